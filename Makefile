@@ -1,0 +1,36 @@
+# Each target does its own set-up, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test quick lint docs
+
+demo: .venv/.installed
+	$(BIN)/earthmake demo
+
+test: lint
+	$(BIN)/pytest -n 2
+
+quick: .venv/.dev
+	$(BIN)/pytest -n 2 -m "not slow"
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/.installed
+	(printf '# Operations\n\n`make docs` writes this page from the declarations, as `earthmake ops` prints them.\n\n'; \
+	  $(BIN)/earthmake ops) > docs/operations.md
+	$(BIN)/earthmake schema > docs/plan.schema.json
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.installed

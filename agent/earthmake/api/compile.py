@@ -1,0 +1,33 @@
+"""From a plan to its bundle."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..bundle import data_roots, emit, write_bundle
+from ..bundle.folder import check_target, is_bundle
+from ..catalog import Catalog
+from ..plan import CheckedPlan, check_plan
+from ..runner.processes import not_running
+from ..site.settings import load_settings
+from ..site.yamlfile import read_text
+
+
+def open_catalog(data: Sequence[Path], *bundles: Path) -> Catalog:
+    """The data given, else those that one of the bundles was compiled with, else those of the settings."""
+    known = next((roots for bundle in bundles if is_bundle(bundle) and (roots := data_roots(bundle))), None)
+    return Catalog.scan(data or known or load_settings().data)
+
+
+def compile_plan(plan: Path, out: Path, data: Sequence[Path] = (), force: bool = False) -> Path:
+    """Check a plan and write its bundle. `force` overwrites hand edits, and keeps a copy of them."""
+    check_target(out)
+    checked = check_plan(read_text(plan), open_catalog(data, plan.parent, out), plan.parent, str(plan))
+    in_place = plan.resolve().parent == out.resolve()
+    own = (plan.name, *(path for path in checked.scripts if not path.startswith("scripts/")))
+    write(checked, out, own if in_place else (), force)
+    return out
+
+
+def write(checked: CheckedPlan, out: Path, own: tuple[str, ...] = (), force: bool = False) -> None:
+    not_running(out)
+    write_bundle(out, emit(checked), checked.config, own, force)

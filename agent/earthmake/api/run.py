@@ -1,0 +1,27 @@
+"""Running or resuming a bundle."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..bundle import read_manifest
+from ..bundle.manifest import digest
+from ..runner import run_bundle
+from ..runner.costs import Approve
+from ..site.settings import load_settings
+from .compile import compile_plan
+
+log = logging.getLogger(__name__)
+
+
+def run(bundle: Path, profile: str | None = None, flags: Sequence[str] = (), approve: Approve | None = None) -> Path:
+    """Run what is missing or out of date. A plan that was edited in the bundle is compiled first.
+
+    `approve` is asked about what needs agreement, such as a download. Without it, such a run is declined.
+    """
+    plan = bundle / "plan.yaml"
+    if read_manifest(bundle)["plan_sha256"] != (digest(plan.read_bytes()) if plan.is_file() else None):
+        log.info("plan.yaml was edited, so it is compiled again.")
+        compile_plan(plan, bundle)
+    run_bundle(bundle, profile or load_settings().profile, flags, approve)
+    return bundle

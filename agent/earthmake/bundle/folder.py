@@ -1,0 +1,114 @@
+"""A bundle on disk. Writing one leaves unchanged files untouched, and never loses a foreign file or a hand edit."""
+
+import json
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ..plan import FORMAT
+from ..runtime.errors import Declined, listing
+from ..runtime.files import atomic, write_text
+from ..site import yamlfile
+from ..site.folders import check_carriable
+from .manifest import digest
+
+LEDGER = "emitted.sha256"  # what the compiler wrote, in the format of sha256sum
+# Braces are read as wildcards. Conda's activation passes the rest through a shell, unquoted.
+UNSAFE_IN_BUNDLE = "{}$`\\\"'"
+CONFIG_HEADER = "# Where things are on this machine. No other file of the bundle holds a path from outside.\n"
+
+
+def is_bundle(folder: Path) -> bool:
+    return (folder / LEDGER).is_file()
+
+
+def check_target(folder: Path) -> None:
+    """Decline a folder that a bundle must not be written to."""
+    check_carriable(folder.resolve(), "a bundle", UNSAFE_IN_BUNDLE)
+    if folder.exists() and not is_bundle(folder) and (not folder.is_dir() or any(folder.iterdir())):
+        raise Declined(f"{folder} exists and is not a bundle, so it is left alone. Choose a new or empty folder.")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        manifest: dict[str, Any] = json.loads((folder / "manifest.json").read_text("utf-8"))
+        version = int(manifest["format"])
+    except (OSError, ValueError, KeyError, TypeError):
+        raise Declined(f"{folder} is not a bundle: it has no readable manifest.json.") from None
+    if version > FORMAT:
+        raise Declined(f"{folder} has format {version}, and this Earthmake reads format {FORMAT}. Upgrade it.")
+    return manifest
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    return yamlfile.load(folder / "config.yaml") if (folder / "config.yaml").is_file() else {}
+
+
+def data_roots(folder: Path) -> dict[str, Path]:
+    roots = read_config(folder).get("data") or {}
+    if not isinstance(roots, dict):
+        raise Declined(f"{folder / 'config.yaml'}: `data` must map each root's name to its path.")
+    return {name: folder.absolute() / str(path) for name, path in roots.items()}
+
+
+def write_bundle(
+    folder: Path, files: dict[str, bytes], config: dict[str, Any], own: tuple[str, ...] = (), force: bool = False
+) -> None:
+    """Write or update a bundle. `own` names files whose edits this compile has read, such as its plan."""
+    check_target(folder)
+    recorded = _read_ledger(folder)
+    on_disk = {path: digest((folder / path).read_bytes()) for path in {*recorded, *files} if (folder / path).is_file()}
+    wanted = {path: digest(content) for path, content in files.items()}
+    edited = sorted(
+        path
+        for path, found in on_disk.items()
+        if found not in (recorded.get(path), wanted.get(path)) and path not in own
+    )
+    if edited and not force:
+        raise Declined(
+            f"{folder} has hand edits that this would overwrite: {listing(edited)}. Choose another folder, "
+            "or use `earthmake compile --force`, which keeps a copy of them in history/."
+        )
+    kept = folder / "history" / f"edits-{datetime.now(UTC):%Y%m%dT%H%M%S}"
+    for path in edited:
+        with atomic(kept / path) as draft:
+            shutil.copyfile(folder / path, draft)
+    if not recorded:
+        _write_ledger(folder, wanted)  # first, so that a folder left half written is known as a bundle
+    if on_disk.get("manifest.json", wanted["manifest.json"]) != wanted["manifest.json"]:
+        _withdraw_results(folder, files)
+    for path, content in files.items():
+        if on_disk.get(path) != wanted[path]:
+            with atomic(folder / path) as draft:
+                draft.write_bytes(content)
+    for path in on_disk.keys() - files.keys():
+        if path.startswith(("scripts/", "rules/", "envs/", "profiles/")):  # a user's script file stays
+            (folder / path).unlink()
+    if recorded != wanted:
+        _write_ledger(folder, wanted)
+    present = read_config(folder)
+    if present | config != present:
+        write_text(folder / "config.yaml", CONFIG_HEADER + yamlfile.dump(present | config))
+
+
+def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
+    """Remove the answer to the plan that is being replaced. The work behind it stays."""
+    figures = {figure["name"] for figure in json.loads(files["manifest.json"])["figures"]}
+    try:
+        gone = {figure["name"] for figure in read_manifest(folder).get("figures", ())} - figures
+    except Declined:
+        gone = set()
+    stale = [path for path in (folder / "results" / "figures").glob("*") if path.stem in gone]
+    for path in (*stale, *(folder / "results" / name for name in ("findings.json", "report.html", "answer.txt"))):
+        path.unlink(missing_ok=True)
+
+
+def _read_ledger(folder: Path) -> dict[str, str]:
+    lines = (folder / LEDGER).read_text("utf-8").splitlines() if is_bundle(folder) else []
+    entries = (line.partition("  ") for line in lines)
+    return {path: sha for sha, _, path in entries if path and ".." not in Path(path).parts and path[0] != "/"}
+
+
+def _write_ledger(folder: Path, digests: dict[str, str]) -> None:
+    write_text(folder / LEDGER, "".join(f"{sha}  {path}\n" for path, sha in sorted(digests.items())))

@@ -1,0 +1,97 @@
+"""Which nodes of the graph share a job.
+
+Raw data are read by one job for each set of sources that meet, so that each file is read once. That job carries on
+to the end of the step that reads, and further while the data are still fields in time. Large data get one such job
+for each dataset. Later nodes share a job where they have one environment. Scripts and figures have jobs of their own.
+"""
+
+from dataclasses import dataclass, field
+
+import networkx as nx
+
+from ..plan import CheckedPlan
+from ..plan.graph import Node, in_order
+from ..runtime.grids import SPACE
+
+LARGE_BYTES = 256 * 2**20
+
+
+@dataclass
+class Job:
+    nodes: list[Node]
+    env: str
+    per_dataset: bool = False
+    light: bool = True
+    reads: list[str] = field(default_factory=list)  # values that other jobs wrote
+    outputs: list[str] = field(default_factory=list)
+
+    @property
+    def sources(self) -> list[str]:
+        return [node.name for node in self.nodes if node.form == "source"]
+
+    @property
+    def draws(self) -> bool:
+        return self.nodes[0].form == "figure"
+
+    @property
+    def name(self) -> str:
+        return f"{'draw' if self.draws else 'compute'}_{self.outputs[0]}"
+
+
+def plan_jobs(checked: CheckedPlan) -> list[Job]:
+    nodes = in_order(checked.graph)
+    reading = _reading_jobs(checked, nodes)
+    stage = {node.name: 0 for job in reading for node in job.nodes}
+    company: dict[str, tuple[str, str]] = {}
+    later: dict[tuple[int, tuple[str, str]], Job] = {}
+    for node in (node for node in nodes if node.name not in stage):
+        company[node.name] = (node.name if node.form == "script" else node.form, node.env)
+        stage[node.name] = max(stage[name] + (company.get(name) != company[node.name]) for name in node.inputs)
+        place = len(nodes) if node.form == "figure" else stage[node.name]
+        later.setdefault((place, company[node.name]), Job([], node.env)).nodes.append(node)
+    jobs = reading + [later[key] for key in sorted(later, key=lambda key: key[0])]
+    for job in jobs:
+        own = {node.name for node in job.nodes}
+        job.reads = list(dict.fromkeys(name for node in job.nodes for name in node.inputs if name not in own))
+        job.outputs = [
+            node.name
+            for node in job.nodes
+            if job.draws or node.name in checked.plan.findings or set(checked.graph.successors(node.name)) - own
+        ]
+        if not job.sources:
+            job.light = job.nodes[0].form != "script" and not any(_is_bulky(checked.node(name)) for name in job.reads)
+    return jobs
+
+
+def _reading_jobs(checked: CheckedPlan, nodes: list[Node]) -> list[Job]:
+    joined = nx.Graph()
+    for node in nodes:
+        if node.form == "source":
+            joined.add_node(node.name)
+        elif node.form == "call" and _within_dataset(node) and all(name in joined for name in node.inputs):
+            if not all(_is_open(checked.node(name)) for name in node.inputs):
+                continue
+            together = set().union(*(nx.node_connected_component(joined, name) for name in node.inputs))
+            if len({node.env, *(checked.node(name).env for name in together)} - {"core"}) <= 1:
+                joined.add_edges_from((name, node.name) for name in node.inputs)
+    jobs = []
+    for component in nx.connected_components(joined):
+        members = [node for node in nodes if node.name in component]
+        items = [item for node in members if node.form == "source" for item in checked.sources[node.name].items]
+        large = sum(item.size for item in items) > LARGE_BYTES
+        env = next((node.env for node in members if node.env != "core"), "core")
+        jobs.append(Job(members, env, large and len({item.keys.get("dataset") for item in items}) > 1, light=False))
+    return jobs
+
+
+def _within_dataset(node: Node) -> bool:
+    return node.over != "dataset" and (not node.partners or "dataset" in (node.match or ()))
+
+
+def _is_open(node: Node) -> bool:
+    """Whether a reading job goes on past this node."""
+    return node.form == "source" or node.name != node.step or _is_bulky(node)
+
+
+def _is_bulky(node: Node) -> bool:
+    return any("time" in item.data.dims and item.data.dims & set(SPACE) for item in node.kinds or ())

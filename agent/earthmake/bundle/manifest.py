@@ -1,0 +1,92 @@
+"""The manifest: the plan with every default, key and input file resolved."""
+
+import hashlib
+import re
+from itertools import groupby
+from typing import Any
+
+from .. import __version__
+from ..plan import FORMAT, CheckedPlan
+from ..plan.graph import Node, in_order
+from ..plan.scripts import script_file
+from ..runtime import ops
+from .jobs import Job
+from .scripts import arguments, key_filter
+
+
+def digest(content: str | bytes) -> str:
+    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
+    plan = checked.plan
+    nodes = [node for node in in_order(checked.graph) if node.form != "source"]
+    position = {node.step: place for place, node in enumerate(nodes)}
+    nodes.sort(key=lambda node: position[node.step])
+    steps = [list(calls) for _, calls in groupby(nodes, lambda node: node.step)]
+    used = {node.operation: ops.every()[node.operation] for node in nodes if not node.script}
+    titles = plan.findings if isinstance(plan.findings, dict) else {}
+    return {
+        "format": FORMAT,
+        "earthmake": __version__,
+        "plan_sha256": digest(checked.text),
+        "question": plan.question,
+        "assumptions": plan.assumptions,
+        "findings": [{"name": name, "title": titles.get(name) or _title(name)} for name in plan.findings],
+        "answer": list(plan.findings) if plan.answer is None else plan.answer,
+        "figures": [
+            {"name": name, "title": checked.node(name).parameters.get("title") or _title(name)} for name in plan.figures
+        ],
+        "steps": [
+            {"name": calls[0].step, "source": calls[0].first, "calls": list(map(_call, calls))} for calls in steps
+        ],
+        "operations": {name: {"version": op.version, "doc": " ".join(op.doc.split())} for name, op in used.items()},
+        "rules": {
+            job.name: {"steps": list(dict.fromkeys(node.step for node in job.nodes if node.inputs)), "draws": job.draws}
+            for job in jobs
+        },
+        "scripts": {node.name: script_file(node) for node in nodes if node.script},
+        "notes": list(dict.fromkeys(checked.notes)),
+        "sources": {
+            name: {
+                "left_out": source.left_out,
+                "details": source.details,
+                "items": [
+                    {
+                        "keys": item.keys,
+                        "job": _file_name(item.keys.get("dataset", name)),
+                        "reader": item.reader,
+                        "options": item.options,
+                        "bytes": item.size,
+                        "shown": item.shown,
+                        "files": item.files,
+                    }
+                    for item in source.items
+                ],
+            }
+            for name, source in checked.sources.items()
+        },
+    }
+
+
+def _call(node: Node) -> dict[str, Any]:
+    defaults = {} if node.script else ops.every()[node.operation].defaults
+    name = f"script {node.script.function}" if node.script else node.operation
+    given = ", ".join([*key_filter(node), *arguments(node)])
+    return {
+        "operation": node.operation,
+        "text": f"{name}({given})" if given else name,
+        "parameters": {**defaults, **node.parameters, **node.partners, **node.where},
+        "match": node.match,
+        "over": node.over,
+    }
+
+
+def _title(name: str) -> str:
+    return name[0].upper() + name[1:].replace("_", " ")
+
+
+def _file_name(dataset: str) -> str:
+    """A dataset's name as a wildcard. A name from a file's attributes may hold anything."""
+    safe = re.sub(r"[^A-Za-z0-9-]+", "_", dataset)[:60]
+    return safe if safe == dataset else f"{safe}_{digest(dataset)[:8]}"

@@ -1,0 +1,52 @@
+"""Arguments and output that commands share."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+
+def add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data", action="append", default=[], type=Path, metavar="PATH", help="a folder or a file; repeatable"
+    )
+
+
+def add_profile(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--profile", metavar="NAME", help="a Snakemake profile (default: local)")
+
+
+def add_yes(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument("--yes", action="store_true", help=f"agree to {what} without being asked")
+
+
+def approver(yes: bool) -> Callable[[str], bool] | None:
+    """Who agrees to a cost: the flag, the user at the terminal, or no one."""
+
+    def show(text: str) -> bool:
+        print(text, file=sys.stderr)
+        return True
+
+    return show if yes else partial(confirm, question="Go ahead?") if interactive() else None
+
+
+def interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def confirm(shown: str, question: str) -> bool:
+    print(f"\n{shown}\n{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def show_answer(bundle: Path) -> None:
+    answer, report = bundle / "results" / "answer.txt", bundle / "results" / "report.html"
+    if answer.exists():
+        print(f"{answer.read_text('utf-8').strip()}\n\nReport: {report}".strip())
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

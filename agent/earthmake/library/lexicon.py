@@ -1,0 +1,132 @@
+"""A question as typed tokens. Every word is filler, has a meaning, or is listed as unread."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..catalog import Catalog
+from ..runtime import regions, variables
+from ..site import yamlfile
+from .scanners import Meaning, scan
+
+# Punctuation that carries no meaning. Any other symbol, such as < or %, is a word that must be read.
+_WORD = re.compile(r"[^\W_]+|[^\w\s.,;:?!'\"()/+\-]|(?<![\w)])[-+](?=\d)")
+_PLAIN = str.maketrans({"–": "-", "—": "-", "−": "-", "‑": "-", "’": "'", "‘": "'", "“": '"', "”": '"', "º": "°"})
+
+
+@dataclass(frozen=True)
+class Token:
+    type: str
+    value: Any
+    role: str = ""
+
+
+@dataclass
+class Reading:
+    tokens: list[Token] = field(default_factory=list)
+    cues: set[str] = field(default_factory=set)
+    unread: list[str] = field(default_factory=list)
+
+
+def normalise(text: str) -> str:
+    plain = unicodedata.normalize("NFKD", text.translate(_PLAIN).lower())
+    return "".join(character for character in plain if not unicodedata.combining(character))
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(normalise(text)))
+
+
+@cache
+def vocabulary() -> dict[str, Any]:
+    """The files of words/, merged section by section."""
+    merged: dict[str, Any] = {}
+    for path in sorted(Path(__file__).with_name("words").glob("*.yaml")):
+        for section, entries in yamlfile.load(path).items():
+            if isinstance(entries, dict):
+                for value, phrases in entries.items():
+                    merged.setdefault(section, {}).setdefault(value, []).extend(phrases)
+            else:
+                merged.setdefault(section, []).extend(entries.split() if isinstance(entries, str) else entries)
+    return merged
+
+
+class Lexicon:
+    def __init__(self, catalog: Catalog) -> None:
+        known = vocabulary()
+        self.phrases: dict[tuple[str, ...], list[Meaning]] = {}
+        # A later entry wins, so a name in the data never takes over a word of the language.
+        for facet in ("dataset", "experiment", "member"):
+            for name in catalog.values(facet):
+                self._add([name], (facet, name))
+        for name in (*catalog.values("variable"), *variables.table()):
+            self._add([name, variables.table().get(name, {}).get("name", name)], ("variable", (name,)))
+        self._add(known["filler"])
+        for name, region in regions.named().items():
+            self._add([name.replace("_", " "), *region.get("words", ())], ("region", name))
+        # Any other section is named for the type of its tokens, in the plural.
+        for section in (name for name, entries in known.items() if isinstance(entries, dict)):
+            for value, phrases in known[section].items():
+                self._add(phrases, (section[:-1], value))
+        for entry in known["variables"]:
+            self._add(
+                entry["words"],
+                ("variable", tuple(entry["means"])),
+                *([("cue", entry["cue"])] if "cue" in entry else []),
+            )
+        for entry in known["seasons"]:
+            self._add(
+                entry["words"], ("season", (entry["means"], entry["south"]) if "south" in entry else entry["means"])
+            )
+        self.longest = max(map(len, self.phrases))
+
+    def _add(self, phrases: list[str], *meanings: Meaning) -> None:
+        self.phrases |= {words(str(phrase)): list(meanings) for phrase in phrases}
+
+    def read(self, question: str) -> Reading:
+        """Take the longest phrase or scanned pattern at each word, from left to right."""
+        text = normalise(question)
+        found = list(_WORD.finditer(text))
+        reading, position, role = Reading(), 0, ""
+        last: tuple[Token, int] | None = None
+        for place, word in enumerate(found):
+            if word.start() < position:
+                continue
+            ahead = found[place : place + self.longest]
+            options = list(scan(text, word.start()))
+            for count, end in enumerate(ahead, 1):
+                meanings = self.phrases.get(tuple(match[0] for match in ahead[:count]))
+                # "CESM2-X" is not CESM2.
+                if meanings is not None and not (
+                    meanings and meanings[0][0] == "dataset" and re.match(r"[-.]\w", text[end.end() :])
+                ):
+                    options.append((end.end(), meanings))
+            if not options:
+                whole = re.compile(r"\w+(?:[-.]\w+)*|.").match(text, word.start())
+                position = whole.end() if whole else word.end()
+                reading.unread.append(_as_typed(question, text[word.start() : position]))
+                continue
+            position, meanings = max(options, key=lambda option: option[0])
+            for kind, value in meanings:
+                if kind == "role":
+                    reading.unread += [role] if role and role != value else []
+                    role = value
+                elif kind == "cue":
+                    reading.cues.add(value)
+                else:
+                    # "without A, B and C": a role carries over a list.
+                    listed = (
+                        last and last[0].type == kind and re.fullmatch(r"[\s,]+(and\s+)?", text[last[1] : word.start()])
+                    )
+                    token = Token(kind, value, role or (last[0].role if last and listed else ""))
+                    reading.tokens.append(token)
+                    last, role = (token, position), ""
+        reading.unread += [role] if role else []
+        return reading
+
+
+def _as_typed(question: str, word: str) -> str:
+    return next((typed for typed in re.findall(r"\w+(?:[-.]\w+)*", question) if normalise(typed) == word), word)

@@ -1,0 +1,135 @@
+"""The planner that needs no model. It accepts only where exactly one recipe uses every word that is not filler."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from ..catalog import Catalog
+from ..runtime import regions, variables
+from ..runtime.errors import Declined, listing, nearest
+from .context import settle
+from .lexicon import Lexicon, Reading, Token
+from .recipe import Recipe, Slot, recipes
+from .search import nearest_recipes
+
+MOST_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Filled:
+    recipe: str
+    sentence: str
+    values: dict[str, Any]
+    text: str
+
+
+@dataclass
+class _Fit:
+    values: dict[str, Any]
+    assumptions: list[str]
+    faults: list[str]
+
+
+def plan_from_library(question: str, catalog: Catalog) -> Filled:
+    if len(question) > MOST_CHARACTERS:
+        raise Declined(f"Without a model, a question may have {MOST_CHARACTERS} characters at most.")
+    reading = Lexicon(catalog).read(question)
+    fits = {name: _fit(recipe, reading, catalog) for name, recipe in recipes().items()}
+    sound = [name for name, fit in fits.items() if not fit.faults]
+    if reading.unread or len(sound) != 1:
+        raise Declined(_refusal(question, reading, fits, catalog))
+    recipe, fit = recipes()[sound[0]], fits[sound[0]]
+    values, settled = settle(fit.values, catalog)
+    sentence = recipe.canonical(values)
+    assumptions = [f"No model was used. The question was read as: {sentence}", *fit.assumptions, *settled]
+    return Filled(recipe.name, sentence, values, recipe.filled(values, question, assumptions))
+
+
+def _fit(recipe: Recipe, reading: Reading, catalog: Catalog) -> _Fit:
+    fit = _Fit({}, [], [])
+    fit.faults += [
+        f"it needs a word for {' or '.join(group)}" for group in recipe.needs if not reading.cues & set(group)
+    ]
+    if extra := reading.cues.difference(recipe.allows, *recipe.needs):
+        fit.faults.append(f"it has no place for {listing(sorted(extra))}")
+    left = list(reading.tokens)
+    for name, slot in recipe.slots.items():
+        tokens = [token for token in left if _takes(slot, token)]
+        left = [token for token in left if token not in tokens]
+        values = [token.value for place, token in enumerate(tokens) if token not in tokens[:place]]
+        if slot.type == "variable" and values:
+            values = _variable(values, reading, catalog, fit)
+        if len(values) > 1 and not slot.many:
+            fit.faults.append(f"it takes one {name}, not {len(values)}")
+        if not values and slot.required:
+            fit.faults.append(f"it needs a {name}")
+        if not values and slot.assumption:
+            fit.assumptions.append(slot.assumption)
+        fit.values[name] = (values if slot.many else values[0]) if values else slot.default
+    fit.faults += [f"it cannot use the {' '.join(filter(None, [t.role, t.type]))} {t.value}" for t in left]
+    _settle_season(fit)
+    return fit
+
+
+def _takes(slot: Slot, token: Token) -> bool:
+    if (slot.type, slot.role) != (token.type, token.role) or not re.match(slot.pattern, str(token.value)):
+        return False
+    first, _, last = str(token.value).partition("/")
+    return slot.longest is None or (bool(last) and int(last) - int(first) < slot.longest)
+
+
+def _variable(phrases: list[tuple[str, ...]], reading: Reading, catalog: Catalog, fit: _Fit) -> list[str]:
+    """The one variable that all the phrases allow, preferring one that the data have."""
+    allowed = [name for name in phrases[0] if all(name in phrase for phrase in phrases)]
+    if not allowed:
+        return [phrase[0] for phrase in phrases]
+    if any(token.type == "level" for token in reading.tokens):
+        allowed = [name for name in allowed if variables.table().get(name, {}).get("levels")] or allowed
+    named = {token.value for token in reading.tokens if token.type == "dataset" and not token.role}
+    present = {run.first.variable for run in catalog.runs if not named or run.first.dataset in named}
+    choice = next((name for name in allowed if name in present), allowed[0])
+    if len(allowed) > 1:
+        fit.assumptions.append(f"The variable meant is {variables.table()[choice]['name']} ({choice}).")
+    return [choice]
+
+
+def _settle_season(fit: _Fit) -> None:
+    """Winter and summer depend on the hemisphere."""
+    if isinstance(season := fit.values.get("season"), tuple):
+        southern = bool(fit.values.get("region")) and regions.resolve(fit.values["region"]).is_southern
+        fit.values["season"] = season[southern]
+        fit.assumptions.append(
+            f"The season is that of the {'southern' if southern else 'northern'} hemisphere: {season[southern]}."
+        )
+
+
+def _refusal(question: str, reading: Reading, fits: dict[str, _Fit], catalog: Catalog) -> str:
+    ranked = [recipe.name for recipe in nearest_recipes(" ".join([question, *reading.cues]), len(fits))]
+    closest = sorted(ranked, key=lambda name: len(fits[name].faults))[:3]
+    if reading.unread:
+        lines = [
+            f"These words were not understood, and none is ever ignored: {listing(dict.fromkeys(reading.unread), 20)}."
+        ]
+        names = [name for facet in ("dataset", "experiment", "variable") for name in catalog.values(facet)]
+        lines += [
+            f"For {word}, did you mean {' or '.join(close)}?"
+            for word in reading.unread[:20]
+            if (close := nearest(word, names))
+        ]
+        lines += [
+            f"The data have the {facet}s: {listing(catalog.values(facet), 45)}."
+            for facet in ("variable", "dataset")
+            if catalog.records
+        ]
+    elif faults := fits[closest[0]].faults:
+        lines = [f"No recipe fits all of the question. The nearest is {closest[0]}, but {'; '.join(faults)}."]
+    else:
+        lines = ["The question can be read in more than one way."]
+    lines.append("Without a model, these can be answered:")
+    for name in closest:
+        recipe, values = recipes()[name], fits[name].values
+        present = [name for name in variables.table() if name in catalog.values("variable")]
+        examples = recipe.examples() | {"variable": next(iter(present or catalog.values("variable")), "tas")}
+        filled = {key: values[key] or (examples[key] if slot.required else None) for key, slot in recipe.slots.items()}
+        lines.append(f'  "{recipe.canonical(filled)}"')
+    return "\n".join([*lines, "For other questions, write a plan, or name a model with --model."])

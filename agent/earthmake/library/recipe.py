@@ -1,0 +1,130 @@
+"""A recipe: a plan with typed slots, the cues that call for it, and one canonical sentence."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from pydantic import BaseModel, ConfigDict
+
+from ..runtime import regions, variables
+from ..site import yamlfile
+from .context import USUAL
+
+FOLDER = Path(__file__).with_name("recipes")
+
+
+class Slot(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    type: str
+    role: str = ""
+    many: bool = False
+    required: bool = False
+    default: Any = None
+    assumption: str = ""  # stated when the question leaves the slot empty
+    pattern: str = ""  # what each value must match
+    longest: int | None = None  # for a period, in years
+    example: Any = None
+
+
+class Recipe(BaseModel):
+    """`needs` holds groups of cues, one of each of which must occur. No cue outside `needs` and `allows` may."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    about: str
+    needs: list[list[str]] = []
+    allows: list[str] = []
+    slots: dict[str, Slot]
+    sentence: str
+    plan: str
+
+    def canonical(self, values: dict[str, Any]) -> str:
+        return " ".join(_render(self.sentence, values).split()).replace(" ?", "?").replace(" ,", ",").replace(" .", ".")
+
+    def filled(self, values: dict[str, Any], question: str, assumptions: list[str]) -> str:
+        stated = "".join(f"\n  - {_as_yaml(text)}" for text in assumptions) or " []"
+        body = _render(self.plan, values)
+        return f"format: 1\nquestion: {_as_yaml(question)}\nassumptions:{stated}\n\n{body}"
+
+    def examples(self) -> dict[str, Any]:
+        return {name: slot.default if slot.example is None else slot.example for name, slot in self.slots.items()}
+
+    def example_plan(self) -> str:
+        values = self.examples() | USUAL | ({"experiment": "historical"} if "experiment" in self.slots else {})
+        return self.filled(
+            values, self.canonical(values), [s.assumption for s in self.slots.values() if s.assumption][-1:]
+        )
+
+
+@cache
+def recipes() -> dict[str, Recipe]:
+    shared = yamlfile.load(FOLDER / "_slots.yaml")
+    found = {}
+    for path in sorted(FOLDER.glob("[!_]*.yaml")):
+        entries = yamlfile.load(path)
+        slots = {name: shared.get(name, {}) | (own or {}) for name, own in entries.pop("slots").items()}
+        found[path.stem] = Recipe(name=path.stem, slots=slots, **entries)
+    return found
+
+
+def _as_yaml(value: Any) -> str:
+    """A value in YAML's flow style. Anything but a plain name is quoted, so that text stays text."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_as_yaml, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_as_yaml(entry)}" for key, entry in value.items() if entry is not None) + "}"
+    if isinstance(value, float):
+        return f"{value:g}"
+    if isinstance(value, str) and re.fullmatch(r"(?!(?i:null|true|false)$)([A-Za-z]|\d+[/ ])[\w/. -]*(?<! )", value):
+        return value
+    return re.sub(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]", " ", json.dumps(value, ensure_ascii=False))
+
+
+def _in_words(value: Any) -> str:
+    """A slot's value as the lexicon reads it back."""
+    if isinstance(value, list):
+        names = list(map(_in_words, value))
+        return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    if isinstance(value, dict):
+        sides = {"lat": "NS", "lon": "EW"}
+        return ", ".join(" to ".join(f"{abs(x):g}°{sides[axis][x < 0]}" for x in ends) for axis, ends in value.items())
+    return re.sub(r"^(\d+)/(\d+)$", r"\1-\2", str(value))
+
+
+def _place(region: Any) -> str:
+    if isinstance(region, dict):
+        return f"over {_in_words(region)}"
+    return regions.named()[region].get("phrase") or f"in the {regions.named()[region]['words'][0]}"
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {
+        "yaml": _as_yaml,
+        "words": _in_words,
+        "place": _place,
+        "long_name": lambda name: variables.table().get(name, {}).get("name", name),
+        "shown_units": lambda name: variables.table().get(name, {}).get("shown"),
+    }
+    return templates
+
+
+@cache
+def _template(source: str) -> jinja2.Template:
+    return _templates().from_string('{% import "_parts.j2" as part with context %}' + source)
+
+
+def _render(source: str, values: dict[str, Any]) -> str:
+    return _template(source).render(values)

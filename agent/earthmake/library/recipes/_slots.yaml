@@ -1,0 +1,11 @@
+# Slots that recipes share. A recipe lists those that it has, and may override their entries.
+variable: {type: variable, required: true, example: tas}
+level: {type: level}
+region: {type: region, assumption: "No region was named, so all the cells in the data are used."}
+season: {type: season, default: annual, assumption: "No season was named, so annual means are used."}
+period: {type: period, required: true, example: 1979/2014}
+baseline: {type: period, role: reference, required: true, example: 1850/1900}
+datasets: {type: dataset, many: true, assumption: "No dataset was named, so all that have the data are used."}
+excluded: {type: dataset, role: without, many: true}
+experiment: {type: experiment}
+members: {type: member, many: true, assumption: One member stands for each model.}

@@ -1,0 +1,78 @@
+"""Scanners for what no word list can hold: periods, months, quantities and coordinates."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..runtime.periods import FULL_MONTH_NAMES
+
+Meaning = tuple[str, Any]
+_YEAR = r"[12]\d{3}"
+_TO = r"\s*(?:-|/|to|through|thru|until|till)\s*"
+_RANGE = rf"({_YEAR}){_TO}({_YEAR})"
+_NUMBER = r"\d+(?:\.\d+)?"
+_DEGREES = rf"({_NUMBER})\s*(?:°|deg(?:rees)?)?\s*"
+_LAT, _LON = rf"{_DEGREES}(n|s)(?:orth|outh)?", rf"{_DEGREES}(e|w)(?:ast|est)?"
+_MONTH = "(" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in FULL_MONTH_NAMES) + ")"
+
+
+def _signed(number: str, side: str) -> float:
+    return -float(number) if side in "sw" else float(number)
+
+
+def _period(first: str, last: str) -> Meaning:
+    return "period", f"{first}/{last}"
+
+
+def _two_periods(m: re.Match[str]) -> list[Meaning]:
+    return [("role", "reference"), _period(m[1], m[2]), _period(m[3], m[4])]
+
+
+def _band(m: re.Match[str]) -> dict[str, list[float]]:
+    return {"lat": sorted([_signed(m[1], m[2] or m[4]), _signed(m[3], m[4])])}
+
+
+def _box(m: re.Match[str]) -> list[Meaning]:
+    west, east = _signed(m[5], m[6] or m[8]), _signed(m[7], m[8])
+    # "10W-60W" names its eastern edge first; read eastwards, it would go the long way round.
+    return [("region", _band(m) | {"lon": sorted([west, east]) if (m[6] or m[8]) == m[8] == "w" else [west, east]})]
+
+
+def _beyond(m: re.Match[str]) -> list[Meaning]:
+    edge = _signed(m[2], m[3])
+    return [("region", {"lat": [edge, 90.0] if m[1] == "north" else [-90.0, edge]})]
+
+
+_BAND = rf"(?:between\s+)?{_DEGREES}(n|s)?(?:{_TO}|\s+and\s+){_LAT}"
+_SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
+    (rf"from\s+{_RANGE}\s+to\s+{_RANGE}", _two_periods),
+    (rf"between\s+{_RANGE}\s+and\s+{_RANGE}", _two_periods),
+    (rf"(?:from\s+)({_YEAR})\s*[-/]\s*({_YEAR})", lambda m: [_period(m[1], m[2])]),
+    # These may also mean two single years, so a slot can refuse the cue "span".
+    (
+        rf"(?:from\s+)?({_YEAR})\s+(?:to|through|thru|until|till)\s+({_YEAR})",
+        lambda m: [_period(m[1], m[2]), ("cue", "span")],
+    ),
+    (rf"between\s+({_YEAR})\s*(?:and|-)\s*({_YEAR})", lambda m: [_period(m[1], m[2]), ("cue", "span")]),
+    (_RANGE, lambda m: [_period(m[1], m[2])]),
+    (rf"({_YEAR})-(\d\d)(?<!-0\d)(?<!-1[012])", lambda m: [_period(m[1], m[1][:2] + m[2])]),
+    (rf"since\s+({_YEAR})(?!\s*[-/])", lambda m: [_period(m[1], ""), ("cue", "span")]),
+    (r"([12]\d\d)(?<!00)0'?s(?<!\d00s)", lambda m: [_period(f"{m[1]}0", f"{m[1]}9")]),
+    (rf"in\s+({_YEAR})(?!{_TO}\d)", lambda m: [_period(m[1], m[1])]),
+    (rf"({_NUMBER})[\s-]*(?:hpa|mb|mbar|millibars?|hectopascals?)", lambda m: [("level", f"{m[1]} hPa")]),
+    (rf"({_NUMBER})\s*pa", lambda m: [("level", f"{m[1]} Pa")]),
+    (rf"{_BAND}[\s,]+(?:and\s+)?{_DEGREES}(e|w)?{_TO}{_LON}", _box),
+    (_BAND, lambda m: [("region", _band(m))]),
+    (rf"(north|south)(?:ward)?\s+of\s+{_LAT}", _beyond),
+    (rf"{_MONTH}(?:{_TO}){_MONTH}(?![a-z]|\s*-)", lambda m: [("season", f"{m[1][:3].title()}-{m[2][:3].title()}")]),
+    # "May" is a month only after "in", and a month before a year would be a date.
+    (rf"(?:in\s+|(?!may)){_MONTH}(?![a-z]|\s+{_YEAR}{_TO}[a-z])", lambda m: [("season", m[1][:3].title())]),
+]
+_COMPILED = [(re.compile(rf"(?:{pattern})(?![a-z0-9]|\.\d)"), read) for pattern, read in _SCANNERS]
+
+
+def scan(text: str, start: int) -> Iterator[tuple[int, list[Meaning]]]:
+    """Each reading that starts here in lower-case text, with where it ends."""
+    for pattern, read in _COMPILED:
+        if match := pattern.match(text, start):
+            yield match.end(), read(match)

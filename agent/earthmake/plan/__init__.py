@@ -1,0 +1,8 @@
+"""The plan: its schema, its checker and its graph."""
+
+from .checker import CheckedPlan, check_plan
+from .export import json_schema
+from .problems import PlanProblems
+from .schema import FORMAT
+
+__all__ = ["FORMAT", "CheckedPlan", "PlanProblems", "check_plan", "json_schema"]

@@ -1,0 +1,176 @@
+"""The checker: it resolves a plan against the catalog and finds, before any compute, what would fail or mislead."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from ..catalog import Catalog
+from ..runtime import ops
+from ..runtime.errors import Declined, listing, unknown
+from ..runtime.kinds import Kind
+from ..runtime.notes import Note
+from ..runtime.user_code import declared_kind
+from ..runtime.value import Item, Value
+from ..site import yamlfile
+from .graph import Node, build_graph, in_order
+from .problems import PlanProblems, Problems
+from .schema import FORMAT, Plan, listed
+from .scripts import read_script, script_file
+from .sources import form_of
+from .sources.source import Request, Source
+
+
+@dataclass
+class CheckedPlan:
+    text: str
+    plan: Plan
+    graph: nx.DiGraph
+    roots: dict[str, Path]
+    sources: dict[str, Source] = field(default_factory=dict)
+    scripts: dict[str, str] = field(default_factory=dict)  # the path in the bundle, and the code
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The bundle's config.yaml."""
+        site = {name: path for source in self.sources.values() for name, path in source.config.items()}
+        return {"data": {name: str(path) for name, path in self.roots.items()}, **site}
+
+    def node(self, name: str) -> Node:
+        node: Node = self.graph.nodes[name]["node"]
+        return node
+
+
+def check_plan(text: str, catalog: Catalog, folder: Path | None = None, name: str = "plan.yaml") -> CheckedPlan:
+    """Resolve a plan, or raise `PlanProblems` with all that is wrong. Script files are looked for in `folder`."""
+    problems = Problems(yamlfile.parse(text))
+    plan = _read_plan(problems)
+    if plan is None:
+        raise PlanProblems(name, problems.found)
+    checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog.roots)
+    for node in in_order(checked.graph):
+        with problems.at(node.location):
+            if node.form == "source":
+                _resolve_source(node, checked, catalog, folder, problems)
+            elif node.form == "script":
+                checked.scripts[script_file(node)] = read_script(node, folder)
+            if node.form not in ("source", "broken") and all(checked.node(n).kinds for n in node.inputs):
+                node.kinds = _result(node, checked)
+    _check_outputs(checked, problems)
+    if problems.found:
+        raise PlanProblems(name, problems.found)
+    _drop_unused(checked)
+    checked.notes += [Note("warning", f"A file was skipped. {cause}") for cause in catalog.unreadable]
+    return checked
+
+
+def _read_plan(problems: Problems) -> Plan | None:
+    data = problems.document.data
+    if not isinstance(data, dict):
+        if not problems.found:
+            problems.add((), "A plan is a mapping with `format`, `question`, `data`, `steps` and `findings`.")
+        return None
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        problems.add(
+            ("format",), f"The plan has format {data['format']}, and this Earthmake reads {FORMAT}. Upgrade it."
+        )
+        return None
+    if plan := problems.validated(Plan, data, ()):
+        return plan
+    # Go on with the sections that have the right shape, so that their problems are reported in the same round.
+    sound: dict[str, Any] = {name: data.get(name) for name in ("data", "steps", "figures")}
+    sound = {name: entries if isinstance(entries, dict) else {} for name, entries in sound.items()}
+    findings = data.get("findings") if isinstance(data.get("findings"), list | dict) else []
+    return Plan.model_construct(findings=[name for name in findings or () if isinstance(name, str)], **sound)
+
+
+def _resolve_source(
+    node: Node, checked: CheckedPlan, catalog: Catalog, folder: Path | None, problems: Problems
+) -> None:
+    entry = checked.plan.data[node.name]
+    written = problems.validated(form_of(entry).model, entry, node.location)
+    users = [checked.node(name) for name in checked.graph.successors(node.name)]
+    selected = node.name not in checked.plan.findings and all(user.operation == "select" for user in users)
+    request = Request(node, catalog, folder, problems, users if selected else [])
+    if source := written and form_of(entry).resolve(written, request):
+        checked.sources[node.name] = source
+        checked.notes += source.notes
+        node.kinds, node.env = Value([Item(item.keys, item.kind) for item in source.items]), source.env
+
+
+def _result(node: Node, checked: CheckedPlan) -> Value[Kind] | None:
+    value, partners = _kinds(checked, node.first), {key: _kinds(checked, name) for key, name in node.partners.items()}
+    for key, wanted in node.where.items():
+        if absent := [label for label in listed(wanted) if label not in value.labels(key)]:
+            raise Declined(unknown(key, absent[0], value.labels(key)))
+    value = value.where(**node.where) if node.where else value
+    if not value:
+        raise Declined("No item has all these keys.")
+    if node.form == "figure":
+        try:
+            ops.every()[node.operation].check(value, **node.parameters, **partners)
+        except Declined as cause:
+            raise Declined(f"{node.operation}: {cause}") from None
+        return None
+    if node.match and "dataset" in node.match and "member" not in node.match:
+        _note_mixed_members(node, value, partners, checked)
+    rule = _Rule(node)
+    if node.over:
+        return value.reduce(rule, over=node.over, match=node.match or (), **node.parameters, **partners)
+    return value.join(rule, match=node.match or (), **node.parameters, **partners)
+
+
+class _Rule:
+    """An operation's effect on kinds, applied by `Value` just as the operation itself will be."""
+
+    def __init__(self, node: Node) -> None:
+        self.node, self.name = node, node.operation
+        self.roles = {} if node.script else ops.every()[node.operation].roles
+
+    def __call__(self, first: Any, /, **arguments: Any) -> Kind:
+        if script := self.node.script:
+            return declared_kind(first[0] if script.over else first, **script.gives.model_dump())
+        kind: Kind = ops.every()[self.name].check(first, **arguments)
+        return kind
+
+
+def _kinds(checked: CheckedPlan, name: str) -> Value[Kind]:
+    return checked.node(name).kinds or Value([])
+
+
+def _note_mixed_members(node: Node, value: Value[Kind], partners: dict[str, Value[Kind]], checked: CheckedPlan) -> None:
+    for other in partners.values():
+        members = {item.keys.get("dataset"): item.keys.get("member") for item in other}
+        for item in value:
+            dataset, member = item.keys.get("dataset", ""), item.keys.get("member")
+            if member and members.get(dataset) not in (None, member):
+                checked.notes.append(Note("note", f"The step {node.step} combines different members.", dataset))
+
+
+def _check_outputs(checked: CheckedPlan, problems: Problems) -> None:
+    plan = checked.plan
+    values = [*plan.data, *plan.steps]
+    if not plan.findings and not plan.figures and not problems.found:
+        problems.add((), "The plan asks for nothing. List `findings` or `figures`.")
+    for place, name in enumerate(plan.findings):
+        location = ("findings", name if isinstance(plan.findings, dict) else place)
+        if name not in values:
+            problems.add(location, unknown("step", name, values))
+        elif list(plan.findings).index(name) < place:
+            problems.add(location, f"The finding {name} is listed twice.")
+        elif any(item.data.dims & {"lon", "x", "cell"} for item in _kinds(checked, name)):
+            problems.add(location, f"{name} is a field, and a finding is a number. Use `area_mean`, or draw a `map`.")
+    for place, name in enumerate(plan.answer or ()):
+        if name not in plan.findings:
+            problems.add(("answer", place), unknown("finding", name, plan.findings))
+
+
+def _drop_unused(checked: CheckedPlan) -> None:
+    wanted = {*checked.plan.findings, *checked.plan.figures}
+    unused = set(checked.graph) - wanted.union(*(nx.ancestors(checked.graph, name) for name in wanted))
+    if steps := sorted({checked.node(name).step for name in unused}):
+        checked.notes.append(Note("warning", f"No finding or figure uses {listing(steps)}, so it was not computed."))
+    checked.graph.remove_nodes_from(unused)
+    checked.sources = {name: source for name, source in checked.sources.items() if name not in unused}

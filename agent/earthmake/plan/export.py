@@ -1,0 +1,36 @@
+"""The JSON Schema of a plan."""
+
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from ..runtime import ops
+from .schema import Plan, parameters_model
+from .sources import forms
+
+
+def json_schema() -> dict[str, Any]:
+    """The JSON Schema of a plan, for editors and other programs."""
+    names = [*ops.every(), "script"]
+    models: list[type[BaseModel]] = [Plan, *(form.model for form in forms()), *map(parameters_model, names)]
+    references, schema = models_json_schema([(model, "validation") for model in models])
+
+    def entry(name: str, value: dict[str, Any]) -> dict[str, Any]:
+        return {"type": "object", "properties": {name: value}, "required": [name], "additionalProperties": False}
+
+    calls = [entry(name, references[parameters_model(name), "validation"]) for name in names]
+    pipeline = {
+        "type": "array",
+        "minItems": 1,
+        "prefixItems": [entry("from", {"type": "string"})],
+        "items": {"anyOf": [{"enum": names}, *calls]},
+    }
+    plan = schema["$defs"].pop("Plan") | {"description": "An Earthmake plan."}
+    plan["properties"]["data"]["additionalProperties"] = {
+        "anyOf": [references[form.model, "validation"] for form in forms()]
+    }
+    for section in ("steps", "figures"):
+        plan["properties"][section]["additionalProperties"] = {"$ref": "#/$defs/Pipeline"}
+    definitions = schema["$defs"] | {"Pipeline": pipeline}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **plan, "$defs": definitions}

@@ -1,0 +1,87 @@
+"""The plan's Pydantic models. Those for the operations' parameters derive from their declarations."""
+
+import inspect
+from functools import cache
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
+
+from ..runtime import ops
+
+FORMAT = 1
+Key = Literal["dataset", "experiment", "member", "domain", "variable"]
+Names = Annotated[list[str], Field(min_length=1)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Gives(Strict):
+    """What a script returns. What is left out stays as in its input."""
+
+    units: str | None = None
+    dims: list[str] | None = Field(default=None, description="[] for a single number")
+    difference: bool | None = Field(
+        default=None, description="whether it is a difference, such as an anomaly or a spread"
+    )
+
+
+class Script(Strict):
+    """A Python function as an operation. It takes an xarray.DataArray, and returns one or a number."""
+
+    function: str
+    file: str | None = Field(None, description="a path in or below the plan's folder")
+    code: str | None = Field(None, description="the source, in place of `file`")
+    parameters: dict[str, Any] = Field({}, description="keyword arguments")
+    inputs: dict[str, str] = Field({}, description="keyword arguments that take the partner from another step")
+    match: list[Key] = Field([], description="the keys by which partners are found")
+    over: Key | None = Field(None, description="take a list of the items that differ in this key")
+    gives: Gives = Gives()
+
+    @model_validator(mode="after")
+    def _one_source(self) -> "Script":
+        if (self.file is None) == (self.code is None):
+            raise ValueError("Give either `file` or `code`")
+        return self
+
+
+class Plan(Strict):
+    """Sources and pipelines are validated one by one, so that a fault in one does not hide the others'."""
+
+    format: Literal[1]
+    question: str = Field(min_length=1)
+    assumptions: list[str] = Field([], description="what was chosen where the question is silent")
+    data: dict[str, Any] = Field(min_length=1)
+    steps: dict[str, Any] = {}
+    findings: list[str] | dict[str, str] = Field([], description="steps to report, or each with its title")
+    answer: list[str] | None = Field(None, description="the findings that the report leads with; by default all")
+    figures: dict[str, Any] = {}
+
+
+def listed(names: str | list[str] | None) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str) else list(dict.fromkeys(names))
+
+
+@cache
+def parameters_model(name: str) -> type[Strict]:
+    """What a plan may write after an operation's name."""
+    if name == "script":
+        return Script
+    operation = ops.every()[name]
+    hints = get_type_hints(operation.function, include_extras=True)
+    fields: dict[str, Any] = {}
+    for parameter in list(inspect.signature(operation.function).parameters)[1:]:
+        hint, description = (
+            get_args(hints[parameter]) if get_origin(hints[parameter]) is Annotated else (hints[parameter], None)
+        )
+        if parameter in operation.roles:
+            hint = str | None if parameter in operation.defaults else str
+        fields[parameter] = (hint, Field(operation.defaults.get(parameter, ...), description=description))
+    if operation.takes == "items":
+        fields["over"] = (Key, Field(description="the key to reduce"))
+    if operation.takes != "value" and len(operation.roles) > 1:
+        fields["match"] = (list[Key] | None, Field(None, description="the keys by which each item finds its partner"))
+    if name == "select":
+        fields |= {key: (str | Names | None, Field(None, description="keep these only")) for key in get_args(Key)}
+    return create_model(name, __base__=Strict, __doc__=operation.doc, **fields)

@@ -1,0 +1,70 @@
+"""Checks of a script step's code. It is parsed here, never run."""
+
+import ast
+import inspect
+from pathlib import Path, PurePosixPath
+
+from ..runtime.errors import Declined, unknown
+from ..site.folders import check_carriable
+from ..site.yamlfile import read_text
+from .graph import Node
+
+BUNDLE_FOLDERS = ("scripts", "rules", "envs", "profiles", "work", "results", "logs", "history")
+
+
+def script_file(node: Node) -> str:
+    """Where the step's code lies in a bundle. A file keeps its place, so that the bundle's own plan finds it."""
+    assert node.script
+    return str(PurePosixPath(node.script.file)) if node.script.file else f"scripts/steps/{node.name}.py"
+
+
+def read_script(node: Node, folder: Path | None) -> str:
+    """The step's source, once it is known to hold a function that takes what the plan gives it."""
+    assert node.script
+    script, path = node.script, PurePosixPath(script_file(node))
+    if script.code is not None:
+        source = script.code
+    elif folder is None:
+        raise Declined("This plan has no folder in which to find a script's `file`.")
+    elif path.is_absolute() or ".." in path.parts or path.suffix != ".py" or path.parts[0] in BUNDLE_FOLDERS:
+        raise Declined(
+            f"The script {script.file!r} must be a .py file in or below the plan's folder, such as steps/mine.py, "
+            f"and not in a folder that bundles use: {', '.join(BUNDLE_FOLDERS)}."
+        )
+    else:
+        check_carriable(str(path), "a script", "{}")
+        source = read_text(folder / path)
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError) as error:
+        raise Declined(f"{path} is not valid Python: {error}.") from None
+    functions = {entry.name: entry for entry in tree.body if isinstance(entry, ast.FunctionDef)}
+    if script.function not in functions:
+        raise Declined(unknown("function", script.function, functions))
+    if (
+        taken := {"match", "over"} & {*script.parameters, *script.inputs}
+        | script.parameters.keys() & script.inputs.keys()
+    ):
+        raise Declined(f"The argument name {min(taken)!r} is in use. Choose another.")
+    try:
+        _signature(functions[script.function].args).bind(None, **script.parameters, **script.inputs)
+    except TypeError as error:
+        raise Declined(f"{script.function} cannot be called with the item and these arguments: {error}.") from None
+    return source
+
+
+def _signature(arguments: ast.arguments) -> inspect.Signature:
+    parameter = inspect.Parameter
+    positional = [*arguments.posonlyargs, *arguments.args]
+    required = len(positional) - len(arguments.defaults)
+    parameters = [
+        parameter(entry.arg, parameter.POSITIONAL_OR_KEYWORD, default=parameter.empty if place < required else None)
+        for place, entry in enumerate(positional)
+    ]
+    parameters += [parameter(arguments.vararg.arg, parameter.VAR_POSITIONAL)] if arguments.vararg else []
+    parameters += [
+        parameter(entry.arg, parameter.KEYWORD_ONLY, default=default or parameter.empty)
+        for entry, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
+    ]
+    parameters += [parameter(arguments.kwarg.arg, parameter.VAR_KEYWORD)] if arguments.kwarg else []
+    return inspect.Signature(parameters)

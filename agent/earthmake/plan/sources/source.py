@@ -1,0 +1,59 @@
+"""A source of data, resolved: its items with their keys, kinds and files, and what it adds to the bundle."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from ...catalog import Catalog
+from ...runtime.kinds import Kind
+from ...runtime.notes import Note
+from ..graph import Node
+from ..problems import Problems
+
+
+@dataclass(frozen=True)
+class SourceItem:
+    keys: dict[str, str]
+    kind: Kind
+    reader: str  # a module of runtime.readers
+    # The reader's arguments that are lists of files, as (root, path). With the root "", a rule makes the file.
+    files: dict[str, list[tuple[str, str]]]
+    options: dict[str, Any]  # its other arguments
+    size: int  # in memory, in bytes
+    shown: dict[str, str]  # its row in the report's table of data
+
+
+@dataclass(frozen=True)
+class Source:
+    items: list[SourceItem]
+    left_out: dict[str, str] = field(default_factory=dict)  # dataset and reason
+    env: str = "core"  # of the job that reads it
+    notes: list[Note] = field(default_factory=list)
+    # For a source whose files the bundle makes:
+    modules: list[str] = field(default_factory=list)  # files of rules/, envs/ and so on to copy; rules are included
+    emitted: dict[str, str] = field(default_factory=dict)  # further files, by their path in the bundle
+    details: dict[str, Any] = field(default_factory=dict)  # for those rules, in the manifest
+    config: dict[str, str] = field(default_factory=dict)  # site paths, for config.yaml
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a form may use to resolve its source."""
+
+    node: Node
+    catalog: Catalog
+    folder: Path | None  # the plan's
+    problems: Problems
+    selections: list[Node]  # the `select` calls through which all use of the source goes, if it does
+
+
+@dataclass(frozen=True)
+class Form:
+    """`resolve` takes the validated model. It declines, or records its problems and returns None."""
+
+    key: str  # the key that marks an entry as of this form
+    model: type[BaseModel]
+    resolve: Callable[[Any, Request], Source | None]

@@ -1,0 +1,82 @@
+"""The conda that Snakemake needs, and the environments that all bundles share."""
+
+import asyncio
+import logging
+import os
+import re
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from ..runtime.errors import Failed
+from ..site.folders import check_carriable, home, locked
+
+log = logging.getLogger(__name__)
+LEAST_VERSION = (24, 7, 1)
+UNSAFE_IN_HOME = " {}$`\\\"';&|<>()*?"  # Snakemake passes conda's own path to a shell unquoted
+
+
+def environments() -> Path:
+    check_carriable(home(), "EARTHMAKE_HOME", UNSAFE_IN_HOME)
+    return home() / "envs"
+
+
+def conda_variables() -> dict[str, str]:
+    """The environment variables under which Snakemake finds a conda. One is installed if there is none."""
+    variables = {"CONDA_CHANNELS": "conda-forge"}
+    own = environments().with_name("conda")
+    if not (own / ".installed").exists():
+        if _users_conda_will_do():
+            return variables
+        _install(own)
+    return variables | {
+        "PATH": os.pathsep.join([str(own / "condabin"), os.environ.get("PATH", os.defpath)]),
+        "CONDA_PKGS_DIRS": str(own / "pkgs"),
+        "CONDA_REGISTER_ENVS": "false",
+    }
+
+
+def built(definition: Path) -> Path | None:
+    """The finished environment for this file. Snakemake keeps a copy of the file beside each."""
+    content = definition.read_bytes()
+    for copy in environments().glob("*.yaml"):
+        folder = copy.with_suffix("")
+        if copy.read_bytes() == content and folder.with_suffix(".env_setup_done").exists():
+            if (folder / "bin" / "python").exists():
+                return folder
+            # Snakemake would take it as finished, and silently use its own Python.
+            folder.with_suffix(".env_setup_done").unlink(missing_ok=True)
+    return None
+
+
+@cache
+def _users_conda_will_do() -> bool:
+    program = shutil.which("conda")
+    if program is None:
+        return False
+    answer = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+    version = re.match(r"conda (\d+)\.(\d+)\.(\d+)", answer)
+    return version is not None and tuple(map(int, version.groups())) >= LEAST_VERSION
+
+
+def _install(prefix: Path) -> None:
+    import rattler
+
+    async def solve_and_install() -> None:
+        gateway = rattler.Gateway(cache_dir=home() / "cache" / "repodata")
+        specs = [f"conda >={'.'.join(map(str, LEAST_VERSION))}", "python 3.12.*"]
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], specs, gateway=gateway, virtual_packages=machine)
+        await rattler.install(records, prefix, cache_dir=home() / "cache" / "packages", show_progress=False)
+
+    with locked(home() / "locks" / "conda"):
+        if (prefix / ".installed").exists():
+            return
+        log.info("No conda 24.7.1 or newer was found. Installing one from conda-forge into %s.", prefix)
+        shutil.rmtree(prefix, ignore_errors=True)
+        try:
+            asyncio.run(solve_and_install())
+        except Exception as error:  # rattler's errors share no base class
+            raise Failed(f"conda could not be installed from conda-forge. Is there a network? {error}") from error
+        (prefix / ".installed").touch()

@@ -1,0 +1,91 @@
+"""Two items meet only where their grids, levels and periods agree. Nothing is dropped to make them fit."""
+
+import numpy as np
+import xarray as xr
+
+from . import timeaxis, units
+from .errors import Declined
+from .grids import SPACE, space_dims
+from .kinds import Kind
+
+TOLERANCE = 1e-3  # degrees, hPa or metres: above float32 rounding, below any real difference
+
+
+def joint_kind(left: Kind, right: Kind) -> Kind:
+    """The dimensions and axes of a result that combines the two. Its units are the left's."""
+    kind = left.but(dims=left.dims | right.dims, grid=left.grid or right.grid)
+    if left.grid and right.grid and not (left.grid.may_equal(right.grid) and _space(left) == _space(right)):
+        raise Declined(f"The grids differ: {left.grid} against {right.grid}. Regrid them, or take area means first.")
+    if left.levels and right.levels and not _close(left.levels, right.levels):
+        raise Declined("The levels differ. Select one level of each first.")
+    if right.levels:
+        kind = kind.but(levels=right.levels, level_units=right.level_units)
+    if "time" in left.dims and "time" in right.dims:
+        if (left.frequency, left.season) != (right.frequency, right.season):
+            one, other = (f"{side.frequency} {side.season}".strip() for side in (left, right))
+            raise Declined(f"The time steps differ: {one} against {other}. Take the same means of both first.")
+        if left.period and right.period and left.period != right.period:
+            raise Declined(f"The periods differ: {left.period} against {right.period}. Select one that both cover.")
+    elif "time" in right.dims:
+        kind = kind.but(frequency=right.frequency, season=right.season, period=right.period, gaps=right.gaps)
+    if {"time", "month"} <= kind.dims:
+        if kind.frequency == "yr":
+            raise Declined("A monthly climatology cannot be combined with yearly values.")
+        kind = kind.but(dims=kind.dims - {"month"})
+    return kind
+
+
+def aligned(left: xr.DataArray, right: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
+    """Both items on the left one's coordinates, ready for arithmetic."""
+    left, right = _by_month(left, right), _by_month(right, left)
+    shared = [dim for dim in left.dims if dim in right.dims]
+    for dim in shared:
+        if dim == "time":
+            same = np.array_equal(timeaxis.steps(left), timeaxis.steps(right))
+        else:
+            same = left.sizes[dim] == right.sizes[dim] and _close(left[dim].values, right[dim].values)
+        if not same:
+            raise Declined(f"The {dim} coordinates differ. Bring both to the same {dim} values first.")
+    if {"y", "cell"} & set(shared) and not (
+        _close(left["lat"].values, right["lat"].values)
+        and _close(np.cos(np.radians(left["lon"].values)), np.cos(np.radians(right["lon"].values)))
+    ):
+        raise Declined("The grids have the same shape but other coordinates. Regrid them first.")
+    own = [name for name, coord in right.coords.items() if not coord.dims or set(coord.dims) & set(shared)]
+    if space_dims(right):
+        left = left.drop_vars([name for name in right.coords if name in left.coords and not left[name].dims])
+    return left, right.drop_vars(own)
+
+
+def in_units(data: xr.DataArray, target: str) -> xr.DataArray:
+    """The item converted, in float64."""
+    scale, offset = units.conversion(data.attrs["units"], target, bool(data.attrs.get("difference")))
+    converted = data.astype(float)
+    if (scale, offset) != (1, 0):
+        converted = converted * scale + offset
+    return converted.assign_attrs({**data.attrs, "units": target})
+
+
+def _by_month(data: xr.DataArray, dated: xr.DataArray) -> xr.DataArray:
+    """A climatology laid out along the other item's dates."""
+    if "month" not in data.dims or "time" not in dated.dims:
+        return data
+    wanted = timeaxis.months(dated)
+    if not set(wanted) <= set(data["month"].values):
+        raise Declined("The climatology lacks months that the other input has.")
+    spread = data.drop_vars("days", errors="ignore").sel(month=xr.DataArray(wanted, dims="time")).drop_vars("month")
+    spread = spread.assign_coords(time=dated["time"].variable, days=dated["days"].variable)
+    return spread.assign_attrs(frequency=dated.attrs["frequency"])
+
+
+def _space(kind: Kind) -> frozenset[str]:
+    return kind.dims & set(SPACE)
+
+
+def _close(left: object, right: object) -> bool:
+    one, other = np.asarray(left), np.asarray(right)
+    if one.shape != other.shape:
+        return False
+    if one.dtype.kind not in "fiu":
+        return bool((one == other).all())
+    return bool(np.allclose(one, other, rtol=0, atol=TOLERANCE, equal_nan=True))

@@ -1,0 +1,99 @@
+"""The type of an item: what the checker knows of it before any number is read."""
+
+from dataclasses import astuple, dataclass, replace
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from . import timeaxis
+from .errors import Declined, listing
+from .grids import SPACE, Box, extent, space_dims
+from .periods import Period
+
+
+@dataclass(frozen=True)
+class Grid:
+    shape: tuple[int, ...]
+    box: Box
+    region: str = ""  # a selection whose cells are known only once the coordinates are read
+
+    def may_equal(self, other: "Grid") -> bool:
+        if self.region != other.region:
+            return True  # left to the job, which has the coordinates
+        return self.shape == other.shape and np.allclose(astuple(self.box), astuple(other.box), atol=1.5)
+
+    def __str__(self) -> str:
+        return f"{' x '.join(map(str, self.shape))} cells ({self.box})"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`time` is a dated axis and `month` a climatological one. `units` is None where only the job can know."""
+
+    dims: frozenset[str]
+    units: str | None
+    name: str = ""
+    difference: bool = False
+    frequency: str = ""
+    season: str = ""
+    period: Period | None = None  # of the time axis, or the years behind a mean
+    gaps: tuple[Period, ...] = ()
+    grid: Grid | None = None
+    levels: tuple[float, ...] = ()
+    level_units: str = ""
+
+    def but(self, **changes: Any) -> "Kind":
+        return replace(self, **changes)
+
+    def without(self, *dims: str) -> "Kind":
+        """The kind that is left when these dimensions are reduced."""
+        kind = self.but(dims=self.dims - set(dims))
+        if "time" in dims:
+            kind = kind.but(frequency="", gaps=())
+        if "level" in dims:
+            kind = kind.but(levels=(), level_units="")
+        if kind.dims & set(SPACE) != self.dims & set(SPACE):
+            kind = kind.but(grid=None)
+        return kind
+
+    def require(self, *dims: str) -> None:
+        """Decline unless the item has one of these dimensions."""
+        if not self.dims & set(dims):
+            have = f"Its dimensions are {listing(sorted(self.dims))}" if self.dims else "It is a single number"
+            raise Declined(f"It needs data with a {' or '.join(dims)} dimension. {have}.")
+
+    def attributes(self) -> dict[str, Any]:
+        """The part of the kind that an array keeps in its attributes."""
+        attrs = {
+            "units": self.units,
+            "long_name": self.name,
+            "difference": int(self.difference),
+            "frequency": self.frequency,
+            "season": self.season,
+            "period": str(self.period or ""),
+            "gaps": " ".join(map(str, self.gaps)),
+        }
+        return {name: value for name, value in attrs.items() if value is not None}
+
+
+def kind_of(data: xr.DataArray) -> Kind:
+    attrs = data.attrs
+    period = Period.parse(attrs["period"]) if attrs.get("period") else None
+    if "time" in data.dims and not (period and attrs.get("season")):  # a season's months do not span their years
+        period = timeaxis.covered(data)
+    shape = tuple(data.sizes[dim] for dim in space_dims(data))
+    levelled = "level" in data.dims
+    return Kind(
+        dims=frozenset(map(str, data.dims)),
+        units=attrs.get("units"),
+        name=attrs.get("long_name", ""),
+        difference=bool(attrs.get("difference", 0)),
+        frequency=attrs.get("frequency", ""),
+        season=attrs.get("season", ""),
+        period=period,
+        gaps=tuple(Period.parse(gap) for gap in attrs.get("gaps", "").split()),
+        grid=Grid(shape, extent(data)) if shape else None,
+        levels=tuple(data["level"].values.tolist()) if levelled else (),
+        level_units=data["level"].attrs.get("units", "1") if levelled else "",
+    )

@@ -1,0 +1,119 @@
+"""Arithmetic that converts units or declines, and tells an absolute value from a difference."""
+
+from typing import Annotated
+
+import xarray as xr
+
+from .. import notes, units
+from ..align import aligned, in_units, joint_kind
+from ..declare import operation
+from ..errors import Declined
+from ..kinds import Kind
+
+Other = Annotated[xr.DataArray | None, "the step to combine with"]
+Amount = Annotated[str | None, "a constant in place of `other`, with its units if it has any: 2 K"]
+
+
+def _operand(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, Kind]:
+    """The kinds of the result's axes and of the right-hand side."""
+    if other is not None and amount is None:
+        return joint_kind(kind, other), other
+    if other is None and amount is not None:
+        return kind, Kind(frozenset(), units.quantity(amount)[1], difference=True)
+    raise Declined("It needs either `other` or `amount`.")
+
+
+def _addends(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, Kind]:
+    result, right = _operand(kind, other, amount)
+    if kind.units and right.units:
+        units.conversion(right.units, kind.units)
+    return result, right
+
+
+def _sum(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
+    result, right = _addends(kind, other, amount)
+    return result.but(difference=kind.difference and right.difference)
+
+
+def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
+    result, right = _addends(kind, other, amount)
+    if other and kind.difference != right.difference and kind.units and units.is_temperature(kind.units):
+        if kind.difference:
+            raise Declined("An absolute temperature cannot be taken from an anomaly. Take anomalies of both first.")
+        notes.warn("An anomaly was taken from an absolute temperature. The result is a temperature, not a bias.")
+    if other and not right.difference:
+        return result.but(difference=True, name=f"{kind.name} difference" if kind.name == right.name else kind.name)
+    return result
+
+
+def _factor_units(kind: Kind) -> str | None:
+    """Celsius has no true zero, so it is multiplied as kelvin."""
+    return "K" if kind.units and units.is_temperature(kind.units) else kind.units
+
+
+def _product(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
+    result, right = _operand(kind, other, amount)
+    one, two = _factor_units(kind), _factor_units(right)
+    difference = kind.difference or bool(other and other.difference)
+    return result.but(units=one and two and units.product(one, two), difference=difference)
+
+
+def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
+    result, right = _operand(kind, other, amount)
+    if amount is not None and units.quantity(amount)[0] == 0:
+        raise Declined("It cannot divide by zero.")
+    one, two = _factor_units(kind), _factor_units(right)
+    return result.but(units=one and two and units.quotient(one, two))
+
+
+def _pair(data: xr.DataArray, other: xr.DataArray | None, amount: str | None) -> tuple[xr.DataArray, xr.DataArray]:
+    if other is not None:
+        return aligned(data, other)
+    number, given = units.quantity(str(amount))
+    return data, xr.DataArray(number, attrs={"units": given, "difference": 1})
+
+
+def _factor(data: xr.DataArray) -> xr.DataArray:
+    return in_units(data, "K") if units.is_temperature(data.attrs["units"]) else data.astype(float)
+
+
+@operation(gives=_sum)
+def add(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
+    """Add another step or a constant, converted to this one's units. Grids and periods must agree."""
+    left, right = _pair(data, other, amount)
+    return left + in_units(right, data.attrs["units"])
+
+
+@operation(gives=_difference)
+def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
+    """Subtract another step or a constant, converted to this one's units. Grids and periods must agree."""
+    left, right = _pair(data, other, amount)
+    return left - in_units(right, data.attrs["units"])
+
+
+@operation(gives=_product)
+def multiply(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
+    """Multiply by another step or a constant. The units multiply too, temperatures as kelvin."""
+    left, right = _pair(data, other, amount)
+    return _factor(left) * _factor(right)
+
+
+@operation(gives=_quotient)
+def divide(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
+    """Divide by another step or a constant. The units divide too, temperatures as kelvin. Zero gives no value."""
+    left, right = _pair(data, other, amount)
+    divisor = _factor(right)
+    return _factor(left) / divisor.where(divisor != 0)
+
+
+def _converted(kind: Kind, to: str) -> Kind:
+    units.conversion(kind.units or to, to)
+    return kind.but(units=to)
+
+
+@operation(gives=_converted, keeps_statistics=True)
+def convert(data: xr.DataArray, to: Annotated[str, "the new units: degC, mm/day, hPa, %, K/century"]) -> xr.DataArray:
+    """Convert to other units. A difference of 2 K is 2 degC, and 1 kg m-2 of water is 1 mm."""
+    scale, offset = units.conversion(data.attrs["units"], to, bool(data.attrs.get("difference")))
+    limits = {name: data[name].variable * scale + offset for name in ("low", "high") if name in data.coords}
+    return in_units(data, to).assign_coords(limits)

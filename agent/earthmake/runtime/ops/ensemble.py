@@ -1,0 +1,106 @@
+"""Statistics across models, members or any other key."""
+
+from functools import reduce
+from typing import Annotated, Literal
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, units
+from ..align import aligned, in_units, joint_kind
+from ..declare import operation
+from ..errors import Declined
+from ..kinds import Kind
+from .parameters import check_confidence
+
+Missing = Annotated[
+    Literal["propagate", "skip"], "where an item has no value: give none (a common mask), or use the other items"
+]
+
+
+def common_kind(kinds: list[Kind]) -> Kind:
+    """The kind of items that can be stacked."""
+    first = kinds[0]
+    for kind in kinds[1:]:
+        if kind.dims != first.dims:
+            raise Declined(f"The items differ in dimensions: {sorted(first.dims)} against {sorted(kind.dims)}.")
+        if kind.difference != first.difference:
+            raise Declined("Some items are anomalies and some are absolute values. Take anomalies of all first.")
+        if kind.units and first.units:
+            units.conversion(kind.units, first.units)
+    if len(periods := {kind.period for kind in kinds if kind.period}) > 1 and "time" not in first.dims:
+        notes.warn(f"The ensemble mixes means over different periods, from {min(periods)} to {max(periods)}.")
+    return reduce(joint_kind, kinds)
+
+
+def stacked(items: list[xr.DataArray]) -> xr.DataArray:
+    """The items along a new first dimension, `item`, in the units and on the coordinates of the first."""
+    first = items[0]
+    variables = [
+        in_units(aligned(first, item)[1], first.attrs["units"]).variable.transpose(*first.dims) for item in items
+    ]
+    return xr.DataArray(xr.Variable.concat(variables, "item"), coords=first.coords)
+
+
+def _counted(result: xr.DataArray, stack: xr.DataArray, missing: str) -> xr.DataArray:
+    n = stack.notnull().sum("item")
+    if missing == "skip":
+        return result.assign_coords(n=n.variable)
+    return result.where(n == stack.sizes["item"]).assign_coords(n=stack.sizes["item"])
+
+
+def _mean(kinds: list[Kind], confidence: float | None) -> Kind:
+    check_confidence(confidence)
+    return common_kind(kinds)
+
+
+@operation(gives=_mean)
+def ensemble_mean(
+    items: list[xr.DataArray],
+    confidence: Annotated[float | None, "the level of an interval for the mean, such as 0.95"] = None,
+    missing: Missing = "propagate",
+) -> xr.DataArray:
+    """Mean over a key, with equal weights. Over `dataset`, each model counts once, however many members it has.
+
+    The interval is Student's t for the mean, and takes the items as independent. It is not their spread.
+    """
+    stack = stacked(items)
+    n = stack.notnull().sum("item")
+    mean = _counted(stack.sum("item") / n.where(n > 0), stack, missing)
+    if confidence is None or len(items) < 2:
+        return mean
+    from scipy.special import stdtrit
+
+    freedom = (n - 1).where(n > 1)
+    error = np.sqrt(((stack - mean.variable) ** 2).sum("item") / freedom / n)
+    half = (error * xr.apply_ufunc(stdtrit, freedom, (1 + confidence) / 2, dask="allowed")).variable
+    limits = {"low": mean.variable - half, "high": mean.variable + half}
+    return mean.assign_coords(limits).assign_attrs(interval=f"{confidence * 100:g}% confidence of the mean")
+
+
+def _statistic(kinds: list[Kind], statistic: str, percentile: float | None) -> Kind:
+    if (statistic == "percentile") != (percentile is not None) or not 0 <= (percentile or 0) <= 100:
+        raise Declined("`statistic: percentile` goes with a `percentile` from 0 to 100, and no other statistic does.")
+    if statistic == "std" and len(kinds) < 2:
+        raise Declined("A standard deviation needs at least two items.")
+    kind = common_kind(kinds)
+    return kind.but(difference=True, name=f"standard deviation of {kind.name}") if statistic == "std" else kind
+
+
+@operation(gives=_statistic)
+def ensemble_statistic(
+    items: list[xr.DataArray],
+    statistic: Annotated[Literal["median", "std", "min", "max", "percentile"], "which statistic"],
+    percentile: Annotated[float | None, "from 0 to 100"] = None,
+    missing: Missing = "propagate",
+) -> xr.DataArray:
+    """Median, standard deviation, minimum, maximum or a percentile over a key. Each model counts once.
+
+    The standard deviation divides by n - 1. Percentiles interpolate linearly between the items.
+    """
+    stack = stacked(items)
+    if statistic == "std":
+        return _counted(stack.std("item", ddof=1), stack, missing)
+    level = {"median": 50, "min": 0, "max": 100}.get(statistic, percentile or 0)
+    whole = stack if stack.chunks is None else stack.chunk(item=-1)
+    return _counted(whole.quantile(level / 100, "item").drop_vars("quantile"), stack, missing)

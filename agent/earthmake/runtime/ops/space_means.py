@@ -1,0 +1,75 @@
+"""Means over the horizontal grid."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import xarray as xr
+
+from .. import notes
+from ..declare import operation
+from ..grids import SPACE, Box, extent, space_dims
+from ..kinds import Kind
+from .parameters import check_fraction
+
+
+def _area_mean(kind: Kind, coverage: float) -> Kind:
+    check_fraction("coverage", coverage)
+    return kind.without(*SPACE)
+
+
+@operation(gives=_area_mean)
+def area_mean(
+    data: xr.DataArray,
+    coverage: Annotated[float, "least area with data, as a fraction of that of the best-covered time step"] = 0.5,
+) -> xr.DataArray:
+    """Mean over the grid, weighted by cell area.
+
+    Weights are renormalised over the cells that have data. A series with no grid is passed on as it is.
+    """
+    dims = space_dims(data)
+    if not dims:
+        notes.note("The data have no grid. They are taken to be the area mean already.")
+        return data
+    if Box().share_in(box := extent(data)) < 0.98:
+        notes.note(f"The area mean is over {box}.")
+    weights = data["area"].transpose(*dims).values.ravel().astype(float)
+    record = notes.later()
+
+    def sums(field: np.ndarray) -> np.ndarray:
+        rows = field.reshape(-1, weights.size)
+        result = np.empty((len(rows), 2))
+        for row, out in zip(rows, result, strict=True):  # a row at a time stays in the cache, also as float64
+            out[:] = np.einsum("i,i->", row, weights, dtype=float), total
+            if np.isnan(out[0]):
+                valid = ~np.isnan(row)
+                out[:] = np.einsum("i,i->", row[valid], weights[valid], dtype=float), weights[valid].sum()
+        return result.reshape(*field.shape[: -len(dims)], 2)
+
+    def mean(both: np.ndarray) -> np.ndarray:
+        area = both[..., 1]
+        best = area.max(axis=-1, keepdims=True) if "time" in data.dims else area
+        if (area < 0.99 * best).any():
+            record(
+                "warning",
+                "The cells with data change over time. Each area mean is over the cells present, "
+                f"and is missing where they cover under {coverage:.0%} of the fullest step's area.",
+            )
+        enough = (area > 0) & (area >= coverage * best)
+        return np.where(enough, both[..., 0] / np.where(enough, area, 1), np.nan)
+
+    total = weights.sum()
+    lazily = {"output_sizes": {"part": 2}, "allow_rechunk": True}
+    options: dict[str, Any] = {"dask": "parallelized", "output_dtypes": [float]}
+    both = xr.apply_ufunc(
+        sums, data, input_core_dims=[dims], output_core_dims=[["part"]], dask_gufunc_kwargs=lazily, **options
+    )
+    along = ["time"] if "time" in data.dims else []
+    result = xr.apply_ufunc(
+        mean,
+        both,
+        input_core_dims=[[*along, "part"]],
+        output_core_dims=[along],
+        dask_gufunc_kwargs={"allow_rechunk": True},
+        **options,
+    )
+    return result.transpose(*along, ...)

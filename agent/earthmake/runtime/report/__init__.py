@@ -1,0 +1,64 @@
+"""The report: one self-contained page, made from the manifest and what the jobs wrote."""
+
+import base64
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ..drawing import pretty_units
+from ..files import write_text
+from ..job import Job
+from .answer import answer_lines, label_text, number
+
+
+def write_report(job: Job) -> None:
+    inputs, manifest = job.snakemake.input, job.manifest
+    findings, details = _read(inputs.findings), _read(inputs.details)
+    notes = [*manifest["notes"], *details["notes"], *(note for path in inputs.get("notes", ()) for note in _read(path))]
+    images = {Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in inputs.get("figures", ())}
+    tables = [_table(entry, findings, details["about"][entry["name"]]) for entry in manifest["findings"]]
+    answer = answer_lines([table for table in tables if table["name"] in manifest["answer"]])
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"number": number, "units": pretty_units, "label": label_text}
+    page = templates.get_template("report.html").render(
+        manifest=manifest, answer=answer, tables=tables, images=images, notes=_grouped(notes)
+    )
+    warnings = [text for text, _ in _grouped(notes)["warning"]]
+    write_text(job.snakemake.output.answer, "\n".join([*answer, *(f"Warning: {text}" for text in warnings)]) + "\n")
+    write_text(job.snakemake.output.report, page)
+
+
+def _read(path: str) -> Any:
+    return json.loads(Path(path).read_text("utf-8"))
+
+
+def _table(entry: dict[str, Any], findings: list[dict[str, Any]], about: dict[str, str]) -> dict[str, Any]:
+    rows = [row for row in findings if row["name"] == entry["name"]]
+    return {
+        **entry,
+        **about,
+        "rows": rows,
+        "columns": list(dict.fromkeys(key for row in rows for key in row["labels"])),
+        "extras": [name for name in ("low", "p", "n") if any(name in row for row in rows)],
+    }
+
+
+def _grouped(notes: list[list[str]]) -> dict[str, list[tuple[str, list[str]]]]:
+    """Each level's texts, once each, with the datasets that they are about."""
+    grouped: dict[str, dict[str, dict[str, None]]] = {
+        level: defaultdict(dict) for level in ("warning", "repair", "note")
+    }
+    for level, text, dataset in notes:
+        grouped[level][text][dataset] = None
+    return {
+        level: [(text, sorted(filter(None, who))) for text, who in texts.items()] for level, texts in grouped.items()
+    }

@@ -1,0 +1,80 @@
+"""The `time` axis of an item: cftime stamps in the file's calendar, with each step's length in `days`."""
+
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from .periods import DAY, MONTH, YEAR, Period, ordinal_of
+
+# The stretch of the calendar that one step stands for. Other frequencies stand for their instant.
+STEP = {"yr": YEAR, "mon": MONTH, "day": DAY}
+
+
+def years(data: xr.DataArray) -> np.ndarray:
+    return np.array([stamp.year for stamp in data["time"].values], dtype=int)
+
+
+def months(data: xr.DataArray) -> np.ndarray:
+    return np.array([stamp.month for stamp in data["time"].values], dtype=int)
+
+
+def steps(data: xr.DataArray) -> np.ndarray:
+    """Where each step starts, as ordinals. These, not the stamps, align data in different calendars."""
+    unit = STEP.get(data.attrs.get("frequency", ""), 1)
+    return np.array([ordinal_of(stamp) for stamp in data["time"].values], dtype=np.int64) // unit * unit
+
+
+def covered(data: xr.DataArray) -> Period:
+    stamps = data["time"].values
+    frequency = data.attrs.get("frequency", "")
+    unit = STEP.get(frequency, 1)
+    start, stop = ordinal_of(stamps[0]) // unit * unit, ordinal_of(stamps[-1]) // unit * unit + unit
+    if frequency not in ("yr", "mon"):
+        # A record that reaches the last step of a day or a month covers that day or month.
+        length = timedelta(days=float(data["days"][-1]))
+        before, after = stamps[0] - length, stamps[-1] + length
+        for whole in (MONTH, DAY):
+            if ordinal_of(before) // whole < start // whole:
+                start = start // whole * whole
+            if ordinal_of(after) // whole > ordinal_of(stamps[-1]) // whole:
+                stop = max(stop, (ordinal_of(stamps[-1]) // whole + 1) * whole)
+    return Period(start, stop)
+
+
+def date_like(sample: Any, year: int, month: int, day: int = 15) -> Any:
+    """A date in the calendar of `sample`. The month may run past 12 or below 1."""
+    year, month = divmod(int(year) * 12 + int(month) - 1, 12)
+    return type(sample)(year, month + 1, day, has_year_zero=sample.has_year_zero)
+
+
+def days_in(sample: Any, year: int, month: int, count: int = 1) -> int:
+    """The days in `count` months from the given one, in the calendar of `sample`."""
+    return int((date_like(sample, year, month + count, 1) - date_like(sample, year, month, 1)).days)
+
+
+def regular_axis(sample: Any, indices: np.ndarray, frequency: str) -> dict[str, Any]:
+    """Coordinates for whole years, or for whole months counted as year * 12 + month - 1."""
+    if frequency == "yr":
+        stamps = [date_like(sample, year, 7, 1) for year in indices]
+        days = [days_in(sample, year, 1, 12) for year in indices]
+    else:
+        stamps = [date_like(sample, 0, index + 1) for index in indices]
+        days = [stamp.daysinmonth for stamp in stamps]
+    return {"time": np.array(stamps, dtype=object), "days": ("time", np.array(days, dtype=float))}
+
+
+def decimal_years(data: xr.DataArray) -> np.ndarray:
+    """The middle of each step in years, for fits and plots."""
+    frequency = data.attrs.get("frequency")
+    if frequency == "yr":
+        return years(data) + 0.5
+    if frequency == "mon":
+        return years(data) + (months(data) - 0.5) / 12
+    return np.array(
+        [
+            stamp.year + (stamp - date_like(stamp, stamp.year, 1, 1)) / timedelta(days_in(stamp, stamp.year, 1, 12))
+            for stamp in data["time"].values
+        ]
+    )

@@ -1,0 +1,92 @@
+"""Units through UDUNITS, with the spellings of climate files and a rule for temperature differences."""
+
+import re
+from functools import cache
+
+from cf_units import Unit, suppress_errors
+
+from .errors import Declined
+
+WATER_DENSITY = "1000 kg m-3"
+_CELSIUS = r"°\s?C|\bdeg(?:rees?)?[ _.]?C(?:elsius)?\b|\bcelsius\b|^C$"
+# UDUNITS reads Sv as sievert, mb as millibarn and C as coulomb.
+_SPELLINGS = {
+    r"\bSv\b": "(1e6 m3 s-1)",
+    r"\bmb\b": "hPa",
+    r"\bdecade-1\b": "(0.1 year-1)",
+    r"\bdecade\b": "(10 year)",
+    r"\bcentury\b": "(100 year)",
+    r"\bdeg(?:rees?)?[ _]?K\b": "K",
+    r"\*\*": "^",
+    r"^(?:\(0 ?- ?1\)|fraction|dimensionless)$": "1",
+}
+_QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*")
+
+
+@cache
+def parse(units: str) -> Unit:
+    text = re.sub(_CELSIUS, "degC", units.strip(), flags=re.IGNORECASE)
+    for pattern, meaning in _SPELLINGS.items():
+        text = re.sub(pattern, meaning, text)
+    try:
+        with suppress_errors():
+            unit = Unit(text or "1")
+    except ValueError:
+        unit = Unit("unknown")
+    if unit.is_unknown() or unit.is_no_unit() or unit.is_time_reference():
+        raise Declined(f"{units!r} are not known units. Write them as in K, degC, mm/day, hPa or W m-2.")
+    return unit
+
+
+def is_temperature(units: str) -> bool:
+    return bool(parse(units).is_convertible("K"))
+
+
+@cache
+def conversion(source: str, target: str, difference: bool = False) -> tuple[float, float]:
+    """Scale and offset with target = scale * source + offset.
+
+    A difference has no offset: 2 K of warming is 2 degC. A mass of water per area converts to its depth.
+    """
+    old, new = parse(source), parse(target)
+    water = parse(WATER_DENSITY)
+    for unit in (old, old / water, old * water):
+        # UDUNITS also calls reciprocal units convertible, so the ratio is tested instead.
+        if (unit / new).is_dimensionless() and unit.is_convertible(new):
+            offset = float(unit.convert(0.0, new))
+            scale = float((unit / new).convert(1.0, Unit("1")))
+            return scale, 0.0 if difference else offset
+    raise Declined(f"{source} cannot be converted to {target}.")
+
+
+def quantity(text: str | float) -> tuple[float, str]:
+    """Split '925 hPa' into its number and units. A bare number has the units '1'."""
+    match = _QUANTITY.fullmatch(str(text))
+    if not match:
+        raise Declined(f"{text!r} is not a quantity. Write a number and its units, as in '925 hPa' or '2 K'.")
+    units = match[2] or "1"
+    parse(units)
+    return float(match[1]), units
+
+
+def magnitude(text: str | float, units: str, difference: bool = False) -> float:
+    """The number that a quantity such as '92500 Pa' comes to in the given units."""
+    number, given = quantity(text)
+    scale, offset = conversion(given, units, difference)
+    return number * scale + offset
+
+
+def product(left: str, right: str) -> str:
+    if "1" in (left, right):
+        return right if left == "1" else left
+    return f"{_grouped(left)} {_grouped(right)}"
+
+
+def quotient(left: str, right: str) -> str:
+    if right == "1":
+        return left
+    return "1" if left == right else f"{left}/{_grouped(right)}"
+
+
+def _grouped(units: str) -> str:
+    return units if re.fullmatch(r"[A-Za-z%]+\d?", units) else f"({units})"

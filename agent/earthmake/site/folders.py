@@ -1,0 +1,43 @@
+"""Where Earthmake keeps things, and where its own workflow files are."""
+
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs.unix import Unix
+
+from ..runtime.errors import Declined
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def home() -> Path:
+    """Conda, environments, the index, the library and caches all live here."""
+    default = Unix("earthmake").user_data_dir  # also on macOS, whose usual folder has a space that conda cannot take
+    return Path(os.environ.get("EARTHMAKE_HOME") or default).expanduser().resolve()
+
+
+def workflow_files() -> Path:
+    """The folder that holds `rules/`, `envs/` and `profiles/`: inside a wheel, or the checkout's root."""
+    return PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+
+
+def check_carriable(path: Path | str, what: str, forbidden: str) -> None:
+    """Decline a path with a character that Snakemake or conda would not treat as text."""
+    if found := next((c for c in str(path) if c in forbidden or not c.isprintable()), None):
+        raise Declined(f"Snakemake cannot carry {found!r} in the path of {what}: {str(path)!r}. Use another path.")
+
+
+@contextmanager
+def locked(path: Path, when_busy: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Hold a lock that ends with this process, however that ends. `when_busy` is called before waiting."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            when_busy()
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield

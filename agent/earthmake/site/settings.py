@@ -1,0 +1,53 @@
+"""Settings: `./config.yaml` first, then the one in the user's configuration folder."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from ..runtime.errors import Declined, nearest
+from . import yamlfile
+
+log = logging.getLogger(__name__)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    model: str | None = Field(None, description="A litellm model name. Without one, the library planner is used.")
+    data: list[Path] = Field([], description="Folders and files to use when `--data` is not given.")
+    profile: str | None = Field(None, description="The Snakemake profile to run with.")
+    questions: dict[str, Any] = Field({}, description="What the root Snakefile answers.")
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _listed(cls, data: Any) -> Any:
+        """One path, a list, or a bundle's named roots."""
+        return [data] if isinstance(data, str) else list(data.values()) if isinstance(data, dict) else data
+
+
+def load_settings() -> Settings:
+    merged: dict[str, Any] = {}
+    for path in (Path(platformdirs.user_config_dir("earthmake"), "config.yaml"), Path("config.yaml").absolute()):
+        if path.is_file():
+            merged |= _read(path)
+    if model := os.environ.get("EARTHMAKE_MODEL"):
+        merged["model"] = model
+    return Settings(**merged)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    entries = {name: value for name, value in yamlfile.load(path).items() if value is not None}
+    for name in entries.keys() - Settings.model_fields.keys():  # the file may also serve another workflow
+        if close := nearest(name, Settings.model_fields):
+            log.warning("%s: the setting %r is ignored. Did you mean %r?", path, name, close[0])
+    try:
+        settings = Settings.model_validate(entries)
+    except ValidationError as invalid:
+        causes = (f"{path}: {'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors())
+        raise Declined("\n".join(causes)) from None
+    given = {name: getattr(settings, name) for name in settings.model_fields_set}
+    return given | ({"data": [path.parent / root.expanduser() for root in settings.data]} if settings.data else {})

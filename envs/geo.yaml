@@ -1,0 +1,19 @@
+# Core, plus map projections, coastlines and colour maps.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - cf-units=3.3.0
+  - cftime=1.6.5
+  - dask-core=2026.8.0
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - netcdf4=1.7.4
+  - numpy=2.5.4
+  - pandas=3.0.6
+  - scipy=1.18.1
+  - xarray=2026.9.0
+  - cartopy=0.25.0
+  - cartopy_offlinedata=0.25.0
+  - cmocean=4.0.3
+  - sqlite=3.53.4

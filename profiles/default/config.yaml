@@ -1,0 +1,2 @@
+# Lets a plain `snakemake --use-conda` start.
+cores: all

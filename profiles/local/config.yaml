@@ -1,0 +1,3 @@
+# This machine, on all its cores.
+cores: all
+software-deployment-method: [conda]

@@ -1,0 +1,67 @@
+# What the rules look up in manifest.json. Names and paths stay data here; they never become Snakefile text.
+import hashlib
+import json
+from pathlib import Path
+
+MANIFEST = json.loads(Path("manifest.json").read_text("utf-8"))
+
+
+def checksum(*parts):
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def content(path):
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+RUNTIME = checksum(
+    [content(path) for path in sorted(Path("scripts/runtime").rglob("*")) if path.is_file() and path.suffix != ".pyc"]
+)
+
+if content("plan.yaml") != MANIFEST["plan_sha256"]:
+    logger.warning("plan.yaml was edited after it was compiled. Use `earthmake run` for the edit to take effect.")
+
+
+def entries(source, wildcards):
+    """A source's items: all, or those of the job's dataset."""
+    return [item for item in MANIFEST["sources"][source]["items"] if wildcards.get("dataset") in (None, item["job"])]
+
+
+def paths(items, in_bundle=True):
+    """The items' files. One with no root is made by a rule of this bundle."""
+    found = (file for item in items for listed in item["files"].values() for file in listed if file[0] or in_bundle)
+    return list(dict.fromkeys(str(Path(config["data"][root], path)) if root else path for root, path in found))
+
+
+def files(source):
+    """The input files of a source."""
+    return lambda wildcards: paths(entries(source, wildcards))
+
+
+def datasets(*sources):
+    return list(dict.fromkeys(item["job"] for source in sources for item in MANIFEST["sources"][source]["items"]))
+
+
+def stamp(*sources, step=None):
+    """A parameter that changes with what Snakemake does not watch.
+
+    That is the code which scripts import, a script step's function, how each item is read, and an input that
+    was replaced by a file which is no newer.
+    """
+
+    def value(wildcards):
+        items = [item for source in sources for item in entries(source, wildcards)]
+        stats = [Path(path).stat() for path in paths(items, in_bundle=False) if Path(path).exists()]
+        reading = [(item["keys"], item["reader"], item["options"], item["files"]) for item in items]
+        code = content(MANIFEST["scripts"][step]) if step else None
+        return checksum(RUNTIME, code, reading, [(stat.st_size, stat.st_mtime_ns) for stat in stats])
+
+    return value
+
+
+def withdraw_stale_results():
+    """Remove the results that are about to be made again, so that a failed run leaves no old answer."""
+    for job in workflow.dag.needrun_jobs():
+        for path in job.output:
+            if str(path).startswith("results/"):
+                Path(path).unlink(missing_ok=True)

@@ -1,0 +1,28 @@
+FIGURES = [figure["name"] for figure in MANIFEST["figures"]]
+DRAWING_RULES = [name for name, entry in MANIFEST["rules"].items() if entry["draws"]]
+
+
+onstart:
+    withdraw_stale_results()
+
+
+rule write_report:
+    """One self-contained page: answer, figures, findings, method, assumptions, warnings and data."""
+    input:
+        manifest="manifest.json",
+        findings="results/findings.json",
+        details="work/findings.json",
+        figures=expand("results/figures/{figure}.png", figure=FIGURES),
+        notes=expand("work/{rule}.json", rule=DRAWING_RULES),
+    output:
+        report="results/report.html",
+        answer="results/answer.txt",
+    log:
+        "logs/write_report.log",
+    params:
+        stamp=stamp(),
+    localrule: True
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/write_report.py"

@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+SHARED = Path(os.environ.get("EARTHMAKE_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+
+
+@pytest.fixture(autouse=True)
+def no_user_settings(monkeypatch, tmp_path):
+    """No test sees the user's model or settings. EARTHMAKE_HOME stays, so that environments are built once."""
+    monkeypatch.delenv("EARTHMAKE_MODEL", raising=False)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "no-settings"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real test data."""
+    if not SHARED.is_dir():
+        pytest.skip("the real test data (../shared/data) are absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The demo's data, from PyPI."""
+    from earthmake.api.demo import sample_data
+
+    return sample_data()

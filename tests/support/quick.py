@@ -1,0 +1,76 @@
+"""A bundle's own scripts run in this process, without Snakemake or conda, for tests of numbers."""
+
+import importlib
+import json
+import re
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
+
+from earthmake.api.ask import ask
+from earthmake.api.compile import compile_plan
+from earthmake.bundle import data_roots, read_manifest
+from earthmake.bundle.jobs import plan_jobs
+from earthmake.catalog import Catalog
+from earthmake.plan import check_plan
+
+
+class Named(dict):
+    __getattr__ = dict.__getitem__
+
+
+def answer(question, *data, out=None, **options):
+    """The findings of a question."""
+    out = out or Path(tempfile.mkdtemp(dir=".")).absolute()
+    return run_here(ask(question, [Path(path) for path in data], out, plan_only=True, **options))
+
+
+def findings_of(plan, *data, out=None):
+    """The findings of a plan, given without its format and question."""
+    out = out or Path(tempfile.mkdtemp(dir=".")).absolute()
+    Path("plan.yaml").write_text(plan if "format:" in plan else f"format: 1\nquestion: A test\n{plan}")
+    return run_here(compile_plan(Path("plan.yaml"), out, [Path(path) for path in data]))
+
+
+def pick(findings, name, **labels):
+    """The one finding with this name and these labels."""
+    (found,) = (f for f in findings if f["name"] == name and labels.items() <= f["labels"].items())
+    return found
+
+
+def run_here(bundle):
+    bundle = Path(bundle).absolute()
+    roots, manifest = data_roots(bundle), read_manifest(bundle)
+    jobs = plan_jobs(check_plan((bundle / "plan.yaml").read_text(), Catalog.scan(roots), bundle))
+    written, images, notes = {}, [], []
+
+    def run(rule, inputs, outputs, **wildcards):
+        snakemake = SimpleNamespace(
+            input=Named(inputs), output=Named(outputs), wildcards=wildcards, log=["job.log"], config={"data": roots}
+        )
+        code = re.sub(r"(?m)^from runtime", "from earthmake.runtime", Path(f"scripts/{rule}.py").read_text())
+        with mock.patch.object(importlib.import_module("earthmake.runtime.job"), "send_output_to"):
+            exec(code, {"snakemake": snakemake})
+
+    with chdir(bundle):
+        for job in jobs:
+            inputs = {name: written[name] for name in job.reads}
+            if job.draws:
+                outputs = {name: [f"results/figures/{name}.png"] for name in job.outputs}
+                images += [paths[0] for paths in outputs.values()]
+                notes.append(f"work/{job.name}.json")
+                run(job.name, inputs, outputs | {"notes": notes[-1]})
+                continue
+            datasets = {entry["job"] for name in job.sources for entry in manifest["sources"][name]["items"]}
+            for dataset in sorted(datasets) if job.per_dataset else [None]:
+                outputs = {name: f"work/{name}{f'/{dataset}' if dataset else ''}.nc" for name in job.outputs}
+                run(job.name, inputs, outputs, dataset=dataset)
+                for name, path in outputs.items():
+                    written.setdefault(name, []).append(path)
+        found = {"findings": "results/findings.json", "details": "work/findings.json"}
+        run("write_findings", written, found)
+        report = {"report": "results/report.html", "answer": "results/answer.txt"}
+        run("write_report", found | {"figures": images, "notes": notes}, report)
+        return json.loads(Path("results/findings.json").read_text())
