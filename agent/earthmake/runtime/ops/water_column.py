@@ -1,0 +1,89 @@
+"""What a column of ocean temperatures holds: its thermocline and its heat."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+import xarray as xr
+
+from .. import depths, notes, units
+from ..align import in_units
+from ..chunks import whole
+from ..declare import operation
+from ..errors import Declined
+from ..kinds import Kind
+
+SEA_WATER_DENSITY = 1025.0  # kg m-3
+HEAT_CAPACITY = SEA_WATER_DENSITY * 3991.868  # J m-3 K-1, with the specific heat of TEOS-10
+
+
+def _thermocline(kind: Kind, method: str, isotherm: str) -> Kind:
+    depths.require_depths(kind)
+    depths.require_temperature(kind)
+    if kind.difference:
+        raise Declined("A thermocline needs absolute temperatures, and these are anomalies.")
+    degrees = units.magnitude(isotherm, "degC")
+    name = f"thermocline depth ({degrees:g} °C isotherm)" if method == "isotherm" else "thermocline depth"
+    return kind.without("level").but(units="m", name=name)
+
+
+@operation(gives=_thermocline)
+def thermocline_depth(
+    data: xr.DataArray,
+    method: Annotated[
+        Literal["isotherm", "gradient"], "an isotherm's depth, or that of the fastest cooling"
+    ] = "isotherm",
+    isotherm: Annotated[str, "the temperature that marks the thermocline"] = "20 degC",
+) -> xr.DataArray:
+    """Depth of the thermocline in each column of ocean temperatures.
+
+    `isotherm` is where the temperature first falls below that value, linear between levels. It is missing where the
+    surface is colder or the floor warmer. `gradient` is midway between the two levels with the steepest fall.
+    """
+    levels, limit = data["level"].values, units.magnitude(isotherm, "degC")
+    if method == "isotherm":
+        notes.note(f"The thermocline is the {limit:g} °C isotherm. Columns that do not cross it have none.")
+
+    def crossing(columns: np.ndarray) -> np.ndarray:
+        crosses = (columns[..., :-1] >= limit) & (columns[..., 1:] < limit)
+        first = crosses.argmax(-1)
+        above, below = (np.take_along_axis(columns, first[..., None] + step, -1)[..., 0] for step in (0, 1))
+        found = crosses.any(-1) & (columns[..., 0] >= limit)
+        return levels[first] + np.diff(levels)[first] * (above - limit) / np.where(found, above - below, np.nan)
+
+    def steepest(columns: np.ndarray) -> np.ndarray:
+        fall = np.nan_to_num(-np.diff(columns) / np.diff(levels))
+        return np.where(fall.max(-1) > 0, ((levels[:-1] + levels[1:]) / 2)[fall.argmax(-1)], np.nan)
+
+    depth: xr.DataArray = xr.apply_ufunc(
+        crossing if method == "isotherm" else steepest,
+        whole(in_units(data, "degC"), "level"),
+        input_core_dims=[["level"]],
+        dask="parallelized",
+        output_dtypes=[float],
+    )
+    return depth.assign_attrs(variable="thermocline_depth")
+
+
+def _heat(kind: Kind, top: str, bottom: str | None) -> Kind:
+    upper, lower = depths.layer(kind, top, bottom)
+    depths.require_temperature(kind)
+    span = f"{upper:g}-{lower:g} m" if bottom else f"below {upper:g} m" if upper else "full depth"
+    return kind.without("level").but(units="J m-2", name=f"ocean heat content ({span})")
+
+
+@operation(gives=_heat)
+def heat_content(
+    data: xr.DataArray,
+    top: Annotated[str, "the layer's top"] = "0 m",
+    bottom: Annotated[str | None, "the layer's bottom, such as 700 m; by default the deepest level"] = None,
+) -> xr.DataArray:
+    """Ocean heat content of a layer per unit area, from 0 °C: density times specific heat times the sum of T dz.
+
+    The density is 1025 kg m-3 and the specific heat 3991.868 J kg-1 K-1. A level counts with its thickness inside
+    the layer. A column ends at its last level with data, and has no value if it does not reach the layer.
+    """
+    lower = np.inf if bottom is None else units.magnitude(bottom, "m")
+    metres = depths.thickness(data, units.magnitude(top, "m"), lower)
+    inside = {"level": np.flatnonzero(metres.values)}
+    heat = (in_units(data, "degC").isel(inside) * metres.isel(inside)).sum("level", min_count=1) * HEAT_CAPACITY
+    return heat.assign_attrs(variable="heat_content")
