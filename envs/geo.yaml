@@ -1,4 +1,4 @@
-# Core, plus map projections, coastlines and colour maps.
+# Core, plus regridding, region masks, map projections, coastlines and colour maps. See also geo.post-deploy.sh.
 channels:
   - conda-forge
 dependencies:
@@ -15,5 +15,10 @@ dependencies:
   - xarray=2026.9.0
   - cartopy=0.25.0
   - cartopy_offlinedata=0.25.0
+  - cdo=2.5.0
   - cmocean=4.0.3
+  - geopandas-base=1.2.0
+  - pip=26.2.1
+  - regionmask=0.13.0
+  - shapely=2.2.0
   - sqlite=3.53.4

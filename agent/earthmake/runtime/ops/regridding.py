@@ -1,0 +1,166 @@
+"""Bringing fields to one grid."""
+
+import math
+import re
+from typing import Annotated, Literal
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, remapping
+from ..declare import operation
+from ..errors import Declined
+from ..grids import SPACE, Box, extent, rectilinear_areas, space_dims
+from ..kinds import Grid, Kind
+from .parameters import check_fraction
+
+MOST_CELLS = 30_000_000
+# Amounts per area of the whole cell, whose use is to be summed.
+SUMMED = ("siconc", "siconca", "sivol", "simass", "snc")
+_RESOLUTION = re.compile(r"\s*(\d*\.?\d+)\s*(?:°|deg|degrees?)\s*")
+Method = Literal["conservative", "bilinear", "distance", "nearest"]
+
+
+def _lattice(to: str, box: Box) -> tuple[np.ndarray, np.ndarray]:
+    """Edges of the cells that a box touches, on a lattice that starts at the South Pole and at Greenwich."""
+    match = _RESOLUTION.fullmatch(to)
+    step = float(match[1]) if match else 0
+    if not 0 < step <= 90 or abs(180 / step - round(180 / step)) > 1e-6:
+        raise Declined(f"`to` is a spacing that divides 180 degrees, such as '2.5 deg', not {to!r}.")
+    if box.east - box.west > 345:
+        # Ocean grids end at Antarctica's coast, each elsewhere, and must still come to one grid.
+        box = Box() if box.south < -70 and box.north > 70 else Box(box.south, box.north)
+    rows, columns = (
+        range(math.floor(low / step + 1e-3), max(math.ceil(high / step - 1e-3), math.floor(low / step + 1e-3) + 1) + 1)
+        for low, high in ((box.south + 90, box.north + 90), (box.west, box.east))
+    )
+    if len(rows) * len(columns) > MOST_CELLS:
+        raise Declined(f"A grid of {to} would have over {MOST_CELLS:,} cells. Choose a wider spacing.")
+    return np.array(rows) * step - 90, np.array(columns[: round(360 / step) + 1]) * step
+
+
+def _regridded(
+    kind: Kind, to: str | None, like: Kind | None, method: str | None, conserve: str | None, coverage: float
+) -> Kind:
+    kind.require("lon", "x", "cell")
+    check_fraction("coverage", coverage)
+    if (to is None) == (like is None):
+        raise Declined("It needs either `to`, such as '2.5 deg', or `like`, a step on the wanted grid.")
+    if conserve == "total" and method not in (None, "conservative"):
+        raise Declined(f"The method {method} cannot conserve a total.")
+    if method == "bilinear" and "cell" in kind.dims:
+        raise Declined("An unstructured grid has no rows for bilinear interpolation. Use conservative or distance.")
+    assert kind.grid
+    rest = kind.dims - set(SPACE)
+    if like is None:
+        lat, lon = _lattice(str(to), kind.grid.box)
+        grid = Grid((len(lat) - 1, len(lon) - 1), Box(*map(float, (*lat[[0, -1]], *lon[[0, -1]]))), kind.grid.region)
+        return kind.but(dims=rest | {"lat", "lon"}, grid=grid)
+    if not (like.grid and like.dims & {"lon", "x", "cell"}):
+        raise Declined("`like` must be a field on a grid, from before any mean over space.")
+    return kind.but(dims=rest | (like.dims & set(SPACE)), grid=like.grid)
+
+
+@operation(gives=_regridded, env="geo")
+def regrid(
+    data: xr.DataArray,
+    to: Annotated[str | None, "the spacing of a regular grid: 2.5 deg"] = None,
+    like: Annotated[xr.DataArray | None, "a step whose grid to take, in place of `to`"] = None,
+    method: Annotated[Method | None, "by default conservative, where both grids have cell corners"] = None,
+    conserve: Annotated[
+        Literal["mean", "total"] | None, "total counts missing cells as zero; the default for sea-ice and snow cover"
+    ] = None,
+    coverage: Annotated[float, "least fraction of a new cell that must have data, such as its wet fraction"] = 0.5,
+) -> xr.DataArray:
+    """Bring a field to another grid, with weights from CDO.
+
+    The conservative method (Jones 1999) weights each old cell by its overlap with the new one. A new cell is the mean
+    over its part that has data. With `conserve: total` it is the sum divided by its whole area, so that area integrals
+    are kept, and `coverage` does not apply.
+    """
+    grid = _regular(*_lattice(str(to), extent(data))) if like is None else _grid_of(like)
+    old, new = space_dims(data), space_dims(grid)
+    total = conserve == "total" or (not conserve and not method and data.attrs.get("variable") in SUMMED)
+    bare = data.drop_vars([name for name, coord in data.coords.items() if _is_spatial(name, coord)])
+    if _same_cells(data, grid):
+        return bare.assign_coords(grid.coords)
+    chosen = _method(data, grid, method, total)
+    matrix = remapping.weights(data, grid, chosen)
+    if not matrix.nnz:
+        raise Declined("The two grids do not overlap.")
+    notes.note(f"Regridded with CDO's {chosen} weights" + (", keeping area integrals." if total else "."))
+    record = notes.later()
+
+    def apply(field: np.ndarray) -> np.ndarray:
+        maps = field.reshape(-1, matrix.shape[1])
+        result = np.full((len(maps), matrix.shape[0]), np.nan)
+        mask, covered = None, np.empty(0)
+        for values, out in zip(maps, result, strict=True):
+            valid = ~np.isnan(values)
+            if mask is None or not np.array_equal(valid, mask):
+                mask, covered = valid, matrix @ valid.astype(float)
+            kept = covered > (1e-9 if total else max(coverage - 1e-6, 1e-9))
+            sums = matrix @ np.where(valid, values, 0).astype(float)
+            out[kept] = sums[kept] if total else sums[kept] / covered[kept]
+            if not total and ((covered > 1e-3) & (covered < 0.99)).any():
+                record(
+                    "note",
+                    f"A regridded cell is the mean over its part with data, and is missing where that is under "
+                    f"{coverage:.0%}. Area integrals need `conserve: total`.",
+                )
+        return result.reshape(*field.shape[: -len(old)], *grid.shape)
+
+    result = xr.apply_ufunc(
+        apply,
+        bare,
+        input_core_dims=[old],
+        output_core_dims=[new],
+        exclude_dims=set(old),
+        dask="parallelized",
+        output_dtypes=[float],
+        dask_gufunc_kwargs={"output_sizes": dict(grid.sizes), "allow_rechunk": True},
+    )
+    return result.assign_coords(grid.coords)
+
+
+def _method(data: xr.DataArray, grid: xr.DataArray, wanted: str | None, total: bool) -> str:
+    corners = remapping.has_corners(data) and remapping.has_corners(grid)
+    if not corners and (total or wanted == "conservative"):
+        raise Declined(
+            "Conservative regridding needs cell corners, and a file gives none. Take totals on the native grid, "
+            "or choose `method: bilinear` or `method: distance`."
+        )
+    if wanted == "bilinear" and not remapping.has_rows(data):
+        raise Declined("The grid has no whole rows for bilinear interpolation. Use `method: distance`.")
+    if wanted or corners:
+        return wanted or "conservative"
+    other = "bilinear" if remapping.has_rows(data) else "distance"
+    notes.warn(f"A grid has no cell corners, so the {other} method regridded it. That does not conserve area means.")
+    return other
+
+
+def _regular(lat: np.ndarray, lon: np.ndarray) -> xr.DataArray:
+    area = rectilinear_areas(lat[:-1], lat[1:], lon[:-1], lon[1:])
+    coords = {"lat": (lat[:-1] + lat[1:]) / 2, "lon": (lon[:-1] + lon[1:]) / 2, "area": (("lat", "lon"), area)}
+    edges = {"south": ("lat", lat[:-1]), "north": ("lat", lat[1:]), "west": ("lon", lon[:-1]), "east": ("lon", lon[1:])}
+    return xr.DataArray(area, dims=("lat", "lon"), coords={**coords, **edges})
+
+
+def _grid_of(data: xr.DataArray) -> xr.DataArray:
+    dims = space_dims(data)
+    coords = {name: coord.variable for name, coord in data.coords.items() if set(coord.dims) & set(dims)}
+    if any(set(coord.dims) - set(dims) for coord in coords.values()):
+        raise Declined("The grid of `like` changes with time or level. Select one first.")
+    return xr.DataArray(data["area"].variable, coords=coords).transpose(*dims)
+
+
+def _is_spatial(name: object, coord: xr.DataArray) -> bool:
+    return name in ("lat", "lon", "area") or bool(set(coord.dims) & set(SPACE))
+
+
+def _same_cells(data: xr.DataArray, grid: xr.DataArray) -> bool:
+    return space_dims(data) == space_dims(grid) and all(
+        data[axis].shape == grid[axis].shape
+        and np.allclose(data[axis].values, grid[axis].values, rtol=0, atol=1e-4, equal_nan=True)
+        for axis in ("lat", "lon")
+    )
