@@ -5,13 +5,13 @@ from unittest import mock
 import netCDF4
 import numpy as np
 import pytest
-from support.fields import item, write_run
-from support.geo import cdo  # noqa: F401
-from support.quick import findings_of, pick
 
 from earthmake.runtime import notes, ops, remapping
 from earthmake.runtime.errors import Declined
 from earthmake.runtime.readers import netcdf
+from support.fields import item, write_run
+from support.geo import cdo  # noqa: F401
+from support.quick import findings_of, pick
 
 pytestmark = pytest.mark.usefixtures("cdo")
 FINE = {"lat": np.arange(-87.5, 90, 5), "lon": np.arange(-177.5, 180, 5), "years": (2000, 2000)}

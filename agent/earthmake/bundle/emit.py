@@ -54,7 +54,7 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         "rules/manifest.smk",
         "rules/report.smk",
         *modules,
-        *(f"envs/{env}.yaml" for env in {"core", *(j.env for j in jobs)}),
+        *(f"envs/{file.name}" for env in {"core", *(j.env for j in jobs)} for file in shared.glob(f"envs/{env}.*")),
     ]
     return {
         **{path: text.encode(errors="replace") for path, text in texts.items()},
