@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     args.flags = [flag for flag in rest if flag != "--"]
     log = logging.getLogger("earthmake")
-    log.handlers[:] = [logging.StreamHandler(sys.stderr)]
+    log.addHandler(handler := logging.StreamHandler(sys.stderr))
     log.setLevel(logging.INFO)
     try:
         return args.command(args) or 0
@@ -35,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         expected = isinstance(error, Declined | Failed | OSError)
         print(error if expected else f"Internal error: {error!r}. --debug shows where.", file=sys.stderr)
         return 2 if isinstance(error, Declined) else 1
+    finally:
+        log.removeHandler(handler)
 
 
 def _parser() -> argparse.ArgumentParser:

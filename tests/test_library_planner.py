@@ -1,0 +1,131 @@
+"""The planner with no model accounts for every word."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from earthmake.catalog import Catalog
+from earthmake.library import plan_from_library, planner
+from earthmake.library.lexicon import Lexicon, vocabulary, words
+from earthmake.library.recipe import recipes
+from earthmake.runtime.errors import Declined
+from support.fields import write_run
+from support.quick import answer, pick
+
+TELLING = (
+    "not no never only if when unless except without before after until since more less most least warmer than "
+    "above below maximum minimum median daily monthly night land ocean twice half first last 3 1990 -5 % < "
+    "winter JJA March Arctic tropics precipitation ssp585 trend map anomaly El Niño volcanic banana"
+).split()
+
+
+def warming(rate):
+    """`rate` K a decade, and twice that in the northern summer."""
+    return lambda year, month, lat, lon: 280 + rate * (year - 1990) / 10 * (1 + ((month > 5) & (month < 9) & (lat > 0)))
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    root = tmp_path_factory.mktemp("data")
+    for dataset, rate in {"ONE-1.5": 0.1, "TWO-LR": 0.3, "TWO-LR-X": 0.8}.items():
+        write_run(root, warming(rate), dataset, years=(1979, 2014))
+    return root
+
+
+@pytest.fixture(scope="module")
+def catalog(data):
+    return Catalog.scan([data])
+
+
+def canonical(name):
+    return recipes()[name].canonical(recipes()[name].examples())
+
+
+@pytest.fixture
+def any_names(catalog, monkeypatch):
+    """A catalog that knows the names in the recipes' examples, and refusals that skip the search."""
+    monkeypatch.setattr(planner, "nearest_recipes", lambda question, count: list(recipes().values()))
+    records = list(catalog.records)
+    for recipe in recipes().values():
+        for slot in recipe.slots.values():
+            if slot.type in ("dataset", "experiment") and slot.example:
+                for name in slot.example if isinstance(slot.example, list) else [slot.example]:
+                    records.append(records[0]._replace(**{slot.type: name}))
+    return Catalog(catalog.roots, records)
+
+
+@pytest.mark.parametrize("name", recipes())
+def test_canonical_sentence_reads_back_as_itself(name, any_names):
+    filled = plan_from_library(canonical(name), any_names)
+    assert filled.recipe == name
+    assert {k: v for k, v in recipes()[name].examples().items() if v}.items() <= filled.values.items()
+    assert plan_from_library(filled.sentence, any_names).sentence == filled.sentence
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(sorted(recipes())), st.sampled_from(TELLING), st.integers(0, 30))
+def test_an_inserted_word_changes_the_plan_or_is_declined(any_names, name, word, place):
+    sentence = canonical(name).rstrip("?.").split()
+    place %= len(sentence) + 1
+    try:
+        changed = plan_from_library(" ".join([*sentence[:place], word, *sentence[place:]]), any_names)
+    except Declined:
+        return
+    original = plan_from_library(canonical(name), any_names)
+    if (changed.recipe, changed.values) == (original.recipe, original.values):
+        # Only a word that repeats what the sentence or its recipe already says may leave the plan as it is.
+        said, alone = Lexicon(any_names).read(canonical(name)), Lexicon(any_names).read(word)
+        meant = said.cues.union(recipes()[name].allows, *recipes()[name].needs)
+        roles = {token.role for token in said.tokens}
+        assert set(alone.unread) <= roles or word.lower() in words(canonical(name))
+        assert alone.cues <= meant
+        for token in alone.tokens:
+            options = token.value if isinstance(token.value, tuple) else [token.value]
+            assert token in said.tokens or any(option in original.values.values() for option in options)
+
+
+def test_no_telling_word_is_filler():
+    assert not {word.lower() for word in TELLING} & set(vocabulary()["filler"])
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is the temperature trend in the southern hemisphere in 1979-2014 in ONE-1.5?", {"ONE-1.5": 0.1}),
+        ("how fast did two-lr warm in JJA north of 30N between 1990 and 2010", {"TWO-LR": 0.6}),
+        ("Summer warming rate, 0-90°N, 1980–2010, TWO-LR and TWO-LR-X", {"TWO-LR": 0.6, "TWO-LR-X": 1.6}),
+        ("Summer warming rate in the southern hemisphere since 1985 without TWO-LR-X", {"ONE-1.5": 0.1, "TWO-LR": 0.3}),
+        ("July tas trends from 1979 to 2014 in the northern hemisphere except ONE-1.5 and TWO-LR", {"TWO-LR-X": 1.6}),
+    ],
+)
+def test_wordings(data, question, expected):
+    found = {f["labels"]["dataset"]: f["value"] for f in answer(question, data) if f["name"] == "trend"}
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_two_periods_are_told_apart(data):
+    for question in (
+        "How much did the southern hemisphere warm from 1980-1989 to 2000-2009 in TWO-LR?",
+        "Relative to the 1980s, what is the SH temperature change in 2000-2009 in TWO-LR?",
+    ):
+        assert pick(answer(question, data), "change")["value"] == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("Temperature trend in 1979-2014 only in La Niña years", "only"),
+        ("Temperature trend in 1979-2014 in TWO-LRR", "did you mean TWO-LR"),
+        ("Temperature trend in 1979-2014 in TWO-LR-Y", "TWO-LR-Y"),
+        ("Precipitation trend in 1979-2014", "Choices: tas"),
+        ("Temperature trend in 1901-2015", "nearest period is 1979/2014"),
+        ("Temperature trend at 500 hPa in 1979-2014", "500 hPa|Unknown variable 'ta'"),
+        ("Temperature and precipitation trend in 1979-2014", "one variable"),
+        ("Temperature trend in 2014-1979", "ends before it starts"),
+        ("How much did it warm from 2015 to 2100 under ssp585?", "No recipe fits"),
+        ("What is the best pizza in Naples?", "pizza"),
+    ],
+)
+def test_refusals_name_the_cause(data, question, said):
+    with pytest.raises(Declined, match=said):
+        answer(question, data)
