@@ -82,6 +82,12 @@ def test_a_path_that_snakemake_cannot_carry_is_refused(data, capsys, out):
     assert not Path(out).exists()
 
 
+@pytest.mark.parametrize("folder", ["a{b}", "<script>"])
+def test_so_is_such_a_path_to_data(data, capsys, folder):
+    assert compile_(PLAN, data.rename(folder)) == 2
+    assert "cannot carry" in capsys.readouterr().err
+
+
 def test_a_foreign_folder_is_left_alone(data):
     Path("out").mkdir()
     Path("out/Snakefile").write_text("mine")

@@ -1,6 +1,5 @@
 """The checker reports every problem at once, with its line and the valid choices."""
 
-
 import jsonschema
 import pytest
 

@@ -67,8 +67,9 @@ def test_canonical_sentence_reads_back_as_itself(name, any_names):
 def test_an_inserted_word_changes_the_plan_or_is_declined(any_names, name, word, place):
     sentence = canonical(name).rstrip("?.").split()
     place %= len(sentence) + 1
+    question = " ".join([*sentence[:place], word, *sentence[place:]])
     try:
-        changed = plan_from_library(" ".join([*sentence[:place], word, *sentence[place:]]), any_names)
+        changed = plan_from_library(question, any_names)
     except Declined:
         return
     original = plan_from_library(canonical(name), any_names)
@@ -77,8 +78,9 @@ def test_an_inserted_word_changes_the_plan_or_is_declined(any_names, name, word,
         said, alone = Lexicon(any_names).read(canonical(name)), Lexicon(any_names).read(word)
         meant = said.cues.union(recipes()[name].allows, *recipes()[name].needs)
         roles = {token.role for token in said.tokens}
-        assert set(alone.unread) <= roles or word.lower() in words(canonical(name))
-        assert alone.cues <= meant
+        gained = Lexicon(any_names).read(question).cues - said.cues  # "the" and "most" make a cue together
+        assert set(alone.unread) <= roles or word.lower() in words(canonical(name)) or gained
+        assert alone.cues | gained <= meant
         for token in alone.tokens:
             options = token.value if isinstance(token.value, tuple) else [token.value]
             assert token in said.tokens or any(option in original.values.values() for option in options)

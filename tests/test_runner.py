@@ -38,7 +38,7 @@ def wait(data):
 
 
 def test_only_what_changed_is_rerun():
-    data, bundle = Path("d a't\"a $(touch pwned) <b>"), Path("my bundle (1) & <co>")
+    data, bundle = Path("d a't\"a $(touch pwned) &"), Path("my bundle (1) & <co>")
     file = write_run(data, lambda *_: 280.0)
     Path("plan.yaml").write_text(PLAN)
     earthmake("compile", "plan.yaml", "--data", data, "--out", bundle)

@@ -14,6 +14,7 @@ from ..runtime.notes import Note
 from ..runtime.user_code import declared_kind
 from ..runtime.value import Item, Value
 from ..site import yamlfile
+from ..site.folders import UNSAFE_IN_INPUT, check_carriable
 from .graph import Node, build_graph, in_order
 from .problems import PlanProblems, Problems
 from .schema import FORMAT, Plan, listed
@@ -95,6 +96,8 @@ def _resolve_source(
     selected = node.name not in checked.plan.findings and all(user.operation == "select" for user in users)
     request = Request(node, catalog, folder, problems, users if selected else [])
     if source := written and form_of(entry).resolve(written, request):
+        for root, path in (file for item in source.items for files in item.files.values() for file in files):
+            check_carriable(f"{checked.roots.get(root, '.')}/{path}", "an input file", UNSAFE_IN_INPUT)
         checked.sources[node.name] = source
         checked.notes += source.notes
         node.kinds, node.env = Value([Item(item.keys, item.kind) for item in source.items]), source.env

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
 from ..runtime.errors import Declined, Failed, listing
-from ..site.folders import check_carriable, home, locked
+from ..site.folders import UNSAFE_IN_INPUT, check_carriable, home, locked
 from . import conda, costs
 from .failures import explain
 from .processes import MARK, end_leftovers, sole_run
@@ -77,7 +77,7 @@ def _check_inputs(bundle: Path) -> None:
     if unset := {root for root, _ in files} - roots.keys():
         raise Declined(f"{bundle / 'config.yaml'} does not say where the data named {listing(sorted(unset))} are.")
     for root in roots.values():
-        check_carriable(root, "the data", "{}")
+        check_carriable(root, "the data", UNSAFE_IN_INPUT)
     if absent := [roots[root] / path for root, path in files if not (roots[root] / path).exists()]:
         raise Declined(f"Input files are missing: {listing(absent, 3)}. Set `data` in {bundle / 'config.yaml'}.")
 

@@ -11,6 +11,7 @@ from platformdirs.unix import Unix
 from ..runtime.errors import Declined
 
 PACKAGE = Path(__file__).parents[1]
+UNSAFE_IN_INPUT = "{}<"  # Snakemake reads {name} as a wildcard and <name> as a path variable
 
 
 def home() -> Path:
