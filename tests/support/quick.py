@@ -58,7 +58,10 @@ def run_here(bundle):
         for job in jobs:
             inputs = {name: written[name] for name in job.reads}
             if job.draws:
-                outputs = {name: [f"results/figures/{name}.png"] for name in job.outputs}
+                outputs = {
+                    name: [f"results/figures/{name}{suffix}" for suffix in job.formats(name) if suffix != ".pdf"]
+                    for name in job.outputs
+                }
                 images += [paths[0] for paths in outputs.values()]
                 notes.append(f"work/{job.name}.json")
                 run(job.name, inputs, outputs | {"notes": notes[-1]})

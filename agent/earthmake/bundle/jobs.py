@@ -33,6 +33,11 @@ class Job:
     def draws(self) -> bool:
         return self.nodes[0].form == "figure"
 
+    def formats(self, figure: str) -> list[str]:
+        """The suffixes of a figure's files. The last is that of its data."""
+        shown = next(node.kinds or () for node in self.nodes if node.name == figure)
+        return [".png", ".pdf", ".nc" if any(item.data.dims & {"lon", "x", "cell"} for item in shown) else ".csv"]
+
     @property
     def name(self) -> str:
         return f"{'draw' if self.draws else 'compute'}_{self.outputs[0]}"
@@ -56,7 +61,9 @@ def plan_jobs(checked: CheckedPlan) -> list[Job]:
         job.outputs = [
             node.name
             for node in job.nodes
-            if job.draws or node.name in checked.plan.findings or set(checked.graph.successors(node.name)) - own
+            if (job.draws and not checked.graph.out_degree(node.name))
+            or node.name in checked.plan.findings
+            or set(checked.graph.successors(node.name)) - own
         ]
         if not job.sources:
             job.light = job.nodes[0].form != "script" and not any(_is_bulky(checked.node(name)) for name in job.reads)

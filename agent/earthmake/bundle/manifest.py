@@ -35,10 +35,17 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
         "findings": [{"name": name, "title": titles.get(name) or _title(name)} for name in plan.findings],
         "answer": list(plan.findings) if plan.answer is None else plan.answer,
         "figures": [
-            {"name": name, "title": checked.node(name).parameters.get("title") or _title(name)} for name in plan.figures
+            {"name": name, "title": checked.node(name).parameters.get("title") or _title(name)}
+            for name in plan.figures
+            if not checked.graph.out_degree(name)
         ],
         "steps": [
-            {"name": calls[0].step, "source": calls[0].first, "calls": list(map(_call, calls))} for calls in steps
+            {
+                "name": calls[0].step,
+                "source": ", ".join(calls[0].parts) or calls[0].first,
+                "calls": list(map(_call, calls)),
+            }
+            for calls in steps
         ],
         "operations": {name: {"version": op.version, "doc": " ".join(op.doc.split())} for name, op in used.items()},
         "rules": {

@@ -37,7 +37,7 @@ def job_script(job: Job) -> str:
     if any(node.form in ("call", "figure") and _methods(node) != [] for node in job.nodes):
         imports.append("from runtime import ops")
     if job.draws:
-        imports.append("from runtime.drawing import save")
+        imports.append("from runtime.layout import save")
     if job.nodes[0].form == "script":
         imports.append("from runtime.user_code import script")
     inputs = [f'{name} = job.load("{name}")' for name in job.sources]
@@ -62,7 +62,8 @@ def _statements(job: Job) -> list[str]:
     chains: dict[str, list[str]] = {}
     for node in (node for node in job.nodes if node.form != "source"):
         if node.form == "figure":
-            statements.append(_call(f"{node.name} = ops.{node.operation}", [node.first, *arguments(node)]))
+            first = f"[{', '.join(node.parts)}]" if node.parts else node.first
+            statements.append(_call(f"{node.name} = ops.{node.operation}", [first, *arguments(node)]))
             continue
         chain = chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node)]
         if node.name == node.step or node.name in job.outputs:

@@ -116,7 +116,7 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind] | None:
             ops.every()[node.operation].check(value, **node.parameters, **partners)
         except Declined as cause:
             raise Declined(f"{node.operation}: {cause}") from None
-        return None
+        return Value([item for name in node.inputs for item in _kinds(checked, name)])  # all that it shows
     if node.match and "dataset" in node.match and "member" not in node.match:
         _note_mixed_members(node, value, partners, checked)
     rule = _Rule(node)

@@ -23,7 +23,7 @@ def json_schema() -> dict[str, Any]:
     pipeline = {
         "type": "array",
         "minItems": 1,
-        "prefixItems": [entry("from", {"type": "string"})],
+        "prefixItems": [entry("from", {"type": ["string", "array"], "items": {"type": "string"}})],
         "items": {"anyOf": [{"enum": names}, *calls]},
     }
     plan = schema["$defs"].pop("Plan") | {"description": "An Earthmake plan."}

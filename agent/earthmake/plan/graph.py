@@ -32,6 +32,7 @@ class Node:
     form: Literal["source", "call", "script", "figure", "broken"]
     operation: str = ""
     first: str = ""
+    parts: list[str] = field(default_factory=list)  # the figures that `panels` puts together
     partners: dict[str, str] = field(default_factory=dict)
     parameters: dict[str, Any] = field(default_factory=dict)  # as written; defaults are the operation's
     where: dict[str, Any] = field(default_factory=dict)
@@ -43,7 +44,7 @@ class Node:
 
     @property
     def inputs(self) -> list[str]:
-        return list(dict.fromkeys(name for name in (self.first, *self.partners.values()) if name))
+        return list(dict.fromkeys(name for name in (self.first, *self.parts, *self.partners.values()) if name))
 
 
 def build_graph(plan: Plan, problems: Problems) -> nx.DiGraph:
@@ -61,10 +62,11 @@ def build_graph(plan: Plan, problems: Problems) -> nx.DiGraph:
     values = [*plan.data, *plan.steps]
     for node in nodes:
         for name in node.inputs:
-            if name in values or (name == node.first and name.startswith(f"{node.step}__") and name in graph):
+            valid = list(plan.figures) if node.parts else values
+            if name in valid or (name == node.first and name.startswith(f"{node.step}__") and name in graph):
                 graph.add_edge(name, node.name)
             else:
-                problems.add(node.location, unknown("step", name, values))
+                problems.add(node.location, unknown("figure" if node.parts else "step", name, valid))
                 node.form = "broken"
     while not nx.is_directed_acyclic_graph(graph):
         cycle = [graph.nodes[start]["node"] for start, _ in nx.find_cycle(graph)]
@@ -72,6 +74,7 @@ def build_graph(plan: Plan, problems: Problems) -> nx.DiGraph:
         problems.add(cycle[0].location, f"These steps depend on each other: {' -> '.join([*steps, steps[0]])}.")
         cycle[0].form = "broken"
         graph.remove_edge(cycle[-1].name, cycle[0].name)
+    _share_environments(graph, problems)
     return graph
 
 
@@ -79,6 +82,18 @@ def in_order(graph: nx.DiGraph) -> list[Node]:
     """The nodes with inputs first, and otherwise as the plan has them."""
     place = {name: number for number, name in enumerate(graph)}
     return [graph.nodes[name]["node"] for name in nx.lexicographical_topological_sort(graph, key=place.get)]
+
+
+def _share_environments(graph: nx.DiGraph, problems: Problems) -> None:
+    """Figures that are put together are drawn by one job."""
+    figures = graph.subgraph(name for name, node in graph.nodes(data="node") if node.form == "figure")
+    for names in nx.weakly_connected_components(figures):
+        nodes = [graph.nodes[name]["node"] for name in sorted(names)]
+        envs = sorted({node.env for node in nodes} - {"core"}) or ["core"]
+        if len(envs) > 1:
+            problems.add(nodes[0].location, f"Figures that need {' and '.join(envs)} cannot be panels of one.")
+        for node in nodes:
+            node.env = envs[0]
 
 
 def _check_name(node: Node, taken: set[str], problems: Problems) -> None:
@@ -94,10 +109,12 @@ def _check_name(node: Node, taken: set[str], problems: Problems) -> None:
 
 def _pipeline(step: str, entries: Any, location: Location, problems: Problems) -> list[Node]:
     head = entries[0] if isinstance(entries, list) and entries else None
-    if not (isinstance(head, dict) and list(head) == ["from"] and isinstance(head["from"], str)):
+    start = head["from"] if isinstance(head, dict) and list(head) == ["from"] else None
+    names: list[Any] = start if isinstance(start, list) else [start]
+    if not names or not all(isinstance(name, str) for name in names):
         problems.add(location, f"`{step}` must be a list that starts with `from: NAME`, followed by its operations.")
         return [Node(step, step, location, "broken")]
-    nodes, first = [], head["from"]
+    nodes, first = [], names[0]
     for place, entry in enumerate(entries[1:] or ["select"], 1):
         last = place >= len(entries) - 1
         node = Node(step if last else f"{step}__{place}", step, (*location, place), "broken", first=first)
@@ -106,6 +123,11 @@ def _pipeline(step: str, entries: Any, location: Location, problems: Problems) -
             problems.add(
                 node.location, "A pipeline under `figures` ends with a figure, and a figure stands nowhere else."
             )
+            node.form = "broken"
+        if node.operation == "panels" and place == 1:
+            node.parts = names
+        elif node.form != "broken" and (node.operation == "panels" or (len(names) > 1 and place == 1)):
+            problems.add(node.location, "`panels` directly follows `from: [FIGURE, ...]`, and nothing else does.")
             node.form = "broken"
         nodes.append(node)
         first = node.name

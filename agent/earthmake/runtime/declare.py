@@ -15,6 +15,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import xarray as xr
 
 from .kinds import Kind, kind_of
+from .layout import Drawing
 from .value import Value
 
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
@@ -107,7 +108,7 @@ def _role(hint: Any) -> Role | None:
             return "item"
         if option == list[xr.DataArray]:
             return "items"
-        if (get_origin(option) or option) is Value:
+        if (get_origin(option) or option) is Value or option == list[Drawing]:
             return "value"
     return None
 

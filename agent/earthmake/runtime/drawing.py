@@ -1,57 +1,56 @@
-"""What all figures share: style, labels, colours and saving."""
+"""What all figures share: parameters, labels and colours. `layout.py` puts their panels on a page."""
 
-import json
 import re
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import xarray as xr
 
 from . import units
 from .align import in_units
-from .errors import Declined, listing
-from .files import atomic, write_text
+from .errors import Declined, listing, unknown
 from .findings import dimension_labels
-from .job import Job
 from .kinds import Kind
-from .value import KEYS, Item, Value
+from .periods import MONTH_NAMES
+from .value import KEYS, Item, Value, describe
 
-WIDTH = 7.2  # inches: two columns of a journal page
+Title = Annotated[str, "the figure's title"]
+Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]
+Limits = Annotated[tuple[float, float] | None, "the ends of the axis or scale that shows the values"]
+WIDTHS = {"single": "89 mm", "double": "183 mm"}
 # Okabe and Ito's palette, which readers with a colour deficiency can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7A6A00", "#555555")
-STYLE = {
-    "font.size": 8.5,
-    "axes.titlesize": 10,
-    "axes.titlelocation": "left",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
-    "grid.color": "0.9",
-    "legend.frameon": False,
-    "text.parse_math": False,  # a user's dollar sign stays text
-    "savefig.dpi": 170,
-    "pdf.fonttype": 42,
+MARKERS = "os^DvP*X<>"
+# As in the IPCC's sixth assessment report.
+EXPERIMENT_COLOURS = {
+    "ssp119": "#00ADCF",
+    "ssp126": "#173C66",
+    "ssp245": "#F79420",
+    "ssp370": "#E71D25",
+    "ssp585": "#951B1E",
+    "historical": "#7F7F7F",
+    "hist-GHG": "#D55E00",
+    "hist-aer": "#0072B2",
+    "hist-nat": "#009E73",
 }
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def new_figure(height: float) -> Any:
-    import matplotlib
-    from matplotlib.figure import Figure
+def inches(width: str) -> float:
+    try:
+        length = units.magnitude(WIDTHS.get(width, width), "inch")
+    except Declined:
+        raise Declined(unknown("width", width, [*WIDTHS, "a length such as 120 mm"])) from None
+    if not 2 <= length <= 20:
+        raise Declined(f"A figure's width is from 51 to 508 mm, not {width}.")
+    return length
 
-    matplotlib.rcParams.update(STYLE)  # type: ignore[arg-type]
-    return Figure(figsize=(WIDTH, height), layout="constrained")
 
-
-def save(job: Job, **figures: Any) -> None:
-    """Write each figure in the formats that its rule lists, and the notes on their data for the report."""
-    for name, figure in figures.items():
-        for path in job.snakemake.output[name]:
-            with atomic(path) as draft:
-                figure.savefig(draft)
-    write_text(job.snakemake.output.notes, json.dumps(list(job.notes)))
+def check_limits(*every: tuple[float, float] | None) -> None:
+    for limits in every:
+        if limits and limits[0] >= limits[1]:
+            raise Declined(f"Limits go from low to high, not from {limits[0]:g} to {limits[1]:g}.")
 
 
 def pretty_units(text: str) -> str:
@@ -64,16 +63,34 @@ def axis_label(data: xr.DataArray, width: int = 60) -> str:
     return textwrap.fill(name[:1].upper() + name[1:] + (f" ({unit})" if unit else ""), width)
 
 
-def heading(title: str) -> str:
-    return textwrap.fill(title, 85)
-
-
 def colours(count: int) -> Sequence[Any]:
     import matplotlib
 
     if count <= len(PALETTE):
         return PALETTE[:count]
     return [matplotlib.colormaps["turbo"](step / (count - 1)) for step in range(count)]
+
+
+def colours_of(labels: Sequence[str]) -> dict[str, Any]:
+    """A colour for each label. Experiments have their usual ones."""
+    if set(labels) <= set(EXPERIMENT_COLOURS):
+        return {label: EXPERIMENT_COLOURS[label] for label in labels}
+    return dict(zip(labels, colours(len(labels)), strict=True))
+
+
+def symbol(number: int) -> dict[str, Any]:
+    """A marker's shape and colour, different for each of 80 numbers."""
+    shape, colour = divmod(number, len(PALETTE))
+    return {"marker": MARKERS[shape % len(MARKERS)], "color": PALETTE[colour], "linestyle": "", "markersize": 4.5}
+
+
+def partner(item: Item[Any], other: Value[Any], name: str) -> Any:
+    """The data of the one item of `other` that agrees with this one in the keys that both have."""
+    found = [o for o in other if all(item.keys.get(key, label) == label for key, label in o.keys.items())]
+    if len(found) != 1:
+        count = "more than one partner" if found else "no partner"
+        raise Declined(f"{describe(item.keys) or 'The item'} has {count} in `{name}`. Select or reduce it first.")
+    return found[0].data
 
 
 def check_drawable(value: Value[Kind], *keys: str | None) -> None:
@@ -102,6 +119,7 @@ def unfolded(value: Value[xr.DataArray], keep: Sequence[str], like: xr.DataArray
             texts = [
                 f"{v:g} {unit}".strip() if isinstance(v, float) else str(v) for v in dimension_labels(data, dim)[1]
             ]
+            texts = [MONTH_NAMES[month - 1] for month in data[dim].values] if dim == "month" else texts
             parts = [Item({**p.keys, dim: text}, p.data.isel({dim: i})) for p in parts for i, text in enumerate(texts)]
         items += parts
     return Value(items)
@@ -129,3 +147,9 @@ def ensemble_label(item: Item[xr.DataArray]) -> str:
     """What to call an item that has no dataset."""
     counted = {"dataset": "datasets", "member": "members"}.get(item.data.attrs.get("counted", ""))
     return f"Ensemble of {int(item.data['n'].max())} {counted}" if counted and "n" in item.data.coords else ""
+
+
+def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
+    """An item's dataset or ensemble, and its other keys among these."""
+    rest = label_of(item, [key for key in keys if key != "dataset"])
+    return ", ".join(filter(None, [item.keys.get("dataset") or ensemble_label(item), rest]))
