@@ -12,6 +12,7 @@ rule write_report:
         manifest="manifest.json",
         findings="results/findings.json",
         details="work/findings.json",
+        commentary=[path for path in ["history/commentary.json"] if Path(path).exists()],
         figures=expand("results/figures/{figure}.png", figure=FIGURES),
         notes=expand("work/{rule}.json", rule=DRAWING_RULES),
     output:

@@ -10,6 +10,7 @@ from ..plan import CheckedPlan
 from ..site.folders import PACKAGE, workflow_files
 from .jobs import Job, plan_jobs
 from .manifest import build_manifest
+from .script_steps import script_files
 from .scripts import REPORT_SCRIPT, findings_script, job_script
 
 _TEMPLATES = jinja2.Environment(
@@ -47,6 +48,7 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         "scripts/write_report.py": REPORT_SCRIPT,
         **{f"scripts/{job.name}.py": job_script(job) for job in jobs},
         **checked.scripts,
+        **script_files(checked),
         **{path: text for source in checked.sources.values() for path, text in source.emitted.items()},
     }
     shared = workflow_files()

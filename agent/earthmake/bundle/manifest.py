@@ -11,6 +11,7 @@ from ..plan.graph import Node, in_order
 from ..plan.scripts import script_file
 from ..runtime import ops
 from .jobs import Job
+from .script_steps import describe_scripts
 from .scripts import arguments, key_filter
 
 
@@ -53,6 +54,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
             for job in jobs
         },
         "scripts": {node.name: script_file(node) for node in nodes if node.script},
+        "script_steps": describe_scripts(checked),
         "notes": list(dict.fromkeys(checked.notes)),
         "sources": {
             name: {

@@ -38,8 +38,8 @@ def job_script(job: Job) -> str:
         imports.append("from runtime import ops")
     if job.draws:
         imports.append("from runtime.layout import save")
-    if job.nodes[0].form == "script":
-        imports.append("from runtime.user_code import script")
+    if script := job.nodes[0].script:
+        imports.append(f"from runtime.user_code import {'sandboxed' if script.written_by else 'script'}")
     inputs = [f'{name} = job.load("{name}")' for name in job.sources]
     inputs += [f'{name} = job.read("{name}")' for name in job.reads]
     outputs = [f"{name}={name}" for name in job.outputs]
@@ -80,7 +80,9 @@ def _methods(node: Node) -> list[str]:
     function = f"ops.{node.operation}"
     if node.script:
         gives = _keywords({name: literal(v) for name, v in node.script.gives.model_dump(exclude_none=True).items()})
-        function = f"script({', '.join([literal(script_file(node)), literal(node.script.function), *gives])})"
+        given = [literal(script_file(node)), literal(node.script.function)]
+        given += [literal(node.script.limits.model_dump())] if node.script.written_by else []
+        function = f"{'sandboxed' if node.script.written_by else 'script'}({', '.join([*given, *gives])})"
     method = "reduce" if node.over else "join" if node.partners else "map"
     return [*methods, f".{method}({', '.join([function, *arguments(node)])})"]
 

@@ -44,8 +44,13 @@ class CheckedPlan:
         return node
 
 
-def check_plan(text: str, catalog: Catalog, folder: Path | None = None, name: str = "plan.yaml") -> CheckedPlan:
-    """Resolve a plan, or raise `PlanProblems` with all that is wrong. Script files are looked for in `folder`."""
+def check_plan(
+    text: str, catalog: Catalog, folder: Path | None = None, name: str = "plan.yaml", drafting: bool = False
+) -> CheckedPlan:
+    """Resolve a plan, or raise `PlanProblems` with all that is wrong. Script files are looked for in `folder`.
+
+    While `drafting`, a script step may still lack its code.
+    """
     problems = Problems(yamlfile.parse(text))
     plan = _read_plan(problems)
     if plan is None:
@@ -56,7 +61,7 @@ def check_plan(text: str, catalog: Catalog, folder: Path | None = None, name: st
             if node.form == "source":
                 _resolve_source(node, checked, catalog, folder, problems)
             elif node.form == "script":
-                checked.scripts[script_file(node)] = read_script(node, folder)
+                checked.scripts[script_file(node)] = read_script(node, folder, drafting)
             if node.form not in ("source", "broken") and all(checked.node(n).kinds for n in node.inputs):
                 node.kinds = _result(node, checked)
     _check_outputs(checked, problems)

@@ -17,8 +17,8 @@ from .schema import Plan, Script, parameters_model
 
 # Names that a generated script or Snakemake's lists of inputs already use.
 RESERVED = frozenset(
-    "job ops snakemake script save notes Job append clear copy count extend get index insert items keys pop remove "
-    "reverse size size_mb size_files size_files_mb size_files_gb size_gb sort update".split()
+    "job ops snakemake script sandboxed passed save notes Job append clear copy count extend get index insert items "
+    "keys pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb sort update".split()
 )
 
 
@@ -150,6 +150,7 @@ def _read_call(node: Node, entry: Any, problems: Problems) -> None:
     if isinstance(model, Script):
         node.form, node.script, node.parameters = "script", model, model.parameters
         node.partners, node.match, node.over = model.inputs, list(model.match), model.over
+        node.env = model.environment
         return
     operation = ops.every()[name]
     written = model.model_dump(exclude_unset=True)

@@ -1,12 +1,14 @@
 """The plan's Pydantic models. Those for the operations' parameters derive from their declarations."""
 
+import hashlib
 import inspect
+import re
 from functools import cache
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
-from ..runtime import ops
+from ..runtime import ops, sandbox
 
 FORMAT = 1
 Key = Literal["dataset", "experiment", "member", "domain", "variable"]
@@ -25,12 +27,25 @@ class Gives(Strict):
     difference: bool | None = Field(
         default=None, description="whether it is a difference, such as an anomaly or a spread"
     )
+    frequency: Literal["yr"] | None = Field(
+        default=None, description="the function returns `year`, which becomes `time`"
+    )
+
+
+class Limits(Strict):
+    """What sandboxed code may use for one item."""
+
+    seconds: float = Field(default=sandbox.SECONDS, gt=0, le=1e6)
+    memory_mb: int = Field(
+        default=sandbox.MEMORY_MB, ge=1000, le=10**7
+    )  # less breaks the scientific libraries' imports
 
 
 class Script(Strict):
     """A Python function as an operation. It takes an xarray.DataArray, and returns one or a number."""
 
     function: str
+    task: str | None = Field(None, description="what the function must compute, in words")
     file: str | None = Field(None, description="a path in or below the plan's folder")
     code: str | None = Field(None, description="the source, in place of `file`")
     parameters: dict[str, Any] = Field({}, description="keyword arguments")
@@ -38,12 +53,42 @@ class Script(Strict):
     match: list[Key] = Field([], description="the keys by which partners are found")
     over: Key | None = Field(None, description="take a list of the items that differ in this key")
     gives: Gives = Gives()
+    packages: list[str] = Field([], description="extra packages from conda-forge, each as name or name=version")
+    formula: str | None = Field(None, description="the method, for the report")
+    source: str | None = Field(None, description="where the method comes from")
+    test: str | None = Field(None, description="the source of `test(function)`, which asserts a planted signal")
+    written_by: str | None = Field(None, min_length=1, description="the model that wrote it; its code is sandboxed")
+    limits: Limits = Field(Limits(), description="`seconds` and `memory_mb` for one item in the sandbox")
+
+    @field_validator("packages")
+    @classmethod
+    def _plain_packages(cls, packages: list[str]) -> list[str]:
+        """A channel, a URL or a pip section would install from elsewhere."""
+        for package in packages:
+            if not re.fullmatch(r"[a-z0-9_][a-z0-9_.-]*(=[0-9][A-Za-z0-9_.]*)?", package):
+                raise ValueError(f"{package!r} must be a conda-forge name in lower case, or name=version")
+            if package.endswith((".conda", ".tar.bz2")):
+                raise ValueError(f"{package!r} is a file, not a name on conda-forge")
+        return packages
 
     @model_validator(mode="after")
     def _one_source(self) -> "Script":
-        if (self.file is None) == (self.code is None):
+        if self.file is not None and self.code is not None:
             raise ValueError("Give either `file` or `code`")
+        if self.written_by and not self.test:
+            raise ValueError("Model-written code needs a `test`")
         return self
+
+    @property
+    def is_written(self) -> bool:
+        return self.file is not None or self.code is not None
+
+    @property
+    def environment(self) -> str:
+        """The name of its file in a bundle's envs/. Steps with the same packages share one."""
+        if self.packages:
+            return f"script_{hashlib.sha256(' '.join(sorted(self.packages)).encode()).hexdigest()[:8]}"
+        return "script" if self.test else "core"
 
 
 class Plan(Strict):

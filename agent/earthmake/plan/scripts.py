@@ -3,6 +3,7 @@
 import ast
 import inspect
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from ..runtime.errors import Declined, unknown
 from ..site.folders import check_carriable
@@ -18,10 +19,22 @@ def script_file(node: Node) -> str:
     return str(PurePosixPath(node.script.file)) if node.script.file else f"scripts/steps/{node.name}.py"
 
 
-def read_script(node: Node, folder: Path | None) -> str:
+def test_file(node: Node) -> str:
+    return f"scripts/steps/tests/{node.name}.py"
+
+
+def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
     """The step's source, once it is known to hold a function that takes what the plan gives it."""
     assert node.script
     script, path = node.script, PurePosixPath(script_file(node))
+    if taken := {"match", "over"} & {*script.parameters, *script.inputs} | script.parameters.keys() & {*script.inputs}:
+        raise Declined(f"The argument name {min(taken)!r} is in use. Choose another.")
+    if not script.is_written:
+        if drafting:
+            return ""
+        raise Declined("Give either `file` or `code`.")
+    if script.test is not None:
+        _check_call(script.test, "The test", "test", {})
     if script.code is not None:
         source = script.code
     elif folder is None:
@@ -34,23 +47,22 @@ def read_script(node: Node, folder: Path | None) -> str:
     else:
         check_carriable(str(path), "a script", "{}")
         source = read_text(folder / path)
+    _check_call(source, str(path), script.function, {**script.parameters, **script.inputs})
+    return source
+
+
+def _check_call(source: str, name: str, function: str, arguments: dict[str, Any]) -> None:
     try:
         tree = ast.parse(source)
-    except (SyntaxError, ValueError) as error:
-        raise Declined(f"{path} is not valid Python: {error}.") from None
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise Declined(f"{name} is not valid Python: {error}.") from None
     functions = {entry.name: entry for entry in tree.body if isinstance(entry, ast.FunctionDef)}
-    if script.function not in functions:
-        raise Declined(unknown("function", script.function, functions))
-    if (
-        taken := {"match", "over"} & {*script.parameters, *script.inputs}
-        | script.parameters.keys() & script.inputs.keys()
-    ):
-        raise Declined(f"The argument name {min(taken)!r} is in use. Choose another.")
+    if function not in functions:
+        raise Declined(unknown("function", function, functions))
     try:
-        _signature(functions[script.function].args).bind(None, **script.parameters, **script.inputs)
+        _signature(functions[function].args).bind(None, **arguments)
     except TypeError as error:
-        raise Declined(f"{script.function} cannot be called with the item and these arguments: {error}.") from None
-    return source
+        raise Declined(f"{function} cannot be called with the item and these arguments: {error}.") from None
 
 
 def _signature(arguments: ast.arguments) -> inspect.Signature:

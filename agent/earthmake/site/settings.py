@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from ..runtime.errors import Declined, nearest
 from . import yamlfile
+from .agent_settings import AgentSettings
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +21,8 @@ class Settings(BaseModel):
     model: str | None = Field(None, description="A litellm model name. Without one, the library planner is used.")
     data: list[Path] = Field([], description="Folders and files to use when `--data` is not given.")
     profile: str | None = Field(None, description="The Snakemake profile to run with.")
+    agents: AgentSettings = Field(AgentSettings(), description="Models by role, caps and sources: docs/agents.md.")
+    library: Path | None = Field(None, description="The library's folder, such as a git checkout that a group shares.")
     questions: dict[str, Any] = Field({}, description="What the root Snakefile answers.")
 
     @field_validator("data", mode="before")
@@ -50,4 +53,6 @@ def _read(path: Path) -> dict[str, Any]:
         causes = (f"{path}: {'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors())
         raise Declined("\n".join(causes)) from None
     given = {name: getattr(settings, name) for name in settings.model_fields_set}
+    if settings.library:
+        given["library"] = path.parent / settings.library.expanduser()
     return given | ({"data": [path.parent / root.expanduser() for root in settings.data]} if settings.data else {})

@@ -12,6 +12,7 @@ from ..drawing import pretty_units
 from ..files import write_text
 from ..job import Job
 from .answer import answer_lines, label_text, number
+from .commentary import read_commentary, warnings_of
 
 
 def write_report(job: Job) -> None:
@@ -21,6 +22,7 @@ def write_report(job: Job) -> None:
     images = {Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in inputs.get("figures", ())}
     tables = [_table(entry, findings, details["about"][entry["name"]]) for entry in manifest["findings"]]
     answer = answer_lines([table for table in tables if table["name"] in manifest["answer"]])
+    said = read_commentary(manifest, findings)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -30,10 +32,13 @@ def write_report(job: Job) -> None:
     )
     templates.filters |= {"number": number, "units": pretty_units, "label": label_text}
     page = templates.get_template("report.html").render(
-        manifest=manifest, answer=answer, tables=tables, images=images, notes=_grouped(notes)
+        manifest=manifest, said=said, answer=answer, tables=tables, images=images, notes=_grouped(notes)
     )
     warnings = [text for text, _ in _grouped(notes)["warning"]]
-    write_text(job.snakemake.output.answer, "\n".join([*answer, *(f"Warning: {text}" for text in warnings)]) + "\n")
+    write_text(
+        job.snakemake.output.answer,
+        "\n".join([*answer, *(f"Warning: {text}" for text in warnings), *warnings_of(said)]) + "\n",
+    )
     write_text(job.snakemake.output.report, page)
 
 

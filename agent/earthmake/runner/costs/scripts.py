@@ -1,0 +1,42 @@
+"""A script step's extra packages, and model-written code on a system that allows no sandbox."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from ...bundle import read_manifest
+from ...runtime import sandbox
+from ...runtime.errors import listing
+from ...runtime.files import write_text
+from ...site.folders import home
+from ..sandbox import bubblewrap
+from . import Cost
+
+
+def pending(bundle: Path) -> list[Cost]:
+    steps = list(read_manifest(bundle).get("script_steps", {}).values())
+    costs = []
+    record = home() / "approved-packages.txt"
+    approved = set(record.read_text("utf-8").split()) if record.exists() else set()
+    if new := sorted({pin for step in steps for pin in step["packages"]} - approved):
+        text = f"A script step needs extra packages from conda-forge: {listing(new, 50)}."
+        costs.append(Cost(text, partial(write_text, record, "\n".join(sorted({*approved, *new})) + "\n")))
+    held = [step for step in steps if step["written_by"] or step["test"]]
+    if held and (cause := sandbox.obstacle(bubblewrap())):
+        for step in held:
+            files = [bundle / path for path in (step["file"], step["test"]) if path]
+            texts = [file.read_text("utf-8") for file in files]
+            pieces = [texts[0], "".join(texts)]  # the step, and the step under its test
+            if not all(map(sandbox.is_agreed, pieces)):
+                text = (
+                    f"This system allows no sandbox ({cause}). The code in {listing(files)}, written by "
+                    f"{step['written_by'] or 'a person'}, would run with access to your files and the network."
+                )
+                costs.append(Cost(text, partial(_agree, pieces)))
+    return costs
+
+
+def _agree(pieces: list[str]) -> None:
+    """The agreement holds for this code and this command only. Jobs inherit it."""
+    agreed = [*os.environ.get(sandbox.AGREED, "").split(","), *map(sandbox.fingerprint, pieces)]
+    os.environ[sandbox.AGREED] = ",".join(filter(None, agreed))

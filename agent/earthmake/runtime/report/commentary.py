@@ -1,0 +1,114 @@
+"""What models said about a bundle. It is kept in history/ with the plan and findings that it was written for."""
+
+import json
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from ..drawing import pretty_units
+from .answer import number
+
+FILE = "history/commentary.json"
+# {f3} is the third finding, {f3.low} the lower end of its interval, and [@key] a retrieved source.
+REFERENCE = re.compile(r"\{f(\d+)(?:\.(low|high|n|p))?\}|\[@([\w.:-]+)\]")
+DISAGREEMENT = 0.5  # between the scores of two experts, on a scale from -1 to 1
+
+
+def read_commentary(manifest: dict[str, Any], findings: list[dict[str, Any]], bundle: Path = Path()) -> dict[str, Any]:
+    """All that the report shows of models' work. What was said of another plan or other numbers is left out."""
+    scripts = [
+        step | {"code": (bundle / step["file"]).read_text("utf-8")}
+        for step in manifest.get("script_steps", {}).values()
+    ]
+    shown: dict[str, Any] = {
+        "scripts": scripts,
+        "model_written": sorted({name for step in scripts if step["written_by"] for name in step["under"]}),
+        "objections": [],
+        "left_out": [],
+        "spent": "",
+        "prose": None,
+        "impacts": None,
+        "sources": [],
+    }
+    if not (bundle / FILE).is_file():
+        return shown
+    try:
+        stored = json.loads((bundle / FILE).read_text("utf-8"))
+        same_plan = stored["plan_sha256"] == manifest["plan_sha256"]
+    except (ValueError, KeyError, TypeError):
+        return shown | {"left_out": [f"What the models wrote is left out, as {FILE} cannot be read."]}
+    if not same_plan:
+        return shown | {"left_out": ["The models' review and text are left out: they were written for another plan."]}
+    shown |= {name: stored[name] for name in ("objections", "left_out", "spent")}
+    if stored["findings"] is None:
+        return shown
+    if not _same(stored["findings"], findings):
+        moved = "The models' review and text are left out: the findings have moved since they were written."
+        kept = [entry for entry in shown["objections"] if entry["by"] == "read-back"]
+        return shown | {"objections": kept, "left_out": [*shown["left_out"], moved]}
+    keys = [source["key"] for source in stored["sources"]]
+    return shown | {
+        "objections": [entry | {"text": plain(entry["text"], findings, keys)} for entry in shown["objections"]],
+        "prose": stored["prose"],
+        "impacts": stored["impacts"] and stored["impacts"] | _spread(stored["impacts"]["experts"]),
+        "sources": stored["sources"],
+        "pieces": lambda text: pieces(text, findings, keys),
+    }
+
+
+def warnings_of(commentary: dict[str, Any]) -> list[str]:
+    """Lines for the terminal, so that no one who reads only the answer misses them."""
+    lines = [f"Objection ({entry['by']}): {entry['text']}" for entry in commentary["objections"]]
+    if commentary["model_written"]:
+        lines.append(f"Rests on model-written code: {', '.join(commentary['model_written'])}.")
+    return lines + [f"Left out: {text}" for text in commentary["left_out"]]
+
+
+def pieces(text: str, findings: list[dict[str, Any]], sources: list[str]) -> list[tuple[str, str]]:
+    """A text in pieces, with references filled in. A number comes with the name and labels of its finding."""
+    parts, start = [], 0
+    for match in REFERENCE.finditer(text):
+        parts.append((text[start : match.start()], ""))
+        start = match.end()
+        if match[3]:
+            parts.append((f"[{sources.index(match[3]) + 1}]" if match[3] in sources else "", ""))
+        elif 0 < int(match[1]) <= len(findings):
+            row = findings[int(match[1]) - 1]
+            parts.append(
+                (_quoted(row, match[2] or "value"), " ".join(map(str, [row["name"], *row["labels"].values()])))
+            )
+    return [*parts, (text[start:], "")]
+
+
+def plain(text: str, findings: list[dict[str, Any]], sources: list[str]) -> str:
+    return "".join(part for part, _ in pieces(text, findings, sources))
+
+
+def _quoted(row: dict[str, Any], field: str) -> str:
+    if row.get(field) is None:
+        return "no value"
+    if field in ("n", "p"):
+        return f"{row[field]:.2g}" if field == "p" else str(row[field])
+    return f"{number(row[field])} {pretty_units(row['units'])}".strip()
+
+
+def _same(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> bool:
+    """Equal but for the rounding by which machines differ."""
+
+    def close(a: Any, b: Any) -> bool:
+        return (
+            math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-30) if isinstance(a, float) and isinstance(b, float) else a == b
+        )
+
+    return len(old) == len(new) and all(
+        a.keys() == b.keys() and all(close(a[key], b[key]) for key in a) for a, b in zip(old, new, strict=True)
+    )
+
+
+def _spread(experts: list[dict[str, Any]]) -> dict[str, Any]:
+    pairs = [(a, b) for a in experts for b in experts if a["score"] > b["score"]]
+    return {
+        "mean": sum(expert["score"] for expert in experts) / len(experts),
+        "apart": [(a, b) for a, b in pairs if a["score"] - b["score"] >= DISAGREEMENT or a["score"] > 0 > b["score"]],
+    }
