@@ -6,7 +6,7 @@ second input, which a plan fills with the name of a step. All others are paramet
 """
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import UnionType
@@ -14,12 +14,13 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import xarray as xr
 
-from .kinds import Kind, kind_of
+from .errors import Declined
+from .kinds import WHERE, WRF_OUTPUT, Kind, kind_of
 from .layout import Drawing
-from .value import Value
+from .value import Item, Value
 
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
-STATISTICS = ("low", "high", "n", "p")
+STATISTICS = ("low", "high", "n", "p", "verdict", *WHERE)
 Role = Literal["item", "items", "value"]
 OPERATIONS: dict[str, "Operation"] = {}
 
@@ -31,6 +32,7 @@ class Operation:
     env: str | Callable[..., str]
     version: int
     keeps_statistics: bool
+    opens_output: bool
 
     @property
     def name(self) -> str:
@@ -63,6 +65,8 @@ class Operation:
 
     def check(self, first: Any, /, **arguments: Any) -> Any:
         """The kind of the result, from the kinds of the inputs. It declines what does not fit."""
+        if not self.opens_output and any(kind.name == WRF_OUTPUT for kind in _among(Kind, first, *arguments.values())):
+            raise Declined("It needs a field, and this is a whole WRF run. Take one first, as in `getvar: {name: T2}`.")
         return self.gives(first, **self._named_by(self.gives, arguments))
 
     def __call__(self, first: Any, /, **arguments: Any) -> Any:
@@ -74,7 +78,9 @@ class Operation:
             first, arguments = _each(_bare, first), {k: _each(_bare, v) for k, v in arguments.items()}
         result: xr.DataArray = self.function(first, **arguments).copy(deep=False)
         source = first[0] if isinstance(first, list) else first
-        result.attrs = {**source.attrs, **result.attrs, **kind.attributes()}
+        inputs = _among(xr.DataArray, first, *arguments.values())
+        reason = next(({"reason": data.attrs["reason"]} for data in inputs if "reason" in data.attrs), {})
+        result.attrs = {**reason, **source.attrs, **result.attrs, **kind.attributes()}
         return result
 
     def _named_by(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -87,16 +93,17 @@ def operation(
     env: str | Callable[..., str] = "core",
     version: int = 1,
     keeps_statistics: bool = False,
+    opens_output: bool = False,
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Declare an operation.
 
     `gives` takes the first input's `Kind` and any of the function's other parameters by name, with kinds in place
     of data, and returns the result's kind or raises `Declined`. `env` names a file in `envs/`, or is a function of
-    parameters that does. `version` goes up when results change.
+    parameters that does. `version` goes up when results change. Only with `opens_output` is a WRF run taken whole.
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
-        OPERATIONS[function.__name__] = Operation(function, gives, env, version, keeps_statistics)
+        OPERATIONS[function.__name__] = Operation(function, gives, env, version, keeps_statistics, opens_output)
         return OPERATIONS[function.__name__]
 
     return declare
@@ -117,6 +124,15 @@ def _each(function: Callable[[xr.DataArray], Any], argument: Any) -> Any:
     if isinstance(argument, list):
         return [_each(function, element) for element in argument]
     return function(argument) if isinstance(argument, xr.DataArray) else argument
+
+
+def _among(wanted: type, *arguments: Any) -> Iterator[Any]:
+    """The arguments of a type, with those inside lists and values."""
+    for argument in arguments:
+        if isinstance(argument, list | Value):
+            yield from _among(wanted, *(part.data if isinstance(part, Item) else part for part in argument))
+        elif isinstance(argument, wanted):
+            yield argument
 
 
 def _bare(data: xr.DataArray) -> xr.DataArray:

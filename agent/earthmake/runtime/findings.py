@@ -11,6 +11,7 @@ import xarray as xr
 from .errors import Declined
 from .files import write_text
 from .job import Job
+from .kinds import WHERE
 from .value import Value
 
 MOST_ROWS = 200_000
@@ -25,7 +26,7 @@ def write_findings(job: Job, names: list[str]) -> None:
         if sum(item.data.size for item in value) > MOST_ROWS:
             raise Declined(f"{name} has more than {MOST_ROWS} numbers. Reduce it further, or draw it as a figure.")
         found = [{"name": name, **row, "step": name} for row in rows(value)]
-        if all(row["value"] is None for row in found):
+        if all(row.get("reason") == NO_VALUE for row in found):  # an operation's own reason is an answer
             said = " ".join(dict.fromkeys(note.text for note in job.notes if note.level == "warning"))
             raise Declined(f"{name} has no value at all. {NO_VALUE} {said}")
         findings += found
@@ -43,6 +44,11 @@ def rows(value: Value[xr.DataArray]) -> Iterator[dict[str, Any]]:
             for name in ("low", "high", "n", "p")
             if name in data.coords
         }
+        remarks = {
+            name: data[name].variable.set_dims(dict(data.sizes)).values
+            for name in ("verdict", *WHERE)
+            if name in data.coords
+        }
         for index, number in np.ndenumerate(data.values):
             where = {name: texts[at] for (name, texts), at in zip(labels.values(), index, strict=True)}
             row: dict[str, Any] = {
@@ -54,6 +60,7 @@ def rows(value: Value[xr.DataArray]) -> Iterator[dict[str, Any]]:
                 yield row | {"value": None, "reason": data.attrs.get("reason", NO_VALUE)}
                 continue
             extras = {name: float(column[index]) for name, column in columns.items() if math.isfinite(column[index])}
+            row |= {name: np.asarray(column[index]).item() for name, column in remarks.items()}
             yield row | {name: int(extra) if name == "n" else extra for name, extra in extras.items()}
 
 

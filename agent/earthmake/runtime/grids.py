@@ -93,7 +93,7 @@ def rectilinear_areas(south: np.ndarray, north: np.ndarray, west: np.ndarray, ea
 
 def polygon_areas(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Areas of cells with their corners on the last axis, as fans of spherical triangles (Van Oosterom, Strackee)."""
-    points = _unit_vectors(lat, lon)
+    points = unit_vectors(lat, lon)
     a, b, c = points[..., :1, :], points[..., 1:-1, :], points[..., 2:, :]
     volume = (a * np.cross(b, c)).sum(-1)
     excess = 2 * np.arctan2(volume, 1 + (a * b).sum(-1) + (b * c).sum(-1) + (a * c).sum(-1))
@@ -102,11 +102,11 @@ def polygon_areas(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
 
 def areas_from_centres(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Areas of a curvilinear grid with no corners: the parallelogram spanned by the steps to its neighbours."""
-    points = _unit_vectors(lat, lon)
+    points = unit_vectors(lat, lon)
     spanned = np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1))
     return EARTH_RADIUS**2 * np.linalg.norm(spanned, axis=-1)
 
 
-def _unit_vectors(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+def unit_vectors(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     phi, lam = np.radians(lat), np.radians(lon)
     return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)

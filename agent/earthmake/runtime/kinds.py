@@ -11,12 +11,16 @@ from .errors import Declined, listing
 from .grids import SPACE, Box, extent, space_dims
 from .periods import Period
 
+WHERE = ("at_time", "at_lat", "at_lon", "at_level", "at_distance")  # coordinates of an extreme, or along a track
+WRF_OUTPUT = "WRF output"  # the name of an item that stands for a run's files, and holds no field yet
+
 
 @dataclass(frozen=True)
 class Grid:
     shape: tuple[int, ...]
     box: Box
     region: str = ""  # a selection whose cells are known only once the coordinates are read
+    moves: bool = False  # a nest that follows a storm
 
     def may_equal(self, other: "Grid") -> bool:
         if self.region != other.region:
@@ -55,7 +59,13 @@ class Kind:
             kind = kind.but(levels=(), level_units="")
         if kind.dims & set(SPACE) != self.dims & set(SPACE):
             kind = kind.but(grid=None)
+        if "time" in dims and kind.grid and kind.grid.moves:
+            raise Declined("The nest moves, so a cell is not one place over time. Take a `snapshot`, or its parent.")
         return kind
+
+    def at_one_time(self) -> "Kind":
+        """The kind of one of the time steps."""
+        return self.but(grid=self.grid and replace(self.grid, moves=False)).without("time")
 
     def require(self, *dims: str) -> None:
         """Decline unless the item has one of these dimensions."""
@@ -93,7 +103,7 @@ def kind_of(data: xr.DataArray) -> Kind:
         season=attrs.get("season", ""),
         period=period,
         gaps=tuple(Period.parse(gap) for gap in attrs.get("gaps", "").split()),
-        grid=Grid(shape, extent(data)) if shape else None,
+        grid=Grid(shape, extent(data), moves="lat" in data.coords and "time" in data["lat"].dims) if shape else None,
         levels=tuple(data["level"].values.tolist()) if levelled else (),
         level_units=data["level"].attrs.get("units", "1") if levelled else "",
     )

@@ -31,7 +31,7 @@ def covered(data: xr.DataArray) -> Period:
     frequency = data.attrs.get("frequency", "")
     unit = STEP.get(frequency, 1)
     start, stop = ordinal_of(stamps[0]) // unit * unit, ordinal_of(stamps[-1]) // unit * unit + unit
-    if frequency not in ("yr", "mon"):
+    if frequency not in ("yr", "mon", "instant"):
         # A record that reaches the last step of a day or a month covers that day or month.
         length = timedelta(days=float(data["days"][-1]))
         before, after = stamps[0] - length, stamps[-1] + length

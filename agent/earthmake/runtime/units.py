@@ -49,6 +49,8 @@ def conversion(source: str, target: str, difference: bool = False) -> tuple[floa
     A difference has no offset: 2 K of warming is 2 degC. A mass of water per area converts to its depth.
     """
     old, new = parse(source), parse(target)
+    if old == new:  # also for decibels, which cannot be divided
+        return 1.0, 0.0
     water = parse(WATER_DENSITY)
     for unit in (old, old / water, old * water):
         # UDUNITS also calls reciprocal units convertible, so the ratio is tested instead.

@@ -63,6 +63,8 @@ def _in_region(kind: Kind, region: regions.Region) -> Kind:
         if region.box != Box():
             raise Declined(f"The region {region.name} cannot be selected, as the data have no grid.")
         return kind
+    if kind.grid.moves:
+        raise Declined(f"The region {region.name} cannot be selected on a nest that moves. Take a `snapshot` first.")
     if "lon" not in kind.dims and "lat" in kind.dims and region.box.east - region.box.west < 360:
         raise Declined(f"The region {region.name} cannot be selected, as the data have no longitudes.")
     share = region.box.share_in(kind.grid.box)
@@ -112,7 +114,7 @@ def _at_level(kind: Kind, level: str) -> Kind:
     return kind.without("level").but(name=f"{kind.name} at {kind.levels[index]:g} {kind.level_units}")
 
 
-@operation(gives=_selected, keeps_statistics=True)
+@operation(gives=_selected, keeps_statistics=True, opens_output=True)
 def select(
     data: xr.DataArray,
     period: Annotated[str | None, "1979/2014, 1979-06/1980-05, 1998 or 1979/; both ends count"] = None,

@@ -1,0 +1,54 @@
+"""The effect of a treatment, measured against the noise between members."""
+
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from ..declare import operation
+from ..grids import SPACE
+from ..kinds import Kind
+from .arithmetic import subtract
+from .ensemble import common_kind, ensemble_mean, stacked
+from .parameters import check_confidence
+
+
+def _effect(kinds: list[Kind], control: list[Kind], confidence: float) -> Kind:
+    check_confidence(confidence)
+    return common_kind([subtract.check(kind, other=other) for kind, other in zip(kinds, control, strict=True)])
+
+
+@operation(gives=_effect)
+def effect(
+    items: list[xr.DataArray],
+    control: Annotated[list[xr.DataArray], "the step with the control's members"],
+    confidence: Annotated[float, "the level of the interval, and of the test"] = 0.95,
+) -> xr.DataArray:
+    """Treatment minus control, averaged over members, with whether that stands out from the noise between them.
+
+    Use it with `over: member` and `match: [member, domain]`, so that each member meets the control with its seed.
+    The interval and the two-sided test are Student's t on those differences, and the spread is their standard
+    deviation. The test is made for each number alone. One member gives a difference and no verdict on it.
+    """
+    from scipy.special import stdtr
+
+    differences = [subtract(item, other=other) for item, other in zip(items, control, strict=True)]
+    mean: xr.DataArray = ensemble_mean(differences, confidence=confidence)
+    is_field = bool(set(mean.dims) & set(SPACE))
+    if len(items) == 1:
+        unknown = "With one member the noise is unknown, so this may be chance"
+        return mean if is_field else mean.assign_coords(verdict=unknown)
+    spread = stacked(differences).std("item", ddof=1, skipna=False).variable
+    t = abs(mean.variable) * np.sqrt(len(items)) / spread.where(spread > 0)
+    p = 2 * xr.apply_ufunc(stdtr, len(items) - 1, -t, dask="allowed")
+    if is_field:
+        return mean.assign_coords(p=p)
+    verdicts = np.vectorize(_verdict)(p.values, spread.values, confidence)
+    return mean.assign_coords(p=p, verdict=(p.dims, verdicts))
+
+
+def _verdict(p: float, spread: float, confidence: float) -> str:
+    if not spread > 0:
+        return "The members do not differ in this, so they give no measure of the noise"
+    stands = "stands out" if p < 1 - confidence else "does not stand out"
+    return f"It {stands} from the noise (spread over members {spread:.2g}, p = {p:.2g})"

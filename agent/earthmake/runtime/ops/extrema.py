@@ -1,0 +1,115 @@
+"""The lowest and highest values over time, space or levels, with when and where they occur."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import xarray as xr
+
+from .. import notes
+from ..declare import operation
+from ..findings import dimension_labels
+from ..grids import SPACE
+from ..kinds import WHERE, Kind
+from .parameters import check_fraction
+
+Coverage = Annotated[float, "least fraction of the time steps that must have data, else there is no value"]
+HORIZONTAL = (*SPACE, "radius", "distance")
+VERTICAL = ("level", "model_level")
+
+
+def _over_time(kind: Kind, coverage: float) -> Kind:
+    kind.require("time", "month")
+    check_fraction("coverage", coverage)
+    return kind.without("time", "month")
+
+
+def _over_area(kind: Kind) -> Kind:
+    kind.require(*HORIZONTAL)
+    return kind.without(*HORIZONTAL)
+
+
+def _over_levels(kind: Kind) -> Kind:
+    kind.require(*VERTICAL)
+    return kind.without(*VERTICAL)
+
+
+@operation(gives=_over_time, keeps_statistics=True)
+def time_min(data: xr.DataArray, coverage: Coverage = 0.9) -> xr.DataArray:
+    """The lowest value over the time steps, or the months of a climatology. A finding says when it occurs."""
+    return _in_time(data, -1, coverage)
+
+
+@operation(gives=_over_time, keeps_statistics=True)
+def time_max(data: xr.DataArray, coverage: Coverage = 0.9) -> xr.DataArray:
+    """The highest value over the time steps, or the months of a climatology. A finding says when it occurs."""
+    return _in_time(data, 1, coverage)
+
+
+@operation(gives=_over_area, keeps_statistics=True)
+def area_min(data: xr.DataArray) -> xr.DataArray:
+    """The lowest value on the grid, or along a radius or a section. A finding says where it lies."""
+    return _extreme(data, HORIZONTAL, -1)
+
+
+@operation(gives=_over_area, keeps_statistics=True)
+def area_max(data: xr.DataArray) -> xr.DataArray:
+    """The highest value on the grid, or along a radius or a section. A finding says where it lies."""
+    return _extreme(data, HORIZONTAL, 1)
+
+
+@operation(gives=_over_levels, keeps_statistics=True)
+def level_min(data: xr.DataArray) -> xr.DataArray:
+    """The lowest value over the levels. A finding says at which it lies."""
+    return _extreme(data, VERTICAL, -1)
+
+
+@operation(gives=_over_levels, keeps_statistics=True)
+def level_max(data: xr.DataArray) -> xr.DataArray:
+    """The highest value over the levels. A finding says at which it lies."""
+    return _extreme(data, VERTICAL, 1)
+
+
+def _in_time(data: xr.DataArray, sign: int, coverage: float) -> xr.DataArray:
+    dim = "time" if "time" in data.dims else "month"
+    data = data if set(data.dims) & set(SPACE) else data.compute()
+    share = data.notnull().mean(dim).variable
+    if data.chunks is None and ((share < 1) & (share >= coverage) & (share > 0)).any():
+        notes.warn("Some time steps have no value. The extreme is that of the others.")
+    result = _extreme(data, (dim,), sign)
+    return result.copy(data=result.variable.where(share >= coverage).data)
+
+
+def _extreme(data: xr.DataArray, over: tuple[str, ...], sign: int) -> xr.DataArray:
+    """The extreme over those of the dimensions that there are. Where no grid is left, it is told when and where."""
+    dims = [dim for dim in over if dim in data.dims]
+    data = data.drop_vars(["low", "high", "p", "verdict"], errors="ignore")
+    kept = {name: coord.variable for name, coord in data.coords.items() if not set(coord.dims) & set(dims)}
+    values = sign * (sign * data.variable).fillna(-np.inf).max(dims)
+    values = values.where(np.isfinite(values))
+    if set(values.dims) & set(SPACE):
+        kept = {name: coord for name, coord in kept.items() if name not in WHERE}
+        return xr.DataArray(values, kept, attrs={"interval": ""})
+    index: Any = (sign * data.variable).fillna(-np.inf).argmax(dims)
+    both = xr.Dataset({"values": values, **{f"index_{dim}": index[dim] for dim in dims}}).compute()
+    values, index = both["values"].variable, {dim: both[f"index_{dim}"].variable for dim in dims}
+    index |= {dim: xr.Variable(dim, np.arange(size)) for dim, size in values.sizes.items()}
+    for name, labels in _whereabouts(data, dims).items():
+        picked = labels.isel({dim: index[dim] for dim in labels.dims})
+        kept[name] = picked.set_dims(dict(values.sizes)).transpose(*values.dims)
+    return xr.DataArray(values, kept, attrs={"interval": ""})
+
+
+def _whereabouts(data: xr.DataArray, dims: list[str]) -> dict[str, xr.Variable]:
+    found = {name: data[name].variable for name in WHERE if name in data.coords}
+    if set(dims) & set(SPACE):
+        found |= {
+            f"at_{name}": data[name].variable.to_base_variable() for name in ("lat", "lon") if name in data.coords
+        }
+    for dim in set(dims) & {"time", "month"}:
+        labels = dimension_labels(data, dim)[1]
+        found["at_time"] = xr.Variable(dim, [f"month {label}" if dim == "month" else str(label) for label in labels])
+    for dim in set(dims) & {*VERTICAL, "radius", "distance"}:
+        unit = data[dim].attrs.get("units", "")
+        texts = [f"{dim.replace('_', ' ')} {value:g} {unit}".strip() for value in data[dim].values]
+        found["at_level" if dim in VERTICAL else "at_distance"] = xr.Variable(dim, texts)
+    return found

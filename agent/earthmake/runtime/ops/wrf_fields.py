@@ -1,0 +1,181 @@
+"""Fields from WRF output, and the part of a run that is analysed."""
+
+import json
+from dataclasses import replace
+from datetime import timedelta
+from typing import Annotated, Any
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, sphere, units
+from ..declare import operation
+from ..errors import Declined
+from ..kinds import WRF_OUTPUT, Kind
+from ..periods import Period, ordinal_of
+from ..readers.netcdf import opened
+from ..readers.wrfout import FREQUENCY, parse_time
+from ..wrfout.frame import Frame
+from ..wrfout.levels import Levels, parse_levels
+from ..wrfout.table import Field, field_named, fields
+
+LevelList = list[str] | dict[str, str] | None
+LAYERS = {"volume": "model_level", "soil": "soil_layer"}
+FROM_PHYSICS = ("HFX", "LH", "GRDFLX", "SWDOWN", "GLW", "OLR", "PBLH")
+
+
+def _require_output(kind: Kind) -> None:
+    if kind.name != WRF_OUTPUT:
+        raise Declined(f"It needs WRF output, and this is {kind.name or 'a field'}.")
+
+
+def _levels(level: str | None, levels: LevelList) -> Levels | None:
+    if level is not None and levels is not None:
+        raise Declined("Give `level` or `levels`, not both.")
+    return parse_levels([level]) if level is not None else None if levels is None else parse_levels(levels)
+
+
+def _field(kind: Kind, name: str, level: str | None, levels: LevelList) -> Kind:
+    _require_output(kind)
+    field, wanted = field_named(name), _levels(level, levels)
+    kind = kind.but(name=field.long_name, units=field.units)
+    if wanted is None:
+        return kind.but(dims=kind.dims | {LAYERS[field.shape]}) if field.shape in LAYERS else kind
+    if field.shape in ("surface", "soil"):
+        raise Declined(f"{name} is a {field.shape} field, so it has no levels of pressure or height.")
+    if level is not None:
+        return kind.but(name=f"{kind.name} at {wanted.values[0]:g} {wanted.units}")
+    return kind.but(dims=kind.dims | {"level"}, levels=wanted.values, level_units=wanted.units)
+
+
+def _environment(name: str, level: str | None, levels: LevelList) -> str:
+    return "wrf" if field_named(name).source == "wrf_python" or level or levels else "core"
+
+
+@operation(gives=_field, env=_environment, opens_output=True)
+def getvar(
+    data: xr.DataArray,
+    name: Annotated[str, f"{', '.join(fields())}, or another variable of the files"],
+    level: Annotated[str | None, "interpolate to this pressure or height above sea level: 850 hPa, 2 km"] = None,
+    levels: Annotated[LevelList, "or to several: [850 hPa, 500 hPa], or {from: 0 km, to: 15 km, every: 500 m}"] = None,
+) -> xr.DataArray:
+    """A field of WRF output at the cells' centres, through wrf-python where that has it.
+
+    `umet`, `vmet` and their 10 m forms point east and north; `ua`, `va`, `U10` and `V10` follow the grid. `div` and
+    `vort` are centred differences with the map factors. `rain` is RAINC + RAINNC with the buckets put back.
+    Interpolation is linear in pressure or height, and gives no value below the lowest model level.
+    """
+    field = field_named(name)
+    result = _read(data, field, _levels(level, levels))
+    start = data.attrs["run_start"]
+    if name in FROM_PHYSICS and start and data["time"].values[0] == parse_time(start):
+        notes.warn(f"{name} is zero at the start of a run, before any physics. Leave that time out with `trim`.")
+    if name.startswith("wdir"):
+        notes.warn("A mean or difference of directions is wrong across north. Average umet and vmet instead.")
+    return result.isel(level=0, drop=True) if level is not None else result
+
+
+def _read(data: xr.DataArray, field: Field, levels: Levels | None) -> xr.DataArray:
+    files, record = json.loads(data.attrs["wrfout"]), notes.later()
+    steps = [files["steps"][time.isoformat()] for time in data["time"].values]
+    rows, columns, outside = data["y"].values[:, None], data["x"].values, data["area"].values == 0
+
+    def at(path: str, index: int) -> np.ndarray:
+        with opened(path) as file:
+            values = Frame(file, index, levels, record).field(field)
+            if values.ndim not in (2, 3) or values.shape[-1] != len(file.dimensions["west_east"]):
+                raise Declined(f"{field.name} is not a field on the grid.")
+        return np.where(outside, np.nan, values[..., rows, columns]).astype("float32")
+
+    first = at(*steps[0])
+    if files["lazy"]:
+        import dask.array
+
+        later = [dask.array.from_delayed(dask.delayed(at)(*step), first.shape, first.dtype) for step in steps[1:]]
+        values = dask.array.stack([first, *later])
+    else:
+        values = np.stack([first, *(at(*step) for step in steps[1:])])
+    with opened(steps[0][0]) as file:
+        variable = file.variables.get(field.name) if field.source == "stored" else None
+        soil = any(dim.startswith("soil") for dim in getattr(variable, "dimensions", ()))
+        attrs = {"units": field.units or _stored_units(variable), "wrfout": ""}
+    coords: dict[Any, Any] = dict(data.coords.variables)
+    layers = [] if first.ndim == 2 else ["level" if levels else LAYERS["soil" if soil else "volume"]]
+    for dim in layers:
+        coords[dim] = (dim, list(levels.values), {"units": levels.units}) if levels else np.arange(1, len(first) + 1)
+    return xr.DataArray(values, coords, ["time", *layers, "y", "x"], attrs=attrs)
+
+
+def _stored_units(variable: Any) -> str:
+    given = str(getattr(variable, "units", "")).strip().replace("{", "").replace("}", "").strip("-") or "1"
+    try:
+        units.parse(given)
+    except Declined:
+        notes.warn(f"The units of {variable.name}, {given!r}, are not understood. It is taken as a plain number.")
+        return "1"
+    return given
+
+
+def _total(kind: Kind) -> Kind:
+    _require_output(kind)
+    return kind.at_one_time().but(name="total precipitation", units="mm")
+
+
+@operation(gives=_total, opens_output=True)
+def rain_total(data: xr.DataArray) -> xr.DataArray:
+    """The precipitation between the first and the last output time: convective plus grid-scale, buckets included.
+
+    Use `select` or `trim` first for another period. A moving nest's total is on its last position, and has no value
+    where the nest did not lie at the first time.
+    """
+    if data.sizes["time"] < 2:
+        raise Declined("A total needs two output times. `getvar: {name: rain}` gives it since the start of the run.")
+    rain = _read(data.isel(time=[0, -1]), field_named("rain"), None).compute()
+    before, after = rain.isel(time=0, drop=True), rain.isel(time=1, drop=True)
+    earlier = before.values
+    if "time" in rain["lat"].dims:
+        found = sphere.indices_of(before["lat"].values, before["lon"].values, after["lat"].values, after["lon"].values)
+        rows, columns = np.nan_to_num(found).round().astype(int)
+        earlier = np.where(np.isnan(found[0]), np.nan, earlier[rows, columns])
+        notes.warn("The nest moves. The precipitation total covers only where it lay at both the first and last time.")
+    total = after.copy(data=after.values - earlier)
+    if (total < -0.01).any() and "time" not in rain["lat"].dims:
+        raise Declined("The accumulated precipitation falls between the two times, so the run has reset it.")
+    return total.clip(min=0).assign_attrs(wrfout="")
+
+
+def _trimmed(kind: Kind, spin_up: str | None, boundary: int) -> Kind:
+    if boundary:
+        kind.require("x")
+        shape = tuple(size - 2 * boundary for size in kind.grid.shape) if kind.grid else ()
+        if boundary < 0 or not kind.grid or min(shape) < 3:
+            raise Declined(f"A boundary zone of {boundary} cells cannot be left out of {kind.grid}.")
+        if kind.grid.region:
+            raise Declined("Leave out the boundary zone before selecting a region, or trimming again.")
+        kind = kind.but(grid=replace(kind.grid, shape=shape, region=f"without {boundary} cells"))
+    if spin_up is not None:
+        kind.require("time")
+        length = timedelta(minutes=round(units.magnitude(spin_up, "min")))
+        if kind.frequency != FREQUENCY or length < timedelta(0):
+            raise Declined("A spin-up is a length of time, such as 6 h, at the start of WRF output.")
+        if kind.period:
+            start = ordinal_of(parse_time(f"{Period(kind.period.start, kind.period.start + 1)}"[:16] + ":00") + length)
+            if start >= kind.period.stop:
+                raise Declined(f"A spin-up of {spin_up} leaves nothing of {kind.period}.")
+            kind = kind.but(period=Period(start, kind.period.stop))
+    return kind
+
+
+@operation(gives=_trimmed, opens_output=True)
+def trim(
+    data: xr.DataArray,
+    spin_up: Annotated[str | None, "leave out this much after the first output time: 6 h"] = None,
+    boundary: Annotated[int, "leave out this many cells along each edge; WRF's relaxation zone has 5"] = 0,
+) -> xr.DataArray:
+    """Leave the spin-up and the boundary zone out of WRF output, or out of a field taken from it."""
+    if boundary:
+        data = data.isel(y=slice(boundary, -boundary), x=slice(boundary, -boundary))
+    if spin_up is not None:
+        times = data["time"].values
+        data = data.isel(time=times >= times[0] + timedelta(minutes=round(units.magnitude(spin_up, "min"))))
+    return data
