@@ -115,16 +115,18 @@ def _dataset_runs(
         options[experiment, variable] = {
             run.first.member: run for run in sorted(usable, key=partial(_preference, period))
         }
+    if query.member == "all":  # an experiment may have other members than another
+        shared = {e: set.intersection(*(set(o) for (name, _), o in options.items() if name == e)) for e in experiments}
+        if not all(shared.values()):
+            raise Declined("no one member has all the listed variables")
+        return [o[member] for (e, _), o in options.items() for member in sorted(shared[e], key=member_order)]
     members = sorted(set.intersection(*(set(option) for option in options.values())), key=member_order)
     if not members:
         raise Declined("no one member has all the listed experiments and variables")
-    if members != [""] and query.member not in ("first", "all"):
+    if members != [""] and query.member != "first":
         if absent := [member for member in listed(query.member) if member not in members]:
             raise Declined(f"it has no member {listing(absent)} with all that is listed, only {listing(members)}")
         members = listed(query.member)
-    if query.member == "all":  # an experiment may have more members than another
-        shared = {e: set.intersection(*(set(o) for (name, _), o in options.items() if name == e)) for e in experiments}
-        return [o[member] for (e, _), o in options.items() for member in sorted(shared[e], key=member_order)]
     return [
         option[member]
         for option in options.values()
