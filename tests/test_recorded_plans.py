@@ -1,6 +1,7 @@
 """Model-written plans for questions that no recipe covers, replayed. Expected values are from NumPy or published."""
 
 import pytest
+
 from support.quick import answer, pick
 from support.replay import MODEL, recorded, replaying
 

@@ -3,6 +3,7 @@
 The signature says how an operation is applied. Its first parameter is one item (`xr.DataArray`), the items of a
 reduction (`list[xr.DataArray]`), or a whole `Value` for a figure. A later parameter of one of these types is a
 second input, which a plan fills with the name of a step. All others are parameters, described through `Annotated`.
+A second input that is a `Value` comes whole, whatever the keys to match.
 """
 
 import inspect
@@ -20,7 +21,7 @@ from .layout import Drawing
 from .value import Item, Value
 
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
-STATISTICS = ("low", "high", "n", "p", "verdict", *WHERE)
+STATISTICS = ("low", "high", "n", "p", "verdict", "red_noise", "red_noise_limit", *WHERE)
 Role = Literal["item", "items", "value"]
 OPERATIONS: dict[str, "Operation"] = {}
 
@@ -123,6 +124,8 @@ def _role(hint: Any) -> Role | None:
 def _each(function: Callable[[xr.DataArray], Any], argument: Any) -> Any:
     if isinstance(argument, list):
         return [_each(function, element) for element in argument]
+    if isinstance(argument, Value):
+        return Value([Item(item.keys, _each(function, item.data)) for item in argument])
     return function(argument) if isinstance(argument, xr.DataArray) else argument
 
 

@@ -8,6 +8,9 @@ from .errors import Declined
 from .grids import inferred_edges
 from .kinds import Kind
 
+SEA_WATER_DENSITY = 1025.0  # kg m-3
+HEAT_CAPACITY = SEA_WATER_DENSITY * 3991.868  # J m-3 K-1, with the specific heat of TEOS-10
+
 
 def require_depths(kind: Kind) -> None:
     kind.require("level")

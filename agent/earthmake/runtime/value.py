@@ -50,7 +50,7 @@ class Value(Generic[T]):
 
     def join(self, operation: Callable[..., Any], /, match: Sequence[str] = (), **arguments: Any) -> "Value[Any]":
         """Apply an operation to each item and its one partner, by the keys to `match`, in each other value."""
-        partners = _Partners(arguments, match)
+        partners = _Partners(_paired(operation, arguments), match)
         return _gather(
             operation, self.items, lambda item: operation(item.data, **{**arguments, **partners.of(item.keys)})
         )
@@ -66,7 +66,7 @@ class Value(Generic[T]):
         roles = getattr(operation, "roles", {})
         lists = {name: other for name, other in arguments.items() if roles.get(name) == "items"}
         listed = _Partners(lists, match)
-        single = _Partners({name: other for name, other in arguments.items() if name not in lists}, match, reduced)
+        single = _Partners({k: v for k, v in _paired(operation, arguments).items() if k not in lists}, match, reduced)
         groups: dict[tuple[tuple[str, str], ...], dict[str, list[Item[T]]]] = defaultdict(lambda: defaultdict(list))
         for item in self:
             if over not in item.keys:
@@ -118,6 +118,12 @@ class _Partners:
                 )
             partners[name] = found[0].data
         return partners
+
+
+def _paired(operation: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments but for those that the operation takes as whole values."""
+    roles = getattr(operation, "roles", {})
+    return {name: argument for name, argument in arguments.items() if roles.get(name) != "value"}
 
 
 def _once(members: list[Any]) -> Any:

@@ -12,9 +12,6 @@ from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
 
-SEA_WATER_DENSITY = 1025.0  # kg m-3
-HEAT_CAPACITY = SEA_WATER_DENSITY * 3991.868  # J m-3 K-1, with the specific heat of TEOS-10
-
 
 def _thermocline(kind: Kind, method: str, isotherm: str) -> Kind:
     depths.require_depths(kind)
@@ -85,5 +82,5 @@ def heat_content(
     lower = np.inf if bottom is None else units.magnitude(bottom, "m")
     metres = depths.thickness(data, units.magnitude(top, "m"), lower)
     inside = {"level": np.flatnonzero(metres.values)}
-    heat = (in_units(data, "degC").isel(inside) * metres.isel(inside)).sum("level", min_count=1) * HEAT_CAPACITY
+    heat = (in_units(data, "degC").isel(inside) * metres.isel(inside)).sum("level", min_count=1) * depths.HEAT_CAPACITY
     return heat.assign_attrs(variable="heat_content")

@@ -1,0 +1,244 @@
+"""Emergent constraints: what an observed predictor says of a quantity that goes with it across models."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, records, units
+from ..align import aligned, in_units, joint_kind
+from ..declare import operation
+from ..errors import Declined
+from ..grids import SPACE, space_dims
+from ..kinds import Kind
+from ..value import Value
+from .ensemble import common_kind, stacked
+from .parameters import check_confidence
+
+Method = Literal["unconstrained", "plain", "hierarchical", "pooled"]
+Methods = Annotated[list[Method] | None, "the estimates along the dimension `estimate`; by default all but pooled"]
+Predictor = Annotated[list[xr.DataArray], "the step with each model's value of what can be observed"]
+Confidence = Annotated[float, "the level of the interval"]
+Average = Annotated[bool, "give the result for the area mean of a grid, in place of each cell"]
+USUAL: list[Method] = ["unconstrained", "plain", "hierarchical"]
+LEAST_MODELS, FEW_MODELS = 5, 15
+
+
+def _related(kinds: list[Kind], predictor: list[Kind], confidence: float, average: bool = False) -> Kind:
+    check_confidence(confidence)
+    target, source = common_kind(kinds), common_kind(predictor)
+    if "time" in target.dims | source.dims:
+        raise Declined("It needs one number for each model and place. Take a `trend` or a `time_mean` first.")
+    if not source.dims <= target.dims:
+        raise Declined("The predictor has dimensions that the target lacks. Take its `area_mean` first.")
+    if len(kinds) < LEAST_MODELS:
+        raise Declined(f"A relation across models needs at least {LEAST_MODELS} of them, and there are {len(kinds)}.")
+    if len(kinds) < FEW_MODELS:
+        notes.warn(f"A relation across only {len(kinds)} models can arise by chance.")
+    kind = joint_kind(target, source)
+    return kind.without(*SPACE) if average else kind
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """Predictor and target as (model, place)."""
+
+    x: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray
+    average: bool
+
+    def placed(self, values: np.ndarray) -> np.ndarray:
+        """Values at the places that are reported."""
+        if not self.average:
+            return values
+        used = self.weights > 0
+        return np.asarray(values[..., used] @ self.weights[used] / self.weights.sum())[..., None]
+
+    def without(self, model: int) -> "_Sample":
+        return _Sample(np.delete(self.x, model, 0), np.delete(self.y, model, 0), self.weights, self.average)
+
+    def pooled_slope(self) -> tuple[float, float]:
+        """One slope for the models' departures at all places, and its variance by a jackknife over models."""
+        x, y = (np.nan_to_num(values - values.mean(0)) for values in (self.x, self.y))
+        n = len(x)
+        products, squares = (x * y) @ self.weights, (x * x) @ self.weights
+        slopes = (products.sum() - products * n / (n - 1)) / (squares.sum() - squares * n / (n - 1))
+        return products.sum() / squares.sum(), (n - 1) * slopes.var()
+
+    def predict(self, observed: np.ndarray, noise: np.ndarray | float, method: str) -> tuple[np.ndarray, ...]:
+        """The estimate at each place, its standard error and its degrees of freedom. `noise` is a variance."""
+        x, y, n = self.placed(self.x), self.placed(self.y), len(self.x)
+        dx, dy, offset = x - x.mean(0), y - y.mean(0), observed - x.mean(0)
+        if method == "unconstrained":
+            return y.mean(0), y.std(0, ddof=1) * np.sqrt(1 + 1 / n), np.array(n - 1)
+        squares = (dx * dx).sum(0) + (n - 1) * noise * (method == "hierarchical")
+        squares = np.where(squares > 0, squares, np.nan)
+        if method == "pooled":
+            slope, uncertainty = self.pooled_slope()
+            scatter = ((dy - slope * dx) ** 2).sum(0) / (n - 2)
+        else:
+            slope = (dx * dy).sum(0) / squares
+            scatter = np.maximum((dy * dy).sum(0) - slope**2 * squares, 0) / (n - 2)
+            uncertainty = scatter / squares
+        variance = scatter * (1 + 1 / n) + uncertainty * offset**2 + slope**2 * noise * (method != "hierarchical")
+        return y.mean(0) + slope * offset, np.sqrt(variance), np.array(n - 2)
+
+
+def _flat(data: xr.DataArray, like: xr.DataArray) -> np.ndarray:
+    return np.asarray(aligned(like, data)[1].variable.set_dims(dict(like.sizes)).values, float).ravel()
+
+
+def _sample(items: list[xr.DataArray], predictor: list[xr.DataArray], average: bool) -> tuple[_Sample, xr.DataArray]:
+    """The models' numbers, and an item shaped like the result."""
+    first = items[0]
+    y = stacked(items).values.reshape(len(items), -1)
+    x = np.array([_flat(in_units(each, predictor[0].attrs["units"]), first) for each in predictor])
+    dims = space_dims(first)
+    if average and set(first.dims) - set(dims) and dims:
+        raise Declined("An area mean needs data with no other dimension than the grid's.")
+    weights = first["area"].variable.set_dims(dict(first.sizes)).values.ravel() if dims else np.ones(first.size)
+    weights = weights * np.isfinite(x + y).all(0)
+    if not weights.any():
+        raise Declined("No place has a value in every model. Exclude the models that lack one.")
+    like = first.isel(dict.fromkeys(dims, 0), drop=True) if average else first
+    return _Sample(x, y, weights, average and bool(dims)), like
+
+
+def _constrained(
+    kinds: list[Kind],
+    predictor: list[Kind],
+    observed: Value[Kind] | None,
+    value: str | None,
+    error: str | None,
+    methods: list[Method] | None,
+    average: bool,
+    confidence: float,
+) -> Kind:
+    kind = _tested(kinds, predictor, methods, average, confidence, scores=False)
+    if (observed is None) == (value is None):
+        raise Declined("It needs the observed predictor, either as the step `observed` or as a `value`.")
+    if observed:
+        common_kind([*predictor[:1], *(item.data for item in observed)])
+    for given in (value, error):
+        if given is not None and predictor[0].units:
+            units.magnitude(given, predictor[0].units)
+    if error is not None and units.quantity(error)[0] < 0:
+        raise Declined(f"`error` is a standard deviation, so it cannot be {error}.")
+    return kind
+
+
+def _tested(
+    kinds: list[Kind],
+    predictor: list[Kind],
+    methods: list[Method] | None,
+    average: bool,
+    confidence: float,
+    scores: bool = True,
+) -> Kind:
+    kind = _related(kinds, predictor, confidence, average)
+    if "pooled" in (methods or ()) and not predictor[0].dims:
+        raise Declined("Pooling needs a predictor at several grid cells or points.")
+    if scores:
+        return Kind(frozenset({"estimate", "score"}), "%", "leave-one-out score")
+    return kind.but(dims=kind.dims | {"estimate"})
+
+
+@operation(gives=_constrained)
+def emergent_constraint(
+    items: list[xr.DataArray],
+    predictor: Predictor,
+    observed: Annotated[Value | None, "the step with the observed predictor, from one dataset or several"] = None,
+    value: Annotated[str | None, "the observed predictor as a constant, with its units"] = None,
+    error: Annotated[str | None, "its standard error; by default the spread of the observed datasets"] = None,
+    methods: Methods = None,
+    average: Average = False,
+    confidence: Confidence = 0.9,
+) -> xr.DataArray:
+    """The target at the observed predictor, with the interval in which the real world's value should lie.
+
+    `plain` regresses across models, and adds the observation's error to the prediction's (Cox et al. 2018, Nature
+    553, 319). `hierarchical` shrinks the slope by var(x) / (var(x) + error²) (Bowman et al. 2018, GRL 45, 13050).
+    `pooled` fits one slope to all cells or points, by area. `unconstrained` is the models' mean and spread.
+    Intervals are Student's, allow for the finite number of models, and take them as independent.
+    """
+    sample, like = _sample(items, predictor, average)
+    own, difference = predictor[0].attrs["units"], bool(predictor[0].attrs.get("difference"))
+    if observed is None:
+        seen = np.full((1, items[0].size), units.magnitude(str(value), own, difference))
+    else:
+        seen = np.array([_flat(in_units(item.data, own), items[0]) for item in observed])
+    if sample.average:
+        sample = _Sample(sample.x, sample.y, sample.weights * np.isfinite(seen).all(0), True)
+        if not sample.weights.any():
+            raise Declined("The observations have no value where the models have.")
+    seen = sample.placed(seen)
+    noise = units.magnitude(error, own, True) ** 2 if error else seen.var(0, ddof=1) if len(seen) > 1 else 0.0
+    if not error and len(seen) == 1:
+        notes.warn("The observed predictor is taken as exact, so the hierarchical constraint equals the plain one.")
+    x = sample.placed(sample.x)
+    if ((seen.mean(0) < x.min(0)) | (seen.mean(0) > x.max(0))).any():
+        notes.warn("An observed predictor lies outside the models' range, so its constraint is an extrapolation.")
+    chosen = list(dict.fromkeys(methods or USUAL))
+    fits = [sample.predict(seen.mean(0), noise, method) for method in chosen]
+    ends = [records.t_test(estimate, spread, freedom, confidence) for estimate, spread, freedom in fits]
+    dims, shape = ("estimate", *like.dims), (len(chosen), *like.shape)
+    limits = {name: (dims, np.reshape([end[side] for end in ends], shape)) for side, name in enumerate(("low", "high"))}
+    used = {"observed": seen.mean(0), "observed_error": np.sqrt(noise) * np.ones(like.size)}
+    limits |= {name: (like.dims, values.reshape(like.shape)) for name, values in used.items()}
+    coords: dict[Any, Any] = {**like.coords, "estimate": chosen, **limits}
+    attrs = {"interval": f"{confidence * 100:g}% prediction interval"}
+    return xr.DataArray(np.reshape([fit[0] for fit in fits], shape), dims=dims, coords=coords, attrs=attrs)
+
+
+@operation(gives=_tested)
+def leave_one_out(
+    items: list[xr.DataArray],
+    predictor: Predictor,
+    methods: Methods = None,
+    average: Average = False,
+    confidence: Confidence = 0.9,
+) -> xr.DataArray:
+    """A test of an `emergent_constraint`, in which each model in turn plays the real world and the rest predict it.
+
+    `coverage` is how often the interval holds its value. `error reduction` is how far the root-mean-square error
+    falls below that of the other models' mean: at or under zero, the constraint has no skill.
+    """
+    sample = _sample(items, predictor, average)[0]
+    x, y = sample.placed(sample.x), sample.placed(sample.y)
+    weights = np.ones(1) if sample.average else sample.weights
+
+    def scores(method: str) -> tuple[float, float]:
+        fits = [sample.without(model).predict(x[model], 0.0, method) for model in range(len(x))]
+        estimate, spread = (np.array([fit[part] for fit in fits]) for part in (0, 1))
+        low, high, _ = records.t_test(estimate, spread, fits[0][2], confidence)
+        held, squares = ((low <= y) & (y <= high)).mean(0), np.nan_to_num((estimate - y) ** 2).mean(0)
+        return float(np.average(held, weights=weights)), float(np.sqrt(np.average(squares, weights=weights)))
+
+    chosen, reference = list(dict.fromkeys(methods or USUAL)), scores("unconstrained")[1]
+    table = np.array([(held, 1 - miss / reference) for held, miss in map(scores, chosen)])
+    for method, (_, reduction) in zip(chosen, table, strict=True):
+        if method != "unconstrained" and reduction <= 0:
+            notes.warn(f"The {method} constraint predicts a left-out model no better than the others' mean does.")
+    coords = {"estimate": chosen, "score": ["coverage", "error reduction"]}
+    return xr.DataArray(100 * table, coords=coords, attrs={"variable": "score"})
+
+
+def _correlated(kinds: list[Kind], predictor: list[Kind], confidence: float) -> Kind:
+    return _related(kinds, predictor, confidence).but(units="1", difference=True, name="correlation across models")
+
+
+@operation(gives=_correlated)
+def ensemble_correlation(
+    items: list[xr.DataArray], predictor: Predictor, confidence: Confidence = 0.95
+) -> xr.DataArray:
+    """Pearson's correlation with a predictor across a key, with Fisher's interval and a p-value."""
+    sample, like = _sample(items, predictor, False)
+    x, y, n = sample.x - sample.x.mean(0), sample.y - sample.y.mean(0), len(items)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        r = np.clip((x * y).sum(0) / np.sqrt((x * x).sum(0) * (y * y).sum(0)), -1, 1).reshape(like.shape)
+    low, high = records.fisher_interval(r, n, confidence)
+    p = records.t_test(r, np.sqrt((1 - r**2) / (n - 2)), n - 2, confidence)[2]
+    result = like.copy(data=r).assign_coords(low=(like.dims, low), high=(like.dims, high), p=(like.dims, p))
+    return result.assign_attrs(interval=f"{confidence * 100:g}% confidence", variable="correlation")

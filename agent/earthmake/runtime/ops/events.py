@@ -1,0 +1,164 @@
+"""The years in which an index meets a condition, and what the data do in them."""
+
+import re
+from typing import Annotated, Literal
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, records, timeaxis, units
+from ..align import aligned, in_units, joint_kind
+from ..chunks import whole
+from ..declare import operation
+from ..errors import Declined, listing
+from ..kinds import Kind
+from .parameters import check_confidence
+from .teleconnections import shared_kind
+
+Index = Annotated[xr.DataArray, "the step that holds the index, with one value a year"]
+Above = Annotated[str | None, "the index must exceed this: 0.5 K, or 1 sigma for standard deviations from its mean"]
+Below = Annotated[str | None, "the index must be under this"]
+Lag = Annotated[int, "years by which the index leads; a season belongs to the year of its last month"]
+FEW_EVENTS = 5
+
+
+def _sigmas(limit: str) -> float | None:
+    match = re.fullmatch(r"(.*?)\s*(?:sigma|σ)", limit.strip())
+    return units.magnitude(match[1], "1") if match else None
+
+
+def _condition(index: Kind, above: str | None, below: str | None) -> None:
+    records.require_series(index, "The index")
+    if index.frequency != "yr":
+        raise Declined("The index needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
+    if above is None and below is None:
+        raise Declined("It needs a condition: `above`, `below` or both.")
+    for limit in (above, below):
+        if limit is not None and _sigmas(limit) is None and index.units:
+            units.magnitude(limit, index.units)
+
+
+def _years(index: xr.DataArray, above: str | None, below: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """The years that meet the condition, and all that have a value."""
+    values, years = index.values.astype(float), timeaxis.years(index)
+
+    def threshold(limit: str | None, otherwise: float) -> float:
+        if limit is None:
+            return otherwise
+        if (sigmas := _sigmas(limit)) is not None:
+            return float(np.nanmean(values) + sigmas * np.nanstd(values, ddof=1))
+        return units.magnitude(limit, index.attrs["units"], bool(index.attrs.get("difference")))
+
+    return years[(values > threshold(above, -np.inf)) & (values < threshold(below, np.inf))], years[np.isfinite(values)]
+
+
+def _selected(kind: Kind, index: Kind, above: str | None, below: str | None) -> Kind:
+    _condition(index, above, below)
+    return shared_kind(kind, index)
+
+
+@operation(gives=_selected)
+def select_years(
+    data: xr.DataArray, index: Index, above: Above = None, below: Below = None, lag: Lag = 0
+) -> xr.DataArray:
+    """Keep the time steps of the years in which an index meets a condition. The report lists the years."""
+    kept = np.isin(timeaxis.years(data), _years(index, above, below)[0] + lag)
+    if not kept.any():
+        raise Declined("No year of the data meets the condition.")
+    notes.note(f"The years selected are {listing(np.unique(timeaxis.years(data)[kept]).tolist(), 60)}.")
+    return data.isel(time=kept)
+
+
+def _count(kind: Kind, above: str | None, below: str | None) -> Kind:
+    _condition(kind, above, below)
+    return kind.without("time").but(units="1", difference=False, name="number of years")
+
+
+@operation(gives=_count)
+def count_years(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
+    """The number of years in which a yearly series meets a condition, out of the `n` that have a value."""
+    met, every = _years(data, above, below)
+    return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs={"counted": "year", "variable": "count"})
+
+
+def _composite(kind: Kind, index: Kind, above: str | None, below: str | None, confidence: float) -> Kind:
+    check_confidence(confidence)
+    kind = _selected(kind, index, above, below)
+    if kind.frequency != "yr":
+        raise Declined("A composite needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
+    records.require_record(kind, "A composite", 5, 30)
+    return kind.without("time").but(difference=True, name=f"composite of {kind.name}")
+
+
+@operation(gives=_composite)
+def composite(
+    data: xr.DataArray,
+    index: Index,
+    above: Above = None,
+    below: Below = None,
+    lag: Lag = 0,
+    confidence: Annotated[float, "the level of the interval"] = 0.95,
+) -> xr.DataArray:
+    """Mean of the years in which an index meets a condition, less the mean of all years that the index covers.
+
+    The interval and p-value are Student's, for those years against the others with a pooled variance. The sample
+    size allows for autocorrelation as in `regression`. With no such year there is no value.
+    """
+    met, every = _years(index, above, below)
+    data = data.isel(time=np.isin(timeaxis.years(data), every + lag))
+    chosen = np.isin(timeaxis.years(data), met + lag)
+    notes.note(f"The years of a composite are: {listing(timeaxis.years(data)[chosen].tolist(), 60) or 'none'}.")
+    if chosen.sum() < FEW_EVENTS:
+        notes.warn(f"A composite rests on {chosen.sum()} of {len(chosen)} years, too few to be typical.")
+
+    def compare(series: np.ndarray) -> tuple[np.ndarray, ...]:
+        valid = np.isfinite(series)
+        n, events = valid.sum(-1), (valid & chosen).sum(-1)
+        x, y = (records.departures(np.where(valid, v, np.nan), np.zeros(len(chosen))) for v in (chosen, series))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            spread, rest = np.nansum(x * x, -1), 1 - events / n
+            contrast = np.nansum(x * y, -1) / spread
+            residual = y - contrast[..., None] * x
+            persistence = np.clip(records.lag1(x) * records.lag1(residual), 0, 1)
+            freedom = n * (1 - persistence) / (1 + persistence) - 2
+            error = np.sqrt(np.nansum(residual**2, -1) / freedom / spread)
+        return contrast * rest, *records.t_test(contrast * rest, error * rest, freedom, confidence), events * 1.0
+
+    mean, *rest = xr.apply_ufunc(
+        compare,
+        whole(data, "time"),
+        input_core_dims=[["time"]],
+        output_core_dims=[[]] * 5,
+        dask="parallelized",
+        output_dtypes=[float] * 5,
+    )
+    statistics = {name: part.variable for name, part in zip(("low", "high", "p", "n"), rest, strict=True)}
+    reason = "No year meets the condition, or all do, or the data are missing here."
+    attrs = {"interval": f"{confidence * 100:g}% confidence", "counted": "year", "reason": reason}
+    return mean.assign_coords(statistics).assign_attrs(attrs)
+
+
+def _events(kind: Kind, nino4: Kind, type: str, above: str) -> Kind:
+    for index in (kind, nino4):
+        _condition(index, above, None)
+        if not index.difference:
+            raise Declined("The Niño indices must be anomalies. Put `anomaly` before it.")
+    records.require_record(kind, "A count of El Niño types", 10, 30)
+    return joint_kind(kind, nino4).but(units="1", difference=False, name=f"{type} Pacific El Niño")
+
+
+@operation(gives=_events)
+def el_nino_years(
+    data: xr.DataArray,
+    nino4: Annotated[xr.DataArray, "the step with the Niño 4 anomaly; the first input is that of Niño 3"],
+    type: Annotated[Literal["eastern", "central"], "cold tongue or warm pool events"],
+    above: Annotated[str, "an El Niño is a year in which either index exceeds this"] = "1 sigma",
+) -> xr.DataArray:
+    """1 in the years with an El Niño of one type, and 0 in the others, after Kug et al. (2009, J. Climate 22, 1499).
+
+    An event is of the eastern type if the Niño 3 anomaly is the larger of the two, and else of the central type.
+    """
+    events = np.isin(timeaxis.years(data), np.union1d(_years(data, above, None)[0], _years(nino4, above, None)[0]))
+    east, centre = aligned(in_units(data, "K"), in_units(nino4, "K"))
+    flags = ((east > centre) == (type == "eastern")) & events
+    return flags.astype(float).where((east + centre).notnull()).assign_attrs(variable="event")

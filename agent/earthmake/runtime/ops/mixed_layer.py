@@ -1,0 +1,110 @@
+"""The heat budget of the ocean's surface layer."""
+
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from .. import depths, notes, timeaxis, units
+from ..align import aligned, in_units, joint_kind
+from ..declare import operation
+from ..errors import Declined
+from ..grids import EARTH_RADIUS
+from ..kinds import Kind
+
+TERMS = ("tendency", "surface flux", "zonal advection", "meridional advection", "vertical advection", "residual")
+
+
+def _budget(kind: Kind, u: Kind, v: Kind, flux: Kind, w: Kind | None, depth: str) -> Kind:
+    depths.layer(kind, "0 m", depth)
+    depths.require_temperature(kind)
+    kind.require("time")
+    if not {"lat", "lon"} <= kind.dims:
+        raise Declined("It needs a grid of latitudes and longitudes. Put `regrid` before it.")
+    if kind.frequency not in ("mon", "day") or kind.season:
+        raise Declined("A heat budget needs every month, or every day, of its period.")
+    for name, other, wanted in (("u", u, "m s-1"), ("v", v, "m s-1"), ("w", w, "m s-1"), ("flux", flux, "W m-2")):
+        if other is None:
+            continue
+        if other.dims != (kind.dims - {"level"} if name == "flux" else kind.dims):
+            raise Declined(f"`{name}` has the dimensions {sorted(other.dims)}, which do not fit the temperature's.")
+        if kind.difference or other.difference:
+            raise Declined("A heat budget needs absolute values. Take anomalies of its terms afterwards.")
+        units.conversion(other.units or wanted, wanted)
+        joint_kind(kind, other.without("level") if name == "w" else other)
+    budget = kind.without("level")
+    return budget.but(dims=budget.dims | {"term"}, units="K/month", difference=True, name="temperature tendency")
+
+
+def _gradient(data: xr.DataArray, dim: str, position: np.ndarray) -> xr.DataArray:
+    """Centred differences, and one-sided ones at an edge or a coast."""
+    if len(position) < 2:
+        raise Declined(f"A heat budget needs at least two values of {dim}.")
+    step = xr.Variable(dim, np.append(np.diff(position), np.nan))
+    ahead = (data.shift({dim: -1}) - data) / step
+    behind = ahead.shift({dim: 1})
+    centred = (data.shift({dim: -1}) - data.shift({dim: 1})) / (step + step.shift({dim: 1}))
+    return centred.fillna(ahead).fillna(behind)
+
+
+def _on_levels(w: xr.DataArray, levels: np.ndarray) -> xr.DataArray:
+    """Vertical velocity, linear between its own levels and zero at the surface."""
+    own = w["level"].values
+    if own[-1] < levels[-1]:
+        raise Declined(f"`w` ends at {own[-1]:g} m, above the base of the layer.")
+    place = np.interp(levels, own, np.arange(len(own)))
+    bare = w.drop_vars([name for name, coord in w.coords.items() if "level" in coord.dims])
+    above, below = (bare.isel(level=rows.astype(int)) for rows in (np.floor(place), np.ceil(place)))
+    taper = np.minimum(levels / own[0], 1) if own[0] > 0 else np.ones(len(levels))
+    between = above + (below - above) * xr.Variable("level", place % 1)
+    return (between * xr.Variable("level", taper)).assign_coords(level=levels)
+
+
+@operation(gives=_budget)
+def heat_budget(
+    data: xr.DataArray,
+    u: Annotated[xr.DataArray, "the step with the eastward velocity, uo"],
+    v: Annotated[xr.DataArray, "the step with the northward velocity, vo"],
+    flux: Annotated[xr.DataArray, "the step with the net downward heat flux at the surface, hfds"],
+    w: Annotated[xr.DataArray | None, "the step with the upward velocity, wo; else it follows from u and v"] = None,
+    depth: Annotated[str, "the fixed depth of the mixed layer"] = "50 m",
+) -> xr.DataArray:
+    """The terms of dT/dt = Q / (rho c H) - u dT/dx - v dT/dy - w dT/dz + residual, along the dimension `term`.
+
+    Each is taken on every level by centred differences, and averaged through the layer by thickness. All inputs
+    share one grid of latitudes and longitudes. The residual holds mixing, eddies within a time step, and sunlight
+    that passes through the layer. A cell has all terms or none.
+    """
+    base = units.magnitude(depth, "m")
+    metres = depths.thickness(data, 0, base)
+    count = int(np.count_nonzero(metres.values))
+    upper, metres = {"level": slice(count)}, metres[:count]
+    deeper = in_units(data, "degC").isel(level=slice(count + 1))
+    temperature, levels = deeper.isel(upper), data["level"].values[:count]
+    east, north = (aligned(data, in_units(speed, "m s-1"))[1].isel(upper) for speed in (u, v))
+    cosine = xr.Variable("lat", np.cos(np.radians(data["lat"].values)))
+    x, y = (EARTH_RADIUS * np.radians(data[axis].values) for axis in ("lon", "lat"))
+    if w is None:
+        notes.note("The vertical velocity is not given. It is summed from the divergence of the currents.")
+        outflow = (_gradient(east, "lon", x) + _gradient(north * cosine, "lat", y)) / cosine
+        tops, bottoms = (edge[:count] for edge in depths.edges(data))
+        up = (outflow * xr.Variable("level", bottoms - tops)).cumsum("level", skipna=False)
+        up = up - outflow * xr.Variable("level", bottoms - levels)
+    else:
+        up = aligned(temperature, _on_levels(in_units(w, "m s-1"), levels).assign_attrs(w.attrs))[1]
+
+    def through(field: xr.DataArray) -> xr.DataArray:
+        return (field * metres).sum("level", skipna=False) / float(metres.sum())
+
+    seconds = timeaxis.decimal_years(data) * units.magnitude("1 year", "s")
+    terms = [
+        _gradient(through(temperature), "time", seconds),
+        aligned(data, in_units(flux, "W m-2"))[1] / depths.HEAT_CAPACITY / base,
+        through(-_gradient(temperature, "lon", x) * east / cosine),
+        through(-_gradient(temperature, "lat", y) * north),
+        through(_gradient(deeper, "level", deeper["level"].values).isel(upper) * up),
+    ]
+    residual = terms[0] - terms[1] - terms[2] - terms[3] - terms[4]
+    stack = xr.Variable.concat([term.variable.transpose(*residual.dims) for term in (*terms, residual)], "term")
+    budget = xr.DataArray(stack, coords={**residual.coords, "term": list(TERMS)}).where(residual.notnull())
+    return (budget * units.magnitude("1 month", "s")).transpose("time", "term", ...)

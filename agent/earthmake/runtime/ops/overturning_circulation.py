@@ -1,0 +1,135 @@
+"""The Atlantic meridional overturning circulation."""
+
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from .. import depths, notes, units
+from ..align import in_units
+from ..declare import operation
+from ..errors import Declined, listing
+from ..grids import EARTH_RADIUS, SPACE, inferred_edges, rectilinear_areas
+from ..kinds import Grid, Kind
+
+SOUTH, NORTH = -34.0, 65.0  # the Cape of Good Hope, and the sills between Greenland and Scotland
+# Lines over land on either side of the Atlantic, as (latitude, longitude). The eastern one closes Gibraltar.
+WEST = ((-34, -65), (-10, -65), (7, -76), (8.9, -78), (9, -83), (12, -85), (15, -88), (17, -93), (18, -98), (25, -103))
+EAST = ((-34, 22), (20, 10), (30, -5), (36, -5.6), (42, -2), (44, 2), (52, 10), (57, 9), (60, 10), (65, 15))
+MOST_TILT = 2.0  # degrees of latitude along one row of a curvilinear grid
+
+
+def _overturning(kind: Kind) -> Kind:
+    depths.require_depths(kind)
+    kind.require("lat", "y")
+    velocity = bool(kind.dims & {"lon", "x"})
+    if kind.units and not any(units.parse(kind.units).is_convertible(units.parse(u)) for u in _accepted(velocity)):
+        raise Declined(f"It needs a streamfunction (msftmz) or a northward velocity (vo), not data in {kind.units}.")
+    if kind.grid and velocity and kind.grid.box.east - kind.grid.box.west < 60:
+        raise Declined(f"The grid does not span the Atlantic: it covers {kind.grid.box}.")
+    grid = kind.grid and Grid(kind.grid.shape[:1], kind.grid.box, "atlantic")
+    dims = kind.dims - {*SPACE, "basin"} | {"lat"}
+    return kind.but(dims=dims, grid=grid, units="Sv", name="Atlantic overturning streamfunction")
+
+
+def _accepted(velocity: bool) -> tuple[str, ...]:
+    return ("m s-1",) if velocity else ("kg s-1", "Sv")
+
+
+@operation(gives=_overturning)
+def overturning(data: xr.DataArray) -> xr.DataArray:
+    """The Atlantic overturning streamfunction by depth and latitude, in Sv, from `msftmz` or from `vo`.
+
+    Of `msftmz` it takes the Atlantic basin, with 1025 kg m-3. Of `vo` it sums v dx dz across the Atlantic along each
+    row of the grid from 34°S to 65°N, and from the surface down. It is positive where the water above flows north.
+    """
+    if "lon" in data.coords:
+        return _from_velocity(data).assign_attrs(variable="amoc")
+    if "basin" in data.dims:
+        names = [str(name) for name in data["basin"].values]
+        atlantic = [place for place, name in enumerate(names) if "atlantic" in name.lower()]
+        if len(atlantic) != 1:
+            raise Declined(f"No one basin is named as the Atlantic. The basins are: {listing(names)}.")
+        data = data.isel(basin=atlantic[0], drop=True)
+    else:
+        notes.warn("The streamfunction has no basins. It is taken to be that of the Atlantic.")
+    if units.parse(data.attrs["units"]).is_convertible("kg s-1"):
+        return (in_units(data, "kg s-1") / depths.SEA_WATER_DENSITY / 1e6).assign_attrs(variable="amoc")
+    return in_units(data, "Sv").assign_attrs(variable="amoc")
+
+
+def _from_velocity(data: xr.DataArray) -> xr.DataArray:
+    row, along = ("lat", "lon") if "lat" in data.dims else ("y", "x")
+    lat, lon = (axis.transpose(row, along).values for axis in xr.broadcast(data["lat"], data["lon"]))
+    lon = (lon + 180) % 360 - 180
+    inside = (lon >= np.interp(lat, *np.transpose(WEST))) & (lon <= np.interp(lat, *np.transpose(EAST)))
+    inside &= data["area"].transpose(row, along).values > 0  # a repeated cell has no area
+    rows = np.flatnonzero((inside & (lat >= SOUTH) & (lat <= NORTH)).any(1))
+    if not rows.size:
+        raise Declined("No cell of the grid lies in the Atlantic.")
+    centres = np.array([lat[j, inside[j]].mean() for j in rows])
+    level = np.array([np.ptp(lat[j, inside[j]]) <= MOST_TILT for j in rows])
+    if not level.any():
+        raise Declined("The grid's rows do not follow latitudes in the Atlantic. Use `msftmz`.")
+    if not level.all():
+        notes.note(f"Rows of the grid that stray over {MOST_TILT:g}° from a latitude were left out.")
+    order = np.argsort(centres[level])
+    rows, centres = rows[level][order], centres[level][order]
+    widths = _widths(data, lat, lon)
+    notes.note("The streamfunction is summed from `vo`, without partial bottom cells or parameterised eddies.")
+    velocity = in_units(data, "m s-1").isel({row: rows})
+    across = xr.Variable((row, along), np.where(inside, widths, np.nan)[rows])
+    layers = (velocity * across).sum(along, min_count=1) * depths.thickness(data) / 1e6
+    below_centre = xr.Variable("level", depths.edges(data)[1] - data["level"].values) / depths.thickness(data)
+    stream = (layers.cumsum("level") - layers * below_centre).where(layers.notnull())
+    south, north = inferred_edges(centres)
+    area = rectilinear_areas(south, north, np.zeros(1), np.full(1, 360.0))[:, 0]
+    stream = stream.drop_vars([name for name, coord in stream.coords.items() if row in coord.dims])
+    stream = stream if row == "lat" else stream.rename(y="lat")
+    return stream.assign_coords(lat=centres, south=("lat", south), north=("lat", north), area=("lat", area))
+
+
+def _widths(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Each cell's metres along its row."""
+    if "west" in data.coords:
+        return np.asarray(EARTH_RADIUS * np.cos(np.radians(lat)) * np.radians((data["east"] - data["west"]).values))
+    east = ((np.diff(lon) + 180) % 360 - 180) * np.cos(np.radians(lat[:, 1:] + lat[:, :-1]) / 2)
+    steps = np.pad(np.hypot(east, np.diff(lat)), ((0, 0), (1, 1)), mode="edge")
+    return np.asarray(EARTH_RADIUS * np.radians(steps[:, 1:] + steps[:, :-1]) / 2)
+
+
+def _at_latitude(kind: Kind, latitude: float) -> Kind:
+    kind.require("lat")
+    if "lon" in kind.dims:
+        raise Declined("It needs data without longitudes. Put `overturning` or `zonal_mean` before it.")
+    if kind.grid and not kind.grid.box.south <= latitude <= kind.grid.box.north:
+        raise Declined(f"The latitude {latitude:g} lies outside the data, which cover {kind.grid.box}.")
+    return kind.without("lat").but(name=f"{kind.name} at {abs(latitude):g}°{'S' if latitude < 0 else 'N'}")
+
+
+@operation(gives=_at_latitude)
+def at_latitude(
+    data: xr.DataArray, latitude: Annotated[float, "degrees north; the RAPID array is at 26.5"]
+) -> xr.DataArray:
+    """A streamfunction or a zonal mean at one latitude, linear between the two rows beside it."""
+    lats = data["lat"].values
+    if not lats[0] - 1e-3 <= latitude <= lats[-1] + 1e-3:
+        raise Declined(f"The latitude {latitude:g} lies outside the rows, from {lats[0]:g} to {lats[-1]:g}.")
+    place = round(float(np.interp(latitude, lats, np.arange(len(lats)))), 4)
+    south, north = (data.isel(lat=int(row), drop=True) for row in (np.floor(place), np.ceil(place)))
+    return south + (north - south) * (place % 1)
+
+
+def _strength(kind: Kind, below: str) -> Kind:
+    depths.layer(kind, below, None)
+    if kind.units:
+        units.conversion(kind.units, "Sv")
+    return kind.without("level").but(name=kind.name.replace("streamfunction", "strength"))
+
+
+@operation(gives=_strength)
+def overturning_strength(
+    data: xr.DataArray, below: Annotated[str, "the depth above which cells are driven by the wind"] = "500 m"
+) -> xr.DataArray:
+    """The largest value of a streamfunction over the depths from `below` down, at each time, as RAPID defines it."""
+    return data.isel(level=data["level"].values >= units.magnitude(below, "m")).max("level")

@@ -1,0 +1,91 @@
+"""Figures of wavelet spectra."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from .. import drawing, timeaxis
+from ..declare import operation
+from ..drawing import Limits, Title, Width
+from ..errors import Declined
+from ..kinds import Kind
+from ..layout import Drawing, Panel
+from ..scales import Scale
+from ..value import Value
+
+MOST_PANELS = 48
+
+
+def _spectrum(value: Value[Kind], reference: Value[Kind] | None, limits: Any, width: str) -> None:
+    every = Value([*(reference or ()), *value])
+    drawing.check_drawable(every)
+    drawing.check_limits(limits)
+    drawing.inches(width)
+    if {item.data.dims for item in every} not in ({frozenset({"period"})}, {frozenset({"period", "time"})}):
+        raise Declined("It draws the results of `wavelet_spectrum`, or those of `wavelet_power`.")
+    if len(every) > MOST_PANELS:
+        raise Declined(f"It would draw {len(every)} panels, and {MOST_PANELS} is the most. Select fewer first.")
+
+
+@operation(gives=_spectrum)
+def spectrum(
+    value: Value,
+    reference: Value | None = None,
+    limits: Limits = None,
+    title: Title = "",
+    width: Width = "double",
+) -> Drawing:
+    """A panel for each wavelet spectrum, after those of `reference`, with its test against red noise.
+
+    Power in time is drawn in colours, with the cone of influence hatched.
+    """
+    items = Value([*(reference or ()), *value])
+    keys = drawing.telling_keys(value)
+    if "time" in items.items[0].data.dims:
+        scale: Scale | None = Scale.of(items, limits, "YlOrRd")
+        draw: Any = _in_time
+    else:
+        scale, draw = None, partial(_averaged, limits=limits or (0, 1.25 * max(float(i.data.max()) for i in items)))
+    panels = [
+        Panel(partial(draw, data=item.data), [item], drawing.name_of(item, keys), 0.42, 1.7, scale=scale)
+        for item in items
+    ]
+    return Drawing(panels, title, width)
+
+
+def _octaves(axis: Any) -> None:
+    axis.set_major_formatter("{x:g}")
+    axis.set_label_text("Period (years)")
+
+
+def _level(data: xr.DataArray) -> str:
+    return f"{data['red_noise_limit'].attrs['confidence'] * 100:g}% level of red noise"
+
+
+def _averaged(axes: Any, data: xr.DataArray, limits: tuple[float, float]) -> None:
+    periods = data["period"].values
+    axes.plot(periods, data.values, color=drawing.PALETTE[0], linewidth=1.4, label="Global wavelet spectrum")
+    if "red_noise" in data.coords:
+        axes.plot(periods, data["red_noise"], color="0.3", linewidth=0.8, linestyle=":", label="Red noise")
+        axes.plot(periods, data["red_noise_limit"], "--", color=drawing.PALETTE[1], linewidth=1, label=_level(data))
+    axes.set_xscale("log", base=2)
+    axes.set(xlim=periods[[0, -1]], ylim=limits, ylabel=f"Power ({drawing.pretty_units(data.attrs['units']) or 1})")
+    _octaves(axes.xaxis)
+    axes.grid()
+
+
+def _in_time(axes: Any, data: xr.DataArray, **style: Any) -> None:
+    data = data.transpose("period", "time")
+    years, periods = timeaxis.decimal_years(data), data["period"].values
+    axes.pcolormesh(years, periods, data.values, rasterized=True, **style)
+    if "red_noise_limit" in data.coords:
+        axes.contour(years, periods, (data / data["red_noise_limit"]).values, [1], colors="black", linewidths=0.7)
+        axes.plot([], [], color="black", linewidth=0.7, label=_level(data))
+    hatched = {"facecolor": "none", "edgecolor": "0.45", "hatch": "xxx", "linewidth": 0.4, "hatch_linewidth": 0.3}
+    cone = np.clip(data["cone"].values, periods[0], periods[-1])
+    axes.fill_between(years, cone, periods[-1], label="Cone of influence", **hatched)
+    axes.set_yscale("log", base=2)
+    axes.set(xlabel="Year", xlim=years[[0, -1]], ylim=periods[[-1, 0]])
+    _octaves(axes.yaxis)

@@ -1,0 +1,174 @@
+"""How data vary with an index: regression and correlation, at leads and lags."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, records, timeaxis, units
+from ..chunks import whole
+from ..declare import operation
+from ..errors import Declined
+from ..kinds import Kind
+from ..periods import MONTH, Period
+from .parameters import check_confidence
+
+Index = Annotated[xr.DataArray, "the step that holds the index: one series, with the same time step"]
+Lag = Annotated[int | list[int], "time steps by which the index leads; a list adds the dimension `lag`"]
+Confidence = Annotated[float, "the level of the interval"]
+LEAST_YEARS, FEW_YEARS, LEAST_SHARE = 5, 20, 0.8
+
+
+def shared_kind(kind: Kind, index: Kind) -> Kind:
+    """The kind over the period that it shares with the index."""
+    kind.require("time")
+    records.require_series(index, "The index")
+    if not (kind.period and index.period):
+        return kind
+    if not kind.period.overlaps(index.period):
+        raise Declined(f"The data cover {kind.period} and the index {index.period}, so they share no time.")
+    period = Period(max(kind.period.start, index.period.start), min(kind.period.stop, index.period.stop))
+    if period != kind.period:
+        notes.warn(f"The index covers {index.period}, so only {period} of the data's {kind.period} is used.")
+    return kind.but(period=period)
+
+
+def _paired(kind: Kind, index: Kind, lag: int | list[int] = 0, confidence: float = 0.95) -> Kind:
+    check_confidence(confidence)
+    kind = shared_kind(kind, index)
+    if kind.frequency != index.frequency:
+        raise Declined(f"The time steps differ: {kind.frequency} against {index.frequency}. Take the same means first.")
+    records.require_record(kind, "A fit to an index", LEAST_YEARS, FEW_YEARS)
+    if lag == []:
+        raise Declined("`lag` needs at least one number.")
+    return kind.but(dims=kind.dims | {"lag"}) if isinstance(lag, list) else kind
+
+
+def _led(data: xr.DataArray, index: xr.DataArray, lag: int) -> np.ndarray:
+    """The index at `lag` steps before each step of the data."""
+    months = 12 // records.STEPS_A_YEAR[data.attrs["frequency"]]
+    known = dict(zip(timeaxis.steps(index) // MONTH, records.as_difference(index).values, strict=True))
+    values = np.array([known.get(month - lag * months, np.nan) for month in timeaxis.steps(data) // MONTH])
+    if np.isfinite(values).sum() < LEAST_YEARS or not np.nanstd(values) > 0:
+        raise Declined(f"At a lag of {lag}, the index has too few values that differ.")
+    return values
+
+
+def _centred(series: np.ndarray, index: np.ndarray, months: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Index and data as departures over the steps that both have and zero elsewhere, and the number of those."""
+    valid = np.isfinite(series) & np.isfinite(index)
+    x, y = (np.nan_to_num(records.departures(np.where(valid, values, np.nan), months)) for values in (index, series))
+    n = valid.sum(-1)
+    return x, y, np.where(n >= LEAST_SHARE * np.isfinite(index).sum(), n, np.nan)
+
+
+def _fit(series: np.ndarray, index: np.ndarray, months: np.ndarray, confidence: float, scale: str) -> tuple[Any, ...]:
+    x, y, n = _centred(series, index, months)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        spread = np.where(np.isfinite(n), (x * x).sum(-1), np.nan)
+        slope = (x * y).sum(-1) / spread
+        residual = y - slope[..., None] * x
+        persistence = np.clip(records.lag1(x) * records.lag1(residual), 0, 1)
+        independent = n - len(np.unique(months[np.isfinite(index)])) + 1
+        freedom = independent * (1 - persistence) / (1 + persistence) - 2
+        freedom = np.where(freedom > 1, freedom, np.nan)
+        low, high, p = records.t_test(slope, np.sqrt((residual**2).sum(-1) / freedom / spread), freedom, confidence)
+        if scale == "correlation":
+            r = np.clip(slope * np.sqrt(spread / (y * y).sum(-1)), -1, 1)
+            return r, *records.fisher_interval(r, freedom + 2, confidence), p, n
+        factor = np.sqrt(spread / (independent - 1)) if scale == "sigma" else 1
+        return slope * factor, low * factor, high * factor, p, n
+
+
+def _fitted(
+    data: xr.DataArray, index: xr.DataArray, lag: int | list[int], confidence: float, scale: str
+) -> xr.DataArray:
+    lags, months = sorted(set(lag)) if isinstance(lag, list) else [lag], timeaxis.months(data)
+    led = [_led(data, index, steps) for steps in lags]
+
+    def fit(series: np.ndarray) -> tuple[np.ndarray, ...]:
+        fits = [_fit(series, values, months, confidence, scale) for values in led]
+        return tuple(np.stack(part, -1) for part in zip(*fits, strict=True))
+
+    value, *rest = xr.apply_ufunc(
+        fit,
+        whole(records.as_difference(data), "time"),
+        input_core_dims=[["time"]],
+        output_core_dims=[["lag"]] * 5,
+        dask="parallelized",
+        output_dtypes=[float] * 5,
+        dask_gufunc_kwargs={"output_sizes": {"lag": len(lags)}},
+    )
+    statistics = {name: part.variable for name, part in zip(("low", "high", "p", "n"), rest, strict=True)}
+    step = {"mon": "month", "yr": "year"}.get(data.attrs["frequency"], "season")
+    value = value.assign_coords(statistics | {"lag": ("lag", lags, {"units": step})}).transpose("lag", ...)
+    value = value if isinstance(lag, list) else value.isel(lag=0).drop_vars("lag")
+    interval = f"{confidence * 100:g}% confidence, allowing for autocorrelation"
+    return value.assign_attrs(interval=interval, counted="time step")
+
+
+def _regression(kind: Kind, index: Kind, lag: int | list[int], standardize: bool, confidence: float) -> Kind:
+    own, per = records.difference_units(kind), "1" if standardize else records.difference_units(index)
+    rate = own and per and (f"{own}/{per}" if own == per == "K" else units.quotient(own, per))
+    name = f"{kind.name} per standard deviation of the index" if standardize else f"regression of {kind.name}"
+    return _paired(kind, index, lag, confidence).without("time").but(units=rate, difference=True, name=name)
+
+
+@operation(gives=_regression)
+def regression(
+    data: xr.DataArray,
+    index: Index,
+    lag: Lag = 0,
+    standardize: Annotated[bool, "per standard deviation of the index, in place of its units"] = False,
+    confidence: Confidence = 0.95,
+) -> xr.DataArray:
+    """Least-squares slope of the data on an index, with a confidence interval and a p-value.
+
+    Each calendar month has its own mean, so the seasonal cycle does not enter. Trends do: `detrend` first. The
+    effective sample size is n (1 - a b) / (1 + a b), from the lag-1 autocorrelations of the index and the residuals
+    (Bretherton et al. 1999, J. Climate 12, 1990). A cell that lacks over a fifth of the steps has no value.
+    """
+    return _fitted(data, index, lag, confidence, "sigma" if standardize else "slope")
+
+
+def _correlation(kind: Kind, index: Kind, lag: int | list[int], confidence: float) -> Kind:
+    paired = _paired(kind, index, lag, confidence).without("time")
+    return paired.but(units="1", difference=True, name=f"correlation of {kind.name}")
+
+
+@operation(gives=_correlation)
+def correlation(data: xr.DataArray, index: Index, lag: Lag = 0, confidence: Confidence = 0.95) -> xr.DataArray:
+    """Pearson's correlation in time with an index, with Fisher's interval. All else is as in `regression`."""
+    return _fitted(data, index, lag, confidence, "correlation").assign_attrs(variable="correlation")
+
+
+def _residual(kind: Kind, index: Kind) -> Kind:
+    _paired(kind, index)
+    if kind.period and index.period and not index.period.covers(kind.period):
+        raise Declined(f"The index covers {index.period}, and not all of {kind.period}. Select a period first.")
+    return kind.but(units=records.difference_units(kind), difference=True)
+
+
+@operation(gives=_residual)
+def regress_out(data: xr.DataArray, index: Index) -> xr.DataArray:
+    """The anomalies that are left when the least-squares fit to an index is taken away.
+
+    The first `eof` of SST without Niño 4 is the eastern Pacific type of ENSO, and that without Niño 1+2 the central
+    Pacific type (Kao and Yu 2009, J. Climate 22, 615).
+    """
+    values, months = _led(data, index, 0), timeaxis.months(data)
+
+    def residual(series: np.ndarray) -> np.ndarray:
+        x, y, n = _centred(series, values, months)
+        slope = (x * y).sum(-1) / np.where(np.isfinite(n), (x * x).sum(-1), np.nan)
+        return np.where(np.isfinite(series + values), y - slope[..., None] * x, np.nan)
+
+    left: xr.DataArray = xr.apply_ufunc(
+        residual,
+        whole(records.as_difference(data), "time"),
+        input_core_dims=[["time"]],
+        output_core_dims=[["time"]],
+        dask="parallelized",
+        output_dtypes=[float],
+    )
+    return left.transpose(*data.dims)

@@ -1,0 +1,116 @@
+"""Morlet wavelet spectra against red noise, through pycwt (Torrence and Compo 1998, BAMS 79, 61)."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, records, units
+from ..declare import operation
+from ..errors import Declined
+from ..kinds import Kind
+from .parameters import check_confidence
+
+Confidence = Annotated[float, "the level of the test against red noise"]
+STEPS_AN_OCTAVE = 12
+LONGEST_SHARE = 1 / 3  # of the record: a longer period has next to no time outside the cone of influence
+
+
+def _power(kind: Kind, confidence: float) -> Kind:
+    check_confidence(confidence)
+    records.require_series(kind, "A wavelet's input")
+    records.require_record(kind, "A wavelet spectrum", 10, 50)
+    if kind.season and kind.frequency != "yr":
+        raise Declined(f"A spectrum needs even time steps, and the data hold {kind.season} only.")
+    own = records.difference_units(kind)
+    squared = own and ("K2" if own == "K" else units.product(own, own))
+    return kind.but(dims=kind.dims | {"period"}, units=squared, difference=False, name=f"wavelet power of {kind.name}")
+
+
+def _tested(data: xr.DataArray, confidence: float, averaged: bool) -> xr.DataArray:
+    import pycwt
+    from scipy.stats import chi2
+
+    values, step = records.anomalies(data), 1 / records.STEPS_A_YEAR[data.attrs["frequency"]]
+    present = np.flatnonzero(np.isfinite(values))
+    if len(present) < 2 or np.diff(present).max() > 1 or not values[present].any():
+        raise Declined("A wavelet spectrum needs a series that varies and has no gaps. Select a period without any.")
+    if len(present) < len(values):
+        notes.note("Missing values at the ends of the series were left out of its spectrum.")
+    data, values, morlet = data.isel(time=present), values[present], pycwt.Morlet(6)
+    count = int(STEPS_AN_OCTAVE * np.log2(len(values) * LONGEST_SHARE / 2)) + 1
+    if count < STEPS_AN_OCTAVE:
+        raise Declined(f"{len(values)} time steps are too few for a wavelet spectrum.")
+    periods = 2 * step * 2 ** (np.arange(count) / STEPS_AN_OCTAVE)
+    wave, scales, _, cone, *_ = pycwt.cwt(values, step, wavelet=morlet, freqs=1 / periods)
+    persistence = max(float(records.lag1(values)), 0)
+    red = pycwt.significance(float(values.var()), step, scales, 0, persistence, wavelet=morlet)[1]
+    notes.note(f"The red noise has the series' variance and its lag-1 autocorrelation of {persistence:.2f}.")
+    coords: dict[str, Any] = {"period": ("period", periods.round(3), {"units": "year"}), "red_noise": ("period", red)}
+    power, freedom = np.abs(wave) ** 2, np.full(count, 2.0)
+    if averaged:
+        power = power.mean(1)
+        freedom *= np.sqrt(1 + ((len(values) * step - scales) / morlet.gamma / scales) ** 2)  # their equation 23
+    else:
+        coords |= {"time": data["time"].variable, "days": data["days"].variable, "cone": ("time", cone)}
+    dims = ["period", "time"][: power.ndim]
+    coords["red_noise_limit"] = ("period", red * chi2.ppf(confidence, freedom) / freedom, {"confidence": confidence})
+    coords["p"] = (dims, chi2.sf(power.T / red * freedom, freedom).T)
+    return xr.DataArray(power, dims=dims, coords=coords, attrs={"variable": "power"})
+
+
+@operation(gives=_power, env="statistics")
+def wavelet_power(data: xr.DataArray, confidence: Confidence = 0.95) -> xr.DataArray:
+    """Morlet wavelet power of a series by period and time, with its p-value against red noise.
+
+    The mean of each calendar month is removed first. Periods run from two steps to a third of the record, twelve to
+    an octave. Power at periods beyond the coordinate `cone` is lowered by the record's ends.
+    """
+    return _tested(data, confidence, averaged=False)
+
+
+def _spectrum(kind: Kind, confidence: float) -> Kind:
+    return _power(kind, confidence).without("time")
+
+
+@operation(gives=_spectrum, env="statistics")
+def wavelet_spectrum(data: xr.DataArray, confidence: Confidence = 0.95) -> xr.DataArray:
+    """The global wavelet spectrum: the mean of `wavelet_power` over time, with its p-value at each period.
+
+    The coordinate `red_noise` is the spectrum of AR(1) noise with the series' variance and lag-1 autocorrelation,
+    and `red_noise_limit` the power that such noise stays under at the given confidence.
+    """
+    return _tested(data, confidence, averaged=True)
+
+
+def _band(shortest: str | None, longest: str | None) -> tuple[float, float]:
+    return units.magnitude(shortest or "0 year", "year"), units.magnitude(longest, "year") if longest else np.inf
+
+
+def _peak(kind: Kind, shortest: str | None, longest: str | None) -> Kind:
+    if kind.dims != {"period"}:
+        raise Declined("It needs a spectrum. Put `wavelet_spectrum` before it.")
+    if np.diff(_band(shortest, longest))[0] <= 0:
+        raise Declined(f"`shortest` must be shorter than `longest`, and {shortest} is not.")
+    return kind.without("period").but(units="year", name="period of the spectral peak")
+
+
+@operation(gives=_peak, keeps_statistics=True)
+def spectral_peak(
+    data: xr.DataArray,
+    shortest: Annotated[str | None, "the shortest period to look at, such as 2 year"] = None,
+    longest: Annotated[str | None, "the longest period to look at"] = None,
+) -> xr.DataArray:
+    """The period of a spectrum's highest local maximum. Its p-value is that of this period taken alone."""
+    power, periods, (low, high) = data.values, data["period"].values, _band(shortest, longest)
+    peaks = np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:])) + 1
+    peaks = peaks[(periods[peaks] >= low) & (periods[peaks] <= high)]
+    attrs = {"variable": "period", "reason": "The spectrum has no maximum among these periods."}
+    if not peaks.size:
+        return xr.DataArray(np.nan, attrs=attrs)
+    peak = data.isel(period=peaks[power[peaks].argmax()])
+    if "red_noise_limit" in peak.coords and peak < peak["red_noise_limit"]:
+        notes.warn("The highest peak of the spectrum does not stand out from red noise.")
+    return xr.DataArray(
+        float(peak["period"]), coords={"p": float(peak["p"])} if "p" in peak.coords else {}, attrs=attrs
+    )

@@ -1,0 +1,91 @@
+"""Means along one axis of the grid, or through a layer. They leave profiles and sections."""
+
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from .. import depths, notes, units
+from ..declare import operation
+from ..errors import Declined
+from ..grids import SPACE, rectilinear_areas, space_dims
+from ..kinds import Grid, Kind
+
+
+def _weighted(data: xr.DataArray, weights: xr.Variable, dims: list[str]) -> xr.DataArray:
+    counted = (data.notnull() * weights).sum(dims)
+    return (data.astype(float) * weights).sum(dims) / counted.where(counted > 0)
+
+
+def _zonal(kind: Kind, width: float | None) -> Kind:
+    kind.require(*SPACE)
+    if width is not None and not 0 < width <= 90:
+        raise Declined(f"A band's `width` is from above 0 to 90 degrees, not {width:g}.")
+    if width is None and "lat" not in kind.dims:
+        raise Declined("The grid's rows do not follow latitudes. Give the `width` of the bands, such as 2.")
+    grid = kind.grid and Grid(kind.grid.shape[:1], kind.grid.box, f"{width}° bands" if width else kind.grid.region)
+    if grid and width and kind.grid:
+        grid = Grid(grid.shape, grid.box, f"{grid.region} of {kind.grid}")  # the job finds which bands have cells
+    return kind.but(dims=kind.dims - set(SPACE) | {"lat"}, grid=grid, name=f"zonal mean {kind.name}")
+
+
+@operation(gives=_zonal)
+def zonal_mean(
+    data: xr.DataArray,
+    width: Annotated[float | None, "degrees of latitude in each band; by default the grid's own rows"] = None,
+) -> xr.DataArray:
+    """Mean around each latitude, weighted by the area of the cells with data.
+
+    With `width`, any grid will do, and each cell belongs to the band that holds its centre.
+    """
+    area = data["area"].variable
+    if width is None:
+        if "lon" not in data.dims:
+            return data
+        return _weighted(data, area, ["lon"]).assign_coords(area=area.sum("lon"))
+    dims = space_dims(data)
+    band = ((data["lat"].variable.clip(max=90 - 1e-6) + 90) // width).set_dims(area.sizes).where(area > 0)
+    bands = np.unique(band.values[np.isfinite(band.values)])
+    means = []
+    for number in bands:
+        inside = band == number
+        rows = {dim: inside.any([other for other in dims if other != dim]).values for dim in dims}
+        means.append(_weighted(data.isel(rows), area.where(inside, 0).isel(rows), dims))
+    south, north = bands * width - 90, np.minimum((bands + 1) * width - 90, 90)
+    if len(bands) < bands[-1] - bands[0] + 1:
+        notes.note("The grid is coarser than the bands. Those that hold no cell's centre are left out.")
+    areas = rectilinear_areas(south, north, np.zeros(1), np.full(1, 360.0))[:, 0]
+    mean = xr.concat(means, "lat", coords="minimal", compat="override", join="override").transpose(..., "lat")
+    return mean.assign_coords(lat=(south + north) / 2, south=("lat", south), north=("lat", north), area=("lat", areas))
+
+
+def _meridional(kind: Kind) -> Kind:
+    if not {"lat", "lon"} <= kind.dims:
+        raise Declined("It needs a grid of latitudes and longitudes. Put `regrid` before it.")
+    grid = kind.grid and Grid(kind.grid.shape[1:], kind.grid.box, kind.grid.region)
+    return kind.but(dims=kind.dims - {"lat"}, grid=grid)
+
+
+@operation(gives=_meridional)
+def meridional_mean(data: xr.DataArray) -> xr.DataArray:
+    """Mean along each longitude, weighted by the area of the cells with data. Select the latitudes first."""
+    area = data["area"].variable
+    return _weighted(data, area, ["lat"]).assign_coords(area=area.sum("lat"))
+
+
+def _layer(kind: Kind, top: str, bottom: str | None) -> Kind:
+    upper, lower = depths.layer(kind, top, bottom)
+    return kind.without("level").but(name=f"{kind.name} ({upper:g}-{lower:g} m)" if bottom else kind.name)
+
+
+@operation(gives=_layer)
+def layer_mean(
+    data: xr.DataArray,
+    top: Annotated[str, "the layer's top"] = "0 m",
+    bottom: Annotated[str | None, "the layer's bottom, such as 300 m; by default the deepest level"] = None,
+) -> xr.DataArray:
+    """Mean through a layer of the ocean. A level with data weighs as its thickness inside the layer."""
+    lower = np.inf if bottom is None else units.magnitude(bottom, "m")
+    metres = depths.thickness(data, units.magnitude(top, "m"), lower)
+    inside = {"level": np.flatnonzero(metres.values)}
+    return _weighted(data.isel(inside), metres.isel(inside), ["level"])

@@ -1,0 +1,83 @@
+"""What statistics of time series share: a record's length, its departures, and its persistence."""
+
+import numpy as np
+import xarray as xr
+
+from . import notes, timeaxis, units
+from .errors import Declined, listing
+from .kinds import Kind
+from .periods import YEAR
+
+STEPS_A_YEAR = {"yr": 1, "season": 4, "mon": 12}
+
+
+def require_record(kind: Kind, method: str, least: int, few: int) -> None:
+    """Decline a record that is finer than monthly or under `least` years long, and warn of one under `few`."""
+    kind.require("time")
+    if kind.frequency not in STEPS_A_YEAR:
+        raise Declined(f"{method} needs monthly or yearly values. Put `monthly_mean` or `annual_mean` before it.")
+    if kind.period:
+        years = (kind.period.stop - kind.period.start) / YEAR
+        if years < least:
+            raise Declined(f"{method} needs at least {least} years, and the data cover {kind.period}.")
+        if years < few:
+            notes.warn(f"{method} from {years:.0f} years is uncertain: the method asks for {few} or more.")
+
+
+def require_series(kind: Kind, role: str) -> None:
+    kind.require("time")
+    if others := sorted(kind.dims - {"time"}):
+        raise Declined(f"{role} must be one series in time, and this has {listing(others)} too. Average it first.")
+
+
+def difference_units(kind: Kind) -> str | None:
+    """Units that can be multiplied and divided: a difference of temperatures is in K."""
+    return "K" if kind.units and units.is_temperature(kind.units) else kind.units
+
+
+def as_difference(data: xr.DataArray) -> xr.DataArray:
+    """The numbers scaled to `difference_units`, for methods that remove the mean."""
+    given = data.attrs["units"]
+    return data.astype(float) * (units.conversion(given, "K", True)[0] if units.is_temperature(given) else 1)
+
+
+def departures(values: np.ndarray, months: np.ndarray) -> np.ndarray:
+    """Along the last axis, each value less the mean of its calendar month. What is missing stays missing."""
+    result = values.astype(float)
+    for month in np.unique(months):
+        part = result[..., months == month]
+        count = np.maximum(np.isfinite(part).sum(-1, keepdims=True), 1)
+        result[..., months == month] = part - np.nansum(part, -1, keepdims=True) / count
+    return result
+
+
+def anomalies(data: xr.DataArray) -> np.ndarray:
+    """The departures of an item, in memory, with time last."""
+    return departures(as_difference(data).transpose(..., "time").values, timeaxis.months(data))
+
+
+def lag1(residuals: np.ndarray) -> np.ndarray:
+    """Lag-1 autocorrelation along the last axis, of values with a mean of zero. Missing ones count as zero."""
+    values = np.nan_to_num(residuals)
+    squares = (values**2).sum(-1)
+    return np.asarray((values[..., 1:] * values[..., :-1]).sum(-1) / np.where(squares > 0, squares, 1))
+
+
+def t_test(
+    estimate: np.ndarray, error: np.ndarray, freedom: np.ndarray | float, confidence: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The ends of Student's interval, and the two-sided p-value against zero."""
+    from scipy.special import stdtr, stdtrit
+
+    half = stdtrit(freedom, (1 + confidence) / 2) * error
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return estimate - half, estimate + half, 2 * stdtr(freedom, -np.abs(estimate / error))
+
+
+def fisher_interval(r: np.ndarray, n: np.ndarray | float, confidence: float) -> tuple[np.ndarray, np.ndarray]:
+    """The interval of a correlation between `n` independent pairs."""
+    from scipy.special import ndtri
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        centre, half = np.arctanh(r), ndtri((1 + confidence) / 2) / np.sqrt(np.asarray(n) - 3)
+        return np.tanh(centre - half), np.tanh(centre + half)
