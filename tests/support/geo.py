@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from earthmake.runner import conda
+from earthmake.runtime import outlines
 from earthmake.site.folders import workflow_files
 
 
@@ -22,3 +23,11 @@ def cdo(monkeypatch, tmp_path):
         monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
     elif not shutil.which("cdo"):
         pytest.skip("cdo is not on PATH, and the geo environment is not built")
+
+
+@pytest.fixture
+def shapes(monkeypatch):
+    """The outlines that the geo environment holds."""
+    if not (prefix := built("geo")):
+        pytest.skip("the geo environment is not built; any slow test that draws a map builds it")
+    monkeypatch.setattr(outlines, "PREFIX", prefix)

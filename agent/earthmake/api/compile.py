@@ -23,7 +23,7 @@ def compile_plan(plan: Path, out: Path, data: Sequence[Path] = (), force: bool =
     check_target(out)
     checked = check_plan(read_text(plan), open_catalog(data, plan.parent, out), plan.parent, str(plan))
     in_place = plan.resolve().parent == out.resolve()
-    own = (plan.name, *(path for path in checked.scripts if not path.startswith("scripts/")))
+    own = (plan.name, *checked.shapes, *(path for path in checked.scripts if not path.startswith("scripts/")))
     write(checked, out, own if in_place else (), force)
     return out
 

@@ -48,6 +48,7 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         "scripts/write_report.py": REPORT_SCRIPT,
         **{f"scripts/{job.name}.py": job_script(job) for job in jobs},
         **checked.scripts,
+        **checked.shapes,
         **script_files(checked),
         **{path: text for source in checked.sources.values() for path, text in source.emitted.items()},
     }

@@ -92,6 +92,7 @@ class Lexicon:
         found = list(_WORD.finditer(text))
         reading, position, role = Reading(), 0, ""
         last: tuple[Token, int] | None = None
+        spans: list[tuple[int, int]] = []
         for place, word in enumerate(found):
             if word.start() < position:
                 continue
@@ -124,8 +125,23 @@ class Lexicon:
                     token = Token(kind, value, role or (last[0].role if last and listed else ""))
                     reading.tokens.append(token)
                     last, role = (token, position), ""
+                    spans.append((word.start(), position))
         reading.unread += [role] if role else []
+        _join_surface(reading.tokens, spans, text)
         return reading
+
+
+def _join_surface(tokens: list[Token], spans: list[tuple[int, int]], text: str) -> None:
+    """Make one region of "land" and "in the tropics". With "and" between them they are two, and stay apart."""
+    places = [place for place, token in enumerate(tokens) if token.type in ("region", "surface")]
+    surfaces = [place for place in places if tokens[place].type == "surface"]
+    if len(surfaces) != 1 or len(places) > 2 or any(tokens[place].role for place in places):
+        return
+    if re.search(r"\band\b", text[spans[places[0]][1] : spans[places[-1]][0]]):
+        return
+    region: Any = next((tokens[place].value for place in places if place not in surfaces), {})
+    joined = ({"name": region} if isinstance(region, str) else region) | {"surface": tokens[surfaces[0]].value}
+    tokens[:] = [token for place, token in enumerate(tokens) if place not in places] + [Token("region", joined)]
 
 
 def _as_typed(question: str, word: str) -> str:

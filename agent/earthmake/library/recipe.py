@@ -97,6 +97,11 @@ def _in_words(value: Any) -> str:
 
 
 def _place(region: Any) -> str:
+    if isinstance(region, dict) and "surface" in region:
+        rest = {key: value for key, value in region.items() if key != "surface"}
+        return f"over {region['surface']} {_place(rest.get('name', rest)) if rest else ''}".strip()
+    if isinstance(region, dict) and isinstance(region["lat"], float):
+        return f"at {_in_words({axis: [value] for axis, value in region.items()})}"
     if isinstance(region, dict):
         return f"over {_in_words(region)}"
     return regions.named()[region].get("phrase") or f"in the {regions.named()[region]['words'][0]}"

@@ -62,6 +62,11 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (rf"({_NUMBER})[\s-]*(?:hpa|mb|mbar|millibars?|hectopascals?)", lambda m: [("level", f"{m[1]} hPa")]),
     (rf"({_NUMBER})\s*pa", lambda m: [("level", f"{m[1]} Pa")]),
     (rf"{_BAND}[\s,]+(?:and\s+)?{_DEGREES}(e|w)?{_TO}{_LON}", _box),
+    (rf"{_LAT}[\s,]+{_LON}", lambda m: [("region", {"lat": _signed(m[1], m[2]), "lon": _signed(m[3], m[4])})]),
+    (
+        rf"lat(?:itude)?[\s=:]*(-?{_NUMBER})°?[\s,]+(?:and\s+)?lon(?:gitude)?[\s=:]*(-?{_NUMBER})°?",
+        lambda m: [("region", {"lat": float(m[1]), "lon": float(m[2])})],
+    ),
     (_BAND, lambda m: [("region", _band(m))]),
     (rf"(north|south)(?:ward)?\s+of\s+{_LAT}", _beyond),
     (rf"{_MONTH}(?:{_TO}){_MONTH}(?![a-z]|\s*-)", lambda m: [("season", f"{m[1][:3].title()}-{m[2][:3].title()}")]),

@@ -19,6 +19,7 @@ from .graph import Node, build_graph, in_order
 from .problems import PlanProblems, Problems
 from .schema import FORMAT, Plan, listed
 from .scripts import read_script, script_file
+from .shapes import read_shapes
 from .sources import form_of
 from .sources.source import Request, Source
 
@@ -31,6 +32,7 @@ class CheckedPlan:
     roots: dict[str, Path]
     sources: dict[str, Source] = field(default_factory=dict)
     scripts: dict[str, str] = field(default_factory=dict)  # the path in the bundle, and the code
+    shapes: dict[str, str] = field(default_factory=dict)  # the same for GeoJSON files
     notes: list[Note] = field(default_factory=list)
 
     @property
@@ -62,6 +64,8 @@ def check_plan(
                 _resolve_source(node, checked, catalog, folder, problems)
             elif node.form == "script":
                 checked.scripts[script_file(node)] = read_script(node, folder, drafting)
+            else:
+                checked.shapes |= read_shapes(node, folder)
             if node.form not in ("source", "broken") and all(checked.node(n).kinds for n in node.inputs):
                 node.kinds = _result(node, checked)
     _check_outputs(checked, problems)

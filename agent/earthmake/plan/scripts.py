@@ -23,6 +23,18 @@ def test_file(node: Node) -> str:
     return f"scripts/steps/tests/{node.name}.py"
 
 
+def carried_path(given: str, what: str, suffixes: tuple[str, ...], example: str) -> str:
+    """The path of a file beside the plan, which it keeps in the bundle."""
+    path = PurePosixPath(given)
+    if path.is_absolute() or ".." in path.parts or path.suffix not in suffixes or path.parts[0] in BUNDLE_FOLDERS:
+        raise Declined(
+            f"The {what} {given!r} must be a {suffixes[0]} file in or below the plan's folder, such as {example}, "
+            f"and not in a folder that bundles use: {', '.join(BUNDLE_FOLDERS)}."
+        )
+    check_carriable(str(path), f"a {what}", "{}")
+    return str(path)
+
+
 def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
     """The step's source, once it is known to hold a function that takes what the plan gives it."""
     assert node.script
@@ -39,14 +51,8 @@ def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
         source = script.code
     elif folder is None:
         raise Declined("This plan has no folder in which to find a script's `file`.")
-    elif path.is_absolute() or ".." in path.parts or path.suffix != ".py" or path.parts[0] in BUNDLE_FOLDERS:
-        raise Declined(
-            f"The script {script.file!r} must be a .py file in or below the plan's folder, such as steps/mine.py, "
-            f"and not in a folder that bundles use: {', '.join(BUNDLE_FOLDERS)}."
-        )
     else:
-        check_carriable(str(path), "a script", "{}")
-        source = read_text(folder / path)
+        source = read_text(folder / carried_path(str(path), "script", (".py",), "steps/mine.py"))
     _check_call(source, str(path), script.function, {**script.parameters, **script.inputs})
     return source
 

@@ -60,14 +60,20 @@ def level_index(kind: Kind, level: str) -> int:
 
 def _in_region(kind: Kind, region: regions.Region) -> Kind:
     if kind.grid is None:
-        if region.box != Box():
+        if region.box != Box() or region.has_outline:
             raise Declined(f"The region {region.name} cannot be selected, as the data have no grid.")
         return kind
     if kind.grid.moves:
         raise Declined(f"The region {region.name} cannot be selected on a nest that moves. Take a `snapshot` first.")
-    if "lon" not in kind.dims and "lat" in kind.dims and region.box.east - region.box.west < 360:
+    if (
+        "lon" not in kind.dims
+        and "lat" in kind.dims
+        and (region.box.east - region.box.west < 360 or region.has_outline)
+    ):
         raise Declined(f"The region {region.name} cannot be selected, as the data have no longitudes.")
-    share = region.box.share_in(kind.grid.box)
+    share = 1 if region.whole_grid else region.box.share_in(kind.grid.box)
+    if region.point and share > 0:
+        share = 1  # it may lie on the grid's edge
     if share == 0 or (share < LEAST_REGION_SHARE and not region.any_part):
         raise Declined(
             f"The data cover too little of the region {region.name}: only {kind.grid.box}. "
@@ -114,13 +120,29 @@ def _at_level(kind: Kind, level: str) -> Kind:
     return kind.without("level").but(name=f"{kind.name} at {kind.levels[index]:g} {kind.level_units}")
 
 
-@operation(gives=_selected, keeps_statistics=True, opens_output=True)
+def _environment(region: Any) -> str:
+    try:
+        return "geo" if region is not None and regions.resolve(region).has_outline else "core"
+    except Declined:  # the check reports it
+        return "core"
+
+
+def _holds_data(data: xr.DataArray) -> bool:
+    """The first step mostly settles it, and spares a large record a second reading."""
+    return bool(data.isel(time=0, missing_dims="ignore").notnull().any() or data.notnull().any())
+
+
+@operation(gives=_selected, env=_environment, keeps_statistics=True, opens_output=True)
 def select(
     data: xr.DataArray,
     period: Annotated[str | None, "1979/2014, 1979-06/1980-05, 1998 or 1979/; both ends count"] = None,
     season: Annotated[str | None, "months to keep: DJF, JJAS, Sep or Nov-Mar"] = None,
     level: Annotated[str | None, "one of the data's levels, with units: 925 hPa"] = None,
-    region: Annotated[str | dict[str, Any] | None, "a name, or {lat: [south, north], lon: [west, east]}"] = None,
+    region: Annotated[
+        str | dict[str, Any] | None,
+        "a name, an AR6 acronym, land, sea, a box {lat: [south, north], lon: [west, east]}, a point "
+        "{lat: 48, lon: 11}, {geojson: FILE, feature: NAME}, or part of a region: {name: tropics, surface: land}",
+    ] = None,
     allow_gaps: Annotated[bool, "accept a period in which files are missing"] = False,
 ) -> xr.DataArray:
     """Keep a period, a season, a level or a region, or the items with given keys.
@@ -137,5 +159,7 @@ def select(
         if not data.sizes[dim]:
             raise Declined(f"No time step lies in {season}.")
     if region is not None and space_dims(data):
-        data = regions.cut(data, regions.resolve(region))
+        data = regions.cut(data, place := regions.resolve(region))
+        if (data.chunks is None or place.point or place.has_outline) and not _holds_data(data):
+            raise Declined(f"The cells of the region {place.name} hold no data, as land does in an ocean field.")
     return data
