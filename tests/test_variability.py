@@ -144,3 +144,11 @@ def test_warm_days_are_a_tenth_of_the_baseline_and_all_days_of_a_hot_year():
     values = 290 + np.random.default_rng(6).standard_normal(11 * 360) + 10 * (np.arange(11 * 360) >= 3600)
     days = ops.extreme_index(daily(values, "K", "tasmax"), name="TX90p", baseline="2000/2009")
     assert (float(days[:10].mean()), float(days[10])) == (pytest.approx(36, abs=3), 360)
+
+
+def test_detrending_leaves_the_wave_and_a_running_mean_is_centred():
+    months = np.arange(120)
+    wave = np.cos((months - 59.5) * np.pi / 30)
+    left = ops.detrend(made(20 + 0.1 * months + 4 * (months % 12 == 0) + wave, "degC"))
+    np.testing.assert_allclose(left, wave, atol=0.05)
+    np.testing.assert_allclose(ops.running_mean(made([0, 3, 9, 0]), steps=3), [np.nan, 4, 4, np.nan])
