@@ -40,7 +40,7 @@ def ask(
     out = out or Path("results", _folder_name(question))
     check_target(out)
     catalog = open_catalog(data)
-    if not catalog.records:
+    if not (catalog.records or catalog.cases.folders or catalog.cases.grib):
         raise Declined(" ".join(["No data were found. Give a folder or a file with --data.", *catalog.unreadable[:5]]))
     name = model or load_settings().model
     planner = Model(name) if name else None

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..runtime.errors import Declined
+from .cases import Cases, find_cases
 from .identify import SUFFIXES, identify
 from .records import Record, Run, member_order
 
@@ -44,6 +45,11 @@ class Catalog:
         return sorted(
             runs, key=lambda run: (run.first.dataset.lower(), run.first.experiment, member_order(run.first.member))
         )
+
+    @cached_property
+    def cases(self) -> Cases:
+        """What WRF can be run from."""
+        return find_cases(self.roots)
 
     def values(self, facet: str) -> list[str]:
         """The datasets, experiments, members or variables that there are."""

@@ -9,6 +9,7 @@ import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ..runtime.errors import Declined, nearest
+from ..runtime.simulation.installation import PLACES
 from . import yamlfile
 from .agent_settings import AgentSettings
 
@@ -23,6 +24,12 @@ class Settings(BaseModel):
     profile: str | None = Field(None, description="The Snakemake profile to run with.")
     agents: AgentSettings = Field(AgentSettings(), description="Models by role, caps and sources: docs/agents.md.")
     library: Path | None = Field(None, description="The library's folder, such as a git checkout that a group shares.")
+    wrf_dir: Path | None = Field(None, description="WRF's folder, unless WRF_DIR is set.")
+    wps_dir: Path | None = Field(None, description="WPS's folder, unless WPS_DIR is set.")
+    wps_geog: Path | None = Field(None, description="WPS's static data, unless WPS_GEOG is set.")
+    wrf_modules: list[str] = Field([], description="The site's modules, loaded before each program of WPS and WRF.")
+    wrf_launcher: str | None = Field(None, description="What starts MPI ranks, unless the profile says: mpirun.")
+    wrf_ranks: int | None = Field(None, ge=1, description="MPI ranks of wrf.exe, unless the plan or profile says.")
     questions: dict[str, Any] = Field({}, description="What the root Snakefile answers.")
 
     @field_validator("data", mode="before")
@@ -44,6 +51,7 @@ def load_settings() -> Settings:
 
 def _read(path: Path) -> dict[str, Any]:
     entries = {name: value for name, value in yamlfile.load(path).items() if value is not None}
+    entries = {name.lower() if name.lower() in PLACES else name: value for name, value in entries.items()}
     for name in entries.keys() - Settings.model_fields.keys():  # the file may also serve another workflow
         if close := nearest(name, Settings.model_fields):
             log.warning("%s: the setting %r is ignored. Did you mean %r?", path, name, close[0])
@@ -53,6 +61,7 @@ def _read(path: Path) -> dict[str, Any]:
         causes = (f"{path}: {'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors())
         raise Declined("\n".join(causes)) from None
     given = {name: getattr(settings, name) for name in settings.model_fields_set}
+    given |= {name: path.parent / given[name].expanduser() for name in PLACES if name in given}
     if settings.library:
         given["library"] = path.parent / settings.library.expanduser()
     return given | ({"data": [path.parent / root.expanduser() for root in settings.data]} if settings.data else {})

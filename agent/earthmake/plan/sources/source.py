@@ -36,7 +36,7 @@ class Source:
     modules: list[str] = field(default_factory=list)  # files of rules/, envs/ and so on to copy; rules are included
     emitted: dict[str, str] = field(default_factory=dict)  # further files, by their path in the bundle
     details: dict[str, Any] = field(default_factory=dict)  # for those rules, in the manifest
-    config: dict[str, str] = field(default_factory=dict)  # site paths, for config.yaml
+    config: dict[str, Any] = field(default_factory=dict)  # site paths, for config.yaml
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,188 @@
+"""What would make WPS or WRF stop, or run something other than was meant, found from the namelists alone."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...runtime.errors import Declined, nearest
+from ...runtime.simulation.installation import Installation
+from . import physics
+from .forcing import Forcing, uncovered
+from .namelists import WPS_GROUPS, Setup
+
+SCALE_HEIGHT = 287.0 * 290.0 / 9.81  # m, of the isothermal column in which real.exe places its levels
+WPS_ENTRIES = {
+    "share": "wrf_core max_dom start_date end_date interval_seconds io_form_geogrid opt_output_from_geogrid_path "
+    "debug_level active_grid nocolons subgrid_ratio_x subgrid_ratio_y",
+    "geogrid": "parent_id parent_grid_ratio i_parent_start j_parent_start s_we e_we s_sn e_sn map_proj ref_x ref_y "
+    "ref_lat ref_lon pole_lat pole_lon truelat1 truelat2 stand_lon dx dy geog_data_res geog_data_path "
+    "opt_geogrid_tbl_path",
+    "ungrib": "out_format ordered_by_date prefix add_lvls new_plvl interp_type ec_rec_len pmin",
+    "metgrid": "io_form_metgrid fg_name constants_name process_only_bdy opt_output_from_metgrid_path "
+    "opt_metgrid_tbl_path",
+}
+OUTSIDE_REGISTRY = ("namelist_quilt", "logging")
+Fault = tuple[tuple[str, ...], str]  # the keys under which the plan has the cause, and the message
+
+
+class Declared(NamedTuple):
+    group: str
+    type: str
+    size: str  # "", "max_domains" or another dimension
+
+
+def faults(setup: Setup, forcing: Forcing | None, installation: Installation | None) -> Iterator[Fault]:
+    entries = list(_entry_faults(setup, installation))
+    yield from entries
+    yield from ((("domains",), text) for text in setup.layout.faults())
+    if forcing:
+        yield from ((("domains",), text) for text in uncovered(forcing, setup.layout))
+    if entries:  # the checks below compute with those entries
+        return
+    try:
+        yield from ((("physics",), text) for text in physics.conflicts(setup.schemes))
+        yield from _time_faults(setup)
+        yield from _level_faults(setup.groups["domains"], forcing)
+        yield from _setting_faults(setup)
+    except Declined as cause:
+        yield ("physics",), str(cause)
+    except (TypeError, ValueError, ArithmeticError) as error:
+        yield ("namelist",), f"An entry of the namelists has a value that cannot be used: {error}."
+
+
+def doubts(setup: Setup, installation: Installation | None) -> Iterator[str]:
+    yield from physics.doubts(setup.schemes, [frame.dx for frame in setup.layout.frames])
+    known, count = _registry(installation), len(setup.output)
+    short = [
+        name
+        for group, entries in setup.groups.items()
+        for name, value in entries.items()
+        if group not in WPS_GROUPS and name in known and known[name].size == "max_domains"
+        if len(listed(value)) < count and name not in ("specified", "nested")
+    ]
+    if short:
+        yield f"These entries have fewer values than there are domains, so the rest keep WRF's own: {', '.join(short)}."
+    if setup.groups["domains"].get("use_adaptive_time_step"):
+        yield "With an adaptive time step each run takes its own steps, which adds to the differences between them."
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+@cache
+def _registry(installation: Installation | None) -> dict[str, Declared]:
+    """The entries of namelist.input that this build of WRF reads, from the code that its Registry generated."""
+    if installation is None:
+        return {}
+    with suppress(OSError):
+        statements, defines = (
+            (installation.wrf_dir / "inc" / f"namelist_{name}.inc").read_text("utf-8", "replace").lower()
+            for name in ("statements", "defines")
+        )
+        groups = {name: group for group, name in re.findall(r"namelist\s*/(\w+)/\s*(\w+)", statements)}
+        declared = re.findall(r"(?m)^([a-z]+).*?(?:dimension\((.*)\))?\s*::\s*(\w+)", defines)
+        return {name: Declared(groups[name], kind, size) for kind, size, name in declared if name in groups}
+    return {}
+
+
+def _entry_faults(setup: Setup, installation: Installation | None) -> Iterator[Fault]:
+    known = _registry(installation)
+    for group, entries in setup.groups.items():
+        valid = WPS_ENTRIES.get(group, "").split() or [name for name in known if known[name].group == group]
+        for name, value in entries.items():
+            where, text = ("namelist", group, name), ""
+            if group in WPS_GROUPS:
+                unread = group in WPS_ENTRIES and name not in valid
+            elif known and group not in OUTSIDE_REGISTRY:
+                unread = name not in valid
+                text = "" if unread else _type_fault(name, listed(value), known[name])
+            else:  # an installed WRF has no source, but its program holds the name of every entry
+                unread = bool(installation and not installation.mentions("wrf", name))
+            if unread:
+                close = nearest(name, valid or physics.ENTRIES.values())
+                hint = f" It belongs in &{known[name].group}." if name in known else ""
+                hint = hint or (f" Did you mean {' or '.join(close[:2])}?" if close else "")
+                text = f"This {'WPS' if group in WPS_GROUPS else 'WRF'} has no entry {name} in &{group}.{hint}"
+            if text:
+                yield where, text
+
+
+def _type_fault(name: str, values: list[Any], declared: Declared) -> str:
+    types = {"integer": (int,), "real": (int, float), "logical": (bool,), "character": (str,)}.get(declared.type)
+    if types and any(value is not None and type(value) not in types for value in values):
+        words = {"integer": "whole numbers", "real": "numbers", "logical": "true or false", "character": "text"}
+        return f"{name} takes {words[declared.type]}, not {', '.join(map(repr, values))}."
+    return (
+        f"{name} takes one value for all domains, not {len(values)}." if len(values) > 1 and not declared.size else ""
+    )
+
+
+def _time_faults(setup: Setup) -> Iterator[Fault]:
+    group, frames = setup.groups["domains"], setup.layout.frames
+    most = group.get("reasonable_time_step_ratio", 6)
+    for number, (frame, step) in enumerate(zip(frames, setup.steps, strict=True), 1):
+        km = min(frame.dx, frame.dy) / 1000
+        # WRF itself holds only the outer domain to its limit, and users give nests somewhat more.
+        if step / km > most * (1 if number == 1 else 2) + 1e-9 and not group.get("use_adaptive_time_step"):
+            yield (
+                ("time_step",),
+                f"The time step of {float(step):g} s is too long for the {km:g} km of d{number:02}. "
+                f"The limit is {most:g} s a kilometre, which is {most * km:g} s.",
+            )
+    if max(setup.output) > setup.seconds:
+        yield ("output_every",), "The run ends before its first output after the start."
+
+
+def _level_faults(group: Mapping[str, Any], forcing: Forcing | None) -> Iterator[Fault]:
+    top, count = group["p_top_requested"], group["e_vert"][0]
+    if not 0 < top < 80_000:
+        yield ("top",), f"A model top of {top / 100:g} hPa cannot be run."
+    elif forcing and forcing.pressures and top < forcing.pressures[0]:
+        yield (
+            ("top",),
+            f"The model top of {top / 100:g} hPa is above the forcing's, {forcing.pressures[0] / 100:g} hPa.",
+        )
+    elif (eta := listed(group.get("eta_levels", -1))) != [-1]:
+        if len(eta) != count or (eta[0], eta[-1]) != (1, 0) or sorted(set(eta), reverse=True) != eta:
+            yield ("levels",), f"eta_levels must fall from 1 to 0 in {count} values, one a level. It has {len(eta)}."
+    elif group.get("auto_levels_opt", 2) == 2 and not _levels_reach(count, group):
+        enough = next((more for more in range(count, 1000) if _levels_reach(more, group)), "more")
+        yield (
+            ("levels",),
+            f"{count} levels do not reach {top / 100:g} hPa. Use {enough}, or stretch them (dzstretch_u).",
+        )
+
+
+def _levels_reach(count: int, group: Mapping[str, Any]) -> bool:
+    """Whether real.exe can place the levels: it stretches them until even steps reach the top."""
+    most, low, high = group.get("max_dz", 1000), group.get("dzstretch_s", 1.3), group.get("dzstretch_u", 1.1)
+    top = SCALE_HEIGHT * math.log(1e5 / group["p_top_requested"])
+    height = thickness = group.get("dzbot", 50)
+    for left in range(count - 2, 0, -1):
+        thickness *= high + (low - high) * max(1 - 2 * thickness / most, 0)
+        if (top - height) / left < thickness:
+            return bool((top - height) / left <= 1.5 * most)
+        height += thickness
+    return False
+
+
+def _setting_faults(setup: Setup) -> Iterator[Fault]:
+    groups, count = setup.groups, len(setup.output)
+    numbers = listed(groups["domains"].get("grid_id", list(range(1, count + 1))))[:count]
+    if count > 1 and numbers != list(range(1, count + 1)):
+        yield ("namelist", "domains"), f"grid_id must count the domains from 1 to {count}, and is {numbers}."
+    for name in ("diff_opt", "km_opt"):
+        if listed(groups["dynamics"].get(name, -1))[0] == -1:
+            yield ("namelist", "dynamics"), f"WRF needs a value for {name}."
+    for group, name in (("bdy_control", "specified"), ("time_control", "input_from_file")):
+        if not listed(groups[group].get(name))[0]:
+            yield ("namelist", group), f"{name} must be true on the outer domain, or the forcing does not drive it."
+    if constants := groups.get("metgrid", {}).get("constants_name"):
+        yield ("namelist", "metgrid"), f"constants_name asks for {constants}, which no rule makes. Set it to null."
+    if groups["time_control"].get("restart"):
+        text = "namelist.input continues a run (restart = .true.). To run its period from the forcing, set it to false."
+        yield ("namelist", "time_control"), text

@@ -1,0 +1,55 @@
+"""What a run costs, and how it is cut into restart segments."""
+
+import math
+from datetime import datetime, timedelta
+from fractions import Fraction
+
+from ...runtime.errors import Declined
+from ...runtime.simulation.ranks import usable
+from .namelists import Setup
+
+# Measured with WRF 4.5 and gfortran on three small cases with WSM6, RRTM and Dudhia. Richer schemes take longer.
+CORE_SECONDS = 2e-6  # for one cell and step
+OUTPUT_FIELDS, RESTART_FIELDS, MEMORY_FIELDS = 24, 110, 350  # four-byte numbers for each cell
+COLUMNS_A_RANK = 2500  # below this, ranks spend more on talking than they save
+SEGMENT_SECONDS = 2 * 3600  # of wall time
+
+
+def cells(setup: Setup) -> list[int]:
+    return [frame.cells[0] * frame.cells[1] * setup.groups["domains"]["e_vert"][0] for frame in setup.layout.frames]
+
+
+def core_seconds(setup: Setup) -> float:
+    return sum(
+        CORE_SECONDS * count * setup.seconds / step for count, step in zip(cells(setup), setup.steps, strict=True)
+    )
+
+
+def disk_bytes(setup: Setup, segments: int) -> int:
+    """Of one run: its output, its restart files and its own copy of the initial state."""
+    frames = [setup.seconds // every + 2 for every in setup.output]
+    fields = [OUTPUT_FIELDS * count + RESTART_FIELDS * (segments - 1) for count in frames]
+    return 4 * sum(size * count for size, count in zip(cells(setup), fields, strict=True))
+
+
+def memory_mb(setup: Setup, fields: int = MEMORY_FIELDS) -> int:
+    return 1500 + 4 * fields * sum(cells(setup)) // 2**20
+
+
+def suited_ranks(setup: Setup) -> int:
+    return usable(max(min(x * y for x, y in setup.points) // COLUMNS_A_RANK, 1), setup.points)
+
+
+def breaks(setup: Setup, every: int | None) -> list[datetime]:
+    """The start, the restart times and the end. A restart falls on an output time of every domain and on a step.
+
+    By default there are two segments, or as many more as it takes to keep each to about two hours of wall time.
+    """
+    unit = math.lcm(60, *setup.output, Fraction(setup.step).numerator)
+    if every and every % unit:
+        raise Declined(f"Restarts must fall on time steps and output times, so on multiples of {unit // 60} min.")
+    count = max(2, math.ceil(core_seconds(setup) / suited_ranks(setup) / SEGMENT_SECONDS))
+    every = every or math.ceil(setup.seconds / min(count, 999) / unit) * unit
+    if setup.seconds > 999 * every:
+        raise Declined("That makes more than the limit of 999 restart segments.")
+    return [*(setup.start + timedelta(seconds=offset) for offset in range(0, setup.seconds, every)), setup.end]

@@ -1,0 +1,169 @@
+"""Where the domains lie: from a plan's centres and boxes to &geogrid, and from &geogrid back to the globe."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...runtime import units
+from ...runtime.errors import Declined
+from .schema import Area, Domain, Projection
+
+EARTH_RADIUS = 6_370_000.0  # WRF's sphere
+DEGREE = EARTH_RADIUS * math.pi / 180
+NEST_MARGIN = 5  # parent cells, the width of its boundary zone
+PER_DOMAIN = ("parent_id", "parent_grid_ratio", "i_parent_start", "j_parent_start", "e_we", "e_sn")
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A domain on the projection's plane, in metres."""
+
+    west: float
+    south: float
+    dx: float
+    dy: float
+    cells: tuple[int, int]
+
+
+class Layout:
+    def __init__(self, geogrid: Mapping[str, Any]) -> None:
+        self.geogrid, self._projection = geogrid, _projection(geogrid)
+        self.frames: list[Frame] = []
+        for parent, ratio, i, j, e_we, e_sn in zip(*(geogrid[name] for name in PER_DOMAIN), strict=True):
+            if self.frames:
+                outer = self.frames[parent - 1]
+                west, south = outer.west + (i - 1) * outer.dx, outer.south + (j - 1) * outer.dy
+                dx, dy = outer.dx / ratio, outer.dy / ratio
+            else:
+                dx, dy = (geogrid[name] * (DEGREE if geogrid["map_proj"] == "lat-lon" else 1) for name in ("dx", "dy"))
+                x, y = self._projection(geogrid["ref_lon"], geogrid["ref_lat"])
+                west = x - (geogrid.get("ref_x", e_we / 2) - 0.5) * dx
+                south = y - (geogrid.get("ref_y", e_sn / 2) - 0.5) * dy
+            self.frames.append(Frame(west, south, dx, dy, (e_we - 1, e_sn - 1)))
+
+    def points(self, domain: int, edges: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Latitudes and longitudes of up to 201 x 201 of the cells' centres, or of their corners."""
+        frame, inset = self.frames[domain], 0 if edges else 0.5
+        i, j = (np.linspace(inset, n - inset, min(n + edges, 201)) for n in frame.cells)
+        lon, lat = self._projection(*np.meshgrid(frame.west + i * frame.dx, frame.south + j * frame.dy), inverse=True)
+        return lat, lon
+
+    def faults(self) -> Iterator[str]:
+        if not np.isfinite(self.points(0, edges=True)).all():
+            yield "The outer domain does not fit on its projection."
+        nests = zip(*(self.geogrid[name] for name in PER_DOMAIN[:4]), self.frames, strict=True)
+        for number, (parent, ratio, i, j, frame) in enumerate(nests, 1):
+            name, outer = f"d{number:02}", self.frames[parent - 1]
+            if min(frame.cells) < 9:
+                yield f"{name} has {frame.cells[0]} x {frame.cells[1]} cells, and WRF needs 9 each way."
+            for entry, start, count, room in zip(("e_we", "e_sn"), (i, j), frame.cells, outer.cells, strict=True):
+                if number > 1 and count % ratio:
+                    below = count - count % ratio
+                    yield (
+                        f"The nest {name} has {count} cells ({entry} = {count + 1}), which is no multiple of its "
+                        f"ratio {ratio}. Use {below} or {below + ratio} cells."
+                    )
+                elif number > 1 and not NEST_MARGIN <= start <= room + 2 - NEST_MARGIN - count // ratio:
+                    yield (
+                        f"The nest {name} spans the cells {start} to {start - 1 + count // ratio} of its parent's "
+                        f"{room} along {entry}. It must stay clear of the outer {NEST_MARGIN - 1}."
+                    )
+
+
+def geogrid_group(domains: list[Domain], projection: Projection | None) -> dict[str, Any]:
+    outer = domains[0]
+    if not outer.dx or (outer.centre and outer.cells) == outer.box or (outer.box and (outer.centre or outer.cells)):
+        raise Declined("The outer domain needs `dx`, and either `centre` and `cells`, or `box`.")
+    if outer.parent or outer.ratio or outer.start:
+        raise Declined("The outer domain is no nest, so it takes no `parent`, `ratio` or `start`.")
+    lat, lon = (outer.centre.lat, outer.centre.lon) if outer.centre else _middle(outer.box)
+    group: dict[str, Any] = _projection_entries(projection, lat, lon) | {"ref_lat": lat, "ref_lon": lon}
+    scale = DEGREE if group["map_proj"] == "lat-lon" else 1
+    dx, dy = (_spacing(text, scale) for text in (outer.dx, outer.dy or outer.dx))
+    cells = outer.cells or []
+    if outer.box:
+        west, east, south, north = _bounds(outer.box, group)
+        cells = [math.ceil((east - west) / dx - 1e-6), math.ceil((north - south) / dy - 1e-6)]
+        centre = _projection(group)((west + east) / 2, (south + north) / 2, inverse=True)
+        group |= {"ref_lat": round(centre[1], 4), "ref_lon": round(centre[0], 4)}
+    group |= {"dx": round(dx / scale, 9), "dy": round(dy / scale, 9)}
+    group |= {name: [value] for name, value in zip(PER_DOMAIN, (1, 1, 1, 1, cells[0] + 1, cells[1] + 1), strict=True)}
+    for number, nest in enumerate(domains[1:], 2):
+        for name, value in zip(PER_DOMAIN, _nest(nest, number, group, scale), strict=True):
+            group[name].append(value)
+    return group
+
+
+def _nest(nest: Domain, number: int, group: Mapping[str, Any], scale: float) -> tuple[int, ...]:
+    parent, name = nest.parent or number - 1, f"The nest d{number:02}"
+    if parent >= number:
+        raise Declined(f"{name} must come after its parent.")
+    if bool(nest.dx) == bool(nest.ratio) or bool(nest.box) == bool(nest.cells) or nest.dy:
+        raise Declined(f"{name} needs either `dx` or `ratio`, and either `cells` or `box`. It takes no `dy`.")
+    if sum(map(bool, (nest.centre, nest.box, nest.start))) > 1:
+        raise Declined(f"{name} takes one of `centre`, `box` and `start`.")
+    outer = Layout(group).frames[parent - 1]
+    exact = nest.ratio or outer.dx / _spacing(nest.dx or "", scale)
+    if abs(exact / (ratio := max(round(exact), 1)) - 1) > 0.011:
+        raise Declined(f"{name} must divide its parent's dx of {outer.dx / 1000:g} km by a whole number.")
+    origin, step, cells = np.array([outer.west, outer.south]), np.array([outer.dx, outer.dy]), np.array(nest.cells or 0)
+    if nest.box:
+        low, high = (np.reshape(_bounds(nest.box, group), (2, 2)).T - origin) / step
+        start, cells = np.floor(low) + 1, (np.ceil(high) - np.floor(low)) * ratio
+    elif nest.centre:
+        start = np.round((_projection(group)(nest.centre.lon, nest.centre.lat) - origin) / step - cells / ratio / 2) + 1
+    else:
+        start = np.array(nest.start or (outer.cells - cells // ratio) // 2 + 1)
+    if not np.isfinite(start).all():
+        raise Declined(f"{name} does not lie on its parent's projection.")
+    return parent, ratio, *map(int, start), *map(int, cells + 1)
+
+
+def _spacing(text: str, scale: float) -> float:
+    degrees = scale != 1 and "deg" in text
+    metres = units.magnitude(text, "degree") * DEGREE if degrees else units.magnitude(text, "m")
+    if not 1 <= metres <= 1e6:
+        raise Declined(f"A grid spacing of {text} is not between 1 m and 1000 km.")
+    return metres
+
+
+def _middle(box: Area | None) -> tuple[float, float]:
+    assert box
+    return sum(box.lat) / 2, (box.lon[0] + (box.lon[1] - box.lon[0]) % 360 / 2 + 180) % 360 - 180
+
+
+def _bounds(box: Area, group: Mapping[str, Any]) -> tuple[float, float, float, float]:
+    lon = box.lon[0] + np.linspace(0, (box.lon[1] - box.lon[0]) % 360 or 360, 73)
+    x, y = _projection(group)(*np.meshgrid(lon, np.linspace(box.lat[0], box.lat[1], 19)))
+    if not np.isfinite([x, y]).all() or np.abs([x, y]).max() > 4e7:
+        raise Declined("The box does not fit on the projection.")
+    return x.min(), x.max(), y.min(), y.max()
+
+
+def _projection_entries(given: Projection | None, lat: float, lon: float) -> dict[str, Any]:
+    """By default true at the centre: Mercator in the tropics, Lambert in middle latitudes, polar beyond."""
+    given = given or Projection(name="mercator" if abs(lat) < 25 else "lambert" if abs(lat) < 65 else "polar")
+    usual = {"stand_lon": 0.0} if given.name == "lat-lon" else {"truelat1": lat, "stand_lon": lon}
+    entries = {"map_proj": given.name} | usual | given.model_dump(exclude={"name"}, exclude_none=True)
+    return entries | ({"truelat2": entries["truelat1"]} if given.name == "lambert" and given.truelat2 is None else {})
+
+
+def _projection(group: Mapping[str, Any]) -> Any:
+    import pyproj
+
+    if group.get("pole_lat", 90) != 90:
+        raise Declined("A rotated lat-lon grid cannot be run.")
+    first = group.get("truelat1", 0)
+    parameters = {
+        "lambert": {"proj": "lcc", "lat_1": first, "lat_2": group.get("truelat2"), "lon_0": group["stand_lon"]},
+        "mercator": {"proj": "merc", "lat_ts": first, "lon_0": group["ref_lon"]},
+        "polar": {"proj": "stere", "lat_0": math.copysign(90, first), "lat_ts": first, "lon_0": group["stand_lon"]},
+        "lat-lon": {"proj": "eqc", "lon_0": group["ref_lon"]},
+    }[group["map_proj"]]
+    try:
+        return pyproj.Proj(R=EARTH_RADIUS, **parameters)
+    except pyproj.exceptions.CRSError:
+        raise Declined(f"The true latitudes do not make a {group['map_proj']} projection.") from None

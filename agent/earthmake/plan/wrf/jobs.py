@@ -1,0 +1,155 @@
+"""The jobs of an experiment, each in a folder named for a checksum of what decides its result.
+
+That is its namelist, its own tables, its forcing and the jobs before it. Other runs, paths, resources and
+Earthmake's own code are left out, so that no change to them repeats a run.
+"""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import Any
+
+from ...runtime.simulation.ranks import usable
+from . import estimate, physics
+from .forcing import Forcing
+from .namelists import DATE_UNITS, Groups, Setup, written
+
+RULES = ("geogrid", "ungrib", "metgrid", "real", "wrf_tables", "perturb", "wrf", "compare_members")
+SCRIPT = """\
+from runtime.job import send_output_to
+from runtime.simulation import stages
+
+send_output_to(snakemake.log[0])
+"""
+# Entries that say where files go or how a run is split. The rules settle them, whatever a namelist says.
+_BOOKKEEPING = re.compile(
+    r"opt_\w+_path|geog_data_path|prefix|fg_name|out_format|nocolons|io_form_(geogrid|metgrid|history|restart|input"
+    r"|boundary|auxinput1)|(history|rst|input|bdy|auxinput[14])_(in|out)name|restart(_interval(_[dhms])?)?"
+    r"|override_restart_timers|write_hist_at_0h_rst|nproc_[xy]|nio_tasks_per_group|nio_groups"
+    r"|num_metgrid(_soil)?_levels|num_land_cat"
+)
+
+
+@dataclass
+class Jobs:
+    emitted: dict[str, str] = field(default_factory=dict)
+    details: dict[str, dict[str, Any]] = field(default_factory=dict)  # what rules/wrf.smk looks up, by folder
+
+    def add(
+        self,
+        stage: str,
+        job: dict[str, Any],
+        files: Mapping[str, str],
+        earlier: Sequence[str],
+        label: str = "",
+        **more: Any,
+    ) -> str:
+        """Add a job, and return its folder."""
+        job = job | {"files": sorted(files)}
+        key = hashlib.sha256(json.dumps([job, files, earlier], sort_keys=True).encode()).hexdigest()[:10]
+        folder = f"wrf/{stage}/{label}{key}"
+        texts = {**files, "job.json": json.dumps(job, indent=1) + "\n"}
+        self.emitted |= {f"{folder}/{name}": text for name, text in texts.items()}
+        self.details[folder] = {"files": list(texts), "earlier": list(earlier), **more}
+        return folder
+
+
+def done(folder: str, part: str = "run") -> str:
+    return f"{folder}/{part}/done.json"
+
+
+class Workflow:
+    """Runs share the work of WPS, and that of real.exe where their namelists are the same."""
+
+    def __init__(
+        self, setup: Setup, forcing: Forcing, own: Mapping[str, str], breaks: list[datetime], ranks: int | None
+    ) -> None:
+        self.jobs, self.forcing, self.breaks = Jobs(), forcing, breaks
+        self.own = {name: text for name, text in own.items() if name not in ("Vtable", "GEOGRID.TBL", "METGRID.TBL")}
+        most = usable(10**6, setup.points)
+        self.ranks: dict[str, Any] = {"ranks": ranks, "suited_ranks": estimate.suited_ranks(setup), "most_ranks": most}
+        self.tables: dict[int, str] = {}
+        self.runs: dict[str, str] = {}
+        groups, times = self._settled(setup), len(forcing.times)
+        self.preparing: dict[str, Any] = {
+            "mem_mb": 1500 + estimate.memory_mb(setup, 150),
+            "runtime": 20 + math.ceil(times * (0.5 + sum(estimate.cells(setup)) / 1e7)),
+        }
+
+        def wps(stage: str, table: str, job: dict[str, Any], earlier: Sequence[str] = (), **more: Any) -> str:
+            needed = {"share": groups["share"], stage: groups[stage]}
+            if stage == "geogrid":  # which so outlives a change of period
+                needed["share"] = {k: v for k, v in groups["share"].items() if not re.search("_date|interval", k)}
+            files = {"namelist.wps": written(needed, wps=True)} | ({table: own[table]} if table in own else {})
+            return done(self.jobs.add(stage, job, files, earlier, **self.preparing, **more))
+
+        static = wps("geogrid", "GEOGRID.TBL", {"domains": len(setup.points)})
+        job = {"vtable": forcing.vtable, "times": times, "forcing": list(forcing.files.values())}
+        grib = wps("ungrib", "Vtable", job, grib=list(forcing.files))
+        self.met = wps("metgrid", "METGRID.TBL", {"times": times}, [static, grib])
+
+    def add_run(self, experiment: str, member: str, setup: Setup, changes: list[dict[str, Any]]) -> list[str]:
+        """Returns the record of each of its segments."""
+        files = {"namelist.input": written(self._settled(setup), wps=False), **self.own}
+        real = done(self.jobs.add("real", {}, files, [self.met], **self.preparing))
+        seconds, segments = estimate.core_seconds(setup), len(self.breaks) - 1
+        resources: dict[str, Any] = self.ranks | {"mem_mb": estimate.memory_mb(setup)}
+        scheme = setup.schemes["microphysics"][0]
+        if scheme in physics.COMPUTES_TABLES and scheme not in self.tables:
+            job = {"start": setup.start.isoformat(), "step": math.ceil(setup.step), "points": setup.points}
+            self.tables[scheme] = done(self.jobs.add("tables", job, files, [real], **resources, runtime=60))
+        job = {"breaks": [moment.isoformat() for moment in self.breaks], "points": setup.points, "changes": changes}
+        folder = self.jobs.add(
+            "runs",
+            job,
+            files,
+            [real],
+            f"{experiment}-{member}-",
+            **resources,
+            runtime=math.ceil(4 * seconds / segments / 60),  # on one core, with room for richer physics
+            perturb_mem_mb=estimate.memory_mb(setup, 20),
+            tables=[self.tables[scheme]] if scheme in self.tables else [],
+            name=f"{experiment}, member {member}",
+            segments=segments,
+            core_hours=round(seconds / 3600, 4),
+            bytes=estimate.disk_bytes(setup, segments),
+        )
+        self.runs[folder] = f"{experiment} (member {member})"
+        return self._segments(folder)
+
+    def compare(self) -> str:
+        names = {PurePosixPath(folder).name: name for folder, name in self.runs.items()}
+        records = [record for folder in self.runs for record in self._segments(folder)]
+        return done(self.jobs.add("compare", {"runs": names}, {}, records))
+
+    def _segments(self, folder: str) -> list[str]:
+        return [done(folder, f"{number:03}") for number in range(1, len(self.breaks))]
+
+    def _settled(self, setup: Setup) -> Groups:
+        """The namelists as the jobs use them. WPS and real.exe go on to the forcing's time at or after the end."""
+        groups, count, last = deepcopy(setup.groups), len(setup.points), self.forcing.times[-1]
+        for group, entries in groups.items():
+            groups[group] = {
+                name: PurePosixPath(value).name if name.endswith("_outname") and isinstance(value, str) else value
+                for name, value in entries.items()
+                if not _BOOKKEEPING.fullmatch(name)
+            }
+        groups["share"]["end_date"] = [f"{last:%Y-%m-%d_%H:%M:%S}"] * count
+        groups["geogrid"] |= {"geog_data_path": "geog/", "opt_geogrid_tbl_path": "./"}
+        groups["ungrib"] = groups.get("ungrib", {}) | {"out_format": "WPS", "prefix": "FILE"}
+        groups["metgrid"] = groups.get("metgrid", {}) | {"fg_name": "FILE", "opt_metgrid_tbl_path": "./"}
+        groups["namelist_quilt"] = {"nio_tasks_per_group": 0, "nio_groups": 1}
+        control = groups["time_control"]
+        control |= {f"end_{unit}": [getattr(last, unit)] * count for unit in DATE_UNITS}
+        if groups["physics"].get("sst_update"):
+            control |= {"auxinput4_inname": "wrflowinp_d<domain>", "io_form_auxinput4": 2}
+            if not any(name.startswith("auxinput4_interval") for name in control):
+                control["auxinput4_interval_s"] = [self.forcing.interval] * count
+        # In one order, so that the checksum does not depend on how a plan was typed.
+        return {group: dict(sorted(entries.items())) for group, entries in sorted(groups.items())}

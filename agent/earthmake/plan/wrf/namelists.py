@@ -1,0 +1,199 @@
+"""Both namelists, derived from one experiment so that they cannot disagree."""
+
+import io
+import re
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from typing import Any
+
+import f90nml
+
+from ...runtime import units
+from ...runtime.errors import Declined
+from . import physics
+from .geometry import PER_DOMAIN, Layout, geogrid_group
+from .schema import Experiment, Overrides, Physics
+
+Groups = dict[str, dict[str, Any]]
+WPS_GROUPS = ("share", "geogrid", "ungrib", "metgrid", "mod_levs", "plotfmt", "domain_wizard")
+DATE_UNITS = ("year", "month", "day", "hour", "minute", "second")
+# The entries that follow from a key of the plan, which `namelist` therefore may not set.
+DERIVED = {
+    "period": r"(start|end)_(date|year|month|day|hour|minute|second)|run_(days|hours|minutes|seconds)",
+    "interval": "interval_seconds",
+    "domains": f"max_dom|dx|dy|ref_lat|ref_lon|{'|'.join(PER_DOMAIN)}",
+    "projection": "map_proj|truelat[12]|stand_lon",
+    "levels": "e_vert",
+    "top": "p_top_requested",
+    "time_step": "time_step(_fract_num|_fract_den)?",
+    "output_every": "history_interval(_[dhms])?",
+    "physics": f"physics_suite|{'|'.join(physics.ENTRIES.values())}",
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """One configuration of WRF, with the numbers that the checks and the jobs need."""
+
+    groups: Groups  # of both namelists, whose groups have different names
+    layout: Layout
+    start: datetime
+    end: datetime
+    step: Fraction  # seconds, on the outer domain
+    output: list[int]  # seconds between outputs, on each domain
+
+    @property
+    def points(self) -> list[list[int]]:
+        return [[frame.cells[0] + 1, frame.cells[1] + 1] for frame in self.layout.frames]
+
+    @property
+    def schemes(self) -> physics.Schemes:
+        return physics.in_effect(self.groups["physics"], len(self.output))
+
+    @property
+    def steps(self) -> list[Fraction]:
+        """The time step of each domain."""
+        given = self.groups["domains"].get("parent_time_step_ratio", [])
+        ratios = [*(given if isinstance(given, list) else [given]), *[1] * len(self.output)]
+        steps = [self.step]
+        for parent, ratio in zip(self.groups["geogrid"]["parent_id"][1:], ratios[1:], strict=False):
+            steps.append(steps[parent - 1] / (ratio or 1))
+        return steps
+
+    @property
+    def seconds(self) -> int:
+        return int((self.end - self.start).total_seconds())
+
+    def changed(self, chosen: Physics | None = None, overrides: Overrides | None = None) -> "Setup":
+        groups = deepcopy(self.groups)
+        groups["physics"] |= _physics_group(chosen or Physics(), len(self.output))
+        for group, entries in (overrides or {}).items():
+            for name, value in entries.items():
+                _check_override(group.lower(), name.lower(), value)
+                groups.setdefault(group.lower(), {})[name.lower()] = value
+        groups = {group: {k: v for k, v in entries.items() if v is not None} for group, entries in groups.items()}
+        return Setup(groups, Layout(groups["geogrid"]), self.start, self.end, self.step, self.output)
+
+
+def derived_from(name: str) -> str | None:
+    return next((key for key, pattern in DERIVED.items() if re.fullmatch(pattern, name)), None)
+
+
+def usual_entries(ratios: list[int], metres: float) -> Groups:
+    """What a plan gets unless its `namelist` says otherwise: the settings that WRF's guide advises for real cases."""
+    count = len(ratios)
+    damping = {"diff_opt": 2, "km_opt": 4, "zdamp": 5000.0, "dampcoef": 0.2}
+    return {
+        "geogrid": {"geog_data_res": ["default"] * count},
+        "time_control": {"input_from_file": [True] * count, "frames_per_outfile": [1000] * count},
+        "domains": {"grid_id": list(range(1, count + 1)), "parent_time_step_ratio": ratios},
+        "physics": {"radt": [min(max(round(metres / 1000), 1), 30)] * count},
+        "dynamics": {"w_damping": 1, "damp_opt": 3} | {name: [value] * count for name, value in damping.items()},
+        "bdy_control": {"spec_bdy_width": 5, "specified": True},
+    }
+
+
+def derive(experiment: Experiment, interval: int) -> Setup:
+    """`interval` is the forcing's, in seconds."""
+    start, end = period_of(experiment.period or "")
+    geogrid = geogrid_group(experiment.domains or [], experiment.projection)
+    frames = Layout(geogrid).frames
+    count, every = len(frames), experiment.output_every or "1 h"
+    output = [whole_seconds(text) for text in _for_each(every, count, "output_every")]
+    step = _time_step(experiment.time_step, min(frames[0].dx, frames[0].dy), output[0])
+    ends = {"start": start, "end": end}
+    groups = usual_entries(geogrid["parent_grid_ratio"], frames[0].dx)
+    groups["share"] = {"max_dom": count, "interval_seconds": interval}
+    groups["share"] |= {f"{name}_date": [f"{at:%Y-%m-%d_%H:%M:%S}"] * count for name, at in ends.items()}
+    groups["geogrid"] |= geogrid
+    groups["time_control"] |= {
+        f"{n}_{unit}": [getattr(at, unit)] * count for n, at in ends.items() for unit in DATE_UNITS
+    }
+    groups["time_control"] |= {"interval_seconds": interval} | (
+        {"history_interval_s": output}
+        if any(s % 60 for s in output)
+        else {"history_interval": [s // 60 for s in output]}
+    )
+    groups["domains"] |= {
+        "max_dom": count,
+        "time_step": int(step),
+        **({"time_step_fract_num": (step % 1).numerator, "time_step_fract_den": step.denominator} if step % 1 else {}),
+        **{name: geogrid[name] for name in PER_DOMAIN},
+        "parent_id": [0, *geogrid["parent_id"][1:]],
+        "dx": [round(frame.dx, 3) for frame in frames],
+        "dy": [round(frame.dy, 3) for frame in frames],
+        "e_vert": [experiment.levels or 45] * count,
+        "p_top_requested": round(units.magnitude(experiment.top or "50 hPa", "Pa"), 3),
+    }
+    return Setup(groups, Layout(geogrid), start, end, step, output).changed(experiment.physics, experiment.namelist)
+
+
+def period_of(text: str) -> tuple[datetime, datetime]:
+    ends = [part.strip().removesuffix("Z") for part in text.split("/")]
+    try:
+        if len(ends) != 2 or not all(re.fullmatch(r"\d{4}-\d\d-\d\d[T_ ]\d\d(:\d\d){0,2}", end) for end in ends):
+            raise ValueError
+        start, end = map(datetime.fromisoformat, ends)
+    except ValueError:
+        raise Declined(f"{text!r} is not two dates with their hours, as in 2020-09-01T00/2020-09-03T00.") from None
+    if end <= start:
+        raise Declined(f"The period {text} does not end after it starts.")
+    return start, end
+
+
+def whole_seconds(text: str) -> int:
+    seconds = units.magnitude(text, "s")
+    if not 1 <= seconds < 1e10 or abs(seconds - round(seconds)) > 1e-6:
+        raise Declined(f"{text} is not a positive whole number of seconds.")
+    return round(seconds)
+
+
+def written(groups: Groups, wps: bool) -> str:
+    """namelist.wps or namelist.input, with one line an entry."""
+    namelist = f90nml.Namelist()
+    for group in sorted((g for g in groups if (g in WPS_GROUPS) == wps), key=(*WPS_GROUPS, *groups).index):
+        namelist[group] = f90nml.Namelist(groups[group].items())
+    namelist.column_width = 100_000
+    text = io.StringIO()
+    namelist.write(text)
+    return text.getvalue()
+
+
+def _time_step(given: str | None, metres: float, output: int) -> Fraction:
+    """By default the longest step of at most 5 s a kilometre that meets the output times."""
+    if given:
+        seconds = units.magnitude(given, "s")
+        if not 0.001 <= seconds < 1e6:
+            raise Declined(f"A time step of {given} cannot be run.")
+        return Fraction(seconds).limit_denominator(1000)
+    most = metres / 200
+    whole = (Fraction(step) for step in range(int(most), 0, -1) if output % step == 0 and 3600 % step == 0)
+    return next(whole, Fraction(1, int(1 / most) + 1))
+
+
+def _for_each(given: Any, count: int, what: str) -> list[Any]:
+    if isinstance(given, list) and len(given) != count:
+        raise Declined(f"`{what}` has {len(given)} values for {count} domains. Give one for all, or one for each.")
+    return given if isinstance(given, list) else [given] * count
+
+
+def _physics_group(chosen: Physics, count: int) -> dict[str, Any]:
+    group: dict[str, Any] = {"physics_suite": chosen.suite} if chosen.suite else {}
+    for kind, entry in physics.ENTRIES.items():
+        if (given := getattr(chosen, kind)) is not None:
+            group[entry] = [physics.number(kind, scheme) for scheme in _for_each(given, count, kind)]
+    return group
+
+
+def _check_override(group: str, name: str, value: Any) -> None:
+    if not all(re.fullmatch(r"[a-z][a-z0-9_]*", word) for word in (group, name)):
+        raise Declined(f"{group}: {name} is not the name of a namelist entry.")
+    if key := derived_from(name):
+        raise Declined(f"{name} follows from `{key}`, so that both namelists agree. Set that instead.")
+    values = value if isinstance(value, list) else [value]
+    if not values or any(isinstance(text, str) and not (text.isascii() and text.isprintable()) for text in values):
+        raise Declined(f"{name} needs a value, and any text in it must be plain ASCII on one line.")
+    if name in ("ref_x", "ref_y", "pole_lat") and not isinstance(value, int | float | None):
+        raise Declined(f"{name} must be a number.")

@@ -1,0 +1,131 @@
+"""A WRF experiment as a plan writes it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, model_validator
+
+from ..schema import Strict
+
+Latitude = Annotated[float, Field(ge=-90, le=90)]
+Longitude = Annotated[float, Field(ge=-360, le=360)]
+Pair = Annotated[list[Annotated[int, Field(ge=1, le=100_000)]], Field(min_length=2, max_length=2)]
+Scheme = int | str | list[int | str] | None
+Entry = bool | int | float | str | None
+Overrides = dict[str, dict[str, Entry | list[Entry]]]
+FieldName = Literal["sst", "skin_temperature", "soil_moisture", "soil_temperature", "theta", "water_vapour"]
+
+
+class Point(Strict):
+    lat: Latitude
+    lon: Longitude
+
+
+class Area(Strict):
+    lat: list[Latitude] = Field(min_length=2, max_length=2, description="south and north")
+    lon: list[Longitude] = Field(min_length=2, max_length=2, description="west and east")
+
+    @model_validator(mode="after")
+    def _south_first(self) -> "Area":
+        if self.lat[0] >= self.lat[1]:
+            raise ValueError("Give the southern edge first")
+        return self
+
+
+class Domain(Strict):
+    """Give `centre` and `cells`, or `box`. A nest with neither `centre`, `box` nor `start` lies in the middle."""
+
+    centre: Point | None = None
+    box: Area | None = None
+    cells: Pair | None = Field(None, description="west to east and south to north; one less than e_we and e_sn")
+    dx: str | None = Field(None, description="as in 9 km; in degrees for lat-lon")
+    dy: str | None = Field(None, description="of the outer domain, if not dx")
+    parent: int | None = Field(None, ge=1, description="a nest's parent, by default the domain before it")
+    ratio: int | None = Field(None, ge=1, description="parent_grid_ratio, in place of a nest's dx")
+    start: Pair | None = Field(None, description="i_parent_start and j_parent_start")
+
+
+class Projection(Strict):
+    name: Literal["lambert", "mercator", "polar", "lat-lon"]
+    truelat1: Latitude | None = None
+    truelat2: Latitude | None = None
+    stand_lon: Longitude | None = None
+
+
+class Physics(Strict):
+    """Each scheme by name or WRF's number, for all domains or as a list. A suite fills in the rest."""
+
+    suite: str | None = Field(default=None, description="conus or tropical")
+    microphysics: Scheme = None
+    cumulus: Scheme = None
+    longwave: Scheme = None
+    shortwave: Scheme = None
+    boundary_layer: Scheme = None
+    surface_layer: Scheme = None
+    land_surface: Scheme = None
+
+
+class Place(Strict):
+    field: FieldName
+    over: Literal["land", "water"] | None = None
+    box: Area | None = None
+
+
+class Add(Place):
+    amount: str = Field(description="with units, as in 2 K")
+
+
+class Scale(Place):
+    factor: float = Field(ge=0)
+
+
+class Treatment(Strict):
+    """One change. Fields are changed in the initial state of every domain."""
+
+    add: Add | None = None
+    scale: Scale | None = None
+    physics: Physics | None = None
+    namelist: Overrides | None = None
+
+    @model_validator(mode="after")
+    def _one(self) -> "Treatment":
+        if sum(change is not None for change in (self.add, self.scale, self.physics, self.namelist)) != 1:
+            raise ValueError("Give one of `add`, `scale`, `physics` and `namelist` in each entry")
+        return self
+
+
+class Members(Strict):
+    """The seeds 0, 1, 2 and so on, the same in each experiment. The seed 0 has no noise."""
+
+    count: int = Field(default=1, ge=1, le=1000)
+    noise: Add = Field(
+        default=Add(field="theta", amount="0.01 K"), description="Gaussian, with this standard deviation"
+    )
+
+
+class Experiment(Strict):
+    """With `case`, its namelists give whatever is not given here. Without, give period, domains and physics."""
+
+    case: str | None = Field(None, description="a folder of namelists among the data; '.' for the only one")
+    forcing: Literal["GFS", "FNL", "ERA5"] | None = Field(None, description="fetched if the data hold no GRIB files")
+    interval: str | None = Field(None, description="between the forcing's times; by default all are used")
+    vtable: str | None = Field(None, description="a name in WPS or an own file; by default from the GRIB headers")
+    tables: list[str] = Field([], description="own files that replace WRF's or WPS's, such as MPTABLE.TBL")
+    period: str | None = Field(None, description="in UTC, as in 2020-09-01T00/2020-09-03T00")
+    domains: list[Domain] | None = Field(None, min_length=1, max_length=21, description="the outer one, then nests")
+    projection: Projection | None = Field(None, description="by default the one that suits the latitude")
+    levels: int | None = Field(None, ge=5, le=1000, description="e_vert; by default 45")
+    top: str | None = Field(None, description="by default 50 hPa")
+    time_step: str | None = Field(None, description="of the outer domain; by default about 5 s for each km of dx")
+    output_every: str | list[str] | None = Field(None, description="by default 1 h")
+    restart_every: str | None = Field(None, description="the simulated time of one job")
+    physics: Physics | None = None
+    namelist: Overrides = Field({}, description="other entries of either namelist, by group; null removes one")
+    experiments: dict[str, list[Treatment]] = Field({"control": []}, min_length=1)
+    members: Members = Members()
+    ranks: int | None = Field(None, ge=1, le=1_000_000, description="MPI ranks of wrf.exe; by default the site's")
+
+
+class WrfSource(Strict):
+    """Runs of WRF, with the keys dataset (WRF), experiment, member (the seed) and domain (d01, d02, ...)."""
+
+    wrf: Experiment

@@ -1,0 +1,136 @@
+"""One job's folder: made afresh, filled with links, and never touched again once it has finished.
+
+Snakemake deletes a job's outputs before it runs the job again, and does so for causes as slight as a new conda
+environment. So the only declared output is `done.json`, a copy of the record that a finished folder keeps.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import shutil
+import time
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Any
+
+from ..errors import Declined
+from ..files import write_text
+from .installation import WPS_PROGRAMS, Installation
+
+RECORD = ".finished.json"
+Record = dict[str, Any]
+_COMPLAINT = re.compile(r"error|fatal|mismatch|SIGSEGV|not found|problem opening|does not contain", re.IGNORECASE)
+
+
+def read_json(path: str | Path) -> Record:
+    record: Record = json.loads(Path(path).read_text("utf-8"))
+    return record
+
+
+def checksum(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Task:
+    def __init__(self, snakemake: Any) -> None:
+        self.snakemake = snakemake
+        self.folder = Path(snakemake.output.done).parent
+        self.setup = self.folder.parent  # holds what the compiler wrote: job.json, a namelist and any own tables
+        self.job = read_json(self.setup / "job.json")
+        self.earlier = [Path(path).parent for path in snakemake.input.get("earlier", ())]
+
+    @cached_property
+    def installation(self) -> Installation:
+        return Installation.find(self.snakemake.config)
+
+    def made_from(self) -> str:
+        own = [checksum(self.setup / name) for name in ("job.json", *self.job["files"])]
+        earlier = [read_json(folder / "done.json")["made_from"] for folder in self.earlier]
+        return hashlib.sha256(" ".join(own + earlier).encode()).hexdigest()
+
+    def link(self, paths: Iterable[Path], name: str | None = None) -> None:
+        """Links within the bundle are relative, so that it can be moved."""
+        for path in paths:
+            link = self.folder / (name or path.name)
+            link.unlink(missing_ok=True)
+            link.symlink_to(path if path.is_absolute() else os.path.relpath(path, self.folder))
+
+    def write_namelist(self, **groups: Mapping[str, Any]) -> None:
+        """Link the own tables, and write the namelist with the entries that only this job knows."""
+        for name in self.job["files"]:
+            if not name.startswith("namelist."):
+                self.link([self.setup / name])
+                continue
+            text = (self.setup / name).read_text("utf-8")
+            for group, entries in groups.items():
+                text = re.sub(rf"(?m)^\s*({'|'.join(entries)}) =.*\n", "", text)
+                lines = "".join(f"    {key} = {_fortran(value)}\n" for key, value in entries.items())
+                text = text.replace(f"&{group}\n", f"&{group}\n{lines}")
+            (self.folder / name).write_text(text, "utf-8")
+
+    def run(self, program: str, ranks: int = 1) -> float:
+        """Run a program to its own line of success, since WPS exits with 0 after an error. Returns the seconds."""
+        launcher = shlex.split(self.snakemake.resources.get("mpi") or "mpirun")
+        command = [*([*launcher, "-n", str(ranks)] if ranks > 1 else []), str(self.installation.program(program))]
+        print(f"{shlex.join(command)} in {self.folder}", flush=True)
+        started = time.monotonic()
+        status = self.installation.start(command, self.folder, self.folder / f"{program}.out")
+        success = f"Successful completion of {program}" if program in WPS_PROGRAMS else "SUCCESS COMPLETE"
+        logs = self.logs()
+        if status or not any(success in log.read_text("utf-8", "replace") for log in logs):
+            raise Declined(self._failure(program, status, logs))
+        return time.monotonic() - started
+
+    def logs(self) -> list[Path]:
+        return [path for pattern in ("rsl.error.*", "*.log", "*.out") for path in sorted(self.folder.glob(pattern))]
+
+    def _failure(self, program: str, status: int, logs: list[Path]) -> str:
+        """Keep the logs, which the next attempt would remove, and quote what they complain of."""
+        kept = Path(self.snakemake.log[0]).with_suffix("")
+        shutil.rmtree(kept, ignore_errors=True)
+        kept.mkdir(parents=True)
+        for path in (*logs, *self.folder.glob("namelist.[iw]*")):
+            shutil.copyfile(path, kept / path.name)
+        lines = [line.strip() for log in logs for line in log.read_text("utf-8", "replace").splitlines()]
+        said = [line for line in lines if "cfl" in line and "exceeded" in line][:1]
+        for place, line in enumerate(lines):
+            if "FATAL CALLED FROM" in line:
+                said += lines[place + 1 : place + 2]
+            elif _COMPLAINT.search(line) and "FATAL CALLED" not in line:
+                said.append(line)
+        ending = f"exit status {status}" if status else "no line of success"
+        quoted = list(dict.fromkeys(said))[:5] or [line for line in lines if line][-3:]
+        return "\n".join([f"{program}.exe ended with {ending}. Its logs are in {kept}.", *quoted])
+
+
+def stage(work: Callable[[Task], Record]) -> Callable[[Any], None]:
+    """Make a rule's function of `work`, which fills a fresh folder and returns what later jobs need to know."""
+
+    @wraps(work)
+    def run(snakemake: Any) -> None:
+        task = Task(snakemake)
+        made_from, kept = task.made_from(), task.folder / RECORD
+        if not kept.exists():
+            shutil.rmtree(task.folder, ignore_errors=True)
+            task.folder.mkdir(parents=True)
+            write_text(kept, json.dumps({"made_from": made_from, **work(task)}, indent=1))
+        elif read_json(kept)["made_from"] == made_from:
+            print(f"{task.folder} had finished, and is kept as it is.")
+        else:
+            raise Declined(
+                f"{task.folder} was made from a namelist or table that has since been edited by hand. "
+                "Move the folder away to have it made again, or undo the edit and change plan.yaml instead."
+            )
+        shutil.copyfile(kept, snakemake.output.done)
+
+    return run
+
+
+def _fortran(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_fortran, value))
+    return f".{str(value).lower()}." if isinstance(value, bool) else str(value)

@@ -1,0 +1,211 @@
+# WPS and WRF. Each job works in a folder of its own under wrf/, which is named for a checksum of all that decides its
+# result. A changed plan so gets new folders and leaves the old ones, and a folder that has finished is never run again.
+import os
+
+# Before conda changes it. WRF's programs are started with this one.
+os.environ.setdefault("SITE_PATH", os.environ.get("PATH", os.defpath))
+
+WRF_JOBS = {
+    folder: job for source in MANIFEST["sources"].values() for folder, job in source["details"].get("wrf_jobs", {}).items()
+}
+
+
+def wrf_job(stage, wildcards):
+    return WRF_JOBS[f"wrf/{stage}/{wildcards.id}"]
+
+
+def wrf_inputs(stage):
+    """What the compiler wrote for the job, and the records of the jobs before it."""
+
+    def inputs(wildcards):
+        job, folder = wrf_job(stage, wildcards), f"wrf/{stage}/{wildcards.id}"
+        named = {"setup": [f"{folder}/{name}" for name in job["files"]], "earlier": job["earlier"]}
+        if segment := int(wildcards.get("segment", 0)):
+            parts = ["inputs"] + [f"{segment - 1:03}"] * (segment > 1)
+            named |= {"earlier": [f"{folder}/{part}/done.json" for part in parts], "tables": job["tables"]}
+        return named
+
+    return unpack(inputs)
+
+
+def grib_files(wildcards):
+    return [str(Path(config["data"][root], path)) if root else path for root, path in wrf_job("ungrib", wildcards)["grib"]]
+
+
+def grib_stamp(wildcards):
+    """Changes when a file is replaced by one that is no newer."""
+    stats = [Path(path).stat() for path in grib_files(wildcards) if Path(path).is_absolute() and Path(path).exists()]
+    return checksum([(stat.st_size, stat.st_mtime_ns) for stat in stats])
+
+
+def growing(stage, resource):
+    """The compiler's estimate, doubled on each retry."""
+    return lambda wildcards, attempt: wrf_job(stage, wildcards)[resource] * 2 ** (attempt - 1)
+
+
+def wrf_ranks(stage):
+    """The plan's number, else `wrf_ranks` in config.yaml, else one that suits the grid."""
+
+    def ranks(wildcards):
+        job = wrf_job(stage, wildcards)
+        return min(job["ranks"] or int(config.get("wrf_ranks") or job["suited_ranks"]), job["most_ranks"])
+
+    return ranks
+
+
+def wrf_minutes(stage):
+    return lambda wildcards, threads, attempt: (15 + wrf_job(stage, wildcards)["runtime"] // threads) * 2 ** (attempt - 1)
+
+
+def wrf_launcher(wildcards, threads):
+    return config.get("wrf_launcher", "mpirun") if threads > 1 else ""
+
+
+wildcard_constraints:
+    id=r"[\w-]+",
+    segment=r"\d+",
+
+
+rule geogrid:
+    """Terrain, land use and soil on each domain."""
+    input:
+        wrf_inputs("geogrid"),
+    output:
+        done="wrf/geogrid/{id}/run/done.json",
+    log:
+        "logs/geogrid/{id}.log",
+    resources:
+        mem_mb=growing("geogrid", "mem_mb"),
+        runtime=growing("geogrid", "runtime"),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/geogrid.py"
+
+
+rule ungrib:
+    """The forcing in WPS's intermediate format."""
+    input:
+        wrf_inputs("ungrib"),
+        grib=grib_files,
+    output:
+        done="wrf/ungrib/{id}/run/done.json",
+    log:
+        "logs/ungrib/{id}.log",
+    params:
+        stamp=grib_stamp,
+    resources:
+        mem_mb=growing("ungrib", "mem_mb"),
+        runtime=growing("ungrib", "runtime"),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/ungrib.py"
+
+
+rule metgrid:
+    """The forcing on each domain's grid."""
+    input:
+        wrf_inputs("metgrid"),
+    output:
+        done="wrf/metgrid/{id}/run/done.json",
+    log:
+        "logs/metgrid/{id}.log",
+    resources:
+        mem_mb=growing("metgrid", "mem_mb"),
+        runtime=growing("metgrid", "runtime"),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/metgrid.py"
+
+
+rule real:
+    """Initial and boundary conditions, once for each choice of physics."""
+    input:
+        wrf_inputs("real"),
+    output:
+        done="wrf/real/{id}/run/done.json",
+    log:
+        "logs/real/{id}.log",
+    resources:
+        mem_mb=growing("real", "mem_mb"),
+        runtime=growing("real", "runtime"),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/real.py"
+
+
+rule wrf_tables:
+    """The look-up tables that a scheme computes, once for all runs."""
+    input:
+        wrf_inputs("tables"),
+    output:
+        done="wrf/tables/{id}/run/done.json",
+    log:
+        "logs/wrf_tables/{id}.log",
+    threads: wrf_ranks("tables")
+    resources:
+        tasks=lambda wildcards, threads: threads,
+        cpus_per_task=1,
+        mpi=wrf_launcher,
+        mem_mb=growing("tables", "mem_mb"),
+        runtime=wrf_minutes("tables"),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/wrf_tables.py"
+
+
+rule perturb:
+    """One run's treatment and noise, read back from its input files."""
+    input:
+        wrf_inputs("runs"),
+    output:
+        done="wrf/runs/{id}/inputs/done.json",
+    log:
+        "logs/perturb/{id}.log",
+    resources:
+        mem_mb=growing("runs", "perturb_mem_mb"),
+        runtime=lambda wildcards, attempt: 15 * 2 ** (attempt - 1),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/perturb.py"
+
+
+rule wrf:
+    """One restart segment of one run."""
+    input:
+        wrf_inputs("runs"),
+    output:
+        done="wrf/runs/{id}/{segment}/done.json",
+    log:
+        "logs/wrf/{id}/{segment}.log",
+    threads: wrf_ranks("runs")
+    resources:
+        tasks=lambda wildcards, threads: threads,
+        cpus_per_task=1,
+        mpi=wrf_launcher,
+        mem_mb=growing("runs", "mem_mb"),
+        runtime=wrf_minutes("runs"),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/wrf.py"
+
+
+rule compare_members:
+    """Runs that were set up to differ have diverged."""
+    input:
+        wrf_inputs("compare"),
+    output:
+        done="wrf/compare/{id}/run/done.json",
+    log:
+        "logs/compare_members/{id}.log",
+    localrule: True
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/compare_members.py"
