@@ -62,6 +62,24 @@ def frame(axes: Any, box: Box) -> None:
     _coastlines(axes, "110m" if box.east - box.west > 60 else "50m")
 
 
+def frame_in_projection(axes: Any, outline: tuple[float, float, float, float]) -> None:
+    """As `frame`, for left, right, bottom and top in the axes' own projection. Borders help to place a small domain."""
+    from cartopy import feature
+    from matplotlib.ticker import MaxNLocator
+
+    axes.set(facecolor="0.8", xlim=outline[:2], ylim=outline[2:], autoscale_on=False)
+    ticks = {name: MaxNLocator(5, steps=[1, 2, 5, 10]) for name in ("xlocs", "ylocs")}
+    labels = {"draw_labels": {"bottom": "x", "left": "y"}, "x_inline": False, "y_inline": False, "rotate_labels": False}
+    lines = axes.gridlines(color="0.4", linewidth=0.25, alpha=0.6, **ticks, **labels)
+    lines.xlabel_style = lines.ylabel_style = {"size": 6.5}
+    share = (outline[1] - outline[0]) / np.ptp(axes.projection.x_limits)
+    _coastlines(axes, "10m" if share < 0.02 else "50m")
+    for name in ("admin_1_states_provinces_lakes", "admin_0_boundary_lines_land"):
+        if share < 0.1 and _is_installed(f"cultural/ne_50m_{name}"):
+            borders = feature.NaturalEarthFeature("cultural", name, "50m")
+            axes.add_feature(borders, facecolor="none", edgecolor="0.35", linewidth=0.3, zorder=1.6)
+
+
 def shade(axes: Any, data: xr.DataArray, pixels: int, **style: Any) -> None:
     """Fill a framed map with the field. Each pixel shows the cell that it lies in, so nothing is smoothed."""
     limits, aspect = {"xlim": axes.get_xlim(), "ylim": axes.get_ylim()}, axes.get_aspect()
@@ -119,13 +137,16 @@ def _stretch(box: Box) -> float:
     return float(1 / max(np.cos(np.radians((box.south + box.north) / 2)), 0.3))
 
 
-def _coastlines(axes: Any, resolution: str) -> None:
+def _is_installed(shape: str) -> bool:
     """Only shapes that are installed are drawn: Cartopy would download others, which a compute node cannot."""
     import cartopy
 
     folders = (cartopy.config[name] for name in ("pre_existing_data_dir", "data_dir", "repo_data_dir"))
-    shape = f"shapefiles/natural_earth/physical/ne_{resolution}_coastline.shp"
-    if any(Path(folder, shape).exists() for folder in folders):
+    return any(Path(folder, f"shapefiles/natural_earth/{shape}.shp").exists() for folder in folders)
+
+
+def _coastlines(axes: Any, resolution: str) -> None:
+    if _is_installed(f"physical/ne_{resolution}_coastline"):
         axes.coastlines(resolution, linewidth=0.45)
     else:
         notes.note("The maps have no coastlines, as Natural Earth's shapes are not installed.")

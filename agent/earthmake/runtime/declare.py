@@ -104,6 +104,8 @@ def operation(
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
+        if function.__name__ in OPERATIONS:
+            raise ImportError(f"Two operations are named {function.__name__}.")
         OPERATIONS[function.__name__] = Operation(function, gives, env, version, keeps_statistics, opens_output)
         return OPERATIONS[function.__name__]
 

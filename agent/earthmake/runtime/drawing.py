@@ -153,3 +153,10 @@ def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
     """An item's dataset or ensemble, and its other keys among these."""
     rest = label_of(item, [key for key in keys if key != "dataset"])
     return ", ".join(filter(None, [item.keys.get("dataset") or ensemble_label(item), rest]))
+
+
+def title_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
+    """A panel's title: the item's name, with its domain, and with its time if it is a snapshot."""
+    when = item.data.coords.get("at_time")
+    moment = str(when.values).replace("T", " ") if when is not None and not when.ndim else ""
+    return ", ".join(filter(None, [name_of(item, list(dict.fromkeys([*keys, "domain"]))), moment]))

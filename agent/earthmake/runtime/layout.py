@@ -19,6 +19,7 @@ from . import drawing, store
 from .files import atomic, write_text
 from .findings import rows
 from .job import Job
+from .kinds import WHERE
 from .scales import Scale
 from .value import Item, Value
 
@@ -194,7 +195,9 @@ def _write_data(drawn: Drawing, path: Path) -> None:
         return
     found = list(rows(Value(items)))
     labels = list(dict.fromkeys(key for row in found for key in row["labels"]))
-    numbers = [name for name in ("value", "units", "low", "high", "n", "p") if any(name in row for row in found)]
+    numbers = [
+        name for name in ("value", "units", "low", "high", "n", "p", *WHERE) if any(name in row for row in found)
+    ]
     with atomic(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         table.writerow([*labels, *numbers])

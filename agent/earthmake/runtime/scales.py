@@ -11,8 +11,13 @@ from . import drawing, units
 from .errors import Declined
 from .value import Value
 
-WET = ("pr", "evspsbl", "mrro")
-SEQUENTIAL = {"siconc": "cmo.ice", "sfcWind": "cmo.speed", **dict.fromkeys(WET, "cmo.rain")}
+WET = ("pr", "evspsbl", "mrro", "rain")
+SEQUENTIAL = {
+    "siconc": "cmo.ice",
+    **dict.fromkeys(("sfcWind", "wspd", "wspd10"), "cmo.speed"),
+    **dict.fromkeys((*WET, "dbz", "mdbz"), "cmo.rain"),
+}
+SIGNED = ("div", "div10", "vort", "vort10", "umet", "umet10", "vmet", "vmet10", "wa", "omg")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +40,14 @@ class Scale:
         values = np.concatenate([item.data.values[np.isfinite(item.data.values)] for item in fields])
         if not values.size:
             raise Declined("The figure has no value to draw.")
-        low, high = np.percentile(values, [1, 99])
+        low, high = np.percentile(values, [0, 100] if "projection" in first.attrs else [1, 99])  # a storm is small
         if low == high:
             low, high = values.min(), values.max()
         name, variable = first.attrs.get("long_name", ""), first.attrs.get("variable", "")
         spread = any(word in name for word in ("standard deviation", "amplitude", "RMSE")) and low >= 0
         if name.startswith("month of"):
             usual, limits = "twilight", limits or (0.5, 12.5)
-        elif first.attrs.get("difference") and not spread:
+        elif (first.attrs.get("difference") or variable in SIGNED) and not spread:
             high = max(abs(low), abs(high))
             low, usual = -high, "BrBG" if variable in WET else "RdBu" if variable == "siconc" else "cmo.balance"
         elif spread:

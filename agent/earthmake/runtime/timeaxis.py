@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+import cftime
 import numpy as np
 import xarray as xr
 
@@ -10,6 +11,7 @@ from .periods import DAY, MONTH, YEAR, Period, ordinal_of
 
 # The stretch of the calendar that one step stands for. Other frequencies stand for their instant.
 STEP = {"yr": YEAR, "mon": MONTH, "day": DAY}
+INSTANT = "instant"  # the frequency of a weather model's output times, which may be uneven
 
 
 def years(data: xr.DataArray) -> np.ndarray:
@@ -31,7 +33,7 @@ def covered(data: xr.DataArray) -> Period:
     frequency = data.attrs.get("frequency", "")
     unit = STEP.get(frequency, 1)
     start, stop = ordinal_of(stamps[0]) // unit * unit, ordinal_of(stamps[-1]) // unit * unit + unit
-    if frequency not in ("yr", "mon", "instant"):
+    if frequency not in ("yr", "mon", INSTANT):
         # A record that reaches the last step of a day or a month covers that day or month.
         length = timedelta(days=float(data["days"][-1]))
         before, after = stamps[0] - length, stamps[-1] + length
@@ -78,3 +80,31 @@ def decimal_years(data: xr.DataArray) -> np.ndarray:
             for stamp in data["time"].values
         ]
     )
+
+
+def reweighed(data: xr.DataArray) -> xr.DataArray:
+    """Each instant stands for half the way to its neighbours, which makes a mean over time the trapezoidal one."""
+    gaps = np.diff(hours(data, data["time"].values[0])) / 24
+    return data.assign_coords(days=("time", (np.append(gaps, 0) + np.append(0, gaps)) / 2 if gaps.size else [1 / 24]))
+
+
+def origin(series: list[xr.DataArray]) -> Any:
+    """The start of the earliest of these runs, or None if they do not overlap in time."""
+    if (
+        max(ordinal_of(data["time"].values[0]) for data in series)
+        > min(ordinal_of(data["time"].values[-1]) for data in series)
+        and len({data.attrs.get("run_start") for data in series}) > 1
+    ):
+        return None
+    return min(map(_start, series))
+
+
+def hours(data: xr.DataArray, since: Any = None) -> np.ndarray:
+    """Since a date, or since the start of the item's run."""
+    since = since or _start(data)
+    return np.array([(stamp - since) / timedelta(hours=1) for stamp in data["time"].values])
+
+
+def _start(data: xr.DataArray) -> Any:
+    first, start = data["time"].values[0], data.attrs.get("run_start")
+    return cftime.datetime.strptime(start, "%Y-%m-%d_%H:%M:%S", calendar=first.calendar) if start else first

@@ -1,11 +1,13 @@
 """Line and bar figures."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
 
-from .. import drawing, timeaxis
+from .. import drawing, overlays, timeaxis
 from ..declare import operation
 from ..drawing import Limits, Title, Width
 from ..errors import Declined
@@ -47,6 +49,7 @@ def series(
     overlay: Overlay = None,
     reference: Reference = None,
     colour: Annotated[str | None, "the key that colours the lines"] = None,
+    mark: Annotated[Literal["min", "max"] | None, "mark this extreme of each line, with its value and time"] = None,
     limits: Limits = None,
     title: Title = "",
     width: Width = "double",
@@ -60,20 +63,28 @@ def series(
     crowded = len(groups) > MOST_IN_LEGEND
     colours = dict.fromkeys(groups, "0.6") if crowded else drawing.colours_of(groups)
     thin = {"linewidth": 0.5, "alpha": 0.6} if len(lines) > MOST_IN_LEGEND or overlay else {"linewidth": 1.2}
+    hourly = all(item.data.attrs.get("frequency") == timeaxis.INSTANT for item in (*lines, *tops, *references))
+    origin = timeaxis.origin([item.data for item in (*lines, *tops, *references)]) if hourly else None
+    along = partial(timeaxis.hours, since=origin) if hourly else _calendar_positions
 
     def draw(axes: Any) -> None:
         for item in lines:
             group = drawing.label_of(item, keys)
             label = f"Each of {len(lines)} series" if crowded else group or drawing.name_of(item, [])
-            _line(axes, item.data, color=colours[group], label=label, **thin)
+            _line(axes, item.data, along, color=colours[group], label=label, **thin)
+        for item in lines if mark and not crowded else ():
+            name = drawing.label_of(item, drawing.telling_keys(lines))
+            overlays.mark_on_line(axes, along(item.data), item.data, str(mark), name)
         for number, item in enumerate(tops):
             own = None if crowded or not colour else colours.get(item.keys.get(colour, ""))
             plain = ("#B2182B" if reference else "black", DASHES[number % 4])
             style = dict(zip(("color", "linestyle"), (own, "-") if own else plain, strict=True))
-            _line(axes, item.data, linewidth=1.8, label=drawing.name_of(item, drawing.telling_keys(tops)), **style)
+            _line(
+                axes, item.data, along, linewidth=1.8, label=drawing.name_of(item, drawing.telling_keys(tops)), **style
+            )
         for number, item in enumerate(references):
             label = drawing.name_of(item, drawing.telling_keys(references))
-            _line(axes, item.data, color="black", linestyle=DASHES[number % 4], linewidth=1.4, label=label)
+            _line(axes, item.data, along, color="black", linestyle=DASHES[number % 4], linewidth=1.4, label=label)
         if "month" in first.dims:
             axes.set_xticks(range(1, 13), [name[0] for name in MONTH_NAMES])
         else:
@@ -83,6 +94,11 @@ def series(
         axes.margins(x=0.01)
         axes.set(xlabel="Month" if "month" in first.dims else "Year", ylabel=drawing.axis_label(first), ylim=limits)
         axes.grid(axis="y")
+        if hourly:
+            overlays.label_hours(axes.xaxis, origin)
+        if "reason" in first.attrs and all(item.data.isnull().all() for item in lines):
+            axes.set(xlim=along(first)[[0, -1]] + [0, 1e-6], yticks=[])
+            overlays.remark(axes, first.attrs["reason"])
 
     return Drawing([Panel(draw, [*lines, *tops, *references], least_height=2.4)], title, width)
 
@@ -169,12 +185,16 @@ def _rule(axes: Any, data: xr.DataArray, label: str, colour: Any, dashes: str, s
         axes.axvspan(float(data["low"]), float(data["high"]), color=colour, alpha=0.12, linewidth=0, label=label)
 
 
-def _line(axes: Any, data: xr.DataArray, **style: Any) -> None:
+def _calendar_positions(data: xr.DataArray) -> np.ndarray:
     if "month" in data.dims:
-        x = data["month"].values
-    else:
-        x = timeaxis.years(data) if data.attrs["frequency"] == "yr" else timeaxis.decimal_years(data)
-    axes.plot(x, data.values, marker="o" if len(x) == 1 else "", **style)
+        return data["month"].values
+    return timeaxis.years(data) if data.attrs["frequency"] == "yr" else timeaxis.decimal_years(data)
+
+
+def _line(axes: Any, data: xr.DataArray, along: Callable[[xr.DataArray], np.ndarray], **style: Any) -> None:
+    x = along(data)
+    sparse = len(x) == 1 or (len(x) < 30 and data.attrs.get("frequency") == timeaxis.INSTANT)
+    axes.plot(x, data.values, marker="o" if sparse else "", markersize=6 if len(x) == 1 else 2.5, **style)
     if "low" in data.coords:
         axes.fill_between(x, data["low"], data["high"], color=style["color"], alpha=0.2, linewidth=0)
         axes.fill_between([], [], color="0.85", label=data.attrs.get("interval", "Interval"))

@@ -1,4 +1,4 @@
-"""Figures along latitude, longitude, height, depth or lag: profiles and sections."""
+"""Figures along latitude, longitude, distance, height, depth or lag: profiles and sections."""
 
 from functools import partial
 from typing import Annotated, Any
@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import drawing, timeaxis
+from .. import drawing, overlays, timeaxis
 from ..declare import operation
 from ..drawing import Limits, Title, Width
 from ..errors import Declined, listing
@@ -17,7 +17,7 @@ from ..value import Value
 from .charts import DASHES, MOST_IN_LEGEND, Overlay, Reference
 
 # A section's vertical axis is the earlier of its two.
-AXES = ("level", "time", "month", "lag", "lat", "lon")
+AXES = ("level", "time", "month", "lag", "lat", "lon", "radius", "distance")
 MOST_PANELS = 48
 
 
@@ -36,11 +36,19 @@ def _check(count: int, allowed: tuple[str, ...], *values: Value[Kind] | None, li
 
 
 def _positions(data: xr.DataArray, dim: str) -> np.ndarray:
+    if dim == "time" and data.attrs["frequency"] == timeaxis.INSTANT:
+        return timeaxis.hours(data, timeaxis.origin([data]))
     return timeaxis.decimal_years(data) if dim == "time" else data[dim].values
 
 
 def _label(axis: Any, data: xr.DataArray, dim: str) -> None:
     unit = data[dim].attrs.get("units", "")
+    if "long_name" in data[dim].attrs and (dim in ("radius", "distance") or data[dim].attrs.get("positive") == "up"):
+        axis.set_label_text(f"{data[dim].attrs['long_name']} ({unit})")
+        return
+    if dim == "time" and data.attrs["frequency"] == timeaxis.INSTANT:
+        overlays.label_hours(axis, timeaxis.origin([data]))
+        return
     level = {"m": "Depth (m)", "hPa": "Pressure (hPa)"}.get(unit, "Level")
     names = {"level": level, "lag": f"Lead of the index ({unit}s)", "lat": "Latitude", "lon": "Longitude"}
     axis.set_label_text(names.get(dim) or {"time": "Year", "month": "Month"}[dim])
@@ -55,7 +63,9 @@ def _label(axis: Any, data: xr.DataArray, dim: str) -> None:
 
 
 def _profile(value: Any, overlay: Any, reference: Any, limits: Any, width: str) -> None:
-    _check(1, ("level", "lag", "lat", "lon"), value, overlay, reference, limits=limits, width=width)
+    _check(
+        1, ("level", "lag", "lat", "lon", "radius", "distance"), value, overlay, reference, limits=limits, width=width
+    )
 
 
 @operation(gives=_profile)
@@ -67,7 +77,7 @@ def profile(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A line for each item against latitude, longitude or lag, or down the levels. Intervals are shaded."""
+    """A line for each item against latitude, longitude, distance or lag, or down the levels. Intervals are shaded."""
     lines = drawing.unfolded(value, AXES)
     first = lines.items[0].data
     (dim,) = map(str, first.dims)
@@ -118,13 +128,15 @@ def section(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """Each item in colours over two axes, such as depth and latitude, or time and longitude. No value is grey."""
+    """Each item in colours over two axes, such as depth and latitude, or height and radius. No value is grey."""
     fields = drawing.unfolded(value, AXES)
     first, keys = fields.items[0].data, drawing.telling_keys(fields)
+    if "reason" in first.attrs and all(item.data.isnull().all() for item in fields):
+        return Drawing([overlays.no_value(fields.items[0])], title, width)
     signed = first.attrs.get("variable") == "amoc"  # a streamfunction's sign is its sense of turning
     scale = Scale.of(fields.map(lambda data: data.assign_attrs(difference=1)) if signed else fields, limits, colours)
     panels = [
-        Panel(partial(_shade, data=item.data), [item], drawing.name_of(item, keys), 0.5, 1.7, scale=scale)
+        Panel(partial(_shade, data=item.data), [item], drawing.title_of(item, keys), 0.5, 1.7, scale=scale)
         for item in fields
     ]
     return Drawing(panels, title, width)
@@ -135,7 +147,11 @@ def _shade(axes: Any, data: xr.DataArray, **style: Any) -> None:
     if across == "lat" and up != "level":
         up, across = across, up
     values = data.transpose(up, across).values
-    axes.pcolormesh(_positions(data, across), _positions(data, up), values, rasterized=True, **style)
+    where = _positions(data, across), _positions(data, up)
+    if across in ("radius", "distance") and min(values.shape) > 1:  # these values are interpolated, not a cell's
+        axes.contourf(*where, values, style["norm"].boundaries, extend=style["norm"].extend, **style)
+    else:
+        axes.pcolormesh(*where, values, rasterized=True, **style)
     if up == "level":
         axes.set_ylim(max(axes.get_ylim()[0], 0), None)
     axes.set_facecolor("0.8")

@@ -1,17 +1,34 @@
 """A cyclone's centre and track."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
 
 from .. import notes, sphere
+from ..align import joint_kind
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
-from ..wrfout.places import positions, require_snapshots, seconds, track_of
+from ..wrfout.places import (
+    FASTEST,
+    places,
+    positions,
+    require_same_times,
+    require_snapshots,
+    require_track,
+    seconds,
+    series_of,
+    track_of,
+)
 
-FASTEST = 45.0  # m/s: no cyclone travels so fast
+DEVIATIONS = {
+    "across": "track deviation to the right",
+    "along": "track deviation ahead",
+    "north": "northward track deviation",
+    "east": "eastward track deviation",
+    "distance": "distance between the tracks",
+}
 
 
 def _centre(kind: Kind) -> Kind:
@@ -69,3 +86,61 @@ def _edge(field: xr.DataArray, row: Any, column: Any) -> str:
     }
     side = next((f"{name} edge" for name, there in sides.items() if there), "edge of the data")
     return side if row < 0 else f"{side} ({field.values[row, column]:.1f} {field.attrs['units']} at first)"
+
+
+def _deviation(kind: Kind, other: Kind, component: str) -> Kind:
+    for name, track in {"from": kind, "other": other}.items():
+        track.require("time")
+        require_track(track, name)
+    return joint_kind(kind, other).but(name=DEVIATIONS[component], units="km", difference=True)
+
+
+@operation(gives=_deviation, keeps_statistics=True)
+def track_deviation(
+    data: xr.DataArray,
+    other: Annotated[xr.DataArray, "the track to measure from, such as the control's"],
+    component: Annotated[
+        Literal["across", "along", "north", "east", "distance"], "which part of the offset"
+    ] = "across",
+) -> xr.DataArray:
+    """How far a track lies from another at each time, along the great circle.
+
+    `across` is positive to the right of the other's motion and `along` ahead of it. That motion is taken between
+    the times before and after.
+    """
+    require_same_times(data, other)
+    lat, lon = places(other)
+    east, north = sphere.offset(lat, lon, *places(data))
+    if component in ("across", "along"):
+        u, v = _motion(other)
+        speed = np.where(np.hypot(u, v) > 1e-6, np.hypot(u, v), np.nan)
+        metres = (east * v - north * u if component == "across" else east * u + north * v) / speed
+    else:
+        metres = {"north": north, "east": east, "distance": np.hypot(east, north)}[component]
+    return series_of(data, metres / 1000)
+
+
+def _speed(kind: Kind, component: str) -> Kind:
+    kind.require("time")
+    require_track(kind, "from")
+    name = "speed of travel" if component == "speed" else f"{component}ward motion"
+    return kind.but(name=name, units="m s-1", difference=False)
+
+
+@operation(gives=_speed, keeps_statistics=True)
+def track_speed(
+    data: xr.DataArray, component: Annotated[Literal["speed", "east", "north"], "which part of the motion"] = "speed"
+) -> xr.DataArray:
+    """How fast a track's position moves, between the times before and after. At the ends it is one-sided."""
+    u, v = _motion(data)
+    return series_of(data, {"speed": np.hypot(u, v), "east": u, "north": v}[component])
+
+
+def _motion(track: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
+    if track.sizes["time"] < 2:
+        raise Declined("A track's motion needs two times or more.")
+    (lat, lon), time, steps = places(track), seconds(track), np.arange(track.sizes["time"])
+    before, after = np.maximum(steps - 1, 0), np.minimum(steps + 1, steps[-1])
+    ahead, behind = (np.array(sphere.offset(lat, lon, lat[step], lon[step])) for step in (after, before))
+    u, v = (ahead - behind) / (time[after] - time[before])
+    return u, v

@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 
 from ..declare import operation
+from ..errors import Declined
 from ..grids import SPACE
 from ..kinds import Kind
 from .arithmetic import subtract
@@ -13,15 +14,21 @@ from .ensemble import common_kind, ensemble_mean, stacked
 from .parameters import check_confidence
 
 
-def _effect(kinds: list[Kind], control: list[Kind], confidence: float) -> Kind:
+def _effect(kinds: list[Kind], control: list[Kind] | None, confidence: float) -> Kind:
     check_confidence(confidence)
+    if control is None:
+        if not all(kind.difference for kind in kinds):
+            raise Declined("It needs a `control`, unless the items are differences already.")
+        return common_kind(kinds)
     return common_kind([subtract.check(kind, other=other) for kind, other in zip(kinds, control, strict=True)])
 
 
 @operation(gives=_effect)
 def effect(
     items: list[xr.DataArray],
-    control: Annotated[list[xr.DataArray], "the step with the control's members"],
+    control: Annotated[
+        list[xr.DataArray] | None, "the control's step, unless the items are differences from it"
+    ] = None,
     confidence: Annotated[float, "the level of the interval, and of the test"] = 0.95,
 ) -> xr.DataArray:
     """Treatment minus control, averaged over members, with whether that stands out from the noise between them.
@@ -32,7 +39,7 @@ def effect(
     """
     from scipy.special import stdtr
 
-    differences = [subtract(item, other=other) for item, other in zip(items, control, strict=True)]
+    differences = [subtract(item, other=other) for item, other in zip(items, control or (), strict=False)] or items
     mean: xr.DataArray = ensemble_mean(differences, confidence=confidence)
     is_field = bool(set(mean.dims) & set(SPACE))
     if len(items) == 1:

@@ -1,20 +1,23 @@
 """Maps, with coastlines and a projection that suits the region."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
 
-from .. import basemap, drawing
+from .. import basemap, drawing, overlays
 from ..declare import operation
 from ..drawing import Limits, Title, Width
 from ..errors import Declined
-from ..grids import SPACE, Box
+from ..grids import SPACE
 from ..kinds import Kind
 from ..layout import Drawing, Panel
 from ..scales import Scale
 from ..value import Item, Value
+from ..wrfout.places import require_track
+from ..wrfout.projection import outline, projection_of
 
 MOST_PANELS = 48
 
@@ -23,6 +26,7 @@ def _map(
     value: Value[Kind],
     stipple: Value[Kind] | None,
     contours: Value[Kind] | None,
+    track: Value[Kind] | None,
     limits: tuple[float, float] | None,
     width: str,
 ) -> None:
@@ -32,12 +36,16 @@ def _map(
     for item in (*value, *(stipple or ()), *(contours or ())):
         item.data.require("lon", "x", "cell")
         if "time" in item.data.dims:
-            raise Declined("It draws fields with no time axis. Put `time_mean` or `trend` before it.")
+            raise Declined("It draws fields with no time axis. Put `time_mean`, `trend` or `snapshot` before it.")
     for item in value:
         if stipple and drawing.partner(item, stipple, "stipple").units not in ("1", None):
             raise Declined("`stipple` takes a field of ones and zeros, as from `significant` or `agreement`.")
         if contours:
             drawing.partner(item, contours, "contours").require("lon", "x")
+        if track:
+            require_track(drawing.partner(item, track, "track"), "track")
+        if "model_level" in item.data.dims:
+            raise Declined("It does not draw all of a model's levels. Give `getvar` a `level`.")
     panels = sum(len(item.data.levels or [0]) * (12 if "month" in item.data.dims else 1) for item in value)
     if panels > MOST_PANELS:
         raise Declined(f"It would draw {panels} panels, and {MOST_PANELS} is the most. Select or reduce first.")
@@ -48,6 +56,9 @@ def map(  # plans call it this
     value: Value,
     stipple: Annotated[Value | None, "a step from `significant` or `agreement`, dotted where it holds"] = None,
     contours: Annotated[Value | None, "a step to draw on top as contour lines"] = None,
+    track: Annotated[Value | None, "a step from `storm_centre`, to draw on top"] = None,
+    mark: Annotated[Literal["min", "max"] | None, "mark this extreme, with its value"] = None,
+    marker: Annotated[Literal["star", "box"], "a box holds the cells around it that reach half of it"] = "star",
     limits: Limits = None,
     colours: Annotated[str | None, "a colour map of Matplotlib or cmocean: viridis, cmo.rain"] = None,
     title: Title = "",
@@ -55,7 +66,7 @@ def map(  # plans call it this
 ) -> Drawing:
     """A map of each item, in panels with one colour scale. A difference has zero in the middle of its scale.
 
-    Cells with no value are grey.
+    Cells with no value are grey. WRF output is drawn in its run's projection.
     """
     fields = drawing.unfolded(value, SPACE)
     box = basemap.box_around([item.data for item in fields])
@@ -68,21 +79,29 @@ def map(  # plans call it this
     for item in fields:
         tops = {name: drawing.partner(item, layer, name) for name, layer in layers.items()}
         shown = [item, *(Item(item.keys, top) for top in tops.values())]
-        draw = partial(_draw, data=item.data, box=box, pixels=pixels, **tops)
-        panels.append(Panel(draw, shown, drawing.name_of(item, keys), aspect, 0.6, projection, scale))
+        frame, shape = partial(basemap.frame, box=box), aspect
+        if own := projection_of(item.data):
+            left, right, bottom, top = edges = outline(own, item.data)
+            frame, shape = partial(basemap.frame_in_projection, outline=edges), (top - bottom) / (right - left)
+        path = drawing.partner(item, track, "track") if track else None
+        shown += [] if path is None else [Item(item.keys, path)]
+        draw = partial(_draw, data=item.data, frame=frame, pixels=pixels, track=path, mark=(mark, marker), **tops)
+        panels.append(Panel(draw, shown, drawing.title_of(item, keys), shape, 0.6, own or projection, scale))
     return Drawing(panels, title, width, 1 if aspect < 0.3 and len(panels) <= 6 else None)
 
 
 def _draw(
     axes: Any,
     data: xr.DataArray,
-    box: Box,
+    frame: Callable[[Any], None],
     pixels: int,
+    track: xr.DataArray | None,
+    mark: tuple[str | None, str],
     stipple: xr.DataArray | None = None,
     contours: xr.DataArray | None = None,
     **style: Any,
 ) -> None:
-    basemap.frame(axes, box)
+    frame(axes)
     basemap.shade(axes, data, pixels, **style)
     axes.set_autoscale_on(False)
     if stipple is not None:
@@ -91,6 +110,12 @@ def _draw(
         axes.plot(x[marked > 0.5], y[marked > 0.5], ".", color="black", markersize=1.6, markeredgewidth=0, label=label)
     if contours is not None:
         _contour(axes, contours)
+    if track is not None:
+        overlays.track(axes, track, dated=True, color="black", label="Track, with times in UTC")
+        if track.isnull().all() and "reason" in track.attrs:
+            overlays.remark(axes, track.attrs["reason"])
+    if mark[0]:
+        overlays.mark_on_map(axes, data, mark[0], mark[1])
 
 
 def _contour(axes: Any, data: xr.DataArray) -> None:

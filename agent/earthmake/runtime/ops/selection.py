@@ -43,7 +43,8 @@ def in_period(data: xr.DataArray, period: str) -> xr.DataArray:
     first, last = np.searchsorted(steps, [wanted.start, wanted.stop])
     if first == last:
         raise Declined(f"No time step lies in {period}.")
-    return data.isel(time=slice(first, last))
+    data = data.isel(time=slice(first, last))
+    return timeaxis.reweighed(data) if data.attrs.get("frequency") == timeaxis.INSTANT else data
 
 
 def level_index(kind: Kind, level: str) -> int:

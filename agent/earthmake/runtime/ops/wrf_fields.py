@@ -8,19 +8,20 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, sphere, units
+from .. import notes, sphere, timeaxis, units
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import WRF_OUTPUT, Kind
 from ..periods import Period, ordinal_of
 from ..readers.netcdf import opened
-from ..readers.wrfout import FREQUENCY, parse_time
+from ..readers.wrfout import parse_time
 from ..wrfout.frame import Frame
 from ..wrfout.levels import Levels, parse_levels
 from ..wrfout.table import Field, field_named, fields
 
 LevelList = list[str] | dict[str, str] | None
 LAYERS = {"volume": "model_level", "soil": "soil_layer"}
+AXES = {"hPa": {"units": "hPa"}, "m": {"units": "m", "positive": "up", "long_name": "Height above sea level"}}
 FROM_PHYSICS = ("HFX", "LH", "GRDFLX", "SWDOWN", "GLW", "OLR", "PBLH")
 
 
@@ -52,7 +53,7 @@ def _environment(name: str, level: str | None, levels: LevelList) -> str:
     return "wrf" if field_named(name).source == "wrf_python" or level or levels else "core"
 
 
-@operation(gives=_field, env=_environment, opens_output=True)
+@operation(gives=_field, env=_environment, keeps_statistics=True, opens_output=True)
 def getvar(
     data: xr.DataArray,
     name: Annotated[str, f"{', '.join(fields())}, or another variable of the files"],
@@ -67,17 +68,22 @@ def getvar(
     """
     field = field_named(name)
     result = _read(data, field, _levels(level, levels))
-    start = data.attrs["run_start"]
-    if name in FROM_PHYSICS and start and data["time"].values[0] == parse_time(start):
+    if name in FROM_PHYSICS and _times(data)[0][:16] == data.attrs["run_start"][:16].replace("_", "T"):
         notes.warn(f"{name} is zero at the start of a run, before any physics. Leave that time out with `trim`.")
     if name.startswith("wdir"):
         notes.warn("A mean or difference of directions is wrong across north. Average umet and vmet instead.")
     return result.isel(level=0, drop=True) if level is not None else result
 
 
+def _times(data: xr.DataArray) -> list[str]:
+    if "time" in data.dims:
+        return [time.isoformat() for time in data["time"].values]
+    return [next(time for time in json.loads(data.attrs["wrfout"])["steps"] if time.startswith(data["at_time"].item()))]
+
+
 def _read(data: xr.DataArray, field: Field, levels: Levels | None) -> xr.DataArray:
     files, record = json.loads(data.attrs["wrfout"]), notes.later()
-    steps = [files["steps"][time.isoformat()] for time in data["time"].values]
+    steps = [files["steps"][time] for time in _times(data)]
     rows, columns, outside = data["y"].values[:, None], data["x"].values, data["area"].values == 0
 
     def at(path: str, index: int) -> np.ndarray:
@@ -98,12 +104,14 @@ def _read(data: xr.DataArray, field: Field, levels: Levels | None) -> xr.DataArr
     with opened(steps[0][0]) as file:
         variable = file.variables.get(field.name) if field.source == "stored" else None
         soil = any(dim.startswith("soil") for dim in getattr(variable, "dimensions", ()))
-        attrs = {"units": field.units or _stored_units(variable), "wrfout": ""}
+        attrs = {"units": field.units or _stored_units(variable), "wrfout": "", "variable": field.name}
     coords: dict[Any, Any] = dict(data.coords.variables)
     layers = [] if first.ndim == 2 else ["level" if levels else LAYERS["soil" if soil else "volume"]]
     for dim in layers:
-        coords[dim] = (dim, list(levels.values), {"units": levels.units}) if levels else np.arange(1, len(first) + 1)
-    return xr.DataArray(values, coords, ["time", *layers, "y", "x"], attrs=attrs)
+        coords[dim] = (dim, list(levels.values), AXES[levels.units]) if levels else np.arange(1, len(first) + 1)
+    if "time" in data.dims:
+        return xr.DataArray(values, coords, ["time", *layers, "y", "x"], attrs=attrs)
+    return xr.DataArray(values[0], coords, [*layers, "y", "x"], attrs=attrs)
 
 
 def _stored_units(variable: Any) -> str:
@@ -118,6 +126,7 @@ def _stored_units(variable: Any) -> str:
 
 def _total(kind: Kind) -> Kind:
     _require_output(kind)
+    kind.require("time")
     return kind.at_one_time().but(name="total precipitation", units="mm")
 
 
@@ -141,7 +150,7 @@ def rain_total(data: xr.DataArray) -> xr.DataArray:
     total = after.copy(data=after.values - earlier)
     if (total < -0.01).any() and "time" not in rain["lat"].dims:
         raise Declined("The accumulated precipitation falls between the two times, so the run has reset it.")
-    return total.clip(min=0).assign_attrs(wrfout="")
+    return total.clip(min=0).assign_attrs(wrfout="", variable="rain")
 
 
 def _trimmed(kind: Kind, spin_up: str | None, boundary: int) -> Kind:
@@ -156,7 +165,7 @@ def _trimmed(kind: Kind, spin_up: str | None, boundary: int) -> Kind:
     if spin_up is not None:
         kind.require("time")
         length = timedelta(minutes=round(units.magnitude(spin_up, "min")))
-        if kind.frequency != FREQUENCY or length < timedelta(0):
+        if kind.frequency != timeaxis.INSTANT or length < timedelta(0):
             raise Declined("A spin-up is a length of time, such as 6 h, at the start of WRF output.")
         if kind.period:
             start = ordinal_of(parse_time(f"{Period(kind.period.start, kind.period.start + 1)}"[:16] + ":00") + length)
@@ -177,5 +186,6 @@ def trim(
         data = data.isel(y=slice(boundary, -boundary), x=slice(boundary, -boundary))
     if spin_up is not None:
         times = data["time"].values
-        data = data.isel(time=times >= times[0] + timedelta(minutes=round(units.magnitude(spin_up, "min"))))
+        kept = times >= times[0] + timedelta(minutes=round(units.magnitude(spin_up, "min")))
+        data = timeaxis.reweighed(data.isel(time=kept))
     return data

@@ -7,7 +7,6 @@ fields and times that a plan uses are ever read. `y` and `x` count the file's ce
 import json
 import re
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import Any
 
 import cftime
@@ -19,16 +18,16 @@ from ..errors import Declined
 from ..kinds import WRF_OUTPUT, Grid, Kind
 from ..periods import Period
 from ..sphere import step_lengths
+from ..timeaxis import INSTANT, reweighed
 from .netcdf import opened
 
-FREQUENCY = "instant"
 PROJECTION = ("MAP_PROJ", "TRUELAT1", "TRUELAT2", "STAND_LON", "MOAD_CEN_LAT", "POLE_LAT", "POLE_LON", "DX", "DY")
 SAME_PLACE = 1e-4  # degrees
 
 
 def output_kind(period: Period, grid: Grid) -> Kind:
     """What the checker knows of a domain's output. The grid's shape is (south_north, west_east), in cells."""
-    return Kind(frozenset({"time", "y", "x"}), "1", WRF_OUTPUT, frequency=FREQUENCY, period=period, grid=grid)
+    return Kind(frozenset({"time", "y", "x"}), "1", WRF_OUTPUT, frequency=INSTANT, period=period, grid=grid)
 
 
 def is_wrfout(file: Any) -> bool:
@@ -45,7 +44,7 @@ def load(paths: Sequence[str], lazy: bool) -> xr.DataArray:
     first: dict[str, Any] = {}
     for path in sorted(paths, key=_first_time):
         with opened(path) as file:
-            header = _header(file)
+            header = header_of(file)
             first = first or header | {"path": path, "area": _cell_areas(file)}
             if differing := [name for name, entry in header.items() if entry != first[name]]:
                 raise Declined(f"It is not of the same run and domain as {first['path']}: its {differing[0]} differs.")
@@ -62,7 +61,6 @@ def load(paths: Sequence[str], lazy: bool) -> xr.DataArray:
     dims, (rows, columns) = ("time", "y", "x"), lat[0].shape
     coords = {
         "time": np.array(times, dtype=object),
-        "days": ("time", _days(times)),
         "y": np.arange(rows),
         "x": np.arange(columns),
         "lat": (dims, np.stack(lat)) if moves else (dims[1:], lat[0]),
@@ -70,9 +68,10 @@ def load(paths: Sequence[str], lazy: bool) -> xr.DataArray:
         "area": (dims[1:], first["area"]),
     }
     files = {"lazy": lazy, "steps": {time.isoformat(): steps[time] for time in times}}
-    attrs = {"units": "1", "long_name": WRF_OUTPUT, "frequency": FREQUENCY}
+    attrs = {"units": "1", "long_name": WRF_OUTPUT, "frequency": INSTANT}
     attrs |= {"wrfout": json.dumps(files), "projection": first["projection"], "run_start": first["start"]}
-    return xr.DataArray(np.broadcast_to(np.float32(0), (len(times), rows, columns)), coords, dims, attrs=attrs)
+    empty = np.broadcast_to(np.float32(0), (len(times), rows, columns))
+    return reweighed(xr.DataArray(empty, coords, dims, attrs=attrs))
 
 
 def read_times(file: Any) -> list[Any]:
@@ -121,14 +120,15 @@ def _first_time(path: str) -> Any:
         return read_times(file)[0]
 
 
-def _header(file: Any) -> dict[str, Any]:
+def header_of(file: Any) -> dict[str, Any]:
     if not is_wrfout(file) or not {"DX", "DY"} <= set(file.ncattrs()):
         raise Declined("It is not a WRF history file.")
+    start = str(getattr(file, "SIMULATION_START_DATE", ""))
     return {
         "shape": [len(file.dimensions[dim]) for dim in ("south_north", "west_east")],
         "projection": json.dumps({name: round(float(getattr(file, name, 0)), 4) for name in PROJECTION}),
         "domain": int(getattr(file, "GRID_ID", 1)),
-        "start": str(getattr(file, "SIMULATION_START_DATE", "")),
+        "start": start and parse_time(start).strftime("%Y-%m-%d_%H:%M:%S"),
     }
 
 
@@ -146,11 +146,3 @@ def _compare(file: Any, index: int, path: str, earlier: int) -> None:
     with opened(path) as other:
         if name in other.variables and np.abs(stored(file, name, index) - stored(other, name, earlier)).max() > 1e-3:
             notes.warn("Two files hold different fields for one time. Those of the earlier file are used.")
-
-
-def _days(times: list[Any]) -> np.ndarray:
-    """Each time stands for half the way to its neighbours, which makes a mean over time the trapezoidal one."""
-    if len(times) == 1:
-        return np.array([1 / 24])
-    gaps = np.array([gap / timedelta(days=1) for gap in np.diff(np.array(times, dtype=object))])
-    return (np.append(gaps, 0) + np.append(0, gaps)) / 2

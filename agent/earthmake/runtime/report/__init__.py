@@ -11,7 +11,7 @@ import jinja2
 from ..drawing import pretty_units
 from ..files import write_text
 from ..job import Job
-from .answer import answer_lines, label_text, number
+from .answer import answer_lines, label_text, number, whereabouts
 from .commentary import read_commentary, warnings_of
 
 
@@ -48,12 +48,13 @@ def _read(path: str) -> Any:
 
 def _table(entry: dict[str, Any], findings: list[dict[str, Any]], about: dict[str, str]) -> dict[str, Any]:
     rows = [row for row in findings if row["name"] == entry["name"]]
+    rows = [row | {"at": at} if (at := whereabouts(row)) else row for row in rows]
     return {
         **entry,
         **about,
         "rows": rows,
         "columns": list(dict.fromkeys(key for row in rows for key in row["labels"])),
-        "extras": [name for name in ("low", "p", "n") if any(name in row for row in rows)],
+        "extras": [name for name in ("low", "p", "n", "at", "verdict") if any(name in row for row in rows)],
     }
 
 

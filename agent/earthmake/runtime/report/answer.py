@@ -71,7 +71,9 @@ def _amount(row: dict[str, Any], table: dict[str, Any]) -> str:
         details.append(f"{table['interval'] or 'interval'}: {number(row['low'])} to {number(row['high'])}")
     if "n" in row and table["counted"]:
         details.append(f"{row['n']} {table['counted']}{'' if row['n'] == 1 else 's'}")
-    amount = _quantity(row) + whereabouts(row) + (f" ({'; '.join(details)})" if details else "")
+    amount = " at ".join(filter(None, [_quantity(row), whereabouts(row)])) + (
+        f" ({'; '.join(details)})" if details else ""
+    )
     return amount + (f". {row['verdict']}" if "verdict" in row else "")
 
 
@@ -79,4 +81,4 @@ def whereabouts(row: dict[str, Any]) -> str:
     """When and where an extreme or a point of a track lies."""
     parts = [row[name] for name in ("at_time", "at_level", "at_distance") if name in row]
     parts += [in_words(row["at_lat"], row["at_lon"])] if "at_lat" in row and "at_lon" in row else []
-    return f" at {', '.join(parts)}" if parts else ""
+    return ", ".join(parts)

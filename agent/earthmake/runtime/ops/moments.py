@@ -1,0 +1,67 @@
+"""Single times of WRF output, and every few of them."""
+
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, timeaxis, units
+from ..declare import operation
+from ..errors import Declined, listing
+from ..findings import dimension_labels
+from ..kinds import Kind
+from ..periods import Period
+from ..wrfout.places import seconds
+from .selection import within
+
+
+def _snapshot(kind: Kind, time: str | None, when: Kind | None) -> Kind:
+    kind.require("time")
+    if (time is None) == (when is None) or (when and when.dims):
+        raise Declined("It needs either a `time`, or `when`: one number from `time_min` or `time_max`.")
+    if time not in (None, "first", "last"):
+        within(kind, str(time))
+    return kind.at_one_time().but(period=None)
+
+
+@operation(gives=_snapshot, keeps_statistics=True, opens_output=True)
+def snapshot(
+    data: xr.DataArray,
+    time: Annotated[str | None, "first, last, or one of the data's times: 2020-09-02T12"] = None,
+    when: Annotated[
+        xr.DataArray | None, "or a step from `time_min` or `time_max`, for the time of that extreme"
+    ] = None,
+) -> xr.DataArray:
+    """The data at one time step, with no time axis. Nothing is interpolated."""
+    labels = [str(label) for label in dimension_labels(data, "time")[1]]
+    if when is not None:
+        if "at_time" not in when.coords or when.isnull():
+            cause = when.attrs.get("reason", "") if when.isnull() else "It must come from `time_min` or `time_max`."
+            raise Declined(f"`when` gives no time. {cause}")
+        time = str(when["at_time"].values)
+    if time in ("first", "last"):
+        found = [0 if time == "first" else len(labels) - 1]
+    else:
+        wanted, steps = Period.parse(str(time)), timeaxis.steps(data)
+        found = np.flatnonzero((wanted.start <= steps) & (steps < wanted.stop)).tolist()
+    if len(found) != 1:
+        raise Declined(f"{time} is not one of the data's times: {listing(labels)}.")
+    return data.isel(time=found[0]).drop_vars(["time", "days"]).assign_coords(at_time=labels[found[0]])
+
+
+def _subsample(kind: Kind, every: str) -> Kind:
+    kind.require("time")
+    if kind.frequency != timeaxis.INSTANT or units.magnitude(every, "min") < 1:
+        raise Declined("It takes WRF output, and a time of a minute or more, such as 6 h.")
+    return kind
+
+
+@operation(gives=_subsample, keeps_statistics=True, opens_output=True)
+def subsample(data: xr.DataArray, every: Annotated[str, "6 h"]) -> xr.DataArray:
+    """Keep the output times that lie a multiple of a step after the first. Those that were not saved are missed."""
+    step, minutes = round(units.magnitude(every, "min")), (seconds(data) // 60).astype(int)
+    kept = minutes % step == 0
+    if kept.sum() <= minutes[-1] // step:
+        hours = listing(f"{minute / 60:g}" for minute in minutes[kept])
+        notes.warn(f"The output was not saved every {every}. Only the hours {hours} after its first time are used.")
+    return timeaxis.reweighed(data.isel(time=kept))
