@@ -59,6 +59,8 @@ class Lexicon:
         known = vocabulary()
         self.phrases: dict[tuple[str, ...], list[Meaning]] = {}
         # A later entry wins, so a name in the data never takes over a word of the language.
+        for name in catalog.cases.folders:
+            self._add([name, f"{name} case", f"case {name}"], ("case", name), ("cue", "wrf"))
         for facet in ("dataset", "experiment", "member"):
             for name in catalog.values(facet):
                 self._add([name], (facet, name))

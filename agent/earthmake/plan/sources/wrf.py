@@ -76,7 +76,7 @@ class _Resolver:
 
     def _forcing(self) -> Forcing:
         experiment, paths = self.experiment, self.request.catalog.cases.forcing(self.case)
-        period = period_of(experiment.period or "")
+        period = period_of(experiment)
         interval = whole_seconds(experiment.interval) if experiment.interval else None
         vtables = case.vtables(experiment.vtable, self.own, self.installation)
         if not paths:

@@ -4,7 +4,7 @@ import io
 import re
 from copy import deepcopy
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
@@ -97,7 +97,7 @@ def usual_entries(ratios: list[int], metres: float) -> Groups:
 
 def derive(experiment: Experiment, interval: int) -> Setup:
     """`interval` is the forcing's, in seconds."""
-    start, end = period_of(experiment.period or "")
+    start, end = period_of(experiment)
     geogrid = geogrid_group(experiment.domains or [], experiment.projection)
     frames = Layout(geogrid).frames
     count, every = len(frames), experiment.output_every or "1 h"
@@ -130,7 +130,8 @@ def derive(experiment: Experiment, interval: int) -> Setup:
     return Setup(groups, Layout(geogrid), start, end, step, output).changed(experiment.physics, experiment.namelist)
 
 
-def period_of(text: str) -> tuple[datetime, datetime]:
+def period_of(experiment: Experiment) -> tuple[datetime, datetime]:
+    text = experiment.period or ""
     ends = [part.strip().removesuffix("Z") for part in text.split("/")]
     try:
         if len(ends) != 2 or not all(re.fullmatch(r"\d{4}-\d\d-\d\d[T_ ]\d\d(:\d\d){0,2}", end) for end in ends):
@@ -140,7 +141,7 @@ def period_of(text: str) -> tuple[datetime, datetime]:
         raise Declined(f"{text!r} is not two dates with their hours, as in 2020-09-01T00/2020-09-03T00.") from None
     if end <= start:
         raise Declined(f"The period {text} does not end after it starts.")
-    return start, end
+    return start, start + timedelta(seconds=whole_seconds(experiment.duration)) if experiment.duration else end
 
 
 def whole_seconds(text: str) -> int:

@@ -111,6 +111,7 @@ class Experiment(Strict):
     vtable: str | None = Field(None, description="a name in WPS or an own file; by default from the GRIB headers")
     tables: list[str] = Field([], description="own files that replace WRF's or WPS's, such as MPTABLE.TBL")
     period: str | None = Field(None, description="in UTC, as in 2020-09-01T00/2020-09-03T00")
+    duration: str | None = Field(None, description="ends the run this long after the period's start, as in 6 h")
     domains: list[Domain] | None = Field(None, min_length=1, max_length=21, description="the outer one, then nests")
     projection: Projection | None = Field(None, description="by default the one that suits the latitude")
     levels: int | None = Field(None, ge=5, le=1000, description="e_vert; by default 45")
