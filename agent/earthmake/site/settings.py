@@ -30,6 +30,8 @@ class Settings(BaseModel):
     wrf_modules: list[str] = Field([], description="The site's modules, loaded before each program of WPS and WRF.")
     wrf_launcher: str | None = Field(None, description="What starts MPI ranks, unless the profile says: mpirun.")
     wrf_ranks: int | None = Field(None, ge=1, description="MPI ranks of wrf.exe, unless the plan or profile says.")
+    downloads: Path | None = Field(None, description="Where fetched files are kept; by default in EARTHMAKE_HOME.")
+    esgf_index: str | None = Field(None, description="The host of an ESGF Solr index, to ask in place of the default.")
     questions: dict[str, Any] = Field({}, description="What the root Snakefile answers.")
 
     @field_validator("data", mode="before")
@@ -62,6 +64,8 @@ def _read(path: Path) -> dict[str, Any]:
         raise Declined("\n".join(causes)) from None
     given = {name: getattr(settings, name) for name in settings.model_fields_set}
     given |= {name: path.parent / given[name].expanduser() for name in PLACES if name in given}
+    if settings.downloads:
+        given["downloads"] = path.parent / settings.downloads.expanduser()
     if settings.library:
         given["library"] = path.parent / settings.library.expanduser()
     return given | ({"data": [path.parent / root.expanduser() for root in settings.data]} if settings.data else {})

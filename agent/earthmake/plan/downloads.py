@@ -1,0 +1,82 @@
+"""Downloads that a source asks the bundle to make.
+
+Any form of source can use them. Describe each download, use its `file` wherever an input file goes, and pass the
+source through `fetching`, which adds rules/fetch.smk and the entries under `details["downloads"]`:
+
+    analysis = from_address("GFS 2020-09-01 00 UTC", ["https://..."], size=350_000_000, suffix=".grib2")
+    era5 = from_cds("ERA5 2020-09-01", "reanalysis-era5-pressure-levels", {...}, size=90_000_000, suffix=".grib")
+    source = fetching(Source([SourceItem(..., files={"paths": [analysis.file]}, ...)]), [analysis, era5])
+
+A source's own rule takes `download.path` as an input instead. Sizes are estimates in bytes. The runner shows their
+sum and asks, and a job stops to ask again if the true size is half as much again.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from ..site.folders import home
+from ..site.settings import load_settings
+from .sources.source import Source
+
+SCRIPT = """from runtime.job import Job
+from runtime.fetching import fetch
+
+job = Job(snakemake)
+fetch(snakemake.wildcards.name, job.manifest, snakemake.config, snakemake.output[0])
+"""
+
+
+@dataclass(frozen=True)
+class Download:
+    service: Literal["esgf", "cds", "https"]
+    label: str
+    request: dict[str, Any]
+    size: int
+    suffix: str = ""
+
+    @property
+    def name(self) -> str:
+        """The same request has the same name in every bundle, so that it is downloaded once."""
+        digest = hashlib.sha256(json.dumps(self.request, sort_keys=True).encode()).hexdigest()[:12]
+        return f"{re.sub(r'[^A-Za-z0-9-]+', '_', self.label)[:100]}_{digest}{self.suffix}"
+
+    @property
+    def path(self) -> str:
+        """In the bundle. For ESGF it is a folder."""
+        return f"work/fetched/{self.service}/{self.name}"
+
+    @property
+    def file(self) -> tuple[str, str]:
+        return "", self.path
+
+
+def from_address(label: str, urls: list[str], size: int, suffix: str = "", sha256: str = "") -> Download:
+    """One file, from the first of these mirrors that has it."""
+    return Download("https", label, {"urls": urls, "sha256": sha256}, size, suffix)
+
+
+def from_cds(label: str, dataset: str, request: dict[str, Any], size: int, suffix: str) -> Download:
+    """One file from the Climate Data Store. The request is as its web form shows it."""
+    return Download("cds", label, {"dataset": dataset, "request": request}, size, suffix)
+
+
+def fetching(source: Source, downloads: Iterable[Download]) -> Source:
+    entries = {
+        one.name: {"service": one.service, "label": one.label, "bytes": one.size, "request": one.request}
+        for one in downloads
+    }
+    if not entries:
+        return source
+    settings = load_settings()
+    site = {"downloads": str(settings.downloads or home() / "downloads"), "esgf_index": settings.esgf_index}
+    return replace(
+        source,
+        modules=[*source.modules, "rules/fetch.smk", "envs/fetch.yaml"],
+        emitted=source.emitted | {"scripts/fetch.py": SCRIPT},
+        details=source.details | {"downloads": source.details.get("downloads", {}) | entries},
+        config=source.config | {name: value for name, value in site.items() if value},
+    )

@@ -1,0 +1,194 @@
+"""CMIP6 runs from ESGF and ERA5 from the CDS, as a source. Compiling asks no service, so the plan names each run."""
+
+import calendar
+from itertools import pairwise, product
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ...runtime import variables
+from ...runtime.errors import Declined, listing, unknown
+from ...runtime.grids import Box
+from ...runtime.kinds import Grid, Kind
+from ...runtime.periods import MONTH, OPEN, YEAR, Period
+from ..downloads import Download, fetching, from_cds
+from ..schema import Names, Strict, listed
+from .source import Form, Request, Source, SourceItem
+
+# The CMIP6 data request's tables and pressure levels, and the years that its experiments span.
+TABLES = {
+    "Omon": "tos sos zos hfds mlotst fgco2 thetao so uo vo".split(),
+    "SImon": "siconc sithick sivol simass".split(),
+    "Lmon": "mrro mrros mrso mrsos gpp nbp lai cVeg".split(),
+    "LImon": "snc snw snd".split(),
+}
+PLEV19 = (1, 5, 10, 20, 30, 50, 70, 100, 150, 200, 250, 300, 400, 500, 600, 700, 850, 925, 1000)
+LEVELS = {"Amon": PLEV19, "day": (10, 50, 100, 250, 500, 700, 850, 1000)}
+ON_LEVELS = "ta ua va zg hus hur wap thetao so uo vo".split()
+SPANS = {"historical": "1850/2014", "hist-": "1850/2020", "amip": "1979/2014", "ssp": "2015/2100"}
+ERA5 = {
+    "tas": "2m_temperature",
+    "ts": "skin_temperature",
+    "tos": "sea_surface_temperature",
+    "psl": "mean_sea_level_pressure",
+    "ps": "surface_pressure",
+    "uas": "10m_u_component_of_wind",
+    "vas": "10m_v_component_of_wind",
+    "pr": "mean_total_precipitation_rate",
+    "siconc": "sea_ice_cover",
+    "ta": "temperature",
+    "ua": "u_component_of_wind",
+    "va": "v_component_of_wind",
+    "hus": "specific_humidity",
+}
+ERA5_LEVELS = (1, 2, 3, 5, 7, 10, 20, 30, 50, 70, *range(100, 250, 25), *range(250, 750, 50), *range(750, 1001, 25))
+STEPS_A_MONTH = {"yr": 1 / 12, "mon": 1, "day": 31, "hour": 744}
+
+
+class Fetched(Strict):
+    """Data that the bundle downloads, once the user has agreed to the size."""
+
+    fetch: Literal["CMIP6", "ERA5"] = Field(description="CMIP6 from ESGF, or ERA5 from the Climate Data Store")
+    variable: str | Names = Field(description="a CMOR name, or a list")
+    period: str = Field(description="with both ends; each experiment gives its part of it")
+    dataset: str | Names | None = Field(None, description="CMIP6: the models")
+    experiment: str | Names | None = Field(None, description="CMIP6: the experiments")
+    member: str | Names | dict[str, str] = Field("r1i1p1f1", description="CMIP6: names, or one for each model")
+    table: str | None = Field(None, description="CMIP6: such as Amon or day; by default the variable's monthly one")
+    frequency: Literal["mon", "hour"] = Field("mon", description="ERA5: monthly means or hourly values")
+    levels: list[int] = Field([], description="ERA5: pressure levels in hPa")
+    area: tuple[float, float, float, float] | None = Field(None, description="ERA5: north, west, south, east")
+
+
+def resolve(wanted: Fetched, request: Request) -> Source:
+    period = Period.parse(wanted.period)
+    if OPEN in (-period.start, period.stop) or not period.aligned(MONTH):
+        raise Declined(f"A period to fetch is whole months with both ends, such as 1979/2014, not {wanted.period}.")
+    others = (
+        {"frequency", "levels", "area"} if wanted.fetch == "CMIP6" else {"dataset", "experiment", "member", "table"}
+    )
+    if unfit := others & wanted.model_fields_set:
+        raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
+    found = _cmip6(wanted, period) if wanted.fetch == "CMIP6" else _era5(wanted, period)
+    return fetching(Source([item for item, _ in found]), (one for _, downloads in found for one in downloads))
+
+
+FORM = Form("fetch", Fetched, resolve)
+
+
+def _cmip6(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
+    datasets, experiments = listed(wanted.dataset), listed(wanted.experiment)
+    members = {
+        name: [wanted.member.get(name, "r1i1p1f1")] if isinstance(wanted.member, dict) else listed(wanted.member)
+        for name in datasets
+    }
+    if not datasets or not experiments or {"all", "first"} & {*datasets, *(m for own in members.values() for m in own)}:
+        raise Declined("Name each `dataset`, `experiment` and `member` to fetch. Compiling does not search ESGF.")
+    if isinstance(wanted.member, dict) and (strays := wanted.member.keys() - set(datasets)):
+        raise Declined(unknown("dataset under `member`", min(strays), datasets))
+    found = []
+    for dataset, experiment, variable in product(datasets, experiments, listed(wanted.variable)):
+        table = wanted.table or next((name for name, held in TABLES.items() if variable in held), "Amon")
+        frequency = next((name for name in ("mon", "day", "yr") if table.endswith(name)), None)
+        if frequency is None:
+            raise Declined(f"Only tables of monthly, daily or yearly maps can be fetched, not {table}.")
+        span = next((Period.parse(years) for name, years in SPANS.items() if experiment.startswith(name)), period)
+        if not span.overlaps(period):
+            raise Declined(f"{experiment} spans {span}, and has no part in {period}.")
+        own = Period(max(span.start, period.start), min(span.stop, period.stop))
+        ocean, levelled = table.startswith(("O", "SI")), variable in ON_LEVELS
+        levels = tuple(map(float, LEVELS.get(table, ()))) if levelled else ()
+        # The grid is unknown until the files are read. Its name defers comparisons to the job.
+        grid = Grid((300, 360) if ocean else (160, 320), Box(), f"of {dataset}")
+        kind = _kind(variable, frequency, own, grid, ("y", "x") if ocean else ("lat", "lon"), levels)
+        kind = kind.but(dims=kind.dims | {"level"}) if levelled else kind
+        for member in members[dataset]:
+            keys = {"dataset": dataset, "experiment": experiment, "member": member}
+            facets = {"source_id": dataset, "experiment_id": experiment, "member_id": member}
+            facets |= {"table_id": table, "variable_id": variable}
+            # Files come whole, and many models put an experiment in one. They hold about 3 bytes a value.
+            size = 3 * _values(kind.but(period=span))
+            download = Download("esgf", " ".join(facets.values()), {"facets": facets, "period": str(own)}, size)
+            found.append((_item(wanted, keys, variable, kind, [download], "ESGF"), [download]))
+    return found
+
+
+def _era5(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
+    north, west, south, east = wanted.area or (90, 0, -90, 360)
+    if not (-90 <= south < north <= 90 and 0 < east - west <= 360):
+        raise Declined("`area` is north, west, south, east, as in [60, -10, 35, 30].")
+    if period.start < 1940 * YEAR:
+        raise Declined(f"ERA5 starts in 1940, so it does not cover {period}.")
+    if absent := set(wanted.levels) - set(ERA5_LEVELS):
+        raise Declined(f"ERA5 has no level {min(absent)} hPa. Its levels are {listing(ERA5_LEVELS, 40)}.")
+    grid = Grid((int(4 * (north - south)) + 1, int(4 * (east - west)) + 1), Box(south, north, west, east), "of ERA5")
+    found = []
+    for variable in listed(wanted.variable):
+        if variable not in ERA5:
+            raise Declined(unknown("ERA5 variable", variable, ERA5))
+        levels = sorted(set(wanted.levels)) if variable in ON_LEVELS else []
+        if variable in ON_LEVELS and not levels:
+            raise Declined(f"Say which `levels` of {variable} to fetch, as in [850, 500].")
+        kind = _kind(variable, wanted.frequency, period, grid, ("lat", "lon"), tuple(map(float, levels)))
+        dataset = f"reanalysis-era5-{'pressure' if levels else 'single'}-levels"
+        dataset += "-monthly-means" if wanted.frequency == "mon" else ""
+        common: dict[str, Any] = {
+            "variable": [ERA5[variable]],
+            "data_format": "netcdf",
+            "download_format": "unarchived",
+        }
+        common |= {"pressure_level": list(map(str, levels))} if levels else {}
+        common |= {"area": list(wanted.area)} if wanted.area else {}
+        downloads = [
+            from_cds(f"ERA5 {variable} {part}", dataset, common | times, 2 * _values(kind.but(period=part)), ".nc")
+            for part, times in _era5_times(period, wanted.frequency)
+        ]
+        found.append((_item(wanted, {"dataset": "ERA5"}, variable, kind, downloads, "CDS"), downloads))
+    return found
+
+
+def _era5_times(period: Period, frequency: str) -> list[tuple[Period, dict[str, list[str]]]]:
+    """The CDS crosses years with months, and limits a request's size. So ragged years and hourly months go alone."""
+    if frequency == "mon":
+        edges = {-(-period.start // YEAR) * YEAR, period.stop // YEAR * YEAR}
+        cuts = sorted({period.start, period.stop, *(edge for edge in edges if period.start < edge < period.stop)})
+    else:
+        cuts = list(range(period.start, period.stop + 1, MONTH))
+    parts = []
+    for start, stop in pairwise(cuts):
+        dates = [(moment // YEAR, moment % YEAR // MONTH + 1) for moment in range(start, stop, MONTH)]
+        times = {"year": sorted({str(y) for y, _ in dates}), "month": sorted({f"{m:02}" for _, m in dates})}
+        if frequency == "mon":
+            times |= {"product_type": ["monthly_averaged_reanalysis"], "time": ["00:00"]}
+        else:
+            days = [f"{day + 1:02}" for day in range(calendar.monthrange(*dates[0])[1])]
+            times |= {"product_type": ["reanalysis"], "day": days, "time": [f"{hour:02}:00" for hour in range(24)]}
+        parts.append((Period(start, stop), times))
+    return parts
+
+
+def _kind(
+    variable: str, frequency: str, period: Period, grid: Grid, space: tuple[str, str], levels: tuple[float, ...]
+) -> Kind:
+    known = variables.table().get(variable, {})
+    dims = frozenset({"time", *space, *(["level"] if levels else [])})
+    kind = Kind(dims, known.get("units"), known.get("name", variable), frequency=frequency, period=period, grid=grid)
+    return kind.but(levels=levels, level_units="hPa") if levels else kind
+
+
+def _values(kind: Kind) -> int:
+    assert kind.grid and kind.period
+    layers = len(kind.levels) or (50 if "level" in kind.dims else 1)
+    steps = (kind.period.stop - kind.period.start) / MONTH * STEPS_A_MONTH[kind.frequency]
+    return int(kind.grid.shape[0] * kind.grid.shape[1] * layers * max(steps, 1))
+
+
+def _item(
+    wanted: Fetched, keys: dict[str, str], variable: str, kind: Kind, downloads: list[Download], service: str
+) -> SourceItem:
+    period = str(kind.period)
+    options = {"variable": variable, "frequency": kind.frequency, "period": period, "promised": period}
+    shown = keys | {"variable": variable, "frequency": kind.frequency, "period": period, "version": f"from {service}"}
+    keys = keys | ({"variable": variable} if len(listed(wanted.variable)) > 1 else {})
+    files = {"paths": [download.file for download in downloads]}
+    return SourceItem(keys, kind, "prepared", files, options, 8 * _values(kind), shown)

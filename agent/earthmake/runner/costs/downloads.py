@@ -1,0 +1,33 @@
+"""Downloads that are neither finished nor agreed to."""
+
+import shutil
+from pathlib import Path
+
+from ...bundle import read_manifest
+from ...bundle.folder import read_config
+from ...runtime.errors import listing
+from ...runtime.fetching import entries
+from ...runtime.fetching.ledger import Entry, readable
+from . import Cost
+
+SERVICES = {"esgf": "ESGF", "cds": "the Climate Data Store", "https": "the web"}
+
+
+def pending(bundle: Path) -> list[Cost]:
+    unfinished = [
+        entry for entry in entries(read_manifest(bundle), read_config(bundle), bundle).values() if not entry.files
+    ]
+    for entry in unfinished:  # Snakemake would take a folder of links to deleted files as done
+        shutil.rmtree(bundle / "work" / "fetched" / "esgf" / entry.name, ignore_errors=True)
+    groups = ([e for e in unfinished if e.download["service"] == name and not e.is_agreed] for name in SERVICES)
+    return [_cost(group) for group in groups if group]
+
+
+def _cost(group: list[Entry]) -> Cost:
+    def agree() -> None:
+        for entry in group:
+            entry.agree()
+
+    size = ("an estimated " if any(entry.is_estimate for entry in group) else "") + readable(sum(e.size for e in group))
+    service, labels = SERVICES[group[0].download["service"]], (entry.download["label"] for entry in group)
+    return Cost(f"This downloads {size} from {service} into {group[0].store}: {listing(labels, 6)}.", agree)

@@ -1,0 +1,41 @@
+"""NetCDF files that a rule of the bundle fetched or fixed. The checker could not see them, so they are checked here."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from .. import notes, timeaxis
+from ..errors import Declined
+from ..periods import Period
+from . import netcdf
+
+NOTES = "earthmake_notes"  # the global attribute in which such a rule says what it did
+
+
+def listed(paths: Sequence[str]) -> list[Path]:
+    """The files, with a folder's in place of the folder."""
+    return [file for path in map(Path, paths) for file in (sorted(path.glob("*.nc")) if path.is_dir() else [path])]
+
+
+def load(
+    paths: Sequence[str], lazy: bool, originals: Sequence[str] = (), promised: str = "", **options: Any
+) -> xr.DataArray:
+    """`promised` is the period that the checker took the files to cover. `originals` are only listed, not read."""
+    files = listed(paths)
+    for folder in (Path(path) for path in (*paths, *originals) if Path(path).is_dir()):
+        grid, version = listed([str(folder)])[0].resolve().parts[-3:-1]
+        notes.note(f"{options['variable']} came from ESGF in version {version}, on the grid {grid}.")
+    with netcdf.opened(files[0]) as file:
+        for level, text in json.loads(getattr(file, NOTES, "[]")):
+            notes.later()(level, text)
+        fields = [name for name, variable in file.variables.items() if variable.ndim >= 3]
+    if len(fields) == 1:  # the CDS renames its variables now and then
+        options["stored_as"] = fields[0]
+    data = netcdf.load(list(map(str, files)), lazy, **options)
+    if promised and not (timeaxis.covered(data).covers(Period.parse(promised)) and not data.attrs.get("gaps")):
+        gaps = f" with a gap in {data.attrs['gaps']}" if data.attrs.get("gaps") else ""
+        raise Declined(f"The fetched files cover {timeaxis.covered(data)}{gaps}, not {promised}.")
+    return data

@@ -1,0 +1,20 @@
+# Core, plus the clients of the data services.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - cf-units=3.3.0
+  - cftime=1.6.5
+  - dask-core=2026.8.0
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - netcdf4=1.7.4
+  - numpy=2.5.4
+  - pandas=3.0.6
+  - scipy=1.18.1
+  - xarray=2026.9.0
+  - ecmwf-datastores-client=0.5.0
+  - pip=26.2.1
+  - requests=2.34.2
+  - pip:
+      - intake-esgf==2026.9.28
