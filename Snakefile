@@ -1,5 +1,7 @@
 # Answers each question in config.yaml, into results/NAME. Each becomes a bundle: a workflow of its own.
+import argparse
 import logging
+import os
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -16,6 +18,12 @@ try:
     QUESTIONS = listed_questions(config.get("questions") or {})
 except Declined as cause:
     raise WorkflowError(str(cause)) from None
+
+# A profile given here applies to the bundles. Jobs start in new processes, so it travels in a variable.
+flags = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+flags.add_argument("--profile", default=os.environ.get("SNAKEMAKE_PROFILE", ""))
+given = flags.parse_known_args()[0].profile
+os.environ.setdefault("EARTHMAKE_ROOT_PROFILE", str(Path(given).resolve()) if given and Path(given).is_dir() else given)
 
 for name in QUESTIONS:
     if not Path("results", name).exists():  # the bundle was deleted, so plan it again
@@ -53,9 +61,10 @@ rule answer_question:
         temp(touch("results/.answered/{name}")),
     localrule: True
     handover: True
-    threads: workflow.cores
+    threads: lambda wildcards: workflow.resource_settings.cores or 1
     run:
         try:
-            run_bundle(Path("results", wildcards.name), flags=["--cores", str(threads)])
+            profile = os.environ["EARTHMAKE_ROOT_PROFILE"]
+            run_bundle(Path("results", wildcards.name), profile, [] if profile else ["--cores", str(threads)])
         except (Declined, Failed) as cause:
             raise WorkflowError(str(cause)) from None

@@ -59,6 +59,11 @@ def stamp(*sources, step=None):
     return value
 
 
+def growing(amount):
+    """A request for memory or time that doubles with each retry."""
+    return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
+
+
 def withdraw_stale_results():
     """Remove the results that are about to be made again, so that a failed run leaves no old answer."""
     for job in workflow.dag.needrun_jobs():

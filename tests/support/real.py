@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from earthmake.runner import conda
+from earthmake.runner.events import read_events
 
 EARTHMAKE = [sys.executable, "-m", "earthmake"]
 
@@ -26,8 +27,7 @@ def snakemake(folder, *arguments):
 
 
 def events(bundle):
-    path = Path(bundle, "logs", "events.jsonl")
-    return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
+    return read_events(Path(bundle))
 
 
 def rules_run(bundle, *flags):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ..bundle import read_manifest
 from ..bundle.manifest import digest
-from ..runner import run_bundle
+from ..runner import prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
+from ..runtime.errors import Declined
 from ..site.settings import load_settings
 from .compile import compile_plan
 
@@ -19,9 +20,25 @@ def run(bundle: Path, profile: str | None = None, flags: Sequence[str] = (), app
 
     `approve` is asked about what needs agreement, such as a download. Without it, such a run is declined.
     """
+    run_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve)
+    return bundle
+
+
+def prepare(bundle: Path, approve: Approve | None = None) -> None:
+    """Build the environments and fetch the downloads."""
+    prepare_bundle(_up_to_date(bundle), approve)
+
+
+def submit(bundle: Path, profile: str | None, flags: Sequence[str], approve: Approve | None, minutes: int) -> str:
+    """Prepare the bundle, and queue its controller under SLURM. Returns that job's id."""
+    if minutes < 1:
+        raise Declined("The controller's time limit must be at least a minute.")
+    return submit_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve, minutes)
+
+
+def _up_to_date(bundle: Path) -> Path:
     plan = bundle / "plan.yaml"
     if read_manifest(bundle)["plan_sha256"] != (digest(plan.read_bytes()) if plan.is_file() else None):
         log.info("plan.yaml was edited, so it is compiled again.")
         compile_plan(plan, bundle)
-    run_bundle(bundle, profile or load_settings().profile, flags, approve)
     return bundle

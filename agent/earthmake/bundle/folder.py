@@ -60,6 +60,10 @@ def write_bundle(
     recorded = _read_ledger(folder)
     on_disk = {path: digest((folder / path).read_bytes()) for path in {*recorded, *files} if (folder / path).is_file()}
     wanted = {path: digest(content) for path, content in files.items()}
+    # A site adapts its profiles, as it does config.yaml.
+    adapted = {path for path, found in on_disk.items() if path.startswith("profiles/") and found != recorded.get(path)}
+    files = {path: content for path, content in files.items() if path not in adapted}
+    on_disk = {path: found for path, found in on_disk.items() if path not in adapted}
     edited = sorted(
         path
         for path, found in on_disk.items()

@@ -5,6 +5,7 @@ to the end of the step that reads, and further while the data are still fields i
 for each dataset. Later nodes share a job where they have one environment. Scripts and figures have jobs of their own.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import networkx as nx
@@ -14,6 +15,7 @@ from ..plan.graph import Node, in_order
 from ..runtime.grids import SPACE
 
 LARGE_BYTES = 256 * 2**20
+SLOW_BYTES_A_MINUTE = 2**30  # a busy shared file system
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Job:
     env: str
     per_dataset: bool = False
     light: bool = True
+    size: int = 0  # of the raw data behind one of its jobs, in bytes
     reads: list[str] = field(default_factory=list)  # values that other jobs wrote
     outputs: list[str] = field(default_factory=list)
 
@@ -37,6 +40,16 @@ class Job:
         """The suffixes of a figure's files. The last is that of its data."""
         shown = next(node.kinds or () for node in self.nodes if node.name == figure)
         return [".png", ".pdf", ".nc" if any(item.data.dims & {"lon", "x", "cell"} for item in shown) else ".csv"]
+
+    @property
+    def megabytes(self) -> int:
+        """Raw data are read in chunks, so memory levels off. A script gets each of its items whole."""
+        data = self.size // 2**20
+        return _rounded(1000 + (4 * data if self.nodes[0].script else min(4 * data, 3000)), 500)
+
+    @property
+    def minutes(self) -> int:
+        return _rounded(10 + self.size // SLOW_BYTES_A_MINUTE, 10)
 
     @property
     def name(self) -> str:
@@ -65,6 +78,7 @@ def plan_jobs(checked: CheckedPlan) -> list[Job]:
             or node.name in checked.plan.findings
             or set(checked.graph.successors(node.name)) - own
         ]
+        job.size = _size(checked, job)
         if not job.sources:
             job.light = job.nodes[0].form != "script" and not any(_is_bulky(checked.node(name)) for name in job.reads)
     return jobs
@@ -89,6 +103,20 @@ def _reading_jobs(checked: CheckedPlan, nodes: list[Node]) -> list[Job]:
         env = next((node.env for node in members if node.env != "core"), "core")
         jobs.append(Job(members, env, large and len({item.keys.get("dataset") for item in items}) > 1, light=False))
     return jobs
+
+
+def _size(checked: CheckedPlan, job: Job) -> int:
+    bulky = [name for name in job.reads if _is_bulky(checked.node(name))]
+    behind = set(job.sources).union(bulky, *(nx.ancestors(checked.graph, name) for name in bulky))
+    sizes: Counter[str | None] = Counter()
+    for name in behind & checked.sources.keys():
+        for item in checked.sources[name].items:
+            sizes[item.keys.get("dataset") if job.per_dataset else None] += item.size
+    return max(sizes.values(), default=0)
+
+
+def _rounded(number: int, unit: int) -> int:
+    return round(number / unit) * unit
 
 
 def _within_dataset(node: Node) -> bool:

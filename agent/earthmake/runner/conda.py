@@ -26,15 +26,19 @@ def conda_variables() -> dict[str, str]:
     """The environment variables under which Snakemake finds a conda. One is installed if there is none."""
     variables = {"CONDA_CHANNELS": "conda-forge"}
     own = environments().with_name("conda")
-    if not (own / ".installed").exists():
-        if _users_conda_will_do():
-            return variables
+    if not is_present():
         _install(own)
+    if not (own / ".installed").exists():
+        return variables
     return variables | {
         "PATH": os.pathsep.join([str(own / "condabin"), os.environ.get("PATH", os.defpath)]),
         "CONDA_PKGS_DIRS": str(own / "pkgs"),
         "CONDA_REGISTER_ENVS": "false",
     }
+
+
+def is_present() -> bool:
+    return (environments().with_name("conda") / ".installed").exists() or _users_conda_will_do()
 
 
 def built(definition: Path) -> Path | None:

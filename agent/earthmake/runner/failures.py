@@ -1,29 +1,14 @@
 """What to tell the user about a failed run: the step, the dataset, the cause and the log."""
 
-import json
 from pathlib import Path
-from typing import Any
 
 from ..bundle import read_manifest
-
-
-def failed_jobs(bundle: Path, since: float) -> list[dict[str, Any]]:
-    """The jobs whose last attempt since a time failed, as the logger plugin recorded them."""
-    events = bundle / "logs" / "events.jsonl"
-    last = {}
-    for line in events.read_text("utf-8").splitlines() if events.exists() else ():
-        try:
-            event = json.loads(line)
-        except ValueError:  # a killed run may have left half a line
-            continue
-        if event["time"] >= since:
-            last[event["rule"], str(event["wildcards"])] = event
-    return [event for event in last.values() if event["event"] == "failed"]
+from .events import last_attempts, read_events
 
 
 def explain(bundle: Path, since: float) -> str:
     rules, parts = read_manifest(bundle)["rules"], []
-    for job in failed_jobs(bundle, since):
+    for job in last_attempts(read_events(bundle, since), "failed"):
         steps = rules.get(job["rule"], {}).get("steps")
         what = f"the step{'s' * (len(steps) > 1)} {', '.join(steps)}" if steps else job["rule"]
         logs = [bundle / path for path in job["log"]]

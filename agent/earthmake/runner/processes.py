@@ -11,6 +11,7 @@ import psutil
 
 from ..runtime.errors import Declined
 from ..site.folders import locked
+from . import slurm
 
 log = logging.getLogger(__name__)
 LOCK = ".snakemake/earthmake.lock"
@@ -30,6 +31,14 @@ def sole_run(bundle: Path) -> Iterator[None]:
         yield
 
 
+def is_running(bundle: Path) -> bool:
+    try:
+        not_running(bundle)
+    except Declined:
+        return True
+    return False
+
+
 def not_running(bundle: Path) -> None:
     """Decline to change a bundle under a run."""
     if (bundle / LOCK).exists():
@@ -42,20 +51,24 @@ def _refuse(bundle: Path) -> None:
 
 
 def end_leftovers(bundle: Path) -> None:
-    """Kill the jobs of an earlier run of this bundle, which could write into the outputs of the next."""
-    own = {psutil.Process().pid, *(parent.pid for parent in psutil.Process().parents())}
-    while left := [p for p in psutil.process_iter() if p.pid not in own and _mark(p) == str(bundle)]:
+    """Kill the processes of an earlier run of this bundle, which could write into the outputs of the next."""
+    while left := _leftovers(bundle):
         for process in left:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         psutil.wait_procs(left, timeout=0.2)
 
 
-def _mark(process: psutil.Process) -> str | None:
-    try:
-        return process.environ().get(MARK)
-    except psutil.Error:
-        return None
+def _leftovers(bundle: Path) -> list[psutil.Process]:
+    own = {psutil.Process().pid, *(parent.pid for parent in psutil.Process().parents())}
+    marked = {}
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.pid not in own and (variables := process.environ()).get(MARK) == str(bundle):
+                marked[process] = variables.get("SLURM_JOB_ID")
+    # A job that SLURM still runs on this machine is left to finish.
+    spared = {job.id for job in slurm.queued(bundle) if job.what != slurm.CONTROLLER} if marked else set()
+    return [process for process, job in marked.items() if job not in spared]
 
 
 def _is_snakemake_in(process: psutil.Process, bundle: Path) -> bool:

@@ -2,19 +2,22 @@
 
 import logging
 import os
+import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
 from ..runtime.errors import Declined, Failed, listing
 from ..site.folders import UNSAFE_IN_INPUT, check_carriable, home, locked
-from . import conda, costs
+from . import conda, costs, slurm
 from .failures import explain
 from .processes import MARK, end_leftovers, sole_run
+from .profiles import find_profile, read_profile
 
 log = logging.getLogger(__name__)
 
@@ -23,34 +26,75 @@ def run_bundle(
     bundle: Path, profile: str | None = None, flags: Sequence[str] = (), approve: costs.Approve | None = None
 ) -> None:
     """Run or resume. `flags` go to Snakemake as they are."""
+    with _ready(bundle, approve) as bundle:
+        chosen = find_profile(bundle, profile or "local")
+        if read_profile(chosen).get("executor") == "slurm" or any(f in ("slurm", "--executor=slurm") for f in flags):
+            slurm.mark_used(bundle)
+        _must_finish(bundle, "--profile", chosen, "--keep-going", *flags)
+
+
+def prepare_bundle(bundle: Path, approve: costs.Approve | None = None) -> None:
+    """Do all that needs a network: conda, the environments, and the rules named fetch_*."""
+    with _ready(bundle, approve) as bundle:
+        conda.conda_variables()
+        modules = "".join(path.read_text("utf-8") for path in sorted((bundle / "rules").glob("*.smk")))
+        if rules := [
+            line.split()[1].rstrip(":") for line in modules.splitlines() if line.strip().startswith("rule fetch")
+        ]:
+            _must_finish(bundle, "--cores", "2", "--keep-going", "--until", *rules)
+
+
+def submit_bundle(
+    bundle: Path, profile: str | None, flags: Sequence[str], approve: costs.Approve | None, minutes: int
+) -> str:
+    """Prepare here, where there is a network, and queue the controller. Returns its job's id."""
+    bundle = bundle.resolve()
+    read_manifest(bundle)
+    slurm.mark_used(bundle)
+    prepare_bundle(bundle, approve)
+    chosen = find_profile(bundle, profile or "slurm")
+    return slurm.submit(bundle, ["--profile", chosen, *flags], read_profile(chosen), minutes)
+
+
+@contextmanager
+def _ready(bundle: Path, approve: costs.Approve | None) -> Iterator[Path]:
+    """The bundle's full path, with nothing else running in it, its costs agreed and its environments built."""
     bundle = bundle.resolve()
     check_carriable(bundle, "a bundle", UNSAFE_IN_BUNDLE)
     _check_inputs(bundle)
-    chosen = _profile(bundle, profile or "local")
+    slurm.no_controller(bundle)
     with sole_run(bundle):
+        slurm.settle_queue(bundle)
         costs.settle(bundle, approve)
         _build_environments(bundle)
-        started = time.time()
-        if snakemake(bundle, "--profile", chosen, "--keep-going", *flags):
-            raise Failed(explain(bundle, started))
+        yield bundle
+
+
+def _must_finish(bundle: Path, *flags: str) -> None:
+    started = time.time()
+    if snakemake(bundle, *flags):
+        raise Failed(explain(bundle, started))
 
 
 def snakemake(bundle: Path, *flags: str) -> int:
     command = [sys.executable, "-P", "-m", "snakemake", "--logger", "earthmake", "--rerun-incomplete"]
     command += ["--workflow-profile", "none", "--conda-prefix", str(conda.environments()), "--use-conda", *flags]
     variables = {**os.environ, **conda.conda_variables(), MARK: str(bundle), "XDG_CACHE_HOME": str(home() / "cache")}
+    variables["MPLCONFIGDIR"] = str(home() / "cache" / "matplotlib")  # the user's home may be read-only
     variables.pop("PYTHONDONTWRITEBYTECODE", None)  # else every job compiles its libraries anew
     process = subprocess.Popen(command, cwd=bundle, env=variables, stdin=subprocess.DEVNULL, stdout=2)
     try:
         return process.wait()
-    except KeyboardInterrupt:  # on a terminal Snakemake got the signal too, and is cancelling its jobs
+    except KeyboardInterrupt:
+        process.send_signal(signal.SIGINT)
         try:
-            process.wait(timeout=20)
+            process.wait(timeout=10)
         except subprocess.TimeoutExpired:
             process.kill()
+        slurm.cancel_jobs(bundle)
         raise
     finally:
-        if process.returncode:
+        if process.wait():
             end_leftovers(bundle)
 
 
@@ -80,8 +124,3 @@ def _check_inputs(bundle: Path) -> None:
         check_carriable(root, "the data", UNSAFE_IN_INPUT)
     if absent := [roots[root] / path for root, path in files if not (roots[root] / path).exists()]:
         raise Declined(f"Input files are missing: {listing(absent, 3)}. Set `data` in {bundle / 'config.yaml'}.")
-
-
-def _profile(bundle: Path, name: str) -> str:
-    """One of the bundle's profiles, a folder, or a name for Snakemake to look up."""
-    return next((str(path.resolve()) for path in (bundle / "profiles" / name, Path(name)) if path.is_dir()), name)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-import platformdirs
+from platformdirs.unix import Unix
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ..runtime.errors import Declined, nearest
@@ -41,9 +41,13 @@ class Settings(BaseModel):
         return [data] if isinstance(data, str) else list(data.values()) if isinstance(data, dict) else data
 
 
+def user_folder() -> Path:
+    return Path(Unix("earthmake").user_config_dir)
+
+
 def load_settings() -> Settings:
     merged: dict[str, Any] = {}
-    for path in (Path(platformdirs.user_config_dir("earthmake"), "config.yaml"), Path("config.yaml").absolute()):
+    for path in (user_folder() / "config.yaml", Path("config.yaml").absolute()):
         if path.is_file():
             merged |= _read(path)
     if model := os.environ.get("EARTHMAKE_MODEL"):

@@ -10,10 +10,44 @@ def add(subparsers: Any) -> None:
     parser.add_argument("bundle", type=Path)
     terminal.add_profile(parser)
     terminal.add_yes(parser, "downloads and other costs")
+    parser.add_argument("--submit", action="store_true", help="run the controller as a SLURM job of its own")
+    parser.add_argument(
+        "--controller-minutes",
+        type=int,
+        default=240,
+        metavar="N",
+        help="its time limit, after which it queues itself again",
+    )
     parser.set_defaults(command=_run, flags=[])
+
+    parser = subparsers.add_parser("prepare", help="do all that needs a network, so that the run needs none")
+    parser.add_argument("bundle", type=Path)
+    terminal.add_yes(parser, "downloads and other costs")
+    parser.set_defaults(command=_prepare)
+
+    parser = subparsers.add_parser("status", help="show how far a bundle has come")
+    parser.add_argument("bundle", type=Path)
+    parser.set_defaults(command=_status)
 
 
 def _run(args: argparse.Namespace) -> None:
-    from ...api.run import run
+    from ...api.run import run, submit
 
-    terminal.show_answer(run(args.bundle, args.profile, args.flags, terminal.approver(args.yes)))
+    if args.submit:
+        number = submit(args.bundle, args.profile, args.flags, terminal.approver(args.yes), args.controller_minutes)
+        print(f"The controller is SLURM job {number}. Follow it with: earthmake status {args.bundle}")
+    else:
+        terminal.show_answer(run(args.bundle, args.profile, args.flags, terminal.approver(args.yes)))
+
+
+def _prepare(args: argparse.Namespace) -> None:
+    from ...api.run import prepare
+
+    prepare(args.bundle, terminal.approver(args.yes))
+    print(f"{args.bundle} now runs with no network.")
+
+
+def _status(args: argparse.Namespace) -> None:
+    from ...runner.status import status
+
+    print("\n".join(status(args.bundle)))

@@ -1,0 +1,113 @@
+"""Tests of what Earthmake needs from this machine, each with how to mend it."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..agents.model import Model
+from ..runner import conda
+from ..runtime.errors import Declined, Failed, listing
+from ..site.folders import home
+from ..site.settings import Settings, load_settings
+
+LEAST_FREE_BYTES = 5 * 10**9
+WRF_FILES = {
+    "WRF_DIR": ("main/real.exe", "main/wrf.exe", "run/LANDUSE.TBL"),
+    "WPS_DIR": ("geogrid.exe", "ungrib.exe", "metgrid.exe"),
+    "WPS_GEOG": ("*/index",),
+}
+
+
+class Verdict(NamedTuple):
+    """`absent` is for what only some work needs."""
+
+    state: Literal["ok", "absent", "problem"]
+    text: str
+
+
+def examine(model: str | None = None) -> Iterator[tuple[str, Verdict]]:
+    settings = load_settings()
+    tests: dict[str, Callable[[], Verdict]] = {
+        "conda": _conda,
+        "SLURM": _slurm,
+        "WRF": lambda: _wrf(settings),
+        "disk": _disk,
+        "model": lambda: _model(model or settings.model),
+    }
+    for name, test in tests.items():
+        try:
+            yield name, test()
+        except (Declined, Failed, OSError, subprocess.TimeoutExpired) as cause:
+            yield name, Verdict("problem", str(cause))
+
+
+def _conda() -> Verdict:
+    if not conda.is_present():
+        return Verdict("absent", f"No conda yet. The first run, or `earthmake prepare`, installs one under {home()}.")
+    variables = os.environ | conda.conda_variables()
+    done = subprocess.run(["conda", "--version"], env=variables, capture_output=True, text=True, check=False)
+    if done.returncode:
+        return Verdict(
+            "problem", f"conda does not start. Delete {home() / 'conda'}, and the next run installs it anew."
+        )
+    return Verdict("ok", f"{done.stdout.strip()}, with environments in {conda.environments()}.")
+
+
+def _slurm() -> Verdict:
+    if not shutil.which("sinfo"):
+        return Verdict("absent", "No SLURM on the PATH. Only `--profile slurm` needs it, on a cluster's login node.")
+    done = subprocess.run(["sinfo", "-h", "-o", "%P %a"], capture_output=True, text=True, check=False, timeout=30)
+    up = [line.split()[0] for line in done.stdout.splitlines() if line.endswith(" up")]
+    if not up:
+        return Verdict("problem", f"SLURM has no partition that is up. Ask your site's support. {done.stderr.strip()}")
+    return Verdict("ok", f"Partitions: {listing(up)}. Name yours, and your account, in profiles/slurm/config.yaml.")
+
+
+def _wrf(settings: Settings) -> Verdict:
+    places = {name: os.environ.get(name) or getattr(settings, name, None) for name in WRF_FILES}
+    if not any(places.values()):
+        return Verdict("absent", "For WRF experiments, set WRF_DIR, WPS_DIR and WPS_GEOG, here or in config.yaml.")
+    for name, patterns in WRF_FILES.items():
+        if not places[name]:
+            return Verdict("problem", f"Set {name}, in the environment or in config.yaml.")
+        for pattern in patterns:
+            found = next((path for path in Path(str(places[name])).glob(pattern) if path.exists()), None)
+            if found is None:
+                return Verdict(
+                    "problem", f"{name} is {places[name]}, which has no {pattern}. Point it at a finished build."
+                )
+            if found.suffix == ".exe" and (lacking := _missing_libraries(found)):
+                return Verdict(
+                    "problem", f"{found} cannot find {listing(lacking)}. Load the modules that it was built with."
+                )
+    if not (shutil.which("mpirun") or shutil.which("srun")):
+        return Verdict("problem", "The programs are there, but no mpirun or srun is. Load your MPI module.")
+    return Verdict("ok", f"WRF in {places['WRF_DIR']}, WPS in {places['WPS_DIR']}.")
+
+
+def _missing_libraries(program: Path) -> list[str]:
+    if not shutil.which("ldd"):
+        return []
+    listed = subprocess.run(["ldd", program], capture_output=True, text=True, check=False).stdout
+    return [line.split()[0] for line in listed.splitlines() if "not found" in line]
+
+
+def _disk() -> Verdict:
+    kept = next(folder for folder in (home(), *home().parents) if folder.exists())
+    advice = {kept: "Set EARTHMAKE_HOME to a folder on a large shared file system.", Path.cwd(): "Use --out elsewhere."}
+    for folder, mend in advice.items():
+        if not os.access(folder, os.W_OK):
+            return Verdict("problem", f"{folder} is not writable. {mend}")
+        if (free := shutil.disk_usage(folder).free) < LEAST_FREE_BYTES:
+            return Verdict("problem", f"{folder} has only {free / 1e9:.1f} GB free. {mend}")
+    return Verdict("ok", f"{shutil.disk_usage(kept).free / 1e9:.0f} GB free for {home()}. A quota may allow less.")
+
+
+def _model(name: str | None) -> Verdict:
+    if not name:
+        return Verdict("absent", "None is named, so questions go to the library planner. Set EARTHMAKE_MODEL for more.")
+    Model(name).ask("doctor", [{"role": "user", "content": "Reply with the word ready."}])
+    return Verdict("ok", f"{name} answers.")

@@ -1,0 +1,18 @@
+import argparse
+from typing import Any
+
+
+def add(subparsers: Any) -> None:
+    parser = subparsers.add_parser("doctor", help="test conda, SLURM, WRF, disk space and the model")
+    parser.add_argument("--model", metavar="NAME", help="the model to test, with one short call")
+    parser.set_defaults(command=_doctor)
+
+
+def _doctor(args: argparse.Namespace) -> int:
+    from ...api.doctor import examine
+
+    states = []
+    for name, verdict in examine(args.model):
+        print(f"{name:6} {verdict.state:8} {verdict.text}", flush=True)
+        states.append(verdict.state)
+    return int("problem" in states)

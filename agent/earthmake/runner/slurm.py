@@ -1,0 +1,111 @@
+"""A bundle's jobs in SLURM's queue, and its controller as a job of its own."""
+
+import getpass
+import logging
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..runtime.errors import Declined, Failed, listing
+from ..runtime.files import write_text
+
+log = logging.getLogger(__name__)
+CONTROLLER = "earthmake-controller"
+USED = ".snakemake/earthmake.slurm"  # marks a bundle that has been run under SLURM
+POLL_SECONDS = 5
+_CONTROLLER_SCRIPT = """#!/bin/bash
+# Shortly before its time limit, this job queues itself again. The next one waits for the jobs that still run.
+hand_over() {{ sbatch --dependency="afterany:$SLURM_JOB_ID" {options} {script}; kill -9 -- "-$run"; exit 0; }}
+set -m
+trap hand_over USR1
+{command} &
+run=$!
+wait "$run"
+"""
+
+
+class Queued(NamedTuple):
+    id: str
+    state: str
+    what: str
+
+
+def queued(bundle: Path) -> list[Queued]:
+    """The bundle's jobs and controllers in the queue, but for the job that this process is part of."""
+    if not (bundle / USED).exists() or not shutil.which("squeue"):
+        return []
+    listed = _call("squeue", "--noheader", f"--user={getpass.getuser()}", "--format=%i\t%T\t%j\t%k\t%Z")
+    rows = (line.split("\t", 4) for line in listed.splitlines() if line.count("\t") >= 4)
+    return [
+        Queued(number, state, name if name == CONTROLLER else comment.removeprefix("rule_").replace("_wildcards_", " "))
+        for number, state, name, comment, folder in rows
+        if folder == str(bundle)
+        and (name == CONTROLLER or comment.startswith("rule_"))
+        and number != os.environ.get("SLURM_JOB_ID")
+    ]
+
+
+def mark_used(bundle: Path) -> None:
+    if not shutil.which("sbatch"):
+        raise Declined("This needs SLURM, and there is no sbatch on the PATH. Run it on the cluster's login node.")
+    write_text(bundle / USED, "")
+
+
+def no_controller(bundle: Path) -> None:
+    if others := [job.id for job in queued(bundle) if job.what == CONTROLLER and job.state != "COMPLETING"]:
+        raise Declined(f"{bundle} has a controller in the queue. Wait for it, or end it with: scancel {others[0]}")
+
+
+def settle_queue(bundle: Path) -> None:
+    """Before a resume: cancel what has not started and wait for what has, so that no job runs twice at once."""
+    told = False
+    while jobs := [job for job in queued(bundle) if job.what != CONTROLLER]:
+        if pending := [job.id for job in jobs if job.state == "PENDING"]:
+            _call("scancel", "--state=PENDING", *pending)
+        if not told:
+            log.info(
+                "Waiting for jobs of the last run, whose work is kept: %s.", listing(f"{j.id} ({j.what})" for j in jobs)
+            )
+            told = True
+        time.sleep(POLL_SECONDS)
+
+
+def cancel_jobs(bundle: Path) -> None:
+    if numbers := [job.id for job in queued(bundle) if job.what != CONTROLLER]:
+        _call("scancel", *numbers)
+
+
+def submit(bundle: Path, arguments: Sequence[str], profile: dict[str, Any], minutes: int) -> str:
+    """Queue `earthmake run` with these arguments, under the profile's account and partition. Returns the job's id."""
+    resources = profile.get("default-resources") or {}
+    if isinstance(resources, list):
+        resources = dict(str(entry).split("=", 1) for entry in resources)
+    site = {name: str(resources.get(f"slurm_{name}", "")).strip("'\"") for name in ("account", "partition")}
+    options = [
+        f"--job-name={CONTROLLER}",
+        f"--time={minutes}",
+        f"--signal=B:USR1@{min(minutes * 15, 120)}",
+        "--mem=4000",
+    ]
+    options += [f"--chdir={bundle}", "--output=logs/controller.log", "--open-mode=append", "--no-requeue"]
+    options += [f"--{name}={value}" for name, value in site.items() if value]
+    script = bundle / ".snakemake" / "controller.sh"
+    command = shlex.join([sys.executable, "-P", "-m", "earthmake", "run", str(bundle), *arguments])
+    write_text(
+        script, _CONTROLLER_SCRIPT.format(options=shlex.join(options), script=shlex.quote(str(script)), command=command)
+    )
+    (bundle / "logs").mkdir(exist_ok=True)
+    return _call("sbatch", "--parsable", *options, str(script)).strip().partition(";")[0]
+
+
+def _call(*command: str) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise Failed(f"{command[0]} failed: {done.stderr.strip()}")
+    return done.stdout
