@@ -8,13 +8,7 @@ sentence: >-
   How does {{ wrf.sea() }} affect the surface fluxes {{ wrf.how() }}?
 plan: |
   {% import "_wrf.j2" as wrf with context %}
+  {% import "_wrf_analysis.j2" as analysis %}
   {{ wrf.sea_runs() }}
 
-  steps:
-  {{ wrf.surface(wrf.sea_name()) }}
-  findings:
-  {{ wrf.surface_findings() }}
-  answer: [latent_heat_change, sensible_heat_change, temperature_change, peak_wind_change, mean_rain_change]
-
-  figures:
-  {{ wrf.surface_figures() }}
+  {{ analysis.overview("control", [wrf.sea_name()], fluxes=true) }}
