@@ -1,52 +1,143 @@
-"""The one loop that every role uses: ask, validate the reply locally, and send its faults back a few times."""
+"""The one loop that every role uses: ask, answer look-ups, validate the reply locally, and send its faults back."""
 
+import base64
+import json
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 import jinja2
+from pydantic import BaseModel, ValidationError
 
-from ..runtime.errors import Declined
-from .model import Message, Model
+from ..runtime.errors import Declined, unknown
+from .model import Message, Model, redacted
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+Shape = TypeVar("Shape", bound=BaseModel)
+Lookup = Callable[[str], str]  # its docstring tells the model what it finds
 ROUNDS = 4
+LOOKUP_ROUNDS, LOOKUPS_AT_ONCE, MOST_FOUND_CHARACTERS = 3, 6, 12_000
 _PROMPTS = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("prompts")),
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+# Others' text is fenced, and cannot close its own fence.
+_PROMPTS.filters["data"] = lambda text: f"<data>\n{re.sub(r'(?i)<(?= */? *data)', '&lt;', str(text)).strip()}\n</data>"
 
 
-def prompt(name: str, **values: Any) -> str:
+class Refused(Declined):
+    """The model declined its task or could not do it. `summary` says so without quoting the model."""
+
+    def __init__(self, summary: str, details: str = "") -> None:
+        super().__init__(f"{summary} {details}".strip())
+        self.summary = summary
+
+
+class Halt(Exception):
+    """Raised from a `Declined` that is not the model's fault, so that the loop does not send it back."""
+
+
+def prompt(name: str, /, **values: Any) -> str:
     return _PROMPTS.get_template(f"{name}.md").render(values)
 
 
-def converse(model: Model, role: str, system: str, task: str, accept: Callable[[str], T], rounds: int = ROUNDS) -> T:
-    """The first reply that `accept` takes. What it declines goes back to the model; other errors are raised."""
-    messages: list[Message] = [{"role": "system", "content": system}, {"role": "user", "content": task}]
-    faults = ""
-    for number in range(1, rounds + 1):
-        log.info("Asking %s as %s (round %d of at most %d).", model.name, role, number, rounds)
+def converse(
+    model: Model,
+    role: str,
+    task: str,
+    accept: Callable[[str], T],
+    rounds: int = ROUNDS,
+    lookups: Mapping[str, Lookup] | None = None,
+    images: Mapping[str, Path] | None = None,
+    **values: Any,
+) -> T:
+    """The first reply that `accept` takes. What it declines goes back to the model; other errors are raised.
+
+    The role's instructions are prompts/roles/ROLE.md, filled in with `values`.
+    """
+    name, offered = model.endpoint(role).name, {kind: find.__doc__ for kind, find in (lookups or {}).items()}
+    system = f"{prompt(f'roles/{role}', **values)}\n\n{prompt('ground_rules', lookups=offered)}"
+    messages: list[Message] = [{"role": "system", "content": system}, _user(task, images or {})]
+    faults, failed, looked = "", 0, 0
+    while failed < rounds:
+        log.info("Asking %s as %s%s.", name, role, f" (round {failed + 1} of at most {rounds})" * bool(failed))
         reply = model.ask(role, messages)
+        wanted = re.findall(r"^LOOKUP +(\w+): *(.*\S)", reply.text, re.MULTILINE) if "```" not in reply.text else []
+        messages = [*messages, {"role": "assistant", "content": reply.text or "(empty)"}]
+        if wanted and lookups and looked < LOOKUP_ROUNDS:
+            looked += 1
+            found = [(kind, query, _look_up(lookups, kind, query)) for kind, query in wanted[:LOOKUPS_AT_ONCE]]
+            messages.append(_user(prompt("found", found=found, last=looked == LOOKUP_ROUNDS), {}))
+            continue
         try:
             if reply.cut_off:
                 raise Declined("The reply was cut off. Write a shorter one.")
             return accept(reply.text)
+        except Halt as halt:
+            raise halt.__cause__ or halt from None
         except Declined as cause:
-            faults = str(cause)
-        messages.append({"role": "assistant", "content": reply.text or "(empty)"})
-        messages.append({"role": "user", "content": prompt("faults", faults=faults)})
-    raise Declined(f"{model.name} gave no usable reply as {role} in {rounds} rounds. The last one's faults:\n{faults}")
+            faults, failed = str(cause), failed + 1
+        messages.append(_user(prompt("faults", faults=faults), {}))
+    raise Refused(f"{name} gave no usable reply as {role} in {rounds} rounds.", f"The last one's faults:\n{faults}")
+
+
+def side_by_side(calls: Iterable[Callable[[], T]]) -> list[T]:
+    """The results in order. Every call is finished, and so kept, before an error is raised."""
+    with ThreadPoolExecutor(8) as pool:
+        futures = [pool.submit(call) for call in calls]
+    return [future.result() for future in futures]
+
+
+def blocks(reply: str, language: str) -> list[str]:
+    found = re.findall(r"^```(\w*)[ \t]*\n(.*?)^```[ \t]*$", reply.replace("\r\n", "\n"), re.DOTALL | re.MULTILINE)
+    return [text for tag, text in found if tag.lower() in (language, "")]
 
 
 def fenced(reply: str, language: str) -> str:
     """The content of a reply's one code block."""
-    blocks = re.findall(rf"^```(?:{language})?[ \t]*\n(.*?)^```[ \t]*$", reply, re.DOTALL | re.MULTILINE)
-    if len(blocks) != 1:
-        raise Declined(f"The reply must hold exactly one ```{language} block, and holds {len(blocks)}.")
-    return str(blocks[0])
+    found = blocks(reply, language)
+    if len(found) != 1:
+        raise Declined(f"The reply must hold exactly one ```{language} block, and holds {len(found)}.")
+    return found[0]
+
+
+def structured(reply: str, shape: type[Shape]) -> Shape:
+    """A reply's JSON, validated here, since providers may ignore a schema."""
+    text = reply if reply.lstrip().startswith("{") and "```" not in reply else fenced(reply, "json")
+    try:
+        return shape.model_validate_json(json.dumps(json.loads(text, strict=False)))
+    except ValidationError as invalid:
+        causes = (f"{'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors())
+        raise Declined("\n".join(causes)) from None
+    except (ValueError, RecursionError) as error:
+        raise Declined(f"This is not valid JSON: {error}.") from None
+
+
+def declines(reply: str, word: str = "DECLINE") -> str | None:
+    """The reason, if the reply is a refusal."""
+    refusal = "```" not in reply and re.search(rf"^{word}:\s*(.+)", reply, re.DOTALL | re.MULTILINE)
+    return refusal[1].strip() if refusal else None
+
+
+def _look_up(lookups: Mapping[str, Lookup], kind: str, query: str) -> str:
+    log.info("Looking up %s: %s", kind, query[:100])
+    try:
+        if kind not in lookups:
+            raise Declined(unknown("look-up", kind, lookups))
+        return lookups[kind](query[:300])[:MOST_FOUND_CHARACTERS] or "Nothing was found."
+    except Declined as cause:
+        return str(cause)
+
+
+def _user(text: str, images: Mapping[str, Path]) -> Message:
+    parts: list[dict[str, Any]] = [{"type": "text", "text": redacted(text)}]
+    for name, path in images.items():
+        address = f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
+        parts += [{"type": "text", "text": f"The figure {name}:"}, {"type": "image_url", "image_url": {"url": address}}]
+    return {"role": "user", "content": parts if images else parts[0]["text"]}

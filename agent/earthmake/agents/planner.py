@@ -1,69 +1,160 @@
-"""The planner that is a model: it writes a plan, and gets the checker's problems back."""
+"""The planner that is a model: it writes a plan, and gets the checker's problems and others' objections back."""
 
-import json
+import logging
 import re
-from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
 
+from ..bundle.script_steps import script_nodes
 from ..catalog import Catalog
-from ..catalog.summary import summarise
 from ..library.search import nearest_recipes
 from ..plan import CheckedPlan, check_plan
-from ..plan.reference import describe_fields, fields_as_markdown, operations_as_markdown
+from ..plan.reference import describe_fields, describe_operations, fields_as_markdown, operations_as_markdown
+from ..plan.sources import forms
 from ..plan.sources.query import Query
-from ..runtime import regions, variables
-from ..runtime.errors import Declined, listing
-from ..site import yamlfile
-from .loop import converse, fenced, prompt
-from .model import Model
+from ..runtime import regions
+from ..runtime.errors import Declined
+from .brief import Brief, Objection
+from .claims import citation_faults
+from .drafts import Implementation, implementations, script_entries, with_changes, with_question, without_code
+from .literature import Sources
+from .lookups import accepted_plans, describe_catalog, planner_lookups
+from .loop import Refused, converse, declines, fenced, prompt, side_by_side
+from .model import TooLong
 
-MOST_CATALOG_LINES = 150
-
-
-def plan_with_model(question: str, catalog: Catalog, model: Model) -> CheckedPlan:
-    system = prompt(
-        "planner",
-        query=fields_as_markdown(describe_fields(Query)),
-        operations=operations_as_markdown(),
-        regions=list(regions.named()),
-        examples=[recipe.example_plan() for recipe in nearest_recipes(question, 2)],
-    )
-    task = prompt("question", question=question, catalog=describe_catalog(catalog))
-
-    def accept(reply: str) -> CheckedPlan | str:
-        if "```" not in reply and (refusal := re.search(r"^DECLINE:\s*(.+)", reply, re.DOTALL | re.MULTILINE)):
-            return refusal[1].strip()
-        checked = check_plan(_with_question(fenced(reply, "yaml"), question), catalog)
-        if checked.scripts:
-            raise Declined("A `script` step is not available to you. Use the operations, or decline.")
-        return checked
-
-    outcome = converse(model, "planner", system, task, accept)
-    if isinstance(outcome, str):
-        raise Declined(f"{model.name} declined the question: {outcome}")
-    return outcome
+log = logging.getLogger(__name__)
+Mode = Literal["auto", "simple", "thorough"]
 
 
-def describe_catalog(catalog: Catalog) -> str:
-    """Datasets that hold the same things share a line."""
-    groups: dict[str, list[str]] = defaultdict(list)
-    for row in summarise(catalog):
-        known = variables.table().get(row["variable"])
-        what = f"{row['variable']} ({known['name']}, {known['units']})" if known else row["variable"]
-        gaps = f", gaps {listing(row['gaps'], 3)}" if row["gaps"] else ""
-        held = f"{what}, {row['experiment'] or 'observations'}, {row['frequency']} {row['period'] or 'no dates'}{gaps}"
-        groups[held].append(row["dataset"] + (f" ({len(row['members'])} members)" if len(row["members"]) > 1 else ""))
-    lines = [f"- {held}: {listing(names, 80)}" for held, names in sorted(groups.items())]
-    cut = [f"- ... and {len(lines) - MOST_CATALOG_LINES} more lines"] if lines[MOST_CATALOG_LINES:] else []
-    return "\n".join(lines[:MOST_CATALOG_LINES] + cut)
+@dataclass
+class Planner:
+    """Its plans are checked, but their new script steps have a task and no code yet."""
 
+    catalog: Catalog
+    sources: Sources
+    folder: Path | None = None  # where the user's own script files are
+    functions: dict[str, Implementation] = field(default_factory=dict)  # tested code that a plan can name
+    brief_prompt: bool = False
 
-def _with_question(text: str, question: str) -> str:
-    """The plan with the user's own words as its question, on as many lines as before."""
-    document = yamlfile.parse(text)
-    if not isinstance(document.data, dict) or document.data.get("question", question) == question:
-        return text
-    lines = text.splitlines()
-    start = document.line(("question",))
-    end = min((line for at, line in document.lines.items() if len(at) == 1 and line > start), default=len(lines) + 1)
-    lines[start - 1 : end - 1] = [f"question: {json.dumps(question, ensure_ascii=False)}", *[""] * (end - start - 1)]
-    return "\n".join(lines) + "\n"
+    def plan(self, brief: Brief, mode: Mode = "auto") -> CheckedPlan:
+        """One call for a simple question. For a hard one, several candidates side by side, and their merger."""
+        if mode != "thorough" and (checked := self._ask(brief, escape="HARD" if mode == "auto" else "")):
+            return checked
+        count = self.sources.model.settings.candidates
+        log.info("Drafting %d candidate plans.", count)
+        outcomes = side_by_side(partial(self._candidate, brief, number) for number in range(count))
+        drafts = {without_code(outcome.text): outcome for outcome in outcomes if isinstance(outcome, CheckedPlan)}
+        refusals = [outcome for outcome in outcomes if isinstance(outcome, Refused)]
+        if not drafts:
+            raise refusals[0]
+        if len(drafts) == 1 and not refusals:
+            return next(iter(drafts.values()))
+        merged = self._ask(brief, role="merger", candidates=list(drafts), refusals=list(map(str, refusals)))
+        assert merged
+        return merged
+
+    def revise(self, brief: Brief, current: CheckedPlan) -> CheckedPlan:
+        """The plan with the last of the user's changes made, in its question too."""
+        revised = self._ask(brief, current, revising=True)
+        assert revised
+        return revised
+
+    def mend(self, brief: Brief, current: CheckedPlan, objections: Sequence[Objection]) -> CheckedPlan:
+        """The plan that answers the objections. It is the same one if the planner stands by it."""
+        return self._ask(brief, current, escape="KEEP", objections=objections) or current
+
+    def check(self, text: str) -> CheckedPlan:
+        return check_plan(text, self.catalog, self.folder, drafting=True)
+
+    def _candidate(self, brief: Brief, number: int) -> CheckedPlan | Refused | None:
+        try:
+            return self._ask(brief, angle=number + 1)
+        except Refused as refusal:
+            return refusal
+
+    def _ask(
+        self, brief: Brief, current: CheckedPlan | None = None, role: str = "planner", escape: str = "", **parts: Any
+    ) -> CheckedPlan | None:
+        """The checked plan, or None if the reply starts with the word `escape`."""
+        model = self.sources.model
+        self.functions.update(implementations(current.text) if current else {})
+        defaults = {"angle": 0, "candidates": [], "refusals": [], "objections": [], "revising": False}
+        task = prompt(
+            "question",
+            brief=brief,
+            catalog=describe_catalog(self.catalog),
+            accepted=accepted_plans(brief.question, self.sources, self.functions),
+            current=without_code(current.text) if current else "",
+            escape=escape,
+            **defaults | parts,
+        )
+        manual = self._manual(brief.question)
+
+        def accept(reply: str) -> CheckedPlan | str | None:
+            if escape and (reason := declines(reply, escape)):
+                log.info("The planner says %s: %s", escape.lower(), reason)
+                return None
+            if reason := declines(reply):
+                return reason
+            text = fenced(reply, "yaml")
+            if not parts.get("revising"):
+                text = with_question(text, current.plan.question if current else brief.question)
+            checked = self.check(text)
+            given = "\n".join([task, operations_as_markdown(), *manual["examples"]])
+            if faults := citation_faults(text, self.sources.records, given):
+                raise Declined("\n".join(faults))
+            if brief.script and not current and not script_nodes(checked):
+                raise Declined("The script must be translated in a `script` step.")
+            return self._with_known_code(checked, current)
+
+        lookups = planner_lookups(self.catalog, self.sources, self.functions)
+        try:
+            outcome = converse(model, role, task, accept, lookups=lookups, **manual)
+        except TooLong:
+            if self.brief_prompt:
+                raise
+            log.info(
+                "The prompt is too long for this model. It gets the names of the operations, and can look them up."
+            )
+            self.brief_prompt = True
+            return self._ask(brief, current, role, escape, **parts)
+        if isinstance(outcome, str):
+            raise Refused(f"{model.endpoint(role).name} declined the question:", outcome)
+        return outcome
+
+    def _manual(self, question: str) -> dict[str, Any]:
+        names = ", ".join(entry["name"] for entry in describe_operations())
+        return {
+            "query": fields_as_markdown(describe_fields(Query)),
+            "forms": {form.key: re.split(r"\n\s*\n", form.model.__doc__ or "")[0] for form in forms() if form.key},
+            "operations": f"Look up those that you need: {names}." if self.brief_prompt else operations_as_markdown(),
+            "regions": list(regions.named()),
+            "examples": [recipe.example_plan() for recipe in nearest_recipes(question, 1 if self.brief_prompt else 2)],
+        }
+
+    def _with_known_code(self, checked: CheckedPlan, current: CheckedPlan | None) -> CheckedPlan:
+        """The plan with the code of the functions that it reuses. A planner's own code would be outside the sandbox."""
+        trust = {"code", "file", "test", "written_by", "limits", "formula", "source"}
+        users = (
+            [node.script.model_dump(include=trust) for node in script_nodes(current) if node.script] if current else []
+        )
+        changes, tasks = {}, dict[str, str | None]()
+        for node in script_nodes(checked):
+            assert node.script
+            script, known = node.script, self.functions.get(node.script.function)
+            if script.is_written and script.model_dump(include=trust) in users:
+                continue
+            if written := sorted(script.model_fields_set & trust):
+                raise Declined(f"The step {node.step} must not have {', '.join(written)}. Give a `task` for the coder.")
+            if known and script.task in (None, known.get("task")):
+                changes[node.location] = known
+            elif not (first := tasks.setdefault(script.function, script.task)):
+                raise Declined(f"The function {script.function} is new, so the step {node.step} needs a `task`.")
+            elif script.task not in (None, first):
+                raise Declined(f"The function {script.function} has two different tasks. Give each its own name.")
+        if len(script_nodes(checked)) != sum(1 for _ in script_entries(checked.text)):
+            raise Declined("A script step is used by no finding or figure. Use it, or remove it.")
+        return self.check(with_changes(checked.text, changes)) if changes else checked

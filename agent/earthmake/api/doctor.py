@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..agents.journal import Journal
 from ..agents.model import Model
 from ..runner import conda
 from ..runtime.errors import Declined, Failed, listing
@@ -109,5 +110,5 @@ def _disk() -> Verdict:
 def _model(name: str | None) -> Verdict:
     if not name:
         return Verdict("absent", "None is named, so questions go to the library planner. Set EARTHMAKE_MODEL for more.")
-    Model(name).ask("doctor", [{"role": "user", "content": "Reply with the word ready."}])
+    Model(name, load_settings().agents, Journal("doctor")).probe()
     return Verdict("ok", f"{name} answers.")

@@ -1,38 +1,115 @@
-"""Full-text search of the recipes, in LanceDB. It ranks suggestions, and never decides what is computed."""
+"""Search in LanceDB, of the recipes and of the user's library. It ranks, and never decides what is computed."""
 
 import hashlib
 import json
 import os
 import shutil
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
+from ..runtime.files import write_text
 from ..site.folders import home, locked
+from .entries import Entry, entries
 from .lexicon import words
 from .recipe import Recipe, recipes
+
+PASSAGE_CHARACTERS = 1500
+_RANK_OFFSET = 60  # of reciprocal rank fusion (Cormack et al. 2009)
+
+
+@dataclass(frozen=True)
+class Embedder:
+    name: str
+    embed: Callable[[list[str]], list[list[float]]]
+
+
+@dataclass(frozen=True)
+class Hit:
+    entry: Entry
+    passages: list[str]  # the best first
 
 
 def nearest_recipes(question: str, count: int) -> list[Recipe]:
     """The recipes that share the most telling words with the question, filled up with others."""
+    names = list(recipes())
+    found = _ranked("recipes", [_text(recipe) for recipe in recipes().values()], question)
+    return [recipes()[name] for name in dict.fromkeys([*(names[row] for row in found), *names])][:count]
+
+
+def search_library(query: str, count: int, kinds: Sequence[str] = (), embedder: Embedder | None = None) -> list[Hit]:
+    """The entries nearest to a query, by their words and, with an embedder, by their meaning too."""
+    every = entries()
+    if not any(entry.kind in kinds or not kinds for entry in every):
+        return []
+    passages = [(entry, passage) for entry in every for passage in _passages(entry.text)]
+    hits: dict[str, Hit] = {}
+    for row in _ranked("library", [f"{entry.title}\n{passage}" for entry, passage in passages], query, embedder):
+        entry, passage = passages[row]
+        if entry.kind in kinds or not kinds:
+            hits.setdefault(entry.name, Hit(entry, [])).passages.append(passage)
+    return list(hits.values())[:count]
+
+
+def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None = None) -> list[int]:
+    """The positions of the texts that match, the best first. The index is rebuilt whenever the texts change."""
     os.environ.setdefault("LANCE_LOG", "error")
     import lancedb
     from lancedb.index import FTS
     from lancedb.query import MatchQuery
 
-    rows = [{"name": name, "text": " ".join(words(_text(recipe)))} for name, recipe in recipes().items()]
-    folder = home() / "index" / f"recipes-{hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:12]}"
+    folder = home() / "index" / f"{name}-{_digest([texts, embedder and embedder.name])}"
+    wanted = _vectors(embedder, [query])[0] if embedder else None
 
-    def search() -> list[str]:
-        query = MatchQuery(" ".join(words(question)) or "none", "text")
-        table = lancedb.connect(folder).open_table("recipes")
-        return [hit["name"] for hit in table.search(query, query_type="fts").limit(count).to_list()]
+    def search() -> list[list[dict[str, Any]]]:
+        table = lancedb.connect(folder).open_table(name)
+        searches = [table.search(MatchQuery(" ".join(words(query)) or "none", "text"), query_type="fts")]
+        searches += [table.search(wanted).distance_type("cosine")] if wanted else []
+        return [found.limit(min(len(texts), 500)).to_list() for found in searches]
 
-    with locked(home() / "locks" / "recipes"):
+    with locked(home() / "locks" / name):
         try:
-            found = search()
+            rankings = search()
         except (ValueError, OSError, RuntimeError):  # not built yet, or damaged
-            shutil.rmtree(folder, ignore_errors=True)
-            lancedb.connect(folder).create_table("recipes", rows).create_index("text", config=FTS())
-            found = search()
-    return [recipes()[name] for name in dict.fromkeys([*found, *recipes()])][:count]
+            rows: list[dict[str, Any]] = [{"row": n, "text": " ".join(words(text))} for n, text in enumerate(texts)]
+            for row, vector in zip(rows, _vectors(embedder, texts) if embedder else (), strict=False):
+                row["vector"] = vector
+            for old in [*sorted(folder.parent.glob(f"{name}-*"), key=os.path.getmtime)[:-8], folder]:
+                shutil.rmtree(old, ignore_errors=True)
+            lancedb.connect(folder).create_table(name, rows).create_index("text", config=FTS())
+            rankings = search()
+    scores: dict[int, float] = defaultdict(float)
+    for ranking in rankings:
+        for place, found in enumerate(ranking):
+            scores[found["row"]] += 1 / (_RANK_OFFSET + place)
+    return sorted(scores, key=lambda row: -scores[row])
+
+
+def _vectors(embedder: Embedder, texts: list[str]) -> list[list[float]]:
+    """Each text is embedded once, so that a new entry costs only its own passages."""
+    folder = home() / "index" / f"vectors-{_digest(embedder.name)}"
+    new = [text for text in dict.fromkeys(texts) if not (folder / _digest(text)).exists()]
+    for start in range(0, len(new), 64):
+        batch = new[start : start + 64]
+        for text, vector in zip(batch, embedder.embed(batch), strict=True):
+            write_text(folder / _digest(text), json.dumps(vector))
+    return [json.loads((folder / _digest(text)).read_text("utf-8")) for text in texts]
+
+
+def _passages(text: str) -> list[str]:
+    passages = [""]
+    for line in text.splitlines(keepends=True):
+        for start in range(0, len(line), PASSAGE_CHARACTERS):
+            part = line[start : start + PASSAGE_CHARACTERS]
+            if passages[-1] and len(passages[-1]) + len(part) > PASSAGE_CHARACTERS:
+                passages.append("")
+            passages[-1] += part
+    return passages
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
 
 
 def _text(recipe: Recipe) -> str:

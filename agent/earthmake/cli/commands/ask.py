@@ -1,17 +1,22 @@
 import argparse
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .. import terminal
+from .. import agent_options, terminal
 
 
 def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("ask", help="plan, compile, run and report")
-    parser.add_argument("question")
+    parser.add_argument("question", nargs="?", default="", help="with --paper or --translate, it may be left out")
     terminal.add_data(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="the bundle's folder (default: under results/)")
-    parser.add_argument("--model", metavar="NAME", help="a litellm model; without one, the library planner is used")
+    agent_options.add_model(parser, "a litellm model; without one, the library planner is used")
+    parser.add_argument(
+        "--mode", choices=["auto", "simple", "thorough"], default="auto", help="one plan, or several that are merged"
+    )
+    parser.add_argument("--paper", type=Path, metavar="PDF", help="repeat this paper's analysis")
+    parser.add_argument("--translate", type=Path, metavar="SCRIPT", help="turn NCL, R or MATLAB into a script step")
+    agent_options.add_writing(parser)
     terminal.add_profile(parser)
     parser.add_argument("--plan-only", action="store_true", help="write the bundle and run nothing")
     terminal.add_yes(parser, "the plan and its costs")
@@ -25,7 +30,6 @@ def add(subparsers: Any) -> None:
 def _ask(args: argparse.Namespace) -> None:
     from ...api.ask import ask
 
-    review = partial(terminal.confirm, question="Run this plan?") if terminal.interactive() and not args.yes else None
     bundle = ask(
         args.question,
         args.data,
@@ -33,8 +37,12 @@ def _ask(args: argparse.Namespace) -> None:
         args.model,
         args.profile,
         args.plan_only,
-        review,
+        agent_options.reviewer(args.yes),
         terminal.approver(args.yes),
+        args.mode,
+        args.paper,
+        args.translate,
+        agent_options.wanted(args),
     )
     if args.plan_only:
         print(f"Bundle: {bundle}")

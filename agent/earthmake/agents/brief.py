@@ -1,0 +1,50 @@
+"""What the user asked for, with all that came with it, and the reader that finds the question in a paper."""
+
+from dataclasses import dataclass, replace
+
+from pydantic import BaseModel, Field
+
+from ..catalog import Catalog
+from ..library.documents import Document
+from .literature import Record, Sources
+from .lookups import describe_catalog
+from .loop import Refused, converse, declines, prompt, structured
+
+MOST_PAPER_CHARACTERS = 120_000
+
+
+@dataclass(frozen=True)
+class Brief:
+    question: str
+    paper: str = ""  # as a record that can be cited
+    script: Document | None = None  # to be translated
+    changes: tuple[str, ...] = ()  # what the user has since asked for, in order
+
+
+@dataclass(frozen=True)
+class Objection:
+    by: str
+    text: str
+    step: str = ""  # a script step, if its coder should hear of it
+
+
+class _Reading(BaseModel):
+    question: str = Field(min_length=10)
+    left_out: list[str] = []
+
+
+def read_paper(brief: Brief, paper: Document, catalog: Catalog, sources: Sources) -> Brief:
+    """The brief with the paper's analysis as its question. The user's own words say which part is meant."""
+    model = sources.model
+    model.leave_out(paper.unread)
+    if len(paper.text) > MOST_PAPER_CHARACTERS:
+        model.leave_out(f"Only the first {MOST_PAPER_CHARACTERS:,} characters of {paper.name} were read.")
+    citation = ". ".join(filter(None, [paper.authors, paper.title]))
+    text = sources.add(Record("paper", citation, f"the file {paper.name}", paper.text[:MOST_PAPER_CHARACTERS]))
+    task = prompt("paper", paper=text, wish=brief.question, catalog=describe_catalog(catalog))
+    reading = converse(model, "reader", task, lambda reply: declines(reply) or structured(reply, _Reading))
+    if isinstance(reading, str):
+        raise Refused(f"{model.endpoint('reader').name} declined the paper:", reading)
+    for part in reading.left_out:
+        model.leave_out(f"From the paper: {part}")
+    return replace(brief, question=reading.question, paper=text, changes=(brief.question,) if brief.question else ())

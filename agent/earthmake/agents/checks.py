@@ -1,0 +1,87 @@
+"""The plain checks that come before any model's review: units, physical range, and missing or constant fields."""
+
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import xarray as xr
+
+from ..bundle import read_manifest
+from ..bundle.jobs import plan_jobs
+from ..plan import CheckedPlan
+from ..runtime import store, units, variables
+from ..runtime.errors import Declined, listing
+from ..runtime.value import Value, describe
+from .brief import Objection
+
+BY = "plain check"
+LEAST_CONSTANT = 4  # fewer equal values may be chance
+
+
+def check_results(bundle: Path, checked: CheckedPlan) -> list[Objection]:
+    """The faults of each finding, and of each value that a figure draws."""
+    drawn = [name for job in plan_jobs(checked) if job.draws for name in job.reads if name not in checked.plan.figures]
+    objections = []
+    for name in dict.fromkeys([*checked.plan.findings, *drawn]):
+        node = checked.node(name)
+        coder = node.step if node.script and node.script.written_by else ""
+        faults = value_faults(read_value(bundle, checked, name), checked, name)
+        objections += [Objection(BY, f"{node.step}: {fault}", coder) for fault in faults]
+    return objections
+
+
+def work_files(bundle: Path, checked: CheckedPlan, name: str) -> list[str]:
+    """Where a bundle keeps a value that passes between its jobs."""
+    (job,) = (job for job in plan_jobs(checked) if name in job.outputs)
+    if not job.per_dataset:
+        return [f"work/{name}.nc"]
+    sources = read_manifest(bundle)["sources"]
+    return list(dict.fromkeys(f"work/{name}/{i['job']}.nc" for s in job.sources for i in sources[s]["items"]))
+
+
+def read_value(bundle: Path, checked: CheckedPlan, name: str) -> Value[xr.DataArray]:
+    return store.read(bundle / path for path in work_files(bundle, checked, name))[0]
+
+
+def value_faults(value: Value[xr.DataArray], checked: CheckedPlan, name: str) -> list[str]:
+    behind = {name, *nx.ancestors(checked.graph, name)}
+    read = {
+        item.shown.get("variable", "") for n in behind & checked.sources.keys() for item in checked.sources[n].items
+    }
+    faults = defaultdict(list)
+    for item in value:
+        if fault := _fault(item.data, sorted(read)):
+            faults[fault].append(describe(item.keys))
+    return [f"{fault}{f' ({listing(who, 4)})' if any(who) else ''}" for fault, who in faults.items()]
+
+
+def _fault(data: xr.DataArray, read: list[str]) -> str:
+    finite = data.where(np.isfinite(data.astype(float)))
+    count = int(finite.count())
+    if not count:
+        return "Every value is missing."
+    low, high = float(finite.min()), float(finite.max())
+    if low == high and count >= LEAST_CONSTANT:
+        return "The values are the same everywhere."
+    stated, difference = data.attrs["units"], bool(data.attrs.get("difference"))
+    ranges = [span for variable in read if (span := _physical_range(variable, stated, difference))]
+    if ranges and not any(least <= low and high <= most for least, most in ranges):
+        what = "a difference" if difference else "an absolute value"
+        return (
+            f"The values lie outside {ranges[0][0]:.4g} to {ranges[0][1]:.4g} {stated}, the physical range for {what}. "
+            "Either they are in other units, or `difference` is declared wrongly."
+        )
+    return ""
+
+
+def _physical_range(variable: str, stated: str, difference: bool) -> tuple[float, float] | None:
+    """A variable's range in these units, if they can be its units. A pure number may be anything."""
+    known = variables.table().get(variable, {})
+    with suppress(Declined):
+        if "range" in known and not units.parse(stated).is_dimensionless():
+            scale, offset = units.conversion(known["units"], stated)
+            least, most = (end * scale + offset for end in known["range"])
+            return (least - most, most - least) if difference else (least, most)
+    return None

@@ -1,0 +1,109 @@
+"""What a model's text may claim: a result only by reference to a finding, and a source only if it was retrieved."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..runtime.report.commentary import REFERENCE
+from .literature import Record
+
+_UNITS = (
+    r"%|°|℃|(?:K|C|F|Sv|mm|cm|m|km|hPa|Pa|W|deg\w*|kelvins?|per ?cent|percentage|times|fold|sverdrups?|watts?"
+    r"|(?:milli|centi|kilo)?met(?:re|er)s?)\b"
+)
+_NUMBER = re.compile(r"(?<![\d.])(?:\d+(?:[.,]\d+)*|\.\d+)|[¼-¾⅐-⅞]")
+_NAME = re.compile(r"[^\W\d_][\w.-]*\d\w*(?:-[A-Z]+\b)*")  # such as CMIP6, SSP5-8.5 or r1i1p1f1
+_COUNTS = (
+    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven"
+    r"|eigh|nine)ty|hundred|thousand|half|thirds?|quarters?|fifths?|tenths?"
+)
+_SPELT = re.compile(
+    rf"(?i:\b(?:{_COUNTS}))(?: of)?(?: an?)?[ -]?(?:{_UNITS})"
+    r"|(?i:\b(?:twice|doubl(?:e|es|ed)|tripl(?:e|es|ed)|halve[sd]?|a factor of \w+)\b)"
+)
+_SURNAME = r"[A-Z][^\W\d_]+(?:['’-][^\W\d_]+)*"
+_YEAR = r"(?:18|19|20)\d\d[a-z]?"
+_CITATIONS = re.compile(
+    rf"({_SURNAME}) et al\b|({_SURNAME}) \({_YEAR}\)|[(;] ?({_SURNAME})(?: (?:and|&) {_SURNAME})?,? {_YEAR}[);]"
+    r"|(\b10\.\d{4,}/[^\s)\]]*\w|https?://[^\s)\]]*\w|arXiv:\d\S*\w)"
+)
+
+
+def citation_faults(text: str, records: Mapping[str, Record], given: str) -> list[str]:
+    """Keys that were not retrieved, and authors or addresses that are in nothing the model was `given`."""
+    known = " ".join([given, *(str(record) for record in list(records.values()))])
+    cited = (key for bracket in re.findall(r"\[@[^\]]*\]", text) for key in re.findall(r"@([\w.:-]+)", bracket))
+    faults = [f"[@{key}] is no record that was retrieved." for key in cited if key not in records]
+    faults += [f"Write {several} as one [@key] each." for several in re.findall(r"\[@[^\]]*[^\]\w.:-][^\]]*\]", text)]
+    for match in _CITATIONS.finditer(text):
+        if not re.search(rf"(?<!\w){re.escape(next(filter(None, match.groups())))}(?!\w)", known, re.IGNORECASE):
+            faults.append(f"{match[0].strip('(); ')!r} cites a work that was not retrieved. Look it up, or drop it.")
+    return list(dict.fromkeys(faults))
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What prose may rest on. `setting` is the question, the plan and the labels: all that is no result."""
+
+    findings: list[dict[str, Any]]
+    setting: str
+    records: Mapping[str, Record]
+
+    def faults(self, text: str) -> list[str]:
+        faults = citation_faults(text, self.records, self.setting)
+        for match in REFERENCE.finditer(text):
+            row = self.findings[int(match[1]) - 1] if match[1] and 0 < int(match[1]) <= len(self.findings) else {}
+            if match[1] and row.get(match[2] or "value") is None:
+                faults.append(f"{match[0]} refers to no number among the findings.")
+            elif match[1] and match[2] not in ("n", "p") and re.match(rf" ?(?:{_UNITS})", text[match.end() :]):
+                faults.append(f"{match[0]} brings its own units. Write none after it.")
+        faults += [f"{odd} is not a reference." for odd in re.findall(r"\{[^{}]*\}", REFERENCE.sub("", text))]
+        faults += [
+            f"{text[start : end + 12].strip()!r} has a number typed in. Refer to a finding, or do without it."
+            for start, end in self._typed(text)
+        ]
+        return list(dict.fromkeys(faults))
+
+    def masked(self, text: str) -> str:
+        """The text without its typed numbers, for remarks that are shown however they were written."""
+        for start, end in sorted(self._typed(text), reverse=True):
+            text = f"{text[:start]}[…]{text[end:]}"
+        return text
+
+    def _typed(self, text: str) -> Iterator[tuple[int, int]]:
+        """The numbers that are neither in the setting, nor in a source that their sentence cites."""
+        for sentence in re.finditer(r"(?s).+?(?:[.!?](?=\s+[A-Z])|\Z)", text):
+            cited = [self.records[m[3]] for m in REFERENCE.finditer(sentence[0]) if m[3] in self.records]
+            allowed = " ".join([self.setting, *map(str, cited)])
+            bare = REFERENCE.sub(lambda match: "_" * len(match[0]), sentence[0])
+            bare = _without_names(bare, allowed)
+            bare = re.sub(r"\b(?:m|s|day|yr)[-−]\d\b", lambda match: "_" * len(match[0]), bare)
+            typed = [match for match in _NUMBER.finditer(bare) if not _is_given(match, allowed)]
+            typed += [match for match in _SPELT.finditer(bare) if match[0].lower() not in allowed.lower()]
+            yield from ((sentence.start() + match.start(), sentence.start() + match.end()) for match in typed)
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def _without_names(text: str, allowed: str) -> str:
+    """The text with the names that hold digits blanked, if they are known. It keeps its length."""
+    names = {_squeezed(name) for name in _NAME.findall(allowed)} | {"co2", "cmip5", "cmip6", "ar6"}
+    return _NAME.sub(lambda name: "_" * len(name[0]) if _squeezed(name[0]) in names else name[0], text)
+
+
+def _is_given(match: re.Match[str], allowed: str) -> bool:
+    """A year that the setting names, or a number that it has beside the same word, such as 925 hPa or Niño 3.4."""
+    number = rf"(?<![\d.]){re.escape(match[0])}(?!\.?\d)"
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    following = re.match(r"[ -]?(%|°? ?[^\W\d_]+)", after)
+    if following and re.search(rf"{number}[ -]?{re.escape(following[1].strip().removesuffix('s'))}s?(?!\w)", allowed):
+        return True
+    if re.match(rf"[ -]?(?:{_UNITS})", after):
+        return False
+    if re.fullmatch(r"[12]\d{3}", match[0]):
+        return bool(re.search(number, allowed))
+    leading = re.search(r"([A-Z][^\W\d_]+)[ -]$", before)
+    return bool(leading and (leading[1] == "Figure" or re.search(rf"{leading[1]}[ -]?{number}", allowed)))

@@ -1,0 +1,63 @@
+"""What the agents leave in a bundle's history/: their calls, and their words with what those were written for."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..bundle import read_manifest
+from ..runtime.files import write_text
+from ..runtime.report.commentary import FILE, REFERENCE
+from .brief import Objection
+from .checks import BY as PLAIN_CHECK
+from .literature import Sources
+from .model import Model, redacted
+from .results import Results
+
+
+def record_transcript(bundle: Path, model: Model) -> None:
+    """Add the calls that are not in the bundle's transcript yet."""
+    path = bundle / "history" / "transcript.json"
+    calls = _read(path) or []
+    calls += [call for call in model.transcript if call not in calls]
+    write_text(path, redacted(json.dumps(calls, indent=1)))
+
+
+def record_commentary(
+    bundle: Path,
+    sources: Sources,
+    misread: Sequence[Objection],
+    objections: Sequence[Objection] = (),
+    results: Results | None = None,
+    written: dict[str, Any] | None = None,
+) -> None:
+    """Store what the report shows of the models' work. Before the run there are no `results`."""
+    said = [{"by": objection.by, "text": objection.text} for objection in misread]
+    for objection in objections:
+        text = results.grounds.masked(objection.text) if results and objection.by != PLAIN_CHECK else objection.text
+        said.append({"by": objection.by, "text": text})
+    cited = dict.fromkeys(match[3] for match in REFERENCE.finditer(json.dumps([written, said])))
+    records = [sources.records[key] for key in dict.fromkeys(["paper", *cited]) if key in sources.records]
+    commentary = {
+        "plan_sha256": read_manifest(bundle)["plan_sha256"],
+        "objections": said,
+        "left_out": sources.model.left_out,
+        "spent": str(sources.model.spent),
+        **{"prose": None, "impacts": None} | (written or {}),
+        "sources": [{"key": r.key, "citation": r.citation, "origin": r.origin} for r in records],
+        "findings": results.findings if results else None,
+    }
+    write_text(bundle / FILE, redacted(json.dumps(commentary, indent=1)) + "\n")
+
+
+def recorded_commentary(bundle: Path) -> dict[str, Any]:
+    """The stored commentary, if it is about the bundle's present plan."""
+    stored = _read(bundle / FILE) or {}
+    return stored if stored.get("plan_sha256") == read_manifest(bundle)["plan_sha256"] else {}
+
+
+def _read(path: Path) -> Any:
+    try:
+        return json.loads(path.read_text("utf-8"))
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,73 @@
+"""What a planner can look up: data, operations, recipes, accepted plans, literature and the web."""
+
+import json
+import re
+from collections import defaultdict
+
+from ..catalog import Catalog
+from ..catalog.summary import summarise
+from ..library.search import nearest_recipes
+from ..plan.reference import describe_operations, fields_as_markdown
+from ..plan.sources import forms
+from ..runtime import variables
+from ..runtime.errors import Declined, listing, unknown
+from .drafts import Implementation, implementations, without_code
+from .literature import Sources
+from .loop import Lookup
+
+MOST_CATALOG_LINES = 150
+
+
+def describe_catalog(catalog: Catalog, words: str = "") -> str:
+    """Datasets that hold the same things share a line. With `words`, only the lines that have them all."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for row in summarise(catalog):
+        known = variables.table().get(row["variable"])
+        what = f"{row['variable']} ({known['name']}, {known['units']})" if known else row["variable"]
+        gaps = f", gaps {listing(row['gaps'], 3)}" if row["gaps"] else ""
+        held = f"{what}, {row['experiment'] or 'observations'}, {row['frequency']} {row['period'] or 'no dates'}{gaps}"
+        members = listing(row["members"], 40) if words else f"{len(row['members'])} members"
+        if all(word in f"{held} {row['dataset']}".lower() for word in re.findall(r"[\w-]+", words.lower())):
+            groups[held].append(row["dataset"] + (f" ({members})" if len(row["members"]) > 1 else ""))
+    lines = [f"- {held}: {listing(names, 80)}" for held, names in sorted(groups.items())]
+    cut = [f"- ... and {len(lines) - MOST_CATALOG_LINES} more lines"] if lines[MOST_CATALOG_LINES:] else []
+    return "\n".join(lines[:MOST_CATALOG_LINES] + cut)
+
+
+def accepted_plans(query: str, sources: Sources, functions: dict[str, Implementation]) -> str:
+    """The nearest accepted plans. Their functions are added to those that a plan can name."""
+    shown = []
+    for hit in sources.library(query, ("plan",), 2):
+        try:
+            shown.append(f"```yaml\n{without_code(hit.entry.text).strip()}\n```")
+        except Declined:
+            continue
+        for name, found in implementations(hit.entry.text).items():
+            # A library may be shared, so whatever a model takes from it is sandboxed.
+            functions.setdefault(name, found | {"written_by": found.get("written_by") or "the library"})
+    return "\n\n".join(shown)
+
+
+def planner_lookups(catalog: Catalog, sources: Sources, functions: dict[str, Implementation]) -> dict[str, Lookup]:
+    def data(query: str) -> str:
+        """The data whose variable, experiment and dataset have all these words, with their members."""
+        return describe_catalog(catalog, query)
+
+    def operations(query: str) -> str:
+        """The definition and parameters of the operations or other sources of data with these names."""
+        known = {
+            entry["name"]: f"{entry['name']}: {entry['doc']}\n{fields_as_markdown(entry['parameters'])}"
+            for entry in describe_operations()
+        } | {form.key: json.dumps(form.model.model_json_schema()) for form in forms() if form.key}
+        return "\n\n".join(known.get(name) or unknown("name", name, known) for name in re.findall(r"\w+", query))
+
+    def recipes(query: str) -> str:
+        """Tested plans for the usual analyses that are nearest to these words."""
+        return "\n\n".join(f"```yaml\n{recipe.example_plan()}```" for recipe in nearest_recipes(query, 2))
+
+    def plans(query: str) -> str:
+        """Plans that this user has accepted before."""
+        return accepted_plans(query, sources, functions)
+
+    found = (data, operations, recipes, plans, sources.literature, sources.web)
+    return {find.__name__: find for find in found}

@@ -1,0 +1,122 @@
+"""A plan read back against its question, clause by clause, for what was dropped or changed."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from ..catalog import Catalog
+from ..plan import CheckedPlan
+from ..plan.graph import in_order
+from ..plan.reference import describe_operations
+from ..runtime import units
+from ..runtime.errors import Declined, listing
+from ..runtime.kinds import Kind
+from ..runtime.value import describe
+from .brief import Brief, Objection
+from .drafts import without_code
+from .loop import converse, prompt, structured
+from .model import Model
+
+BY = "read-back"
+_LITERAL = r"\b(?:DJF|MAM|JJA|SON|JJAS|DJFM|NDJFM)\b|\b(?:18|19|20|21|22)\d\d(?= ?(?:-|–|/|to) ?\d{4}\b)"
+_RANGE_END = r"\b\d{4} ?(?:-|–|/|to) ?(\d{4})\b"
+_UNITS_ASKED = r"\bin (°C|°F|degC|K|mm/day|mm/year|hPa|Pa)(?![\w/])"
+_SMALL_WORDS = set("the and for with from that this are was were how what does did its their".split())
+
+
+class _Clause(BaseModel):
+    words: str
+    status: Literal["kept", "dropped", "changed"]
+    how: str = ""
+
+
+class _Reading(BaseModel):
+    clauses: list[_Clause] = Field(min_length=1)
+
+
+def read_back(brief: Brief, checked: CheckedPlan, catalog: Catalog, model: Model) -> list[Objection]:
+    """Names, years, seasons and units are compared as they stand. A call that did not write the plan reads the rest."""
+    misses = _literal_misses(checked, catalog)
+    asked = " ".join([brief.question, *brief.changes])
+
+    def accept(reply: str) -> _Reading:
+        reading = structured(reply, _Reading)
+        covered = _words(" ".join(clause.words for clause in reading.clauses))
+        if len(skipped := sorted(_words(asked) - covered)) > len(_words(asked)) // 5:
+            raise Declined(f"No clause has these words of the request: {listing(skipped, 40)}. Quote all of it.")
+        return reading
+
+    with model.optional("The read-back of the plan against the question"):
+        task = prompt("readback", brief=brief, plan=without_code(checked.text), resolved=resolved(checked))
+        clauses = converse(model, "readback", task, accept, rounds=2).clauses
+        misses += [f"“{c.words}” was {c.status}. {c.how}".strip() for c in clauses if c.status != "kept"]
+    return [Objection(BY, text) for text in misses]
+
+
+def resolved(checked: CheckedPlan) -> str:
+    """What the checker knows of a plan that its text does not show."""
+    lines = []
+    for name in dict.fromkeys([*checked.sources, *checked.plan.findings]):
+        items = list(checked.node(name).kinds or ())
+        kinds = listing(dict.fromkeys(_kind(item.data) for item in items), 4)
+        lines.append(f"- {name}: {kinds}. Items: {listing((describe(item.keys) or 'one' for item in items), 60)}.")
+    for name, source in checked.sources.items():
+        lines += [f"- Left out of {name}: {dataset}, {reason}" for dataset, reason in source.left_out.items()][:20]
+    used = {node.operation for node in in_order(checked.graph)} - {"script"}
+    for entry in (entry for entry in describe_operations() if entry["name"] in used):
+        defaults = {field["name"]: field["default"] for field in entry["parameters"] if field["default"]}
+        lines.append(
+            f"- `{entry['name']}`: {' '.join(entry['doc'].split())} {json.dumps(defaults) if defaults else ''}"
+        )
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _kind(kind: Kind) -> str:
+    parts = [kind.name, kind.units, kind.season, kind.period, " x ".join(sorted(kind.dims)) or "a number"]
+    return f"({', '.join(str(part) for part in parts if part)})"
+
+
+def _literal_misses(checked: CheckedPlan, catalog: Catalog) -> list[str]:
+    question, nodes = checked.plan.question, in_order(checked.graph)
+    kinds = [item.data for node in nodes for item in node.kinds or ()]
+    keys = {label for source in checked.sources.values() for item in source.items for label in item.keys.values()}
+    plan = checked.plan.model_dump_json(include={"assumptions", "data", "steps", "figures"})
+    done = _squeezed(" ".join([plan, *keys, *{f"{kind.period} {kind.season}" for kind in kinds}]))
+    words = {_squeezed(word) for word in re.findall(r"\w[\w.-]*", question)}
+    names = [name for facet in ("dataset", "experiment") for name in catalog.values(facet) if re.search(r"\d", name)]
+    named = [*re.findall(_LITERAL, question), *re.findall(_RANGE_END, question)]
+    named += [name for name in names if _squeezed(name) in words]
+    misses = [f"The question names {name}, and the plan does not." for name in named if _squeezed(name) not in done]
+    shown = [name if name in checked.plan.findings else checked.node(name).first for name in _outputs(checked)]
+    results = [item.data for name in shown for item in checked.node(name).kinds or ()]
+    for asked in re.findall(_UNITS_ASKED, question):
+        if not any(_is_in(kind, asked) for kind in results):
+            given = listing(dict.fromkeys(kind.units for kind in results))
+            misses.append(f"The question asks for {asked}, and the results are in {given}.")
+    return list(dict.fromkeys(misses))
+
+
+def _outputs(checked: CheckedPlan) -> list[str]:
+    return [*checked.plan.findings, *checked.plan.figures]
+
+
+def _is_in(kind: Kind, asked: str) -> bool:
+    """Whether a result is in these units, or is a rate of them."""
+    asked = asked.replace("°F", "degF")
+    for wanted in (asked, *(units.quotient(asked, span) for span in ("year", "decade", "century"))):
+        with suppress(Declined):
+            scale, offset = units.conversion(kind.units or wanted, wanted, kind.difference)
+            if abs(scale - 1) < 1e-6 and abs(offset) < 1e-6:
+                return True
+    return False
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[._-]", "", text).lower()
+
+
+def _words(text: str) -> set[str]:
+    return {word for word in re.findall(r"\w+", text.lower()) if len(word) > 2} - _SMALL_WORDS

@@ -1,0 +1,75 @@
+"""A finished bundle as the reviewers, the writer and the committee are shown it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..plan import CheckedPlan
+from .brief import Brief
+from .claims import Grounds
+from .drafts import without_code
+from .literature import Sources
+from .loop import prompt
+from .readback import resolved
+
+MOST_ROWS = 80  # of one finding
+
+
+@dataclass
+class Results:
+    bundle: Path
+    checked: CheckedPlan
+    brief: Brief
+    sources: Sources
+
+    @cached_property
+    def findings(self) -> list[dict[str, Any]]:
+        return json.loads((self.bundle / "results" / "findings.json").read_text("utf-8"))
+
+    @cached_property
+    def details(self) -> dict[str, Any]:
+        return json.loads((self.bundle / "work" / "findings.json").read_text("utf-8"))
+
+    @property
+    def images(self) -> dict[str, Path]:
+        return {name: self.bundle / "results" / "figures" / f"{name}.png" for name in self.checked.plan.figures}
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        labels = dict.fromkeys(str(label) for row in self.findings for label in row["labels"].values())
+        about = [text for entry in self.details["about"].values() for text in entry.values()]
+        setting = [without_code(self.checked.text), resolved(self.checked), *labels, *map(str, about), *self._notes]
+        return Grounds(self.findings, "\n".join(setting), self.sources.records)
+
+    def shown(self, with_code: bool = False) -> str:
+        return prompt(
+            "results",
+            brief=self.brief,
+            plan=self.checked.text if with_code else without_code(self.checked.text),
+            resolved=resolved(self.checked),
+            findings="\n".join(line for name in self.checked.plan.findings for line in self._lines(name)),
+            notes="\n".join(self._notes),
+        )
+
+    @property
+    def _notes(self) -> list[str]:
+        notes = [*self.checked.notes, *self.details["notes"]]
+        return list(dict.fromkeys(f"{level}: {text}" for level, text, _ in notes))[:40]
+
+    def _lines(self, name: str) -> list[str]:
+        rows = [(number, row) for number, row in enumerate(self.findings, 1) if row["name"] == name]
+        interval = self.details["about"][name]["interval"]
+        head = f"{name}{f' (low and high: {interval})' if interval else ''}:"
+        if len(rows) > MOST_ROWS:
+            ranked = sorted((pair for pair in rows if pair[1]["value"] is not None), key=lambda pair: pair[1]["value"])
+            head += f" a sample of its {len(rows)} rows, with the lowest and the highest"
+            rows = sorted(dict([*rows[:: len(rows) // MOST_ROWS + 1], rows[-1], ranked[0], ranked[-1]]).items())
+        return [head, *(_line(number, row) for number, row in rows)]
+
+
+def _line(number: int, row: dict[str, Any]) -> str:
+    amount = "no value" if row["value"] is None else f"{row['value']:.4g} {row['units']}"
+    extras = "".join(f", {name} {row[name]:.4g}" for name in ("low", "high", "n", "p") if name in row)
+    return f"  {{f{number}}} {' '.join(map(str, row['labels'].values()))}: {amount}{extras}"

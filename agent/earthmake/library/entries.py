@@ -1,0 +1,94 @@
+"""The user's library: a folder of plain files for each paper, note, script or accepted plan."""
+
+import hashlib
+import logging
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..runtime.errors import Declined, unknown
+from ..runtime.files import write_text
+from ..site import yamlfile
+from ..site.folders import home
+from ..site.settings import load_settings
+
+log = logging.getLogger(__name__)
+ABOUT = "entry.yaml"
+CONTENT = {"paper": "text.txt", "note": "text.txt", "script": "script.txt", "plan": "plan.yaml"}
+MOST_BYTES = 20_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    folder: Path
+    kind: str
+    title: str  # of a plan, its question
+    text: str
+    authors: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+
+def library_folder() -> Path:
+    return load_settings().library or home() / "library"
+
+
+def entries() -> list[Entry]:
+    """Every entry that can be read. One that a merge or an edit broke is named, and skipped."""
+    found = []
+    for about in sorted(library_folder().glob(f"[!.]*/{ABOUT}")):
+        try:
+            found.append(_read(about.parent))
+        except Declined as cause:
+            log.warning("A library entry is skipped. %s", cause)
+    return found
+
+
+def add_entry(kind: str, title: str, text: str, authors: str = "", files: dict[str, str] | None = None) -> Entry:
+    """Add an entry. The same text, or another plan for the same question, takes the place of the earlier one."""
+    identity = hashlib.sha256((_wording(title) if kind == "plan" else text).encode()).hexdigest()[:6]
+    slug = "-".join(re.findall(r"[a-z0-9]+", title.lower())[:6])[:50].strip("-")
+    folder = library_folder() / "-".join(filter(None, [slug or kind, identity]))
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    about = {"kind": kind, "title": title} | ({"authors": authors} if authors else {})
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+        for path, content in {**(files or {}), CONTENT[kind]: text, ABOUT: yamlfile.dump(about)}.items():
+            write_text(Path(scratch, "new", path), content)
+        if folder.exists():
+            folder.rename(Path(scratch, "old"))
+        Path(scratch, "new").rename(folder)
+    return _read(folder)
+
+
+def remove_entry(name: str) -> None:
+    folders = {about.parent.name: about.parent for about in library_folder().glob(f"*/{ABOUT}")}
+    if name not in folders:
+        raise Declined(unknown("library entry", name, folders))
+    if folders[name].is_symlink():
+        folders[name].unlink()
+    else:
+        shutil.rmtree(folders[name])
+
+
+def accepted_plan(question: str) -> Entry | None:
+    """The plan that was accepted for this very question. Similarity never decides what is computed."""
+    return next((e for e in entries() if e.kind == "plan" and _wording(e.title) == _wording(question)), None)
+
+
+def _wording(question: str) -> str:
+    return " ".join(question.casefold().split()).rstrip("?.! ")
+
+
+def _read(folder: Path) -> Entry:
+    about = yamlfile.load(folder / ABOUT)
+    kind = str(about.get("kind"))
+    if kind not in CONTENT or not about.get("title"):
+        raise Declined(f"{folder / ABOUT} needs a `title`, and a `kind` that is one of {', '.join(CONTENT)}.")
+    if (folder / CONTENT[kind]).is_symlink():  # in a shared library, a link could send any local file to a model
+        raise Declined(f"{folder / CONTENT[kind]} is a link, not a file.")
+    text = yamlfile.read_text(folder / CONTENT[kind], MOST_BYTES)
+    return Entry(folder, kind, str(about["title"]), text, str(about.get("authors") or ""))

@@ -1,0 +1,92 @@
+"""The agents end to end in this process: real litellm and a real sandbox, with no Snakemake and no conda."""
+
+import json
+from pathlib import Path
+from unittest import mock
+
+from earthmake.api import research, revise, trial
+from earthmake.api.ask import ask
+from earthmake.bundle import read_manifest
+from earthmake.bundle.jobs import plan_jobs
+from earthmake.runner import costs
+from earthmake.runtime.user_code import run_test
+
+from . import quick
+from .replay import MODEL
+
+
+def settings(text=""):
+    """A library of the test's own, and no search beyond this machine."""
+    Path("config.yaml").write_text(f"library: library\nagents:\n  online: false\n{text}")
+
+
+def in_process(monkeypatch):
+    def run(bundle, profile=None, flags=(), approve=None):
+        costs.settle(bundle, approve)
+        for step in read_manifest(bundle)["script_steps"].values():
+            run_test(str(bundle / step["file"]), step["function"], str(bundle / step["test"]), {})
+        quick.run_here(bundle)
+
+    written = []
+
+    def write(part, folder, **options):
+        written.append(part)
+        real_write(part, folder, **options)
+
+    def run_trial(folder, profile, targets, approve):
+        if targets[0].endswith(".nc"):
+            with (
+                mock.patch.object(quick, "check_plan", lambda *_: written[-1]),
+                mock.patch.object(quick, "plan_jobs", lambda part: plan_jobs(part)[:-1]),
+                mock.patch("earthmake.runtime.findings.write_findings"),
+                mock.patch("earthmake.runtime.report.write_report"),
+                mock.patch.object(quick, "json"),
+            ):
+                (folder / "results").mkdir(exist_ok=True)
+                (folder / "results" / "findings.json").touch()
+                quick.run_here(folder)
+
+    real_write = trial.write
+    monkeypatch.setattr(research, "run", run)
+    monkeypatch.setattr(revise, "run", run)
+    monkeypatch.setattr(trial, "write", write)
+    monkeypatch.setattr(trial, "run_bundle", run_trial)
+    monkeypatch.setattr(trial.conda, "built", lambda definition: None)
+
+
+def asked(question, data, out="out", **options):
+    return ask(question, [Path(data)], Path(out).absolute(), MODEL, **options)
+
+
+def block(language, content):
+    return f"```{language}\n{content if isinstance(content, str) else json.dumps(content)}\n```"
+
+
+def kept(question):
+    return block("json", {"clauses": [{"words": question, "status": "kept"}]})
+
+
+def objections(*texts, step=None):
+    return block("json", {"objections": [{"text": text, "script_step": step} for text in texts]})
+
+
+def summary(text, **figures):
+    return block("json", {"summary": text, "figures": figures})
+
+
+def coded(code, test, **method):
+    method = {"formula": "max - min", "source": "the task"} | method
+    return "\n".join([block("json", method), block("python", code), block("python", test)])
+
+
+def said_to(requests, role, call=-1):
+    """The last message of one of a role's calls."""
+    return str([request for request in requests if request["role"] == role][call]["messages"][-1]["content"])
+
+
+def findings(bundle):
+    return json.loads(Path(bundle, "results", "findings.json").read_text())
+
+
+def report(bundle):
+    return Path(bundle, "results", "report.html").read_text()
