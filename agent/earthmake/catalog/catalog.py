@@ -1,50 +1,74 @@
 """The catalog of the data under a set of named roots."""
 
+# ruff: noqa: PTH116
+# pathlib would double the time that a large archive takes
+
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 
+from ..runtime import variables
 from ..runtime.errors import Declined
+from ..runtime.periods import DAY, MONTH, YEAR, Period
+from ..site.settings import load_settings
 from .cases import Cases, find_cases
-from .identify import SUFFIXES, identify
 from .records import Record, Run, member_order
+from .scan import Scan
 
 
 @dataclass
 class Catalog:
     roots: dict[str, Path]
     records: list[Record] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)
+    broken: dict[str, str] = field(default_factory=dict)  # a path, and why it cannot be read
+    # Files and folders that hold no climate data, as (root, path), by sort: "wrf_output", "wrf_case" (a folder with
+    # a namelist), "wrf_forcing" (GRIB in such a folder), "wrf_input", "grib" (not ECMWF's) and "text".
+    others: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    own_variables: variables.Table = field(default_factory=dict)  # the user's additions to the table
+    unchecked: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # folders by variable, with their stamps
 
     @classmethod
-    def scan(cls, paths: Iterable[Path] | Mapping[str, Path]) -> "Catalog":
-        """Find the data in these folders and files. A file that cannot be read is noted, and the scan goes on."""
-        catalog = cls(dict(paths) if isinstance(paths, Mapping) else _named(paths))
-        seen: set[str] = set()
-        for name, root in catalog.roots.items():
+    def scan(cls, paths: Iterable[Path] | Mapping[str, Path], thorough: bool = False) -> "Catalog":
+        """Find the data in these folders and files. A file that cannot be read is noted, and the scan goes on.
+
+        Unless `thorough`, the index of a large archive is trusted below the level of variables: see `current`.
+        """
+        roots = dict(paths) if isinstance(paths, Mapping) else _named(paths)
+        own = {name: entry.model_dump(exclude_none=True) for name, entry in load_settings().variables.items()}
+        scan = Scan(own, thorough)
+        for name, root in roots.items():
             if not root.exists():
                 raise Declined(f"The data path {root} does not exist.")
-            for path in _walk(root, seen):
-                try:
-                    catalog.records += [record._replace(root=name) for record in identify(root, path)]
-                except Declined as cause:
-                    catalog.unreadable.append(str(cause))
-        return catalog
+            scan.add_root(name, root)
+        return cls(roots, scan.records, scan.broken, dict(scan.others), own, dict(scan.unchecked))
+
+    def current(self, names: Iterable[str]) -> "Catalog":
+        """This catalog, scanned again if a folder of one of these variables has changed since it was indexed."""
+        try:
+            stamps = (entry for name in names for entry in self.unchecked.get(name, ()))
+            if all(os.stat(folder).st_ctime_ns == stamp for folder, stamp in stamps):
+                return self
+        except OSError:
+            pass
+        return Catalog.scan(self.roots, thorough=True)
+
+    @property
+    def unreadable(self) -> list[str]:
+        return list(self.broken.values())
 
     @cached_property
     def runs(self) -> list[Run]:
-        grouped: dict[tuple[str, ...], dict[str, Record]] = defaultdict(dict)
-        for r in self.records:
-            key = (r.dataset, r.experiment, r.member, r.variable, r.frequency, r.table, r.grid, r.version)
-            grouped[key][f"{r.root}/{r.path}"] = r
-        runs = [Run(tuple(sorted(files.values(), key=_file_order))) for files in grouped.values()]
-        return sorted(
-            runs, key=lambda run: (run.first.dataset.lower(), run.first.experiment, member_order(run.first.member))
-        )
+        grouped: dict[tuple[object, ...], list[Record]] = defaultdict(list)
+        for record in self.records:
+            grouped[record[1:9]].append(record)  # from the dataset to the version
+        runs = [Run(self._in_order(files)) for files in grouped.values()]
+        order = cache(member_order)
+        return sorted(runs, key=lambda run: (run.first.dataset.lower(), run.first.experiment, order(run.first.member)))
 
     @cached_property
     def cases(self) -> Cases:
@@ -58,9 +82,40 @@ class Catalog:
     def locate(self, record: Record) -> Path:
         return self.roots[record.root] / record.path
 
+    def _in_order(self, files: list[Record]) -> tuple[Record, ...]:
+        first, last = files[0], files[-1]
+        if not first.stored_as and (first.root, first.path.rpartition("/")[0]) == (
+            last.root,
+            last.path.rpartition("/")[0],
+        ):
+            return tuple(files)  # standard names in one folder are in order already
+        files.sort(key=lambda file: file.period.start if file.period else 0)
+        if first.stored_as:
+            return _with_steps(files) if first.frequency == "instant" and len(files) > 1 else tuple(files)
+        # A version's files never change, so the same name is the same file. Elsewhere it may be another.
+        once = {}
+        for file in reversed(files):
+            once[self.locate(file).name if file.version else os.path.realpath(self.locate(file))] = file
+        return tuple(reversed(once.values()))
 
-def _file_order(record: Record) -> tuple[int, str]:
-    return record.period.start if record.period else 0, record.path
+
+def _with_steps(files: list[Record]) -> tuple[Record, ...]:
+    """Files of one time step each, with no bounds: their frequency shows only in how far they lie apart."""
+    starts = sorted({file.period.start for file in files if file.period})
+    least = min((later - earlier for earlier, later in pairwise(starts)), default=0)
+    steps = (("day", DAY, DAY), ("mon", 27 * DAY, MONTH + 3 * DAY), ("yr", YEAR - 3 * DAY, YEAR + 3 * DAY))
+    frequency = next((name for name, low, high in steps if low <= least <= high), "")
+    if not frequency:
+        whole = Period(starts[0], starts[-1] + 1)
+        return tuple(file._replace(frequency="hour" if least < DAY else "irregular", period=whole) for file in files)
+    unit = {"day": DAY, "mon": MONTH, "yr": YEAR}[frequency]
+    return tuple(file._replace(frequency=frequency, period=file.period and _whole(file.period, unit)) for file in files)
+
+
+def _whole(period: Period, unit: int) -> Period:
+    start = period.start // unit * unit
+    ends_month = unit == DAY and start % MONTH // DAY >= (27 if start % YEAR // MONTH == 1 else 29)
+    return Period(start, (start // MONTH + 1) * MONTH if ends_month else start + unit)
 
 
 def _named(paths: Iterable[Path]) -> dict[str, Path]:
@@ -71,18 +126,3 @@ def _named(paths: Iterable[Path]) -> dict[str, Path]:
         stem = stem if stem[:1].isalpha() else f"data_{stem}"
         roots[stem if stem not in roots else f"{stem}_{len(roots) + 1}"] = path
     return roots
-
-
-def _walk(root: Path, seen: set[str]) -> Iterator[str]:
-    """Each data file once, however many links or roots lead to it. A root that is a file has the path ''."""
-    if root.is_file():
-        yield ""
-        return
-    for folder, children, names in os.walk(root, followlinks=True):
-        if (real := os.path.realpath(folder)) in seen or ("manifest.json" in names and "Snakefile" in names):
-            children.clear()
-            continue
-        seen.add(real)
-        children[:] = sorted((c for c in children if c[0] != "."), key=lambda c: (Path(folder, c).is_symlink(), c))
-        relative = Path(folder).relative_to(root)
-        yield from (str(relative / name) for name in sorted(names) if name.endswith(SUFFIXES) and name[0] != ".")

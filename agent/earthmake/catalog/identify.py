@@ -1,77 +1,95 @@
-"""What a file holds: from its CMIP6 name where it has one, else from its header."""
+"""What a NetCDF or GRIB file holds, from its header."""
 
 import re
-import tomllib
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import xarray as xr
 
-from ..runtime import timeaxis, variables
-from ..runtime.readers.cf_time import period_in_name, read_time
-from ..runtime.readers.netcdf import opened
+from ..runtime.grids import Box, eastward, inferred_edges
+from ..runtime.readers.cf_space import coordinate, is_coordinate, numbers, projection
+from ..runtime.readers.cf_time import read_time
+from ..runtime.readers.opening import opened
+from ..runtime.readers.quantities import form_of_units
+from ..runtime.variables import Table
+from .names import period_in_name
+from .naming import Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 
-SUFFIXES = (".nc", ".nc4")
-_CMIP_NAME = re.compile(
-    r"(?P<variable>[A-Za-z0-9]+)_(?P<table>(?:[A-Z]|\dhr|day|fx)[A-Za-z0-9]*)_(?P<dataset>[^_]+)_(?P<experiment>[^_]+)"
-    r"_(?P<member>(?:s\d{4}-)?r\d+i\d+p\d+f\d+)_(?P<grid>g[a-z0-9]+)(?:_(?P<dates>[\d-]+))?\.nc"
-)
-_VERSION = re.compile(r"(?:^|/)(v\d+)/[^/]+$")
-_FREQUENCIES = {"fx": "fx", "clim": "climatology", "hr": "hour", "mon": "mon", "day": "day", "yr": "yr"}
 _NOT_DATA = ("bounds", "climatology", "coordinates", "ancillary_variables", "grid_mapping", "cell_measures")
+_ECMWF = re.compile(r"grib_to_netcdf|^ecmf$|^European Centre for Medium", re.IGNORECASE)
+_WRF = re.compile(r"OUTPUT FROM (WRF|REAL|GEOGRID|METGRID|NDOWN|IDEAL|\s*\*?\s*PROGRAM)", re.IGNORECASE)
 
 
-def identify(root: Path, path: str) -> list[Record]:
-    """The file's records. It is declined if it has to be opened and cannot be read."""
-    return _from_name(path, path or root.name) or _from_header(root, path)
+def identify(path: Path, table: Table) -> list[Record] | str:
+    """The file's records, or the sort of file that it is if it holds no climate data. Declined if unreadable."""
+    with opened(path) as file:
+        attrs = {name.lower(): str(file.getncattr(name)).strip() for name in file.ncattrs()}
+        if wrf := _WRF.search(attrs.get("title", "")):
+            return "wrf_output" if wrf[1].upper() == "WRF" else "wrf_input"
+        if {"west_east", "south_north"} <= set(file.dimensions):
+            return "wrf_output" if "Times" in file.variables else "wrf_input"
+        if file.data_model == "GRIB" and not file.variables:
+            return "grib"
+        return list(_records(file, attrs, path.name, table))
 
 
-def _from_name(path: str, name: str) -> list[Record]:
-    match = _CMIP_NAME.fullmatch(name.rpartition("/")[2])
-    if not match:
-        return []
-    facets: dict[str, Any] = match.groupdict()
-    frequency = next((name for part, name in _FREQUENCIES.items() if part in facets["table"]), None)
-    period = period_in_name(facets.pop("dates") or "")
-    if frequency is None or (period is None and frequency != "fx"):
-        return []
-    version = _VERSION.search(path)
-    return [Record(path, frequency=frequency, period=period, version=version[1] if version else "", **facets)]
-
-
-def _from_header(root: Path, path: str) -> list[Record]:
-    with opened(root / path) as file:
-        attrs = {name: str(value) for name, value in vars(file).items()}
-        product = _product(attrs)
-        simulation = all(name in attrs for name in ("source_id", "experiment_id", "variant_label"))
-        version = _VERSION.search(path)
-        shared = Record(
-            path,
-            dataset=attrs.get("source_id") or product.get("dataset") or (root / path).stem,
-            variable="",
+def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> Iterator[Record]:
+    names = _data_variables(file, attrs.get("variable_id"))
+    simulation = all(name in attrs for name in ("source_id", "experiment_id", "variant_label"))
+    product = {} if simulation or not names else _product(file, file[names[0]], attrs, file_name)
+    stored = [Stored(name, *(str(getattr(file[name], key, "")) for key in Stored._fields[1:])) for name in names]
+    for name, named in name_variables(stored, product, table).items():
+        variable, entry = file[name], table.get(named.variable, {})
+        time = read_time(file, variable)
+        period = time.period if time else None
+        if time and time.form == "climatology" and not period:  # CMOR puts a climatology's years in its name
+            period = period_in_name("".join(re.findall(r"_(\d+-\d+)-clim\.", file_name)))
+        dataset = attrs.get("source_id") or product.get("dataset") or dataset_from_name(file_name, period)
+        grid, share = _grid(file, variable)
+        yield Record(
+            "",
+            dataset="-".join(filter(None, (dataset, named.variant, "" if simulation else _part(file, variable)))),
+            variable=named.variable,
             experiment=attrs["experiment_id"] if simulation else "",
-            member=attrs["variant_label"] if simulation else "",
-            grid=attrs.get("grid_label", ""),
-            version=version[1] if version else "",
-            anomaly=product.get("anomaly", False),
+            member=_member(attrs) if simulation else "",
+            frequency="" if time is None else time.frequency or time.form,
+            grid=attrs.get("grid_label", "") if simulation else grid,
+            version=attrs.get("version", attrs.get("product_version", "")) if product else "",
+            period=period,
+            stored_as=name,
+            anomaly=named.anomaly or product.get("anomaly", False),
+            gaps=time.gaps if time else (),
+            env="grib" if file.data_model == "GRIB" else "geo" if projection(file, variable) else "core",
+            sign=named.sign,
+            accumulated=_accumulated(variable, entry, product),
+            share=1.0 if simulation else share,
         )
-        return [_with_variable(shared, file, name) for name in _data_variables(file, attrs.get("variable_id"))]
 
 
-def _with_variable(shared: Record, file: Any, name: str) -> Record:
-    record = shared._replace(variable=variables.cmor_name(name), stored_as=name)
-    time = read_time(file, file[name], getattr(file, "frequency", ""))
-    if time is None:
-        return record
-    if time.form != "dated":
-        return record._replace(frequency=time.form, period=time.period)
-    order = np.argsort(time.stamps)[[0, -1]]
-    coords = {"time": time.stamps[order], "days": ("time", time.days[order])}
-    ends = xr.DataArray(np.zeros(2), dims="time", coords=coords, attrs={"frequency": time.frequency})
-    return record._replace(frequency=time.frequency, period=timeaxis.covered(ends))
+def _product(file: Any, variable: Any, attrs: dict[str, str], file_name: str) -> Product:
+    product = find_product(attrs.get("title") or attrs.get("dataset_title", ""), attrs.get("source", ""), file_name)
+    ecmwf = any(_ECMWF.search(attrs.get(name, "")) for name in ("history", "grib_centre", "institution"))
+    if (ecmwf and not product) or (product.get("dataset") == "ERA5" and "title" not in attrs):
+        # The CDS does not name the product. ERA5-Land alone has a grid of 0.1 degrees.
+        lon = coordinate(file, variable, "lon")
+        land = lon is not None and lon.ndim == 1 and lon.size > 1 and abs(abs(np.diff(numbers(lon))[0]) - 0.1) < 1e-3
+        product = find_product("ERA5-Land" if land else "ERA5", "", "")
+    return product
+
+
+def _accumulated(variable: Any, entry: dict[str, Any], product: Product) -> str:
+    if not product.get("ecmwf") or "units" not in entry or not getattr(variable, "units", ""):
+        return ""
+    if form_of_units(variable.units, entry["units"]) != "amount":
+        return ""
+    return "era5-land" if product["dataset"] == "ERA5-Land" else "era5"
+
+
+def _member(attrs: dict[str, str]) -> str:
+    start = attrs.get("sub_experiment_id", "")
+    return f"{start}-{attrs['variant_label']}" if re.fullmatch(r"s\d{4}", start) else attrs["variant_label"]
 
 
 def _data_variables(file: Any, main: str | None) -> list[str]:
@@ -85,15 +103,35 @@ def _data_variables(file: Any, main: str | None) -> list[str]:
         and name not in file.dimensions
         and variable.ndim
         and getattr(variable.dtype, "kind", "S") in "fiu"
-        and not name.endswith(("_bnds", "_bounds"))
+        and not re.search(r"^(bounds|bnds)_|_(bnds|bounds)$", name)
+        and not is_coordinate(variable)
     ]
 
 
-def _product(attrs: dict[str, str]) -> dict[str, Any]:
-    described = " ".join(attrs.get(name, "") for name in ("title", "source"))
-    return next((product for product in _products() if re.search(product["matches"], described)), {})
+def _grid(file: Any, variable: Any) -> tuple[str, float]:
+    """A label that differs between the grids, regions and levels of one product, and the share of the globe."""
+    lat, lon = (coordinate(file, variable, axis) for axis in ("lat", "lon"))
+    time = read_time(file, variable)
+    skipped = (time.dim if time else None, "expver")
+    label = "x".join(str(n) for dim, n in zip(variable.dimensions, variable.shape, strict=True) if dim not in skipped)
+    if lat is None or lon is None or not np.isfinite(lats := numbers(lat)).any():
+        return label, 0.0
+    if lat.ndim > 1 or lat.dimensions == lon.dimensions:
+        box = Box(*np.clip([np.nanmin(lats) - 0.05, np.nanmax(lats) + 0.05], -90, 90).tolist())
+    else:
+        (south, north), (west, east) = (
+            inferred_edges(np.unique(lats)),
+            inferred_edges(np.unique(eastward(numbers(lon)))),
+        )
+        box = Box(max(south[0], -90), min(north[-1], 90), west[0], east[-1])
+    share = round(Box().share_in(box), 4)
+    return (label, 1.0) if share > 0.98 else (f"{label} {box}", share)
 
 
-@cache
-def _products() -> list[dict[str, Any]]:
-    return tomllib.loads(Path(__file__).with_name("products.toml").read_text("utf-8"))["product"]
+def _part(file: Any, variable: Any) -> str:
+    """What a series with no grid stands for, where that is not the globe: a hemisphere must not pass for it."""
+    named = (file[name] for name in getattr(variable, "coordinates", "").split() if name in file.variables)
+    for lat in (each for each in named if not each.ndim and getattr(each, "standard_name", "") == "latitude"):
+        if getattr(lat, "bounds", "") in file.variables and np.ptp(edges := numbers(file[lat.bounds])) < 170:
+            return "-".join(f"{abs(edge):g}{'S' if edge < 0 else 'N'}" for edge in sorted(edges.ravel()))
+    return ""

@@ -1,7 +1,8 @@
 """What the catalog knows of one variable in one file, and of a run made of such files."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ class Record(NamedTuple):
     variable: str
     experiment: str = ""  # observations have neither an experiment nor a member
     member: str = ""
-    frequency: str = ""  # yr, mon, day, ..., "climatology", "fx", or "" with no dates
+    frequency: str = ""  # yr, mon, day, ..., "climatology", "mean", "fx", "undated", or "" with no time axis
     table: str = ""
     grid: str = ""
     version: str = ""
@@ -22,9 +23,18 @@ class Record(NamedTuple):
     stored_as: str = ""
     anomaly: bool = False
     root: str = ""
+    # What only a file's contents tell:
+    gaps: tuple[Period, ...] = ()
+    reader: str = "netcdf"  # a module of runtime.readers
+    env: str = "core"  # in which that reader can read this file
+    sign: int = 1  # -1 where the file counts the variable in the other direction
+    accumulated: str = ""  # over what its amounts add up, where the variable is a rate
+    share: float = 1.0  # of the globe that its grid covers
+    units: str = ""  # where only the file's name gives them
+    row: Mapping[str, str] | None = None  # the keys of its rows, in a table that holds several series
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     """The files that hold one variable of one simulation or product, in one version and on one grid."""
 
@@ -41,11 +51,18 @@ class Run:
 
     @cached_property
     def gaps(self) -> list[Period]:
-        return gaps_between([file.period for file in self.files if file.period]) if self.period else []
+        held: list[Period] = []
+        for file in self.files:
+            if file.period:
+                edges = [file.period.start, *(end for gap in file.gaps for end in astuple(gap)), file.period.stop]
+                held += map(Period, edges[::2], edges[1::2])
+        return gaps_between(held) if held else []
 
     def covers(self, period: Period) -> bool:
         if self.period is None:
             return False
+        if self.first.frequency in ("climatology", "mean"):  # a mean over other years cannot be cut to these
+            return self.period == period
         return self.period.covers(period.closed_by(self.period)) and not any(gap.overlaps(period) for gap in self.gaps)
 
 

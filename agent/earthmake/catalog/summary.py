@@ -1,16 +1,39 @@
 """The catalog as rows, for people and for models."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
+from ..runtime.errors import Declined, unknown
+from ..runtime.periods import Period
 from .catalog import Catalog
 from .records import Run
 
 
-def summarise(catalog: Catalog) -> list[dict[str, Any]]:
+def filtered(catalog: Catalog, wanted: Mapping[str, Sequence[str]], period: str | None = None) -> list[Run]:
+    """The runs with one of the wanted names in each facet, in any letter case and with * for any text."""
+    runs = catalog.runs
+    for facet, patterns in wanted.items():
+        present, kept = catalog.values(facet), set()
+        for pattern in patterns:
+            matched = {name for name in present if name == pattern or fnmatchcase(name.lower(), pattern.lower())}
+            if not matched:
+                raise Declined(unknown(facet, pattern, present))
+            kept |= matched
+        runs = [run for run in runs if not patterns or getattr(run.first, facet) in kept]
+    if period:
+        needed = Period.parse(period)
+        runs = [run for run in runs if run.covers(needed)]
+    if catalog.runs and not runs:
+        raise Declined("No data pass all these filters.")
+    return runs
+
+
+def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[str, Any]]:
     """One row for each dataset, experiment, variable, frequency and period, with its members and gaps."""
     groups: dict[tuple[str, ...], list[Run]] = defaultdict(list)
-    for run in catalog.runs:
+    for run in catalog.runs if runs is None else runs:
         first = run.first
         groups[first.dataset, first.experiment, first.variable, first.frequency, str(run.period or "")].append(run)
     return [
@@ -20,9 +43,16 @@ def summarise(catalog: Catalog) -> list[dict[str, Any]]:
             "variable": variable,
             "frequency": frequency,
             "period": period,
-            "members": list(dict.fromkeys(run.first.member for run in runs if run.first.member)),
-            "gaps": list(dict.fromkeys(str(gap) for run in runs for gap in run.gaps)),
-            "files": sum(len(run.files) for run in runs),
+            "members": _each(run.first.member for run in runs),
+            "gaps": _each(str(gap) for run in runs for gap in run.gaps),
+            "grids": _each(run.first.grid for run in runs),
+            "versions": _each(run.first.version for run in runs),
+            # A file that several versions or roots hold, by link or by copy, counts once.
+            "files": len({(f.period, f.path.rpartition("/")[2] or f.root) for run in runs for f in run.files}),
         }
         for (dataset, experiment, variable, frequency, period), runs in groups.items()
     ]
+
+
+def _each(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, names)))

@@ -103,7 +103,7 @@ def _resolve_source(
     written = problems.validated(form_of(entry).model, entry, node.location)
     users = [checked.node(name) for name in checked.graph.successors(node.name)]
     selected = node.name not in checked.plan.findings and all(user.operation == "select" for user in users)
-    request = Request(node, catalog, folder, problems, users if selected else [])
+    request = Request(node, catalog, folder, problems, users if selected else [], checked.graph)
     if source := written and form_of(entry).resolve(written, request):
         for root, path in (file for item in source.items for files in item.files.values() for file in files):
             check_carriable(f"{checked.roots.get(root, '.')}/{path}", "an input file", UNSAFE_IN_INPUT)

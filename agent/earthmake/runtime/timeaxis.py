@@ -33,6 +33,8 @@ def covered(data: xr.DataArray) -> Period:
     frequency = data.attrs.get("frequency", "")
     unit = STEP.get(frequency, 1)
     start, stop = ordinal_of(stamps[0]) // unit * unit, ordinal_of(stamps[-1]) // unit * unit + unit
+    if frequency == "season":  # stamped in its middle month
+        return Period((start // MONTH - 1) * MONTH, (stop // MONTH + 2) * MONTH)
     if frequency not in ("yr", "mon", INSTANT):
         # A record that reaches the last step of a day or a month covers that day or month.
         length = timedelta(days=float(data["days"][-1]))

@@ -1,16 +1,28 @@
 """The table of known variables."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+Table = dict[str, dict[str, Any]]
+
 
 @cache
-def table() -> dict[str, dict[str, Any]]:
+def table() -> Table:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
-def cmor_name(name: str) -> str:
-    """The CMOR name of a file's variable, or its own name where the table does not know it."""
-    return next((cmor for cmor, entry in table().items() if name in entry.get("aliases", ())), name)
+def extended(own: Table) -> Table:
+    """The table with a user's entries. Their fields replace the known ones, and their aliases come first."""
+    merged = dict(table())
+    for name, entry in own.items():
+        known = merged.get(name, {})
+        merged[name] = known | entry | {"aliases": [*entry.get("aliases", ()), *known.get("aliases", ())]}
+    return merged
+
+
+def plain(name: str) -> str:
+    """A name without what people vary: Niño 3.4 and NINO34 are the same."""
+    return re.sub(r"[^a-z0-9]", "", name.lower().replace("ñ", "n"))

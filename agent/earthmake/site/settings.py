@@ -12,6 +12,7 @@ from ..runtime.errors import Declined, nearest
 from ..runtime.simulation.installation import PLACES
 from . import yamlfile
 from .agent_settings import AgentSettings
+from .variable_settings import VariableSettings
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ class Settings(BaseModel):
     wrf_ranks: int | None = Field(None, ge=1, description="MPI ranks of wrf.exe, unless the plan or profile says.")
     downloads: Path | None = Field(None, description="Where fetched files are kept; by default in EARTHMAKE_HOME.")
     esgf_index: str | None = Field(None, description="The host of an ESGF Solr index, to ask in place of the default.")
+    variables: dict[str, VariableSettings] = Field({}, description="Additions to the table of variables: docs/data.md.")
     questions: dict[str, Any] = Field({}, description="What the root Snakefile answers.")
 
     @field_validator("data", mode="before")

@@ -1,6 +1,5 @@
 """YAML that people type: any common encoding, each entry's line kept, duplicates and bombs refused."""
 
-import codecs
 import io
 import re
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from ..runtime.errors import Declined
+from ..runtime.readers import text as text_files
 
 MOST_BYTES, MOST_DEPTH, MOST_ENTRIES = 1_000_000, 40, 100_000
 Location = tuple[str | int, ...]
@@ -29,24 +29,8 @@ class Document:
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
-    """A text file as saved by any editor: UTF-8, UTF-16 or Windows-1252, with any line ends."""
-    try:
-        with path.open("rb") as file:
-            raw = file.read(most_bytes + 1)
-    except OSError as error:
-        raise Declined(f"{path} cannot be read: {error.strerror}.") from None
-    if len(raw) > most_bytes:
-        raise Declined(f"{path} is larger than the limit of {most_bytes:,} bytes.")
-    for encoding in (
-        ("utf-16",) if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else ("utf-8-sig", "cp1252")
-    ):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    raise Declined(f"{path} is not a text file. Save it as UTF-8.")
+    """A text file as saved by any editor."""
+    return text_files.read_text(path, most_bytes)
 
 
 def parse(text: str) -> Document:

@@ -5,27 +5,51 @@ from typing import Any
 
 from .. import terminal
 
+FACETS = ("dataset", "experiment", "variable", "member", "frequency")
+MOST_CHECKED = 1000  # files that are opened without being asked
+COLUMNS = ("dataset", "experiment", "variable", "frequency", "period", "members", "gaps", "files")
+
 
 def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("data", help="list the data that there are")
     terminal.add_data(parser)
+    for facet in FACETS:
+        parser.add_argument(
+            f"--{facet}", action="append", default=[], metavar="NAME", help="only these; repeatable, * for any text"
+        )
+    parser.add_argument("--period", metavar="START/END", help="only data that cover it, with no gap")
+    parser.add_argument(
+        "--check",
+        action=argparse.BooleanOptionalAction,
+        help=f"open each listed file and name those that are damaged (default: up to {MOST_CHECKED} files)",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.set_defaults(command=_data)
 
 
 def _data(args: argparse.Namespace) -> None:
-    from ...api.compile import open_catalog
-    from ...catalog.summary import summarise
+    from ...catalog import Catalog
+    from ...catalog.damage import damaged
+    from ...catalog.summary import filtered, summarise
     from ...runtime.errors import listing
+    from ...site.settings import load_settings
 
-    catalog = open_catalog(args.data)
-    rows = summarise(catalog)
+    catalog = Catalog.scan(args.data or load_settings().data, thorough=True)
     for cause in catalog.unreadable:
         print(f"Skipped: {cause}", file=sys.stderr)
+    wanted = {facet: [name for given in getattr(args, facet) for name in given.split(",")] for facet in FACETS}
+    runs = filtered(catalog, wanted, args.period)
+    if args.check or (args.check is None and sum(len(run.files) for run in runs) <= MOST_CHECKED):
+        for cause in damaged(catalog, runs):
+            print(f"Damaged: {cause}", file=sys.stderr)
+    rows = summarise(catalog, runs)
     if args.json:
         print(json.dumps(rows, indent=1))
     elif rows:
-        cells = [[listing(v, 2) if isinstance(v, list) else str(v) for v in row.values()] for row in rows]
-        terminal.show_table(list(rows[0]), cells)
-    else:
+        shown = ([(row | {"period": row["period"] or "no dates"})[name] for name in COLUMNS] for row in rows)
+        terminal.show_table(COLUMNS, [[listing(v, 2) if isinstance(v, list) else str(v) for v in row] for row in shown])
+    elif not catalog.others.keys() & {"wrf_output", "wrf_case"}:
         print("No data were found. Give a folder or a file with --data.", file=sys.stderr)
+    for sort, what in (("wrf_output", "WRF output"), ("wrf_case", "WRF cases")):
+        if found := catalog.others.get(sort):
+            print(f"{what}: {listing((path or catalog.roots[root].name for root, path in found), 6)}", file=sys.stderr)

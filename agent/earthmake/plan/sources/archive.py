@@ -1,81 +1,172 @@
 """A query's runs as a source: their kinds, from one header each grid, and what the reader needs."""
 
+import importlib
+import re
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from ...catalog import Record, Run
-from ...runtime.errors import Declined
+from ...catalog import Catalog, Record, Run
+from ...catalog.damage import damaged
+from ...runtime import variables
+from ...runtime.errors import Declined, listing
 from ...runtime.kinds import Kind, kind_of
+from ...runtime.notes import Note
 from ...runtime.ops.selection import level_index, within
-from ...runtime.periods import MONTH, Period
-from ...runtime.readers import netcdf
-from ...site.folders import check_carriable
+from ...runtime.periods import DAY, MONTH, Period
+from ...site.folders import UNSAFE_IN_INPUT, check_carriable
 from ..graph import Node
 from ..schema import listed
-from .query import Query, choose_runs
+from .needs import periods_needed
+from .query import EXCLUDED, Query, choose_runs
 from .source import Form, Request, Source, SourceItem
+from .supplied import as_supplied
 
-STEPS_A_MONTH = {"yr": 1 / 12, "season": 1 / 3, "mon": 1, "day": 31, "hour": 744, "irregular": 62}
+STEPS_A_MONTH = {"yr": 1 / 12, "season": 1 / 3, "mon": 1, "day": 31, "hour": 744}
+MEASURES = ("areacella", "areacello")
 
 
 def resolve(query: Query, request: Request) -> Source:
-    catalog, selections = request.catalog, request.selections
-    runs, left_out = choose_runs(query, catalog)
-    measures = [run.first for run in catalog.runs if run.first.variable in ("areacella", "areacello")]
-    headers: dict[tuple[str, ...], tuple[Kind, int]] = {}
+    whole = request.catalog.current([*listed(query.variable), *MEASURES])
+    catalog = as_supplied(query, whole)
+    runs, left_out = choose_runs(query, catalog, partial(periods_needed, request))
+    _refuse_unreadable(query, catalog, runs, left_out)
+    measures = [run.first for run in whole.runs if run.first.variable in MEASURES]
+    headers: dict[tuple[object, ...], tuple[Kind, int]] = {}
     items = []
     for run in runs:
-        first = run.first
+        first, options = run.first, _options(query, run, catalog)
         keys = {"dataset": first.dataset, "experiment": first.experiment, "member": first.member}
-        options: dict[str, Any] = {
-            "variable": first.variable,
-            "stored_as": first.stored_as,
-            "frequency": first.frequency,
-            "given_units": query.units,
-            "anomaly": query.anomaly or first.anomaly,
-        }
         # Runs of one model share their grid and levels, unless their files had to be opened to be known.
-        header = (
-            first.dataset,
-            first.variable,
-            first.frequency,
-            first.table,
-            first.grid,
-            first.stored_as and first.path,
-        )
+        header = (first.dataset, first.variable, first.frequency, first.table, first.grid, first.stored_as and run)
         if header not in headers:
-            sample = netcdf.load([str(catalog.locate(first))], False, header_only=True, **options)
-            headers[header] = kind_of(sample), 8 * sample.size // sample.sizes.get("time", 1)
+            headers[header] = _header(run, catalog, options)
         kind, size = headers[header]
         kind = _dated(kind, run, query)
-        uses = [node.parameters for node in selections if _selects(node, keys | {"variable": first.variable})]
+        uses = [node.parameters for node in request.selections if _selects(node, keys | {"variable": first.variable})]
         files, period = list(run.files), _period_used(kind, uses)
         if "time" in kind.dims and period:
-            files = [file for file in files if file.period and file.period.overlaps(period)]
+            # An amount that is stamped at its end may close the period from the next file.
+            reach = Period(period.start, period.stop + 4 * DAY) if options["accumulated"] else period
+            files = [file for file in files if file.period and file.period.overlaps(reach)]
             options["period"] = str(period) if period != run.period else ""
-            size = int(size * max((period.stop - period.start) / MONTH * STEPS_A_MONTH[kind.frequency], 1))
+            size = int(size * max((period.stop - period.start) / MONTH * STEPS_A_MONTH.get(kind.frequency, 62), 1))
         if levels := _levels_used(kind, uses):
             options["levels"], size = levels, size * len(levels) // len(kind.levels)
         inputs = {"paths": files, "areas": _cell_measure(run, measures) if kind.grid else []}
         for file in (file for records in inputs.values() for file in records):
-            check_carriable(catalog.locate(file), "an input file", "{}")
-        shown = keys | {"variable": first.variable, "frequency": first.frequency, "period": str(period or "no dates")}
-        shown |= {"grid": first.grid, "version": first.version, "files": str(len(files))}
+            check_carriable(catalog.locate(file), "an input file", UNSAFE_IN_INPUT)
+        shown = keys | {"variable": first.variable, "frequency": kind.frequency or first.frequency}
+        shown |= {"period": str(period or "no dates"), "grid": first.grid, "version": first.version}
+        shown["files"] = str(len(files))
         keys["variable"] = first.variable if len(listed(query.variable)) > 1 else ""
         located = {role: [(file.root, file.path) for file in records] for role, records in inputs.items()}
-        items.append(SourceItem(_set(keys), kind, "netcdf", _set(located), _set(options), size, _set(shown)))
-    return Source(items, left_out)
+        items.append(SourceItem(_set(keys), kind, first.reader, _set(located), _set(options), size, _set(shown)))
+    for name in (name for name, reason in left_out.items() if reason == EXCLUDED):
+        left_out[name] = " ".join([f"{EXCLUDED}.", *_damage(name, query, catalog)[:3]]).removesuffix(".")
+    return Source(items, left_out, _environment(runs), _passed_over(runs, catalog))
 
 
 FORM = Form("", Query, resolve)
+
+
+def _options(query: Query, run: Run, catalog: Catalog) -> dict[str, Any]:
+    """The reader's arguments. A user's entry in the table of variables goes with them, and so reaches the bundle."""
+    first = run.first
+    for file in run.files:
+        if (file.stored_as, file.sign) != (first.stored_as, first.sign):
+            both = " and ".join(str(catalog.locate(each)) for each in (first, file))
+            raise Declined(f"{both} hold {first.variable} under different names. Name one set of files with `file`.")
+    own = first.variable in catalog.own_variables
+    return {
+        "variable": first.variable,
+        "stored_as": first.stored_as,
+        "row": first.row,
+        "frequency": first.frequency,
+        "given_units": query.units or first.units,
+        "anomaly": query.anomaly or first.anomaly,
+        "sign": first.sign if first.sign < 0 else None,
+        "accumulated": query.accumulated or first.accumulated,
+        "dates": query.dates,
+        "missing": query.missing,
+        "pick": query.pick,
+        "entry": variables.extended(catalog.own_variables)[first.variable] if own else None,
+    }
+
+
+def _header(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind, int]:
+    """The kind of a run's first file, and the bytes of one time step."""
+    reader = importlib.import_module(f"...runtime.readers.{run.first.reader}", __package__)
+    try:
+        sample = reader.load([str(catalog.locate(run.first))], False, header_only=True, **_set(options))
+    except Declined as cause:
+        way_on = f" To go on without {run.first.dataset}, add --exclude {run.first.dataset}."
+        raise Declined(f"{cause}{way_on if damaged(catalog, [Run(run.files[:1])]) else ''}") from None
+    return kind_of(sample), 8 * sample.size // sample.sizes.get("time", 1)
 
 
 def _dated(kind: Kind, run: Run, query: Query) -> Kind:
     """The header's kind with the period and the gaps of the whole run."""
     if "time" not in kind.dims or run.period is None:
         return kind
-    kind = kind.but(period=run.period, gaps=tuple(sorted({*run.gaps, *(kind.gaps if run.first.stored_as else ())})))
+    if not query.dates:
+        kind = kind.but(period=run.period, gaps=tuple(run.gaps))
     return within(kind, query.period) if query.period else kind
+
+
+def _refuse_unreadable(query: Query, catalog: Catalog, runs: list[Run], left_out: dict[str, str]) -> None:
+    """An unreadable file has no records. Its name may still show that it belongs to what the plan asks for."""
+    if not catalog.broken:
+        return
+
+    def series(path: str | Path) -> str:
+        return re.sub(r"\d{4,}", "#", str(path))
+
+    open_ended = {series(catalog.locate(f)): f.dataset for run in runs for f in run.files if not query.period}
+    excluded = set(query.exclude)
+    for path, cause in catalog.broken.items():
+        words = set(re.split(r"[_./]", path))
+        dataset = open_ended.get(series(path))
+        if words & set(listed(query.variable)) and (not query.experiment or words & set(listed(query.experiment))):
+            dataset = dataset or next(iter(words & left_out.keys() - excluded), None)
+        if dataset:
+            raise Declined(f"{cause} To go on without {dataset}, add --exclude {dataset}.")
+
+
+def _damage(dataset: str, query: Query, catalog: Catalog) -> list[str]:
+    """Why a dataset may have been excluded: its files that cannot be read, by their names alone."""
+    wanted = [
+        run
+        for run in catalog.runs
+        if run.first.dataset == dataset
+        and run.first.variable in listed(query.variable)
+        and run.first.experiment in (listed(query.experiment) or [run.first.experiment])
+    ]
+    broken = [cause for path, cause in catalog.broken.items() if dataset in re.split(r"[_./]", path)]
+    return [
+        re.sub(r"^/.*?([^/]+)(?=: | cannot| is a link)", r"\1", cause) for cause in broken + damaged(catalog, wanted)
+    ]
+
+
+def _environment(runs: list[Run]) -> str:
+    extra = {file.env for run in runs for file in run.files} - {"core"}
+    if len(extra) > 1:
+        raise Declined("GRIB files and files on a map projection need an entry each under `data`.")
+    return extra.pop() if extra else "core"
+
+
+def _passed_over(runs: list[Run], catalog: Catalog) -> list[Note]:
+    """The other versions and grids of what is read."""
+    chosen = {run.first[1:6]: run for run in runs}  # from the dataset to the frequency
+    others: dict[str, set[str]] = {}
+    for run in catalog.runs:
+        if chosen.get(run.first[1:6], run) is not run and (label := f"{run.first.grid} {run.first.version}".strip()):
+            others.setdefault(run.first.dataset, set()).add(label)
+    return [
+        Note("note", f"Other grids or versions were not read: {listing(sorted(each))}.", name)
+        for name, each in others.items()
+    ]
 
 
 def _selects(node: Node, keys: dict[str, str]) -> bool:

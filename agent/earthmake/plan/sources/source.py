@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 from pydantic import BaseModel
 
 from ...catalog import Catalog
@@ -48,6 +49,7 @@ class Request:
     folder: Path | None  # the plan's
     problems: Problems
     selections: list[Node]  # the `select` calls through which all use of the source goes, if it does
+    graph: nx.DiGraph
 
 
 @dataclass(frozen=True)

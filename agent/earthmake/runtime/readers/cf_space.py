@@ -10,6 +10,8 @@ from .. import grids, notes, units
 from ..errors import Declined
 
 _NAMES = {"lat": ("lat", "latitude", "nav_lat"), "lon": ("lon", "longitude", "nav_lon")}
+MERGED = "expver"  # ERA5 and its preliminary release, each with values where the other has none
+_PROJECTED = (("projection_y_coordinate", "grid_latitude", "y"), ("projection_x_coordinate", "grid_longitude", "x"))
 _UNITS = {"lat": ("degrees_north", "degree_north", "degrees_n"), "lon": ("degrees_east", "degree_east", "degrees_e")}
 
 
@@ -42,7 +44,7 @@ def read_layout(file: Any, variable: Any, time_dim: str | None) -> Layout:
     horizontal = _horizontal(file, variable)
     layout = Layout()
     for dim in variable.dimensions:
-        if dim != time_dim and dim not in horizontal.dims:
+        if dim not in (time_dim, MERGED) and dim not in horizontal.dims:
             _other_dimension(file, variable, dim, layout)
     layout.dims |= horizontal.dims
     layout.order |= horizontal.order
@@ -69,20 +71,29 @@ def use_cell_measure(layout: Layout, file: Any, name: str) -> None:
     if extra_row:
         notes.repaired(f"{name} has one row more than the data. Its last row was dropped.")
     # Land cells of an ocean grid have no measure, and repeated cells must stay without weight.
-    layout.coords["area"] = (dims, np.where((areas > 0) & (areas < 1e15) & (computed > 0), areas, computed))
+    measured = (areas > 0) & (areas < 1e15) & (computed > 0)
+    if not measured.any():
+        return
+    # Areas from a finer grid that was thinned are right in proportion, so those that stand in must shrink alike.
+    ratio = np.median(areas[measured] / computed[measured])
+    layout.coords["area"] = (dims, np.where(measured, areas, computed * ratio))
     layout.area_source = name
 
 
 def numbers(variable: Any) -> np.ndarray:
-    return np.ma.filled(np.ma.asarray(variable[:]).astype(float), np.nan)
+    """A coordinate's values. Angles in radians, as ICON writes them, come back in degrees."""
+    values = np.ma.filled(np.ma.asarray(variable[:]).astype(float), np.nan)
+    return np.degrees(values) if str(getattr(variable, "units", "")).startswith("radian") else values
 
 
 def _horizontal(file: Any, variable: Any) -> Layout:
-    lat, lon = (_coordinate(file, variable, axis) for axis in ("lat", "lon"))
+    lat, lon = (coordinate(file, variable, axis) for axis in ("lat", "lon"))
+    if mapping := projection(file, variable):
+        return _projected(*mapping)
     if lat is None:
         return Layout()
     if lon is not None and lat.dimensions == lon.dimensions:
-        return _irregular(file, lat, lon)
+        return _cells(lat.dimensions, numbers(lat), numbers(lon), _bounds(file, lat), _bounds(file, lon))
     if lat.ndim > 1 or (lon is not None and lon.ndim > 1):
         raise Declined("Its latitudes and longitudes have different dimensions.")
     layout = Layout(area_source="the cells' bounds")
@@ -98,24 +109,80 @@ def _horizontal(file: Any, variable: Any) -> Layout:
     return layout
 
 
-def _coordinate(file: Any, variable: Any, axis: str) -> Any:
+def coordinate(file: Any, variable: Any, axis: str) -> Any:
+    """The variable's latitudes or longitudes, if it has any."""
+
     def fits(candidate: Any) -> bool:
-        named = candidate.name.lower() in _NAMES[axis] or getattr(candidate, "standard_name", "") == _NAMES[axis][1]
-        measured = str(getattr(candidate, "units", "")).lower() in _UNITS[axis]
-        return (named or measured) and candidate.ndim > 0 and set(candidate.dimensions) <= set(variable.dimensions)
+        return (
+            _is_axis(candidate, axis) and candidate.ndim > 0 and set(candidate.dimensions) <= set(variable.dimensions)
+        )
 
     # A curvilinear grid may also have nominal one-dimensional axes, so the most dimensions win.
     return max(filter(fits, file.variables.values()), key=lambda candidate: candidate.ndim, default=None)
 
 
+def is_coordinate(variable: Any) -> bool:
+    timelike = " since " in str(getattr(variable, "units", ""))
+    return timelike or any(_is_axis(variable, axis) for axis in _NAMES)
+
+
+def _is_axis(variable: Any, axis: str) -> bool:
+    standard_name = getattr(variable, "standard_name", "")
+    named = variable.name.lower() in _NAMES[axis] or standard_name == _NAMES[axis][1]
+    measured = str(getattr(variable, "units", "")).lower() in _UNITS[axis]
+    return (named or measured) and not str(standard_name).startswith("grid_")
+
+
+def projection(file: Any, variable: Any) -> tuple[Any, Any, Any] | None:
+    """The grid mapping and its y and x axes, where they alone say where the cells are."""
+    mapping = file.variables.get(getattr(variable, "grid_mapping", ""))
+    axes = {str(getattr(file.variables.get(dim), "standard_name", dim)): dim for dim in variable.dimensions}
+    y, x = (next((axes[name] for name in names if name in axes), None) for names in _PROJECTED)
+    if (
+        mapping is None
+        or y not in file.variables
+        or x not in file.variables
+        or coordinate(file, variable, "lat") is not None
+    ):
+        return None
+    return mapping, file[y], file[x]
+
+
+def _projected(mapping: Any, y: Any, x: Any) -> Layout:
+    import pyproj
+
+    try:
+        crs = pyproj.CRS.from_cf(vars(mapping))
+    except (pyproj.exceptions.CRSError, KeyError) as error:
+        raise Declined(f"Its grid mapping is not understood: {error}") from None
+    geographic = crs.geodetic_crs if crs.is_projected else crs.source_crs
+    to_degrees = pyproj.Transformer.from_crs(crs, geographic, always_xy=True).transform
+    rows, columns = (
+        numbers(axis) * (units.conversion(getattr(axis, "units", "m"), "m")[0] if crs.is_projected else 1)
+        for axis in (y, x)
+    )
+    lons, lats = to_degrees(*np.meshgrid(columns, rows))
+    (bottom, top), (left, right) = grids.inferred_edges(rows), grids.inferred_edges(columns)
+    corners = [
+        to_degrees(*np.meshgrid(*edges)) for edges in ((left, bottom), (right, bottom), (right, top), (left, top))
+    ]
+    corner_lons, corner_lats = np.stack(corners, axis=-1)
+    return _cells((y.name, x.name), lats, lons, corner_lats, corner_lons)
+
+
 def _bounds(file: Any, coordinate: Any) -> np.ndarray | None:
     names = (getattr(coordinate, "bounds", ""), f"{coordinate.name}_bnds", f"{coordinate.name}_bounds")
     found = next((file[name] for name in names if name in file.variables), None)
-    return numbers(found) if found is not None and found.shape[:-1] == coordinate.shape else None
+    if found is None or found.shape[:-1] != coordinate.shape:
+        return None
+    inherited = str(getattr(coordinate, "units", "")).startswith("radian") and not hasattr(found, "units")
+    return np.degrees(numbers(found)) if inherited else numbers(found)
 
 
 def _axis(file: Any, coordinate: Any, name: str, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
     given = numbers(coordinate)
+    if not len(given):
+        raise Declined(f"It has no {coordinate.name} values.")
     if not np.isfinite(given).all() or np.abs(given).max() > (90.001 if name == "lat" else 720):
         raise Declined(f"Its {coordinate.name} values are not degrees.")
     centres = grids.eastward(given) if name == "lon" else given
@@ -136,19 +203,26 @@ def _axis(file: Any, coordinate: Any, name: str, layout: Layout) -> tuple[np.nda
     return grids.inferred_edges(centres[indices])
 
 
-def _irregular(file: Any, lat: Any, lon: Any) -> Layout:
-    dims = ("y", "x") if lat.ndim == 2 else ("cell",)
-    lats, lons = numbers(lat), numbers(lon)
+def _cells(
+    stored_dims: Sequence[str],
+    lats: np.ndarray,
+    lons: np.ndarray,
+    corner_lats: np.ndarray | None,
+    corner_lons: np.ndarray | None,
+) -> Layout:
+    """A curvilinear or unstructured grid."""
+    if lats.ndim > 2:
+        raise Declined("Its latitudes change with time.")
+    dims = ("y", "x") if lats.ndim == 2 else ("cell",)
     real = (np.abs(lats) <= 90.001) & (np.abs(lons) <= 720)
     lats, lons = np.where(real, lats, np.nan), np.where(real, lons % 360, np.nan)
-    layout = Layout(dict(zip(lat.dimensions, dims, strict=True)), coords={"lat": (dims, lats), "lon": (dims, lons)})
-    corner_lats, corner_lons = _bounds(file, lat), _bounds(file, lon)
+    layout = Layout(dict(zip(stored_dims, dims, strict=True)), coords={"lat": (dims, lats), "lon": (dims, lons)})
     if corner_lats is not None and corner_lons is not None and corner_lats.shape[-1] > 2:
         areas, layout.area_source = grids.polygon_areas(corner_lats, corner_lons), "the cells' corners"
         for corner in range(corner_lats.shape[-1]):
             layout.coords[f"corner_lat_{corner}"] = (dims, corner_lats[..., corner])
             layout.coords[f"corner_lon_{corner}"] = (dims, corner_lons[..., corner])
-    elif lat.ndim == 2 and min(lat.shape) > 1:
+    elif lats.ndim == 2 and min(lats.shape) > 1:
         areas, layout.area_source = grids.areas_from_centres(lats, lons), "inferred bounds"
     else:
         areas, layout.area_source = np.ones(lats.shape), "equal weights"
@@ -171,13 +245,18 @@ def _other_dimension(file: Any, variable: Any, dim: str, layout: Layout) -> None
         layout.coords[name] = (name, _labels(file, variable, dim))
         return
     scale = units.conversion(coordinate.units, target)[0]
+    if coordinate.units.lower() in ("cm", "centimeter", "centimeters", "centimetres"):
+        notes.repaired("Depths were converted from centimetres to metres.")
     levels = np.array([float(f"{level * scale:.7g}") for level in numbers(coordinate)])
     indices = layout.sort("level", levels)
     layout.dims[dim] = "level"
     layout.coords["level"] = ("level", levels[indices], {"units": target})
     if (bounds := _bounds(file, coordinate)) is not None:
-        layout.coords["level_top"] = ("level", bounds.min(axis=1)[indices] * scale)
-        layout.coords["level_bottom"] = ("level", bounds.max(axis=1)[indices] * scale)
+        for factor in (scale, 1.0):  # CESM2 gives depths in centimetres and their bounds in metres
+            top, bottom = bounds.min(axis=1) * factor, bounds.max(axis=1) * factor
+            if ((top - 1e-3 <= levels) & (levels <= bottom + 1e-3)).all():
+                layout.coords |= {"level_top": ("level", top[indices]), "level_bottom": ("level", bottom[indices])}
+                break
 
 
 def _level_units(coordinate: Any) -> str | None:

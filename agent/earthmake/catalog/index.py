@@ -1,0 +1,128 @@
+"""What each folder lists and each header said, kept between runs and read again only where it changed."""
+
+# ruff: noqa: PTH112, PTH113, PTH115, PTH116
+# pathlib would double the time that a large archive takes
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..runtime.files import write_text
+from ..site.folders import PACKAGE, home
+
+NETCDF, GRIB = (".nc", ".nc4", ".cdf"), (".grib", ".grb", ".grib1", ".grib2", ".grb2")
+TABLES = (".csv", ".tsv", ".txt", ".dat", ".data", ".ascii", ".indices")
+SUFFIXES = NETCDF + GRIB + TABLES
+# A file system may stamp whole seconds, so what changed this recently may change again under the same stamp.
+SETTLED_NS = 2 * 10**9
+
+
+class Listing(NamedTuple):
+    """Names are joined by slashes, which keeps a large index small and quick to read."""
+
+    stamp: int
+    folders: str
+    links: str  # to folders
+    files: str
+    dangling: str
+    sort: str  # "bundle", "wrf_case" or ""
+
+
+class Index:
+    """One root's index, by real path. It lives in Earthmake's home, so the archive may be read-only."""
+
+    def __init__(self, root: str, settings: object) -> None:
+        self.path = home() / "index" / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:24]}.json"
+        self.reading = hashlib.sha256(json.dumps([_code(), settings], sort_keys=True).encode()).hexdigest()
+        self.folders: dict[str, Any] = {}
+        self.headers: dict[str, Any] = {}
+        self.changed, self.settled = False, time.time_ns() - SETTLED_NS
+        self.old_folders: dict[str, Any] = {}
+        self.old_headers: dict[str, Any] = {}
+        with suppress(OSError, ValueError, KeyError, TypeError):  # a lost or damaged index is made anew
+            kept = json.loads(self.path.read_bytes())
+            if kept["reading"] == self.reading:
+                self.old_folders, self.old_headers = kept["folders"], kept["headers"]
+
+    def knows(self, folder: str) -> bool:
+        return folder in self.old_folders
+
+    def listing(self, folder: str, trust: bool) -> Listing:
+        """The folder's entries. It is listed only if its time changed, and with `trust` not even looked at."""
+        old = self.old_folders.get(folder)
+        if old and trust:
+            self.folders[folder] = old
+            return Listing(*old)
+        stamp = os.stat(folder).st_ctime_ns  # unlike the time of modification, no tool can set this back
+        if old and old[0] == stamp:
+            self.folders[folder] = old
+            return Listing(*old)
+        listing = _listed(folder, stamp)
+        if stamp < self.settled and not listing.dangling:
+            self.folders[folder], self.changed = listing, True
+        return listing
+
+    def header(self, path: str, stat: os.stat_result, read: Callable[[], Any]) -> Any:
+        """What `read` gave for this file, for as long as the file stays the same. A refusal is not kept."""
+        stamp = [stat.st_ctime_ns, stat.st_size]
+        old = self.old_headers.get(path)
+        if old and old[0] == stamp:
+            self.headers[path] = old
+            return old[1]
+        found = read()
+        if stat.st_ctime_ns < self.settled:
+            self.headers[path], self.changed = [stamp, found], True
+        return found
+
+    def save(self) -> None:
+        if self.changed:
+            with suppress(OSError):  # with a read-only home, each run scans anew
+                kept = {"reading": self.reading, "folders": self.folders, "headers": self.headers}
+                write_text(self.path, json.dumps(kept, separators=(",", ":")))
+
+
+def is_data(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES) or name.startswith("wrfout")
+
+
+def _listed(folder: str, stamp: int) -> Listing:
+    folders, links, files, dangling, others = [], [], [], [], set()
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                continue
+            if entry.is_file(follow_symlinks=False) or (entry.is_symlink() and os.path.isfile(entry.path)):
+                if name.endswith(".nc") or is_data(name):
+                    files.append(name)
+                else:
+                    others.add(name)
+            elif not entry.is_symlink():
+                if entry.is_dir():
+                    folders.append(name)
+            elif os.path.isdir(entry.path):
+                links.append(name)
+            elif is_data(name):
+                dangling.append(name)
+    sort = ""
+    if others:
+        case = others & {"namelist.wps", "namelist.input"}
+        sort = "bundle" if {"manifest.json", "Snakefile"} <= others else "wrf_case" if case else ""
+    # A link such as `latest` to a folder beside it leads nowhere new.
+    links = [name for name in links if os.readlink(f"{folder}/{name}").rstrip("/") not in folders]
+    return Listing(
+        stamp, "/".join(sorted(folders)), "/".join(sorted(links)), "/".join(sorted(files)), "/".join(dangling), sort
+    )
+
+
+@cache
+def _code() -> str:
+    """The code and tables that decide what a header means."""
+    paths = [*PACKAGE.glob("catalog/*.*"), *PACKAGE.glob("runtime/readers/*.py"), *PACKAGE.glob("runtime/variables.*")]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(paths)))).hexdigest()

@@ -1,0 +1,61 @@
+"""Facets from the file names that CMIP6, CMIP5 and obs4MIPs prescribe. No file is opened."""
+
+import re
+from functools import cache, lru_cache
+
+from ..runtime.periods import DAY, MONTH, Period, ordinal
+
+_START = r"(?P<variable>[A-Za-z0-9]+)_(?P<table>(?:[A-Z]|\dhr|day|mon|yr|fx)[A-Za-z0-9]*)_(?P<dataset>[^_]+)"
+_GRID = r"(?P<grid>g[nrm]\d?[zag]?)"
+_FORMS = (
+    re.compile(rf"{_START}_(?P<experiment>[^_]+)_(?P<member>(?:s\d{{4}}-)?r\d+i\d+p\d+f\d+)_{_GRID}"),  # CMIP6
+    re.compile(rf"{_START}_(?P<experiment>[^_]+)_(?P<member>r\d+i\d+p\d+)"),  # CMIP5
+    re.compile(rf"{_START}_(?!r\d+i\d)[^_]+_{_GRID}"),  # obs4MIPs, whose fourth part names who prepared the file
+)
+# A part of a table's name, and the frequency that it means. A climatology's file has to be opened.
+_FREQUENCIES = {"fx": "fx", "clim": "", "monc": "", "hr": "hour", "mon": "mon", "day": "day", "yr": "yr"}
+Facets = tuple[str, str, str, str, str, str, str]
+
+
+def read_name(name: str) -> tuple[Facets, Period | None] | None:
+    """A standard name's dataset, variable, experiment, member, frequency, table and grid, and its period."""
+    if not name.endswith(".nc"):
+        return None
+    stem, _, dates = name[:-3].rpartition("_")
+    period = period_in_name(dates)
+    facets = _facets(stem if period else name[:-3])
+    return (facets, period) if facets and (period is None) == (facets[4] == "fx") else None
+
+
+@lru_cache(maxsize=64)
+def _facets(stem: str) -> Facets | None:
+    for form in _FORMS:
+        if match := form.fullmatch(stem):
+            part = match.groupdict().get
+            if frequency := _frequency(match["table"]):
+                run = (match["dataset"], match["variable"], part("experiment", ""), part("member", ""))
+                return *run, frequency, match["table"], part("grid", "")
+    return None
+
+
+@cache
+def _frequency(table: str) -> str:
+    return next((name for part, name in _FREQUENCIES.items() if part in table.lower()), "")
+
+
+@lru_cache(maxsize=8192)
+def period_in_name(text: str) -> Period | None:
+    """The period of a file name's last part, such as 185001-201412."""
+    match = re.fullmatch(r"(\d{4,14})(?:-(\d{4,14}))?", text)
+    if not match:
+        return None
+    first, last = (
+        [int(part) for part in re.findall(r"^\d{4}|\d\d", date)][:3] for date in (match[1], match[2] or match[1])
+    )
+    if any(not 1 <= part <= top for date in (first, last) for part, top in zip(date[1:], (12, 31), strict=False)):
+        return None
+    if len(last) == 3 and last[2] < (28 if last[1] == 2 else 30):
+        stop = ordinal(*last) + DAY
+    else:  # the name does not give the calendar, so a day that ends the month in any calendar ends it here
+        stop = ordinal(*last[:2]) + MONTH * (12 if len(last) == 1 else 1)
+    return Period(ordinal(*first), stop) if ordinal(*first) < stop else None

@@ -1,0 +1,145 @@
+"""Walking the roots: each folder and each file once, however many links or roots lead to it."""
+
+# ruff: noqa: PTH112, PTH116
+# pathlib would double the time that a large archive takes
+
+import os
+import re
+from collections import defaultdict
+from dataclasses import astuple, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..runtime import variables
+from ..runtime.errors import Declined
+from ..runtime.periods import Period
+from .index import GRIB, NETCDF, TABLES, Index
+from .names import read_name
+from .records import Record
+
+_MEMBER = re.compile(r"r\d+i\d+p\d+f\d+$")
+_VERSION = re.compile(r"v\d+")
+LARGE = 2000  # folders. In a larger archive, a question looks only at the folders of its own variables.
+_REST = tuple(Record._field_defaults[name] for name in Record._fields[Record._fields.index("root") + 1 :])
+
+
+@dataclass
+class Scan:
+    own_variables: variables.Table
+    thorough: bool
+    records: list[Record] = field(default_factory=list)
+    broken: dict[str, str] = field(default_factory=dict)  # a path, and why it cannot be read
+    others: dict[str, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
+    unchecked: dict[str, list[tuple[str, int]]] = field(default_factory=lambda: defaultdict(list))
+    seen: set[object] = field(default_factory=set)
+
+    def add_root(self, name: str, root: Path) -> None:
+        real = os.path.realpath(root)
+        index = Index(real, self.own_variables)
+        if os.path.isdir(real):
+            self._walk(name, root, real, index)
+        elif named := read_name(root.name):
+            self.records.append(Record("", *named[0], _version(str(root.parent)), named[1], root=name))
+        else:
+            self._add_by_header(name, "", str(root), _version(str(root.parent)), index, asked_for=True)
+        index.save()
+
+    def _walk(self, name: str, root: Path, top: str, index: Index) -> None:
+        lazy = not self.thorough and len(index.old_folders) > LARGE
+        # Each entry: the real path, the path from the root, the DRS variable that it lies under, and if in a WRF case.
+        pending = [(top, "", "", False)]
+        linked: list[tuple[str, str, str, bool]] = []
+        while pending or linked:  # links wait, so that a folder is found under its own name where it has one
+            real, path, variable, in_case = (pending or linked).pop()
+            if real in self.seen:
+                continue
+            self.seen.add(real)
+            try:
+                listing = index.listing(real, trust=bool(variable))
+            except OSError as error:
+                self.broken[str(root / path)] = f"{root / path} cannot be read: {error.strerror}."
+                continue
+            if variable:
+                self.unchecked[variable].append((real, listing.stamp))
+            if listing.sort == "bundle":
+                continue
+            if listing.sort:
+                in_case = True
+                self.others[listing.sort].append((name, path.rstrip("/")))
+            if listing.folders:
+                table = lazy and not variable and _MEMBER.search(real.rpartition("/")[0])
+                for child in listing.folders.split("/")[::-1]:
+                    pending.append((f"{real}/{child}", f"{path}{child}/", child if table else variable, in_case))
+            for child in filter(None, listing.links.split("/")):
+                linked.insert(0, (os.path.realpath(f"{real}/{child}"), f"{path}{child}/", variable, in_case))
+            for child in filter(None, listing.dangling.split("/")):
+                self.broken[str(root / path / child)] = f"{root / path / child} is a link that leads nowhere."
+            if listing.files:
+                self._add_files(name, root, path, listing.files.split("/"), _version(real), in_case, index)
+
+    def _add_files(
+        self, name: str, root: Path, folder: str, files: list[str], version: str, in_case: bool, index: Index
+    ) -> None:
+        rest = ("", False, name, *_REST)
+        for file in files:
+            if named := read_name(file):  # a large archive spends its time here, and this is the quickest way
+                self.records.append(tuple.__new__(Record, (folder + file, *named[0], version, named[1], *rest)))
+            elif file.startswith("wrfout") and not file.lower().endswith(TABLES):
+                self.others["wrf_output"].append((name, folder + file))
+            elif in_case and file.lower().endswith(GRIB):
+                self.others["wrf_forcing"].append((name, folder + file))
+            elif not (in_case and file.lower().endswith(TABLES)):
+                self._add_by_header(name, folder + file, str(root / folder / file), version, index)
+
+    def _add_by_header(
+        self, name: str, path: str, located: str, version: str, index: Index, asked_for: bool = False
+    ) -> None:
+        try:
+            stat = os.stat(located)
+            if (stat.st_dev, stat.st_ino) in self.seen:
+                return
+            self.seen.add((stat.st_dev, stat.st_ino))
+            found = index.header(located, stat, lambda: self._read(Path(located), asked_for))
+        except Declined as cause:
+            self.broken[located] = str(cause)
+            return
+        except OSError as error:
+            self.broken[located] = f"{located} cannot be read: {error.strerror}."
+            return
+        if isinstance(found, str):
+            self.others[found].append((name, path))
+            return
+        for row in found:
+            period = Period(*row["period"]) if row["period"] else None
+            gaps = tuple(Period(*gap) for gap in row["gaps"])
+            own = {"path": path, "root": name, "version": version or row["version"], "period": period, "gaps": gaps}
+            self.records.append(Record(**(row | own)))
+
+    def _read(self, path: Path, asked_for: bool) -> list[dict[str, Any]] | str:
+        # These import NumPy and the file libraries, which an archive of standard names never needs.
+        from ..runtime.readers.opening import is_binary
+        from .identify import identify
+        from .identify_table import identify_table
+
+        table = variables.extended(self.own_variables)
+        try:
+            if path.name.lower().endswith(NETCDF + GRIB) or is_binary(path):
+                found = identify(path, table)
+            else:
+                found = identify_table(path, table, asked_for)
+        except (ValueError, TypeError, IndexError, KeyError, AttributeError, OverflowError) as error:
+            raise Declined(f"{path} is not laid out in a way that can be read ({error!r}).") from error
+        if isinstance(found, str):
+            return found
+        return [
+            record._asdict()
+            | {"period": record.period and astuple(record.period), "gaps": [*map(astuple, record.gaps)]}
+            for record in found
+        ]
+
+
+def _version(folder: str) -> str:
+    name = folder.rpartition("/")[2]
+    if name == "latest":
+        name = os.path.realpath(folder).rpartition("/")[2]
+    return name if _VERSION.fullmatch(name) else ""

@@ -1,0 +1,212 @@
+"""A text table as cells: its separator, its decimal mark, its header, and the remarks around it."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import Declined
+from .table_dates import TIME_WORDS, looks_like_date
+
+_COMMENT = re.compile(r'\s*"?(?:#(?!N/A)|%|!|//)+')
+_MISSING = re.compile(r"|\*+|-+|[–—?.M]|#?n/?a|nan|null|none|missing", re.IGNORECASE)
+_GROUPING = "[ '’\u00a0\u202f]"
+# A number with each decimal mark, where the other mark or a space may group thousands.
+_NUMBERS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:(?:[{other}]|{_GROUPING})\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eEdD][-+]?\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_SAMPLE = 300
+Row = tuple[int, list[str]]  # with its line
+
+
+class NoTable(Declined):
+    """The text is prose or a log, not a table that is damaged."""
+
+
+@dataclass
+class Cells:
+    header: list[str]  # empty names where the table has none
+    rows: list[Row]
+    remarks: list[str]
+    separator: str
+
+    def column(self, place: int) -> list[str]:
+        return [cells[place] for _, cells in self.rows]
+
+    def holds_numbers(self, place: int) -> bool:
+        filled = [cell for cell in self.column(place) if not is_missing(cell)]
+        return 2 * sum(map(is_number, filled)) >= len(filled)
+
+    def numbers(self, place: int) -> np.ndarray:
+        form, mark = _NUMBERS[self.mark], self.mark
+        tidy = str.maketrans({**dict.fromkeys(".,'’ \u00a0\u202f"), mark: ".", "d": "e", "D": "e"})
+        values = []
+        for line, cells in self.rows:
+            if form.fullmatch(cell := cells[place]):
+                values.append(float(cell.translate(tidy)))
+            elif is_missing(cell):
+                values.append(np.nan)
+            else:
+                cause = f"has another decimal mark than the rest ({mark})" if is_number(cell) else "is not a number"
+                raise Declined(f"Line {line}: {cell!r} {cause}. Correct it, or leave the cell empty.")
+        return np.array(values)
+
+    @cached_property
+    def mark(self) -> str:
+        """The decimal mark, from the cells that can be read in one way only."""
+        marked = [(n, c) for n, cells in self.rows[:20_000] for c in cells if ("," in c or "." in c) and is_number(c)]
+        votes = Counter(mark for _, c in marked for mark, other in (".,", ",.") if not _NUMBERS[other].fullmatch(c))
+        if votes:
+            return votes.most_common(1)[0][0]
+        line, cell = next((entry for entry in marked if "," in entry[1]), (0, ""))
+        if cell and self.separator != ";":
+            raise Declined(f"Line {line}: the comma in {cell!r} may mark decimals or thousands. Use decimal points.")
+        return "," if cell else "."
+
+
+def is_missing(cell: str) -> bool:
+    return _MISSING.fullmatch(cell) is not None
+
+
+def is_number(cell: str) -> bool:
+    return any(form.fullmatch(cell) for form in _NUMBERS.values())
+
+
+def read_cells(text: str) -> Cells:
+    remarks: list[Row] = []
+    lines: list[tuple[int, str]] = []
+    for number, line in enumerate(text.replace("−", "-").split("\n"), 1):
+        if comment := _COMMENT.match(line):
+            remarks.append((number, [line[comment.end() :].strip(' \t",;')]))
+        elif line.strip(" \t\u00a0,;|\"'") and not re.fullmatch(r'"?sep=."?|[-=_+|\s]{4,}', line):
+            lines.append((number, line))
+    separator = _separator([line for _, line in _spread(lines) if re.search(r"\d", line)])
+    rows = [(number, _split(line, separator, number)) for number, line in lines]
+    width, numeric = _shape([cells for _, cells in _spread(rows)])
+    is_data = [_is_data(cells, width, numeric, separator) for _, cells in rows]
+    if not numeric or not any(is_data) or (separator == " " and 3 * sum(is_data) < len(rows)):
+        raise NoTable("It holds no table of numbers.")
+    first, last = is_data.index(True), len(rows) - is_data[::-1].index(True)
+    first += _counts_up(rows[first][1]) and last > first + 1
+    header, above = _header(rows[:first], [row for row in remarks if row[0] < rows[first][0]], width, separator)
+    # A year that has just begun ends a table of years by months.
+    last += separator == " " and width > 12 and last < len(rows) and rows[last][1][0] == _next(rows[last - 1][1][0])
+    body = [row for row in rows[first:last] if row[1] != header]
+    width = len(header) or width
+    for place, (number, cells) in enumerate(body, 1):
+        cut_off = place == len(body) and number == text.count("\n") + 1
+        short = len(cells) < width and (cut_off if separator != " " else place < len(body) or width < 13)
+        if short or any(cells[width:]):
+            raise Declined(f"Line {number} has {len(cells)} cells, and the table has {width} columns.")
+    remarks += [(number, [" ".join(filter(None, cells))]) for number, cells in above + rows[last:]]
+    padded = [(number, (cells + [""] * width)[:width]) for number, cells in body]
+    return Cells(header or [""] * width, padded, [cells[0] for _, cells in sorted(remarks)], separator)
+
+
+def _spread(entries: list) -> list:
+    return entries[:: len(entries) // _SAMPLE + 1]
+
+
+def _next(year: str) -> str:
+    return str(int(year) + 1) if year.isdigit() else ""
+
+
+def _separator(lines: list[str]) -> str:
+    """The first that most lines hold and that leaves no two numbers in one cell. A space stands for any blanks."""
+    if sum(bool(re.fullmatch(r"\s*[-+]?\d{0,3},\d+\s*", line)) for line in lines) > 0.9 * len(lines):
+        return " "  # one column with decimal commas
+    for separator in "\t;|,":
+        split = [_split(line, separator, 0) for line in lines if separator in line.strip()]
+        joined = sum(any(_two_numbers(cell) for cell in cells) for cells in split)
+        if 2 * len(split) > len(lines) and 2 * joined < len(split):
+            return separator
+    return " "
+
+
+def _two_numbers(cell: str) -> bool:
+    parts = cell.split()
+    return (
+        len(parts) > 1
+        and is_number(parts[-1])
+        and not parts[0][0].isalpha()
+        and not (is_number(cell) or looks_like_date(cell))
+    )
+
+
+def _split(line: str, separator: str, number: int) -> list[str]:
+    if separator == " " and '"' not in line:
+        return re.sub(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)", "T", line).split()
+    try:
+        line = " ".join(line.split()) if separator == " " else line
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error as error:
+        raise Declined(f"Line {number} cannot be split into cells: {error}.") from None
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or looks_like_date(cell)
+
+
+def _shape(rows: list[list[str]]) -> tuple[int, set[int]]:
+    """The usual count of cells in a row of data, and the columns that hold numbers or dates."""
+    rows = [cells for cells in rows if any(map(_is_value, cells))]
+    if not rows:
+        return 0, set()
+    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    columns = zip(*(cells for cells in rows if len(cells) == width), strict=True)
+    filled = [[cell for cell in column if not is_missing(cell)] for column in columns]
+    return width, {
+        place for place, cells in enumerate(filled) if cells and 2 * sum(map(_is_value, cells)) >= len(cells)
+    }
+
+
+def _is_data(cells: list[str], width: int, numeric: set[int], separator: str) -> bool:
+    if separator == " " and len(cells) != width:
+        return 2 < width <= len(cells) + 1 and all(_is_value(cell) or is_missing(cell) for cell in cells)
+    judged = [_is_value(cell) for place, cell in enumerate(cells) if place in numeric and not is_missing(cell)]
+    if 0 in numeric and width > 1:  # a row of a dated table starts with its date, and a title or a total does not
+        return len(cells) > 1 and (_is_value(cells[0]) or (_counts_up(cells) or (not cells[0] and any(judged))))
+    return 2 * sum(judged) > len(judged) or (not judged and len(cells) == width and any(cells[p] for p in numeric))
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Whether this is a header whose names are numbers: the months from 1 to 12, or dates."""
+    if _is_value(cells[0]):
+        return False
+    if "|".join(map(str, range(1, 13))) in "|".join(cell.lstrip("0") for cell in cells[1:]):
+        return True
+    last = [cell for cell in cells if cell][-3:]
+    years = all(re.fullmatch(r"[12]\d{3}", cell) for cell in last) and last == sorted(set(last))
+    return len(last) == 3 and (years or all(map(looks_like_date, last)))
+
+
+def _header(above: list[Row], comments: list[Row], width: int, separator: str) -> tuple[list[str], list[Row]]:
+    """The columns' names, with their units if those have a row of their own, and the rows that are left."""
+
+    def fits(cells: list[str]) -> bool:
+        return len(cells) == width if separator == " " else 2 * sum(map(bool, cells)) > min(width, 3) - 1 + (width > 1)
+
+    if above and fits(above[-1][1]):
+        names, rest = above[-1][1], above[:-1]
+        if rest and fits(rest[-1][1]) and _is_units_row(names, rest[-1][1]):
+            pairs = zip(rest[-1][1], names + [""] * width, strict=False)
+            return [f"{name} [{unit.strip('[]()')}]" if unit else name for name, unit in pairs], rest[:-1]
+        return names, rest
+    if above and separator != " " and len(above) > 1 and fits(above[-2][1]) and not above[-1][1][0]:
+        pairs = zip(above[-2][1], above[-1][1] + [""] * width, strict=False)
+        return [f"{name} [{unit.strip('[]()')}]" if unit else name for name, unit in pairs], above[:-2]
+    for number, (text,) in reversed(comments[-3:]):
+        names = _split(text, separator, number) if text else []
+        if len(names) == width and names[0].lower() in (*TIME_WORDS, "model"):
+            return names, above
+    return [], above
+
+
+def _is_units_row(cells: list[str], names: list[str]) -> bool:
+    return names[0].lower() in TIME_WORDS and (cells[0].lower() not in TIME_WORDS or cells[0] == names[0])

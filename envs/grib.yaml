@@ -1,0 +1,16 @@
+# Core, plus ecCodes for GRIB files.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - cf-units=3.3.0
+  - cftime=1.6.5
+  - dask-core=2026.8.0
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - netcdf4=1.7.4
+  - numpy=2.5.4
+  - pandas=3.0.6
+  - scipy=1.18.1
+  - xarray=2026.9.0
+  - python-eccodes=2.46.0
