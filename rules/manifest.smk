@@ -59,7 +59,7 @@ def stamp(*sources, step=None):
     return value
 
 
-def growing(amount):
+def doubling(amount):
     """A request for memory or time that doubles with each retry."""
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
 

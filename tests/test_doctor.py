@@ -9,12 +9,13 @@ from support.replay import MODEL, replaying
 
 
 def test_doctor_names_what_is_broken(monkeypatch, capsys, tmp_path):
-    monkeypatch.setenv("WRF_DIR", str(tmp_path))
+    for name in ("WRF_DIR", "WPS_DIR", "WPS_GEOG"):
+        monkeypatch.setenv(name, str(tmp_path))
     with replaying(monkeypatch, {"doctor": [{"status": 401, "body": "{}"}]}):
         assert main(["doctor", "--model", MODEL]) == 1
     lines = {line.split()[0]: line for line in capsys.readouterr().out.splitlines()}
     assert list(lines) == ["conda", "SLURM", "WRF", "disk", "model"]
-    assert "no main/real.exe" in lines["WRF"]
+    assert "no geogrid.exe" in lines["WRF"]
     assert "refused the key" in lines["model"]
 
 
@@ -25,7 +26,7 @@ def test_status_of_a_run_that_was_cut_short(capsys):
     events = [job | {"rule": "real", "event": "finished"}, job | {"rule": "wrf", "event": "started"}]
     for path, text in {
         "logs/events.jsonl": "\n".join(map(json.dumps, events)) + '\n{"half',
-        "work/wrf/rsl.out.0000": "Timing for main: time 2020-09-01_06:03:00 on domain   1:    0.08 elapsed seconds\n",
+        "wrf/runs/control/001/rsl.out.0000": "Timing for main: time 2020-09-01_06:03:00 on domain   1:    0.08 elapsed seconds\n",
     }.items():
         Path("out", path).parent.mkdir(parents=True)
         Path("out", path).write_text(text)

@@ -6,12 +6,12 @@ default-resources:
   # slurm_partition: compute
   mem_mb: 2000 * attempt
   runtime: 30 * attempt
-set-resources:
-  wrf:
-    mpi: srun --mpi=pmix
-    # tasks: 64
-# config:
-#   wrf_modules: [gcc, openmpi, netcdf-fortran]
+config:
+  wrf_launcher: srun --mpi=pmix
+  # wrf_ranks: 64
+  # wrf_modules: gcc openmpi netcdf-fortran
+# set-resources:
+#   wrf: {runtime: 480, mem_mb: 64000}
 jobs: 100
 
 executor: slurm

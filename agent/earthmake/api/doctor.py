@@ -11,15 +11,11 @@ from ..agents.journal import Journal
 from ..agents.model import Model
 from ..runner import conda
 from ..runtime.errors import Declined, Failed, listing
+from ..runtime.simulation.installation import PLACES, WPS_PROGRAMS, Installation
 from ..site.folders import home
 from ..site.settings import Settings, load_settings
 
 LEAST_FREE_BYTES = 5 * 10**9
-WRF_FILES = {
-    "WRF_DIR": ("main/real.exe", "main/wrf.exe", "run/LANDUSE.TBL"),
-    "WPS_DIR": ("geogrid.exe", "ungrib.exe", "metgrid.exe"),
-    "WPS_GEOG": ("*/index",),
-}
 
 
 class Verdict(NamedTuple):
@@ -68,25 +64,17 @@ def _slurm() -> Verdict:
 
 
 def _wrf(settings: Settings) -> Verdict:
-    places = {name: os.environ.get(name) or getattr(settings, name, None) for name in WRF_FILES}
-    if not any(places.values()):
+    if not any(os.environ.get(name.upper()) or getattr(settings, name) for name in PLACES):
         return Verdict("absent", "For WRF experiments, set WRF_DIR, WPS_DIR and WPS_GEOG, here or in config.yaml.")
-    for name, patterns in WRF_FILES.items():
-        if not places[name]:
-            return Verdict("problem", f"Set {name}, in the environment or in config.yaml.")
-        for pattern in patterns:
-            found = next((path for path in Path(str(places[name])).glob(pattern) if path.exists()), None)
-            if found is None:
-                return Verdict(
-                    "problem", f"{name} is {places[name]}, which has no {pattern}. Point it at a finished build."
-                )
-            if found.suffix == ".exe" and (lacking := _missing_libraries(found)):
-                return Verdict(
-                    "problem", f"{found} cannot find {listing(lacking)}. Load the modules that it was built with."
-                )
-    if not (shutil.which("mpirun") or shutil.which("srun")):
-        return Verdict("problem", "The programs are there, but no mpirun or srun is. Load your MPI module.")
-    return Verdict("ok", f"WRF in {places['WRF_DIR']}, WPS in {places['WPS_DIR']}.")
+    wrf = Installation.find(settings.model_dump())
+    for program in map(wrf.program, (*WPS_PROGRAMS, "real", "wrf")):
+        if not wrf.modules and (lacking := _missing_libraries(program)):
+            return Verdict("problem", f"{program} cannot find {listing(lacking)}. List its modules in `wrf_modules`.")
+    if not any(wrf.wps_geog.glob("*/index")):
+        return Verdict("problem", f"{wrf.wps_geog} holds no static data. Point WPS_GEOG at the unpacked download.")
+    if wrf.is_parallel() and not (wrf.modules or shutil.which("mpirun") or shutil.which("srun")):
+        return Verdict("problem", "wrf.exe needs MPI, and there is no mpirun or srun. List it in `wrf_modules`.")
+    return Verdict("ok", f"WRF in {wrf.wrf_dir}, WPS in {wrf.wps_dir}.")
 
 
 def _missing_libraries(program: Path) -> list[str]:

@@ -34,7 +34,7 @@ def status(bundle: Path) -> list[str]:
 def _simulated_times(bundle: Path) -> list[str]:
     """Where each unfinished wrf.exe stands, from the last step in its log."""
     lines = []
-    for log in sorted((bundle / "work").rglob("rsl.out.0000")):
+    for log in sorted((bundle / "wrf").rglob("rsl.out.0000")):
         with log.open("rb") as file:
             file.seek(max(log.stat().st_size - 8192, 0))
             tail = file.read().decode(errors="replace")
