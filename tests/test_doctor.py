@@ -26,7 +26,7 @@ def test_status_of_a_run_that_was_cut_short(capsys):
     events = [job | {"rule": "real", "event": "finished"}, job | {"rule": "wrf", "event": "started"}]
     for path, text in {
         "logs/events.jsonl": "\n".join(map(json.dumps, events)) + '\n{"half',
-        "wrf/runs/control/001/rsl.out.0000": "Timing for main: time 2020-09-01_06:03:00 on domain   1:    0.08 elapsed seconds\n",
+        "wrf/runs/control/001/rsl.out.0000": "Timing for main: time 2020-09-01_06:03:00 on domain 1: 0.08\n",
     }.items():
         Path("out", path).parent.mkdir(parents=True)
         Path("out", path).write_text(text)
