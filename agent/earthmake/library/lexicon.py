@@ -10,10 +10,12 @@ from typing import Any
 from ..catalog import Catalog
 from ..runtime import regions, variables
 from ..site import yamlfile
+from . import quantities
 from .scanners import Meaning, scan
 
 # Punctuation that carries no meaning. Any other symbol, such as < or %, is a word that must be read.
 _WORD = re.compile(r"[^\W_]+|[^\w\s.,;:?!'\"()/+\-]|(?<![\w)])[-+](?=\d)")
+MODELS = "the models"  # the dataset in "compared with the models"
 _PLAIN = str.maketrans({"–": "-", "—": "-", "−": "-", "‑": "-", "’": "'", "‘": "'", "“": '"', "”": '"', "º": "°"})
 
 
@@ -61,11 +63,16 @@ class Lexicon:
         # A later entry wins, so a name in the data never takes over a word of the language.
         for name in catalog.cases.folders:
             self._add([name, f"{name} case", f"case {name}"], ("case", name), ("cue", "wrf"))
+        observed = {run.first.dataset for run in catalog.runs if not run.first.experiment}
+        stems = {name: re.sub(r"v?[-_\d].*", "", name) for name in observed}  # CERES for CERES-EBAF
+        for name, stem in stems.items():
+            if len(stem) > 3 and list(stems.values()).count(stem) == 1:
+                self._add([stem], ("dataset", name))
         for facet in ("dataset", "experiment", "member"):
             for name in catalog.values(facet):
                 self._add([name], (facet, name))
-        for name in (*catalog.values("variable"), *variables.table()):
-            self._add([name, variables.table().get(name, {}).get("name", name)], ("variable", (name,)))
+        for name in (*catalog.values("variable"), *variables.table(), *quantities.derived()):
+            self._add([name, quantities.about(name)["name"]], ("variable", (name,)))
         self._add(known["filler"])
         for name, region in regions.named().items():
             self._add([name.replace("_", " "), *region.get("words", ())], ("region", name))
@@ -119,6 +126,9 @@ class Lexicon:
                     role = value
                 elif kind == "cue":
                     reading.cues.add(value)
+                    if value in ("models", "simulated") and role == "reference":
+                        reading.tokens.append(Token("dataset", MODELS, role))
+                        role = ""
                 else:
                     # "without A, B and C": a role carries over a list.
                     listed = (

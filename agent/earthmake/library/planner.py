@@ -1,14 +1,15 @@
 """The planner that needs no model. It accepts only where exactly one recipe uses every word that is not filler."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..catalog import Catalog
 from ..runtime import regions, variables
 from ..runtime.errors import Declined, listing, nearest
-from .context import settle
-from .lexicon import Lexicon, Reading, Token
+from . import quantities
+from .context import OBSERVATIONS, settle
+from .lexicon import MODELS, Lexicon, Reading, Token
 from .recipe import Recipe, Slot, recipes
 from .search import nearest_recipes
 
@@ -34,15 +35,42 @@ def plan_from_library(question: str, catalog: Catalog) -> Filled:
     if len(question) > MOST_CHARACTERS:
         raise Declined(f"Without a model, a question may have {MOST_CHARACTERS} characters at most.")
     reading = Lexicon(catalog).read(question)
+    _cast_observations(reading, catalog)
     fits = {name: _fit(recipe, reading, catalog) for name, recipe in recipes().items()}
     sound = [name for name, fit in fits.items() if not fit.faults]
     if reading.unread or len(sound) != 1:
         raise Declined(_refusal(question, reading, fits, catalog))
     recipe, fit = recipes()[sound[0]], fits[sound[0]]
-    values, settled = settle(fit.values, catalog)
+    prefers = recipe.slots["reference"].prefers if "reference" in recipe.slots else []
+    values, settled = settle(fit.values, catalog, prefers)
     sentence = recipe.canonical(values)
     assumptions = [f"No model was used. The question was read as: {sentence}", *fit.assumptions, *settled]
-    return Filled(recipe.name, sentence, values, recipe.filled(values, question, assumptions))
+    return Filled(recipe.name, sentence, values, recipe.filled(values, question, assumptions, catalog))
+
+
+def _cast_observations(reading: Reading, catalog: Catalog) -> None:
+    """Observations that stand beside models, or last in a comparison of observations, are the reference."""
+    observed = {OBSERVATIONS, *(run.first.dataset for run in catalog.runs if not run.first.experiment)}
+    named = [token for token in reading.tokens if token.type == "dataset" and token.role != "without"]
+    theirs = list(dict.fromkeys(token for token in named if token.value in observed))
+    if not theirs:
+        return
+    rest = [token for token in reading.tokens if token not in theirs]
+    simulated = any(token.type == "experiment" or token in named for token in rest)
+    referred = any(token.role for token in theirs)
+    # The word "observations" beside a name only describes it.
+    theirs = [token for token in theirs if token.value != OBSERVATIONS] or theirs[:1]
+    if simulated or reading.cues & {"models", "simulated"}:
+        theirs = [replace(token, role="reference") for token in theirs]
+        rest = [replace(t, role="") if t in named else t for t in rest if t.value != MODELS]
+    elif referred and not any(token.role for token in theirs):
+        theirs = [*theirs[:-1], replace(theirs[-1], role="reference")]
+    elif not referred and reading.cues & {"comparison", "difference", "bias", "score"}:
+        if theirs[1:] or reading.cues & {"bias", "score"}:
+            theirs = [*theirs[:-1], replace(theirs[-1], role="reference")]
+        elif theirs[0].value == OBSERVATIONS:
+            theirs.append(replace(theirs[0], role="reference"))
+    reading.tokens = [*rest, *theirs]
 
 
 def _fit(recipe: Recipe, reading: Reading, catalog: Catalog) -> _Fit:
@@ -54,11 +82,17 @@ def _fit(recipe: Recipe, reading: Reading, catalog: Catalog) -> _Fit:
         fit.faults.append(f"it has no place for {listing(sorted(extra))}")
     left = list(reading.tokens)
     for name, slot in recipe.slots.items():
+        if slot.type == "cue":
+            fit.values[name] = name in reading.cues
+            continue
         tokens = [token for token in left if _takes(slot, token)]
         left = [token for token in left if token not in tokens]
         values = [token.value for place, token in enumerate(tokens) if token not in tokens[:place]]
         if slot.type == "variable" and values:
             values = _variable(values, reading, catalog, fit)
+        values = values or [value for cue, value in slot.implied.items() if cue in reading.cues][:1]
+        if slot.one and not any(re.match(slot.one, value) for value in values):
+            fit.faults.append(f"it needs {name} such as {listing(slot.example)}")
         if len(values) > 1 and not slot.many:
             fit.faults.append(f"it takes one {name}, not {len(values)}")
         if not values and slot.required:
@@ -87,9 +121,9 @@ def _variable(phrases: list[tuple[str, ...]], reading: Reading, catalog: Catalog
         allowed = [name for name in allowed if variables.table().get(name, {}).get("levels")] or allowed
     named = {token.value for token in reading.tokens if token.type == "dataset" and not token.role}
     present = {run.first.variable for run in catalog.runs if not named or run.first.dataset in named}
-    choice = next((name for name in allowed if name in present), allowed[0])
+    choice = next((name for name in allowed if quantities.inputs(name, present)), allowed[0])
     if len(allowed) > 1:
-        fit.assumptions.append(f"The variable meant is {variables.table()[choice]['name']} ({choice}).")
+        fit.assumptions.append(f"The variable meant is {quantities.about(choice)['name']} ({choice}).")
     return [choice]
 
 

@@ -9,9 +9,13 @@ from typing import Any
 import jinja2
 from pydantic import BaseModel, ConfigDict
 
-from ..runtime import regions, variables
+from ..catalog import Catalog
+from ..runtime import regions
 from ..site import yamlfile
+from . import quantities
 from .context import USUAL
+from .holdings import Holdings
+from .lexicon import vocabulary
 
 FOLDER = Path(__file__).with_name("recipes")
 
@@ -28,10 +32,17 @@ class Slot(BaseModel):
     pattern: str = ""  # what each value must match
     longest: int | None = None  # for a period, in years
     example: Any = None
+    one: str = ""  # what at least one of the values must match
+    implied: dict[str, Any] = {}  # the value that a cue gives the slot where the question leaves it empty
+    prefers: list[str] = []  # for observations, the properties by which one is chosen
 
 
 class Recipe(BaseModel):
-    """`needs` holds groups of cues, one of each of which must occur. No cue outside `needs` and `allows` may."""
+    """`needs` holds groups of cues, one of each of which must occur. No cue outside `needs` and `allows` may.
+
+    Every recipe allows the vocabulary's mild cues, but for those that it `refuses`. A slot of the type `cue` is true
+    if the question has the cue of its name.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -39,6 +50,7 @@ class Recipe(BaseModel):
     about: str
     needs: list[list[str]] = []
     allows: list[str] = []
+    refuses: list[str] = []
     slots: dict[str, Slot]
     sentence: str
     plan: str
@@ -46,9 +58,12 @@ class Recipe(BaseModel):
     def canonical(self, values: dict[str, Any]) -> str:
         return " ".join(_render(self.sentence, values).split()).replace(" ?", "?").replace(" ,", ",").replace(" .", ".")
 
-    def filled(self, values: dict[str, Any], question: str, assumptions: list[str]) -> str:
-        stated = "".join(f"\n  - {_as_yaml(text)}" for text in assumptions) or " []"
-        body = _render(self.plan, values)
+    def filled(
+        self, values: dict[str, Any], question: str, assumptions: list[str], catalog: Catalog | None = None
+    ) -> str:
+        held = Holdings(values, catalog)
+        body = _render(self.plan, {"reference": None, **values, "held": held})
+        stated = "".join(f"\n  - {_as_yaml(text)}" for text in [*assumptions, *held.assumptions]) or " []"
         return f"format: 1\nquestion: {_as_yaml(question)}\nassumptions:{stated}\n\n{body}"
 
     def examples(self) -> dict[str, Any]:
@@ -56,6 +71,8 @@ class Recipe(BaseModel):
 
     def example_plan(self) -> str:
         values = self.examples() | USUAL | ({"experiment": "historical"} if "experiment" in self.slots else {})
+        if "experiments" in values:
+            values["experiments"] = values["experiments"] or ["historical"]
         return self.filled(
             values, self.canonical(values), [s.assumption for s in self.slots.values() if s.assumption][-1:]
         )
@@ -68,6 +85,9 @@ def recipes() -> dict[str, Recipe]:
     for path in sorted(FOLDER.glob("[!_]*.yaml")):
         entries = yamlfile.load(path)
         slots = {name: shared.get(name, {}) | (own or {}) for name, own in entries.pop("slots").items()}
+        mild = [cue for cue in vocabulary()["mild"] if cue not in entries.get("refuses", ())]
+        own = [name for name, slot in slots.items() if slot["type"] == "cue"]
+        entries["allows"] = [*entries.get("allows", ()), *mild, *own]
         found[path.stem] = Recipe(name=path.stem, slots=slots, **entries)
     return found
 
@@ -93,6 +113,8 @@ def _in_words(value: Any) -> str:
     if isinstance(value, dict):
         sides = {"lat": "NS", "lon": "EW"}
         return ", ".join(" to ".join(f"{abs(x):g}°{sides[axis][x < 0]}" for x in ends) for axis, ends in value.items())
+    if str(value).endswith("*"):
+        return str(vocabulary()["experiments"][value][0])
     return re.sub(r"^(\d+)/(\d+)$", r"\1-\2", str(value))
 
 
@@ -120,15 +142,19 @@ def _templates() -> jinja2.Environment:
         "yaml": _as_yaml,
         "words": _in_words,
         "place": _place,
-        "long_name": lambda name: variables.table().get(name, {}).get("name", name),
-        "shown_units": lambda name: variables.table().get(name, {}).get("shown"),
+        "zip": zip,
+        "long_name": lambda name: quantities.about(name)["name"],
+        "shown_units": lambda name: quantities.about(name).get("shown"),
+        "parts": lambda name: quantities.about(name).get("parts", []),
     }
     return templates
 
 
 @cache
 def _template(source: str) -> jinja2.Template:
-    return _templates().from_string('{% import "_parts.j2" as part with context %}' + source)
+    macros = {"part": "_parts.j2", "step": "_steps.j2"}
+    imports = "".join(f'{{% import "{file}" as {name} with context %}}' for name, file in macros.items())
+    return _templates().from_string(imports + source)
 
 
 def _render(source: str, values: dict[str, Any]) -> str:

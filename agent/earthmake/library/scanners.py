@@ -44,6 +44,14 @@ def _beyond(m: re.Match[str]) -> list[Meaning]:
     return [("region", {"lat": [edge, 90.0] if m[1] == "north" else [-90.0, edge]})]
 
 
+def _warming_levels(m: re.Match[str]) -> list[Meaning]:
+    return [("warming_level", f"{number} K") for number in re.findall(_NUMBER, m[1])]
+
+
+_KELVIN = r"\s*(?:°\s*c?|deg(?:rees?)?(?:\s*(?:celsius|c|k))?|k|c)"
+_KELVINS = rf"(?:\+?{_NUMBER}(?:{_KELVIN})?(?:,\s*|,?\s+and\s+))*\+?{_NUMBER}{_KELVIN}"
+_WARMING = r"(?:global\s+)?warming(?:\s+levels?)?"
+_REACH = r"(?:reach|exceed|cross|pass|surpass|hit|breach)(?:e?s|ed|ing)?"
 _BAND = rf"(?:between\s+)?{_DEGREES}(n|s)?(?:{_TO}|\s+and\s+){_LAT}"
 _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (rf"from\s+{_RANGE}\s+to\s+{_RANGE}", _two_periods),
@@ -61,6 +69,14 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (r"([12]\d\d)(?<!00)0'?s(?<!\d00s)", lambda m: [_period(f"{m[1]}0", f"{m[1]}9")]),
     (rf"in\s+({_YEAR})(?!{_TO}\d)", lambda m: [_period(m[1], m[1])]),
     (rf"({_NUMBER})[\s-]*(?:hpa|mb|mbar|millibars?|hectopascals?)", lambda m: [("level", f"{m[1]} hPa")]),
+    (r"(\d+)\s*m?\s*(?:-|to)\s*(\d+)\s*m(?:\s+layer)?", lambda m: [("level", f"{m[1]}-{m[2]} m")]),
+    (r"(?:upper|top)\s+(\d+)\s*m", lambda m: [("level", f"0-{m[1]} m")]),
+    (rf"({_KELVINS})[\s-]+(?:of\s+)?{_WARMING}", _warming_levels),
+    (rf"(?:global\s+)?warming\s+levels?\s+of\s+({_KELVINS})", _warming_levels),
+    (
+        rf"{_REACH}\s+(?:the\s+|a\s+)?({_KELVINS})(?:[\s-]+(?:of\s+)?(?:{_WARMING}|threshold|limit|mark|level)s?)?",
+        lambda m: [*_warming_levels(m), ("cue", "reached")],
+    ),
     (rf"({_NUMBER})\s*pa", lambda m: [("level", f"{m[1]} Pa")]),
     (rf"{_BAND}[\s,]+(?:and\s+)?{_DEGREES}(e|w)?{_TO}{_LON}", _box),
     (rf"{_LAT}[\s,]+{_LON}", lambda m: [("region", {"lat": _signed(m[1], m[2]), "lon": _signed(m[3], m[4])})]),

@@ -42,7 +42,7 @@ def frame(axes: Any, box: Box) -> None:
     from matplotlib.path import Path as Outline
     from matplotlib.ticker import MaxNLocator
 
-    axes.set_facecolor("0.8")
+    axes.set_facecolor("0.7")
     if isinstance(axes.projection, crs.Robinson):
         axes.set_global()
     elif isinstance(axes.projection, crs.Stereographic):
@@ -52,7 +52,7 @@ def frame(axes: Any, box: Box) -> None:
         axes.gridlines(color="0.5", linewidth=0.25, xlocs=range(-180, 180, 60), ylocs=range(-80, 90, 10))
     else:
         centre, half = (box.west + box.east) / 2, min(box.east - box.west, 360) / 2
-        ticks = MaxNLocator(4, steps=[1, 2, 3, 5, 6, 10]).tick_values
+        ticks = MaxNLocator(4, steps=[1, 1.5, 2, 3, 6, 9, 10]).tick_values
         axes.set_xticks([lon - centre for lon in ticks(box.west, box.east) if abs(lon - centre) < half])
         axes.set_yticks([lat for lat in ticks(box.south, box.north) if box.south <= lat <= box.north])
         axes.xaxis.set_major_formatter(LongitudeFormatter())

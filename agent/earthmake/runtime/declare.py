@@ -141,6 +141,6 @@ def _among(wanted: type, *arguments: Any) -> Iterator[Any]:
 
 
 def _bare(data: xr.DataArray) -> xr.DataArray:
-    bare = data.drop_vars(STATISTICS, errors="ignore")
+    bare = data.copy(deep=False).drop_vars(STATISTICS, errors="ignore")
     bare.attrs = {name: value for name, value in data.attrs.items() if name not in ("interval", "counted")}
     return bare

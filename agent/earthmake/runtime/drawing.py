@@ -146,7 +146,7 @@ def telling_keys(value: Value[Any], first: str | None = None) -> list[str]:
 def ensemble_label(item: Item[xr.DataArray]) -> str:
     """What to call an item that has no dataset."""
     counted = {"dataset": "datasets", "member": "members"}.get(item.data.attrs.get("counted", ""))
-    return f"Ensemble of {int(item.data['n'].max())} {counted}" if counted and "n" in item.data.coords else ""
+    return f"Ensemble of {int(item.data['n'].max())} {counted}" if counted and "n" in item.data.coords else "Ensemble"
 
 
 def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:

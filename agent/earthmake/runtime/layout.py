@@ -145,7 +145,7 @@ def _colour_bars(figure: Any, every: list[Any], panels: Sequence[Panel], columns
                 pad=0.04 / (block[-1] // columns - block[0] // columns + 1),
                 label=_wrapped(scale.label, length * 1.1),
             )
-            stride = 1 if len(scale.levels) < 2 * length else 2 if length > 2.2 else 4
+            stride = next((step for step in (1, 2, 4) if len(scale.levels) / step < 2.6 * length), 5)
             middle = int(abs(scale.levels).argmin())
             bar.set_ticks(scale.levels[middle % stride :: stride])
             if scale.label.startswith("Month of"):

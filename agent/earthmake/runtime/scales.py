@@ -20,6 +20,12 @@ SEQUENTIAL = {
 SIGNED = ("div", "div10", "vort", "vort10", "umet", "umet10", "vmet", "vmet10", "wa", "omg")
 
 
+def _weights(data: xr.DataArray) -> np.ndarray:
+    """Each cell's share of the area, so that the many small cells at a pole do not set the scale."""
+    area = np.nan_to_num(data["area"].broadcast_like(data).values) if "area" in data.coords else np.ones(data.shape)
+    return np.asarray(area / (area.sum() or 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Scale:
     """Panels that hold the same scale share one colour bar."""
@@ -76,7 +82,11 @@ class Scale:
         from matplotlib.ticker import MaxNLocator
 
         low, high = self.ends
-        levels = np.asarray(MaxNLocator(14, steps=[1, 2, 2.5, 5, 10], symmetric=low == -high).tick_values(low, high))
+        levels = np.asarray(
+            MaxNLocator(20 if low == -high else 14, steps=[1, 2, 2.5, 5, 10], symmetric=low == -high).tick_values(
+                low, high
+            )
+        )
         if self.fixed and not np.allclose(levels[[0, -1]], self.ends):
             return np.linspace(low, high, 13)
         return levels

@@ -78,7 +78,7 @@ class Value(Generic[T]):
             others = {name: [_once([listed.of(m.keys)[name] for m in items]) for items in members] for name in listed}
             first = [_once([member.data for member in items]) for items in members]
             result = operation(first, **{**arguments, **single.of(group.keys), **others})
-            if hasattr(result, "attrs"):
+            if hasattr(result, "attrs") and over != "variable":  # a formula's terms are no sample
                 result = result if "n" in result.coords else result.assign_coords(n=len(first))
                 result.attrs["counted"] = over
             return result

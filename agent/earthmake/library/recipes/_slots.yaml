@@ -14,3 +14,7 @@ run_length: {type: run_length}
 seeds: {type: seeds, default: 3, assumption: "No number of members was named, so three seeds measure the noise."}
 sea_change: {type: sea_change, default: 2 K, assumption: "No amount was named, so the sea is made 2 K warmer."}
 soil_factor: {type: soil_factor, default: "0.5", assumption: "No amount was named, so the soil moisture is halved."}
+experiments: {type: experiment, many: true}
+reference: {type: dataset, role: reference, implied: {bias: observations}, prefers: [yearly, gridded]}
+map: {type: cue}
+percent: {type: cue}

@@ -1,37 +1,31 @@
-about: The change or difference of a quantity between two periods of one experiment or one observed record.
-needs: [[change, anomaly]]
-allows: [amount, mean, models, ranking, span]
-slots: {variable: , level: , region: , season: , datasets: , excluded: , members: , baseline: ,
-  period: {example: 1995/2014, longest: 51}, experiment: {pattern: "(?!ssp)"}}
+about: The change or difference of a quantity between two periods of the past, against observations or as a map.
+needs: [[change, anomaly, difference, comparison, trend]]
+allows: [amount, mean, models, ranking, span, interval, bias, agreement, climatology]
+refuses: [will]
+slots: {variable: , level: , region: , season: , datasets: , excluded: , members: , baseline: , reference: , map: ,
+  percent: , trend: {type: cue}, period: {example: 1995/2014, longest: 51},
+  experiments: {pattern: "(?!ssp|hist-|hist\\*)"}}
 sentence: >-
-  What is the change of {{ part.quantity() }} {{ part.when(period) }} relative to {{ baseline|words }}
-  {{ part.whose(experiment) }}?
+  {{ "Map" if map else "What is" }} the {{ "percentage" if percent }} change {{ "and trend" if trend }} of
+  {{ part.quantity() }} {{ part.when(period) }} relative to {{ baseline|words }} {{ part.whose(experiments) }}
+  {{ part.against() }}{{ "." if map else "?" }}
 plan: |
   {% set words = part.when(period) ~ " relative to " ~ baseline|words %}
-  data:
-    runs: {{ part.query(experiment) }}
-
-  steps:
-    baseline:
-  {{ part.yearly(baseline) }}
-      - time_mean
-    later:
-  {{ part.yearly(period) }}
-      - time_mean
-    change: [from: later, subtract: {other: baseline, match: {{ pairing|yaml }}}]
-  {% if several %}
-    mean_change: [from: change, ensemble_mean: {over: dataset, confidence: 0.95}]
-  {% endif %}
-
+  {% set years = held.spanning(period, baseline) %}
+  {% set call = "change: " ~ {"period": period, "baseline": baseline, "percent": percent or none}|yaml %}
+  {{ step.sources() }}
+  {{ step.area_means("yearly", years) -}}
+  {{ step.measured("change", "yearly", call) -}}
+  {{ step.measured("trend", "yearly", "trend") if trend -}}
+  {{ step.anomalies(baseline) -}}
+  {{ step.mapped("change", years, "yearly", call, tested=true) if map -}}
+  {{ step.mapped("trend", years, "yearly", "trend", tested=true) if map and trend }}
   findings:
-  {% if several %}
-    mean_change: {{ part.titled("Multi-model mean change of", words) }}
-    change: Change in each model
-  {% else %}
-    change: {{ part.titled("Change of", words) }}
-  {% endif %}
-
+  {{ step.measured_findings("change", "change", words) -}}
+  {{ step.measured_findings("trend", "trend", part.when(years)) if trend }}
   figures:
-    change_by_dataset:
-      - from: change
-      - bars: {x: dataset, {{ "overlay: mean_change, " if several }}title: {{ part.titled("Change of", words) }}}
+  {{ step.maps("change", step.title("Change of", words), tested=true) if map -}}
+  {{ step.maps("trend", step.title("Trend of", part.when(years)), tested=true) if map and trend -}}
+  {{ step.measured_bars("change", "change", words) -}}
+  {{ step.measured_bars("trend", "trend", part.when(years)) if trend -}}
+  {{ step.anomaly_series("from " ~ baseline|words) -}}

@@ -1,19 +1,55 @@
-about: A time series of a quantity, year by year, showing its evolution.
+about: A time series of a quantity or its anomalies, year by year, showing its evolution beside observations.
 needs: [[series]]
-allows: [change, mean, models, span, projected]
-slots: {variable: , level: , region: , season: , datasets: , excluded: , experiment: , members: ,
-  period: {required: false, assumption: "No period was named, so the whole record is used."}}
-sentence: Show the time series of {{ part.quantity() }} {{ part.when(period) }} {{ part.whose(experiment) }}.
+allows: [change, mean, models, ranking, interval, span, projected, bias]
+slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: ,
+  anomaly: {type: cue}, period: {required: false}, baseline: {required: false, example: null}}
+sentence: >-
+  Show the time series of {{ part.quantity() }} {{ "anomalies" if anomaly }} {{ part.when(period) }}
+  {{ "relative to " ~ baseline|words if baseline }} {{ part.whose(experiments) }} {{ part.against() }}.
 plan: |
-  data:
-    runs: {{ part.query(experiment) }}
-
-  steps:
-    yearly:
-  {{ part.yearly(period) }}
+  {% set mixed = reference and held.runs.absolute != held.observed.absolute %}
+  {% set base = baseline or (anomaly or mixed) and held.shared_years(held.runs, held.observed) %}
+  {% set years = period or several and held.shared_years(held.runs) %}
+  {% if base and not baseline %}
+  {{ held.assume("Anomalies are measured from " ~ base|words ~ ".") -}}
+  {% endif %}
+  {{ step.sources() }}
+  {% for name, side in {"yearly": held.runs, "observed": held.observed}.items() if side %}
+  {% set shown = years if name == "yearly" else period and held.within(period, side) %}
+    {{ name }}:
+  {{ step.reduced(side, none if base or anomaly else shown or none) -}}
+  {% if base or anomaly %}
+      - anomaly{{ ": " ~ {"baseline": base}|yaml if base }}
+  {% if shown %}
+      - select: {{ {"period": shown}|yaml }}
+  {% endif %}
+  {% endif %}
+  {% endfor %}
+  {% set together = several and years %}
+  {% if together %}
+    ensemble: [from: yearly, ensemble_spread: {over: dataset}]
+  {% endif %}
 
   findings:
-    yearly: {{ part.titled("Time series of") }}
+    yearly: {{ step.title("Time series of", "relative to " ~ base|words if base) }}
+  {% if together %}
+    ensemble: Multi-model mean
+  {% endif %}
+  {% if reference %}
+    observed: The observed series
+  {% endif %}
 
   figures:
-    time_series: [from: yearly, series: {title: {{ part.titled("Time series of") }}}]
+    time_series:
+      - from: yearly
+      - series:
+  {% if experiments and (experiments|length > 1 or held.scenarios) %}
+          colour: experiment
+  {% endif %}
+  {% if together %}
+          overlay: ensemble
+  {% endif %}
+  {% if reference %}
+          reference: observed
+  {% endif %}
+          title: {{ step.title("Time series of", "relative to " ~ base|words if base) }}

@@ -1,35 +1,21 @@
-about: How fast a quantity changed over a period, as a linear trend per decade with a confidence interval.
+about: How fast a quantity changed, as a linear trend per decade with its interval, against observations or as a map.
 needs: [[trend]]
-allows: [change, amount, mean, models, ranking, interval, span, projected, series]
-slots: {variable: , level: , region: , season: , datasets: , excluded: , experiment: , members: ,
-  period: {required: false, assumption: "No period was named, so the whole record is used."}}
-sentence: What is the trend of {{ part.quantity() }} {{ part.when(period) }} {{ part.whose(experiment) }}?
+allows: [change, amount, mean, models, ranking, interval, span, projected, series, bias, difference, agreement, anomaly]
+slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: , map: ,
+  period: {required: false}}
+sentence: >-
+  {{ "Map" if map else "What is" }} the trend of {{ part.quantity() }} {{ part.when(period) }}
+  {{ part.whose(experiments) }} {{ part.against() }}{{ "." if map else "?" }}
 plan: |
-  data:
-    runs: {{ part.query(experiment) }}
-
-  steps:
-    yearly:
-  {{ part.yearly(period) }}
-    trend: [from: yearly, trend]
-    anomalies: [from: yearly, anomaly]
-  {% if several %}
-    mean_trend: [from: trend, ensemble_mean: {over: dataset, confidence: 0.95}]
-    mean_anomaly: [from: anomalies, ensemble_mean: {over: dataset}]
-  {% endif %}
-
+  {% set years = held.period() %}
+  {{ step.sources() }}
+  {{ step.area_means("yearly", years) -}}
+  {{ step.measured("trend", "yearly", "trend") -}}
+  {{ step.anomalies(none) -}}
+  {{ step.mapped("trend", years, "yearly", "trend", tested=true) if map }}
   findings:
-  {% if several %}
-    mean_trend: {{ part.titled("Multi-model mean trend of", part.when(period)) }}
-    trend: Trend in each model
-  {% else %}
-    trend: {{ part.titled("Trend of", part.when(period)) }}
-  {% endif %}
-
+  {{ step.measured_findings("trend", "trend", part.when(years)) }}
   figures:
-    trend_by_dataset:
-      - from: trend
-      - bars: {x: dataset, {{ "overlay: mean_trend, " if several }}title: {{ part.titled("Trend of", part.when(period)) }}}
-    anomaly_series:
-      - from: anomalies
-      - series: {{ "{" }}{{ "overlay: mean_anomaly, " if several }}title: {{ part.titled("Departure of", "from its mean") }}}
+  {{ step.maps("trend", step.title("Trend of", part.when(years)), tested=true) if map -}}
+  {{ step.measured_bars("trend", "trend", part.when(years)) -}}
+  {{ step.anomaly_series("from its mean") -}}

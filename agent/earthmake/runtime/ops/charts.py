@@ -58,6 +58,8 @@ def series(
     lines = drawing.unfolded(value, ("time", "month"))
     first = lines.items[0].data
     tops, references = (drawing.unfolded(top or Value([]), ("time", "month"), first) for top in (overlay, reference))
+    if colour == "experiment":
+        lines, tops = _unspliced(lines), _unspliced(tops)
     keys = [colour] if colour else drawing.telling_keys(lines)
     groups = list(dict.fromkeys(drawing.label_of(item, keys) for item in lines))
     crowded = len(groups) > MOST_IN_LEGEND
@@ -101,6 +103,19 @@ def series(
             overlays.remark(axes, first.attrs["reason"])
 
     return Drawing([Panel(draw, [*lines, *tops, *references], least_height=2.4)], title, width)
+
+
+def _unspliced(value: Value[xr.DataArray]) -> Value[xr.DataArray]:
+    """Scenarios that were spliced, with their historical part as a line of its own, once."""
+    past, rest = {}, []
+    for item in value:
+        early = timeaxis.years(item.data) < item.data.attrs.get("scenario_from", 0) if "time" in item.data.dims else []
+        if 1 < np.sum(early) < len(early):
+            keys = {**item.keys, "experiment": "historical"}
+            past[tuple(keys.values())] = Item(keys, item.data[early])
+            item = Item(item.keys, item.data[np.sum(early) - 1 :])  # one step before, so that the lines meet
+        rest.append(item)
+    return Value([*past.values(), *rest])
 
 
 def _bars(

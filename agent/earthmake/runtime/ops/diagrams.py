@@ -122,20 +122,21 @@ def _taylor_axes(axes: Any, pairs: list[Pair]) -> None:
     angles = np.arccos(np.clip([float(pair[1]) for pair in pairs], -1, 1))
     radii = np.array([float(pair[2]) for pair in pairs])
     widest, farthest = np.nanmax([*angles, 0]), np.nanmax([*np.abs(radii - 1), 0])
-    if widest < 0.4 and farthest < 0.4:
+    if widest < 0.7 and farthest < 0.4:
         edge = max(1.15 * widest, farthest, 0.1)
         inner, outer = 1 - max(1.15 * farthest, edge / 2), 1 + max(1.15 * farthest, edge / 2)
-        marks = np.array([1, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.93, 0.9])
+        marks = np.array([1, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7])
     else:
         edge, inner, outer = np.pi if widest > np.pi / 2 else np.pi / 2, 0, max(1.1 * np.nanmax([*radii, 0]), 1.4)
         marks = np.array([*CORRELATIONS, *(-r for r in CORRELATIONS[1:])])
     marks = marks[np.arccos(marks) <= edge + 1e-9]
     axes.set_xticks(np.arccos(marks), [f"{mark:g}" for mark in marks])
     axes.set(thetamin=0, thetamax=np.degrees(edge), rorigin=0, rlim=(inner, outer))
+    axes.yaxis.grid(False)
     axes.yaxis.set_major_locator(MaxNLocator(5))
     theta, radius = np.meshgrid(np.linspace(0, edge, 120), np.linspace(inner, outer, 120))
     error = np.sqrt(np.maximum(1 + radius**2 - 2 * radius * np.cos(theta), 0))
-    arcs = axes.contour(theta, radius, error, 5, colors="0.55", linewidths=0.5, linestyles=":")
+    arcs = axes.contour(theta, radius, error, 5, colors="0.4", linewidths=0.6, linestyles=":")
     axes.clabel(arcs, fontsize=6, fmt="%g", inline=False)
     axes.plot(theta[0], np.ones(120), color="0.3", linewidth=0.6, linestyle="--")
     for number, (label, *_) in enumerate(pairs):

@@ -60,6 +60,8 @@ def _which(row: dict[str, Any], keys: list[str], table: dict[str, Any], lead: st
 
 
 def _quantity(row: dict[str, Any]) -> str:
+    if row["units"] == "year" and row["value"] >= 1000 and row["value"] % 1 == 0:
+        return f"{row['value']:.0f}"  # a date, not a length of time
     return f"{number(row['value'])} {pretty_units(row['units'])}".strip()
 
 

@@ -1,0 +1,200 @@
+"""What the data hold for a question, which a recipe's template asks for as it needs it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from ..catalog import Catalog
+from ..plan import check_plan
+from ..runtime import regions
+from ..runtime.errors import Declined
+from ..runtime.grids import Box
+from ..runtime.kinds import Grid, Kind
+from ..runtime.periods import YEAR, Period
+from . import quantities
+
+FIRST_SCENARIO_YEAR = 2015
+SPACINGS = (0.1, 0.25, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10, 15, 20, 30, 45, 60, 90)
+
+
+@dataclass(frozen=True)
+class Side:
+    """The data of one source. Without kinds, as in an example, they are taken to be monthly fields."""
+
+    source: str  # the name under which steps find them
+    query: dict[str, Any]
+    way: dict[str, Any]  # how the quantity is derived, if it is
+    kinds: Sequence[Kind] = ()
+    periods: Sequence[Period] = ()  # of each run, with a scenario's historical run before it
+
+    @property
+    def dated(self) -> bool:
+        return all("time" in kind.dims for kind in self.kinds)
+
+    @property
+    def yearly(self) -> bool:
+        """Whether there is a record of years, and not a single year or a climatology."""
+        return self.dated and all(period.stop - period.start > YEAR for period in self.periods)
+
+    @property
+    def gridded(self) -> bool:
+        return all(kind.dims & {"lon", "x", "cell"} for kind in self.kinds)
+
+    @property
+    def absolute(self) -> bool:
+        return not any(kind.difference for kind in self.kinds)
+
+    @property
+    def grids(self) -> list[Grid]:
+        return list(dict.fromkeys(kind.grid for kind in self.kinds if kind.grid))
+
+
+@dataclass
+class Holdings:
+    values: dict[str, Any]
+    catalog: Catalog | None = None
+    assumptions: list[str] = field(default_factory=list)
+
+    def assume(self, text: str) -> str:
+        self.assumptions += [] if text in self.assumptions else [text]
+        return ""
+
+    def decline(self, text: str) -> str:
+        raise Declined(text)
+
+    @cached_property
+    def scenarios(self) -> list[str]:
+        """The scenarios that are spliced to the historical run, as the question reaches back before them."""
+        named = self.values.get("experiments") or []
+        scenarios = [name for name in named if name != "historical"]
+        starts = [Period.parse(self.values[name]).start for name in ("period", "baseline") if self.values.get(name)]
+        early = min(starts) < FIRST_SCENARIO_YEAR * YEAR if starts else "historical" in named
+        if not (early and scenarios and all(name.startswith("ssp") for name in scenarios)):
+            return []
+        self.assume("Each scenario continues the historical run of the same member.")
+        return scenarios
+
+    @cached_property
+    def runs(self) -> Side:
+        return self.of(self.values["variable"])
+
+    @cached_property
+    def observed(self) -> Side | None:
+        name = self.values.get("reference")
+        return self.side("observations", self.values["variable"], {"dataset": name}) if name else None
+
+    def of(self, quantity: str, source: str = "runs", experiments: list[str] | None = None) -> Side:
+        """A quantity in the question's datasets."""
+        members = self.values.get("members") or ["first"]
+        spliced = ["historical", *self.scenarios] if self.scenarios else None
+        named = experiments or spliced or self.values.get("experiments")
+        query = {
+            "dataset": self.values.get("datasets") or "all",
+            "experiment": named[0] if named and len(named) == 1 else named,
+            "member": members[0] if members in (["all"], ["first"]) else members,
+            "exclude": self.values.get("excluded"),
+        }
+        return self.side(source, quantity, query)
+
+    def side(self, source: str, quantity: str, query: dict[str, Any]) -> Side:
+        about = quantities.about(quantity)
+        names = quantities.inputs(quantity, self._variables(query)) or about.get("inputs", [[quantity]])[-1]
+        way = {} if names == [quantity] else about
+        if "assumption" in way:
+            self.assume(way["assumption"])
+        query = {key: entry for key, entry in {"variable": names if names[1:] else names[0], **query}.items() if entry}
+        plan = {"format": 1, "question": "?", "data": {"it": query}, "steps": {"mean": [{"from": "it"}, "area_mean"]}}
+        try:
+            items = (
+                self.catalog and check_plan(json.dumps(plan | {"findings": ["mean"]}), self.catalog).node("it").kinds
+            )
+        except Declined:  # checking the plan itself reports it
+            items = None
+        dated = [(item.keys, item.data.period) for item in items or () if "time" in item.data.dims and item.data.period]
+        if self.scenarios and query.get("experiment"):
+            start = max((period.start for keys, period in dated if keys["experiment"] == "historical"), default=0)
+            dated = [(keys, Period(start, period.stop)) for keys, period in dated if keys["experiment"] != "historical"]
+        return Side(source, query, way, [item.data for item in items or ()], [period for _, period in dated])
+
+    def _variables(self, query: dict[str, Any]) -> set[str]:
+        datasets, experiments = (_listed(query.get(key)) for key in ("dataset", "experiment"))
+        return {
+            run.first.variable
+            for run in (self.catalog.runs if self.catalog else ())
+            if (datasets == ["all"] or run.first.dataset in datasets)
+            and (not experiments or run.first.experiment in experiments)
+        }
+
+    def shared_years(self, *sides: Side | None, most: int | None = None) -> str | None:
+        """The whole years that all the records cover, or the last `most` of them."""
+        periods = [period for side in sides if side for period in side.periods]
+        if not periods:
+            return None
+        first, stop = max(-(-period.start // YEAR) for period in periods), min(p.stop // YEAR for p in periods)
+        return f"{max(first, stop - most) if most else first}/{stop - 1}" if first < stop else None
+
+    def within(self, period: str, side: Side) -> str:
+        """The whole years of a period that a side has."""
+        wanted = Side("", {}, {}, periods=[Period.parse(period)])
+        return (self.shared_years(wanted, side) if side.periods else None) or period
+
+    def spanning(self, *periods: str) -> str:
+        """The years from the first start to the last end."""
+        parsed = list(map(Period.parse, periods))
+        return f"{min(period.start for period in parsed) // YEAR}/{max(period.stop for period in parsed) // YEAR - 1}"
+
+    def period(self, most: int | None = None) -> str | None:
+        """The question's period. Else the years behind an observed climatology, or those that all records share."""
+        named, sides = self.values.get("period"), (self.runs, self.observed)
+        shared = self.shared_years(*sides)
+        if named and named.endswith("/") and shared and Period.parse(named).start < Period.parse(shared).stop:
+            return named + shared.partition("/")[2]
+        if named:
+            return str(named)
+        if not shared:
+            if self.observed and self.observed.periods and self.runs.periods:
+                raise Declined(f"The data and {self.values['reference']} have no whole year in common.")
+            return None
+        behind = self.observed.kinds[0].period if self.observed and not self.observed.dated else None
+        if behind and Period.parse(shared).covers(behind):
+            chosen = self.shared_years(Side("", {}, {}, periods=[behind]))
+        else:
+            chosen = self.shared_years(*sides, most=most)
+        self.assume(f"No period was named, so {str(chosen).replace('/', '-')} is used, which all the records cover.")
+        return chosen
+
+    @cached_property
+    def region(self) -> Any:
+        """The cells that the question's region stands for."""
+        named: Any = self.values.get("region")
+        about = quantities.about(self.values["variable"])
+        cells = about.get("regions", {}).get(named, named) if isinstance(named, str) else named
+        if cells != named:
+            self.assume(f"For {about['name']}, the {named.title()} is {regions.resolve(cells).box}.")
+        return cells
+
+    def spacing(self, *sides: Side | None) -> str | None:
+        """That of a grid for all these data, no finer than any of them. None if they are on one already."""
+        grids = [grid for side in sides if side for grid in side.grids]
+        if all(grid.shape == grids[0].shape and grid.box == grids[0].box for grid in grids):
+            return None
+        extents = [(grid.box.north - grid.box.south) * (grid.box.east - grid.box.west) for grid in grids]
+        widest = max((extent / prod(grid.shape)) ** 0.5 for extent, grid in zip(extents, grids, strict=True))
+        step = next(step for step in SPACINGS if step >= min(0.95 * widest, 90))
+        self.assume(f"Fields meet on a grid of {step:g}°, which is as coarse as the coarsest of the data.")
+        return f"{step:g} deg"
+
+    def check_overlap(self) -> str:
+        """Decline a comparison of means over different parts of the globe."""
+        for grid in self.observed.grids if self.observed else ():
+            wanted: Box = regions.resolve(self.region).box if self.region else grid.box
+            if short := [own for own in self.runs.grids if wanted.share_in(own.box) < 0.75]:
+                raise Declined(f"The data cover {short[0].box} only. Name a region inside it for the comparison.")
+        return ""
+
+
+def _listed(names: str | list[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else names or []

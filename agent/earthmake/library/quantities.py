@@ -1,0 +1,23 @@
+"""What a question may ask about: the variables of the data, and the quantities that recipes derive from them."""
+
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..runtime import variables
+from ..site import yamlfile
+
+
+@cache
+def derived() -> dict[str, dict[str, Any]]:
+    return dict(yamlfile.load(Path(__file__).with_suffix(".yaml")))
+
+
+def about(name: str) -> dict[str, Any]:
+    return {"name": name, **variables.table().get(name, {}), **derived().get(name, {})}
+
+
+def inputs(name: str, present: Collection[str]) -> list[str]:
+    """The variables among those present that give a quantity: itself if it is there. There may be none."""
+    return next((list(names) for names in ([name], *about(name).get("inputs", ())) if set(names) <= set(present)), [])

@@ -1,0 +1,45 @@
+# Quantities that recipes derive where the data do not hold them. `inputs` lists the sets of variables that will do.
+# `first` works on the raw field, `total` takes the place of the area mean, and `last` follows all means.
+# `regions` gives the cells that a region's name stands for with this quantity. `parts` add up to it.
+rtnt: {inputs: [[rsdt, rsut, rlut]], last: "radiation: {quantity: rtnt, over: variable}"}
+swcre: {inputs: [[rsut, rsutcs]], last: "radiation: {quantity: swcre, over: variable}"}
+lwcre: {inputs: [[rlut, rlutcs]], last: "radiation: {quantity: lwcre, over: variable}"}
+netcre:
+  name: net cloud radiative effect
+  inputs: [[swcre, lwcre], [rsut, rsutcs, rlut, rlutcs]]
+  last: "radiation: {quantity: netcre, over: variable}"
+  parts: [swcre, lwcre]
+albedo:
+  name: surface albedo
+  inputs: [[rsus, rsds]]
+  last: "radiation: {quantity: albedo, over: variable}"
+  ratio: true
+planetary_albedo:
+  name: planetary albedo
+  inputs: [[rsut, rsdt]]
+  last: "radiation: {quantity: planetary_albedo, over: variable}"
+  ratio: true
+siconc:
+  regions: {arctic: {lat: [50, 90]}, antarctic: {lat: [-90, -50]}}
+siarea:
+  name: sea-ice area
+  inputs: [[siconc]]
+  total: "sea_ice: {measure: area}"
+  regions: {arctic: northern_hemisphere, antarctic: southern_hemisphere}
+siextent:
+  name: sea-ice extent
+  inputs: [[siconc]]
+  total: "sea_ice: {measure: extent}"
+  regions: {arctic: northern_hemisphere, antarctic: southern_hemisphere}
+thermocline:
+  name: thermocline depth
+  inputs: [[thetao]]
+  first: thermocline_depth
+  assumption: The thermocline is the 20 °C isotherm, and has no depth where the surface is colder.
+ohc:
+  name: ocean heat content
+  inputs: [[thetao]]
+  first: heat_content
+  layered: true
+  shown: GJ m-2
+  assumption: Heat content is per square metre of ocean, of the whole column unless a layer is named.

@@ -1,0 +1,111 @@
+"""Quantities that models do not store: net fluxes, cloud radiative effects, albedo, and sea-ice area and extent."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+import xarray as xr
+
+from .. import units, variables
+from ..align import in_units
+from ..declare import operation
+from ..errors import Declined
+from ..grids import SPACE, polygon_areas, rectilinear_areas, space_dims
+from ..kinds import Kind, kind_of
+from .ensemble import common_kind, stacked
+
+Quantity = Literal["rtnt", "swcre", "lwcre", "netcre", "albedo", "planetary_albedo"]
+# Each quantity's name, and the sets of variables that give it, with their signs in a sum. A ratio has none.
+FORMULAS: dict[str, tuple[str, list[dict[str, int]]]] = {
+    "rtnt": ("net downward flux at the top of the atmosphere", [{"rsdt": 1, "rsut": -1, "rlut": -1}]),
+    "swcre": ("shortwave cloud radiative effect", [{"rsutcs": 1, "rsut": -1}]),
+    "lwcre": ("longwave cloud radiative effect", [{"rlutcs": 1, "rlut": -1}]),
+    "netcre": (
+        "net cloud radiative effect",
+        [{"swcre": 1, "lwcre": 1}, {"rsutcs": 1, "rsut": -1, "rlutcs": 1, "rlut": -1}],
+    ),
+    "albedo": ("surface albedo", [{"rsus": 0, "rsds": 0}]),
+    "planetary_albedo": ("planetary albedo", [{"rsut": 0, "rsdt": 0}]),
+}
+DARK = 1.0  # W m-2: below this a ratio of fluxes is noise
+ICE_UNITS = "1e6 km2"
+
+
+def _terms(kinds: list[Kind], quantity: str) -> list[tuple[int, int]]:
+    """The place among the items of each variable in the formula, and its sign."""
+    names = [kind.name.removesuffix(" anomaly") for kind in kinds]
+    for formula in FORMULAS[quantity][1]:
+        wanted = [variables.table().get(variable, {}).get("name", variable) for variable in formula]
+        if set(wanted) <= set(names):
+            return [(names.index(name), sign) for name, sign in zip(wanted, formula.values(), strict=True)]
+    choices = ", or ".join(" and ".join(formula) for formula in FORMULAS[quantity][1])
+    raise Declined(f"{quantity} needs the variables {choices}, and `over: variable`.")
+
+
+def _radiation(kinds: list[Kind], quantity: str) -> Kind:
+    terms = _terms(kinds, quantity)
+    kind = common_kind([kinds[place] for place, _ in terms])
+    if not terms[0][1] and kind.difference:
+        raise Declined("An albedo cannot be taken from anomalies.")
+    return kind.but(name=FORMULAS[quantity][0], units=kind.units if terms[0][1] else "1")
+
+
+@operation(gives=_radiation)
+def radiation(items: list[xr.DataArray], quantity: Annotated[Quantity, "what to derive"]) -> xr.DataArray:
+    """A quantity from radiative fluxes, as a reduction `over: variable`. Downward is positive.
+
+    `rtnt` is rsdt - rsut - rlut. `swcre` is rsutcs - rsut, `lwcre` is rlutcs - rlut, and `netcre` their sum. `albedo`
+    is rsus / rsds, and `planetary_albedo` rsut / rsdt; they have no value in the dark. Take means of the fluxes first
+    and the albedo last, so that each place and month weighs as much as the sunlight that it gets.
+    """
+    terms = _terms([kind_of(item) for item in items], quantity)
+    stack = stacked([items[place] for place, _ in terms])
+    if terms[0][1]:
+        result = (stack * xr.Variable("item", [sign for _, sign in terms])).sum("item", skipna=False)
+    else:
+        result = stack[0] / stack[1].where(stack[1] > units.magnitude(f"{DARK} W m-2", items[0].attrs["units"]))
+    return result.assign_attrs(variable=quantity)
+
+
+def _sea_ice(kind: Kind, measure: str, threshold: str) -> Kind:
+    kind.require("lon", "x", "cell")
+    if kind.difference:
+        raise Declined("It needs concentrations, not their anomalies.")
+    units.conversion(kind.units or "%", "%")
+    if not 0 <= units.magnitude(threshold, "%") <= 100:
+        raise Declined(f"`threshold` is a concentration such as 15 %, not {threshold}.")
+    return kind.without(*SPACE).but(units=ICE_UNITS, name=f"sea-ice {measure}")
+
+
+@operation(gives=_sea_ice)
+def sea_ice(
+    data: xr.DataArray,
+    measure: Annotated[Literal["area", "extent"], "which total"],
+    threshold: Annotated[str, "the least concentration of a cell that counts towards the extent"] = "15 %",
+) -> xr.DataArray:
+    """Sea-ice area, the sum of concentration times cell area, or extent, the area of the cells at the threshold.
+
+    Take it on the native grid and before any mean over time: both change the extent. Select a hemisphere first.
+    Cells with no data count as free of ice, as does a satellite's gap at the pole.
+    """
+    _check_areas(data)
+    dims, cover = space_dims(data), in_units(data, "1")
+    share = cover.fillna(0) if measure == "area" else cover >= units.magnitude(threshold, "1") - 1e-7
+    total = (share * data["area"].variable.fillna(0)).sum(dims, skipna=False) * units.conversion("m2", ICE_UNITS)[0]
+    return total.where(cover.notnull().any(dims)).assign_attrs(variable=f"si{measure}")
+
+
+def _check_areas(data: xr.DataArray) -> None:
+    """Cell areas may serve as weights and still be wrong for a total."""
+    area = data["area"].transpose(*space_dims(data)).values
+    corners = sum(str(name).startswith("corner_lat_") for name in data.coords)
+    if "south" in data.coords:
+        true = rectilinear_areas(*(data[edge].values for edge in ("south", "north", "west", "east")))
+    elif corners:
+        lat, lon = (np.stack([data[f"corner_{axis}_{n}"] for n in range(corners)], -1) for axis in ("lat", "lon"))
+        true = polygon_areas(lat, lon)
+    elif np.nanmax(area) <= 1:
+        raise Declined("A total needs cell areas or corners, and the file has neither.")
+    else:
+        return
+    if abs(ratio := np.nanmedian(area[area > 0] / true[area > 0]) - 1) > 0.01:
+        raise Declined(f"The file's cell areas differ by {ratio:+.1%} from those of its grid, so they give no total.")

@@ -1,0 +1,130 @@
+"""Scenarios: joined to their historical run, their spread, and levels of global warming."""
+
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from .. import notes, timeaxis, units
+from ..align import aligned, in_units, joint_kind
+from ..declare import operation
+from ..errors import Declined
+from ..kinds import Kind
+from ..periods import YEAR, Period
+from .ensemble import Missing, common_kind, ensemble_mean, stacked
+
+Window = Annotated[int, "the number of years in the running mean"]
+
+
+def _spliced(kind: Kind, after: Kind) -> Kind:
+    for side in (kind, after):
+        side.require("time")
+    if kind.dims != after.dims or kind.difference != after.difference:
+        raise Declined("The two runs must have gone through the same operations.")
+    joint_kind(kind.but(period=None), after)
+    if not (kind.period and after.period):
+        return kind.but(period=None)
+    if not after.period.start < kind.period.start:
+        raise Declined(f"`after` must start before this run. It covers {after.period}, and this run {kind.period}.")
+    if after.period.stop < kind.period.start:
+        gap = Period(after.period.stop, kind.period.start)
+        raise Declined(f"Neither run covers {gap}. Add the missing files, or splice before any seasonal mean.")
+    earlier = (gap for gap in after.gaps if gap.start < kind.period.start)
+    return kind.but(period=Period(after.period.start, kind.period.stop), gaps=(*earlier, *kind.gaps))
+
+
+@operation(gives=_spliced)
+def splice(data: xr.DataArray, after: Annotated[xr.DataArray, "the step with the historical runs"]) -> xr.DataArray:
+    """A scenario with its historical run before it. Where both cover a time, the scenario is used, once."""
+    before = timeaxis.steps(after) < timeaxis.steps(data)[0]
+    if not before.all():
+        notes.note(f"The historical run goes on to {timeaxis.years(after)[-1]}. The scenario is used from its start.")
+    if after["time"].values[0].calendar != data["time"].values[0].calendar:
+        raise Declined("The two runs have different calendars.")
+    aligned(data.isel(time=0, drop=True), after.isel(time=0, drop=True))
+    parts = [in_units(after.isel(time=before), data.attrs["units"]).transpose(*data.dims), data]
+    axis = {name: ("time", np.concatenate([part[name].values for part in parts])) for name in ("time", "days")}
+    others = {name: coord.variable for name, coord in data.coords.items() if "time" not in coord.dims}
+    return xr.DataArray(
+        xr.Variable.concat([part.variable for part in parts], "time"), coords=others | axis
+    ).assign_attrs(scenario_from=int(timeaxis.years(data)[0]))
+
+
+def _spread(kinds: list[Kind], share: float) -> Kind:
+    if not 0 < share <= 1:
+        raise Declined(f"`share` is a fraction above 0 and up to 1, such as 0.9, not {share:g}.")
+    return common_kind(kinds)
+
+
+@operation(gives=_spread)
+def ensemble_spread(
+    items: list[xr.DataArray],
+    share: Annotated[float, "the central share of the items that the range holds; 1 is lowest to highest"] = 0.9,
+    missing: Missing = "propagate",
+) -> xr.DataArray:
+    """Mean over a key, with the items' own range as its interval. Over `dataset`, each model counts once.
+
+    The range is between percentiles, which interpolate linearly. It is no confidence interval of the mean.
+    """
+    mean, stack = ensemble_mean(items, missing=missing), stacked(items).compute()
+    if len(items) < 2:
+        return mean
+    levels = {"low": (1 - share) / 2, "high": (1 + share) / 2}
+    ends = {name: stack.variable.quantile(level, "item") for name, level in levels.items()}
+    interval = f"{levels['low'] * 100:.3g}-{levels['high'] * 100:.3g}% range of the ensemble"
+    return mean.assign_coords(ends).assign_attrs(interval=interval)
+
+
+def _check_window(kind: Kind, window: int) -> None:
+    kind.require("time")
+    if kind.frequency != "yr":
+        raise Declined("It needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
+    if window < 1 or (kind.period and (kind.period.stop - kind.period.start) // YEAR < window):
+        raise Declined(f"A window of {window} years does not fit in {kind.period}.")
+
+
+def _warming_year(kind: Kind, level: str, window: int) -> Kind:
+    _check_window(kind, window)
+    if kind.dims != {"time"} or not kind.difference:
+        raise Declined("It needs a series of anomalies. Put `area_mean` and `anomaly` before it.")
+    units.magnitude(level, kind.units or "K", difference=True)
+    return kind.without("time").but(units="year", difference=False, name=f"time at which {level} is reached")
+
+
+@operation(gives=_warming_year)
+def warming_year(
+    data: xr.DataArray, level: Annotated[str, "the warming to reach: 1.5 K"], window: Window = 20
+) -> xr.DataArray:
+    """The middle year of the first window whose mean exceeds a level. It has no value if none does.
+
+    The window 2021-2040 has the middle year 2031 (Hauser et al. 2022, for the IPCC's sixth assessment report).
+    """
+    years = timeaxis.years(data)
+    means = np.convolve(data.values, np.ones(window) / window, "valid")
+    reached = np.flatnonzero(means > units.magnitude(level, data.attrs["units"], difference=True))
+    if not reached.size:
+        return xr.DataArray(np.nan, attrs={"reason": f"No {window}-year mean up to {years[-1]} exceeds {level}."})
+    if not np.isfinite(means[max(reached[0] - 1, 0)]) or reached[0] == 0:
+        reason = f"{level} is exceeded already in {years[reached[0]]}, and the years before have no data."
+        return xr.DataArray(np.nan, attrs={"reason": reason})
+    return xr.DataArray(float(years[reached[0]] + window // 2))
+
+
+def _around_year(kind: Kind, year: Kind, window: int) -> Kind:
+    _check_window(kind, window)
+    if year.dims or year.units != "year":
+        raise Declined("`year` must be a step from `warming_year`.")
+    return kind.without("time").but(period=None)
+
+
+@operation(gives=_around_year)
+def around_year(
+    data: xr.DataArray, year: Annotated[xr.DataArray, "a step from `warming_year`"], window: Window = 20
+) -> xr.DataArray:
+    """The mean over the window in which each run reaches a warming level. It has no value if the run never does."""
+    offsets = timeaxis.years(data) - (float(year) - window // 2)
+    inside = (offsets >= 0) & (offsets < window)
+    if inside.sum() < window:
+        reason = year.attrs.get("reason") or f"The data do not cover the {window} years around {float(year):.0f}."
+        return (data.isel(time=0, drop=True) * np.nan).assign_attrs(reason=reason)
+    return data.isel(time=inside).astype(float).mean("time", skipna=False)
