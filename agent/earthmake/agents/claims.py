@@ -75,7 +75,7 @@ class Grounds:
         """The numbers that are neither in the setting, nor in a source that their sentence cites."""
         for sentence in re.finditer(r"(?s).+?(?:[.!?](?=\s+[A-Z])|\Z)", text):
             cited = [self.records[m[3]] for m in REFERENCE.finditer(sentence[0]) if m[3] in self.records]
-            allowed = " ".join([self.setting, *map(str, cited)])
+            allowed = " ".join([self.setting, *(r.citation for r in list(self.records.values())), *map(str, cited)])
             bare = REFERENCE.sub(lambda match: "_" * len(match[0]), sentence[0])
             bare = _without_names(bare, allowed)
             bare = re.sub(r"\b(?:m|s|day|yr)[-−]\d\b", lambda match: "_" * len(match[0]), bare)
