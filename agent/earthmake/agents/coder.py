@@ -62,6 +62,8 @@ def _write(
     script, sources = node.script, planner.sources
     name = sources.model.endpoint("coder").name
 
+    read: list[str] = []
+
     def scripts(query: str) -> str:
         """Scripts in the user's library, and the functions of accepted plans."""
         hits = sources.library(query, ("script", "plan"), 3)
@@ -72,7 +74,8 @@ def _write(
 
     def docs(query: str) -> str:
         """The documentation of an installed function or class, by its full name, such as scipy.stats.theilslopes."""
-        return trial.document(query.strip("` "))
+        read.append(trial.document(query.strip("` ")))
+        return read[-1]
 
     task = prompt(
         "script",
@@ -92,7 +95,9 @@ def _write(
         method, code = structured(reply, _Method), blocks(reply, "python")
         if len(code) != 2:
             raise Declined(f"The reply must hold two ```python blocks, the function and its test, not {len(code)}.")
-        if faults := citation_faults(f"{method.formula} {method.source} {code[0]}", sources.records, task):
+        if faults := citation_faults(
+            f"{method.formula} {method.source} {code[0]}", sources.records, " ".join([task, *read])
+        ):
             raise Declined("\n".join(faults))
         written: Implementation = {
             "formula": method.formula,
