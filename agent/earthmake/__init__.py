@@ -1,3 +1,13 @@
 """Compile a climate or weather question into a Snakemake workflow, run it, and report the answer."""
 
+import importlib
+
 __version__ = "0.1.0"
+__all__ = ["Declined", "Failed", "ask", "compile", "findings", "run"]
+
+
+def __getattr__(name: str) -> object:
+    """The public names are imported on first use, so that the command line starts quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'earthmake' has no attribute {name!r}")
+    return getattr(importlib.import_module("earthmake.api.public"), name)

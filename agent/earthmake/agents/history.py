@@ -8,10 +8,11 @@ from typing import Any
 from ..bundle import read_manifest
 from ..runtime.files import write_text
 from ..runtime.report.commentary import FILE, REFERENCE
+from ..site.secrets import redacted
 from .brief import Objection
 from .checks import BY as PLAIN_CHECK
 from .literature import Sources
-from .model import Model, redacted
+from .model import Model
 from .results import Results
 
 

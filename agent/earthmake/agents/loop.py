@@ -13,7 +13,8 @@ import jinja2
 from pydantic import BaseModel, ValidationError
 
 from ..runtime.errors import Declined, unknown
-from .model import Message, Model, redacted
+from ..site.secrets import redacted
+from .model import Message, Model
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -13,6 +13,7 @@ from typing import Any
 from ..library.search import Embedder
 from ..runtime.errors import Declined, Failed, unknown
 from ..site.agent_settings import AgentSettings, Endpoint
+from ..site.secrets import redacted
 from .journal import Journal
 
 log = logging.getLogger(__name__)
@@ -162,14 +163,6 @@ class Model:
             self.spent.dollars += dollars or 0.0
             self.spent.unpriced += not dollars
         return response
-
-
-def redacted(text: str) -> str:
-    """The text without the value of any variable that is named like a secret."""
-    for name, value in os.environ.items():
-        if len(value) >= 8 and re.search("KEY|TOKEN|SECRET|PASSWORD", name.upper()):
-            text = text.replace(value, f"[{name}]")
-    return text
 
 
 def _litellm() -> Any:

@@ -24,7 +24,7 @@ from ..site.settings import load_settings
 from .compile import open_catalog, write
 from .research import Research, session
 from .review import Comment, Edit, Review
-from .run import run
+from .run import record_answer, run
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ def ask(
         write(checked, out)
         if not plan_only:
             _agree_without_model(checked, catalog, out, review)
-            run(out, profile, approve=approve)
+            record_answer(run(out, profile, approve=approve))
         return out
     with session(name, "ask", str(out.resolve()), asked) as sources:
         brief = Brief(question or (f"Compute what the script {script.name} computes." if script else ""), script=script)
@@ -85,6 +85,7 @@ def ask(
             raise _not_run(out)
         if not plan_only:
             research.answer(checked)
+            record_answer(out)
     return out
 
 

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from ..bundle import read_manifest
 from ..bundle.manifest import digest
-from ..runner import prepare_bundle, run_bundle, submit_bundle
+from ..bundle.record import RECORDED, read_record, write_record
+from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
 from ..runtime.errors import Declined
 from ..site.settings import load_settings
 from .compile import compile_plan
 
 log = logging.getLogger(__name__)
+MOST_CHECKSUM_BYTES = 2 * 2**30
 
 
 def run(bundle: Path, profile: str | None = None, flags: Sequence[str] = (), approve: Approve | None = None) -> Path:
@@ -21,7 +23,22 @@ def run(bundle: Path, profile: str | None = None, flags: Sequence[str] = (), app
     `approve` is asked about what needs agreement, such as a download. Without it, such a run is declined.
     """
     run_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve)
+    if not (bundle / RECORDED).exists():
+        _record(bundle)
     return bundle
+
+
+def record_answer(bundle: Path) -> None:
+    """A new plan from `ask` starts a new record. The same plan again leaves the record as it is."""
+    record = read_record(bundle)
+    if record and record["code"].get("plan.yaml") != read_manifest(bundle)["plan_sha256"]:
+        _record(bundle)
+
+
+def _record(bundle: Path) -> None:
+    """Keep a finished run's results for `verify`. Large inputs get their checksums from `earthmake record` only."""
+    if (bundle / "results" / "report.html").exists():
+        write_record(bundle, conda.installed(bundle), MOST_CHECKSUM_BYTES)
 
 
 def prepare(bundle: Path, approve: Approve | None = None) -> None:

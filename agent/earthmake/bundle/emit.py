@@ -47,6 +47,8 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         "scripts/write_findings.py": findings_script(list(checked.plan.findings)),
         "scripts/write_report.py": REPORT_SCRIPT,
         **{f"scripts/{job.name}.py": job_script(job) for job in jobs},
+        "report/_question.rst": _caption(checked.plan.question),
+        **{f"report/{figure['name']}.rst": _caption(figure["title"]) for figure in manifest["figures"]},
         **checked.scripts,
         **checked.shapes,
         **script_files(checked),
@@ -65,6 +67,11 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         **_tree(shared / "profiles", "profiles"),
         **_tree(PACKAGE / "runtime", "scripts/runtime"),
     }
+
+
+def _caption(text: str) -> str:
+    """For `snakemake --report`, which reads a caption as a template and then as reStructuredText."""
+    return re.sub(r"([^\w ]|_)", r"\\\1", " ".join(text.split())) + "\n"
 
 
 def _tree(folder: Path, target: str) -> dict[str, bytes]:

@@ -16,6 +16,10 @@ from .manifest import digest
 LEDGER = "emitted.sha256"  # what the compiler wrote, in the format of sha256sum
 # Braces are read as wildcards. Conda's activation passes the rest through a shell, unquoted.
 UNSAFE_IN_BUNDLE = "{}$`\\\"'"
+NOT_WORKFLOW = (
+    *("work", "results", "logs", "history", "wrf"),
+    *("config.yaml", "tolerances.yaml", "ro-crate-metadata.json", "report.html", LEDGER),
+)
 CONFIG_HEADER = "# Where things are on this machine. No other file of the bundle holds a path from outside.\n"
 
 
@@ -45,6 +49,20 @@ def read_config(folder: Path) -> dict[str, Any]:
     return yamlfile.load(folder / "config.yaml") if (folder / "config.yaml").is_file() else {}
 
 
+def write_config(folder: Path, config: dict[str, Any]) -> None:
+    write_text(folder / "config.yaml", CONFIG_HEADER + yamlfile.dump(config))
+
+
+def workflow_paths(folder: Path) -> list[str]:
+    """The files that make up the workflow, by the compiler or by hand: all but its settings and what runs leave."""
+    paths = {path for path in read_ledger(folder) if (folder / path).is_file()}
+    for entry in folder.iterdir():
+        if entry.name not in NOT_WORKFLOW and not entry.name.startswith("."):
+            files = entry.rglob("*") if entry.is_dir() else [entry]
+            paths |= {str(f.relative_to(folder)) for f in files if f.is_file() and "__pycache__" not in f.parts}
+    return sorted(paths)
+
+
 def data_roots(folder: Path) -> dict[str, Path]:
     roots = read_config(folder).get("data") or {}
     if not isinstance(roots, dict):
@@ -57,7 +75,7 @@ def write_bundle(
 ) -> None:
     """Write or update a bundle. `own` names files whose edits this compile has read, such as its plan."""
     check_target(folder)
-    recorded = _read_ledger(folder)
+    recorded = read_ledger(folder)
     on_disk = {path: digest((folder / path).read_bytes()) for path in {*recorded, *files} if (folder / path).is_file()}
     wanted = {path: digest(content) for path, content in files.items()}
     # A site adapts its profiles, as it does config.yaml.
@@ -87,13 +105,13 @@ def write_bundle(
             with atomic(folder / path) as draft:
                 draft.write_bytes(content)
     for path in on_disk.keys() - files.keys():
-        if path.startswith(("scripts/", "rules/", "envs/", "profiles/")):  # a user's script file stays
+        if path.startswith(("scripts/", "rules/", "envs/", "profiles/", "report/")):  # a user's script file stays
             (folder / path).unlink()
     if recorded != wanted:
         _write_ledger(folder, wanted)
     present = read_config(folder)
     if present | config != present:
-        write_text(folder / "config.yaml", CONFIG_HEADER + yamlfile.dump(present | config))
+        write_config(folder, present | config)
 
 
 def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
@@ -108,7 +126,7 @@ def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
         path.unlink(missing_ok=True)
 
 
-def _read_ledger(folder: Path) -> dict[str, str]:
+def read_ledger(folder: Path) -> dict[str, str]:
     lines = (folder / LEDGER).read_text("utf-8").splitlines() if is_bundle(folder) else []
     entries = (line.partition("  ") for line in lines)
     return {path: sha for sha, _, path in entries if path and ".." not in Path(path).parts and path[0] != "/"}

@@ -5,14 +5,22 @@ import re
 from itertools import groupby
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from .. import __version__
 from ..plan import FORMAT, CheckedPlan
 from ..plan.graph import Node, in_order
 from ..plan.scripts import script_file
+from ..plan.sources.source import Source, SourceItem
 from ..runtime import ops
+from ..runtime.errors import Declined
+from ..runtime.kinds import Kind
+from ..site.folders import workflow_files
 from .jobs import Job
 from .script_steps import describe_scripts
 from .scripts import arguments, key_filter
+
+_KIND = TypeAdapter(Kind)
 
 
 def digest(content: str | bytes) -> str:
@@ -50,7 +58,14 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
         ],
         "operations": {name: {"version": op.version, "doc": " ".join(op.doc.split())} for name, op in used.items()},
         "rules": {
-            job.name: {"steps": list(dict.fromkeys(node.step for node in job.nodes if node.inputs)), "draws": job.draws}
+            job.name: {
+                "steps": list(dict.fromkeys(node.step for node in job.nodes if node.inputs)),
+                "draws": job.draws,
+                "env": job.env,
+                "sources": job.sources,
+                "reads": job.reads,
+                "outputs": job.outputs,
+            }
             for job in jobs
         },
         "scripts": {node.name: script_file(node) for node in nodes if node.script},
@@ -59,6 +74,8 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
         "sources": {
             name: {
                 "left_out": source.left_out,
+                "env": source.env,
+                "modules": source.modules,
                 "details": source.details,
                 "items": [
                     {
@@ -69,6 +86,8 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
                         "bytes": item.size,
                         "shown": item.shown,
                         "files": item.files,
+                        "kind": _KIND.dump_python(item.kind, mode="json", exclude_defaults=True)
+                        | {"dims": sorted(item.kind.dims)},
                     }
                     for item in source.items
                 ],
@@ -76,6 +95,31 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
             for name, source in checked.sources.items()
         },
     }
+
+
+def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:
+    """The sources as a manifest states them, with which its plan can be compiled again without the data."""
+
+    def item(entry: dict[str, Any]) -> SourceItem:
+        files = {role: [(root, path) for root, path in listed] for role, listed in entry["files"].items()}
+        kind = _KIND.validate_python(entry["kind"])
+        return SourceItem(entry["keys"], kind, entry["reader"], files, entry["options"], entry["bytes"], entry["shown"])
+
+    try:
+        sources = {
+            name: Source(
+                list(map(item, s["items"])), s["left_out"], s["env"], modules=s["modules"], details=s["details"]
+            )
+            for name, s in manifest["sources"].items()
+        }
+        named = [path for source in sources.values() for path in (*source.modules, f"envs/{source.env}.yaml")]
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise Declined("manifest.json does not describe its data as this Earthmake does.") from None
+    if strange := [
+        path for path in named if ".." in path or path[:1] == "/" or not (workflow_files() / path).is_file()
+    ]:
+        raise Declined(f"manifest.json names {strange[0]!r}, which is no part of this Earthmake.")
+    return sources
 
 
 def _call(node: Node) -> dict[str, Any]:

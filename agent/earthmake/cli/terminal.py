@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -44,6 +45,16 @@ def show_answer(bundle: Path) -> None:
     answer, report = bundle / "results" / "answer.txt", bundle / "results" / "report.html"
     if answer.exists():
         print(f"{answer.read_text('utf-8').strip()}\n\nReport: {report}".strip())
+
+
+def printable(text: str) -> str:
+    """Text from a stranger's bundle, with nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def show_sections(sections: Mapping[str, Sequence[str]]) -> None:
+    for title, lines in sections.items():
+        print(printable("\n".join([title, *(textwrap.indent(line, "  ") for line in lines)])))
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

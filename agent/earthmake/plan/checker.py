@@ -1,5 +1,6 @@
 """The checker: it resolves a plan against the catalog and finds, before any compute, what would fail or mislead."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -47,11 +48,16 @@ class CheckedPlan:
 
 
 def check_plan(
-    text: str, catalog: Catalog, folder: Path | None = None, name: str = "plan.yaml", drafting: bool = False
+    text: str,
+    catalog: Catalog,
+    folder: Path | None = None,
+    name: str = "plan.yaml",
+    drafting: bool = False,
+    known: Mapping[str, Source] | None = None,
 ) -> CheckedPlan:
     """Resolve a plan, or raise `PlanProblems` with all that is wrong. Script files are looked for in `folder`.
 
-    While `drafting`, a script step may still lack its code.
+    While `drafting`, a script step may still lack its code. Sources that are `known` are not looked up.
     """
     problems = Problems(yamlfile.parse(text))
     plan = _read_plan(problems)
@@ -60,7 +66,10 @@ def check_plan(
     checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog.roots)
     for node in in_order(checked.graph):
         with problems.at(node.location):
-            if node.form == "source":
+            if node.form == "source" and known is not None:
+                if node.name in known:  # an unused source is not among them
+                    _use_source(node, known[node.name], checked)
+            elif node.form == "source":
                 _resolve_source(node, checked, catalog, folder, problems)
             elif node.form == "script":
                 checked.scripts[script_file(node)] = read_script(node, folder, drafting)
@@ -72,7 +81,12 @@ def check_plan(
     if problems.found:
         raise PlanProblems(name, problems.found)
     _drop_unused(checked)
-    checked.notes += [Note("warning", f"A file was skipped. {cause}") for cause in catalog.unreadable]
+    if absent := [node.name for node in in_order(checked.graph) if node.form == "source" and not node.kinds]:
+        raise Declined(f"Nothing is known of the data {listing(absent)}.")
+    for cause in catalog.unreadable:
+        for root in catalog.roots.values():  # only config.yaml holds a path from outside
+            cause = cause.replace(f"{root.parent}/", "") if root.parent.name else cause
+        checked.notes.append(Note("warning", f"A file was skipped. {cause}"))
     return checked
 
 
@@ -107,9 +121,13 @@ def _resolve_source(
     if source := written and form_of(entry).resolve(written, request):
         for root, path in (file for item in source.items for files in item.files.values() for file in files):
             check_carriable(f"{checked.roots.get(root, '.')}/{path}", "an input file", UNSAFE_IN_INPUT)
-        checked.sources[node.name] = source
-        checked.notes += source.notes
-        node.kinds, node.env = Value([Item(item.keys, item.kind) for item in source.items]), source.env
+        _use_source(node, source, checked)
+
+
+def _use_source(node: Node, source: Source, checked: CheckedPlan) -> None:
+    checked.sources[node.name] = source
+    checked.notes += source.notes
+    node.kinds, node.env = Value([Item(item.keys, item.kind) for item in source.items]), source.env
 
 
 def _result(node: Node, checked: CheckedPlan) -> Value[Kind] | None:

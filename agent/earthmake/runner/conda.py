@@ -3,13 +3,16 @@
 import asyncio
 import logging
 import os
+import platform
 import re
 import shutil
 import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
 from ..runtime.errors import Failed
+from ..site import yamlfile
 from ..site.folders import check_carriable, home, locked
 
 log = logging.getLogger(__name__)
@@ -52,6 +55,35 @@ def built(definition: Path) -> Path | None:
             # Snakemake would take it as finished, and silently use its own Python.
             folder.with_suffix(".env_setup_done").unlink(missing_ok=True)
     return None
+
+
+def installed(bundle: Path) -> dict[str, list[str]]:
+    """The packages that each of a bundle's environments really holds, as name=version=build, with its platform."""
+    folders = {file.stem: built(file) for file in sorted((bundle / "envs").glob("*.yaml"))}
+    return {env: _packages(folder) for env, folder in folders.items() if folder}
+
+
+def pin(definition: Path, packages: list[str]) -> bool:
+    """Rewrite an environment's file to hold these very packages, unless it has been built with them already.
+
+    False where they are for another platform.
+    """
+    if _platform() not in packages:
+        return False
+    if definition.is_file() and not ((folder := built(definition)) and _packages(folder) == packages):
+        declared = yamlfile.load(definition)
+        from_pip = [entry for entry in declared["dependencies"] if isinstance(entry, dict)]
+        pins = [entry for entry in packages if entry != _platform()]
+        definition.write_text(yamlfile.dump(declared | {"dependencies": [*pins, *from_pip]}), "utf-8")
+    return True
+
+
+def _packages(folder: Path) -> list[str]:
+    return [_platform(), *sorted("=".join(path.stem.rsplit("-", 2)) for path in folder.glob("conda-meta/*.json"))]
+
+
+def _platform() -> str:
+    return f"platform={sys.platform}-{platform.machine()}"
 
 
 @cache

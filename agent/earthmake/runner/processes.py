@@ -73,6 +73,8 @@ def _leftovers(bundle: Path) -> list[psutil.Process]:
 
 def _is_snakemake_in(process: psutil.Process, bundle: Path) -> bool:
     try:
-        return Path(process.cwd()) == bundle and any(Path(word).name == "snakemake" for word in process.cmdline()[:3])
+        words = process.cmdline()
+        controls = any(Path(word).name == "snakemake" for word in words[:4]) and "--mode" not in words  # not a job's
+        return controls and Path(process.cwd()) == bundle
     except psutil.Error:
         return False

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,6 +31,19 @@ def run_bundle(
         if read_profile(chosen).get("executor") == "slurm" or any(f in ("slurm", "--executor=slurm") for f in flags):
             slurm.mark_used(bundle)
         _must_finish(bundle, "--profile", chosen, "--keep-going", *flags)
+
+
+def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
+    """Make the findings from the reduced data in work/, with no rule that reads or makes raw data."""
+    manifest = read_manifest(bundle)
+    rules = [name for name, rule in manifest["rules"].items() if not rule["sources"]]
+    rules += [f"test_{name}" for name, step in manifest["script_steps"].items() if step["test"]]
+    limited = ["--allowed-rules", "all", "write_findings", "write_report", *rules]
+    costs.settle(bundle, approve, only="scripts")
+    _build_environments(
+        bundle, {"core", *(manifest["rules"][name]["env"] for name in rules if name in manifest["rules"])}, limited
+    )
+    _must_finish(bundle, "--cores", "all", "--until", "write_findings", *limited)
 
 
 def prepare_bundle(bundle: Path, approve: costs.Approve | None = None) -> None:
@@ -98,11 +111,12 @@ def snakemake(bundle: Path, *flags: str) -> int:
             end_leftovers(bundle)
 
 
-def _build_environments(bundle: Path) -> None:
+def _build_environments(bundle: Path, only: Collection[str] = (), flags: Sequence[str] = ()) -> None:
     """Under a lock, since Snakemake deletes an environment that another run is still building."""
 
     def missing() -> list[str]:
-        return [file.stem for file in sorted((bundle / "envs").glob("*.yaml")) if not conda.built(file)]
+        files = (file for file in sorted((bundle / "envs").glob("*.yaml")) if not only or file.stem in only)
+        return [file.stem for file in files if not conda.built(file)]
 
     if not missing():
         return
@@ -110,7 +124,7 @@ def _build_environments(bundle: Path) -> None:
         if names := missing():
             conda.conda_variables()
             log.info("Building the conda environment %s, once for all bundles. It takes a few minutes.", listing(names))
-            if snakemake(bundle, "--cores", "1", "--conda-create-envs-only", "--forceall"):
+            if snakemake(bundle, "--cores", "1", "--conda-create-envs-only", "--forceall", *flags):
                 raise Failed("The conda environments could not be built, for the reason above.")
 
 

@@ -3,7 +3,6 @@
 A figure's operation returns a `Drawing` and touches no Matplotlib figure itself, so that any figures compose.
 """
 
-import csv
 import json
 import textwrap
 from collections.abc import Callable, Sequence
@@ -19,8 +18,8 @@ from . import drawing, store
 from .files import atomic, write_text
 from .findings import rows
 from .job import Job
-from .kinds import WHERE
 from .scales import Scale
+from .spreadsheet import as_csv
 from .value import Item, Value
 
 STYLE: Any = {
@@ -193,18 +192,4 @@ def _write_data(drawn: Drawing, path: Path) -> None:
     if path.suffix == ".nc":
         store.write({str(path): Value(items)}, ())
         return
-    found = list(rows(Value(items)))
-    labels = list(dict.fromkeys(key for row in found for key in row["labels"]))
-    numbers = [
-        name for name in ("value", "units", "low", "high", "n", "p", *WHERE) if any(name in row for row in found)
-    ]
-    with atomic(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow([*labels, *numbers])
-        for row in found:
-            table.writerow(map(_as_cell, [*map(row["labels"].get, labels), *map(row.get, numbers)]))
-
-
-def _as_cell(entry: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{entry}" if isinstance(entry, str) and entry[:1] in tuple("=+-@\t\r") else entry
+    write_text(path, as_csv(list(rows(Value(items)))))

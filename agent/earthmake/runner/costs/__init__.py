@@ -17,9 +17,10 @@ class Cost:
     on_agreement: Callable[[], None] = lambda: None
 
 
-def settle(bundle: Path, approve: Approve | None) -> None:
+def settle(bundle: Path, approve: Approve | None, only: str | None = None) -> None:
     """Go on only if nothing is pending, or the user agrees. With no one to ask, decline."""
-    modules = (importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
+    names = [only] if only else [module.name for module in pkgutil.iter_modules(__path__)]
+    modules = (importlib.import_module(f"{__name__}.{name}") for name in names)
     costs: list[Cost] = [cost for module in modules for cost in module.pending(bundle)]
     text = "\n".join(cost.text for cost in costs)
     if costs and not (approve and approve(text)):

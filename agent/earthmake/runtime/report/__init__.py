@@ -9,8 +9,11 @@ from typing import Any
 import jinja2
 
 from ..drawing import pretty_units
+from ..errors import listing
 from ..files import write_text
 from ..job import Job
+from ..spreadsheet import as_csv
+from . import provenance
 from .answer import answer_lines, label_text, number, whereabouts
 from .commentary import read_commentary, warnings_of
 
@@ -21,7 +24,12 @@ def write_report(job: Job) -> None:
     notes = [*manifest["notes"], *details["notes"], *(note for path in inputs.get("notes", ()) for note in _read(path))]
     images = {Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in inputs.get("figures", ())}
     tables = [_table(entry, findings, details["about"][entry["name"]]) for entry in manifest["findings"]]
-    answer = answer_lines([table for table in tables if table["name"] in manifest["answer"]])
+    rules = provenance.describe_rules(manifest)
+    for table in tables:
+        table["rule"] = next(name for name, rule in rules.items() if table["name"] in rule["outputs"])
+    leading = [table for name in manifest["answer"] for table in tables if table["name"] == name]
+    linked = [(line, table["rule"]) for table in leading for line in answer_lines([table])]
+    answer = [line for line, _ in linked] + _left_out(manifest)
     said = read_commentary(manifest, findings)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -32,7 +40,18 @@ def write_report(job: Job) -> None:
     )
     templates.filters |= {"number": number, "units": pretty_units, "label": label_text}
     page = templates.get_template("report.html").render(
-        manifest=manifest, said=said, answer=answer, tables=tables, images=images, notes=_grouped(notes)
+        manifest=manifest,
+        said=said,
+        answer=linked,
+        left_out=_left_out(manifest),
+        rules=rules,
+        graph=provenance.rule_graph(rules),
+        timeline=provenance.timeline(),
+        calls=provenance.model_calls(),
+        methods=provenance.methods_paragraph(manifest),
+        tables=tables,
+        images=images,
+        notes=_grouped(notes),
     )
     warnings = [text for text, _ in _grouped(notes)["warning"]]
     write_text(
@@ -40,6 +59,11 @@ def write_report(job: Job) -> None:
         "\n".join([*answer, *(f"Warning: {text}" for text in warnings), *warnings_of(said)]) + "\n",
     )
     write_text(job.snakemake.output.report, page)
+
+
+def _left_out(manifest: dict[str, Any]) -> list[str]:
+    names = list(dict.fromkeys(name for source in manifest["sources"].values() for name in source["left_out"]))
+    return [f"Left out: {listing(names, 6)}. The report's table of data says why."] if names else []
 
 
 def _read(path: str) -> Any:
@@ -53,6 +77,7 @@ def _table(entry: dict[str, Any], findings: list[dict[str, Any]], about: dict[st
         **entry,
         **about,
         "rows": rows,
+        "csv": base64.b64encode(as_csv(rows).encode()).decode(),
         "columns": list(dict.fromkeys(key for row in rows for key in row["labels"])),
         "extras": [name for name in ("low", "p", "n", "at", "verdict") if any(name in row for row in rows)],
     }

@@ -1,0 +1,109 @@
+"""What the report shows of how its numbers were made: code and logs by step, the rule graph, the timeline."""
+
+import json
+from collections import Counter, defaultdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ..errors import listing
+
+MOST_LOG_CHARACTERS, MOST_JOBS, MOST_FILES = 3000, 200, 300
+BOX_WIDTH, BOX_HEIGHT, GAP = 190, 26, 22
+
+
+def describe_rules(manifest: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Each rule with its script, its log, and the rules and raw files behind it."""
+    maker = {name: rule for rule, entry in manifest["rules"].items() for name in entry["outputs"]}
+    rules: dict[str, dict[str, Any]] = {}
+    for rule, entry in manifest["rules"].items():
+        items = [item for source in entry["sources"] for item in manifest["sources"][source]["items"]]
+        files = list(
+            dict.fromkeys(path or root for i in items for listed in i["files"].values() for root, path in listed)
+        )
+        logs = [*Path("logs").glob(f"{rule}.log"), *sorted(Path("logs", rule).glob("*.log"))]
+        earlier = list(dict.fromkeys(maker[name] for name in entry["reads"]))
+        rules[rule] = entry | {
+            "code": Path("scripts", f"{rule}.py").read_text("utf-8"),
+            "log": "".join(log.read_text("utf-8", "replace") for log in logs)[-MOST_LOG_CHARACTERS:],
+            "files": files[:MOST_FILES],
+            "file_count": len(files),
+            "earlier": earlier,
+            "depth": max((rules[name]["depth"] + 1 for name in earlier), default=0),
+        }
+    return rules
+
+
+def rule_graph(rules: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """Boxes in rows by depth, and the lines between them, for an SVG."""
+    rows: dict[int, list[str]] = defaultdict(list)
+    for name, rule in rules.items():
+        rows[rule["depth"]].append(name)
+    width = max(map(len, rows.values())) * (BOX_WIDTH + GAP) + 4 * GAP
+    boxes = {
+        name: ((place + 0.5) * width / len(names), depth * (BOX_HEIGHT + 2 * GAP) + BOX_HEIGHT)
+        for depth, names in rows.items()
+        for place, name in enumerate(names)
+    }
+    lines = []
+    for name, rule in rules.items():
+        for earlier in rule["earlier"]:
+            (x1, y1), (x2, y2) = boxes[earlier], boxes[name]
+            bend = BOX_WIDTH * 1.2 if rule["depth"] - rules[earlier]["depth"] > 1 else 0  # around the rows between
+            lines.append(f"M{x1:.0f},{y1 + 13} Q{(x1 + x2) / 2 + bend:.0f},{(y1 + y2) / 2} {x2:.0f},{y2 - 13}")
+    return {"width": width, "height": len(rows) * (BOX_HEIGHT + 2 * GAP) - GAP, "boxes": boxes, "lines": lines}
+
+
+def timeline() -> list[dict[str, Any]]:
+    """The latest attempts of jobs, as Earthmake's logger recorded them, with their place on a common axis."""
+    path, started, attempts = Path("logs", "events.jsonl"), {}, []
+    for line in path.read_text("utf-8").splitlines() if path.exists() else ():
+        try:
+            event = json.loads(line)
+        except ValueError:
+            continue
+        name = " ".join([event["rule"], *event["wildcards"].values()])
+        if event["event"] == "started":
+            started[name] = event["time"]
+        elif name in started and name != "all":
+            attempts.append({"name": name, "outcome": event["event"], "start": started.pop(name), "end": event["time"]})
+    attempts = attempts[-MOST_JOBS:]
+    reached = offset = 0.0
+    for attempt in sorted(attempts, key=lambda attempt: attempt["start"]):  # the time between runs is left out
+        offset += max(attempt["start"] - reached, 0)
+        reached = max(reached, attempt["end"])
+        attempt |= {"from": attempt["start"] - offset, "seconds": attempt["end"] - attempt["start"]}
+        attempt["when"] = f"{datetime.fromtimestamp(attempt['start'], UTC):%Y-%m-%d %H:%M:%S}"
+    span = max(reached - offset, 1e-9)
+    return [a | {"left": 100 * a["from"] / span, "width": max(100 * a["seconds"] / span, 0.5)} for a in attempts]
+
+
+def model_calls() -> list[tuple[str, str, int]]:
+    """Role, model and number of calls, from the transcripts."""
+    calls: Counter[tuple[str, str]] = Counter()
+    for path in sorted(Path("history").glob("transcript*.json")):
+        calls.update((call["role"], call["model"]) for call in json.loads(path.read_text("utf-8")))
+    return [(*who, count) for who, count in calls.items()]
+
+
+def methods_paragraph(manifest: dict[str, Any]) -> str:
+    sentences = []
+    for source in manifest["sources"].values():
+        shown = [item["shown"] for item in source["items"]]
+        variables, datasets, experiments, periods = (
+            list(dict.fromkeys(row[key] for row in shown if key in row))
+            for key in ("variable", "dataset", "experiment", "period")
+        )
+        which = f"{len(datasets)} datasets ({listing(datasets, 100)})" if len(datasets) > 1 else listing(datasets)
+        runs = f", experiment{'s' * (len(experiments) > 1)} {listing(experiments)}" if experiments else ""
+        when = f", over {periods[0].replace('/', ' to ')}" if len(periods) == 1 and "/" in periods[0] else ""
+        sentences.append(f"We used {listing(variables) or 'output'} from {which or 'the files listed'}{runs}{when}.")
+    drawn = {figure["name"] for figure in manifest["figures"]}
+    calls = (call for step in manifest["steps"] if step["name"] not in drawn for call in step["calls"])
+    for name in dict.fromkeys(call["operation"] for call in calls if call["operation"] != "select"):
+        if doc := manifest["operations"].get(name, {}).get("doc"):
+            kept = [part for part in doc.removesuffix(".").split(". ") if "passed on as" not in part]
+            sentences.append(f"{name.replace('_', ' ').capitalize()}: {doc[0].lower()}{'. '.join(kept)[1:]}.")
+    return " ".join(
+        [*sentences, f"The analysis ran as a Snakemake workflow compiled by Earthmake {manifest['earthmake']}."]
+    )

@@ -1,0 +1,12 @@
+"""Keeping keys out of files and messages."""
+
+import os
+import re
+
+
+def redacted(text: str) -> str:
+    """The text without the value of any variable that is named like a secret."""
+    for name, value in os.environ.items():
+        if len(value) >= 8 and re.search("KEY|TOKEN|SECRET|PASSWORD", name.upper()):
+            text = text.replace(value, f"[{name}]")
+    return text

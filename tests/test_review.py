@@ -1,0 +1,103 @@
+"""`review` and `diff`, and the comparison of findings, none of which run a bundle."""
+
+import hashlib
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from earthmake.bundle.compare import Tolerances, compare_findings
+from earthmake.bundle.diff import diff
+from earthmake.bundle.review import review
+from earthmake.cli import main
+from support.fields import write_run
+from support.quick import findings_of
+
+PLAN = """format: 1
+question: How warm?
+data:
+  runs: {variable: tas}
+steps:
+  mean: [from: runs, select: {period: 2000/2004}, area_mean, time_mean]
+findings: [mean]
+"""
+ROW = {"name": "x", "value": 1.0, "units": "K", "labels": {"member": "1"}}
+
+
+@pytest.fixture
+def bundle():
+    write_run("data", lambda year, *_: 280.0 + year - 2000)
+    findings_of(PLAN, "data", out=Path("out"))
+    Path("out/job.log").unlink(missing_ok=True)
+    return Path("out")
+
+
+@pytest.mark.parametrize("with_data", [True, False])
+def test_review_finds_an_edit_that_the_checksums_hide(bundle, with_data):
+    if not with_data:
+        Path("data").rename("elsewhere")
+    clean = review(bundle)
+    assert (clean.to_read, bool(clean.unchecked)) == ({}, not with_data)
+
+    file, ledger = bundle / "scripts/runtime/ops/trends.py", bundle / "emitted.sha256"
+    before = hashlib.sha256(file.read_bytes()).hexdigest()
+    file.write_text(file.read_text().replace('"decade": 10', '"decade": 11') + "open('ran', 'w')\n")
+    ledger.write_text(ledger.read_text().replace(before, hashlib.sha256(file.read_bytes()).hexdigest()))
+    (bundle / "scripts/numpy.py").write_text("")
+    found = review(bundle)
+    assert found.to_read.keys() == {"scripts/runtime/ops/trends.py", "scripts/numpy.py"}
+    assert any(line.startswith("+") and '"decade": 11' in line for line in found.diffs["scripts/runtime/ops/trends.py"])
+    assert not list(Path().rglob("ran"))
+
+
+def test_review_says_what_another_version_hides(bundle, capsys):
+    manifest = json.loads((bundle / "manifest.json").read_text())
+    (bundle / "manifest.json").write_text(json.dumps(manifest | {"earthmake": "0.0.1"}))
+    assert main(["review", "out"]) == 0
+    assert "from Earthmake 0.0.1" in capsys.readouterr().out
+    (bundle / "manifest.json").write_text(json.dumps(manifest | {"format": 99}))
+    assert [main([command, "out"]) for command in ("review", "verify", "run", "export")] == [2] * 4
+    assert capsys.readouterr().err.count("format 99") == 3
+
+
+def test_diff_shows_the_plan_and_the_findings(bundle):
+    findings_of(PLAN.replace("2004", "2002"), "data", out=Path("other"))
+    parts = diff(bundle, Path("other"))
+    assert any(line.startswith("+") and "2000/2002" in line for line in parts["Plan"])
+    assert parts["Findings"] == ["mean A historical r1i1p1f1: 282 -> 281 K"]
+    assert parts["Inputs"] == parts["Environments"] == []
+
+
+@pytest.mark.parametrize(
+    ("now", "said"),
+    [
+        ([], "missing"),
+        ([ROW | {"value": float("nan")}], "nan"),
+        ([ROW | {"value": None}], "no value"),
+        ([ROW | {"units": "degC"}], "units"),
+    ],
+)
+def test_what_counts_as_a_difference(now, said):
+    for pair in (([ROW], now), (now, [ROW])):
+        (moved,) = compare_findings(*pair, Tolerances())
+        assert said in moved.text
+    assert not compare_findings([ROW], [ROW | {"value": 1 + 1e-8}], Tolerances())
+
+
+def test_a_wrf_rerun_is_judged_against_the_spread_over_seeds():
+    def seeds(*values):
+        return [ROW | {"value": value, "labels": {"member": str(n)}} for n, value in enumerate(values)]
+
+    assert not compare_findings(seeds(947.0, 948.0, 949.0), seeds(948.5, 947.0, 948.0), Tolerances(), noisy=True)
+    assert len(compare_findings(seeds(947.0, 948.0, 949.0), seeds(948.5, 947.0, 930.0), Tolerances(), noisy=True)) == 1
+
+
+@pytest.mark.parametrize("name", ["../escaped", "/tmp/escaped", "a\\..\\..\\escaped"])
+def test_an_archive_that_leads_out_is_refused(capsys, name):
+    with zipfile.ZipFile("bad.zip", "w") as archive:
+        archive.writestr("manifest.json", "{}")
+        archive.writestr(name, "")
+    assert main(["unpack", "bad.zip", "--out", "out"]) == 2
+    assert "leads out" in capsys.readouterr().err
+    assert not Path("out").exists()
