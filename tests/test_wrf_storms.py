@@ -68,7 +68,11 @@ def test_the_steering_flow_is_what_is_left_of_a_vortex():
     winds = on_levels({200: wind(10), 700: wind(0), 850: wind(-4)}, "hPa")
     flow = ops.steering_flow(winds, centre=centre(lambda _: (50, 20)), radius="300 km")
     assert flow.values == pytest.approx((5 * 500 - 2 * 150) / 650, abs=0.1)
-    beyond = ops.steering_flow(winds, centre=centre(lambda _: (50, 20)), radius="450 km")
+    island = winds.where(km_from(*GRID.places(), 51, 20) > 40)
+    assert ops.steering_flow(island, centre=centre(lambda _: (50, 20)), radius="300 km") == pytest.approx(
+        flow, abs=0.05
+    )
+    beyond = ops.steering_flow(winds, centre=centre(lambda _: (50, 20)), radius="550 km")
     assert beyond.isnull().all() and "leave the domain" in beyond.attrs["reason"]
 
 

@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 
 from ..catalog import Catalog
-from ..catalog.summary import summarise
-from ..library.search import nearest_recipes
+from ..catalog.summary import summarise, summarise_wrf_output
+from ..library.search import nearest_recipes, shelf_for
 from ..plan.reference import describe_operations, fields_as_markdown
 from ..plan.sources import forms
 from ..runtime import variables
@@ -30,6 +30,11 @@ def describe_catalog(catalog: Catalog, words: str = "") -> str:
         if all(word in f"{held} {row['dataset']}".lower() for word in re.findall(r"[\w-]+", words.lower())):
             groups[held].append(row["dataset"] + (f" ({members})" if len(row["members"]) > 1 else ""))
     lines = [f"- {held}: {listing(names, 80)}" for held, names in sorted(groups.items())]
+    lines += [
+        f"- WRF output (source `wrfout`), experiment {row['experiment']}, domain {row['grids'][0]}, {row['period']}: "
+        f"members {listing(row['members'])}"
+        for row in summarise_wrf_output(catalog)
+    ]
     cut = [f"- ... and {len(lines) - MOST_CATALOG_LINES} more lines"] if lines[MOST_CATALOG_LINES:] else []
     return "\n".join(lines[:MOST_CATALOG_LINES] + cut)
 
@@ -63,7 +68,8 @@ def planner_lookups(catalog: Catalog, sources: Sources, functions: dict[str, Imp
 
     def recipes(query: str) -> str:
         """Tested plans for the usual analyses that are nearest to these words."""
-        return "\n\n".join(f"```yaml\n{recipe.example_plan()}```" for recipe in nearest_recipes(query, 2))
+        nearest = nearest_recipes(query, 2, shelf_for(catalog))
+        return "\n\n".join(f"```yaml\n{recipe.example_plan()}```" for recipe in nearest)
 
     def plans(query: str) -> str:
         """Plans that this user has accepted before."""

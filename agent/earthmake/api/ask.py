@@ -62,7 +62,7 @@ def ask(
     out = out or Path("results", _folder_name(asked))
     check_target(out)
     catalog = open_catalog(data)
-    if not (catalog.records or catalog.cases.folders or catalog.cases.grib):
+    if not (catalog.records or catalog.cases.folders or catalog.cases.grib or catalog.others.get("wrf_output")):
         raise Declined(" ".join(["No data were found. Give a folder or a file with --data.", *catalog.unreadable[:5]]))
     if not name:
         checked = _plan_without_model(question, catalog)

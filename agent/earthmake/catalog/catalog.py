@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..runtime import variables
 from ..runtime.errors import Declined
@@ -19,6 +20,9 @@ from ..site.settings import load_settings
 from .cases import Cases, find_cases
 from .records import Record, Run, member_order
 from .scan import Scan
+
+if TYPE_CHECKING:
+    from .wrfout import OutputRun
 
 
 @dataclass
@@ -74,6 +78,15 @@ class Catalog:
     def cases(self) -> Cases:
         """What WRF can be run from."""
         return find_cases(self.roots)
+
+    @cached_property
+    def wrf_output(self) -> "tuple[list[OutputRun], list[str]]":
+        """The runs in WRF's output files, and why any of those cannot be read."""
+        if not self.others.get("wrf_output"):
+            return [], []
+        from .wrfout import find_runs  # it imports the file libraries
+
+        return find_runs(self.others["wrf_output"], self.roots)
 
     def values(self, facet: str) -> list[str]:
         """The datasets, experiments, members or variables that there are."""

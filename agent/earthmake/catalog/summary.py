@@ -54,5 +54,27 @@ def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[
     ]
 
 
+def summarise_wrf_output(catalog: Catalog) -> list[dict[str, Any]]:
+    """Rows of the same form, one for each experiment and domain of the WRF output."""
+    groups = defaultdict(list)
+    for run in catalog.wrf_output[0]:
+        groups[run.experiment, run.domain, str(run.period)].append(run)
+    return [
+        {
+            "dataset": runs[0].keys["dataset"],
+            "experiment": experiment,
+            "variable": f"wrfout {domain}",
+            "frequency": "instant",
+            "period": period,
+            "members": _each(run.member for run in runs),
+            "gaps": [],
+            "grids": [domain],
+            "versions": [],
+            "files": sum(len(run.files) for run in runs),
+        }
+        for (experiment, domain, period), runs in groups.items()
+    ]
+
+
 def _each(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))

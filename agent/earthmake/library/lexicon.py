@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -95,6 +96,9 @@ class Lexicon:
     def _add(self, phrases: list[str], *meanings: Meaning) -> None:
         self.phrases |= {words(str(phrase)): list(meanings) for phrase in phrases}
 
+    def scan(self, text: str, start: int) -> Iterator[tuple[int, list[Meaning]]]:
+        return scan(text, start)
+
     def read(self, question: str) -> Reading:
         """Take the longest phrase or scanned pattern at each word, from left to right."""
         text = normalise(question)
@@ -106,7 +110,7 @@ class Lexicon:
             if word.start() < position:
                 continue
             ahead = found[place : place + self.longest]
-            options = list(scan(text, word.start()))
+            options = list(self.scan(text, word.start()))
             for count, end in enumerate(ahead, 1):
                 meanings = self.phrases.get(tuple(match[0] for match in ahead[:count]))
                 # "CESM2-X" is not CESM2.

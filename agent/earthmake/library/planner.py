@@ -12,8 +12,11 @@ from .context import OBSERVATIONS, settle
 from .lexicon import MODELS, Lexicon, Reading, Token
 from .recipe import Recipe, Slot, recipes
 from .search import nearest_recipes
+from .wrfout_context import settle_output
+from .wrfout_words import OutputLexicon
 
 MOST_CHARACTERS = 2000
+OTHERWISE = "For other questions, write a plan, or name a model with --model."
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,56 @@ def plan_from_library(question: str, catalog: Catalog) -> Filled:
         raise Declined(f"Without a model, a question may have {MOST_CHARACTERS} characters at most.")
     reading = Lexicon(catalog).read(question)
     _cast_observations(reading, catalog)
+    runs, unreadable = catalog.wrf_output
+    if unreadable and not (runs or catalog.records or catalog.cases.folders):
+        raise Declined(" ".join(unreadable[:5]))
+    if not runs:
+        return _plan(question, reading, catalog)
+    weather = OutputLexicon(runs).read(question)
+    if catalog.cases.folders or any(record.period for record in catalog.records):
+        try:
+            filled = _plan(question, reading, catalog)
+            if weather.unread or _has_data(filled.values, catalog):
+                return filled
+        except Declined:
+            if len(reading.unread) < len(weather.unread):
+                raise
+    return _plan_on_output(question, weather, catalog)
+
+
+def _has_data(values: dict[str, Any], catalog: Catalog) -> bool:
+    if "case" in values:
+        return bool(catalog.cases.folders)
+    return "variable" not in values or values["variable"] in catalog.values("variable")
+
+
+def _plan(question: str, reading: Reading, catalog: Catalog) -> Filled:
     fits = {name: _fit(recipe, reading, catalog) for name, recipe in recipes().items()}
     sound = [name for name, fit in fits.items() if not fit.faults]
     if reading.unread or len(sound) != 1:
         raise Declined(_refusal(question, reading, fits, catalog))
     recipe, fit = recipes()[sound[0]], fits[sound[0]]
     prefers = recipe.slots["reference"].prefers if "reference" in recipe.slots else []
-    values, settled = settle(fit.values, catalog, prefers)
+    return _filled(question, catalog, recipe, fit, *settle(fit.values, catalog, prefers))
+
+
+def _plan_on_output(question: str, reading: Reading, catalog: Catalog) -> Filled:
+    shelf, runs = recipes("wrfout"), catalog.wrf_output[0]
+    fits = {name: _fit(recipe, reading, catalog) for name, recipe in shelf.items()}
+    sound = [name for name, fit in fits.items() if not fit.faults]
+    if len(sound) == 1 and not reading.unread:
+        recipe, fit = shelf[sound[0]], fits[sound[0]]
+        return _filled(question, catalog, recipe, fit, *settle_output(recipe, fit.values, reading.cues, runs))
+    closest = sorted(shelf, key=lambda name: len(fits[name].faults))
+    lines = [_cause(reading, closest[0], fits[closest[0]]), "Without a model, these can be answered from WRF output:"]
+    lines += [f'  "{shelf[name].canonical(shelf[name].examples())}"' for name in closest[:5]]
+    lines.append(f"The experiments are: {listing(dict.fromkeys(run.experiment for run in runs), 30)}.")
+    raise Declined("\n".join([*lines, OTHERWISE]))
+
+
+def _filled(
+    question: str, catalog: Catalog, recipe: Recipe, fit: _Fit, values: dict[str, Any], settled: list[str]
+) -> Filled:
     sentence = recipe.canonical(values)
     assumptions = [f"No model was used. The question was read as: {sentence}", *fit.assumptions, *settled]
     return Filled(recipe.name, sentence, values, recipe.filled(values, question, assumptions, catalog))
@@ -137,13 +183,21 @@ def _settle_season(fit: _Fit) -> None:
         )
 
 
+def _cause(reading: Reading, closest: str, fit: _Fit) -> str:
+    if reading.unread:
+        return (
+            f"These words were not understood, and none is ever ignored: {listing(dict.fromkeys(reading.unread), 20)}."
+        )
+    if fit.faults:
+        return f"No recipe fits all of the question. The nearest is {closest}, but {'; '.join(fit.faults)}."
+    return "The question can be read in more than one way."
+
+
 def _refusal(question: str, reading: Reading, fits: dict[str, _Fit], catalog: Catalog) -> str:
     ranked = [recipe.name for recipe in nearest_recipes(" ".join([question, *reading.cues]), len(fits))]
     closest = sorted(ranked, key=lambda name: len(fits[name].faults))[:3]
+    lines = [_cause(reading, closest[0], fits[closest[0]])]
     if reading.unread:
-        lines = [
-            f"These words were not understood, and none is ever ignored: {listing(dict.fromkeys(reading.unread), 20)}."
-        ]
         names = [name for facet in ("dataset", "experiment", "variable") for name in catalog.values(facet)]
         lines += [
             f"For {word}, did you mean {' or '.join(close)}?"
@@ -155,10 +209,6 @@ def _refusal(question: str, reading: Reading, fits: dict[str, _Fit], catalog: Ca
             for facet in ("variable", "dataset")
             if catalog.records
         ]
-    elif faults := fits[closest[0]].faults:
-        lines = [f"No recipe fits all of the question. The nearest is {closest[0]}, but {'; '.join(faults)}."]
-    else:
-        lines = ["The question can be read in more than one way."]
     lines.append("Without a model, these can be answered:")
     for name in closest:
         recipe, values = recipes()[name], fits[name].values
@@ -166,4 +216,4 @@ def _refusal(question: str, reading: Reading, fits: dict[str, _Fit], catalog: Ca
         examples = recipe.examples() | {"variable": next(iter(present or catalog.values("variable")), "tas")}
         filled = {key: values[key] or (examples[key] if slot.required else None) for key, slot in recipe.slots.items()}
         lines.append(f'  "{recipe.canonical(filled)}"')
-    return "\n".join([*lines, "For other questions, write a plan, or name a model with --model."])
+    return "\n".join([*lines, OTHERWISE])

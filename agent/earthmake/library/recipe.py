@@ -16,6 +16,7 @@ from . import quantities
 from .context import USUAL
 from .holdings import Holdings
 from .lexicon import vocabulary
+from .wrfout_words import field_words, place_words
 
 FOLDER = Path(__file__).with_name("recipes")
 
@@ -71,21 +72,23 @@ class Recipe(BaseModel):
 
     def example_plan(self) -> str:
         values = self.examples() | USUAL | ({"experiment": "historical"} if "experiment" in self.slots else {})
-        if "experiments" in values:
+        if "experiments" in values and "domain" not in values:
             values["experiments"] = values["experiments"] or ["historical"]
+        values |= {"control": "control", "treatments": ["treated"]} if "control" in self.slots else {}
         return self.filled(
             values, self.canonical(values), [s.assumption for s in self.slots.values() if s.assumption][-1:]
         )
 
 
 @cache
-def recipes() -> dict[str, Recipe]:
-    shared = yamlfile.load(FOLDER / "_slots.yaml")
+def recipes(folder: str = "") -> dict[str, Recipe]:
+    """Those in the folder `wrfout` are for existing WRF output, and have words of their own."""
+    shared = yamlfile.load(FOLDER / folder / "_slots.yaml")
     found = {}
-    for path in sorted(FOLDER.glob("[!_]*.yaml")):
+    for path in sorted((FOLDER / folder).glob("[!_]*.yaml")):
         entries = yamlfile.load(path)
         slots = {name: shared.get(name, {}) | (own or {}) for name, own in entries.pop("slots").items()}
-        mild = [cue for cue in vocabulary()["mild"] if cue not in entries.get("refuses", ())]
+        mild = [cue for cue in vocabulary()["mild"] if not folder and cue not in entries.get("refuses", ())]
         own = [name for name, slot in slots.items() if slot["type"] == "cue"]
         entries["allows"] = [*entries.get("allows", ()), *mild, *own]
         found[path.stem] = Recipe(name=path.stem, slots=slots, **entries)
@@ -146,6 +149,8 @@ def _templates() -> jinja2.Environment:
         "long_name": lambda name: quantities.about(name)["name"],
         "shown_units": lambda name: quantities.about(name).get("shown"),
         "parts": lambda name: quantities.about(name).get("parts", []),
+        "field_words": field_words,
+        "place_words": place_words,
     }
     return templates
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..catalog import Catalog
 from ..runtime.files import write_text
 from ..site.folders import home, locked
 from .entries import Entry, entries
@@ -31,11 +32,16 @@ class Hit:
     passages: list[str]  # the best first
 
 
-def nearest_recipes(question: str, count: int) -> list[Recipe]:
+def shelf_for(catalog: Catalog) -> str:
+    """The folder of the recipes that suit these data."""
+    return "wrfout" if catalog.wrf_output[0] and not any(record.period for record in catalog.records) else ""
+
+
+def nearest_recipes(question: str, count: int, folder: str = "") -> list[Recipe]:
     """The recipes that share the most telling words with the question, filled up with others."""
-    names = list(recipes())
-    found = _ranked("recipes", [_text(recipe) for recipe in recipes().values()], question)
-    return [recipes()[name] for name in dict.fromkeys([*(names[row] for row in found), *names])][:count]
+    names = list(shelf := recipes(folder))
+    found = _ranked(f"{folder}recipes", [_text(recipe) for recipe in shelf.values()], question)
+    return [shelf[name] for name in dict.fromkeys([*(names[row] for row in found), *names])][:count]
 
 
 def search_library(query: str, count: int, kinds: Sequence[str] = (), embedder: Embedder | None = None) -> list[Hit]:

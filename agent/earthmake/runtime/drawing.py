@@ -55,6 +55,7 @@ def check_limits(*every: tuple[float, float] | None) -> None:
 
 def pretty_units(text: str) -> str:
     raised = re.sub(r"(?<=[A-Za-z])(?<!\de)(-?\d+)", lambda power: power[1].translate(_SUPERSCRIPT), text)
+    raised = re.sub(r"^1e(-\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
     return "" if text == "1" else raised.replace("degC", "°C")
 
 
@@ -152,6 +153,10 @@ def ensemble_label(item: Item[xr.DataArray]) -> str:
 def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
     """An item's dataset or ensemble, and its other keys among these."""
     rest = label_of(item, [key for key in keys if key != "dataset"])
+    if "domain" in item.keys:  # of a WRF run, whose dataset says nothing
+        return label_of(
+            item, [key for key in KEYS if key in ("experiment", "domain", *keys)] + [k for k in keys if k not in KEYS]
+        )
     return ", ".join(filter(None, [item.keys.get("dataset") or ensemble_label(item), rest]))
 
 
@@ -159,4 +164,5 @@ def title_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
     """A panel's title: the item's name, with its domain, and with its time if it is a snapshot."""
     when = item.data.coords.get("at_time")
     moment = str(when.values).replace("T", " ") if when is not None and not when.ndim else ""
-    return ", ".join(filter(None, [name_of(item, list(dict.fromkeys([*keys, "domain"]))), moment]))
+    count = int(item.data["n"].max()) if "domain" in item.keys and "n" in item.data.coords else 1
+    return ", ".join(filter(None, [name_of(item, keys), f"{count} members" if count > 1 else "", moment]))

@@ -46,6 +46,7 @@ class Kind:
     grid: Grid | None = None
     levels: tuple[float, ...] = ()
     level_units: str = ""
+    stored: frozenset[str] = frozenset()  # the variables in WRF output, if its files exist already
 
     def but(self, **changes: Any) -> "Kind":
         return replace(self, **changes)

@@ -111,7 +111,7 @@ def render(drawn: Drawing) -> Any:
 
 
 def _panel_title(panel: Panel, number: int, count: int, room: float) -> str:
-    text = panel.title[:1].upper() + panel.title[1:] if " " in panel.title else panel.title
+    text = panel.title[:1].upper() + panel.title[1:] if " " in panel.title and "_" not in panel.title else panel.title
     return _wrapped(f"({_letter(number)}) {text}" if count > 1 else text, room * (0.85 if room > 2.5 else 1.05))
 
 

@@ -77,7 +77,7 @@ def mark_on_map(axes: Any, data: xr.DataArray, which: str, marker: str) -> None:
     zone, margin = groups == groups[peak], np.ptp(x) / values.shape[-1]
     left, right, bottom, top = x[zone].min(), x[zone].max(), y[zone].min(), y[zone].max()
     xs, ys = np.array([left - margin, right + margin]), np.array([bottom - margin, top + margin])
-    about = f"Zone with half the {WORDS[which].lower()} value or more"
+    about = f"Zone that reaches half the {WORDS[which].lower()} value"
     axes.plot(xs[[0, 1, 1, 0, 0]], ys[[0, 0, 1, 1, 0]], color=RED, linewidth=1.4, zorder=7, label=about)
 
 
@@ -86,7 +86,7 @@ def mark_on_line(axes: Any, x: np.ndarray, data: xr.DataArray, which: str, name:
     if data.isnull().all():
         return
     step = int(np.nanargmax(data.values if which == "max" else -data.values))
-    when = dimension_labels(data, str(data.dims[0]))[1][step]
+    when = str(dimension_labels(data, str(data.dims[0]))[1][step]).replace("T", " ")
     text = f"{WORDS[which]}{f' of {name}' if name else ''}: {amount(data.values[step], data)}, {when}"
     axes.plot(x[step], data.values[step], clip_on=False, zorder=5, label=text, **STAR)
 

@@ -36,6 +36,7 @@ class Scale:
     ends: tuple[float, float]
     extremes: tuple[float, float]  # of the data; the bar ends in an arrow where they lie beyond it
     fixed: bool = False  # the ends are the plan's
+    most_levels: int = 14
 
     @classmethod
     def of(
@@ -46,7 +47,8 @@ class Scale:
         values = np.concatenate([item.data.values[np.isfinite(item.data.values)] for item in fields])
         if not values.size:
             raise Declined("The figure has no value to draw.")
-        low, high = np.percentile(values, [0, 100] if "projection" in first.attrs else [1, 99])  # a storm is small
+        weather = "projection" in first.attrs  # a storm is small, and far beyond the rest of its field
+        low, high = np.percentile(values, [0, 100] if weather else [1, 99])
         if low == high:
             low, high = values.min(), values.max()
         name, variable = first.attrs.get("long_name", ""), first.attrs.get("variable", "")
@@ -64,7 +66,15 @@ class Scale:
         if high - low <= 1e-9 * abs(high):
             low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
         label, extremes = drawing.axis_label(first, 200), (values.min(), values.max())
-        return cls(label, first.attrs["units"], colours or usual, limits or (low, high), extremes, bool(limits))
+        return cls(
+            label,
+            first.attrs["units"],
+            colours or usual,
+            limits or (low, high),
+            extremes,
+            bool(limits),
+            24 if weather else 14,
+        )
 
     def fits(self, other: "Scale") -> bool:
         """Whether one bar can stand for both."""
@@ -83,9 +93,9 @@ class Scale:
 
         low, high = self.ends
         levels = np.asarray(
-            MaxNLocator(20 if low == -high else 14, steps=[1, 2, 2.5, 5, 10], symmetric=low == -high).tick_values(
-                low, high
-            )
+            MaxNLocator(
+                max(self.most_levels, 20 if low == -high else 0), steps=[1, 2, 2.5, 5, 10], symmetric=low == -high
+            ).tick_values(low, high)
         )
         if self.fixed and not np.allclose(levels[[0, -1]], self.ends):
             return np.linspace(low, high, 13)

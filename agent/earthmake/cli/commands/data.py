@@ -30,26 +30,25 @@ def add(subparsers: Any) -> None:
 def _data(args: argparse.Namespace) -> None:
     from ...catalog import Catalog
     from ...catalog.damage import damaged
-    from ...catalog.summary import filtered, summarise
+    from ...catalog.summary import filtered, summarise, summarise_wrf_output
     from ...runtime.errors import listing
     from ...site.settings import load_settings
 
     catalog = Catalog.scan(args.data or load_settings().data, thorough=True)
-    for cause in catalog.unreadable:
+    for cause in (*catalog.unreadable, *catalog.wrf_output[1]):
         print(f"Skipped: {cause}", file=sys.stderr)
     wanted = {facet: [name for given in getattr(args, facet) for name in given.split(",")] for facet in FACETS}
     runs = filtered(catalog, wanted, args.period)
     if args.check or (args.check is None and sum(len(run.files) for run in runs) <= MOST_CHECKED):
         for cause in damaged(catalog, runs):
             print(f"Damaged: {cause}", file=sys.stderr)
-    rows = summarise(catalog, runs)
+    rows = summarise(catalog, runs) + ([] if args.period or any(wanted.values()) else summarise_wrf_output(catalog))
     if args.json:
         print(json.dumps(rows, indent=1))
     elif rows:
         shown = ([(row | {"period": row["period"] or "no dates"})[name] for name in COLUMNS] for row in rows)
         terminal.show_table(COLUMNS, [[listing(v, 2) if isinstance(v, list) else str(v) for v in row] for row in shown])
-    elif not catalog.others.keys() & {"wrf_output", "wrf_case"}:
+    elif "wrf_case" not in catalog.others:
         print("No data were found. Give a folder or a file with --data.", file=sys.stderr)
-    for sort, what in (("wrf_output", "WRF output"), ("wrf_case", "WRF cases")):
-        if found := catalog.others.get(sort):
-            print(f"{what}: {listing((path or catalog.roots[root].name for root, path in found), 6)}", file=sys.stderr)
+    if found := catalog.others.get("wrf_case"):
+        print(f"WRF cases: {listing((path or catalog.roots[root].name for root, path in found), 6)}", file=sys.stderr)

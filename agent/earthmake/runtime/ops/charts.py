@@ -61,6 +61,7 @@ def series(
     if colour == "experiment":
         lines, tops = _unspliced(lines), _unspliced(tops)
     keys = [colour] if colour else drawing.telling_keys(lines)
+    keys = list(dict.fromkeys([*keys, "domain"])) if keys else keys
     groups = list(dict.fromkeys(drawing.label_of(item, keys) for item in lines))
     crowded = len(groups) > MOST_IN_LEGEND
     colours = dict.fromkeys(groups, "0.6") if crowded else drawing.colours_of(groups)

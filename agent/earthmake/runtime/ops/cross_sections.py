@@ -43,8 +43,12 @@ def _positions(data: xr.DataArray, dim: str) -> np.ndarray:
 
 def _label(axis: Any, data: xr.DataArray, dim: str) -> None:
     unit = data[dim].attrs.get("units", "")
-    if "long_name" in data[dim].attrs and (dim in ("radius", "distance") or data[dim].attrs.get("positive") == "up"):
-        axis.set_label_text(f"{data[dim].attrs['long_name']} ({unit})")
+    if dim in ("radius", "distance"):
+        axis.set_label_text(f"{data[dim].attrs.get('long_name', dim)} ({unit})")
+        return
+    if dim == "level" and unit == "m" and "above sea level" in data[dim].attrs.get("long_name", ""):
+        axis.set_label_text("Height above sea level (km)")
+        axis.set_major_formatter(lambda metres, _: f"{metres / 1000:g}")
         return
     if dim == "time" and data.attrs["frequency"] == timeaxis.INSTANT:
         overlays.label_hours(axis, timeaxis.origin([data]))
@@ -136,7 +140,14 @@ def section(
     signed = first.attrs.get("variable") == "amoc"  # a streamfunction's sign is its sense of turning
     scale = Scale.of(fields.map(lambda data: data.assign_attrs(difference=1)) if signed else fields, limits, colours)
     panels = [
-        Panel(partial(_shade, data=item.data), [item], drawing.title_of(item, keys), 0.5, 1.7, scale=scale)
+        Panel(
+            partial(_shade, data=item.data),
+            [item],
+            drawing.title_of(item, keys),
+            0.5,
+            2.3 if "domain" in item.keys else 1.7,
+            scale=scale,
+        )
         for item in fields
     ]
     return Drawing(panels, title, width)

@@ -1,5 +1,6 @@
 """The lowest and highest values over time, space or levels, with when and where they occur."""
 
+import json
 from typing import Annotated, Any
 
 import numpy as np
@@ -101,7 +102,7 @@ def _extreme(data: xr.DataArray, over: tuple[str, ...], sign: int) -> xr.DataArr
 
 def _whereabouts(data: xr.DataArray, dims: list[str]) -> dict[str, xr.Variable]:
     found = {name: data[name].variable for name in WHERE if name in data.coords}
-    if set(dims) & set(SPACE):
+    if set(dims) & set(SPACE) and json.loads(data.attrs.get("projection", "{}")).get("MAP_PROJ") != 0:  # idealised
         found |= {
             f"at_{name}": data[name].variable.to_base_variable() for name in ("lat", "lon") if name in data.coords
         }
@@ -110,6 +111,6 @@ def _whereabouts(data: xr.DataArray, dims: list[str]) -> dict[str, xr.Variable]:
         found["at_time"] = xr.Variable(dim, [f"month {label}" if dim == "month" else str(label) for label in labels])
     for dim in set(dims) & {*VERTICAL, "radius", "distance"}:
         unit = data[dim].attrs.get("units", "")
-        texts = [f"{dim.replace('_', ' ')} {value:g} {unit}".strip() for value in data[dim].values]
+        texts = [f"{dim.replace('_', ' ')} {round(value, 1):g} {unit}".strip() for value in data[dim].values]
         found["at_level" if dim in VERTICAL else "at_distance"] = xr.Variable(dim, texts)
     return found

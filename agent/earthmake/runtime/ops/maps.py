@@ -71,7 +71,11 @@ def map(  # plans call it this
     fields = drawing.unfolded(value, SPACE)
     box = basemap.box_around([item.data for item in fields])
     projection, aspect = basemap.projection_for(box)
-    scale = Scale.of(fields, limits, colours)
+    cases = {item.data.attrs.get("run_start") for item in fields}  # WRF runs of other days have other weather
+    scales = {
+        case: Scale.of(Value([item for item in fields if item.data.attrs.get("run_start") == case]), limits, colours)
+        for case in cases
+    }
     layers = {name: drawing.unfolded(top, SPACE) for name, top in (("stipple", stipple), ("contours", contours)) if top}
     keys = drawing.telling_keys(fields)
     pixels = 1100 if len(fields) == 1 else 650 if len(fields) <= 6 else 360
@@ -79,7 +83,7 @@ def map(  # plans call it this
     for item in fields:
         tops = {name: drawing.partner(item, layer, name) for name, layer in layers.items()}
         shown = [item, *(Item(item.keys, top) for top in tops.values())]
-        frame, shape = partial(basemap.frame, box=box), aspect
+        frame, shape, scale = partial(basemap.frame, box=box), aspect, scales[item.data.attrs.get("run_start")]
         if own := projection_of(item.data):
             left, right, bottom, top = edges = outline(own, item.data)
             frame, shape = partial(basemap.frame_in_projection, outline=edges), (top - bottom) / (right - left)

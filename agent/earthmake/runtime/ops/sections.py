@@ -168,23 +168,27 @@ def steering_flow(
 ) -> xr.DataArray:
     """A wind component averaged over a disc around the storm and over its pressure levels, by area and by mass.
 
-    The symmetric vortex cancels only on whole circles, so a disc that leaves the domain or meets the ground gives
-    no value.
+    A point outside the domain or under the ground is left out with the one opposite, so that the symmetric vortex
+    still cancels. Three fifths of every circle must be left.
     """
     radii = _steps(data, places.kilometres("radius", radius))
-    means = _on_circles(data, centre, radii, 1)
+    means = _on_circles(data, centre, radii, 0.6, paired=True)
     disc = (means * means["radius"]).integrate("radius") / np.trapezoid(radii, radii)
     flow: xr.DataArray = disc.integrate("level") / float(np.ptp(data["level"].values))
     return flow.assign_attrs(means.attrs)
 
 
-def _on_circles(data: xr.DataArray, centre: xr.DataArray, radii: np.ndarray, coverage: float) -> xr.DataArray:
+def _on_circles(
+    data: xr.DataArray, centre: xr.DataArray, radii: np.ndarray, coverage: float, paired: bool = False
+) -> xr.DataArray:
     places.require_same_times(data, centre)
     lat, lon = places.places(centre)
     east, north = np.outer(1000 * radii, np.sin(AZIMUTHS)), np.outer(1000 * radii, np.cos(AZIMUTHS))
 
     def mean(field: xr.DataArray, step: Any) -> np.ndarray:
         values = places.sampled(field, *sphere.moved(lat[step], lon[step], east, north))
+        if paired:
+            values = (values + np.roll(values, len(AZIMUTHS) // 2, axis=-1)) / 2
         count = np.isfinite(values).sum(-1)
         enough = count >= max(coverage * len(AZIMUTHS), 1)
         return np.where(enough, np.nansum(values, -1) / np.maximum(count, 1), np.nan)

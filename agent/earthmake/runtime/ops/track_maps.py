@@ -32,7 +32,7 @@ def track_map(
     """The tracks from `storm_centre` or `line_length` on one map, in the first one's projection. Times are UTC."""
     from cartopy import crs
 
-    keys = [colour] if colour else drawing.telling_keys(value)
+    keys = list(dict.fromkeys([*([colour] if colour else drawing.telling_keys(value)), "domain"]))
     colours = drawing.colours_of(list(dict.fromkeys(drawing.label_of(item, keys) for item in value)))
     there = [item for item in value if np.isfinite(places.places(item.data)[0]).any()]
     if not there:
@@ -44,7 +44,7 @@ def track_map(
     degree = np.hypot(
         *np.ptp(projected(projection, np.nanmedian(lat) + np.array([-0.5, 0.5]), np.full(2, east)), axis=1)
     )
-    half = 0.7 * max(np.ptp(x), np.ptp(y) / 0.55, 2 * degree)
+    half = 0.6 * max(np.ptp(x), np.ptp(y) / 0.55) + 3 * degree  # room for the coasts nearby
     middle_x, middle_y = (x.min() + x.max()) / 2, (y.min() + y.max()) / 2
 
     def draw(axes: Any) -> None:

@@ -10,12 +10,12 @@ import xarray as xr
 
 from .. import notes, sphere, timeaxis, units
 from ..declare import operation
-from ..errors import Declined
+from ..errors import Declined, nearest
 from ..kinds import WRF_OUTPUT, Kind
 from ..periods import Period, ordinal_of
-from ..readers.netcdf import opened
+from ..readers.opening import opened
 from ..readers.wrfout import parse_time
-from ..wrfout.frame import Frame
+from ..wrfout.frame import Frame, made_from
 from ..wrfout.levels import Levels, parse_levels
 from ..wrfout.table import Field, field_named, fields
 
@@ -30,6 +30,12 @@ def _require_output(kind: Kind) -> None:
         raise Declined(f"It needs WRF output, and this is {kind.name or 'a field'}.")
 
 
+def _require_stored(kind: Kind, field: Field) -> None:
+    if kind.stored and (absent := [name for name in made_from(field) if name not in kind.stored]):
+        hint = f" Did you mean {' or '.join(close)}?" if (close := nearest(absent[0], kind.stored)) else ""
+        raise Declined(f"The files have no variable {absent[0]}.{hint if field.units is None else ''}")
+
+
 def _levels(level: str | None, levels: LevelList) -> Levels | None:
     if level is not None and levels is not None:
         raise Declined("Give `level` or `levels`, not both.")
@@ -39,7 +45,8 @@ def _levels(level: str | None, levels: LevelList) -> Levels | None:
 def _field(kind: Kind, name: str, level: str | None, levels: LevelList) -> Kind:
     _require_output(kind)
     field, wanted = field_named(name), _levels(level, levels)
-    kind = kind.but(name=field.long_name, units=field.units)
+    _require_stored(kind, field)
+    kind = kind.but(name=field.long_name, units=field.units, stored=frozenset())
     if wanted is None:
         return kind.but(dims=kind.dims | {LAYERS[field.shape]}) if field.shape in LAYERS else kind
     if field.shape in ("surface", "soil"):
@@ -126,8 +133,9 @@ def _stored_units(variable: Any) -> str:
 
 def _total(kind: Kind) -> Kind:
     _require_output(kind)
+    _require_stored(kind, field_named("rain"))
     kind.require("time")
-    return kind.at_one_time().but(name="total precipitation", units="mm")
+    return kind.at_one_time().but(name="total precipitation", units="mm", stored=frozenset())
 
 
 @operation(gives=_total, opens_output=True)

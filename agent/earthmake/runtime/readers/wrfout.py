@@ -19,7 +19,7 @@ from ..kinds import WRF_OUTPUT, Grid, Kind
 from ..periods import Period
 from ..sphere import step_lengths
 from ..timeaxis import INSTANT, reweighed
-from .netcdf import opened
+from .opening import opened
 
 PROJECTION = ("MAP_PROJ", "TRUELAT1", "TRUELAT2", "STAND_LON", "MOAD_CEN_LAT", "POLE_LAT", "POLE_LON", "DX", "DY")
 SAME_PLACE = 1e-4  # degrees

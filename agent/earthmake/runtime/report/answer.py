@@ -6,6 +6,7 @@ from typing import Any
 from ..drawing import pretty_units
 from ..periods import MONTH_NAMES
 from ..sphere import in_words
+from ..value import KEYS
 
 MOST_LISTED = 6
 
@@ -34,6 +35,9 @@ def _lines(table: dict[str, Any]) -> list[str]:
     varying = [key for key in table["columns"] if len({row["labels"].get(key) for row in rows}) > 1]
     if "dataset" in table["columns"] and len({row["labels"].get("dataset") for row in rows}) == len(rows):
         varying = [key for key in dict.fromkeys(["dataset", *varying]) if key != "member"]
+    if "domain" in table["columns"]:  # of a WRF run, whose dataset says nothing
+        members = ["member"] if len({row["labels"].get("member") for row in rows}) > 1 else []
+        varying = ["experiment", *members, "domain", *(key for key in varying if key not in KEYS)]
     if len(rows) <= MOST_LISTED:
         return [f"{table['title']}{_which(row, varying, table, ', ')}: {_amount(row, table)}." for row in rows]
     # Scenarios and levels are different quantities, so each gets a range of its own.

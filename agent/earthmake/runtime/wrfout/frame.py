@@ -17,6 +17,16 @@ KAPPA = 2 / 7
 ALIASES = {"ter": "HGT", "ua": "U", "va": "V", "wa": "W"}
 
 
+def made_from(field: Field) -> list[str]:
+    """The stored variables that a field cannot do without. What wrf-python needs is left to it."""
+    if field.source == "wrf_python":
+        return []
+    if field.source == "stored" or field.name in ALIASES:
+        return [ALIASES.get(field.name, field.name)]
+    winds = ["U10", "V10"] if field.shape == "surface" else ["U", "V"]
+    return {"rain": ["RAINC", "RAINNC"], "theta2": ["T2", "PSFC"]}.get(field.name, winds)
+
+
 @dataclass(frozen=True)
 class Frame:
     file: Any

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from ..errors import Declined
+
 RADIUS = 6_370_000.0  # of WRF's sphere, on which its latitudes are used as they are
 LAMBERT, POLAR, MERCATOR, LAT_LON = 1, 2, 3, 6
 
@@ -15,6 +17,8 @@ def projection_of(data: xr.DataArray) -> Any:
     from cartopy import crs
 
     run = json.loads(data.attrs.get("projection", "{}"))
+    if run.get("MAP_PROJ") == 0:
+        raise Declined("The run is idealised, so it cannot be drawn on a map.")
     globe = crs.Globe(ellipse=None, semimajor_axis=RADIUS, semiminor_axis=RADIUS)
     south = run.get("TRUELAT1", 0) < 0
     if run.get("MAP_PROJ") == LAMBERT:

@@ -1,0 +1,124 @@
+"""WRF output among the data: known by its header, and told apart into experiments and members by its paths."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from ..runtime.errors import Declined
+from ..runtime.periods import Period, ordinal_of
+from ..runtime.readers.opening import opened
+from ..runtime.readers.wrfout import header_of, is_wrfout, read_times
+from .records import member_order
+
+DATASET, ONLY_MEMBER = "WRF", "base"
+# What WRF itself puts in a name: the stream, the domain and the first time.
+_WRF_PART = re.compile(
+    r"wrfout|(?<![a-z\d])d\d\d(?!\d)|\d{4}-?\d\d-?\d\d(?:[_T-]?\d\d(?:(?:[:_.-]|%3A)?\d\d){0,2})?|\.nc4?$", re.I
+)
+_MEMBER = re.compile(r"(?<![a-z\d])(?:member|mem|seed|noise|ens|m)[-_]?\d+(?![a-z\d])", re.I)
+
+
+@dataclass(frozen=True)
+class OutputFile:
+    root: str
+    path: str
+    domain: str
+    start: str  # of its run
+    grid: str  # its size and projection
+    period: Period
+    variables: frozenset[str]
+
+
+Groups = dict[tuple[str, str, str], list[OutputFile]]  # by experiment, member and start
+
+
+@dataclass(frozen=True)
+class OutputRun:
+    """The files of one domain of one run."""
+
+    experiment: str
+    member: str
+    domain: str
+    files: tuple[OutputFile, ...]
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return {"dataset": DATASET, "experiment": self.experiment, "member": self.member, "domain": self.domain}
+
+    @property
+    def period(self) -> Period:
+        return Period(min(file.period.start for file in self.files), max(file.period.stop for file in self.files))
+
+
+def find_runs(found: list[tuple[str, str]], roots: Mapping[str, Path]) -> tuple[list[OutputRun], list[str]]:
+    """The runs among these files, given as (root, path), and why any of them cannot be read.
+
+    A run's files are those that differ only in what WRF puts in a name, or that continue each other in time.
+    """
+    files, unreadable = [], []
+    for root, path in found:
+        try:
+            files += _output_file(root, path, roots[root] / path)
+        except Declined as cause:
+            unreadable.append(str(cause))
+    grouped: Groups = defaultdict(list)
+    for file, (experiment, member) in zip(files, _labels([roots[f.root] / f.path for f in files]), strict=True):
+        grouped[experiment, member, file.start].append(file)
+    grouped, runs = _with_parts_joined(grouped), []
+    for (experiment, member, start), own in grouped.items():
+        if sum(key[:2] == (experiment, member) for key in grouped) > 1:
+            experiment = f"{experiment}_{re.sub(r'[^0-9]', '', start)[:12]}"
+        for domain in {file.domain for file in own}:
+            parts = sorted((file for file in own if file.domain == domain), key=lambda file: file.period)
+            runs.append(OutputRun(experiment, member, domain, tuple(parts)))
+    return sorted(runs, key=lambda run: (run.experiment, member_order(run.member), run.domain)), unreadable
+
+
+def _output_file(root: str, path: str, place: Path) -> list[OutputFile]:
+    with opened(place) as file:
+        if not is_wrfout(file):
+            return []
+        header, times = header_of(file), [ordinal_of(time) for time in read_times(file)]
+        names = frozenset(file.variables)
+    grid, period = f"{header['shape']} {header['projection']}", Period(min(times), max(times) + 1)
+    return [OutputFile(root, path, f"d{header['domain']:02}", header["start"], grid, period, names)]
+
+
+def _labels(paths: list[Path]) -> Iterator[tuple[str, str]]:
+    """The experiment and the member of each: the folders in which the paths differ, and the file's name."""
+    folders = [path.parent.parts for path in paths]
+    differing = [[part for part in own if not all(part in other for other in set(folders))] for own in folders]
+    for path, parts in zip(paths, differing, strict=True):
+        text = "_".join(_WRF_PART.sub("", part) for part in (*parts, path.name))
+        member = _MEMBER.search(text)
+        names = (_tidy(name) for name in (text, *map(str, reversed(path.parent.parts[1:]))))
+        yield next(filter(None, names), "run"), member[0] if member else ONLY_MEMBER
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r"[_\s]{2,}", "_", _MEMBER.sub("", _WRF_PART.sub("", text))).strip("_-. ")
+
+
+def _with_parts_joined(
+    runs: Groups,
+) -> Groups:
+    """Runs such as part1 and part2 as one, where each starts when the last has ended."""
+    alike = defaultdict(list)
+    for experiment, member, start in runs:
+        alike[_tidy(re.sub(r"\d+", "", experiment)) or "run", member, start].append((experiment, member, start))
+    joined = {}
+    for key, parts in alike.items():
+        spans = sorted(
+            (min(file.period.start for file in runs[part]), max(file.period.stop for file in runs[part]) - 1)
+            for part in parts
+        )
+        grids = {frozenset((file.domain, file.grid) for file in runs[part]) for part in parts}
+        follow = all(before[0] < after[0] and before[1] <= after[0] for before, after in pairwise(spans))
+        if len(parts) > 1 and len(grids) == 1 and follow:
+            joined[key] = [file for part in parts for file in runs[part]]
+        else:
+            joined |= {part: runs[part] for part in parts}
+    return joined

@@ -1,0 +1,13 @@
+about: How a treatment such as drier soil changed the surface fluxes, and a squall line's cold pool, gust front and speed.
+needs: [[cold_pool, gust_front, line_motion, fluxes, effect, treated, summary], [squall, cold_pool, gust_front, fluxes]]
+allows: [change, amount, rain, total, series, intensity, track]
+slots: {experiments: , members: , domain: , spin_up: , boundary: , control: , treatment: }
+sentence: >-
+  {% import "wrfout/_output.j2" as output with context %}
+  {{ "Summarise" if treatments is defined and not treatments else "Compare" }} the squall line's cold pool, gust front and speed
+  {{ output.which() }}.
+plan: |
+  {% import "wrfout/_output.j2" as output with context %}
+  {% import "_wrf_analysis.j2" as analysis %}
+  {{ output.data() }}
+  {{ analysis.squall(control, treatments, spin_up, boundary) }}

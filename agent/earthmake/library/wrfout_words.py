@@ -1,0 +1,96 @@
+"""The lexicon for questions about existing WRF output."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..catalog.wrfout import OutputRun
+from ..runtime import sphere
+from ..runtime.periods import FULL_MONTH_NAMES
+from ..site import yamlfile
+from . import scanners
+from .lexicon import Lexicon, vocabulary, words
+from .scanners import Meaning
+
+_N = r"(\d+(?:\.\d+)?)"
+_HOURS = rf"{_N}[\s-]*(?:h|hrs?|hours?)"
+_SPIN_UP = r"spin[\s-]?up"
+_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in FULL_MONTH_NAMES) + r")\.?"
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?:,?\s+(?P<year>\d{4}))?"
+_CLOCK = r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::00)?(?:\s*(?:utc|z))?|(?:00)?\s*(?:utc|z))"
+_DATES = (rf"{_MONTH}\s+{_DAY}{_YEAR}", rf"{_DAY}\s+{_MONTH}{_YEAR}", r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)")
+_MOMENTS = (
+    *(rf"{_CLOCK},?\s+(?:on\s+)?{date}" for date in _DATES),
+    *(rf"{date},?\s+(?:at\s+)?{_CLOCK}" for date in _DATES),
+    rf"{_DATES[2]}[t_ ](?P<hour>\d\d)(?::(?P<minute>\d\d)(?::00)?)?z?",
+    _CLOCK,
+)
+
+
+def _moment(match: re.Match[str]) -> Meaning:
+    """A time in ISO form, with question marks for the parts that were not said."""
+    said = match.groupdict()
+    if (month := said.get("month")) and not month.isdigit():
+        month = str([name[:3] for name in FULL_MONTH_NAMES].index(month[:3]) + 1)
+    day = "-".join((part or "??").zfill(2) for part in (month, said.get("day")))
+    return "moment", f"{said.get('year') or '????'}-{day}T{said['hour'].zfill(2)}:{said['minute'] or '00'}"
+
+
+def _place(match: re.Match[str]) -> Meaning:
+    lat, lon = (float(match[at]) * (-1 if match[at + 1] in "sw" else 1) for at in (1, 3))
+    return "place", {"lat": lat, "lon": lon}
+
+
+_SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meaning]]] = [
+    *((pattern, _moment) for pattern in _MOMENTS),
+    (rf"every\s+{_HOURS}", lambda m: ("every", f"{m[1]} h")),
+    (rf"{_N}[\s-]*(?:hourly|(?:h|hour)\s+intervals)", lambda m: ("every", f"{m[1]} h")),
+    (r"every\s+hour|hourly", lambda m: ("every", "1 h")),
+    (rf"after\s+(?:a\s+)?{_SPIN_UP}\s+of\s+{_HOURS}", lambda m: ("spin_up", f"{m[1]} h")),
+    (rf"(?:after|without|excluding)\s+(?:an?\s+)?{_HOURS}\s+(?:of\s+)?{_SPIN_UP}", lambda m: ("spin_up", f"{m[1]} h")),
+    (rf"(?:after|without|excluding|leaving\s+out)\s+the\s+first\s+{_HOURS}", lambda m: ("spin_up", f"{m[1]} h")),
+    (rf"(?:within|out\s+to)\s+(?:a\s+(?:range|radius)\s+of\s+)?{_N}\s*km", lambda m: ("radius", f"{m[1]} km")),
+    (r"(?:domain\s+d?|d)0?(\d\d?)", lambda m: ("domain", f"d{int(m[1]):02}")),
+    (rf"{_N}\s*°?\s*([ns]),?\s*{_N}\s*°?\s*([ew])", _place),
+]
+_COMPILED = [(re.compile(rf"(?:{pattern})(?![a-z0-9]|[.:]\d)"), read) for pattern, read in _SCANNERS]
+
+
+@cache
+def weather_words() -> dict[str, Any]:
+    known: dict[str, Any] = yamlfile.load(Path(__file__).with_name("words") / "wrfout" / "weather.yaml")
+    return known
+
+
+def field_words(name: str) -> str:
+    """What a question calls a field."""
+    return str(weather_words()["fields"][name][0])
+
+
+def place_words(place: dict[str, float]) -> str:
+    return sphere.in_words(place["lat"], place["lon"])
+
+
+class OutputLexicon(Lexicon):
+    def __init__(self, runs: list[OutputRun]) -> None:
+        known, self.phrases = weather_words(), {}
+        for key in ("member", "experiment"):
+            for name in {run.keys[key] for run in runs if words(run.keys[key])}:
+                self._add([name], (key, name))
+        self._add([*vocabulary()["filler"], *known["filler"].split()])
+        for section in (name for name, entries in known.items() if isinstance(entries, dict)):
+            for value, phrases in known[section].items():
+                self._add(phrases, (section[:-1], value))
+        self.longest = max(map(len, self.phrases))
+
+    def scan(self, text: str, start: int) -> Iterator[tuple[int, list[Meaning]]]:
+        for pattern, read in _COMPILED:
+            if match := pattern.match(text, start):
+                yield match.end(), [read(match)]
+        for end, meanings in scanners.scan(text, start):
+            if meanings[0][0] == "level":
+                yield end, meanings
+            elif meanings[0][0] in ("sea_change", "soil_factor"):
+                yield end, [("treatment", text[start:end]), ("cue", "treated")]

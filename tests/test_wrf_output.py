@@ -1,0 +1,215 @@
+"""Existing WRF output, from the files given with --data to the answer."""
+
+import json
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from earthmake.catalog import Catalog
+from earthmake.cli import main
+from earthmake.library import plan_from_library
+from earthmake.library.recipe import recipes
+from earthmake.plan import check_plan
+from earthmake.runtime.errors import Declined
+from earthmake.runtime.wrfout.table import fields
+from support.quick import answer, findings_of, pick
+from support.wrfout import Domain, low
+
+GRID = Domain(shape=(21, 25))
+# TianJi's simple tasks (table 1), word for word but for the date.
+TASKS = {
+    "storm_intensity": "Extract the minimum central pressure every 6 hours, plot the time-pressure evolution line "
+    "chart, and mark the peak intensity time and value.",
+    "storm_track": "Track the typhoon movement path and plot the trajectory on a high-resolution map overlaid with the "
+    "sea level pressure field at peak intensity (12:00 on September 1).",
+    "rain_total": "Calculate the total accumulated precipitation field (convective + non-convective), plot the spatial "
+    "distribution using a meteorological color bar, and mark the maximum precipitation center and value with a "
+    "red star.",
+    "convergence": "Calculate the divergence field based on the 10-m wind field, plot the 2D filled contour map using "
+    "a divergent color bar, and extract and highlight the extreme strong convergence zone.",
+}
+
+
+def write(path, hours=(0, 6, 12), warmth=0.0, **more):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    surface = {"T2": 290 + warmth, "PSFC": low(lambda _: (50, 20)), "U10": 3, "V10": 4, "RAINC": lambda h, *_: h}
+    GRID.write(path, hours, RAINNC=lambda h, lat, lon: h * (lat > 50.5), **surface, **more)
+
+
+def found(*paths):
+    runs = Catalog.scan(map(Path, paths)).wrf_output[0]
+    return {(run.experiment, run.member, run.domain): len(run.files) for run in runs}
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory):
+    root = tmp_path_factory.mktemp("pair")
+    for seed, noise in enumerate([0.0, 0.1, -0.1], 1):
+        write(root / f"control/seed{seed}/wrfout_d01_2020-09-01_00:00:00", warmth=noise)
+        write(root / f"heated/seed{seed}/wrfout_d01_2020-09-01_00:00:00", warmth=2 + 2 * noise)
+    return root
+
+
+@pytest.fixture(scope="module")
+def catalog(pair):
+    return Catalog.scan([pair])
+
+
+def test_files_are_grouped_into_experiments_members_and_domains():
+    for hour in (0, 6):
+        write(f"data/ctrl/wrfout_d01_2020-09-01_{hour:02}:00:00", [hour])
+        write(f"data/ctrl/wrfout_d02_2020-09-01_{hour:02}_00_00", [hour], attrs={"GRID_ID": 2})
+        write(f"data/long/part{hour}.nc", [hour, hour + 6])
+        write(f"data/test{hour}_mem2.nc")
+    write("data/ctrl/wrfrst_d01", attrs={"FLAG_RESTART": 1})
+    write("data/ctrl/wrfinput_d01", attrs={"TITLE": " OUTPUT FROM REAL_EM V4.5.2 PREPROCESSOR"})
+    assert found("data") == {
+        ("ctrl", "base", "d01"): 2,
+        ("ctrl", "base", "d02"): 2,
+        ("long_part", "base", "d01"): 2,
+        ("test0", "mem2", "d01"): 1,
+        ("test6", "mem2", "d01"): 1,
+    }
+
+
+def test_forecasts_from_two_starts_in_one_folder_stay_apart():
+    write("data/wrfout_d01_2020-09-01_00:00:00")
+    write("data/wrfout_d01_2020-09-01_12:00:00", [12, 18], attrs={"SIMULATION_START_DATE": "2020-09-01_12:00:00"})
+    assert [key[0] for key in found("data")] == ["data_202009010000", "data_202009011200"]
+
+
+def test_a_broken_file_is_named():
+    Path("data").mkdir()
+    Path("data/wrfout_d01_2020-09-01_00:00:00").write_bytes(b"CDF\x02 cut short")
+    with pytest.raises(Declined, match=r"wrfout_d01_2020-09-01_00:00:00"):
+        findings_of(
+            "data: {runs: {wrfout: all}}\nsteps: {t: [from: runs, rain_total, area_max]}\nfindings: [t]", "data"
+        )
+
+
+def test_a_field_that_the_files_lack_is_declined_before_the_run(pair):
+    with pytest.raises(Declined, match="no variable HFX"):
+        plan = "data: {runs: {wrfout: all}}\nsteps: {t: [from: runs, getvar: {name: HFX}, area_max]}\nfindings: [t]"
+        check_plan(f"format: 1\nquestion: A test\n{plan}", Catalog.scan([pair]))
+
+
+@pytest.mark.parametrize("name", recipes("wrfout"))
+def test_canonical_sentence_reads_back_as_itself(name, catalog):
+    recipe = recipes("wrfout")[name]
+    filled = plan_from_library(recipe.canonical(recipe.examples()), catalog)
+    assert filled.recipe == name
+    assert "wrfout" in recipe.example_plan()
+    assert plan_from_library(filled.sentence, catalog).text.split("\n\n")[1:] == filled.text.split("\n\n")[1:]
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_the_papers_tasks_find_their_recipes(name, catalog):
+    assert plan_from_library(TASKS[name], catalog).recipe == name
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(sorted(TASKS.values())),
+    st.sampled_from("not only if land ocean 1990 % winter Arctic snow hail daily median ssp585 Taiwan".split()),
+    st.integers(0, 40),
+)
+def test_no_telling_word_is_ignored(catalog, task, word, place):
+    sentence = task.split()
+    with pytest.raises(Declined):
+        plan_from_library(" ".join([*sentence[:place], word, *sentence[place:]]), catalog)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("Map the track at 12:00 on September 15", "lies outside the output"),
+        ("Map the geopotential height", "Name a level"),
+        ("Map the convective precipitation", "convective"),
+        ("What is the maximum central pressure?", "No recipe fits"),
+        ("Plot a cross-section of wind from 50N 20E", "two places"),
+    ],
+)
+def test_refusals_name_the_cause(catalog, question, said):
+    with pytest.raises(Declined, match=said):
+        plan_from_library(question, catalog)
+
+
+def test_a_comparison_needs_to_know_its_control():
+    write("data/east.nc")
+    write("data/west.nc")
+    with pytest.raises(Declined, match="relative to east"):
+        answer("Compare the temperature", "data")
+    values = plan_from_library("Compare the temperature relative to west", Catalog.scan([Path("data")])).values
+    assert (values["control"], values["treatments"]) == ("west", ["east"])
+
+
+def test_experiments_are_compared_against_their_noise(pair):
+    findings = answer("Compare the temperature, wind and precipitation after a spin-up of 6 h", pair, out=Path("out"))
+    change = pick(findings, "mean_temperature_change", experiment="heated", domain="d01")
+    assert (change["value"], change["high"], change["n"]) == pytest.approx((2, 2 + 4.303 * 0.1 / 3**0.5, 3), abs=1e-3)
+    assert pick(findings, "most_rain", experiment="control", member="seed1")["value"] == 12
+    assert "It stands out from the noise (spread over members 0.1" in Path("out/results/answer.txt").read_text()
+
+
+def run(*arguments):
+    assert main([*map(str, arguments)]) in (0, None)
+    results = Path("out/results/findings.json")
+    return json.loads(results.read_text()) if results.exists() else None
+
+
+@pytest.mark.slow
+def test_diagnostics_match_the_references_of_wrf_python(shared):
+    """In the environment `wrf`, on each level, against the file that wrf-python's own tests use."""
+    folder = shared / "wrf" / "katrina"
+    with netCDF4.Dataset(folder / "ci_result_file.nc") as file:
+        known = {name: np.ma.filled(variable[:].astype(float), np.nan) for name, variable in file.variables.items()}
+    known["cloudfrac"] = known["cfrac"]
+    parts = {name: field.part_of or (name, ...) for name, field in fields().items()}
+    parts |= {f"{axis}met{height}": (f"uvmet{height}", i) for i, axis in enumerate("uv") for height in ("", "10")}
+    expected = {name: known[source][part] for name, (source, part) in parts.items() if source in known}
+    assert len(expected) == 40
+    ends = [{"lat": float(known["lat"][24, i]), "lon": float(known["lon"][24, i])} for i in (0, 47)]
+    line = {"cross_section": dict(zip(("start", "end"), ends, strict=True))}
+    steps = {
+        f"{name}_{way}": [{"from": "first"}, {"getvar": {"name": name}}, f"area_{way}"]
+        for name in expected
+        for way in ("min", "max")
+    }
+    steps["z850"] = [{"from": "first"}, {"getvar": {"name": "z", "level": "850 hPa"}}, "area_min"]
+    steps["line"] = [{"from": "first"}, {"getvar": {"name": "T2"}}, line]
+    steps["centre"] = [{"from": "runs"}, {"getvar": {"name": "slp"}}, "storm_centre", "time_min"]
+    plan = {"format": 1, "question": "A test", "data": {"runs": {"wrfout": "all"}}, "findings": list(steps)}
+    steps["first"] = [{"from": "runs"}, {"snapshot": {"time": "first"}}]
+    Path("plan.yaml").write_text(json.dumps(plan | {"steps": steps}))
+    run("compile", "plan.yaml", "--data", folder / "ci_test_file.nc", "--out", "out")
+    findings = run("run", "out")
+
+    def values(name):
+        return np.array([row["value"] for row in findings if row["name"] == name], dtype=float)
+
+    for name, field in expected.items():
+        for way, extreme in (("min", np.fmin), ("max", np.fmax)):
+            wanted = np.ravel(extreme.reduce(field, axis=(-2, -1)))
+            assert values(f"{name}_{way}") == pytest.approx(wanted, rel=1e-3, abs=1e-2, nan_ok=True), name
+    assert values("z850") == pytest.approx(known["interplevel"].min(), abs=0.01)
+    along = np.linspace(0, 47, len(values("line")))  # a great circle strays 2 km from the reference's row
+    assert values("line") == pytest.approx(np.interp(along, range(48), known["interpline"]), abs=0.1)
+    assert pick(findings, "centre")["value"] is None
+    assert "off the grid" in pick(findings, "centre")["reason"] and "942.8" in pick(findings, "centre")["reason"]
+
+
+@pytest.mark.slow
+def test_a_warmer_sea_from_existing_output(shared):
+    """The values are those measured when the runs were made."""
+    question = "Does a 2 K warmer sea deepen this storm, or move its track?"
+    findings = run("ask", question, "--data", shared / "wrf" / "output", "--out", "out", "--yes")
+    control = pick(findings, "lowest_pressure", experiment="cyclone_control")
+    assert (control["value"], control["at_lat"], control["at_lon"]) == pytest.approx((946.7, 20.5, 123.3), abs=0.2)
+    assert pick(findings, "lowest_pressure_change")["value"] == pytest.approx(929.2 - 946.7, abs=0.2)
+    assert pick(findings, "strongest_wind_change")["value"] == pytest.approx(53.5 - 47.9, abs=0.1)
+    assert pick(findings, "eastward_steering", experiment="cyclone_control")["value"] == pytest.approx(-4, abs=0.5)
+    assert len(list(Path("out/results/figures").glob("*.png"))) == 5
