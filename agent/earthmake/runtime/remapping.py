@@ -20,7 +20,7 @@ import xarray as xr
 from .errors import Declined
 from .files import atomic
 from .grids import space_dims
-from .readers.netcdf import LOCK
+from .readers.opening import LOCK
 
 OPERATORS = {"conservative": "gencon", "bilinear": "genbil", "distance": "gendis", "nearest": "gennn"}
 KEPT_IN = Path("work/weights")  # of the bundle, in which jobs run

@@ -16,6 +16,7 @@ from ...runtime.notes import Note
 from ...runtime.ops.selection import level_index, within
 from ...runtime.periods import DAY, MONTH, Period
 from ...site.folders import UNSAFE_IN_INPUT, check_carriable
+from ..fixes import with_fixes
 from ..graph import Node
 from ..schema import listed
 from .needs import periods_needed
@@ -65,7 +66,8 @@ def resolve(query: Query, request: Request) -> Source:
         items.append(SourceItem(_set(keys), kind, first.reader, _set(located), _set(options), size, _set(shown)))
     for name in (name for name, reason in left_out.items() if reason == EXCLUDED):
         left_out[name] = " ".join([f"{EXCLUDED}.", *_damage(name, query, catalog)[:3]]).removesuffix(".")
-    return Source(items, left_out, _environment(runs), _passed_over(runs, catalog))
+    source = Source(items, left_out, _environment(runs), _passed_over(runs, catalog))
+    return with_fixes(source, query.fixes, [run.first.table for run in runs], catalog.roots)
 
 
 FORM = Form("", Query, resolve)

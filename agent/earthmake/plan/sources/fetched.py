@@ -12,6 +12,7 @@ from ...runtime.grids import Box
 from ...runtime.kinds import Grid, Kind
 from ...runtime.periods import MONTH, OPEN, YEAR, Period
 from ..downloads import Download, fetching, from_cds
+from ..fixes import Fixes, with_fixes
 from ..schema import Names, Strict, listed
 from .source import Form, Request, Source, SourceItem
 
@@ -55,6 +56,7 @@ class Fetched(Strict):
     experiment: str | Names | None = Field(None, description="CMIP6: the experiments")
     member: str | Names | dict[str, str] = Field("r1i1p1f1", description="CMIP6: names, or one for each model")
     table: str | None = Field(None, description="CMIP6: such as Amon or day; by default the variable's monthly one")
+    fixes: Fixes = "default"
     frequency: Literal["mon", "hour"] = Field("mon", description="ERA5: monthly means or hourly values")
     levels: list[int] = Field([], description="ERA5: pressure levels in hPa")
     area: tuple[float, float, float, float] | None = Field(None, description="ERA5: north, west, south, east")
@@ -70,7 +72,9 @@ def resolve(wanted: Fetched, request: Request) -> Source:
     if unfit := others & wanted.model_fields_set:
         raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
     found = _cmip6(wanted, period) if wanted.fetch == "CMIP6" else _era5(wanted, period)
-    return fetching(Source([item for item, _ in found]), (one for _, downloads in found for one in downloads))
+    source = fetching(Source([item for item, _ in found]), (one for _, downloads in found for one in downloads))
+    tables = [downloads[0].request.get("facets", {}).get("table_id", "") for _, downloads in found]
+    return with_fixes(source, wanted.fixes, tables, {})
 
 
 FORM = Form("fetch", Fetched, resolve)

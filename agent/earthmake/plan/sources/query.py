@@ -13,6 +13,7 @@ from ...catalog import Catalog, Run
 from ...catalog.records import member_order
 from ...runtime.errors import Declined, listing, unknown
 from ...runtime.periods import Period
+from ..fixes import Fixes
 from ..schema import Names, Strict, listed
 
 # Where a run comes in several frequencies and the plan names none, the first of these is read.
@@ -52,6 +53,7 @@ class Query(Strict):
         None, description="over what amounts add up: each time step, an hour, a day, or running from 00 UTC"
     )
     pick: dict[str, str] = Field({}, description="one label of a further dimension: {region: MED}, {latitude: 26.5}")
+    fixes: Fixes = "default"
 
 
 def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) -> tuple[list[Run], dict[str, str]]:

@@ -1,10 +1,12 @@
 """What a fetch job does: download what the user agreed to, keep it, and link it into the bundle."""
 
 import importlib
+import json
 from pathlib import Path
 from typing import Any
 
 from ..errors import Declined
+from ..readers.prepared import NOTES
 from .ledger import Entry, readable
 
 
@@ -37,3 +39,7 @@ def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: 
         link = output / file.name if folder else output
         link.unlink(missing_ok=True)
         link.symlink_to(file)
+    if folder:
+        grid, version = files[0].parts[-3:-1]
+        said = [("note", f"{download['label']} came from ESGF in version {version}, on the grid {grid}.")]
+        (output / NOTES).write_text(json.dumps(said), "utf-8")

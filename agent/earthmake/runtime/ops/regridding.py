@@ -51,6 +51,8 @@ def _regridded(
     if method == "bilinear" and "cell" in kind.dims:
         raise Declined("An unstructured grid has no rows for bilinear interpolation. Use conservative or distance.")
     assert kind.grid
+    if kind.grid.moves or (like and like.grid and like.grid.moves):
+        raise Declined("A nest that moves has another grid at each time. Take a `snapshot` first.")
     rest = kind.dims - set(SPACE)
     if like is None:
         lat, lon = _lattice(str(to), kind.grid.box)

@@ -198,9 +198,20 @@ def _axis(file: Any, coordinate: Any, name: str, layout: Layout) -> tuple[np.nda
             offsets = (offsets + 180) % 360 - 180
         low, high = offsets.min(axis=1), offsets.max(axis=1)
         if (low <= 1e-3).all() and (high >= -1e-3).all() and (high > low).all():
-            return (centres + low)[indices], (centres + high)[indices]
+            edges = (centres + low)[indices], (centres + high)[indices]
+            return _uncut(centres[indices], *edges) if name == "lon" and len(indices) > 1 else edges
     layout.area_source = "inferred bounds"
     return grids.inferred_edges(centres[indices])
+
+
+def _uncut(centres: np.ndarray, west: np.ndarray, east: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Some models, NorESM2-LM for one, end their evenly spaced columns at Greenwich though a cell straddles it."""
+    given, even = np.stack([west, east]), np.stack(grids.inferred_edges(centres))
+    moved = np.abs(given - even) > 1e-3
+    if moved.any() and np.ptp(np.diff(centres)) < 1e-3 and (given[moved].round(3) % 360 == 0).all():
+        notes.repaired("Cell edges that were cut off at Greenwich were put halfway between the centres.")
+        return even[0], even[1]
+    return west, east
 
 
 def _cells(

@@ -11,8 +11,9 @@ from .. import notes, timeaxis
 from ..errors import Declined
 from ..periods import Period
 from . import netcdf
+from .opening import opened
 
-NOTES = "earthmake_notes"  # the global attribute in which such a rule says what it did
+NOTES = "notes.json"  # in a folder of files, where its rule says what it did
 
 
 def listed(paths: Sequence[str]) -> list[Path]:
@@ -25,14 +26,12 @@ def load(
 ) -> xr.DataArray:
     """`promised` is the period that the checker took the files to cover. `originals` are only listed, not read."""
     files = listed(paths)
-    for folder in (Path(path) for path in (*paths, *originals) if Path(path).is_dir()):
-        grid, version = listed([str(folder)])[0].resolve().parts[-3:-1]
-        notes.note(f"{options['variable']} came from ESGF in version {version}, on the grid {grid}.")
-    with netcdf.opened(files[0]) as file:
-        for level, text in json.loads(getattr(file, NOTES, "[]")):
+    for said in (Path(path, NOTES) for path in (*originals, *paths)):
+        for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
             notes.later()(level, text)
+    with opened(files[0]) as file:
         fields = [name for name, variable in file.variables.items() if variable.ndim >= 3]
-    if len(fields) == 1:  # the CDS renames its variables now and then
+    if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
         options["stored_as"] = fields[0]
     data = netcdf.load(list(map(str, files)), lazy, **options)
     if promised and not (timeaxis.covered(data).covers(Period.parse(promised)) and not data.attrs.get("gaps")):

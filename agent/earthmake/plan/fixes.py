@@ -1,0 +1,94 @@
+"""Which runs go through ESMValCore before they are read. Each gets a job of its own, so others need not wait for it."""
+
+import hashlib
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+import xarray as xr
+from pydantic import Field
+
+from ..runtime.errors import Declined
+from ..runtime.esmval import table
+from ..runtime.grids import inferred_edges, rectilinear_areas
+from ..runtime.readers import netcdf
+from .sources.source import Source, SourceItem
+
+Fixes = Annotated[
+    Literal["default", "all", "none"],
+    Field(
+        description="ESMValCore's fixes of CMIP6 files: by default those that change a number; `all` adds its checks"
+    ),
+]
+OWN_REPAIRS = {"given_units", "anomaly", "dates"}  # a fix on top of the plan's own would mend a fault twice
+SCRIPT = """from runtime.job import Job
+from runtime.esmval.fixing import fix_run
+
+job = Job(snakemake)
+fix_run(list(snakemake.input), snakemake.params.facets, snakemake.output[0])
+"""
+
+
+def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, Path]) -> Source:
+    """The source, with the items that need it read from fixed copies. `tables` has each item's CMOR table, or ""."""
+    items, jobs = list(source.items), {}
+    for place, (item, mip) in enumerate(zip(source.items, tables, strict=True)):
+        if fixes == "none" or not (mip and "experiment" in item.keys and item.reader in ("netcdf", "prepared")):
+            continue
+        if fixes == "default" and not _changes_a_number(item, mip, roots):
+            continue
+        if item.options.keys() & OWN_REPAIRS:
+            raise Declined("`fixes: all` takes files as they were published, so it cannot go with `units` or the like.")
+        facets = {"project": "CMIP6", "dataset": item.keys["dataset"], "mip": mip}
+        facets |= {"short_name": item.options["variable"], "frequency": _frequency(mip, item.kind.frequency)}
+        job = {"facets": facets, "files": {"paths": item.files["paths"]}}
+        label = re.sub(r"[^A-Za-z0-9-]+", "_", " ".join([facets["short_name"], *item.keys.values()]))[:100]
+        jobs[name := f"{label}_{hashlib.sha256(json.dumps(job).encode()).hexdigest()[:8]}"] = job
+        files = item.files | {"paths": [("", f"work/fixed/{name}")], "originals": item.files["paths"]}
+        items[place] = replace(item, reader="prepared", files=files)
+    if not jobs:
+        return source
+    return replace(
+        source,
+        items=items,
+        modules=[*source.modules, "rules/fixes.smk", "envs/esmvalcore.yaml"],
+        emitted=source.emitted | {"scripts/fix_run.py": SCRIPT},
+        details=source.details | {"fixes": jobs},
+    )
+
+
+def _changes_a_number(item: SourceItem, mip: str, roots: dict[str, Path]) -> bool:
+    known, variable = table("fixes").get(item.keys["dataset"], {}), item.options["variable"]
+    # Means that someone made of the published files are no longer what the fixes were written for.
+    as_published = item.kind.grid and ("time" in item.kind.dims or mip.endswith("fx"))
+    if not as_published or item.options.keys() & OWN_REPAIRS:
+        return False
+    if variable in known.get("values", ()):
+        return True
+    if not {mip, variable} & set(known.get("bounds", ())):
+        return False
+    root, path = item.files["paths"][0]
+    if not root:  # it is yet to be fetched
+        return True
+    named = {name: item.options[name] for name in ("variable", "stored_as", "frequency") if name in item.options}
+    return _has_bad_edges(netcdf.load([str(roots[root] / path)], False, header_only=True, **named))
+
+
+def _frequency(mip: str, ours: str) -> str:
+    hourly = re.search(r"\dhr", mip)
+    return hourly[0] if hourly else ours or "fx"
+
+
+def _has_bad_edges(grid: xr.DataArray) -> bool:
+    """Whether cells leave gaps or overlap, so that edges halfway between the centres would weight them otherwise."""
+    if not {"south", "west"} <= set(grid.coords):
+        return False
+    south, north, west, east = (grid[name].values for name in ("south", "north", "west", "east"))
+    if not (np.abs(np.append(south[1:] - north[:-1], west[1:] - east[:-1])) > 1e-3).any():
+        return False
+    lat, lon = np.clip(inferred_edges(grid["lat"].values), -90, 90), inferred_edges(grid["lon"].values)
+    ratio = rectilinear_areas(*lat, *lon) / rectilinear_areas(south, north, west, east)
+    return bool(np.ptp(ratio) > 1e-4)
