@@ -90,5 +90,5 @@ def _has_bad_edges(grid: xr.DataArray) -> bool:
     if not (np.abs(np.append(south[1:] - north[:-1], west[1:] - east[:-1])) > 1e-3).any():
         return False
     lat, lon = np.clip(inferred_edges(grid["lat"].values), -90, 90), inferred_edges(grid["lon"].values)
-    ratio = rectilinear_areas(*lat, *lon) / rectilinear_areas(south, north, west, east)
+    ratio = rectilinear_areas(lat[0], lat[1], *lon) / rectilinear_areas(south, north, west, east)
     return bool(np.ptp(ratio) > 1e-4)

@@ -16,7 +16,7 @@ from .grids import EARTH_RADIUS, Box, eastward, space_dims
 
 EDGE = 1e-4  # degrees: a centre this close to a region's edge is inside, however it was rounded
 SURFACES = {"land": "land", "sea": "sea", "ocean": "sea"}
-MISREAD_ACRONYMS = ("SEA", "SAM", "NAO", "CAR")  # in a question, these mostly mean something else
+MISREAD_ACRONYMS = ("SEA", "SAM", "NAO", "NPO", "EPO", "SAO", "CAR")  # in a question, these mostly mean something else
 FORMS = (
     "A region is a name, a box {lat: [30, 60], lon: [-10, 40]}, a point {lat: 48.1, lon: 11.6} or a file "
     "{geojson: alps.geojson}. Add `surface: land` or `surface: sea` to a box, a file or {name: tropics}."
