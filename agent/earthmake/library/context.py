@@ -20,6 +20,8 @@ def settle(values: dict[str, Any], catalog: Catalog, prefers: list[str]) -> tupl
     `prefers` names the properties by which a reference is chosen among several observations, the weightiest first.
     """
     values, assumptions = dict(values), []
+    if own := quantities.about(values.get("variable") or "").get("becomes", {}).get(str(values.get("region"))):
+        values |= {"variable": own, "region": None}
     holders = _holders(values.get("variable") or "tas", catalog, values.get("excluded") or ())
     observations = [dataset for dataset, experiments in holders.items() if experiments == {""}]
     if values.get("variable") and OBSERVATIONS in (values.get("reference"), *(values.get("datasets") or ())):

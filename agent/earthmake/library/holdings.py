@@ -171,6 +171,8 @@ class Holdings:
         """The cells that the question's region stands for."""
         named: Any = self.values.get("region")
         about = quantities.about(self.values["variable"])
+        if named and "cells" in about:
+            raise Declined(f"{about['name']} has its own region. For another, ask for the sea-ice area there.")
         cells = about.get("regions", {}).get(named, named) if isinstance(named, str) else named
         if cells != named:
             self.assume(f"For {about['name']}, the {named.title()} is {regions.resolve(cells).box}.")

@@ -1,6 +1,7 @@
 # Quantities that recipes derive where the data do not hold them. `inputs` lists the sets of variables that will do.
 # `first` works on the raw field, `total` takes the place of the area mean, and `last` follows all means.
 # `regions` gives the cells that a region's name stands for with this quantity. `parts` add up to it.
+# `cells` is the region that a quantity is summed over, and `becomes` names the quantity that it is in a region.
 rtnt: {inputs: [[rsdt, rsut, rlut]], last: "radiation: {quantity: rtnt, over: variable}"}
 swcre: {inputs: [[rsut, rsutcs]], last: "radiation: {quantity: swcre, over: variable}"}
 lwcre: {inputs: [[rlut, rlutcs]], last: "radiation: {quantity: lwcre, over: variable}"}
@@ -25,7 +26,9 @@ siarea:
   name: sea-ice area
   inputs: [[siconc]]
   total: "sea_ice: {measure: area}"
-  regions: {arctic: northern_hemisphere, antarctic: southern_hemisphere}
+  becomes: {arctic: siarean, northern_hemisphere: siarean, antarctic: siareas, southern_hemisphere: siareas}
+siarean: {inputs: [[siconc]], total: "sea_ice: {measure: area}", cells: northern_hemisphere}
+siareas: {inputs: [[siconc]], total: "sea_ice: {measure: area}", cells: southern_hemisphere}
 siextent:
   name: sea-ice extent
   inputs: [[siconc]]

@@ -48,7 +48,8 @@ class Scale:
         if not values.size:
             raise Declined("The figure has no value to draw.")
         weather = "projection" in first.attrs  # a storm is small, and far beyond the rest of its field
-        low, high = np.percentile(values, [0, 100] if weather else [1, 99])
+        weights = np.concatenate([_weights(item.data)[np.isfinite(item.data.values)] for item in fields]) + 1e-9
+        low, high = np.percentile(values, [0, 100] if weather else [1.5, 98.5], weights=weights, method="inverted_cdf")
         if low == high:
             low, high = values.min(), values.max()
         name, variable = first.attrs.get("long_name", ""), first.attrs.get("variable", "")
@@ -92,11 +93,8 @@ class Scale:
         from matplotlib.ticker import MaxNLocator
 
         low, high = self.ends
-        levels = np.asarray(
-            MaxNLocator(
-                max(self.most_levels, 20 if low == -high else 0), steps=[1, 2, 2.5, 5, 10], symmetric=low == -high
-            ).tick_values(low, high)
-        )
+        most = max(self.most_levels, 20) if low == -high else self.most_levels
+        levels = np.asarray(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10], symmetric=low == -high).tick_values(low, high))
         if self.fixed and not np.allclose(levels[[0, -1]], self.ends):
             return np.linspace(low, high, 13)
         return levels

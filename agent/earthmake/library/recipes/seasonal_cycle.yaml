@@ -53,6 +53,10 @@ plan: |
     peak_month: Month with the highest mean
     seasonal_range: Highest month minus lowest
     cycle: Mean of each month
+  {% if reference %}
+    observed_cycle: Observed mean of each month
+  {% endif %}
+  answer: [{{ "annual_mean, " if held.runs.way.ratio is undefined }}amplitude, phase{{ ", observed_amplitude, observed_phase, rmse" if reference }}]
 
   figures:
     seasonal_cycle:

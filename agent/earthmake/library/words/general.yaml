@@ -16,7 +16,7 @@ filler: >-
   derived measured found seen visualise visualize visualisation visualization illustrate summarise summarize explore
   study analysis diagnose check kindly thanks thank curious interested about wondering wonder help d here figures
   plots record records product products field fields climate overall roughly approximately actually method methods via
-  together along well looks result results files folder various different several among amongst around
+  between too together along well looks result results files folder various different several among amongst around
 
 # Cues that fit any recipe, unless it refuses them.
 mild: [what, will, assess, comparison, simulated]
