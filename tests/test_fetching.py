@@ -2,6 +2,7 @@ import hashlib
 import json
 import os
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import netCDF4
@@ -41,8 +42,8 @@ def fetch_address(server, paths=("/file",), size=400_000, agree=True, **options)
     return Path(download.path).read_bytes()
 
 
-def compiled(source, server=None):
-    Path("plan.yaml").write_text(f"format: 1\nquestion: Q\ndata:\n  runs: {source}\n{MEAN}")
+def compiled(source, server=None, steps=MEAN):
+    Path("plan.yaml").write_text(f"format: 1\nquestion: Q\ndata:\n  runs: {source}\n{steps}")
     bundle = compile_plan(Path("plan.yaml"), Path("bundle").absolute())
     # Naming an index switches off those that the client has by default.
     own = {"downloads": str(Path("kept").absolute()), "retry_seconds": 0, "esgf_index": server and server.host}
@@ -91,20 +92,25 @@ def test_a_missing_file_is_asked_for_once_and_a_mirror_serves(server):
 
 
 def era5(dataset, request):
-    """Monthly means in the CDS's layout: 280 K in 2000, and 1 K more each year."""
-    dates = np.array([f"{year}-{month}" for year in request["year"] for month in request["month"]], "datetime64[M]")
+    """Temperatures in the CDS's layout: 280 K in 2000, and 1 K more each year."""
+    times = product(request["year"], request["month"], request.get("day", ["01"]), request["time"])
+    dates = np.array(["{}-{}-{}T{}".format(*parts) for parts in times], "datetime64[s]")
+    axes = {
+        "valid_time": (dates.astype(int), "seconds since 1970-01-01"),
+        "pressure_level": (np.array(request.get("pressure_level", []), float)[::-1], "hPa"),
+        "latitude": (np.arange(60.0, 34, -5), "degrees_north"),
+        "longitude": (np.arange(-10.0, 31, 5), "degrees_east"),
+    }
     with netCDF4.Dataset("reply.nc", "w") as file:
-        for name, values, units in (
-            ("valid_time", dates.astype("datetime64[s]").astype(int), "seconds since 1970-01-01"),
-            ("latitude", np.arange(60.0, 34, -5), "degrees_north"),
-            ("longitude", np.arange(-10.0, 31, 5), "degrees_east"),
-        ):
-            file.createDimension(name, len(values))
-            file.createVariable(name, values.dtype, (name,)).units = units
-            file[name][:] = values
+        for name, (values, units) in axes.items():
+            if len(values):
+                file.createDimension(name, len(values))
+                file.createVariable(name, values.dtype, (name,)).units = units
+                file[name][:] = values
         file["valid_time"].setncatts({"standard_name": "time", "calendar": "proleptic_gregorian"})
-        file.createVariable("t2m", "f4", tuple(file.dimensions)).units = "K"
-        file["t2m"][:] = 250 + dates.astype("datetime64[Y]").astype(int)[:, None, None] + np.zeros((6, 9))
+        field = file.createVariable("t" if "pressure" in dataset else "t2m", "f4", tuple(file.dimensions))
+        field.units = "K"
+        field[:] = (250 + dates.astype("datetime64[Y]").astype(int) + np.zeros(field.shape[::-1])).T
     return Path("reply.nc").read_bytes()
 
 
@@ -123,6 +129,16 @@ def test_era5_is_fetched_after_agreement_and_read(server):
     assert {dataset for dataset, _, _ in server.jobs} == {"reanalysis-era5-single-levels-monthly-means"}
     assert sum(len(request["year"]) * len(request["month"]) for _, request, _ in server.jobs) == 28
     assert [finding["value"] for finding in run_here(bundle)] == pytest.approx([280, 281])
+
+
+def test_hourly_era5_on_levels_comes_a_month_at_a_time(server):
+    steps = "steps: {mean: [from: runs, select: {level: 850 hPa}, area_mean, time_mean]}\nfindings: [mean]\n"
+    source = "{fetch: ERA5, variable: ta, levels: [850, 500], frequency: hour, period: 1999-12/2000-02}"
+    server.make, bundle = era5, compiled(source, steps=steps)
+    costs.settle(bundle, lambda text: True)
+    fetch_all(bundle)
+    assert [len(request["day"]) for _, request, _ in server.jobs] == [31, 31, 29]
+    assert run_here(bundle)[0]["value"] == pytest.approx((31 * 279 + 60 * 280) / 91)
 
 
 def test_a_reply_that_lacks_months_is_not_taken_for_the_period(server):

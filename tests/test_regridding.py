@@ -93,6 +93,11 @@ def test_a_grid_without_corners_is_interpolated_with_a_warning_or_refused(shared
         ops.regrid(sst, to="5 deg", method="conservative")
 
 
+def test_no_column_is_lost_where_an_ocean_grid_repeats_itself(shared):
+    sst = ops.regrid(real(shared, "tos_*CNRM-CM6-1*", "tos"), to="1 deg")
+    assert sst.sel(lat=slice(-40, -30), lon=slice(60, 90)).notnull().all()
+
+
 def test_nearest_leaves_no_holes_between_triangles(shared):
     assert ops.regrid(real(shared, "tas_*ICON*", "tas"), to="2 deg", method="nearest").notnull().all()
 

@@ -237,8 +237,10 @@ def _cells(
         areas, layout.area_source = grids.areas_from_centres(lats, lons), "inferred bounds"
     else:
         areas, layout.area_source = np.ones(lats.shape), "equal weights"
-    first = np.zeros(lats.size, dtype=bool)
-    first[np.unique(lats.round(4) + 1j * (lons.round(4) % 360), return_index=True)[1]] = True
+    first, halo = np.zeros(lats.size, dtype=bool), np.zeros(lats.shape, dtype=bool)
+    halo[..., [0, -1]] = True  # of two copies of a cell, the one at the grid's side may be left empty, as in CNRM-CM6-1
+    order = np.argsort(halo.ravel(), kind="stable")
+    first[order[np.unique((lats.round(4) + 1j * (lons.round(4) % 360)).ravel()[order], return_index=True)[1]]] = True
     if (real & ~first.reshape(lats.shape)).any():
         notes.repaired("Cells that the grid repeats were counted once.")
     layout.coords["area"] = (dims, np.where(real & first.reshape(lats.shape), np.nan_to_num(areas), 0))
