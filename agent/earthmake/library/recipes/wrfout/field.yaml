@@ -1,5 +1,5 @@
 about: One field of a run, with its mean and extremes, a map and a series.
-allows: [storm, squall, map, series, highest, lowest, mean]
+allows: [storm, squall, map, series, highest, strongest, lowest, mean]
 slots: {experiments: , members: , domain: , spin_up: , boundary: , level: , time: , field: {type: field, required: true, example: mdbz}}
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}

@@ -1,6 +1,6 @@
 about: The total precipitation of a run on a map, with its maximum marked.
 needs: [[rain]]
-allows: [storm, squall, total, map, highest, mean, amount]
+allows: [storm, squall, total, map, highest, strongest, mean, amount]
 slots: {experiments: , members: , domain: , spin_up: , boundary: }
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}

@@ -1,5 +1,5 @@
 about: How a treatment such as drier soil changed the surface fluxes, and a squall line's cold pool, gust front and speed.
-needs: [[cold_pool, gust_front, line_motion, fluxes, effect, treated, summary], [squall, cold_pool, gust_front, fluxes]]
+needs: [[cold_pool, gust_front, speed, lifespan, fluxes, effect, treated, summary], [squall, cold_pool, gust_front, fluxes]]
 allows: [change, amount, rain, total, series, intensity, track]
 slots: {experiments: , members: , domain: , spin_up: , boundary: , control: , treatment: }
 sentence: >-

@@ -4,7 +4,7 @@ filler: >-
   wrf wrfout file files model field fields extract locate identify diagnose visualise visualize generate mark marked
   marking highlight highlighted label overlaid overlay overlaying line curve table high-resolution coastlines coastline
   meteorological colour color colorbar colourbar bar scale filled contour contours 2d two-dimensional red star box
-  existing case structure also then zone zones through
+  existing case structure also then zone zones through reach reaches reached become becomes ahead
 
 roles:
   reference: [relative to, compared to, compared with, against, versus, vs, than, minus]
@@ -14,10 +14,10 @@ cues:
   squall: [squall, squall line, squall lines, convective line, mcs]
   intensity: [intensity, central pressure, central sea level pressure, minimum central pressure, lowest central pressure,
     minimum pressure, lowest pressure, minimum sea level pressure, lowest sea level pressure, minimum slp, mslp minimum,
-    time pressure, how deep, how intense]
+    time pressure, how deep, how intense, how strong does, how strong did]
   peak: [peak intensity, at its peak, at its strongest, at its deepest, maximum intensity, mature stage]
   track: [track, tracks, path, trajectory, trajectories, movement path, movement, motion, move, moves, position,
-    positions, go, goes]
+    positions, go, goes, storm centre, storm center, typhoon centre, typhoon center, cyclone centre, cyclone center]
   steering: [steering flow, steering wind, steering winds, steering current]
   rain: [rain, rainfall, precipitation, precip, rained, convective non convective, convective and non convective,
     convective plus non convective, convective and grid scale, rainc rainnc, rainc and rainnc]
@@ -29,18 +29,20 @@ cues:
     azimuthally averaged temperature, azimuthal mean of temperature, temperature anomaly, radial temperature]
   section: [cross section, cross sections, vertical section, section]
   vertical: [vertical]
-  cold_pool: [cold pool, cold pools]
+  cold_pool: [cold pool, cold pools, how cold is the cold pool]
   gust_front: [gust front, gust fronts]
-  line_motion: [lifespan, life span, lifetime, propagation speed, movement speed, its speed, speed, how fast, how long,
-    last, lasts, duration, length]
+  speed: [speed, propagation speed, movement speed, translation speed, how fast]
+  lifespan: [lifespan, life span, lifetime, how long, last, lasts, duration, length]
   fluxes: [surface fluxes, heat fluxes, surface heat fluxes, fluxes, latent and sensible heat fluxes,
     sensible and latent heat fluxes, surface energy balance]
   effect: [effect, effects, affect, affects, impact, impacts, influence, compare, comparison, difference, differences,
     differ, differs, deepen, deepens, deeper, strengthen, strengthens, enhance, enhances, weaken, weakens, stronger,
-    weaker, intensify, intensifies, accelerate, accelerates, speed up, prolong, prolongs, deflect, deflects,
-    deflection, deviation, track deviation, shift, shifts, northward, southward, or move its track, or shift its track,
+    weaker, intensify, intensifies, accelerate, accelerates, speed up, speed it up, prolong, prolongs, deflect, deflects,
+    deflection, deviate, deviates, deviation,
+    track deviation, shift, shifts, northward, southward, or move its track, or shift its track,
     or change its track, or its track, treatment, treatments, between the runs, between the experiments, the two runs,
-    these two runs, the two experiments, compared with the control, compared to the control, relative to the control,
+    these two runs, the two experiments, the two cyclone runs, the two squall line runs,
+    compared with the control, compared to the control, relative to the control,
     than the control, than in the control, with the control, against the control, from the control, beyond the noise,
     stand out from the noise, significant]
   change: [change, changes, changed]
@@ -49,11 +51,12 @@ cues:
   summary: [summary, summarise, summarize, overview]
   map: [map, maps, spatial distribution, distribution, pattern, where, location, centre, center]
   series: [time series, series, over time, evolution, evolve, evolves, time, when, each time, every time step,
-    life cycle, full life cycle]
-  highest: [maximum, max, highest, largest, strongest, heaviest, peak, extreme]
+    life cycle, full life cycle, against time, versus time, vs time, as a function of time]
+  highest: [maximum, max, highest, largest, heaviest, peak]
+  strongest: [strongest, extreme]
   lowest: [minimum, min, lowest]
   mean: [mean, average, area mean, domain mean, domain average]
-  amount: [how much]
+  amount: [how much, how far]
 
 # Those in lower case that have a form near the ground take it unless a level is named.
 fields:
@@ -72,7 +75,7 @@ fields:
   theta2: [2 m potential temperature]
   vort10: [10 m vorticity]
   wspd10: [10 m wind speed, 10 m wind, 10m wind, 10 m winds, 10m wind speed, surface wind, surface wind speed,
-    u10 and v10]
+    u10 and v10, 10 m]
   wspd: [wind speed, wind, winds]
   vort: [vorticity, relative vorticity]
   avo: [absolute vorticity]
