@@ -9,6 +9,7 @@ from ..catalog.summary import summarise, summarise_wrf_output
 from ..library.search import nearest_recipes, shelf_for
 from ..plan.reference import describe_operations, fields_as_markdown
 from ..plan.sources import forms
+from ..plan.wrf.case import describe_cases
 from ..runtime import variables
 from ..runtime.errors import Declined, listing, unknown
 from .drafts import Implementation, implementations, without_code
@@ -35,6 +36,7 @@ def describe_catalog(catalog: Catalog, words: str = "") -> str:
         f"members {listing(row['members'])}"
         for row in summarise_wrf_output(catalog)
     ]
+    lines[:0] = [f"- {line}" for line in describe_cases(catalog.cases) if not words or "wrf" in words.lower()]
     cut = [f"- ... and {len(lines) - MOST_CATALOG_LINES} more lines"] if lines[MOST_CATALOG_LINES:] else []
     return "\n".join(lines[:MOST_CATALOG_LINES] + cut)
 

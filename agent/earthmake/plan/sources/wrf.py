@@ -15,7 +15,9 @@ from ...runtime.readers.wrfout import output_kind
 from ...runtime.simulation.installation import PLACES, lacks
 from ...runtime.simulation.ranks import LEAST_PATCH, decomposition, usable
 from ...site.folders import check_carriable
+from ..downloads import Download, fetching
 from ..wrf import case, checks, estimate, physics, treatments
+from ..wrf.fetched import forcing_to_fetch
 from ..wrf.forcing import Forcing, choose_forcing
 from ..wrf.importing import import_namelists
 from ..wrf.jobs import RULES, SCRIPT, Workflow
@@ -32,6 +34,7 @@ class _Resolver:
         self.case = case.case_name(given.case, request.catalog.cases)
         self.folder = request.catalog.cases.folders[self.case] if self.case else None
         self.notes: list[Note] = []
+        self.downloads: list[Download] = []
         self.experiment = self._with_case(given)
         self.own, self.beside_plan = case.own_tables(given, self.folder, request.folder)
 
@@ -71,7 +74,8 @@ class _Resolver:
             return None
         with self.at("restart_every"):
             breaks = estimate.breaks(base, whole_seconds(every) if (every := experiment.restart_every) else None)
-            return self._source(base, runs, forcing, Workflow(base, forcing, self.own, breaks, experiment.ranks))
+            workflow = Workflow(base, forcing, self.own, breaks, experiment.ranks)
+            return fetching(self._source(base, runs, forcing, workflow), self.downloads)
         return None
 
     def _forcing(self) -> Forcing:
@@ -79,15 +83,18 @@ class _Resolver:
         period = period_of(experiment)
         interval = whole_seconds(experiment.interval) if experiment.interval else None
         vtables = case.vtables(experiment.vtable, self.own, self.installation)
-        if not paths:
-            raise Declined("The data hold no GRIB files. Give their folder with --data.")
+        if not paths and not experiment.forcing:
+            raise Declined("The data hold no GRIB files. Give their folder with --data, or name a `forcing` to fetch.")
         lowest = experiment.namelist.get("ungrib", {}).get("pmin")
-        forcing = choose_forcing(
-            paths, period, interval, experiment.forcing, vtables, lowest if isinstance(lowest, int | float) else 100
-        )
-        if experiment.vtable and not vtables:
+        if paths:
+            lowest = lowest if isinstance(lowest, int | float) else 100
+            forcing = choose_forcing(paths, period, interval, experiment.forcing, vtables, lowest)
+        else:
+            layout = derive(experiment, 3600).layout
+            forcing, self.downloads = forcing_to_fetch(experiment.forcing or "", period, interval, layout)
+        if experiment.vtable and "Vtable" not in self.own:
             forcing.vtable = "Vtable." + experiment.vtable.removeprefix("Vtable.")
-        for file in forcing.files:
+        for file in forcing.files.keys() & paths.keys():
             check_carriable(paths[file], "an input file", "{}")
         return forcing
 
@@ -147,6 +154,7 @@ class _Resolver:
                 size = 8 * cells * (base.seconds // every + 1)
                 items.append(SourceItem(keys, kind, "wrfrun", files, options, size, shown))
         setups = [setup for setup, _ in runs.values()]
+        step = None if base.groups["domains"].get("use_adaptive_time_step") else float(base.step)
         jobs, site = workflow.jobs, self.installation
         config: dict[str, Any] = {name: str(getattr(site, name)) for name in PLACES} if site else {}
         return Source(
@@ -157,7 +165,7 @@ class _Resolver:
             emitted=self.beside_plan
             | jobs.emitted
             | {f"scripts/{rule}.py": f"{SCRIPT}stages.{rule}(snakemake)\n" for rule in RULES},
-            details={"wrf_jobs": jobs.details, "wrf_needs": self._needs(setups, forcing)},
+            details={"wrf_jobs": jobs.details, "wrf_needs": self._needs(setups, forcing), "wrf_step": step},
             config=case.site_settings(self.request.folder) | config,
         )
 
@@ -174,8 +182,7 @@ class _Resolver:
             warnings.append("With one member each, a difference between experiments cannot be told from noise.")
         notes = [Note("warning", text) for text in warnings]
         stated = base.groups["domains"]
-        facts = {"num_metgrid_levels": forcing.pressures and len(forcing.pressures) + 1}
-        for name, count in (facts | {"num_metgrid_soil_levels": forcing.soil_levels}).items():
+        for name, count in (("num_metgrid_levels", forcing.levels), ("num_metgrid_soil_levels", forcing.soil_levels)):
             if count and stated.get(name, count) != count:
                 notes.append(Note("repair", f"{name} is {stated[name]}, but the forcing has {count}, which is used."))
         prefix, names = (

@@ -1,15 +1,18 @@
 """What an experiment takes from outside its plan: a case's namelists, own tables, and the installation of WRF."""
 
+import json
 import re
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ...catalog.cases import Cases
+from ...catalog.grib import read_grib
 from ...runtime.errors import Declined, listing, unknown
 from ...runtime.simulation.installation import Installation
 from ...site import yamlfile
 from ...site.settings import load_settings
+from .importing import import_namelists
 from .schema import Experiment
 
 MOST_TABLE_BYTES = 5_000_000
@@ -105,3 +108,22 @@ def site_settings(folder: Path | None) -> dict[str, Any]:
     if folder and (folder / "manifest.json").is_file() and (folder / "config.yaml").is_file():
         config |= yamlfile.load(folder / "config.yaml")
     return {name: value for name, value in config.items() if name.lower().startswith(("wrf_", "wps_"))}
+
+
+def describe_cases(cases: Cases) -> list[str]:
+    """A line for each case with what its namelists say, or else one for the GRIB files, for whoever writes a plan."""
+    lines = []
+    for name, folder in cases.folders.items():
+        with suppress(Declined):
+            entries = import_namelists(folder).entries
+            shown = {key: entries[key] for key in ("period", "domains", "output_every", "physics")}
+            lines.append(f"WRF case, to run with `wrf: {{case: {json.dumps(name)}}}`: {json.dumps(shown)}")
+    if not lines and (paths := list(cases.grib.values())):
+        with suppress(Declined):
+            ends = [read_grib(path) for path in (paths[0], paths[-1])]  # reading all could take minutes
+            times, (south, north, west, width) = [time for grib in ends for time in grib.times], ends[0].boxes[0]
+            lines.append(
+                f"{len(paths)} GRIB files that may force a `wrf` source. The first and the last cover {min(times)} to "
+                f"{max(times)} UTC, {south:g} to {north:g} N and {west:g} to {west + width:g} E."
+            )
+    return lines

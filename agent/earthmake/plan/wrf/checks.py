@@ -40,6 +40,11 @@ def faults(setup: Setup, forcing: Forcing | None, installation: Installation | N
     yield from ((("domains",), text) for text in setup.layout.faults())
     if forcing:
         yield from ((("domains",), text) for text in uncovered(forcing, setup.layout))
+        if forcing.unread and len(listed(setup.groups.get("metgrid", {}).get("fg_name"))) > 1:
+            text = (
+                f"fg_name joins several sources, but all go through one Vtable, which cannot read {forcing.unread[0]}."
+            )
+            yield ("vtable",), text
     if entries:  # the checks below compute with those entries
         return
     try:
@@ -133,6 +138,9 @@ def _time_faults(setup: Setup) -> Iterator[Fault]:
                 f"The time step of {float(step):g} s is too long for the {km:g} km of d{number:02}. "
                 f"The limit is {most:g} s a kilometre, which is {most * km:g} s.",
             )
+    if 0 in setup.output:
+        text = f"d{setup.output.index(0) + 1:02} writes no output, by which each run is verified. Set `output_every`."
+        yield ("output_every",), text
     if max(setup.output) > setup.seconds:
         yield ("output_every",), "The run ends before its first output after the start."
 
@@ -141,10 +149,10 @@ def _level_faults(group: Mapping[str, Any], forcing: Forcing | None) -> Iterator
     top, count = group["p_top_requested"], group["e_vert"][0]
     if not 0 < top < 80_000:
         yield ("top",), f"A model top of {top / 100:g} hPa cannot be run."
-    elif forcing and forcing.pressures and top < forcing.pressures[0]:
+    elif forcing and top < forcing.top:
         yield (
             ("top",),
-            f"The model top of {top / 100:g} hPa is above the forcing's, {forcing.pressures[0] / 100:g} hPa.",
+            f"The model top of {top / 100:g} hPa is above the forcing's, {forcing.top / 100:g} hPa.",
         )
     elif (eta := listed(group.get("eta_levels", -1))) != [-1]:
         if len(eta) != count or (eta[0], eta[-1]) != (1, 0) or sorted(set(eta), reverse=True) != eta:

@@ -39,8 +39,10 @@ class Forcing:
     files: dict[File, dict[str, Any]]  # each with what identifies it: its checksum, or where it is fetched from
     vtable: str
     boxes: list[list[float]] = field(default_factory=list)
-    pressures: list[float] = field(default_factory=list)  # Pa; none where they are not known before the run
+    top: float = 0  # Pa. This and the counts are 0 where they are not known before the run.
+    levels: int = 0  # as metgrid counts them, with the surface
     soil_levels: int = 0
+    unread: list[str] = field(default_factory=list)  # files of these times that the Vtable takes nothing from
     warnings: list[str] = field(default_factory=list)
 
 
@@ -119,12 +121,14 @@ def choose_forcing(
             counts = f"{len(fields['TT', True])} levels at {_text(times[0])} and {len(levels)} at {_text(time)}"
             raise Declined(f"The forcing has {counts}. They must be the same at all times.")
     if any(message.level_type == PRESSURE and table.field(message) == "TT" for message in first):
-        forcing.pressures = sorted(level for level in fields["TT", True] if level >= lowest_pressure)
+        pressures = [level for level in fields["TT", True] if level >= lowest_pressure]
+        forcing.top, forcing.levels = min(pressures, default=0), len(pressures) + 1
     forcing.soil_levels = sum(
         len(levels) for (name, _), levels in fields.items() if re.fullmatch(r"SM\d+|SOILM\d*", name)
     )
-    if unread := [paths[file].name for file in gribs if file not in used]:
-        forcing.warnings.append(f"{table.name} reads nothing from {listing(unread, 3)}, which is left out.")
+    forcing.unread = [paths[file].name for file in gribs if file not in used]
+    if forcing.unread:
+        forcing.warnings.append(f"{table.name} reads nothing from {listing(forcing.unread, 3)}, which is left out.")
     if not {"LANDSEA", "LANDN"} & {name for name, _ in fields}:
         forcing.warnings.append("The forcing has no land mask, so values of land and sea mix along the coasts.")
     return forcing

@@ -39,7 +39,7 @@ def read_namelist(path: Path) -> Groups:
     names = [name for name, _ in namelist.items()]
     if twice := sorted({name for name in names if names.count(name) > 1}):
         raise Declined(f"{path} has the group &{listing(twice)} twice, and WRF would read only the first.")
-    return {str(group): dict(entries) for group, entries in namelist.items()}
+    return {f"{group}": {f"{name}": value for name, value in entries.items()} for group, entries in namelist.items()}
 
 
 def import_namelists(folder: Path) -> Imported:
@@ -71,7 +71,7 @@ class _Importer:
             "levels": levels[0],
             "top": f"{top / 100:.10g} hPa",
             "time_step": f"{float(step):.10g} s",
-            "output_every": _one_or_each([_duration(seconds) for seconds in self.output()]),
+            "output_every": _one_or_each([_duration(seconds) if seconds else "never" for seconds in self.output()]),
             "physics": self.physics(),
             "namelist": self.rest(),
         }

@@ -68,6 +68,8 @@ class Setup:
 
     def changed(self, chosen: Physics | None = None, overrides: Overrides | None = None) -> "Setup":
         groups = deepcopy(self.groups)
+        if chosen and chosen.suite:  # schemes that are named would else keep it from acting
+            groups["physics"] |= dict.fromkeys(physics.ENTRIES.values())
         groups["physics"] |= _physics_group(chosen or Physics(), len(self.output))
         for group, entries in (overrides or {}).items():
             for name, value in entries.items():
@@ -101,7 +103,7 @@ def derive(experiment: Experiment, interval: int) -> Setup:
     geogrid = geogrid_group(experiment.domains or [], experiment.projection)
     frames = Layout(geogrid).frames
     count, every = len(frames), experiment.output_every or "1 h"
-    output = [whole_seconds(text) for text in _for_each(every, count, "output_every")]
+    output = [0 if text == "never" else whole_seconds(text) for text in _for_each(every, count, "output_every")]
     step = _time_step(experiment.time_step, min(frames[0].dx, frames[0].dy), output[0])
     ends = {"start": start, "end": end}
     groups = usual_entries(geogrid["parent_grid_ratio"], frames[0].dx)

@@ -81,7 +81,8 @@ class Installation:
 
 def _site_variables() -> dict[str, str]:
     """The environment without the job's conda environment, whose MPI and NetCDF are not those WRF was built with."""
-    variables = {}
+    # With no scheduler to keep runs apart, Open MPI would bind them all to the same cores.
+    variables = {} if "SLURM_JOB_ID" in os.environ else {"OMPI_MCA_hwloc_base_binding_policy": "none"}
     for name, value in (os.environ | {"PATH": os.environ.get("SITE_PATH", os.environ.get("PATH", ""))}).items():
         if kept := [part for part in value.split(os.pathsep) if not Path(part).is_relative_to(sys.prefix)]:
             variables[name] = os.pathsep.join(kept)

@@ -41,6 +41,7 @@ class Task:
         self.folder = Path(snakemake.output.done).parent
         self.setup = self.folder.parent  # holds what the compiler wrote: job.json, a namelist and any own tables
         self.job = read_json(self.setup / "job.json")
+        self.kept_logs = Path(snakemake.log[0]).with_suffix("")
         self.earlier = [Path(path).parent for path in snakemake.input.get("earlier", ())]
 
     @cached_property
@@ -90,8 +91,7 @@ class Task:
 
     def _failure(self, program: str, status: int, logs: list[Path]) -> str:
         """Keep the logs, which the next attempt would remove, and quote what they complain of."""
-        kept = Path(self.snakemake.log[0]).with_suffix("")
-        shutil.rmtree(kept, ignore_errors=True)
+        kept = self.kept_logs
         kept.mkdir(parents=True)
         for path in (*logs, *self.folder.glob("namelist.[iw]*")):
             shutil.copyfile(path, kept / path.name)
@@ -115,7 +115,8 @@ def stage(work: Callable[[Task], Record]) -> Callable[[Any], None]:
         task = Task(snakemake)
         made_from, kept = task.made_from(), task.folder / RECORD
         if not kept.exists():
-            shutil.rmtree(task.folder, ignore_errors=True)
+            for folder in (task.folder, task.kept_logs):  # an earlier attempt's logs would give this one their cause
+                shutil.rmtree(folder, ignore_errors=True)
             task.folder.mkdir(parents=True)
             write_text(kept, json.dumps({"made_from": made_from, **work(task)}, indent=1))
         elif read_json(kept)["made_from"] == made_from:
