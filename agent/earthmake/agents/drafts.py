@@ -54,8 +54,9 @@ def with_changes(text: str, changes: dict[Location, Implementation]) -> str:
     try:
         plan = yaml.load(text)
         for (section, step, place), change in changes.items():
-            script = plan[section][step][place]["script"]
-            for part in (plan, plan[section], plan[section][step], plan[section][step][place], script):
+            pipeline = plan[section][step]
+            script = pipeline[place]["script"]
+            for part in (plan, plan[section], pipeline, *(e for e in pipeline if isinstance(e, dict)), script):
                 part.fa.set_block_style()
             for key, value in change.items():
                 if value in (None, []):
