@@ -128,8 +128,9 @@ def test_with_no_sandbox_code_runs_only_after_agreement(monkeypatch, tmp_path):
     write_run("data", lambda year, month, lat, lon: 280 + (month == 7) * (1 + 0.03 * (year - 2000)))
     with pytest.raises(Declined, match="allows no sandbox"):
         findings_of(PLAN, "data", out=tmp_path / "out")
-    with pytest.raises(Declined, match="access to your files"):
-        costs.settle(tmp_path / "out", lambda text: False)
+    for approve in (lambda text: False, costs.agree_to_all):
+        with pytest.raises(Declined, match="access to your files"):
+            costs.settle(tmp_path / "out", approve)
     costs.settle(tmp_path / "out", lambda text: True)
     assert pick(findings_of(PLAN, "data", out=tmp_path / "out"), "spread")["value"] == pytest.approx(0.3)
     with pytest.raises(Declined, match="allows no sandbox"):  # the agreement is for that code alone

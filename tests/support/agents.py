@@ -51,6 +51,7 @@ def in_process(monkeypatch):
     monkeypatch.setattr(revise, "run", run)
     monkeypatch.setattr(trial, "write", write)
     monkeypatch.setattr(trial, "run_bundle", run_trial)
+    monkeypatch.setattr(trial, "prepare_scripts", costs.settle)
     monkeypatch.setattr(trial.conda, "built", lambda definition: None)
 
 

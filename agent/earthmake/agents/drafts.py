@@ -56,7 +56,7 @@ def with_changes(text: str, changes: dict[Location, Implementation]) -> str:
         for (section, step, place), change in changes.items():
             pipeline = plan[section][step]
             script = pipeline[place]["script"]
-            for part in (plan, plan[section], pipeline, *(e for e in pipeline if isinstance(e, dict)), script):
+            for part in (plan, plan[section], pipeline, *(e for e in pipeline if hasattr(e, "fa")), script):
                 part.fa.set_block_style()
             for key, value in change.items():
                 if value in (None, []):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from ..agents.brief import Brief, Objection
 from ..agents.checks import BY as PLAIN_CHECK
@@ -129,14 +130,20 @@ class Research:
         finally:
             record_transcript(self.out, self.model)
 
-    def explain(self, checked: CheckedPlan, objections: list[Objection]) -> None:
+    def explain(self, checked: CheckedPlan, objections: list[Objection], earlier: dict[str, Any] | None = None) -> None:
+        """Add the text to the report. What is not written anew stays from an `earlier` commentary on these findings."""
         results = self._results(checked)
-        written = write_all(results, [*self.misread, *objections], self.wanted)
+        kept = (
+            {key: earlier[key] for key in ("prose", "impacts")}
+            if earlier and earlier["findings"] == results.findings
+            else {}
+        )
+        written = kept | write_all(results, [*self.misread, *objections], self.wanted)
         record_commentary(self.out, self.planner.sources, self.misread, objections, results, written)
         run(self.out, self.profile, approve=self.approve)  # only the report is made again
 
     def _run(self, checked: CheckedPlan) -> CheckedPlan:
-        """A model-written step that fails on the full data goes back to its coder once."""
+        """A step that fails goes back once: to its coder if a model wrote it, and else to the planner."""
         started = time.time()
         try:
             run(self.out, self.profile, approve=self.approve)
@@ -148,10 +155,16 @@ class Research:
                 for step in rules.get(job["rule"], {}).get("steps", ())
             }
             coded = failed & {node.step for node in script_nodes(checked) if node.script and node.script.written_by}
-            if not coded:
+            said, mended, accepted = str(cause), checked, False
+            if failed - coded:
+                with self.model.optional("The mending of a failed step"):
+                    mended = self.planner.mend(self.brief, checked, [Objection("run", said)])
+                    if mended.text != checked.text:
+                        mended, accepted = self.agreed(self.faithful(mended), checked.text)
+            if not (accepted or (coded and coded == failed)):
                 raise
-            log.info("%s", cause)
-            checked = self.compile(checked, [Objection("run", str(cause), step) for step in sorted(coded)])
+            log.info("The run failed, and is mended:\n%s", said)
+            checked = self.compile(mended, [Objection("run", said, step) for step in sorted(coded)])
             run(self.out, self.profile, approve=self.approve)
         return checked
 

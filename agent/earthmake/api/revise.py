@@ -80,7 +80,7 @@ def explain(
         planner = Planner(catalog, sources, bundle)
         research = Research(Brief(checked.plan.question), planner, bundle, profile, None, approve, wanted)
         research.misread = [objection for objection in raised if objection.by == READ_BACK]
-        research.explain(checked, [objection for objection in raised if objection.by != READ_BACK])
+        research.explain(checked, [objection for objection in raised if objection.by != READ_BACK], stored)
         record_transcript(bundle, sources.model)
     return bundle
 

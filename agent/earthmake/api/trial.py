@@ -16,6 +16,7 @@ from ..plan import CheckedPlan
 from ..plan.schema import listed
 from ..plan.scripts import script_file, test_file
 from ..runner import conda, costs, run_bundle
+from ..runner.run import prepare_scripts
 from ..runner.sandbox import pinned
 from ..runtime.errors import Declined, Failed
 from ..runtime.sandbox import Sandbox
@@ -87,21 +88,14 @@ class Trial:
             part.graph.nodes[step]["node"] = node = replace(node, env="script", script=bare)
         write(part, self.folder, force=True)
         definition = self.folder / "envs" / f"{node.env}.yaml"
-        refused: list[str] = []
-
-        def approve(text: str) -> bool:
-            refused.extend([] if self.approve and self.approve(text) else [text])
-            return not refused
-
         try:
-            costs.settle(self.folder, approve)
-        except Declined:
-            if not refused:
-                raise
-            raise Declined(f"{refused[0]}\nThe work so far is kept. To agree, repeat the command with --yes.") from None
-        if wanted or not conda.built(definition):
-            targets = [path for name in wanted for path in work_files(self.folder, part, name)]
-            run_bundle(self.folder, self.profile, targets or ["--conda-create-envs-only"], lambda _: True)
+            if wanted:
+                targets = [path for name in wanted for path in work_files(self.folder, part, name)]
+                run_bundle(self.folder, self.profile, targets, self.approve)
+            else:
+                prepare_scripts(self.folder, self.approve)
+        except costs.NotAgreed as refusal:
+            raise costs.NotAgreed(refusal.costs, "repeat the command with --yes. The work so far is kept.") from None
         self.prefix = conda.built(definition)
 
 

@@ -24,12 +24,9 @@ def add_yes(parser: argparse.ArgumentParser, what: str) -> None:
 
 def approver(yes: bool) -> Callable[[str], bool] | None:
     """Who agrees to a cost: the flag, the user at the terminal, or no one."""
+    from ..runner.costs import agree_to_all
 
-    def show(text: str) -> bool:
-        print(text, file=sys.stderr)
-        return True
-
-    return show if yes else partial(confirm, question="Go ahead?") if interactive() else None
+    return agree_to_all if yes else partial(confirm, question="Go ahead?") if interactive() else None
 
 
 def interactive() -> bool:

@@ -46,6 +46,12 @@ def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
     _must_finish(bundle, "--cores", "all", "--until", "write_findings", *limited)
 
 
+def prepare_scripts(bundle: Path, approve: costs.Approve | None) -> None:
+    """Get the agreement and the environments that the script steps need, and run nothing."""
+    costs.settle(bundle, approve, only="scripts")
+    _build_environments(bundle.resolve())
+
+
 def prepare_bundle(bundle: Path, approve: costs.Approve | None = None) -> None:
     """Do all that needs a network: conda, the environments, and the rules named fetch_*."""
     with _ready(bundle, approve) as bundle:

@@ -1,6 +1,7 @@
 """What a run would spend or risk that the user must agree to first. Each module here has `pending(bundle)`."""
 
 import importlib
+import logging
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from ...runtime.errors import Declined
 
+log = logging.getLogger(__name__)
 Approve = Callable[[str], bool]
 
 
@@ -15,6 +17,22 @@ Approve = Callable[[str], bool]
 class Cost:
     text: str
     on_agreement: Callable[[], None] = lambda: None
+    own_way: str = ""  # how to agree to a risk that --yes does not cover
+
+
+class NotAgreed(Declined):
+    def __init__(self, costs: list[Cost], with_yes: str) -> None:
+        self.costs = costs
+        ways = dict.fromkeys(cost.own_way or with_yes for cost in costs)
+        super().__init__(
+            "\n".join([*(cost.text for cost in costs), f"Nothing was run. To agree: {'; and '.join(ways)}"])
+        )
+
+
+def agree_to_all(text: str) -> bool:
+    """The agreement that --yes gives in advance."""
+    log.warning("%s", text)
+    return True
 
 
 def settle(bundle: Path, approve: Approve | None, only: str | None = None) -> None:
@@ -23,7 +41,8 @@ def settle(bundle: Path, approve: Approve | None, only: str | None = None) -> No
     modules = (importlib.import_module(f"{__name__}.{name}") for name in names)
     costs: list[Cost] = [cost for module in modules for cost in module.pending(bundle)]
     text = "\n".join(cost.text for cost in costs)
-    if costs and not (approve and approve(text)):
-        raise Declined(f"{text}\nNothing was run. To agree: earthmake run {bundle} --yes")
+    unseen = approve is agree_to_all and any(cost.own_way for cost in costs)
+    if costs and (unseen or not (approve and approve(text))):
+        raise NotAgreed(costs, f"earthmake run {bundle} --yes")
     for cost in costs:
         cost.on_agreement()

@@ -32,7 +32,8 @@ def pending(bundle: Path) -> list[Cost]:
                     f"This system allows no sandbox ({cause}). The code in {listing(files)}, written by "
                     f"{step['written_by'] or 'a person'}, would run with access to your files and the network."
                 )
-                costs.append(Cost(text, partial(_agree, pieces)))
+                way = f"repeat the command on a terminal without --yes, or set {sandbox.AGREED}=all"
+                costs.append(Cost(text, partial(_agree, pieces), way))
     return costs
 
 

@@ -22,7 +22,7 @@ from ..errors import Declined
 from . import wire
 
 SECONDS, MEMORY_MB = 600, 4000
-AGREED = "EARTHMAKE_UNSANDBOXED"  # holds the fingerprints of the code that the user lets run where there is no sandbox
+AGREED = "EARTHMAKE_UNSANDBOXED"  # the code that may run where there is no sandbox: fingerprints, or "all"
 RUNTIME = Path(__file__).parents[1]
 _START = "import sys; sys.path.append(sys.argv[1]); from runtime.sandbox.worker import serve; serve(int(sys.argv[2]))"
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache")
@@ -35,7 +35,7 @@ def fingerprint(code: str) -> str:
 
 
 def is_agreed(code: str) -> bool:
-    return fingerprint(code) in os.environ.get(AGREED, "").split(",")
+    return bool({"all", fingerprint(code)} & set(os.environ.get(AGREED, "").split(",")))
 
 
 def find_bubblewrap(prefix: Path) -> str | None:
@@ -67,7 +67,7 @@ class Sandbox:
         else:
             raise Declined(
                 f"Model-written code was not run, as this system allows no sandbox ({cause}). "
-                f"To run it without one, read it, then set {AGREED}={fingerprint(code)}."
+                f"To run it without one, read it, then set {AGREED}=all."
             )
         self.log = tempfile.TemporaryFile()  # noqa: SIM115  (it is closed with the process)
         scratch = tempfile.mkdtemp()
