@@ -28,8 +28,8 @@ rule fix_run:
         facets=lambda wildcards: FIXES[wildcards.run]["facets"],
         stamp=fix_stamp,
     resources:
-        mem_mb=growing(4000),
-        runtime=growing(60),
+        mem_mb=doubling(4000),
+        runtime=doubling(60),
     conda:
         "../envs/esmvalcore.yaml"
     script:
