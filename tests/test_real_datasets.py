@@ -60,6 +60,10 @@ def plain_weights(file, variable, areas):
         bounds = file[lat.bounds][:] if getattr(lat, "bounds", "") in file.variables else np.c_[edges[:-1], edges[1:]]
         band = np.abs(np.diff(np.sin(np.radians(np.clip(bounds.astype(float), -90, 90)))))
         return band[:, 0] if lat is lon else band
+    if lat.ndim == 2 and getattr(lat, "bounds", "") not in file.variables:  # the Jacobian of the coordinates
+        (lat_j, lat_i), lons = np.gradient(lat[:]), np.asarray(lon[:])
+        lon_j, lon_i = (np.gradient(np.unwrap(lons, period=360, axis=axis), axis=axis) for axis in (0, 1))
+        return np.abs(lat_j * lon_i - lat_i * lon_j) * np.cos(np.radians(lat[:]))
     return None
 
 
@@ -72,14 +76,16 @@ def plain_mean(path, name, areas):
             values = values[np.flatnonzero(values.reshape(len(values), -1).count(axis=1))[-1]]
         weights = plain_weights(file, variable, areas)
         if weights is None:
-            return None, ""
+            return None, variable.units
         return np.ma.average(values, weights=np.broadcast_to(weights, np.shape(values))), getattr(
             variable, "units", "K"
         )
 
 
 # `cdo fldmean` of the last step (CDO 2.5), for the grids whose areas need their corners.
-BY_CDO = {}
+BY_CDO = {"ACCESS-ESM1-5": 19.65503, "CESM2-FV2": 19.04509, "CNRM-CM6-1": 18.54301, "ICON-ESM-LR": 284.37490}
+# CDO counts CNRM's repeated columns twice, and areas with no corners are an estimate on both sides.
+ROUGH = {"CNRM-CM6-1": 1e-3, "FGOALS-f3-L": 2e-3, "IITM-ESM": 2e-3}
 
 
 @pytest.mark.parametrize("folder", FOLDERS.split())
@@ -100,14 +106,12 @@ def test_a_mean_of_each_gridded_dataset(shared, folder):
         if along := next((dim for dim in ("time", "month") if dim in data.dims), None):
             data = data.dropna(along, how="all").isel({along: [-1]})
         expected, units = plain_mean(files["paths"][-1], first.stored_as or variable, files.get("areas"))
-        if expected is None:
-            expected, units = BY_CDO.get(dataset, 0), data.attrs["units"]
+        expected = BY_CDO[dataset] if expected is None else expected
         if variable == "msftmz":  # over basins and depths too
             found = data.weighted(data["area"]).mean()
         else:
             found = ops.convert(ops.area_mean(data), to=units)
-        if found.item() != pytest.approx(expected, rel=1e-4):
-            print("DIFF", dataset, variable, found.item(), expected, files["paths"][-1])
+        assert found.item() == pytest.approx(expected, rel=ROUGH.get(dataset, 1e-4)), (dataset, variable)
 
 
 def test_published_means(shared):

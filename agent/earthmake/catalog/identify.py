@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.grids import Box, eastward, inferred_edges
-from ..runtime.readers.cf_space import coordinate, is_coordinate, numbers, projection
+from ..runtime.readers.cf_space import MERGED, coordinate, is_coordinate, numbers, projection
 from ..runtime.readers.cf_time import read_time
 from ..runtime.readers.opening import opened
 from ..runtime.readers.quantities import form_of_units
@@ -47,7 +47,7 @@ def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> 
         if time and time.form == "climatology" and not period:  # CMOR puts a climatology's years in its name
             period = period_in_name("".join(re.findall(r"_(\d+-\d+)-clim\.", file_name)))
         dataset = attrs.get("source_id") or product.get("dataset") or dataset_from_name(file_name, period)
-        grid, share = _grid(file, variable)
+        grid, share = _grid(file, variable, time.dim if time else None)
         yield Record(
             "",
             dataset="-".join(filter(None, (dataset, named.variant, "" if simulation else _part(file, variable)))),
@@ -108,11 +108,10 @@ def _data_variables(file: Any, main: str | None) -> list[str]:
     ]
 
 
-def _grid(file: Any, variable: Any) -> tuple[str, float]:
+def _grid(file: Any, variable: Any, time_dim: str | None) -> tuple[str, float]:
     """A label that differs between the grids, regions and levels of one product, and the share of the globe."""
     lat, lon = (coordinate(file, variable, axis) for axis in ("lat", "lon"))
-    time = read_time(file, variable)
-    skipped = (time.dim if time else None, "expver")
+    skipped = (time_dim, MERGED)
     label = "x".join(str(n) for dim, n in zip(variable.dimensions, variable.shape, strict=True) if dim not in skipped)
     if lat is None or lon is None or not np.isfinite(lats := numbers(lat)).any():
         return label, 0.0

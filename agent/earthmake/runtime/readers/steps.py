@@ -53,8 +53,8 @@ class TimeAxis:
         return tuple(gap for gap in gaps if gap.start < gap.stop)
 
     def _covered(self, first: Any, last: Any) -> Period:
-        coords = {"time": self.stamps[[first, last]], "days": ("time", self.days[[first, last]])}
-        return timeaxis.covered(xr.DataArray(np.zeros(2), coords, "time", attrs={"frequency": self.frequency}))
+        coords = {"time": ("end", self.stamps[[first, last]]), "days": ("end", self.days[[first, last]])}
+        return timeaxis.covered(xr.DataArray(np.zeros(2), coords, "end", attrs={"frequency": self.frequency}))
 
 
 def days_between(start: Any, end: Any) -> float:

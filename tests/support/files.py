@@ -1,0 +1,67 @@
+"""NetCDF files in any layout, and a plan's numbers and notes, for tests of reading."""
+
+import json
+from pathlib import Path
+
+import cftime
+import netCDF4
+import numpy as np
+
+from earthmake.catalog import Catalog
+from earthmake.plan import check_plan
+from earthmake.runtime import notes
+from earthmake.runtime.readers import netcdf, table
+
+LAT = ("lat", np.arange(-75.0, 90, 30), {"units": "degrees_north"})
+LON = ("lon", np.arange(30.0, 360, 60), {"units": "degrees_east"})
+
+
+def write(path, variables, attrs=None, format="NETCDF4"):
+    """`variables` maps a name to its dimensions, its values and its attributes. Values are stored as they are."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    with netCDF4.Dataset(path, "w", format=format) as file:
+        file.setncatts(attrs or {})
+        for name, (dims, values, described) in variables.items():
+            values, dims, described = np.asarray(values), dims.split(), dict(described)
+            for dim, size in zip(dims, values.shape, strict=True):
+                if dim not in file.dimensions:
+                    file.createDimension(dim, size)
+            text = values.dtype.kind == "U"
+            stored = file.createVariable(
+                name, str if text else values.dtype, dims, fill_value=described.pop("_FillValue", None)
+            )
+            stored.set_auto_maskandscale(False)
+            stored.setncatts(described)
+            stored[...] = values.astype(object) if text else values
+    return Path(path)
+
+
+def months(first=2000, last=2000, calendar="noleap"):
+    """A time axis that is stamped in the middle of each month."""
+    dates = [cftime.datetime(y, m, 15, calendar=calendar) for y in range(first, last + 1) for m in range(1, 13)]
+    return (
+        "time",
+        cftime.date2num(dates, "days since 1850-01-01").astype(float),
+        {"units": "days since 1850-01-01", "calendar": calendar},
+    )
+
+
+def field(path, name, values, described, time=None, attrs=None, **options):
+    """Values that broadcast to months by the global grid."""
+    time = time or months()
+    full = np.broadcast_to(values, (len(time[1]), 6, 6))
+    return write(
+        path, {"time": time, "lat": LAT, "lon": LON, name: ("time lat lon", full, described)}, attrs, **options
+    )
+
+
+def read(*data, lazy=False, **query):
+    """The one item that a plan's entry gives, read as its job would, and the texts of the notes made on the way."""
+    catalog = Catalog.scan([Path(path) for path in data])
+    steps = {"x": [{"from": "source"}, "area_mean"]}
+    plan = {"format": 1, "question": "A test", "data": {"source": query}, "steps": steps, "findings": ["x"]}
+    (item,) = check_plan(json.dumps(plan), catalog).sources["source"].items
+    files = {role: [str(catalog.roots[root] / path) for root, path in paths] for role, paths in item.files.items()}
+    made = notes.start()
+    found = {"netcdf": netcdf, "table": table}[item.reader].load(lazy=lazy, **files, **item.options).compute()
+    return found, " ".join(f"{note.level}: {note.text}" for note in made)
