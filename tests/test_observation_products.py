@@ -5,11 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from earthmake.api.compile import compile_plan
+from earthmake.bundle import read_manifest
 from earthmake.catalog import Catalog
 from earthmake.runtime import ops
 from earthmake.runtime.errors import Declined
 from earthmake.runtime.kinds import kind_of
-from support.files import LAT, LON, field, months, read, write
+from earthmake.runtime.readers import netcdf
+from support.files import GRIB_PLAN, LAT, LON, field, months, read, write, write_grib
 from support.quick import findings_of, pick
 
 OLD_CDS = {"history": "2023-01-05 10:00:00 GMT by grib_to_netcdf-2.25.1: /opt/ecmwf/mars-client/bin/grib_to_netcdf"}
@@ -87,34 +90,6 @@ def test_daily_amounts_of_era5_are_ambiguous_until_the_plan_says():
     with pytest.raises(Declined, match="`accumulated`"):
         read(".", variable="pr", dataset="ERA5")
     assert read(".", variable="pr", dataset="ERA5", accumulated="hour")[0].values * 86400 == pytest.approx(24)
-
-
-def write_grib(path):
-    """Monthly ERA5 in which t is 200 + level / 10 + month, and 2t is 250 + latitude with one cell missing."""
-    import eccodes
-
-    with Path(path).open("wb") as file:
-        for month, (name, level) in ((m, f) for m in range(1, 13) for f in (("2t", 0), ("t", 500), ("t", 850))):
-            message = eccodes.codes_grib_new_from_samples(f"regular_ll_{'pl' if level else 'sfc'}_grib1")
-            keys = {"class": "ea", "shortName": name, "level": level, "dataDate": 20000001 + 100 * month, "dataTime": 0}
-            keys |= {"Ni": 2, "Nj": 3, "iDirectionIncrementInDegrees": 10, "jDirectionIncrementInDegrees": 10}
-            for end, lat, lon in (("First", 50, -5), ("Last", 30, 5)):
-                keys |= {f"latitudeOf{end}GridPointInDegrees": lat, f"longitudeOf{end}GridPointInDegrees": lon}
-            for key, value in (keys | {"bitmapPresent": 1, "bitsPerValue": 16}).items():
-                eccodes.codes_set(message, key, value)
-            values = [200 + level / 10 + month] * 6 if level else [300, 9999, 290, 290, 280, 280]
-            eccodes.codes_set_values(message, np.array(values, float))
-            eccodes.codes_write(message, file)
-            eccodes.codes_release(message)
-
-
-GRIB_PLAN = """
-data:
-  air: {variable: ta, dataset: ERA5}
-steps:
-  july: [from: air, select: {level: 850 hPa, period: 2000-07}, area_mean, time_mean]
-findings: [july]
-"""
 
 
 def test_era5_as_grib():
@@ -224,10 +199,6 @@ def test_a_users_entry_in_the_table_reaches_the_bundle():
     field("in/tower.nc", "LE", -0.08, {"units": "kW m-2"})
     Path("config.yaml").write_text("variables:\n  latent: {name: latent heat, units: W m-2, aliases: [-LE]}\n")
     plan = "data: {x: {variable: latent}}\nsteps: {mean: [from: x, area_mean, time_mean]}\nfindings: [mean]"
-    from earthmake.api.compile import compile_plan
-    from earthmake.bundle import read_manifest
-    from earthmake.runtime.readers import netcdf
-
     Path("plan.yaml").write_text(f"format: 1\nquestion: A test\n{plan}")
     (item,) = read_manifest(compile_plan(Path("plan.yaml"), Path("out"), [Path("in")]))["sources"]["x"]["items"]
     Path("config.yaml").unlink()

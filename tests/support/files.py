@@ -65,3 +65,31 @@ def read(*data, lazy=False, **query):
     made = notes.start()
     found = {"netcdf": netcdf, "table": table}[item.reader].load(lazy=lazy, **files, **item.options).compute()
     return found, " ".join(f"{note.level}: {note.text}" for note in made)
+
+
+def write_grib(path):
+    """Monthly ERA5 in which t is 200 + level / 10 + month, and 2t is 250 + latitude with one cell missing."""
+    import eccodes
+
+    with Path(path).open("wb") as file:
+        for month, (name, level) in ((m, f) for m in range(1, 13) for f in (("2t", 0), ("t", 500), ("t", 850))):
+            message = eccodes.codes_grib_new_from_samples(f"regular_ll_{'pl' if level else 'sfc'}_grib1")
+            keys = {"class": "ea", "shortName": name, "level": level, "dataDate": 20000001 + 100 * month, "dataTime": 0}
+            keys |= {"Ni": 2, "Nj": 3, "iDirectionIncrementInDegrees": 10, "jDirectionIncrementInDegrees": 10}
+            for end, lat, lon in (("First", 50, -5), ("Last", 30, 5)):
+                keys |= {f"latitudeOf{end}GridPointInDegrees": lat, f"longitudeOf{end}GridPointInDegrees": lon}
+            for key, value in (keys | {"bitmapPresent": 1, "bitsPerValue": 16}).items():
+                eccodes.codes_set(message, key, value)
+            values = [200 + level / 10 + month] * 6 if level else [300, 9999, 290, 290, 280, 280]
+            eccodes.codes_set_values(message, np.array(values, float))
+            eccodes.codes_write(message, file)
+            eccodes.codes_release(message)
+
+
+GRIB_PLAN = """
+data:
+  air: {variable: ta, dataset: ERA5}
+steps:
+  july: [from: air, select: {level: 850 hPa, period: 2000-07}, area_mean, time_mean]
+findings: [july]
+"""

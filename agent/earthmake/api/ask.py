@@ -42,6 +42,7 @@ def ask(
     paper: Path | None = None,
     translate: Path | None = None,
     wanted: Wanted | None = None,
+    exclude: Sequence[str] = (),
 ) -> Path:
     """Plan, compile and run, and return the bundle's folder. `review` sees the plan, and `approve` any cost.
 
@@ -61,7 +62,7 @@ def ask(
     asked = " ".join([*(document.name for document in (article, script) if document), question]).strip()
     out = out or Path("results", _folder_name(asked))
     check_target(out)
-    catalog = open_catalog(data)
+    catalog = open_catalog(data, exclude=exclude)
     if not (catalog.records or catalog.cases.folders or catalog.cases.grib or catalog.others.get("wrf_output")):
         raise Declined(" ".join(["No data were found. Give a folder or a file with --data.", *catalog.unreadable[:5]]))
     if not name:

@@ -7,21 +7,26 @@ from ..bundle import data_roots, emit, write_bundle
 from ..bundle.folder import check_target, is_bundle
 from ..catalog import Catalog
 from ..plan import CheckedPlan, check_plan
+from ..plan.exclusions import read_exclusions
 from ..runner.processes import not_running
 from ..site.settings import load_settings
 from ..site.yamlfile import read_text
 
 
-def open_catalog(data: Sequence[Path], *bundles: Path) -> Catalog:
+def open_catalog(data: Sequence[Path], *bundles: Path, exclude: Sequence[str] = ()) -> Catalog:
     """The data given, else those that one of the bundles was compiled with, else those of the settings."""
     known = next((roots for bundle in bundles if is_bundle(bundle) and (roots := data_roots(bundle))), None)
-    return Catalog.scan(data or known or load_settings().data)
+    catalog = Catalog.scan(data or known or load_settings().data)
+    catalog.excluded = read_exclusions(exclude)
+    return catalog
 
 
-def compile_plan(plan: Path, out: Path, data: Sequence[Path] = (), force: bool = False) -> Path:
+def compile_plan(
+    plan: Path, out: Path, data: Sequence[Path] = (), force: bool = False, exclude: Sequence[str] = ()
+) -> Path:
     """Check a plan and write its bundle. `force` overwrites hand edits, and keeps a copy of them."""
     check_target(out)
-    checked = check_plan(read_text(plan), open_catalog(data, plan.parent, out), plan.parent, str(plan))
+    checked = check_plan(read_text(plan), open_catalog(data, plan.parent, out, exclude=exclude), plan.parent, str(plan))
     in_place = plan.resolve().parent == out.resolve()
     own = (plan.name, *checked.shapes, *(path for path in checked.scripts if not path.startswith("scripts/")))
     write(checked, out, own if in_place else (), force)

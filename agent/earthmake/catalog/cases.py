@@ -1,8 +1,9 @@
 """WRF cases and GRIB files among the data. A case is a folder that holds namelist.wps and namelist.input."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 NAMELISTS = ("namelist.wps", "namelist.input")
@@ -12,8 +13,17 @@ File = tuple[str, str]  # a root's name, and the path below it
 
 @dataclass
 class Cases:
+    roots: Mapping[str, Path]
     folders: dict[str, Path] = field(default_factory=dict)  # by the case's name
-    grib: dict[File, Path] = field(default_factory=dict)
+
+    @cached_property
+    def grib(self) -> dict[File, Path]:
+        """Looked for only when WRF needs them, since GRIB files have to be opened to be known."""
+        found: dict[Path, tuple[File, Path]] = {}
+        for name, root in self.roots.items():
+            for path in filter(_is_grib, _near_top(root)):
+                found.setdefault(path.resolve(), ((name, "" if path == root else str(path.relative_to(root))), path))
+        return dict(found.values())
 
     def forcing(self, case: str | None) -> dict[File, Path]:
         """The GRIB files in or below a case's folder. For one that has none, or for no case, all that there are."""
@@ -21,25 +31,23 @@ class Cases:
         return own or self.grib
 
 
-def find_cases(roots: Mapping[str, Path]) -> Cases:
-    cases = Cases()
-    seen: set[Path] = set()
-    for name, root in roots.items():
-        files = [root] if root.is_file() else []
-        for top, children, names in os.walk(root, followlinks=True):
-            folder = Path(top)
-            bundle = "manifest.json" in names and "Snakefile" in names
-            deep = len(folder.relative_to(root).parts) >= DEPTH
-            children[:] = [] if bundle or deep else sorted(child for child in children if child[0] != ".")
-            if set(NAMELISTS) <= set(names) and folder not in cases.folders.values():
-                taken = folder.name in cases.folders
-                cases.folders[f"{folder.parent.name}/{folder.name}" if taken else folder.name] = folder
-            files += [] if bundle else [folder / file for file in sorted(names) if file[0] != "."]
-        for path in files:
-            if _is_grib(path) and path.resolve() not in seen:
-                seen.add(path.resolve())
-                cases.grib[name, "" if path == root else str(path.relative_to(root))] = path
+def find_cases(roots: Mapping[str, Path], with_namelist: Iterable[File]) -> Cases:
+    cases = Cases(roots)
+    for folder in (roots[root] / path for root, path in with_namelist):
+        if all((folder / name).is_file() for name in NAMELISTS):
+            taken = folder.name in cases.folders
+            cases.folders[f"{folder.parent.name}/{folder.name}" if taken else folder.name] = folder
     return cases
+
+
+def _near_top(root: Path) -> Iterator[Path]:
+    if root.is_file():
+        yield root
+    for top, children, names in os.walk(root, followlinks=True):
+        bundle = "manifest.json" in names and "Snakefile" in names
+        deep = len(Path(top).relative_to(root).parts) >= DEPTH
+        children[:] = [] if bundle or deep else sorted(child for child in children if child[0] != ".")
+        yield from () if bundle else (Path(top, name) for name in sorted(names) if name[0] != ".")
 
 
 def _is_grib(path: Path) -> bool:

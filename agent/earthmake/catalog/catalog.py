@@ -35,6 +35,7 @@ class Catalog:
     others: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     own_variables: variables.Table = field(default_factory=dict)  # the user's additions to the table
     unchecked: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # folders by variable, with their stamps
+    excluded: dict[str, str] = field(default_factory=dict)  # datasets that each plan is to leave out, and why
 
     @classmethod
     def scan(cls, paths: Iterable[Path] | Mapping[str, Path], thorough: bool = False) -> "Catalog":
@@ -77,7 +78,7 @@ class Catalog:
     @cached_property
     def cases(self) -> Cases:
         """What WRF can be run from."""
-        return find_cases(self.roots)
+        return find_cases(self.roots, self.others.get("wrf_case", []))
 
     @cached_property
     def wrf_output(self) -> "tuple[list[OutputRun], list[str]]":

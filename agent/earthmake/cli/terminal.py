@@ -14,6 +14,16 @@ def add_data(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_exclude(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="DATASET[=REASON]",
+        help="go on without this model, which the plan and the report record; repeatable",
+    )
+
+
 def add_profile(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--profile", metavar="NAME", help="a Snakemake profile (default: local)")
 

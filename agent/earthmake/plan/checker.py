@@ -16,6 +16,7 @@ from ..runtime.user_code import declared_kind
 from ..runtime.value import Item, Value
 from ..site import yamlfile
 from ..site.folders import UNSAFE_IN_INPUT, check_carriable
+from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order
 from .problems import PlanProblems, Problems
 from .schema import FORMAT, Plan, listed
@@ -59,6 +60,7 @@ def check_plan(
 
     While `drafting`, a script step may still lack its code. Sources that are `known` are not looked up.
     """
+    text = with_exclusions(text, catalog.excluded) if catalog.excluded else text
     problems = Problems(yamlfile.parse(text))
     plan = _read_plan(problems)
     if plan is None:

@@ -16,7 +16,24 @@ def explain(bundle: Path, since: float) -> str:
         parts += [f"  {line}" for line in _cause(logs[0])] if logs else []
         parts += [f"  Log: {log}" for log in logs]
     parts = parts or [f"Snakemake stopped, for the reason above. Its log is in {bundle / '.snakemake' / 'log'}."]
-    return "\n".join([*parts, f"Finished work is kept. Resume with: earthmake run {bundle}"])
+    return "\n".join(
+        [*parts, *_ways_on(bundle, "".join(parts)), f"Finished work is kept. Resume with: earthmake run {bundle}"]
+    )
+
+
+def _ways_on(bundle: Path, causes: str) -> list[str]:
+    """How to go on without a model whose file a job named, where others are left."""
+    bad = set()
+    for source in read_manifest(bundle)["sources"].values():
+        files = {
+            path: item["keys"].get("dataset")
+            for item in source["items"]
+            for root, path in item["files"].get("paths", ())
+            if root and path
+        }
+        if len(set(files.values())) > 1:
+            bad |= {dataset for path, dataset in files.items() if f"/{path}" in causes}
+    return [f"To go on without {name}: earthmake run {bundle} --exclude {name}" for name in sorted(bad)]
 
 
 def _cause(log: Path) -> list[str]:

@@ -9,6 +9,7 @@ def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("ask", help="plan, compile, run and report")
     parser.add_argument("question", nargs="?", default="", help="with --paper or --translate, it may be left out")
     terminal.add_data(parser)
+    terminal.add_exclude(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="the bundle's folder (default: under results/)")
     agent_options.add_model(parser, "a litellm model; without one, the library planner is used")
     parser.add_argument(
@@ -43,6 +44,7 @@ def _ask(args: argparse.Namespace) -> None:
         args.paper,
         args.translate,
         agent_options.wanted(args),
+        exclude=args.exclude,
     )
     if args.plan_only:
         print(f"Bundle: {bundle}")

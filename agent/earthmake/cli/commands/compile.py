@@ -9,6 +9,7 @@ def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("compile", help="check a plan and write its bundle")
     parser.add_argument("plan", type=Path)
     terminal.add_data(parser)
+    terminal.add_exclude(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the bundle's folder")
     parser.add_argument("--force", action="store_true", help="overwrite hand edits, and keep a copy in history/")
     parser.set_defaults(command=_compile)
@@ -17,4 +18,4 @@ def add(subparsers: Any) -> None:
 def _compile(args: argparse.Namespace) -> None:
     from ...api.compile import compile_plan
 
-    print(f"Bundle: {compile_plan(args.plan, args.out, args.data, args.force)}")
+    print(f"Bundle: {compile_plan(args.plan, args.out, args.data, args.force, args.exclude)}")

@@ -9,6 +9,7 @@ def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("run", help="run or resume a bundle", epilog="Other flags go to Snakemake.")
     parser.add_argument("bundle", type=Path)
     terminal.add_profile(parser)
+    terminal.add_exclude(parser)
     terminal.add_yes(parser, "downloads and other costs")
     parser.add_argument("--submit", action="store_true", help="run the controller as a SLURM job of its own")
     parser.add_argument(
@@ -31,8 +32,11 @@ def add(subparsers: Any) -> None:
 
 
 def _run(args: argparse.Namespace) -> None:
+    from ...api.compile import compile_plan
     from ...api.run import run, submit
 
+    if args.exclude:
+        compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude)
     if args.submit:
         number = submit(args.bundle, args.profile, args.flags, terminal.approver(args.yes), args.controller_minutes)
         print(f"The controller is SLURM job {number}. Follow it with: earthmake status {args.bundle}")

@@ -66,7 +66,8 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
     for run in catalog.runs:
         by_dataset[run.first.dataset].append(run)
     # A model whose only file is unreadable is in no run, and is just the one to exclude.
-    _check_names(catalog, dataset=[name for name in excluded if not any(name in path for path in catalog.broken)])
+    if not query.file:
+        _check_names(catalog, dataset=[name for name in excluded if not any(name in path for path in catalog.broken)])
     relevant = [
         run for run in catalog.runs if run.first.variable in variables and (not named or run.first.dataset in named)
     ]

@@ -2,14 +2,14 @@
 
 from typing import Annotated, Literal
 
-import numpy as np
 import xarray as xr
 
 from .. import units, variables
 from ..align import in_units
+from ..areas import true_areas
 from ..declare import operation
 from ..errors import Declined
-from ..grids import SPACE, polygon_areas, rectilinear_areas, space_dims
+from ..grids import SPACE, space_dims
 from ..kinds import Kind, kind_of
 from .ensemble import common_kind, stacked
 
@@ -87,25 +87,7 @@ def sea_ice(
     Take it on the native grid and before any mean over time: both change the extent. Select a hemisphere first.
     Cells with no data count as free of ice, as does a satellite's gap at the pole.
     """
-    _check_areas(data)
     dims, cover = space_dims(data), in_units(data, "1")
     share = cover.fillna(0) if measure == "area" else cover >= units.magnitude(threshold, "1") - 1e-7
-    total = (share * data["area"].variable.fillna(0)).sum(dims, skipna=False) * units.conversion("m2", ICE_UNITS)[0]
+    total = (share * true_areas(data).variable.fillna(0)).sum(dims, skipna=False) * units.conversion("m2", ICE_UNITS)[0]
     return total.where(cover.notnull().any(dims)).assign_attrs(variable=f"si{measure}")
-
-
-def _check_areas(data: xr.DataArray) -> None:
-    """Cell areas may serve as weights and still be wrong for a total."""
-    area = data["area"].transpose(*space_dims(data)).values
-    corners = sum(str(name).startswith("corner_lat_") for name in data.coords)
-    if "south" in data.coords:
-        true = rectilinear_areas(*(data[edge].values for edge in ("south", "north", "west", "east")))
-    elif corners:
-        lat, lon = (np.stack([data[f"corner_{axis}_{n}"] for n in range(corners)], -1) for axis in ("lat", "lon"))
-        true = polygon_areas(lat, lon)
-    elif np.nanmax(area) <= 1:
-        raise Declined("A total needs cell areas or corners, and the file has neither.")
-    else:
-        return
-    if abs(ratio := np.nanmedian(area[area > 0] / true[area > 0]) - 1) > 0.01:
-        raise Declined(f"The file's cell areas differ by {ratio:+.1%} from those of its grid, so they give no total.")

@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import Declined
 from ..variables import plain
 from .steps import TimeAxis, dated, frequency_of, spacing_of, undated
-from .table_cells import Cells, is_missing, is_number, read_cells
+from .table_cells import Cells, NoTable, is_missing, is_number, read_cells
 from .table_dates import ROLES, Date, from_numbers, from_text, looks_like_date, month_number
 from .table_remarks import Remarks, name_and_units, read_remarks
 from .text import read_text
@@ -83,6 +83,8 @@ def _series(cells: Cells, remarks: Remarks) -> Iterator[Series]:
     valued = list(across) or [p for p in free if cells.holds_numbers(p) and names[p] not in _PLACES]
     spare = [p for p in free if p not in valued]
     if "dataset" not in keys and not dates and not across and spare and not cells.holds_numbers(spare[0]):
+        if not any(names):
+            raise NoTable("It holds neither dates nor a header.")
         keys["dataset"] = spare.pop(0)
     if not dates and not across and "dataset" not in keys:
         dates = [Date(-row - 1) for row in range(len(cells.rows))]  # they stand for the order of the rows

@@ -1,0 +1,271 @@
+"""Finding data: the index, links, members, `earthmake data`, and files that are damaged."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from earthmake.api.compile import compile_plan
+from earthmake.bundle import read_manifest
+from earthmake.catalog import Catalog, index, scan
+from earthmake.cli import main
+from earthmake.plan import check_plan
+from earthmake.plan.exclusions import with_exclusions
+from earthmake.plan.sources.query import Query, choose_runs
+from earthmake.runtime.errors import Declined
+from earthmake.site import yamlfile
+from support import real
+from support.fields import write_run
+from support.files import GRIB_PLAN, field, months, read, write_grib
+from support.quick import pick, run_here
+
+PLAN = """format: 1
+question: A test
+data:
+  runs: {variable: tas}  # every model
+steps:
+  mean: [from: runs, area_mean, time_mean, ensemble_mean: {over: dataset}]
+findings: [mean]
+"""
+
+
+@pytest.fixture
+def kept_index(monkeypatch, tmp_path):
+    monkeypatch.setenv("EARTHMAKE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(index, "SETTLED_NS", -(10**12))
+
+
+def flat(value):
+    return lambda y, m, lat, lon: value + 0 * m
+
+
+def drs(
+    model="A",
+    experiment="historical",
+    member="r1i1p1f1",
+    variable="tas",
+    version="v1",
+    years="200001-200912",
+    grid="gn",
+):
+    """An empty file, which is enough for all that goes by names."""
+    path = Path("archive", model, experiment, member, "Amon", variable, grid, version)
+    path.mkdir(parents=True, exist_ok=True)
+    path /= f"{variable}_Amon_{model}_{experiment}_{member}_{grid}_{years}.nc"
+    path.touch()
+    return path
+
+
+def listed(capsys, *flags):
+    assert main(["data", "--json", *flags]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def chosen(**query):
+    runs, left_out = choose_runs(Query(**query), Catalog.scan([Path("archive")]))
+    return [run.first for run in runs], left_out
+
+
+@pytest.mark.parametrize(
+    ("name", "facets"),
+    [
+        ("pr_mon_GPCP-2-3_PCMDI_gn_197901-201912.nc", ("GPCP-2-3", "", "", "mon", "1979/2019")),
+        ("pr_day_A_ssp585_r2i1p1f3_gr1_20150101-20241230.nc", ("A", "ssp585", "r2i1p1f3", "day", "2015/2024")),
+        ("pr_Amon_HadCM3_rcp45_r1i1p1_200601-203012.nc", ("HadCM3", "rcp45", "r1i1p1", "mon", "2006/2030")),
+    ],
+)
+def test_standard_names_give_their_facets_unopened(name, facets):
+    Path(name).touch()
+    (record,) = Catalog.scan([Path()]).records
+    assert (record.dataset, record.experiment, record.member, record.frequency, str(record.period)) == facets
+
+
+def test_the_index_is_kept_and_follows_changes(kept_index):
+    gone = drs("B")
+    drs()
+    field("archive/obs.nc", "tas", 280.0, {"units": "K"})
+    before = sorted(Path("archive").rglob("*"))
+    Catalog.scan([Path("archive")])
+    assert sorted(Path("archive").rglob("*")) == before  # nothing is written there, so it may be read-only
+    with mock.patch("os.scandir", wraps=os.scandir) as listings, mock.patch("netCDF4.Dataset") as openings:
+        assert Catalog.scan([Path("archive")]).values("dataset") == ["A", "B", "obs"]
+        assert (listings.call_count, openings.call_count) == (0, 0)
+        drs(years="201001-201412")
+        gone.unlink()
+        catalog = Catalog.scan([Path("archive")])
+        assert (listings.call_count, catalog.values("dataset")) == (2, ["A", "obs"])
+    assert str(catalog.runs[0].period) == "2000/2014"
+    field("archive/obs.nc", "tas", 280.0, {"units": "K"}, months(2000, 2001))
+    assert str(Catalog.scan([Path("archive")]).runs[1].period) == "2000/2001"
+
+
+def test_a_damaged_index_is_made_anew(kept_index):
+    drs()
+    Catalog.scan([Path("archive")])
+    (kept,) = Path("home/index").iterdir()
+    kept.write_text(kept.read_text()[:50])
+    assert len(Catalog.scan([Path("archive")]).records) == 1
+
+
+def test_in_a_large_archive_a_question_still_sees_a_new_version_of_its_variable(kept_index, monkeypatch):
+    monkeypatch.setattr(scan, "LARGE", 0)
+    write_run("draft", flat(280.0)).rename(drs())
+    Catalog.scan([Path("archive")])
+    write_run("draft", flat(281.0)).rename(drs(version="v2"))
+    catalog = Catalog.scan([Path("archive")])
+    assert catalog.values("version") == ["v1"]
+    assert check_plan(PLAN, catalog).sources["runs"].items[0].shown["version"] == "v2"
+
+
+def test_links_and_repeated_roots_count_a_file_once(capsys):
+    path = drs(version="v20200101")
+    path.parent.with_name("latest").symlink_to("v20200101")
+    Path("archive/A/loop").symlink_to("..")
+    Path("mirror").symlink_to("archive")
+    shutil.copytree("archive/A/historical", "copy", symlinks=True)
+    Path("archive/again.nc").symlink_to(field("archive/obs.nc", "tas", 280.0, {"units": "K"}).name)
+    Path("archive/lost.nc").symlink_to("nowhere.nc")
+    catalog = Catalog.scan(map(Path, ["archive/A", "archive", "mirror", "copy", path, "archive/obs.nc"]))
+    assert [(run.first.dataset, run.first.version, len(run.files)) for run in catalog.runs] == [
+        ("A", "v20200101", 1),
+        ("again", "", 1),
+    ]
+    assert "lost.nc is a link that leads nowhere" in catalog.unreadable[0]
+    assert listed(capsys, "--data", str(path.parent.with_name("latest")))[0]["versions"] == ["v20200101"]
+
+
+def test_the_first_member_is_the_first_that_has_everything():
+    for variable in ("tas", "pr"):
+        for experiment in ("historical", "ssp585"):
+            drs("A", experiment, "r10i1p1f1", variable)
+            drs("A", experiment, "r2i1p1f1", variable, grid="gr")
+            drs("B", experiment, "r1i1p1f1" if variable == "tas" else "r2i1p1f1", variable)
+        drs("A", "historical", "r1i1p1f1", variable)
+        drs("C", "historical", "r1i1p1f1", variable)
+    drs("A", "historical", "r2i1p1f1")  # on the native grid, which its other runs lack
+    wanted = {"variable": ["tas", "pr"], "experiment": ["historical", "ssp585"]}
+    runs, left_out = chosen(**wanted)
+    assert [(run.dataset, run.member, run.grid) for run in runs] == [("A", "r2i1p1f1", "gr")] * 4
+    assert "no one member" in left_out["B"] and "no tas for ssp585" in left_out["C"]
+    assert len(chosen(**wanted, member="all")[0]) == 10
+    with pytest.raises(Declined, match="no member r1i1p1f1"):
+        chosen(**wanted, dataset="A", member=["r1i1p1f1", "r2i1p1f1"])
+
+
+def test_data_lists_periods_and_gaps_under_filters(capsys):
+    drs("CanESM5")
+    drs("CanESM5", years="201201-201412")
+    drs("MIROC6", variable="pr", years="200001-201412")
+    (row,) = listed(capsys, "--data", "archive", "--dataset", "canesm*")
+    assert (row["period"], row["gaps"], row["files"]) == ("2000/2014", ["2010/2011"], 2)
+    assert [row["variable"] for row in listed(capsys, "--data", "archive", "--period", "2005/2013")] == ["pr"]
+    assert main(["data", "--data", "archive", "--dataset", "MIROC"]) == 2
+    assert "Did you mean MIROC6" in capsys.readouterr().err
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:-100])
+    return path
+
+
+@pytest.mark.parametrize("format", ["NETCDF4", "NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET"])
+def test_a_truncated_file_is_named_and_fails_only_a_plan_that_needs_it(format, capsys):
+    for year in (2000, 2001):
+        last = field(f"rain.{year}.nc", "pr", 1.0, {"units": "mm/day"}, months(year, year), format=format)
+    truncate(last)
+    truncate(write_run(".", flat(280.0)))
+    assert main(["data", "--data", "."]) == 0
+    said = capsys.readouterr().err
+    assert "rain.2001.nc" in said and "tas_Amon_A_historical" in said
+    assert read(".", variable="pr", period="2000")[0].sizes["time"] == 12
+    for variable, name in (("pr", "rain.2001.nc"), ("tas", "tas_Amon_A_historical")):
+        with pytest.raises(Declined, match=f"{name}.*truncated"):
+            read(".", variable=variable)
+
+
+def three_models_of_which_b_is_damaged():
+    for name, value in (("A", 280.0), ("B", 290.0), ("C", 282.0)):
+        last = [write_run("archive", flat(value), name, years=years) for years in ((2000, 2004), (2005, 2009))][-1]
+        if name == "B":
+            truncate(last)
+    Path("plan.yaml").write_text(PLAN)
+
+
+def test_a_run_goes_on_without_a_bad_model_and_the_report_says_why():
+    three_models_of_which_b_is_damaged()
+    bundle = compile_plan(Path("plan.yaml"), Path("out"), [Path("archive")])
+    with pytest.raises(Declined, match=r"tas_Amon_B_historical_r1i1p1f1_gn_200501-200912\.nc cannot be read"):
+        run_here(bundle)
+    assert main(["compile", "plan.yaml", "--data", "archive", "--out", "out", "--exclude", "B"]) == 0
+    mean = pick(run_here(bundle), "mean")
+    assert (mean["value"], mean["n"]) == (pytest.approx(281), 2)
+    assert "B: excluded by the plan. tas_Amon_B_historical" in Path("out/results/report.html").read_text()
+    assert main(["compile", "plan.yaml", "--data", "archive", "--out", "out", "--exclude", "Z"]) == 2
+    question = ["ask", "What is the global mean tas?", "--data", "archive", "--out", "asked", "--plan-only"]
+    assert main([*question, "--exclude", "B=it drifts"]) == 0
+    assert [source["left_out"] for source in read_manifest(Path("asked"))["sources"].values()] == [{"B": "it drifts"}]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        " {variable: tas, exclude: [C]}  # why",
+        "\n    variable: tas  # why\n    exclude:\n      - C\n    period: 0101/0200",
+        "\n    exclude: {C: it drifts}  # why\n    variable: tas",
+    ],
+)
+def test_an_exclusion_joins_those_of_the_plan_and_changes_nothing_else(entry):
+    text = f"data:\n  runs:{entry}\n  more:\n    variable: pr\n  obs: {{variable: tas, dataset: X}}\n"
+    edited = with_exclusions(text, {"B": "it says: no"})
+    before, after = (yamlfile.parse(each).data["data"] for each in (text, edited))
+    assert (list(after["runs"].pop("exclude")), after["more"].pop("exclude")) == (["C", "B"], {"B": "it says: no"})
+    del before["runs"]["exclude"]
+    assert after == before and "# why" in edited
+
+
+def test_a_plan_saved_on_windows_gives_the_same_bundle():
+    write_run("archive", flat(280.0))
+    for name, encoding in (("plain", "utf-8"), ("marked", "utf-8-sig"), ("wide", "utf-16")):
+        Path("plan.yaml").write_bytes(PLAN.replace("\n", "\n" if name == "plain" else "\r\n").encode(encoding))
+        assert read_manifest(compile_plan(Path("plan.yaml"), Path(name), [Path("archive")])) == read_manifest(
+            Path("plain")
+        )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a: &0 [x, x]\n" + "".join(f"k{n}: &{n + 1} [*{n}, *{n}]\n" for n in range(30)),
+        "a: " + "[" * 5000,
+        "".join(" " * n + "a:\n" for n in range(100)),
+        "a: &a [*a]",
+        "#" * 2_000_000,
+    ],
+    ids=["aliases", "brackets", "indents", "a loop", "size"],
+)
+def test_yaml_past_a_limit_is_refused(text):
+    assert "limit" in yamlfile.parse(text).problems[0][1]
+
+
+@pytest.mark.slow
+def test_a_failed_run_names_the_file_and_the_way_on():
+    three_models_of_which_b_is_damaged()
+    real.earthmake("compile", "plan.yaml", "--data", "archive", "--out", "out")
+    said = real.earthmake("run", "out", status=1).stderr
+    assert "gn_200501-200912.nc cannot be read" in said and "--exclude B" in said
+    real.earthmake("run", "out", "--exclude", "B")
+    assert pick(real.findings("out"), "mean")["n"] == 2
+
+
+@pytest.mark.slow
+def test_grib_and_a_table_in_their_environments():
+    write_grib("era5.grib")
+    Path("index.csv").write_text("model;ecs_K\nA;2,5\n")
+    plan = GRIB_PLAN.replace("data:", "data:\n  ecs: {variable: ecs}").replace("[july]", "[july, ecs]")
+    Path("plan.yaml").write_text(f"format: 1\nquestion: A test\n{plan}")
+    real.earthmake("compile", "plan.yaml", "--data", "era5.grib", "--data", "index.csv", "--out", "out")
+    real.earthmake("run", "out")
+    assert [finding["value"] for finding in real.findings("out")] == pytest.approx([292, 2.5], abs=0.01)
