@@ -1,6 +1,7 @@
 """Running or resuming a bundle."""
 
 import logging
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from ..bundle.manifest import digest
 from ..bundle.record import RECORDED, read_record, write_record
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
-from ..runtime.errors import Declined
+from ..runner.repair import mended_plan
+from ..runtime.errors import Declined, Failed
+from ..runtime.files import write_text
 from ..site.settings import load_settings
 from .compile import compile_plan
 
@@ -22,10 +25,29 @@ def run(bundle: Path, profile: str | None = None, flags: Sequence[str] = (), app
 
     `approve` is asked about what needs agreement, such as a download. Without it, such a run is declined.
     """
-    run_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve)
+    while True:
+        started = time.time()
+        try:
+            run_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve)
+            break
+        except Failed:
+            if not _repaired(bundle, started):
+                raise
     if not (bundle / RECORDED).exists():
         _record(bundle)
     return bundle
+
+
+def _repaired(bundle: Path, since: float) -> bool:
+    """Mend the plan if the failure has a known remedy, and keep the plan that failed."""
+    mended = mended_plan(bundle, since)
+    if mended:
+        plan = bundle / "plan.yaml"
+        failed = plan.read_text("utf-8")
+        write_text(bundle / "history" / f"plan-before-repair-{digest(failed)[:8]}.yaml", failed)
+        write_text(plan, mended[0])
+        log.warning("%s", mended[1])
+    return mended is not None
 
 
 def record_answer(bundle: Path) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..bundle import read_manifest
 from .events import last_attempts, read_events
+from .repair import cause_of
 
 
 def explain(bundle: Path, since: float) -> str:
@@ -14,6 +15,7 @@ def explain(bundle: Path, since: float) -> str:
         logs = [bundle / path for path in job["log"]]
         parts.append(f"The job for {' '.join([what, *job['wildcards'].values()])} failed.")
         parts += [f"  {line}" for line in _cause(logs[0])] if logs else []
+        parts += [f"  Cause: {cause.name}. {cause.advice}"] if (cause := cause_of(bundle, job)) else []
         parts += [f"  Log: {log}" for log in logs]
     parts = parts or [f"Snakemake stopped, for the reason above. Its log is in {bundle / '.snakemake' / 'log'}."]
     return "\n".join(

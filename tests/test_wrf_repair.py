@@ -1,0 +1,61 @@
+"""A failed job's logs name its cause, and a blow-up is mended for all members."""
+
+from pathlib import Path
+
+import pytest
+
+from earthmake.runner.repair import CAUSES, diagnose
+from earthmake.site import yamlfile
+from support import real
+from support.quick import pick
+from support.standin_wrf import WARMING, install, plan, write_forcing
+
+REAL_LOGS = {
+    "cfl": "CFL",
+    "time-step-too-large": "time step too large",
+    "metgrid-levels": "metgrid levels",
+    "soil-levels": "soil levels",
+    "too-many-ranks": "too many ranks",
+    "forcing-ends-early": "forcing not found",
+    "boundary-ends-early": "boundaries end early",
+    "outside-forcing": "outside the forcing",
+    "p-top": "model top",
+    "missing-geog": "missing static data",
+    "wrong-vtable": "wrong Vtable",
+    "wrong-vtable-era5": "forcing not found",
+    "missing-vtable": "missing Vtable",
+    "prefix-mismatch": "file prefix",
+    "nest-size": "nest size",
+    "pbl-surface-layer": "schemes that conflict",
+    "namelist-typo": "namelist entry",
+}
+
+
+@pytest.mark.parametrize("failure", REAL_LOGS)
+def test_real_logs_name_their_cause(shared, failure):
+    assert diagnose(shared / "wrf" / "failures" / failure).name == REAL_LOGS[failure]
+
+
+def test_the_manual_lists_every_cause():
+    manual = (Path(__file__).parents[1] / "docs" / "wrf.md").read_text()
+    assert [cause.name for cause in CAUSES if f"| {cause.name} |" not in manual] == []
+
+
+@pytest.mark.slow
+def test_a_blow_up_is_repaired_for_all_runs_a_bounded_number_of_times(monkeypatch):
+    for name, path in install("site").items():
+        monkeypatch.setenv(name, path)
+    Path("plan.yaml").write_text("# kept\n" + plan(time_step="120 s", restart_every="4 h"))
+    real.earthmake("compile", "plan.yaml", "--data", write_forcing("data"), "--out", "bundle")
+    monkeypatch.setenv("STANDIN_LONGEST_STEP", "100")
+    real.earthmake("run", "bundle")
+    assert yamlfile.load(Path("bundle/plan.yaml"))["data"]["runs"]["wrf"]["time_step"] == "60 s"
+    assert Path("bundle/plan.yaml").read_text().startswith("# kept")
+    assert "shortened from 120 s to 60 s" in Path("bundle/results/report.html").read_text()
+    warm = pick(real.findings("bundle"), "temperature", experiment="warm", domain="d01")
+    assert warm["value"] == pytest.approx(300 + WARMING, abs=1e-3)
+
+    spent = plan(time_step="120 s", restart_every="4 h") + "assumptions: ['Repair: 1', 'Repair: 2', 'Repair: 3']\n"
+    Path("bundle/plan.yaml").write_text(spent)
+    assert "Cause: CFL" in real.earthmake("run", "bundle", "--yes", status=1).stderr
+    assert Path("bundle/plan.yaml").read_text() == spent
