@@ -105,4 +105,4 @@ def test_a_taylor_diagram_places_a_model_by_angle_and_radius(tmp_path):
 
     axes = layout.render(ops.taylor(number(0.5), spread=number(1.2))).axes[0]
     (point,) = (line for line in axes.lines if line.get_label() == "A")
-    assert point.get_xydata()[0] == pytest.approx([np.pi / 3, 1.2], abs=1e-4)
+    assert point.get_xydata()[0] == pytest.approx([0.6, 1.2 * 0.75**0.5], abs=1e-4)

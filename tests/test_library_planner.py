@@ -50,7 +50,8 @@ def any_names(catalog, monkeypatch):
         for slot in recipe.slots.values():
             if slot.type in ("dataset", "experiment") and slot.example:
                 for name in slot.example if isinstance(slot.example, list) else [slot.example]:
-                    records.append(records[0]._replace(**{slot.type: name}))
+                    observed = {"experiment": "", "member": ""} if slot.role == "reference" else {}
+                    records.append(records[0]._replace(**observed | {slot.type: name}))
     return Catalog(catalog.roots, records)
 
 

@@ -95,8 +95,8 @@ tasks:
     topic: Seasonal cycle of temperature against ERA-Interim
     question: Compare the modelled seasonal cycle of global surface air temperature with ERA-Interim, with maps.
     real: [cmip6, observations/tas_pcmdi*]
-    expect:  # CDO
-      - {name: cycle, labels: {month: 12}, value: 286.92, within: 0.02}
+    expect:  # NumPy for the model, and CDO
+      - {name: cycle, labels: {month: 12}, value: 286.893, within: 0.005}
       - {name: observed_cycle, labels: {month: 12}, value: 285.90, within: 0.02}
   - number: 13
     topic: Change and trend of ocean heat content

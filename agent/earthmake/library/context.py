@@ -8,6 +8,7 @@ from ..runtime.errors import Declined, listing
 from ..runtime.periods import YEAR, Period
 from . import quantities
 from .holdings import FIRST_SCENARIO_YEAR, Holdings
+from .lexicon import MODELS
 
 # The facts as they are in an example, which has no catalog.
 USUAL = {"several": True, "pairing": ["dataset", "member"]}
@@ -26,6 +27,11 @@ def settle(values: dict[str, Any], catalog: Catalog, prefers: list[str]) -> tupl
     observations = [dataset for dataset, experiments in holders.items() if experiments == {""}]
     if values.get("variable") and OBSERVATIONS in (values.get("reference"), *(values.get("datasets") or ())):
         assumptions += _name_observations(values, observations, catalog, prefers)
+    observed_any = {run.first.dataset for run in catalog.runs if not run.first.experiment}
+    if values.get("reference") in {MODELS, *catalog.values("dataset")} - observed_any:
+        raise Declined(
+            f"Only observations can be the reference, not {values['reference']}. Ask for the models' own values."
+        )
     named = values.get("datasets") or ()
     models = {name: held for name, held in holders.items() if held != {""} and (not named or name in named)}
     observed = not models or any(name in observations for name in named)

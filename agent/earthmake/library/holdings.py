@@ -147,7 +147,7 @@ class Holdings:
         return f"{min(period.start for period in parsed) // YEAR}/{max(period.stop for period in parsed) // YEAR - 1}"
 
     def period(self, most: int | None = None) -> str | None:
-        """The question's period. Else the years behind an observed climatology, or those that all records share."""
+        """The question's period. Else the years behind a climatology, or those that all records share."""
         named, sides = self.values.get("period"), (self.runs, self.observed)
         shared = self.shared_years(*sides)
         if named and named.endswith("/") and shared and Period.parse(named).start < Period.parse(shared).stop:
@@ -158,7 +158,7 @@ class Holdings:
             if self.observed and self.observed.periods and self.runs.periods:
                 raise Declined(f"The data and {self.values['reference']} have no whole year in common.")
             return None
-        behind = self.observed.kinds[0].period if self.observed and not self.observed.dated else None
+        behind = next((side.kinds[0].period for side in sides if side and not side.dated), None)
         if behind and Period.parse(shared).covers(behind):
             chosen = self.shared_years(Side("", {}, {}, periods=[behind]))
         else:

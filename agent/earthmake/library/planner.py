@@ -9,7 +9,7 @@ from ..runtime import regions, variables
 from ..runtime.errors import Declined, listing, nearest
 from . import quantities
 from .context import OBSERVATIONS, settle
-from .lexicon import MODELS, Lexicon, Reading, Token
+from .lexicon import MODELS, Lexicon, Reading, Token, vocabulary
 from .recipe import Recipe, Slot, recipes
 from .search import nearest_recipes
 from .wrfout_context import settle_output
@@ -39,6 +39,8 @@ def plan_from_library(question: str, catalog: Catalog) -> Filled:
         raise Declined(f"Without a model, a question may have {MOST_CHARACTERS} characters at most.")
     reading = Lexicon(catalog).read(question)
     _cast_observations(reading, catalog)
+    if {"plot"} <= reading.cues <= set(vocabulary()["plain"]):
+        reading.cues.add("series")
     runs, unreadable = catalog.wrf_output
     if unreadable and not (runs or catalog.records or catalog.cases.folders):
         raise Declined(" ".join(unreadable[:5]))

@@ -48,7 +48,8 @@ def frame(axes: Any, box: Box) -> None:
     elif isinstance(axes.projection, crs.Stereographic):
         radius = abs(axes.projection.transform_point(0, min(box.south, box.north, key=abs), crs.PlateCarree())[1])
         axes.set(xlim=(-radius, radius), ylim=(-radius, radius))
-        axes.set_boundary(Outline.circle((0.5, 0.5), 0.5), transform=axes.transAxes)
+        circle = np.exp(2j * np.pi * np.linspace(0, 1, 181))
+        axes.set_boundary(Outline(np.stack([circle.real, circle.imag], 1) / 2 + 0.5), transform=axes.transAxes)
         axes.gridlines(color="0.5", linewidth=0.25, xlocs=range(-180, 180, 60), ylocs=range(-80, 90, 10))
     else:
         centre, half = (box.west + box.east) / 2, min(box.east - box.west, 360) / 2

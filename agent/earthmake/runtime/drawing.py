@@ -60,7 +60,7 @@ def pretty_units(text: str) -> str:
 
 
 def axis_label(data: xr.DataArray, width: int = 60) -> str:
-    name, unit = data.attrs.get("long_name", ""), pretty_units(data.attrs["units"])
+    name, unit = data.attrs.get("long_name", ""), pretty_units(data.attrs["units"]).replace(" ", "\N{NO-BREAK SPACE}")
     return textwrap.fill(name[:1].upper() + name[1:] + (f" ({unit})" if unit else ""), width)
 
 

@@ -88,6 +88,11 @@ class Kind:
         return {name: value for name, value in attrs.items() if value is not None}
 
 
+def is_spread(name: str) -> bool:
+    """Whether a difference of this name is a size, which has no sign."""
+    return not name.startswith("difference") and any(w in name for w in ("standard deviation", "amplitude", "RMSE"))
+
+
 def kind_of(data: xr.DataArray) -> Kind:
     attrs = data.attrs
     period = Period.parse(attrs["period"]) if attrs.get("period") else None

@@ -90,7 +90,9 @@ def render(drawn: Drawing) -> Any:
     columns = min(drawn.columns or (1 if width < 4 and count < 5 else 2 if count <= 6 else 3 + (count > 15)), count)
     room = width / columns
     titles = [_panel_title(panel, number, count, room) for number, panel in enumerate(drawn.panels)]
-    tall = [max(min(panel.aspect * room * 0.92, 4.2), panel.least_height) for panel in drawn.panels]
+    tall = [
+        max(min(panel.aspect * room * 0.92, 4.2 if count <= 2 else 2.4), panel.least_height) for panel in drawn.panels
+    ]
     heights = [max(tall[start : start + columns]) for start in range(0, count, columns)]
     figure = Figure(figsize=(width, sum(heights)), layout="constrained")
     grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
@@ -101,6 +103,7 @@ def render(drawn: Drawing) -> Any:
         axes.set_title(titles[number], loc="left", size=8.5 if room > 2.5 else 7, pad=4)
         axes.set_xlabel(_wrapped(axes.get_xlabel(), room * 0.8))
         axes.set_ylabel(_wrapped(axes.get_ylabel(), heights[number // columns] * 0.9))
+    _label_outside_only(every, columns)
     heading = _wrapped(drawn.title[:1].upper() + drawn.title[1:], width * 0.85)
     if heading:
         figure.suptitle(heading, size=9.5)
@@ -115,12 +118,22 @@ def _panel_title(panel: Panel, number: int, count: int, room: float) -> str:
     return _wrapped(f"({_letter(number)}) {text}" if count > 1 else text, room * (0.85 if room > 2.5 else 1.05))
 
 
+def _label_outside_only(every: list[Any], columns: int) -> None:
+    """An axis whose label repeats that of the panel to its left, or below it, goes without."""
+    across, up = [axes.get_xlabel() for axes in every], [axes.get_ylabel() for axes in every]
+    for number, axes in enumerate(every):
+        if number % columns and up[number] == up[number - 1]:
+            axes.set_ylabel("")
+        if across[number + columns : number + columns + 1] == [across[number]]:
+            axes.set_xlabel("")
+
+
 def _letter(number: int) -> str:
     return ascii_lowercase[number % 26] * (number // 26 + 1)
 
 
 def _wrapped(text: str, inches: float) -> str:
-    return textwrap.fill(" ".join(text.split()), max(int(inches * LETTERS_AN_INCH), 12), break_on_hyphens=False)
+    return textwrap.fill(text, max(int(inches * LETTERS_AN_INCH), 12), break_on_hyphens=False)
 
 
 def _colour_bars(figure: Any, every: list[Any], panels: Sequence[Panel], columns: int, room: float) -> float:

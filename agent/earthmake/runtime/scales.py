@@ -9,6 +9,7 @@ import xarray as xr
 
 from . import drawing, units
 from .errors import Declined
+from .kinds import is_spread
 from .value import Value
 
 WET = ("pr", "evspsbl", "mrro", "rain")
@@ -53,7 +54,7 @@ class Scale:
         if low == high:
             low, high = values.min(), values.max()
         name, variable = first.attrs.get("long_name", ""), first.attrs.get("variable", "")
-        spread = any(word in name for word in ("standard deviation", "amplitude", "RMSE")) and low >= 0
+        spread = is_spread(name) and low >= 0
         if name.startswith("month of"):
             usual, limits = "twilight", limits or (0.5, 12.5)
         elif (first.attrs.get("difference") or variable in SIGNED) and not spread:

@@ -11,13 +11,14 @@ slots:
   reference:
   map:
   percent:
+  difference: {type: cue}
   members: {default: [all], assumption: All members of a model are averaged first.}
   experiments: {pattern: hist, one: "hist[-*]", example: [hist-GHG, hist-aer]}
   period: {required: false, longest: 51, default: 2005/2014, example: 2005/2014,
     assumption: "No period was named, so 2005-2014 is used."}
   baseline: {required: false, default: 1850/1900, assumption: The change is measured from 1850-1900.}
 sentence: >-
-  {{ "Map" if map else "What is" }} the {{ "percentage" if percent }} change of {{ part.quantity() }}
+  {{ "Map" if map else "What is" }} the {{ "difference in the" if difference }} {{ "percentage" if percent }} change of {{ part.quantity() }}
   {{ part.when(period) }} relative to {{ baseline|words }} {{ part.whose(experiments) }}
   {{ part.against() }}{{ "." if map else "?" }}
 plan: |

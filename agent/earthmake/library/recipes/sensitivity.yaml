@@ -12,6 +12,7 @@ slots:
   gregory: {type: cue}
   no_regression: {type: cue}
   named: {type: experiment, many: true, pattern: (abrupt-4xCO2|1pctCO2|piControl)$}
+  control: {type: experiment, role: reference, pattern: piControl$}
   globe: {type: region, pattern: global$}
 sentence: >-
   What is the {{ ["equilibrium climate sensitivity" if ecs, "transient climate response" if tcr]|select|join(" and ") }}

@@ -6,7 +6,7 @@
 filler: >-
   a an the of in at on for to during across within throughout by from and with under is was are were be been being
   has have had do does did would can could should what whats which how please me us we i you my our it its their
-  there this that these those show give tell compute calculate estimate find get determine report list plot draw
+  there this that these those show give tell compute calculate estimate find get determine report list draw
   display quantify analyse analyze want like know need see look let lets s according using use based
   data dataset datasets output outputs period periods years year level pressure-level region area season months month
   scenario scenarios experiment experiments value values figure graph chart available over
@@ -15,11 +15,13 @@ filler: >-
   all both also they them shows shown showing gives given got gets estimated estimates calculated computed
   derived measured found seen visualise visualize visualisation visualization illustrate summarise summarize explore
   study analysis diagnose check kindly thanks thank curious interested about wondering wonder help d here figures
-  plots record records product products field fields climate overall roughly approximately actually method methods via
+  falls record records product products field fields climate overall roughly approximately actually method methods via
   between too together along well looks result results files folder various different several among amongst around
 
 # Cues that fit any recipe, unless it refuses them.
-mild: [what, will, assess, comparison, simulated]
+mild: [what, will, assess, comparison, simulated, plot]
+# With no other cues than these, "plot" asks for a time series.
+plain: [plot, mean, models, simulated, comparison, projected, span, anomaly]
 
 # Words that say what a following period or name is for. A recipe's slot must take the role.
 roles:
@@ -33,6 +35,7 @@ roles:
 cues:
   what: [what is, what was, what are, what were, whats, what s, how large is, how big is, how high is, how strong is,
     how deep is, how large was]
+  plot: [plot, plots]
   will: [will, going to]
   assess: [evaluate, evaluation, evaluating, assess, assessment, validate, validation, benchmark]
   comparison: [compare, compares, comparing, comparison, intercompare, intercomparison, contrast]
@@ -79,7 +82,7 @@ cues:
     lowest RMSE, smallest RMSE, has the lowest RMSE, has the smallest RMSE, the lowest RMSE, the smallest error]
   response: [response, responses, forced response, forced responses, detect, detection]
   ecs: [ECS, equilibrium climate sensitivity, equilibrium climate sensitivities, effective climate sensitivity,
-    climate sensitivity, climate sensitivities, equilibrium sensitivity, sensitivity to doubled CO2,
+    climate sensitivity, climate sensitivities, how sensitive, equilibrium sensitivity, sensitivity to doubled CO2,
     equilibrium warming, feedback, feedbacks, feedback parameter, feedback parameters, radiative forcing,
     effective radiative forcing, forcing and feedback, forcing and feedbacks, feedback and forcing, ECS forcing,
     forcing feedback, first 150 years, 150 years]
@@ -110,7 +113,8 @@ variables:
   - {means: [mrro], words: [runoff, run off]}
   - {means: [rlut], words: [OLR, outgoing longwave radiation]}
   - {means: [rtnt], words: [net TOA flux, net TOA radiation, TOA imbalance, energy imbalance, radiative imbalance,
-      net radiation at the top of the atmosphere, net top of atmosphere flux, top of atmosphere imbalance]}
+      net radiation at the top of the atmosphere, net top of atmosphere flux, top of atmosphere imbalance,
+      top of atmosphere energy imbalance, TOA energy imbalance]}
   - {means: [swcre], words: [shortwave CRE, SW CRE, SW cloud radiative effect, shortwave cloud forcing,
       short wave cloud radiative effect, shortwave cloud radiative forcing]}
   - {means: [lwcre], words: [longwave CRE, LW CRE, LW cloud radiative effect, longwave cloud forcing,
@@ -159,7 +163,7 @@ seasons:
 
 # A name that ends in * stands for those in the data that start so. Its first phrase is the one that sentences use.
 experiments:
-  historical: [historical]
+  historical: [historical, historical one]
   ssp119: [SSP1-1.9, ssp119]
   ssp126: [SSP1-2.6, ssp126]
   ssp245: [SSP2-4.5, ssp245]

@@ -8,7 +8,7 @@ from .. import notes, units
 from ..align import aligned, in_units, joint_kind
 from ..declare import operation
 from ..errors import Declined
-from ..kinds import Kind
+from ..kinds import Kind, is_spread
 
 Other = Annotated[xr.DataArray | None, "the step to combine with"]
 Amount = Annotated[str | None, "a constant in place of `other`, with its units if it has any: 2 K"]
@@ -43,6 +43,8 @@ def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
         notes.warn("An anomaly was taken from an absolute temperature. The result is a temperature, not a bias.")
     if other and not right.difference:
         return result.but(difference=True, name=f"{kind.name} difference" if kind.name == right.name else kind.name)
+    if kind.name == right.name and is_spread(kind.name):
+        return result.but(name=f"difference in {kind.name}")
     return result
 
 

@@ -1,5 +1,6 @@
 """Figures that set one step against another: scatter and Taylor diagrams."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
@@ -17,7 +18,7 @@ from ..layout import Drawing, Panel
 from ..value import Item, Value
 
 Pair = tuple[str, xr.DataArray, xr.DataArray]
-CORRELATIONS = (0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1)
+CORRELATIONS = (1, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.4, 0.2, 0)
 
 
 def _scatter(value: Value[Kind], x: Value[Kind], limits: Any, x_limits: Any, width: str) -> None:
@@ -51,7 +52,7 @@ def scatter(
         )
     ends = {
         "ylim": limits or _span([pair[1] for pair in pairs]),
-        "xlim": x_limits or _span([pair[2] for pair in pairs]),
+        "xlim": x_limits or _span([pair[2] for pair in pairs], _crossings(pairs) if fit else []),
     }
     panels = [
         Panel(partial(_points, pairs=[("", y, along)], fit=fit, **ends), both, name, 0.6, 2.1)
@@ -81,7 +82,7 @@ def taylor(
     """
     pairs, shown = _pairs(value, spread, "spread", ())
     data = [item for both in shown for item in both]
-    return Drawing([Panel(partial(_taylor_axes, pairs=pairs), data, "", 0.8, 3, "polar")], title, width)
+    return Drawing([Panel(partial(_taylor_axes, pairs=pairs), data, "", 0.6, 3)], title, width)
 
 
 def _pairs(
@@ -93,9 +94,22 @@ def _pairs(
     return [(drawing.name_of(one, keys), *aligned(one.data, two.data)) for one, two in shown], shown
 
 
-def _span(series: list[xr.DataArray]) -> tuple[float, float]:
+def _crossings(pairs: list[Pair]) -> list[float]:
+    """Where the lines fitted to differences cross zero, if that is near their data."""
+    found = []
+    for _, y, x in pairs:
+        valid = np.isfinite(x.values + y.values)
+        if y.attrs.get("difference") and len(set(x.values[valid])) > 1:
+            roots = np.roots(np.polyfit(x.values[valid], y.values[valid], 1))
+            found += [root for root in roots if abs(root) < 2 * np.abs(x.values[valid]).max()]
+    return found
+
+
+def _span(series: list[xr.DataArray], more: Sequence[float] = ()) -> tuple[float, float]:
     """Ends that all panels share. Those of a difference take in zero."""
-    values = np.concatenate([*(data.values.ravel() for data in series), [0.0] * series[0].attrs.get("difference", 0)])
+    values = np.concatenate(
+        [*(data.values.ravel() for data in series), more, [0.0] * series[0].attrs.get("difference", 0)]
+    )
     low, high = np.nanmin(values), np.nanmax(values)
     return low - 0.05 * (high - low), high + 0.05 * (high - low)
 
@@ -117,6 +131,7 @@ def _points(axes: Any, pairs: list[Pair], fit: bool, **limits: Any) -> None:
 
 
 def _taylor_axes(axes: Any, pairs: list[Pair]) -> None:
+    """Drawn on plain axes, where a point is radius * exp(i angle), so that a part of the diagram can fill them."""
     from matplotlib.ticker import MaxNLocator
 
     angles = np.arccos(np.clip([float(pair[1]) for pair in pairs], -1, 1))
@@ -124,28 +139,35 @@ def _taylor_axes(axes: Any, pairs: list[Pair]) -> None:
     widest, farthest = np.nanmax([*angles, 0]), np.nanmax([*np.abs(radii - 1), 0])
     if widest < 0.7 and farthest < 0.4:
         edge = max(1.15 * widest, farthest, 0.1)
-        inner, outer = 1 - max(1.15 * farthest, edge / 2), 1 + max(1.15 * farthest, edge / 2)
-        marks = np.array([1, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7])
+        inner, outer = 1 + np.array([-1, 1]) * max(1.15 * farthest, edge / 2)
     else:
         edge, inner, outer = np.pi if widest > np.pi / 2 else np.pi / 2, 0, max(1.1 * np.nanmax([*radii, 0]), 1.4)
-        marks = np.array([*CORRELATIONS, *(-r for r in CORRELATIONS[1:])])
-    marks = marks[np.arccos(marks) <= edge + 1e-9]
-    axes.set_xticks(np.arccos(marks), [f"{mark:g}" for mark in marks])
-    axes.set(thetamin=0, thetamax=np.degrees(edge), rorigin=0, rlim=(inner, outer))
-    axes.yaxis.grid(False)
-    axes.yaxis.set_major_locator(MaxNLocator(5))
-    theta, radius = np.meshgrid(np.linspace(0, edge, 120), np.linspace(inner, outer, 120))
-    error = np.sqrt(np.maximum(1 + radius**2 - 2 * radius * np.cos(theta), 0))
-    arcs = axes.contour(theta, radius, error, 5, colors="0.4", linewidths=0.6, linestyles=":")
-    axes.clabel(arcs, fontsize=6, fmt="%g", inline=False)
-    axes.plot(theta[0], np.ones(120), color="0.3", linewidth=0.6, linestyle="--")
+    arc = np.exp(1j * np.linspace(0, edge, 120))
+
+    def line(points: np.ndarray, **style: Any) -> None:
+        axes.plot(points.real, points.imag, clip_on=False, **style)
+
+    def beyond(angle: float, points: float, text: str, rotation: float) -> None:
+        place, outward = outer * np.exp(1j * angle), points * np.exp(1j * angle)
+        style = {"textcoords": "offset points", "ha": "center", "va": "center", "annotation_clip": False}
+        axes.annotate(text, (place.real, place.imag), (outward.real, outward.imag), rotation=rotation, **style)
+
+    last = -np.inf
+    for correlation in (*CORRELATIONS, *(-r for r in CORRELATIONS[-2::-1])):
+        if last + edge / 20 < (angle := float(np.arccos(correlation))) <= edge + 1e-9:
+            line(np.array([inner, outer]) * np.exp(1j * angle), color="0.88", linewidth=0.6)
+            beyond(last := angle, 15, f"{correlation:g}", 0)
+    beyond(edge / 2, 38, "Correlation", np.degrees(edge / 2) - 90)
+    line(np.concatenate([outer * arc, inner * arc[::-1], [outer]]), color="black", linewidth=0.8)
+    line(arc, color="0.3", linewidth=0.6, linestyle="--")
+    mesh = np.linspace(inner, outer, 120)[:, None] * arc
+    errors = axes.contour(mesh.real, mesh.imag, abs(mesh - 1), 5, colors="0.4", linewidths=0.6, linestyles=":")
+    axes.clabel(errors, fontsize=6, fmt="%g")
     for number, (label, *_) in enumerate(pairs):
-        axes.plot(angles[number], radii[number], label=label, clip_on=False, **drawing.symbol(number))
-    axes.plot(0, 1, "k*", markersize=9, clip_on=False, label="Reference")
-    axes.plot([], [], color="0.55", linewidth=0.8, linestyle=":", label="Centred RMSE")
-    offset = {"textcoords": "offset points", "ha": "center", "va": "center", "annotation_clip": False}
-    middle = edge / 2
-    outward = (38 * np.cos(middle), 38 * np.sin(middle))
-    axes.annotate("Correlation", (middle, outer), outward, rotation=np.degrees(middle) - 90, **offset)
-    along = (inner + outer) / 2 if edge < np.pi else 0
-    axes.annotate("Standard deviation over the reference's", (0, along), (0, -24), **offset)
+        line(radii[[number]] * np.exp(1j * angles[number]), label=label, **drawing.symbol(number))
+    axes.plot(1, 0, "k*", markersize=9, clip_on=False, label="Reference")
+    axes.plot([], [], color="0.4", linewidth=0.8, linestyle=":", label="Centred RMSE")
+    ticks = [tick for tick in MaxNLocator(5).tick_values(inner, outer) if inner <= tick <= outer]
+    axes.set(xticks=ticks, yticks=[], xlim=(mesh.real.min(), outer), ylim=(0, mesh.imag.max()), aspect="equal")
+    axes.set_xlabel("Standard deviation over the reference's")
+    axes.spines[:].set_visible(False)

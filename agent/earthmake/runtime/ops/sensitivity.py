@@ -47,6 +47,9 @@ def run_years(data: xr.DataArray, most: Annotated[int, "the number of years to k
     """The first years of a run, numbered from 1, as each model gives its idealised experiments other dates."""
     kept = data.isel(time=slice(most))
     years = timeaxis.years(kept)
+    # Files that give no sensible time are common, so only a plausible one counts.
+    if 0 < (late := years[0] - (_year_of(data, "branch_time_in_child", "time_units", data) or years[0])) <= 300:
+        notes.warn(f"The data start {late} years after the run branched. If its first files are missing, add them.")
     return kept.assign_coords(timeaxis.regular_axis(data["time"].values[0], years - years[0] + 1, "yr"))
 
 
@@ -73,7 +76,7 @@ def control_anomaly(
     whole control is taken, with a warning.
     """
     elapsed, years = timeaxis.years(data) - timeaxis.years(data)[0], timeaxis.years(control)
-    branch = _branch_year(data, control)
+    branch = _year_of(data, "branch_time_in_parent", "parent_time_units", control)
     parallel = np.isin(years, elapsed + branch) if branch is not None else np.zeros(len(years), bool)
     if parallel.sum() < max(len(elapsed) / 2, 2):
         cause = "The files give no branch time" if branch is None else f"The control lacks the years from {branch} on"
@@ -93,15 +96,16 @@ def control_anomaly(
     return left - right - slope * (xr.Variable("time", elapsed) - middle)
 
 
-def _branch_year(data: xr.DataArray, control: xr.DataArray) -> int | None:
+def _year_of(data: xr.DataArray, number: str, unit: str, calendar_of: xr.DataArray) -> int | None:
+    """The year that starts nearest to a time in the attributes of these names."""
     # Modelling centres write these in many ways: "0.0D", "days since 1850-01-01-00-00-00", "... (noleap)".
-    time = re.match(r"\[?\s*([-+]?[\d.]+(?:[eEdD][-+]?\d+)?)", data.attrs.get("branch_time_in_parent", ""))
-    since = re.match(r"\s*(days|hours) since (\d+)(?:-(\d+)-(\d+))?", data.attrs.get("parent_time_units", ""))
+    time = re.match(r"\[?\s*([-+]?[\d.]+(?:[eEdD][-+]?\d+)?)", data.attrs.get(number, ""))
+    since = re.match(r"\s*(days|hours) since (\d+)(?:-(\d+)-(\d+))?", data.attrs.get(unit, ""))
     if not time or not since:
         return None
     origin = f"{since[1]} since {int(since[2]):04}-{since[3] or 1}-{since[4] or 1}"
     try:
-        date = cftime.num2date(float(time[1].lower().replace("d", "e")), origin, control["time"].values[0].calendar)
+        date = cftime.num2date(float(time[1].lower().replace("d", "e")), origin, calendar_of["time"].values[0].calendar)
     except (ValueError, OverflowError):
         return None
     return int(date.year) + (date.month > 6)

@@ -100,7 +100,9 @@ def change(
             lag1 = np.nan_to_num(sum((e[..., 1:] * e[..., :-1]).sum(-1) for e in residuals) / sum(squares))
             lag1 = np.clip(lag1 + (4 + 10 * lag1) / sum(counts), 0, 0.9)
             inflation = (1 + lag1) / (1 - lag1)
-            variances = [s / (n - 2) / n * inflation for s, n in zip(squares, counts, strict=True)]
+            # A line fitted to persistent noise takes up more of its variance than two degrees of freedom would.
+            left = [np.maximum(n - 2 * inflation, n / 2) for n in counts]
+            variances = [s / rest / n * inflation for s, rest, n in zip(squares, left, counts, strict=True)]
             freedom = sum(variances) ** 2 / sum(
                 v**2 / np.maximum((n - 2) / inflation, 2) for v, n in zip(variances, counts, strict=True)
             )

@@ -77,6 +77,8 @@ def load(
             )
             if layout is None:
                 layout, attrs = own, {key: str(file.getncattr(key)) for key in KEPT_ATTRIBUTES if key in file.ncattrs()}
+                if "branch_time_in_child" in attrs and time and time.dim in file.variables:
+                    attrs["time_units"] = str(getattr(file[time.dim], "units", ""))
                 _weigh(layout, file, areas)
                 if entry.get("ocean") and not header_only:
                     _check_land(layout, slab, file)

@@ -1,0 +1,126 @@
+"""The known answers of the real test data, each through a question in natural words."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from earthmake.catalog import Catalog
+from earthmake.library import plan_from_library, planner
+from earthmake.library.recipe import recipes
+from earthmake.runtime import layout
+from earthmake.runtime.errors import Declined
+from support.quick import answer, pick
+
+
+@pytest.fixture(autouse=True)
+def blank_figures(monkeypatch):
+    """Drawing takes most of the time, and other tests cover it."""
+    from matplotlib.figure import Figure
+
+    monkeypatch.setattr(layout, "render", lambda drawn: Figure(figsize=(1, 1)))
+
+
+def by(key, findings, name):
+    return {found["labels"][key]: found["value"] for found in findings if found["name"] == name}
+
+
+def test_ecs_and_tcr_as_published(shared):
+    findings = answer("What are the ECS and TCR of each model?", shared / "sensitivity")
+    rows = list(csv.DictReader((shared / "reference" / "ecs_tcr_schlund2020.csv").read_text().splitlines()))
+    for name, exceptions in {"ecs": {"CESM2": 5.19}, "tcr": {"GISS-E2-1-G": 1.73}}.items():
+        published = {row["model"]: float(row[f"{name}_K"]) for row in rows}
+        assert by("dataset", findings, name) == pytest.approx(published | exceptions, abs=0.01)
+
+
+def test_sensitivity_from_gridded_fluxes_warns_of_a_short_run(shared):
+    question = "Calculate the climate sensitivity and transient climate response of ACCESS-ESM1-5."
+    findings = answer(question, shared / "cmip6", out=Path("out").absolute())
+    assert [pick(findings, name)["value"] for name in ("ecs", "tcr")] == pytest.approx([3.09, 1.97], abs=0.01)
+    assert "Warning: The run has 25 years" in Path("out/results/answer.txt").read_text()
+
+
+def test_warming_under_every_scenario_and_the_gap_between_two(shared):
+    rows = list(csv.reader((shared / "reference" / "warming_hauser.csv").read_text().splitlines()))[1:]
+    published = {(model, experiment): float(value) for model, _, experiment, value in rows}
+    findings = answer("How much will the planet warm by 2100?", shared / "scenarios")
+    found = {(f["labels"]["dataset"], f["labels"]["experiment"]): f["value"] for f in findings if f["name"] == "change"}
+    assert found == pytest.approx(published, abs=0.01)
+    gap = answer("What is the difference in warming between SSP5-8.5 and SSP1-2.6 in MIROC6?", shared / "scenarios")
+    assert pick(gap, "difference")["value"] == pytest.approx(3.78 - 1.46, abs=0.015)
+
+
+@pytest.mark.slow
+def test_the_best_models_of_sea_surface_temperature(shared):
+    question = "Which model has the lowest RMSE of annual mean SST against ERSSTv5?"
+    findings = answer(question, shared / "sst-climatology", out=Path("out").absolute())
+    ranks, errors = by("dataset", findings, "rank"), by("dataset", findings, "rmse")
+    assert (ranks["GFDL-ESM4"], ranks["CMCC-ESM2"], len(ranks)) == (1, 2, 40)
+    assert (errors["GFDL-ESM4"], errors["CMCC-ESM2"]) == pytest.approx((0.88, 0.89), abs=0.005)
+    assert "over land" in Path("out/results/answer.txt").read_text()
+
+
+@pytest.mark.slow
+def test_responses_to_single_forcings(shared):
+    question = "How much do the historical, hist-GHG, hist-aer and hist-nat runs warm from 1850-1900 to 2005-2014?"
+    findings = answer(question, shared / "damip")
+    expected = {"historical": 0.92, "hist-GHG": 1.36, "hist-aer": -0.57, "hist-nat": 0.06}
+    assert by("experiment", findings, "mean_change") == pytest.approx(expected, abs=0.006)
+    assert pick(findings, "mean_change", experiment="hist-nat")["n"] == 13
+
+
+def test_cloud_radiative_effect(shared):
+    question = "What is the global mean shortwave and longwave cloud radiative effect in CERES?"
+    findings = answer(question, shared / "cloud-radiative-effect")
+    found = [pick(findings, name)["value"] for name in ("swcre", "lwcre", "mean")]
+    assert found == pytest.approx([-45.6, 27.8, -17.8], abs=0.05)
+
+
+@pytest.mark.parametrize(("measure", "expected"), [("area", 3.350), ("extent", 4.547)])  # from NumPy
+def test_arctic_sea_ice_is_that_of_the_hemisphere(shared, measure, expected):
+    findings = answer(
+        f"What is the September sea ice {measure} in the Arctic under ssp245?", *shared.glob("cmip6-grids/sic*")
+    )
+    assert pick(findings, "mean")["value"] == pytest.approx(expected, abs=0.001)
+
+
+WORDINGS = {
+    "How much warmer will the world be in 2081-2100 than in 1850-1900 under SSP5-8.5?": ("projection", "ssp585"),
+    "What's the projected global temperature increase by mid-century for SSP2-4.5?": ("projection", "in 2041-2060"),
+    "Did the models warm faster than HadCRUT5 over 1979-2014?": ("trend", "against HadCRUT5"),
+    "Temperature trends in HadCRUT and the CMIP6 models": ("trend", "historical against HadCRUT5"),
+    "Is the simulated warming trend since 1970 consistent with observations?": ("trend", "against HadCRUT5"),
+    "What is the observed rate of global warming since 1980?": ("trend", "since 1980 in HadCRUT5"),
+    "How much warmer was 2011-2020 than 1850-1900 according to HadCRUT5?": ("change", "1850-1900 in HadCRUT5"),
+    "Plot global mean temperature from 1850 to 2100 for all scenarios": ("series", "ssp370 and ssp585"),
+    "When will global warming exceed 2°C under SSP2-4.5?": ("warming_level", "2 K"),
+    "In which year does each model cross the 1.5 degree threshold?": ("warming_level", "1.5 K"),
+    "How much does winter temperature change at 3 °C of global warming?": ("change_at_level", "DJF"),
+    "How large is the interannual variability of temperature in CMIP6 compared to HadCRUT5?": (
+        "variability",
+        "against",
+    ),
+    "Evaluate global temperature in the models": ("evaluation", "against HadCRUT5"),
+    "Which scenario keeps warming below 2 °C?": None,
+    "How much more does CanESM5 warm than MIROC6 under ssp585?": None,
+    "Temperature trend in MIROC6 relative to CanESM5": None,
+    "Temperature trend of MIROC6 relative to the multi-model mean": None,
+    "Mean temperature in each season": None,
+    "When does the Arctic reach 2 °C of warming?": None,
+    "What is the ratio of TCR to ECS?": None,
+    "What is the ECS from 1pctCO2?": None,
+}
+
+
+def test_wordings_are_read_rightly_or_declined(shared, monkeypatch):
+    monkeypatch.setattr(planner, "nearest_recipes", lambda question, count: list(recipes().values()))
+    catalog = Catalog.scan([*shared.glob("scenarios/[CM][aI]*"), *shared.glob("observations/HadCRUT*")])
+    for question, expected in WORDINGS.items():
+        try:
+            filled = plan_from_library(question, catalog)
+        except Declined:
+            assert expected is None, question
+        else:
+            assert expected, question
+            assert filled.recipe == expected[0]
+            assert expected[1] in filled.sentence
