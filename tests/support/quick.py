@@ -75,5 +75,9 @@ def run_here(bundle):
         found = {"findings": "results/findings.json", "details": "work/findings.json"}
         run("write_findings", written, found)
         report = {"report": "results/report.html", "answer": "results/answer.txt"}
+        if manifest["hypothesis"]:
+            found |= {"verdict": "results/verdict.json", "further": "work/verdict.json"}
+            report["proposal"] = "results/next-plan.yaml"
+            run("write_verdict", found, found)
         run("write_report", found | {"figures": images, "notes": notes}, report)
         return json.loads(Path("results/findings.json").read_text())

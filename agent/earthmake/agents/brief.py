@@ -18,6 +18,7 @@ class Brief:
     question: str
     paper: str = ""  # as a record that can be cited
     script: Document | None = None  # to be translated
+    testing: bool = False  # the question is a hypothesis
     changes: tuple[str, ...] = ()  # what the user has since asked for, in order
 
 

@@ -30,6 +30,11 @@ _CITATIONS = re.compile(
 )
 
 
+_VERDICT = re.compile(
+    r"(?i)\b(?:(?:un)?support|confirm|validat|verif|corroborat|vindicat|(?:dis)?prov(?=e[dns]?\b|ing)|refut|contradict|falsif|reject|inconclusive)\w*"
+)
+
+
 def citation_faults(text: str, records: Mapping[str, Record], given: str) -> list[str]:
     """Keys that were not retrieved, and authors or addresses that are in nothing the model was `given`."""
     known = " ".join([given, *(str(record) for record in list(records.values()))])
@@ -49,6 +54,7 @@ class Grounds:
     findings: list[dict[str, Any]]
     setting: str
     records: Mapping[str, Record]
+    judged: bool = False  # the plan has a hypothesis, whose verdict is computed
 
     def faults(self, text: str) -> list[str]:
         faults = citation_faults(text, self.records, self.setting)
@@ -58,6 +64,10 @@ class Grounds:
                 faults.append(f"{match[0]} refers to no number among the findings.")
             elif match[1] and match[2] not in ("n", "p") and re.match(rf" ?(?:{_UNITS})", text[match.end() :]):
                 faults.append(f"{match[0]} brings its own units. Write none after it.")
+        if self.judged and (word := _VERDICT.search(text)):
+            faults.append(
+                f"{word[0]!r} gives a verdict. That is computed and shown above your text. Describe the numbers."
+            )
         faults += [f"{odd} is not a reference." for odd in re.findall(r"\{[^{}]*\}", REFERENCE.sub("", text))]
         faults += [
             f"{text[start : end + 12].strip()!r} has a number typed in. Refer to a finding, or do without it."

@@ -1,6 +1,7 @@
 """What a planner can look up: data, operations, recipes, accepted plans, literature and the web."""
 
 import json
+import os
 import re
 from collections import defaultdict
 
@@ -12,6 +13,9 @@ from ..plan.sources import forms
 from ..plan.wrf.case import describe_cases
 from ..runtime import variables
 from ..runtime.errors import Declined, listing, unknown
+from ..runtime.simulation.installation import Installation
+from ..runtime.simulation.perturb import FIELDS
+from ..site.settings import load_settings
 from .drafts import Implementation, implementations, without_code
 from .literature import Sources
 from .loop import Lookup
@@ -39,6 +43,17 @@ def describe_catalog(catalog: Catalog, words: str = "") -> str:
     lines[:0] = [f"- {line}" for line in describe_cases(catalog.cases) if not words or "wrf" in words.lower()]
     cut = [f"- ... and {len(lines) - MOST_CATALOG_LINES} more lines"] if lines[MOST_CATALOG_LINES:] else []
     return "\n".join(lines[:MOST_CATALOG_LINES] + cut)
+
+
+def describe_means(catalog: Catalog) -> str:
+    """What a hypothesis can be tested with here."""
+    try:
+        Installation.find(load_settings().model_dump()).program("wrf")
+        wrf = f"WRF is installed. A treatment changes physics, or adds to or scales at the start: {listing(FIELDS)}."
+    except Declined:
+        wrf = "WRF is not installed, so no simulation can be run."
+    operations = ", ".join(entry["name"] for entry in describe_operations())
+    return f"Data:\n{describe_catalog(catalog) or 'none'}\n\n{os.cpu_count()} cores. {wrf}\n\nOperations: {operations}."
 
 
 def accepted_plans(query: str, sources: Sources, functions: dict[str, Implementation]) -> str:

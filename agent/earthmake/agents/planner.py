@@ -106,6 +106,8 @@ class Planner:
             given = "\n".join([task, operations_as_markdown(), *manual["examples"]])
             if faults := citation_faults(text, self.sources.records, given):
                 raise Declined("\n".join(faults))
+            if brief.testing and not checked.plan.hypothesis:
+                raise Declined("The plan must have a `hypothesis`.")
             if brief.script and not current and not script_nodes(checked):
                 raise Declined("The script must be translated in a `script` step.")
             return self._with_known_code(checked, current)

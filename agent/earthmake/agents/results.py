@@ -41,7 +41,7 @@ class Results:
         labels = dict.fromkeys(str(label) for row in self.findings for label in row["labels"].values())
         about = [text for entry in self.details["about"].values() for text in entry.values()]
         setting = [without_code(self.checked.text), resolved(self.checked), *labels, *map(str, about), *self._notes]
-        return Grounds(self.findings, "\n".join(setting), self.sources.records)
+        return Grounds(self.findings, "\n".join(setting), self.sources.records, bool(self.checked.plan.hypothesis))
 
     def shown(self, with_code: bool = False) -> str:
         return prompt(

@@ -12,7 +12,7 @@ from ..bundle.folder import check_target
 from ..bundle.manifest import digest
 from ..bundle.script_steps import script_nodes
 from ..catalog import Catalog
-from ..library import plan_from_library
+from ..library import plan_for_claim, plan_from_library
 from ..library.documents import Document, read_document
 from ..library.entries import accepted_plan
 from ..library.search import search_library
@@ -43,10 +43,12 @@ def ask(
     translate: Path | None = None,
     wanted: Wanted | None = None,
     exclude: Sequence[str] = (),
+    testing: bool = False,
 ) -> Path:
     """Plan, compile and run, and return the bundle's folder. `review` sees the plan, and `approve` any cost.
 
     With a `paper` to repeat or a script to `translate`, the question may be empty, or say which part is meant.
+    With `testing`, the question is a hypothesis.
     """
     question = question.encode(errors="replace").decode().strip()
     if paper is None and question.lower().endswith(".pdf") and (" " not in question or Path(question[:255]).is_file()):
@@ -60,20 +62,24 @@ def ask(
     if script and script.kind != "script":
         raise Declined(f"{translate} is not a script in NCL (.ncl), R (.R), MATLAB (.m) or Python (.py).")
     asked = " ".join([*(document.name for document in (article, script) if document), question]).strip()
-    out = out or Path("results", _folder_name(asked))
+    out = out or Path("results", folder_name(asked))
     check_target(out)
     catalog = open_catalog(data, exclude=exclude)
     if not (catalog.records or catalog.cases.folders or catalog.cases.grib or catalog.others.get("wrf_output")):
         raise Declined(" ".join(["No data were found. Give a folder or a file with --data.", *catalog.unreadable[:5]]))
     if not name:
-        checked = _plan_without_model(question, catalog)
+        checked = _plan_without_model(question, catalog, testing)
         write(checked, out)
         if not plan_only:
             _agree_without_model(checked, catalog, out, review)
             record_answer(run(out, profile, approve=approve))
         return out
     with session(name, "ask", str(out.resolve()), asked) as sources:
-        brief = Brief(question or (f"Compute what the script {script.name} computes." if script else ""), script=script)
+        brief = Brief(
+            question or (f"Compute what the script {script.name} computes." if script else ""),
+            script=script,
+            testing=testing,
+        )
         brief = read_paper(brief, article, catalog, sources) if article else brief
         planner = Planner(catalog, sources)
         research = Research(brief, planner, out, profile, None if plan_only else review, approve, wanted or Wanted())
@@ -90,8 +96,8 @@ def ask(
     return out
 
 
-def _plan_without_model(question: str, catalog: Catalog) -> CheckedPlan:
-    if entry := accepted_plan(question):
+def _plan_without_model(question: str, catalog: Catalog, testing: bool) -> CheckedPlan:
+    if not testing and (entry := accepted_plan(question)):
         try:
             checked = check_plan(entry.text, catalog, entry.folder)
             if all(node.script and node.script.written_by for node in script_nodes(checked)):
@@ -105,7 +111,7 @@ def _plan_without_model(question: str, catalog: Catalog) -> CheckedPlan:
         except PlanProblems as problems:
             log.info("The plan that was accepted for this question does not fit these data:\n%s", problems)
     try:
-        filled = plan_from_library(question, catalog)
+        filled = (plan_for_claim if testing else plan_from_library)(question, catalog)
     except Declined as cause:
         similar = "".join(f'\n  "{hit.entry.title}"' for hit in search_library(question, 3, ("plan",)))
         raise Declined(f"{cause}\nThese questions have accepted plans:{similar}" if similar else str(cause)) from None
@@ -142,5 +148,5 @@ def _not_run(out: Path) -> Declined:
     return Declined(f"Nothing was run. You can edit {out / 'plan.yaml'}, then: earthmake run {out}")
 
 
-def _folder_name(question: str) -> str:
+def folder_name(question: str) -> str:
     return "-".join([*re.findall(r"[a-z0-9]+", question.lower())[:8], digest(question)[:6]])[-80:]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..bundle import data_roots, emit, write_bundle
 from ..bundle.folder import check_target, is_bundle
+from ..bundle.hypothesis import register
 from ..catalog import Catalog
 from ..plan import CheckedPlan, check_plan
 from ..plan.exclusions import read_exclusions
@@ -36,3 +37,4 @@ def compile_plan(
 def write(checked: CheckedPlan, out: Path, own: tuple[str, ...] = (), force: bool = False) -> None:
     not_running(out)
     write_bundle(out, emit(checked), checked.config, own, force)
+    register(checked, out)

@@ -8,6 +8,7 @@ import jinja2
 
 from ..plan import CheckedPlan
 from ..site.folders import PACKAGE, workflow_files
+from .hypothesis import VERDICT_SCRIPT
 from .jobs import Job, plan_jobs
 from .manifest import build_manifest
 from .script_steps import script_files
@@ -30,6 +31,7 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
     manifest = build_manifest(checked, jobs)
     maker = {name: job for job in jobs for name in job.outputs}
     modules = list(dict.fromkeys(path for source in checked.sources.values() for path in source.modules))
+    modules += ["rules/verdict.smk"] if checked.plan.hypothesis else []
     context = {
         "includes": [path for path in modules if path.endswith(".smk")],
         "jobs": jobs,
@@ -49,6 +51,7 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         **{f"scripts/{job.name}.py": job_script(job) for job in jobs},
         "report/_question.rst": _caption(checked.plan.question),
         **{f"report/{figure['name']}.rst": _caption(figure["title"]) for figure in manifest["figures"]},
+        **({"scripts/write_verdict.py": VERDICT_SCRIPT} if checked.plan.hypothesis else {}),
         **checked.scripts,
         **checked.shapes,
         **script_files(checked),

@@ -122,7 +122,13 @@ def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
     except Declined:
         gone = set()
     stale = [path for path in (folder / "results" / "figures").glob("*") if path.stem in gone]
-    for path in (*stale, *(folder / "results" / name for name in ("findings.json", "report.html", "answer.txt"))):
+    for path in (
+        *stale,
+        *(
+            folder / "results" / name
+            for name in ("findings.json", "report.html", "answer.txt", "verdict.json", "next-plan.yaml")
+        ),
+    ):
         path.unlink(missing_ok=True)
 
 

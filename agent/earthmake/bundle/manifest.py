@@ -16,6 +16,7 @@ from ..runtime import ops
 from ..runtime.errors import Declined
 from ..runtime.kinds import Kind
 from ..site.folders import workflow_files
+from .hypothesis import describe_hypothesis
 from .jobs import Job
 from .script_steps import describe_scripts
 from .scripts import arguments, key_filter
@@ -41,6 +42,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
         "plan_sha256": digest(checked.text),
         "question": plan.question,
         "assumptions": plan.assumptions,
+        "hypothesis": describe_hypothesis(checked),
         "findings": [{"name": name, "title": titles.get(name) or _title(name)} for name in plan.findings],
         "answer": list(plan.findings) if plan.answer is None else plan.answer,
         "figures": [

@@ -1,5 +1,5 @@
 """Recipes, the planner that fills them in without a model, and the search that ranks them."""
 
-from .planner import plan_from_library
+from .planner import plan_for_claim, plan_from_library
 
-__all__ = ["plan_from_library"]
+__all__ = ["plan_for_claim", "plan_from_library"]

@@ -8,6 +8,7 @@ from ..catalog import Catalog
 from ..runtime import regions, variables
 from ..runtime.errors import Declined, listing, nearest
 from . import quantities
+from .claims import ClaimLexicon
 from .context import OBSERVATIONS, settle
 from .lexicon import MODELS, Lexicon, Reading, Token, vocabulary
 from .recipe import Recipe, Slot, recipes
@@ -56,6 +57,19 @@ def plan_from_library(question: str, catalog: Catalog) -> Filled:
             if len(reading.unread) < len(weather.unread):
                 raise
     return _plan_on_output(question, weather, catalog)
+
+
+def plan_for_claim(claim: str, catalog: Catalog) -> Filled:
+    """The test of a hypothesis that a recipe can state."""
+    reading = ClaimLexicon(catalog).read(claim[:MOST_CHARACTERS] + " too long" * bool(claim[MOST_CHARACTERS:]))
+    ((name, recipe),) = recipes("claims").items()
+    fit = _fit(recipe, reading, catalog)
+    if reading.unread or fit.faults:
+        example = 'Without a model, claims such as "Aerosols cooled the globe" can be tested.'
+        raise Declined(
+            f"{_cause(reading, name, fit)}\n{example} For others, write a plan, or name a model with --model."
+        )
+    return _filled(claim, catalog, recipe, fit, fit.values, [])
 
 
 def _has_data(values: dict[str, Any], catalog: Catalog) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ..site import yamlfile
 from ..site.folders import UNSAFE_IN_INPUT, check_carriable
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order
+from .hypothesis import check_hypothesis
 from .problems import PlanProblems, Problems
 from .schema import FORMAT, Plan, listed
 from .scripts import read_script, script_file
@@ -80,6 +82,7 @@ def check_plan(
             if node.form not in ("source", "broken") and all(checked.node(n).kinds for n in node.inputs):
                 node.kinds = _result(node, checked)
     _check_outputs(checked, problems)
+    check_hypothesis(plan, partial(_kinds, checked), problems)
     if problems.found:
         raise PlanProblems(name, problems.found)
     _drop_unused(checked)

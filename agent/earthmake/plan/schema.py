@@ -91,6 +91,23 @@ class Script(Strict):
         return "script" if self.test else "core"
 
 
+class Link(Strict):
+    """One step of a mechanism, with its prediction."""
+
+    statement: str = Field(min_length=1)
+    quantity: str = Field(description="a finding with one number for each run")
+    treatment: str | None = Field(None, description="the experiment in which the effect is predicted")
+    control: str | None = Field(None, description="the experiment to compare with; none if the quantity is a change")
+    direction: Literal["increase", "decrease", "stronger", "weaker"]
+    smallest: str = Field(description="the size of the smallest effect that matters, with units")
+
+
+class Hypothesis(Strict):
+    claim: str = Field(min_length=1)
+    links: dict[str, Link] = Field(min_length=1)
+    confidence: float = Field(0.95, ge=0.5, lt=1, description="for all predictions together")
+
+
 class Plan(Strict):
     """Sources and pipelines are validated one by one, so that a fault in one does not hide the others'."""
 
@@ -99,6 +116,7 @@ class Plan(Strict):
     assumptions: list[str] = Field([], description="what was chosen where the question is silent")
     data: dict[str, Any] = Field(min_length=1)
     steps: dict[str, Any] = {}
+    hypothesis: Hypothesis | None = None
     findings: list[str] | dict[str, str] = Field([], description="steps to report, or each with its title")
     answer: list[str] | None = Field(None, description="the findings that the report leads with; by default all")
     figures: dict[str, Any] = {}

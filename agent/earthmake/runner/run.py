@@ -38,7 +38,14 @@ def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
     manifest = read_manifest(bundle)
     rules = [name for name, rule in manifest["rules"].items() if not rule["sources"]]
     rules += [f"test_{name}" for name, step in manifest["script_steps"].items() if step["test"]]
-    limited = ["--allowed-rules", "all", "write_findings", "write_report", *rules]
+    limited = [
+        "--allowed-rules",
+        "all",
+        "write_findings",
+        "write_report",
+        *(["write_verdict"] if manifest["hypothesis"] else []),
+        *rules,
+    ]
     costs.settle(bundle, approve, only="scripts")
     _build_environments(
         bundle, {"core", *(manifest["rules"][name]["env"] for name in rules if name in manifest["rules"])}, limited

@@ -1,6 +1,19 @@
 """The `agents` section of the settings."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..runtime.errors import Declined
+
+EXPERTISE = (
+    "atmospheric dynamics",
+    "surface fluxes and the boundary layer",
+    "clouds and convection",
+    "radiation and aerosols",
+    "ocean and climate variability",
+    "statistics and experimental design",
+)
 
 
 class Section(BaseModel):
@@ -23,12 +36,39 @@ class Caps(Section):
     dollars: float = Field(default=10.0, ge=0)
 
 
+class Researcher(Section):
+    expertise: str
+    sources: list[str] = Field(
+        default=[], description="Searches of the literature; by default the topic and expertise."
+    )
+
+
+class DebateSettings(Section):
+    researchers: Annotated[int, Field(ge=1, le=len(EXPERTISE))] | Annotated[list[Researcher], Field(min_length=1)] = 3
+    rounds: int = Field(default=4, ge=1, le=20)
+    order: Literal["rebutted", "fixed"] = Field(default="rebutted", description="Who speaks first after round one.")
+    rebut: bool = True
+    settled: float = Field(default=0.3, ge=0, description="It ends once no mean score moves by this much in a round.")
+
+    def panel(self) -> dict[str, Researcher]:
+        chosen = self.researchers
+        seats = chosen if isinstance(chosen, list) else [Researcher(expertise=field) for field in EXPERTISE[:chosen]]
+        return {f"Researcher {number}": seat for number, seat in enumerate(seats, 1)}
+
+    def changed(self, changes: dict[str, Any]) -> "DebateSettings":
+        try:
+            return DebateSettings.model_validate(self.model_dump() | changes)
+        except ValidationError as invalid:
+            raise Declined(f"{invalid.errors()[0]['loc'][0]}: {invalid.errors()[0]['msg']}.") from None
+
+
 class AgentSettings(Section):
     models: dict[str, str | Endpoint] = Field(default={}, description="A model for a role, in place of `model`.")
     embedding: str | Endpoint | None = Field(
         default=None, description="A model with which the library is searched by vector."
     )
     caps: Caps = Caps()
+    debate: DebateSettings = DebateSettings()
     reply_tokens: int | None = Field(
         default=None, gt=0, description="The longest reply; by default the provider's limit."
     )

@@ -1,4 +1,5 @@
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,20 @@ from .. import agent_options, terminal
 def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("ask", help="plan, compile, run and report")
     parser.add_argument("question", nargs="?", default="", help="with --paper or --translate, it may be left out")
+    _add_flags(parser)
+    parser.set_defaults(command=_ask, testing=False)
+
+    parser = subparsers.add_parser("study", help="take a topic or a hypothesis to a computed verdict")
+    parser.add_argument("question", metavar="TEXT", help="a claim, a topic, or the folder of a debate")
+    _add_flags(parser)
+    parser.set_defaults(command=_ask, testing=True)
+
+    parser = subparsers.add_parser("demo", help="ask a question of real sample data, with no set-up")
+    parser.add_argument("--out", type=Path, default=Path("results", "demo"), metavar="DIR", help="the bundle's folder")
+    parser.set_defaults(command=_demo)
+
+
+def _add_flags(parser: argparse.ArgumentParser) -> None:
     terminal.add_data(parser)
     terminal.add_exclude(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="the bundle's folder (default: under results/)")
@@ -21,31 +36,16 @@ def add(subparsers: Any) -> None:
     terminal.add_profile(parser)
     parser.add_argument("--plan-only", action="store_true", help="write the bundle and run nothing")
     terminal.add_yes(parser, "the plan and its costs")
-    parser.set_defaults(command=_ask)
-
-    parser = subparsers.add_parser("demo", help="ask a question of real sample data, with no set-up")
-    parser.add_argument("--out", type=Path, default=Path("results", "demo"), metavar="DIR", help="the bundle's folder")
-    parser.set_defaults(command=_demo)
 
 
 def _ask(args: argparse.Namespace) -> None:
     from ...api.ask import ask
+    from ...api.study import study
 
-    bundle = ask(
-        args.question,
-        args.data,
-        args.out,
-        args.model,
-        args.profile,
-        args.plan_only,
-        agent_options.reviewer(args.yes),
-        terminal.approver(args.yes),
-        args.mode,
-        args.paper,
-        args.translate,
-        agent_options.wanted(args),
-        exclude=args.exclude,
-    )
+    options = {name: getattr(args, name) for name in ("profile", "plan_only", "mode", "paper", "translate", "exclude")}
+    options |= {"review": agent_options.reviewer(args.yes), "approve": terminal.approver(args.yes)}
+    work: Callable[..., Path] = study if args.testing else ask
+    bundle = work(args.question, args.data, args.out, args.model, wanted=agent_options.wanted(args), **options)
     if args.plan_only:
         print(f"Bundle: {bundle}")
     else:

@@ -16,6 +16,7 @@ from ..spreadsheet import as_csv
 from . import provenance
 from .answer import answer_lines, label_text, number, whereabouts
 from .commentary import read_commentary, warnings_of
+from .study import describe_study
 
 
 def write_report(job: Job) -> None:
@@ -29,7 +30,8 @@ def write_report(job: Job) -> None:
         table["rule"] = next(name for name, rule in rules.items() if table["name"] in rule["outputs"])
     leading = [table for name in manifest["answer"] for table in tables if table["name"] == name]
     linked = [(line, table["rule"]) for table in leading for line in answer_lines([table])]
-    answer = [line for line, _ in linked] + _left_out(manifest)
+    study = describe_study(manifest, inputs, job.snakemake.output.get("proposal"))
+    answer = [*(study["lines"] if study else ()), *(line for line, _ in linked), *_left_out(manifest)]
     said = read_commentary(manifest, findings)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -42,6 +44,7 @@ def write_report(job: Job) -> None:
     page = templates.get_template("report.html").render(
         manifest=manifest,
         said=said,
+        study=study,
         answer=linked,
         left_out=_left_out(manifest),
         rules=rules,

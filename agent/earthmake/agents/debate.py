@@ -1,0 +1,168 @@
+"""A debate among researchers, scored by a host, from which a chief scientist picks a hypothesis to test."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from ..runtime.errors import Declined, listing
+from ..site.agent_settings import DebateSettings, Researcher
+from .claims import citation_faults
+from .literature import Sources
+from .loop import Refused, Shape, converse, prompt, side_by_side, structured
+
+CRITERIA = ("soundness", "rationality", "novelty", "effectiveness")
+
+
+class _Prediction(BaseModel):
+    statement: str = Field(min_length=1)
+    quantity: str = Field(min_length=1)
+    direction: str = Field(pattern="^(increase|decrease|stronger|weaker)$")
+    smallest: str = Field(min_length=1)
+
+
+class Proposal(BaseModel):
+    claim: str = Field(min_length=10)
+    links: list[_Prediction] = Field(min_length=1, max_length=6)
+    experiment: str = Field(min_length=1)
+    argument: str = Field(min_length=1)
+
+    def in_words(self) -> str:
+        links = (
+            f"- {k.statement} Prediction: {k.quantity}; {k.direction}; by {k.smallest} at least." for k in self.links
+        )
+        return "\n".join([self.claim, *links, f"Experiment: {self.experiment}"])
+
+
+class _Speech(Proposal):
+    rebuttals: dict[str, str] = {}
+
+
+class _Score(BaseModel):
+    soundness: float = Field(ge=0, le=10)
+    rationality: float = Field(ge=0, le=10)
+    novelty: float = Field(ge=0, le=10)
+    effectiveness: float = Field(ge=0, le=10)
+    comment: str = ""
+
+
+class _Scores(BaseModel):
+    scores: dict[str, _Score]
+
+
+class _Choice(Proposal):
+    researcher: str
+
+
+@dataclass
+class Debate:
+    """`means` says what data and compute there are. `rounds` holds each round's speeches, in order, and its scores."""
+
+    topic: str
+    means: str
+    settings: DebateSettings
+    sources: Sources
+    rounds: list[dict[str, Any]] = field(default_factory=list)
+
+    def hold(self) -> dict[str, Any]:
+        """The whole debate, as data. An interrupted one starts again, and the journal gives back what was paid for."""
+        panel = self.settings.panel()
+        reading = {name: self._reading(researcher) for name, researcher in panel.items()}
+        for number in range(self.settings.rounds):
+            self.rounds.append({"speeches": [], "scores": {}})
+            if number:
+                for name in self._order(list(panel)):
+                    self.rounds[-1]["speeches"] += self._speak(name, panel[name], reading[name])
+            else:  # first proposals are independent
+                spoken = side_by_side(partial(self._speak, name, panel[name], reading[name]) for name in panel)
+                self.rounds[-1]["speeches"] = [speech for speeches in spoken for speech in speeches]
+            if not self._standing():
+                raise Refused("No researcher proposed a usable hypothesis.")
+            self.rounds[-1]["scores"] = self._score()
+            if self._settled():
+                break
+        choice = self._ask("chief", _Choice, self._check_choice)
+        return {
+            "topic": self.topic,
+            "models": sorted({self.sources.model.endpoint(role).name for role in ("researcher", "host", "chief")}),
+            "researchers": {name: researcher.expertise for name, researcher in panel.items()},
+            "rounds": self.rounds,
+            "settled": self._settled(),
+            "choice": choice.model_dump(),
+            "sources": [vars(record) for record in self.sources.records.values()],
+            "left_out": self.sources.model.left_out,
+        }
+
+    def _reading(self, researcher: Researcher) -> str:
+        return "\n\n".join(
+            filter(None, map(self.sources.literature, researcher.sources or [f"{self.topic} {researcher.expertise}"]))
+        )
+
+    def _order(self, names: list[str]) -> list[str]:
+        """Those rebutted in the last round speak first, the most rebutted before the others."""
+        rebutted = [name for speech in self.rounds[-2]["speeches"] for name in speech["rebuttals"]]
+        return sorted(names, key=lambda name: -rebutted.count(name)) if self.settings.order == "rebutted" else names
+
+    def _standing(self) -> list[str]:
+        return list(dict.fromkeys(speech["researcher"] for entry in self.rounds for speech in entry["speeches"]))
+
+    def _speak(self, name: str, researcher: Researcher, reading: str) -> list[dict[str, Any]]:
+        rivals = [other for other in self._standing() if other != name] if self.settings.rebut else []
+
+        def check(speech: _Speech) -> None:
+            if not speech.rebuttals.keys() <= set(rivals):
+                raise Declined(f"`rebuttals` may have these keys only: {listing(rivals) or 'none'}.")
+
+        try:
+            speech = self._ask(
+                "researcher", _Speech, check, name=name, expertise=researcher.expertise, reading=reading, rivals=rivals
+            )
+        except Refused as cause:
+            self.sources.model.leave_out(f"{name} in round {len(self.rounds)}. {cause.summary}")
+            return []
+        return [{"researcher": name, **speech.model_dump()}]
+
+    def _score(self) -> dict[str, dict[str, Any]]:
+        def check(given: _Scores) -> None:
+            if given.scores.keys() != set(self._standing()):
+                raise Declined(f"`scores` must have exactly these keys: {listing(self._standing())}.")
+
+        scores = self._ask("host", _Scores, check).model_dump()["scores"]
+        return {name: score | {"mean": fmean(score[key] for key in CRITERIA)} for name, score in scores.items()}
+
+    def _settled(self) -> bool:
+        if len(self.rounds) < 2 or self.rounds[-2]["scores"].keys() != self.rounds[-1]["scores"].keys():
+            return False
+        before, now = (entry["scores"] for entry in self.rounds[-2:])
+        return all(abs(now[name]["mean"] - before[name]["mean"]) < self.settings.settled for name in now)
+
+    def _check_choice(self, choice: _Choice) -> None:
+        if choice.researcher not in self._standing():
+            raise Declined(f"`researcher` must be one of: {listing(self._standing())}.")
+
+    def _ask(self, role: str, shape: type[Shape], check: Callable[[Shape], None], **speaker: Any) -> Shape:
+        task = prompt(
+            "debate", topic=self.topic, means=self.means, rounds=self.rounds, standing=self._standing(), speaker=speaker
+        )
+
+        def accept(reply: str) -> Shape:
+            check(said := structured(reply, shape))
+            if faults := citation_faults(reply, self.sources.records, task):
+                raise Declined("\n".join(faults))
+            return said
+
+        return converse(self.sources.model, role, task, accept, 3)
+
+
+def is_topic(text: str, sources: Sources) -> bool:
+    """Whether the text names a subject to debate, and not a claim to test."""
+
+    def accept(reply: str) -> bool:
+        if (word := reply.strip().strip(".`*").upper()) not in ("TOPIC", "CLAIM"):
+            raise Declined("Reply with the one word TOPIC or CLAIM.")
+        return word == "TOPIC"
+
+    return converse(sources.model, "triage", text, accept, 2)

@@ -1,0 +1,43 @@
+"""Checks of a plan's hypothesis against the steps that it names."""
+
+from collections.abc import Callable
+
+from ..runtime import units
+from ..runtime.errors import Declined, listing, unknown
+from ..runtime.kinds import Kind
+from ..runtime.value import Value
+from ..runtime.verdict import smallest_in
+from .problems import Problems
+from .schema import Link, Plan
+
+
+def check_hypothesis(plan: Plan, kinds_of: Callable[[str], Value[Kind]], problems: Problems) -> None:
+    for name, link in plan.hypothesis.links.items() if plan.hypothesis else ():
+        with problems.at(("hypothesis", "links", name)):
+            if link.quantity not in plan.findings or link.quantity not in {*plan.data, *plan.steps}:
+                raise Declined(unknown("finding", link.quantity, plan.findings))
+            if value := kinds_of(link.quantity):
+                _check_link(link, value)
+
+
+def _check_link(link: Link, value: Value[Kind]) -> None:
+    if dims := sorted({dim for item in value for dim in item.data.dims}):
+        raise Declined(f"{link.quantity} must be one number for each run, and has the dimensions {listing(dims)}.")
+    if several := [key for key in ("domain", "variable") if len(value.labels(key)) > 1]:
+        raise Declined(f"{link.quantity} has more than one {several[0]}. Select one.")
+    if not value.labels("member") and len(value.labels("dataset")) < 2:
+        raise Declined(f"{link.quantity} must keep its members or models, as the verdict needs their spread.")
+    experiments = value.labels("experiment")
+    for experiment in filter(None, (link.treatment, link.control)):
+        if experiment not in experiments:
+            raise Declined(unknown("experiment", experiment, experiments))
+    if link.treatment is None and (link.control or len(experiments) > 1):
+        raise Declined(f"Say which of {listing(experiments)} is the `treatment`.")
+    if link.control is not None and link.control == link.treatment:
+        raise Declined("The `treatment` and the `control` are the same experiment.")
+    if link.control is None and (link.direction in ("stronger", "weaker") or not value.items[0].data.difference):
+        raise Declined("It needs a `control`, unless the quantity is a change and the direction increase or decrease.")
+    if units.quantity(link.smallest)[0] < 0:
+        raise Declined("`smallest` is a size, and `direction` gives its sign.")
+    for unit in {item.data.units for item in value if item.data.units}:
+        smallest_in(link.smallest, unit)

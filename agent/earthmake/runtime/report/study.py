@@ -1,0 +1,88 @@
+"""What the report says of a hypothesis: its verdicts in words, and the next experiment."""
+
+import copy
+import json
+from pathlib import Path
+from typing import Any
+
+from .. import units
+from ..drawing import pretty_units
+from ..files import write_text
+from ..verdict import overall
+from .answer import number
+
+MOST_PROPOSED_MEMBERS = 30
+FORCINGS = ("hist-GHG", "hist-aer", "hist-nat")
+
+
+def describe_study(manifest: dict[str, Any], inputs: Any, proposal: str | None) -> dict[str, Any] | None:
+    """None for a plan with no hypothesis. The next plan is written to `proposal`."""
+    if not (hypothesis := manifest.get("hypothesis")):
+        return None
+    verdicts, further = (json.loads(Path(inputs[name]).read_text("utf-8")) for name in ("verdict", "further"))
+    why, plan = next_plan(hypothesis["plan"], verdicts)
+    import yaml
+
+    text = f"# {why}\n" + yaml.safe_dump(plan, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
+    write_text(str(proposal), text)
+    links = [row | {"text": _in_words(row)} for row in verdicts]
+    lines = [f"The hypothesis is {overall(verdicts)}: {hypothesis['claim']}"]
+    lines += [
+        f"  {row['link']}, {row['verdict']}{' (exploratory)' * row['exploratory']}. {row['text']}" for row in links
+    ]
+    return {"claim": hypothesis["claim"], "overall": overall(verdicts), "links": links, "lines": lines, **further} | {
+        "why": why,
+        "next": text,
+    }
+
+
+def next_plan(plan: dict[str, Any], verdicts: list[dict[str, Any]]) -> tuple[str, dict[str, Any]]:
+    """Why, and a plan that keeps the control as it is, so that its finished runs are used again."""
+    plan = copy.deepcopy(plan)
+    needed = max((row.get("members_needed") or 0 for row in verdicts), default=0)
+    simulated = [entry["wrf"] for entry in plan["data"].values() if "wrf" in entry]
+    for experiment in simulated:
+        members = experiment.get("members") or {"count": 1, "noise": {"field": "theta", "amount": "0.01 K"}}
+        if needed and members["count"] < MOST_PROPOSED_MEMBERS:
+            experiment["members"] = members | {"count": min(max(needed, members["count"] + 1), MOST_PROPOSED_MEMBERS)}
+            return "More seeds, for the links that are still open. All finished runs are used again.", plan
+    changes = [change for wrf in simulated for listed in wrf.get("experiments", {}).values() for change in listed]
+    if halved := [change for change in changes if _halve(change)]:
+        plan["question"] = f"With half the perturbation: {plan['question']}"
+        plan["assumptions"] = [f"Each of the {len(halved)} perturbations is half of what the names and titles say."]
+        return "Half the perturbation, to see whether the effect scales with it. The control is used again.", plan
+    queries = [entry for entry in plan["data"].values() if "variable" in entry]
+    if any(query.get("member", "first") != "all" for query in queries):
+        for query in queries:
+            query["member"] = "all"
+        return "The same test with all members, which leaves less internal variability in each model.", plan
+    for query in (query for query in queries if query.get("experiment") in FORCINGS):
+        query["experiment"] = list(FORCINGS)
+        plan["question"] = f"How do the other forcings compare? {plan['question']}"
+        del plan["hypothesis"]
+        return "The same quantity under each single forcing, against the same baseline.", plan
+    return "No further experiment follows from these data. This is the same test, for other data.", plan
+
+
+def _halve(change: dict[str, Any]) -> bool:
+    if "add" in change:
+        amount, unit = units.quantity(change["add"]["amount"])
+        change["add"]["amount"] = f"{amount / 2:g} {unit}".removesuffix(" 1")
+    elif "scale" in change:
+        change["scale"]["factor"] = (1 + change["scale"]["factor"]) / 2
+    return "add" in change or "scale" in change
+
+
+def _in_words(row: dict[str, Any]) -> str:
+    unit = pretty_units(row["units"])
+    parts = [f"Predicted: {row['direction']}, by {number(row['smallest'])} {unit} at least."]
+    if "effect" in row:
+        level = f"{row['confidence'] * 100:.3g}% interval"
+        interval = f"{level} {number(row['low'])} to {number(row['high'])}, " if "low" in row else ""
+        parts.append(
+            f"Effect: {number(row['effect'])} {unit} ({interval}{row['n']} {row['over']}{'s' * (row['n'] > 1)})."
+        )
+    parts += [row["reason"]] if "reason" in row else []
+    if "members_needed" in row:
+        parts.append(f"Deciding it would take {row['members_needed'] or 'more than 1000'} {row['over']}s.")
+    return " ".join(parts)
