@@ -99,7 +99,7 @@ def unpredicted(hypothesis: dict[str, Any], findings: list[Row]) -> list[Row]:
 
 
 def effect_of(rows: list[Row], treatment: str | None, control: str | None) -> Effect | None:
-    """The treatment minus the control, or the treatment itself where there is no control. None if a value is missing."""
+    """The treatment minus the control, or the treatment itself where there is no control. None if one is missing."""
     over = "dataset" if len({row["labels"].get("dataset") for row in rows}) > 1 else "member"
     sides = []
     for experiment in (treatment, control) if control else (treatment,):
