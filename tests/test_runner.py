@@ -54,6 +54,11 @@ def test_only_what_changed_is_rerun():
     assert pick(findings(bundle), "mean")["value"] == pytest.approx(285)
     assert not list(Path().rglob("pwned"))
 
+    Path("plan.yaml").write_text(PLAN.replace("yearly", "renamed").replace("time_mean", "trend"))
+    earthmake("compile", "plan.yaml", "--data", data, "--out", "second")
+    earthmake("run", "second", "--until", "compute_renamed")
+    assert "from the cache" in Path("second/logs/compute_renamed.log").read_text()
+
     shutil.copytree(bundle, "copy", ignore=shutil.ignore_patterns("work", "results", "logs", ".snakemake"))
     snakemake("copy", "--use-conda", "--cores", "2")
     assert findings("copy") == findings(bundle)

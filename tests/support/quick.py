@@ -51,7 +51,10 @@ def run_here(bundle):
             input=Named(inputs), output=Named(outputs), wildcards=wildcards, log=["job.log"], config={"data": roots}
         )
         code = re.sub(r"(?m)^from runtime", "from earthmake.runtime", Path(f"scripts/{rule}.py").read_text())
-        with mock.patch.object(importlib.import_module("earthmake.runtime.job"), "send_output_to"):
+        with (
+            mock.patch.object(importlib.import_module("earthmake.runtime.job"), "send_output_to"),
+            mock.patch("earthmake.runtime.job.Job.stop_if_cached"),
+        ):
             exec(code, {"snakemake": snakemake})
 
     with chdir(bundle):

@@ -94,7 +94,7 @@ def verify(
             _seed(clean, values)
             run_from_reduced(clean, approve)
         else:
-            run_bundle(clean, profile, ["--until", "write_findings"], approve)
+            run_bundle(clean, profile, ["--until", "write_findings"], approve, cached=False)
     except Failed as failure:
         result.checks["rerun"] = [str(failure)]  # the folder stays, for its logs
         return result

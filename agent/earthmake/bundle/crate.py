@@ -10,11 +10,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..runtime.errors import Declined
-from ..runtime.files import atomic
+from ..runtime.files import atomic, checksum
 from ..site.folders import home
 from ..site.secrets import redacted
 from .folder import LEDGER, check_target, data_roots, read_config, read_manifest, workflow_paths, write_config
-from .record import RECORDED, TOLERANCES, checksum, read_json, read_record
+from .record import RECORDED, TOLERANCES, read_json, read_record
 
 PROFILES = {
     "https://w3id.org/ro/wfrun/process/0.5": "Process Run Crate",

@@ -1,6 +1,5 @@
 """The recorded results of a bundle, with all that they came from. `verify` compares a rerun with these."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Iterator, Mapping
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..runtime.errors import Declined
-from ..runtime.files import write_text
+from ..runtime.files import checksum, write_text
 from ..runtime.readers.netcdf import opened
 from .folder import data_roots, read_manifest, workflow_paths
 
@@ -23,11 +22,6 @@ relative: 1.0e-6
 absolute: 0
 steps: {}  # a step's own, as in trend: {absolute: 0.001}
 """
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def raw_inputs(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, list[str]]]:

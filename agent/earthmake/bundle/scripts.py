@@ -45,7 +45,12 @@ def job_script(job: Job) -> str:
     outputs = [f"{name}={name}" for name in job.outputs]
     closing = _call("save", ["job", *outputs]) if job.draws else _call("job.write", outputs)
     # The job comes first: importing it hides the packages that Snakemake's own Python would lend.
-    blocks = ["\n".join(imports), "\n".join(["job = Job(snakemake)", *inputs]), "\n".join(_statements(job)), closing]
+    blocks = [
+        "\n".join(imports),
+        "\n".join(["job = Job(snakemake)", *["job.stop_if_cached()"] * bool(job.sources), *inputs]),
+        "\n".join(_statements(job)),
+        closing,
+    ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
+from ..runtime import cache
 from ..runtime.errors import Declined, Failed, listing
 from ..site.folders import UNSAFE_IN_INPUT, check_carriable, home, locked
 from . import conda, costs, slurm
@@ -23,14 +24,19 @@ log = logging.getLogger(__name__)
 
 
 def run_bundle(
-    bundle: Path, profile: str | None = None, flags: Sequence[str] = (), approve: costs.Approve | None = None
+    bundle: Path,
+    profile: str | None = None,
+    flags: Sequence[str] = (),
+    approve: costs.Approve | None = None,
+    cached: bool = True,
 ) -> None:
     """Run or resume. `flags` go to Snakemake as they are."""
     with _ready(bundle, approve) as bundle:
         chosen = find_profile(bundle, profile or "local")
         if read_profile(chosen).get("executor") == "slurm" or any(f in ("slurm", "--executor=slurm") for f in flags):
             slurm.mark_used(bundle)
-        _must_finish(bundle, "--profile", chosen, "--keep-going", *flags)
+        forced = any(flag.startswith(("--force", "-f", "-F", "-R")) for flag in flags)
+        _must_finish(bundle, "--profile", chosen, "--keep-going", *flags, cached=cached and not forced)
 
 
 def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
@@ -96,17 +102,18 @@ def _ready(bundle: Path, approve: costs.Approve | None) -> Iterator[Path]:
         yield bundle
 
 
-def _must_finish(bundle: Path, *flags: str) -> None:
+def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
     started = time.time()
-    if snakemake(bundle, *flags):
+    if snakemake(bundle, *flags, cached=cached):
         raise Failed(explain(bundle, started))
 
 
-def snakemake(bundle: Path, *flags: str) -> int:
+def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
     command = [sys.executable, "-P", "-m", "snakemake", "--logger", "earthmake", "--rerun-incomplete"]
     command += ["--workflow-profile", "none", "--conda-prefix", str(conda.environments()), "--use-conda", *flags]
     variables = {**os.environ, **conda.conda_variables(), MARK: str(bundle), "XDG_CACHE_HOME": str(home() / "cache")}
     variables["MPLCONFIGDIR"] = str(home() / "cache" / "matplotlib")  # the user's home may be read-only
+    variables[cache.VARIABLE] = str(home() / "cache" / "results") if cached else ""
     variables.pop("PYTHONDONTWRITEBYTECODE", None)  # else every job compiles its libraries anew
     process = subprocess.Popen(command, cwd=bundle, env=variables, stdin=subprocess.DEVNULL, stdout=2)
     try:

@@ -1,5 +1,6 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file so that it appears whole or not at all, and its checksum."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,11 @@ def atomic(path: str | Path) -> Iterator[Path]:
         draft.replace(final)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def checksum(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_text(path: str | Path, text: str) -> None:

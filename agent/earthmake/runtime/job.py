@@ -16,7 +16,7 @@ from typing import Any
 
 import xarray as xr
 
-from . import notes, store
+from . import cache, notes, store
 from .errors import Declined
 from .value import Item, Value, describe
 
@@ -27,6 +27,7 @@ class Job:
     def __init__(self, snakemake: Any) -> None:
         self.snakemake = snakemake
         self.notes = notes.start()
+        self.cached: Path | None = None
         send_output_to(snakemake.log[0])
 
     @cached_property
@@ -49,6 +50,15 @@ class Job:
                 raise Declined(f"{source} for {describe(entry['keys'])}: {cause}") from None
         return Value(items)
 
+    def stop_if_cached(self) -> None:
+        """End the job here if some bundle has computed the same from the same files, and copy its outputs."""
+        snakemake = self.snakemake
+        script = Path("scripts", f"{snakemake.rule}.py").read_text("utf-8")
+        self.cached = cache.entry_for(script, snakemake.params.stamp, snakemake.input)
+        if self.cached and cache.fetch(self.cached, snakemake.output):
+            print("note: The outputs come from the cache, where an earlier job left the same result.")
+            sys.exit(0)
+
     def path(self, root: str, path: str) -> str:
         """Where a manifest's file is. One with no root lies in the bundle."""
         return str(Path(self.snakemake.config["data"][root], path)) if root else path
@@ -62,6 +72,8 @@ class Job:
 
     def write(self, **values: Value[xr.DataArray]) -> None:
         store.write({self.snakemake.output[name]: value for name, value in values.items()}, self.notes)
+        if self.cached:
+            cache.keep(self.cached, self.snakemake.output)
         for note in self.notes:
             print(f"{note.level}: {note.dataset}: {note.text}")
 

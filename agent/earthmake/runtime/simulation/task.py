@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import Declined
-from ..files import write_text
+from ..files import checksum, write_text
 from .installation import WPS_PROGRAMS, Installation
 
 RECORD = ".finished.json"
@@ -28,11 +28,6 @@ _COMPLAINT = re.compile(r"error|fatal|mismatch|SIGSEGV|not found|problem opening
 def read_json(path: str | Path) -> Record:
     record: Record = json.loads(Path(path).read_text("utf-8"))
     return record
-
-
-def checksum(path: str | Path) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Task:
