@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
 from earthmake.library.lexicon import Lexicon, vocabulary, words
-from earthmake.library.recipe import recipes
+from earthmake.library.recipe import Recipe, recipes
 from earthmake.runtime.errors import Declined
 from support.fields import write_run
 from support.quick import answer, pick
@@ -45,6 +45,7 @@ def canonical(name):
 def any_names(catalog, monkeypatch):
     """A catalog that knows the names in the recipes' examples, and refusals that skip the search."""
     monkeypatch.setattr(planner, "nearest_recipes", lambda question, count: list(recipes().values()))
+    monkeypatch.setattr(Recipe, "filled", lambda *_: "")  # a plan may need data that this catalog lacks
     records = list(catalog.records)
     for recipe in recipes().values():
         for slot in recipe.slots.values():

@@ -1,6 +1,4 @@
-"""Generated series and ocean fields, as items in memory and as CMIP6 files."""
-
-from pathlib import Path
+"""Generated series and ocean fields as items in memory."""
 
 import cftime
 import numpy as np
@@ -37,19 +35,3 @@ def red_noise(random, shape, lag1):
     for step in range(1, len(noise)):
         noise[step] = lag1 * noise[step - 1] + np.sqrt(1 - lag1**2) * noise[step]
     return noise
-
-
-def write_item(root, data, variable, dataset="A", experiment="historical", member="r1i1p1f1", table="Omon"):
-    """A monthly or yearly item under a CMIP6 file name."""
-    years = timeaxis.years(data)
-    file = data.reset_coords(drop=True).rename(variable).to_dataset()
-    file[variable].attrs = {"units": data.attrs["units"]}
-    for name, units in {"lat": "degrees_north", "lon": "degrees_east"}.items():
-        if name in file.coords:
-            file[name].attrs = {"units": units}
-    if "level_top" in data.coords:
-        file["level_bnds"] = (("level", "bnds"), np.stack([data["level_top"], data["level_bottom"]], 1))
-    path = Path(root, f"{variable}_{table}_{dataset}_{experiment}_{member}_gn_{years[0]}01-{years[-1]}12.nc")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    file.to_netcdf(path, encoding={variable: {"dtype": "f4"}})
-    return path

@@ -105,6 +105,7 @@ class Holdings:
         way = {} if names == [quantity] else about
         if "assumption" in way:
             self.assume(way["assumption"])
+        query = {"frequency": way.get("frequency"), **query}
         query = {key: entry for key, entry in {"variable": names if names[1:] else names[0], **query}.items() if entry}
         plan = {"format": 1, "question": "?", "data": {"it": query}, "steps": {"mean": [{"from": "it"}, "area_mean"]}}
         try:

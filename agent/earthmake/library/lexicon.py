@@ -69,6 +69,11 @@ class Lexicon:
         for name, stem in stems.items():
             if len(stem) > 3 and list(stems.values()).count(stem) == 1:
                 self._add([stem], ("dataset", name))
+        tables: dict[str, set[str]] = {}
+        for record in (record for record in catalog.records if record.reader != "netcdf" or not record.experiment):
+            tables.setdefault(catalog.locate(record).name, set()).add(record.dataset)
+        for name, datasets in tables.items():
+            self._add([name], ("file", name) if len(datasets) > 1 else ("dataset", min(datasets)))
         for facet in ("dataset", "experiment", "member"):
             for name in catalog.values(facet):
                 self._add([name], (facet, name))

@@ -46,3 +46,22 @@ ohc:
   layered: true
   shown: GJ m-2
   assumption: Heat content is per square metre of ocean, of the whole column unless a layer is named.
+amoc:
+  inputs: [[msftmz], [vo]]
+  first: overturning
+  total: "overturning_strength: {latitude: 26.5}"
+  assumption: The AMOC is the largest Atlantic overturning below 500 m at 26.5°N.
+dmi: {name: Indian Ocean Dipole index}
+# Indices of extremes, which read the `frequency` that they need.
+txx: {name: highest daily maximum temperature, inputs: [[tasmax]], frequency: day, first: "extreme_index: {name: TXx}"}
+tnn: {name: lowest daily minimum temperature, inputs: [[tasmin]], frequency: day, first: "extreme_index: {name: TNn}"}
+frost_days: {name: frost days, inputs: [[tasmin]], frequency: day, first: "extreme_index: {name: FD}"}
+ice_days: {name: ice days, inputs: [[tasmax]], frequency: day, first: "extreme_index: {name: ID}"}
+summer_days: {name: summer days, inputs: [[tasmax]], frequency: day, first: "extreme_index: {name: SU}"}
+tropical_nights: {name: tropical nights, inputs: [[tasmin]], frequency: day, first: "extreme_index: {name: TR}"}
+rx1day: {name: highest one-day precipitation, inputs: [[pr]], frequency: day, first: "extreme_index: {name: Rx1day}"}
+rx5day: {name: highest five-day precipitation, inputs: [[pr]], frequency: day, first: "extreme_index: {name: Rx5day}"}
+r10mm: {name: days of heavy precipitation, inputs: [[pr]], frequency: day, first: "extreme_index: {name: R10mm}"}
+r20mm: {name: days of very heavy precipitation, inputs: [[pr]], frequency: day, first: "extreme_index: {name: R20mm}"}
+cdd: {name: longest dry spell, inputs: [[pr]], frequency: day, first: "extreme_index: {name: CDD}"}
+cwd: {name: longest wet spell, inputs: [[pr]], frequency: day, first: "extreme_index: {name: CWD}"}

@@ -16,6 +16,7 @@ from . import quantities
 from .context import USUAL
 from .holdings import Holdings
 from .lexicon import vocabulary
+from .subjects import Subjects
 from .wrfout_words import field_words, place_words
 
 FOLDER = Path(__file__).with_name("recipes")
@@ -63,7 +64,7 @@ class Recipe(BaseModel):
         self, values: dict[str, Any], question: str, assumptions: list[str], catalog: Catalog | None = None
     ) -> str:
         held = Holdings(values, catalog)
-        body = _render(self.plan, {"reference": None, **values, "held": held})
+        body = _render(self.plan, {"reference": None, **values, "held": held, "find": Subjects(held)})
         stated = "".join(f"\n  - {_as_yaml(text)}" for text in [*assumptions, *held.assumptions]) or " []"
         return f"format: 1\nquestion: {_as_yaml(question)}\nassumptions:{stated}\n\n{body}"
 
@@ -157,7 +158,7 @@ def _templates() -> jinja2.Environment:
 
 @cache
 def _template(source: str) -> jinja2.Template:
-    macros = {"part": "_parts.j2", "step": "_steps.j2"}
+    macros = {"part": "_parts.j2", "step": "_steps.j2", "ocean": "_indices.j2"}
     imports = "".join(f'{{% import "{file}" as {name} with context %}}' for name, file in macros.items())
     return _templates().from_string(imports + source)
 

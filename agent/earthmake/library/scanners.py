@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..runtime.periods import FULL_MONTH_NAMES
-from . import wrf_scanners
+from . import ocean_scanners, wrf_scanners
 
 Meaning = tuple[str, Any]
 _YEAR = r"[12]\d{3}"
@@ -91,7 +91,8 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (rf"(?:in\s+|(?!may)){_MONTH}(?![a-z]|\s+{_YEAR}{_TO}[a-z])", lambda m: [("season", m[1][:3].title())]),
 ]
 _COMPILED = [
-    (re.compile(rf"(?:{pattern})(?![a-z0-9]|\.\d)"), read) for pattern, read in (*_SCANNERS, *wrf_scanners.SCANNERS)
+    (re.compile(rf"(?:{pattern})(?![a-z0-9]|\.\d)"), read)
+    for pattern, read in (*ocean_scanners.SCANNERS, *_SCANNERS, *wrf_scanners.SCANNERS)
 ]
 
 

@@ -18,3 +18,6 @@ experiments: {type: experiment, many: true}
 reference: {type: dataset, role: reference, implied: {bias: observations}, prefers: [yearly, gridded]}
 map: {type: cue}
 percent: {type: cue}
+quantities: {type: variable, many: true}
+boxes: {type: region, many: true, pattern: "nino|atl3|tna|tsa|amo_box"}
+time_step: {type: time_step}

@@ -2,6 +2,7 @@ about: >-
   How well models match observations, or observations each other: bias, RMSE, pattern correlation, ranking, maps and a
   Taylor diagram.
 allows: [mean, climatology, models, ranking, span, map, bias, score, difference, amount, agreement]
+refuses: [overturning]
 slots:
   variable:
   level:

@@ -1,7 +1,7 @@
 about: The mean value of a quantity over a period and a region, its climatology, and a map of its spatial pattern.
 needs: [[mean, climatology, amount, what, map]]
 allows: [models, ranking, span, projected, parts]
-refuses: [assess]
+refuses: [assess, overturning]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , map: ,
   period: {required: false}}
 sentence: >-

@@ -129,4 +129,6 @@ def extreme_index(
     kept = values.isel(time=np.isin(timeaxis.years(values), years)).transpose(*data.dims)
     others = {key: coord.variable for key, coord in data.coords.items() if "time" not in coord.dims}
     axis = timeaxis.regular_axis(data["time"].values[0], years, "yr")
-    return xr.DataArray(kept.data.astype(float), dims=data.dims, coords=others | axis)
+    return xr.DataArray(
+        kept.data.astype(float), dims=data.dims, coords=others | axis, attrs={"variable": name} if name == "CDD" else {}
+    )

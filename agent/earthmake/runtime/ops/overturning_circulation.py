@@ -11,11 +11,13 @@ from ..declare import operation
 from ..errors import Declined, listing
 from ..grids import EARTH_RADIUS, SPACE, inferred_edges, rectilinear_areas
 from ..kinds import Grid, Kind
+from ..periods import YEAR
 
 SOUTH, NORTH = -34.0, 65.0  # the Cape of Good Hope, and the sills between Greenland and Scotland
 # Lines over land on either side of the Atlantic, as (latitude, longitude). The eastern one closes Gibraltar.
 WEST = ((-34, -65), (-10, -65), (7, -76), (8.9, -78), (9, -83), (12, -85), (15, -88), (17, -93), (18, -98), (25, -103))
 EAST = ((-34, 22), (20, 10), (30, -5), (36, -5.6), (42, -2), (44, 2), (52, 10), (57, 9), (60, 10), (65, 15))
+FEW_YEARS = 5
 MOST_TILT = 2.0  # degrees of latitude along one row of a curvilinear grid
 
 
@@ -120,8 +122,11 @@ def at_latitude(
     return south + (north - south) * (place % 1)
 
 
-def _strength(kind: Kind, below: str) -> Kind:
+def _strength(kind: Kind, latitude: float | None, below: str) -> Kind:
+    kind = kind if latitude is None else _at_latitude(kind, latitude)
     depths.layer(kind, below, None)
+    if kind.period and kind.period.stop - kind.period.start < FEW_YEARS * YEAR:
+        notes.warn(f"The overturning varies by several Sv from month to month, and {kind.period} is a short record.")
     if kind.units:
         units.conversion(kind.units, "Sv")
     return kind.without("level").but(name=kind.name.replace("streamfunction", "strength"))
@@ -129,7 +134,10 @@ def _strength(kind: Kind, below: str) -> Kind:
 
 @operation(gives=_strength)
 def overturning_strength(
-    data: xr.DataArray, below: Annotated[str, "the depth above which cells are driven by the wind"] = "500 m"
+    data: xr.DataArray,
+    latitude: Annotated[float | None, "take it `at_latitude` first"] = None,
+    below: Annotated[str, "the depth above which cells are driven by the wind"] = "500 m",
 ) -> xr.DataArray:
     """The largest value of a streamfunction over the depths from `below` down, at each time, as RAPID defines it."""
+    data = data if latitude is None else at_latitude(data, latitude=latitude)
     return data.isel(level=data["level"].values >= units.magnitude(below, "m")).max("level")

@@ -9,6 +9,7 @@ from ..sphere import in_words
 from ..value import KEYS
 
 MOST_LISTED = 6
+APART = ("experiment", "level", "variable", "domain", "point", "estimate", "score", "term", "mode")
 
 
 def number(value: float) -> str:
@@ -23,6 +24,8 @@ def label_text(label: Any, key: str, level_units: str) -> str:
     if key == "month" and label in range(1, 13):
         return MONTH_NAMES[int(label) - 1]
     text = f"{label:g}" if isinstance(label, float) else str(label)
+    if key in ("lag", "mode", "lat"):
+        return f"{key} {text}"
     return f"{text} {level_units}".strip() if key == "level" else text
 
 
@@ -41,7 +44,7 @@ def _lines(table: dict[str, Any]) -> list[str]:
     if len(rows) <= MOST_LISTED:
         return [f"{table['title']}{_which(row, varying, table, ', ')}: {_amount(row, table)}." for row in rows]
     # Scenarios and levels are different quantities, so each gets a range of its own.
-    split = [key for key in ("experiment", "level", "variable", "domain") if key in varying]
+    split = [key for key in APART if key in varying]
     groups: dict[str, list[dict[str, Any]]] = {}
     for row in rows:
         groups.setdefault(_which(row, split, table, ", "), []).append(row)

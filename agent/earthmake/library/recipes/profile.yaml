@@ -1,0 +1,34 @@
+about: A zonal mean by latitude, a vertical profile, or a section of latitude and height, of a quantity's time mean.
+needs: [[zonal, vertical]]
+allows: [mean, climatology, models, span, projected, amount]
+slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: ,
+  period: {required: false}, zonal: {type: cue, example: true}, vertical: {type: cue}}
+sentence: >-
+  Show the {{ "zonal mean" if zonal }} {{ "vertical profile" if vertical }} of {{ part.quantity() }} {{ ocean.whose() }}.
+plan: |
+  {% set years = held.period() %}
+  {% set levels = held.runs.kinds and held.runs.kinds[0].levels and not level and held.runs.way.first is undefined %}
+  {% set call = "area_mean" if not zonal else "zonal_mean" %}
+  {% if held.runs.kinds and not (zonal or levels) %}
+  {{ held.decline("A vertical profile needs data on levels. Ask for a zonal mean, or for another variable.") -}}
+  {% endif %}
+  {{ step.sources() }}
+  {% for name, side in (("profile", held.runs), ("observed_profile", held.observed)) if side %}
+    {{ name }}:
+  {{ step.reduced(side, years, "mean", field=true) }}    - {{ call }}{{ ": {width: 2}" if zonal and side.kinds and not find.rectilinear(side) }}
+  {% endfor %}
+
+  findings:
+    profile: {{ step.title("Zonal mean of" if zonal else "Profile of", part.when(years)) }}
+  {% if reference %}
+    observed_profile: {{ ("The same in " ~ reference)|yaml }}
+  {% endif %}
+
+  figures:
+  {% if zonal and levels %}
+  {% for name in ["profile"] + ["observed_profile"] * (reference is not none) %}
+    {{ name }}_section: [from: {{ name }}, section: {title: {{ step.title("Zonal mean of", part.when(years)) }}}]
+  {% endfor %}
+  {% else %}
+    profiles: [from: profile, profile: {{ "{" }}{{ "reference: observed_profile, " if reference }}title: {{ step.title("Mean", part.when(years)) }}}]
+  {% endif %}

@@ -1,0 +1,34 @@
+"""Values at named points."""
+
+from typing import Annotated
+
+import xarray as xr
+
+from .. import regions
+from ..declare import operation
+from ..errors import Declined
+from ..grids import SPACE, space_dims
+from ..kinds import Kind
+from .selection import select
+
+
+def _at_points(kind: Kind, points: dict[str, tuple[float, float]]) -> Kind:
+    kind.require("lon", "x", "cell")
+    if not points:
+        raise Declined("It needs at least one point, as in {Nairobi: [-1.28, 36.82]}.")
+    for lat, lon in points.values():
+        select.check(kind, region={"lat": lat, "lon": lon})
+    flat = kind.without(*SPACE)
+    return flat.but(dims=flat.dims | {"point"})
+
+
+@operation(gives=_at_points)
+def at_points(
+    data: xr.DataArray, points: Annotated[dict[str, tuple[float, float]], "each name with its latitude and longitude"]
+) -> xr.DataArray:
+    """The grid cell that holds each point, along the dimension `point`. Nothing is interpolated."""
+    corner = dict.fromkeys(space_dims(data), 0)
+    cells = [regions.cut(data, regions.resolve({"lat": lat, "lon": lon})) for lat, lon in points.values()]
+    values = [cell.isel(corner, drop=True) for cell in cells]
+    stack = xr.concat(values, "point", coords="minimal", compat="override", join="override")
+    return stack.assign_coords(point=list(points)).transpose(..., "point")

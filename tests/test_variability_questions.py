@@ -1,0 +1,100 @@
+"""Questions about the ocean, ENSO, attribution and constraints, asked with no model."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from earthmake.catalog import Catalog
+from earthmake.library import plan_from_library, planner
+from earthmake.library.recipe import recipes
+from earthmake.runtime.errors import Declined
+from support.quick import answer, pick
+
+PLANTED = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "tasks" / "ocean.py"))
+
+
+@pytest.fixture(scope="module")
+def enso(tmp_path_factory):
+    PLANTED["enso"](folder := tmp_path_factory.mktemp("enso"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def catalog(enso):
+    return Catalog.scan([enso])
+
+
+@pytest.fixture(autouse=True)
+def no_search(monkeypatch):
+    monkeypatch.setattr(planner, "nearest_recipes", lambda *_: list(recipes().values()))
+
+
+def test_mean_rapid_transport(shared):
+    found = answer("What is the mean RAPID transport?", shared / "observations" / "moc_transports.nc")
+    assert pick(found, "mean")["value"] == pytest.approx(17.04, abs=0.01)
+
+
+def test_the_low_cloud_constraint(shared):
+    question = "What is the emergent constraint on ECS from the low-cloud predictor, observed at -0.94 ± 0.12 % per K?"
+    found = answer(question, shared / "series" / "low_cloud_constraint.csv")
+    assert pick(found, "correlation")["value"] == pytest.approx(-0.67, abs=0.005)
+    estimates = [pick(found, "constrained", estimate=name) for name in ("unconstrained", "hierarchical", "plain")]
+    assert estimates[0]["value"] < estimates[1]["value"] < estimates[2]["value"]
+
+
+def test_the_wavelet_spectrum_of_nino3_peaks_between_2_and_8_years(shared):
+    series = shared / "series" / "sst_nino3.dat"
+    peak = pick(
+        answer("What is the dominant period of sst_nino3.dat, seasonal values from 1871?", series), "peak_period"
+    )
+    assert 2 < peak["value"] < 8
+    assert peak["p"] < 0.05
+    with pytest.raises(Declined, match="has no dates"):
+        answer("What is the dominant period of the Niño 3 index?", series)
+
+
+def test_rain_at_a_point_follows_the_models_own_index(enso):
+    found = answer("Regress precipitation at 2N, 140E on the Niño 3.4 index at lags of -3 and 3 months in Beta", enso)
+    assert pick(found, "regression", lag=3)["value"] == pytest.approx(-2, abs=0.001)
+    assert pick(found, "correlation", lag=-3)["value"] > -0.9
+
+
+def test_an_index_of_extremes_is_a_quantity_like_any_other(tmp_path):
+    PLANTED["daily_rain"](tmp_path / "data")
+    assert pick(answer("What is the trend of Rx1day?", tmp_path / "data"), "trend")["value"] == pytest.approx(10)
+
+
+@pytest.mark.parametrize(
+    ("question", "recipe", "written"),
+    [
+        ("How does ENSO affect precipitation?", "teleconnection", "region: nino34"),
+        ("Correlate rainfall with Niño 4 SST at lags from -1 to 1 months", "teleconnection", "lag: [-1, 0, 1]"),
+        ("Map the regression of JJA rain on the Indian Ocean Dipole", "teleconnection", "region: iod_east"),
+        ("Mean precipitation in La Niña years in Alpha", "composite", 'below: "-0.5 K"'),
+        ("Composite of JJA rain in years when the Niño 3 index exceeds 1 sigma", "composite", "above: 1 sigma"),
+        ("How many El Niño events are there in each model?", "enso_index", "count_years"),
+        ("Show the Niño 3 index relative to 1961-1990 in HadISST", "enso_index", "baseline: 1961/1990"),
+        ("What are the leading EOFs of DJF SST in Beta?", "eof", "season: DJF"),
+        ("Show the zonal mean precipitation", "profile", "zonal_mean"),
+    ],
+)
+def test_wordings(catalog, question, recipe, written):
+    filled = plan_from_library(question, catalog)
+    assert filled.recipe == recipe
+    assert written in filled.text
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("Regress precipitation in Alpha on the Niño 3.4 index against HadISST", "does not follow an observed index"),
+        ("Regress DJF precipitation on the Niño 3.4 index at a lag of 3 months", "in years for seasonal"),
+        ("Regress precipitation on the Niño 3 index and the Niño 4 index", "one index"),
+        ("What is the mixed-layer heat budget?", "thetao"),
+        ("Precipitation in years that are not El Niño years", "not"),
+    ],
+)
+def test_refusals_name_the_cause(catalog, question, said):
+    with pytest.raises(Declined, match=said):
+        plan_from_library(question, catalog)
