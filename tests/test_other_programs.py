@@ -79,7 +79,7 @@ def test_an_mcp_client_compiles_and_runs_a_plan():
             async def call(name, **arguments):
                 return "".join(part.text for part in (await client.call_tool(name, arguments)).content)
 
-            assert '"dataset": "A"' in await call("list_data")
+            assert json.loads(await call("list_data"))["dataset"] == "A"
             assert "area_mean" in await call("list_operations")
             assert "plan.yaml:6: Unknown operation" in await call("check_plan", plan=PLAN.replace("area_", "aera_"))
             bundle = await call("compile_plan", plan=PLAN, out="out")
