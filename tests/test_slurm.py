@@ -8,12 +8,18 @@ import psutil
 import pytest
 
 from earthmake.runner import slurm
+from support import standin_wrf
 from support.fields import write_run
 from support.quick import pick
 from support.real import EARTHMAKE, earthmake, events, findings
 from support.slurm import needs_slurm
 
 pytestmark = [pytest.mark.slow, needs_slurm]
+IMPATIENT = [
+    "--slurm-init-seconds-before-status-checks=1",
+    "--seconds-between-status-checks=1",
+    "--slurm-keep-successful-logs",
+]
 PLAN = """format: 1
 question: How warm?
 data:
@@ -57,7 +63,7 @@ def wait_for(condition):
 
 
 def test_a_cancelled_job_is_retried_and_one_that_outlives_its_controller_is_kept(bundle):
-    first = subprocess.Popen([*EARTHMAKE, "run", bundle, "--profile", "slurm"], stderr=subprocess.DEVNULL)
+    first = subprocess.Popen([*EARTHMAKE, "run", bundle, "--profile", "slurm", *IMPATIENT], stderr=subprocess.DEVNULL)
     wait_for(lambda: starts(bundle))
     subprocess.run(["scancel", starts(bundle)[0]], check=True)
     wait_for(lambda: len(starts(bundle)) == 2)
@@ -69,7 +75,9 @@ def test_a_cancelled_job_is_retried_and_one_that_outlives_its_controller_is_kept
     first.wait()
     assert f"SLURM job {starts(bundle)[1]}, running: compute_mean" in earthmake("status", bundle).stdout
 
-    second = subprocess.Popen([*EARTHMAKE, "run", bundle, "--profile", "slurm"], stderr=subprocess.PIPE, text=True)
+    second = subprocess.Popen(
+        [*EARTHMAKE, "run", bundle, "--profile", "slurm", *IMPATIENT], stderr=subprocess.PIPE, text=True
+    )
     assert "Waiting for jobs of the last run" in second.stderr.readline()
     (bundle / "go").touch()
     assert second.wait() == 0, second.stderr.read()
@@ -78,7 +86,7 @@ def test_a_cancelled_job_is_retried_and_one_that_outlives_its_controller_is_kept
 
 
 def test_a_submitted_controller_hands_over_before_its_time_limit(bundle):
-    controller = earthmake("run", bundle, "--submit").stdout.split()[5].rstrip(".")
+    controller = earthmake("run", bundle, "--submit", *IMPATIENT).stdout.split()[5].rstrip(".")
     wait_for(lambda: starts(bundle))
     assert f"scancel {controller}" in earthmake("run", bundle, status=2).stderr
     subprocess.run(["scancel", "--batch", "--signal=USR1", controller], check=True)  # as SLURM does near the limit
@@ -88,3 +96,14 @@ def test_a_submitted_controller_hands_over_before_its_time_limit(bundle):
     assert earthmake("status", bundle).stdout.startswith("Finished")
     assert (len(starts(bundle)), len({event["run"] for event in events(bundle)})) == (1, 2)
     assert pick(findings(bundle), "mean")["value"] == pytest.approx(280)
+
+
+def test_a_wrf_bundle_with_stand_in_programs(monkeypatch):
+    for name, path in standin_wrf.install("site").items():
+        monkeypatch.setenv(name, path)
+    Path("plan.yaml").write_text(standin_wrf.plan(restart_every="4 h", ranks=1))
+    earthmake("compile", "plan.yaml", "--data", standin_wrf.write_forcing("data"), "--out", "out")
+    earthmake("run", "out", "--profile", "slurm", *IMPATIENT)
+    assert len(list(Path("out/.snakemake/slurm_logs").glob("rule_wrf"))) == 1
+    warm = pick(findings("out"), "temperature", experiment="warm", domain="d01")
+    assert warm["value"] == pytest.approx(300 + standin_wrf.WARMING, abs=1e-3)

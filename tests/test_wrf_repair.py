@@ -1,13 +1,18 @@
 """A failed job's logs name its cause, and a blow-up is mended for all members."""
 
+import json
 from pathlib import Path
 
 import pytest
 
+from earthmake.api.compile import compile_plan
+from earthmake.api.repair import repaired
 from earthmake.runner.repair import CAUSES, diagnose
+from earthmake.runtime.files import write_text
 from earthmake.site import yamlfile
 from support import real
 from support.quick import pick
+from support.replay import MODEL, replaying
 from support.standin_wrf import WARMING, install, plan, write_forcing
 
 REAL_LOGS = {
@@ -59,3 +64,27 @@ def test_a_blow_up_is_repaired_for_all_runs_a_bounded_number_of_times(monkeypatc
     Path("bundle/plan.yaml").write_text(spent)
     assert "Cause: CFL" in real.earthmake("run", "bundle", "--yes", status=1).stderr
     assert Path("bundle/plan.yaml").read_text() == spent
+
+
+def test_a_models_patch_passes_the_checker_and_cannot_reach_the_physics(monkeypatch):
+    for name, path in install("site").items():
+        monkeypatch.setenv(name, path)
+    Path("plan.yaml").write_text(plan())
+    bundle = compile_plan(Path("plan.yaml"), Path("bundle"), [write_forcing("data")])
+    run = next(bundle.glob("wrf/runs/warm*")).name
+    event = {"event": "failed", "time": 1, "rule": "wrf", "wildcards": {"id": run}, "log": ["logs/wrf.log"]}
+    write_text(bundle / "logs/events.jsonl", json.dumps(event))
+    write_text(bundle / "logs/wrf/rsl.error.0000", "Something unheard of")
+    patches = [
+        {"physics": {"microphysics": "Kessler"}},
+        {"time_step": "9000 s"},
+        {"time_step": "30 s", "dynamics": {"epssm": 0.5}},
+    ]
+    assert not repaired(bundle, 0, None)
+    with replaying(monkeypatch, {"repairer": [json.dumps({"cause": "Steep hills."} | p) for p in patches]}) as requests:
+        assert repaired(bundle, 0, MODEL)
+    assert "Something unheard of" in requests[0]["messages"][1]["content"]
+    before, after = (yamlfile.load(path) for path in (Path("plan.yaml"), bundle / "plan.yaml"))
+    changed = {"time_step": "30 s", "namelist": {"dynamics": {"epssm": 0.5}}}
+    assert after["data"]["runs"]["wrf"] == before["data"]["runs"]["wrf"] | changed
+    assert "Steep hills." in after["assumptions"][0]

@@ -146,7 +146,7 @@ class Research:
         """A step that fails goes back once: to its coder if a model wrote it, and else to the planner."""
         started = time.time()
         try:
-            run(self.out, self.profile, approve=self.approve)
+            run(self.out, self.profile, approve=self.approve, model=self.model.name)
         except Failed as cause:
             rules = read_manifest(self.out)["rules"]
             failed = {

@@ -10,20 +10,26 @@ from ..bundle.manifest import digest
 from ..bundle.record import RECORDED, read_record, write_record
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
-from ..runner.repair import mended_plan
 from ..runtime.errors import Declined, Failed
-from ..runtime.files import write_text
 from ..site.settings import load_settings
 from .compile import compile_plan
+from .repair import repaired
 
 log = logging.getLogger(__name__)
 MOST_CHECKSUM_BYTES = 2 * 2**30
 
 
-def run(bundle: Path, profile: str | None = None, flags: Sequence[str] = (), approve: Approve | None = None) -> Path:
+def run(
+    bundle: Path,
+    profile: str | None = None,
+    flags: Sequence[str] = (),
+    approve: Approve | None = None,
+    model: str | None = None,
+) -> Path:
     """Run what is missing or out of date. A plan that was edited in the bundle is compiled first.
 
     `approve` is asked about what needs agreement, such as a download. Without it, such a run is declined.
+    `model` is asked about a failure with no known cause.
     """
     while True:
         started = time.time()
@@ -31,23 +37,11 @@ def run(bundle: Path, profile: str | None = None, flags: Sequence[str] = (), app
             run_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve)
             break
         except Failed:
-            if not _repaired(bundle, started):
+            if not repaired(bundle, started, model):
                 raise
     if not (bundle / RECORDED).exists():
         _record(bundle)
     return bundle
-
-
-def _repaired(bundle: Path, since: float) -> bool:
-    """Mend the plan if the failure has a known remedy, and keep the plan that failed."""
-    mended = mended_plan(bundle, since)
-    if mended:
-        plan = bundle / "plan.yaml"
-        failed = plan.read_text("utf-8")
-        write_text(bundle / "history" / f"plan-before-repair-{digest(failed)[:8]}.yaml", failed)
-        write_text(plan, mended[0])
-        log.warning("%s", mended[1])
-    return mended is not None
 
 
 def record_answer(bundle: Path) -> None:

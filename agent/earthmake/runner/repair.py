@@ -76,13 +76,26 @@ def mended_plan(bundle: Path, since: float) -> tuple[str, str] | None:
                 f"{REPAIR}WRF blew up with a CFL violation in {runs[0]}. "
                 f"The time step of every run of {name} was shortened from {step:g} s to {step / 2:g} s."
             )
-            text = _edited((bundle / "plan.yaml").read_text("utf-8"), name, f"{step / 2:.10g} s", said)
+            text = edited((bundle / "plan.yaml").read_text("utf-8"), name, {"time_step": f"{step / 2:.10g} s"}, said)
             return (text, said) if text else None
     return None
 
 
-def _edited(text: str, source: str, step: str, said: str) -> str | None:
-    """Comments and order are kept."""
+def unexplained(bundle: Path, since: float) -> tuple[str, str] | None:
+    """The source in which a program failed for no cause that has a name, and the end of its logs."""
+    for job in last_attempts(read_events(bundle, since), "failed"):
+        cause, folder = cause_of(bundle, job), (bundle / job["log"][0]).with_suffix("") if job["log"] else None
+        if folder and folder.is_dir() and (cause is None or cause.name == "crash"):
+            files = [path for path in sorted(folder.iterdir()) if path.is_file()][:6]
+            logs = "\n".join(f"{path.name}:\n{path.read_text('utf-8', 'replace')[-3000:]}" for path in files)
+            for name, source in read_manifest(bundle)["sources"].items():
+                if any(Path(own).name == job["wildcards"].get("id") for own in source["details"].get("wrf_jobs", ())):
+                    return name, logs
+    return None
+
+
+def edited(text: str, source: str, changes: dict[str, Any], said: str) -> str | None:
+    """The plan with a repair for all runs of a source, or None once it has had enough. Comments are kept."""
     yaml, written = YAML(), io.StringIO()
     yaml.width, yaml.preserve_quotes = 4096, True
     yaml.indent(mapping=2, sequence=4, offset=2)
@@ -92,6 +105,11 @@ def _edited(text: str, source: str, step: str, said: str) -> str | None:
     if sum(str(entry).startswith(REPAIR) for entry in plan["assumptions"]) >= MOST_REPAIRS:
         return None
     plan["assumptions"].append(said)
-    plan["data"][source]["wrf"]["time_step"] = step
+    experiment = plan["data"][source]["wrf"]
+    for key, value in changes.items():
+        if key == "dynamics":
+            experiment.setdefault("namelist", {}).setdefault(key, {}).update(value)
+        else:
+            experiment[key] = value
     yaml.dump(plan, written)
     return written.getvalue()

@@ -38,7 +38,13 @@ def _run(args: argparse.Namespace) -> None:
     if args.exclude:
         compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude)
     if args.submit:
-        number = submit(args.bundle, args.profile, args.flags, terminal.approver(args.yes), args.controller_minutes)
+        number = submit(
+            args.bundle,
+            args.profile,
+            [*args.flags, *["--yes"] * args.yes],
+            terminal.approver(args.yes),
+            args.controller_minutes,
+        )
         print(f"The controller is SLURM job {number}. Follow it with: earthmake status {args.bundle}")
     else:
         terminal.show_answer(run(args.bundle, args.profile, args.flags, terminal.approver(args.yes)))

@@ -1,0 +1,44 @@
+"""A model's remedy for a failure of WRF whose cause has no name. It can reach the numerics, and nothing else."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ..runtime.errors import Declined, unknown
+from .loop import Refused, converse, declines, prompt, structured
+from .model import Model
+
+# Damping and the acoustic step: none changes the physics, the perturbation or the hypothesis.
+DYNAMICS = ("w_damping", "epssm", "smdiv", "emdiv", "time_step_sound")
+
+
+class Patch(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    cause: str = Field(min_length=1, max_length=400)
+    time_step: str | None = None
+    ranks: int | None = None
+    dynamics: dict[str, int | float] = {}
+
+    def changes(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"cause"}, exclude_defaults=True)
+
+
+def ask_for_patch(model: Model, plan: str, logs: str, apply: Callable[[Patch], str]) -> str:
+    """The plan as `apply` gives it for the model's patch. What `apply` declines goes back to the model."""
+
+    def accept(reply: str) -> str | Refused:
+        if reason := declines(reply):
+            return Refused(f"{model.endpoint('repairer').name} knows no safe remedy:", reason)
+        patch = structured(reply, Patch)
+        for name in patch.dynamics.keys() - set(DYNAMICS):
+            raise Declined(unknown("entry of `dynamics`", name, DYNAMICS))
+        if not patch.changes():
+            raise Declined("The patch changes nothing.")
+        return apply(patch)
+
+    outcome = converse(model, "repairer", prompt("failure", plan=plan, logs=logs), accept, 3, dynamics=DYNAMICS)
+    if isinstance(outcome, Refused):
+        raise outcome
+    return outcome
