@@ -115,7 +115,11 @@ def test_a_line_that_grows_at_one_end_has_its_speed_length_and_life():
 
 def test_a_cold_pool_is_measured_against_the_belt_around_it():
     grid, hours = Domain(dx=4e3, shape=(80, 80)), [0, 1]
-    echo = field(lambda hour, lat, lon: 50 * hour * (km_from(lat, lon, 50, 20) < 10), hours, grid, units="dBZ")
+
+    def system_and_shower(hour, lat, lon):
+        return 50 * hour * ((km_from(lat, lon, 50, 20) < 10) | (km_from(lat, lon, 50.9, 20) < 4))
+
+    echo = field(system_and_shower, hours, grid, units="dBZ")
     air = field(
         lambda _, lat, lon: 300 + np.select([km_from(lat, lon, 50, 20) < r for r in (59, 115)], [-3, 0], 9), hours, grid
     )
@@ -154,3 +158,14 @@ def test_a_map_shows_the_cells_as_wrf_has_them(header, proj):
     assert json.loads(run.attrs["projection"])["MAP_PROJ"] == header["MAP_PROJ"]
     x, y = projected(projection_of(run), *grid.places())
     assert np.allclose(np.diff(x, axis=1), 20e3) and np.allclose(np.diff(y, axis=0), 20e3)
+
+
+def test_a_cold_pool_is_not_measured_against_its_own_wake():
+    grid, hours = Domain(dx=5e3, shape=(30, 90), stand_lon=20), [0, 1]
+
+    def east_of_line(hour, lat, lon):
+        return (lon - 20) * 111.2 * np.cos(np.radians(lat)) - 200 * hour
+
+    echo = field(lambda *where: 50 * (abs(east_of_line(*where)) < 5), hours, grid, units="dBZ")
+    air = field(lambda *where: 300 - 6 * (east_of_line(*where) < 0), hours, grid)
+    assert ops.cold_pool(air, echo=echo).values == pytest.approx([-3, np.nan], abs=0.1, nan_ok=True)

@@ -18,17 +18,19 @@ Echo = Annotated[xr.DataArray, "the step that shows the convection, such as `get
 Core = Annotated[str, "the least value of a core"]
 Above = Annotated[str | None, "the line is where the field reaches this: 40 dBZ"]
 Below = Annotated[str | None, "or where it is at most this, as for a gust front's divergence: -5e-4 s-1"]
-Gap = Annotated[str, "parts that are closer than this are one line"]
+Gap = Annotated[str, "parts that are closer than this are one system"]
+LEAST_SIDE = 0.25  # of a belt, as a share of the other side's area
 
 
 def _threshold(amount: str, unit: str | None, difference: bool = False) -> float:
     return units.magnitude(amount, unit or units.quantity(amount)[1], difference)
 
 
-def _near(kind: Kind, echo: Kind, above: str, within: str) -> Kind:
+def _near(kind: Kind, echo: Kind, above: str, within: str, gap: str) -> Kind:
     places.require_snapshots(kind)
     places.require_snapshots(echo)
     _threshold(above, echo.units)
+    places.kilometres("gap", gap)
     return joint_kind(kind, echo).but(
         name=f"{kind.name} within {places.kilometres('within', within):g} km of the cores"
     )
@@ -36,48 +38,66 @@ def _near(kind: Kind, echo: Kind, above: str, within: str) -> Kind:
 
 @operation(gives=_near)
 def near_cores(
-    data: xr.DataArray, echo: Echo, above: Core = "40 dBZ", within: Annotated[str, "how near"] = "50 km"
+    data: xr.DataArray,
+    echo: Echo,
+    above: Core = "40 dBZ",
+    within: Annotated[str, "how near"] = "50 km",
+    gap: Gap = "20 km",
 ) -> xr.DataArray:
-    """A field near the convective cores, with no value elsewhere.
+    """A field near the cores of the largest convective system, with no value elsewhere.
 
     With `area_max` of `wspd10` or `area_min` of `div10`, this gives the strength of the gust front.
     """
-    near = _from_cores(data, echo, above) <= places.kilometres("within", within)
+    near = _from_cores(data, echo, above, gap) <= places.kilometres("within", within)
     return data.where(near).assign_attrs(reason=f"There is no core of {above} or more at this time.")
 
 
-def _cold_pool(kind: Kind, echo: Kind, above: str, within: str) -> Kind:
+def _cold_pool(kind: Kind, echo: Kind, above: str, within: str, gap: str) -> Kind:
     if kind.units and not units.is_temperature(kind.units):
         raise Declined(f"It needs a temperature near the ground, such as theta2 or T2, not {kind.name}.")
     name = f"cold pool in {kind.name}"
-    return _near(kind, echo, above, within).without("y", "x").but(name=name, units="K", difference=True)
+    return _near(kind, echo, above, within, gap).without("y", "x").but(name=name, units="K", difference=True)
 
 
 @operation(gives=_cold_pool)
 def cold_pool(
-    data: xr.DataArray, echo: Echo, above: Core = "40 dBZ", within: Annotated[str, "the cold pool's reach"] = "50 km"
+    data: xr.DataArray,
+    echo: Echo,
+    above: Core = "40 dBZ",
+    within: Annotated[str, "the cold pool's reach"] = "50 km",
+    gap: Gap = "20 km",
 ) -> xr.DataArray:
-    """The mean temperature near the convective cores minus that of the belt around, out to twice as far.
+    """The mean temperature near the largest system's cores minus that of the air that it moves into.
 
-    It is negative for a cold pool. Both means are weighted by area. `theta2` depends less on terrain than `T2`.
+    That air is the warmer side, across the system's axis, of the belt out to twice as far: the other is its wake.
+    Where the domain's edge leaves too little of one side, there is no value. The result is negative for a cold pool.
+    Means are weighted by area. `theta2` depends less on terrain than `T2`.
     """
-    away, reach = _from_cores(data, echo, above), places.kilometres("within", within)
-    pool, belt = (
-        data.astype(float).where(zone).weighted(data["area"]).mean(("y", "x"))
-        for zone in (away <= reach, (away > reach) & (away <= 2 * reach))
-    )
-    reason = f"There is no core of {above} or more at this time, or no belt around it inside the domain."
-    return (pool - belt).assign_attrs(reason=reason)
+    away, reach = _from_cores(data, echo, above, gap).values, places.kilometres("within", within)
+    area, deficits = data["area"].transpose("y", "x").values, np.full(len(away), np.nan)
+    for step in np.flatnonzero((away == 0).any((1, 2))):
+        air, cores = data.isel(time=step).transpose("y", "x").values, np.argwhere(away[step] == 0)
+        across = np.linalg.eigh((cores - cores.mean(0)).T @ (cores - cores.mean(0)))[1][:, 0]
+        side = (np.moveaxis(np.indices(air.shape), 0, -1) - cores.mean(0)) @ across > 0
+        pool, belt = ((away[step] <= limit) & np.isfinite(air) for limit in (reach, 2 * reach))
+        zones = [pool, belt & ~pool & side, belt & ~pool & ~side]
+        sizes = [area[zone].sum() for zone in zones]
+        if min(sizes) > 0 and min(sizes[1:]) > LEAST_SIDE * max(sizes[1:]):
+            means = [np.average(air[zone], weights=area[zone]) for zone in zones]
+            deficits[step] = means[0] - max(means[1:])
+    reason = f"There is no core of {above} or more at this time, or the air on one side of it is outside the domain."
+    return places.series_of(data, deficits).assign_attrs(reason=reason)
 
 
-def _from_cores(data: xr.DataArray, echo: xr.DataArray, above: str) -> xr.Variable:
-    """Each cell's distance from the nearest core, in km."""
+def _from_cores(data: xr.DataArray, echo: xr.DataArray, above: str, gap: str) -> xr.Variable:
+    """Each cell's distance from the nearest core of the largest system, in km. Stray showers would blur its zone."""
     from scipy.ndimage import distance_transform_edt
 
     aligned(data, echo)
     cores = (echo >= _threshold(above, echo.attrs["units"])).transpose("time", "y", "x").values
     steps = places.spacing(data.isel(time=0))
-    away = [distance_transform_edt(~now, steps) / 1000 if now.any() else np.full(now.shape, np.inf) for now in cores]
+    systems = [_system(now, steps, 1000 * places.kilometres("gap", gap)) for now in cores]
+    away = [distance_transform_edt(~now, steps) / 1000 if now.any() else np.full(now.shape, np.inf) for now in systems]
     return xr.Variable(("time", "y", "x"), np.stack(away))
 
 
@@ -151,14 +171,21 @@ def _lines(data: xr.DataArray, above: str | None, below: str | None, gap: str) -
     return lines
 
 
-def _largest(beyond: xr.DataArray, gap: float) -> _Line | None:
+def _system(cells: np.ndarray, steps: list[float], gap: float) -> np.ndarray:
+    """Those of the marked cells that make the largest group, across gaps of this many metres."""
     from scipy.ndimage import distance_transform_edt, label
 
+    if not cells.any():
+        return cells
+    groups = label(distance_transform_edt(~cells, steps) <= gap / 2, np.ones((3, 3)))[0]
+    return cells & (groups == np.bincount(groups[cells]).argmax())
+
+
+def _largest(beyond: xr.DataArray, gap: float) -> _Line | None:
     if not (cells := beyond.values).any():
         return None
     steps = places.spacing(beyond)
-    groups = label(distance_transform_edt(~cells, steps) <= gap / 2, np.ones((3, 3)))[0]
-    rows, columns = np.nonzero(cells & (groups == np.bincount(groups[cells]).argmax()))
+    rows, columns = np.nonzero(_system(cells, steps, gap))
     lat, lon = places.positions(beyond)
     centre = sphere.place_of(lat, lon, rows.mean(), columns.mean())
     offsets = np.array(sphere.offset(*centre, lat[rows, columns], lon[rows, columns]))
