@@ -6,6 +6,7 @@ It fails if indexing takes over 5 times as long as `find`, or if the question li
 """
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -43,9 +44,15 @@ def build(root: Path, each: int) -> None:
 
 
 def seconds(action) -> float:
-    start = time.perf_counter()
+    """Processor time. With the tree in the kernel's cache, that is the time on the clock of an idle machine."""
+
+    def used() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
     action()
-    return time.perf_counter() - start
+    return used() - start
 
 
 def main(each: int = 10) -> bool:
@@ -54,7 +61,7 @@ def main(each: int = 10) -> bool:
         build(root, each)
         time.sleep(SETTLED_NS / 1e9)
         find, cold = [], []
-        for turn in range(ROUNDS):  # in turns, and the best of each, so that other load on the machine cancels
+        for turn in range(ROUNDS):  # the best of each counts
             os.environ["EARTHMAKE_HOME"] = f"{scratch}/home{turn}"
             find.append(seconds(lambda: subprocess.run(["find", root], stdout=subprocess.DEVNULL, check=True)))
             cold.append(seconds(lambda: Catalog.scan([root]).runs))
