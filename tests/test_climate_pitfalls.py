@@ -252,3 +252,16 @@ def test_nothing_is_shortened_dropped_or_swapped_silently(query, message):
     write_run(".", constant(280.0), "CanESM5", years=(2000, 2014))
     with pytest.raises(Declined, match=message):
         read(".", variable="tas", experiment="historical", **query)
+
+
+def test_a_file_that_holds_less_than_its_name_says_is_warned_of():
+    field("tas_Amon_A_historical_r1i1p1f1_gn_200001-200912.nc", "tas", 280.0, KELVIN)
+    assert "hold 2000/2000 only" in read(".", variable="tas")[1]
+
+
+@pytest.mark.parametrize("lon", [[0, 60], [40, 50]], ids=["cells with no data", "no cells"])
+def test_an_empty_selection_is_an_error(lon):
+    field("in/sst.nc", "tos", np.where(LON[1] < 60, np.nan, 20), {"units": "degC"})
+    steps = f"steps: {{mean: [from: sst, select: {{region: {{lat: [0, 30], lon: {lon}}}}}, area_mean, time_mean]}}"
+    with pytest.raises(Declined, match=r"[Nn]o cell|hold no data"):
+        findings_of(f"data: {{sst: {{variable: tos}}}}\n{steps}\nfindings: [mean]", "in")

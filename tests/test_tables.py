@@ -67,6 +67,10 @@ FORMS = {
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "newest first": "\n".join(["date,nao", *CLEAN.split()[:0:-1]]),
     "a flag": long("date,nao,flag", "{y}-{m:02},{v},ok"),
+    "a row of units": long("date,nao\n,-", "{y}-{m:02},{v}"),
+    "a remark of two lines": long("date,nao,remark", '{y}-{m:02},{v},"see\nnotes"'),
+    "a station and its total": long("station,date,nao", "Lisbon,{y}-{m:02},{v}").replace("Lisbon", "LISBON", 1)
+    + "Total,,9\n",
     "row numbers": "\n".join(f"{n - 1 if n else ''},{line}" for n, line in enumerate(CLEAN.split())),
     "one variable a row": long("date,variable,value", "{y}-{m:02},nao,{v}"),
     "years by months": wide(["Year", *ABBREVIATIONS]),
@@ -118,6 +122,8 @@ def test_a_number_that_looks_like_a_code_stays_where_it_could_be_real():
         ("year,x,y\n2000,1,2\n2001,2,3\n2002,3", "Line 4 has 2 cells"),
         ("year x y\n2000 1 2\n2001 2\n2002 3 4\n2003 3 4\n", "Line 3 has 2 cells"),
         ("year,month,x\n2000,12,1\n2000,13,2\n", "Line 3: '13' is no month"),
+        ("model,x\nA,(0.5)\nB,1\nC,2\n", "Line 2: '(0.5)' is not a number"),
+        ("year,x\n2000,1\n2001,2\n2OO2,3\n", "Line 4: '2OO2' is not a number"),
         ("year,x\n", "no table of numbers"),
     ],
 )

@@ -11,7 +11,6 @@ from ..runtime.grids import Box, eastward, inferred_edges
 from ..runtime.readers.cf_space import MERGED, coordinate, is_coordinate, numbers, projection
 from ..runtime.readers.cf_time import read_time
 from ..runtime.readers.opening import opened
-from ..runtime.readers.quantities import form_of_units
 from ..runtime.variables import Table
 from .names import period_in_name
 from .naming import Product, Stored, dataset_from_name, find_product, name_variables
@@ -41,7 +40,7 @@ def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> 
     product = {} if simulation or not names else _product(file, file[names[0]], attrs, file_name)
     stored = [Stored(name, *(str(getattr(file[name], key, "")) for key in Stored._fields[1:])) for name in names]
     for name, named in name_variables(stored, product, table).items():
-        variable, entry = file[name], table.get(named.variable, {})
+        variable = file[name]
         time = read_time(file, variable)
         period = time.period if time else None
         if time and time.form == "climatology" and not period:  # CMOR puts a climatology's years in its name
@@ -63,7 +62,7 @@ def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> 
             gaps=time.gaps if time else (),
             env="grib" if file.data_model == "GRIB" else "geo" if projection(file, variable) else "core",
             sign=named.sign,
-            accumulated=_accumulated(variable, entry, product),
+            accumulated=product["dataset"].lower() if product.get("ecmwf") else "",
             share=1.0 if simulation else share,
         )
 
@@ -77,14 +76,6 @@ def _product(file: Any, variable: Any, attrs: dict[str, str], file_name: str) ->
         land = lon is not None and lon.ndim == 1 and lon.size > 1 and abs(abs(np.diff(numbers(lon))[0]) - 0.1) < 1e-3
         product = find_product("ERA5-Land" if land else "ERA5", "", "")
     return product
-
-
-def _accumulated(variable: Any, entry: dict[str, Any], product: Product) -> str:
-    if not product.get("ecmwf") or "units" not in entry or not getattr(variable, "units", ""):
-        return ""
-    if form_of_units(variable.units, entry["units"]) != "amount":
-        return ""
-    return "era5-land" if product["dataset"] == "ERA5-Land" else "era5"
 
 
 def _member(attrs: dict[str, str]) -> str:

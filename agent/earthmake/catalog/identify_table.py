@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..runtime.readers.table_cells import NoTable
 from ..runtime.readers.table_remarks import units_in_name
 from ..runtime.readers.table_series import UNNAMED, Series, read_table
 from ..runtime.variables import Table, plain
-from .naming import Named, Stored, dataset_from_name, find_product, name_variables
+from .naming import Named, Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 
 
@@ -71,7 +72,7 @@ def _is_documentation(name: str) -> bool:
     return re.match(r"readme|licen[cs]e|changelog|requirements|md5|sha\d|checksum", name, re.IGNORECASE) is not None
 
 
-def _only_column(column: Stored, named: Named, product: dict, stem: str, title: str, known: Table) -> Named:
+def _only_column(column: Stored, named: Named, product: Product, stem: str, title: str, known: Table) -> Named:
     """A lone column takes its name from the file's name or title: an index first, else any known variable."""
     if product.get("tables"):
         return Named(product["tables"])
@@ -97,6 +98,6 @@ def _only_column(column: Stored, named: Named, product: dict, stem: str, title: 
     return named
 
 
-def _units_in_file_name(stem: str, series: Series, entry: dict) -> str:
+def _units_in_file_name(stem: str, series: Series, entry: dict[str, Any]) -> str:
     units = units_in_name(stem.rpartition("_")[2]) if "_" in stem and series.name == UNNAMED else ""
     return units if units and "units" in entry and form_of_units(units, entry["units"]) == "plain" else ""

@@ -28,7 +28,7 @@ class Record(NamedTuple):
     reader: str = "netcdf"  # a module of runtime.readers
     env: str = "core"  # in which that reader can read this file
     sign: int = 1  # -1 where the file counts the variable in the other direction
-    accumulated: str = ""  # over what its amounts add up, where the variable is a rate
+    accumulated: str = ""  # the rule by which its amounts add up, if it holds any
     share: float = 1.0  # of the globe that its grid covers
     units: str = ""  # where only the file's name gives them
     row: Mapping[str, str] | None = None  # the keys of its rows, in a table that holds several series

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, Node
 
 from ..runtime.errors import Declined
@@ -25,7 +24,7 @@ def with_exclusions(text: str, excluded: Mapping[str, str]) -> str:
     data = document.data.get("data") if isinstance(document.data, dict) else None
     if document.problems or not isinstance(data, dict):
         return text
-    nodes = _entries(_entries(YAML(typ="safe", pure=True).compose(text))["data"][1])
+    nodes = _entries(_entries(yamlfile.compose(text))["data"][1])
     edits: dict[tuple[int, int], str] = {}
     concerned: set[str] = set()
     for name, entry in data.items():

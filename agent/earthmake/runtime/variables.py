@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ def extended(own: Table) -> Table:
     return merged
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without what people vary: Niño 3.4 and NINO34 are the same."""
     return re.sub(r"[^a-z0-9]", "", name.lower().replace("ñ", "n"))

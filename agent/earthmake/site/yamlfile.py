@@ -41,7 +41,7 @@ def parse(text: str) -> Document:
             raise Declined(f"It is larger than the limit of {MOST_BYTES:,} characters.")
         if re.search(rf"(?:[\[{{]\s*){{{MOST_DEPTH}}}", text):  # the scanner is quadratic in open brackets
             raise RecursionError
-        node = YAML(typ="safe", pure=True).compose(text)
+        node = compose(text)
         document.data = None if node is None else _build(node, (), document)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -53,6 +53,11 @@ def parse(text: str) -> Document:
     except (Declined, AssertionError, ValueError) as cause:
         document.problems.append((1, str(cause)))
     return document
+
+
+def compose(text: str) -> Any:
+    """The tree of nodes. Text that was pasted from a web page has no-break spaces where spaces are meant."""
+    return YAML(typ="safe", pure=True).compose(text.replace("\u00a0", " "))
 
 
 def load(path: Path) -> dict[str, Any]:

@@ -49,9 +49,10 @@ def resolve(query: Query, request: Request) -> Source:
         files, period = list(run.files), _period_used(kind, uses)
         if "time" in kind.dims and period:
             # An amount that is stamped at its end may close the period from the next file.
-            reach = Period(period.start, period.stop + 4 * DAY) if options["accumulated"] else period
+            closing = options["accumulated"] and kind.frequency in ("hour", "day")
+            reach = Period(period.start, period.stop + (DAY if closing else 0))
             files = [file for file in files if file.period and file.period.overlaps(reach)]
-            options["period"] = str(period) if period != run.period else ""
+            options["period"] = str(period) if period != run.period or not first.stored_as else ""
             size = int(size * max((period.stop - period.start) / MONTH * STEPS_A_MONTH.get(kind.frequency, 62), 1))
         if levels := _levels_used(kind, uses):
             options["levels"], size = levels, size * len(levels) // len(kind.levels)

@@ -8,7 +8,8 @@ from ...catalog import Catalog, Record
 from ...runtime.errors import Declined, listing, unknown
 from ...runtime.periods import Period
 from ...runtime.readers.table_remarks import name_and_units
-from ...runtime.variables import plain
+from ...runtime.readers.table_series import UNNAMED
+from ...runtime.variables import extended, plain
 from ..schema import listed
 from .query import Query
 
@@ -17,6 +18,7 @@ def as_supplied(query: Query, catalog: Catalog) -> Catalog:
     variables = listed(query.variable)
     if not (query.file or query.stored_as or query.dates) and set(variables) <= set(catalog.values("variable")):
         return catalog
+    known = extended(catalog.own_variables)
     records = _of_file(query.file, catalog) if query.file else catalog.records
     if query.stored_as:
         if len(variables) > 1:
@@ -27,7 +29,13 @@ def as_supplied(query: Query, catalog: Catalog) -> Catalog:
         records = [_renamed(record, variables[0]) for record in kept]
     for name in set(variables) - {record.variable for record in records}:
         alone = query.file and len(variables) == len({record.variable for record in records}) == 1
-        records = [_renamed(record, name) if alone or _answers_to(record, name) else record for record in records]
+        # What is known as one variable becomes another only through `stored_as`.
+        records = [
+            _renamed(r, name)
+            if (alone or _answers_to(r, name)) and (r.variable not in known or (alone and r.stored_as == UNNAMED))
+            else r
+            for r in records
+        ]
     records = [record for record in records if record.variable in variables] if query.file else records
     if query.file and not records:
         have = sorted({record.variable for record in _of_file(query.file, catalog)})
@@ -70,7 +78,7 @@ def _answers_to(record: Record, name: str) -> bool:
 def _renamed(record: Record, variable: str) -> Record:
     if record.variable == variable:
         return record
-    return record._replace(variable=variable, stored_as=record.stored_as or record.variable)
+    return record._replace(variable=variable, stored_as=record.stored_as or record.variable, sign=1)
 
 
 def _dated(record: Record, query: Query) -> Record:

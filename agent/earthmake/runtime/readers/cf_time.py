@@ -44,6 +44,7 @@ def read_time(file: Any, variable: Any, frequency: str = "") -> TimeAxis | None:
     spacing = spacing_of(decode(numbers[:200])) or width
     # A model's first year is year 1 too, but its time counts from there.
     yearless = first.year <= 1 and last.year <= 2 and len(numbers) == 12 and not re.search(r"since 0*1-", units)
+    yearless = yearless and frequency != "mon"
     if hasattr(time, "climatology") or yearless or (width > 360 and spacing < 32):
         years = Period(spanned.start, spanned.start + round((spanned.stop - spanned.start) / YEAR) * YEAR)
         behind = years if len(numbers) == 12 and width > 360 and not yearless else None

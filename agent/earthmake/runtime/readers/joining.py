@@ -54,6 +54,8 @@ def assemble(
         if start == stop:
             raise Declined(f"{listing([piece.path for piece in pieces], 2)}: no time step lies in {period}.")
         data, gaps = data.isel(time=slice(start, stop)), tuple(gap for gap in gaps if gap.overlaps(wanted))
+        if time.frequency in ("yr", "mon") and time.period and not time.period.covers(wanted.closed_by(time.period)):
+            notes.warn(f"The files hold {time.period} only, though their names promise {period}.")
     if gaps:
         notes.warn(f"The record has a gap in {listing(gaps)}.")
         data.attrs["gaps"] = " ".join(map(str, gaps))

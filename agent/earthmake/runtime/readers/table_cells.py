@@ -2,18 +2,23 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..errors import Declined
 from .table_dates import TIME_WORDS, looks_like_date
+from .table_remarks import name_and_units, units_in_name
 
 _COMMENT = re.compile(r'\s*"?(?:#(?!N/A)|%|!|//)+')
 _MISSING = re.compile(r"|\*+|-+|[–—?.M]|#?n/?a|nan|null|none|missing", re.IGNORECASE)
-_GROUPING = "[ '’\u00a0\u202f]"
+_GROUPING = "[ '’]"
+_DECORATED = re.compile(r"[(<>~]? ?[-+]?[\d.,]+[-)*]? ?[A-Za-z%°/]{0,6}")  # such as (0.17) or 5 mm
+_SUMMARIES = r"(?:multi.?model |ensemble |grand )?(?:mean|average|total|sum|median|std|mmm):?"
 # A number with each decimal mark, where the other mark or a space may group thousands.
 _NUMBERS = {
     mark: re.compile(
@@ -21,6 +26,7 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+_OPEN_QUOTE = re.compile(r'(?:[^"]*+"[^"]*+")*+[^"]*+(?<![^,;\t])"[^"]*')
 _SAMPLE = 300
 Row = tuple[int, list[str]]  # with its line
 
@@ -41,11 +47,11 @@ class Cells:
 
     def holds_numbers(self, place: int) -> bool:
         filled = [cell for cell in self.column(place) if not is_missing(cell)]
-        return 2 * sum(map(is_number, filled)) >= len(filled)
+        return 2 * sum(map(_meant_as_number, filled)) >= len(filled)
 
     def numbers(self, place: int) -> np.ndarray:
         form, mark = _NUMBERS[self.mark], self.mark
-        tidy = str.maketrans({**dict.fromkeys(".,'’ \u00a0\u202f"), mark: ".", "d": "e", "D": "e"})
+        tidy = str.maketrans({**dict.fromkeys(".,'’ "), mark: ".", "d": "e", "D": "e"})
         values = []
         for line, cells in self.rows:
             if form.fullmatch(cell := cells[place]):
@@ -78,13 +84,19 @@ def is_number(cell: str) -> bool:
     return any(form.fullmatch(cell) for form in _NUMBERS.values())
 
 
+def _meant_as_number(cell: str) -> bool:
+    return is_number(cell) or _DECORATED.fullmatch(cell) is not None
+
+
 def read_cells(text: str) -> Cells:
     remarks: list[Row] = []
     lines: list[tuple[int, str]] = []
-    for number, line in enumerate(text.replace("−", "-").split("\n"), 1):
-        if comment := _COMMENT.match(line):
+    for number, line in enumerate(unicodedata.normalize("NFKC", text).replace("−", "-").split("\n"), 1):
+        if lines and number - lines[-1][0] < 5 and _OPEN_QUOTE.fullmatch(lines[-1][1]):  # a cell of several lines
+            lines[-1] = lines[-1][0], f"{lines[-1][1]} {line}"
+        elif comment := _COMMENT.match(line):
             remarks.append((number, [line[comment.end() :].strip(' \t",;')]))
-        elif line.strip(" \t\u00a0,;|\"'") and not re.fullmatch(r'"?sep=."?|[-=_+|\s]{4,}', line):
+        elif line.strip(" \t,;|\"'") and not re.fullmatch(r'"?sep=."?|```\w*|[-=_+|\s]{4,}', line):
             lines.append((number, line))
     separator = _separator([line for _, line in _spread(lines) if re.search(r"\d", line)])
     rows = [(number, _split(line, separator, number)) for number, line in lines]
@@ -93,7 +105,12 @@ def read_cells(text: str) -> Cells:
     if not numeric or not any(is_data) or (separator == " " and 3 * sum(is_data) < len(rows)):
         raise NoTable("It holds no table of numbers.")
     first, last = is_data.index(True), len(rows) - is_data[::-1].index(True)
-    first += _counts_up(rows[first][1]) and last > first + 1
+    if _counts_up(rows[first][1]) and last > first + 1:
+        first = is_data.index(True, first + 1)
+    elif first > 1 and _damaged_first_row(rows[first - 1][1], rows[first - 2][1], width):
+        first -= 1
+    while last > first + 2 and any(re.fullmatch(_SUMMARIES, cell, re.IGNORECASE) for cell in rows[last - 1][1][:2]):
+        last -= 1
     header, above = _header(rows[:first], [row for row in remarks if row[0] < rows[first][0]], width, separator)
     # A year that has just begun ends a table of years by months.
     last += separator == " " and width > 12 and last < len(rows) and rows[last][1][0] == _next(rows[last - 1][1][0])
@@ -109,7 +126,7 @@ def read_cells(text: str) -> Cells:
     return Cells(header or [""] * width, padded, [cells[0] for _, cells in sorted(remarks)], separator)
 
 
-def _spread(entries: list) -> list:
+def _spread(entries: list[Any]) -> list[Any]:
     return entries[:: len(entries) // _SAMPLE + 1]
 
 
@@ -131,12 +148,7 @@ def _separator(lines: list[str]) -> str:
 
 def _two_numbers(cell: str) -> bool:
     parts = cell.split()
-    return (
-        len(parts) > 1
-        and is_number(parts[-1])
-        and not parts[0][0].isalpha()
-        and not (is_number(cell) or looks_like_date(cell))
-    )
+    return len(parts) > 1 and all(map(_is_value, parts)) and not _is_value(cell)
 
 
 def _split(line: str, separator: str, number: int) -> list[str]:
@@ -171,36 +183,49 @@ def _is_data(cells: list[str], width: int, numeric: set[int], separator: str) ->
         return 2 < width <= len(cells) + 1 and all(_is_value(cell) or is_missing(cell) for cell in cells)
     judged = [_is_value(cell) for place, cell in enumerate(cells) if place in numeric and not is_missing(cell)]
     if 0 in numeric and width > 1:  # a row of a dated table starts with its date, and a title or a total does not
-        return len(cells) > 1 and (_is_value(cells[0]) or (_counts_up(cells) or (not cells[0] and any(judged))))
-    return 2 * sum(judged) > len(judged) or (not judged and len(cells) == width and any(cells[p] for p in numeric))
+        start = cells[0]
+        damaged = (is_missing(start) or start[0].isdigit()) and any(judged)
+        return len(cells) > 1 and (_is_value(start) or damaged or _counts_up(cells))
+    return 2 * sum(judged) > len(judged) or (not judged and len(cells) == width and all(cells))
 
 
 def _counts_up(cells: list[str]) -> bool:
     """Whether this is a header whose names are numbers: the months from 1 to 12, or dates."""
-    if _is_value(cells[0]):
+    if all(_is_value(cell) or is_missing(cell) for cell in cells):
         return False
-    if "|".join(map(str, range(1, 13))) in "|".join(cell.lstrip("0") for cell in cells[1:]):
+    if {*map(str, range(1, 13))} <= {cell.lstrip("0") for cell in cells}:
         return True
-    last = [cell for cell in cells if cell][-3:]
-    years = all(re.fullmatch(r"[12]\d{3}", cell) for cell in last) and last == sorted(set(last))
-    return len(last) == 3 and (years or all(map(looks_like_date, last)))
+    years = sorted(int(cell) for cell in cells if re.fullmatch(r"[12]\d{3}", cell))
+    return sum(map(looks_like_date, cells)) > 3 or (len(years) > 2 and len({*np.diff(years)} - {0}) == 1)
+
+
+def _damaged_first_row(cells: list[str], above: list[str], width: int) -> bool:
+    """Whether what would pass for the header holds numbers, and has a better header above it."""
+    return (
+        len(cells) == len(above) == width
+        and any(map(_meant_as_number, cells))
+        and all(above)
+        and not any(map(is_number, above))
+    )
 
 
 def _header(above: list[Row], comments: list[Row], width: int, separator: str) -> tuple[list[str], list[Row]]:
     """The columns' names, with their units if those have a row of their own, and the rows that are left."""
 
     def fits(cells: list[str]) -> bool:
-        return len(cells) == width if separator == " " else 2 * sum(map(bool, cells)) > min(width, 3) - 1 + (width > 1)
+        return (
+            len(cells) == width
+            if separator == " "
+            else sum(map(bool, cells)) >= min(width - 1, 2) and len(cells) >= min(width, 2)
+        )
 
+    if len(above) > 1 and fits(above[-2][1]) and _holds_units(above[-1][1]):
+        pairs = zip(above[-2][1], [cell.strip("[]()") for cell in above[-1][1]] + [""] * width, strict=False)
+        return [
+            f"{name} [{unit}]" if unit.strip("-") and not _names_units(name) else name for name, unit in pairs
+        ], above[:-2]
     if above and fits(above[-1][1]):
-        names, rest = above[-1][1], above[:-1]
-        if rest and fits(rest[-1][1]) and _is_units_row(names, rest[-1][1]):
-            pairs = zip(rest[-1][1], names + [""] * width, strict=False)
-            return [f"{name} [{unit.strip('[]()')}]" if unit else name for name, unit in pairs], rest[:-1]
-        return names, rest
-    if above and separator != " " and len(above) > 1 and fits(above[-2][1]) and not above[-1][1][0]:
-        pairs = zip(above[-2][1], above[-1][1] + [""] * width, strict=False)
-        return [f"{name} [{unit.strip('[]()')}]" if unit else name for name, unit in pairs], above[:-2]
+        return above[-1][1], above[:-1]
     for number, (text,) in reversed(comments[-3:]):
         names = _split(text, separator, number) if text else []
         if len(names) == width and names[0].lower() in (*TIME_WORDS, "model"):
@@ -208,5 +233,16 @@ def _header(above: list[Row], comments: list[Row], width: int, separator: str) -
     return [], above
 
 
-def _is_units_row(cells: list[str], names: list[str]) -> bool:
-    return names[0].lower() in TIME_WORDS and (cells[0].lower() not in TIME_WORDS or cells[0] == names[0])
+def _names_units(name: str) -> bool:
+    return name.isdigit() or bool(name_and_units(name)[1])
+
+
+def _holds_units(cells: list[str]) -> bool:
+    """Judged by the last cell that is filled, since the first may well be `year`, which is a name too."""
+    last = next(cell for cell in reversed(cells) if cell)
+    spelt = (
+        last[0] in "[(°%"
+        or not last.strip("-")
+        or (units_in_name(last) and last.lower() not in ("year", "yr", "month", "day"))
+    )
+    return len(cells) > 1 and (bool(spelt) or cells[0].lower() in ("units", "unit"))

@@ -36,8 +36,13 @@ class Decoding:
     @classmethod
     def of(cls, variable: Any) -> "Decoding":
         """To the units that the file names."""
-        attributes = ("_FillValue", "missing_value", *(("flag_values",) if hasattr(variable, "units") else ()))
-        fills = [_number(value) for name in attributes for value in np.ravel(getattr(variable, name, []))]
+        fills = [
+            _number(value)
+            for name in ("_FillValue", "missing_value")
+            for value in np.ravel(getattr(variable, name, []))
+        ]
+        # Flags, such as those for land and the pole in a field of sea ice, lie beyond its percentages.
+        fills += [flag for flag in map(_number, np.ravel(getattr(variable, "flag_values", []))) if not 0 <= flag <= 100]
         if not hasattr(variable, "_FillValue") and variable.dtype.itemsize > 1:
             fills.append(float(netCDF4.default_fillvals[variable.dtype.str[1:]]))  # what a cell never written holds
         valid = np.ravel(getattr(variable, "valid_range", []))
@@ -47,9 +52,6 @@ class Decoding:
         wrap = 2 ** (8 * variable.dtype.itemsize) if unsigned else 0
         low, high = (float(end) + wrap * (end < 0) for end in valid) if bounded else (-np.inf, np.inf)
         fills = [fill + wrap * (fill < 0) for fill in fills if np.isfinite(fill)]
-        if hasattr(variable, "flag_values") and not bounded:  # flags beside real values lie above them
-            flags = {_number(flag) for flag in np.ravel(variable.flag_values)}
-            fills = [fill for fill in fills if fill not in flags or not 0 <= fill <= 100]
         scale, offset = float(getattr(variable, "scale_factor", 1)), float(getattr(variable, "add_offset", 0))
         dtype = np.float32 if variable.dtype == np.float32 and (scale, offset) == (1, 0) else np.float64
         return cls(tuple(fills), scale, offset, (low, high), unsigned, dtype=dtype)
