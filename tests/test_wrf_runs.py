@@ -11,12 +11,16 @@ import netCDF4
 import numpy as np
 import psutil
 import pytest
+import xarray as xr
 
 from earthmake.api.compile import compile_plan
 from earthmake.runner import costs
 from earthmake.runtime.errors import Declined
+from earthmake.runtime.findings import rows
+from earthmake.runtime.kinds import WHERE
 from earthmake.runtime.simulation import perturb
 from earthmake.runtime.simulation.installation import Installation
+from earthmake.runtime.value import Item, Value
 from support import real
 from support.quick import pick, run_here
 from support.standin_wrf import WARMING, calls, install, plan, simulate, write_forcing
@@ -208,3 +212,10 @@ def test_real_wrf_restarts_to_the_fields_of_an_unbroken_run(shared, monkeypatch)
         results.append(real.findings(BUNDLE))
     assert results[0] == results[1]
     assert 0 < change(results[0], "warm") < 2
+
+
+def test_a_finding_with_no_position_is_still_written():
+    length = xr.DataArray(
+        [0.0, 5.0], {"step": [0, 1], WHERE[1]: ("step", [np.nan, 37.0])}, ["step"], attrs={"units": "km"}
+    )
+    assert [row.get(WHERE[1], "absent") for row in rows(Value([Item({}, length)]))] == ["absent", 37.0]

@@ -60,7 +60,9 @@ def rows(value: Value[xr.DataArray]) -> Iterator[dict[str, Any]]:
                 yield row | {"value": None, "reason": data.attrs.get("reason", NO_VALUE)}
                 continue
             extras = {name: float(column[index]) for name, column in columns.items() if math.isfinite(column[index])}
-            row |= {name: np.asarray(column[index]).item() for name, column in remarks.items()}
+            said = {name: np.asarray(column[index]).item() for name, column in remarks.items()}
+            # A number may have no position: a line of length 0 has no centre.
+            row |= {name: text for name, text in said.items() if not isinstance(text, float) or math.isfinite(text)}
             yield row | {name: int(extra) if name == "n" else extra for name, extra in extras.items()}
 
 
