@@ -13,7 +13,7 @@ from ..runtime import regions
 from ..runtime.errors import Declined
 from ..runtime.grids import Box
 from ..runtime.kinds import Grid, Kind
-from ..runtime.periods import YEAR, Period
+from ..runtime.periods import YEAR, Period, season_months
 from . import quantities
 
 FIRST_SCENARIO_YEAR = 2015
@@ -146,6 +146,17 @@ class Holdings:
         """The years from the first start to the last end."""
         parsed = list(map(Period.parse, periods))
         return f"{min(period.start for period in parsed) // YEAR}/{max(period.stop for period in parsed) // YEAR - 1}"
+
+    def seasons(self, period: str) -> str:
+        """The years of the seasons that lie wholly in a period. One that starts in the year before has one less."""
+        season = self.values.get("season") or "annual"
+        if season == "annual" or season_months(season)[0] <= season_months(season)[-1]:
+            return period
+        first, _, last = period.partition("/")
+        if first == last:
+            raise Declined(f"The year {first} holds no whole {season}. Name two years, as in {int(first) - 1}-{first}.")
+        self.assume(f"A period has the {season} seasons that lie wholly inside it.")
+        return f"{int(first) + 1}/{last}"
 
     def period(self, most: int | None = None) -> str | None:
         """The question's period. Else the years behind a climatology, or those that all records share."""

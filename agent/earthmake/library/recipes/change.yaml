@@ -12,7 +12,7 @@ sentence: >-
 plan: |
   {% set words = part.when(period) ~ " relative to " ~ baseline|words %}
   {% set years = held.spanning(period, baseline) %}
-  {% set call = "change: " ~ {"period": period, "baseline": baseline, "percent": percent or none}|yaml %}
+  {% set call = step.change_call() %}
   {{ step.sources() }}
   {{ step.area_means("yearly", years) -}}
   {{ step.measured("change", "yearly", call) -}}

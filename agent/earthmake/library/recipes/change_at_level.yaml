@@ -40,7 +40,7 @@ plan: |
       - anomaly: {baseline: 1850/1900}
       - warming_year: {level: {{ warming }}}
     change:
-  {{ step.reduced(held.runs, none, source="quantity" if both else "spliced") }}    - anomaly: {baseline: {{ "1851/1900" if season != "annual" else "1850/1900" }}}
+  {{ step.reduced(held.runs, none, source="quantity" if both else "spliced") }}    - anomaly: {baseline: {{ held.seasons(baseline) }}}
       - around_year: {year: year, match: [dataset, experiment, member]}
   {% if several %}
     mean_change: [from: change, ensemble_mean: {over: dataset, confidence: 0.95, missing: skip}]

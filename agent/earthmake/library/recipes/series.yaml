@@ -19,9 +19,9 @@ plan: |
     {{ name }}:
   {{ step.reduced(side, none if base or anomaly else shown or none) -}}
   {% if base or anomaly %}
-      - anomaly{{ ": " ~ {"baseline": base}|yaml if base }}
+      - anomaly{{ ": " ~ {"baseline": held.seasons(base)}|yaml if base }}
   {% if shown %}
-      - select: {{ {"period": shown}|yaml }}
+      - select: {{ {"period": held.seasons(shown)}|yaml }}
   {% endif %}
   {% endif %}
   {% endfor %}

@@ -71,7 +71,7 @@ def ensemble_spread(
         return mean
     levels = {"low": (1 - share) / 2, "high": (1 + share) / 2}
     ends = {name: stack.variable.quantile(level, "item") for name, level in levels.items()}
-    interval = f"{levels['low'] * 100:.3g}-{levels['high'] * 100:.3g}% range of the ensemble"
+    interval = f"{levels['low'] * 100:.3g}-{levels['high'] * 100:.3g}% range of an ensemble of {len(items)}"
     return mean.assign_coords(ends).assign_attrs(interval=interval)
 
 
