@@ -170,13 +170,20 @@ class Holdings:
             if self.observed and self.observed.periods and self.runs.periods:
                 raise Declined(f"The data and {self.values['reference']} have no whole year in common.")
             return None
-        behind = next((side.kinds[0].period for side in sides if side and not side.dated), None)
+        behind = next((self._behind(side) for side in sides if side and not side.dated), None)
         if behind and Period.parse(shared).covers(behind):
             chosen = self.shared_years(Side("", {}, {}, periods=[behind]))
         else:
             chosen = self.shared_years(*sides, most=most)
         self.assume(f"No period was named, so {str(chosen).replace('/', '-')} is used, which all the records cover.")
         return chosen
+
+    def _behind(self, side: Side) -> Period | None:
+        """The years of a climatology, which its file or only the file's name may give."""
+        variables, datasets = (_listed(side.query[key]) for key in ("variable", "dataset"))
+        runs = self.catalog.runs if self.catalog else ()
+        named = (run.period for run in runs if run.first.variable in variables and run.first.dataset in datasets)
+        return side.kinds[0].period or next(named, None)
 
     @cached_property
     def region(self) -> Any:

@@ -182,7 +182,9 @@ def _variable(phrases: list[tuple[str, ...]], reading: Reading, catalog: Catalog
     if any(token.type == "level" for token in reading.tokens):
         allowed = [name for name in allowed if variables.table().get(name, {}).get("levels")] or allowed
     named = {token.value for token in reading.tokens if token.type == "dataset" and not token.role}
-    present = {run.first.variable for run in catalog.runs if not named or run.first.dataset in named}
+    runs = [run.first for run in catalog.runs if not named or run.first.dataset in named]
+    experiments = {token.value for token in reading.tokens if token.type == "experiment"}
+    present = {run.variable for run in [run for run in runs if run.experiment in experiments] or runs}
     choice = next((name for name in allowed if quantities.inputs(name, present)), allowed[0])
     if len(allowed) > 1:
         fit.assumptions.append(f"The variable meant is {quantities.about(choice)['name']} ({choice}).")

@@ -5,7 +5,7 @@
 # Words that change nothing about what is computed. Negations, conditions, comparatives and numbers never belong here.
 filler: >-
   a an the of in at on for to during across within throughout by from and with under is was are were be been being
-  has have had do does did would can could should what whats which how please me us we i you my our it its their
+  has have had do does did would can could should what which how please me us we i you my our it its their
   there this that these those show give tell compute calculate estimate find get determine report list draw
   display quantify analyse analyze want like know need see look let lets s according using use based
   data dataset datasets output outputs period periods years year level pressure-level region area season months month
