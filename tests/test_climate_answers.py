@@ -3,6 +3,7 @@
 import csv
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from earthmake.catalog import Catalog
@@ -10,6 +11,7 @@ from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
 from earthmake.runtime import layout
 from earthmake.runtime.errors import Declined
+from support.fields import write_field, write_run
 from support.quick import answer, pick
 
 
@@ -48,6 +50,26 @@ def test_warming_under_every_scenario_and_the_gap_between_two(shared):
     assert found == pytest.approx(published, abs=0.01)
     gap = answer("What is the difference in warming between SSP5-8.5 and SSP1-2.6 in MIROC6?", shared / "scenarios")
     assert pick(gap, "difference")["value"] == pytest.approx(3.78 - 1.46, abs=0.015)
+
+
+def test_a_change_of_winters_counts_those_inside_each_period(tmp_path):
+    # Each winter has the number of its January, so those of 1991-2000 average 1995.5 and those of 1971-1980 1975.5.
+    write_run(
+        tmp_path / "data", lambda y, m, lat, lon: 280 + (y + (m == 12) - 1970) ** 2 / 100 + 0 * lat, years=(1970, 2000)
+    )
+    findings = answer("How did DJF temperature change from 1970-1980 to 1990-2000?", tmp_path / "data")
+    assert pick(findings, "change")["value"] == pytest.approx((25.5**2 - 5.5**2) / 100, abs=0.01)
+
+
+def test_models_and_observations_are_averaged_over_the_same_cells(tmp_path):
+    def sea(missing):
+        return lambda y, m, lat, lon: np.where(lon == missing, np.nan, 10 + lon / 30 + np.cos(m) + 0 * lat)
+
+    options = {"variable": "tos", "units": "degC", "years": (2000, 2001)}
+    write_run(tmp_path / "data", sea(30), table="Omon", **options)
+    write_field(tmp_path / "data" / "buoys.nc", sea(330), **options)
+    findings = answer("Evaluate the seasonal cycle of SST in the model against observations", tmp_path / "data")
+    assert pick(findings, "annual_mean_bias")["value"] == pytest.approx(0, abs=1e-6)
 
 
 @pytest.mark.slow
@@ -105,6 +127,8 @@ WORDINGS = {
     "How much more does CanESM5 warm than MIROC6 under ssp585?": None,
     "Temperature trend in MIROC6 relative to CanESM5": None,
     "Temperature trend of MIROC6 relative to the multi-model mean": None,
+    "Is the warming trend in 1998-2012 slower than in 1970-1997?": None,
+    "What is the temperature range in 1995-2014?": None,
     "Mean temperature in each season": None,
     "When does the Arctic reach 2 °C of warming?": None,
     "What is the ratio of TCR to ECS?": None,

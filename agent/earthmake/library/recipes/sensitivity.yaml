@@ -2,7 +2,7 @@ about: >-
   Equilibrium climate sensitivity (ECS) by Gregory regression or without regression, with forcing and feedback, and the
   transient climate response (TCR).
 needs: [[ecs, tcr, gregory]]
-allows: [mean, models, ranking, interval, amount, drift, response, difference]
+allows: [mean, models, ranking, interval, amount, drift, forcings, response, difference]
 slots:
   datasets:
   excluded:

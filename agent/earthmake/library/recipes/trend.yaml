@@ -1,5 +1,5 @@
 about: How fast a quantity changed, as a linear trend per decade with its interval, against observations or as a map.
-needs: [[trend]]
+needs: [[trend, and_trend]]
 allows: [change, amount, mean, models, ranking, interval, span, projected, series, bias, difference, agreement, anomaly]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: , map: ,
   period: {required: false}}

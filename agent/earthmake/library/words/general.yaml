@@ -42,6 +42,8 @@ cues:
   simulated: [simulate, simulates, simulated, simulating, simulation, simulations, modelled, modeled]
   trend: [trend, trends, linear trend, linear trends, how fast, how quickly, how rapidly, rate, rates, rate of change,
     per decade, K per decade, decadal rate, slope, pace, faster, slower, long term trend, decadal trend]
+  and_trend: [change and trend, change and trends, changes and trends, trend and change, trends and changes,
+    change and the trend, and what is the trend, give the trend too, give the trends too]
   change: [change, changes, changed, changing, increase, increases, increased, increasing, rise, rises, rose, risen,
     rising, decrease, decreases, decreased, decreasing, decline, declines, declined, declining, shrink, shrinks, shrunk,
     shrinking, shrank, loss]
@@ -55,9 +57,11 @@ cues:
   models: [model, models, each model, every model, per model, model by model, each of the models, multi model,
     multimodel, ensemble, CMIP6, CMIP, each CMIP6, every CMIP6, each climate model, GCMs, between models,
     between the models, individual models, inter model, intermodel]
-  ranking: [rank, ranks, ranking, ranked, fastest, slowest, the most, the least, spread, range, order, sorted,
+  ranking: [rank, ranks, ranking, ranked, fastest, slowest, the most, the least, spread, model range, range across models, range of the models,
+    sorted,
     is highest, is lowest, has the highest, has the lowest, has the largest, has the smallest, has the strongest]
-  agreement: [agree, agrees, agreement, agree on the sign, agreement on the sign, robust]
+  agreement: [agree, agrees, agreement, agree on the sign, agreement on the sign, robust,
+    percentage of models agree, fraction of models agree, how many models agree]
   interval: [confidence interval, confidence intervals, 95% confidence interval, 95% confidence intervals, uncertainty,
     uncertainties, error bars, significant, significance, significantly, statistically significant,
     statistical significance, stippling]
@@ -172,7 +176,7 @@ experiments:
   ssp*: [each scenario, every scenario, all scenarios, all the scenarios, the scenarios, different scenarios,
     future scenarios, different future scenarios, between scenarios, between the scenarios, across scenarios,
     by scenario, per scenario, SSP, SSPs, each SSP, every SSP, emission scenarios, emissions scenarios]
-  hist*: [the DAMIP experiments, DAMIP, each DAMIP, single forcing, each single forcing]
+  hist*: [the DAMIP experiments, DAMIP, each DAMIP, each experiment, single forcing, each single forcing]
   hist-GHG: [hist-GHG, GHG only, greenhouse gas only]
   hist-aer: [hist-aer, aerosol only]
   hist-nat: [hist-nat, natural only]
