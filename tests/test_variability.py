@@ -67,6 +67,8 @@ def test_years_are_selected_counted_and_composited_by_a_condition():
     index = yearly([2, 0, -2, 0, 0, 1, 0, 0, np.nan, 0])
     data = made([10, 1, 1, 1, 1, 4, 1, 1, 99, 7], frequency="yr")
     assert timeaxis.years(ops.select_years(data, index=index, above="0.5 degC", lag=1)).tolist() == [1951, 1956]
+    with pytest.raises(Declined, match="even time steps"):
+        ops.running_mean(ops.select_years(data, index=index, below="0.5 K"), steps=3)
     assert ops.count_years(index, below="-1 sigma") == 1
     assert ops.composite(data, index=index, above="0.5 K") == pytest.approx(7 - 3)
     assert np.isnan(ops.composite(data, index=index, above="5 K"))

@@ -9,6 +9,7 @@ from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
 from earthmake.runtime.errors import Declined
+from support import real
 from support.quick import answer, pick
 
 PLANTED = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "tasks" / "ocean.py"))
@@ -60,9 +61,18 @@ def test_rain_at_a_point_follows_the_models_own_index(enso):
     assert pick(found, "correlation", lag=-3)["value"] > -0.9
 
 
-def test_an_index_of_extremes_is_a_quantity_like_any_other(tmp_path):
-    PLANTED["daily_rain"](tmp_path / "data")
-    assert pick(answer("What is the trend of Rx1day?", tmp_path / "data"), "trend")["value"] == pytest.approx(10)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("data", "question", "name", "value"),
+    [
+        ("daily_rain", "What is the trend of Rx1day?", "trend", 10),
+        ("enso", "What is the dominant period of ENSO in Beta?", "peak_period", 6),
+    ],
+)
+def test_the_extra_environments_give_planted_answers(tmp_path, data, question, name, value):
+    PLANTED[data](tmp_path / "data")
+    real.earthmake("ask", question, "--data", "data", "--out", "bundle", "--yes")
+    assert pick(real.findings("bundle"), name)["value"] == pytest.approx(value, rel=0.03)
 
 
 @pytest.mark.parametrize(

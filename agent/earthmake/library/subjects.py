@@ -10,7 +10,7 @@ from ..catalog import Run
 from ..runtime.errors import Declined, listing
 from ..runtime.periods import YEAR, Period
 from . import quantities
-from .holdings import Holdings, Side
+from .holdings import SPACINGS, Holdings, Side
 from .ocean_scanners import cities
 
 OBSERVATIONS = "observations"
@@ -157,8 +157,12 @@ class Subjects:
     def frequency(self, side: Side) -> str:
         return side.kinds[0].frequency if side.kinds else "mon"
 
-    def rectilinear(self, side: Side) -> bool:
-        return all("lat" in kind.dims for kind in side.kinds)
+    def band(self, side: Side) -> float | None:
+        """Degrees of latitude that hold a whole row of each irregular grid. None if the rows follow latitudes."""
+        if all("lat" in kind.dims for kind in side.kinds) or not side.grids:
+            return None
+        rows = min(grid.shape[0] if grid.shape[1:] else (grid.shape[0] / 2) ** 0.5 for grid in side.grids)
+        return next(width for width in SPACINGS if width >= min(270 / rows, 90))
 
     def length(self, side: Side) -> float:
         """The years of its shortest record."""

@@ -30,6 +30,13 @@ def require_series(kind: Kind, role: str) -> None:
         raise Declined(f"{role} must be one series in time, and this has {listing(others)} too. Average it first.")
 
 
+def require_even(data: xr.DataArray) -> None:
+    """Decline a time axis from which steps were dropped."""
+    steps = np.diff(timeaxis.decimal_years(data))
+    if steps.size and steps.max() > 1.5 * steps.min():
+        raise Declined("It needs even time steps, and some are left out of these data.")
+
+
 def difference_units(kind: Kind) -> str | None:
     """Units that can be multiplied and divided: a difference of temperatures is in K."""
     return "K" if kind.units and units.is_temperature(kind.units) else kind.units

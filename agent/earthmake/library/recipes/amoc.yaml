@@ -81,6 +81,8 @@ plan: |
       - profile: {width: single, title: Mean overturning by depth}
     sections:
       - from: mean_streamfunction
+  {% if runs.query.variable == "msftmz" and runs.grids and runs.grids[0].box.south < -40 %}
       - select: {region: {lat: [-34, 65]}}
+  {% endif %}
       - section: {title: Mean Atlantic overturning}
   {% endif %}

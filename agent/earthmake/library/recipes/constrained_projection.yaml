@@ -98,6 +98,6 @@ plan: |
   {% if average %}
     constrained_map:
       - from: future
-      - emergent_constraint: {{ "{" ~ shared }}, observed: observed_trend, methods: [unconstrained, pooled]}
+      - emergent_constraint: {{ "{" ~ shared }}, observed: observed_trend, {{ "error: " ~ error|yaml ~ ", " if error }}methods: [unconstrained, pooled]}
       - map: {title: {{ ("Projected " ~ what)|yaml }}}
   {% endif %}

@@ -9,9 +9,9 @@ slots:
   value: {type: observed_value, example: -0.94 %/K}
   error: {type: observed_error, example: 0.12 %/K}
   ecs: {type: cue, example: true}
-  tcr: {type: cue}
+  tcr: {type: cue, example: false}
 sentence: >-
-  What is the emergent constraint on {{ "ECS" if ecs }} {{ "TCR" if tcr }} {{ quantities|words if quantities }}
+  What is the emergent constraint on {{ (["ECS"] * ecs + ["TCR"] * tcr + (quantities or []) or ["ECS"])|words }}
   from the predictor {{ "in " ~ file if file }} {{ "without " ~ excluded|words if excluded }}
   {{ "observed at " ~ value.split()[0] ~ " ± " ~ error if error else "whose observed value is " ~ value if value }}?
 plan: |

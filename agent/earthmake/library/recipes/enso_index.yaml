@@ -5,6 +5,7 @@ allows: [el_nino, la_nina, events, series, variability, amplitude, deviation, st
 slots:
   quantities: {pattern: "\\('(nino|dmi|tos')", example: [nino34]}
   boxes:
+  season: {default: null, assumption: ""}
   datasets:
   excluded:
   experiments:
@@ -17,40 +18,44 @@ slots:
   el_nino: {type: cue}
   la_nina: {type: cue}
 sentence: >-
-  Show the {{ "ENSO" if enso or el_nino or la_nina }} {{ ocean.named() }} {{ "index" if "index" not in ocean.named() }}
+  Show the {{ season or "" }} {{ "ENSO" if enso or el_nino or la_nina }} {{ ocean.named() }} {{ "index" if "index" not in ocean.named() }}
   {{ "relative to " ~ baseline|words if baseline }} {{ ocean.whose() }}.
 plan: |
   {% set name = find.field_and_index("nino34" if enso or el_nino or la_nina else none)[1] %}
   {% set runs = find.subject(*find.choices(name)) %}
   {% set observed = find.beside(runs, *find.choices(name)) %}
   {% set last = "anomaly: " ~ {"baseline": baseline}|yaml if baseline else "detrend" %}
-  {% set counts = {"el_nino_winters": "above: 0.5 K", "la_nina_winters": "below: -0.5 K"} if name.startswith("nino") else {} %}
+  {% set counts = {"el_nino_years": "above: 0.5 K", "la_nina_years": "below: -0.5 K"} if name.startswith("nino") else {} %}
+  {% set months = season or ("SON" if name == "dmi" else "DJF") %}
+  {% if not season %}
+  {{ held.assume("No season was named, so monthly values are averaged over " ~ months ~ ", when the index peaks.") -}}
+  {% endif %}
   {% if counts %}
-  {{ held.assume("An El Niño winter is one whose DJF index is above 0.5 K, and a La Niña winter one below -0.5 K.") -}}
+  {{ held.assume("El Niño is a seasonal index above 0.5 K, and La Niña one below -0.5 K.") -}}
   {% endif %}
   {{ ocean.data([runs, observed]) }}
   steps:
   {% for own, side in (("", runs), ("observed_", observed)) if side %}
-  {{ ocean.index(own ~ "index_series", side, name, find.years(side, runs if own else none), last=last) }}  {{ own }}winters:
+  {{ ocean.index(own ~ "index_series", side, name, find.years(side, runs if own else none), last=last) }}  {{ own }}seasons:
       - from: {{ own }}index_series
-  {{ ocean.means(side, none if find.frequency(side) == "yr" else "DJF") }}  {{ own }}amplitude: [from: {{ own }}winters, variability: {detrend: false}]
+  {{ ocean.means(side, season if find.frequency(side) == "yr" else months) }}  {{ own }}amplitude: [from: {{ own }}seasons, variability: {detrend: false}]
   {% for count, condition in counts.items() %}
-    {{ own ~ count }}: [from: {{ own }}winters, count_years: {{ "{" ~ condition ~ "}" }}]
+    {{ own ~ count }}: [from: {{ own }}seasons, count_years: {{ "{" ~ condition ~ "}" }}]
   {% endfor %}
   {% endfor %}
 
   findings:
   {% for own, side in (("", runs), ("observed_", observed)) if side %}
-    {{ own }}amplitude: {{ ("Standard deviation of the " ~ own|replace("_", " ") ~ "winter " ~ find.name(name))|yaml }}
+    {{ own }}amplitude: {{ ("Standard deviation of the " ~ own|replace("_", " ") ~ "seasonal " ~ find.name(name))|yaml }}
   {% if counts %}
-    {{ own }}el_nino_winters: {{ "Observed " if own }}El Niño winters
-    {{ own }}la_nina_winters: {{ "Observed " if own }}La Niña winters
+    {{ own }}el_nino_years: {{ "Observed " if own }}El Niño years
+    {{ own }}la_nina_years: {{ "Observed " if own }}La Niña years
   {% endif %}
   {% endfor %}
-    winters: {{ ("The " ~ find.name(name) ~ " in each winter")|yaml }}
+    seasons: {{ ("The " ~ find.name(name) ~ " in each year")|yaml }}
 
   figures:
     index_in_time: [from: index_series, series: {{ "{" }}{{ "reference: observed_index_series, " if observed }}title: {{ find.name(name)|yaml }}}]
   {% if observed or find.several(runs) %}
-    amplitude_by_dataset: [from: amplitude, bars: {x: dataset, {{ "reference: observed_amplitude, " if observed }}title: Winter amplitude}]
+    amplitude_by_dataset: [from: amplitude, bars: {x: dataset, {{ "reference: observed_amplitude, " if observed }}title: Amplitude of the index}]
   {% endif %}

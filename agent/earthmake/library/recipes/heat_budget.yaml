@@ -49,4 +49,5 @@ plan: |
   {% set pooled = "ensemble_mean: {over: dataset}, " if find.several(runs) else "" %}
     terms: [from: {{ "multi_model_terms" if pooled else "mean_terms" }}, bars: {x: term, title: {{ ("Mean " ~ what)|yaml }}}]
     seasonal_cycle: [from: budget, climatology, {{ pooled }}series: {colour: term, title: {{ ("Seasonal cycle of the " ~ what)|yaml }}}]
-    term_maps: [from: budget_cells, time_mean, {{ pooled }}map: {title: Mean of each term}]
+    term_map: [from: budget_cells, time_mean, {{ pooled }}map]
+    term_maps: [from: [term_map], panels: {columns: 2, title: Mean of each term}]

@@ -15,7 +15,7 @@ plan: |
   {{ step.sources() }}
   {% for name, side in (("profile", held.runs), ("observed_profile", held.observed)) if side %}
     {{ name }}:
-  {{ step.reduced(side, years, "mean", field=true) }}    - {{ call }}{{ ": {width: 2}" if zonal and side.kinds and not find.rectilinear(side) }}
+  {{ step.reduced(side, years, "mean", field=true) }}    - {{ call }}{{ ": {width: " ~ find.band(side) ~ "}" if zonal and find.band(side) }}
   {% endfor %}
 
   findings:

@@ -176,7 +176,7 @@ def emergent_constraint(
     seen = sample.placed(seen)
     noise = units.magnitude(error, own, True) ** 2 if error else seen.var(0, ddof=1) if len(seen) > 1 else 0.0
     if not error and len(seen) == 1:
-        notes.warn("The observed predictor is taken as exact, so the hierarchical constraint equals the plain one.")
+        notes.warn("The observed predictor is taken as exact, so a hierarchical constraint equals a plain one.")
     x = sample.placed(sample.x)
     if ((seen.mean(0) < x.min(0)) | (seen.mean(0) > x.max(0))).any():
         notes.warn("An observed predictor lies outside the models' range, so its constraint is an extrapolation.")

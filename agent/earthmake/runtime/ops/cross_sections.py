@@ -165,6 +165,6 @@ def _shade(axes: Any, data: xr.DataArray, **style: Any) -> None:
         axes.pcolormesh(*where, values, rasterized=True, **style)
     if up == "level":
         axes.set_ylim(max(axes.get_ylim()[0], 0), None)
-    axes.set_facecolor("0.8")
+    axes.set_facecolor("0.55")
     _label(axes.xaxis, data, across)
     _label(axes.yaxis, data, up)

@@ -52,6 +52,7 @@ def _smoothed(kind: Kind, steps: int) -> Kind:
 @operation(gives=_smoothed)
 def running_mean(data: xr.DataArray, steps: Annotated[int, "time steps in the window, an odd number"]) -> xr.DataArray:
     """Mean over a centred window, with equal weights. Where the window lacks a step, as at the ends, there is none."""
+    records.require_even(data)
     if steps > data.sizes["time"]:
         raise Declined(f"A window of {steps} steps does not fit in a record of {data.sizes['time']}.")
     return whole(data.astype(float), "time").rolling(time=steps, center=True).mean()

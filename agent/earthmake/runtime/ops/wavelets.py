@@ -31,6 +31,7 @@ def _tested(data: xr.DataArray, confidence: float, averaged: bool) -> xr.DataArr
     import pycwt
     from scipy.stats import chi2
 
+    records.require_even(data)
     values, step = records.anomalies(data), 1 / records.STEPS_A_YEAR[data.attrs["frequency"]]
     present = np.flatnonzero(np.isfinite(values))
     if len(present) < 2 or np.diff(present).max() > 1 or not values[present].any():
