@@ -85,6 +85,7 @@ def save(job: Job, **drawings: Drawing) -> None:
 def render(drawn: Drawing) -> Any:
     """The Matplotlib figure."""
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
     count, width = len(drawn.panels), drawing.inches(drawn.width)
     columns = min(drawn.columns or (1 if width < 4 and count < 5 else 2 if count <= 6 else 3 + (count > 15)), count)
@@ -94,7 +95,7 @@ def render(drawn: Drawing) -> Any:
         max(min(panel.aspect * room * 0.92, 4.2 if count <= 2 else 2.4), panel.least_height) for panel in drawn.panels
     ]
     heights = [max(tall[start : start + columns]) for start in range(0, count, columns)]
-    figure = Figure(figsize=(width, sum(heights)), layout="constrained")
+    figure = Figure(figsize=(width, sum(heights)), layout=ConstrainedLayoutEngine(w_pad=0.07))
     grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
     every = []
     for number, panel in enumerate(drawn.panels):

@@ -12,6 +12,7 @@ from ..errors import Declined
 from ..kinds import Kind
 from ..periods import YEAR, Period
 from .ensemble import Missing, common_kind, ensemble_mean, stacked
+from .variation import check_yearly
 
 Window = Annotated[int, "the number of years in the running mean"]
 
@@ -76,9 +77,7 @@ def ensemble_spread(
 
 
 def _check_window(kind: Kind, window: int) -> None:
-    kind.require("time")
-    if kind.frequency != "yr":
-        raise Declined("It needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
+    check_yearly(kind)
     if window < 1 or (kind.period and (kind.period.stop - kind.period.start) // YEAR < window):
         raise Declined(f"A window of {window} years does not fit in {kind.period}.")
 

@@ -14,6 +14,7 @@ from ..errors import Declined
 from ..kinds import Kind
 from ..periods import YEAR, Period
 from .parameters import check_confidence
+from .variation import check_yearly
 
 USUAL_YEARS, LEAST_YEARS, END_YEARS = 150, 10, 20
 QUANTITIES = {
@@ -23,15 +24,8 @@ QUANTITIES = {
 }
 
 
-def _need_years(*kinds: Kind) -> None:
-    for kind in kinds:
-        kind.require("time")
-        if kind.frequency != "yr":
-            raise Declined("It needs one value a year. Put `annual_mean` before it.")
-
-
 def _run_years(kind: Kind, most: int) -> Kind:
-    _need_years(kind)
+    check_yearly(kind)
     if most < 1:
         raise Declined(f"`most` is a number of years, not {most}.")
     if kind.period is None:
@@ -54,7 +48,7 @@ def run_years(data: xr.DataArray, most: Annotated[int, "the number of years to k
 
 
 def _control_anomaly(kind: Kind, control: Kind) -> Kind:
-    _need_years(kind, control)
+    check_yearly(kind, control)
     if kind.dims != control.dims:
         raise Declined("The run and its control must have gone through the same operations.")
     joint_kind(kind, control.without("time"))
@@ -112,7 +106,7 @@ def _year_of(data: xr.DataArray, number: str, unit: str, calendar_of: xr.DataArr
 
 
 def _sensitivity(kind: Kind, warming: Kind, quantity: str, doublings: float, confidence: float) -> Kind:
-    _need_years(kind, warming)
+    check_yearly(kind, warming)
     check_confidence(confidence)
     if any(side.dims != {"time"} or not side.difference for side in (kind, warming)):
         raise Declined("It needs global means as departures from the control. Use `area_mean` and `control_anomaly`.")

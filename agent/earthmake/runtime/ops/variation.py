@@ -17,11 +17,11 @@ Coverage = Annotated[float, "least fraction of the years that must have data, el
 LEAST_YEARS, FEW_YEARS = 5, 20
 
 
-def _need_years(kind: Kind, coverage: float) -> None:
-    kind.require("time")
-    check_fraction("coverage", coverage)
-    if kind.frequency != "yr":
-        raise Declined("It needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
+def check_yearly(*kinds: Kind) -> None:
+    for kind in kinds:
+        kind.require("time")
+        if kind.frequency != "yr":
+            raise Declined("It needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
 
 
 def _as_difference(kind: Kind, name: str) -> Kind:
@@ -48,7 +48,8 @@ def _whole_in_time(data: xr.DataArray) -> xr.DataArray:
 
 
 def _change(kind: Kind, period: str, baseline: str, percent: bool, confidence: float, coverage: float) -> Kind:
-    _need_years(kind, coverage)
+    check_yearly(kind)
+    check_fraction("coverage", coverage)
     check_confidence(confidence)
     later = within(kind, period)
     within(kind, baseline)
@@ -131,7 +132,8 @@ def change(
 
 
 def _variability(kind: Kind, coverage: float) -> Kind:
-    _need_years(kind, coverage)
+    check_yearly(kind)
+    check_fraction("coverage", coverage)
     years = (kind.period.stop - kind.period.start) // YEAR if kind.period else FEW_YEARS
     if years < LEAST_YEARS:
         raise Declined(f"Interannual variability needs at least {LEAST_YEARS} years, and the data cover {kind.period}.")
