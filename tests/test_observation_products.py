@@ -210,3 +210,22 @@ def test_a_plan_names_and_dates_a_bare_file():
     write("out.nc", {"lat": LAT, "lon": LON, "var167": ("time lat lon", np.full((24, 6, 6), 10.0), {})})
     data, _ = read(".", file="out.nc", variable="tas", dataset="Mine", units="degC", dates="1990/1991")
     assert (str(kind_of(data).period), data.values.mean()) == ("1990/1991", pytest.approx(283.15))
+
+
+def test_dates_that_are_written_as_numbers():
+    dates = ("date", 20000001 + 100 * np.arange(1, 13), {"units": "1"})
+    write(
+        "a.nc",
+        {"date": dates, "lat": LAT, "lon": LON, "tp": ("date lat lon", np.full((12, 6, 6), 0.002), {"units": "m"})},
+        NEW_CDS,
+    )
+    assert read(".", variable="pr", dataset="ERA5", period="2000")[0].values * 86400 == pytest.approx(2)
+
+
+def test_a_short_series_on_a_shared_time_axis_has_its_own_period():
+    described = {"units": "1e6 km2", "standard_name": "sea_ice_area"}
+    series = {"ships": np.full(120, 9.0), "satellite": np.where(np.arange(120) < 60, np.nan, 8)}
+    variables = {name: ("time", values, described) for name, values in series.items()}
+    write("a.nc", variables | {"time": months(2000, 2009)}, {"title": "Arctic sea-ice area derived from concentration"})
+    data, _ = read(".", variable="siarean", dataset="UHH-satellite")
+    assert (str(kind_of(data).period), ops.time_mean(data)) == ("2005/2009", 8)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from ..runtime.grids import Box, eastward, inferred_edges
 from ..runtime.readers.cf_space import MERGED, coordinate, is_coordinate, numbers, projection
 from ..runtime.readers.cf_time import read_time
 from ..runtime.readers.opening import opened
+from ..runtime.readers.steps import TimeAxis
 from ..runtime.variables import Table
 from .names import period_in_name
 from .naming import Product, Stored, dataset_from_name, find_product, name_variables
@@ -41,7 +43,7 @@ def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> 
     stored = [Stored(name, *(str(getattr(file[name], key, "")) for key in Stored._fields[1:])) for name in names]
     for name, named in name_variables(stored, product, table).items():
         variable = file[name]
-        time = read_time(file, variable)
+        time = _without_padding(read_time(file, variable), variable)
         period = time.period if time else None
         if time and time.form == "climatology" and not period:  # CMOR puts a climatology's years in its name
             period = period_in_name("".join(re.findall(r"_(\d+-\d+)-clim\.", file_name)))
@@ -65,6 +67,17 @@ def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> 
             accumulated=product["dataset"].lower() if product.get("ecmwf") else "",
             share=1.0 if simulation else share,
         )
+
+
+def _without_padding(time: TimeAxis | None, variable: Any) -> TimeAxis | None:
+    """Series that share a file share its time axis, on which a short one is padded with years of missing values."""
+    if time is None or time.form != "dated" or variable.ndim != 1:
+        return time
+    filled = np.flatnonzero(np.isfinite(numbers(variable)))
+    if not filled.size or len(time.stamps) - (filled[-1] + 1 - filled[0]) <= 24:
+        return time
+    kept = slice(filled[0], filled[-1] + 1)
+    return replace(time, stamps=time.stamps[kept], days=time.days[kept])
 
 
 def _product(file: Any, variable: Any, attrs: dict[str, str], file_name: str) -> Product:

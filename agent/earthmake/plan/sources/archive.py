@@ -52,7 +52,7 @@ def resolve(query: Query, request: Request) -> Source:
             closing = options["accumulated"] and kind.frequency in ("hour", "day")
             reach = Period(period.start, period.stop + (DAY if closing else 0))
             files = [file for file in files if file.period and file.period.overlaps(reach)]
-            options["period"] = str(period) if period != run.period or not first.stored_as else ""
+            options["period"] = str(period)
             size = int(size * max((period.stop - period.start) / MONTH * STEPS_A_MONTH.get(kind.frequency, 62), 1))
         if levels := _levels_used(kind, uses):
             options["levels"], size = levels, size * len(levels) // len(kind.levels)
@@ -67,7 +67,7 @@ def resolve(query: Query, request: Request) -> Source:
         items.append(SourceItem(_set(keys), kind, first.reader, _set(located), _set(options), size, _set(shown)))
     for name in (name for name, reason in left_out.items() if reason == EXCLUDED):
         left_out[name] = " ".join([f"{EXCLUDED}.", *_damage(name, query, catalog)[:3]]).removesuffix(".")
-    source = Source(items, left_out, _environment(runs), _passed_over(runs, catalog))
+    source = Source(items, left_out, _environment(runs), _passed_over(runs, catalog) + _guessed(runs))
     return with_fixes(source, query.fixes, [run.first.table for run in runs], catalog.roots)
 
 
@@ -157,6 +157,11 @@ def _environment(runs: list[Run]) -> str:
     if len(extra) > 1:
         raise Declined("GRIB files and files on a map projection need an entry each under `data`.")
     return extra.pop() if extra else "core"
+
+
+def _guessed(runs: list[Run]) -> list[Note]:
+    text = "The CDS does not name the product in its NetCDF files. It was taken from their names and their grid."
+    return [Note("note", text, run.first.dataset) for run in runs if run.first.accumulated and run.first.env == "core"]
 
 
 def _passed_over(runs: list[Run], catalog: Catalog) -> list[Note]:
