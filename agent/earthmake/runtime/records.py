@@ -1,9 +1,12 @@
 """What statistics of time series share: a record's length, its departures, and its persistence."""
 
+from collections.abc import Callable
+
 import numpy as np
 import xarray as xr
 
 from . import notes, timeaxis, units
+from .chunks import whole
 from .errors import Declined, listing
 from .kinds import Kind
 from .periods import YEAR
@@ -61,6 +64,15 @@ def departures(values: np.ndarray, months: np.ndarray) -> np.ndarray:
 def anomalies(data: xr.DataArray) -> np.ndarray:
     """The departures of an item, in memory, with time last."""
     return departures(as_difference(data).transpose(..., "time").values, timeaxis.months(data))
+
+
+def filtered(data: xr.DataArray, function: Callable[[np.ndarray], np.ndarray]) -> xr.DataArray:
+    """A function of each whole series, which takes and gives `difference_units` with time last."""
+    series, along = whole(as_difference(data), "time"), [["time"]]
+    result: xr.DataArray = xr.apply_ufunc(
+        function, series, input_core_dims=along, output_core_dims=along, dask="parallelized", output_dtypes=[float]
+    )
+    return result.transpose(*data.dims)
 
 
 def lag1(residuals: np.ndarray) -> np.ndarray:

@@ -57,5 +57,8 @@ plan: |
       - from: [eastern_map, central_map{{ ", observed_eastern_map, observed_central_map" if observed }}]
       - panels: {columns: 2, title: The two types of ENSO after Kao and Yu (2009)}
   {% if find.several(runs) %}
-    intensities: [from: central_intensity, scatter: {x: eastern_intensity, title: Central against eastern Pacific intensity}]
+  {% for type in types %}
+    {{ type }}_bars: [from: {{ type }}_intensity, bars: {x: dataset, {{ "reference: observed_" ~ type ~ "_intensity, " if observed }}title: {{ type|capitalize }} Pacific}]
+  {% endfor %}
+    intensities: [from: [eastern_bars, central_bars], panels: {title: Peak anomaly of each type}]
   {% endif %}

@@ -29,15 +29,7 @@ def detrend(data: xr.DataArray) -> xr.DataArray:
         spread = np.nansum(x * x, -1, keepdims=True)
         return np.asarray(y - x * np.nansum(x * y, -1, keepdims=True) / np.where(spread > 0, spread, np.nan))
 
-    left: xr.DataArray = xr.apply_ufunc(
-        residual,
-        whole(records.as_difference(data), "time"),
-        input_core_dims=[["time"]],
-        output_core_dims=[["time"]],
-        dask="parallelized",
-        output_dtypes=[float],
-    )
-    return left.transpose(*data.dims)
+    return records.filtered(data, residual)
 
 
 def _smoothed(kind: Kind, steps: int) -> Kind:

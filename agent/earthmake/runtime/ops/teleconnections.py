@@ -163,12 +163,4 @@ def regress_out(data: xr.DataArray, index: Index) -> xr.DataArray:
         slope = (x * y).sum(-1) / np.where(np.isfinite(n), (x * x).sum(-1), np.nan)
         return np.where(np.isfinite(series + values), y - slope[..., None] * x, np.nan)
 
-    left: xr.DataArray = xr.apply_ufunc(
-        residual,
-        whole(records.as_difference(data), "time"),
-        input_core_dims=[["time"]],
-        output_core_dims=[["time"]],
-        dask="parallelized",
-        output_dtypes=[float],
-    )
-    return left.transpose(*data.dims)
+    return records.filtered(data, residual)
