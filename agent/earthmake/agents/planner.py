@@ -94,8 +94,7 @@ class Planner:
         manual = self._manual(brief.question)
 
         def accept(reply: str) -> CheckedPlan | str | None:
-            if escape and (reason := declines(reply, escape)):
-                log.info("The planner says %s: %s", escape.lower(), reason)
+            if escape and declines(reply, escape):  # its reason is not shown, as it may hold an invented result
                 return None
             if reason := declines(reply):
                 return reason
