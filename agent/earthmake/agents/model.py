@@ -43,7 +43,7 @@ class Spent:
 
     def __str__(self) -> str:
         cost = f"${self.dollars:.2f}" + (f" and {self.unpriced} with no known price" if self.unpriced else "")
-        cost = "no known price" if self.unpriced == self.calls > 0 else cost
+        cost = "no known price" if self.unpriced and not self.dollars else cost
         again = f" {self.recalled} more came from an earlier run." if self.recalled else ""
         return f"Model calls: {self.calls}, with {self.tokens:,} tokens and {cost}.{again}"
 
