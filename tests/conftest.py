@@ -33,3 +33,8 @@ def sample():
     from earthmake.api.demo import sample_data
 
     return sample_data()
+
+
+def pytest_collection_modifyitems(items):
+    """Slow tests go first. They build the environments from which some quick ones borrow CDO and outlines."""
+    items.sort(key=lambda item: item.get_closest_marker("slow") is None)
