@@ -61,6 +61,13 @@ def test_review_says_what_another_version_hides(bundle, capsys):
     assert capsys.readouterr().err.count("format 99") == 3
 
 
+def test_an_edited_plan_is_not_taken_for_edited_code(bundle, capsys):
+    (bundle / "plan.yaml").write_text(PLAN.replace("2004", "2002"))
+    assert [main([command, "out"]) for command in ("review", "status")] == [0, 0]
+    said = capsys.readouterr().out
+    assert (said.count("plan.yaml was edited"), "by hand" in said, "Finished" in said) == (2, False, False)
+
+
 def test_diff_shows_the_plan_and_the_findings(bundle):
     findings_of(PLAN.replace("2004", "2002"), "data", out=Path("other"))
     parts = diff(bundle, Path("other"))

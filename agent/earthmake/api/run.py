@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..bundle import read_manifest
-from ..bundle.manifest import digest
+from ..bundle.folder import plan_was_edited
 from ..bundle.record import RECORDED, read_record, write_record
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
@@ -71,7 +71,7 @@ def submit(bundle: Path, profile: str | None, flags: Sequence[str], approve: App
 
 def _up_to_date(bundle: Path) -> Path:
     plan = bundle / "plan.yaml"
-    if read_manifest(bundle)["plan_sha256"] != (digest(plan.read_bytes()) if plan.is_file() else None):
+    if plan_was_edited(bundle):
         log.info("plan.yaml was edited, so it is compiled again.")
         compile_plan(plan, bundle)
     return bundle

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..bundle import read_manifest
 from ..bundle.compare import compare_findings, compare_inputs, compare_packages, compare_values, read_tolerances
-from ..bundle.folder import LEDGER, read_config, read_ledger, workflow_paths, write_config
+from ..bundle.folder import LEDGER, plan_was_edited, read_config, read_ledger, workflow_paths, write_config
 from ..bundle.record import (
     RECORDED,
     describe_code,
@@ -83,7 +83,7 @@ def verify(
     clean = Path(tempfile.mkdtemp(dir=home() / "verify"))
     try:
         _copy(bundle, clean, roots)
-        if upgrade or now.get("plan.yaml") != manifest["plan_sha256"]:
+        if upgrade or plan_was_edited(bundle):
             if why:
                 write(checked_as_stated(clean), clean, force=True)
             else:

@@ -45,6 +45,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
+def plan_was_edited(folder: Path) -> bool:
+    """Whether plan.yaml is no longer what the bundle was compiled from."""
+    plan = folder / "plan.yaml"
+    return bool(read_manifest(folder)["plan_sha256"] != (digest(plan.read_bytes()) if plan.is_file() else None))
+
+
 def read_config(folder: Path) -> dict[str, Any]:
     return yamlfile.load(folder / "config.yaml") if (folder / "config.yaml").is_file() else {}
 

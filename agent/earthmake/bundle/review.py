@@ -13,7 +13,7 @@ from ..runtime.errors import Declined, listing
 from ..runtime.notes import Note
 from ..site.yamlfile import read_text
 from .emit import emit
-from .folder import data_roots, read_manifest, workflow_paths
+from .folder import data_roots, plan_was_edited, read_manifest, workflow_paths
 from .manifest import sources_in
 
 MOST_DIFF_LINES = 40
@@ -51,6 +51,11 @@ def review(bundle: Path) -> Review:
             f"The bundle is from Earthmake {manifest.get('earthmake')}, and this is {__version__}. "
             "Where a file differs, an edit cannot be told from a change between versions. Review it with that version."
         )
+    if edited := plan_was_edited(bundle):
+        result.unchecked.append(
+            "plan.yaml was edited after it was compiled, so files differ and any results are out of date. "
+            "`earthmake run` compiles it again."
+        )
     for path in sorted({*present, *expected} - {"plan.yaml"}):
         if path not in present:
             result.to_read[path] = "missing"
@@ -59,7 +64,7 @@ def review(bundle: Path) -> Review:
                 "could not be checked" if unchecked and _is_sources(path) else "not from the compiler"
             )
         elif (content := (bundle / path).read_bytes()) != expected[path]:
-            result.to_read[path] = "differs" if other_version else "edited by hand"
+            result.to_read[path] = "differs" if other_version or edited else "edited by hand"
             result.diffs[path] = _diff(expected[path], content)
         elif path in own:
             result.to_read[path] = own[path]

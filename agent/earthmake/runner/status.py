@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ..bundle import read_manifest
+from ..bundle.folder import plan_was_edited
 from . import slurm
 from .events import job_name, last_attempts, read_events
 from .processes import is_running
@@ -11,12 +11,14 @@ from .processes import is_running
 
 def status(bundle: Path) -> list[str]:
     bundle = bundle.resolve()
-    read_manifest(bundle)
+    edited = plan_was_edited(bundle)
     events, queue = read_events(bundle), slurm.queued(bundle)
     latest = [event for event in events if event["run"] == events[-1]["run"]]
     failed, started = last_attempts(latest, "failed"), last_attempts(latest, "started")
     if active := bool(queue) or is_running(bundle):
         state = "Running" if is_running(bundle) or any(job.state == "RUNNING" for job in queue) else "Queued"
+    elif edited:
+        return [f"plan.yaml was edited, so any results are out of date. Run it with: earthmake run {bundle}"]
     elif (bundle / "results" / "report.html").exists():
         return [f"Finished. Report: {bundle / 'results' / 'report.html'}"]
     else:
