@@ -219,3 +219,10 @@ def test_a_finding_with_no_position_is_still_written():
         [0.0, 5.0], {"step": [0, 1], WHERE[1]: ("step", [np.nan, 37.0])}, ["step"], attrs={"units": "km"}
     )
     assert [row.get(WHERE[1], "absent") for row in rows(Value([Item({}, length)]))] == ["absent", 37.0]
+
+
+def test_a_program_with_no_launcher_does_not_see_slurm(monkeypatch):
+    monkeypatch.setenv("SLURM_STEP_ID", "0")
+    for command, seen in ((["env"], False), (["env", "env"], True)):
+        Installation.find({}).start(command, Path(), Path("seen"))
+        assert ("SLURM_STEP_ID" in Path("seen").read_text()) == seen

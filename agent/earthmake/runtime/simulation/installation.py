@@ -68,12 +68,15 @@ class Installation:
         """Run with the site's own libraries and the largest stack allowed, and return the exit status."""
         most = resource.getrlimit(resource.RLIMIT_STACK)[1]
         resource.setrlimit(resource.RLIMIT_STACK, (most, most))
+        variables = _site_variables()
+        if len(command) == 1:  # with no launcher, MPI would take SLURM's variables as a sign of one, and abort
+            variables = {name: value for name, value in variables.items() if not name.startswith(("SLURM_", "PMI"))}
         if self.modules:  # `module` is a function of a login shell
             command = ["bash", "-lc", _LOAD_MODULES, "bash", str(len(self.modules)), *self.modules, *command]
         with output.open("w") as log:
             try:
                 return subprocess.call(
-                    command, cwd=folder, env=_site_variables(), stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                    command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log
                 )
             except OSError as error:
                 raise Declined(f"{command[0]} could not be started: {error.strerror}.") from None
