@@ -94,7 +94,7 @@ def _plan_on_output(question: str, reading: Reading, catalog: Catalog) -> Filled
     sound = [name for name, fit in fits.items() if not fit.faults]
     if len(sound) == 1 and not reading.unread:
         recipe, fit = shelf[sound[0]], fits[sound[0]]
-        return _filled(question, catalog, recipe, fit, *settle_output(recipe, fit.values, reading.cues, runs))
+        return _filled(question, catalog, recipe, fit, *settle_output(recipe, fit.values, reading.cues, catalog))
     closest = sorted(shelf, key=lambda name: len(fits[name].faults))
     lines = [_cause(reading, closest[0], fits[closest[0]]), "Without a model, these can be answered from WRF output:"]
     lines += [f'  "{shelf[name].canonical(shelf[name].examples())}"' for name in closest[:5]]

@@ -3,13 +3,15 @@
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ..catalog import Catalog
 from ..catalog.wrfout import OutputRun
 from ..runtime.errors import Declined, listing
 from ..runtime.periods import DAY, Period
 from ..runtime.wrfout.table import fields
 from .lexicon import words
 from .recipe import Recipe
-from .wrfout_words import field_words, weather_words
+from .wrfout_treatments import confirm
+from .wrfout_words import Moment, field_words, weather_words
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
 NEAR_GROUND = {
@@ -22,24 +24,40 @@ NEAR_GROUND = {
     "dbz": "mdbz",
 }
 ZERO_AT_START = ("LH", "HFX", "PBLH")
+STRONGEST_IS_HIGHEST = ("wspd", "wspd10", "dbz", "mdbz", "wa", "mcape", "LH", "HFX")
+STATISTICS = {"lowest": "min", "highest": "max", "strongest": "max", "mean": "mean"}
 
 
 def settle_output(
-    recipe: Recipe, values: dict[str, Any], cues: set[str], runs: list[OutputRun]
+    recipe: Recipe, values: dict[str, Any], cues: set[str], catalog: Catalog
 ) -> tuple[dict[str, Any], list[str]]:
     """The values with the facts that templates may use, and the assumptions made for them."""
     values, said = dict(values), list[str]()
     if values["experiments"] and values.get("control"):
         values["experiments"] = list(dict.fromkeys([values["control"], *values["experiments"]]))
-    runs = _chosen(recipe, values, cues, runs, said)
+    if values["spin_up"] and not float(values["spin_up"].split()[0]):
+        values["spin_up"] = None
+    named = values["experiments"] or []
+    runs = _chosen(recipe, values, cues, catalog.wrf_output[0], said)
     if "control" in values:
         _settle_control(values, cues, list(dict.fromkeys(run.experiment for run in runs)), said)
-    if "?" in (values.get("time") or ""):
+        _settle_treatment(values, named, runs, catalog, said)
+    if isinstance(values.get("time"), Moment):
         values["time"] = _dated(values["time"], runs)
+    if values.get("time") and "peak" in cues:
+        said.append("The time that was named is used. Nothing checks that the storm is at its peak then.")
+    if str(values.get("level")).endswith("m"):
+        said.append("The level is a height above sea level, not above the ground.")
     if len(values.get("places") or [0, 0]) != 2:
         raise Declined("A cross-section runs between two places, as in: from 20°N 120°E to 21°N 126°E.")
     if recipe.slots.get("field") and recipe.slots["field"].required:
         _settle_field(values, runs, said)
+    if recipe.name == "field":
+        _settle_statistic(values, cues, said)
+    elif recipe.name == "rain_total":
+        _settle_rain(values, cues, said)
+    elif recipe.name == "convergence" and "strongest" in cues and "convergence" not in cues:
+        raise Declined("Only the strongest convergence can be marked, not the strongest divergence.")
     return values, said
 
 
@@ -84,20 +102,75 @@ def _settle_control(values: dict[str, Any], cues: set[str], names: list[str], sa
         if not values["control"]:
             said.append(f"{controls[0]} is taken as the control, for its name.")
         values |= {"control": controls[0], "treatments": [name for name in names if name != controls[0]]}
-        said.append("Nothing checks how the experiments were set up. They are compared as they are.")
     else:
         values["treatments"] = []
 
 
-def _dated(time: str, runs: list[OutputRun]) -> str:
+def _settle_treatment(
+    values: dict[str, Any], named: list[str], runs: list[OutputRun], catalog: Catalog, said: list[str]
+) -> None:
+    """Keep the experiments that have the question's treatment. One that the question names must have it."""
+    if asked := values["treatment"]:
+        control, names = values["control"], values["treatments"]
+        for name in (name for name in names if name in named):
+            confirm(asked, control, [name], runs, catalog.roots)
+        kept, evidence = confirm(asked, control, names, runs, catalog.roots)
+        values |= {"treatment": list(map(str, asked)), "treatments": kept}
+        values["experiments"] = [name for name in values["experiments"] if name in (control, *kept)]
+        said += [
+            *evidence,
+            *(f"{name} is left out, as its treatment is another." for name in names if name not in kept),
+        ]
+        said.append("Nothing checks whether the experiments differ in other ways.")
+    elif values["treatments"]:
+        said.append("Nothing checks how the experiments were set up. They are compared as they are.")
+
+
+def _settle_statistic(values: dict[str, Any], cues: set[str], said: list[str]) -> None:
+    """A map of the minimum is that of each cell over time. At one time, the minimum is a place to mark."""
+    asked = {STATISTICS[cue] for cue in cues & set(STATISTICS)}
+    if "strongest" in cues and values["field"] not in STRONGEST_IS_HIGHEST:
+        raise Declined(f'Say "highest" or "lowest" for the {field_words(values["field"])}.')
+    if values["time"] and cues & {"series", "each time"}:
+        raise Declined("Ask for one time or for a series over time, not both.")
+    if {"map", "each time"} <= cues:
+        raise Declined("A map shows one time, or the minimum, maximum or mean over time. Name one of them.")
+    if len(asked) > 1 and ("map" in cues or "mean" in asked):
+        raise Declined("Ask for one of the minimum, the maximum and the mean at a time.")
+    if "map" in cues and "mean" in asked and values["time"]:
+        raise Declined('One time has no mean to map. Leave out the time, or ask for the "area mean".')
+    if "map" in cues and asked and not values["time"]:
+        values["statistic"] = min(asked)
+        said.append("The map is taken over the output times in each cell. What lies between them is not seen.")
+    elif not values["time"]:
+        said.append("No time was named, so the map shows the last. The numbers are of all output times.")
+    if len(asked) == 1 and asked != {"mean"}:
+        values["mark"] = values["mark"] or min(asked)
+
+
+def _settle_rain(values: dict[str, Any], cues: set[str], said: list[str]) -> None:
+    if {"map", "mean"} <= cues:
+        raise Declined('The map is of the total precipitation, not of a mean. Ask for the total, or its "area mean".')
+    if "centre" in cues and not (values["mark"] or cues & {"highest", "strongest"}):
+        raise Declined("Precipitation is given for the domain and at its maximum, not at a centre.")
+    if values["time"] and values["spin_up"]:
+        raise Declined(
+            "Precipitation up to a time counts from the start of the run. Leave out the time or the spin-up."
+        )
+    if values["time"]:
+        said.append("The precipitation is the total from the start of the run up to that time, not a rate.")
+
+
+def _dated(moment: Moment, runs: list[OutputRun]) -> str:
     """The one time of the runs that fits a time with no year, or with no date."""
+    time = moment.pattern
     days = {day for run in runs for day in range(run.period.start // DAY * DAY, run.period.stop, DAY)}
     times = (f"{str(Period(day, day + 1))[:10]}{time[10:]}" for day in sorted(days))
     fitting = [one for one in times if fnmatchcase(one, time) and any(r.period.covers(Period.parse(one)) for r in runs)]
     if len(fitting) != 1:
         periods = listing(dict.fromkeys(run.period for run in runs))
         fault = "comes more than once in" if fitting else "lies outside"
-        raise Declined(f"The time {time.lstrip('?-T').replace('T', ' ')} {fault} the output, which covers {periods}.")
+        raise Declined(f"The time {moment} {fault} the output, which covers {periods}.")
     return fitting[0]
 
 

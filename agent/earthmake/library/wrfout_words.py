@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from ..runtime import sphere
 from ..runtime.periods import FULL_MONTH_NAMES
 from ..site import yamlfile
 from . import scanners
-from .lexicon import Lexicon, vocabulary, words
+from .lexicon import Lexicon, normalise, vocabulary, words
 from .scanners import Meaning
+from .wrfout_treatments import Treatment
 
 _N = r"(\d+(?:\.\d+)?)"
 _HOURS = rf"{_N}[\s-]*(?:h|hrs?|hours?)"
@@ -27,15 +29,35 @@ _MOMENTS = (
     rf"{_DATES[2]}[t_ ](?P<hour>\d\d)(?::(?P<minute>\d\d)(?::00)?)?z?",
     _CLOCK,
 )
+_EXTREME = r"(?:(?:its|the|their)\s+)?(min(?:imum)?|lowest|max(?:imum)?|highest|largest)"
+_EXTREMES = rf"{_EXTREME}(?:\s+and\s+{_EXTREME})?"
+# The extremes of intensity and of convergence are phrases of their own.
+_MARK = re.compile(
+    rf"(?:mark|marking|highlight|label)\s+{_EXTREMES}\b(?!\s+(?:intensity|convergence|central|pressure))"
+    rf"|{_EXTREMES}\s+(?:marked|highlighted)\b"
+)
+_SPAN = re.compile(r"(?:from|to|through|between)\s+")
+_ENDS = re.compile(r"(?:the\s+)?(?:start|end|(?:first|initial|last|final)\s+(?:output\s+)?time)\b")
+# Filler in a question about climate, but a run of hours or days cannot be divided by them.
+_NO_FILLER = {"year", "years", "month", "months", "season"}
+
+
+@dataclass(frozen=True)
+class Moment:
+    pattern: str  # in ISO form, with question marks for the parts that were not said
+    said: str
+
+    def __str__(self) -> str:
+        return self.said
 
 
 def _moment(match: re.Match[str]) -> Meaning:
-    """A time in ISO form, with question marks for the parts that were not said."""
     said = match.groupdict()
     if (month := said.get("month")) and not month.isdigit():
         month = str([name[:3] for name in FULL_MONTH_NAMES].index(month[:3]) + 1)
     day = "-".join((part or "??").zfill(2) for part in (month, said.get("day")))
-    return "moment", f"{said.get('year') or '????'}-{day}T{said['hour'].zfill(2)}:{said['minute'] or '00'}"
+    pattern = f"{said.get('year') or '????'}-{day}T{said['hour'].zfill(2)}:{said['minute'] or '00'}"
+    return "moment", Moment(pattern, f'"{match[0]}"')
 
 
 def _place(match: re.Match[str]) -> Meaning:
@@ -76,21 +98,38 @@ def place_words(place: dict[str, float]) -> str:
 class OutputLexicon(Lexicon):
     def __init__(self, runs: list[OutputRun]) -> None:
         known, self.phrases = weather_words(), {}
+        # Spelt as in the data, dry_soil and sst+2K are names, though their words are those of a treatment.
+        self.spelt = {normalise(run.experiment): run.experiment for run in runs if re.search(r"[-+_]", run.experiment)}
         for key in ("member", "experiment"):
             for name in {run.keys[key] for run in runs if words(run.keys[key])}:
                 self._add([name], (key, name))
-        self._add([*vocabulary()["filler"], *known["filler"].split()])
+        self._add([word for word in (*vocabulary()["filler"], *known["filler"].split()) if word not in _NO_FILLER])
+        for entry in known["treatments"]:
+            self._add(entry["words"], ("treatment", Treatment(*entry["means"])), ("cue", "treated"))
         for section in (name for name, entries in known.items() if isinstance(entries, dict)):
             for value, phrases in known[section].items():
                 self._add(phrases, (section[:-1], value))
         self.longest = max(map(len, self.phrases))
 
     def scan(self, text: str, start: int) -> Iterator[tuple[int, list[Meaning]]]:
+        for spelt, name in self.spelt.items():
+            if text.startswith(spelt, start) and not re.match(r"\w", text[start + len(spelt) :]):
+                yield start + len(spelt), [("experiment", name)]
         for pattern, read in _COMPILED:
             if match := pattern.match(text, start):
                 yield match.end(), [read(match)]
+        if match := _MARK.match(text, start):
+            yield (
+                match.end(),
+                [("mark", "min" if word[:3] in ("min", "low") else "max") for word in match.groups() if word],
+            )
+        if span := _SPAN.match(text, start):
+            for pattern in (_ENDS, *(pattern for pattern, read in _COMPILED if read is _moment)):
+                if match := pattern.match(text, span.end()):
+                    yield match.end(), [("span of time", f'"{text[start : match.end()]}"')]
         for end, meanings in scanners.scan(text, start):
             if meanings[0][0] == "level":
                 yield end, meanings
             elif meanings[0][0] in ("sea_change", "soil_factor"):
-                yield end, [("treatment", text[start:end]), ("cue", "treated")]
+                field, number = meanings[0][0].split("_")[0], float(meanings[0][1].split()[0])
+                yield end, [("treatment", Treatment.by(field, number - (field == "soil"))), ("cue", "treated")]

@@ -8,4 +8,5 @@ control: {type: experiment, role: reference}
 time: {type: moment}
 every: {type: every}
 level: {type: level}
-treatment: {type: treatment}
+treatment: {type: treatment, many: true}
+mark: {type: mark}

@@ -1,6 +1,6 @@
 about: The divergence of the wind on a map, with the zone of the strongest convergence boxed.
-needs: [[divergence]]
-allows: [storm, squall, map, strongest]
+needs: [[divergence, convergence]]
+allows: [storm, squall, map, centre, strongest]
 slots: {experiments: , members: , domain: , spin_up: , boundary: , level: {assumption: "No level was named, so the 10 m wind is used."}, field: {type: field, pattern: wspd},
   time: {assumption: "No time was named, so that of the strongest convergence is shown."}}
 sentence: >-

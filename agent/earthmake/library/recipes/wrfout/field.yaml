@@ -1,9 +1,11 @@
 about: One field of a run, with its mean and extremes, a map and a series.
-allows: [storm, squall, map, series, highest, strongest, lowest, mean]
-slots: {experiments: , members: , domain: , spin_up: , boundary: , level: , time: , field: {type: field, required: true, example: mdbz}}
+allows: [storm, squall, map, series, each time, highest, strongest, lowest, mean, area mean]
+slots: {experiments: , members: , domain: , spin_up: , boundary: , level: , time: , mark: , field: {type: field, required: true, example: mdbz}}
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}
-  Map the {{ field|field_words }} {{ "at " ~ level if level }} {{ output.when() }} {{ output.which() }}.
+  Map the {{ {"min": "lowest", "max": "highest", "mean": "mean"}[statistic] if statistic is defined }}
+  {{ field|field_words }} {{ "at " ~ level if level }} {{ output.when() }} {{ output.which() }}
+  {{ ", and mark its " ~ mark ~ "imum" if mark }}.
 plan: |
   {% import "wrfout/_output.j2" as output with context %}
   {% import "_wrf_analysis.j2" as analysis %}
@@ -33,15 +35,18 @@ plan: |
     highest_each: Highest value at each time
     lowest_each: Lowest value at each time
   {% endif %}
-  answer: [mean, highest, lowest]
+  {% set first = {"min": "lowest", "max": "highest"}.get(statistic|default(mark), "mean") %}
+  answer: {{ [first, "mean", "highest", "lowest"]|unique|list|yaml }}
 
   figures:
     field_map:
       - from: field
-  {% if not time %}
+  {% if statistic is defined %}
+      - time_{{ statistic }}
+  {% elif not time %}
       - snapshot: {time: last}
   {% endif %}
-      - map: {mark: {{ "min" if field in ("slp", "z") else "max" }}, {{ "limits: [0, 60], " if "dbz" in field }}title: {{ words|yaml }}}
+      - map: {mark: {{ mark or ("min" if field in ("slp", "z") else "max") }}, {{ "limits: [0, 60], " if "dbz" in field }}title: {{ (first|capitalize ~ " " ~ words ~ " over the output times" if statistic is defined else words)|yaml }}}
   {% if not time %}
   {{ analysis.over_time("means", "area_means", "Area mean") }}
   {{ analysis.over_time("maxima", "highest_each", "Highest") }}

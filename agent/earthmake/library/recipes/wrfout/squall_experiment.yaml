@@ -1,6 +1,6 @@
 about: How a treatment such as drier soil changed the surface fluxes, and a squall line's cold pool, gust front and speed.
 needs: [[cold_pool, gust_front, speed, lifespan, fluxes, effect, treated, summary], [squall, cold_pool, gust_front, fluxes]]
-allows: [change, amount, rain, total, series, intensity, track]
+allows: [change, amount, rain, total, series, each time, ahead, intensity, track]
 slots: {experiments: , members: , domain: , spin_up: , boundary: , control: , treatment: }
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}

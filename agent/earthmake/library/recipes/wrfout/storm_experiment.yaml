@@ -1,6 +1,6 @@
 about: How a treatment such as a warmer sea changed a cyclone's intensity, track, steering flow, warm core and rain.
-needs: [[effect, treated, steering, summary], [storm, intensity, track, steering, warm_core]]
-allows: [change, amount, rain, total, series, map, peak]
+needs: [[effect, treated, steering, summary], [storm, eye, intensity, track, steering, warm_core]]
+allows: [change, amount, rain, total, series, each time, map, centre, heading, peak]
 slots: {experiments: , members: , domain: , spin_up: , boundary: , control: , treatment: }
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}

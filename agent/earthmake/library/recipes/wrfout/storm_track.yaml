@@ -1,6 +1,6 @@
 about: A cyclone's track on a map, over the sea level pressure at its peak or at a given time.
 needs: [[track]]
-allows: [storm, map, peak, intensity, series, speed, amount]
+allows: [storm, eye, map, centre, heading, each time, peak, intensity, series, speed, amount]
 slots: {experiments: , members: , domain: , spin_up: , boundary: , every: , field: {type: field, pattern: slp},
   time: {assumption: "No time was named, so the pressure is shown when it is lowest."}}
 sentence: >-

@@ -1,6 +1,6 @@
 about: A cyclone's warm core, as the azimuthal mean of temperature against radius and height.
 needs: [[warm_core]]
-allows: [storm, vertical, section, peak, map]
+allows: [storm, eye, centre, vertical, section, peak, map]
 slots: {experiments: , members: , domain: , spin_up: , boundary: , radius: {type: radius, default: 300 km}, field: {type: field, pattern: tc$},
   time: {assumption: "No time was named, so that of the lowest sea level pressure is used."}}
 sentence: >-
