@@ -8,7 +8,7 @@ demo: .venv/.installed
 	$(BIN)/earthmake demo
 
 test: lint
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --maxschedchunk 1
 
 quick: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"
