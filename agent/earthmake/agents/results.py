@@ -34,7 +34,8 @@ class Results:
 
     @property
     def images(self) -> dict[str, Path]:
-        return {name: self.bundle / "results" / "figures" / f"{name}.png" for name in self.checked.plan.figures}
+        shown = (name for name in self.checked.plan.figures if not self.checked.graph.out_degree(name))  # not panels
+        return {name: self.bundle / "results" / "figures" / f"{name}.png" for name in shown}
 
     @cached_property
     def grounds(self) -> Grounds:
