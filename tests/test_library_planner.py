@@ -43,8 +43,9 @@ def canonical(name):
 
 @pytest.fixture
 def any_names(catalog, monkeypatch):
-    """A catalog that knows the names in the recipes' examples, and refusals that skip the search."""
+    """A catalog that knows the names in the recipes' examples, and refusals that suggest nothing."""
     monkeypatch.setattr(planner, "nearest_recipes", lambda question, count: list(recipes().values()))
+    monkeypatch.setattr(planner, "_suggestion", lambda *_: None)
     monkeypatch.setattr(Recipe, "filled", lambda *_: "")  # a plan may need data that this catalog lacks
     records = list(catalog.records)
     for recipe in recipes().values():
@@ -128,8 +129,48 @@ def test_two_periods_are_told_apart(data):
         ("Temperature trend in 2014-1979", "ends before it starts"),
         ("How much did it warm from 2015 to 2100 under ssp585?", "No recipe fits"),
         ("What is the best pizza in Naples?", "pizza"),
+        ("Warming in 1990-1999 relative to 1990-1999", "zero by construction"),
+        ("What is the ECS in winter?", 'cannot use the season "winter"'),
+        ("How much will it warm under each scenario?", "needs an SSP scenario.*only in historical"),
     ],
 )
 def test_refusals_name_the_cause(data, question, said):
     with pytest.raises(Declined, match=said):
         answer(question, data)
+
+
+@pytest.mark.parametrize(
+    ("question", "recipe", "values"),
+    [
+        ("What is the mean temperature in 2005-2014 relative to 1980-1989?", "change", {"baseline": "1980/1989"}),
+        ("Which model warms the least since 1979?", "trend", {"period": "1979/"}),
+        ("How much will it warm by 2030 under SSP2-4.5?", "projection", {"period": "2021/2040"}),
+        ("What is the trend of the Nino 3.4 index since 1950?", "trend", {"variable": "nino34"}),
+        ("What is the land surface temperature trend?", "trend", {"variable": "ts", "region": {"surface": "land"}}),
+    ],
+)
+def test_what_a_question_implies(any_names, question, recipe, values):
+    skin = any_names.records[0]._replace(variable="ts")
+    filled = plan_from_library(question, Catalog(any_names.roots, [*any_names.records, skin]))
+    assert filled.recipe == recipe
+    assert values.items() <= filled.values.items()
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Show the median JJA profile in Australia", "What is the odd ECS under abrupt-4xCO2?", "Odd Niño 3.4 index trend"],
+)
+def test_suggestions_are_understood(catalog, monkeypatch, question):
+    with pytest.raises(Declined) as refusal:
+        plan_from_library(question, catalog)
+    offered = [line.strip(' "') for line in str(refusal.value).splitlines() if line.startswith('  "')]
+    assert len(offered) == 3
+    monkeypatch.setattr(planner, "_settled", lambda question, catalog, recipe, fit: recipe.name)
+    assert len({plan_from_library(sentence, catalog) for sentence in offered}) == 3
+
+
+def test_anomalies_give_no_mean_bias(shared):
+    catalog = Catalog.scan([shared / "scenarios" / "MIROC6", *shared.glob("observations/HadCRUT*")])
+    with pytest.raises(Declined, match="HadCRUT5 holds anomalies"):
+        plan_from_library("What is the temperature bias of MIROC6 against HadCRUT5 in 1981-2010?", catalog)
+    assert "rmse" in plan_from_library("How well does MIROC6 match HadCRUT5 temperature in 1981-2010?", catalog).text

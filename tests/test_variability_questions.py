@@ -4,6 +4,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+import yaml
 
 from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
@@ -108,3 +109,31 @@ def test_wordings(catalog, question, recipe, written):
 def test_refusals_name_the_cause(catalog, question, said):
     with pytest.raises(Declined, match=said):
         plan_from_library(question, catalog)
+
+
+def test_a_published_index_is_the_same_in_any_period(shared):
+    """DJF means of the file's own monthly anomalies, of which those of 1999 and 2000 are below -0.5 K."""
+    series = shared / "series" / "nino34_ersstv5.txt"
+    found = answer("What was the Nino 3.4 index in 2010-2016?", series)
+    assert pick(found, "seasons", year=2016)["value"] == pytest.approx(2.84, abs=0.01)
+    assert pick(answer("How many La Nina years were there in 1998-2001?", series), "la_nina_years")["value"] == 2
+
+
+def test_events_in_a_short_period_are_those_of_the_whole_record(enso):
+    """The planted events peak in 1993 and 1997, so these years are one flank, which their own trend would remove."""
+    found = answer("How many El Niño events are there in 1993-1995 in Alpha against HadISST?", enso)
+    assert pick(found, "el_nino_years")["value"] == 1
+    assert pick(found, "observed_el_nino_years")["value"] == 1
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Mean precipitation in El Niño years in 1990-2005 in Alpha",
+        "What are the ENSO types of Kug et al in 1990-2005 in Alpha?",
+    ],
+)
+def test_the_index_that_defines_events_is_not_cut_to_the_period(enso, catalog, question):
+    steps = yaml.safe_load(plan_from_library(question, catalog).text)["steps"]
+    assert "1990" not in str(steps.get("index_series") or steps["nino3"])
+    assert answer(question, enso)

@@ -32,6 +32,8 @@ def settle(values: dict[str, Any], catalog: Catalog, prefers: list[str]) -> tupl
         raise Declined(
             f"Only observations can be the reference, not {values['reference']}. Ask for the models' own values."
         )
+    if values.get("variable") and values.get("period") and len(observations) == len(holders):
+        assumptions += _leave_out_short_records(values, observations, catalog)
     named = values.get("datasets") or ()
     models = {name: held for name, held in holders.items() if held != {""} and (not named or name in named)}
     observed = not models or any(name in observations for name in named)
@@ -86,6 +88,21 @@ def _name_observations(values: dict[str, Any], there: list[str], catalog: Catalo
     return assumptions
 
 
+def _leave_out_short_records(values: dict[str, Any], there: list[str], catalog: Catalog) -> list[str]:
+    """Where no dataset is named and all are observations, use those that reach back to the period's start."""
+    if values.get("datasets", True) or values.get("reference"):
+        return []
+    start = Period.parse(values["period"]).start
+    runs = [run for run in catalog.runs if run.first.variable == values["variable"] and run.first.dataset in there]
+    long = list(dict.fromkeys(run.first.dataset for run in runs if run.period and run.period.start <= start))
+    if not long or len(long) == len(there):
+        return []
+    values["datasets"] = long
+    return [
+        f"Records that do not reach back to {start // YEAR} are left out: {listing(d for d in there if d not in long)}."
+    ]
+
+
 def _expanded(names: list[str], present: list[str]) -> list[str]:
     """A name that ends in * stands for all the experiments in the data that start so."""
     patterns = [name for name in names if name.endswith("*")]
@@ -94,8 +111,8 @@ def _expanded(names: list[str], present: list[str]) -> list[str]:
         if not any(name.startswith(start) and name != "historical" for name in listed):
             found = [name for name in present if name.startswith(start)]
             if not set(found) - {"historical"}:
-                raise Declined(
-                    f"The data have no {start} experiments of this kind, only: {listing(present) or 'none'}."
-                )
+                kind = "an SSP scenario" if start == "ssp" else "a single-forcing (DAMIP) experiment"
+                there = f"only in {listing(filter(None, present))}" if any(present) else "in no model run at all"
+                raise Declined(f"The question needs {kind}, and the data have this quantity {there}.")
             listed += found
     return list(dict.fromkeys(listed))

@@ -208,6 +208,14 @@ class Holdings:
         self.assume(f"Fields meet on a grid of {step:g}°, which is as coarse as the coarsest of the data.")
         return f"{step:g} deg"
 
+    def check_apart(self, period: str, baseline: str) -> str:
+        if period == baseline:
+            raise Declined(
+                f"The period and the baseline are both {period.replace('/', '-')}, so the change is zero by "
+                "construction. Name two different periods."
+            )
+        return ""
+
     def check_overlap(self) -> str:
         """Decline a comparison of means over different parts of the globe."""
         for grid in self.observed.grids if self.observed else ():

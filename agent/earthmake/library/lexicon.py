@@ -25,6 +25,7 @@ class Token:
     type: str
     value: Any
     role: str = ""
+    typed: str = field(default="", compare=False)
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Reading:
     tokens: list[Token] = field(default_factory=list)
     cues: set[str] = field(default_factory=set)
     unread: list[str] = field(default_factory=list)
+    typed: dict[str, str] = field(default_factory=dict)  # the words behind each cue
 
 
 def normalise(text: str) -> str:
@@ -86,11 +88,12 @@ class Lexicon:
         for section in (name for name, entries in known.items() if isinstance(entries, dict)):
             for value, phrases in known[section].items():
                 self._add(phrases, (section[:-1], value))
+        self._add(known["cues"]["offset"], ("cue", "bias"), ("cue", "offset"))
         for entry in known["variables"]:
             self._add(
                 entry["words"],
                 ("variable", tuple(entry["means"])),
-                *([("cue", entry["cue"])] if "cue" in entry else []),
+                *((kind, entry[kind]) for kind in ("cue", "surface") if kind in entry),
             )
         for entry in known["seasons"]:
             self._add(
@@ -129,12 +132,14 @@ class Lexicon:
                 reading.unread.append(_as_typed(question, text[word.start() : position]))
                 continue
             position, meanings = max(options, key=lambda option: option[0])
+            typed = (question if len(question) == len(text) else text)[word.start() : position]
             for kind, value in meanings:
                 if kind == "role":
                     reading.unread += [role] if role and role != value else []
                     role = value
                 elif kind == "cue":
                     reading.cues.add(value)
+                    reading.typed.setdefault(value, typed)
                     if value in ("models", "simulated") and role == "reference":
                         reading.tokens.append(Token("dataset", MODELS, role))
                         role = ""
@@ -143,7 +148,7 @@ class Lexicon:
                     listed = (
                         last and last[0].type == kind and re.fullmatch(r"[\s,]+(and\s+)?", text[last[1] : word.start()])
                     )
-                    token = Token(kind, value, role or (last[0].role if last and listed else ""))
+                    token = Token(kind, value, role or (last[0].role if last and listed else ""), typed)
                     reading.tokens.append(token)
                     last, role = (token, position), ""
                     spans.append((word.start(), position))
@@ -162,7 +167,8 @@ def _join_surface(tokens: list[Token], spans: list[tuple[int, int]], text: str) 
         return
     region: Any = next((tokens[place].value for place in places if place not in surfaces), {})
     joined = ({"name": region} if isinstance(region, str) else region) | {"surface": tokens[surfaces[0]].value}
-    tokens[:] = [token for place, token in enumerate(tokens) if place not in places] + [Token("region", joined)]
+    region = Token("region", joined, typed=" ".join(tokens[place].typed for place in places))
+    tokens[:] = [token for place, token in enumerate(tokens) if place not in places] + [region]
 
 
 def _as_typed(question: str, word: str) -> str:

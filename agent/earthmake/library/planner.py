@@ -1,13 +1,16 @@
 """The planner that needs no model. It accepts only where exactly one recipe uses every word that is not filler."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from ..catalog import Catalog
+from ..plan import check_plan
 from ..runtime import regions, variables
 from ..runtime.errors import Declined, listing, nearest
-from . import quantities
+from . import faults, quantities
 from .claims import ClaimLexicon
 from .context import OBSERVATIONS, settle
 from .lexicon import MODELS, Lexicon, Reading, Token, vocabulary
@@ -38,10 +41,7 @@ class _Fit:
 def plan_from_library(question: str, catalog: Catalog) -> Filled:
     if len(question) > MOST_CHARACTERS:
         raise Declined(f"Without a model, a question may have {MOST_CHARACTERS} characters at most.")
-    reading = Lexicon(catalog).read(question)
-    _cast_observations(reading, catalog)
-    if {"plot"} <= reading.cues <= set(vocabulary()["plain"]):
-        reading.cues.add("series")
+    reading = _read(question, Lexicon(catalog), catalog)
     runs, unreadable = catalog.wrf_output
     if unreadable and not (runs or catalog.records or catalog.cases.folders):
         raise Declined(" ".join(unreadable[:5]))
@@ -72,6 +72,20 @@ def plan_for_claim(claim: str, catalog: Catalog) -> Filled:
     return _filled(claim, catalog, recipe, fit, fit.values, [])
 
 
+def _read(question: str, lexicon: Lexicon, catalog: Catalog) -> Reading:
+    """The question's reading, with the cues that it implies and does not say."""
+    reading, known = lexicon.read(question), vocabulary()
+    _cast_observations(reading, catalog)
+    periods = [token for token in reading.tokens if token.type == "period"]
+    if {"plot"} <= reading.cues <= set(known["plain"]):
+        reading.cues.add("series")
+    elif any(token.role == "reference" for token in periods):
+        reading.cues |= {"anomaly"} if reading.cues <= set(known["stating"]) else set()
+    elif {"change", "ranking"} <= reading.cues <= set(known["racing"]):
+        reading.cues |= {"trend" for token in periods if token.value.endswith("/")}
+    return reading
+
+
 def _has_data(values: dict[str, Any], catalog: Catalog) -> bool:
     if "case" in values:
         return bool(catalog.cases.folders)
@@ -83,7 +97,10 @@ def _plan(question: str, reading: Reading, catalog: Catalog) -> Filled:
     sound = [name for name, fit in fits.items() if not fit.faults]
     if reading.unread or len(sound) != 1:
         raise Declined(_refusal(question, reading, fits, catalog))
-    recipe, fit = recipes()[sound[0]], fits[sound[0]]
+    return _settled(question, catalog, recipes()[sound[0]], fits[sound[0]])
+
+
+def _settled(question: str, catalog: Catalog, recipe: Recipe, fit: _Fit) -> Filled:
     prefers = recipe.slots["reference"].prefers if "reference" in recipe.slots else []
     return _filled(question, catalog, recipe, fit, *settle(fit.values, catalog, prefers))
 
@@ -137,11 +154,9 @@ def _cast_observations(reading: Reading, catalog: Catalog) -> None:
 
 def _fit(recipe: Recipe, reading: Reading, catalog: Catalog) -> _Fit:
     fit = _Fit({}, [], [])
-    fit.faults += [
-        f"it needs a word for {' or '.join(group)}" for group in recipe.needs if not reading.cues & set(group)
-    ]
+    fit.faults += [faults.missing_cue(group) for group in recipe.needs if not reading.cues & set(group)]
     if extra := reading.cues.difference(recipe.allows, *recipe.needs):
-        fit.faults.append(f"it has no place for {listing(sorted(extra))}")
+        fit.faults.append(faults.extra_cues(extra, reading))
     left = list(reading.tokens)
     for name, slot in recipe.slots.items():
         if slot.type == "cue":
@@ -154,15 +169,15 @@ def _fit(recipe: Recipe, reading: Reading, catalog: Catalog) -> _Fit:
             values = _variable(values, reading, catalog, fit)
         values = values or [value for cue, value in slot.implied.items() if cue in reading.cues][:1]
         if slot.one and not any(re.match(slot.one, value) for value in values):
-            fit.faults.append(f"it needs {name} such as {listing(slot.example)}")
+            fit.faults.append(f"it needs {faults.noun(slot)}s such as {listing(slot.example)}")
         if len(values) > 1 and not slot.many:
-            fit.faults.append(f"it takes one {name}, not {len(values)}")
+            fit.faults.append(f"it takes one {faults.noun(slot)}, not {len(values)}")
         if not values and slot.required:
-            fit.faults.append(f"it needs a {name}")
+            fit.faults.append(f"it needs the {faults.noun(slot)} to be named")
         if not values and slot.assumption:
             fit.assumptions.append(slot.assumption)
         fit.values[name] = (values if slot.many else values[0]) if values else slot.default
-    fit.faults += [f"it cannot use the {' '.join(filter(None, [t.role, t.type]))} {t.value}" for t in left]
+    fit.faults += map(faults.unused, left)
     _settle_season(fit)
     return fit
 
@@ -207,13 +222,14 @@ def _cause(reading: Reading, closest: str, fit: _Fit) -> str:
             f"These words were not understood, and none is ever ignored: {listing(dict.fromkeys(reading.unread), 20)}."
         )
     if fit.faults:
-        return f"No recipe fits all of the question. The nearest is {closest}, but {'; '.join(fit.faults)}."
+        name = closest.replace("_", " ")
+        return f"No recipe fits all of the question. The nearest is that for {name}, but {'; '.join(fit.faults)}."
     return "The question can be read in more than one way."
 
 
 def _refusal(question: str, reading: Reading, fits: dict[str, _Fit], catalog: Catalog) -> str:
     ranked = [recipe.name for recipe in nearest_recipes(" ".join([question, *reading.cues]), len(fits))]
-    closest = sorted(ranked, key=lambda name: len(fits[name].faults))[:3]
+    closest = sorted(ranked, key=lambda name: len(fits[name].faults))
     lines = [_cause(reading, closest[0], fits[closest[0]])]
     if reading.unread:
         names = [name for facet in ("dataset", "experiment", "variable") for name in catalog.values(facet)]
@@ -227,11 +243,30 @@ def _refusal(question: str, reading: Reading, fits: dict[str, _Fit], catalog: Ca
             for facet in ("variable", "dataset")
             if catalog.records
         ]
+    lexicon = Lexicon(catalog)
+    offers = (_suggestion(recipes()[name], fits[name].values, lexicon, catalog) for name in closest)
     lines.append("Without a model, these can be answered:")
-    for name in closest:
-        recipe, values = recipes()[name], fits[name].values
-        present = [name for name in variables.table() if name in catalog.values("variable")]
-        examples = recipe.examples() | {"variable": next(iter(present or catalog.values("variable")), "tas")}
-        filled = {key: values[key] or (examples[key] if slot.required else None) for key, slot in recipe.slots.items()}
-        lines.append(f'  "{recipe.canonical(filled)}"')
+    lines += [f'  "{sentence}"' for sentence in islice(filter(None, offers), 3)]
     return "\n".join([*lines, OTHERWISE])
+
+
+def _suggestion(recipe: Recipe, values: dict[str, Any], lexicon: Lexicon, catalog: Catalog) -> str | None:
+    """The recipe's sentence with the question's values if the data answer that, or else its example."""
+    present = [name for name in variables.table() if name in catalog.values("variable")] or catalog.values("variable")
+    examples = recipe.examples() | {"reference": OBSERVATIONS if recipe.examples().get("reference") else None}
+    own = examples | {"variable": next(iter(present), "tas")}
+    lacking = [name for name, slot in recipe.slots.items() if slot.required and values[name] is None]
+    sentence = recipe.canonical(values | {name: own[name] for name in lacking})
+    if fit := _read_back(sentence, recipe, lexicon, catalog):
+        with suppress(Declined):
+            check_plan(_settled(sentence, catalog, recipe, fit).text, catalog)
+            return sentence
+    sentences = map(recipe.canonical, (own, examples))
+    return next((sentence for sentence in sentences if _read_back(sentence, recipe, lexicon, catalog)), None)
+
+
+def _read_back(sentence: str, recipe: Recipe, lexicon: Lexicon, catalog: Catalog) -> _Fit | None:
+    """The sentence's fit, if it is read as this recipe and no other."""
+    reading = _read(sentence, lexicon, catalog)
+    sound = {name: fit for name, each in recipes().items() if not (fit := _fit(each, reading, catalog)).faults}
+    return sound[recipe.name] if list(sound) == [recipe.name] and not reading.unread else None

@@ -67,6 +67,8 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (rf"({_YEAR})-(\d\d)(?<!-0\d)(?<!-1[012])", lambda m: [_period(m[1], m[1][:2] + m[2])]),
     (rf"since\s+({_YEAR})(?!\s*[-/])", lambda m: [_period(m[1], ""), ("cue", "span")]),
     (r"([12]\d\d)(?<!00)0'?s(?<!\d00s)", lambda m: [_period(f"{m[1]}0", f"{m[1]}9")]),
+    # The twenty years around it, as 2021-2040 stands for 2030 in the IPCC's reports.
+    (rf"by\s+(202[4-9]|20[3-8]\d|2090)(?!{_TO}\d)", lambda m: [_period(str(int(m[1]) - 9), str(int(m[1]) + 10))]),
     (rf"in\s+({_YEAR})(?!{_TO}\d)", lambda m: [_period(m[1], m[1])]),
     (rf"({_NUMBER})[\s-]*(?:hpa|mb|mbar|millibars?|hectopascals?)", lambda m: [("level", f"{m[1]} hPa")]),
     (r"(\d+)\s*m?\s*(?:-|to)\s*(\d+)\s*m(?:\s+layer)?", lambda m: [("level", f"{m[1]}-{m[2]} m")]),

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..catalog import Run
 from ..runtime.errors import Declined, listing
-from ..runtime.periods import YEAR, Period
+from ..runtime.periods import MONTH, YEAR, Period, season_months
 from . import quantities
 from .holdings import SPACINGS, Holdings, Side
 from .ocean_scanners import cities
@@ -153,6 +153,23 @@ class Subjects:
             self.held.assume(f"{name} does not cover {wanted.replace('/', '-')}, so its own whole record is used.")
             return None
         return str(wanted)
+
+    def season_years(self, side: Side, period: str | None, season: str | None, inside: bool = False) -> str | None:
+        """The years of a period whose season is whole in the record or, with `inside`, in the period itself."""
+        if not period or season in (None, "annual") or self.frequency(side) == "yr":
+            return period
+        months, (first, _, last) = season_months(str(season)), period.partition("/")
+        start = (int(first) - 1) * YEAR + (months[0] - 1) * MONTH
+        cut = months[0] > months[-1] and (inside or any(own.start > start for own in side.periods))
+        return f"{int(first) + cut}/{last}"
+
+    def count(self, period: str | None, side: Side) -> float:
+        """The number of years in a period, which may be open or be the whole record."""
+        if not period:
+            return self.length(side)
+        first, _, last = period.partition("/")
+        stop = int(last) + 1 if last else min((own.stop // YEAR for own in side.periods), default=9999)
+        return stop - int(first)
 
     def frequency(self, side: Side) -> str:
         return side.kinds[0].frequency if side.kinds else "mon"

@@ -31,7 +31,7 @@ plan: |
   {{ held.decline("Name one threshold on each side, or write a plan for a band between two.") -}}
   {% endif %}
   {{ held.assume("The index is taken in the same season as the data, and the composite is a departure from all years.") -}}
-  {% call(runs, match, step) ocean.field_and_index(quantity, name, months) %}
+  {% call(runs, match, step) ocean.field_and_index(quantity, name, months, events=true) %}
   {% set mapped = runs.gridded and not (region and find.points([region])) %}
   {% for side, limit in limits.items() if limit %}
   {% set call = "composite: {index: index_series, " ~ side ~ ": " ~ limit|yaml ~ ", match: " ~ match ~ "}" %}

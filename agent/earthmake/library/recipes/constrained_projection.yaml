@@ -34,6 +34,7 @@ plan: |
   {% set past = held.within("1970/2014", observed) %}
   {% set rate = trend and not baseline %}
   {% set base = baseline or "1995/2014" %}
+  {{ held.check_apart(period, base) -}}
   {% if pooled and not pooling %}
   {{ held.decline("Pooling needs gridded models and observations, and a region or several cities.") -}}
   {% endif %}

@@ -18,17 +18,22 @@ plan: |
   {% set spacing = held.spacing(runs, observed) %}
   {% set types = ["eastern", "central"] %}
   {% set sides = [("", runs)] + ([("observed_", observed)] if observed else []) %}
-  {{ held.assume("An El Niño is a year in which detrended Niño 3 or Niño 4 exceeds its standard deviation, and the larger anomaly gives its type (Kug et al. 2009).") -}}
+  {{ held.assume("An El Niño is a year in which detrended Niño 3 or Niño 4 exceeds the standard deviation of its whole record, and the larger anomaly gives its type (Kug et al. 2009).") -}}
   {{ ocean.data([runs, observed]) }}
   steps:
   {% for own, side in sides %}
   {% set years = find.years(side, runs if own else none) %}
   {% set months = season or (none if find.frequency(side) == "yr" else "DJF") %}
   {{ ocean.pacific(own ~ "sst", side, years, months, spacing) -}}
-  {{ ocean.index(own ~ "nino3", side, "nino3", years, months) -}}
-  {{ ocean.index(own ~ "nino4", side, "nino4", years, months) -}}
+  {{ ocean.index(own ~ "nino3", side, "nino3", none, months) -}}
+  {{ ocean.index(own ~ "nino4", side, "nino4", none, months) -}}
   {% for type in types %}
-    {{ own ~ type }}_years: [from: {{ own }}nino3, el_nino_years: {type: {{ type }}, nino4: {{ own }}nino4, match: {{ ocean.pairing_of(side) }}}]
+    {{ own ~ type }}_years:
+      - from: {{ own }}nino3
+      - el_nino_years: {type: {{ type }}, nino4: {{ own }}nino4, match: {{ ocean.pairing_of(side) }}}
+  {% if years %}
+      - select: {{ {"period": find.season_years(side, years, months, inside=true)}|yaml }}
+  {% endif %}
     {{ own ~ type }}_events: [from: {{ own ~ type }}_years, count_years: {above: "0.5"}]
     {{ own ~ type }}_pattern: [from: {{ own }}sst, composite: {index: {{ own ~ type }}_years, above: "0.5", match: {{ ocean.pairing_of(side) }}}]
   {% if find.several(side) %}

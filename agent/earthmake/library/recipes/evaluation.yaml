@@ -11,12 +11,14 @@ slots:
   datasets:
   excluded:
   members:
+  offset: {type: cue}
+  difference: {type: cue}
   experiments: {pattern: "(?!.*\\*)"}
   period: {required: false, example: 1985/2014}
   reference: {required: true, example: ERA5, prefers: [absolute, gridded, dated],
     implied: {bias: observations, score: observations, assess: observations}}
 sentence: >-
-  What is the RMSE of the mean {{ part.quantity() }} {{ part.when(period) }} {{ part.whose(experiments) }}
+  What is the {{ "bias and" if offset }} {{ "difference and" if difference }} RMSE of the mean {{ part.quantity() }} {{ part.when(period) }} {{ part.whose(experiments) }}
   {{ part.against() }}?
 plan: |
   {% set fields = held.runs.gridded and held.observed.gridded and held.runs.way.total is undefined %}
@@ -24,6 +26,10 @@ plan: |
   {% set when = part.when(years) %}
   {% if experiments and experiments|length > 1 and not held.scenarios|length == 1 %}
   {{ held.decline("Models are scored in one experiment at a time.") -}}
+  {% endif %}
+  {% set mixed = held.runs.absolute != held.observed.absolute %}
+  {% if not (held.runs.absolute and held.observed.absolute) and (offset or difference and mixed) %}
+  {{ held.decline((reference if not held.observed.absolute else "What is compared with " ~ reference) ~ " holds anomalies from a baseline of its own, not absolute values, so there is no mean bias to measure. Ask for the trend, the change or the RMSE, or name observations with absolute values.") -}}
   {% endif %}
   {{ step.sources() }}
   {% if fields %}

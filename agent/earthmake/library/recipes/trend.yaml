@@ -1,6 +1,7 @@
 about: How fast a quantity changed, as a linear trend per decade with its interval, against observations or as a map.
 needs: [[trend, and_trend]]
-allows: [change, amount, mean, models, ranking, interval, span, projected, series, bias, difference, agreement, anomaly]
+allows: [change, amount, mean, models, ranking, interval, span, projected, series, bias, difference, agreement, anomaly,
+  nino_index]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: , map: ,
   period: {required: false}}
 sentence: >-

@@ -19,9 +19,13 @@ filler: >-
   between too together along well looks result results files folder various different several among amongst around
 
 # Cues that fit any recipe, unless it refuses them.
-mild: [what, will, assess, comparison, simulated, plot]
+mild: [what, will, assess, comparison, simulated, plot, offset]
 # With no other cues than these, "plot" asks for a time series.
 plain: [plot, mean, models, simulated, comparison, projected, span, anomaly]
+# With no other cues than these, a baseline asks for the departure from it.
+stating: [what, will, mean, amount, models, simulated, projected, ranking, map]
+# With no other cues than these, a ranking of the change since a year is one of trends.
+racing: [what, change, ranking, span, mean, models, simulated]
 
 # Words that say what a following period or name is for. A recipe's slot must take the role.
 roles:
@@ -77,9 +81,11 @@ cues:
   variability: [variability, interannual variability, inter annual variability, year to year variability,
     interannual standard deviation, vary from year to year, varies from year to year, year to year variation,
     year to year variations, year to year standard deviation]
-  bias: [bias, biases, biased, how well, overestimate, overestimates, underestimate, underestimates, reproduce,
-    reproduces, capture, captures, match, matches, represent, represents, consistent with, realistic, how good,
-    how close, how accurate, how accurately, too warm or too cold, too wet or too dry]
+  bias: [how well, reproduce, reproduces, capture, captures, match, matches, represent, represents, consistent with,
+    realistic, how good, how close, how accurate, how accurately]
+  # These ask for the bias itself, and count as that cue too.
+  offset: [bias, biases, biased, overestimate, overestimates, underestimate, underestimates, too warm or too cold,
+    too wet or too dry]
   score: [RMSE, RMSEs, RMS error, RMS errors, root mean square error, root mean squared error, root mean square errors,
     RMS difference, error, errors, pattern correlation, pattern correlations, spatial correlation, Taylor diagram,
     Taylor diagrams, skill, score, scores, performance, perform, performs, best, worst, closest, best to worst,
@@ -108,6 +114,7 @@ variables:
   - {means: [tas, ts], words: [surface temperature, surface temperatures]}
   - {means: [tas], words: [surface air temperature, surface air temperatures, near surface temperature,
       near surface air temperature, 2 m temperature, 2m temperature, 2 m air temperature, 2m air temperature, GSAT, GMST]}
+  - {means: [ts, tas], surface: land, words: [land surface temperature, land surface temperatures]}
   - {means: [ts], words: [skin temperature]}
   - {means: [tos], words: [SST, SSTs, sea surface temperatures, sea surface]}
   - {means: [pr], words: [rain, rains, rainfall, precip, precipitation rate, rainfall rate]}
@@ -195,4 +202,4 @@ periods:
   1850/1900: [pre industrial, preindustrial, pre industrial levels, preindustrial levels, pre industrial times]
   2081/2100: [end of the century, end of century, end of this century, end of the 21st century, by 2100, late century,
     late 21st century]
-  2041/2060: [mid century, middle of the century, by 2050]
+  2041/2060: [mid century, middle of the century]
