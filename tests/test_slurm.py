@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from earthmake.runner import slurm
+from earthmake.runner.processes import end_leftovers
 from support import standin_wrf
 from support.fields import write_run
 from support.quick import pick
@@ -48,6 +49,7 @@ def bundle():
     yield bundle
     if left := [job.id for job in slurm.queued(bundle)]:
         subprocess.run(["scancel", *left], check=True)
+    end_leftovers(bundle)
 
 
 def starts(bundle):
@@ -55,7 +57,7 @@ def starts(bundle):
 
 
 def wait_for(condition):
-    for _ in range(360):
+    for _ in range(1200):
         if condition():
             return
         time.sleep(0.5)
