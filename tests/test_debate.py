@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 from earthmake.agents.claims import Grounds
-from earthmake.api.study import debate
+from earthmake.api.study import debate, study
+from earthmake.bundle import read_manifest
+from earthmake.cli import main
 from earthmake.runtime.errors import Failed
 from support.agents import settings
 from support.fields import write_run
-from support.replay import MODEL, replaying
+from support.replay import MODEL, recorded, replaying
 
 NAMES = [f"Researcher {number}" for number in (1, 2, 3)]
 
@@ -68,3 +70,19 @@ def test_a_resumed_debate_pays_for_nothing_twice(monkeypatch):
 def test_prose_cannot_give_a_verdict():
     assert Grounds([], "", {}, judged=True).faults("The hypothesis is validated.")
     assert not Grounds([], "", {}, judged=True).faults("The fluxes provide less moisture.")
+
+
+def test_a_model_written_debate_becomes_a_wrf_experiment(monkeypatch, shared):
+    """The replies as a capable model gave them, as far as the compiled bundle."""
+    settings("  debate: {rounds: 2}\n")
+    assert main(["library", "add", str(shared.parent / "papers" / "tianji.txt")]) == 0
+    case = [shared / "wrf" / "squall"]
+    with replaying(monkeypatch, recorded("study")) as requests:
+        debate("How soil moisture affects a squall line", case, Path("debate"), MODEL)
+        manifest = read_manifest(study("debate", case, Path("out"), MODEL, plan_only=True))
+    assert [request["role"] for request in requests[-3:]] == ["chief", "planner", "readback"]
+    links = manifest["hypothesis"]["links"]
+    assert [link["direction"] for link in links.values()] == ["increase", "increase", "stronger"]
+    assert len(manifest["sources"]["runs"]["items"]) == 8
+    assert json.loads(Path("out/history/predictions.json").read_text()).keys() == links.keys()
+    assert Path("out/history/debate.html").exists()

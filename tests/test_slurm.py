@@ -80,7 +80,7 @@ def test_a_cancelled_job_is_retried_and_one_that_outlives_its_controller_is_kept
     second = subprocess.Popen(
         [*EARTHMAKE, "run", bundle, "--profile", "slurm", *IMPATIENT], stderr=subprocess.PIPE, text=True
     )
-    assert "Waiting for jobs of the last run" in second.stderr.readline()
+    assert any("Waiting for jobs of the last run" in line for line in second.stderr)
     (bundle / "go").touch()
     assert second.wait() == 0, second.stderr.read()
     assert len(starts(bundle)) == 2
