@@ -11,6 +11,7 @@ from typing import Any
 
 from ..agents.brief import Brief, Objection
 from ..agents.checks import BY as PLAIN_CHECK
+from ..agents.checks import check_results
 from ..agents.coder import write_scripts
 from ..agents.history import record_commentary, record_transcript
 from ..agents.journal import Journal
@@ -175,6 +176,10 @@ class Research:
             if not objections or not mends_left or (mended := self._mended(checked, objections)) is checked:
                 break
             checked = mended
+            if self.brief.testing and not check_results(self.out, checked):
+                # Each further round would be another look at the numbers that the predictions are about.
+                self.model.leave_out("A second review. A study is mended once after its results are known.")
+                return checked, []
         if any(objection.by == PLAIN_CHECK for objection in objections):
             objections += review_by_models(self._results(checked))
         return checked, objections
