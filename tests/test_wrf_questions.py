@@ -123,12 +123,12 @@ def test_the_minimum_over_time_is_a_field():
         ("What is the temperature in the eye?", "eye"),
         ("What is the temperature at the centre?", "centre"),
         ("What is the temperature ahead of the squall line?", "ahead"),
-        ("What is the northward wind?", "heading"),
+        ("What is the northward wind?", '"northward"'),
         ("Map the mean precipitation", "not of a mean"),
-        ("Map the precipitation, and mark its minimum", "mark min"),
+        ("Map the precipitation, and mark its minimum", '"mark its minimum"'),
         ("Map the divergence, and mark the strongest divergence", "strongest divergence"),
         ("Where is the divergence strongest?", "strongest divergence"),
-        ("Plot the central pressure at 12:00 on September 1", '"12:00 on september 1"'),
+        ("Plot the central pressure at 12:00 on September 1", '"12:00 on September 1"'),
     ],
 )
 def test_a_word_that_cannot_change_the_plan_is_declined(named, question, said):
