@@ -27,8 +27,8 @@ from ..bundle import read_manifest
 from ..bundle.script_steps import script_nodes
 from ..plan import CheckedPlan, PlanProblems
 from ..runner.costs import Approve
-from ..runner.events import last_attempts, read_events
 from ..runtime.errors import Failed
+from ..runtime.events import last_attempts, read_events
 from ..site.settings import load_settings
 from .compile import write
 from .review import Comment, Edit, Review

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..bundle import read_manifest
-from .events import last_attempts, read_events
+from ..runtime.events import last_attempts, read_events
 from .repair import cause_of
 
 

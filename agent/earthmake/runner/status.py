@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from ..bundle.folder import plan_was_edited
+from ..runtime.events import job_name, last_attempts, read_events
 from . import slurm
-from .events import job_name, last_attempts, read_events
 from .processes import is_running
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import listing
+from ..events import job_name, read_events
 
 MOST_LOG_CHARACTERS, MOST_JOBS, MOST_FILES = 3000, 200, 300
 BOX_WIDTH, BOX_HEIGHT, GAP = 190, 26, 22
@@ -56,13 +57,9 @@ def rule_graph(rules: dict[str, dict[str, Any]]) -> dict[str, Any]:
 
 def timeline() -> list[dict[str, Any]]:
     """The latest attempts of jobs, as Earthmake's logger recorded them, with their place on a common axis."""
-    path, started, attempts = Path("logs", "events.jsonl"), {}, []
-    for line in path.read_text("utf-8").splitlines() if path.exists() else ():
-        try:
-            event = json.loads(line)
-        except ValueError:
-            continue
-        name = " ".join([event["rule"], *event["wildcards"].values()])
+    started, attempts = {}, []
+    for event in read_events(Path()):
+        name = job_name(event)
         if event["event"] == "started":
             started[name] = event["time"]
         elif name in started and name != "all":
