@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from earthmake.runtime import notes, ops, timeaxis, variables
+from earthmake.runtime import notes, ops, timeaxis, units, variables
 from earthmake.runtime.errors import Declined
 from earthmake.runtime.value import Item, Value
 from support.ocean import made, red_noise
@@ -187,3 +187,24 @@ def test_sea_ice_area_and_extent():
     assert float(ops.sea_ice(cover, measure="extent")) == pytest.approx(0.5 * globe, rel=1e-4)
     with pytest.raises(Declined, match="no total"):
         ops.sea_ice(cover.assign_coords(area=cover["area"] * 1.023), measure="area")
+
+
+def test_selected_years_keep_their_distances_in_time():
+    line, keep = 0.1 * np.arange(60.0), np.isin(np.arange(60), [0, 1, 2, 3, 4, 20, 35, 36, 37, 38, 39, 59])
+    some = ops.select_years(yearly(line, difference=True), index=yearly(keep * 1.0, units="1"), above="0.5")
+    assert float(ops.variability(some)) == pytest.approx(0, abs=1e-9)
+    change = ops.change(some, period="1980/2009", baseline="1950/1979")
+    assert float(change["high"] - change["low"]) == pytest.approx(0, abs=1e-9)
+    with pytest.raises(Declined, match="even time steps"):
+        ops.warming_year(some, level="1 K", window=3)
+
+
+def test_a_rate_per_kelvin_is_no_temperature():
+    assert [units.is_temperature(text) for text in ("degC", "(K/decade) year", "%/K", "dBZ")] == [1, 1, 0, 0]
+    rise = ops.multiply(made(7.0, "%/K", frequency=""), amount="2 K")
+    assert float(ops.convert(rise, to="%")) == pytest.approx(14)
+
+
+def test_no_region_is_selected_once_the_latitudes_are_gone():
+    with pytest.raises(Declined, match="no latitudes"):
+        ops.select(ops.meridional_mean(field(280)), region={"lon": [0, 180]})

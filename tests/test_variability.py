@@ -154,3 +154,9 @@ def test_detrending_leaves_the_wave_and_a_running_mean_is_centred():
     left = ops.detrend(made(20 + 0.1 * months + 4 * (months % 12 == 0) + wave, "degC"))
     np.testing.assert_allclose(left, wave, atol=0.05)
     np.testing.assert_allclose(ops.running_mean(made([0, 3, 9, 0]), steps=3), [np.nan, 4, 4, np.nan])
+
+
+def test_red_noise_is_converted_with_its_spectrum():
+    spectrum = ops.wavelet_spectrum(yearly(red_noise(np.random.default_rng(5), 60, 0.5), units="Pa"))
+    converted = ops.convert(spectrum, to="hPa2")
+    np.testing.assert_allclose(converted / converted["red_noise_limit"], spectrum / spectrum["red_noise_limit"])

@@ -169,3 +169,12 @@ def test_a_cold_pool_is_not_measured_against_its_own_wake():
     echo = field(lambda *where: 50 * (abs(east_of_line(*where)) < 5), hours, grid, units="dBZ")
     air = field(lambda *where: 300 - 6 * (east_of_line(*where) < 0), hours, grid)
     assert ops.cold_pool(air, echo=echo).values == pytest.approx([-3, np.nan], abs=0.1, nan_ok=True)
+
+
+@pytest.mark.parametrize("lon", [0, 180])
+def test_grids_that_lie_side_by_side_are_not_subtracted(lon):
+    here = field(290, grid=Domain(lon=lon, stand_lon=lon, shape=(11, 11)))
+    beside = field(280, grid=Domain(lon=lon + 0.5, stand_lon=lon + 0.5, shape=(11, 11)))
+    with pytest.raises(Declined, match="other coordinates"):
+        ops.subtract(here, other=beside)
+    assert (ops.subtract(here, other=here.assign_coords(lon=here["lon"] % 360)) == 0).all()

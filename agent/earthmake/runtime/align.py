@@ -9,6 +9,7 @@ from .grids import SPACE, space_dims
 from .kinds import Kind
 
 TOLERANCE = 1e-3  # degrees, hPa or metres: above float32 rounding, below any real difference
+IN_OWN_UNITS = ("low", "high", "red_noise", "red_noise_limit")
 
 
 def joint_kind(left: Kind, right: Kind) -> Kind:
@@ -46,10 +47,7 @@ def aligned(left: xr.DataArray, right: xr.DataArray) -> tuple[xr.DataArray, xr.D
             same = left.sizes[dim] == right.sizes[dim] and _close(left[dim].values, right[dim].values)
         if not same:
             raise Declined(f"The {dim} coordinates differ. Bring both to the same {dim} values first.")
-    if {"y", "cell"} & set(shared) and not (
-        _close(left["lat"].values, right["lat"].values)
-        and _close(np.cos(np.radians(left["lon"].values)), np.cos(np.radians(right["lon"].values)))
-    ):
+    if {"y", "cell"} & set(shared) and not _same_places(left, right):
         raise Declined("The grids have the same shape but other coordinates. Regrid them first.")
     own = [name for name, coord in right.coords.items() if not coord.dims or set(coord.dims) & set(shared)]
     if space_dims(right):
@@ -58,11 +56,13 @@ def aligned(left: xr.DataArray, right: xr.DataArray) -> tuple[xr.DataArray, xr.D
 
 
 def in_units(data: xr.DataArray, target: str) -> xr.DataArray:
-    """The item converted, in float64."""
+    """The item converted, in float64, with the coordinates that are in its units."""
     scale, offset = units.conversion(data.attrs["units"], target, bool(data.attrs.get("difference")))
     converted = data.astype(float)
     if (scale, offset) != (1, 0):
-        converted = converted * scale + offset
+        own = {name: data[name].variable for name in IN_OWN_UNITS if name in data.coords}
+        own = {name: coord.copy(data=coord.data * scale + offset) for name, coord in own.items()}
+        converted = (converted * scale + offset).assign_coords(own)
     return converted.assign_attrs({**data.attrs, "units": target})
 
 
@@ -80,6 +80,15 @@ def _by_month(data: xr.DataArray, dated: xr.DataArray) -> xr.DataArray:
 
 def _space(kind: Kind) -> frozenset[str]:
     return kind.dims & set(SPACE)
+
+
+def _same_places(left: xr.DataArray, right: xr.DataArray) -> bool:
+    """Longitudes may be numbered in any way, and say nothing at a pole."""
+    lat = left["lat"].values
+    if not _close(lat, right["lat"].values):
+        return False
+    apart = (left["lon"].values - right["lon"].values + 180) % 360 - 180
+    return not (np.abs(apart * np.cos(np.radians(lat))) > TOLERANCE).any()
 
 
 def _close(left: object, right: object) -> bool:

@@ -19,7 +19,7 @@ def true_areas(data: xr.DataArray) -> xr.DataArray:
     if not dims:
         raise Declined("A total needs data on a grid.")
     areas = data["area"].transpose(*dims)
-    checks = [(_within_bounds(data, dims), EXACT), (_between_centres(data, dims), ROUGH)]
+    checks = [(_within_bounds(data), EXACT), (_between_centres(data, dims), ROUGH)]
     if all(spanned is None for spanned, _ in checks):
         raise Declined("A total needs cell corners or a grid with rows and columns, and the file has neither.")
     for spanned, tolerance in checks:
@@ -33,21 +33,17 @@ def true_areas(data: xr.DataArray) -> xr.DataArray:
     return areas
 
 
-def _within_bounds(data: xr.DataArray, dims: list[str]) -> np.ndarray | None:
+def _within_bounds(data: xr.DataArray) -> np.ndarray | None:
     if "west" in data.coords:
         return grids.rectilinear_areas(*(data[edge].values for edge in ("south", "north", "west", "east")))
-    corners = range(sum(str(name).startswith("corner_lat_") for name in data.coords))
-    lat, lon = ([data[f"corner_{axis}_{n}"].transpose(*dims).values for n in corners] for axis in ("lat", "lon"))
-    return grids.polygon_areas(np.stack(lat, -1), np.stack(lon, -1)) if corners else None
+    lat, lon = grids.corners(data, "lat"), grids.corners(data, "lon")
+    return None if lat is None or lon is None else grids.polygon_areas(lat, lon)
 
 
 def _between_centres(data: xr.DataArray, dims: list[str]) -> np.ndarray | None:
     if len(dims) < 2 or min(data.sizes[dim] for dim in dims) < 3:
         return None
-    lat, lon = (
-        each.transpose(*dims).values
-        for each in xr.broadcast(data["lat"].reset_coords(drop=True), data["lon"].reset_coords(drop=True))
-    )
+    lat, lon = grids.on_cells(data, "lat"), grids.on_cells(data, "lon")
     if "west" not in data.coords:
         return grids.areas_from_centres(lat, lon)
     south, north = np.clip(grids.inferred_edges(lat[:, 0]), -90, 90)

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from . import notes
-from .grids import EARTH_RADIUS, Box, extent
+from .grids import EARTH_RADIUS, Box, extent, unit_vectors
 
 
 def box_around(fields: list[xr.DataArray]) -> Box:
@@ -118,19 +118,14 @@ def _in_rows(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray
 def _in_nearest(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     from scipy.spatial import KDTree
 
-    centres = _on_sphere(*(data[name].transpose(*data.dims).values for name in ("lat", "lon")))
+    centres = unit_vectors(*(data[name].transpose(*data.dims).values for name in ("lat", "lon")))
     if data.ndim == 2 and min(data.shape) > 1:  # half a cell's diagonal, and a little for uneven cells
         reach = 0.55 * np.hypot(*(np.linalg.norm(np.gradient(centres, axis=axis), axis=-1) for axis in (0, 1)))
     else:
         reach = np.sqrt(data["area"].values) / EARTH_RADIUS
     known = np.isfinite(centres).all(-1)
-    distance, nearest = KDTree(centres[known]).query(_on_sphere(lat, lon))
+    distance, nearest = KDTree(centres[known]).query(unit_vectors(lat, lon))
     return np.where(distance <= reach[known][nearest], data.values[known][nearest], np.nan)
-
-
-def _on_sphere(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    phi, lam = np.radians(lat), np.radians(lon)
-    return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)
 
 
 def _stretch(box: Box) -> float:

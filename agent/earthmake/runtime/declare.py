@@ -9,7 +9,7 @@ A second input that is a `Value` comes whole, whatever the keys to match.
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -76,7 +76,8 @@ class Operation:
             return self.function(first, **arguments)
         kind: Kind = self.check(_each(kind_of, first), **{k: _each(kind_of, v) for k, v in arguments.items()})
         if not self.keeps_statistics:
-            first, arguments = _each(_bare, first), {k: _each(_bare, v) for k, v in arguments.items()}
+            first = _each(without_statistics, first)
+            arguments = {k: _each(without_statistics, v) for k, v in arguments.items()}
         result: xr.DataArray = self.function(first, **arguments).copy(deep=False)
         source = first[0] if isinstance(first, list) else first
         inputs = _among(xr.DataArray, first, *arguments.values())
@@ -85,7 +86,7 @@ class Operation:
         return result
 
     def _named_by(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
-        wanted = inspect.signature(function).parameters
+        wanted = _parameter_names(function)
         return {name: value for name, value in {**self.defaults, **arguments}.items() if name in wanted}
 
 
@@ -110,6 +111,11 @@ def operation(
         return OPERATIONS[function.__name__]
 
     return declare
+
+
+@cache
+def _parameter_names(function: Callable[..., Any]) -> frozenset[str]:
+    return frozenset(inspect.signature(function).parameters)
 
 
 def _role(hint: Any) -> Role | None:
@@ -140,7 +146,7 @@ def _among(wanted: type, *arguments: Any) -> Iterator[Any]:
             yield argument
 
 
-def _bare(data: xr.DataArray) -> xr.DataArray:
+def without_statistics(data: xr.DataArray) -> xr.DataArray:
     bare = data.copy(deep=False).drop_vars(STATISTICS, errors="ignore")
     bare.attrs = {name: value for name, value in data.attrs.items() if name not in ("interval", "counted")}
     return bare

@@ -17,7 +17,9 @@ from .value import KEYS, Item, Value, describe
 
 Title = Annotated[str, "the figure's title"]
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]
+Colours = Annotated[str | None, "a colour map of Matplotlib or cmocean: viridis, cmo.rain"]
 Limits = Annotated[tuple[float, float] | None, "the ends of the axis or scale that shows the values"]
+MOST_PANELS = 48
 WIDTHS = {"single": "89 mm", "double": "183 mm"}
 # Okabe and Ito's palette, which readers with a colour deficiency can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7A6A00", "#555555")
@@ -51,6 +53,11 @@ def check_limits(*every: tuple[float, float] | None) -> None:
     for limits in every:
         if limits and limits[0] >= limits[1]:
             raise Declined(f"Limits go from low to high, not from {limits[0]:g} to {limits[1]:g}.")
+
+
+def check_panels(count: int) -> None:
+    if count > MOST_PANELS:
+        raise Declined(f"It would draw {count} panels, and {MOST_PANELS} is the most. Select or reduce first.")
 
 
 def pretty_units(text: str) -> str:
@@ -111,10 +118,8 @@ def unfolded(value: Value[xr.DataArray], keep: Sequence[str], like: xr.DataArray
     target = (value.items[0].data if like is None else like).attrs["units"]
     items = []
     for item in value:
-        data = item.data.compute()
-        scale, offset = units.conversion(data.attrs["units"], target, bool(data.attrs.get("difference")))
-        limits = {name: data[name].variable * scale + offset for name in ("low", "high") if name in data.coords}
-        parts = [Item(item.keys, in_units(data, target).assign_coords(limits))]
+        data = in_units(item.data.compute(), target)
+        parts = [Item(item.keys, data)]
         for dim in (str(dim) for dim in data.dims if dim not in keep):
             unit = data[dim].attrs.get("units", "")
             texts = [

@@ -44,6 +44,17 @@ def space_dims(data: xr.DataArray) -> list[str]:
     return [dim for dim in SPACE if dim in data.dims]
 
 
+def on_cells(data: xr.DataArray, name: str) -> np.ndarray:
+    """A coordinate's value at each cell of the grid."""
+    return np.asarray(data[name].variable.set_dims({dim: data.sizes[dim] for dim in space_dims(data)}).values)
+
+
+def corners(data: xr.DataArray, axis: str) -> np.ndarray | None:
+    """The `lat` or `lon` of an irregular grid's corners, along a last axis."""
+    count = sum(str(name).startswith("corner_lat_") for name in data.coords)
+    return np.stack([on_cells(data, f"corner_{axis}_{n}") for n in range(count)], -1) if count else None
+
+
 def extent(data: xr.DataArray) -> Box:
     """The smallest box around the grid's cells."""
     if "south" in data.coords:

@@ -1,6 +1,7 @@
 """What statistics of time series share: a record's length, its departures, and its persistence."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -25,6 +26,13 @@ def require_record(kind: Kind, method: str, least: int, few: int) -> None:
             raise Declined(f"{method} needs at least {least} years, and the data cover {kind.period}.")
         if years < few:
             notes.warn(f"{method} from {years:.0f} years is uncertain: the method asks for {few} or more.")
+
+
+def require_yearly(*kinds: Kind) -> None:
+    for kind in kinds:
+        kind.require("time")
+        if kind.frequency != "yr":
+            raise Declined("It needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
 
 
 def require_series(kind: Kind, role: str) -> None:
@@ -73,6 +81,21 @@ def filtered(data: xr.DataArray, function: Callable[[np.ndarray], np.ndarray]) -
         function, series, input_core_dims=along, output_core_dims=along, dask="parallelized", output_dtypes=[float]
     )
     return result.transpose(*data.dims)
+
+
+def reduced(data: xr.DataArray, function: Callable[[np.ndarray], Any], *statistics: str) -> xr.DataArray:
+    """A function of each whole series, with time last. It gives the value, and then each of these statistics."""
+    count = 1 + len(statistics)
+    parts = xr.apply_ufunc(
+        function,
+        whole(data, "time"),
+        input_core_dims=[["time"]],
+        output_core_dims=[[]] * count,
+        dask="parallelized",
+        output_dtypes=[float] * count,
+    )
+    value, *rest = parts if statistics else [parts]
+    return value.assign_coords({name: part.variable for name, part in zip(statistics, rest, strict=True)})
 
 
 def lag1(residuals: np.ndarray) -> np.ndarray:

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from . import notes, outlines
+from . import notes, outlines, sphere
 from .errors import Declined, unknown
-from .grids import EARTH_RADIUS, Box, eastward, space_dims
+from .grids import Box, eastward, on_cells, space_dims
 
 EDGE = 1e-4  # degrees: a centre this close to a region's edge is inside, however it was rounded
 SURFACES = {"land": "land", "sea": "sea", "ocean": "sea"}
@@ -99,7 +99,7 @@ def cut(data: xr.DataArray, region: Region) -> xr.DataArray:
         if "lon" in data.dims:
             data = _in_one_piece(data.isel(lon=_in_sector(data["lon"].values, box)))
     if data.size and ("lat" not in data.dims or region.has_outline):
-        lat, lon = _centres(data)
+        lat, lon = on_cells(data, "lat"), on_cells(data, "lon")
         inside = _in_band(lat, box) & _in_sector(lon, box)
         if region.has_outline and inside.any():
             inside[inside] = _in_outline(region, lat[inside], lon[inside])
@@ -147,17 +147,15 @@ def _place(lat: float, lon: float) -> str:
 
 def _at_point(data: xr.DataArray, lat: float, lon: float) -> xr.DataArray:
     """The cell that holds the point. On an irregular grid, the one with the nearest centre."""
-    lats, lons = _centres(data)
+    lats, lons = on_cells(data, "lat"), on_cells(data, "lon")
     if "lat" in data.dims:
         row = (data["south"].values - EDGE <= lat) & (lat <= data["north"].values + EDGE)
         column = (lon - data["west"].values + EDGE) % 360 <= (data["east"] - data["west"]).values + 2 * EDGE
         allowed, reach = np.outer(row, column), np.full(lats.shape, np.inf)
     else:
         area = data["area"].transpose(*space_dims(data)).values
-        allowed, reach = area > 0, 1.5 * np.sqrt(area) / EARTH_RADIUS
-    here, there = np.radians(lat), np.radians(lats)
-    cosine = np.sin(here) * np.sin(there) + np.cos(here) * np.cos(there) * np.cos(np.radians(lons - lon))
-    distance = np.where(allowed, np.arccos(np.clip(cosine, -1, 1)), np.inf)
+        allowed, reach = area > 0, 1.5 * np.sqrt(area)
+    distance = np.where(allowed, sphere.distance(lat, lon, lats, lons), np.inf)
     index = np.unravel_index(distance.argmin(), distance.shape)
     if not distance[index] < reach[index]:
         raise Declined(f"No cell of the grid holds {_place(lat, lon)}.")
@@ -178,11 +176,6 @@ def _in_outline(region: Region, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     elif any(name.startswith("ar6:") for names, _ in region.parts for name in names):
         notes.note(f"The region {region.name} is its whole AR6 outline, land and sea.")
     return inside
-
-
-def _centres(data: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
-    sizes = {dim: data.sizes[dim] for dim in space_dims(data)}
-    return data["lat"].variable.set_dims(sizes).values, data["lon"].variable.set_dims(sizes).values
 
 
 def _in_band(lat: np.ndarray, box: Box) -> np.ndarray:

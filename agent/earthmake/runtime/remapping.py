@@ -19,7 +19,7 @@ import xarray as xr
 
 from .errors import Declined
 from .files import atomic
-from .grids import space_dims
+from .grids import corners, on_cells, space_dims, unit_vectors
 from .readers.opening import LOCK
 
 OPERATORS = {"conservative": "gencon", "bilinear": "genbil", "distance": "gendis", "nearest": "gennn"}
@@ -49,9 +49,9 @@ class Cells:
             return cls((("y", "x"), ("y", "x")), arrays, np.arange(area.size), area.size)
         places = np.flatnonzero(area > 0)
         arrays = {name: _flat(data, name)[places] for name in ("lat", "lon")}
-        if corners := range(sum(str(name).startswith("corner_lat_") for name in data.coords)):
-            for axis in ("lat", "lon"):
-                arrays[f"{axis}_bnds"] = np.stack([_flat(data, f"corner_{axis}_{n}")[places] for n in corners], -1)
+        for axis in ("lat", "lon"):
+            if (bounds := corners(data, axis)) is not None:
+                arrays[f"{axis}_bnds"] = bounds.reshape(area.size, -1)[places]
         return cls((("cell",), ("cell",)), arrays, places, area.size)
 
     def write(self, path: Path) -> None:
@@ -125,7 +125,7 @@ def _within_reach(source: xr.DataArray, target: xr.DataArray, rows: np.ndarray, 
     """CDO finds neighbours however far they are, which would spread a regional field over the globe."""
     from scipy.spatial import KDTree
 
-    old, new = _points(source), _points(target)
+    old, new = (unit_vectors(_flat(grid, "lat"), _flat(grid, "lon")) for grid in (source, target))
     real, spacing = _flat(source, "area") > 0, np.zeros(len(old))
     spacing[real] = KDTree(old[real]).query(old[real], k=[min(4, real.sum())])[0][:, 0]
     # A square's corner is 0.71 spacings from its centre, a triangle's one. Cells crowd near a grid's poles.
@@ -135,13 +135,8 @@ def _within_reach(source: xr.DataArray, target: xr.DataArray, rows: np.ndarray, 
     return near[rows]
 
 
-def _points(data: xr.DataArray) -> np.ndarray:
-    lat, lon = np.radians(_flat(data, "lat")), np.radians(_flat(data, "lon"))
-    return np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=-1)
-
-
 def _flat(data: xr.DataArray, name: str) -> np.ndarray:
-    return data[name].variable.set_dims({dim: data.sizes[dim] for dim in space_dims(data)}).values.ravel()
+    return on_cells(data, name).ravel()
 
 
 def _add(file: Any, name: str, dims: tuple[str, ...], values: np.ndarray) -> Any:

@@ -39,7 +39,8 @@ def parse(units: str) -> Unit:
 
 
 def is_temperature(units: str) -> bool:
-    return bool(parse(units).is_convertible("K"))
+    """UDUNITS would also convert a rate per kelvin, as the reciprocal."""
+    return bool(parse(units).is_convertible("K") and (parse(units) / Unit("K")).is_dimensionless())
 
 
 @cache

@@ -10,7 +10,7 @@ import xarray as xr
 
 from . import timeaxis
 from . import units as unit_names
-from .declare import STATISTICS
+from .declare import STATISTICS, without_statistics
 from .errors import Declined
 from .files import write_text
 from .kinds import Kind, kind_of
@@ -90,7 +90,7 @@ def _held(
         inherited = inherits_units and stated == source.attrs.get("units")
         if not inherited and kind.units and unit_names.parse(stated) != unit_names.parse(kind.units):
             raise Declined(f"{function} returned {stated}, and the plan declares {kind.units} in `gives: {{units}}`.")
-        kept = {name: text for name, text in source.attrs.items() if name not in ("interval", "counted")}
+        kept = without_statistics(source).attrs
         return _with_coordinates(result, source, function).assign_attrs(
             {**kept, **result.attrs, **kind.attributes(), "long_name": function.replace("_", " ")}
         )
@@ -126,8 +126,4 @@ def _copy(argument: Any) -> Any:
     """A copy that the function may change, without the intervals that its result would make false."""
     if isinstance(argument, list):
         return [_copy(element) for element in argument]
-    if not isinstance(argument, xr.DataArray):
-        return argument
-    bare = argument.drop_vars(STATISTICS, errors="ignore").compute().copy(deep=True)
-    bare.attrs = {name: text for name, text in bare.attrs.items() if name not in ("interval", "counted")}
-    return bare
+    return without_statistics(argument).compute().copy(deep=True) if isinstance(argument, xr.DataArray) else argument

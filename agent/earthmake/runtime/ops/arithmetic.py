@@ -9,6 +9,7 @@ from ..align import aligned, in_units, joint_kind
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind, is_spread
+from ..records import difference_units
 
 Other = Annotated[xr.DataArray | None, "the step to combine with"]
 Amount = Annotated[str | None, "a constant in place of `other`, with its units if it has any: 2 K"]
@@ -48,14 +49,9 @@ def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     return result
 
 
-def _factor_units(kind: Kind) -> str | None:
-    """Celsius has no true zero, so it is multiplied as kelvin."""
-    return "K" if kind.units and units.is_temperature(kind.units) else kind.units
-
-
 def _product(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     result, right = _operand(kind, other, amount)
-    one, two = _factor_units(kind), _factor_units(right)
+    one, two = difference_units(kind), difference_units(right)
     difference = kind.difference or bool(other and other.difference)
     return result.but(units=one and two and units.product(one, two), difference=difference)
 
@@ -64,7 +60,7 @@ def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     result, right = _operand(kind, other, amount)
     if amount is not None and units.quantity(amount)[0] == 0:
         raise Declined("It cannot divide by zero.")
-    one, two = _factor_units(kind), _factor_units(right)
+    one, two = difference_units(kind), difference_units(right)
     return result.but(units=one and two and units.quotient(one, two))
 
 
@@ -76,6 +72,7 @@ def _pair(data: xr.DataArray, other: xr.DataArray | None, amount: str | None) ->
 
 
 def _factor(data: xr.DataArray) -> xr.DataArray:
+    """Celsius has no true zero, so it is multiplied as kelvin."""
     return in_units(data, "K") if units.is_temperature(data.attrs["units"]) else data.astype(float)
 
 
@@ -116,6 +113,4 @@ def _converted(kind: Kind, to: str) -> Kind:
 @operation(gives=_converted, keeps_statistics=True)
 def convert(data: xr.DataArray, to: Annotated[str, "the new units: degC, mm/day, hPa, %, K/century"]) -> xr.DataArray:
     """Convert to other units. A difference of 2 K is 2 degC, and 1 kg m-2 of water is 1 mm."""
-    scale, offset = units.conversion(data.attrs["units"], to, bool(data.attrs.get("difference")))
-    limits = {name: data[name].variable * scale + offset for name in ("low", "high") if name in data.coords}
-    return in_units(data, to).assign_coords(limits)
+    return in_units(data, to)

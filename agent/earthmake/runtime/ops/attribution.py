@@ -14,11 +14,10 @@ from ..errors import Declined, listing
 from ..kinds import Kind
 from ..value import Value
 from .ensemble import common_kind
-from .parameters import check_confidence
+from .parameters import Confidence, check_confidence
 
 Responses = Annotated[Value, "the step with the simulated series of each experiment, for all members"]
 Block = Annotated[int, "years in each of the means that are fitted"]
-Confidence = Annotated[float, "the level of the intervals"]
 DRAWS, LEAST_SAMPLES, ALL_FORCINGS = 2000, 20, "historical"
 
 

@@ -14,12 +14,11 @@ from ..grids import SPACE, space_dims
 from ..kinds import Kind
 from ..value import Value
 from .ensemble import common_kind, stacked
-from .parameters import check_confidence
+from .parameters import Confidence, check_confidence
 
 Method = Literal["unconstrained", "plain", "hierarchical", "pooled"]
 Methods = Annotated[list[Method] | None, "the estimates along the dimension `estimate`; by default all but pooled"]
 Predictor = Annotated[list[xr.DataArray], "the step with each model's value of what can be observed"]
-Confidence = Annotated[float, "the level of the interval"]
 Average = Annotated[bool, "give the result for the area mean of a grid, in place of each cell"]
 USUAL: list[Method] = ["unconstrained", "plain", "hierarchical"]
 LEAST_MODELS, FEW_MODELS = 5, 15

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from .. import notes, sphere, units
-from ..align import aligned, joint_kind
+from ..align import aligned, in_units, joint_kind
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
@@ -74,6 +74,7 @@ def cold_pool(
     Means are weighted by area. `theta2` depends less on terrain than `T2`.
     """
     away, reach = _from_cores(data, echo, above, gap).values, places.kilometres("within", within)
+    data = in_units(data, "K")
     area, deficits = data["area"].transpose("y", "x").values, np.full(len(away), np.nan)
     for step in np.flatnonzero((away == 0).any((1, 2))):
         air, cores = data.isel(time=step).transpose("y", "x").values, np.argwhere(away[step] == 0)

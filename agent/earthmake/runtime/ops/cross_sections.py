@@ -1,14 +1,14 @@
 """Figures along latitude, longitude, distance, height, depth or lag: profiles and sections."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from .. import drawing, overlays, timeaxis
 from ..declare import operation
-from ..drawing import Limits, Title, Width
+from ..drawing import Colours, Limits, Title, Width
 from ..errors import Declined, listing
 from ..kinds import Kind
 from ..layout import Drawing, Panel
@@ -18,7 +18,6 @@ from .charts import DASHES, MOST_IN_LEGEND, Overlay, Reference
 
 # A section's vertical axis is the earlier of its two.
 AXES = ("level", "time", "month", "lag", "lat", "lon", "radius", "distance")
-MOST_PANELS = 48
 
 
 def _check(count: int, allowed: tuple[str, ...], *values: Value[Kind] | None, limits: Any, width: str) -> None:
@@ -120,15 +119,14 @@ def profile(
 
 def _section(value: Value[Kind], limits: Any, width: str) -> None:
     _check(2, AXES, value, limits=limits, width=width)
-    if len(value) > MOST_PANELS:
-        raise Declined(f"It would draw {len(value)} panels, and {MOST_PANELS} is the most. Select or reduce first.")
+    drawing.check_panels(len(value))
 
 
 @operation(gives=_section, env="geo")
 def section(
     value: Value,
     limits: Limits = None,
-    colours: Annotated[str | None, "a colour map of Matplotlib or cmocean: viridis, cmo.rain"] = None,
+    colours: Colours = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:

@@ -50,12 +50,13 @@ def effect(
     p = 2 * xr.apply_ufunc(stdtr, len(items) - 1, -t, dask="allowed")
     if is_field:
         return mean.assign_coords(p=p)
-    verdicts = np.vectorize(_verdict)(p.values, spread.values, confidence)
+    verdicts = np.vectorize(_verdict)(p.values, spread.values, confidence, mean.attrs["units"])
     return mean.assign_coords(p=p, verdict=(p.dims, verdicts))
 
 
-def _verdict(p: float, spread: float, confidence: float) -> str:
+def _verdict(p: float, spread: float, confidence: float, unit: str) -> str:
     if not spread > 0:
         return "The members do not differ in this, so they give no measure of the noise"
     stands = "stands out" if p < 1 - confidence else "does not stand out"
-    return f"It {stands} from the noise (spread over members {spread:.2g}, p = {p:.2g})"
+    size = f"{spread:.2g} {unit}".removesuffix(" 1")  # the units stay true after a `convert`
+    return f"It {stands} from the noise (spread over members {size}, p = {p:.2g})"

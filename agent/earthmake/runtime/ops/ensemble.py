@@ -104,3 +104,28 @@ def ensemble_statistic(
     level = {"median": 50, "min": 0, "max": 100}.get(statistic, percentile or 0)
     whole = stack if stack.chunks is None else stack.chunk(item=-1)
     return _counted(whole.quantile(level / 100, "item").drop_vars("quantile"), stack, missing)
+
+
+def _spread(kinds: list[Kind], share: float) -> Kind:
+    if not 0 < share <= 1:
+        raise Declined(f"`share` is a fraction above 0 and up to 1, such as 0.9, not {share:g}.")
+    return common_kind(kinds)
+
+
+@operation(gives=_spread)
+def ensemble_spread(
+    items: list[xr.DataArray],
+    share: Annotated[float, "the central share of the items that the range holds; 1 is lowest to highest"] = 0.9,
+    missing: Missing = "propagate",
+) -> xr.DataArray:
+    """Mean over a key, with the items' own range as its interval. Over `dataset`, each model counts once.
+
+    The range is between percentiles, which interpolate linearly. It is no confidence interval of the mean.
+    """
+    mean, stack = ensemble_mean(items, missing=missing), stacked(items).compute()
+    if len(items) < 2:
+        return mean
+    levels = {"low": (1 - share) / 2, "high": (1 + share) / 2}
+    ends = {name: stack.variable.quantile(level, "item") for name, level in levels.items()}
+    interval = f"{levels['low'] * 100:.3g}-{levels['high'] * 100:.3g}% range of an ensemble of {len(items)}"
+    return mean.assign_coords(ends).assign_attrs(interval=interval)

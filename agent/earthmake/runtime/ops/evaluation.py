@@ -14,6 +14,7 @@ from ..errors import Declined
 from ..grids import SPACE
 from ..kinds import Kind
 from ..periods import YEAR
+from ..records import difference_units
 from ..value import Value
 
 Statistic = Literal["bias", "rmse", "centred_rmse", "correlation", "std_ratio"]
@@ -63,7 +64,7 @@ def _compared(kind: Kind, reference: Kind, statistic: str) -> Kind:
         result = result.but(name=result.name.removeprefix("pattern "))
     if statistic in ("correlation", "std_ratio"):
         return result.but(units="1", difference=False)
-    return result.but(difference=True, units="K" if kind.units and units.is_temperature(kind.units) else kind.units)
+    return result.but(difference=True, units=difference_units(kind))
 
 
 @operation(gives=_compared)

@@ -8,11 +8,10 @@ import xarray as xr
 
 from .. import notes, records, timeaxis, units
 from ..align import aligned, in_units, joint_kind
-from ..chunks import whole
 from ..declare import operation
 from ..errors import Declined, listing
 from ..kinds import Kind
-from .parameters import check_confidence
+from .parameters import Confidence, check_confidence
 from .teleconnections import shared_kind
 
 Index = Annotated[xr.DataArray, "the step that holds the index, with one value a year"]
@@ -97,7 +96,7 @@ def composite(
     above: Above = None,
     below: Below = None,
     lag: Lag = 0,
-    confidence: Annotated[float, "the level of the interval"] = 0.95,
+    confidence: Confidence = 0.95,
 ) -> xr.DataArray:
     """Mean of the years in which an index meets a condition, less the mean of all years that the index covers.
 
@@ -124,18 +123,9 @@ def composite(
             error = np.sqrt(np.nansum(residual**2, -1) / freedom / spread)
         return contrast * rest, *records.t_test(contrast * rest, error * rest, freedom, confidence), events * 1.0
 
-    mean, *rest = xr.apply_ufunc(
-        compare,
-        whole(data, "time"),
-        input_core_dims=[["time"]],
-        output_core_dims=[[]] * 5,
-        dask="parallelized",
-        output_dtypes=[float] * 5,
-    )
-    statistics = {name: part.variable for name, part in zip(("low", "high", "p", "n"), rest, strict=True)}
     reason = "No year meets the condition, or all do, or the data are missing here."
     attrs = {"interval": f"{confidence * 100:g}% confidence", "counted": "year", "reason": reason}
-    return mean.assign_coords(statistics).assign_attrs(attrs)
+    return records.reduced(data, compare, "low", "high", "p", "n").assign_attrs(attrs)
 
 
 def _events(kind: Kind, nino4: Kind, type: str, above: str) -> Kind:

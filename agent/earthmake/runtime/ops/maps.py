@@ -9,7 +9,7 @@ import xarray as xr
 
 from .. import basemap, drawing, overlays
 from ..declare import operation
-from ..drawing import Limits, Title, Width
+from ..drawing import Colours, Limits, Title, Width
 from ..errors import Declined
 from ..grids import SPACE
 from ..kinds import Kind
@@ -18,8 +18,6 @@ from ..scales import Scale
 from ..value import Item, Value
 from ..wrfout.places import require_track
 from ..wrfout.projection import outline, projection_of
-
-MOST_PANELS = 48
 
 
 def _map(
@@ -47,8 +45,7 @@ def _map(
         if "model_level" in item.data.dims:
             raise Declined("It does not draw all of a model's levels. Give `getvar` a `level`.")
     panels = sum(len(item.data.levels or [0]) * (12 if "month" in item.data.dims else 1) for item in value)
-    if panels > MOST_PANELS:
-        raise Declined(f"It would draw {panels} panels, and {MOST_PANELS} is the most. Select or reduce first.")
+    drawing.check_panels(panels)
 
 
 @operation(gives=_map, env="geo")
@@ -60,7 +57,7 @@ def map(  # plans call it this
     mark: Annotated[Literal["min", "max"] | None, "mark this extreme, with its value"] = None,
     marker: Annotated[Literal["star", "box"], "a box holds the cells around it that reach half of it"] = "star",
     limits: Limits = None,
-    colours: Annotated[str | None, "a colour map of Matplotlib or cmocean: viridis, cmo.rain"] = None,
+    colours: Colours = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:

@@ -12,6 +12,7 @@ from ..errors import Declined, listing
 from ..grids import EARTH_RADIUS, SPACE, inferred_edges, rectilinear_areas
 from ..kinds import Grid, Kind
 from ..periods import YEAR
+from .zonal import at_latitude
 
 SOUTH, NORTH = -34.0, 65.0  # the Cape of Good Hope, and the sills between Greenland and Scotland
 # Lines over land on either side of the Atlantic, as (latitude, longitude). The eastern one closes Gibraltar.
@@ -100,30 +101,8 @@ def _widths(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     return np.asarray(EARTH_RADIUS * np.radians(steps[:, 1:] + steps[:, :-1]) / 2)
 
 
-def _at_latitude(kind: Kind, latitude: float) -> Kind:
-    kind.require("lat")
-    if "lon" in kind.dims:
-        raise Declined("It needs data without longitudes. Put `overturning` or `zonal_mean` before it.")
-    if kind.grid and not kind.grid.box.south <= latitude <= kind.grid.box.north:
-        raise Declined(f"The latitude {latitude:g} lies outside the data, which cover {kind.grid.box}.")
-    return kind.without("lat").but(name=f"{kind.name} at {abs(latitude):g}°{'S' if latitude < 0 else 'N'}")
-
-
-@operation(gives=_at_latitude)
-def at_latitude(
-    data: xr.DataArray, latitude: Annotated[float, "degrees north; the RAPID array is at 26.5"]
-) -> xr.DataArray:
-    """A streamfunction or a zonal mean at one latitude, linear between the two rows beside it."""
-    lats = data["lat"].values
-    if not lats[0] - 1e-3 <= latitude <= lats[-1] + 1e-3:
-        raise Declined(f"The latitude {latitude:g} lies outside the rows, from {lats[0]:g} to {lats[-1]:g}.")
-    place = round(float(np.interp(latitude, lats, np.arange(len(lats)))), 4)
-    south, north = (data.isel(lat=int(row), drop=True) for row in (np.floor(place), np.ceil(place)))
-    return south + (north - south) * (place % 1)
-
-
 def _strength(kind: Kind, latitude: float | None, below: str) -> Kind:
-    kind = kind if latitude is None else _at_latitude(kind, latitude)
+    kind = kind if latitude is None else at_latitude.check(kind, latitude=latitude)
     depths.layer(kind, below, None)
     if kind.period and kind.period.stop - kind.period.start < FEW_YEARS * YEAR:
         notes.warn(f"The overturning varies by several Sv from month to month, and {kind.period} is a short record.")

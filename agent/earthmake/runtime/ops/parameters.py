@@ -1,6 +1,10 @@
-"""Checks of parameters that several operations share."""
+"""Parameters that several operations share, and their checks."""
+
+from typing import Annotated
 
 from ..errors import Declined
+
+Confidence = Annotated[float, "the level of the interval"]
 
 
 def check_fraction(name: str, value: float) -> None:

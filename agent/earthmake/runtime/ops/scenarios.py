@@ -1,18 +1,16 @@
-"""Scenarios: joined to their historical run, their spread, and levels of global warming."""
+"""Scenarios: joined to their historical run, and levels of global warming."""
 
 from typing import Annotated
 
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis, units
+from .. import notes, records, timeaxis, units
 from ..align import aligned, in_units, joint_kind
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
 from ..periods import YEAR, Period
-from .ensemble import Missing, common_kind, ensemble_mean, stacked
-from .variation import check_yearly
 
 Window = Annotated[int, "the number of years in the running mean"]
 
@@ -51,33 +49,8 @@ def splice(data: xr.DataArray, after: Annotated[xr.DataArray, "the step with the
     ).assign_attrs(scenario_from=int(timeaxis.years(data)[0]))
 
 
-def _spread(kinds: list[Kind], share: float) -> Kind:
-    if not 0 < share <= 1:
-        raise Declined(f"`share` is a fraction above 0 and up to 1, such as 0.9, not {share:g}.")
-    return common_kind(kinds)
-
-
-@operation(gives=_spread)
-def ensemble_spread(
-    items: list[xr.DataArray],
-    share: Annotated[float, "the central share of the items that the range holds; 1 is lowest to highest"] = 0.9,
-    missing: Missing = "propagate",
-) -> xr.DataArray:
-    """Mean over a key, with the items' own range as its interval. Over `dataset`, each model counts once.
-
-    The range is between percentiles, which interpolate linearly. It is no confidence interval of the mean.
-    """
-    mean, stack = ensemble_mean(items, missing=missing), stacked(items).compute()
-    if len(items) < 2:
-        return mean
-    levels = {"low": (1 - share) / 2, "high": (1 + share) / 2}
-    ends = {name: stack.variable.quantile(level, "item") for name, level in levels.items()}
-    interval = f"{levels['low'] * 100:.3g}-{levels['high'] * 100:.3g}% range of an ensemble of {len(items)}"
-    return mean.assign_coords(ends).assign_attrs(interval=interval)
-
-
 def _check_window(kind: Kind, window: int) -> None:
-    check_yearly(kind)
+    records.require_yearly(kind)
     if window < 1 or (kind.period and (kind.period.stop - kind.period.start) // YEAR < window):
         raise Declined(f"A window of {window} years does not fit in {kind.period}.")
 
@@ -98,6 +71,7 @@ def warming_year(
 
     The window 2021-2040 has the middle year 2031 (Hauser et al. 2022, for the IPCC's sixth assessment report).
     """
+    records.require_even(data)
     years = timeaxis.years(data)
     means = np.convolve(data.values, np.ones(window) / window, "valid")
     reached = np.flatnonzero(means > units.magnitude(level, data.attrs["units"], difference=True))

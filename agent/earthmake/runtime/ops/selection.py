@@ -72,6 +72,8 @@ def _in_region(kind: Kind, region: regions.Region) -> Kind:
         and (region.box.east - region.box.west < 360 or region.has_outline)
     ):
         raise Declined(f"The region {region.name} cannot be selected, as the data have no longitudes.")
+    if "lon" in kind.dims and "lat" not in kind.dims:
+        raise Declined(f"The region {region.name} cannot be selected, as the data have no latitudes. Select it first.")
     share = 1 if region.whole_grid else region.box.share_in(kind.grid.box)
     if region.point and share > 0:
         share = 1  # it may lie on the grid's edge

@@ -7,14 +7,13 @@ import cftime
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis, units
+from .. import notes, records, timeaxis, units
 from ..align import aligned, in_units, joint_kind
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
 from ..periods import YEAR, Period
 from .parameters import check_confidence
-from .variation import check_yearly
 
 USUAL_YEARS, LEAST_YEARS, END_YEARS = 150, 10, 20
 QUANTITIES = {
@@ -25,7 +24,7 @@ QUANTITIES = {
 
 
 def _run_years(kind: Kind, most: int) -> Kind:
-    check_yearly(kind)
+    records.require_yearly(kind)
     if most < 1:
         raise Declined(f"`most` is a number of years, not {most}.")
     if kind.period is None:
@@ -48,7 +47,7 @@ def run_years(data: xr.DataArray, most: Annotated[int, "the number of years to k
 
 
 def _control_anomaly(kind: Kind, control: Kind) -> Kind:
-    check_yearly(kind, control)
+    records.require_yearly(kind, control)
     if kind.dims != control.dims:
         raise Declined("The run and its control must have gone through the same operations.")
     joint_kind(kind, control.without("time"))
@@ -106,7 +105,7 @@ def _year_of(data: xr.DataArray, number: str, unit: str, calendar_of: xr.DataArr
 
 
 def _sensitivity(kind: Kind, warming: Kind, quantity: str, doublings: float, confidence: float) -> Kind:
-    check_yearly(kind, warming)
+    records.require_yearly(kind, warming)
     check_confidence(confidence)
     if any(side.dims != {"time"} or not side.difference for side in (kind, warming)):
         raise Declined("It needs global means as departures from the control. Use `area_mean` and `control_anomaly`.")
@@ -168,7 +167,7 @@ def climate_sensitivity(
     }[quantity]
     result = xr.DataArray(value, coords={"n": len(n)}, attrs={"counted": "year"})
     residual = n - forcing - feedback * t
-    lag1 = max(residual[1:] @ residual[:-1] / (residual @ residual or 1), 0)
+    lag1 = max(float(records.lag1(residual)), 0)
     freedom = len(n) * (1 - lag1) / (1 + lag1) - 2
     if method != "gregory" or freedom <= 0:
         return result

@@ -15,8 +15,6 @@ from ..layout import Drawing, Panel
 from ..scales import Scale
 from ..value import Value
 
-MOST_PANELS = 48
-
 
 def _spectrum(value: Value[Kind], reference: Value[Kind] | None, limits: Any, width: str) -> None:
     every = Value([*(reference or ()), *value])
@@ -25,8 +23,7 @@ def _spectrum(value: Value[Kind], reference: Value[Kind] | None, limits: Any, wi
     drawing.inches(width)
     if {item.data.dims for item in every} not in ({frozenset({"period"})}, {frozenset({"period", "time"})}):
         raise Declined("It draws the results of `wavelet_spectrum`, or those of `wavelet_power`.")
-    if len(every) > MOST_PANELS:
-        raise Declined(f"It would draw {len(every)} panels, and {MOST_PANELS} is the most. Select fewer first.")
+    drawing.check_panels(len(every))
 
 
 @operation(gives=_spectrum)

@@ -11,11 +11,10 @@ from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
 from ..periods import MONTH, Period
-from .parameters import check_confidence
+from .parameters import Confidence, check_confidence
 
 Index = Annotated[xr.DataArray, "the step that holds the index: one series, with the same time step"]
 Lag = Annotated[int | list[int], "time steps by which the index leads; a list adds the dimension `lag`"]
-Confidence = Annotated[float, "the level of the interval"]
 LEAST_YEARS, FEW_YEARS, LEAST_SHARE = 5, 20, 0.8
 
 

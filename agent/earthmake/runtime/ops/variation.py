@@ -1,54 +1,38 @@
 """How a quantity varies: between two periods, from year to year, and through the seasons."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis, units
+from .. import notes, records, timeaxis, units
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
 from ..periods import YEAR, Period
-from .parameters import check_confidence, check_fraction
+from .parameters import Confidence, check_confidence, check_fraction
 from .selection import in_period, within
 
 Coverage = Annotated[float, "least fraction of the years that must have data, else the result is missing"]
 LEAST_YEARS, FEW_YEARS = 5, 20
 
 
-def check_yearly(*kinds: Kind) -> None:
-    for kind in kinds:
-        kind.require("time")
-        if kind.frequency != "yr":
-            raise Declined("It needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
-
-
 def _as_difference(kind: Kind, name: str) -> Kind:
-    kelvin = kind.units and units.is_temperature(kind.units)
-    return kind.but(difference=True, name=name, units="K" if kelvin else kind.units)
+    return kind.but(difference=True, name=name, units=records.difference_units(kind))
 
 
-def _scale(data: xr.DataArray) -> float:
-    return units.conversion(data.attrs["units"], "K", True)[0] if units.is_temperature(data.attrs["units"]) else 1
-
-
-def _about_line(series: np.ndarray, sloping: bool = True) -> tuple[np.ndarray, np.ndarray]:
+def _about_line(series: np.ndarray, years: np.ndarray, sloping: bool = True) -> tuple[np.ndarray, np.ndarray]:
     """Residuals from the least-squares line along the last axis, zero where there are no data, and their number."""
     valid = np.isfinite(series)
     n = valid.sum(-1)
-    x, y = (np.where(valid, values, 0.0) for values in (np.arange(series.shape[-1]), series))
+    x, y = (np.where(valid, values, 0.0) for values in (years, series))
     x, y = (valid * (values - values.sum(-1, keepdims=True) / np.maximum(n, 1)[..., None]) for values in (x, y))
     slope = (x * y).sum(-1) / np.maximum((x * x).sum(-1), 1e-9)
     return y - sloping * slope[..., None] * x, n
 
 
-def _whole_in_time(data: xr.DataArray) -> xr.DataArray:
-    return data if data.chunks is None else data.chunk({**dict.fromkeys(data.dims, "auto"), "time": -1})
-
-
 def _change(kind: Kind, period: str, baseline: str, percent: bool, confidence: float, coverage: float) -> Kind:
-    check_yearly(kind)
+    records.require_yearly(kind)
     check_fraction("coverage", coverage)
     check_confidence(confidence)
     later = within(kind, period)
@@ -68,7 +52,7 @@ def change(
     period: Annotated[str, "the later period: 2081/2100"],
     baseline: Annotated[str, "the period that it is measured from: 1850/1900"],
     percent: Annotated[bool, "give it in percent of the baseline's mean"] = False,
-    confidence: Annotated[float, "the level of the interval"] = 0.95,
+    confidence: Confidence = 0.95,
     coverage: Coverage = 0.9,
 ) -> xr.DataArray:
     """The mean of a period's years minus that of a baseline's, with a confidence interval and a p-value.
@@ -80,16 +64,17 @@ def change(
     from scipy.special import stdtr, stdtrit
 
     parts = [in_period(data, text) for text in (period, baseline)]
-    places = [np.isin(timeaxis.years(data), timeaxis.years(part)) for part in parts]
+    years = [timeaxis.years(part) for part in parts]
+    places = [np.isin(timeaxis.years(data), own) for own in years]
     lengths = [part["days"].values for part in parts]
     testable = min(map(len, lengths)) >= LEAST_YEARS and not Period.parse(period).overlaps(Period.parse(baseline))
-    scale, record = _scale(data), notes.later()
+    record = notes.later()
     if not testable:
         notes.note("The periods overlap or are too short to give their difference an interval.")
 
     def test(series: np.ndarray) -> tuple[np.ndarray, ...]:
-        samples = [series[..., place].astype(float) * scale for place in places]
-        residuals, counts = zip(*map(_about_line, samples), strict=True)
+        samples = [series[..., place] for place in places]
+        residuals, counts = zip(*map(_about_line, samples, years), strict=True)
         if any(((n > 0) & (n < len(days))).any() for n, days in zip(counts, lengths, strict=True)):
             record("warning", f"Some years have no data. A change is missing where under {coverage:.0%} are left.")
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -117,22 +102,14 @@ def change(
             half = stdtrit(freedom, (1 + confidence) / 2) * error
         return value, value - half, value + half, p
 
-    value, low, high, p = xr.apply_ufunc(
-        test,
-        _whole_in_time(data),
-        input_core_dims=[["time"]],
-        output_core_dims=[[]] * 4,
-        dask="parallelized",
-        output_dtypes=[float] * 4,
-    )
+    tested = records.reduced(records.as_difference(data), test, "low", "high", "p")
     if not testable:
-        return value.assign_coords(p=p.variable * np.nan)
-    tested = value.assign_coords(low=low.variable, high=high.variable, p=p.variable)
+        return tested.drop_vars(["low", "high"]).assign_coords(p=tested["p"].variable * np.nan)
     return tested.assign_attrs(interval=f"{confidence * 100:g}% confidence, allowing for autocorrelation")
 
 
 def _variability(kind: Kind, coverage: float) -> Kind:
-    check_yearly(kind)
+    records.require_yearly(kind)
     check_fraction("coverage", coverage)
     years = (kind.period.stop - kind.period.start) // YEAR if kind.period else FEW_YEARS
     if years < LEAST_YEARS:
@@ -149,14 +126,14 @@ def variability(
     data: xr.DataArray, detrend: Annotated[bool, "take the linear trend out first"] = True, coverage: Coverage = 0.8
 ) -> xr.DataArray:
     """Standard deviation of yearly values. It divides by n - 2 about a trend, and by n - 1 about the mean."""
+    years = timeaxis.years(data)
 
     def deviation(series: np.ndarray) -> np.ndarray:
-        residuals, n = _about_line(series.astype(float), detrend)
+        residuals, n = _about_line(series, years, detrend)
         enough = n >= max(coverage * series.shape[-1], 3)
         return np.sqrt((residuals**2).sum(-1) / np.where(enough, n - 1 - detrend, np.nan))
 
-    lazily: dict[str, Any] = {"dask": "parallelized", "output_dtypes": [float]}
-    return xr.apply_ufunc(deviation, _whole_in_time(data), input_core_dims=[["time"]], **lazily) * _scale(data)
+    return records.reduced(records.as_difference(data), deviation)
 
 
 def _seasonality(kind: Kind, measure: str) -> Kind:
@@ -182,7 +159,7 @@ def seasonality(
     """
     if data.sizes["month"] != 12:
         raise Declined(f"It needs all twelve months, and the climatology has {data.sizes['month']}.")
-    cycle = data.astype(float) * _scale(data)
+    cycle = records.as_difference(data)
     span = cycle.max("month", skipna=False) - cycle.min("month", skipna=False)
     if measure == "range":
         return span

@@ -1,4 +1,4 @@
-"""What a column of ocean temperatures holds: its thermocline and its heat."""
+"""What a column of the ocean holds: its thermocline, its heat and its mean through a layer."""
 
 from typing import Annotated, Literal
 
@@ -11,6 +11,9 @@ from ..chunks import whole
 from ..declare import operation
 from ..errors import Declined
 from ..kinds import Kind
+from .zonal import weighted
+
+Top = Annotated[str, "the layer's top"]
 
 
 def _thermocline(kind: Kind, method: str, isotherm: str) -> Kind:
@@ -71,7 +74,7 @@ def _heat(kind: Kind, top: str, bottom: str | None) -> Kind:
 @operation(gives=_heat)
 def heat_content(
     data: xr.DataArray,
-    top: Annotated[str, "the layer's top"] = "0 m",
+    top: Top = "0 m",
     bottom: Annotated[str | None, "the layer's bottom, such as 700 m; by default the deepest level"] = None,
 ) -> xr.DataArray:
     """Ocean heat content of a layer per unit area, from 0 °C: density times specific heat times the sum of T dz.
@@ -79,8 +82,30 @@ def heat_content(
     The density is 1025 kg m-3 and the specific heat 3991.868 J kg-1 K-1. A level counts with its thickness inside
     the layer. A column ends at its last level with data, and has no value if it does not reach the layer.
     """
+    data, metres = _in_layer(data, top, bottom)
+    heat = (in_units(data, "degC") * metres).sum("level", min_count=1) * depths.HEAT_CAPACITY
+    return heat.assign_attrs(variable="heat_content")
+
+
+def _layer(kind: Kind, top: str, bottom: str | None) -> Kind:
+    upper, lower = depths.layer(kind, top, bottom)
+    return kind.without("level").but(name=f"{kind.name} ({upper:g}-{lower:g} m)" if bottom else kind.name)
+
+
+@operation(gives=_layer)
+def layer_mean(
+    data: xr.DataArray,
+    top: Top = "0 m",
+    bottom: Annotated[str | None, "the layer's bottom, such as 300 m; by default the deepest level"] = None,
+) -> xr.DataArray:
+    """Mean through a layer of the ocean. A level with data weighs as its thickness inside the layer."""
+    data, metres = _in_layer(data, top, bottom)
+    return weighted(data, metres, ["level"])
+
+
+def _in_layer(data: xr.DataArray, top: str, bottom: str | None) -> tuple[xr.DataArray, xr.Variable]:
+    """The levels that reach into a layer, and their thickness inside it."""
     lower = np.inf if bottom is None else units.magnitude(bottom, "m")
     metres = depths.thickness(data, units.magnitude(top, "m"), lower)
     inside = {"level": np.flatnonzero(metres.values)}
-    heat = (in_units(data, "degC").isel(inside) * metres.isel(inside)).sum("level", min_count=1) * depths.HEAT_CAPACITY
-    return heat.assign_attrs(variable="heat_content")
+    return data.isel(inside), metres.isel(inside)

@@ -1,18 +1,18 @@
-"""Means along one axis of the grid, or through a layer. They leave profiles and sections."""
+"""Means along one axis of the grid, and their value at a latitude."""
 
 from typing import Annotated
 
 import numpy as np
 import xarray as xr
 
-from .. import depths, notes, units
+from .. import notes
 from ..declare import operation
 from ..errors import Declined
 from ..grids import SPACE, rectilinear_areas, space_dims
 from ..kinds import Grid, Kind
 
 
-def _weighted(data: xr.DataArray, weights: xr.Variable, dims: list[str]) -> xr.DataArray:
+def weighted(data: xr.DataArray, weights: xr.Variable, dims: list[str]) -> xr.DataArray:
     counted = (data.notnull() * weights).sum(dims)
     return (data.astype(float) * weights).sum(dims) / counted.where(counted > 0)
 
@@ -42,7 +42,7 @@ def zonal_mean(
     if width is None:
         if "lon" not in data.dims:
             return data
-        return _weighted(data, area, ["lon"]).assign_coords(area=area.sum("lon"))
+        return weighted(data, area, ["lon"]).assign_coords(area=area.sum("lon"))
     dims = space_dims(data)
     band = ((data["lat"].variable.clip(max=90 - 1e-6) + 90) // width).set_dims(area.sizes).where(area > 0)
     bands = np.unique(band.values[np.isfinite(band.values)])
@@ -50,13 +50,35 @@ def zonal_mean(
     for number in bands:
         inside = band == number
         rows = {dim: inside.any([other for other in dims if other != dim]).values for dim in dims}
-        means.append(_weighted(data.isel(rows), area.where(inside, 0).isel(rows), dims))
+        means.append(weighted(data.isel(rows), area.where(inside, 0).isel(rows), dims))
     south, north = bands * width - 90, np.minimum((bands + 1) * width - 90, 90)
     if len(bands) < bands[-1] - bands[0] + 1:
         notes.note("The grid is coarser than the bands. Those that hold no cell's centre are left out.")
     areas = rectilinear_areas(south, north, np.zeros(1), np.full(1, 360.0))[:, 0]
     mean = xr.concat(means, "lat", coords="minimal", compat="override", join="override").transpose(..., "lat")
     return mean.assign_coords(lat=(south + north) / 2, south=("lat", south), north=("lat", north), area=("lat", areas))
+
+
+def _at_latitude(kind: Kind, latitude: float) -> Kind:
+    kind.require("lat")
+    if "lon" in kind.dims:
+        raise Declined("It needs data without longitudes. Put `overturning` or `zonal_mean` before it.")
+    if kind.grid and not kind.grid.box.south <= latitude <= kind.grid.box.north:
+        raise Declined(f"The latitude {latitude:g} lies outside the data, which cover {kind.grid.box}.")
+    return kind.without("lat").but(name=f"{kind.name} at {abs(latitude):g}°{'S' if latitude < 0 else 'N'}")
+
+
+@operation(gives=_at_latitude)
+def at_latitude(
+    data: xr.DataArray, latitude: Annotated[float, "degrees north; the RAPID array is at 26.5"]
+) -> xr.DataArray:
+    """A streamfunction or a zonal mean at one latitude, linear between the two rows beside it."""
+    lats = data["lat"].values
+    if not lats[0] - 1e-3 <= latitude <= lats[-1] + 1e-3:
+        raise Declined(f"The latitude {latitude:g} lies outside the rows, from {lats[0]:g} to {lats[-1]:g}.")
+    place = round(float(np.interp(latitude, lats, np.arange(len(lats)))), 4)
+    south, north = (data.isel(lat=int(row), drop=True) for row in (np.floor(place), np.ceil(place)))
+    return south + (north - south) * (place % 1)
 
 
 def _meridional(kind: Kind) -> Kind:
@@ -70,22 +92,4 @@ def _meridional(kind: Kind) -> Kind:
 def meridional_mean(data: xr.DataArray) -> xr.DataArray:
     """Mean along each longitude, weighted by the area of the cells with data. Select the latitudes first."""
     area = data["area"].variable
-    return _weighted(data, area, ["lat"]).assign_coords(area=area.sum("lat"))
-
-
-def _layer(kind: Kind, top: str, bottom: str | None) -> Kind:
-    upper, lower = depths.layer(kind, top, bottom)
-    return kind.without("level").but(name=f"{kind.name} ({upper:g}-{lower:g} m)" if bottom else kind.name)
-
-
-@operation(gives=_layer)
-def layer_mean(
-    data: xr.DataArray,
-    top: Annotated[str, "the layer's top"] = "0 m",
-    bottom: Annotated[str | None, "the layer's bottom, such as 300 m; by default the deepest level"] = None,
-) -> xr.DataArray:
-    """Mean through a layer of the ocean. A level with data weighs as its thickness inside the layer."""
-    lower = np.inf if bottom is None else units.magnitude(bottom, "m")
-    metres = depths.thickness(data, units.magnitude(top, "m"), lower)
-    inside = {"level": np.flatnonzero(metres.values)}
-    return _weighted(data.isel(inside), metres.isel(inside), ["level"])
+    return weighted(data, area, ["lat"]).assign_coords(area=area.sum("lat"))
