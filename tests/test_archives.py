@@ -226,6 +226,29 @@ def test_an_exclusion_joins_those_of_the_plan_and_changes_nothing_else(entry):
     assert after == before and "# why" in edited
 
 
+def test_an_exclusion_reaches_derived_data_and_is_not_lost_on_fetched_ones():
+    text = "data:\n  runs: {variable: tas}\n  net: {variable: qep, derive: true}\n"
+    assert yamlfile.parse(with_exclusions(text, {"B": "it drifts"})).data["data"]["net"]["exclude"] == {
+        "B": "it drifts"
+    }
+    with pytest.raises(Declined, match="`far` fetches B by name"):
+        with_exclusions(text + "  far: {fetch: CMIP6, dataset: [A, B]}\n", {"B": "it drifts"})
+
+
+def test_no_root_takes_the_name_of_another():
+    roots = [Path("a/run_3"), Path("a/run"), Path("b/run")]
+    for root, dataset in zip(roots, "ABC", strict=True):
+        write_run(root, flat(280.0), dataset, years=(2000, 2000))
+    assert Catalog.scan(roots).values("dataset") == ["A", "B", "C"]
+
+
+def test_a_climatology_keeps_the_years_that_only_its_name_gives():
+    time = months()
+    field("tas_my_198101-201012-clim.nc", "tas", 280.0, {"units": "K"}, (*time[:2], time[2] | {"climatology": "none"}))
+    cycle, _ = read("tas_my_198101-201012-clim.nc", variable="tas")
+    assert (cycle.dims[0], cycle.attrs["period"]) == ("month", "1981/2010")
+
+
 def test_a_plan_saved_on_windows_gives_the_same_bundle():
     write_run("archive", flat(280.0))
     for name, encoding in (("plain", "utf-8"), ("marked", "utf-8-sig"), ("wide", "utf-16")):

@@ -171,6 +171,7 @@ def test_the_cds_failing_is_named(server, monkeypatch, trouble, cause):
         ("{fetch: CMIP6, variable: tas, dataset: all, experiment: historical, period: 2000}", "Name each"),
         ("{fetch: CMIP6, variable: tas, dataset: A, experiment: ssp585, period: 2000}", "has no part in"),
         ("{fetch: CMIP6, variable: tas, dataset: A, experiment: amip, period: 2000, levels: [1]}", "takes no levels"),
+        ("{fetch: CMIP6, variable: tas, dataset: A, experiment: historical, period: 1979/2020}", "leaves out part"),
         ("{fetch: ERA5, variable: tas, period: 1979/}", "both ends"),
         ("{fetch: ERA5, variable: tas, period: 1900/2000}", "starts in 1940"),
         ("{fetch: ERA5, variable: ta, period: 2000}", "which `levels`"),

@@ -289,3 +289,9 @@ def test_a_case_is_asked_about_with_no_model(forcing, question, treatment, count
     control, (change,) = written["experiments"].values()
     assert (control, written["members"]["count"]) == ([], count)
     assert treatment.items() <= next(iter(change.values())).items()
+
+
+def test_forcing_in_a_path_that_snakemake_cannot_carry_is_refused(forcing):
+    shutil.copytree(forcing, "<gfs>")
+    with pytest.raises(Declined, match="cannot carry '<'"):
+        compiled("<gfs>")

@@ -12,6 +12,7 @@ from ..bundle.folder import check_target
 from ..bundle.manifest import digest
 from ..bundle.script_steps import script_nodes
 from ..catalog import Catalog
+from ..catalog.catalog import NO_DATA
 from ..library import plan_for_claim, plan_from_library
 from ..library.documents import Document, read_document
 from ..library.entries import accepted_plan
@@ -66,7 +67,7 @@ def ask(
     check_target(out)
     catalog = open_catalog(data, exclude=exclude)
     if not (catalog.records or catalog.cases.folders or catalog.cases.grib or catalog.others.get("wrf_output")):
-        raise Declined(" ".join(["No data were found. Give a folder or a file with --data.", *catalog.unreadable[:5]]))
+        raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     if not name:
         checked = _plan_without_model(question, catalog, testing)
         write(checked, out)

@@ -29,8 +29,7 @@ def compile_plan(
     check_target(out)
     checked = check_plan(read_text(plan), open_catalog(data, plan.parent, out, exclude=exclude), plan.parent, str(plan))
     in_place = plan.resolve().parent == out.resolve()
-    own = (plan.name, *checked.shapes, *(path for path in checked.scripts if not path.startswith("scripts/")))
-    write(checked, out, own if in_place else (), force)
+    write(checked, out, (plan.name, *checked.beside_plan) if in_place else (), force)
     return out
 
 

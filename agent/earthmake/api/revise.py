@@ -49,7 +49,7 @@ def revise(
         old = journal.recall(["revised from", text]) or text  # an interrupted revision is not made a second time
         current = check_plan(old, catalog, bundle)
         brief, planner = Brief(current.plan.question, changes=(change,)), Planner(catalog, sources, bundle)
-        own = ("plan.yaml", *current.shapes, *(path for path in current.scripts if not path.startswith("scripts/")))
+        own = ("plan.yaml", *current.beside_plan)
         research = Research(brief, planner, bundle, profile, review, approve, wanted or Wanted(), own)
         checked, accepted = research.agreed(research.faithful(planner.revise(brief, current)), old)
         if not accepted:

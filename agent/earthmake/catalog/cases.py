@@ -35,8 +35,8 @@ def find_cases(roots: Mapping[str, Path], with_namelist: Iterable[File]) -> Case
     cases = Cases(roots)
     for folder in (roots[root] / path for root, path in with_namelist):
         if all((folder / name).is_file() for name in NAMELISTS):
-            taken = folder.name in cases.folders
-            cases.folders[f"{folder.parent.name}/{folder.name}" if taken else folder.name] = folder
+            names = ("/".join(folder.parts[-depth:]) for depth in range(1, len(folder.parts) + 1))
+            cases.folders[next(name for name in names if name not in cases.folders)] = folder
     return cases
 
 

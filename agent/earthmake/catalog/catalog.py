@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,8 @@ from .scan import Scan
 
 if TYPE_CHECKING:
     from .wrfout import OutputRun
+
+NO_DATA = "No data were found. Give a folder or a file with --data."
 
 
 @dataclass
@@ -138,5 +140,6 @@ def _named(paths: Iterable[Path]) -> dict[str, Path]:
     for path in dict.fromkeys(Path(os.path.normpath(path.expanduser().absolute())) for path in paths):
         stem = re.sub(r"[^a-z0-9]+", "_", path.stem.lower()).strip("_")[:30]
         stem = stem if stem[:1].isalpha() else f"data_{stem}"
-        roots[stem if stem not in roots else f"{stem}_{len(roots) + 1}"] = path
+        numbered = (f"{stem}_{number}" for number in count(len(roots) + 1))
+        roots[next(name for name in chain([stem], numbered) if name not in roots)] = path
     return roots

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..runtime.errors import Declined
-from ..runtime.files import write_text
-from ..runtime.simulation.task import checksum
+from ..runtime.files import checksum, write_text
 from ..site.folders import home
 
 

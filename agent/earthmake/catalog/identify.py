@@ -14,7 +14,6 @@ from ..runtime.readers.cf_time import read_time
 from ..runtime.readers.opening import opened
 from ..runtime.readers.steps import TimeAxis
 from ..runtime.variables import Table
-from .names import period_in_name
 from .naming import Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 
@@ -45,8 +44,6 @@ def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> 
         variable = file[name]
         time = _without_padding(read_time(file, variable), variable)
         period = time.period if time else None
-        if time and time.form == "climatology" and not period:  # CMOR puts a climatology's years in its name
-            period = period_in_name("".join(re.findall(r"_(\d+-\d+)-clim\.", file_name)))
         dataset = attrs.get("source_id") or product.get("dataset") or dataset_from_name(file_name, period)
         grid, share = _grid(file, variable, time.dim if time else None)
         yield Record(

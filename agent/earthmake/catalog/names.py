@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from ..runtime.periods import DAY, MONTH, Period, ordinal
+from ..runtime.periods import Period, period_in_name
 
 _START = r"(?P<variable>[A-Za-z0-9]+)_(?P<table>(?:[A-Z]|\dhr|day|mon|yr|fx)[A-Za-z0-9]*)_(?P<dataset>[^_]+)"
 _GRID = r"(?P<grid>g[nrm]\d?[zag]?)"
@@ -41,21 +41,3 @@ def _facets(stem: str) -> Facets | None:
 @cache
 def _frequency(table: str) -> str:
     return next((name for part, name in _FREQUENCIES.items() if part in table.lower()), "")
-
-
-@lru_cache(maxsize=8192)
-def period_in_name(text: str) -> Period | None:
-    """The period of a file name's last part, such as 185001-201412."""
-    match = re.fullmatch(r"(\d{4,14})(?:-(\d{4,14}))?", text)
-    if not match:
-        return None
-    first, last = (
-        [int(part) for part in re.findall(r"^\d{4}|\d\d", date)][:3] for date in (match[1], match[2] or match[1])
-    )
-    if any(not 1 <= part <= top for date in (first, last) for part, top in zip(date[1:], (12, 31), strict=False)):
-        return None
-    if len(last) == 3 and last[2] < (28 if last[1] == 2 else 30):
-        stop = ordinal(*last) + DAY
-    else:  # the name does not give the calendar, so a day that ends the month in any calendar ends it here
-        stop = ordinal(*last[:2]) + MONTH * (12 if len(last) == 1 else 1)
-    return Period(ordinal(*first), stop) if ordinal(*first) < stop else None

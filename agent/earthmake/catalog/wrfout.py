@@ -102,9 +102,7 @@ def _tidy(text: str) -> str:
     return re.sub(r"[_\s]{2,}", "_", _MEMBER.sub("", _WRF_PART.sub("", text))).strip("_-. ")
 
 
-def _with_parts_joined(
-    runs: Groups,
-) -> Groups:
+def _with_parts_joined(runs: Groups) -> Groups:
     """Runs such as part1 and part2 as one, where each starts when the last has ended."""
     alike = defaultdict(list)
     for experiment, member, start in runs:

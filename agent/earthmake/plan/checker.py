@@ -45,6 +45,11 @@ class CheckedPlan:
         site = {name: path for source in self.sources.values() for name, path in source.config.items()}
         return {"data": {name: str(path) for name, path in self.roots.items()}, **site}
 
+    @property
+    def beside_plan(self) -> tuple[str, ...]:
+        """The files that the plan names by their paths, which stay the user's in its bundle."""
+        return (*self.shapes, *(path for path in self.scripts if not path.startswith("scripts/")))
+
     def node(self, name: str) -> Node:
         node: Node = self.graph.nodes[name]["node"]
         return node

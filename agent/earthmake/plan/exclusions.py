@@ -10,7 +10,7 @@ from ..runtime.errors import Declined
 from ..site import yamlfile
 from .schema import listed
 from .sources import form_of
-from .sources.query import EXCLUDED
+from .sources.query import EXCLUDED, Query
 
 
 def read_exclusions(flags: Sequence[str]) -> dict[str, str]:
@@ -28,12 +28,16 @@ def with_exclusions(text: str, excluded: Mapping[str, str]) -> str:
     edits: dict[tuple[int, int], str] = {}
     concerned: set[str] = set()
     for name, entry in data.items():
-        if not isinstance(entry, dict) or not entry or form_of(entry).key:
+        if not isinstance(entry, dict) or not entry:
             continue
         datasets, had = entry.get("dataset", "all"), entry.get("exclude") or {}
         if not isinstance(datasets, str | list) or not isinstance(had, list | dict):
             continue  # the checker reports it
         own = {each: reason for each, reason in excluded.items() if datasets == "all" or each in listed(datasets)}
+        if not issubclass(form_of(entry).model, Query):
+            if own and datasets != "all":
+                raise Declined(f"`{name}` fetches {min(own)} by name. Take it out of the plan there.")
+            continue
         concerned |= own.keys()
         had = had if isinstance(had, dict) else dict.fromkeys(map(str, had), EXCLUDED)
         if own.keys() - had.keys():

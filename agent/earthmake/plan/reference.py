@@ -26,8 +26,7 @@ def describe_operations() -> list[dict[str, Any]]:
     script = parameters_model("script")
     return [
         *described,
-        described[0]
-        | {
+        {
             "name": "script",
             "applies": "each item",
             "doc": script.__doc__,

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..runtime.errors import Declined, unknown
-from ..site.folders import check_carriable
+from ..site.folders import UNSAFE_IN_INPUT, check_carriable
 from ..site.yamlfile import read_text
 from .graph import Node
 
@@ -31,7 +31,7 @@ def carried_path(given: str, what: str, suffixes: tuple[str, ...], example: str)
             f"The {what} {given!r} must be a {suffixes[0]} file in or below the plan's folder, such as {example}, "
             f"and not in a folder that bundles use: {', '.join(BUNDLE_FOLDERS)}."
         )
-    check_carriable(str(path), f"a {what}", "{}")
+    check_carriable(str(path), f"a {what}", UNSAFE_IN_INPUT)
     return str(path)
 
 

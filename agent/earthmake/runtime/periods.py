@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from .errors import Declined
@@ -72,6 +73,30 @@ def gaps_between(periods: list[Period]) -> list[Period]:
             gaps.append(Period(reached, period.start))
         reached = max(reached, period.stop)
     return gaps
+
+
+def cover(periods: list[Period], wanted: Period) -> bool:
+    """Whether the periods together hold all of the wanted one."""
+    whole = Period(min(period.start for period in periods), max(period.stop for period in periods))
+    return whole.covers(wanted) and not any(gap.overlaps(wanted) for gap in gaps_between(periods))
+
+
+@lru_cache(maxsize=8192)
+def period_in_name(text: str) -> Period | None:
+    """The period of a file name's last part, such as 185001-201412."""
+    match = re.fullmatch(r"(\d{4,14})(?:-(\d{4,14}))?", text)
+    if not match:
+        return None
+    first, last = (
+        [int(part) for part in re.findall(r"^\d{4}|\d\d", date)][:3] for date in (match[1], match[2] or match[1])
+    )
+    if any(not 1 <= part <= top for date in (first, last) for part, top in zip(date[1:], (12, 31), strict=False)):
+        return None
+    if len(last) == 3 and last[2] < (28 if last[1] == 2 else 30):
+        stop = ordinal(*last) + DAY
+    else:  # the name does not give the calendar, so a day that ends the month in any calendar ends it here
+        stop = ordinal(*last[:2]) + MONTH * (12 if len(last) == 1 else 1)
+    return Period(ordinal(*first), stop) if ordinal(*first) < stop else None
 
 
 def season_months(season: str) -> tuple[int, ...]:

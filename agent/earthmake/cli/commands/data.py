@@ -28,7 +28,7 @@ def add(subparsers: Any) -> None:
 
 
 def _data(args: argparse.Namespace) -> None:
-    from ...catalog import Catalog
+    from ...catalog.catalog import NO_DATA, Catalog
     from ...catalog.damage import damaged
     from ...catalog.summary import filtered, summarise, summarise_wrf_output
     from ...runtime.errors import listing
@@ -49,6 +49,6 @@ def _data(args: argparse.Namespace) -> None:
         shown = ([(row | {"period": row["period"] or "no dates"})[name] for name in COLUMNS] for row in rows)
         terminal.show_table(COLUMNS, [[listing(v, 2) if isinstance(v, list) else str(v) for v in row] for row in shown])
     elif "wrf_case" not in catalog.others:
-        print("No data were found. Give a folder or a file with --data.", file=sys.stderr)
+        print(NO_DATA, file=sys.stderr)
     if found := catalog.others.get("wrf_case"):
         print(f"WRF cases: {listing((path or catalog.roots[root].name for root, path in found), 6)}", file=sys.stderr)

@@ -14,17 +14,15 @@ from ...runtime.errors import Declined, listing
 from ...runtime.kinds import Kind, kind_of
 from ...runtime.notes import Note
 from ...runtime.ops.selection import level_index, within
-from ...runtime.periods import DAY, MONTH, Period
-from ...site.folders import UNSAFE_IN_INPUT, check_carriable
+from ...runtime.periods import DAY, Period
 from ..fixes import with_fixes
 from ..graph import Node
 from ..schema import listed
 from .needs import periods_needed
 from .query import EXCLUDED, Query, choose_runs
-from .source import Form, Request, Source, SourceItem
+from .source import Form, Request, Source, SourceItem, steps_in
 from .supplied import as_supplied
 
-STEPS_A_MONTH = {"yr": 1 / 12, "season": 1 / 3, "mon": 1, "day": 31, "hour": 744}
 MEASURES = ("areacella", "areacello")
 
 
@@ -53,12 +51,10 @@ def resolve(query: Query, request: Request) -> Source:
             reach = Period(period.start, period.stop + (DAY if closing else 0))
             files = [file for file in files if file.period and file.period.overlaps(reach)]
             options["period"] = str(period)
-            size = int(size * max((period.stop - period.start) / MONTH * STEPS_A_MONTH.get(kind.frequency, 62), 1))
+            size = int(size * steps_in(period, kind.frequency))
         if levels := _levels_used(kind, uses):
             options["levels"], size = levels, size * len(levels) // len(kind.levels)
         inputs = {"paths": files, "areas": _cell_measure(run, measures) if kind.grid else []}
-        for file in (file for records in inputs.values() for file in records):
-            check_carriable(catalog.locate(file), "an input file", UNSAFE_IN_INPUT)
         shown = keys | {"variable": first.variable, "frequency": kind.frequency or first.frequency}
         shown |= {"period": str(period or "no dates"), "grid": first.grid, "version": first.version}
         shown["files"] = str(len(files))

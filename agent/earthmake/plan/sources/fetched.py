@@ -10,11 +10,11 @@ from ...runtime import variables
 from ...runtime.errors import Declined, listing, unknown
 from ...runtime.grids import Box
 from ...runtime.kinds import Grid, Kind
-from ...runtime.periods import MONTH, OPEN, YEAR, Period
+from ...runtime.periods import MONTH, OPEN, YEAR, Period, cover
 from ..downloads import Download, fetching, from_cds
 from ..fixes import Fixes, with_fixes
 from ..schema import Names, Strict, listed
-from .source import Form, Request, Source, SourceItem
+from .source import Form, Request, Source, SourceItem, steps_in
 
 # The CMIP6 data request's tables and pressure levels, and the years that its experiments span.
 TABLES = {
@@ -43,7 +43,6 @@ ERA5 = {
     "hus": "specific_humidity",
 }
 ERA5_LEVELS = (1, 2, 3, 5, 7, 10, 20, 30, 50, 70, *range(100, 250, 25), *range(250, 750, 50), *range(750, 1001, 25))
-STEPS_A_MONTH = {"yr": 1 / 12, "mon": 1, "day": 31, "hour": 744}
 
 
 class Fetched(Strict):
@@ -90,15 +89,13 @@ def _cmip6(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Downl
         raise Declined("Name each `dataset`, `experiment` and `member` to fetch. Compiling does not search ESGF.")
     if isinstance(wanted.member, dict) and (strays := wanted.member.keys() - set(datasets)):
         raise Declined(unknown("dataset under `member`", min(strays), datasets))
-    found = []
+    spans, found = _spans(experiments, period), []
     for dataset, experiment, variable in product(datasets, experiments, listed(wanted.variable)):
         table = wanted.table or next((name for name, held in TABLES.items() if variable in held), "Amon")
         frequency = next((name for name in ("mon", "day", "yr") if table.endswith(name)), None)
         if frequency is None:
             raise Declined(f"Only tables of monthly, daily or yearly maps can be fetched, not {table}.")
-        span = next((Period.parse(years) for name, years in SPANS.items() if experiment.startswith(name)), period)
-        if not span.overlaps(period):
-            raise Declined(f"{experiment} spans {span}, and has no part in {period}.")
+        span = spans[experiment]
         own = Period(max(span.start, period.start), min(span.stop, period.stop))
         ocean, levelled = table.startswith(("O", "SI")), variable in ON_LEVELS
         levels = tuple(map(float, LEVELS.get(table, ()))) if levelled else ()
@@ -115,6 +112,21 @@ def _cmip6(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Downl
             download = Download("esgf", " ".join(facets.values()), {"facets": facets, "period": str(own)}, size)
             found.append((_item(wanted, keys, variable, kind, [download], "ESGF"), [download]))
     return found
+
+
+def _spans(experiments: list[str], period: Period) -> dict[str, Period]:
+    """The years of each experiment. Each has a part in the period, and together they leave none of it out."""
+    spans = {
+        experiment: next((Period.parse(years) for name, years in SPANS.items() if experiment.startswith(name)), period)
+        for experiment in experiments
+    }
+    for experiment, span in spans.items():
+        if not span.overlaps(period):
+            raise Declined(f"{experiment} spans {span}, and has no part in {period}.")
+    if not cover(list(spans.values()), period):
+        have = listing(f"{experiment} spans {span}" for experiment, span in spans.items())
+        raise Declined(f"{have}, which leaves out part of {period}. Shorten the period, or add an experiment.")
+    return spans
 
 
 def _era5(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
@@ -183,8 +195,7 @@ def _kind(
 def _values(kind: Kind) -> int:
     assert kind.grid and kind.period
     layers = len(kind.levels) or (50 if "level" in kind.dims else 1)
-    steps = (kind.period.stop - kind.period.start) / MONTH * STEPS_A_MONTH[kind.frequency]
-    return int(kind.grid.shape[0] * kind.grid.shape[1] * layers * max(steps, 1))
+    return int(kind.grid.shape[0] * kind.grid.shape[1] * layers * steps_in(kind.period, kind.frequency))
 
 
 def _item(

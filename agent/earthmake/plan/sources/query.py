@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import Field
 
 from ...catalog import Catalog, Run
+from ...catalog.catalog import NO_DATA
 from ...catalog.records import member_order
 from ...runtime.errors import Declined, listing, unknown
 from ...runtime.periods import Period
@@ -106,7 +107,7 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
 
 def _check_names(catalog: Catalog, **wanted: list[str]) -> None:
     if not catalog.records:
-        raise Declined(" ".join(["No data were found. Give a folder or a file with --data.", *catalog.unreadable[:5]]))
+        raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     present = {facet: catalog.values(facet) for facet, names in wanted.items() if names}
     causes = [
         unknown(facet, name, valid) for facet, valid in present.items() for name in wanted[facet] if name not in valid

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from ...catalog import Catalog
 from ...runtime.kinds import Kind
 from ...runtime.notes import Note
+from ...runtime.periods import MONTH, Period
 from ..graph import Node
 from ..problems import Problems
 
@@ -59,3 +60,9 @@ class Form:
     key: str  # the key that marks an entry as of this form
     model: type[BaseModel]
     resolve: Callable[[Any, Request], Source | None]
+
+
+def steps_in(period: Period, frequency: str) -> float:
+    """About how many time steps a period holds, for the size of an item."""
+    a_month = {"yr": 1 / 12, "season": 1 / 3, "mon": 1, "day": 31, "hour": 744}.get(frequency, 62)
+    return max((period.stop - period.start) / MONTH * a_month, 1)

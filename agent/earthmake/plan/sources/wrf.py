@@ -14,7 +14,7 @@ from ...runtime.periods import Period, ordinal_of
 from ...runtime.readers.wrfout import output_kind
 from ...runtime.simulation.installation import PLACES, lacks
 from ...runtime.simulation.ranks import LEAST_PATCH, decomposition, usable
-from ...site.folders import check_carriable
+from ...site.folders import UNSAFE_IN_INPUT, check_carriable
 from ..downloads import Download, fetching
 from ..wrf import case, checks, estimate, physics, treatments
 from ..wrf.fetched import forcing_to_fetch
@@ -22,7 +22,9 @@ from ..wrf.forcing import Forcing, choose_forcing
 from ..wrf.importing import import_namelists
 from ..wrf.jobs import RULES, SCRIPT, Workflow
 from ..wrf.namelists import Setup, derive, period_of, whole_seconds
-from ..wrf.schema import Experiment, WrfSource
+from ..wrf.schema import Experiment, WrfSource, values_of
+from ..wrf.site import find_installation, site_settings
+from ..wrf.tables import own_tables, vtable_choices
 from .source import Form, Request, Source, SourceItem
 
 
@@ -30,13 +32,13 @@ class _Resolver:
     def __init__(self, given: Experiment, request: Request) -> None:
         self.request, self.problems, self.known = request, request.problems, len(request.problems.found)
         self.place = (*request.node.location, "wrf")
-        self.installation = case.find_installation(request.folder)
+        self.installation = find_installation(request.folder)
         self.case = case.case_name(given.case, request.catalog.cases)
         self.folder = request.catalog.cases.folders[self.case] if self.case else None
         self.notes: list[Note] = []
         self.downloads: list[Download] = []
         self.experiment = self._with_case(given)
-        self.own, self.beside_plan = case.own_tables(given, self.folder, request.folder)
+        self.own, self.beside_plan = own_tables(given, self.folder, request.folder)
 
     @property
     def sound(self) -> bool:
@@ -82,7 +84,7 @@ class _Resolver:
         experiment, paths = self.experiment, self.request.catalog.cases.forcing(self.case)
         period = period_of(experiment)
         interval = whole_seconds(experiment.interval) if experiment.interval else None
-        vtables = case.vtables(experiment.vtable, self.own, self.installation)
+        vtables = vtable_choices(experiment.vtable, self.own, self.installation)
         if not paths and not experiment.forcing:
             raise Declined("The data hold no GRIB files. Give their folder with --data, or name a `forcing` to fetch.")
         lowest = experiment.namelist.get("ungrib", {}).get("pmin")
@@ -94,8 +96,8 @@ class _Resolver:
             forcing, self.downloads = forcing_to_fetch(experiment.forcing or "", period, interval, layout)
         if experiment.vtable and "Vtable" not in self.own:
             forcing.vtable = "Vtable." + experiment.vtable.removeprefix("Vtable.")
-        for file in forcing.files.keys() & paths.keys():
-            check_carriable(paths[file], "an input file", "{}")
+        for file in forcing.files.keys() & paths.keys():  # inputs of ungrib, which no item lists
+            check_carriable(paths[file], "an input file", UNSAFE_IN_INPUT)
         return forcing
 
     def _check(self, base: Setup, runs: dict[str, tuple[Setup, treatments.Changes]], forcing: Forcing | None) -> None:
@@ -123,7 +125,7 @@ class _Resolver:
         """What the installation must hold. It is looked for again before a run, which may be on another machine."""
         wps = {"GEOGRID.TBL": "GEOGRID.TBL", "METGRID.TBL": "METGRID.TBL", "Vtable": forcing.vtable}
         read = {start: scheme for setup in setups for start, scheme in physics.tables_read(setup.schemes).items()}
-        resolutions = checks.listed(setups[0].groups["geogrid"].get("geog_data_res", "default"))
+        resolutions = values_of(setups[0].groups["geogrid"].get("geog_data_res", "default"))
         return {
             "wps_tables": [table for name, table in wps.items() if name not in self.own],
             "wrf_tables": {start: scheme for start, scheme in read.items() if start not in self.own},
@@ -166,7 +168,7 @@ class _Resolver:
             | jobs.emitted
             | {f"scripts/{rule}.py": f"{SCRIPT}stages.{rule}(snakemake)\n" for rule in RULES},
             details={"wrf_jobs": jobs.details, "wrf_needs": self._needs(setups, forcing), "wrf_step": step},
-            config=case.site_settings(self.request.folder) | config,
+            config=site_settings(self.request.folder) | config,
         )
 
     def _notes(
@@ -188,8 +190,8 @@ class _Resolver:
         prefix, names = (
             base.groups.get(g, {}).get(n, "FILE") for g, n in (("ungrib", "prefix"), ("metgrid", "fg_name"))
         )
-        if [prefix] != checks.listed(names):
-            text = f"ungrib's prefix is {prefix} and metgrid's fg_name {listing(checks.listed(names))}."
+        if [prefix] != values_of(names):
+            text = f"ungrib's prefix is {prefix} and metgrid's fg_name {listing(values_of(names))}."
             notes.append(Note("repair", f"{text} One name is used for both, for all that {forcing.vtable} reads."))
         jobs = [workflow.jobs.details[folder] for folder in workflow.runs]
         hours, disk = (sum(job[key] for job in jobs) for key in ("core_hours", "bytes"))

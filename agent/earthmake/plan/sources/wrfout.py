@@ -10,7 +10,6 @@ from ...runtime.errors import Declined, listing, unknown
 from ...runtime.kinds import kind_of
 from ...runtime.notes import Note
 from ...runtime.readers import wrfout
-from ...site.folders import check_carriable
 from ..schema import Names, Strict, listed
 from .source import Form, Request, Source, SourceItem
 
@@ -43,8 +42,6 @@ def resolve(output: Output, request: Request) -> Source:
     items, notes = [], [Note("warning", f"A file was skipped. {cause}") for cause in unreadable]
     for run in runs:
         paths = [catalog.roots[file.root] / file.path for file in run.files]
-        for path in paths:
-            check_carriable(path, "an input file", "{}")
         data = wrfout.load(list(map(str, paths)), lazy=True)
         kind = kind_of(data).but(stored=frozenset.intersection(*(file.variables for file in run.files)))
         if len(steps := np.unique(np.diff(timeaxis.hours(data)).round(2))) > 1:

@@ -12,6 +12,7 @@ from ...runtime.simulation.installation import Installation
 from . import physics
 from .forcing import Forcing, uncovered
 from .namelists import WPS_GROUPS, Setup
+from .schema import values_of
 
 SCALE_HEIGHT = 287.0 * 290.0 / 9.81  # m, of the isothermal column in which real.exe places its levels
 WPS_ENTRIES = {
@@ -40,7 +41,7 @@ def faults(setup: Setup, forcing: Forcing | None, installation: Installation | N
     yield from ((("domains",), text) for text in setup.layout.faults())
     if forcing:
         yield from ((("domains",), text) for text in uncovered(forcing, setup.layout))
-        if forcing.unread and len(listed(setup.groups.get("metgrid", {}).get("fg_name"))) > 1:
+        if forcing.unread and len(values_of(setup.groups.get("metgrid", {}).get("fg_name"))) > 1:
             text = (
                 f"fg_name joins several sources, but all go through one Vtable, which cannot read {forcing.unread[0]}."
             )
@@ -66,16 +67,12 @@ def doubts(setup: Setup, installation: Installation | None) -> Iterator[str]:
         for group, entries in setup.groups.items()
         for name, value in entries.items()
         if group not in WPS_GROUPS and name in known and known[name].size == "max_domains"
-        if len(listed(value)) < count and name not in ("specified", "nested")
+        if len(values_of(value)) < count and name not in ("specified", "nested")
     ]
     if short:
         yield f"These entries have fewer values than there are domains, so the rest keep WRF's own: {', '.join(short)}."
     if setup.groups["domains"].get("use_adaptive_time_step"):
         yield "With an adaptive time step each run takes its own steps, which adds to the differences between them."
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 @cache
@@ -104,7 +101,7 @@ def _entry_faults(setup: Setup, installation: Installation | None) -> Iterator[F
                 unread = group in WPS_ENTRIES and name not in valid
             elif known and group not in OUTSIDE_REGISTRY:
                 unread = name not in valid
-                text = "" if unread else _type_fault(name, listed(value), known[name])
+                text = "" if unread else _type_fault(name, values_of(value), known[name])
             else:  # an installed WRF has no source, but its program holds the name of every entry
                 unread = bool(installation and not installation.mentions("wrf", name))
             if unread:
@@ -154,7 +151,7 @@ def _level_faults(group: Mapping[str, Any], forcing: Forcing | None) -> Iterator
             ("top",),
             f"The model top of {top / 100:g} hPa is above the forcing's, {forcing.top / 100:g} hPa.",
         )
-    elif (eta := listed(group.get("eta_levels", -1))) != [-1]:
+    elif (eta := values_of(group.get("eta_levels", -1))) != [-1]:
         if len(eta) != count or (eta[0], eta[-1]) != (1, 0) or sorted(set(eta), reverse=True) != eta:
             yield ("levels",), f"eta_levels must fall from 1 to 0 in {count} values, one a level. It has {len(eta)}."
     elif group.get("auto_levels_opt", 2) == 2 and not _levels_reach(count, group):
@@ -180,14 +177,14 @@ def _levels_reach(count: int, group: Mapping[str, Any]) -> bool:
 
 def _setting_faults(setup: Setup) -> Iterator[Fault]:
     groups, count = setup.groups, len(setup.output)
-    numbers = listed(groups["domains"].get("grid_id", list(range(1, count + 1))))[:count]
+    numbers = values_of(groups["domains"].get("grid_id", list(range(1, count + 1))))[:count]
     if count > 1 and numbers != list(range(1, count + 1)):
         yield ("namelist", "domains"), f"grid_id must count the domains from 1 to {count}, and is {numbers}."
     for name in ("diff_opt", "km_opt"):
-        if listed(groups["dynamics"].get(name, -1))[0] == -1:
+        if values_of(groups["dynamics"].get(name, -1))[0] == -1:
             yield ("namelist", "dynamics"), f"WRF needs a value for {name}."
     for group, name in (("bdy_control", "specified"), ("time_control", "input_from_file")):
-        if not listed(groups[group].get(name))[0]:
+        if not values_of(groups[group].get(name))[0]:
             yield ("namelist", group), f"{name} must be true on the outer domain, or the forcing does not drive it."
     if constants := groups.get("metgrid", {}).get("constants_name"):
         yield ("namelist", "metgrid"), f"constants_name asks for {constants}, which no rule makes. Set it to null."

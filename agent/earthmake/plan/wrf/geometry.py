@@ -9,10 +9,10 @@ import numpy as np
 
 from ...runtime import units
 from ...runtime.errors import Declined
+from ...runtime.wrfout.projection import RADIUS
 from .schema import Area, Domain, Projection
 
-EARTH_RADIUS = 6_370_000.0  # WRF's sphere
-DEGREE = EARTH_RADIUS * math.pi / 180
+DEGREE = RADIUS * math.pi / 180
 NEST_MARGIN = 5  # parent cells, the width of its boundary zone
 PER_DOMAIN = ("parent_id", "parent_grid_ratio", "i_parent_start", "j_parent_start", "e_we", "e_sn")
 
@@ -164,6 +164,6 @@ def _projection(group: Mapping[str, Any]) -> Any:
         "lat-lon": {"proj": "eqc", "lon_0": group["ref_lon"]},
     }[group["map_proj"]]
     try:
-        return pyproj.Proj(R=EARTH_RADIUS, **parameters)
+        return pyproj.Proj(R=RADIUS, **parameters)
     except pyproj.exceptions.CRSError:
         raise Declined(f"The true latitudes do not make a {group['map_proj']} projection.") from None

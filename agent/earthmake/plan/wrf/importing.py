@@ -14,10 +14,12 @@ import f90nml
 
 from ...catalog.cases import NAMELISTS
 from ...runtime.errors import Declined, listing
+from ...runtime.simulation.stages import DATE_UNITS
 from ...site.yamlfile import read_text
 from . import physics
 from .geometry import DEGREE, PER_DOMAIN
-from .namelists import DATE_UNITS, Groups, derived_from, usual_entries
+from .namelists import Groups, derived_from, usual_entries
+from .schema import values_of
 
 
 @dataclass
@@ -79,7 +81,7 @@ class _Importer:
 
     def values(self, group: str, name: str) -> list[Any]:
         given = self.groups.get(group, {}).get(name)
-        return given if isinstance(given, list) else [] if given is None else [given]
+        return [] if given is None else values_of(given)
 
     def each(self, group: str, name: str, usual: Any = None, count: int | None = None) -> list[Any]:
         values = [*self.values(group, name), *[None] * self.count][: count or self.count]
@@ -131,9 +133,10 @@ class _Importer:
     def domains(self) -> list[dict[str, Any]]:
         if (made := self.first("share", "max_dom", 1)) != self.count:
             text = f"max_dom is {made} in namelist.wps and {self.count} in namelist.input"
-            self.settle("domains", f"{text}, which rules.") if made > self.count else self.conflict(
-                "domains", f"{text}."
-            )
+            if made > self.count:
+                self.settle("domains", f"{text}, which rules.")
+            else:
+                self.conflict("domains", f"{text}.")
         columns = {}
         for name in PER_DOMAIN:
             nested = not name.startswith("e_")  # such an entry means nothing on the outer domain

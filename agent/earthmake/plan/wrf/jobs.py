@@ -16,9 +16,10 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ...runtime.simulation.ranks import usable
+from ...runtime.simulation.stages import DATE_UNITS
 from . import estimate, physics
 from .forcing import Forcing
-from .namelists import DATE_UNITS, Groups, Setup, written
+from .namelists import Groups, Setup, written
 
 RULES = ("geogrid", "ungrib", "metgrid", "real", "wrf_tables", "perturb", "wrf", "compare_members")
 SCRIPT = """\

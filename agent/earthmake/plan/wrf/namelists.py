@@ -12,13 +12,13 @@ import f90nml
 
 from ...runtime import units
 from ...runtime.errors import Declined
+from ...runtime.simulation.stages import DATE_UNITS
 from . import physics
 from .geometry import PER_DOMAIN, Layout, geogrid_group
-from .schema import Experiment, Overrides, Physics
+from .schema import Experiment, Overrides, Physics, values_of
 
 Groups = dict[str, dict[str, Any]]
 WPS_GROUPS = ("share", "geogrid", "ungrib", "metgrid", "mod_levs", "plotfmt", "domain_wizard")
-DATE_UNITS = ("year", "month", "day", "hour", "minute", "second")
 # The entries that follow from a key of the plan, which `namelist` therefore may not set.
 DERIVED = {
     "period": r"(start|end)_(date|year|month|day|hour|minute|second)|run_(days|hours|minutes|seconds)",
@@ -56,7 +56,7 @@ class Setup:
     def steps(self) -> list[Fraction]:
         """The time step of each domain."""
         given = self.groups["domains"].get("parent_time_step_ratio", [])
-        ratios = [*(given if isinstance(given, list) else [given]), *[1] * len(self.output)]
+        ratios = [*values_of(given), *[1] * len(self.output)]
         steps = [self.step]
         for parent, ratio in zip(self.groups["geogrid"]["parent_id"][1:], ratios[1:], strict=False):
             steps.append(steps[parent - 1] / (ratio or 1))
@@ -195,7 +195,7 @@ def _check_override(group: str, name: str, value: Any) -> None:
         raise Declined(f"{group}: {name} is not the name of a namelist entry.")
     if key := derived_from(name):
         raise Declined(f"{name} follows from `{key}`, so that both namelists agree. Set that instead.")
-    values = value if isinstance(value, list) else [value]
+    values = values_of(value)
     if not values or any(isinstance(text, str) and not (text.isascii() and text.isprintable()) for text in values):
         raise Declined(f"{name} needs a value, and any text in it must be plain ASCII on one line.")
     if name in ("ref_x", "ref_y", "pole_lat") and not isinstance(value, int | float | None):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...runtime.errors import Declined, unknown
+from .schema import values_of
 
 ENTRIES = {
     "microphysics": "mp_physics",
@@ -70,8 +71,7 @@ def in_effect(group: Mapping[str, Any], domains: int) -> Schemes:
         raise Declined(unknown("physics suite", suite, SUITES))
     schemes = {}
     for kind, entry in ENTRIES.items():
-        given = group.get(entry, [])
-        values = [*(given if isinstance(given, list) else [given]), *[-1] * domains][:domains]
+        values = [*values_of(group.get(entry, [])), *[-1] * domains][:domains]
         schemes[kind] = [SUITES.get(suite, {}).get(kind, -1) if value in (-1, None) else value for value in values]
     return schemes
 

@@ -1,6 +1,6 @@
 """A WRF experiment as a plan writes it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -13,6 +13,11 @@ Scheme = int | str | list[int | str] | None
 Entry = bool | int | float | str | None
 Overrides = dict[str, dict[str, Entry | list[Entry]]]
 FieldName = Literal["sst", "skin_temperature", "soil_moisture", "soil_temperature", "theta", "water_vapour"]
+
+
+def values_of(entry: Any) -> list[Any]:
+    """A namelist's entry, which holds one value or one for each domain."""
+    return entry if isinstance(entry, list) else [entry]
 
 
 class Point(Strict):

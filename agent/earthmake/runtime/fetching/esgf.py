@@ -3,7 +3,6 @@
 Its own download passes over a file that fails, and reads each file into memory to verify it, so it is not used.
 """
 
-import re
 import time
 import warnings
 from collections.abc import Callable
@@ -11,11 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import Declined, listing
-from ..periods import Period, gaps_between
+from ..periods import Period, cover, period_in_name
 from .https import TRIES, download, pause
 from .ledger import Entry
-
-_DATES = re.compile(r"_(\d{4})(\d\d)?\d*-(\d{4})(\d\d)?\d*\.nc$")
 
 
 def retrieve(request: dict[str, Any], entry: Entry, config: dict[str, Any]) -> list[Path]:
@@ -26,9 +23,9 @@ def retrieve(request: dict[str, Any], entry: Entry, config: dict[str, Any]) -> l
     covered: list[str] = []
     for name in sorted(versions, key=lambda name: (name.split(".")[-2] == "gn", name.split(".")[-1]), reverse=True):
         files = _files(indices, versions[name], wait)
-        spans = {path: span for path in files if (span := _span(path))}
+        spans = {path: span for path in files if (span := period_in_name(path.stem.rpartition("_")[2]))}
         wanted = sorted(path for path, span in spans.items() if span.overlaps(period))
-        if wanted and _covers([spans[path] for path in wanted], period):
+        if wanted and cover([spans[path] for path in wanted], period):
             break
         covered += map(str, sorted(spans.values()))
     else:
@@ -105,13 +102,3 @@ def _files(indices: list[Any], copies: list[str], wait: float) -> dict[Path, dic
             raise Declined(f"The ESGF index gave the path {str(path)!r}, which lies outside the folder of downloads.")
         files.setdefault(path, info | {"urls": []})["urls"] += info.get("HTTPServer", [])
     return files
-
-
-def _span(path: Path) -> Period | None:
-    match = _DATES.search(path.name)
-    return match and Period.parse(f"{match[1]}-{match[2] or '01'}/{match[3]}-{match[4] or '12'}")
-
-
-def _covers(spans: list[Period], period: Period) -> bool:
-    whole = Period(min(span.start for span in spans), max(span.stop for span in spans))
-    return whole.covers(period) and not any(gap.overlaps(period) for gap in gaps_between(spans))

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import timeaxis
 from ..errors import Declined
-from ..periods import MONTH, MONTH_NAMES, YEAR, Period, ordinal_of
+from ..periods import MONTH, MONTH_NAMES, YEAR, Period, ordinal_of, period_in_name
 from .steps import TimeAxis, dated, days_between, frequency_of, spacing_of, undated
 
 _UNITS = re.compile(r"\s*(\w+)\s+since\s+(-?\d+)(?:-(\d+))?(?:-(\d+))?(.*)", re.IGNORECASE)
@@ -48,7 +48,7 @@ def read_time(file: Any, variable: Any, frequency: str = "") -> TimeAxis | None:
     if hasattr(time, "climatology") or yearless or (width > 360 and spacing < 32):
         years = Period(spanned.start, spanned.start + round((spanned.stop - spanned.start) / YEAR) * YEAR)
         behind = years if len(numbers) == 12 and width > 360 and not yearless else None
-        return _climatology(dim, decode(numbers), behind)
+        return _climatology(file, dim, decode(numbers), behind)
     if spacing:
         frequency = frequency_of(spacing)
     elif frequency in ("", "instant"):
@@ -80,15 +80,17 @@ def _without_dates(file: Any, variable: Any) -> TimeAxis | None:
         if dim.lower() in ("month", "months") and size == 12:
             sample = cftime.datetime(1, 1, 1, calendar="proleptic_gregorian")
             months = np.ravel(file[dim][:]) if dim in file.variables and min(file[dim][:]) == 1 else range(1, 13)
-            return _climatology(dim, np.array([timeaxis.date_like(sample, 1, month) for month in months]), None)
+            return _climatology(file, dim, np.array([timeaxis.date_like(sample, 1, month) for month in months]), None)
         if dim.lower() in _NAMES and size > 1:
             return undated(dim, size)
     return None
 
 
-def _climatology(dim: str | None, stamps: np.ndarray, behind: Period | None) -> TimeAxis:
+def _climatology(file: Any, dim: str | None, stamps: np.ndarray, behind: Period | None) -> TimeAxis:
     if len({stamp.month for stamp in stamps}) != len(stamps):
         raise Declined("It is a climatology, but not of calendar months.")
+    if not behind and hasattr(file, "filepath"):  # CMOR puts a climatology's years in its name
+        behind = period_in_name("".join(re.findall(r"_(\d+-\d+)-clim\.[^/]*$", file.filepath())))
     days = np.array([timeaxis.days_in(stamp, 1999, stamp.month) for stamp in stamps], dtype=float)
     return TimeAxis(dim, "climatology", stamps, days, behind=behind)
 

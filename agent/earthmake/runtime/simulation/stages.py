@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 
 from ..errors import Declined, listing
+from ..files import checksum
 from . import perturb as perturbation
 from .perturb import opened
 from .ranks import decomposition, usable
-from .task import Record, Task, checksum, read_json, stage
+from .task import Record, Task, read_json, stage
 
 STATE = ("T", "U", "QVAPOR", "MU")  # of the air, so that a changed surface alone does not count as divergence
 COMPUTED_TABLES = ("qr_acr_q*.dat", "freezeH2O.dat")
-UNITS = ("year", "month", "day", "hour", "minute", "second")
+DATE_UNITS = ("year", "month", "day", "hour", "minute", "second")
 
 
 @stage
@@ -163,7 +164,7 @@ def _integrate(
     ranks = usable(int(task.snakemake.resources.get("tasks", 1)), points) if installation.is_parallel() else 1
     across, up = decomposition(ranks, points) or (1, 1)
     moments = {"start": start, "end": end}
-    dates = {f"{name}_{unit}": [getattr(at, unit)] * len(points) for name, at in moments.items() for unit in UNITS}
+    dates = {f"{name}_{unit}": [getattr(at, unit)] * len(points) for name, at in moments.items() for unit in DATE_UNITS}
     task.link([*installation.wrf_tables(), *(lookup or ())])
     task.write_namelist(
         time_control=dates | control,
