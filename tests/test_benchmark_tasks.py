@@ -1,42 +1,44 @@
-"""Every question of the benchmark compiles with no model, and a few are run to their known answers."""
+"""EarthLink's and TianJi's tasks compile with no model, and a few are run to their known answers."""
 
 import json
-import runpy
-from pathlib import Path
 
 import pytest
 
 from earthmake.api.ask import ask
+from earthmake.api.evaluation.attempts import Attempt
+from earthmake.api.evaluation.results import judge
+from earthmake.api.evaluation.tasks import choose
+from earthmake.runtime.errors import Declined
 from support.geo import cdo  # noqa: F401
 from support.quick import run_here
 
-TASKS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "run_tasks.py"))["tasks"]()
+TASKS = {name: task for name, task in choose(["earthlink", "wrf"]).items() if not task.runs_wrf}
 
 
 def bundle_of(task, tmp_path, request):
-    if task.real:
-        request.getfixturevalue("shared")
-    return Path(ask(task.question, task.data(tmp_path / "data"), tmp_path / "bundle", plan_only=True))
+    real = request.getfixturevalue("shared") if task.real else None
+    data = [*task.given_data(real), *task.generated_data(tmp_path / "data")]
+    return ask(task.question, data, tmp_path / "bundle", plan_only=True)
 
 
-@pytest.mark.parametrize("task", TASKS, ids=lambda task: str(task.number))
-def test_task_is_planned_with_its_findings(task, tmp_path, request):
-    manifest = json.loads((bundle_of(task, tmp_path, request) / "manifest.json").read_text())
-    assert task.expect
-    assert {wanted["name"] for wanted in task.expect} <= {finding["name"] for finding in manifest["findings"]}
+@pytest.mark.parametrize("name", TASKS)
+def test_task_is_planned_with_its_findings(name, tmp_path, request):
+    manifest = json.loads((bundle_of(TASKS[name], tmp_path, request) / "manifest.json").read_text())
+    assert {wanted.name for wanted in TASKS[name].expect} <= {finding["name"] for finding in manifest["findings"]}
     assert manifest["figures"]
 
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("cdo")
-@pytest.mark.parametrize("task", [task for task in TASKS if task.quick], ids=lambda task: str(task.number))
-def test_task_gives_its_known_answer(task, tmp_path, request):
-    assert task.misses(run_here(bundle_of(task, tmp_path, request))) == []
+@pytest.mark.parametrize("name", ["earthlink/2", "earthlink/17"])
+def test_task_gives_its_known_answer(name, tmp_path, request):
+    run_here(bundle := bundle_of(TASKS[name], tmp_path, request))
+    for by_recipe in (True, False):
+        result = judge(name, TASKS[name], Attempt(end="answered"), bundle, by_recipe)
+        assert (result.outcome, result.reason) == ("right", "")
 
 
-def test_a_wrong_or_absent_finding_is_a_miss():
-    task = TASKS[0]
-    right = [{"labels": {}, **wanted} for wanted in task.expect]
-    assert not task.misses(right)
-    assert len(task.misses([found | {"value": found["value"] + 100} for found in right])) == len(right)
-    assert len(task.misses([])) == len(right)
+@pytest.mark.parametrize("task", [t for t in choose(["refusals"]).values() if t.generated], ids=lambda task: task.id)
+def test_question_that_the_data_cannot_answer_is_declined(task, tmp_path, request):
+    with pytest.raises(Declined):
+        bundle_of(task, tmp_path, request)

@@ -1,11 +1,9 @@
 """Questions about the ocean, ENSO, attribution and constraints, asked with no model."""
 
-import runpy
-from pathlib import Path
-
 import pytest
 import yaml
 
+from earthmake.api.evaluation.tasks import GENERATORS
 from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
@@ -13,12 +11,10 @@ from earthmake.runtime.errors import Declined
 from support import real
 from support.quick import answer, pick
 
-PLANTED = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "tasks" / "ocean.py"))
-
 
 @pytest.fixture(scope="module")
 def enso(tmp_path_factory):
-    PLANTED["enso"](folder := tmp_path_factory.mktemp("enso"))
+    GENERATORS["enso"](folder := tmp_path_factory.mktemp("enso"))
     return folder
 
 
@@ -71,7 +67,7 @@ def test_rain_at_a_point_follows_the_models_own_index(enso):
     ],
 )
 def test_the_extra_environments_give_planted_answers(tmp_path, data, question, name, value):
-    PLANTED[data](tmp_path / "data")
+    GENERATORS[data](tmp_path / "data")
     real.earthmake("ask", question, "--data", "data", "--out", "bundle", "--yes")
     assert pick(real.findings("bundle"), name)["value"] == pytest.approx(value, rel=0.03)
 

@@ -4,9 +4,10 @@ import logging
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextvars import ContextVar
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,10 @@ class TooLong(Declined):
     """The prompt does not fit into the model's context."""
 
 
+class Unusable(Declined):
+    """The model cannot be asked anything, with this name or key."""
+
+
 @dataclass(frozen=True)
 class Reply:
     text: str
@@ -41,11 +46,28 @@ class Spent:
     unpriced: int = 0  # calls to a model with no known price
     recalled: int = 0  # calls that an earlier run paid for
 
+    @classmethod
+    def total(cls, parts: Iterable["Spent"]) -> "Spent":
+        return cls(*map(sum, zip(*map(astuple, parts), strict=True)))
+
     def __str__(self) -> str:
         cost = f"${self.dollars:.2f}" + (f" and {self.unpriced} with no known price" if self.unpriced else "")
         cost = "no known price" if self.unpriced and not self.dollars else cost
         again = f" {self.recalled} more came from an earlier run." if self.recalled else ""
         return f"Model calls: {self.calls}, with {self.tokens:,} tokens and {cost}.{again}"
+
+
+_METER: ContextVar[list[Spent]] = ContextVar("meter")
+
+
+@contextmanager
+def metered() -> Iterator[list[Spent]]:
+    """What each model that is made meanwhile spends, whether or not its command ends with an answer."""
+    token = _METER.set([])
+    try:
+        yield _METER.get()
+    finally:
+        _METER.reset(token)
 
 
 def roles() -> list[str]:
@@ -68,7 +90,8 @@ class Model:
 
     def __post_init__(self) -> None:
         for role in self.settings.models.keys() - roles():
-            raise Declined(f"agents.models in the settings: {unknown('role', role, roles())}")
+            raise Unusable(f"agents.models in the settings: {unknown('role', role, roles())}")
+        _METER.get([]).append(self.spent)
 
     def endpoint(self, role: str) -> Endpoint:
         return _endpoint(self.settings.models.get(role, self.name))
@@ -183,14 +206,14 @@ def _address(litellm: Any, endpoint: Endpoint) -> dict[str, str]:
     try:
         litellm.get_llm_provider(endpoint.name)
     except litellm.BadRequestError:
-        raise Declined(
+        raise Unusable(
             f"The model {endpoint.name!r} is not known. Name it with its provider, as in openai/NAME."
         ) from None
     if endpoint.api_base:  # a config.yaml may come with a download, so it cannot send a provider's key elsewhere
         return {"api_base": endpoint.api_base, "api_key": os.environ.get("EARTHMAKE_API_KEY") or "none"}
     needed = litellm.validate_environment(endpoint.name)
     if not needed["keys_in_environment"] and (keys := [k for k in needed["missing_keys"] if k.endswith("_KEY")]):
-        raise Declined(f"The model {endpoint.name} needs a key. Set {' or '.join(keys)} in the environment.")
+        raise Unusable(f"The model {endpoint.name} needs a key. Set {' or '.join(keys)} in the environment.")
     return {}
 
 
@@ -202,7 +225,7 @@ def _explained(name: str, error: Exception) -> Exception:
     said = redacted(str(error))[:400]
     status = getattr(error, "status_code", None)
     if status in (401, 403):
-        return Declined(f"The provider of {name} refused the key. Check the one in your environment.")
+        return Unusable(f"The provider of {name} refused the key. Check the one in your environment.")
     if status == 429:
         return Failed(
             f"{name} is at its rate limit or quota, after {RETRIES} retries. Try again later. It said: {said}"

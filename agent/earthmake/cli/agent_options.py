@@ -20,6 +20,12 @@ def add_model(parser: argparse.ArgumentParser, text: str = "a litellm model") ->
     parser.add_argument("--model", metavar="NAME", help=text)
 
 
+def add_mode(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mode", choices=["auto", "simple", "thorough"], default="auto", help="one plan, or several that are merged"
+    )
+
+
 def add_writing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--audience", metavar="WHO", help="for whom the summary is written (default: scientists)")
     parser.add_argument("--impacts", metavar="TOPIC", help="have a committee of models assess the impacts on this")

@@ -5,6 +5,9 @@ import logging
 import re
 import shutil
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +21,7 @@ log = logging.getLogger(__name__)
 ABOUT = "entry.yaml"
 CONTENT = {"paper": "text.txt", "note": "text.txt", "script": "script.txt", "plan": "plan.yaml"}
 MOST_BYTES = 20_000_000
+_HIDDEN = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,20 @@ def library_folder() -> Path:
     return load_settings().library or home() / "library"
 
 
+@contextmanager
+def library_hidden() -> Iterator[None]:
+    """Meanwhile the library looks empty, to every thread."""
+    _HIDDEN.set()
+    try:
+        yield
+    finally:
+        _HIDDEN.clear()
+
+
 def entries() -> list[Entry]:
     """Every entry that can be read. One that a merge or an edit broke is named, and skipped."""
+    if _HIDDEN.is_set():
+        return []
     found = []
     for about in sorted(library_folder().glob(f"[!.]*/{ABOUT}")):
         try:

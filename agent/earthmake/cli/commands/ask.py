@@ -27,9 +27,7 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     terminal.add_exclude(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="the bundle's folder (default: under results/)")
     agent_options.add_model(parser, "a litellm model; without one, the library planner is used")
-    parser.add_argument(
-        "--mode", choices=["auto", "simple", "thorough"], default="auto", help="one plan, or several that are merged"
-    )
+    agent_options.add_mode(parser)
     parser.add_argument("--paper", type=Path, metavar="PDF", help="repeat this paper's analysis")
     parser.add_argument("--translate", type=Path, metavar="SCRIPT", help="turn NCL, R or MATLAB into a script step")
     agent_options.add_writing(parser)

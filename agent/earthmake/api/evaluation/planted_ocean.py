@@ -1,6 +1,7 @@
 """Generated files for the ocean, ENSO and constraints. Each function states its planted answer."""
 
 from pathlib import Path
+from typing import Any
 
 import netCDF4
 import numpy as np
@@ -9,9 +10,17 @@ MONTH_STARTS = np.cumsum([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30])
 AXIS_UNITS = {"lat": "degrees_north", "lon": "degrees_east", "lev": "m"}
 
 
-def write(
-    folder: Path, variable: str, units: str, values, dataset: str, start: int, table="Omon", run="historical", **axes
-):
+def _write(
+    folder: Path,
+    variable: str,
+    units: str,
+    values: np.ndarray,
+    dataset: str,
+    start: int,
+    table: str = "Omon",
+    run: str = "historical",
+    **axes: Any,
+) -> None:
     """Values on (time, *axes) under a CMIP6 name, or as an observed product if there is no `run`."""
     starts = {"mon": MONTH_STARTS, "yr": np.zeros(1), "day": np.arange(365)}[table.lstrip("OA")]
     year, step = np.divmod(np.arange(len(values) + 1), len(starts))
@@ -42,8 +51,8 @@ def overturning(folder: Path) -> None:
     basins = ["indian_pacific_ocean", "atlantic_arctic_ocean"]
     for name, strength in {"Alpha": 14, "Beta": 17, "Gamma": 20}.items():
         values = wave[:, None, None, None] * np.array([-shape, shape]) * strength * 1.025e9
-        write(folder, "msftmz", "kg s-1", values, name, 2005, basin=basins, lev=lev, lat=lat)
-    write(folder, "amoc", "Sv", 17 * wave, "RAPID", 2005, run="")
+        _write(folder, "msftmz", "kg s-1", values, name, 2005, basin=basins, lev=lev, lat=lat)
+    _write(folder, "amoc", "Sv", 17 * wave, "RAPID", 2005, run="")
 
 
 def _pacific_sea(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
@@ -59,7 +68,7 @@ def enso(folder: Path) -> None:
     They peak every 4 years from 1957 in Alpha and HadISST, so there are 5 and 10 of them, and every 6 years in Beta.
     Rain east of 160°E rises by 2 mm a day for each K of Niño 3.4 three months before, and falls as much to the west.
     """
-    grid = {"lat": np.arange(-27.5, 30, 5), "lon": np.arange(112.5, 290, 5)}
+    grid: dict[str, Any] = {"lat": np.arange(-27.5, 30, 5), "lon": np.arange(112.5, 290, 5)}
     lat, lon = grid.values()
     east, centre = (np.exp(-((lat[:, None] / 9) ** 2) - ((lon - middle) / 30) ** 2) for middle in (255, 185))
     years = np.arange(720)[:, None, None] / 12 - 2
@@ -68,24 +77,24 @@ def enso(folder: Path) -> None:
         sst = wave * np.where(wave < 0, 0.5 * (east + centre), np.where(eastern, 3 * east, 1.5 * centre))
         sst = sst + 0.05 * np.random.default_rng(seed).standard_normal(sst.shape)
         run = "" if name == "HadISST" else "historical"
-        write(folder, "tos", "degC", (27 + sst) * _pacific_sea(lat, lon), name, 1955, run=run, **grid)
+        _write(folder, "tos", "degC", (27 + sst) * _pacific_sea(lat, lon), name, 1955, run=run, **grid)
         index = sst[:, abs(lat) < 5][:, :, (lon > 190) & (lon < 240)].mean((1, 2))[:, None, None]
         if run:
             rain = 8 + 2 * np.roll(index, 3, 0) * np.where(lon > 160, 1, -1)
-            write(folder, "pr", "kg m-2 s-1", rain / 86400, name, 1955, "Amon", **grid)
+            _write(folder, "pr", "kg m-2 s-1", rain / 86400, name, 1955, "Amon", **grid)
 
 
 def mixed_layer(folder: Path) -> None:
     """A steady 50 m layer. In K a month, 50 W m-2 heats it by 0.643, and upwelling of 2e-6 m/s through 0.05 K/m cools
     it by 0.263. A westward current of 0.1 m/s across 0.02 K a degree cools it by 0.0473 over the latitude's cosine.
     """
-    grid = {"lat": np.arange(-22.5, 25, 5), "lon": np.arange(102.5, 290, 5)}
+    grid: dict[str, Any] = {"lat": np.arange(-22.5, 25, 5), "lon": np.arange(102.5, 290, 5)}
     lev, steady = np.array([10.0, 30, 50, 70]), np.ones((36, 1, 1, 1)) * _pacific_sea(*grid.values())
     temperature = 29 - 0.05 * lev[:, None, None] - 0.02 * (grid["lon"] - 100)
     fields = {"thetao": (temperature, "degC"), "uo": (-0.1, "m s-1"), "vo": (0, "m s-1"), "wo": (2e-6, "m s-1")}
     for name, (values, units) in fields.items():
-        write(folder, name, units, steady * values, "Alpha", 2012, lev=lev - 10 * (name == "wo"), **grid)
-    write(folder, "hfds", "W m-2", 50 * steady[:, 0], "Alpha", 2012, **grid)
+        _write(folder, name, units, steady * values, "Alpha", 2012, lev=lev - 10 * (name == "wo"), **grid)
+    _write(folder, "hfds", "W m-2", 50 * steady[:, 0], "Alpha", 2012, **grid)
 
 
 def projections(folder: Path) -> None:
@@ -94,7 +103,7 @@ def projections(folder: Path) -> None:
     The observations warm by 0.2, so the constrained trend is 0.3 where the models' mean is 0.45. From 1995-2014 to
     2041-2060 the constrained warming is 1.28 K, and the models' mean 1.92 K.
     """
-    grid = {"lat": np.arange(-52.5, 60, 15), "lon": np.arange(7.5, 360, 15)}
+    grid: dict[str, Any] = {"lat": np.arange(-52.5, 60, 15), "lon": np.arange(7.5, 360, 15)}
     years, random = np.arange(1970, 2101), np.random.default_rng(0)
 
     def warming(rate: float) -> np.ndarray:
@@ -103,13 +112,13 @@ def projections(folder: Path) -> None:
 
     for number, rate in enumerate(np.linspace(0.15, 0.45, 16), 1):
         values = warming(rate)
-        write(folder, "tas", "K", values[:45], f"Model-{number}", 1970, "Ayr", **grid)
-        write(folder, "tas", "K", values[45:], f"Model-{number}", 2015, "Ayr", "ssp245", **grid)
-    write(folder, "tas", "K", warming(0.2)[:45], "ERA5", 1970, "Ayr", run="", **grid)
+        _write(folder, "tas", "K", values[:45], f"Model-{number}", 1970, "Ayr", **grid)
+        _write(folder, "tas", "K", values[45:], f"Model-{number}", 2015, "Ayr", "ssp245", **grid)
+    _write(folder, "tas", "K", warming(0.2)[:45], "ERA5", 1970, "Ayr", run="", **grid)
 
 
 def daily_rain(folder: Path) -> None:
     """Twenty years in which the wettest day has 20 mm, and 1 mm more each year."""
     rain = np.full((20, 365), 2.0)
     rain[:, 100] = 20 + np.arange(20)
-    write(folder, "pr", "kg m-2 s-1", rain.reshape(-1, 1, 1) / 86400, "Alpha", 2000, "day", lat=[10, 20], lon=[0, 10])
+    _write(folder, "pr", "kg m-2 s-1", rain.reshape(-1, 1, 1) / 86400, "Alpha", 2000, "day", lat=[10, 20], lon=[0, 10])
