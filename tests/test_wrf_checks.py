@@ -1,6 +1,7 @@
 """What is refused before any job of WPS or WRF, and what is made impossible."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -295,3 +296,9 @@ def test_forcing_in_a_path_that_snakemake_cannot_carry_is_refused(forcing):
     shutil.copytree(forcing, "<gfs>")
     with pytest.raises(Declined, match="cannot carry '<'"):
         compiled("<gfs>")
+
+
+def test_the_rule_graph_holds_the_rules_of_wps_and_wrf(forcing):
+    bundle = compiled(forcing, physics={"suite": "conus"})
+    graph = (bundle / "README.md").read_text().split("```")[1]
+    assert set(re.findall(r"(?m)^rule (\w+):", (bundle / "rules/wrf.smk").read_text())) <= set(graph.split())

@@ -36,6 +36,7 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         "includes": [path for path in modules if path.endswith(".smk")],
         "jobs": jobs,
         "maker": maker,
+        "sources": checked.sources,
         "manifest": manifest,
         "findings": list(checked.plan.findings),
         "summary": _summary,

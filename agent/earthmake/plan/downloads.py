@@ -64,7 +64,8 @@ def from_cds(label: str, dataset: str, request: dict[str, Any], size: int, suffi
     return Download("cds", label, {"dataset": dataset, "request": request}, size, suffix)
 
 
-def fetching(source: Source, downloads: Iterable[Download]) -> Source:
+def fetching(source: Source, downloads: Iterable[Download], into: str = "") -> Source:
+    """`into` is the source's own rule that takes the downloads, if one does."""
     entries = {
         one.name: {"service": one.service, "label": one.label, "bytes": one.size, "request": one.request}
         for one in downloads
@@ -76,6 +77,7 @@ def fetching(source: Source, downloads: Iterable[Download]) -> Source:
     return replace(
         source,
         modules=[*source.modules, "rules/fetch.smk", "envs/fetch.yaml"],
+        flow=[*dict.fromkeys((f"fetch_{entry['service']}", into) for entry in entries.values()), *source.flow],
         emitted=source.emitted | {"scripts/fetch.py": SCRIPT},
         details=source.details | {"downloads": source.details.get("downloads", {}) | entries},
         config=source.config | {name: value for name, value in site.items() if value},

@@ -55,6 +55,7 @@ def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, P
         source,
         items=items,
         modules=[*source.modules, "rules/fixes.smk", "envs/esmvalcore.yaml"],
+        flow=[*source.flow, *((rule, "fix_run") for rule, _ in source.flow), ("fix_run", "")],
         emitted=source.emitted | {"scripts/fix_run.py": SCRIPT},
         details=source.details | {"fixes": jobs},
     )

@@ -77,7 +77,7 @@ class _Resolver:
         with self.at("restart_every"):
             breaks = estimate.breaks(base, whole_seconds(every) if (every := experiment.restart_every) else None)
             workflow = Workflow(base, forcing, self.own, breaks, experiment.ranks)
-            return fetching(self._source(base, runs, forcing, workflow), self.downloads)
+            return fetching(self._source(base, runs, forcing, workflow), self.downloads, into="ungrib")
         return None
 
     def _forcing(self) -> Forcing:
@@ -164,6 +164,7 @@ class _Resolver:
             env="wrf",
             notes=self.notes + self._notes(base, runs, forcing, workflow),
             modules=["rules/wrf.smk"],
+            flow=workflow.flow,
             emitted=self.beside_plan
             | jobs.emitted
             | {f"scripts/{rule}.py": f"{SCRIPT}stages.{rule}(snakemake)\n" for rule in RULES},

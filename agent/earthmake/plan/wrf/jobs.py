@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -123,6 +124,12 @@ class Workflow:
         )
         self.runs[folder] = f"{experiment} (member {member})"
         return self._segments(folder)
+
+    @property
+    def flow(self) -> list[tuple[str, str]]:
+        chains = [("geogrid", "metgrid"), ("ungrib", "metgrid", "real", "perturb", "wrf", "compare_members", "")]
+        chains += [("real", "wrf_tables", "wrf")] if self.tables else []
+        return [pair for chain in chains for pair in pairwise(chain)]
 
     def compare(self) -> str:
         names = {PurePosixPath(folder).name: name for folder, name in self.runs.items()}
