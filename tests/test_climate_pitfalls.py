@@ -265,3 +265,12 @@ def test_an_empty_selection_is_an_error(lon):
     steps = f"steps: {{mean: [from: sst, select: {{region: {{lat: [0, 30], lon: {lon}}}}}, area_mean, time_mean]}}"
     with pytest.raises(Declined, match=r"[Nn]o cell|hold no data"):
         findings_of(f"data: {{sst: {{variable: tos}}}}\n{steps}\nfindings: [mean]", "in")
+
+
+@pytest.mark.parametrize(("calendar", "february"), [("360_day", 30), ("noleap", 28)])
+def test_dates_that_are_spelt_out_keep_their_calendar(calendar, february):
+    days = [20000201.5 + day for day in range(february)] + [20000301.5 + day for day in range(30)]
+    time = ("time", days, {"units": "day as %Y%m%d.%f", "calendar": calendar})
+    data, _ = read(field("cdo.nc", "tas", 280.0, {"units": "K"}, time), variable="tas")
+    assert (data.sizes["time"], data["time"].values[0].calendar) == (february + 30, calendar)
+    assert ops.monthly_mean(data)["days"].values[0] == february

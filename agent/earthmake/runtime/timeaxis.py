@@ -1,6 +1,7 @@
 """The `time` axis of an item: cftime stamps in the file's calendar, with each step's length in `days`."""
 
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
 import cftime
@@ -50,7 +51,13 @@ def covered(data: xr.DataArray) -> Period:
 def date_like(sample: Any, year: int, month: int, day: int = 15) -> Any:
     """A date in the calendar of `sample`. The month may run past 12 or below 1."""
     year, month = divmod(int(year) * 12 + int(month) - 1, 12)
-    return type(sample)(year, month + 1, day, has_year_zero=sample.has_year_zero)
+    return _date(sample.calendar, sample.has_year_zero, year, month + 1, day)
+
+
+@lru_cache(maxsize=2**16)
+def _date(calendar: str, has_year_zero: bool, year: int, month: int, day: int) -> Any:
+    """The sum has the calendar's own class, as decoded dates do. xarray takes no axis of mixed classes."""
+    return cftime.datetime(year, month, day, calendar=calendar, has_year_zero=has_year_zero) + timedelta(0)
 
 
 def days_in(sample: Any, year: int, month: int, count: int = 1) -> int:
@@ -64,7 +71,7 @@ def regular_axis(sample: Any, indices: np.ndarray, frequency: str) -> dict[str, 
         stamps = [date_like(sample, year, 7, 1) for year in indices]
         days = [days_in(sample, year, 1, 12) for year in indices]
     else:
-        stamps = [date_like(sample, 0, index + 1) for index in indices]
+        stamps = [date_like(sample, 0, index + 1) for index in indices.tolist()]
         days = [stamp.daysinmonth for stamp in stamps]
     return {"time": np.array(stamps, dtype=object), "days": ("time", np.array(days, dtype=float))}
 

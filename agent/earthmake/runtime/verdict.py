@@ -10,9 +10,12 @@ import json
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import fmean, variance
 from typing import Any
+
+import numpy as np
 
 from . import units
 from .files import write_text
@@ -162,9 +165,15 @@ def _judged(link: dict[str, Any], rows: list[Row], alpha: float) -> Row:
 
 def _members_needed(spread: float, margin: float, alpha: float) -> int | None:
     """How many replicates would decide the link four times in five, or None for more than a thousand."""
+    n = np.arange(2, MOST_MEMBERS + 1)
+    enough = n[_detectable(alpha) * spread / np.sqrt(n) <= margin]
+    return int(enough[0]) if enough.size else None
+
+
+@cache
+def _detectable(alpha: float) -> np.ndarray:
+    """The effect that is found with the wanted power, in standard errors, for 2, 3, ... replicates."""
     from scipy.special import stdtrit
 
-    def enough(n: int) -> bool:
-        return bool((stdtrit(n - 1, 1 - alpha / 2) + stdtrit(n - 1, POWER)) * spread / math.sqrt(n) <= margin)
-
-    return next(filter(enough, range(2, MOST_MEMBERS + 1)), None)
+    freedom = np.arange(1, MOST_MEMBERS)
+    return np.asarray(stdtrit(freedom, 1 - alpha / 2) + stdtrit(freedom, POWER))

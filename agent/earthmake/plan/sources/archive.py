@@ -1,13 +1,15 @@
 """A query's runs as a source: their kinds, from one header each grid, and what the reader needs."""
 
 import importlib
+import json
 import re
+import time
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from ...catalog import Catalog, Record, Run
+from ...catalog import Catalog, Record, Run, index
 from ...catalog.damage import damaged
 from ...runtime import variables
 from ...runtime.errors import Declined, listing
@@ -96,13 +98,28 @@ def _options(query: Query, run: Run, catalog: Catalog) -> dict[str, Any]:
 
 def _header(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind, int]:
     """The kind of a run's first file, and the bytes of one time step."""
-    reader = importlib.import_module(f"...runtime.readers.{run.first.reader}", __package__)
+    path = catalog.locate(run.first)
     try:
-        sample = reader.load([str(catalog.locate(run.first))], False, header_only=True, **_set(options))
+        return _read_header(run.first.reader, str(path), json.dumps(_set(options)), _identity(path))
     except Declined as cause:
         way_on = f" To go on without {run.first.dataset}, add --exclude {run.first.dataset}."
         raise Declined(f"{cause}{way_on if damaged(catalog, [Run(run.files[:1])]) else ''}") from None
+
+
+@lru_cache(maxsize=1024)
+def _read_header(reader: str, path: str, options: str, identity: object) -> tuple[Kind, int]:
+    """A planner checks one draft after another against the same files."""
+    module = importlib.import_module(f"...runtime.readers.{reader}", __package__)
+    sample = module.load([path], False, header_only=True, **json.loads(options))
     return kind_of(sample), 8 * sample.size // sample.sizes.get("time", 1)
+
+
+def _identity(path: Path) -> object:
+    """Equal for as long as the file stays the same. One that has just changed may do so again under its stamp."""
+    with suppress(OSError):  # the reader names the cause
+        if (stat := path.stat()).st_ctime_ns < time.time_ns() - index.SETTLED_NS:
+            return stat.st_ino, stat.st_ctime_ns, stat.st_size
+    return object()
 
 
 def _dated(kind: Kind, run: Run, query: Query) -> Kind:
