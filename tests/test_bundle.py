@@ -11,22 +11,15 @@ import pytest
 from earthmake.bundle import jobs
 from earthmake.cli import main
 from earthmake.runtime.errors import Declined
+from support import plans
 from support.fields import write_run
 from support.quick import findings_of, pick, run_here
 
 HOSTILE = "\"\"\" ''' {x} $(touch pwned) `id` $\\frac$ <script>alert(1)</script>\n=1"
-PLAN = """format: 1
-question: How warm?
-data:
-  runs: {variable: tas}
-steps:
-  yearly: [from: runs, area_mean, annual_mean]
-  mean: [from: yearly, time_mean]
-  all_models: [from: runs, area_mean, time_mean, ensemble_mean: {over: dataset}]
-findings: [mean, all_models]
-figures:
-  lines: [from: yearly, series: {title: Warmth}]
-"""
+PLAN = plans.WITH_FIGURE.replace(
+    "findings: [mean]",
+    "  all_models: [from: runs, area_mean, time_mean, ensemble_mean: {over: dataset}]\nfindings: [mean, all_models]",
+)
 SCRIPT = PLAN.replace(
     "time_mean]", "script: {file: mine/top.py, function: top, parameters: {plus: 2}, gives: {dims: []}}]"
 )

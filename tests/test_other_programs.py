@@ -12,16 +12,8 @@ import pytest
 
 import earthmake
 from support.fields import write_field, write_run
+from support.plans import MEAN as PLAN
 from support.quick import findings_of, run_here
-
-PLAN = """format: 1
-question: How warm?
-data:
-  runs: {variable: tas}
-steps:
-  mean: [from: runs, area_mean, time_mean]
-findings: [mean]
-"""
 
 
 def test_the_python_api():

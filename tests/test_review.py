@@ -11,17 +11,11 @@ from earthmake.bundle.compare import Tolerances, compare_findings
 from earthmake.bundle.diff import diff
 from earthmake.bundle.review import review
 from earthmake.cli import main
+from support import plans
 from support.fields import write_run
 from support.quick import findings_of
 
-PLAN = """format: 1
-question: How warm?
-data:
-  runs: {variable: tas}
-steps:
-  mean: [from: runs, select: {period: 2000/2004}, area_mean, time_mean]
-findings: [mean]
-"""
+PLAN = plans.MEAN.replace("area_mean", "select: {period: 2000/2004}, area_mean")
 ROW = {"name": "x", "value": 1.0, "units": "K", "labels": {"member": "1"}}
 
 

@@ -8,21 +8,14 @@ from xml.etree import ElementTree
 import pytest
 from rocrate.rocrate import ROCrate
 
+from support import plans
 from support.fields import write_run
 from support.real import earthmake, snakemake
 
 pytestmark = pytest.mark.slow
-PLAN = """format: 1
-question: "How warm? {{ 1 / 0 }} *really*"
-data:
-  runs: {variable: tas}
-steps:
-  yearly: [from: runs, area_mean, annual_mean]
-  mean: [from: yearly, time_mean]
-findings: [mean]
-figures:
-  lines: [from: yearly, series: {title: "Warmth of {{ each }} model"}]
-"""
+PLAN = plans.WITH_FIGURE.replace("How warm?", '"How warm? {{ 1 / 0 }} *really*"').replace(
+    "Warmth", '"Warmth of {{ each }} model"'
+)
 
 
 def test_an_export_verifies_elsewhere_and_names_what_moved(tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ from earthmake.agents.lookups import describe_catalog
 from earthmake.api.ask import ask
 from earthmake.api.compile import compile_plan
 from earthmake.bundle import read_manifest
+from earthmake.bundle.review import review
 from earthmake.catalog import Catalog
 from earthmake.plan.wrf.geometry import Layout
 from earthmake.plan.wrf.importing import read_namelist
@@ -302,3 +303,4 @@ def test_the_rule_graph_holds_the_rules_of_wps_and_wrf(forcing):
     bundle = compiled(forcing, physics={"suite": "conus"})
     graph = (bundle / "README.md").read_text().split("```")[1]
     assert set(re.findall(r"(?m)^rule (\w+):", (bundle / "rules/wrf.smk").read_text())) <= set(graph.split())
+    assert "README.md" in review(bundle).exact

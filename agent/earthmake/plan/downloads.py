@@ -74,11 +74,11 @@ def fetching(source: Source, downloads: Iterable[Download], into: str = "") -> S
         return source
     settings = load_settings()
     site = {"downloads": str(settings.downloads or home() / "downloads"), "esgf_index": settings.esgf_index}
+    flow = [*dict.fromkeys((f"fetch_{entry['service']}", into) for entry in entries.values()), *source.flow]
     return replace(
         source,
         modules=[*source.modules, "rules/fetch.smk", "envs/fetch.yaml"],
-        flow=[*dict.fromkeys((f"fetch_{entry['service']}", into) for entry in entries.values()), *source.flow],
         emitted=source.emitted | {"scripts/fetch.py": SCRIPT},
-        details=source.details | {"downloads": source.details.get("downloads", {}) | entries},
+        details=source.details | {"downloads": source.details.get("downloads", {}) | entries, "flow": flow},
         config=source.config | {name: value for name, value in site.items() if value},
     )

@@ -51,13 +51,13 @@ def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, P
         items[place] = replace(item, reader="prepared", files=files)
     if not jobs:
         return source
+    flow = [*source.flow, *((rule, "fix_run") for rule, _ in source.flow), ("fix_run", "")]
     return replace(
         source,
         items=items,
         modules=[*source.modules, "rules/fixes.smk", "envs/esmvalcore.yaml"],
-        flow=[*source.flow, *((rule, "fix_run") for rule, _ in source.flow), ("fix_run", "")],
         emitted=source.emitted | {"scripts/fix_run.py": SCRIPT},
-        details=source.details | {"fixes": jobs},
+        details=source.details | {"fixes": jobs, "flow": flow},
     )
 
 

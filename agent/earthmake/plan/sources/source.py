@@ -36,10 +36,14 @@ class Source:
     notes: list[Note] = field(default_factory=list)
     # For a source whose files the bundle makes:
     modules: list[str] = field(default_factory=list)  # files of rules/, envs/ and so on to copy; rules are included
-    flow: list[tuple[str, str]] = field(default_factory=list)  # a rule and one that follows it; "" is the data
     emitted: dict[str, str] = field(default_factory=dict)  # further files, by their path in the bundle
     details: dict[str, Any] = field(default_factory=dict)  # for those rules, in the manifest
     config: dict[str, Any] = field(default_factory=dict)  # site paths, for config.yaml
+
+    @property
+    def flow(self) -> list[tuple[str, str]]:
+        """Each of its own rules with one that follows it, or with "" where the data come out."""
+        return [(rule, later) for rule, later in self.details.get("flow", ())]
 
 
 @dataclass(frozen=True)

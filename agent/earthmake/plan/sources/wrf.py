@@ -164,11 +164,15 @@ class _Resolver:
             env="wrf",
             notes=self.notes + self._notes(base, runs, forcing, workflow),
             modules=["rules/wrf.smk"],
-            flow=workflow.flow,
             emitted=self.beside_plan
             | jobs.emitted
             | {f"scripts/{rule}.py": f"{SCRIPT}stages.{rule}(snakemake)\n" for rule in RULES},
-            details={"wrf_jobs": jobs.details, "wrf_needs": self._needs(setups, forcing), "wrf_step": step},
+            details={
+                "wrf_jobs": jobs.details,
+                "wrf_needs": self._needs(setups, forcing),
+                "wrf_step": step,
+                "flow": workflow.flow,
+            },
             config=site_settings(self.request.folder) | config,
         )
 

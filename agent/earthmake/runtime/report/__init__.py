@@ -18,6 +18,15 @@ from .answer import answer_lines, label_text, number, whereabouts
 from .commentary import read_commentary, warnings_of
 from .study import describe_study
 
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"number": number, "units": pretty_units, "label": label_text}
+
 
 def write_report(job: Job) -> None:
     inputs, manifest = job.snakemake.input, job.manifest
@@ -33,15 +42,7 @@ def write_report(job: Job) -> None:
     study = describe_study(manifest, inputs, job.snakemake.output.get("proposal"))
     answer = [*(study["lines"] if study else ()), *(line for line, _ in linked), *_left_out(manifest)]
     said = read_commentary(manifest, findings)
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"number": number, "units": pretty_units, "label": label_text}
-    page = templates.get_template("report.html").render(
+    page = _TEMPLATES.get_template("report.html").render(
         manifest=manifest,
         said=said,
         study=study,
