@@ -6,11 +6,11 @@ import subprocess
 import pytest
 
 
-def _test_cluster_is_up():
+def cluster_is_up():
     if not shutil.which("scontrol"):
         return False
     shown = subprocess.run(["scontrol", "show", "config"], capture_output=True, text=True, check=False)
     return "earthmake-test" in shown.stdout
 
 
-needs_slurm = pytest.mark.skipif(not _test_cluster_is_up(), reason="no test cluster is running (see .ci/slurm)")
+needs_slurm = pytest.mark.skipif(not cluster_is_up(), reason="no test cluster is running (see .ci/slurm)")
