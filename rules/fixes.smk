@@ -6,8 +6,7 @@ FIXES = {
 
 def fix_stamp(wildcards):
     """It changes with the code, and with an input that was replaced by a file which is no newer."""
-    stats = [Path(path).stat() for path in paths([FIXES[wildcards.run]], in_bundle=False) if Path(path).exists()]
-    return checksum(RUNTIME, [(stat.st_size, stat.st_mtime_ns) for stat in stats])
+    return checksum(RUNTIME, states(paths([FIXES[wildcards.run]], in_bundle=False)))
 
 
 def files_to_fix(wildcards):

@@ -42,6 +42,12 @@ def datasets(*sources):
     return list(dict.fromkeys(item["job"] for source in sources for item in MANIFEST["sources"][source]["items"]))
 
 
+def states(paths):
+    """What changes when a file is replaced. Its size and time may be the same, but no tool sets ctime back."""
+    stats = [Path(path).stat() for path in paths if Path(path).exists()]
+    return [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
+
+
 def stamp(*sources, step=None):
     """A parameter that changes with what Snakemake does not watch.
 
@@ -51,10 +57,9 @@ def stamp(*sources, step=None):
 
     def value(wildcards):
         items = [item for source in sources for item in entries(source, wildcards)]
-        stats = [Path(path).stat() for path in paths(items, in_bundle=False) if Path(path).exists()]
         reading = [(item["keys"], item["reader"], item["options"], item["files"]) for item in items]
         code = content(MANIFEST["scripts"][step]) if step else None
-        return checksum(RUNTIME, code, reading, [(stat.st_size, stat.st_mtime_ns) for stat in stats])
+        return checksum(RUNTIME, code, reading, states(paths(items, in_bundle=False)))
 
     return value
 

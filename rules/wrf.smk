@@ -34,8 +34,7 @@ def grib_files(wildcards):
 
 def grib_stamp(wildcards):
     """Changes when a file is replaced by one that is no newer."""
-    stats = [Path(path).stat() for path in grib_files(wildcards) if Path(path).is_absolute() and Path(path).exists()]
-    return checksum([(stat.st_size, stat.st_mtime_ns) for stat in stats])
+    return checksum(states(path for path in grib_files(wildcards) if Path(path).is_absolute()))
 
 
 def growing(stage, resource):

@@ -162,7 +162,7 @@ def index(trial: Trial) -> str:
     trial.command("library", "search", "monsoon")
     time.sleep(max(trial.inputs["table"].stat().st_ctime + SETTLED_NS / 1e9 - time.time(), 0))
     trial.compile()
-    of_data = list((trial.home / "index").glob("*.json"))
+    of_data = list((trial.home / "index").glob("*.index"))
     of_library = sorted(path for path in (trial.home / "index").glob("library-*/**/*") if path.is_file())
     if not (of_data and of_library):
         raise Missed("There is no index.")

@@ -180,6 +180,8 @@ class Trial(ExitStack):
             expected["product", model] = self.planted[model] * self.planted["table"]
         try:
             found: dict[Any, float] = {(f["name"], f["labels"]["dataset"]): f["value"] for f in json.loads(text)}
-            return found.keys() == expected.keys() and all(math.isclose(found[k], expected[k], rel_tol=1e-6) for k in found)
+            return found.keys() == expected.keys() and all(
+                math.isclose(found[k], expected[k], rel_tol=1e-6) for k in found
+            )
         except (ValueError, TypeError):
             return False

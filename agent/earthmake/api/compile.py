@@ -1,6 +1,7 @@
 """From a plan to its bundle."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from ..bundle import data_roots, emit, write_bundle
@@ -9,7 +10,7 @@ from ..bundle.hypothesis import register
 from ..catalog import Catalog
 from ..plan import CheckedPlan, check_plan
 from ..plan.exclusions import read_exclusions
-from ..runner.processes import not_running
+from ..runner.processes import alone
 from ..site.settings import load_settings
 from ..site.yamlfile import read_text
 
@@ -34,6 +35,6 @@ def compile_plan(
 
 
 def write(checked: CheckedPlan, out: Path, own: tuple[str, ...] = (), force: bool = False) -> None:
-    not_running(out)
-    write_bundle(out, emit(checked), checked.config, own, force)
-    register(checked, out)
+    with alone(out) if is_bundle(out) else nullcontext():
+        write_bundle(out, emit(checked), checked.config, own, force)
+        register(checked, out)

@@ -10,7 +10,9 @@ from ..bundle.folder import plan_was_edited
 from ..bundle.record import RECORDED, read_record, write_record
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
+from ..runner.processes import LOCK
 from ..runtime.errors import Declined, Failed
+from ..site.folders import locked
 from ..site.settings import load_settings
 from .compile import compile_plan
 from .repair import repaired
@@ -53,8 +55,9 @@ def record_answer(bundle: Path) -> None:
 
 def _record(bundle: Path) -> None:
     """Keep a finished run's results for `verify`. Large inputs get their checksums from `earthmake record` only."""
-    if (bundle / "results" / "report.html").exists():
-        write_record(bundle, conda.installed(bundle), MOST_CHECKSUM_BYTES)
+    with locked(bundle / LOCK):
+        if (bundle / "results" / "report.html").exists():
+            write_record(bundle, conda.installed(bundle), MOST_CHECKSUM_BYTES)
 
 
 def prepare(bundle: Path, approve: Approve | None = None) -> None:

@@ -106,10 +106,11 @@ def write_bundle(
         _write_ledger(folder, wanted)  # first, so that a folder left half written is known as a bundle
     if on_disk.get("manifest.json", wanted["manifest.json"]) != wanted["manifest.json"]:
         _withdraw_results(folder, files)
-    for path, content in files.items():
+    # The plan first and the manifest last, so that a bundle left half written is compiled again before it runs.
+    for path in sorted(files, key=lambda path: (path != "plan.yaml", path == "manifest.json")):
         if on_disk.get(path) != wanted[path]:
             with atomic(folder / path) as draft:
-                draft.write_bytes(content)
+                draft.write_bytes(files[path])
     for path in on_disk.keys() - files.keys():
         if path.startswith(("scripts/", "rules/", "envs/", "profiles/", "report/")):  # a user's script file stays
             (folder / path).unlink()

@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -38,7 +39,7 @@ class Index:
     """One root's index, by real path. It lives in Earthmake's home, so the archive may be read-only."""
 
     def __init__(self, root: str, settings: object) -> None:
-        self.path = home() / "index" / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:24]}.json"
+        self.path = home() / "index" / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:24]}.index"
         self.reading = hashlib.sha256(json.dumps([_code(), settings], sort_keys=True).encode()).hexdigest()
         self.folders: dict[str, Any] = {}
         self.headers: dict[str, Any] = {}
@@ -46,8 +47,8 @@ class Index:
         self.old_folders: dict[str, Any] = {}
         self.old_headers: dict[str, Any] = {}
         with suppress(OSError, ValueError, KeyError, TypeError):  # a lost or damaged index is made anew
-            kept = json.loads(self.path.read_bytes())
-            if kept["reading"] == self.reading:
+            check, _, content = self.path.read_bytes().partition(b"\n")
+            if int(check) == zlib.crc32(content) and (kept := json.loads(content))["reading"] == self.reading:
                 self.old_folders, self.old_headers = kept["folders"], kept["headers"]
 
     def knows(self, folder: str) -> bool:
@@ -84,7 +85,8 @@ class Index:
         if self.changed:
             with suppress(OSError):  # with a read-only home, each run scans anew
                 kept = {"reading": self.reading, "folders": self.folders, "headers": self.headers}
-                write_text(self.path, json.dumps(kept, separators=(",", ":")))
+                content = json.dumps(kept, separators=(",", ":"))
+                write_text(self.path, f"{zlib.crc32(content.encode())}\n{content}")  # damage may leave valid JSON
 
 
 def is_data(name: str) -> bool:

@@ -14,7 +14,7 @@ from pathlib import Path
 from ..runtime.errors import Declined, unknown
 from ..runtime.files import write_text
 from ..site import yamlfile
-from ..site.folders import home
+from ..site.folders import home, locked
 from ..site.settings import load_settings
 
 log = logging.getLogger(__name__)
@@ -71,13 +71,18 @@ def add_entry(kind: str, title: str, text: str, authors: str = "", files: dict[s
     folder = library_folder() / "-".join(filter(None, [slug or kind, identity]))
     folder.parent.mkdir(parents=True, exist_ok=True)
     about = {"kind": kind, "title": title} | ({"authors": authors} if authors else {})
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+    with locked(home() / "locks" / "entries"), tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         for path, content in {**(files or {}), CONTENT[kind]: text, ABOUT: yamlfile.dump(about)}.items():
             write_text(Path(scratch, "new", path), content)
-        if folder.exists():
-            folder.rename(Path(scratch, "old"))
-        Path(scratch, "new").rename(folder)
-    return _read(folder)
+        if _contents(Path(scratch, "new")) != _contents(folder):  # else a reader would miss it for a moment
+            if folder.exists():
+                folder.rename(Path(scratch, "old"))
+            Path(scratch, "new").rename(folder)
+        return _read(folder)
+
+
+def _contents(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def remove_entry(name: str) -> None:

@@ -11,9 +11,10 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from ..runtime.errors import Failed
+from ..runtime.errors import Failed, listing
 from ..site import yamlfile
 from ..site.folders import check_carriable, home, locked
+from . import inventory
 
 log = logging.getLogger(__name__)
 LEAST_VERSION = (24, 7, 1)
@@ -55,6 +56,24 @@ def built(definition: Path) -> Path | None:
             # Snakemake would take it as finished, and silently use its own Python.
             folder.with_suffix(".env_setup_done").unlink(missing_ok=True)
     return None
+
+
+def take_inventory(definition: Path) -> None:
+    if folder := built(definition):
+        inventory.take(folder, folder.with_suffix(".env_setup_done"))
+
+
+def discard_damaged(bundle: Path) -> list[str]:
+    """Mark conda and the bundle's environments as unfinished where they have lost files, and return their names."""
+    own, names = environments().with_name("conda"), []
+    folders = {file.stem: built(file) for file in sorted((bundle / "envs").glob("*.yaml"))}
+    marks = {name: (folder, folder.with_suffix(".env_setup_done")) for name, folder in folders.items() if folder}
+    for name, (folder, mark) in ({"conda": (own, own / ".installed")} | marks).items():
+        if lost := inventory.lost(folder, mark):
+            log.warning("%s has lost files, so it is installed again: %s.", folder, listing(lost, 3))
+            mark.unlink(missing_ok=True)
+            names.append(name)
+    return names
 
 
 def installed(bundle: Path) -> dict[str, list[str]]:
@@ -115,4 +134,4 @@ def _install(prefix: Path) -> None:
             asyncio.run(solve_and_install())
         except Exception as error:  # rattler's errors share no base class
             raise Failed(f"conda could not be installed from conda-forge. Is there a network? {error}") from error
-        (prefix / ".installed").touch()
+        inventory.take(prefix, prefix / ".installed")

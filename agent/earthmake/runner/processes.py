@@ -2,8 +2,10 @@
 
 import logging
 import shutil
+import signal
+import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,11 +18,12 @@ from . import slurm
 log = logging.getLogger(__name__)
 LOCK = ".snakemake/earthmake.lock"
 MARK = "EARTHMAKE_RUN"  # every process of a run inherits this variable, which holds the bundle's path
+BUILD_MARK = "EARTHMAKE_BUILD"  # and this one, with the environments' path, while they are built
 
 
 @contextmanager
 def sole_run(bundle: Path) -> Iterator[None]:
-    with locked(bundle / LOCK, partial(_refuse, bundle)):
+    with alone(bundle):
         end_leftovers(bundle)
         locks = bundle / ".snakemake" / "locks"
         if any(locks.glob("*")):
@@ -28,7 +31,31 @@ def sole_run(bundle: Path) -> Iterator[None]:
                 _refuse(bundle)
             log.info("The last run was cut short. Resuming it.")
             shutil.rmtree(locks)
-        yield
+        try:
+            yield
+        except KeyboardInterrupt:
+            stop(bundle)
+            raise
+
+
+def alone(bundle: Path) -> AbstractContextManager[None]:
+    """Keep runs out of a bundle, or decline if one is under way."""
+    return locked(bundle / LOCK, partial(_refuse, bundle))
+
+
+def stop(bundle: Path, snakemake: subprocess.Popen[bytes] | None = None) -> None:
+    """After Ctrl-C, end all that runs for the bundle, here and in the queue. Pressing it again does not stop that."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        if snakemake:
+            snakemake.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                snakemake.wait(timeout=10)
+            snakemake.kill()
+        end_leftovers(bundle)  # first, since one may be an sbatch
+        slurm.cancel_jobs(bundle)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def is_running(bundle: Path) -> bool:
@@ -42,7 +69,7 @@ def is_running(bundle: Path) -> bool:
 def not_running(bundle: Path) -> None:
     """Decline to change a bundle under a run."""
     if (bundle / LOCK).exists():
-        with locked(bundle / LOCK, partial(_refuse, bundle)):
+        with alone(bundle):
             return
 
 
@@ -50,21 +77,21 @@ def _refuse(bundle: Path) -> None:
     raise Declined(f"{bundle} is being run by another process. Wait for it to end.")
 
 
-def end_leftovers(bundle: Path) -> None:
+def end_leftovers(bundle: Path, mark: str = MARK) -> None:
     """Kill the processes of an earlier run of this bundle, which could write into the outputs of the next."""
-    while left := _leftovers(bundle):
+    while left := _leftovers(bundle, mark):
         for process in left:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         psutil.wait_procs(left, timeout=0.2)
 
 
-def _leftovers(bundle: Path) -> list[psutil.Process]:
+def _leftovers(bundle: Path, mark: str) -> list[psutil.Process]:
     own = {psutil.Process().pid, *(parent.pid for parent in psutil.Process().parents())}
     marked = {}
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if process.pid not in own and (variables := process.environ()).get(MARK) == str(bundle):
+            if process.pid not in own and (variables := process.environ()).get(mark) == str(bundle):
                 marked[process] = variables.get("SLURM_JOB_ID")
     # A job that SLURM still runs on this machine is left to finish.
     spared = {job.id for job in slurm.queued(bundle) if job.what != slurm.CONTROLLER} if marked else set()

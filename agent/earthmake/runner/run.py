@@ -2,7 +2,6 @@
 
 import logging
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -15,9 +14,9 @@ from ..bundle.folder import UNSAFE_IN_BUNDLE
 from ..runtime import cache
 from ..runtime.errors import Declined, Failed, listing
 from ..site.folders import UNSAFE_IN_INPUT, check_carriable, home, locked
-from . import conda, costs, slurm
-from .failures import explain
-from .processes import MARK, end_leftovers, sole_run
+from . import conda, costs, remains, slurm
+from .failures import explain, full_disks
+from .processes import BUILD_MARK, MARK, end_leftovers, sole_run, stop
 from .profiles import find_profile, read_profile
 
 log = logging.getLogger(__name__)
@@ -97,15 +96,20 @@ def _ready(bundle: Path, approve: costs.Approve | None) -> Iterator[Path]:
     slurm.no_controller(bundle)
     with sole_run(bundle):
         slurm.settle_queue(bundle)
+        remains.remove_drafts(bundle)
+        remains.outdate_unrecorded(bundle)
         costs.settle(bundle, approve)
         _build_environments(bundle)
         yield bundle
 
 
 def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
-    started = time.time()
-    if snakemake(bundle, *flags, cached=cached):
-        raise Failed(explain(bundle, started))
+    started, status = time.time(), snakemake(bundle, *flags, cached=cached)
+    if status and (damaged := conda.discard_damaged(bundle)):
+        _build_environments(bundle, damaged)
+        started, status = time.time(), snakemake(bundle, *flags, cached=cached)
+    if status:
+        raise Failed(explain(bundle, started, status))
 
 
 def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
@@ -114,17 +118,13 @@ def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
     variables = {**os.environ, **conda.conda_variables(), MARK: str(bundle), "XDG_CACHE_HOME": str(home() / "cache")}
     variables["MPLCONFIGDIR"] = str(home() / "cache" / "matplotlib")  # the user's home may be read-only
     variables[cache.VARIABLE] = str(home() / "cache" / "results") if cached else ""
+    variables[BUILD_MARK] = str(conda.environments()) if "--conda-create-envs-only" in flags else ""
     variables.pop("PYTHONDONTWRITEBYTECODE", None)  # else every job compiles its libraries anew
     process = subprocess.Popen(command, cwd=bundle, env=variables, stdin=subprocess.DEVNULL, stdout=2)
     try:
         return process.wait()
     except KeyboardInterrupt:
-        process.send_signal(signal.SIGINT)
-        try:
-            process.wait(timeout=10)
-        except subprocess.TimeoutExpired:
-            process.kill()
-        slurm.cancel_jobs(bundle)
+        stop(bundle, process)
         raise
     finally:
         if process.wait():
@@ -141,11 +141,16 @@ def _build_environments(bundle: Path, only: Collection[str] = (), flags: Sequenc
     if not missing():
         return
     with locked(home() / "locks" / "envs", lambda: log.info("Waiting for another run to build its environments.")):
+        end_leftovers(conda.environments(), BUILD_MARK)  # a killed run's conda may still be writing
+        conda.discard_damaged(bundle)
         if names := missing():
             conda.conda_variables()
             log.info("Building the conda environment %s, once for all bundles. It takes a few minutes.", listing(names))
             if snakemake(bundle, "--cores", "1", "--conda-create-envs-only", "--forceall", *flags):
-                raise Failed("The conda environments could not be built, for the reason above.")
+                causes = ["The conda environments could not be built, for the reason above.", *full_disks(bundle)]
+                raise Failed("\n".join(causes))
+            for name in names:
+                conda.take_inventory(bundle / "envs" / f"{name}.yaml")
 
 
 def _check_inputs(bundle: Path) -> None:

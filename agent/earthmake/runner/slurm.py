@@ -3,6 +3,7 @@
 import getpass
 import logging
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -18,7 +19,12 @@ from ..runtime.files import write_text
 log = logging.getLogger(__name__)
 CONTROLLER = "earthmake-controller"
 USED = ".snakemake/earthmake.slurm"  # marks a bundle that has been run under SLURM
-POLL_SECONDS = 5
+POLL_SECONDS, CANCEL_SECONDS = 5, 60
+# What SLURM writes into the log of a job that it ends, the limit, and the resource that sets it.
+_LIMITS = (
+    ("DUE TO TIME LIMIT", "time", "runtime=MINUTES"),
+    ("(?i)exceeded (job |step )?memory limit|oom.kill", "memory", "mem_mb=MEGABYTES"),
+)
 _CONTROLLER_SCRIPT = """#!/bin/bash
 # Shortly before its time limit, this job queues itself again. The next one waits for the jobs that still run.
 hand_over() {{ sbatch --dependency="afterany:$SLURM_JOB_ID" {options} {script}; kill -9 -- "-$run"; exit 0; }}
@@ -77,8 +83,27 @@ def settle_queue(bundle: Path) -> None:
 
 
 def cancel_jobs(bundle: Path) -> None:
-    if numbers := [job.id for job in queued(bundle) if job.what != CONTROLLER]:
-        _call("scancel", *numbers)
+    """Cancel the bundle's jobs, and see them leave the queue."""
+    deadline = time.monotonic() + CANCEL_SECONDS
+    while jobs := [job for job in queued(bundle) if job.what != CONTROLLER]:
+        if time.monotonic() > deadline:
+            log.warning("SLURM has not yet ended the jobs %s.", listing(job.id for job in jobs))
+            return
+        if numbers := [job.id for job in jobs if job.state != "COMPLETING"]:
+            subprocess.run(["scancel", "--quiet", *numbers], check=False)  # one may have ended by itself
+        time.sleep(1)
+
+
+def limit_passed(bundle: Path, job: dict[str, Any], since: float) -> str | None:
+    """The limit for which SLURM ended a failed job's last attempt, and how to raise it."""
+    wildcards = "_".join(job["wildcards"].values()).replace("/", "_")
+    logs = (bundle / ".snakemake" / "slurm_logs" / f"rule_{job['rule']}" / wildcards).glob("*.log")
+    last = max(logs, key=os.path.getmtime, default=None)
+    text = last.read_text("utf-8", "replace") if last and last.stat().st_mtime >= since else ""
+    for pattern, limit, resource in _LIMITS:
+        if re.search(pattern, text):
+            return f"SLURM ended it at its {limit} limit. Ask for more with: --set-resources {job['rule']}:{resource}"
+    return None
 
 
 def submit(bundle: Path, arguments: Sequence[str], profile: dict[str, Any], minutes: int) -> str:

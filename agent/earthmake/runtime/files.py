@@ -1,10 +1,14 @@
 """Writing a file so that it appears whole or not at all, and its checksum."""
 
+import errno
 import hashlib
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+DRAFT = ".draft-"
 
 
 @contextmanager
@@ -12,12 +16,28 @@ def atomic(path: str | Path) -> Iterator[Path]:
     """A draft path that takes the file's place once the block has ended well."""
     final = Path(path)
     final.parent.mkdir(parents=True, exist_ok=True)
-    draft = final.with_name(f".{os.getpid()}.{final.name}")
+    draft = final.with_name(f"{DRAFT}{os.urandom(4).hex()}.{final.name}")  # nodes share process ids
     try:
         yield draft
         draft.replace(final)
+    except Exception as error:
+        if full := lack_of_room(final.parent):  # NetCDF calls it an HDF error, and the room is back once the draft goes
+            raise OSError(full.errno, full.strerror, str(final)) from error
+        raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def lack_of_room(folder: Path) -> OSError | None:
+    """The error of a disk or a quota that is all but used up. Only writing shows a quota."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(os.urandom(2**20))
+            probe.flush()
+            os.fsync(probe.fileno())
+    except OSError as error:
+        return error if error.errno in (errno.ENOSPC, errno.EDQUOT) else None
+    return None
 
 
 def checksum(path: str | Path) -> str:

@@ -17,6 +17,7 @@ from ...runtime.kinds import Kind, kind_of
 from ...runtime.notes import Note
 from ...runtime.ops.selection import level_index, within
 from ...runtime.periods import DAY, Period
+from ...runtime.readers.table import has_ended
 from ..fixes import with_fixes
 from ..graph import Node
 from ..schema import listed
@@ -92,6 +93,7 @@ def _options(query: Query, run: Run, catalog: Catalog) -> dict[str, Any]:
         "dates": query.dates,
         "missing": query.missing,
         "pick": query.pick,
+        "ended": first.reader == "table" and all(has_ended(catalog.locate(file)) for file in run.files),
         "entry": variables.extended(catalog.own_variables)[first.variable] if own else None,
     }
 

@@ -8,11 +8,15 @@ import xarray as xr
 
 from .. import notes, variables
 from ..errors import Declined
+from ..periods import Period
 from .joining import Piece, assemble, picked
 from .quantities import describe
 from .steps import with_dates
-from .table_series import read_table
+from .table_series import MOST_BYTES, read_table
+from .text import read_text
 from .values import Decoding
+
+_CUT = "It may be truncated. Restore it or, if the change is meant, compile the plan again."
 
 
 def load(
@@ -32,8 +36,13 @@ def load(
     pick: Mapping[str, str] | None = None,
     entry: Mapping[str, Any] | None = None,
     header_only: bool = False,
+    ended: bool = False,
 ) -> xr.DataArray:
-    """The column `stored_as` in the rows with the keys in `row`. A table is small, so it is always read whole."""
+    """The column `stored_as` in the rows with the keys in `row`. A table is small, so it is always read whole.
+
+    Text that is cut short is still a table, so it is held to what the plan was checked against: its `period`, and
+    that its last line had `ended`.
+    """
     entry = entry or variables.table().get(variable, {})
     pieces, labels = [], None
     for path in paths:
@@ -41,6 +50,8 @@ def load(
         try:
             if len(found) != 1:
                 raise Declined(f"It has {stored_as} in several units." if found else f"It has no column {stored_as}.")
+            if ended and not has_ended(Path(path)):
+                raise Declined(f"Its last line no longer ends. {_CUT}")
             (series,) = found
             own = {name: each.tolist() for name, each in series.labels.items()}
             if labels not in (None, own):
@@ -56,4 +67,13 @@ def load(
         for text in series.repairs:
             notes.repaired(text)
         pieces.append(Piece(path, time, values, quantity))
-    return picked(assemble(pieces, list(labels or ()), dict(series.labels), period, accumulated), pick)
+    data = assemble(pieces, list(labels or ()), dict(series.labels), period, accumulated)
+    if period and "time" in data.dims and not quantity.amount:  # the last amount may only close the step before it
+        wanted, held = Period.parse(period), [piece.time.period for piece in pieces if piece.time and piece.time.period]
+        if held and wanted.stop > max(each.stop for each in held):
+            raise Declined(f"{paths[-1]}: It holds {held[-1]}, and the plan was checked for {period}. {_CUT}")
+    return picked(data, pick)
+
+
+def has_ended(path: Path) -> bool:
+    return read_text(path, MOST_BYTES).endswith("\n")
