@@ -10,7 +10,7 @@ from ..bundle.hypothesis import register
 from ..catalog import Catalog
 from ..plan import CheckedPlan, check_plan
 from ..plan.exclusions import read_exclusions
-from ..runner.processes import alone
+from ..runner.processes import LOCK, alone
 from ..site.settings import load_settings
 from ..site.yamlfile import read_text
 
@@ -35,6 +35,6 @@ def compile_plan(
 
 
 def write(checked: CheckedPlan, out: Path, own: tuple[str, ...] = (), force: bool = False) -> None:
-    with alone(out) if is_bundle(out) else nullcontext():
+    with alone(out) if (out / LOCK).exists() else nullcontext():
         write_bundle(out, emit(checked), checked.config, own, force)
         register(checked, out)

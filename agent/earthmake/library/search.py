@@ -6,11 +6,13 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..catalog import Catalog
-from ..runtime.files import write_text
+from ..runtime.files import checksum, write_text
 from ..site.folders import home, locked
 from .entries import Entry, entries
 from .lexicon import words
@@ -67,24 +69,19 @@ def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None =
 
     folder = home() / "index" / f"{name}-{_digest([texts, embedder and embedder.name])}"
     wanted = _vectors(embedder, [query])[0] if embedder else None
-
-    def search() -> list[list[dict[str, Any]]]:
-        table = lancedb.connect(folder).open_table(name)
-        searches = [table.search(MatchQuery(" ".join(words(query)) or "none", "text"), query_type="fts")]
-        searches += [table.search(wanted).distance_type("cosine")] if wanted else []
-        return [found.limit(min(len(texts), 500)).to_list() for found in searches]
-
     with locked(home() / "locks" / name):
-        try:
-            rankings = search()
-        except (ValueError, OSError, RuntimeError):  # not built yet, or damaged
+        if not _seal(folder).exists():  # not built yet, or damaged
             rows: list[dict[str, Any]] = [{"row": n, "text": " ".join(words(text))} for n, text in enumerate(texts)]
             for row, vector in zip(rows, _vectors(embedder, texts) if embedder else (), strict=False):
                 row["vector"] = vector
             for old in [*sorted(folder.parent.glob(f"{name}-*"), key=os.path.getmtime)[:-8], folder]:
                 shutil.rmtree(old, ignore_errors=True)
             lancedb.connect(folder).create_table(name, rows).create_index("text", config=FTS())
-            rankings = search()
+            _seal(folder).touch()
+        table = lancedb.connect(folder).open_table(name)
+        searches = [table.search(MatchQuery(" ".join(words(query)) or "none", "text"), query_type="fts")]
+        searches += [table.search(wanted).distance_type("cosine")] if wanted else []
+        rankings = [found.limit(min(len(texts), 500)).to_list() for found in searches]
     scores: dict[int, float] = defaultdict(float)
     for ranking in rankings:
         for place, found in enumerate(ranking):
@@ -92,15 +89,25 @@ def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None =
     return sorted(scores, key=lambda row: -scores[row])
 
 
+def _seal(folder: Path) -> Path:
+    """A file that is named after all that an index holds, so that any damage shows."""
+    return folder / f"seal-{_digest([checksum(path) for path in sorted(folder.glob('*/**/*')) if path.is_file()])}"
+
+
 def _vectors(embedder: Embedder, texts: list[str]) -> list[list[float]]:
     """Each text is embedded once, so that a new entry costs only its own passages."""
     folder = home() / "index" / f"vectors-{_digest(embedder.name)}"
-    new = [text for text in dict.fromkeys(texts) if not (folder / _digest(text)).exists()]
+    known = {}
+    for text in texts:
+        with suppress(OSError, ValueError):  # new, or damaged
+            known[text] = json.loads((folder / _digest(text)).read_bytes())
+    new = [text for text in dict.fromkeys(texts) if text not in known]
     for start in range(0, len(new), 64):
         batch = new[start : start + 64]
         for text, vector in zip(batch, embedder.embed(batch), strict=True):
             write_text(folder / _digest(text), json.dumps(vector))
-    return [json.loads((folder / _digest(text)).read_text("utf-8")) for text in texts]
+            known[text] = vector
+    return [known[text] for text in texts]
 
 
 def _passages(text: str) -> list[str]:

@@ -13,7 +13,7 @@ _CHANGING = ("__pycache__", "pkgs", "cache")
 
 
 def take(folder: Path, mark: Path) -> None:
-    sizes = {}
+    sizes: dict[str, int] = {}
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name not in _CHANGING]
         sizes |= {str(path.relative_to(folder)): path.lstat().st_size for path in (Path(parent, f) for f in files)}
