@@ -3,7 +3,7 @@
 import pytest
 
 from earthmake.agents.claims import Grounds
-from earthmake.agents.literature import Record
+from earthmake.agents.record import Record
 
 GROUNDS = Grounds(
     [{"name": "trend", "value": 0.21, "low": 0.1, "high": 0.3, "units": "K/decade", "labels": {}}],

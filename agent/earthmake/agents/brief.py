@@ -6,9 +6,10 @@ from pydantic import BaseModel, Field
 
 from ..catalog import Catalog
 from ..library.documents import Document
-from .literature import Record, Sources
+from .literature import Sources
 from .lookups import describe_catalog
-from .loop import Refused, converse, declines, prompt, structured
+from .loop import converse, prompt, structured
+from .record import Record
 
 MOST_PAPER_CHARACTERS = 120_000
 
@@ -43,9 +44,7 @@ def read_paper(brief: Brief, paper: Document, catalog: Catalog, sources: Sources
     citation = ". ".join(filter(None, [paper.authors, paper.title]))
     text = sources.add(Record("paper", citation, f"the file {paper.name}", paper.text[:MOST_PAPER_CHARACTERS]))
     task = prompt("paper", paper=text, wish=brief.question, catalog=describe_catalog(catalog))
-    reading = converse(model, "reader", task, lambda reply: declines(reply) or structured(reply, _Reading))
-    if isinstance(reading, str):
-        raise Refused(f"{model.endpoint('reader').name} declined the paper:", reading)
+    reading = converse(model, "reader", task, lambda reply: structured(reply, _Reading), refusal="declined the paper")
     for part in reading.left_out:
         model.leave_out(f"From the paper: {part}")
     return replace(brief, question=reading.question, paper=text, changes=(brief.question,) if brief.question else ())

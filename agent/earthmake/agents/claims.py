@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..runtime.report.commentary import REFERENCE
-from .literature import Record
+from .record import Record
 
 _UNITS = (
     r"%|°|℃|(?:K|C|F|Sv|mm|cm|m|km|hPa|Pa|W|deg\w*|kelvins?|per ?cent|percentage|times|fold|sverdrups?|watts?"

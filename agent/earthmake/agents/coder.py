@@ -13,7 +13,7 @@ from ..runtime.errors import Declined
 from .brief import Brief, Objection
 from .claims import citation_faults
 from .drafts import Implementation, implementations, with_changes, without_code
-from .loop import Refused, blocks, converse, declines, prompt, structured
+from .loop import blocks, converse, prompt, send_back, structured
 from .planner import Planner
 
 ROUNDS = 5
@@ -89,16 +89,13 @@ def _write(
         objections=objections,
     )
 
-    def accept(reply: str) -> CheckedPlan | str:
-        if reason := declines(reply):
-            return reason
+    def accept(reply: str) -> CheckedPlan:
         method, code = structured(reply, _Method), blocks(reply, "python")
         if len(code) != 2:
             raise Declined(f"The reply must hold two ```python blocks, the function and its test, not {len(code)}.")
-        if faults := citation_faults(
-            f"{method.formula} {method.source} {code[0]}", sources.records, " ".join([task, *read])
-        ):
-            raise Declined("\n".join(faults))
+        send_back(
+            citation_faults(f"{method.formula} {method.source} {code[0]}", sources.records, " ".join([task, *read]))
+        )
         written: Implementation = {
             "formula": method.formula,
             "source": re.sub(r"\[@([\w.:-]+)\]", lambda key: sources.records[key[1]].citation, method.source),
@@ -116,10 +113,8 @@ def _write(
 
     lookups = {"docs": docs, "scripts": scripts, "literature": sources.literature, "web": sources.web}
     installed = [pin for pin in core_packages() if not pin.startswith("bubblewrap")]
-    outcome = converse(sources.model, "coder", task, accept, ROUNDS, lookups, installed=installed)
-    if isinstance(outcome, str):
-        raise Refused(f"{name} declined to write the step {node.step}:", outcome)
-    return outcome
+    refusal = f"declined to write the step {node.step}"
+    return converse(sources.model, "coder", task, accept, ROUNDS, lookups, refusal=refusal, installed=installed)
 
 
 def _filled(

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from ..runtime.errors import Declined
-from .loop import Shape, converse, prompt, side_by_side, structured
+from .loop import Shape, converse, prompt, send_back, side_by_side, structured
 from .results import Results
 
 
@@ -66,8 +66,7 @@ def _hear(results: Results, shown: str, topic: str, seat: _Seat, reading: str) -
 def _grounded(results: Results, shape: type[Shape], texts: Callable[[Shape], list[str]]) -> Callable[[str], Shape]:
     def accept(reply: str) -> Shape:
         written = structured(reply, shape)
-        if faults := [fault for text in texts(written) for fault in results.grounds.faults(text)]:
-            raise Declined("\n".join(faults))
+        send_back([fault for text in texts(written) for fault in results.grounds.faults(text)])
         return written
 
     return accept

@@ -12,7 +12,7 @@ from ..runtime.errors import Declined, listing
 from ..site.agent_settings import DebateSettings, Researcher
 from .claims import citation_faults
 from .literature import Sources
-from .loop import Refused, Shape, converse, prompt, side_by_side, structured
+from .loop import Refused, Shape, converse, prompt, send_back, side_by_side, structured
 
 CRITERIA = ("soundness", "rationality", "novelty", "effectiveness")
 
@@ -150,8 +150,7 @@ class Debate:
 
         def accept(reply: str) -> Shape:
             check(said := structured(reply, shape))
-            if faults := citation_faults(reply, self.sources.records, task):
-                raise Declined("\n".join(faults))
+            send_back(citation_faults(reply, self.sources.records, task))
             return said
 
         return converse(self.sources.model, role, task, accept, 3)

@@ -4,7 +4,7 @@ import base64
 import json
 import logging
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -56,11 +56,13 @@ def converse(
     rounds: int = ROUNDS,
     lookups: Mapping[str, Lookup] | None = None,
     images: Mapping[str, Path] | None = None,
+    refusal: str = "",
     **values: Any,
 ) -> T:
     """The first reply that `accept` takes. What it declines goes back to the model; other errors are raised.
 
-    The role's instructions are prompts/roles/ROLE.md, filled in with `values`.
+    The role's instructions are prompts/roles/ROLE.md, filled in with `values`. A role that may decline its task has
+    a `refusal`, the words that follow the model's name when it does.
     """
     name, offered = model.endpoint(role).name, {kind: find.__doc__ for kind, find in (lookups or {}).items()}
     system = f"{prompt(f'roles/{role}', **values)}\n\n{prompt('ground_rules', lookups=offered)}"
@@ -76,6 +78,8 @@ def converse(
             found = [(kind, query, _look_up(lookups, kind, query)) for kind, query in wanted[:LOOKUPS_AT_ONCE]]
             messages.append(_user(prompt("found", found=found, last=looked == LOOKUP_ROUNDS), {}))
             continue
+        if refusal and not reply.cut_off and (reason := declines(reply.text)):
+            raise Refused(f"{name} {refusal}:", reason)
         try:
             if reply.cut_off:
                 raise Declined("The reply was cut off. Write a shorter one.")
@@ -118,6 +122,12 @@ def structured(reply: str, shape: type[Shape]) -> Shape:
         raise Declined("\n".join(causes)) from None
     except (ValueError, RecursionError) as error:
         raise Declined(f"This is not valid JSON: {error}.") from None
+
+
+def send_back(faults: Sequence[str]) -> None:
+    """Decline a reply that has any faults."""
+    if faults:
+        raise Declined("\n".join(faults))
 
 
 def declines(reply: str, word: str = "DECLINE") -> str | None:

@@ -22,8 +22,8 @@ from .claims import citation_faults
 from .drafts import Implementation, implementations, script_entries, with_changes, with_question, without_code
 from .literature import Sources
 from .lookups import accepted_plans, describe_catalog, planner_lookups
-from .loop import Refused, converse, declines, fenced, prompt, side_by_side
-from .model import TooLong
+from .loop import Refused, converse, declines, fenced, prompt, send_back, side_by_side
+from .provider import TooLong
 
 log = logging.getLogger(__name__)
 Mode = Literal["auto", "simple", "thorough"]
@@ -93,18 +93,15 @@ class Planner:
         )
         manual = self._manual(brief.question)
 
-        def accept(reply: str) -> CheckedPlan | str | None:
+        def accept(reply: str) -> CheckedPlan | None:
             if escape and declines(reply, escape):  # its reason is not shown, as it may hold an invented result
                 return None
-            if reason := declines(reply):
-                return reason
             text = fenced(reply, "yaml")
             if not parts.get("revising"):
                 text = with_question(text, current.plan.question if current else brief.question)
             checked = self.check(text)
             given = "\n".join([task, operations_as_markdown(), *manual["examples"]])
-            if faults := citation_faults(text, self.sources.records, given):
-                raise Declined("\n".join(faults))
+            send_back(citation_faults(text, self.sources.records, given))
             if brief.testing and not checked.plan.hypothesis:
                 raise Declined("The plan must have a `hypothesis`.")
             if brief.script and not current and not script_nodes(checked):
@@ -113,7 +110,7 @@ class Planner:
 
         lookups = planner_lookups(self.catalog, self.sources, self.functions)
         try:
-            outcome = converse(model, role, task, accept, lookups=lookups, **manual)
+            return converse(model, role, task, accept, lookups=lookups, refusal="declined the question", **manual)
         except TooLong:
             if self.brief_prompt:
                 raise
@@ -122,9 +119,6 @@ class Planner:
             )
             self.brief_prompt = True
             return self._ask(brief, current, role, escape, **parts)
-        if isinstance(outcome, str):
-            raise Refused(f"{model.endpoint(role).name} declined the question:", outcome)
-        return outcome
 
     def _manual(self, question: str) -> dict[str, Any]:
         names = ", ".join(entry["name"] for entry in describe_operations())

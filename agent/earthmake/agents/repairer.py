@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..runtime.errors import Declined, unknown
-from .loop import Refused, converse, declines, prompt, structured
+from .loop import converse, prompt, structured
 from .model import Model
 
 # Damping and the acoustic step: none changes the physics, the perturbation or the hypothesis.
@@ -28,9 +28,7 @@ class Patch(BaseModel):
 def ask_for_patch(model: Model, plan: str, logs: str, apply: Callable[[Patch], str]) -> str:
     """The plan as `apply` gives it for the model's patch. What `apply` declines goes back to the model."""
 
-    def accept(reply: str) -> str | Refused:
-        if reason := declines(reply):
-            return Refused(f"{model.endpoint('repairer').name} knows no safe remedy:", reason)
+    def accept(reply: str) -> str:
         patch = structured(reply, Patch)
         for name in patch.dynamics.keys() - set(DYNAMICS):
             raise Declined(unknown("entry of `dynamics`", name, DYNAMICS))
@@ -38,7 +36,5 @@ def ask_for_patch(model: Model, plan: str, logs: str, apply: Callable[[Patch], s
             raise Declined("The patch changes nothing.")
         return apply(patch)
 
-    outcome = converse(model, "repairer", prompt("failure", plan=plan, logs=logs), accept, 3, dynamics=DYNAMICS)
-    if isinstance(outcome, Refused):
-        raise outcome
-    return outcome
+    task = prompt("failure", plan=plan, logs=logs)
+    return converse(model, "repairer", task, accept, 3, refusal="knows no safe remedy", dynamics=DYNAMICS)

@@ -5,11 +5,11 @@ from functools import partial
 from pydantic import BaseModel, Field
 
 from ..bundle.script_steps import script_nodes
-from ..runtime.errors import Declined, unknown
+from ..runtime.errors import unknown
 from .brief import Objection
 from .checks import check_results
 from .claims import citation_faults
-from .loop import converse, side_by_side, structured
+from .loop import converse, send_back, side_by_side, structured
 from .results import Results
 
 
@@ -46,8 +46,7 @@ def _ask(results: Results, role: str, what: str) -> list[Objection]:
         found = structured(reply, _Review).objections
         faults = citation_faults(" ".join(entry.text for entry in found), results.sources.records, task)
         faults += [unknown("script step", e.script_step, steps) for e in found if e.script_step not in (None, *steps)]
-        if faults:
-            raise Declined("\n".join(faults))
+        send_back(faults)
         return [Objection(role.replace("_", " "), entry.text, entry.script_step or "") for entry in found]
 
     with model.optional(what):

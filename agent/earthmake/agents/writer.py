@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from ..runtime.errors import Declined, listing
 from .brief import Objection
 from .committee import assess_impacts
-from .loop import Refused, converse, prompt, structured
+from .loop import Refused, converse, prompt, send_back, structured
 from .results import Results
 
 
@@ -61,8 +61,7 @@ def _write(results: Results, objections: Sequence[Objection], audience: str, ima
         faults = [fault for part in (text.summary, *text.figures.values()) for fault in results.grounds.faults(part)]
         if text.figures.keys() != images.keys():
             faults.append(f"`figures` must have exactly these keys: {listing(images) or 'none'}.")
-        if faults:
-            raise Declined("\n".join(faults))
+        send_back(faults)
         return text
 
     task = prompt("writing", results=results.shown(), objections=objections, audience=audience, figures=list(images))

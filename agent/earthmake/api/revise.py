@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..agents.brief import Brief, Objection
 from ..agents.history import record_transcript, recorded_commentary
-from ..agents.literature import Record
 from ..agents.planner import Planner
 from ..agents.readback import BY as READ_BACK
+from ..agents.record import Record
 from ..agents.writer import Wanted
 from ..bundle import read_manifest
 from ..bundle.manifest import digest

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ValidationError
 
 from ... import __version__
 from ...agents.loop import Refused
-from ...agents.model import Spent, Unusable, metered
 from ...agents.planner import Mode
+from ...agents.provider import Unusable
+from ...agents.spending import Spent, metered
 from ...bundle.folder import check_target
 from ...bundle.manifest import digest
 from ...library.entries import library_hidden

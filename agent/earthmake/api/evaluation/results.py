@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...agents.model import Spent
+from ...agents.spending import Spent
 from ...bundle import read_manifest
 from .attempts import Attempt
 from .scoring import Match, compare

@@ -1,0 +1,42 @@
+"""What calls to models cost."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import astuple, dataclass
+
+
+@dataclass
+class Spent:
+    calls: int = 0
+    tokens: int = 0
+    dollars: float = 0.0
+    unpriced: int = 0  # calls to a model with no known price
+    recalled: int = 0  # calls that an earlier run paid for
+
+    @classmethod
+    def total(cls, parts: Iterable["Spent"]) -> "Spent":
+        return cls(*map(sum, zip(*map(astuple, parts), strict=True)))
+
+    def __str__(self) -> str:
+        cost = f"${self.dollars:.2f}" + (f" and {self.unpriced} with no known price" if self.unpriced else "")
+        cost = "no known price" if self.unpriced and not self.dollars else cost
+        again = f" {self.recalled} more came from an earlier run." if self.recalled else ""
+        return f"Model calls: {self.calls}, with {self.tokens:,} tokens and {cost}.{again}"
+
+
+_METER: ContextVar[list[Spent]] = ContextVar("meter")
+
+
+@contextmanager
+def metered() -> Iterator[list[Spent]]:
+    """What each model that is made meanwhile spends, whether or not its command ends with an answer."""
+    token = _METER.set([])
+    try:
+        yield _METER.get()
+    finally:
+        _METER.reset(token)
+
+
+def meter(spent: Spent) -> None:
+    _METER.get([]).append(spent)
