@@ -1,6 +1,7 @@
 """The operations and their parameters in words, for `earthmake ops`, the planner's prompt and the docs."""
 
 import json
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -37,6 +38,7 @@ def describe_operations() -> list[dict[str, Any]]:
     ]
 
 
+@cache
 def describe_fields(model: type[BaseModel]) -> list[dict[str, Any]]:
     schema = model.model_json_schema()
     return [
