@@ -6,10 +6,12 @@ dependencies:
   - cf-units=3.3.0
   - cftime=1.6.5
   - dask-core=2026.8.0
+  - h5py=3.16.0
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
   - netcdf4=1.7.4
   - numpy=2.5.4
   - pandas=3.0.6
+  - python-isal=1.8.0
   - scipy=1.18.1
   - xarray=2026.9.0

@@ -1,35 +1,43 @@
-# Runs that go through ESMValCore before they are read.
+# Runs that go through ESMValCore before they are read, in batches.
 FIXES = {
-    name: job for source in MANIFEST["sources"].values() for name, job in source["details"].get("fixes", {}).items()
+    name: runs for source in MANIFEST["sources"].values() for name, runs in source["details"].get("fixes", {}).items()
 }
 
 
-def fix_stamp(wildcards):
-    """It changes with the code, and with an input that was replaced by a file which is no newer."""
-    return checksum(RUNTIME, states(paths([FIXES[wildcards.run]], in_bundle=False)))
-
-
 def files_to_fix(wildcards):
-    return paths([FIXES[wildcards.run]])
+    return paths(FIXES[wildcards.batch].values())
 
 
-rule fix_run:
-    """A copy of one run's files with ESMValCore's published fixes, and the outcome of its CMOR checks."""
+def runs_to_fix(wildcards):
+    return {name: (paths([run]), run["facets"]) for name, run in FIXES[wildcards.batch].items()}
+
+
+def fix_stamp(wildcards):
+    return checksum(RUNTIME, states(paths(FIXES[wildcards.batch].values(), in_bundle=False)))
+
+
+def cores_to_fix(wildcards):
+    return min(len(FIXES[wildcards.batch]), 4)
+
+
+rule fix_runs:
+    """A copy of each run's files with ESMValCore's published fixes, and the outcome of its CMOR checks."""
     input:
         files_to_fix,
     output:
-        directory("work/fixed/{run}"),
+        directory("work/fixed/{batch}"),
     log:
-        "logs/fix_run/{run}.log",
+        "logs/fix_runs/{batch}.log",
     wildcard_constraints:
-        run="[^/]+",
+        batch="[^/]+",
     params:
-        facets=lambda wildcards: FIXES[wildcards.run]["facets"],
+        runs=runs_to_fix,
         stamp=fix_stamp,
+    threads: cores_to_fix
     resources:
         mem_mb=doubling(4000),
         runtime=doubling(60),
     conda:
         "../envs/esmvalcore.yaml"
     script:
-        "../scripts/fix_run.py"
+        "../scripts/fix_runs.py"

@@ -57,6 +57,15 @@ def test_large_data_get_a_job_a_dataset_and_the_same_numbers(data, monkeypatch):
     assert Path("out/work/yearly/B.nc").exists()
 
 
+def test_a_step_that_looks_at_all_datasets_is_never_split(data, monkeypatch):
+    monkeypatch.setattr(jobs, "LARGE_BYTES", 0)
+    steps = "steps: {place: [from: runs, area_mean, time_mean, rank: {among: runs_mean, match: [dataset]}], "
+    plan = (
+        f"data: {{runs: {{variable: tas}}}}\n{steps}runs_mean: [from: runs, area_mean, time_mean]}}\nfindings: [place]"
+    )
+    assert sorted(finding["value"] for finding in findings_of(plan, data)) == [1, 2]
+
+
 def test_users_text_stays_text(data):
     text = PLAN.replace("How warm?", json.dumps(HOSTILE)).replace("Warmth", json.dumps(HOSTILE))
     findings_of(text, data, out=Path("out"))

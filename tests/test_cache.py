@@ -2,32 +2,41 @@
 
 import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from earthmake.runtime import cache
+from earthmake.runtime.readers import netcdf
+from support.fields import write_run
+from support.quick import findings_of, pick
 
-SCRIPT = 'a = job.load("runs")\nb = a.map(ops.select, region="shape.json")\nc = b.map(ops.trend)\njob.write(b=b, c=c)\n'
+SCRIPT = """def compute(runs):
+    b = runs.map(ops.select, region="shape.json")
+    c = b.map(ops.trend)
+    return {"b": b, "c": c}
+"""
 
 
 @pytest.fixture(autouse=True)
 def folder(monkeypatch):
-    monkeypatch.setenv(cache.VARIABLE, "cache")
+    monkeypatch.setenv(cache.VARIABLE, str(Path("cache").absolute()))
     for name in ("input", "shape.json"):
         Path(name).write_text("one")
 
 
-def key(script=SCRIPT, stamp=""):
-    return cache.entry_for(script, stamp, ["input"])
+def key(script=SCRIPT, reading=""):
+    Path("script.py").write_text(script)
+    return cache.entry_for(cache.method_of(Path("script.py")), reading, ["input"])
 
 
 def test_the_key_holds_all_but_names():
     first = key()
-    assert key(SCRIPT.replace("c =", "slope =").replace("c=c", "slope=slope")) == first
+    assert key(SCRIPT.replace("c =", "slope =").replace('"c": c', '"slope": slope').replace("runs", "all")) == first
     assert first not in (
         key(SCRIPT.replace("trend", "anomaly")),
-        key(SCRIPT.replace("b=b, c=c", "b=c, c=b")),
-        key(stamp="x"),
+        key(SCRIPT.replace('"b": b, "c": c', '"b": c, "c": b')),
+        key(reading="x"),
     )
     Path("shape.json").write_text("two")
     second, before = key(), Path("input").stat()
@@ -45,3 +54,16 @@ def test_a_damaged_entry_is_not_used():
     (key() / "0").write_text("wrong")
     assert not cache.fetch(key(), ["other"])
     assert not Path("other").exists()
+
+
+def test_a_second_question_reads_only_the_runs_that_the_first_did_not():
+    for experiment, kelvin in {"historical": 280, "hist-GHG": 281, "hist-nat": 279}.items():
+        write_run("data", lambda *_, kelvin=kelvin: kelvin, experiment=experiment)
+    plan = "data: {{{0}: {{variable: tas, experiment: [historical, {1}]}}}}\n"
+    plan += "steps: {{{0}_mean: [from: {0}, area_mean, time_mean]}}\nfindings: [{0}_mean]"
+    findings_of(plan.format("runs", "hist-GHG"), "data")
+    with mock.patch.object(netcdf, "load", wraps=netcdf.load) as load:
+        second = findings_of(plan.format("others", "hist-nat"), "data")
+    assert ["hist-nat" in call.kwargs["paths"][0] for call in load.mock_calls if "paths" in call.kwargs] == [True]
+    assert pick(second, "others_mean", experiment="historical")["value"] == pytest.approx(280)
+    assert pick(second, "others_mean", experiment="hist-nat")["value"] == pytest.approx(279)

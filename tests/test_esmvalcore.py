@@ -32,7 +32,7 @@ def fixed(source):
     bundle = compiled(f"data: {{runs: {source}}}\nsteps: {{mean: [from: runs, area_mean]}}\nfindings: [mean]")
     jobs = read_manifest(bundle)["sources"]["runs"]["details"].get("fixes", {})
     assert (bundle / "envs/esmvalcore.yaml").exists() == bool(jobs)
-    return {job["facets"]["dataset"] for job in jobs.values()}
+    return {run["facets"]["dataset"] for runs in jobs.values() for run in runs.values()}
 
 
 def constant(value):

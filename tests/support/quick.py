@@ -48,12 +48,17 @@ def run_here(bundle):
 
     def run(rule, inputs, outputs, **wildcards):
         snakemake = SimpleNamespace(
-            input=Named(inputs), output=Named(outputs), wildcards=wildcards, log=["job.log"], config={"data": roots}
+            input=Named(inputs),
+            output=Named(outputs),
+            wildcards=wildcards,
+            log=["job.log"],
+            config={"data": roots},
+            rule=rule,
+            threads=1,
         )
         code = re.sub(r"(?m)^from runtime", "from earthmake.runtime", Path(f"scripts/{rule}.py").read_text())
         with (
             mock.patch.object(importlib.import_module("earthmake.runtime.job"), "send_output_to"),
-            mock.patch("earthmake.runtime.job.Job.stop_if_cached"),
         ):
             exec(code, {"snakemake": snakemake})
 

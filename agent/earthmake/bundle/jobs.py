@@ -1,8 +1,9 @@
 """Which nodes of the graph share a job.
 
 Raw data are read by one job for each set of sources that meet, so that each file is read once. That job carries on
-to the end of the step that reads, and further while the data are still fields in time. Large data get one such job
-for each dataset. Later nodes share a job where they have one environment. Scripts and figures have jobs of their own.
+to the end of the step that reads, and further while the data are still fields in time. Large datasets get one such
+job each, and small ones share the cores of one. Later nodes share a job where they have one environment.
+Scripts and figures have jobs of their own.
 """
 
 from collections import Counter
@@ -12,9 +13,13 @@ import networkx as nx
 
 from ..plan import CheckedPlan
 from ..plan.graph import Node, in_order
+from ..plan.sources.source import SourceItem
+from ..runtime import ops
 from ..runtime.grids import SPACE
+from ..runtime.value import KEYS
 
-LARGE_BYTES = 256 * 2**20
+LARGE_BYTES = 512 * 2**20  # of the average dataset: reading it takes longer than starting a job
+BYTES_A_CORE, FILES_A_CORE, MOST_CORES = 32 * 2**20, 20, 4
 SLOW_BYTES_A_MINUTE = 2**30  # a busy shared file system
 
 
@@ -25,6 +30,8 @@ class Job:
     per_dataset: bool = False
     light: bool = True
     size: int = 0  # of the raw data behind one of its jobs, in bytes
+    split: list[str] = field(default_factory=list)  # items that differ in one of these keys never meet in it
+    threads: int = 1
     reads: list[str] = field(default_factory=list)  # values that other jobs wrote
     outputs: list[str] = field(default_factory=list)
 
@@ -89,7 +96,7 @@ def _reading_jobs(checked: CheckedPlan, nodes: list[Node]) -> list[Job]:
     for node in nodes:
         if node.form == "source":
             joined.add_node(node.name)
-        elif node.form == "call" and _within_dataset(node) and all(name in joined for name in node.inputs):
+        elif node.form == "call" and _keeps_apart(node, "dataset") and all(name in joined for name in node.inputs):
             if not all(_is_open(checked.node(name)) for name in node.inputs):
                 continue
             together = set().union(*(nx.node_connected_component(joined, name) for name in node.inputs))
@@ -99,10 +106,24 @@ def _reading_jobs(checked: CheckedPlan, nodes: list[Node]) -> list[Job]:
     for component in nx.connected_components(joined):
         members = [node for node in nodes if node.name in component]
         items = [item for node in members if node.form == "source" for item in checked.sources[node.name].items]
-        large = sum(item.size for item in items) > LARGE_BYTES
+        datasets = len({item.keys.get("dataset") for item in items})
+        per_dataset = datasets > 1 and sum(item.size for item in items) > datasets * LARGE_BYTES
+        split = [
+            key
+            for key in KEYS
+            if all(key in item.keys for item in items) and all(_keeps_apart(node, key) for node in members)
+        ]
         env = next((node.env for node in members if node.env != "core"), "core")
-        jobs.append(Job(members, env, large and len({item.keys.get("dataset") for item in items}) > 1, light=False))
+        threads = _threads(items, split, datasets if per_dataset else 1)
+        jobs.append(Job(members, env, per_dataset, light=False, split=split, threads=threads))
     return jobs
+
+
+def _threads(items: list[SourceItem], split: list[str], jobs: int) -> int:
+    parts = len({tuple(item.keys[key] for key in split) for item in items})
+    files = sum(len(listed) for item in items for listed in item.files.values())
+    work = sum(item.size for item in items) // BYTES_A_CORE + files // FILES_A_CORE
+    return max(min(parts // jobs, work // jobs, MOST_CORES), 1)
 
 
 def _size(checked: CheckedPlan, job: Job) -> int:
@@ -119,8 +140,11 @@ def _rounded(number: int, unit: int) -> int:
     return round(number / unit) * unit
 
 
-def _within_dataset(node: Node) -> bool:
-    return node.over != "dataset" and (not node.partners or "dataset" in (node.match or ()))
+def _keeps_apart(node: Node, key: str) -> bool:
+    """Whether each of a node's results depends only on items with its own label for this key."""
+    if node.partners and any(ops.every()[node.operation].roles[name] == "value" for name in node.partners):
+        return False  # such a second input comes whole
+    return node.over != key and (not node.partners or key in (node.match or ()))
 
 
 def _is_open(node: Node) -> bool:

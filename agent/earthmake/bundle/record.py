@@ -10,7 +10,7 @@ from typing import Any
 
 from ..runtime.errors import Declined
 from ..runtime.files import checksum, write_text
-from ..runtime.readers.netcdf import opened
+from ..runtime.readers.opening import opened
 from .folder import data_roots, read_manifest, workflow_paths
 
 RECORDED = "results/recorded"

@@ -33,25 +33,33 @@ def key_filter(node: Node) -> list[str]:
 
 
 def job_script(job: Job) -> str:
+    # The job comes first: importing it hides the packages that Snakemake's own Python would lend.
     imports = ["from runtime.job import Job"]
     if any(node.form in ("call", "figure") and _methods(node) != [] for node in job.nodes):
         imports.append("from runtime import ops")
+    if job.sources:
+        return "\n".join([*imports, "from runtime.parts import for_each\n\n", _by_parts(job)])
     if job.draws:
         imports.append("from runtime.layout import save")
     if script := job.nodes[0].script:
         imports.append(f"from runtime.user_code import {'sandboxed' if script.written_by else 'script'}")
-    inputs = [f'{name} = job.load("{name}")' for name in job.sources]
-    inputs += [f'{name} = job.read("{name}")' for name in job.reads]
     outputs = [f"{name}={name}" for name in job.outputs]
-    closing = _call("save", ["job", *outputs]) if job.draws else _call("job.write", outputs)
-    # The job comes first: importing it hides the packages that Snakemake's own Python would lend.
     blocks = [
         "\n".join(imports),
-        "\n".join(["job = Job(snakemake)", *["job.stop_if_cached()"] * bool(job.sources), *inputs]),
+        "\n".join(["job = Job(snakemake)", *(f'{name} = job.read("{name}")' for name in job.reads)]),
         "\n".join(_statements(job)),
-        closing,
+        _call("save", ["job", *outputs]) if job.draws else _call("job.write", outputs),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _by_parts(job: Job) -> str:
+    given = ", ".join(f'"{name}": {name}' for name in job.outputs)
+    lines = "\n".join([*_statements(job), f"return {{{given}}}"]).split("\n")
+    body = "".join(f"    {line}\n" for line in lines)
+    return (
+        f"def compute({', '.join(job.sources)}):\n{body}\n\nfor_each(Job(snakemake), {literal(job.split)}, compute)\n"
+    )
 
 
 def findings_script(names: list[str]) -> str:

@@ -1,11 +1,11 @@
-"""Which runs go through ESMValCore before they are read. Each gets a job of its own, so others need not wait for it."""
+"""Which runs go through ESMValCore before they are read. Small ones share a job, as it takes seconds to import."""
 
 import hashlib
 import json
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
@@ -23,18 +23,20 @@ Fixes = Annotated[
         description="ESMValCore's fixes of CMIP6 files: by default those that change a number; `all` adds its checks"
     ),
 ]
+BATCH_BYTES = 2**30
 OWN_REPAIRS = {"given_units", "anomaly", "dates"}  # a fix on top of the plan's own would mend a fault twice
 SCRIPT = """from runtime.job import Job
-from runtime.esmval.fixing import fix_run
+from runtime.esmval.fixing import fix_runs
 
 job = Job(snakemake)
-fix_run(list(snakemake.input), snakemake.params.facets, snakemake.output[0])
+fix_runs(snakemake.params.runs, snakemake.output[0], snakemake.threads)
 """
 
 
 def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, Path]) -> Source:
     """The source, with the items that need it read from fixed copies. `tables` has each item's CMOR table, or ""."""
-    items, jobs = list(source.items), {}
+    items, size = list(source.items), 0
+    batches: list[dict[int, dict[str, Any]]] = []
     for place, (item, mip) in enumerate(zip(source.items, tables, strict=True)):
         if fixes == "none" or not (mip and "experiment" in item.keys and item.reader in ("netcdf", "prepared")):
             continue
@@ -44,21 +46,38 @@ def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, P
             raise Declined("`fixes: all` takes files as they were published, so it cannot go with `units` or the like.")
         facets = {"project": "CMIP6", "dataset": item.keys["dataset"], "mip": mip}
         facets |= {"short_name": item.options["variable"], "frequency": _frequency(mip, item.kind.frequency)}
-        job = {"facets": facets, "files": {"paths": item.files["paths"]}}
-        label = re.sub(r"[^A-Za-z0-9-]+", "_", " ".join([facets["short_name"], *item.keys.values()]))[:100]
-        jobs[name := f"{label}_{hashlib.sha256(json.dumps(job).encode()).hexdigest()[:8]}"] = job
-        files = item.files | {"paths": [("", f"work/fixed/{name}")], "originals": item.files["paths"]}
-        items[place] = replace(item, reader="prepared", files=files)
-    if not jobs:
+        if not batches or size + item.size > BATCH_BYTES:
+            batches, size = [*batches, {}], 0
+        batches[-1][place] = {"facets": facets, "files": {"paths": item.files["paths"]}}
+        size += item.size
+    if not batches:
         return source
-    flow = [*source.flow, *((rule, "fix_run") for rule, _ in source.flow), ("fix_run", "")]
+    jobs = {}
+    for batch in batches:
+        runs = {
+            place: _name([run["facets"]["short_name"], *items[place].keys.values()], run)
+            for place, run in batch.items()
+        }
+        first = next(iter(batch.values()))["facets"]
+        name = _name([first["short_name"], first["dataset"]], list(batch.values()))
+        jobs[name] = {runs[place]: run for place, run in batch.items()}
+        for place, run in runs.items():
+            item = items[place]
+            files = item.files | {"paths": [("", f"work/fixed/{name}")], "originals": item.files["paths"]}
+            items[place] = replace(item, reader="prepared", files=files, options=item.options | {"within": run})
+    flow = [*source.flow, *((rule, "fix_runs") for rule, _ in source.flow), ("fix_runs", "")]
     return replace(
         source,
         items=items,
         modules=[*source.modules, "rules/fixes.smk", "envs/esmvalcore.yaml"],
-        emitted=source.emitted | {"scripts/fix_run.py": SCRIPT},
+        emitted=source.emitted | {"scripts/fix_runs.py": SCRIPT},
         details=source.details | {"fixes": jobs, "flow": flow},
     )
+
+
+def _name(words: list[str], content: Any) -> str:
+    label = re.sub(r"[^A-Za-z0-9-]+", "_", " ".join(words))[:100]
+    return f"{label}_{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]}"
 
 
 def _changes_a_number(item: SourceItem, mip: str, roots: dict[str, Path]) -> bool:

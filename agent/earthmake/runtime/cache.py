@@ -1,4 +1,4 @@
-"""Results of the jobs that read raw data, shared between bundles.
+"""Parts of the jobs that read raw data, shared between bundles.
 
 An entry's key holds the script but for its names, how each item is read, each file's identity, the runtime's code and
 the environment. Entries are whole or absent, and are checked before use.
@@ -11,9 +11,11 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from .files import atomic, checksum
 
@@ -21,13 +23,22 @@ VARIABLE = "EARTHMAKE_CACHE"  # the folder; a plain Snakemake run, and `verify`,
 MOST_ENTRY_BYTES, MOST_BYTES = 2**28, 5 * 2**30
 
 
-def entry_for(script: str, stamp: str, files: Iterable[str]) -> Path | None:
+def method_of(script: Path) -> str:
+    """All that decides a result, besides the data."""
+    runtime = (path for path in sorted(Path(__file__).parent.rglob("*.*")) if path.suffix != ".pyc")
+    packages = sorted(path.name for path in Path(sys.prefix).glob("conda-meta/*.json"))
+    return _digest([_anonymous(script.read_text("utf-8")), list(map(checksum, runtime)), sys.prefix, packages])
+
+
+def entry_for(method: str, reading: Any, files: Iterable[str]) -> Path | None:
     if not os.environ.get(VARIABLE):
         return None
-    stats = [(os.path.realpath(file), Path(file).stat()) for file in files]
+    try:
+        stats = [(os.path.realpath(file), Path(file).stat()) for file in files]
+    except OSError:  # the reader names the file
+        return None
     identities = [(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for path, stat in stats]
-    key = json.dumps([_anonymous(script), stamp, identities, sys.prefix])
-    return Path(os.environ[VARIABLE], hashlib.sha256(key.encode()).hexdigest()[:32])
+    return Path(os.environ[VARIABLE], _digest([method, reading, identities]))
 
 
 def fetch(entry: Path, outputs: Sequence[str]) -> bool:
@@ -57,31 +68,43 @@ def keep(entry: Path, outputs: Sequence[str]) -> None:
                 shutil.copyfile(output, draft / str(number))
             (draft / "sha256").write_text(" ".join(checksum(Path(output)) for output in outputs))
             draft.rename(entry)
-        _prune(entry.parent)
 
 
-def _prune(folder: Path) -> None:
-    """Remove the entries that were used longest ago."""
-    total = 0
-    for entry in sorted(folder.glob("[!.]*"), key=lambda entry: -entry.stat().st_mtime):
-        total += sum(file.stat().st_size for file in entry.iterdir())
-        if total > MOST_BYTES:
-            shutil.rmtree(entry, ignore_errors=True)
+def prune() -> None:
+    """Remove the entries that were used longest ago. A full cache has many, so it is looked through once an hour."""
+    if not os.environ.get(VARIABLE):
+        return
+    marker, total = Path(os.environ[VARIABLE], ".pruned"), 0
+    with suppress(OSError):
+        if marker.exists() and time.time() - marker.stat().st_mtime < 3600:
+            return
+        marker.touch()
+        for entry in sorted(marker.parent.glob("[!.]*"), key=lambda entry: -entry.stat().st_mtime):
+            total += sum(file.stat().st_size for file in entry.iterdir())
+            if total > MOST_BYTES:
+                shutil.rmtree(entry, ignore_errors=True)
+
+
+def _digest(parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
 def _anonymous(script: str) -> str:
     """The script with its values numbered, as another plan may call them otherwise, and the files that it names."""
-    tree, numbers = ast.parse(script), dict[str, str]()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            numbers.setdefault(node.id, f"#{len(numbers)}")
+    tree = ast.parse(script)
+    nodes = list(ast.walk(tree))
+    made = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    made += [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+    numbers = {name: f"#{number}" for number, name in enumerate(dict.fromkeys(made))}
     named = []
-    for node in ast.walk(tree):
+    for node in nodes:
         if isinstance(node, ast.Name):
             node.id = numbers.get(node.id, node.id)
-        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "write":
-            for keyword in node.keywords:
-                keyword.arg = numbers.get(str(keyword.arg), keyword.arg)
+        elif isinstance(node, ast.arg):
+            node.arg = numbers[node.arg]
+        elif isinstance(node, ast.Return) and isinstance(node.value, ast.Dict):
+            for key in (key for key in node.value.keys if isinstance(key, ast.Constant)):
+                key.value = numbers.get(str(key.value), key.value)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and os.path.isfile(node.value):  # noqa: PTH113
             named.append(checksum(Path(node.value)))
     return ast.dump(tree) + "".join(named)

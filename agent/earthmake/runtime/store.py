@@ -1,7 +1,7 @@
 """Values on disk: one NetCDF file each, with a group for each item and the notes made on the way to it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import xarray as xr
 
 from .files import atomic
 from .notes import Note
-from .readers.netcdf import CHUNK_BYTES, LOCK
+from .readers.opening import CHUNK_BYTES, LOCK
 from .value import Item, Value
 
 TIME_UNITS = "seconds since 1850-01-01"
@@ -43,6 +43,17 @@ def read(paths: Iterable[str | Path]) -> tuple[Value[xr.DataArray], list[Note]]:
             notes += [Note(*note) for note in json.loads(file.notes)]
             items += [_read_item(path, group) for group in file.groups.values()]
     return Value(items), notes
+
+
+def merge(paths: Sequence[str], target: str) -> list[Note]:
+    """Put the items and notes of these files into one, which may use them up. Returns the notes."""
+    value, said = read(paths)
+    if len(paths) == 1:
+        with atomic(target) as draft:
+            Path(paths[0]).replace(draft)
+    else:
+        write({target: value}, dict.fromkeys(said))
+    return said
 
 
 def _write_item(group: Any, item: Item[xr.DataArray]) -> list[tuple[Any, Any]]:

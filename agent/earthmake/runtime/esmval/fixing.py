@@ -10,8 +10,18 @@ from typing import Any
 from ..errors import Declined, listing
 from ..notes import Level
 from ..readers.prepared import NOTES, listed
+from ..workers import side_by_side
 
 STAGES = ("fix_file", "fix_metadata", "fix_data")
+
+
+def fix_runs(runs: dict[str, tuple[list[str], dict[str, str]]], output: str, workers: int) -> None:
+    """Each run's files and facets, into a folder of its name."""
+    import dask
+    import esmvalcore.preprocessor  # noqa: F401  # once, and not in each worker
+
+    with dask.config.set(scheduler="synchronous"):
+        side_by_side(lambda name: fix_run(*runs[name], f"{output}/{name}"), list(runs), workers)
 
 
 def fix_run(paths: Sequence[str], facets: dict[str, str], output: str) -> None:

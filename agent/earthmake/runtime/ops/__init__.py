@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 from functools import cache
+from pathlib import Path
 
 from ..declare import OPERATIONS, Operation
 
@@ -17,6 +18,11 @@ def every() -> dict[str, Operation]:
 
 
 def __getattr__(name: str) -> Operation:
-    if name.startswith("_") or name not in every():
+    """A job imports only the modules that it uses. A new bundle would compile all the others for nothing."""
+    if name not in OPERATIONS and not name.startswith("_"):
+        for file in Path(__file__).parent.glob("[!_]*.py"):
+            if f"\ndef {name}(" in file.read_text("utf-8"):
+                importlib.import_module(f"{__name__}.{file.stem}")
+    if name not in OPERATIONS:
         raise AttributeError(f"There is no operation {name!r}.")
-    return every()[name]
+    return OPERATIONS[name]

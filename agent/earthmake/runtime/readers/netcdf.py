@@ -13,12 +13,10 @@ from ..errors import Declined
 from .cf_space import Layout, read_layout, use_cell_measure
 from .cf_time import read_time
 from .joining import Piece, assemble, picked
-from .opening import LOCK, opened
+from .opening import CHUNK_BYTES, opened
 from .quantities import describe
-from .slabs import CHUNK_BYTES, Slab
+from .slabs import Slab
 from .steps import with_dates
-
-__all__ = ["CHUNK_BYTES", "LOCK", "load", "opened"]
 
 KEPT_ATTRIBUTES = ("branch_time_in_parent", "branch_time_in_child", "parent_time_units", "parent_experiment_id")
 # Places far from any sea: the Sahara, the Congo, Xinjiang, Siberia, the Great Plains, Mato Grosso, central Australia.
@@ -88,7 +86,8 @@ def load(
             if header_only:
                 values = np.broadcast_to(np.float32(np.nan), slab.shape)
             else:
-                values = slab.chunked() if lazy else slab.read(file)
+                bulky = 8 * np.prod(slab.shape) * len(paths) > 8 * CHUNK_BYTES  # however well it was compressed
+                values = slab.chunked() if lazy or bulky else slab.read(file)
             pieces.append(Piece(str(path), time, values, quantity._replace(amount=False) if header_only else quantity))
     assert layout is not None
     return picked(assemble(pieces, list(layout.dims.values()), layout.coords, period, accumulated), pick).assign_attrs(

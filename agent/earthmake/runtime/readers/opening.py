@@ -12,6 +12,7 @@ import numpy as np
 from ..errors import Declined
 from .grib import open_grib
 
+CHUNK_BYTES = 16 * 2**20  # of float64, as much as is read at a time
 LOCK = threading.RLock()  # the NetCDF and HDF5 libraries are not thread-safe
 _SIGNATURES = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF", b"GRIB")
 _MISTAKES = {
@@ -25,25 +26,31 @@ _MISTAKES = {
 
 @contextmanager
 def opened(path: str | Path) -> Iterator[Any]:
-    """The open file. Whatever goes wrong while it is read is declined under its name."""
-    try:
+    """The open file."""
+    with LOCK, named(path):
         start = _start(path)
         if cause := next((text for sign, text in _MISTAKES.items() if start[: len(sign) or 1] == sign), None):
             raise Declined(cause)
         if start == b"GRIB":
-            with LOCK:
-                yield open_grib(Path(path))
+            yield open_grib(Path(path))
             return
-        with LOCK, netCDF4.Dataset(path) as file:
+        with netCDF4.Dataset(path) as file:
             if start.startswith(b"CDF") and Path(path).stat().st_size < _classic_size(file):
                 raise Declined("It is truncated.")  # the library would hand out zeros for what is cut off
             yield file
+
+
+@contextmanager
+def named(path: str | Path) -> Iterator[None]:
+    """Whatever goes wrong inside is declined under the file's name."""
+    try:
+        yield
     except (OSError, RuntimeError, UnicodeError) as error:
-        cause = str(getattr(error, "strerror", None) or error).rstrip(".")
-        hint = " It may be truncated or damaged." if cause.startswith("NetCDF") else ""
-        raise Declined(f"{path} cannot be read: {cause}.{hint}") from None
+        text = str(getattr(error, "strerror", None) or error).rstrip(".")
+        hint = " It may be truncated or damaged." if text.startswith("NetCDF") else ""
+        raise Declined(f"{path} cannot be read: {text}.{hint}") from None
     except Declined as cause:
-        raise Declined(f"{path}: {cause}") from None
+        raise cause if str(cause).startswith(str(path)) else Declined(f"{path}: {cause}") from None
 
 
 def is_binary(path: Path) -> bool:

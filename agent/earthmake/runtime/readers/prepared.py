@@ -22,9 +22,18 @@ def listed(paths: Sequence[str]) -> list[Path]:
 
 
 def load(
-    paths: Sequence[str], lazy: bool, originals: Sequence[str] = (), promised: str = "", **options: Any
+    paths: Sequence[str],
+    lazy: bool,
+    originals: Sequence[str] = (),
+    promised: str = "",
+    within: str = "",
+    **options: Any,
 ) -> xr.DataArray:
-    """`promised` is the period that the checker took the files to cover. `originals` are only listed, not read."""
+    """`promised` is the period that the checker took the files to cover. `originals` are only listed, not read.
+
+    `within` is this item's own folder, where several share one.
+    """
+    paths = [str(Path(path, within)) for path in paths]
     files = listed(paths)
     for said in (Path(path, NOTES) for path in (*originals, *paths)):
         for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
