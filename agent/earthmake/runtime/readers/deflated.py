@@ -13,7 +13,7 @@ _DEFLATE, _SHUFFLE = 1, 2  # HDF5's numbers for its filters
 def inflate(path: str, name: str, shape: tuple[int, ...], key: tuple[slice | int, ...]) -> np.ndarray | None:
     """A block of a variable's stored numbers. None for all that is unusual, damage too, which the library explains."""
     import h5py
-    from isal import isal_zlib
+    from isal import igzip_lib, isal_zlib
 
     spans = [
         range(size)[at] if isinstance(at, slice) else range(at, at + 1) for size, at in zip(shape, key, strict=True)
@@ -35,7 +35,7 @@ def inflate(path: str, name: str, shape: tuple[int, ...], key: tuple[slice | int
                 _unpack(isal_zlib.decompress(packed, bufsize=chunk.nbytes), _SHUFFLE in filters, chunk)
                 inside, within = zip(*map(_overlap, spans, corner, sizes), strict=True)
                 block[inside] = chunk[within]
-    except (OSError, RuntimeError, KeyError, ValueError, isal_zlib.error):  # a chunk never written is among them
+    except (OSError, RuntimeError, KeyError, ValueError, igzip_lib.IsalError):  # a chunk never written is among them
         return None
     return block[tuple(slice(None) if isinstance(at, slice) else 0 for at in key)]
 
