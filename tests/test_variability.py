@@ -128,6 +128,7 @@ def daily(values, units, variable):
     )
 
 
+@pytest.mark.slow
 def test_indices_of_extremes_have_planted_values_and_a_year_with_a_missing_day_has_none():
     notes.start()
     rain = np.full(4 * 360 + 20, 2.0)
@@ -142,6 +143,7 @@ def test_indices_of_extremes_have_planted_values_and_a_year_with_a_missing_day_h
         ops.extreme_index(heat, name="FD")
 
 
+@pytest.mark.slow
 def test_warm_days_are_a_tenth_of_the_baseline_and_all_days_of_a_hot_year():
     values = 290 + np.random.default_rng(6).standard_normal(11 * 360) + 10 * (np.arange(11 * 360) >= 3600)
     days = ops.extreme_index(daily(values, "K", "tasmax"), name="TX90p", baseline="2000/2009")

@@ -85,12 +85,13 @@ def _extreme(data: xr.DataArray, over: tuple[str, ...], sign: int) -> xr.DataArr
     dims = [dim for dim in over if dim in data.dims]
     data = data.drop_vars(["low", "high", "p", "verdict"], errors="ignore")
     kept = {name: coord.variable for name, coord in data.coords.items() if not set(coord.dims) & set(dims)}
-    values = sign * (sign * data.variable).fillna(-np.inf).max(dims)
+    signed = (sign * data.variable).fillna(-np.inf)
+    values = sign * signed.max(dims)
     values = values.where(np.isfinite(values))
     if set(values.dims) & set(SPACE):
         kept = {name: coord for name, coord in kept.items() if name not in WHERE}
         return xr.DataArray(values, kept, attrs={"interval": ""})
-    index: Any = (sign * data.variable).fillna(-np.inf).argmax(dims)
+    index: Any = signed.argmax(dims)
     both = xr.Dataset({"values": values, **{f"index_{dim}": index[dim] for dim in dims}}).compute()
     values, index = both["values"].variable, {dim: both[f"index_{dim}"].variable for dim in dims}
     index |= {dim: xr.Variable(dim, np.arange(size)) for dim, size in values.sizes.items()}

@@ -39,7 +39,8 @@ def _inside(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray
 
 
 def _point(kind: Kind, lat: float, lon: float) -> Kind:
-    kind.require("x")
+    if "x" not in kind.dims:
+        raise Declined("It needs a curvilinear grid, such as WRF's. `at_points` takes the cell of a place on any grid.")
     place = _place("lat, lon", {"lat": lat, "lon": lon}, kind)
     return kind.without("y", "x").but(name=f"{kind.name} at {sphere.in_words(*place)}")
 
