@@ -72,7 +72,7 @@ def test_a_models_patch_passes_the_checker_and_cannot_reach_the_physics(monkeypa
     Path("plan.yaml").write_text(plan())
     bundle = compile_plan(Path("plan.yaml"), Path("bundle"), [write_forcing("data")])
     run = next(bundle.glob("wrf/runs/warm*")).name
-    event = {"event": "failed", "time": 1, "rule": "wrf", "wildcards": {"id": run}, "log": ["logs/wrf.log"]}
+    event = {"event": "failed", "time": 1, "run": 1, "rule": "wrf", "wildcards": {"id": run}, "log": ["logs/wrf.log"]}
     write_text(bundle / "logs/events.jsonl", json.dumps(event))
     write_text(bundle / "logs/wrf/rsl.error.0000", "Something unheard of")
     patches = [
