@@ -41,7 +41,7 @@ def full_cache(trial: Trial) -> str:
     trial.compile()
     left = _fill(disk, trial.random.randrange(8))
     outcome = trial.judge(trial.run(), NO_SPACE)
-    if len(_entries(trial)) > 1:
+    if len(_entries(trial)) == len(trial.inputs):
         raise Missed("The space was enough.")
     (disk / "filler").unlink()
     _second_bundle(trial)
@@ -75,8 +75,6 @@ def input_truncated(trial: Trial) -> str:
     cuts = {3: line_ends, 4: [len(whole) - 5]}.get(trial.seed % 5) or range(len(whole) - 5)
     os.truncate(path, size := trial.random.choice(cuts))
     outcome = trial.judge(trial.run(), re.escape(path.name))
-    path.write_bytes(whole)
-    trial.recover()
     return f"{path.name} at {size} of {len(whole)} bytes: it {outcome}"
 
 

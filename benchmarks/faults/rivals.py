@@ -35,7 +35,7 @@ def on_cache(trial: Trial) -> str:
     trial.judge(first, bundle=bundles[0])
     trial.judge(second, bundle=bundles[1])
     trial.judge(trial.start("run", bundles[2]), bundle=bundles[2])
-    if "from the cache" not in (bundles[2] / "logs" / "compute_air.log").read_text():
+    if "2 of 2 parts" not in (bundles[2] / "logs" / "compute_air.log").read_text():
         raise Wrong("The cache lost its entry.")
     return f"{delay:.2f} s apart"
 

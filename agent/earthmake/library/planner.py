@@ -41,6 +41,8 @@ class _Fit:
 def plan_from_library(question: str, catalog: Catalog) -> Filled:
     if len(question) > MOST_CHARACTERS:
         raise Declined(f"Without a model, a question may have {MOST_CHARACTERS} characters at most.")
+    if long := re.search(r"\d{20}", question):
+        raise Declined(f"The number that starts with {long[0]} has too many digits.")
     reading = _read(question, Lexicon(catalog), catalog)
     runs, unreadable = catalog.wrf_output
     if unreadable and not (runs or catalog.records or catalog.cases.folders):

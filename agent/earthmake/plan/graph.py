@@ -111,7 +111,7 @@ def _pipeline(step: str, entries: Any, location: Location, problems: Problems) -
     head = entries[0] if isinstance(entries, list) and entries else None
     start = head["from"] if isinstance(head, dict) and list(head) == ["from"] else None
     names: list[Any] = start if isinstance(start, list) else [start]
-    if not names or not all(isinstance(name, str) for name in names):
+    if not names or not all(name and isinstance(name, str) for name in names):
         problems.add(location, f"`{step}` must be a list that starts with `from: NAME`, followed by its operations.")
         return [Node(step, step, location, "broken")]
     nodes, first = [], names[0]

@@ -22,14 +22,19 @@ UNSAFE_IN_HOME = " {}$`\\\"';&|<>()*?"  # Snakemake passes conda's own path to a
 
 
 def environments() -> Path:
+    return _folder("envs")
+
+
+def _folder(name: str) -> Path:
+    """By its real path, which an installation writes into its files."""
     check_carriable(home(), "EARTHMAKE_HOME", UNSAFE_IN_HOME)
-    return home() / "envs"
+    return (home() / name).resolve()
 
 
 def conda_variables() -> dict[str, str]:
     """The environment variables under which Snakemake finds a conda. One is installed if there is none."""
     variables = {"CONDA_CHANNELS": "conda-forge"}
-    own = environments().with_name("conda")
+    own = _folder("conda")
     if not is_present():
         _install(own)
     if not (own / ".installed").exists():
@@ -42,7 +47,7 @@ def conda_variables() -> dict[str, str]:
 
 
 def is_present() -> bool:
-    return (environments().with_name("conda") / ".installed").exists() or _users_conda_will_do()
+    return (_folder("conda") / ".installed").exists() or _users_conda_will_do()
 
 
 def built(definition: Path) -> Path | None:
@@ -65,7 +70,7 @@ def take_inventory(definition: Path) -> None:
 
 def discard_damaged(bundle: Path) -> list[str]:
     """Mark conda and the bundle's environments as unfinished where they have lost files, and return their names."""
-    own, names = environments().with_name("conda"), []
+    own, names = _folder("conda"), []
     folders = {file.stem: built(file) for file in sorted((bundle / "envs").glob("*.yaml"))}
     marks = {name: (folder, folder.with_suffix(".env_setup_done")) for name, folder in folders.items() if folder}
     for name, (folder, mark) in ({"conda": (own, own / ".installed")} | marks).items():

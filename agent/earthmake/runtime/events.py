@@ -5,7 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-_FIELDS: dict[str, Any] = {"event": str, "time": (int, float), "run": (int, float), "rule": str, "wildcards": dict, "log": list}
+_FIELDS: dict[str, Any] = {
+    "event": str,
+    "time": (int, float),
+    "run": (int, float),
+    "rule": str,
+    "wildcards": dict,
+    "log": list,
+}
 
 
 def read_events(bundle: Path, since: float = 0) -> list[dict[str, Any]]:

@@ -13,6 +13,7 @@ from ..runtime.errors import Declined
 from ..runtime.readers import text as text_files
 
 MOST_BYTES, MOST_DEPTH, MOST_ENTRIES = 1_000_000, 40, 100_000
+LARGEST = 1e100  # so that sums and squares stay finite
 Location = tuple[str | int, ...]
 
 
@@ -87,7 +88,10 @@ def _build(node: Node, location: Location, document: Document) -> Any:
     if isinstance(node, SequenceNode):
         return [_build(child, (*location, index), document) for index, child in enumerate(node.value)]
     if not isinstance(node, MappingNode):
-        return _scalar(node)
+        if isinstance(value := _scalar(node), int | float) and not abs(value) < LARGEST:
+            document.problems.append((node.start_mark.line + 1, f"The number {node.value[:20]} is too large."))
+            return 1
+        return value
     mapping: dict[str, Any] = {}
     for key, child in node.value:
         line = key.start_mark.line + 1

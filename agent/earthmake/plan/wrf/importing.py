@@ -1,6 +1,7 @@
 """A pair of namelists as the entries of a plan. What no key of a plan covers goes under `namelist`, so none is lost."""
 
 import math
+import re
 import warnings
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ from ...site.yamlfile import read_text
 from . import physics
 from .geometry import DEGREE, PER_DOMAIN
 from .namelists import Groups, derived_from, usual_entries
-from .schema import values_of
+from .schema import MOST_DOMAINS, values_of
 
 
 @dataclass
@@ -30,12 +31,15 @@ class Imported:
 
 
 def read_namelist(path: Path) -> Groups:
-    parser = f90nml.Parser()
+    text, parser = read_text(path), f90nml.Parser()
+    # The parser lays out each repeat and each index in memory.
+    if huge := re.search(r"\d{5,}\s*\*|\([\d\s,:+-]*\d{5}", re.sub(r"""!.*|'.*?'|".*?\"""", "", text)):
+        raise Declined(f"{path} has a repeat count or an index that is far too large: {huge[0][:20]}")
     parser.global_start_index = 1  # e_we(2) = 91 is the second value
     try:
         with warnings.catch_warnings(), redirect_stdout(StringIO()):
             warnings.simplefilter("error")  # f90nml only warns where it drops a value
-            namelist = parser.reads(read_text(path) + "\n")
+            namelist = parser.reads(text + "\n")
     except (ValueError, AssertionError, IndexError, TypeError, StopIteration, UserWarning) as error:
         raise Declined(f"{path} is not a Fortran namelist: {error or 'a quote or a group is not closed'}.") from None
     names = [name for name, _ in namelist.items()]
@@ -50,7 +54,7 @@ def import_namelists(folder: Path) -> Imported:
         return _Importer(wps | wrf).run()
     except KeyError as absent:
         raise Declined(f"The namelists in {folder} lack {absent.args[0]}.") from None
-    except (ValueError, TypeError, ArithmeticError, IndexError) as error:
+    except (ValueError, TypeError, ArithmeticError, IndexError, AttributeError) as error:
         raise Declined(f"The namelists in {folder} hold a date or a number that cannot be used: {error}.") from None
 
 
@@ -58,6 +62,8 @@ class _Importer:
     def __init__(self, groups: Groups) -> None:
         self.groups, self.result = groups, Imported({})
         self.count = int(self.first("domains", "max_dom", 1))
+        if not all(1 <= self.first(group, "max_dom", 1) <= MOST_DOMAINS for group in ("domains", "share")):
+            raise ValueError(f"max_dom must be from 1 to {MOST_DOMAINS}")
 
     def run(self) -> Imported:
         top, levels = self.first("domains", "p_top_requested", 5000), self.each("domains", "e_vert", 31)
@@ -198,6 +204,8 @@ def _one_or_each(values: list[Any]) -> Any:
 
 
 def _duration(seconds: int) -> str:
+    if seconds % 1:
+        raise ValueError(f"{seconds} s is not a whole number of seconds")
     return next(
         f"{seconds // size} {unit}" for unit, size in (("h", 3600), ("min", 60), ("s", 1)) if seconds % size == 0
     )

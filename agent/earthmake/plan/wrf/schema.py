@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from ..schema import Strict
 
+MOST_DOMAINS = 21
 Latitude = Annotated[float, Field(ge=-90, le=90)]
 Longitude = Annotated[float, Field(ge=-360, le=360)]
 Pair = Annotated[list[Annotated[int, Field(ge=1, le=100_000)]], Field(min_length=2, max_length=2)]
@@ -117,7 +118,9 @@ class Experiment(Strict):
     tables: list[str] = Field([], description="own files that replace WRF's or WPS's, such as MPTABLE.TBL")
     period: str | None = Field(None, description="in UTC, as in 2020-09-01T00/2020-09-03T00")
     duration: str | None = Field(None, description="ends the run this long after the period's start, as in 6 h")
-    domains: list[Domain] | None = Field(None, min_length=1, max_length=21, description="the outer one, then nests")
+    domains: list[Domain] | None = Field(
+        None, min_length=1, max_length=MOST_DOMAINS, description="the outer one, then nests"
+    )
     projection: Projection | None = Field(None, description="by default the one that suits the latitude")
     levels: int | None = Field(None, ge=5, le=1000, description="e_vert; by default 45")
     top: str | None = Field(None, description="by default 50 hPa")

@@ -151,14 +151,15 @@ def _agree(one: Any, other: Any) -> bool:
 def _with_gaps_filled(data: xr.DataArray) -> xr.DataArray:
     """Absent steps as missing values, so that a record's steps are evenly spaced."""
     frequency, stamps = data.attrs["frequency"], data["time"].values
+    most = 100 * data.sizes["time"] + 10_000
     if frequency in ("yr", "season", "mon"):
         indices = timeaxis.steps(data) // (YEAR if frequency == "yr" else MONTH)
         every = np.arange(indices[0], indices[-1] + 1, 3 if frequency == "season" else 1)
         stamps = timeaxis.regular_axis(stamps[0], every, frequency)["time"]
     else:
         step = min(b - a for a, b in pairwise(stamps))
-        stamps = np.array([stamps[0] + n * step for n in range((stamps[-1] - stamps[0]) // step + 1)])
-    if len(stamps) > 100 * data.sizes["time"] + 10_000 or not set(data["time"].values) <= set(stamps):
+        stamps = np.array([stamps[0] + n * step for n in range(min((stamps[-1] - stamps[0]) // step, most) + 1)])
+    if len(stamps) > most or not set(data["time"].values) <= set(stamps):
         return data
     axis = dated("time", stamps, frequency, days_between(*stamps[:2]))
     return data.drop_vars("days").reindex(time=axis.stamps).assign_coords(days=("time", axis.days))

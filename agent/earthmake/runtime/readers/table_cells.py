@@ -27,7 +27,7 @@ _NUMBERS = {
     for mark, other in (".,", ",.")
 }
 _OPEN_QUOTE = re.compile(r'(?:[^"]*+"[^"]*+")*+[^"]*+(?<![^,;\t])"[^"]*')
-_SAMPLE = 300
+_SAMPLE, MOST_DIGITS = 300, 100
 Row = tuple[int, list[str]]  # with its line
 
 
@@ -117,6 +117,8 @@ def read_cells(text: str) -> Cells:
     body = [row for row in rows[first:last] if row[1] != header]
     width = len(header) or width
     for place, (number, cells) in enumerate(body, 1):
+        if any(len(cell) > MOST_DIGITS and is_number(cell) for cell in cells):
+            raise Declined(f"Line {number} has a number of more than {MOST_DIGITS} digits.")
         cut_off = place == len(body) and number == text.count("\n") + 1
         short = len(cells) < width and (cut_off if separator != " " else place < len(body) or width < 13)
         if short or any(cells[width:]):
@@ -131,7 +133,7 @@ def _spread(entries: list[Any]) -> list[Any]:
 
 
 def _next(year: str) -> str:
-    return str(int(year) + 1) if year.isdigit() else ""
+    return str(int(year) + 1) if year.isdecimal() and len(year) < 5 else ""
 
 
 def _separator(lines: list[str]) -> str:

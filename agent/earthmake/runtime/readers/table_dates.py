@@ -41,7 +41,7 @@ def month_number(text: str) -> int:
     """The month of 3, Mar or March, or the middle one of FMA. Else 0."""
     name = text.lower().rstrip(".")
     if name.isdecimal():
-        return int(name) if int(name) <= 12 else 0
+        return int(name) if float(name) <= 12 else 0
     named = (n for n, full in enumerate(FULL_MONTH_NAMES, 1) if len(name) >= 3 and full.startswith(name))
     return next(named, 0) or _FOREIGN.get(name) or ("djfmamjjasondj".find(name) + 1 if len(name) == 3 else 0)
 
