@@ -204,3 +204,12 @@ findings: [slope, mean, ecs]
     assert pick(findings, "slope", dataset="B")["value"] == pytest.approx(10)
     assert pick(findings, "mean", latitude=35)["value"] == pytest.approx(7)
     assert (pick(findings, "ecs")["value"], pick(findings, "ecs")["n"]) == (3.5, 2)
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "inf", "about 5", "<5"])
+@pytest.mark.parametrize("row", [0, 3])
+@pytest.mark.parametrize(("header", "start"), [("model,ecs", "M{}"), ("station,date,flow", "Basel,2001-01-1{}")])
+def test_a_spoilt_first_or_last_row_is_neither_a_header_nor_a_remark(header, start, row, cell):
+    Path("t.csv").write_text("\n".join([header, *(f"{start.format(n)},{cell if n == row else 2.5}" for n in range(4))]))
+    with pytest.raises(Declined, match=f"Line {row + 2}: '{cell}' is not a number"):
+        table_series.read_table(Path("t.csv"))

@@ -16,7 +16,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 
 from .kinds import KINDS, SLEEPERS
-from .trial import Missed, Trial, Unavailable, Wrong
+from .trial import COMPILED, Missed, Trial, Unavailable, Wrong
 
 ATTEMPTS = 3  # a run may end before the moment that was drawn
 
@@ -62,6 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     print("| Kind | Struck | Wrong or lost | Missed | Skipped |\n|---|---|---|---|---|")
     for kind, n in counts.items():
         print(f"| {kind} | {n['passed'] + n['FAILED']} | {n['FAILED']} | {n['missed']} | {n['skipped']} |")
+    shutil.rmtree(folder / COMPILED, ignore_errors=True)
     if not any(folder.iterdir()):
         folder.rmdir()
     return int(any(n["FAILED"] or n["missed"] for n in counts.values()))

@@ -9,15 +9,13 @@ from .signals import interrupt
 from .trial import PLAN, Missed, Trial, Unavailable, Wrong
 
 SLURM = ("--profile", "slurm", "--slurm-init-seconds-before-status-checks=2", "--seconds-between-status-checks=2")
-HELD = PLAN.replace("[from: air, multiply", "[from: held, multiply").replace(
-    "  nao:", "  held: [from: air, script: {file: hold.py, function: hold}]\n  nao:"
-)
+HELD = PLAN.replace("  air: [", "  air: [from: mean, script: {file: hold.py, function: hold}]\n  mean: [")
 # The first time that it runs, it takes memory and waits.
 HOLD = """import pathlib, time
 def hold(data):
     if not pathlib.Path("held").exists():
         pathlib.Path("held").touch()
-        ballast = b"x" * {megabytes} * 2**20
+        ballast = b"x" * int(pathlib.Path("megabytes").read_text()) * 2**20
         time.sleep(400)
     return data
 """
@@ -54,13 +52,13 @@ def over_memory(trial: Trial) -> str:
 
 def over_time(trial: Trial) -> str:
     _prepare(trial)
-    return _over_limit(trial, "time limit", "TIME LIMIT", "--set-resources", "compute_held:runtime=1")
+    return _over_limit(trial, "time limit", "TIME LIMIT", "--set-resources", "compute_air:runtime=1")
 
 
 def _over_limit(trial: Trial, cause: str, logged: str, *flags: str) -> str:
     """With the profile's retries the run mends itself. Without them it names the limit."""
     retried = trial.seed % 2 == 0
-    trial.command("run", trial.bundle, "--until", "compute_air", "compute_nao")
+    trial.command("run", trial.bundle, "--until", "compute_mean", "compute_nao")
     run = trial.run(*SLURM, *flags, *([] if retried else ["--retries", "0"]))
     outcome = trial.judge(run, None if retried else cause)
     logs = trial.bundle / ".snakemake" / "slurm_logs"
@@ -75,8 +73,9 @@ def _prepare(trial: Trial, megabytes: int = 0) -> None:
     if not cluster_is_up():
         raise Unavailable("No test cluster is running (see .ci/slurm).")
     trial.callback(lambda: (left := _jobs(trial)) and subprocess.run(["scancel", *left], check=False))
-    (trial.folder / "hold.py").write_text(HOLD.format(megabytes=megabytes))
+    (trial.folder / "hold.py").write_text(HOLD)
     trial.compile(HELD)
+    (trial.bundle / "megabytes").write_text(str(megabytes))
 
 
 def _jobs(trial: Trial) -> list[str]:

@@ -141,7 +141,7 @@ def _purge(trial: Trial, folder: Path, vital: Sequence[str]) -> str:
 
 def cache(trial: Trial) -> str:
     trial.compile()
-    trial.recover()
+    trial.command("run", trial.bundle, "--until", "compute_air", "compute_nao")
     if not _entries(trial):
         raise Missed("The cache is empty.")
     how = list(HARMS)[trial.seed % len(HARMS)]
@@ -160,6 +160,7 @@ def index(trial: Trial) -> str:
     trial.command("library", "search", "monsoon")
     time.sleep(max(trial.inputs["table"].stat().st_ctime + SETTLED_NS / 1e9 - time.time(), 0))
     trial.compile()
+    trial.command("data", "--data", trial.data)
     of_data = list((trial.home / "index").glob("*.index"))
     of_library = sorted(path for path in (trial.home / "index").glob("library-*/**/*") if path.is_file())
     if not (of_data and of_library):

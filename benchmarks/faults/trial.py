@@ -6,6 +6,7 @@ import math
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -15,6 +16,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
+from earthmake.bundle.folder import data_roots, write_config
+from earthmake.bundle.manifest import digest
 from earthmake.runner import conda
 from earthmake.runner.processes import end_leftovers
 from earthmake.runtime.events import last_attempts, read_events
@@ -23,7 +26,7 @@ from support.fields import write_run
 
 PATIENCE = 900  # seconds, after which a run counts as hung
 YEARS = range(2000, 2010)
-JOBS = 5  # two that read, one that joins them, the findings and the report
+JOBS = 4  # two that read, the findings and the report
 PLAN = """format: 1
 question: What was planted?
 data:
@@ -32,10 +35,10 @@ data:
 steps:
   air: [from: fields, area_mean, time_mean]
   nao: [from: table, time_mean]
-  product: [from: air, multiply: {other: nao, match: []}]
-findings: [air, nao, product]
+findings: [air, nao]
 """
-_NETCDF = threading.Lock()  # the library is not thread-safe
+COMPILED = "compiled"  # a folder beside the trials
+_ONE_THREAD = threading.Lock()
 Found = TypeVar("Found")
 
 
@@ -80,12 +83,18 @@ class Trial(ExitStack):
             (self.data / "station.csv").write_text(f"year,nao\n{rows}")
             return self.data / "station.csv"
         mean = self.planted[name] = self.random.uniform(270, 300)
-        with _NETCDF:
+        with _ONE_THREAD:  # as NetCDF needs
             return write_run(self.data, lambda year, *_: mean + 0.1 * (year - 2004.5), dataset=name)
 
     def compile(self, plan: str = PLAN, bundle: Path | None = None) -> None:
-        (self.folder / "plan.yaml").write_text(plan)
-        self.command("compile", "plan.yaml", "--data", self.data, "--out", bundle or self.bundle)
+        """Trials differ in their data's values alone, so a plan is compiled once, and its bundle copied."""
+        bundle, template = bundle or self.bundle, self.folder.parent / COMPILED / digest(plan)
+        with _ONE_THREAD:
+            if not template.exists():
+                (self.folder / "plan.yaml").write_text(plan)
+                self.command("compile", "plan.yaml", "--data", self.data, "--out", template)
+        shutil.copytree(template, bundle)
+        write_config(bundle, {"data": dict.fromkeys(data_roots(bundle), str(self.data))})
 
     def start(self, *arguments: object) -> subprocess.Popen[bytes]:
         """Earthmake in a process group of its own, as under a terminal."""
@@ -175,9 +184,7 @@ class Trial(ExitStack):
 
     def _are_planted(self, text: str) -> bool:
         expected = {("nao", "station"): self.planted["table"]}
-        for model in "AB":
-            expected["air", model] = self.planted[model]
-            expected["product", model] = self.planted[model] * self.planted["table"]
+        expected |= {("air", model): self.planted[model] for model in "AB"}
         try:
             found: dict[Any, float] = {(f["name"], f["labels"]["dataset"]): f["value"] for f in json.loads(text)}
             return found.keys() == expected.keys() and all(

@@ -18,6 +18,8 @@ _COMMENT = re.compile(r'\s*"?(?:#(?!N/A)|%|!|//)+')
 _MISSING = re.compile(r"|\*+|-+|[–—?.M]|#?n/?a|nan|null|none|missing", re.IGNORECASE)
 _GROUPING = "[ '’]"
 _DECORATED = re.compile(r"[(<>~]? ?[-+]?[\d.,]+[-)*]? ?[A-Za-z%°/]{0,6}")  # such as (0.17) or 5 mm
+# What stands in a number's place, and so marks a row of data that must not pass for a header or a remark.
+_SPOILT = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?|(?:about|approx\.?|ca\.|[<>~≈]) ?[-+]?[\d.,]+", re.IGNORECASE)
 _SUMMARIES = r"(?:multi.?model |ensemble |grand )?(?:mean|average|total|sum|median|std|mmm):?"
 # A number with each decimal mark, where the other mark or a space may group thousands.
 _NUMBERS = {
@@ -183,12 +185,14 @@ def _shape(rows: list[list[str]]) -> tuple[int, set[int]]:
 def _is_data(cells: list[str], width: int, numeric: set[int], separator: str) -> bool:
     if separator == " " and len(cells) != width:
         return 2 < width <= len(cells) + 1 and all(_is_value(cell) or is_missing(cell) for cell in cells)
-    judged = [_is_value(cell) for place, cell in enumerate(cells) if place in numeric and not is_missing(cell)]
+    filled = [cell for place, cell in enumerate(cells) if place in numeric and not is_missing(cell)]
+    judged = [_is_value(cell) or _SPOILT.fullmatch(cell) is not None for cell in filled]
     if 0 in numeric and width > 1:  # a row of a dated table starts with its date, and a title or a total does not
         start = cells[0]
         damaged = (is_missing(start) or start[0].isdigit()) and any(judged)
         return len(cells) > 1 and (_is_value(start) or damaged or _counts_up(cells))
-    return 2 * sum(judged) > len(judged) or (not judged and len(cells) == width and all(cells))
+    full = len(cells) == width and all(cells)
+    return 2 * sum(judged) > len(judged) or (full and (not judged or any(map(looks_like_date, filled))))
 
 
 def _counts_up(cells: list[str]) -> bool:
