@@ -73,13 +73,22 @@ def test_a_close_number_in_a_table_or_a_series_is_no_answer():
     assert not is_right([found(2.0, dataset="A", member="r2")], 2.0, sources=members)
 
 
+def test_rows_need_no_labels_where_each_of_them_is_expected():
+    pair = [Expectation(value=value, units="K") for value in (1.0, 2.0)]
+    rows = [found(value, experiment=name) for name, value in zip("abc", (1.0, 2.0, 6.0), strict=True)]
+    assert [match.right for match in compare(pair, rows[:2], [])] == [True, True]
+    assert not any(match.right for some in (rows, rows[1:]) for match in compare(pair, some, []))
+
+
 def test_names_bind_a_recipe_only_and_a_finding_counts_once():
-    findings = [found(1.0, name="bias"), found(2.0, name="rmse") | {"at_lat": 20.5}]
+    findings = [found(1.0, name="bias"), found(2.0, name="rmse") | {"at_lat": 20.5, "at_time": "2012-09"}]
     assert is_right(findings, 2.0, name="bias")
     assert not is_right(findings, 2.0, name="bias", by_recipe=True)
     assert is_right(findings, -2.0, also=[2.0])
     assert is_right(findings, 20.5, "degrees_north")
     assert not is_right(findings, 20.5, "degrees_east")
+    assert is_right(findings, 2012, "year", within=0)
+    assert not is_right(findings, 2011, "year", within=0)
     wide, narrow = (Expectation(value=1.1, within=within, units="K") for within in (1, 0.2))
     assert [match.right for match in compare([wide, narrow], findings, [])] == [True, True]
     assert sorted(match.right for match in compare([narrow, narrow], findings, [])) == [False, True]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from .tasks import Expectation
 Finding = Mapping[str, Any]
 Keys = Mapping[str, Any]
 Sources = Sequence[Sequence[Keys]]  # the keys of the items that each source of the plan reads
-POSITIONS = {"degrees_north": "at_lat", "degrees_east": "at_lon"}  # where a finding lies is a number too
+POSITIONS = {"degrees_north": "at_lat", "degrees_east": "at_lon"}
 COLDEST = 100  # K. A smaller number of kelvins is a difference.
 
 
@@ -43,16 +43,13 @@ def compare(
 ) -> list[Match]:
     """Each expectation's match. One finding meets one expectation at most. A recipe must also keep to its names."""
     expect = [wanted for wanted in expect if by_recipe or not wanted.extra]
-    findings = [
-        *findings,
-        *({**f, "value": f[key], "units": text} for text, key in POSITIONS.items() for f in findings if key in f),
-    ]
+    findings = [*findings, *(place for found in findings for place in _places(found))]
     options: list[dict[int, float]] = []
     pairs = nx.Graph()
     pairs.add_nodes_from(places := [("expected", place) for place in range(len(expect))])
     for place, wanted in zip(places, expect, strict=True):
-        options.append(_candidates(wanted, findings, sources, wanted.name if by_recipe else ""))
-        near = [row for row, value in options[-1].items() if _error(wanted, value) <= wanted.tolerance * (1 + 1e-9)]
+        options.append(_candidates(wanted, expect, findings, sources, wanted.name if by_recipe else ""))
+        near = [row for row in options[-1] if _meets(findings[row], wanted)]
         pairs.add_edges_from((place, row) for row in sorted(near, key=lambda row: _error(wanted, options[-1][row])))
     paired = nx.bipartite.maximum_matching(pairs, places)
     matches = []
@@ -67,10 +64,25 @@ def _error(wanted: Expectation, value: float) -> float:
     return min(abs(value - right) for right in (wanted.value, *wanted.also))
 
 
-def _candidates(wanted: Expectation, findings: Sequence[Finding], sources: Sources, name: str) -> dict[int, float]:
+def _meets(found: Finding, wanted: Expectation) -> bool:
+    value = _converted(found["value"], found["units"], wanted)
+    return value is not None and _error(wanted, value) <= wanted.tolerance * (1 + 1e-9)
+
+
+def _places(found: Finding) -> Iterator[Finding]:
+    """Where and in which year a finding lies, as findings of their own."""
+    yield from ({**found, "value": found[key], "units": text} for text, key in POSITIONS.items() if key in found)
+    if year := re.match(r"\d+", str(found.get("at_time", ""))):
+        yield {**found, "value": int(year[0]), "units": "year"}
+
+
+def _candidates(
+    wanted: Expectation, expect: Sequence[Expectation], findings: Sequence[Finding], sources: Sources, name: str
+) -> dict[int, float]:
     """The rows that can be meant, with their values. Of each name it is the one row that the labels single out.
 
-    A series or a table of models nearly always holds some number that is close, and is no answer for that.
+    A series or a table of models nearly always holds some number that is close, so several rows count only where
+    each of them is expected.
     """
     rows = [
         row
@@ -89,7 +101,14 @@ def _candidates(wanted: Expectation, findings: Sequence[Finding], sources: Sourc
     named = defaultdict(list)
     for row in rows:
         named[findings[row]["name"]].append(row)
-    single = [row for row, *others in named.values() if not others and not _one_of_many(findings[row], wanted, sources)]
+    single = [
+        row
+        for group in named.values()
+        if len(group) == 1
+        or (len(group) <= len(expect) and all(any(_meets(findings[row], each) for each in expect) for row in group))
+        for row in group
+        if not _one_of_many(findings[row], wanted, sources)
+    ]
     values = {row: _converted(findings[row]["value"], findings[row]["units"], wanted) for row in single}
     return {row: value for row, value in values.items() if value is not None}
 
