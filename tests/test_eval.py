@@ -89,6 +89,7 @@ def test_names_bind_a_recipe_only_and_a_finding_counts_once():
     assert not is_right(findings, 20.5, "degrees_east")
     assert is_right(findings, 2012, "year", within=0)
     assert not is_right(findings, 2011, "year", within=0)
+    assert is_right([found(40, "day") | {"at_time": "2012"}], 40, "day")
     wide, narrow = (Expectation(value=1.1, within=within, units="K") for within in (1, 0.2))
     assert [match.right for match in compare([wide, narrow], findings, [])] == [True, True]
     assert sorted(match.right for match in compare([narrow, narrow], findings, [])) == [False, True]

@@ -100,7 +100,7 @@ def _candidates(
             rows = labelled or rows
     named = defaultdict(list)
     for row in rows:
-        named[findings[row]["name"]].append(row)
+        named[findings[row]["name"], findings[row]["units"]].append(row)
     single = [
         row
         for group in named.values()
