@@ -1,0 +1,44 @@
+"""Measure Earthmake against its targets. Each is a ratio on this machine, which should be idle."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from . import demo, index_archive, large, scale, wrf
+from .measure import CORES, kept
+
+BENCHMARKS = {
+    "demo": demo.against_esmvaltool,
+    "means": large.against_cdo,
+    "tenfold": large.tenfold,
+    "ocean": large.ocean,
+    "rerun": demo.rerun,
+    "cache": large.second_question,
+    "scale": scale.compile_and_dry_run,
+    "index": index_archive.against_find,
+    "wrf": wrf.against_a_script,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of {', '.join(BENCHMARKS)}; by default all")
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark {unknown[0]}")
+    print(f"{CORES} cores, with a load of {os.getloadavg()[0]:.1f} before the start")
+    kept("").mkdir(parents=True, exist_ok=True)
+    rows = []
+    for name in names:
+        print(name, flush=True)
+        with tempfile.TemporaryDirectory(dir=kept("")) as scratch:  # on one file system with the data, for links
+            rows += BENCHMARKS[name](Path(scratch))
+    for row in rows:
+        target = "" if row.most is None else f"at most {row.most:.3g}{', MISSED' * row.missed}"
+        print(f"{row.what:66}{row.value:8.3g}   {target}")
+    return int(any(row.missed for row in rows))
+
+
+sys.exit(main())

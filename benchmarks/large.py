@@ -1,0 +1,96 @@
+"""Global annual means of large files: against ESMValTool and CDO, ten times the data, the ocean, and the cache."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from . import generated, rivals
+from .measure import EARTHMAKE, Cost, Row, agree, compiled, findings, kept, snakemake, timed
+
+PLAN = """format: 1
+question: What is the global mean in each year?
+data:
+  runs: {variable: tas, dataset: all, experiment: historical, member: all}
+steps:
+  yearly: [from: runs, area_mean, annual_mean]
+findings: [yearly]
+"""
+PREPROCESSOR = {"area_statistics": {"operator": "mean"}, "annual_statistics": {"operator": "mean"}}
+MOST_MEGABYTES = 500
+
+
+def against_cdo(scratch: Path) -> Iterator[Row]:
+    files = generated.atmosphere(kept("atmosphere"))
+    _means(files[0].parent, scratch / "warm")
+    ours, means = _means(files[0].parent, scratch / "bundle")
+    by_cdo, weighted = rivals.cdo(scratch / "cdo", files, "-yearmonmean -fldmean", "tas")
+    by_esmvaltool, unweighted = rivals.esmvaltool(scratch / "esmvaltool", files, "tas", "1850/2014", PREPROCESSOR)
+    print(f"  {len(files)} files. ESMValTool: {by_esmvaltool}. CDO: {by_cdo}. Earthmake: {ours}.")
+    for name, theirs, within in (("CDO", weighted, 0.001), ("ESMValTool", unweighted, 0.002)):
+        agree(f"Our means and {name}'s, in K,", _joined(means), _joined(theirs), within)
+    yield Row("Global means, times ESMValTool", ours.seconds / by_esmvaltool.seconds, 1 / 3)
+    yield Row("Global means, times CDO", ours.seconds / by_cdo.seconds, 1.3)
+    yield Row("Global means, MB of the whole run", ours.megabytes, MOST_MEGABYTES)
+
+
+def tenfold(scratch: Path) -> Iterator[Row]:
+    files = generated.atmosphere(kept("atmosphere"))
+    (scratch / "data").mkdir()
+    for path in files:
+        for member in range(1, 11):
+            (scratch / "data" / path.name.replace("_r1i", f"_r{member}i")).hardlink_to(path)
+    one, _ = _means(files[0].parent, scratch / "one")
+    ten, means = _means(scratch / "data", scratch / "ten")
+    print(f"  {len(files)} files: {one}. {10 * len(files)} files: {ten}.")
+    planted = {model: np.tile(generated.global_means(model), 10) for model in generated.MODELS}
+    agree("The means and those planted, in K,", _joined(means), _joined(planted), 0.01)
+    yield Row("Ten times the files, times the time", ten.seconds / one.seconds, 11)
+    yield Row("Ten times the files, MB of the whole run", ten.megabytes, MOST_MEGABYTES)
+
+
+def ocean(scratch: Path) -> Iterator[Row]:
+    costs = []
+    for years in (4, 40):
+        path = generated.ocean(kept(f"ocean-{years}"), years)
+        bundle = compiled(PLAN.replace("tas", "thetao"), path.parent, scratch / f"ocean-{years}")
+        costs.append(snakemake(bundle, "results/findings.json"))
+        limit = re.findall(r"mem_mb=doubling\((\d+)\)", (bundle / "Snakefile").read_text())[0]
+        print(f"  A file of {path.stat().st_size / 1e6:.0f} MB, in a job that asks for {limit} MB: {costs[-1]}.")
+        means = [found["value"] for found in findings(bundle, "yearly")]
+        agree("The means and those planted", means, np.tile(30 - np.arange(40) / 2, years), 1e-4)
+    yield Row("An ocean file ten times as long, times the time", costs[1].seconds / costs[0].seconds, 11)
+    yield Row("An ocean file ten times as long, times the memory", costs[1].megabytes / costs[0].megabytes, 1.2)
+
+
+def second_question(scratch: Path) -> Iterator[Row]:
+    (scratch / "data").mkdir()
+    for path in generated.atmosphere(kept("atmosphere")):  # under a path that the cache has not seen
+        (scratch / "data" / path.name).hardlink_to(path)
+    later = PLAN.replace("dataset: all", f"dataset: [{', '.join(generated.MODELS[2:])}]")
+    later = later.replace("findings: [yearly]", "  slope: [from: yearly, trend]\nfindings: [slope]")
+    plans, read = {"first": PLAN, "second": later.replace("yearly", "global_tas")}, []
+    for name, plan in plans.items():
+        bundle = compiled(plan, scratch / "data", scratch / name)
+        cost = timed([*EARTHMAKE, "run", bundle], scratch)
+        logs = "".join(path.read_text() for path in bundle.glob("logs/**/*.log"))
+        counts = re.findall(r"(\d+) of (\d+) parts came from the cache", logs)
+        read.append(sum(int(parts) - int(hits) for hits, parts in counts))
+        print(f"  The {name} question read {read[-1]} files: {cost}.")
+    planted = [10 * np.polyfit(np.arange(165), generated.global_means(model), 1)[0] for model in generated.MODELS[2:]]
+    agree("The trends and those planted", sorted(f["value"] for f in findings(bundle, "slope")), sorted(planted), 1e-4)
+    yield Row("A second question, share of the files read again", read[1] / read[0], 0)
+
+
+def _means(data: Path, folder: Path) -> tuple[Cost, dict[str, list[float]]]:
+    bundle = compiled(PLAN, data, folder)
+    cost, means = snakemake(bundle, "results/findings.json"), defaultdict(list)
+    for found in findings(bundle, "yearly"):
+        means[found["labels"]["dataset"]].append(found["value"])
+    return cost, means
+
+
+def _joined(means: dict[str, list[float]] | dict[str, np.ndarray]) -> np.ndarray:
+    return np.concatenate([means[model] for model in generated.MODELS])

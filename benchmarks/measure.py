@@ -1,0 +1,93 @@
+"""Time and memory of a command, and the commands that every benchmark shares."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from earthmake.runner import conda
+from earthmake.site.folders import home
+
+CORES = len(os.sched_getaffinity(0))
+EARTHMAKE = [sys.executable, "-m", "earthmake"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the most that all its processes held at one time, with shared pages counted once
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
+
+
+class Row(NamedTuple):
+    what: str
+    value: float
+    most: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        return self.most is not None and self.value > self.most
+
+
+def kept(name: str) -> Path:
+    """A folder for what takes long to make."""
+    return home() / "benchmarks" / name
+
+
+def timed(command: list[Any], folder: Path, **variables: str) -> Cost:
+    variables = {**os.environ, **conda.conda_variables(), **variables}
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)
+    log, peak, ended = folder / ".benchmark.log", [0], threading.Event()
+    with log.open("w") as output:
+        start = time.monotonic()
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, env=variables, stdout=output, stderr=output)
+
+    def watch() -> None:
+        while not ended.wait(0.25):
+            with suppress(psutil.Error):
+                first = psutil.Process(process.pid)
+                peak.append(sum(each.memory_full_info().pss for each in (first, *first.children(recursive=True))))
+
+    threading.Thread(target=watch, daemon=True).start()
+    status = process.wait()
+    seconds = time.monotonic() - start
+    ended.set()
+    if status:
+        raise RuntimeError(f"{command} failed:\n{log.read_text()[-3000:]}")
+    return Cost(seconds, max(peak) / 1e6)
+
+
+def snakemake(bundle: Path, *flags: str) -> Cost:
+    """Plain Snakemake, which has no cache."""
+    shared = ["--use-conda", "--conda-prefix", conda.environments(), "--cores", CORES]
+    return timed([sys.executable, "-m", "snakemake", *flags, *shared], bundle)
+
+
+def compiled(plan: str, data: Path, bundle: Path) -> Path:
+    """A new bundle with its environments built."""
+    shutil.rmtree(bundle, ignore_errors=True)
+    bundle.with_suffix(".yaml").write_text(plan)
+    timed([*EARTHMAKE, "compile", bundle.with_suffix(".yaml"), "--data", data, "--out", bundle], bundle.parent)
+    timed([*EARTHMAKE, "prepare", bundle], bundle.parent)
+    return bundle
+
+
+def findings(bundle: Path, name: str) -> list[dict[str, Any]]:
+    return [found for found in json.loads((bundle / "results/findings.json").read_text()) if found["name"] == name]
+
+
+def agree(what: str, ours: Any, theirs: Any, within: float) -> None:
+    """Times are compared only where the results are the same."""
+    apart = max(abs(one - other) for one, other in zip(ours, theirs, strict=True))
+    print(f"  {what} differ by at most {apart:.2g}")
+    if not apart <= within:
+        raise RuntimeError(f"{what} differ by more than {within}")
