@@ -1,28 +1,32 @@
-"""A WRF run of about ten minutes on two cores, against the same programs in a shell script."""
+"""A WRF run of about ten minutes against the same programs in a shell script.
+
+Both run at the same time with one rank each, so whatever else slows the machine slows them alike.
+"""
 
 import os
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import f90nml
 import netCDF4
 
-from .measure import CORES, EARTHMAKE, Row, agree, compiled, timed
+from .measure import EARTHMAKE, Row, agree, compiled, timed
 
 CASE = Path(os.environ.get("EARTHMAKE_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data", "wrf", "cyclone")
-FINER = {"e_we": 121, "e_sn": 91, "dx": 15000, "dy": 15000}
-PLAN = f"""format: 1
+FINER = {"e_we": 91, "e_sn": 68, "dx": 20000, "dy": 20000}
+PLAN = """format: 1
 question: How warm is the air in this run?
 data:
-  runs: {{wrf: {{case: ., ranks: {CORES}}}}}
+  runs: {wrf: {case: ., ranks: 1}}
 steps:
-  warmth: [from: runs, getvar: {{name: T2}}, area_mean]
+  warmth: [from: runs, getvar: {name: T2}, area_mean]
 findings: [warmth]
 figures:
   warmth_in_time: [from: warmth, series]
 """
-SCRIPT = f"""set -eu
+SCRIPT = """set -eu
 ulimit -s unlimited
 ln -s "$WPS_GEOG" geog
 ln -s "$WPS_DIR/geogrid" "$WPS_DIR/metgrid" .
@@ -33,7 +37,7 @@ ln -s "$WRF_DIR"/run/*.TBL "$WRF_DIR"/run/*_DATA "$WRF_DIR"/run/CAMtr* .
 "$WPS_DIR/ungrib.exe"
 "$WPS_DIR/metgrid.exe"
 "$WRF_DIR/main/real.exe"
-mpirun -n {CORES} "$WRF_DIR/main/wrf.exe"
+"$WRF_DIR/main/wrf.exe"
 """
 
 
@@ -43,14 +47,14 @@ def against_a_script(scratch: Path) -> Iterator[Row]:
         return
     case = scratch / "case"
     shutil.copytree(CASE / "grib", case / "grib")
-    changes = {"wps": {"geogrid": FINER | {"geog_data_path": "geog"}}, "input": {"domains": FINER | {"time_step": 75}}}
+    changes = {"wps": {"geogrid": FINER | {"geog_data_path": "geog"}}, "input": {"domains": FINER | {"time_step": 90}}}
     for suffix, groups in changes.items():
         namelist = f90nml.read(CASE / f"namelist.{suffix}")
         namelist.patch(groups)
         namelist.write(case / f"namelist.{suffix}")
     bundle = compiled(PLAN, case, scratch / "bundle")
-    ours = timed([*EARTHMAKE, "run", bundle, "--yes"], scratch)
-    theirs = timed(["bash", "-c", SCRIPT], case)
+    with ThreadPoolExecutor() as pool:
+        ours, theirs = pool.map(timed, ([*EARTHMAKE, "run", bundle, "--yes"], ["bash", "-c", SCRIPT]), (scratch, case))
     print(f"  The script: {theirs}. Earthmake, to its report: {ours}.")
     last = [_last_map(folder, pattern) for folder, pattern in ((bundle, "wrf/runs/*/*/wrfout*"), (case, "wrfout*"))]
     agree("The last maps of T2, in K,", *last, 0.01)
