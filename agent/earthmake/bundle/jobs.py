@@ -18,8 +18,8 @@ from ..runtime import ops
 from ..runtime.grids import SPACE
 from ..runtime.value import KEYS
 
-LARGE_BYTES = 512 * 2**20  # of the average dataset: reading it takes longer than starting a job
-BYTES_A_CORE, FILES_A_CORE, MOST_CORES = 32 * 2**20, 20, 4
+LARGE_BYTES = 2 * 2**30  # of the average dataset, in memory: reading it takes longer than starting a job
+BYTES_A_CORE, FILES_A_CORE, MOST_CORES = 128 * 2**20, 20, 4
 SLOW_BYTES_A_MINUTE = 2**30  # a busy shared file system
 
 

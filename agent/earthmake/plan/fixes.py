@@ -23,7 +23,7 @@ Fixes = Annotated[
         description="ESMValCore's fixes of CMIP6 files: by default those that change a number; `all` adds its checks"
     ),
 ]
-BATCH_BYTES = 2**30
+BATCH_BYTES = 4 * 2**30
 OWN_REPAIRS = {"given_units", "anomaly", "dates"}  # a fix on top of the plan's own would mend a fault twice
 SCRIPT = """from runtime.job import Job
 from runtime.esmval.fixing import fix_runs

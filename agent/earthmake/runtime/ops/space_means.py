@@ -1,6 +1,6 @@
 """Means over the horizontal grid."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import xarray as xr
@@ -43,7 +43,7 @@ def area_mean(
             if np.isnan(out[0]):
                 valid = ~np.isnan(row)
                 out[:] = np.einsum("i,i->", row[valid], weights[valid], dtype=float), weights[valid].sum()
-        return result.reshape(*field.shape[: -len(dims)], 2)
+        return result.reshape(*field.shape[: -len(dims)], *pair)
 
     def mean(both: np.ndarray) -> np.ndarray:
         area = both[..., 1]
@@ -57,12 +57,15 @@ def area_mean(
         enough = (area > 0) & (area >= coverage * best)
         return np.where(enough, both[..., 0] / np.where(enough, area, 1), np.nan)
 
-    total = weights.sum()
-    lazily = {"output_sizes": {"part": 2}, "allow_rechunk": True}
-    options: dict[str, Any] = {"dask": "parallelized", "output_dtypes": [float]}
-    both = xr.apply_ufunc(
-        sums, data, input_core_dims=[dims], output_core_dims=[["part"]], dask_gufunc_kwargs=lazily, **options
-    )
+    # The sums keep the grid's axes, since Dask copies each block for a function that drops one.
+    total, pair, field = weights.sum(), (*[1] * (len(dims) - 1), 2), data.transpose(..., *dims)
+    if field.chunks is None:
+        summed = sums(field.values)
+    else:
+        blocks = field.chunk(dict.fromkeys(dims, -1)).data
+        summed = blocks.map_blocks(sums, chunks=(*blocks.chunks[: -len(dims)], *pair), meta=np.empty((0,) * field.ndim))
+    rest = {name: coord.variable for name, coord in data.coords.items() if not set(coord.dims) & set(dims)}
+    both = xr.DataArray(summed[(..., *[0] * (len(dims) - 1), slice(None))], rest, [*field.dims[: -len(dims)], "part"])
     along = ["time"] if "time" in data.dims else []
     result = xr.apply_ufunc(
         mean,
@@ -70,6 +73,7 @@ def area_mean(
         input_core_dims=[[*along, "part"]],
         output_core_dims=[along],
         dask_gufunc_kwargs={"allow_rechunk": True},
-        **options,
+        dask="parallelized",
+        output_dtypes=[float],
     )
     return result.transpose(*along, ...)

@@ -1,7 +1,7 @@
 """Compressed NetCDF-4 chunks, inflated with ISA-L. That takes half the time of the NetCDF library's zlib."""
 
 from itertools import product
-from typing import Any
+from math import prod
 
 import numpy as np
 
@@ -27,25 +27,21 @@ def inflate(path: str, name: str, shape: tuple[int, ...], key: tuple[slice | int
             if not usual or stored.shape != shape or any(span.step != 1 for span in spans):
                 return None
             block, sizes = np.empty([len(span) for span in spans], stored.dtype), stored.chunks
-            chunk = np.empty(sizes, stored.dtype)
             for corner in product(*(range(s.start // n * n, s.stop, n) for s, n in zip(spans, sizes, strict=True))):
                 skipped, packed = stored.id.read_direct_chunk(corner)
                 if skipped:
                     return None
-                _unpack(isal_zlib.decompress(packed, bufsize=chunk.nbytes), _SHUFFLE in filters, chunk)
+                content = isal_zlib.decompress(packed, bufsize=prod(sizes) * block.itemsize)
                 inside, within = zip(*map(_overlap, spans, corner, sizes), strict=True)
-                block[inside] = chunk[within]
+                if _SHUFFLE in filters:  # all the numbers' first bytes, then all their second ones, and so on
+                    target = block[inside][..., None].view(np.uint8)
+                    for place, plane in enumerate(np.frombuffer(content, np.uint8).reshape(block.itemsize, *sizes)):
+                        target[..., place] = plane[within]
+                else:
+                    block[inside] = np.frombuffer(content, block.dtype).reshape(sizes)[within]
     except (OSError, RuntimeError, KeyError, ValueError, igzip_lib.IsalError):  # a chunk never written is among them
         return None
     return block[tuple(slice(None) if isinstance(at, slice) else 0 for at in key)]
-
-
-def _unpack(content: bytes, shuffled: bool, chunk: Any) -> None:
-    """Shuffled numbers are stored as all their first bytes, then all their second ones, and so on."""
-    planes = np.frombuffer(content, np.uint8).reshape(chunk.itemsize if shuffled else 1, -1)
-    target = chunk.reshape(-1).view(np.uint8).reshape(-1, len(planes))
-    for place, plane in enumerate(planes):
-        target[:, place] = plane
 
 
 def _overlap(span: range, start: int, size: int) -> tuple[slice, slice]:

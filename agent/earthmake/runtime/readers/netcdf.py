@@ -13,7 +13,7 @@ from ..errors import Declined
 from .cf_space import Layout, read_layout, use_cell_measure
 from .cf_time import read_time
 from .joining import Piece, assemble, picked
-from .opening import CHUNK_BYTES, opened
+from .opening import opened
 from .quantities import describe
 from .slabs import Slab
 from .steps import with_dates
@@ -86,8 +86,7 @@ def load(
             if header_only:
                 values = np.broadcast_to(np.float32(np.nan), slab.shape)
             else:
-                bulky = 8 * np.prod(slab.shape) * len(paths) > 8 * CHUNK_BYTES  # however well it was compressed
-                values = slab.chunked() if lazy or bulky else slab.read(file)
+                values = slab.chunked() if lazy else slab.read(file)
             pieces.append(Piece(str(path), time, values, quantity._replace(amount=False) if header_only else quantity))
     assert layout is not None
     return picked(assemble(pieces, list(layout.dims.values()), layout.coords, period, accumulated), pick).assign_attrs(
