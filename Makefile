@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint docs
+.PHONY: demo test quick lint docs benchmarks
 
 demo: .venv/.installed
 	$(BIN)/earthmake demo
@@ -12,6 +12,9 @@ test: lint
 
 quick: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"
+
+benchmarks: .venv/.dev
+	$(BIN)/python -m benchmarks
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -7,7 +7,7 @@ from scipy import stats
 
 from earthmake.runtime import ops
 from earthmake.runtime.errors import Declined
-from earthmake.runtime.readers import netcdf
+from earthmake.runtime.readers import slabs
 from earthmake.runtime.value import Item, Value
 from support.fields import item
 
@@ -16,7 +16,7 @@ DAYS = np.array([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 @pytest.fixture(params=[False, True], ids=["eager", "lazy"])
 def field(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(netcdf, "CHUNK_BYTES", 2100)  # seven months, so that chunks cut through years and seasons
+    monkeypatch.setattr(slabs, "CHUNK_BYTES", 2100)  # seven months, so that chunks cut through years and seasons
     return lambda signal, **options: item(tmp_path, signal, request.param, **options)
 
 
