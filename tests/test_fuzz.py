@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earthmake.api.namelists import imported_source
-from earthmake.bundle import emit
+from earthmake.bundle.emit import emit
 from earthmake.catalog import Catalog
 from earthmake.catalog.identify_table import identify_table
 from earthmake.library import plan_from_library, planner

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from earthmake.plan import FORMAT
+from earthmake import FORMAT
 from support.real import earthmake
 
 BUNDLES = Path(__file__).with_name("bundles")

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -103,3 +104,12 @@ def test_the_root_snakefile_answers_its_questions():
     Path("config.yaml").write_text("data: data\nquestions:\n  rate: How fast did the air warm?\n")
     snakemake(".", "--use-conda")
     assert pick(findings("results/rate"), "trend")["value"] == pytest.approx(0.5)
+
+
+def test_running_a_bundle_imports_neither_the_compiler_nor_xarray():
+    code = (
+        "import sys, earthmake.api.run\n"
+        "from earthmake.runner.costs import downloads, scripts, wrf\n"
+        "print(*{'xarray', 'earthmake.plan'} & sys.modules.keys())"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

@@ -3,6 +3,7 @@
 import importlib
 
 __version__ = "0.1.0"
+FORMAT = 1  # of plans and bundles
 __all__ = ["Declined", "Failed", "ask", "compile", "findings", "run"]
 
 

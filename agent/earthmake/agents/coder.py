@@ -6,10 +6,11 @@ from typing import Protocol
 
 from pydantic import BaseModel, Field
 
-from ..bundle.script_steps import core_packages, script_nodes
+from ..bundle.script_steps import script_nodes
 from ..plan import CheckedPlan
 from ..plan.graph import Node
 from ..runtime.errors import Declined
+from ..site.packages import core_packages
 from .brief import Brief, Objection
 from .claims import citation_faults
 from .drafts import Implementation, implementations, with_changes, without_code

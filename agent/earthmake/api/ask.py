@@ -9,7 +9,6 @@ from ..agents.brief import Brief, read_paper
 from ..agents.planner import Mode, Planner
 from ..agents.writer import Wanted
 from ..bundle.folder import check_target
-from ..bundle.manifest import digest
 from ..bundle.script_steps import script_nodes
 from ..catalog import Catalog
 from ..catalog.catalog import NO_DATA
@@ -20,7 +19,7 @@ from ..library.search import search_library
 from ..plan import CheckedPlan, PlanProblems, check_plan
 from ..runner.costs import Approve
 from ..runtime.errors import Declined
-from ..runtime.files import write_text
+from ..runtime.files import digest, write_text
 from ..site.settings import load_settings
 from .compile import open_catalog, write
 from .research import Research, session

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from ..bundle import data_roots, emit, write_bundle
+from ..bundle import data_roots, write_bundle
+from ..bundle.emit import emit
 from ..bundle.folder import check_target, is_bundle
 from ..bundle.hypothesis import register
 from ..catalog import Catalog

@@ -6,11 +6,11 @@ from ..agents.journal import Journal
 from ..agents.literature import Sources
 from ..agents.model import Model
 from ..bundle import read_manifest
-from ..bundle.manifest import digest
 from ..library.documents import read_document
 from ..library.entries import Entry, add_entry
 from ..library.search import Hit
 from ..runtime.errors import Declined
+from ..runtime.files import digest
 from ..site import yamlfile
 from ..site.settings import load_settings
 

@@ -7,11 +7,10 @@ from ..agents.history import record_transcript
 from ..agents.journal import Journal
 from ..agents.model import Model
 from ..agents.repairer import Patch, ask_for_patch
-from ..bundle.manifest import digest
 from ..plan import check_plan
 from ..runner import repair
 from ..runtime.errors import Declined, Failed
-from ..runtime.files import write_text
+from ..runtime.files import digest, write_text
 from ..site.settings import load_settings
 from .compile import open_catalog
 

@@ -10,11 +10,10 @@ from ..agents.readback import BY as READ_BACK
 from ..agents.record import Record
 from ..agents.writer import Wanted
 from ..bundle import read_manifest
-from ..bundle.manifest import digest
 from ..plan import check_plan
 from ..runner.costs import Approve
 from ..runtime.errors import Declined
-from ..runtime.files import write_text
+from ..runtime.files import digest, write_text
 from ..site.settings import load_settings
 from ..site.yamlfile import read_text
 from .compile import open_catalog

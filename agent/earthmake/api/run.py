@@ -1,4 +1,4 @@
-"""Running or resuming a bundle."""
+"""Running or resuming a bundle. The compiler is imported only where it is needed, as that takes seconds."""
 
 import logging
 import time
@@ -14,8 +14,6 @@ from ..runner.processes import LOCK
 from ..runtime.errors import Declined, Failed
 from ..site.folders import locked
 from ..site.settings import load_settings
-from .compile import compile_plan
-from .repair import repaired
 
 log = logging.getLogger(__name__)
 MOST_CHECKSUM_BYTES = 2 * 2**30
@@ -39,6 +37,8 @@ def run(
             run_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve)
             break
         except Failed:
+            from .repair import repaired
+
             if not repaired(bundle, started, model):
                 raise
     if not (bundle / RECORDED).exists():
@@ -75,6 +75,8 @@ def submit(bundle: Path, profile: str | None, flags: Sequence[str], approve: App
 def _up_to_date(bundle: Path) -> Path:
     plan = bundle / "plan.yaml"
     if plan_was_edited(bundle):
+        from .compile import compile_plan
+
         log.info("plan.yaml was edited, so it is compiled again.")
         compile_plan(plan, bundle)
     return bundle

@@ -6,12 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ..plan import FORMAT
+from .. import FORMAT
 from ..runtime.errors import Declined, listing
-from ..runtime.files import atomic, write_text
+from ..runtime.files import atomic, digest, write_text
 from ..site import yamlfile
 from ..site.folders import check_carriable
-from .manifest import digest
 
 LEDGER = "emitted.sha256"  # what the compiler wrote, in the format of sha256sum
 # Braces are read as wildcards. Conda's activation passes the rest through a shell, unquoted.

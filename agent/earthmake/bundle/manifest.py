@@ -1,19 +1,19 @@
 """The manifest: the plan with every default, key and input file resolved."""
 
-import hashlib
 import re
 from itertools import groupby
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from .. import __version__
-from ..plan import FORMAT, CheckedPlan
+from .. import FORMAT, __version__
+from ..plan import CheckedPlan
 from ..plan.graph import Node, in_order
 from ..plan.scripts import script_file
 from ..plan.sources.source import Source, SourceItem
 from ..runtime import ops
 from ..runtime.errors import Declined
+from ..runtime.files import digest
 from ..runtime.kinds import Kind
 from ..site.folders import workflow_files
 from .hypothesis import describe_hypothesis
@@ -22,10 +22,6 @@ from .script_steps import describe_scripts
 from .scripts import arguments, key_filter
 
 _KIND = TypeAdapter(Kind)
-
-
-def digest(content: str | bytes) -> str:
-    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 
 def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """What script steps add to a bundle: their environments, their tests, and their entries in the manifest."""
 
-import sys
 from typing import Any
 
 import networkx as nx
@@ -8,20 +7,12 @@ import networkx as nx
 from ..plan import CheckedPlan
 from ..plan.graph import Node, in_order
 from ..plan.scripts import script_file, test_file
-from ..site import yamlfile
-from ..site.folders import workflow_files
+from ..site.packages import core_packages
 from .scripts import literal
-
-BUBBLEWRAP = "bubblewrap=0.11.1"  # conda-forge builds it for Linux only
 
 
 def script_nodes(checked: CheckedPlan) -> list[Node]:
     return [node for node in in_order(checked.graph) if node.script]
-
-
-def core_packages() -> list[str]:
-    pins = yamlfile.load(workflow_files() / "envs" / "core.yaml")["dependencies"]
-    return [*pins, *([BUBBLEWRAP] if sys.platform == "linux" else [])]
 
 
 def script_files(checked: CheckedPlan) -> dict[str, str]:

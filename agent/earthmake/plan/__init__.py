@@ -3,6 +3,5 @@
 from .checker import CheckedPlan, check_plan
 from .export import json_schema
 from .problems import PlanProblems
-from .schema import FORMAT
 
-__all__ = ["FORMAT", "CheckedPlan", "PlanProblems", "check_plan", "json_schema"]
+__all__ = ["CheckedPlan", "PlanProblems", "check_plan", "json_schema"]

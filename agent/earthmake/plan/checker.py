@@ -8,6 +8,7 @@ from typing import Any
 
 import networkx as nx
 
+from .. import FORMAT
 from ..catalog import Catalog
 from ..runtime import ops
 from ..runtime.errors import Declined, listing, unknown
@@ -21,7 +22,7 @@ from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order
 from .hypothesis import check_hypothesis
 from .problems import PlanProblems, Problems
-from .schema import FORMAT, Plan, listed
+from .schema import Plan, listed
 from .scripts import read_script, script_file
 from .shapes import read_shapes
 from .sources import form_of

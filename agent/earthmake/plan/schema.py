@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator
 
 from ..runtime import ops, sandbox
 
-FORMAT = 1
 Key = Literal["dataset", "experiment", "member", "domain", "variable"]
 Names = Annotated[list[str], Field(min_length=1)]
 

@@ -6,10 +6,10 @@ import shutil
 import sys
 from typing import Any
 
-from ..bundle.script_steps import BUBBLEWRAP, core_packages
 from ..runtime.errors import Declined, Failed
 from ..runtime.sandbox import find_bubblewrap
 from ..site.folders import home, locked
+from ..site.packages import BUBBLEWRAP, core_packages
 
 
 def bubblewrap() -> str | None:

@@ -5,7 +5,6 @@ the environment. Entries are whole or absent, and are checked before use.
 """
 
 import ast
-import hashlib
 import json
 import os
 import shutil
@@ -17,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .files import atomic, checksum
+from .files import atomic, checksum, digest
 
 VARIABLE = "EARTHMAKE_CACHE"  # the folder; a plain Snakemake run, and `verify`, have none
 MOST_ENTRY_BYTES, MOST_BYTES = 2**28, 5 * 2**30
@@ -86,7 +85,7 @@ def prune() -> None:
 
 
 def _digest(parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+    return digest(json.dumps(parts))[:32]
 
 
 def _anonymous(script: str) -> str:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal, NamedTuple
 
+FILE = "notes.json"  # in a folder of files, where its rule says what it did
 Level = Literal["warning", "repair", "note"]
 
 

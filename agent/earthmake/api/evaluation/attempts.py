@@ -15,11 +15,10 @@ from ...agents.planner import Mode
 from ...agents.provider import Unusable
 from ...agents.spending import Spent, metered
 from ...bundle.folder import check_target
-from ...bundle.manifest import digest
 from ...library.entries import library_hidden
 from ...runner.costs import Approve, NotAgreed
 from ...runtime.errors import Declined, Failed
-from ...runtime.files import write_text
+from ...runtime.files import digest, write_text
 from ...runtime.simulation.installation import Installation
 from ...site.folders import locked
 from ...site.settings import load_settings

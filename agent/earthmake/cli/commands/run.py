@@ -32,10 +32,11 @@ def add(subparsers: Any) -> None:
 
 
 def _run(args: argparse.Namespace) -> None:
-    from ...api.compile import compile_plan
     from ...api.run import run, submit
 
     if args.exclude:
+        from ...api.compile import compile_plan
+
         compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude)
     if args.submit:
         number = submit(

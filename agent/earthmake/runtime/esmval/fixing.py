@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from .. import notes
 from ..errors import Declined, listing
-from ..notes import Level
-from ..readers.prepared import NOTES, listed
+from ..readers.prepared import listed
 from ..workers import side_by_side
 
 STAGES = ("fix_file", "fix_metadata", "fix_data")
@@ -48,11 +48,11 @@ def fix_run(paths: Sequence[str], facets: dict[str, str], output: str) -> None:
             ) from error
         faults |= dict.fromkeys(found)
     by = f"ESMValCore {esmvalcore.__version__}"
-    said: list[tuple[Level, str]] = [("repair", f"{by} applied its fix {fix}") for fix in _published(facets)]
+    said: list[tuple[notes.Level, str]] = [("repair", f"{by} applied its fix {fix}") for fix in _published(facets)]
     said.append(("note", f"{facets['short_name']} went through the generic fixes and the CMOR checks of {by}."))
     if faults:
         said.append(("warning", f"{facets['short_name']} fails CMOR checks: {listing(faults, 6)}."))
-    (folder / NOTES).write_text(json.dumps(said), "utf-8")
+    (folder / notes.FILE).write_text(json.dumps(said), "utf-8")
 
 
 def _fixed(path: Path, facets: dict[str, str], scratch: Path) -> tuple[Any, list[str]]:

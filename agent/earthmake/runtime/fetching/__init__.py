@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from .. import notes
 from ..errors import Declined
-from ..readers.prepared import NOTES
 from .ledger import Entry, readable
 
 
@@ -42,4 +42,4 @@ def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: 
     if folder:
         grid, version = files[0].parts[-3:-1]
         said = [("note", f"{download['label']} came from ESGF in version {version}, on the grid {grid}.")]
-        (output / NOTES).write_text(json.dumps(said), "utf-8")
+        (output / notes.FILE).write_text(json.dumps(said), "utf-8")

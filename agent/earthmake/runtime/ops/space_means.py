@@ -65,7 +65,9 @@ def area_mean(
         blocks = field.chunk(dict.fromkeys(dims, -1)).data
         summed = blocks.map_blocks(sums, chunks=(*blocks.chunks[: -len(dims)], *pair), meta=np.empty((0,) * field.ndim))
     rest = {name: coord.variable for name, coord in data.coords.items() if not set(coord.dims) & set(dims)}
-    both = xr.DataArray(summed[(..., *[0] * (len(dims) - 1), slice(None))], rest, [*field.dims[: -len(dims)], "part"])
+    both = xr.DataArray(
+        summed.squeeze(tuple(range(field.ndim - len(dims), field.ndim - 1))), rest, [*field.dims[: -len(dims)], "part"]
+    )
     along = ["time"] if "time" in data.dims else []
     result = xr.apply_ufunc(
         mean,

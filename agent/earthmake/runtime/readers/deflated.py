@@ -13,7 +13,7 @@ _DEFLATE, _SHUFFLE = 1, 2  # HDF5's numbers for its filters
 def inflate(path: str, name: str, shape: tuple[int, ...], key: tuple[slice | int, ...]) -> np.ndarray | None:
     """A block of a variable's stored numbers. None for all that is unusual, damage too, which the library explains."""
     import h5py
-    from isal import igzip_lib, isal_zlib
+    from isal import isal_zlib
 
     spans = [
         range(size)[at] if isinstance(at, slice) else range(at, at + 1) for size, at in zip(shape, key, strict=True)
@@ -39,7 +39,7 @@ def inflate(path: str, name: str, shape: tuple[int, ...], key: tuple[slice | int
                         target[..., place] = plane[within]
                 else:
                     block[inside] = np.frombuffer(content, block.dtype).reshape(sizes)[within]
-    except (OSError, RuntimeError, KeyError, ValueError, igzip_lib.IsalError):  # a chunk never written is among them
+    except (OSError, RuntimeError, KeyError, ValueError, isal_zlib.error):  # type: ignore[misc]
         return None
     return block[tuple(slice(None) if isinstance(at, slice) else 0 for at in key)]
 

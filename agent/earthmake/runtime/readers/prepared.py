@@ -13,8 +13,6 @@ from ..periods import Period
 from . import netcdf
 from .opening import opened
 
-NOTES = "notes.json"  # in a folder of files, where its rule says what it did
-
 
 def listed(paths: Sequence[str]) -> list[Path]:
     """The files, with a folder's in place of the folder."""
@@ -35,7 +33,7 @@ def load(
     """
     paths = [str(Path(path, within)) for path in paths]
     files = listed(paths)
-    for said in (Path(path, NOTES) for path in (*originals, *paths)):
+    for said in (Path(path, notes.FILE) for path in (*originals, *paths)):
         for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
             notes.later()(level, text)
     with opened(files[0]) as file:

@@ -19,7 +19,6 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import Declined
-from . import wire
 
 SECONDS, MEMORY_MB = 600, 4000
 AGREED = "EARTHMAKE_UNSANDBOXED"  # the code that may run where there is no sandbox: fingerprints, or "all"
@@ -86,10 +85,12 @@ class Sandbox:
 
     def ask(self, action: str, **request: Any) -> Any:
         """The worker's result. An error in the code, or a limit that it broke, is declined."""
+        from . import wire  # with xarray
+
         if self.fault:
             raise Declined(self.fault)
-        lines: list[bytes] = []
-        exchange = threading.Thread(target=self._exchange, args=({"action": action, **request}, lines), daemon=True)
+        message, lines = wire.dumps({"action": action, **request}), list[bytes]()
+        exchange = threading.Thread(target=self._exchange, args=(message, lines), daemon=True)
         exchange.start()
         exchange.join(self.seconds)
         if exchange.is_alive():
@@ -108,10 +109,10 @@ class Sandbox:
         size = os.fstat(self.log.fileno()).st_size
         return os.pread(self.log.fileno(), _LOG_BYTES, max(size - _LOG_BYTES, 0)).decode(errors="replace")
 
-    def _exchange(self, request: dict[str, Any], lines: list[bytes]) -> None:
+    def _exchange(self, request: bytes, lines: list[bytes]) -> None:
         assert self.process.stdin and self.process.stdout
         with suppress(OSError, ValueError):
-            self.process.stdin.write(wire.dumps(request))
+            self.process.stdin.write(request)
             self.process.stdin.flush()
             lines.append(self.process.stdout.readline(self.most_bytes))
 
