@@ -36,6 +36,14 @@ def sample():
     return sample_data()
 
 
+@pytest.fixture
+def blank_figures(monkeypatch):
+    """Drawing takes most of the time, and other tests cover it."""
+    from matplotlib.figure import Figure
+
+    monkeypatch.setattr("earthmake.runtime.layout.render", lambda drawn: Figure(figsize=(1, 1)))
+
+
 def pytest_collection_modifyitems(items):
     """Slow tests go first. They build the environments from which some quick ones borrow CDO and outlines."""
     items.sort(key=lambda item: item.get_closest_marker("slow") is None)

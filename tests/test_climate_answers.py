@@ -9,24 +9,18 @@ import pytest
 from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
-from earthmake.runtime import layout
 from earthmake.runtime.errors import Declined
 from support.fields import write_field, write_run
 from support.quick import answer, pick
 
-
-@pytest.fixture(autouse=True)
-def blank_figures(monkeypatch):
-    """Drawing takes most of the time, and other tests cover it."""
-    from matplotlib.figure import Figure
-
-    monkeypatch.setattr(layout, "render", lambda drawn: Figure(figsize=(1, 1)))
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
 
 def by(key, findings, name):
     return {found["labels"][key]: found["value"] for found in findings if found["name"] == name}
 
 
+@pytest.mark.slow
 def test_ecs_and_tcr_as_published(shared):
     findings = answer("What are the ECS and TCR of each model?", shared / "sensitivity")
     rows = list(csv.DictReader((shared / "reference" / "ecs_tcr_schlund2020.csv").read_text().splitlines()))
@@ -42,6 +36,7 @@ def test_sensitivity_from_gridded_fluxes_warns_of_a_short_run(shared):
     assert "Warning: The run has 25 years" in Path("out/results/answer.txt").read_text()
 
 
+@pytest.mark.slow
 def test_warming_under_every_scenario_and_the_gap_between_two(shared):
     rows = list(csv.reader((shared / "reference" / "warming_hauser.csv").read_text().splitlines()))[1:]
     published = {(model, experiment): float(value) for model, _, experiment, value in rows}

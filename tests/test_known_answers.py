@@ -68,6 +68,7 @@ def test_warming_plan(shared):
     assert (mean["n"], mean["labels"]) == (6, {"experiment": "ssp585"})
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_warming_question(shared):
     findings = answer("How much do the models warm by the end of the century under SSP2-4.5?", shared / "scenarios")
     found = {(f["labels"]["dataset"], "ssp245"): f["value"] for f in findings if f["name"] == "change"}

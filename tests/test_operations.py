@@ -34,7 +34,7 @@ def test_area_mean_renormalises_and_has_a_threshold(field):
 
 @pytest.mark.parametrize(("calendar", "share"), [("noleap", 28 / 365), ("360_day", 1 / 12), ("all_leap", 29 / 366)])
 def test_means_weigh_by_month_length(field, calendar, share):
-    data = field(lambda y, month, lat, lon: 250 + 50.0 * (month == 2), calendar=calendar)
+    data = field(lambda y, month, lat, lon: 250 + 50.0 * (month == 2), calendar=calendar, years=(2000, 2002))
     for mean in (ops.annual_mean(data), ops.time_mean(data), ops.time_mean(ops.climatology(data))):
         assert mean.values == pytest.approx(250 + 50 * share)
 

@@ -18,6 +18,7 @@ from support.quick import findings_of, pick
 FOLDERS = "cloud-radiative-effect cmip6 cmip6-grids cmip6-ng damip observations scenarios sensitivity sst-climatology"
 
 
+@pytest.mark.slow
 def test_every_file_is_listed(shared, capsys):
     folders = [shared / name for name in [*FOLDERS.split(), "series"]]
     catalog = Catalog.scan(folders)
@@ -88,6 +89,7 @@ BY_CDO = {"ACCESS-ESM1-5": 19.65503, "CESM2-FV2": 19.04509, "CNRM-CM6-1": 18.543
 ROUGH = {"CNRM-CM6-1": 1e-3, "FGOALS-f3-L": 2e-3, "IITM-ESM": 2e-3}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", FOLDERS.split())
 def test_a_mean_of_each_gridded_dataset(shared, folder):
     catalog = Catalog.scan([shared / folder])

@@ -51,9 +51,6 @@ class Index:
             if int(check) == zlib.crc32(content) and (kept := json.loads(content))["reading"] == self.reading:
                 self.old_folders, self.old_headers = kept["folders"], kept["headers"]
 
-    def knows(self, folder: str) -> bool:
-        return folder in self.old_folders
-
     def listing(self, folder: str, trust: bool) -> Listing:
         """The folder's entries. It is listed only if its time changed, and with `trust` not even looked at."""
         old = self.old_folders.get(folder)
