@@ -171,9 +171,18 @@ def test_a_planner_cannot_put_code_outside_the_sandbox(monkeypatch):
     assert not Path("out").exists()
 
 
+def test_a_task_that_the_coder_declines_goes_back_to_the_planner(monkeypatch):
+    use_bubblewrap(monkeypatch)
+    with replaying(monkeypatch, fine(planner=[SCRIPT, SUMMER], coder=["DECLINE: An operation does it."])) as requests:
+        bundle = asked(QUESTION, "data", plan_only=True)
+    assert "An operation does it." in said_to(requests, "planner")
+    assert "JJA" in (bundle / "plan.yaml").read_text()
+
+
 def test_debugging_is_bounded(monkeypatch):
+    broken = [coded("def peak(data:", TEST)] * 9
     with (
-        replaying(monkeypatch, fine(planner=[SCRIPT], coder=[coded("def peak(data:", TEST)] * 9)) as requests,
+        replaying(monkeypatch, fine(planner=[SCRIPT, "KEEP: It can be done."], coder=broken)) as requests,
         pytest.raises(Refused, match="not valid Python"),
     ):
         use_bubblewrap(monkeypatch)

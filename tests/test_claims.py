@@ -7,7 +7,8 @@ from earthmake.agents.record import Record
 
 GROUNDS = Grounds(
     [{"name": "trend", "value": 0.21, "low": 0.1, "high": 0.3, "units": "K/decade", "labels": {}}],
-    "At 925 hPa in 1979/2014, for ssp585, ACCESS-ESM1-5, MPI-ESM1-2-LR and Niño 3.4, with 95% confidence, above 2 K.",
+    "At 925 hPa in 1979/2014, for ssp585, ACCESS-ESM1-5, MPI-ESM1-2-LR and Niño 3.4, with 95% confidence, above 2 K. "
+    "The years 61-80 of 1pctCO2.",
     {"crops": Record("crops", "Ito (2011). Crops", "OpenAlex", "Yields fall by 7% in hot years.")},
 )
 
@@ -17,6 +18,7 @@ GROUNDS = Grounds(
     [
         "In 1979–2014 the air at 925 hPa warmed by {f1} (95% interval {f1.low} to {f1.high}).",
         "Under SSP5-8.5, ACCESS-ESM1-5 and MPI-ESM1-2-LR pass 2 K in the Niño 3.4 region, as in other CMIP6 models.",
+        "It is {f1} in the years 61–80 (not later) of 1pctCO2.",
         "Yields fall by 7% [@crops]. Ito (2011) used two scenarios. See Figure 1. CO2 doubling is not tested.",
     ],
 )
@@ -31,6 +33,8 @@ def test_settings_names_and_cited_numbers_may_be_repeated(text):
         "It warmed by .2K.",
         "It warmed by 95 K.",
         "It is 925.",
+        "It is passed in the years 61-70.",
+        "It is 61-80 mm.",
         "It is 2 mm.",
         "It is passed in 2047.",
         "It rains 1979 mm.",

@@ -13,7 +13,8 @@ _UNITS = (
     r"|(?:milli|centi|kilo)?met(?:re|er)s?)\b"
 )
 _NUMBER = re.compile(r"(?<![\d.])(?:\d+(?:[.,]\d+)*|\.\d+)|[¼-¾⅐-⅞]")
-_NAME = re.compile(r"[^\W\d_][\w.-]*\d\w*(?:-[A-Z]+\b)*")  # such as CMIP6, SSP5-8.5 or r1i1p1f1
+_NAME = re.compile(r"\d*[^\W\d_][\w.-]*\d\w*(?:-[A-Z]+\b)*")  # such as CMIP6, SSP5-8.5 or 1pctCO2
+_YEARS = re.compile(rf"\b[Yy]ears (\d+)(?:[-–]| to )(\d+)\b(?![.,]\d|[ -]?(?:{_UNITS}))")  # of a run
 _COUNTS = (
     r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven"
     r"|eigh|nine)ty|hundred|thousand|half|thirds?|quarters?|fifths?|tenths?"
@@ -87,7 +88,7 @@ class Grounds:
             cited = [self.records[m[3]] for m in REFERENCE.finditer(sentence[0]) if m[3] in self.records]
             allowed = " ".join([self.setting, *(r.citation for r in list(self.records.values())), *map(str, cited)])
             bare = REFERENCE.sub(lambda match: "_" * len(match[0]), sentence[0])
-            bare = _without_names(bare, allowed)
+            bare = _without_run_years(_without_names(bare, allowed), allowed)
             bare = re.sub(r"\b(?:m|s|day|yr)[-−]\d\b", lambda match: "_" * len(match[0]), bare)
             typed = [match for match in _NUMBER.finditer(bare) if not _is_given(match, allowed)]
             typed += [match for match in _SPELT.finditer(bare) if match[0].lower() not in allowed.lower()]
@@ -102,6 +103,16 @@ def _without_names(text: str, allowed: str) -> str:
     """The text with the names that hold digits blanked, if they are known. It keeps its length."""
     names = {_squeezed(name) for name in _NAME.findall(allowed)} | {"co2", "cmip5", "cmip6", "ar6"}
     return _NAME.sub(lambda name: "_" * len(name[0]) if _squeezed(name[0]) in names else name[0], text)
+
+
+def _without_run_years(text: str, allowed: str) -> str:
+    """The same for a span such as "years 21-150"."""
+
+    def blanked(span: re.Match[str]) -> str:
+        known = re.search(rf"(?<![\d.])0*{span[1]}(?:[-–/]| to )0*{span[2]}(?!\d)", allowed)
+        return "_" * len(span[0]) if known else span[0]
+
+    return _YEARS.sub(blanked, text)
 
 
 def _is_given(match: re.Match[str], allowed: str) -> bool:

@@ -117,7 +117,16 @@ class Research:
         trial = Trial(
             self.model.journal.folder / "trial", self.model.settings.trial_seconds, self.profile, self.approve
         )
-        checked = write_scripts(self.brief, checked, self.planner, trial, objections or [])
+        try:
+            checked = write_scripts(self.brief, checked, self.planner, trial, objections or [])
+        except Refused as refusal:  # the fault may lie in the task, so the planner hears of it once
+            _log(said := [Objection("coder", str(refusal))])
+            if (mended := self.planner.mend(self.brief, checked, said)).text == checked.text:
+                raise
+            mended, accepted = self.agreed(self.faithful(mended), checked.text)
+            if not accepted:
+                raise
+            checked = write_scripts(self.brief, mended, self.planner, trial, objections or [])
         write(checked, self.out, self.own)
         record_commentary(self.out, self.planner.sources, self.misread)
         record_transcript(self.out, self.model)
