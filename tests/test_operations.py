@@ -78,6 +78,7 @@ def test_arithmetic_converts_units(field):
     assert ops.add(celsius, amount="2 K").values == pytest.approx(7)
     percent = ops.convert(ops.divide(difference, other=kelvin), to="%")
     assert percent.values == pytest.approx(185 / 280)
+    assert percent.attrs["long_name"].startswith("ratio of ")
     rain = field(lambda *_: 1 / 86400, variable="pr", units="kg m-2 s-1")
     assert ops.convert(ops.multiply(rain, amount="30 day"), to="mm").values == pytest.approx(30)
     with pytest.raises(Declined, match="cannot be converted"):

@@ -61,6 +61,8 @@ def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     if amount is not None and units.quantity(amount)[0] == 0:
         raise Declined("It cannot divide by zero.")
     one, two = difference_units(kind), difference_units(right)
+    if other and kind.name and other.name:
+        result = result.but(name=f"ratio of {kind.name}{f' to {other.name}' * (other.name != kind.name)}")
     return result.but(units=one and two and units.quotient(one, two))
 
 
