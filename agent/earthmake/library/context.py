@@ -1,28 +1,29 @@
 """What the catalog settles once a recipe's slots are filled: experiments, observations, and if there is an ensemble."""
 
-from contextlib import suppress
+import re
 from typing import Any
 
-from ..catalog import Catalog
+from ..catalog import Catalog, Run
 from ..runtime.errors import Declined, listing
-from ..runtime.periods import YEAR, Period
+from ..runtime.periods import YEAR, Period, season_months
 from . import quantities
-from .holdings import FIRST_SCENARIO_YEAR, Holdings
-from .lexicon import MODELS
+from .holdings import FIRST_SCENARIO_YEAR, IDEALISED, Holdings
+from .lexicon import MODELS, OBSERVATIONS
 
 # The facts as they are in an example, which has no catalog.
 USUAL = {"several": True, "pairing": ["dataset", "member"]}
-OBSERVATIONS = "observations"  # the dataset that a question means by that word
+_RELATIVE = re.compile(r"(first|last|years) (\d+)(?:/(\d+))?|/(\d+)")
 
 
-def settle(values: dict[str, Any], catalog: Catalog, prefers: list[str]) -> tuple[dict[str, Any], list[str]]:
+def settle(
+    values: dict[str, Any], cues: set[str], catalog: Catalog, prefers: list[str]
+) -> tuple[dict[str, Any], list[str]]:
     """The values with the facts that templates may use, and the assumptions made for them.
 
     `prefers` names the properties by which a reference is chosen among several observations, the weightiest first.
     """
-    values, assumptions = dict(values), []
-    if own := quantities.about(values.get("variable") or "").get("becomes", {}).get(str(values.get("region"))):
-        values |= {"variable": own, "region": None}
+    values = dict(values)
+    assumptions = _settle_quantity(values, cues, catalog) if "region" in values and values.get("variable") else []
     holders = _holders(values.get("variable") or "tas", catalog, values.get("excluded") or ())
     observations = [dataset for dataset, experiments in holders.items() if experiments == {""}]
     if values.get("variable") and OBSERVATIONS in (values.get("reference"), *(values.get("datasets") or ())):
@@ -32,25 +33,90 @@ def settle(values: dict[str, Any], catalog: Catalog, prefers: list[str]) -> tupl
         raise Declined(
             f"Only observations can be the reference, not {values['reference']}. Ask for the models' own values."
         )
-    if values.get("variable") and values.get("period") and len(observations) == len(holders):
-        assumptions += _leave_out_short_records(values, observations, catalog)
+    if values.get("variable") and len(observations) == len(holders) and not values.get("datasets", True):
+        assumptions += _choose_records(values, cues, catalog)
     named = values.get("datasets") or ()
     models = {name: held for name, held in holders.items() if held != {""} and (not named or name in named)}
     observed = not models or any(name in observations for name in named)
     present = sorted(set().union(*models.values()))
-    if values.get("experiments"):
-        values["experiments"] = _expanded(values["experiments"], present)
-    for slot, default in (("experiment", "historical"), ("experiments", ["historical"])):
-        with suppress(Declined):
-            early = not values.get("period") or Period.parse(values["period"]).start < FIRST_SCENARIO_YEAR * YEAR
-            if values.get(slot, "") is None and "historical" in present and early:
-                values[slot] = default
-                assumptions.append("No experiment was named, so the historical one is used.")
+    assumptions += _settle_experiments(values, present)
+    for slot in ("period", "baseline"):
+        if relative := _RELATIVE.fullmatch(values.get(slot) or ""):
+            values[slot] = _dated(relative, values, catalog)
+    if values.get("members", "") is None and "scatter" in values and _pools(values, cues, present, len(models)):
+        values["members"] = ["all"]
+        assumptions.append("No member was named, so all are used, and those of one model are averaged.")
     wanted = set(values.get("experiments") or ())
     # Observations never enter a multi-model mean.
     values["several"] = sum(wanted <= held for held in models.values()) > 1 and not observed
     values["pairing"] = ["dataset"] if observed else ["dataset", "member"]
     return values, assumptions
+
+
+def _pools(values: dict[str, Any], cues: set[str], present: list[str], models: int) -> bool:
+    """Whether all members are meant: in one model's ensemble mean, and where the data are made to average them."""
+    single_forcings = "hist-nat" in present or "hist-aer" in present
+    return single_forcings or (models == 1 and "ensemble_mean" in cues) or "across_members" in cues
+
+
+def _runs(values: dict[str, Any], catalog: Catalog) -> list[Run]:
+    named = [name for name in values.get("datasets") or () if name != OBSERVATIONS]
+    return [run for run in catalog.runs if not named or run.first.dataset in named]
+
+
+def _settle_quantity(values: dict[str, Any], cues: set[str], catalog: Catalog) -> list[str]:
+    """A quantity in a region may be a variable of its own, such as an index, and the other way round."""
+    variable, region = values["variable"], values["region"]
+    held = {run.first.variable for run in _runs(values, catalog)}
+    becomes = quantities.about(variable).get("becomes", {})
+    if own := becomes.get(str(region)) or (not region and [name for name in becomes.values() if name in held]):
+        if isinstance(own, str) or (len(set(own)) == 1 and not quantities.inputs(variable, held)):
+            values |= {"variable": own if isinstance(own, str) else own[0], "region": None}
+    index = variable if variable in quantities.INDICES else region if variable == "tos" else None
+    if index not in quantities.INDICES or region not in (None, "global", index):
+        return []
+    # A mean of an index that is not called an anomaly is that of the temperature.
+    departure = cues & {"anomaly", "own_anomaly"} or ("as_index" in cues and "mean" not in cues)
+    choices = [f"{index}_anomaly"] * bool(departure) + [index, "tos"]
+    choice = next((name for name in choices if name in held), variable)
+    values |= {"variable": choice, "region": index if choice == "tos" else None}
+    if choice == "tos" and variable != "tos":
+        values["anomaly"] = True
+    return [f"The {quantities.about(index)['name']} is taken from the variable {choice}."] * (choice != variable)
+
+
+def _settle_experiments(values: dict[str, Any], present: list[str]) -> list[str]:
+    if values.get("experiments"):
+        values["experiments"] = _expanded(values["experiments"], present)
+    if values.get("experiments", "") is not None:
+        return []
+    years = [int(year) for year in re.findall(r"\d{4}", values.get("period") or "")]
+    scenarios = [name for name in present if name.startswith("ssp")]
+    if scenarios and max(years, default=0) >= FIRST_SCENARIO_YEAR and not values.get("reference"):
+        values["experiments"] = scenarios
+        return [f"No experiment was named, and the period reaches into the scenarios: {listing(scenarios)}."]
+    if "historical" in present and min(years, default=0) < FIRST_SCENARIO_YEAR:
+        values["experiments"] = ["historical"]
+        return ["No experiment was named, so the historical one is used."]
+    return []
+
+
+def _dated(relative: re.Match[str], values: dict[str, Any], catalog: Catalog) -> str:
+    """The years behind "the last 20 years", "years 21-150" or "before 1900"."""
+    named = values.get("experiments") or []
+    query = {"dataset": values.get("datasets") or "all", "experiment": [n for n in named if n != "historical"] or named}
+    periods = [run.period for run in Holdings(values, catalog).matching(values.get("variable") or "tas", query)]
+    spans = {(-(-period.start // YEAR), period.stop // YEAR - 1) for period in periods if period}
+    if not spans or (len(spans) > 1 and set(named) & set(IDEALISED)):
+        raise Declined("The runs have no years in common to count from. Name one model, or the years.")
+    first, last = max(start for start, _ in spans), min(end for _, end in spans)
+    if relative[4]:
+        return f"{first}/{relative[4]}"
+    if relative[1] == "last":
+        return f"{last - int(relative[2]) + 1}/{last}"
+    start, end = (1, int(relative[2])) if relative[1] == "first" else (int(relative[2]), int(relative[3]))
+    own_dates = first + end - 1 > last and first <= start and relative[1] == "years"
+    return f"{start}/{end}" if own_dates else f"{first + start - 1}/{first + end - 1}"
 
 
 def _holders(quantity: str, catalog: Catalog, excluded: Any) -> dict[str, set[str]]:
@@ -88,19 +154,26 @@ def _name_observations(values: dict[str, Any], there: list[str], catalog: Catalo
     return assumptions
 
 
-def _leave_out_short_records(values: dict[str, Any], there: list[str], catalog: Catalog) -> list[str]:
-    """Where no dataset is named and all are observations, use those that reach back to the period's start."""
-    if values.get("datasets", True) or values.get("reference"):
+def _choose_records(values: dict[str, Any], cues: set[str], catalog: Catalog) -> list[str]:
+    """Where no dataset is named and all are observations, use those that hold the question's years and season."""
+    if values.get("reference"):
         return []
-    start = Period.parse(values["period"]).start
-    runs = [run for run in catalog.runs if run.first.variable == values["variable"] and run.first.dataset in there]
-    long = list(dict.fromkeys(run.first.dataset for run in runs if run.period and run.period.start <= start))
-    if not long or len(long) == len(there):
-        return []
-    values["datasets"] = long
-    return [
-        f"Records that do not reach back to {start // YEAR} are left out: {listing(d for d in there if d not in long)}."
-    ]
+    runs = [run for run in catalog.runs if run.first.variable == values["variable"]]
+    fitting = runs
+    if re.match(r"\d", values.get("period") or ""):
+        wanted = Period.parse(values["period"])
+        dated = [run for run in runs if run.period and run.first.frequency != "climatology"]
+        fitting = [run for run in dated if run.period and run.period.covers(wanted.closed_by(run.period))] or runs
+    if "anomaly" in cues or "own_anomaly" in cues:
+        sides = [Holdings(values | {"datasets": [run.first.dataset]}, catalog).runs for run in fitting[: 20 * bool(fitting[1:])]]
+        months = set(season_months(values["season"])) if values.get("season") not in (None, "annual") else {0}
+        seasons = [set(season_months(s.kinds[0].season)) if s.kinds and s.kinds[0].season else set() for s in sides]
+        fitting = [run for run, own in zip(fitting, seasons, strict=False) if months <= own] or fitting
+    kept = list(dict.fromkeys(run.first.dataset for run in fitting))
+    if left_out := [name for name in dict.fromkeys(run.first.dataset for run in runs) if name not in kept]:
+        values["datasets"] = kept
+        return [f"Records that do not fit the question's years or season are left out: {listing(left_out)}."]
+    return []
 
 
 def _expanded(names: list[str], present: list[str]) -> list[str]:

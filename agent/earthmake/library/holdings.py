@@ -1,13 +1,14 @@
 """What the data hold for a question, which a recipe's template asks for as it needs it."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 from typing import Any
 
-from ..catalog import Catalog
+from ..catalog import Catalog, Run
 from ..plan import check_plan
 from ..runtime import regions
 from ..runtime.errors import Declined
@@ -17,6 +18,7 @@ from ..runtime.periods import YEAR, Period, season_months
 from . import quantities
 
 FIRST_SCENARIO_YEAR = 2015
+IDEALISED = ("piControl", "abrupt-4xCO2", "1pctCO2")
 SPACINGS = (0.1, 0.25, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10, 15, 20, 30, 45, 60, 90)
 
 
@@ -59,7 +61,7 @@ class Holdings:
     assumptions: list[str] = field(default_factory=list)
 
     def assume(self, text: str) -> str:
-        self.assumptions += [] if text in self.assumptions else [text]
+        self.assumptions += [] if text in (*self.assumptions, "") else [text]
         return ""
 
     def decline(self, text: str) -> str:
@@ -97,15 +99,48 @@ class Holdings:
             "member": members[0] if members in (["all"], ["first"]) else members,
             "exclude": self.values.get("excluded"),
         }
+        runs = self.matching(quantity, query)
+        if runs and all(run.first.frequency == "undated" for run in runs):
+            query |= self.dates(runs[0].first.dataset)
         return self.side(source, quantity, query)
+
+    def matching(self, quantity: str, query: dict[str, Any]) -> list[Run]:
+        names = quantities.inputs(quantity, {run.first.variable for run in self._runs(query)})
+        return [run for run in self._runs(query) if run.first.variable in names]
+
+    def dates(self, dataset: str) -> dict[str, Any]:
+        """For a record that has none."""
+        period, step = self.values.get("period"), self.values.get("time_step")
+        if not step and (not period or period.endswith("/")):
+            raise Declined(f'{dataset} has no dates. Say what they are, as in "seasonal values from 1871".')
+        if not period:
+            self.assume(f"{dataset} has no dates, so its years are counted from 1.")
+        return {"dates": period or "1/", "frequency": step}
+
+    def _pick(self, runs: list[Run]) -> dict[str, str]:
+        """The column or the rows that are meant, in a table by region or by latitude."""
+        grids, latitude = {run.first.grid for run in runs}, self.values.get("latitude")
+        if grids == {"table by latitude"}:
+            self.assume("No latitude was named, so 26.5°N is used." if latitude is None else "")
+            return {"latitude": str(latitude or 26.5)}
+        region = self.values.get("region")
+        if grids != {"table by region"} or self.values.get("each_region"):
+            return {}
+        if not isinstance(region, str) or not (region == "global" or "ar6" in regions.named()[region]):
+            raise Declined(f"{runs[0].first.dataset} is a table by region. Name one of the IPCC's regions, such as MED.")
+        return {"region": regions.named()[region].get("ar6", "world")}
 
     def side(self, source: str, quantity: str, query: dict[str, Any]) -> Side:
         about = quantities.about(quantity)
-        names = quantities.inputs(quantity, self._variables(query)) or about.get("inputs", [[quantity]])[-1]
+        names = quantities.inputs(quantity, {run.first.variable for run in self._runs(query)}) or about.get("inputs", [[quantity]])[-1]
         way = {} if names == [quantity] else about
-        if "assumption" in way:
-            self.assume(way["assumption"])
-        query = {"frequency": way.get("frequency"), **query}
+        pick, latitude = self._pick(self.matching(quantity, query)), self.values.get("latitude") or 26.5
+        way = {key: text.format(latitude=latitude) if "{latitude}" in str(text) else text for key, text in way.items()}
+        self.assume(way.get("assumption", ""))
+        if "variable" in self.values and not (26 <= latitude <= 26.5 and quantity.startswith(("amoc", "t_"))):
+            if self.values.get("latitude") is not None and not ("latitude" in pick or (way and quantity == "amoc")):
+                raise Declined(f"{about['name']} cannot be taken at one latitude here. Name a band of latitudes.")
+        query = {"frequency": way.get("frequency"), **query, "units": about.get("given"), "pick": pick}
         query = {key: entry for key, entry in {"variable": names if names[1:] else names[0], **query}.items() if entry}
         plan = {"format": 1, "question": "?", "data": {"it": query}, "steps": {"mean": [{"from": "it"}, "area_mean"]}}
         try:
@@ -120,14 +155,61 @@ class Holdings:
             dated = [(keys, Period(start, period.stop)) for keys, period in dated if keys["experiment"] != "historical"]
         return Side(source, query, way, [item.data for item in items or ()], [period for _, period in dated])
 
-    def _variables(self, query: dict[str, Any]) -> set[str]:
-        datasets, experiments = (_listed(query.get(key)) for key in ("dataset", "experiment"))
-        return {
-            run.first.variable
+    def _runs(self, query: dict[str, Any]) -> list[Run]:
+        datasets, experiments = (listed(query.get(key)) for key in ("dataset", "experiment"))
+        return [
+            run
             for run in (self.catalog.runs if self.catalog else ())
             if (datasets == ["all"] or run.first.dataset in datasets)
             and (not experiments or run.first.experiment in experiments)
-        }
+        ]
+
+    @property
+    def idealised(self) -> bool:
+        """Whether each model gives the runs dates of its own."""
+        return any(name in IDEALISED for name in self.values.get("experiments") or ())
+
+    def run_years(self, years: str, side: Side) -> tuple[int, int]:
+        """The first and last of "years 21/150", "first 20" or "last 20", counted from each run's start."""
+        kind, *numbers = re.split("[ /]", years)
+        if kind != "last":
+            return (1 if kind == "first" else int(numbers[0])), int(numbers[-1])
+        lengths = {(period.stop - period.start) // YEAR for period in side.periods} or {150}
+        if len(lengths) > 1:
+            raise Declined(f"The runs have from {min(lengths)} to {max(lengths)} years. Name them, as in years 131-150.")
+        return min(lengths) - int(numbers[0]) + 1, min(lengths)
+
+    def steps(self, usual: str = "yearly") -> str:
+        """Whether the question is about `yearly` values, `monthly` ones, or the data's `own` time steps."""
+        asked, kinds = self.values.get("time_step"), self.runs.kinds
+        if asked == "season" and kinds and kinds[0].frequency != "season":
+            raise Declined("Name the season, such as DJF.")
+        if self.values.get("season", "annual") != "annual" or asked == "yr" or self.values.get("yearly"):
+            return "yearly"
+        if asked:
+            return "monthly" if asked == "mon" else "own"
+        index = self.values["variable"].startswith("nino") or str(self.region).startswith("nino")
+        finer = kinds and kinds[0].frequency != "yr"
+        return "yearly" if not finer else "own" if usual == "own" or (index and usual == "index") else "yearly"
+
+    def averaging(self, side: Side) -> str:
+        """The operation that gives one value a year, if the data need one."""
+        season, own = self.values["season"], side.kinds[0].season if side.kinds else ""
+        loose = self.values.get("loose_season") and own and set(season_months(season)) <= set(season_months(own))
+        if own and side.kinds[0].frequency == "yr" and (season == "annual" or loose):
+            return self.assume(f"The data are means over {own}, and are used as they are.")
+        return "annual_mean" if season == "annual" else f"seasonal_mean: {{season: {season}}}"
+
+    def window(self, period: str | None, side: Side) -> str | None:
+        """The months to read for a period's seasons, where its whole years would not do."""
+        season, years = self.values.get("season") or "annual", re.fullmatch(r"(\d+)/(\d+)", period or "")
+        if season == "annual" or not years or not side.kinds or side.kinds[0].frequency in ("yr", "season", ""):
+            return period
+        months = season_months(season)
+        alone = months[0] > months[-1] and years[1] == years[2]
+        if not alone and all(own.covers(Period.parse(years[0])) for own in side.periods):
+            return period
+        return f"{int(years[1]) - alone}-{months[0]:02}/{years[2]}-{months[-1]:02}"
 
     def shared_years(self, *sides: Side | None, most: int | None = None) -> str | None:
         """The whole years that all the records cover, or the last `most` of them."""
@@ -154,7 +236,8 @@ class Holdings:
             return period
         first, _, last = period.partition("/")
         if first == last:
-            raise Declined(f"The year {first} holds no whole {season}. Name two years, as in {int(first) - 1}-{first}.")
+            self.assume(f"The {season} of {first} is the one that ends in that year.")
+            return period
         self.assume(f"A period has the {season} seasons that lie wholly inside it.")
         return f"{int(first) + 1}/{last}"
 
@@ -166,6 +249,8 @@ class Holdings:
             return named + shared.partition("/")[2]
         if named:
             return str(named)
+        if self.idealised or (not self.observed and len(set(self.runs.periods)) == 1 and self.values.get("whole")):
+            return self.assume("No period was named, so each whole record is used.") or None
         if not shared:
             if self.observed and self.observed.periods and self.runs.periods:
                 raise Declined(f"The data and {self.values['reference']} have no whole year in common.")
@@ -180,7 +265,7 @@ class Holdings:
 
     def _behind(self, side: Side) -> Period | None:
         """The years of a climatology, which its file or only the file's name may give."""
-        variables, datasets = (_listed(side.query[key]) for key in ("variable", "dataset"))
+        variables, datasets = (listed(side.query[key]) for key in ("variable", "dataset"))
         runs = self.catalog.runs if self.catalog else ()
         named = (run.period for run in runs if run.first.variable in variables and run.first.dataset in datasets)
         return side.kinds[0].period or next(named, None)
@@ -190,6 +275,8 @@ class Holdings:
         """The cells that the question's region stands for."""
         named: Any = self.values.get("region")
         about = quantities.about(self.values["variable"])
+        if "region" in self.runs.query.get("pick", ()):
+            return None
         if named and "cells" in about:
             raise Declined(f"{about['name']} has its own region. For another, ask for the sea-ice area there.")
         cells = about.get("regions", {}).get(named, named) if isinstance(named, str) else named
@@ -225,5 +312,5 @@ class Holdings:
         return ""
 
 
-def _listed(names: str | list[str] | None) -> list[str]:
+def listed(names: str | list[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else names or []

@@ -1,4 +1,4 @@
-"""Scanners for the numbers and places of variability and constraints: lags, thresholds, observed values and cities."""
+"""Scanners for the numbers and places of variability and constraints: lags, observed values and cities."""
 
 import re
 import tomllib
@@ -8,17 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-Meanings = list[tuple[str, Any]]
-_COUNTS = {"ten": 10, "twenty": 20, "thirty": 30, "two": 2, "three": 3, "six": 6, "one": 1}
-_COUNT = rf"(\d{{1,3}}|{'|'.join(_COUNTS)})"
+from .number_scanners import COUNT, Meanings, count
+
 _SIGNED = r"[-+]?\d+(?:\.\d+)?"
 _WHOLE = r"[-+]?\d{1,3}"
 _STEP = r"[\s-]*(month|year)s?"
 _DEGREES = r"(\d+(?:\.\d+)?)\s*(?:°|deg(?:rees)?)?\s*(n|s)(?:orth|outh)?"
-_SIZE = rf"({_SIGNED})\s*(sigma|σ|standard\s+deviations?|std|°\s*c|k|c|deg(?:rees?)?(?:\s*(?:celsius|c))?)?"
 _OWN_UNITS = r"(?:\s*(%|percent|per\s+cent|k|w\s*m-2|w/m2)(?:\s*(?:/|per)\s*(k|kelvin|decade)|\s+(k)-1)?)?"
 _AFTER_INDEX = r"(?:(?<=index )|(?<=3\.4 )|(?<=nino3 )|(?<=nino 3 )|(?<=nino4 )|(?<=nino 4 )|(?<=oni ))"
-_AMOC = [("variable", ("amoc",)), ("cue", "overturning")]
 
 
 @cache
@@ -26,20 +23,8 @@ def cities() -> dict[str, list[float]]:
     return tomllib.loads(Path(__file__).with_name("cities.toml").read_text("utf-8"))
 
 
-def _count(text: str) -> int:
-    return int(_COUNTS.get(text, text))
-
-
 def _lags(steps: Any, unit: str) -> Meanings:
     return [("lag", f"{step} {unit}s") for step in steps]
-
-
-def _threshold(side: str) -> Callable[[re.Match[str]], Meanings]:
-    def read(m: re.Match[str]) -> Meanings:
-        unit = "" if not m[2] else " sigma" if m[2][0] in "sσ" else " K"
-        return [(side, f"{float(m[1]):g}{unit}"), ("cue", "condition")]
-
-    return read
 
 
 def _observed(m: re.Match[str]) -> Meanings:
@@ -51,7 +36,7 @@ def _observed(m: re.Match[str]) -> Meanings:
 
 def _coming(m: re.Match[str]) -> Meanings:
     first = date.today().year + 1
-    return [("period", f"{first}/{first + _count(m[1]) * (10 if m[2] == 'decade' else 1) - 1}"), ("cue", "projected")]
+    return [("period", f"{first}/{first + count(m[1]) * (10 if m[2] == 'decade' else 1) - 1}"), ("cue", "projected")]
 
 
 def _city(m: re.Match[str]) -> Meanings:
@@ -60,9 +45,9 @@ def _city(m: re.Match[str]) -> Meanings:
 
 
 SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meanings]]] = [
-    (r"(?:amoc|overturning)(?:\s+strength)?\s+at\s+26\.5\s*°?\s*n", lambda m: list(_AMOC)),
+    (r"(26(?:\.5)?)\s*°?\s*n(?![\s,]*(?:-|to|and)?\s*\d{1,3}(?!\d))", lambda m: [("latitude", float(m[1]))]),
     (
-        rf"at\s+{_DEGREES}(?![\s,]*(?:-|to|and)?\s*\d)",
+        rf"at\s+{_DEGREES}(?![\s,]*(?:-|to|and)?\s*\d{{1,3}}(?!\d))",
         lambda m: [("latitude", float(m[1]) * (-1 if m[2] == "s" else 1))],
     ),
     (
@@ -73,13 +58,8 @@ SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meanings]]] = [
         rf"lag(?:s|ged)?\s+(?:of\s+|by\s+)?((?:{_WHOLE}(?:,\s*|,?\s+and\s+))*{_WHOLE}){_STEP}",
         lambda m: _lags(map(int, re.findall(_WHOLE, m[1])), m[2]),
     ),
-    (rf"{_COUNT}{_STEP}\s+lag", lambda m: _lags([_count(m[1])], m[2])),
-    (rf"{_AFTER_INDEX}(?:leading|leads)\s+by\s+{_COUNT}{_STEP}", lambda m: _lags([_count(m[1])], m[2])),
-    (
-        rf"(?:(?:is|was)\s+|{_AFTER_INDEX})(?:above|over|exceed(?:s|ed|ing)|(?:greater|more)\s+than|>)\s*{_SIZE}",
-        _threshold("above"),
-    ),
-    (rf"(?:(?:is|was)\s+|{_AFTER_INDEX})(?:below|under|(?:less|lower)\s+than|<)\s*{_SIZE}", _threshold("below")),
+    (rf"{COUNT}{_STEP}\s+lag", lambda m: _lags([count(m[1])], m[2])),
+    (rf"{_AFTER_INDEX}(?:leading|leads)\s+by\s+{COUNT}{_STEP}", lambda m: _lags([count(m[1])], m[2])),
     (rf"({_SIGNED})\s*(?:±|\+/?-|plus\s+or\s+minus)\s*(\d+(?:\.\d+)?){_OWN_UNITS}", _observed),
     (rf"observed\s+(?:value|predictor)\s+(?:is|of)\s+({_SIGNED})(){_OWN_UNITS}(?!\s*(?:±|\+|plus))", _observed),
     (rf"observation(?:al)?\s+(?:error|uncertainty)\s+of\s+()(\d+(?:\.\d+)?){_OWN_UNITS}", _observed),
@@ -87,7 +67,7 @@ SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meanings]]] = [
         r"(?:between\s+(\d\d?)\s+and|(\d\d?)\s*(?:-|to))\s*(\d\d?)[\s-]+years?(?:\s+(?:band|range))?",
         lambda m: [("band", f"{m[1] or m[2]}-{m[3]} years")],
     ),
-    (rf"(?:next|coming)\s+{_COUNT}\s+(year|decade)s", _coming),
+    (rf"(?:next|coming)\s+{COUNT}\s+(year|decade)s", _coming),
     (
         r"(?:(?:start|begin)(?:s|ning|ing)?\s+(?:in|from|at)|from)\s+([12]\d{3})(?!\s*(?:[-/]|to|thr|until|till))",
         lambda m: [("period", f"{m[1]}/"), ("cue", "span")],

@@ -9,12 +9,17 @@ from ..runtime import variables
 from ..site import yamlfile
 
 
+INDICES = ("nino34", "nino3", "nino4", "nino12")  # each is the SST of the region with its name
+
+
 @cache
 def derived() -> dict[str, dict[str, Any]]:
     return dict(yamlfile.load(Path(__file__).with_suffix(".yaml")))
 
 
 def about(name: str) -> dict[str, Any]:
+    if name.removesuffix("_anomaly") in INDICES and name not in INDICES:
+        return {"name": f"{about(name.removesuffix('_anomaly'))['name']} anomaly", "given": "K"}
     return {"name": name, **variables.table().get(name, {}), **derived().get(name, {})}
 
 

@@ -3,6 +3,7 @@
 # `regions` gives the cells that a region's name stands for with this quantity. `parts` add up to it.
 # `cells` is the region that a quantity is summed over, and `becomes` names the quantity that it is in a region.
 rtnt: {inputs: [[rsdt, rsut, rlut]], last: "radiation: {quantity: rtnt, over: variable}"}
+asr: {name: absorbed shortwave radiation, inputs: [[rsdt, rsut]], last: "radiation: {quantity: asr, over: variable}"}
 swcre: {inputs: [[rsut, rsutcs]], last: "radiation: {quantity: swcre, over: variable}"}
 lwcre: {inputs: [[rlut, rlutcs]], last: "radiation: {quantity: lwcre, over: variable}"}
 netcre:
@@ -49,8 +50,17 @@ ohc:
 amoc:
   inputs: [[msftmz], [vo]]
   first: overturning
-  total: "overturning_strength: {latitude: 26.5}"
-  assumption: The AMOC is the largest Atlantic overturning below 500 m at 26.5°N.
+  total: "overturning_strength: {{latitude: {latitude}}}"
+  assumption: "The AMOC is the largest Atlantic overturning below 500 m at the latitude {latitude}."
+# The parts of the overturning, under the names that the RAPID array's file gives them.
+t_ek10: {name: Ekman transport}
+t_gs10: {name: Florida Straits transport}
+t_umo10: {name: upper mid-ocean transport}
+t_therm10: {name: thermocline recirculation}
+t_aiw10: {name: intermediate water transport}
+t_ud10: {name: upper North Atlantic Deep Water transport}
+t_ld10: {name: lower North Atlantic Deep Water transport}
+t_bw10: {name: bottom water transport}
 dmi: {name: Indian Ocean Dipole index}
 # Indices of extremes, which read the `frequency` that they need.
 txx: {name: highest daily maximum temperature, inputs: [[tasmax]], frequency: day, first: "extreme_index: {name: TXx}"}

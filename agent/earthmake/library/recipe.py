@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ..catalog import Catalog
 from ..runtime import regions
+from ..runtime.periods import MONTH_NAMES
 from ..site import yamlfile
 from . import quantities
 from .context import USUAL
@@ -20,6 +21,7 @@ from .subjects import Subjects
 from .wrfout_words import field_words, place_words
 
 FOLDER = Path(__file__).with_name("recipes")
+OPTIONAL = ("reference", "latitude", "time_step", "baseline")  # slots that shared macros read, and a recipe may lack
 
 
 class Slot(BaseModel):
@@ -32,6 +34,7 @@ class Slot(BaseModel):
     default: Any = None
     assumption: str = ""  # stated when the question leaves the slot empty
     pattern: str = ""  # what each value must match
+    only_with: list[str] = []  # cues, one of which the slot needs to take a value
     longest: int | None = None  # for a period, in years
     example: Any = None
     one: str = ""  # what at least one of the values must match
@@ -43,7 +46,8 @@ class Recipe(BaseModel):
     """`needs` holds groups of cues, one of each of which must occur. No cue outside `needs` and `allows` may.
 
     Every recipe allows the vocabulary's mild cues, but for those that it `refuses`. A slot of the type `cue` is true
-    if the question has the cue of its name.
+    if the question has the cue of its name. `lead` names the finding that was asked for, or several of which the
+    first in the plan counts. A recipe with one has the slots of _summaries.yaml too, and may be one of two cases.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -54,56 +58,68 @@ class Recipe(BaseModel):
     allows: list[str] = []
     refuses: list[str] = []
     slots: dict[str, Slot]
+    lead: str = ""
     sentence: str
     plan: str
 
     def canonical(self, values: dict[str, Any]) -> str:
         return " ".join(_render(self.sentence, values).split()).replace(" ?", "?").replace(" ,", ",").replace(" .", ".")
 
-    def filled(
-        self, values: dict[str, Any], question: str, assumptions: list[str], catalog: Catalog | None = None
-    ) -> str:
+    def leading(self, values: dict[str, Any]) -> list[str]:
+        return _render(self.lead, values).split()
+
+    def body(self, values: dict[str, Any], catalog: Catalog | None = None) -> tuple[str, list[str]]:
+        """The plan from its data on, and what it assumes."""
         held = Holdings(values, catalog)
-        body = _render(self.plan, {"reference": None, **values, "held": held, "find": Subjects(held)})
-        stated = "".join(f"\n  - {_as_yaml(text)}" for text in [*assumptions, *held.assumptions]) or " []"
-        return f"format: 1\nquestion: {_as_yaml(question)}\nassumptions:{stated}\n\n{body}"
+        return _render(self.plan, {**values, "held": held, "find": Subjects(held)}), held.assumptions
 
     def examples(self) -> dict[str, Any]:
         return {name: slot.default if slot.example is None else slot.example for name, slot in self.slots.items()}
 
     def example_plan(self) -> str:
-        values = self.examples() | USUAL | ({"experiment": "historical"} if "experiment" in self.slots else {})
+        values = self.examples() | USUAL
         if "experiments" in values and "domain" not in values:
             values["experiments"] = values["experiments"] or ["historical"]
-        values |= {"control": "control", "treatments": ["treated"]} if "control" in self.slots else {}
-        return self.filled(
-            values, self.canonical(values), [s.assumption for s in self.slots.values() if s.assumption][-1:]
-        )
+        values |= {"control": "control", "treatments": ["treated"]} if "treatment" in self.slots else {}
+        body, assumed = self.body(values)
+        usual = [slot.assumption for slot in self.slots.values() if slot.assumption][-1:]
+        return heading(self.canonical(values), [*usual, *assumed]) + body
+
+
+def heading(question: str, assumptions: list[str]) -> str:
+    stated = "".join(f"\n  - {as_yaml(text)}" for text in assumptions) or " []"
+    return f"format: 1\nquestion: {as_yaml(question)}\nassumptions:{stated}\n\n"
+
+
+@cache
+def _slots(folder: str, name: str) -> dict[str, Any]:
+    return yamlfile.load(FOLDER / folder / f"_{name}.yaml")
 
 
 @cache
 def recipes(folder: str = "") -> dict[str, Recipe]:
-    """Those in the folder `wrfout` are for existing WRF output, and have words of their own."""
-    shared = yamlfile.load(FOLDER / folder / "_slots.yaml")
+    """Those of a shelf."""
     found = {}
     for path in sorted((FOLDER / folder).glob("[!_]*.yaml")):
         entries = yamlfile.load(path)
-        slots = {name: shared.get(name, {}) | (own or {}) for name, own in entries.pop("slots").items()}
-        mild = [cue for cue in vocabulary()["mild"] if not folder and cue not in entries.get("refuses", ())]
+        slots = {name: _slots(folder, "slots").get(name, {}) | (own or {}) for name, own in entries.pop("slots").items()}
+        slots |= _slots(folder, "summaries") if "lead" in entries else {}
+        mild = [cue for cue in vocabulary(folder).get("mild", ()) if cue not in entries.get("refuses", ())]
+        mild += ["ensemble_mean"] if {"models", "mean"} <= set(entries.get("allows", ())) else []
         own = [name for name, slot in slots.items() if slot["type"] == "cue"]
         entries["allows"] = [*entries.get("allows", ()), *mild, *own]
         found[path.stem] = Recipe(name=path.stem, slots=slots, **entries)
     return found
 
 
-def _as_yaml(value: Any) -> str:
+def as_yaml(value: Any) -> str:
     """A value in YAML's flow style. Anything but a plain name is quoted, so that text stays text."""
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_as_yaml, value))}]"
+        return f"[{', '.join(map(as_yaml, value))}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_as_yaml(entry)}" for key, entry in value.items() if entry is not None) + "}"
+        return "{" + ", ".join(f"{key}: {as_yaml(entry)}" for key, entry in value.items() if entry is not None) + "}"
     if isinstance(value, float):
-        return f"{value:g}"
+        return f"{value:.10g}"
     if isinstance(value, str) and re.fullmatch(r"(?!(?i:null|true|false)$)([A-Za-z]|\d+[/ ])[\w/. -]*(?<! )", value):
         return value
     return re.sub(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]", " ", json.dumps(value, ensure_ascii=False))
@@ -119,7 +135,10 @@ def _in_words(value: Any) -> str:
         return ", ".join(" to ".join(f"{abs(x):g}°{sides[axis][x < 0]}" for x in ends) for axis, ends in value.items())
     if str(value).endswith("*"):
         return str(vocabulary()["experiments"][value][0])
-    return re.sub(r"^(\d+)/(\d+)$", r"\1-\2", str(value))
+    if ends := re.fullmatch(r"(\d+)-(\d\d)/(\d+)-(\d\d)", str(value)):
+        return " to ".join(f"{MONTH_NAMES[int(ends[at + 1]) - 1]} {ends[at]}" for at in (1, 3))
+    text = re.sub(r"^(first|last) (\d+)$", r"the \1 \2 years", str(value))
+    return re.sub(r"^(years )?(\d+)/(\d+)$", r"\1\2-\3", text)
 
 
 def _place(region: Any) -> str:
@@ -143,7 +162,7 @@ def _templates() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     templates.filters |= {
-        "yaml": _as_yaml,
+        "yaml": as_yaml,
         "words": _in_words,
         "place": _place,
         "zip": zip,
@@ -164,4 +183,4 @@ def _template(source: str) -> jinja2.Template:
 
 
 def _render(source: str, values: dict[str, Any]) -> str:
-    return _template(source).render(values)
+    return _template(source).render(dict.fromkeys(OPTIONAL) | values)

@@ -10,10 +10,10 @@ from ..catalog import Run
 from ..runtime.errors import Declined, listing
 from ..runtime.periods import MONTH, YEAR, Period, season_months
 from . import quantities
-from .holdings import SPACINGS, Holdings, Side
+from .holdings import SPACINGS, Holdings, Side, listed
+from .lexicon import OBSERVATIONS
 from .ocean_scanners import cities
 
-OBSERVATIONS = "observations"
 DATED = ("mon", "yr", "season", "day", "hour", "undated")
 # The SST boxes behind each index: the first, less the second if there is one.
 INDICES = {name: [name] for name in ("nino34", "nino3", "nino4", "nino12", "atl3", "tna", "tsa", "amo_box")}
@@ -48,7 +48,7 @@ class Subjects:
         return side or self.lacks(choices, listing([*models, *observed]) or "The data")
 
     def lacks(self, choices: Sequence[str | list[str]], who: str = "The data") -> Any:
-        wanted = " or ".join(listing(_listed(choice)) for choice in choices)
+        wanted = " or ".join(listing(listed(choice)) for choice in choices)
         raise Declined(f"{who}: there is no record in time of {wanted}. Add it with --data.")
 
     def models(
@@ -57,7 +57,7 @@ class Subjects:
         values, named = self.held.values, self._named[0]
         runs = [r.first for r in self._runs if r.first.experiment and (not named or r.first.dataset in named)]
         wanted = experiments or values.get("experiments")
-        for choice in map(_listed, choices):
+        for choice in map(listed, choices):
             holding = [run for run in runs if run.variable in choice and run.frequency in DATED]
             if self.held.catalog and {run.variable for run in holding} != set(choice):
                 continue
@@ -109,31 +109,27 @@ class Subjects:
         if others := {run.first.dataset for run in runs} - {best.dataset, *names}:
             self.held.assume(f"The observations are {best.dataset}. The data also hold {listing(sorted(others))}.")
         query: dict[str, Any] = {"variable": best.variable, "dataset": names if names[1:] else [best.dataset]}
-        return self._side(source, query | (self._dates(best.dataset) if best.frequency == "undated" else {}))
-
-    def _dates(self, dataset: str) -> dict[str, Any]:
-        period, step = self.held.values.get("period"), self.held.values.get("time_step")
-        if not step and (not period or period.endswith("/")):
-            raise Declined(f'{dataset} has no dates. Say what they are, as in "seasonal values from 1871".')
-        if not period:
-            self.held.assume(f"{dataset} has no dates, so its years are counted from 1.")
-        return {"dates": period or "1/", "frequency": step}
+        return self._side(source, query | (self.held.dates(best.dataset) if best.frequency == "undated" else {}))
 
     def _side(self, source: str, query: dict[str, Any]) -> Side:
         query = {key: entry for key, entry in query.items() if entry}
-        found = self.held.side(source, _listed(query["variable"])[0], query)
-        return Side(source, query, {}, found.kinds, found.periods)
+        found = self.held.side(source, listed(query["variable"])[0], query)
+        return Side(source, query | {k: found.query[k] for k in ("units", "pick") if k in found.query}, {}, found.kinds, found.periods)
 
     def simulated(self, side: Side) -> bool:
-        names = _listed(side.query["dataset"])
+        names = listed(side.query["dataset"])
         return not any(run.first.dataset in names and not run.first.experiment for run in self._runs)
+
+    def keys(self, side: Side) -> list[str]:
+        """Those that tell its runs apart."""
+        return ["dataset", "experiment", "member"] if self.simulated(side) and side.query.get("experiment") else ["dataset"]
 
     def several(self, side: Side) -> bool:
         """Whether these are models enough for a mean over them."""
         if not self.held.catalog:
             return True
-        names, experiments = side.query["dataset"], _listed(side.query.get("experiment", []))
-        variable = _listed(side.query["variable"])[0]
+        names, experiments = side.query["dataset"], listed(side.query.get("experiment", []))
+        variable = listed(side.query["variable"])[0]
         runs = [run.first for run in self._runs if run.first.variable == variable and run.first.experiment]
         runs = [run for run in runs if not experiments or run.experiment in experiments]
         return len(side.kinds) > 1 and len({run.dataset for run in runs if names == "all" or run.dataset in names}) > 1
@@ -221,7 +217,7 @@ class Subjects:
         return [index, f"{index}_anomaly", "tos"] if index in INDICES else [index]
 
     def boxes(self, side: Side, index: str) -> list[str]:
-        return INDICES[index] if index in INDICES and "tos" in _listed(side.query["variable"]) else []
+        return INDICES[index] if index in INDICES and "tos" in listed(side.query["variable"]) else []
 
     def name(self, quantity: str) -> str:
         name = quantities.about(quantity)["name"]
@@ -256,7 +252,3 @@ class Subjects:
         known = {tuple(where): name for name, where in reversed(cities().items())}
         spots = [(place["lat"], place["lon"]) for place in places]
         return {known.get(spot, "lat {:g} lon {:g}".format(*spot)): list(spot) for spot in spots}
-
-
-def _listed(names: str | list[str]) -> list[str]:
-    return [names] if isinstance(names, str) else names

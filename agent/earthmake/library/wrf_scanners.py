@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
-_COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
-_N = rf"(?P<n>\d+(?:\.\d+)?|{'|'.join(_COUNTS)})"
+from .number_scanners import COUNTS, Meanings
+
+_N = rf"(?P<n>\d+(?:\.\d+)?|{'|'.join(COUNTS)})"
 _KELVIN = rf"(?P<sign>[-+]\s*)?{_N}[\s-]*(?:k|kelvins?|°\s*c|c|deg(?:ree)?s?(?:\s+(?:celsius|c|k))?|°)"
 _SEA = r"(?:the\s+)?(?:global\s+)?(?:ssts?|sea[\s-]surface(?:\s+temperatures?)?|(?:seas?|oceans?)(?:\s+temperatures?)?)"
 _SOIL = r"(?:the\s+)?(?:initial\s+)?soil[\s-](?:moisture|water)"
@@ -14,11 +14,10 @@ _DOWN = r"cool(?:er|ing|ed)?|colder|lower(?:ing|ed)?|reduc(?:e|ing|ed|tion)|decr
 _WAY = rf"(?:{_UP}|(?P<down>{_DOWN}))"
 _IS = r"\s+(?:(?:that\s+)?(?:is|are|was|were)\s+)?"
 _SHARE = rf"(?:{_N}\s*(?:%|percent|per\s+cent)|half)"
-Meanings = list[tuple[str, Any]]
 
 
 def _number(m: re.Match[str]) -> float:
-    return float(_COUNTS.get(m["n"], m["n"]))
+    return float(COUNTS.get(m["n"], m["n"]))
 
 
 def _sea(m: re.Match[str]) -> Meanings:

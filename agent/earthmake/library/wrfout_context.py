@@ -8,10 +8,10 @@ from ..catalog.wrfout import OutputRun
 from ..runtime.errors import Declined, listing
 from ..runtime.periods import DAY, Period
 from ..runtime.wrfout.table import fields
-from .lexicon import words
+from .lexicon import vocabulary, words
 from .recipe import Recipe
 from .wrfout_treatments import confirm
-from .wrfout_words import Moment, field_words, weather_words
+from .wrfout_words import Moment, field_words
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
 NEAR_GROUND = {
@@ -77,7 +77,7 @@ def _chosen(
         return [run for run in runs if run.experiment in names]
     subjects = {"storm", "squall"} & {*recipe.allows, *(cue for group in recipe.needs for cue in group)}
     subjects = subjects & cues if len(subjects) > 1 else subjects
-    known = {word for subject in subjects for word in weather_words()["cues"][subject]}
+    known = {word for subject in subjects for word in vocabulary("wrfout")["cues"][subject]}
     named = [run for run in runs if known & set(words(run.experiment))]
     if named and {run.files[0].start for run in runs} - {run.files[0].start for run in named}:
         runs = [run for run in runs if run.files[0].start in {other.files[0].start for other in named}]

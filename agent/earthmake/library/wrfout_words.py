@@ -3,16 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Any
 
-from ..catalog.wrfout import OutputRun
+from ..catalog import Catalog
 from ..runtime import sphere
 from ..runtime.periods import FULL_MONTH_NAMES
-from ..site import yamlfile
 from . import scanners
-from .lexicon import Lexicon, normalise, vocabulary, words
+from .lexicon import Lexicon, language, meaning, normalise, vocabulary, words
 from .scanners import Meaning
 from .wrfout_treatments import Treatment
 
@@ -80,15 +76,9 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meaning]]] = [
 _COMPILED = [(re.compile(rf"(?:{pattern})(?![a-z0-9]|[.:]\d)"), read) for pattern, read in _SCANNERS]
 
 
-@cache
-def weather_words() -> dict[str, Any]:
-    known: dict[str, Any] = yamlfile.load(Path(__file__).with_name("words") / "wrfout" / "weather.yaml")
-    return known
-
-
 def field_words(name: str) -> str:
     """What a question calls a field."""
-    return str(weather_words()["fields"][name][0])
+    return str(vocabulary("wrfout")["fields"][name][0])
 
 
 def place_words(place: dict[str, float]) -> str:
@@ -96,20 +86,20 @@ def place_words(place: dict[str, float]) -> str:
 
 
 class OutputLexicon(Lexicon):
-    def __init__(self, runs: list[OutputRun]) -> None:
-        known, self.phrases = weather_words(), {}
+    def __init__(self, catalog: Catalog) -> None:
+        runs, self.phrases = catalog.wrf_output[0], {}
         # Spelt as in the data, dry_soil and sst+2K are names, though their words are those of a treatment.
         self.spelt = {normalise(run.experiment): run.experiment for run in runs if re.search(r"[-+_]", run.experiment)}
-        for key in ("member", "experiment"):
-            for name in {run.keys[key] for run in runs if words(run.keys[key])}:
-                self._add([name], (key, name))
-        self._add([word for word in (*vocabulary()["filler"], *known["filler"].split()) if word not in _NO_FILLER])
-        for entry in known["treatments"]:
-            self._add(entry["words"], ("treatment", Treatment(*entry["means"])), ("cue", "treated"))
-        for section in (name for name, entries in known.items() if isinstance(entries, dict)):
-            for value, phrases in known[section].items():
-                self._add(phrases, (section[:-1], value))
-        self.longest = max(map(len, self.phrases))
+        for run in runs:
+            self.phrases |= meaning([run.member], ("member", run.member)) if words(run.member) else {}
+            self.phrases |= meaning([run.experiment], ("experiment", run.experiment)) if words(run.experiment) else {}
+            files = [normalise((catalog.roots[file.root] / file.path).name) for file in run.files]
+            self.spelt |= dict.fromkeys(files if len({other.experiment for other in runs}) == len(runs) else (), run.experiment)
+        self.phrases |= meaning([word for word in vocabulary()["filler"] if word not in _NO_FILLER])
+        self.phrases |= meaning(vocabulary()["idioms"])
+        for entry in vocabulary("wrfout")["treatments"]:
+            self.phrases |= meaning(entry["words"], ("treatment", Treatment(*entry["means"])), ("cue", "treated"))
+        self.phrases |= language("wrfout")
 
     def scan(self, text: str, start: int) -> Iterator[tuple[int, list[Meaning]]]:
         for spelt, name in self.spelt.items():
@@ -128,7 +118,7 @@ class OutputLexicon(Lexicon):
                 if match := pattern.match(text, span.end()):
                     yield match.end(), [("span of time", f'"{text[start : match.end()]}"')]
         for end, meanings in scanners.scan(text, start):
-            if meanings[0][0] == "level":
+            if meanings[0][0] in ("level", "unit"):
                 yield end, meanings
             elif meanings[0][0] in ("sea_change", "soil_factor"):
                 field, number = meanings[0][0].split("_")[0], float(meanings[0][1].split()[0])

@@ -3,11 +3,10 @@ variable: {type: variable, required: true, example: tas}
 level: {type: level}
 region: {type: region, assumption: "No region was named, so all the cells in the data are used."}
 season: {type: season, default: annual, assumption: "No season was named, so annual means are used."}
-period: {type: period, required: true, example: 1979/2014}
-baseline: {type: period, role: reference, required: true, example: 1850/1900}
+period: {type: period, required: true, example: 1979/2014, pattern: "(?!.*-)"} # whole years
+baseline: {type: period, role: reference, required: true, example: 1850/1900, pattern: "(?!.*-)"}
 datasets: {type: dataset, many: true, assumption: "No dataset was named, so all that have the data are used."}
 excluded: {type: dataset, role: without, many: true}
-experiment: {type: experiment}
 members: {type: member, many: true, assumption: One member stands for each model.}
 case: {type: case}
 run_length: {type: run_length}
@@ -21,3 +20,9 @@ percent: {type: cue}
 quantities: {type: variable, many: true}
 boxes: {type: region, many: true, pattern: "nino|atl3|tna|tsa|amo_box"}
 time_step: {type: time_step}
+latitude: {type: latitude}
+each_region: {type: cue}
+anomaly: {type: cue}
+detrended: {type: cue}
+yearly: {type: cue}
+whole: {type: cue}

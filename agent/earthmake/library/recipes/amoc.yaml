@@ -10,18 +10,15 @@ slots:
   reference:
   period: {required: false}
   latitude: {type: latitude, default: 26.5, assumption: "No latitude was named, so that of RAPID, 26.5°N, is used."}
+lead: mean
 sentence: What is the mean AMOC at {{ latitude|abs|yaml }}°{{ "S" if latitude < 0 else "N" }} {{ ocean.whose() }}?
 plan: |
   {% set runs = find.subject("msftmz", "vo", "amoc") %}
   {% set field = runs.query.variable != "amoc" %}
   {% set there = 26 <= latitude <= 26.5 %}
   {% set observed = find.beside(runs, "amoc") if there else none %}
-  {% set by_latitude = runs.kinds and "latitude" in runs.kinds[0].dims %}
-  {% if not there and (reference or not (field or by_latitude)) %}
+  {% if not there and reference %}
   {{ held.decline("The observed transport is that at 26.5°N, and no other latitude can be taken from it.") -}}
-  {% endif %}
-  {% if by_latitude %}
-  {{ runs.query.update({"pick": {"latitude": latitude|string}}) or "" -}}
   {% endif %}
   {% set shared = observed and not period and held.shared_years(runs, observed) %}
   {% if shared %}

@@ -1,10 +1,12 @@
 about: The change or difference of a quantity between two periods of the past, against observations or as a map.
 needs: [[change, anomaly, difference, comparison, and_trend]]
-allows: [amount, mean, models, ranking, span, interval, bias, agreement, climatology]
+allows: [amount, mean, models, span, interval, bias, agreement, climatology, strength, array]
 refuses: [will]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , members: , baseline: , reference: , map: ,
-  percent: , and_trend: {type: cue}, period: {example: 1995/2014, longest: 51},
+  percent: , and_trend: {type: cue}, latitude: , time_step: {pattern: mon|yr},
+  period: {required: false, example: 1995/2014, longest: 75, default: last 10, assumption: "No period was named, so the last ten years are used."},
   experiments: {pattern: "(?!ssp|hist-|hist\\*)"}}
+lead: change
 sentence: >-
   {{ "Map" if map else "What is" }} the {{ "percentage" if percent }} change {{ "and trend" if and_trend }} of
   {{ part.quantity() }} {{ part.when(period) }} relative to {{ baseline|words }} {{ part.whose(experiments) }}

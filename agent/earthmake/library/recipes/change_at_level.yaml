@@ -12,6 +12,7 @@ slots:
   warming: {type: warming_level, required: true, example: 2 K}
   experiments: {pattern: ssp, default: [ssp585], example: [ssp585], assumption: The runs of SSP5-8.5 are used.}
   baseline: {required: false, default: 1850/1900, pattern: 1850/1900, assumption: The change is measured from 1850-1900.}
+lead: change
 sentence: >-
   What is the change of {{ part.quantity() }} at {{ warming }} of global warming relative to {{ baseline|words }}
   {{ part.whose(experiments) }}?

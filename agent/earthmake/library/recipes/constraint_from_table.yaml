@@ -1,6 +1,6 @@
 about: An emergent constraint on climate sensitivity or another column of a table of models, from an observed predictor.
-needs: [[constraint, correlation, hierarchical], [ecs, tcr, predictor]]
-allows: [leave_one_out, following, models, amount, interval, regression, strength, mean]
+needs: [[constraint, correlation, hierarchical], [predictor, constraint, hierarchical], [ecs, tcr, predictor]]
+allows: [leave_one_out, following, models, amount, interval, regression, strength, mean, feedback]
 slots:
   quantities:
   datasets: {pattern: observations$, assumption: ""}

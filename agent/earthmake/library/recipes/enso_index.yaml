@@ -11,7 +11,7 @@ slots:
   experiments:
   members:
   reference:
-  time_step: {pattern: mon}
+  time_step: {pattern: mon, only_with: [series]}
   period: {required: false}
   baseline: {required: false, example: null}
   enso: {type: cue}

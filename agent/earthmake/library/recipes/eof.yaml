@@ -1,6 +1,6 @@
 about: The leading mode of variability of a field, as an EOF with its principal component and explained variance.
 needs: [[eof]]
-allows: [variance, variability, anomaly, map, series, mean, models, span, amount]
+allows: [variance, variability, anomaly, map, series, mean, models, span, amount, percent]
 slots: {variable: {example: tos}, level: , region: , datasets: , excluded: , experiments: , members: ,
   season: {default: null, assumption: "No season was named, so every time step is used."},
   time_step: {pattern: mon}, period: {required: false}}

@@ -1,7 +1,7 @@
 about: >-
   How well models match observations, or observations each other: bias, RMSE, pattern correlation, ranking, maps and a
   Taylor diagram.
-allows: [mean, climatology, models, ranking, span, map, bias, score, difference, amount, agreement]
+allows: [mean, climatology, models, ranking, span, map, bias, score, amount, agreement, series, anomaly]
 refuses: [overturning]
 slots:
   variable:
@@ -13,12 +13,19 @@ slots:
   members:
   offset: {type: cue}
   difference: {type: cue}
+  rmse: {type: cue}
+  pattern_correlation: {type: cue}
+  series_correlation: {type: cue}
   experiments: {pattern: "(?!.*\\*)"}
   period: {required: false, example: 1985/2014}
   reference: {required: true, example: ERA5, prefers: [absolute, gridded, dated],
     implied: {bias: observations, score: observations, assess: observations}}
+lead: >-
+  {{ "rmse" if rmse }} {{ "pattern_correlation correlation" if pattern_correlation or series_correlation }}
+  {{ "bias" if offset or difference }} rmse bias
 sentence: >-
-  What is the {{ "bias and" if offset }} {{ "difference and" if difference }} RMSE of the mean {{ part.quantity() }} {{ part.when(period) }} {{ part.whose(experiments) }}
+  What is the {{ ["bias" if offset, "difference" if difference, "RMSE" if rmse, "pattern correlation" if pattern_correlation,
+  "correlation" if series_correlation]|select|join(" and ") or "skill" }} of the mean {{ part.quantity() }} {{ part.when(period) }} {{ part.whose(experiments) }}
   {{ part.against() }}?
 plan: |
   {% set fields = held.runs.gridded and held.observed.gridded and held.runs.way.total is undefined %}
@@ -36,29 +43,64 @@ plan: |
   {% if not (held.runs.absolute and held.observed.absolute) %}
   {{ held.decline("Anomalies have no climatology to score. Ask for their trend, change or variability.") -}}
   {% endif %}
-  {{ step.scores("mean", "", years, "mean") }}
+  {% if series_correlation and held.runs.yearly and held.observed.yearly %}
+  {{ held.decline('Ask for the "pattern correlation", or for that of the "monthly" area means.') -}}
+  {% endif %}
+  {% set pooled = {"bias": "bias", "pattern_correlation": "correlation"} if several and ensemble_mean else {} %}
+  {{ step.scores("mean", "", years, "mean") -}}
+  {% for name, statistic in pooled.items() %}
+    ensemble_{{ name }}: [from: ensemble_mean_field, compare: {statistic: {{ statistic }}, reference: observed_mean_field, match: []}]
+  {% endfor %}
+  {% if pooled %}
+    mean_of_{{ "rmse" if rmse else "bias" }}: [from: {{ "rmse" if rmse else "bias" }}, ensemble_mean: {over: dataset}]
+  {% endif %}
+
   findings:
   {{ step.score_findings("", "mean", when) -}}
-  answer: [rmse, bias, pattern_correlation{{ ", ensemble_rmse" if several }}]
+  {% for name in pooled %}
+    ensemble_{{ name }}: {{ name|replace("_", " ")|capitalize }} of the ensemble's mean field, on the cells that all models have
+  {% endfor %}
+  {% if pooled %}
+    mean_of_{{ "rmse" if rmse else "bias" }}: Mean of the models' own {{ "RMSE" if rmse else "biases" }}
+  {% endif %}
+  answer: {{ (["rmse" if rmse, "pattern_correlation" if pattern_correlation or series_correlation, "bias" if offset or difference, "rmse", "bias", "pattern_correlation", "ensemble_rmse" if several]|select|unique|list)|yaml }}
 
   figures:
   {{ step.score_figures("mean", "", "mean", when) -}}
-  {% elif held.runs.yearly and held.observed.yearly %}
+  {% elif pattern_correlation %}
+  {{ held.decline("A pattern correlation needs two fields on a grid.") -}}
+  {% elif held.runs.yearly and held.observed.yearly and not (period and period.split("/")|unique|list|length == 1) %}
   {% set absolute = held.runs.absolute and held.observed.absolute %}
   {{ held.assume("There is no pattern to compare, so the yearly series are, each as departures from its mean.") -}}
   {{ step.area_means("yearly", years) -}}
   {{ step.anomalies(none) }}  rmse: [from: anomalies, compare: {statistic: rmse, reference: observed_anomalies, match: []}]
     correlation: [from: anomalies, compare: {statistic: correlation, reference: observed_anomalies, match: []}]
+  {% set pooled = ensemble_mean and (several or members == ["all"]) %}
+  {% if pooled %}
+    ensemble_anomalies: [from: anomalies, ensemble_mean: {over: {{ "dataset" if several else "member" }}}]
+  {% for name in ("rmse", "correlation") %}
+    ensemble_{{ name }}: [from: ensemble_anomalies, compare: {statistic: {{ name }}, reference: observed_anomalies, match: []}]
+  {% endfor %}
+  {% endif %}
   {% if absolute %}
+    plain_rmse: [from: yearly, compare: {statistic: rmse, reference: observed_yearly, match: []}]
     bias: [from: yearly, compare: {statistic: bias, reference: observed_yearly, match: []}]
   {% endif %}
 
   findings:
+  {% if pooled %}
+    ensemble_correlation: Correlation of the ensemble's mean with {{ reference }}
+    ensemble_rmse: RMSE of the anomalies of the ensemble's mean
+  {% endif %}
   {% if absolute %}
     bias: {{ step.title("Bias of", when ~ " against " ~ reference) }}
+    plain_rmse: RMSE of the yearly values themselves
   {% endif %}
     rmse: {{ step.title("RMSE of the anomalies of", when ~ " against " ~ reference) }}
     correlation: Correlation of the yearly values
+  {% if series_correlation %}
+  answer: [{{ "ensemble_correlation, " if pooled }}correlation]
+  {% endif %}
 
   figures:
   {{ step.anomaly_series("from its mean") }}  ranking: [from: rmse, bars: {x: dataset, title: {{ step.title("RMSE of the anomalies of", when) }}}]

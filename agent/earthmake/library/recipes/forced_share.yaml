@@ -1,6 +1,6 @@
 about: What each forcing contributes to the change between two periods, as the DAMIP experiments simulate it.
 needs: [[cause]]
-allows: [forcings, change, anomaly, response, amount, mean, models, ranking, interval, agreement, span]
+allows: [strength, climatology, forcings, change, anomaly, response, amount, mean, models, ranking, interval, agreement, span]
 slots:
   variable:
   level:
@@ -11,13 +11,15 @@ slots:
   reference:
   map:
   percent:
-  difference: {type: cue}
+  latitude:
+  time_step: {pattern: mon|yr}
   members: {default: [all], assumption: All members of a model are averaged first.}
   experiments: {pattern: hist, default: [hist*], example: [hist-GHG, hist-aer],
     assumption: "No forcing was named, so every single-forcing experiment is used."}
   period: {required: false, longest: 51, default: 2005/2014, example: 2005/2014,
     assumption: "No period was named, so 2005-2014 is used."}
   baseline:
+lead: change
 sentence: >-
   {{ "Map" if map else "Give" }} the {{ "percentage" if percent }} contributions to {{ part.quantity() }}
   {{ part.when(period) }} relative to {{ baseline|words }} {{ part.whose(experiments) }} {{ part.against() }}.

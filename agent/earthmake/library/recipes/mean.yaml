@@ -1,14 +1,21 @@
 about: The mean value of a quantity over a period and a region, its climatology, and a map of its spatial pattern.
-needs: [[mean, climatology, amount, what, map]]
-allows: [models, ranking, span, projected, parts]
-refuses: [assess, overturning]
-slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , map: ,
-  period: {required: false}}
+allows: [mean, climatology, amount, models, span, projected, parts, strength]
+refuses: [assess, overturning, offset]
+slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , latitude: , yearly: , whole: ,
+  map: , each_region: , time_step: {pattern: mon|yr}, own_anomaly: {type: cue}, percent: , period: {required: false, pattern: ""}}
+lead: mean
 sentence: >-
-  {{ "Map" if map else "What is" }} the mean {{ part.quantity() }} {{ part.when(period) }}
+  {{ "Map" if map else "What is" }} the mean {{ part.quantity() }} {{ "anomaly" if own_anomaly }} {{ part.when(period) }}
   {{ part.whose(experiments) }}{{ "." if map else "?" }}
 plan: |
-  {% set years = held.period() %}
+  {% set fine = held.runs.kinds and held.runs.kinds[0].frequency in ("hour", "day") and not held.runs.way and not period %}
+  {% set years = none if fine else held.period() %}
+  {% if own_anomaly and held.runs.absolute or variable == "tos" and "anomaly" in held.values and held.runs.absolute %}
+  {{ held.decline('These data are not anomalies. Name a baseline, as in "relative to 1991-2020".') -}}
+  {% endif %}
+  {% if percent and (variable not in ("albedo", "planetary_albedo") and held.runs.kinds and held.runs.kinds[0].units != "%") %}
+  {{ held.decline("Only a change can be given in percent. Name a baseline.") -}}
+  {% endif %}
   {% set parts = namespace(sides=[]) %}
   {% for name in variable|parts if held.runs.way %}
   {% set parts.sides = parts.sides + [held.of(name, name ~ "_runs")] %}
@@ -17,6 +24,9 @@ plan: |
   {% for name, side in ([("mean", held.runs)] + (variable|parts)|zip(parts.sides)|list) %}
     {{ name }}:
   {{ step.reduced(side, years, "mean") -}}
+  {% if percent %}
+      - convert: {to: "%"}
+  {% endif %}
   {% endfor %}
   {% if several %}
     multi_model_mean: [from: mean, ensemble_mean: {over: dataset, confidence: 0.95}]
@@ -35,7 +45,7 @@ plan: |
 
   figures:
   {{ step.maps("mean", step.title("Mean", part.when(years))) if map -}}
-  {% if several or not map %}
+  {% if (several or not map) and not each_region %}
     mean_by_dataset:
       - from: mean
       - bars: {x: dataset, {{ "overlay: multi_model_mean, " if several }}title: {{ step.title("Mean", part.when(years)) }}}

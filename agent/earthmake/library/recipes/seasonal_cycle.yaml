@@ -1,6 +1,6 @@
 about: The annual mean and the seasonal cycle by month, with its amplitude and phase, against observations or as maps.
 needs: [[cycle]]
-allows: [mean, climatology, models, ranking, span, projected, bias, score, difference, amount, amplitude]
+allows: [mean, climatology, models, ranking, span, projected, bias, score, difference, amount, strength, array, rmse]
 slots:
   variable:
   level:
@@ -11,13 +11,19 @@ slots:
   members:
   experiments:
   map:
+  latitude:
+  amplitude: {type: cue}
+  seasonal_range: {type: cue}
+  time_step: {pattern: mon}
   period: {required: false, example: 1985/2014}
   reference: {prefers: [absolute, gridded, dated], implied: {bias: observations, score: observations}}
+lead: seasonal_range
 sentence: >-
-  {{ "Map" if map else "What is" }} the seasonal cycle of {{ part.quantity()|replace("annual ", "", 1) }}
+  {{ "Map" if map else "What is" }} the {{ "peak-to-peak" if seasonal_range }} {{ "amplitude of the" if amplitude }}
+  seasonal cycle of {{ part.quantity()|replace("annual ", "", 1) }}
   {{ part.when(period) }} {{ part.whose(experiments) }} {{ part.against() }}{{ "." if map else "?" }}
 plan: |
-  {% set years = held.period(30) %}
+  {% set years = held.period(30 if reference or several else none) %}
   {% set when = part.when(years) %}
   {% if not held.runs.absolute or reference and not held.observed.absolute %}
   {{ held.decline("Anomalies have had their seasonal cycle taken out.") -}}
@@ -51,12 +57,12 @@ plan: |
     rmse: RMSE of the twelve monthly means
   {% endif %}
     peak_month: Month with the highest mean
-    seasonal_range: Highest month minus lowest
+    seasonal_range: {{ step.title("Highest month minus lowest of", when) }}
     cycle: Mean of each month
   {% if reference %}
     observed_cycle: Observed mean of each month
   {% endif %}
-  answer: [{{ "annual_mean, " if held.runs.way.ratio is undefined }}amplitude, phase{{ ", observed_amplitude, observed_phase, rmse" if reference }}]
+  answer: [{{ "seasonal_range, " if seasonal_range or amplitude else "annual_mean, " if held.runs.way.ratio is undefined }}amplitude, phase{{ ", observed_amplitude, observed_phase, rmse" if reference }}]
 
   figures:
     seasonal_cycle:

@@ -1,15 +1,17 @@
 about: A time series of a quantity or its anomalies, year by year, showing its evolution beside observations.
 needs: [[series]]
-allows: [change, mean, models, ranking, interval, span, projected, bias]
+allows: [change, mean, models, ranking, interval, span, projected, bias, array, strength, undetrended]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: ,
-  anomaly: {type: cue}, period: {required: false}, baseline: {required: false, example: null}}
+  anomaly: , period: {required: false, pattern: ""}, baseline: {required: false, example: null}, latitude: , time_step: ,
+  detrended: , yearly: }
+lead: yearly
 sentence: >-
-  Show the time series of {{ part.quantity() }} {{ "anomalies" if anomaly }} {{ part.when(period) }}
+  Show the time series of {{ "detrended" if detrended }} {{ part.quantity() }} {{ "anomalies" if anomaly }} {{ part.when(period) }}
   {{ "relative to " ~ baseline|words if baseline }} {{ part.whose(experiments) }} {{ part.against() }}.
 plan: |
   {% set mixed = reference and held.runs.absolute != held.observed.absolute %}
-  {% set base = baseline or (anomaly or mixed) and held.shared_years(held.runs, held.observed) %}
-  {% set years = period or several and held.shared_years(held.runs) %}
+  {% set base = baseline or (anomaly and held.runs.absolute or mixed) and held.shared_years(held.runs, held.observed) %}
+  {% set years = period and held.period() or several and held.shared_years(held.runs) %}
   {% if base and not baseline %}
   {{ held.assume("Anomalies are measured from " ~ base|words ~ ".") -}}
   {% endif %}
@@ -17,12 +19,15 @@ plan: |
   {% for name, side in {"yearly": held.runs, "observed": held.observed}.items() if side %}
   {% set shown = years if name == "yearly" else period and held.within(period, side) %}
     {{ name }}:
-  {{ step.reduced(side, none if base or anomaly else shown or none) -}}
-  {% if base or anomaly %}
+  {{ step.reduced(side, none if base else shown or none, held.steps("index")) -}}
+  {% if base %}
       - anomaly{{ ": " ~ {"baseline": held.seasons(base)}|yaml if base }}
   {% if shown %}
       - select: {{ {"period": held.seasons(shown)}|yaml }}
   {% endif %}
+  {% endif %}
+  {% if detrended %}
+      - detrend
   {% endif %}
   {% endfor %}
   {% set together = several and years %}

@@ -1,22 +1,39 @@
 about: How fast a quantity changed, as a linear trend per decade with its interval, against observations or as a map.
 needs: [[trend, and_trend]]
-allows: [change, amount, mean, models, ranking, interval, span, projected, series, bias, difference, agreement, anomaly,
-  nino_index]
-slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: , map: ,
-  period: {required: false}}
+allows: [change, amount, mean, models, interval, span, projected, series, bias, difference, agreement, nino_index,
+  strength, regression, array]
+slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , latitude: , yearly: , whole: ,
+  reference: , map: , each_region: , anomaly: , percent: , time_step: , per: {type: per}, period: {required: false, pattern: ""},
+  baseline: {required: false, example: null, only_with: [anomaly, percent]}}
+lead: "{{ 'relative_trend' if percent }} trend"
 sentence: >-
-  {{ "Map" if map else "What is" }} the trend of {{ part.quantity() }} {{ part.when(period) }}
+  {{ "Map" if map else "What is" }} the {{ "percentage" if percent }} trend {{ "per " ~ per if per }} of {{ part.quantity() }}
+  {{ part.when(period) }} {{ "relative to " ~ baseline|words if baseline and percent }}
   {{ part.whose(experiments) }} {{ part.against() }}{{ "." if map else "?" }}
 plan: |
   {% set years = held.period() %}
+  {% set call = "trend: {per: " ~ per ~ "}" if per else "trend" %}
+  {% if percent and (map or not held.runs.absolute or variable in ("tas", "ta", "ts", "tos") or variable.startswith("nino")) %}
+  {{ held.decline("A trend in percent has no meaning for a temperature or an anomaly, and is not mapped.") -}}
+  {% endif %}
   {{ step.sources() }}
-  {{ step.area_means("yearly", years) -}}
-  {{ step.measured("trend", "yearly", "trend") -}}
-  {{ step.anomalies(none) -}}
-  {{ step.mapped("trend", years, "yearly", "trend", tested=true) if map }}
+  {{ step.area_means("yearly", years, held.steps()) -}}
+  {{ step.measured("trend", "yearly", call) -}}
+  {% if percent %}
+    level_of_reference:
+  {{ step.reduced(held.runs, baseline or years, "mean") }}  relative_trend:
+      - from: trend
+      - divide: {other: level_of_reference, match: {{ find.keys(held.runs)|yaml }}}
+      - convert: {to: "%/{{ per or "decade" }}"}
+  {% endif %}
+  {{ step.anomalies(none) if not each_region -}}
+  {{ step.mapped("trend", years, "yearly", call, tested=true) if map }}
   findings:
+  {% if percent %}
+    relative_trend: {{ step.title("Trend of", "in percent of the mean " ~ part.when(baseline or years)) }}
+  {% endif %}
   {{ step.measured_findings("trend", "trend", part.when(years)) }}
   figures:
   {{ step.maps("trend", step.title("Trend of", part.when(years)), tested=true) if map -}}
-  {{ step.measured_bars("trend", "trend", part.when(years)) -}}
-  {{ step.anomaly_series("from its mean") -}}
+  {{ step.measured_bars("trend", "trend", part.when(years)) if not each_region -}}
+  {{ step.anomaly_series("from its mean") if not each_region -}}

@@ -1,7 +1,7 @@
 about: The dominant period of ENSO or of any series, from its wavelet spectrum tested against red noise.
 needs: [[spectrum]]
 allows: [enso, el_nino, nino_index, index, peak, red_noise, interval, variability, anomaly, series, mean, models, ranking,
-  span, bias, following, map]
+  span, bias, following, map, highest]
 slots:
   quantities: {example: [nino3]}
   boxes:
@@ -14,6 +14,7 @@ slots:
   time_step:
   band: {type: band}
   period: {required: false}
+lead: peak_period
 sentence: >-
   What is the wavelet spectrum of {{ ocean.named() or "ENSO" }} {{ region|place if region }}
   {{ {"season": "seasonal values", "mon": "monthly values", "yr": "annual values"}.get(time_step, "") }}

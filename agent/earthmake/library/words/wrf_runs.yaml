@@ -8,9 +8,7 @@ cues:
     reduced soil moisture, less soil moisture, drying the soil, soil moisture deficit]
   effect: [effect, effects, affect, affects, impact, impacts, influence, influences, alter, alters, respond, responds,
     happens, what happens if, what happens when, what if, lead to, leads to, cause, causes, test whether, hypothesis,
-    strengthen, strengthens, weaken, weakens, enhance, enhances, stronger, weaker, or change, or weaken, or decrease,
-    beyond the noise, larger than the noise, stand out from the noise, than the control, compared with the control,
-    compared to the control, relative to the control, control]
+    enhance, enhances, or change, or weaken, or decrease, beyond the noise, larger than the noise, stand out from the noise]
   storm: [storm, storms, typhoon, hurricane, cyclone, tropical cyclone]
   intensity: [intensity, deepen, deepens, deeper, deepening, intensify, intensifies, intensification, more intense,
     central pressure, minimum pressure, lowest pressure, minimum sea level pressure, maximum wind, peak wind]

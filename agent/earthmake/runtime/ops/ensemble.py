@@ -129,3 +129,27 @@ def ensemble_spread(
     ends = {name: stack.variable.quantile(level, "item") for name, level in levels.items()}
     interval = f"{levels['low'] * 100:.3g}-{levels['high'] * 100:.3g}% range of an ensemble of {len(items)}"
     return mean.assign_coords(ends).assign_attrs(interval=interval)
+
+
+def _count(kinds: list[Kind], above: str | None, below: str | None) -> Kind:
+    kind = common_kind(kinds)
+    if above is None and below is None:
+        raise Declined("It needs a condition: `above`, `below` or both.")
+    for limit in filter(None, (above, below)):
+        units.magnitude(limit, kind.units or units.quantity(limit)[1], kind.difference)
+    return kind.but(units="1", difference=False, name=f"count by {kind.name}")
+
+
+@operation(gives=_count)
+def ensemble_count(
+    items: list[xr.DataArray],
+    above: Annotated[str | None, "an item must exceed this: 2 K"] = None,
+    below: Annotated[str | None, "an item must be under this"] = None,
+) -> xr.DataArray:
+    """The number of items that meet a condition, out of the `n` that have a value. Each model counts once."""
+    stack, about = stacked(items), items[0].attrs
+    met = stack.notnull()
+    for limit, sign in ((above, 1), (below, -1)):
+        if limit is not None:
+            met = met & (sign * stack > sign * units.magnitude(limit, about["units"], bool(about.get("difference"))))
+    return _counted(met.sum("item").astype(float), stack, "skip")

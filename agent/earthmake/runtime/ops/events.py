@@ -26,10 +26,11 @@ def _sigmas(limit: str) -> float | None:
     return units.magnitude(match[1], "1") if match else None
 
 
-def _condition(index: Kind, above: str | None, below: str | None) -> None:
+def _condition(index: Kind, above: str | None, below: str | None, step: str = "year") -> None:
     records.require_series(index, "The index")
-    if index.frequency != "yr":
-        raise Declined("The index needs one value a year. Put `annual_mean` or `seasonal_mean` before it.")
+    if index.frequency != ("yr" if step == "year" else "mon"):
+        means = "`annual_mean` or `seasonal_mean`" if step == "year" else "`monthly_mean`"
+        raise Declined(f"The index needs one value a {step}. Put {means} before it.")
     if above is None and below is None:
         raise Declined("It needs a condition: `above`, `below` or both.")
     for limit in (above, below):
@@ -78,6 +79,18 @@ def count_years(data: xr.DataArray, above: Above = None, below: Below = None) ->
     """The number of years in which a yearly series meets a condition, out of the `n` that have a value."""
     met, every = _years(data, above, below)
     return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs={"counted": "year", "variable": "count"})
+
+
+def _count_months(kind: Kind, above: str | None, below: str | None) -> Kind:
+    _condition(kind, above, below, "month")
+    return kind.without("time").but(units="1", difference=False, name="number of months")
+
+
+@operation(gives=_count_months)
+def count_months(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
+    """The number of months in which a monthly series meets a condition, out of the `n` that have a value."""
+    met, every = _years(data, above, below)
+    return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs={"counted": "month", "variable": "count"})
 
 
 def _composite(kind: Kind, index: Kind, above: str | None, below: str | None, confidence: float) -> Kind:

@@ -1,13 +1,15 @@
 """The lowest and highest values over time, space or levels, with when and where they occur."""
 
 import json
-from typing import Annotated, Any
+import re
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
 
 from .. import notes
 from ..declare import operation
+from ..errors import Declined
 from ..findings import dimension_labels
 from ..grids import SPACE
 from ..kinds import WHERE, Kind
@@ -68,6 +70,30 @@ def level_min(data: xr.DataArray) -> xr.DataArray:
 def level_max(data: xr.DataArray) -> xr.DataArray:
     """The highest value over the levels. A finding says at which it lies."""
     return _extreme(data, VERTICAL, 1)
+
+
+def _located(kind: Kind, part: str) -> Kind:
+    unit = {"year": "year", "month": "1", "lat": "degrees_north", "lon": "degrees_east"}[part]
+    return kind.but(units=unit, difference=False, name=f"{part} of the extreme {kind.name}")
+
+
+@operation(gives=_located, keeps_statistics=True)
+def locate(
+    data: xr.DataArray, part: Annotated[Literal["year", "month", "lat", "lon"], "which number to give"]
+) -> xr.DataArray:
+    """When or where an extreme lies, as a number. It follows `time_max`, `area_min` or their like."""
+    name = "at_time" if part in ("year", "month") else f"at_{part}"
+    if name not in data.coords:
+        raise Declined(f"The data have no {part} to give. Take an extreme over time or over the grid first.")
+    numbers = data[name].values
+    if name == "at_time":
+        pattern = r"(\d+)" if part == "year" else r"(?:month |\d+-)(\d+)"
+        found = [re.match(pattern, str(label)) for label in numbers.flat]
+        if not all(found):
+            raise Declined(f"The extreme lies at {numbers.flat[0]}, which names no {part}.")
+        numbers = np.reshape([int(match[1]) for match in found if match], numbers.shape)
+    axes = {dim: data[dim].variable for dim in data.dims}
+    return xr.DataArray(np.where(np.isfinite(data.values), numbers, np.nan), axes, data.dims)
 
 
 def _in_time(data: xr.DataArray, sign: int, coverage: float) -> xr.DataArray:

@@ -10,10 +10,11 @@ from ..errors import Declined
 from ..kinds import Kind, kind_of
 from .ensemble import common_kind, stacked
 
-Quantity = Literal["rtnt", "swcre", "lwcre", "netcre", "albedo", "planetary_albedo"]
+Quantity = Literal["rtnt", "asr", "swcre", "lwcre", "netcre", "albedo", "planetary_albedo"]
 # Each quantity's name, and the sets of variables that give it, with their signs in a sum. A ratio has none.
 FORMULAS: dict[str, tuple[str, list[dict[str, int]]]] = {
     "rtnt": ("net downward flux at the top of the atmosphere", [{"rsdt": 1, "rsut": -1, "rlut": -1}]),
+    "asr": ("absorbed shortwave radiation", [{"rsdt": 1, "rsut": -1}]),
     "swcre": ("shortwave cloud radiative effect", [{"rsutcs": 1, "rsut": -1}]),
     "lwcre": ("longwave cloud radiative effect", [{"rlutcs": 1, "rlut": -1}]),
     "netcre": (
@@ -49,9 +50,9 @@ def _radiation(kinds: list[Kind], quantity: str) -> Kind:
 def radiation(items: list[xr.DataArray], quantity: Annotated[Quantity, "what to derive"]) -> xr.DataArray:
     """A quantity from radiative fluxes, as a reduction `over: variable`. Downward is positive.
 
-    `rtnt` is rsdt - rsut - rlut. `swcre` is rsutcs - rsut, `lwcre` is rlutcs - rlut, and `netcre` their sum. `albedo`
-    is rsus / rsds, and `planetary_albedo` rsut / rsdt; they have no value in the dark. Take means of the fluxes first
-    and the albedo last, so that each place and month weighs as much as the sunlight that it gets.
+    `rtnt` is rsdt - rsut - rlut, and `asr` rsdt - rsut. `swcre` is rsutcs - rsut, `lwcre` is rlutcs - rlut, and
+    `netcre` their sum. `albedo` is rsus / rsds, and `planetary_albedo` rsut / rsdt; they have no value in the dark.
+    Take means of the fluxes first and the albedo last, so that each place and month weighs as much as its sunlight.
     """
     terms = _terms([kind_of(item) for item in items], quantity)
     stack = stacked([items[place] for place, _ in terms])

@@ -109,8 +109,12 @@ def change(
 
 
 def _variability(kind: Kind, coverage: float) -> Kind:
-    records.require_yearly(kind)
+    kind.require("time")
     check_fraction("coverage", coverage)
+    if kind.frequency != "yr":
+        if not kind.difference:
+            notes.warn("The standard deviation is that of all time steps, so it holds the seasonal cycle too.")
+        return _as_difference(kind.without("time"), f"standard deviation of {kind.name}")
     years = (kind.period.stop - kind.period.start) // YEAR if kind.period else FEW_YEARS
     if years < LEAST_YEARS:
         raise Declined(f"Interannual variability needs at least {LEAST_YEARS} years, and the data cover {kind.period}.")
@@ -125,8 +129,11 @@ def _variability(kind: Kind, coverage: float) -> Kind:
 def variability(
     data: xr.DataArray, detrend: Annotated[bool, "take the linear trend out first"] = True, coverage: Coverage = 0.8
 ) -> xr.DataArray:
-    """Standard deviation of yearly values. It divides by n - 2 about a trend, and by n - 1 about the mean."""
-    years = timeaxis.years(data)
+    """Standard deviation over time. It divides by n - 2 about a trend, and by n - 1 about the mean.
+
+    For interannual variability, put `annual_mean` or `seasonal_mean` before it.
+    """
+    years = timeaxis.decimal_years(data)
 
     def deviation(series: np.ndarray) -> np.ndarray:
         residuals, n = _about_line(series, years, detrend)

@@ -1,0 +1,126 @@
+"""A question about two cases, such as two regions or two scenarios: one recipe filled in twice, and then combined."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ..catalog import Catalog
+from ..runtime.errors import Declined
+from .draft import Draft
+from .lexicon import MODELS, Reading, Token
+
+WAYS = ("correlation", "ratio", "difference")
+_TYPES = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period", "moment")
+_SENTENCES = {
+    "difference": "the first minus the second",
+    "ratio": "the first divided by the second",
+    "correlation": "the correlation of the two",
+    "": "both",
+}
+
+
+def way_of(reading: Reading) -> str:
+    """How the cases are combined. With none, they stand side by side."""
+    compared = any(token.role == "reference" and token.type != "period" for token in reading.tokens)
+    return next((way for way in WAYS if way in reading.cues), "difference" if compared else "")
+
+
+def is_left_open(reading: Reading, values: dict[str, Any]) -> bool:
+    """Whether the question asks for the difference of two runs that a recipe would only list."""
+    experiments = [name for name in values.get("experiments") or () if not str(name).endswith("*")]
+    if values.get("baseline") and any(name.startswith("ssp") for name in experiments):
+        experiments = [name for name in experiments if name != "historical"]
+    lists = (experiments, values.get("datasets") or (), values.get("members") or ())
+    return "difference" in reading.cues and any(len(names) == 2 for names in lists)
+
+
+def splits(reading: Reading) -> Iterator[tuple[str, list[Token], list[Reading]]]:
+    """Each way to read the question as two: how they combine, the tokens that tell them apart, and the readings."""
+    way = way_of(reading)
+    pairs = {kind: pair for kind in _TYPES if (pair := _pair(reading, kind))}
+    marked = [kind for kind, pair in pairs.items() if kind != "period" and any(token.role for token in pair)]
+    others = [kind for kind in pairs if kind != "period"]
+    choices = [others] if way == "correlation" else [marked or others] if len(marked or others) == 1 else []
+    for kinds in filter(None, [*choices, ["period"] if "period" in pairs and way != "correlation" else []]):
+        first, second = _ordered(reading, pairs[kinds[0]], way)
+        if not way and not (second.role or re.search(r"\b(and|or|with)\b", reading.between(first, second))):
+            continue
+        cases = []
+        for own in (first, second):
+            side = pairs[kinds[0]].index(own)
+            mine, theirs = ([pairs[kind][place] for kind in kinds] for place in (side, 1 - side))
+            tokens = [replace(t, role="") if t in mine else t for t in reading.tokens if t not in theirs]
+            cues = reading.cues - {way, "difference", "avoided", "comparison", "paired"}
+            cases.append(replace(reading, tokens=tokens, cues=cues | ({"series"} if way == "correlation" else set())))
+        yield way or ("difference" if kinds != ["variable"] else ""), [first, second], cases
+
+
+def _pair(reading: Reading, kind: str) -> list[Token]:
+    tokens = sorted((token for token in reading.of(kind) if token.role != "without"), key=lambda token: token.start)
+    if kind in ("period", "dataset") and len(tokens) == 3:  # with one baseline or reference for both
+        tokens = [token for token in tokens if not token.role]
+    if kind == "experiment" and len(tokens) == 3:  # two scenarios after the historical run
+        tokens = [token for token in tokens if token.value != "historical"]
+    if len(tokens) != 2 or tokens[0].value == tokens[1].value or any(token.value == MODELS for token in tokens):
+        return []
+    if kind == "variable" and set(tokens[0].value) & set(tokens[1].value):
+        return []
+    return tokens
+
+
+def _ordered(reading: Reading, pair: list[Token], way: str) -> list[Token]:
+    """The reference comes second. With none, it is the earlier time or the weaker scenario, or else the later word."""
+    if way == "correlation":
+        return pair
+    if pair[0].role != pair[1].role:
+        ordered = sorted(pair, key=lambda token: bool(token.role))
+        return ordered[::-1] if "avoided" in reading.cues else ordered
+    rising = pair[0].type in ("period", "moment") or all(str(token.value).startswith("ssp") for token in pair)
+    return sorted(pair, key=lambda token: str(token.value), reverse=True) if rising and way != "ratio" else pair
+
+
+def in_words(way: str, sentences: list[str]) -> str:
+    return f"Two cases, and {_SENTENCES[way]}. First: {sentences[0]} Second: {sentences[1]}"
+
+
+def combine(way: str, told: list[Token], cases: list[Draft], catalog: Catalog) -> Draft:
+    """One plan with the lead of each case, and what they give together."""
+    draft, names, kinds = Draft(way), [], []
+    labels = [token.typed or str(token.value) for token in told]
+    for prefix, case, label in zip(("first_", "second_"), cases, labels, strict=True):
+        name = draft.take(case, case.lead, prefix)
+        items = draft.kinds(name, catalog)
+        if len({item.keys.get("member") for item in items}) > 1 and told[0].type != "member":
+            draft.steps[name].append({"ensemble_mean": {"over": "member"}})
+        draft.findings[name] = f"{case.title.replace(' in each model', '')} ({label})"
+        names.append(name)
+        kinds.append(draft.kinds(name, catalog))
+    if not way:
+        return replace(draft, lead=names[0], answer=names)
+    varying = [{key for key in side.items[0].keys if len({item.keys[key] for item in side}) > 1} for side in kinds]
+    match = sorted(varying[1] - {"member"})
+    if told[0].type in varying[0] | varying[1] and told[0].type != "member":
+        raise Declined(f"Name just two {told[0].type}s to set against each other.")
+    first, second = (side.items[0].data for side in kinds)
+    if way == "correlation":
+        # Regression takes each calendar month's mean out, which plain monthly values keep.
+        plain = first.frequency != "yr" and not (first.difference or second.difference)
+        call = {"compare": {"statistic": way, "reference": names[1]}} if plain else {way: {"index": names[1]}}
+        title = f"Correlation of {labels[0]} with {labels[1]}"
+        draft.findings = {}
+    elif told[0].type in ("dataset", "experiment") and first.period != second.period and first.period and second.period:
+        raise Declined(f"The two cases cover {first.period} and {second.period}. Name one period for both.")
+    else:
+        call = {"subtract" if way == "difference" else "divide": {"other": names[1]}}
+        joint = "minus" if way == "difference" else "divided by"
+        title = f"{labels[0]} {joint} {labels[1]}"
+    next(iter(call.values()))["match"] = match  # type: ignore[assignment]
+    draft.add(way, names[0], call, title=title)
+    draft.answer = [way, *(name for name in names if name in draft.findings)]
+    if "dataset" in varying[0] and all("experiment" in item.keys or way != "correlation" for item in kinds[0]):
+        mean = {"ensemble_mean": {"over": "dataset", "confidence": 0.95}}
+        draft.answer.insert(0, draft.add(f"mean_{way}", way, mean, title=f"Multi-model mean: {title}"))
+    if not first.dims or way == "correlation":
+        draft.figures[f"{way}_bars"] = [{"from": way}, {"bars": {"title": title}}]
+    return draft

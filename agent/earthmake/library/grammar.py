@@ -1,0 +1,174 @@
+"""What the words of a question mean together: restatements, the part that each dataset and period plays, and rules."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from ..catalog import Catalog
+from ..runtime import regions
+from .lexicon import MODELS, OBSERVATIONS, Reading, Token, vocabulary
+
+_PAIRS = {"hemispheres": ("region", ("northern_hemisphere", "southern_hemisphere")), "surfaces": ("surface", ("land", "sea"))}
+_JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus)\b")
+
+
+def apply_rules(reading: Reading, folder: str = "", facts: frozenset[str] = frozenset()) -> None:
+    """Apply a vocabulary's `rules` in order. words/rules.yaml says how they are written."""
+    for rule in vocabulary(folder).get("rules", ()):
+        true = {*reading.cues, *facts, *(fact for token in reading.tokens for fact in _facts(token))}
+        if all(true & set(group.split("|")) for group in rule["if"]) and not true & set(rule.get("unless", ())):
+            dropped = set(rule.get("drop", ()))
+            said = next((reading.typed[cue] for cue in sorted(dropped & reading.cues) if cue in reading.typed), "")
+            reading.typed |= {cue: said for cue in rule.get("add", ()) if said and cue not in reading.typed}
+            reading.cues = reading.cues - dropped | set(rule.get("add", ()))
+            reading.tokens = [token for token in reading.tokens if not dropped & _facts(token)]
+            for kind, value in rule.get("say", {}).items():
+                reading.tokens.append(Token(kind, tuple(value) if isinstance(value, list) else value, start=9999))
+            for old, new in rule.get("recast", {}).items():
+                role, _, kind = new.rpartition(" ")
+                reading.tokens = [replace(t, type=kind, role=role) if old in _facts(t) else t for t in reading.tokens]
+
+
+def _facts(token: Token) -> set[str]:
+    name = f"@{token.role} {token.type}".replace("@ ", "@")
+    value = token.value[0] if isinstance(token.value, tuple) else token.value
+    found = {name, f"{name}={value}", f"{name}={str(value)[:3]}*"}
+    if years := _years(token):
+        lengths = {"closed": True, "single": years == 1, "short": years <= 2, "long": years >= 25}
+        found |= {f"{name}:{length}" for length, holds in lengths.items() if holds}
+    return found
+
+
+def _years(token: Token) -> int:
+    ends = re.fullmatch(r"(?:years )?(\d+)/(\d+)", token.value) if token.type == "period" else None
+    return int(ends[2]) - int(ends[1]) + 1 if ends else 0
+
+
+def parse(reading: Reading, catalog: Catalog) -> Reading:
+    """A question about climate data, with all that it implies and does not say."""
+    _spell_out_pairs(reading)
+    _merge_restatements(reading)
+    _join_surface(reading)
+    _cast_periods(reading)
+    observed = {OBSERVATIONS, *(run.first.dataset for run in catalog.runs if not run.first.experiment)}
+    _cast_observations(reading, observed)
+    named = {token.value for token in reading.of("dataset") if not token.role} or set(catalog.values("dataset"))
+    facts = {f"@{kind}s" for kind in ("period", "region", "dataset") if reading.of(kind)[1:]}
+    facts |= {"@variables" for one, other in pairwise(reading.of("variable")) if not set(one.value) & set(other.value)}
+    apply_rules(reading, facts=frozenset(facts | ({"@observed"} if named <= observed else set())))
+    return reading
+
+
+def _spell_out_pairs(reading: Reading) -> None:
+    """Make two tokens of "the two hemispheres" and of "land-ocean", and one of "the ocean" beside "land"."""
+    if "ocean" in reading.cues and [token.value for token in reading.of("surface")] == ["land"]:
+        reading.cues.remove("ocean")
+        at = reading.text.rindex("ocean")
+        reading.tokens.append(Token("surface", "sea", typed="ocean", start=at, end=at))
+    for cue, (kind, names) in _PAIRS.items():
+        if cue in reading.cues and (kind == "region" or reading.cues & {"ratio", "difference"}):
+            reading.cues.remove(cue)
+            tokens = zip(names, ("", "reference"), strict=True)
+            reading.tokens += [Token(kind, name, role, name.replace("_", " ")) for name, role in tokens]
+
+
+def _merge_restatements(reading: Reading) -> None:
+    """In "the Arctic (north of 60N)" or "mid-century, 2041-2060", the numbers say what the name means."""
+    for kind in ("region", "period", "season"):
+        tokens = [token for token in reading.tokens if token.type == kind]
+        for one, other in pairwise(tokens):
+            name, exact = (other, one) if _is_vague(other) and not _is_vague(one) else (one, other)
+            apart = _JOINT.search(reading.between(one, other)) or other.role not in ("", one.role)
+            if one != other and not apart and _is_vague(name) and _restates(name, exact):
+                reading.swap(name)
+                reading.swap(exact, replace(exact, role=one.role))
+    for window in reading.of("window"):  # "the 30-year mean of 1981-2010"
+        if window.value in map(_years, reading.tokens) and not re.search("running|moving|rolling", window.typed):
+            reading.swap(window)
+    if "place_name" in reading.cues and any(isinstance(token.value, dict) for token in reading.of("region")):
+        reading.cues.remove("place_name")
+
+
+def _is_vague(token: Token) -> bool:
+    if token.type == "period":
+        return not re.search(r"\d{4}\D+\d\d", token.typed)
+    return isinstance(token.value, str) if token.type == "region" else isinstance(token.value, tuple)
+
+
+def _restates(name: Token, exact: Token) -> bool:
+    if name.type == "season":
+        return isinstance(exact.value, str) and exact.value != "annual"
+    if name.type == "period":
+        return not _is_vague(exact) and not re.search(r"\d{4}(?!'?s)", name.typed) and _overlap(name.value, exact.value)
+    own = regions.named()[name.value]
+    if isinstance(exact.value, str):  # "Northern Europe (NEU)"
+        return "ar6" in own and own["ar6"] == regions.named()[exact.value].get("ar6")
+    lat = exact.value["lat"] if isinstance(exact.value["lat"], list) else [exact.value["lat"]] * 2
+    near = lat[0] <= own["lat"][1] + 10 and own["lat"][0] - 10 <= lat[1]
+    return near and ("lon" in exact.value or "lon" not in own)
+
+
+def _overlap(*periods: str) -> bool:
+    ends = [re.fullmatch(r"(\d+)/(\d+)", period) for period in periods]
+    return not all(ends) or max(int(m[1]) for m in ends if m) <= min(int(m[2]) for m in ends if m)
+
+
+def _join_surface(reading: Reading) -> None:
+    """Make one region of "land" and "in the tropics". With "and" between them they are two, and stay apart."""
+    surfaces, places = reading.of("surface"), reading.of("region")
+    if not surfaces or any(token.role for token in places):
+        return
+    if any(re.search(r"\band\b", reading.between(surfaces[0], place)) for place in places[:1]) and not places[1:]:
+        return
+    if places[1:] or (places and surfaces[0].role and not surfaces[1:]):
+        return
+    place: Any = places[0].value if places else {}
+    for surface in surfaces:
+        region = ({"name": place} if isinstance(place, str) else place) | {"surface": surface.value}
+        typed = " ".join(token.typed for token in (surface, *places))
+        reading.swap(surface, replace(surface, type="region", value=region, typed=typed))
+    for token in places:
+        reading.swap(token)
+
+
+def _cast_periods(reading: Reading) -> None:
+    """Of two periods in a change, the earlier is the baseline unless the question says otherwise."""
+    periods = reading.of("period")
+    if len(periods) == 2 and not any(token.role for token in periods):
+        asked = reading.cues & {"change", "difference", "comparison", "anomaly", "comparative", "amplification", "percent"}
+        if asked and not reading.cues & {"trend", "ratio", "deviation", "variability", "cycle"}:
+            early = min(periods, key=lambda token: (token.value.startswith("last"), token.value))
+            reading.swap(early, replace(early, role="reference"))
+    # "than in the historical run in 1995-2014" names the baseline's run, and no second case.
+    if len(periods) == 2 and any(token.role for token in reading.of("period")):
+        for token in reading.of("experiment"):
+            before = [period for period in reading.of("period") if period.role and period.start > token.start]
+            if token.value == "historical" and token.role == "reference" and before:
+                if not any(token.start < period.start < before[0].start for period in periods):
+                    reading.swap(token, replace(token, role=""))
+
+
+def _cast_observations(reading: Reading, observed: set[str]) -> None:
+    """Observations that stand beside models, or last in a comparison of observations, are the reference."""
+    named = [token for token in reading.of("dataset") if token.role != "without"]
+    theirs = [token for token in named if token.value in observed]
+    if not theirs:
+        return
+    rest = [token for token in reading.tokens if token not in theirs]
+    simulated = any(token.type == "experiment" or token in named for token in rest)
+    referred = any(token.role for token in theirs)
+    # The word "observations" beside a name only describes it.
+    theirs = [token for token in theirs if token.value != OBSERVATIONS] or theirs[:1]
+    scored = reading.cues & {"bias", "offset", "score", "rmse", "pattern_correlation"}
+    if simulated or reading.cues & {"models", "simulated", "ensemble_mean", "which_model", "between_models"}:
+        theirs = [replace(token, role="reference") for token in theirs]
+        rest = [replace(t, role="") if t in named else t for t in rest if t.value != MODELS]
+    elif referred and not any(token.role for token in theirs):
+        theirs = [*theirs[:-1], replace(theirs[-1], role="reference")]
+    elif not referred and (scored or reading.cues & {"comparison", "difference"}):
+        if theirs[1:] or scored:
+            theirs = [*theirs[:-1], replace(theirs[-1], role="reference")]
+        elif theirs[0].value == OBSERVATIONS and not reading.of("period")[1:]:
+            theirs.append(replace(theirs[0], role="reference"))
+    reading.tokens = [*rest, *theirs]

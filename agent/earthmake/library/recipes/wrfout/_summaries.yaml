@@ -1,0 +1,2 @@
+# Slots of every recipe that has a `lead`.
+unit: {type: unit}
