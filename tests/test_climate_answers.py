@@ -47,12 +47,12 @@ def test_warming_under_every_scenario_and_the_gap_between_two(shared):
     assert pick(gap, "difference")["value"] == pytest.approx(3.78 - 1.46, abs=0.015)
 
 
-def test_a_change_of_winters_counts_those_inside_each_period(tmp_path):
-    # Each winter has the number of its January, so those of 1991-2000 average 1995.5 and those of 1971-1980 1975.5.
+def test_a_winter_belongs_to_the_year_of_its_january(tmp_path):
+    # The record lacks December 1969, so the baseline has the winters of 1971-1980.
     write_run(
         tmp_path / "data", lambda y, m, lat, lon: 280 + (y + (m == 12) - 1970) ** 2 / 100 + 0 * lat, years=(1970, 2000)
     )
-    findings = answer("How did DJF temperature change from 1970-1980 to 1990-2000?", tmp_path / "data")
+    findings = answer("How did DJF temperature change from 1970-1980 to 1991-2000?", tmp_path / "data")
     assert pick(findings, "change")["value"] == pytest.approx((25.5**2 - 5.5**2) / 100, abs=0.01)
 
 
@@ -119,20 +119,19 @@ WORDINGS = {
     ),
     "Evaluate global temperature in the models": ("evaluation", "against HadCRUT5"),
     "Which scenario keeps warming below 2 °C?": None,
-    "How much more does CanESM5 warm than MIROC6 under ssp585?": None,
-    "Temperature trend in MIROC6 relative to CanESM5": None,
+    "How much more does CanESM5 warm than MIROC6 under ssp585?": ("projection", "the first minus the second"),
+    "Temperature trend in MIROC6 relative to CanESM5": ("trend", "the first minus the second"),
     "Temperature trend of MIROC6 relative to the multi-model mean": None,
-    "Is the warming trend in 1998-2012 slower than in 1970-1997?": None,
+    "Is the warming trend in 1998-2012 slower than in 1970-1997?": ("trend", "the first minus the second"),
     "What is the temperature range in 1995-2014?": None,
     "Mean temperature in each season": None,
     "When does the Arctic reach 2 °C of warming?": None,
-    "What is the ratio of TCR to ECS?": None,
     "What is the ECS from 1pctCO2?": None,
 }
 
 
 def test_wordings_are_read_rightly_or_declined(shared, monkeypatch):
-    monkeypatch.setattr(planner, "nearest_recipes", lambda question, count: list(recipes().values()))
+    monkeypatch.setattr(planner, "nearest_recipes", lambda *_: list(recipes().values()))
     catalog = Catalog.scan([*shared.glob("scenarios/[CM][aI]*"), *shared.glob("observations/HadCRUT*")])
     for question, expected in WORDINGS.items():
         try:

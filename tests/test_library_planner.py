@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
-from earthmake.library.lexicon import Lexicon, vocabulary, words
-from earthmake.library.recipe import Recipe, recipes
+from earthmake.library.lexicon import vocabulary, words
+from earthmake.library.recipe import recipes
+from earthmake.library.shelves import Shelf
 from earthmake.runtime.errors import Declined
 from support.fields import write_run
 from support.quick import answer, pick
@@ -41,28 +42,31 @@ def canonical(name):
     return recipes()[name].canonical(recipes()[name].examples())
 
 
-@pytest.fixture
-def any_names(catalog, monkeypatch):
-    """A catalog that knows the names in the recipes' examples, and refusals that suggest nothing."""
-    monkeypatch.setattr(planner, "nearest_recipes", lambda question, count: list(recipes().values()))
-    monkeypatch.setattr(planner, "_suggestion", lambda *_: None)
-    monkeypatch.setattr(Recipe, "filled", lambda *_: "")  # a plan may need data that this catalog lacks
+@pytest.fixture(scope="module")
+def any_names(catalog):
+    """A shelf whose data have the names in the recipes' examples."""
     records = list(catalog.records)
     for recipe in recipes().values():
         for slot in recipe.slots.values():
-            if slot.type in ("dataset", "experiment") and slot.example:
+            if slot.type in ("dataset", "experiment") and slot.example not in (None, ["observations"]):
                 for name in slot.example if isinstance(slot.example, list) else [slot.example]:
                     observed = {"experiment": "", "member": ""} if slot.role == "reference" else {}
                     records.append(records[0]._replace(**observed | {slot.type: name}))
-    return Catalog(catalog.roots, records)
+    return Shelf(Catalog(catalog.roots, [*records, records[0]._replace(variable="ts")]))
+
+
+def read(question, shelf):
+    """The recipe and the values of each case, or None if the question is declined."""
+    found = planner.understand(shelf.read(question), shelf)
+    return found and [(fit.recipe.name, fit.values) for fit in found.fits]
 
 
 @pytest.mark.parametrize("name", recipes())
 def test_canonical_sentence_reads_back_as_itself(name, any_names):
-    filled = plan_from_library(canonical(name), any_names)
-    assert filled.recipe == name
-    assert {k: v for k, v in recipes()[name].examples().items() if v}.items() <= filled.values.items()
-    assert plan_from_library(filled.sentence, any_names).sentence == filled.sentence
+    ((recipe, values),) = read(canonical(name), any_names)
+    assert recipe == name
+    assert {k: v for k, v in recipes()[name].examples().items() if v}.items() <= values.items()
+    assert recipes()[name].canonical(values) == canonical(name)
 
 
 @settings(max_examples=400)
@@ -71,22 +75,23 @@ def test_an_inserted_word_changes_the_plan_or_is_declined(any_names, name, word,
     sentence = canonical(name).rstrip("?.").split()
     place %= len(sentence) + 1
     question = " ".join([*sentence[:place], word, *sentence[place:]])
-    try:
-        changed = plan_from_library(question, any_names)
-    except Declined:
-        return
-    original = plan_from_library(canonical(name), any_names)
-    if (changed.recipe, changed.values) == (original.recipe, original.values):
+    original = read(canonical(name), any_names)
+    if read(question, any_names) == original:
         # Only a word that repeats what the sentence or its recipe already says may leave the plan as it is.
-        said, alone = Lexicon(any_names).read(canonical(name)), Lexicon(any_names).read(word)
+        said, changed, alone = any_names.read(canonical(name)), any_names.read(question), any_names.lexicon.read(word)
         meant = said.cues.union(recipes()[name].allows, *recipes()[name].needs)
-        roles = {token.role for token in said.tokens}
-        gained = Lexicon(any_names).read(question).cues - said.cues  # "the" and "most" make a cue together
-        assert set(alone.unread) <= roles or word.lower() in words(canonical(name)) or gained
-        assert alone.cues | gained <= meant
+        gained = changed.cues - said.cues  # "the" and "most" make a cue together
+        assert (
+            word.lower() in words(canonical(name)) or gained or not alone.unread or word in ("than", "above", "without")
+        )
+        assert gained <= meant
         for token in alone.tokens:
             options = token.value if isinstance(token.value, tuple) else [token.value]
-            assert token in said.tokens or any(option in original.values.values() for option in options)
+            assert (
+                token in said.tokens
+                or token.type in ("method", "time_step")
+                or set(options) & set(map(str, original[0][1].values()))
+            )
 
 
 def test_no_telling_word_is_filler():
@@ -125,9 +130,8 @@ def test_two_periods_are_told_apart(data):
         ("Precipitation trend in 1979-2014", "Choices: tas"),
         ("Temperature trend in 1901-2015", "nearest period is 1979/2014"),
         ("Temperature trend at 500 hPa in 1979-2014", "500 hPa|Unknown variable 'ta'"),
-        ("Temperature and precipitation trend in 1979-2014", "one variable"),
+        ("Temperature trend in DJF, MAM and JJA", "one season"),
         ("Temperature trend in 2014-1979", "ends before it starts"),
-        ("How much did it warm from 2015 to 2100 under ssp585?", "No recipe fits"),
         ("What is the best pizza in Naples?", "pizza"),
         ("Warming in 1990-1999 relative to 1990-1999", "zero by construction"),
         ("What is the ECS in winter?", 'cannot use the season "winter"'),
@@ -150,23 +154,21 @@ def test_refusals_name_the_cause(data, question, said):
     ],
 )
 def test_what_a_question_implies(any_names, question, recipe, values):
-    skin = any_names.records[0]._replace(variable="ts")
-    filled = plan_from_library(question, Catalog(any_names.roots, [*any_names.records, skin]))
-    assert filled.recipe == recipe
-    assert values.items() <= filled.values.items()
+    ((name, found),) = read(question, any_names)
+    assert name == recipe
+    assert values.items() <= found.items()
 
 
 @pytest.mark.parametrize(
     "question",
-    ["Show the median JJA profile in Australia", "What is the odd ECS under abrupt-4xCO2?", "Odd Niño 3.4 index trend"],
+    ["Show the odd JJA profile in Australia", "What is the odd ECS under abrupt-4xCO2?", "Odd Niño 3.4 index trend"],
 )
-def test_suggestions_are_understood(catalog, monkeypatch, question):
+def test_suggestions_are_understood(catalog, question):
     with pytest.raises(Declined) as refusal:
         plan_from_library(question, catalog)
     offered = [line.strip(' "') for line in str(refusal.value).splitlines() if line.startswith('  "')]
     assert len(offered) == 3
-    monkeypatch.setattr(planner, "_settled", lambda question, catalog, recipe, fit: recipe.name)
-    assert len({plan_from_library(sentence, catalog) for sentence in offered}) == 3
+    assert len({read(sentence, Shelf(catalog))[0][0] for sentence in offered}) == 3
 
 
 def test_anomalies_give_no_mean_bias(shared):

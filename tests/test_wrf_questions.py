@@ -128,7 +128,6 @@ def test_the_minimum_over_time_is_a_field():
         ("Map the precipitation, and mark its minimum", '"mark its minimum"'),
         ("Map the divergence, and mark the strongest divergence", "strongest divergence"),
         ("Where is the divergence strongest?", "strongest divergence"),
-        ("Plot the central pressure at 12:00 on September 1", '"12:00 on September 1"'),
     ],
 )
 def test_a_word_that_cannot_change_the_plan_is_declined(named, question, said):

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from ..catalog import Catalog, Run
+from ..runtime import regions
 from ..runtime.errors import Declined, listing
 from ..runtime.periods import YEAR, Period, season_months
 from . import quantities
@@ -35,6 +36,7 @@ def settle(
         )
     if values.get("variable") and len(observations) == len(holders) and not values.get("datasets", True):
         assumptions += _choose_records(values, cues, catalog)
+    assumptions += _drop_wider_region(values, catalog)
     named = values.get("datasets") or ()
     models = {name: held for name, held in holders.items() if held != {""} and (not named or name in named)}
     observed = not models or any(name in observations for name in named)
@@ -69,9 +71,10 @@ def _settle_quantity(values: dict[str, Any], cues: set[str], catalog: Catalog) -
     variable, region = values["variable"], values["region"]
     held = {run.first.variable for run in _runs(values, catalog)}
     becomes = quantities.about(variable).get("becomes", {})
-    if own := becomes.get(str(region)) or (not region and [name for name in becomes.values() if name in held]):
-        if isinstance(own, str) or (len(set(own)) == 1 and not quantities.inputs(variable, held)):
-            values |= {"variable": own if isinstance(own, str) else own[0], "region": None}
+    parts = {name for name in becomes.values() if name in held}  # such as the area of one hemisphere alone
+    sole = min(parts) if not region and len(parts) == 1 and not quantities.inputs(variable, held) else None
+    if own := becomes.get(str(region)) or sole:
+        values |= {"variable": own, "region": None}
     index = variable if variable in quantities.INDICES else region if variable == "tos" else None
     if index not in quantities.INDICES or region not in (None, "global", index):
         return []
@@ -80,9 +83,34 @@ def _settle_quantity(values: dict[str, Any], cues: set[str], catalog: Catalog) -
     choices = [f"{index}_anomaly"] * bool(departure) + [index, "tos"]
     choice = next((name for name in choices if name in held), variable)
     values |= {"variable": choice, "region": index if choice == "tos" else None}
-    if choice == "tos" and variable != "tos":
+    if choice.endswith("_anomaly"):
+        values |= {name: False for name in ("anomaly", "own_anomaly") if name in values}
+    elif choice == "tos" and variable != "tos":
         values["anomaly"] = True
+    monthly = {run.first.frequency for run in _runs(values, catalog) if run.first.variable == choice} >= {"mon"}
+    if (
+        "detrended" in values
+        and monthly
+        and values["season"] == "annual"
+        and not (values["yearly"] or values["time_step"])
+    ):
+        values["time_step"] = "mon"
     return [f"The {quantities.about(index)['name']} is taken from the variable {choice}."] * (choice != variable)
+
+
+def _drop_wider_region(values: dict[str, Any], catalog: Catalog) -> list[str]:
+    """ "The Pacific SST" names a regional product of part of that ocean, and does not cut it."""
+    region = values.get("region")
+    if region not in ("pacific", "atlantic", "indian_ocean") or not values.get("variable"):
+        return []
+    runs = [run.first for run in _runs(values, catalog) if run.first.variable == values["variable"]]
+    if not runs or not all(0 < run.share < 0.5 for run in runs):
+        return []
+    box, grids = regions.resolve(region).box, Holdings(values, catalog).runs.grids
+    if not grids or any(grid.box.share_in(box) < 0.9 for grid in grids):
+        return []
+    values["region"] = None
+    return [f"The data lie within {box}, so all their cells are used."]
 
 
 def _settle_experiments(values: dict[str, Any], present: list[str]) -> list[str]:
@@ -165,7 +193,10 @@ def _choose_records(values: dict[str, Any], cues: set[str], catalog: Catalog) ->
         dated = [run for run in runs if run.period and run.first.frequency != "climatology"]
         fitting = [run for run in dated if run.period and run.period.covers(wanted.closed_by(run.period))] or runs
     if "anomaly" in cues or "own_anomaly" in cues:
-        sides = [Holdings(values | {"datasets": [run.first.dataset]}, catalog).runs for run in fitting[: 20 * bool(fitting[1:])]]
+        sides = [
+            Holdings(values | {"datasets": [run.first.dataset]}, catalog).runs
+            for run in fitting[: 20 * bool(fitting[1:])]
+        ]
         months = set(season_months(values["season"])) if values.get("season") not in (None, "annual") else {0}
         seasons = [set(season_months(s.kinds[0].season)) if s.kinds and s.kinds[0].season else set() for s in sides]
         fitting = [run for run, own in zip(fitting, seasons, strict=False) if months <= own] or fitting

@@ -10,20 +10,16 @@ from ..runtime.errors import Declined
 from .draft import Draft
 from .lexicon import MODELS, Reading, Token
 
-WAYS = ("correlation", "ratio", "difference")
+WAYS = ("regression", "correlation", "ratio", "difference")
 _TYPES = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period", "moment")
+_BESIDE = r"[\s),]*(\w+[\s,]+){0,3}(and|or|with)\b[^.?;:]*"
 _SENTENCES = {
     "difference": "the first minus the second",
     "ratio": "the first divided by the second",
     "correlation": "the correlation of the two",
+    "regression": "the slope of the first on the second",
     "": "both",
 }
-
-
-def way_of(reading: Reading) -> str:
-    """How the cases are combined. With none, they stand side by side."""
-    compared = any(token.role == "reference" and token.type != "period" for token in reading.tokens)
-    return next((way for way in WAYS if way in reading.cues), "difference" if compared else "")
 
 
 def is_left_open(reading: Reading, values: dict[str, Any]) -> bool:
@@ -37,23 +33,26 @@ def is_left_open(reading: Reading, values: dict[str, Any]) -> bool:
 
 def splits(reading: Reading) -> Iterator[tuple[str, list[Token], list[Reading]]]:
     """Each way to read the question as two: how they combine, the tokens that tell them apart, and the readings."""
-    way = way_of(reading)
+    way = next((way for way in WAYS if way in reading.cues), "")
+    in_time = way in ("regression", "correlation")
+    if in_time and "paired" not in reading.cues:
+        return
     pairs = {kind: pair for kind in _TYPES if (pair := _pair(reading, kind))}
     marked = [kind for kind, pair in pairs.items() if kind != "period" and any(token.role for token in pair)]
     others = [kind for kind in pairs if kind != "period"]
-    choices = [others] if way == "correlation" else [marked or others] if len(marked or others) == 1 else []
-    for kinds in filter(None, [*choices, ["period"] if "period" in pairs and way != "correlation" else []]):
+    choices = [others] if in_time else [marked or others] if len(marked or others) == 1 else []
+    for kinds in filter(None, [*choices, ["period"] if "period" in pairs and not in_time else []]):
         first, second = _ordered(reading, pairs[kinds[0]], way)
-        if not way and not (second.role or re.search(r"\b(and|or|with)\b", reading.between(first, second))):
+        if not way and not (second.role or re.fullmatch(_BESIDE, reading.between(first, second))):
             continue
         cases = []
         for own in (first, second):
             side = pairs[kinds[0]].index(own)
             mine, theirs = ([pairs[kind][place] for kind in kinds] for place in (side, 1 - side))
             tokens = [replace(t, role="") if t in mine else t for t in reading.tokens if t not in theirs]
-            cues = reading.cues - {way, "difference", "avoided", "comparison", "paired"}
-            cases.append(replace(reading, tokens=tokens, cues=cues | ({"series"} if way == "correlation" else set())))
-        yield way or ("difference" if kinds != ["variable"] else ""), [first, second], cases
+            cues = reading.cues - {*WAYS, "avoided", "comparison", "paired", *["trend"] * (way == "regression")}
+            cases.append(replace(reading, tokens=tokens, cues=cues | ({"series"} if in_time else set())))
+        yield way or ("difference" if kinds != ["variable"] or second.role else ""), [first, second], cases
 
 
 def _pair(reading: Reading, kind: str) -> list[Token]:
@@ -62,6 +61,8 @@ def _pair(reading: Reading, kind: str) -> list[Token]:
         tokens = [token for token in tokens if not token.role]
     if kind == "experiment" and len(tokens) == 3:  # two scenarios after the historical run
         tokens = [token for token in tokens if token.value != "historical"]
+    if kind == "experiment" and any(token.value == "piControl" and token.role for token in tokens):
+        return []
     if len(tokens) != 2 or tokens[0].value == tokens[1].value or any(token.value == MODELS for token in tokens):
         return []
     if kind == "variable" and set(tokens[0].value) & set(tokens[1].value):
@@ -71,7 +72,7 @@ def _pair(reading: Reading, kind: str) -> list[Token]:
 
 def _ordered(reading: Reading, pair: list[Token], way: str) -> list[Token]:
     """The reference comes second. With none, it is the earlier time or the weaker scenario, or else the later word."""
-    if way == "correlation":
+    if way in ("regression", "correlation"):
         return pair
     if pair[0].role != pair[1].role:
         ordered = sorted(pair, key=lambda token: bool(token.role))
@@ -103,11 +104,18 @@ def combine(way: str, told: list[Token], cases: list[Draft], catalog: Catalog) -
     if told[0].type in varying[0] | varying[1] and told[0].type != "member":
         raise Declined(f"Name just two {told[0].type}s to set against each other.")
     first, second = (side.items[0].data for side in kinds)
-    if way == "correlation":
+    in_time = way in ("regression", "correlation")
+    if in_time:
         # Regression takes each calendar month's mean out, which plain monthly values keep.
         plain = first.frequency != "yr" and not (first.difference or second.difference)
+        if plain and way == "regression":
+            raise Declined("Ask for the regression of monthly anomalies, or of annual means.")
         call = {"compare": {"statistic": way, "reference": names[1]}} if plain else {way: {"index": names[1]}}
-        title = f"Correlation of {labels[0]} with {labels[1]}"
+        title = (
+            f"Correlation of {labels[0]} with {labels[1]}"
+            if way == "correlation"
+            else f"Slope of {labels[0]} on {labels[1]}"
+        )
         draft.findings = {}
     elif told[0].type in ("dataset", "experiment") and first.period != second.period and first.period and second.period:
         raise Declined(f"The two cases cover {first.period} and {second.period}. Name one period for both.")
@@ -118,9 +126,9 @@ def combine(way: str, told: list[Token], cases: list[Draft], catalog: Catalog) -
     next(iter(call.values()))["match"] = match  # type: ignore[assignment]
     draft.add(way, names[0], call, title=title)
     draft.answer = [way, *(name for name in names if name in draft.findings)]
-    if "dataset" in varying[0] and all("experiment" in item.keys or way != "correlation" for item in kinds[0]):
+    if "dataset" in varying[0] and all("experiment" in item.keys or not in_time for item in kinds[0]):
         mean = {"ensemble_mean": {"over": "dataset", "confidence": 0.95}}
         draft.answer.insert(0, draft.add(f"mean_{way}", way, mean, title=f"Multi-model mean: {title}"))
-    if not first.dims or way == "correlation":
+    if not first.dims or in_time:
         draft.figures[f"{way}_bars"] = [{"from": way}, {"bars": {"title": title}}]
     return draft

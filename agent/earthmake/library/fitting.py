@@ -27,6 +27,11 @@ class Fit:
     assumptions: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
+    @property
+    def distance(self) -> tuple[int, bool]:
+        """Of two recipes with as many faults, one that the question calls for is the nearer."""
+        return len(self.faults), not self.recipe.is_cued_by(self.cues)
+
 
 def fit_recipe(recipe: Recipe, reading: Reading, catalog: Catalog) -> Fit:
     fit = Fit(recipe, reading.cues)

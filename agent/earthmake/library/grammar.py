@@ -9,7 +9,10 @@ from ..catalog import Catalog
 from ..runtime import regions
 from .lexicon import MODELS, OBSERVATIONS, Reading, Token, vocabulary
 
-_PAIRS = {"hemispheres": ("region", ("northern_hemisphere", "southern_hemisphere")), "surfaces": ("surface", ("land", "sea"))}
+_PAIRS = {
+    "hemispheres": ("region", ("northern_hemisphere", "southern_hemisphere")),
+    "surfaces": ("surface", ("land", "sea")),
+}
 _JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus)\b")
 
 
@@ -53,6 +56,10 @@ def parse(reading: Reading, catalog: Catalog) -> Reading:
     _cast_periods(reading)
     observed = {OBSERVATIONS, *(run.first.dataset for run in catalog.runs if not run.first.experiment)}
     _cast_observations(reading, observed)
+    for token in reading.of("dataset"):  # a model is no reference, but the second of two cases
+        if token.role == "reference" and token.value not in (*observed, MODELS):
+            reading.swap(token, replace(token, role="second"))
+            reading.cues.add("difference")
     named = {token.value for token in reading.of("dataset") if not token.role} or set(catalog.values("dataset"))
     facts = {f"@{kind}s" for kind in ("period", "region", "dataset") if reading.of(kind)[1:]}
     facts |= {"@variables" for one, other in pairwise(reading.of("variable")) if not set(one.value) & set(other.value)}
@@ -92,8 +99,10 @@ def _merge_restatements(reading: Reading) -> None:
 
 def _is_vague(token: Token) -> bool:
     if token.type == "period":
-        return not re.search(r"\d{4}\D+\d\d", token.typed)
-    return isinstance(token.value, str) if token.type == "region" else isinstance(token.value, tuple)
+        return not re.search(r"\d\D+\d\d", token.typed)
+    if token.type == "region":  # a name, of a city too
+        return isinstance(token.value, str) or not re.search(r"\d", token.typed)
+    return isinstance(token.value, tuple)
 
 
 def _restates(name: Token, exact: Token) -> bool:
@@ -101,9 +110,20 @@ def _restates(name: Token, exact: Token) -> bool:
         return isinstance(exact.value, str) and exact.value != "annual"
     if name.type == "period":
         return not _is_vague(exact) and not re.search(r"\d{4}(?!'?s)", name.typed) and _overlap(name.value, exact.value)
+    if not isinstance(name.value, str):
+        place = exact.value if isinstance(exact.value, dict) and isinstance(exact.value.get("lat"), float) else None
+        return bool(place and "lat" in name.value and abs(place["lat"] - name.value["lat"]) < 2)
     own = regions.named()[name.value]
-    if isinstance(exact.value, str):  # "Northern Europe (NEU)"
-        return "ar6" in own and own["ar6"] == regions.named()[exact.value].get("ar6")
+    if isinstance(exact.value, str):  # "Northern Europe (NEU)", or "Pacific SST in the Niño 3 box"
+        other = regions.named()[exact.value]
+        inside = name.value in ("pacific", "tropical_pacific") and exact.value.startswith("nino")
+        return (
+            inside
+            or ("ar6" in own and own["ar6"] == other.get("ar6"))
+            or (name.value, exact.value) == ("arctic_ocean", "ar6_aro")
+        )
+    if "lat" not in exact.value:
+        return False
     lat = exact.value["lat"] if isinstance(exact.value["lat"], list) else [exact.value["lat"]] * 2
     near = lat[0] <= own["lat"][1] + 10 and own["lat"][0] - 10 <= lat[1]
     return near and ("lon" in exact.value or "lon" not in own)
@@ -136,7 +156,18 @@ def _cast_periods(reading: Reading) -> None:
     """Of two periods in a change, the earlier is the baseline unless the question says otherwise."""
     periods = reading.of("period")
     if len(periods) == 2 and not any(token.role for token in periods):
-        asked = reading.cues & {"change", "difference", "comparison", "anomaly", "comparative", "amplification", "percent"}
+        for token in periods:  # "above 1.5 K over 1850-1900"
+            if token.value == "1850/1900" and reading.cues & {"condition", "reached"}:
+                reading.swap(token, replace(token, role="reference"))
+        asked = reading.cues & {
+            "change",
+            "difference",
+            "comparison",
+            "anomaly",
+            "comparative",
+            "amplification",
+            "percent",
+        }
         if asked and not reading.cues & {"trend", "ratio", "deviation", "variability", "cycle"}:
             early = min(periods, key=lambda token: (token.value.startswith("last"), token.value))
             reading.swap(early, replace(early, role="reference"))
@@ -144,9 +175,9 @@ def _cast_periods(reading: Reading) -> None:
     if len(periods) == 2 and any(token.role for token in reading.of("period")):
         for token in reading.of("experiment"):
             before = [period for period in reading.of("period") if period.role and period.start > token.start]
-            if token.value == "historical" and token.role == "reference" and before:
-                if not any(token.start < period.start < before[0].start for period in periods):
-                    reading.swap(token, replace(token, role=""))
+            nearest = before and not any(token.start < period.start < before[0].start for period in periods)
+            if token.value == "historical" and token.role == "reference" and nearest:
+                reading.swap(token, replace(token, role=""))
 
 
 def _cast_observations(reading: Reading, observed: set[str]) -> None:
@@ -160,7 +191,13 @@ def _cast_observations(reading: Reading, observed: set[str]) -> None:
     referred = any(token.role for token in theirs)
     # The word "observations" beside a name only describes it.
     theirs = [token for token in theirs if token.value != OBSERVATIONS] or theirs[:1]
-    scored = reading.cues & {"bias", "offset", "score", "rmse", "pattern_correlation"}
+    scored = reading.cues & {
+        "offset",
+        "score",
+        "rmse",
+        "pattern_correlation",
+        *["bias"] * ("correlation" not in reading.cues),
+    }
     if simulated or reading.cues & {"models", "simulated", "ensemble_mean", "which_model", "between_models"}:
         theirs = [replace(token, role="reference") for token in theirs]
         rest = [replace(t, role="") if t in named else t for t in rest if t.value != MODELS]

@@ -61,7 +61,7 @@ class Holdings:
     assumptions: list[str] = field(default_factory=list)
 
     def assume(self, text: str) -> str:
-        self.assumptions += [] if text in (*self.assumptions, "") else [text]
+        self.assumptions += [text] if text and text not in self.assumptions else []
         return ""
 
     def decline(self, text: str) -> str:
@@ -127,19 +127,25 @@ class Holdings:
         if grids != {"table by region"} or self.values.get("each_region"):
             return {}
         if not isinstance(region, str) or not (region == "global" or "ar6" in regions.named()[region]):
-            raise Declined(f"{runs[0].first.dataset} is a table by region. Name one of the IPCC's regions, such as MED.")
+            raise Declined(
+                f"{runs[0].first.dataset} is a table by region. Name one of the IPCC's regions, such as MED."
+            )
         return {"region": regions.named()[region].get("ar6", "world")}
 
     def side(self, source: str, quantity: str, query: dict[str, Any]) -> Side:
         about = quantities.about(quantity)
-        names = quantities.inputs(quantity, {run.first.variable for run in self._runs(query)}) or about.get("inputs", [[quantity]])[-1]
+        names = (
+            quantities.inputs(quantity, {run.first.variable for run in self._runs(query)})
+            or about.get("inputs", [[quantity]])[-1]
+        )
         way = {} if names == [quantity] else about
         pick, latitude = self._pick(self.matching(quantity, query)), self.values.get("latitude") or 26.5
         way = {key: text.format(latitude=latitude) if "{latitude}" in str(text) else text for key, text in way.items()}
         self.assume(way.get("assumption", ""))
-        if "variable" in self.values and not (26 <= latitude <= 26.5 and quantity.startswith(("amoc", "t_"))):
-            if self.values.get("latitude") is not None and not ("latitude" in pick or (way and quantity == "amoc")):
-                raise Declined(f"{about['name']} cannot be taken at one latitude here. Name a band of latitudes.")
+        measured = 26 <= latitude <= 26.5 and quantity.startswith(("amoc", "t_"))  # by the RAPID array
+        takes = measured or "latitude" in pick or {"msftmz", "vo"} & set(names)
+        if self.values.get("latitude") is not None and not takes:
+            raise Declined(f"{about['name']} cannot be taken at one latitude here. Name a band of latitudes.")
         query = {"frequency": way.get("frequency"), **query, "units": about.get("given"), "pick": pick}
         query = {key: entry for key, entry in {"variable": names if names[1:] else names[0], **query}.items() if entry}
         plan = {"format": 1, "question": "?", "data": {"it": query}, "steps": {"mean": [{"from": "it"}, "area_mean"]}}
@@ -176,7 +182,9 @@ class Holdings:
             return (1 if kind == "first" else int(numbers[0])), int(numbers[-1])
         lengths = {(period.stop - period.start) // YEAR for period in side.periods} or {150}
         if len(lengths) > 1:
-            raise Declined(f"The runs have from {min(lengths)} to {max(lengths)} years. Name them, as in years 131-150.")
+            raise Declined(
+                f"The runs have from {min(lengths)} to {max(lengths)} years. Name them, as in years 131-150."
+            )
         return min(lengths) - int(numbers[0]) + 1, min(lengths)
 
     def steps(self, usual: str = "yearly") -> str:
@@ -188,13 +196,11 @@ class Holdings:
             return "yearly"
         if asked:
             return "monthly" if asked == "mon" else "own"
-        index = self.values["variable"].startswith("nino") or str(self.region).startswith("nino")
-        finer = kinds and kinds[0].frequency != "yr"
-        return "yearly" if not finer else "own" if usual == "own" or (index and usual == "index") else "yearly"
+        return usual if kinds and kinds[0].frequency != "yr" else "yearly"
 
-    def averaging(self, side: Side) -> str:
+    def averaging(self, side: Side, season: str = "") -> str:
         """The operation that gives one value a year, if the data need one."""
-        season, own = self.values["season"], side.kinds[0].season if side.kinds else ""
+        season, own = season or self.values["season"], side.kinds[0].season if side.kinds else ""
         loose = self.values.get("loose_season") and own and set(season_months(season)) <= set(season_months(own))
         if own and side.kinds[0].frequency == "yr" and (season == "annual" or loose):
             return self.assume(f"The data are means over {own}, and are used as they are.")
@@ -206,10 +212,10 @@ class Holdings:
         if season == "annual" or not years or not side.kinds or side.kinds[0].frequency in ("yr", "season", ""):
             return period
         months = season_months(season)
-        alone = months[0] > months[-1] and years[1] == years[2]
-        if not alone and all(own.covers(Period.parse(years[0])) for own in side.periods):
+        if months[0] <= months[-1] and all(own.covers(Period.parse(years[0])) for own in side.periods):
             return period
-        return f"{int(years[1]) - alone}-{months[0]:02}/{years[2]}-{months[-1]:02}"
+        first = int(self.seasons(years[0]).partition("/")[0]) - (months[0] > months[-1])
+        return f"{first}-{months[0]:02}/{years[2]}-{months[-1]:02}"
 
     def shared_years(self, *sides: Side | None, most: int | None = None) -> str | None:
         """The whole years that all the records cover, or the last `most` of them."""
@@ -230,16 +236,22 @@ class Holdings:
         return f"{min(period.start for period in parsed) // YEAR}/{max(period.stop for period in parsed) // YEAR - 1}"
 
     def seasons(self, period: str) -> str:
-        """The years of the seasons that lie wholly in a period. One that starts in the year before has one less."""
+        """The years of a period's seasons. One that spans the new year belongs to the later year."""
         season = self.values.get("season") or "annual"
-        if season == "annual" or season_months(season)[0] <= season_months(season)[-1]:
+        months, (first, _, last) = season_months("Jan" if season == "annual" else season), period.partition("/")
+        if months[0] <= months[-1] or not first.isdigit():
             return period
-        first, _, last = period.partition("/")
-        if first == last:
-            self.assume(f"The {season} of {first} is the one that ends in that year.")
-            return period
-        self.assume(f"A period has the {season} seasons that lie wholly inside it.")
-        return f"{int(first) + 1}/{last}"
+        start = Period.parse(f"{int(first) - 1}-{months[0]:02}").start
+        sides = [side for side in (self.runs, self.observed) if side and side.kinds and side.kinds[0].frequency != "yr"]
+        lacking = any(own.start > start for side in sides for own in side.periods)
+        # 2015/16 is one winter.
+        cut = first != last and (lacking or last == str(int(first) + 1))
+        self.assume(
+            f"A {season} belongs to the year in which it ends"
+            + f", and that of {first} is left out." * cut
+            + "." * (not cut)
+        )
+        return f"{int(first) + cut}/{last}"
 
     def period(self, most: int | None = None) -> str | None:
         """The question's period. Else the years behind a climatology, or those that all records share."""

@@ -194,7 +194,7 @@ def _take(reading: Reading, token: Token, role: tuple[str, str]) -> tuple[str, s
         reading.tokens.insert(0, token)
         return role
     # "without A, B and C": a role carries over a list.
-    listed = last and last.type == token.type and re.fullmatch(r"[\s,]+(and\s+)?", gap) and gap
+    listed = last and last.type == token.type and last.end <= token.start and re.fullmatch(r"[\s,]+(and\s+)?", gap)
     reading.tokens.append(replace(token, role=role[0] or (last.role if last and listed else "")))
     return "", ""
 

@@ -21,10 +21,12 @@ _UNITS = {
     "kg m-2 s-1": r"kg\s*m-2\s*s-1|kg/m2/s",
     "m s-1": rf"(?:m|met(?:er|re)s){_PER}s(?:econd)?|m\s+s\^?-1",
     "km/h": r"km/h",
-    "knot": r"knots",
+    "knot": r"knots|kt",
     "1e6 km2": rf"(?:millions?(?:\s+of)?|10\^?6|1e6)\s*{_AREA}",
     "degC": r"°\s*c|deg(?:rees?)?\s*(?:celsius|c)|celsius|c",
     "K": r"kelvins?|k",
+    "degF": r"°\s*f|(?:degrees\s+)?fahrenheit",
+    "inch": r"inch(?:es)?",
     "Sv": r"sv|sverdrups?",
     "hPa": r"hpa|mb|millibars?|hectopascals?",
     "Pa": r"pa|pascals?",
@@ -50,6 +52,19 @@ def _rate(text: str) -> Meanings:
     return [*per, ("cue", "trend")]
 
 
+def _end(m: re.Match[str]) -> Meanings:
+    years = count(m[2] or "1") * (10 if m[3] == "decade" else 1)
+    return [("period", f"{'first' if m[1] == 'first' else 'last'} {years}")]
+
+
+def _run_years(m: re.Match[str]) -> Meanings:
+    return [("period", f"years {int(m[1])}/{int(m[2])}")]
+
+
+def _percentiles(m: re.Match[str]) -> Meanings:
+    return [("percentile", int(number)) for number in m.groups() if number]
+
+
 def _threshold(side: str, inclusive: bool = False) -> Callable[[re.Match[str]], Meanings]:
     def read(m: re.Match[str]) -> Meanings:
         said = m[2] or ""
@@ -65,18 +80,25 @@ SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meanings]]] = [
     (rf"(?:in\s+)?(?!{_UNITS['mm/yr']})({_UNIT}){_RATE}", lambda m: [("unit", _unit(m[1])), *_rate(m[2] or m[3])]),
     (rf"(?:in\s+)?degrees{_RATE}", lambda m: _rate(m[1] or m[2])),
     (rf"(?:in\s+)?(?:%|percent|per\s+cent){_RATE}", lambda m: [("cue", "percent"), *_rate(m[1] or m[2])]),
-    (r"per\s+(decade|century|100\s+years|year)", lambda m: _rate(m[1])),
+    (r"per\s+(decade|century|100\s+years)", lambda m: _rate(m[1])),
+    (r"per\s+year", lambda m: [("per", "year")]),
+    (r"(\d\d?)(?:st|nd|rd|th)\s+(?:and\s+(\d\d?)(?:st|nd|rd|th)\s+)?percentiles?", _percentiles),
+    (r"(\d\d?)\s*(?:-|to)\s*(\d\d)\s*%\s+range", _percentiles),
+    (r"(?:^|(?<=[,.;:] )|(?<=we )|(?<=\bi ))(?:drop|remove)", lambda m: [("role", "without")]),
     (rf"(?:above|exceed(?:s|ed|ing)?|(?:greater|more|higher|larger|warmer)\s+than|>)\s*{_LIMIT}", _threshold("above")),
     (rf"(?:is|was)\s+over\s+{_LIMIT}", _threshold("above")),
     (rf"(?:below|under|(?:less|lower|smaller|colder)\s+than|<)\s*{_LIMIT}", _threshold("below")),
     (rf"(?:at\s+least|at\s+or\s+above|≥|>=)\s*{_LIMIT}", _threshold("above", inclusive=True)),
     (rf"(?:at\s+most|at\s+or\s+below|≤|<=)\s*{_LIMIT}", _threshold("below", inclusive=True)),
-    (rf"(first|last|final|latest|most\s+recent|past)\s+(?:{COUNT}[\s-]+)?(year|decade)s?(?<!first year)",
-        lambda m: [("period", f"{'first' if m[1] == 'first' else 'last'} {count(m[2] or '1') * (10 if m[3] == 'decade' else 1)}")]),
-    (r"(?:model\s+)?years\s+(\d{1,3})\s*(?:-|to|through)\s*(\d{1,3})", lambda m: [("period", f"years {int(m[1])}/{int(m[2])}")]),
+    (rf"(first|last|final|latest|most\s+recent|past)\s+(?:{COUNT}[\s-]+)?(year|decade)s?(?<!first year)", _end),
+    (r"(?:model\s+)?years\s+(\d{1,3})\s*(?:-|to|through)\s*(\d{1,3})", _run_years),
     (r"(?:in|at|by)\s+year\s+(\d{1,3})", lambda m: [("period", f"years {m[1]}/{m[1]}")]),
-    (rf"{COUNT}[\s-]+(?:years?|yr)(?:\s+(?:cent(?:e?red)\s+)?(?:running|moving|rolling)?[\s-]*(?:mean|average|window)s?)?",
-        lambda m: [("window", count(m[1]))]),
-    (rf"(?!one\b){COUNT}(?=\s+(?:(?!of\b|years?\b|hpa\b|[km]\b)[a-z][\w.-]*\s+){{0,3}}?(model|gcm|member|ssp|scenario)s\b)",
-        lambda m: [("tally", (_KEYS[m[2][:3]], count(m[1])))]),
-]  # fmt: skip
+    (
+        rf"{COUNT}[\s-]+(?:years?|yr)(?:\s+(?:cent(?:e?red)\s+)?(?:running|moving|rolling)?[\s-]*(?:mean|average|window)s?)?",
+        lambda m: [("window", count(m[1]))],
+    ),
+    (
+        rf"(?!one\b){COUNT}(?=\s+(?:(?!of\b|years?\b|hpa\b|[km]\b)[a-z][\w.-]*\s+){{0,3}}?(model|gcm|member|ssp|scenario)s\b)",
+        lambda m: [("tally", (_KEYS[m[2][:3]], count(m[1])))],
+    ),
+]

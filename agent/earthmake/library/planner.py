@@ -68,20 +68,21 @@ def understand(reading: Reading, shelf: Shelf) -> Understood | None:
     """The question as one case if a recipe does all that it asks, and else as two."""
     if reading.unread:
         return None
-    whole = _sole_fit(reading, shelf)
-    if whole and not (whole.recipe.lead and contrasts.is_left_open(reading, whole.values)):
-        return Understood([whole])
+    whole = _sound_fits(reading, shelf)
+    if whole[1:]:
+        return None
+    if whole and not (whole[0].recipe.lead and contrasts.is_left_open(reading, whole[0].values)):
+        return Understood(whole)
     for way, told, cases in contrasts.splits(reading):
-        fits = [fit for case in cases if (fit := _sole_fit(shelf.complete(case), shelf)) and fit.recipe.lead]
-        if len(fits) == 2 and not any(fit.values.get("map") for fit in fits):
-            return Understood(fits, way, tuple(told))
+        first, second = (_sound_fits(shelf.complete(case), shelf) for case in cases)
+        if len(first) == len(second) == 1 and all(fit.recipe.lead and not fit.values.get("map") for fit in first + second):
+            return Understood(first + second, way, tuple(told))
     return None
 
 
-def _sole_fit(reading: Reading, shelf: Shelf) -> Fit | None:
-    cued = [recipe for recipe in recipes(shelf.folder).values() if all(reading.cues & set(g) for g in recipe.needs)]
-    sound = [fit for recipe in cued if not (fit := fit_recipe(recipe, reading, shelf.catalog)).faults]
-    return sound[0] if len(sound) == 1 else None
+def _sound_fits(reading: Reading, shelf: Shelf) -> list[Fit]:
+    cued = [recipe for recipe in recipes(shelf.folder).values() if recipe.is_cued_by(reading.cues)]
+    return [fit for recipe in cued if not (fit := fit_recipe(recipe, reading, shelf.catalog)).faults]
 
 
 def _filled(question: str, reading: Reading, found: Understood, shelf: Shelf) -> Filled:
@@ -99,7 +100,9 @@ def _filled(question: str, reading: Reading, found: Understood, shelf: Shelf) ->
         drafts = [Draft.parse(body, fit.recipe.leading(fit.values)) for body, fit in zip(bodies, fits, strict=True)]
         for draft in drafts:
             summaries.check_tallies(draft, None if found.told else values.get("tallies"), catalog)
-            summaries.convert(draft, values.get("unit") if found.way != "correlation" else None, catalog)
+            summaries.convert(
+                draft, values.get("unit") if found.way not in ("regression", "correlation") else None, catalog
+            )
         draft = contrasts.combine(found.way, list(found.told), drafts, catalog) if found.told else drafts[0]
         summaries.summarise(draft, values, catalog)
         bodies[0] = draft.text()
@@ -113,7 +116,7 @@ def _filled(question: str, reading: Reading, found: Understood, shelf: Shelf) ->
 def _refusal(question: str, reading: Reading, shelf: Shelf) -> str:
     known = recipes(shelf.folder)
     ranked = nearest_recipes(" ".join([question, *reading.cues]), len(known), shelf.folder)
-    closest = sorted((fit_recipe(recipe, reading, shelf.catalog) for recipe in ranked), key=lambda fit: len(fit.faults))
+    closest = sorted((fit_recipe(recipe, reading, shelf.catalog) for recipe in ranked), key=lambda fit: fit.distance)
     if reading.unread:
         unread = listing(dict.fromkeys(reading.unread), 20)
         cause = f"These words were not understood, and none is ever ignored: {unread}."
@@ -133,7 +136,9 @@ def _suggestion(fit: Fit, shelf: Shelf) -> str | None:
     examples = shelf.examples(recipe)
     lacking = [name for name, slot in recipe.slots.items() if slot.required and fit.values[name] is None]
     with suppress(Declined):
-        sentence = recipe.canonical(shelf.settle(replace(fit, values=fit.values | {n: examples[0][n] for n in lacking})).values)
+        sentence = recipe.canonical(
+            shelf.settle(replace(fit, values=fit.values | {n: examples[0][n] for n in lacking})).values
+        )
         reading = shelf.read(sentence)
         if (found := understand(reading, shelf)) and found.fits[0].recipe is recipe:
             check_plan(_filled(sentence, reading, found, shelf).text, shelf.catalog)

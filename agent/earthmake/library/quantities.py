@@ -8,7 +8,6 @@ from typing import Any
 from ..runtime import variables
 from ..site import yamlfile
 
-
 INDICES = ("nino34", "nino3", "nino4", "nino12")  # each is the SST of the region with its name
 
 

@@ -62,6 +62,9 @@ class Recipe(BaseModel):
     sentence: str
     plan: str
 
+    def is_cued_by(self, cues: set[str]) -> bool:
+        return all(cues & set(group) for group in self.needs)
+
     def canonical(self, values: dict[str, Any]) -> str:
         return " ".join(_render(self.sentence, values).split()).replace(" ?", "?").replace(" ,", ",").replace(" .", ".")
 
@@ -102,7 +105,9 @@ def recipes(folder: str = "") -> dict[str, Recipe]:
     found = {}
     for path in sorted((FOLDER / folder).glob("[!_]*.yaml")):
         entries = yamlfile.load(path)
-        slots = {name: _slots(folder, "slots").get(name, {}) | (own or {}) for name, own in entries.pop("slots").items()}
+        slots = {
+            name: _slots(folder, "slots").get(name, {}) | (own or {}) for name, own in entries.pop("slots").items()
+        }
         slots |= _slots(folder, "summaries") if "lead" in entries else {}
         mild = [cue for cue in vocabulary(folder).get("mild", ()) if cue not in entries.get("refuses", ())]
         mild += ["ensemble_mean"] if {"models", "mean"} <= set(entries.get("allows", ())) else []

@@ -16,7 +16,7 @@ _DEGREES = rf"({_NUMBER})\s*(?:°|deg(?:rees)?)?\s*"
 # Zero and 180 need no side.
 _LAT = rf"{_DEGREES}(n|s|(?<=\D0)|(?<=\D0°))(?:orth|outh)?"
 _LON = rf"{_DEGREES}(e|w|(?<=\D0)|(?<=\D0°)|(?<=180)|(?<=180°)|(?<=360))(?:ast|est)?"
-_MONTH = "(" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in FULL_MONTH_NAMES) + ")"
+_MONTH = "(" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in FULL_MONTH_NAMES) + "|sept)"
 
 
 def _signed(number: str, side: str) -> float:
@@ -90,20 +90,30 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (rf"from\s+{_RANGE}\s+to\s+{_RANGE}", _two_periods),
     (rf"between\s+{_RANGE}\s+and\s+{_RANGE}", _two_periods),
     (rf"(?:from\s+)({_YEAR})\s*[-/]\s*({_YEAR})", lambda m: [_period(m[1], m[2])]),
-    (rf"(?:from\s+|since\s+)?({_YEAR}),?\s+(?:(?:up\s+)?to|through|thru|until|till)\s+({_YEAR})(?![-/]\d)", lambda m: _span(m[1], m[2])),
+    (
+        rf"(?:from\s+|since\s+)?({_YEAR}),?\s+(?:(?:up\s+)?to|through|thru|until|till)\s+({_YEAR})(?![-/]\d)",
+        lambda m: _span(m[1], m[2]),
+    ),
     (rf"between\s+({_YEAR})\s*(?:and|-)\s*({_YEAR})", lambda m: _span(m[1], m[2])),
     (_RANGE, lambda m: [_period(m[1], m[2])]),
     (rf"({_YEAR})[-/](\d\d)(?!-\d)", _short_range),
-    (rf"(?:between\s+)?{_MONTH}\s+({_YEAR})(?:{_TO}|\s+and\s+(?=\w+\s+\d{{4}}\s+inclusive)){_MONTH}\s+({_YEAR})", _months),
+    (
+        rf"(?:between\s+)?{_MONTH}\s+({_YEAR}){_TO}{_MONTH}\s+({_YEAR})",
+        _months,
+    ),
     (rf"between\s+{_MONTH}\s+({_YEAR})\s+and\s+(?!\1){_MONTH}\s+({_YEAR})", _months),
     (rf"since\s+({_YEAR})(?!\s*[-/])", lambda m: _span(m[1], "")),
     (rf"since\s+{_RANGE}", lambda m: [("role", "reference"), _period(m[1], m[2])]),
-    (rf"(?:from\s+)?({_YEAR})\s+(?:onwards?|on(?=\s*[,.?])|to\s+(?:the\s+)?(?:present|date))", lambda m: _span(m[1], "")),
+    (
+        rf"(?:from\s+)?({_YEAR})\s+(?:onwards?|on(?=\s*[,.?])|to\s+(?:the\s+)?(?:present|date))",
+        lambda m: _span(m[1], ""),
+    ),
     (rf"(?:after\s+|post-)({_YEAR})(?!\s*[-/])", lambda m: _span(str(int(m[1]) + 1), "")),
     (rf"(?:before\s+|prior\s+to\s+|pre-)({_YEAR})(?!\s*[-/])", lambda m: [_period("", str(int(m[1]) - 1))]),
     (rf"(?:up\s+to|through|until)\s+({_YEAR})(?!\s*[-/])", lambda m: [_period("", m[1])]),
     (r"([12]\d\d)0'?s(?<!1\d00s)", lambda m: [_period(f"{m[1]}0", f"{m[1]}9")]),
     (r"since\s+the\s+([12]\d\d)0'?s(?<!1\d00s)", lambda m: [("role", "reference"), _period(f"{m[1]}0", f"{m[1]}9")]),
+    (rf"(?<=as anomalies )from\s+(?:the\s+)?{_RANGE}(?!\s+to)", lambda m: [("role", "reference"), _period(m[1], m[2])]),
     (_YEAR, lambda m: [_period(m[0], m[0])]),
     # The twenty years around it, as 2021-2040 stands for 2030 in the IPCC's reports.
     (rf"by\s+(202[4-9]|20[3-8]\d|2090)(?!{_TO}\d)", lambda m: [_period(str(int(m[1]) - 9), str(int(m[1]) + 10))]),
@@ -118,7 +128,10 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     ),
     (rf"({_NUMBER})\s*pa", lambda m: [("level", f"{m[1]} Pa")]),
     (rf"{_BAND}[\s,;/]+(?:and\s+)?{_DEGREES}(e|w)?{_TO}{_LON}", _box),
-    (rf"{_LAT}(?<=[nsh])[\s,]+{_LON}", lambda m: [("region", {"lat": _signed(m[1], m[2]), "lon": _signed(m[3], m[4])})]),
+    (
+        rf"{_LAT}(?<=[nsh])[\s,]+{_LON}",
+        lambda m: [("region", {"lat": _signed(m[1], m[2]), "lon": _signed(m[3], m[4])})],
+    ),
     (
         rf"lat(?:itude)?[\s=:]*(-?{_NUMBER})°?[\s,]+(?:and\s+)?lon(?:gitude)?[\s=:]*(-?{_NUMBER})°?",
         lambda m: [("region", {"lat": float(m[1]), "lon": float(m[2])})],
@@ -129,7 +142,10 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (rf"(north|south|pole)(?:ward)?\s+of\s+{_LAT}", _beyond),
     (rf"{_MONTH}(?:{_TO}){_MONTH}(?![a-z]|\s*-)", lambda m: [("season", f"{m[1][:3].title()}-{m[2][:3].title()}")]),
     # "May" is a month only after "in", and a month before a year would be a date.
-    (rf"(?:in\s+|(?=may\s+\d{{4}})|(?!may)){_MONTH}s?(?![a-z]|\s+{_YEAR}{_TO}[a-z])", lambda m: [("season", m[1][:3].title())]),
+    (
+        rf"(?:in\s+|(?=may\s+\d{{4}})|(?!may)){_MONTH}s?(?![a-z]|\s+{_YEAR}{_TO}[a-z])",
+        lambda m: [("season", m[1][:3].title())],
+    ),
 ]
 _COMPILED = [
     (re.compile(rf"(?:{pattern})(?![a-z0-9]|\.\d)"), read)

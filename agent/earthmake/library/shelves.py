@@ -40,7 +40,11 @@ class Shelf:
         """The fit with the facts that templates may use, and the assumptions made for them."""
         prefers = fit.recipe.slots["reference"].prefers if "reference" in fit.recipe.slots else []
         values, assumed = settle(fit.values, fit.cues, self.catalog, prefers)
-        stale = [fit.recipe.slots[name].assumption for name in ("members", "region") if values.get(name) != fit.values.get(name)]
+        stale = [
+            fit.recipe.slots[name].assumption
+            for name in ("members", "region")
+            if values.get(name) != fit.values.get(name)
+        ]
         return replace(fit, values=values, assumptions=[*(a for a in fit.assumptions if a not in stale), *assumed])
 
     def has_data(self, values: dict[str, Any]) -> bool:
@@ -59,7 +63,9 @@ class Shelf:
         if not (reading.unread and self.catalog.records):
             return []
         held = {facet: self.catalog.values(facet) for facet in ("variable", "dataset", "experiment")}
-        close = {word: nearest(word, [name for names in held.values() for name in names]) for word in reading.unread[:20]}
+        close = {
+            word: nearest(word, [name for names in held.values() for name in names]) for word in reading.unread[:20]
+        }
         return [
             *(f"For {word}, did you mean {' or '.join(names)}?" for word, names in close.items() if names),
             *(f"The data have the {facet}s: {listing(held[facet], 45)}." for facet in ("variable", "dataset")),

@@ -114,7 +114,13 @@ class Subjects:
     def _side(self, source: str, query: dict[str, Any]) -> Side:
         query = {key: entry for key, entry in query.items() if entry}
         found = self.held.side(source, listed(query["variable"])[0], query)
-        return Side(source, query | {k: found.query[k] for k in ("units", "pick") if k in found.query}, {}, found.kinds, found.periods)
+        return Side(
+            source,
+            query | {k: found.query[k] for k in ("units", "pick") if k in found.query},
+            {},
+            found.kinds,
+            found.periods,
+        )
 
     def simulated(self, side: Side) -> bool:
         names = listed(side.query["dataset"])
@@ -122,7 +128,11 @@ class Subjects:
 
     def keys(self, side: Side) -> list[str]:
         """Those that tell its runs apart."""
-        return ["dataset", "experiment", "member"] if self.simulated(side) and side.query.get("experiment") else ["dataset"]
+        return (
+            ["dataset", "experiment", "member"]
+            if self.simulated(side) and side.query.get("experiment")
+            else ["dataset"]
+        )
 
     def several(self, side: Side) -> bool:
         """Whether these are models enough for a mean over them."""

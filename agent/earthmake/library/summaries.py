@@ -24,9 +24,11 @@ _STATISTICS = {"median": "Median", "std": "Standard deviation", "min": "Lowest v
 def in_words(values: dict[str, Any]) -> str:
     """The sentence that follows the recipe's own."""
     asked = [words for name, words in _WORDS.items() if values.get(name)]
+    asked += [f"the {number}th percentile" for number in values.get("percentiles") or ()]
     limits = [f"{side} {values[f'count_{side}']}" for side in ("above", "below") if values.get(f"count_{side}")]
     asked += [f"the number of runs {' and '.join(limits)}"] if limits else []
-    unit = f"in {values['unit']}" if values.get("unit") else ""
+    rate = f" per {values['per'] or 'decade'}" if "per" in values else ""
+    unit = f"in {values['unit']}{rate}" if values.get("unit") else ""
     parts = [" and ".join(asked), "across members" if values.get("across_members") else "", unit]
     return f"Give {' '.join(filter(None, parts))}." if asked else f"Give it {unit}." if unit else ""
 
@@ -64,13 +66,17 @@ def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
         return
     kinds = draft.kinds(lead, catalog)
     models, first = len(_keys(kinds, "dataset")), []
-    pooled = len({(item.keys.get("dataset"), item.keys.get("member")) for item in kinds}) > models
+    pooled = len({(item.keys.get("dataset"), item.keys.get("member")) for item in kinds}) > max(models, 1)
     over = "member" if pooled and (models == 1 or values.get("across_members")) else "dataset"
     if pooled:
         title = f"Mean over members: {what}"
         first = [draft.add(f"{lead}_over_members", lead, {"ensemble_mean": {"over": "member"}}, title=title)]
     each = first[0] if pooled and over == "dataset" else lead
-    statistics = [name for name in ("median", "scatter", "spread", "count_above", "count_below") if values.get(name)]
+    statistics = [
+        name
+        for name in ("median", "scatter", "spread", "percentiles", "count_above", "count_below")
+        if values.get(name)
+    ]
     if models < 2 and not pooled:
         if statistics or (values.get("ranking") and len(kinds.items) < 2 and not kinds.items[0].data.dims):
             raise Declined("The question compares models or members, and the data give it only one.")
@@ -81,7 +87,7 @@ def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
         call = {"ensemble_statistic": {"over": over, "statistic": name, "missing": "skip"}}
         return draft.add(f"{name}_{lead}", lead, call, title=f"{_STATISTICS[name]} across {_NAMES[over]}: {what}")
 
-    if over == "dataset" and values.get("ensemble_mean"):
+    if over == "dataset" and (values.get("ensemble_mean") or (pooled and draft.answer[0].startswith("mean_"))):
         first = [_mean_over_models(draft, what), *first]
     if values.get("ranking"):
         first = [each, statistic("max"), statistic("min"), *first]
@@ -91,6 +97,11 @@ def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
         width = draft.add(f"range_of_{lead}", statistic("max"), call, title=f"Highest minus lowest: {what}")
         first = [width, f"min_{lead}", f"max_{lead}", statistic("std"), *first]
     first = [statistic(name) for cue, name in (("median", "median"), ("scatter", "std")) if values.get(cue)] + first
+    for number in reversed(values.get("percentiles") or ()):
+        call = {"ensemble_statistic": {"over": over, "statistic": "percentile", "percentile": number}}
+        first.insert(
+            0, draft.add(f"p{number}_{lead}", lead, call, title=f"Percentile {number} across {_NAMES[over]}: {what}")
+        )
     if limits := {side: values[f"count_{side}"] for side in ("above", "below") if values.get(f"count_{side}")}:
         unit = kinds.items[0].data.units
         limits = {side: _with_units(limit, unit) for side, limit in limits.items()}

@@ -1,5 +1,6 @@
 """What existing WRF output settles once a recipe's slots are filled: the runs, their control, the date, the field."""
 
+from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -10,10 +11,11 @@ from ..runtime.periods import DAY, Period
 from ..runtime.wrfout.table import fields
 from .lexicon import vocabulary, words
 from .recipe import Recipe
-from .wrfout_treatments import confirm
+from .wrfout_treatments import confirm, named_treatments
 from .wrfout_words import Moment, field_words
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
+COMPARING = {"effect", "treated", "contrasted", "treated_run"}
 NEAR_GROUND = {
     "tc": "T2",
     "td": "td2",
@@ -42,8 +44,12 @@ def settle_output(
     if "control" in values:
         _settle_control(values, cues, list(dict.fromkeys(run.experiment for run in runs)), said)
         _settle_treatment(values, named, runs, catalog, said)
-    if isinstance(values.get("time"), Moment):
-        values["time"] = _dated(values["time"], runs)
+        if "treated_run" in cues:
+            values |= {"experiments": values["treatments"], "treatments": [], "control": None}
+        runs = [run for run in runs if run.experiment in values["experiments"]]
+    if values.get("length") and any(_hours(run) != values["length"] for run in runs):
+        raise Declined(f"The output does not span {values['length']:g} hours. Name a time, as in: after 24 hours.")
+    values |= {name: _dated(value, runs) for name, value in values.items() if isinstance(value, Moment)}
     if values.get("time") and "peak" in cues:
         said.append("The time that was named is used. Nothing checks that the storm is at its peak then.")
     if str(values.get("level")).endswith("m"):
@@ -66,22 +72,29 @@ def _chosen(
 ) -> list[OutputRun]:
     """Where the data hold several cases, a question about a squall line means the runs that are named for one."""
     names = values["experiments"]
-    if names and len(names) == 1 and "control" in values and cues & {"effect", "treated"}:
+    if names and "control" in values and not values["control"] and cues & COMPARING:
         starts = {run.files[0].start for run in runs if run.experiment in names}
-        controls = [run.experiment for run in runs if run.files[0].start in starts and _is_control(run.experiment)]
-        names = values["experiments"] = (
-            None if controls and names[0] in controls else list(dict.fromkeys(controls + names))
-        )
         runs = [run for run in runs if run.files[0].start in starts]
+        controls = list(dict.fromkeys(run.experiment for run in runs if _is_control(run.experiment)))
+        if not any(map(_is_control, names)):
+            names = values["experiments"] = [*controls, *names]
+        elif len(names) == 1:
+            names = values["experiments"] = None
     if names:
         return [run for run in runs if run.experiment in names]
     subjects = {"storm", "squall"} & {*recipe.allows, *(cue for group in recipe.needs for cue in group)}
     subjects = subjects & cues if len(subjects) > 1 else subjects
     known = {word for subject in subjects for word in vocabulary("wrfout")["cues"][subject]}
     named = [run for run in runs if known & set(words(run.experiment))]
+    treated = {asked.field for asked in values.get("treatment") or ()}
+    named = named or [run for run in runs if treated & set(named_treatments(run.experiment))]
     if named and {run.files[0].start for run in runs} - {run.files[0].start for run in named}:
         runs = [run for run in runs if run.files[0].start in {other.files[0].start for other in named}]
         said.append("The data hold several cases. The one whose name fits the question is used.")
+    if "control_run" in cues and not cues & COMPARING:
+        runs = [run for run in runs if _is_control(run.experiment)]
+        if not runs:
+            raise Declined("No experiment is named as a control. Name the experiment.")
     values["experiments"] = list(dict.fromkeys(run.experiment for run in runs))
     return runs
 
@@ -92,7 +105,7 @@ def _is_control(name: str) -> bool:
 
 def _settle_control(values: dict[str, Any], cues: set[str], names: list[str], said: list[str]) -> None:
     controls = [values["control"]] if values["control"] else list(filter(_is_control, names))
-    if values["control"] or cues & {"effect", "treated"}:
+    if values["control"] or cues & COMPARING:
         if len(names) < 2:
             raise Declined(f"A comparison needs the output of two experiments, and there is only {names[0]}.")
         if len(controls) != 1:
@@ -129,6 +142,8 @@ def _settle_treatment(
 def _settle_statistic(values: dict[str, Any], cues: set[str], said: list[str]) -> None:
     """A map of the minimum is that of each cell over time. At one time, the minimum is a place to mark."""
     asked = {STATISTICS[cue] for cue in cues & set(STATISTICS)}
+    if "area mean" in cues and asked - {"mean"}:
+        raise Declined("Ask for the area mean over time, in which its extremes can be read.")
     if "strongest" in cues and values["field"] not in STRONGEST_IS_HIGHEST:
         raise Declined(f'Say "highest" or "lowest" for the {field_words(values["field"])}.')
     if values["time"] and cues & {"series", "each time"}:
@@ -149,6 +164,7 @@ def _settle_statistic(values: dict[str, Any], cues: set[str], said: list[str]) -
 
 
 def _settle_rain(values: dict[str, Any], cues: set[str], said: list[str]) -> None:
+    values["averaged"] = bool(cues & {"mean", "area mean"}) and not cues & {"highest", "strongest"}
     if {"map", "mean"} <= cues:
         raise Declined('The map is of the total precipitation, not of a mean. Ask for the total, or its "area mean".')
     if "centre" in cues and not (values["mark"] or cues & {"highest", "strongest"}):
@@ -157,12 +173,28 @@ def _settle_rain(values: dict[str, Any], cues: set[str], said: list[str]) -> Non
         raise Declined(
             "Precipitation up to a time counts from the start of the run. Leave out the time or the spin-up."
         )
-    if values["time"]:
+    if values["time"] and not values["since"]:
         said.append("The precipitation is the total from the start of the run up to that time, not a rate.")
 
 
+def _ends(run: OutputRun) -> list[datetime]:
+    return [
+        datetime.fromisoformat(str(Period(time, time + 1))[:16]) for time in (run.period.start, run.period.stop - 1)
+    ]
+
+
+def _hours(run: OutputRun) -> float:
+    first, last = _ends(run)
+    return (last - first) / timedelta(hours=1)
+
+
 def _dated(moment: Moment, runs: list[OutputRun]) -> str:
-    """The one time of the runs that fits a time with no year, or with no date."""
+    """The one time of the runs that fits a time with no year, with no date, or in hours from their start."""
+    if moment.hours is not None:
+        starts = {run.files[0].start[:16].replace("_", "T") for run in runs}
+        if len(starts) > 1:
+            raise Declined(f"The runs start at different times, so name the experiment for {moment}.")
+        return (datetime.fromisoformat(min(starts)) + timedelta(hours=moment.hours)).isoformat()[:16]
     time = moment.pattern
     days = {day for run in runs for day in range(run.period.start // DAY * DAY, run.period.stop, DAY)}
     times = (f"{str(Period(day, day + 1))[:10]}{time[10:]}" for day in sorted(days))

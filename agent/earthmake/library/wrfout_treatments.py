@@ -57,7 +57,7 @@ def confirm(
     for name in names:
         pairs = [(run, controls.get((run.member, run.domain))) for run in runs if run.experiment == name]
         measured = [_measured(run, other, roots) for run, other in pairs if other] or [{}]
-        named = {} if _named(control) else _named(name)
+        named = {} if named_treatments(control) else named_treatments(name)
         found = [[change for change in (named | own).values() if change] for own in measured]
         # A nest may hold no sea or no land, so a domain with no change does not speak against the others.
         changed = [changes for changes in found if changes]
@@ -117,7 +117,7 @@ def _change(field: str, changes: np.ndarray) -> Treatment | None:
     return Treatment(field, int(np.sign(usual)) if np.mean(changed * usual > 0) >= 0.95 else 0)
 
 
-def _named(name: str) -> dict[str, Treatment | None]:
+def named_treatments(name: str) -> dict[str, Treatment | None]:
     """What a name such as sea-plus-2K or dry_soil says. The hyphen of sst-2K is no sign."""
 
     def has(pattern: str) -> bool:

@@ -32,16 +32,34 @@ _MARK = re.compile(
     rf"(?:mark|marking|highlight|label)\s+{_EXTREMES}\b(?!\s+(?:intensity|convergence|central|pressure))"
     rf"|{_EXTREMES}\s+(?:marked|highlighted)\b"
 )
+_SIGNED_SEA = re.compile(r"(?:sea[\s-]+plus[\s-]+|\+\s*)(\d+(?:\.\d+)?)\s*k\b")
+_JOINT = re.compile(r"\s+(?:of\s+the\s+run\s+)?(?:and|to)\s+")
+_CLOCKS = re.compile(r"(?:between|from)\s+(\d\d?)\s+(?:and|to)\s+(\d\d?)\s*(?:utc|z)\b")
+_FIRST_HOURS = re.compile(rf"(?:in|over|during)\s+the\s+first\s+{_HOURS}\b")
 _SPAN = re.compile(r"(?:from|to|through|between)\s+")
 _ENDS = re.compile(r"(?:the\s+)?(?:start|end|(?:first|initial|last|final)\s+(?:output\s+)?time)\b")
 # Filler in a question about climate, but a run of hours or days cannot be divided by them.
-_NO_FILLER = {"year", "years", "month", "months", "season"}
+_NO_FILLER = {
+    "year",
+    "years",
+    "month",
+    "months",
+    "season",
+    "decade",
+    "decades",
+    "band",
+    "belt",
+    "sector",
+    "basin",
+    "latitudes",
+}
 
 
 @dataclass(frozen=True)
 class Moment:
     pattern: str  # in ISO form, with question marks for the parts that were not said
     said: str
+    hours: float | None = None  # after the first output time, in place of a pattern
 
     def __str__(self) -> str:
         return self.said
@@ -56,6 +74,10 @@ def _moment(match: re.Match[str]) -> Meaning:
     return "moment", Moment(pattern, f'"{match[0]}"')
 
 
+def _elapsed(match: re.Match[str]) -> Meaning:
+    return "moment", Moment("", f'"{match[0]}"', float(match[1]))
+
+
 def _place(match: re.Match[str]) -> Meaning:
     lat, lon = (float(match[at]) * (-1 if match[at + 1] in "sw" else 1) for at in (1, 3))
     return "place", {"lat": lat, "lon": lon}
@@ -63,6 +85,14 @@ def _place(match: re.Match[str]) -> Meaning:
 
 _SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meaning]]] = [
     *((pattern, _moment) for pattern in _MOMENTS),
+    (rf"(?:at|after|by)\s+(?:\+\s*)?{_HOURS}(?:\s+of\s+(?:the\s+)?(?:simulation|integration|run))?", _elapsed),
+    (
+        rf"{_HOURS}\s+(?:into\s+the\s+(?:run|simulation|forecast)|after\s+(?:the\s+)?(?:start|initiali[sz]ation))",
+        _elapsed,
+    ),
+    (rf"(?:t\s*\+\s*|(?:forecast\s+)?hour\s+){_N}(?:\s*h)?", _elapsed),
+    (rf"(?:the|this|its)\s+(?:whole\s+|full\s+|entire\s+)?{_HOURS}", lambda m: ("length", float(m[1]))),
+    (rf"(?:over|during|in)\s+{_HOURS}", lambda m: ("length", float(m[1]))),
     (rf"every\s+{_HOURS}", lambda m: ("every", f"{m[1]} h")),
     (rf"{_N}[\s-]*(?:hourly|(?:h|hour)\s+intervals)", lambda m: ("every", f"{m[1]} h")),
     (r"every\s+hour|hourly", lambda m: ("every", "1 h")),
@@ -94,12 +124,20 @@ class OutputLexicon(Lexicon):
             self.phrases |= meaning([run.member], ("member", run.member)) if words(run.member) else {}
             self.phrases |= meaning([run.experiment], ("experiment", run.experiment)) if words(run.experiment) else {}
             files = [normalise((catalog.roots[file.root] / file.path).name) for file in run.files]
-            self.spelt |= dict.fromkeys(files if len({other.experiment for other in runs}) == len(runs) else (), run.experiment)
+            self.spelt |= dict.fromkeys(
+                files if len({other.experiment for other in runs}) == len(runs) else (), run.experiment
+            )
+        folders = [part for path in catalog.roots.values() for part in path.parts[-2:] if words(part)]
+        self.phrases = meaning(folders) | self.phrases
         self.phrases |= meaning([word for word in vocabulary()["filler"] if word not in _NO_FILLER])
-        self.phrases |= meaning(vocabulary()["idioms"])
+        self.phrases |= meaning(
+            [idiom for idiom in vocabulary()["idioms"] if "year" not in idiom and "atmos" not in idiom]
+        )
         for entry in vocabulary("wrfout")["treatments"]:
             self.phrases |= meaning(entry["words"], ("treatment", Treatment(*entry["means"])), ("cue", "treated"))
         self.phrases |= language("wrfout")
+        for name in {run.experiment for run in runs} & set(vocabulary("wrfout")["cues"]["control_run"]):
+            self.phrases |= meaning([name], ("experiment", name))
 
     def scan(self, text: str, start: int) -> Iterator[tuple[int, list[Meaning]]]:
         for spelt, name in self.spelt.items():
@@ -114,12 +152,34 @@ class OutputLexicon(Lexicon):
                 [("mark", "min" if word[:3] in ("min", "low") else "max") for word in match.groups() if word],
             )
         if span := _SPAN.match(text, start):
-            for pattern in (_ENDS, *(pattern for pattern, read in _COMPILED if read is _moment)):
-                if match := pattern.match(text, span.end()):
-                    yield match.end(), [("span of time", f'"{text[start : match.end()]}"')]
+            for end, first in self._moments(text, span.end()):
+                yield end, [("span of time", f'"{text[start:end]}"')]
+                joint = _JOINT.match(text, end)
+                for stop, last in self._moments(text, joint.end()) if joint else ():
+                    yield stop, _interval(first, last)
+        if match := _CLOCKS.match(text, start):
+            yield (
+                match.end(),
+                _interval(*(Moment(f"????-??-??T{hour:0>2}:00", f'"{hour} UTC"') for hour in match.groups())),
+            )
+        if match := _FIRST_HOURS.match(text, start):
+            yield match.end(), _interval("first", _elapsed(match)[1])
+        if match := _SIGNED_SEA.match(text, start):
+            yield match.end(), [("treatment", Treatment.by("sea", float(match[1]))), ("cue", "treated")]
         for end, meanings in scanners.scan(text, start):
-            if meanings[0][0] in ("level", "unit"):
+            if meanings[0][0] in ("level", "unit") and len(meanings) == 1:
                 yield end, meanings
             elif meanings[0][0] in ("sea_change", "soil_factor"):
                 field, number = meanings[0][0].split("_")[0], float(meanings[0][1].split()[0])
                 yield end, [("treatment", Treatment.by(field, number - (field == "soil"))), ("cue", "treated")]
+
+    def _moments(self, text: str, start: int) -> Iterator[tuple[int, Moment | str]]:
+        if match := _ENDS.match(text, start):
+            yield match.end(), "last" if re.search("end|last|final", match[0]) else "first"
+        for pattern, read in (*_COMPILED, (re.compile(rf"{_HOURS}\b"), _elapsed)):
+            if read in (_moment, _elapsed) and (match := pattern.match(text, start)):
+                yield match.end(), read(match)[1]
+
+
+def _interval(first: Moment | str, last: Moment | str) -> list[Meaning]:
+    return [("role", "reference"), ("moment", first), ("moment", last)]

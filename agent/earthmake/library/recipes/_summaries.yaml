@@ -8,5 +8,6 @@ spread: {type: cue}
 ranking: {type: cue}
 where: {type: cue}
 across_members: {type: cue}
+percentiles: {type: percentile, many: true}
 count_above: {type: count_above}
 count_below: {type: count_below}

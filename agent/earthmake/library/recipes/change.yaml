@@ -3,7 +3,7 @@ needs: [[change, anomaly, difference, comparison, and_trend]]
 allows: [amount, mean, models, span, interval, bias, agreement, climatology, strength, array]
 refuses: [will]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , members: , baseline: , reference: , map: ,
-  percent: , and_trend: {type: cue}, latitude: , time_step: {pattern: mon|yr},
+  percent: , offset: {type: cue}, and_trend: {type: cue}, latitude: , time_step: {pattern: mon|yr},
   period: {required: false, example: 1995/2014, longest: 75, default: last 10, assumption: "No period was named, so the last ten years are used."},
   experiments: {pattern: "(?!ssp|hist-|hist\\*)"}}
 lead: change

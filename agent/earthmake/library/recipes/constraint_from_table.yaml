@@ -8,6 +8,8 @@ slots:
   file: {type: file}
   value: {type: observed_value, example: -0.94 %/K}
   error: {type: observed_error, example: 0.12 %/K}
+  tallies: {type: tally, many: true}
+  unit: {type: unit, pattern: K$}
   ecs: {type: cue, example: true}
   tcr: {type: cue, example: false}
 sentence: >-
@@ -18,6 +20,9 @@ plan: |
   {% set target, predictor = find.columns("ecs" if ecs else "tcr" if tcr else none) %}
   {% set unit = " " ~ predictor.kinds[0].units if value and " " not in value and predictor.kinds else "" %}
   {% set shared = "over: dataset, predictor: predictor, match: [dataset]" %}
+  {% if tallies and target.kinds and tallies != [("dataset", target.kinds|length)] %}
+  {{ held.decline("The table has " ~ target.kinds|length ~ " models.") -}}
+  {% endif %}
   {% if not value %}
   {{ held.assume('No observed predictor was given, as in "observed at 1.2 ± 0.1", so the relation is only tested.') -}}
   {% endif %}

@@ -7,7 +7,7 @@ slots: {variable: , level: , region: , season: , datasets: , excluded: , experim
 lead: number
 sentence: >-
   In how many {{ "months" if month or time_step == "mon" else "years" }} is the
-  {{ part.quantity()|replace("annual ", "", 1) }} {{ "anomaly" if anomaly }} {{ ["above " ~ above if above, "below " ~ below if below]|select|join(" and ") }}
+  {{ part.quantity()|replace("annual ", "", 1) }} {{ "anomaly" if anomaly }} {{ ["above " ~ above if above, "below " ~ below if below]|select|join(" and ")|replace("1e6", "million") }}
   {{ part.when(period) }} {{ "relative to " ~ baseline|words if baseline }} {{ part.whose(experiments) }}?
 plan: |
   {% set monthly = (month or time_step == "mon") and season == "annual" %}

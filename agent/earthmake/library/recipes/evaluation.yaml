@@ -14,6 +14,10 @@ slots:
   offset: {type: cue}
   difference: {type: cue}
   rmse: {type: cue}
+  score: {type: cue}
+  centred: {type: cue}
+  baseline: {required: false, example: null, only_with: [anomaly]}
+  bias: {type: cue}
   pattern_correlation: {type: cue}
   series_correlation: {type: cue}
   experiments: {pattern: "(?!.*\\*)"}
@@ -21,11 +25,12 @@ slots:
   reference: {required: true, example: ERA5, prefers: [absolute, gridded, dated],
     implied: {bias: observations, score: observations, assess: observations}}
 lead: >-
-  {{ "rmse" if rmse }} {{ "pattern_correlation correlation" if pattern_correlation or series_correlation }}
+  {{ "centred_rmse" if centred }} {{ "rmse" if rmse }} {{ "pattern_correlation correlation" if pattern_correlation or series_correlation }}
   {{ "bias" if offset or difference }} rmse bias
 sentence: >-
-  What is the {{ ["bias" if offset, "difference" if difference, "RMSE" if rmse, "pattern correlation" if pattern_correlation,
-  "correlation" if series_correlation]|select|join(" and ") or "skill" }} of the mean {{ part.quantity() }} {{ part.when(period) }} {{ part.whose(experiments) }}
+  What is the {{ ["bias" if offset, "difference" if difference, ("centred " if centred else "") ~ "RMSE" if rmse, "pattern correlation" if pattern_correlation,
+  "correlation" if series_correlation]|select|join(" and ") or ("skill" if score or bias else "comparison") }} of the mean {{ part.quantity() }} {{ part.when(period) }}
+  {{ "as anomalies from " ~ baseline|words if baseline }} {{ part.whose(experiments) }}
   {{ part.against() }}?
 plan: |
   {% set fields = held.runs.gridded and held.observed.gridded and held.runs.way.total is undefined %}
@@ -51,19 +56,37 @@ plan: |
   {% for name, statistic in pooled.items() %}
     ensemble_{{ name }}: [from: ensemble_mean_field, compare: {statistic: {{ statistic }}, reference: observed_mean_field, match: []}]
   {% endfor %}
+  {% if baseline %}
+  {{ held.decline("Fields are scored by their means, which anomalies do not have.") -}}
+  {% endif %}
+  {% if centred %}
+    centred_rmse: [from: mean_field, compare: {statistic: centred_rmse, reference: observed_mean_field, match: []}]
+  {% endif %}
+  {% set plain = not (rmse or offset or score or pattern_correlation or series_correlation or ranking) %}
+  {% for name, side in {"mean": held.runs, "observed_mean": held.observed}.items() if plain %}
+    {{ name }}:
+  {{ step.reduced(side, years, "mean") -}}
+  {% endfor %}
   {% if pooled %}
     mean_of_{{ "rmse" if rmse else "bias" }}: [from: {{ "rmse" if rmse else "bias" }}, ensemble_mean: {over: dataset}]
   {% endif %}
 
   findings:
   {{ step.score_findings("", "mean", when) -}}
+  {% if centred %}
+    centred_rmse: RMSE once each field's mean is taken out
+  {% endif %}
+  {% if plain %}
+    mean: {{ step.title("Mean", when) }}
+    observed_mean: The observed mean, over its own cells
+  {% endif %}
   {% for name in pooled %}
     ensemble_{{ name }}: {{ name|replace("_", " ")|capitalize }} of the ensemble's mean field, on the cells that all models have
   {% endfor %}
   {% if pooled %}
     mean_of_{{ "rmse" if rmse else "bias" }}: Mean of the models' own {{ "RMSE" if rmse else "biases" }}
   {% endif %}
-  answer: {{ (["rmse" if rmse, "pattern_correlation" if pattern_correlation or series_correlation, "bias" if offset or difference, "rmse", "bias", "pattern_correlation", "ensemble_rmse" if several]|select|unique|list)|yaml }}
+  answer: {{ (["centred_rmse" if centred, "rmse" if rmse, "pattern_correlation" if pattern_correlation or series_correlation, "bias" if offset or difference, "mean" if plain and not bias, "observed_mean" if plain and not bias, "rmse", "bias", "pattern_correlation", "ensemble_rmse" if several]|select|unique|list)|yaml }}
 
   figures:
   {{ step.score_figures("mean", "", "mean", when) -}}
@@ -71,9 +94,9 @@ plan: |
   {{ held.decline("A pattern correlation needs two fields on a grid.") -}}
   {% elif held.runs.yearly and held.observed.yearly and not (period and period.split("/")|unique|list|length == 1) %}
   {% set absolute = held.runs.absolute and held.observed.absolute %}
-  {{ held.assume("There is no pattern to compare, so the yearly series are, each as departures from its mean.") -}}
+  {{ held.assume("There is no pattern to compare, so the yearly series are, each as departures from " ~ (baseline|words if baseline else "its mean") ~ ".") -}}
   {{ step.area_means("yearly", years) -}}
-  {{ step.anomalies(none) }}  rmse: [from: anomalies, compare: {statistic: rmse, reference: observed_anomalies, match: []}]
+  {{ step.anomalies(baseline) }}  rmse: [from: anomalies, compare: {statistic: rmse, reference: observed_anomalies, match: []}]
     correlation: [from: anomalies, compare: {statistic: correlation, reference: observed_anomalies, match: []}]
   {% set pooled = ensemble_mean and (several or members == ["all"]) %}
   {% if pooled %}
@@ -105,6 +128,9 @@ plan: |
   figures:
   {{ step.anomaly_series("from its mean") }}  ranking: [from: rmse, bars: {x: dataset, title: {{ step.title("RMSE of the anomalies of", when) }}}]
   {% else %}
+  {% if baseline or rmse or series_correlation %}
+  {{ held.decline("These data give one mean each, so only their difference can be given.") -}}
+  {% endif %}
   {{ step.area_means("mean", years, "mean") }}  bias: [from: mean, compare: {statistic: bias, reference: observed_mean, match: []}]
 
   findings:

@@ -14,7 +14,7 @@ sentence: >-
 plan: |
   {% set ends = {"highest": "max" if highest, "lowest": "min" if lowest}.items()|selectattr("1")|list %}
   {% set monthly = month or cycle or time_step == "mon" %}
-  {% set usual = cycle or climatology and monthly or not held.runs.dated or month and held.runs.absolute and not (anomaly or baseline or time_step or year) %}
+  {% set usual = cycle or climatology and monthly or not held.runs.dated or month and held.runs.absolute and not (anomaly or baseline or time_step or year or whole) %}
   {% set on_map = held.runs.gridded and held.runs.way.total is undefined and not (monthly or year or held.runs.yearly and (when or region)) %}
   {% set to = "cycle" if usual else "monthly" if monthly and season == "annual" else "yearly" if year and not time_step else held.steps("own") %}
   {% set years = period and held.period() or (held.period() if to == "yearly" or usual or on_map or several else none) %}

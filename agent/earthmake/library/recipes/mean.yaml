@@ -2,7 +2,8 @@ about: The mean value of a quantity over a period and a region, its climatology,
 allows: [mean, climatology, amount, models, span, projected, parts, strength]
 refuses: [assess, overturning, offset]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , latitude: , yearly: , whole: ,
-  map: , each_region: , time_step: {pattern: mon|yr}, own_anomaly: {type: cue}, percent: , period: {required: false, pattern: ""}}
+  map: , each_region: , time_step: {pattern: mon|yr}, own_anomaly: {type: cue}, absolute: {type: cue},
+  percent: , period: {required: false, pattern: ""}}
 lead: mean
 sentence: >-
   {{ "Map" if map else "What is" }} the mean {{ part.quantity() }} {{ "anomaly" if own_anomaly }} {{ part.when(period) }}
@@ -12,6 +13,9 @@ plan: |
   {% set years = none if fine else held.period() %}
   {% if own_anomaly and held.runs.absolute or variable == "tos" and "anomaly" in held.values and held.runs.absolute %}
   {{ held.decline('These data are not anomalies. Name a baseline, as in "relative to 1991-2020".') -}}
+  {% endif %}
+  {% if absolute and not held.runs.absolute %}
+  {{ held.decline("These data are anomalies, and hold no absolute values.") -}}
   {% endif %}
   {% if percent and (variable not in ("albedo", "planetary_albedo") and held.runs.kinds and held.runs.kinds[0].units != "%") %}
   {{ held.decline("Only a change can be given in percent. Name a baseline.") -}}

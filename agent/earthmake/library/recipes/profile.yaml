@@ -1,10 +1,12 @@
 about: A zonal mean by latitude, a vertical profile, or a section of latitude and height, of a quantity's time mean.
 needs: [[zonal, vertical]]
-allows: [mean, climatology, models, span, projected, amount]
+allows: [mean, climatology, models, span, projected, amount, which_latitude]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: ,
-  period: {required: false}, zonal: {type: cue, example: true}, vertical: {type: cue}}
+  period: {required: false}, zonal: {type: cue, example: true}, vertical: {type: cue},
+  highest: {type: cue}, lowest: {type: cue}}
+lead: highest lowest profile
 sentence: >-
-  Show the {{ "zonal mean" if zonal }} {{ "vertical profile" if vertical }} of {{ part.quantity() }} {{ ocean.whose() }}.
+  Show the {{ "highest" if highest }} {{ "lowest" if lowest }} {{ "zonal mean" if zonal }} {{ "vertical profile" if vertical }} of {{ part.quantity() }} {{ ocean.whose() }}.
 plan: |
   {% set years = held.period() %}
   {% set levels = held.runs.kinds and held.runs.kinds[0].levels and not level and held.runs.way.first is undefined %}
@@ -17,8 +19,20 @@ plan: |
     {{ name }}:
   {{ step.reduced(side, years, "mean", field=true) }}    - {{ call }}{{ ": {width: " ~ find.band(side) ~ "}" if zonal and find.band(side) }}
   {% endfor %}
+  {% set ends = {"highest": "max" if highest, "lowest": "min" if lowest}.items()|selectattr("1")|list %}
+  {% if ends and (levels or not zonal) %}
+  {{ held.decline("An extreme is found along the latitudes of one level only.") -}}
+  {% endif %}
+  {% for name, end in ends %}
+    {{ name }}: [from: profile, area_{{ end }}]
+    latitude_of_{{ name }}: [from: {{ name }}, locate: {part: lat}]
+  {% endfor %}
 
   findings:
+  {% for name, end in ends %}
+    {{ name }}: {{ step.title(name|capitalize ~ " zonal mean of", part.when(years)) }}
+    latitude_of_{{ name }}: Its latitude
+  {% endfor %}
     profile: {{ step.title("Zonal mean of" if zonal else "Profile of", part.when(years)) }}
   {% if reference %}
     observed_profile: {{ ("The same in " ~ reference)|yaml }}

@@ -155,6 +155,8 @@ plan: |
   {% endif %}
   {% if feedback or forcing_size %}
   answer: {{ (["feedback" if feedback, "forcing" if forcing_size and doubled, "quadrupled_forcing" if fourfold, "forcing", "feedback", "ecs", "tcr" if tcr]|select|unique|list)|yaml }}
+  {% elif ecs and tcr and not no_regression %}
+  answer: {{ ["ratio" if ratio, "inverse_ratio" if ratio, "correlation" if correlation, "mean_ecs" if several, "mean_tcr" if several, "ecs", "tcr"]|select|list|yaml }}
   {% endif %}
 
   figures:

@@ -19,7 +19,7 @@ plan: |
   {% for name, side in {"yearly": held.runs, "observed": held.observed}.items() if side %}
   {% set shown = years if name == "yearly" else period and held.within(period, side) %}
     {{ name }}:
-  {{ step.reduced(side, none if base else shown or none, held.steps("index")) -}}
+  {{ step.reduced(side, none if base else shown or none, held.steps()) -}}
   {% if base %}
       - anomaly{{ ": " ~ {"baseline": held.seasons(base)}|yaml if base }}
   {% if shown %}

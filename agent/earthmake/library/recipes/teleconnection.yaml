@@ -14,7 +14,7 @@ slots:
   reference: {implied: {}}
   time_step: {pattern: mon}
   period: {required: false}
-  lags: {type: lag, many: true}
+  lags: {type: lag, many: true, pattern: ".*(month|year)"}
   enso: {type: cue}
 sentence: >-
   Map the regression between {{ season or "" }} {{ ocean.named() }} {{ "and ENSO" if enso }} {{ "at " ~ level if level }}

@@ -1,9 +1,10 @@
 about: How fast a quantity changed, as a linear trend per decade with its interval, against observations or as a map.
 needs: [[trend, and_trend]]
-allows: [change, amount, mean, models, interval, span, projected, series, bias, difference, agreement, nino_index,
+allows: [change, amount, mean, models, interval, span, projected, series, bias, agreement, nino_index,
   strength, regression, array]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , latitude: , yearly: , whole: ,
-  reference: , map: , each_region: , anomaly: , percent: , time_step: , per: {type: per}, period: {required: false, pattern: ""},
+  reference: , map: , each_region: , anomaly: , percent: , difference: {type: cue},
+  time_step: , per: {type: per}, period: {required: false, pattern: ""},
   baseline: {required: false, example: null, only_with: [anomaly, percent]}}
 lead: "{{ 'relative_trend' if percent }} trend"
 sentence: >-

@@ -26,8 +26,7 @@ plan: |
   {{ held.assume("Variability is the standard deviation of yearly values about their linear trend.") -}}
   {{ step.sources() }}
   {{ step.area_means("yearly", years) -}}
-  {{ step.measured("variability", "yearly", "variability") -}}
-    deviation_with_trend: [from: yearly, variability: {detrend: false}]
+  {{ step.measured("variability", "yearly", "variability") }}  deviation_with_trend: [from: yearly, variability: {detrend: false}]
   {% if scored %}
   {{ step.scores("local_variability", "variability_field_", years, "yearly", "variability") -}}
   {{ step.scores("mean", "", years, "mean") if climatology -}}

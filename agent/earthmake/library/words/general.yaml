@@ -25,23 +25,47 @@ filler: >-
   assessed evaluated quantified found exhibit exhibits experience experienced experiences undergo undergoes occur occurs
   occurred happen happened become becomes became stay stays remain remains still really actual precisely
   simply basically currently quick numerical numerically quantitatively size sized much wide far closely
-  file csv netcdf nc txt text table tables tabulated spreadsheet column columns variable variables quantity 
+  file csv netcdf nc txt text table tables tabulated spreadsheet column columns variable variables quantity
   box boxes band belt zone regions regional domain areas sector basin latitudes decade decades era interval
   window epoch timeframe span spanning covering covered covers length pathway pathways emissions
   emission integration realisation realization variant version reanalysis analysed analyzed gridded grid
-  grids native coarse curvilinear unstructured sample set collection group ipcc ar6 wgi atlas 
-  computing calculating taking treating counting going estimating measuring into out up 
+  grids native coarse curvilinear unstructured sample set collection group ipcc ar6 wgi atlas
+  computing calculating taking treating counting going estimating measuring into out up
   nasa noaa uhh algorithm retrieval hadley met office summary published listed hi hello ok okay hey
   wanted needs needed trying try interest relevant particular specifically namely ie
+  homework sorry chapter assignment exam briefing outlook blog article poster note notes redo recompute repeat truth algorithms
+  numbers bad fine near nearby deck sets follow follows followed
+  writing write paper thesis talk slide slides lecture class course student students colleague supervisor advisor reviewer
+  manuscript draft proposal sanity ballpark cite citing caption headline question answer answers information
+  remind recall remember think thinking thought suppose guess sure confirm verify hoping hope love appreciate
+  possible able ask asks asking asked says said suggest suggests indicate indicates reveal reveals tells told seem seems
+  appear appears turns sit sits lie lies stand stands amounts reaching arrive puts put gives giving getting making doing
+  done having reconstruction reconstructed compilation compiled full whole entire complete aggregate basic simple
+  usual conventional classic classical traditional official original main key good nice handy now
+  right away again already ever even quite very pretty fairly somewhat kind bit thing things
+  something anything way ways itself themselves myself your yours mine ours theirs his her he she
+  but though although while whereas because namely example instance situation
+  signal signals metric metrics measure measures statistic statistics stats diagnostic diagnostics digits decimals
+  resolution planetwide wise scale levels units unit
+  modern recorded measurement measurements measuring monitoring entry entries rows row
+  directory dir disk loaded load open opened looking viewed view sees saw
+  respect regard regards regarding concerning depending apiece individually separately
+  off sensitive
 
-idioms: [work out, figure out, find out, look up, i e, in terms of, on record, in the record, of the record, as a whole, in total,
+idioms: [sorry if this is basic, if we follow, if the world follows, next to, alongside, side by side, nearest grid point,
+  nearest grid cell, grid point closest to, grid cell closest to, grid point nearest, grid cell nearest, grid point nearest to,
+  grid cell nearest to, grid box containing, grid cell containing, closest grid point, closest grid cell, nearest gridpoint,
+  allowing for autocorrelation, accounting for autocorrelation, levelled off, leveled off, I m, write up, writing up, for reference, for context, for comparison, out of curiosity, one number, a number,
+  single number, a single value, one value, this one, over the course of, in the course of, if possible, if you can,
+  if you could, so far, to date,
+  if I use, if I only use, if we use, using only, use only, only using, work out, figure out, find out, look up, i e, in terms of, on record, in the record, of the record, as a whole, in total,
   taken together, if so, if any, and if so, the one, which one, that one, best estimate, central estimate, time period,
   calendar year, calendar years, complete years, full years, whole years, complete calendar years, full calendar years,
   the year, top of atmosphere, top of the atmosphere, TOA, all sky, land ocean temperature index, land and sea together,
   combined land and ocean, land and ocean combined, all grid cells, all cells, all grid points, reference region,
   reference regions, satellite era, present day, high emission, high emissions, low emission, low emissions, kind of,
   going by, ends up, end up, turn out, turns out, comes out, come out, at all, as well, as well as, et al, as defined by,
-  defined as, defined by, as measured by, after Pinatubo, how low did it go, how high did it go, how low was it,
+  defined as, defined by, as measured by, how low did it go, how high did it go, how low was it,
   how high was it, how warm was it, how cold was it, by how much, and by how much, give both numbers, both numbers]
 
 # Cues that fit any recipe, unless it refuses them.
@@ -85,6 +109,7 @@ methods:
   "splice": [spliced, splicing, joined, concatenated, extended, appended, continued]
   "correlation": [Pearson, Pearson s, zero lag, lag zero, simultaneous]
   "warming_year": [first, for the first time, centred, centered, central year, middle year, centre year, center year]
+  "surface: (land|sea)": [land mask, land sea mask, masked]
   "measure: extent": [15% threshold, 15% concentration threshold, 15% cutoff]
   "sea_ice|siarea|rain": [total]
 
@@ -92,11 +117,12 @@ methods:
 roles:
   reference: [relative to, compared to, compared with, compared against, with respect to, against, versus, vs,
     measured from, above, than, minus, more than, in comparison with, in comparison to, wrt, w r t, a baseline of, instead of,
-    rather than, referenced to, as opposed to, relative, rebased to]
+    rather than, referenced to, as opposed to, relative, rebased to, outpace, outpaces, below,
+    over and above, beyond, less than]
   # These may also follow their period.
   baseline: [baseline, baselines, reference period, base period, baseline period, reference, base, normal, normals]
   without: [without, excluding, exclude, except, except for, apart from, other than, leaving out, leave out, but not,
-    omitting]
+    omitting, omit, dropping, ignoring, ignore, setting aside]
 
 # Ideas that choose a recipe.
 cues:
@@ -116,7 +142,7 @@ cues:
     shrinking, shrank, loss, lost, lose, loses, drop, drops, dropped, fall, fell, fallen, grow, grows, grew, grown, growth,
     gain, gained, reduction, reduced, weaken, weakens, weakened, weakening, strengthen, strengthens, strengthened,
     strengthening, slow down, slowed, slowdown, retreat, retreated, go up, gone up, went up, go down, gone down, went down,
-    diminish, diminished]
+    diminish, diminished, increase or decrease, rise or fall, up or down, dry out, drying]
   comparative: [higher, lower, larger, smaller, greater, bigger, stronger, weaker, how much more, how much less]
   avoided: [avoid, avoided, avoids, save, saved]
   ratio: [ratio, ratios, divided by, how many times, by what factor]
@@ -124,9 +150,9 @@ cues:
   drifting: [drift, drifts, drifting]
   net_change: [net change, total change, overall change]
   difference: [difference, differences, differ, differs, difference between, differences between, disagree,
-    discrepancy, discrepancies, gap, offset, differed, how different, extra, additional]
+    discrepancy, discrepancies, gap, offset, differed, how different, extra, additional, how far off]
   percent: [percent, per cent, percentage, in %, "%", percentages, relative change, fractional change, in percent]
-  amount: [how much, amount, magnitude]
+  amount: [how much, amount, magnitude, how many degrees, in degrees, by how many degrees, how many watts per square metre]
   mean: [mean, means, average, averages, averaged, averaging, on average, area mean, typical, avg,
     time mean, long term mean]
   climatology: [climatology, climatologies, climatological, climatologically, mean state, mean climate]
@@ -149,18 +175,33 @@ cues:
     which GCM, which member, which scenario, which dataset, which product, which of the, which of these, which climate model,
     which forcing, which experiment, which ensemble member]
   each_region: [which region, which AR6 region, each region, every region, all regions, which IPCC region]
-  ranking: [rank, ranks, ranking, ranked, fastest, slowest, the most, the least, sorted, sort, order, most sensitive,
+  ranking: [rank, ranks, ranking, ranked, sorted, sort, order, most sensitive,
     least sensitive]
+  absolute: [absolute, absolute value, in absolute terms, not the anomaly, not an anomaly, not anomalies, not as an anomaly,
+    rather than the anomaly, rather than anomalies]
+  event_name: [Pinatubo, after Pinatubo, Krakatoa, Krakatau, after Krakatoa, Agung, El Chichon, eruption, eruptions, volcanic dip, dip,
+    hiatus, pause, recent, recently, early, late, mid, modern era, post war, postwar, early century, long term, near term future,
+    far future, current, today, present, heatwave, super, extreme El Niño]
+  autocorrelation: [autocorrelation, auto correlation, autocorrelated, serial correlation, autocorrelation coefficient]
+  most: [most, the most]
+  least: [least, the least]
+  pearson_r: [r]
+  per_degree: [per K, per kelvin, per degree, K per K, per °C, per degree of warming, per degree of global warming]
+  centred: [centred RMSE, centered RMSE, centred RMS error, centered RMS error, centred RMS difference, mean bias removed,
+    after removing the mean bias, unbiased RMSE]
+  fastest: [fastest, slowest, steepest, quickest, most rapidly, most quickly]
+  named_scenario: [highest scenario, lowest scenario, strongest scenario, high scenario, low scenario, middle of the road,
+    intermediate scenario, mitigation scenario, worst case]
   highest: [highest, maximum, max, largest, greatest, biggest, strongest, record high, maximal, most positive, peaked,
     record maximum, maxima]
   lowest: [lowest, minimum, min, smallest, weakest, record low, minimal, most negative, record minimum, minima]
   year: [which year, what year, which years, single year, year with, year of the]
-  month: [which month, what month, which calendar month, calendar month, single month, month of the year, month with]
+  month: [which month, what month, which calendar month, calendar month, month of the year, month with]
   where: [where, location, which grid cell, grid cell, grid point, gridpoint, grid box, local, locally, anywhere, pointwise]
   whole: [whole record, full record, entire record, complete record, whole period, full period, entire period, whole run,
     full run, entire run, whole series, full series, entire series, whole time series, full time series, all years,
     entire time series, all available years, all months, full length, whole simulation, entire simulation, all time,
-    whole file, all available data, all the years, full available record, all time steps]
+    whole table, whole dataset, full dataset, entire dataset, whole file, all available data, all the years, full available record, all time steps]
   detrended: [detrended, detrend, detrending, after detrending, linearly detrended, trend removed, linear trend removed,
     removing the trend, removing the linear trend, removing a linear trend, after removing the trend, once detrended,
     after removing the linear trend, after removing a linear trend, after linear detrending, about the trend]
@@ -169,7 +210,9 @@ cues:
     eastern, western, central, northern, southern, equatorial, subpolar, subtropical, subtropics, polar, polar cap, high latitudes,
     high latitude, midlatitudes, mid latitudes, midlatitude, mid latitude, extratropics, extratropical, near global,
     quasi global, deep, gyre, warming hole, Amazon, India, Indian, China, Siberia, Greenland, United States, CONUS,
-    Maritime Continent, Gulf Stream, Kuroshio, stratocumulus, upwelling, monsoon, ITCZ, west, east, tropical belt]
+    Maritime Continent, Peruvian, Peru, Namibian, Californian, Indonesia, Indo Pacific, Nordic Seas, Labrador Sea,
+    Barents Sea, Alps, Alpine, Scandinavia, Brazil, Canada, USA, UK, Congo, Tibet, Andes, Benguela, north, south, pole,
+    equator, low latitudes, northern high latitudes, southern high latitudes, storm track, Gulf Stream, Kuroshio, stratocumulus, upwelling, monsoon, ITCZ, west, east, tropical belt]
   agreement: [agree, agrees, agreement, agree on the sign, agreement on the sign, robust,
     percentage of models agree, fraction of models agree, how many models agree]
   interval: [confidence interval, confidence intervals, 95% confidence interval, 95% confidence intervals, uncertainty,
@@ -189,13 +232,14 @@ cues:
     maximum month minus minimum month, wettest minus driest month, wettest month minus driest month,
     warmest minus coolest month, largest minus smallest month]
   amplitude: [amplitude, amplitudes, phase, phases, timing, peak month]
-  variability: [variability, interannual variability, inter annual variability, year to year variability,
-    interannual, inter annual, year to year, how variable, vary from year to year, varies from year to year, year to year variation,
-    year to year variations]
+  variability: [variability, how variable]
+  interannual: [interannual, inter annual, year to year, from year to year, vary from year to year, varies from year to year,
+    year to year variation, year to year variations]
   bias: [how well, reproduce, reproduces, capture, captures, match, matches, represent, represents, consistent with,
     realistic, how good, how close, how accurate, how accurately]
   offset: [bias, biases, biased, overestimate, overestimates, underestimate, underestimates, too warm or too cold,
-    too wet or too dry]
+    too wet or too dry, too wet, too dry, too high or too low, too cold or too warm, too dry or too wet,
+    overestimate or underestimate, mean error]
   rmse: [RMSE, RMSEs, RMS error, RMS errors, root mean square error, root mean squared error, root mean square errors,
     RMS difference, root mean square difference, RMSD, spatial RMSE, RMS]
   pattern_correlation: [pattern correlation, pattern correlations, spatial correlation, spatial pattern correlation,
@@ -235,7 +279,7 @@ phrases:
       2 metre temperature, 2 meter temperature, T2m, SAT, near surface temperatures, near surface air temperatures]}
   - {variable: [tas], region: global, words: [GSAT, GMST]}
   - {variable: [ts, tas], surface: land, words: [land surface temperature, land surface temperatures]}
-  - {variable: [ts], words: [skin temperature]}
+  - {variable: [ts], words: [skin temperature, surface skin temperature, skin]}
   - {variable: [tos], words: [SST, SSTs, sea surface temperatures, sea surface]}
   - {variable: [pr], words: [rain, rains, rainfall, precip, precipitation rate, rainfall rate, total precipitation]}
   - {variable: [evspsbl], words: [evapotranspiration]}
@@ -248,7 +292,10 @@ phrases:
       outgoing shortwave radiation, reflected sunlight, reflected shortwave flux, outgoing shortwave flux, reflected solar]}
   - {variable: [rsdt], words: [incoming shortwave, incoming solar radiation, incoming shortwave radiation, insolation,
       incident shortwave, incident solar radiation, incident shortwave radiation, incoming solar, incoming solar flux]}
-  - {variable: [asr], words: [ASR, absorbed shortwave, absorbed solar radiation, absorbed solar, net shortwave radiation]}
+  - {variable: [asr], words: [ASR, rsdt minus rsut, absorbed sunlight, absorbed shortwave flux, net shortwave, absorbed shortwave, absorbed solar radiation, absorbed solar, net shortwave radiation]}
+  - {variable: [asr, rsdt, rsut], words: [sunlight]}
+  - {variable: [asr], words: [absorb, absorbs, absorbed]}
+  - {variable: [rsut], words: [reflect, reflects, reflected]}
   - {variable: [rlds], words: [downwelling longwave, downwelling longwave radiation, downward longwave, surface downwelling longwave,
       downward longwave radiation, surface downwelling longwave radiation, surface downward longwave radiation,
       downwelling longwave flux, surface downwelling longwave flux, downwelling longwave radiation at the surface,
@@ -273,9 +320,9 @@ phrases:
   - {variable: [lwcre], words: [longwave CRE, LW CRE, LW cloud effect, longwave cloud effect, longwave cloud radiative effects,
       LW cloud radiative effect, longwave cloud forcing,
       long wave cloud radiative effect, longwave cloud radiative forcing]}
-  - {variable: [netcre], words: [CRE, net CRE, net cloud effect, shortwave plus longwave, SW LW, SW plus LW, swcre lwcre, swcre plus lwcre,
-      cloud radiative effect, cloud forcing, net cloud forcing,
-      cloud radiative forcing]}
+  - {variable: [netcre, swcre, lwcre], words: [CRE, cloud radiative effect, cloud forcing, cloud radiative forcing]}
+  - {variable: [netcre], words: [net CRE, net SW LW, net shortwave plus longwave, net shortwave longwave, total cloud radiative effect, net cloud effect, shortwave plus longwave, SW LW, SW plus LW, swcre lwcre, swcre plus lwcre,
+      net cloud forcing]}
   - {variable: [netcre], cues: [parts], words: [cloud radiative effects, shortwave and longwave cloud radiative effect,
       shortwave and longwave cloud radiative effects, longwave and shortwave cloud radiative effect,
       longwave and shortwave cloud radiative effects, shortwave and longwave CRE, SW and LW CRE,
@@ -284,14 +331,14 @@ phrases:
   - {variable: [albedo, planetary_albedo], words: [albedo]}
   - {variable: [planetary_albedo], words: [TOA albedo, top of atmosphere albedo, rsut rsdt]}
   - {variable: [siconc], words: [sea ice concentrations, sea ice fraction, ice concentration]}
-  - {variable: [siarea, siextent, siconc], words: [sea ice, sea ice cover]}
-  - {variable: [siarea], words: [ice area]}
-  - {variable: [siextent], words: [ice extent]}
+  - {variable: [siarea, siextent, siconc], words: [sea ice, sea ice cover, ice, ice cover]}
+  - {variable: [siarea], words: [ice area, SIA]}
+  - {variable: [siextent], words: [ice extent, SIE]}
   - {variable: [thermocline], words: [depth of the thermocline, 20°C isotherm, 20°C isotherm depth, Z20]}
   - {variable: [ohc], words: [heat content]}
   - {variable: [tas, ta], words: [air]}
   - {variable: [tas, ta, tos, ts], cues: [change], words: [warming, warmed, warms, warm, warm up, warmed up, heat up,
-      heated up, cooling, cooled, cools, cool]}
+      heated up, warm or cool, cool or warm, warming or cooling, cooling or warming, cooling, cooled, cools, cool]}
   - {variable: [tas, ta, tos, ts], cues: [comparative], words: [warmer, hotter, cooler, colder, warmer or cooler, warmer or colder]}
   - {variable: [tas, ta, tos, ts], cues: [highest], words: [warmest, hottest]}
   - {variable: [tas, ta, tos, ts], cues: [lowest], words: [coldest, coolest]}
@@ -310,20 +357,27 @@ phrases:
   - {variable: [tas, ta, tos, ts], cues: [offset, condition], above: "0", words: [too warm]}
   - {variable: [pr], cues: [offset], words: [wet bias, dry bias]}
   - {variable: [tas, ta, tos, ts], cues: [net_change], words: [total warming, net warming, overall warming]}
+  - {cues: [models], dataset: observations, words: [both datasets, each dataset, the two datasets]}
+  - {variable: [netcre, rtnt], words: [net]}
+  - {variable: [swcre, rsut], words: [shortwave, SW, short wave]}
+  - {variable: [lwcre, rlut, rlds], words: [longwave, LW, long wave]}
+  - {variable: [netcre, swcre, lwcre], words: [cloud, clouds, cloud effect]}
   - {cues: [cycle, amplitude], words: [seasonal amplitude]}
   - {cues: [mean, climatology], words: [mean and]}
+  - {cues: [difference], role: reference, words: [exceed, exceeds]}
   - {cues: [anomaly], role: reference, words: [departure from, departures from]}
-  - {cues: [deviation, yearly, yearly_scatter], words: [interannual standard deviation, year to year standard deviation]}
   - {cues: [highest], time_step: mon, words: [annual maximum, yearly maximum]}
   - {cues: [lowest], time_step: mon, words: [annual minimum, yearly minimum]}
   - {cues: [mean of extremes], words: [mean annual maximum, mean annual minimum, average annual maximum, average annual minimum,
       mean maximum, mean minimum, average maximum, average minimum]}
+  - {cues: [month], time_step: mon, words: [single month, individual month]}
   - {cues: [count, month], words: [how many months, number of months]}
-  - {cues: [when, year], words: [first year, earliest year]}
+  - {cues: [when, year], season: annual, words: [first year, earliest year, first single year, first individual year]}
   - {role: reference, period: 1850/1900, words: [since pre industrial, since preindustrial, since the pre industrial,
       since the preindustrial, since pre industrial times, since preindustrial times]}
-  - {cues: [hemispheres], words: [northern and southern hemisphere, northern and southern hemispheres, two hemispheres,
+  - {cues: [hemispheres], words: [northern to southern hemisphere, northern over southern hemisphere, northern and southern hemisphere, northern and southern hemispheres, two hemispheres,
       both hemispheres, each hemisphere, the hemispheres]}
+  - {cues: [ordinal_member], words: [second member, third member, member]}
   - {cues: [hemispheres, difference], words: [northern minus southern hemisphere, interhemispheric difference,
       interhemispheric, inter hemispheric, hemispheric asymmetry, hemispheric difference, hemispheric contrast]}
   - {cues: [surfaces], words: [land ocean, land sea, land to ocean, land to sea, land over ocean]}
@@ -358,11 +412,11 @@ phrases:
 # A name that ends in * stands for those in the data that start so. Its first phrase is the one that sentences use.
 experiments:
   historical: [historical, historical one, all forcing, all forcings]
-  ssp119: [SSP1-1.9, ssp119]
-  ssp126: [SSP1-2.6, ssp126]
-  ssp245: [SSP2-4.5, ssp245]
-  ssp370: [SSP3-7.0, ssp370]
-  ssp585: [SSP5-8.5, ssp585]
+  ssp119: [SSP1-1.9, ssp119, SSP 1-1.9, SSP 119, scenario 119, SSP1-19]
+  ssp126: [SSP1-2.6, ssp126, SSP 1-2.6, SSP 126, scenario 126, SSP1-26]
+  ssp245: [SSP2-4.5, ssp245, SSP 2-4.5, SSP 245, scenario 245, SSP2-45]
+  ssp370: [SSP3-7.0, ssp370, SSP 3-7.0, SSP 370, scenario 370, SSP3-70]
+  ssp585: [SSP5-8.5, ssp585, SSP 5-8.5, SSP 585, scenario 585, SSP5-85]
   ssp*: [each scenario, every scenario, all scenarios, all the scenarios, the scenarios, different scenarios,
     future scenarios, different future scenarios, between scenarios, between the scenarios, across scenarios,
     by scenario, per scenario, SSP, SSPs, each SSP, every SSP, emission scenarios, emissions scenarios]
@@ -386,10 +440,11 @@ members:
   all: [all members, all ensemble members, every member, each member, all runs, all the members, all available members,
     both members, all its members, all of its members, both ensemble members]
   first: [first member, one member, first ensemble member, single member, only the first member, first realisation,
-    first realization, one run, first run, one ensemble member, first available member]
+    first realization, one run, first run, one ensemble member, first available member, first members,
+    one member each, one member per model]
 
 periods:
-  1850/1900: [pre industrial, preindustrial, pre industrial levels, preindustrial levels, pre industrial times]
+  1850/1900: [pre industrial, preindustrial, PI, pre industrial levels, preindustrial levels, pre industrial times]
   2081/2100: [end of the century, end of century, end of this century, end of the 21st century, by 2100, late century,
     late 21st century, by the end of the century]
   2021/2040: [near term]

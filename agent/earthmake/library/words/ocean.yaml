@@ -49,8 +49,9 @@ cues:
   budget: [heat budget, heat budgets, heat balance, temperature budget, mixed layer, ocean mixed layer]
   terms: [term, terms, residual, advection, tendency, surface heat flux, close, closes, closure]
   constraint: [emergent constraint, emergent constraints, constrain, constrains, constrained, constraining, constraint,
-    constraints, observational constraint, observational constraints, observationally constrained, unconstrained,
+    constraints, observational constraint, observational constraints, observationally constrained,
     emergent relationship]
+  unconstrained: [unconstrained, prior]
   hierarchical: [hierarchical, HEC, Bowman, Bowman et al, Bowman et al 2018, plain]
   pooled: [pooled, pooling, pool, pooled grid points, pooling grid points, pooling grid cells, pooling of grid points,
     aggregating spatial points, aggregating grid points, spatial aggregation, pooling points, pooling the cities]
@@ -61,6 +62,7 @@ cues:
     low cloud feedback, Brient and Schneider, Brient and Schneider 2016, low cloud albedo sensitivity,
     albedo sensitivity, low cloud metric, low cloud reflectance, low cloud sensitivity]
   cities: [city, cities]
+  which_latitude: [what latitude, which latitude]
   zonal: [zonal, zonally, zonal mean, zonal means, zonal average, zonally averaged, by latitude, with latitude, function of latitude,
     latitudinal profile, meridional profile]
   vertical: [profile, profiles, vertical profile, vertical profiles, vertical structure, with height, with depth,

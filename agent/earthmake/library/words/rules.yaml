@@ -5,12 +5,32 @@
 rules:
   # The words of WRF experiments
   - {if: [changed_sea|changed_soil], drop: ["@experiment=piControl", "@reference experiment=piControl", comparative], add: [effect]}
+  - {if: [case, "@experiment|@dataset"], unless: [wrf], drop: [case]}
+  - {if: [case], drop: [case], add: [wrf]}
   - {if: ["@seeds"], unless: [changed_sea, changed_soil, wrf], recast: {"@seeds": tally}, add: [every_member]}
   - {if: ["@tally=member|across_members"], add: [every_member]}
   - {if: [every_member], unless: ["@member"], say: {member: all}}
   - {if: [every_member], drop: [every_member]}
 
   # Words that stand for others
+  - {if: [ordinal_member, "@member"], drop: [ordinal_member]}
+  - {if: [event_name, "@period|@reference period"], drop: [event_name]}
+  - {if: ["@observed_value", predictor|ecs], drop: ["@reference dataset=observations"], add: [constraint, predictor]}
+  - {if: [unconstrained], drop: [unconstrained]}
+  - {if: [most, "year|month|when|where"], drop: [most], add: [highest]}
+  - {if: [least, "year|month|when|where"], drop: [least], add: [lowest]}
+  - {if: [most|least], drop: [most, least], add: [ranking]}
+  - {if: ["@per=year", "@unit=mm"], unless: [trend, change], drop: ["@per", "@unit"], say: {unit: mm/yr}}
+  - {if: ["@per=year", change], add: [trend]}
+  - {if: ["@unit=mm", "@season=annual", "@variable=pr"], drop: ["@unit"], say: {unit: mm/yr}}
+  - {if: [pearson_r, correlation|autocorrelation|pattern_correlation], drop: [pearson_r]}
+  - {if: [line_motion, trend, "@periods"], drop: [line_motion], add: [difference]}
+  - {if: [correlation, bias], drop: [bias]}
+  - {if: [following, "@experiment=ssp*"], drop: [following]}
+  - {if: [anthropogenic, "@reference experiment=hist-nat|@experiment=hist-aer|@experiment=hist-GHG"], unless: [attribution, cause], drop: [anthropogenic]}
+  - {if: [fastest], unless: ["@reference period"], add: [trend]}
+  - {if: [fastest], drop: [fastest], add: [ranking]}
+  - {if: [named_scenario, "@experiment=ssp*"], drop: [named_scenario]}
   - {if: [offset], add: [bias]}
   - {if: [drifting], unless: [ecs, tcr, gregory], drop: [drifting], add: [trend]}
   - {if: [drifting], drop: [drifting], add: [drift]}
@@ -24,19 +44,25 @@ rules:
     add: [difference]
   - {if: [comparative], drop: [comparative], add: [change]}
   - {if: [avoided], add: [difference]}
+  - {if: [gregory, trend], add: [feedback]}
+  - {if: [gregory], unless: [tcr], add: [ecs]}
   - {if: [forcing_size|feedback], unless: [predictor], add: [ecs]}
   - {if: [forcings, "ecs|gregory|quadrupled|@experiment=abrupt-4xCO2"], drop: [forcings], add: [forcing_size, ecs]}
   - {if: [regression, ecs|gregory], unless: [predictor, constraint, correlation], drop: [regression], add: [gregory]}
   - {if: [ecs|tcr|gregory], unless: [predictor, constraint], drop: [anomaly, change, trend, when, "@variable=tas", "@variable=rtnt", "@reference variable=tas", "@season=annual"]}
   - {if: [regression, "@experiment=hist-GHG|@experiment=hist-nat", attribution], drop: [regression]}
-  - {if: [variability, deviation], drop: [variability], add: [yearly]}
+  - {if: [interannual, deviation], unless: ["@time_step"], add: [yearly]}
+  - {if: [variability|interannual, deviation], drop: [variability], add: [in_time]}
+  - {if: [interannual, correlation], add: [yearly, in_time]}
+  - {if: [interannual], unless: [in_time], add: [variability]}
+  - {if: [interannual], drop: [interannual]}
 
   # Statistics across models and members
-  - {if: [count|fraction, "models|between_models|which_model|@member=all", "condition|@warming_level"], unless: [when, year], drop: [count], add: [count_runs]}
+  - {if: [count, "models|between_models|which_model|@member=all", "condition|@warming_level"], unless: [when, year], drop: [count], add: [count_runs]}
   - {if: [which_model, condition], add: [count_runs]}
   - {if: [count_runs, reached], drop: [reached], add: [change]}
   - {if: [count_runs], drop: [count_runs, condition, which_model], recast: {"@above": count_above, "@below": count_below, "@warming_level": count_above}}
-  - {if: [deviation, "between_models|across_members|spread|trend|change|ecs|tcr|rmse|offset"], unless: [detrended, yearly_scatter], drop: [deviation, spread], add: [scatter]}
+  - {if: [deviation, "between_models|across_members|spread|trend|change|ecs|tcr|rmse|offset"], unless: [detrended, in_time], drop: [deviation, spread], add: [scatter]}
   - {if: [deviation, "@member=all", "change|trend"], drop: [deviation], add: [scatter]}
   - {if: [range, "cycle|month"], unless: [between_models], drop: [range], add: [seasonal_range]}
   - {if: [range, "models|between_models|across_members|ensemble_mean|ecs|tcr|@member=all"], drop: [range], add: [spread]}
@@ -46,6 +72,7 @@ rules:
   - {if: [mean, ecs|tcr], add: [ensemble_mean]}
   - {if: [between_models|ensemble_mean|which_model], add: [models]}
   - {if: [which_model|each_region], add: [ranking]}
+  - {if: [where, zonal], drop: [where]}
   - {if: [where, "highest|lowest|ranking"], drop: [highest, lowest, ranking, map], add: [map, located]}
   - {if: [where], unless: [located], drop: [where], add: [map]}
   - if: [highest|lowest, "ranking|spread|ecs|tcr|rmse|score|offset|pattern_correlation|between_models|across_members"]
@@ -54,12 +81,13 @@ rules:
     add: [ranking]
   - {if: [highest|lowest, change|trend, "models|@member=all"], unless: [year, month, when], drop: [highest, lowest], add: [ranking]}
   - {if: [between_models|which_model|located], drop: [between_models, which_model, located]}
+  - {if: [in_time], drop: [in_time]}
 
   # The seasonal cycle
   - {if: [highest, lowest, "cycle|month|amplitude", "difference|amplitude|seasonal_range"], drop: [highest, lowest, difference], add: [seasonal_range]}
   - {if: [seasonal_range], drop: [month, year, "@season=annual", "@time_step=season"], add: [cycle]}
   - {if: [amplitude, "@time_step=season|@season=annual"], unless: [enso, nino_index], drop: ["@time_step=season"], add: [cycle]}
-  - {if: [peak, "month|year|when|nino_index|anomaly|overturning"], unless: [spectrum, budget], drop: [peak], add: [highest]}
+  - {if: [peak, "zonal|month|year|when|nino_index|anomaly|overturning"], unless: [spectrum, budget], drop: [peak], add: [highest]}
   - {if: [cycle, "mean|rmse|offset|score", yearly], unless: [amplitude, seasonal_range, highest, lowest, models], drop: [cycle]}
 
   # Indices
@@ -68,27 +96,35 @@ rules:
   - {if: [count, reached], drop: [reached], add: [condition], recast: {"@warming_level": above}}
   - {if: [count, condition], drop: [el_nino, la_nina, events, enso], add: [count_steps]}
   - {if: [reached, "composite|nino_index|index|@region=nin*"], unless: [year], drop: [reached], add: [condition], recast: {"@warming_level": above}}
-  - if: [nino_index|index, "mean|highest|lowest|deviation|trend|change|count_steps|correlation|@period:short|@time_step=mon"]
+  - if: [nino_index|index, "mean|highest|lowest|deviation|autocorrelation|trend|change|count_steps|correlation|regression|@period:short|@time_step=mon"]
     unless: [enso, el_nino, la_nina]
     drop: [nino_index, index]
     add: [as_index]
   - {if: [count_steps], drop: [count]}
+  - {if: [per_degree], drop: [per_degree, "@unit"], add: [regression]}
+  - if: [regression, "@variables|@regions", "@region=global|@datasets|@variable=nin*"]
+    unless: [map, "@lag", enso, attribution, constraint, "@variable=pr", correlation, percent]
+    add: [paired]
   - {if: [correlation, "@variable=nin*|@variable=amoc|@variable=t_e*|@region=nin*|@variables"], unless: [map, regression, "@lag", enso, pattern_correlation], add: [paired]}
+  - {if: [correlation, "@datasets|@regions"], unless: [map, regression, "@lag", enso, pattern_correlation], add: [paired]}
   - {if: [correlation, "@reference dataset|@datasets", map], drop: [correlation, map], add: [pattern_correlation]}
   - {if: [correlation, "@reference dataset"], unless: ["@variables", "@regions", regression, "@lag", enso, as_index, "@time_step=mon", detrended], drop: [correlation, paired], add: [series_correlation]}
+  - {if: [centred], add: [rmse]}
   - {if: [pattern_correlation|series_correlation|rmse], add: [score]}
   - {if: [score, change|trend], unless: [rmse, pattern_correlation, series_correlation], drop: [score], add: [bias]}
   - {if: [overturning, "@season|@time_step|anomaly"], unless: ["@season=annual"], drop: [overturning]}
 
   # Periods and baselines
+  - {if: [when|year, condition, "@above"], unless: [count_steps, composite, "@region=nin*", nino_index, as_index], drop: [condition], add: [reached], recast: {"@above": warming_level}}
   - {if: [when|year, reached], recast: {"@period=1850/1900": reference period}}
   - {if: [year, reached], drop: [year], add: [when]}
   - {if: [when, reached, "@observed"], drop: [when, reached], add: [first_exceeded]}
   - {if: ["@reference experiment=piControl"], unless: [ecs, tcr, gregory], drop: [difference], add: [change]}
   - if: ["@reference period"]
-    unless: [trend, series, highest, lowest, deviation, variability, when, reached, cause, index, nino_index, enso, cycle,
+    unless: [trend, and_trend, series, highest, lowest, deviation, variability, when, reached, cause, index, nino_index, enso, cycle,
       constraint, attribution, response, correlation, ratio, change, count_steps, first_exceeded, score]
     add: [anomaly]
+  - {if: [trend, "@reference period=1850/1900"], unless: [difference, ratio, comparison], add: [anomaly]}
   - {if: [net_change, "@reference period"], unless: [trend], drop: [net_change], add: [change]}
   - {if: [net_change, trend], drop: [trend, change], unless: ["@per"]}
   - {if: [change, ranking, span], unless: ["@reference period", trend, "@period:closed"], add: [trend]}
@@ -103,7 +139,7 @@ rules:
   - {if: [undated_change], drop: [undated_change]}
   - if: [anomaly, "@observed"]
     unless: ["@reference period", trend, series, highest, lowest, deviation, variability, correlation, regression, count_steps,
-      change, net_change, eof, spectrum, composite, condition, el_nino, la_nina, enso, nino_index, index, enso_types, plot,
+      change, net_change, autocorrelation, eof, spectrum, composite, condition, el_nino, la_nina, enso, nino_index, index, enso_types, plot,
       attribution, cause, first_exceeded, score, bias]
     drop: [anomaly]
     add: [own_anomaly]

@@ -10,3 +10,4 @@ every: {type: every}
 level: {type: level}
 treatment: {type: treatment, many: true}
 mark: {type: mark}
+length: {type: length}

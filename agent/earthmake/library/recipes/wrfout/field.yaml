@@ -1,6 +1,8 @@
 about: One field of a run, with its mean and extremes, a map and a series.
-allows: [storm, squall, map, series, each time, highest, strongest, lowest, mean, area mean]
-slots: {experiments: , members: , domain: , spin_up: , boundary: , level: , time: , mark: , field: {type: field, required: true, example: mdbz}}
+allows: [storm, squall, map, series, each time, highest, strongest, lowest, mean, area mean, amount, contrasted, treated_run]
+slots: {experiments: , members: , domain: , spin_up: , boundary: , level: , time: , mark: , control: , treatment: ,
+  length: , field: {type: field, required: true, example: mdbz}}
+lead: "{{ {'min': 'lowest', 'max': 'highest'}.get(statistic|default(mark), 'mean') }}"
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}
   Map the {{ {"min": "lowest", "max": "highest", "mean": "mean"}[statistic] if statistic is defined }}
@@ -25,18 +27,24 @@ plan: |
     highest: [from: highest_each, time_max]
     lowest: [from: lowest_each, time_min]
   {% endif %}
+  {% set first = {"min": "lowest", "max": "highest"}.get(statistic|default(mark), "mean") %}
+  {% if treatments|default(none) %}
+  {{ analysis.change(first, control, treatments) }}
+  {% endif %}
 
   findings:
+  {% if treatments|default(none) %}
+    {{ first }}_change: {{ ("Change in the " ~ first ~ " " ~ words ~ " " ~ output.when())|trim|yaml }}
+  {% endif %}
     mean: {{ ("Mean " ~ words ~ " over the domain " ~ output.when("and the output times"))|yaml }}
-    highest: {{ ("Highest " ~ words)|yaml }}
-    lowest: {{ ("Lowest " ~ words)|yaml }}
+    highest: {{ ("Highest " ~ words ~ " " ~ output.when())|trim|yaml }}
+    lowest: {{ ("Lowest " ~ words ~ " " ~ output.when())|trim|yaml }}
   {% if not time %}
     area_means: Area mean at each time
     highest_each: Highest value at each time
     lowest_each: Lowest value at each time
   {% endif %}
-  {% set first = {"min": "lowest", "max": "highest"}.get(statistic|default(mark), "mean") %}
-  answer: {{ [first, "mean", "highest", "lowest"]|unique|list|yaml }}
+  answer: {{ [first ~ "_change" if treatments|default(none) else first, first, "mean", "highest", "lowest"]|unique|list|yaml }}
 
   figures:
     field_map:

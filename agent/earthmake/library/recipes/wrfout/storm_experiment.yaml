@@ -1,7 +1,7 @@
 about: How a treatment such as a warmer sea changed a cyclone's intensity, track, steering flow, warm core and rain.
 needs: [[effect, treated, steering, summary], [storm, eye, intensity, track, steering, warm_core]]
 allows: [change, amount, rain, total, series, each time, map, centre, heading, peak]
-slots: {experiments: , members: , domain: , spin_up: , boundary: , control: , treatment: }
+slots: {experiments: , members: , domain: , spin_up: , boundary: , length: , control: , treatment: }
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}
   {{ "Summarise" if treatments is defined and not treatments else "Compare" }} the storm's intensity, track and steering flow

@@ -1,7 +1,7 @@
 about: A cyclone's central pressure and strongest wind over time, with its peak marked.
 needs: [[intensity, peak]]
 allows: [storm, eye, series, each time, lowest, change]
-slots: {experiments: , members: , domain: , spin_up: , boundary: , every: , mark: {pattern: min}}
+slots: {experiments: , members: , domain: , spin_up: , boundary: , length: , every: , mark: {pattern: min}}
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}
   Plot the storm's central pressure {{ "every " ~ every if every else "over time" }} {{ output.which() }}.

@@ -4,7 +4,8 @@ filler: >-
   plot plots wrf wrfout file files model field fields extract locate identify diagnose visualise visualize generate mark marked
   marking highlight highlighted label overlaid overlay overlaying line curve table high-resolution coastlines coastline
   meteorological colour color colorbar colourbar bar scale filled contour contours 2d two-dimensional red star box
-  existing case structure also then zone zones through reach reaches reached become becomes
+  existing case structure also then zone zones through reach reaches reached become becomes simulation simulations simulated forecast
+  gets sustained anywhere point cell whole entire full modelled modeled attained produces produced level
 
 roles:
   reference: [relative to, compared to, compared with, against, versus, vs, than, minus]
@@ -15,15 +16,17 @@ cues:
   ahead: [ahead]
   squall: [squall, squall line, squall lines, convective line, mcs]
   intensity: [intensity, central pressure, central sea level pressure, minimum central pressure, lowest central pressure,
-    minimum pressure, lowest pressure, minimum sea level pressure, lowest sea level pressure, minimum slp, mslp minimum,
     time pressure, how deep, how intense, how strong does, how strong did]
+  lowest_slp: [minimum pressure, lowest pressure, minimum sea level pressure, lowest sea level pressure, minimum slp,
+    mslp minimum, min slp, minimum mslp, lowest slp, min mslp]
+  control_run: [control, ctrl, unperturbed, baseline]
   peak: [peak intensity, at its peak, at its strongest, at its deepest, maximum intensity, mature stage]
   track: [track, tracks, path, trajectory, trajectories, movement path, movement, motion, move, moves, position,
     positions, go, goes, storm centre, storm center, typhoon centre, typhoon center, cyclone centre, cyclone center]
   steering: [steering flow, steering wind, steering winds, steering current]
   rain: [rain, rainfall, precipitation, precip, rained, convective non convective, convective and non convective,
     convective plus non convective, convective and grid scale, rainc rainnc, rainc and rainnc]
-  total: [total, totals, accumulated, accumulation, cumulative, fell, falls, fall, whole run]
+  total: [total, totals, accumulated, accumulation, cumulative, fell, falls, fall, whole run, accumulates, drop, drops, dropped]
   divergence: [divergence, horizontal divergence, divergent color bar, divergent colour bar, divergent colorbar,
     diverging colour bar, diverging color bar]
   convergence: [convergence, convergence zone, convergence zones, strongest convergence, extreme strong convergence,
@@ -48,36 +51,43 @@ cues:
     these two runs, the two experiments, the two cyclone runs, the two squall line runs,
     compared with the control, compared to the control, relative to the control,
     than the control, than in the control, with the control, against the control, from the control, beyond the noise,
-    stand out from the noise, significant]
-  change: [change, changes, changed]
+    stand out from the noise, significant, higher, lower, larger, smaller, greater, more, less, extra, additional, increase,
+    increases, increased, decrease, decreases, reduce, reduces, reduction, raise, raises, lowers, warmer, cooler, colder,
+    compared to control, compared with control, relative to control, than control, vs control, versus control, minus control,
+    minus the control, versus the control, vs the control, than in control, deepening, response, relative to its control]
+  change: [change, changes, changed, rise, rises, rose]
   heading: [northward, southward]
   summary: [summary, summarise, summarize, overview]
   map: [map, maps, spatial distribution, distribution, pattern, where, location]
   centre: [centre, center]
-  series: [time series, series, over time, evolution, evolve, evolves, time, when,
+  series: [time series, series, over time, evolution, evolve, evolves, time, what time,
     life cycle, full life cycle, against time, versus time, vs time, as a function of time]
+  when: [when]
   each time: [each time, every time step]
-  highest: [maximum, max, highest, largest, heaviest, peak]
+  highest: [maximum, max, highest, largest, heaviest, peak, how high, greatest, biggest, warmest, wettest, wettest point, top]
   strongest: [strongest, extreme]
-  lowest: [minimum, min, lowest]
-  mean: [mean, average]
-  area mean: [area mean, area average, domain mean, domain average]
-  amount: [how much, how far]
+  lowest: [minimum, min, lowest, how low, smallest, coldest, deepest]
+  mean: [mean, average, averaged, on average]
+  area mean: [area mean, area average, domain mean, domain average, domain averaged, area averaged, averaged over the domain,
+    domain wide mean, domain wide average, spatial mean, spatially averaged, averaged over the whole domain]
+  amount: [how much, how far, how many]
 
 # The field and the sign of the change. Treatments with an amount are scanned.
 treatments:
-  - {means: [sea, 1], words: [warmer sea, warmer seas, warmer ocean, warmer sst, higher sst, warm sst anomaly]}
+  - {means: [sea, 1], words: [warmer sea, warmer seas, warmer ocean, warmer sst, higher sst, warm sst anomaly, warm sea,
+      warm sst, warmed sea, warming the sea, warm run, warmer run, sea warming, sst increase, warming the ocean]}
   - {means: [sea, -1], words: [cooler sea, colder sea, cooler ocean, colder ocean, cooler sst, lower sst, cold sst anomaly]}
   - {means: [sea, 0], words: [sst anomaly, sst anomalies]}
   - {means: [soil, 1], words: [wetter soil, higher soil moisture, increased soil moisture]}
   - {means: [soil, -1], words: [dry soil, drier soil, abnormally dry soil, low soil moisture, lower soil moisture,
-      reduced soil moisture]}
+      reduced soil moisture, drying the soil, dry run, dry case, dried soil, soil drying, drier soils, dry soils]}
 
 # Those in lower case that have a form near the ground take it unless a level is named.
 fields:
   slp: [sea level pressure, slp, mslp, mean sea level pressure, pressure field]
   PSFC: [surface pressure, psfc]
-  T2: [2 m temperature, 2m temperature, 2 m air temperature, t2, near surface temperature, surface air temperature]
+  T2: [2 m temperature, 2m temperature, 2 m air temperature, t2, near surface temperature, surface air temperature,
+    2 metre temperature, 2 meter temperature, 2m air temperature, near surface air temperature]
   TSK: [skin temperature, tsk]
   SST: [sea surface temperature, sst]
   tc: [temperature, air temperature]
@@ -85,12 +95,13 @@ fields:
   eth: [equivalent potential temperature, theta e]
   td: [dew point, dewpoint]
   rh: [relative humidity]
-  td2: [2 m dew point]
+  td2: [2 m dew point, 2 m dewpoint, 2 m dew point temperature, 2 m dewpoint temperature]
   rh2: [2 m relative humidity]
   theta2: [2 m potential temperature]
   vort10: [10 m vorticity]
   wspd10: [10 m wind speed, 10 m wind, 10m wind, 10 m winds, 10m wind speed, surface wind, surface wind speed,
-    u10 and v10, 10 m]
+    u10 and v10, 10 m, 10 metre wind, 10 meter wind, 10 metre wind speed, 10 meter wind speed, near surface wind,
+    near surface wind speed, surface winds, 10 m wind speeds]
   wspd: [wind speed, wind, winds]
   vort: [vorticity, relative vorticity]
   avo: [absolute vorticity]
@@ -101,15 +112,46 @@ fields:
   mdbz: [composite reflectivity, maximum reflectivity, column maximum reflectivity]
   mcape: [cape]
   pw: [precipitable water]
-  LH: [latent heat flux, latent heat]
-  HFX: [sensible heat flux, sensible heat]
-  PBLH: [boundary layer height, pbl height, pblh]
+  Q2: [2 m mixing ratio, 2 m water vapour mixing ratio, 2 m water vapor mixing ratio, q2]
+  LH: [latent heat flux, latent heat, lh, surface latent heat flux]
+  HFX: [sensible heat flux, sensible heat, hfx, surface sensible heat flux]
+  PBLH: [boundary layer height, pbl height, pblh, boundary layer depth, planetary boundary layer height, pbl depth]
   ter: [terrain, terrain height, topography, orography]
 
 moments:
-  last: [last time, final time, the end, end of the run, last output time]
-  first: [first time, initial time, the start, start of the run, first output time]
+  last: [last time, final time, the end, end of the run, last output time, final output time, final time step,
+    last time step, last output, final output, end of the simulation, final]
+  first: [first time, initial time, the start, start of the run, first output time, first time step, first output, initial, initially]
 
 boundary_zones:
   5: [without the boundary zone, excluding the boundary zone, leaving out the boundary zone, without the relaxation zone,
     without the boundary, excluding the boundary]
+
+methods:
+  area_mean: [area weighted]
+
+# ../rules.yaml says how rules are written.
+rules:
+  - {if: [when], unless: [treated], add: [series]}
+  - {if: [when], drop: [when]}
+  - if: ["@reference moment", change|effect|total]
+    unless: [rain, treated, track, "@reference experiment"]
+    drop: [change, effect, total]
+    add: [difference]
+  - {if: [lowest_slp], unless: [track, peak, series, each time, eye, steering, warm_core, summary, "@every", "@mark"], add: [one_pressure]}
+  - {if: [intensity, "@moment"], unless: [track, peak, warm_core, steering], add: [one_pressure]}
+  - {if: [one_pressure, effect|treated], unless: ["@moment"], drop: [one_pressure]}
+  - {if: [one_pressure], drop: [one_pressure, lowest_slp, intensity], add: [lowest], say: {field: slp}}
+  - {if: [lowest_slp], drop: [lowest_slp], add: [intensity]}
+  - {if: [storm, centre, "@moment"], unless: ["@field", rain, warm_core, divergence, convergence], add: [track]}
+  - {if: [change, "treated|@reference experiment|control_run"], add: [effect]}
+  - {if: [treated, control_run], add: [effect]}
+  # One number of one field is compared by the recipe for that field, and anything else by that for the experiment.
+  - if: ["effect|treated|@reference experiment", "@field|rain", "highest|lowest|strongest|mean|area mean|@moment|@level|@field=LH|@field=HFX|@field=PBLH"]
+    unless: [track, intensity, steering, warm_core, cold_pool, gust_front, fluxes, summary]
+    add: [one_number]
+  - {if: [one_number, "effect|@reference experiment"], drop: [effect, change, treated], add: [contrasted]}
+  - {if: [one_number, treated], drop: [treated], add: [treated_run]}
+  - {if: [one_number], drop: [one_number]}
+
+mild: [control_run]
