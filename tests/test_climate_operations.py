@@ -208,3 +208,22 @@ def test_a_rate_per_kelvin_is_no_temperature():
 def test_no_region_is_selected_once_the_latitudes_are_gone():
     with pytest.raises(Declined, match="no latitudes"):
         ops.select(ops.meridional_mean(field(280)), region={"lon": [0, 180]})
+
+
+def test_an_extreme_is_located_in_time_and_on_the_grid():
+    months = made(np.arange(36.0) == 16)
+    peak = ops.time_max(months)
+    assert [float(ops.locate(peak, part=part)) for part in ("year", "month")] == [timeaxis.years(months)[16], 5]
+    low = ops.area_min(field(-1.0 * (np.arange(24) == 6).reshape(6, 4)))
+    assert [float(ops.locate(low, part=part)) for part in ("lat", "lon")] == [-45, 225]
+    with pytest.raises(Declined, match="no year"):
+        ops.locate(low, part="year")
+
+
+def test_months_and_models_are_counted_by_a_condition():
+    months = made(np.resize([0.0, 1, 2], 36))
+    assert float(ops.count_months(months, above="0.5 K", below="1.5 K")) == 12
+    assert float(ops.variability(months, detrend=False)) == pytest.approx((24 / 35) ** 0.5)
+    models = [ops.time_mean(yearly([value])) for value in (1.0, 3.0, 5.0, np.nan)]
+    counted = ops.ensemble_count(models, above="2 K")
+    assert (float(counted), int(counted["n"])) == (2, 3)

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ..catalog import Catalog, Run
-from ..runtime import regions
+from ..runtime import regions, variables
 from ..runtime.errors import Declined, listing
 from ..runtime.periods import YEAR, Period, season_months
 from . import quantities
@@ -37,6 +37,10 @@ def settle(
     if values.get("variable") and len(observations) == len(holders) and not values.get("datasets", True):
         assumptions += _choose_records(values, cues, catalog)
     assumptions += _drop_wider_region(values, catalog)
+    if "polar" in cues:
+        grids = Holdings(values, catalog).runs.grids if values.get("variable") and "level" in values else []
+        if not grids or any(grid.box.south < 80 and grid.box.north > -80 for grid in grids):
+            raise Declined('Say which polar region is meant, as in "north of 70N".')
     named = values.get("datasets") or ()
     models = {name: held for name, held in holders.items() if held != {""} and (not named or name in named)}
     observed = not models or any(name in observations for name in named)
@@ -45,6 +49,9 @@ def settle(
     for slot in ("period", "baseline"):
         if relative := _RELATIVE.fullmatch(values.get(slot) or ""):
             values[slot] = _dated(relative, values, catalog)
+            assumptions += ["No period was named, so the last ten years are used."] * ("since" in cues)
+    if "whole" in values and values.get("season") == "annual" and not values.get("baseline"):
+        assumptions += _keep_part_years(values, catalog)
     if values.get("members", "") is None and "scatter" in values and _pools(values, cues, present, len(models)):
         values["members"] = ["all"]
         assumptions.append("No member was named, so all are used, and those of one model are averaged.")
@@ -75,6 +82,11 @@ def _settle_quantity(values: dict[str, Any], cues: set[str], catalog: Catalog) -
     sole = min(parts) if not region and len(parts) == 1 and not quantities.inputs(variable, held) else None
     if own := becomes.get(str(region)) or sole:
         values |= {"variable": own, "region": None}
+    about = quantities.about(values["variable"])
+    if "inputs" in about and held and not quantities.inputs(values["variable"], held):
+        needed = " or ".join(" and ".join(names) for names in about["inputs"])
+        there = listing(f"{name} ({quantities.about(name)['name']})" for name in sorted(held & set(variables.table())))
+        raise Declined(f"The {about['name']} comes from {needed}, and the data have only: {there}.")
     index = variable if variable in quantities.INDICES else region if variable == "tos" else None
     if index not in quantities.INDICES or region not in (None, "global", index):
         return []
@@ -129,11 +141,30 @@ def _settle_experiments(values: dict[str, Any], present: list[str]) -> list[str]
     return []
 
 
+def _keep_part_years(values: dict[str, Any], catalog: Catalog) -> list[str]:
+    """A record that starts or ends within the period's first or last year is meant as it is."""
+    years = re.fullmatch(r"(\d{4})/(\d{4})", values.get("period") or "")
+    periods = {run.period for run in _asked_runs(values, catalog)}
+    if not years or years[1] == years[2] or len(periods) != 1 or not (own := periods.pop()):
+        return []
+    wanted = Period.parse(years[0])
+    start, stop = max(own.start, wanted.start), min(own.stop, wanted.stop)
+    if own.covers(wanted) or start - wanted.start >= YEAR or wanted.stop - stop >= YEAR:
+        return []
+    values["period"] = str(Period(start, stop))
+    return [f"The record covers {own}, so it has only part of the period's first or last year."]
+
+
+def _asked_runs(values: dict[str, Any], catalog: Catalog) -> list[Run]:
+    named = values.get("experiments") or []
+    query = {"dataset": values.get("datasets") or "all", "experiment": [n for n in named if n != "historical"] or named}
+    return Holdings(values, catalog).matching(values.get("variable") or "tas", query)
+
+
 def _dated(relative: re.Match[str], values: dict[str, Any], catalog: Catalog) -> str:
     """The years behind "the last 20 years", "years 21-150" or "before 1900"."""
     named = values.get("experiments") or []
-    query = {"dataset": values.get("datasets") or "all", "experiment": [n for n in named if n != "historical"] or named}
-    periods = [run.period for run in Holdings(values, catalog).matching(values.get("variable") or "tas", query)]
+    periods = [run.period for run in _asked_runs(values, catalog)]
     spans = {(-(-period.start // YEAR), period.stop // YEAR - 1) for period in periods if period}
     if not spans or (len(spans) > 1 and set(named) & set(IDEALISED)):
         raise Declined("The runs have no years in common to count from. Name one model, or the years.")

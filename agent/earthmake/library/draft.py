@@ -1,6 +1,6 @@
 """A filled recipe as data, to which steps and findings can be added."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..catalog import Catalog
@@ -65,6 +65,11 @@ class Draft:
             self.findings[name] = title
         return name
 
+    def keep_only(self, step: str) -> None:
+        whole = replace(self)
+        self.data, self.steps, self.figures = {}, {}, {}
+        self.findings, self.answer = {self.take(whole, step, ""): self.findings[step]}, [step]
+
     def take(self, other: "Draft", step: str, prefix: str) -> str:
         """Copy a step of another draft with all that it reads, under names with a prefix."""
         if step in other.data:
@@ -75,7 +80,7 @@ class Draft:
         for call in other.steps[step]:
             ((name, given),) = call.items() if isinstance(call, dict) else [(call, None)]
             if name == "from":
-                call = {name: self.take(other, given, prefix)}
+                call = {name: self.take(other, str(given), prefix)}
             elif given:
                 inputs = {key: self.take(other, given[key], prefix) for key in ops.every()[name].roles if key in given}
                 call = {name: given | inputs}

@@ -80,11 +80,15 @@ def _takes(slot: Slot, token: Token, reading: Reading) -> bool:
 
 
 def _present(reading: Reading, catalog: Catalog) -> set[str]:
-    """The variables of the datasets and experiments that the question names."""
+    """The variables of the datasets and experiments that the question names, and of its reference too if it can."""
     named = {token.value for token in reading.of("dataset") if not token.role} & set(catalog.values("dataset"))
     runs = [run.first for run in catalog.runs if not named or run.first.dataset in named]
     experiments = {token.value for token in reading.of("experiment")}
-    return {run.variable for run in [run for run in runs if run.experiment in experiments] or runs}
+    simulated = [run for run in runs if run.experiment] if reading.cues & {"models", "simulated"} else []
+    own = {run.variable for run in [run for run in runs if run.experiment in experiments] or simulated or runs}
+    references = {token.value for token in reading.of("dataset") if token.role == "reference"}
+    theirs = {run.first.variable for run in catalog.runs if run.first.dataset in references}
+    return own & theirs or own
 
 
 def _only_variable(reading: Reading, catalog: Catalog) -> list[str]:
@@ -100,9 +104,7 @@ def _variable(phrases: list[tuple[str, ...]], reading: Reading, catalog: Catalog
     if reading.of("level"):
         allowed = [name for name in allowed if variables.table().get(name, {}).get("levels")] or allowed
     present = _present(reading, catalog)
-    references = {token.value for token in reading.of("dataset") if token.role == "reference"}
-    shared = present & {run.first.variable for run in catalog.runs if run.first.dataset in references}
-    held = (name for names in (shared, present) for name in allowed if quantities.inputs(name, names))
+    held = (name for name in allowed if quantities.inputs(name, present))
     choice = next(held, "tos" if "tos" in allowed and present & set(quantities.INDICES) else allowed[0])
     if len(allowed) > 1:
         fit.assumptions.append(f"The variable meant is {quantities.about(choice)['name']} ({choice}).")
@@ -113,7 +115,7 @@ def _settle_season(fit: Fit) -> None:
     """Winter and summer depend on the hemisphere."""
     if isinstance(season := fit.values.get("season"), tuple):
         region = fit.values.get("region") or quantities.about(fit.values.get("variable") or "").get("cells")
-        southern = bool(region) and regions.resolve(region).is_southern
+        southern = regions.resolve(region).is_southern if region else False
         fit.values |= {"season": season[southern], "loose_season": True}
         fit.assumptions.append(
             f"The season is that of the {'southern' if southern else 'northern'} hemisphere: {season[southern]}."

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..catalog import Catalog
 from ..runtime import regions
-from .lexicon import MODELS, OBSERVATIONS, Reading, Token, vocabulary
+from .lexicon import MODELS, OBSERVATIONS, Reading, Token, vocabulary, words
 
 _PAIRS = {
     "hemispheres": ("region", ("northern_hemisphere", "southern_hemisphere")),
+    "hemispheres_reversed": ("region", ("southern_hemisphere", "northern_hemisphere")),
     "surfaces": ("surface", ("land", "sea")),
 }
 _JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus)\b")
@@ -18,6 +19,7 @@ _JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus)\b")
 
 def apply_rules(reading: Reading, folder: str = "", facts: frozenset[str] = frozenset()) -> None:
     """Apply a vocabulary's `rules` in order. words/rules.yaml says how they are written."""
+    facts |= {f"'{word}" for word in words(reading.text)}
     for rule in vocabulary(folder).get("rules", ()):
         true = {*reading.cues, *facts, *(fact for token in reading.tokens for fact in _facts(token))}
         if all(true & set(group.split("|")) for group in rule["if"]) and not true & set(rule.get("unless", ())):
@@ -69,10 +71,8 @@ def parse(reading: Reading, catalog: Catalog) -> Reading:
 
 def _spell_out_pairs(reading: Reading) -> None:
     """Make two tokens of "the two hemispheres" and of "land-ocean", and one of "the ocean" beside "land"."""
-    if "ocean" in reading.cues and [token.value for token in reading.of("surface")] == ["land"]:
-        reading.cues.remove("ocean")
-        at = reading.text.rindex("ocean")
-        reading.tokens.append(Token("surface", "sea", typed="ocean", start=at, end=at))
+    for token in reading.of("ocean") if [token.value for token in reading.of("surface")] == ["land"] else ():
+        reading.swap(token, replace(token, type="surface", value="sea"))
     for cue, (kind, names) in _PAIRS.items():
         if cue in reading.cues and (kind == "region" or reading.cues & {"ratio", "difference"}):
             reading.cues.remove(cue)
@@ -93,8 +93,10 @@ def _merge_restatements(reading: Reading) -> None:
     for window in reading.of("window"):  # "the 30-year mean of 1981-2010"
         if window.value in map(_years, reading.tokens) and not re.search("running|moving|rolling", window.typed):
             reading.swap(window)
-    if "place_name" in reading.cues and any(isinstance(token.value, dict) for token in reading.of("region")):
-        reading.cues.remove("place_name")
+    if any(isinstance(token.value, dict) for token in reading.of("region")):
+        reading.cues -= {"place_name", "polar"}
+    if 10 in map(_years, reading.tokens):
+        reading.cues.discard("decade")
 
 
 def _is_vague(token: Token) -> bool:

@@ -100,6 +100,9 @@ class Holdings:
             "exclude": self.values.get("excluded"),
         }
         runs = self.matching(quantity, query)
+        if members == ["all"] and not spliced and all(self.values.get(name) for name in ("period", "baseline")):
+            years = self.spanning(self.values["period"], self.values["baseline"])
+            query["period"] = years if 0 < sum(run.covers(Period.parse(years)) for run in runs) < len(runs) else None
         if runs and all(run.first.frequency == "undated" for run in runs):
             query |= self.dates(runs[0].first.dataset)
         return self.side(source, quantity, query)
@@ -190,8 +193,10 @@ class Holdings:
     def steps(self, usual: str = "yearly") -> str:
         """Whether the question is about `yearly` values, `monthly` ones, or the data's `own` time steps."""
         asked, kinds = self.values.get("time_step"), self.runs.kinds
-        if asked == "season" and kinds and kinds[0].frequency != "season":
-            raise Declined("Name the season, such as DJF.")
+        if asked == "season" and self.values["season"] != "annual":
+            return "yearly"
+        if asked in ("season", "hour") and kinds and kinds[0].frequency != asked:
+            raise Declined("The data have other time steps. Ask for monthly or annual values, or name a season.")
         if self.values.get("season", "annual") != "annual" or asked == "yr" or self.values.get("yearly"):
             return "yearly"
         if asked:

@@ -189,6 +189,9 @@ def _take(reading: Reading, token: Token, role: tuple[str, str]) -> tuple[str, s
         if token.value in ("models", "simulated", "ensemble_mean") and role[0] == "reference" and not ahead:
             reading.tokens.append(replace(token, type="dataset", value=MODELS, role="reference"))
             return "", ""
+        if token.value in ("ecs", "tcr") and role[0] == "reference":  # "ECS minus TCR"
+            reading.cues.add("difference")
+            return "", ""
         return role
     if token.type in ("method", "window", "unit", "tally"):  # these take no role
         reading.tokens.insert(0, token)

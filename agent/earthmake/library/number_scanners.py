@@ -49,7 +49,7 @@ def _unit(text: str) -> str:
 
 def _rate(text: str) -> Meanings:
     per = {"d": [], "y": [("per", "year")]}.get(text[0], [("per", "century")])
-    return [*per, ("cue", "trend")]
+    return [*per, ("cue", "rate")]
 
 
 def _end(m: re.Match[str]) -> Meanings:
@@ -81,6 +81,7 @@ SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meanings]]] = [
     (rf"(?:in\s+)?degrees{_RATE}", lambda m: _rate(m[1] or m[2])),
     (rf"(?:in\s+)?(?:%|percent|per\s+cent){_RATE}", lambda m: [("cue", "percent"), *_rate(m[1] or m[2])]),
     (r"per\s+(decade|century|100\s+years)", lambda m: _rate(m[1])),
+    (r"(?:tcr\s*/\s*ecs|ecs\s*/\s*tcr)", lambda m: [("cue", "tcr"), ("cue", "ecs"), ("cue", "ratio")]),
     (r"per\s+year", lambda m: [("per", "year")]),
     (r"(\d\d?)(?:st|nd|rd|th)\s+(?:and\s+(\d\d?)(?:st|nd|rd|th)\s+)?percentiles?", _percentiles),
     (r"(\d\d?)\s*(?:-|to)\s*(\d\d)\s*%\s+range", _percentiles),

@@ -13,7 +13,7 @@ from .number_scanners import COUNT, Meanings, count
 _SIGNED = r"[-+]?\d+(?:\.\d+)?"
 _WHOLE = r"[-+]?\d{1,3}"
 _STEP = r"[\s-]*(month|year)s?"
-_DEGREES = r"(\d+(?:\.\d+)?)\s*(?:°|deg(?:rees)?)?\s*(n|s)(?:orth|outh)?"
+_DEGREES = r"(\d\d?(?:\.\d+)?)\s*(?:°|deg(?:rees)?)?\s*(n|s)(?:orth|outh)?"
 _OWN_UNITS = r"(?:\s*(%|percent|per\s+cent|k|w\s*m-2|w/m2)(?:\s*(?:/|per)\s*(k|kelvin|decade)|\s+(k)-1)?)?"
 _AFTER_INDEX = r"(?:(?<=index )|(?<=3\.4 )|(?<=nino3 )|(?<=nino 3 )|(?<=nino4 )|(?<=nino 4 )|(?<=oni ))"
 
@@ -45,9 +45,8 @@ def _city(m: re.Match[str]) -> Meanings:
 
 
 SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meanings]]] = [
-    (r"(26(?:\.5)?)\s*°?\s*n(?![\s,]*(?:-|to|and)?\s*\d{1,3}(?!\d))", lambda m: [("latitude", float(m[1]))]),
     (
-        rf"at\s+{_DEGREES}(?![\s,]*(?:-|to|and)?\s*\d{{1,3}}(?!\d))",
+        rf"(?:at\s+)?{_DEGREES}(?![\s,]*(?:-|to|and)?\s*\d{{1,3}}(?!\d))",
         lambda m: [("latitude", float(m[1]) * (-1 if m[2] == "s" else 1))],
     ),
     (

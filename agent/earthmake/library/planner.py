@@ -51,6 +51,8 @@ def _plan(question: str, shelves: list[Shelf]) -> Filled:
     """The plan from the first shelf that can answer. Else the refusal is that of the one that read the most."""
     if len(question) > MOST_CHARACTERS:
         raise Declined(f"Without a model, a question may have {MOST_CHARACTERS} characters at most.")
+    if long := re.search(r"\d{20}", question):
+        raise Declined(f"The number that starts with {long[0]} has too many digits.")
     readings = [(shelf, shelf.read(question)) for shelf in shelves]
     causes = {}
     for shelf, reading in readings:
@@ -75,7 +77,9 @@ def understand(reading: Reading, shelf: Shelf) -> Understood | None:
         return Understood(whole)
     for way, told, cases in contrasts.splits(reading):
         first, second = (_sound_fits(shelf.complete(case), shelf) for case in cases)
-        if len(first) == len(second) == 1 and all(fit.recipe.lead and not fit.values.get("map") for fit in first + second):
+        if len(first) == len(second) == 1 and all(
+            fit.recipe.lead and not fit.values.get("map") for fit in first + second
+        ):
             return Understood(first + second, way, tuple(told))
     return None
 
@@ -105,6 +109,10 @@ def _filled(question: str, reading: Reading, found: Understood, shelf: Shelf) ->
             )
         draft = contrasts.combine(found.way, list(found.told), drafts, catalog) if found.told else drafts[0]
         summaries.summarise(draft, values, catalog)
+        if found.way == "difference" and not any(token.role for token in found.told):
+            summaries.add_opposite(draft, "The same the other way round")
+        elif values.get("down") and found.way in ("", "difference"):
+            summaries.add_opposite(draft, "The same as a decrease")
         bodies[0] = draft.text()
     for method in reading.of("method"):
         if not re.search(method.value, bodies[0]):

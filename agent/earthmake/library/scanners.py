@@ -12,7 +12,7 @@ _YEAR = r"[12]\d{3}"
 _TO = r"\s*(?:-|/|to|through|thru|until|till)\s*"
 _RANGE = rf"({_YEAR}){_TO}({_YEAR})"
 _NUMBER = r"\d+(?:\.\d+)?"
-_DEGREES = rf"({_NUMBER})\s*(?:°|deg(?:rees)?)?\s*"
+_DEGREES = r"(\d{1,3}(?:\.\d+)?)\s*(?:°|deg(?:rees)?)?\s*"
 # Zero and 180 need no side.
 _LAT = rf"{_DEGREES}(n|s|(?<=\D0)|(?<=\D0°))(?:orth|outh)?"
 _LON = rf"{_DEGREES}(e|w|(?<=\D0)|(?<=\D0°)|(?<=180)|(?<=180°)|(?<=360))(?:ast|est)?"
@@ -57,6 +57,10 @@ def _span(first: str, last: str) -> list[Meaning]:
     return [_period(first, last), ("cue", "span")]
 
 
+def _from_equator(m: re.Match[str]) -> list[Meaning]:
+    return [("region", {"lat": sorted([0.0, _signed(m[1], m[2])])})]
+
+
 def _edges(m: re.Match[str]) -> list[Meaning]:
     edge = float(m[1])
     return [("region", {"lat": [-edge, edge]})]
@@ -85,7 +89,8 @@ _KELVIN = r"\s*(?:°\s*c?|deg(?:rees?)?(?:\s*(?:celsius|c|k))?|k|c)"
 _KELVINS = rf"(?:\+?{_NUMBER}(?:{_KELVIN})?(?:,\s*|,?\s+and\s+))*\+?{_NUMBER}{_KELVIN}"
 _WARMING = r"(?:global\s+)?warming(?:\s+levels?)?"
 _REACH = r"(?:reach|exceed|cross|pass|surpass|hit|breach|(?:rise|go|climb)e?s?\s+above)(?:e?s|ed|ing)?"
-_BAND = rf"(?:between\s+)?(?=[^,;a-z]*(?:(?:and|to|deg\w*)[^,;a-z]*)*[ns](?:orth|outh)?\b){_DEGREES}(n|s)?(?:{_TO}|\s+and\s+){_LAT}"
+_HAS_SIDE = r"(?=[^,;]{0,40}?[\d°\s][ns](?:orth|outh)?\b)"
+_BAND = rf"(?:between\s+)?{_HAS_SIDE}{_DEGREES}(n|s)?(?:{_TO}|\s+and\s+){_LAT}"
 _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (rf"from\s+{_RANGE}\s+to\s+{_RANGE}", _two_periods),
     (rf"between\s+{_RANGE}\s+and\s+{_RANGE}", _two_periods),
@@ -138,6 +143,8 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     ),
     (rf"(?:±|\+/-)\s*{_DEGREES}(?:of\s+)?latitude", _edges),
     (rf"within\s+{_DEGREES}of\s+the\s+equator", _edges),
+    (rf"(?:between\s+|from\s+)?(?:the\s+)?(?:equator|eq)(?:{_TO}|\s+and\s+){_LAT}", _from_equator),
+    (rf"(?:between\s+|from\s+)?{_LAT}(?:{_TO}|\s+and\s+)(?:the\s+)?(?:equator|eq)", _from_equator),
     (_BAND, lambda m: [("region", _band(m))]),
     (rf"(north|south|pole)(?:ward)?\s+of\s+{_LAT}", _beyond),
     (rf"{_MONTH}(?:{_TO}){_MONTH}(?![a-z]|\s*-)", lambda m: [("season", f"{m[1][:3].title()}-{m[2][:3].title()}")]),

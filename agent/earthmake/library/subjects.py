@@ -101,9 +101,13 @@ class Subjects:
             return None
         asked = self.held.values.get("period")
 
-        def merit(run: Run) -> tuple[bool, int]:
+        def merit(run: Run) -> tuple[bool, int, bool]:
             length = run.period.stop - run.period.start if run.period else 0
-            return bool(asked) and run.covers(Period.parse(asked or "")), length
+            return (
+                bool(asked) and run.covers(Period.parse(asked or "")),
+                length,
+                run.first.variable.endswith("_anomaly"),
+            )
 
         best = max(runs, key=merit).first
         if others := {run.first.dataset for run in runs} - {best.dataset, *names}:

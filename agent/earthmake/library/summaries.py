@@ -26,7 +26,9 @@ def in_words(values: dict[str, Any]) -> str:
     asked = [words for name, words in _WORDS.items() if values.get(name)]
     asked += [f"the {number}th percentile" for number in values.get("percentiles") or ()]
     limits = [f"{side} {values[f'count_{side}']}" for side in ("above", "below") if values.get(f"count_{side}")]
-    asked += [f"the number of runs {' and '.join(limits)}"] if limits else []
+    asked += (
+        [f"the number of runs {'with a bias ' * bool(values.get('on_bias'))}{' and '.join(limits)}"] if limits else []
+    )
     rate = f" per {values['per'] or 'decade'}" if "per" in values else ""
     unit = f"in {values['unit']}{rate}" if values.get("unit") else ""
     parts = [" and ".join(asked), "across members" if values.get("across_members") else "", unit]
@@ -35,7 +37,7 @@ def in_words(values: dict[str, Any]) -> str:
 
 def is_wanted(values: dict[str, Any], body: str) -> bool:
     pooled = values.get("members") == ["all"] and "over: member" not in body
-    return bool(in_words(values) or values.get("tallies") or pooled)
+    return bool(in_words(values) or values.get("tallies") or values.get("down") or pooled)
 
 
 def check_tallies(draft: Draft, tallies: list[Any] | None, catalog: Catalog) -> None:
@@ -64,7 +66,11 @@ def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
     if values.get("where"):
         _find_places(draft, what)
         return
+    if values.get("each_region"):  # the figures have no place for a table's regions
+        draft.keep_only(lead)
     kinds = draft.kinds(lead, catalog)
+    if values.get("each_region") and "region" not in kinds.items[0].data.dims:
+        raise Declined("Regions can be ranked only in a table by region. Name the region.")
     models, first = len(_keys(kinds, "dataset")), []
     pooled = len({(item.keys.get("dataset"), item.keys.get("member")) for item in kinds}) > max(models, 1)
     over = "member" if pooled and (models == 1 or values.get("across_members")) else "dataset"
@@ -108,6 +114,14 @@ def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
         title = f"Number of {_NAMES[over]} " + " and ".join(f"{side} {limit}" for side, limit in limits.items())
         first = [draft.add("number", lead, {"ensemble_count": {"over": over, **limits}}, title=title), each, *first]
     draft.answer = [*first, *draft.answer]
+
+
+def add_opposite(draft: Draft, title: str) -> None:
+    """A question about a loss asks for minus the change, and one about a gap does not say which way round."""
+    first = draft.answer[0]
+    if draft.lead in first and not first.startswith(("std_", "range_of_")):
+        name = draft.add(f"minus_{first}", first, {"multiply": {"amount": "-1"}}, title=title)
+        draft.answer.insert(1, name)
 
 
 def _with_units(limit: str, unit: str | None) -> str:

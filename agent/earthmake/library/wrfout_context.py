@@ -159,6 +159,8 @@ def _settle_statistic(values: dict[str, Any], cues: set[str], said: list[str]) -
         said.append("The map is taken over the output times in each cell. What lies between them is not seen.")
     elif not values["time"]:
         said.append("No time was named, so the map shows the last. The numbers are of all output times.")
+    if "map" not in cues and not values["mark"] and len(asked) + ("area mean" in cues) == 1:
+        values["number"] = {"min": "lowest", "max": "highest"}.get(min(asked, default=""), "area mean")
     if len(asked) == 1 and asked != {"mean"}:
         values["mark"] = values["mark"] or min(asked)
 

@@ -92,7 +92,7 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meaning]]] = [
     ),
     (rf"(?:t\s*\+\s*|(?:forecast\s+)?hour\s+){_N}(?:\s*h)?", _elapsed),
     (rf"(?:the|this|its)\s+(?:whole\s+|full\s+|entire\s+)?{_HOURS}", lambda m: ("length", float(m[1]))),
-    (rf"(?:over|during|in)\s+{_HOURS}", lambda m: ("length", float(m[1]))),
+    (rf"(?:over|during|in)\s+{_HOURS}|{_N}-(?:h|hour)", lambda m: ("length", float(m[1] or m[2]))),
     (rf"every\s+{_HOURS}", lambda m: ("every", f"{m[1]} h")),
     (rf"{_N}[\s-]*(?:hourly|(?:h|hour)\s+intervals)", lambda m: ("every", f"{m[1]} h")),
     (r"every\s+hour|hourly", lambda m: ("every", "1 h")),

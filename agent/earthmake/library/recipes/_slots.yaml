@@ -21,7 +21,6 @@ quantities: {type: variable, many: true}
 boxes: {type: region, many: true, pattern: "nino|atl3|tna|tsa|amo_box"}
 time_step: {type: time_step}
 latitude: {type: latitude}
-each_region: {type: cue}
 anomaly: {type: cue}
 detrended: {type: cue}
 yearly: {type: cue}

@@ -2,10 +2,12 @@
 unit: {type: unit}
 tallies: {type: tally, many: true}
 ensemble_mean: {type: cue}
+down: {type: cue}
 median: {type: cue}
 scatter: {type: cue}
 spread: {type: cue}
 ranking: {type: cue}
+each_region: {type: cue}
 where: {type: cue}
 across_members: {type: cue}
 percentiles: {type: percentile, many: true}

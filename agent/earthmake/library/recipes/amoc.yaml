@@ -8,6 +8,8 @@ slots:
   experiments:
   members:
   reference:
+  whole:
+  season: {pattern: annual, assumption: ""}
   period: {required: false}
   latitude: {type: latitude, default: 26.5, assumption: "No latitude was named, so that of RAPID, 26.5°N, is used."}
 lead: mean

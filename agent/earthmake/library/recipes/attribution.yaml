@@ -22,6 +22,9 @@ plan: |
   {% if (experiments or [])|reject("in", single + ["historical"])|list and "hist-GHG" not in experiments %}
   {{ held.decline("The fit takes greenhouse gases, aerosols and natural forcing. For others, write a plan.") -}}
   {% endif %}
+  {% if experiments == ["historical"] %}
+  {{ held.decline("The fit takes the single forcings. For the historical runs alone, write a plan.") -}}
+  {% endif %}
   {% set runs = find.models(variable, experiments=fitted) or find.lacks([variable], "The models") %}
   {% set observed = find.beside(runs, variable, needed=true) %}
   {% set years = held.within(period, runs) if period and period.endswith("/") else period or held.shared_years(runs, observed) %}

@@ -1,12 +1,12 @@
 about: The change or difference of a quantity between two periods of the past, against observations or as a map.
 needs: [[change, anomaly, difference, comparison, and_trend]]
-allows: [amount, mean, models, span, interval, bias, agreement, climatology, strength, array]
+allows: [since, amount, mean, models, span, interval, bias, agreement, climatology, strength, array]
 refuses: [will]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , members: , baseline: , reference: , map: ,
-  percent: , offset: {type: cue}, and_trend: {type: cue}, latitude: , time_step: {pattern: mon|yr},
-  period: {required: false, example: 1995/2014, longest: 75, default: last 10, assumption: "No period was named, so the last ten years are used."},
+  percent: , offset: {type: cue}, on_bias: {type: cue}, and_trend: {type: cue}, latitude: , time_step: {pattern: mon|yr},
+  period: {example: 1995/2014, longest: 75, implied: {since: last 10}},
   experiments: {pattern: "(?!ssp|hist-|hist\\*)"}}
-lead: change
+lead: "{{ 'change_bias' if on_bias }} change"
 sentence: >-
   {{ "Map" if map else "What is" }} the {{ "percentage" if percent }} change {{ "and trend" if and_trend }} of
   {{ part.quantity() }} {{ part.when(period) }} relative to {{ baseline|words }} {{ part.whose(experiments) }}

@@ -10,10 +10,11 @@ slots:
   error: {type: observed_error, example: 0.12 %/K}
   tallies: {type: tally, many: true}
   unit: {type: unit, pattern: K$}
+  hierarchical: {type: cue}
   ecs: {type: cue, example: true}
   tcr: {type: cue, example: false}
 sentence: >-
-  What is the emergent constraint on {{ (["ECS"] * ecs + ["TCR"] * tcr + (quantities or []) or ["ECS"])|words }}
+  What is the {{ "hierarchical" if hierarchical }} emergent constraint on {{ (["ECS"] * ecs + ["TCR"] * tcr + (quantities or []) or ["ECS"])|words }}
   from the predictor {{ "in " ~ file if file }} {{ "without " ~ excluded|words if excluded }}
   {{ "observed at " ~ value.split()[0] ~ " ± " ~ error if error else "whose observed value is " ~ value if value }}?
 plan: |
@@ -30,15 +31,17 @@ plan: |
   steps:
     correlation: [from: target, ensemble_correlation: {{ "{" ~ shared ~ "}" }}]
     test: [from: target, leave_one_out: {{ "{" ~ shared }}, methods: [unconstrained, plain]}]
-  {% if value %}
-    constrained:
+  {% set method = "hierarchical" if hierarchical else "plain" %}
+  {% for name, methods in {"estimate": ", methods: [" ~ method ~ "]", "constrained": ""}.items() if value %}
+    {{ name }}:
       - from: target
-      - emergent_constraint: {{ "{" ~ shared }}, value: {{ (value ~ unit)|yaml }}{{ ", error: " ~ (error ~ unit)|yaml if error }}}
-  {% endif %}
+      - emergent_constraint: {{ "{" ~ shared }}, value: {{ (value ~ unit)|yaml }}{{ ", error: " ~ (error ~ unit)|yaml if error }}{{ methods }}}
+  {% endfor %}
 
   findings:
   {% if value %}
-    constrained: {{ ("Estimate of " ~ target.query.variable|long_name)|yaml }}
+    estimate: {{ (method|capitalize ~ " estimate of " ~ target.query.variable|long_name)|yaml }}
+    constrained: Estimate by each method
   {% endif %}
     correlation: Correlation across models with the predictor
     test: Leave-one-out test

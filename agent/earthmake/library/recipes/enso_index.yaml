@@ -15,6 +15,7 @@ slots:
   period: {required: false}
   baseline: {required: false, example: null}
   enso: {type: cue}
+  count: {type: cue}
   el_nino: {type: cue}
   la_nina: {type: cue}
 sentence: >-
@@ -61,8 +62,8 @@ plan: |
   {% if spread %}
     {{ own }}amplitude: [from: {{ events }}, variability: {detrend: false}]
   {% endif %}
-  {% for count, condition in counts.items() %}
-    {{ own ~ count }}: [from: {{ events }}, count_years: {{ "{" ~ condition ~ "}" }}]
+  {% for event, condition in counts.items() %}
+    {{ own ~ event }}: [from: {{ events }}, count_years: {{ "{" ~ condition ~ "}" }}]
   {% endfor %}
   {% endfor %}
 
@@ -77,6 +78,10 @@ plan: |
   {% endif %}
   {% endfor %}
     seasons: {{ ("The " ~ find.name(name) ~ " in each year")|yaml }}
+  {% if count and counts %}
+  {% set asked = ["la_nina_years", "el_nino_years"] if la_nina and not el_nino else ["el_nino_years", "la_nina_years"] %}
+  answer: {{ (asked + (["observed_" ~ asked[0]] if observed else []))|yaml }}
+  {% endif %}
 
   figures:
     index_in_time: [from: index_series, series: {{ "{" }}{{ "reference: observed_index_series, " if observed }}title: {{ find.name(name)|yaml }}}]

@@ -18,10 +18,12 @@ plan: |
       - convert: {{ {"to": variable|shown_units}|yaml }}
   {% endif %}
     variance: [from: field, explained_variance]
+    leading_variance: [from: field, explained_variance: {modes: 1}]
     pattern: [from: field, eof]
     component: [from: field, principal_component]
 
   findings:
+    leading_variance: {{ ("Variance of " ~ variable|long_name ~ " in the first EOF")|yaml }}
     variance: {{ ("Variance of " ~ variable|long_name ~ " in each leading EOF")|yaml }}
 
   figures:

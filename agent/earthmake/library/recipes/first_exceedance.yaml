@@ -1,6 +1,6 @@
 about: The first year in which an observed anomaly exceeds a level.
 needs: [[first_exceeded]]
-allows: [mean, change, series, span]
+allows: [since, mean, change, series, span]
 slots: {variable: , level: , region: , season: , excluded: , experiments: , members: , anomaly: , window: {type: window, default: 1},
   datasets: {example: [observations]}, warming: {type: warming_level, required: true, example: 1 K}, baseline: {required: false}}
 lead: year

@@ -1,6 +1,6 @@
 about: The response to greenhouse gases, aerosols and natural forcing alone in the DAMIP single-forcing experiments.
 needs: [[change, anomaly, difference, response, effect]]
-allows: [strength, climatology, amount, mean, models, ranking, interval, agreement, span, bias, forcings]
+allows: [since, strength, climatology, amount, mean, models, ranking, interval, agreement, span, bias, forcings]
 slots:
   variable: {implied: {response: tas}}
   level:

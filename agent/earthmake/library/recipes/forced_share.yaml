@@ -1,6 +1,6 @@
 about: What each forcing contributes to the change between two periods, as the DAMIP experiments simulate it.
 needs: [[cause]]
-allows: [strength, climatology, forcings, change, anomaly, response, amount, mean, models, ranking, interval, agreement, span]
+allows: [since, strength, climatology, forcings, change, anomaly, response, amount, mean, models, ranking, interval, agreement, span]
 slots:
   variable:
   level:

@@ -2,7 +2,7 @@ about: The mean value of a quantity over a period and a region, its climatology,
 allows: [mean, climatology, amount, models, span, projected, parts, strength]
 refuses: [assess, overturning, offset]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , latitude: , yearly: , whole: ,
-  map: , each_region: , time_step: {pattern: mon|yr}, own_anomaly: {type: cue}, absolute: {type: cue},
+  map: , time_step: , own_anomaly: {type: cue}, absolute: {type: cue},
   percent: , period: {required: false, pattern: ""}}
 lead: mean
 sentence: >-
@@ -49,7 +49,7 @@ plan: |
 
   figures:
   {{ step.maps("mean", step.title("Mean", part.when(years))) if map -}}
-  {% if (several or not map) and not each_region %}
+  {% if several or not map %}
     mean_by_dataset:
       - from: mean
       - bars: {x: dataset, {{ "overlay: multi_model_mean, " if several }}title: {{ step.title("Mean", part.when(years)) }}}

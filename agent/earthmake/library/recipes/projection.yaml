@@ -1,6 +1,6 @@
 about: Projected future warming or change under SSP scenarios, with the models' spread and agreement, or as a map.
 needs: [[change, anomaly, difference, response]]
-allows: [span, strength, climatology, amount, mean, models, ranking, projected, interval, agreement]
+allows: [since, span, strength, climatology, amount, mean, models, ranking, projected, interval, agreement]
 slots:
   variable:
   level:

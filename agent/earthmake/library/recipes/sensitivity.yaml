@@ -2,7 +2,7 @@ about: >-
   Equilibrium climate sensitivity (ECS) by Gregory regression or without regression, with forcing and feedback, and the
   transient climate response (TCR).
 needs: [[ecs, tcr, gregory]]
-allows: [mean, models, interval, amount, drift, response, difference, following, span]
+allows: [mean, models, interval, amount, drift, response, following, span]
 slots:
   datasets:
   excluded:
@@ -17,6 +17,7 @@ slots:
   forcing_size: {type: cue}
   quadrupled: {type: cue}
   doubled: {type: cue}
+  difference: {type: cue}
   ratio: {type: cue}
   correlation: {type: cue}
   years: {type: period, many: true, pattern: years|first}
@@ -26,7 +27,7 @@ slots:
 lead: >-
   {{ "ratio" if ratio }} {{ "feedback" if feedback }} {{ "quadrupled_forcing forcing" if forcing_size }} ecs tcr
 sentence: >-
-  What is the {{ "ratio of" if ratio }} {{ "correlation of" if correlation }}
+  What is the {{ "ratio of" if ratio else "difference of" if difference and ecs and tcr }} {{ "correlation of" if correlation }}
   {{ ["feedback" if feedback, "radiative forcing" if forcing_size, "equilibrium climate sensitivity" if ecs and not (feedback or forcing_size), "transient climate response" if tcr]|select|join(" and ") }}
   {{ "for quadrupled CO2" if quadrupled }} {{ "for doubled CO2" if doubled }} {{ "in " ~ years|words if years }} {{ "over " ~ length ~ " years" if length }} {{ "in " ~ file if file }}
   {{ "by Gregory regression" if gregory }} {{ "without regression" if no_regression }} {{ part.whose(named) }}?
@@ -121,6 +122,10 @@ plan: |
     ratio: [from: tcr, divide: {other: ecs, match: [dataset]}]
     inverse_ratio: [from: ecs, divide: {other: tcr, match: [dataset]}]
   {% endif %}
+  {% set gap = difference and ecs and tcr %}
+  {% if gap %}
+    difference: [from: ecs, subtract: {other: tcr, match: [dataset]}]
+  {% endif %}
   {% if correlation %}
     correlation: [from: ecs, ensemble_correlation: {over: dataset, predictor: tcr, match: [dataset]}]
   {% endif %}
@@ -129,6 +134,9 @@ plan: |
   {% if ratio %}
     ratio: TCR divided by ECS
     inverse_ratio: ECS divided by TCR
+  {% endif %}
+  {% if gap %}
+    difference: ECS minus TCR
   {% endif %}
   {% if correlation %}
     correlation: Correlation of ECS and TCR across the models
@@ -156,7 +164,7 @@ plan: |
   {% if feedback or forcing_size %}
   answer: {{ (["feedback" if feedback, "forcing" if forcing_size and doubled, "quadrupled_forcing" if fourfold, "forcing", "feedback", "ecs", "tcr" if tcr]|select|unique|list)|yaml }}
   {% elif ecs and tcr and not no_regression %}
-  answer: {{ ["ratio" if ratio, "inverse_ratio" if ratio, "correlation" if correlation, "mean_ecs" if several, "mean_tcr" if several, "ecs", "tcr"]|select|list|yaml }}
+  answer: {{ ["difference" if gap, "ratio" if ratio, "inverse_ratio" if ratio, "correlation" if correlation, "mean_ecs" if several, "mean_tcr" if several, "ecs", "tcr"]|select|list|yaml }}
   {% endif %}
 
   figures:

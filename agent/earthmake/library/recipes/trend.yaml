@@ -3,10 +3,10 @@ needs: [[trend, and_trend]]
 allows: [change, amount, mean, models, interval, span, projected, series, bias, agreement, nino_index,
   strength, regression, array]
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , latitude: , yearly: , whole: ,
-  reference: , map: , each_region: , anomaly: , percent: , difference: {type: cue},
+  reference: , map: , anomaly: , percent: , difference: {type: cue}, on_bias: {type: cue},
   time_step: , per: {type: per}, period: {required: false, pattern: ""},
   baseline: {required: false, example: null, only_with: [anomaly, percent]}}
-lead: "{{ 'relative_trend' if percent }} trend"
+lead: "{{ 'trend_bias' if on_bias }} {{ 'relative_trend' if percent }} trend"
 sentence: >-
   {{ "Map" if map else "What is" }} the {{ "percentage" if percent }} trend {{ "per " ~ per if per }} of {{ part.quantity() }}
   {{ part.when(period) }} {{ "relative to " ~ baseline|words if baseline and percent }}
@@ -27,7 +27,7 @@ plan: |
       - divide: {other: level_of_reference, match: {{ find.keys(held.runs)|yaml }}}
       - convert: {to: "%/{{ per or "decade" }}"}
   {% endif %}
-  {{ step.anomalies(none) if not each_region -}}
+  {{ step.anomalies(none) -}}
   {{ step.mapped("trend", years, "yearly", call, tested=true) if map }}
   findings:
   {% if percent %}
@@ -36,5 +36,5 @@ plan: |
   {{ step.measured_findings("trend", "trend", part.when(years)) }}
   figures:
   {{ step.maps("trend", step.title("Trend of", part.when(years)), tested=true) if map -}}
-  {{ step.measured_bars("trend", "trend", part.when(years)) if not each_region -}}
-  {{ step.anomaly_series("from its mean") if not each_region -}}
+  {{ step.measured_bars("trend", "trend", part.when(years)) -}}
+  {{ step.anomaly_series("from its mean") -}}

@@ -1,6 +1,6 @@
 about: When global warming reaches a level such as 1.5 or 2 degrees, the year in which each model crosses it.
 needs: [[when, reached]]
-allows: [change, mean, models, ranking, projected, interval, anomaly, year, series]
+allows: [since, change, mean, models, ranking, projected, interval, anomaly, year, series]
 slots:
   variable: {required: false, default: tas, pattern: "\\('tas'"}
   region: {pattern: global$, assumption: ""}

@@ -26,13 +26,14 @@ filler: >-
   occurred happen happened become becomes became stay stays remain remains still really actual precisely
   simply basically currently quick numerical numerically quantitatively size sized much wide far closely
   file csv netcdf nc txt text table tables tabulated spreadsheet column columns variable variables quantity
-  box boxes band belt zone regions regional domain areas sector basin latitudes decade decades era interval
+  box boxes band belt zone regions regional domain areas sector basin latitudes era interval
   window epoch timeframe span spanning covering covered covers length pathway pathways emissions
   emission integration realisation realization variant version reanalysis analysed analyzed gridded grid
   grids native coarse curvilinear unstructured sample set collection group ipcc ar6 wgi atlas
   computing calculating taking treating counting going estimating measuring into out up
   nasa noaa uhh algorithm retrieval hadley met office summary published listed hi hello ok okay hey
   wanted needs needed trying try interest relevant particular specifically namely ie
+  plain parameter parameters parts components breakdown
   homework sorry chapter assignment exam briefing outlook blog article poster note notes redo recompute repeat truth algorithms
   numbers bad fine near nearby deck sets follow follows followed
   writing write paper thesis talk slide slides lecture class course student students colleague supervisor advisor reviewer
@@ -52,7 +53,7 @@ filler: >-
   respect regard regards regarding concerning depending apiece individually separately
   off sensitive
 
-idioms: [sorry if this is basic, if we follow, if the world follows, next to, alongside, side by side, nearest grid point,
+idioms: [break down, broken down, split up, sorry if this is basic, if we follow, if the world follows, next to, alongside, side by side, nearest grid point,
   nearest grid cell, grid point closest to, grid cell closest to, grid point nearest, grid cell nearest, grid point nearest to,
   grid cell nearest to, grid box containing, grid cell containing, closest grid point, closest grid cell, nearest gridpoint,
   allowing for autocorrelation, accounting for autocorrelation, levelled off, leveled off, I m, write up, writing up, for reference, for context, for comparison, out of curiosity, one number, a number,
@@ -69,7 +70,7 @@ idioms: [sorry if this is basic, if we follow, if the world follows, next to, al
   how high was it, how warm was it, how cold was it, by how much, and by how much, give both numbers, both numbers]
 
 # Cues that fit any recipe, unless it refuses them.
-mild: [what, will, assess, comparison, simulated, plot, offset, yearly, as_index, whole]
+mild: [what, will, assess, comparison, simulated, plot, offset, yearly, as_index, whole, down, polar]
 
 # Names for datasets whose own name matches the pattern.
 aliases:
@@ -134,7 +135,7 @@ cues:
   comparison: [compare, compares, comparing, comparison, intercompare, intercomparison, contrast]
   simulated: [simulate, simulates, simulated, simulating, simulation, simulations, modelled, modeled]
   trend: [trend, trends, linear trend, linear trends, how fast, how quickly, how rapidly, rate, rates, rate of change,
-    trending, trended, tendency over time, regression slope, trend line, how steep, how steeply, decadal rate, slope, pace, faster, slower, long term trend, decadal trend]
+    trending, trended, tendency over time, trend line, how steep, how steeply, decadal rate, slope, pace, faster, slower, long term trend, decadal trend]
   and_trend: [change and trend, change and trends, changes and trends, trend and change, trends and changes,
     change and the trend, and what is the trend, give the trend too, give the trends too]
   change: [change, changes, changed, changing, increase, increases, increased, increasing, rise, rises, rose, risen,
@@ -183,6 +184,8 @@ cues:
     hiatus, pause, recent, recently, early, late, mid, modern era, post war, postwar, early century, long term, near term future,
     far future, current, today, present, heatwave, super, extreme El Niño]
   autocorrelation: [autocorrelation, auto correlation, autocorrelated, serial correlation, autocorrelation coefficient]
+  polar: [polar, pole, near the pole, at the pole, near polar, around the pole]
+  decade: [decade, decades]
   most: [most, the most]
   least: [least, the least]
   pearson_r: [r]
@@ -207,11 +210,11 @@ cues:
     after removing the linear trend, after removing a linear trend, after linear detrending, about the trend]
   undetrended: [without detrending, not detrended, no detrending, undetrended, non detrended, raw]
   place_name: [warm pool, cold tongue, main development region, MDR, southeast, southeastern, southwest, northeast, northwest,
-    eastern, western, central, northern, southern, equatorial, subpolar, subtropical, subtropics, polar, polar cap, high latitudes,
+    eastern, western, central, northern, southern, equatorial, subpolar, subtropical, subtropics, polar cap, high latitudes,
     high latitude, midlatitudes, mid latitudes, midlatitude, mid latitude, extratropics, extratropical, near global,
     quasi global, deep, gyre, warming hole, Amazon, India, Indian, China, Siberia, Greenland, United States, CONUS,
     Maritime Continent, Peruvian, Peru, Namibian, Californian, Indonesia, Indo Pacific, Nordic Seas, Labrador Sea,
-    Barents Sea, Alps, Alpine, Scandinavia, Brazil, Canada, USA, UK, Congo, Tibet, Andes, Benguela, north, south, pole,
+    Barents Sea, Alps, Alpine, Scandinavia, Brazil, Canada, USA, UK, Congo, Tibet, Andes, Benguela, north, south,
     equator, low latitudes, northern high latitudes, southern high latitudes, storm track, Gulf Stream, Kuroshio, stratocumulus, upwelling, monsoon, ITCZ, west, east, tropical belt]
   agreement: [agree, agrees, agreement, agree on the sign, agreement on the sign, robust,
     percentage of models agree, fraction of models agree, how many models agree]
@@ -253,7 +256,7 @@ cues:
     equilibrium warming, EffCS, effective ECS, effective equilibrium climate sensitivity]
   feedback: [feedback, feedbacks, feedback parameter, feedback parameters, climate feedback parameter, net feedback,
     net climate feedback, lambda, λ, Gregory slope]
-  forcing_size: [radiative forcing, effective radiative forcing, ERF, intercept, y intercept]
+  forcing_size: [radiative forcing, effective radiative forcing, effective forcing, ERF, intercept, y intercept]
   quadrupled: [quadrupled CO2, quadrupling, CO2 quadrupling, quadrupling of CO2, quadrupling CO2, 4x CO2, 4×CO2, F4x]
   doubled: [doubled CO2, doubling of CO2, CO2 doubling, 2xCO2, 2×CO2, doubling CO2, F2x, halved, divided by two, divided by 2]
   tcr: [TCR, transient climate response, transient climate responses, transient response, at the time of CO2 doubling,
@@ -355,6 +358,9 @@ phrases:
   - {variable: [tas, ta, tos, ts], cues: [offset], words: [warm bias, cold bias, cool bias, warm biases, cold biases]}
   - {variable: [tas, ta, tos, ts], cues: [offset, condition], below: "0", words: [too cold, too cool]}
   - {variable: [tas, ta, tos, ts], cues: [offset, condition], above: "0", words: [too warm]}
+  - {cues: [condition], below: "0", words: [negative]}
+  - {cues: [condition], above: "0", words: [positive]}
+  - {cues: [trend, regression], words: [regression slope]}
   - {variable: [pr], cues: [offset], words: [wet bias, dry bias]}
   - {variable: [tas, ta, tos, ts], cues: [net_change], words: [total warming, net warming, overall warming]}
   - {cues: [models], dataset: observations, words: [both datasets, each dataset, the two datasets]}
@@ -380,6 +386,7 @@ phrases:
   - {cues: [ordinal_member], words: [second member, third member, member]}
   - {cues: [hemispheres, difference], words: [northern minus southern hemisphere, interhemispheric difference,
       interhemispheric, inter hemispheric, hemispheric asymmetry, hemispheric difference, hemispheric contrast]}
+  - {cues: [hemispheres_reversed, difference], words: [southern minus northern hemisphere]}
   - {cues: [surfaces], words: [land ocean, land sea, land to ocean, land to sea, land over ocean]}
   - {cues: [surfaces, difference], words: [land minus ocean, land minus sea, land ocean contrast, land sea contrast,
       land versus ocean, land vs ocean]}

@@ -22,7 +22,7 @@ cues:
     Niño3 against Niño4, Niño 3 against Niño 4, Niño3 versus Niño4, Niño 3 versus Niño 4, Niño3 vs Niño4]
   following: [following, approach, technique, defined, definition, separate, identify, distinguish, apply, applying]
   eof: [EOF, EOFs, EOF1, first EOF, first three EOFs, first 3 EOFs, three leading EOFs,
-    leading EOF, leading EOFs, EOF 1, second EOF, EOF2, first two EOFs, first mode, PC1, empirical orthogonal function,
+    leading EOF, leading EOFs, EOF 1, first two EOFs, first mode, PC1, empirical orthogonal function,
     empirical orthogonal functions, leading empirical orthogonal function, leading mode, leading modes, dominant mode,
     dominant modes, principal component, principal components, first principal component, PCA]
   variance: [variance, explained variance, variance explained, explain, explains, explained, fraction of variance,
@@ -52,7 +52,7 @@ cues:
     constraints, observational constraint, observational constraints, observationally constrained,
     emergent relationship]
   unconstrained: [unconstrained, prior]
-  hierarchical: [hierarchical, HEC, Bowman, Bowman et al, Bowman et al 2018, plain]
+  hierarchical: [hierarchical, HEC, Bowman, Bowman et al, Bowman et al 2018]
   pooled: [pooled, pooling, pool, pooled grid points, pooling grid points, pooling grid cells, pooling of grid points,
     aggregating spatial points, aggregating grid points, spatial aggregation, pooling points, pooling the cities]
   leave_one_out: [leave one out, leave one out test, cross validation, cross validate, cross validated,
@@ -103,5 +103,6 @@ experiments:
 time_steps:
   season: [seasonal, seasonal values, seasonal means, quarterly, four values a year, 4 values a year, four values per year,
     4 values per year, one value per season, one value a season, every 3 months, every three months]
+  hour: [12 hourly, twice daily]
   mon: [monthly, monthly values, one value per month, one value a month]
   yr: [annual values, yearly values, one value per year, one value a year]

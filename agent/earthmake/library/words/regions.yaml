@@ -7,6 +7,17 @@ surfaces:
 
 regions:
   global: [whole globe, entire globe, whole planet]
+  east_asia: [East Asian]
+  south_asia: [South Asian]
+  southeast_asia: [Southeast Asian]
+  western_africa: [West African]
+  northern_europe: [Northern European]
+  sahara: [Saharan]
+  sahel: [Sahelian]
+  africa: [African]
+  australia: [Australian]
+  north_america: [North American]
+  south_america: [South American]
 
 phrases:
-  - {cues: [ocean], words: [ocean, oceans, oceanic]}
+  - {ocean: any, words: [ocean, oceans, oceanic]}

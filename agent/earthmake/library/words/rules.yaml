@@ -1,7 +1,8 @@
 # What cues mean together. The rules apply in order, each where all of `if` hold ("a|b" is either) and none of `unless`.
 # `drop` takes cues or tokens away, `add` adds cues, `say` adds a token, and `recast` gives tokens another role or type.
 # A name with @ is a token: "@period", "@reference period", "@season=annual", "@experiment=ssp*", "@period:single" for
-# one year, ":short" for two at most and ":long" for 25 or more. "@observed" holds if only observations are asked about.
+# one year, ":short" for two at most and ":long" for 25 or more. "@observed" holds if only observations are asked about,
+# and "@periods" if there are several. A name with ' is a word of the question.
 rules:
   # The words of WRF experiments
   - {if: [changed_sea|changed_soil], drop: ["@experiment=piControl", "@reference experiment=piControl", comparative], add: [effect]}
@@ -25,6 +26,9 @@ rules:
   - {if: ["@unit=mm", "@season=annual", "@variable=pr"], drop: ["@unit"], say: {unit: mm/yr}}
   - {if: [pearson_r, correlation|autocorrelation|pattern_correlation], drop: [pearson_r]}
   - {if: [line_motion, trend, "@periods"], drop: [line_motion], add: [difference]}
+  - {if: [month, highest|lowest, "'had|'was"], unless: [mean, climatology, cycle, "@time_step", "@season"], say: {time_step: mon}}
+  - {if: [rate, mean], unless: [trend, change, drift, "@unit", fastest], drop: [rate], add: [decade]}
+  - {if: [rate], drop: [rate], add: [trend]}
   - {if: [correlation, bias], drop: [bias]}
   - {if: [following, "@experiment=ssp*"], drop: [following]}
   - {if: [anthropogenic, "@reference experiment=hist-nat|@experiment=hist-aer|@experiment=hist-GHG"], unless: [attribution, cause], drop: [anthropogenic]}
@@ -36,29 +40,40 @@ rules:
   - {if: [drifting], drop: [drifting], add: [drift]}
   - {if: ["@season=annual"], drop: ["@time_step=mon"], add: [yearly]}
   - {if: ["@region=nin*"], unless: ["@variable"], say: {variable: [tos]}}
-  - {if: [ocean, "@variable=tos|@variable=amoc"], drop: [ocean]}
+  - {if: ["@ocean", "@variable=tos|@variable=amoc"], drop: ["@ocean"]}
   - {if: [amplification], drop: [amplification], add: [ratio, change], say: {variable: [tas, ta, tos, ts]}}
   - {if: [ratio, "@region=arctic|@region=antarctic"], unless: ["@region=global", "@reference region", "@regions"], say: {region: global}}
-  - if: [comparative, "@reference region|@reference dataset|@reference experiment|@reference season|@reference member|@reference level|@reference variable|@reference latitude|trend|difference"]
+  - if: [comparative, "ecs|tcr|@reference region|@reference dataset|@reference experiment|@reference season|@reference member|@reference level|@reference variable|@reference latitude|trend|difference"]
     drop: [comparative]
     add: [difference]
   - {if: [comparative], drop: [comparative], add: [change]}
   - {if: [avoided], add: [difference]}
   - {if: [gregory, trend], add: [feedback]}
   - {if: [gregory], unless: [tcr], add: [ecs]}
-  - {if: [forcing_size|feedback], unless: [predictor], add: [ecs]}
-  - {if: [forcings, "ecs|gregory|quadrupled|@experiment=abrupt-4xCO2"], drop: [forcings], add: [forcing_size, ecs]}
+  - {if: [forcing_size|feedback], unless: [predictor], add: [ecs], drop: ["@variable=netcre"]}
+  - {if: [forcings, "ecs|gregory|quadrupled|doubled|@experiment=abrupt-4xCO2"], drop: [forcings], add: [forcing_size, ecs]}
   - {if: [regression, ecs|gregory], unless: [predictor, constraint, correlation], drop: [regression], add: [gregory]}
   - {if: [ecs|tcr|gregory], unless: [predictor, constraint], drop: [anomaly, change, trend, when, "@variable=tas", "@variable=rtnt", "@reference variable=tas", "@season=annual"]}
-  - {if: [regression, "@experiment=hist-GHG|@experiment=hist-nat", attribution], drop: [regression]}
   - {if: [interannual, deviation], unless: ["@time_step"], add: [yearly]}
   - {if: [variability|interannual, deviation], drop: [variability], add: [in_time]}
   - {if: [interannual, correlation], add: [yearly, in_time]}
   - {if: [interannual], unless: [in_time], add: [variability]}
   - {if: [interannual], drop: [interannual]}
 
+  - if:
+      - "'lost|'loss|'lose|'decline|'declined|'declining|'drop|'dropped|'fall|'fell|'fallen|'shrink|'shrunk|'shrank|'shrinking|'decrease|'decreased|'decreasing|'weaken|'weakened|'weakening|'weaker|'cool|'cooled|'cooling|'cooler|'colder|'lower|'less|'smaller|'drier|'reduction|'slower|'underestimate"
+      - change|trend|difference|offset
+    add: [down]
+  - {if: [ordinal_member, "'first"], unless: ["@member"], drop: [ordinal_member, "@method=warming_year"], say: {member: first}}
+  - {if: [cause, trend, "@experiment=his*"], unless: [attribution, "@reference dataset"], drop: [cause]}
+  - {if: [variance], unless: [eof, spectrum, enso_types, constraint, correlation, regression, trend], add: [deviation]}
+
   # Statistics across models and members
   - {if: [count, "models|between_models|which_model|@member=all", "condition|@warming_level"], unless: [when, year], drop: [count], add: [count_runs]}
+  - {if: [count, models|between_models, "@reference dataset", change|trend, "'more|'faster|'larger|'higher|'exceed|'overestimate"], unless: [down, condition],
+    drop: [count], add: [on_bias], say: {count_above: "0"}}
+  - {if: [count, models|between_models, "@reference dataset", change|trend, "'less|'slower|'smaller|'underestimate"], unless: [condition, "'cool|'cooling"],
+    drop: [count, down], add: [on_bias], say: {count_below: "0"}}
   - {if: [which_model, condition], add: [count_runs]}
   - {if: [count_runs, reached], drop: [reached], add: [change]}
   - {if: [count_runs], drop: [count_runs, condition, which_model], recast: {"@above": count_above, "@below": count_below, "@warming_level": count_above}}
@@ -102,7 +117,7 @@ rules:
     add: [as_index]
   - {if: [count_steps], drop: [count]}
   - {if: [per_degree], drop: [per_degree, "@unit"], add: [regression]}
-  - if: [regression, "@variables|@regions", "@region=global|@datasets|@variable=nin*"]
+  - if: [regression, "@variables|@regions", "@region=global|@datasets|@variable=nin*|@region=nin*"]
     unless: [map, "@lag", enso, attribution, constraint, "@variable=pr", correlation, percent]
     add: [paired]
   - {if: [correlation, "@variable=nin*|@variable=amoc|@variable=t_e*|@region=nin*|@variables"], unless: [map, regression, "@lag", enso, pattern_correlation], add: [paired]}
@@ -125,6 +140,7 @@ rules:
       constraint, attribution, response, correlation, ratio, change, count_steps, first_exceeded, score]
     add: [anomaly]
   - {if: [trend, "@reference period=1850/1900"], unless: [difference, ratio, comparison], add: [anomaly]}
+  - {if: ["@reference period", "'since", change|anomaly], unless: ["@period"], add: [since]}
   - {if: [net_change, "@reference period"], unless: [trend], drop: [net_change], add: [change]}
   - {if: [net_change, trend], drop: [trend, change], unless: ["@per"]}
   - {if: [change, ranking, span], unless: ["@reference period", trend, "@period:closed"], add: [trend]}

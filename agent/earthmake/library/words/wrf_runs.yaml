@@ -1,7 +1,7 @@
 # Running WRF. wrf_scanners.py reads a treatment that has a number, and the catalog adds the names of cases.
 cues:
-  wrf: [WRF, WRF model, WRF case, namelists, forecast, hindcast]
-  case: [case]
+  wrf: [WRF, WRF model, WRF case, namelists]
+  case: [case, forecast, hindcast]
   changed_sea: [warmer sea, warmer seas, warmer ocean, warmer SST, warmer SSTs, higher SST, higher SSTs,
     warmer sea surface, warmer sea surface temperature, warmer sea surface temperatures, higher sea surface temperature,
     higher sea surface temperatures, warm SST anomaly, warm SST anomalies]

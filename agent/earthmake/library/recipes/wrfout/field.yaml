@@ -5,9 +5,13 @@ slots: {experiments: , members: , domain: , spin_up: , boundary: , level: , time
 lead: "{{ {'min': 'lowest', 'max': 'highest'}.get(statistic|default(mark), 'mean') }}"
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}
+  {% if number|default(none) %}
+  What is the {{ number }} {{ field|field_words }} {{ "at " ~ level if level }} {{ output.when() }} {{ output.which() }}?
+  {% else %}
   Map the {{ {"min": "lowest", "max": "highest", "mean": "mean"}[statistic] if statistic is defined }}
   {{ field|field_words }} {{ "at " ~ level if level }} {{ output.when() }} {{ output.which() }}
   {{ ", and mark its " ~ mark ~ "imum" if mark }}.
+  {% endif %}
 plan: |
   {% import "wrfout/_output.j2" as output with context %}
   {% import "_wrf_analysis.j2" as analysis %}

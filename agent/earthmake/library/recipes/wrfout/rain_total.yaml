@@ -6,8 +6,8 @@ slots: {experiments: , members: , domain: , spin_up: , boundary: , time: , mark:
 lead: "{{ 'mean_rain' if averaged|default(false) else 'most_rain' }}"
 sentence: >-
   {% import "wrfout/_output.j2" as output with context %}
-  Map the total precipitation {{ "from " ~ since|replace("T", " ")|replace("first", "the start") ~ " to " ~ time|replace("T", " ")|replace("last", "the end") if since else output.when() }}
-  {{ output.which() }}, and mark its maximum.
+  {{ "What is the area mean of" if averaged|default(false) else "Map" }} the total precipitation {{ "from " ~ since|replace("T", " ")|replace("first", "the start") ~ " to " ~ time|replace("T", " ")|replace("last", "the end") if since else output.when() }}
+  {{ output.which() }}{{ "?" if averaged|default(false) else ", and mark its maximum." }}
 plan: |
   {% import "wrfout/_output.j2" as output with context %}
   {% import "_wrf_analysis.j2" as analysis %}

@@ -10,6 +10,8 @@ filler: >-
 roles:
   reference: [relative to, compared to, compared with, against, versus, vs, than, minus]
 
+idioms: [each of the two, both of the]
+
 cues:
   storm: [storm, storms, typhoon, hurricane, cyclone, tropical cyclone, tc, vortex]
   eye: [eye]
@@ -58,7 +60,7 @@ cues:
   change: [change, changes, changed, rise, rises, rose]
   heading: [northward, southward]
   summary: [summary, summarise, summarize, overview]
-  map: [map, maps, spatial distribution, distribution, pattern, where, location]
+  map: [map, maps, spatial distribution, distribution, pattern, where, location, latitude, longitude]
   centre: [centre, center]
   series: [time series, series, over time, evolution, evolve, evolves, time, what time,
     life cycle, full life cycle, against time, versus time, vs time, as a function of time]
@@ -115,7 +117,7 @@ fields:
   Q2: [2 m mixing ratio, 2 m water vapour mixing ratio, 2 m water vapor mixing ratio, q2]
   LH: [latent heat flux, latent heat, lh, surface latent heat flux]
   HFX: [sensible heat flux, sensible heat, hfx, surface sensible heat flux]
-  PBLH: [boundary layer height, pbl height, pblh, boundary layer depth, planetary boundary layer height, pbl depth]
+  PBLH: [boundary layer height, pbl height, pbl, boundary layer, pblh, boundary layer depth, planetary boundary layer height, pbl depth]
   ter: [terrain, terrain height, topography, orography]
 
 moments:
@@ -152,6 +154,7 @@ rules:
     add: [one_number]
   - {if: [one_number, "effect|@reference experiment"], drop: [effect, change, treated], add: [contrasted]}
   - {if: [one_number, treated], drop: [treated], add: [treated_run]}
+  - {if: [contrasted|difference, "'deeper|'deepen|'lower|'less|'smaller|'cooler|'colder|'weaker|'fall|'drop|'decrease|'reduce"], add: [down]}
   - {if: [one_number], drop: [one_number]}
 
-mild: [control_run]
+mild: [control_run, down]

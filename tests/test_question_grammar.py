@@ -1,0 +1,117 @@
+"""Periods, statistics and pairs of cases in questions: their numbers on a planted signal, and the near misses."""
+
+import re
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from earthmake.catalog import Catalog
+from earthmake.library import plan_from_library, planner
+from earthmake.library.recipe import recipes
+from earthmake.plan import check_plan
+from earthmake.runtime import layout
+from earthmake.runtime.errors import Declined
+from support.fields import write_run
+from support.quick import answer
+
+RATES = {"ONE": 0.1, "TWO": 0.2, "SIX": 0.6}  # K a decade in the south, and three times that in the north
+JULY = 7.3  # K more in that month, which is 0.62 K in a year's mean
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    root = tmp_path_factory.mktemp("data")
+    for name, rate in RATES.items():
+
+        def signal(year, month, lat, lon, rate=rate):
+            return 280 + rate * (year - 1990) / 10 * (1 + 2 * (lat > 0)) + JULY * (month == 7) + 0 * lon
+
+        write_run(root, signal, name, years=(1980, 2009), lat=[-45, 45], lon=[90, 270])
+    return root
+
+
+@pytest.fixture(scope="module")
+def catalog(data):
+    return Catalog.scan([data])
+
+
+@pytest.fixture(autouse=True)
+def no_search_or_drawing(monkeypatch):
+    monkeypatch.setattr(planner, "nearest_recipes", lambda *_: list(recipes().values()))
+    monkeypatch.setattr(planner, "_suggestion", lambda *_: None)
+    monkeypatch.setattr(layout, "render", lambda drawn: Figure(figsize=(1, 1)))
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "units"),
+    [
+        ("Area-weighted mean temperature of ONE in the 2000s, in °C?", 280.62 + 0.2 * 1.45 - 273.15, "degC"),
+        ("What was the NH temperature of SIX in July 2000?", 280 + 1.8 + JULY, "K"),
+        ("Least-squares trend of TWO after 1990, per century", 4, "K/century"),
+        ("How much did TWO warm between 1985 and 2005?", 0.8, "K"),
+        ("How much faster does the northern hemisphere warm than the southern hemisphere in ONE?", 0.2, "K/decade"),
+        ("Ratio of the trend in SIX to that in TWO over the last 20 years", 3, "1"),
+        ("Median trend across the three models", 0.4, "K/decade"),
+        ("How many models warm by more than 0.5 K from 1980-1989 to 2000-2009?", 2, "1"),
+        ("What was the coldest year of SIX, and how cold was it?", 280.62 - 1.2, "K"),
+        ("Standard deviation of the annual temperature of ONE", 0.02 * np.std(np.arange(30), ddof=1), "K"),
+        ("In how many years was the anomaly of SIX above 1 K, relative to 1980-1989?", 17, "1"),
+    ],
+)
+def test_the_answer_leads_with_the_number_that_was_asked_for(data, catalog, question, value, units):
+    plan = check_plan(plan_from_library(question, catalog).text, catalog).plan
+    (found,) = (each for each in answer(question, data) if each["name"] == (plan.answer or list(plan.findings))[0])
+    assert (found["value"], found["units"]) == (pytest.approx(value, abs=1e-3), units)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("Mean temperature of the Arctic (north of 30N) in ONE", "over 30°N to 90°N"),
+        ("Mean temperature between the equator and 60S in ONE", "over 60°S to 0°N"),
+        ("Temperature change between the 1980s and the 2000s", "in 2000-2009 relative to 1980-1989"),
+        ("Temperature change in 2005, with 1981-1990 as the baseline", "in 2005 relative to 1981-1990"),
+        ("How much has it warmed since 1980-1989?", "in 2000-2009 relative to 1980-1989"),
+        ("Temperature trend before 2000", "in 1980-1999"),
+        ("Mean temperature from April 1990 to June 1995", "in Apr 1990 to Jun 1995"),
+        ("Drop SIX and give the mean trend", "without SIX"),
+        ("How variable is the monthly temperature of ONE? Standard deviation, please.", "deviation of monthly"),
+        ("Is the trend for 1995-2009 larger than that for 1980-1994 in ONE?", "first minus the second.*1995.*1980"),
+        ("How much did it cool in 1980-1984 relative to 2000-2009 in ONE?", "minus_change"),
+        ("Mean temperature in DJF 1997/98 in ONE", "period: 1997-12/1998-02"),
+        ("Mean DJF temperature in 1991-2000 in ONE", "period: 1990-12/2000-02"),
+        ("Which calendar month is warmest in ONE?", "climatology"),
+        ("Where is the warming trend of ONE largest?", "area_max"),
+    ],
+)
+def test_readings(catalog, question, said):
+    text = plan_from_library(question, catalog).text
+    check_plan(text, catalog)
+    assert re.search(said, text)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("Median trend across the four models", "speaks of 4 models"),
+        ("Median trend of ONE", "only one"),
+        ("Least-squares mean temperature of ONE", 'says "Least-squares"'),
+        ("Unweighted mean temperature of ONE", "Unweighted"),
+        ("Mean annual maximum temperature anomaly of ONE", "No recipe fits|tasmax"),
+        ("Maximum temperature in the tropics", "which extreme"),
+        ("Mean temperature per decade in ONE", "per decade"),
+        ("Standard deviation between decades in ONE", "decades"),
+        ("Mean temperature of the warm pool in ONE", "warm pool"),
+        ("Mean polar temperature in ONE", "which polar region"),
+        ("Mean temperature of the Atlantic between 30N and 60N", "one region"),
+        ("Mean temperature at 45N in ONE", "one latitude"),
+        ("Was ONE warmer than average in 1998?", "No recipe fits"),
+        ("Mean temperature of ONE in mm/day", "cannot be converted"),
+        ("The 20-year mean temperature of 1980-2009", "20-year mean"),
+        ("What is the sea-ice extent?", "comes from siconc"),
+    ],
+)
+def test_near_misses_are_declined(catalog, question, said):
+    with pytest.raises(Declined, match=said):
+        check_plan(plan_from_library(question, catalog).text, catalog)
