@@ -81,6 +81,7 @@ def test_the_answer_leads_with_the_number_that_was_asked_for(data, catalog, ques
         ("How much did it cool in 1980-1984 relative to 2000-2009 in ONE?", "minus_change"),
         ("Mean temperature in DJF 1997/98 in ONE", "1997-12/1998-02"),
         ("Mean DJF temperature in 1991-2000 in ONE", "1990-12/2000-02"),
+        ("Mean fall temperature of ONE in 1981-2009", "mean SON"),
         ("Which calendar month is warmest in ONE?", "climatology"),
         ("Where is the warming trend of ONE largest?", "area_max"),
     ],
@@ -109,6 +110,9 @@ def test_readings(catalog, question, said):
         ("Was ONE warmer than average in 1998?", "No recipe fits"),
         ("Mean temperature of ONE in mm/day", "cannot be converted"),
         ("The 20-year mean temperature of 1980-2009", "20-year mean"),
+        ("Mean temperature of ONE in the late 1990s", "late"),
+        ("How much did ONE warm from 1980-2005 to now?", "No recipe fits"),
+        ("Mean temperature of the NH and the tropics together", "No recipe fits"),
         ("What is the sea-ice extent?", "comes from siconc"),
     ],
 )

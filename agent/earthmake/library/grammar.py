@@ -19,7 +19,7 @@ _JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus)\b")
 
 def apply_rules(reading: Reading, folder: str = "", facts: frozenset[str] = frozenset()) -> None:
     """Apply a vocabulary's `rules` in order. words/rules.yaml says how they are written."""
-    facts |= {f"'{word}" for word in words(reading.text)}
+    facts |= {f"'{word}" for word in (*words(reading.text), *re.findall(r"\+", reading.text))}
     for rule in vocabulary(folder).get("rules", ()):
         true = {*reading.cues, *facts, *(fact for token in reading.tokens for fact in _facts(token))}
         if all(true & set(group.split("|")) for group in rule["if"]) and not true & set(rule.get("unless", ())):
@@ -40,7 +40,12 @@ def _facts(token: Token) -> set[str]:
     value = token.value[0] if isinstance(token.value, tuple) else token.value
     found = {name, f"{name}={value}", f"{name}={str(value)[:3]}*"}
     if years := _years(token):
-        lengths = {"closed": True, "single": years == 1, "short": years <= 2, "long": years >= 25}
+        lengths = {
+            "closed": True,
+            "exact": not _is_vague(token),
+            "short": years <= 2,
+            "long": years >= 25,
+        }
         found |= {f"{name}:{length}" for length, holds in lengths.items() if holds}
     return found
 
@@ -63,7 +68,7 @@ def parse(reading: Reading, catalog: Catalog) -> Reading:
             reading.swap(token, replace(token, role="second"))
             reading.cues.add("difference")
     named = {token.value for token in reading.of("dataset") if not token.role} or set(catalog.values("dataset"))
-    facts = {f"@{kind}s" for kind in ("period", "region", "dataset") if reading.of(kind)[1:]}
+    facts = {f"@{kind}s" for kind in ("period", "region", "dataset", "experiment") if reading.of(kind)[1:]}
     facts |= {"@variables" for one, other in pairwise(reading.of("variable")) if not set(one.value) & set(other.value)}
     apply_rules(reading, facts=frozenset(facts | ({"@observed"} if named <= observed else set())))
     return reading

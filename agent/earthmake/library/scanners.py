@@ -89,6 +89,7 @@ _KELVIN = r"\s*(?:°\s*c?|deg(?:rees?)?(?:\s*(?:celsius|c|k))?|k|c)"
 _KELVINS = rf"(?:\+?{_NUMBER}(?:{_KELVIN})?(?:,\s*|,?\s+and\s+))*\+?{_NUMBER}{_KELVIN}"
 _WARMING = r"(?:global\s+)?warming(?:\s+levels?)?"
 _REACH = r"(?:reach|exceed|cross|pass|surpass|hit|breach|(?:rise|go|climb)e?s?\s+above)(?:e?s|ed|ing)?"
+_PREPOSITIONS = "between|from|by|in|of|on|at|over|during|under|below|per|to|when"
 _HAS_SIDE = r"(?=[^,;]{0,40}?[\d°\s][ns](?:orth|outh)?\b)"
 _BAND = rf"(?:between\s+)?{_HAS_SIDE}{_DEGREES}(n|s)?(?:{_TO}|\s+and\s+){_LAT}"
 _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
@@ -148,6 +149,11 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], list[Meaning]]]] = [
     (_BAND, lambda m: [("region", _band(m))]),
     (rf"(north|south|pole)(?:ward)?\s+of\s+{_LAT}", _beyond),
     (rf"{_MONTH}(?:{_TO}){_MONTH}(?![a-z]|\s*-)", lambda m: [("season", f"{m[1][:3].title()}-{m[2][:3].title()}")]),
+    # "Fall" is a verb too.
+    (
+        rf"in\s+(?:the\s+)?fall(?!\s+(?:in|of)\b)|fall(?=\s*\(|\s+(?!(?:{_PREPOSITIONS})\b)[a-z0-9])",
+        lambda m: [("season", ("SON", "MAM"))],
+    ),
     # "May" is a month only after "in", and a month before a year would be a date.
     (
         rf"(?:in\s+|(?=may\s+\d{{4}})|(?!may)){_MONTH}s?(?![a-z]|\s+{_YEAR}{_TO}[a-z])",

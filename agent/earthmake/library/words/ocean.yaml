@@ -14,17 +14,17 @@ cues:
   count: [how many, how often, number, count, counts, frequency]
   deviation: [standard deviation, standard deviations, std, std dev, stdev, SD, sigma, sample standard deviation]
   index: [index, indices]
-  enso_types: [diversity, flavour, flavours, flavor, flavors, types, two types, type, classify, classification, EP and CP,
-    CP and EP, EP, CP, eastern Pacific and central Pacific, eastern and central Pacific, central and eastern Pacific,
-    central Pacific and eastern Pacific, eastern Pacific or central Pacific, Modoki]
+  enso_types: [diversity, flavour, flavours, flavor, flavors, types, two types, type, classify, classification,
+    EP and CP, CP and EP, EP, CP, eastern Pacific and central Pacific, eastern and central Pacific,
+    central and eastern Pacific, central Pacific and eastern Pacific, eastern Pacific or central Pacific, Modoki]
   kao_yu: [Kao and Yu, Kao & Yu, Kao Yu, Kao and Yu 2009, Kao & Yu 2009, Kao Yu 2009, regression EOF, EOF regression]
   kug: [Kug, Kug et al, Kug et al 2009, Kug 2009, cold tongue and warm pool, warm pool and cold tongue,
     Niño3 against Niño4, Niño 3 against Niño 4, Niño3 versus Niño4, Niño 3 versus Niño 4, Niño3 vs Niño4]
   following: [following, approach, technique, defined, definition, separate, identify, distinguish, apply, applying]
-  eof: [EOF, EOFs, EOF1, first EOF, first three EOFs, first 3 EOFs, three leading EOFs,
-    leading EOF, leading EOFs, EOF 1, first two EOFs, first mode, PC1, empirical orthogonal function,
-    empirical orthogonal functions, leading empirical orthogonal function, leading mode, leading modes, dominant mode,
-    dominant modes, principal component, principal components, first principal component, PCA]
+  eof: [EOF, EOFs, EOF1, first EOF, first three EOFs, first 3 EOFs, three leading EOFs, leading EOF, leading EOFs,
+    EOF 1, first two EOFs, first mode, PC1, empirical orthogonal function, empirical orthogonal functions,
+    leading empirical orthogonal function, leading mode, leading modes, dominant mode, dominant modes,
+    principal component, principal components, first principal component, PCA]
   variance: [variance, explained variance, variance explained, explain, explains, explained, fraction of variance,
     fraction of the variance, share of variance, share of the variance, total variance, account for, accounts for,
     fraction of the total variance, variance fraction, captured]
@@ -34,8 +34,9 @@ cues:
     what period, which period, which periods, period of ENSO, ENSO period, ENSO periods, Torrence and Compo,
     Torrence and Compo 1998]
   peak: [peak, peaks, dominant, dominate, dominates, power]
-  red_noise: [red noise, against red noise, against a red noise, above red noise, versus red noise, red noise background,
-    against a red noise background, compared with red noise, relative to red noise, stand out, stands out]
+  red_noise: [red noise, against red noise, against a red noise, above red noise, versus red noise,
+    red noise background, against a red noise background, compared with red noise, relative to red noise, stand out,
+    stands out]
   composite: [composite, composites, composited]
   correlation: [correlation, correlations, correlate, correlates, correlated, lagged correlation, lag correlation,
     correlation coefficient, teleconnection, teleconnections, related, relationship, relation, co vary, covary,
@@ -43,7 +44,8 @@ cues:
   regression: [regression, regressions, regress, regressed, lagged regression, lag regression, onto]
   attribution: [attribute, attributed, attributable, attribution, detection and attribution, fingerprint, fingerprints,
     fingerprinting, optimal fingerprinting, optimal fingerprint, optimal detection, scaling factor, scaling factors]
-  cause: [contribution, contributions, contribute, contributes, contributed, due to, caused by, caused, induced by, driven by]
+  cause: [contribution, contributions, contribute, contributes, contributed, due to, caused by, caused, induced by,
+    driven by]
   forcings: [forcing, forcings, forcing factors, each forcing, external forcings, factors, drivers]
   anthropogenic: [anthropogenic, human, humans, human influence, human activity, human activities, man made]
   budget: [heat budget, heat budgets, heat balance, temperature budget, mixed layer, ocean mixed layer]
@@ -63,18 +65,20 @@ cues:
     albedo sensitivity, low cloud metric, low cloud reflectance, low cloud sensitivity]
   cities: [city, cities]
   which_latitude: [what latitude, which latitude]
-  zonal: [zonal, zonally, zonal mean, zonal means, zonal average, zonally averaged, by latitude, with latitude, function of latitude,
-    latitudinal profile, meridional profile]
+  zonal: [zonal, zonally, zonal mean, zonal means, zonal average, zonally averaged, by latitude, with latitude,
+    function of latitude, latitudinal profile, meridional profile]
   vertical: [profile, profiles, vertical profile, vertical profiles, vertical structure, with height, with depth,
     by level, by depth, cross section, latitude height, latitude pressure, latitude depth]
 
 phrases:
-  - {variable: [amoc], cues: [overturning], words: [AMOC, MOC, overturning, Atlantic overturning, overturning circulation,
-      Atlantic overturning circulation, meridional overturning, meridional overturning circulation, AMOC strength,
-      Atlantic meridional overturning, Atlantic meridional overturning circulation, transport, volume transport,
-      strength of the AMOC, overturning strength, total overturning, overturning transport, MOC transport, AMOC transport,
+  - {variable: [amoc], cues: [overturning], words: [AMOC, MOC, overturning, Atlantic overturning,
+      overturning circulation, Atlantic overturning circulation, meridional overturning,
+      meridional overturning circulation, AMOC strength, Atlantic meridional overturning,
+      Atlantic meridional overturning circulation, transport, volume transport, strength of the AMOC,
+      overturning strength, total overturning, overturning transport, MOC transport, AMOC transport,
       maximum Atlantic overturning, maximum overturning streamfunction, Atlantic overturning streamfunction maximum]}
-  - {variable: [nino34], cues: [nino_index], words: [Niño 3.4 index, Niño 3.4 SST index, Niño3.4 SST index, Niño3.4 index, Niño34 index]}
+  - {variable: [nino34], cues: [nino_index], words: [Niño 3.4 index, Niño 3.4 SST index, Niño3.4 SST index,
+      Niño3.4 index, Niño34 index]}
   - {variable: [nino3], cues: [nino_index], words: [Niño 3 index, Niño3 index]}
   - {variable: [nino4], cues: [nino_index], words: [Niño 4 index, Niño4 index]}
   - {variable: [nino12], cues: [nino_index], words: [Niño 1+2 index, Niño12 index]}
@@ -101,8 +105,9 @@ experiments:
   hist-nat: [natural, natural forcing, natural forcings, natural factors, natural causes]
 
 time_steps:
-  season: [seasonal, seasonal values, seasonal means, quarterly, four values a year, 4 values a year, four values per year,
-    4 values per year, one value per season, one value a season, every 3 months, every three months]
+  season: [seasonal, seasonal values, seasonal means, quarterly, four values a year, 4 values a year,
+    four values per year, 4 values per year, one value per season, one value a season, every 3 months,
+    every three months]
   hour: [12 hourly, twice daily]
   mon: [monthly, monthly values, one value per month, one value a month]
   yr: [annual values, yearly values, one value per year, one value a year]

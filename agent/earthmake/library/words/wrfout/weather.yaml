@@ -17,8 +17,8 @@ cues:
   eye: [eye]
   ahead: [ahead]
   squall: [squall, squall line, squall lines, convective line, mcs]
-  intensity: [intensity, central pressure, central sea level pressure, minimum central pressure, lowest central pressure,
-    time pressure, how deep, how intense, how strong does, how strong did]
+  intensity: [intensity, central pressure, central sea level pressure, minimum central pressure,
+    lowest central pressure, time pressure, how deep, how intense, how strong does, how strong did]
   lowest_slp: [minimum pressure, lowest pressure, minimum sea level pressure, lowest sea level pressure, minimum slp,
     mslp minimum, min slp, minimum mslp, lowest slp, min mslp]
   control_run: [control, ctrl, unperturbed, baseline]
@@ -28,12 +28,14 @@ cues:
   steering: [steering flow, steering wind, steering winds, steering current]
   rain: [rain, rainfall, precipitation, precip, rained, convective non convective, convective and non convective,
     convective plus non convective, convective and grid scale, rainc rainnc, rainc and rainnc]
-  total: [total, totals, accumulated, accumulation, cumulative, fell, falls, fall, whole run, accumulates, drop, drops, dropped]
+  total: [total, totals, accumulated, accumulation, cumulative, fell, falls, fall, whole run, accumulates, drop, drops,
+    dropped]
   divergence: [divergence, horizontal divergence, divergent color bar, divergent colour bar, divergent colorbar,
     diverging colour bar, diverging color bar]
   convergence: [convergence, convergence zone, convergence zones, strongest convergence, extreme strong convergence,
     extreme convergence, strong convergence, maximum convergence, convergence region]
-  strongest divergence: [strongest divergence, extreme divergence, strong divergence, divergence zone, divergence zones]
+  strongest divergence: [strongest divergence, extreme divergence, strong divergence, divergence zone,
+    divergence zones]
   warm_core: [warm core, height radius, radius height, azimuthal mean temperature, azimuthal average temperature,
     azimuthally averaged temperature, azimuthal mean of temperature, temperature anomaly, radial temperature]
   section: [cross section, cross sections, vertical section, section]
@@ -46,39 +48,42 @@ cues:
     sensible and latent heat fluxes, surface energy balance]
   effect: [effect, effects, affect, affects, impact, impacts, influence, compare, comparison, difference, differences,
     differ, differs, deepen, deepens, deeper, strengthen, strengthens, enhance, enhances, weaken, weakens, stronger,
-    weaker, intensify, intensifies, accelerate, accelerates, speed up, speed it up, prolong, prolongs, deflect, deflects,
-    deflection, deviate, deviates, deviation,
-    track deviation, shift, shifts, or move its track, or shift its track,
-    or change its track, or its track, treatment, treatments, between the runs, between the experiments, the two runs,
-    these two runs, the two experiments, the two cyclone runs, the two squall line runs,
-    compared with the control, compared to the control, relative to the control,
+    weaker, intensify, intensifies, accelerate, accelerates, speed up, speed it up, prolong, prolongs, deflect,
+    deflects, deflection, deviate, deviates, deviation, track deviation, shift, shifts, or move its track,
+    or shift its track, or change its track, or its track, treatment, treatments, between the runs,
+    between the experiments, the two runs, these two runs, the two experiments, the two cyclone runs,
+    the two squall line runs, compared with the control, compared to the control, relative to the control,
     than the control, than in the control, with the control, against the control, from the control, beyond the noise,
-    stand out from the noise, significant, higher, lower, larger, smaller, greater, more, less, extra, additional, increase,
-    increases, increased, decrease, decreases, reduce, reduces, reduction, raise, raises, lowers, warmer, cooler, colder,
-    compared to control, compared with control, relative to control, than control, vs control, versus control, minus control,
-    minus the control, versus the control, vs the control, than in control, deepening, response, relative to its control]
+    stand out from the noise, significant, higher, lower, larger, smaller, greater, more, less, extra, additional,
+    increase, increases, increased, decrease, decreases, reduce, reduces, reduction, raise, raises, lowers, warmer,
+    cooler, colder, compared to control, compared with control, relative to control, than control, vs control,
+    versus control, minus control, minus the control, versus the control, vs the control, than in control, deepening,
+    response, relative to its control]
   change: [change, changes, changed, rise, rises, rose]
   heading: [northward, southward]
   summary: [summary, summarise, summarize, overview]
   map: [map, maps, spatial distribution, distribution, pattern, where, location, latitude, longitude]
   centre: [centre, center]
-  series: [time series, series, over time, evolution, evolve, evolves, time, what time,
-    life cycle, full life cycle, against time, versus time, vs time, as a function of time]
+  series: [time series, series, over time, evolution, evolve, evolves, time, what time, life cycle, full life cycle,
+    against time, versus time, vs time, as a function of time]
   when: [when]
   each time: [each time, every time step]
-  highest: [maximum, max, highest, largest, heaviest, peak, how high, greatest, biggest, warmest, wettest, wettest point, top]
+  highest: [maximum, max, highest, largest, heaviest, peak, how high, greatest, biggest, warmest, wettest,
+    wettest point, top]
   strongest: [strongest, extreme]
   lowest: [minimum, min, lowest, how low, smallest, coldest, deepest]
   mean: [mean, average, averaged, on average]
-  area mean: [area mean, area average, domain mean, domain average, domain averaged, area averaged, averaged over the domain,
-    domain wide mean, domain wide average, spatial mean, spatially averaged, averaged over the whole domain]
+  area mean: [area mean, area average, domain mean, domain average, domain averaged, area averaged,
+    averaged over the domain, domain wide mean, domain wide average, spatial mean, spatially averaged,
+    averaged over the whole domain]
   amount: [how much, how far, how many]
 
 # The field and the sign of the change. Treatments with an amount are scanned.
 treatments:
   - {means: [sea, 1], words: [warmer sea, warmer seas, warmer ocean, warmer sst, higher sst, warm sst anomaly, warm sea,
       warm sst, warmed sea, warming the sea, warm run, warmer run, sea warming, sst increase, warming the ocean]}
-  - {means: [sea, -1], words: [cooler sea, colder sea, cooler ocean, colder ocean, cooler sst, lower sst, cold sst anomaly]}
+  - {means: [sea, -1], words: [cooler sea, colder sea, cooler ocean, colder ocean, cooler sst, lower sst,
+      cold sst anomaly]}
   - {means: [sea, 0], words: [sst anomaly, sst anomalies]}
   - {means: [soil, 1], words: [wetter soil, higher soil moisture, increased soil moisture]}
   - {means: [soil, -1], words: [dry soil, drier soil, abnormally dry soil, low soil moisture, lower soil moisture,
@@ -117,17 +122,19 @@ fields:
   Q2: [2 m mixing ratio, 2 m water vapour mixing ratio, 2 m water vapor mixing ratio, q2]
   LH: [latent heat flux, latent heat, lh, surface latent heat flux]
   HFX: [sensible heat flux, sensible heat, hfx, surface sensible heat flux]
-  PBLH: [boundary layer height, pbl height, pbl, boundary layer, pblh, boundary layer depth, planetary boundary layer height, pbl depth]
+  PBLH: [boundary layer height, pbl height, pbl, boundary layer, pblh, boundary layer depth,
+    planetary boundary layer height, pbl depth]
   ter: [terrain, terrain height, topography, orography]
 
 moments:
   last: [last time, final time, the end, end of the run, last output time, final output time, final time step,
     last time step, last output, final output, end of the simulation, final]
-  first: [first time, initial time, the start, start of the run, first output time, first time step, first output, initial, initially]
+  first: [first time, initial time, the start, start of the run, first output time, first time step, first output,
+    initial, initially]
 
 boundary_zones:
-  5: [without the boundary zone, excluding the boundary zone, leaving out the boundary zone, without the relaxation zone,
-    without the boundary, excluding the boundary]
+  5: [without the boundary zone, excluding the boundary zone, leaving out the boundary zone,
+    without the relaxation zone, without the boundary, excluding the boundary]
 
 methods:
   area_mean: [area weighted]
@@ -140,7 +147,8 @@ rules:
     unless: [rain, treated, track, "@reference experiment"]
     drop: [change, effect, total]
     add: [difference]
-  - {if: [lowest_slp], unless: [track, peak, series, each time, eye, steering, warm_core, summary, "@every", "@mark"], add: [one_pressure]}
+  - {if: [lowest_slp], unless: [track, peak, series, each time, eye, steering, warm_core, summary, "@every", "@mark"],
+      add: [one_pressure]}
   - {if: [intensity, "@moment"], unless: [track, peak, warm_core, steering], add: [one_pressure]}
   - {if: [one_pressure, effect|treated], unless: ["@moment"], drop: [one_pressure]}
   - {if: [one_pressure], drop: [one_pressure, lowest_slp, intensity], add: [lowest], say: {field: slp}}
@@ -149,12 +157,14 @@ rules:
   - {if: [change, "treated|@reference experiment|control_run"], add: [effect]}
   - {if: [treated, control_run], add: [effect]}
   # One number of one field is compared by the recipe for that field, and anything else by that for the experiment.
-  - if: ["effect|treated|@reference experiment", "@field|rain", "highest|lowest|strongest|mean|area mean|@moment|@level|@field=LH|@field=HFX|@field=PBLH"]
+  - if: ["effect|treated|@reference experiment", "@field|rain",
+      "highest|lowest|strongest|mean|area mean|@moment|@level|@field=LH|@field=HFX|@field=PBLH"]
     unless: [track, intensity, steering, warm_core, cold_pool, gust_front, fluxes, summary]
     add: [one_number]
   - {if: [one_number, "effect|@reference experiment"], drop: [effect, change, treated], add: [contrasted]}
   - {if: [one_number, treated], drop: [treated], add: [treated_run]}
-  - {if: [contrasted|difference, "'deeper|'deepen|'lower|'less|'smaller|'cooler|'colder|'weaker|'fall|'drop|'decrease|'reduce"], add: [down]}
+  - {if: [contrasted|difference,
+      "'deeper|'deepen|'lower|'less|'smaller|'cooler|'colder|'weaker|'fall|'drop|'decrease|'reduce"], add: [down]}
   - {if: [one_number], drop: [one_number]}
 
 mild: [control_run, down]
