@@ -10,6 +10,7 @@ from earthmake.library.lexicon import vocabulary, words
 from earthmake.library.recipe import recipes
 from earthmake.library.shelves import Shelf
 from earthmake.runtime.errors import Declined
+from earthmake.site import yamlfile
 from support.fields import write_run
 from support.quick import answer, pick
 
@@ -67,6 +68,7 @@ def test_canonical_sentence_reads_back_as_itself(name, any_names):
     assert recipe == name
     assert {k: v for k, v in recipes()[name].examples().items() if v}.items() <= values.items()
     assert recipes()[name].canonical(values) == canonical(name)
+    assert yamlfile.parse(recipes()[name].example_plan()).data["findings"]
 
 
 @settings(max_examples=400)

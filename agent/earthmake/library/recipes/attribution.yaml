@@ -22,7 +22,7 @@ plan: |
   {% if (experiments or [])|reject("in", single + ["historical"])|list and "hist-GHG" not in experiments %}
   {{ held.decline("The fit takes greenhouse gases, aerosols and natural forcing. For others, write a plan.") -}}
   {% endif %}
-  {% if experiments == ["historical"] %}
+  {% if held.catalog and experiments == ["historical"] %}
   {{ held.decline("The fit takes the single forcings. For the historical runs alone, write a plan.") -}}
   {% endif %}
   {% set runs = find.models(variable, experiments=fitted) or find.lacks([variable], "The models") %}

@@ -20,7 +20,8 @@ rules:
   - {if: [event_name, "@period:exact", "@periods|trend|@experiment=ssp*"], drop: [event_name]}
   - {if: [so_far], unless: ["@period:closed"], drop: [so_far]}
   - {if: ["'+", "@experiments"], add: [together]}
-  - {if: [together], unless: ["@experiments", "@regions", "@variables"], drop: [together]}
+  - {if: [together, "@experiments|@regions|@variables"], unless: [attribution], drop: [together], add: [sum]}
+  - {if: [together], drop: [together]}
   - {if: ["@observed_value", predictor|ecs], drop: ["@reference dataset=observations"], add: [constraint, predictor]}
   - {if: [unconstrained], drop: [unconstrained]}
   - {if: [most, "year|month|when|where"], drop: [most], add: [highest]}
