@@ -77,6 +77,7 @@ def test_rows_need_no_labels_where_each_of_them_is_expected():
     pair = [Expectation(value=value, units="K") for value in (1.0, 2.0)]
     rows = [found(value, experiment=name) for name, value in zip("abc", (1.0, 2.0, 6.0), strict=True)]
     assert [match.right for match in compare(pair, rows[:2], [])] == [True, True]
+    assert "close number in x for experiment a" in str(compare(pair, rows, [])[0])
     assert not any(match.right for some in (rows, rows[1:]) for match in compare(pair, some, []))
 
 

@@ -27,15 +27,25 @@ class Match:
     right: bool = False
     finding: Finding | None = None
     value: float | None = None
+    passed_over: Finding | None = None  # a number that is close enough, but does not count
 
     def __str__(self) -> str:
         wanted = self.expected
-        labels = ", ".join(f"{key} {value}" for key, value in wanted.labels.items())
         said = f"Expected {wanted.value:g} ± {wanted.tolerance:g}{f' {wanted.units}' * (wanted.units != '1')}"
-        said += f" for {labels}" * bool(labels)
+        said += _for(wanted.labels)
         if self.finding is None:
-            return f"{said}, and no single finding has such units and labels."
-        return f"{said}, and {'found' if self.right else 'the nearest is'} {self.value:.6g} in {self.finding['name']}."
+            said += ", and no single finding has such units and labels."
+        else:
+            said += f", and {'found' if self.right else 'the nearest is'} {self.value:.6g} in {self.finding['name']}."
+        if close := self.passed_over:
+            said += (
+                f" A close number in {close['name']}{_for(close['labels'])} is not singled out, so it does not count."
+            )
+        return said
+
+
+def _for(labels: Keys) -> str:
+    return f" for {', '.join(f'{key} {value}' for key, value in labels.items())}" if labels else ""
 
 
 def compare(
@@ -56,7 +66,9 @@ def compare(
     for place, wanted, values in zip(places, expect, options, strict=True):
         free = sorted((_error(wanted, value), row) for row, value in values.items() if row not in paired)
         row = paired.get(place, free[0][1] if free else None)
-        matches.append(Match(wanted) if row is None else Match(wanted, place in paired, findings[row], values[row]))
+        close = None if place in paired else next((found for found in findings if _meets(found, wanted)), None)
+        nearest = (None, None) if row is None else (findings[row], values[row])
+        matches.append(Match(wanted, place in paired, *nearest, close))
     return matches
 
 

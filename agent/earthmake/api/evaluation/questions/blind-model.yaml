@@ -102,7 +102,7 @@ tasks:
   question: With an observed low-cloud albedo sensitivity of -0.94 ± 0.12 % per K, what ECS does the regression across models point to, and how strong is the correlation behind it?
   real: [series/low_cloud_constraint.csv]
   expect:
-  - {value: 3.6771, within: 0.05, units: K}
+  - {value: 3.6771, within: 0.05, units: K, labels: {estimate: plain}}
   - {value: -0.67007, within: 0.01, units: '1'}
   method: OLS of ECS on predictor at -0.94
 - id: m15
