@@ -81,6 +81,7 @@ def test_arithmetic_converts_units(field):
     assert percent.attrs["long_name"].startswith("ratio of ")
     rain = field(lambda *_: 1 / 86400, variable="pr", units="kg m-2 s-1")
     assert ops.convert(ops.multiply(rain, amount="30 day"), to="mm").values == pytest.approx(30)
+    assert ops.add(rain, other=rain.assign_attrs(long_name="snow")).attrs["long_name"].endswith(" plus snow")
     with pytest.raises(Declined, match="cannot be converted"):
         ops.add(kelvin, other=rain)
     with pytest.raises(Declined, match="anomaly"):

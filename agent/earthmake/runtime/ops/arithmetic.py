@@ -33,6 +33,8 @@ def _addends(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, 
 
 def _sum(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     result, right = _addends(kind, other, amount)
+    if kind.name and right.name and kind.name != right.name and kind.difference == right.difference:
+        result = result.but(name=f"{kind.name} plus {right.name}")
     return result.but(difference=kind.difference and right.difference)
 
 
