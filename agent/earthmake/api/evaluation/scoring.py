@@ -67,8 +67,8 @@ def compare(
         free = sorted((_error(wanted, value), row) for row, value in values.items() if row not in paired)
         row = paired.get(place, free[0][1] if free else None)
         close = None if place in paired else next((found for found in findings if _meets(found, wanted)), None)
-        nearest = (None, None) if row is None else (findings[row], values[row])
-        matches.append(Match(wanted, place in paired, *nearest, close))
+        nearest, value = (None, None) if row is None else (findings[row], values[row])
+        matches.append(Match(wanted, place in paired, nearest, value, close))
     return matches
 
 
