@@ -12,7 +12,7 @@ from .holdings import FIRST_SCENARIO_YEAR, IDEALISED, Holdings
 from .lexicon import MODELS, OBSERVATIONS
 
 # The facts as they are in an example, which has no catalog.
-USUAL = {"several": True, "pairing": ["dataset", "member"]}
+USUAL = {"several": True}
 _RELATIVE = re.compile(r"(first|last|years) (\d+)(?:/(\d+))?|/(\d+)")
 
 
@@ -58,7 +58,6 @@ def settle(
     wanted = set(values.get("experiments") or ())
     # Observations never enter a multi-model mean.
     values["several"] = sum(wanted <= held for held in models.values()) > 1 and not observed
-    values["pairing"] = ["dataset"] if observed else ["dataset", "member"]
     return values, assumptions
 
 

@@ -7,18 +7,20 @@ from typing import Any
 
 from ..catalog import Catalog
 from ..runtime.errors import Declined
+from ..runtime.kinds import Kind
 from .draft import Draft
 from .lexicon import MODELS, Reading, Token
 
-WAYS = ("regression", "correlation", "ratio", "difference")
+IN_TIME = ("regression", "correlation")
+WAYS = (*IN_TIME, "ratio", "difference")
 _TYPES = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period", "moment")
 _BESIDE = r"[\s),]*(\w+[\s,]+){0,3}(and|or|with)\b[^.?;:]*"
-_SENTENCES = {
-    "difference": "the first minus the second",
-    "ratio": "the first divided by the second",
-    "correlation": "the correlation of the two",
-    "regression": "the slope of the first on the second",
-    "": "both",
+_TITLES = {
+    "difference": "{} minus {}",
+    "ratio": "{} divided by {}",
+    "correlation": "The correlation of {} with {}",
+    "regression": "The slope of {} on {}",
+    "": "{} beside {}",
 }
 
 
@@ -34,7 +36,7 @@ def is_left_open(reading: Reading, values: dict[str, Any]) -> bool:
 def splits(reading: Reading) -> Iterator[tuple[str, list[Token], list[Reading]]]:
     """Each way to read the question as two: how they combine, the tokens that tell them apart, and the readings."""
     way = next((way for way in WAYS if way in reading.cues), "")
-    in_time = way in ("regression", "correlation")
+    in_time = way in IN_TIME
     if in_time and "paired" not in reading.cues:
         return
     pairs = {kind: pair for kind in _TYPES if (pair := _pair(reading, kind))}
@@ -72,7 +74,7 @@ def _pair(reading: Reading, kind: str) -> list[Token]:
 
 def _ordered(reading: Reading, pair: list[Token], way: str) -> list[Token]:
     """The reference comes second. With none, it is the earlier time or the weaker scenario, or else the later word."""
-    if way in ("regression", "correlation"):
+    if way in IN_TIME:
         return pair
     if pair[0].role != pair[1].role:
         ordered = sorted(pair, key=lambda token: bool(token.role))
@@ -82,7 +84,8 @@ def _ordered(reading: Reading, pair: list[Token], way: str) -> list[Token]:
 
 
 def in_words(way: str, sentences: list[str]) -> str:
-    return f"Two cases, and {_SENTENCES[way]}. First: {sentences[0]} Second: {sentences[1]}"
+    how = _TITLES[way].format("the first", "the second").lower()
+    return f"Two cases, and {how}. First: {sentences[0]} Second: {sentences[1]}"
 
 
 def combine(way: str, told: list[Token], cases: list[Draft], catalog: Catalog) -> Draft:
@@ -100,35 +103,43 @@ def combine(way: str, told: list[Token], cases: list[Draft], catalog: Catalog) -
     if not way:
         return replace(draft, lead=names[0], answer=names)
     varying = [{key for key in side.items[0].keys if len({item.keys[key] for item in side}) > 1} for side in kinds]
-    match = sorted(varying[1] - {"member"})
     if told[0].type in varying[0] | varying[1] and told[0].type != "member":
         raise Declined(f"Name just two {told[0].type}s to set against each other.")
     first, second = (side.items[0].data for side in kinds)
-    in_time = way in ("regression", "correlation")
-    if in_time:
-        # Regression takes each calendar month's mean out, which plain monthly values keep.
-        plain = first.frequency != "yr" and not (first.difference or second.difference)
-        if plain and way == "regression":
-            raise Declined("Ask for the regression of monthly anomalies, or of annual means.")
-        call = {"compare": {"statistic": way, "reference": names[1]}} if plain else {way: {"index": names[1]}}
-        title = (
-            f"Correlation of {labels[0]} with {labels[1]}"
-            if way == "correlation"
-            else f"Slope of {labels[0]} on {labels[1]}"
-        )
-        draft.findings = {}
-    elif told[0].type in ("dataset", "experiment") and first.period != second.period and first.period and second.period:
+    periods = {first.period, second.period} - {None}
+    if way not in IN_TIME and told[0].type in ("dataset", "experiment") and len(periods) > 1:
         raise Declined(f"The two cases cover {first.period} and {second.period}. Name one period for both.")
-    else:
-        call = {"subtract" if way == "difference" else "divide": {"other": names[1]}}
-        joint = "minus" if way == "difference" else "divided by"
-        title = f"{labels[0]} {joint} {labels[1]}"
-    next(iter(call.values()))["match"] = match  # type: ignore[assignment]
-    draft.add(way, names[0], call, title=title)
-    draft.answer = [way, *(name for name in names if name in draft.findings)]
-    if "dataset" in varying[0] and all("experiment" in item.keys or not in_time for item in kinds[0]):
-        mean = {"ensemble_mean": {"over": "dataset", "confidence": 0.95}}
-        draft.answer.insert(0, draft.add(f"mean_{way}", way, mean, title=f"Multi-model mean: {title}"))
-    if not first.dims or in_time:
+    title, match = _TITLES[way].format(*labels), sorted(varying[1] - {"member"})
+    draft.findings = {} if way in IN_TIME else draft.findings
+    draft.answer = [way, *draft.findings]
+    draft.add(way, names[0], _call(way, first, second, names[1], match), title=title)
+    if "dataset" in varying[0] and all("experiment" in item.keys for item in kinds[0]):
+        _add_means(draft, [name for name, keys in zip(names, varying, strict=True) if "dataset" in keys], match)
+    if not first.dims or way in IN_TIME:
         draft.figures[f"{way}_bars"] = [{"from": way}, {"bars": {"title": title}}]
     return draft
+
+
+def _call(way: str, first: Kind, second: Kind, other: str, match: list[str]) -> dict[str, Any]:
+    if way not in IN_TIME:
+        return {"subtract" if way == "difference" else "divide": {"other": other, "match": match}}
+    if first.frequency == "yr" or first.difference or second.difference:
+        return {way: {"index": other, "match": match}}
+    # Those operations take each calendar month's mean out, which plain monthly values keep.
+    if way == "regression":
+        raise Declined("Ask for the regression of monthly anomalies, or of annual means.")
+    return {"compare": {"statistic": way, "reference": other, "match": match}}
+
+
+def _add_means(draft: Draft, cases: list[str], match: list[str]) -> None:
+    """Multi-model means of the result, and of the cases."""
+    mean = {"ensemble_mean": {"over": "dataset", "confidence": 0.95}}
+    means = [
+        draft.add(f"mean_{name}", name, mean, title=f"Multi-model mean: {draft.findings[name]}")
+        for name in (draft.lead, *cases)
+        if name in draft.findings
+    ]
+    draft.answer.insert(0, means[0])
+    if draft.lead == "ratio" and len(means) == 3:
+        divide = {"divide": {"other": means[2], "match": [key for key in match if key != "dataset"]}}
+        draft.answer.insert(1, draft.add("ratio_of_means", means[1], divide, title="Ratio of the multi-model means"))

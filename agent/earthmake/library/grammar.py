@@ -38,7 +38,7 @@ def apply_rules(reading: Reading, folder: str = "", facts: frozenset[str] = froz
 def _facts(token: Token) -> set[str]:
     name = f"@{token.role} {token.type}".replace("@ ", "@")
     value = token.value[0] if isinstance(token.value, tuple) else token.value
-    found = {name, f"{name}={value}", f"{name}={str(value)[:3]}*"}
+    found = {name, f"{name}={value}", *(f"{name}={str(value)[:length]}*" for length in (1, 3))}
     if years := _years(token):
         lengths = {
             "closed": True,
@@ -76,8 +76,11 @@ def parse(reading: Reading, catalog: Catalog) -> Reading:
 
 def _spell_out_pairs(reading: Reading) -> None:
     """Make two tokens of "the two hemispheres" and of "land-ocean", and one of "the ocean" beside "land"."""
-    for token in reading.of("ocean") if [token.value for token in reading.of("surface")] == ["land"] else ():
-        reading.swap(token, replace(token, type="surface", value="sea"))
+    for token in reading.of("ocean"):
+        over = re.search(r"over (the )?(global |tropical )$", reading.text[: token.start])
+        air = not any(variable.value == ("tos",) for variable in reading.of("variable"))
+        if (over and air) or [surface.value for surface in reading.of("surface")] == ["land"]:
+            reading.swap(token, replace(token, type="surface", value="sea"))
     for cue, (kind, names) in _PAIRS.items():
         if cue in reading.cues and (kind == "region" or reading.cues & {"ratio", "difference"}):
             reading.cues.remove(cue)

@@ -117,6 +117,9 @@ def _names_in(catalog: Catalog) -> Phrases:
             found |= meaning([stem], ("dataset", name))
         for pattern, phrases in vocabulary()["aliases"].items():
             found |= meaning(phrases if re.search(pattern, name) else [], ("dataset", name))
+    short = {name: name.partition("i")[0] for name in catalog.values("member") if re.match(r"r\d+i", name)}
+    for name, stem in short.items():  # r2 for r2i1p1f1
+        found |= meaning([stem] * (list(short.values()).count(stem) == 1), ("member", name))
     for facet in ("dataset", "experiment", "member"):
         for name in catalog.values(facet):
             found |= meaning([f"member {name}" if name.isdigit() else name], (facet, name))

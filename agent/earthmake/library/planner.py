@@ -101,24 +101,30 @@ def _filled(question: str, reading: Reading, found: Understood, shelf: Shelf) ->
     sentence = contrasts.in_words(found.way, sentences) if found.told else sentences[0]
     sentence = f"{sentence} {summaries.in_words(values)}".strip()
     if recipe.lead and (found.told or summaries.is_wanted(values, bodies[0])):
-        drafts = [Draft.parse(body, fit.recipe.leading(fit.values)) for body, fit in zip(bodies, fits, strict=True)]
-        for draft in drafts:
-            summaries.check_tallies(draft, None if found.told else values.get("tallies"), catalog)
-            summaries.convert(
-                draft, values.get("unit") if found.way not in ("regression", "correlation") else None, catalog
-            )
-        draft = contrasts.combine(found.way, list(found.told), drafts, catalog) if found.told else drafts[0]
-        summaries.summarise(draft, values, catalog)
-        if found.way == "difference" and not any(token.role for token in found.told):
-            summaries.add_opposite(draft, "The same the other way round")
-        elif values.get("down") and found.way in ("", "difference"):
-            summaries.add_opposite(draft, "The same as a decrease")
-        bodies[0] = draft.text()
+        bodies[0] = _finished(bodies, replace(found, fits=fits), catalog).text()
     for method in reading.of("method"):
         if not re.search(method.value, bodies[0]):
             raise Declined(f'The question says "{method.typed}", and the plan for it does not do that: {sentence}')
     assumptions = [f"No model was used. The question was read as: {sentence}", *dict.fromkeys(assumptions)]
     return Filled(recipe.name, sentence, values, heading(question, assumptions) + bodies[0])
+
+
+def _finished(bodies: list[str], found: Understood, catalog: Catalog) -> Draft:
+    """The cases as one plan, with the units and the statistics that were asked for."""
+    values, way = found.fits[0].values, found.way
+    drafts = [Draft.parse(body, fit.recipe.leading(fit.values)) for body, fit in zip(bodies, found.fits, strict=True)]
+    for draft in drafts:
+        summaries.check_tallies(draft, values.get("tallies"), [token.type for token in found.told], catalog)
+        summaries.convert(draft, None if way in contrasts.IN_TIME else values.get("unit"), catalog)
+    draft = contrasts.combine(way, list(found.told), drafts, catalog) if found.told else drafts[0]
+    if found.told and not way and summaries.in_words(values | {"unit": None}):
+        raise Declined("Ask for statistics across runs of one quantity at a time.")
+    summaries.summarise(draft, values, catalog)
+    if way == "difference" and not any(token.role for token in found.told):
+        summaries.add_opposite(draft, "The same the other way round")
+    elif values.get("down") and way in ("", "difference"):
+        summaries.add_opposite(draft, "The same as a decrease")
+    return draft
 
 
 def _refusal(question: str, reading: Reading, shelf: Shelf) -> str:

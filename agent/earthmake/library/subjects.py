@@ -132,11 +132,9 @@ class Subjects:
 
     def keys(self, side: Side) -> list[str]:
         """Those that tell its runs apart."""
-        return (
-            ["dataset", "experiment", "member"]
-            if self.simulated(side) and side.query.get("experiment")
-            else ["dataset"]
-        )
+        held = [run.first for run in self._runs if run.first.variable in listed(side.query["variable"])]
+        simulated = self.simulated(side) and (not held or any(run.experiment for run in held))
+        return ["dataset", "experiment", "member"] if simulated else ["dataset"]
 
     def several(self, side: Side) -> bool:
         """Whether these are models enough for a mean over them."""

@@ -40,12 +40,12 @@ def is_wanted(values: dict[str, Any], body: str) -> bool:
     return bool(in_words(values) or values.get("tallies") or values.get("down") or pooled)
 
 
-def check_tallies(draft: Draft, tallies: list[Any] | None, catalog: Catalog) -> None:
-    """A question that speaks of six models is not answered for five."""
+def check_tallies(draft: Draft, tallies: list[Any] | None, split: list[str], catalog: Catalog) -> None:
+    """A question that speaks of six models is not answered for five. `split` is what two cases differ in."""
     for key, count in (("member", tally) if isinstance(tally, int) else tally for tally in tallies or ()):
-        found = _keys(draft.kinds(draft.lead, catalog), key)
-        if len(found) != count:
-            raise Declined(f"The question speaks of {count} {_NAMES[key]}, and the data have {len(found)} for it.")
+        found = len(_keys(draft.kinds(draft.lead, catalog), key)) * (2 if key in split else 1)
+        if found != count:
+            raise Declined(f"The question speaks of {count} {_NAMES[key]}, and the data have {found} for it.")
 
 
 def convert(draft: Draft, unit: str | None, catalog: Catalog) -> None:

@@ -56,14 +56,12 @@ def settle_output(
         said.append("The level is a height above sea level, not above the ground.")
     if len(values.get("places") or [0, 0]) != 2:
         raise Declined("A cross-section runs between two places, as in: from 20°N 120°E to 21°N 126°E.")
-    if recipe.slots.get("field") and recipe.slots["field"].required:
+    if "field" in values and recipe.slots["field"].required:
         _settle_field(values, runs, said)
-    if recipe.name == "field":
+    if "field" in values and "mark" in values:
         _settle_statistic(values, cues, said)
-    elif recipe.name == "rain_total":
+    if "rain" in cues and "mark" in values:
         _settle_rain(values, cues, said)
-    elif recipe.name == "convergence" and "strongest" in cues and "convergence" not in cues:
-        raise Declined("Only the strongest convergence can be marked, not the strongest divergence.")
     return values, said
 
 

@@ -24,7 +24,7 @@ plan: |
   {% set years = find.years(side, runs if own else none) %}
   {{ ocean.pacific(own ~ "sst", side, years, none, spacing) -}}
   {% for type, box in types.items() %}
-  {{ ocean.index(own ~ box, side, box, years) }}  {{ own ~ type }}_sst: [from: {{ own }}sst, regress_out: {index: {{ own ~ box }}, match: {{ ocean.pairing_of(side) }}}]
+  {{ ocean.index(own ~ box, side, box, years) }}  {{ own ~ type }}_sst: [from: {{ own }}sst, regress_out: {index: {{ own ~ box }}, match: {{ find.keys(side)|yaml }}}]
     {{ own ~ type }}_pattern: [from: {{ own ~ type }}_sst, eof]
     {{ own ~ type }}_variance: [from: {{ own ~ type }}_sst, explained_variance: {modes: 1}]
     {{ own ~ type }}_intensity: [from: {{ own ~ type }}_pattern, area_max]

@@ -30,12 +30,12 @@ plan: |
   {% for type in types %}
     {{ own ~ type }}_years:
       - from: {{ own }}nino3
-      - el_nino_years: {type: {{ type }}, nino4: {{ own }}nino4, match: {{ ocean.pairing_of(side) }}}
+      - el_nino_years: {type: {{ type }}, nino4: {{ own }}nino4, match: {{ find.keys(side)|yaml }}}
   {% if years %}
       - select: {{ {"period": find.season_years(side, years, months, inside=true)}|yaml }}
   {% endif %}
     {{ own ~ type }}_events: [from: {{ own ~ type }}_years, count_years: {above: "0.5"}]
-    {{ own ~ type }}_pattern: [from: {{ own }}sst, composite: {index: {{ own ~ type }}_years, above: "0.5", match: {{ ocean.pairing_of(side) }}}]
+    {{ own ~ type }}_pattern: [from: {{ own }}sst, composite: {index: {{ own ~ type }}_years, above: "0.5", match: {{ find.keys(side)|yaml }}}]
   {% if find.several(side) %}
     {{ own ~ type }}_shown: [from: {{ own ~ type }}_pattern, ensemble_mean: {over: dataset, missing: skip}]
   {% else %}

@@ -4,7 +4,7 @@ allows: [change, mean, models, ranking, interval, span, projected, bias, array, 
 slots: {variable: , level: , region: , season: , datasets: , excluded: , experiments: , members: , reference: ,
   anomaly: , period: {required: false, pattern: ""}, baseline: {required: false, example: null}, latitude: , time_step: ,
   detrended: , yearly: }
-lead: yearly
+lead: "{{ 'ensemble' if ensemble_mean }} yearly"
 sentence: >-
   Show the time series of {{ "detrended" if detrended }} {{ part.quantity() }} {{ "anomalies" if anomaly }} {{ part.when(period) }}
   {{ "relative to " ~ baseline|words if baseline }} {{ part.whose(experiments) }} {{ part.against() }}.

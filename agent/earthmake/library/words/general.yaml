@@ -187,8 +187,9 @@ cues:
   decade: [decade, decades]
   so_far: [so far, to date]
   together: [together, taken together, combined, jointly]
-  each_part: [each season, every season, by season, all seasons, the seasons, each band, each basin, each grid cell,
-    each period]
+  each_part: [which season, what season, which level, which band, which basin, which box, which zone, which area,
+    which variable, which sector, which belt, which window, which interval, which era, which latitudes, each season,
+    every season, by season, all seasons, the seasons, each band, each basin, each grid cell, each period]
   most: [most, the most]
   least: [least, the least]
   pearson_r: [r]
@@ -382,6 +383,8 @@ phrases:
   - {variable: [lwcre, rlut, rlds], words: [longwave, LW, long wave]}
   - {variable: [netcre, swcre, lwcre], words: [cloud, clouds, cloud effect]}
   - {cues: [mean], method: "over: (dataset|member)", words: [simple mean, simple average, plain mean, plain average]}
+  - {season: Sep, cues: [yearly_low], words: [September minimum, September minima]}
+  - {season: Mar, cues: [yearly_high], words: [March maximum, March maxima]}
   - {cues: [cycle, amplitude], words: [seasonal amplitude]}
   - {cues: [mean, climatology], words: [mean and]}
   - {cues: [difference], role: reference, words: [exceed, exceeds]}

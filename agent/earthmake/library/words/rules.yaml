@@ -36,6 +36,14 @@ rules:
       say: {time_step: mon}}
   - {if: [rate, mean], unless: [trend, change, drift, "@unit", fastest], drop: [rate], add: [decade]}
   - {if: [rate], drop: [rate], add: [trend]}
+  # "The September minimum" of sea ice is that month's mean, unless its record is asked for.
+  - {if: [yearly_low], unless: [mean, trend, rate, change, comparative, deviation, count, "@period:short"],
+      add: [lowest]}
+  - {if: [yearly_high], unless: [mean, trend, rate, change, comparative, deviation, count, "@period:short"],
+      add: [highest]}
+  - {if: [yearly_low|yearly_high], drop: [yearly_low, yearly_high]}
+  - {if: [surfaces, "@observed"], drop: [surfaces]}
+  - {if: ["@member=first", "@member=r*"], drop: ["@member=first"]}
   - {if: [correlation, bias], drop: [bias]}
   - {if: [following, "@experiment=ssp*"], drop: [following]}
   - {if: [anthropogenic, "@reference experiment=hist-nat|@experiment=hist-aer|@experiment=hist-GHG"],

@@ -154,6 +154,7 @@ rules:
   - {if: [one_pressure], drop: [one_pressure, lowest_slp, intensity], add: [lowest], say: {field: slp}}
   - {if: [lowest_slp], drop: [lowest_slp], add: [intensity]}
   - {if: [storm, centre, "@moment"], unless: ["@field", rain, warm_core, divergence, convergence], add: [track]}
+  - {if: [divergence, strongest], unless: [convergence], add: [strongest divergence]}
   - {if: [change, "treated|@reference experiment|control_run"], add: [effect]}
   - {if: [treated, control_run], add: [effect]}
   # One number of one field is compared by the recipe for that field, and anything else by that for the experiment.
