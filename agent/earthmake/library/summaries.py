@@ -62,7 +62,8 @@ def convert(draft: Draft, unit: str | None, catalog: Catalog) -> None:
 
 def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
     """Add what was asked for, and let the answer lead with it."""
-    lead, what = draft.lead, draft.title[0].lower() + draft.title[1:].replace(" in each model", "")
+    lead, what = draft.lead, draft.title.replace(" in each model", "")
+    what = what if what[1].isupper() else what[0].lower() + what[1:]
     if values.get("where"):
         _find_places(draft, what)
         return

@@ -10,6 +10,7 @@ sentence: >-
 plan: |
   {% set years = held.period() or held.shared_years(held.runs) or ("1979/2014" if not held.catalog else held.decline("Name the years.")) %}
   {% set first, last = held.seasons(years).split("/")|map("int")|list %}
+  {% set amount = variable|shown_units or (held.runs.kinds[0].units|replace("degC", "K") if held.runs.kinds and not held.runs.way else none) %}
   {% set ends = span and period and not period.endswith("/") %}
   {% if last - first < 30 and (experiments or [])|select("ne", "historical")|list %}
   {{ held.decline('Name a baseline, as in "' ~ years|words ~ ' relative to 1850-1900", or ask for the trend.') -}}
@@ -21,7 +22,7 @@ plan: |
   {% set fitted = last - first > 1 and not percent %}
   {% if fitted %}
     trend: [from: yearly, trend]
-    fitted_change: [from: yearly, trend: {per: year}, multiply: {amount: {{ last - first }} year}]
+    fitted_change: [from: yearly, trend: {per: year}, multiply: {amount: {{ last - first }} year}{{ ", convert: " ~ {"to": amount}|yaml if amount }}]
   {% endif %}
 
   findings:
