@@ -10,6 +10,7 @@ from ..runtime.errors import Declined
 from ..runtime.kinds import Kind
 from .draft import Draft
 from .lexicon import MODELS, Reading, Token
+from .quantities import INDICES
 
 IN_TIME = ("regression", "correlation")
 WAYS = (*IN_TIME, "ratio", "difference")
@@ -52,6 +53,8 @@ def splits(reading: Reading) -> Iterator[tuple[str, list[Token], list[Reading]]]
             side = pairs[kinds[0]].index(own)
             mine, theirs = ([pairs[kind][place] for kind in kinds] for place in (side, 1 - side))
             tokens = [replace(t, role="") if t in mine else t for t in reading.tokens if t not in theirs]
+            if in_time and "region" not in kinds and any(t.type == "variable" and t.value[0] in INDICES for t in mine):
+                tokens = [token for token in tokens if token.type != "region"]  # an index has its own
             cues = reading.cues - {*WAYS, "avoided", "comparison", "paired", *["trend"] * (way == "regression")}
             cases.append(replace(reading, tokens=tokens, cues=cues | ({"series"} if in_time else set())))
         yield way or ("difference" if kinds != ["variable"] or second.role else ""), [first, second], cases

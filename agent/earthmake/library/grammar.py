@@ -7,6 +7,7 @@ from typing import Any
 
 from ..catalog import Catalog
 from ..runtime import regions
+from . import quantities
 from .lexicon import MODELS, OBSERVATIONS, Reading, Token, vocabulary, words
 
 _PAIRS = {
@@ -60,6 +61,7 @@ def parse(reading: Reading, catalog: Catalog) -> Reading:
     _spell_out_pairs(reading)
     _merge_restatements(reading)
     _join_surface(reading)
+    _name_index(reading)
     _cast_periods(reading)
     observed = {OBSERVATIONS, *(run.first.dataset for run in catalog.runs if not run.first.experiment)}
     _cast_observations(reading, observed)
@@ -160,6 +162,16 @@ def _join_surface(reading: Reading) -> None:
         reading.swap(surface, replace(surface, type="region", value=region, typed=typed))
     for token in places:
         reading.swap(token)
+
+
+def _name_index(reading: Reading) -> None:
+    """In "the correlation of rain with Niño 3 SST", the box is an index, and not where it rains."""
+    boxes = [token for token in reading.of("region") if token.value in quantities.INDICES]
+    others = [token for token in reading.of("variable") if "tos" not in token.value[:1]]
+    if reading.cues & {"correlation", "regression"} and len(boxes) == 1 and others:
+        for token in reading.of("variable"):
+            reading.swap(token, *[token] * (token in others))
+        reading.swap(boxes[0], replace(boxes[0], type="variable", value=(boxes[0].value,)))
 
 
 def _cast_periods(reading: Reading) -> None:

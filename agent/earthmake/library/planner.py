@@ -150,9 +150,7 @@ def _suggestion(fit: Fit, shelf: Shelf) -> str | None:
     examples = shelf.examples(recipe)
     lacking = [name for name, slot in recipe.slots.items() if slot.required and fit.values[name] is None]
     with suppress(Declined):
-        sentence = recipe.canonical(
-            shelf.settle(replace(fit, values=fit.values | {n: examples[0][n] for n in lacking})).values
-        )
+        sentence = recipe.canonical(fit.values | {name: examples[0][name] for name in lacking})
         reading = shelf.read(sentence)
         if (found := understand(reading, shelf)) and found.fits[0].recipe is recipe:
             check_plan(_filled(sentence, reading, found, shelf).text, shelf.catalog)

@@ -60,7 +60,7 @@ def settle_output(
         _settle_field(values, runs, said)
     if "field" in values and "mark" in values:
         _settle_statistic(values, cues, said)
-    if "rain" in cues and "mark" in values:
+    if "since" in values:
         _settle_rain(values, cues, said)
     return values, said
 

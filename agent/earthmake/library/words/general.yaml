@@ -148,7 +148,8 @@ cues:
   drifting: [drift, drifts, drifting]
   net_change: [net change, total change, overall change]
   difference: [difference, differences, differ, differs, difference between, differences between, disagree, discrepancy,
-    discrepancies, gap, offset, differed, how different, extra, additional, how far off]
+    discrepancies, gap, offset, differed, how different, are different, is different, different from, different are,
+    extra, additional, how far off]
   percent: [percent, per cent, percentage, in %, "%", percentages, relative change, fractional change, in percent]
   amount: [how much, amount, magnitude, how many degrees, in degrees, by how many degrees,
     how many watts per square metre]

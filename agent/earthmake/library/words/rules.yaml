@@ -116,7 +116,7 @@ rules:
   - {if: [between_models|ensemble_mean|which_model], add: [models]}
   - {if: [which_model|each_region], add: [ranking]}
   - {if: [where, zonal], drop: [where]}
-  - {if: [where, "highest|lowest|ranking"], drop: [highest, lowest, ranking, map], add: [map, located]}
+  - {if: [where, "highest|lowest|ranking|'worst|'best"], drop: [highest, lowest, ranking, map], add: [map, located]}
   - {if: [where], unless: [located], drop: [where], add: [map]}
   - if: [highest|lowest, "ranking|spread|ecs|tcr|rmse|score|offset|pattern_correlation|between_models|across_members"]
     unless: [year, month, when]
@@ -160,6 +160,7 @@ rules:
       regression, "@lag", enso, pattern_correlation], add: [paired]}
   - {if: [correlation, "@datasets|@regions"], unless: [map, regression, "@lag", enso, pattern_correlation],
       add: [paired]}
+  - {if: [paired, "@variable=nin*", "@variable=pr|@variable=tas"], unless: ["@region", "@observed"], drop: [paired]}
   - {if: [correlation, "@reference dataset|@datasets", map], drop: [correlation, map], add: [pattern_correlation]}
   - {if: [correlation, "@reference dataset"], unless: ["@variables", "@regions", regression, "@lag", enso, as_index,
       "@time_step=mon", detrended], drop: [correlation, paired], add: [series_correlation]}
