@@ -12,7 +12,7 @@ from . import rivals
 from .measure import EARTHMAKE, Row, agree, compiled, findings, snakemake, timed
 
 PREPROCESSOR = {
-    "extract_levels": {"levels": 92500, "scheme": "nearest"},
+    "extract_levels": {"levels": 92500, "scheme": "nearest_extrapolate"},
     "area_statistics": {"operator": "mean"},
     "annual_statistics": {"operator": "mean"},
 }

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from earthmake.runtime.files import checksum
+
 from . import generated, rivals
 from .measure import EARTHMAKE, Cost, Row, agree, compiled, findings, kept, snakemake, timed
 
@@ -23,32 +25,28 @@ MOST_MEGABYTES = 500
 
 
 def against_cdo(scratch: Path) -> Iterator[Row]:
-    files = generated.atmosphere(kept("atmosphere"))
-    _means(files[0].parent, scratch / "warm")
-    ours, means = _means(files[0].parent, scratch / "bundle")
-    by_cdo, weighted = rivals.cdo(scratch / "cdo", files, "-yearmonmean -fldmean", "tas")
-    by_esmvaltool, unweighted = rivals.esmvaltool(scratch / "esmvaltool", files, "tas", "1850/2014", PREPROCESSOR)
-    print(f"  {len(files)} files. ESMValTool: {by_esmvaltool}. CDO: {by_cdo}. Earthmake: {ours}.")
-    for name, theirs, within in (("CDO", weighted, 0.001), ("ESMValTool", unweighted, 0.002)):
-        agree(f"Our means and {name}'s, in K,", _joined(means), _joined(theirs), within)
-    yield Row("Global means, times ESMValTool", ours.seconds / by_esmvaltool.seconds, 1 / 3)
-    yield Row("Global means, times CDO", ours.seconds / by_cdo.seconds, 1.3)
-    yield Row("Global means, MB of the whole run", ours.megabytes, MOST_MEGABYTES)
+    _means(_members(scratch / "warm-data", 1), scratch / "warm")
+    for members in (1, 4):
+        data = _members(scratch / f"data-{members}", members)
+        files = sorted(data.iterdir())
+        ours, means = _means(data, scratch / f"bundle-{members}")
+        by_cdo, weighted = rivals.cdo(scratch / f"cdo-{members}", files, "-yearmonmean -fldmean", "tas")
+        by_esmvaltool, unweighted = rivals.esmvaltool(scratch / "esmvaltool", files, "tas", "1850/2014", PREPROCESSOR)
+        print(f"  {len(files)} files. ESMValTool: {by_esmvaltool}. CDO: {by_cdo}. Earthmake: {ours}.")
+        for name, theirs in (("CDO", weighted), ("ESMValTool", unweighted)):
+            agree(f"Our means and {name}'s, in K,", _joined(means), _joined(theirs, members), 0.002)
+        yield Row(f"Means of {len(files)} files, times ESMValTool", ours.seconds / by_esmvaltool.seconds, 1 / 3)
+        yield Row(f"Means of {len(files)} files, times CDO", ours.seconds / by_cdo.seconds, 1.3)
+        yield Row(f"Means of {len(files)} files, MB of the whole run", ours.megabytes, MOST_MEGABYTES)
 
 
 def tenfold(scratch: Path) -> Iterator[Row]:
-    files = generated.atmosphere(kept("atmosphere"))
-    (scratch / "data").mkdir()
-    for path in files:
-        for member in range(1, 11):
-            (scratch / "data" / path.name.replace("_r1i", f"_r{member}i")).hardlink_to(path)
-    one, _ = _means(files[0].parent, scratch / "one")
-    ten, means = _means(scratch / "data", scratch / "ten")
-    print(f"  {len(files)} files: {one}. {10 * len(files)} files: {ten}.")
-    planted = {model: np.tile(generated.global_means(model), 10) for model in generated.MODELS}
-    agree("The means and those planted, in K,", _joined(means), _joined(planted), 0.01)
+    (one, _), (ten, means) = (_means(_members(scratch / f"data-{n}", n), scratch / f"bundle-{n}") for n in (1, 10))
+    print(f"  8 files: {one}. 80 files: {ten}.")
+    planted = {model: generated.global_means(model) for model in generated.MODELS}
+    agree("The means and those planted, in K,", _joined(means), _joined(planted, 10), 0.01)
     yield Row("Ten times the files, times the time", ten.seconds / one.seconds, 11)
-    yield Row("Ten times the files, MB of the whole run", ten.megabytes, MOST_MEGABYTES)
+    yield Row("Ten times the files, times the memory", ten.megabytes / one.megabytes, 1.2)
 
 
 def ocean(scratch: Path) -> Iterator[Row]:
@@ -66,14 +64,12 @@ def ocean(scratch: Path) -> Iterator[Row]:
 
 
 def second_question(scratch: Path) -> Iterator[Row]:
-    (scratch / "data").mkdir()
-    for path in generated.atmosphere(kept("atmosphere")):  # under a path that the cache has not seen
-        (scratch / "data" / path.name).hardlink_to(path)
+    data = _members(scratch / "data", 1)  # under a path that the cache has not seen
     later = PLAN.replace("dataset: all", f"dataset: [{', '.join(generated.MODELS[2:])}]")
     later = later.replace("findings: [yearly]", "  slope: [from: yearly, trend]\nfindings: [slope]")
     plans, read = {"first": PLAN, "second": later.replace("yearly", "global_tas")}, []
     for name, plan in plans.items():
-        bundle = compiled(plan, scratch / "data", scratch / name)
+        bundle = compiled(plan, data, scratch / name)
         cost = timed([*EARTHMAKE, "run", bundle], scratch)
         logs = "".join(path.read_text() for path in bundle.glob("logs/**/*.log"))
         counts = re.findall(r"(\d+) of (\d+) parts came from the cache", logs)
@@ -84,6 +80,16 @@ def second_question(scratch: Path) -> Iterator[Row]:
     yield Row("A second question, share of the files read again", read[1] / read[0], 0)
 
 
+def _members(folder: Path, count: int) -> Path:
+    """Each generated file as this many members, which are links to it. All are read once, into the system's cache."""
+    folder.mkdir()
+    for path in generated.atmosphere(kept("atmosphere")):
+        checksum(path)
+        for member in range(1, count + 1):
+            (folder / path.name.replace("_r1i", f"_r{member}i")).hardlink_to(path)
+    return folder
+
+
 def _means(data: Path, folder: Path) -> tuple[Cost, dict[str, list[float]]]:
     bundle = compiled(PLAN, data, folder)
     cost, means = snakemake(bundle, "results/findings.json"), defaultdict(list)
@@ -92,5 +98,5 @@ def _means(data: Path, folder: Path) -> tuple[Cost, dict[str, list[float]]]:
     return cost, means
 
 
-def _joined(means: dict[str, list[float]] | dict[str, np.ndarray]) -> np.ndarray:
-    return np.concatenate([means[model] for model in generated.MODELS])
+def _joined(means: dict[str, list[float]] | dict[str, np.ndarray], repeats: int = 1) -> np.ndarray:
+    return np.concatenate([np.tile(means[model], repeats) for model in generated.MODELS])

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import psutil
 
 from earthmake.runner import conda
@@ -87,7 +88,7 @@ def findings(bundle: Path, name: str) -> list[dict[str, Any]]:
 
 def agree(what: str, ours: Any, theirs: Any, within: float) -> None:
     """Times are compared only where the results are the same."""
-    apart = max(abs(one - other) for one, other in zip(ours, theirs, strict=True))
+    apart = np.max([abs(one - other) for one, other in zip(ours, theirs, strict=True)])
     print(f"  {what} differ by at most {apart:.2g}")
     if not apart <= within:
         raise RuntimeError(f"{what} differ by more than {within}")

@@ -1,7 +1,11 @@
 # What the rules look up in manifest.json. Names and paths stay data here; they never become Snakefile text.
 import hashlib
 import json
+import os
 from pathlib import Path
+
+# No environment uses a GPU, and conda's search for one delays each start.
+os.environ.setdefault("CONDA_OVERRIDE_CUDA", "")
 
 MANIFEST = json.loads(Path("manifest.json").read_text("utf-8"))
 

@@ -1,8 +1,8 @@
 """Which nodes of the graph share a job.
 
 Raw data are read by one job for each set of sources that meet, so that each file is read once. That job carries on
-to the end of the step that reads, and further while the data are still fields in time. Large datasets get one such
-job each, and small ones share the cores of one. Later nodes share a job where they have one environment.
+to the end of the step that reads, and further while the data are still fields in time. Large data get one such
+job for each dataset, and others share the cores of one. Later nodes share a job where they have one environment.
 Scripts and figures have jobs of their own.
 """
 
@@ -18,7 +18,7 @@ from ..runtime import ops
 from ..runtime.grids import SPACE
 from ..runtime.value import KEYS
 
-LARGE_BYTES = 2 * 2**30  # of the average dataset, in memory: reading it takes longer than starting a job
+LARGE_BYTES = 48 * 2**30  # in memory. Less is read in a minute, and jobs of their own would take as long to start.
 BYTES_A_CORE, FILES_A_CORE, MOST_CORES = 128 * 2**20, 20, 4
 SLOW_BYTES_A_MINUTE = 2**30  # a busy shared file system
 
@@ -107,23 +107,23 @@ def _reading_jobs(checked: CheckedPlan, nodes: list[Node]) -> list[Job]:
         members = [node for node in nodes if node.name in component]
         items = [item for node in members if node.form == "source" for item in checked.sources[node.name].items]
         datasets = len({item.keys.get("dataset") for item in items})
-        per_dataset = datasets > 1 and sum(item.size for item in items) > datasets * LARGE_BYTES
+        per_dataset = datasets > 1 and sum(item.size for item in items) > LARGE_BYTES
         split = [
             key
             for key in KEYS
             if all(key in item.keys for item in items) and all(_keeps_apart(node, key) for node in members)
         ]
         env = next((node.env for node in members if node.env != "core"), "core")
-        threads = _threads(items, split, datasets if per_dataset else 1)
+        threads = 1 if per_dataset and datasets >= MOST_CORES else _threads(items, split)
         jobs.append(Job(members, env, per_dataset, light=False, split=split, threads=threads))
     return jobs
 
 
-def _threads(items: list[SourceItem], split: list[str], jobs: int) -> int:
+def _threads(items: list[SourceItem], split: list[str]) -> int:
     parts = len({tuple(item.keys[key] for key in split) for item in items})
     files = sum(len(listed) for item in items for listed in item.files.values())
     work = sum(item.size for item in items) // BYTES_A_CORE + files // FILES_A_CORE
-    return max(min(parts // jobs, work // jobs, MOST_CORES), 1)
+    return max(min(parts, work, MOST_CORES), 1)
 
 
 def _size(checked: CheckedPlan, job: Job) -> int:

@@ -1,20 +1,11 @@
 """What a rule's script works with: its inputs as values, its outputs and its log."""
 
-import atexit
-import gc
+from . import startup  # noqa: F401  # before any library
+
+# isort: split
+import json
 import os
 import sys
-
-if hasattr(sys.modules["__main__"], "snakemake"):
-    # Snakemake appends its own site-packages, from which an undeclared package would import unnoticed.
-    sys.path[:] = [path for path in sys.path if "-packages" not in path or path.startswith(sys.prefix)]
-    # A job's cores go to its workers. With one thread each, sums also do not depend on the machine's size.
-    os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    # Looking for garbage among the imported modules, now and at the exit, is a fifth of a small job's time.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-
-import json
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType

@@ -48,7 +48,6 @@ def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Val
 
     with _scratch(next(iter(outputs.values()))) as folder:
         made = [{name: f"{folder}/{number}-{name}.nc" for name in outputs} for number in range(len(parts))]
-        xr.DataArray(0.0).load()  # xarray imports Dask now, and not once in each worker
         hits = side_by_side(make, range(len(parts)), snakemake.threads)
         for name, output in outputs.items():
             said = store.merge([files[name] for files in made], output)

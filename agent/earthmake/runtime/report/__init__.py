@@ -49,7 +49,7 @@ def write_report(job: Job) -> None:
         answer=linked,
         left_out=_left_out(manifest),
         rules=rules,
-        graph=provenance.rule_graph(rules),
+        graph=provenance.rule_graph(manifest, rules),
         timeline=provenance.timeline(),
         calls=provenance.model_calls(),
         methods=provenance.methods_paragraph(manifest),

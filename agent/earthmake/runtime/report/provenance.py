@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from datetime import UTC, datetime
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -30,16 +31,22 @@ def describe_rules(manifest: dict[str, Any]) -> dict[str, dict[str, Any]]:
             "files": files[:MOST_FILES],
             "file_count": len(files),
             "earlier": earlier,
-            "depth": max((rules[name]["depth"] + 1 for name in earlier), default=0),
         }
     return rules
 
 
-def rule_graph(rules: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def rule_graph(manifest: dict[str, Any], rules: dict[str, dict[str, Any]]) -> dict[str, Any]:
     """Boxes in rows by depth, and the lines between them, for an SVG."""
-    rows: dict[int, list[str]] = defaultdict(list)
+    before = defaultdict(list, {name: list(rule["earlier"]) for name, rule in rules.items()})
     for name, rule in rules.items():
-        rows[rule["depth"]].append(name)
+        for source in rule["sources"]:  # the rules that fetch, fix or simulate its data
+            for earlier, later in manifest["sources"][source]["details"].get("flow", ()):
+                before[later or name] += [earlier] * (earlier not in (later, *before[later or name]))
+    depths: dict[str, int] = {}
+    rows: dict[int, list[str]] = defaultdict(list)
+    for name in TopologicalSorter(before).static_order():
+        depths[name] = max((depths[earlier] + 1 for earlier in before.get(name, ())), default=0)
+        rows[depths[name]].append(name)
     width = max(map(len, rows.values())) * (BOX_WIDTH + GAP) + 4 * GAP
     boxes = {
         name: ((place + 0.5) * width / len(names), depth * (BOX_HEIGHT + 2 * GAP) + BOX_HEIGHT)
@@ -47,10 +54,10 @@ def rule_graph(rules: dict[str, dict[str, Any]]) -> dict[str, Any]:
         for place, name in enumerate(names)
     }
     lines = []
-    for name, rule in rules.items():
-        for earlier in rule["earlier"]:
+    for name in before:
+        for earlier in before[name]:
             (x1, y1), (x2, y2) = boxes[earlier], boxes[name]
-            bend = BOX_WIDTH * 1.2 if rule["depth"] - rules[earlier]["depth"] > 1 else 0  # around the rows between
+            bend = BOX_WIDTH * 1.2 if depths[name] - depths[earlier] > 1 else 0  # around the rows between
             lines.append(f"M{x1:.0f},{y1 + 13} Q{(x1 + x2) / 2 + bend:.0f},{(y1 + y2) / 2} {x2:.0f},{y2 - 13}")
     return {"width": width, "height": len(rows) * (BOX_HEIGHT + 2 * GAP) - GAP, "boxes": boxes, "lines": lines}
 
