@@ -1,6 +1,5 @@
 """Which runs go through ESMValCore before they are read. Small ones share a job, as it takes seconds to import."""
 
-import hashlib
 import json
 import re
 from dataclasses import replace
@@ -13,6 +12,7 @@ from pydantic import Field
 
 from ..runtime.errors import Declined
 from ..runtime.esmval import table
+from ..runtime.files import digest
 from ..runtime.grids import inferred_edges, rectilinear_areas
 from ..runtime.readers import netcdf
 from .sources.source import Source, SourceItem
@@ -54,12 +54,8 @@ def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, P
         return source
     jobs = {}
     for batch in batches:
-        runs = {
-            place: _name([run["facets"]["short_name"], *items[place].keys.values()], run)
-            for place, run in batch.items()
-        }
-        first = next(iter(batch.values()))["facets"]
-        name = _name([first["short_name"], first["dataset"]], list(batch.values()))
+        runs = {place: _name([run]) for place, run in batch.items()}
+        name = _name(list(batch.values()))
         jobs[name] = {runs[place]: run for place, run in batch.items()}
         for place, run in runs.items():
             item = items[place]
@@ -75,9 +71,10 @@ def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, P
     )
 
 
-def _name(words: list[str], content: Any) -> str:
-    label = re.sub(r"[^A-Za-z0-9-]+", "_", " ".join(words))[:100]
-    return f"{label}_{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]}"
+def _name(runs: list[dict[str, Any]]) -> str:
+    """It depends on the runs alone, so that two sources with the same ones share their copies."""
+    label = re.sub(r"[^A-Za-z0-9-]+", "_", "{short_name} {dataset}".format(**runs[0]["facets"]))[:100]
+    return f"{label}_{digest(json.dumps(runs))[:12]}"
 
 
 def _changes_a_number(item: SourceItem, mip: str, roots: dict[str, Path]) -> bool:
