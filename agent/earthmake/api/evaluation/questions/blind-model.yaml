@@ -122,8 +122,8 @@ tasks:
   question: 'Do an EOF analysis of the Pacific winter SST anomalies: how much variance do the first and the second mode explain?'
   real: [observations/sst_ndjfm_anom.nc]
   expect:
-  - {value: 48.986, within: 1, units: '%'}
-  - {value: 12.919, within: 0.6, units: '%'}
+  - {value: 48.986, within: 1, units: '%', labels: {mode: 1}}
+  - {value: 12.919, within: 0.6, units: '%', labels: {mode: 2}}
   method: SVD with sqrt(cos lat) weights, not detrended
 - id: m17
   question: In the ACCESS 1pctCO2 run, what's the land/ocean warming ratio for years 61-80, relative to the same years of piControl?
@@ -135,8 +135,8 @@ tasks:
   question: In the squall line case, what is the Bowen ratio of the domain-mean fluxes at 18 UTC in the control and in the dry-soil run?
   real: [wrf/output/wrfout_squall_control.nc, wrf/output/wrfout_squall_dry-soil.nc]
   expect:
-  - {value: 0.28313, within: 0.008, units: '1'}
-  - {value: 2.9676, within: 0.06, units: '1'}
+  - {value: 0.28313, within: 0.008, units: '1', labels: {experiment: squall_control}}
+  - {value: 2.9676, within: 0.06, units: '1', labels: {experiment: squall_dry-soil}}
   method: mean HFX over mean LH
 - id: m19
   question: 'Anchor the projections to observations: add the multi-model mean SSP3-7.0 warming from 1995-2014 to 2081-2100 onto the HadCRUT5 warming from 1850-1900 to 1995-2014. What total do I get?'

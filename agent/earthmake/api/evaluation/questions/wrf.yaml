@@ -61,4 +61,4 @@ tasks:
     runs_wrf: true
     expect:  # the runs with noise had 6.24 to 6.33 mm, the one without 6.43 mm, and the dry one 7.00 mm
       - {name: mean_rain_change, value: 0.65, within: 0.3, units: mm}
-      - {name: latent_heat, labels: {experiment: dry_soil, member: seed1, time: 2020-06-15T18:00}, value: 114.9, within: 4, units: W m-2, extra: true}
+      - {name: latent_heat, labels: {experiment: dry_soil, member: 0, time: 2020-06-15T18:00}, value: 114.9, within: 4, units: W m-2, extra: true}
