@@ -11,21 +11,11 @@ import psutil
 import pytest
 
 from support.fields import write_run
+from support.plans import WITH_FIGURE as PLAN
 from support.quick import pick
 from support.real import EARTHMAKE, earthmake, findings, rules_run, snakemake
 
 pytestmark = pytest.mark.slow
-PLAN = """format: 1
-question: How warm?
-data:
-  runs: {variable: tas}
-steps:
-  yearly: [from: runs, area_mean, annual_mean]
-  mean: [from: yearly, time_mean]
-findings: [mean]
-figures:
-  lines: [from: yearly, series: {title: Warmth}]
-"""
 WAITING = """import os, pathlib, time
 def wait(data):
     if pathlib.Path("fail").exists():

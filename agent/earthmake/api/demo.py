@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 from ..runtime.errors import Failed
-from ..site.folders import home, locked
+from ..runtime.files import locked
+from ..site.folders import home
 
 log = logging.getLogger(__name__)
 QUESTION = "How fast did the air at 925 hPa near the North Pole warm in 1979-2014?"

@@ -12,7 +12,7 @@ from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
 from ..runner.processes import LOCK
 from ..runtime.errors import Declined, Failed
-from ..site.folders import locked
+from ..runtime.files import locked
 from ..site.settings import load_settings
 
 log = logging.getLogger(__name__)

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..runtime.errors import Declined, unknown
-from ..runtime.files import write_text
+from ..runtime.files import locked, write_text
 from ..site import yamlfile
-from ..site.folders import home, locked
+from ..site.folders import home
 from ..site.settings import load_settings
 
 log = logging.getLogger(__name__)

@@ -12,8 +12,9 @@ from functools import cache
 from pathlib import Path
 
 from ..runtime.errors import Failed, listing
+from ..runtime.files import locked
 from ..site import yamlfile
-from ..site.folders import check_carriable, home, locked
+from ..site.folders import check_carriable, home
 from . import inventory
 
 log = logging.getLogger(__name__)

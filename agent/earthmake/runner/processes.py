@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from ..runtime.errors import Declined
-from ..site.folders import locked
+from ..runtime.files import locked
 from . import slurm
 
 log = logging.getLogger(__name__)

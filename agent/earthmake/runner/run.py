@@ -13,7 +13,8 @@ from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
 from ..runtime import cache
 from ..runtime.errors import Declined, Failed, listing
-from ..site.folders import UNSAFE_IN_INPUT, check_carriable, home, locked
+from ..runtime.files import locked
+from ..site.folders import UNSAFE_IN_INPUT, check_carriable, home
 from . import conda, costs, remains, slurm
 from .failures import explain, full_disks
 from .processes import BUILD_MARK, MARK, end_leftovers, sole_run, stop

@@ -7,8 +7,9 @@ import sys
 from typing import Any
 
 from ..runtime.errors import Declined, Failed
+from ..runtime.files import locked
 from ..runtime.sandbox import find_bubblewrap
-from ..site.folders import home, locked
+from ..site.folders import home
 from ..site.packages import BUBBLEWRAP, core_packages
 
 

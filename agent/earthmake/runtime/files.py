@@ -1,10 +1,11 @@
-"""Writing a file so that it appears whole or not at all, and its checksum."""
+"""Writing a file so that it appears whole or not at all, its checksum, and locks."""
 
 import errno
+import fcntl
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,6 +39,19 @@ def lack_of_room(folder: Path) -> OSError | None:
     except OSError as error:
         return error if error.errno in (errno.ENOSPC, errno.EDQUOT) else None
     return None
+
+
+@contextmanager
+def locked(path: Path, when_busy: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Hold a lock that ends with this process, however that ends. `when_busy` is called before waiting."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            when_busy()
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def digest(content: str | bytes) -> str:

@@ -1,9 +1,6 @@
 """Where Earthmake keeps things, and where its own workflow files are."""
 
-import fcntl
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs.unix import Unix
@@ -29,16 +26,3 @@ def check_carriable(path: Path | str, what: str, forbidden: str) -> None:
     """Decline a path with a character that Snakemake or conda would not treat as text."""
     if found := next((c for c in str(path) if c in forbidden or not c.isprintable()), None):
         raise Declined(f"Snakemake cannot carry {found!r} in the path of {what}: {str(path)!r}. Use another path.")
-
-
-@contextmanager
-def locked(path: Path, when_busy: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Hold a lock that ends with this process, however that ends. `when_busy` is called before waiting."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            when_busy()
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield

@@ -18,9 +18,8 @@ from ...bundle.folder import check_target
 from ...library.entries import library_hidden
 from ...runner.costs import Approve, NotAgreed
 from ...runtime.errors import Declined, Failed
-from ...runtime.files import digest, write_text
+from ...runtime.files import digest, locked, write_text
 from ...runtime.simulation.installation import Installation
-from ...site.folders import locked
 from ...site.settings import load_settings
 from ..ask import ask
 from .tasks import Absent, Task

@@ -3,7 +3,6 @@
 It lies with the downloads, not in the bundle, so that agreement does not travel to another machine.
 """
 
-import fcntl
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import Declined
-from ..files import write_text
+from ..files import locked, write_text
 
 LEEWAY = 1.5  # how far a true size may exceed the estimate that was agreed to
 
@@ -87,7 +86,5 @@ class Entry:
 @contextmanager
 def exclusive(path: Path) -> Iterator[None]:
     """Wait until no other job is writing this file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.with_name(f".{path.name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(path.with_name(f".{path.name}.lock")):
         yield
