@@ -100,7 +100,7 @@ def test_the_built_in_sets_load():
     tasks = choose()
     assert {name.partition("/")[0] for name in tasks} == set(SETS)
     assert {int(task.id.rstrip("b")) for task in choose(["earthlink"]).values()} == set(range(1, 37))
-    assert tasks["rewordings/26a"].expect == tasks["earthlink/26"].expect
+    assert [(wanted.value, wanted.name) for wanted in tasks["rewordings/14a"].expect] == [(0.608, "")]
     assert list(choose(only=["earthlink/3?b"])) == [f"earthlink/{number}b" for number in (30, 31, 32, 33, 36)]
 
 

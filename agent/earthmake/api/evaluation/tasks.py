@@ -24,7 +24,7 @@ GENERATORS: dict[str, Callable[..., None]] = {
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }
-INHERITED = {"real", "demo", "generated", "options", "runs_wrf", "expect"}  # what `like` takes over
+INHERITED = {"real", "demo", "generated", "options", "runs_wrf", "decline"}
 
 
 class Absent(Exception):
@@ -126,7 +126,7 @@ def choose(sets: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Task
 
 
 def read_tasks(path: Path) -> list[Task]:
-    """A file's tasks. One that is `like: SET/ID` has the data and the answers of that built-in task."""
+    """A file's tasks. One that is `like: SET/ID` has that built-in task's data and asked numbers, by any recipe."""
     content = yamlfile.load(path)
     if set(content) != {"tasks"} or not isinstance(content["tasks"], list) or not content["tasks"]:
         raise Declined(f"{path} must hold `tasks`, a list of questions, and nothing else.")
@@ -139,7 +139,8 @@ def read_tasks(path: Path) -> list[Task]:
             if like not in originals:
                 problems.append(f"task {place}: like: {like!r} is not the SET/ID of a task in another, built-in set.")
                 continue
-            entry = originals[like].model_dump(include=INHERITED) | entry
+            asked = [wanted.model_dump(exclude={"name"}) for wanted in originals[like].expect if not wanted.extra]
+            entry = originals[like].model_dump(include=INHERITED) | {"expect": asked} | entry
         try:
             tasks.append(Task.model_validate(entry))
         except ValidationError as invalid:
