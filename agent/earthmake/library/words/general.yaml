@@ -91,8 +91,9 @@ methods:
     cosine weighted, latitude weighted, cos latitude weighting, cosine latitude weighting, cos lat weighting,
     cos lat weights, cos latitude weights, weighted by cos latitude, weighted by the cosine of latitude,
     cosine of latitude weighting, properly weighted, spatially, spatial mean, spatial average]
-  "trend|climate_sensitivity|regression|variability": [linear, linearly, least squares, ordinary least squares, OLS,
-    linear fit, least squares fit, straight line fit, fit, fitted, fitting, best fit, linear regression slope]
+  "trend|climate_sensitivity|regression|variability|constraint": [linear, linearly, least squares,
+    ordinary least squares, OLS, linear fit, least squares fit, straight line fit, fit, fitted, fitting, best fit,
+    linear regression slope]
   "annual_mean|seasonal_mean|time_mean|climatology": [weighted by month length, month length weighted, day weighted,
     weighted by days, weighting months by their length, weighting by month length, time weighted, time averaged]
   "over: dataset": [equally weighted, equal weights, equal weight, equal weighting, weighting each model equally,
