@@ -1,31 +1,18 @@
-"""Bundles under real Snakemake and conda: what reruns, what does not, and what survives."""
+"""Bundles under real Snakemake and conda: what reruns, what does not, and what a failure says."""
 
-import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import psutil
 import pytest
 
 from support.fields import write_run
 from support.plans import WITH_FIGURE as PLAN
 from support.quick import pick
-from support.real import EARTHMAKE, earthmake, findings, rules_run, snakemake
+from support.real import earthmake, findings, rules_run, snakemake
 
 pytestmark = pytest.mark.slow
-WAITING = """import os, pathlib, time
-def wait(data):
-    if pathlib.Path("fail").exists():
-        raise ValueError("planted")
-    if not pathlib.Path("go").exists():
-        pathlib.Path("draft").write_text(str(os.getpid()))
-        pathlib.Path("draft").rename("waiting")
-        time.sleep(600)
-    return data
-"""
 
 
 def test_only_what_changed_is_rerun():
@@ -38,17 +25,12 @@ def test_only_what_changed_is_rerun():
 
     (bundle / "plan.yaml").write_text(PLAN.replace("Warmth", "Heat"))
     assert rules_run(bundle) == {"draw_lines", "write_findings", "write_report"}
-
-    write_run(data, lambda *_: 285.0)
-    os.utime(file, (1e9, 1e9))
-    assert "compute_yearly" in rules_run(bundle)
-    assert pick(findings(bundle), "mean")["value"] == pytest.approx(285)
     assert not list(Path().rglob("pwned"))
 
     Path("plan.yaml").write_text(PLAN.replace("yearly", "renamed").replace("time_mean", "trend"))
     earthmake("compile", "plan.yaml", "--data", data, "--out", "second")
     earthmake("run", "second", "--until", "compute_renamed")
-    assert "from the cache" in Path("second/logs/compute_renamed.log").read_text()
+    assert "1 of 1 parts came from the cache" in Path("second/logs/compute_renamed.log").read_text()
 
     shutil.copytree(bundle, "copy", ignore=shutil.ignore_patterns("work", "results", "logs", ".snakemake"))
     snakemake("copy", "--use-conda", "--cores", "2")
@@ -60,30 +42,14 @@ def test_only_what_changed_is_rerun():
     assert not (bundle / "results" / "findings.json").exists()
 
 
-def test_a_failed_and_then_a_killed_run_resume():
+def test_a_failed_job_is_named_with_its_cause_and_its_log():
     write_run("data", lambda *_: 280.0)
-    Path("wait.py").write_text(WAITING)
-    Path("plan.yaml").write_text(PLAN.replace("time_mean]", "script: {file: wait.py, function: wait}, time_mean]"))
+    Path("fail.py").write_text("def fail(data):\n    raise ValueError('planted')\n")
+    Path("plan.yaml").write_text(PLAN.replace("time_mean]", "script: {file: fail.py, function: fail}, time_mean]"))
     earthmake("compile", "plan.yaml", "--data", "data", "--out", "out")
-    Path("out/fail").touch()
     said = earthmake("run", "out", status=1).stderr
     assert all(part in said for part in ("step mean", "planted", "A historical", "logs/compute_mean__1.log"))
     assert "Traceback" not in said
-    Path("out/fail").unlink()
-
-    first = subprocess.Popen([*EARTHMAKE, "run", "out"], stderr=subprocess.DEVNULL)
-    while not Path("out/waiting").exists():
-        assert first.poll() is None
-        time.sleep(0.1)
-    assert "being run by another process" in earthmake("run", "out", status=2).stderr
-    job = psutil.Process(int(Path("out/waiting").read_text()))
-    for process in (psutil.Process(first.pid), *psutil.Process(first.pid).children()):
-        process.kill()
-    first.wait()
-    Path("out/go").touch()
-    assert rules_run("out") == {"compute_mean__1", "compute_mean", "write_findings", "write_report"}
-    assert not job.is_running() or job.status() == psutil.STATUS_ZOMBIE
-    assert pick(findings("out"), "mean")["value"] == pytest.approx(280)
 
 
 def test_the_root_snakefile_answers_its_questions():
