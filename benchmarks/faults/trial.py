@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from earthmake.bundle.folder import data_roots, write_config
-from earthmake.bundle.manifest import digest
 from earthmake.runner import conda
 from earthmake.runner.processes import end_leftovers
 from earthmake.runtime.events import last_attempts, read_events
+from earthmake.runtime.files import digest
 from earthmake.site.folders import home
 from support.fields import write_run
 
@@ -138,7 +138,7 @@ class Trial(ExitStack):
                 return found
             if time.monotonic() > deadline:
                 raise Wrong(f"It hung: {process.args!r}")
-            time.sleep(0.03)
+            time.sleep(0.05)
         self.judge(process)
         raise Missed("The run ended first.")
 

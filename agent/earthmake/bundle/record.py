@@ -10,7 +10,6 @@ from typing import Any
 
 from ..runtime.errors import Declined
 from ..runtime.files import checksum, write_text
-from ..runtime.readers.opening import opened
 from .folder import data_roots, read_manifest, workflow_paths
 
 RECORDED = "results/recorded"
@@ -40,6 +39,8 @@ def raw_inputs(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, list
 
 def describe_inputs(bundle: Path, roots: Mapping[str, Path], most_bytes: float = float("inf")) -> list[dict[str, Any]]:
     """The raw inputs as they are now. A missing one has no size, and none has a checksum past `most_bytes` in all."""
+    from ..runtime.readers.opening import opened  # NumPy and NetCDF, which a run with nothing to do never needs
+
     described: list[dict[str, Any]] = []
     for (root, path), users in raw_inputs(read_manifest(bundle)).items():
         file = roots[root] / path if root in roots else None
