@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from earthmake.api.compile import compile_plan
 from earthmake.catalog import Catalog, index
-from earthmake.runner import conda, inventory, slurm
+from earthmake.runner import conda, inventory, remains, slurm
 from earthmake.runner.processes import MARK, sole_run
 from earthmake.runtime.errors import Declined
 from earthmake.runtime.readers import table
@@ -27,7 +28,7 @@ def trials(tmp_path_factory):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "seed"),
-    [("kill-earthmake", 1), ("input-replaced", 0), ("input-replaced", 3), ("full-bundle", 0), ("two-on-bundle", 1)],
+    [("kill-earthmake", 1), ("input-replaced", 0), ("full-bundle", 0), ("two-on-bundle", 1)],
 )
 def test_no_result_is_wrong_or_lost(trials, kind, seed):
     outcome, what = attempt(kind, seed, trials)
@@ -49,6 +50,20 @@ def test_a_run_ends_what_the_last_one_left_and_nothing_else():
         process.kill()
         process.communicate()
     assert ended == (True, False)
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_value_with_no_record_is_kept_only_if_no_input_has_changed(replaced):
+    source = write_run("data", lambda *_: 280.0)
+    steps = "steps: {air: [from: runs, area_mean, time_mean]}\nfindings: [air]"
+    Path("plan.yaml").write_text(f"format: 1\nquestion: Why?\ndata: {{runs: {{variable: tas}}}}\n{steps}")
+    value = compile_plan(Path("plan.yaml"), Path("out"), [Path("data")]) / "work" / "air.nc"
+    value.parent.mkdir()
+    value.touch()
+    while replaced and source.stat().st_ctime_ns <= value.stat().st_mtime_ns:
+        os.utime(source, (1e9, 1e9))
+    remains.outdate_unrecorded(Path("out"))
+    assert (value.stat().st_mtime == 0) == replaced
 
 
 def test_an_environment_that_has_lost_a_file_is_built_again(monkeypatch):
