@@ -45,7 +45,13 @@ def read_namelist(path: Path) -> Groups:
     names = [name for name, _ in namelist.items()]
     if twice := sorted({name for name in names if names.count(name) > 1}):
         raise Declined(f"{path} has the group &{listing(twice)} twice, and WRF would read only the first.")
+    if strange := [name for group in namelist.values() for name, value in group.items() if not _is_plain(value)]:
+        raise Declined(f"{path}: {strange[0]} is a complex number or has parts (%), and WRF has no such entry.")
     return {f"{group}": {f"{name}": value for name, value in entries.items()} for group, entries in namelist.items()}
+
+
+def _is_plain(value: Any) -> bool:
+    return all(map(_is_plain, value)) if isinstance(value, list) else isinstance(value, int | float | str | None)
 
 
 def import_namelists(folder: Path) -> Imported:
