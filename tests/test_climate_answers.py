@@ -67,6 +67,35 @@ def test_models_and_observations_are_averaged_over_the_same_cells(tmp_path):
     assert pick(findings, "annual_mean_bias")["value"] == pytest.approx(0, abs=1e-6)
 
 
+def test_the_seasonal_range_is_given_for_the_observations_too(tmp_path):
+    def sea(july):
+        return lambda y, m, lat, lon: 20 + july * (m == 7) + 0 * lat * lon
+
+    options = {"variable": "tos", "units": "degC", "years": (2000, 2001)}
+    write_run(tmp_path / "data", sea(3), table="Omon", **options)
+    write_field(tmp_path / "data" / "buoys.nc", sea(5), **options)
+    question = "What is the range of the SST seasonal cycle in the model and in the observations?"
+    findings = answer(question, tmp_path / "data", out=Path("out").absolute())
+    names = "seasonal_range", "observed_seasonal_range", "seasonal_range_bias", "observed_peak_month"
+    assert [pick(findings, name)["value"] for name in names] == pytest.approx([3, 5, -2, 7], abs=1e-4)
+    assert "Observed highest month minus lowest" in Path("out/results/answer.txt").read_text()
+
+
+def test_a_peak_and_a_relative_trend_are_given_for_the_observations_too(tmp_path):
+    def rain(peak, rise):
+        return lambda y, m, lat, lon: (1 + (lat == lat.flat[peak]) + 0 * lon) * (1 + rise * (y - 2004.5))
+
+    options = {"variable": "pr", "units": "mm/day", "years": (2000, 2009)}
+    write_run(tmp_path / "data", rain(0, 0.01), **options)
+    write_field(tmp_path / "data" / "gauges.nc", rain(-1, 0.02), **options)
+    findings = answer("What is the percentage trend of precipitation in the model and the observations?", "data")
+    found = [pick(findings, f"{side}relative_trend")["value"] for side in ("", "observed_")]
+    assert found == pytest.approx([10, 20], abs=0.01)
+    findings = answer("Where is the maximum of zonal mean precipitation in the model and the observations?", "data")
+    south, north = (pick(findings, f"latitude_of_{side}highest")["value"] for side in ("", "observed_"))
+    assert north == -south > 0
+
+
 @pytest.mark.slow
 def test_the_best_models_of_sea_surface_temperature(shared):
     question = "Which model has the lowest RMSE of annual mean SST against ERSSTv5?"

@@ -23,15 +23,22 @@ plan: |
   {% if ends and (levels or not zonal) %}
   {{ held.decline("An extreme is found along the latitudes of one level only.") -}}
   {% endif %}
+  {% set sides = ["", "observed_"] if reference else [""] %}
   {% for name, end in ends %}
-    {{ name }}: [from: profile, area_{{ end }}]
-    latitude_of_{{ name }}: [from: {{ name }}, locate: {part: lat}]
+  {% for side in sides %}
+    {{ side ~ name }}: [from: {{ side }}profile, area_{{ end }}]
+    latitude_of_{{ side ~ name }}: [from: {{ side ~ name }}, locate: {part: lat}]
+  {% endfor %}
   {% endfor %}
 
   findings:
   {% for name, end in ends %}
     {{ name }}: {{ step.title(name|capitalize ~ " zonal mean of", part.when(years)) }}
     latitude_of_{{ name }}: Its latitude
+  {% if reference %}
+    observed_{{ name }}: {{ ("The " ~ name ~ " in " ~ reference)|yaml }}
+    latitude_of_observed_{{ name }}: Its observed latitude
+  {% endif %}
   {% endfor %}
     profile: {{ step.title("Zonal mean of" if zonal else "Profile of", part.when(years)) }}
   {% if reference %}

@@ -37,12 +37,13 @@ plan: |
   {% endif %}
   {{ step.measured("amplitude", "cycle", "seasonality: {measure: amplitude}") }}  phase: [from: cycle, seasonality: {measure: phase}]
     peak_month: [from: cycle, seasonality: {measure: peak_month}]
-    seasonal_range: [from: cycle, seasonality: {measure: range}]
+  {{ step.measured("seasonal_range", "cycle", "seasonality: {measure: range}") -}}
   {% if several %}
     mean_cycle: [from: cycle, ensemble_mean: {over: dataset}]
   {% endif %}
   {% if reference %}
     observed_phase: [from: observed_cycle, seasonality: {measure: phase}]
+    observed_peak_month: [from: observed_cycle, seasonality: {measure: peak_month}]
     rmse: [from: cycle, compare: {statistic: rmse, reference: observed_cycle, match: []}]
   {% endif %}
   {% if map %}
@@ -54,15 +55,16 @@ plan: |
   {{ step.measured_findings("amplitude", "seasonal amplitude", when) }}  phase: Phase, as a month
   {% if reference %}
     observed_phase: The observed phase
+    observed_peak_month: Month with the highest observed mean
     rmse: RMSE of the twelve monthly means
   {% endif %}
     peak_month: Month with the highest mean
-    seasonal_range: {{ step.title("Highest month minus lowest of", when) }}
-    cycle: Mean of each month
+  {{ step.measured_findings("seasonal_range", "highest month minus lowest", when) }}  cycle: Mean of each month
   {% if reference %}
     observed_cycle: Observed mean of each month
   {% endif %}
-  answer: [{{ "seasonal_range, " if seasonal_range or amplitude else "annual_mean, " if held.runs.way.ratio is undefined }}amplitude, phase{{ ", observed_amplitude, observed_phase, rmse" if reference }}]
+  {% set first = "seasonal_range" if seasonal_range or amplitude else "annual_mean" if held.runs.way.ratio is undefined %}
+  answer: [{{ first ~ ", " if first }}{{ "observed_" ~ first ~ ", " if first and reference }}amplitude, phase{{ ", observed_amplitude, observed_phase, rmse" if reference }}]
 
   figures:
     seasonal_cycle:

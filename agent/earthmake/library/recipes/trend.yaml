@@ -14,24 +14,27 @@ sentence: >-
 plan: |
   {% set years = held.period() %}
   {% set call = "trend: {per: " ~ per ~ "}" if per else "trend" %}
-  {% if percent and (map or not held.runs.absolute or variable in ("tas", "ta", "ts", "tos") or variable.startswith("nino")) %}
+  {% if percent and (map or not held.runs.absolute or reference and not held.observed.absolute or variable in ("tas", "ta", "ts", "tos") or variable.startswith("nino")) %}
   {{ held.decline("A trend in percent has no meaning for a temperature or an anomaly, and is not mapped.") -}}
   {% endif %}
   {{ step.sources() }}
   {{ step.area_means("yearly", years, held.steps()) -}}
   {{ step.measured("trend", "yearly", call) -}}
-  {% if percent %}
-    level_of_reference:
-  {{ step.reduced(held.runs, baseline or years, "mean") }}  relative_trend:
-      - from: trend
-      - divide: {other: level_of_reference, match: {{ find.keys(held.runs)|yaml }}}
+  {{ step.area_means("usual", baseline or years, "mean") if percent -}}
+  {% for own, side in (("", held.runs), ("observed_", held.observed)) if side and percent %}
+    {{ own }}relative_trend:
+      - from: {{ own }}trend
+      - divide: {other: {{ own }}usual, match: {{ find.keys(side)|yaml }}}
       - convert: {to: "%/{{ per or "decade" }}"}
-  {% endif %}
+  {% endfor %}
   {{ step.anomalies(none) -}}
   {{ step.mapped("trend", years, "yearly", call, tested=true) if map }}
   findings:
   {% if percent %}
     relative_trend: {{ step.title("Trend of", "in percent of the mean " ~ part.when(baseline or years)) }}
+  {% endif %}
+  {% if percent and reference %}
+    observed_relative_trend: The observed trend, in percent of the observed mean
   {% endif %}
   {{ step.measured_findings("trend", "trend", part.when(years)) }}
   figures:
