@@ -59,6 +59,14 @@ def catalog(pair):
     return Catalog.scan([pair])
 
 
+def test_the_runs_of_a_bundle_keep_their_experiments_and_seeds():
+    for run in ("control-0-2020090112", "control-1-3fdf0a1b2c", "warm_sea-0-aaaaaaaaaa", "warm_sea-0-bbbbbbbbbb"):
+        for segment, hours in (("001", [0, 6]), ("002", [12])):
+            write(f"runs/{run}/{segment}/wrfout_d01_2020-09-01_{hours[0]:02}_00_00", hours)
+    names = [("control", "0"), ("control", "1"), ("warm_sea_aaaaaaaaaa", "0"), ("warm_sea_bbbbbbbbbb", "0")]
+    assert found("runs") == {(*name, "d01"): 2 for name in names}
+
+
 def test_files_are_grouped_into_experiments_members_and_domains():
     for hour in (0, 6):
         write(f"data/ctrl/wrfout_d01_2020-09-01_{hour:02}:00:00", [hour])

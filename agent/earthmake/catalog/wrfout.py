@@ -1,7 +1,7 @@
 """WRF output among the data: known by its header, and told apart into experiments and members by its paths."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,6 +19,7 @@ _WRF_PART = re.compile(
     r"wrfout|(?<![a-z\d])d\d\d(?!\d)|\d{4}-?\d\d-?\d\d(?:[_T-]?\d\d(?:(?:[:_.-]|%3A)?\d\d){0,2})?|\.nc4?$", re.I
 )
 _MEMBER = re.compile(r"(?<![a-z\d])(?:member|mem|seed|noise|ens|m)[-_]?\d+(?![a-z\d])", re.I)
+_OWN_RUN = re.compile(r"(?P<experiment>.+)-(?P<member>\d+)-(?P<checksum>[0-9a-f]{10})")  # a folder of wrf/runs/
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,13 @@ def _labels(paths: list[Path]) -> Iterator[tuple[str, str]]:
     """The experiment and the member of each: the folders in which the paths differ, and the file's name."""
     folders = [path.parent.parts for path in paths]
     differing = [[part for part in own if not all(part in other for other in set(folders))] for own in folders]
-    for path, parts in zip(paths, differing, strict=True):
+    made = [_OWN_RUN.fullmatch(path.parent.parent.name) for path in paths]
+    versions = Counter(name[:2] for name in {run.groups() for run in made if run})
+    for path, parts, run in zip(paths, differing, made, strict=True):
+        if run:  # a bundle keeps the output of its earlier plans too
+            experiment, member, checksum = run.groups()
+            yield experiment if versions[experiment, member] == 1 else f"{experiment}_{checksum}", member
+            continue
         text = "_".join(_WRF_PART.sub("", part) for part in (*parts, path.name))
         member = _MEMBER.search(text)
         names = (_tidy(name) for name in (text, *map(str, reversed(path.parent.parts[1:]))))

@@ -48,7 +48,7 @@ def _data(args: argparse.Namespace) -> None:
     elif rows:
         shown = ([(row | {"period": row["period"] or "no dates"})[name] for name in COLUMNS] for row in rows)
         terminal.show_table(COLUMNS, [[listing(v, 2) if isinstance(v, list) else str(v) for v in row] for row in shown])
-    elif "wrf_case" not in catalog.others:
+    elif not catalog.cases.folders:
         print(NO_DATA, file=sys.stderr)
-    if found := catalog.others.get("wrf_case"):
-        print(f"WRF cases: {listing((path or catalog.roots[root].name for root, path in found), 6)}", file=sys.stderr)
+    if catalog.cases.folders:
+        print(f"WRF cases: {listing(catalog.cases.folders, 6)}", file=sys.stderr)
