@@ -266,6 +266,7 @@ def test_real_missing_static_data_are_refused(real_case, monkeypatch):
         ("Does dry soil strengthen the cold pool and gust front of the squall line?", {"factor": 0.5}, 3),
         ("How does reducing soil moisture by 30% change the rain, with 4 members?", {"factor": 0.7}, 4),
         ("How does soil moisture reduced to 30% affect the surface fluxes?", {"factor": 0.3}, 3),
+        ("Does a 2 K warmer sea deepen this storm after a spin-up of 2 h?", {"amount": "2 K"}, 3),
         ("Does a sea that is not 2 K warmer deepen the storm?", None, 0),
         ("Does a 2 K warmer sea and drier soil change the rain?", None, 0),
     ],
@@ -285,9 +286,9 @@ def test_a_case_is_asked_about_with_no_model(forcing, question, treatment, count
         with pytest.raises(Declined, match="Without a model"):
             ask(question, [Path(case)], Path("asked"), plan_only=True)
         return
-    written = yamlfile.load(ask(question, [Path(case)], Path("asked"), plan_only=True) / "plan.yaml")["data"]["runs"][
-        "wrf"
-    ]
+    plan = yamlfile.load(ask(question, [Path(case)], Path("asked"), plan_only=True) / "plan.yaml")
+    written = plan["data"]["runs"]["wrf"]
+    assert ({"trim": {"spin_up": "2 h"}} in plan["steps"]["analysed"]) == ("spin-up" in question)
     control, (change,) = written["experiments"].values()
     assert (control, written["members"]["count"]) == ([], count)
     assert treatment.items() <= next(iter(change.values())).items()

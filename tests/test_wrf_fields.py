@@ -105,6 +105,15 @@ def test_an_extreme_says_when_and_where(lazy):
     assert ops.time_max(field).dims == ("y", "x")
 
 
+def test_an_extreme_of_the_initial_state_gives_a_warning():
+    cooling = ops.area_mean(ops.getvar(GRID.run([0, 6, 12], T2=lambda hour, *_: 290 - hour), name="T2"))
+    said = notes.start()
+    ops.time_min(cooling)
+    assert not said
+    ops.time_max(cooling)
+    assert ["lies at the first time" in note.text for note in said] == [True]
+
+
 def test_a_minimum_on_the_edge_is_no_centre():
     notes.start()
     field = ops.getvar(GRID.run([0, 6], PSFC=low(lambda hour: (50 + hour * 0.75, 22))), name="PSFC")

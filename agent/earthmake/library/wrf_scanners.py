@@ -1,4 +1,4 @@
-"""Scanners for the numbers of a WRF experiment: its treatment, its members and its length."""
+"""Scanners for the numbers of a WRF experiment: its treatment, its members, its length and its spin-up."""
 
 import re
 from collections.abc import Callable
@@ -14,6 +14,12 @@ _DOWN = r"cool(?:er|ing|ed)?|colder|lower(?:ing|ed)?|reduc(?:e|ing|ed|tion)|decr
 _WAY = rf"(?:{_UP}|(?P<down>{_DOWN}))"
 _IS = r"\s+(?:(?:that\s+)?(?:is|are|was|were)\s+)?"
 _SHARE = rf"(?:{_N}\s*(?:%|percent|per\s+cent)|half)"
+_HOURS, _SPIN_UP = r"(\d+(?:\.\d+)?)[\s-]*(?:h|hrs?|hours?)", r"spin[\s-]?up"
+SPIN_UPS = (
+    rf"after\s+(?:a\s+)?{_SPIN_UP}\s+of\s+{_HOURS}",
+    rf"(?:after|without|excluding)\s+(?:an?\s+)?{_HOURS}\s+(?:of\s+)?{_SPIN_UP}",
+    rf"(?:after|without|excluding|leaving\s+out)\s+the\s+first\s+{_HOURS}",
+)
 
 
 def _number(m: re.Match[str]) -> float:
@@ -60,4 +66,5 @@ SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meanings]]] = [
         lambda m: [("seeds", int(_number(m)))],
     ),
     (rf"for\s+(?:the\s+first\s+)?{_N}\s*(?:h|hours?)", lambda m: [("run_length", f"{_number(m):g} h")]),
+    *((pattern, lambda m: [("spin_up", f"{m[1]} h")]) for pattern in SPIN_UPS),
 ]

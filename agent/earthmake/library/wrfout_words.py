@@ -10,11 +10,11 @@ from ..runtime.periods import FULL_MONTH_NAMES
 from . import scanners
 from .lexicon import Lexicon, language, meaning, normalise, vocabulary, words
 from .scanners import Meaning
+from .wrf_scanners import SPIN_UPS
 from .wrfout_treatments import Treatment
 
 _N = r"(\d+(?:\.\d+)?)"
 _HOURS = rf"{_N}[\s-]*(?:h|hrs?|hours?)"
-_SPIN_UP = r"spin[\s-]?up"
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in FULL_MONTH_NAMES) + r")\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?:,?\s+(?P<year>\d{4}))?"
 _CLOCK = r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::00)?(?:\s*(?:utc|z))?|(?:00)?\s*(?:utc|z))"
@@ -96,9 +96,7 @@ _SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meaning]]] = [
     (rf"every\s+{_HOURS}", lambda m: ("every", f"{m[1]} h")),
     (rf"{_N}[\s-]*(?:hourly|(?:h|hour)\s+intervals)", lambda m: ("every", f"{m[1]} h")),
     (r"every\s+hour|hourly", lambda m: ("every", "1 h")),
-    (rf"after\s+(?:a\s+)?{_SPIN_UP}\s+of\s+{_HOURS}", lambda m: ("spin_up", f"{m[1]} h")),
-    (rf"(?:after|without|excluding)\s+(?:an?\s+)?{_HOURS}\s+(?:of\s+)?{_SPIN_UP}", lambda m: ("spin_up", f"{m[1]} h")),
-    (rf"(?:after|without|excluding|leaving\s+out)\s+the\s+first\s+{_HOURS}", lambda m: ("spin_up", f"{m[1]} h")),
+    *((pattern, lambda m: ("spin_up", f"{m[1]} h")) for pattern in SPIN_UPS),
     (rf"(?:within|out\s+to)\s+(?:a\s+(?:range|radius)\s+of\s+)?{_N}\s*km", lambda m: ("radius", f"{m[1]} km")),
     (r"(?:domain\s+d?|d)0?(\d\d?)", lambda m: ("domain", f"d{int(m[1]):02}")),
     (rf"{_N}\s*°?\s*([ns]),?\s*{_N}\s*°?\s*([ew])", _place),

@@ -10,6 +10,7 @@ excluded: {type: dataset, role: without, many: true}
 members: {type: member, many: true, assumption: One member stands for each model.}
 case: {type: case}
 run_length: {type: run_length}
+spin_up: {type: spin_up}
 seeds: {type: seeds, default: 3, assumption: "No number of members was named, so three seeds measure the noise."}
 sea_change: {type: sea_change, default: 2 K, assumption: "No amount was named, so the sea is made 2 K warmer."}
 soil_factor: {type: soil_factor, default: "0.5", assumption: "No amount was named, so the soil moisture is halved."}

@@ -1,7 +1,7 @@
 about: A WRF experiment on how a warmer or cooler sea (SST) changes the surface fluxes, temperature, wind and precipitation.
 needs: [[changed_sea]]
 allows: [wrf, effect, change, amount, interval, mean, surface_fluxes]
-slots: {case: , run_length: , seeds: , sea_change: ,
+slots: {case: , run_length: , spin_up: , seeds: , sea_change: ,
   asked: {type: variable, many: true, pattern: "\\('(pr|tas|hfls|hfss|sfcWind)'"}}
 sentence: >-
   {% import "_wrf.j2" as wrf with context %}
@@ -11,4 +11,4 @@ plan: |
   {% import "_wrf_analysis.j2" as analysis %}
   {{ wrf.sea_runs() }}
 
-  {{ analysis.overview("control", [wrf.sea_name()], fluxes=true) }}
+  {{ analysis.overview("control", [wrf.sea_name()], spin_up, fluxes=true) }}

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes
+from .. import notes, timeaxis
 from ..declare import operation
 from ..errors import Declined
 from ..findings import dimension_labels
@@ -103,6 +103,12 @@ def _in_time(data: xr.DataArray, sign: int, coverage: float) -> xr.DataArray:
     if data.chunks is None and ((share < 1) & (share >= coverage) & (share > 0)).any():
         notes.warn("Some time steps have no value. The extreme is that of the others.")
     result = _extreme(data, (dim,), sign)
+    of_a_run = data.attrs.get("frequency") == timeaxis.INSTANT and data.sizes[dim] > 1 and "at_time" in result.coords
+    if of_a_run and (result["at_time"] == str(dimension_labels(data, dim)[1][0])).any():
+        notes.warn(
+            f"The {'highest' if sign > 0 else 'lowest'} {data.attrs.get('long_name', 'value')} lies at the first "
+            "time. It may be that of the initial state, which experiments share. Consider leaving out a spin-up."
+        )
     return result.copy(data=result.variable.where(share >= coverage).data)
 
 
