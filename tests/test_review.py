@@ -70,6 +70,11 @@ def test_diff_shows_the_plan_and_the_findings(bundle):
     assert parts["Inputs"] == parts["Environments"] == []
 
 
+def test_diff_knows_an_input_under_another_root(bundle):
+    findings_of(PLAN, ".", out=Path("other"))
+    assert diff(bundle, Path("other"))["Inputs"] == []
+
+
 @pytest.mark.parametrize(
     ("now", "said"),
     [

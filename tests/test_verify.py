@@ -67,4 +67,4 @@ def test_an_export_verifies_elsewhere_and_names_what_moved(tmp_path, monkeypatch
     Path("bare/results/findings.json").write_text(json.dumps(json.loads(recorded)[:1]))
     said = earthmake("verify", "bare", status=1).stdout
     assert "What changed there: operation: scripts/compute_mean.py" in said
-    assert "mean B historical r1i1p1f1: missing from the reference" in said
+    assert "mean B historical r1i1p1f1: missing before" in said

@@ -77,6 +77,9 @@ def _up_to_date(bundle: Path) -> Path:
     if plan_was_edited(bundle):
         from .compile import compile_plan
 
-        log.info("plan.yaml was edited, so it is compiled again.")
+        log.info(
+            "plan.yaml was edited, so it is compiled again. The report repeats its question, assumptions and titles, "
+            "so check that they still hold."
+        )
         compile_plan(plan, bundle)
     return bundle

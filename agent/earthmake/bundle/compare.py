@@ -1,7 +1,7 @@
 """Differences between two sets of findings, values or inputs, in words."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import stdev
@@ -63,11 +63,11 @@ def compare_findings(old: Any, new: Any, tolerances: Tolerances, noisy: bool = F
     """With `noisy`, a finding may move within the spread over its members."""
     before, after = keyed(old), keyed(new)
     slack = _spreads(before) if noisy else {}
-    moved = [Moved(*key, "missing from the reference") for key in after if key not in before]
+    moved = [Moved(*key, "missing before") for key in after if key not in before]
     for key, was in before.items():
         now, allowed = after.get(key), tolerances.of(key[0])
         if now is None:
-            moved.append(Moved(*key, "missing"))
+            moved.append(Moved(*key, "missing now"))
         elif was.get("units") != now.get("units"):
             moved.append(Moved(*key, f"the units were {was.get('units')} and are {now.get('units')}"))
         else:
@@ -100,8 +100,12 @@ def compare_values(old: list[Path], new: list[Path], allowed: Tolerance) -> list
 
 
 def compare_inputs(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[tuple[dict[str, Any], str]]:
-    """The inputs that are missing, new or changed. Roots may have other names, so files go by their paths."""
-    before, after = ({entry["path"] or entry["root"]: entry for entry in entries} for entries in (old, new))
+    """The inputs that are missing, new or changed. Roots may differ, so a file goes by its name if that is unique."""
+    shared = {name for entries in (old, new) for name, n in Counter(map(_file_name, entries)).items() if n > 1}
+    before, after = (
+        {(entry["path"] or entry["root"]) if _file_name(entry) in shared else _file_name(entry): entry for entry in own}
+        for own in (old, new)
+    )
     changes = [(entry, "is new") for path, entry in after.items() if path not in before]
     for path, was in before.items():
         now = after.get(path)
@@ -124,6 +128,10 @@ def compare_packages(old: dict[str, list[str]], new: dict[str, list[str]]) -> di
         names = [name for name in sorted({*before, *after}) if before.get(name) != after.get(name)]
         changes[env] = [f"{name} {before.get(name, 'absent')} -> {after.get(name, 'absent')}" for name in names]
     return {env: changed for env, changed in changes.items() if changed}
+
+
+def _file_name(entry: dict[str, Any]) -> str:
+    return Path(entry["path"] or entry["root"]).name
 
 
 def _close(was: Any, now: Any, allowed: Tolerance, slack: float) -> bool:
