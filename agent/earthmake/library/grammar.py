@@ -15,7 +15,8 @@ _PAIRS = {
     "hemispheres_reversed": ("region", ("southern_hemisphere", "northern_hemisphere")),
     "surfaces": ("surface", ("land", "sea")),
 }
-_JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus)\b")
+_JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus|less|by|per|times|against|exceed\w*)\b|/")
+_OF_TWO = ("ratio", "difference", "comparison", "comparative", "correlation", "regression")
 
 
 def apply_rules(reading: Reading, folder: str = "", facts: frozenset[str] = frozenset()) -> None:
@@ -96,7 +97,9 @@ def _merge_restatements(reading: Reading) -> None:
         tokens = [token for token in reading.tokens if token.type == kind]
         for one, other in pairwise(tokens):
             name, exact = (other, one) if _is_vague(other) and not _is_vague(one) else (one, other)
-            apart = _JOINT.search(reading.between(one, other)) or other.role not in ("", one.role)
+            gap = reading.between(one, other)
+            opposed = any(reading.typed[cue].lower() in gap for cue in _OF_TWO if reading.typed.get(cue))
+            apart = opposed or _JOINT.search(gap) or other.role not in ("", one.role)
             if one != other and not apart and _is_vague(name) and _restates(name, exact):
                 reading.swap(name)
                 reading.swap(exact, replace(exact, role=one.role))
@@ -137,6 +140,8 @@ def _restates(name: Token, exact: Token) -> bool:
     if "lat" not in exact.value:
         return False
     lat = exact.value["lat"] if isinstance(exact.value["lat"], list) else [exact.value["lat"]] * 2
+    if name.value == "global" and lat[1] - lat[0] < 100:  # 60°S to 60°N may stand for the globe, but no smaller band
+        return False
     near = lat[0] <= own["lat"][1] + 10 and own["lat"][0] - 10 <= lat[1]
     return near and ("lon" in exact.value or "lon" not in own)
 
