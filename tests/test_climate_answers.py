@@ -96,6 +96,19 @@ def test_a_peak_and_a_relative_trend_are_given_for_the_observations_too(tmp_path
     assert north == -south > 0
 
 
+def test_an_ensembles_gap_from_the_observations_leads_the_answer(tmp_path):
+    def warming(rate):
+        return lambda y, m, lat, lon: 280 + rate * (y - 2000) / 10 + 0 * lat * lon
+
+    for member, rate in enumerate((0.3, 0.4, 0.8), 1):
+        write_run(tmp_path / "data", warming(rate), "ONE", member=f"r{member}i1p1f1")
+    write_field(tmp_path / "data" / "stations.nc", warming(0.2))
+    question = "By how much does the ensemble-mean trend of ONE exceed the observed trend?"
+    findings = answer(question, "data", out=Path("out").absolute())
+    assert pick(findings, "trend_bias_over_members")["value"] == pytest.approx(0.3, abs=1e-3)
+    assert Path("out/results/answer.txt").read_text().startswith("Mean over members: trend minus the observed")
+
+
 @pytest.mark.slow
 def test_the_best_models_of_sea_surface_temperature(shared):
     question = "Which model has the lowest RMSE of annual mean SST against ERSSTv5?"

@@ -96,6 +96,7 @@ def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
 
     if over == "dataset" and (values.get("ensemble_mean") or (pooled and draft.answer[0].startswith("mean_"))):
         first = [_mean_over_models(draft, what), *first]
+    first = [*_gap_from_observations(draft, pooled), *first]
     if values.get("ranking"):
         first = [each, statistic("max"), statistic("min"), *first]
     if values.get("spread"):
@@ -115,6 +116,18 @@ def summarise(draft: Draft, values: dict[str, Any], catalog: Catalog) -> None:
         title = f"Number of {_NAMES[over]} " + " and ".join(f"{side} {limit}" for side, limit in limits.items())
         first = [draft.add("number", lead, {"ensemble_count": {"over": over, **limits}}, title=title), each, *first]
     draft.answer = [*first, *draft.answer]
+
+
+def _gap_from_observations(draft: Draft, pooled: bool) -> list[str]:
+    """The lead's difference from the observed is averaged as the lead is. It is returned if it was asked for."""
+    gap = f"{draft.lead}_bias"
+    if gap not in draft.findings:
+        return []
+    means = [name for name in [f"mean_{gap}"] if name in draft.findings]
+    if pooled:
+        title = f"Mean over members: {draft.findings[gap].lower()}"
+        means.append(draft.add(f"{gap}_over_members", gap, {"ensemble_mean": {"over": "member"}}, title=title))
+    return means if draft.answer[0].endswith(gap) else []
 
 
 def add_opposite(draft: Draft, title: str) -> None:
