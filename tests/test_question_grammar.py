@@ -74,6 +74,7 @@ def test_the_answer_leads_with_the_number_that_was_asked_for(data, catalog, ques
         ("Temperature change between the 1980s and the 2000s", "in 2000-2009 relative to 1980-1989"),
         ("Temperature change in 2005, with 1981-1990 as the baseline", "in 2005 relative to 1981-1990"),
         ("How much has it warmed since 1980-1989?", "in 2000-2009 relative to 1980-1989"),
+        ("Mean temperature of ONE over 1980-2009, as anomalies from 1991-2000", "in 1980-2009 relative to 1991-2000"),
         ("Temperature trend before 2000", "in 1980-1999"),
         ("Mean temperature from April 1990 to June 1995", "in Apr 1990 to Jun 1995"),
         ("Drop SIX and give the mean trend", "without SIX"),

@@ -16,6 +16,7 @@ _PAIRS = {
     "surfaces": ("surface", ("land", "sea")),
 }
 _JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus|less|by|per|times|against|exceed\w*)\b|/")
+_DEPARTED = re.compile(r"(anomal(y|ies)|departures?) from (the )?\d{4} ?- ?\d+$")
 _OF_TWO = ("ratio", "difference", "comparison", "comparative", "correlation", "regression")
 
 
@@ -196,8 +197,9 @@ def _cast_periods(reading: Reading) -> None:
             "percent",
         }
         if asked and not reading.cues & {"trend", "ratio", "deviation", "variability", "cycle"}:
-            early = min(periods, key=lambda token: (token.value.startswith("last"), token.value))
-            reading.swap(early, replace(early, role="reference"))
+            departed = [token for token in periods if _DEPARTED.search(reading.text[: token.end])]
+            baseline = min(departed or periods, key=lambda token: (token.value.startswith("last"), token.value))
+            reading.swap(baseline, replace(baseline, role="reference"))
     # "than in the historical run in 1995-2014" names the baseline's run, and no second case.
     if len(periods) == 2 and any(token.role for token in reading.of("period")):
         for token in reading.of("experiment"):
