@@ -19,7 +19,7 @@ def content(path):
 
 
 RUNTIME = checksum(
-    [content(path) for path in sorted(Path("scripts/runtime").rglob("*")) if path.is_file() and path.suffix != ".pyc"]
+    [content(path) for path in sorted(Path("scripts/runtime").rglob("*.*")) if path.parent.name != "__pycache__"]
 )
 
 if content("plan.yaml") != MANIFEST["plan_sha256"]:

@@ -67,3 +67,13 @@ def test_a_second_question_reads_only_the_runs_that_the_first_did_not():
     assert ["hist-nat" in call.kwargs["paths"][0] for call in load.mock_calls if "paths" in call.kwargs] == [True]
     assert pick(second, "others_mean", experiment="historical")["value"] == pytest.approx(280)
     assert pick(second, "others_mean", experiment="hist-nat")["value"] == pytest.approx(279)
+
+
+def test_byte_code_that_another_job_is_writing_is_no_part_of_the_key(monkeypatch):
+    Path("runtime/__pycache__").mkdir(parents=True)
+    monkeypatch.setattr(cache, "__file__", "runtime/cache.py")
+    before = key()
+    Path("runtime/__pycache__/job.cpython-312.pyc.1405725").write_text("half")
+    assert key() == before
+    Path("runtime/job.py").write_text("changed")
+    assert key() != before

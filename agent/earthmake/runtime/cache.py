@@ -24,7 +24,8 @@ MOST_ENTRY_BYTES, MOST_BYTES = 2**28, 5 * 2**30
 
 def method_of(script: Path) -> str:
     """All that decides a result, besides the data."""
-    runtime = (path for path in sorted(Path(__file__).parent.rglob("*.*")) if path.suffix != ".pyc")
+    # Other jobs write byte code meanwhile, under passing names.
+    runtime = (path for path in sorted(Path(__file__).parent.rglob("*.*")) if path.parent.name != "__pycache__")
     packages = sorted(path.name for path in Path(sys.prefix).glob("conda-meta/*.json"))
     return _digest([_anonymous(script.read_text("utf-8")), list(map(checksum, runtime)), sys.prefix, packages])
 
