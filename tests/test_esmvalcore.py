@@ -13,7 +13,7 @@ from earthmake.api.demo import QUESTION
 from earthmake.api.run import run
 from earthmake.bundle import read_manifest
 from earthmake.runner import conda
-from earthmake.runner.run import snakemake
+from earthmake.runner.run import build_environments
 from earthmake.runtime.errors import Declined
 from earthmake.runtime.readers import netcdf
 from earthmake.site.folders import PACKAGE
@@ -121,8 +121,7 @@ findings: [mean_rain, mean_net]
 def test_the_tables_and_the_cubes_inside_the_environment():
     write_run("data", constant(280))
     bundle = compiled("data: {t: {variable: tas, fixes: all}}\nsteps: {m: [from: t, area_mean]}\nfindings: [m]")
-    if not conda.built(bundle / "envs/esmvalcore.yaml"):
-        assert not snakemake(bundle, "--cores", "1", "--conda-create-envs-only")
+    build_environments(bundle)
     python, tests = conda.built(bundle / "envs/esmvalcore.yaml") / "bin/python", Path(__file__).parent
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [PACKAGE.parent, tests]))}
     done = subprocess.run([python, "-m", "support.inside_esmvalcore"], env=variables, capture_output=True, text=True)

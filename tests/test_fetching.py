@@ -16,7 +16,7 @@ from earthmake.bundle.folder import read_config
 from earthmake.plan import downloads
 from earthmake.plan.sources.source import Source
 from earthmake.runner import conda, costs
-from earthmake.runner.run import snakemake
+from earthmake.runner.run import build_environments, snakemake
 from earthmake.runtime.errors import Declined, Failed
 from earthmake.runtime.fetching import entries, fetch, https
 from earthmake.site import yamlfile
@@ -186,8 +186,7 @@ def test_a_request_that_cannot_be_met_is_declined_at_compile_time(source, cause)
 @pytest.fixture
 def esgf(monkeypatch, tmp_path):
     """Five yearly files on two data nodes, so that replies have pages. A newer version holds only the last year."""
-    if not conda.built(compiled(ERA5) / "envs/fetch.yaml"):  # while the package registries' certificates still count
-        assert not snakemake(tmp_path / "bundle", "--cores", "1", "--conda-create-envs-only")
+    build_environments(compiled(ERA5))  # while the package registries' certificates still count
     with serving(monkeypatch, tmp_path, tls=True) as server:
         files = [
             write_run("remote", lambda year, *rest: year - 1720.0, years=(year, year)) for year in range(2000, 2005)

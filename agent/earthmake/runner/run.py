@@ -53,7 +53,7 @@ def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
         *rules,
     ]
     costs.settle(bundle, approve, only="scripts")
-    _build_environments(
+    build_environments(
         bundle, {"core", *(manifest["rules"][name]["env"] for name in rules if name in manifest["rules"])}, limited
     )
     _must_finish(bundle, "--cores", "all", "--until", "write_findings", *limited)
@@ -62,7 +62,7 @@ def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
 def prepare_scripts(bundle: Path, approve: costs.Approve | None) -> None:
     """Get the agreement and the environments that the script steps need, and run nothing."""
     costs.settle(bundle, approve, only="scripts")
-    _build_environments(bundle.resolve())
+    build_environments(bundle.resolve())
 
 
 def prepare_bundle(bundle: Path, approve: costs.Approve | None = None) -> None:
@@ -100,14 +100,14 @@ def _ready(bundle: Path, approve: costs.Approve | None) -> Iterator[Path]:
         remains.remove_drafts(bundle)
         remains.outdate_unrecorded(bundle)
         costs.settle(bundle, approve)
-        _build_environments(bundle)
+        build_environments(bundle)
         yield bundle
 
 
 def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
     started, status = time.time(), snakemake(bundle, *flags, cached=cached)
     if status and (damaged := conda.discard_damaged(bundle)):
-        _build_environments(bundle, damaged)
+        build_environments(bundle, damaged)
         started, status = time.time(), snakemake(bundle, *flags, cached=cached)
     if status:
         raise Failed(explain(bundle, started, status))
@@ -132,7 +132,7 @@ def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
             end_leftovers(bundle)
 
 
-def _build_environments(bundle: Path, only: Collection[str] = (), flags: Sequence[str] = ()) -> None:
+def build_environments(bundle: Path, only: Collection[str] = (), flags: Sequence[str] = ()) -> None:
     """Under a lock, since Snakemake deletes an environment that another run is still building."""
 
     def missing() -> list[str]:
