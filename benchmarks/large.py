@@ -53,7 +53,7 @@ def ocean(scratch: Path) -> Iterator[Row]:
     costs = []
     for years in (4, 40):
         path = generated.ocean(kept(f"ocean-{years}"), years)
-        bundle = compiled(PLAN.replace("tas", "thetao"), path.parent, scratch / f"ocean-{years}")
+        bundle = compiled(PLAN.replace("variable: tas", "variable: thetao"), path.parent, scratch / f"ocean-{years}")
         costs.append(snakemake(bundle, "results/findings.json"))
         limit = re.findall(r"mem_mb=doubling\((\d+)\)", (bundle / "Snakefile").read_text())[0]
         print(f"  A file of {path.stat().st_size / 1e6:.0f} MB, in a job that asks for {limit} MB: {costs[-1]}.")

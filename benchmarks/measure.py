@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
     @property
     def missed(self) -> bool:
-        return self.most is not None and self.value > self.most
+        return self.most is not None and bool(self.value > self.most)
 
 
 def kept(name: str) -> Path:

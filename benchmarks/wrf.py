@@ -16,6 +16,7 @@ from .measure import EARTHMAKE, Row, agree, compiled, timed
 
 CASE = Path(os.environ.get("EARTHMAKE_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data", "wrf", "cyclone")
 FINER = {"e_we": 91, "e_sn": 68, "dx": 20000, "dy": 20000}
+HOURS = int(os.environ.get("WRF_HOURS") or 48)  # simulated; fewer on a slow machine
 PLAN = """format: 1
 question: How warm is the air in this run?
 data:
@@ -48,6 +49,7 @@ def against_a_script(scratch: Path) -> Iterator[Row]:
     case = scratch / "case"
     shutil.copytree(CASE / "grib", case / "grib")
     changes = {"wps": {"geogrid": FINER | {"geog_data_path": "geog"}}, "input": {"domains": FINER | {"time_step": 90}}}
+    changes["input"]["time_control"] = {"run_hours": HOURS}
     for suffix, groups in changes.items():
         namelist = f90nml.read(CASE / f"namelist.{suffix}")
         namelist.patch(groups)
