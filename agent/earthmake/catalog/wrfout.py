@@ -19,7 +19,7 @@ _WRF_PART = re.compile(
     r"wrfout|(?<![a-z\d])d\d\d(?!\d)|\d{4}-?\d\d-?\d\d(?:[_T-]?\d\d(?:(?:[:_.-]|%3A)?\d\d){0,2})?|\.nc4?$", re.I
 )
 _MEMBER = re.compile(r"(?<![a-z\d])(?:member|mem|seed|noise|ens|m)[-_]?\d+(?![a-z\d])", re.I)
-_OWN_RUN = re.compile(r"(?P<experiment>.+)-(?P<member>\d+)-(?P<checksum>[0-9a-f]{10})")  # a folder of wrf/runs/
+_OWN_RUN = re.compile(r"(.+)-(\d+)-([0-9a-f]{10})")  # a folder of wrf/runs/: experiment, member and checksum
 
 
 @dataclass(frozen=True)

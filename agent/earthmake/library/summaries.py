@@ -123,7 +123,7 @@ def _gap_from_observations(draft: Draft, pooled: bool) -> list[str]:
     gap = f"{draft.lead}_bias"
     if gap not in draft.findings:
         return []
-    means = [name for name in [f"mean_{gap}"] if name in draft.findings]
+    means = [f"mean_{gap}"] if f"mean_{gap}" in draft.findings else []
     if pooled:
         title = f"Mean over members: {draft.findings[gap].lower()}"
         means.append(draft.add(f"{gap}_over_members", gap, {"ensemble_mean": {"over": "member"}}, title=title))

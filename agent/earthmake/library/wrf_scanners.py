@@ -14,11 +14,11 @@ _DOWN = r"cool(?:er|ing|ed)?|colder|lower(?:ing|ed)?|reduc(?:e|ing|ed|tion)|decr
 _WAY = rf"(?:{_UP}|(?P<down>{_DOWN}))"
 _IS = r"\s+(?:(?:that\s+)?(?:is|are|was|were)\s+)?"
 _SHARE = rf"(?:{_N}\s*(?:%|percent|per\s+cent)|half)"
-_HOURS, _SPIN_UP = r"(\d+(?:\.\d+)?)[\s-]*(?:h|hrs?|hours?)", r"spin[\s-]?up"
+HOURS, _SPIN_UP = r"(\d+(?:\.\d+)?)[\s-]*(?:h|hrs?|hours?)", r"spin[\s-]?up"
 SPIN_UPS = (
-    rf"after\s+(?:a\s+)?{_SPIN_UP}\s+of\s+{_HOURS}",
-    rf"(?:after|without|excluding)\s+(?:an?\s+)?{_HOURS}\s+(?:of\s+)?{_SPIN_UP}",
-    rf"(?:after|without|excluding|leaving\s+out)\s+the\s+first\s+{_HOURS}",
+    rf"after\s+(?:a\s+)?{_SPIN_UP}\s+of\s+{HOURS}",
+    rf"(?:after|without|excluding)\s+(?:an?\s+)?{HOURS}\s+(?:of\s+)?{_SPIN_UP}",
+    rf"(?:after|without|excluding|leaving\s+out)\s+the\s+first\s+{HOURS}",
 )
 
 

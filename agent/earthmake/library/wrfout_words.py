@@ -10,11 +10,10 @@ from ..runtime.periods import FULL_MONTH_NAMES
 from . import scanners
 from .lexicon import Lexicon, language, meaning, normalise, vocabulary, words
 from .scanners import Meaning
-from .wrf_scanners import SPIN_UPS
+from .wrf_scanners import HOURS, SPIN_UPS
 from .wrfout_treatments import Treatment
 
 _N = r"(\d+(?:\.\d+)?)"
-_HOURS = rf"{_N}[\s-]*(?:h|hrs?|hours?)"
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in FULL_MONTH_NAMES) + r")\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?:,?\s+(?P<year>\d{4}))?"
 _CLOCK = r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::00)?(?:\s*(?:utc|z))?|(?:00)?\s*(?:utc|z))"
@@ -35,7 +34,7 @@ _MARK = re.compile(
 _SIGNED_SEA = re.compile(r"(?:sea[\s-]+plus[\s-]+|\+\s*)(\d+(?:\.\d+)?)\s*k\b")
 _JOINT = re.compile(r"\s+(?:of\s+the\s+run\s+)?(?:and|to)\s+")
 _CLOCKS = re.compile(r"(?:between|from)\s+(\d\d?)\s+(?:and|to)\s+(\d\d?)\s*(?:utc|z)\b")
-_FIRST_HOURS = re.compile(rf"(?:in|over|during)\s+the\s+first\s+{_HOURS}\b")
+_FIRST_HOURS = re.compile(rf"(?:in|over|during)\s+the\s+first\s+{HOURS}\b")
 _SPAN = re.compile(r"(?:from|to|through|between)\s+")
 _ENDS = re.compile(r"(?:the\s+)?(?:start|end|(?:first|initial|last|final)\s+(?:output\s+)?time)\b")
 # Filler in a question about climate, but a run of hours or days cannot be divided by them.
@@ -85,15 +84,15 @@ def _place(match: re.Match[str]) -> Meaning:
 
 _SCANNERS: list[tuple[str, Callable[[re.Match[str]], Meaning]]] = [
     *((pattern, _moment) for pattern in _MOMENTS),
-    (rf"(?:at|after|by)\s+(?:\+\s*)?{_HOURS}(?:\s+of\s+(?:the\s+)?(?:simulation|integration|run))?", _elapsed),
+    (rf"(?:at|after|by)\s+(?:\+\s*)?{HOURS}(?:\s+of\s+(?:the\s+)?(?:simulation|integration|run))?", _elapsed),
     (
-        rf"{_HOURS}\s+(?:into\s+the\s+(?:run|simulation|forecast)|after\s+(?:the\s+)?(?:start|initiali[sz]ation))",
+        rf"{HOURS}\s+(?:into\s+the\s+(?:run|simulation|forecast)|after\s+(?:the\s+)?(?:start|initiali[sz]ation))",
         _elapsed,
     ),
     (rf"(?:t\s*\+\s*|(?:forecast\s+)?hour\s+){_N}(?:\s*h)?", _elapsed),
-    (rf"(?:the|this|its)\s+(?:whole\s+|full\s+|entire\s+)?{_HOURS}", lambda m: ("length", float(m[1]))),
-    (rf"(?:over|during|in)\s+{_HOURS}|{_N}-(?:h|hour)", lambda m: ("length", float(m[1] or m[2]))),
-    (rf"every\s+{_HOURS}", lambda m: ("every", f"{m[1]} h")),
+    (rf"(?:the|this|its)\s+(?:whole\s+|full\s+|entire\s+)?{HOURS}", lambda m: ("length", float(m[1]))),
+    (rf"(?:over|during|in)\s+{HOURS}|{_N}-(?:h|hour)", lambda m: ("length", float(m[1] or m[2]))),
+    (rf"every\s+{HOURS}", lambda m: ("every", f"{m[1]} h")),
     (rf"{_N}[\s-]*(?:hourly|(?:h|hour)\s+intervals)", lambda m: ("every", f"{m[1]} h")),
     (r"every\s+hour|hourly", lambda m: ("every", "1 h")),
     *((pattern, lambda m: ("spin_up", f"{m[1]} h")) for pattern in SPIN_UPS),
@@ -174,7 +173,7 @@ class OutputLexicon(Lexicon):
     def _moments(self, text: str, start: int) -> Iterator[tuple[int, Moment | str]]:
         if match := _ENDS.match(text, start):
             yield match.end(), "last" if re.search("end|last|final", match[0]) else "first"
-        for pattern, read in (*_COMPILED, (re.compile(rf"{_HOURS}\b"), _elapsed)):
+        for pattern, read in (*_COMPILED, (re.compile(rf"{HOURS}\b"), _elapsed)):
             if read in (_moment, _elapsed) and (match := pattern.match(text, start)):
                 yield match.end(), read(match)[1]
 
