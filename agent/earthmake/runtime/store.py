@@ -22,15 +22,21 @@ TIME_UNITS = "seconds since 1850-01-01"
 def write(values: Mapping[str, Value[xr.DataArray]], notes: Iterable[Note]) -> None:
     """Write each value to its path. Lazy items are computed together, so that they share each read."""
     with ExitStack() as stack:
-        files, pending = [], []
+        files, pending, lazy = [], [], []
         for path, value in values.items():
             files.append(stack.enter_context(netCDF4.Dataset(stack.enter_context(atomic(path)), "w")))
             for number, item in enumerate(value):
-                pending += _write_item(files[-1].createGroup(f"item_{number}"), item)
-        if pending:
+                pending += _define_item(files[-1].createGroup(f"item_{number}"), item)
+        # Only now, since NetCDF goes through all groups whenever data follow a definition.
+        for array, target in pending:
+            if hasattr(array, "dask"):
+                lazy.append((array, target))
+            else:
+                target[...] = array
+        if lazy:
             import dask.array
 
-            dask.array.store(*map(list, zip(*pending, strict=True)), lock=False, scheduler="synchronous")
+            dask.array.store(*map(list, zip(*lazy, strict=True)), lock=False, scheduler="synchronous")
         for file in files:
             file.notes = json.dumps(list(notes))
 
@@ -56,8 +62,8 @@ def merge(paths: Sequence[str], target: str) -> list[Note]:
     return said
 
 
-def _write_item(group: Any, item: Item[xr.DataArray]) -> list[tuple[Any, Any]]:
-    """Write what is in memory, and return the Dask arrays that are left with their targets."""
+def _define_item(group: Any, item: Item[xr.DataArray]) -> list[tuple[Any, Any]]:
+    """Define the variables, and return each array with its target."""
     data, pending = item.data, []
     group.setncattr("keys", json.dumps(dict(item.keys)))
     for dim, size in data.sizes.items():
@@ -75,10 +81,7 @@ def _write_item(group: Any, item: Item[xr.DataArray]) -> list[tuple[Any, Any]]:
         text = values.dtype.kind in "OUT"
         target = group.createVariable(name, str if text else values.dtype, variable.dims)
         target.setncatts({key: entry for key, entry in attrs.items() if isinstance(entry, str | int | float)})
-        if variable.chunks is None:
-            target[...] = np.asarray(values, dtype=object) if text else values
-        else:
-            pending.append((values, target))
+        pending.append((np.asarray(values, dtype=object) if text else values, target))
     return pending
 
 
