@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from earthmake.bundle.compare import Tolerances, compare_findings
+from earthmake.bundle.compare import Tolerances, compare_findings, compare_inputs
 from earthmake.bundle.diff import diff
 from earthmake.bundle.review import review
 from earthmake.cli import main
@@ -73,6 +73,15 @@ def test_diff_shows_the_plan_and_the_findings(bundle):
 def test_diff_knows_an_input_under_another_root(bundle):
     findings_of(PLAN, ".", out=Path("other"))
     assert diff(bundle, Path("other"))["Inputs"] == []
+
+
+def test_another_version_of_equal_size_is_another_input():
+    def inputs(path, **more):
+        return [{"root": "data", "path": path, "datasets": ["A"], "bytes": 9, **more}]
+
+    ((_, said),) = compare_inputs(inputs("A/v1/tas.nc"), inputs("A/v2/tas.nc"))
+    assert said == "A/v1/tas.nc (A) is now A/v2/tas.nc, which may differ"
+    assert compare_inputs(inputs("A/v1/tas.nc", sha256="0"), inputs("A/v2/tas.nc", sha256="0")) == []
 
 
 @pytest.mark.parametrize(

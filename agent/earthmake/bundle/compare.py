@@ -115,6 +115,8 @@ def compare_inputs(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list
             changes.append((was, "is missing"))
         elif any(key in was and key in now and was[key] != now[key] for key in ("bytes", "sha256", "tracking_id")):
             changes.append((was, "has changed"))
+        elif not _known_as_same(was, now):
+            changes.append((was, f"is now {now['path']}, which may differ"))
     return [
         (entry, f"{entry['path'] or entry['name']} ({listing(entry['datasets'], 3)}) {how}") for entry, how in changes
     ]
@@ -132,6 +134,14 @@ def compare_packages(old: dict[str, list[str]], new: dict[str, list[str]]) -> di
 
 def _file_name(entry: dict[str, Any]) -> str:
     return Path(entry["path"] or entry["root"]).name
+
+
+def _known_as_same(was: dict[str, Any], now: dict[str, Any]) -> bool:
+    """By its content, or by its folders as far as both roots show them. Versions of a file share a name."""
+    if any(key in was and key in now for key in ("sha256", "tracking_id")):
+        return True
+    upwards = (reversed(Path(entry["path"]).parts) for entry in (was, now))
+    return all(one == other for one, other in zip(*upwards, strict=False))
 
 
 def _close(was: Any, now: Any, allowed: Tolerance, slack: float) -> bool:
