@@ -94,6 +94,12 @@ def test_readings(catalog, question, said):
     assert re.search(said, text)
 
 
+@pytest.mark.parametrize("joint", ["as well as", ", then", "also", "alongside", "+", ";", "whereas"])
+def test_a_second_region_is_never_taken_for_the_numbers_of_the_first(catalog, joint):
+    with pytest.raises(Declined, match="one region"):
+        plan_from_library(f"Mean temperature of ONE in the Arctic {joint} 30-60N", catalog)
+
+
 @pytest.mark.parametrize(
     ("question", "said"),
     [

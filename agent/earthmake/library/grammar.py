@@ -15,7 +15,15 @@ _PAIRS = {
     "hemispheres_reversed": ("region", ("southern_hemisphere", "northern_hemisphere")),
     "surfaces": ("surface", ("land", "sea")),
 }
-_JOINT = re.compile(r"\b(and|or|over|to|than|with|vs|versus|minus|less|by|per|times|against|exceed\w*)\b|/")
+_JOINT = re.compile(
+    r"\b(and|or|over|to|than|with|alongside|vs|versus|minus|less|by|per|times|against|exceed\w*)\b|[/+;]"
+)
+# The only filler that may lead from a name to its numbers. "As well as" or "then" would name a second case.
+_LEADS_TO_NUMBERS = frozenset(
+    "a an the in of at on for from between within during across under that is was be been has have ie namely here as "
+    "taken take taking use using region box band belt zone area domain sector latitudes period years season months "
+    "window".split()
+)
 _DEPARTED = re.compile(r"(anomal(y|ies)|departures?) from (the )?\d{4} ?- ?\d+$")
 _OF_TWO = ("ratio", "difference", "comparison", "comparative", "correlation", "regression")
 
@@ -100,7 +108,8 @@ def _merge_restatements(reading: Reading) -> None:
             name, exact = (other, one) if _is_vague(other) and not _is_vague(one) else (one, other)
             gap = reading.between(one, other)
             opposed = any(reading.typed[cue].lower() in gap for cue in _OF_TWO if reading.typed.get(cue))
-            apart = opposed or _JOINT.search(gap) or other.role not in ("", one.role)
+            lead = set(words(re.split(r"[(,:]", gap)[-1])) & set(vocabulary()["filler"])
+            apart = opposed or _JOINT.search(gap) or lead - _LEADS_TO_NUMBERS or other.role not in ("", one.role)
             if one != other and not apart and _is_vague(name) and _restates(name, exact):
                 reading.swap(name)
                 reading.swap(exact, replace(exact, role=one.role))
