@@ -2,13 +2,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint docs benchmarks
+.PHONY: demo test pytest quick lint docs benchmarks
 
 demo: .venv/.installed
 	$(BIN)/earthmake demo
 
-test: lint
-	$(BIN)/pytest -n 2 --maxschedchunk 1
+test: .venv/.dev
+	$(MAKE) --jobs 2 lint pytest
+
+# More workers than 2 cores, since many tests wait for SLURM, a download or another's environment.
+pytest: .venv/.dev
+	$(BIN)/pytest -n 4 --maxschedchunk 1
 
 quick: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"

@@ -9,6 +9,7 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=1000)
 settings.load_profile("seeded")
+os.environ.setdefault("CONDA_SAFETY_CHECKS", "disabled")  # a third of the time of each install
 SHARED = Path(os.environ.get("EARTHMAKE_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 

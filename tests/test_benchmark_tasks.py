@@ -8,6 +8,7 @@ from earthmake.api.ask import ask
 from earthmake.api.evaluation.attempts import Attempt
 from earthmake.api.evaluation.results import judge
 from earthmake.api.evaluation.tasks import choose
+from earthmake.runner.run import build_environments
 from earthmake.runtime.errors import Declined
 from support.geo import cdo  # noqa: F401
 from support.quick import run_here
@@ -29,10 +30,11 @@ def test_task_is_planned_with_its_findings(name, tmp_path, request):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("cdo")
 @pytest.mark.parametrize("name", ["earthlink/2", "earthlink/17"])
 def test_task_gives_its_known_answer(name, tmp_path, request):
-    run_here(bundle := bundle_of(TASKS[name], tmp_path, request))
+    build_environments(bundle := bundle_of(TASKS[name], tmp_path, request))
+    request.getfixturevalue("cdo")
+    run_here(bundle)
     for by_recipe in (True, False):
         result = judge(name, TASKS[name], Attempt(end="answered"), bundle, by_recipe)
         assert (result.outcome, result.reason) == ("right", "")

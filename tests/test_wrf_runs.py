@@ -14,6 +14,7 @@ import pytest
 import xarray as xr
 
 from earthmake.api.compile import compile_plan
+from earthmake.catalog import Catalog
 from earthmake.runner import costs
 from earthmake.runtime.errors import Declined
 from earthmake.runtime.findings import rows
@@ -78,6 +79,8 @@ def test_treatments_reach_every_domain_and_members_share_seeds(site):
         16,
     ]
     assert {path: path.stat().st_mtime_ns for path in before} == before
+    runs = Catalog.scan([BUNDLE / "wrf" / "runs"]).wrf_output[0]  # as a second question finds them
+    assert {(run.experiment, run.member) for run in runs} == {(name, seed) for name in experiments for seed in "01"}
     assert "was verified in the input and in the first output" in (BUNDLE / "results/report.html").read_text()
 
 
