@@ -58,7 +58,7 @@ def review(bundle: Path) -> Review:
         )
     for path in sorted({*present, *expected} - {"plan.yaml"}):
         if path not in present:
-            result.to_read[path] = "missing"
+            result.to_read[path] = "absent; its version may not have had it" if other_version else "missing"
         elif path not in expected:
             result.to_read[path] = (
                 "could not be checked" if unchecked and _is_sources(path) else "not from the compiler"
