@@ -52,6 +52,7 @@ def no_search_or_drawing(monkeypatch):
         ("How much did TWO warm between 1985 and 2005?", 0.8, "K"),
         ("How much faster does the northern hemisphere warm than the southern hemisphere in ONE?", 0.2, "K/decade"),
         ("Ratio of the trend in SIX to that in TWO over the last 20 years", 3, "1"),
+        ("Trend of ONE in the northern hemisphere and the southern hemisphere", 0.3, "K/decade"),
         ("0-90N trend divided by the global trend in ONE, 1990-2009", 1.5, "1"),
         ("Median trend across the three models", 0.4, "K/decade"),
         ("How many models warm by more than 0.5 K from 1980-1989 to 2000-2009?", 2, "1"),
@@ -115,6 +116,7 @@ def test_a_second_region_is_never_taken_for_the_numbers_of_the_first(catalog, jo
         ("Mean polar temperature in ONE", "which polar region"),
         ("Mean temperature of the Atlantic between 30N and 60N", "one region"),
         ("Global mean temperature 30N-90N in ONE", "one region"),
+        ("Mean temperature of ONE over land and ocean", "For one mean of both"),
         ("Mean temperature at 45N in ONE", "one latitude"),
         ("Was ONE warmer than average in 1998?", "No recipe fits"),
         ("Mean temperature of ONE in mm/day", "cannot be converted"),
@@ -128,3 +130,9 @@ def test_a_second_region_is_never_taken_for_the_numbers_of_the_first(catalog, jo
 def test_near_misses_are_declined(catalog, question, said):
     with pytest.raises(Declined, match=said):
         check_plan(plan_from_library(question, catalog).text, catalog)
+
+
+def test_a_column_of_an_unknown_name_is_declined_with_the_way_to_name_it(tmp_path):
+    (tmp_path / "station.csv").write_text("year,Temperature (degC)\n" + "".join(f"{y},8\n" for y in range(1990, 2010)))
+    with pytest.raises(Declined, match=r"tas: \{aliases"):
+        answer("What is the temperature trend?", tmp_path / "station.csv")

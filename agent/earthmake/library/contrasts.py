@@ -86,6 +86,18 @@ def _ordered(reading: Reading, pair: list[Token], way: str) -> list[Token]:
     return sorted(pair, key=lambda token: str(token.value), reverse=True) if rising and way != "ratio" else pair
 
 
+def lead_with_cases(draft: Draft, reading: Reading, told: list[Token]) -> None:
+    """A bare "A and B" asks for both, so they come before their difference."""
+    if reading.cues & {*WAYS, "comparison", "comparative", "avoided"} or any(token.role for token in told):
+        return
+    surfaces = all(isinstance(token.value, dict) and "surface" in token.value for token in told)
+    if surfaces and reading.between(*told).strip() == "and":
+        raise Declined('For one mean of both, leave out "land and ocean". For two, say "land compared with ocean".')
+    cases = [name for name in draft.findings if name.removeprefix("mean_").startswith(("first_", "second_"))]
+    cases.sort(key=lambda name: not name.startswith("mean_"))
+    draft.answer = list(dict.fromkeys([*cases, *draft.answer]))
+
+
 def in_words(way: str, sentences: list[str]) -> str:
     how = _TITLES[way].format("the first", "the second").lower()
     return f"Two cases, and {how}. First: {sentences[0]} Second: {sentences[1]}"

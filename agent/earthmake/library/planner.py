@@ -101,7 +101,7 @@ def _filled(question: str, reading: Reading, found: Understood, shelf: Shelf) ->
     sentence = contrasts.in_words(found.way, sentences) if found.told else sentences[0]
     sentence = f"{sentence} {summaries.in_words(values)}".strip()
     if recipe.lead and (found.told or summaries.is_wanted(values, bodies[0])):
-        bodies[0] = _finished(bodies, replace(found, fits=fits), catalog).text()
+        bodies[0] = _finished(bodies, reading, replace(found, fits=fits), catalog).text()
     for method in reading.of("method"):
         if not re.search(method.value, bodies[0]):
             raise Declined(f'The question says "{method.typed}", and the plan for it does not do that: {sentence}')
@@ -109,7 +109,7 @@ def _filled(question: str, reading: Reading, found: Understood, shelf: Shelf) ->
     return Filled(recipe.name, sentence, values, heading(question, assumptions) + bodies[0])
 
 
-def _finished(bodies: list[str], found: Understood, catalog: Catalog) -> Draft:
+def _finished(bodies: list[str], reading: Reading, found: Understood, catalog: Catalog) -> Draft:
     """The cases as one plan, with the units and the statistics that were asked for."""
     values, way = found.fits[0].values, found.way
     drafts = [Draft.parse(body, fit.recipe.leading(fit.values)) for body, fit in zip(bodies, found.fits, strict=True)]
@@ -124,6 +124,8 @@ def _finished(bodies: list[str], found: Understood, catalog: Catalog) -> Draft:
         summaries.add_opposite(draft, "The same the other way round")
     elif values.get("down") and way in ("", "difference"):
         summaries.add_opposite(draft, "The same as a decrease")
+    if way == "difference" and not summaries.in_words(values | {"unit": None}):
+        contrasts.lead_with_cases(draft, reading, list(found.told))
     return draft
 
 

@@ -112,6 +112,11 @@ def _check_names(catalog: Catalog, **wanted: list[str]) -> None:
     causes = [
         unknown(facet, name, valid) for facet, valid in present.items() for name in wanted[facet] if name not in valid
     ]
+    absent = [name for name in wanted.get("variable", ()) if name not in present["variable"]]
+    if absent and any(record.stored_as == record.variable for record in catalog.records):
+        causes.append(
+            f"If one of these is {absent[0]}, say so in config.yaml: variables: {{{absent[0]}: {{aliases: [NAME]}}}}"
+        )
     if causes:
         raise Declined("\n".join(causes + catalog.unreadable[:5]))
 
