@@ -117,14 +117,15 @@ def _finished(bodies: list[str], reading: Reading, found: Understood, catalog: C
         summaries.check_tallies(draft, values.get("tallies"), [token.type for token in found.told], catalog)
         summaries.convert(draft, None if way in contrasts.IN_TIME else values.get("unit"), catalog)
     draft = contrasts.combine(way, list(found.told), drafts, catalog) if found.told else drafts[0]
-    if found.told and not way and summaries.in_words(values | {"unit": None}):
+    across_runs = summaries.in_words(values | {"unit": None})
+    if found.told and not way and across_runs:
         raise Declined("Ask for statistics across runs of one quantity at a time.")
     summaries.summarise(draft, values, catalog)
     if way == "difference" and not any(token.role for token in found.told):
         summaries.add_opposite(draft, "The same the other way round")
     elif values.get("down") and way in ("", "difference"):
         summaries.add_opposite(draft, "The same as a decrease")
-    if way == "difference" and not summaries.in_words(values | {"unit": None}):
+    if way == "difference" and not across_runs:
         contrasts.lead_with_cases(draft, reading, list(found.told))
     return draft
 
