@@ -6,9 +6,9 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from earthmake.api.questions import listed_questions, plan_listed
-from earthmake.api.run import run as run_bundle
-from earthmake.runtime.errors import Declined, Failed
+from earthmake.commands.questions import listed_questions, plan_listed
+from earthmake.commands.run import run as run_bundle
+from earthmake.runtime.core.errors import Declined, Failed
 
 
 configfile: "config.yaml"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from earthmake.api.demo import QUESTION, sample_data
 from earthmake.bundle import data_roots, read_manifest
+from earthmake.commands.demo import QUESTION, sample_data
 
 from . import rivals
 from .measure import EARTHMAKE, Row, agree, compiled, findings, snakemake, timed

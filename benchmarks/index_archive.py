@@ -9,9 +9,9 @@ from itertools import islice, product
 from pathlib import Path
 from unittest import mock
 
-from earthmake.api.ask import ask
 from earthmake.catalog import Catalog
 from earthmake.catalog.index import SETTLED_NS
+from earthmake.commands.ask import ask
 
 from . import generated
 from .measure import Row, kept

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from earthmake.runtime.files import checksum
+from earthmake.runtime.core.files import checksum
 
 from . import generated, rivals
 from .measure import EARTHMAKE, Cost, Row, agree, compiled, findings, kept, snakemake, timed

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import psutil
 
+from earthmake.config.folders import home
 from earthmake.runner import conda
-from earthmake.site.folders import home
 
 CORES = len(os.sched_getaffinity(0))
 EARTHMAKE = [sys.executable, "-m", "earthmake"]

@@ -8,7 +8,7 @@ from typing import Any
 import netCDF4
 import numpy as np
 
-from earthmake.site import yamlfile
+from earthmake.config import yamlfile
 
 from .measure import CORES, Cost, kept, timed
 

@@ -32,7 +32,7 @@ def shared():
 @pytest.fixture(scope="session")
 def sample():
     """The demo's data, from PyPI."""
-    from earthmake.api.demo import sample_data
+    from earthmake.commands.demo import sample_data
 
     return sample_data()
 
@@ -42,7 +42,7 @@ def blank_figures(monkeypatch):
     """Drawing takes most of the time, and other tests cover it."""
     from matplotlib.figure import Figure
 
-    monkeypatch.setattr("earthmake.runtime.layout.render", lambda drawn: Figure(figsize=(1, 1)))
+    monkeypatch.setattr("earthmake.runtime.plot.layout.render", lambda drawn: Figure(figsize=(1, 1)))
 
 
 def pytest_collection_modifyitems(items):

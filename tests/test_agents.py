@@ -6,12 +6,12 @@ import pytest
 
 from earthmake.agents.loop import Refused, prompt
 from earthmake.agents.writer import Wanted
-from earthmake.api import research
-from earthmake.api.ask import ask
-from earthmake.api.library import add
-from earthmake.api.review import Comment, Edit
-from earthmake.api.revise import explain, revise
-from earthmake.runtime.errors import Declined, Failed
+from earthmake.commands import research
+from earthmake.commands.ask import ask
+from earthmake.commands.library import add
+from earthmake.commands.review import Comment, Edit
+from earthmake.commands.revise import explain, revise
+from earthmake.runtime.core.errors import Declined, Failed
 from support.agents import (
     asked,
     block,

@@ -8,15 +8,15 @@ from unittest import mock
 
 import pytest
 
-from earthmake.api.compile import compile_plan
 from earthmake.bundle import read_manifest
 from earthmake.catalog import Catalog, index, scan
 from earthmake.cli import main
+from earthmake.commands.compile import compile_plan
+from earthmake.config import yamlfile
 from earthmake.plan import check_plan
 from earthmake.plan.exclusions import with_exclusions
 from earthmake.plan.sources.query import Query, choose_runs
-from earthmake.runtime.errors import Declined
-from earthmake.site import yamlfile
+from earthmake.runtime.core.errors import Declined
 from support import real
 from support.fields import write_run
 from support.files import GRIB_PLAN, field, months, read, write_grib

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from earthmake.runtime import notes, ops
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.value import Item, Value
+from earthmake.runtime import ops
+from earthmake.runtime.core import notes
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.value import Item, Value
 from support.ocean import made, red_noise
 
 TIME = np.arange(100) / 100

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from earthmake.api.ask import ask
-from earthmake.api.evaluation.attempts import Attempt
-from earthmake.api.evaluation.results import judge
-from earthmake.api.evaluation.tasks import choose
+from earthmake.commands.ask import ask
+from earthmake.evaluation.attempts import Attempt
+from earthmake.evaluation.results import judge
+from earthmake.evaluation.tasks import choose
 from earthmake.runner.run import build_environments
-from earthmake.runtime.errors import Declined
+from earthmake.runtime.core.errors import Declined
 from support.geo import cdo  # noqa: F401
 from support.quick import run_here
 

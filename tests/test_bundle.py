@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from earthmake.bundle import jobs
+from earthmake.bundle.emit import jobs
 from earthmake.cli import main
-from earthmake.runtime.errors import Declined
+from earthmake.runtime.core.errors import Declined
 from support import plans
 from support.fields import write_run
 from support.quick import findings_of, pick, run_here
@@ -97,7 +97,7 @@ def test_a_foreign_folder_is_left_alone(data):
     assert contents("out") == {"Snakefile": b"mine"}
 
 
-@pytest.mark.parametrize("edited", ["scripts/compute_mean.py", "plan.yaml", "scripts/runtime/units.py"])
+@pytest.mark.parametrize("edited", ["scripts/compute_mean.py", "plan.yaml", "scripts/runtime/core/units.py"])
 def test_hand_edits_are_never_lost(data, capsys, edited):
     compile_(PLAN, data)
     with Path("out", edited).open("a") as file:

@@ -6,8 +6,8 @@ from unittest import mock
 
 import pytest
 
-from earthmake.runtime import cache
-from earthmake.runtime.readers import netcdf
+from earthmake.runtime.io.readers import netcdf
+from earthmake.runtime.job import cache
 from support.fields import write_run
 from support.quick import findings_of, pick
 
@@ -71,7 +71,7 @@ def test_a_second_question_reads_only_the_runs_that_the_first_did_not():
 
 def test_byte_code_that_another_job_is_writing_is_no_part_of_the_key(monkeypatch):
     Path("runtime/__pycache__").mkdir(parents=True)
-    monkeypatch.setattr(cache, "__file__", "runtime/cache.py")
+    monkeypatch.setattr(cache, "__file__", "runtime/job/cache.py")
     before = key()
     Path("runtime/__pycache__/job.cpython-312.pyc.1405725").write_text("half")
     assert key() == before

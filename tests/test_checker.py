@@ -4,8 +4,8 @@ import jsonschema
 import pytest
 
 from earthmake.catalog import Catalog
+from earthmake.config import yamlfile
 from earthmake.plan import PlanProblems, check_plan, json_schema
-from earthmake.site import yamlfile
 from support.fields import write_run
 
 HEAD = "format: 1\nquestion: Why?\ndata:\n  runs: {variable: tas, experiment: historical}\n"

@@ -9,7 +9,7 @@ import pytest
 from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
-from earthmake.runtime.errors import Declined
+from earthmake.runtime.core.errors import Declined
 from support.fields import write_field, write_run
 from support.quick import answer, pick
 

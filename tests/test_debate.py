@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from earthmake.agents.claims import Grounds
-from earthmake.api.study import debate, study
 from earthmake.bundle import read_manifest
 from earthmake.cli import main
-from earthmake.runtime.errors import Failed
+from earthmake.commands.study import debate, study
+from earthmake.runtime.core.errors import Failed
 from support.agents import settings
 from support.fields import write_run
 from support.replay import MODEL, recorded, replaying

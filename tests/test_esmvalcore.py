@@ -7,16 +7,16 @@ import netCDF4
 import numpy as np
 import pytest
 
-from earthmake.api.ask import ask
-from earthmake.api.compile import compile_plan
-from earthmake.api.demo import QUESTION
-from earthmake.api.run import run
 from earthmake.bundle import read_manifest
+from earthmake.commands.ask import ask
+from earthmake.commands.compile import compile_plan
+from earthmake.commands.demo import QUESTION
+from earthmake.commands.run import run
+from earthmake.config.folders import PACKAGE
 from earthmake.runner import conda
 from earthmake.runner.run import build_environments
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.readers import netcdf
-from earthmake.site.folders import PACKAGE
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.io.readers import netcdf
 from support.fields import LAT, write_run
 from support.quick import pick
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from earthmake.api import ask as asking
-from earthmake.api.evaluation.scoring import compare
-from earthmake.api.evaluation.tasks import SETS, Expectation, choose
 from earthmake.cli import main
+from earthmake.commands import ask as asking
+from earthmake.evaluation.scoring import compare
+from earthmake.evaluation.tasks import SETS, Expectation, choose
 from earthmake.library.entries import add_entry, entries
-from earthmake.runtime.errors import Failed
+from earthmake.runtime.core.errors import Failed
 from support import agents, quick
 from support.fields import write_run
 from support.replay import MODEL, replaying

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from earthmake.api.compile import compile_plan
 from earthmake.catalog import Catalog, index
+from earthmake.commands.compile import compile_plan
 from earthmake.runner import conda, inventory, remains, slurm
 from earthmake.runner.processes import MARK, sole_run
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.readers import table
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.io.readers import table
 from support.fields import write_run
 
 sys.path.insert(0, str(Path(__file__).parents[1]))

@@ -9,17 +9,17 @@ import netCDF4
 import numpy as np
 import pytest
 
-from earthmake.api.compile import compile_plan
-from earthmake.api.run import run
 from earthmake.bundle import read_manifest
 from earthmake.bundle.folder import read_config
+from earthmake.commands.compile import compile_plan
+from earthmake.commands.run import run
+from earthmake.config import yamlfile
 from earthmake.plan import downloads
 from earthmake.plan.sources.source import Source
 from earthmake.runner import conda, costs
 from earthmake.runner.run import build_environments, snakemake
-from earthmake.runtime.errors import Declined, Failed
-from earthmake.runtime.fetching import entries, fetch, https
-from earthmake.site import yamlfile
+from earthmake.runtime.core.errors import Declined, Failed
+from earthmake.runtime.io.fetching import entries, fetch, https
 from support.fields import write_run
 from support.quick import pick, run_here
 from support.services import serving
@@ -227,7 +227,7 @@ def test_esgf_lacking_a_run_is_told_from_esgf_being_down(esgf, wanted, down, cau
     bundle = compiled(f"{{fetch: CMIP6, variable: tas, dataset: A, experiment: historical, {wanted}}}", esgf)
     esgf.faults["/esg-search/search"] = [503] * down
     manifest, config = read_manifest(bundle), read_config(bundle) | {"agree_to_download": True}
-    code = f"from runtime.fetching import fetch; fetch({next(iter(entries(manifest, config, bundle)))!r}, "
+    code = f"from runtime.io.fetching import fetch; fetch({next(iter(entries(manifest, config, bundle)))!r}, "
     code += f"{manifest!r}, {config!r}, 'out')"
     python = conda.built(bundle / "envs/fetch.yaml") / "bin" / "python"
     variables = os.environ | {"PYTHONPATH": str(bundle / "scripts"), "HOME": str(Path.cwd())}

@@ -15,21 +15,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earthmake.api.namelists import imported_source
-from earthmake.bundle.emit import emit
+from earthmake.bundle.emit.workflow import emit
 from earthmake.catalog import Catalog
 from earthmake.catalog.identify_table import identify_table
+from earthmake.commands.namelists import imported_source
+from earthmake.config import yamlfile
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
 from earthmake.plan.wrf.namelists import derive, written
 from earthmake.plan.wrf.schema import Experiment
 from earthmake.runner import failures, repair, status
-from earthmake.runtime import ops, variables
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.events import job_name, last_attempts, read_events
-from earthmake.runtime.readers import table
-from earthmake.site import yamlfile
+from earthmake.runtime import ops
+from earthmake.runtime.core import variables
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.events import job_name, last_attempts, read_events
+from earthmake.runtime.io.readers import table
 from support import standin_wrf
 from support.fields import write_run
 from support.wrfout import Domain

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from earthmake.api.demo import QUESTION
+from earthmake.commands.demo import QUESTION
 from support.quick import answer, findings_of, pick
 
 # Computed separately with netCDF4 and NumPy, in K per decade.

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earthmake.catalog import Catalog
+from earthmake.config import yamlfile
 from earthmake.library import plan_from_library, planner
 from earthmake.library.lexicon import vocabulary, words
 from earthmake.library.recipe import recipes
 from earthmake.library.shelves import Shelf
-from earthmake.runtime.errors import Declined
-from earthmake.site import yamlfile
+from earthmake.runtime.core.errors import Declined
 from support.fields import write_run
 from support.quick import answer, pick
 

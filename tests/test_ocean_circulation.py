@@ -5,7 +5,7 @@ import pytest
 import xarray as xr
 
 from earthmake.runtime import ops
-from earthmake.runtime.errors import Declined
+from earthmake.runtime.core.errors import Declined
 from support.ocean import made
 
 R = 6.371e6

@@ -10,8 +10,8 @@ from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
-from earthmake.runtime import layout
-from earthmake.runtime.errors import Declined
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.plot import layout
 from support.fields import write_run
 from support.quick import answer
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earthmake.runtime import ops
-from earthmake.runtime.readers import slabs
+from earthmake.runtime.io.readers import slabs
 from support.files import months, read, write
 
 LAT, LON = np.arange(-75.0, 90, 30), np.arange(22.5, 360, 45)

@@ -12,7 +12,7 @@ from earthmake.catalog import Catalog
 from earthmake.cli import main
 from earthmake.plan import check_plan
 from earthmake.runtime import ops
-from earthmake.runtime.readers import netcdf
+from earthmake.runtime.io.readers import netcdf
 from support.quick import findings_of, pick
 
 FOLDERS = "cloud-radiative-effect cmip6 cmip6-grids cmip6-ng damip observations scenarios sensitivity sst-climatology"

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from earthmake.agents.writer import Wanted
-from earthmake.api.library import add
-from earthmake.api.revise import revise
+from earthmake.commands.library import add
+from earthmake.commands.revise import revise
 from support import real
 from support.agents import asked, findings, in_process, report, settings
 from support.papers import write_pdf

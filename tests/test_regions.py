@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from earthmake.api.ask import ask
-from earthmake.api.compile import compile_plan
-from earthmake.runtime import ops, outlines, regions
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.readers import netcdf
+from earthmake.commands.ask import ask
+from earthmake.commands.compile import compile_plan
+from earthmake.runtime import ops
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.geo import outlines, regions
+from earthmake.runtime.io.readers import netcdf
 from support.fields import item, write_run
 from support.geo import shapes  # noqa: F401
 from support.quick import answer, findings_of, pick

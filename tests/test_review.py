@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from earthmake.bundle.compare import Tolerances, compare_findings, compare_inputs
-from earthmake.bundle.diff import diff
-from earthmake.bundle.review import review
+from earthmake.bundle.audit.compare import Tolerances, compare_findings, compare_inputs
+from earthmake.bundle.audit.diff import diff
+from earthmake.bundle.audit.review import review
 from earthmake.cli import main
 from support import plans
 from support.fields import write_run

@@ -64,7 +64,7 @@ def test_the_root_snakefile_answers_its_questions():
 
 def test_running_a_bundle_imports_neither_the_compiler_nor_xarray():
     code = (
-        "import sys, earthmake.api.run\n"
+        "import sys, earthmake.commands.run\n"
         "from earthmake.runner.costs import downloads, scripts, wrf\n"
         "print(*{'xarray', 'earthmake.plan'} & sys.modules.keys())"
     )

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from earthmake.api.compile import compile_plan
+from earthmake.commands.compile import compile_plan
 from earthmake.runner import costs
-from earthmake.runtime import sandbox
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.user_code import run_test, sandboxed
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.job import sandbox
+from earthmake.runtime.job.user_code import run_test, sandboxed
 from support.fields import item, write_run
 from support.quick import findings_of, pick
 from support.sandbox import use_bubblewrap

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from earthmake.catalog import Catalog
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.kinds import kind_of
-from earthmake.runtime.readers import table_series
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.kinds import kind_of
+from earthmake.runtime.io.readers import table_series
 from support.files import read
 from support.quick import findings_of, pick
 

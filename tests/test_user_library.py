@@ -14,7 +14,7 @@ from earthmake.agents.journal import Journal
 from earthmake.agents.literature import Sources
 from earthmake.agents.model import Model
 from earthmake.cli import main
-from earthmake.site.agent_settings import AgentSettings
+from earthmake.config.agent_settings import AgentSettings
 from support.papers import write_pdf
 
 OPENALEX = {

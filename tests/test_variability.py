@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from earthmake.runtime import notes, ops, timeaxis
-from earthmake.runtime.errors import Declined
+from earthmake.runtime import ops
+from earthmake.runtime.core import notes, timeaxis
+from earthmake.runtime.core.errors import Declined
 from support.ocean import made, red_noise
 
 

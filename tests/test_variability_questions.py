@@ -3,11 +3,11 @@
 import pytest
 import yaml
 
-from earthmake.api.evaluation.tasks import GENERATORS
 from earthmake.catalog import Catalog
+from earthmake.evaluation.tasks import GENERATORS
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
-from earthmake.runtime.errors import Declined
+from earthmake.runtime.core.errors import Declined
 from support import real
 from support.quick import answer, pick
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from earthmake.api.study import study
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.verdict import judge, overall, unpredicted
+from earthmake.commands.study import study
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.report.verdict import judge, overall, unpredicted
 from support.fields import write_run
 from support.quick import findings_of, run_here
 

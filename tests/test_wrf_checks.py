@@ -11,16 +11,16 @@ import numpy as np
 import pytest
 
 from earthmake.agents.lookups import describe_catalog
-from earthmake.api.ask import ask
-from earthmake.api.compile import compile_plan
 from earthmake.bundle import read_manifest
-from earthmake.bundle.review import review
+from earthmake.bundle.audit.review import review
 from earthmake.catalog import Catalog
+from earthmake.commands.ask import ask
+from earthmake.commands.compile import compile_plan
+from earthmake.config import yamlfile
 from earthmake.plan.wrf.geometry import Layout
 from earthmake.plan.wrf.importing import read_namelist
 from earthmake.runner import costs
-from earthmake.runtime.errors import Declined
-from earthmake.site import yamlfile
+from earthmake.runtime.core.errors import Declined
 from support.standin_wrf import EXPERIMENT, FIELDS, install, plan, simulate, write_forcing
 
 REAL_WRF = {name: os.environ.get(name) for name in ("WRF_DIR", "WPS_DIR", "WPS_GEOG")}

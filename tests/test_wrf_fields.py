@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from earthmake.runtime import findings, notes, ops, store
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.kinds import kind_of
-from earthmake.runtime.readers import wrfout
-from earthmake.runtime.value import Item, Value
+from earthmake.runtime import ops
+from earthmake.runtime.core import notes
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.kinds import kind_of
+from earthmake.runtime.core.value import Item, Value
+from earthmake.runtime.io import store
+from earthmake.runtime.io.readers import wrfout
+from earthmake.runtime.report import findings
 from support.wrfout import RADIUS, Domain, low
 
 GRID = Domain()

@@ -9,12 +9,12 @@ import f90nml
 import numpy as np
 import pytest
 
-from earthmake.api.namelists import imported_source
+from earthmake.commands.namelists import imported_source
+from earthmake.config import yamlfile
 from earthmake.plan.wrf.importing import import_namelists
 from earthmake.plan.wrf.namelists import derive, whole_seconds, written
 from earthmake.plan.wrf.schema import Experiment
-from earthmake.runtime.errors import Declined
-from earthmake.site import yamlfile
+from earthmake.runtime.core.errors import Declined
 
 PAIRS = (
     "matthew-mercator texas-3-domains sydney-urban new-mexico-hrrr new-zealand-4-domains sao-paulo sandy-nest "

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from earthmake.api.compile import compile_plan
-from earthmake.api.repair import repaired
+from earthmake.commands.compile import compile_plan
+from earthmake.commands.repair import repaired
+from earthmake.config import yamlfile
 from earthmake.runner.repair import CAUSES, diagnose
-from earthmake.runtime.files import write_text
-from earthmake.site import yamlfile
+from earthmake.runtime.core.files import write_text
 from support import real
 from support.quick import pick
 from support.replay import MODEL, replaying

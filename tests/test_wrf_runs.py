@@ -13,15 +13,15 @@ import psutil
 import pytest
 import xarray as xr
 
-from earthmake.api.compile import compile_plan
 from earthmake.catalog import Catalog
+from earthmake.commands.compile import compile_plan
 from earthmake.runner import costs
-from earthmake.runtime.errors import Declined
-from earthmake.runtime.findings import rows
-from earthmake.runtime.kinds import WHERE
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.kinds import WHERE
+from earthmake.runtime.core.value import Item, Value
+from earthmake.runtime.report.findings import rows
 from earthmake.runtime.simulation import perturb
 from earthmake.runtime.simulation.installation import Installation
-from earthmake.runtime.value import Item, Value
 from support import real
 from support.quick import pick, run_here
 from support.standin_wrf import WARMING, calls, install, plan, simulate, write_forcing
@@ -191,7 +191,7 @@ def test_a_killed_run_resumes_from_its_restart_and_finished_runs_stay(site, monk
     assert (calls(site).count(waiting.with_name("001")), calls(site).count(waiting)) == (1, 2)
 
     count = len(calls(site))
-    with (BUNDLE / "scripts/runtime/units.py").open("a") as file:
+    with (BUNDLE / "scripts/runtime/core/units.py").open("a") as file:
         file.write("# another version\n")
     assert not real.rules_run(BUNDLE) & {"geogrid", "ungrib", "metgrid", "real", "perturb", "wrf"}
     real.earthmake("run", BUNDLE, "--", "--forcerun", "wrf")

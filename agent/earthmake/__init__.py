@@ -11,4 +11,4 @@ def __getattr__(name: str) -> object:
     """The public names are imported on first use, so that the command line starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'earthmake' has no attribute {name!r}")
-    return getattr(importlib.import_module("earthmake.api.public"), name)
+    return getattr(importlib.import_module("earthmake.commands.public"), name)

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from earthmake.catalog.index import SETTLED_NS
-from earthmake.site.folders import home
+from earthmake.config.folders import home
 
 from .signals import below, kill
 from .trial import Missed, Trial, Unavailable, Wrong

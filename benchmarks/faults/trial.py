@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from earthmake.bundle.folder import data_roots, write_config
+from earthmake.config.folders import home
 from earthmake.runner import conda
 from earthmake.runner.processes import end_leftovers
-from earthmake.runtime.events import last_attempts, read_events
-from earthmake.runtime.files import digest
-from earthmake.site.folders import home
+from earthmake.runtime.core.events import last_attempts, read_events
+from earthmake.runtime.core.files import digest
 from support.fields import write_run
 
 PATIENCE = 900  # seconds, after which a run counts as hung

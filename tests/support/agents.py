@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from unittest import mock
 
-from earthmake.api import research, revise, trial
-from earthmake.api.ask import ask
 from earthmake.bundle import read_manifest
-from earthmake.bundle.jobs import plan_jobs
+from earthmake.bundle.emit.jobs import plan_jobs
+from earthmake.commands import research, revise, trial
+from earthmake.commands.ask import ask
 from earthmake.runner import costs
-from earthmake.runtime.user_code import run_test
+from earthmake.runtime.job.user_code import run_test
 
 from . import quick
 from .replay import MODEL
@@ -38,7 +38,7 @@ def in_process(monkeypatch):
             with (
                 mock.patch.object(quick, "check_plan", lambda *_: written[-1]),
                 mock.patch.object(quick, "plan_jobs", lambda part: plan_jobs(part)[:-1]),
-                mock.patch("earthmake.runtime.findings.write_findings"),
+                mock.patch("earthmake.runtime.report.findings.write_findings"),
                 mock.patch("earthmake.runtime.report.write_report"),
                 mock.patch.object(quick, "json"),
             ):

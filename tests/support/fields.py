@@ -6,7 +6,7 @@ import cftime
 import netCDF4
 import numpy as np
 
-from earthmake.runtime.readers import netcdf
+from earthmake.runtime.io.readers import netcdf
 
 LAT, LON = np.arange(-75.0, 90, 30), np.arange(30.0, 360, 60)
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from earthmake.catalog import Catalog
 from earthmake.plan import check_plan
-from earthmake.runtime import notes
-from earthmake.runtime.readers import netcdf, table
+from earthmake.runtime.core import notes
+from earthmake.runtime.io.readers import netcdf, table
 
 LAT = ("lat", np.arange(-75.0, 90, 30), {"units": "degrees_north"})
 LON = ("lon", np.arange(30.0, 360, 60), {"units": "degrees_east"})

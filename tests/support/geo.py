@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
+from earthmake.config.folders import workflow_files
 from earthmake.runner import conda
-from earthmake.runtime import outlines
-from earthmake.site.folders import workflow_files
+from earthmake.runtime.geo import outlines
 
 
 def built(name):

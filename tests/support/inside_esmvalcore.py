@@ -11,10 +11,11 @@ from esmvalcore.cmor.fix import Fix
 from esmvalcore.preprocessor._derive import get_required
 from numpy.testing import assert_allclose
 
-from earthmake.runtime import notes, ops
-from earthmake.runtime.esmval import table
-from earthmake.runtime.esmval.fixing import fix_run
-from earthmake.runtime.readers import derived, prepared
+from earthmake.runtime import ops
+from earthmake.runtime.core import notes
+from earthmake.runtime.io.esmval import table
+from earthmake.runtime.io.esmval.fixing import fix_run
+from earthmake.runtime.io.readers import derived, prepared
 
 from .fields import item, write_field
 

@@ -4,7 +4,7 @@ import cftime
 import numpy as np
 import xarray as xr
 
-from earthmake.runtime import grids, timeaxis
+from earthmake.runtime.core import grids, timeaxis
 
 SAMPLE = cftime.DatetimeNoLeap(2000, 1, 1)
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-from earthmake.api.ask import ask
-from earthmake.api.compile import compile_plan
 from earthmake.bundle import data_roots, read_manifest
-from earthmake.bundle.jobs import plan_jobs
+from earthmake.bundle.emit.jobs import plan_jobs
 from earthmake.catalog import Catalog
+from earthmake.commands.ask import ask
+from earthmake.commands.compile import compile_plan
 from earthmake.plan import check_plan
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from earthmake.runner import conda
-from earthmake.runtime.events import read_events
+from earthmake.runtime.core.events import read_events
 
 EARTHMAKE = [sys.executable, "-m", "earthmake"]
 

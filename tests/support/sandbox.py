@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from earthmake.runner.sandbox import bubblewrap
-from earthmake.runtime import sandbox
-from earthmake.runtime.errors import Failed
+from earthmake.runtime.core.errors import Failed
+from earthmake.runtime.job import sandbox
 
 
 def use_bubblewrap(monkeypatch):

@@ -9,11 +9,12 @@ import numpy as np
 import xarray as xr
 
 from ..bundle import read_manifest
-from ..bundle.jobs import plan_jobs
+from ..bundle.emit.jobs import plan_jobs
 from ..plan import CheckedPlan
-from ..runtime import store, units, variables
-from ..runtime.errors import Declined, listing
-from ..runtime.value import Value, describe
+from ..runtime.core import units, variables
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.value import Value, describe
+from ..runtime.io import store
 from .brief import Objection
 
 BY = "plain check"

@@ -6,11 +6,11 @@ from typing import Protocol
 
 from pydantic import BaseModel, Field
 
-from ..bundle.script_steps import script_nodes
+from ..bundle.emit.script_steps import script_nodes
+from ..config.packages import core_packages
 from ..plan import CheckedPlan
 from ..plan.graph import Node
-from ..runtime.errors import Declined
-from ..site.packages import core_packages
+from ..runtime.core.errors import Declined
 from .brief import Brief, Objection
 from .claims import citation_faults
 from .drafts import Implementation, implementations, with_changes, without_code
@@ -21,7 +21,7 @@ ROUNDS = 5
 
 
 class Trial(Protocol):
-    """A script step on a small slice of its data. It needs conda and Snakemake, so `api` provides it."""
+    """A script step on a small slice of its data. It needs conda and Snakemake, so `commands` provides it."""
 
     def describe_inputs(self, checked: CheckedPlan, step: str) -> str: ...
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..runtime.errors import Declined
+from ..runtime.core.errors import Declined
 from .loop import Shape, converse, prompt, send_back, side_by_side, structured
 from .results import Results
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..runtime.errors import Declined, listing
-from ..site.agent_settings import DebateSettings, Researcher
+from ..config.agent_settings import DebateSettings, Researcher
+from ..runtime.core.errors import Declined, listing
 from .claims import citation_faults
 from .literature import Sources
 from .loop import Refused, Shape, converse, prompt, send_back, side_by_side, structured

@@ -6,8 +6,8 @@ from typing import Any
 
 import jinja2
 
-from ..runtime.files import write_text
-from ..site.secrets import redacted
+from ..config.secrets import redacted
+from ..runtime.core.files import write_text
 from .debate import CRITERIA
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from ..runtime.errors import Declined
-from ..site import yamlfile
-from ..site.yamlfile import Location
+from ..config import yamlfile
+from ..config.yamlfile import Location
+from ..runtime.core.errors import Declined
 
 # What the coder adds to a script step. A planner neither sees nor writes these.
 IMPLEMENTATION = ("formula", "source", "packages", "written_by", "limits", "code", "test")

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..bundle import read_manifest
-from ..runtime.files import write_text
+from ..config.secrets import redacted
+from ..runtime.core.files import write_text
 from ..runtime.report.commentary import FILE, REFERENCE
-from ..site.secrets import redacted
 from .brief import Objection
 from .checks import BY as PLAIN_CHECK
 from .literature import Sources

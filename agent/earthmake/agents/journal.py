@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..runtime.files import write_text
-from ..site.folders import home
+from ..config.folders import home
+from ..runtime.core.files import write_text
 
 
 class Journal:

@@ -7,7 +7,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..library.search import Hit, search_library
-from ..runtime.errors import Failed
+from ..runtime.core.errors import Failed
 from .model import Model
 from .online import COUNT, search_arxiv, search_openalex, search_web
 from .record import Record, cite

@@ -7,15 +7,15 @@ from collections import defaultdict
 
 from ..catalog import Catalog
 from ..catalog.summary import summarise, summarise_wrf_output
+from ..config.settings import load_settings
 from ..library.search import nearest_recipes, shelf_for
 from ..plan.reference import describe_operations, fields_as_markdown
 from ..plan.sources import forms
 from ..plan.wrf.case import describe_cases
-from ..runtime import variables
-from ..runtime.errors import Declined, listing, unknown
+from ..runtime.core import variables
+from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.simulation.installation import Installation
 from ..runtime.simulation.perturb import FIELDS
-from ..site.settings import load_settings
 from .drafts import Implementation, implementations, without_code
 from .literature import Sources
 from .loop import Lookup

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import jinja2
 from pydantic import BaseModel, ValidationError
 
-from ..runtime.errors import Declined, unknown
-from ..site.secrets import redacted
+from ..config.secrets import redacted
+from ..runtime.core.errors import Declined, unknown
 from .model import Message, Model
 
 log = logging.getLogger(__name__)

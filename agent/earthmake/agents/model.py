@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..config.agent_settings import AgentSettings, Endpoint
+from ..config.secrets import redacted
 from ..library.search import Embedder
-from ..runtime.errors import Declined, Failed, unknown
-from ..site.agent_settings import AgentSettings, Endpoint
-from ..site.secrets import redacted
+from ..runtime.core.errors import Declined, Failed, unknown
 from . import provider
 from .journal import Journal
 from .provider import Unusable

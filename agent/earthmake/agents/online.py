@@ -7,7 +7,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from .. import __version__
-from ..runtime.errors import Failed
+from ..runtime.core.errors import Failed
 from .record import Record, cite, plain
 
 COUNT, TIMEOUT_SECONDS, MOST_BYTES, MOST_CHARACTERS = 4, 20, 5_000_000, 2000

@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from ..bundle.script_steps import script_nodes
+from ..bundle.emit.script_steps import script_nodes
 from ..catalog import Catalog
 from ..library.search import nearest_recipes, shelf_for
 from ..plan import CheckedPlan, check_plan
 from ..plan.reference import describe_fields, describe_operations, fields_as_markdown, operations_as_markdown
 from ..plan.sources import forms
 from ..plan.sources.query import Query
-from ..runtime import regions
-from ..runtime.errors import Declined
+from ..runtime.core.errors import Declined
+from ..runtime.geo import regions
 from .brief import Brief, Objection
 from .claims import citation_faults
 from .drafts import Implementation, implementations, script_entries, with_changes, with_question, without_code

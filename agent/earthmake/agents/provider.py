@@ -7,9 +7,9 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from ..runtime.errors import Declined, Failed
-from ..site.agent_settings import Endpoint
-from ..site.secrets import redacted
+from ..config.agent_settings import Endpoint
+from ..config.secrets import redacted
+from ..runtime.core.errors import Declined, Failed
 
 RETRIES = 2
 _IMPORTING = threading.Lock()

@@ -11,10 +11,10 @@ from ..catalog import Catalog
 from ..plan import CheckedPlan
 from ..plan.graph import in_order
 from ..plan.reference import describe_operations
-from ..runtime import units
-from ..runtime.errors import Declined, listing
-from ..runtime.kinds import Kind
-from ..runtime.value import describe
+from ..runtime.core import units
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.kinds import Kind
+from ..runtime.core.value import describe
 from .brief import Brief, Objection
 from .drafts import without_code
 from .loop import converse, prompt, structured

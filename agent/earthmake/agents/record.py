@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ..runtime.errors import listing
+from ..runtime.core.errors import listing
 
 
 @dataclass(frozen=True)

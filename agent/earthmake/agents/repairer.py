@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..runtime.errors import Declined, unknown
+from ..runtime.core.errors import Declined, unknown
 from .loop import converse, prompt, structured
 from .model import Model
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from pydantic import BaseModel, Field
 
-from ..bundle.script_steps import script_nodes
-from ..runtime.errors import unknown
+from ..bundle.emit.script_steps import script_nodes
+from ..runtime.core.errors import unknown
 from .brief import Objection
 from .checks import check_results
 from .claims import citation_faults

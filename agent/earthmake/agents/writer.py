@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..runtime.errors import Declined, listing
+from ..runtime.core.errors import Declined, listing
 from .brief import Objection
 from .committee import assess_impacts
 from .loop import Refused, converse, prompt, send_back, structured

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import FORMAT
-from ..runtime.errors import Declined, listing
-from ..runtime.files import atomic, digest, write_text
-from ..site import yamlfile
-from ..site.folders import check_carriable
+from ..config import yamlfile
+from ..config.folders import check_carriable
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.files import atomic, digest, write_text
 
 LEDGER = "emitted.sha256"  # what the compiler wrote, in the format of sha256sum
 # Braces are read as wildcards. Conda's activation passes the rest through a shell, unquoted.

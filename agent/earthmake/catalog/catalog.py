@@ -13,10 +13,10 @@ from itertools import chain, count, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..runtime import variables
-from ..runtime.errors import Declined
-from ..runtime.periods import DAY, MONTH, YEAR, Period
-from ..site.settings import load_settings
+from ..config.settings import load_settings
+from ..runtime.core import variables
+from ..runtime.core.errors import Declined
+from ..runtime.core.periods import DAY, MONTH, YEAR, Period
 from .cases import Cases, find_cases
 from .records import Record, Run, member_order
 from .scan import Scan

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from ..runtime.errors import Declined
+from ..runtime.core.errors import Declined
 from .catalog import Catalog
 from .records import Run
 
 
 def damaged(catalog: Catalog, runs: Iterable[Run]) -> list[str]:
     """What is wrong with each of these runs' files that does not open."""
-    from ..runtime.readers.opening import opened
+    from ..runtime.io.readers.opening import opened
 
     causes = []
     for path in dict.fromkeys(catalog.locate(file) for run in runs for file in run.files if not file.stored_as):

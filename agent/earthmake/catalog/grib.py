@@ -9,9 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..runtime.errors import Declined
-from ..runtime.files import checksum, write_text
-from ..site.folders import home
+from ..config.folders import home
+from ..runtime.core.errors import Declined
+from ..runtime.core.files import checksum, write_text
 
 
 class Message(NamedTuple):

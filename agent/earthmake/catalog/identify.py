@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.grids import Box, eastward, inferred_edges
-from ..runtime.readers.cf_space import MERGED, coordinate, is_coordinate, numbers, projection
-from ..runtime.readers.cf_time import read_time
-from ..runtime.readers.opening import opened
-from ..runtime.readers.steps import TimeAxis
-from ..runtime.variables import Table
+from ..runtime.core.grids import Box, eastward, inferred_edges
+from ..runtime.core.variables import Table
+from ..runtime.io.readers.cf_space import MERGED, coordinate, is_coordinate, numbers, projection
+from ..runtime.io.readers.cf_time import read_time
+from ..runtime.io.readers.opening import opened
+from ..runtime.io.readers.steps import TimeAxis
 from .naming import Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 

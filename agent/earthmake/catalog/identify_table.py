@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.errors import Declined
-from ..runtime.readers.quantities import form_of_units
-from ..runtime.readers.table_cells import NoTable
-from ..runtime.readers.table_remarks import units_in_name
-from ..runtime.readers.table_series import UNNAMED, Series, read_table
-from ..runtime.variables import Table, plain
+from ..runtime.core.errors import Declined
+from ..runtime.core.variables import Table, plain
+from ..runtime.io.readers.quantities import form_of_units
+from ..runtime.io.readers.table_cells import NoTable
+from ..runtime.io.readers.table_remarks import units_in_name
+from ..runtime.io.readers.table_series import UNNAMED, Series, read_table
 from .naming import Named, Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 

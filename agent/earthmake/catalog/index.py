@@ -14,8 +14,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..runtime.files import write_text
-from ..site.folders import PACKAGE, home
+from ..config.folders import PACKAGE, home
+from ..runtime.core.files import write_text
 
 NETCDF, GRIB = (".nc", ".nc4", ".cdf"), (".grib", ".grb", ".grib1", ".grib2", ".grb2")
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".data", ".ascii", ".indices")
@@ -123,5 +123,9 @@ def _listed(folder: str, stamp: int) -> Listing:
 @cache
 def _code() -> str:
     """The code and tables that decide what a header means."""
-    paths = [*PACKAGE.glob("catalog/*.*"), *PACKAGE.glob("runtime/readers/*.py"), *PACKAGE.glob("runtime/variables.*")]
+    paths = [
+        *PACKAGE.glob("catalog/*.*"),
+        *PACKAGE.glob("runtime/io/readers/*.py"),
+        *PACKAGE.glob("runtime/core/variables.*"),
+    ]
     return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(paths)))).hexdigest()

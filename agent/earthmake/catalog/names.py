@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from ..runtime.periods import Period, period_in_name
+from ..runtime.core.periods import Period, period_in_name
 
 _START = r"(?P<variable>[A-Za-z0-9]+)_(?P<table>(?:[A-Z]|\dhr|day|mon|yr|fx)[A-Za-z0-9]*)_(?P<dataset>[^_]+)"
 _GRID = r"(?P<grid>g[nrm]\d?[zag]?)"

@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from ..runtime.errors import Declined
-from ..runtime.periods import YEAR, Period
-from ..runtime.readers.quantities import form_of_units
-from ..runtime.variables import Table, plain
+from ..runtime.core.errors import Declined
+from ..runtime.core.periods import YEAR, Period
+from ..runtime.core.variables import Table, plain
+from ..runtime.io.readers.quantities import form_of_units
 
 Product = dict[str, Any]
 _DERIVED = re.compile(r"\b(minus|diff|difference|bias|vs|versus|regridded|remapped|on|to)\b", re.IGNORECASE)

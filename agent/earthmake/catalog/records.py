@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..runtime.periods import Period, gaps_between
+from ..runtime.core.periods import Period, gaps_between
 
 
 class Record(NamedTuple):
@@ -25,7 +25,7 @@ class Record(NamedTuple):
     root: str = ""
     # What only a file's contents tell:
     gaps: tuple[Period, ...] = ()
-    reader: str = "netcdf"  # a module of runtime.readers
+    reader: str = "netcdf"  # a module of runtime.io.readers
     env: str = "core"  # in which that reader can read this file
     sign: int = 1  # -1 where the file counts the variable in the other direction
     accumulated: str = ""  # the rule by which its amounts add up, if it holds any

@@ -10,9 +10,9 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..runtime import variables
-from ..runtime.errors import Declined
-from ..runtime.periods import Period
+from ..runtime.core import variables
+from ..runtime.core.errors import Declined
+from ..runtime.core.periods import Period
 from .index import GRIB, NETCDF, TABLES, Index
 from .names import read_name
 from .records import Record
@@ -117,7 +117,7 @@ class Scan:
 
     def _read(self, path: Path, asked_for: bool) -> list[dict[str, Any]] | str:
         # These import NumPy and the file libraries, which an archive of standard names never needs.
-        from ..runtime.readers.opening import is_binary
+        from ..runtime.io.readers.opening import is_binary
         from .identify import identify
         from .identify_table import identify_table
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ..runtime.errors import Declined, unknown
-from ..runtime.periods import Period
+from ..runtime.core.errors import Declined, unknown
+from ..runtime.core.periods import Period
 from .catalog import Catalog
 from .records import Run
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from ..runtime.errors import Declined
-from ..runtime.periods import Period, ordinal_of
-from ..runtime.readers.opening import opened
-from ..runtime.readers.wrfout import header_of, is_wrfout, read_times
+from ..runtime.core.errors import Declined
+from ..runtime.core.periods import Period, ordinal_of
+from ..runtime.io.readers.opening import opened
+from ..runtime.io.readers.wrfout import header_of, is_wrfout, read_times
 from .records import member_order
 
 DATASET, ONLY_MEMBER = "WRF", "base"

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..runtime.errors import Declined, Failed
+from ..runtime.core.errors import Declined, Failed
 from . import commands
 
 

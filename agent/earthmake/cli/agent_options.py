@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..api.review import Comment, Edit, Review
+from ..commands.review import Comment, Edit, Review
 from . import terminal
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _read(question: str) -> str:
 
 
 def _edited(plan: str) -> str:
-    from ..site.yamlfile import read_text
+    from ..config.yamlfile import read_text
 
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "plan.yaml")

@@ -3,8 +3,8 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ..api.verify import Verification
-from ..runtime.files import write_text
+from ..commands.verify import Verification
+from ..runtime.core.files import write_text
 from .terminal import printable
 
 

@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from ..catalog import Catalog, Run
-from ..runtime import regions, variables
-from ..runtime.errors import Declined, listing
-from ..runtime.periods import YEAR, Period, season_months
+from ..runtime.core import variables
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.periods import YEAR, Period, season_months
+from ..runtime.geo import regions
 from . import quantities
 from .holdings import FIRST_SCENARIO_YEAR, IDEALISED, Holdings
 from .lexicon import MODELS, OBSERVATIONS

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..catalog import Catalog
-from ..runtime.errors import Declined
-from ..runtime.kinds import Kind
+from ..runtime.core.errors import Declined
+from ..runtime.core.kinds import Kind
 from .draft import Draft
 from .lexicon import MODELS, Reading, Token
 from .quantities import INDICES

@@ -4,8 +4,8 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..runtime.errors import Declined, listing
-from ..site.yamlfile import read_text
+from ..config.yamlfile import read_text
+from ..runtime.core.errors import Declined, listing
 
 LANGUAGES = {".py": "Python", ".ncl": "NCL", ".r": "R", ".m": "MATLAB"}
 NOTES = (".md", ".txt", ".rst", ".tex")

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..catalog import Catalog
+from ..config import yamlfile
 from ..plan import PlanProblems, check_plan
 from ..runtime import ops
-from ..runtime.errors import Declined
-from ..runtime.kinds import Kind
-from ..runtime.value import Value
-from ..site import yamlfile
+from ..runtime.core.errors import Declined
+from ..runtime.core.kinds import Kind
+from ..runtime.core.value import Value
 from .recipe import as_yaml
 
 

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..runtime.errors import Declined, unknown
-from ..runtime.files import locked, write_text
-from ..site import yamlfile
-from ..site.folders import home
-from ..site.settings import load_settings
+from ..config import yamlfile
+from ..config.folders import home
+from ..config.settings import load_settings
+from ..runtime.core.errors import Declined, unknown
+from ..runtime.core.files import locked, write_text
 
 log = logging.getLogger(__name__)
 ABOUT = "entry.yaml"

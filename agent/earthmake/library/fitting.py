@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..catalog import Catalog
-from ..runtime import regions, variables
-from ..runtime.errors import listing
+from ..runtime.core import variables
+from ..runtime.core.errors import listing
+from ..runtime.geo import regions
 from . import quantities
 from .lexicon import Reading, Token, vocabulary
 from .recipe import Recipe, Slot

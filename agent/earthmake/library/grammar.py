@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..catalog import Catalog
-from ..runtime import regions
+from ..runtime.geo import regions
 from . import quantities
 from .lexicon import MODELS, OBSERVATIONS, Reading, Token, vocabulary, words
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from ..catalog import Catalog, Run
 from ..plan import check_plan
-from ..runtime import regions
-from ..runtime.errors import Declined
-from ..runtime.grids import Box
-from ..runtime.kinds import Grid, Kind
-from ..runtime.periods import YEAR, Period, season_months
+from ..runtime.core.errors import Declined
+from ..runtime.core.grids import Box
+from ..runtime.core.kinds import Grid, Kind
+from ..runtime.core.periods import YEAR, Period, season_months
+from ..runtime.geo import regions
 from . import quantities
 
 FIRST_SCENARIO_YEAR = 2015

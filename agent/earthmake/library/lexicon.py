@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..catalog import Catalog, Record
-from ..runtime import regions, variables
-from ..site import yamlfile
+from ..config import yamlfile
+from ..runtime.core import variables
+from ..runtime.geo import regions
 from . import quantities
 from .scanners import Meaning, scan
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..catalog import Catalog
 from ..plan import check_plan
-from ..runtime.errors import Declined, listing
+from ..runtime.core.errors import Declined, listing
 from . import contrasts, summaries
 from .draft import Draft
 from .fitting import Fit, fit_recipe

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..runtime import variables
-from ..site import yamlfile
+from ..config import yamlfile
+from ..runtime.core import variables
 
 INDICES = ("nino34", "nino3", "nino4", "nino12")  # each is the SST of the region with its name
 

@@ -10,9 +10,9 @@ import jinja2
 from pydantic import BaseModel, ConfigDict
 
 from ..catalog import Catalog
-from ..runtime import regions
-from ..runtime.periods import MONTH_NAMES
-from ..site import yamlfile
+from ..config import yamlfile
+from ..runtime.core.periods import MONTH_NAMES
+from ..runtime.geo import regions
 from . import quantities
 from .context import USUAL
 from .holdings import Holdings

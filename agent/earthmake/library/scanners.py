@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..runtime.periods import FULL_MONTH_NAMES
+from ..runtime.core.periods import FULL_MONTH_NAMES
 from . import number_scanners, ocean_scanners, wrf_scanners
 
 Meaning = tuple[str, Any]

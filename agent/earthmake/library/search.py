@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ..catalog import Catalog
-from ..runtime.files import checksum, locked, write_text
-from ..site.folders import home
+from ..config.folders import home
+from ..runtime.core.files import checksum, locked, write_text
 from .entries import Entry, entries
 from .lexicon import words
 from .recipe import Recipe, recipes

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from ..catalog import Catalog
-from ..runtime import variables
-from ..runtime.errors import Declined, listing, nearest
+from ..runtime.core import variables
+from ..runtime.core.errors import Declined, listing, nearest
 from .context import settle
 from .fitting import Fit
 from .grammar import apply_rules, parse

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from ..catalog import Run
-from ..runtime.errors import Declined, listing
-from ..runtime.periods import MONTH, YEAR, Period, season_months
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.periods import MONTH, YEAR, Period, season_months
 from . import quantities
 from .holdings import SPACINGS, Holdings, Side, listed
 from .lexicon import OBSERVATIONS

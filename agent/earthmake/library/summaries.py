@@ -3,10 +3,10 @@
 from typing import Any
 
 from ..catalog import Catalog
-from ..runtime import units
-from ..runtime.errors import Declined
-from ..runtime.kinds import Kind
-from ..runtime.value import Value
+from ..runtime.core import units
+from ..runtime.core.errors import Declined
+from ..runtime.core.kinds import Kind
+from ..runtime.core.value import Value
 from .draft import Draft
 
 _NAMES = {"dataset": "models", "member": "members", "experiment": "experiments"}

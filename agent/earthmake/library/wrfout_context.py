@@ -6,8 +6,8 @@ from typing import Any
 
 from ..catalog import Catalog
 from ..catalog.wrfout import OutputRun
-from ..runtime.errors import Declined, listing
-from ..runtime.periods import DAY, Period
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.periods import DAY, Period
 from ..runtime.wrfout.table import fields
 from .lexicon import vocabulary, words
 from .recipe import Recipe

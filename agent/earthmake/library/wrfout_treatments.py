@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from ..catalog.wrfout import OutputRun
-from ..runtime.errors import Declined, listing
-from ..runtime.readers.opening import opened
-from ..runtime.readers.wrfout import read_times, stored
+from ..runtime.core.errors import Declined, listing
+from ..runtime.io.readers.opening import opened
+from ..runtime.io.readers.wrfout import read_times, stored
 
 # In K for the sea, and as a share of the control's moisture for the soil.
 UNCHANGED = {"sea": 0.01, "soil": 0.001}

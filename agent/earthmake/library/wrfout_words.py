@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..catalog import Catalog
-from ..runtime import sphere
-from ..runtime.periods import FULL_MONTH_NAMES
+from ..runtime.core.periods import FULL_MONTH_NAMES
+from ..runtime.geo import sphere
 from . import scanners
 from .lexicon import Lexicon, language, meaning, normalise, vocabulary, words
 from .scanners import Meaning

@@ -10,14 +10,14 @@ import networkx as nx
 
 from .. import FORMAT
 from ..catalog import Catalog
+from ..config import yamlfile
+from ..config.folders import UNSAFE_IN_INPUT, check_carriable
 from ..runtime import ops
-from ..runtime.errors import Declined, listing, unknown
-from ..runtime.kinds import Kind
-from ..runtime.notes import Note
-from ..runtime.user_code import declared_kind
-from ..runtime.value import Item, Value
-from ..site import yamlfile
-from ..site.folders import UNSAFE_IN_INPUT, check_carriable
+from ..runtime.core.errors import Declined, listing, unknown
+from ..runtime.core.kinds import Kind
+from ..runtime.core.notes import Note
+from ..runtime.core.value import Item, Value
+from ..runtime.job.user_code import declared_kind
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order
 from .hypothesis import check_hypothesis

@@ -18,12 +18,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from ..site.folders import home
-from ..site.settings import load_settings
+from ..config.folders import home
+from ..config.settings import load_settings
 from .sources.source import Source
 
 SCRIPT = """from runtime.job import Job
-from runtime.fetching import fetch
+from runtime.io.fetching import fetch
 
 job = Job(snakemake)
 fetch(snakemake.wildcards.name, job.manifest, snakemake.config, snakemake.output[0])

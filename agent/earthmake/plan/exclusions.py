@@ -6,8 +6,8 @@ from typing import Any
 
 from ruamel.yaml.nodes import MappingNode, Node
 
-from ..runtime.errors import Declined
-from ..site import yamlfile
+from ..config import yamlfile
+from ..runtime.core.errors import Declined
 from .schema import listed
 from .sources import form_of
 from .sources.query import EXCLUDED, Query

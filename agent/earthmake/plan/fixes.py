@@ -10,11 +10,11 @@ import numpy as np
 import xarray as xr
 from pydantic import Field
 
-from ..runtime.errors import Declined
-from ..runtime.esmval import table
-from ..runtime.files import digest
-from ..runtime.grids import inferred_edges, rectilinear_areas
-from ..runtime.readers import netcdf
+from ..runtime.core.errors import Declined
+from ..runtime.core.files import digest
+from ..runtime.core.grids import inferred_edges, rectilinear_areas
+from ..runtime.io.esmval import table
+from ..runtime.io.readers import netcdf
 from .sources.source import Source, SourceItem
 
 Fixes = Annotated[
@@ -26,7 +26,7 @@ Fixes = Annotated[
 BATCH_BYTES = 4 * 2**30
 OWN_REPAIRS = {"given_units", "anomaly", "dates"}  # a fix on top of the plan's own would mend a fault twice
 SCRIPT = """from runtime.job import Job
-from runtime.esmval.fixing import fix_runs
+from runtime.io.esmval.fixing import fix_runs
 
 job = Job(snakemake)
 fix_runs(snakemake.params.runs, snakemake.output[0], snakemake.threads)

@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 import networkx as nx
 
+from ..config.yamlfile import Location
 from ..runtime import ops
-from ..runtime.errors import unknown
-from ..runtime.kinds import Kind
-from ..runtime.value import KEYS, Value
-from ..site.yamlfile import Location
+from ..runtime.core.errors import unknown
+from ..runtime.core.kinds import Kind
+from ..runtime.core.value import KEYS, Value
 from .problems import Problems
 from .schema import Plan, Script, parameters_model
 

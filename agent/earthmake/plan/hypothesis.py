@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from ..runtime import units
-from ..runtime.errors import Declined, listing, unknown
-from ..runtime.kinds import Kind
-from ..runtime.value import Value
-from ..runtime.verdict import smallest_in
+from ..runtime.core import units
+from ..runtime.core.errors import Declined, listing, unknown
+from ..runtime.core.kinds import Kind
+from ..runtime.core.value import Value
+from ..runtime.report.verdict import smallest_in
 from .problems import Problems
 from .schema import Link, Plan
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from ..runtime.errors import Declined, unknown
-from ..site.yamlfile import Document, Location
+from ..config.yamlfile import Document, Location
+from ..runtime.core.errors import Declined, unknown
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
-from ..runtime import ops, sandbox
+from ..runtime import ops
+from ..runtime.job import sandbox
 
 Key = Literal["dataset", "experiment", "member", "domain", "variable"]
 Names = Annotated[list[str], Field(min_length=1)]

@@ -5,9 +5,9 @@ import inspect
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..runtime.errors import Declined, unknown
-from ..site.folders import UNSAFE_IN_INPUT, check_carriable
-from ..site.yamlfile import read_text
+from ..config.folders import UNSAFE_IN_INPUT, check_carriable
+from ..config.yamlfile import read_text
+from ..runtime.core.errors import Declined, unknown
 from .graph import Node
 
 BUNDLE_FOLDERS = ("scripts", "rules", "envs", "profiles", "work", "results", "logs", "history")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..runtime import outlines
-from ..runtime.errors import Declined
-from ..site.yamlfile import read_text
+from ..config.yamlfile import read_text
+from ..runtime.core.errors import Declined
+from ..runtime.geo import outlines
 from .graph import Node
 from .scripts import carried_path
 

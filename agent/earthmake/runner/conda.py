@@ -11,10 +11,10 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from ..runtime.errors import Failed, listing
-from ..runtime.files import locked
-from ..site import yamlfile
-from ..site.folders import check_carriable, home
+from ..config import yamlfile
+from ..config.folders import check_carriable, home
+from ..runtime.core.errors import Failed, listing
+from ..runtime.core.files import locked
 from . import inventory
 
 log = logging.getLogger(__name__)

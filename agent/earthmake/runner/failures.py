@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 from ..bundle import read_manifest
-from ..runtime.events import last_attempts, read_events
-from ..runtime.files import lack_of_room
-from ..site.folders import home
+from ..config.folders import home
+from ..runtime.core.events import last_attempts, read_events
+from ..runtime.core.files import lack_of_room
 from .repair import cause_of
 from .slurm import limit_passed
 

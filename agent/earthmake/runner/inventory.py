@@ -7,7 +7,7 @@ import json
 import os
 from pathlib import Path
 
-from ..runtime.files import write_text
+from ..runtime.core.files import write_text
 
 _CHANGING = ("__pycache__", "pkgs", "cache")
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import psutil
 
-from ..runtime.errors import Declined
-from ..runtime.files import locked
+from ..runtime.core.errors import Declined
+from ..runtime.core.files import locked
 from . import slurm
 
 log = logging.getLogger(__name__)

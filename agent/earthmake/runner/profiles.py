@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ..site import yamlfile
-from ..site.settings import user_folder
+from ..config import yamlfile
+from ..config.settings import user_folder
 
 
 def find_profile(bundle: Path, name: str) -> str:

@@ -5,9 +5,9 @@ from base64 import urlsafe_b64encode
 from pathlib import Path
 
 from ..bundle import data_roots, read_manifest
+from ..bundle.audit.record import raw_inputs, value_files, value_names
 from ..bundle.folder import workflow_paths
-from ..bundle.record import raw_inputs, value_files, value_names
-from ..runtime.files import DRAFT
+from ..runtime.core.files import DRAFT
 
 
 def remove_drafts(bundle: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ruamel.yaml import YAML
 
 from ..bundle import read_manifest
-from ..runtime.events import last_attempts, read_events
+from ..runtime.core.events import last_attempts, read_events
 
 MOST_REPAIRS = 3
 REPAIR = "Repair: "  # starts the assumption that records one

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
-from ..runtime import cache
-from ..runtime.errors import Declined, Failed, listing
-from ..runtime.files import locked
-from ..site.folders import UNSAFE_IN_INPUT, check_carriable, home
+from ..config.folders import UNSAFE_IN_INPUT, check_carriable, home
+from ..runtime.core.errors import Declined, Failed, listing
+from ..runtime.core.files import locked
+from ..runtime.job import cache
 from . import conda, costs, remains, slurm
 from .failures import explain, full_disks
 from .processes import BUILD_MARK, MARK, end_leftovers, sole_run, stop

@@ -6,11 +6,11 @@ import shutil
 import sys
 from typing import Any
 
-from ..runtime.errors import Declined, Failed
-from ..runtime.files import locked
-from ..runtime.sandbox import find_bubblewrap
-from ..site.folders import home
-from ..site.packages import BUBBLEWRAP, core_packages
+from ..config.folders import home
+from ..config.packages import BUBBLEWRAP, core_packages
+from ..runtime.core.errors import Declined, Failed
+from ..runtime.core.files import locked
+from ..runtime.job.sandbox import find_bubblewrap
 
 
 def bubblewrap() -> str | None:

@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..runtime.errors import Declined, Failed, listing
-from ..runtime.files import write_text
+from ..runtime.core.errors import Declined, Failed, listing
+from ..runtime.core.files import write_text
 
 log = logging.getLogger(__name__)
 CONTROLLER = "earthmake-controller"

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ..bundle.folder import plan_was_edited
-from ..runtime.events import job_name, last_attempts, read_events
+from ..runtime.core.events import job_name, last_attempts, read_events
 from . import slurm
 from .processes import is_running
 

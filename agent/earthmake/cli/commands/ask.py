@@ -37,8 +37,8 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _ask(args: argparse.Namespace) -> None:
-    from ...api.ask import ask
-    from ...api.study import study
+    from ...commands.ask import ask
+    from ...commands.study import study
 
     options = {name: getattr(args, name) for name in ("profile", "plan_only", "mode", "paper", "translate", "exclude")}
     options |= {"review": agent_options.reviewer(args.yes), "approve": terminal.approver(args.yes)}
@@ -51,7 +51,7 @@ def _ask(args: argparse.Namespace) -> None:
 
 
 def _demo(args: argparse.Namespace) -> None:
-    from ...api.ask import ask
-    from ...api.demo import QUESTION, sample_data
+    from ...commands.ask import ask
+    from ...commands.demo import QUESTION, sample_data
 
     terminal.show_answer(ask(QUESTION, [sample_data()], args.out))

@@ -16,6 +16,6 @@ def add(subparsers: Any) -> None:
 
 
 def _compile(args: argparse.Namespace) -> None:
-    from ...api.compile import compile_plan
+    from ...commands.compile import compile_plan
 
     print(f"Bundle: {compile_plan(args.plan, args.out, args.data, args.force, args.exclude)}")

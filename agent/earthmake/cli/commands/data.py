@@ -31,8 +31,8 @@ def _data(args: argparse.Namespace) -> None:
     from ...catalog.catalog import NO_DATA, Catalog
     from ...catalog.damage import damaged
     from ...catalog.summary import filtered, summarise, summarise_wrf_output
-    from ...runtime.errors import listing
-    from ...site.settings import load_settings
+    from ...config.settings import load_settings
+    from ...runtime.core.errors import listing
 
     catalog = Catalog.scan(args.data or load_settings().data, thorough=True)
     for cause in (*catalog.unreadable, *catalog.wrf_output[1]):

@@ -17,7 +17,7 @@ def add(subparsers: Any) -> None:
 
 
 def _debate(args: argparse.Namespace) -> None:
-    from ...api.study import debate
+    from ...commands.study import debate
 
     changes = {name: getattr(args, name) for name in ("researchers", "rounds") if getattr(args, name) is not None}
     folder = debate(args.topic, args.data, args.out, args.model, **changes)

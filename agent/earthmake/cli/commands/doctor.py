@@ -9,7 +9,7 @@ def add(subparsers: Any) -> None:
 
 
 def _doctor(args: argparse.Namespace) -> int:
-    from ...api.doctor import examine
+    from ...commands.doctor import examine
 
     states = []
     for name, verdict in examine(args.model):

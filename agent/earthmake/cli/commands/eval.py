@@ -25,8 +25,8 @@ def add(subparsers: Any) -> None:
 
 
 def _eval(args: argparse.Namespace) -> int:
-    from ...api.evaluation import evaluate
-    from ...api.evaluation.results import OUTCOMES, totals
+    from ...evaluation import evaluate
+    from ...evaluation.results import OUTCOMES, totals
 
     options = {name: getattr(args, name) for name in ("sets", "only", "model", "mode", "real", "out", "sheet")}
     done = evaluate(**options, approve=terminal.approver(args.yes))

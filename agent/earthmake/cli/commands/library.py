@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ...runtime.errors import Declined
+from ...runtime.core.errors import Declined
 from .. import terminal
 
 
@@ -25,7 +25,7 @@ def add(subparsers: Any) -> None:
 
 
 def _add(args: argparse.Namespace) -> int:
-    from ...api.library import add
+    from ...commands.library import add
 
     status = 0
     for path in args.paths:
@@ -39,7 +39,7 @@ def _add(args: argparse.Namespace) -> int:
 
 
 def _search(args: argparse.Namespace) -> None:
-    from ...api.library import search
+    from ...commands.library import search
 
     _show([hit.entry for hit in search(" ".join(args.words), 10)], "Nothing was found.")
 

@@ -11,6 +11,6 @@ def add(subparsers: Any) -> None:
 
 
 def _serve(args: argparse.Namespace) -> None:
-    from ...api.mcp_server import build_server
+    from ...commands.mcp_server import build_server
 
     build_server(args.data).run("stdio")

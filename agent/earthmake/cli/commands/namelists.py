@@ -10,6 +10,6 @@ def add(subparsers: Any) -> None:
 
 
 def _import(args: argparse.Namespace) -> None:
-    from ...api.namelists import imported_source
+    from ...commands.namelists import imported_source
 
     print(imported_source(args.folder), end="")

@@ -28,7 +28,7 @@ def add(subparsers: Any) -> None:
 
 
 def _review(args: argparse.Namespace) -> None:
-    from ...bundle.review import review
+    from ...bundle.audit.review import review
 
     found = review(args.bundle)
     to_read = [
@@ -43,19 +43,19 @@ def _review(args: argparse.Namespace) -> None:
 
 
 def _diff(args: argparse.Namespace) -> None:
-    from ...bundle.diff import diff
+    from ...bundle.audit.diff import diff
 
     terminal.show_sections({title: lines or ["the same"] for title, lines in diff(*args.bundles).items()})
 
 
 def _export(args: argparse.Namespace) -> None:
-    from ...api.share import export
+    from ...commands.share import export
 
     print(f"Archive: {export(args.bundle, args.out, args.licence)}")
 
 
 def _unpack(args: argparse.Namespace) -> None:
-    from ...api.share import unpack
+    from ...commands.share import unpack
 
     faults = unpack(args.archive, args.out, args.data)
     more = [f"... and {len(faults) - 20} more"] if faults[20:] else []

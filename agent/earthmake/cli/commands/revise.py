@@ -25,7 +25,7 @@ def add(subparsers: Any) -> None:
 
 
 def _revise(args: argparse.Namespace) -> None:
-    from ...api.revise import revise
+    from ...commands.revise import revise
 
     review, approve = agent_options.reviewer(args.yes), terminal.approver(args.yes)
     wanted = agent_options.wanted(args)
@@ -37,7 +37,7 @@ def _revise(args: argparse.Namespace) -> None:
 
 
 def _explain(args: argparse.Namespace) -> None:
-    from ...api.revise import explain
+    from ...commands.revise import explain
 
     wanted = agent_options.wanted(args)
     terminal.show_answer(explain(args.bundle, wanted, args.model, args.profile, terminal.approver(args.yes)))

@@ -32,10 +32,10 @@ def add(subparsers: Any) -> None:
 
 
 def _run(args: argparse.Namespace) -> None:
-    from ...api.run import run, submit
+    from ...commands.run import run, submit
 
     if args.exclude:
-        from ...api.compile import compile_plan
+        from ...commands.compile import compile_plan
 
         compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude)
     if args.submit:
@@ -52,7 +52,7 @@ def _run(args: argparse.Namespace) -> None:
 
 
 def _prepare(args: argparse.Namespace) -> None:
-    from ...api.run import prepare
+    from ...commands.run import prepare
 
     prepare(args.bundle, terminal.approver(args.yes))
     print(f"{args.bundle} now runs with no network.")

@@ -24,8 +24,8 @@ def add(subparsers: Any) -> None:
 
 
 def _verify(args: argparse.Namespace) -> int:
-    from ...api.verify import Verification, verify
-    from ...runtime.errors import Declined
+    from ...commands.verify import Verification, verify
+    from ...runtime.core.errors import Declined
     from ..junit import write_junit
 
     results, declined = [], False
@@ -50,7 +50,7 @@ def _verify(args: argparse.Namespace) -> int:
 
 
 def _record(args: argparse.Namespace) -> None:
-    from ...api.share import record
+    from ...commands.share import record
 
     record(args.bundle, args.profile, terminal.approver(args.yes))
     print(f"Recorded in {args.bundle / 'results' / 'recorded'}")

@@ -1,6 +1,6 @@
 # The library planner's closed vocabulary, with the other files here.
 # Case, accents and hyphens do not count. The catalog adds its datasets,
-# experiments, members and variables, and runtime/regions.toml its regions.
+# experiments, members and variables, and runtime/geo/regions.toml its regions.
 
 # Words that change nothing about what is computed. Negations, conditions, comparatives and numbers never belong here.
 filler: >-

@@ -11,13 +11,13 @@ from typing import Any
 
 from ...catalog import Catalog, Record, Run, index
 from ...catalog.damage import damaged
-from ...runtime import variables
-from ...runtime.errors import Declined, listing
-from ...runtime.kinds import Kind, kind_of
-from ...runtime.notes import Note
+from ...runtime.core import variables
+from ...runtime.core.errors import Declined, listing
+from ...runtime.core.kinds import Kind, kind_of
+from ...runtime.core.notes import Note
+from ...runtime.core.periods import DAY, Period
+from ...runtime.io.readers.table import has_ended
 from ...runtime.ops.selection import level_index, within
-from ...runtime.periods import DAY, Period
-from ...runtime.readers.table import has_ended
 from ..fixes import with_fixes
 from ..graph import Node
 from ..schema import listed
@@ -111,7 +111,7 @@ def _header(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind, 
 @lru_cache(maxsize=1024)
 def _read_header(reader: str, path: str, options: str, identity: object) -> tuple[Kind, int]:
     """A planner checks one draft after another against the same files."""
-    module = importlib.import_module(f"...runtime.readers.{reader}", __package__)
+    module = importlib.import_module(f"...runtime.io.readers.{reader}", __package__)
     sample = module.load([path], False, header_only=True, **json.loads(options))
     return kind_of(sample), 8 * sample.size // sample.sizes.get("time", 1)
 

@@ -6,10 +6,10 @@ from functools import reduce
 
 from pydantic import Field
 
-from ...runtime.align import joint_kind
-from ...runtime.errors import Declined, listing, unknown
-from ...runtime.esmval import table
-from ...runtime.value import describe
+from ...runtime.core.align import joint_kind
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.value import describe
+from ...runtime.io.esmval import table
 from . import archive
 from .query import Query
 from .source import Form, Request, Source, SourceItem

@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ...runtime import variables
-from ...runtime.errors import Declined, listing, unknown
-from ...runtime.grids import Box
-from ...runtime.kinds import Grid, Kind
-from ...runtime.periods import MONTH, OPEN, YEAR, Period, cover
+from ...runtime.core import variables
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.grids import Box
+from ...runtime.core.kinds import Grid, Kind
+from ...runtime.core.periods import MONTH, OPEN, YEAR, Period, cover
 from ..downloads import Download, fetching, from_cds
 from ..fixes import Fixes, with_fixes
 from ..schema import Names, Strict, listed

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ...runtime.errors import Declined
-from ...runtime.periods import Period
+from ...runtime.core.errors import Declined
+from ...runtime.core.periods import Period
 from ..graph import Node
 from ..schema import listed
 from .source import Request

@@ -12,8 +12,8 @@ from pydantic import Field
 from ...catalog import Catalog, Run
 from ...catalog.catalog import NO_DATA
 from ...catalog.records import member_order
-from ...runtime.errors import Declined, listing, unknown
-from ...runtime.periods import Period
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.periods import Period
 from ..fixes import Fixes
 from ..schema import Names, Strict, listed
 

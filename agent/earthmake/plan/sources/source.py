@@ -9,9 +9,9 @@ import networkx as nx
 from pydantic import BaseModel
 
 from ...catalog import Catalog
-from ...runtime.kinds import Kind
-from ...runtime.notes import Note
-from ...runtime.periods import MONTH, Period
+from ...runtime.core.kinds import Kind
+from ...runtime.core.notes import Note
+from ...runtime.core.periods import MONTH, Period
 from ..graph import Node
 from ..problems import Problems
 
@@ -20,7 +20,7 @@ from ..problems import Problems
 class SourceItem:
     keys: dict[str, str]
     kind: Kind
-    reader: str  # a module of runtime.readers
+    reader: str  # a module of runtime.io.readers
     # The reader's arguments that are lists of files, as (root, path). With the root "", a rule makes the file.
     files: dict[str, list[tuple[str, str]]]
     options: dict[str, Any]  # its other arguments

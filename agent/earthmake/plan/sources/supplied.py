@@ -5,11 +5,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ...catalog import Catalog, Record
-from ...runtime.errors import Declined, listing, unknown
-from ...runtime.periods import Period
-from ...runtime.readers.table_remarks import name_and_units
-from ...runtime.readers.table_series import UNNAMED
-from ...runtime.variables import extended, plain
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.periods import Period
+from ...runtime.core.variables import extended, plain
+from ...runtime.io.readers.table_remarks import name_and_units
+from ...runtime.io.readers.table_series import UNNAMED
 from ..schema import listed
 from .query import Query
 

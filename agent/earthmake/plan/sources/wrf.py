@@ -6,15 +6,15 @@ from typing import Any
 
 import xarray as xr
 
-from ...runtime.errors import Declined, listing
-from ...runtime.grids import extent
-from ...runtime.kinds import Grid
-from ...runtime.notes import Note
-from ...runtime.periods import Period, ordinal_of
-from ...runtime.readers.wrfout import output_kind
+from ...config.folders import UNSAFE_IN_INPUT, check_carriable
+from ...runtime.core.errors import Declined, listing
+from ...runtime.core.grids import extent
+from ...runtime.core.kinds import Grid
+from ...runtime.core.notes import Note
+from ...runtime.core.periods import Period, ordinal_of
+from ...runtime.io.readers.wrfout import output_kind
 from ...runtime.simulation.installation import PLACES, lacks
 from ...runtime.simulation.ranks import LEAST_PATCH, decomposition, usable
-from ...site.folders import UNSAFE_IN_INPUT, check_carriable
 from ..downloads import Download, fetching
 from ..wrf import case, checks, estimate, physics, treatments
 from ..wrf.fetched import forcing_to_fetch

@@ -5,11 +5,11 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from ...runtime import timeaxis
-from ...runtime.errors import Declined, listing, unknown
-from ...runtime.kinds import kind_of
-from ...runtime.notes import Note
-from ...runtime.readers import wrfout
+from ...runtime.core import timeaxis
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.kinds import kind_of
+from ...runtime.core.notes import Note
+from ...runtime.io.readers import wrfout
 from ..schema import Names, Strict, listed
 from .source import Form, Request, Source, SourceItem
 

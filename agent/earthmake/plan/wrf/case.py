@@ -6,7 +6,7 @@ from typing import Any
 
 from ...catalog.cases import Cases
 from ...catalog.grib import read_grib
-from ...runtime.errors import Declined, listing, unknown
+from ...runtime.core.errors import Declined, listing, unknown
 from .importing import import_namelists
 from .schema import Experiment
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...runtime.errors import Declined, nearest
+from ...runtime.core.errors import Declined, nearest
 from ...runtime.simulation.installation import Installation
 from . import physics
 from .forcing import Forcing, uncovered

@@ -4,7 +4,7 @@ import math
 from datetime import datetime, timedelta
 from fractions import Fraction
 
-from ...runtime.errors import Declined
+from ...runtime.core.errors import Declined
 from ...runtime.simulation.ranks import usable
 from .namelists import Setup
 

@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 from itertools import groupby
 
-from ...runtime.errors import Declined
+from ...runtime.core.errors import Declined
 from ..downloads import Download, from_address, from_cds
 from ..sources.fetched import ERA5_LEVELS
 from .forcing import CENTRES, USUAL_VTABLES, Forcing, steps_of

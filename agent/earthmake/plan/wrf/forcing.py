@@ -14,7 +14,7 @@ import numpy as np
 
 from ...catalog.cases import File
 from ...catalog.grib import Grib, Message, read_grib
-from ...runtime.errors import Declined, listing
+from ...runtime.core.errors import Declined, listing
 from .geometry import Layout
 
 CENTRES = {"GFS": 7, "FNL": 7, "ERA5": 98}  # the WMO's numbers for NCEP and ECMWF

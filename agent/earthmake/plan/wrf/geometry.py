@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...runtime import units
-from ...runtime.errors import Declined
+from ...runtime.core import units
+from ...runtime.core.errors import Declined
 from ...runtime.wrfout.projection import RADIUS
 from .schema import Area, Domain, Projection
 

@@ -14,9 +14,9 @@ from typing import Any
 import f90nml
 
 from ...catalog.cases import NAMELISTS
-from ...runtime.errors import Declined, listing
+from ...config.yamlfile import read_text
+from ...runtime.core.errors import Declined, listing
 from ...runtime.simulation.stages import DATE_UNITS
-from ...site.yamlfile import read_text
 from . import physics
 from .geometry import DEGREE, PER_DOMAIN
 from .namelists import Groups, derived_from, usual_entries

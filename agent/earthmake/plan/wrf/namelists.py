@@ -10,8 +10,8 @@ from typing import Any
 
 import f90nml
 
-from ...runtime import units
-from ...runtime.errors import Declined
+from ...runtime.core import units
+from ...runtime.core.errors import Declined
 from ...runtime.simulation.stages import DATE_UNITS
 from . import physics
 from .geometry import PER_DOMAIN, Layout, geogrid_group

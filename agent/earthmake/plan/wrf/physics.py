@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...runtime.errors import Declined, unknown
+from ...runtime.core.errors import Declined, unknown
 from .schema import values_of
 
 ENTRIES = {

@@ -4,10 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...runtime.errors import Declined
+from ...config import yamlfile
+from ...config.settings import load_settings
+from ...runtime.core.errors import Declined
 from ...runtime.simulation.installation import Installation
-from ...site import yamlfile
-from ...site.settings import load_settings
 
 
 def find_installation(folder: Path | None) -> Installation | None:

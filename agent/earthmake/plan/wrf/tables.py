@@ -3,9 +3,9 @@
 import re
 from pathlib import Path, PurePosixPath
 
-from ...runtime.errors import Declined, unknown
+from ...config import yamlfile
+from ...runtime.core.errors import Declined, unknown
 from ...runtime.simulation.installation import Installation
-from ...site import yamlfile
 from .schema import Experiment
 
 MOST_TABLE_BYTES = 5_000_000

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ...runtime import units
-from ...runtime.errors import Declined
+from ...runtime.core import units
+from ...runtime.core.errors import Declined
 from ...runtime.simulation.perturb import FIELDS
 from . import physics
 from .namelists import WPS_GROUPS, Setup

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...runtime.errors import Declined
+from ...runtime.core.errors import Declined
 
 log = logging.getLogger(__name__)
 Approve = Callable[[str], bool]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ...bundle import read_manifest
 from ...bundle.folder import read_config
-from ...runtime.errors import listing
-from ...runtime.fetching import entries
-from ...runtime.fetching.ledger import Entry, readable
+from ...runtime.core.errors import listing
+from ...runtime.io.fetching import entries
+from ...runtime.io.fetching.ledger import Entry, readable
 from . import Cost
 
 SERVICES = {"esgf": "ESGF", "cds": "the Climate Data Store", "https": "the web"}

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from ...bundle import read_manifest
-from ...runtime import sandbox
-from ...runtime.errors import listing
-from ...runtime.files import write_text
-from ...site.folders import home
+from ...config.folders import home
+from ...runtime.core.errors import listing
+from ...runtime.core.files import write_text
+from ...runtime.job import sandbox
 from ..sandbox import bubblewrap
 from . import Cost
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from ...bundle import read_manifest
 from ...bundle.folder import read_config
-from ...runtime.errors import Declined, listing
+from ...config.settings import load_settings
+from ...runtime.core.errors import Declined, listing
 from ...runtime.simulation.installation import Installation, lacks
 from ...runtime.simulation.task import RECORD
-from ...site.settings import load_settings
 from . import Cost
 
 log = logging.getLogger(__name__)

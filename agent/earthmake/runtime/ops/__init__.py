@@ -5,7 +5,7 @@ import pkgutil
 from functools import cache
 from pathlib import Path
 
-from ..declare import OPERATIONS, Operation
+from ..core.declare import OPERATIONS, Operation
 
 
 @cache

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import xarray as xr
 
-from .. import notes, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind, is_spread
-from ..records import difference_units
+from ..core import notes, units
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind, is_spread
+from ..core.series import difference_units
 
 Other = Annotated[xr.DataArray | None, "the step to combine with"]
 Amount = Annotated[str | None, "a constant in place of `other`, with its units if it has any: 2 K"]

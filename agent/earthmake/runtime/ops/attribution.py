@@ -7,12 +7,13 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, timeaxis
-from ..align import aligned, in_units
-from ..declare import operation
-from ..errors import Declined, listing
-from ..kinds import Kind
-from ..value import Value
+from ..core import notes, timeaxis
+from ..core import series as records
+from ..core.align import aligned, in_units
+from ..core.declare import operation
+from ..core.errors import Declined, listing
+from ..core.kinds import Kind
+from ..core.value import Value
 from .ensemble import common_kind
 from .parameters import Confidence, check_confidence
 

@@ -7,15 +7,16 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
-from .. import drawing, overlays, timeaxis
-from ..declare import operation
-from ..drawing import Limits, Title, Width
-from ..errors import Declined
-from ..grids import SPACE
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..periods import MONTH_NAMES
-from ..value import Item, Value
+from ..core import timeaxis
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE
+from ..core.kinds import Kind
+from ..core.periods import MONTH_NAMES
+from ..core.value import Item, Value
+from ..plot import drawing, overlays
+from ..plot.drawing import Limits, Title, Width
+from ..plot.layout import Drawing, Panel
 
 Overlay = Annotated[Value | None, "a step to draw on top, such as the ensemble mean"]
 Reference = Annotated[Value | None, "a step to draw on top in black, such as observations"]

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import reduce
 from typing import Annotated
 
-from .. import drawing
-from ..declare import operation
-from ..drawing import Title, Width
-from ..errors import Declined
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..scales import Scale
-from ..value import Value
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..core.value import Value
+from ..plot import drawing
+from ..plot.drawing import Title, Width
+from ..plot.layout import Drawing, Panel
+from ..plot.scales import Scale
 
 
 def _panels(value: Value[Kind], columns: int | None, width: str) -> None:

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import drawing
-from ..declare import operation
-from ..drawing import Title, Width
-from ..errors import Declined
-from ..grids import SPACE
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..value import Item, Value
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE
+from ..core.kinds import Kind
+from ..core.value import Item, Value
+from ..plot import drawing
+from ..plot.drawing import Title, Width
+from ..plot.layout import Drawing, Panel
 
 
 def _diagram(value: Value[Kind], x: Value[Kind], constraint: Value[Kind], width: str) -> None:

@@ -6,13 +6,14 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..grids import SPACE, space_dims
-from ..kinds import Kind
-from ..value import Value
+from ..core import notes, units
+from ..core import series as records
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE, space_dims
+from ..core.kinds import Kind
+from ..core.value import Value
 from .ensemble import common_kind, stacked
 from .parameters import Confidence, check_confidence
 

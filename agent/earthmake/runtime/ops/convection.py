@@ -7,11 +7,12 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import notes, sphere, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
+from ..core import notes, units
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..geo import sphere
 from ..wrfout import places
 
 Echo = Annotated[xr.DataArray, "the step that shows the convection, such as `getvar: {name: mdbz}`"]

@@ -5,11 +5,12 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, sphere
-from ..align import joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
+from ..core import notes
+from ..core.align import joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..geo import sphere
 from ..wrfout.places import (
     FASTEST,
     places,

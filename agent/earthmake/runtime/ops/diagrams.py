@@ -7,15 +7,15 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import drawing
-from ..align import aligned, joint_kind
-from ..declare import operation
-from ..drawing import Limits, Title, Width
-from ..errors import Declined
-from ..grids import SPACE
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..value import Item, Value
+from ..core.align import aligned, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE
+from ..core.kinds import Kind
+from ..core.value import Item, Value
+from ..plot import drawing
+from ..plot.drawing import Limits, Title, Width
+from ..plot.layout import Drawing, Panel
 
 Pair = tuple[str, xr.DataArray, xr.DataArray]
 CORRELATIONS = (1, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.4, 0.2, 0)

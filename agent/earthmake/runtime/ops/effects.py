@@ -5,10 +5,10 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from ..declare import operation
-from ..errors import Declined
-from ..grids import SPACE
-from ..kinds import Kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE
+from ..core.kinds import Kind
 from .arithmetic import subtract
 from .ensemble import common_kind, ensemble_mean, stacked
 from .parameters import check_confidence

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
+from ..core import notes, units
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
 from .parameters import check_confidence
 
 Missing = Annotated[

@@ -7,15 +7,15 @@ from typing import Annotated, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..grids import SPACE
-from ..kinds import Kind
-from ..periods import YEAR
-from ..records import difference_units
-from ..value import Value
+from ..core import notes, units
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE
+from ..core.kinds import Kind
+from ..core.periods import YEAR
+from ..core.series import difference_units
+from ..core.value import Value
 
 Statistic = Literal["bias", "rmse", "centred_rmse", "correlation", "std_ratio"]
 NAMES = {

@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, timeaxis, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined, listing
-from ..kinds import Kind
+from ..core import notes, timeaxis, units
+from ..core import series as records
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined, listing
+from ..core.kinds import Kind
 from .parameters import Confidence, check_confidence
 from .teleconnections import shared_kind
 

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis
-from ..declare import operation
-from ..errors import Declined
-from ..findings import dimension_labels
-from ..grids import SPACE
-from ..kinds import WHERE, Kind
+from ..core import notes, timeaxis
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE
+from ..core.kinds import WHERE, Kind
+from ..report.findings import dimension_labels
 from .parameters import check_fraction
 
 Coverage = Annotated[float, "least fraction of the time steps that must have data, else there is no value"]

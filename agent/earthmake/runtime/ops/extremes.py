@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis, units
-from ..align import in_units
-from ..chunks import whole
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind, kind_of
-from ..periods import YEAR, Period
+from ..core import notes, timeaxis, units
+from ..core.align import in_units
+from ..core.chunks import whole
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind, kind_of
+from ..core.periods import YEAR, Period
 from .selection import within
 from .time_means import annual_mean
 

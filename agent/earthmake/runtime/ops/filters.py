@@ -5,11 +5,12 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import records, timeaxis
-from ..chunks import whole
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
+from ..core import series as records
+from ..core import timeaxis
+from ..core.chunks import whole
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
 
 
 def _detrended(kind: Kind) -> Kind:

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 import xarray as xr
 
-from .. import units, variables
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind, kind_of
+from ..core import units, variables
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind, kind_of
 from .ensemble import common_kind, stacked
 
 Quantity = Literal["rtnt", "asr", "swcre", "lwcre", "netcre", "albedo", "planetary_albedo"]

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 import xarray as xr
 
-from .. import units
-from ..align import in_units
-from ..areas import true_areas
-from ..declare import operation
-from ..errors import Declined
-from ..grids import SPACE, space_dims
-from ..kinds import Kind
+from ..core import units
+from ..core.align import in_units
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE, space_dims
+from ..core.kinds import Kind
+from ..geo.areas import true_areas
 
 ICE_UNITS = "1e6 km2"
 

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
-from .. import basemap, drawing, overlays
-from ..declare import operation
-from ..drawing import Colours, Limits, Title, Width
-from ..errors import Declined
-from ..grids import SPACE
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..scales import Scale
-from ..value import Item, Value
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE
+from ..core.kinds import Kind
+from ..core.value import Item, Value
+from ..plot import basemap, drawing, overlays
+from ..plot.drawing import Colours, Limits, Title, Width
+from ..plot.layout import Drawing, Panel
+from ..plot.scales import Scale
 from ..wrfout.places import require_track
 from ..wrfout.projection import outline, projection_of
 

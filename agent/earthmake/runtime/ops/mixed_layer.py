@@ -5,12 +5,13 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import depths, notes, timeaxis, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..grids import EARTH_RADIUS
-from ..kinds import Kind
+from ..core import notes, timeaxis, units
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import EARTH_RADIUS
+from ..core.kinds import Kind
+from ..geo import depths
 
 TERMS = ("tendency", "surface flux", "zonal advection", "meridional advection", "vertical advection", "residual")
 

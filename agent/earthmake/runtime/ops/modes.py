@@ -5,11 +5,12 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, records
-from ..declare import operation
-from ..errors import Declined, listing
-from ..grids import SPACE, space_dims
-from ..kinds import Kind
+from ..core import notes
+from ..core import series as records
+from ..core.declare import operation
+from ..core.errors import Declined, listing
+from ..core.grids import SPACE, space_dims
+from ..core.kinds import Kind
 
 Mode = Annotated[int, "which one, from 1 for that with the most variance"]
 

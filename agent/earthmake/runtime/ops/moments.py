@@ -5,12 +5,12 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis, units
-from ..declare import operation
-from ..errors import Declined, listing
-from ..findings import dimension_labels
-from ..kinds import Kind
-from ..periods import Period
+from ..core import notes, timeaxis, units
+from ..core.declare import operation
+from ..core.errors import Declined, listing
+from ..core.kinds import Kind
+from ..core.periods import Period
+from ..report.findings import dimension_labels
 from ..wrfout.places import seconds
 from .selection import within
 

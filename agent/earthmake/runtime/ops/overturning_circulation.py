@@ -5,13 +5,14 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import depths, notes, units
-from ..align import in_units
-from ..declare import operation
-from ..errors import Declined, listing
-from ..grids import EARTH_RADIUS, SPACE, inferred_edges, rectilinear_areas
-from ..kinds import Grid, Kind
-from ..periods import YEAR
+from ..core import notes, units
+from ..core.align import in_units
+from ..core.declare import operation
+from ..core.errors import Declined, listing
+from ..core.grids import EARTH_RADIUS, SPACE, inferred_edges, rectilinear_areas
+from ..core.kinds import Grid, Kind
+from ..core.periods import YEAR
+from ..geo import depths
 from .zonal import at_latitude
 
 SOUTH, NORTH = -34.0, 65.0  # the Cape of Good Hope, and the sills between Greenland and Scotland

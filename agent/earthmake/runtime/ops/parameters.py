@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ..errors import Declined
+from ..core.errors import Declined
 
 Confidence = Annotated[float, "the level of the interval"]
 

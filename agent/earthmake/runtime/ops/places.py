@@ -4,11 +4,11 @@ from typing import Annotated
 
 import xarray as xr
 
-from .. import regions
-from ..declare import operation
-from ..errors import Declined
-from ..grids import SPACE, space_dims
-from ..kinds import Kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE, space_dims
+from ..core.kinds import Kind
+from ..geo import regions
 from .selection import select
 
 

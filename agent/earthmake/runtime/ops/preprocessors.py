@@ -5,14 +5,14 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis
-from ..declare import operation
-from ..errors import Declined, listing, unknown
-from ..esmval import table
-from ..esmval.cubes import from_cube, to_cube
-from ..grids import SPACE
-from ..kinds import Grid, Kind, kind_of
-from ..periods import MONTH_NAMES, season_months
+from ..core import notes, timeaxis
+from ..core.declare import operation
+from ..core.errors import Declined, listing, unknown
+from ..core.grids import SPACE
+from ..core.kinds import Grid, Kind, kind_of
+from ..core.periods import MONTH_NAMES, season_months
+from ..io.esmval import table
+from ..io.esmval.cubes import from_cube, to_cube
 
 # The preprocessors that cannot be called on one item, and what serves in their place.
 INSTEAD = {

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .. import drawing, overlays, timeaxis
-from ..declare import operation
-from ..drawing import Colours, Limits, Title, Width
-from ..errors import Declined, listing
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..scales import Scale
-from ..value import Value
+from ..core import timeaxis
+from ..core.declare import operation
+from ..core.errors import Declined, listing
+from ..core.kinds import Kind
+from ..core.value import Value
+from ..plot import drawing, overlays
+from ..plot.drawing import Colours, Limits, Title, Width
+from ..plot.layout import Drawing, Panel
+from ..plot.scales import Scale
 from .charts import DASHES, MOST_IN_LEGEND, Overlay, Reference
 
 # A section's vertical axis is the earlier of its two.

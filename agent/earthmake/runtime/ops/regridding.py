@@ -7,11 +7,12 @@ from typing import Annotated, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, remapping
-from ..declare import operation
-from ..errors import Declined
-from ..grids import SPACE, Box, extent, rectilinear_areas, space_dims
-from ..kinds import Grid, Kind
+from ..core import notes
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE, Box, extent, rectilinear_areas, space_dims
+from ..core.kinds import Grid, Kind
+from ..geo import remapping
 from .parameters import check_fraction
 
 MOST_CELLS = 30_000_000

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, sphere
-from ..align import joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..grids import extent
-from ..kinds import Kind
+from ..core import notes
+from ..core.align import joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import extent
+from ..core.kinds import Kind
+from ..geo import sphere
 from ..wrfout import places
 from .parameters import check_fraction
 

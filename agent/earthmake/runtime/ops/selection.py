@@ -5,12 +5,13 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, regions, timeaxis, units
-from ..declare import operation
-from ..errors import Declined, listing
-from ..grids import Box, space_dims
-from ..kinds import Grid, Kind, kind_of
-from ..periods import Period, season_months
+from ..core import notes, timeaxis, units
+from ..core.declare import operation
+from ..core.errors import Declined, listing
+from ..core.grids import Box, space_dims
+from ..core.kinds import Grid, Kind, kind_of
+from ..core.periods import Period, season_months
+from ..geo import regions
 
 LEAST_REGION_SHARE = 0.5
 

@@ -7,12 +7,13 @@ import cftime
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, timeaxis, units
-from ..align import aligned, in_units, joint_kind
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
-from ..periods import YEAR, Period
+from ..core import notes, timeaxis, units
+from ..core import series as records
+from ..core.align import aligned, in_units, joint_kind
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..core.periods import YEAR, Period
 from .parameters import check_confidence
 
 USUAL_YEARS, LEAST_YEARS, END_YEARS = 150, 10, 20

@@ -5,10 +5,10 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from ..declare import STATISTICS, operation
-from ..errors import Declined
-from ..grids import space_dims
-from ..kinds import Kind
+from ..core.declare import STATISTICS, operation
+from ..core.errors import Declined
+from ..core.grids import space_dims
+from ..core.kinds import Kind
 from .ensemble import common_kind, stacked
 from .parameters import check_fraction
 

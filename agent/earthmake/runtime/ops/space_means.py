@@ -5,10 +5,10 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import notes
-from ..declare import operation
-from ..grids import SPACE, Box, extent, space_dims
-from ..kinds import Kind
+from ..core import notes
+from ..core.declare import operation
+from ..core.grids import SPACE, Box, extent, space_dims
+from ..core.kinds import Kind
 from .parameters import check_fraction
 
 

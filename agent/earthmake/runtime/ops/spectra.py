@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .. import drawing, timeaxis
-from ..declare import operation
-from ..drawing import Limits, Title, Width
-from ..errors import Declined
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..scales import Scale
-from ..value import Value
+from ..core import timeaxis
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..core.value import Value
+from ..plot import drawing
+from ..plot.drawing import Limits, Title, Width
+from ..plot.layout import Drawing, Panel
+from ..plot.scales import Scale
 
 
 def _spectrum(value: Value[Kind], reference: Value[Kind] | None, limits: Any, width: str) -> None:

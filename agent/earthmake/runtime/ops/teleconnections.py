@@ -5,12 +5,13 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, timeaxis, units
-from ..chunks import whole
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
-from ..periods import MONTH, Period
+from ..core import notes, timeaxis, units
+from ..core import series as records
+from ..core.chunks import whole
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..core.periods import MONTH, Period
 from .parameters import Confidence, check_confidence
 
 Index = Annotated[xr.DataArray, "the step that holds the index: one series, with the same time step"]

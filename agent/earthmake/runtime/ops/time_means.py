@@ -6,12 +6,12 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, timeaxis
-from ..align import aligned
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
-from ..periods import MONTH, YEAR, Period, season_months
+from ..core import notes, timeaxis
+from ..core.align import aligned
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..core.periods import MONTH, YEAR, Period, season_months
 from .parameters import check_fraction
 from .selection import in_period, within
 

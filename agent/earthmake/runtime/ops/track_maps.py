@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from .. import basemap, drawing, overlays
-from ..declare import operation
-from ..drawing import Title, Width
-from ..kinds import Kind
-from ..layout import Drawing, Panel
-from ..value import Value
+from ..core.declare import operation
+from ..core.kinds import Kind
+from ..core.value import Value
+from ..plot import basemap, drawing, overlays
+from ..plot.drawing import Title, Width
+from ..plot.layout import Drawing, Panel
 from ..wrfout import places
 from ..wrfout.projection import projected, projection_of
 

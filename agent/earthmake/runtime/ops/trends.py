@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, timeaxis, units
-from ..declare import operation
-from ..kinds import Kind
-from ..periods import YEAR
+from ..core import notes, timeaxis, units
+from ..core import series as records
+from ..core.declare import operation
+from ..core.kinds import Kind
+from ..core.periods import YEAR
 from .parameters import Confidence, check_confidence, check_fraction
 
 YEARS_IN = {"year": 1, "decade": 10, "century": 100}

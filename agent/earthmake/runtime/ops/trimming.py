@@ -6,12 +6,12 @@ from typing import Annotated
 
 import xarray as xr
 
-from .. import timeaxis, units
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
-from ..periods import Period, ordinal_of
-from ..readers.wrfout import parse_time
+from ..core import timeaxis, units
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..core.periods import Period, ordinal_of
+from ..io.readers.wrfout import parse_time
 
 
 def _trimmed(kind: Kind, spin_up: str | None, boundary: int) -> Kind:

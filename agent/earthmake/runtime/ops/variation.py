@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, timeaxis, units
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
-from ..periods import YEAR, Period
+from ..core import notes, timeaxis, units
+from ..core import series as records
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..core.periods import YEAR, Period
 from .parameters import Confidence, check_confidence, check_fraction
 from .selection import in_period, within
 

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 import numpy as np
 import xarray as xr
 
-from .. import depths, notes, units
-from ..align import in_units
-from ..chunks import whole
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
+from ..core import notes, units
+from ..core.align import in_units
+from ..core.chunks import whole
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
+from ..geo import depths
 from .zonal import weighted
 
 Top = Annotated[str, "the layer's top"]

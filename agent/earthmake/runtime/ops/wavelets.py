@@ -5,10 +5,11 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, records, units
-from ..declare import operation
-from ..errors import Declined
-from ..kinds import Kind
+from ..core import notes, units
+from ..core import series as records
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.kinds import Kind
 from .parameters import check_confidence
 
 Confidence = Annotated[float, "the level of the test against red noise"]

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from .. import notes, sphere, units
-from ..declare import operation
-from ..errors import Declined, nearest
-from ..kinds import WRF_OUTPUT, Kind
-from ..readers.opening import opened
+from ..core import notes, units
+from ..core.declare import operation
+from ..core.errors import Declined, nearest
+from ..core.kinds import WRF_OUTPUT, Kind
+from ..geo import sphere
+from ..io.readers.opening import opened
 from ..wrfout.frame import Frame, made_from
 from ..wrfout.levels import Levels, parse_levels
 from ..wrfout.table import Field, field_named, fields

@@ -5,11 +5,11 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from .. import notes
-from ..declare import operation
-from ..errors import Declined
-from ..grids import SPACE, rectilinear_areas, space_dims
-from ..kinds import Grid, Kind
+from ..core import notes
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.grids import SPACE, rectilinear_areas, space_dims
+from ..core.kinds import Grid, Kind
 
 
 def weighted(data: xr.DataArray, weights: xr.Variable, dims: list[str]) -> xr.DataArray:

@@ -8,11 +8,11 @@ from typing import Any
 
 import jinja2
 
-from ..drawing import pretty_units
-from ..errors import listing
-from ..files import write_text
+from ..core.errors import listing
+from ..core.files import write_text
+from ..io.spreadsheet import as_csv
 from ..job import Job
-from ..spreadsheet import as_csv
+from ..plot.drawing import pretty_units
 from . import provenance
 from .answer import answer_lines, label_text, number, whereabouts
 from .commentary import read_commentary, warnings_of

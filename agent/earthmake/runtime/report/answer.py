@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from ..drawing import pretty_units
-from ..periods import MONTH_NAMES
-from ..sphere import in_words
-from ..value import KEYS
+from ..core.periods import MONTH_NAMES
+from ..core.value import KEYS
+from ..geo.sphere import in_words
+from ..plot.drawing import pretty_units
 
 MOST_LISTED = 6
 APART = ("experiment", "level", "variable", "domain", "point", "estimate", "score", "term", "mode")

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..drawing import pretty_units
+from ..plot.drawing import pretty_units
 from .answer import number
 
 FILE = "history/commentary.json"

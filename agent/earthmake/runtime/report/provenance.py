@@ -7,8 +7,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from ..errors import listing
-from ..events import job_name, read_events
+from ..core.errors import listing
+from ..core.events import job_name, read_events
 
 MOST_LOG_CHARACTERS, MOST_JOBS, MOST_FILES = 3000, 200, 300
 BOX_WIDTH, BOX_HEIGHT, GAP = 190, 26, 22

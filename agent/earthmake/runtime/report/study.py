@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .. import units
-from ..drawing import pretty_units
-from ..files import write_text
-from ..verdict import overall
+from ..core import units
+from ..core.files import write_text
+from ..plot.drawing import pretty_units
 from .answer import number
+from .verdict import overall
 
 MOST_PROPOSED_MEMBERS = 30
 FORCINGS = ("hist-GHG", "hist-aer", "hist-nat")

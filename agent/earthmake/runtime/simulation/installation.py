@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import Declined, listing
+from ..core.errors import Declined, listing
 
 PLACES = ("wrf_dir", "wps_dir", "wps_geog")
 WPS_PROGRAMS = ("geogrid", "ungrib", "metgrid")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import netCDF4
 import numpy as np
 
-from ..errors import Declined
+from ..core.errors import Declined
 
 RV_OVER_RD = 461.6 / 287.0
 BASE_THETA = 300.0

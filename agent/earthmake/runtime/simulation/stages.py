@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Declined, listing
-from ..files import checksum
+from ..core.errors import Declined, listing
+from ..core.files import checksum
 from . import perturb as perturbation
 from .perturb import opened
 from .ranks import decomposition, usable

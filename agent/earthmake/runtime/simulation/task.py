@@ -16,8 +16,8 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any
 
-from ..errors import Declined
-from ..files import checksum, write_text
+from ..core.errors import Declined
+from ..core.files import checksum, write_text
 from .installation import WPS_PROGRAMS, Installation
 
 RECORD = ".finished.json"

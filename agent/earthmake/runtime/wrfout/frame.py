@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Declined
-from ..notes import Level
-from ..readers.wrfout import map_factors, stored
-from ..sphere import grid_angle
+from ..core.errors import Declined
+from ..core.notes import Level
+from ..geo.sphere import grid_angle
+from ..io.readers.wrfout import map_factors, stored
 from .levels import Levels
 from .table import Field
 

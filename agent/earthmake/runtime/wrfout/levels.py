@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import units
-from ..errors import Declined
+from ..core import units
+from ..core.errors import Declined
 
 MOST_LEVELS = 500
 

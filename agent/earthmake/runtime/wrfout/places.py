@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .. import sphere, units
-from ..errors import Declined, listing
-from ..kinds import Kind
+from ..core import units
+from ..core.errors import Declined, listing
+from ..core.kinds import Kind
+from ..geo import sphere
 
 FASTEST = 45.0  # m/s: no storm travels so fast
 

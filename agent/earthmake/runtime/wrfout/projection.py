@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..errors import Declined
+from ..core.errors import Declined
 
 RADIUS = 6_370_000.0  # of WRF's sphere, on which its latitudes are used as they are
 LAMBERT, POLAR, MERCATOR, LAT_LON = 1, 2, 3, 6

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ..errors import Declined, unknown
+from ..core.errors import Declined, unknown
 
 
 @dataclass(frozen=True)

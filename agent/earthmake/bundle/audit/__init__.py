@@ -1,0 +1,1 @@
+"""Review, compare and export a bundle."""

@@ -1,0 +1,140 @@
+"""A bundle as one archive: a Workflow Run RO-Crate with its reduced data, and no raw input, key or home path."""
+
+import json
+import re
+import shutil
+import stat
+import tempfile
+import zipfile
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ...config.folders import home
+from ...config.secrets import redacted
+from ...runtime.core.errors import Declined
+from ...runtime.core.files import atomic, checksum
+from ..folder import LEDGER, check_target, data_roots, read_config, read_manifest, workflow_paths, write_config
+from .record import RECORDED, TOLERANCES, read_json, read_record
+
+PROFILES = {
+    "https://w3id.org/ro/wfrun/process/0.5": "Process Run Crate",
+    "https://w3id.org/ro/wfrun/workflow/0.5": "Workflow Run Crate",
+    "https://w3id.org/workflowhub/workflow-ro-crate/1.0": "Workflow RO-Crate",
+}
+MOST_UNPACKED_BYTES = 20 * 2**30
+TEXT = (".json", ".jsonl", ".html", ".txt", ".md", ".log", ".yaml")
+
+
+def export(bundle: Path, archive: Path, licence: str) -> None:
+    manifest, record = read_manifest(bundle), read_record(bundle)
+    if record is None:
+        raise Declined(f"{bundle} has no recorded results. Run it first.")
+    if archive.exists():
+        raise Declined(f"{archive} exists, and is left alone. Choose another name.")
+    with tempfile.TemporaryDirectory() as scratch:
+        staged = Path(scratch, "bundle")
+        paths = _stage(bundle, staged)
+        crate = _describe(staged, paths, manifest, record, licence)
+        with atomic(archive) as draft:
+            crate.write_zip(draft)
+
+
+def unpack(archive: Path, out: Path) -> None:
+    """Extract an export into a new folder. An archive with a link, or a path that leads out, is refused whole."""
+    check_target(out)
+    if out.exists() and any(out.iterdir()):
+        raise Declined(f"{out} is not empty, and is left alone.")
+    try:
+        with zipfile.ZipFile(archive) as packed:
+            for entry in packed.infolist():
+                path = PurePosixPath(entry.filename.replace("\\", "/"))
+                if path.is_absolute() or ".." in path.parts or stat.S_ISLNK(entry.external_attr >> 16):
+                    raise Declined(f"{archive} is refused: {entry.filename!r} leads out of its folder.")
+            if sum(entry.file_size for entry in packed.infolist()) > MOST_UNPACKED_BYTES:
+                raise Declined(f"{archive} unpacks to more than the limit of {MOST_UNPACKED_BYTES // 2**30} GiB.")
+            if "manifest.json" not in packed.namelist():
+                raise Declined(f"{archive} is not an export of a bundle: it has no manifest.json.")
+            packed.extractall(out)
+    except (zipfile.BadZipFile, FileNotFoundError) as error:
+        raise Declined(f"{archive} cannot be read as an archive: {error}") from None
+    read_manifest(out)
+
+
+def _stage(bundle: Path, staged: Path) -> list[str]:
+    results = (path for folder in ("results", "history") for path in sorted((bundle / folder).rglob("*")))
+    extra = [str(path.relative_to(bundle)) for path in results if path.is_file() and not path.is_symlink()]
+    paths = [*workflow_paths(bundle), LEDGER, TOLERANCES]
+    roots = data_roots(bundle)
+    places = {str(path): name for name, path in (read_config(bundle) | roots).items() if re.match("/.", str(path))}
+    places |= {str(bundle.resolve()): "bundle", str(home()): "earthmake", str(Path.home()): "home"}
+    # A match must start a path, so that a picture's base64 stays as it is.
+    known = "|".join(map(re.escape, sorted(places.keys() - {"/"}, key=len, reverse=True)))
+    outside = re.compile(rf"(?:(?<![A-Za-z0-9+/])|(?<=\\n))(?:{known})\b")
+    for path in (*paths, *extra):
+        (staged / path).parent.mkdir(parents=True, exist_ok=True)
+        if path in extra and path.endswith(TEXT):
+            text = redacted((bundle / path).read_text("utf-8", "replace"))
+            (staged / path).write_text(outside.sub(lambda match: f"[{places[match[0]]}]", text), "utf-8")
+        else:
+            shutil.copyfile(bundle / path, staged / path)
+    write_config(staged, {"data": {name: f"../{name}" for name in roots}})
+    return [*paths, *extra, "config.yaml"]
+
+
+def _describe(staged: Path, paths: list[str], manifest: dict[str, Any], record: dict[str, Any], licence: str) -> Any:
+    from rocrate.model import ContextEntity
+    from rocrate.rocrate import ROCrate
+
+    crate = ROCrate(version="1.1")
+
+    def entity(identifier: str, kind: str, /, **properties: Any) -> Any:
+        stated = {name: value for name, value in properties.items() if value}
+        return crate.add(ContextEntity(crate, identifier, {"@type": kind, **stated}))
+
+    crate.name, crate.license = manifest["question"], licence
+    crate.description = " ".join(
+        [f"A Snakemake workflow compiled by Earthmake {manifest['earthmake']}, and its run.", *manifest["assumptions"]]
+    )
+    crate.metadata.extra_contexts.append("https://w3id.org/ro/terms/workflow-run/context")
+    crate.root_dataset["conformsTo"] = [
+        entity(address, "CreativeWork", name=name, version=address.rpartition("/")[2])
+        for address, name in PROFILES.items()
+    ]
+    workflow = crate.add_workflow(staged / "Snakefile", "Snakefile", main=True, lang="snakemake")
+    files = {
+        path: crate.add_file(staged / path, path, properties={"name": path, "sha256": checksum(staged / path)})
+        for path in paths
+        if path != "Snakefile"
+    }
+    inputs = [
+        entity(
+            f"#input-{number}",
+            "File",
+            name=entry["path"] or entry["name"],
+            description=f"Raw input, not included. Dataset: {', '.join(entry['datasets'])}.",
+            contentSize=str(entry.get("bytes", "")),
+            sha256=entry.get("sha256"),
+            identifier=entry.get("tracking_id"),
+            version=next(iter(re.findall(r"(?:^|/)(v\d+)/", entry["path"])), None),
+            license=entry.get("license"),
+            creditText=" ".join(entry[name] for name in ("doi", "references", "further_info_url") if name in entry),
+        )
+        for number, entry in enumerate(record["inputs"], 1)
+    ]
+    workflow["softwareRequirements"] = [
+        entity(f"#environment-{env}", "SoftwareApplication", name=f"conda environment {env}", softwareRequirements=pins)
+        for env, pins in record["packages"].items()
+    ]
+    wrf = json.dumps(read_json(staged / RECORDED / "provenance.json")["wrf"]) if record["wrf"] else ""
+    run = entity(
+        "#run",
+        "CreateAction",
+        name="The run whose results are recorded",
+        description=wrf and f"WRF's build and ranks, by segment: {wrf}",
+        endTime=record["recorded"],
+        instrument=workflow,
+        object=[files["plan.yaml"], *inputs],
+        result=[file for path, file in files.items() if path.startswith("results/")],
+    )
+    crate.root_dataset["mentions"] = [run]
+    return crate

@@ -1,0 +1,129 @@
+"""The recorded results of a bundle, with all that they came from. `verify` compares a rerun with these."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ...runtime.core.errors import Declined
+from ...runtime.core.files import checksum, write_text
+from ..folder import data_roots, read_manifest, workflow_paths
+
+RECORDED = "results/recorded"
+TOLERANCES = "tolerances.yaml"
+MOST_VALUE_BYTES = 50 * 2**20
+CREDITS = ("tracking_id", "license", "further_info_url", "references", "doi")
+_TOLERANCES = """# How far `earthmake verify` lets a number move: absolute + relative * the recorded number's size.
+relative: 1.0e-6
+absolute: 0
+steps: {}  # a step's own, as in trend: {absolute: 0.001}
+"""
+
+
+def raw_inputs(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, list[str]]]:
+    """Each file from outside the bundle, as (root, path), with the sources and datasets that read it."""
+    inputs: dict[tuple[str, str], dict[str, list[str]]] = {}
+    for name, source in manifest["sources"].items():
+        used = [(file, item) for item in source["items"] for listed in item["files"].values() for file in listed]
+        forcing = [file for job in source["details"].get("wrf_jobs", {}).values() for file in job.get("grib", ())]
+        for (root, path), item in [*used, *((file, source["items"][0]) for file in forcing)]:
+            if root:
+                entry = inputs.setdefault((root, path), {"sources": [], "datasets": []})
+                for key, label in (("sources", name), ("datasets", item["keys"].get("dataset", name))):
+                    entry[key] += [label] if label not in entry[key] else []
+    return inputs
+
+
+def describe_inputs(bundle: Path, roots: Mapping[str, Path], most_bytes: float = float("inf")) -> list[dict[str, Any]]:
+    """The raw inputs as they are now. A missing one has no size, and none has a checksum past `most_bytes` in all."""
+    from ...runtime.io.readers.opening import opened  # NumPy and NetCDF, which a run with nothing to do never needs
+
+    described: list[dict[str, Any]] = []
+    for (root, path), users in raw_inputs(read_manifest(bundle)).items():
+        file = roots[root] / path if root in roots else None
+        size = {"bytes": file.stat().st_size} if file and file.is_file() else {}
+        described.append({"root": root, "path": path, "name": file.name if file else root, **users, **size})
+    summed = sum(entry.get("bytes", 0) for entry in described) <= most_bytes
+    for entry in (entry for entry in described if "bytes" in entry):
+        file = roots[entry["root"]] / entry["path"]
+        entry |= {"sha256": checksum(file)} if summed else {}
+        with suppress(Declined), opened(file) as header:  # tables and GRIB have no such attributes
+            entry |= {name: str(header.getncattr(name)) for name in CREDITS if name in header.ncattrs()}
+    return described
+
+
+def describe_code(bundle: Path) -> dict[str, str]:
+    """A checksum of each file that decides the results. Profiles only say where jobs run."""
+    deciding = (path for path in workflow_paths(bundle) if not path.startswith(("profiles/", "README", "report/")))
+    return {path: checksum(bundle / path) for path in deciding}
+
+
+def value_files(folder: Path, name: str) -> list[Path]:
+    """The files of a value in `work/` or in the record: one, or one a dataset."""
+    return [folder / f"{name}.nc"] if (folder / f"{name}.nc").is_file() else sorted(folder.glob(f"{name}/[!.]*.nc"))
+
+
+def value_names(manifest: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each value that a job writes, with its rule, inputs first."""
+    for rule in manifest["rules"].values():
+        yield from ((name, rule) for name in rule["outputs"] if not rule["draws"])
+
+
+def write_record(bundle: Path, packages: dict[str, list[str]], most_bytes: float = float("inf")) -> None:
+    """Replace the record with the bundle's present results."""
+    manifest, draft = read_manifest(bundle), bundle / "results" / ".recording"
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    for path in ("results/findings.json", "plan.yaml"):
+        shutil.copyfile(bundle / path, draft / Path(path).name)
+    datasets = {item["job"] for source in manifest["sources"].values() for item in source["items"]}
+    for name, _ in value_names(manifest):
+        files = [file for file in value_files(bundle / "work", name) if file.stem in (name, *datasets)]
+        for file in files if sum(file.stat().st_size for file in files) <= MOST_VALUE_BYTES else ():
+            copy = draft / "values" / file.relative_to(bundle / "work")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    provenance = {
+        "recorded": datetime.now(UTC).isoformat(timespec="seconds"),
+        "earthmake": manifest["earthmake"],
+        "steps": {step["name"]: step for step in manifest["steps"]},
+        "code": describe_code(bundle),
+        "inputs": describe_inputs(bundle, data_roots(bundle), most_bytes),
+        "packages": packages,
+        "wrf": _wrf_runs(bundle, manifest),
+    }
+    write_text(draft / "provenance.json", json.dumps(provenance, indent=1) + "\n")
+    shutil.rmtree(bundle / RECORDED, ignore_errors=True)
+    draft.rename(bundle / RECORDED)
+    if not (bundle / TOLERANCES).exists():
+        write_text(bundle / TOLERANCES, _TOLERANCES)
+
+
+def read_record(bundle: Path) -> dict[str, Any] | None:
+    return read_json(bundle / RECORDED / "provenance.json") if (bundle / RECORDED).is_dir() else None
+
+
+def is_current(bundle: Path) -> bool:
+    """Whether the record is of the workflow and the findings that the bundle has now."""
+    record = read_record(bundle)
+    now, then = (bundle / folder / "findings.json" for folder in ("results", RECORDED))
+    return bool(
+        record and record["code"] == describe_code(bundle) and now.is_file() and checksum(now) == checksum(then)
+    )
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_text("utf-8"))
+    except (OSError, ValueError) as error:
+        raise Declined(f"{path} cannot be read: {getattr(error, 'strerror', error)}.") from None
+
+
+def _wrf_runs(bundle: Path, manifest: dict[str, Any]) -> dict[str, Any]:
+    """What each segment of wrf.exe noted of its build and its ranks."""
+    folders = (folder for source in manifest["sources"].values() for folder in source["details"].get("wrf_jobs", ()))
+    records = (path for folder in folders for path in sorted((bundle / folder).glob("[0-9]*/done.json")))
+    return {str(path.parent.relative_to(bundle)): read_json(path) for path in records}

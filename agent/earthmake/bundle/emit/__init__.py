@@ -1,0 +1,1 @@
+"""Write a bundle: a checked plan becomes jobs, and the jobs become files."""

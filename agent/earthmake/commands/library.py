@@ -1,0 +1,41 @@
+"""Adding to the user's library, and searching it."""
+
+from pathlib import Path
+
+from ..agents.journal import Journal
+from ..agents.literature import Sources
+from ..agents.model import Model
+from ..bundle import read_manifest
+from ..config import yamlfile
+from ..config.settings import load_settings
+from ..library.documents import read_document
+from ..library.entries import Entry, add_entry
+from ..library.search import Hit
+from ..runtime.core.errors import Declined
+from ..runtime.core.files import digest
+
+
+def add(path: Path) -> Entry:
+    """Add a paper, a note or a script. To add a bundle is to accept its plan, scripts and findings."""
+    if path.is_dir():
+        return _accept(path)
+    document = read_document(path)
+    return add_entry(document.kind, document.title, document.text, document.authors)
+
+
+def search(query: str, count: int) -> list[Hit]:
+    settings = load_settings()
+    return Sources(Model(settings.model or "", settings.agents, Journal("search"))).library(query, (), count)
+
+
+def _accept(bundle: Path) -> Entry:
+    manifest, findings = read_manifest(bundle), bundle / "results" / "findings.json"
+    if not findings.is_file() or digest((bundle / "plan.yaml").read_bytes()) != manifest["plan_sha256"]:
+        raise Declined(f"{bundle} has no findings for its present plan. First: earthmake run {bundle}")
+    # Code that is written in the plan needs no file of its own.
+    scripts = [path for path in manifest["scripts"].values() if not path.startswith("scripts/")]
+    if outside := [path for path in scripts if Path(path).is_absolute() or ".." in Path(path).parts]:
+        raise Declined(f"The manifest of {bundle} names a script outside it: {outside[0]}.")
+    files = {path: yamlfile.read_text(bundle / path) for path in scripts}
+    files["findings.json"] = findings.read_text("utf-8")
+    return add_entry("plan", manifest["question"], yamlfile.read_text(bundle / "plan.yaml"), files=files)

@@ -1,0 +1,226 @@
+"""The agents' work on one bundle: agree on a plan, write its scripts, run, review, mend, and write the text."""
+
+import difflib
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..agents.brief import Brief, Objection
+from ..agents.checks import BY as PLAIN_CHECK
+from ..agents.checks import check_results
+from ..agents.coder import write_scripts
+from ..agents.history import record_commentary, record_transcript
+from ..agents.journal import Journal
+from ..agents.literature import Sources
+from ..agents.loop import Refused
+from ..agents.model import RESUME, Model
+from ..agents.planner import Planner
+from ..agents.readback import read_back
+from ..agents.results import Results
+from ..agents.reviewers import review, review_by_models
+from ..agents.writer import Wanted, write_all
+from ..bundle import read_manifest
+from ..bundle.emit.script_steps import script_nodes
+from ..config.settings import load_settings
+from ..plan import CheckedPlan, PlanProblems
+from ..runner.costs import Approve
+from ..runtime.core.errors import Failed
+from ..runtime.core.events import last_attempts, read_events
+from .compile import write
+from .review import Comment, Edit, Review
+from .run import run
+from .trial import Trial
+
+log = logging.getLogger(__name__)
+MENDS = 2  # how often objections go back, before the run and after it
+
+
+@contextmanager
+def session(name: str, *work: str) -> Iterator[Sources]:
+    """The models and sources of one command, which `work` names. Its calls are kept until it is over."""
+    model = Model(name, load_settings().agents, Journal(*work))
+    try:
+        yield Sources(model)
+    except Refused:
+        model.journal.close()
+        raise
+    except Failed as cause:
+        raise Failed(f"{cause}\n{RESUME}") from None
+    else:
+        if model.unfinished:
+            log.warning(RESUME)
+        else:
+            model.journal.close()
+    finally:
+        log.info("%s", model.spent)
+
+
+@dataclass
+class Research:
+    brief: Brief
+    planner: Planner
+    out: Path
+    profile: str | None = None
+    review: Review | None = None
+    approve: Approve | None = None
+    wanted: Wanted = field(default_factory=Wanted)
+    own: tuple[str, ...] = ()  # files of the bundle whose hand edits the plan has taken in
+    misread: list[Objection] = field(default_factory=list)  # what remains of the read-back
+
+    @property
+    def model(self) -> Model:
+        return self.planner.sources.model
+
+    def faithful(self, checked: CheckedPlan) -> CheckedPlan:
+        """The plan, mended until it reads back as the question or the planner stands by it."""
+        for mends_left in range(MENDS, -1, -1):
+            self.misread = read_back(self.brief, checked, self.planner.catalog, self.model)
+            if not self.misread or not mends_left:
+                break
+            _log(self.misread)
+            mended = self.planner.mend(self.brief, checked, self.misread)
+            if mended.text == checked.text:
+                break
+            checked = mended
+        return checked
+
+    def agreed(self, checked: CheckedPlan, before: str = "") -> tuple[CheckedPlan, bool]:
+        """The plan after the user's edits and comments, and whether the user accepts it."""
+        text, problems = checked.text, ""
+        while True:
+            remarks = [difference(before, text) if before else "", *(f"Objection: {o.text}" for o in self.misread)]
+            if not self.review:
+                for remark in filter(None, remarks):
+                    log.info("%s", remark)
+                return checked, True
+            answer = self.review(text, "\n".join(filter(None, [*remarks, problems])))
+            if isinstance(answer, Comment):
+                self.brief = replace(self.brief, changes=(*self.brief.changes, answer.text))
+                before, checked = checked.text, self.faithful(self.planner.revise(self.brief, checked))
+                text, problems = checked.text, ""
+            elif isinstance(answer, Edit):
+                text = answer.text
+                try:
+                    checked = self.planner.check(text)
+                    self.brief, self.misread, problems = replace(self.brief, question=checked.plan.question), [], ""
+                except PlanProblems as found:
+                    problems = str(found)
+            elif not (answer and problems):
+                return checked, answer
+
+    def compile(self, checked: CheckedPlan, objections: list[Objection] | None = None) -> CheckedPlan:
+        """Have the missing scripts written, and write the bundle."""
+        trial = Trial(
+            self.model.journal.folder / "trial", self.model.settings.trial_seconds, self.profile, self.approve
+        )
+        try:
+            checked = write_scripts(self.brief, checked, self.planner, trial, objections or [])
+        except Refused as refusal:  # the fault may lie in the task, so the planner hears of it once
+            _log(said := [Objection("coder", str(refusal))])
+            if (mended := self.planner.mend(self.brief, checked, said)).text == checked.text:
+                raise
+            mended, accepted = self.agreed(self.faithful(mended), checked.text)
+            if not accepted:
+                raise
+            checked = write_scripts(self.brief, mended, self.planner, trial, objections or [])
+        write(checked, self.out, self.own)
+        record_commentary(self.out, self.planner.sources, self.misread)
+        record_transcript(self.out, self.model)
+        return checked
+
+    def answer(self, checked: CheckedPlan) -> None:
+        """Run the bundle, have it reviewed and mended, and add the text to its report."""
+        try:
+            checked, objections = self._reviewed(self._run(checked))
+            self.explain(checked, objections)
+        finally:
+            record_transcript(self.out, self.model)
+
+    def explain(self, checked: CheckedPlan, objections: list[Objection], earlier: dict[str, Any] | None = None) -> None:
+        """Add the text to the report. What is not written anew stays from an `earlier` commentary on these findings."""
+        results = self._results(checked)
+        kept = (
+            {key: earlier[key] for key in ("prose", "impacts")}
+            if earlier and earlier["findings"] == results.findings
+            else {}
+        )
+        written = kept | write_all(results, [*self.misread, *objections], self.wanted)
+        record_commentary(self.out, self.planner.sources, self.misread, objections, results, written)
+        run(self.out, self.profile, approve=self.approve)  # only the report is made again
+
+    def _run(self, checked: CheckedPlan) -> CheckedPlan:
+        """A step that fails goes back once: to its coder if a model wrote it, and else to the planner."""
+        started = time.time()
+        try:
+            run(self.out, self.profile, approve=self.approve, model=self.model.name)
+        except Failed as cause:
+            rules = read_manifest(self.out)["rules"]
+            failed = {
+                step
+                for job in last_attempts(read_events(self.out, started), "failed")
+                for step in rules.get(job["rule"], {}).get("steps", ())
+            }
+            coded = failed & {node.step for node in script_nodes(checked) if node.script and node.script.written_by}
+            said, mended, accepted = str(cause), checked, False
+            if failed - coded:
+                with self.model.optional("The mending of a failed step"):
+                    mended = self.planner.mend(self.brief, checked, [Objection("run", said)])
+                    if mended.text != checked.text:
+                        mended, accepted = self.agreed(self.faithful(mended), checked.text)
+            if not (accepted or (coded and coded == failed)):
+                raise
+            log.info("The run failed, and is mended:\n%s", said)
+            checked = self.compile(mended, [Objection("run", said, step) for step in sorted(coded)])
+            run(self.out, self.profile, approve=self.approve)
+        return checked
+
+    def _reviewed(self, checked: CheckedPlan) -> tuple[CheckedPlan, list[Objection]]:
+        for mends_left in range(MENDS, -1, -1):
+            objections = review(self._results(checked))
+            _log(objections)
+            if not objections or not mends_left or (mended := self._mended(checked, objections)) is checked:
+                break
+            checked = mended
+            if self.brief.testing and not check_results(self.out, checked):
+                # Each further round would be another look at the numbers that the predictions are about.
+                self.model.leave_out("A second review. A study is mended once after its results are known.")
+                return checked, []
+        if any(objection.by == PLAIN_CHECK for objection in objections):
+            objections += review_by_models(self._results(checked))
+        return checked, objections
+
+    def _mended(self, checked: CheckedPlan, objections: list[Objection]) -> CheckedPlan:
+        """The plan that has run with the objections mended. Where that fails, the bundle is as it was."""
+        misread = self.misread
+        with self.model.optional("The mending of the objections"):
+            mended, accepted = checked, True
+            if for_planner := [objection for objection in objections if not objection.step]:
+                mended = self.planner.mend(self.brief, checked, for_planner)
+            if mended.text != checked.text:
+                mended, accepted = self.agreed(self.faithful(mended), checked.text)
+            if accepted and (mended.text != checked.text or len(for_planner) < len(objections)):
+                mended = self._run(self.compile(mended, objections))
+                return checked if mended.text == checked.text else mended
+        self.misread = misread
+        if (self.out / "plan.yaml").read_text("utf-8") != checked.text:
+            self._run(self.compile(checked))
+        return checked
+
+    def _results(self, checked: CheckedPlan) -> Results:
+        return Results(self.out, checked, self.brief, self.planner.sources)
+
+
+def difference(old: str, new: str) -> str:
+    lines = difflib.unified_diff(
+        old.splitlines(), new.splitlines(), "the plan before", "the plan now", n=1, lineterm=""
+    )
+    return "\n".join(lines) or "The plan is unchanged."
+
+
+def _log(objections: list[Objection]) -> None:
+    for objection in objections:
+        log.info("Objection (%s): %s", objection.by, objection.text)

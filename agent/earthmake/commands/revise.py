@@ -1,0 +1,90 @@
+"""Follow-ups on a bundle: a change to its plan, or new text for its report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..agents.brief import Brief, Objection
+from ..agents.history import record_transcript, recorded_commentary
+from ..agents.planner import Planner
+from ..agents.readback import BY as READ_BACK
+from ..agents.record import Record
+from ..agents.writer import Wanted
+from ..bundle import read_manifest
+from ..config.settings import load_settings
+from ..config.yamlfile import read_text
+from ..plan import check_plan
+from ..runner.costs import Approve
+from ..runtime.core.errors import Declined
+from ..runtime.core.files import digest, write_text
+from .compile import open_catalog
+from .research import Research, session
+from .review import Review
+from .run import run
+
+# How the report's notes on the plan and its review begin. New text does not make up for what they lack.
+_LASTING = ("The read-back", "The review", "The mending", "From the paper", "Page ", "Only the first")
+
+
+def revise(
+    bundle: Path,
+    change: str,
+    data: Sequence[Path] = (),
+    model: str | None = None,
+    profile: str | None = None,
+    plan_only: bool = False,
+    review: Review | None = None,
+    approve: Approve | None = None,
+    wanted: Wanted | None = None,
+) -> Path:
+    """Change a bundle's plan as the words say, and rerun what that touches. The old plan is kept in history/."""
+    read_manifest(bundle)
+    change = change.encode(errors="replace").decode().strip()
+    if not change:
+        raise Declined("Say what to change.")
+    name = _model(model, f"Or edit {bundle / 'plan.yaml'}, then: earthmake run {bundle}")
+    catalog, text = open_catalog(data, bundle), read_text(bundle / "plan.yaml")
+    with session(name, "revise", str(bundle.resolve()), change) as sources:
+        journal = sources.model.journal
+        old = journal.recall(["revised from", text]) or text  # an interrupted revision is not made a second time
+        current = check_plan(old, catalog, bundle)
+        brief, planner = Brief(current.plan.question, changes=(change,)), Planner(catalog, sources, bundle)
+        own = ("plan.yaml", *current.beside_plan)
+        research = Research(brief, planner, bundle, profile, review, approve, wanted or Wanted(), own)
+        checked, accepted = research.agreed(research.faithful(planner.revise(brief, current)), old)
+        if not accepted:
+            raise Declined(f"{bundle} was left as it was.")
+        write_text(bundle / "history" / "plans" / f"{digest(old)[:8]}.yaml", old)
+        try:
+            checked = research.compile(checked)
+            if not plan_only:
+                research.answer(checked)
+        finally:
+            journal.keep(["revised from", read_text(bundle / "plan.yaml")], old)
+    return bundle
+
+
+def explain(
+    bundle: Path, wanted: Wanted, model: str | None = None, profile: str | None = None, approve: Approve | None = None
+) -> Path:
+    """Write the report's text anew, for another audience or with an assessment of impacts. The plan stays."""
+    name = _model(model)
+    run(bundle, profile, approve=approve)
+    catalog = open_catalog((), bundle)
+    checked = check_plan(read_text(bundle / "plan.yaml"), catalog, bundle)
+    with session(name, "explain", str(bundle.resolve())) as sources:
+        stored = recorded_commentary(bundle)
+        raised = [Objection(entry["by"], entry["text"]) for entry in stored.get("objections", ())]
+        sources.add(*(Record(text="", **source) for source in stored.get("sources", ())))
+        sources.model.left_out += [text for text in stored.get("left_out", ()) if text.startswith(_LASTING)]
+        planner = Planner(catalog, sources, bundle)
+        research = Research(Brief(checked.plan.question), planner, bundle, profile, None, approve, wanted)
+        research.misread = [objection for objection in raised if objection.by == READ_BACK]
+        research.explain(checked, [objection for objection in raised if objection.by != READ_BACK], stored)
+        record_transcript(bundle, sources.model)
+    return bundle
+
+
+def _model(given: str | None, otherwise: str = "") -> str:
+    if not (name := given or load_settings().model):
+        raise Declined(f"This needs a model. Name one with --model. {otherwise}".strip())
+    return name

@@ -1,0 +1,108 @@
+"""One question put to `ask`, once: what came of it is kept in the question's folder."""
+
+import json
+import logging
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from .. import __version__
+from ..agents.loop import Refused
+from ..agents.planner import Mode
+from ..agents.provider import Unusable
+from ..agents.spending import Spent, metered
+from ..bundle.folder import check_target
+from ..commands.ask import ask
+from ..config.settings import load_settings
+from ..library.entries import library_hidden
+from ..runner.costs import Approve, NotAgreed
+from ..runtime.core.errors import Declined, Failed
+from ..runtime.core.files import digest, locked, write_text
+from ..runtime.simulation.installation import Installation
+from .tasks import Absent, Task
+
+log = logging.getLogger(__name__)
+BUNDLE, ATTEMPT = "bundle", "attempt.json"
+
+
+class Attempt(BaseModel):
+    key: str = ""  # of all that the question was asked with
+    end: Literal["answered", "declined", "failed", "skipped"]
+    reason: str = ""
+    spent: Spent = Spent()
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Asker:
+    model: str | None
+    mode: Mode
+    real: Path | None
+    approve: Approve | None
+
+    def attempt(self, task: Task, folder: Path) -> Attempt:
+        """An answer or a refusal stands. A run that failed or was skipped is taken up again, and its costs add up."""
+        try:
+            data = task.given_data(self.real)
+        except Absent as cause:
+            return Attempt(end="skipped", reason=str(cause))
+        roles = load_settings().agents.model_dump(include={"models"}) if self.model else {}
+        asked = [task.question, list(map(str, data)), task.generated, task.options]
+        key = digest(json.dumps([*asked, self.model, self.mode, roles, __version__]))
+        check_target(folder / BUNDLE)
+        with locked(folder / ".lock", lambda: log.info("Waiting for another run of this question.")):
+            last = _stored(folder, key)
+            answered = last.end == "answered" and (folder / BUNDLE / "results" / "findings.json").is_file()
+            if answered or last.end == "declined":
+                return last
+            now, started = Attempt(key=key, end="failed", reason="It was interrupted."), time.monotonic()
+            with metered() as spent:
+                try:
+                    now = now.model_copy(update=self._ask(task, data, folder))
+                finally:
+                    now.spent = Spent.total([last.spent, *spent])
+                    now.seconds = last.seconds + time.monotonic() - started
+                    write_text(folder / ATTEMPT, now.model_dump_json(indent=1) + "\n")
+            return now
+
+    def _ask(self, task: Task, data: list[Path], folder: Path) -> dict[str, str]:
+        if task.runs_wrf and (obstacle := self._against_wrf(task)):
+            return {"end": "skipped", "reason": obstacle}
+        try:
+            data = [*data, *task.generated_data(folder / "data")]
+            with library_hidden():  # an accepted plan or a note may hold the answer
+                ask(task.question, data, folder / BUNDLE, self.model, approve=self.approve, mode=self.mode)
+        except Unusable:
+            raise
+        except NotAgreed as cause:
+            ways = dict.fromkeys(cost.own_way or "repeat the command with --yes" for cost in cause.costs)
+            costs = " ".join(cost.text for cost in cause.costs)
+            return {"end": "skipped", "reason": f"{costs} To agree: {'; and '.join(ways)}."}
+        except Declined as cause:  # with a model, any other refusal is the provider's or the machine's
+            by_planner = isinstance(cause, Refused) or not self.model
+            return {"end": "declined" if by_planner else "failed", "reason": str(cause)}
+        except Exception as error:  # a fault in one question must not end the others
+            expected = isinstance(error, Failed | OSError)
+            return {"end": "failed", "reason": str(error) if expected else f"Internal error: {error!r}."}
+        return {"end": "answered", "reason": ""}
+
+    def _against_wrf(self, task: Task) -> str:
+        try:
+            Installation.find(load_settings().model_dump()).program("wrf")
+        except Declined as cause:
+            return str(cause)
+        if self.approve and self.approve(f"This runs WRF, for minutes or more on every core: {task.question}"):
+            return ""
+        return "It runs WRF. To agree, repeat the command with --yes."
+
+
+def _stored(folder: Path, key: str) -> Attempt:
+    try:
+        if (attempt := Attempt.model_validate_json((folder / ATTEMPT).read_bytes())).key == key:
+            return attempt
+    except (OSError, ValidationError):
+        pass
+    return Attempt(end="skipped")

@@ -1,0 +1,75 @@
+"""The outcome of each question, the totals, and their record."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..agents.spending import Spent
+from ..bundle import read_manifest
+from .attempts import Attempt
+from .scoring import Match, compare
+from .tasks import Task
+
+OUTCOMES = ("right", "declined", "wrong", "failed", "skipped")
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str  # SET/ID
+    task: Task
+    attempt: Attempt
+    bundle: Path
+    outcome: str
+    reason: str = ""
+    matches: list[Match] = field(default_factory=list)
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "id": self.name,
+            "question": self.task.question,
+            "must_decline": bool(self.task.decline),
+            "outcome": self.outcome,
+            "reason": self.reason,
+            **_costs(self.attempt.spent),
+            "seconds": round(self.attempt.seconds, 1),
+            "bundle": str(self.bundle) if self.bundle.is_dir() else None,
+            "numbers": [
+                {"expected": m.expected.model_dump(exclude_defaults=True), "right": m.right, "finding": m.finding}
+                for m in self.matches
+            ],
+        }
+
+
+def judge(name: str, task: Task, attempt: Attempt, bundle: Path, by_recipe: bool) -> Result:
+    """A refusal is right where there must be no answer. An answer is right only with every expected number."""
+    if attempt.end != "answered":
+        outcome = "right" if attempt.end == "declined" and task.decline else attempt.end
+        return Result(name, task, attempt, bundle, outcome, attempt.reason)
+    if task.decline:
+        return Result(name, task, attempt, bundle, "wrong", f"It was answered, and must be declined: {task.decline}")
+    findings = json.loads((bundle / "results" / "findings.json").read_text("utf-8"))
+    sources = [[item["keys"] for item in source["items"]] for source in read_manifest(bundle)["sources"].values()]
+    matches = compare(task.expect, findings, sources, by_recipe)
+    misses = [str(match) for match in matches if not match.right]
+    return Result(name, task, attempt, bundle, "wrong" if misses else "right", "\n".join(misses), matches)
+
+
+def totals(results: Sequence[Result]) -> list[dict[str, Any]]:
+    """Counts and costs for each set, with the questions to decline apart, and last for all."""
+    groups = defaultdict(list)
+    for result in results:
+        groups[result.name.partition("/")[0], bool(result.task.decline)].append(result)
+    rows = []
+    for (name, must_decline), group in [*groups.items(), ((None, None), list(results))]:
+        counts = Counter(result.outcome for result in group)
+        row = {"set": name, "must_decline": must_decline, **{outcome: counts[outcome] for outcome in OUTCOMES}}
+        rows.append(row | _costs(Spent.total(result.attempt.spent for result in group)))
+    return rows
+
+
+def _costs(spent: Spent) -> dict[str, Any]:
+    """The cost is unknown if any call's price is."""
+    return {"calls": spent.calls, "tokens": spent.tokens, "dollars": None if spent.unpriced else spent.dollars}

@@ -1,0 +1,155 @@
+"""Questions with known answers: the built-in sets, a user's own file, and the data that each question needs."""
+
+import glob
+import inspect
+import shutil
+from collections import Counter
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
+
+from ..commands.demo import sample_data
+from ..config import yamlfile
+from ..runtime.core import units
+from ..runtime.core.errors import Declined, Failed, listing, unknown
+from . import planted_climate, planted_ocean
+
+SETS = {path.stem: path for path in sorted(Path(__file__).with_name("questions").glob("*.yaml"))}
+GENERATORS: dict[str, Callable[..., None]] = {
+    name: function
+    for module in (planted_climate, planted_ocean)
+    for name, function in inspect.getmembers(module, inspect.isfunction)
+    if function.__module__ == module.__name__ and not name.startswith("_")
+}
+INHERITED = {"real", "demo", "generated", "options", "runs_wrf", "decline"}
+
+
+class Absent(Exception):
+    """Something that a question needs is not on this machine."""
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Expectation(_Entry):
+    value: FiniteFloat
+    units: str
+    within: FiniteFloat | None = Field(None, ge=0, description="By default 1% of the value.")
+    also: list[FiniteFloat] = Field([], description="Other values that a defensible method gives.")
+    labels: dict[str, str] = {}
+    name: str = Field("", description="The finding's name in a recipe. A model may choose any.")
+    extra: bool = Field(False, description="A recipe gives it unasked, so a model need not.")
+
+    @field_validator("units")
+    @classmethod
+    def _known(cls, text: str) -> str:
+        try:
+            units.parse(text)
+        except Declined as cause:
+            raise ValueError(str(cause).rstrip(".")) from None
+        return text
+
+    @property
+    def tolerance(self) -> float:
+        return abs(self.value) / 100 if self.within is None else self.within
+
+
+class Task(_Entry):
+    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=60)
+    question: str = Field(pattern=r"\S")
+    topic: str = ""
+    real: list[str] = Field([], description="Patterns of paths in the folder of real data.")
+    demo: bool = False
+    generated: str = Field("", description="A function that writes files with a planted answer.")
+    options: dict[str, Any] = {}
+    runs_wrf: bool = False
+    expect: list[Expectation] = []
+    decline: str = Field("", description="Why no answer may be given.")
+    method: str = Field("", description="Where the expected values come from.")
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if bool(self.expect) == bool(self.decline):
+            raise ValueError("A task needs either `expect` or `decline`")
+        if self.expect and all(wanted.extra for wanted in self.expect):
+            raise ValueError("A task needs an expectation that is not `extra`")
+        if not (self.real or self.demo or self.generated):
+            raise ValueError("A task needs data: `real`, `demo` or `generated`")
+        if self.generated and self.generated not in GENERATORS:
+            raise ValueError(unknown("generator", self.generated, GENERATORS).rstrip("."))
+        return self
+
+    def given_data(self, real: Path | None) -> list[Path]:
+        """The paths of the real data and of the demo's."""
+        paths = []
+        for pattern in self.real:
+            if real is None:
+                raise Absent("It needs real data. Name their folder with --real.")
+            if not (found := sorted(glob.glob(pattern, root_dir=real, recursive=True))):  # noqa: PTH207
+                raise Absent(f"{real} has no {pattern}.")
+            paths += [real.resolve() / path for path in found]
+        try:
+            return [*paths, sample_data()] if self.demo else paths
+        except Failed as cause:
+            raise Absent(str(cause)) from None
+
+    def generated_data(self, folder: Path) -> list[Path]:
+        if not self.generated:
+            return []
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        GENERATORS[self.generated](folder, **self.options)
+        return [folder]
+
+
+def choose(sets: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Task]:
+    """The tasks by SET/ID, of built-in sets and files, by default of every set. `only` holds ids or patterns."""
+    files: dict[str, Path] = {}
+    for name in sets or SETS:
+        path = SETS.get(name, Path(name))
+        if not path.is_file():
+            raise Declined(f"{unknown('set', name, SETS)} A file of questions is named by its path.")
+        if files.setdefault(path.stem, path) != path:
+            raise Declined(f"Two sets are named {path.stem}. Rename {path}.")
+    every = {f"{name}/{task.id}": task for name, path in files.items() for task in read_tasks(path)}
+    chosen: set[str] = set()
+    for pattern in only:
+        found = {name for name, task in every.items() if fnmatchcase(task.id, pattern) or fnmatchcase(name, pattern)}
+        if not found:
+            raise Declined(unknown("question", pattern, every))
+        chosen |= found
+    return {name: task for name, task in every.items() if name in chosen or not only}
+
+
+def read_tasks(path: Path) -> list[Task]:
+    """A file's tasks. One that is `like: SET/ID` has that built-in task's data and asked numbers, by any recipe."""
+    content = yamlfile.load(path)
+    if set(content) != {"tasks"} or not isinstance(content["tasks"], list) or not content["tasks"]:
+        raise Declined(f"{path} must hold `tasks`, a list of questions, and nothing else.")
+    tasks, problems, originals = [], [], dict[str, Task]()
+    for place, entry in enumerate(content["tasks"], 1):
+        if isinstance(entry, dict) and "like" in entry:
+            like = str(entry.pop("like"))
+            if like not in originals and SETS.get(source := like.partition("/")[0], path) != path:
+                originals |= choose([source])
+            if like not in originals:
+                problems.append(f"task {place}: like: {like!r} is not the SET/ID of a task in another, built-in set.")
+                continue
+            asked = [wanted.model_dump(exclude={"name"}) for wanted in originals[like].expect if not wanted.extra]
+            entry = originals[like].model_dump(include=INHERITED) | {"expect": asked} | entry
+        try:
+            tasks.append(Task.model_validate(entry))
+        except ValidationError as invalid:
+            problems += [
+                ": ".join([f"task {place}", *map(str, error["loc"]), error["msg"].removeprefix("Value error, ")]) + "."
+                for error in invalid.errors()
+            ]
+    if twice := [name for name, count in Counter(task.id.lower() for task in tasks).items() if count > 1]:
+        problems.append(f"These ids are used twice: {listing(twice)}.")
+    if problems:
+        raise Declined("\n".join(f"{path}: {problem}" for problem in problems))
+    return tasks

@@ -1,0 +1,1 @@
+"""Values, kinds, periods and units: what the checker and every job share."""

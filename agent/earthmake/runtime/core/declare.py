@@ -1,0 +1,152 @@
+"""How an operation is declared. The schema, the checker, the prompts and the docs all derive from this.
+
+The signature says how an operation is applied. Its first parameter is one item (`xr.DataArray`), the items of a
+reduction (`list[xr.DataArray]`), or a whole `Value` for a figure. A later parameter of one of these types is a
+second input, which a plan fills with the name of a step. All others are parameters, described through `Annotated`.
+A second input that is a `Value` comes whole, whatever the keys to match.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import xarray as xr
+
+from ..plot.layout import Drawing
+from .errors import Declined
+from .kinds import WHERE, WRF_OUTPUT, Kind, kind_of
+from .value import Item, Value
+
+# Coordinates that qualify an item's numbers. They hold only for the operation that made them.
+STATISTICS = ("low", "high", "n", "p", "verdict", "red_noise", "red_noise_limit", *WHERE)
+Role = Literal["item", "items", "value"]
+OPERATIONS: dict[str, "Operation"] = {}
+
+
+@dataclass(frozen=True)
+class Operation:
+    function: Callable[..., Any]
+    gives: Callable[..., Any]
+    env: str | Callable[..., str]
+    version: int
+    keeps_statistics: bool
+    opens_output: bool
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def doc(self) -> str:
+        return inspect.cleandoc(self.function.__doc__ or "")
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        """The parameters that take data, the first one first."""
+        hints = get_type_hints(self.function)
+        found = {name: _role(hints[name]) for name in inspect.signature(self.function).parameters}
+        return {name: role for name, role in found.items() if role}
+
+    @property
+    def takes(self) -> Role:
+        return next(iter(self.roles.values()))
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        parameters = inspect.signature(self.function).parameters.values()
+        return {
+            parameter.name: parameter.default for parameter in parameters if parameter.default is not parameter.empty
+        }
+
+    def environment(self, parameters: Mapping[str, Any]) -> str:
+        return self.env if isinstance(self.env, str) else self.env(**self._named_by(self.env, parameters))
+
+    def check(self, first: Any, /, **arguments: Any) -> Any:
+        """The kind of the result, from the kinds of the inputs. It declines what does not fit."""
+        if not self.opens_output and any(kind.name == WRF_OUTPUT for kind in _among(Kind, first, *arguments.values())):
+            raise Declined("It needs a field, and this is a whole WRF run. Take one first, as in `getvar: {name: T2}`.")
+        return self.gives(first, **self._named_by(self.gives, arguments))
+
+    def __call__(self, first: Any, /, **arguments: Any) -> Any:
+        """Check the inputs as the checker did, compute, and give the result the attributes of its kind."""
+        if self.takes == "value":
+            return self.function(first, **arguments)
+        kind: Kind = self.check(_each(kind_of, first), **{k: _each(kind_of, v) for k, v in arguments.items()})
+        if not self.keeps_statistics:
+            first = _each(without_statistics, first)
+            arguments = {k: _each(without_statistics, v) for k, v in arguments.items()}
+        result: xr.DataArray = self.function(first, **arguments).copy(deep=False)
+        source = first[0] if isinstance(first, list) else first
+        inputs = _among(xr.DataArray, first, *arguments.values())
+        reason = next(({"reason": data.attrs["reason"]} for data in inputs if "reason" in data.attrs), {})
+        result.attrs = {**reason, **source.attrs, **result.attrs, **kind.attributes()}
+        return result
+
+    def _named_by(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
+        wanted = _parameter_names(function)
+        return {name: value for name, value in {**self.defaults, **arguments}.items() if name in wanted}
+
+
+def operation(
+    gives: Callable[..., Any],
+    env: str | Callable[..., str] = "core",
+    version: int = 1,
+    keeps_statistics: bool = False,
+    opens_output: bool = False,
+) -> Callable[[Callable[..., Any]], Operation]:
+    """Declare an operation.
+
+    `gives` takes the first input's `Kind` and any of the function's other parameters by name, with kinds in place
+    of data, and returns the result's kind or raises `Declined`. `env` names a file in `envs/`, or is a function of
+    parameters that does. `version` goes up when results change. Only with `opens_output` is a WRF run taken whole.
+    """
+
+    def declare(function: Callable[..., Any]) -> Operation:
+        if function.__name__ in OPERATIONS:
+            raise ImportError(f"Two operations are named {function.__name__}.")
+        OPERATIONS[function.__name__] = Operation(function, gives, env, version, keeps_statistics, opens_output)
+        return OPERATIONS[function.__name__]
+
+    return declare
+
+
+@cache
+def _parameter_names(function: Callable[..., Any]) -> frozenset[str]:
+    return frozenset(inspect.signature(function).parameters)
+
+
+def _role(hint: Any) -> Role | None:
+    for option in get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,):
+        if option is xr.DataArray:
+            return "item"
+        if option == list[xr.DataArray]:
+            return "items"
+        if (get_origin(option) or option) is Value or option == list[Drawing]:
+            return "value"
+    return None
+
+
+def _each(function: Callable[[xr.DataArray], Any], argument: Any) -> Any:
+    if isinstance(argument, list):
+        return [_each(function, element) for element in argument]
+    if isinstance(argument, Value):
+        return Value([Item(item.keys, _each(function, item.data)) for item in argument])
+    return function(argument) if isinstance(argument, xr.DataArray) else argument
+
+
+def _among(wanted: type, *arguments: Any) -> Iterator[Any]:
+    """The arguments of a type, with those inside lists and values."""
+    for argument in arguments:
+        if isinstance(argument, list | Value):
+            yield from _among(wanted, *(part.data if isinstance(part, Item) else part for part in argument))
+        elif isinstance(argument, wanted):
+            yield argument
+
+
+def without_statistics(data: xr.DataArray) -> xr.DataArray:
+    bare = data.copy(deep=False).drop_vars(STATISTICS, errors="ignore")
+    bare.attrs = {name: value for name, value in data.attrs.items() if name not in ("interval", "counted")}
+    return bare

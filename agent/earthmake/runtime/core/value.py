@@ -1,0 +1,158 @@
+"""A value is a set of items with keys. Jobs hold arrays in it, and the checker their kinds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from . import notes
+from .errors import Declined, listing
+
+KEYS = ("dataset", "experiment", "member", "domain", "variable")
+Keys = Mapping[str, str]
+T = TypeVar("T")
+
+
+def describe(keys: Keys) -> str:
+    return " ".join(keys[key] for key in KEYS if key in keys)
+
+
+@dataclass(frozen=True)
+class Item(Generic[T]):
+    keys: Keys
+    data: T
+
+
+@dataclass(frozen=True)
+class Value(Generic[T]):
+    items: Sequence[Item[T]]
+
+    def __iter__(self) -> Iterator[Item[T]]:
+        return iter(self.items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def labels(self, key: str) -> list[str]:
+        """The distinct values of a key, in order."""
+        return list(dict.fromkeys(item.keys[key] for item in self if key in item.keys))
+
+    def where(self, **wanted: str | list[str]) -> "Value[T]":
+        """The items with these keys. Picking one variable drops that key, as arithmetic would falsify it."""
+        allowed = {key: [labels] if isinstance(labels, str) else labels for key, labels in wanted.items()}
+        dropped = ["variable"] if len(allowed.get("variable", ())) == 1 else []
+        kept = [item for item in self if all(item.keys.get(key) in labels for key, labels in allowed.items())]
+        return Value([Item(_without(item.keys, dropped), item.data) for item in kept])
+
+    def map(self, operation: Callable[..., Any], /, **parameters: Any) -> "Value[Any]":
+        """Apply an operation to each item."""
+        return self.join(operation, **parameters)
+
+    def join(self, operation: Callable[..., Any], /, match: Sequence[str] = (), **arguments: Any) -> "Value[Any]":
+        """Apply an operation to each item and its one partner, by the keys to `match`, in each other value."""
+        partners = _Partners(_paired(operation, arguments), match)
+        return _gather(
+            operation, self.items, lambda item: operation(item.data, **{**arguments, **partners.of(item.keys)})
+        )
+
+    def reduce(
+        self, operation: Callable[..., Any], /, over: str, match: Sequence[str] = (), **arguments: Any
+    ) -> "Value[Any]":
+        """Apply an operation to the items that differ only in the key `over`.
+
+        Over `dataset`, the members of each are averaged first, so that each model counts once.
+        """
+        reduced = [over, "member"] if over == "dataset" else [over]
+        roles = getattr(operation, "roles", {})
+        lists = {name: other for name, other in arguments.items() if roles.get(name) == "items"}
+        listed = _Partners(lists, match)
+        single = _Partners({k: v for k, v in _paired(operation, arguments).items() if k not in lists}, match, reduced)
+        groups: dict[tuple[tuple[str, str], ...], dict[str, list[Item[T]]]] = defaultdict(lambda: defaultdict(list))
+        for item in self:
+            if over not in item.keys:
+                raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(item.keys) or 'none'}.")
+            groups[tuple(sorted(_without(item.keys, reduced).items()))][item.keys[over]].append(item)
+
+        def apply(group: Item[dict[str, list[Item[T]]]]) -> Any:
+            members = group.data.values()
+            others = {name: [_once([listed.of(m.keys)[name] for m in items]) for items in members] for name in listed}
+            first = [_once([member.data for member in items]) for items in members]
+            result = operation(first, **{**arguments, **single.of(group.keys), **others})
+            if hasattr(result, "attrs") and over != "variable":  # a formula's terms are no sample
+                result = result if "n" in result.coords else result.assign_coords(n=len(first))
+                result.attrs["counted"] = over
+            return result
+
+        return _gather(operation, [Item(dict(keys), group) for keys, group in groups.items()], apply)
+
+
+class _Partners:
+    """The values among an operation's arguments, indexed by the keys to match."""
+
+    def __init__(self, arguments: Mapping[str, Any], match: Sequence[str], reduced: Sequence[str] = ()) -> None:
+        self.match = [key for key in match if key not in reduced]
+        self.index: dict[str, dict[tuple[str | None, ...], list[Item[Any]]]] = {}
+        for name, other in arguments.items():
+            if isinstance(other, Value):
+                self.index[name] = defaultdict(list)
+                for item in other:
+                    self.index[name][tuple(item.keys.get(key) for key in self.match)].append(item)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.index)
+
+    def of(self, keys: Keys) -> dict[str, Any]:
+        partners = {}
+        for name, index in self.index.items():
+            if absent := [key for key in self.match if key not in keys]:
+                raise Declined(f"There is no key {absent[0]} to match. The keys are: {listing(keys) or 'none'}.")
+            found = index.get(tuple(keys[key] for key in self.match), [])
+            if not found:
+                there = listing((describe(item.keys) or "one item" for group in index.values() for item in group), 6)
+                raise Declined(f"No partner in `{name}` has the same {' and '.join(self.match)}. It holds: {there}.")
+            if len(found) > 1:
+                differ = [key for key in KEYS if len({item.keys.get(key) for item in found}) > 1]
+                raise Declined(
+                    f"More than one partner in `{name}`: they differ in {' and '.join(differ)}. "
+                    "Add that to `match`, or select or reduce it first."
+                )
+            partners[name] = found[0].data
+        return partners
+
+
+def _paired(operation: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments but for those that the operation takes as whole values."""
+    roles = getattr(operation, "roles", {})
+    return {name: argument for name, argument in arguments.items() if roles.get(name) != "value"}
+
+
+def _once(members: list[Any]) -> Any:
+    """One dataset's members as one: the mean of arrays, or their common kind."""
+    if len(members) == 1:
+        return members[0]
+    from ..ops.ensemble import ensemble_mean  # operations import this module
+
+    return ensemble_mean(members) if hasattr(members[0], "attrs") else ensemble_mean.check(members)
+
+
+def _gather(operation: Any, items: Iterable[Item[Any]], apply: Callable[[Item[Any]], Any]) -> Value[Any]:
+    """Apply to every item, and name all that were declined in one message."""
+    name = getattr(operation, "name", None) or getattr(operation, "__name__", "")
+    results, declined = [], defaultdict(list)
+    for item in items:
+        try:
+            with notes.about(item.keys):
+                results.append(Item(item.keys, apply(item)))
+        except Declined as error:
+            declined[str(error)].append(describe(item.keys))
+        except Exception as error:
+            error.add_note(f"in {name}, for {describe(item.keys) or 'the ensemble'}")
+            raise
+    if declined:
+        causes = [f"{name}{' for ' if any(who) else ''}{listing(who, 4)}: {cause}" for cause, who in declined.items()]
+        raise Declined("\n".join(causes[:8] + ([f"... and {len(causes) - 8} more like these."] if causes[8:] else [])))
+    return Value(results)
+
+
+def _without(keys: Keys, names: Sequence[str]) -> dict[str, str]:
+    return {key: label for key, label in keys.items() if key not in names}

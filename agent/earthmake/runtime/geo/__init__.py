@@ -1,0 +1,1 @@
+"""Places on the globe: regions, cell areas, depths and regridding weights."""

@@ -1,0 +1,207 @@
+"""Regions by name, box, point or outline, and the cells that lie in them."""
+
+import re
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from ..core import notes
+from ..core.errors import Declined, unknown
+from ..core.grids import Box, eastward, on_cells, space_dims
+from . import outlines, sphere
+
+EDGE = 1e-4  # degrees: a centre this close to a region's edge is inside, however it was rounded
+SURFACES = {"land": "land", "sea": "sea", "ocean": "sea"}
+MISREAD_ACRONYMS = ("SEA", "SAM", "NAO", "NPO", "EPO", "SAO", "CAR")  # in a question, these mostly mean something else
+FORMS = (
+    "A region is a name, a box {lat: [30, 60], lon: [-10, 40]}, a point {lat: 48.1, lon: 11.6} or a file "
+    "{geojson: alps.geojson}. Add `surface: land` or `surface: sea` to a box, a file or {name: tropics}."
+)
+
+
+@dataclass(frozen=True)
+class Region:
+    """The part of a box that lies in any of the parts' outlines and boxes, in the file's, and on the surface."""
+
+    name: str
+    box: Box
+    any_part: bool = False
+    parts: tuple[tuple[tuple[str, ...], Box], ...] = ()
+    geojson: tuple[str, str | None] | None = None  # the file, and the feature in it
+    surface: str = ""
+    point: tuple[float, float] | None = None
+    whole_grid: bool = False  # it names no place, as "land" does
+
+    @property
+    def is_southern(self) -> bool:
+        return self.box.north <= 0
+
+    @property
+    def has_outline(self) -> bool:
+        return bool(self.parts or self.geojson or self.surface)
+
+
+@cache
+def named() -> dict[str, dict[str, Any]]:
+    table = {}
+    for name, entry in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():
+        if "ar6" not in entry:
+            table[name] = entry
+            continue
+        acronym, names = entry["ar6"], entry.get("names", [])
+        words = [f"AR6 region {acronym}", *([] if acronym in MISREAD_ACRONYMS else [acronym])]
+        table[name] = entry | {"outlines": [f"ar6:{acronym}"], "words": words}
+        if names:
+            words = [f"AR6 region {names[0]}", *names]
+            table[_key(names[0])] = table[name] | {"words": words, "surface": "land" if entry.get("land") else ""}
+    return table
+
+
+def resolve(region: str | dict[str, Any]) -> Region:
+    """The region that a plan means."""
+    if isinstance(region, str):
+        return _by_name(region)
+    given = dict(region)
+    surface = given.pop("surface", None)
+    if surface is not None and str(surface) not in SURFACES:
+        raise Declined(unknown("surface", surface, SURFACES))
+    if set(given) == {"name"}:
+        found = _by_name(str(given["name"]))
+    elif "geojson" in given and set(given) <= {"geojson", "feature", "lat", "lon", "sha256"}:
+        feature = None if given.get("feature") is None else str(given["feature"])
+        found = Region(feature or str(given["geojson"]), _box(given), geojson=(str(given["geojson"]), feature))
+    elif set(given) == {"lat", "lon"} and not surface and all(type(x) in (int, float) for x in given.values()):
+        found = _point(given["lat"], given["lon"])
+    elif given and set(given) <= {"lat", "lon"}:
+        found = Region(str(_box(given)), _box(given))
+    elif surface and not given:
+        return _by_name(surface)
+    else:
+        raise Declined(FORMS)
+    if not surface or SURFACES[surface] == found.surface:
+        return found
+    if found.surface:
+        raise Declined(f"The region {found.name} is {found.surface} only, and has no {surface}.")
+    return replace(found, name=f"{found.name} ({surface})", surface=SURFACES[surface])
+
+
+def cut(data: xr.DataArray, region: Region) -> xr.DataArray:
+    """The cells whose centres lie in the region. Others that share their rows and columns are masked."""
+    box = region.box
+    if region.point:
+        return _at_point(data, *region.point)
+    if "lat" in data.dims:
+        data = data.isel(lat=_in_band(data["lat"].values, box))
+        if "lon" in data.dims:
+            data = _in_one_piece(data.isel(lon=_in_sector(data["lon"].values, box)))
+    if data.size and ("lat" not in data.dims or region.has_outline):
+        lat, lon = on_cells(data, "lat"), on_cells(data, "lon")
+        inside = _in_band(lat, box) & _in_sector(lon, box)
+        if region.has_outline and inside.any():
+            inside[inside] = _in_outline(region, lat[inside], lon[inside])
+        mask = xr.Variable(space_dims(data), inside)
+        data = data.where(mask).assign_coords(area=data["area"].variable.where(mask, 0))
+        if "lat" not in data.dims or not inside.any():
+            rows = {dim: mask.any([other for other in mask.dims if other != dim]).values for dim in mask.dims}
+            data = data.isel(rows)
+    if not data.size:
+        raise Declined(f"No cell of the grid has its centre in the region {region.name}. Choose a larger region.")
+    return data
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def _by_name(given: str) -> Region:
+    name = f"ar6_{given.lower()}" if given.isupper() and f"ar6_{given.lower()}" in named() else _key(given)
+    if name in SURFACES:
+        return Region(name, Box(), surface=SURFACES[name], whole_grid=True)
+    if name not in named():
+        spoken = {_key(word): key for key, entry in named().items() for word in entry["words"]}
+        if name not in spoken:
+            choices = [key for key in named() if "ar6" not in named()[key]]
+            raise Declined(f"{unknown('region', given, [*choices, 'land', 'sea'])} Or an AR6 acronym, such as NEU.")
+        name = spoken[name]
+    entry = named()[name]
+    pieces = [entry, *([entry["also"]] if "also" in entry else []), *(named()[key] for key in entry.get("basins", ()))]
+    parts = tuple((tuple(piece["outlines"]), _box(piece)) for piece in pieces if "outlines" in piece)
+    return Region(name, _box(entry), entry.get("any_part", False), parts, surface=entry.get("surface", ""))
+
+
+def _point(lat: float, lon: float) -> Region:
+    if not (abs(lat) <= 90 and abs(lon) <= 360):
+        raise Declined(f"The point {lat:g}, {lon:g} needs a latitude within -90 to 90 and a longitude within ±360.")
+    box = Box(max(lat - 0.01, -90), min(lat + 0.01, 90), lon - 0.01, lon + 0.01)
+    return Region(_place(lat, lon), box, point=(lat, lon))
+
+
+def _place(lat: float, lon: float) -> str:
+    lon = (lon + 180) % 360 - 180
+    return f"{abs(lat):.4g}°{'S' if lat < 0 else 'N'}, {abs(lon):.5g}°{'W' if lon < 0 else 'E'}"
+
+
+def _at_point(data: xr.DataArray, lat: float, lon: float) -> xr.DataArray:
+    """The cell that holds the point. On an irregular grid, the one with the nearest centre."""
+    lats, lons = on_cells(data, "lat"), on_cells(data, "lon")
+    if "lat" in data.dims:
+        row = (data["south"].values - EDGE <= lat) & (lat <= data["north"].values + EDGE)
+        column = (lon - data["west"].values + EDGE) % 360 <= (data["east"] - data["west"]).values + 2 * EDGE
+        allowed, reach = np.outer(row, column), np.full(lats.shape, np.inf)
+    else:
+        area = data["area"].transpose(*space_dims(data)).values
+        allowed, reach = area > 0, 1.5 * np.sqrt(area)
+    distance = np.where(allowed, sphere.distance(lat, lon, lats, lons), np.inf)
+    index = np.unravel_index(distance.argmin(), distance.shape)
+    if not distance[index] < reach[index]:
+        raise Declined(f"No cell of the grid holds {_place(lat, lon)}.")
+    notes.note(f"The point {_place(lat, lon)} stands for the grid cell centred on {_place(lats[index], lons[index])}.")
+    return data.isel({dim: [int(place)] for dim, place in zip(space_dims(data), index, strict=True)})
+
+
+def _in_outline(region: Region, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    inside = np.full(lat.shape, not region.parts)
+    for names, box in region.parts:
+        polygons = [polygon for name in names for polygon in outlines.shipped(name)]
+        inside |= outlines.contain(polygons, lat, lon) & _in_band(lat, box) & _in_sector(lon, box)
+    if region.geojson:
+        inside &= outlines.contain(outlines.drawn(*region.geojson), lat, lon)
+    if region.surface:
+        notes.note("A cell counts as land if its centre lies within Natural Earth's 1:50m coastline, else as sea.")
+        inside &= outlines.contain(outlines.shipped("land"), lat, lon) == (region.surface == "land")
+    elif any(name.startswith("ar6:") for names, _ in region.parts for name in names):
+        notes.note(f"The region {region.name} is its whole AR6 outline, land and sea.")
+    return inside
+
+
+def _in_band(lat: np.ndarray, box: Box) -> np.ndarray:
+    return (lat >= box.south - EDGE) & (lat <= box.north + EDGE)
+
+
+def _in_sector(lon: np.ndarray, box: Box) -> np.ndarray:
+    return (lon - box.west + EDGE) % 360 <= box.east - box.west + 2 * EDGE
+
+
+def _in_one_piece(data: xr.DataArray) -> xr.DataArray:
+    shift = eastward(data["lon"].values) - data["lon"].values
+    if not np.abs(shift).round().any():
+        return data
+    moved = {name: ("lon", data[name].values + shift) for name in ("lon", "west", "east")}
+    return data.assign_coords(moved).sortby("lon")
+
+
+def _box(limits: dict[str, Any]) -> Box:
+    try:
+        (south, north), (west, east) = map(float, limits.get("lat", (-90, 90))), map(float, limits.get("lon", (0, 360)))
+    except (TypeError, ValueError):
+        raise Declined(FORMS) from None
+    if not -90 <= south < north <= 90:
+        raise Declined(f"The latitudes {south:g} and {north:g} must go from south to north, within -90 to 90.")
+    if west == east or not (abs(west) <= 360 and abs(east) <= 360):
+        raise Declined(f"The longitudes {west:g} and {east:g} must differ, and lie within -360 to 360.")
+    return Box(south, north, west, west + ((east - west) % 360 or 360))

@@ -1,0 +1,1 @@
+"""Read data, fetch it, and keep values on disk."""

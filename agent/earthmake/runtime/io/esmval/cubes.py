@@ -1,0 +1,116 @@
+"""Items as Iris cubes, and back."""
+
+import contextvars
+import tempfile
+import uuid
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cftime
+import numpy as np
+import xarray as xr
+
+from ...core import notes, units
+from ...core.grids import space_dims
+from ..readers import netcdf
+from ..readers.opening import LOCK
+
+TIME_UNITS = "days since 1850-01-01"
+AXES = {"lat": ("latitude", "degrees_north", "south", "north"), "lon": ("longitude", "degrees_east", "west", "east")}
+
+
+def to_cube(data: xr.DataArray, name: str) -> Any:
+    """A lazy cube with CF names, bounds, and the cell areas as its measure. Levels are in Pa or m, as in CMOR."""
+    import dask.array
+    from iris.coords import CellMeasure
+    from iris.cube import Cube
+
+    values = dask.array.ma.masked_invalid(dask.array.asarray(data.data).astype(float))
+    cube = Cube(values, var_name=name, units=units.parse(data.attrs["units"]))
+    for place, dim in enumerate(data.dims):
+        coordinate = _axis(data, str(dim))
+        add = cube.add_aux_coord if coordinate.dtype.kind in "OSU" else cube.add_dim_coord
+        add(coordinate, place)
+    if space := sorted(space_dims(data), key=data.get_axis_num):
+        places = data.get_axis_num(space)
+        for axis in AXES if {"y", "cell"} & set(space) else ():
+            cube.add_aux_coord(_irregular(data.transpose(..., *space), axis), places)
+        area = data["area"].transpose(*space).values
+        cube.add_cell_measure(CellMeasure(area, standard_name="cell_area", var_name="areacello", units="m2"), places)
+    return cube
+
+
+def from_cube(cube: Any, lazy: bool, frequency: str) -> xr.DataArray:
+    """By way of a file, so that the one reader lays out whatever grid and time axis the cube now has."""
+    import iris
+
+    cube.var_name, cube.standard_name, cube.long_name, cube.attributes = "result", None, None, {}
+    cube.cell_methods = ()
+    for coordinate in cube.coords(dimensions=()):
+        cube.remove_coord(coordinate)
+    for measure in cube.cell_measures():
+        if measure.standard_name != "cell_area" or not cube.cell_measure_dims(measure):
+            cube.remove_cell_measure(measure)
+    path = Path(_scratch().name, f"{uuid.uuid4().hex}.nc")
+    with LOCK:
+        pending = iris.save(cube, path, compute=False)
+        pending.compute(scheduler="synchronous")
+
+    def read() -> xr.DataArray:
+        notes.start()  # what the reader says of this file is nothing about the user's data
+        return netcdf.load([str(path)], lazy and cube.ndim > 1, "result", frequency=frequency)
+
+    return contextvars.copy_context().run(read)
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """It lasts as long as the job. The bundle's disk has more room than a node's /tmp."""
+    Path("work").mkdir(exist_ok=True)
+    return tempfile.TemporaryDirectory(prefix=".cubes-", dir=Path("work").absolute())
+
+
+def _axis(data: xr.DataArray, dim: str) -> Any:
+    from iris.coords import AuxCoord, DimCoord
+
+    points = data[dim].values
+    if dim == "time":
+        return _time(data)
+    if dim in AXES:
+        name, measured_in, low, high = AXES[dim]
+        bounds = np.stack([data[low].values, data[high].values], -1)
+        circular = dim == "lon" and bool(np.ptp(bounds) > 359.99)
+        return DimCoord(points, name, var_name=dim, units=measured_in, bounds=bounds, circular=circular)
+    if dim == "level" and data[dim].attrs.get("units") == "hPa":
+        return DimCoord(100 * points, "air_pressure", var_name="plev", units="Pa", attributes={"positive": "down"})
+    if dim == "level":
+        edges = np.stack([data["level_top"], data["level_bottom"]], -1) if "level_top" in data.coords else None
+        return DimCoord(points, "depth", var_name="lev", units="m", bounds=edges, attributes={"positive": "down"})
+    if points.dtype.kind in "OSU":
+        return AuxCoord(points.astype(str), "region" if dim == "basin" else None, long_name=dim, var_name=dim)
+    return DimCoord(points, long_name="month_number" if dim == "month" else dim, units="1")
+
+
+def _time(data: xr.DataArray) -> Any:
+    from cf_units import Unit
+    from iris.coords import DimCoord
+
+    stamps, days, frequency = data["time"].values, data["days"].values, data.attrs.get("frequency")
+    if frequency in ("mon", "yr") and not (frequency == "yr" and data.attrs.get("season")):
+        first = {"day": 1, "hour": 0, "minute": 0, "second": 0} | ({"month": 1} if frequency == "yr" else {})
+        starts = [stamp.replace(**first) for stamp in stamps]
+    else:
+        starts = [stamp - timedelta(days=length / 2) for stamp, length in zip(stamps, days, strict=True)]
+    calendar = stamps[0].calendar
+    points, low = (np.asarray(cftime.date2num(dates, TIME_UNITS, calendar), float) for dates in (stamps, starts))
+    return DimCoord(points, "time", var_name="time", units=Unit(TIME_UNITS, calendar), bounds=np.c_[low, low + days])
+
+
+def _irregular(data: xr.DataArray, axis: str) -> Any:
+    from iris.coords import AuxCoord
+
+    corners = [data[name].values for name in data.coords if str(name).startswith(f"corner_{axis}_")]
+    bounds = np.stack(corners, -1) if corners else None
+    return AuxCoord(data[axis].values, AXES[axis][0], var_name=axis, units=AXES[axis][1], bounds=bounds)

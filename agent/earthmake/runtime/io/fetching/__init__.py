@@ -1,0 +1,45 @@
+"""What a fetch job does: download what the user agreed to, keep it, and link it into the bundle."""
+
+import importlib
+import json
+from pathlib import Path
+from typing import Any
+
+from ...core import notes
+from ...core.errors import Declined
+from .ledger import Entry, readable
+
+
+def entries(manifest: dict[str, Any], config: dict[str, Any], bundle: Path) -> dict[str, Entry]:
+    """The downloads of all sources, by name."""
+    store = (bundle / Path(config.get("downloads", "downloads")).expanduser()).absolute()
+    sources = (source["details"].get("downloads", {}) for source in manifest["sources"].values())
+    return {name: Entry(store, name, download) for own in sources for name, download in own.items()}
+
+
+def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: str) -> None:
+    """The output is a link to the file, or for ESGF a folder of links."""
+    output = Path(link_at)
+    with entries(manifest, config, Path())[name].held() as entry:
+        download = entry.download
+        if not entry.files:
+            if str(config.get("agree_to_download", "")).lower() in ("true", "yes"):
+                entry.agree()
+            if not entry.is_agreed:
+                raise Declined(
+                    f"Nobody has agreed to download {download['label']} ({readable(entry.size)}). "
+                    "Use `earthmake run`, or add `--config agree_to_download=true` to `snakemake`."
+                )
+            service = importlib.import_module(f"{__name__}.{download['service']}")
+            entry.finish(service.retrieve(download["request"], entry, config))
+        files = entry.files
+    folder = download["service"] == "esgf"
+    (output if folder else output.parent).mkdir(parents=True, exist_ok=True)
+    for file in files:
+        link = output / file.name if folder else output
+        link.unlink(missing_ok=True)
+        link.symlink_to(file)
+    if folder:
+        grid, version = files[0].parts[-3:-1]
+        said = [("note", f"{download['label']} came from ESGF in version {version}, on the grid {grid}.")]
+        (output / notes.FILE).write_text(json.dumps(said), "utf-8")

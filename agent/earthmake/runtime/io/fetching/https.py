@@ -1,0 +1,104 @@
+"""A file by its address: resumed where it broke off, verified, and tried a bounded number of times."""
+
+import hashlib
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import Declined
+from .ledger import Entry, exclusive
+
+TRIES = 4
+TIMEOUT = 60  # seconds of silence
+PASSING = (408, 416, 425, 429)  # with all of 5xx, the statuses that another try may mend
+
+
+class _Damaged(Exception):
+    pass
+
+
+def pause(config: dict[str, Any]) -> float:
+    """Seconds before the second try. Each later wait is twice as long."""
+    return float(config.get("retry_seconds", 10))
+
+
+def retrieve(request: dict[str, Any], entry: Entry, config: dict[str, Any]) -> list[Path]:
+    checksum = ("sha256", request["sha256"]) if request.get("sha256") else None
+    download(request["urls"], entry.target, pause(config), checksum=checksum, on_size=entry.confirm)
+    return [entry.target]
+
+
+def download(
+    urls: Sequence[str],
+    target: Path,
+    wait: float,
+    size: int | None = None,
+    checksum: tuple[str, str] | None = None,
+    on_size: Callable[[int], None] = lambda size: None,
+) -> None:
+    """Leave the whole file at `target`, from the first of its mirrors that gives it."""
+    import requests
+
+    part, causes, left = target.with_name(f".{target.name}.part"), {}, list(urls)
+    with exclusive(target):
+        if size is not None and target.is_file() and target.stat().st_size == size:
+            return
+        for attempt in range(TRIES):
+            if attempt and left:
+                time.sleep(wait * 2 ** (attempt - 1))
+            for url in list(left):
+                try:
+                    # Without a checksum, nothing would show that the two pieces came from different files.
+                    _transfer(url, part, size, on_size, resume=checksum is not None)
+                    _verify(part, checksum)
+                except requests.HTTPError as error:
+                    assert error.response is not None
+                    status = error.response.status_code
+                    causes[url] = f"HTTP {status} {error.response.reason}"
+                    if status == 416:
+                        part.unlink()
+                    elif status < 500 and status not in PASSING:
+                        left.remove(url)
+                except requests.RequestException as error:
+                    causes[url] = f"{type(error).__name__}: {str(error)[:200]}"
+                except _Damaged as error:
+                    causes[url] = str(error)
+                    part.unlink(missing_ok=True)
+                else:
+                    part.replace(target)
+                    return
+                print(f"Try {attempt + 1} of {TRIES} failed for {url}: {causes[url]}")
+    told = "; ".join(f"{url}: {cause}" for url, cause in list(causes.items())[:3]) or "no address was given"
+    raise Declined(f"{target.name} could not be downloaded ({told}). Finished files are kept, so run again later.")
+
+
+def _transfer(url: str, part: Path, size: int | None, on_size: Callable[[int], None], resume: bool) -> None:
+    import requests
+
+    have = part.stat().st_size if resume and part.exists() else 0
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as reply:
+        reply.raise_for_status()
+        if reply.headers.get("Content-Type", "").startswith("text/html"):
+            raise _Damaged("it gave a web page, perhaps to log in, and not the file")
+        have = have if reply.status_code == 206 else 0
+        announced = size or have + int(reply.headers.get("Content-Length", 0))
+        if announced > have:
+            on_size(announced)
+        with part.open("ab" if have else "wb") as file:
+            for chunk in reply.iter_content(2**16):
+                have += file.write(chunk)
+                if size and have > size:
+                    break
+                if have > announced:  # a reply of unstated length is held to the agreement as it grows
+                    on_size(announced := have + have // 10)
+    if not have or (size and have != size):
+        raise _Damaged(f"it gave {have:,} bytes" + (f", not {size:,}" if size else ""))
+
+
+def _verify(path: Path, checksum: tuple[str, str] | None) -> None:
+    if checksum:
+        with path.open("rb") as file:
+            if hashlib.file_digest(file, checksum[0].lower()).hexdigest() != checksum[1].lower():
+                raise _Damaged(f"its {checksum[0]} checksum is wrong")

@@ -1,0 +1,90 @@
+"""The record of one download: the size that the user agreed to, its true size, and its finished files.
+
+It lies with the downloads, not in the bundle, so that agreement does not travel to another machine.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import Declined
+from ...core.files import locked, write_text
+
+LEEWAY = 1.5  # how far a true size may exceed the estimate that was agreed to
+
+
+def readable(size: float) -> str:
+    power = min(max(len(str(int(size))) - 1, 0) // 3, 4)
+    return f"{float(f'{size / 1000**power:.3g}'):g} {('bytes', 'kB', 'MB', 'GB', 'TB')[power]}"
+
+
+@dataclass(frozen=True)
+class Entry:
+    store: Path
+    name: str
+    download: dict[str, Any]
+
+    @property
+    def size(self) -> int:
+        """The true size once the service has told it, else the estimate."""
+        return int(self._read().get("bytes", self.download["bytes"]))
+
+    @property
+    def is_estimate(self) -> bool:
+        return "bytes" not in self._read()
+
+    @property
+    def is_agreed(self) -> bool:
+        return bool(self.size <= LEEWAY * self._read().get("agreed", -1))
+
+    @property
+    def files(self) -> list[Path]:
+        """The finished files, if all are still there and whole."""
+        sizes = {self.store / path: size for path, size in self._read().get("files", {}).items()}
+        return list(sizes) if all(path.is_file() and path.stat().st_size == sizes[path] for path in sizes) else []
+
+    @property
+    def target(self) -> Path:
+        """Where a download of one file is kept."""
+        return self.store / self.download["service"] / self.name
+
+    def agree(self) -> None:
+        self._update(agreed=self.size)
+
+    def confirm(self, size: int) -> None:
+        """Record the true size, and stop if it is well above what was agreed."""
+        self._update(bytes=size)
+        if not self.is_agreed:
+            raise Declined(
+                f"{self.download['label']} is {readable(size)}, and {readable(self._read()['agreed'])} were agreed to. "
+                "Run again to agree to the true size."
+            )
+
+    def finish(self, files: list[Path]) -> None:
+        self._update(files={str(file.relative_to(self.store)): file.stat().st_size for file in files})
+
+    @contextmanager
+    def held(self) -> Iterator["Entry"]:
+        """Bundles share the downloads, and two may want the same one."""
+        with exclusive(self._path):
+            yield self
+
+    @property
+    def _path(self) -> Path:
+        return self.store / "records" / f"{self.name}.json"
+
+    def _read(self) -> dict[str, Any]:
+        return json.loads(self._path.read_text("utf-8")) if self._path.is_file() else {}
+
+    def _update(self, **changes: Any) -> None:
+        write_text(self._path, json.dumps(self._read() | {"request": self.download["request"]} | changes, indent=1))
+
+
+@contextmanager
+def exclusive(path: Path) -> Iterator[None]:
+    """Wait until no other job is writing this file."""
+    with locked(path.with_name(f".{path.name}.lock")):
+        yield

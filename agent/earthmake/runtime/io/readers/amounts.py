@@ -1,0 +1,85 @@
+"""Amounts, such as metres of rain or joules of sunlight, as rates."""
+
+from datetime import timedelta
+from itertools import pairwise
+
+import numpy as np
+import xarray as xr
+
+from ...core import notes
+from ...core.errors import Declined
+
+SECONDS = {"hour": 3600.0, "day": 86400.0}
+_SAID = {"step": "its time step", "hour": "one hour", "day": "one day"}
+
+
+def as_rates(data: xr.DataArray, accumulated: str) -> xr.DataArray:
+    """Divide by the time over which the amounts add up: each `step`, an `hour`, a `day`, or `running` from 00 UTC.
+
+    `era5` and `era5-land` stand for ECMWF's rules: a monthly mean holds a day's amount, ERA5 otherwise that of the
+    hour before its stamp, and ERA5-Land all since 00 UTC, so that a day's total is stamped on the next day.
+    """
+    dated, ecmwf = "time" in data.dims, accumulated.startswith("era5")
+    over = _ecmwf_rule(data, accumulated) if ecmwf else accumulated or "step"
+    if over == "running":
+        notes.repaired("Totals that run through each day from 00 UTC were differenced into rates.")
+        return _differenced(data)
+    if over == "step" and "days" not in data.coords:
+        raise Declined("It holds amounts and no time steps. Say over what they add up, as in `accumulated: day`.")
+    notes.repaired(f"Each value is an amount over {_SAID[over]}, and was turned into a rate.")
+    rates = data / (data["days"].variable * SECONDS["day"] if over == "step" else SECONDS[over])
+    if ecmwf and over == "hour" and dated and np.allclose(data["days"], 1 / 24):
+        rates = _from_next_step(rates)
+    return rates.assign_attrs(data.attrs)
+
+
+def _ecmwf_rule(data: xr.DataArray, product: str) -> str:
+    frequency = data.attrs.get("frequency", "")
+    if frequency == "mon" or "month" in data.dims:
+        return "day"
+    if frequency == "hour":
+        shown = _running_or_hourly(data)
+        return shown or ("running" if product == "era5-land" else "hour")
+    if frequency == "day" and product == "era5-land" and all(stamp.hour == 0 for stamp in data["time"].values):
+        return "running"
+    raise Declined(
+        "It holds amounts, and these time steps do not show over what they add up. Say so in the plan with "
+        "`accumulated`: `day` for daily sums, or `hour` for hourly values and their means."
+    )
+
+
+def _running_or_hourly(data: xr.DataArray) -> str:
+    """What the first days show, if anything. The CDS does not say whether a file is ERA5 or ERA5-Land."""
+    start = data.isel(time=slice(0, 73))
+    values = start.values.reshape(start.sizes["time"], -1)
+    if len(values) < 3 or not np.isfinite(values).any():
+        return ""
+    values = values[:, np.isfinite(values).all(axis=0)]
+    slack = 1e-3 * np.abs(values).max(initial=0)  # packing rounds each value
+    if not values.size or values.min() < -slack:  # a flux that changes sign may fall in either form
+        return ""
+    days = np.array([(stamp - timedelta(minutes=1)).day for stamp in start["time"].values])
+    change, same_day = np.diff(values, axis=0), days[1:] == days[:-1]
+    if (change[same_day] < -slack).any():
+        return "hour"
+    resets = same_day.all() or (change[~same_day] < -slack).any()
+    return "running" if resets and len(values) > 12 and (change[same_day] > slack).any() else ""
+
+
+def _differenced(data: xr.DataArray) -> xr.DataArray:
+    if data.attrs.get("frequency") not in ("hour", "day"):
+        raise Declined("Totals that run through the day need daily or finer time steps.")
+    stamps = data["time"].values
+    since_midnight = np.array([(s.hour * 3600 + s.minute * 60) or 86400 for s in stamps], dtype=float)
+    since_last = np.array([np.inf, *((b - a).total_seconds() for a, b in pairwise(stamps))])
+    continues = xr.Variable("time", since_last < since_midnight)
+    seconds = np.minimum(since_last, since_midnight)
+    rates = (data - data.shift(time=1).where(continues, 0)) / xr.Variable("time", seconds)
+    return _from_next_step(rates).assign_attrs(data.attrs)
+
+
+def _from_next_step(rates: xr.DataArray) -> xr.DataArray:
+    """ECMWF stamps an amount at its end. Here it moves to its start, so that it counts in the day on which it fell."""
+    stamps = rates["time"].values
+    apart = np.array([*((b - a).total_seconds() for a, b in pairwise(stamps)), np.inf])
+    return rates.shift(time=-1).where(xr.Variable("time", apart < 1.5 * SECONDS["day"]))

@@ -1,0 +1,47 @@
+"""NetCDF files that a rule of the bundle fetched or fixed. The checker could not see them, so they are checked here."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from ...core import notes, timeaxis
+from ...core.errors import Declined
+from ...core.periods import Period
+from . import netcdf
+from .opening import opened
+
+
+def listed(paths: Sequence[str]) -> list[Path]:
+    """The files, with a folder's in place of the folder."""
+    return [file for path in map(Path, paths) for file in (sorted(path.glob("*.nc")) if path.is_dir() else [path])]
+
+
+def load(
+    paths: Sequence[str],
+    lazy: bool,
+    originals: Sequence[str] = (),
+    promised: str = "",
+    within: str = "",
+    **options: Any,
+) -> xr.DataArray:
+    """`promised` is the period that the checker took the files to cover. `originals` are only listed, not read.
+
+    `within` is this item's own folder, where several share one.
+    """
+    paths = [str(Path(path, within)) for path in paths]
+    files = listed(paths)
+    for said in (Path(path, notes.FILE) for path in (*originals, *paths)):
+        for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
+            notes.later()(level, text)
+    with opened(files[0]) as file:
+        fields = [name for name, variable in file.variables.items() if variable.ndim >= 3]
+    if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
+        options["stored_as"] = fields[0]
+    data = netcdf.load(list(map(str, files)), lazy, **options)
+    if promised and not (timeaxis.covered(data).covers(Period.parse(promised)) and not data.attrs.get("gaps")):
+        gaps = f" with a gap in {data.attrs['gaps']}" if data.attrs.get("gaps") else ""
+        raise Declined(f"The fetched files cover {timeaxis.covered(data)}{gaps}, not {promised}.")
+    return data

@@ -1,0 +1,129 @@
+"""What a file's numbers stand for, and how they become the variable's own units and sign."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core import notes, units
+from ...core.errors import Declined
+
+GRAVITY = 9.80665
+LONGEST_STEP = 366 * 86400
+_SPELLINGS = {
+    r" of water(?: equivalent)?": "",
+    r"^(?:psu|pss|PSU|PSS-?78)$": "0.001",
+    r"^(?:~|-|none|None|unitless|N/A)$": "1",
+    r"^(?:gpm)$": "m",
+    r"^(?:deg(?:rees?)?[ _]?F|°\s?F)$": "degF",
+    r"^Wm-2$": "W m-2",
+    r"^[Pp]ercent(?:age)?$": "%",
+    r"^[Kk]elvins?$": "K",
+}
+# A month has no fixed length, whatever UDUNITS says. Monthly values in such units are amounts over their month.
+_PER_MONTH = re.compile(r"\s*(?:/|\bper\b)\s*(?:month|mon|mo)$|\s+(?:month|mon|mo)\^?-1$")
+
+
+def respelt(given: str) -> str:
+    text = given.strip()
+    for pattern, meaning in _SPELLINGS.items():
+        text = re.sub(pattern, meaning, text)
+    return text
+
+
+def form_of_units(given: str, target: str) -> str:
+    """ "plain", "amount" (the target is its rate), "geopotential" (the target is its height), or "" for neither."""
+    given = respelt(given)
+    forms = {"plain": target, "amount": f"({target}) s", "geopotential": f"({target}) m s-2"}
+    for form, meant in forms.items():
+        with suppress(Declined):
+            units.conversion(_PER_MONTH.sub("", given) if form == "amount" else given, meant)
+            return form
+    return ""
+
+
+class Quantity(NamedTuple):
+    """value = scale * stored + offset, and lies between `low` and `high`. An `amount` has yet to become a rate."""
+
+    attrs: dict[str, Any]
+    scale: float
+    offset: float
+    low: float
+    high: float
+    amount: bool
+
+
+def describe(
+    variable: str,
+    entry: Mapping[str, Any],
+    given: str,
+    long_name: str,
+    anomaly: bool,
+    sign: int,
+    monthly: bool,
+    sample: Callable[[], np.ndarray],
+) -> Quantity:
+    """Settle a variable's units from what its file or the plan gives. `sample` reads some of its stored values."""
+    anomaly = anomaly or _only_as_anomalies(entry, given, sample)
+    given = respelt(given) or _assumed_units(variable, entry, anomaly)
+    target, difference = entry.get("units", given), anomaly or entry.get("difference", False)
+    if given == target == "%" and "range" in entry and not difference and 0.5 < _largest(sample()) <= 1.01:
+        notes.repaired(f"{variable} is labelled as percent but holds fractions, which were multiplied by 100.")
+        given = "1"
+    form = form_of_units(given, target)
+    if monthly and "units" in entry and _PER_MONTH.search(given) and not _PER_MONTH.search(target):
+        form = "amount"
+    if form == "amount":
+        scale, offset = units.conversion(_PER_MONTH.sub("", given), f"({target}) s", True)
+    elif form == "geopotential":
+        scale, offset = units.conversion(given, f"({target}) m s-2")[0] / GRAVITY, 0.0
+    else:
+        scale, offset = units.conversion(given, target, difference)
+    if (scale, offset) != (1, 0):
+        notes.repaired(f"{variable} was converted from {given} to {target}.")
+    if sign < 0:
+        notes.repaired(f"The sign of {variable} was reversed, as its file counts it in the other direction.")
+    low, high = entry.get("range", (-np.inf, np.inf))
+    if anomaly:
+        low, high = low - high, high - low
+    if form == "amount":
+        low, high = min(low, 0) * LONGEST_STEP / 12, high * LONGEST_STEP
+    name = entry.get("name") or long_name or variable
+    attrs = {
+        "variable": variable,
+        "long_name": f"{name} anomaly" if anomaly and "anom" not in name.lower() else name,
+        "units": target,
+        "difference": int(difference),
+    }
+    return Quantity(attrs, scale * sign, offset * sign, low, high, form == "amount")
+
+
+def _assumed_units(variable: str, entry: Mapping[str, Any], anomaly: bool) -> str:
+    if "units" not in entry:
+        notes.warn(f"The file gives no units for {variable}, so it is taken as a pure number. A plan can give `units`.")
+        return "1"
+    if entry.get("index") or (anomaly and units.is_temperature(entry["units"])):
+        notes.repaired(f"The file gives no units for {variable}. They were taken to be {entry['units']}.")
+        return str(entry["units"])
+    raise Declined(f"It gives no units for {variable}. Give them in the plan, as in `units: {entry['units']}`.")
+
+
+def _only_as_anomalies(entry: Mapping[str, Any], given: str, sample: Callable[[], np.ndarray]) -> bool:
+    """Whether an index lies about zero, where the index itself never could."""
+    if (
+        not entry.get("index")
+        or entry.get("range", [0])[0] <= 0
+        or (given and form_of_units(given, entry["units"]) != "plain")
+    ):
+        return False
+    values = sample()
+    if not (values < 0).any() or _largest(np.abs(values)) >= entry["range"][0]:
+        return False
+    notes.repaired("The values lie about zero, so they were read as anomalies.")
+    return True
+
+
+def _largest(values: np.ndarray) -> float:
+    return float(np.fmax.reduce(values, axis=None, initial=-np.inf))

@@ -1,0 +1,62 @@
+"""What a rule's script works with: its inputs as values, its outputs and its log."""
+
+from . import startup  # noqa: F401  # before any library
+
+# isort: split
+import json
+import os
+import sys
+from functools import cached_property
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+import xarray as xr
+
+from ..core import notes
+from ..core.errors import Declined
+from ..core.value import Value
+from ..io import store
+
+
+class Job:
+    def __init__(self, snakemake: Any) -> None:
+        self.snakemake = snakemake
+        self.notes = notes.start()
+        send_output_to(snakemake.log[0])
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        return json.loads(Path("manifest.json").read_text("utf-8"))
+
+    def read(self, name: str) -> Value[xr.DataArray]:
+        """A value that an earlier job wrote."""
+        paths = self.snakemake.input[name]
+        value, earlier = store.read([paths] if isinstance(paths, str) else paths)
+        self.notes.update(dict.fromkeys(earlier))
+        return value
+
+    def write(self, **values: Value[xr.DataArray]) -> None:
+        store.write({self.snakemake.output[name]: value for name, value in values.items()}, self.notes)
+        self.log_notes()
+
+    def log_notes(self) -> None:
+        for note in self.notes:
+            print(f"{note.level}: {note.dataset}: {note.text}")
+
+
+def send_output_to(log: str) -> None:
+    """All that this process and its libraries print goes to the log."""
+    with Path(log).open("w") as file:
+        os.dup2(file.fileno(), sys.stdout.fileno())
+        os.dup2(file.fileno(), sys.stderr.fileno())
+    sys.excepthook = _log_error
+
+
+def _log_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """End the log with the cause, on lines that start with "Error:", which the runner quotes."""
+    cause = str(error)
+    if not isinstance(error, Declined):
+        sys.__excepthook__(kind, error, trace)
+        cause = " ".join([f"{kind.__name__}: {cause}", *(f"({note})" for note in getattr(error, "__notes__", ()))])
+    print("".join(f"Error: {line}\n" for line in cause.splitlines()), end="", file=sys.stderr)

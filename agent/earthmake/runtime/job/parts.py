@@ -1,0 +1,97 @@
+"""A job that reads raw data, a part at a time. Parts run side by side, and each is cached on its own."""
+
+import importlib
+import inspect
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from ..core import notes
+from ..core.errors import Declined
+from ..core.value import Item, Value, describe
+from ..io import store
+from . import Job, cache
+from .workers import side_by_side
+
+EAGER_BYTES = 48 * 2**20  # a source of less than this is held in memory, which is quicker than Dask
+Part = dict[str, list[dict[str, Any]]]  # each source's items, as the manifest lists them
+
+
+def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Value[xr.DataArray]]]) -> None:
+    """Call `compute` on the items that share these keys, and write what all the calls give to the job's outputs.
+
+    Its parameters name sources of the manifest, and it returns each output's value.
+    """
+    snakemake = job.snakemake
+    parts = _split(job, list(inspect.signature(compute).parameters), keys)
+    outputs, method = dict(snakemake.output.items()), cache.method_of(Path("scripts", f"{snakemake.rule}.py"))
+
+    def make(number: int) -> bool:
+        """Whether the part came from the cache."""
+        sources = list(parts[number].values())
+        paths = [path for entries in sources for entry in entries for each in entry["files"].values() for path in each]
+        reading = [[(e["keys"], e["reader"], e["options"], e["files"]) for e in entries] for entries in sources]
+        cached, written = cache.entry_for(method, reading, paths), list(made[number].values())
+        if cached and cache.fetch(cached, written):
+            return True
+        said = notes.start()
+        values = compute(**{name: _load(name, entries) for name, entries in parts[number].items()})
+        store.write({made[number][name]: value for name, value in values.items()}, said)
+        if cached:
+            cache.keep(cached, written)
+        return False
+
+    with _scratch(next(iter(outputs.values()))) as folder:
+        made = [{name: f"{folder}/{number}-{name}.nc" for name in outputs} for number in range(len(parts))]
+        hits = side_by_side(make, range(len(parts)), snakemake.threads)
+        for name, output in outputs.items():
+            said = store.merge([files[name] for files in made], output)
+            job.notes.update(dict.fromkeys(said))
+    cache.prune()
+    print(f"note: {sum(hits)} of {len(hits)} parts came from the cache.")
+    job.log_notes()
+
+
+def _split(job: Job, sources: list[str], keys: Sequence[str]) -> list[Part]:
+    """The items of all datasets, or of this job's, with their files where they are on this machine."""
+    wanted, roots = job.snakemake.wildcards.get("dataset"), job.snakemake.config.get("data")
+    parts: dict[tuple[str | None, ...], Part] = defaultdict(lambda: {name: [] for name in sources})
+    for name in sources:
+        for entry in job.manifest["sources"][name]["items"]:
+            if wanted in (None, entry["job"]):
+                files = {  # one with no root lies in the bundle
+                    role: [str(Path(roots[root], path)) if root else path for root, path in listed]
+                    for role, listed in entry["files"].items()
+                }
+                parts[tuple(entry["keys"].get(key) for key in keys)][name].append(entry | {"files": files})
+    return list(parts.values())
+
+
+def _load(source: str, entries: list[dict[str, Any]]) -> Value[xr.DataArray]:
+    lazy, items = sum(entry["bytes"] for entry in entries) > EAGER_BYTES, []
+    for entry in entries:
+        reader = importlib.import_module(f"..io.readers.{entry['reader']}", __package__)
+        try:
+            with notes.about(entry["keys"]):
+                items.append(Item(entry["keys"], reader.load(lazy=lazy, **entry["files"], **entry["options"])))
+        except Declined as cause:
+            raise Declined(f"{source} for {describe(entry['keys'])}: {cause}") from None
+    return Value(items)
+
+
+@contextmanager
+def _scratch(output: str) -> Iterator[str]:
+    """A new folder beside the output. What a killed job left there goes first."""
+    home = Path(output).with_name(f".{Path(output).stem}.parts")
+    shutil.rmtree(home, ignore_errors=True)
+    home.mkdir(parents=True, exist_ok=True)
+    try:
+        yield tempfile.mkdtemp(dir=home)
+    finally:
+        shutil.rmtree(home, ignore_errors=True)

@@ -1,0 +1,57 @@
+"""Independent pieces of a job on several cores. Workers are forked, so they pay for no imports."""
+
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+from ..core.errors import Declined
+
+A = TypeVar("A")
+R = TypeVar("R")
+MOST_CAUSES = 8
+_inherited: list[Callable[[Any], Any]] = []  # a script's function cannot be pickled
+
+
+def side_by_side(function: Callable[[A], R], arguments: Sequence[A], workers: int) -> list[R]:
+    """The result for each argument, in order. All are tried, and those that are declined are named together."""
+    attempt = partial(_attempt, function)
+    if min(workers, len(arguments)) < 2 or sys.platform != "linux":
+        outcomes = list(map(attempt, arguments))
+    else:
+        fork = multiprocessing.get_context("fork")
+        try:
+            with ProcessPoolExecutor(min(workers, len(arguments)), fork, _start, (attempt,)) as pool:
+                outcomes = list(pool.map(_call, arguments))
+        except BrokenProcessPool:
+            raise Declined("One of the job's processes was killed. It may have run out of memory.") from None
+    if causes := list(dict.fromkeys(str(outcome) for outcome in outcomes if isinstance(outcome, Declined))):
+        rest = [f"... and {len(causes) - MOST_CAUSES} more like these."] if causes[MOST_CAUSES:] else []
+        raise Declined("\n".join(causes[:MOST_CAUSES] + rest))
+    return outcomes
+
+
+def _attempt(function: Callable[[Any], Any], argument: Any) -> Any:
+    try:
+        return function(argument)
+    except Declined as cause:
+        return Declined(str(cause))  # without its traceback, which holds the data
+
+
+def _start(function: Callable[[Any], Any]) -> None:
+    _inherited.append(function)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _call(argument: Any) -> Any:
+    return _inherited[-1](argument)

@@ -1,0 +1,1 @@
+"""What figures share: labels, colour scales, maps and the page."""
