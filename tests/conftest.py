@@ -45,6 +45,10 @@ def blank_figures(monkeypatch):
     monkeypatch.setattr("earthmake.runtime.plot.layout.render", lambda drawn: Figure(figsize=(1, 1)))
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Slow tests go first. They build the environments from which some quick ones borrow CDO and outlines."""
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).with_name("system")):
+            item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.get_closest_marker("slow") is None)
