@@ -4,13 +4,14 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.folders import SHARED
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=1000)
 settings.load_profile("seeded")
 os.environ.setdefault("CONDA_SAFETY_CHECKS", "disabled")  # a third of the time of each install
-SHARED = Path(os.environ.get("EARTHMAKE_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 
 @pytest.fixture(autouse=True)
