@@ -1,10 +1,12 @@
-# Core, plus ecCodes for GRIB files.
+# Core, plus cfgrib and ecCodes for GRIB files.
 channels:
   - conda-forge
 dependencies:
   - python=3.12
   - cf-units=3.3.0
+  - cf_xarray=0.10.11
   - cftime=1.6.5
+  - charset-normalizer=3.5.2
   - dask-core=2026.8.0
   - h5py=3.16.0
   - jinja2=3.1.6
@@ -15,4 +17,5 @@ dependencies:
   - python-isal=1.8.0
   - scipy=1.18.1
   - xarray=2026.9.0
+  - cfgrib=0.9.15.1
   - python-eccodes=2.46.0

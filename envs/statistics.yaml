@@ -4,7 +4,9 @@ channels:
 dependencies:
   - python=3.12
   - cf-units=3.3.0
+  - cf_xarray=0.10.11
   - cftime=1.6.5
+  - charset-normalizer=3.5.2
   - dask-core=2026.8.0
   - h5py=3.16.0
   - jinja2=3.1.6
