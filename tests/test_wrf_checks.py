@@ -17,10 +17,10 @@ from earthmake.catalog import Catalog
 from earthmake.commands.ask import ask
 from earthmake.commands.compile import compile_plan
 from earthmake.config import yamlfile
-from earthmake.plan.wrf.geometry import Layout
-from earthmake.plan.wrf.importing import read_namelist
 from earthmake.runner import costs
 from earthmake.runtime.core.errors import Declined
+from earthmake.wrf.plan.geometry import Layout
+from earthmake.wrf.plan.importing import read_namelist
 from support.standin_wrf import EXPERIMENT, FIELDS, install, plan, simulate, write_forcing
 
 REAL_WRF = {name: os.environ.get(name) for name in ("WRF_DIR", "WPS_DIR", "WPS_GEOG")}

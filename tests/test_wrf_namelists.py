@@ -11,10 +11,10 @@ import pytest
 
 from earthmake.commands.namelists import imported_source
 from earthmake.config import yamlfile
-from earthmake.plan.wrf.importing import import_namelists
-from earthmake.plan.wrf.namelists import derive, whole_seconds, written
-from earthmake.plan.wrf.schema import Experiment
 from earthmake.runtime.core.errors import Declined
+from earthmake.wrf.plan.importing import import_namelists
+from earthmake.wrf.plan.namelists import derive, whole_seconds, written
+from earthmake.wrf.plan.schema import Experiment
 
 PAIRS = (
     "matthew-mercator texas-3-domains sydney-urban new-mexico-hrrr new-zealand-4-domains sao-paulo sandy-nest "

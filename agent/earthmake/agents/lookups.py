@@ -11,11 +11,11 @@ from ..config.settings import load_settings
 from ..library.search import nearest_recipes, shelf_for
 from ..plan.reference import describe_operations, fields_as_markdown
 from ..plan.sources import forms
-from ..plan.wrf.case import describe_cases
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.simulation.installation import Installation
 from ..runtime.simulation.perturb import FIELDS
+from ..wrf.plan.case import describe_cases
 from .drafts import Implementation, implementations, without_code
 from .literature import Sources
 from .loop import Lookup

@@ -17,12 +17,12 @@ from ..config.settings import load_settings
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import DAY, MONTH, YEAR, Period
-from .cases import Cases, find_cases
+from ..wrf.data.cases import Cases, find_cases
 from .records import Record, Run, member_order
 from .scan import Scan
 
 if TYPE_CHECKING:
-    from .wrfout import OutputRun
+    from ..wrf.data.runs import OutputRun
 
 NO_DATA = "No data were found. Give a folder or a file with --data."
 
@@ -87,7 +87,7 @@ class Catalog:
         """The runs in WRF's output files, and why any of those cannot be read."""
         if not self.others.get("wrf_output"):
             return [], []
-        from .wrfout import find_runs  # it imports the file libraries
+        from ..wrf.data.runs import find_runs  # it imports the file libraries
 
         return find_runs(self.others["wrf_output"], self.roots)
 

@@ -7,7 +7,7 @@ from typing import Any
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ..config import yamlfile
-from ..plan.wrf.importing import import_namelists
+from ..wrf.plan.importing import import_namelists
 
 log = logging.getLogger(__name__)
 

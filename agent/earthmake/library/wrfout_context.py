@@ -5,10 +5,10 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ..catalog import Catalog
-from ..catalog.wrfout import OutputRun
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.periods import DAY, Period
 from ..runtime.wrfout.table import fields
+from ..wrf.data.runs import OutputRun
 from .lexicon import vocabulary, words
 from .recipe import Recipe
 from .wrfout_treatments import confirm, named_treatments

@@ -15,16 +15,16 @@ from ...runtime.core.periods import Period, ordinal_of
 from ...runtime.io.readers.wrfout import output_kind
 from ...runtime.simulation.installation import PLACES, lacks
 from ...runtime.simulation.ranks import LEAST_PATCH, decomposition, usable
+from ...wrf.plan import case, checks, estimate, physics, treatments
+from ...wrf.plan.fetched import forcing_to_fetch
+from ...wrf.plan.forcing import Forcing, choose_forcing
+from ...wrf.plan.importing import import_namelists
+from ...wrf.plan.jobs import RULES, SCRIPT, Workflow
+from ...wrf.plan.namelists import Setup, derive, period_of, whole_seconds
+from ...wrf.plan.schema import Experiment, WrfSource, values_of
+from ...wrf.plan.site import find_installation, site_settings
+from ...wrf.plan.tables import own_tables, vtable_choices
 from ..downloads import Download, fetching
-from ..wrf import case, checks, estimate, physics, treatments
-from ..wrf.fetched import forcing_to_fetch
-from ..wrf.forcing import Forcing, choose_forcing
-from ..wrf.importing import import_namelists
-from ..wrf.jobs import RULES, SCRIPT, Workflow
-from ..wrf.namelists import Setup, derive, period_of, whole_seconds
-from ..wrf.schema import Experiment, WrfSource, values_of
-from ..wrf.site import find_installation, site_settings
-from ..wrf.tables import own_tables, vtable_choices
 from .source import Form, Request, Source, SourceItem
 
 

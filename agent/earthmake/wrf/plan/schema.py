@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from ..schema import Strict
+from ...plan.schema import Strict
 
 MOST_DOMAINS = 21
 Latitude = Annotated[float, Field(ge=-90, le=90)]

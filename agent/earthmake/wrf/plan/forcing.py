@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog.cases import File
-from ...catalog.grib import Grib, Message, read_grib
 from ...runtime.core.errors import Declined, listing
+from ..data.cases import File
+from ..data.grib import Grib, Message, read_grib
 from .geometry import Layout
 
 CENTRES = {"GFS": 7, "FNL": 7, "ERA5": 98}  # the WMO's numbers for NCEP and ECMWF

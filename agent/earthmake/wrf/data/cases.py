@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ...catalog import Catalog
 
 NAMELISTS = ("namelist.wps", "namelist.input")
 DEPTH = 3  # folders below a root; an archive of climate data is far deeper, and is not searched again
@@ -29,6 +33,11 @@ class Cases:
         """The GRIB files in or below a case's folder. For one that has none, or for no case, all that there are."""
         own = {file: path for file, path in self.grib.items() if case and path.is_relative_to(self.folders[case])}
         return own or self.grib
+
+
+def cases_in(catalog: "Catalog") -> Cases:
+    """Return what WRF can be run from."""
+    return catalog.cases
 
 
 def find_cases(roots: Mapping[str, Path], with_namelist: Iterable[File]) -> Cases:

@@ -9,9 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..config.folders import home
-from ..runtime.core.errors import Declined
-from ..runtime.core.files import checksum, write_text
+from ...config.folders import home
+from ...runtime.core.errors import Declined
+from ...runtime.core.files import checksum, write_text
 
 
 class Message(NamedTuple):

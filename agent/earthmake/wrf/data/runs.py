@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from ..runtime.core.errors import Declined
-from ..runtime.core.periods import Period, ordinal_of
-from ..runtime.io.readers.opening import opened
-from ..runtime.io.readers.wrfout import header_of, is_wrfout, read_times
-from .records import member_order
+from ...catalog import Catalog
+from ...catalog.records import member_order
+from ...runtime.core.errors import Declined
+from ...runtime.core.periods import Period, ordinal_of
+from ...runtime.io.readers.opening import opened
+from ...runtime.io.readers.wrfout import header_of, is_wrfout, read_times
 
 DATASET, ONLY_MEMBER = "WRF", "base"
 # What WRF itself puts in a name: the stream, the domain and the first time.
@@ -52,6 +53,11 @@ class OutputRun:
     @property
     def period(self) -> Period:
         return Period(min(file.period.start for file in self.files), max(file.period.stop for file in self.files))
+
+
+def runs_in(catalog: Catalog) -> tuple[list[OutputRun], list[str]]:
+    """Return the runs in WRF's output files, and why any of those files cannot be read."""
+    return catalog.wrf_output
 
 
 def find_runs(found: list[tuple[str, str]], roots: Mapping[str, Path]) -> tuple[list[OutputRun], list[str]]:

@@ -4,9 +4,9 @@ import math
 from datetime import datetime
 from itertools import groupby
 
+from ...plan.downloads import Download, from_address, from_cds
+from ...plan.sources.fetched import ERA5_LEVELS
 from ...runtime.core.errors import Declined
-from ..downloads import Download, from_address, from_cds
-from ..sources.fetched import ERA5_LEVELS
 from .forcing import CENTRES, USUAL_VTABLES, Forcing, steps_of
 from .geometry import Layout
 

@@ -4,9 +4,9 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from ...catalog.cases import Cases
-from ...catalog.grib import read_grib
 from ...runtime.core.errors import Declined, listing, unknown
+from ..data.cases import Cases
+from ..data.grib import read_grib
 from .importing import import_namelists
 from .schema import Experiment
 

@@ -1,0 +1,1 @@
+"""WRF as a pack: running experiments, and analysing their output."""
