@@ -5,6 +5,7 @@ line starts without xarray, and a job never imports a pack's recipes.
 """
 
 import importlib
+import inspect
 import pkgutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -39,13 +40,14 @@ class Pack:
 
 
 _PACKAGE = Path(__file__).parent
+# A wheel has `envs/`, `rules/` and `profiles/` inside the package, and a checkout at its root.
+WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
 CORE = Pack(
     operations="earthmake.runtime.ops",
     sources="earthmake.plan.sources",
     costs="earthmake.runner.costs",
     commands="earthmake.cli.commands",
-    # A wheel has these folders inside the package, and a checkout at its root.
-    workflow=_PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1],
+    workflow=WORKFLOW,
 )
 
 
@@ -68,6 +70,11 @@ def installed() -> dict[str, Pack]:
 def modules(part: str) -> list[ModuleType]:
     """Import this part of every pack."""
     return [module for pack in installed() for module in _modules_of(pack, part)]
+
+
+def functions(part: str, name: str) -> list[Callable[..., Any]]:
+    """Find the function of this name in each module of this part that has one."""
+    return [vars(module)[name] for module in modules(part) if inspect.isfunction(vars(module).get(name))]
 
 
 def declared(part: str, kind: type[T], key: str = "name") -> dict[str, T]:

@@ -5,13 +5,13 @@ import shutil
 
 import pytest
 
-from earthmake.config.folders import workflow_files
+from earthmake.packs import workflow_files
 from earthmake.runner import conda
 from earthmake.runtime.geo import outlines
 
 
 def built(name):
-    return conda.built(workflow_files() / "envs" / f"{name}.yaml")
+    return conda.built(workflow_files()[f"envs/{name}.yaml"])
 
 
 @pytest.fixture

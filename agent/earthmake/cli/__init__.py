@@ -1,28 +1,22 @@
-"""The command line: arguments and terminal output. Each module of `commands` adds its own."""
+"""The command line: arguments and terminal output. Each module of a pack's `commands` adds its own."""
 
 import argparse
-import importlib
 import logging
-import pkgutil
 import sys
 from collections.abc import Sequence
 
-from .. import __version__
+from .. import __version__, packs
 from ..runtime.core.errors import Declined, Failed
-from . import commands
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status 0: answered. 1: a run failed. 2: the request or its input was declined."""
-    parser = _parser()
-    args, rest = parser.parse_known_args(argv)
-    if rest and "flags" not in args:
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    args.flags = [flag for flag in rest if flag != "--"]
+    words = list(sys.argv[1:] if argv is None else argv)
     log = logging.getLogger("earthmake")
     log.addHandler(handler := logging.StreamHandler(sys.stderr))
     log.setLevel(logging.INFO)
     try:
+        args = _parse(words)
         return args.command(args) or 0
     except KeyboardInterrupt:
         print("Interrupted. Finished work is kept.", file=sys.stderr)
@@ -30,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 0
     except Exception as error:
-        if "debug" in args:
+        if "--debug" in words:
             raise
         expected = isinstance(error, Declined | Failed | OSError)
         print(error if expected else f"Internal error: {error!r}. --debug shows where.", file=sys.stderr)
@@ -39,14 +33,24 @@ def main(argv: Sequence[str] | None = None) -> int:
         log.removeHandler(handler)
 
 
+def _parse(words: list[str]) -> argparse.Namespace:
+    """Read the arguments. A command that has `flags` passes those that it does not know to Snakemake."""
+    parser = _parser()
+    args, rest = parser.parse_known_args(words)
+    if rest and "flags" not in args:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    args.flags = [flag for flag in rest if flag != "--"]
+    return args
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="earthmake", description="Compile a climate or weather question into a Snakemake workflow, and answer it."
     )
     parser.add_argument("--version", action="version", version=f"earthmake {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").add(subparsers)
+    for add_commands in packs.functions("commands", "add"):
+        add_commands(subparsers)
     for each in (parser, *subparsers.choices.values()):
         each.allow_abbrev = False
         each.add_argument("--debug", action="store_true", default=argparse.SUPPRESS, help="show tracebacks")

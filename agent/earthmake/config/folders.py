@@ -1,4 +1,4 @@
-"""Where Earthmake keeps things, and where its own workflow files are."""
+"""Where Earthmake keeps things."""
 
 import os
 from pathlib import Path
@@ -15,11 +15,6 @@ def home() -> Path:
     """Conda, environments, the index, the library and caches all live here."""
     default = Unix("earthmake").user_data_dir  # also on macOS, whose usual folder has a space that conda cannot take
     return Path(os.environ.get("EARTHMAKE_HOME") or default).expanduser().resolve()
-
-
-def workflow_files() -> Path:
-    """The folder that holds `rules/`, `envs/` and `profiles/`: inside a wheel, or the checkout's root."""
-    return PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 
 
 def check_carriable(path: Path | str, what: str, forbidden: str) -> None:

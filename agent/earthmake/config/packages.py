@@ -2,12 +2,12 @@
 
 import sys
 
+from ..packs import workflow_files
 from . import yamlfile
-from .folders import workflow_files
 
 BUBBLEWRAP = "bubblewrap=0.11.1"  # conda-forge builds it for Linux only
 
 
 def core_packages() -> list[str]:
-    pins = yamlfile.load(workflow_files() / "envs" / "core.yaml")["dependencies"]
+    pins = yamlfile.load(workflow_files()["envs/core.yaml"])["dependencies"]
     return [*pins, *([BUBBLEWRAP] if sys.platform == "linux" else [])]

@@ -6,7 +6,7 @@ from typing import Any
 from ..catalog import Catalog
 from ..config import yamlfile
 from ..plan import PlanProblems, check_plan
-from ..runtime import ops
+from ..plan.operations import operations
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
@@ -82,7 +82,7 @@ class Draft:
             if name == "from":
                 call = {name: self.take(other, str(given), prefix)}
             elif given:
-                inputs = {key: self.take(other, given[key], prefix) for key in ops.every()[name].roles if key in given}
+                inputs = {key: self.take(other, given[key], prefix) for key in operations()[name].roles if key in given}
                 call = {name: given | inputs}
             calls.append(call)
         self.steps[prefix + step] = calls

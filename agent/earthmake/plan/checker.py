@@ -12,7 +12,6 @@ from .. import FORMAT
 from ..catalog import Catalog
 from ..config import yamlfile
 from ..config.folders import UNSAFE_IN_INPUT, check_carriable
-from ..runtime import ops
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
@@ -21,6 +20,7 @@ from ..runtime.job.user_code import declared_kind
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order
 from .hypothesis import check_hypothesis
+from .operations import operations
 from .problems import PlanProblems, Problems
 from .schema import Plan, listed
 from .scripts import read_script, script_file
@@ -151,7 +151,7 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind] | None:
         raise Declined("No item has all these keys.")
     if node.form == "figure":
         try:
-            ops.every()[node.operation].check(value, **node.parameters, **partners)
+            operations()[node.operation].check(value, **node.parameters, **partners)
         except Declined as cause:
             raise Declined(f"{node.operation}: {cause}") from None
         return Value([item for name in node.inputs for item in _kinds(checked, name)])  # all that it shows
@@ -168,12 +168,12 @@ class _Rule:
 
     def __init__(self, node: Node) -> None:
         self.node, self.name = node, node.operation
-        self.roles = {} if node.script else ops.every()[node.operation].roles
+        self.roles = {} if node.script else operations()[node.operation].roles
 
     def __call__(self, first: Any, /, **arguments: Any) -> Kind:
         if script := self.node.script:
             return declared_kind(first[0] if script.over else first, **script.gives.model_dump())
-        kind: Kind = ops.every()[self.name].check(first, **arguments)
+        kind: Kind = operations()[self.name].check(first, **arguments)
         return kind
 
 

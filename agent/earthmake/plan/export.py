@@ -5,14 +5,14 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from ..runtime import ops
+from .operations import operations
 from .schema import Plan, parameters_model
 from .sources import forms
 
 
 def json_schema() -> dict[str, Any]:
     """The JSON Schema of a plan, for editors and other programs."""
-    names = [*ops.every(), "script"]
+    names = [*operations(), "script"]
     models: list[type[BaseModel]] = [Plan, *(form.model for form in forms()), *map(parameters_model, names)]
     references, schema = models_json_schema([(model, "validation") for model in models])
 

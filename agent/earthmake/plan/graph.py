@@ -8,10 +8,10 @@ from typing import Any, Literal
 import networkx as nx
 
 from ..config.yamlfile import Location
-from ..runtime import ops
 from ..runtime.core.errors import unknown
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import KEYS, Value
+from .operations import operations
 from .problems import Problems
 from .schema import Plan, Script, parameters_model
 
@@ -140,8 +140,8 @@ def _read_call(node: Node, entry: Any, problems: Problems) -> None:
         problems.add(node.location, "Write one operation an entry: its name, or `name: {parameter: value}`.")
         return
     ((name, given),) = call.items()
-    if name != "script" and name not in ops.every():
-        problems.add(node.location, unknown("operation", name, [*ops.every(), "script"]))
+    if name != "script" and name not in operations():
+        problems.add(node.location, unknown("operation", name, [*operations(), "script"]))
         return
     model = problems.validated(parameters_model(name), {} if given is None else given, (*node.location, name))
     if model is None:
@@ -152,7 +152,7 @@ def _read_call(node: Node, entry: Any, problems: Problems) -> None:
         node.partners, node.match, node.over = model.inputs, list(model.match), model.over
         node.env = model.environment
         return
-    operation = ops.every()[name]
+    operation = operations()[name]
     written = model.model_dump(exclude_unset=True)
     written = {
         key: value for key, value in written.items() if value is not None or operation.defaults.get(key) is not None

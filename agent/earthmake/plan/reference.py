@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..runtime import ops
+from .operations import operations
 from .schema import parameters_model
 
 _APPLIES = {"item": "each item", "items": "reduction", "value": "figure"}
@@ -22,7 +22,7 @@ def describe_operations() -> list[dict[str, Any]]:
             "environment": operation.env if isinstance(operation.env, str) else "depends on the parameters",
             "parameters": describe_fields(parameters_model(name)),
         }
-        for name, operation in ops.every().items()
+        for name, operation in operations().items()
     ]
     script = parameters_model("script")
     return [

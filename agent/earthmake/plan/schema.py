@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
-from ..runtime import ops
 from ..runtime.job import sandbox
+from .operations import operations
 
 Key = Literal["dataset", "experiment", "member", "domain", "variable"]
 Names = Annotated[list[str], Field(min_length=1)]
@@ -131,7 +131,7 @@ def parameters_model(name: str) -> type[Strict]:
     """What a plan may write after an operation's name."""
     if name == "script":
         return Script
-    operation = ops.every()[name]
+    operation = operations()[name]
     hints = get_type_hints(operation.function, include_extras=True)
     fields: dict[str, Any] = {}
     for parameter in list(inspect.signature(operation.function).parameters)[1:]:

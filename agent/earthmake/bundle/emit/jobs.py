@@ -13,8 +13,8 @@ import networkx as nx
 
 from ...plan import CheckedPlan
 from ...plan.graph import Node, in_order
+from ...plan.operations import operations
 from ...plan.sources.source import SourceItem
-from ...runtime import ops
 from ...runtime.core.grids import SPACE
 from ...runtime.core.value import KEYS
 
@@ -142,7 +142,7 @@ def _rounded(number: int, unit: int) -> int:
 
 def _keeps_apart(node: Node, key: str) -> bool:
     """Whether each of a node's results depends only on items with its own label for this key."""
-    if node.partners and any(ops.every()[node.operation].roles[name] == "value" for name in node.partners):
+    if node.partners and any(operations()[node.operation].roles[name] == "value" for name in node.partners):
         return False  # such a second input comes whole
     return node.over != key and (not node.partners or key in (node.match or ()))
 

@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ... import FORMAT, __version__
-from ...config.folders import workflow_files
+from ...packs import workflow_files
 from ...plan import CheckedPlan
 from ...plan.graph import Node, in_order
+from ...plan.operations import operations
 from ...plan.scripts import script_file
 from ...plan.sources.source import Source, SourceItem
-from ...runtime import ops
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import digest
 from ...runtime.core.kinds import Kind
@@ -30,7 +30,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
     position = {node.step: place for place, node in enumerate(nodes)}
     nodes.sort(key=lambda node: position[node.step])
     steps = [list(calls) for _, calls in groupby(nodes, lambda node: node.step)]
-    used = {node.operation: ops.every()[node.operation] for node in nodes if not node.script}
+    used = {node.operation: operations()[node.operation] for node in nodes if not node.script}
     titles = plan.findings if isinstance(plan.findings, dict) else {}
     return {
         "format": FORMAT,
@@ -113,15 +113,13 @@ def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:
         named = [path for source in sources.values() for path in (*source.modules, f"envs/{source.env}.yaml")]
     except (KeyError, TypeError, ValueError, AttributeError):
         raise Declined("manifest.json does not describe its data as this Earthmake does.") from None
-    if strange := [
-        path for path in named if ".." in path or path[:1] == "/" or not (workflow_files() / path).is_file()
-    ]:
+    if strange := [path for path in named if path not in workflow_files()]:
         raise Declined(f"manifest.json names {strange[0]!r}, which is no part of this Earthmake.")
     return sources
 
 
 def _call(node: Node) -> dict[str, Any]:
-    defaults = {} if node.script else ops.every()[node.operation].defaults
+    defaults = {} if node.script else operations()[node.operation].defaults
     name = f"script {node.script.function}" if node.script else node.operation
     given = ", ".join([*key_filter(node), *arguments(node)])
     return {

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import jinja2
 
-from ...config.folders import PACKAGE, workflow_files
+from ...config.folders import PACKAGE
+from ...packs import WORKFLOW, workflow_files
 from ...plan import CheckedPlan
 from .hypothesis import VERDICT_SCRIPT
 from .jobs import Job, plan_jobs
@@ -63,12 +64,12 @@ def emit(checked: CheckedPlan) -> dict[str, bytes]:
         "rules/manifest.smk",
         "rules/report.smk",
         *modules,
-        *(f"envs/{file.name}" for env in {"core", *(j.env for j in jobs)} for file in shared.glob(f"envs/{env}.*")),
+        *(path for env in {"core", *(j.env for j in jobs)} for path in shared if path.startswith(f"envs/{env}.")),
     ]
     return {
         **{path: text.encode(errors="replace") for path, text in texts.items()},
-        **{path: (shared / path).read_bytes() for path in sorted(copied)},
-        **_tree(shared / "profiles", "profiles"),
+        **{path: shared[path].read_bytes() for path in sorted(copied)},
+        **_tree(WORKFLOW / "profiles", "profiles"),
         **_tree(PACKAGE / "runtime", "scripts/runtime"),
     }
 

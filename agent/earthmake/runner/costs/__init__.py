@@ -1,12 +1,11 @@
-"""What a run would spend or risk that the user must agree to first. Each module here has `pending(bundle)`."""
+"""What the user must agree to before a run. Each module of a pack's `costs` has `pending(bundle)`."""
 
-import importlib
 import logging
-import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ... import packs
 from ...runtime.core.errors import Declined
 
 log = logging.getLogger(__name__)
@@ -37,9 +36,10 @@ def agree_to_all(text: str) -> bool:
 
 def settle(bundle: Path, approve: Approve | None, only: str | None = None) -> None:
     """Go on only if nothing is pending, or the user agrees. With no one to ask, decline."""
-    names = [only] if only else [module.name for module in pkgutil.iter_modules(__path__)]
-    modules = (importlib.import_module(f"{__name__}.{name}") for name in names)
-    costs: list[Cost] = [cost for module in modules for cost in module.pending(bundle)]
+    costs: list[Cost] = []
+    for pending in packs.functions("costs", "pending"):
+        if only is None or pending.__module__ == f"{__name__}.{only}":
+            costs += pending(bundle)
     text = "\n".join(cost.text for cost in costs)
     unseen = approve is agree_to_all and any(cost.own_way for cost in costs)
     if costs and (unseen or not (approve and approve(text))):
