@@ -1,9 +1,10 @@
-"""Writing a file so that it appears whole or not at all, its checksum, and locks."""
+"""Writing a file so that it appears whole or not at all and survives a power cut, its checksum, and locks."""
 
 import errno
 import fcntl
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,20 +14,59 @@ DRAFT = ".draft-"
 
 
 @contextmanager
-def atomic(path: str | Path) -> Iterator[Path]:
-    """A draft path that takes the file's place once the block has ended well."""
+def atomic(path: str | Path, durable: bool = True) -> Iterator[Path]:
+    """Give a draft path, of a file or a folder, that takes the place of `path` once the block has ended well.
+
+    The result then survives a power cut. Turn `durable` off for what is checked before use and cheap to make again.
+    """
     final = Path(path)
+    new_folders = [folder for folder in final.parents if not folder.exists()]
     final.parent.mkdir(parents=True, exist_ok=True)
     draft = final.with_name(f"{DRAFT}{os.urandom(4).hex()}.{final.name}")  # nodes share process ids
     try:
         yield draft
+        if durable:
+            _sync_tree(draft)
         draft.replace(final)
+        if durable:
+            for entry in (final, *new_folders):
+                _sync(entry.parent)
     except Exception as error:
         if full := lack_of_room(final.parent):  # NetCDF calls it an HDF error, and the room is back once the draft goes
             raise OSError(full.errno, full.strerror, str(final)) from error
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        if draft.is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+        else:
+            draft.unlink(missing_ok=True)
+
+
+def make_durable(path: str | Path) -> None:
+    """Put a file that another program wrote, or a folder with all in it, on the disk together with its name."""
+    _sync_tree(Path(path))
+    _sync(Path(path).parent)
+
+
+def _sync_tree(path: Path) -> None:
+    """Sync a file, or a folder with all in it. What a link points to is not ours to sync."""
+    if path.is_symlink():
+        return
+    if path.is_dir():
+        for entry in path.iterdir():
+            _sync_tree(entry)
+    _sync(path)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno != errno.EINVAL:  # some network file systems cannot sync a folder
+            raise
+    finally:
+        os.close(descriptor)
 
 
 def lack_of_room(folder: Path) -> OSError | None:
@@ -63,6 +103,6 @@ def checksum(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_text(path: str | Path, text: str) -> None:
-    with atomic(path) as draft:
+def write_text(path: str | Path, text: str, durable: bool = True) -> None:
+    with atomic(path, durable) as draft:
         draft.write_text(text, "utf-8")
