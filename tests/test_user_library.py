@@ -71,7 +71,7 @@ def serving(pages):
 
 
 def sources(url, web="api.php"):
-    settings = AgentSettings(openalex=f"{url}/works", arxiv=f"{url}/query", web=f"{url}/{web}")
+    settings = AgentSettings(online=True, openalex=f"{url}/works", arxiv=f"{url}/query", web=f"{url}/{web}")
     return Sources(Model("none", settings, Journal("test")))
 
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from ..library.search import Hit, search_library
 from ..runtime.core.errors import Failed
+from .consent import may_search
 from .model import Model
 from .online import COUNT, search_arxiv, search_openalex, search_web
 from .record import Record, cite
@@ -55,8 +56,8 @@ class Sources:
         return self.add(*self._online("The web", search_web, self.model.settings.web, query))
 
     def _online(self, name: str, search: Callable[[str, str], list[Record]], url: str, query: str) -> list[Record]:
-        if not self.model.settings.online:
-            self.model.leave_out("OpenAlex, arXiv and the web were not searched, as agents.online is off.")
+        if not may_search(self.model.settings):
+            self.model.leave_out("OpenAlex, arXiv and the web were not searched. The setting agents.online allows it.")
             return []
 
         def rows() -> list[Any]:

@@ -62,7 +62,7 @@ def address(endpoint: Endpoint) -> dict[str, str]:
 
 def _litellm() -> Any:
     with _IMPORTING:  # roles run side by side, and litellm cannot be imported by two threads at once
-        os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")  # else the import fetches a price list
+        os.environ["LITELLM_OFFLINE_MODE"] = "true"  # else it fetches prices, headers and tokenizers by itself
         import litellm
 
     litellm.suppress_debug_info = True

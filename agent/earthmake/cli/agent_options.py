@@ -37,6 +37,18 @@ def wanted(args: argparse.Namespace) -> "Wanted":
     return Wanted(args.audience, args.impacts)
 
 
+def offer_searches(args: argparse.Namespace) -> None:
+    """Ask a user at the terminal whether the agents may search online. --yes does not agree to that."""
+    if not terminal.interactive() or getattr(args, "yes", False):
+        return
+    from ..agents.consent import ask_once
+    from ..config.settings import load_settings
+
+    settings = load_settings()
+    if args.model or settings.model:
+        ask_once(settings.agents, lambda shown: terminal.confirm(terminal.printable(shown), "Allow searches?"))
+
+
 def reviewer(yes: bool) -> Review | None:
     return _review if terminal.interactive() and not yes else None
 

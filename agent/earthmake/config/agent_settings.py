@@ -77,9 +77,15 @@ class AgentSettings(Section):
         default=120, gt=0, description="How long drafted code may take for one item, or its test."
     )
     candidates: int = Field(default=3, ge=2, le=8, description="How many plans are drafted for a hard question.")
-    online: bool = Field(default=True, description="Whether search terms may be sent to the three addresses below.")
+    online: bool | None = Field(
+        default=None, description="Whether search terms may go to the three addresses below. Unset, the user is asked."
+    )
     openalex: str = "https://api.openalex.org/works"
     arxiv: str = "https://export.arxiv.org/api/query"
     web: str = Field(
         default="https://en.wikipedia.org/w/api.php", description="A MediaWiki api.php, or a SearXNG /search."
     )
+
+    @property
+    def search_addresses(self) -> tuple[str, ...]:
+        return self.openalex, self.arxiv, self.web

@@ -27,6 +27,7 @@ def add(subparsers: Any) -> None:
 def _revise(args: argparse.Namespace) -> None:
     from ...commands.revise import revise
 
+    agent_options.offer_searches(args)
     review, approve = agent_options.reviewer(args.yes), terminal.approver(args.yes)
     wanted = agent_options.wanted(args)
     revise(args.bundle, args.change, args.data, args.model, args.profile, args.plan_only, review, approve, wanted)
@@ -39,5 +40,6 @@ def _revise(args: argparse.Namespace) -> None:
 def _explain(args: argparse.Namespace) -> None:
     from ...commands.revise import explain
 
+    agent_options.offer_searches(args)
     wanted = agent_options.wanted(args)
     terminal.show_answer(explain(args.bundle, wanted, args.model, args.profile, terminal.approver(args.yes)))
