@@ -9,13 +9,14 @@ A second input that is a `Value` comes whole, whatever the keys to match.
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import xarray as xr
 
 from ..plot.layout import Drawing
+from . import scales
 from .errors import Declined
 from .kinds import WHERE, WRF_OUTPUT, Kind, kind_of
 from .value import Item, Value
@@ -34,6 +35,7 @@ class Operation:
     version: int
     keeps_statistics: bool
     opens_output: bool
+    acts: scales.Action | Callable[..., scales.Action]
 
     @property
     def name(self) -> str:
@@ -68,6 +70,8 @@ class Operation:
         """The kind of the result, from the kinds of the inputs. It declines what does not fit."""
         if not self.opens_output and any(kind.name == WRF_OUTPUT for kind in _among(Kind, first, *arguments.values())):
             raise Declined("It needs a field, and this is a whole WRF run. Take one first, as in `getvar: {name: T2}`.")
+        if self.takes != "value":
+            self._check_scales(first, arguments)
         return self.gives(first, **self._named_by(self.gives, arguments))
 
     def __call__(self, first: Any, /, **arguments: Any) -> Any:
@@ -78,12 +82,24 @@ class Operation:
         if not self.keeps_statistics:
             first = _each(without_statistics, first)
             arguments = {k: _each(without_statistics, v) for k, v in arguments.items()}
-        result: xr.DataArray = self.function(first, **arguments).copy(deep=False)
+        function = partial(self.function, **arguments)
+        result = scales.apply(function, first, self._action(arguments), kind).copy(deep=False)
         source = first[0] if isinstance(first, list) else first
         inputs = _among(xr.DataArray, first, *arguments.values())
         reason = next(({"reason": data.attrs["reason"]} for data in inputs if "reason" in data.attrs), {})
         result.attrs = {**reason, **source.attrs, **result.attrs, **kind.attributes()}
         return result
+
+    def _action(self, arguments: Mapping[str, Any]) -> scales.Action:
+        return self.acts if isinstance(self.acts, str) else self.acts(**self._named_by(self.acts, arguments))
+
+    def _check_scales(self, first: Any, arguments: Mapping[str, Any]) -> None:
+        """Decline directions and decibels where they have no meaning. Only plain numbers are computed with."""
+        action, kinds = self._action(arguments), list(_among(Kind, first))
+        if action == "computes":
+            kinds += _among(Kind, *arguments.values())
+        for kind in kinds:
+            scales.check(kind.scale, action, across_runs=self.takes == "items")
 
     def _named_by(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
         wanted = _parameter_names(function)
@@ -96,18 +112,20 @@ def operation(
     version: int = 1,
     keeps_statistics: bool = False,
     opens_output: bool = False,
+    acts: scales.Action | Callable[..., scales.Action] = "selects",
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Declare an operation.
 
     `gives` takes the first input's `Kind` and any of the function's other parameters by name, with kinds in place
     of data, and returns the result's kind or raises `Declined`. `env` names a file in `envs/`, or is a function of
     parameters that does. `version` goes up when results change. Only with `opens_output` is a WRF run taken whole.
+    `acts` says what it does with its numbers, so that directions and decibels are treated rightly: see `scales`.
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
         if function.__name__ in OPERATIONS:
             raise ImportError(f"Two operations are named {function.__name__}.")
-        OPERATIONS[function.__name__] = Operation(function, gives, env, version, keeps_statistics, opens_output)
+        OPERATIONS[function.__name__] = Operation(function, gives, env, version, keeps_statistics, opens_output, acts)
         return OPERATIONS[function.__name__]
 
     return declare

@@ -1,7 +1,8 @@
 """The type of an item: what the checker knows of it before any number is read."""
 
+import re
 from dataclasses import astuple, dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import xarray as xr
@@ -13,6 +14,11 @@ from .periods import Period
 
 WHERE = ("at_time", "at_lat", "at_lon", "at_level", "at_distance")  # coordinates of an extreme, or along a track
 WRF_OUTPUT = "WRF output"  # the name of an item that stands for a run's files, and holds no field yet
+Scale = Literal["linear", "direction", "longitude", "month", "decibel"]  # `scales` says how each is averaged
+_ANGLE = re.compile(r"(?:arc_?)?deg(?:rees?)?(?:[ _]?(?:true|T))?|°|rad(?:ians?)?", re.IGNORECASE)
+# Parts of the names that files give to variables: angles that span less than a circle, and directions with no units.
+_BOUNDED_ANGLE = re.compile(r"zen|sza|elev|slope|tilt|incl|lat|spread|std|temp", re.IGNORECASE)
+_DIRECTION = re.compile(r"wdir|wi?nd_?dir|_direction$|^(?:wd|dd|drct|mwd)(?:_?\d+m?)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,9 +53,19 @@ class Kind:
     levels: tuple[float, ...] = ()
     level_units: str = ""
     stored: frozenset[str] = frozenset()  # the variables in WRF output, if its files exist already
+    scale: Scale = "linear"
+    spread: bool = False  # a difference that is a size and has no sign, as a standard deviation is
+    net: bool = False  # a difference of two absolute values of the same times, as a bias or P - E is, and no anomaly
 
     def but(self, **changes: Any) -> "Kind":
-        return replace(self, **changes)
+        """Change some fields. Those that describe the units or the difference are reset with them, unless given."""
+        implied: dict[str, Any] = {}
+        if "units" in changes:
+            implied["scale"] = scale_of(changes["units"])
+        if "difference" in changes:
+            implied |= {"spread": False, "net": False}
+        kind = replace(self, **(implied | changes))
+        return replace(kind, scale="linear") if kind.difference else kind
 
     def without(self, *dims: str) -> "Kind":
         """The kind that is left when these dimensions are reduced."""
@@ -80,12 +96,27 @@ class Kind:
             "units": self.units,
             "long_name": self.name,
             "difference": int(self.difference),
+            "scale": self.scale if self.units else "",
+            "spread": int(self.spread),
+            "net": int(self.net),
             "frequency": self.frequency,
             "season": self.season,
             "period": str(self.period or ""),
             "gaps": " ".join(map(str, self.gaps)),
         }
         return {name: value for name, value in attrs.items() if value is not None}
+
+
+def scale_of(units: str | None, variable: str = "") -> Scale:
+    """Tell the scale from the units, and from the name or the CF standard name that a file gives its variable."""
+    text = (units or "").strip()
+    if re.fullmatch(r"dB[Zz]?e?|dbz|DBZ", text):
+        return "decibel"
+    if text in ("degrees_east", "degree_east"):
+        return "longitude"
+    if _ANGLE.fullmatch(text) and not _BOUNDED_ANGLE.search(variable):
+        return "direction"
+    return "direction" if text == "1" and _DIRECTION.search(variable) else "linear"
 
 
 def is_spread(name: str) -> bool:
@@ -100,11 +131,15 @@ def kind_of(data: xr.DataArray) -> Kind:
         period = timeaxis.covered(data)
     shape = tuple(data.sizes[dim] for dim in space_dims(data))
     levelled = "level" in data.dims
+    scale = attrs.get("scale") or scale_of(attrs.get("units"), attrs.get("standard_name") or attrs.get("variable", ""))
     return Kind(
         dims=frozenset(map(str, data.dims)),
         units=attrs.get("units"),
         name=attrs.get("long_name", ""),
         difference=bool(attrs.get("difference", 0)),
+        scale="linear" if attrs.get("difference") else scale,
+        spread=bool(attrs.get("spread", 0)),
+        net=bool(attrs.get("net", 0)),
         frequency=attrs.get("frequency", ""),
         season=attrs.get("season", ""),
         period=period,

@@ -17,6 +17,9 @@ _SPELLINGS = {
     r"\bdecade\b": "(10 year)",
     r"\bcentury\b": "(100 year)",
     r"\bdeg(?:rees?)?[ _]?K\b": "K",
+    r"(?i)^(?:deg(?:rees?)?(?:[ _]?(?:true|T))?|°)$": "degree",
+    r"(?i)^dbze?$": "dBZ",
+    r"^dB$": "0.1 lg(re 1)",
     r"\*\*": "^",
     r"^(?:\(0 ?- ?1\)|fraction|dimensionless)$": "1",
 }
@@ -52,6 +55,8 @@ def conversion(source: str, target: str, difference: bool = False) -> tuple[floa
     old, new = parse(source), parse(target)
     if old == new:  # also for decibels, which cannot be divided
         return 1.0, 0.0
+    if "lg(" in f"{old.definition} {new.definition}":
+        raise Declined(f"{source} cannot be converted to {target}, as decibels are logarithms.")
     water = parse(WATER_DENSITY)
     for unit in (old, old / water, old * water):
         # UDUNITS also calls reciprocal units convertible, so the ratio is tested instead.

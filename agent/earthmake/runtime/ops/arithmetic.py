@@ -4,11 +4,11 @@ from typing import Annotated
 
 import xarray as xr
 
-from ..core import notes, units
+from ..core import scales, units
 from ..core.align import aligned, in_units, joint_kind
 from ..core.declare import operation
 from ..core.errors import Declined
-from ..core.kinds import Kind, is_spread
+from ..core.kinds import Kind, kind_of
 from ..core.series import difference_units
 
 Other = Annotated[xr.DataArray | None, "the step to combine with"]
@@ -33,29 +33,50 @@ def _addends(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, 
 
 def _sum(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     result, right = _addends(kind, other, amount)
+    if "linear" not in (kind.scale, right.scale):
+        raise Declined("Two directions, or two values in decibels, have no sum. Average them, or add a difference.")
     if kind.name and right.name and kind.name != right.name and kind.difference == right.difference:
         result = result.but(name=f"{kind.name} plus {right.name}")
-    return result.but(difference=kind.difference and right.difference)
+    return result.but(
+        difference=kind.difference and right.difference,
+        scale=right.scale if kind.scale == "linear" else kind.scale,
+        net=kind.net and (right.net or other is None),
+    )
 
 
 def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
-    result, right = _addends(kind, other, amount)
-    if other and kind.difference != right.difference and kind.units and units.is_temperature(kind.units):
-        if kind.difference:
-            raise Declined("An absolute temperature cannot be taken from an anomaly. Take anomalies of both first.")
-        notes.warn("An anomaly was taken from an absolute temperature. The result is a temperature, not a bias.")
-    if other and not right.difference:
-        return result.but(difference=True, name=f"{kind.name} difference" if kind.name == right.name else kind.name)
-    if kind.name == right.name and is_spread(kind.name):
-        return result.but(name=f"difference in {kind.name}")
-    return result
+    result, _ = _addends(kind, other, amount)
+    if other is None:
+        return result
+    _check_same_origin(kind, other)
+    same_name = kind.name == other.name  # for the label alone
+    if not other.difference:
+        net = kind.dims == other.dims and kind.period == other.period
+        return result.but(difference=True, net=net, name=f"{kind.name} difference" if same_name else kind.name)
+    if kind.spread and other.spread and same_name:
+        result = result.but(name=f"difference in {kind.name}")
+    return result.but(spread=False, net=kind.net and other.net)
+
+
+def _check_same_origin(kind: Kind, other: Kind) -> None:
+    """Decline an anomaly against an absolute value. A bias or a net flux is no anomaly."""
+    if kind.difference == other.difference or other.net or other.spread:
+        return
+    if kind.net and not (kind.units and units.is_temperature(kind.units)):
+        return
+    raise Declined(
+        "One side holds anomalies and the other absolute values, so their difference is no bias. Take the `anomaly` "
+        "of both from one baseline first. To take a change out of absolute values, `multiply` it by -1 and `add` it."
+    )
 
 
 def _product(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     result, right = _operand(kind, other, amount)
     one, two = difference_units(kind), difference_units(right)
     difference = kind.difference or bool(other and other.difference)
-    return result.but(units=one and two and units.product(one, two), difference=difference)
+    return result.but(
+        units=one and two and units.product(one, two), difference=difference, spread=kind.spread and not other
+    )
 
 
 def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
@@ -80,28 +101,35 @@ def _factor(data: xr.DataArray) -> xr.DataArray:
     return in_units(data, "K") if units.is_temperature(data.attrs["units"]) else data.astype(float)
 
 
-@operation(gives=_sum)
+@operation(gives=_sum, version=2, acts="selects")
 def add(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
     """Add another step or a constant, converted to this one's units. Grids and periods must agree."""
     left, right = _pair(data, other, amount)
-    return left + in_units(right, data.attrs["units"])
+    right = in_units(right, data.attrs["units"])
+    return scales.wrapped(left + right, kind_of(right if data.attrs.get("difference") else data))
 
 
-@operation(gives=_difference)
+@operation(gives=_difference, version=2, acts="selects")
 def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
-    """Subtract another step or a constant, converted to this one's units. Grids and periods must agree."""
+    """Subtract another step or a constant, converted to this one's units. Grids and periods must agree.
+
+    Directions differ by the shorter way round. An anomaly and an absolute value are declined.
+    """
     left, right = _pair(data, other, amount)
-    return left - in_units(right, data.attrs["units"])
+    difference = left - in_units(right, data.attrs["units"])
+    if right.attrs.get("difference"):
+        return scales.wrapped(difference, kind_of(data))
+    return scales.shortest(difference, kind_of(data))
 
 
-@operation(gives=_product)
+@operation(gives=_product, acts="computes")
 def multiply(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
     """Multiply by another step or a constant. The units multiply too, temperatures as kelvin."""
     left, right = _pair(data, other, amount)
     return _factor(left) * _factor(right)
 
 
-@operation(gives=_quotient)
+@operation(gives=_quotient, acts="computes")
 def divide(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
     """Divide by another step or a constant. The units divide too, temperatures as kelvin. Zero gives no value."""
     left, right = _pair(data, other, amount)
@@ -111,10 +139,10 @@ def divide(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr
 
 def _converted(kind: Kind, to: str) -> Kind:
     units.conversion(kind.units or to, to)
-    return kind.but(units=to)
+    return kind.but(units=to, scale=kind.scale)
 
 
-@operation(gives=_converted, keeps_statistics=True)
+@operation(gives=_converted, keeps_statistics=True, acts="selects")
 def convert(data: xr.DataArray, to: Annotated[str, "the new units: degC, mm/day, hPa, %, K/century"]) -> xr.DataArray:
     """Convert to other units. A difference of 2 K is 2 degC, and 1 kg m-2 of water is 1 mm."""
     return in_units(data, to)

@@ -49,6 +49,8 @@ def _regridded(
         raise Declined("It needs either `to`, such as '2.5 deg', or `like`, a step on the wanted grid.")
     if conserve == "total" and method not in (None, "conservative"):
         raise Declined(f"The method {method} cannot conserve a total.")
+    if conserve == "total" and kind.scale != "linear":
+        raise Declined("Directions and decibels have no total to conserve. Leave `conserve` out.")
     if method == "bilinear" and "cell" in kind.dims:
         raise Declined("An unstructured grid has no rows for bilinear interpolation. Use conservative or distance.")
     assert kind.grid
@@ -64,7 +66,7 @@ def _regridded(
     return kind.but(dims=rest | (like.dims & set(SPACE)), grid=like.grid)
 
 
-@operation(gives=_regridded, env="geo")
+@operation(gives=_regridded, env="geo", version=2, acts="averages")
 def regrid(
     data: xr.DataArray,
     to: Annotated[str | None, "the spacing of a regular grid: 2.5 deg"] = None,
