@@ -22,6 +22,7 @@ T = TypeVar("T")
 GROUP = "earthmake.packs"
 BUILT_IN = {
     "core": "earthmake.packs:CORE",
+    "wrf": "earthmake.wrf.pack:PACK",
 }
 
 
@@ -44,6 +45,7 @@ _PACKAGE = Path(__file__).parent
 WORKFLOW = _PACKAGE / "workflow" if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parents[1]
 CORE = Pack(
     operations="earthmake.runtime.ops",
+    readers="earthmake.catalog.formats",
     sources="earthmake.plan.sources",
     costs="earthmake.runner.costs",
     commands="earthmake.cli.commands",

@@ -10,7 +10,7 @@ import numpy as np
 from earthmake.catalog import Catalog
 from earthmake.plan import check_plan
 from earthmake.runtime.core import notes
-from earthmake.runtime.io.readers import netcdf, table
+from earthmake.runtime.io.readers.reader import find_loader
 
 LAT = ("lat", np.arange(-75.0, 90, 30), {"units": "degrees_north"})
 LON = ("lon", np.arange(30.0, 360, 60), {"units": "degrees_east"})
@@ -63,7 +63,7 @@ def read(*data, lazy=False, **query):
     (item,) = check_plan(json.dumps(plan), catalog).sources["source"].items
     files = {role: [str(catalog.roots[root] / path) for root, path in paths] for role, paths in item.files.items()}
     made = notes.start()
-    found = {"netcdf": netcdf, "table": table}[item.reader].load(lazy=lazy, **files, **item.options).compute()
+    found = find_loader(item.reader).load(lazy=lazy, **files, **item.options).compute()
     return found, " ".join(f"{note.level}: {note.text}" for note in made)
 
 

@@ -19,17 +19,12 @@ from .records import Record
 
 _NOT_DATA = ("bounds", "climatology", "coordinates", "ancillary_variables", "grid_mapping", "cell_measures")
 _ECMWF = re.compile(r"grib_to_netcdf|^ecmf$|^European Centre for Medium", re.IGNORECASE)
-_WRF = re.compile(r"OUTPUT FROM (WRF|REAL|GEOGRID|METGRID|NDOWN|IDEAL|\s*\*?\s*PROGRAM)", re.IGNORECASE)
 
 
 def identify(path: Path, table: Table) -> list[Record] | str:
     """The file's records, or the sort of file that it is if it holds no climate data. Declined if unreadable."""
     with opened(path) as file:
         attrs = {name.lower(): str(file.getncattr(name)).strip() for name in file.ncattrs()}
-        if wrf := _WRF.search(attrs.get("title", "")):
-            return "wrf_output" if wrf[1].upper() == "WRF" else "wrf_input"
-        if {"west_east", "south_north"} <= set(file.dimensions):
-            return "wrf_output" if "Times" in file.variables else "wrf_input"
         if file.data_model == "GRIB" and not file.variables:
             return "grib"
         return list(_records(file, attrs, path.name, table))

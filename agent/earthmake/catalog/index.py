@@ -11,15 +11,14 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .. import packs
 from ..config.folders import PACKAGE, home
 from ..runtime.core.files import write_text
 
-NETCDF, GRIB = (".nc", ".nc4", ".cdf"), (".grib", ".grb", ".grib1", ".grib2", ".grb2")
-TABLES = (".csv", ".tsv", ".txt", ".dat", ".data", ".ascii", ".indices")
-SUFFIXES = NETCDF + GRIB + TABLES
 # A file system may stamp whole seconds, so what changed this recently may change again under the same stamp.
 SETTLED_NS = 2 * 10**9
 
@@ -32,7 +31,7 @@ class Listing(NamedTuple):
     links: str  # to folders
     files: str
     dangling: str
-    sort: str  # "bundle", "wrf_case" or ""
+    sort: str  # "bundle", the sort that a reader's marker gives it, or ""
 
 
 class Index:
@@ -87,7 +86,26 @@ class Index:
 
 
 def is_data(name: str) -> bool:
-    return name.lower().endswith(SUFFIXES) or name.startswith("wrfout")
+    """Tell whether some format looks at files of this name."""
+    if name.endswith(".nc"):
+        return True
+    from .formats import readers  # they import the file libraries, which an archive of standard names never needs
+
+    return any(reader.matches(name) for reader in readers())
+
+
+def _folder_sort(other_files: set[str]) -> str:
+    if not other_files:
+        return ""
+    if {"manifest.json", "Snakefile"} <= other_files:
+        return "bundle"
+    from .formats import readers
+
+    for reader in readers():
+        for marker, sort in reader.markers.items():
+            if marker in other_files:
+                return sort
+    return ""
 
 
 def _listed(folder: str, stamp: int) -> Listing:
@@ -98,7 +116,7 @@ def _listed(folder: str, stamp: int) -> Listing:
             if name[0] == ".":
                 continue
             if entry.is_file(follow_symlinks=False) or (entry.is_symlink() and os.path.isfile(entry.path)):
-                if name.endswith(".nc") or is_data(name):
+                if is_data(name):
                     files.append(name)
                 else:
                     others.add(name)
@@ -109,10 +127,7 @@ def _listed(folder: str, stamp: int) -> Listing:
                 links.append(name)
             elif is_data(name):
                 dangling.append(name)
-    sort = ""
-    if others:
-        case = others & {"namelist.wps", "namelist.input"}
-        sort = "bundle" if {"manifest.json", "Snakefile"} <= others else "wrf_case" if case else ""
+    sort = _folder_sort(others)
     # A link such as `latest` to a folder beside it leads nowhere new.
     links = [name for name in links if os.readlink(f"{folder}/{name}").rstrip("/") not in folders]
     return Listing(
@@ -128,4 +143,7 @@ def _code() -> str:
         *PACKAGE.glob("runtime/io/readers/*.py"),
         *PACKAGE.glob("runtime/core/variables.*"),
     ]
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(paths)))).hexdigest()
+    for pack in packs.installed().values():
+        if pack.readers and (module := find_spec(pack.readers)) and module.origin:
+            paths += Path(module.origin).parent.glob("*.py")
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(set(paths))))).hexdigest()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..runtime.core.periods import Period, gaps_between
 
@@ -25,13 +25,14 @@ class Record(NamedTuple):
     root: str = ""
     # What only a file's contents tell:
     gaps: tuple[Period, ...] = ()
-    reader: str = "netcdf"  # a module of runtime.io.readers
+    reader: str = "netcdf"  # the `reference` of its format's Reader
     env: str = "core"  # in which that reader can read this file
     sign: int = 1  # -1 where the file counts the variable in the other direction
     accumulated: str = ""  # the rule by which its amounts add up, if it holds any
     share: float = 1.0  # of the globe that its grid covers
     units: str = ""  # where only the file's name gives them
     row: Mapping[str, str] | None = None  # the keys of its rows, in a table that holds several series
+    stated: Mapping[str, Any] | None = None  # what the user says of this series, as keys of a plan's entry
 
 
 @dataclass(frozen=True, eq=False)

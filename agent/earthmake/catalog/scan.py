@@ -13,7 +13,7 @@ from typing import Any
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import Period
-from .index import GRIB, NETCDF, TABLES, Index
+from .index import Index
 from .names import read_name
 from .records import Record
 
@@ -46,11 +46,11 @@ class Scan:
 
     def _walk(self, name: str, root: Path, top: str, index: Index) -> None:
         lazy = not self.thorough and len(index.old_folders) > LARGE
-        # Each entry: the real path, the path from the root, the DRS variable that it lies under, and if in a WRF case.
-        pending = [(top, "", "", False)]
-        linked: list[tuple[str, str, str, bool]] = []
+        # Each entry: the real path, the path from the root, and the DRS variable and marked folder that it lies under.
+        pending = [(top, "", "", "")]
+        linked: list[tuple[str, str, str, str]] = []
         while pending or linked:  # links wait, so that a folder is found under its own name where it has one
-            real, path, variable, in_case = (pending or linked).pop()
+            real, path, variable, marked = (pending or linked).pop()
             if real in self.seen:
                 continue
             self.seen.add(real)
@@ -64,31 +64,29 @@ class Scan:
             if listing.sort == "bundle":
                 continue
             if listing.sort:
-                in_case = True
+                marked = listing.sort
                 self.others[listing.sort].append((name, path.rstrip("/")))
             if listing.folders:
                 table = lazy and not variable and _MEMBER.search(real.rpartition("/")[0])
                 for child in listing.folders.split("/")[::-1]:
-                    pending.append((f"{real}/{child}", f"{path}{child}/", child if table else variable, in_case))
+                    pending.append((f"{real}/{child}", f"{path}{child}/", child if table else variable, marked))
             for child in filter(None, listing.links.split("/")):
-                linked.insert(0, (os.path.realpath(f"{real}/{child}"), f"{path}{child}/", variable, in_case))
+                linked.insert(0, (os.path.realpath(f"{real}/{child}"), f"{path}{child}/", variable, marked))
             for child in filter(None, listing.dangling.split("/")):
                 self.broken[str(root / path / child)] = f"{root / path / child} is a link that leads nowhere."
             if listing.files:
-                self._add_files(name, root, path, listing.files.split("/"), _version(real), in_case, index)
+                self._add_files(name, root, path, listing.files.split("/"), _version(real), marked, index)
 
     def _add_files(
-        self, name: str, root: Path, folder: str, files: list[str], version: str, in_case: bool, index: Index
+        self, name: str, root: Path, folder: str, files: list[str], version: str, marked: str, index: Index
     ) -> None:
         rest = ("", False, name, *_REST)
         for file in files:
             if named := read_name(file):  # a large archive spends its time here, and this is the quickest way
                 self.records.append(tuple.__new__(Record, (folder + file, *named[0], version, named[1], *rest)))
-            elif file.startswith("wrfout") and not file.lower().endswith(TABLES):
-                self.others["wrf_output"].append((name, folder + file))
-            elif in_case and file.lower().endswith(GRIB):
-                self.others["wrf_forcing"].append((name, folder + file))
-            elif not (in_case and file.lower().endswith(TABLES)):
+            elif sort := _sort_by_name(file, marked):
+                self.others[sort].append((name, folder + file))
+            else:
                 self._add_by_header(name, folder + file, str(root / folder / file), version, index)
 
     def _add_by_header(
@@ -117,16 +115,14 @@ class Scan:
 
     def _read(self, path: Path, asked_for: bool) -> list[dict[str, Any]] | str:
         # These import NumPy and the file libraries, which an archive of standard names never needs.
-        from ..runtime.io.readers.opening import is_binary
+        from .formats import reader_of
         from .identify import identify
-        from .identify_table import identify_table
 
         table = variables.extended(self.own_variables)
         try:
-            if path.name.lower().endswith(NETCDF + GRIB) or is_binary(path):
+            found = reader_of(path).describe(path, table, asked_for)
+            if found is None:
                 found = identify(path, table)
-            else:
-                found = identify_table(path, table, asked_for)
         except (ValueError, TypeError, IndexError, KeyError, AttributeError, OverflowError) as error:
             raise Declined(f"{path} is not laid out in a way that can be read ({error!r}).") from error
         if isinstance(found, str):
@@ -136,6 +132,13 @@ class Scan:
             | {"period": record.period and astuple(record.period), "gaps": [*map(astuple, record.gaps)]}
             for record in found
         ]
+
+
+def _sort_by_name(name: str, folder: str) -> str:
+    from .formats import readers
+
+    sorts = (reader.sort_by_name(name, folder) for reader in readers())
+    return next(filter(None, sorts), "")
 
 
 def _version(folder: str) -> str:

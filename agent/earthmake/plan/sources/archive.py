@@ -1,6 +1,5 @@
 """A query's runs as a source: their kinds, from one header each grid, and what the reader needs."""
 
-import importlib
 import json
 import re
 import time
@@ -16,6 +15,7 @@ from ...runtime.core.errors import Declined, listing
 from ...runtime.core.kinds import Kind, kind_of
 from ...runtime.core.notes import Note
 from ...runtime.core.periods import DAY, Period
+from ...runtime.io.readers.reader import find_loader
 from ...runtime.io.readers.table import has_ended
 from ...runtime.ops.selection import level_index, within
 from ..fixes import with_fixes
@@ -38,14 +38,16 @@ def resolve(query: Query, request: Request) -> Source:
     headers: dict[tuple[object, ...], tuple[Kind, int]] = {}
     items = []
     for run in runs:
-        first, options = run.first, _options(query, run, catalog)
+        first = run.first
+        own = query.model_copy(update=dict(first.stated or {}))
+        options = _options(own, run, catalog)
         keys = {"dataset": first.dataset, "experiment": first.experiment, "member": first.member}
         # Runs of one model share their grid and levels, unless their files had to be opened to be known.
         header = (first.dataset, first.variable, first.frequency, first.table, first.grid, first.stored_as and run)
         if header not in headers:
             headers[header] = _header(run, catalog, options)
         kind, size = headers[header]
-        kind = _dated(kind, run, query)
+        kind = _dated(kind, run, own)
         uses = [node.parameters for node in request.selections if _selects(node, keys | {"variable": first.variable})]
         files, period = list(run.files), _period_used(kind, uses)
         if "time" in kind.dims and period:
@@ -111,8 +113,7 @@ def _header(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind, 
 @lru_cache(maxsize=1024)
 def _read_header(reader: str, path: str, options: str, identity: object) -> tuple[Kind, int]:
     """A planner checks one draft after another against the same files."""
-    module = importlib.import_module(f"...runtime.io.readers.{reader}", __package__)
-    sample = module.load([path], False, header_only=True, **json.loads(options))
+    sample = find_loader(reader).load([path], False, header_only=True, **json.loads(options))
     return kind_of(sample), 8 * sample.size // sample.sizes.get("time", 1)
 
 

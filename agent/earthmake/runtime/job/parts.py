@@ -1,6 +1,5 @@
 """A job that reads raw data, a part at a time. Parts run side by side, and each is cached on its own."""
 
-import importlib
 import inspect
 import shutil
 import tempfile
@@ -16,6 +15,7 @@ from ..core import notes
 from ..core.errors import Declined
 from ..core.value import Item, Value, describe
 from ..io import store
+from ..io.readers.reader import find_loader
 from . import Job, cache
 from .workers import side_by_side
 
@@ -76,7 +76,7 @@ def _split(job: Job, sources: list[str], keys: Sequence[str]) -> list[Part]:
 def _load(source: str, entries: list[dict[str, Any]]) -> Value[xr.DataArray]:
     lazy, items = sum(entry["bytes"] for entry in entries) > EAGER_BYTES, []
     for entry in entries:
-        reader = importlib.import_module(f"..io.readers.{entry['reader']}", __package__)
+        reader = find_loader(entry["reader"])
         try:
             with notes.about(entry["keys"]):
                 items.append(Item(entry["keys"], reader.load(lazy=lazy, **entry["files"], **entry["options"])))

@@ -1,6 +1,5 @@
 """A variable that ESMValCore derives from others, each of which is read as usual."""
 
-import importlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ from ...core.align import aligned, in_units
 from ...core.errors import Declined, listing
 from ..esmval import table
 from ..esmval.cubes import to_cube
+from .reader import find_loader
 
 CMOR_TABLES = ("Amon", "Lmon", "Emon", "Omon", "SImon")  # where the inputs' standard names and units are
 
@@ -25,7 +25,7 @@ def load(lazy: bool, variable: str, dataset: str, inputs: dict[str, Any], **file
     read = {}
     for name, entry in inputs.items():
         own = {key.partition(":")[2]: paths for key, paths in files.items() if key.startswith(f"{name}:")}
-        reader = importlib.import_module(f".{entry['reader']}", __package__)
+        reader = find_loader(entry["reader"])
         read[name] = reader.load(lazy=lazy, **own, **entry["options"])
     first, cubes = next(iter(read.values())), []
     for name, data in read.items():

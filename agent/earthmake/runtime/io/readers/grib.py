@@ -11,12 +11,21 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import Declined
+from .reader import Reader
 
 _PRODUCTS = {"ea": "ERA5", "l5": "ERA5-Land", "ei": "ERA-Interim"}  # by MARS class
 _GRID = ("gridType", "Ni", "Nj", "latitudeOfFirstGridPointInDegrees", "longitudeOfFirstGridPointInDegrees")
 _FIELD = ("cfVarName", "name", "units", "typeOfLevel", "level", "number", "validityDate", "validityTime", "class")
 _LEVELS = {"isobaricInhPa": "hPa", "hybrid": "1"}
 _EPOCH = datetime(1900, 1, 1)
+
+
+class Grib(Reader):
+    name = "grib"
+    patterns = ("*.grib", "*.grb", "*.grib1", "*.grib2", "*.grb2")
+
+    def recognises(self, path: Path, start: bytes) -> bool:
+        return start.startswith(b"GRIB") or self.matches(path.name)
 
 
 class Variable(SimpleNamespace):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,23 @@ from .cf_time import read_time
 from .joining import Piece, assemble, picked
 from .opening import opened
 from .quantities import describe
+from .reader import Reader
 from .slabs import Slab
 from .steps import with_dates
 
 KEPT_ATTRIBUTES = ("branch_time_in_parent", "branch_time_in_child", "parent_time_units", "parent_experiment_id")
 # Places far from any sea: the Sahara, the Congo, Xinjiang, Siberia, the Great Plains, Mato Grosso, central Australia.
 INLAND = ((22, 10), (0, 24), (42, 88), (60, 100), (42, 257), (-12, 302), (-24, 133))
+
+
+class NetCDF(Reader):
+    name = "netcdf"
+    patterns = ("*.nc", "*.nc4", "*.cdf")
+    signatures = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
+    reference = "netcdf"
+
+    def recognises(self, path: Path, start: bytes) -> bool:
+        return start.startswith(self.signatures) or self.matches(path.name)
 
 
 def load(

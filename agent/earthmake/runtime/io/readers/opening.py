@@ -14,7 +14,6 @@ from .grib import open_grib
 
 CHUNK_BYTES = 16 * 2**20  # of float64, as much as is read at a time
 LOCK = threading.RLock()  # the NetCDF and HDF5 libraries are not thread-safe
-_SIGNATURES = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF", b"GRIB")
 _MISTAKES = {
     b"": "It is empty.",
     b"PK\x03\x04": "It is a zip archive, as the CDS sends for some requests. Unpack it.",
@@ -51,11 +50,6 @@ def named(path: str | Path) -> Iterator[None]:
         raise Declined(f"{path} cannot be read: {text}.{hint}") from None
     except Declined as cause:
         raise cause if str(cause).startswith(str(path)) else Declined(f"{path}: {cause}") from None
-
-
-def is_binary(path: Path) -> bool:
-    """Whether a file is NetCDF or GRIB, whatever its name."""
-    return _start(path) in _SIGNATURES
 
 
 def _start(path: str | Path) -> bytes:

@@ -1,0 +1,52 @@
+"""Tell WRF's own files from climate data while the catalog scans."""
+
+import re
+from pathlib import Path
+
+import netCDF4
+
+from ...catalog.formats import TextTable
+from ...runtime.core.variables import Table
+from ...runtime.io.readers.grib import Grib
+from ...runtime.io.readers.netcdf import NetCDF
+from ...runtime.io.readers.opening import LOCK
+from ...runtime.io.readers.reader import Reader
+
+_TITLE = re.compile(r"OUTPUT FROM (WRF|REAL|GEOGRID|METGRID|NDOWN|IDEAL|\s*\*?\s*PROGRAM)", re.IGNORECASE)
+
+
+class WrfFiles(Reader):
+    """Output, input and the folders of cases. They give no records, and are listed in `Catalog.others`."""
+
+    name = "wrf"
+    patterns = ("wrfout*",)
+    markers = {"namelist.wps": "wrf_case", "namelist.input": "wrf_case"}  # noqa: RUF012
+
+    def sort_by_name(self, name: str, folder: str) -> str:
+        is_text = TextTable().matches(name)
+        if name.startswith("wrfout") and not is_text:
+            return "wrf_output"
+        if folder == "wrf_case" and Grib().matches(name):
+            return "wrf_forcing"
+        return "text" if folder == "wrf_case" and is_text else ""
+
+    def recognises(self, path: Path, start: bytes) -> bool:
+        return start.startswith(NetCDF.signatures) and bool(_sort_by_header(path))
+
+    def describe(self, path: Path, variables: Table, asked_for: bool) -> str:
+        return _sort_by_header(path)
+
+
+def _sort_by_header(path: Path) -> str:
+    try:
+        with LOCK, netCDF4.Dataset(path) as file:
+            title = _TITLE.search(str(getattr(file, "TITLE", getattr(file, "title", ""))))
+            on_wrf_grid = {"west_east", "south_north"} <= set(file.dimensions)
+            has_times = "Times" in file.variables
+    except OSError:  # the NetCDF reader names the cause
+        return ""
+    if title:
+        return "wrf_output" if title[1].upper() == "WRF" else "wrf_input"
+    if on_wrf_grid:
+        return "wrf_output" if has_times else "wrf_input"
+    return ""
