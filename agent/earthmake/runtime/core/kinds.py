@@ -14,6 +14,8 @@ from .periods import Period
 
 WHERE = ("at_time", "at_lat", "at_lon", "at_level", "at_distance")  # coordinates of an extreme, or along a track
 WRF_OUTPUT = "WRF output"  # the name of an item that stands for a run's files, and holds no field yet
+GLOBAL = "global"  # the words for the whole globe as a region
+WHOLE_SHARE = 0.98  # a grid that covers this much of a region is taken to cover it all, as 80°S to 80°N does the globe
 Scale = Literal["linear", "direction", "longitude", "month", "decibel"]  # `scales` says how each is averaged
 _ANGLE = re.compile(r"(?:arc_?)?deg(?:rees?)?(?:[ _]?(?:true|T))?|°|rad(?:ians?)?", re.IGNORECASE)
 # Parts of the names that files give to variables: angles that span less than a circle, and directions with no units.
@@ -56,6 +58,25 @@ class Kind:
     scale: Scale = "linear"
     spread: bool = False  # a difference that is a size and has no sign, as a standard deviation is
     net: bool = False  # a difference of two absolute values of the same times, as a bias or P - E is, and no anomaly
+    baseline: Period | None = None  # what an anomaly or a change is measured from
+    region: str = ""  # the words for the region that was selected: "Arctic"
+    extent: Box | None = None  # around the cells that were selected or averaged, unless they fill the region
+    hours: tuple[int, ...] = ()  # the only hours of the day that the record holds, where they do not span the day
+    moving_mask: bool = False  # a missing value means that there is none to measure, as with the thickness of sea ice
+
+    @property
+    def anomaly(self) -> bool:
+        """Whether the values depart from their own climate, so that those of any cells and months are comparable."""
+        return self.difference and not self.net and not self.spread
+
+    @property
+    def place(self) -> str:
+        """Say what the values cover, in words for a label."""
+        if self.extent is None:
+            return self.region
+        if self.region:
+            return f"{self.region}: {self.extent}"
+        return GLOBAL if Box().share_in(self.extent) >= WHOLE_SHARE else str(self.extent)
 
     def but(self, **changes: Any) -> "Kind":
         """Change some fields. Those that describe the units or the difference are reset with them, unless given."""
@@ -63,7 +84,7 @@ class Kind:
         if "units" in changes:
             implied["scale"] = scale_of(changes["units"])
         if "difference" in changes:
-            implied |= {"spread": False, "net": False}
+            implied |= {"spread": False, "net": False, "baseline": None}
         kind = replace(self, **(implied | changes))
         return replace(kind, scale="linear") if kind.difference else kind
 
@@ -103,6 +124,11 @@ class Kind:
             "season": self.season,
             "period": str(self.period or ""),
             "gaps": " ".join(map(str, self.gaps)),
+            "baseline": str(self.baseline or ""),
+            "region": self.region,
+            "extent": " ".join(map(str, astuple(self.extent))) if self.extent else "",
+            "hours": " ".join(map(str, self.hours)),
+            "moving_mask": int(self.moving_mask),
         }
         return {name: value for name, value in attrs.items() if value is not None}
 
@@ -147,4 +173,9 @@ def kind_of(data: xr.DataArray) -> Kind:
         grid=Grid(shape, extent(data), moves="lat" in data.coords and "time" in data["lat"].dims) if shape else None,
         levels=tuple(data["level"].values.tolist()) if levelled else (),
         level_units=data["level"].attrs.get("units", "1") if levelled else "",
+        baseline=Period.parse(attrs["baseline"]) if attrs.get("baseline") else None,
+        region=attrs.get("region", ""),
+        extent=Box(*map(float, attrs["extent"].split())) if attrs.get("extent") else None,
+        hours=tuple(map(int, attrs["hours"].split())) if "hours" in attrs else timeaxis.uneven_hours(data),
+        moving_mask=bool(attrs.get("moving_mask", 0)),
     )

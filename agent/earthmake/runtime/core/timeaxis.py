@@ -2,17 +2,20 @@
 
 from datetime import timedelta
 from functools import lru_cache
+from itertools import count, takewhile
 from typing import Any
 
 import cftime
 import numpy as np
 import xarray as xr
 
+from .errors import Declined
 from .periods import DAY, MONTH, YEAR, Period, ordinal_of
 
 # The stretch of the calendar that one step stands for. Other frequencies stand for their instant.
 STEP = {"yr": YEAR, "mon": MONTH, "day": DAY}
 INSTANT = "instant"  # the frequency of a weather model's output times, which may be uneven
+LONGEST_PAUSE = 6  # hours between two samples of the daily cycle, as between the synoptic hours
 
 
 def years(data: xr.DataArray) -> np.ndarray:
@@ -21,6 +24,26 @@ def years(data: xr.DataArray) -> np.ndarray:
 
 def months(data: xr.DataArray) -> np.ndarray:
     return np.array([stamp.month for stamp in data["time"].values], dtype=int)
+
+
+def hours_of_day(data: xr.DataArray) -> np.ndarray:
+    return np.array([stamp.hour for stamp in data["time"].values], dtype=int)
+
+
+def span_the_day(hours: np.ndarray) -> bool:
+    """Tell whether these ascending hours sample the whole daily cycle: evenly, or with no long pause."""
+    pauses = np.diff(hours, append=hours[0] + 24)
+    return bool(pauses.max() <= LONGEST_PAUSE or (len(hours) > 1 and pauses.min() == pauses.max()))
+
+
+def uneven_hours(data: xr.DataArray) -> tuple[int, ...]:
+    """Give the hours of a record of several days that keeps to one part of the day, and none for any other."""
+    if "time" not in data.dims or data.attrs.get("frequency") != "hour":
+        return ()
+    stamps, hours = data["time"].values, np.unique(hours_of_day(data))
+    if stamps[-1] - stamps[0] < timedelta(days=1) or span_the_day(hours):
+        return ()
+    return tuple(hours.tolist())
 
 
 def steps(data: xr.DataArray) -> np.ndarray:
@@ -48,6 +71,38 @@ def covered(data: xr.DataArray) -> Period:
     return Period(start, stop)
 
 
+def on_period(data: xr.DataArray, period: Period) -> xr.DataArray:
+    """Cut an item to a period. Steps that its record lacks at either end become missing values, and named gaps."""
+    record = covered(data)
+    period = period.closed_by(record)
+    first, last = np.searchsorted(steps(data), [period.start, period.stop])
+    if first == last:
+        raise Declined(f"No time step lies in {period}.")
+    inside = data.isel(time=slice(first, last))
+    gaps = [Period.parse(gap) for gap in data.attrs.get("gaps", "").split()]
+    if not record.covers(period) and data.attrs.get("frequency") in ("yr", "mon", "day", "hour"):
+        inside = _padded(inside, period)
+        gaps = [Period(period.start, record.start), *gaps, Period(record.stop, period.stop)]
+    named = [str(gap) for gap in gaps if gap.start < gap.stop and gap.overlaps(period)]
+    return inside.assign_attrs(gaps=" ".join(named))
+
+
+def _padded(data: xr.DataArray, period: Period) -> xr.DataArray:
+    """Carry the time axis on to both ends of the period, with missing values."""
+    stamps, frequency = data["time"].values, data.attrs["frequency"]
+    if frequency in ("yr", "mon"):
+        unit = STEP[frequency]
+        axis = regular_axis(stamps[0], np.arange(period.start // unit, period.stop // unit), frequency)
+        return data.drop_vars("days").reindex(time=axis["time"]).assign_coords(days=axis["days"])
+    length = float(data["days"].values[0])
+    step = timedelta(minutes=max(round(length * DAY), 1))
+    before = list(takewhile(lambda stamp: ordinal_of(stamp) >= period.start, (stamps[0] - n * step for n in count(1))))
+    after = list(takewhile(lambda stamp: ordinal_of(stamp) < period.stop, (stamps[-1] + n * step for n in count(1))))
+    days = np.pad(data["days"].values, (len(before), len(after)), constant_values=length)
+    padded = data.drop_vars("days").reindex(time=np.array([*reversed(before), *stamps, *after]))
+    return padded.assign_coords(days=("time", days))
+
+
 def date_like(sample: Any, year: int, month: int, day: int = 15) -> Any:
     """A date in the calendar of `sample`. The month may run past 12 or below 1."""
     year, month = divmod(int(year) * 12 + int(month) - 1, 12)
@@ -60,9 +115,9 @@ def _date(calendar: str, has_year_zero: bool, year: int, month: int, day: int) -
     return cftime.datetime(year, month, day, calendar=calendar, has_year_zero=has_year_zero) + timedelta(0)
 
 
-def days_in(sample: Any, year: int, month: int, count: int = 1) -> int:
-    """The days in `count` months from the given one, in the calendar of `sample`."""
-    return int((date_like(sample, year, month + count, 1) - date_like(sample, year, month, 1)).days)
+def days_in(sample: Any, year: int, month: int, months: int = 1) -> int:
+    """Count the days in so many months from the given one, in the calendar of `sample`."""
+    return int((date_like(sample, year, month + months, 1) - date_like(sample, year, month, 1)).days)
 
 
 def regular_axis(sample: Any, indices: np.ndarray, frequency: str) -> dict[str, Any]:
