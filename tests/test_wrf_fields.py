@@ -9,7 +9,7 @@ from earthmake.runtime.core.kinds import kind_of
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.io import store
 from earthmake.runtime.io.readers import wrfout
-from earthmake.runtime.report import findings
+from earthmake.runtime.io.rows import rows as rows_of
 from support.wrfout import RADIUS, Domain, low
 
 GRID = Domain()
@@ -18,7 +18,7 @@ GRID = Domain()
 def rows(data):
     """The findings of an item, after it has passed through a work file."""
     store.write({"item.nc": Value([Item({"dataset": "WRF"}, data)])}, [])
-    return list(findings.rows(store.read(["item.nc"])[0]))
+    return list(rows_of(store.read(["item.nc"])[0]))
 
 
 @pytest.mark.parametrize("lazy", [False, True])

@@ -19,7 +19,7 @@ from earthmake.runner import costs
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import WHERE
 from earthmake.runtime.core.value import Item, Value
-from earthmake.runtime.report.findings import rows
+from earthmake.runtime.io.rows import rows
 from earthmake.runtime.simulation import perturb
 from earthmake.runtime.simulation.installation import Installation
 from support import real

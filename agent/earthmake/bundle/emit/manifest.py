@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 from typing import Any
 
+import networkx as nx
 from pydantic import TypeAdapter
 
 from ... import FORMAT, __version__
@@ -16,6 +17,7 @@ from ...plan.sources.source import Source, SourceItem
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import digest
 from ...runtime.core.kinds import Kind
+from ...runtime.core.notes import Note
 from .hypothesis import describe_hypothesis
 from .jobs import Job
 from .script_steps import describe_scripts
@@ -39,7 +41,10 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
         "question": plan.question,
         "assumptions": plan.assumptions,
         "hypothesis": describe_hypothesis(checked),
-        "findings": [{"name": name, "title": titles.get(name) or _title(name)} for name in plan.findings],
+        "findings": [
+            {"name": name, "title": titles.get(name) or _title(name), "sources": _sources_of(name, checked)}
+            for name in plan.findings
+        ],
         "answer": list(plan.findings) if plan.answer is None else plan.answer,
         "figures": [
             {"name": name, "title": checked.node(name).parameters.get("title") or _title(name)}
@@ -73,6 +78,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
             name: {
                 "left_out": source.left_out,
                 "env": source.env,
+                "notes": source.notes,
                 "modules": source.modules,
                 "details": source.details,
                 "items": [
@@ -106,7 +112,12 @@ def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:
     try:
         sources = {
             name: Source(
-                list(map(item, s["items"])), s["left_out"], s["env"], modules=s["modules"], details=s["details"]
+                list(map(item, s["items"])),
+                s["left_out"],
+                s["env"],
+                [Note(*note) for note in s.get("notes", ())],
+                modules=s["modules"],
+                details=s["details"],
             )
             for name, s in manifest["sources"].items()
         }
@@ -116,6 +127,11 @@ def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:
     if strange := [path for path in named if path not in workflow_files()]:
         raise Declined(f"manifest.json names {strange[0]!r}, which is no part of this Earthmake.")
     return sources
+
+
+def _sources_of(step: str, checked: CheckedPlan) -> list[str]:
+    upstream = {step, *nx.ancestors(checked.graph, step)}
+    return [name for name in checked.sources if name in upstream]
 
 
 def _call(node: Node) -> dict[str, Any]:

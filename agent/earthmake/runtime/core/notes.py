@@ -1,6 +1,6 @@
 """What a job tells the reader of its report: warnings, repairs to the data, and plain notes."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal, NamedTuple
@@ -15,33 +15,57 @@ class Note(NamedTuple):
     dataset: str = ""
 
 
+class Trail:
+    """The warnings that concern one item: its own, and those of the items that it was made from.
+
+    It keeps the trails of those items and not their warnings, since Dask may add to them later.
+    """
+
+    def __init__(self, own: Iterable[Note] = (), earlier: Iterable["Trail"] = ()) -> None:
+        self.own = dict.fromkeys(own)
+        self.earlier = list(earlier)
+
+    def warnings(self) -> list[Note]:
+        """List each warning so far once, the item's own first."""
+        found: dict[Note, None] = {}
+        trails, seen = [self], {self}
+        for trail in trails:
+            found |= trail.own
+            trails += [earlier for earlier in trail.earlier if earlier not in seen]
+            seen.update(trail.earlier)
+        return list(found)
+
+
 _notes: ContextVar[dict[Note, None] | None] = ContextVar("notes", default=None)
 _dataset: ContextVar[str] = ContextVar("dataset", default="")
+_trail: ContextVar[Trail | None] = ContextVar("trail", default=None)
 
 
 def later() -> Callable[[Level, str], None]:
-    """A recorder tied to the current item, for code that Dask runs later or on another thread."""
-    notes, dataset = _notes.get(), _dataset.get()
+    """Make a recorder that is tied to the current item, for code that Dask runs later or on another thread."""
+    notes, dataset, trail = _notes.get(), _dataset.get(), _trail.get()
 
     def record(level: Level, text: str) -> None:
         if notes is not None:
             notes[Note(level, text, dataset)] = None
+        if trail is not None and level == "warning":
+            trail.own[Note(level, text, dataset)] = None
 
     return record
 
 
 def warn(text: str) -> None:
-    """The result may mislead unless the reader knows this."""
+    """Put a footnote under the numbers that come from the current item. It is no excuse for a wrong one."""
     later()("warning", text)
 
 
 def repaired(text: str) -> None:
-    """The data were changed from what their file says."""
+    """Record that the data were changed from what their file says."""
     later()("repair", text)
 
 
 def note(text: str) -> None:
-    """A detail of the method that depends on the data."""
+    """Record a detail of the method that depends on the data."""
     later()("note", text)
 
 
@@ -60,3 +84,28 @@ def about(keys: Mapping[str, str]) -> Iterator[None]:
         yield
     finally:
         _dataset.reset(token)
+
+
+@contextmanager
+def new_trail() -> Iterator[Trail]:
+    """Start the trail of an item that is made inside."""
+    trail = Trail()
+    token = _trail.set(trail)
+    try:
+        yield trail
+    finally:
+        _trail.reset(token)
+
+
+def inherit(*trails: Trail) -> None:
+    """Pass the warnings of these inputs on to the item that is being made."""
+    if trail := _trail.get():
+        trail.earlier += trails
+
+
+def by_text(notes: Iterable[Note]) -> dict[str, list[str]]:
+    """Group notes by their text, each with the datasets that it is about."""
+    datasets: dict[str, set[str]] = {}
+    for note in notes:
+        datasets.setdefault(note.text, set()).add(note.dataset)
+    return {text: sorted(names - {""}) for text, names in datasets.items()}

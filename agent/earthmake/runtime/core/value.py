@@ -1,8 +1,8 @@
 """A value is a set of items with keys. Jobs hold arrays in it, and the checker their kinds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from . import notes
@@ -21,6 +21,7 @@ def describe(keys: Keys) -> str:
 class Item(Generic[T]):
     keys: Keys
     data: T
+    trail: notes.Trail = field(default_factory=notes.Trail, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Value(Generic[T]):
         allowed = {key: [labels] if isinstance(labels, str) else labels for key, labels in wanted.items()}
         dropped = ["variable"] if len(allowed.get("variable", ())) == 1 else []
         kept = [item for item in self if all(item.keys.get(key) in labels for key, labels in allowed.items())]
-        return Value([Item(_without(item.keys, dropped), item.data) for item in kept])
+        return Value([Item(_without(item.keys, dropped), item.data, item.trail) for item in kept])
 
     def map(self, operation: Callable[..., Any], /, **parameters: Any) -> "Value[Any]":
         """Apply an operation to each item."""
@@ -52,7 +53,10 @@ class Value(Generic[T]):
         """Apply an operation to each item and its one partner, by the keys to `match`, in each other value."""
         partners = _Partners(_paired(operation, arguments), match)
         return _gather(
-            operation, self.items, lambda item: operation(item.data, **{**arguments, **partners.of(item.keys)})
+            operation,
+            arguments,
+            self.items,
+            lambda item: operation(item.data, **{**arguments, **partners.of(item.keys)}),
         )
 
     def reduce(
@@ -75,6 +79,7 @@ class Value(Generic[T]):
 
         def apply(group: Item[dict[str, list[Item[T]]]]) -> Any:
             members = group.data.values()
+            notes.inherit(*(member.trail for items in members for member in items))
             others = {name: [_once([listed.of(m.keys)[name] for m in items]) for items in members] for name in listed}
             first = [_once([member.data for member in items]) for items in members]
             result = operation(first, **{**arguments, **single.of(group.keys), **others})
@@ -83,7 +88,7 @@ class Value(Generic[T]):
                 result.attrs["counted"] = over
             return result
 
-        return _gather(operation, [Item(dict(keys), group) for keys, group in groups.items()], apply)
+        return _gather(operation, arguments, [Item(dict(keys), group) for keys, group in groups.items()], apply)
 
 
 class _Partners:
@@ -116,6 +121,7 @@ class _Partners:
                     f"More than one partner in `{name}`: they differ in {' and '.join(differ)}. "
                     "Add that to `match`, or select or reduce it first."
                 )
+            notes.inherit(found[0].trail)
             partners[name] = found[0].data
         return partners
 
@@ -135,14 +141,18 @@ def _once(members: list[Any]) -> Any:
     return ensemble_mean(members) if hasattr(members[0], "attrs") else ensemble_mean.check(members)
 
 
-def _gather(operation: Any, items: Iterable[Item[Any]], apply: Callable[[Item[Any]], Any]) -> Value[Any]:
+def _gather(
+    operation: Any, arguments: Mapping[str, Any], items: Sequence[Item[Any]], apply: Callable[[Item[Any]], Any]
+) -> Value[Any]:
     """Apply to every item, and name all that were declined in one message."""
     name = getattr(operation, "name", None) or getattr(operation, "__name__", "")
+    shared = _shared_trails(operation, arguments, items)
     results, declined = [], defaultdict(list)
     for item in items:
         try:
-            with notes.about(item.keys):
-                results.append(Item(item.keys, apply(item)))
+            with notes.about(item.keys), notes.new_trail() as trail:
+                notes.inherit(item.trail, *shared)
+                results.append(Item(item.keys, apply(item), trail))
         except Declined as error:
             declined[str(error)].append(describe(item.keys))
         except Exception as error:
@@ -152,6 +162,16 @@ def _gather(operation: Any, items: Iterable[Item[Any]], apply: Callable[[Item[An
         causes = [f"{name}{' for ' if any(who) else ''}{listing(who, 4)}: {cause}" for cause, who in declined.items()]
         raise Declined("\n".join(causes[:8] + ([f"... and {len(causes) - 8} more like these."] if causes[8:] else [])))
     return Value(results)
+
+
+def _shared_trails(operation: Any, arguments: Mapping[str, Any], items: Sequence[Item[Any]]) -> list[notes.Trail]:
+    """Find the trails of the values that come whole. Those of a dataset with a result of its own stay with that."""
+    paired, own = _paired(operation, arguments), Value(items).labels("dataset")
+    trails = []
+    for name, whole in arguments.items():
+        if name not in paired and whole:
+            trails += [item.trail for item in whole if item.keys.get("dataset") not in own]
+    return trails
 
 
 def _without(keys: Keys, names: Sequence[str]) -> dict[str, str]:

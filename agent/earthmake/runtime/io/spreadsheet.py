@@ -17,5 +17,7 @@ def as_csv(rows: list[dict[str, Any]]) -> str:
 
 
 def _cell(entry: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
+    """Join a list's sentences, and quote text that a spreadsheet would run as a formula."""
+    if isinstance(entry, list):
+        entry = " ".join(entry)
     return f"'{entry}" if isinstance(entry, str) and entry[:1] in tuple("=+-@\t\r") else entry

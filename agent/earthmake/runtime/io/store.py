@@ -1,4 +1,8 @@
-"""Values on disk: one NetCDF file each, with a group for each item and the notes made on the way to it."""
+"""Values on disk: one NetCDF file each, with a group for each item and the notes made on the way to it.
+
+xarray reads the files. They are written through netCDF4, since `DataTree.to_netcdf` takes time as the square of the
+number of groups: for 200 items, 2.3 s against 0.4 s.
+"""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,108 +16,125 @@ import numpy as np
 import xarray as xr
 
 from ..core.files import atomic
-from ..core.notes import Note
+from ..core.notes import Note, Trail
 from ..core.value import Item, Value
-from .readers.opening import CHUNK_BYTES, LOCK
 
 TIME_UNITS = "seconds since 1850-01-01"
+CHUNK_BYTES = 16 * 2**20  # a larger item is read lazily, this much at a time
 
 
 def write(values: Mapping[str, Value[xr.DataArray]], notes: Iterable[Note]) -> None:
     """Write each value to its path. Lazy items are computed together, so that they share each read."""
     with ExitStack() as stack:
-        files, pending, lazy = [], [], []
+        files, groups, pending = [], [], []
         for path, value in values.items():
-            files.append(stack.enter_context(netCDF4.Dataset(stack.enter_context(atomic(path)), "w")))
+            draft = stack.enter_context(atomic(path))
+            file = stack.enter_context(netCDF4.Dataset(draft, "w"))
+            files.append(file)
             for number, item in enumerate(value):
-                pending += _define_item(files[-1].createGroup(f"item_{number}"), item)
+                group = file.createGroup(f"item_{number}")
+                groups.append((group, item))
+                pending += _define_item(group, item)
         # Only now, since NetCDF goes through all groups whenever data follow a definition.
-        for array, target in pending:
-            if hasattr(array, "dask"):
-                lazy.append((array, target))
-            else:
-                target[...] = array
-        if lazy:
-            import dask.array
-
-            dask.array.store(*map(list, zip(*lazy, strict=True)), lock=False, scheduler="synchronous")
+        _fill(pending)
+        # Last, since computing a lazy item may add to its notes.
+        for group, item in groups:
+            if warnings := item.trail.warnings():
+                group.setncattr("warnings", json.dumps(warnings))
         for file in files:
-            file.notes = json.dumps(list(notes))
+            file.setncattr("notes", json.dumps(list(notes)))
 
 
 def read(paths: Iterable[str | Path]) -> tuple[Value[xr.DataArray], list[Note]]:
+    """Read the items of these files as one value, with their notes."""
     items, notes = [], []
     for path in paths:
-        with LOCK, netCDF4.Dataset(path) as file:
-            file.set_auto_mask(False)
-            notes += [Note(*note) for note in json.loads(file.notes)]
-            items += [_read_item(path, group) for group in file.groups.values()]
+        groups = xr.open_groups(
+            path, engine="netcdf4", mask_and_scale=False, decode_times=False, decode_timedelta=False, cache=False
+        )
+        with groups.pop("/") as root:
+            notes += _notes_in(root.attrs["notes"])
+            items += map(_read_item, groups.values())
     return Value(items), notes
 
 
 def merge(paths: Sequence[str], target: str) -> list[Note]:
     """Put the items and notes of these files into one, which may use them up. Returns the notes."""
-    value, said = read(paths)
+    value, notes = read(paths)
     if len(paths) == 1:
         with atomic(target) as draft:
             Path(paths[0]).replace(draft)
     else:
-        write({target: value}, dict.fromkeys(said))
-    return said
+        write({target: value}, dict.fromkeys(notes))
+    return notes
 
 
 def _define_item(group: Any, item: Item[xr.DataArray]) -> list[tuple[Any, Any]]:
     """Define the variables, and return each array with its target."""
-    data, pending = item.data, []
+    data = item.data
     group.setncattr("keys", json.dumps(dict(item.keys)))
     for dim, size in data.sizes.items():
         group.createDimension(dim, size)
-    auxiliary = " ".join(str(name) for name in data.coords if name not in data.dims)
-    for name, variable in {"value": data.variable, **data.coords.variables}.items():
-        values, attrs = variable.data, dict(variable.attrs)
-        if name == "value":
-            attrs["coordinates"] = auxiliary
-        if variable.dtype == object and isinstance(values.flat[0], cftime.datetime):
-            attrs = {"units": TIME_UNITS, "calendar": values.flat[0].calendar}
-            values = np.asarray(cftime.date2num(values, TIME_UNITS), dtype=float)
-        elif variable.dtype.kind == "b":
-            values = values.astype("int8")
-        text = values.dtype.kind in "OUT"
-        target = group.createVariable(name, str if text else values.dtype, variable.dims)
-        target.setncatts({key: entry for key, entry in attrs.items() if isinstance(entry, str | int | float)})
-        pending.append((np.asarray(values, dtype=object) if text else values, target))
-    return pending
+    name = "value"
+    while name in data.dims or name in data.coords:  # a script may have used the name
+        name += "_"
+    numbers = data.variable.copy(deep=False)
+    numbers.attrs["coordinates"] = " ".join(str(coord) for coord in data.coords if coord not in data.dims)
+    return [_define_variable(group, str(name), each) for name, each in {name: numbers, **data.coords.variables}.items()]
 
 
-class _Stored:
-    """A large variable of a work file, read a chunk at a time."""
+def _define_variable(group: Any, name: str, variable: xr.Variable) -> tuple[Any, Any]:
+    values, attrs = variable.data, variable.attrs
+    if variable.dtype == object and isinstance(values.flat[0], cftime.datetime):
+        attrs = {"units": TIME_UNITS, "calendar": values.flat[0].calendar}
+        values = np.asarray(cftime.date2num(values, TIME_UNITS), dtype=float)
+    elif variable.dtype.kind == "b":
+        values = values.astype("int8")
+    if values.dtype.kind in "OUT":
+        values, target = np.asarray(values, dtype=object), group.createVariable(name, str, variable.dims)
+    else:
+        target = group.createVariable(name, values.dtype, variable.dims)
+    target.setncatts({key: entry for key, entry in attrs.items() if isinstance(entry, str | int | float)})
+    return values, target
 
-    def __init__(self, path: str | Path, variable: Any) -> None:
-        self.path, self.name = path, f"{variable.group().name}/{variable.name}"
-        self.shape, self.dtype, self.ndim = variable.shape, variable.dtype, variable.ndim
 
-    def __getitem__(self, key: Any) -> np.ndarray:
-        with LOCK, netCDF4.Dataset(self.path) as file:
-            file.set_auto_mask(False)
-            return np.asarray(file[self.name][key])
-
-
-def _read_item(path: str | Path, group: Any) -> Item[xr.DataArray]:
-    variables = {}
-    for name, stored in group.variables.items():
-        attrs = {key: entry.item() if isinstance(entry, np.generic) else entry for key, entry in vars(stored).items()}
-        attrs.pop("coordinates", None)
-        if name == "value" and stored.size * 8 > CHUNK_BYTES:
-            import dask.array
-
-            steps = max(CHUNK_BYTES * stored.shape[0] // (8 * stored.size), 1)
-            meta = np.empty((0,) * stored.ndim, stored.dtype)
-            values = dask.array.from_array(_Stored(path, stored), (steps, *stored.shape[1:]), name=False, meta=meta)
+def _fill(pending: list[tuple[Any, Any]]) -> None:
+    """Write each array to its target, and all the lazy ones in one pass."""
+    arrays, targets = [], []
+    for array, target in pending:
+        if hasattr(array, "dask"):
+            arrays.append(array)
+            targets.append(target)
         else:
-            values = np.asarray(stored[...], dtype=str if stored.dtype is str else None)
-        if attrs.get("units") == TIME_UNITS:
-            values, attrs = cftime.num2date(values, TIME_UNITS, attrs["calendar"]), {}
-        variables[name] = xr.Variable(stored.dimensions, values, attrs)
-    value = variables.pop("value")
-    data = xr.DataArray(value.data, dims=value.dims, coords=variables, attrs=value.attrs)
-    return Item(json.loads(group.getncattr("keys")), data)
+            target[...] = array
+    if arrays:
+        import dask.array
+
+        dask.array.store(arrays, targets, lock=False, scheduler="synchronous")
+
+
+def _read_item(group: xr.Dataset) -> Item[xr.DataArray]:
+    (stored,) = group.data_vars.values()
+    numbers = stored.variable
+    if 8 * numbers.size > CHUNK_BYTES:
+        steps = max(CHUNK_BYTES * numbers.shape[0] // (8 * numbers.size), 1)
+        numbers = numbers.chunk({numbers.dims[0]: steps})
+    coords = {name: _read_coordinate(variable) for name, variable in group.coords.variables.items()}
+    data = xr.DataArray(numbers.data, dims=numbers.dims, coords=coords, attrs=_plain(numbers.attrs))
+    return Item(json.loads(group.attrs["keys"]), data, Trail(_notes_in(group.attrs.get("warnings", "[]"))))
+
+
+def _read_coordinate(variable: xr.Variable) -> xr.Variable:
+    values = variable.values
+    if variable.attrs.get("units") == TIME_UNITS:
+        return xr.Variable(variable.dims, cftime.num2date(values, TIME_UNITS, variable.attrs["calendar"]))
+    return xr.Variable(variable.dims, values.astype(str) if values.dtype == object else values, _plain(variable.attrs))
+
+
+def _plain(attrs: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn NumPy's numbers into Python's, which JSON takes."""
+    return {key: entry.item() if isinstance(entry, np.generic) else entry for key, entry in attrs.items()}
+
+
+def _notes_in(text: str) -> list[Note]:
+    return [Note(*note) for note in json.loads(text)]

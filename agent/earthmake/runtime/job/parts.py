@@ -78,8 +78,8 @@ def _load(source: str, entries: list[dict[str, Any]]) -> Value[xr.DataArray]:
     for entry in entries:
         reader = find_loader(entry["reader"])
         try:
-            with notes.about(entry["keys"]):
-                items.append(Item(entry["keys"], reader.load(lazy=lazy, **entry["files"], **entry["options"])))
+            with notes.about(entry["keys"]), notes.new_trail() as trail:
+                items.append(Item(entry["keys"], reader.load(lazy=lazy, **entry["files"], **entry["options"]), trail))
         except Declined as cause:
             raise Declined(f"{source} for {describe(entry['keys'])}: {cause}") from None
     return Value(items)

@@ -12,7 +12,7 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import WHERE, Kind
-from ..report.findings import dimension_labels
+from ..core.labels import dimension_labels
 from .parameters import check_fraction
 
 Coverage = Annotated[float, "least fraction of the time steps that must have data, else there is no value"]

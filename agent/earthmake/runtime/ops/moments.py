@@ -9,8 +9,8 @@ from ..core import notes, timeaxis, units
 from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.kinds import Kind
+from ..core.labels import dimension_labels
 from ..core.periods import Period
-from ..report.findings import dimension_labels
 from ..wrfout.places import seconds
 from .selection import within
 

@@ -11,9 +11,9 @@ from ..core import units
 from ..core.align import in_units
 from ..core.errors import Declined, listing, unknown
 from ..core.kinds import Kind
+from ..core.labels import dimension_labels
 from ..core.periods import MONTH_NAMES
 from ..core.value import KEYS, Item, Value, describe
-from ..report.findings import dimension_labels
 
 Title = Annotated[str, "the figure's title"]
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]

@@ -17,9 +17,9 @@ import xarray as xr
 from ..core.files import atomic, write_text
 from ..core.value import Item, Value
 from ..io import store
+from ..io.rows import rows
 from ..io.spreadsheet import as_csv
 from ..job import Job
-from ..report.findings import rows
 from . import drawing
 from .scales import Scale
 

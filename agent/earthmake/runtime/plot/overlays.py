@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from ..core.labels import dimension_labels
 from ..core.value import Item
 from ..geo import sphere
+from ..io.rows import NO_VALUE
 from ..report.answer import number
-from ..report.findings import NO_VALUE, dimension_labels
 from ..wrfout.places import places
 from ..wrfout.projection import projected
 from . import drawing

@@ -16,8 +16,10 @@ from ..plot.drawing import pretty_units
 from . import provenance
 from .answer import answer_lines, label_text, number, whereabouts
 from .commentary import read_commentary, warnings_of
+from .findings import with_datasets
 from .study import describe_study
 
+LISTED_LIMIT = 6
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     autoescape=True,
@@ -57,7 +59,7 @@ def write_report(job: Job) -> None:
         images=images,
         notes=_grouped(notes),
     )
-    warnings = [text for text, _ in _grouped(notes)["warning"]]
+    warnings = [with_datasets(text, datasets, LISTED_LIMIT) for text, datasets in _grouped(notes)["warning"]]
     write_text(
         job.snakemake.output.answer,
         "\n".join([*answer, *(f"Warning: {text}" for text in warnings), *warnings_of(said)]) + "\n",

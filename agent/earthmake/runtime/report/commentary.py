@@ -101,9 +101,12 @@ def _same(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> bool:
             math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-30) if isinstance(a, float) and isinstance(b, float) else a == b
         )
 
-    return len(old) == len(new) and all(
-        a.keys() == b.keys() and all(close(a[key], b[key]) for key in a) for a, b in zip(old, new, strict=True)
-    )
+    if len(old) != len(new):
+        return False
+    for before, now in zip(old, new, strict=True):
+        if not all(close(before.get(key), now.get(key)) for key in {*before, *now} - {"warnings"}):
+            return False
+    return True
 
 
 def _spread(experts: list[dict[str, Any]]) -> dict[str, Any]:

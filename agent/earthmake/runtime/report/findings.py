@@ -1,86 +1,77 @@
-"""Findings: the numbers of a value, each with its units and labels."""
+"""Findings: the numbers of a value, each with its units, its labels and the warnings that concern it."""
 
 import json
-import math
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import xarray as xr
 
-from ..core.errors import Declined
+from ..core.errors import Declined, listing
 from ..core.files import write_text
-from ..core.kinds import WHERE
-from ..core.value import Value
+from ..core.notes import Note, by_text
+from ..core.value import Item, Value
+from ..io.rows import NO_VALUE, rows
 from ..job import Job
 
-MOST_ROWS = 200_000
-NO_VALUE = "Too few valid data: the input is missing or masked here, or covers less than the method needs."
+ROW_LIMIT = 200_000
 
 
 def write_findings(job: Job, names: list[str]) -> None:
     """Write the findings of the named steps, and what the report says about them."""
     findings, about = [], {}
+    sources = {entry["name"]: entry["sources"] for entry in job.manifest["findings"]}
     for name in names:
         value = job.read(name)
-        if sum(item.data.size for item in value) > MOST_ROWS:
-            raise Declined(f"{name} has more than {MOST_ROWS} numbers. Reduce it further, or draw it as a figure.")
-        found = [{"name": name, **row, "step": name} for row in rows(value)]
-        if all(row.get("reason") == NO_VALUE for row in found):  # an operation's own reason is an answer
-            said = " ".join(dict.fromkeys(note.text for note in job.notes if note.level == "warning"))
-            raise Declined(f"{name} has no value at all. {NO_VALUE} {said}")
-        findings += found
+        findings += _findings_of(name, value, [job.manifest["sources"][source] for source in sources[name]])
         about[name] = _about(value)
     write_text(job.snakemake.output.details, json.dumps({"about": about, "notes": list(job.notes)}, indent=1))
     write_text(job.snakemake.output.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")
 
 
-def rows(value: Value[xr.DataArray]) -> Iterator[dict[str, Any]]:
+def with_datasets(text: str, datasets: list[str], limit: int | None = None) -> str:
+    """Put the names of the datasets that a note is about before its text."""
+    return f"{listing(datasets, limit or len(datasets))}: {text}" if datasets else text
+
+
+def _findings_of(name: str, value: Value[xr.DataArray], sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    if sum(item.data.size for item in value) > ROW_LIMIT:
+        raise Declined(f"{name} has more than {ROW_LIMIT} numbers. Reduce it further, or draw it as a figure.")
+    found = []
+    every_warning: list[Note] = []
     for item in value:
-        data = item.data.compute()
-        labels = {str(dim): dimension_labels(data, str(dim)) for dim in data.dims}
-        columns = {
-            name: data[name].variable.set_dims(dict(data.sizes)).values
-            for name in ("low", "high", "n", "p")
-            if name in data.coords
-        }
-        remarks = {
-            name: data[name].variable.set_dims(dict(data.sizes)).values
-            for name in ("verdict", *WHERE)
-            if name in data.coords
-        }
-        for index, number in np.ndenumerate(data.values):
-            where = {name: texts[at] for (name, texts), at in zip(labels.values(), index, strict=True)}
-            row: dict[str, Any] = {
-                "value": float(number),
-                "units": data.attrs["units"],
-                "labels": {**item.keys, **where},
-            }
-            if not math.isfinite(number):
-                yield row | {"value": None, "reason": data.attrs.get("reason", NO_VALUE)}
-                continue
-            extras = {name: float(column[index]) for name, column in columns.items() if math.isfinite(column[index])}
-            said = {name: np.asarray(column[index]).item() for name, column in remarks.items()}
-            # A number may have no position: a line of length 0 has no centre.
-            row |= {name: text for name, text in said.items() if not isinstance(text, float) or math.isfinite(text)}
-            yield row | {name: int(extra) if name == "n" else extra for name, extra in extras.items()}
+        warnings = [*_checker_warnings(item, sources), *item.trail.warnings()]
+        every_warning += warnings
+        footnotes = {"warnings": _sentences(warnings)} if warnings else {}
+        found += [{"name": name, **row, "step": name, **footnotes} for row in rows([item])]
+    if all(row.get("reason") == NO_VALUE for row in found):  # an operation's own reason is an answer
+        raise Declined(" ".join([f"{name} has no value at all.", NO_VALUE, *_sentences(every_warning)]))
+    return found
 
 
-def dimension_labels(data: xr.DataArray, dim: str) -> tuple[str, list[Any]]:
-    """The name under which a dimension labels findings, and its labels."""
-    values = data[dim].values
-    if dim != "time":
-        return dim, values.tolist()
-    if data.attrs.get("frequency") == "yr":
-        return "year", [stamp.year for stamp in values]
-    length = {"mon": 7, "season": 7, "day": 10}.get(data.attrs.get("frequency", ""), 16)
-    return "time", [stamp.isoformat()[:length] for stamp in values]
+def _sentences(warnings: list[Note]) -> list[str]:
+    return [with_datasets(text, datasets) for text, datasets in by_text(warnings).items()]
+
+
+def _checker_warnings(item: Item[xr.DataArray], sources: list[dict[str, Any]]) -> list[Note]:
+    """Find what the checker said of the sources behind an item, but not what it said of other datasets alone."""
+    warnings = []
+    for source in sources:
+        datasets = sorted({entry["keys"].get("dataset", "") for entry in source["items"]})
+        if item.keys.get("dataset") in datasets:
+            datasets = [item.keys["dataset"]]
+        for level, text, dataset in source["notes"]:
+            if level == "warning":
+                warnings += [Note(level, text, name) for name in datasets if dataset in ("", name)]
+    return warnings
 
 
 def _about(value: Value[xr.DataArray]) -> dict[str, str]:
+    """Collect the attributes on which all items agree."""
     about = {}
     for name in ("long_name", "period", "season", "interval", "counted"):
-        texts = {item.data.attrs.get(name, "") for item in value} - ({""} if name == "interval" else set())
+        texts = {item.data.attrs.get(name, "") for item in value}
+        if name == "interval":  # some items may have none
+            texts.discard("")
         about[name] = texts.pop() if len(texts) == 1 else ""
     first = value.items[0].data
-    return about | {"level_units": first["level"].attrs.get("units", "") if "level" in first.dims else ""}
+    about["level_units"] = first["level"].attrs.get("units", "") if "level" in first.dims else ""
+    return about
