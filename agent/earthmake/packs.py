@@ -69,6 +69,13 @@ def installed() -> dict[str, Pack]:
     return packs
 
 
+@cache
+def packages() -> frozenset[str]:
+    """Name the top-level packages that hold the packs' code. A bundle carries what its jobs import of these."""
+    parts = [part for pack in installed().values() for part in vars(pack).values() if isinstance(part, str)]
+    return frozenset(part.partition(".")[0] for part in parts)
+
+
 def modules(part: str) -> list[ModuleType]:
     """Import this part of every pack."""
     return [module for pack in installed() for module in _modules_of(pack, part)]

@@ -2,7 +2,6 @@
 
 import importlib
 import json
-import re
 import tempfile
 from contextlib import chdir
 from pathlib import Path
@@ -53,10 +52,11 @@ def run_here(bundle):
             wildcards=wildcards,
             log=["job.log"],
             config={"data": roots},
+            params=Named(code=""),
             rule=rule,
             threads=1,
         )
-        code = re.sub(r"(?m)^from runtime", "from earthmake.runtime", Path(f"scripts/{rule}.py").read_text())
+        code = Path(f"scripts/{rule}.py").read_text().removeprefix("import earthmake_startup")
         with (
             mock.patch.object(importlib.import_module("earthmake.runtime.job"), "send_output_to"),
         ):

@@ -22,8 +22,8 @@ from ..config.folders import home
 from ..config.settings import load_settings
 from .sources.source import Source
 
-SCRIPT = """from runtime.job import Job
-from runtime.io.fetching import fetch
+SCRIPT = """from earthmake.runtime.job import Job
+from earthmake.runtime.io.fetching import fetch
 
 job = Job(snakemake)
 fetch(snakemake.wildcards.name, job.manifest, snakemake.config, snakemake.output[0])

@@ -25,8 +25,8 @@ Fixes = Annotated[
 ]
 BATCH_BYTES = 4 * 2**30
 OWN_REPAIRS = {"given_units", "anomaly", "dates"}  # a fix on top of the plan's own would mend a fault twice
-SCRIPT = """from runtime.job import Job
-from runtime.io.esmval.fixing import fix_runs
+SCRIPT = """from earthmake.runtime.job import Job
+from earthmake.runtime.io.esmval.fixing import fix_runs
 
 job = Job(snakemake)
 fix_runs(snakemake.params.runs, snakemake.output[0], snakemake.threads)

@@ -102,7 +102,7 @@ def checked_as_stated(bundle: Path) -> CheckedPlan:
 
 
 def _is_sources(path: str) -> bool:
-    return not path.startswith(("scripts/runtime/", "rules/", "envs/", "profiles/"))
+    return not path.startswith(("scripts/packages/", "rules/", "envs/", "profiles/"))
 
 
 def _summary(manifest: dict[str, Any]) -> Review:

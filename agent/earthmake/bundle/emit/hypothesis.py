@@ -12,10 +12,6 @@ from ...plan import CheckedPlan
 from ...runtime.core.files import write_text
 from ...runtime.report.verdict import REGISTERED
 
-VERDICT_SCRIPT = (
-    "from runtime.job import Job\nfrom runtime.report.verdict import write_verdict\n\nwrite_verdict(Job(snakemake))\n"
-)
-
 
 def describe_hypothesis(checked: CheckedPlan) -> dict[str, Any] | None:
     if (hypothesis := checked.plan.hypothesis) is None:

@@ -8,7 +8,7 @@ from ...config.packages import core_packages
 from ...plan import CheckedPlan
 from ...plan.graph import Node, in_order
 from ...plan.scripts import script_file, test_file
-from .scripts import literal
+from .scripts import IMPORT_JOB, literal
 
 
 def script_nodes(checked: CheckedPlan) -> list[Node]:
@@ -27,7 +27,7 @@ def script_files(checked: CheckedPlan) -> dict[str, str]:
             arguments = "".join(f"    {entry},\n" for entry in [*map(literal, given), "snakemake.output.passed"])
             files[test_file(node)] = node.script.test
             files[f"scripts/test_{node.name}.py"] = (
-                "from runtime.job import Job\nfrom runtime.job.user_code import run_test\n\n"
+                f"{IMPORT_JOB}\nfrom earthmake.runtime.job.user_code import run_test\n\n"
                 f"Job(snakemake)\nrun_test(\n{arguments})\n"
             )
     return files

@@ -2,111 +2,185 @@
 
 import json
 import keyword
+import math
+from collections import defaultdict
 from typing import Any
 
-from ...plan.graph import Node
+from ...plan.graph import RESERVED, Node
+from ...plan.operations import operations
 from ...plan.scripts import script_file
 from .jobs import Job
 
 WIDTH = 100
+IMPORT_JOB = "from earthmake.runtime.job import Job"
 
 
 def literal(value: Any) -> str:
+    """Write a value of a plan as Python."""
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False) if value.isprintable() else ascii(value)
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{literal(key)}: {literal(entry)}" for key, entry in value.items()) + "}"
-    return f'float("{value}")' if isinstance(value, float) and value - value != 0 else repr(value)
+        entries = [f"{literal(key)}: {literal(entry)}" for key, entry in value.items()]
+        return "{" + ", ".join(entries) + "}"
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    return repr(value)
 
 
 def arguments(node: Node) -> list[str]:
-    """A call's keyword arguments, other than the keys that it selects."""
-    keys = {"match": node.match if node.partners else None, "over": node.over}
-    written = {name: literal(value) for name, value in keys.items() if value is not None}
-    return _keywords(node.partners | written | {name: literal(value) for name, value in node.parameters.items()})
+    """Write a call's keyword arguments, other than the keys that it selects."""
+    written = dict(node.partners)
+    if node.partners and node.match is not None:
+        written["match"] = literal(node.match)
+    if node.over is not None:
+        written["over"] = literal(node.over)
+    return _keywords(written | _literals(node.parameters))
 
 
 def key_filter(node: Node) -> list[str]:
-    return _keywords({key: literal(labels) for key, labels in node.where.items()})
+    """Write the keys that a call selects."""
+    return _keywords(_literals(node.where))
 
 
 def job_script(job: Job) -> str:
-    # The job comes first: importing it hides the packages that Snakemake's own Python would lend.
-    imports = ["from runtime.job import Job"]
-    if any(node.form in ("call", "figure") and _methods(node) != [] for node in job.nodes):
-        imports.append("from runtime import ops")
+    """Write the script of a job that computes or draws."""
+    module_names = _name_modules(job)
+    imports = [IMPORT_JOB, *_import_modules(module_names)]
+    statements = _statements(job, module_names)
     if job.sources:
-        return "\n".join([*imports, "from runtime.job.parts import for_each\n\n", _by_parts(job)])
-    if job.draws:
-        imports.append("from runtime.plot.layout import save")
+        imports.append("from earthmake.runtime.job.parts import for_each")
+        return "\n".join(sorted(imports)) + "\n\n\n" + _by_parts(job, statements)
+
     if script := job.nodes[0].script:
-        imports.append(f"from runtime.job.user_code import {'sandboxed' if script.written_by else 'script'}")
+        imports.append(f"from earthmake.runtime.job.user_code import {'sandboxed' if script.written_by else 'script'}")
     outputs = [f"{name}={name}" for name in job.outputs]
-    blocks = [
-        "\n".join(imports),
-        "\n".join(["job = Job(snakemake)", *(f'{name} = job.read("{name}")' for name in job.reads)]),
-        "\n".join(_statements(job)),
-        _call("save", ["job", *outputs]) if job.draws else _call("job.write", outputs),
-    ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    if job.draws:
+        imports.append("from earthmake.runtime.plot.layout import save")
+        writing = _call("save", ["job", *outputs])
+    else:
+        writing = _call("job.write", outputs)
+    reading = ["job = Job(snakemake)", *(f'{name} = job.read("{name}")' for name in job.reads)]
+    return "\n\n".join(["\n".join(sorted(imports)), "\n".join(reading), "\n".join(statements), writing]) + "\n"
 
 
-def _by_parts(job: Job) -> str:
-    given = ", ".join(f'"{name}": {name}' for name in job.outputs)
-    lines = "\n".join([*_statements(job), f"return {{{given}}}"]).split("\n")
+def calling_script(module: str, function: str, *more: Any) -> str:
+    """Write a script that hands its job, and further literals, to one function of the runtime."""
+    call = _call(function, ["Job(snakemake)", *map(literal, more)])
+    return f"{IMPORT_JOB}\nfrom earthmake.runtime.{module} import {function}\n\n{call}\n"
+
+
+def _calls_operation(node: Node) -> bool:
+    """Tell whether a node calls a declared operation. A `select` of keys alone is `Value.where`."""
+    if node.form == "source" or node.script:
+        return False
+    return node.operation != "select" or bool(node.parameters)
+
+
+def _module_of(node: Node) -> str:
+    return operations()[node.operation].function.__module__
+
+
+def _name_modules(job: Job) -> dict[str, str]:
+    """Give each module of operations a name in the script that no step and no other module has."""
+    taken = {*RESERVED, *job.reads, *(node.name for node in job.nodes)}
+    names = {}
+    for module in sorted({_module_of(node) for node in job.nodes if _calls_operation(node)}):
+        name = module.rpartition(".")[2]
+        while name in taken:
+            name += "_ops"
+        taken.add(name)
+        names[module] = name
+    return names
+
+
+def _import_modules(module_names: dict[str, str]) -> list[str]:
+    by_package = defaultdict(list)
+    for module, name in module_names.items():
+        package, _, own_name = module.rpartition(".")
+        by_package[package].append(name if name == own_name else f"{own_name} as {name}")
+    lines = [f"import {name}" for name in by_package.pop("", [])]
+    return lines + [f"from {package} import {', '.join(names)}" for package, names in by_package.items()]
+
+
+def _by_parts(job: Job, statements: list[str]) -> str:
+    """Wrap the statements in a function that is called for each part of the raw data."""
+    results = ", ".join(f'"{name}": {name}' for name in job.outputs)
+    lines = "\n".join([*statements, f"return {{{results}}}"]).split("\n")
     body = "".join(f"    {line}\n" for line in lines)
-    return (
-        f"def compute({', '.join(job.sources)}):\n{body}\n\nfor_each(Job(snakemake), {literal(job.split)}, compute)\n"
-    )
+    definition = f"def compute({', '.join(job.sources)}):\n{body}"
+    return f"{definition}\n\nfor_each(Job(snakemake), {literal(job.split)}, compute)\n"
 
 
-def findings_script(names: list[str]) -> str:
-    imports = "from runtime.job import Job\nfrom runtime.report.findings import write_findings"
-    return f"{imports}\n\n{_call('write_findings', ['Job(snakemake)', literal(names)])}\n"
-
-
-REPORT_SCRIPT = "from runtime.job import Job\nfrom runtime.report import write_report\n\nwrite_report(Job(snakemake))\n"
-
-
-def _statements(job: Job) -> list[str]:
-    statements: list[str] = []
+def _statements(job: Job, module_names: dict[str, str]) -> list[str]:
+    """Write an assignment for each step, with its calls as a chain of methods."""
+    statements = []
     chains: dict[str, list[str]] = {}
-    for node in (node for node in job.nodes if node.form != "source"):
+    for node in job.nodes:
+        if node.form == "source":
+            continue
+        function = _function(node, module_names)
         if node.form == "figure":
             first = f"[{', '.join(node.parts)}]" if node.parts else node.first
-            statements.append(_call(f"{node.name} = ops.{node.operation}", [first, *arguments(node)]))
+            statements.append(_call(f"{node.name} = {function}", [first, *arguments(node)]))
             continue
-        chain = chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node)]
+        chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node, function)]
         if node.name == node.step or node.name in job.outputs:
-            line = f"{node.name} = {''.join(chains.pop(node.name))}"
-            short = len(line) <= WIDTH and len(chain) <= 3
-            statements.append(line if short else "\n    ".join([f"{node.name} = (", *chain]) + "\n)")
+            statements.append(_assignment(node.name, chains.pop(node.name)))
     return statements
 
 
-def _methods(node: Node) -> list[str]:
-    methods = [f".where({', '.join(key_filter(node))})"] if node.where else []
-    if node.operation == "select" and not node.parameters:
+def _assignment(name: str, chain: list[str]) -> str:
+    line = f"{name} = {''.join(chain)}"
+    if len(line) <= WIDTH and len(chain) <= 3:
+        return line
+    return "\n    ".join([f"{name} = (", *chain]) + "\n)"
+
+
+def _function(node: Node, module_names: dict[str, str]) -> str | None:
+    """Write the expression for what a node calls, if it calls anything."""
+    if not node.script:
+        return f"{module_names[_module_of(node)]}.{node.operation}" if _calls_operation(node) else None
+    place = [literal(script_file(node)), literal(node.script.function)]
+    gives = _keywords(_literals(node.script.gives.model_dump(exclude_none=True)))
+    if node.script.written_by:
+        return f"sandboxed({', '.join([*place, literal(node.script.limits.model_dump()), *gives])})"
+    return f"script({', '.join([*place, *gives])})"
+
+
+def _methods(node: Node, function: str | None) -> list[str]:
+    """Write the methods of `Value` by which a node is applied."""
+    methods = []
+    if node.where:
+        methods.append(f".where({', '.join(key_filter(node))})")
+    if function is None:
         return methods
-    function = f"ops.{node.operation}"
-    if node.script:
-        gives = _keywords({name: literal(v) for name, v in node.script.gives.model_dump(exclude_none=True).items()})
-        given = [literal(script_file(node)), literal(node.script.function)]
-        given += [literal(node.script.limits.model_dump())] if node.script.written_by else []
-        function = f"{'sandboxed' if node.script.written_by else 'script'}({', '.join([*given, *gives])})"
-    method = "reduce" if node.over else "join" if node.partners else "map"
+    if node.over:
+        method = "reduce"
+    elif node.partners:
+        method = "join"
+    else:
+        method = "map"
     return [*methods, f".{method}({', '.join([function, *arguments(node)])})"]
 
 
+def _literals(values: dict[str, Any]) -> dict[str, str]:
+    return {name: literal(value) for name, value in values.items()}
+
+
 def _keywords(expressions: dict[str, str]) -> list[str]:
-    return [
-        f"{name}={text}" if name.isidentifier() and not keyword.iskeyword(name) else f"**{{{literal(name)}: {text}}}"
-        for name, text in expressions.items()
-    ]
+    written = []
+    for name, expression in expressions.items():
+        if name.isidentifier() and not keyword.iskeyword(name):
+            written.append(f"{name}={expression}")
+        else:
+            written.append(f"**{{{literal(name)}: {expression}}}")
+    return written
 
 
 def _call(function: str, given: list[str]) -> str:
     line = f"{function}({', '.join(given)})"
-    return line if len(line) <= WIDTH else f"{function}(\n" + "".join(f"    {entry},\n" for entry in given) + ")"
+    if len(line) <= WIDTH:
+        return line
+    return f"{function}(\n" + "".join(f"    {entry},\n" for entry in given) + ")"

@@ -1,103 +1,123 @@
-"""The files of a bundle, as a function of the checked plan and Earthmake's version alone."""
+"""The files of a bundle, as a function of the checked plan and the installed packs alone."""
 
 import json
 import re
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
 
-import jinja2
-
-from ...config.folders import PACKAGE
-from ...packs import WORKFLOW, workflow_files
+from ... import packs
 from ...plan import CheckedPlan
-from .hypothesis import VERDICT_SCRIPT
+from ...plan.scripts import script_file
+from ...runtime.core.errors import Declined, unknown
+from .imports import files_imported_by
 from .jobs import Job, plan_jobs
 from .manifest import build_manifest
+from .rules import TEMPLATES, render_rules
 from .script_steps import script_files
-from .scripts import REPORT_SCRIPT, findings_script, job_script
+from .scripts import calling_script, job_script
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-_TEMPLATES.filters["extract"] = lambda key, mapping: mapping[key]
-_TEMPLATES.filters["plain"] = lambda text: re.sub(r"([\\`*_\[\]<>&#|])", r"\\\1", " ".join(str(text).split()))
+STARTUP = "earthmake_startup"
 
 
 def emit(checked: CheckedPlan) -> dict[str, bytes]:
-    """Every file but config.yaml, by its path in the bundle."""
+    """Make every file but config.yaml, by its path in the bundle."""
     jobs = plan_jobs(checked)
     manifest = build_manifest(checked, jobs)
-    maker = {name: job for job in jobs for name in job.outputs}
-    modules = list(dict.fromkeys(path for source in checked.sources.values() for path in source.modules))
-    modules += ["rules/verdict.smk"] if checked.plan.hypothesis else []
-    context = {
-        "includes": [path for path in modules if path.endswith(".smk")],
-        "jobs": jobs,
-        "maker": maker,
-        "sources": checked.sources,
-        "manifest": manifest,
-        "findings": list(checked.plan.findings),
-        "summary": _summary,
-        "work_files": lambda name: _work_files(name, maker[name]),
-    }
+    modules = _modules(checked)
     texts = {
         "plan.yaml": checked.text,
         "manifest.json": json.dumps(manifest, indent=1, ensure_ascii=False) + "\n",
-        "Snakefile": _TEMPLATES.get_template("Snakefile.j2").render(context),
-        "README.md": _TEMPLATES.get_template("README.md.j2").render(context),
-        "scripts/write_findings.py": findings_script(list(checked.plan.findings)),
-        "scripts/write_report.py": REPORT_SCRIPT,
-        **{f"scripts/{job.name}.py": job_script(job) for job in jobs},
-        "report/_question.rst": _caption(checked.plan.question),
-        **{f"report/{figure['name']}.rst": _caption(figure["title"]) for figure in manifest["figures"]},
-        **({"scripts/write_verdict.py": VERDICT_SCRIPT} if checked.plan.hypothesis else {}),
+        **render_rules(checked, jobs, manifest, [path for path in modules if path.endswith(".smk")]),
+        **_captions(checked, manifest),
+        **_scripts(checked, jobs),
         **checked.scripts,
         **checked.shapes,
         **script_files(checked),
-        **{path: text for source in checked.sources.values() for path, text in source.emitted.items()},
     }
-    shared = workflow_files()
-    copied = [
-        "rules/manifest.smk",
-        "rules/report.smk",
-        *modules,
-        *(path for env in {"core", *(j.env for j in jobs)} for path in shared if path.startswith(f"envs/{env}.")),
-    ]
+    for source in checked.sources.values():
+        texts |= source.emitted
+    files = {path: text.encode(errors="replace") for path, text in texts.items()}
+
+    for path in ("rules/manifest.smk", "rules/code.smk", "rules/report.smk", *modules):
+        files[path] = packs.workflow_files()[path].read_bytes()
+    for env in sorted({"core", *(job.env for job in jobs)}):
+        if f"envs/{env}.yaml" not in texts:  # a script step's is written for it
+            files |= _environment(env)
+    for profile in sorted(packs.WORKFLOW.glob("profiles/*/*.*")):
+        files[profile.relative_to(packs.WORKFLOW).as_posix()] = profile.read_bytes()
+    return files | _standalone_code(files, jobs, manifest)
+
+
+def _modules(checked: CheckedPlan) -> list[str]:
+    """List the files of the packs' workflow folders that this plan needs besides those of every bundle."""
+    modules = [path for source in checked.sources.values() for path in source.modules]
+    if checked.plan.hypothesis:
+        modules.append("rules/verdict.smk")
+    return list(dict.fromkeys(modules))
+
+
+def _scripts(checked: CheckedPlan, jobs: list[Job]) -> dict[str, str]:
+    scripts = {job.name: job_script(job) for job in jobs}
+    scripts["write_findings"] = calling_script("report.findings", "write_findings", list(checked.plan.findings))
+    scripts["write_report"] = calling_script("report", "write_report")
+    if checked.plan.hypothesis:
+        scripts["write_verdict"] = calling_script("report.verdict", "write_verdict")
+    return {f"scripts/{name}.py": text for name, text in scripts.items()}
+
+
+def _captions(checked: CheckedPlan, manifest: dict[str, Any]) -> dict[str, str]:
+    """Write the captions for `snakemake --report`, which reads each as a template and then as reStructuredText."""
+    captions = {"_question": checked.plan.question} | {
+        figure["name"]: figure["title"] for figure in manifest["figures"]
+    }
     return {
-        **{path: text.encode(errors="replace") for path, text in texts.items()},
-        **{path: shared[path].read_bytes() for path in sorted(copied)},
-        **_tree(WORKFLOW / "profiles", "profiles"),
-        **_tree(PACKAGE / "runtime", "scripts/runtime"),
+        f"report/{name}.rst": re.sub(r"([^\w ]|_)", r"\\\1", " ".join(text.split())) + "\n"
+        for name, text in captions.items()
     }
 
 
-def _caption(text: str) -> str:
-    """For `snakemake --report`, which reads a caption as a template and then as reStructuredText."""
-    return re.sub(r"([^\w ]|_)", r"\\\1", " ".join(text.split())) + "\n"
+def _environment(name: str) -> dict[str, bytes]:
+    """Read an environment's definition, with what goes with it, such as a script to run once it is built."""
+    available = packs.workflow_files()
+    if f"envs/{name}.yaml" not in available:
+        names = [file.stem for path, file in available.items() if path.startswith("envs/") and file.suffix == ".yaml"]
+        raise Declined(unknown("environment", name, names))
+    return {path: file.read_bytes() for path, file in available.items() if path.startswith(f"envs/{name}.")}
 
 
-def _tree(folder: Path, target: str) -> dict[str, bytes]:
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
-    return {f"{target}/{path.relative_to(folder)}": path.read_bytes() for path in files}
+def _standalone_code(files: dict[str, bytes], jobs: list[Job], manifest: dict[str, Any]) -> dict[str, bytes]:
+    """Make the rules' scripts run where Earthmake is not installed: carry what each imports, and start it on that."""
+    code = {f"scripts/{STARTUP}.py": (TEMPLATES / f"{STARTUP}.py").read_bytes()}
+    job_named = {job.name: job for job in jobs}
+    imports = {}
+    for path in map(PurePosixPath, sorted(files)):
+        if path.parent.as_posix() != "scripts" or path.suffix != ".py":
+            continue
+        script = files[str(path)].decode()
+        needed = files_imported_by(script)
+        if job := job_named.get(path.stem):
+            needed |= _loaded_by_name(job, files, manifest)
+        imports[path.stem] = sorted(needed)
+        code |= {place: file.read_bytes() for place, file in needed.items()}
+        code[str(path)] = f"import {STARTUP}\n\n{script}".encode()
+    return code | {"scripts/imports.json": (json.dumps(imports, indent=1) + "\n").encode()}
 
 
-def _work_files(name: str, maker: Job) -> str:
-    """The Snakefile's expression for the files of a value."""
-    if not maker.per_dataset:
-        return f'"work/{name}.nc"'
-    return f'expand("work/{name}/{{dataset}}.nc", dataset=datasets({", ".join(map(json.dumps, maker.sources))}))'
+def _loaded_by_name(job: Job, files: dict[str, bytes], manifest: dict[str, Any]) -> dict[str, Path]:
+    """Find what a job needs that its script does not show: its sources' readers, and what an author's step imports."""
+    readers = set(_readers([manifest["sources"][name] for name in job.sources]))
+    node = job.nodes[0]
+    trusted_step = files[script_file(node)].decode() if node.script and not node.script.written_by else ""
+    return files_imported_by(trusted_step, also=readers)
 
 
-def _summary(job: Job) -> list[str]:
-    """The lines of a rule's docstring. They hold checked names only."""
-    steps: dict[str, list[str]] = {}
-    for node in (node for node in job.nodes if node.form != "source"):
-        steps.setdefault(node.step, []).append(
-            node.operation.replace("_", " ") + (f" over {node.over}" if node.over else "")
-        )
-    lines = [f"{step}: {', then '.join(calls)}." for step, calls in steps.items()]
-    each = "One job a dataset reads" if job.per_dataset else "Reads"
-    return [f"{each} each file of {' and '.join(job.sources)} once.", *lines] if job.sources else lines
+def _readers(entry: Any) -> Iterator[str]:
+    """Name the module of each reader in a part of the manifest. One reader's options may name others."""
+    if isinstance(entry, dict):
+        if isinstance(reader := entry.get("reader"), str):
+            yield reader.partition(":")[0] if "." in reader else f"earthmake.runtime.io.readers.{reader}"
+        entry = list(entry.values())
+    if isinstance(entry, list | tuple):
+        for part in entry:
+            yield from _readers(part)

@@ -1,8 +1,5 @@
 """What a rule's script works with: its inputs as values, its outputs and its log."""
 
-from . import startup  # noqa: F401  # before any library
-
-# isort: split
 import json
 import os
 import sys

@@ -1,7 +1,7 @@
 """Parts of the jobs that read raw data, shared between bundles.
 
-An entry's key holds the script but for its names, how each item is read, each file's identity, the runtime's code and
-the environment. Entries are whole or absent, and are checked before use.
+An entry's key holds the script but for its names, how each item is read, each file's identity, the code that the
+script imports, and the environment. Entries are whole or absent, and are checked before use.
 """
 
 import ast
@@ -22,12 +22,10 @@ VARIABLE = "EARTHMAKE_CACHE"  # the folder; a plain Snakemake run, and `verify`,
 MOST_ENTRY_BYTES, MOST_BYTES = 2**28, 5 * 2**30
 
 
-def method_of(script: Path) -> str:
-    """All that decides a result, besides the data."""
-    # Other jobs write byte code meanwhile, under passing names.
-    runtime = (path for path in sorted(Path(__file__).parents[1].rglob("*.*")) if path.parent.name != "__pycache__")
+def method_of(script: Path, imported: str) -> str:
+    """Take a checksum of all that decides a result, besides the data. `imported` is that of the script's modules."""
     packages = sorted(path.name for path in Path(sys.prefix).glob("conda-meta/*.json"))
-    return _digest([_anonymous(script.read_text("utf-8")), list(map(checksum, runtime)), sys.prefix, packages])
+    return _digest([_anonymous(script.read_text("utf-8")), imported, sys.prefix, packages])
 
 
 def entry_for(method: str, reading: Any, files: Iterable[str]) -> Path | None:

@@ -30,7 +30,8 @@ def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Val
     """
     snakemake = job.snakemake
     parts = _split(job, list(inspect.signature(compute).parameters), keys)
-    outputs, method = dict(snakemake.output.items()), cache.method_of(Path("scripts", f"{snakemake.rule}.py"))
+    outputs = dict(snakemake.output.items())
+    method = cache.method_of(Path("scripts", f"{snakemake.rule}.py"), snakemake.params.code)
 
     def make(number: int) -> bool:
         """Whether the part came from the cache."""

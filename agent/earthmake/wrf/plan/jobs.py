@@ -24,8 +24,8 @@ from .namelists import Groups, Setup, written
 
 RULES = ("geogrid", "ungrib", "metgrid", "real", "wrf_tables", "perturb", "wrf", "compare_members")
 SCRIPT = """\
-from runtime.job import send_output_to
-from runtime.simulation import stages
+from earthmake.runtime.job import send_output_to
+from earthmake.runtime.simulation import stages
 
 send_output_to(snakemake.log[0])
 """

@@ -1,13 +1,15 @@
 """What a fetch job does: download what the user agreed to, keep it, and link it into the bundle."""
 
-import importlib
 import json
 from pathlib import Path
 from typing import Any
 
 from ...core import notes
 from ...core.errors import Declined
+from . import cds, esgf, https
 from .ledger import Entry, readable
+
+SERVICES = {"cds": cds, "esgf": esgf, "https": https}
 
 
 def entries(manifest: dict[str, Any], config: dict[str, Any], bundle: Path) -> dict[str, Entry]:
@@ -30,7 +32,7 @@ def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: 
                     f"Nobody has agreed to download {download['label']} ({readable(entry.size)}). "
                     "Use `earthmake run`, or add `--config agree_to_download=true` to `snakemake`."
                 )
-            service = importlib.import_module(f"{__name__}.{download['service']}")
+            service = SERVICES[download["service"]]
             entry.finish(service.retrieve(download["request"], entry, config))
         files = entry.files
     folder = download["service"] == "esgf"

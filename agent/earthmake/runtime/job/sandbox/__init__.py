@@ -22,10 +22,8 @@ from ...core.errors import Declined
 
 SECONDS, MEMORY_MB = 600, 4000
 AGREED = "EARTHMAKE_UNSANDBOXED"  # the code that may run where there is no sandbox: fingerprints, or "all"
-RUNTIME = Path(__file__).parents[2]
-_START = (
-    "import sys; sys.path.append(sys.argv[1]); from runtime.job.sandbox.worker import serve; serve(int(sys.argv[2]))"
-)
+PACKAGE = Path(__file__).parents[3]
+_START = f"import sys; sys.path.append(sys.argv[1]); from {__name__}.__main__ import serve; serve(int(sys.argv[2]))"
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache")
 _SCRATCH_BYTES = 512 * 2**20
 _LOG_BYTES = 4000
@@ -62,9 +60,9 @@ class Sandbox:
         bubblewrap = find_bubblewrap(prefix or Path(sys.prefix))
         if not (cause := obstacle(bubblewrap)):
             seen = [str(prefix)] if prefix else [sys.prefix, sys.base_prefix, str(Path(python).resolve().parents[1])]
-            command = [*_walls(str(bubblewrap), seen), python, "-I", "-c", _START, "/earthmake"]
+            command = [*_walls(str(bubblewrap), seen), python, "-I", "-c", _START, "/packages"]
         elif is_agreed(code):
-            command = [python, "-I", "-c", _START, str(RUNTIME.parent)]
+            command = [python, "-I", "-c", _START, str(PACKAGE.parent)]
         else:
             raise Declined(
                 f"Model-written code was not run, as this system allows no sandbox ({cause}). "
@@ -130,7 +128,8 @@ def _walls(bubblewrap: str, seen: list[str]) -> list[str]:
     for path in dict.fromkeys([*_SYSTEM, *seen]):
         if path != "/" and Path(path) != Path.home():  # a Python may be installed straight into either
             command += ["--ro-bind-try", path, path]
-    command += ["--ro-bind", str(RUNTIME), "/earthmake/runtime"]
+    for name in ("__init__.py", "runtime"):
+        command += ["--ro-bind", str(PACKAGE / name), f"/packages/earthmake/{name}"]
     return [*command, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp"]
 
 
