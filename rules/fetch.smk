@@ -3,7 +3,7 @@
 
 
 rule fetch_esgf:
-    """One CMIP6 run's files, verified by ESGF's checksums."""
+    """Download one CMIP6 run's files, and verify them by ESGF's checksums."""
     output:
         directory("work/fetched/esgf/{name}"),
     log:
@@ -19,7 +19,7 @@ rule fetch_esgf:
 
 
 rule fetch_cds:
-    """One request to the Climate Data Store."""
+    """Make one request to the Climate Data Store, and download its result."""
     output:
         "work/fetched/cds/{name}",
     log:
@@ -35,7 +35,7 @@ rule fetch_cds:
 
 
 rule fetch_https:
-    """One file by its address."""
+    """Download one file by its address."""
     output:
         "work/fetched/https/{name}",
     log:

@@ -13,7 +13,7 @@ def runs_to_fix(wildcards):
 
 
 def fix_stamp(wildcards):
-    return checksum(RUNTIME, states(paths(FIXES[wildcards.batch].values(), in_bundle=False)))
+    return checksum(states(paths(FIXES[wildcards.batch].values(), in_bundle=False)))
 
 
 def cores_to_fix(wildcards):
@@ -21,7 +21,7 @@ def cores_to_fix(wildcards):
 
 
 rule fix_runs:
-    """A copy of each run's files with ESMValCore's published fixes, and the outcome of its CMOR checks."""
+    """Copy each run's files with ESMValCore's published fixes, and record the outcome of its CMOR checks."""
     input:
         files_to_fix,
     output:
@@ -31,6 +31,7 @@ rule fix_runs:
     wildcard_constraints:
         batch="[^/]+",
     params:
+        code=imported_by("fix_runs"),
         runs=runs_to_fix,
         stamp=fix_stamp,
     threads: cores_to_fix

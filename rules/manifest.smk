@@ -18,10 +18,6 @@ def content(path):
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
-RUNTIME = checksum(
-    [content(path) for path in sorted(Path("scripts/runtime").rglob("*.*")) if path.parent.name != "__pycache__"]
-)
-
 if content("plan.yaml") != MANIFEST["plan_sha256"]:
     logger.warning("plan.yaml was edited after it was compiled. Use `earthmake run` for the edit to take effect.")
 
@@ -55,15 +51,14 @@ def states(paths):
 def stamp(*sources, step=None):
     """A parameter that changes with what Snakemake does not watch.
 
-    That is the code which scripts import, a script step's function, how each item is read, and an input that
-    was replaced by a file which is no newer.
+    That is a script step's function, how each item is read, and an input that was replaced by a file which is no newer.
     """
 
     def value(wildcards):
         items = [item for source in sources for item in entries(source, wildcards)]
         reading = [(item["keys"], item["reader"], item["options"], item["files"]) for item in items]
         code = content(MANIFEST["scripts"][step]) if step else None
-        return checksum(RUNTIME, code, reading, states(paths(items, in_bundle=False)))
+        return checksum(code, reading, states(paths(items, in_bundle=False)))
 
     return value
 

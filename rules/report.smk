@@ -10,7 +10,7 @@ onstart:
 
 
 rule write_report:
-    """One self-contained page: answer, figures, findings, method, assumptions, warnings and data."""
+    """Write one self-contained page: answer, figures, findings, method, assumptions, warnings and data."""
     input:
         **VERDICTS,
         manifest="manifest.json",
@@ -26,7 +26,7 @@ rule write_report:
     log:
         "logs/write_report.log",
     params:
-        stamp=stamp(),
+        code=imported_by("write_report"),
     localrule: True
     conda:
         "../envs/core.yaml"

@@ -1,5 +1,5 @@
 rule write_verdict:
-    """Each link of the hypothesis: supported, contradicted or inconclusive."""
+    """Judge each link of the hypothesis as supported, contradicted or inconclusive."""
     input:
         manifest="manifest.json",
         findings="results/findings.json",
@@ -9,7 +9,7 @@ rule write_verdict:
     log:
         "logs/write_verdict.log",
     params:
-        stamp=stamp(),
+        code=imported_by("write_verdict"),
     localrule: True
     conda:
         "../envs/core.yaml"

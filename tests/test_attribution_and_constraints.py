@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
+from support import ops
 from support.ocean import made, red_noise
 
 TIME = np.arange(100) / 100

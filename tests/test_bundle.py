@@ -97,7 +97,9 @@ def test_a_foreign_folder_is_left_alone(data):
     assert contents("out") == {"Snakefile": b"mine"}
 
 
-@pytest.mark.parametrize("edited", ["scripts/compute_mean.py", "plan.yaml", "scripts/runtime/core/units.py"])
+@pytest.mark.parametrize(
+    "edited", ["scripts/compute_mean.py", "plan.yaml", "scripts/packages/earthmake/runtime/core/units.py"]
+)
 def test_hand_edits_are_never_lost(data, capsys, edited):
     compile_(PLAN, data)
     with Path("out", edited).open("a") as file:

@@ -25,9 +25,9 @@ def folder(monkeypatch):
         Path(name).write_text("one")
 
 
-def key(script=SCRIPT, reading=""):
+def key(script=SCRIPT, reading="", imported=""):
     Path("script.py").write_text(script)
-    return cache.entry_for(cache.method_of(Path("script.py")), reading, ["input"])
+    return cache.entry_for(cache.method_of(Path("script.py"), imported), reading, ["input"])
 
 
 def test_the_key_holds_all_but_names():
@@ -37,6 +37,7 @@ def test_the_key_holds_all_but_names():
         key(SCRIPT.replace("trend", "anomaly")),
         key(SCRIPT.replace('"b": b, "c": c', '"b": c, "c": b')),
         key(reading="x"),
+        key(imported="x"),
     )
     Path("shape.json").write_text("two")
     second, before = key(), Path("input").stat()
@@ -67,13 +68,3 @@ def test_a_second_question_reads_only_the_runs_that_the_first_did_not():
     assert ["hist-nat" in call.kwargs["paths"][0] for call in load.mock_calls if "paths" in call.kwargs] == [True]
     assert pick(second, "others_mean", experiment="historical")["value"] == pytest.approx(280)
     assert pick(second, "others_mean", experiment="hist-nat")["value"] == pytest.approx(279)
-
-
-def test_byte_code_that_another_job_is_writing_is_no_part_of_the_key(monkeypatch):
-    Path("runtime/__pycache__").mkdir(parents=True)
-    monkeypatch.setattr(cache, "__file__", "runtime/job/cache.py")
-    before = key()
-    Path("runtime/__pycache__/job.cpython-312.pyc.1405725").write_text("half")
-    assert key() == before
-    Path("runtime/job.py").write_text("changed")
-    assert key() != before

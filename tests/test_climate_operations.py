@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes, timeaxis, units, variables
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
+from support import ops
 from support.ocean import made, red_noise
 
 GRID = {"lat": np.arange(-75.0, 90, 30), "lon": np.arange(45.0, 360, 90)}

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes, timeaxis
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.geo.areas import true_areas
 from earthmake.runtime.io import store
+from support import ops
 from support.fields import item, write_run
 from support.files import LAT, LON, field, months, read, write
 from support.quick import findings_of, pick

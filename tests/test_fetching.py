@@ -227,9 +227,10 @@ def test_esgf_lacking_a_run_is_told_from_esgf_being_down(esgf, wanted, down, cau
     bundle = compiled(f"{{fetch: CMIP6, variable: tas, dataset: A, experiment: historical, {wanted}}}", esgf)
     esgf.faults["/esg-search/search"] = [503] * down
     manifest, config = read_manifest(bundle), read_config(bundle) | {"agree_to_download": True}
-    code = f"from runtime.io.fetching import fetch; fetch({next(iter(entries(manifest, config, bundle)))!r}, "
+    code = "from earthmake.runtime.io.fetching import fetch; "
+    code += f"fetch({next(iter(entries(manifest, config, bundle)))!r}, "
     code += f"{manifest!r}, {config!r}, 'out')"
     python = conda.built(bundle / "envs/fetch.yaml") / "bin" / "python"
-    variables = os.environ | {"PYTHONPATH": str(bundle / "scripts"), "HOME": str(Path.cwd())}
+    variables = os.environ | {"PYTHONPATH": str(bundle / "scripts/packages"), "HOME": str(Path.cwd())}
     done = subprocess.run([python, "-c", code], env=variables, capture_output=True, text=True)
     assert cause in done.stderr and not esgf.count(".nc")

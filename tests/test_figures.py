@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from earthmake.runtime import ops
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.io import store
 from earthmake.runtime.plot import basemap, layout
+from support import ops
 from support.fields import item, write_run
 from support.quick import findings_of
 

@@ -24,14 +24,13 @@ from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
 from earthmake.runner import failures, repair, status
-from earthmake.runtime import ops
 from earthmake.runtime.core import variables
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.events import job_name, last_attempts, read_events
 from earthmake.runtime.io.readers import table
 from earthmake.wrf.plan.namelists import derive, written
 from earthmake.wrf.plan.schema import Experiment
-from support import standin_wrf
+from support import ops, standin_wrf
 from support.fields import write_run
 from support.wrfout import Domain
 

@@ -8,10 +8,10 @@ import pytest
 from earthmake.bundle import read_manifest
 from earthmake.catalog import Catalog
 from earthmake.commands.compile import compile_plan
-from earthmake.runtime import ops
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
 from earthmake.runtime.io.readers import netcdf
+from support import ops
 from support.files import GRIB_PLAN, LAT, LON, field, months, read, write, write_grib
 from support.quick import findings_of, pick
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from earthmake.runtime import ops
 from earthmake.runtime.core.errors import Declined
+from support import ops
 from support.ocean import made
 
 R = 6.371e6

@@ -5,10 +5,10 @@ import pytest
 import xarray as xr
 from scipy import stats
 
-from earthmake.runtime import ops
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.io.readers import slabs
+from support import ops
 from support.fields import item
 
 DAYS = np.array([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from earthmake.runtime import ops
 from earthmake.runtime.io.readers import slabs
+from support import ops
 from support.files import months, read, write
 
 LAT, LON = np.arange(-75.0, 90, 30), np.arange(22.5, 360, 45)

@@ -11,8 +11,8 @@ import pytest
 from earthmake.catalog import Catalog
 from earthmake.cli import main
 from earthmake.plan import check_plan
-from earthmake.runtime import ops
 from earthmake.runtime.io.readers import netcdf
+from support import ops
 from support.quick import findings_of, pick
 
 FOLDERS = "cloud-radiative-effect cmip6 cmip6-grids cmip6-ng damip observations scenarios sensitivity sst-climatology"

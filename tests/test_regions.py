@@ -8,10 +8,10 @@ import pytest
 
 from earthmake.commands.ask import ask
 from earthmake.commands.compile import compile_plan
-from earthmake.runtime import ops
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.geo import outlines, regions
 from earthmake.runtime.io.readers import netcdf
+from support import ops
 from support.fields import item, write_run
 from support.geo import shapes  # noqa: F401
 from support.quick import answer, findings_of, pick

@@ -6,11 +6,11 @@ import netCDF4
 import numpy as np
 import pytest
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.geo import remapping
 from earthmake.runtime.io.readers import netcdf
+from support import ops
 from support.fields import item, write_run
 from support.geo import cdo  # noqa: F401
 from support.quick import findings_of, pick

@@ -85,7 +85,7 @@ def test_the_code_gets_its_item_and_nothing_else(start, data, monkeypatch, tmp_p
             ("variable", "TEST_API_KEY", "ValueError: unset"),
             ("read", str(key), "FileNotFoundError"),
             ("write", str(key), "FileNotFoundError"),
-            ("write", "/earthmake/runtime/planted.txt", "Read-only"),
+            ("write", "/packages/earthmake/runtime/planted.txt", "Read-only"),
             ("connect", server.getsockname()[1], "ConnectionRefusedError"),
             ("allocate", None, "limit of 4000 MB"),
             ("label", "degC", "returned degC, and the plan declares K"),

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes, timeaxis
 from earthmake.runtime.core.errors import Declined
+from support import ops
 from support.ocean import made, red_noise
 
 

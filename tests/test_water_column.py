@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from earthmake.runtime import ops
 from earthmake.runtime.core.errors import Declined
+from support import ops
 from support.ocean import made
 
 BOUNDS = np.array([0.0, 10, 50, 150, 400, 1000])

@@ -9,9 +9,9 @@ import yaml
 from earthmake.catalog import Catalog
 from earthmake.library import plan_from_library
 from earthmake.plan import check_plan
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
+from support import ops
 from support.quick import answer, pick
 from support.wrfout import Domain
 

@@ -191,7 +191,7 @@ def test_a_killed_run_resumes_from_its_restart_and_finished_runs_stay(site, monk
     assert (calls(site).count(waiting.with_name("001")), calls(site).count(waiting)) == (1, 2)
 
     count = len(calls(site))
-    with (BUNDLE / "scripts/runtime/core/units.py").open("a") as file:
+    with (BUNDLE / "scripts/packages/earthmake/runtime/core/units.py").open("a") as file:
         file.write("# another version\n")
     assert not real.rules_run(BUNDLE) & {"geogrid", "ungrib", "metgrid", "real", "perturb", "wrf"}
     real.earthmake("run", BUNDLE, "--", "--forcerun", "wrf")

@@ -5,11 +5,11 @@ import pyproj
 import pytest
 import xarray as xr
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.geo import sphere
 from earthmake.runtime.wrfout.projection import projected, projection_of
+from support import ops
 from support.wrfout import RADIUS, Domain, km_from, low
 
 GRID = Domain()

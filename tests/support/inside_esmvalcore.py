@@ -11,11 +11,13 @@ from esmvalcore.cmor.fix import Fix
 from esmvalcore.preprocessor._derive import get_required
 from numpy.testing import assert_allclose
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes
 from earthmake.runtime.io.esmval import table
 from earthmake.runtime.io.esmval.fixing import fix_run
 from earthmake.runtime.io.readers import derived, prepared
+from earthmake.runtime.ops import preprocessors
+from earthmake.runtime.ops.space_means import area_mean
+from earthmake.runtime.ops.time_means import time_mean
 
 from .fields import item, write_field
 
@@ -61,15 +63,15 @@ def check_preprocessors_that_change_the_layout():
     air = item(".", lambda year, month, lat, lon: 280 + month + lat / 10 + 0 * lon, years=(2000, 2002))
 
     def call(name, data=air, **parameters):
-        return ops.esmvalcore(data, name=name, parameters=parameters)
+        return preprocessors.esmvalcore(data, name=name, parameters=parameters)
 
     assert_allclose(call("area_statistics", operator="mean")[:12], 281 + np.arange(12))
     assert_allclose(call("zonal_statistics", operator="max")[0], 281 + air["lat"] / 10)
     assert_allclose(call("extract_point", latitude=30, longitude=100, scheme="linear")[0], 284)
     assert_allclose(call("climate_statistics", period="month").sel(month=7), air[6])
     assert_allclose(call("anomalies", period="month"), 0, atol=1e-9)
-    assert_allclose(ops.time_mean(call("extract_season", season="JJA")), air[6], atol=0.02)
-    assert_allclose(ops.area_mean(call("regrid", target_grid="30x30", scheme="area_weighted"))[0], 281)
+    assert_allclose(time_mean(call("extract_season", season="JJA")), air[6], atol=0.02)
+    assert_allclose(area_mean(call("regrid", target_grid="30x30", scheme="area_weighted"))[0], 281)
     assert call("extract_region", start_longitude=0, end_longitude=120, start_latitude=0, end_latitude=60).shape == (
         36,
         2,
@@ -79,7 +81,7 @@ def check_preprocessors_that_change_the_layout():
     assert call("climate_statistics", operator="variance").attrs["units"] == "K2"
     said = notes.start()
     yearly = call("annual_statistics", air.chunk(time=12))
-    assert_allclose(ops.area_mean(yearly), [286.5] * 3)
+    assert_allclose(area_mean(yearly), [286.5] * 3)
     assert yearly.attrs["period"] == "2000/2002" and any("months alike" in note.text for note in said)
     column = air.expand_dims(level=[500.0, 1000.0], axis=1).copy()
     column["level"].attrs["units"] = "hPa"
@@ -112,7 +114,7 @@ def check_that_an_ocean_grid_keeps_its_areas():
         file["tos"].coordinates = "latitude longitude"
     facets = {"project": "CMIP6", "dataset": "BCC-ESM1", "mip": "Omon", "short_name": "tos", "frequency": "mon"}
     fix_run([str(path)], facets, "curved")
-    assert_allclose(ops.area_mean(prepared.load(["curved"], False, variable="tos")), 25)
+    assert_allclose(area_mean(prepared.load(["curved"], False, variable="tos")), 25)
 
 
 for check in [function for name, function in dict(globals()).items() if name.startswith("check_")]:

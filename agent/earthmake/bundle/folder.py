@@ -112,12 +112,23 @@ def write_bundle(
                 draft.write_bytes(files[path])
     for path in on_disk.keys() - files.keys():
         if path.startswith(("scripts/", "rules/", "envs/", "profiles/", "report/")):  # a user's script file stays
-            (folder / path).unlink()
+            _remove(folder, path)
     if recorded != wanted:
         _write_ledger(folder, wanted)
     present = read_config(folder)
     if present | config != present:
         write_config(folder, present | config)
+
+
+def _remove(folder: Path, path: str) -> None:
+    """Remove a file of the bundle, with the byte code beside it and the folders that this leaves empty."""
+    file = folder / path
+    file.unlink()
+    shutil.rmtree(file.with_name("__pycache__"), ignore_errors=True)
+    for parent in Path(path).parents[:-1]:
+        if any((folder / parent).iterdir()):
+            break
+        (folder / parent).rmdir()
 
 
 def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:

@@ -10,6 +10,7 @@ from ... import packs
 from ...plan import CheckedPlan
 from ...plan.scripts import script_file
 from ...runtime.core.errors import Declined, unknown
+from ...runtime.io.readers.reader import full_reference
 from .imports import files_imported_by
 from .jobs import Job, plan_jobs
 from .manifest import build_manifest
@@ -116,7 +117,7 @@ def _readers(entry: Any) -> Iterator[str]:
     """Name the module of each reader in a part of the manifest. One reader's options may name others."""
     if isinstance(entry, dict):
         if isinstance(reader := entry.get("reader"), str):
-            yield reader.partition(":")[0] if "." in reader else f"earthmake.runtime.io.readers.{reader}"
+            yield full_reference(reader).partition(":")[0]
         entry = list(entry.values())
     if isinstance(entry, list | tuple):
         for part in entry:

@@ -24,7 +24,6 @@ from .value import Item, Value
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
 STATISTICS = ("low", "high", "n", "p", "verdict", "red_noise", "red_noise_limit", *WHERE)
 Role = Literal["item", "items", "value"]
-OPERATIONS: dict[str, "Operation"] = {}
 
 
 @dataclass(frozen=True)
@@ -123,10 +122,7 @@ def operation(
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
-        if function.__name__ in OPERATIONS:
-            raise ImportError(f"Two operations are named {function.__name__}.")
-        OPERATIONS[function.__name__] = Operation(function, gives, env, version, keeps_statistics, opens_output, acts)
-        return OPERATIONS[function.__name__]
+        return Operation(function, gives, env, version, keeps_statistics, opens_output, acts)
 
     return declare
 

@@ -43,7 +43,7 @@ def fetch(entry: Path, outputs: Sequence[str]) -> bool:
     """Copy an entry to the outputs. A damaged one is removed."""
     try:
         for number, (output, expected) in enumerate(zip(outputs, (entry / "sha256").read_text().split(), strict=True)):
-            with atomic(output) as draft:
+            with atomic(output, durable=False) as draft:
                 shutil.copyfile(entry / str(number), draft)
                 if checksum(draft) != expected:
                     raise ValueError
