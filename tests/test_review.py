@@ -34,15 +34,15 @@ def test_review_finds_an_edit_that_the_checksums_hide(bundle, with_data):
     clean = review(bundle)
     assert (clean.to_read, bool(clean.unchecked)) == ({}, not with_data)
 
-    trends = "scripts/packages/earthmake/runtime/ops/trends.py"
-    file, ledger = bundle / trends, bundle / "emitted.sha256"
+    module = "scripts/packages/earthmake/runtime/ops/time_means.py"
+    file, ledger = bundle / module, bundle / "emitted.sha256"
     before = hashlib.sha256(file.read_bytes()).hexdigest()
-    file.write_text(file.read_text().replace('"decade": 10', '"decade": 11') + "open('ran', 'w')\n")
+    file.write_text(file.read_text() + "open('ran', 'w')\n")
     ledger.write_text(ledger.read_text().replace(before, hashlib.sha256(file.read_bytes()).hexdigest()))
     (bundle / "scripts/numpy.py").write_text("")
     found = review(bundle)
-    assert found.to_read.keys() == {trends, "scripts/numpy.py"}
-    assert any(line.startswith("+") and '"decade": 11' in line for line in found.diffs[trends])
+    assert found.to_read.keys() == {module, "scripts/numpy.py"}
+    assert any(line.startswith("+") and "open(" in line for line in found.diffs[module])
     assert not list(Path().rglob("ran"))
 
 
