@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from earthmake.runtime import ops
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
@@ -10,6 +9,7 @@ from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.io import store
 from earthmake.runtime.io.readers import wrfout
 from earthmake.runtime.io.rows import rows as rows_of
+from support import ops
 from support.wrfout import RADIUS, Domain, low
 
 GRID = Domain()
