@@ -7,12 +7,16 @@ from cf_units import Unit, suppress_errors
 
 from .errors import Declined
 
+UNKNOWN = "unknown"  # the units of a variable whose file gives none
 WATER_DENSITY = "1000 kg m-3"
 _CELSIUS = r"°\s?C|\bdeg(?:rees?)?[ _.]?C(?:elsius)?\b|\bcelsius\b|^C$"
 # UDUNITS reads Sv as sievert, mb as millibarn and C as coulomb.
 _SPELLINGS = {
     r"\bSv\b": "(1e6 m3 s-1)",
     r"\bmb\b": "hPa",
+    r"\bmph\b": "(mile hour-1)",
+    r"\bkph\b": "(km hour-1)",
+    rf"\b{UNKNOWN}\b": "candela",  # it converts only to itself, as no quantity of the climate is in candela
     r"\bdecade-1\b": "(0.1 year-1)",
     r"\bdecade\b": "(10 year)",
     r"\bcentury\b": "(100 year)",
@@ -23,6 +27,7 @@ _SPELLINGS = {
     r"\*\*": "^",
     r"^(?:\(0 ?- ?1\)|fraction|dimensionless)$": "1",
 }
+_SCALED = re.compile(r"\s*(\d*\.?\d+(?:e-?\d+)?)\s+([^\s\d]+)\s*")
 _QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*")
 
 
@@ -52,6 +57,12 @@ def conversion(source: str, target: str, difference: bool = False) -> tuple[floa
 
     A difference has no offset: 2 K of warming is 2 degC. A mass of water per area converts to its depth.
     """
+    if source == target:
+        parse(source)
+        return 1.0, 0.0
+    if (scaled := _SCALED.fullmatch(source)) and is_temperature(scaled[2]):  # UDUNITS drops the zero of 0.1 degC
+        scale, offset = conversion(scaled[2], target, difference)
+        return scale * float(scaled[1]), offset
     old, new = parse(source), parse(target)
     if old == new:  # also for decibels, which cannot be divided
         return 1.0, 0.0
@@ -64,7 +75,10 @@ def conversion(source: str, target: str, difference: bool = False) -> tuple[floa
             offset = float(unit.convert(0.0, new))
             scale = float((unit / new).convert(1.0, Unit("1")))
             return scale, 0.0 if difference else offset
-    raise Declined(f"{source} cannot be converted to {target}.")
+    remedy = ""
+    if UNKNOWN in source or UNKNOWN in target:
+        remedy = " The file gives no units: state them with --units NAME=UNITS, or `units` in the plan."
+    raise Declined(f"{source} cannot be converted to {target}.{remedy}")
 
 
 def quantity(text: str | float) -> tuple[float, str]:
@@ -80,6 +94,8 @@ def quantity(text: str | float) -> tuple[float, str]:
 def magnitude(text: str | float, units: str, difference: bool = False) -> float:
     """The number that a quantity such as '92500 Pa' comes to in the given units."""
     number, given = quantity(text)
+    if given == "1" and UNKNOWN in units:  # a bare threshold is in the file's own units
+        return number
     scale, offset = conversion(given, units, difference)
     return number * scale + offset
 

@@ -1,0 +1,123 @@
+"""Values that a field of the ocean holds over land, where its makers filled in the gaps.
+
+Most fill with one number, such as 0, and those cells are masked. A field that was carried smoothly across the
+continents has no such mark, so a mean that takes in a continent is declined until land is left out.
+"""
+
+import numpy as np
+import xarray as xr
+
+from ..core import notes, units
+from ..core.errors import Declined
+from ..core.grids import on_cells, space_dims
+
+Place = tuple[float, float]  # degrees north and east
+# The Sahara, the Congo, Xinjiang, Siberia, the Great Plains, Mato Grosso and central Australia.
+INLAND = ((22, 10), (0, 24), (42, 88), (60, 100), (42, 257), (-12, 302), (-24, 133))
+OPEN_SEA = ((30, 200), (0, 220), (-30, 240), (30, 320), (-25, 345), (-20, 80), (-45, 100))
+NORWEGIAN_SEA, LABRADOR_SEA = (63, 0), (60, 302)
+NEAR = 7.5  # degrees: the half diagonal of the coarsest grids in use
+SAMPLED_STEPS = 13
+FREEZING = (-2.2, -1.5)  # degC: water under ice keeps one temperature all year
+PERENNIAL_ICE = 75  # degrees north
+
+
+def without_land_fill(data: xr.DataArray) -> xr.DataArray:
+    """Mask the cells of an ocean field that hold a filler in place of a missing value."""
+    if "lon" not in data.coords or not space_dims(data):
+        return data
+    maps = _sampled_maps(data)
+    inland = _values_at(data, maps[0], INLAND)
+    filler = _filler(data, maps, inland)
+    if filler is None:
+        return _marked_if_extrapolated(data, maps[0], inland)
+
+    filled = (maps == filler).all(0)
+    if _is_freezing(data, filler):
+        filled &= on_cells(data, "lat").ravel() < PERENNIAL_ICE
+    notes.repaired(f"{filled.sum()} cells hold {filler:g} at all times, as a filler over land. They were masked.")
+    dims = space_dims(data)
+    masked = data.where(xr.Variable(dims, ~filled.reshape([data.sizes[dim] for dim in dims])))
+    if "level" in data.dims:  # the same filler stands below the sea floor
+        masked = masked.where((data != filler) | (data["level"] == data["level"][0]))
+    return masked.assign_attrs(data.attrs)
+
+
+def require_sea_only(data: xr.DataArray) -> None:
+    """Decline to average an ocean field over a continent across which it was extrapolated."""
+    if data.attrs.get("filled_over_land") and _values_at(data, _sampled_maps(data)[0], INLAND).size:
+        raise Declined(
+            "This field of the ocean has values over land, which were filled in and would count in the mean. "
+            'Put `select: {region: sea}` before it, or ask for it "over the ocean".'
+        )
+
+
+def _sampled_maps(data: xr.DataArray) -> np.ndarray:
+    """Read the top level at a few times throughout the record, as (time, cell)."""
+    dims = space_dims(data)
+    picked: dict[str, int | np.ndarray] = {str(dim): 0 for dim in data.dims if dim not in dims}
+    for dim in picked.keys() & {"time", "month"}:
+        picked[dim] = np.unique(np.linspace(0, data.sizes[dim] - 1, SAMPLED_STEPS).astype(int))
+    maps = data.isel(picked).transpose(..., *dims).values.reshape(-1, data["area"].size)
+    has_data = np.isfinite(maps).any(1)
+    return maps[has_data] if has_data.any() else maps
+
+
+def _values_at(data: xr.DataArray, field: np.ndarray, places: tuple[Place, ...]) -> np.ndarray:
+    """Collect the values of the cells nearest to those places that the grid holds and has data for."""
+    lat, lon = on_cells(data, "lat").ravel(), on_cells(data, "lon").ravel()
+    values = []
+    for north, east in places:
+        distance = np.nan_to_num(np.hypot(lat - north, (lon - east + 180) % 360 - 180), nan=np.inf)
+        if distance.min() < NEAR:
+            values.append(field[distance.argmin()])
+    return np.array([value for value in values if np.isfinite(value)])
+
+
+def _filler(data: xr.DataArray, maps: np.ndarray, inland: np.ndarray) -> float | None:
+    """Find the number that stands for land: many cells hold it at all times, and the open sea does not."""
+    steady = (maps == maps[0]).all(0)
+    values, counts = np.unique(maps[0, steady], return_counts=True)
+    open_sea = _values_at(data, maps[0], OPEN_SEA)
+    sea_varies = (np.isfinite(maps).all(0) & ~steady).any()
+    for place in np.argsort(-counts)[:3]:  # sea ice and a uniform sea may be commoner
+        value = values[place]
+        others = maps[np.isfinite(maps) & (maps != value)]
+        if counts[place] < 2 or value in open_sea or not others.size:
+            continue
+        if (inland == value).sum() > max(len(inland) / 2, 2):
+            return float(value)
+        if _is_implausible(data, float(value), others) and (sea_varies or value in inland):
+            return float(value)
+    return None
+
+
+def _is_implausible(data: xr.DataArray, value: float, others: np.ndarray) -> bool:
+    """Tell whether no water would keep this temperature: exactly 0 degC, or far from all the rest."""
+    celsius = _in_celsius(data, value)
+    if celsius is None or _is_freezing(data, value):
+        return False
+    return abs(celsius) < 1e-4 or not others.min() - 2 < value < others.max() + 2
+
+
+def _is_freezing(data: xr.DataArray, value: float) -> bool:
+    celsius = _in_celsius(data, value)
+    return celsius is not None and FREEZING[0] < celsius < FREEZING[1]
+
+
+def _in_celsius(data: xr.DataArray, value: float) -> float | None:
+    if data.attrs.get("difference") or not units.is_temperature(data.attrs["units"]):
+        return None
+    scale, offset = units.conversion(data.attrs["units"], "degC")
+    return value * scale + offset
+
+
+def _marked_if_extrapolated(data: xr.DataArray, field: np.ndarray, inland: np.ndarray) -> xr.DataArray:
+    """Mark a field of the real ocean that has values inland. That of an aquaplanet has them rightly."""
+    seas = _values_at(data, field, (NORWEGIAN_SEA, LABRADOR_SEA))
+    if len(inland) <= len(INLAND) / 2 or len(seas) < 2 or _in_celsius(data, 0) is None:
+        return data
+    if seas[0] - seas[1] < 2:  # the Gulf Stream makes it 4 to 8 K
+        return data
+    notes.warn("This field of the ocean has values filled in over land. Near coasts, select `surface: sea`.")
+    return data.assign_attrs(filled_over_land=1)
