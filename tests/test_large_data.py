@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.workers import side_by_side
 from earthmake.runtime.io.readers import netcdf, slabs
 from earthmake.runtime.io.readers.deflated import inflate
-from earthmake.runtime.job.workers import side_by_side
 
 SHAPE = (24, 4, 6, 8)
 

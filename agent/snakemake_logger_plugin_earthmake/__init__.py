@@ -13,8 +13,8 @@ from typing import Any
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 
 EVENTS = Path("logs", "events.jsonl")
-WORTH_SHOWING = ("Creating conda environment", "Nothing to be done")
-NOT_WORTH_SHOWING = (
+# Warnings and errors of Snakemake that say nothing to a user, or what Earthmake then says better.
+CHATTER = (
     "SLURM account",
     "SLURM job context",
     "strict channel priorities",
@@ -35,34 +35,47 @@ class LogHandler(LogHandlerBase):
 
     def __post_init__(self) -> None:
         self.jobs: dict[int, dict[str, Any]] = {}
-        self.finished = ""
         self.run = {"run": time.time(), "total": 0}
+        self.done = self.to_do = 0  # without the rule `all`, which does no work
 
     def emit(self, record: logging.LogRecord) -> None:
         event, fields = str(getattr(record, "event", "")), vars(record)
         if event == "run_info":
-            self.run["total"] = fields.get("stats", {}).get("total", 0)
+            counts = fields.get("stats", {})
+            self.run["total"] = counts.get("total", 0)
+            self.to_do = counts.get("total", 0) - counts.get("all", 0)
         elif event == "job_info":
-            job = {"rule": fields["rule_name"], "wildcards": dict(fields["wildcards"]), "log": list(fields["log"])}
-            self.jobs[fields["jobid"]] = job
-            if self.common_settings.dryrun:
-                _show(f"Would run {_name(job)}: {fields['reason']}")
-            else:
-                self._keep("started", job, record)
-        elif event == "job_finished" and fields.get("job_id") in self.jobs:
-            self.finished = _name(self.jobs[fields["job_id"]])
-            self._keep("finished", self.jobs[fields["job_id"]], record)
-        elif event == "progress":
-            _show(f"[{fields['done']}/{fields['total']}] {self.finished} done, {fields['total'] - fields['done']} left")
+            self._started(record)
+        elif event == "job_finished":
+            self._finished(record)
         elif event == "job_error":
-            if job := self.jobs.pop(fields["jobid"], {}):  # Snakemake reports each failure twice
-                self._keep("failed", job, record)
-                _show(f"Failed: {_name(job)}. See {', '.join(job['log'])}")
+            self._failed(record)
         else:
-            text = record.getMessage().strip()
-            important = record.levelno >= logging.WARNING and not any(part in text for part in NOT_WORTH_SHOWING)
-            if important or text.startswith(WORTH_SHOWING):
-                _show(text)
+            _show_if_important(record)
+
+    def _started(self, record: logging.LogRecord) -> None:
+        fields = vars(record)
+        job = {"rule": fields["rule_name"], "wildcards": dict(fields["wildcards"]), "log": list(fields["log"])}
+        self.jobs[fields["jobid"]] = job
+        if not self.common_settings.dryrun:
+            self._keep("started", job, record)
+        elif job["rule"] != "all":
+            _show(f"Would run {_name(job)}: {fields['reason']}")
+
+    def _finished(self, record: logging.LogRecord) -> None:
+        job = self.jobs.get(vars(record).get("job_id", -1))
+        if job is None:
+            return
+        self._keep("finished", job, record)
+        if job["rule"] != "all":
+            self.done += 1
+            left = self.to_do - self.done
+            _show(f"[{self.done}/{self.to_do}] {_name(job)} done" + (f", {left} left" if left > 0 else ""))
+
+    def _failed(self, record: logging.LogRecord) -> None:
+        if job := self.jobs.pop(vars(record)["jobid"], {}):  # Snakemake reports each failure twice
+            self._keep("failed", job, record)
+            _show(f"Failed: {_name(job)}. See {', '.join(job['log'])}")
 
     def _keep(self, event: str, job: dict[str, Any], record: logging.LogRecord) -> None:
         try:
@@ -75,6 +88,14 @@ class LogHandler(LogHandlerBase):
 
 def _name(job: dict[str, Any]) -> str:
     return " ".join([job["rule"], *job["wildcards"].values()])
+
+
+def _show_if_important(record: logging.LogRecord) -> None:
+    text = record.getMessage().strip()
+    if text.startswith("Nothing to be done"):
+        _show("No job needs to run.")
+    elif record.levelno >= logging.WARNING and not any(part in text for part in CHATTER):
+        _show(text)
 
 
 def _show(text: str) -> None:

@@ -22,6 +22,7 @@ from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.value import Value, describe
 from ..runtime.job.sandbox import Sandbox
 from ..runtime.job.user_code import run_test, sandboxed
+from ..runtime.ops.ensemble import ensemble_mean
 from .compile import write
 
 log = logging.getLogger(__name__)
@@ -70,9 +71,10 @@ class Trial:
         arguments: dict[str, Any] = {"match": node.match or (), **node.parameters}
         arguments |= {key: self.inputs[name] for key, name in node.partners.items()}
         first = self.inputs[node.first]
-        result = (
-            first.reduce(operation, over=node.over, **arguments) if node.over else first.join(operation, **arguments)
-        )
+        if node.over:
+            result = first.reduce(operation, over=node.over, average_members=ensemble_mean, **arguments)
+        else:
+            result = first.join(operation, **arguments)
         if faults := value_faults(result, checked, step):
             raise Declined("\n".join(f"On the real data: {fault}" for fault in faults))
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import networkx as nx
 
 from ..config.yamlfile import Location
+from ..runtime.core.declare import Operation
 from ..runtime.core.errors import unknown
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import KEYS, Value
@@ -17,8 +18,8 @@ from .schema import Plan, Script, parameters_model
 
 # Names that a generated script or Snakemake's lists of inputs already use.
 RESERVED = frozenset(
-    "job ops snakemake script sandboxed passed save notes Job append clear copy count extend get index insert items "
-    "keys pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb sort update".split()
+    "job snakemake script sandboxed passed save notes Job append clear copy count extend get index insert items keys "
+    "pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb sort update".split()
 )
 
 
@@ -38,6 +39,7 @@ class Node:
     where: dict[str, Any] = field(default_factory=dict)
     match: list[str] | None = None
     over: str | None = None
+    averages_members: bool = False  # before it reduces over datasets
     script: Script | None = None
     env: str = "core"
     kinds: Value[Kind] | None = None
@@ -48,44 +50,56 @@ class Node:
 
 
 def build_graph(plan: Plan, problems: Problems) -> nx.DiGraph:
-    """Each graph node holds its `Node` under "node". What is wrong is recorded, and its node is "broken"."""
+    """Turn a plan into a graph that holds each `Node` under "node". A wrong node is recorded and marked "broken"."""
     nodes = [Node(name, name, ("data", name), "source") for name in plan.data]
     for section in ("steps", "figures"):
         for name, pipeline in getattr(plan, section).items():
             nodes += _pipeline(name, pipeline, (section, name), problems)
+
     graph = nx.DiGraph()
     taken: set[str] = set()
     for node in nodes:
         if node.name == node.step:
             _check_name(node, taken, problems)
-        graph.add_node(node.name, node=graph.nodes[node.name]["node"] if node.name in graph else node)
-    values = [*plan.data, *plan.steps]
+        if node.name not in graph:  # of two with one name, the first stays
+            graph.add_node(node.name, node=node)
     for node in nodes:
-        for name in node.inputs:
-            valid = list(plan.figures) if node.parts else values
-            if name in valid or (name == node.first and name.startswith(f"{node.step}__") and name in graph):
-                graph.add_edge(name, node.name)
-            else:
-                problems.add(node.location, unknown("figure" if node.parts else "step", name, valid))
-                node.form = "broken"
+        _connect(node, graph, plan, problems)
+    _break_cycles(graph, problems)
+    _share_environments(graph, problems)
+    return graph
+
+
+def in_order(graph: nx.DiGraph) -> list[Node]:
+    """List the nodes with inputs first, and otherwise as the plan has them."""
+    place = {name: number for number, name in enumerate(graph)}
+    return [graph.nodes[name]["node"] for name in nx.lexicographical_topological_sort(graph, key=place.get)]
+
+
+def _connect(node: Node, graph: nx.DiGraph, plan: Plan, problems: Problems) -> None:
+    """Add an edge from each of a node's inputs."""
+    what, valid = ("figure", list(plan.figures)) if node.parts else ("step", [*plan.data, *plan.steps])
+    for name in node.inputs:
+        is_previous_call = name == node.first and name.startswith(f"{node.step}__") and name in graph
+        if name in valid or is_previous_call:
+            graph.add_edge(name, node.name)
+        else:
+            problems.add(node.location, unknown(what, name, valid))
+            node.form = "broken"
+
+
+def _break_cycles(graph: nx.DiGraph, problems: Problems) -> None:
+    """Report each cycle and cut it, so that the rest of the plan can still be checked."""
     while not nx.is_directed_acyclic_graph(graph):
         cycle = [graph.nodes[start]["node"] for start, _ in nx.find_cycle(graph)]
         steps = list(dict.fromkeys(node.step for node in cycle))
         problems.add(cycle[0].location, f"These steps depend on each other: {' -> '.join([*steps, steps[0]])}.")
         cycle[0].form = "broken"
         graph.remove_edge(cycle[-1].name, cycle[0].name)
-    _share_environments(graph, problems)
-    return graph
-
-
-def in_order(graph: nx.DiGraph) -> list[Node]:
-    """The nodes with inputs first, and otherwise as the plan has them."""
-    place = {name: number for number, name in enumerate(graph)}
-    return [graph.nodes[name]["node"] for name in nx.lexicographical_topological_sort(graph, key=place.get)]
 
 
 def _share_environments(graph: nx.DiGraph, problems: Problems) -> None:
-    """Figures that are put together are drawn by one job."""
+    """Give figures that are put together one environment, since one job draws them."""
     figures = graph.subgraph(name for name, node in graph.nodes(data="node") if node.form == "figure")
     for names in nx.weakly_connected_components(figures):
         nodes = [graph.nodes[name]["node"] for name in sorted(names)]
@@ -108,33 +122,50 @@ def _check_name(node: Node, taken: set[str], problems: Problems) -> None:
 
 
 def _pipeline(step: str, entries: Any, location: Location, problems: Problems) -> list[Node]:
-    head = entries[0] if isinstance(entries, list) and entries else None
-    start = head["from"] if isinstance(head, dict) and list(head) == ["from"] else None
-    names: list[Any] = start if isinstance(start, list) else [start]
-    if not names or not all(name and isinstance(name, str) for name in names):
+    """Make a node for each call of a step or a figure."""
+    starts = _starts(entries)
+    if not starts:
         problems.add(location, f"`{step}` must be a list that starts with `from: NAME`, followed by its operations.")
         return [Node(step, step, location, "broken")]
-    nodes, first = [], names[0]
-    for place, entry in enumerate(entries[1:] or ["select"], 1):
-        last = place >= len(entries) - 1
-        node = Node(step if last else f"{step}__{place}", step, (*location, place), "broken", first=first)
+    calls = entries[1:] or ["select"]  # a step with no operation gives its input another name
+    nodes: list[Node] = []
+    for place, entry in enumerate(calls, 1):
+        name = step if place == len(calls) else f"{step}__{place}"
+        node = Node(name, step, (*location, place), "broken", first=nodes[-1].name if nodes else starts[0])
         _read_call(node, entry, problems)
-        if node.form != "broken" and (node.form == "figure") != (last and location[0] == "figures"):
-            problems.add(
-                node.location, "A pipeline under `figures` ends with a figure, and a figure stands nowhere else."
-            )
-            node.form = "broken"
         if node.operation == "panels" and place == 1:
-            node.parts = names
-        elif node.form != "broken" and (node.operation == "panels" or (len(names) > 1 and place == 1)):
-            problems.add(node.location, "`panels` directly follows `from: [FIGURE, ...]`, and nothing else does.")
+            node.parts = starts
+        if node.form != "broken" and (fault := _misplaced(node, starts)):
+            problems.add(node.location, fault)
             node.form = "broken"
         nodes.append(node)
-        first = node.name
     return nodes
 
 
+def _starts(entries: Any) -> list[str]:
+    """Read the names after a pipeline's `from`. There are none if it is not written rightly."""
+    match entries:
+        case [{"from": start, **other_keys}, *_] if not other_keys:
+            names = start if isinstance(start, list) else [start]
+            if all(name and isinstance(name, str) for name in names):
+                return names
+    return []
+
+
+def _misplaced(node: Node, starts: list[str]) -> str:
+    """Say why a call cannot stand where it does, or nothing if it can."""
+    section, _, place = node.location
+    ends_figure = section == "figures" and node.name == node.step
+    if (node.form == "figure") != ends_figure:
+        return "A pipeline under `figures` ends with a figure, and a figure stands nowhere else."
+    wants_panels = node.operation == "panels" or (place == 1 and len(starts) > 1)
+    if wants_panels and not node.parts:
+        return "`panels` directly follows `from: [FIGURE, ...]`, and nothing else does."
+    return ""
+
+
 def _read_call(node: Node, entry: Any, problems: Problems) -> None:
+    """Fill a node from its entry in a pipeline. It stays "broken" if the entry is wrong."""
     call = {entry: {}} if isinstance(entry, str) else entry
     if not isinstance(call, dict) or len(call) != 1:
         problems.add(node.location, "Write one operation an entry: its name, or `name: {parameter: value}`.")
@@ -151,20 +182,24 @@ def _read_call(node: Node, entry: Any, problems: Problems) -> None:
         node.form, node.script, node.parameters = "script", model, model.parameters
         node.partners, node.match, node.over = model.inputs, list(model.match), model.over
         node.env = model.environment
-        return
-    operation = operations()[name]
-    written = model.model_dump(exclude_unset=True)
-    written = {
-        key: value for key, value in written.items() if value is not None or operation.defaults.get(key) is not None
-    }
+    else:
+        _read_arguments(node, operations()[name], model.model_dump(exclude_unset=True), problems)
+
+
+def _read_arguments(node: Node, operation: Operation, written: dict[str, Any], problems: Problems) -> None:
+    """Sort what follows an operation's name into keys, second inputs and parameters."""
+    for key, value in list(written.items()):
+        if value is None and operation.defaults.get(key) is None:  # the same as leaving it out
+            del written[key]
     node.match, node.over = written.pop("match", None), written.pop("over", None)
     node.partners = {key: written.pop(key) for key in operation.roles if key in written}
-    node.where = {key: written.pop(key) for key in KEYS if name == "select" and key in written}
-    if node.partners and node.match is None and operation.takes != "value":
-        problems.add(
-            node.location, f"{name} needs `match`: the keys that pair the items, or [] for one partner for all."
-        )
+    if operation.name == "select":
+        node.where = {key: written.pop(key) for key in KEYS if key in written}
+    draws = operation.takes == "value"
+    if node.partners and node.match is None and not draws:
+        needed = "`match`: the keys that pair the items, or [] for one partner for all"
+        problems.add(node.location, f"{operation.name} needs {needed}.")
         return
-    node.form, node.parameters = "figure" if operation.takes == "value" else "call", written
+    node.form, node.parameters = "figure" if draws else "call", written
     with problems.at(node.location):
         node.env = operation.environment(written)

@@ -39,7 +39,8 @@ def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
     """The step's source, once it is known to hold a function that takes what the plan gives it."""
     assert node.script
     script, path = node.script, PurePosixPath(script_file(node))
-    if taken := {"match", "over"} & {*script.parameters, *script.inputs} | script.parameters.keys() & {*script.inputs}:
+    taken = {"match", "over", "average_members"} & {*script.parameters, *script.inputs}
+    if taken := taken | (script.parameters.keys() & script.inputs.keys()):
         raise Declined(f"The argument name {min(taken)!r} is in use. Choose another.")
     if not script.is_written:
         if drafting:

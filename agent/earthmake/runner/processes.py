@@ -17,6 +17,7 @@ from . import slurm
 
 log = logging.getLogger(__name__)
 LOCK = ".snakemake/earthmake.lock"
+LAUNCHER = "snakemake_logger_plugin_earthmake"  # the module as which Earthmake starts Snakemake
 MARK = "EARTHMAKE_RUN"  # every process of a run inherits this variable, which holds the bundle's path
 BUILD_MARK = "EARTHMAKE_BUILD"  # and this one, with the environments' path, while they are built
 
@@ -101,7 +102,8 @@ def _leftovers(bundle: Path, mark: str) -> list[psutil.Process]:
 def _is_snakemake_in(process: psutil.Process, bundle: Path) -> bool:
     try:
         words = process.cmdline()
-        controls = any(Path(word).name == "snakemake" for word in words[:4]) and "--mode" not in words  # not a job's
+        is_snakemake = any(Path(word).name in ("snakemake", LAUNCHER) for word in words[:4])
+        controls = is_snakemake and "--mode" not in words  # a job's own Snakemake has a mode
         return controls and Path(process.cwd()) == bundle
     except psutil.Error:
         return False

@@ -17,7 +17,7 @@ from ..runtime.core.files import locked
 from ..runtime.job import cache
 from . import conda, costs, remains, slurm
 from .failures import explain, full_disks
-from .processes import BUILD_MARK, MARK, end_leftovers, sole_run, stop
+from .processes import BUILD_MARK, LAUNCHER, MARK, end_leftovers, sole_run, stop
 from .profiles import find_profile, read_profile
 
 log = logging.getLogger(__name__)
@@ -114,7 +114,7 @@ def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
 
 
 def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
-    command = [sys.executable, "-P", "-m", "snakemake", "--logger", "earthmake", "--rerun-incomplete"]
+    command = [sys.executable, "-P", "-m", LAUNCHER, "--logger", "earthmake", "--rerun-incomplete"]
     command += ["--workflow-profile", "none", "--conda-prefix", str(conda.environments()), "--use-conda", *flags]
     variables = {**os.environ, **conda.conda_variables(), MARK: str(bundle), "XDG_CACHE_HOME": str(home() / "cache")}
     variables["MPLCONFIGDIR"] = str(home() / "cache" / "matplotlib")  # the user's home may be read-only

@@ -19,7 +19,7 @@ from ...runtime.core.grids import SPACE
 from ...runtime.core.value import KEYS
 
 LARGE_BYTES = 48 * 2**30  # in memory. Less is read in a minute, and jobs of their own would take as long to start.
-BYTES_A_CORE, FILES_A_CORE, MOST_CORES = 128 * 2**20, 20, 4
+BYTES_A_CORE, FILES_A_CORE, MAX_CORES = 128 * 2**20, 20, 4
 SLOW_BYTES_A_MINUTE = 2**30  # a busy shared file system
 
 
@@ -44,13 +44,13 @@ class Job:
         return self.nodes[0].form == "figure"
 
     def formats(self, figure: str) -> list[str]:
-        """The suffixes of a figure's files. The last is that of its data."""
+        """List the suffixes of a figure's files. The last is that of its data."""
         shown = next(node.kinds or () for node in self.nodes if node.name == figure)
         return [".png", ".pdf", ".nc" if any(item.data.dims & {"lon", "x", "cell"} for item in shown) else ".csv"]
 
     @property
     def megabytes(self) -> int:
-        """Raw data are read in chunks, so memory levels off. A script gets each of its items whole."""
+        """Estimate its memory. Raw data are read in chunks, so it levels off, but a script gets each item whole."""
         data = self.size // 2**20
         return _rounded(1000 + (4 * data if self.nodes[0].script else min(4 * data, 3000)), 500)
 
@@ -64,69 +64,94 @@ class Job:
 
 
 def plan_jobs(checked: CheckedPlan) -> list[Job]:
+    """Share the graph's nodes out among jobs, in an order in which they can run."""
     nodes = in_order(checked.graph)
-    reading = _reading_jobs(checked, nodes)
-    stage = {node.name: 0 for job in reading for node in job.nodes}
-    company: dict[str, tuple[str, str]] = {}
-    later: dict[tuple[int, tuple[str, str]], Job] = {}
-    for node in (node for node in nodes if node.name not in stage):
-        company[node.name] = (node.name if node.form == "script" else node.form, node.env)
-        stage[node.name] = max(stage[name] + (company.get(name) != company[node.name]) for name in node.inputs)
-        place = len(nodes) if node.form == "figure" else stage[node.name]
-        later.setdefault((place, company[node.name]), Job([], node.env)).nodes.append(node)
-    jobs = reading + [later[key] for key in sorted(later, key=lambda key: key[0])]
+    jobs = []
+    for names in _groups_that_read(checked, nodes):
+        jobs.append(_reading_job(checked, [node for node in nodes if node.name in names]))
+    jobs += _later_jobs(nodes, jobs)
     for job in jobs:
-        own = {node.name for node in job.nodes}
-        job.reads = list(dict.fromkeys(name for node in job.nodes for name in node.inputs if name not in own))
-        job.outputs = [
-            node.name
-            for node in job.nodes
-            if (job.draws and not checked.graph.out_degree(node.name))
-            or node.name in checked.plan.findings
-            or set(checked.graph.successors(node.name)) - own
-        ]
-        job.size = _size(checked, job)
-        if not job.sources:
-            job.light = job.nodes[0].form != "script" and not any(_is_bulky(checked.node(name)) for name in job.reads)
+        _connect(checked, job)
     return jobs
 
 
-def _reading_jobs(checked: CheckedPlan, nodes: list[Node]) -> list[Job]:
+def _groups_that_read(checked: CheckedPlan, nodes: list[Node]) -> list[set[str]]:
+    """Group each set of sources that meet with the calls that work on their raw data."""
     joined = nx.Graph()
     for node in nodes:
         if node.form == "source":
             joined.add_node(node.name)
-        elif node.form == "call" and _keeps_apart(node, "dataset") and all(name in joined for name in node.inputs):
-            if not all(_is_open(checked.node(name)) for name in node.inputs):
-                continue
-            together = set().union(*(nx.node_connected_component(joined, name) for name in node.inputs))
-            if len({node.env, *(checked.node(name).env for name in together)} - {"core"}) <= 1:
-                joined.add_edges_from((name, node.name) for name in node.inputs)
-    jobs = []
-    for component in nx.connected_components(joined):
-        members = [node for node in nodes if node.name in component]
-        items = [item for node in members if node.form == "source" for item in checked.sources[node.name].items]
-        datasets = len({item.keys.get("dataset") for item in items})
-        per_dataset = datasets > 1 and sum(item.size for item in items) > LARGE_BYTES
-        split = [
-            key
-            for key in KEYS
-            if all(key in item.keys for item in items) and all(_keeps_apart(node, key) for node in members)
-        ]
-        env = next((node.env for node in members if node.env != "core"), "core")
-        threads = 1 if per_dataset and datasets >= MOST_CORES else _threads(items, split)
-        jobs.append(Job(members, env, per_dataset, light=False, split=split, threads=threads))
-    return jobs
+        elif _can_join_reading(checked, node, joined):
+            joined.add_edges_from((name, node.name) for name in node.inputs)
+    return list(nx.connected_components(joined))
+
+
+def _can_join_reading(checked: CheckedPlan, node: Node, joined: nx.Graph) -> bool:
+    if node.form != "call" or not _keeps_apart(node, "dataset"):
+        return False
+    environments = {node.env}
+    for name in node.inputs:
+        if name not in joined or not _is_open(checked.node(name)):
+            return False
+        environments |= {checked.node(other).env for other in nx.node_connected_component(joined, name)}
+    return len(environments - {"core"}) <= 1  # every environment holds what `core` does
+
+
+def _reading_job(checked: CheckedPlan, nodes: list[Node]) -> Job:
+    env = next((node.env for node in nodes if node.env != "core"), "core")
+    job = Job(nodes, env, light=False)
+    items = [item for name in job.sources for item in checked.sources[name].items]
+    job.split = [key for key in KEYS if _can_split_by(key, items, nodes)]
+    datasets = len({item.keys.get("dataset") for item in items})
+    job.per_dataset = datasets > 1 and sum(item.size for item in items) > LARGE_BYTES
+    if not job.per_dataset or datasets < MAX_CORES:  # else its jobs fill the cores
+        job.threads = _threads(items, job.split)
+    return job
+
+
+def _can_split_by(key: str, items: list[SourceItem], nodes: list[Node]) -> bool:
+    return all(key in item.keys for item in items) and all(_keeps_apart(node, key) for node in nodes)
+
+
+def _later_jobs(nodes: list[Node], reading: list[Job]) -> list[Job]:
+    """Group the other nodes. A node starts a new stage where it cannot share a job with one of its inputs."""
+    stage = {node.name: 0 for job in reading for node in job.nodes}
+    sort: dict[str, tuple[str, str]] = {}  # nodes of one sort can share a job
+    jobs: dict[tuple[int, tuple[str, str]], Job] = {}
+    for node in nodes:
+        if node.name in stage:
+            continue
+        own = sort[node.name] = (node.name if node.form == "script" else node.form, node.env)
+        stage[node.name] = max(stage[name] + (sort.get(name) != own) for name in node.inputs)
+        place = len(nodes) if node.form == "figure" else stage[node.name]  # all figures are drawn last
+        jobs.setdefault((place, own), Job([], node.env)).nodes.append(node)
+    return [jobs[key] for key in sorted(jobs, key=lambda key: key[0])]
+
+
+def _connect(checked: CheckedPlan, job: Job) -> None:
+    """Work out what a job reads from other jobs, what it must write, and how heavy that makes it."""
+    own = {node.name for node in job.nodes}
+    for node in job.nodes:
+        job.reads += [name for name in node.inputs if name not in own and name not in job.reads]
+        users = set(checked.graph.successors(node.name))
+        is_whole_figure = job.draws and not users
+        if is_whole_figure or node.name in checked.plan.findings or users - own:
+            job.outputs.append(node.name)
+    job.size = _size(checked, job)
+    if job.nodes[0].form == "script" or any(_is_bulky(checked.node(name)) for name in job.reads):
+        job.light = False
 
 
 def _threads(items: list[SourceItem], split: list[str]) -> int:
+    """Choose as many cores as there are parts and work for."""
     parts = len({tuple(item.keys[key] for key in split) for item in items})
     files = sum(len(listed) for item in items for listed in item.files.values())
     work = sum(item.size for item in items) // BYTES_A_CORE + files // FILES_A_CORE
-    return max(min(parts, work, MOST_CORES), 1)
+    return max(min(parts, work, MAX_CORES), 1)
 
 
 def _size(checked: CheckedPlan, job: Job) -> int:
+    """Add up the bytes of raw data behind one of a rule's jobs."""
     bulky = [name for name in job.reads if _is_bulky(checked.node(name))]
     behind = set(job.sources).union(bulky, *(nx.ancestors(checked.graph, name) for name in bulky))
     sizes: Counter[str | None] = Counter()
@@ -141,16 +166,17 @@ def _rounded(number: int, unit: int) -> int:
 
 
 def _keeps_apart(node: Node, key: str) -> bool:
-    """Whether each of a node's results depends only on items with its own label for this key."""
+    """Tell whether each of a node's results depends only on items with its own label for this key."""
     if node.partners and any(operations()[node.operation].roles[name] == "value" for name in node.partners):
         return False  # such a second input comes whole
     return node.over != key and (not node.partners or key in (node.match or ()))
 
 
 def _is_open(node: Node) -> bool:
-    """Whether a reading job goes on past this node."""
+    """Tell whether a reading job goes on past this node."""
     return node.form == "source" or node.name != node.step or _is_bulky(node)
 
 
 def _is_bulky(node: Node) -> bool:
+    """Tell whether a node still holds fields in time."""
     return any("time" in item.data.dims and item.data.dims & set(SPACE) for item in node.kinds or ())

@@ -9,6 +9,7 @@ from typing import Any
 from ...plan.graph import RESERVED, Node
 from ...plan.operations import operations
 from ...plan.scripts import script_file
+from ...runtime.ops.ensemble import ensemble_mean
 from .jobs import Job
 
 WIDTH = 100
@@ -84,9 +85,12 @@ def _module_of(node: Node) -> str:
 
 def _name_modules(job: Job) -> dict[str, str]:
     """Give each module of operations a name in the script that no step and no other module has."""
-    taken = {*RESERVED, *job.reads, *(node.name for node in job.nodes)}
+    taken = {*RESERVED, "compute", "for_each", *job.reads, *(node.name for node in job.nodes)}
+    modules = {_module_of(node) for node in job.nodes if _calls_operation(node)}
+    if any(node.averages_members for node in job.nodes):
+        modules.add(ensemble_mean.function.__module__)
     names = {}
-    for module in sorted({_module_of(node) for node in job.nodes if _calls_operation(node)}):
+    for module in sorted(modules):
         name = module.rpartition(".")[2]
         while name in taken:
             name += "_ops"
@@ -125,7 +129,7 @@ def _statements(job: Job, module_names: dict[str, str]) -> list[str]:
             first = f"[{', '.join(node.parts)}]" if node.parts else node.first
             statements.append(_call(f"{node.name} = {function}", [first, *arguments(node)]))
             continue
-        chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node, function)]
+        chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node, function, module_names)]
         if node.name == node.step or node.name in job.outputs:
             statements.append(_assignment(node.name, chains.pop(node.name)))
     return statements
@@ -149,7 +153,7 @@ def _function(node: Node, module_names: dict[str, str]) -> str | None:
     return f"script({', '.join([*place, *gives])})"
 
 
-def _methods(node: Node, function: str | None) -> list[str]:
+def _methods(node: Node, function: str | None, module_names: dict[str, str]) -> list[str]:
     """Write the methods of `Value` by which a node is applied."""
     methods = []
     if node.where:
@@ -162,7 +166,10 @@ def _methods(node: Node, function: str | None) -> list[str]:
         method = "join"
     else:
         method = "map"
-    return [*methods, f".{method}({', '.join([function, *arguments(node)])})"]
+    given = [function, *arguments(node)]
+    if node.averages_members:
+        given.append(f"average_members={module_names[ensemble_mean.function.__module__]}.{ensemble_mean.name}")
+    return [*methods, f".{method}({', '.join(given)})"]
 
 
 def _literals(values: dict[str, Any]) -> dict[str, str]:

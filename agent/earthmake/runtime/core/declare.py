@@ -15,7 +15,6 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import xarray as xr
 
-from ..plot.layout import Drawing
 from . import scales
 from .errors import Declined
 from .kinds import WHERE, WRF_OUTPUT, Kind, kind_of
@@ -24,6 +23,10 @@ from .value import Item, Value
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
 STATISTICS = ("low", "high", "n", "p", "verdict", "red_noise", "red_noise_limit", *WHERE)
 Role = Literal["item", "items", "value"]
+
+
+class Drawn:
+    """The base of what a figure's operation returns, which `plot.layout.Drawing` fills in."""
 
 
 @dataclass(frozen=True)
@@ -138,9 +141,13 @@ def _role(hint: Any) -> Role | None:
             return "item"
         if option == list[xr.DataArray]:
             return "items"
-        if (get_origin(option) or option) is Value or option == list[Drawing]:
+        if (get_origin(option) or option) is Value or _is_list_of_figures(option):
             return "value"
     return None
+
+
+def _is_list_of_figures(hint: Any) -> bool:
+    return get_origin(hint) is list and Drawn in getattr(get_args(hint)[0], "__mro__", ())
 
 
 def _each(function: Callable[[xr.DataArray], Any], argument: Any) -> Any:

@@ -60,35 +60,52 @@ class Value(Generic[T]):
         )
 
     def reduce(
-        self, operation: Callable[..., Any], /, over: str, match: Sequence[str] = (), **arguments: Any
+        self,
+        operation: Callable[..., Any],
+        /,
+        over: str,
+        match: Sequence[str] = (),
+        average_members: Callable[[list[Any]], Any] | None = None,
+        **arguments: Any,
     ) -> "Value[Any]":
         """Apply an operation to the items that differ only in the key `over`.
 
-        Over `dataset`, the members of each are averaged first, so that each model counts once.
+        Over `dataset`, the members of each first go through `average_members`, so that each model counts once.
         """
         reduced = [over, "member"] if over == "dataset" else [over]
         roles = getattr(operation, "roles", {})
         lists = {name: other for name, other in arguments.items() if roles.get(name) == "items"}
         listed = _Partners(lists, match)
         single = _Partners({k: v for k, v in _paired(operation, arguments).items() if k not in lists}, match, reduced)
+
+        def as_one(members: list[Any]) -> Any:
+            if len(members) == 1:
+                return members[0]
+            if average_members is None:
+                raise TypeError("A dataset has several members, so `reduce` needs `average_members`.")
+            return average_members(members)
+
+        def apply(group: Item[dict[str, list[Item[T]]]]) -> Any:
+            first, others = [], defaultdict(list)
+            for members in group.data.values():
+                notes.inherit(*(member.trail for member in members))
+                partners = [listed.of(member.keys) for member in members]
+                first.append(as_one([member.data for member in members]))
+                for name in listed:
+                    others[name].append(as_one([partner[name] for partner in partners]))
+            result = operation(first, **{**arguments, **single.of(group.keys), **others})
+            return _counted(result, len(first), over)
+
+        return _gather(operation, arguments, self._grouped(over, reduced), apply)
+
+    def _grouped(self, over: str, reduced: Sequence[str]) -> list[Item[dict[str, list[Item[T]]]]]:
+        """Group the items that differ only in the `reduced` keys, and within a group by their label for `over`."""
         groups: dict[tuple[tuple[str, str], ...], dict[str, list[Item[T]]]] = defaultdict(lambda: defaultdict(list))
         for item in self:
             if over not in item.keys:
                 raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(item.keys) or 'none'}.")
             groups[tuple(sorted(_without(item.keys, reduced).items()))][item.keys[over]].append(item)
-
-        def apply(group: Item[dict[str, list[Item[T]]]]) -> Any:
-            members = group.data.values()
-            notes.inherit(*(member.trail for items in members for member in items))
-            others = {name: [_once([listed.of(m.keys)[name] for m in items]) for items in members] for name in listed}
-            first = [_once([member.data for member in items]) for items in members]
-            result = operation(first, **{**arguments, **single.of(group.keys), **others})
-            if hasattr(result, "attrs") and over != "variable":  # a formula's terms are no sample
-                result = result if "n" in result.coords else result.assign_coords(n=len(first))
-                result.attrs["counted"] = over
-            return result
-
-        return _gather(operation, arguments, [Item(dict(keys), group) for keys, group in groups.items()], apply)
+        return [Item(dict(keys), group) for keys, group in groups.items()]
 
 
 class _Partners:
@@ -132,13 +149,13 @@ def _paired(operation: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
     return {name: argument for name, argument in arguments.items() if roles.get(name) != "value"}
 
 
-def _once(members: list[Any]) -> Any:
-    """One dataset's members as one: the mean of arrays, or their common kind."""
-    if len(members) == 1:
-        return members[0]
-    from ..ops.ensemble import ensemble_mean  # operations import this module
-
-    return ensemble_mean(members) if hasattr(members[0], "attrs") else ensemble_mean.check(members)
+def _counted(result: Any, count: int, over: str) -> Any:
+    """Record on an array how many items it was made from. The checker's kinds have no counts."""
+    if hasattr(result, "attrs") and over != "variable":  # a formula's terms are no sample
+        if "n" not in result.coords:
+            result = result.assign_coords(n=count)
+        result.attrs["counted"] = over
+    return result
 
 
 def _gather(

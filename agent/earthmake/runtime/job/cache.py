@@ -1,7 +1,7 @@
 """Parts of the jobs that read raw data, shared between bundles.
 
-An entry's key holds the script but for its names, how each item is read, each file's identity, the code that the
-script imports, and the environment. Entries are whole or absent, and are checked before use.
+An entry's key holds the script but for its names, the code that it imports, the environment, how each item is read,
+and each file's identity. Entries are whole or absent, and are checked before use.
 """
 
 import ast
@@ -19,16 +19,19 @@ from typing import Any
 from ..core.files import atomic, checksum, digest
 
 VARIABLE = "EARTHMAKE_CACHE"  # the folder; a plain Snakemake run, and `verify`, have none
-MOST_ENTRY_BYTES, MOST_BYTES = 2**28, 5 * 2**30
+MAX_ENTRY_BYTES, MAX_BYTES = 2**28, 5 * 2**30
 
 
 def method_of(script: Path, imported: str) -> str:
     """Take a checksum of all that decides a result, besides the data. `imported` is that of the script's modules."""
     packages = sorted(path.name for path in Path(sys.prefix).glob("conda-meta/*.json"))
-    return _digest([_anonymous(script.read_text("utf-8")), imported, sys.prefix, packages])
+    tree = ast.parse(script.read_text("utf-8"))
+    named = [checksum(file) for file in _named_files(tree)]
+    return _digest([_anonymous(tree), named, imported, sys.prefix, packages])
 
 
 def entry_for(method: str, reading: Any, files: Iterable[str]) -> Path | None:
+    """Name the entry for a method on these files as they are now. There is none where no cache is in use."""
     if not os.environ.get(VARIABLE):
         return None
     try:
@@ -55,8 +58,8 @@ def fetch(entry: Path, outputs: Sequence[str]) -> bool:
 
 
 def keep(entry: Path, outputs: Sequence[str]) -> None:
-    """A cache that cannot be written costs only time."""
-    if sum(Path(output).stat().st_size for output in outputs) > MOST_ENTRY_BYTES:
+    """Store the outputs as an entry. A cache that cannot be written costs only time."""
+    if sum(Path(output).stat().st_size for output in outputs) > MAX_ENTRY_BYTES:
         return
     with suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)
@@ -79,7 +82,7 @@ def prune() -> None:
         marker.touch()
         for entry in sorted(marker.parent.glob("[!.]*"), key=lambda entry: -entry.stat().st_mtime):
             total += sum(file.stat().st_size for file in entry.iterdir())
-            if total > MOST_BYTES:
+            if total > MAX_BYTES:
                 shutil.rmtree(entry, ignore_errors=True)
 
 
@@ -87,22 +90,27 @@ def _digest(parts: Any) -> str:
     return digest(json.dumps(parts))[:32]
 
 
-def _anonymous(script: str) -> str:
-    """The script with its values numbered, as another plan may call them otherwise, and the files that it names."""
-    tree = ast.parse(script)
-    nodes = list(ast.walk(tree))
-    made = [node.arg for node in nodes if isinstance(node, ast.arg)]
-    made += [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    numbers = {name: f"#{number}" for number, name in enumerate(dict.fromkeys(made))}
-    named = []
-    for node in nodes:
-        if isinstance(node, ast.Name):
-            node.id = numbers.get(node.id, node.id)
-        elif isinstance(node, ast.arg):
-            node.arg = numbers[node.arg]
-        elif isinstance(node, ast.Return) and isinstance(node.value, ast.Dict):
-            for key in (key for key in node.value.keys if isinstance(key, ast.Constant)):
-                key.value = numbers.get(str(key.value), key.value)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and os.path.isfile(node.value):  # noqa: PTH113
-            named.append(checksum(Path(node.value)))
-    return ast.dump(tree) + "".join(named)
+def _anonymous(tree: ast.AST) -> str:
+    """Describe a script with its values numbered, as another plan may call them otherwise."""
+    numbers: dict[str, str] = {}
+    for node in ast.walk(tree):
+        match node:
+            case ast.arg(arg=name) | ast.Name(id=name, ctx=ast.Store()):
+                numbers.setdefault(name, f"#{len(numbers)}")
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name():
+                node.id = numbers.get(node.id, node.id)
+            case ast.arg():
+                node.arg = numbers[node.arg]
+            case ast.Return(value=ast.Dict(keys=outputs)):
+                for output in outputs:
+                    if isinstance(output, ast.Constant):
+                        output.value = numbers.get(str(output.value), output.value)
+    return ast.dump(tree)
+
+
+def _named_files(tree: ast.AST) -> list[Path]:
+    """List the files that a script names, such as a region's outline."""
+    texts = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    return [Path(text) for text in texts if os.path.isfile(text)]  # noqa: PTH113  (it takes any text)

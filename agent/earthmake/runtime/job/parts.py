@@ -6,6 +6,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,10 @@ import xarray as xr
 from ..core import notes
 from ..core.errors import Declined
 from ..core.value import Item, Value, describe
+from ..core.workers import side_by_side
 from ..io import store
 from ..io.readers.reader import find_loader
 from . import Job, cache
-from .workers import side_by_side
 
 EAGER_BYTES = 48 * 2**20  # a source of less than this is held in memory, which is quicker than Dask
 Part = dict[str, list[dict[str, Any]]]  # each source's items, as the manifest lists them
@@ -34,11 +35,8 @@ def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Val
     method = cache.method_of(Path("scripts", f"{snakemake.rule}.py"), snakemake.params.code)
 
     def make(number: int) -> bool:
-        """Whether the part came from the cache."""
-        sources = list(parts[number].values())
-        paths = [path for entries in sources for entry in entries for each in entry["files"].values() for path in each]
-        reading = [[(e["keys"], e["reader"], e["options"], e["files"]) for e in entries] for entries in sources]
-        cached, written = cache.entry_for(method, reading, paths), list(made[number].values())
+        """Write a part's outputs, and tell whether they came from the cache."""
+        cached, written = _cache_entry(method, parts[number]), list(made[number].values())
         if cached and cache.fetch(cached, written):
             return True
         said = notes.start()
@@ -59,8 +57,17 @@ def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Val
     job.log_notes()
 
 
+def _cache_entry(method: str, part: Part) -> Path | None:
+    reading, paths = [], []
+    for entries in part.values():
+        reading.append([(entry["keys"], entry["reader"], entry["options"], entry["files"]) for entry in entries])
+        for entry in entries:
+            paths += chain.from_iterable(entry["files"].values())
+    return cache.entry_for(method, reading, paths)
+
+
 def _split(job: Job, sources: list[str], keys: Sequence[str]) -> list[Part]:
-    """The items of all datasets, or of this job's, with their files where they are on this machine."""
+    """Sort this job's items into parts, with their files where they are on this machine."""
     wanted, roots = job.snakemake.wildcards.get("dataset"), job.snakemake.config.get("data")
     parts: dict[tuple[str | None, ...], Part] = defaultdict(lambda: {name: [] for name in sources})
     for name in sources:
@@ -88,7 +95,7 @@ def _load(source: str, entries: list[dict[str, Any]]) -> Value[xr.DataArray]:
 
 @contextmanager
 def _scratch(output: str) -> Iterator[str]:
-    """A new folder beside the output. What a killed job left there goes first."""
+    """Make a new folder beside the output. What a killed job left there goes first."""
     home = Path(output).with_name(f".{Path(output).stem}.parts")
     shutil.rmtree(home, ignore_errors=True)
     home.mkdir(parents=True, exist_ok=True)

@@ -14,6 +14,7 @@ from typing import Any
 
 import xarray as xr
 
+from ..core.declare import Drawn
 from ..core.files import atomic, write_text
 from ..core.value import Item, Value
 from ..io import store
@@ -59,7 +60,7 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Drawing(Drawn):
     panels: Sequence[Panel]
     title: str = ""
     width: str = "double"

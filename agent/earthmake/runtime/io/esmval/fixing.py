@@ -9,7 +9,7 @@ from typing import Any
 
 from ...core import notes
 from ...core.errors import Declined, listing
-from ...job.workers import side_by_side
+from ...core.workers import side_by_side
 from ..readers.prepared import listed
 
 STAGES = ("fix_file", "fix_metadata", "fix_data")

@@ -43,10 +43,10 @@ def find_bubblewrap(prefix: Path) -> str | None:
 
 @cache
 def obstacle(bubblewrap: str | None) -> str:
-    """Why no sandbox can be made here, or nothing if one can."""
+    """Say why no sandbox can be made here, or nothing if one can."""
     if bubblewrap is None:
         return "bubblewrap is not installed"
-    command = [*_walls(bubblewrap, []), "/bin/sh", "-c", ":"]
+    command = [*_confinement(bubblewrap, []), "/bin/sh", "-c", ":"]
     tried = subprocess.run(command, capture_output=True, text=True, env={}, check=False)
     return (tried.stderr.strip() or "bubblewrap does not start") if tried.returncode else ""
 
@@ -55,12 +55,12 @@ class Sandbox:
     """One process for one piece of code. `prefix` is the Python environment, by default this one."""
 
     def __init__(self, code: str, seconds: float = SECONDS, memory_mb: int = MEMORY_MB, prefix: Path | None = None):
-        self.seconds, self.most_bytes = seconds, memory_mb * 2**20
+        self.seconds, self.max_bytes = seconds, memory_mb * 2**20
         python = str(prefix / "bin" / "python") if prefix else sys.executable
         bubblewrap = find_bubblewrap(prefix or Path(sys.prefix))
         if not (cause := obstacle(bubblewrap)):
             seen = [str(prefix)] if prefix else [sys.prefix, sys.base_prefix, str(Path(python).resolve().parents[1])]
-            command = [*_walls(str(bubblewrap), seen), python, "-I", "-c", _START, "/packages"]
+            command = [*_confinement(str(bubblewrap), seen), python, "-I", "-c", _START, "/packages"]
         elif is_agreed(code):
             command = [python, "-I", "-c", _START, str(PACKAGE.parent)]
         else:
@@ -84,7 +84,7 @@ class Sandbox:
         self.fault = ""
 
     def ask(self, action: str, **request: Any) -> Any:
-        """The worker's result. An error in the code, or a limit that it broke, is declined."""
+        """Get the worker's result. An error in the code, or a limit that it broke, is declined."""
         from . import wire  # with xarray
 
         if self.fault:
@@ -105,7 +105,7 @@ class Sandbox:
         return result
 
     def printed(self) -> str:
-        """The end of what the code has printed."""
+        """Read the end of what the code has printed."""
         size = os.fstat(self.log.fileno()).st_size
         return os.pread(self.log.fileno(), _LOG_BYTES, max(size - _LOG_BYTES, 0)).decode(errors="replace")
 
@@ -114,7 +114,7 @@ class Sandbox:
         with suppress(OSError, ValueError):
             self.process.stdin.write(request)
             self.process.stdin.flush()
-            lines.append(self.process.stdout.readline(self.most_bytes))
+            lines.append(self.process.stdout.readline(self.max_bytes))
 
     def _stopped(self, fault: str) -> Declined:
         self.fault = fault
@@ -122,7 +122,7 @@ class Sandbox:
         return Declined(fault)
 
 
-def _walls(bubblewrap: str, seen: list[str]) -> list[str]:
+def _confinement(bubblewrap: str, seen: list[str]) -> list[str]:
     command = [bubblewrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     command += ["--proc", "/proc", "--dev", "/dev", "--size", str(_SCRATCH_BYTES), "--tmpfs", "/tmp"]
     for path in dict.fromkeys([*_SYSTEM, *seen]):

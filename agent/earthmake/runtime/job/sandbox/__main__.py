@@ -13,7 +13,7 @@ import xarray as xr
 
 from . import wire
 
-MOST_FILE_BYTES = 512 * 2**20
+MAX_FILE_BYTES = 512 * 2**20
 WRONG_BY = 1.2
 
 
@@ -21,10 +21,10 @@ def serve(memory_mb: int) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the code prints goes to the log
-    limits = {resource.RLIMIT_AS: memory_mb * 2**20, resource.RLIMIT_FSIZE: MOST_FILE_BYTES, resource.RLIMIT_CORE: 0}
-    for name, most in limits.items():
+    limits = {resource.RLIMIT_AS: memory_mb * 2**20, resource.RLIMIT_FSIZE: MAX_FILE_BYTES, resource.RLIMIT_CORE: 0}
+    for name, limit in limits.items():
         with suppress(ValueError):  # the system's own limit is lower already
-            resource.setrlimit(name, (most, most))
+            resource.setrlimit(name, (limit, limit))
     for line in requests:
         request = wire.loads(line)
         try:
@@ -44,7 +44,7 @@ def _call(code: str, function: str, first: Any, arguments: dict[str, Any]) -> An
 
 
 def _test(code: str, function: str, test: str) -> None:
-    """The test must pass on the function, and fail on one whose results are a fifth too large."""
+    """Run a test. It must pass on the function, and fail on one whose results are a fifth too large."""
     right, check = _module(code, "step.py")[function], _module(test, "test.py")["test"]
     check(right)
 

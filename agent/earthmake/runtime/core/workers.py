@@ -9,16 +9,16 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from ..core.errors import Declined
+from .errors import Declined
 
 A = TypeVar("A")
 R = TypeVar("R")
-MOST_CAUSES = 8
+MAX_CAUSES = 8
 _inherited: list[Callable[[Any], Any]] = []  # a script's function cannot be pickled
 
 
 def side_by_side(function: Callable[[A], R], arguments: Sequence[A], workers: int) -> list[R]:
-    """The result for each argument, in order. All are tried, and those that are declined are named together."""
+    """Call the function on each argument, and keep their order. All that are declined are named together."""
     attempt = partial(_attempt, function)
     if min(workers, len(arguments)) < 2 or sys.platform != "linux":
         outcomes = list(map(attempt, arguments))
@@ -30,8 +30,8 @@ def side_by_side(function: Callable[[A], R], arguments: Sequence[A], workers: in
         except BrokenProcessPool:
             raise Declined("One of the job's processes was killed. It may have run out of memory.") from None
     if causes := list(dict.fromkeys(str(outcome) for outcome in outcomes if isinstance(outcome, Declined))):
-        rest = [f"... and {len(causes) - MOST_CAUSES} more like these."] if causes[MOST_CAUSES:] else []
-        raise Declined("\n".join(causes[:MOST_CAUSES] + rest))
+        rest = [f"... and {len(causes) - MAX_CAUSES} more like these."] if causes[MAX_CAUSES:] else []
+        raise Declined("\n".join(causes[:MAX_CAUSES] + rest))
     return outcomes
 
 
