@@ -2,7 +2,9 @@
 
 import importlib
 
-__version__ = "0.1.0"
+from .runtime.core.errors import Declined, Failed
+
+__version__ = "0.2.0.dev0"
 FORMAT = 1  # of plans and bundles
 __all__ = ["Declined", "Failed", "ask", "compile", "findings", "run"]
 

@@ -11,12 +11,19 @@ from ...catalog import Catalog
 from ...config.yamlfile import read_text
 from ...plan import CheckedPlan, check_plan
 from ...runtime.core.errors import Declined, listing
+from ...runtime.core.files import checksum
 from ...runtime.core.notes import Note
 from ..emit.manifest import sources_in
 from ..emit.workflow import emit
-from ..folder import data_roots, plan_was_edited, read_manifest, workflow_paths
+from ..folder import data_roots, plan_was_edited, read_ledger, read_manifest, workflow_paths
 
-MOST_DIFF_LINES = 40
+MAX_DIFF_LINES = 40
+# For each release, the checksums of the files that it copies into bundles as they are.
+RELEASES = {file.stem: file for file in Path(__file__).with_name("releases").glob("*.sha256")}
+PLAN_EDITED = (
+    "plan.yaml was edited after it was compiled, so files differ and any results are out of date. "
+    "`earthmake run` compiles it again."
+)
 
 
 @dataclass
@@ -28,53 +35,108 @@ class Review:
     to_read: dict[str, str] = field(default_factory=dict)  # a path, and why
     diffs: dict[str, list[str]] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)
+    compiler: str = __version__  # the version whose files the exact ones are
 
 
 def review(bundle: Path) -> Review:
     """Compile the bundle's plan again in memory, and compare each file with the result."""
-    manifest, present = read_manifest(bundle), workflow_paths(bundle)
+    manifest = read_manifest(bundle)
+    version = str(manifest.get("earthmake"))
+    if version != __version__ and version in RELEASES:
+        return _review_released(bundle, manifest, version)
     try:
         checked, unchecked = _recompiled(bundle, manifest)
+        expected = emit(checked)
     except Declined as cause:
         result = _summary(manifest)
         result.unchecked = [f"All of it: this Earthmake ({__version__}) cannot compile the plan.\n{cause}"]
-        result.to_read = dict.fromkeys(present, "could not be checked")
+        result.to_read = dict.fromkeys(workflow_paths(bundle), "could not be checked")
         return result
-    expected = emit(checked)
+
     compiled = json.loads(expected["manifest.json"])
     result = _summary(compiled)
-    result.unchecked = unchecked
-    own = _own_code(checked, compiled)
-    other_version = manifest.get("earthmake") != __version__
-    if other_version:
+    result.unchecked = list(unchecked)
+    reasons = _Reasons(sources_known=not unchecked)
+    if version != __version__:
+        reasons.different, reasons.absent = "differs", "absent; its version may not have had it"
         result.unchecked.append(
-            f"The bundle is from Earthmake {manifest.get('earthmake')}, and this is {__version__}. "
+            f"The bundle is from Earthmake {version}, and this is {__version__}. "
             "Where a file differs, an edit cannot be told from a change between versions. Review it with that version."
         )
-    if edited := plan_was_edited(bundle):
-        result.unchecked.append(
-            "plan.yaml was edited after it was compiled, so files differ and any results are out of date. "
-            "`earthmake run` compiles it again."
-        )
+    if plan_was_edited(bundle):
+        reasons.different = "differs"
+        result.unchecked.append(PLAN_EDITED)
+    own = dict.fromkeys(checked.shapes, "the author's region") | _own_code(compiled)
+    _compare(bundle, expected, own, reasons, result)
+    return result
+
+
+@dataclass
+class _Reasons:
+    """What to say of a file that is not as the compiler would write it."""
+
+    sources_known: bool
+    different: str = "edited by hand"
+    absent: str = "missing"
+
+    def unexpected(self, path: str) -> str:
+        """Without the data, the files that a source adds to a bundle cannot be written again."""
+        if self.sources_known or path.startswith(("scripts/packages/", "rules/", "envs/", "profiles/")):
+            return "not from the compiler"
+        return "could not be checked"
+
+
+def _compare(bundle: Path, expected: dict[str, bytes], own: dict[str, str], reasons: _Reasons, result: Review) -> None:
+    present = set(workflow_paths(bundle))
     for path in sorted({*present, *expected} - {"plan.yaml"}):
         if path not in present:
-            result.to_read[path] = "absent; its version may not have had it" if other_version else "missing"
+            result.to_read[path] = reasons.absent
         elif path not in expected:
-            result.to_read[path] = (
-                "could not be checked" if unchecked and _is_sources(path) else "not from the compiler"
-            )
+            result.to_read[path] = reasons.unexpected(path)
         elif (content := (bundle / path).read_bytes()) != expected[path]:
-            result.to_read[path] = "differs" if other_version or edited else "edited by hand"
+            result.to_read[path] = reasons.different
             result.diffs[path] = _diff(expected[path], content)
         elif path in own:
             result.to_read[path] = own[path]
         else:
             result.exact.append(path)
+
+
+def _review_released(bundle: Path, manifest: dict[str, Any], version: str) -> Review:
+    """Review a bundle of an earlier release. Its copied files are known, but what it wrote for the plan is not.
+
+    The bundle's own checksums only choose the words here. They never spare a file from being read.
+    """
+    lines = RELEASES[version].read_text("utf-8").splitlines()
+    released = {path: sha for sha, path in map(str.split, lines)}
+    stated, present, own = read_ledger(bundle), set(workflow_paths(bundle)), _own_code(manifest)
+    result = _summary(manifest)
+    result.compiler = version
+    for path in sorted({*present, *stated} - {"plan.yaml"}):
+        found = checksum(bundle / path) if path in present else None
+        if found is None:
+            result.to_read[path] = "missing"
+        elif found == released.get(path):
+            result.exact.append(path)
+        elif path in own:
+            result.to_read[path] = own[path]
+        elif path in released or found != stated.get(path, found):
+            result.to_read[path] = "edited by hand"
+        elif path in stated and not path.startswith(("scripts/runtime/", "rules/")):
+            result.to_read[path] = f"written for this plan by Earthmake {version}"
+        else:
+            result.to_read[path] = "not from the compiler"
+    result.unchecked = [
+        f"Whether the files written for this plan follow from it, and the steps above. Only Earthmake {version} can "
+        f"tell, and this is {__version__}. `earthmake verify --upgrade` shows whether this one gives the same numbers."
+    ]
+    if plan_was_edited(bundle):
+        result.unchecked.append(PLAN_EDITED)
     return result
 
 
 def _recompiled(bundle: Path, manifest: dict[str, Any]) -> tuple[CheckedPlan, list[str]]:
-    """Against the data, if they give the bundle's own inputs. Else against what its manifest says of them."""
+    """Check the plan against the data, if they give the bundle's own inputs, and else against its manifest."""
     text, stated = read_text(bundle / "plan.yaml"), sources_in(manifest)
     try:
         if any("rules/fetch.smk" in source.modules for source in stated.values()):
@@ -94,15 +156,11 @@ def _recompiled(bundle: Path, manifest: dict[str, Any]) -> tuple[CheckedPlan, li
 
 
 def checked_as_stated(bundle: Path) -> CheckedPlan:
-    """The bundle's plan, checked against what its manifest says of the data."""
+    """Check the bundle's plan against what its manifest says of the data."""
     manifest = read_manifest(bundle)
     checked = check_plan(read_text(bundle / "plan.yaml"), Catalog({}), bundle, known=sources_in(manifest))
     checked.notes = [Note(*note) for note in manifest["notes"]]
     return checked
-
-
-def _is_sources(path: str) -> bool:
-    return not path.startswith(("scripts/packages/", "rules/", "envs/", "profiles/"))
 
 
 def _summary(manifest: dict[str, Any]) -> Review:
@@ -113,8 +171,9 @@ def _summary(manifest: dict[str, Any]) -> Review:
     return Review(manifest.get("question", ""), manifest.get("assumptions", []), steps)
 
 
-def _own_code(checked: CheckedPlan, manifest: dict[str, Any]) -> dict[str, str]:
-    own = dict.fromkeys(checked.shapes, "the author's region")
+def _own_code(manifest: dict[str, Any]) -> dict[str, str]:
+    """List the files of script steps, with who wrote each."""
+    own: dict[str, str] = {}
     for step in manifest["script_steps"].values():
         why = f"written by a model, {step['written_by']}" if step["written_by"] else "the author's own code"
         own |= dict.fromkeys(filter(None, (step["file"], step["test"])), why)
@@ -124,5 +183,5 @@ def _own_code(checked: CheckedPlan, manifest: dict[str, Any]) -> dict[str, str]:
 def _diff(expected: bytes, found: bytes) -> list[str]:
     one, other = (content.decode(errors="replace").splitlines() for content in (expected, found))
     lines = list(difflib.unified_diff(one, other, n=0, lineterm=""))[2:]
-    cut = [f"... and {len(lines) - MOST_DIFF_LINES} more lines"] if lines[MOST_DIFF_LINES:] else []
-    return lines[:MOST_DIFF_LINES] + cut
+    cut = [f"... and {len(lines) - MAX_DIFF_LINES} more lines"] if lines[MAX_DIFF_LINES:] else []
+    return lines[:MAX_DIFF_LINES] + cut

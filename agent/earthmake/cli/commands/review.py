@@ -37,7 +37,9 @@ def _review(args: argparse.Namespace) -> None:
         for line in (f"{path}: {why}", *(f"    {d}" for d in found.diffs.get(path, ())))
     ]
     sections = {"Question": [found.question], "Assumptions": found.assumptions, "Steps": found.steps}
-    sections["As compiled"] = [f"{len(found.exact)} files are exactly what the compiler emits for this plan."]
+    sections["As compiled"] = [
+        f"{len(found.exact)} files are exactly what Earthmake {found.compiler} emits for this plan."
+    ]
     sections |= {"To read": ["plan.yaml", *to_read], "Not checked": found.unchecked}
     terminal.show_sections({title: lines for title, lines in sections.items() if lines})
 
