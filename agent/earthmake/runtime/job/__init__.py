@@ -1,4 +1,7 @@
-"""What a rule's script works with: its inputs as values, its outputs and its log."""
+"""What a rule's script works with: its inputs as values, its outputs and its log.
+
+The runner imports `cache` and `sandbox` too, and a run with nothing to do should not wait for xarray on their account.
+"""
 
 import json
 import os
@@ -6,14 +9,14 @@ import sys
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
-from typing import Any
-
-import xarray as xr
+from typing import TYPE_CHECKING, Any
 
 from ..core import notes
 from ..core.errors import Declined
 from ..core.value import Value
-from ..io import store
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 
 class Job:
@@ -26,14 +29,19 @@ class Job:
     def manifest(self) -> dict[str, Any]:
         return json.loads(Path("manifest.json").read_text("utf-8"))
 
-    def read(self, name: str) -> Value[xr.DataArray]:
-        """A value that an earlier job wrote."""
+    def read(self, name: str) -> "Value[xr.DataArray]":
+        """Read a value that an earlier job wrote."""
+        from ..io import store
+
         paths = self.snakemake.input[name]
         value, earlier = store.read([paths] if isinstance(paths, str) else paths)
         self.notes.update(dict.fromkeys(earlier))
         return value
 
-    def write(self, **values: Value[xr.DataArray]) -> None:
+    def write(self, **values: "Value[xr.DataArray]") -> None:
+        """Write each value to the output of its name."""
+        from ..io import store
+
         store.write({self.snakemake.output[name]: value for name, value in values.items()}, self.notes)
         self.log_notes()
 
@@ -43,7 +51,7 @@ class Job:
 
 
 def send_output_to(log: str) -> None:
-    """All that this process and its libraries print goes to the log."""
+    """Send all that this process and its libraries print to the log."""
     with Path(log).open("w") as file:
         os.dup2(file.fileno(), sys.stdout.fileno())
         os.dup2(file.fileno(), sys.stderr.fileno())
