@@ -1,4 +1,4 @@
-"""A Python function as a step, held to what the plan declares of it. A model's runs in the sandbox."""
+"""A Python function as a step, checked against what the plan declares of it. A model's runs in the sandbox."""
 
 import runpy
 from collections.abc import Callable
@@ -16,6 +16,8 @@ from ..core.files import write_text
 from ..core.kinds import Kind, kind_of
 from .sandbox import Sandbox
 
+RESERVED = (*STATISTICS, "area", "days")  # read as intervals, counts and weights
+
 
 def declared_kind(
     kind: Kind,
@@ -28,18 +30,21 @@ def declared_kind(
     if frequency:
         kind.require("time")
     if dims is not None:
+        if taken := sorted(set(dims) & set(RESERVED) - kind.dims):
+            raise Declined(f"A dimension cannot be named {taken[0]}, which is a coordinate of Earthmake's. Rename it.")
         kind = kind.without(*(kind.dims - set(dims))).but(dims=frozenset(dims))
     if frequency:
         kind.require("time")
         kind = kind.but(frequency=frequency)
     if units is not None:
         unit_names.parse(units)
-    return kind.but(units=units or kind.units, difference=kind.difference if difference is None else difference)
+        kind = kind.but(units=units, scale=kind.scale) if units == kind.units else kind.but(units=units)
+    return kind if difference is None else kind.but(difference=difference)
 
 
 def script(file: str, function: str, **gives: Any) -> Callable[..., xr.DataArray]:
     """The function in a file, as an operation. It gets each item in memory, and returns an array or a number."""
-    return _held(runpy.run_path(file)[function], function, gives)
+    return _checked(runpy.run_path(file)[function], function, gives)
 
 
 def sandboxed(file: str, function: str, limits: dict[str, Any], **gives: Any) -> Callable[..., xr.DataArray]:
@@ -53,7 +58,7 @@ def sandboxed(file: str, function: str, limits: dict[str, Any], **gives: Any) ->
             raise Declined(f"{function} must return a DataArray with a `units` attribute.")
         return result.drop_attrs(deep=False).assign_attrs(units=str(result.attrs["units"]))
 
-    return _held(call, function, gives, inherits_units=False)
+    return _checked(call, function, gives, inherits_units=False)
 
 
 def run_test(file: str, function: str, test: str, limits: dict[str, Any], passed: str | None = None) -> None:
@@ -67,7 +72,7 @@ def run_test(file: str, function: str, test: str, limits: dict[str, Any], passed
         write_text(passed, f"{function} recovers the planted signal, and its test rejects a wrong result.\n")
 
 
-def _held(
+def _checked(
     code: Callable[..., Any], function: str, gives: dict[str, Any], inherits_units: bool = True
 ) -> Callable[..., xr.DataArray]:
     def run(first: Any, /, **arguments: Any) -> xr.DataArray:

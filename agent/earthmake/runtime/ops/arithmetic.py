@@ -37,11 +37,18 @@ def _sum(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
         raise Declined("Two directions, or two values in decibels, have no sum. Average them, or add a difference.")
     if kind.name and right.name and kind.name != right.name and kind.difference == right.difference:
         result = result.but(name=f"{kind.name} plus {right.name}")
+    if _are_absolute_temperatures(kind, right):
+        result = result.but(units="K")
     return result.but(
         difference=kind.difference and right.difference,
         scale=right.scale if kind.scale == "linear" else kind.scale,
         net=kind.net and (right.net or other is None),
     )
+
+
+def _are_absolute_temperatures(*kinds: Kind) -> bool:
+    """Tell whether a sum must be in kelvin: one in Celsius would later be converted with one zero too few."""
+    return all(kind.units and units.is_temperature(kind.units) and not kind.difference for kind in kinds)
 
 
 def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
@@ -85,7 +92,8 @@ def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
         raise Declined("It cannot divide by zero.")
     one, two = difference_units(kind), difference_units(right)
     if other and kind.name and other.name:
-        result = result.but(name=f"ratio of {kind.name}{f' to {other.name}' * (other.name != kind.name)}")
+        compared = kind.name if other.name == kind.name else f"{kind.name} to {other.name}"
+        result = result.but(name=f"ratio of {compared}")
     return result.but(units=one and two and units.quotient(one, two))
 
 
@@ -103,8 +111,13 @@ def _factor(data: xr.DataArray) -> xr.DataArray:
 
 @operation(gives=_sum, version=2, acts="selects")
 def add(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
-    """Add another step or a constant, converted to this one's units. Grids and periods must agree."""
+    """Add another step or a constant, converted to this one's units. Grids and periods must agree.
+
+    The sum of two absolute temperatures is in kelvin.
+    """
     left, right = _pair(data, other, amount)
+    if _are_absolute_temperatures(kind_of(data), kind_of(right)):
+        return in_units(left, "K") + in_units(right, "K")
     right = in_units(right, data.attrs["units"])
     return scales.wrapped(left + right, kind_of(right if data.attrs.get("difference") else data))
 

@@ -164,9 +164,9 @@ def emergent_constraint(
     Intervals are Student's, allow for the finite number of models, and take them as independent.
     """
     sample, like = _sample(items, predictor, average)
-    own, difference = predictor[0].attrs["units"], bool(predictor[0].attrs.get("difference"))
+    own = predictor[0].attrs["units"]
     if observed is None:
-        seen = np.full((1, items[0].size), units.magnitude(str(value), own, difference))
+        seen = np.full((1, items[0].size), units.magnitude(str(value), own, bool(predictor[0].attrs.get("difference"))))
     else:
         seen = np.array([_flat(in_units(item.data, own), items[0]) for item in observed])
     if sample.average:
@@ -174,22 +174,38 @@ def emergent_constraint(
         if not sample.weights.any():
             raise Declined("The observations have no value where the models have.")
     seen = sample.placed(seen)
-    noise = units.magnitude(error, own, True) ** 2 if error else seen.var(0, ddof=1) if len(seen) > 1 else 0.0
-    if not error and len(seen) == 1:
-        notes.warn("The observed predictor is taken as exact, so a hierarchical constraint equals a plain one.")
-    x = sample.placed(sample.x)
-    if ((seen.mean(0) < x.min(0)) | (seen.mean(0) > x.max(0))).any():
+    noise, centre = _observed_variance(seen, error, own), seen.mean(0)
+    simulated = sample.placed(sample.x)
+    if ((centre < simulated.min(0)) | (centre > simulated.max(0))).any():
         notes.warn("An observed predictor lies outside the models' range, so its constraint is an extrapolation.")
+
     chosen = list(dict.fromkeys(methods or USUAL))
-    fits = [sample.predict(seen.mean(0), noise, method) for method in chosen]
-    ends = [records.t_test(estimate, spread, freedom, confidence) for estimate, spread, freedom in fits]
-    dims, shape = ("estimate", *like.dims), (len(chosen), *like.shape)
-    limits = {name: (dims, np.reshape([end[side] for end in ends], shape)) for side, name in enumerate(("low", "high"))}
-    used = {"observed": seen.mean(0), "observed_error": np.sqrt(noise) * np.ones(like.size)}
-    limits |= {name: (like.dims, values.reshape(like.shape)) for name, values in used.items()}
-    coords: dict[Any, Any] = {**like.coords, "estimate": chosen, **limits}
+    estimates = np.empty((3, len(chosen), like.size))
+    for place, method in enumerate(chosen):
+        estimate, spread, freedom = sample.predict(centre, noise, method)
+        estimates[:, place] = estimate, *records.t_test(estimate, spread, freedom, confidence)[:2]
+    values, low, high = estimates.reshape(3, len(chosen), *like.shape)
+    dims = ("estimate", *like.dims)
+    coords: dict[Any, Any] = {
+        **like.coords,
+        "estimate": chosen,
+        "low": (dims, low),
+        "high": (dims, high),
+        "observed": (like.dims, centre.reshape(like.shape)),
+        "observed_error": (like.dims, (np.sqrt(noise) * np.ones(like.size)).reshape(like.shape)),
+    }
     attrs = {"interval": f"{confidence * 100:g}% prediction interval"}
-    return xr.DataArray(np.reshape([fit[0] for fit in fits], shape), dims=dims, coords=coords, attrs=attrs)
+    return xr.DataArray(values, dims=dims, coords=coords, attrs=attrs)
+
+
+def _observed_variance(seen: np.ndarray, error: str | None, own_units: str) -> np.ndarray | float:
+    """Give the variance of the observed predictor: as stated, or else that among the datasets."""
+    if error:
+        return units.magnitude(error, own_units, difference=True) ** 2
+    if len(seen) > 1:
+        return np.asarray(seen.var(0, ddof=1))
+    notes.warn("The observed predictor is taken as exact, so a hierarchical constraint equals a plain one.")
+    return 0.0
 
 
 @operation(gives=_tested)
@@ -213,11 +229,11 @@ def leave_one_out(
         fits = [sample.without(model).predict(x[model], 0.0, method) for model in range(len(x))]
         estimate, spread = (np.array([fit[part] for fit in fits]) for part in (0, 1))
         low, high, _ = records.t_test(estimate, spread, fits[0][2], confidence)
-        held, squares = ((low <= y) & (y <= high)).mean(0), np.nan_to_num((estimate - y) ** 2).mean(0)
-        return float(np.average(held, weights=weights)), float(np.sqrt(np.average(squares, weights=weights)))
+        covered, squares = ((low <= y) & (y <= high)).mean(0), np.nan_to_num((estimate - y) ** 2).mean(0)
+        return float(np.average(covered, weights=weights)), float(np.sqrt(np.average(squares, weights=weights)))
 
     chosen, reference = list(dict.fromkeys(methods or USUAL)), scores("unconstrained")[1]
-    table = np.array([(held, 1 - miss / reference) for held, miss in map(scores, chosen)])
+    table = np.array([(covered, 1 - miss / reference) for covered, miss in map(scores, chosen)])
     for method, (_, reduction) in zip(chosen, table, strict=True):
         if method != "unconstrained" and reduction <= 0:
             notes.warn(f"The {method} constraint predicts a left-out model no better than the others' mean does.")

@@ -23,7 +23,7 @@ def _effect(kinds: list[Kind], control: list[Kind] | None, confidence: float) ->
     return common_kind([subtract.check(kind, other=other) for kind, other in zip(kinds, control, strict=True)])
 
 
-@operation(gives=_effect)
+@operation(gives=_effect, acts="selects")
 def effect(
     items: list[xr.DataArray],
     control: Annotated[

@@ -1,23 +1,25 @@
 """Models against observations: a common mask, scores and ranks."""
 
 import operator
+from collections.abc import Callable
 from functools import reduce
 from typing import Annotated, Literal
 
 import numpy as np
 import xarray as xr
 
-from ..core import notes, units
+from ..core import notes, scales, units
 from ..core.align import aligned, in_units, joint_kind
 from ..core.declare import operation
 from ..core.errors import Declined
-from ..core.grids import SPACE
-from ..core.kinds import Kind
-from ..core.periods import YEAR
+from ..core.grids import SPACE, space_dims
+from ..core.kinds import Kind, kind_of
+from ..core.periods import YEAR, season_months
 from ..core.series import difference_units
 from ..core.value import Value
 
 Statistic = Literal["bias", "rmse", "centred_rmse", "correlation", "std_ratio"]
+Mean = Callable[[xr.DataArray], xr.DataArray]
 NAMES = {
     "bias": "bias",
     "rmse": "RMSE",
@@ -25,6 +27,7 @@ NAMES = {
     "correlation": "pattern correlation",
     "std_ratio": "ratio of standard deviations",
 }
+SAME_AREA = 0.003  # the share by which the areas behind two scores may differ, as those of two whole grids do
 COMPARED = (*SPACE, "time", "month")
 
 
@@ -38,7 +41,7 @@ def _masked(kind: Kind, other: Value[Kind]) -> Kind:
     return kind
 
 
-@operation(gives=_masked)
+@operation(gives=_masked, acts="selects")
 def mask_like(data: xr.DataArray, other: Annotated[Value, "the step whose gaps to copy"]) -> xr.DataArray:
     """Keep the cells and times at which all the items of a step have data, so that means are over the same cells."""
     valid = reduce(operator.and_, (aligned(data, item.data)[1].notnull().variable for item in other)).compute()
@@ -46,28 +49,46 @@ def mask_like(data: xr.DataArray, other: Annotated[Value, "the step whose gaps t
 
 
 def _compared(kind: Kind, reference: Kind, statistic: str) -> Kind:
+    _check_comparable(kind, reference)
+    if statistic != "bias":
+        kind.require(*COMPARED)
+    name = NAMES[statistic]
+    if statistic == "correlation" and not kind.dims & set(SPACE):
+        name = "correlation"
+    result = kind.without(*COMPARED).but(name=f"{name} of {kind.name}")
+    if statistic in ("correlation", "std_ratio"):
+        return result.but(units="1", difference=False)
+    is_bias = statistic == "bias"
+    return result.but(units=difference_units(kind), difference=True, spread=not is_bias, net=is_bias)
+
+
+def _check_comparable(kind: Kind, reference: Kind) -> None:
     if kind.dims != reference.dims:
         have = (", ".join(sorted(side.dims)) or "none" for side in (kind, reference))
         raise Declined("The dimensions differ: {} against {}. Take the same means of both first.".format(*have))
     if kind.difference != reference.difference:
         raise Declined("One side holds anomalies and the other absolute values. Take anomalies of both first.")
-    if statistic != "bias":
-        kind.require(*COMPARED)
+    if _months(kind) != _months(reference):
+        seasons = (side.season or "the whole year" for side in (kind, reference))
+        raise Declined("One side holds {} and the other {}. Select the same season of both.".format(*seasons))
     if kind.units and reference.units:
         units.conversion(reference.units, kind.units)
     joint_kind(kind, reference)
     one, two = kind.period, reference.period
     if one and two and max(abs(one.start - two.start), abs(one.stop - two.stop)) >= YEAR:
         notes.warn(f"A mean over {one} is compared with one over {two}.")
-    result = kind.without(*COMPARED).but(name=f"{NAMES[statistic]} of {kind.name}")
-    if not kind.dims & set(SPACE):
-        result = result.but(name=result.name.removeprefix("pattern "))
-    if statistic in ("correlation", "std_ratio"):
-        return result.but(units="1", difference=False)
-    return result.but(difference=True, units=difference_units(kind))
 
 
-@operation(gives=_compared)
+def _months(kind: Kind) -> set[int]:
+    return set(season_months(kind.season) if kind.season else range(1, 13))
+
+
+def _scoring(statistic: str) -> scales.Action:
+    """Scores of the differences alone hold for directions and decibels too."""
+    return "computes" if statistic in ("correlation", "std_ratio") else "selects"
+
+
+@operation(gives=_compared, version=2, acts=_scoring)
 def compare(
     data: xr.DataArray,
     reference: Annotated[xr.DataArray, "the step to compare with, such as observations"],
@@ -81,7 +102,8 @@ def compare(
     common = "K" if units.is_temperature(data.attrs["units"]) else data.attrs["units"]
     one, two = aligned(in_units(data, common), in_units(reference, common).compute())
     dims = [dim for dim in COMPARED if dim in data.dims]
-    weights = (one.notnull() & two.notnull()).astype(float)
+    shared = (one.notnull() & two.notnull()).compute()
+    weights = shared.astype(float)
     for name in ("area", "days"):
         if name in data.coords and data[name].dims:
             weights = weights * data[name].variable
@@ -90,15 +112,30 @@ def compare(
         total = weights.sum(dims)
         return (values.fillna(0) * weights).sum(dims) / total.where(total > 0)
 
+    if statistic in ("correlation", "std_ratio"):
+        score = _pattern_score(one - mean(one), two - mean(two), mean, statistic)
+    else:
+        score = _error_score(scales.shortest(one - two, kind_of(data)), mean, statistic)
+    if space_dims(data):
+        score.attrs["scored_area"] = float((shared * data["area"].variable).sum(space_dims(data)).mean())
+    return score
+
+
+def _error_score(error: xr.DataArray, mean: Mean, statistic: str) -> xr.DataArray:
     if statistic == "bias":
-        return mean(one - two)
-    if statistic != "rmse":
-        one, two = one - mean(one), two - mean(two)
-    if statistic in ("rmse", "centred_rmse"):
-        return mean((one - two) ** 2) ** 0.5
+        return mean(error)
+    if statistic == "centred_rmse":
+        error = error - mean(error)
+    return mean(error**2) ** 0.5
+
+
+def _pattern_score(one: xr.DataArray, two: xr.DataArray, mean: Mean, statistic: str) -> xr.DataArray:
+    """Score departures from the mean. A side that does not vary gives no value."""
     own, theirs = mean(one**2) ** 0.5, mean(two**2) ** 0.5
     theirs = theirs.where(theirs > 0)
-    return own / theirs if statistic == "std_ratio" else mean(one * two) / (own.where(own > 0) * theirs)
+    if statistic == "std_ratio":
+        return own / theirs
+    return mean(one * two) / (own.where(own > 0) * theirs)
 
 
 def _ranked(kind: Kind, among: Value[Kind]) -> Kind:
@@ -107,13 +144,27 @@ def _ranked(kind: Kind, among: Value[Kind]) -> Kind:
     return kind.but(units="1", difference=False, name=f"rank by {kind.name}")
 
 
-@operation(gives=_ranked)
+@operation(gives=_ranked, version=2, acts="orders")
 def rank(
     data: xr.DataArray,
     among: Annotated[Value, "the step that holds all the numbers, usually the same one"],
-    first: Annotated[Literal["lowest", "highest"], "which end has rank 1"] = "lowest",
+    first: Annotated[Literal["lowest", "highest", "nearest_zero"], "which number has rank 1"] = "lowest",
 ) -> xr.DataArray:
-    """Each number's place among all those of a step. Equal numbers share the better place."""
-    sign = 1 if first == "lowest" else -1
-    others = np.array([float(in_units(other.data, data.attrs["units"])) for other in among])
-    return data.copy(data=1.0 + (sign * others < sign * float(data)).sum()).where(data.notnull())
+    """Each number's place among all those of a step. Equal numbers share the better place.
+
+    Scores from `compare` must be over the same cells: put `mask_like` before it.
+    """
+    others = [in_units(other.data, data.attrs["units"]) for other in among]
+    _require_one_mask(others)
+    key = {"lowest": np.positive, "highest": np.negative, "nearest_zero": np.abs}[first]
+    better = key(np.array(others, float)) < key(float(data))
+    return data.copy(data=1.0 + better.sum()).where(data.notnull())
+
+
+def _require_one_mask(scores: list[xr.DataArray]) -> None:
+    areas = [score.attrs["scored_area"] for score in scores if score.attrs.get("scored_area")]
+    if areas and min(areas) < (1 - SAME_AREA) * max(areas):
+        raise Declined(
+            "The scores are over different cells, so their order would show the masks as well as the skill. "
+            "Before `compare`, put `mask_like: {other: STEP}`, where STEP holds all the models on one grid."
+        )

@@ -20,6 +20,7 @@ Above = Annotated[str | None, "the index must exceed this: 0.5 K, or 1 sigma for
 Below = Annotated[str | None, "the index must be under this"]
 Lag = Annotated[int, "years by which the index leads; a season belongs to the year of its last month"]
 FEW_EVENTS = 5
+COLDEST = 100  # K: nothing in the climate is colder
 
 
 def _sigmas(limit: str) -> float | None:
@@ -36,7 +37,16 @@ def _condition(index: Kind, above: str | None, below: str | None, step: str = "y
         raise Declined("It needs a condition: `above`, `below` or both.")
     for limit in (above, below):
         if limit is not None and _sigmas(limit) is None and index.units:
-            units.magnitude(limit, index.units)
+            _check_threshold(index, index.units, limit)
+
+
+def _check_threshold(index: Kind, own_units: str, limit: str) -> None:
+    units.magnitude(limit, own_units)
+    if units.is_temperature(own_units) and not index.difference and units.magnitude(limit, "K") < COLDEST:
+        raise Declined(
+            f"{limit} is a threshold for anomalies, and the index holds absolute temperatures. "
+            "Put `anomaly` before it, or give the threshold in degC."
+        )
 
 
 def _years(index: xr.DataArray, above: str | None, below: str | None) -> tuple[np.ndarray, np.ndarray]:
@@ -58,7 +68,7 @@ def _selected(kind: Kind, index: Kind, above: str | None, below: str | None) -> 
     return shared_kind(kind, index)
 
 
-@operation(gives=_selected)
+@operation(gives=_selected, acts="selects")
 def select_years(
     data: xr.DataArray, index: Index, above: Above = None, below: Below = None, lag: Lag = 0
 ) -> xr.DataArray:
@@ -75,7 +85,7 @@ def _count(kind: Kind, above: str | None, below: str | None) -> Kind:
     return kind.without("time").but(units="1", difference=False, name="number of years")
 
 
-@operation(gives=_count)
+@operation(gives=_count, acts="orders")
 def count_years(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
     """The number of years in which a yearly series meets a condition, out of the `n` that have a value."""
     met, every = _years(data, above, below)
@@ -87,7 +97,7 @@ def _count_months(kind: Kind, above: str | None, below: str | None) -> Kind:
     return kind.without("time").but(units="1", difference=False, name="number of months")
 
 
-@operation(gives=_count_months)
+@operation(gives=_count_months, acts="orders")
 def count_months(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
     """The number of months in which a monthly series meets a condition, out of the `n` that have a value."""
     met, every = _years(data, above, below)

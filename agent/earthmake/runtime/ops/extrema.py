@@ -36,37 +36,37 @@ def _over_levels(kind: Kind) -> Kind:
     return kind.without(*VERTICAL)
 
 
-@operation(gives=_over_time, keeps_statistics=True)
+@operation(gives=_over_time, keeps_statistics=True, acts="orders")
 def time_min(data: xr.DataArray, coverage: Coverage = 0.9) -> xr.DataArray:
     """The lowest value over the time steps, or the months of a climatology. A finding says when it occurs."""
     return _in_time(data, -1, coverage)
 
 
-@operation(gives=_over_time, keeps_statistics=True)
+@operation(gives=_over_time, keeps_statistics=True, acts="orders")
 def time_max(data: xr.DataArray, coverage: Coverage = 0.9) -> xr.DataArray:
     """The highest value over the time steps, or the months of a climatology. A finding says when it occurs."""
     return _in_time(data, 1, coverage)
 
 
-@operation(gives=_over_area, keeps_statistics=True)
+@operation(gives=_over_area, keeps_statistics=True, acts="orders")
 def area_min(data: xr.DataArray) -> xr.DataArray:
     """The lowest value on the grid, or along a radius or a section. A finding says where it lies."""
     return _extreme(data, HORIZONTAL, -1)
 
 
-@operation(gives=_over_area, keeps_statistics=True)
+@operation(gives=_over_area, keeps_statistics=True, acts="orders")
 def area_max(data: xr.DataArray) -> xr.DataArray:
     """The highest value on the grid, or along a radius or a section. A finding says where it lies."""
     return _extreme(data, HORIZONTAL, 1)
 
 
-@operation(gives=_over_levels, keeps_statistics=True)
+@operation(gives=_over_levels, keeps_statistics=True, acts="orders")
 def level_min(data: xr.DataArray) -> xr.DataArray:
     """The lowest value over the levels. A finding says at which it lies."""
     return _extreme(data, VERTICAL, -1)
 
 
-@operation(gives=_over_levels, keeps_statistics=True)
+@operation(gives=_over_levels, keeps_statistics=True, acts="orders")
 def level_max(data: xr.DataArray) -> xr.DataArray:
     """The highest value over the levels. A finding says at which it lies."""
     return _extreme(data, VERTICAL, 1)
@@ -74,10 +74,11 @@ def level_max(data: xr.DataArray) -> xr.DataArray:
 
 def _located(kind: Kind, part: str) -> Kind:
     unit = {"year": "year", "month": "1", "lat": "degrees_north", "lon": "degrees_east"}[part]
-    return kind.but(units=unit, difference=False, name=f"{part} of the extreme {kind.name}")
+    located = kind.but(units=unit, difference=False, name=f"{part} of the extreme {kind.name}")
+    return located.but(scale="month") if part == "month" else located
 
 
-@operation(gives=_located, keeps_statistics=True)
+@operation(gives=_located, keeps_statistics=True, acts="orders")
 def locate(
     data: xr.DataArray, part: Annotated[Literal["year", "month", "lat", "lon"], "which number to give"]
 ) -> xr.DataArray:

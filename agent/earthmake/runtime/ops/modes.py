@@ -13,6 +13,7 @@ from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind
 
 Mode = Annotated[int, "which one, from 1 for that with the most variance"]
+LEAST_SHARE = 0.5
 
 
 def _field(kind: Kind, mode: int) -> Kind:
@@ -35,8 +36,14 @@ def _solver(data: xr.DataArray, modes: int) -> tuple[Any, np.ndarray]:
     some, complete = np.isfinite(values).any(0), np.isfinite(values).all(0) & (area > 0)
     if min(complete.sum(), len(values) - 1) <= modes or not values[:, complete].any():
         raise Declined(f"Too few cells vary and have data at every time step for {modes} modes.")
-    if (some & ~complete & (area > 0)).any():
-        notes.warn("Cells that lack some time steps are left out of the EOF.")
+    share = area[complete].sum() / area[some].sum()
+    if share < LEAST_SHARE:
+        raise Declined(
+            f"Only {share:.0%} of the area has data at every time step, so an EOF would be that of another region. "
+            "Select a period or a region that is better covered, or take seasonal means first."
+        )
+    if share < 1:
+        notes.warn(f"Cells that lack some time steps are left out of the EOF, which covers {share:.0%} of the area.")
     values[:, ~complete] = np.nan
     return Eof(values, weights=np.sqrt(area / area[complete].sum())), values
 

@@ -9,7 +9,7 @@ from ..core import notes, units
 from ..core.align import in_units
 from ..core.declare import operation
 from ..core.errors import Declined, listing
-from ..core.grids import EARTH_RADIUS, SPACE, inferred_edges, rectilinear_areas
+from ..core.grids import EARTH_RADIUS, SPACE, Box, inferred_edges, rectilinear_areas
 from ..core.kinds import Grid, Kind
 from ..core.periods import YEAR
 from ..geo import depths
@@ -19,6 +19,7 @@ SOUTH, NORTH = -34.0, 65.0  # the Cape of Good Hope, and the sills between Green
 # Lines over land on either side of the Atlantic, as (latitude, longitude). The eastern one closes Gibraltar.
 WEST = ((-34, -65), (-10, -65), (7, -76), (8.9, -78), (9, -83), (12, -85), (15, -88), (17, -93), (18, -98), (25, -103))
 EAST = ((-34, 22), (20, 10), (30, -5), (36, -5.6), (42, -2), (44, 2), (52, 10), (57, 9), (60, 10), (65, 15))
+SOUTHERN_OCEAN = -40.0
 FEW_YEARS = 5
 MOST_TILT = 2.0  # degrees of latitude along one row of a curvilinear grid
 
@@ -29,11 +30,16 @@ def _overturning(kind: Kind) -> Kind:
     velocity = bool(kind.dims & {"lon", "x"})
     if kind.units and not any(units.parse(kind.units).is_convertible(units.parse(u)) for u in _accepted(velocity)):
         raise Declined(f"It needs a streamfunction (msftmz) or a northward velocity (vo), not data in {kind.units}.")
-    if kind.grid and velocity and kind.grid.box.east - kind.grid.box.west < 60:
+    if kind.grid and velocity and not _spans_atlantic(kind.grid.box):
         raise Declined(f"The grid does not span the Atlantic: it covers {kind.grid.box}.")
     grid = kind.grid and Grid(kind.grid.shape[:1], kind.grid.box, "atlantic")
     dims = kind.dims - {*SPACE, "basin"} | {"lat"}
     return kind.but(dims=dims, grid=grid, units="Sv", name="Atlantic overturning streamfunction")
+
+
+def _spans_atlantic(box: Box) -> bool:
+    """Tell whether a grid reaches from coast to coast, at least between Florida and the Sahara."""
+    return Box(box.south, box.north, -78, -16).share_in(box) > 0.99
 
 
 def _accepted(velocity: bool) -> tuple[str, ...]:
@@ -56,10 +62,21 @@ def overturning(data: xr.DataArray) -> xr.DataArray:
             raise Declined(f"No one basin is named as the Atlantic. The basins are: {listing(names)}.")
         data = data.isel(basin=atlantic[0], drop=True)
     else:
-        notes.warn("The streamfunction has no basins. It is taken to be that of the Atlantic.")
+        _require_atlantic(data)
     if units.parse(data.attrs["units"]).is_convertible("kg s-1"):
         return (in_units(data, "kg s-1") / depths.SEA_WATER_DENSITY / 1e6).assign_attrs(variable="amoc")
     return in_units(data, "Sv").assign_attrs(variable="amoc")
+
+
+def _require_atlantic(data: xr.DataArray) -> None:
+    """Decline a streamfunction without basins that goes on south of Africa, as only the global one does."""
+    southern = data.isel(time=0, missing_dims="ignore").where(data["lat"] < SOUTHERN_OCEAN)
+    if (abs(southern) > 0).any():
+        raise Declined(
+            "The streamfunction has no basins and reaches into the Southern Ocean, so it is the global one. "
+            "Use a file with the Atlantic basin, or `vo`."
+        )
+    notes.note("The streamfunction has no basins and no Southern Ocean. It is taken to be that of the Atlantic.")
 
 
 def _from_velocity(data: xr.DataArray) -> xr.DataArray:

@@ -22,7 +22,7 @@ def _at_points(kind: Kind, points: dict[str, tuple[float, float]]) -> Kind:
     return flat.but(dims=flat.dims | {"point"})
 
 
-@operation(gives=_at_points)
+@operation(gives=_at_points, acts="selects")
 def at_points(
     data: xr.DataArray, points: Annotated[dict[str, tuple[float, float]], "each name with its latitude and longitude"]
 ) -> xr.DataArray:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from ..core import notes, timeaxis
+from ..core import notes, scales, timeaxis
 from ..core.declare import operation
 from ..core.errors import Declined, listing, unknown
 from ..core.grids import SPACE
@@ -24,6 +24,12 @@ INSTEAD = {
     "weighting_landsea_fraction mask_landseaice extract_surface_from_atm": "arithmetic with the second variable",
 }
 KEEP_UNITS = ("mean", "median", "min", "max", "percentile", "wpercentile", "rms", "std_dev", "peak", "gmean", "hmean")
+MASKS_BY_VALUE = ("mask_above_threshold", "mask_below_threshold", "mask_inside_range", "mask_outside_range")
+PICKS = (
+    "clip_timerange", "extract_month", "extract_named_regions", "extract_region", "extract_season", "extract_shape",
+    "extract_time", "extract_volume", "mask_glaciated", "mask_landsea", *MASKS_BY_VALUE,
+)  # fmt: skip
+INTERPOLATES = ("regrid", "extract_levels", "extract_point", "extract_trajectory", "extract_transect")
 AXES = {"t": "time", "z": "level", "x": "lon", "y": "lat"}
 COORDINATES = {"air_pressure": "level", "depth": "level", "longitude": "lon", "latitude": "lat"}
 
@@ -46,22 +52,32 @@ def _entry(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     return entry
 
 
-def _dimensions(kind: Kind, name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> set[str]:
-    dropped = {dim for listed in entry.get("drops", ()) for dim in (SPACE if listed == "space" else [listed])}
+def _dropped(name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> set[str]:
+    """Name the dimensions that a preprocessor reduces."""
     if name == "axis_statistics":
-        dropped = {AXES.get(str(parameters["axis"]).lower(), "")}
-    elif name.startswith("linear_trend") and (along := str(parameters.get("coordinate", "time"))) != "time":
-        dropped = {COORDINATES.get(along, along)}
-    elif name == "extract_levels" and np.size(parameters["levels"]) == 1 and not isinstance(parameters["levels"], str):
-        dropped = {"level"}
+        return {AXES.get(str(parameters["axis"]).lower(), "")}
+    if name.startswith("linear_trend"):
+        along = str(parameters.get("coordinate", "time"))
+        return {COORDINATES.get(along, along)}
+    if name == "extract_levels" and np.size(parameters["levels"]) == 1 and not isinstance(parameters["levels"], str):
+        return {"level"}
+    listed = set(entry.get("drops", ()))
+    return listed - {"space"} | set(SPACE) if "space" in listed else listed
+
+
+def _dimensions(kind: Kind, name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> set[str]:
+    dropped = _dropped(name, entry, parameters)
     if dropped:
         kind.require(*sorted(dropped))
     if "frequency" in entry:
         kind.require("time")
     if name == "regrid":
         return set(kind.dims) - set(SPACE) | {"lat", "lon"}
-    cycle = name == "climate_statistics" and parameters.get("period") in ("month", "monthly", "mon")
-    return set(kind.dims) if parameters.get("normalize") else set(kind.dims) - dropped | ({"month"} if cycle else set())
+    if parameters.get("normalize"):
+        return set(kind.dims)
+    if name == "climate_statistics" and parameters.get("period") in ("month", "monthly", "mon"):
+        return set(kind.dims) - dropped | {"month"}
+    return set(kind.dims) - dropped
 
 
 def _preprocessed(kind: Kind, name: str, parameters: dict[str, Any] | None, dims: list[str] | None) -> Kind:
@@ -70,28 +86,55 @@ def _preprocessed(kind: Kind, name: str, parameters: dict[str, Any] | None, dims
     if kind.grid and kind.grid.moves:
         raise Declined("A cube cannot hold a nest that moves. Take a `snapshot` first.")
     left = _dimensions(kind, name, entry, parameters) if dims is None else set(dims)
-    changes, operator = entry.get("changes", ()), str(parameters.get("operator", "mean")).lower()
     result = kind.without(*(kind.dims - left)).but(dims=frozenset(left))
-    if "frequency" in entry and "time" in left:
-        result = result.but(frequency=entry["frequency"])
-    if name in ("extract_season", "extract_month"):
-        month: Any = parameters.get("month")
-        season = MONTH_NAMES[month - 1] if month in range(1, 13) else str(parameters.get("season", month))
-        season_months(season)
-        result = result.but(season=season)
-    if "period" in changes:
-        result = result.but(period=None, gaps=())
+    changes = entry.get("changes", ())
     if "levels" in changes:
         result = result.but(levels=())
     if kind.grid and left & set(SPACE) and ("grid" in changes or result.grid is None):
         result = result.but(grid=Grid(kind.grid.shape, kind.grid.box, f"{kind.grid.region} {name} of {kind.grid}"))
-    if "units" in changes or operator not in KEEP_UNITS or parameters.get("normalize") == "divide":
-        result = result.but(units=None)
-    spread = operator in ("std_dev", "variance") or parameters.get("normalize") == "subtract"
-    return result.but(difference=kind.difference or spread or entry.get("difference", False))
+    if name in MASKS_BY_VALUE:
+        result = result.but(moving_mask=True)
+    return _with_quantity(_with_times(result, name, entry, parameters), entry, parameters)
 
 
-@operation(gives=_preprocessed, env="esmvalcore")
+def _with_times(kind: Kind, name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> Kind:
+    if "frequency" in entry and "time" in kind.dims:
+        kind = kind.but(frequency=entry["frequency"])
+    if name in ("extract_season", "extract_month"):
+        month: Any = parameters.get("month")
+        season = MONTH_NAMES[month - 1] if month in range(1, 13) else str(parameters.get("season", month))
+        season_months(season)
+        kind = kind.but(season=season)
+    if "period" in entry.get("changes", ()):
+        kind = kind.but(period=None, gaps=())
+    return kind
+
+
+def _with_quantity(kind: Kind, entry: dict[str, Any], parameters: dict[str, Any]) -> Kind:
+    operator, normalize = _operator(parameters), parameters.get("normalize")
+    if "units" in entry.get("changes", ()) or operator not in KEEP_UNITS or normalize == "divide":
+        kind = kind.but(units=None)
+    if operator in ("std_dev", "variance"):
+        return kind.but(difference=True, spread=True)
+    if normalize == "subtract" or entry.get("difference"):
+        return kind.but(difference=True)
+    return kind
+
+
+def _operator(parameters: dict[str, Any]) -> str:
+    return str(parameters.get("operator", "mean")).lower()
+
+
+def _action(name: str, parameters: dict[str, Any] | None) -> scales.Action:
+    """Allow directions and decibels in the preprocessors that pick values, take means or interpolate."""
+    parameters = parameters or {}
+    if name in PICKS:
+        return "selects"
+    is_mean = name.endswith("_statistics") and _operator(parameters) == "mean" and not parameters.get("normalize")
+    return "averages" if is_mean or name in INTERPOLATES else "computes"
+
+
+@operation(gives=_preprocessed, env="esmvalcore", version=2, acts=_action)
 def esmvalcore(
     data: xr.DataArray,
     name: Annotated[str, "the preprocessor, such as mask_above_threshold or extract_levels"],
@@ -99,18 +142,17 @@ def esmvalcore(
     dims: Annotated[list[str] | None, "the result's dimensions, where the checker cannot foresee them"] = None,
 ) -> xr.DataArray:
     """Call one of ESMValCore's preprocessors by name. Prefer another operation where one serves."""
-    from esmvalcore import preprocessor
-
+    parameters = parameters or {}
     kind, entry = _preprocessed(kind_of(data), name, parameters, dims), table("preprocessors")[name]
     if name == "convert_units" and kind.difference:
         raise Declined("ESMValCore would convert a difference as an absolute value. Use `convert`.")
-    if entry.get("unweighted") and data.attrs.get("frequency") == "mon":
-        notes.warn(f"ESMValCore's {name} counts all months alike, whatever their length.")
-    try:
-        cube = getattr(preprocessor, name)(to_cube(data, data.attrs.get("variable", "data")), **parameters or {})
-    except Exception as error:  # Iris's errors share no base class with ESMValCore's
-        raise Declined(f"{name} failed: {type(error).__name__}: {error}") from error
-    result = from_cube(cube, data.chunks is not None, kind.frequency)
+    if entry.get("unweighted") and data.attrs.get("frequency") == "mon" and _operator(parameters) == "mean":
+        notes.note(f"Months weigh as their length. In a recipe, ESMValCore's {name} counts them alike.")
+        days = data.copy(data=(data.notnull() * data["days"].variable).where(data.notnull()).data)
+        weighted = _call(data.copy(data=(data * days).data), name, parameters, kind)
+        result = weighted.copy(data=weighted.data / _call(days, name, parameters, kind).data)
+    else:
+        result = _call(data, name, parameters, kind)
     if kind.season and kind.frequency == "mon":  # the reader fills the other months in as missing
         result = result.isel(time=np.isin(timeaxis.months(result), season_months(kind.season)))
     if "month_number" in result.dims:
@@ -121,3 +163,13 @@ def esmvalcore(
         raise Declined(f"{name} leaves other dimensions than foreseen. Add `dims: [{listing(result.dims)}]`.")
     result.attrs.pop("variable", None)
     return result
+
+
+def _call(data: xr.DataArray, name: str, parameters: dict[str, Any], kind: Kind) -> xr.DataArray:
+    from esmvalcore import preprocessor
+
+    try:
+        cube = getattr(preprocessor, name)(to_cube(data, data.attrs.get("variable", "data")), **parameters)
+    except Exception as error:  # Iris's errors share no base class with ESMValCore's
+        raise Declined(f"{name} failed: {type(error).__name__}: {error}") from error
+    return from_cube(cube, data.chunks is not None, kind.frequency)

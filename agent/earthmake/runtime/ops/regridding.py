@@ -2,7 +2,9 @@
 
 import math
 import re
-from typing import Annotated, Literal
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
@@ -10,7 +12,7 @@ import xarray as xr
 from ..core import notes
 from ..core.declare import operation
 from ..core.errors import Declined
-from ..core.grids import SPACE, Box, extent, rectilinear_areas, space_dims
+from ..core.grids import SPACE, Box, extent, on_cells, rectilinear_areas, space_dims
 from ..core.kinds import Grid, Kind
 from ..geo import remapping
 from .parameters import check_fraction
@@ -18,6 +20,8 @@ from .parameters import check_fraction
 MOST_CELLS = 30_000_000
 # Amounts per area of the whole cell, whose use is to be summed.
 SUMMED = ("siconc", "siconca", "sivol", "simass", "snc")
+# Components that CMIP gives along the ocean grid's own axes, and the most by which those may turn from east.
+ALONG_THE_GRID, MOST_TURN = ("uo", "vo", "siu", "siv", "tauuo", "tauvo"), 10.0
 _RESOLUTION = re.compile(r"\s*(\d*\.?\d+)\s*(?:°|deg|degrees?)\s*")
 Method = Literal["conservative", "bilinear", "distance", "nearest"]
 
@@ -94,29 +98,11 @@ def regrid(
     if not matrix.nnz:
         raise Declined("The two grids do not overlap.")
     notes.note(f"Regridded with CDO's {chosen} weights" + (", keeping area integrals." if total else "."))
-    record = notes.later()
-
-    def apply(field: np.ndarray) -> np.ndarray:
-        maps = field.reshape(-1, matrix.shape[1])
-        result = np.full((len(maps), matrix.shape[0]), np.nan)
-        mask, covered = None, np.empty(0)
-        for values, out in zip(maps, result, strict=True):
-            valid = ~np.isnan(values)
-            if mask is None or not np.array_equal(valid, mask):
-                mask, covered = valid, matrix @ valid.astype(float)
-            kept = covered > (1e-9 if total else max(coverage - 1e-6, 1e-9))
-            sums = matrix @ np.where(valid, values, 0).astype(float)
-            out[kept] = sums[kept] if total else sums[kept] / covered[kept]
-            if not total and ((covered > 1e-3) & (covered < 0.99)).any():
-                record(
-                    "note",
-                    f"A regridded cell is the mean over its part with data, and is missing where that is under "
-                    f"{coverage:.0%}. Area integrals need `conserve: total`.",
-                )
-        return result.reshape(*field.shape[: -len(old)], *grid.shape)
-
+    if data.attrs.get("variable") in ALONG_THE_GRID and "x" in data.dims:
+        bare = bare.where(_follows_meridians(data))
+    apply = partial(_remap, matrix=matrix, shape=grid.shape, old_axes=len(old), least=None if total else coverage)
     result = xr.apply_ufunc(
-        apply,
+        partial(apply, record=notes.later()),
         bare,
         input_core_dims=[old],
         output_core_dims=[new],
@@ -126,6 +112,48 @@ def regrid(
         dask_gufunc_kwargs={"output_sizes": dict(grid.sizes), "allow_rechunk": True},
     )
     return result.assign_coords(grid.coords)
+
+
+def _remap(
+    field: np.ndarray,
+    matrix: Any,
+    shape: tuple[int, ...],
+    old_axes: int,
+    least: float | None,
+    record: Callable[[notes.Level, str], None],
+) -> np.ndarray:
+    """Apply the weights to each map, under its own mask. With no `least` covered fraction, totals are conserved."""
+    maps = field.reshape(-1, matrix.shape[1])
+    result = np.full((len(maps), matrix.shape[0]), np.nan)
+    mask, covered = None, np.empty(0)
+    for values, remapped in zip(maps, result, strict=True):
+        valid = ~np.isnan(values)
+        if mask is None or not np.array_equal(valid, mask):
+            mask, covered = valid, matrix @ valid.astype(float)
+        sums = matrix @ np.where(valid, values, 0).astype(float)
+        if least is None:
+            remapped[covered > 1e-9] = sums[covered > 1e-9]
+            continue
+        kept = covered > max(least - 1e-6, 1e-9)
+        remapped[kept] = sums[kept] / covered[kept]
+        if ((covered > 1e-3) & (covered < 0.99)).any():
+            record(
+                "note",
+                f"A regridded cell is the mean over its part with data, and is missing where that is under "
+                f"{least:.0%}. Area integrals need `conserve: total`.",
+            )
+    return result.reshape(*field.shape[:-old_axes], *shape)
+
+
+def _follows_meridians(data: xr.DataArray) -> xr.Variable:
+    """Tell the cells of a curvilinear grid whose components point east and north, as the new grid will take them."""
+    lat, lon = on_cells(data, "lat"), on_cells(data, "lon")
+    northward = np.gradient(lat, axis=1)
+    eastward = np.gradient(np.unwrap(np.nan_to_num(lon), period=360), axis=1) * np.cos(np.radians(lat))
+    straight = np.abs(np.degrees(np.arctan2(northward, eastward))) <= MOST_TURN
+    if not straight.all():
+        notes.note(f"A component along the grid has no value where the grid turns over {MOST_TURN:g}° from east.")
+    return xr.Variable(space_dims(data), straight)
 
 
 def _method(data: xr.DataArray, grid: xr.DataArray, wanted: str | None, total: bool) -> str:

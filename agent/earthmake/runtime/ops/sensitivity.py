@@ -1,9 +1,7 @@
-"""Climate sensitivity from idealised experiments, measured from the control run that they branch from."""
+"""Climate sensitivity from the response to an abrupt rise of CO2."""
 
-import re
 from typing import Annotated, Literal
 
-import cftime
 import numpy as np
 import xarray as xr
 
@@ -16,93 +14,16 @@ from ..core.kinds import Kind
 from ..core.periods import YEAR, Period
 from .parameters import check_confidence
 
-USUAL_YEARS, LEAST_YEARS, END_YEARS = 150, 10, 20
+Quantity = Literal["ecs", "apparent_sensitivity", "forcing", "feedback"]
+ECS_YEARS = 140  # the usual run has 150, and some end a little early
+FAST_YEARS = 20  # the first years, which a fit of the slow response leaves out (Andrews et al. 2015)
+LEAST_YEARS, END_YEARS, LEAST_SHARE = 10, 20, 0.9
 QUANTITIES = {
     "ecs": ("effective climate sensitivity", "K"),
+    "apparent_sensitivity": ("apparent sensitivity", "K"),
     "forcing": ("radiative forcing of doubled CO₂", "W m-2"),
     "feedback": ("climate feedback parameter", "W m-2 K-1"),
 }
-
-
-def _run_years(kind: Kind, most: int) -> Kind:
-    records.require_yearly(kind)
-    if most < 1:
-        raise Declined(f"`most` is a number of years, not {most}.")
-    if kind.period is None:
-        return kind
-    shift = kind.period.start - YEAR
-    period = Period(YEAR, min(kind.period.stop - shift, (most + 1) * YEAR))
-    gaps = (Period(gap.start - shift, gap.stop - shift) for gap in kind.gaps)
-    return kind.but(period=period, gaps=tuple(gap for gap in gaps if gap.overlaps(period)))
-
-
-@operation(gives=_run_years)
-def run_years(data: xr.DataArray, most: Annotated[int, "the number of years to keep at most"] = 150) -> xr.DataArray:
-    """The first years of a run, numbered from 1, as each model gives its idealised experiments other dates."""
-    kept = data.isel(time=slice(most))
-    years = timeaxis.years(kept)
-    # Files that give no sensible time are common, so only a plausible one counts.
-    if 0 < (late := years[0] - (_year_of(data, "branch_time_in_child", "time_units", data) or years[0])) <= 300:
-        notes.warn(f"The data start {late} years after the run branched. If its first files are missing, add them.")
-    return kept.assign_coords(timeaxis.regular_axis(data["time"].values[0], years - years[0] + 1, "yr"))
-
-
-def _control_anomaly(kind: Kind, control: Kind) -> Kind:
-    records.require_yearly(kind, control)
-    if kind.dims != control.dims:
-        raise Declined("The run and its control must have gone through the same operations.")
-    joint_kind(kind, control.without("time"))
-    if kind.units and control.units:
-        units.conversion(control.units, kind.units)
-    return kind.but(difference=True, name=f"{kind.name} anomaly")
-
-
-@operation(gives=_control_anomaly)
-def control_anomaly(
-    data: xr.DataArray,
-    control: Annotated[xr.DataArray, "the step with the whole control runs, under their own dates"],
-    drift: Annotated[Literal["linear", "none"], "subtract the control's linear fit, or its mean"] = "linear",
-) -> xr.DataArray:
-    """Departure from the part of the control run that is parallel to this one.
-
-    That part starts at the file's `branch_time_in_parent`, read in the parent's units and calendar. The run must
-    start where it branched. Where the branch is unknown or the control lacks most of that part, the mean of the
-    whole control is taken, with a warning.
-    """
-    elapsed, years = timeaxis.years(data) - timeaxis.years(data)[0], timeaxis.years(control)
-    branch = _year_of(data, "branch_time_in_parent", "parent_time_units", control)
-    parallel = np.isin(years, elapsed + branch) if branch is not None else np.zeros(len(years), bool)
-    if parallel.sum() < max(len(elapsed) / 2, 2):
-        cause = "The files give no branch time" if branch is None else f"The control lacks the years from {branch} on"
-        notes.warn(f"{cause}. The mean of the whole control run is used, and its drift stays in the result.")
-        parallel, drift = np.ones(len(years), bool), "none"
-    elif parallel.sum() < len(elapsed):
-        notes.warn(f"The control has {parallel.sum()} of the {len(elapsed)} parallel years. Their fit is extended.")
-    else:
-        notes.note(f"The run branches from its control in the year {branch}.")
-    part = in_units(control.isel(time=parallel), data.attrs["units"])
-    x = xr.Variable("time", years[parallel] - float(branch or 0)).where(part.notnull().variable)
-    middle, mean = x.mean("time"), part.mean("time")
-    left, right = aligned(data, mean)
-    if drift == "none":
-        return left - right
-    slope = ((x - middle) * (part.variable - mean.variable)).sum("time") / ((x - middle) ** 2).sum("time")
-    return left - right - slope * (xr.Variable("time", elapsed) - middle)
-
-
-def _year_of(data: xr.DataArray, number: str, unit: str, calendar_of: xr.DataArray) -> int | None:
-    """The year that starts nearest to a time in the attributes of these names."""
-    # Modelling centres write these in many ways: "0.0D", "days since 1850-01-01-00-00-00", "... (noleap)".
-    time = re.match(r"\[?\s*([-+]?[\d.]+(?:[eEdD][-+]?\d+)?)", data.attrs.get(number, ""))
-    since = re.match(r"\s*(days|hours) since (\d+)(?:-(\d+)-(\d+))?", data.attrs.get(unit, ""))
-    if not time or not since:
-        return None
-    origin = f"{since[1]} since {int(since[2]):04}-{since[3] or 1}-{since[4] or 1}"
-    try:
-        date = cftime.num2date(float(time[1].lower().replace("d", "e")), origin, calendar_of["time"].values[0].calendar)
-    except (ValueError, OverflowError):
-        return None
-    return int(date.year) + (date.month > 6)
 
 
 def _sensitivity(kind: Kind, warming: Kind, quantity: str, doublings: float, confidence: float) -> Kind:
@@ -115,23 +36,36 @@ def _sensitivity(kind: Kind, warming: Kind, quantity: str, doublings: float, con
     units.conversion(kind.units or "W m-2", "W m-2")
     units.conversion(warming.units or "K", "K")
     joint_kind(kind, warming)
-    years = (kind.period.stop - kind.period.start) // YEAR if kind.period else USUAL_YEARS
-    if years < LEAST_YEARS:
-        raise Declined(f"It needs at least {LEAST_YEARS} years, and the run has {years}.")
-    if years < USUAL_YEARS - 10:
-        notes.warn(
-            f"The run has {years} years, not the usual {USUAL_YEARS}. Feedbacks weaken with time, so a short run "
-            "gives a sensitivity that is too low, and that cannot be compared with published ones."
-        )
     name, unit = QUANTITIES[quantity]
+    if kind.period and not _is_long_enough(kind.period):
+        years = (kind.period.stop - kind.period.start) // YEAR
+        _check_short_run(years, quantity)
+        name = f"{name} from {years} years"
     return kind.without("time").but(name=name, units=unit, difference=True, period=None)
 
 
-@operation(gives=_sensitivity)
+def _is_long_enough(period: Period) -> bool:
+    """Tell whether these years give an ECS: 140 of them, or the years 21 to 140 as `run_years` numbers them."""
+    first, last = period.start // YEAR, period.stop // YEAR - 1
+    return last - first + 1 >= ECS_YEARS or (first <= FAST_YEARS + 1 and last >= ECS_YEARS)
+
+
+def _check_short_run(years: int, quantity: str) -> None:
+    if years < LEAST_YEARS:
+        raise Declined(f"It needs at least {LEAST_YEARS} years, and the run has {years}.")
+    if quantity == "ecs":
+        raise Declined(
+            f"ECS needs the usual 150 years of the run, and there are {years}. Feedbacks weaken with time, so a short "
+            "run gives too low a value. Add the later files, or take `quantity: apparent_sensitivity`, which is no ECS."
+        )
+    notes.warn(f"The fit is to {years} years. It cannot be compared with published ones, which are to 150.")
+
+
+@operation(gives=_sensitivity, version=2)
 def climate_sensitivity(
     data: xr.DataArray,
     warming: Annotated[xr.DataArray, "the step with the anomalies of global temperature"],
-    quantity: Annotated[Literal["ecs", "forcing", "feedback"], "what to give, for one doubling of CO2"] = "ecs",
+    quantity: Annotated[Quantity, "what to give, for one doubling of CO2"] = "ecs",
     method: Annotated[Literal["gregory", "two_periods"], "how the line is found"] = "gregory",
     doublings: Annotated[float, "of CO2 in the experiment: 2 for abrupt-4xCO2"] = 2,
     confidence: Annotated[float, "the level of the regression's interval"] = 0.95,
@@ -141,39 +75,55 @@ def climate_sensitivity(
     `gregory` fits the line by least squares (Gregory et al. 2004, Geophys. Res. Lett. 31, L03205). Its interval allows
     for autocorrelation as that of `trend` does, by the delta method for ECS. `two_periods` needs no regression: the
     line goes through the means of the first and the last 20 years, or thirds of a short run. ECS is -F / λ, and like
-    F is divided by `doublings`. λ is negative in a stable climate.
+    F is divided by `doublings`. It needs 140 years; `apparent_sensitivity` is the same ratio from fewer. λ is negative
+    in a stable climate.
     """
+    flux, temperature = (side.values for side in aligned(in_units(data, "W m-2"), in_units(warming, "K")))
+    valid = np.isfinite(flux + temperature)
+    span = np.ptp(timeaxis.years(data)) + 1
+    flux, temperature = flux[valid], temperature[valid]
+    if len(flux) < max(LEAST_YEARS, LEAST_SHARE * span) or np.ptp(temperature) == 0:
+        return _no_value(f"Only {len(flux)} of the {span} years have data, or the temperature does not change.")
+    feedback, forcing = np.polyfit(temperature, flux, 1) if method == "gregory" else _through_ends(temperature, flux)
+
+    # The gradient holds the quantity's derivatives by forcing and feedback.
+    if quantity == "forcing":
+        value, gradient = forcing / doublings, np.array([1 / doublings, 0])
+    elif quantity == "feedback":
+        value, gradient = feedback, np.array([0, 1])
+    elif feedback < 0:
+        value, gradient = -forcing / feedback / doublings, np.array([-1, forcing / feedback]) / feedback / doublings
+    else:
+        return _no_value("The flux does not fall with warming, so there is no equilibrium.")
+    result = xr.DataArray(value, coords={"n": len(flux)}, attrs={"counted": "year"})
+    if method != "gregory":
+        return result
+    return _with_interval(result, gradient, temperature, flux - forcing - feedback * temperature, confidence)
+
+
+def _no_value(reason: str) -> xr.DataArray:
+    return xr.DataArray(np.nan, attrs={"reason": reason})
+
+
+def _through_ends(temperature: np.ndarray, flux: np.ndarray) -> tuple[float, float]:
+    """Give the slope and the intercept of the line through the means of the first and the last years."""
+    count = min(END_YEARS, len(flux) // 3)
+    slope = (flux[-count:].mean() - flux[:count].mean()) / (temperature[-count:].mean() - temperature[:count].mean())
+    return slope, flux[-count:].mean() - slope * temperature[-count:].mean()
+
+
+def _with_interval(
+    result: xr.DataArray, gradient: np.ndarray, temperature: np.ndarray, residual: np.ndarray, confidence: float
+) -> xr.DataArray:
+    """Add the interval of a function of the line's intercept and slope, by the delta method."""
     from scipy.special import stdtrit
 
-    n, t = (side.values for side in aligned(in_units(data, "W m-2"), in_units(warming, "K")))
-    valid = np.isfinite(n + t)
-    n, t = n[valid], t[valid]
-    if len(n) < LEAST_YEARS or np.ptp(t) == 0:
-        return xr.DataArray(np.nan)
-    count = min(END_YEARS, len(n) // 3)
-    if method == "gregory":
-        feedback, forcing = np.polyfit(t, n, 1)
-    else:
-        feedback = (n[-count:].mean() - n[:count].mean()) / (t[-count:].mean() - t[:count].mean())
-        forcing = n[-count:].mean() - feedback * t[-count:].mean()
-    if quantity == "ecs" and not feedback < 0:
-        return xr.DataArray(
-            np.nan, attrs={"reason": "The flux does not fall with warming, so there is no equilibrium."}
-        )
-    # Each quantity with its derivatives by forcing and feedback.
-    value, gradient = {
-        "ecs": (-forcing / feedback / doublings, np.array([-1, forcing / feedback]) / feedback / doublings),
-        "forcing": (forcing / doublings, np.array([1 / doublings, 0])),
-        "feedback": (feedback, np.array([0, 1])),
-    }[quantity]
-    result = xr.DataArray(value, coords={"n": len(n)}, attrs={"counted": "year"})
-    residual = n - forcing - feedback * t
-    lag1 = max(float(records.lag1(residual)), 0)
-    freedom = len(n) * (1 - lag1) / (1 + lag1) - 2
-    if method != "gregory" or freedom <= 0:
+    persistence = max(float(records.lag1(residual)), 0)
+    freedom = len(residual) * (1 - persistence) / (1 + persistence) - 2
+    if freedom <= 0:
         return result
-    design = np.stack([np.ones_like(t), t], 1)
+    design = np.stack([np.ones_like(temperature), temperature], 1)
     variance = residual @ residual / freedom * gradient @ np.linalg.inv(design.T @ design) @ gradient
     half = stdtrit(freedom, (1 + confidence) / 2) * np.sqrt(variance)
     interval = f"{confidence * 100:g}% confidence of the fit"
-    return result.assign_coords(low=value - half, high=value + half).assign_attrs(interval=interval)
+    return result.assign_coords(low=float(result) - half, high=float(result) + half).assign_attrs(interval=interval)

@@ -72,7 +72,7 @@ def _heat(kind: Kind, top: str, bottom: str | None) -> Kind:
     return kind.without("level").but(units="J m-2", name=f"ocean heat content ({span})")
 
 
-@operation(gives=_heat)
+@operation(gives=_heat, version=2)
 def heat_content(
     data: xr.DataArray,
     top: Top = "0 m",
@@ -81,11 +81,12 @@ def heat_content(
     """Ocean heat content of a layer per unit area, from 0 °C: density times specific heat times the sum of T dz.
 
     The density is 1025 kg m-3 and the specific heat 3991.868 J kg-1 K-1. A level counts with its thickness inside
-    the layer. A column ends at its last level with data, and has no value if it does not reach the layer.
+    the layer. A column ends at its last level with data, and has no value if it does not reach the layer,
+    lacks a level above that, or is shorter than at other times.
     """
     data, metres = _in_layer(data, top, bottom)
     heat = (in_units(data, "degC") * metres).sum("level", min_count=1) * depths.HEAT_CAPACITY
-    return heat.assign_attrs(variable="heat_content")
+    return heat.where(_is_whole(data, metres)).assign_attrs(variable="heat_content")
 
 
 def _layer(kind: Kind, top: str, bottom: str | None) -> Kind:
@@ -93,7 +94,7 @@ def _layer(kind: Kind, top: str, bottom: str | None) -> Kind:
     return kind.without("level").but(name=f"{kind.name} ({upper:g}-{lower:g} m)" if bottom else kind.name)
 
 
-@operation(gives=_layer)
+@operation(gives=_layer, version=2, acts="averages")
 def layer_mean(
     data: xr.DataArray,
     top: Top = "0 m",
@@ -101,7 +102,17 @@ def layer_mean(
 ) -> xr.DataArray:
     """Mean through a layer of the ocean. A level with data weighs as its thickness inside the layer."""
     data, metres = _in_layer(data, top, bottom)
-    return weighted(data, metres, ["level"])
+    return weighted(data, metres, ["level"]).where(_is_whole(data, metres))
+
+
+def _is_whole(data: xr.DataArray, metres: xr.Variable) -> xr.Variable:
+    """Tell the columns that end at the sea floor from those that lack a level, at one time or at all."""
+    present = data.notnull().variable
+    has_no_hole = (present <= present.shift(level=1, fill_value=True)).all("level")
+    depth = (present * metres).sum("level")
+    if "time" in data.dims:
+        return has_no_hole & (depth == depth.max("time"))
+    return has_no_hole
 
 
 def _in_layer(data: xr.DataArray, top: str, bottom: str | None) -> tuple[xr.DataArray, xr.Variable]:
