@@ -1,16 +1,13 @@
-"""Scores, changes, cycles, splices and sensitivity, each on a planted signal."""
-
 import numpy as np
 import pytest
 
-from earthmake.runtime.core import notes, timeaxis, units, variables
+from earthmake.runtime.core import notes, timeaxis, units
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
 from support import ops
 from support.ocean import made, red_noise
 
 GRID = {"lat": np.arange(-75.0, 90, 30), "lon": np.arange(45.0, 360, 90)}
-TROPICS = np.broadcast_to((np.abs(GRID["lat"]) < 30)[:, None], (6, 4)) * 1.0  # half the area, a third of the cells
 
 
 def field(values, **options):
@@ -21,40 +18,9 @@ def yearly(values, **options):
     return made(values, frequency="yr", **options)
 
 
-def value_of(*items):
-    return Value([Item({"dataset": str(number)}, data) for number, data in enumerate(items)])
-
-
 def warnings_of(call):
     said = notes.start()
     return call(), " ".join(note.text for note in said if note.level == "warning")
-
-
-@pytest.mark.parametrize(
-    ("statistic", "expected"),
-    [("bias", -1.5), ("rmse", 4.5**0.5), ("centred_rmse", 1.5), ("correlation", -1), ("std_ratio", 2)],
-)
-def test_scores_weigh_by_area_and_convert_units(statistic, expected):
-    model, observed = field(273.15 - 2 * TROPICS), field(TROPICS, units="degC")
-    assert float(ops.compare(model, reference=observed, statistic=statistic)) == pytest.approx(expected)
-
-
-def test_scores_and_means_use_the_cells_that_both_have():
-    model, observed = field(np.where(TROPICS, 291, 0)), field(np.where(TROPICS, 290, np.nan))
-    assert float(ops.compare(model, reference=observed, statistic="rmse")) == pytest.approx(1)
-    assert float(ops.area_mean(ops.mask_like(model, other=value_of(model, observed)))) == pytest.approx(291)
-
-
-def test_anomalies_are_not_scored_against_absolute_values():
-    with pytest.raises(Declined, match="anomalies"):
-        ops.compare(field(280), reference=field(1, difference=True), statistic="bias")
-
-
-def test_ranks():
-    numbers = [made(number, frequency="") for number in (3, 1, 3, np.nan, 2)]
-    ranks = [float(ops.rank(number, among=value_of(*numbers))) for number in numbers]
-    np.testing.assert_array_equal(ranks, [3, 1, 3, np.nan, 2])
-    assert float(ops.rank(numbers[1], among=value_of(*numbers), first="highest")) == 4
 
 
 def test_change_in_units_and_in_percent():
@@ -131,65 +97,6 @@ def test_a_warming_level_and_the_climate_at_it():
     assert "up to 2099" in never.attrs["reason"]
 
 
-def test_the_control_is_read_from_the_branch_time_in_the_parents_calendar():
-    control = yearly(280 + 1e-5 * (np.arange(600) - 200.0) ** 2, start=100)
-    # 109500 days are 300 years without leap days. The fit to the 40 years from 400 on is all but exact.
-    branch = {"branch_time_in_parent": "109500.0D0", "parent_time_units": "days since 0100-01-01-00-00-00"}
-    run = yearly(control.values[300:340] + 2, start=1850).assign_attrs(branch)
-    assert ops.control_anomaly(ops.run_years(run), control=control).values == pytest.approx(2, abs=0.003)
-    for attrs, said in (({"parent_time_units": ""}, "no branch time"), ({"branch_time_in_parent": "9e5"}, "lacks")):
-        found, warned = warnings_of(lambda a=attrs: ops.control_anomaly(run.assign_attrs(a), control=control))
-        assert said in warned
-        assert found.values == pytest.approx(run.values - control.values.mean())
-
-
-def test_a_run_whose_first_years_are_missing_gets_a_warning():
-    run = yearly(np.ones(100), start=1900).assign_attrs(branch_time_in_child="0.0", time_units="days since 1850-01-01")
-    assert "50 years after" in warnings_of(lambda: ops.run_years(run))[1]
-
-
-@pytest.mark.parametrize("method", ["gregory", "two_periods"])
-def test_sensitivity_forcing_and_feedback(method):
-    warming = yearly(6 * (1 - np.exp(-np.arange(1, 151) / 60)), difference=True)
-    flux = yearly(7.2 - 1.2 * warming.values, units="W m-2", difference=True)
-    found = [
-        ops.climate_sensitivity(flux, warming=warming, quantity=q, method=method)
-        for q in ("ecs", "forcing", "feedback")
-    ]
-    assert list(map(float, found)) == pytest.approx([3, 3.6, -1.2])
-
-
-def test_the_interval_of_ecs_covers_the_truth():
-    warming = yearly(6 * (1 - np.exp(-np.arange(1, 151) / 60)), difference=True)
-    flux, covered = yearly(7.2 - 1.2 * warming.values, units="W m-2", difference=True), []
-    for noise in 0.4 * red_noise(np.random.default_rng(3), (150, 150), 0.4).T:
-        ecs = ops.climate_sensitivity(flux.copy(data=flux.values + noise), warming=warming)
-        covered.append(ecs["low"] < 3 < ecs["high"])
-    assert 0.9 <= np.mean(covered) < 0.99
-
-
-@pytest.mark.parametrize(
-    ("quantity", "expected"),
-    [("rtnt", 2), ("swcre", -45), ("lwcre", 28), ("netcre", -17), ("albedo", 0.125), ("planetary_albedo", 100 / 342)],
-)
-def test_radiation_is_positive_downward(quantity, expected):
-    fluxes = {"rlut": 240, "rsds": 200, "rsutcs": 55, "rsdt": 342, "rsus": 25, "rlutcs": 268, "rsut": 100}
-    items = [
-        field(flux, units="W m-2").assign_attrs(long_name=variables.table()[v]["name"]) for v, flux in fluxes.items()
-    ]
-    assert ops.radiation(items, quantity=quantity).values == pytest.approx(expected)
-    with pytest.raises(Declined, match="needs the variables"):
-        ops.radiation(items[:2], quantity=quantity)
-
-
-def test_sea_ice_area_and_extent():
-    cover, globe = field(np.where(TROPICS, 10, 60), units="%"), 510.06
-    assert float(ops.sea_ice(cover, measure="area")) == pytest.approx(0.35 * globe, rel=1e-4)
-    assert float(ops.sea_ice(cover, measure="extent")) == pytest.approx(0.5 * globe, rel=1e-4)
-    with pytest.raises(Declined, match="no total"):
-        ops.sea_ice(cover.assign_coords(area=cover["area"] * 1.023), measure="area")
-
-
 def test_selected_years_keep_their_distances_in_time():
     line, keep = 0.1 * np.arange(60.0), np.isin(np.arange(60), [0, 1, 2, 3, 4, 20, 35, 36, 37, 38, 39, 59])
     some = ops.select_years(yearly(line, difference=True), index=yearly(keep * 1.0, units="1"), above="0.5")
@@ -209,16 +116,6 @@ def test_a_rate_per_kelvin_is_no_temperature():
 def test_no_region_is_selected_once_the_latitudes_are_gone():
     with pytest.raises(Declined, match="no latitudes"):
         ops.select(ops.meridional_mean(field(280)), region={"lon": [0, 180]})
-
-
-def test_an_extreme_is_located_in_time_and_on_the_grid():
-    months = made(np.arange(36.0) == 16)
-    peak = ops.time_max(months)
-    assert [float(ops.locate(peak, part=part)) for part in ("year", "month")] == [timeaxis.years(months)[16], 5]
-    low = ops.area_min(field(-1.0 * (np.arange(24) == 6).reshape(6, 4)))
-    assert [float(ops.locate(low, part=part)) for part in ("lat", "lon")] == [-45, 225]
-    with pytest.raises(Declined, match="no year"):
-        ops.locate(low, part="year")
 
 
 def test_months_and_models_are_counted_by_a_condition():

@@ -188,7 +188,15 @@ def _kind(
 ) -> Kind:
     known = variables.table().get(variable, {})
     dims = frozenset({"time", *space, *(["level"] if levels else [])})
-    kind = Kind(dims, known.get("units"), known.get("name", variable), frequency=frequency, period=period, grid=grid)
+    kind = Kind(
+        dims,
+        known.get("units"),
+        known.get("name", variable),
+        variable=variable,
+        frequency=frequency,
+        period=period,
+        grid=grid,
+    )
     return kind.but(levels=levels, level_units="hPa") if levels else kind
 
 

@@ -55,6 +55,7 @@ class Kind:
     levels: tuple[float, ...] = ()
     level_units: str = ""
     stored: frozenset[str] = frozenset()  # the variables in WRF output, if its files exist already
+    variable: str = ""  # what the values were read or derived as: tas, rsut
     scale: Scale = "linear"
     spread: bool = False  # a difference that is a size and has no sign, as a standard deviation is
     net: bool = False  # a difference of two absolute values of the same times, as a bias or P - E is, and no anomaly
@@ -164,6 +165,7 @@ def kind_of(data: xr.DataArray) -> Kind:
         name=attrs.get("long_name", ""),
         difference=bool(attrs.get("difference", 0)),
         scale="linear" if attrs.get("difference") else scale,
+        variable=attrs.get("variable", ""),
         spread=bool(attrs.get("spread", 0)),
         net=bool(attrs.get("net", 0)),
         frequency=attrs.get("frequency", ""),

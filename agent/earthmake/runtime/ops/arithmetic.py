@@ -43,6 +43,7 @@ def _sum(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
         difference=kind.difference and right.difference,
         scale=right.scale if kind.scale == "linear" else kind.scale,
         net=kind.net and (right.net or other is None),
+        baseline=kind.baseline if right.difference else None,
     )
 
 
@@ -56,10 +57,13 @@ def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     if other is None:
         return result
     _check_same_origin(kind, other)
+    require_one_baseline(kind, other)
     same_name = kind.name == other.name  # for the label alone
     if not other.difference:
         net = kind.dims == other.dims and kind.period == other.period
-        return result.but(difference=True, net=net, name=f"{kind.name} difference" if same_name else kind.name)
+        baseline = None if net or "time" in other.dims else other.period
+        name = f"{kind.name} difference" if same_name else kind.name
+        return result.but(difference=True, net=net, baseline=baseline, name=name)
     if kind.spread and other.spread and same_name:
         result = result.but(name=f"difference in {kind.name}")
     return result.but(spread=False, net=kind.net and other.net)
@@ -77,13 +81,25 @@ def _check_same_origin(kind: Kind, other: Kind) -> None:
     )
 
 
+def require_one_baseline(kind: Kind, other: Kind) -> None:
+    """Decline anomalies whose difference would hold that of their baselines.
+
+    Two changes between other pairs of periods are no such case: each is a quantity of its own.
+    """
+    are_changes = "time" not in kind.dims | other.dims and kind.period != other.period
+    if kind.baseline and other.baseline and kind.baseline != other.baseline and not are_changes:
+        raise Declined(
+            f"The anomalies have different baselines: {kind.baseline} and {other.baseline}. "
+            "Take the `anomaly` of both from one baseline first."
+        )
+
+
 def _product(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     result, right = _operand(kind, other, amount)
     one, two = difference_units(kind), difference_units(right)
     difference = kind.difference or bool(other and other.difference)
-    return result.but(
-        units=one and two and units.product(one, two), difference=difference, spread=kind.spread and not other
-    )
+    product = result.but(units=one and two and units.product(one, two), difference=difference)
+    return product if other else product.but(spread=kind.spread, net=kind.net, baseline=kind.baseline)
 
 
 def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
@@ -148,6 +164,18 @@ def divide(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr
     left, right = _pair(data, other, amount)
     divisor = _factor(right)
     return _factor(left) / divisor.where(divisor != 0)
+
+
+def _size(kind: Kind) -> Kind:
+    if not kind.difference and kind.units and units.is_temperature(kind.units):
+        raise Declined("The size of a temperature depends on its units. Take a difference first.")
+    return kind.but(spread=kind.difference, name=f"size of {kind.name}")
+
+
+@operation(gives=_size, acts="computes")
+def absolute(data: xr.DataArray) -> xr.DataArray:
+    """Drop the sign, as to find the bias that is nearest to zero."""
+    return abs(data)
 
 
 def _converted(kind: Kind, to: str) -> Kind:

@@ -17,6 +17,7 @@ from ..core.kinds import Kind, kind_of
 from ..core.periods import YEAR, season_months
 from ..core.series import difference_units
 from ..core.value import Value
+from .arithmetic import require_one_baseline
 
 Statistic = Literal["bias", "rmse", "centred_rmse", "correlation", "std_ratio"]
 Mean = Callable[[xr.DataArray], xr.DataArray]
@@ -38,7 +39,7 @@ def _masked(kind: Kind, other: Value[Kind]) -> Kind:
         if extra := item.data.dims - kind.dims:
             raise Declined(f"`other` has more dimensions than the item: {', '.join(sorted(extra))}.")
         joint_kind(kind, item.data)
-    return kind
+    return kind.but(moving_mask=kind.moving_mask or any(item.data.moving_mask for item in other))
 
 
 @operation(gives=_masked, acts="selects")
@@ -74,6 +75,7 @@ def _check_comparable(kind: Kind, reference: Kind) -> None:
     if kind.units and reference.units:
         units.conversion(reference.units, kind.units)
     joint_kind(kind, reference)
+    require_one_baseline(kind, reference)
     one, two = kind.period, reference.period
     if one and two and max(abs(one.start - two.start), abs(one.stop - two.stop)) >= YEAR:
         notes.warn(f"A mean over {one} is compared with one over {two}.")
@@ -148,16 +150,15 @@ def _ranked(kind: Kind, among: Value[Kind]) -> Kind:
 def rank(
     data: xr.DataArray,
     among: Annotated[Value, "the step that holds all the numbers, usually the same one"],
-    first: Annotated[Literal["lowest", "highest", "nearest_zero"], "which number has rank 1"] = "lowest",
+    first: Annotated[Literal["lowest", "highest"], "which end has rank 1"] = "lowest",
 ) -> xr.DataArray:
     """Each number's place among all those of a step. Equal numbers share the better place.
 
     Scores from `compare` must be over the same cells: put `mask_like` before it.
     """
     others = [in_units(other.data, data.attrs["units"]) for other in among]
-    _require_one_mask(others)
-    key = {"lowest": np.positive, "highest": np.negative, "nearest_zero": np.abs}[first]
-    better = key(np.array(others, float)) < key(float(data))
+    sign = 1 if first == "lowest" else -1
+    better = sign * np.array(others, float) < sign * float(data)
     return data.copy(data=1.0 + better.sum()).where(data.notnull())
 
 

@@ -65,7 +65,7 @@ def _years(index: xr.DataArray, above: str | None, below: str | None) -> tuple[n
 
 def _selected(kind: Kind, index: Kind, above: str | None, below: str | None) -> Kind:
     _condition(index, above, below)
-    return shared_kind(kind, index)
+    return shared_kind(kind, index).but(moving_mask=True)  # the other years are no gaps to be filled
 
 
 @operation(gives=_selected, acts="selects")

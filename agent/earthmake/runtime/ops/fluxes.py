@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import xarray as xr
 
-from ..core import units, variables
+from ..core import units
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind, kind_of
@@ -28,12 +28,11 @@ DARK = 1.0  # W m-2: below this a ratio of fluxes is noise
 
 
 def _terms(kinds: list[Kind], quantity: str) -> list[tuple[int, int]]:
-    """The place among the items of each variable in the formula, and its sign."""
-    names = [kind.name.removesuffix(" anomaly") for kind in kinds]
+    """Find the place among the items of each variable in the formula, and its sign."""
+    available = [kind.variable for kind in kinds]
     for formula in FORMULAS[quantity][1]:
-        wanted = [variables.table().get(variable, {}).get("name", variable) for variable in formula]
-        if set(wanted) <= set(names):
-            return [(names.index(name), sign) for name, sign in zip(wanted, formula.values(), strict=True)]
+        if set(formula) <= set(available):
+            return [(available.index(variable), sign) for variable, sign in formula.items()]
     choices = ", or ".join(" and ".join(formula) for formula in FORMULAS[quantity][1])
     raise Declined(f"{quantity} needs the variables {choices}, and `over: variable`.")
 
@@ -43,7 +42,7 @@ def _radiation(kinds: list[Kind], quantity: str) -> Kind:
     kind = common_kind([kinds[place] for place, _ in terms])
     if not terms[0][1] and kind.difference:
         raise Declined("An albedo cannot be taken from anomalies.")
-    return kind.but(name=FORMULAS[quantity][0], units=kind.units if terms[0][1] else "1")
+    return kind.but(variable=quantity, name=FORMULAS[quantity][0], units=kind.units if terms[0][1] else "1")
 
 
 @operation(gives=_radiation)

@@ -24,7 +24,7 @@ def _thermocline(kind: Kind, method: str, isotherm: str) -> Kind:
         raise Declined("A thermocline needs absolute temperatures, and these are anomalies.")
     degrees = units.magnitude(isotherm, "degC")
     name = f"thermocline depth ({degrees:g} °C isotherm)" if method == "isotherm" else "thermocline depth"
-    return kind.without("level").but(units="m", name=name)
+    return kind.without("level").but(units="m", name=name, moving_mask=method == "isotherm")
 
 
 @operation(gives=_thermocline)

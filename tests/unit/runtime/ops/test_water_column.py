@@ -37,3 +37,9 @@ def test_heat_content_counts_the_part_of_each_level_inside_the_layer():
 def test_a_layer_below_the_data_is_declined():
     with pytest.raises(Declined, match="do not fill the layer"):
         ops.heat_content(columns([30, 20, 10, 5, 2]), bottom="1100 m")
+
+
+def test_a_column_that_lacks_a_level_has_no_heat_content():
+    columns = made([[10, 10, 10], [10, np.nan, 10], [10, 10, np.nan]], "degC", level=[50, 150, 250])
+    for operation in (ops.heat_content, ops.layer_mean):
+        assert operation(columns).isnull().values.tolist() == [False, True, True]

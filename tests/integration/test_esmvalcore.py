@@ -18,6 +18,7 @@ from earthmake.runner.run import build_environments
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.io.readers import netcdf
 from support.fields import LAT, write_run
+from support.folders import TESTS
 from support.quick import pick
 
 RAIN = {"variable": "pr", "units": "kg m-2 s-1", "years": (2000, 2001)}
@@ -93,7 +94,7 @@ def test_the_checker_knows_esmvalcore_without_it(source, step, cause):
 def test_a_model_is_read_with_its_fix_and_variables_are_derived_and_preprocessed():
     # CIESM published its rain a thousand times too small.
     write_run("data", constant(3 / 86400e3), "CIESM", **RAIN)
-    write_run("data", constant(2 / 86400), "B", **RAIN)
+    write_run("data", lambda year, month, lat, lon: (month == 2) * 2 * 365 / 28 / 86400, "B", **RAIN)
     for dataset in ("CIESM", "B"):
         write_run("data", constant(4 / 86400), dataset, **RAIN | {"variable": "evspsbl"})
     bundle = compiled("""
@@ -107,13 +108,15 @@ steps:
     - esmvalcore: {name: area_statistics, parameters: {operator: mean}}
     - time_mean
     - convert: {to: mm/day}
-findings: [mean_rain, mean_net]
+  yearly: [from: rain, esmvalcore: {name: annual_statistics}, area_mean, time_mean, convert: {to: mm/day}]
+findings: [mean_rain, mean_net, yearly]
 """)
     findings = json.loads((run(bundle) / "results/findings.json").read_text())
     values = {
         name: [pick(findings, name, dataset=d)["value"] for d in ("CIESM", "B")] for name in ("mean_rain", "mean_net")
     }
     assert values == {"mean_rain": pytest.approx([3, 2]), "mean_net": pytest.approx([1, 2])}
+    assert pick(findings, "yearly", dataset="B")["value"] == pytest.approx(2)  # 2.17 if months weigh alike
     assert "applied its fix ciesm.Pr" in (bundle / "results/report.html").read_text()
 
 
@@ -122,7 +125,7 @@ def test_the_tables_and_the_cubes_inside_the_environment():
     write_run("data", constant(280))
     bundle = compiled("data: {t: {variable: tas, fixes: all}}\nsteps: {m: [from: t, area_mean]}\nfindings: [m]")
     build_environments(bundle)
-    python, tests = conda.built(bundle / "envs/esmvalcore.yaml") / "bin/python", Path(__file__).parent
+    python, tests = conda.built(bundle / "envs/esmvalcore.yaml") / "bin/python", TESTS
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [PACKAGE.parent, tests]))}
     done = subprocess.run([python, "-m", "support.inside_esmvalcore"], env=variables, capture_output=True, text=True)
     assert done.returncode == 0 and "checks passed" in done.stdout, done.stderr[-3000:]
