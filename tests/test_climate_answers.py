@@ -29,11 +29,11 @@ def test_ecs_and_tcr_as_published(shared):
         assert by("dataset", findings, name) == pytest.approx(published | exceptions, abs=0.01)
 
 
-def test_sensitivity_from_gridded_fluxes_warns_of_a_short_run(shared):
-    question = "Calculate the climate sensitivity and transient climate response of ACCESS-ESM1-5."
-    findings = answer(question, shared / "cmip6", out=Path("out").absolute())
-    assert [pick(findings, name)["value"] for name in ("ecs", "tcr")] == pytest.approx([3.09, 1.97], abs=0.01)
-    assert "Warning: The run has 25 years" in Path("out/results/answer.txt").read_text()
+def test_a_run_of_25_years_gives_no_ecs_and_its_ramp_gives_a_tcr(shared):
+    with pytest.raises(Declined, match="there are 25"):
+        answer("Calculate the climate sensitivity of ACCESS-ESM1-5.", shared / "cmip6")
+    findings = answer("Calculate the transient climate response of ACCESS-ESM1-5.", shared / "cmip6")
+    assert pick(findings, "tcr")["value"] == pytest.approx(1.97, abs=0.01)
 
 
 @pytest.mark.slow

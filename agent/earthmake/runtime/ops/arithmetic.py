@@ -146,6 +146,9 @@ def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> 
     """
     left, right = _pair(data, other, amount)
     difference = left - in_units(right, data.attrs["units"])
+    if other is not None and (data.attrs.get("lower_bound") or other.attrs.get("lower_bound")):
+        reason = "At least one of the two is only a lower bound, so their difference is unknown."
+        return (difference * float("nan")).assign_attrs(reason=reason, lower_bound=0)
     if right.attrs.get("difference"):
         return scales.wrapped(difference, kind_of(data))
     return scales.shortest(difference, kind_of(data))

@@ -39,9 +39,14 @@ def effect(
     """
     from scipy.special import stdtr
 
-    differences = [subtract(item, other=other) for item, other in zip(items, control or (), strict=False)] or items
+    differences = items
+    if control is not None:
+        differences = [subtract(item, other=other) for item, other in zip(items, control, strict=True)]
     mean: xr.DataArray = ensemble_mean(differences, confidence=confidence)
+    mean.attrs["lower_bound"] = 0
     is_field = bool(set(mean.dims) & set(SPACE))
+    if not is_field and mean.isnull().all():
+        return mean
     if len(items) == 1:
         unknown = "With one member the noise is unknown, so this may be chance"
         return mean if is_field else mean.assign_coords(verdict=unknown)

@@ -48,3 +48,8 @@ def test_a_size_is_a_spread_and_the_difference_of_two_sizes_is_not():
     size = ops.absolute(number(-2, "K", difference=1))
     assert (float(size), kind_of(size).spread) == (2, True)
     assert not kind_of(ops.subtract(size, other=size)).spread
+
+
+def test_a_lower_bound_has_no_known_difference():
+    effect = ops.effect([number(6, "h"), number(6, "h", lower_bound=1)], control=[number(4, "h"), number(6, "h")])
+    assert effect.isnull() and "lower bound" in effect.attrs["reason"]
