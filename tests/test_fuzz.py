@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from earthmake.bundle.emit.workflow import emit
 from earthmake.catalog import Catalog
-from earthmake.catalog.identify_table import identify_table
+from earthmake.catalog.identify_table import TextTable
 from earthmake.commands.namelists import imported_source
 from earthmake.config import yamlfile
 from earthmake.library import plan_from_library, planner
@@ -185,7 +185,7 @@ def test_tables(random):
     text = spoilt(random, random.choice(TABLES))
     Path("table.csv").write_bytes(text.encode())
     with suppress(Declined):
-        records = identify_table(Path("table.csv"), variables.table(), asked_for=True)
+        records = TextTable().describe(Path("table.csv"), variables.table(), asked_for=True)
         assert table.load(["table.csv"], False, records[0].variable, records[0].stored_as, records[0].row).size
 
 

@@ -2,29 +2,12 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from .. import packs
-from ..runtime.core.variables import Table
 from ..runtime.io.readers.grib import Grib
 from ..runtime.io.readers.netcdf import NetCDF
 from ..runtime.io.readers.reader import Reader
-from .identify_table import identify_table
-
-
-class TextTable(Reader):
-    """Series in a text file. Each has its own dates and keys, so they are described and read one by one."""
-
-    name = "table"
-    patterns = ("*.csv", "*.tsv", "*.txt", "*.dat", "*.data", "*.ascii", "*.indices")
-    reference = "table"
-
-    def recognises(self, path: Path, start: bytes) -> bool:
-        return True  # text has no signature, so this reader is asked last
-
-    def describe(self, path: Path, variables: Table, asked_for: bool) -> list[Any] | str:
-        return identify_table(path, variables, asked_for)
-
+from .identify_table import TextTable
 
 BUILT_IN = (Grib, NetCDF, TextTable)
 

@@ -1,103 +1,118 @@
-"""What a text table holds."""
+"""Text tables as a file format: which series one holds, and under which names."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..runtime.core.errors import Declined
 from ..runtime.core.variables import Table, plain
 from ..runtime.io.readers.quantities import form_of_units
-from ..runtime.io.readers.table_cells import NoTable
-from ..runtime.io.readers.table_remarks import units_in_name
-from ..runtime.io.readers.table_series import UNNAMED, Series, read_table
+from ..runtime.io.readers.reader import Reader
+from ..runtime.io.readers.tables.remarks import units_in_name
+from ..runtime.io.readers.tables.series import UNNAMED, Series, read_table
+from ..runtime.io.readers.tables.sheet import NoTable
+from ..runtime.io.readers.text import NoText
 from .naming import Named, Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 
+_DOCUMENTATION = re.compile(r"readme|licen[cs]e|changelog|requirements|md5|sha\d|checksum", re.IGNORECASE)
 
-def identify_table(path: Path, known: Table, asked_for: bool) -> list[Record] | str:
-    """A record for each series. Text that is no table, such as a licence, is "text" unless it should have been one."""
-    try:
-        table = read_table(path)
-    except Declined as cause:
-        prose = isinstance(cause, NoTable) or "not a text file" in str(cause) or _is_documentation(path.name)
-        if prose and not asked_for and path.suffix.lower() not in (".csv", ".tsv"):
+
+class TextTable(Reader):
+    """Series in a text file. Each has its own dates and keys, so they are described and read one by one."""
+
+    name = "table"
+    patterns = ("*.csv", "*.tsv", "*.txt", "*.dat", "*.data", "*.ascii", "*.indices")
+    reference = "table"
+
+    def recognises(self, path: Path, start: bytes) -> bool:
+        return True  # text has no signature, so this reader is asked last
+
+    def describe(self, path: Path, variables: Table, asked_for: bool) -> list[Any] | str:
+        """Give a record for each series. A licence or a log is "text", unless it should have been a table."""
+        if _DOCUMENTATION.match(path.name) and not asked_for:
             return "text"
-        raise
-    if _is_documentation(path.name) and not asked_for:
-        return "text"
-    title = table.remarks.title
-    product = find_product(title, "", path.name)
-    columns = list(dict.fromkeys(Stored(series.name, series.units) for series in table.series))
-    names = name_variables(columns, {}, known)
-    if len(columns) == 1:
-        names[columns[0].name] = _only_column(columns[0], names[columns[0].name], product, path.stem, title, known)
-    records = []
-    for series in table.series:
-        named, time = names[series.name], series.time
-        entry = known.get(named.variable, {})
-        # A series cut from a product's field must not pass for the whole of it, unless it is a known index.
-        whole = product.get("tables") or entry.get("index")
-        dataset = series.keys.get("dataset") or (whole and product.get("dataset"))
-        dataset = dataset or dataset_from_name(path.name, time.period if time else None)
-        described = f"{path.stem} {title}" if len(columns) == 1 and np.nanmin(series.values) < 0 else ""
-        records.append(
-            Record(
-                "",
-                dataset="-".join(filter(None, (dataset, named.variant))),
-                variable=named.variable,
-                experiment=series.keys.get("experiment", ""),
-                member=series.keys.get("member", ""),
-                frequency="" if time is None else time.frequency or time.form,
-                grid=" by ".join(["table", *series.labels]),
-                period=time.period if time else None,
-                stored_as=series.name,
-                anomaly=named.anomaly
-                or bool(product.get("tables") and product.get("anomaly"))
-                or "anom" in f"{series.name} {described}".lower(),
-                gaps=time.gaps if time else (),
-                reader="table",
-                sign=named.sign,
-                share=0.0,
-                units="" if series.units else _units_in_file_name(path.stem, series, entry),
-                row=series.keys or None,
-            )
-        )
-    return records
+        try:
+            table = read_table(path)
+        except (NoTable, NoText):
+            if asked_for or path.suffix.lower() in (".csv", ".tsv"):
+                raise
+            return "text"
+        title = table.remarks.title
+        product = find_product(title, "", path.name)
+        columns = list(dict.fromkeys(Stored(series.name, series.units) for series in table.series))
+        names = name_variables(columns, {}, variables)
+        if len(columns) == 1:
+            only = columns[0]
+            names[only.name] = _only_column(only, names[only.name], product, (path.stem, title), variables)
+            if "anom" in f"{path.stem} {title}".lower() and any(np.nanmin(each.values) < 0 for each in table.series):
+                names[only.name] = names[only.name]._replace(anomaly=True)
+        return [_record(path, series, names[series.name], product, variables) for series in table.series]
 
 
-def _is_documentation(name: str) -> bool:
-    return re.match(r"readme|licen[cs]e|changelog|requirements|md5|sha\d|checksum", name, re.IGNORECASE) is not None
+def _record(path: Path, series: Series, named: Named, product: Product, known: Table) -> Record:
+    entry, dates = known.get(named.variable, {}), series.dates
+    period = dates.period if dates else None
+    # A series cut from a product's field must not pass for the whole of it, unless it is a known index.
+    of_product = product.get("dataset") if product.get("tables") or entry.get("index") else None
+    dataset = series.keys.get("dataset") or of_product or dataset_from_name(path.name, period)
+    units = "" if series.units else _units_from_outside(path.stem, series, product, entry)
+    return Record(
+        "",
+        dataset="-".join(filter(None, (dataset, named.variant))),
+        variable=named.variable,
+        experiment=series.keys.get("experiment", ""),
+        member=series.keys.get("member", ""),
+        frequency=series.frequency,
+        grid=" by ".join(["table", *series.labels]),
+        period=period,
+        stored_as=series.name,
+        anomaly=named.anomaly or "anom" in series.name.lower(),
+        gaps=dates.gaps if dates else (),
+        reader="table",
+        sign=named.sign,
+        share=0.0,
+        units=units,
+        row=series.keys or None,
+        unlabelled=not (series.units or units),
+    )
 
 
-def _only_column(column: Stored, named: Named, product: Product, stem: str, title: str, known: Table) -> Named:
-    """A lone column takes its name from the file's name or title: an index first, else any known variable."""
+def _only_column(column: Stored, named: Named, product: Product, texts: tuple[str, str], known: Table) -> Named:
+    """Name a lone column after the file's name or its title: as an index first, else as any known variable."""
     if product.get("tables"):
-        return Named(product["tables"])
-    if (
-        column.name != UNNAMED
-        and named.variable != "tos"
-        and (named.variable in known or "anom" not in plain(column.name))
-    ):
+        return Named(product["tables"], anomaly=product.get("anomaly", False))
+    # The sea's temperature may well be that of a Niño region, and an anomaly that of any index.
+    is_vague = named.variable == "tos" or (named.variable not in known and "anom" in plain(column.name))
+    if column.name != UNNAMED and not is_vague:
         return named
-    for text in (stem, title):
-        words = re.findall(r"[^\W_]+", text)
-        # The longest come first, so that Nino 3.4 is not read as Nino 3.
-        for phrases in (
-            map("".join, zip(words, words[1:], words[2:], strict=False)),
-            map("".join, pairwise(words)),
-            words,
-        ):
-            matches = name_variables([Stored(phrase, column.units) for phrase in dict.fromkeys(phrases)], {}, known)
-            found = {match.variable for match in matches.values() if match.variable in known}
-            indices = {variable for variable in found if known[variable].get("index")}
-            if len(indices) == 1 or (len(found) == 1 and column.name == UNNAMED and text is stem):
-                return Named((indices or found).pop(), anomaly=named.anomaly)
+    for text in texts:
+        for found in _variables_in(text, column.units, known):
+            indices = [variable for variable in found if known[variable].get("index")]
+            if len(indices) == 1:
+                return Named(indices[0], anomaly=named.anomaly)
+            if len(found) == 1 and column.name == UNNAMED and text is texts[0]:
+                return Named(found.pop(), anomaly=named.anomaly)
     return named
 
 
-def _units_in_file_name(stem: str, series: Series, entry: dict[str, Any]) -> str:
+def _variables_in(text: str, units: str, known: Table) -> Iterator[set[str]]:
+    """Find the variables that a text names in three words, in two and in one, so that Nino 3.4 is not Nino 3."""
+    words = re.findall(r"[^\W_]+", text)
+    for groups in (zip(words, words[1:], words[2:], strict=False), pairwise(words), zip(words)):
+        phrases = dict.fromkeys(map("".join, groups))
+        matches = name_variables([Stored(phrase, units) for phrase in phrases], {}, known)
+        yield {match.variable for match in matches.values() if match.variable in known}
+
+
+def _units_from_outside(stem: str, series: Series, product: Product, entry: dict[str, Any]) -> str:
+    """Give the units that a product's tables have, or with which the file's name ends."""
+    if "units" not in entry:
+        return ""
+    if product.get("tables"):
+        return str(entry["units"])
     units = units_in_name(stem.rpartition("_")[2]) if "_" in stem and series.name == UNNAMED else ""
-    return units if units and "units" in entry and form_of_units(units, entry["units"]) == "plain" else ""
+    return units if units and form_of_units(units, entry["units"]) == "plain" else ""

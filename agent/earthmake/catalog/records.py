@@ -33,6 +33,7 @@ class Record(NamedTuple):
     units: str = ""  # where only the file's name gives them
     row: Mapping[str, str] | None = None  # the keys of its rows, in a table that holds several series
     stated: Mapping[str, Any] | None = None  # what the user says of this series, as keys of a plan's entry
+    unlabelled: bool = False  # the file gives no units
 
 
 @dataclass(frozen=True, eq=False)

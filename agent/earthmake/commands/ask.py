@@ -18,6 +18,7 @@ from ..library.documents import Document, read_document
 from ..library.entries import accepted_plan
 from ..library.search import search_library
 from ..plan import CheckedPlan, PlanProblems, check_plan
+from ..plan.stated import Flags, apply_flags
 from ..runner.costs import Approve
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import digest, write_text
@@ -44,11 +45,12 @@ def ask(
     wanted: Wanted | None = None,
     exclude: Sequence[str] = (),
     testing: bool = False,
+    stated: Flags | None = None,
 ) -> Path:
     """Plan, compile and run, and return the bundle's folder. `review` sees the plan, and `approve` any cost.
 
     With a `paper` to repeat or a script to `translate`, the question may be empty, or say which part is meant.
-    With `testing`, the question is a hypothesis.
+    With `testing`, the question is a hypothesis. `stated` says what the files do not, such as their units.
     """
     question = question.encode(errors="replace").decode().strip()
     if paper is None and question.lower().endswith(".pdf") and (" " not in question or Path(question[:255]).is_file()):
@@ -67,6 +69,7 @@ def ask(
     catalog = open_catalog(data, exclude=exclude)
     if not (catalog.records or catalog.cases.folders or catalog.cases.grib or catalog.others.get("wrf_output")):
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
+    catalog = apply_flags(catalog, stated or {})
     if not name:
         checked = _plan_without_model(question, catalog, testing)
         write(checked, out)

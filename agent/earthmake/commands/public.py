@@ -1,6 +1,6 @@
 """The Python API, which `earthmake` itself exports. Its names and arguments stay as they are between releases."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from . import run as running
 
 __all__ = ["Declined", "Failed", "ask", "compile", "findings", "run"]
 Place = str | PathLike[str]
+Said = str | float | Sequence[str | float] | Mapping[str, str | float]
 
 
 def ask(
@@ -24,10 +25,24 @@ def ask(
     profile: str | None = None,
     plan_only: bool = False,
     yes: bool = False,
+    variable: Said = (),
+    units: Said = (),
+    dates: Said = (),
+    frequency: Said = (),
+    missing: Said = (),
+    anomaly: str | Sequence[str] = (),
+    accumulated: Said = (),
 ) -> Path:
-    """Plan, compile and run, and return the bundle's folder. `yes` agrees to downloads and other costs."""
+    """Plan, compile and run, and return the bundle's folder. `yes` agrees to downloads and other costs.
+
+    The rest say what the files do not, as the flags of the same names do: `units="TMAX=degF"`, or a list of such,
+    or `units={"TMAX": "degF"}`.
+    """
     folder = None if out is None else Path(out)
-    return asking.ask(question, _paths(data), folder, model, profile, plan_only, approve=lambda _: yes)
+    said = {"variable": variable, "units": units, "dates": dates, "frequency": frequency}
+    said |= {"missing": missing, "anomaly": anomaly, "accumulated": accumulated}
+    stated = {key: _as_flags(each) for key, each in said.items()}
+    return asking.ask(question, _paths(data), folder, model, profile, plan_only, approve=lambda _: yes, stated=stated)
 
 
 def compile(plan: Place, *, out: Place, data: Place | Sequence[Place] = ()) -> Path:
@@ -52,3 +67,11 @@ def findings(bundle: Place) -> Any:
 
 def _paths(data: Place | Sequence[Place]) -> list[Path]:
     return [Path(data)] if isinstance(data, str | PathLike) else [Path(path) for path in data]
+
+
+def _as_flags(said: Said) -> list[str]:
+    if isinstance(said, Mapping):
+        return [f"{name}={value}" for name, value in said.items()]
+    if isinstance(said, str | int | float):
+        return [str(said)]
+    return [str(each) for each in said]

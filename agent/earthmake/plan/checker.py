@@ -27,6 +27,7 @@ from .scripts import read_script, script_file
 from .shapes import read_shapes
 from .sources import form_of
 from .sources.source import Request, Source
+from .stated import StatedCatalog, with_stated
 
 
 @dataclass
@@ -69,6 +70,8 @@ def check_plan(
     While `drafting`, a script step may still lack its code. Sources that are `known` are not looked up.
     """
     text = with_exclusions(text, catalog.excluded) if catalog.excluded else text
+    if isinstance(catalog, StatedCatalog):
+        text, catalog = with_stated(text, catalog), catalog.bare
     problems = Problems(yamlfile.parse(text))
     plan = _read_plan(problems)
     if plan is None:
@@ -76,7 +79,7 @@ def check_plan(
     checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog.roots)
     for node in in_order(checked.graph):
         with problems.at(node.location):
-            if node.form == "source" and known is not None:
+            if node.form == "source" and known is not None and (node.name in known or not catalog.roots):
                 if node.name in known:  # an unused source is not among them
                     _use_source(node, known[node.name], checked)
             elif node.form == "source":

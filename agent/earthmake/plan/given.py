@@ -22,7 +22,7 @@ class Given(Strict):
     frequency: Literal["yr", "season", "mon", "day"] | None = None
     missing: list[float] | None = None
     anomaly: bool | None = None
-    accumulated: Literal["step", "hour", "day", "running"] | None = None
+    accumulated: Literal["step", "hour", "day", "month", "running"] | None = None
 
 
 def how_to_name(variable: str, catalog: Catalog) -> str:

@@ -5,6 +5,17 @@ from typing import Any
 
 from .. import agent_options, terminal
 
+# What a file may not say: the flag, which is also the key of a plan's entry, with its form and its help.
+_FACTS = {
+    "variable": ("NAME=VARIABLE", "which variable it is, as in Temperature=tas"),
+    "units": ("NAME=UNITS", "its units, as in TMAX=degF or 'RR=0.1 mm'"),
+    "dates": ("NAME=PERIOD", "the period of a record that has no dates, as in nino3=1871/1996"),
+    "frequency": ("NAME=STEP", "yr, season, mon or day, where --dates gives only a start"),
+    "missing": ("NAME=NUMBER", "a number that stands for no value"),
+    "anomaly": ("NAME", "its values are anomalies"),
+    "accumulated": ("NAME=SPAN", "over what its amounts add up: step, hour, day, month or running"),
+}
+
 
 def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("ask", help="plan, compile, run and report")
@@ -34,14 +45,22 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     terminal.add_profile(parser)
     parser.add_argument("--plan-only", action="store_true", help="write the bundle and run nothing")
     terminal.add_yes(parser, "the plan and its costs")
+    facts = parser.add_argument_group(
+        "what a file does not say",
+        "NAME is a column, variable, dataset or file, or FILE:COLUMN. Each flag is repeatable, and goes into the plan.",
+    )
+    for key, (form, meaning) in _FACTS.items():
+        facts.add_argument(f"--{key}", action="append", default=[], metavar=form, help=meaning)
 
 
 def _ask(args: argparse.Namespace) -> None:
     from ...commands.ask import ask
     from ...commands.study import study
 
+    agent_options.offer_searches(args)
     options = {name: getattr(args, name) for name in ("profile", "plan_only", "mode", "paper", "translate", "exclude")}
     options |= {"review": agent_options.reviewer(args.yes), "approve": terminal.approver(args.yes)}
+    options["stated"] = {key: getattr(args, key) for key in _FACTS}
     work: Callable[..., Path] = study if args.testing else ask
     bundle = work(args.question, args.data, args.out, args.model, wanted=agent_options.wanted(args), **options)
     if args.plan_only:

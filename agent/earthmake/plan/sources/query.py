@@ -15,6 +15,7 @@ from ...catalog.records import member_order
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.periods import Period
 from ..fixes import Fixes
+from ..given import Given
 from ..schema import Names, Strict, listed
 
 # Where a run comes in several frequencies and the plan names none, the first of these is read.
@@ -54,6 +55,7 @@ class Query(Strict):
         None, description="over what amounts add up: each time step, an hour, a day, or running from 00 UTC"
     )
     pick: dict[str, str] = Field({}, description="one label of a further dimension: {region: MED}, {latitude: 26.5}")
+    given: list[Given] = Field([], description="such keys for single series, where they differ between those read")
     fixes: Fixes = "default"
 
 

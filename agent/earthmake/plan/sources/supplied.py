@@ -1,78 +1,132 @@
-"""The catalog as a query sees it, with the names and dates that the plan supplies where the files give none."""
+"""The catalog as a query sees it, with the names, units and dates that the plan supplies where the files give none."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from ...catalog import Catalog, Record
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.periods import Period
 from ...runtime.core.variables import extended, plain
-from ...runtime.io.readers.table_remarks import name_and_units
-from ...runtime.io.readers.table_series import UNNAMED
+from ...runtime.io.readers.tables.remarks import name_and_units
+from ...runtime.io.readers.tables.series import UNNAMED
+from ..given import Given
 from ..schema import listed
 from .query import Query
 
+WITHOUT_DATES = ("undated", "climatology", "mean")  # the frequencies of records that `dates` can apply to
+
 
 def as_supplied(query: Query, catalog: Catalog) -> Catalog:
+    """Narrow the catalog to the query's files, and apply what the query says of them."""
     variables = listed(query.variable)
-    if not (query.file or query.stored_as or query.dates) and set(variables) <= set(catalog.values("variable")):
+    says_more = query.file or query.stored_as or query.dates or query.given
+    if not says_more and set(variables) <= set(catalog.values("variable")):
         return catalog
-    known = extended(catalog.own_variables)
     records = _of_file(query.file, catalog) if query.file else catalog.records
+    for given in query.given:
+        records = _with_given(records, given)
     if query.stored_as:
-        if len(variables) > 1:
-            raise Declined("`stored_as` names one variable. Give each of the others an entry of its own.")
-        kept = [record for record in records if _answers_to(record, query.stored_as)]
-        if not kept:
-            raise Declined(unknown("variable", query.stored_as, {r.stored_as or r.variable for r in records}))
-        records = [_renamed(record, variables[0]) for record in kept]
-    for name in set(variables) - {record.variable for record in records}:
-        alone = query.file and len(variables) == len({record.variable for record in records}) == 1
-        # What is known as one variable becomes another only through `stored_as`.
-        records = [
-            _renamed(r, name)
-            if (alone or _answers_to(r, name)) and (r.variable not in known or (alone and r.stored_as == UNNAMED))
-            else r
-            for r in records
-        ]
-    records = [record for record in records if record.variable in variables] if query.file else records
-    if query.file and not records:
-        have = sorted({record.variable for record in _of_file(query.file, catalog)})
-        raise Declined(f"{query.file} holds {listing(have, 30)}. Name one as `variable`, or as `stored_as`.")
-    datasets = {record.dataset for record in records}
-    if query.file and isinstance(query.dataset, str) and query.dataset != "all" and query.dataset not in datasets:
-        if len(datasets) > 1 and any(record.experiment or record.row for record in records):
-            raise Declined(unknown("dataset", query.dataset, datasets))
-        records = [record._replace(dataset=query.dataset) for record in records]
+        records = _stored_as(records, query.stored_as, variables)
+    records = _with_unknown_names_resolved(records, query, catalog)
+    if query.file:
+        records = _as_named_dataset(_of_variables(records, query), query)
     if query.dates:  # the reader works out the steps, and checks them against the count of values
-        records = [_dated(record, query) for record in records]
+        records = [_dated(record, query.dates, query.frequency) for record in records]
     return replace(catalog, records=records)
 
 
-def _of_file(pattern: str, catalog: Catalog) -> list[Record]:
-    def fits(path: str) -> bool:
-        return (
-            f"/{path}".endswith(f"/{pattern.removeprefix('./')}")
-            or fnmatchcase(path, f"*/{pattern}")
-            or path == pattern
-        )
-
-    if cause := next((cause for path, cause in catalog.broken.items() if fits(path)), None):
-        raise Declined(cause)
-    paths = {place: str(catalog.roots[place[0]] / place[1]) for place in {(r.root, r.path) for r in catalog.records}}
-    if records := [record for record in catalog.records if fits(paths[record.root, record.path])]:
-        return records
-    names = [Path(path).name for path in paths.values()]
-    raise Declined(f"{unknown('file', pattern, names[:2000])} It must lie under one of the --data paths.")
+def with_facts(record: Record, facts: Mapping[str, Any]) -> Record:
+    """Apply what a user says of a series, as keys of a plan's entry, and keep it in the record for its reader."""
+    record = _renamed(record, facts.get("variable", record.variable))
+    stated = {**(record.stated or {}), **facts}
+    if "dates" in facts:
+        record = _dated(record, stated["dates"], stated.get("frequency"))
+    shown = {key: stated[key] for key in ("units", "anomaly", "accumulated") if key in stated}
+    return record._replace(stated=stated, **shown)
 
 
-def _answers_to(record: Record, name: str) -> bool:
-    """By its own name or ours, in any letter case, and with or without the units that a column's name ends in."""
+def answers_to(record: Record, name: str) -> bool:
+    """Match the series' own name or ours, in any letter case, with or without the units that a heading ends in."""
     own = {plain(record.variable), plain(record.stored_as or record.variable)}
     if record.reader == "table":
         return bool(own & {plain(name), plain(name_and_units(name)[0])})
     return plain(name) in own
+
+
+def matches_file(path: str, pattern: str) -> bool:
+    """Match a whole path, or its end, with * for any text."""
+    if path == pattern or f"/{path}".endswith(f"/{pattern.removeprefix('./')}"):
+        return True
+    return fnmatchcase(path, f"*/{pattern}")
+
+
+def _of_file(pattern: str, catalog: Catalog) -> list[Record]:
+    for path, cause in catalog.broken.items():
+        if matches_file(path, pattern):
+            raise Declined(cause)
+    paths = {(record.root, record.path): str(catalog.locate(record)) for record in catalog.records}
+    records = [record for record in catalog.records if matches_file(paths[record.root, record.path], pattern)]
+    if not records:
+        names = [Path(path).name for path in paths.values()]
+        raise Declined(f"{unknown('file', pattern, names[:2000])} It must lie under one of the --data paths.")
+    return records
+
+
+def _with_given(records: list[Record], given: Given) -> list[Record]:
+    def is_meant(record: Record) -> bool:
+        return (record.stored_as or record.variable) == given.stored_as and given.dataset in (None, record.dataset)
+
+    if not any(map(is_meant, records)):
+        whose = f" of {given.dataset}" if given.dataset else ""
+        raise Declined(f"`given` speaks of {given.stored_as}{whose}, which the data do not hold.")
+    facts = given.model_dump(exclude={"stored_as", "dataset"}, exclude_none=True)
+    return [with_facts(record, facts) if is_meant(record) else record for record in records]
+
+
+def _stored_as(records: list[Record], name: str, variables: list[str]) -> list[Record]:
+    if len(variables) > 1:
+        raise Declined("`stored_as` names one variable. Give each of the others an entry of its own.")
+    kept = [record for record in records if answers_to(record, name)]
+    if not kept:
+        raise Declined(unknown("variable", name, {record.stored_as or record.variable for record in records}))
+    return [_renamed(record, variables[0]) for record in kept]
+
+
+def _with_unknown_names_resolved(records: list[Record], query: Query, catalog: Catalog) -> list[Record]:
+    """Find the variables that no record has: under another spelling, or as the only content of the query's file."""
+    known, variables = extended(catalog.own_variables), listed(query.variable)
+    present = {record.variable for record in records}
+    alone = bool(query.file) and len(variables) == len(present) == 1
+
+    def may_be(record: Record, name: str) -> bool:
+        if record.variable in known:  # it becomes another only through `stored_as`, unless its name was inferred
+            return alone and record.stored_as == UNNAMED
+        return alone or answers_to(record, name)
+
+    for name in sorted(set(variables) - present):
+        records = [_renamed(record, name) if may_be(record, name) else record for record in records]
+    return records
+
+
+def _of_variables(records: list[Record], query: Query) -> list[Record]:
+    wanted = [record for record in records if record.variable in listed(query.variable)]
+    if not wanted:
+        present = sorted({record.variable for record in records})
+        raise Declined(f"{query.file} holds {listing(present, 30)}. Name one as `variable`, or as `stored_as`.")
+    return wanted
+
+
+def _as_named_dataset(records: list[Record], query: Query) -> list[Record]:
+    """Give a file's records the query's `dataset`, where that is a new name for them."""
+    datasets = {record.dataset for record in records}
+    if not isinstance(query.dataset, str) or query.dataset in ("all", *datasets):
+        return records
+    if len(datasets) > 1 and any(record.experiment or record.row for record in records):
+        raise Declined(unknown("dataset", query.dataset, datasets))
+    return [record._replace(dataset=query.dataset) for record in records]
 
 
 def _renamed(record: Record, variable: str) -> Record:
@@ -81,8 +135,9 @@ def _renamed(record: Record, variable: str) -> Record:
     return record._replace(variable=variable, stored_as=record.stored_as or record.variable, sign=1)
 
 
-def _dated(record: Record, query: Query) -> Record:
-    if record.frequency not in ("undated", "climatology", "mean"):
+def _dated(record: Record, dates: str, frequency: str | None) -> Record:
+    if record.frequency not in WITHOUT_DATES:
         return record
-    frequency = query.frequency if record.frequency == "undated" and query.frequency else record.frequency
-    return record._replace(frequency=frequency, period=Period.parse(str(query.dates)))
+    if record.frequency == "undated" and frequency:
+        record = record._replace(frequency=frequency)
+    return record._replace(period=Period.parse(dates))

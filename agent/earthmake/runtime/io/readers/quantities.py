@@ -9,6 +9,8 @@ import numpy as np
 
 from ...core import notes, units
 from ...core.errors import Declined
+from ...core.stating import how_to_state
+from ...core.variables import plain
 
 GRAVITY = 9.80665
 LONGEST_STEP = 366 * 86400
@@ -17,11 +19,29 @@ _SPELLINGS = {
     r"^(?:psu|pss|PSU|PSS-?78)$": "0.001",
     r"^(?:~|-|none|None|unitless|N/A)$": "1",
     r"^(?:gpm)$": "m",
-    r"^(?:deg(?:rees?)?[ _]?F|°\s?F)$": "degF",
+    r"^(?:deg(?:rees?)?[ _.]?F(?:ahrenheit)?|°?\s?F)$": "degF",
     r"^Wm-2$": "W m-2",
     r"^[Pp]ercent(?:age)?$": "%",
-    r"^[Kk]elvins?$": "K",
+    r"^[Kk]elvin(?:s|_scale)?$": "K",
+    r"^Celsius_scale$": "degC",
 }
+_USUAL_UNITS = (
+    "degC",
+    "degF",
+    "K",
+    "0.1 degC",
+    "mm",
+    "0.1 mm",
+    "inch",
+    "mm/day",
+    "hPa",
+    "0.1 hPa",
+    "m/s",
+    "km/h",
+    "kt",
+)
+# Indices that are defined in standard deviations, and so are pure numbers.
+_STANDARDISED = re.compile(r"(?:nao|ao|aao|pna|sam|soi|pdo|mei|spi|spei|pdsi)(?:index|\d*)")
 # A month has no fixed length, whatever UDUNITS says. Monthly values in such units are amounts over their month.
 _PER_MONTH = re.compile(r"\s*(?:/|\bper\b)\s*(?:month|mon|mo)$|\s+(?:month|mon|mo)\^?-1$")
 
@@ -64,10 +84,11 @@ def describe(
     sign: int,
     monthly: bool,
     sample: Callable[[], np.ndarray],
+    stored_as: str = "",
 ) -> Quantity:
     """Settle a variable's units from what its file or the plan gives. `sample` reads some of its stored values."""
     anomaly = anomaly or _only_as_anomalies(entry, given, sample)
-    given = respelt(given) or _assumed_units(variable, entry, anomaly)
+    given = respelt(given) or _units_when_none_given(stored_as or variable, entry, anomaly, sample)
     target, difference = entry.get("units", given), anomaly or entry.get("difference", False)
     if given == target == "%" and "range" in entry and not difference and 0.5 < _largest(sample()) <= 1.01:
         notes.repaired(f"{variable} is labelled as percent but holds fractions, which were multiplied by 100.")
@@ -100,14 +121,43 @@ def describe(
     return Quantity(attrs, scale * sign, offset * sign, low, high, form == "amount")
 
 
-def _assumed_units(variable: str, entry: Mapping[str, Any], anomaly: bool) -> str:
+def _units_when_none_given(name: str, entry: Mapping[str, Any], anomaly: bool, sample: Callable[[], np.ndarray]) -> str:
+    """Give the units that an index always has, or `unknown` where none are needed. Decline to guess any others."""
     if "units" not in entry:
-        notes.warn(f"The file gives no units for {variable}, so it is taken as a pure number. A plan can give `units`.")
-        return "1"
-    if entry.get("index") or (anomaly and units.is_temperature(entry["units"])):
-        notes.repaired(f"The file gives no units for {variable}. They were taken to be {entry['units']}.")
+        if _STANDARDISED.fullmatch(plain(name)):
+            return "1"
+        notes.warn(f"The file gives no units for {name}. {how_to_state('units', name, 'UNITS')}")
+        return units.UNKNOWN
+    if entry.get("index"):
+        notes.repaired(f"The file gives no units for {name}. They were taken to be {entry['units']}.")
         return str(entry["units"])
-    raise Declined(f"It gives no units for {variable}. Give them in the plan, as in `units: {entry['units']}`.")
+    values = sample()
+    values = values[np.isfinite(values)]
+    seen = f", whose values run from {values.min():.4g} to {values.max():.4g}" if values.size else ""
+    possible = _possible_units(entry, values, anomaly)
+    which = " Find out which they are, as the values allow several." if len(possible) > 1 else ""
+    raise Declined(f"It gives no units for {name}{seen}.{which} {how_to_state('units', name, *possible)}")
+
+
+def _possible_units(entry: Mapping[str, Any], values: np.ndarray, anomaly: bool) -> list[str]:
+    """List the usual units in which most of these values lie in the variable's physical range."""
+    target = entry["units"]
+    usual = [each for each in _USUAL_UNITS if form_of_units(each, target) in ("plain", "amount")]
+    if not values.size or (values % 1).any():  # tenths are written to avoid decimals
+        usual = [each for each in usual if not each.startswith("0.1 ")]
+    else:
+        usual.sort(key=lambda each: each not in ("degF", "0.1 degC", "0.1 mm"))
+    if anomaly or not values.size or "range" not in entry:
+        return usual or [target]
+    low, high = entry["range"]
+    possible = []
+    for each in dict.fromkeys([*usual, target]):
+        if form_of_units(each, target) == "plain":
+            scale, offset = units.conversion(each, target)
+            if not all(low <= end * scale + offset <= high for end in np.percentile(values, [5, 95])):
+                continue
+        possible.append(each)
+    return possible or [target]
 
 
 def _only_as_anomalies(entry: Mapping[str, Any], given: str, sample: Callable[[], np.ndarray]) -> bool:

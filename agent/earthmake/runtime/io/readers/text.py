@@ -1,27 +1,32 @@
 """Text files as any editor saves them."""
 
-import codecs
+import math
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from ...core.errors import Declined
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
-def read_text(path: Path, most_bytes: int) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends."""
+
+class NoText(Declined):
+    """The file holds something other than text."""
+
+
+def read_text(path: Path, limit_bytes: int) -> str:
+    """Read UTF-8, UTF-16 or Windows-1252, with any line ends."""
     try:
         with path.open("rb") as file:
-            raw = file.read(most_bytes + 1)
+            raw = file.read(limit_bytes + 1)
     except OSError as error:
         raise Declined(f"{path} cannot be read: {error.strerror}.") from None
-    if len(raw) > most_bytes:
-        raise Declined(f"{path} is larger than the limit of {most_bytes:,} bytes.")
-    for encoding in (
-        ("utf-16",) if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else ("utf-8-sig", "cp1252")
-    ):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    raise Declined(f"{path} is not a text file. Save it as UTF-8.")
+    if len(raw) > limit_bytes:
+        raise Declined(f"{path} is larger than the limit of {limit_bytes:,} bytes.")
+    # The library's score of how much a sample looks like prose is switched off: by it, °C in UTF-8 can lose to Â°C.
+    found = from_bytes(
+        raw, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    if found is None or "\0" in str(found):
+        raise NoText(f"{path} is not a text file. Save it as UTF-8.")
+    return str(found).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")

@@ -10,7 +10,7 @@ import pytest
 from earthmake.catalog import Catalog
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
-from earthmake.runtime.io.readers import table_series
+from earthmake.runtime.io.readers.tables import series as table_series
 from support.files import read
 from support.quick import findings_of, pick
 
@@ -114,7 +114,7 @@ def test_a_number_that_looks_like_a_code_stays_where_it_could_be_real():
         ("date,x\n01/02/2000,1\n03/02/2000,2\n04/02/2000,2\n", "Line 2: '01/02/2000' may have the day or the month"),
         ("date,x\nJan-82,1\nFeb-82,2\n", "century"),
         ("date,x\n36526,1\n36557,2\n", "spreadsheet"),
-        ('year,x\n2000,"1,234"\n2001,"2,345"\n', "Line 2: the comma in '1,234'"),
+        ('year,x\n2000,"1,234"\n2001,"2,345"\n', "Line 2: '1,234' has a comma that may mark decimals or thousands"),
         ("year;x\n2000;1,5\n2001;2.5\n2002;3,5\n", "Line 3: '2.5' has another decimal mark"),
         ("year,x\n2000,1\n2001,2.O\n2002,3\n", "Line 3: '2.O' is not a number"),
         ("year,x\n2000,1\n2001,2,5\n2002,3\n", "Line 3 has 3 cells"),

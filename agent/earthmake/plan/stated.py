@@ -1,0 +1,170 @@
+"""What the flags of `ask` say of the data: applied to the catalog for the planner, and then written into its plan."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..catalog import Catalog, Record
+from ..config import yamlfile
+from ..runtime.core.errors import Declined, listing, unknown
+from ..runtime.core.variables import Table, extended, plain
+from .editing import edit_plan
+from .given import Given
+from .schema import listed
+from .sources import form_of
+from .sources.query import Query
+from .sources.supplied import WITHOUT_DATES, answers_to, as_supplied, matches_file, with_facts
+
+Flags = Mapping[str, Sequence[str]]  # a key of a plan's entry, and each `[NAME=]VALUE` that was typed for it
+# A variable is named first, so that the other flags may use its new name, and a frequency before the dates need it.
+KEYS = ("variable", "frequency", "dates", "units", "missing", "anomaly", "accumulated")
+
+
+@dataclass
+class StatedCatalog(Catalog):
+    """A catalog with the flags applied. Plans are checked against the `bare` one, as they must stand alone."""
+
+    bare: Catalog = field(kw_only=True)
+
+
+def apply_flags(catalog: Catalog, flags: Flags) -> Catalog:
+    """Give the catalog as it would be if its files said what the flags do."""
+    if not any(flags.values()):
+        return catalog
+    if flags.get("frequency") and not flags.get("dates"):
+        raise Declined("--frequency gives the time step of a record that has no dates. Give its --dates too.")
+    records = list(catalog.records)
+    for key in KEYS:
+        for typed in flags.get(key, ()):
+            name, value = _read_flag(key, typed, extended(catalog.own_variables))
+            for place in _meant(records, key, name, catalog):
+                earlier = (records[place].stated or {}).get("missing", []) if key == "missing" else None
+                records[place] = with_facts(records[place], {key: earlier + value if earlier else value})
+    same = {each.name: getattr(catalog, each.name) for each in fields(Catalog)}
+    stated = StatedCatalog(**same | {"records": records}, bare=catalog)
+    _check_runs_agree(stated)
+    return stated
+
+
+def with_stated(text: str, catalog: StatedCatalog) -> str:
+    """Write what was stated into each entry under `data` that reads such a series. All else stays as typed."""
+    document = yamlfile.parse(text)
+    data = document.data.get("data") if isinstance(document.data, dict) else None
+    if document.problems or not isinstance(data, dict):
+        return text
+    changes: dict[yamlfile.Location, Any] = {}
+    for name, entry in data.items():
+        for key, value in _keys_for(entry, catalog).items():
+            if entry.get(key) != value:
+                changes["data", name, key] = value
+    return edit_plan(text, changes)
+
+
+def _read_flag(key: str, typed: str, known: Table) -> tuple[str, Any]:
+    """Split a flag into the name of what it speaks of, which may be empty, and the value for the plan."""
+    if key == "anomaly":
+        return typed.strip(), True
+    name, _, value = (part.strip() for part in typed.rpartition("="))
+    if not value:
+        raise Declined(f"--{key} {typed} gives no value. Write it as NAME=VALUE.")
+    if key == "variable":
+        value = next((variable for variable in known if plain(variable) == plain(value)), value)
+    try:
+        given = Given.model_validate({"stored_as": name, key: value.split(",") if key == "missing" else value})
+    except ValidationError as invalid:
+        raise Declined(f"--{key} {typed}: {invalid.errors()[0]['msg']}.") from None
+    return name, getattr(given, key)
+
+
+def _meant(records: list[Record], key: str, name: str, catalog: Catalog) -> list[int]:
+    """Find the places of the records that a flag speaks of. Those that lack the fact go before those that have it."""
+    named = [place for place, record in enumerate(records) if not name or _is_called(record, name, catalog)]
+    if not named:
+        names = {each for record in records for each in (record.stored_as or record.variable, record.dataset)}
+        raise Declined(
+            "\n".join([f"--{key}: {unknown('column, variable or dataset', name, names)}", *catalog.unreadable[:5]])
+        )
+    known = extended(catalog.own_variables)
+    lacking = [place for place in named if _lacks(records[place], key, known)]
+    if not lacking and key in ("dates", "frequency"):
+        raise Declined(f"--{key} is for a record that has no dates, and {name or 'each file'} has its own.")
+    meant = lacking or named
+    variables = sorted({records[place].variable for place in meant})
+    if len(variables) > 1 and key in ("variable", "units", "anomaly"):
+        raise Declined(f"--{key} could mean any of {listing(variables, 30)}. Put one of these names before an = sign.")
+    return meant
+
+
+def _is_called(record: Record, name: str, catalog: Catalog) -> bool:
+    """Match a column or variable, a dataset or file, or both, as in `station.csv:TMAX`."""
+
+    def lies_in(place: str) -> bool:
+        return place.lower() == record.dataset.lower() or matches_file(str(catalog.locate(record)), place)
+
+    place, _, series = name.rpartition(":")
+    return answers_to(record, name) or lies_in(name) or (bool(place) and answers_to(record, series) and lies_in(place))
+
+
+def _lacks(record: Record, key: str, known: Table) -> bool:
+    if key == "variable":
+        return record.variable not in known
+    if key == "units":
+        return record.unlabelled
+    if key in ("dates", "frequency"):
+        return record.frequency in WITHOUT_DATES
+    return True
+
+
+def _check_runs_agree(catalog: Catalog) -> None:
+    """Decline facts about only some files of a record, which one reader reads in one way."""
+    for run in catalog.runs:
+        for other in run.files:
+            if other.stated != run.first.stated:
+                raise Declined(
+                    f"{catalog.locate(run.first)} and {catalog.locate(other)} are parts of one record, and the flags "
+                    "do not say the same of both. Correct the file that differs."
+                )
+
+
+def _keys_for(entry: Any, catalog: StatedCatalog) -> dict[str, Any]:
+    """Give the keys that an entry needs: plain ones where they hold for all that it reads, else `given`."""
+    records = _read_by(entry, catalog)
+    stated = [record for record in records if record.stated]
+    if not stated:
+        return {}
+    by_name = defaultdict(list)
+    for record in catalog.records:
+        by_name[record.stored_as or record.variable].append(record.stated)
+    given = []
+    for record in stated:
+        name = record.stored_as or record.variable
+        is_shared = all(other == record.stated for other in by_name[name])
+        one = {"stored_as": name} | ({} if is_shared else {"dataset": record.dataset}) | dict(record.stated or {})
+        if one not in given:
+            given.append(one)
+    if len(given) > 1 or len(stated) < len(records) or "dataset" in given[0] or not isinstance(entry["variable"], str):
+        return {"given": given}
+    keys = given[0]
+    if not keys.pop("variable", None):
+        del keys["stored_as"]
+    return keys
+
+
+def _read_by(entry: Any, catalog: Catalog) -> list[Record]:
+    """List the records among which an entry chooses. What is wrong with the entry is left to the checker."""
+    model = form_of(entry).model
+    if not issubclass(model, Query):
+        return []
+    try:
+        query = model.model_validate(entry)
+        records = as_supplied(query, catalog).records
+    except (ValidationError, Declined):
+        return []
+    if not getattr(query, "derive", False):  # a derived variable reads others than the one that it names
+        records = [record for record in records if record.variable in listed(query.variable)]
+    if query.dataset == "all" or query.file:
+        return records
+    return [record for record in records if record.dataset in listed(query.dataset)]

@@ -1,0 +1,138 @@
+"""What one cell of a table holds, and a column of cells as numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ....core.errors import Declined
+
+_MISSING = re.compile(r"|\*+|-+|[–—?.M]|#?n/?a|nan|null|none|missing", re.IGNORECASE)
+_TRACE = re.compile(r"t|tr\.?|trace", re.IGNORECASE)
+# A number with each decimal mark, where the other mark, a space or an apostrophe may group thousands.
+_FORM = r"[-+]?(?:(?:[1-9]\d{0,2}(?:[%s '’]\d{3})+|\d+)(?:[%s]\d*)?|[%s]\d+)(?:[eEdD][-+]?\d+)?"
+_NUMBERS = {".": re.compile(_FORM % (",", ".", ".")), ",": re.compile(_FORM % (".", ",", ","))}
+# What stands in a number's place, such as (0.17), 5 mm or #DIV/0!. Its row is data, and its column holds numbers.
+_DECORATED = re.compile(r"[(<>~≈]? ?[-+]?\.?\d[\d.,]*[-)*]? ?[A-Za-z%°/]{0,6}")
+_SPOILT = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?|(?:about|approx\.?|ca\.|[<>~≈]) ?[-+]?[\d.,]+", re.IGNORECASE)
+LARGEST = 1e100  # so that sums and squares stay finite
+SAMPLE = 300  # lines or cells from which a table's layout is judged
+T = TypeVar("T")
+
+
+def is_missing(cell: str) -> bool:
+    return _MISSING.fullmatch(cell) is not None
+
+
+def is_trace(cell: str) -> bool:
+    """Recognise rain that fell and was too little to measure."""
+    return _TRACE.fullmatch(cell) is not None
+
+
+def is_number(cell: str) -> bool:
+    return any(form.fullmatch(cell) for form in _NUMBERS.values())
+
+
+def is_spoilt(cell: str) -> bool:
+    return _SPOILT.fullmatch(cell) is not None
+
+
+def is_meant_as_number(cell: str) -> bool:
+    return is_number(cell) or _DECORATED.fullmatch(cell) is not None
+
+
+def sample_of(entries: Sequence[T]) -> Sequence[T]:
+    """Pick entries that are spread evenly over all."""
+    return entries[:: len(entries) // SAMPLE + 1]
+
+
+@dataclass
+class Column:
+    """Each different text is kept and read once, which makes long records quick."""
+
+    heading: str
+    texts: list[str]  # in the order in which they first occur
+    codes: np.ndarray  # for each row, the place of its text
+    lines: np.ndarray  # for each row, its line in the file
+    mark: str = "."  # the table's decimal mark
+
+    @classmethod
+    def of(cls, heading: str, cells: pd.Series, lines: np.ndarray) -> "Column":
+        codes, texts = pd.factorize(cells.to_numpy())
+        return cls(heading, list(map(str.strip, texts)), codes, lines)
+
+    def refusal(self, text: str, cause: str) -> Declined:
+        """Name the first line that holds a text, and what is wrong with it."""
+        line = self.lines[np.argmax(self.codes == self.texts.index(text))]
+        return Declined(f"Line {line}: {text!r} {cause}")
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        filled = [text for text in sample_of(self.texts) if not is_missing(text)]
+        numbers = sum(map(is_meant_as_number, filled))
+        traces = sum(map(is_trace, filled)) if numbers else 0  # a T with no numbers is a flag
+        return 2 * (numbers + traces) >= len(filled)
+
+    @cached_property
+    def traces(self) -> list[str]:
+        return [text for text in self.texts if text[:1].isalpha() and is_trace(text)]
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Give each row's number: NaN where it is missing, and 0 for a trace."""
+        values = np.full(len(self.texts), np.nan)
+        if self.mark == ".":
+            values[:] = pd.to_numeric(np.array(self.texts, dtype=object), errors="coerce")
+        for place in np.flatnonzero(~(np.abs(values) < LARGEST)):
+            values[place] = self._number(self.texts[place])
+        numbers: np.ndarray = values[self.codes]
+        return numbers
+
+    def labels(self) -> tuple[np.ndarray, list[str]]:
+        """Give each row's place among the labels, and the labels: in their usual case, with no idle zeros."""
+        if all(map(is_number, self.texts)) and not all(map(str.isdecimal, self.texts)):
+            codes, numbers = pd.factorize(self.numbers)
+            return codes, [f"{number:.10g}" for number in numbers]
+        folded = np.array([text.casefold().rstrip(".") for text in self.texts], dtype=object)
+        places, different = pd.factorize(folded)
+        labels = [""] * len(different)
+        for place in np.argsort(-np.bincount(self.codes), kind="stable")[::-1]:
+            labels[places[place]] = self.texts[place]
+        return places[self.codes], labels
+
+    def _number(self, text: str) -> float:
+        if is_missing(text):
+            return np.nan
+        if is_trace(text):
+            return 0.0
+        if _NUMBERS[self.mark].fullmatch(text):
+            digits = text.translate(str.maketrans({**dict.fromkeys(".,'’ "), self.mark: ".", "d": "e", "D": "e"}))
+            if abs(float(digits)) < LARGEST:
+                return float(digits)
+            raise self.refusal(text, "is too large.")
+        cause = f"has another decimal mark than the rest ({self.mark})" if is_number(text) else "is not a number"
+        raise self.refusal(text, f"{cause}. Correct it, or leave the cell empty.")
+
+
+def decimal_mark(columns: Sequence[Column], separator: str) -> str:
+    """Find a table's decimal mark from the numbers that can be read in one way only."""
+    marked = [(column, text) for column in columns for text in column.texts[:20_000] if "," in text or "." in text]
+    with_comma = [(column, text) for column, text in marked if "," in text and is_number(text)]
+    if not with_comma:
+        return "."
+    votes: Counter[str] = Counter()
+    for _, text in marked:
+        readings = [mark for mark, form in _NUMBERS.items() if form.fullmatch(text)]
+        if len(readings) == 1:
+            votes.update(readings)
+    if votes:
+        return votes.most_common(1)[0][0]
+    if separator == ";":  # spreadsheets use it where the comma marks decimals
+        return ","
+    column, text = with_comma[0]
+    raise column.refusal(text, "has a comma that may mark decimals or thousands. Use decimal points.")

@@ -1,0 +1,169 @@
+"""Dates as tables write them. What can be read in two ways is declined.
+
+A date is one whole number, YYYYMMDDHHMM, so that NumPy can sort, compare and add up its parts. A month or a day that
+is 0 was not given. Unlike datetime64, this also holds 30 February, which a model's calendar may have.
+"""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ....core.errors import Declined
+from ....core.periods import FULL_MONTH_NAMES
+from .cells import Column
+
+YEAR, MONTH, DAY, HOUR, MINUTE = 10**8, 10**6, 10**4, 10**2, 1
+ROLES = {
+    "date": ("date", "datetime", "time", "timestamp", "datum", "validtime", "dates", "yyyymm", "yyyymmdd", "yearmonth"),
+    "year": ("year", "yr", "years", "yyyy", "yy", "jahr", "annee"),
+    "month": ("month", "mon", "mo", "mm", "monat", "seas", "season"),
+    "day": ("day", "dy", "dd", "da", "tag"),
+    "day of the year": ("doy", "jday", "yday", "dayofyear"),
+    "hour": ("hour", "hr", "hh"),
+}
+TIME_WORDS = tuple(word for words in ROLES.values() for word in words)
+HOW_TO_WRITE = "Write it as in 1979-01-31."
+_CLOCK = r"(?:[T ]+(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)? ?([AP]M)? ?(?:Z|UTC|[-+]00:?00)?)?"
+_YEAR_FIRST = re.compile(
+    rf"(\d{{4}})(?:[-/]|\.(?=\d\d?\.))(\d\d?|[a-z]{{3,9}})(?:[-/.](\d\d?))?{_CLOCK}", re.IGNORECASE
+)
+_YEAR_LAST = re.compile(
+    rf"(?:(\d\d?|[a-z]{{3,9}})\.?[-/. ])?(\d\d?|[a-z]{{3,9}})[.,]?[-/. ](\d{{4}}|\d\d){_CLOCK}", re.IGNORECASE
+)
+_ISO_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M")
+_FOREIGN = {"mrz": 3, "mär": 3, "mai": 5, "okt": 10, "dez": 12}
+_INITIALS = "djfmamjjasondj"
+
+
+def parts_of(dates: Any) -> tuple[Any, ...]:
+    """Split dates into their years, months, days, hours and minutes."""
+    return dates // YEAR, dates // MONTH % 100, dates // DAY % 100, dates // HOUR % 100, dates % 100
+
+
+def is_season(text: str) -> bool:
+    return len(text) == 3 and text.lower() in _INITIALS
+
+
+def month_number(text: str) -> int:
+    """Give the month of 3, Mar or March, or the middle one of FMA. Other text gives 0."""
+    name = text.lower().rstrip(".")
+    if name.isdecimal():
+        return int(name) if float(name) <= 12 else 0
+    if is_season(name):
+        return _INITIALS.find(name) + 1
+    for number, full in enumerate(FULL_MONTH_NAMES, 1):
+        if len(name) >= 3 and full.startswith(name):
+            return number
+    return _FOREIGN.get(name, 0)
+
+
+def looks_like_date(cell: str) -> bool:
+    if len(cell) < 6 or re.fullmatch(r"\d+\.\d+", cell):
+        return False
+    match = _YEAR_FIRST.fullmatch(cell) or _YEAR_LAST.fullmatch(cell)
+    return match is not None and all(month_number(part) for part in match.groups()[:3] if part and part.isalpha())
+
+
+def from_text(column: Column) -> np.ndarray:
+    """Read a column of dates that are written out."""
+    for form in _ISO_FORMATS:  # long records are written so, and pandas reads them thirty times faster
+        with suppress(ValueError):
+            moments = pd.to_datetime(np.array(column.texts, dtype=object), format=form, cache=False)
+            if not moments.hasnans:
+                return from_datetimes(moments.to_numpy())[column.codes]
+    day_first, month_first = np.array([_readings(text, column) for text in column.texts]).T
+    dates: np.ndarray = _settle_order(day_first, month_first, column)[column.codes]
+    return dates
+
+
+def from_datetimes(moments: np.ndarray) -> np.ndarray:
+    """Turn datetime64 into our dates."""
+    days = moments.astype("M8[D]")
+    months = days.astype("M8[M]")
+    year, month = np.divmod(months.astype(np.int64), 12)
+    hour, minute = np.divmod((moments - days).astype("m8[m]").astype(np.int64), 60)
+    day = (days - months).astype(np.int64)
+    dates: np.ndarray = (year + 1970) * YEAR + (month + 1) * MONTH + (day + 1) * DAY + hour * HOUR + minute
+    return dates
+
+
+def _settle_order(day_first: np.ndarray, month_first: np.ndarray, column: Column) -> np.ndarray:
+    orders = [dates for dates in (day_first, month_first) if dates.all()]
+    if not orders:
+        raise Declined("Some dates have the day first and others the month. Write them as in 1979-01-31.")
+    if len(orders) == 1 or (day_first == month_first).all():
+        return orders[0]
+    # Twelve days of January in one year after another is no record. The first of each month is.
+    monthly = [dates for dates in orders if np.ptp(dates // DAY % 100) == 0 and np.ptp(dates // YEAR) > 0]
+    if len(monthly) == 1:
+        return monthly[0]
+    ambiguous = column.texts[np.argmax(day_first != month_first)]
+    raise column.refusal(ambiguous, f"may have the day or the month first. {HOW_TO_WRITE}")
+
+
+def _readings(text: str, column: Column) -> tuple[int, int]:
+    """Read a date with the day first, and with the month first. A reading that is impossible gives 0."""
+    day_first = month_first = 0
+    if match := _YEAR_FIRST.fullmatch(text):
+        day_first = month_first = _date(*match.groups())
+    elif match := _YEAR_LAST.fullmatch(text):
+        first, second, year, *clock = match.groups()
+        if len(year) == 2:
+            raise column.refusal(text, f"does not give the century. {HOW_TO_WRITE}")
+        day_first = month_first = _date(year, second, first, *clock)
+        if first and not re.match(r"\d+\.", text):  # dots are used only with the day first
+            month_first = _date(year, first, second, *clock)
+    if not (day_first or month_first):
+        raise column.refusal(text, f"is not a date. {HOW_TO_WRITE}")
+    return day_first, month_first
+
+
+def _date(year: str, month: str, day: str | None, hour: str | None, minute: str | None, half: str | None) -> int:
+    if not month_number(month) or (day and not (day.isdigit() and 1 <= int(day) <= 31)):
+        return 0
+    hours = int(hour or 0)
+    if half:
+        hours = hours % 12 + 12 * (half.upper() == "PM")
+    return int(year) * YEAR + month_number(month) * MONTH + int(day or 0) * DAY + hours * HOUR + int(minute or 0)
+
+
+def from_numbers(numbers: np.ndarray) -> np.ndarray | None:
+    """Read years, decimal years, 197901, 19790131 or 1979013118. Give None if the numbers are none of these."""
+    least, most = numbers.min(), numbers.max()
+    if not 0 <= least <= most < 3000 * YEAR:
+        return None
+    if (numbers % 1 != 0).any():
+        return _from_decimal_years(numbers) if most < 10_000 else None
+    if most < 10_000:
+        return numbers.astype(np.int64) * YEAR
+    for last_part in (MONTH, DAY, HOUR, MINUTE):
+        if least * last_part > 1000 * YEAR and most * last_part < 3000 * YEAR:
+            dates = numbers.astype(np.int64) * last_part
+            months = dates // MONTH % 100
+            return dates if ((months >= 1) & (months <= 12)).all() else None
+    return None
+
+
+def _from_decimal_years(numbers: np.ndarray) -> np.ndarray | None:
+    years, fractions = numbers.astype(np.int64), numbers % 1
+    step = np.diff(np.unique(numbers)).min(initial=1)
+    if step > 0.9:
+        return years * YEAR
+    if step > 0.05:  # the start of a month may be rounded down, as in 1854.1666, and that of a season is a quarter
+        quarters = (fractions * 4 % 1 == 0).all()
+        months = np.minimum((fractions * 12 + 0.12).astype(np.int64) + 1 + quarters, 12)
+        return np.asarray(years * YEAR + months * MONTH)
+    hundredths = np.round(fractions * 100, 4)
+    if np.isin(hundredths, range(1, 13)).all():  # 1979.01 to 1979.12
+        return years * YEAR + hundredths.astype(np.int64) * MONTH
+    lengths = (start_of(years + 1) - start_of(years)).astype(np.int64)
+    days = (fractions * lengths + 0.2).astype(np.int64)  # the start of a day may be rounded down too
+    return from_datetimes(start_of(years) + days) if years.min() >= 1 else None
+
+
+def start_of(years: np.ndarray) -> np.ndarray:
+    """Give each year's first day as datetime64."""
+    return (years - 1970).astype("M8[Y]").astype("M8[D]")

@@ -1,0 +1,284 @@
+"""Where a table lies in its file: we find its separator, header and rows, and pandas reads them."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ....core.errors import Declined
+from .cells import Column, decimal_mark, is_meant_as_number, is_missing, is_number, is_spoilt, sample_of
+from .dates import TIME_WORDS, looks_like_date
+from .remarks import name_and_units, units_in_name
+
+BLANKS = " "  # as a separator, any run of blanks
+MOST_CELLS = 50_000_000
+_COMMENT = re.compile(r'\s*"?(?:#(?!N/A)|%|!|//)+')
+_DECORATION = re.compile(r"""[ \t,;|"']*|"?sep=."?|```\w*|[-=_+|\s]{4,}""")  # empty rows, and rules
+_SUMMARY = re.compile(r"(?:multi.?model |ensemble |grand )?(?:mean|average|total|sum|median|std|mmm):?", re.IGNORECASE)
+# A line that leaves a quoted cell open, with the few lines up to the quote that closes it.
+_BROKEN_ROW = re.compile(
+    r'^(?:[^"\n]*+"[^"\n]*+")*+[^"\n]*+(?<![^,;\t\n])"[^"\n]*+(?:\n[^"\n]*+){1,4}".*', re.MULTILINE
+)
+_BLANK_IN_DATE = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
+
+
+class NoTable(Declined):
+    """The text is prose or a log, not a table that is damaged."""
+
+
+class Sheet(NamedTuple):
+    columns: list[Column]  # with empty headings where the table has no header
+    remarks: list[str]  # comments, titles and footers
+
+
+@dataclass
+class _Shape:
+    """What a usual row of data looks like."""
+
+    separator: str
+    width: int
+    numeric: set[int]  # the columns that hold numbers or dates
+
+    def split(self, line: str) -> list[str]:
+        return _split(line, self.separator)
+
+    def is_data(self, line: str) -> bool:
+        cells = self.split(line)
+        if self.separator == BLANKS and len(cells) != self.width:  # a damaged row, which is refused later
+            return 2 < self.width <= len(cells) + 1 and all(_is_value(cell) or is_missing(cell) for cell in cells)
+        filled = [cell for place, cell in enumerate(cells) if place in self.numeric and not is_missing(cell)]
+        values = [cell for cell in filled if _is_value(cell) or is_spoilt(cell)]
+        if 0 in self.numeric and self.width > 1:
+            return _starts_with_date(cells, bool(values))
+        return 2 * len(values) > len(filled) or self._is_full_row(cells, filled)
+
+    def _is_full_row(self, cells: list[str], filled: list[str]) -> bool:
+        return len(cells) == self.width and all(cells) and (not filled or any(map(looks_like_date, filled)))
+
+    def fits_as_header(self, cells: list[str]) -> bool:
+        if self.separator == BLANKS:
+            return len(cells) == self.width
+        return sum(map(bool, cells)) >= min(self.width - 1, 2) and len(cells) >= min(self.width, 2)
+
+
+def read_sheet(text: str) -> Sheet:
+    """Split a text into the columns of its table and the remarks around it."""
+    numbers, lines, comments = _lines_of(text)
+    shape = _shape_of(sample_of(lines))
+    first, stop = _rows_of_data(lines, shape)
+    comments_above = [comment for number, comment in comments if number < numbers[first]]
+    header, header_lines = _header([shape.split(line) for line in lines[:first]], comments_above, shape)
+    header = header or [""] * shape.width
+
+    if not text.endswith("\n") and stop == len(lines) and shape.separator != BLANKS:  # the file may be cut off
+        _check_width(numbers[-1], lines[-1], len(header), shape.separator)
+    # Files that were joined repeat their header.
+    repeated = set(lines[first - header_lines : first])
+    rows = [row for row in range(first, stop) if lines[row] not in repeated]
+    columns = _read_columns([lines[row] for row in rows], np.array(numbers)[rows], header, shape.separator)
+
+    around = [*range(first - header_lines), *range(stop, len(lines))]
+    remarks = comments + [(numbers[row], " ".join(filter(None, shape.split(lines[row])))) for row in around]
+    return Sheet(columns, [remark for _, remark in sorted(remarks)])
+
+
+def _lines_of(text: str) -> tuple[list[int], list[str], list[tuple[int, str]]]:
+    """Give the numbers of the lines that hold cells, those lines, and the comments with their numbers."""
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if '"' in text:
+        text = _BROKEN_ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
+    numbers, lines, comments = [], [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line[:1].isdigit():  # most rows start with a date, and need no closer look
+            if comment := _COMMENT.match(line):
+                comments.append((number, line[comment.end() :].strip(' \t",;')))
+            if comment or _DECORATION.fullmatch(line):
+                continue
+        numbers.append(number)
+        lines.append(line)
+    return numbers, lines, comments
+
+
+def _shape_of(lines: Sequence[str]) -> _Shape:
+    separator = _separator(lines)
+    rows = [cells for line in lines if any(map(_is_value, cells := _split(line, separator)))]
+    if not rows:
+        raise NoTable("It holds no table of numbers.")
+    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    numeric = set()
+    for place, column in enumerate(zip(*(cells for cells in rows if len(cells) == width), strict=True)):
+        filled = [cell for cell in column if not is_missing(cell)]
+        if filled and 2 * sum(map(_is_value, filled)) >= len(filled):
+            numeric.add(place)
+    shape = _Shape(separator, width, numeric)
+    fewest = len(lines) / 3 if separator == BLANKS else 1  # prose has blanks and numbers too
+    if not numeric or sum(map(shape.is_data, lines)) < fewest:
+        raise NoTable("It holds no table of numbers.")
+    return shape
+
+
+def _separator(lines: list[str]) -> str:
+    """Find the first separator that most lines hold, and that leaves no two numbers in one cell."""
+    has_two_headings = any(re.fullmatch(r"[^\d\s,]+,[^\s,].*", line) for line in lines[:1])
+    lines = [line for line in lines if re.search(r"\d", line)]
+    with_comma = [line for line in lines if re.fullmatch(r"\s*[-+]?\d{0,3},\d+\s*", line)]
+    if len(with_comma) > 0.9 * len(lines) and not has_two_headings:
+        return BLANKS  # one column with decimal commas
+    for separator in "\t;|,":
+        rows = [_split(line, separator) for line in lines if separator in line.strip()]
+        joined = sum(any(map(_holds_two_numbers, cells)) for cells in rows)
+        if 2 * len(rows) > len(lines) and 2 * joined < len(rows):
+            return separator
+    return BLANKS
+
+
+def _holds_two_numbers(cell: str) -> bool:
+    parts = cell.split()
+    return len(parts) > 1 and all(map(_is_value, parts)) and not _is_value(cell)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """Split one line, to judge the layout by it."""
+    if separator == BLANKS:
+        line = " ".join(_BLANK_IN_DATE.sub("T", line).split())
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error as error:
+        raise Declined(f"A line cannot be split into cells: {error}.") from None
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or looks_like_date(cell)
+
+
+def _starts_with_date(cells: list[str], has_values: bool) -> bool:
+    """Tell a row of a dated table, even one whose date is damaged, from a title or a total."""
+    damaged = has_values and (is_missing(cells[0]) or cells[0][0].isdigit())
+    return len(cells) > 1 and (_is_value(cells[0]) or damaged or _is_header_of_numbers(cells))
+
+
+def _is_header_of_numbers(cells: list[str]) -> bool:
+    """Recognise a header whose names are the months from 1 to 12, years or dates."""
+    if all(_is_value(cell) or is_missing(cell) for cell in cells):
+        return False
+    if set(map(str, range(1, 13))) <= {cell.lstrip("0") for cell in cells}:
+        return True
+    years = sorted({int(cell) for cell in cells if re.fullmatch(r"[12]\d{3}", cell)})
+    evenly_spaced = len(years) > 2 and len({later - earlier for earlier, later in pairwise(years)}) == 1
+    return evenly_spaced or sum(map(looks_like_date, cells)) > 3
+
+
+def _rows_of_data(lines: list[str], shape: _Shape) -> tuple[int, int]:
+    """Find the first row of data, and the line after the last."""
+    from_top = (row for row, line in enumerate(lines) if shape.is_data(line))
+    first = next(from_top)
+    stop = next(row for row in range(len(lines), 0, -1) if shape.is_data(lines[row - 1]))
+    if _is_header_of_numbers(shape.split(lines[first])):
+        first = next(from_top, first)
+    elif first > 1 and _is_damaged_row(shape.split(lines[first - 1]), shape.split(lines[first - 2]), shape.width):
+        first -= 1
+    while stop > first + 2 and any(map(_SUMMARY.fullmatch, shape.split(lines[stop - 1])[:2])):
+        stop -= 1
+    if shape.separator == BLANKS and shape.width > 12 and _is_next_year(lines[stop - 1 : stop + 1]):
+        stop += 1  # in a table of years by months, the year that has just begun has a short row
+    return first, stop
+
+
+def _is_next_year(lines: list[str]) -> bool:
+    years = [int(year[1]) for line in lines if (year := re.match(r"\s*(\d{1,4})\s", line))]
+    return len(years) == 2 and years[1] == years[0] + 1
+
+
+def _is_damaged_row(cells: list[str], above: list[str], width: int) -> bool:
+    """Tell whether what would pass for the header holds numbers, and has a better header above it."""
+    above_is_header = len(above) == width and all(above) and not any(map(is_number, above))
+    return above_is_header and len(cells) == width and any(map(is_meant_as_number, cells))
+
+
+def _header(above: list[list[str]], comments: list[str], shape: _Shape) -> tuple[list[str], int]:
+    """Give the headings, with their units if those have a row of their own, and the count of lines that they take."""
+    if len(above) > 1 and shape.fits_as_header(above[-2]) and _holds_units(above[-1]):
+        units = above[-1] + [""] * len(above[-2])
+        return list(map(_with_units, above[-2], units)), 2
+    if above and shape.fits_as_header(above[-1]):
+        return above[-1], 1
+    for comment in filter(None, reversed(comments[-3:])):
+        names = shape.split(comment)
+        if len(names) == shape.width and names[0].lower() in (*TIME_WORDS, "model", "stn"):
+            return names, 0
+    return [], 0
+
+
+def _with_units(name: str, units: str) -> str:
+    units = units.strip("[]()")
+    if not units.strip("-") or name.isdigit() or name_and_units(name)[1]:
+        return name
+    return f"{name} [{units}]"
+
+
+def _holds_units(cells: list[str]) -> bool:
+    """Judge by the last cell that is filled, since the first may well be `year`, which is a name too."""
+    if len(cells) < 2 or not any(cells):
+        return False
+    last = next(filter(None, reversed(cells)))
+    if cells[0].lower() in ("units", "unit") or last[0] in "[(°%" or not last.strip("-"):
+        return True
+    return bool(units_in_name(last)) and last.lower() not in ("year", "yr", "month", "day")
+
+
+def _read_columns(rows: list[str], numbers: np.ndarray, header: list[str], separator: str) -> list[Column]:
+    """Read the rows as text. Only then is it known which columns are numbers, and with which decimal mark."""
+    body, width = "\n".join(rows), len(header)
+    if separator == BLANKS:
+        body = _BLANK_IN_DATE.sub("T", body) if ":" in body else body
+        widest = max(len(row.split()) for row in rows)
+    else:
+        widest = max(row.count(separator) for row in rows) + 1
+    if max(widest, width) * len(rows) > MOST_CELLS:
+        raise Declined(f"It has more than the limit of {MOST_CELLS:,} cells. Convert it to NetCDF.")
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(body.encode()),
+            sep=r"\s+" if separator == BLANKS else separator,
+            names=range(max(widest, width)),
+            index_col=False,
+            dtype=object,
+            na_filter=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError:
+        frame = pd.DataFrame()
+    if len(frame) != len(rows):
+        unclosed = next((row for row, line in enumerate(rows) if line.count('"') % 2), 0)
+        raise Declined(f"Line {numbers[unclosed]} has a quotation mark that is not closed.")
+    for row in _rows_of_other_width(frame, width, separator):
+        _check_width(numbers[row], rows[row], width, separator)
+    columns = [Column.of(heading, frame[place], numbers) for place, heading in enumerate(header)]
+    mark = decimal_mark(columns, separator)
+    for column in columns:
+        column.mark = mark
+    return columns
+
+
+def _rows_of_other_width(frame: pd.DataFrame, width: int, separator: str) -> np.ndarray:
+    """Find rows that are too long. Between blanks a short row counts too, as it hides which cell is missing."""
+    wrong = (frame.iloc[:, width:].to_numpy() != "").any(axis=1)
+    if separator == BLANKS:
+        short = frame[width - 1].to_numpy() == ""
+        short[-1] &= width < 13  # the year that has just begun
+        wrong |= short
+    return np.flatnonzero(wrong)
+
+
+def _check_width(number: int, line: str, width: int, separator: str) -> None:
+    cells = _split(line, separator)
+    if len(cells) < width or any(cells[width:]):
+        raise Declined(f"Line {number} has {len(cells)} cells, and the table has {width} columns.")
