@@ -132,10 +132,12 @@ def add(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.Da
     The sum of two absolute temperatures is in kelvin.
     """
     left, right = _pair(data, other, amount)
-    if _are_absolute_temperatures(kind_of(data), kind_of(right)):
+    kind = kind_of(data)
+    if other is not None and _are_absolute_temperatures(kind, kind_of(other)):
         return in_units(left, "K") + in_units(right, "K")
-    right = in_units(right, data.attrs["units"])
-    return scales.wrapped(left + right, kind_of(right if data.attrs.get("difference") else data))
+    if other is not None and kind.difference:  # a turn plus a direction is a direction
+        kind = kind.but(difference=False, scale=kind_of(other).scale)
+    return scales.wrapped(left + in_units(right, data.attrs["units"]), kind)
 
 
 @operation(gives=_difference, version=2, acts="selects")
