@@ -102,6 +102,8 @@ def _with_unknown_names_resolved(records: list[Record], query: Query, catalog: C
     alone = bool(query.file) and len(variables) == len(present) == 1
 
     def may_be(record: Record, name: str) -> bool:
+        if name == record.stored_as and name not in known:  # the file's own name, which keeps its own units
+            return True
         if record.variable in known:  # it becomes another only through `stored_as`, unless its name was inferred
             return alone and record.stored_as == UNNAMED
         return alone or answers_to(record, name)

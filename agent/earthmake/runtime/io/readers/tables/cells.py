@@ -22,6 +22,7 @@ _DECORATED = re.compile(r"[(<>~≈]? ?[-+]?\.?\d[\d.,]*[-)*]? ?[A-Za-z%°/]{0,6}
 _SPOILT = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?|(?:about|approx\.?|ca\.|[<>~≈]) ?[-+]?[\d.,]+", re.IGNORECASE)
 LARGEST = 1e100  # so that sums and squares stay finite
 SAMPLE = 300  # lines or cells from which a table's layout is judged
+LONG = 20_000  # cells of a column, among which a measurement has long repeated itself
 T = TypeVar("T")
 
 
@@ -63,7 +64,9 @@ class Column:
 
     @classmethod
     def of(cls, heading: str, cells: pd.Series, lines: np.ndarray) -> "Column":
-        codes, texts = pd.factorize(cells.to_numpy())
+        codes, texts = np.arange(len(cells)), cells.to_numpy()
+        if len(texts) < LONG or len(set(texts[:LONG])) < LONG:  # else they are dates, which all differ
+            codes, texts = pd.factorize(texts)
         return cls(heading, list(map(str.strip, texts)), codes, lines)
 
     def refusal(self, text: str, cause: str) -> Declined:
@@ -121,7 +124,7 @@ class Column:
 
 def decimal_mark(columns: Sequence[Column], separator: str) -> str:
     """Find a table's decimal mark from the numbers that can be read in one way only."""
-    marked = [(column, text) for column in columns for text in column.texts[:20_000] if "," in text or "." in text]
+    marked = [(column, text) for column in columns for text in column.texts[:LONG] if "," in text or "." in text]
     with_comma = [(column, text) for column, text in marked if "," in text and is_number(text)]
     if not with_comma:
         return "."

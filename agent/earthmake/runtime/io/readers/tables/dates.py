@@ -124,6 +124,8 @@ def _readings(text: str, column: Column) -> tuple[int, int]:
 def _date(year: str, month: str, day: str | None, hour: str | None, minute: str | None, half: str | None) -> int:
     if not month_number(month) or (day and not (day.isdigit() and 1 <= int(day) <= 31)):
         return 0
+    if int(minute or 0) > 59:
+        return 0
     hours = int(hour or 0)
     if half:
         hours = hours % 12 + 12 * (half.upper() == "PM")
@@ -143,7 +145,7 @@ def from_numbers(numbers: np.ndarray) -> np.ndarray | None:
         if least * last_part > 1000 * YEAR and most * last_part < 3000 * YEAR:
             dates = numbers.astype(np.int64) * last_part
             months = dates // MONTH % 100
-            return dates if ((months >= 1) & (months <= 12)).all() else None
+            return dates if ((months >= 1) & (months <= 12) & (dates % HOUR < 60)).all() else None
     return None
 
 

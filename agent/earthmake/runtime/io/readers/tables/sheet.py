@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,17 +15,12 @@ import pandas as pd
 from ....core.errors import Declined
 from .cells import Column, decimal_mark, is_meant_as_number, is_missing, is_number, is_spoilt, sample_of
 from .dates import TIME_WORDS, looks_like_date
+from .lines import Lines
 from .remarks import name_and_units, units_in_name
 
 BLANKS = " "  # as a separator, any run of blanks
 MOST_CELLS = 50_000_000
-_COMMENT = re.compile(r'\s*"?(?:#(?!N/A)|%|!|//)+')
-_DECORATION = re.compile(r"""[ \t,;|"']*|"?sep=."?|```\w*|[-=_+|\s]{4,}""")  # empty rows, and rules
 _SUMMARY = re.compile(r"(?:multi.?model |ensemble |grand )?(?:mean|average|total|sum|median|std|mmm):?", re.IGNORECASE)
-# A line that leaves a quoted cell open, with the few lines up to the quote that closes it.
-_BROKEN_ROW = re.compile(
-    r'^(?:[^"\n]*+"[^"\n]*+")*+[^"\n]*+(?<![^,;\t\n])"[^"\n]*+(?:\n[^"\n]*+){1,4}".*', re.MULTILINE
-)
 _BLANK_IN_DATE = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
 
 
@@ -71,40 +65,21 @@ class _Shape:
 
 def read_sheet(text: str) -> Sheet:
     """Split a text into the columns of its table and the remarks around it."""
-    numbers, lines, comments = _lines_of(text)
+    lines = Lines(text)
     shape = _shape_of(sample_of(lines))
     first, stop = _rows_of_data(lines, shape)
-    comments_above = [comment for number, comment in comments if number < numbers[first]]
-    header, header_lines = _header([shape.split(line) for line in lines[:first]], comments_above, shape)
+    comments_above = [comment for number, comment in lines.comments if number < lines.numbers[first]]
+    above = [shape.split(line) for line in lines[max(first - 2, 0) : first]]
+    header, header_lines = _header(above, comments_above, shape)
     header = header or [""] * shape.width
-
     if not text.endswith("\n") and stop == len(lines) and shape.separator != BLANKS:  # the file may be cut off
-        _check_width(numbers[-1], lines[-1], len(header), shape.separator)
-    # Files that were joined repeat their header.
-    repeated = set(lines[first - header_lines : first])
-    rows = [row for row in range(first, stop) if lines[row] not in repeated]
-    columns = _read_columns([lines[row] for row in rows], np.array(numbers)[rows], header, shape.separator)
+        _check_width(lines, -1, len(header), shape.separator)
 
-    around = [*range(first - header_lines), *range(stop, len(lines))]
-    remarks = comments + [(numbers[row], " ".join(filter(None, shape.split(lines[row])))) for row in around]
-    return Sheet(columns, [remark for _, remark in sorted(remarks)])
-
-
-def _lines_of(text: str) -> tuple[list[int], list[str], list[tuple[int, str]]]:
-    """Give the numbers of the lines that hold cells, those lines, and the comments with their numbers."""
-    text = unicodedata.normalize("NFKC", text).replace("−", "-")
-    if '"' in text:
-        text = _BROKEN_ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
-    numbers, lines, comments = [], [], []
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line[:1].isdigit():  # most rows start with a date, and need no closer look
-            if comment := _COMMENT.match(line):
-                comments.append((number, line[comment.end() :].strip(' \t",;')))
-            if comment or _DECORATION.fullmatch(line):
-                continue
-        numbers.append(number)
-        lines.append(line)
-    return numbers, lines, comments
+    remarks = list(lines.comments)
+    for row in [*range(first - header_lines), *range(stop, len(lines))]:
+        remarks.append((lines.numbers[row], " ".join(filter(None, shape.split(lines[row])))))
+    lines.keep(first, stop, without=lines[first - header_lines : first])  # files that were joined repeat their header
+    return Sheet(_read_columns(lines, header, shape.separator), [remark for _, remark in sorted(remarks)])
 
 
 def _shape_of(lines: Sequence[str]) -> _Shape:
@@ -176,7 +151,7 @@ def _is_header_of_numbers(cells: list[str]) -> bool:
     return evenly_spaced or sum(map(looks_like_date, cells)) > 3
 
 
-def _rows_of_data(lines: list[str], shape: _Shape) -> tuple[int, int]:
+def _rows_of_data(lines: Lines, shape: _Shape) -> tuple[int, int]:
     """Find the first row of data, and the line after the last."""
     from_top = (row for row, line in enumerate(lines) if shape.is_data(line))
     first = next(from_top)
@@ -234,19 +209,19 @@ def _holds_units(cells: list[str]) -> bool:
     return bool(units_in_name(last)) and last.lower() not in ("year", "yr", "month", "day")
 
 
-def _read_columns(rows: list[str], numbers: np.ndarray, header: list[str], separator: str) -> list[Column]:
+def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Column]:
     """Read the rows as text. Only then is it known which columns are numbers, and with which decimal mark."""
-    body, width = "\n".join(rows), len(header)
+    body, width = lines.joined(), len(header)
     if separator == BLANKS:
-        body = _BLANK_IN_DATE.sub("T", body) if ":" in body else body
-        widest = max(len(row.split()) for row in rows)
+        body = _BLANK_IN_DATE.sub("T", body.decode()).encode() if b":" in body else body
+        widest = max(len(row.split()) for row in body.split(b"\n"))
     else:
-        widest = max(row.count(separator) for row in rows) + 1
-    if max(widest, width) * len(rows) > MOST_CELLS:
+        widest = lines.most(separator) + 1
+    if max(widest, width) * len(lines) > MOST_CELLS:
         raise Declined(f"It has more than the limit of {MOST_CELLS:,} cells. Convert it to NetCDF.")
     try:
         frame = pd.read_csv(
-            io.BytesIO(body.encode()),
+            io.BytesIO(body),
             sep=r"\s+" if separator == BLANKS else separator,
             names=range(max(widest, width)),
             index_col=False,
@@ -256,12 +231,12 @@ def _read_columns(rows: list[str], numbers: np.ndarray, header: list[str], separ
         )
     except pd.errors.ParserError:
         frame = pd.DataFrame()
-    if len(frame) != len(rows):
-        unclosed = next((row for row, line in enumerate(rows) if line.count('"') % 2), 0)
-        raise Declined(f"Line {numbers[unclosed]} has a quotation mark that is not closed.")
+    if len(frame) != len(lines):
+        unclosed = next((row for row, line in enumerate(lines) if line.count('"') % 2), 0)
+        raise Declined(f"Line {lines.numbers[unclosed]} has a quotation mark that is not closed.")
     for row in _rows_of_other_width(frame, width, separator):
-        _check_width(numbers[row], rows[row], width, separator)
-    columns = [Column.of(heading, frame[place], numbers) for place, heading in enumerate(header)]
+        _check_width(lines, row, width, separator)
+    columns = [Column.of(heading, frame[place], lines.numbers) for place, heading in enumerate(header)]
     mark = decimal_mark(columns, separator)
     for column in columns:
         column.mark = mark
@@ -278,7 +253,7 @@ def _rows_of_other_width(frame: pd.DataFrame, width: int, separator: str) -> np.
     return np.flatnonzero(wrong)
 
 
-def _check_width(number: int, line: str, width: int, separator: str) -> None:
-    cells = _split(line, separator)
+def _check_width(lines: Lines, row: int, width: int, separator: str) -> None:
+    cells = _split(lines[row], separator)
     if len(cells) < width or any(cells[width:]):
-        raise Declined(f"Line {number} has {len(cells)} cells, and the table has {width} columns.")
+        raise Declined(f"Line {lines.numbers[row]} has {len(cells)} cells, and the table has {width} columns.")

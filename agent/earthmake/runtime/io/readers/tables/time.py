@@ -209,11 +209,12 @@ class Dates:
     values: np.ndarray
 
     def __post_init__(self) -> None:
-        year, month, day, hour, minute = parts_of(self.values)
+        # The last step of each day stands for it, in all that does not depend on the hour.
+        self._ends = np.append(np.flatnonzero(np.diff(self.values // DAY)), len(self.values) - 1)
+        year, month, day, hour, _ = parts_of(self.values[self._ends])
         self.calendar = "360_day" if ((month == 2) & (day == 30)).any() else "proleptic_gregorian"
-        late = np.flatnonzero((day > _LONGEST_MONTHS[month]) | (day == 31) & (self.calendar == "360_day"))
         try:
-            self._stamps(self.values[np.union1d(late, np.flatnonzero((hour > 23) | (minute > 59)))])
+            self._stamps(self.values[self._ends[(day > 28) | (hour > 23)]])
         except ValueError:
             raise Declined("It holds a date that no calendar has, such as 31 April.") from None
         self.is_climatology = bool(year[0] == 0 and month[0] and not day[0])
@@ -243,11 +244,11 @@ class Dates:
         if self.frequency not in ("hour", "day"):
             return self.axis.gaps
         # Only steps on different days, which are not one day apart, can have a gap between them.
-        year, month, day, *_ = parts_of(self.values)
+        year, month, day, *_ = parts_of(self.values[self._ends])
         days = ((year - 1970) * 12 + month - 1).astype("M8[M]").astype("M8[D]") + day
         if self.calendar == "360_day":
             days = year * 360 + month * 30 + day
-        breaks = np.flatnonzero(np.diff(days).astype(np.int64) > 1)
+        breaks = self._ends[np.flatnonzero(np.diff(days).astype(np.int64) > 1)]
         return tuple(gap for place in breaks for gap in self._axis_of(self.values[place : place + 2]).gaps)
 
     @cached_property
