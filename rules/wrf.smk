@@ -66,7 +66,7 @@ wildcard_constraints:
 
 
 rule geogrid:
-    """Terrain, land use and soil on each domain."""
+    """Put terrain, land use and soil on each domain."""
     input:
         wrf_inputs("geogrid"),
     output:
@@ -83,7 +83,7 @@ rule geogrid:
 
 
 rule ungrib:
-    """The forcing in WPS's intermediate format."""
+    """Unpack the forcing into WPS's intermediate format."""
     input:
         wrf_inputs("ungrib"),
         grib=grib_files,
@@ -103,7 +103,7 @@ rule ungrib:
 
 
 rule metgrid:
-    """The forcing on each domain's grid."""
+    """Interpolate the forcing to each domain's grid."""
     input:
         wrf_inputs("metgrid"),
     output:
@@ -119,8 +119,25 @@ rule metgrid:
         "../scripts/metgrid.py"
 
 
+rule change_air:
+    """Change the air of every domain at every time of the forcing."""
+    input:
+        wrf_inputs("air"),
+    output:
+        done="wrf/air/{id}/run/done.json",
+    log:
+        "logs/change_air/{id}.log",
+    resources:
+        mem_mb=growing("air", "mem_mb"),
+        runtime=growing("air", "runtime"),
+    conda:
+        "../envs/core.yaml"
+    script:
+        "../scripts/change_air.py"
+
+
 rule real:
-    """Initial and boundary conditions, once for each choice of physics."""
+    """Make initial and boundary conditions, once for each choice of physics and forcing."""
     input:
         wrf_inputs("real"),
     output:
@@ -137,7 +154,7 @@ rule real:
 
 
 rule wrf_tables:
-    """The look-up tables that a scheme computes, once for all runs."""
+    """Compute a scheme's look-up tables, once for all runs."""
     input:
         wrf_inputs("tables"),
     output:
@@ -158,7 +175,7 @@ rule wrf_tables:
 
 
 rule perturb:
-    """One run's treatment and noise, read back from its input files."""
+    """Apply one run's treatment and noise, and read them back from its input files."""
     input:
         wrf_inputs("runs"),
     output:
@@ -175,7 +192,7 @@ rule perturb:
 
 
 rule wrf:
-    """One restart segment of one run."""
+    """Run one restart segment of one run."""
     input:
         wrf_inputs("runs"),
     output:
@@ -196,7 +213,7 @@ rule wrf:
 
 
 rule compare_members:
-    """Runs that were set up to differ have diverged."""
+    """Check that the runs which were set up to differ have diverged."""
     input:
         wrf_inputs("compare"),
     output:

@@ -14,7 +14,7 @@ from ..plan.sources import forms
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.simulation.installation import Installation
-from ..runtime.simulation.perturb import FIELDS
+from ..runtime.simulation.fields import FIELDS
 from ..wrf.plan.case import describe_cases
 from .drafts import Implementation, implementations, without_code
 from .literature import Sources

@@ -100,7 +100,7 @@ class _Resolver:
             check_carriable(paths[file], "an input file", UNSAFE_IN_INPUT)
         return forcing
 
-    def _check(self, base: Setup, runs: dict[str, tuple[Setup, treatments.Changes]], forcing: Forcing | None) -> None:
+    def _check(self, base: Setup, runs: dict[str, treatments.Run], forcing: Forcing | None) -> None:
         common = list(checks.faults(base, forcing, self.installation))
         for keys, text in common:
             self.problems.add((*self.place, *keys), text)
@@ -133,12 +133,10 @@ class _Resolver:
             "resolutions": [str(name) for name in resolutions[: len(setups[0].points)]],
         }
 
-    def _source(
-        self, base: Setup, runs: dict[str, tuple[Setup, treatments.Changes]], forcing: Forcing, workflow: Workflow
-    ) -> Source:
+    def _source(self, base: Setup, runs: dict[str, treatments.Run], forcing: Forcing, workflow: Workflow) -> Source:
         members = self.experiment.members
         segments = {
-            (name, str(seed)): workflow.add_run(name, str(seed), setup, changes + treatments.noise(members, seed, base))
+            (name, str(seed)): workflow.add_run(name, seed, setup, changes + treatments.noise(members, seed, base))
             for name, (setup, changes) in runs.items()
             for seed in range(members.count)
         }
@@ -159,10 +157,11 @@ class _Resolver:
         step = None if base.groups["domains"].get("use_adaptive_time_step") else float(base.step)
         jobs, site = workflow.jobs, self.installation
         config: dict[str, Any] = {name: str(getattr(site, name)) for name in PLACES} if site else {}
+        notes = self.notes + self._notes(base, runs, forcing, workflow)
         return Source(
             items,
             env="wrf",
-            notes=self.notes + self._notes(base, runs, forcing, workflow),
+            notes=notes,
             modules=["rules/wrf.smk"],
             emitted=self.beside_plan
             | jobs.emitted
@@ -171,14 +170,13 @@ class _Resolver:
                 "wrf_jobs": jobs.details,
                 "wrf_needs": self._needs(setups, forcing),
                 "wrf_step": step,
+                "before_run": list(dict.fromkeys(note.text for note in notes if note.level != "note")),
                 "flow": workflow.flow,
             },
             config=site_settings(self.request.folder) | config,
         )
 
-    def _notes(
-        self, base: Setup, runs: dict[str, tuple[Setup, treatments.Changes]], forcing: Forcing, workflow: Workflow
-    ) -> list[Note]:
+    def _notes(self, base: Setup, runs: dict[str, treatments.Run], forcing: Forcing, workflow: Workflow) -> list[Note]:
         warnings = [
             *forcing.warnings,
             *(t for setup, _ in runs.values() for t in checks.doubts(setup, self.installation)),
@@ -205,11 +203,13 @@ class _Resolver:
             f"{stated['e_vert'][0]} levels up to {stated['p_top_requested'] / 100:g} hPa and a step of "
             f"{float(base.step):g} s. Its {len(jobs)} run{'s' * (len(jobs) > 1)} were estimated at {hours:.2g} core "
             f"hours and {disk / 1e9:.2g} GB.",
-            *(f"{name}: {treatments.described(*run)}" for name, run in runs.items()),
+            *(f"{name}: {treatments.describe(run)}" for name, run in runs.items()),
         ]
         if (count := self.experiment.members.count) > 1:
             noise = self.experiment.members.noise
             described.append(f"Of the {count} members, all but 0 start with noise of {noise.amount} in {noise.field}.")
+            if stochastic := [name for name, run in runs.items() if run.setup.is_stochastic]:
+                described.append(f"In {listing(stochastic)}, each member has its own random pattern (nens).")
         return notes + [Note("note", text) for text in described]
 
 

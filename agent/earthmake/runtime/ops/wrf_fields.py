@@ -11,7 +11,7 @@ from ..core.declare import operation
 from ..core.errors import Declined, nearest
 from ..core.kinds import WRF_OUTPUT, Kind
 from ..geo import sphere
-from ..io.readers.opening import opened
+from ..io.readers.opening import opened_netcdf
 from ..wrfout.frame import Frame, made_from
 from ..wrfout.levels import Levels, parse_levels
 from ..wrfout.table import Field, field_named, fields
@@ -91,7 +91,7 @@ def _read(data: xr.DataArray, field: Field, levels: Levels | None) -> xr.DataArr
     rows, columns, outside = data["y"].values[:, None], data["x"].values, data["area"].values == 0
 
     def at(path: str, index: int) -> np.ndarray:
-        with opened(path) as file:
+        with opened_netcdf(path) as file:
             values = Frame(file, index, levels, record).field(field)
             if values.ndim not in (2, 3) or values.shape[-1] != len(file.dimensions["west_east"]):
                 raise Declined(f"{field.name} is not a field on the grid.")
@@ -105,7 +105,7 @@ def _read(data: xr.DataArray, field: Field, levels: Levels | None) -> xr.DataArr
         values = dask.array.stack([first, *later])
     else:
         values = np.stack([first, *(at(*step) for step in steps[1:])])
-    with opened(steps[0][0]) as file:
+    with opened_netcdf(steps[0][0]) as file:
         variable = file.variables.get(field.name) if field.source == "stored" else None
         soil = any(dim.startswith("soil") for dim in getattr(variable, "dimensions", ()))
         attrs = {"units": field.units or _stored_units(variable), "wrfout": "", "variable": field.name}

@@ -12,13 +12,14 @@ import numpy as np
 
 from ..core.errors import Declined, listing
 from ..core.files import checksum
-from . import perturb as perturbation
-from .perturb import opened
+from . import air, proof
+from . import perturb as initial_state
+from .fields import Change, open_raw, own_copy
 from .ranks import decomposition, usable
-from .task import Record, Task, read_json, stage
+from .records import COMPUTED_TABLES, INPUT_FILES, Record, read_json
+from .task import Task, is_cfl_warning, stage
 
 STATE = ("T", "U", "QVAPOR", "MU")  # of the air, so that a changed surface alone does not count as divergence
-COMPUTED_TABLES = ("qr_acr_q*.dat", "freezeH2O.dat")
 DATE_UNITS = ("year", "month", "day", "hour", "minute", "second")
 
 
@@ -32,7 +33,7 @@ def geogrid(task: Task) -> Record:
 
 
 def ungrib(snakemake: Any) -> None:
-    """The forcing is checked even where the folder has finished, so that no answer outlives its data."""
+    """Unpack the forcing. It is checked even where the folder has finished, so that no answer outlives its data."""
     compiled = Task(snakemake).job["forcing"]
     for path, expected in zip(snakemake.input.grib, compiled, strict=True):
         if "sha256" in expected and checksum(path) != expected["sha256"]:
@@ -53,90 +54,137 @@ def _ungrib(task: Task) -> Record:
 @stage
 def metgrid(task: Task) -> Record:
     static, forcing = task.earlier
-    task.link([*static.glob("geo_em.*"), *forcing.glob("FILE:*")])
+    task.take(static, "geo_em.*")
+    task.take(forcing, "FILE:*")
     _prepare_wps(task, "METGRID.TBL", "METGRID.TBL")
     task.run("metgrid")
-    with opened(_expect(task, "met_em.d01.*", task.job["times"])[0]) as file:
+    with open_raw(_expect(task, "met_em.d01.*", task.job["times"])[0]) as file:
         levels, soil = len(file.dimensions["num_metgrid_levels"]), int(file.NUM_METGRID_SOIL_LEVELS)
         domains = {"num_metgrid_levels": levels, "num_metgrid_soil_levels": soil}
         return {"facts": {"domains": domains, "physics": {"num_land_cat": int(file.NUM_LAND_CAT)}}}
 
 
 @stage
+def change_air(task: Task) -> Record:
+    """Change the forcing of every domain at every time."""
+    (met,) = task.earlier
+    limited = [air.change_file(own_copy(path), task.job["changes"]) for path in task.take(met, "met_em.*")]
+    return {"facts": read_json(met / "done.json")["facts"], "humidity_limited": max(limited)}
+
+
+@stage
 def real(task: Task) -> Record:
     (met,) = task.earlier
-    facts = read_json(met / "done.json")["facts"]
-    task.link([*task.installation.wrf_tables(), *met.glob("met_em.*")])
+    forcing = read_json(met / "done.json")
+    facts = forcing["facts"]
+    task.link(task.installation.wrf_tables())
+    task.take(met, "met_em.*")
     task.write_namelist(**facts)
     task.run("real")
     _expect(task, "wrfinput_d01", 1)
     _expect(task, "wrfbdy_d01", 1)
-    return {"facts": facts}
+    return {"facts": facts, "humidity_limited": forcing.get("humidity_limited", 0)}
 
 
 @stage
 def wrf_tables(task: Task) -> Record:
-    """One step of wrf.exe leaves the look-up tables that a scheme computes, unless the installation has them."""
+    """Run one step of wrf.exe, which leaves the look-up tables that a scheme computes if the installation has none."""
     (inputs,) = task.earlier
     start = datetime.fromisoformat(task.job["start"])
-    task.link(inputs.glob("wrf*_d??"))
+    task.take(inputs, INPUT_FILES)
     _integrate(task, read_json(inputs / "done.json")["facts"], start, start + timedelta(seconds=task.job["step"]), {})
     for path in task.folder.glob("wrfout_*"):
         path.unlink()
     return {}
 
 
+def perturb(snakemake: Any) -> None:
+    """Prepare a run's input files. Even those of a finished folder must have left the lakes alone."""
+    _perturb(snakemake)
+    task = Task(snakemake)
+    if proof.changes_lakes(task.job["changes"], task.earlier[0], task.folder):
+        raise Declined(
+            f"The sea's change in {task.setup} also reached lakes. `earthmake run` offers to repeat the run."
+        )
+
+
 @stage
-def perturb(task: Task) -> Record:
-    (inputs,) = task.earlier
-    task.link(inputs.glob("wrf*_d??"))
-    changes = task.job["changes"]
-    domains = sorted(int(path.name[-2:]) for path in inputs.glob("wrfinput_d??")) if changes else []
-    reached = {f"d{domain:02}": perturbation.apply(changes, task.folder, domain) for domain in domains}
+def _perturb(task: Task) -> Record:
+    inputs, unchanged = task.earlier[0], task.earlier[-1]  # the same, unless the forcing was changed
+    task.take(inputs, INPUT_FILES)
+    made_by_real = read_json(inputs / "done.json")
+    record = {"facts": made_by_real["facts"], "original": str(unchanged), "reached": {}}
+    if in_forcing := [change for change in task.job["changes"] if change.get("forcing")]:
+        record["air"] = proof.measure_air(in_forcing, unchanged, inputs)
+        record["humidity_limited"] = made_by_real["humidity_limited"]
+    changes = _initial_changes(task)
+    for path in sorted(inputs.glob("wrfinput_d??")) if task.job["changes"] else ():
+        record["reached"][path.name[-3:]] = initial_state.apply(changes, task.folder, int(path.name[-2:]))
     for place, change in enumerate(changes):
-        if not any(counts[place] for counts in reached.values()):
-            where = " ".join(
-                filter(None, [change["over"] and f"over {change['over']}", change["box"] and "in the box"])
-            )
-            raise Declined(f"The change to {change['field']} alters no cell. No domain has any {where or 'to alter'}.")
-    return {"facts": read_json(inputs / "done.json")["facts"], "reached": reached, "original": str(inputs)}
+        if not any(counts[place] for counts in record["reached"].values()):
+            raise Declined(f"The change to {change['field']} alters no cell. No domain has {_place_of(change)}.")
+    return record
+
+
+def _initial_changes(task: Task) -> list[Change]:
+    return [change for change in task.job["changes"] if not change.get("forcing")]
+
+
+def _place_of(change: Change) -> str:
+    surface = {"sst": "open sea", "lake_temperature": "open lakes"}.get(change["field"], change["over"] or "cells")
+    hint = " (`lake_temperature` changes lakes)" if change["field"] == "sst" else ""
+    return f"any {surface}{' in the box' if change['box'] else ''}{hint}"
 
 
 @stage
 def wrf(task: Task) -> Record:
-    """One restart segment."""
+    """Run one restart segment."""
     inputs, *previous = task.earlier
     prepared, number = read_json(inputs / "done.json"), int(task.folder.name)
-    start, end = (datetime.fromisoformat(moment) for moment in task.job["breaks"][number - 1 : number + 1])
-    computed = [Path(path).parent for path in task.snakemake.input.get("tables", ())]
-    task.link([*inputs.glob("wrf*_d??"), *(path for folder in previous for path in folder.glob("wrfrst_*"))])
-    last = number == len(task.job["breaks"]) - 1
-    # The last segment writes no restart file.
-    minutes = int((end - start).total_seconds() // 60) * (2 if last else 1) + last
-    control = {"restart": bool(previous), "restart_interval": minutes, "override_restart_timers": True}
-    lookup = [path for folder in computed for pattern in COMPUTED_TABLES for path in folder.glob(pattern)]
-    record = _integrate(task, prepared["facts"], start, end, control, lookup)
+    start, end = map(datetime.fromisoformat, task.job["breaks"][number - 1 : number + 1])
+    is_last = number == len(task.job["breaks"]) - 1
     domains = [f"d{domain:02}" for domain in range(1, len(task.job["points"]) + 1)]
-    if not last:
-        _expect(task, f"wrfrst_d??_{end:%Y-%m-%d_%H:%M:%S}", len(domains))
+    task.take(inputs, INPUT_FILES)
+    for folder in previous:
+        task.take(folder, _restart_files(start))
+    minutes = int((end - start).total_seconds() // 60)
+    interval = 2 * minutes + 1 if is_last else minutes  # the last segment writes no restart file
+    control = {"restart": bool(previous), "restart_interval": interval, "override_restart_timers": True}
+    record = _integrate(task, prepared["facts"], start, end, control)
+    if not is_last:
+        _expect(task, _restart_files(end), len(domains))
     outputs = {domain: _with_frames(task.folder, domain) for domain in domains}
     if not previous:
-        for domain in prepared["reached"]:
-            original, changed = (Path(folder, f"wrfinput_{domain}") for folder in (prepared["original"], inputs))
-            perturbation.verify_output(task.job["changes"], original, changed, outputs[domain][0])
-    lines = [line for log in task.logs() for line in log.read_text("utf-8", "replace").splitlines()]
-    return record | {
+        _verify_start(task, inputs, prepared, outputs)
+    return record | _summary(task, prepared, outputs)
+
+
+def _restart_files(moment: datetime) -> str:
+    return f"wrfrst_d??_{moment:%Y-%m-%d_%H:%M:%S}"
+
+
+def _verify_start(task: Task, inputs: Path, prepared: Record, outputs: dict[str, list[Path]]) -> None:
+    for domain in prepared["reached"]:
+        name = f"wrfinput_{domain}"
+        proof.verify_output(task.job["changes"], Path(prepared["original"], name), inputs / name, outputs[domain][0])
+
+
+def _summary(task: Task, prepared: Record, outputs: dict[str, list[Path]]) -> Record:
+    """Give what the comparison of runs and the report need to know of a segment."""
+    return {
         "outputs": {domain: [path.name for path in paths] for domain, paths in outputs.items()},
         "state": {domain: _state(paths[-1]) for domain, paths in outputs.items() if paths},
-        "cfl_warnings": sum("exceeded" in line and "cfl" in line for line in lines),
+        "cfl_warnings": sum(map(is_cfl_warning, task.log_lines())),
         "reached": prepared["reached"],
-        "fields": [change["field"] for change in task.job["changes"]],
+        "fields": [change["field"] for change in _initial_changes(task)],
+        "air": prepared.get("air", {}),
+        "humidity_limited": prepared.get("humidity_limited", 0),
     }
 
 
 @stage
 def compare_members(task: Task) -> Record:
-    """Runs that differ in their set-up must differ in their last output, and in nothing but their set-up."""
+    """Check that runs which differ in their set-up differ in their last output, and in nothing but their set-up."""
     states: dict[str, dict[str, str]] = defaultdict(dict)
     records = [read_json(folder / "done.json") for folder in task.earlier]
     for folder, record in zip(task.earlier, records, strict=True):
@@ -157,15 +205,17 @@ def _prepare_wps(task: Task, table: str, name: str) -> None:
     task.write_namelist()
 
 
-def _integrate(
-    task: Task, facts: Record, start: datetime, end: datetime, control: Record, lookup: list[Path] | None = None
-) -> Record:
+def _integrate(task: Task, facts: Record, start: datetime, end: datetime, control: Record) -> Record:
+    """Run wrf.exe from `start` to `end`, with these entries of &time_control."""
     points, installation = task.job["points"], task.installation
     ranks = usable(int(task.snakemake.resources.get("tasks", 1)), points) if installation.is_parallel() else 1
     across, up = decomposition(ranks, points) or (1, 1)
     moments = {"start": start, "end": end}
     dates = {f"{name}_{unit}": [getattr(at, unit)] * len(points) for name, at in moments.items() for unit in DATE_UNITS}
-    task.link([*installation.wrf_tables(), *(lookup or ())])
+    task.link(installation.wrf_tables())
+    lookup = []
+    for done in task.snakemake.input.get("tables", ()):
+        lookup += task.take(Path(done).parent, *COMPUTED_TABLES)
     task.write_namelist(
         time_control=dates | control,
         domains=facts["domains"] | {"nproc_x": across, "nproc_y": up},
@@ -187,14 +237,14 @@ def _expect(task: Task, pattern: str, count: int) -> list[Path]:
 def _with_frames(folder: Path, domain: str) -> list[Path]:
     found = []
     for path in sorted(folder.glob(f"wrfout_{domain}_*")):
-        with opened(path) as file:
+        with open_raw(path) as file:
             found += [path] if len(file.dimensions["Time"]) else []
     return found
 
 
 def _state(path: Path) -> str:
     digest = hashlib.sha256()
-    with opened(path) as file:
+    with open_raw(path) as file:
         for name in (name for name in STATE if name in file.variables):
             values = file[name][-1]
             if not np.isfinite(values).all():

@@ -17,17 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import Declined
-from ..core.files import checksum, write_text
+from ..core.files import checksum, make_durable, write_text
 from .installation import WPS_PROGRAMS, Installation
+from .records import RECORD, Record, fingerprints, read_json, verified
 
-RECORD = ".finished.json"
-Record = dict[str, Any]
 _COMPLAINT = re.compile(r"error|fatal|mismatch|SIGSEGV|not found|problem opening|does not contain", re.IGNORECASE)
-
-
-def read_json(path: str | Path) -> Record:
-    record: Record = json.loads(Path(path).read_text("utf-8"))
-    return record
 
 
 class Task:
@@ -43,13 +37,32 @@ class Task:
     def installation(self) -> Installation:
         return Installation.find(self.snakemake.config)
 
+    def check_setup(self) -> None:
+        """Decline a namelist or table that is not the compiler's, since the report describes the plan."""
+        compiled: dict[str, str] = {}
+        for source in read_json("manifest.json")["sources"].values():
+            compiled |= source["details"].get("wrf_jobs", {}).get(self.setup.as_posix(), {}).get("checksums", {})
+        for name, expected in compiled.items():
+            if checksum(self.setup / name) != expected:
+                raise Declined(
+                    f"{self.setup / name} was edited by hand. Undo the edit, and change plan.yaml instead: "
+                    "`namelist` sets any entry, and `tables` replaces any table."
+                )
+
     def made_from(self) -> str:
+        """Give a checksum of this job's own files and of those of all jobs before it."""
         own = [checksum(self.setup / name) for name in ("job.json", *self.job["files"])]
         earlier = [read_json(folder / "done.json")["made_from"] for folder in self.earlier]
         return hashlib.sha256(" ".join(own + earlier).encode()).hexdigest()
 
+    def take(self, folder: Path, *patterns: str) -> list[Path]:
+        """Link the files that an earlier job made, if they are still as it left them. Returns the links."""
+        paths = verified(path for pattern in patterns for path in sorted(folder.glob(pattern)))
+        self.link(paths)
+        return [self.folder / path.name for path in paths]
+
     def link(self, paths: Iterable[Path], name: str | None = None) -> None:
-        """Links within the bundle are relative, so that it can be moved."""
+        """Link files into the folder. Links within the bundle are relative, so that it can be moved."""
         for path in paths:
             link = self.folder / (name or path.name)
             link.unlink(missing_ok=True)
@@ -84,22 +97,34 @@ class Task:
     def logs(self) -> list[Path]:
         return [path for pattern in ("rsl.error.*", "*.log", "*.out") for path in sorted(self.folder.glob(pattern))]
 
+    def log_lines(self) -> list[str]:
+        return [line.strip() for log in self.logs() for line in log.read_text("utf-8", "replace").splitlines()]
+
     def _failure(self, program: str, status: int, logs: list[Path]) -> str:
         """Keep the logs, which the next attempt would remove, and quote what they complain of."""
         kept = self.kept_logs
         kept.mkdir(parents=True)
         for path in (*logs, *self.folder.glob("namelist.[iw]*")):
             shutil.copyfile(path, kept / path.name)
-        lines = [line.strip() for log in logs for line in log.read_text("utf-8", "replace").splitlines()]
-        said = [line for line in lines if "cfl" in line and "exceeded" in line][:1]
-        for place, line in enumerate(lines):
-            if "FATAL CALLED FROM" in line:
-                said += lines[place + 1 : place + 2]
-            elif _COMPLAINT.search(line) and "FATAL CALLED" not in line:
-                said.append(line)
         ending = f"exit status {status}" if status else "no line of success"
-        quoted = list(dict.fromkeys(said))[:5] or [line for line in lines if line][-3:]
-        return "\n".join([f"{program}.exe ended with {ending}. Its logs are in {kept}.", *quoted])
+        return "\n".join(
+            [f"{program}.exe ended with {ending}. Its logs are in {kept}.", *_complaints(self.log_lines())]
+        )
+
+
+def _complaints(lines: list[str]) -> list[str]:
+    """Pick the lines of a log that say what went wrong, or else its last ones."""
+    picked = [line for line in lines if is_cfl_warning(line)][:1]
+    for place, line in enumerate(lines):
+        if "FATAL CALLED FROM" in line:
+            picked += lines[place + 1 : place + 2]
+        elif _COMPLAINT.search(line) and "FATAL CALLED" not in line:
+            picked.append(line)
+    return list(dict.fromkeys(picked))[:5] or [line for line in lines if line][-3:]
+
+
+def is_cfl_warning(line: str) -> bool:
+    return "cfl" in line and "exceeded" in line
 
 
 def stage(work: Callable[[Task], Record]) -> Callable[[Any], None]:
@@ -108,20 +133,27 @@ def stage(work: Callable[[Task], Record]) -> Callable[[Any], None]:
     @wraps(work)
     def run(snakemake: Any) -> None:
         task = Task(snakemake)
+        task.check_setup()
         made_from, kept = task.made_from(), task.folder / RECORD
-        if not kept.exists():
+        if kept.exists():
+            record = read_json(kept)
+            if record["made_from"] != made_from:
+                raise Declined(
+                    f"{task.folder} was made from a namelist or table that was edited by hand. "
+                    "Move the folder away to have it made again."
+                )
+            print(f"{task.folder} had finished, and is kept as it is.")
+        else:
             for folder in (task.folder, task.kept_logs):  # an earlier attempt's logs would give this one their cause
                 shutil.rmtree(folder, ignore_errors=True)
             task.folder.mkdir(parents=True)
-            write_text(kept, json.dumps({"made_from": made_from, **work(task)}, indent=1))
-        elif read_json(kept)["made_from"] == made_from:
-            print(f"{task.folder} had finished, and is kept as it is.")
-        else:
-            raise Declined(
-                f"{task.folder} was made from a namelist or table that has since been edited by hand. "
-                "Move the folder away to have it made again, or undo the edit and change plan.yaml instead."
-            )
-        shutil.copyfile(kept, snakemake.output.done)
+            record = {"made_from": made_from, **work(task)}
+        if "files" not in record:
+            # The programs do not sync what they write. After a power cut, the record must not outlive their files.
+            make_durable(task.folder)
+            record["files"] = fingerprints(task.folder)
+            write_text(kept, json.dumps(record, indent=1))
+        write_text(snakemake.output.done, json.dumps(record, indent=1))
 
     return run
 

@@ -11,7 +11,7 @@ from ...catalog import Catalog
 from ...catalog.records import member_order
 from ...runtime.core.errors import Declined
 from ...runtime.core.periods import Period, ordinal_of
-from ...runtime.io.readers.opening import opened
+from ...runtime.io.readers.opening import opened_netcdf
 from ...runtime.io.readers.wrfout import header_of, is_wrfout, read_times
 
 DATASET, ONLY_MEMBER = "WRF", "base"
@@ -85,7 +85,7 @@ def find_runs(found: list[tuple[str, str]], roots: Mapping[str, Path]) -> tuple[
 
 
 def _output_file(root: str, path: str, place: Path) -> list[OutputFile]:
-    with opened(place) as file:
+    with opened_netcdf(place) as file:
         if not is_wrfout(file):
             return []
         header, times = header_of(file), [ordinal_of(time) for time in read_times(file)]

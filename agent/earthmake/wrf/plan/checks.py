@@ -11,7 +11,7 @@ from ...runtime.core.errors import Declined, nearest
 from ...runtime.simulation.installation import Installation
 from . import physics
 from .forcing import Forcing, uncovered
-from .namelists import WPS_GROUPS, Setup
+from .namelists import WPS_GROUPS, Setup, dynamics_of
 from .schema import values_of
 
 SCALE_HEIGHT = 287.0 * 290.0 / 9.81  # m, of the isothermal column in which real.exe places its levels
@@ -60,8 +60,15 @@ def faults(setup: Setup, forcing: Forcing | None, installation: Installation | N
 
 
 def doubts(setup: Setup, installation: Installation | None) -> Iterator[str]:
-    yield from physics.doubts(setup.schemes, [frame.dx for frame in setup.layout.frames])
+    """Name what the user should know of a set-up before it runs."""
     known, count = _registry(installation), len(setup.output)
+    for kind, domain in setup.switched_off:
+        instead = "resolves convection" if kind == "cumulus" else "is a large-eddy simulation (diff_opt 2, 3-D mixing)"
+        yield (
+            f"The suite's {kind.replace('_', ' ')} scheme is off on d{domain + 1:02}, which at "
+            f"{setup.metres[domain] / 1000:.3g} km {instead}. To keep it, name it as `{kind}` under `physics`."
+        )
+    yield from physics.doubts(setup.schemes, setup.metres, dynamics_of(setup.fitted_groups(), "km_opt", count))
     short = [
         name
         for group, entries in setup.groups.items()

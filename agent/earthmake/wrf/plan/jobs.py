@@ -9,27 +9,27 @@ import json
 import math
 import re
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
 
+from ...runtime.core.files import digest
 from ...runtime.simulation.ranks import usable
 from ...runtime.simulation.stages import DATE_UNITS
 from . import estimate, physics
 from .forcing import Forcing
 from .namelists import Groups, Setup, written
 
-RULES = ("geogrid", "ungrib", "metgrid", "real", "wrf_tables", "perturb", "wrf", "compare_members")
+RULES = ("geogrid", "ungrib", "metgrid", "change_air", "real", "wrf_tables", "perturb", "wrf", "compare_members")
 SCRIPT = """\
 from earthmake.runtime.job import send_output_to
 from earthmake.runtime.simulation import stages
 
 send_output_to(snakemake.log[0])
 """
-# Entries that say where files go or how a run is split. The rules settle them, whatever a namelist says.
+# Entries that say where files go or how a run is split. The rules set them, whatever a namelist says.
 _BOOKKEEPING = re.compile(
     r"opt_\w+_path|geog_data_path|prefix|fg_name|out_format|nocolons|io_form_(geogrid|metgrid|history|restart|input"
     r"|boundary|auxinput1)|(history|rst|input|bdy|auxinput[14])_(in|out)name|restart(_interval(_[dhms])?)?"
@@ -58,7 +58,8 @@ class Jobs:
         folder = f"wrf/{stage}/{label}{key}"
         texts = {**files, "job.json": json.dumps(job, indent=1) + "\n"}
         self.emitted |= {f"{folder}/{name}": text for name, text in texts.items()}
-        self.details[folder] = {"files": list(texts), "earlier": list(earlier), **more}
+        checksums = {name: digest(text) for name, text in texts.items()}
+        self.details[folder] = {"files": list(texts), "checksums": checksums, "earlier": list(earlier), **more}
         return folder
 
 
@@ -78,7 +79,7 @@ class Workflow:
         self.ranks: dict[str, Any] = {"ranks": ranks, "suited_ranks": estimate.suited_ranks(setup), "most_ranks": most}
         self.tables: dict[int, str] = {}
         self.runs: dict[str, str] = {}
-        groups, times = self._settled(setup), len(forcing.times)
+        groups, times = self._resolved(setup), len(forcing.times)
         self.preparing: dict[str, Any] = {
             "mem_mb": 1500 + estimate.memory_mb(setup, 150),
             "runtime": 20 + math.ceil(times * (0.5 + sum(estimate.cells(setup)) / 1e7)),
@@ -96,22 +97,31 @@ class Workflow:
         grib = wps("ungrib", "Vtable", job, grib=list(forcing.files))
         self.met = wps("metgrid", "METGRID.TBL", {"times": times}, [static, grib])
 
-    def add_run(self, experiment: str, member: str, setup: Setup, changes: list[dict[str, Any]]) -> list[str]:
-        """Returns the record of each of its segments."""
-        files = {"namelist.input": written(self._settled(setup), wps=False), **self.own}
+    def add_run(self, experiment: str, member: int, setup: Setup, changes: list[dict[str, Any]]) -> list[str]:
+        """Add one member of an experiment, and return the record of each of its segments."""
+        groups = self._resolved(setup)
+        files = {"namelist.input": written(groups, wps=False), **self.own}
         real = done(self.jobs.add("real", {}, files, [self.met], **self.preparing))
+        inputs = [real]
+        if in_forcing := [change for change in changes if change.get("forcing")]:
+            met = done(self.jobs.add("air", {"changes": in_forcing}, {}, [self.met], **self.preparing))
+            # real.exe runs on the unchanged forcing too, against which the change is verified.
+            inputs = [done(self.jobs.add("real", {}, files, [met], **self.preparing)), real]
         seconds, segments = estimate.core_seconds(setup), len(self.breaks) - 1
         resources: dict[str, Any] = self.ranks | {"mem_mb": estimate.memory_mb(setup)}
         scheme = setup.schemes["microphysics"][0]
         if scheme in physics.COMPUTES_TABLES and scheme not in self.tables:
             job = {"start": setup.start.isoformat(), "step": math.ceil(setup.step), "points": setup.points}
             self.tables[scheme] = done(self.jobs.add("tables", job, files, [real], **resources, runtime=60))
+        if member and setup.is_stochastic:
+            groups["stoch"]["nens"] = groups["stoch"].get("nens", 1) + member
+            files["namelist.input"] = written(groups, wps=False)
         job = {"breaks": [moment.isoformat() for moment in self.breaks], "points": setup.points, "changes": changes}
         folder = self.jobs.add(
             "runs",
             job,
             files,
-            [real],
+            inputs,
             f"{experiment}-{member}-",
             **resources,
             runtime=math.ceil(4 * seconds / segments / 60),  # on one core, with room for richer physics
@@ -129,6 +139,8 @@ class Workflow:
     def flow(self) -> list[tuple[str, str]]:
         chains = [("geogrid", "metgrid"), ("ungrib", "metgrid", "real", "perturb", "wrf", "compare_members", "")]
         chains += [("real", "wrf_tables", "wrf")] if self.tables else []
+        if any(folder.startswith("wrf/air/") for folder in self.jobs.details):
+            chains.append(("metgrid", "change_air", "real"))
         return [pair for chain in chains for pair in pairwise(chain)]
 
     def compare(self) -> str:
@@ -139,9 +151,9 @@ class Workflow:
     def _segments(self, folder: str) -> list[str]:
         return [done(folder, f"{number:03}") for number in range(1, len(self.breaks))]
 
-    def _settled(self, setup: Setup) -> Groups:
-        """The namelists as the jobs use them. WPS and real.exe go on to the forcing's time at or after the end."""
-        groups, count, last = deepcopy(setup.groups), len(setup.points), self.forcing.times[-1]
+    def _resolved(self, setup: Setup) -> Groups:
+        """Give the namelists as the jobs use them. WPS and real.exe go on to the forcing's time at or after the end."""
+        groups, count, last = setup.fitted_groups(), len(setup.points), self.forcing.times[-1]
         for group, entries in groups.items():
             groups[group] = {
                 name: PurePosixPath(value).name if name.endswith("_outname") and isinstance(value, str) else value

@@ -49,8 +49,34 @@ class Setup:
         return [[frame.cells[0] + 1, frame.cells[1] + 1] for frame in self.layout.frames]
 
     @property
+    def metres(self) -> list[float]:
+        return [frame.dx for frame in self.layout.frames]
+
+    @property
+    def switched_off(self) -> list[tuple[str, int]]:
+        return physics.switched_off(self.groups["physics"], self.metres)
+
+    @property
     def schemes(self) -> physics.Schemes:
-        return physics.in_effect(self.groups["physics"], len(self.output))
+        """Each scheme on each domain, as it runs."""
+        return physics.as_read(self.fitted_groups()["physics"], len(self.output))
+
+    @property
+    def is_stochastic(self) -> bool:
+        entries = self.groups.get("stoch", {})
+        return any(any(values_of(entries.get(name, 0))[: len(self.output)]) for name in physics.STOCHASTIC)
+
+    def fitted_groups(self) -> Groups:
+        """Give the namelists without the suite's schemes on the domains that are too fine for them."""
+        groups, count = deepcopy(self.groups), len(self.output)
+        for kind, domain in self.switched_off:
+            values = groups["physics"][physics.ENTRIES[kind]] = physics.named(groups["physics"], kind, count)
+            values[domain] = 0
+            if kind == "boundary_layer":  # a large-eddy simulation needs mixing in all three directions
+                for name, fitting in (("diff_opt", (2,)), ("km_opt", (2, 3, 5))):
+                    values = groups["dynamics"][name] = dynamics_of(groups, name, count)
+                    values[domain] = values[domain] if values[domain] in fitting else fitting[0]
+        return groups
 
     @property
     def steps(self) -> list[Fraction]:
@@ -67,6 +93,7 @@ class Setup:
         return int((self.end - self.start).total_seconds())
 
     def changed(self, chosen: Physics | None = None, overrides: Overrides | None = None) -> "Setup":
+        """Give this set-up with other schemes or entries."""
         groups = deepcopy(self.groups)
         if chosen and chosen.suite:  # schemes that are named would else keep it from acting
             groups["physics"] |= dict.fromkeys(physics.ENTRIES.values())
@@ -77,6 +104,12 @@ class Setup:
                 groups.setdefault(group.lower(), {})[name.lower()] = value
         groups = {group: {k: v for k, v in entries.items() if v is not None} for group, entries in groups.items()}
         return Setup(groups, Layout(groups["geogrid"]), self.start, self.end, self.step, self.output)
+
+
+def dynamics_of(groups: Groups, name: str, count: int) -> list[int]:
+    """Give diff_opt or km_opt on each domain. WRF gives a nest that has no value the outer domain's."""
+    values = [*values_of(groups["dynamics"].get(name, -1)), *[-1] * count][:count]
+    return [values[0] if value in (-1, None) else value for value in values]
 
 
 def derived_from(name: str) -> str | None:

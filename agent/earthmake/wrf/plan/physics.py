@@ -49,6 +49,16 @@ _TABLES = {
     "land_surface": {2: "VEGPARM.TBL", 3: "VEGPARM.TBL", 4: "MPTABLE.TBL"},
 }
 COMPUTES_TABLES = (8, 28, 38)  # Thompson microphysics
+# A suite is made for grids of tens of kilometres. At these spacings in metres and below, the grid resolves what a
+# scheme stands for: deep convection (Prein et al. 2015), and the boundary layer's large eddies (Wyngaard 2004).
+RESOLVED_AT = {"cumulus": 4000, "boundary_layer": 200}
+GREY_ZONE = 500  # m. WRF's guide advises a boundary layer scheme above this.
+SCALE_AWARE = {"cumulus": (3, 11, 14), "boundary_layer": (11,)}  # these fade out as the grid gets finer
+# The entries of &stoch that switch on a scheme with a random pattern. `nens` seeds all of them.
+STOCHASTIC = (
+    *("skebs", "stoch_force_opt", "sppt", "spp", "spp_conv", "spp_pbl", "spp_lsm"),
+    *("rand_perturb", "multi_perturb", "perturb_bdy", "perturb_chem_bdy"),
+)
 Schemes = dict[str, list[int]]
 
 
@@ -64,44 +74,79 @@ def name(kind: str, value: int) -> str | int:
     return next((known for known, its in SCHEMES[kind].items() if its == value), value)
 
 
-def in_effect(group: Mapping[str, Any], domains: int) -> Schemes:
-    """Each scheme on each domain, as WRF reads &physics: -1 or no value stands for the suite's."""
+def as_read(group: Mapping[str, Any], domains: int) -> Schemes:
+    """Give each scheme on each domain as WRF reads &physics, where -1 or no value stands for the suite's."""
     suite = str(group.get("physics_suite", "none")).lower()
     if suite not in (*SUITES, "none"):
         raise Declined(unknown("physics suite", suite, SUITES))
     schemes = {}
-    for kind, entry in ENTRIES.items():
-        values = [*values_of(group.get(entry, [])), *[-1] * domains][:domains]
-        schemes[kind] = [SUITES.get(suite, {}).get(kind, -1) if value in (-1, None) else value for value in values]
+    for kind in ENTRIES:
+        of_suite = SUITES.get(suite, {}).get(kind, -1)
+        schemes[kind] = [of_suite if value == -1 else value for value in named(group, kind, domains)]
     return schemes
 
 
+def named(group: Mapping[str, Any], kind: str, domains: int) -> list[int]:
+    """Give the scheme that &physics names for each domain, or -1."""
+    values = [*values_of(group.get(ENTRIES[kind], [])), *[-1] * domains][:domains]
+    return [-1 if value is None else value for value in values]
+
+
+def switched_off(group: Mapping[str, Any], metres: list[float]) -> list[tuple[str, int]]:
+    """List the suite's schemes that a domain is too fine for, with that domain's index. Named schemes stay."""
+    if str(group.get("physics_suite")).lower() not in SUITES:
+        return []
+    found = []
+    for kind, spacing in RESOLVED_AT.items():
+        for domain, value in enumerate(named(group, kind, len(metres))):
+            if value == -1 and round(metres[domain]) <= spacing:
+                found.append((kind, domain))
+    return found
+
+
 def conflicts(schemes: Schemes) -> Iterator[str]:
+    """Name the choices that WRF would stop at."""
     for kind, values in schemes.items():
         words = kind.replace("_", " ")
+        may_be_off = {0} if kind in RESOLVED_AT else set()
         if min(values) < 0:
             yield f"No {words} scheme is chosen for d{values.index(min(values)) + 1:02}. Name one, or a suite."
-        elif len(set(values) - ({0} if kind in ("cumulus", "boundary_layer") else set())) > 1:
+        elif len(set(values) - may_be_off) > 1:
             yield f"The {words} scheme must be the same on all domains, not {', '.join(map(str, values))}."
     for boundary, surface in dict.fromkeys(zip(schemes["boundary_layer"], schemes["surface_layer"], strict=True)):
-        if surface >= 0 and surface not in (fitting := _SURFACE_LAYERS.get(boundary, {surface})):
-            choices = " or ".join(str(name("surface_layer", value)) for value in sorted(fitting))
-            yield (
-                f"The boundary layer scheme {name('boundary_layer', boundary)} does not go with the surface layer "
-                f"{name('surface_layer', surface)}. Use {choices}."
-            )
-        elif surface == 10 and boundary != 10:
-            yield "The surface layer TEMF goes only with the boundary layer scheme TEMF."
+        yield from _surface_conflicts(boundary, surface)
     if 4 in schemes["cumulus"]:
         yield "The cumulus scheme 4 is not for WRF-ARW."
 
 
-def doubts(schemes: Schemes, metres: list[float]) -> Iterator[str]:
-    for domain, (cumulus, dx) in enumerate(zip(schemes["cumulus"], metres, strict=True), 1):
+def _surface_conflicts(boundary: int, surface: int) -> Iterator[str]:
+    fitting = _SURFACE_LAYERS.get(boundary, {surface})
+    if surface >= 0 and surface not in fitting:
+        choices = " or ".join(str(name("surface_layer", value)) for value in sorted(fitting))
+        yield (
+            f"The boundary layer scheme {name('boundary_layer', boundary)} does not go with the surface layer "
+            f"{name('surface_layer', surface)}. Use {choices}."
+        )
+    elif surface == 10 and boundary != 10:
+        yield "The surface layer TEMF goes only with the boundary layer scheme TEMF."
+
+
+def doubts(schemes: Schemes, metres: list[float], closures: list[int]) -> Iterator[str]:
+    """Name the choices that WRF runs, but that do not suit a domain's spacing. `closures` holds each km_opt."""
+    for index, dx in enumerate(metres):
+        domain, spacing = f"d{index + 1:02}", f"{dx / 1000:.3g} km"
+        cumulus, boundary = schemes["cumulus"][index], schemes["boundary_layer"][index]
         if cumulus == 0 and dx > 10_000:
-            yield f"d{domain:02} has no cumulus scheme, and at {dx / 1000:g} km it cannot resolve convection."
-        elif cumulus not in (0, 3, 11, 14) and dx < 4000:  # those adapt to the grid
-            yield f"d{domain:02} has a cumulus scheme, though at {dx / 1000:g} km it resolves convection itself."
+            yield f"{domain} has no cumulus scheme, and at {spacing} it cannot resolve convection."
+        elif cumulus not in (0, *SCALE_AWARE["cumulus"]) and dx < RESOLVED_AT["cumulus"]:
+            yield f"{domain} has a cumulus scheme, though at {spacing} it resolves convection itself."
+        if boundary == 0 and closures[index] == 4:
+            yield f"{domain} has no boundary layer scheme and km_opt is 4, so nothing mixes its air vertically."
+        elif boundary not in (0, *SCALE_AWARE["boundary_layer"]) and dx < GREY_ZONE:
+            yield (
+                f"{domain} has a boundary layer scheme, though at {spacing} it resolves some of the eddies itself. "
+                "Shin-Hong adapts to that, and `none` with km_opt 2 is a large-eddy simulation."
+            )
 
 
 def tables_read(schemes: Schemes) -> dict[str, str]:

@@ -13,7 +13,9 @@ Pair = Annotated[list[Annotated[int, Field(ge=1, le=100_000)]], Field(min_length
 Scheme = int | str | list[int | str] | None
 Entry = bool | int | float | str | None
 Overrides = dict[str, dict[str, Entry | list[Entry]]]
-FieldName = Literal["sst", "skin_temperature", "soil_moisture", "soil_temperature", "theta", "water_vapour"]
+FieldName = Literal[
+    "sst", "lake_temperature", "skin_temperature", "soil_moisture", "soil_temperature", "theta", "water_vapour"
+]
 
 
 def values_of(entry: Any) -> list[Any]:
@@ -76,8 +78,14 @@ class Place(Strict):
     box: Area | None = None
 
 
-class Add(Place):
+class Amount(Place):
     amount: str = Field(description="with units, as in 2 K")
+
+
+class Add(Amount):
+    holding: Literal["mixing_ratio", "relative_humidity"] | None = Field(
+        None, description="the humidity that stays as theta changes in the whole domain; by default the mixing ratio"
+    )
 
 
 class Scale(Place):
@@ -85,7 +93,7 @@ class Scale(Place):
 
 
 class Treatment(Strict):
-    """One change. Fields are changed in the initial state of every domain."""
+    """One change. The air of the whole domain changes at the boundaries too, all else in the initial state."""
 
     add: Add | None = None
     scale: Scale | None = None
@@ -100,11 +108,14 @@ class Treatment(Strict):
 
 
 class Members(Strict):
-    """The seeds 0, 1, 2 and so on, the same in each experiment. The seed 0 has no noise."""
+    """The seeds 0, 1, 2 and so on, the same in each experiment. The seed 0 has no noise.
+
+    Each seed has its own random pattern in SKEBS and the other stochastic schemes.
+    """
 
     count: int = Field(default=1, ge=1, le=1000)
-    noise: Add = Field(
-        default=Add(field="theta", amount="0.01 K"), description="Gaussian, with this standard deviation"
+    noise: Amount = Field(
+        default=Amount(field="theta", amount="0.01 K"), description="Gaussian, with this standard deviation"
     )
 
 

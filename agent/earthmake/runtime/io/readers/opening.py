@@ -72,3 +72,6 @@ def _classic_size(file: Any) -> int:
         padded(len(name)) + 16 + 4 * variable.ndim + attributes(variable) + int(variable.size) * variable.dtype.itemsize
         for name, variable in file.variables.items()
     )
+
+
+opened_netcdf = opened

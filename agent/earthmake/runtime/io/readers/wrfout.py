@@ -19,7 +19,7 @@ from ...core.kinds import WRF_OUTPUT, Grid, Kind
 from ...core.periods import Period
 from ...core.timeaxis import INSTANT, reweighed
 from ...geo.sphere import step_lengths
-from .opening import opened
+from .opening import opened_netcdf
 
 PROJECTION = ("MAP_PROJ", "TRUELAT1", "TRUELAT2", "STAND_LON", "MOAD_CEN_LAT", "POLE_LAT", "POLE_LON", "DX", "DY")
 SAME_PLACE = 1e-4  # degrees
@@ -43,7 +43,7 @@ def load(paths: Sequence[str], lazy: bool) -> xr.DataArray:
     places: dict[Any, tuple[np.ndarray, np.ndarray]] = {}
     first: dict[str, Any] = {}
     for path in sorted(paths, key=_first_time):
-        with opened(path) as file:
+        with opened_netcdf(path) as file:
             header = header_of(file)
             first = first or header | {"path": path, "area": _cell_areas(file)}
             if differing := [name for name, entry in header.items() if entry != first[name]]:
@@ -116,7 +116,7 @@ def map_factors(file: Any, index: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _first_time(path: str) -> Any:
-    with opened(path) as file:
+    with opened_netcdf(path) as file:
         return read_times(file)[0]
 
 
@@ -143,6 +143,6 @@ def _cell_areas(file: Any) -> np.ndarray:
 
 def _compare(file: Any, index: int, path: str, earlier: int) -> None:
     name = next((name for name in ("T", "PSFC", "T2") if name in file.variables), "")
-    with opened(path) as other:
+    with opened_netcdf(path) as other:
         if name in other.variables and np.abs(stored(file, name, index) - stored(other, name, earlier)).max() > 1e-3:
             notes.warn("Two files hold different fields for one time. Those of the earlier file are used.")
