@@ -18,7 +18,6 @@ from hypothesis import strategies as st
 from earthmake.bundle.emit.workflow import emit
 from earthmake.catalog import Catalog
 from earthmake.catalog.identify_table import TextTable
-from earthmake.commands.namelists import imported_source
 from earthmake.config import yamlfile
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
@@ -28,6 +27,7 @@ from earthmake.runtime.core import variables
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.events import job_name, last_attempts, read_events
 from earthmake.runtime.io.readers import table
+from earthmake.wrf.commands.namelists import imported_source
 from earthmake.wrf.plan.namelists import derive, written
 from earthmake.wrf.plan.schema import Experiment
 from support import ops, standin_wrf

@@ -15,7 +15,7 @@ from earthmake.library import plan_from_library
 from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
 from earthmake.runtime.core.errors import Declined
-from earthmake.runtime.wrfout.table import fields
+from earthmake.wrf.runtime.output.table import fields
 from support.quick import answer, findings_of, pick
 from support.wrfout import Domain, low
 

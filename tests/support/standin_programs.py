@@ -1,10 +1,12 @@
 """STAND-INS for geogrid, ungrib, metgrid, real.exe and wrf.exe. They simulate nothing, and only test the rules.
 
 They keep the habits of the real programs that the rules must cope with: file names and lines of success, WPS's exit
-status 0 after an error, level counts that must match, THM integrated and T ignored, TSK used and SST ignored.
+status 0 after an error, level counts that must match, THM integrated and T ignored, TSK used and SST ignored,
+and a random pattern that only `nens` changes.
 The western half of each domain is land. The air's temperature closes a tenth of its gap to the surface's each hour.
 
 STANDIN_LONGEST_STEP blows up a run with a longer step.
+STANDIN_LAKE makes a lake of the northern half of the water.
 STANDIN_WAIT names a file: a restarted wrf.exe waits while it exists.
 """
 
@@ -19,7 +21,8 @@ import netCDF4
 import numpy as np
 
 METGRID_LEVELS, SOIL_LEVELS, LEVELS, MOIST = 4, 2, 3, 461.6 / 287.0
-STATE = ("T", "THM", "QVAPOR", "TSK", "SST", "SMOIS", "SH2O", "TSLB", "LANDMASK", "XLAT", "XLONG")
+STATE = ("T", "THM", "QVAPOR", "TSK", "SST", "SMOIS", "SH2O", "TSLB", "LANDMASK", "XLAT", "XLONG", "HGT")
+PRESSURES = np.array([100_000, 100_000, 50_000, 10_000])[:, None, None]  # of met_em, from the surface
 
 
 class Stop(Exception):
@@ -51,22 +54,24 @@ def write(path, frames, attributes):
     with netCDF4.Dataset(path, "w") as file:
         file.setncatts(attributes)
         rows, columns = next(iter(frames.values()))["TSK"].shape
-        sizes = {"Time": None, "DateStrLen": 19, "bottom_top": LEVELS, "south_north": rows, "west_east": columns}
-        for dim, size in (sizes | {"num_metgrid_levels": METGRID_LEVELS}).items():
+        vertical = {"bottom_top": LEVELS, "num_metgrid_levels": METGRID_LEVELS}  # the latter serves PH too
+        sizes = {"Time": None, "DateStrLen": 19, "south_north": rows, "west_east": columns}
+        for dim, size in (sizes | vertical).items():
             file.createDimension(dim, size)
         file.createVariable("Times", "S1", ("Time", "DateStrLen"))
         for index, (moment, fields) in enumerate(frames.items()):
             file["Times"][index] = list(stamp(moment))
             for name, values in fields.items():
                 if not index:
-                    file.createVariable(name, "f4", ("Time", *list(sizes)[-values.ndim :]))
+                    levels = [dim for dim, size in vertical.items() if values.shape[:-2] == (size,)]
+                    file.createVariable(name, "f4", ("Time", *levels, "south_north", "west_east"))
                 file[name][index] = values
 
 
-def read(path):
+def read(path, names=STATE):
     need(path)
     with netCDF4.Dataset(path) as file:
-        return {name: np.array(file[name][0]) for name in STATE}
+        return {name: np.array(file[name][0]) for name in names}
 
 
 def geogrid(wps):
@@ -83,10 +88,12 @@ def ungrib(wps):
 
 def metgrid(wps):
     grid = {"NUM_METGRID_SOIL_LEVELS": SOIL_LEVELS, "NUM_LAND_CAT": 21}
+    air = {"PRES": PRESSURES, "TT": 300 * (PRESSURES / 1e5) ** (2 / 7), "RH": 0 * PRESSURES + 50}
+    air |= {"GHT": 7000 * np.log(1e5 / PRESSURES), "TSK": np.zeros((1, 1))}
     for moment in forcing_times(wps["share"]):
         for domain in range(1, wps["share"]["max_dom"] + 1):
             need("METGRID.TBL", f"geo_em.d{domain:02}.nc", f"{wps['metgrid']['fg_name']}:{moment:%Y-%m-%d_%H}")
-            write(f"met_em.d{domain:02}.{stamp(moment)}.nc", {moment: {"TSK": np.zeros((1, 1))}}, grid)
+            write(f"met_em.d{domain:02}.{stamp(moment)}.nc", {moment: air}, grid)
 
 
 def period(control):
@@ -105,12 +112,19 @@ def real(namelist):
         lat, lon = np.meshgrid(*((np.arange(n) - (n - 1) / 2) * degrees for n in (rows, columns)), indexing="ij")
         flat, deep = np.ones((rows, columns)), np.ones((LEVELS, rows, columns))
         fields = {"XLAT": lat, "XLONG": lon, "LANDMASK": 1.0 * (lon < 0), "TSK": 300 * flat, "SST": 300 * flat}
-        fields |= {"T": 0 * deep, "QVAPOR": 0.01 * deep, "THM": 300 * MOIST * 0.01 * deep, "TSLB": 290 * deep}
+        theta = read(f"met_em.d{domain + 1:02}.{stamp(start)}.nc", ["TT"])["TT"][0, 0, 0] * deep
+        fields |= {"T": theta - 300, "QVAPOR": 0.01 * deep, "THM": theta * (1 + MOIST * 0.01) - 300, "TSLB": 290 * deep}
+        fields |= {
+            "PHB": np.arange(LEVELS + 1)[:, None, None] * 1e4 * flat,
+            "PH": np.zeros((LEVELS + 1, rows, columns)),
+        }
+        lakes = (lon > 0) & (lat > 0) & ("STANDIN_LAKE" in os.environ)
+        fields |= {"PSFC": 1e5 * flat, "HGT": 0 * flat, "LAKEMASK": 1.0 * lakes}
         fields |= dict.fromkeys(("SMOIS", "SH2O"), np.where(lon < 0, 0.3, 1.0) * deep)
-        write(f"wrfinput_d{domain + 1:02}", {start: fields}, {"USE_THETA_M": 1})
+        write(f"wrfinput_d{domain + 1:02}", {start: fields}, {"USE_THETA_M": 1, "ISLAKE": 21})
         if namelist["physics"].get("sst_update"):
             write(f"wrflowinp_d{domain + 1:02}", {start: fields, end: fields}, {})
-    Path("wrfbdy_d01").write_text(stamp(end))
+    Path("wrfbdy_d01").write_text(f"{stamp(end)} {read(f'met_em.d01.{stamp(end)}.nc', ['TT', 'RH'])}")
 
 
 def wrf(namelist):
@@ -127,6 +141,8 @@ def wrf(namelist):
     while restarted and Path(os.environ.get("STANDIN_WAIT", "absent")).exists():
         Path("waiting").touch()
         time.sleep(0.2)
+    stochastic = namelist.get("stoch", {})
+    pattern = stochastic.get("nens", 1) if stochastic.get("skebs") else 0
     for domain in range(domains["max_dom"]):
         name, dx = f"d{domain + 1:02}", each(domains, "dx", domain)
         if (
@@ -143,7 +159,7 @@ def wrf(namelist):
             if step:
                 if physics.get("sst_update"):
                     state["TSK"] = np.where(state["LANDMASK"] > 0, state["TSK"], read(f"wrflowinp_{name}")["SST"])
-                surface = state["TSK"] + 10 * (0.3 - state["SMOIS"][0]) * state["LANDMASK"] + (scheme == 8)
+                surface = state["TSK"] + 10 * (0.3 - state["SMOIS"][0]) * state["LANDMASK"] + (scheme == 8) + pattern
                 theta = surface + (theta - surface) * 0.9 ** (every / timedelta(hours=1))
             state |= {"T": theta - 300, "THM": (theta * (1 + MOIST * state["QVAPOR"]) - 300).astype("f4")}
             if step or not restarted:

@@ -15,12 +15,14 @@ from unittest import mock
 
 from earthmake.bundle import read_manifest
 from earthmake.bundle.folder import read_config
-from earthmake.runtime.simulation import stages
-from earthmake.runtime.simulation.installation import Installation
+from earthmake.commands.compile import compile_plan
+from earthmake.wrf.runtime.simulation import stages
+from earthmake.wrf.runtime.simulation.installation import Installation
 
 from . import standin_programs
-from .quick import Named
+from .quick import Named, pick, run_here
 
+BUNDLE = Path("bundle")
 # Name, GRIB2 discipline, category, parameter and type of level, and the levels.
 ALOFT = [(100_000,), (50_000,), (1000,)]
 FIELDS = [
@@ -64,6 +66,7 @@ ENTRIES = {
         "integer, dimension(max_domains)": "diff_opt km_opt",
         "real, dimension(max_domains)": "zdamp dampcoef epssm",
     },
+    "stoch": {"integer": "nens", "integer, dimension(max_domains)": "skebs sppt"},
     "bdy_control": {"integer": "spec_bdy_width", "logical, dimension(max_domains)": "specified"},
 }
 EXPERIMENT = {
@@ -74,6 +77,25 @@ EXPERIMENT = {
 }
 # The sea is half of the domain, and after 4 h the air above has closed 1 - 0.9**4 of its gap of 2 K.
 WARMING = 0.5 * 2 * (1 - 0.9**4)
+
+
+def compiled(**changes):
+    """The bundle of `plan`, for the forcing in the folder `data`."""
+    Path("plan.yaml").write_text(plan(**changes))
+    return compile_plan(Path("plan.yaml"), BUNDLE, [Path("data")])
+
+
+def answered(**changes):
+    simulate(compiled(**changes))
+    return run_here(BUNDLE)
+
+
+def change(findings, experiment, domain="d01", member="0"):
+    """An experiment's `temperature` minus the control's."""
+    treated, control = (
+        pick(findings, "temperature", experiment=name, domain=domain, member=member) for name in (experiment, "control")
+    )
+    return treated["value"] - control["value"]
 
 
 def plan(**changes):
@@ -189,5 +211,13 @@ def simulate(bundle, ranks=1):
                     earlier[1:] = [run("wrf", folder, f"{number:03}", earlier=earlier, tables=job["tables"])]
             else:
                 grib = [Path(config["data"][root], path) for root, path in job.get("grib", ())]
-                rule = {"tables": "wrf_tables", "compare": "compare_members"}.get(stage, stage)
+                rule = {"air": "change_air", "tables": "wrf_tables", "compare": "compare_members"}.get(stage, stage)
                 run(rule, folder, "run", earlier=job["earlier"], grib=grib)
+
+
+def use_standins(folder, monkeypatch):
+    """Install the stand-ins in `folder`, and write their forcing to `data`."""
+    for name, path in install(folder).items():
+        monkeypatch.setenv(name, path)
+    write_forcing("data")
+    return Path(folder)

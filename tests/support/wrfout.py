@@ -6,7 +6,7 @@ import netCDF4
 import numpy as np
 import pyproj
 
-from earthmake.runtime.io.readers import wrfout
+from earthmake.wrf.runtime.readers import wrfout
 
 RADIUS = 6370000
 START = datetime(2020, 9, 1)

@@ -13,9 +13,9 @@ from ..plan.reference import describe_operations, fields_as_markdown
 from ..plan.sources import forms
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing, unknown
-from ..runtime.simulation.installation import Installation
-from ..runtime.simulation.fields import FIELDS
 from ..wrf.plan.case import describe_cases
+from ..wrf.runtime.simulation.fields import FIELDS
+from ..wrf.runtime.simulation.installation import Installation
 from .drafts import Implementation, implementations, without_code
 from .literature import Sources
 from .loop import Lookup

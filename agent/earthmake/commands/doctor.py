@@ -13,7 +13,7 @@ from ..config.folders import home
 from ..config.settings import Settings, load_settings
 from ..runner import conda
 from ..runtime.core.errors import Declined, Failed, listing
-from ..runtime.simulation.installation import PLACES, WPS_PROGRAMS, Installation
+from ..wrf.runtime.simulation.installation import PLACES, WPS_PROGRAMS, Installation
 
 LEAST_FREE_BYTES = 5 * 10**9
 

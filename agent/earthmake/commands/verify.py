@@ -26,7 +26,7 @@ from ..runner import conda, run_bundle
 from ..runner.costs import Approve
 from ..runner.run import run_from_reduced
 from ..runtime.core.errors import Declined, Failed, listing
-from ..runtime.simulation.installation import Installation
+from ..wrf.runtime.simulation.installation import Installation
 from .compile import compile_plan, write
 
 MOST_LISTED = 20

@@ -9,7 +9,7 @@ from platformdirs.unix import Unix
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ..runtime.core.errors import Declined, nearest
-from ..runtime.simulation.installation import PLACES
+from ..wrf.runtime.simulation.installation import PLACES
 from . import yamlfile
 from .agent_settings import AgentSettings
 from .variable_settings import VariableSettings

@@ -21,7 +21,7 @@ from ..library.entries import library_hidden
 from ..runner.costs import Approve, NotAgreed
 from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.files import digest, locked, write_text
-from ..runtime.simulation.installation import Installation
+from ..wrf.runtime.simulation.installation import Installation
 from .tasks import Absent, Task
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from typing import Any
 from ..catalog import Catalog
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.periods import DAY, Period
-from ..runtime.wrfout.table import fields
 from ..wrf.data.runs import OutputRun
+from ..wrf.runtime.output.table import fields
 from .lexicon import vocabulary, words
 from .recipe import Recipe
 from .wrfout_treatments import confirm, named_treatments

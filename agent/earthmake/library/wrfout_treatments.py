@@ -10,8 +10,8 @@ import numpy as np
 
 from ..runtime.core.errors import Declined, listing
 from ..runtime.io.readers.opening import opened
-from ..runtime.io.readers.wrfout import read_times, stored
 from ..wrf.data.runs import OutputRun
+from ..wrf.runtime.readers.wrfout import read_times, stored
 
 # In K for the sea, and as a share of the control's moisture for the soil.
 UNCHANGED = {"sea": 0.01, "soil": 0.001}

@@ -1,7 +1,14 @@
 """What WRF adds to Earthmake."""
 
+from pathlib import Path
+
 from ..packs import Pack
 
 PACK = Pack(
+    operations="earthmake.wrf.runtime.ops",
+    sources="earthmake.wrf.sources",
+    costs="earthmake.wrf.running.costs",
+    commands="earthmake.wrf.commands.cli",
+    workflow=Path(__file__).parent,
     readers="earthmake.wrf.data.formats",
 )

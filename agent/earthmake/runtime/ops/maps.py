@@ -12,12 +12,12 @@ from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
 from ..core.value import Item, Value
+from ..geo.projection import outline, projection_of
+from ..geo.tracks import require_track
 from ..plot import basemap, drawing, overlays
 from ..plot.drawing import Colours, Limits, Title, Width
 from ..plot.layout import Drawing, Panel
 from ..plot.scales import Scale
-from ..wrfout.places import require_track
-from ..wrfout.projection import outline, projection_of
 
 
 def _map(

@@ -1,4 +1,4 @@
-"""Single times of WRF output, and every few of them."""
+"""Single time steps, and every few of them."""
 
 from typing import Annotated
 
@@ -11,7 +11,7 @@ from ..core.errors import Declined, listing
 from ..core.kinds import Kind
 from ..core.labels import dimension_labels
 from ..core.periods import Period
-from ..wrfout.places import seconds
+from ..geo.tracks import seconds
 from .selection import within
 
 
@@ -24,7 +24,7 @@ def _snapshot(kind: Kind, time: str | None, when: Kind | None) -> Kind:
     return kind.at_one_time().but(period=None)
 
 
-@operation(gives=_snapshot, keeps_statistics=True, opens_output=True)
+@operation(gives=_snapshot, keeps_statistics=True, opens_output=True, acts="selects")
 def snapshot(
     data: xr.DataArray,
     time: Annotated[str | None, "first, last, or one of the data's times: 2020-09-02T12"] = None,
@@ -52,11 +52,11 @@ def snapshot(
 def _subsample(kind: Kind, every: str) -> Kind:
     kind.require("time")
     if kind.frequency != timeaxis.INSTANT or units.magnitude(every, "min") < 1:
-        raise Declined("It takes WRF output, and a time of a minute or more, such as 6 h.")
+        raise Declined("It takes the snapshots of a weather model, and a time of a minute or more, such as 6 h.")
     return kind
 
 
-@operation(gives=_subsample, keeps_statistics=True, opens_output=True)
+@operation(gives=_subsample, keeps_statistics=True, opens_output=True, acts="selects")
 def subsample(data: xr.DataArray, every: Annotated[str, "6 h"]) -> xr.DataArray:
     """Keep the output times that lie a multiple of a step after the first. Those that were not saved are missed."""
     step, minutes = round(units.magnitude(every, "min")), (seconds(data) // 60).astype(int)

@@ -9,10 +9,10 @@ import xarray as xr
 from ..core.labels import dimension_labels
 from ..core.value import Item
 from ..geo import sphere
+from ..geo.projection import projected
+from ..geo.tracks import places
 from ..io.rows import NO_VALUE
 from ..report.answer import number
-from ..wrfout.places import places
-from ..wrfout.projection import projected
 from . import drawing
 from .layout import Panel
 

@@ -12,7 +12,7 @@ from ...catalog.records import member_order
 from ...runtime.core.errors import Declined
 from ...runtime.core.periods import Period, ordinal_of
 from ...runtime.io.readers.opening import opened_netcdf
-from ...runtime.io.readers.wrfout import header_of, is_wrfout, read_times
+from ..runtime.readers.wrfout import header_of, is_wrfout, read_times
 
 DATASET, ONLY_MEMBER = "WRF", "base"
 # What WRF itself puts in a name: the stream, the domain and the first time.

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...runtime.core.errors import Declined, nearest
-from ...runtime.simulation.installation import Installation
+from ..runtime.simulation.installation import Installation
 from . import physics
 from .forcing import Forcing, uncovered
 from .namelists import WPS_GROUPS, Setup, dynamics_of

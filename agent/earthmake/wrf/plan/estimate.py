@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 
 from ...runtime.core.errors import Declined
-from ...runtime.simulation.ranks import usable
+from ..runtime.simulation.ranks import usable
 from .namelists import Setup
 
 # Measured with WRF 4.5 and gfortran on three small cases with WSM6, RRTM and Dudhia. Richer schemes take longer.

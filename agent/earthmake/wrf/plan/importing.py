@@ -15,8 +15,8 @@ import f90nml
 
 from ...config.yamlfile import read_text
 from ...runtime.core.errors import Declined, listing
-from ...runtime.simulation.stages import DATE_UNITS
 from ..data.cases import NAMELISTS
+from ..runtime.simulation.stages import DATE_UNITS
 from . import physics
 from .geometry import DEGREE, PER_DOMAIN
 from .namelists import Groups, derived_from, usual_entries

@@ -16,8 +16,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ...runtime.core.files import digest
-from ...runtime.simulation.ranks import usable
-from ...runtime.simulation.stages import DATE_UNITS
+from ..runtime.simulation.ranks import usable
+from ..runtime.simulation.stages import DATE_UNITS
 from . import estimate, physics
 from .forcing import Forcing
 from .namelists import Groups, Setup, written
@@ -25,7 +25,7 @@ from .namelists import Groups, Setup, written
 RULES = ("geogrid", "ungrib", "metgrid", "change_air", "real", "wrf_tables", "perturb", "wrf", "compare_members")
 SCRIPT = """\
 from earthmake.runtime.job import send_output_to
-from earthmake.runtime.simulation import stages
+from earthmake.wrf.runtime.simulation import stages
 
 send_output_to(snakemake.log[0])
 """

@@ -12,7 +12,7 @@ import f90nml
 
 from ...runtime.core import units
 from ...runtime.core.errors import Declined
-from ...runtime.simulation.stages import DATE_UNITS
+from ..runtime.simulation.stages import DATE_UNITS
 from . import physics
 from .geometry import PER_DOMAIN, Layout, geogrid_group
 from .schema import Experiment, Overrides, Physics, values_of

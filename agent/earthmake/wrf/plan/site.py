@@ -7,7 +7,7 @@ from typing import Any
 from ...config import yamlfile
 from ...config.settings import load_settings
 from ...runtime.core.errors import Declined
-from ...runtime.simulation.installation import Installation
+from ..runtime.simulation.installation import Installation
 
 
 def find_installation(folder: Path | None) -> Installation | None:

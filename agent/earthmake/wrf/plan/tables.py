@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from ...config import yamlfile
 from ...runtime.core.errors import Declined, unknown
-from ...runtime.simulation.installation import Installation
+from ..runtime.simulation.installation import Installation
 from .schema import Experiment
 
 MOST_TABLE_BYTES = 5_000_000

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...runtime.core import units
 from ...runtime.core.errors import Declined
-from ...runtime.simulation.fields import FIELDS
+from ..runtime.simulation.fields import FIELDS
 from . import physics
 from .namelists import WPS_GROUPS, Setup
 from .schema import Add, Amount, Area, Members, Scale, Treatment

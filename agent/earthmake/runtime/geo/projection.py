@@ -1,0 +1,64 @@
+"""The map projection of a regional model's grid, and a map's frame in it.
+
+An item's attribute `projection` holds it as JSON: MAP_PROJ is its kind (0 for an idealised run), TRUELAT1 and TRUELAT2
+its standard parallels, STAND_LON and MOAD_CEN_LAT its origin, and POLE_LAT and POLE_LON the pole of a rotated grid.
+"""
+
+import json
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from ..core.errors import Declined
+
+RADIUS = 6_370_000.0  # of the model's sphere, on which its latitudes are used as they are
+LAMBERT, POLAR, MERCATOR, LAT_LON = 1, 2, 3, 6
+
+
+def projection_of(data: xr.DataArray) -> Any:
+    """The Cartopy projection of the run that an item comes from, or None."""
+    from cartopy import crs
+
+    run = json.loads(data.attrs.get("projection", "{}"))
+    if run.get("MAP_PROJ") == 0:
+        raise Declined("The run is idealised, so it cannot be drawn on a map.")
+    globe = crs.Globe(ellipse=None, semimajor_axis=RADIUS, semiminor_axis=RADIUS)
+    south = run.get("TRUELAT1", 0) < 0
+    if run.get("MAP_PROJ") == LAMBERT:
+        parallels = [lat for lat in dict.fromkeys([run["TRUELAT1"], run["TRUELAT2"]]) if 0 < abs(lat) < 90]
+        return crs.LambertConformal(
+            run["STAND_LON"],
+            run["MOAD_CEN_LAT"],
+            standard_parallels=parallels,
+            globe=globe,
+            cutoff=30 if south else -30,
+        )
+    if run.get("MAP_PROJ") == POLAR:
+        return crs.Stereographic(
+            -90 if south else 90, run["STAND_LON"], true_scale_latitude=run["TRUELAT1"], globe=globe
+        )
+    # These two look the same from any meridian. One through the data keeps the map's cut away from them.
+    lon = data["lon" if "lon" in data.coords else "at_lon"].values if run else np.zeros(1)
+    middle = float(np.degrees(np.angle(np.nansum(np.exp(1j * np.radians(lon))))))
+    if run.get("MAP_PROJ") == MERCATOR:
+        return crs.Mercator(middle, globe=globe, latitude_true_scale=run["TRUELAT1"])
+    if run.get("MAP_PROJ") == LAT_LON and run["POLE_LAT"] == 90:
+        return crs.PlateCarree(middle)
+    if run.get("MAP_PROJ") == LAT_LON:
+        return crs.RotatedPole(180 - run["STAND_LON"], run["POLE_LAT"], 180 - run["POLE_LON"])
+    return None
+
+
+def projected(projection: Any, lat: np.ndarray, lon: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    from cartopy import crs
+
+    points = projection.transform_points(crs.PlateCarree(), np.atleast_1d(lon), np.atleast_1d(lat))
+    return points[..., 0], points[..., 1]
+
+
+def outline(projection: Any, data: xr.DataArray) -> tuple[float, float, float, float]:
+    """Left, right, bottom and top of a field's cells."""
+    x, y = projected(projection, *(data[name].transpose("y", "x").values for name in ("lat", "lon")))
+    half_x, half_y = np.ptp(x) / max(x.shape[1] - 1, 1) / 2, np.ptp(y) / max(y.shape[0] - 1, 1) / 2
+    return x.min() - half_x, x.max() + half_x, y.min() - half_y, y.max() + half_y

@@ -1,0 +1,1 @@
+"""The commands that WRF adds, and its part of `earthmake doctor`."""

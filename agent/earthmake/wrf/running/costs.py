@@ -1,0 +1,121 @@
+"""Before WRF runs: whether it is all there, what it will cost, and whether it repeats runs that have finished."""
+
+import logging
+import shutil
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...bundle import read_manifest
+from ...bundle.folder import read_config
+from ...config.settings import load_settings
+from ...runner.costs import Cost
+from ...runtime.core.errors import Declined, listing
+from ..runtime.simulation import proof
+from ..runtime.simulation.installation import Installation, lacks
+from ..runtime.simulation.records import RECORD, intermediate_files, read_json, verified
+
+log = logging.getLogger(__name__)
+ASK_ABOVE = 100  # core hours
+SUPERSEDED = "superseded"  # a file in a run's folder, once the user has agreed to what replaces the run
+Jobs = dict[Path, dict[str, Any]]  # by their folders
+
+
+def pending(bundle: Path) -> list[Cost]:
+    sources = [source["details"] for source in read_manifest(bundle)["sources"].values()]
+    jobs: Jobs = {}
+    for details in sources:
+        jobs |= {bundle / folder: job for folder, job in details.get("wrf_jobs", {}).items()}
+    _check_finished_files(jobs)
+    runs = {folder: job for folder, job in jobs.items() if "segments" in job}
+    with_lakes = [folder for folder, job in runs.items() if _changed_lakes(bundle, folder, job)]
+    left = {folder: 1 - _finished(folder) / job["segments"] for folder, job in runs.items()}
+    left |= dict.fromkeys(with_lakes, 1.0)
+    for folder in runs:
+        (folder / SUPERSEDED).unlink(missing_ok=True)
+    if not any(left.values()):
+        return []
+    _check_before_run(bundle, sources)
+    return _cost_of(bundle, runs, left, with_lakes)
+
+
+def _cost_of(bundle: Path, runs: Jobs, left: dict[Path, float], with_lakes: list[Path]) -> list[Cost]:
+    """Ask about runs that are large or that replace finished ones. `left` is the share of each that is not done."""
+    hours = sum(runs[folder]["core_hours"] * share for folder, share in left.items())
+    disk = sum(runs[folder]["bytes"] * share for folder, share in left.items())
+    count = sum(share > 0 for share in left.values())
+    estimate = f"WRF has {count} run{'s' * (count > 1)} to make: about {hours:.2g} core hours and {disk / 1e9:.2g} GB."
+    reasons = []
+    if unused := _unused_runs(bundle, runs):
+        reasons.append(
+            f"The plan no longer uses output that wrf.exe has made. It is kept in {bundle / 'wrf' / 'runs'}: "
+            f"{listing((folder.name for folder in unused), 6)}."
+        )
+    if with_lakes:
+        reasons.append(
+            f"The change to the sea also reached lakes in {listing((folder.name for folder in with_lakes), 6)}. "
+            f"That output will be moved to {bundle / 'wrf' / SUPERSEDED}."
+        )
+    if disk > (free := shutil.disk_usage(bundle).free):
+        reasons.append(f"Only {free / 1e9:.2g} GB are free there.")
+    if reasons or (hours > ASK_ABOVE and not all(map(_agreed, runs))):
+        return [Cost(" ".join([estimate, *reasons]), partial(_record_agreement, unused, list(runs), with_lakes))]
+    log.info("%s", estimate)
+    return []
+
+
+def _check_finished_files(jobs: Jobs) -> None:
+    """Decline a hand edit here, since no job would notice it where all have finished."""
+    for folder in jobs:
+        for record in sorted(folder.glob(f"*/{RECORD}")):
+            verified(intermediate_files(record.parent), thorough=False)
+
+
+def _changed_lakes(bundle: Path, run: Path, job: dict[str, Any]) -> bool:
+    if "checksums" not in job or not (run / "inputs" / RECORD).exists():  # a bundle of 0.1.0 would do the same again
+        return False
+    unchanged = (bundle / job["earlier"][0]).parent
+    return proof.changes_lakes(read_json(run / "job.json")["changes"], unchanged, run / "inputs")
+
+
+def _unused_runs(bundle: Path, runs: Jobs) -> list[Path]:
+    others = [folder for folder in sorted(bundle.glob("wrf/runs/*")) if folder not in runs]
+    return [folder for folder in others if _finished(folder) and not (folder / SUPERSEDED).exists()]
+
+
+def _check_before_run(bundle: Path, sources: list[dict[str, Any]]) -> None:
+    _check_installation(bundle, [details["wrf_needs"] for details in sources if "wrf_needs" in details])
+    for details in sources:
+        for text in details.get("before_run", ()):
+            log.warning("Warning: %s", text)
+
+
+def _finished(run: Path) -> int:
+    return len(list(run.glob(f"[0-9]*/{RECORD}")))
+
+
+def _agreed(run: Path) -> bool:
+    return (run / "agreed").exists()
+
+
+def _record_agreement(unused: list[Path], runs: list[Path], with_lakes: list[Path]) -> None:
+    for folder in unused:
+        (folder / SUPERSEDED).touch()
+    for folder in runs:
+        (folder / "agreed").touch()
+    for folder in with_lakes:
+        kept = folder.parents[1] / SUPERSEDED / folder.name
+        kept.mkdir(parents=True, exist_ok=True)
+        for part in sorted(path for path in folder.iterdir() if path.is_dir()):  # `inputs` last, which shows the fault
+            part.rename(kept / part.name)
+
+
+def _check_installation(bundle: Path, needs: list[dict[str, Any]]) -> None:
+    try:
+        installation = Installation.find(read_config(bundle))
+    except Declined as cause:
+        settings = load_settings()
+        hint = f" The bundle reads its own, {bundle / 'config.yaml'}." if settings.wrf_dir else ""
+        raise Declined(f"{cause}{hint}") from None
+    if faults := [fault for need in needs for fault in lacks(installation, need)]:
+        raise Declined("\n".join(dict.fromkeys(faults)))

@@ -1,0 +1,1 @@
+"""The operations on WRF output, one module a topic."""

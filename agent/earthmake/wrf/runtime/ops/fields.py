@@ -1,0 +1,181 @@
+"""Fields from WRF output."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+import xarray as xr
+
+from ....runtime.core import notes, units
+from ....runtime.core.declare import operation
+from ....runtime.core.errors import Declined, nearest
+from ....runtime.core.kinds import WRF_OUTPUT, Kind
+from ....runtime.geo import sphere
+from ....runtime.io.readers.opening import opened_netcdf
+from ..output.frame import Frame, made_from
+from ..output.levels import Levels, parse_levels
+from ..output.table import Field, field_named, fields
+
+LevelList = list[str] | dict[str, str] | None
+LAYERS = {"volume": "model_level", "soil": "soil_layer"}
+AXES = {"hPa": {"units": "hPa"}, "m": {"units": "m", "positive": "up", "long_name": "Height above sea level"}}
+# What the physics computes. At the start of a run WRF writes zeros for these, since it has computed nothing yet.
+FROM_PHYSICS = re.compile(r"HFX|LH|QFX|GRDFLX|SWDOWN|SWNORM|GSW|GLW|OLR|PBLH|REFL_10CM|[SL]W(UP|DN)[TB]C?|[SL]WCF")
+
+
+def _require_output(kind: Kind) -> None:
+    if kind.name != WRF_OUTPUT:
+        raise Declined(f"It needs WRF output, and this is {kind.name or 'a field'}.")
+
+
+def _require_stored(kind: Kind, field: Field) -> None:
+    if kind.stored and (absent := [name for name in made_from(field) if name not in kind.stored]):
+        hint = f" Did you mean {' or '.join(close)}?" if (close := nearest(absent[0], kind.stored)) else ""
+        raise Declined(f"The files have no variable {absent[0]}.{hint if field.units is None else ''}")
+
+
+def _levels(level: str | None, levels: LevelList) -> Levels | None:
+    if level is not None and levels is not None:
+        raise Declined("Give `level` or `levels`, not both.")
+    return parse_levels([level]) if level is not None else None if levels is None else parse_levels(levels)
+
+
+def _field(kind: Kind, name: str, level: str | None, levels: LevelList) -> Kind:
+    _require_output(kind)
+    field, wanted = field_named(name), _levels(level, levels)
+    _require_stored(kind, field)
+    kind = kind.but(name=field.long_name, units=field.units, stored=frozenset())
+    if wanted is None:
+        return kind.but(dims=kind.dims | {LAYERS[field.shape]}) if field.shape in LAYERS else kind
+    if field.shape in ("surface", "soil"):
+        raise Declined(f"{name} is a {field.shape} field, so it has no levels of pressure or height.")
+    if level is not None:
+        return kind.but(name=f"{kind.name} at {wanted.values[0]:g} {wanted.units}")
+    return kind.but(dims=kind.dims | {"level"}, levels=wanted.values, level_units=wanted.units)
+
+
+def _environment(name: str, level: str | None, levels: LevelList) -> str:
+    return "wrf" if field_named(name).source == "wrf_python" or level or levels else "core"
+
+
+@operation(gives=_field, env=_environment, version=2, keeps_statistics=True, opens_output=True, acts="selects")
+def getvar(
+    data: xr.DataArray,
+    name: Annotated[str, f"{', '.join(fields())}, or another variable of the files"],
+    level: Annotated[str | None, "interpolate to this pressure or height above sea level: 850 hPa, 2 km"] = None,
+    levels: Annotated[LevelList, "or to several: [850 hPa, 500 hPa], or {from: 0 km, to: 15 km, every: 500 m}"] = None,
+) -> xr.DataArray:
+    """Take a field of WRF output at the cells' centres, through wrf-python where that has it.
+
+    `umet`, `vmet` and their 10 m forms point east and north; `ua`, `va`, `U10` and `V10` follow the grid. `div` and
+    `vort` are centred differences with the map factors. `rain` is RAINC + RAINNC + RAINSH with the buckets put back.
+    Interpolation is linear in pressure or height, for dBZ in Z and for directions in the wind's components. It gives
+    no value below the lowest model level. Fluxes have no value at the start of a run, before any physics.
+    """
+    field = field_named(name)
+    result = _read(data, field, _levels(level, levels))
+    if FROM_PHYSICS.fullmatch(field.name):
+        result = _without_start(result, data)
+    return result.isel(level=0, drop=True) if level is not None else result
+
+
+def _without_start(field: xr.DataArray, output: xr.DataArray) -> xr.DataArray:
+    """Make missing the zeros that stand for a field at the start of its run, which would count in any mean."""
+    first = field.isel(time=0) if "time" in field.dims else field
+    at_start = _times(output)[0][:16] == output.attrs["run_start"][:16].replace("_", "T")
+    if not at_start or first.fillna(0).any():
+        return field
+    reason = f"{field.attrs['variable']} has no value at the start of a run, before any physics."
+    notes.note(reason)
+    later = field["time"] > field["time"].values[0] if "time" in field.dims else False
+    return field.where(later).assign_attrs(field.attrs, reason=reason)
+
+
+def _times(data: xr.DataArray) -> list[str]:
+    if "time" in data.dims:
+        return [time.isoformat() for time in data["time"].values]
+    return [next(time for time in json.loads(data.attrs["wrfout"])["steps"] if time.startswith(data["at_time"].item()))]
+
+
+def _read(data: xr.DataArray, field: Field, levels: Levels | None) -> xr.DataArray:
+    """Read a field at the item's times and cells."""
+    files = json.loads(data.attrs["wrfout"])
+    steps = [files["steps"][time] for time in _times(data)]
+    rows, columns, outside = data["y"].values[:, None], data["x"].values, data["area"].values == 0
+
+    def read_step(path: str, index: int) -> np.ndarray:
+        with opened_netcdf(path) as file:
+            values = Frame(file, index, levels).field(field)
+            if values.ndim not in (2, 3) or values.shape[-1] != len(file.dimensions["west_east"]):
+                raise Declined(f"{field.name} is not a field on the grid.")
+        return np.where(outside, np.nan, values[..., rows, columns]).astype("float32")
+
+    values = _stacked(read_step, steps, files["lazy"])
+    with opened_netcdf(steps[0][0]) as file:
+        variable = file.variables.get(field.name) if field.source == "stored" else None
+        in_soil = any(dim.startswith("soil") for dim in getattr(variable, "dimensions", ()))
+        attrs = {"units": field.units or _stored_units(variable), "wrfout": "", "variable": field.name}
+    layers = _layers(values.shape[1], levels, in_soil) if values.ndim == 4 else {}
+    coords = {**data.coords.variables, **layers}
+    if "time" in data.dims:
+        return xr.DataArray(values, coords, ["time", *layers, "y", "x"], attrs=attrs)
+    return xr.DataArray(values[0], coords, [*layers, "y", "x"], attrs=attrs)
+
+
+def _stacked(read_step: Callable[[str, int], np.ndarray], steps: list[Any], lazy: bool) -> Any:
+    """Stack the time steps. The first is read at once even where the rest wait, since it gives the shape."""
+    first = read_step(*steps[0])
+    if not lazy:
+        return np.stack([first, *(read_step(*step) for step in steps[1:])])
+    import dask.array
+
+    later = [dask.array.from_delayed(dask.delayed(read_step)(*step), first.shape, first.dtype) for step in steps[1:]]
+    return dask.array.stack([first, *later])
+
+
+def _layers(count: int, levels: Levels | None, in_soil: bool) -> dict[Any, Any]:
+    if levels:
+        return {"level": ("level", list(levels.values), AXES[levels.units])}
+    return {LAYERS["soil" if in_soil else "volume"]: np.arange(1, count + 1)}
+
+
+def _stored_units(variable: Any) -> str:
+    given = str(getattr(variable, "units", "")).strip().replace("{", "").replace("}", "").strip("-") or "1"
+    try:
+        units.parse(given)
+    except Declined:
+        notes.warn(f"The units of {variable.name}, {given!r}, are not understood. It is taken as a plain number.")
+        return "1"
+    return given
+
+
+def _total(kind: Kind) -> Kind:
+    _require_output(kind)
+    _require_stored(kind, field_named("rain"))
+    kind.require("time")
+    return kind.at_one_time().but(name="total precipitation", units="mm", stored=frozenset())
+
+
+@operation(gives=_total, version=2, opens_output=True, acts="selects")
+def rain_total(data: xr.DataArray) -> xr.DataArray:
+    """Sum the precipitation between the first and the last output time: convective and grid-scale, with buckets.
+
+    Use `select` or `trim` first for another period. A moving nest's total is on its last position, and has no value
+    where the nest did not lie at the first time.
+    """
+    if data.sizes["time"] < 2:
+        raise Declined("A total needs two output times. `getvar: {name: rain}` gives it since the start of the run.")
+    rain = _read(data.isel(time=[0, -1]), field_named("rain"), None).compute()
+    before, after = rain.isel(time=0, drop=True), rain.isel(time=1, drop=True)
+    earlier = before.values
+    if "time" in rain["lat"].dims:
+        found = sphere.indices_of(before["lat"].values, before["lon"].values, after["lat"].values, after["lon"].values)
+        rows, columns = np.nan_to_num(found).round().astype(int)
+        earlier = np.where(np.isnan(found[0]), np.nan, earlier[rows, columns])
+        notes.warn("The nest moves. The precipitation total covers only where it lay at both the first and last time.")
+    total = after.copy(data=after.values - earlier)
+    if (total < -0.01).any() and "time" not in rain["lat"].dims:
+        raise Declined("The accumulated precipitation falls between the two times, so the run has reset it.")
+    return total.clip(min=0).assign_attrs(wrfout="", variable="rain")

@@ -1,0 +1,97 @@
+"""What operations on storms share: a field's positions and times, and its values between the cells."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from ....runtime.core import units
+from ....runtime.core.errors import Declined, listing
+from ....runtime.core.kinds import Kind
+from ....runtime.geo import sphere
+
+FASTEST = 45.0  # m/s: no storm travels so fast
+
+
+def require_snapshots(kind: Kind) -> None:
+    if kind.dims != {"time", "y", "x"}:
+        raise Declined(
+            f"It needs a field of WRF output on one level, in time. The dimensions are {listing(sorted(kind.dims))}."
+        )
+
+
+def positions(field: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
+    """The latitudes and longitudes of a field at one time."""
+    if json.loads(field.attrs.get("projection", "{}")).get("MAP_PROJ") == 0:
+        raise Declined("The run is idealised, so its cells have no places on the globe.")
+    return field["lat"].transpose("y", "x").values, field["lon"].transpose("y", "x").values
+
+
+def series_of(data: xr.DataArray, values: np.ndarray) -> xr.DataArray:
+    """Numbers on an item's time axis."""
+    return xr.DataArray(values, {name: data[name].variable for name in ("time", "days")}, "time")
+
+
+def track_of(data: xr.DataArray, values: np.ndarray, lat: np.ndarray, lon: np.ndarray) -> xr.DataArray:
+    return series_of(data, values).assign_coords(at_lat=("time", lat), at_lon=("time", lon))
+
+
+def spacing(field: xr.DataArray) -> list[float]:
+    """The mean true length of the grid's steps along y and along x, in metres."""
+    return [float(lengths.mean()) for lengths in sphere.step_lengths(*positions(field))]
+
+
+def kilometres(name: str, length: str) -> float:
+    if (number := units.magnitude(length, "km")) <= 0:
+        raise Declined(f"`{name}` is a length above zero, such as 300 km, not {length}.")
+    return number
+
+
+def require_same_times(data: xr.DataArray, other: xr.DataArray) -> None:
+    one, two = _moments(data), _moments(other)
+    if one and two and one != two:
+        raise Declined(f"The two inputs are for other times: {listing(one, 4)} against {listing(two, 4)}.")
+
+
+def _moments(data: xr.DataArray) -> list[str]:
+    if "time" in data.dims:
+        return [time.isoformat()[:16] for time in data["time"].values]
+    return [data["at_time"].item()] if "at_time" in data.coords and data.notnull().any() else []
+
+
+def sampled(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """A field at one time, interpolated bilinearly to places, which make the last axes. Outside it is NaN."""
+    values = field.transpose(..., "y", "x").values
+    if np.isnan(lat).any():
+        return np.full(values.shape[:-2] + lat.shape, np.nan)
+    found = sphere.indices_of(*positions(field), lat, lon)
+    (row, down), (column, across) = (
+        (first := np.minimum(index.astype(int), size - 2), index - first)
+        for index, size in zip(np.nan_to_num(found), values.shape[-2:], strict=True)
+    )
+    result = sum(
+        values[..., row + j, column + i] * (down if j else 1 - down) * (across if i else 1 - across)
+        for j in (0, 1)
+        for i in (0, 1)
+    )
+    return np.where(np.isnan(found[0]), np.nan, result)
+
+
+def at_each_time(
+    data: xr.DataArray, function: Callable[[xr.DataArray, Any], Any], axes: dict[str, Any]
+) -> xr.DataArray:
+    """The field with its grid replaced by these axes. The function takes it at one time, and that time's index."""
+    data = data.transpose(*(dim for dim in data.dims if dim == "time"), ..., "y", "x")
+    if "time" in data.dims:
+        values = np.stack([function(data.isel(time=step), step) for step in range(data.sizes["time"])])
+    else:
+        values = function(data, ())
+    kept = {name: coord.variable for name, coord in data.coords.items() if not {"y", "x"} & set(coord.dims)}
+    return xr.DataArray(values, kept | axes, [*data.dims[:-2], *axes])
+
+
+def nominal_spacing(field: xr.DataArray) -> float:
+    """WRF's dx, in metres."""
+    return json.loads(field.attrs.get("projection", "{}")).get("DX") or float(np.sqrt(field["area"].values.max()))

@@ -1,0 +1,124 @@
+"""The user's WRF, WPS and static data: where they are, what they lack, and how their programs are started."""
+
+import mmap
+import os
+import re
+import resource
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ....runtime.core.errors import Declined, listing
+
+PLACES = ("wrf_dir", "wps_dir", "wps_geog")
+WPS_PROGRAMS = ("geogrid", "ungrib", "metgrid")
+# What runs leave in WRF's run folder. A link to one would be read as input, or written through.
+_LEFT_BY_RUNS = re.compile(r"^(namelist|rsl\.|wrf|met_em|geo_em|aux|fort\.|tslist|core)|\.exe$|[._]d\d\d")
+_LOAD_MODULES = 'module load "${@:2:$1}" || exit; shift $(($1 + 1)); exec "$@"'
+
+
+@dataclass(frozen=True)
+class Installation:
+    wrf_dir: Path
+    wps_dir: Path
+    wps_geog: Path
+    modules: tuple[str, ...] = ()
+
+    @classmethod
+    def find(cls, config: Mapping[str, Any]) -> "Installation":
+        """From WRF_DIR, WPS_DIR and WPS_GEOG, else from the same names in config.yaml, in either case."""
+        found = {name: os.environ.get(name.upper()) or config.get(name) or config.get(name.upper()) for name in PLACES}
+        if unset := [name.upper() for name, path in found.items() if not path]:
+            raise Declined(f"WRF was not found. Set {listing(unset)}, in the environment or in config.yaml.")
+        wrf, wps, geog = (Path(str(path)).expanduser().absolute() for path in found.values())
+        modules = config.get("wrf_modules") or ()
+        return cls(wrf, wps, geog, tuple(modules.split() if isinstance(modules, str) else map(str, modules)))
+
+    def program(self, name: str) -> Path:
+        """In a source tree or an installed one."""
+        root = self.wps_dir if name in WPS_PROGRAMS else self.wrf_dir
+        places = [root / folder / file for folder in ("main", "run", "", "bin") for file in (f"{name}.exe", name)]
+        if found := next((path for path in places if path.is_file() and os.access(path, os.X_OK)), None):
+            return found
+        raise Declined(f"There is no {name}.exe in {root}, which {'WPS' if name in WPS_PROGRAMS else 'WRF'}_DIR names.")
+
+    def wps_table(self, name: str) -> Path:
+        """GEOGRID.TBL, METGRID.TBL or a Vtable."""
+        folder = self.wps_dir / ("ungrib/Variable_Tables" if name.startswith("Vtable") else name[:7].lower())
+        if found := next((path for path in (folder / name, folder / f"{name}.ARW") if path.is_file()), None):
+            return found
+        raise Declined(f"There is no {name} in {folder}.")
+
+    def wrf_tables(self) -> list[Path]:
+        files = sorted((self.wrf_dir / "run").glob("*"))
+        return [path for path in files if path.is_file() and not _LEFT_BY_RUNS.search(path.name)]
+
+    def mentions(self, program: str, text: str) -> bool:
+        with self.program(program).open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as code:
+            return code.find(text.encode()) >= 0 or code.find(text.upper().encode()) >= 0
+
+    def is_parallel(self) -> bool:
+        """Only an MPI build writes rsl logs. A launcher would start copies of any other, over the same files."""
+        return self.mentions("wrf", "rsl.error")
+
+    def start(self, command: Sequence[str], folder: Path, output: Path) -> int:
+        """Run with the site's own libraries and the largest stack allowed, and return the exit status."""
+        most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+        resource.setrlimit(resource.RLIMIT_STACK, (most, most))
+        variables = _site_variables()
+        if len(command) == 1:  # with no launcher, MPI would take SLURM's variables as a sign of one, and abort
+            variables = {name: value for name, value in variables.items() if not name.startswith(("SLURM_", "PMI"))}
+        if self.modules:  # `module` is a function of a login shell
+            command = ["bash", "-lc", _LOAD_MODULES, "bash", str(len(self.modules)), *self.modules, *command]
+        with output.open("w") as log:
+            try:
+                return subprocess.call(
+                    command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                )
+            except OSError as error:
+                raise Declined(f"{command[0]} could not be started: {error.strerror}.") from None
+
+
+def _site_variables() -> dict[str, str]:
+    """The environment without the job's conda environment, whose MPI and NetCDF are not those WRF was built with."""
+    # With no scheduler to keep runs apart, Open MPI would bind them all to the same cores.
+    variables = {} if "SLURM_JOB_ID" in os.environ else {"OMPI_MCA_hwloc_base_binding_policy": "none"}
+    for name, value in (os.environ | {"PATH": os.environ.get("SITE_PATH", os.environ.get("PATH", ""))}).items():
+        if kept := [part for part in value.split(os.pathsep) if not Path(part).is_relative_to(sys.prefix)]:
+            variables[name] = os.pathsep.join(kept)
+    return variables
+
+
+def lacks(installation: Installation, needs: Mapping[str, Any]) -> list[str]:
+    """What is missing for an experiment: programs, tables and static data."""
+    faults = []
+    for name in (*WPS_PROGRAMS, "real", "wrf", *needs["wps_tables"]):
+        try:
+            installation.wps_table(name) if name in needs["wps_tables"] else installation.program(name)
+        except Declined as cause:
+            faults.append(str(cause))
+    if faults:
+        return faults
+    tables = [path.name for path in installation.wrf_tables()]
+    for start, scheme in needs["wrf_tables"].items():
+        if not any(name.startswith(start) for name in tables):
+            faults.append(f"{scheme} needs {start}, which is not in {installation.wrf_dir / 'run'}.")
+    table = needs["geogrid_table"] or installation.wps_table("GEOGRID.TBL").read_text("utf-8", "replace")
+    folders = static_folders(table, needs["resolutions"])
+    if absent := [folder for folder in folders if not (installation.wps_geog / folder / "index").is_file()]:
+        faults.append(f"These static data are missing from {installation.wps_geog} (WPS_GEOG): {listing(absent)}.")
+    return faults
+
+
+def static_folders(table: str, resolutions: Iterable[str]) -> list[str]:
+    """The folders that geogrid must open: for each entry, the first it has of those asked for, or its default."""
+    folders = []
+    for entry in re.split(r"(?m)^=====+", re.sub(r"#.*", "", table)):
+        paths = dict(re.findall(r"(?:rel|abs)_path\s*=\s*([^:\s]+)\s*:\s*([^\s;]+)", entry))
+        if not re.search(r"optional\s*=\s*yes", entry):
+            for wanted in resolutions:
+                folders += [paths[name] for name in (*wanted.split("+"), "default") if name in paths][:1]
+    return list(dict.fromkeys(folder.rstrip("/") for folder in folders))

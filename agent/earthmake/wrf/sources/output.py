@@ -1,0 +1,56 @@
+"""Existing WRF output as a source: `runs: {wrfout: all}`, or `{wrfout: {experiment: [control, warm], domain: d02}}`."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from ...plan.schema import Names, Strict, listed
+from ...plan.sources.source import Form, Request, Source, SourceItem
+from ...runtime.core import timeaxis
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.kinds import kind_of
+from ...runtime.core.notes import Note
+from ..runtime.readers import wrfout
+
+BYTES_A_CELL = 4 * 50  # a field on every level
+
+
+class Choice(Strict):
+    experiment: str | Names | None = Field(None, description="as `earthmake data` names them; by default all")
+    member: str | Names | None = None
+    domain: str | Names | None = Field(None, description="d01, d02, ...")
+
+
+class Output(Strict):
+    """WRF output files among the data (listed with the variable wrfout). Take fields from them with `getvar`."""
+
+    wrfout: Literal["all"] | Choice
+
+
+def resolve(output: Output, request: Request) -> Source:
+    catalog = request.catalog
+    runs, unreadable = catalog.wrf_output
+    if not runs:
+        causes = [*unreadable, *catalog.unreadable][:5]
+        raise Declined(" ".join(["No WRF output was found. Give its folder with --data.", *causes]))
+    for key, names in output.wrfout if isinstance(output.wrfout, Choice) else ():
+        there = [run.keys[key] for run in runs]
+        if absent := [name for name in listed(names) if name not in there]:
+            raise Declined(unknown(key, absent[0], there))
+        runs = [run for run in runs if names is None or run.keys[key] in listed(names)]
+    items, notes = [], [Note("warning", f"A file was skipped. {cause}") for cause in unreadable]
+    for run in runs:
+        paths = [catalog.roots[file.root] / file.path for file in run.files]
+        data = wrfout.load(list(map(str, paths)), lazy=True)
+        kind = kind_of(data).but(stored=frozenset.intersection(*(file.variables for file in run.files)))
+        if len(steps := np.unique(np.diff(timeaxis.hours(data)).round(2))) > 1:
+            apart = listing(f"{step:g}" for step in steps)
+            notes.append(Note("note", f"The output times are uneven: {apart} h apart.", run.keys["dataset"]))
+        shown = run.keys | {"period": str(kind.period), "grid": str(kind.grid), "files": str(len(paths))}
+        files = {"paths": [(file.root, file.path) for file in run.files]}
+        items.append(SourceItem(run.keys, kind, wrfout.__name__, files, {}, BYTES_A_CELL * data.size, shown))
+    return Source(items, notes=notes)
+
+
+FORM = Form("wrfout", Output, resolve)
