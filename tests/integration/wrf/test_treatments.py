@@ -116,7 +116,7 @@ def test_a_file_edited_by_hand_never_runs(edited, made_from_it):
     simulate(compiled())
     (path,) = BUNDLE.glob(f"wrf/{edited}")
     original = path.read_bytes()
-    path.write_bytes(original[:-1] + b"?")
+    path.write_bytes(original[:-1] + bytes([original[-1] ^ 1]))
     with pytest.raises(Declined, match=f"{path.name} was changed or added after its job had finished"):
         costs.settle(BUNDLE, None)
     (next(BUNDLE.glob(f"wrf/{made_from_it}")) / RECORD).unlink()
