@@ -12,6 +12,7 @@ from ....runtime.core import notes, units
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined, nearest
 from ....runtime.core.kinds import WRF_OUTPUT, Kind
+from ....runtime.core.timeaxis import reweighed
 from ....runtime.geo import sphere
 from ....runtime.io.readers.opening import opened_netcdf
 from ..output.frame import Frame, made_from
@@ -89,8 +90,12 @@ def _without_start(field: xr.DataArray, output: xr.DataArray) -> xr.DataArray:
         return field
     reason = f"{field.attrs['variable']} has no value at the start of a run, before any physics."
     notes.note(reason)
-    later = field["time"] > field["time"].values[0] if "time" in field.dims else False
-    return field.where(later).assign_attrs(field.attrs, reason=reason)
+    if field.sizes.get("time", 1) == 1:
+        return field.where(False).assign_attrs(field.attrs, reason=reason)
+    # With no weight, the start is no gap either: a mean over time is that of the later times.
+    days = np.append(0, reweighed(field.isel(time=slice(1, None)))["days"].values)
+    field = field.assign_coords(days=("time", days))
+    return field.where(field["days"] > 0).assign_attrs(field.attrs, reason=reason)
 
 
 def _times(data: xr.DataArray) -> list[str]:
