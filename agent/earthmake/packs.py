@@ -36,6 +36,7 @@ class Pack:
     recipes: str | None = None  # functions under `@recipe`
     words: str | None = None  # what the words of a question mean
     costs: str | None = None  # modules with `pending(bundle)`: what the user must agree to before a run
+    settings: str | None = None  # a subclass of `PackSettings`: further keys of config.yaml
     commands: str | None = None  # modules with `add(subparsers)`
     workflow: Path | None = None  # the folder that holds `envs/`, `rules/` and `scripts/`
 

@@ -59,23 +59,22 @@ def converse(
     refusal: str = "",
     **values: Any,
 ) -> T:
-    """The first reply that `accept` takes. What it declines goes back to the model; other errors are raised.
+    """Ask until `accept` takes a reply. What it declines goes back to the model; other errors are raised.
 
     The role's instructions are prompts/roles/ROLE.md, filled in with `values`. A role that may decline its task has
     a `refusal`, the words that follow the model's name when it does.
     """
-    name, offered = model.endpoint(role).name, {kind: find.__doc__ for kind, find in (lookups or {}).items()}
-    system = f"{prompt(f'roles/{role}', **values)}\n\n{prompt('ground_rules', lookups=offered)}"
+    name, lookups = model.endpoint(role).name, lookups or {}
+    rules = prompt("ground_rules", lookups={kind: find.__doc__ for kind, find in lookups.items()})
+    system = f"{prompt(f'roles/{role}', **values)}\n\n{rules}"
     messages: list[Message] = [{"role": "system", "content": system}, _user(task, images or {})]
     faults, failed, looked = "", 0, 0
     while failed < rounds:
         log.info("Asking %s as %s%s.", name, role, f" (round {failed + 1} of at most {rounds})" * bool(failed))
         reply = model.ask(role, messages)
-        wanted = re.findall(r"^LOOKUP +(\w+): *(.*\S)", reply.text, re.MULTILINE) if "```" not in reply.text else []
         messages = [*messages, {"role": "assistant", "content": reply.text or "(empty)"}]
-        if wanted and lookups and looked < LOOKUP_ROUNDS:
+        if looked < LOOKUP_ROUNDS and (found := _look_up_all(reply.text, lookups)):
             looked += 1
-            found = [(kind, query, _look_up(lookups, kind, query)) for kind, query in wanted[:LOOKUPS_AT_ONCE]]
             messages.append(_user(prompt("found", found=found, last=looked == LOOKUP_ROUNDS), {}))
             continue
         if refusal and not reply.cut_off and (reason := declines(reply.text)):
@@ -134,6 +133,14 @@ def declines(reply: str, word: str = "DECLINE") -> str | None:
     """The reason, if the reply is a refusal."""
     refusal = "```" not in reply and re.search(rf"^{word}:\s*(.+)", reply, re.DOTALL | re.MULTILINE)
     return refusal[1].strip() if refusal else None
+
+
+def _look_up_all(reply: str, lookups: Mapping[str, Lookup]) -> list[tuple[str, str, str]]:
+    """Answer the look-ups that a reply asks for. One that holds a code block is an answer, and asks for none."""
+    if "```" in reply or not lookups:
+        return []
+    wanted = re.findall(r"^LOOKUP +(\w+): *(.*\S)", reply, re.MULTILINE)
+    return [(kind, query, _look_up(lookups, kind, query)) for kind, query in wanted[:LOOKUPS_AT_ONCE]]
 
 
 def _look_up(lookups: Mapping[str, Lookup], kind: str, query: str) -> str:

@@ -57,7 +57,7 @@ def read_back(brief: Brief, checked: CheckedPlan, catalog: Catalog, model: Model
 
 
 def resolved(checked: CheckedPlan) -> str:
-    """What the checker knows of a plan that its text does not show."""
+    """Say what the checker knows of a plan that its text does not show."""
     lines = []
     for name in dict.fromkeys([*checked.sources, *checked.plan.findings]):
         items = list(checked.node(name).kinds or ())
@@ -65,13 +65,19 @@ def resolved(checked: CheckedPlan) -> str:
         lines.append(f"- {name}: {kinds}. Items: {listing((describe(item.keys) or 'one' for item in items), 60)}.")
     for name, source in checked.sources.items():
         lines += [f"- Left out of {name}: {dataset}, {reason}" for dataset, reason in source.left_out.items()][:20]
+    return "\n".join(line.rstrip() for line in [*lines, *_definitions(checked)])
+
+
+def _definitions(checked: CheckedPlan) -> list[str]:
+    """Define each operation that the plan uses, with its defaults."""
     used = {node.operation for node in in_order(checked.graph)} - {"script"}
-    for entry in (entry for entry in describe_operations() if entry["name"] in used):
-        defaults = {field["name"]: field["default"] for field in entry["parameters"] if field["default"]}
-        lines.append(
-            f"- `{entry['name']}`: {' '.join(entry['doc'].split())} {json.dumps(defaults) if defaults else ''}"
-        )
-    return "\n".join(line.rstrip() for line in lines)
+    lines = []
+    for entry in describe_operations():
+        if entry["name"] in used:
+            defaults = {field["name"]: field["default"] for field in entry["parameters"] if field["default"]}
+            definition = " ".join(entry["doc"].split())
+            lines.append(f"- `{entry['name']}`: {definition} {json.dumps(defaults) if defaults else ''}")
+    return lines
 
 
 def _kind(kind: Kind) -> str:
@@ -80,18 +86,11 @@ def _kind(kind: Kind) -> str:
 
 
 def _literal_misses(checked: CheckedPlan, catalog: Catalog) -> list[str]:
-    question, nodes = checked.plan.question, in_order(checked.graph)
-    kinds = [item.data for node in nodes for item in node.kinds or ()]
-    keys = {label for source in checked.sources.values() for item in source.items for label in item.keys.values()}
-    plan = checked.plan.model_dump_json(include={"assumptions", "data", "steps", "figures"})
-    done = _squeezed(" ".join([plan, *keys, *{f"{kind.period} {kind.season}" for kind in kinds}]))
-    words = {_squeezed(word) for word in re.findall(r"\w[\w.-]*", question)}
-    names = [name for facet in ("dataset", "experiment") for name in catalog.values(facet) if re.search(r"\d", name)]
-    named = [*re.findall(_LITERAL, question), *re.findall(_RANGE_END, question)]
-    named += [name for name in names if _squeezed(name) in words]
-    misses = [f"The question names {name}, and the plan does not." for name in named if _squeezed(name) not in done]
-    shown = [name if name in checked.plan.findings else checked.node(name).first for name in _outputs(checked)]
-    results = [item.data for name in shown for item in checked.node(name).kinds or ()]
+    """Find the names, years, seasons and units that the question has, and the plan does not."""
+    question, done = checked.plan.question, _all_that_is_done(checked)
+    absent = [name for name in _named_in(question, catalog) if _squeezed(name) not in done]
+    misses = [f"The question names {name}, and the plan does not." for name in absent]
+    results = _kinds_shown(checked)
     for asked in re.findall(_UNITS_ASKED, question):
         if not any(_is_in(kind, asked) for kind in results):
             given = listing(dict.fromkeys(kind.units for kind in results))
@@ -99,8 +98,33 @@ def _literal_misses(checked: CheckedPlan, catalog: Catalog) -> list[str]:
     return list(dict.fromkeys(misses))
 
 
-def _outputs(checked: CheckedPlan) -> list[str]:
-    return [*checked.plan.findings, *checked.plan.figures]
+def _named_in(question: str, catalog: Catalog) -> list[str]:
+    """List the question's seasons and years, and its datasets and experiments that no ordinary word could be."""
+    words = set(map(_squeezed, re.findall(r"\w[\w.-]*", question)))
+    named = [*re.findall(_LITERAL, question), *re.findall(_RANGE_END, question)]
+    for name in [*catalog.values("dataset"), *catalog.values("experiment")]:
+        if re.search(r"\d", name) and _squeezed(name) in words:
+            named.append(name)
+    return named
+
+
+def _all_that_is_done(checked: CheckedPlan) -> str:
+    """Join the plan with the runs, periods and seasons that it comes to, as one text to search."""
+    texts = [checked.plan.model_dump_json(include={"assumptions", "data", "steps", "figures"})]
+    for source in checked.sources.values():
+        for run in source.items:
+            texts += run.keys.values()
+    for node in in_order(checked.graph):
+        texts += {f"{item.data.period} {item.data.season}" for item in node.kinds or ()}
+    return _squeezed(" ".join(texts))
+
+
+def _kinds_shown(checked: CheckedPlan) -> list[Kind]:
+    """List the kinds of the findings, and of what the figures draw."""
+    kinds = []
+    for name in [*checked.plan.findings, *(checked.node(figure).first for figure in checked.plan.figures)]:
+        kinds += [item.data for item in checked.node(name).kinds or ()]
+    return kinds
 
 
 def _is_in(kind: Kind, asked: str) -> bool:

@@ -2,19 +2,32 @@
 
 import logging
 import os
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, TypeVar
 
 from platformdirs.unix import Unix
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, field_validator
 
+from .. import packs
 from ..runtime.core.errors import Declined, nearest
-from ..wrf.runtime.simulation.installation import PLACES
 from . import yamlfile
 from .agent_settings import AgentSettings
 from .variable_settings import VariableSettings
 
 log = logging.getLogger(__name__)
+# The parts of `agents` in which a project's file changes single keys, and leaves the user's others.
+_AGENT_SECTIONS = ("models", "caps", "debate")
+
+
+class PackSettings(BaseModel):
+    """The keys that a pack adds to config.yaml: a subclass with a `name`, in the module that it names as `settings`."""
+
+    model_config = ConfigDict(frozen=True)
+    name: ClassVar[str]
+
+
+Own = TypeVar("Own", bound=PackSettings)
 
 
 class Settings(BaseModel):
@@ -42,36 +55,68 @@ class Settings(BaseModel):
         """One path, a list, or a bundle's named roots."""
         return [data] if isinstance(data, str) else list(data.values()) if isinstance(data, dict) else data
 
+    def of(self, pack: type[Own]) -> Own:
+        """Pick out one pack's settings."""
+        return pack.model_validate(self.model_dump(exclude_unset=True))
+
 
 def user_folder() -> Path:
     return Path(Unix("earthmake").user_config_dir)
 
 
 def load_settings() -> Settings:
+    """Read the settings. A command does so once, and passes them down."""
     merged: dict[str, Any] = {}
     for path in (user_folder() / "config.yaml", Path("config.yaml").absolute()):
         if path.is_file():
-            merged |= _read(path)
+            given = _read(path)
+            if "agents" in given:
+                given["agents"] = _merged_agents(merged.get("agents", {}), given["agents"])
+            merged |= given
     if model := os.environ.get("EARTHMAKE_MODEL"):
         merged["model"] = model
-    return Settings(**merged)
+    return _with_packs()(**merged)
+
+
+@cache
+def _with_packs() -> type[Settings]:
+    bases: Any = (Settings, *packs.subclasses("settings", PackSettings).values())
+    return create_model("Settings", __base__=bases)
+
+
+def _merged_agents(users: dict[str, Any], projects: dict[str, Any]) -> dict[str, Any]:
+    """Merge key by key, so that a project's choice of a model does not lift the user's caps or `online: false`."""
+    merged = users | {key: value for key, value in projects.items() if value is not None}
+    for section in _AGENT_SECTIONS:
+        merged[section] = users.get(section, {}) | projects.get(section, {})
+    return merged
 
 
 def _read(path: Path) -> dict[str, Any]:
-    entries = {name: value for name, value in yamlfile.load(path).items() if value is not None}
-    entries = {name.lower() if name.lower() in PLACES else name: value for name, value in entries.items()}
-    for name in entries.keys() - Settings.model_fields.keys():  # the file may also serve another workflow
-        if close := nearest(name, Settings.model_fields):
-            log.warning("%s: the setting %r is ignored. Did you mean %r?", path, name, close[0])
+    """Validate one file, and give what it sets, with its paths taken from the file's own folder."""
     try:
-        settings = Settings.model_validate(entries)
+        settings = _with_packs().model_validate(_known_entries(path))
     except ValidationError as invalid:
         causes = (f"{path}: {'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors())
         raise Declined("\n".join(causes)) from None
-    given = {name: getattr(settings, name) for name in settings.model_fields_set}
-    given |= {name: path.parent / given[name].expanduser() for name in PLACES if name in given}
-    if settings.downloads:
-        given["downloads"] = path.parent / settings.downloads.expanduser()
-    if settings.library:
-        given["library"] = path.parent / settings.library.expanduser()
-    return given | ({"data": [path.parent / root.expanduser() for root in settings.data]} if settings.data else {})
+    return {name: _beside(path, value) for name, value in settings.model_dump(exclude_unset=True).items()}
+
+
+def _known_entries(path: Path) -> dict[str, Any]:
+    """Leave out what is no setting, since the file may also serve another workflow."""
+    fields, known = _with_packs().model_fields, {}
+    for name, value in yamlfile.load(path).items():
+        # A folder may be spelt as the environment variable that also gives it.
+        if name.lower() in fields and fields[name.lower()].annotation == Path | None:
+            name = name.lower()
+        if name in fields and value is not None:
+            known[name] = value
+        elif value is not None and (close := nearest(name, fields)):
+            log.warning("%s: the setting %r is ignored. Did you mean %r?", path, name, close[0])
+    return known
+
+
+def _beside(file: Path, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_beside(file, each) for each in value]
+    return file.parent / value.expanduser() if isinstance(value, Path) else value

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import shutil
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +18,8 @@ from .lexicon import words
 from .recipe import Recipe, recipes
 
 PASSAGE_CHARACTERS = 1500
-_RANK_OFFSET = 60  # of reciprocal rank fusion (Cormack et al. 2009)
+MOST_PASSAGES = 500  # that one search ranks
+KEPT_INDEXES = 8  # so that a user who switches between libraries or embedders waits for none
 
 
 @dataclass(frozen=True)
@@ -64,29 +64,36 @@ def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None =
     """The positions of the texts that match, the best first. The index is rebuilt whenever the texts change."""
     os.environ.setdefault("LANCE_LOG", "error")
     import lancedb
-    from lancedb.index import FTS
     from lancedb.query import MatchQuery
+    from lancedb.rerankers import RRFReranker
 
     folder = home() / "index" / f"{name}-{_digest([texts, embedder and embedder.name])}"
-    wanted = _vectors(embedder, [query])[0] if embedder else None
+    by_words = MatchQuery(" ".join(words(query)) or "none", "text")
+    vector = _vectors(embedder, [query])[0] if embedder else None
     with locked(home() / "locks" / name):
         if not _seal(folder).exists():  # not built yet, or damaged
-            rows: list[dict[str, Any]] = [{"row": n, "text": " ".join(words(text))} for n, text in enumerate(texts)]
-            for row, vector in zip(rows, _vectors(embedder, texts) if embedder else (), strict=False):
-                row["vector"] = vector
-            for old in [*sorted(folder.parent.glob(f"{name}-*"), key=os.path.getmtime)[:-8], folder]:
-                shutil.rmtree(old, ignore_errors=True)
-            lancedb.connect(folder).create_table(name, rows).create_index("text", config=FTS())
-            _seal(folder).touch()
+            _build_index(folder, name, texts, embedder)
         table = lancedb.connect(folder).open_table(name)
-        searches = [table.search(MatchQuery(" ".join(words(query)) or "none", "text"), query_type="fts")]
-        searches += [table.search(wanted).distance_type("cosine")] if wanted else []
-        rankings = [found.limit(min(len(texts), 500)).to_list() for found in searches]
-    scores: dict[int, float] = defaultdict(float)
-    for ranking in rankings:
-        for place, found in enumerate(ranking):
-            scores[found["row"]] += 1 / (_RANK_OFFSET + place)
-    return sorted(scores, key=lambda row: -scores[row])
+        if vector:
+            search = table.search(query_type="hybrid").text(by_words).vector(vector)
+            search = search.distance_type("cosine").rerank(RRFReranker())
+        else:
+            search = table.search(by_words, query_type="fts")
+        return [found["row"] for found in search.limit(min(len(texts), MOST_PASSAGES)).to_list()]
+
+
+def _build_index(folder: Path, name: str, texts: list[str], embedder: Embedder | None) -> None:
+    import lancedb
+    from lancedb.index import FTS
+
+    rows: list[dict[str, Any]] = [{"row": row, "text": " ".join(words(text))} for row, text in enumerate(texts)]
+    if embedder:
+        rows = [row | {"vector": vector} for row, vector in zip(rows, _vectors(embedder, texts), strict=True)]
+    older = sorted(folder.parent.glob(f"{name}-*"), key=os.path.getmtime)[:-KEPT_INDEXES]
+    for unused in [*older, folder]:
+        shutil.rmtree(unused, ignore_errors=True)
+    lancedb.connect(folder).create_table(name, rows).create_index("text", config=FTS())
+    _seal(folder).touch()
 
 
 def _seal(folder: Path) -> Path:

@@ -81,12 +81,7 @@ def _read_flag(key: str, typed: str, known: Table) -> tuple[str, Any]:
 
 def _meant(records: list[Record], key: str, name: str, catalog: Catalog) -> list[int]:
     """Find the places of the records that a flag speaks of. Those that lack the fact go before those that have it."""
-    named = [place for place, record in enumerate(records) if not name or _is_called(record, name, catalog)]
-    if not named:
-        names = {each for record in records for each in (record.stored_as or record.variable, record.dataset)}
-        raise Declined(
-            "\n".join([f"--{key}: {unknown('column, variable or dataset', name, names)}", *catalog.unreadable[:5]])
-        )
+    named = _named(records, key, name, catalog)
     known = extended(catalog.own_variables)
     lacking = [place for place in named if _lacks(records[place], key, known)]
     if not lacking and key in ("dates", "frequency"):
@@ -96,6 +91,19 @@ def _meant(records: list[Record], key: str, name: str, catalog: Catalog) -> list
     if len(variables) > 1 and key in ("variable", "units", "anomaly"):
         raise Declined(f"--{key} could mean any of {listing(variables, 30)}. Put one of these names before an = sign.")
     return meant
+
+
+def _named(records: list[Record], key: str, name: str, catalog: Catalog) -> list[int]:
+    named = [place for place, record in enumerate(records) if not name or _is_called(record, name, catalog)]
+    if not named:
+        names = [*map(_own_name, records), *(record.dataset for record in records)]
+        cause = unknown("column, variable or dataset", name, names)
+        raise Declined("\n".join([f"--{key}: {cause}", *catalog.unreadable[:5]]))
+    return named
+
+
+def _own_name(record: Record) -> str:
+    return record.stored_as or record.variable
 
 
 def _is_called(record: Record, name: str, catalog: Catalog) -> bool:
@@ -135,22 +143,29 @@ def _keys_for(entry: Any, catalog: StatedCatalog) -> dict[str, Any]:
     stated = [record for record in records if record.stated]
     if not stated:
         return {}
-    by_name = defaultdict(list)
-    for record in catalog.records:
-        by_name[record.stored_as or record.variable].append(record.stated)
-    given = []
-    for record in stated:
-        name = record.stored_as or record.variable
-        is_shared = all(other == record.stated for other in by_name[name])
-        one = {"stored_as": name} | ({} if is_shared else {"dataset": record.dataset}) | dict(record.stated or {})
-        if one not in given:
-            given.append(one)
+    given = _as_given(stated, catalog)
     if len(given) > 1 or len(stated) < len(records) or "dataset" in given[0] or not isinstance(entry["variable"], str):
         return {"given": given}
     keys = given[0]
     if not keys.pop("variable", None):
         del keys["stored_as"]
     return keys
+
+
+def _as_given(stated: list[Record], catalog: Catalog) -> list[dict[str, Any]]:
+    """List each different statement once. It names its dataset unless it holds for every series of that name."""
+    namesakes = defaultdict(list)
+    for record in catalog.records:
+        namesakes[_own_name(record)].append(record.stated)
+    given = []
+    for record in stated:
+        one: dict[str, Any] = {"stored_as": _own_name(record)}
+        if any(other != record.stated for other in namesakes[_own_name(record)]):
+            one["dataset"] = record.dataset
+        one |= record.stated or {}
+        if one not in given:
+            given.append(one)
+    return given
 
 
 def _read_by(entry: Any, catalog: Catalog) -> list[Record]:

@@ -40,20 +40,28 @@ class Layout:
 
 def find_layout(columns: list[Column]) -> Layout:
     """Give each column its job, by its name and, where a name can mean two things, by its cells."""
-    free = {place: column for place, column in enumerate(columns) if any(column.texts)}
-    if any(column.heading for column in columns):
-        free = {place: column for place, column in free.items() if not _numbers_rows(column)}
-    named = {key: find_column(dict(enumerate(columns)), words) for key, words in _KEYS.items()}
-    named_keys = {key: place for key, place in named.items() if place is not None}
-    timing = find_timing({place: column for place, column in free.items() if place not in named_keys.values()})
-    free = {place: column for place, column in free.items() if place not in timing.used}
-    keys = {key: columns[place] for key, place in named_keys.items() if not _may_be_measured(key, columns[place])}
-    layout = Layout(keys, timing, {}, {place: columns[place] for place in timing.across})
-    free = {place: column for place, column in free.items() if all(column is not key for key in keys.values())}
+    every = dict(enumerate(columns))
+    key_names = {place: key for key, words in _KEYS.items() if (place := find_column(every, words)) is not None}
+    free = _with_content(columns)
+    timing = find_timing({place: column for place, column in free.items() if place not in key_names})
+    layout = Layout({}, timing, {}, {place: columns[place] for place in timing.across})
+    for place in timing.used:
+        del free[place]
+    for place, key in key_names.items():
+        if not _may_be_measured(key, columns[place]):
+            layout.keys[key] = columns[place]
+            free.pop(place, None)
     if layout.is_undated:
         _take_names_as_datasets(layout, free)
-    _share_out(layout, free, {place: key for key, place in named_keys.items()})
+    _share_out(layout, free, key_names)
     return layout
+
+
+def _with_content(columns: list[Column]) -> dict[int, Column]:
+    """Leave out the empty columns, and one that only numbers the rows. The rest keep their places."""
+    has_header = any(column.heading for column in columns)
+    filled = {place: column for place, column in enumerate(columns) if any(column.texts)}
+    return {place: column for place, column in filled.items() if not (has_header and _numbers_rows(column))}
 
 
 def _numbers_rows(column: Column) -> bool:
