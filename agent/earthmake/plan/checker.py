@@ -17,6 +17,7 @@ from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.value import Item, Value
 from ..runtime.job.user_code import declared_kind
+from .comparable import choose_baseline, require_comparable
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order
 from .hypothesis import check_hypothesis
@@ -160,8 +161,10 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind] | None:
         return Value([item for name in node.inputs for item in _kinds(checked, name)])  # all that it shows
     if node.match and "dataset" in node.match and "member" not in node.match:
         _note_mixed_members(node, value, partners, checked)
+    checked.notes += choose_baseline(node, value)
     rule = _Rule(node)
     if node.over:
+        require_comparable(node, value, checked.graph)
         return value.reduce(rule, over=node.over, match=node.match or (), **node.parameters, **partners)
     return value.join(rule, match=node.match or (), **node.parameters, **partners)
 

@@ -1,19 +1,23 @@
 """Two items meet only where their grids, levels and periods agree. Nothing is dropped to make them fit."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 import numpy as np
 import xarray as xr
 
 from . import timeaxis, units
 from .errors import Declined
-from .grids import SPACE, space_dims
+from .grids import SPACE, Box, space_dims
 from .kinds import Kind
+from .periods import merged
 
 TOLERANCE = 1e-3  # degrees, hPa or metres: above float32 rounding, below any real difference
 IN_OWN_UNITS = ("low", "high", "red_noise", "red_noise_limit")
 
 
 def joint_kind(left: Kind, right: Kind) -> Kind:
-    """The dimensions and axes of a result that combines the two. Its units are the left's."""
+    """Give the dimensions and axes of a result that combines the two. Its units are the left's."""
     kind = left.but(dims=left.dims | right.dims, grid=left.grid or right.grid)
     if left.grid and right.grid and not (left.grid.may_equal(right.grid) and _space(left) == _space(right)):
         raise Declined(f"The grids differ: {left.grid} against {right.grid}. Regrid them, or take area means first.")
@@ -21,14 +25,7 @@ def joint_kind(left: Kind, right: Kind) -> Kind:
         raise Declined("The levels differ. Select one level of each first.")
     if right.levels:
         kind = kind.but(levels=right.levels, level_units=right.level_units)
-    if "time" in left.dims and "time" in right.dims:
-        if (left.frequency, left.season) != (right.frequency, right.season):
-            one, other = (f"{side.frequency} {side.season}".strip() for side in (left, right))
-            raise Declined(f"The time steps differ: {one} against {other}. Take the same means of both first.")
-        if left.period and right.period and left.period != right.period:
-            raise Declined(f"The periods differ: {left.period} against {right.period}. Select one that both cover.")
-    elif "time" in right.dims:
-        kind = kind.but(frequency=right.frequency, season=right.season, period=right.period, gaps=right.gaps)
+    kind = _with_joint_time(_with_joint_place(kind, right), left, right)
     if {"time", "month"} <= kind.dims:
         if kind.frequency == "yr":
             raise Declined("A monthly climatology cannot be combined with yearly values.")
@@ -36,8 +33,44 @@ def joint_kind(left: Kind, right: Kind) -> Kind:
     return kind
 
 
+def common_place(kinds: Iterable[Kind]) -> str:
+    """Say what several items cover together, in words for a label. It is empty if their regions differ."""
+    return reduce(_with_joint_place, kinds).place
+
+
+def _with_joint_time(kind: Kind, left: Kind, right: Kind) -> Kind:
+    if "time" not in right.dims:
+        return kind
+    if "time" not in left.dims:
+        return kind.but(frequency=right.frequency, season=right.season, period=right.period, gaps=right.gaps)
+    if (left.frequency, left.season) != (right.frequency, right.season):
+        one, other = (f"{side.frequency} {side.season}".strip() for side in (left, right))
+        raise Declined(f"The time steps differ: {one} against {other}. Take the same means of both first.")
+    if left.period and right.period and left.period != right.period:
+        raise Declined(f"The periods differ: {left.period} against {right.period}. Select one that both cover.")
+    return kind.but(gaps=merged([*left.gaps, *right.gaps]), hours=left.hours or right.hours)
+
+
+def _with_joint_place(kind: Kind, other: Kind) -> Kind:
+    """Keep the region where both have the same, or where only one is a field or says what it covers."""
+    if not other.place or (kind.grid and not other.grid):
+        return kind
+    if kind.region != other.region:
+        return kind.but(region="", extent=None)
+    if kind.extent is None or other.extent is None:
+        return kind.but(extent=kind.extent or other.extent)
+    return kind.but(extent=_around(kind.extent, other.extent))
+
+
+def _around(one: Box, other: Box) -> Box:
+    """Find the smallest box that holds both."""
+    turn = round((one.west + one.east - other.west - other.east) / 720) * 360  # brings them to the same side
+    west, east = min(one.west, other.west + turn), max(one.east, other.east + turn)
+    return Box(min(one.south, other.south), max(one.north, other.north), west, min(east, west + 360))
+
+
 def aligned(left: xr.DataArray, right: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
-    """Both items on the left one's coordinates, ready for arithmetic."""
+    """Put both items on the left one's coordinates, ready for arithmetic."""
     left, right = _by_month(left, right), _by_month(right, left)
     shared = [dim for dim in left.dims if dim in right.dims]
     for dim in shared:
@@ -56,7 +89,7 @@ def aligned(left: xr.DataArray, right: xr.DataArray) -> tuple[xr.DataArray, xr.D
 
 
 def in_units(data: xr.DataArray, target: str) -> xr.DataArray:
-    """The item converted, in float64, with the coordinates that are in its units."""
+    """Convert an item, in float64, with the coordinates that are in its units."""
     scale, offset = units.conversion(data.attrs["units"], target, bool(data.attrs.get("difference")))
     converted = data.astype(float)
     if (scale, offset) != (1, 0):
@@ -67,7 +100,7 @@ def in_units(data: xr.DataArray, target: str) -> xr.DataArray:
 
 
 def _by_month(data: xr.DataArray, dated: xr.DataArray) -> xr.DataArray:
-    """A climatology laid out along the other item's dates."""
+    """Lay a climatology out along the other item's dates."""
     if "month" not in data.dims or "time" not in dated.dims:
         return data
     wanted = timeaxis.months(dated)

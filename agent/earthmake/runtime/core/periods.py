@@ -1,8 +1,10 @@
 """Periods and seasons, in a form that means the same in every calendar."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from .errors import Declined
@@ -65,14 +67,26 @@ class Period:
 
 
 def gaps_between(periods: list[Period]) -> list[Period]:
-    """What lies between the first and the last of the periods and is in none of them."""
-    ordered = sorted(periods)
-    gaps, reached = [], ordered[0].stop
-    for period in ordered[1:]:
-        if period.start > reached:
-            gaps.append(Period(reached, period.start))
-        reached = max(reached, period.stop)
-    return gaps
+    """Find what lies between the first and the last of the periods and is in none of them."""
+    return [Period(earlier.stop, later.start) for earlier, later in pairwise(merged(periods))]
+
+
+def merged(periods: list[Period]) -> tuple[Period, ...]:
+    """Put periods in order, and join those that overlap or touch."""
+    joined: list[Period] = []
+    for period in sorted(periods):
+        if joined and period.start <= joined[-1].stop:
+            joined[-1] = Period(joined[-1].start, max(joined[-1].stop, period.stop))
+        else:
+            joined.append(period)
+    return tuple(joined)
+
+
+def gaps_in(wanted: Period, record: Period, gaps: Iterable[Period]) -> tuple[Period, ...]:
+    """Find the parts of a period that lie in a record's gaps, or beyond its ends."""
+    absent = [Period(wanted.start, record.start), *gaps, Period(record.stop, wanted.stop)]
+    inside = (Period(max(gap.start, wanted.start), min(gap.stop, wanted.stop)) for gap in absent)
+    return merged([gap for gap in inside if gap.start < gap.stop])
 
 
 def cover(periods: list[Period], wanted: Period) -> bool:

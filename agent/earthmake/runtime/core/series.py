@@ -9,6 +9,7 @@ import xarray as xr
 from . import notes, timeaxis, units
 from .chunks import whole
 from .errors import Declined, listing
+from .estimates import is_enough, percent, ratio
 from .kinds import Kind
 from .periods import YEAR
 
@@ -49,18 +50,18 @@ def require_even(data: xr.DataArray) -> None:
 
 
 def difference_units(kind: Kind) -> str | None:
-    """Units that can be multiplied and divided: a difference of temperatures is in K."""
+    """Give units that can be multiplied and divided: a difference of temperatures is in K."""
     return "K" if kind.units and units.is_temperature(kind.units) else kind.units
 
 
 def as_difference(data: xr.DataArray) -> xr.DataArray:
-    """The numbers scaled to `difference_units`, for methods that remove the mean."""
+    """Scale the numbers to `difference_units`, for methods that remove the mean."""
     given = data.attrs["units"]
     return data.astype(float) * (units.conversion(given, "K", True)[0] if units.is_temperature(given) else 1)
 
 
 def departures(values: np.ndarray, months: np.ndarray) -> np.ndarray:
-    """Along the last axis, each value less the mean of its calendar month. What is missing stays missing."""
+    """Take from each value along the last axis the mean of its calendar month. What is missing stays missing."""
     result = values.astype(float)
     for month in np.unique(months):
         part = result[..., months == month]
@@ -70,12 +71,12 @@ def departures(values: np.ndarray, months: np.ndarray) -> np.ndarray:
 
 
 def anomalies(data: xr.DataArray) -> np.ndarray:
-    """The departures of an item, in memory, with time last."""
+    """Give the departures of an item, in memory, with time last."""
     return departures(as_difference(data).transpose(..., "time").values, timeaxis.months(data))
 
 
 def filtered(data: xr.DataArray, function: Callable[[np.ndarray], np.ndarray]) -> xr.DataArray:
-    """A function of each whole series, which takes and gives `difference_units` with time last."""
+    """Apply a function to each whole series, which takes and gives `difference_units` with time last."""
     series, along = whole(as_difference(data), "time"), [["time"]]
     result: xr.DataArray = xr.apply_ufunc(
         function, series, input_core_dims=along, output_core_dims=along, dask="parallelized", output_dtypes=[float]
@@ -84,7 +85,7 @@ def filtered(data: xr.DataArray, function: Callable[[np.ndarray], np.ndarray]) -
 
 
 def reduced(data: xr.DataArray, function: Callable[[np.ndarray], Any], *statistics: str) -> xr.DataArray:
-    """A function of each whole series, with time last. It gives the value, and then each of these statistics."""
+    """Reduce each whole series by a function, with time last. It gives the value, and then each of these statistics."""
     count = 1 + len(statistics)
     parts = xr.apply_ufunc(
         function,
@@ -99,16 +100,63 @@ def reduced(data: xr.DataArray, function: Callable[[np.ndarray], Any], *statisti
 
 
 def lag1(residuals: np.ndarray) -> np.ndarray:
-    """Lag-1 autocorrelation along the last axis, of values with a mean of zero. Missing ones count as zero."""
-    values = np.nan_to_num(residuals)
-    squares = (values**2).sum(-1)
-    return np.asarray((values[..., 1:] * values[..., :-1]).sum(-1) / np.where(squares > 0, squares, 1))
+    """Give the lag-1 autocorrelation along the last axis, of values with a mean of zero.
+
+    The sum over the neighbours that both have data is scaled up to that of a series without gaps, as gaps would
+    otherwise hide persistence, and so make an interval too narrow.
+    """
+    products, squares = lagged_sums(residuals)
+    return ratio(products, squares, otherwise=0)
+
+
+def lagged_sums(residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Give the numerator and the denominator of `lag1`, so that those of several series can be pooled."""
+    valid, values = np.isfinite(residuals), np.nan_to_num(residuals)
+    pairs = (valid[..., 1:] & valid[..., :-1]).sum(-1)
+    scale = ratio(valid.sum(-1) - 1, pairs, otherwise=0)
+    return (values[..., 1:] * values[..., :-1]).sum(-1) * scale, (values**2).sum(-1)
+
+
+def about_line(series: np.ndarray, times: np.ndarray, months: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Fit a least-squares line along the last axis, with an intercept for each calendar month.
+
+    It gives the slope, the residuals, which are missing where the series is, and the times' sum of squares.
+    """
+    x = departures(np.where(np.isfinite(series), times, np.nan), months)
+    y = departures(series, months)
+    spread = np.nansum(x * x, -1)
+    slope = ratio(np.nansum(x * y, -1), spread)
+    return slope, y - slope[..., None] * x, spread
+
+
+def stands_for_period(series: np.ndarray, times: np.ndarray, coverage: float) -> np.ndarray:
+    """Tell for each series whether its steps with data are enough, and not gathered at one end."""
+    valid = np.isfinite(series)
+    length = np.ptp(times) * len(times) / max(len(times) - 1, 1)
+    shift = ratio(valid @ (times - times.mean()), valid.sum(-1) * length, otherwise=0)
+    return is_enough(valid.mean(-1), shift, coverage)
+
+
+def coverage_reporter(what: str, coverage: float) -> Callable[[np.ndarray], None]:
+    """Make a function that reports the coverage of series with time last, also when Dask calls it later."""
+    record = notes.later()
+
+    def report(series: np.ndarray) -> None:
+        shares = np.isfinite(series).mean(-1)
+        if (shares[shares > 0] < 1).any():
+            record(
+                "warning",
+                f"Some time steps have no data: coverage is {percent(shares[shares > 0].mean())}. {what} is missing "
+                f"under {coverage:.0%}, or where the data are gathered at one end.",
+            )
+
+    return report
 
 
 def t_test(
     estimate: np.ndarray, error: np.ndarray, freedom: np.ndarray | float, confidence: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The ends of Student's interval, and the two-sided p-value against zero."""
+    """Give the ends of Student's interval, and the two-sided p-value against zero."""
     from scipy.special import stdtr, stdtrit
 
     half = stdtrit(freedom, (1 + confidence) / 2) * error
@@ -117,7 +165,7 @@ def t_test(
 
 
 def fisher_interval(r: np.ndarray, n: np.ndarray | float, confidence: float) -> tuple[np.ndarray, np.ndarray]:
-    """The interval of a correlation between `n` independent pairs."""
+    """Give the interval of a correlation between `n` independent pairs."""
     from scipy.special import ndtri
 
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 
 from .errors import Declined
-from .periods import DAY, MONTH, YEAR, Period, ordinal_of
+from .periods import DAY, MONTH, YEAR, Period, gaps_in, ordinal_of
 
 # The stretch of the calendar that one step stands for. Other frequencies stand for their instant.
 STEP = {"yr": YEAR, "mon": MONTH, "day": DAY}
@@ -53,21 +53,23 @@ def steps(data: xr.DataArray) -> np.ndarray:
 
 
 def covered(data: xr.DataArray) -> Period:
+    """Give the period from the start of an item's first step to the end of its last."""
     stamps = data["time"].values
     frequency = data.attrs.get("frequency", "")
     unit = STEP.get(frequency, 1)
     start, stop = ordinal_of(stamps[0]) // unit * unit, ordinal_of(stamps[-1]) // unit * unit + unit
     if frequency == "season":  # stamped in its middle month
         return Period((start // MONTH - 1) * MONTH, (stop // MONTH + 2) * MONTH)
-    if frequency not in ("yr", "mon", INSTANT):
-        # A record that reaches the last step of a day or a month covers that day or month.
-        length = timedelta(days=float(data["days"][-1]))
-        before, after = stamps[0] - length, stamps[-1] + length
-        for whole in (MONTH, DAY):
-            if ordinal_of(before) // whole < start // whole:
-                start = start // whole * whole
-            if ordinal_of(after) // whole > ordinal_of(stamps[-1]) // whole:
-                stop = max(stop, (ordinal_of(stamps[-1]) // whole + 1) * whole)
+    if frequency in ("yr", "mon", INSTANT):
+        return Period(start, stop)
+    # A record that reaches the last step of a day or a month covers that day or month.
+    length = timedelta(days=float(data["days"].values[-1]))
+    before, after = stamps[0] - length, stamps[-1] + length
+    for whole in (MONTH, DAY):
+        if ordinal_of(before) // whole < start // whole:
+            start = start // whole * whole
+        if ordinal_of(after) // whole > ordinal_of(stamps[-1]) // whole:
+            stop = max(stop, (ordinal_of(stamps[-1]) // whole + 1) * whole)
     return Period(start, stop)
 
 
@@ -80,27 +82,32 @@ def on_period(data: xr.DataArray, period: Period) -> xr.DataArray:
         raise Declined(f"No time step lies in {period}.")
     inside = data.isel(time=slice(first, last))
     gaps = [Period.parse(gap) for gap in data.attrs.get("gaps", "").split()]
-    if not record.covers(period) and data.attrs.get("frequency") in ("yr", "mon", "day", "hour"):
-        inside = _padded(inside, period)
-        gaps = [Period(period.start, record.start), *gaps, Period(record.stop, period.stop)]
-    named = [str(gap) for gap in gaps if gap.start < gap.stop and gap.overlaps(period)]
-    return inside.assign_attrs(gaps=" ".join(named))
+    if not record.covers(period) and can_be_padded(data.attrs.get("frequency", ""), data.attrs.get("season", "")):
+        inside = padded(inside, period)
+    else:
+        record = period
+    return inside.assign_attrs(gaps=" ".join(map(str, gaps_in(period, record, gaps))))
 
 
-def _padded(data: xr.DataArray, period: Period) -> xr.DataArray:
+def can_be_padded(frequency: str, season: str) -> bool:
+    """Tell whether a time axis is even, so that its steps can be carried on beyond its ends."""
+    return frequency in ("mon", "day", "hour") and not season
+
+
+def padded(data: xr.DataArray, period: Period) -> xr.DataArray:
     """Carry the time axis on to both ends of the period, with missing values."""
     stamps, frequency = data["time"].values, data.attrs["frequency"]
     if frequency in ("yr", "mon"):
         unit = STEP[frequency]
-        axis = regular_axis(stamps[0], np.arange(period.start // unit, period.stop // unit), frequency)
+        axis = regular_axis(stamps[0], np.arange(period.start // unit, -(-period.stop // unit)), frequency)
         return data.drop_vars("days").reindex(time=axis["time"]).assign_coords(days=axis["days"])
     length = float(data["days"].values[0])
     step = timedelta(minutes=max(round(length * DAY), 1))
     before = list(takewhile(lambda stamp: ordinal_of(stamp) >= period.start, (stamps[0] - n * step for n in count(1))))
     after = list(takewhile(lambda stamp: ordinal_of(stamp) < period.stop, (stamps[-1] + n * step for n in count(1))))
     days = np.pad(data["days"].values, (len(before), len(after)), constant_values=length)
-    padded = data.drop_vars("days").reindex(time=np.array([*reversed(before), *stamps, *after]))
-    return padded.assign_coords(days=("time", days))
+    longer = data.drop_vars("days").reindex(time=np.array([*reversed(before), *stamps, *after]))
+    return longer.assign_coords(days=("time", days))
 
 
 def date_like(sample: Any, year: int, month: int, day: int = 15) -> Any:

@@ -36,6 +36,7 @@ class Region:
     surface: str = ""
     point: tuple[float, float] | None = None
     whole_grid: bool = False  # it names no place, as "land" does
+    words: str = ""  # what a label calls it, if not by its name
 
     @property
     def is_southern(self) -> bool:
@@ -63,54 +64,74 @@ def named() -> dict[str, dict[str, Any]]:
 
 
 def resolve(region: str | dict[str, Any]) -> Region:
-    """The region that a plan means."""
+    """Find the region that a plan means."""
     if isinstance(region, str):
         return _by_name(region)
     given = dict(region)
     surface = given.pop("surface", None)
-    if surface is not None and str(surface) not in SURFACES:
+    if surface is None:
+        return _without_surface(given)
+    if str(surface) not in SURFACES:
         raise Declined(unknown("surface", surface, SURFACES))
-    if set(given) == {"name"}:
-        found = _by_name(str(given["name"]))
-    elif "geojson" in given and set(given) <= {"geojson", "feature", "lat", "lon", "sha256"}:
-        feature = None if given.get("feature") is None else str(given["feature"])
-        found = Region(feature or str(given["geojson"]), _box(given), geojson=(str(given["geojson"]), feature))
-    elif set(given) == {"lat", "lon"} and not surface and all(type(x) in (int, float) for x in given.values()):
-        found = _point(given["lat"], given["lon"])
-    elif given and set(given) <= {"lat", "lon"}:
-        found = Region(str(_box(given)), _box(given))
-    elif surface and not given:
+    if not given:
         return _by_name(surface)
-    else:
+    found = _without_surface(given)
+    if found.point:
         raise Declined(FORMS)
-    if not surface or SURFACES[surface] == found.surface:
+    if found.surface == SURFACES[surface]:
         return found
     if found.surface:
         raise Declined(f"The region {found.name} is {found.surface} only, and has no {surface}.")
-    return replace(found, name=f"{found.name} ({surface})", surface=SURFACES[surface])
+    words = f"{found.words or found.name} {surface}"
+    return replace(found, name=f"{found.name} ({surface})", surface=SURFACES[surface], words=words)
+
+
+def _without_surface(given: dict[str, Any]) -> Region:
+    keys = set(given)
+    if keys == {"name"}:
+        return _by_name(str(given["name"]))
+    if "geojson" in keys and keys <= {"geojson", "feature", "lat", "lon", "sha256"}:
+        path = str(given["geojson"])
+        feature = None if given.get("feature") is None else str(given["feature"])
+        return Region(feature or path, _box(given), geojson=(path, feature), words=feature or Path(path).stem)
+    if keys == {"lat", "lon"} and all(type(number) in (int, float) for number in given.values()):
+        return _point(given["lat"], given["lon"])
+    if keys and keys <= {"lat", "lon"}:
+        return Region(str(_box(given)), _box(given))
+    raise Declined(FORMS)
 
 
 def cut(data: xr.DataArray, region: Region) -> xr.DataArray:
-    """The cells whose centres lie in the region. Others that share their rows and columns are masked."""
-    box = region.box
+    """Keep the cells whose centres lie in the region. Others that share their rows and columns are masked."""
     if region.point:
         return _at_point(data, *region.point)
     if "lat" in data.dims:
-        data = data.isel(lat=_in_band(data["lat"].values, box))
+        data = data.isel(lat=_in_band(data["lat"].values, region.box))
         if "lon" in data.dims:
-            data = _in_one_piece(data.isel(lon=_in_sector(data["lon"].values, box)))
+            data = _in_one_piece(data.isel(lon=_in_sector(data["lon"].values, region.box)))
     if data.size and ("lat" not in data.dims or region.has_outline):
-        lat, lon = on_cells(data, "lat"), on_cells(data, "lon")
-        inside = _in_band(lat, box) & _in_sector(lon, box)
-        if region.has_outline and inside.any():
-            inside[inside] = _in_outline(region, lat[inside], lon[inside])
-        mask = xr.Variable(space_dims(data), inside)
-        data = data.where(mask).assign_coords(area=data["area"].variable.where(mask, 0))
-        if "lat" not in data.dims or not inside.any():
-            rows = {dim: mask.any([other for other in mask.dims if other != dim]).values for dim in mask.dims}
-            data = data.isel(rows)
+        data = _masked(data, region)
     if not data.size:
         raise Declined(f"No cell of the grid has its centre in the region {region.name}. Choose a larger region.")
+    return data
+
+
+def holds(region: Region, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Tell which points lie in a region."""
+    inside = _in_band(lat, region.box) & _in_sector(lon, region.box)
+    if region.has_outline and inside.any():
+        inside[inside] = _in_outline(region, lat[inside], lon[inside])
+    return inside
+
+
+def _masked(data: xr.DataArray, region: Region) -> xr.DataArray:
+    """Blank the cells outside a region. An irregular grid also loses the rows and columns that have none inside."""
+    mask = xr.Variable(space_dims(data), holds(region, on_cells(data, "lat"), on_cells(data, "lon")))
+    data = data.where(mask).assign_coords(area=data["area"].variable.where(mask, 0))
+    if "lat" in data.dims and mask.any():
+        return data
+    for dim in mask.dims:
+        data = data.isel({dim: mask.any([other for other in mask.dims if other != dim]).values})
     return data
 
 
@@ -131,7 +152,8 @@ def _by_name(given: str) -> Region:
     entry = named()[name]
     pieces = [entry, *([entry["also"]] if "also" in entry else []), *(named()[key] for key in entry.get("basins", ()))]
     parts = tuple((tuple(piece["outlines"]), _box(piece)) for piece in pieces if "outlines" in piece)
-    return Region(name, _box(entry), entry.get("any_part", False), parts, surface=entry.get("surface", ""))
+    surface, words = entry.get("surface", ""), entry["words"][0]
+    return Region(name, _box(entry), entry.get("any_part", False), parts, surface=surface, words=words)
 
 
 def _point(lat: float, lon: float) -> Region:
@@ -147,7 +169,7 @@ def _place(lat: float, lon: float) -> str:
 
 
 def _at_point(data: xr.DataArray, lat: float, lon: float) -> xr.DataArray:
-    """The cell that holds the point. On an irregular grid, the one with the nearest centre."""
+    """Keep the cell that holds the point or, on an irregular grid, the one with the nearest centre."""
     lats, lons = on_cells(data, "lat"), on_cells(data, "lon")
     if "lat" in data.dims:
         row = (data["south"].values - EDGE <= lat) & (lat <= data["north"].values + EDGE)

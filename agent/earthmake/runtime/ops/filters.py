@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
 import xarray as xr
 
 from ..core import series as records
@@ -15,22 +14,15 @@ from ..core.kinds import Kind
 
 def _detrended(kind: Kind) -> Kind:
     records.require_record(kind, "Removing a trend", 3, 3)
-    return kind.but(
-        units=records.difference_units(kind), difference=True, name=f"{kind.name.removesuffix(' anomaly')} anomaly"
-    )
+    name = f"{kind.name.removesuffix(' anomaly')} anomaly"
+    return kind.but(units=records.difference_units(kind), difference=True, name=name)
 
 
-@operation(gives=_detrended)
+@operation(gives=_detrended, acts="varies")
 def detrend(data: xr.DataArray) -> xr.DataArray:
-    """Anomalies about the least-squares line, where each calendar month has its own mean."""
+    """Subtract the least-squares line, where each calendar month has its own mean."""
     time, months = timeaxis.decimal_years(data), timeaxis.months(data)
-
-    def residual(series: np.ndarray) -> np.ndarray:
-        x, y = (records.departures(np.where(np.isfinite(series), values, np.nan), months) for values in (time, series))
-        spread = np.nansum(x * x, -1, keepdims=True)
-        return np.asarray(y - x * np.nansum(x * y, -1, keepdims=True) / np.where(spread > 0, spread, np.nan))
-
-    return records.filtered(data, residual)
+    return records.filtered(data, lambda series: records.about_line(series, time, months)[1])
 
 
 def _smoothed(kind: Kind, steps: int) -> Kind:
@@ -42,9 +34,9 @@ def _smoothed(kind: Kind, steps: int) -> Kind:
     return kind
 
 
-@operation(gives=_smoothed)
+@operation(gives=_smoothed, acts="averages", version=2)
 def running_mean(data: xr.DataArray, steps: Annotated[int, "time steps in the window, an odd number"]) -> xr.DataArray:
-    """Mean over a centred window, with equal weights. Where the window lacks a step, as at the ends, there is none."""
+    """Average over a centred window, with equal weights. A window that lacks a step, as at the ends, gives none."""
     records.require_even(data)
     if steps > data.sizes["time"]:
         raise Declined(f"A window of {steps} steps does not fit in a record of {data.sizes['time']}.")

@@ -5,19 +5,17 @@ from typing import Annotated, Any
 import numpy as np
 import xarray as xr
 
-from ..core import notes, timeaxis, units
+from ..core import timeaxis, units
 from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.grids import Box, space_dims
-from ..core.kinds import Grid, Kind, kind_of
-from ..core.periods import Period, season_months
-from ..geo import regions
-
-LEAST_REGION_SHARE = 0.5
+from ..core.kinds import GLOBAL, Grid, Kind, kind_of
+from ..core.periods import DAY, MONTH, OPEN, YEAR, Period, gaps_in, season_months
+from ..geo import coverage, regions
 
 
-def within(kind: Kind, period: str, allow_gaps: bool = False) -> Kind:
-    """The kind cut to a period, which the data must cover."""
+def within(kind: Kind, period: str, allow_gaps: bool = True) -> Kind:
+    """Cut a kind to a period. The data must reach into its first and its last year, month or day, as it is written."""
     wanted = Period.parse(period)
     if "time" not in kind.dims:
         if kind.period == wanted:
@@ -26,25 +24,33 @@ def within(kind: Kind, period: str, allow_gaps: bool = False) -> Kind:
         raise Declined(f"The period {period} cannot be selected, as the data {mean}.")
     if kind.period is None:
         return kind
+    reach = _reach(kind, kind.period, wanted)
     wanted = wanted.closed_by(kind.period)
-    if not kind.period.covers(wanted):
+    if not reach.covers(wanted):
         shared = Period(max(wanted.start, kind.period.start), min(wanted.stop, kind.period.stop))
         nearest = f" The nearest period is {shared}." if wanted.overlaps(kind.period) else ""
         raise Declined(f"The data cover {kind.period}, not {period}.{nearest}")
     if not wanted.aligned(timeaxis.STEP.get(kind.frequency, 1)):
         raise Declined(f"The period {period} cuts through a time step of these data ({kind.frequency}).")
-    gaps = tuple(gap for gap in kind.gaps if gap.overlaps(wanted))
-    if gaps and not allow_gaps:
-        raise Declined(f"The data have a gap in {listing(gaps)}. Add the missing files, or set `allow_gaps: true`.")
+    gaps = gaps_in(wanted, kind.period, kind.gaps)
+    if gaps == (wanted,) or (gaps and not allow_gaps):
+        raise Declined(f"The data have a gap in {listing(gaps)}. Add the missing files, or choose another period.")
     return kind.but(period=wanted, gaps=gaps)
 
 
+def _reach(kind: Kind, record: Period, wanted: Period) -> Period:
+    """Widen a record to the whole years, months or days in which the wanted period is written."""
+    if not timeaxis.can_be_padded(kind.frequency, kind.season):
+        return record
+    ends = [end for end in (wanted.start, wanted.stop) if abs(end) != OPEN]
+    for unit in (YEAR, MONTH, DAY):
+        if not any(end % unit for end in ends):
+            return Period(record.start // unit * unit, -(-record.stop // unit) * unit)
+    return record
+
+
 def in_period(data: xr.DataArray, period: str) -> xr.DataArray:
-    wanted, steps = Period.parse(period), timeaxis.steps(data)
-    first, last = np.searchsorted(steps, [wanted.start, wanted.stop])
-    if first == last:
-        raise Declined(f"No time step lies in {period}.")
-    data = data.isel(time=slice(first, last))
+    data = timeaxis.on_period(data, Period.parse(period))
     return timeaxis.reweighed(data) if data.attrs.get("frequency") == timeaxis.INSTANT else data
 
 
@@ -61,11 +67,24 @@ def level_index(kind: Kind, level: str) -> int:
 
 
 def _in_region(kind: Kind, region: regions.Region) -> Kind:
+    words = region.words or region.name
     if kind.grid is None:
         if region.box != Box() or region.has_outline:
             raise Declined(f"The region {region.name} cannot be selected, as the data have no grid.")
-        return kind
-    if kind.grid.moves:
+        if kind.place not in ("", GLOBAL):
+            raise Declined(f"The globe cannot be selected, as the data are of {kind.place}.")
+        return kind.but(region=words, extent=None)
+    _require_axes(kind, region)
+    extent = coverage.check_grid(kind.grid, region)
+    if kind.region not in ("", GLOBAL, words):
+        words = f"{kind.region}, {words}"
+        extent = kind.extent if region.whole_grid else extent
+    grid = Grid(kind.grid.shape, kind.grid.box, kind.grid.region + region.name)
+    return kind.but(grid=grid, region=words, extent=extent)
+
+
+def _require_axes(kind: Kind, region: regions.Region) -> None:
+    if kind.grid and kind.grid.moves:
         raise Declined(f"The region {region.name} cannot be selected on a nest that moves. Take a `snapshot` first.")
     if (
         "lon" not in kind.dims
@@ -75,28 +94,22 @@ def _in_region(kind: Kind, region: regions.Region) -> Kind:
         raise Declined(f"The region {region.name} cannot be selected, as the data have no longitudes.")
     if "lon" in kind.dims and "lat" not in kind.dims:
         raise Declined(f"The region {region.name} cannot be selected, as the data have no latitudes. Select it first.")
-    share = 1 if region.whole_grid else region.box.share_in(kind.grid.box)
-    if region.point and share > 0:
-        share = 1  # it may lie on the grid's edge
-    if share == 0 or (share < LEAST_REGION_SHARE and not region.any_part):
-        raise Declined(
-            f"The data cover too little of the region {region.name}: only {kind.grid.box}. "
-            "Leave the region out to use all the cells that there are."
-        )
-    if share < LEAST_REGION_SHARE:
-        notes.warn(f"The grid covers a small part of {region.box}. The result stands for those cells alone.")
-    elif share < 0.98:
-        notes.warn(f"The grid covers {share:.0%} of the region {region.name}: {kind.grid.box}.")
-    return kind.but(grid=Grid(kind.grid.shape, kind.grid.box, kind.grid.region + region.name))
 
 
 def _selected(
-    kind: Kind, period: str | None, season: str | None, level: str | None, region: Any, allow_gaps: bool
+    kind: Kind,
+    period: str | None,
+    season: str | None,
+    hours: list[int] | None,
+    level: str | None,
+    region: Any,
+    allow_gaps: bool,
 ) -> Kind:
     causes = []
     for given, narrow in (
         (period, lambda kind: within(kind, str(period), allow_gaps)),
         (season, lambda kind: _in_season(kind, str(season))),
+        (hours, lambda kind: _at_hours(kind, hours or [])),
         (level, lambda kind: _at_level(kind, str(level))),
         (region, lambda kind: _in_region(kind, regions.resolve(region))),
     ):
@@ -107,6 +120,29 @@ def _selected(
     if causes:
         raise Declined(" ".join(causes))
     return kind
+
+
+def _at_hours(kind: Kind, hours: list[int]) -> Kind:
+    kind.require("time")
+    if not hours or not set(hours) <= set(range(24)):
+        raise Declined("`hours` lists hours of the day from 0 to 23, such as [12].")
+    if kind.frequency != "hour" and not kind.hours:
+        raise Declined(f"Hours of the day cannot be selected from these data ({kind.frequency}). It needs hourly data.")
+    if kind.hours and not set(hours) <= set(kind.hours):
+        raise Declined(f"The data hold only the hours {listing(kind.hours)}.")
+    return kind.but(hours=(), name=f"{kind.name} at {listing(f'{hour:02}' for hour in sorted(set(hours)))} UTC")
+
+
+def _keep_hours(data: xr.DataArray, hours: list[int]) -> xr.DataArray:
+    """Keep the steps of some hours, which then stand for their whole day between them."""
+    hour_of_step = timeaxis.hours_of_day(data)
+    if absent := sorted(set(hours) - set(hour_of_step.tolist())):
+        raise Declined(
+            f"The data have no steps at the hour {listing(absent)}, only at {listing(np.unique(hour_of_step))}."
+        )
+    kept = data.isel(time=np.isin(hour_of_step, hours))
+    steps_a_day = np.unique(timeaxis.steps(kept) // DAY, return_counts=True)[1].max()
+    return kept.assign_coords(days=("time", np.full(kept.sizes["time"], 1 / steps_a_day)))
 
 
 def _in_season(kind: Kind, season: str) -> Kind:
@@ -132,38 +168,53 @@ def _environment(region: Any) -> str:
 
 
 def _holds_data(data: xr.DataArray) -> bool:
-    """The first step mostly settles it, and spares a large record a second reading."""
+    """Look at the first step first, which mostly tells, and spares a large record a second reading."""
     return bool(data.isel(time=0, missing_dims="ignore").notnull().any() or data.notnull().any())
 
 
-@operation(gives=_selected, env=_environment, keeps_statistics=True, opens_output=True)
+@operation(gives=_selected, env=_environment, keeps_statistics=True, opens_output=True, acts="selects", version=2)
 def select(
     data: xr.DataArray,
     period: Annotated[str | None, "1979/2014, 1979-06/1980-05, 1998 or 1979/; both ends count"] = None,
     season: Annotated[str | None, "months to keep: DJF, JJAS, Sep or Nov-Mar"] = None,
+    hours: Annotated[list[int] | None, "hours of the day to keep, in the data's own time, mostly UTC: [12]"] = None,
     level: Annotated[str | None, "one of the data's levels, with units: 925 hPa"] = None,
     region: Annotated[
         str | dict[str, Any] | None,
         "a name, an AR6 acronym, land, sea, a box {lat: [south, north], lon: [west, east]}, a point "
         "{lat: 48, lon: 11}, {geojson: FILE, feature: NAME}, or part of a region: {name: tropics, surface: land}",
     ] = None,
-    allow_gaps: Annotated[bool, "accept a period in which files are missing"] = False,
+    allow_gaps: Annotated[bool, "false declines a period in which any files or steps are missing"] = True,
 ) -> xr.DataArray:
-    """Keep a period, a season, a level or a region, or the items with given keys.
+    """Keep a period, a season, hours, a level or a region, or the items with given keys.
 
-    The data must cover the period. A cell belongs to a region if its centre does. Nothing is interpolated.
+    The data must reach into the period's first and last year, and what they lack of it is missing. The grid must
+    cover 90% of a box, or 80% of an outline. A cell belongs to a region if its centre does. Nothing is interpolated.
     """
     if level is not None:
         data = data.isel(level=level_index(kind_of(data), level), drop=True)
     if period is not None and "time" in data.dims:
         data = in_period(data, period)
     if season is not None:
-        dim, months = ("time", timeaxis.months(data)) if "time" in data.dims else ("month", data["month"].values)
-        data = data.isel({dim: np.isin(months, season_months(season))})
-        if not data.sizes[dim]:
-            raise Declined(f"No time step lies in {season}.")
+        data = _keep_season(data, season)
+    if hours is not None and data.attrs["frequency"] == "hour":
+        data = _keep_hours(data, hours)
     if region is not None and space_dims(data):
-        data = regions.cut(data, place := regions.resolve(region))
-        if (data.chunks is None or place.point or place.has_outline) and not _holds_data(data):
-            raise Declined(f"The cells of the region {place.name} hold no data, as land does in an ocean field.")
+        data = _keep_region(data, regions.resolve(region))
+    return data
+
+
+def _keep_season(data: xr.DataArray, season: str) -> xr.DataArray:
+    dim, months = ("time", timeaxis.months(data)) if "time" in data.dims else ("month", data["month"].values)
+    data = data.isel({dim: np.isin(months, season_months(season))})
+    if not data.sizes[dim]:
+        raise Declined(f"No time step lies in {season}.")
+    return data
+
+
+def _keep_region(data: xr.DataArray, region: regions.Region) -> xr.DataArray:
+    coverage.check_cells(data, region)
+    data = regions.cut(data, region)
+    if (data.chunks is None or region.point or region.has_outline) and not _holds_data(data):
+        raise Declined(f"The cells of the region {region.name} hold no data, as land does in an ocean field.")
     return data

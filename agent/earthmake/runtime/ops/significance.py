@@ -20,9 +20,9 @@ def _significant(kind: Kind, rate: float) -> Kind:
     return kind.but(units="1", difference=False, name=f"significant at a false discovery rate of {rate * 100:g}%")
 
 
-@operation(gives=_significant, keeps_statistics=True)
+@operation(gives=_significant, keeps_statistics=True, acts="selects")
 def significant(data: xr.DataArray, rate: Annotated[float, "the false discovery rate"] = 0.1) -> xr.DataArray:
-    """1 where a field's test is significant and 0 where not. It follows an operation with p-values, such as `trend`.
+    """Mark with 1 where a field's test is significant, and with 0 where not. It follows `trend` or `change`.
 
     The cells of each map are tested together by Benjamini and Hochberg's rule. A rate of 10% holds the level of the
     whole map near 5% in spatially correlated fields (Wilks 2016, Bull. Amer. Meteor. Soc. 97, 2263).
@@ -53,12 +53,12 @@ def _agreement(kinds: list[Kind], least: float | None) -> Kind:
     return kind.but(units="1", difference=False, name=name)
 
 
-@operation(gives=_agreement)
+@operation(gives=_agreement, acts="selects")
 def agreement(
     items: list[xr.DataArray],
     least: Annotated[float | None, "give 1 where this share is reached and 0 elsewhere; the IPCC uses 0.8"] = None,
 ) -> xr.DataArray:
-    """The share of the items that have the sign of their mean. Over `dataset`, each model counts once."""
+    """Give the share of the items that have the sign of their mean. Over `dataset`, each model counts once."""
     stack = stacked(items)
     mean = stack.mean("item", skipna=False)
     share = (stack * mean.variable > 0).mean("item")

@@ -7,12 +7,12 @@ import xarray as xr
 
 from ..core import notes, units
 from ..core.align import in_units
+from ..core.cell_means import weighted_mean
 from ..core.chunks import whole
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
 from ..geo import depths
-from .zonal import weighted
 
 Top = Annotated[str, "the layer's top"]
 
@@ -102,7 +102,7 @@ def layer_mean(
 ) -> xr.DataArray:
     """Mean through a layer of the ocean. A level with data weighs as its thickness inside the layer."""
     data, metres = _in_layer(data, top, bottom)
-    return weighted(data, metres, ["level"]).where(_is_whole(data, metres))
+    return weighted_mean(data, metres, ["level"]).where(_is_whole(data, metres))
 
 
 def _is_whole(data: xr.DataArray, metres: xr.Variable) -> xr.Variable:

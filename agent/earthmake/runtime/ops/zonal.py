@@ -6,15 +6,13 @@ import numpy as np
 import xarray as xr
 
 from ..core import notes
+from ..core.cell_means import weighted_mean
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE, rectilinear_areas, space_dims
 from ..core.kinds import Grid, Kind
-
-
-def weighted(data: xr.DataArray, weights: xr.Variable, dims: list[str]) -> xr.DataArray:
-    counted = (data.notnull() * weights).sum(dims)
-    return (data.astype(float) * weights).sum(dims) / counted.where(counted > 0)
+from ..geo import land_fill
+from ..geo.coverage import extent_averaged
 
 
 def _zonal(kind: Kind, width: float | None) -> Kind:
@@ -29,20 +27,25 @@ def _zonal(kind: Kind, width: float | None) -> Kind:
     return kind.but(dims=kind.dims - set(SPACE) | {"lat"}, grid=grid, name=f"zonal mean {kind.name}")
 
 
-@operation(gives=_zonal)
+@operation(gives=_zonal, acts="averages", version=2)
 def zonal_mean(
     data: xr.DataArray,
     width: Annotated[float | None, "degrees of latitude in each band; by default the grid's own rows"] = None,
 ) -> xr.DataArray:
-    """Mean around each latitude, weighted by the area of the cells with data.
+    """Average around each latitude, weighting by area. Changing coverage is treated as in `area_mean`.
 
     With `width`, any grid will do, and each cell belongs to the band that holds its centre.
     """
+    if space_dims(data) == ["lat"] and width is None:
+        return data
+    land_fill.require_sea_only(data)
     area = data["area"].variable
     if width is None:
-        if "lon" not in data.dims:
-            return data
-        return weighted(data, area, ["lon"]).assign_coords(area=area.sum("lon"))
+        return weighted_mean(data, area, ["lon"]).assign_coords(area=area.sum("lon"))
+    return _mean_of_bands(data, area, width)
+
+
+def _mean_of_bands(data: xr.DataArray, area: xr.Variable, width: float) -> xr.DataArray:
     dims = space_dims(data)
     band = ((data["lat"].variable.clip(max=90 - 1e-6) + 90) // width).set_dims(area.sizes).where(area > 0)
     bands = np.unique(band.values[np.isfinite(band.values)])
@@ -50,7 +53,7 @@ def zonal_mean(
     for number in bands:
         inside = band == number
         rows = {dim: inside.any([other for other in dims if other != dim]).values for dim in dims}
-        means.append(weighted(data.isel(rows), area.where(inside, 0).isel(rows), dims))
+        means.append(weighted_mean(data.isel(rows), area.where(inside, 0).isel(rows), dims))
     south, north = bands * width - 90, np.minimum((bands + 1) * width - 90, 90)
     if len(bands) < bands[-1] - bands[0] + 1:
         notes.note("The grid is coarser than the bands. Those that hold no cell's centre are left out.")
@@ -65,14 +68,16 @@ def _at_latitude(kind: Kind, latitude: float) -> Kind:
         raise Declined("It needs data without longitudes. Put `overturning` or `zonal_mean` before it.")
     if kind.grid and not kind.grid.box.south <= latitude <= kind.grid.box.north:
         raise Declined(f"The latitude {latitude:g} lies outside the data, which cover {kind.grid.box}.")
-    return kind.without("lat").but(name=f"{kind.name} at {abs(latitude):g}°{'S' if latitude < 0 else 'N'}")
+    return kind.without("lat").but(
+        region="", extent=None, name=f"{kind.name} at {abs(latitude):g}°{'S' if latitude < 0 else 'N'}"
+    )
 
 
-@operation(gives=_at_latitude)
+@operation(gives=_at_latitude, acts="averages", version=2)
 def at_latitude(
     data: xr.DataArray, latitude: Annotated[float, "degrees north; the RAPID array is at 26.5"]
 ) -> xr.DataArray:
-    """A streamfunction or a zonal mean at one latitude, linear between the two rows beside it."""
+    """Interpolate a streamfunction or a zonal mean to one latitude, linearly between the two rows beside it."""
     lats = data["lat"].values
     if not lats[0] - 1e-3 <= latitude <= lats[-1] + 1e-3:
         raise Declined(f"The latitude {latitude:g} lies outside the rows, from {lats[0]:g} to {lats[-1]:g}.")
@@ -85,11 +90,12 @@ def _meridional(kind: Kind) -> Kind:
     if not {"lat", "lon"} <= kind.dims:
         raise Declined("It needs a grid of latitudes and longitudes. Put `regrid` before it.")
     grid = kind.grid and Grid(kind.grid.shape[1:], kind.grid.box, kind.grid.region)
-    return kind.but(dims=kind.dims - {"lat"}, grid=grid)
+    return kind.but(dims=kind.dims - {"lat"}, grid=grid, extent=extent_averaged(kind))
 
 
-@operation(gives=_meridional)
+@operation(gives=_meridional, acts="averages", version=2)
 def meridional_mean(data: xr.DataArray) -> xr.DataArray:
-    """Mean along each longitude, weighted by the area of the cells with data. Select the latitudes first."""
+    """Average along each longitude, as `zonal_mean` does along each latitude. Select the latitudes first."""
+    land_fill.require_sea_only(data)
     area = data["area"].variable
-    return weighted(data, area, ["lat"]).assign_coords(area=area.sum("lat"))
+    return weighted_mean(data, area, ["lat"]).assign_coords(area=area.sum("lat"))

@@ -1,0 +1,104 @@
+"""Items are put side by side only if they are of the same years and place, and depart from one baseline."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
+from typing import TypeVar
+
+import networkx as nx
+import numpy as np
+
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.grids import Box
+from ..runtime.core.kinds import Kind
+from ..runtime.core.notes import Note
+from ..runtime.core.periods import YEAR, Period
+from ..runtime.core.value import Item, Value, describe
+from .graph import Node
+
+# Each model numbers the years of these experiments in its own way.
+OWN_CALENDAR = ("picontrol", "esm-picontrol", "control", "abrupt", "1pct", "piclim", "lgm", "midholocene", "lig127k")
+# Their result is the same from whichever baseline their input departs.
+FREE_OF_BASELINE = ("anomaly", "change", "trend", "detrend", "variability", "seasonality")
+NEAR = 10.0  # degrees: the edges of grids that were cut to one place lie closer together, however coarse they are
+T = TypeVar("T")
+
+
+def choose_baseline(node: Node, value: Value[Kind]) -> list[Note]:
+    """Give an `anomaly` that names no baseline the years that all its items share, if their records differ."""
+    periods = {item.data.period for item in _dated(value) if item.data.period}
+    if node.operation != "anomaly" or node.parameters.get("baseline") or len(periods) < 2:
+        return []
+    first_year = -(-max(period.start for period in periods) // YEAR)
+    years = min(period.stop for period in periods) // YEAR - first_year
+    # A scenario that overlaps its historical run by a year or two shares no climate with it.
+    if years < 1 or years * YEAR < min(period.stop - period.start for period in periods) / 2:
+        return []
+    node.parameters["baseline"] = str(Period(first_year * YEAR, (first_year + years) * YEAR))
+    return [
+        Note(
+            "note",
+            f"The step {node.step} takes anomalies from {node.parameters['baseline']}, which all its items cover.",
+        )
+    ]
+
+
+def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph) -> None:
+    """Decline a statistic across items that differ in their years, their baseline or their place."""
+    if node.script:  # a user's code may well be meant to set them against each other
+        return
+    reduced = (node.over, "member") if node.over == "dataset" else (node.over,)
+    groups = defaultdict(list)
+    for item in value:
+        groups[tuple(sorted(pair for pair in item.keys.items() if pair[0] not in reduced))].append(item)
+    for items in groups.values():
+        dated = _dated(items)
+        if pair := _differing(dated, lambda kind: kind.baseline, _same_years):
+            raise Declined(f"The items depart from different baselines: {pair}. Give `anomaly` one `baseline` for all.")
+        if pair := _differing(dated, lambda kind: None if "time" in kind.dims else kind.period, _same_years):
+            raise Declined(f"The items are of different periods: {pair}. First select one period that all cover.")
+        if pair := _differing(items, lambda kind: None if kind.region else kind.extent, _same_place):
+            raise Declined(f"The items are means over different areas: {pair}. First select one region that all cover.")
+        if node.over == "dataset":
+            _require_stated_baseline(node, items, graph)
+
+
+def _dated(items: Value[Kind] | Sequence[Item[Kind]]) -> list[Item[Kind]]:
+    return [item for item in items if not item.keys.get("experiment", "").lower().startswith(OWN_CALENDAR)]
+
+
+def _differing(items: Sequence[Item[Kind]], fact: Callable[[Kind], T | None], agree: Callable[[T, T], bool]) -> str:
+    """Name two items that disagree in a fact, among those of which it is known."""
+    known = [(describe(item.keys), own) for item in items if (own := fact(item.data)) is not None]
+    for name, own in known[1:]:
+        if not agree(known[0][1], own):
+            return f"{known[0][1]} for {known[0][0]}, and {own} for {name}"
+    return ""
+
+
+def _same_years(one: Period, other: Period) -> bool:
+    """Allow for a record that begins or ends some months off. Runs of days, such as lagged forecasts, always agree."""
+    length = max(one.stop - one.start, other.stop - other.start)
+    apart = max(abs(one.start - other.start), abs(one.stop - other.stop))
+    return length < YEAR / 12 or (apart < YEAR and apart <= length / 10)
+
+
+def _same_place(one: Box, other: Box) -> bool:
+    apart = np.abs((np.subtract(astuple(one), astuple(other)) + 180) % 360 - 180)
+    return bool(apart.max() <= NEAR or min(one.share_in(other), other.share_in(one)) >= 0.9)
+
+
+def _require_stated_baseline(node: Node, items: Sequence[Item[Kind]], graph: nx.DiGraph) -> None:
+    """Decline anomalies of several observed products as their files hold them, since each has its own baseline."""
+    earlier = node
+    while earlier.first:
+        earlier = graph.nodes[earlier.first]["node"]
+        if earlier.operation in FREE_OF_BASELINE or earlier.script or earlier.partners:
+            return
+    observed = [item for item in items if item.data.anomaly and "experiment" not in item.keys]
+    products = {item.keys.get("dataset", "") for item in observed}
+    if len(products) > 1 and node.operation.startswith("ensemble_") and not all(item.data.baseline for item in items):
+        raise Declined(
+            f"{listing(sorted(products), 4)} hold anomalies, and their files do not say that the baseline is the same. "
+            "Take `anomaly` with one `baseline` first."
+        )

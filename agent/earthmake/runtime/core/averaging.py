@@ -1,0 +1,184 @@
+"""An item's means over time: of hours and days to months, and of months to years, to a seasonal cycle or to one."""
+
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from . import notes, sampling, timeaxis, year_means
+from .errors import Declined
+from .estimates import LEAST_COVERAGE, ROUNDING
+from .kinds import Kind, kind_of
+from .month_means import Stretch, stretch_means
+from .periods import MONTH, YEAR, Period, season_months
+
+WHOLE_YEAR = tuple(range(1, 13))
+SHORT_RECORD = 2 * MONTH  # it is averaged in one piece, and not month by month
+
+
+def whole_seasons(period: Period, months: tuple[int, ...]) -> Period:
+    """Find the years, each named for its last month, whose season lies wholly inside the period."""
+    end, start = months[-1] * MONTH, (months[-1] - len(months)) * MONTH
+    first, last = -((start - period.start) // YEAR), (period.stop - end) // YEAR
+    if first > last:
+        raise Declined(f"The period {period} holds no complete {'year' if months == WHOLE_YEAR else 'season'}.")
+    return Period(first * YEAR, (last + 1) * YEAR)
+
+
+def overall_mean(data: xr.DataArray, coverage: float) -> xr.DataArray:
+    """Average over all time steps. Over more than a year, each calendar month of absolute values counts once."""
+    kind, record = kind_of(data), timeaxis.covered(data)
+    data = data.transpose("time", ...)
+    if _as_they_are(kind) or (record.stop - record.start <= SHORT_RECORD and kind.frequency != "mon"):
+        return _plain_mean(data, coverage)
+    steps = _at_most_monthly(data, coverage)
+    table = _table(steps, timeaxis.years(steps))
+    weights = table.days.sum(0)
+    if record.stop - record.start > YEAR and not kind.anomaly:
+        weights = _month_lengths(steps)
+        if np.ptp(np.count_nonzero(table.days, axis=0)):
+            notes.note("The record is not whole years. In its mean, each calendar month weighs as it does in a year.")
+    return _with_axis(data, year_means.mean_of_all(steps.data, table, weights, coverage, kind.anomaly), {})
+
+
+def _as_they_are(kind: Kind) -> bool:
+    """Tell whether a missing value is no gap in a climate record, so that nothing is estimated for it."""
+    return kind.moving_mask or kind.frequency == timeaxis.INSTANT
+
+
+def _plain_mean(data: xr.DataArray, coverage: float) -> xr.DataArray:
+    whole = Stretch(slice(0, data.sizes["time"]), float(data["days"].values.sum()))
+    return _with_axis(data, stretch_means(data, [whole], coverage)[0], {})
+
+
+def mean_of_cycle(cycle: xr.DataArray, coverage: float) -> xr.DataArray:
+    """Average a climatology. No other year tells what a missing month is like, so absolute values need them all."""
+    kind, days = kind_of(cycle), cycle["days"].variable.astype(float)
+    counted = (cycle.notnull() * days).sum("month")
+    least = coverage if kind.anomaly or kind.moving_mask or coverage < LEAST_COVERAGE else 1
+    enough = (counted > 0) & (counted >= (least - ROUNDING) * days.sum())
+    return (cycle * days).sum("month") / counted.where(enough)
+
+
+def seasonal_cycle(data: xr.DataArray, coverage: float) -> xr.DataArray:
+    data = data.transpose("time", ...)
+    month_of_step = timeaxis.months(data)
+    months = np.unique(month_of_step)
+    if _as_they_are(kind_of(data)):
+        means = np.stack([_plain_mean(data.isel(time=month_of_step == month), coverage).data for month in months])
+        lengths = _month_lengths(data)
+    else:
+        steps = _at_most_monthly(data, coverage)
+        table = _table(steps, timeaxis.years(steps))
+        months, lengths = table.months, _month_lengths(steps)
+        means = year_means.mean_of_each_month(steps.data, table, coverage)
+    return _with_axis(data, means, {"month": months, "days": ("month", lengths)})
+
+
+def _month_lengths(data: xr.DataArray) -> np.ndarray:
+    """Give the mean length of each calendar month that occurs, or of the longer steps that are stamped in it."""
+    months, days = timeaxis.months(data), data["days"].values
+    if data.attrs["frequency"] not in ("yr", "season", "irregular"):
+        days = np.array([stamp.daysinmonth for stamp in data["time"].values])
+    return np.array([days[months == month].mean() for month in np.unique(months)])
+
+
+def mean_by_year(data: xr.DataArray, months: tuple[int, ...], coverage: float) -> xr.DataArray:
+    if data.attrs["frequency"] == "yr":
+        return data
+    data, kind = data.transpose("time", ...), kind_of(data)
+    whole = whole_seasons(kind.period or timeaxis.covered(data), months)
+    years = np.arange(whole.start // YEAR, whole.stop // YEAR)
+    data = _in_seasons(data, years, months)
+    sample, first_month = data["time"].values[0], months[-1] - len(months) + 1
+    days = np.array([timeaxis.days_in(sample, year, first_month, len(months)) for year in years.tolist()], float)
+    axis = timeaxis.regular_axis(sample, years, "yr") | {"days": ("time", days)}
+    if _as_they_are(kind) or (kind.frequency == "irregular" and _is_coarse(data)):
+        stretches = _stretches(_season_years(data, months), years, days)
+        return _with_axis(data, stretch_means(data, stretches, coverage), axis)
+    every_month = (years[:, None] * 12 + first_month - 1 + np.arange(len(months))).ravel()
+    if kind.frequency == "season":
+        data = _on_months(data, every_month[every_month % 3 == (sample.month - 1) % 3], months_a_step=3)
+    elif kind.frequency == "mon":
+        data = _on_months(data, every_month)
+    else:
+        data = mean_by_month(data, every_month, min(coverage, sampling.LEAST_OF_A_MONTH))
+    table = _table(data, _season_years(data, months))
+    return _with_axis(data, year_means.mean_of_each_year(data.data, table, coverage, kind.anomaly), axis)
+
+
+def _season_years(data: xr.DataArray, months: tuple[int, ...]) -> np.ndarray:
+    return timeaxis.years(data) + (timeaxis.months(data) > months[-1])
+
+
+def _in_seasons(data: xr.DataArray, years: np.ndarray, months: tuple[int, ...]) -> xr.DataArray:
+    """Keep the steps of a season in these years, and name the years that are dropped."""
+    in_season, year_of_step = np.isin(timeaxis.months(data), months), _season_years(data, months)
+    kept = in_season & np.isin(year_of_step, years)
+    if dropped := sorted(set(year_of_step[in_season & ~kept].tolist())):
+        what = "years" if months == WHOLE_YEAR else "seasons"
+        notes.note(f"Incomplete {what} were dropped: {', '.join(map(str, dropped))}.")
+    if not kept.any():
+        raise Declined("No time step lies in the season.")
+    return data if kept.all() else data.isel(time=kept)
+
+
+def _on_months(data: xr.DataArray, months: np.ndarray, months_a_step: int = 1) -> xr.DataArray:
+    """Give monthly or seasonal data a step for each of these months, with missing values where they have none."""
+    if data.sizes["time"] == len(months):
+        return data
+    sample = data["time"].values[0]
+    stamps = timeaxis.regular_axis(sample, months, "mon")["time"]
+    days = [timeaxis.days_in(sample, 0, month + 1 - months_a_step // 2, months_a_step) for month in months.tolist()]
+    return data.drop_vars("days").reindex(time=stamps).assign_coords(days=("time", np.array(days, float)))
+
+
+def _is_coarse(data: xr.DataArray) -> bool:
+    """Tell whether the steps are a month or longer, with at most one in each month."""
+    return bool(np.median(data["days"].values) >= 28 and np.diff(timeaxis.steps(data) // MONTH).all())
+
+
+def _at_most_monthly(data: xr.DataArray, coverage: float) -> xr.DataArray:
+    """Reduce finer data to months, of which the first and the last are as long as the record makes them."""
+    if data.attrs["frequency"] in ("yr", "season", "mon") or _is_coarse(data):
+        return data
+    least = min(coverage, sampling.LEAST_OF_A_MONTH)
+    return mean_by_month(data, months_spanned(data), least, cut_ends=True)
+
+
+def months_spanned(data: xr.DataArray) -> np.ndarray:
+    """List the months from the first step to the last that lie in the item's season, as year * 12 + month - 1."""
+    first, last = timeaxis.steps(data.isel(time=[0, -1])) // MONTH
+    months = np.arange(first, last + 1)
+    season = data.attrs.get("season")
+    return months[np.isin(months % 12 + 1, season_months(season))] if season else months
+
+
+def mean_by_month(data: xr.DataArray, months: np.ndarray, coverage: float, cut_ends: bool = False) -> xr.DataArray:
+    data = data.transpose("time", ...)
+    axis = timeaxis.regular_axis(data["time"].values[0], months, "mon")
+    days = axis["days"][1]
+    stretches = _stretches(timeaxis.steps(data) // MONTH, months, days, calendar_month=True)
+    if cut_ends:
+        for end in (0, -1):
+            days[end] = min(days[end], data["days"].values[stretches[end].steps].sum())
+            stretches[end] = Stretch(stretches[end].steps, days[end])
+    return _with_axis(data, stretch_means(data, stretches, coverage), axis).assign_attrs(frequency="mon")
+
+
+def _stretches(labels: np.ndarray, wanted: np.ndarray, days: np.ndarray, calendar_month: bool = False) -> list[Stretch]:
+    """Find the steps that carry each wanted label. Labels ascend."""
+    starts, stops = (np.searchsorted(labels, wanted, side).tolist() for side in ("left", "right"))
+    return [Stretch(slice(*steps), length, calendar_month) for *steps, length in zip(starts, stops, days, strict=True)]
+
+
+def _table(data: xr.DataArray, year_of_step: np.ndarray) -> year_means.Table:
+    months = np.full(len(year_of_step), 7) if data.attrs["frequency"] == "yr" else timeaxis.months(data)
+    return year_means.Table.of(year_of_step, months, data["days"].values)
+
+
+def _with_axis(data: xr.DataArray, values: Any, axis: dict[str, Any]) -> xr.DataArray:
+    """Label values whose first axis takes the place of the item's time, or which have none if `axis` is empty."""
+    others = {name: coord.variable for name, coord in data.coords.items() if "time" not in coord.dims}
+    dims = [name for name in ("time", "month") if name in axis] + list(data.dims[1:])
+    return xr.DataArray(values, others | axis, dims)

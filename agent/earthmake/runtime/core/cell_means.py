@@ -1,0 +1,158 @@
+"""Weighted means over cells, levels or runs, in which those that come and go make no signal."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from . import notes, timeaxis
+from .estimates import ROUNDING, additive_effects, linked, ratio
+from .kinds import kind_of
+from .streaming import summarise
+
+LEAST_AREA = 0.1  # HadCRUT's sparsest months, in the 1860s, hold a little more of what its fullest do
+BATCH = 2**18  # values that are summed at once, so that they stay in the processor's cache
+DomainCheck = Callable[[np.ndarray], None]  # gets, for each cell, whether it ever has data
+
+
+def weighted_mean(
+    data: xr.DataArray,
+    weights: xr.Variable,
+    dims: list[str],
+    coverage: float = LEAST_AREA,
+    check_domain: DomainCheck | None = None,
+) -> xr.DataArray:
+    """Average over these dimensions, with the weights renormalised over the cells that have data.
+
+    Where those cells change over time, an absolute value is the climatology of all cells plus the mean anomaly of
+    those present. Anomalies are comparable as they are, and under a moving mask the cells present are all there is.
+    A mean is missing where they weigh under `coverage` of the fullest time step's.
+    """
+    kind = kind_of(data)
+    if kind.moving_mask or "time" in weights.dims or not set(weights.dims) <= set(data.dims):
+        counted = (data.notnull() * weights).sum(dims)
+        return (data.astype(float) * weights).sum(dims) / counted.where(counted > 0)
+
+    dated = "time" in data.dims
+    weighed = [dim for dim in weights.dims if dim not in dims] + dims
+    field = (data if dated else data.drop_vars("time", errors="ignore").expand_dims("time")).transpose(
+        "time", ..., *weighed
+    )
+    if field.chunks is not None:
+        field = field.chunk(dict.fromkeys(weighed, -1))
+    cell_weights = np.nan_to_num(weights.set_dims({dim: data.sizes[dim] for dim in weighed}).values.astype(float))
+    estimated = dated and not kind.anomaly and kind.frequency != timeaxis.INSTANT
+    months = climate_months(data) if estimated else None
+    steps, record = field.sizes["time"], notes.later()
+
+    def start(_: int, shape: tuple[int, ...]) -> _CellSums:
+        return _CellSums(np.broadcast_to(cell_weights, shape), len(dims), months, coverage, record, check_domain)
+
+    means = summarise(field.data, [slice(0, steps)], start, steps, reduced_axes=len(dims))
+    coords = {name: coord.variable for name, coord in data.coords.items() if not set(coord.dims) & set(dims)}
+    kept = xr.Variable(field.dims[: -len(dims)], means)
+    result = xr.DataArray(kept if dated else kept.isel(time=0), coords)
+    return result.transpose(*(dim for dim in data.dims if dim not in dims))
+
+
+def climate_months(data: xr.DataArray) -> np.ndarray:
+    """Label the time steps that share a climatology: those of a calendar month, or all of a record under two years."""
+    months = timeaxis.months(data)
+    recurring = np.ptp(timeaxis.years(data) * 12 + months) >= 23
+    return months if recurring else np.zeros_like(months)
+
+
+class _CellSums:
+    """The sums from which a mean through changing coverage is made, so that the field itself need not be kept.
+
+    Arrays are laid out as (time step, mean, cell), since one step may give several means, as of levels or latitudes.
+    """
+
+    def __init__(
+        self,
+        weights: np.ndarray,
+        reduced_axes: int,
+        months: np.ndarray | None,
+        coverage: float,
+        record: Callable[[Any, str], None],
+        check_domain: DomainCheck | None,
+    ) -> None:
+        self.shape = weights.shape[:-reduced_axes]
+        self.weights = weights.reshape(int(np.prod(self.shape)), -1)
+        self.months, self.coverage, self.record, self.check_domain = months, coverage, record, check_domain
+        self.step_totals: list[np.ndarray] = []
+        self.cell_totals: dict[int, np.ndarray] = {}  # by calendar month
+        self.masks: dict[bytes, int] = {}  # each distinct pattern of missing cells, as bits, with its number
+        self.mask_of_step: list[int] = []
+
+    def add(self, block: np.ndarray, steps: slice) -> None:
+        size = max(BATCH // self.weights.size, 1)
+        for first in range(0, len(block), size):
+            values = block[first : first + size].reshape(-1, *self.weights.shape)
+            missing = np.isnan(values)
+            for bits in np.packbits(missing.reshape(len(values), -1), axis=1):
+                self.mask_of_step.append(self.masks.setdefault(bits.tobytes(), len(self.masks)))
+            if missing.any():
+                values = np.where(missing, 0, values)
+            self.step_totals.append(np.einsum("tmc,mc->tm", values, self.weights, dtype=float))
+            if self.months is not None:
+                self._add_to_climatology(values, self.months[steps][first : first + size])
+
+    def _add_to_climatology(self, values: np.ndarray, months: np.ndarray) -> None:
+        for month in set(months.tolist()):
+            if month not in self.cell_totals:
+                self.cell_totals[month] = np.zeros(self.weights.shape)
+            self.cell_totals[month] += values[0] if len(values) == 1 else values[months == month].sum(0, dtype=float)
+
+    def result(self) -> np.ndarray:
+        totals, mask_of_step = np.concatenate(self.step_totals), np.array(self.mask_of_step)
+        mask_areas, domain = [], np.zeros(self.weights.shape, bool)
+        for bits in self.masks:
+            present = self._present(bits)
+            mask_areas.append((present * self.weights).sum(-1))
+            domain |= present
+        if self.check_domain:
+            self.check_domain(domain.any(0))
+        areas = np.array(mask_areas)[mask_of_step]
+        means = ratio(totals, areas)
+        if len(self.masks) > 1:
+            for month in self.cell_totals:
+                steps = self.months == month
+                means[steps] += self._corrections(month, totals[steps], mask_of_step[steps])
+            shares = ratio(areas, areas.max(0))
+            means[shares < self.coverage - ROUNDING] = np.nan
+            self._report(shares[shares > 0])
+        return means.reshape(-1, *self.shape)
+
+    def _present(self, bits: bytes) -> np.ndarray:
+        missing = np.unpackbits(np.frombuffer(bits, np.uint8), count=self.weights.size)
+        return np.asarray((missing.reshape(self.weights.shape) == 0) & (self.weights > 0))
+
+    def _corrections(self, month: int, totals: np.ndarray, mask_of_step: np.ndarray) -> np.ndarray:
+        """Give, for the steps of one calendar month, the climatology of all cells less that of the cells present."""
+        numbers, row_of_step, repeats = np.unique(mask_of_step, return_inverse=True, return_counts=True)
+        if len(numbers) == 1:
+            return np.zeros_like(totals)
+        # Steps with one mask get one correction, so they make one row of the table.
+        masks = list(self.masks)
+        weights = np.stack([self._present(masks[number]) for number in numbers], 1) * self.weights[:, None, :]
+        row_totals = np.zeros((len(numbers), len(self.weights)))
+        np.add.at(row_totals, row_of_step, totals)
+        _, climate = additive_effects(weights * repeats[:, None], row_totals.T, self.cell_totals[month] * self.weights)
+        rows, cells = linked(weights)
+        whole = ratio((climate * self.weights * cells).sum(-1), (self.weights * cells).sum(-1))
+        present = ratio(np.einsum("mrc,mc->mr", weights, climate), weights.sum(-1))
+        return np.where(rows, whole[:, None] - present, np.nan).T[row_of_step]
+
+    def _report(self, shares: np.ndarray) -> None:
+        if shares.min(initial=1) >= 0.99:
+            return
+        method = "over the cells present"
+        if self.months is not None:
+            method = "the climatology of all cells plus the mean anomaly of those present"
+        self.record(
+            "warning",
+            f"The cells with data change over time: coverage is {shares.min():.0%} to 100% of the fullest step's. "
+            f"Each mean is {method}, and is missing under {self.coverage:.0%}.",
+        )

@@ -1,0 +1,141 @@
+"""What a kind's period, gaps and hours tell of its sampling, so that the checker declines what no job could give."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .errors import Declined, listing
+from .estimates import LEAST_COVERAGE, is_enough, ratio
+from .kinds import Kind
+from .periods import FULL_MONTH_NAMES, MONTH, MONTH_NAMES, YEAR, Period, merged, season_months
+
+LEAST_OF_A_MONTH = 0.5  # the share of its days with which a month enters a longer mean
+SLIGHT = 0.02  # the share of a record that a calendar month with no data may have, as a day that closes a record does
+
+
+@dataclass(frozen=True)
+class Months:
+    """The months of a record that lie in its season."""
+
+    index: np.ndarray  # year * 12 + month - 1
+    length: np.ndarray  # the share of each that lies in the period
+    held: np.ndarray  # whether each has enough data
+
+    @classmethod
+    def of(cls, kind: Kind, period: Period) -> "Months":
+        index = np.arange(period.start // MONTH, -(-period.stop // MONTH))
+        if kind.season and kind.frequency != "yr":
+            index = index[np.isin(index % 12 + 1, season_months(kind.season))]
+        length = _overlap(index, period)
+        absent = np.zeros(len(index))
+        for gap in kind.gaps:
+            first, last = np.searchsorted(index, [gap.start // MONTH, gap.stop // MONTH + 1])
+            inside = Period(max(gap.start, period.start), min(gap.stop, period.stop))
+            absent[first:last] += _overlap(index[first:last], inside)
+        return cls(index, length, absent <= (1 - LEAST_OF_A_MONTH) * length)
+
+    @property
+    def calendar_month(self) -> np.ndarray:
+        return self.index % 12 + 1
+
+
+def require_whole_day(kind: Kind) -> None:
+    """Decline a record of some hours of the day only."""
+    if kind.hours:
+        raise Declined(
+            f"The data hold only {listing(f'{hour:02}:00' for hour in kind.hours)} UTC of each day, which is no mean "
+            f"of the day. Get hours that span the day, or ask for these with `select: {{hours: {list(kind.hours)}}}`."
+        )
+
+
+def require_every_month(kind: Kind) -> None:
+    """Decline a record that lacks some month of its season in every year, as nothing tells what it is like."""
+    if not (kind.period and kind.gaps) or kind.frequency in ("yr", "season"):
+        return
+    months = Months.of(kind, kind.period)
+    held = set(months.calendar_month[months.held].tolist())
+    lacking = ~np.isin(months.calendar_month, list(held))
+    if months.length[lacking].sum() <= SLIGHT * months.length.sum():
+        return
+    absent = _in_words(set(months.calendar_month[lacking].tolist()))
+    if not held:
+        raise Declined(f"The data hold nothing of {absent} in {kind.period}. Add the missing months.")
+    season = _longest_season(held)
+    raise Declined(
+        f"The data hold only {_in_words(held)} in {kind.period}, and never {absent}. Add the missing months, or ask "
+        f"for those that are there, as in `seasonal_mean: {{season: {season}}}`."
+    )
+
+
+def require_coverage(kind: Kind, coverage: float = LEAST_COVERAGE) -> None:
+    """Decline a record whose hours, months or years cannot stand for its period. A coverage of 0 accepts any gaps."""
+    if "time" not in kind.dims:
+        return
+    require_whole_day(kind)
+    if coverage:
+        require_every_month(kind)
+    require_enough_years(kind, coverage)
+
+
+def require_enough_years(kind: Kind, coverage: float) -> None:
+    """Decline a record that holds its calendar months in too few of its years, or mostly in those at one end."""
+    if not (kind.period and kind.gaps):
+        return
+    months = Months.of(kind, kind.period)
+    weights = months.length * months.held
+    possible = months.length * np.isin(months.calendar_month, months.calendar_month[months.held])
+    share, shift = float(ratio(weights.sum(), possible.sum(), otherwise=0)), 0.0
+    if share and kind.period.stop - kind.period.start > YEAR:
+        years = months.index // 12
+        shift = (np.average(years, weights=weights) - np.average(years, weights=possible)) / (np.ptp(years) + 1)
+    if coverage and not is_enough(share, shift, coverage):
+        raise Declined(
+            f"The data have a gap in {listing(kind.gaps, 4)}, and hold {share:.0%} of {kind.period}. It needs "
+            f"{coverage:.0%}, not gathered at one end. Add the missing files, or select a period that the data cover."
+        )
+
+
+def missing_years(kind: Kind, years: Period, season: tuple[int, ...], coverage: float) -> tuple[Period, ...]:
+    """Find the stretches of years whose season, named for its last month, has too few data for a mean."""
+    if not (kind.period and kind.gaps):
+        return ()
+    months = Months.of(kind, kind.period)
+    counted = months.held & np.isin(months.calendar_month, season)
+    year_of_month = months.index // 12 + (months.calendar_month > season[-1])
+    gaps: list[Period] = []
+    for year in range(years.start // YEAR, years.stop // YEAR):
+        if not is_enough(np.sum(counted & (year_of_month == year)) / len(season), 0, coverage):
+            gaps.append(Period(year * YEAR, (year + 1) * YEAR))
+    return merged(gaps)
+
+
+def _overlap(index: np.ndarray, period: Period) -> np.ndarray:
+    """Give the share of each month that lies in a period."""
+    inside = np.minimum((index + 1) * MONTH, period.stop) - np.maximum(index * MONTH, period.start)
+    return np.asarray(np.maximum(inside, 0) / MONTH)
+
+
+def _stretches(months: set[int]) -> list[list[int]]:
+    """Group some of the calendar months into those that follow one another, also across New Year."""
+    stretches = []
+    for first in sorted(months):
+        if (first - 2) % 12 + 1 in months:
+            continue
+        stretch = [first]
+        while stretch[-1] % 12 + 1 in months:
+            stretch.append(stretch[-1] % 12 + 1)
+        stretches.append(stretch)
+    return stretches or [sorted(months)]
+
+
+def _in_words(months: set[int]) -> str:
+    return listing(" to ".join(_ends(stretch, FULL_MONTH_NAMES)) for stretch in _stretches(months))
+
+
+def _longest_season(months: set[int]) -> str:
+    return "-".join(_ends(max(_stretches(months), key=len), list(MONTH_NAMES)))
+
+
+def _ends(stretch: list[int], names: list[str]) -> list[str]:
+    """Name the first and the last month of a stretch, or its only one."""
+    return [names[month - 1].title() for month in dict.fromkeys([stretch[0], stretch[-1]])]

@@ -1,0 +1,149 @@
+"""Whether a grid, and the cells in it that have data, cover the region that a result is said to be of."""
+
+import numpy as np
+import xarray as xr
+
+from ..core import notes
+from ..core.cell_means import DomainCheck
+from ..core.errors import Declined
+from ..core.grids import EARTH_RADIUS, Box, extent, on_cells, space_dims, unit_vectors
+from ..core.kinds import GLOBAL, WHOLE_SHARE, Grid, Kind, kind_of
+from .regions import Region, holds
+
+LEAST_OF_A_BOX = 0.9  # the globe without Antarctica is 0.93, and 60°S to 60°N is 0.87
+LEAST_OF_AN_OUTLINE = 0.8  # Europe west of 45°E is a little more
+LEAST_OF_AN_OUTLINES_BOX = 0.5  # the checker has no outlines, and much of the box may lie outside
+LEAST_OF_THE_GLOBE = 0.75  # of the band around the cells of a field of the land or the sea, or of anomalies
+LATTICE = 120  # points along each side of a region's box, at which its coverage is tested
+
+
+def check_grid(grid: Grid, region: Region) -> Box | None:
+    """Decline a region that the grid's box leaves too much of out. Give the part covered, unless that is all of it."""
+    if region.whole_grid:
+        return None if Box().share_in(grid.box) >= WHOLE_SHARE else grid.box
+    share = region.box.share_in(grid.box if region.box == Box() else _reach(grid))
+    least = LEAST_OF_AN_OUTLINES_BOX if region.has_outline else LEAST_OF_A_BOX
+    vague = region.any_part or region.point is not None  # a point may lie on the grid's edge
+    if region.box.share_in(grid.box) == 0 or (share < least and not vague):
+        raise Declined(_too_little(region, grid.box))
+    if share >= WHOLE_SHARE or region.point:
+        return None
+    if share < LEAST_OF_A_BOX and region.any_part:
+        notes.warn(f"The grid covers a small part of {region.box}. The result stands for those cells alone.")
+    elif not region.has_outline:
+        notes.warn(f"The grid covers {share:.0%} of the region {region.name}: {grid.box}.")
+    return _shared(region.box, grid.box)
+
+
+def check_cells(data: xr.DataArray, region: Region) -> None:
+    """Decline what boxes cannot tell: an outline that the grid cuts, or a region off a grid that fills no box."""
+    box = extent(data)
+    if region.whole_grid or region.any_part or region.point or Box().share_in(box) >= WHOLE_SHARE:
+        return
+    if not region.has_outline and "y" not in data.dims:
+        return
+    lat, lon = _lattice(region.box)
+    inside = holds(region, lat, lon)
+    if not inside.any():
+        return
+    share = _on_grid(data, lat[inside], lon[inside]).mean()
+    if share < (LEAST_OF_AN_OUTLINE if region.has_outline else LEAST_OF_A_BOX):
+        raise Declined(_too_little(region, box))
+    if share < WHOLE_SHARE:
+        notes.warn(f"The grid covers {share:.0%} of the region {region.name}: {box}.")
+
+
+def extent_averaged(kind: Kind) -> Box | None:
+    """Give the box that a mean over the grid stands for, unless a region that was selected says it."""
+    if kind.region or kind.grid is None:
+        return kind.extent
+    return kind.grid.box
+
+
+def domain_check(data: xr.DataArray) -> DomainCheck:
+    """Make the check of the cells that an area mean finds data in, which are known only once all are read.
+
+    A field of the land or the sea is its own domain. One that is blank beyond some latitude is no more the globe
+    than a grid that ends there.
+    """
+    kind, record = kind_of(data), notes.later()
+
+    def check(has_data: np.ndarray) -> None:
+        area = np.nan_to_num(on_cells(data, "area")).ravel()
+        if not has_data.any():
+            return
+        share = area[has_data].sum() / area.sum()
+        if kind.region == GLOBAL:
+            _require_globe(data, has_data, area, kind.anomaly)
+        if share < WHOLE_SHARE:
+            record("note", f"The area mean is over the cells with data, which cover {share:.0%} of the grid's area.")
+
+    return check
+
+
+def _require_globe(data: xr.DataArray, has_data: np.ndarray, area: np.ndarray, anomalies: bool) -> None:
+    if "lat" not in data.coords:
+        return
+    regular = "south" in data.coords
+    south, north = (on_cells(data, name).ravel()[has_data] for name in (("south", "north") if regular else ["lat"] * 2))
+    band, lat = Box(float(np.nanmin(south)), float(np.nanmax(north))), on_cells(data, "lat").ravel()
+    in_band = (band.south <= lat) & (lat <= band.north)
+    if in_band.all() and not regular:
+        return
+    filled = area[has_data].sum() >= LEAST_OF_A_BOX * area[in_band].sum()  # the sea would fill 0.7 of it
+    if Box().share_in(band) < (WHOLE_SHARE if filled and not anomalies else LEAST_OF_THE_GLOBE):
+        raise Declined(
+            f"The data have values only in {band}, which is not the globe. "
+            f"Select that band, as in `region: {{lat: [{band.south:g}, {band.north:g}]}}`, or leave the region out."
+        )
+
+
+def _too_little(region: Region, box: Box) -> str:
+    return (
+        f"The data cover too little of the region {region.name}: only {box}. "
+        "Name a region inside that, or leave the region out to use all the cells that there are."
+    )
+
+
+def _reach(grid: Grid) -> Box:
+    """Widen a grid's box by half a cell, to the centres of the next cells: a region within lacks none of its own."""
+    box = grid.box
+    if len(grid.shape) != 2 or grid.region:
+        return box
+    down, across = (box.north - box.south) / grid.shape[0] / 2, (box.east - box.west) / grid.shape[1] / 2
+    west = box.west - across
+    return Box(max(box.south - down, -90), min(box.north + down, 90), west, min(box.east + across, west + 360))
+
+
+def _shared(one: Box, other: Box) -> Box:
+    """Find the part of a box that lies in another. Of two pieces either side of the globe, it is the wider."""
+    south, north = max(one.south, other.south), min(one.north, other.north)
+    narrower, wider = sorted((one, other), key=lambda box: box.east - box.west)
+    if wider.east - wider.west >= 359:
+        return Box(south, north, narrower.west, narrower.east)
+    west = one.west + (other.west - one.west) % 360
+    pieces = [(max(one.west, edge), min(one.east, edge + other.east - other.west)) for edge in (west - 360, west)]
+    return Box(south, north, *max(pieces, key=lambda piece: piece[1] - piece[0]))
+
+
+def _lattice(box: Box) -> tuple[np.ndarray, np.ndarray]:
+    """Spread points over a box, each for an equal area."""
+    steps = (np.arange(LATTICE) + 0.5) / LATTICE
+    low, high = np.sin(np.radians([box.south, box.north]))
+    lat, lon = np.meshgrid(np.degrees(np.arcsin(low + steps * (high - low))), box.west + steps * (box.east - box.west))
+    return lat.ravel(), lon.ravel()
+
+
+def _on_grid(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Tell which points lie in the grid's box or, if its rows do not follow latitudes, within a cell of a centre."""
+    if "y" not in data.dims:
+        shape = tuple(data.sizes[dim] for dim in space_dims(data))
+        return holds(Region("", _reach(Grid(shape, extent(data)))), lat, lon)
+    from scipy.spatial import KDTree
+
+    centres = unit_vectors(on_cells(data, "lat"), on_cells(data, "lon")).reshape(-1, 3)
+    cell_size = np.sqrt(np.nanmax(data["area"].values)) / EARTH_RADIUS
+    distance, _ = KDTree(centres[np.isfinite(centres).all(1)]).query(
+        unit_vectors(lat, lon), distance_upper_bound=cell_size
+    )
+    return np.asarray(np.isfinite(distance))

@@ -1,0 +1,119 @@
+"""The change between two periods, with a test that allows for autocorrelation."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from ..core import notes, sampling, timeaxis, units
+from ..core import series as records
+from ..core.declare import operation
+from ..core.errors import Declined
+from ..core.estimates import LEAST_COVERAGE, mean_at_middle, ratio
+from ..core.kinds import Kind
+from ..core.periods import Period
+from .parameters import Confidence, check_confidence, check_fraction
+from .selection import in_period, within
+
+Coverage = Annotated[float, "least fraction of each period's years that must have data, else the change is missing"]
+LEAST_YEARS = 5  # of each period, for an interval
+
+
+def _change(kind: Kind, period: str, baseline: str, percent: bool, confidence: float, coverage: float) -> Kind:
+    records.require_yearly(kind)
+    check_fraction("coverage", coverage)
+    check_confidence(confidence)
+    later, earlier = within(kind, period), within(kind, baseline)
+    sampling.require_coverage(later, coverage)
+    sampling.require_coverage(earlier, coverage)
+    result = later.without("time").but(difference=True, baseline=earlier.period)
+    name = kind.name.removesuffix(" anomaly")
+    if not percent:
+        return result.but(units=records.difference_units(kind), name=f"change of {name}")
+    if kind.difference or kind.scale != "linear" or (kind.units and units.is_temperature(kind.units)):
+        raise Declined("A change in percent has no meaning for a temperature, a direction or an anomaly.")
+    return result.but(units="%", name=f"relative change of {name}")
+
+
+@operation(gives=_change, acts="varies", version=2)
+def change(
+    data: xr.DataArray,
+    period: Annotated[str, "the later period: 2081/2100"],
+    baseline: Annotated[str, "the period that it is measured from: 1850/1900"],
+    percent: Annotated[bool, "give it in percent of the baseline's mean"] = False,
+    confidence: Confidence = 0.95,
+    coverage: Coverage = LEAST_COVERAGE,
+) -> xr.DataArray:
+    """Subtract the mean of a baseline's years from that of a period's, with a confidence interval and a p-value.
+
+    The test is Welch's, against the variability about each period's own linear trend. The variance of a mean is
+    raised by (1 + r) / (1 - r), where r is the residuals' lag-1 autocorrelation, corrected for its bias in short
+    records, or zero if that is negative. Periods that overlap, or have under 5 years, get no interval. Where years are
+    missing, a period's mean is read off its trend line at its middle.
+    """
+    all_years, days = timeaxis.years(data), data["days"].values
+    in_later, in_earlier = (np.isin(all_years, timeaxis.years(in_period(data, text))) for text in (period, baseline))
+    report_coverage = records.coverage_reporter("A period's mean", coverage)
+
+    def test(series: np.ndarray) -> tuple[np.ndarray, ...]:
+        report_coverage(series[..., in_later | in_earlier])
+        later, earlier = (
+            _Sample.of(series[..., part], all_years[part], days[part], coverage) for part in (in_later, in_earlier)
+        )
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return _welch_test(later, earlier, percent, confidence)
+
+    tested = records.reduced(records.as_difference(data), test, "low", "high", "p")
+    if min(in_later.sum(), in_earlier.sum()) < LEAST_YEARS or Period.parse(period).overlaps(Period.parse(baseline)):
+        notes.note("The periods overlap or are too short to give their difference an interval.")
+        return tested.drop_vars(["low", "high"]).assign_coords(p=tested["p"].variable * np.nan)
+    return tested.assign_attrs(interval=f"{confidence * 100:g}% confidence, allowing for autocorrelation")
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """One period of each series."""
+
+    mean: np.ndarray
+    count: np.ndarray  # of years with data
+    squares: np.ndarray  # of the residuals about its trend
+    lagged_products: np.ndarray  # of the same
+    leverage: np.ndarray  # the variance of the mean, in variances of one year
+
+    @classmethod
+    def of(cls, series: np.ndarray, years: np.ndarray, days: np.ndarray, coverage: float) -> "_Sample":
+        valid = np.isfinite(series)
+        times = (years - np.average(years, weights=days)) / (np.ptp(years) + 1)
+        mean, shift = mean_at_middle(series, valid * days, times)
+        _, residuals, spread = records.about_line(series, times, np.zeros_like(years))
+        lagged_products, squares = records.lagged_sums(residuals)
+        count = valid.sum(-1)
+        leverage = ratio(1, count) + ratio(shift**2, spread, otherwise=0)
+        enough = records.stands_for_period(series, years.astype(float), coverage)
+        return cls(np.where(enough, mean, np.nan), count, squares, lagged_products, leverage)
+
+    def variance_of_mean(self, inflation: np.ndarray) -> np.ndarray:
+        # A line fitted to persistent noise takes up more of its variance than two degrees of freedom would.
+        freedom = np.maximum(self.count - 2 * inflation, self.count / 2)
+        return np.asarray(self.squares / freedom * self.leverage * inflation)
+
+    def freedom(self, inflation: np.ndarray) -> np.ndarray:
+        return np.asarray(np.maximum((self.count - 2) / inflation, 2))
+
+
+def _welch_test(later: _Sample, earlier: _Sample, percent: bool, confidence: float) -> tuple[np.ndarray, ...]:
+    """Give the change, the ends of its interval, and its p-value."""
+    lag1 = ratio(later.lagged_products + earlier.lagged_products, later.squares + earlier.squares, otherwise=0)
+    lag1 = np.clip(lag1 + (4 + 10 * lag1) / (later.count + earlier.count), 0, 0.9)
+    inflation = (1 + lag1) / (1 - lag1)
+    late, early = later.variance_of_mean(inflation), earlier.variance_of_mean(inflation)
+    freedom = (late + early) ** 2 / (late**2 / later.freedom(inflation) + early**2 / earlier.freedom(inflation))
+    value = later.mean - earlier.mean
+    low, high, p = records.t_test(value, np.sqrt(late + early), freedom, confidence)
+    if percent:
+        size = np.abs(earlier.mean)
+        value = 100 * ratio(value, size)
+        error = 100 * np.sqrt(late + early * (later.mean / earlier.mean) ** 2) / size
+        low, high, _ = records.t_test(value, error, freedom, confidence)
+    return value, low, high, p

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.kinds import kind_of
+from support import ops
+from support.records import blank, record, said
+
+FINE = {"lat": np.arange(-85, 90, 10), "years": (2000, 2000)}
+
+
+def climate(t, lat, lon):
+    """Cold poles with opposite seasons, a warm side of the globe, and warming."""
+    return 300 - abs(lat) / 2 + lat / 6 * np.sin(2 * np.pi * t.month / 12) + lon / 60 + 0.03 * t.age
+
+
+def test_area_mean_weighs_by_area(field):
+    data = field(lambda t, lat, lon: 280 + 8.0 * (lat > 30))  # a quarter of the globe, a third of the rows
+    assert ops.area_mean(data).values == pytest.approx(282)
+
+
+@pytest.mark.parametrize("mean", ["area_mean", "zonal_mean", "meridional_mean"])
+def test_cells_that_come_and_go_change_no_mean(field, mean):
+    def observed(t, lat, lon):
+        absent = (t.year < 2005) & (lat > 30) & (lon > 60) | (t.year > 2007) & (lat < -30) & (lon < 300)
+        return blank(absent, climate(t, lat, lon))
+
+    found, warnings = said(lambda: getattr(ops, mean)(field(observed)))
+    np.testing.assert_allclose(found.values, getattr(ops, mean)(record(climate)).values, atol=1e-6)
+    assert "change over time: coverage is" in warnings
+
+
+def test_cells_that_appear_within_a_single_year_make_no_jump():
+    data = record(lambda t, lat, lon: blank((t.month < 7) & (lat > 30), 280 + 8.0 * (lat > 30)), (2000, 2000))
+    assert ops.area_mean(data).values == pytest.approx(282)
+
+
+def test_anomalies_are_averaged_over_the_cells_present_down_to_a_tenth(field):
+    def sparse(t, lat, lon):
+        return blank((t.year == 2000) & (lat < 60) | (t.year == 2001) & (lat < 30), 4.0 * (lat > 30))
+
+    means, warnings = said(lambda: ops.area_mean(field(sparse, difference=1)))
+    assert means.values[[0, 12, 24]] == pytest.approx([np.nan, 4, 1], nan_ok=True)
+    assert "coverage is 7% to 100%" in warnings
+
+
+def test_a_mask_that_moves_with_the_seasons_is_kept(field):
+    data = field(lambda t, lat, lon: blank((t.month == 2) & (lat > 30), 280 + 8.0 * (lat > 0)))
+    assert ops.area_mean(data).values[:2] == pytest.approx([284, 280 + 8 / 3])
+
+
+def test_ice_that_has_melted_is_not_estimated(field):
+    def thickness(t, lat, lon):
+        return blank((lat < 30) | (t.year > 2004) & (lat < 60), 1.0 + 2 * (lat > 60))
+
+    for mean in (ops.area_mean(field(thickness, moving_mask=1)), ops.area_mean(field(thickness), moving_mask=True)):
+        assert mean.values[[0, -1]] == pytest.approx([1 + 4 * (1 - np.sin(np.pi / 3)), 3])
+
+
+def test_steps_that_share_no_cell_with_the_rest_have_no_mean():
+    data = record(lambda t, lat, lon: blank((t.year < 2004) == (lat < 30), climate(t, lat, lon)))
+    assert np.isnan(ops.area_mean(data).values).tolist() == [True] * 48 + [False] * 72
+
+
+@pytest.mark.parametrize(("south", "north", "difference"), [(-20, 90, 0), (-20, 90, 1), (-70, 70, 0)])
+def test_a_field_that_is_blank_beyond_a_latitude_is_not_the_globe(field, south, north, difference):
+    data = field(lambda t, lat, lon: blank((lat < south) | (lat > north), 280.0), difference=difference, **FINE)
+    with pytest.raises(Declined, match=f"only in {-south}°S to {north}°N"):
+        ops.area_mean(ops.select(data, region="global")).compute()
+    assert ops.area_mean(data).values == pytest.approx(280)
+
+
+def test_a_field_of_the_land_is_its_own_domain():
+    land = record(lambda t, lat, lon: blank(lon > 120, 280.0), (2000, 2000), lat=np.arange(-55, 90, 10))
+    mean = ops.area_mean(ops.select(land, region="global"))
+    assert (mean.values, kind_of(mean).place) == (pytest.approx(280), "global: 60°S to 90°N")
+
+
+def test_an_area_mean_says_what_it_covers():
+    box = record(lambda *_: 280.0, lat=[45, 55], lon=[5, 15])
+    assert kind_of(ops.area_mean(box)).place == "40°N to 60°N, 0°E to 20°E"
+    assert kind_of(ops.area_mean(record(lambda *_: 280.0))).place == "global"
+    with pytest.raises(Declined, match="40°N to 60°N"):
+        ops.select(ops.area_mean(box), region="global")
