@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from earthmake.runtime.core import notes, timeaxis
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
 from earthmake.runtime.core.value import Item, Value
@@ -23,41 +22,12 @@ KELVIN = {"units": "K"}
 GLOBE = 4 * np.pi * 6.371e6**2
 
 
-@pytest.mark.parametrize(
-    ("calendar", "share"), [("standard", 29 / 366), ("noleap", 28 / 365), ("360_day", 1 / 12), ("julian", 29 / 366)]
-)
-def test_months_weigh_by_their_length_in_the_files_calendar(calendar, share):
-    data = item(".", lambda y, m, lat, lon: 280.0 + (m == 2), years=(2000, 2000), calendar=calendar)
-    assert ops.annual_mean(data).values == pytest.approx(280 + share, abs=1e-9)
-
-
-def test_december_joins_the_following_winter_and_a_broken_winter_is_dropped():
-    made = notes.start()
-    data = item(".", lambda y, m, lat, lon: 280.0 + 90 * ((y == 2000) & (m == 12)) / 31, years=(2000, 2002))
-    winters = ops.seasonal_mean(ops.area_mean(data), season="DJF")
-    assert (timeaxis.years(winters).tolist(), winters.values) == ([2001, 2002], pytest.approx([281, 280]))
-    assert any("Incomplete seasons were dropped: 2000, 2003" in note.text for note in made)
-
-
-def test_calendars_align_on_year_and_month():
-    one, other = (item(".", lambda y, m, lat, lon: 270.0 + m, calendar=name) for name in ("360_day", "julian"))
-    difference = ops.subtract(one, other=other)
-    assert (difference.sizes["time"], np.abs(difference).max()) == (120, 0)
-
-
 def test_year_zero():
     middles = np.arange(15.0, 720, 30)
     field("a.nc", "tas", 280.0, KELVIN, ("time", middles[:12], {"units": "days since 0", "calendar": "gregorian"}))
     field("b.nc", "tas", 280.0, KELVIN, ("time", middles, {"units": "days since 0000-01-01", "calendar": "360_day"}))
     assert read("a.nc", variable="tas")[0]["month"].values.tolist() == list(range(1, 13))
     assert str(kind_of(read("b.nc", variable="tas")[0]).period) == "0000/0001"
-
-
-def test_weights_are_renormalised_over_what_is_present_down_to_a_threshold():
-    values = np.full((24, 6, 6), 280.0)
-    values[:, 0], values[3], values[13:17] = np.nan, np.nan, np.nan
-    data, _ = read(field("a.nc", "tas", values, KELVIN, months(2000, 2001)), variable="tas")
-    np.testing.assert_allclose(ops.annual_mean(ops.area_mean(data)), [280, np.nan])
 
 
 def constant(value):

@@ -1,9 +1,11 @@
 import pytest
 import xarray as xr
 
+from earthmake.runtime.core import units as unit_names
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
 from support import ops
+from support.ocean import made
 
 
 def number(value, units, **attrs):
@@ -53,3 +55,26 @@ def test_a_size_is_a_spread_and_the_difference_of_two_sizes_is_not():
 def test_a_lower_bound_has_no_known_difference():
     effect = ops.effect([number(6, "h"), number(6, "h", lower_bound=1)], control=[number(4, "h"), number(6, "h")])
     assert effect.isnull() and "lower bound" in effect.attrs["reason"]
+
+
+def test_arithmetic_converts_units(field):
+    kelvin = field(lambda *_: 280.0)
+    celsius = field(lambda *_: 5.0, units="degC", calendar="360_day")
+    difference = ops.subtract(kelvin, other=celsius)
+    assert ops.convert(difference, to="degC").values == pytest.approx(1.85)
+    assert ops.add(celsius, other=difference).values == pytest.approx(6.85)
+    assert ops.add(celsius, amount="2 K").values == pytest.approx(7)
+    percent = ops.convert(ops.divide(difference, other=kelvin), to="%")
+    assert percent.values == pytest.approx(185 / 280)
+    assert percent.attrs["long_name"].startswith("ratio of ")
+    rain = field(lambda *_: 1 / 86400, units="kg m-2 s-1")
+    assert ops.convert(ops.multiply(rain, amount="30 day"), to="mm").values == pytest.approx(30)
+    assert ops.add(rain, other=rain.assign_attrs(long_name="snow")).attrs["long_name"].endswith(" plus snow")
+    with pytest.raises(Declined, match="cannot be converted"):
+        ops.add(kelvin, other=rain)
+
+
+def test_a_rate_per_kelvin_is_no_temperature():
+    assert [unit_names.is_temperature(text) for text in ("degC", "(K/decade) year", "%/K", "dBZ")] == [1, 1, 0, 0]
+    rise = ops.multiply(made(7.0, "%/K", frequency=""), amount="2 K")
+    assert float(ops.convert(rise, to="%")) == pytest.approx(14)

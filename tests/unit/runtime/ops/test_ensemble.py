@@ -4,6 +4,7 @@ from scipy import stats
 
 from earthmake.runtime.core.value import Item, Value
 from support import ops
+from support.ocean import made
 from support.records import blank, record, said
 
 
@@ -45,3 +46,14 @@ def test_a_run_that_ends_makes_no_jump(runs):
 def test_without_all_runs_there_is_no_mean_by_default_and_no_count(runs):
     for result in (ops.ensemble_mean(runs), ops.ensemble_count(runs, above="0 K")):
         assert np.isnan(result.values[:, 0, 0]).tolist() == [False] * 6 + [True] * 4
+
+
+def test_spread_is_the_models_own_range():
+    spread = ops.ensemble_spread([made(number, frequency="") for number in [*range(20), 41]])
+    assert (float(spread), float(spread["low"]), float(spread["high"])) == pytest.approx((11, 1, 19))
+
+
+def test_models_are_counted_by_a_condition():
+    models = [ops.time_mean(made([value], frequency="yr")) for value in (1.0, 3.0, 5.0, np.nan)]
+    counted = ops.ensemble_count(models, above="2 K")
+    assert (float(counted), int(counted["n"])) == (2, 3)

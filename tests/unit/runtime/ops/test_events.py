@@ -33,3 +33,9 @@ def test_el_nino_types_go_by_the_larger_anomaly():
 def test_a_threshold_for_anomalies_is_declined_for_absolute_temperatures():
     with pytest.raises(Declined, match="threshold for anomalies"):
         ops.count_years(made([26, 27, 28], "degC", frequency="yr"), above="0.5 K")
+
+
+def test_months_are_counted_between_two_limits():
+    assert (
+        float(ops.count_months(made(np.resize([0.0, 1, 2], 36), difference=True), above="0.5 K", below="1.5 K")) == 12
+    )

@@ -85,3 +85,8 @@ def test_a_corner_that_a_turned_grid_leaves_out_is_not_covered():
     assert float(ops.area_mean(ops.select(diamond, region={"lat": [-5, 5], "lon": [95, 105]}))) == pytest.approx(1)
     with pytest.raises(Declined, match="too little"):
         ops.select(diamond, region={"lat": [5, 18], "lon": [105, 118]})
+
+
+def test_no_region_is_selected_once_the_latitudes_are_gone():
+    with pytest.raises(Declined, match="no latitudes"):
+        ops.select(ops.meridional_mean(record(lambda *_: 280.0)), region={"lon": [0, 180]})
