@@ -10,7 +10,7 @@ import numpy as np
 from earthmake.catalog import Catalog
 from earthmake.plan import check_plan
 from earthmake.runtime.core import notes
-from earthmake.runtime.io.readers.reader import find_loader
+from earthmake.runtime.io.readers.loaders import find_loader
 
 LAT = ("lat", np.arange(-75.0, 90, 30), {"units": "degrees_north"})
 LON = ("lon", np.arange(30.0, 360, 60), {"units": "degrees_east"})

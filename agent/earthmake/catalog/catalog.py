@@ -17,6 +17,7 @@ from ..config.settings import load_settings
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import DAY, MONTH, YEAR, Period
+from ..runtime.io.readers.years import is_stamp_of_year, says_yearly
 from ..wrf.data.cases import Cases, find_cases
 from .records import Record, Run, member_order
 from .scan import Scan
@@ -116,16 +117,27 @@ class Catalog:
 
 
 def _with_steps(files: list[Record]) -> tuple[Record, ...]:
-    """Files of one time step each, with no bounds: their frequency shows only in how far they lie apart."""
+    """Find the frequency of files of one time step each, with no bounds, from how far they lie apart."""
     starts = sorted({file.period.start for file in files if file.period})
     least = min((later - earlier for earlier, later in pairwise(starts)), default=0)
-    steps = (("day", DAY, DAY), ("mon", 27 * DAY, MONTH + 3 * DAY), ("yr", YEAR - 3 * DAY, YEAR + 3 * DAY))
-    frequency = next((name for name, low, high in steps if low <= least <= high), "")
-    if not frequency:
+    if least == DAY:
+        frequency, unit = "day", DAY
+    elif abs(least - YEAR) <= 3 * DAY and _stands_for_year(files[0], starts[0]):
+        frequency, unit = "yr", YEAR
+    elif 27 * DAY <= least <= YEAR + 3 * DAY and (least + 4 * DAY) % MONTH <= 7 * DAY:  # all months, or only some
+        frequency, unit = "mon", MONTH
+    else:
         whole = Period(starts[0], starts[-1] + 1)
         return tuple(file._replace(frequency="hour" if least < DAY else "irregular", period=whole) for file in files)
-    unit = {"day": DAY, "mon": MONTH, "yr": YEAR}[frequency]
     return tuple(file._replace(frequency=frequency, period=file.period and _whole(file.period, unit)) for file in files)
+
+
+def _stands_for_year(file: Record, stamp: int) -> bool:
+    """Tell a year's mean from one month of it. ECMWF stamps each month on its first day."""
+    month, day = stamp % YEAR // MONTH + 1, stamp % MONTH // DAY + 1
+    if file.accumulated and day == 1:
+        return False
+    return says_yearly(file.path.rpartition("/")[2]) or is_stamp_of_year(month, day)
 
 
 def _whole(period: Period, unit: int) -> Period:

@@ -1,132 +1,175 @@
-"""What a NetCDF or GRIB file holds, from its header."""
+"""What a NetCDF file holds, or any other that opens as a CF dataset, from its header."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import xarray as xr
 
 from ..runtime.core.grids import Box, eastward, inferred_edges
 from ..runtime.core.variables import Table
-from ..runtime.io.readers.cf_space import MERGED, coordinate, is_coordinate, numbers, projection
 from ..runtime.io.readers.cf_time import read_time
-from ..runtime.io.readers.opening import opened
+from ..runtime.io.readers.coordinates import coordinate, data_variables, degrees, named_coordinates, projection
+from ..runtime.io.readers.layout import MERGED, level_units
+from ..runtime.io.readers.opening import attribute, file_name, opened
+from ..runtime.io.readers.packing import unpacked
+from ..runtime.io.readers.processing import OWN_STEP, is_ecmwf, read_processing
+from ..runtime.io.readers.reader import Reader
 from ..runtime.io.readers.steps import TimeAxis
+from .ecmwf import ecmwf_product
 from .naming import Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
+from .simulations import Simulation, branded_name, find_simulation
 
-_NOT_DATA = ("bounds", "climatology", "coordinates", "ancillary_variables", "grid_mapping", "cell_measures")
-_ECMWF = re.compile(r"grib_to_netcdf|^ecmf$|^European Centre for Medium", re.IGNORECASE)
-
-
-def identify(path: Path, table: Table) -> list[Record] | str:
-    """The file's records, or the sort of file that it is if it holds no climate data. Declined if unreadable."""
-    with opened(path) as file:
-        attrs = {name.lower(): str(file.getncattr(name)).strip() for name in file.ncattrs()}
-        if file.data_model == "GRIB" and not file.variables:
-            return "grib"
-        return list(_records(file, attrs, path.name, table))
+_STATISTICS = {"maximum": "max", "minimum": "min", "standard_deviation": "std", "variance": "variance"}
+SURFACE_LAYER = 50  # metres above the ground, beyond which a temperature is no longer the near-surface one
 
 
-def _records(file: Any, attrs: dict[str, str], file_name: str, table: Table) -> Iterator[Record]:
-    names = _data_variables(file, attrs.get("variable_id"))
-    simulation = all(name in attrs for name in ("source_id", "experiment_id", "variant_label"))
-    product = {} if simulation or not names else _product(file, file[names[0]], attrs, file_name)
-    stored = [Stored(name, *(str(getattr(file[name], key, "")) for key in Stored._fields[1:])) for name in names]
-    for name, named in name_variables(stored, product, table).items():
-        variable = file[name]
-        time = _without_padding(read_time(file, variable), variable)
-        period = time.period if time else None
-        dataset = attrs.get("source_id") or product.get("dataset") or dataset_from_name(file_name, period)
-        grid, share = _grid(file, variable, time.dim if time else None)
-        yield Record(
-            "",
-            dataset="-".join(filter(None, (dataset, named.variant, "" if simulation else _part(file, variable)))),
-            variable=named.variable,
-            experiment=attrs["experiment_id"] if simulation else "",
-            member=_member(attrs) if simulation else "",
-            frequency="" if time is None else time.frequency or time.form,
-            grid=attrs.get("grid_label", "") if simulation else grid,
-            version=attrs.get("version", attrs.get("product_version", "")) if product else "",
-            period=period,
-            stored_as=name,
-            anomaly=named.anomaly or product.get("anomaly", False),
-            gaps=time.gaps if time else (),
-            env="grib" if file.data_model == "GRIB" else "geo" if projection(file, variable) else "core",
-            sign=named.sign,
-            accumulated=product["dataset"].lower() if product.get("ecmwf") else "",
-            share=1.0 if simulation else share,
-        )
+def identify(path: Path, reader: Reader, table: Table) -> list[Record]:
+    """Make a record for each variable of a file. Decline one that cannot be read."""
+    with opened(path, reader.open) as file:
+        attrs = {str(name).lower(): attribute(file, name) for name in file.attrs}
+        names = [attrs["variable_id"]] if attrs.get("variable_id") in file.variables else data_variables(file)
+        if not names:
+            return []
+        is_simulation = find_simulation(attrs, path.name, "") is not None
+        product = {} if is_simulation else _product(file, file[names[0]], attrs)
+        times = {name: _without_padding(read_time(file, file[name]), file[name]) for name in names}
+        stored = [_described(file, file[name], times[name], len(names) == 1) for name in names]
+        records = []
+        for name, named in name_variables(stored, product, table).items():
+            record = _record(file, file[name], times[name], reader)
+            record = record._replace(variable=named.variable, sign=named.sign, anomaly=named.anomaly)
+            unnamed = dataset_from_name(path.name, record.period)
+            if simulation := find_simulation(attrs, path.name, unnamed):
+                record = _of_simulation(record, simulation, attrs, unnamed, table)
+            else:
+                record = _of_product(record, product, attrs, unnamed)
+            parts = (record.dataset, named.variant, "" if simulation else _part_of_globe(file, file[name]))
+            records.append(record._replace(dataset="-".join(filter(None, parts))))
+        return records
 
 
-def _without_padding(time: TimeAxis | None, variable: Any) -> TimeAxis | None:
-    """Series that share a file share its time axis, on which a short one is padded with years of missing values."""
-    if time is None or time.form != "dated" or variable.ndim != 1:
+def _record(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, reader: Reader) -> Record:
+    """Describe a variable's steps and grid, and how to read it."""
+    grid, share = _grid(file, variable, time.dim if time else None)
+    record = Record(
+        "",
+        dataset="",
+        variable="",
+        grid=grid,
+        stored_as=str(variable.name),
+        reader=reader.reference,
+        env="geo" if reader.env == "core" and projection(file, variable) else reader.env,
+        share=share,
+        unlabelled=not attribute(variable, "units"),
+    )
+    if time is None:
+        return record
+    return record._replace(frequency=time.frequency or time.form, period=time.period, gaps=time.gaps)
+
+
+def _of_simulation(record: Record, simulation: Simulation, attrs: dict[str, str], unnamed: str, table: Table) -> Record:
+    record = record._replace(dataset=simulation.dataset, experiment=simulation.experiment, member=simulation.member)
+    if simulation.is_regional:
+        return record._replace(alias=attrs.get("source_id") or unnamed)
+    branding = attrs.get("branding_suffix", "")
+    if branding:
+        record = record._replace(variable=branded_name(record.stored_as, attrs, record.frequency, table))
+    # CMIP7 has means over the globe, or along latitudes or model levels, under the name of the field.
+    is_field = not branding or bool(re.search(r"(?<!-al)(?<!-alh)-hxy-", branding))
+    return record._replace(grid=attrs.get("grid_label", ""), table=branding, share=float(is_field))
+
+
+def _of_product(record: Record, product: Product, attrs: dict[str, str], unnamed: str) -> Record:
+    known = product.get("dataset", "")
+    conventions = known.lower() if known.startswith("ERA5") else "ecmwf"
+    return record._replace(
+        dataset=attrs.get("source_id") or known or unnamed,
+        version=attrs.get("version", attrs.get("product_version", "")) if known else "",
+        anomaly=record.anomaly or product.get("anomaly", False),
+        accumulated=conventions if product.get("ecmwf") else "",
+    )
+
+
+def _product(file: xr.Dataset, variable: xr.DataArray, attrs: dict[str, str]) -> Product:
+    title = attrs.get("title") or attrs.get("dataset_title", "")
+    product = find_product(title, attrs.get("source", ""), file_name(file))
+    if (is_ecmwf(file) and not product) or (product.get("dataset") == "ERA5" and not title):
+        return {"ecmwf": True} if "source_id" in attrs else ecmwf_product(file, variable, product)
+    return product
+
+
+def _described(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, is_alone: bool) -> Stored:
+    units, standard_name = attribute(variable, "units"), attribute(variable, "standard_name")
+    long_name = f"{attribute(variable, 'long_name')} {attribute(variable, 'level_desc')}"
+    statistic = _statistic(file, variable, time.frequency if time else "", is_alone)
+    return Stored(str(variable.name), units, standard_name, long_name, _is_aloft(file, variable), statistic)
+
+
+def _statistic(file: xr.Dataset, variable: xr.DataArray, frequency: str, is_alone: bool) -> str:
+    """Name what was taken over time in place of the mean, if anything. A history speaks of a file's only variable."""
+    processing = read_processing(file, variable)
+    methods = processing.declared + (processing.logged if is_alone else ())
+    found = {(_STATISTICS[method], span) for method, span in methods if method in _STATISTICS}
+    if len({name for name, _ in found}) == 1:
+        name, spans = next(iter(found))[0], {frequency if span == OWN_STEP else span for _, span in found}
+        if name in ("max", "min") and not spans <= {"day", "hour", "instant", ""}:
+            return f"{frequency or 'time'}_{name}"  # a month's hottest day is not its mean of daily maxima
+        return name
+    if "ens_spread" in file_name(file):  # E-OBS keeps the variable's name for its uncertainty
+        return "spread"
+    extremes = set(re.findall(r"(max|min)imum(?! and| or|/)", attribute(variable, "long_name").lower()))
+    is_mid_range = re.search(r"imum (and|or) m|imum/", attribute(variable, "long_name").lower())
+    return extremes.pop() if len(extremes) == 1 and not is_mid_range else ""
+
+
+def _is_aloft(file: xr.Dataset, variable: xr.DataArray) -> bool:
+    for axis in named_coordinates(file, variable):
+        if axis.dtype.kind not in "fiu" or axis.ndim > 1 or not axis.size:
+            continue
+        is_height = attribute(axis, "standard_name") == "height" or attribute(axis, "positive") == "up"
+        if level_units(axis) == "hPa" or (is_height and unpacked(axis).max() > SURFACE_LAYER):
+            return True
+        if axis.size > 1 and (attribute(axis, "axis") == "Z" or str(axis.name).lower() in ("lev", "level", "plev")):
+            return True
+    return False
+
+
+def _without_padding(time: TimeAxis | None, variable: xr.DataArray) -> TimeAxis | None:
+    """Cut off the years of missing values with which a short series is padded to the time axis that it shares."""
+    if time is None or time.form != "dated" or variable.shape != time.stamps.shape:
         return time
-    filled = np.flatnonzero(np.isfinite(numbers(variable)))
+    filled = np.flatnonzero(np.isfinite(unpacked(variable)))
     if not filled.size or len(time.stamps) - (filled[-1] + 1 - filled[0]) <= 24:
         return time
     kept = slice(filled[0], filled[-1] + 1)
     return replace(time, stamps=time.stamps[kept], days=time.days[kept])
 
 
-def _product(file: Any, variable: Any, attrs: dict[str, str], file_name: str) -> Product:
-    product = find_product(attrs.get("title") or attrs.get("dataset_title", ""), attrs.get("source", ""), file_name)
-    ecmwf = any(_ECMWF.search(attrs.get(name, "")) for name in ("history", "grib_centre", "institution"))
-    if (ecmwf and not product) or (product.get("dataset") == "ERA5" and "title" not in attrs):
-        # The CDS does not name the product. ERA5-Land alone has a grid of 0.1 degrees.
-        lon = coordinate(file, variable, "lon")
-        land = lon is not None and lon.ndim == 1 and lon.size > 1 and abs(abs(np.diff(numbers(lon))[0]) - 0.1) < 1e-3
-        product = find_product("ERA5-Land" if land else "ERA5", "", "")
-    return product
-
-
-def _member(attrs: dict[str, str]) -> str:
-    start = attrs.get("sub_experiment_id", "")
-    return f"{start}-{attrs['variant_label']}" if re.fullmatch(r"s\d{4}", start) else attrs["variant_label"]
-
-
-def _data_variables(file: Any, main: str | None) -> list[str]:
-    if main in file.variables:
-        return [str(main)]
-    helpers = {name for v in file.variables.values() for key in _NOT_DATA for name in str(getattr(v, key, "")).split()}
-    return [
-        name
-        for name, variable in file.variables.items()
-        if name not in helpers
-        and name not in file.dimensions
-        and variable.ndim
-        and getattr(variable.dtype, "kind", "S") in "fiu"
-        and not re.search(r"^(bounds|bnds)_|_(bnds|bounds)$", name)
-        and not is_coordinate(variable)
-    ]
-
-
-def _grid(file: Any, variable: Any, time_dim: str | None) -> tuple[str, float]:
-    """A label that differs between the grids, regions and levels of one product, and the share of the globe."""
-    lat, lon = (coordinate(file, variable, axis) for axis in ("lat", "lon"))
-    skipped = (time_dim, MERGED)
-    label = "x".join(str(n) for dim, n in zip(variable.dimensions, variable.shape, strict=True) if dim not in skipped)
-    if lat is None or lon is None or not np.isfinite(lats := numbers(lat)).any():
+def _grid(file: xr.Dataset, variable: xr.DataArray, time_dim: str | None) -> tuple[str, float]:
+    """Make a label that differs between the grids, regions and levels of a product, and find the share of the globe."""
+    lat, lon = coordinate(file, variable, "latitude"), coordinate(file, variable, "longitude")
+    label = "x".join(str(size) for dim, size in variable.sizes.items() if dim not in (time_dim, MERGED))
+    if lat is None or lon is None or not np.isfinite(lats := degrees(lat)).any():
         return label, 0.0
-    if lat.ndim > 1 or lat.dimensions == lon.dimensions:
+    if lat.ndim > 1 or lat.dims == lon.dims:
         box = Box(*np.clip([np.nanmin(lats) - 0.05, np.nanmax(lats) + 0.05], -90, 90).tolist())
     else:
-        (south, north), (west, east) = (
-            inferred_edges(np.unique(lats)),
-            inferred_edges(np.unique(eastward(numbers(lon)))),
-        )
+        south, north = inferred_edges(np.unique(lats))
+        west, east = inferred_edges(np.unique(eastward(degrees(lon))))
         box = Box(max(south[0], -90), min(north[-1], 90), west[0], east[-1])
     share = round(Box().share_in(box), 4)
     return (label, 1.0) if share > 0.98 else (f"{label} {box}", share)
 
 
-def _part(file: Any, variable: Any) -> str:
-    """What a series with no grid stands for, where that is not the globe: a hemisphere must not pass for it."""
-    named = (file[name] for name in getattr(variable, "coordinates", "").split() if name in file.variables)
-    for lat in (each for each in named if not each.ndim and getattr(each, "standard_name", "") == "latitude"):
-        if getattr(lat, "bounds", "") in file.variables and np.ptp(edges := numbers(file[lat.bounds])) < 170:
-            return "-".join(f"{abs(edge):g}{'S' if edge < 0 else 'N'}" for edge in sorted(edges.ravel()))
+def _part_of_globe(file: xr.Dataset, variable: xr.DataArray) -> str:
+    """Name what a series with no grid stands for, where that is not the globe: a hemisphere must not pass for it."""
+    for lat in named_coordinates(file, variable):
+        if lat.ndim or attribute(lat, "standard_name") != "latitude" or attribute(lat, "bounds") not in file.variables:
+            continue
+        edges = degrees(file[attribute(lat, "bounds")]).ravel()
+        if np.ptp(edges) < 170:
+            return "-".join(f"{abs(edge):g}{'S' if edge < 0 else 'N'}" for edge in sorted(edges))
     return ""

@@ -140,7 +140,7 @@ def _code() -> str:
     """The code and tables that decide what a header means."""
     paths = [
         *PACKAGE.glob("catalog/*.*"),
-        *PACKAGE.glob("runtime/io/readers/*.py"),
+        *PACKAGE.glob("runtime/io/readers/**/*.py"),
         *PACKAGE.glob("runtime/core/variables.*"),
     ]
     for pack in packs.installed().values():

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePath
@@ -15,7 +15,10 @@ from ..runtime.core.variables import Table, plain
 from ..runtime.io.readers.quantities import form_of_units
 
 Product = dict[str, Any]
+Rank = tuple[int, int]  # the kind of evidence and the place among the aliases; the lowest is the best
 _DERIVED = re.compile(r"\b(minus|diff|difference|bias|vs|versus|regridded|remapped|on|to)\b", re.IGNORECASE)
+# A title may name the product that drove a model, or against which its output was adjusted.
+_DRIVEN = re.compile(r"\b(driv(en|ing)|forc(ed|ing)|nudged|downscal\w+|bias.?(correct|adjust)\w*|CORDEX)\b", re.I)
 _ANOMALY = re.compile(r"(.+?)anom(?:aly|alies)?|(sst)a")
 
 
@@ -25,6 +28,9 @@ class Stored(NamedTuple):
     name: str
     units: str = ""
     standard_name: str = ""
+    long_name: str = ""
+    aloft: bool = False  # whether it lies on levels, or on one far from the surface
+    statistic: str = ""  # what was taken in place of the mean: "max" or "min" of each day, or such as "mon_max"
 
 
 class Named(NamedTuple):
@@ -35,15 +41,19 @@ class Named(NamedTuple):
 
 
 def find_product(title: str, source: str, file_name: str) -> Product:
-    """The known product that a file belongs to, or an empty one."""
+    """Find the known product that a file belongs to, or give an empty one."""
     words = PurePath(file_name).stem.replace("_", " ")
-    tries = ((re.search, title), (re.match, source), (re.search, "" if _DERIVED.search(words) else words))
-    found = (p for find, text in tries for p in _products() if find(rf"\b(?:{p['matches']})", text, re.IGNORECASE))
-    return next(found, {})
+    tries = [(re.search, title), (re.match, source), (re.search, "" if _DERIVED.search(words) else words)]
+    is_driven = _DRIVEN.search(f"{title} {source} {words}")
+    for find, text in tries:
+        for product in _products():
+            if find(rf"\b(?:{product['matches']})", text, re.IGNORECASE) and not (is_driven and product.get("ecmwf")):
+                return product
+    return {}
 
 
 def dataset_from_name(file_name: str, period: Period | None) -> str:
-    """The name without the file's own dates, so that a record split into years is one dataset."""
+    """Give the name without the file's own dates, so that a record split into years is one dataset."""
     stem = PurePath(file_name).stem
     if period:
         years = "|".join(f"{year:04}" for year in (period.start // YEAR, (period.stop - 1) // YEAR))
@@ -54,47 +64,74 @@ def dataset_from_name(file_name: str, period: Period | None) -> str:
 
 
 def name_variables(stored: Sequence[Stored], product: Product, table: Table) -> dict[str, Named]:
-    """Our name for each of a file's variables. One that the table does not know keeps its own."""
+    """Give our name for each of a file's variables. One that the table does not know keeps its own."""
     named = {each.name: Named(each.name) for each in stored}
-    claims: dict[str, list[tuple[tuple[int, int], str, Named]]] = defaultdict(list)
+    claims: dict[str, list[tuple[Rank, str, Named]]] = defaultdict(list)
     for each in stored:
-        if match := _match(each, product, table):
-            claims[match[1].variable].append((match[0], each.name, match[1]))
+        if matches := _matches(each, product, table):
+            rank, match = min(matches)
+            match = match._replace(variable=with_statistic(match.variable, each.statistic))
+            claims[match.variable].append((rank, each.name, match))
     for variable, rivals in claims.items():
-        best = min(rank for rank, _, _ in rivals)
+        ranks = [rank for rank, _, _ in rivals]
         for rank, name, rival in rivals:
-            if rank == best:
-                named[name] = rival._replace(variant=name if sum(r == best for r, _, _ in rivals) > 1 else "")
+            if rank == min(ranks):
+                named[name] = rival._replace(variant=name if ranks.count(rank) > 1 else "")
             elif rival.anomaly:
                 named[name] = Named(f"{variable}_anomaly", anomaly=True)
     return named
 
 
-def _match(stored: Stored, product: Product, table: Table) -> tuple[tuple[int, int], Named] | None:
-    """The known variable, and how good the evidence is: our name, then another name, then the standard name."""
+def with_statistic(variable: str, statistic: str) -> str:
+    """Name the maxima, minima or spread of a variable apart from the variable, whose name stands for its mean."""
+    if not statistic or variable.endswith(("max", "min")):
+        return variable
+    if statistic in ("max", "min") and variable in ("tas", "sfcWind", "hurs"):  # CMIP6 has names for these
+        return f"{variable}{statistic}"
+    return f"{variable}_{statistic}"
+
+
+def _matches(stored: Stored, product: Product, table: Table) -> list[tuple[Rank, Named]]:
+    """List the known variables that fit, with the rank of the evidence: our name, an alias, the standard name."""
     if stored.name in table:
-        return (0, 0), Named(stored.name)
-    name = plain(stored.name)
-    anomaly = _ANOMALY.fullmatch(name)
-    own = product.get("variables", {})
+        return [((0, 0), Named(stored.name))]
     matches = []
     for variable, entry in table.items():
-        aliases = [variable, *entry.get("aliases", ()), *(entry.get("ecmwf", ()) if product.get("ecmwf") else ())]
-        for place, alias in enumerate(aliases):
-            sign = -1 if alias.startswith("-") else 1
-            if plain(alias) == name:
-                matches.append(((1, place), Named(variable, sign)))
-            elif anomaly and plain(alias) == (anomaly[1] or anomaly[2]):
-                matches.append(((2, place), Named(variable, sign, anomaly=True)))
-        if stored.standard_name and (
-            stored.standard_name == entry.get("standard_name") or own.get(stored.standard_name) == variable
-        ):
-            matches.append(((3, 0), Named(variable)))
-    return min((match for match in matches if _fits(stored, table[match[1].variable])), default=None)
+        for rank, named in _by_name(stored, variable, entry, product):
+            if stored.aloft and "aloft" in entry:
+                matches.append((rank, named._replace(variable=entry["aloft"])))
+            elif not _is_unlike(stored, entry):
+                matches.append((rank, named))
+    return [(rank, named) for rank, named in matches if _units_fit(stored, table[named.variable])]
 
 
-def _fits(stored: Stored, entry: dict[str, Any]) -> bool:
-    """Short names mean different things in different files, so the units must agree too."""
+def _by_name(stored: Stored, variable: str, entry: dict[str, Any], product: Product) -> Iterator[tuple[Rank, Named]]:
+    name = plain(stored.name)
+    anomaly = _ANOMALY.fullmatch(name)
+    aliases = [variable, *entry.get("aliases", ())]
+    if product.get("ecmwf"):
+        aliases += entry.get("ecmwf", ())
+    for place, alias in enumerate(aliases):
+        sign = -1 if alias.startswith("-") else 1
+        if plain(alias) == name:
+            yield (1, place), Named(variable, sign)
+        elif anomaly and plain(alias) == (anomaly[1] or anomaly[2]):
+            yield (2, place), Named(variable, sign, anomaly=True)
+    in_product = product.get("variables", {}).get(stored.standard_name)
+    if stored.standard_name == entry.get("standard_name") or in_product == variable:
+        yield (3, 0), Named(variable)
+
+
+def _is_unlike(stored: Stored, entry: dict[str, Any]) -> bool:
+    """Tell whether a file describes a usual name as something else: TG is the ground's temperature in CESM."""
+    described = f"{stored.name} {stored.long_name} {stored.standard_name}".replace("_", " ").lower()
+    if "anomal" in described:  # those of the globe blend the air over land with the sea's surface
+        return False
+    return "unlike" in entry and bool(re.search(entry["unlike"], described))
+
+
+def _units_fit(stored: Stored, entry: dict[str, Any]) -> bool:
+    """Check the units too, since short names mean different things in different files."""
     with suppress(Declined):
         return not stored.units or "units" not in entry or bool(form_of_units(stored.units, entry["units"]))
     return False

@@ -6,7 +6,9 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..runtime.core.periods import Period, gaps_between
+from ..runtime.core.periods import OPEN, Period, gaps_between
+
+ALL_TIME = Period(-OPEN, OPEN)
 
 
 class Record(NamedTuple):
@@ -34,6 +36,12 @@ class Record(NamedTuple):
     row: Mapping[str, str] | None = None  # the keys of its rows, in a table that holds several series
     stated: Mapping[str, Any] | None = None  # what the user says of this series, as keys of a plan's entry
     unlabelled: bool = False  # the file gives no units
+    alias: str = ""  # another name by which a plan may ask for this one run
+
+    @property
+    def cmor_table(self) -> str:
+        """Give the `table` if it is one of CMIP6's or CMIP5's, and not CMIP7's suffix such as tavg-h2m-hxy-u."""
+        return "" if "-" in self.table else self.table
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +75,15 @@ class Run:
             return self.period == period
         return self.period.covers(period.closed_by(self.period)) and not any(gap.overlaps(period) for gap in self.gaps)
 
+    def length_in(self, period: Period = ALL_TIME) -> int:
+        """Measure how much of a period the run holds, in the minutes of `Period`."""
+
+        def shared(other: Period) -> int:
+            return max(min(other.stop, period.stop) - max(other.start, period.start), 0)
+
+        return shared(self.period) - sum(map(shared, self.gaps)) if self.period else 0
+
 
 def member_order(member: str) -> list[object]:
-    """Sorts r2i1p1f1 before r10i1p1f1."""
+    """Sort r2i1p1f1 before r10i1p1f1."""
     return [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", member)]

@@ -120,9 +120,10 @@ class Scan:
 
         table = variables.extended(self.own_variables)
         try:
-            found = reader_of(path).describe(path, table, asked_for)
+            reader = reader_of(path)
+            found = reader.describe(path, table, asked_for)
             if found is None:
-                found = identify(path, table)
+                found = identify(path, reader, table)
         except (ValueError, TypeError, IndexError, KeyError, AttributeError, OverflowError) as error:
             raise Declined(f"{path} is not laid out in a way that can be read ({error!r}).") from error
         if isinstance(found, str):

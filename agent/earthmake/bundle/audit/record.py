@@ -51,7 +51,7 @@ def describe_inputs(bundle: Path, roots: Mapping[str, Path], most_bytes: float =
         file = roots[entry["root"]] / entry["path"]
         entry |= {"sha256": checksum(file)} if summed else {}
         with suppress(Declined), opened(file) as header:  # tables and GRIB have no such attributes
-            entry |= {name: str(header.getncattr(name)) for name in CREDITS if name in header.ncattrs()}
+            entry |= {name: str(header.attrs[name]) for name in CREDITS if name in header.attrs}
     return described
 
 

@@ -10,7 +10,7 @@ from ... import packs
 from ...plan import CheckedPlan
 from ...plan.scripts import script_file
 from ...runtime.core.errors import Declined, unknown
-from ...runtime.io.readers.reader import full_reference
+from ...runtime.io.readers.loaders import full_reference
 from .imports import files_imported_by
 from .jobs import Job, plan_jobs
 from .manifest import build_manifest

@@ -6,11 +6,13 @@ import hashlib
 import os
 import shutil
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 DRAFT = ".draft-"
+LOCK = threading.RLock()  # around all use of the NetCDF and HDF5 libraries, which are not thread-safe
 
 
 @contextmanager

@@ -18,9 +18,8 @@ import numpy as np
 import xarray as xr
 
 from ..core.errors import Declined
-from ..core.files import atomic
+from ..core.files import LOCK, atomic
 from ..core.grids import corners, on_cells, space_dims, unit_vectors
-from ..io.readers.opening import LOCK
 
 OPERATORS = {"conservative": "gencon", "bilinear": "genbil", "distance": "gendis", "nearest": "gennn"}
 KEPT_IN = Path("work/weights")  # of the bundle, in which jobs run

@@ -17,7 +17,7 @@ from ..core.errors import Declined
 from ..core.value import Item, Value, describe
 from ..core.workers import side_by_side
 from ..io import store
-from ..io.readers.reader import find_loader
+from ..io.readers.loaders import find_loader
 from . import Job, cache
 
 EAGER_BYTES = 48 * 2**20  # a source of less than this is held in memory, which is quicker than Dask

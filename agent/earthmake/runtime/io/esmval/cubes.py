@@ -13,9 +13,9 @@ import numpy as np
 import xarray as xr
 
 from ...core import notes, units
+from ...core.files import LOCK
 from ...core.grids import space_dims
 from ..readers import netcdf
-from ..readers.opening import LOCK
 
 TIME_UNITS = "days since 1850-01-01"
 AXES = {"lat": ("latitude", "degrees_north", "south", "north"), "lon": ("longitude", "degrees_east", "west", "east")}

@@ -8,48 +8,37 @@ import xarray as xr
 
 from ...core import notes
 from ...core.errors import Declined
+from ...core.stating import how_to_state
 
-SECONDS = {"hour": 3600.0, "day": 86400.0}
-_SAID = {"step": "its time step", "hour": "one hour", "day": "one day"}
+SECONDS = {"hour": 3600.0, "day": 86400.0, "month": 86400 * 365.25 / 12}
+_WORDS = {"step": "its time step", "hour": "one hour", "day": "one day", "month": "one month"}
 
 
-def as_rates(data: xr.DataArray, accumulated: str) -> xr.DataArray:
-    """Divide by the time over which the amounts add up: each `step`, an `hour`, a `day`, or `running` from 00 UTC.
+def as_rates(data: xr.DataArray, span: str) -> xr.DataArray:
+    """Divide amounts by the time over which they add up: each `step`, an `hour`, `day` or `month`, or `running`.
 
-    `era5` and `era5-land` stand for ECMWF's rules: a monthly mean holds a day's amount, ERA5 otherwise that of the
-    hour before its stamp, and ERA5-Land all since 00 UTC, so that a day's total is stamped on the next day.
+    `era5` and `era5-land` stand for ECMWF's hourly steps: ERA5 holds the amount of the hour before its stamp, and
+    ERA5-Land all since 00 UTC, so that a day's total is stamped on the next day.
     """
-    dated, ecmwf = "time" in data.dims, accumulated.startswith("era5")
-    over = _ecmwf_rule(data, accumulated) if ecmwf else accumulated or "step"
-    if over == "running":
+    stamped_at_end = span.startswith("era5")
+    if stamped_at_end:
+        span = _running_or_hourly(data) or ("running" if span == "era5-land" else "hour")
+    span = span or "step"
+    if span == "running":
         notes.repaired("Totals that run through each day from 00 UTC were differenced into rates.")
         return _differenced(data)
-    if over == "step" and "days" not in data.coords:
-        raise Declined("It holds amounts and no time steps. Say over what they add up, as in `accumulated: day`.")
-    notes.repaired(f"Each value is an amount over {_SAID[over]}, and was turned into a rate.")
-    rates = data / (data["days"].variable * SECONDS["day"] if over == "step" else SECONDS[over])
-    if ecmwf and over == "hour" and dated and np.allclose(data["days"], 1 / 24):
+    if span == "step" and "days" not in data.coords:
+        remedy = how_to_state("accumulated", data.attrs["variable"], "day", "month")
+        raise Declined(f"It holds amounts and no time steps. Say over what they add up. {remedy}")
+    notes.repaired(f"Each value is an amount over {_WORDS[span]}, and was turned into a rate.")
+    rates = data / (data["days"].variable * SECONDS["day"] if span == "step" else np.float64(SECONDS[span]))
+    if stamped_at_end and np.allclose(data["days"], 1 / 24):
         rates = _from_next_step(rates)
     return rates.assign_attrs(data.attrs)
 
 
-def _ecmwf_rule(data: xr.DataArray, product: str) -> str:
-    frequency = data.attrs.get("frequency", "")
-    if frequency == "mon" or "month" in data.dims:
-        return "day"
-    if frequency == "hour":
-        shown = _running_or_hourly(data)
-        return shown or ("running" if product == "era5-land" else "hour")
-    if frequency == "day" and product == "era5-land" and all(stamp.hour == 0 for stamp in data["time"].values):
-        return "running"
-    raise Declined(
-        "It holds amounts, and these time steps do not show over what they add up. Say so in the plan with "
-        "`accumulated`: `day` for daily sums, or `hour` for hourly values and their means."
-    )
-
-
 def _running_or_hourly(data: xr.DataArray) -> str:
-    """What the first days show, if anything. The CDS does not say whether a file is ERA5 or ERA5-Land."""
+    """Find what the first days show, if anything. The CDS does not say whether a file is ERA5 or ERA5-Land."""
     start = data.isel(time=slice(0, 73))
     values = start.values.reshape(start.sizes["time"], -1)
     if len(values) < 3 or not np.isfinite(values).any():
@@ -79,7 +68,7 @@ def _differenced(data: xr.DataArray) -> xr.DataArray:
 
 
 def _from_next_step(rates: xr.DataArray) -> xr.DataArray:
-    """ECMWF stamps an amount at its end. Here it moves to its start, so that it counts in the day on which it fell."""
+    """Move an amount from its end, where ECMWF stamps it, to its start. It then counts in the day on which it fell."""
     stamps = rates["time"].values
     apart = np.array([*((b - a).total_seconds() for a, b in pairwise(stamps)), np.inf])
     return rates.shift(time=-1).where(xr.Variable("time", apart < 1.5 * SECONDS["day"]))

@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from .opening import LOCK
+from ...core.files import LOCK
 
 _DEFLATE, _SHUFFLE = 1, 2  # HDF5's numbers for its filters
 

@@ -11,7 +11,7 @@ from ...core.align import aligned, in_units
 from ...core.errors import Declined, listing
 from ..esmval import table
 from ..esmval.cubes import to_cube
-from .reader import find_loader
+from .loaders import find_loader
 
 CMOR_TABLES = ("Amon", "Lmon", "Emon", "Omon", "SImon")  # where the inputs' standard names and units are
 

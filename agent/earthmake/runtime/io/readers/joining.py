@@ -13,8 +13,10 @@ from ...core import notes, timeaxis
 from ...core.errors import Declined, listing, unknown
 from ...core.grids import SPACE
 from ...core.periods import MONTH, YEAR, Period
+from ...core.stating import how_to_state
 from .amounts import as_rates
 from .quantities import Quantity
+from .repeats import agree, steps_to_use
 from .steps import TimeAxis, dated, days_between, spacing_of
 
 
@@ -23,67 +25,81 @@ class Piece(NamedTuple):
     time: TimeAxis | None
     values: Any  # with time first, where it has steps
     quantity: Quantity
+    accumulated: str = ""  # over what its amounts add up, where the file has told that
 
 
 def assemble(
     pieces: Sequence[Piece], dims: Sequence[str], coords: dict[str, Any], period: str, accumulated: str
 ) -> xr.DataArray:
-    """`dims` and `coords` are those besides time."""
-    first = pieces[0]
-    for piece in pieces:
-        if piece.time and piece.time.form == "undated":
-            raise Declined(f"{piece.path} has no dates. Give them in the plan, as in `dates: 1871/1996`.")
-        if (piece.quantity.attrs, piece.quantity.amount) != (first.quantity.attrs, first.quantity.amount):
-            raise Declined(f"{first.path} and {piece.path} hold different quantities. Name one with `file`.")
+    """Join the pieces along time, and cut them to the period. `dims` and `coords` are those besides time."""
+    _check_alike(pieces)
+    first, wanted = pieces[0], Period.parse(period) if period else None
     attrs = dict(first.quantity.attrs)
     if all(piece.time and piece.time.form == "dated" for piece in pieces):
-        time, values = _in_order(pieces)
+        time, values = _in_order(pieces, wanted)
         attrs |= {"frequency": time.frequency, "season": time.season}
+        if time.hours:
+            attrs["hours"] = " ".join(map(str, time.hours))
         data = xr.DataArray(values, coords | {"time": time.stamps, "days": ("time", time.days)}, ["time", *dims])
     else:
         time, data = None, _without_dates(pieces, dims, coords, attrs)
     data = data.assign_attrs(attrs)
-    data = as_rates(data, accumulated) if first.quantity.amount else data
+    if first.quantity.amount:
+        data = as_rates(data, first.accumulated or accumulated)
     if time is None:
         return data
-    gaps = time.gaps
-    data = _with_gaps_filled(data) if gaps else data
-    if period:
-        wanted = Period.parse(period)
-        start, stop = np.searchsorted(timeaxis.steps(data), [wanted.start, wanted.stop])
-        if start == stop:
-            raise Declined(f"{listing([piece.path for piece in pieces], 2)}: no time step lies in {period}.")
-        data, gaps = data.isel(time=slice(start, stop)), tuple(gap for gap in gaps if gap.overlaps(wanted))
-        if time.frequency in ("yr", "mon") and time.period and not time.period.covers(wanted.closed_by(time.period)):
-            notes.warn(f"The files hold {time.period} only, though their names promise {period}.")
-    if gaps:
-        notes.warn(f"The record has a gap in {listing(gaps)}.")
-        data.attrs["gaps"] = " ".join(map(str, gaps))
-    return data
+    if time.gaps:
+        data = _with_gaps_filled(data).assign_attrs(gaps=" ".join(map(str, time.gaps)))
+    if gaps := [gap for gap in time.gaps if not wanted or gap.overlaps(wanted)]:
+        notes.note(f"The record has a gap in {listing(gaps, 4)}.")
+    try:
+        return timeaxis.on_period(data, wanted) if wanted else data
+    except Declined as cause:
+        raise Declined(f"{listing([piece.path for piece in pieces], 2)}: {cause}") from None
+
+
+def _check_alike(pieces: Sequence[Piece]) -> None:
+    def meaning(piece: Piece) -> tuple[object, ...]:
+        return piece.quantity.attrs, piece.quantity.amount, piece.accumulated
+
+    for piece in pieces:
+        if piece.time and piece.time.form == "undated":
+            remedy = how_to_state("dates", Path(piece.path).name, *(piece.time.readings or ["FIRST/LAST"]))
+            cause = f": {piece.time.doubt}" if piece.time.doubt else " has no dates."
+            raise Declined(f"{piece.path}{cause} {remedy}")
+        if meaning(piece) != meaning(pieces[0]):
+            raise Declined(f"{pieces[0].path} and {piece.path} hold different quantities. Name one with `file`.")
 
 
 def picked(data: xr.DataArray, pick: Mapping[str, str] | None) -> xr.DataArray:
-    """The item at one label of each named dimension, such as a table's region or a file's basin."""
+    """Take the item at one label of each named dimension, such as a table's region or a file's basin."""
     for name, label in (pick or {}).items():
-        dims = {str(dim).lower(): dim for dim in data.dims if dim not in (*SPACE, "time", "month", "level")}
-        dim = dims.get(name.lower()) or dims.get({"lat": "latitude", "lon": "longitude"}.get(name.lower(), ""))
-        if dim is None:
-            raise Declined(unknown("dimension to pick from", name, dims))
+        dim = _dimension_named(data, name)
         labels = [f"{each:g}" if isinstance(each, float) else str(each) for each in data[dim].values.tolist()]
+        lower = [each.lower() for each in labels]
         wanted = re.sub(r"^(-?\d+)\.0+$", r"\1", label).lower()
-        if wanted not in (lower := [each.lower() for each in labels]):
-            raise Declined(unknown(str(dim), label, labels))
-        data = data.isel({dim: lower.index(wanted)}, drop=True)
-        data = data.assign_attrs(long_name=f"{data.attrs['long_name']} ({dim} {labels[lower.index(wanted)]})")
+        if wanted not in lower:
+            raise Declined(unknown(dim, label, labels))
+        place = lower.index(wanted)
+        data = data.isel({dim: place}, drop=True)
+        data = data.assign_attrs(long_name=f"{data.attrs['long_name']} ({dim} {labels[place]})")
     return data
+
+
+def _dimension_named(data: xr.DataArray, name: str) -> str:
+    dims = {str(dim).lower(): str(dim) for dim in data.dims if dim not in (*SPACE, "time", "month", "level")}
+    dim = dims.get(name.lower()) or dims.get({"lat": "latitude", "lon": "longitude"}.get(name.lower(), ""))
+    if dim is None:
+        raise Declined(unknown("dimension to pick from", name, dims))
+    return dim
 
 
 def _without_dates(
     pieces: Sequence[Piece], dims: Sequence[str], coords: dict[str, Any], attrs: dict[str, Any]
 ) -> xr.DataArray:
-    path, time, values, _ = pieces[0]
+    path, time, values, *_ = pieces[0]
     for other in pieces[1:]:
-        if not _agree(values, other.values):
+        if not agree(values, other.values):
             raise Declined(f"{path} and {other.path} both hold this variable, and differ. Name one with `file`.")
     attrs["period"] = str(time.period) if time and time.period else ""
     if time is None or time.form == "mean":
@@ -93,19 +109,20 @@ def _without_dates(
     return cycle if cycle.indexes["month"].is_monotonic_increasing else cycle.sortby("month")
 
 
-def _in_order(pieces: Sequence[Piece]) -> tuple[TimeAxis, Any]:
-    axes = _on_one_calendar([piece.time for piece in pieces if piece.time])
-    stamps, days = (np.concatenate([getattr(time, part) for time in axes]) for part in ("stamps", "days"))
+def _in_order(pieces: Sequence[Piece], period: Period | None) -> tuple[TimeAxis, Any]:
+    """Put the steps of all pieces on one axis, each date once."""
+    own_axes = [piece.time for piece in pieces if piece.time]
+    axes = _on_one_calendar(own_axes)
+    stamps, days = np.concatenate([time.stamps for time in axes]), np.concatenate([time.days for time in axes])
     values = pieces[0].values if len(pieces) == 1 else np.concatenate([piece.values for piece in pieces])
-    _, first, same_as = np.unique(stamps, return_index=True, return_inverse=True)
-    if len(first) < len(stamps):
-        owners = np.repeat(np.arange(len(pieces)), [len(time.stamps) for time in axes])
-        _check_repeats([piece.path for piece in pieces], owners, first[same_as], values, stamps)
-    if not np.array_equal(first, np.arange(len(stamps))):
-        stamps, days, values = stamps[first], days[first], values[first]
-    if axes[0].frequency == "hour" and len(stamps) > 1 and all(len(time.stamps) == 1 for time in axes):
+    counts = [len(time.stamps) for time in axes]
+    used = steps_to_use([piece.path for piece in pieces], counts, stamps, values, period)
+    if not np.array_equal(used, np.arange(len(stamps))):
+        stamps, days, values = stamps[used], days[used], values[used]
+    if axes[0].frequency == "hour" and len(stamps) > 1 and max(counts) == 1:
         days = np.full(len(stamps), spacing_of(stamps))
-    return TimeAxis("time", "dated", stamps, days, axes[0].frequency, season=axes[0].season), values
+    hours = max(time.hours for time in own_axes)
+    return TimeAxis("time", "dated", stamps, days, axes[0].frequency, season=axes[0].season, hours=hours), values
 
 
 def _on_one_calendar(axes: list[TimeAxis]) -> list[TimeAxis]:
@@ -126,40 +143,18 @@ def _on_one_calendar(axes: list[TimeAxis]) -> list[TimeAxis]:
     return [dated(t.dim, np.array([*map(moved, t.stamps)]), frequency, t.days, t.season) for t in axes]
 
 
-def _check_repeats(paths: list[str], owners: np.ndarray, used: np.ndarray, values: Any, stamps: np.ndarray) -> None:
-    """Repeated steps must agree, unless two files only meet at their ends. One is compared for each pair of files."""
-    notes.repaired("Time steps that occur more than once were used once, the first of each.")
-    repeats = np.flatnonzero(used != np.arange(len(used)))
-    for (one, other), step in {(owners[used[step]], owners[step]): step for step in repeats}.items():
-        if _agree(values[used[step]], values[step]):
-            continue
-        when = stamps[step].strftime("%Y-%m-%d")
-        if (owners[repeats] == other).sum() > min((owners == one).sum(), (owners == other).sum()) / 2 - (one == other):
-            both = f"{paths[one]} holds" if one == other else f"{paths[one]} and {paths[other]} hold"
-            raise Declined(f"{both} different values for the same dates, such as {when}. Name one file with `file`.")
-        notes.warn(f"{Path(paths[other]).name} repeats {when} with other values. The first were used.")
-
-
-def _agree(one: Any, other: Any) -> bool:
-    one, other = np.asarray(one), np.asarray(other)
-    if one.shape != other.shape:
-        return False
-    slack = 1e-4 * np.fmax.reduce(np.abs(one), axis=None, initial=0)  # each file may be packed in its own way
-    return bool(np.allclose(one, other, rtol=0, atol=slack, equal_nan=True))
-
-
 def _with_gaps_filled(data: xr.DataArray) -> xr.DataArray:
-    """Absent steps as missing values, so that a record's steps are evenly spaced."""
+    """Put in absent steps as missing values, so that a record's steps are evenly spaced."""
     frequency, stamps = data.attrs["frequency"], data["time"].values
-    most = 100 * data.sizes["time"] + 10_000
+    limit = 100 * data.sizes["time"] + 10_000
     if frequency in ("yr", "season", "mon"):
         indices = timeaxis.steps(data) // (YEAR if frequency == "yr" else MONTH)
         every = np.arange(indices[0], indices[-1] + 1, 3 if frequency == "season" else 1)
         stamps = timeaxis.regular_axis(stamps[0], every, frequency)["time"]
     else:
         step = min(b - a for a, b in pairwise(stamps))
-        stamps = np.array([stamps[0] + n * step for n in range(min((stamps[-1] - stamps[0]) // step, most) + 1)])
-    if len(stamps) > most or not set(data["time"].values) <= set(stamps):
+        stamps = np.array([stamps[0] + n * step for n in range(min((stamps[-1] - stamps[0]) // step, limit) + 1)])
+    if len(stamps) > limit or not set(data["time"].values) <= set(stamps):
         return data
     axis = dated("time", stamps, frequency, days_between(*stamps[:2]))
     return data.drop_vars("days").reindex(time=axis.stamps).assign_coords(days=("time", axis.days))

@@ -1,21 +1,19 @@
-"""Opening a NetCDF or GRIB file, with every way in which that fails declined under the file's name."""
+"""Opening a file as an xarray dataset, with every way in which that fails declined under the file's name."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import netCDF4
 import numpy as np
+import xarray as xr
 
 from ...core.errors import Declined
-from .grib import open_grib
+from ...core.files import LOCK
 
 CHUNK_BYTES = 16 * 2**20  # of float64, as much as is read at a time
-LOCK = threading.RLock()  # the NetCDF and HDF5 libraries are not thread-safe
+Opener = Callable[[Path], xr.Dataset]
 _MISTAKES = {
-    b"": "It is empty.",
     b"PK\x03\x04": "It is a zip archive, as the CDS sends for some requests. Unpack it.",
     b"\x1f\x8b\x08": "It is compressed with gzip. Unpack it.",
     b"<": "It is a web page, which a failed download leaves behind.",
@@ -23,25 +21,46 @@ _MISTAKES = {
 }
 
 
+def open_netcdf(path: Path) -> xr.Dataset:
+    """Open a NetCDF file with nothing decoded, since many have attributes that must be repaired first."""
+    store = xr.backends.NetCDF4DataStore(_checked(path), lock=False)
+    try:
+        return xr.open_dataset(store, decode_cf=False, create_default_indexes=False, cache=False)
+    except ValueError as error:
+        store.close()
+        raise Declined(f"It is not laid out in a way that can be read ({error}).") from None
+
+
 @contextmanager
-def opened(path: str | Path) -> Iterator[Any]:
-    """The open file."""
-    with LOCK, named(path):
-        start = _start(path)
-        if cause := next((text for sign, text in _MISTAKES.items() if start[: len(sign) or 1] == sign), None):
+def opened(path: str | Path, opener: Opener = open_netcdf) -> Iterator[xr.Dataset]:
+    """Hold a file open. Its numbers may be as stored: `packing.unpacked` reads them."""
+    with LOCK, named(path), opener(Path(path)) as file:
+        file.encoding["source"] = str(path)
+        yield file
+
+
+@contextmanager
+def opened_netcdf(path: str | Path) -> Iterator[netCDF4.Dataset]:
+    """Hold a NetCDF file open, with the same checks, for a library that takes no xarray dataset."""
+    with LOCK, named(path), _checked(Path(path)) as file:
+        yield file
+
+
+def checked_start(path: Path) -> bytes:
+    """Read a file's first bytes, and decline what they show to be a failed or packed download."""
+    with path.open("rb") as file:
+        start = file.read(4)
+    if not start:
+        raise Declined("It is empty.")
+    for signature, cause in _MISTAKES.items():
+        if start.startswith(signature):
             raise Declined(cause)
-        if start == b"GRIB":
-            yield open_grib(Path(path))
-            return
-        with netCDF4.Dataset(path) as file:
-            if start.startswith(b"CDF") and Path(path).stat().st_size < _classic_size(file):
-                raise Declined("It is truncated.")  # the library would hand out zeros for what is cut off
-            yield file
+    return start
 
 
 @contextmanager
 def named(path: str | Path) -> Iterator[None]:
-    """Whatever goes wrong inside is declined under the file's name."""
+    """Decline whatever goes wrong inside under the file's name."""
     try:
         yield
     except (OSError, RuntimeError, UnicodeError) as error:
@@ -52,26 +71,39 @@ def named(path: str | Path) -> Iterator[None]:
         raise cause if str(cause).startswith(str(path)) else Declined(f"{path}: {cause}") from None
 
 
-def _start(path: str | Path) -> bytes:
-    with Path(path).open("rb") as file:
-        return file.read(4)
+def attribute(owner: xr.Dataset | xr.DataArray | xr.Variable, name: str) -> str:
+    """Give an attribute as text, or "" if it is absent."""
+    return str(owner.attrs.get(name, "")).strip()
 
 
-def _classic_size(file: Any) -> int:
-    """The least size of a whole file in the classic format: its header, as the format lays it out, and its data."""
+def file_name(file: xr.Dataset) -> str:
+    return Path(file.encoding["source"]).name
+
+
+def _checked(path: Path) -> netCDF4.Dataset:
+    start = checked_start(path)
+    file = netCDF4.Dataset(path)
+    if start.startswith(b"CDF") and path.stat().st_size < _classic_size(file):
+        file.close()
+        raise Declined("It is truncated.")  # the library would hand out zeros for what is cut off
+    return file
+
+
+def _classic_size(file: netCDF4.Dataset) -> int:
+    """Add up the least size of a whole file in the classic format: its header, as the format lays it out, and data."""
 
     def padded(size: int) -> int:
         return 4 + -(-size // 4) * 4
 
-    def attributes(owner: Any) -> int:
-        sizes = {name: len(v) if isinstance(v, str) else np.asarray(v).nbytes for name, v in vars(owner).items()}
-        return 8 + sum(padded(len(name)) + 4 + padded(size) for name, size in sizes.items())
+    def attributes(owner: object) -> int:
+        total = 8
+        for name, value in vars(owner).items():
+            size = len(value) if isinstance(value, str) else np.asarray(value).nbytes
+            total += padded(len(name)) + 4 + padded(size)
+        return total
 
-    header = 24 + sum(padded(len(name)) + 4 for name in file.dimensions) + attributes(file)
-    return header + sum(
-        padded(len(name)) + 16 + 4 * variable.ndim + attributes(variable) + int(variable.size) * variable.dtype.itemsize
-        for name, variable in file.variables.items()
-    )
-
-
-opened_netcdf = opened
+    total = 24 + attributes(file) + sum(padded(len(name)) + 4 for name in file.dimensions)
+    for name, variable in file.variables.items():
+        header = padded(len(name)) + 16 + 4 * variable.ndim + attributes(variable)
+        total += header + int(variable.size) * variable.dtype.itemsize
+    return total

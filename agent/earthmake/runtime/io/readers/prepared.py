@@ -10,7 +10,7 @@ import xarray as xr
 from ...core import notes, timeaxis
 from ...core.errors import Declined
 from ...core.periods import Period
-from . import netcdf
+from . import loading
 from .opening import opened
 
 
@@ -37,10 +37,10 @@ def load(
         for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
             notes.later()(level, text)
     with opened(files[0]) as file:
-        fields = [name for name, variable in file.variables.items() if variable.ndim >= 3]
+        fields = [str(name) for name, variable in file.variables.items() if variable.ndim >= 3]
     if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
         options["stored_as"] = fields[0]
-    data = netcdf.load(list(map(str, files)), lazy, **options)
+    data = loading.load(list(map(str, files)), lazy, **options)
     if promised and not (timeaxis.covered(data).covers(Period.parse(promised)) and not data.attrs.get("gaps")):
         gaps = f" with a gap in {data.attrs['gaps']}" if data.attrs.get("gaps") else ""
         raise Declined(f"The fetched files cover {timeaxis.covered(data)}{gaps}, not {promised}.")

@@ -1,15 +1,14 @@
 """What a file format must provide: one subclass of `Reader`, in a module that a pack names as its `readers`."""
 
-import pkgutil
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-if TYPE_CHECKING:
-    import xarray as xr
+import xarray as xr
 
-    from ...core.variables import Table
+from ...core.variables import Table
+from .loading import load
 
 
 class Reader:
@@ -34,7 +33,7 @@ class Reader:
 
     @property
     def reference(self) -> str:
-        """Name what has this format's `load`, for the manifest. `find_loader` turns it back."""
+        """Name what has this format's `load`, for the manifest. `loaders.find_loader` turns it back."""
         return f"{type(self).__module__}:{type(self).__qualname__}"
 
     def matches(self, name: str) -> bool:
@@ -52,30 +51,17 @@ class Reader:
         """
         return ""
 
-    def describe(self, path: Path, variables: "Table", asked_for: bool) -> list[Any] | str | None:
+    def describe(self, path: Path, variables: Table, asked_for: bool) -> list[Any] | str | None:
         """Give a file's `Record`s, or its sort if it holds no climate data. None leaves it to the header of `open`.
 
         `variables` is the table of known variables. A file is `asked_for` if the user named it, not only its folder.
         """
         return None
 
-    def open(self, path: Path) -> "xr.Dataset":
+    def open(self, path: Path) -> xr.Dataset:
         """Open a file as a dataset that follows the CF conventions, decoded or not. Raise `Declined` for a bad one."""
         raise NotImplementedError(f"The reader {self.name} needs a method `open`.")
 
-    def load(self, paths: Sequence[str], lazy: bool, **options: Any) -> "xr.DataArray":
+    def load(self, paths: Sequence[str], lazy: bool, **options: Any) -> xr.DataArray:
         """Read one variable of one run from its files. A job calls this, and so does the checker with `header_only`."""
-        from .netcdf import load
-
-        return load(paths, lazy, reader=self, **options)
-
-
-def full_reference(reference: str) -> str:
-    """Spell out a manifest's `reader`, where a bare name is that of a module beside this one."""
-    return reference if "." in reference or ":" in reference else f"{__package__}.{reference}"
-
-
-def find_loader(reference: str) -> Any:
-    """Import what a manifest names as an item's `reader`: a `Reader`, or a module with a function `load`."""
-    found = pkgutil.resolve_name(full_reference(reference))
-    return found() if isinstance(found, type) else found
+        return load(paths, lazy, opener=self.open, **options)

@@ -30,6 +30,15 @@ class TimeAxis:
     frequency: str = ""  # of a dated axis; "instant" for one step of unknown length
     behind: Period | None = None  # the years of a climatology or a mean
     season: str = ""
+    hours: tuple[int, ...] = ()  # the only hours of the day for which daily or monthly steps stand
+    folded: int = 1  # the file's steps in each of these, where it has one for each hour of a month's mean day
+    first_stamp: Any = None  # as the file has it
+    doubt: str = ""  # why the file's own dates cannot be trusted, which makes the axis "undated"
+    readings: tuple[str, ...] = ()  # the periods that they may mean
+
+    @property
+    def has_repeats(self) -> bool:
+        return self.form == "dated" and len(set(self.stamps)) < len(self.stamps)
 
     @cached_property
     def period(self) -> Period | None:
@@ -41,12 +50,12 @@ class TimeAxis:
 
     @cached_property
     def gaps(self) -> tuple[Period, ...]:
-        """Where steps are absent. Data finer than daily count only whole days, as many keep a few hours of each."""
+        """Find where steps are absent. Finer data count only whole days, as many keep a few hours of each."""
         if self.form != "dated" or self.frequency not in _SPACINGS:
             return ()
         order = np.argsort(self.stamps)
-        most = timedelta(days=1.5 * _SPACINGS[self.frequency][1] if self.frequency in _MONTHS else 1.5)
-        breaks = np.flatnonzero(np.diff(self.stamps[order]) > most)
+        limit = timedelta(days=1.5 * _SPACINGS[self.frequency][1] if self.frequency in _MONTHS else 1.5)
+        breaks = np.flatnonzero(np.diff(self.stamps[order]) > limit)
         gaps = (
             Period(self._covered(a, a).stop, self._covered(b, b).start) for a, b in order[np.c_[breaks, breaks + 1]]
         )
@@ -62,7 +71,7 @@ def days_between(start: Any, end: Any) -> float:
 
 
 def spacing_of(stamps: Sequence[Any] | np.ndarray) -> float:
-    """The usual number of days from one step to the next. The lower quartile looks past gaps."""
+    """Find the usual number of days from one step to the next. The lower quartile looks past gaps."""
     apart = sorted(filter(None, (abs(days_between(a, b)) for a, b in pairwise(stamps[:200]))))
     return apart[len(apart) // 4] if apart else 0.0
 
@@ -72,7 +81,7 @@ def frequency_of(spacing: float) -> str:
 
 
 def dated(dim: str | None, stamps: np.ndarray, frequency: str, lengths: Any, season: str = "") -> TimeAxis:
-    """An axis of these stamps. Years, seasons and months get the stamp and the length that their calendar gives."""
+    """Make an axis of these stamps. Years, seasons and months get the stamp and the length of their calendar."""
     if frequency not in _MONTHS:
         return TimeAxis(dim, "dated", stamps, np.broadcast_to(np.array(lengths, dtype=float), stamps.shape), frequency)
     indices = np.array([s.year if frequency == "yr" else s.year * 12 + s.month - 1 for s in stamps])
@@ -88,31 +97,37 @@ def undated(dim: str, count: int) -> TimeAxis:
 
 
 def with_dates(time: TimeAxis, dates: str, frequency: str) -> TimeAxis:
-    """An axis with the dates that a plan supplies. Without a frequency, the count of steps must give it."""
-    period, count = Period.parse(dates), len(time.stamps)
+    """Give an axis the dates that a plan supplies. Without a frequency, the count of steps must give it."""
+    period = Period.parse(dates)
     if time.form == "dated":
         raise Declined(f"It has dates of its own, {time.period}. Leave `dates` out.")
     if period.start == -OPEN or (period.stop == OPEN and time.form != "undated"):
         raise Declined(f"`dates` needs a start and an end, as in 1979/2014, and is {dates}.")
     if time.form != "undated":
         return TimeAxis(time.dim, time.form, time.stamps, time.days, behind=period)
-    year, month, day = period.start // YEAR, period.start % YEAR // MONTH + 1, period.start % MONTH // DAY + 1
-    start = timeaxis.date_like(cftime.datetime(1, 1, 1, calendar="proleptic_gregorian"), year, month, day)
     steps = [frequency] if frequency in (*_MONTHS, "day") else [*_MONTHS, "day"]
     if period.stop == OPEN and len(steps) > 1:
         raise Declined("`dates` with no end needs a `frequency`: yr, season, mon or day.")
     for step in steps:
-        if step == "day":
-            stamps = np.array([start + timedelta(days=n) for n in range(count)])
-        elif year + count * _MONTHS[step] // 12 < 10_000:
-            first = month + (step == "season")
-            stamps = np.array([timeaxis.date_like(start, year, first + n * _MONTHS[step]) for n in range(count)])
-        else:
-            continue
-        axis = dated(time.dim, stamps, step, 1.0)
-        if axis.period and axis.period == period.closed_by(axis.period):
+        axis = _counted_from(period.start, step, time)
+        if axis and axis.period and axis.period == period.closed_by(axis.period):
             return axis
     raise Declined(
-        f"Its {count} values do not fill {dates} in steps of {' or '.join(steps)}. Give the whole record, as in "
-        "`dates: 1871/1996`, or its start and a frequency, as in `dates: 1871/, frequency: season`."
+        f"Its {len(time.stamps)} values do not fill {dates} in steps of {' or '.join(steps)}. Give the whole record, "
+        "as in `dates: 1871/1996`, or its start and a frequency, as in `dates: 1871/, frequency: season`."
     )
+
+
+def _counted_from(start: int, step: str, time: TimeAxis) -> TimeAxis | None:
+    """Date the steps of an undated axis from an ordinal on, unless they would pass the year 9999."""
+    year, month, day = start // YEAR, start % YEAR // MONTH + 1, start % MONTH // DAY + 1
+    first = timeaxis.date_like(cftime.datetime(1, 1, 1, calendar="proleptic_gregorian"), year, month, day)
+    count = len(time.stamps)
+    if step == "day":
+        stamps = [first + timedelta(days=n) for n in range(count)]
+    elif year + count * _MONTHS[step] // 12 < 10_000:
+        middle = month + (step == "season")
+        stamps = [timeaxis.date_like(first, year, middle + n * _MONTHS[step]) for n in range(count)]
+    else:
+        return None
+    return dated(time.dim, np.array(stamps), step, 1.0)

@@ -1,15 +1,14 @@
-"""From stored numbers to physical values: unpacking, missing values, units and the physical range."""
+"""From a file's numbers to physical values: undeclared missing values, units and the physical range."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-import netCDF4
 import numpy as np
 
 from ...core import notes
 from ...core.errors import Declined
+from ...core.stating import how_to_state
 from .quantities import Quantity
 
 # Numbers that files use for "no value" without saying so: -99.9, -9999, 999.9, 1e20 and their like.
@@ -17,116 +16,132 @@ _CODE = re.compile(
     r"-?(?:99+(?:\.9+)?|9\.99+)|-(?:1000|3276[78]|8888)|-?(?:1e\+(?:20|3\d)|9\.9\d*e\+3\d|3\.40\d*e\+38)"
 )
 HUGE = 1e15
-MOST_OUTLIERS = 0.05  # a larger share of impossible values means wrong units, not bad cells
+OUTLIER_LIMIT = 0.05  # a larger share of impossible values means wrong units, not bad cells
+STRETCH = 60  # values, at least, among which that share is also taken
 
 
 @dataclass(frozen=True)
 class Decoding:
-    fills: tuple[float, ...] = ()
+    fills: tuple[float, ...] = ()  # the codes that the user states
+    name: str = ""  # of the variable in its file
+    packing: tuple[float, float] = (1.0, 0.0)  # the scale and offset with which the numbers were unpacked
     scale: float = 1.0
     offset: float = 0.0
-    valid: tuple[float, float] = (-np.inf, np.inf)  # as stored
-    unsigned: bool = False
     low: float = -np.inf
     high: float = np.inf
-    dtype: type = np.float64
     units: str = ""
     record: Callable[[notes.Level, str], None] = field(default=lambda level, text: None)
 
-    @classmethod
-    def of(cls, variable: Any) -> "Decoding":
-        """To the units that the file names."""
-        fills = [
-            _number(value)
-            for name in ("_FillValue", "missing_value")
-            for value in np.ravel(getattr(variable, name, []))
-        ]
-        # Flags, such as those for land and the pole in a field of sea ice, lie beyond its percentages.
-        fills += [flag for flag in map(_number, np.ravel(getattr(variable, "flag_values", []))) if not 0 <= flag <= 100]
-        if not hasattr(variable, "_FillValue") and variable.dtype.itemsize > 1:
-            fills.append(float(netCDF4.default_fillvals[variable.dtype.str[1:]]))  # what a cell never written holds
-        valid = np.ravel(getattr(variable, "valid_range", []))
-        # Only a range of packed integers can be trusted: that of floats is often stale, or in other units.
-        bounded = valid.size == 2 and valid.dtype == variable.dtype and valid.dtype.kind in "iu"
-        unsigned = variable.dtype.kind == "i" and str(getattr(variable, "_Unsigned", "")).lower() == "true"
-        wrap = 2 ** (8 * variable.dtype.itemsize) if unsigned else 0
-        low, high = (float(end) + wrap * (end < 0) for end in valid) if bounded else (-np.inf, np.inf)
-        fills = [fill + wrap * (fill < 0) for fill in fills if np.isfinite(fill)]
-        scale, offset = float(getattr(variable, "scale_factor", 1)), float(getattr(variable, "add_offset", 0))
-        dtype = np.float32 if variable.dtype == np.float32 and (scale, offset) == (1, 0) else np.float64
-        return cls(tuple(fills), scale, offset, (low, high), unsigned, dtype=dtype)
-
     def to(self, quantity: Quantity) -> "Decoding":
-        """On to the variable's own units, within its physical range."""
+        """Go on to the variable's own units, within its physical range."""
         return replace(
             self,
-            scale=self.scale * quantity.scale,
-            offset=self.offset * quantity.scale + quantity.offset,
+            name=self.name or quantity.attrs["variable"],
+            scale=quantity.scale,
+            offset=quantity.offset,
             low=quantity.low,
             high=quantity.high,
-            dtype=self.dtype if (quantity.scale, quantity.offset) == (1, 0) else np.float64,
             units=quantity.attrs["units"] + " s" * quantity.amount,
             record=notes.later(),
         )
 
-    def __call__(self, stored: np.ndarray) -> np.ndarray:
-        """The values of a flat array, which may be overwritten."""
-        if self.unsigned:
-            stored = stored.view(stored.dtype.str.replace("i", "u"))
-        values: np.ndarray = stored.astype(self.dtype, copy=False)
+    @property
+    def converts(self) -> bool:
+        return (self.scale, self.offset) != (1, 0)
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        """Decode an array of floats, which may be overwritten. Where it has a time axis, that comes first."""
         if not values.size:
             return values
-        least, most = _limits(values)
-        for fill in self.fills:
-            if least - abs(least) * 1e-6 <= fill <= most + abs(most) * 1e-6:
-                values[stored == (stored.dtype.type(fill) if stored.dtype.kind == "f" else fill)] = np.nan
-                least, most = _limits(values)
-        if least < self.valid[0] or most > self.valid[1] or np.isinf([least, most]).any():
-            values[(values < self.valid[0]) | (values > self.valid[1]) | np.isinf(values)] = np.nan
-            least, most = _limits(values)
-        while (code := next((end for end in (least, most) if self._is_fill(end, values)), None)) is not None:
-            self.record("repair", f"The undeclared fill value {code:g} was read as missing.")
-            values[values == code] = np.nan
-            least, most = _limits(values)
-        if (self.scale, self.offset) != (1, 0):
-            values = values * self.scale + self.offset
-            least, most = _limits(values)
+        for fill in self.fills:  # as the file stores it, or as a viewer shows it
+            for number in {fill, fill * self.packing[0] + self.packing[1]}:
+                values[np.isclose(values, number, rtol=1e-7, atol=0)] = np.nan
+        least, most = self._mask_undeclared_fills(values)
+        if self.converts:
+            values = np.asarray(values.astype(float, copy=False) * self.scale + self.offset)
+            least, most = sorted(end * self.scale + self.offset for end in (least, most))
         if least < self.low or most > self.high:
             self._mask_impossible(values)
         return values
 
+    def _mask_undeclared_fills(self, values: np.ndarray) -> tuple[float, float]:
+        """Mask the codes at either end of the values, and give the limits of what is left."""
+        limits = _limits(values)
+        if np.isinf(limits).any():
+            values[np.isinf(values)] = np.nan
+            limits = _limits(values)
+        while codes := [end for end in limits if self._is_fill(end, values)]:
+            self.record("repair", f"The undeclared fill value {codes[0]:g} was read as missing.")
+            values[values == codes[0]] = np.nan
+            limits = _limits(values)
+        return limits
+
     def _is_fill(self, extreme: float, values: np.ndarray) -> bool:
-        """Whether the least or the largest value is a code: one that is impossible, or far from all the others."""
+        """Tell whether the least or the largest value is a code: one that is impossible, or far from all the others."""
         impossible = not self.low < extreme * self.scale + self.offset < self.high
-        if not _CODE.fullmatch(f"{extreme:.6g}"):
-            return impossible and HUGE <= abs(extreme) < np.inf
-        if impossible and (extreme < 0 or extreme > 999):
+        stored = (extreme - self.packing[1]) / self.packing[0]
+        if impossible and any(_is_blatant(number) for number in (extreme, stored)):
             return True
-        if self.scale != 1 or (extreme > 0 and np.isfinite(self.high) and not impossible):
-            return False  # packed numbers take any value, and 99.9 mm of rain can fall
-        others = [end for end in _limits(np.where(values == extreme, np.nan, values)) if not np.isnan(end)]
-        others = [end for end in others if not _CODE.fullmatch(f"{end:.6g}") or abs(end) < 999]
+        if not _is_code(extreme) or (extreme > 0 and np.isfinite(self.high) and not impossible):
+            return False  # 99.9 mm of rain can fall
+        others = _limits_without_codes(values, extreme)
+        if np.isnan(others[0]):
+            return extreme <= -99 or abs(extreme) > 999
+        if extreme == -1000:
+            return others[0] > -100
         if extreme <= -99:
-            return all(end > 0.9 * extreme for end in others) and (extreme != -1000 or not others or others[0] > -100)
-        return all(abs(end) < abs(extreme) / 3 for end in others) if others else abs(extreme) > 999
+            return others[0] > 0.9 * extreme
+        return bool(np.abs(others).max() < abs(extreme) / 3)
 
     def _mask_impossible(self, values: np.ndarray) -> None:
         wrong = (values < self.low) | (values > self.high)
+        if not wrong.any():
+            return
         limits = f"outside the physical range of {self.low:g} to {self.high:g} {self.units}"
-        if wrong.sum() > MOST_OUTLIERS * np.isfinite(values).sum():
+        example = values[wrong][0]
+        if wrong.sum() > OUTLIER_LIMIT * np.isfinite(values).sum():
+            remedies = [
+                f"If its units are mislabelled: {how_to_state('units', self.name, 'UNITS')}",
+                f"If it holds anomalies: {how_to_state('anomaly', self.name)}",
+                f"If that is a code: {how_to_state('missing', self.name, f'{(example - self.offset) / self.scale:g}')}",
+            ]
+            raise Declined(f"It holds values such as {example:.5g}, {limits}. {' '.join(remedies)}")
+        if _has_bad_stretch(values, wrong):
             raise Declined(
-                f"It holds values such as {values[wrong][0]:.5g}, {limits}. If its units are mislabelled, or it holds "
-                "anomalies, or a code for missing values, say so in the plan with `units`, `anomaly` or `missing`."
+                f"A stretch of it has many values such as {example:.5g}, {limits}. That part may be in other units, "
+                "such as tenths, so its other values would be wrong too. Correct the file, or remove that part."
             )
-        self.record("warning", f"Values {limits} were read as missing. Others in these files may be wrong too.")
+        self.record("warning", f"A few values {limits} were read as missing.")
         values[wrong] = np.nan
 
 
-def _number(attribute: Any) -> float:
-    try:
-        return float(attribute)
-    except ValueError:
-        return np.nan
+def _is_code(number: float) -> bool:
+    return bool(_CODE.fullmatch(f"{number:.6g}"))
+
+
+def _is_blatant(number: float) -> bool:
+    """Tell whether an impossible value is a code whatever the others are."""
+    return abs(number) >= HUGE or (_is_code(number) and not 0 < number <= 999)
+
+
+def _limits_without_codes(values: np.ndarray, extreme: float) -> tuple[float, float]:
+    """Find the limits of the other values. Further codes are set aside too, or two would vouch for each other."""
+    rest = np.where(values == extreme, np.nan, values)
+    while codes := [end for end in _limits(rest) if abs(end) >= 99 and _is_code(end)]:
+        rest[rest == codes[0]] = np.nan
+    return _limits(rest)
+
+
+def _has_bad_stretch(values: np.ndarray, wrong: np.ndarray) -> bool:
+    """Tell whether varied impossible values crowd among possible ones, in one time step or a run of steps."""
+    length = max(values[0].size, STRETCH) if values.ndim else 1
+    flat, places = values.reshape(-1), np.flatnonzero(wrong)
+    for start in np.unique(places // length) * length:
+        outliers = flat[places[(start <= places) & (places < start + length)]]
+        count = np.isfinite(flat[start : start + length]).sum()
+        if len(np.unique(outliers)) > 2 and OUTLIER_LIMIT * count < len(outliers) < count:
+            return True
+    return False
 
 
 def _limits(values: np.ndarray) -> tuple[float, float]:

@@ -15,31 +15,19 @@ from earthmake.commands.compile import compile_plan
 from earthmake.config import yamlfile
 from earthmake.plan import check_plan
 from earthmake.plan.exclusions import with_exclusions
-from earthmake.plan.sources.query import Query, choose_runs
+from earthmake.plan.sources.choice import choose_runs
+from earthmake.plan.sources.query import Query
 from earthmake.runtime.core.errors import Declined
-from support import real
+from support.archives import PLAN, flat, three_models_of_which_b_is_damaged, truncate
 from support.fields import write_run
-from support.files import GRIB_PLAN, field, months, read, write_grib
+from support.files import field, months, read
 from support.quick import pick, run_here
-
-PLAN = """format: 1
-question: A test
-data:
-  runs: {variable: tas}  # every model
-steps:
-  mean: [from: runs, area_mean, time_mean, ensemble_mean: {over: dataset}]
-findings: [mean]
-"""
 
 
 @pytest.fixture
 def kept_index(monkeypatch, tmp_path):
     monkeypatch.setenv("EARTHMAKE_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(index, "SETTLED_NS", -(10**12))
-
-
-def flat(value):
-    return lambda y, m, lat, lon: value + 0 * m
 
 
 def drs(
@@ -166,11 +154,6 @@ def test_data_lists_periods_and_gaps_under_filters(capsys):
     assert "Did you mean MIROC6" in capsys.readouterr().err
 
 
-def truncate(path):
-    path.write_bytes(path.read_bytes()[:-100])
-    return path
-
-
 @pytest.mark.parametrize("format", ["NETCDF4", "NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET"])
 def test_a_truncated_file_is_named_and_fails_only_a_plan_that_needs_it(format, capsys):
     for year in (2000, 2001):
@@ -184,14 +167,6 @@ def test_a_truncated_file_is_named_and_fails_only_a_plan_that_needs_it(format, c
     for variable, name in (("pr", "rain.2001.nc"), ("tas", "tas_Amon_A_historical")):
         with pytest.raises(Declined, match=f"{name}.*truncated"):
             read(".", variable=variable)
-
-
-def three_models_of_which_b_is_damaged():
-    for name, value in (("A", 280.0), ("B", 290.0), ("C", 282.0)):
-        last = [write_run("archive", flat(value), name, years=years) for years in ((2000, 2004), (2005, 2009))][-1]
-        if name == "B":
-            truncate(last)
-    Path("plan.yaml").write_text(PLAN)
 
 
 def test_a_run_goes_on_without_a_bad_model_and_the_report_says_why():
@@ -271,24 +246,3 @@ def test_a_plan_saved_on_windows_gives_the_same_bundle():
 )
 def test_yaml_past_a_limit_is_refused(text):
     assert "limit" in yamlfile.parse(text).problems[0][1]
-
-
-@pytest.mark.slow
-def test_a_failed_run_names_the_file_and_the_way_on():
-    three_models_of_which_b_is_damaged()
-    real.earthmake("compile", "plan.yaml", "--data", "archive", "--out", "out")
-    said = real.earthmake("run", "out", status=1).stderr
-    assert "gn_200501-200912.nc cannot be read" in said and "--exclude B" in said
-    real.earthmake("run", "out", "--exclude", "B")
-    assert pick(real.findings("out"), "mean")["n"] == 2
-
-
-@pytest.mark.slow
-def test_grib_and_a_table_in_their_environments():
-    write_grib("era5.grib")
-    Path("index.csv").write_text("model;ecs_K\nA;2,5\n")
-    plan = GRIB_PLAN.replace("data:", "data:\n  ecs: {variable: ecs}").replace("[july]", "[july, ecs]")
-    Path("plan.yaml").write_text(f"format: 1\nquestion: A test\n{plan}")
-    real.earthmake("compile", "plan.yaml", "--data", "era5.grib", "--data", "index.csv", "--out", "out")
-    real.earthmake("run", "out")
-    assert [finding["value"] for finding in real.findings("out")] == pytest.approx([292, 2.5], abs=0.01)

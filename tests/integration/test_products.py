@@ -12,28 +12,11 @@ from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
 from earthmake.runtime.io.readers import netcdf
 from support import ops
+from support.cds import NEW_CDS, OLD_CDS, STARTS, new_cds
 from support.files import GRIB_PLAN, LAT, LON, field, months, read, write, write_grib
 from support.quick import findings_of, pick
 
-OLD_CDS = {"history": "2023-01-05 10:00:00 GMT by grib_to_netcdf-2.25.1: /opt/ecmwf/mars-client/bin/grib_to_netcdf"}
-NEW_CDS = {"GRIB_centre": "ecmf", "institution": "European Centre for Medium-Range Weather Forecasts"}
-YEAR_2000 = 946684800
 HOURS = np.arange(73)
-STARTS = np.cumsum([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30]) * 24
-
-
-def new_cds(path, hours, step=0.25, **fields):
-    variables = {
-        "number": ("", 0, {"standard_name": "realization"}),
-        "valid_time": ("valid_time", YEAR_2000 + 3600 * np.asarray(hours), {"units": "seconds since 1970-01-01"}),
-        "latitude": ("latitude", 50 - step * np.arange(3), {"units": "degrees_north"}),
-        "longitude": ("longitude", step * np.arange(-1, 3), {"units": "degrees_east"}),
-        "expver": ("valid_time", ["0001"] * len(hours), {}),
-    }
-    for name, (values, units) in fields.items():
-        full = np.broadcast_to(np.reshape(values, (-1, 1, 1)), (len(hours), 3, 4)).astype("f4")
-        variables[name] = ("valid_time latitude longitude", full, {"units": units, "coordinates": "number expver"})
-    return write(path, variables, NEW_CDS)
 
 
 def daily(data):
@@ -87,7 +70,7 @@ def test_era5_land_at_midnight_closes_the_day_before():
 
 def test_daily_amounts_of_era5_are_ambiguous_until_the_plan_says():
     new_cds("days.nc", [0, 24, 48], tp=(0.001, "m"))
-    with pytest.raises(Declined, match="`accumulated`"):
+    with pytest.raises(Declined, match="--accumulated tp=day"):
         read(".", variable="pr", dataset="ERA5")
     assert read(".", variable="pr", dataset="ERA5", accumulated="hour")[0].values * 86400 == pytest.approx(24)
 

@@ -1,0 +1,89 @@
+"""Which simulation a file belongs to, by the attributes of CMIP6, CMIP7 and CORDEX."""
+
+import re
+from typing import NamedTuple
+
+from ..runtime.core.variables import Table
+from .naming import with_statistic
+
+_CORDEX_NAME = re.compile(
+    r"[A-Za-z0-9]+_(?P<domain>[A-Z]{3,4}-\d+i?)_(?P<driver>[^_]+)_(?P<experiment>[^_]+)_(?P<member>r\d+i\d+p\d+(?:f\d+)?)"
+    r"_(?:(?:[^_]+_)(?=[^_]+_v\d+-r\d))?(?P<model>[^_]+)_(?P<version>[^_]+)_(?:\d*hr|day|mon|sem|yr|fx)"
+)
+_PLACEHOLDERS = ("", "n/a", "none")
+# CMIP7's labels for the statistic in time. The first two are those of each day, then averaged.
+_STATISTICS = {"tmaxavg": "max", "tminavg": "min", "tmax": "max", "tmin": "min"}
+
+
+class Simulation(NamedTuple):
+    dataset: str
+    experiment: str
+    member: str
+    is_regional: bool = False
+
+
+def find_simulation(attrs: dict[str, str], file_name: str, unnamed: str) -> Simulation | None:
+    """Name the run of a model's file. `unnamed` stands in for a regional model that the file does not name."""
+    in_name = _CORDEX_NAME.match(file_name)
+    if in_name or any(name.startswith("driving_") for name in attrs):
+        return _regional(attrs, in_name.groupdict() if in_name else {}, unnamed)
+    if not all(name in attrs for name in ("source_id", "experiment_id", "variant_label")):
+        return None
+    start = attrs.get("sub_experiment_id", "")
+    member = f"{start}-{attrs['variant_label']}" if re.fullmatch(r"s\d{4}", start) else attrs["variant_label"]
+    return Simulation(attrs["source_id"], attrs["experiment_id"], member)
+
+
+def branded_name(variable: str, attrs: dict[str, str], frequency: str, table: Table) -> str:
+    """Name a CMIP7 variable as CMIP6 would. Its `branding_suffix` tells daily maxima from means, and land from all."""
+    labels = attrs.get("branding_suffix", "").split("-")
+    if len(labels) != 4:
+        return variable
+    temporal, vertical, _, area = labels
+    entry, region = table.get(variable, {}), attrs.get("region", "glb").lower()
+    if variable == "siarea" and region in ("nh", "sh"):
+        return f"siarea{region[0]}"
+    statistic = _STATISTICS.get(temporal, "")
+    if statistic and not temporal.endswith("avg") and frequency != "day":
+        statistic = f"{frequency}_{statistic}"
+    name = with_statistic(variable, statistic)
+    if one_level := re.fullmatch(r"(\d+)hPa|[hd](\d{3,}m)", vertical):
+        name += one_level[1] or one_level[2]
+    usual_areas = ("u", "air", "sea" if entry.get("ocean") else "", "lnd" if variable == "mrro" else "")
+    parts = [name, area if entry and area not in usual_areas else "", "" if region in ("glb", "global") else region]
+    return "_".join(filter(None, parts))
+
+
+def _regional(attrs: dict[str, str], in_name: dict[str, str], unnamed: str) -> Simulation:
+    """Name a regional run by its domain, driver and model. Its experiment and member are those of its driver."""
+
+    def first(*texts: str | None) -> str:
+        stripped = (text.strip() for text in texts if text)
+        return next((text for text in stripped if text.lower() not in _PLACEHOLDERS), "")
+
+    def stated(*names: str) -> str:
+        return first(*map(attrs.get, names))
+
+    # CORDEX-CMIP5 has "model, experiment, member" here, and CORDEX-CMIP6 the experiment's title.
+    fields = re.split(r"[,;]", attrs.get("driving_experiment", ""))
+    driver, experiment, member = fields if len(fields) == 3 else ("", "", "")
+    lone = fields[0] if len(fields) == 1 and len(fields[0].split()) == 1 else ""
+    driver = first(in_name.get("driver"), stated("driving_source_id", "driving_model_id"), driver)
+    experiments = (stated("driving_experiment_id", "driving_experiment_name"), experiment, lone)
+    experiment = first(in_name.get("experiment"), *experiments, stated("experiment_id"))
+    members = (stated("driving_variant_label", "driving_model_ensemble_member"), member, stated("variant_label"))
+    version = first(in_name.get("version"), stated("version_realization", "rcm_version_id"))
+    parts = (
+        first(in_name.get("domain"), stated("domain_id", "cordex_domain")),
+        driver,
+        first(in_name.get("model"), stated("source_id", "model_id"), unnamed),
+        "" if version in ("v1", "v1-r1") else version,
+    )
+    dataset = "_".join(filter(None, parts)).replace(" ", "-")
+    return Simulation(dataset, _as_identifier(experiment), first(in_name.get("member"), *members), True)
+
+
+def _as_identifier(experiment: str) -> str:
+    """Write RCP8.5 and SSP3-7.0 as their archives do."""
+    squeezed = re.sub(r"[-. ]", "", experiment).lower()
+    return squeezed if re.fullmatch(r"(rcp|ssp)\d+|historical|evaluation", squeezed) else experiment

@@ -1,0 +1,241 @@
+"""Which runs a query means: datasets, members, versions and grids, with what was left out and why."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+
+from ...catalog import Catalog, Run
+from ...catalog.catalog import NO_DATA
+from ...catalog.records import member_order
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.kinds import Kind
+from ...runtime.core.periods import Period
+from ...runtime.ops.selection import within
+from ..given import how_to_name
+from ..schema import listed
+from .query import EXCLUDED, FREQUENCIES, SUBMONTHLY, Query
+
+Needs = Callable[[Mapping[str, str]], list[Period]]  # what the plan uses of the item with these keys; [] for all of it
+LEAST_SHARE = 2 / 3  # of what the fullest run holds of a period, below which `all` leaves a dataset out
+
+
+def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) -> tuple[list[Run], dict[str, str]]:
+    """Choose the runs to read, and give the reason for each dataset that `all` leaves out."""
+    excluded = query.exclude if isinstance(query.exclude, dict) else dict.fromkeys(query.exclude, EXCLUDED)
+    named = [] if query.dataset == "all" else listed(query.dataset)
+    catalog = _with_aliases(catalog, {*named, *excluded}, keep_experiments=bool(query.experiment))
+    _check_names(query, catalog, named, excluded)
+    chosen: dict[str, list[Run]] = {}
+    lacking: dict[str, str] = {}
+    for dataset, choice in _choices(query, catalog, named).items():
+        if dataset not in excluded:
+            try:
+                chosen[dataset] = choice.runs(needs)
+            except Declined as cause:
+                lacking[dataset] = str(cause)
+    if lacking and (named or not chosen):
+        raise Declined("\n".join(_grouped(lacking) + catalog.unreadable[:5]))
+    if not chosen:
+        raise Declined("No dataset is left.")
+    if query.period and not named:
+        lacking |= _too_sparse(chosen, query.period)
+    runs = [run for dataset, own in chosen.items() if dataset not in lacking for run in own]
+    return runs, excluded | lacking
+
+
+def _with_aliases(catalog: Catalog, names: set[str], keep_experiments: bool) -> Catalog:
+    """Call a regional run by its files' name, where the plan does. Such a name already says which experiment."""
+    meant = defaultdict(set)
+    for record in catalog.records if names else ():
+        if record.alias in names:
+            meant[record.alias].add((record.dataset, record.experiment, record.member))
+    if not meant:
+        return catalog
+    records = []
+    for record in catalog.records:
+        runs = meant.get(record.alias, set())
+        if len(runs) == 1 and not keep_experiments:
+            record = record._replace(dataset=record.alias, experiment="", member="")
+        elif len({dataset for dataset, _, _ in runs}) == 1:
+            record = record._replace(dataset=record.alias)
+        records.append(record)
+    return replace(catalog, records=records)
+
+
+def _check_names(query: Query, catalog: Catalog, named: list[str], excluded: Mapping[str, str]) -> None:
+    if not catalog.records:
+        raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
+    datasets = [name for name in named if name not in excluded]
+    if not query.file:  # a model whose only file is unreadable is in no run, and is just the one to exclude
+        datasets += [name for name in excluded if not any(name in path for path in catalog.broken)]
+    causes = []
+    for facet, names in (("variable", query.variable), ("experiment", query.experiment), ("dataset", datasets)):
+        present = catalog.values(facet) if names else []
+        absent = [name for name in listed(names) if name not in present]
+        causes += [unknown(facet, name, present) for name in absent]
+        if absent and facet == "variable" and (remedy := how_to_name(absent[0], catalog)):
+            causes.append(f"{remedy} Or say so in config.yaml: variables: {{{absent[0]}: {{aliases: [NAME]}}}}")
+    if causes:
+        raise Declined("\n".join(causes + catalog.unreadable[:5]))
+
+
+def _choices(query: Query, catalog: Catalog, named: list[str]) -> dict[str, "_Choice"]:
+    """Set out the datasets that the query may mean, each with its runs and the experiments wanted of it."""
+    variables = listed(query.variable)
+    by_dataset: dict[str, list[Run]] = defaultdict(list)
+    for run in catalog.runs:
+        by_dataset[run.first.dataset].append(run)
+    relevant = [run for name in named or by_dataset for run in by_dataset.get(name, ())]
+    relevant = [run for run in relevant if run.first.variable in variables]
+    experiments = listed(query.experiment) or _only_experiment(relevant)
+    # `all` never mixes observations into an ensemble of models, nor a model with daily data only into a monthly one.
+    frequencies = {run.first.frequency for run in relevant if run.first.experiment in experiments}
+    coarse = not named and bool(frequencies - set(SUBMONTHLY))
+    choices = {}
+    for dataset in named or _datasets_like(catalog.runs if experiments else relevant, bool(experiments)):
+        runs = by_dataset[dataset]
+        own = [run for run in runs if run.first.variable in variables] or runs
+        is_model = any(run.first.experiment for run in own)
+        choices[dataset] = _Choice(query, runs, experiments if experiments and is_model else [""], coarse)
+    return choices
+
+
+def _only_experiment(runs: list[Run]) -> list[str]:
+    simulated = sorted({run.first.experiment for run in runs} - {""})
+    if len(simulated) > 1:
+        raise Declined(f"Say which `experiment`. There are: {listing(simulated, 30)}.")
+    return simulated
+
+
+def _datasets_like(runs: list[Run], simulated: bool) -> list[str]:
+    return list(dict.fromkeys(run.first.dataset for run in runs if bool(run.first.experiment) == simulated))
+
+
+def _grouped(reasons: Mapping[str, str]) -> list[str]:
+    datasets = defaultdict(list)
+    for name, reason in reasons.items():
+        datasets[reason].append(name)
+    return [f"{listing(names, 4)}: {reason}." for reason, names in list(datasets.items())[:8]]
+
+
+def _too_sparse(chosen: Mapping[str, list[Run]], period: str) -> dict[str, str]:
+    """Find the datasets that hold much less of the period than the fullest does."""
+    wanted = Period.parse(period)
+    sparsest = {dataset: min(runs, key=lambda run: run.length_in(wanted)) for dataset, runs in chosen.items()}
+    least = LEAST_SHARE * max(run.length_in(wanted) for run in sparsest.values())
+    return {
+        dataset: _shortfall(run, period)
+        for dataset, run in sparsest.items()
+        if run.length_in(wanted) < least and not run.covers(wanted)
+    }
+
+
+def _shortfall(run: Run, period: str | None) -> str:
+    what = " for ".join(filter(None, (run.first.variable, run.first.experiment)))
+    gaps = f" with a gap in {listing(run.gaps)}" if run.gaps else ""
+    return f"its {what} covers {run.period or 'no dates'}{gaps}, not {period}"
+
+
+@dataclass
+class _Choice:
+    """Among one dataset's runs."""
+
+    query: Query
+    present: list[Run]
+    experiments: list[str]
+    coarse: bool
+
+    def runs(self, needs: Needs) -> list[Run]:
+        """Prefer runs that cover all that the plan uses, then those with gaps. Else the step will say what lacks."""
+        if self.query.period:
+            period = [Period.parse(self.query.period)]
+            with suppress(Declined):
+                if self.query.member != "all":
+                    return self._best(lambda keys: period, Run.covers)
+            return self._best(lambda keys: period, _reaches)
+        if self.query.member != "all":  # `all` means all, also those that then prove too short
+            for suffices in (Run.covers, _reaches):
+                with suppress(Declined):
+                    return self._best(needs, suffices)
+        return self._best(needs, lambda run, period: True)
+
+    def _best(self, needs: Needs, suffices: Callable[[Run, Period], bool]) -> list[Run]:
+        options: dict[tuple[str, str], dict[str, list[Run]]] = {}
+        for experiment, variable in product(self.experiments, listed(self.query.variable)):
+            periods = needs({"dataset": self.present[0].first.dataset, "experiment": experiment, "variable": variable})
+            options[experiment, variable] = defaultdict(list)
+            for run in self._ranked(self._candidates(experiment, variable), periods, suffices):
+                options[experiment, variable][run.first.member].append(run)
+        chosen = []
+        for (experiment, _), option in options.items():
+            for member in self._members(options, experiment):
+                # One grid for all of a member's runs, where they have one in common.
+                grids = [{run.first.grid for run in other[member]} for other in options.values() if member in other]
+                shared = [run for run in option[member] if run.first.grid in set.intersection(*grids)]
+                chosen.append((shared or option[member])[0])
+        return chosen
+
+    def _candidates(self, experiment: str, variable: str) -> list[Run]:
+        """List the runs with the frequency, grid and version that the query asks for."""
+        found = [run for run in self.present if (run.first.experiment, run.first.variable) == (experiment, variable)]
+        what = f"{variable} for {experiment}" if experiment else variable
+        if not found:
+            have = sorted({f"{run.first.variable} {run.first.experiment}".strip() for run in self.present})
+            raise Declined(f"it has no {what}, only {listing(have, 8)}")
+        for facet in ("frequency", "grid", "version"):
+            have = sorted({getattr(run.first, facet) or "none" for run in found})
+            if wanted := getattr(self.query, facet):
+                found = [run for run in found if getattr(run.first, facet) == wanted]
+            elif facet == "frequency" and self.coarse:
+                found = [run for run in found if run.first.frequency not in SUBMONTHLY]
+            if not found:
+                raise Declined(f"it has {what} only with the {facet} {listing(have)}")
+        return found
+
+    def _ranked(self, found: list[Run], periods: list[Period], suffices: Callable[[Run, Period], bool]) -> list[Run]:
+        """Keep the runs that suffice, in one frequency, with the best first."""
+        usable = [run for run in found if all(suffices(run, period) for period in periods)]
+        if not usable:
+            raise Declined(_shortfall(max(found, key=Run.length_in), self.query.period))
+        covering = [run for run in usable if all(map(run.covers, periods))]
+        frequency = min((run.first.frequency for run in covering or usable), key=FREQUENCIES.index)
+        usable = [run for run in usable if run.first.frequency == frequency]
+        return sorted(usable, key=lambda run: _merit(run, periods), reverse=True)
+
+    def _members(self, options: dict[tuple[str, str], dict[str, list[Run]]], experiment: str) -> list[str]:
+        wanted = self.query.member
+        # With `all`, an experiment may have other members than another.
+        each = [set(option) for (name, _), option in options.items() if wanted != "all" or name == experiment]
+        members = sorted(set.intersection(*each), key=member_order)
+        if not members:
+            raise Declined(f"no one member has all the listed {'' if wanted == 'all' else 'experiments and '}variables")
+        if wanted in ("all", "first") or members == [""]:
+            return members if wanted == "all" else members[:1]
+        if absent := [member for member in listed(wanted) if member not in members]:
+            raise Declined(f"it has no member {listing(absent)} with all that is listed, only {listing(members)}")
+        return listed(wanted)
+
+
+def _reaches(run: Run, period: Period) -> bool:
+    """Tell whether `select` would take the period from this run, with whatever gaps."""
+    if run.covers(period):
+        return True
+    if run.period is None or run.first.frequency in ("climatology", "mean"):
+        return False
+    kind = Kind(frozenset({"time"}), None, frequency=run.first.frequency, period=run.period, gaps=tuple(run.gaps))
+    with suppress(Declined):
+        return bool(within(kind, str(period.closed_by(run.period))))
+    return False
+
+
+def _merit(run: Run, periods: list[Period]) -> tuple[object, ...]:
+    """Rank a whole field before a part; what covers the periods, or else most of them; the native grid; the newest."""
+    first = run.first
+    is_part = first.table.endswith(("Ant", "Gre", "Z")) or first.grid[-1:] in ("z", "a", "g")
+    covers = bool(periods) and all(map(run.covers, periods))
+    length = sum(map(run.length_in, periods)) if periods else run.length_in()
+    grid = {"gn": 2, "gm": 0}.get(first.grid, 1)
+    version = member_order(first.version)
+    return not is_part, covers, first.share, 0 if covers else length, grid, version, run.length_in(), -len(first.table)

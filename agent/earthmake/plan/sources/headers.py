@@ -1,0 +1,94 @@
+"""What the checker learns from a run's files before any job: their kind, and whether they can be read and joined."""
+
+import json
+import re
+import time
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ...catalog import Catalog, Record, Run, index
+from ...catalog.damage import damaged
+from ...runtime.core.errors import Declined
+from ...runtime.core.kinds import Kind, kind_of
+from ...runtime.core.periods import DAY, MONTH, YEAR, Period
+from ...runtime.io.readers.loaders import find_loader
+from ..schema import listed
+from .query import Query
+
+
+def header_of(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind, int]:
+    """Read the kind of a run's first file, and the bytes of one time step."""
+    path = catalog.locate(run.first)
+    try:
+        return _read_header(run.first.reader, str(path), json.dumps(options), _identity(path))
+    except Declined as cause:
+        way_on = f" To go on without {run.first.dataset}, add --exclude {run.first.dataset}."
+        raise Declined(f"{cause}{way_on if damaged(catalog, [Run(run.files[:1])]) else ''}") from None
+
+
+def check_overlaps(files: list[Record], catalog: Catalog, options: dict[str, Any], period: Period) -> None:
+    """Have the reader compare the last few steps that two files share. The job compares them all."""
+    if files[0].frequency in ("hour", "irregular"):  # the catalog knows their periods to the day at best
+        return
+    span = {"yr": 3 * YEAR, "season": YEAR, "mon": 3 * MONTH}.get(files[0].frequency, 3 * DAY)
+    latest = files[0]  # the file that reaches furthest so far
+    for file in files[1:]:
+        if not (file.period and latest.period):
+            continue
+        stop = min(file.period.stop, latest.period.stop, period.stop)
+        start = max(file.period.start, period.start, stop - span)
+        if start < stop:
+            paths = [str(catalog.locate(latest)), str(catalog.locate(file))]
+            find_loader(file.reader).load(paths, True, **options, period=str(Period(start, stop)))
+        latest = max(latest, file, key=lambda each: each.period.stop if each.period else 0)
+
+
+def refuse_unreadable(query: Query, catalog: Catalog, runs: list[Run], left_out: dict[str, str]) -> None:
+    """Decline for a file that has no records as it is unreadable, but whose name shows that the plan asks for it."""
+    if not catalog.broken:
+        return
+    series = {_without_dates(catalog.locate(file)): run for run in runs for file in run.files}
+    for path, cause in catalog.broken.items():
+        words = set(re.split(r"[_./]", path))
+        datasets = []
+        run = series.get(_without_dates(path))
+        if run and not (query.period and run.covers(Period.parse(query.period))):
+            datasets.append(run.first.dataset)
+        if words & set(listed(query.variable)) and (not query.experiment or words & set(listed(query.experiment))):
+            datasets += words & left_out.keys() - set(query.exclude)
+        if datasets:
+            raise Declined(f"{cause} To go on without {datasets[0]}, add --exclude {datasets[0]}.")
+
+
+def damage_of(dataset: str, query: Query, catalog: Catalog) -> list[str]:
+    """List why a dataset may have been excluded: its files that cannot be read, by their names alone."""
+    wanted = [
+        run
+        for run in catalog.runs
+        if run.first.dataset == dataset
+        and run.first.variable in listed(query.variable)
+        and run.first.experiment in (listed(query.experiment) or [run.first.experiment])
+    ]
+    causes = [cause for path, cause in catalog.broken.items() if dataset in re.split(r"[_./]", path)]
+    causes += damaged(catalog, wanted)
+    return [re.sub(r"^/.*?([^/]+)(?=: | cannot| is a link)", r"\1", cause) for cause in causes]
+
+
+@lru_cache(maxsize=1024)  # a planner checks one draft after another against the same files
+def _read_header(reader: str, path: str, options: str, identity: object) -> tuple[Kind, int]:
+    sample = find_loader(reader).load([path], False, header_only=True, **json.loads(options))
+    return kind_of(sample), 8 * sample.size // sample.sizes.get("time", 1)
+
+
+def _identity(path: Path) -> object:
+    """Make a key that is equal for as long as the file stays the same. A fresh one may change under its stamp."""
+    with suppress(OSError):  # the reader names the cause
+        if (stat := path.stat()).st_ctime_ns < time.time_ns() - index.SETTLED_NS:
+            return stat.st_ino, stat.st_ctime_ns, stat.st_size
+    return object()
+
+
+def _without_dates(path: str | Path) -> str:
+    return re.sub(r"\d{4,}", "#", str(path))

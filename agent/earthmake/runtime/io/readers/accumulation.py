@@ -1,0 +1,137 @@
+"""Over what time a file's amounts add up: 3 mm in a monthly file may be the month's rain, a day's or an hour's."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import xarray as xr
+
+from ...core.errors import Declined
+from ...core.stating import how_to_state
+from .opening import attribute
+from .processing import OWN_STEP, Processing, read_processing
+from .quantities import Quantity
+from .steps import TimeAxis
+
+_SPANS = ("hour", "day", "mon", "seas", "year")  # as `Processing` names them, from the shortest
+_OWN_SPANS = {"hour": "hour", "day": "day", "instant": "day", "mon": "mon", "season": "seas", "yr": "year"}
+_PER_STEP = re.compile(r"\b(mon|month|mo)\b")  # in units
+_TOTAL = re.compile(r"(month|year|annual|season)\w*[ _](total|sum|accum)|(total|sum)[ _](month|year|annual|season)")
+_FINER = {"day": re.compile(r"daily|(each|per|a)[ _]day\b"), "hour": re.compile(r"hourly|(each|per|an)[ _]hour\b")}
+_NATIVE_UNITS = re.compile(r"m( of water.*)?|J m\W*2|N m\W*2 s")
+# The least that the largest of a sample of monthly rates comes to, outside deserts and the polar night.
+_LEAST_MAXIMUM = {"pr": 1 / 86400, "rlut": 30, "rlds": 30, "rsds": 30, "rsdt": 30}
+
+
+def span_of_amounts(
+    file: xr.Dataset,
+    variable: xr.DataArray,
+    time: TimeAxis | None,
+    product: str,
+    quantity: Quantity,
+    sample: Callable[[], np.ndarray],
+) -> str:
+    """Find the span for `amounts.as_rates`, or decline a file that can be read in several ways.
+
+    `product` is `era5`, `era5-land`, `ecmwf` for any other of theirs, or "". `sample` reads some of the numbers.
+    """
+    if time is None or time.form == "undated" or _PER_STEP.search(attribute(variable, "units")):
+        return "step"
+    processing = read_processing(file, variable)
+    own = _OWN_SPANS.get(time.frequency, "mon")
+    if product and (_NATIVE_UNITS.fullmatch(attribute(variable, "units")) or own not in ("hour", "day")):
+        span = _in_ecmwf_file(variable, time, own, product, processing)
+        unproven = span == "day" and processing.as_downloaded and not processing.step_type
+        if unproven and "scale_factor" not in variable.attrs and _too_small_for_days(quantity, sample):
+            span = ""
+    elif product and own == "hour":
+        span = product
+    else:
+        span = _summed(processing, own) or _described(variable, own, processing)
+    if span:
+        return span
+    choices = ("day", "hour") if own in ("hour", "day") else ("day", "step", "hour")
+    raise Declined(
+        f"It holds amounts in {attribute(variable, 'units')}, and does not say over what they add up: one `day`, the "
+        "whole time `step`, or one `hour`, as means of hourly values do. "
+        + how_to_state("accumulated", str(variable.name), *choices)
+    )
+
+
+def _summed(processing: Processing, own: str) -> str:
+    """Find the longest span over which the values were summed, if the file tells of one."""
+    sums = processing.spans("sum")
+    # A tool that averaged may have kept the `cell_methods` of its input.
+    if OWN_STEP in sums and ("mean", own) not in processing.logged:
+        return "step"
+    longest = max(sums & set(_SPANS), key=_SPANS.index, default="")
+    if longest == own:
+        return "step"
+    return {"hour": "hour", "day": "day", "mon": "month"}.get(longest, "")
+
+
+def _described(variable: xr.DataArray, own: str, processing: Processing) -> str:
+    """Find the span of amounts that no tool is known to have summed."""
+    averaged = bool(processing.spans("mean"))
+    if averaged and processing.interval:
+        return processing.interval
+    if own in ("hour", "day"):  # `time: mean` says little here: E-OBS has it for the mean of its ensemble
+        return "step"
+    words = attribute(variable, "long_name").lower()
+    finer = [span for span, pattern in _FINER.items() if pattern.search(words)]
+    if finer and not re.search(r"(total|sum)s? of", words):
+        return finer[0] if averaged or re.search(r"mean|average", words) else ""
+    return "step" if not averaged or _TOTAL.search(words) else ""
+
+
+def _in_ecmwf_file(variable: xr.DataArray, time: TimeAxis, own: str, product: str, processing: Processing) -> str:
+    """Apply ECMWF's conventions to a download, and follow what was done to it since."""
+    converted = not _NATIVE_UNITS.fullmatch(attribute(variable, "units"))
+    if own == "hour":  # other products add up from the start of each forecast
+        return "" if product == "ecmwf" else product
+    if processing.edited or converted:  # it may have been multiplied by the hours or the days too
+        declared = Processing(processing.declared, (), processing.interval, False, True, "")
+        said = _TOTAL.search(attribute(variable, "long_name").lower())
+        return _summed(declared, own) or processing.interval or ("step" if said else "")
+    if processing.step_type == "avgad":  # a monthly mean of daily amounts
+        return "" if processing.spans("sum") else "day"
+    if product == "ecmwf":
+        return ""
+    if processing.as_downloaded:
+        return _as_downloaded(time, product, processing.step_type)
+    return _after_processing(variable, own, product, processing)
+
+
+def _as_downloaded(time: TimeAxis, product: str, step_type: str) -> str:
+    if time.frequency == "day":
+        if product == "era5-land":
+            return "running" if time.stamps[0].hour == 0 else ""
+        return "hour" if time.hours else ""
+    if time.hours or time.folded > 1:  # monthly means by hour of day
+        return "hour" if product == "era5" else ""
+    # A monthly mean of hourly steps keeps their `accum`, and most tools move its stamp from the first of the month.
+    on_the_first = time.frequency == "mon" and time.first_stamp is not None and time.first_stamp.day == 1
+    return "day" if on_the_first and step_type != "accum" else ""
+
+
+def _after_processing(variable: xr.DataArray, own: str, product: str, processing: Processing) -> str:
+    if product == "era5-land" and processing.logged:  # a sum or a mean of its running totals means nothing
+        return ""
+    over_months = {span for _, span in processing.logged} & {"seas", "year", "ymon"}
+    from_hours = processing.step_type == "accum" or processing.spans("sum") & {"day", "mon"}
+    if over_months and not from_hours:  # its input may have been hourly or monthly
+        return ""
+    if span := _summed(processing, own):
+        return "" if own != "day" and ("mean", "day") in processing.logged else span
+    if not processing.spans("mean"):
+        return ""
+    of_hours = product == "era5" and (own == "day" or processing.logged or processing.step_type == "accum")
+    return _described(variable, "mon", processing).replace("step", "") or ("hour" if of_hours else "")
+
+
+def _too_small_for_days(quantity: Quantity, sample: Callable[[], np.ndarray]) -> bool:
+    """Tell whether monthly values that pass for a day's amounts look like means of hourly ones."""
+    least = _LEAST_MAXIMUM.get(quantity.attrs["variable"])
+    if least is None or quantity.attrs["difference"]:
+        return False
+    return bool(np.fmax.reduce(sample() * quantity.scale / 86400, axis=None) < least)
