@@ -130,9 +130,9 @@ def test_areas_that_do_not_add_up_to_the_globe_weigh_but_give_no_total(shared):
 
 
 @pytest.mark.parametrize(("model", "filled"), [("E3SM-1-0", True), ("GFDL-ESM4", False), ("MIROC6", False)])
-def test_ocean_values_over_land_are_warned_of(shared, model, filled):
+def test_ocean_values_over_land_are_masked(shared, model, filled):
     _, said = read(*shared.glob(f"sst-climatology/*_{model}_*"), variable="tos")
-    assert ("warning: This field of the ocean has values over land" in said) == filled
+    assert ("as a filler over land. They were masked" in said) == filled
 
 
 @pytest.mark.parametrize("name", ["tas", "unknown"])

@@ -146,7 +146,7 @@ def test_a_reply_that_lacks_months_is_not_taken_for_the_period(server):
     bundle = compiled("{fetch: ERA5, variable: tas, period: 2000/2001}")
     costs.settle(bundle, lambda text: True)
     fetch_all(bundle)
-    with pytest.raises(Declined, match="cover 2000/2000, not 2000/2001"):
+    with pytest.raises(Declined, match="lack 2001/2001 of 2000/2001"):
         run_here(bundle)
 
 

@@ -8,14 +8,14 @@ from typing import Any
 import xarray as xr
 
 from ...core import notes, timeaxis
-from ...core.errors import Declined
+from ...core.errors import Declined, listing
 from ...core.periods import Period
 from . import loading
 from .opening import opened
 
 
 def listed(paths: Sequence[str]) -> list[Path]:
-    """The files, with a folder's in place of the folder."""
+    """List the files, with a folder's in place of the folder."""
     return [file for path in map(Path, paths) for file in (sorted(path.glob("*.nc")) if path.is_dir() else [path])]
 
 
@@ -27,7 +27,7 @@ def load(
     within: str = "",
     **options: Any,
 ) -> xr.DataArray:
-    """`promised` is the period that the checker took the files to cover. `originals` are only listed, not read.
+    """Read the files, and hold them to the period that the checker was `promised`. `originals` are not read.
 
     `within` is this item's own folder, where several share one.
     """
@@ -41,7 +41,8 @@ def load(
     if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
         options["stored_as"] = fields[0]
     data = loading.load(list(map(str, files)), lazy, **options)
-    if promised and not (timeaxis.covered(data).covers(Period.parse(promised)) and not data.attrs.get("gaps")):
-        gaps = f" with a gap in {data.attrs['gaps']}" if data.attrs.get("gaps") else ""
-        raise Declined(f"The fetched files cover {timeaxis.covered(data)}{gaps}, not {promised}.")
+    if promised and data.attrs.get("gaps"):
+        raise Declined(f"The fetched files lack {listing(data.attrs['gaps'].split(), 4)} of {promised}.")
+    if promised and not timeaxis.covered(data).covers(Period.parse(promised)):
+        raise Declined(f"The fetched files cover {timeaxis.covered(data)}, not {promised}.")
     return data
