@@ -16,6 +16,8 @@ from .series import Series
 # In kelvin. The largest monthly anomalies on record, in Arctic winters, are some 17 K, and daily ones 35 K.
 MONTHLY_LIMIT, DAILY_LIMIT = 20.0, 40.0
 TENTHS = 4  # times the usual size, from which a month may be written in tenths
+MOST_PLACES = 200  # of one series. A table with more is a grid that a program wrote, and no station's record.
+_CORRECT = "Correct those rows, or leave their cells empty."
 
 
 def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mapping[str, Any]) -> None:
@@ -23,20 +25,26 @@ def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mappin
 
     `series` has the file's numbers, and `values` the same in the variable's own units.
     """
-    stored, target = series.values, quantity.attrs["units"]
     if quantity.attrs["difference"] or "range" not in entry:
         return
-    if -1e-3 < entry["range"][0] <= 0:  # the range of rain allows for the rounding of models
-        _check_amounts(series.name, stored, values)
-    if series.dates and series.frequency in ("hour", "day", "mon") and units.is_temperature(target):
-        for column in np.ndindex(values.shape[1:]):
-            place = (slice(None), *column)
-            record = pd.Series(np.where(np.isnan(values[place]), np.nan, stored[place]), series.dates.values // MONTH)
-            _check_months(series.name, record, abs(quantity.scale))
-            values[place][_spikes(record, abs(quantity.scale))] = np.nan
+    is_amount = -1e-3 < entry["range"][0] <= 0  # the range of rain allows for the rounding of models
+    if is_amount:
+        _check_not_negative(series.name, series.values, values)
+    if not series.dates or series.frequency not in ("hour", "day", "mon") or values[0].size > MOST_PLACES:
+        return
+    for place in np.ndindex(values.shape[1:]):
+        steps = (slice(None), *place)
+        record = pd.Series(
+            np.where(np.isnan(values[steps]), np.nan, series.values[steps]), series.dates.values // MONTH
+        )
+        if units.is_temperature(quantity.attrs["units"]):
+            _check_temperatures(series.name, record, abs(quantity.scale))
+            values[steps][_spikes(record, abs(quantity.scale))] = np.nan
+        elif is_amount:
+            _check_amounts(series.name, record)
 
 
-def _check_amounts(name: str, stored: np.ndarray, values: np.ndarray) -> None:
+def _check_not_negative(name: str, stored: np.ndarray, values: np.ndarray) -> None:
     """Treat negative rain. Nines are a code for no value, but -1 is one in some services and a trace in others."""
     for number in np.unique(stored[(stored <= -0.1) & np.isfinite(values)]).tolist():
         if number not in (-9, -9.9, -9.99):
@@ -48,7 +56,24 @@ def _check_amounts(name: str, stored: np.ndarray, values: np.ndarray) -> None:
         values[stored == number] = np.nan
 
 
-def _check_months(name: str, record: pd.Series, kelvin: float) -> None:
+def _check_amounts(name: str, record: pd.Series) -> None:
+    """Find a month of rain or wind in tenths: whole numbers only, and typically far above those of a wet month."""
+    positive = record[record > 0]
+    by_month = positive.groupby(level=0)
+    typical = by_month.median()[by_month.count() >= 5]
+    if len(typical) < 10:
+        return
+    is_whole = (positive % 1 == 0).groupby(level=0).all()[typical.index]
+    wrong = is_whole & (typical > TENTHS * typical.quantile(0.9, interpolation="lower"))
+    if wrong.any():
+        month = wrong.idxmax()
+        raise Declined(
+            f"{name} is typically {typical[month]:.4g} in {month // 100}-{month % 100:02}, and {typical.median():.4g} "
+            f"in other months. That month seems to be in tenths. {_CORRECT}"
+        )
+
+
+def _check_temperatures(name: str, record: pd.Series, kelvin: float) -> None:
     """Compare each month of a temperature record with the same month of its other years.
 
     `record` is indexed by YYYYMM, in units of `kelvin` K. A month in tenths is both larger and rougher from step to
@@ -66,8 +91,7 @@ def _check_months(name: str, record: pd.Series, kelvin: float) -> None:
             month = wrong.idxmax()
             raise Declined(
                 f"{name} averages {mean[month]:.4g} in {month // 100}-{month % 100:02}, and {_usual(mean)[month]:.4g} "
-                f"at that time of year otherwise. One of these seems to be {cause}. Correct those rows, or leave their "
-                "cells empty."
+                f"at that time of year otherwise. One of these seems to be {cause}. {_CORRECT}"
             )
 
 

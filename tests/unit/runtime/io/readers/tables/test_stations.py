@@ -85,6 +85,16 @@ def test_a_month_in_tenths_is_found_in_a_single_year_and_in_monthly_means():
         load(monthly)
 
 
+def test_a_month_of_rain_in_tenths_is_named_and_a_monsoon_is_not():
+    random = np.random.default_rng(2)
+    rain = pd.Series(random.gamma(0.8, 6, len(DAYS)) * (random.random(len(DAYS)) < 0.4), DAYS)
+    rain = (rain * np.where(DAYS.month == 7, 6, 1)).round(1)
+    assert float(load(rain, "pr (mm)", "pr").sum()) * 86400 == pytest.approx(rain.sum())
+    rain["2002-03"] = (rain["2002-03"] * 10).round()
+    with pytest.raises(Declined, match=r"2002-03.*tenths"):
+        load(rain, "pr (mm)", "pr")
+
+
 def test_years_in_fahrenheit_among_years_in_celsius_are_declined():
     record = weather(10, 8, days=pd.date_range("2001", "2005-12-31"))
     record["2005"] = record["2005"] * 1.8 + 32
