@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -51,25 +52,43 @@ def _for(labels: Keys) -> str:
 def compare(
     expect: Sequence[Expectation], findings: Sequence[Finding], sources: Sources, by_recipe: bool = False
 ) -> list[Match]:
-    """Each expectation's match. One finding meets one expectation at most. A recipe must also keep to its names."""
+    """Match each expectation. One finding meets one expectation at most. A recipe must also keep to its names."""
     expect = [wanted for wanted in expect if by_recipe or not wanted.extra]
-    findings = [*findings, *(place for found in findings for place in _places(found))]
-    options: list[dict[int, float]] = []
-    pairs = nx.Graph()
-    pairs.add_nodes_from(places := [("expected", place) for place in range(len(expect))])
-    for place, wanted in zip(places, expect, strict=True):
-        options.append(_candidates(wanted, expect, findings, sources, wanted.name if by_recipe else ""))
-        near = [row for row in options[-1] if _meets(findings[row], wanted)]
-        pairs.add_edges_from((place, row) for row in sorted(near, key=lambda row: _error(wanted, options[-1][row])))
-    paired = nx.bipartite.maximum_matching(pairs, places)
+    findings = [*findings, *chain.from_iterable(map(_places, findings))]
+    options = [_candidates(wanted, expect, findings, sources, wanted.name if by_recipe else "") for wanted in expect]
+    paired = _pair(expect, options, findings)
     matches = []
-    for place, wanted, values in zip(places, expect, options, strict=True):
-        free = sorted((_error(wanted, value), row) for row, value in values.items() if row not in paired)
-        row = paired.get(place, free[0][1] if free else None)
-        close = None if place in paired else next((found for found in findings if _meets(found, wanted)), None)
-        nearest, value = (None, None) if row is None else (findings[row], values[row])
-        matches.append(Match(wanted, place in paired, nearest, value, close))
+    for place, (wanted, values) in enumerate(zip(expect, options, strict=True)):
+        if (row := paired.get(place)) is not None:
+            matches.append(Match(wanted, True, findings[row], values[row]))
+        else:
+            free = {row: value for row, value in values.items() if row not in paired.values()}
+            matches.append(_miss(wanted, free, findings))
     return matches
+
+
+def _pair(
+    expect: Sequence[Expectation], options: list[dict[int, float]], findings: Sequence[Finding]
+) -> dict[int, int]:
+    """Give as many expectations as possible a row of their own that meets them."""
+    places = [("expected", place) for place in range(len(expect))]
+    pairs = nx.Graph()
+    pairs.add_nodes_from(places)
+    for place, wanted, values in zip(places, expect, options, strict=True):
+        for _, row in sorted((_error(wanted, value), row) for row, value in values.items()):
+            if _meets(findings[row], wanted):
+                pairs.add_edge(place, row)
+    matching = nx.bipartite.maximum_matching(pairs, places)
+    return {place[1]: matching[place] for place in places if place in matching}
+
+
+def _miss(wanted: Expectation, free: dict[int, float], findings: Sequence[Finding]) -> Match:
+    """Describe an expectation that is not met, by the nearest of the rows that are left."""
+    close = next((found for found in findings if _meets(found, wanted)), None)
+    if not free:
+        return Match(wanted, passed_over=close)
+    row = min(free, key=lambda row: (_error(wanted, free[row]), row))
+    return Match(wanted, False, findings[row], free[row], close)
 
 
 def _error(wanted: Expectation, value: float) -> float:
@@ -82,7 +101,7 @@ def _meets(found: Finding, wanted: Expectation) -> bool:
 
 
 def _places(found: Finding) -> Iterator[Finding]:
-    """Where and in which year a finding lies, as findings of their own."""
+    """Give where and in which year a finding lies, as findings of their own."""
     yield from ({**found, "value": found[key], "units": text} for text, key in POSITIONS.items() if key in found)
     if year := re.match(r"\d+", str(found.get("at_time", ""))):
         yield {**found, "value": int(year[0]), "units": "year"}
@@ -91,42 +110,54 @@ def _places(found: Finding) -> Iterator[Finding]:
 def _candidates(
     wanted: Expectation, expect: Sequence[Expectation], findings: Sequence[Finding], sources: Sources, name: str
 ) -> dict[int, float]:
-    """The rows that can be meant, with their values. Of each name it is the one row that the labels single out.
+    """Find the rows that can be meant, with their values. Of each name it is the one row that the labels single out.
 
     A series or a table of models nearly always holds some number that is close, so several rows count only where
     each of them is expected.
     """
-    rows = [
-        row
-        for row, found in enumerate(findings)
-        if name in ("", found["name"])
-        and _converted(1.0, found["units"], wanted) is not None
-        and all(_same(found["labels"].get(key, value), value) for key, value in wanted.labels.items())
-    ]
-    for key, value in wanted.labels.items():
-        labelled = [row for row in rows if key in findings[row]["labels"]]
-        known = [[keys[key] for keys in source if key in keys] for source in sources]
-        if any(known):  # a statistic over this key is about one item only if there was no other
-            rows = rows if any(held and all(_same(each, value) for each in held) for held in known) else labelled
-        else:  # a plan that selects one month or place has no label for it
-            rows = labelled or rows
-    named = defaultdict(list)
+    rows = [row for row, found in enumerate(findings) if _may_be_meant(found, wanted, name)]
+    for key, label in wanted.labels.items():
+        rows = _about_label(rows, findings, sources, key, label)
+    groups = defaultdict(list)
     for row in rows:
-        named[findings[row]["name"], findings[row]["units"]].append(row)
-    single = [
-        row
-        for group in named.values()
-        if len(group) == 1
-        or (len(group) <= len(expect) and all(any(_meets(findings[row], each) for each in expect) for row in group))
-        for row in group
-        if not _one_of_many(findings[row], wanted, sources)
-    ]
-    values = {row: _converted(findings[row]["value"], findings[row]["units"], wanted) for row in single}
-    return {row: value for row, value in values.items() if value is not None}
+        groups[findings[row]["name"], findings[row]["units"]].append(row)
+
+    values = {}
+    for group in groups.values():
+        if len(group) > 1 and not _all_expected([findings[row] for row in group], expect):
+            continue
+        for row in group:
+            value = _converted(findings[row]["value"], findings[row]["units"], wanted)
+            if value is not None and not _one_of_many(findings[row], wanted, sources):
+                values[row] = value
+    return values
+
+
+def _may_be_meant(found: Finding, wanted: Expectation, name: str) -> bool:
+    """Tell whether a finding has the name, units that convert, and no label that contradicts."""
+    if name not in ("", found["name"]) or _converted(1.0, found["units"], wanted) is None:
+        return False
+    return all(_same(found["labels"].get(key, label), label) for key, label in wanted.labels.items())
+
+
+def _about_label(rows: list[int], findings: Sequence[Finding], sources: Sources, key: str, label: str) -> list[int]:
+    """Keep the rows that have this key, unless the others can only be about that label too."""
+    labelled = [row for row in rows if key in findings[row]["labels"]]
+    read = [[keys[key] for keys in source if key in keys] for source in sources]
+    if not any(read):  # a plan that selects one month or place has no label for it
+        return labelled or rows
+    for labels in filter(None, read):
+        if all(_same(each, label) for each in labels):  # a statistic over one item is about that item
+            return rows
+    return labelled
+
+
+def _all_expected(group: list[Finding], expect: Sequence[Expectation]) -> bool:
+    return len(group) <= len(expect) and all(any(_meets(found, each) for each in expect) for found in group)
 
 
 def _one_of_many(found: Finding, wanted: Expectation, sources: Sources) -> bool:
-    """Whether it is one model or member of three or more, where none is meant. Of two it may be their difference."""
+    """Tell whether it is one model or member of three or more, where none is meant. Of two it may be a difference."""
     labels = found["labels"]
     for source in sources:
         own = [keys for keys in source if keys.get("dataset") == labels.get("dataset")]
@@ -138,7 +169,7 @@ def _one_of_many(found: Finding, wanted: Expectation, sources: Sources) -> bool:
 
 
 def _converted(value: float | None, given: str, wanted: Expectation) -> float | None:
-    """The value in the expected units. Whichever number is in kelvins tells a difference from a temperature."""
+    """Convert to the expected units. Whichever number is in kelvins tells a difference from a temperature."""
     if value is None or given in POSITIONS or wanted.units in POSITIONS:  # UDUNITS takes any angle for a pure number
         return value if given == wanted.units else None
     try:

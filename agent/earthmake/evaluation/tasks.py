@@ -126,30 +126,36 @@ def choose(sets: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Task
 
 
 def read_tasks(path: Path) -> list[Task]:
-    """A file's tasks. One that is `like: SET/ID` has that built-in task's data and asked numbers, by any recipe."""
+    """Read a file's tasks. One that is `like: SET/ID` has that built-in task's data and asked numbers."""
     content = yamlfile.load(path)
     if set(content) != {"tasks"} or not isinstance(content["tasks"], list) or not content["tasks"]:
         raise Declined(f"{path} must hold `tasks`, a list of questions, and nothing else.")
     tasks, problems, originals = [], [], dict[str, Task]()
     for place, entry in enumerate(content["tasks"], 1):
-        if isinstance(entry, dict) and "like" in entry:
-            like = str(entry.pop("like"))
-            if like not in originals and SETS.get(source := like.partition("/")[0], path) != path:
-                originals |= choose([source])
-            if like not in originals:
-                problems.append(f"task {place}: like: {like!r} is not the SET/ID of a task in another, built-in set.")
-                continue
-            asked = [wanted.model_dump(exclude={"name"}) for wanted in originals[like].expect if not wanted.extra]
-            entry = originals[like].model_dump(include=INHERITED) | {"expect": asked} | entry
         try:
-            tasks.append(Task.model_validate(entry))
+            tasks.append(Task.model_validate(_with_inherited(entry, originals, path)))
+        except Declined as cause:
+            problems.append(f"task {place}: {cause}")
         except ValidationError as invalid:
-            problems += [
-                ": ".join([f"task {place}", *map(str, error["loc"]), error["msg"].removeprefix("Value error, ")]) + "."
-                for error in invalid.errors()
-            ]
+            for error in invalid.errors():
+                parts = [f"task {place}", *map(str, error["loc"]), error["msg"].removeprefix("Value error, ")]
+                problems.append(": ".join(parts) + ".")
     if twice := [name for name, count in Counter(task.id.lower() for task in tasks).items() if count > 1]:
         problems.append(f"These ids are used twice: {listing(twice)}.")
     if problems:
         raise Declined("\n".join(f"{path}: {problem}" for problem in problems))
     return tasks
+
+
+def _with_inherited(entry: Any, originals: dict[str, Task], path: Path) -> Any:
+    """Fill in what an entry takes from the task that it is `like`. `originals` keeps the sets that were read."""
+    if not isinstance(entry, dict) or "like" not in entry:
+        return entry
+    like = str(entry.pop("like"))
+    source = like.partition("/")[0]
+    if like not in originals and SETS.get(source, path) != path:
+        originals |= choose([source])
+    if like not in originals:
+        raise Declined(f"like: {like!r} is not the SET/ID of a task in another, built-in set.")
+    asked = [wanted.model_dump(exclude={"name"}) for wanted in originals[like].expect if not wanted.extra]
+    return originals[like].model_dump(include=INHERITED) | {"expect": asked} | entry

@@ -24,7 +24,7 @@ Fixes = Annotated[
     ),
 ]
 BATCH_BYTES = 4 * 2**30
-OWN_REPAIRS = {"given_units", "anomaly", "dates"}  # a fix on top of the plan's own would mend a fault twice
+OWN_REPAIRS = {"given_units", "anomaly", "dates"}  # a fix on top of the plan's own would repair a fault twice
 SCRIPT = """from earthmake.runtime.job import Job
 from earthmake.runtime.io.esmval.fixing import fix_runs
 
@@ -34,21 +34,15 @@ fix_runs(snakemake.params.runs, snakemake.output[0], snakemake.threads)
 
 
 def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, Path]) -> Source:
-    """The source, with the items that need it read from fixed copies. `tables` has each item's CMOR table, or ""."""
+    """Have the items that need it read from fixed copies. `tables` has each item's CMOR table, or ""."""
     items, size = list(source.items), 0
     batches: list[dict[int, dict[str, Any]]] = []
     for place, (item, mip) in enumerate(zip(source.items, tables, strict=True)):
-        if fixes == "none" or not (mip and "experiment" in item.keys and item.reader in ("netcdf", "prepared")):
+        if not _needs_fixes(item, mip, fixes, roots):
             continue
-        if fixes == "default" and not _changes_a_number(item, mip, roots):
-            continue
-        if item.options.keys() & OWN_REPAIRS:
-            raise Declined("`fixes: all` takes files as they were published, so it cannot go with `units` or the like.")
-        facets = {"project": "CMIP6", "dataset": item.keys["dataset"], "mip": mip}
-        facets |= {"short_name": item.options["variable"], "frequency": _frequency(mip, item.kind.frequency)}
         if not batches or size + item.size > BATCH_BYTES:
             batches, size = [*batches, {}], 0
-        batches[-1][place] = {"facets": facets, "files": {"paths": item.files["paths"]}}
+        batches[-1][place] = {"facets": _facets(item, mip), "files": {"paths": item.files["paths"]}}
         size += item.size
     if not batches:
         return source
@@ -71,8 +65,30 @@ def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, P
     )
 
 
+def _needs_fixes(item: SourceItem, mip: str, fixes: str, roots: dict[str, Path]) -> bool:
+    is_cmip6_run = mip and "experiment" in item.keys and item.reader in ("netcdf", "prepared")
+    if fixes == "none" or not is_cmip6_run:
+        return False
+    if fixes == "default":
+        return _changes_a_number(item, mip, roots)
+    if item.options.keys() & OWN_REPAIRS:
+        raise Declined("`fixes: all` takes files as they were published, so it cannot go with `units` or the like.")
+    return True
+
+
+def _facets(item: SourceItem, mip: str) -> dict[str, str]:
+    """Describe a run as ESMValCore looks up its fixes."""
+    return {
+        "project": "CMIP6",
+        "dataset": item.keys["dataset"],
+        "mip": mip,
+        "short_name": item.options["variable"],
+        "frequency": _frequency(mip, item.kind.frequency),
+    }
+
+
 def _name(runs: list[dict[str, Any]]) -> str:
-    """It depends on the runs alone, so that two sources with the same ones share their copies."""
+    """Name a batch by its runs alone, so that two sources with the same ones share their copies."""
     label = re.sub(r"[^A-Za-z0-9-]+", "_", "{short_name} {dataset}".format(**runs[0]["facets"]))[:100]
     return f"{label}_{digest(json.dumps(runs))[:12]}"
 
@@ -100,7 +116,7 @@ def _frequency(mip: str, ours: str) -> str:
 
 
 def _has_bad_edges(grid: xr.DataArray) -> bool:
-    """Whether cells leave gaps or overlap, so that edges halfway between the centres would weight them otherwise."""
+    """Tell whether cells leave gaps or overlap, so that edges halfway between the centres would change weights."""
     if not {"south", "west"} <= set(grid.coords):
         return False
     south, north, west, east = (grid[name].values for name in ("south", "north", "west", "east"))

@@ -21,12 +21,27 @@ def check_hypothesis(plan: Plan, kinds_of: Callable[[str], Value[Kind]], problem
 
 
 def _check_link(link: Link, value: Value[Kind]) -> None:
+    _check_quantity(link, value)
+    _check_experiments(link, value)
+    if units.quantity(link.smallest)[0] < 0:
+        raise Declined("`smallest` is a size, and `direction` gives its sign.")
+    for unit in {item.data.units for item in value if item.data.units}:
+        smallest_in(link.smallest, unit)
+
+
+def _check_quantity(link: Link, value: Value[Kind]) -> None:
+    """Decline a quantity that is not one number for each of several runs."""
     if dims := sorted({dim for item in value for dim in item.data.dims}):
         raise Declined(f"{link.quantity} must be one number for each run, and has the dimensions {listing(dims)}.")
-    if several := [key for key in ("domain", "variable") if len(value.labels(key)) > 1]:
-        raise Declined(f"{link.quantity} has more than one {several[0]}. Select one.")
+    for key in ("domain", "variable"):
+        if len(value.labels(key)) > 1:
+            raise Declined(f"{link.quantity} has more than one {key}. Select one.")
     if not value.labels("member") and len(value.labels("dataset")) < 2:
         raise Declined(f"{link.quantity} must keep its members or models, as the verdict needs their spread.")
+
+
+def _check_experiments(link: Link, value: Value[Kind]) -> None:
+    """Decline a prediction that does not say what is compared with what."""
     experiments = value.labels("experiment")
     for experiment in filter(None, (link.treatment, link.control)):
         if experiment not in experiments:
@@ -37,7 +52,3 @@ def _check_link(link: Link, value: Value[Kind]) -> None:
         raise Declined("The `treatment` and the `control` are the same experiment.")
     if link.control is None and (link.direction in ("stronger", "weaker") or not value.items[0].data.difference):
         raise Declined("It needs a `control`, unless the quantity is a change and the direction increase or decrease.")
-    if units.quantity(link.smallest)[0] < 0:
-        raise Declined("`smallest` is a size, and `direction` gives its sign.")
-    for unit in {item.data.units for item in value if item.data.units}:
-        smallest_in(link.smallest, unit)

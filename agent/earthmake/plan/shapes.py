@@ -11,7 +11,7 @@ from ..runtime.geo import outlines
 from .graph import Node
 from .scripts import carried_path
 
-MOST_BYTES = 100_000_000
+MAX_BYTES = 100_000_000
 
 
 def read_shapes(node: Node, folder: Path | None) -> dict[str, str]:
@@ -27,7 +27,7 @@ def read_shapes(node: Node, folder: Path | None) -> dict[str, str]:
     if folder is None:
         raise Declined("This plan has no folder in which to find a `geojson` file.")
     path = carried_path(str(region["geojson"]), "region", (".geojson", ".json"), "regions/alps.geojson")
-    text = read_text(folder / path, MOST_BYTES)
+    text = read_text(folder / path, MAX_BYTES)
     try:
         polygons = outlines.from_geojson(text, None if region.get("feature") is None else str(region["feature"]))
     except Declined as cause:

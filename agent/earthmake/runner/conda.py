@@ -18,7 +18,7 @@ from ..runtime.core.files import locked
 from . import inventory
 
 log = logging.getLogger(__name__)
-LEAST_VERSION = (24, 7, 1)
+MIN_VERSION = (24, 7, 1)
 UNSAFE_IN_HOME = " {}$`\\\"';&|<>()*?"  # Snakemake passes conda's own path to a shell unquoted
 
 
@@ -118,7 +118,7 @@ def _users_conda_will_do() -> bool:
         return False
     answer = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
     version = re.match(r"conda (\d+)\.(\d+)\.(\d+)", answer)
-    return version is not None and tuple(map(int, version.groups())) >= LEAST_VERSION
+    return version is not None and tuple(map(int, version.groups())) >= MIN_VERSION
 
 
 def _install(prefix: Path) -> None:
@@ -126,7 +126,7 @@ def _install(prefix: Path) -> None:
 
     async def solve_and_install() -> None:
         gateway = rattler.Gateway(cache_dir=home() / "cache" / "repodata")
-        specs = [f"conda >={'.'.join(map(str, LEAST_VERSION))}", "python 3.12.*"]
+        specs = [f"conda >={'.'.join(map(str, MIN_VERSION))}", "python 3.12.*"]
         machine = rattler.VirtualPackage.detect()
         records = await rattler.solve(["conda-forge"], specs, gateway=gateway, virtual_packages=machine)
         await rattler.install(records, prefix, cache_dir=home() / "cache" / "packages", show_progress=False)

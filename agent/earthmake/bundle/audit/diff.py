@@ -12,31 +12,49 @@ from .record import describe_code, describe_inputs, is_current, read_json, read_
 
 
 def diff(one: Path, other: Path) -> dict[str, list[str]]:
-    """For each part, what differs from the first bundle to the second."""
-    both = (one, other)
-    for bundle in both:
+    """Say for each part what differs from the first bundle to the second."""
+    for bundle in (one, other):
         read_manifest(bundle)
-    plans = [yamlfile.read_text(bundle / "plan.yaml").splitlines() for bundle in both]
-    code = [describe_code(bundle) for bundle in both]
-    paths = sorted(path for path in {*code[0], *code[1]} - {"plan.yaml"} if code[0].get(path) != code[1].get(path))
-    records = [record for bundle in both if (record := read_record(bundle))]
-    before, after = (record["packages"] for record in records) if len(records) == 2 else map(_declared, both)
-    packages = compare_packages(before, after)
-    environments = [f"{env}: in only one" for env in sorted(before.keys() ^ after.keys())]
-    findings = [bundle / "results" / "findings.json" for bundle in both]
-    unrun = [f"{path.parents[1]} has not been run" for path in findings if not path.is_file()]
     return {
-        "Plan": list(difflib.unified_diff(plans[0], plans[1], n=1, lineterm=""))[2:],
-        "Inputs": [text for _, text in compare_inputs(*map(_inputs, both))],
-        "Code": [f"{listing(paths, 30)} differ"] if paths else [],
-        "Environments": environments + [f"{env}: {listing(changed, 30)}" for env, changed in packages.items()],
-        "Findings": unrun
-        or list(map(str, compare_findings(read_json(findings[0]), read_json(findings[1]), Tolerances()))),
+        "Plan": _plans(one, other),
+        "Inputs": [text for _, text in compare_inputs(_inputs(one), _inputs(other))],
+        "Code": _code(one, other),
+        "Environments": _environments(one, other),
+        "Findings": _findings(one, other),
     }
 
 
+def _plans(one: Path, other: Path) -> list[str]:
+    before, after = (yamlfile.read_text(bundle / "plan.yaml").splitlines() for bundle in (one, other))
+    return list(difflib.unified_diff(before, after, n=1, lineterm=""))[2:]
+
+
+def _code(one: Path, other: Path) -> list[str]:
+    before, after = describe_code(one), describe_code(other)
+    paths = sorted(path for path in {*before, *after} - {"plan.yaml"} if before.get(path) != after.get(path))
+    return [f"{listing(paths, 30)} differ"] if paths else []
+
+
+def _environments(one: Path, other: Path) -> list[str]:
+    """Compare the packages that were installed, or those that are declared unless both bundles have a record."""
+    first, second = read_record(one), read_record(other)
+    if first and second:
+        before, after = first["packages"], second["packages"]
+    else:
+        before, after = _declared(one), _declared(other)
+    lines = [f"{env}: in only one" for env in sorted(before.keys() ^ after.keys())]
+    return lines + [f"{env}: {listing(changed, 30)}" for env, changed in compare_packages(before, after).items()]
+
+
+def _findings(one: Path, other: Path) -> list[str]:
+    paths = {bundle: bundle / "results" / "findings.json" for bundle in (one, other)}
+    if unrun := [f"{bundle} has not been run" for bundle, path in paths.items() if not path.is_file()]:
+        return unrun
+    return [str(moved) for moved in compare_findings(read_json(paths[one]), read_json(paths[other]), Tolerances())]
+
+
 def _inputs(bundle: Path) -> list[dict[str, Any]]:
-    """The files as they were when the results were recorded, if those are the present results."""
+    """Describe the files as they were when the results were recorded, if those are the present results."""
     record = read_record(bundle)
     return list(record["inputs"]) if record and is_current(bundle) else describe_inputs(bundle, data_roots(bundle))
 

@@ -22,7 +22,7 @@ def entries(manifest: dict[str, Any], config: dict[str, Any], bundle: Path) -> d
 def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: str) -> None:
     """The output is a link to the file, or for ESGF a folder of links."""
     output = Path(link_at)
-    with entries(manifest, config, Path())[name].held() as entry:
+    with entries(manifest, config, Path())[name].in_use() as entry:
         download = entry.download
         if not entry.files:
             if str(config.get("agree_to_download", "")).lower() in ("true", "yes"):

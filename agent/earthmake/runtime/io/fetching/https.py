@@ -11,7 +11,7 @@ from .ledger import Entry, exclusive
 
 TRIES = 4
 TIMEOUT = 60  # seconds of silence
-PASSING = (408, 416, 425, 429)  # with all of 5xx, the statuses that another try may mend
+TEMPORARY = (408, 416, 425, 429)  # with all of 5xx, the statuses after which another try may succeed
 
 
 class _Damaged(Exception):
@@ -19,7 +19,7 @@ class _Damaged(Exception):
 
 
 def pause(config: dict[str, Any]) -> float:
-    """Seconds before the second try. Each later wait is twice as long."""
+    """Give the seconds before the second try. Each later wait is twice as long."""
     return float(config.get("retry_seconds", 10))
 
 
@@ -38,63 +38,80 @@ def download(
     on_size: Callable[[int], None] = lambda size: None,
 ) -> None:
     """Leave the whole file at `target`, from the first of its mirrors that gives it."""
-    import requests
-
-    part, causes, left = target.with_name(f".{target.name}.part"), {}, list(urls)
+    part, causes, mirrors = target.with_name(f".{target.name}.part"), {}, list(urls)
     with exclusive(target):
         if size is not None and target.is_file() and target.stat().st_size == size:
             return
         for attempt in range(TRIES):
-            if attempt and left:
+            if attempt and mirrors:
                 time.sleep(wait * 2 ** (attempt - 1))
-            for url in list(left):
-                try:
-                    # Without a checksum, nothing would show that the two pieces came from different files.
-                    _transfer(url, part, size, on_size, resume=checksum is not None)
-                    _verify(part, checksum)
-                except requests.HTTPError as error:
-                    assert error.response is not None
-                    status = error.response.status_code
-                    causes[url] = f"HTTP {status} {error.response.reason}"
-                    if status == 416:
-                        part.unlink()
-                    elif status < 500 and status not in PASSING:
-                        left.remove(url)
-                except requests.RequestException as error:
-                    causes[url] = f"{type(error).__name__}: {str(error)[:200]}"
-                except _Damaged as error:
-                    causes[url] = str(error)
-                    part.unlink(missing_ok=True)
-                else:
+            for url in list(mirrors):
+                cause, is_temporary = _try_mirror(url, part, size, checksum, on_size)
+                if not cause:
                     part.replace(target)
                     return
-                print(f"Try {attempt + 1} of {TRIES} failed for {url}: {causes[url]}")
+                causes[url] = cause
+                if not is_temporary:
+                    mirrors.remove(url)
+                print(f"Try {attempt + 1} of {TRIES} failed for {url}: {cause}")
     told = "; ".join(f"{url}: {cause}" for url, cause in list(causes.items())[:3]) or "no address was given"
     raise Declined(f"{target.name} could not be downloaded ({told}). Finished files are kept, so run again later.")
+
+
+def _try_mirror(
+    url: str, part: Path, size: int | None, checksum: tuple[str, str] | None, on_size: Callable[[int], None]
+) -> tuple[str, bool]:
+    """Download to `part`. Return the cause of a failure, if any, and whether another try may succeed."""
+    import requests
+
+    try:
+        # Without a checksum, nothing would show that the two pieces came from different files.
+        _transfer(url, part, size, on_size, resume=checksum is not None)
+        _verify(part, checksum)
+    except requests.HTTPError as error:
+        assert error.response is not None
+        status = error.response.status_code
+        if status == 416:  # the piece that is here is longer than the file
+            part.unlink()
+        return f"HTTP {status} {error.response.reason}", status >= 500 or status in TEMPORARY
+    except requests.RequestException as error:
+        return f"{type(error).__name__}: {str(error)[:200]}", True
+    except _Damaged as error:
+        part.unlink(missing_ok=True)
+        return str(error), True
+    return "", False
 
 
 def _transfer(url: str, part: Path, size: int | None, on_size: Callable[[int], None], resume: bool) -> None:
     import requests
 
-    have = part.stat().st_size if resume and part.exists() else 0
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    have, headers = 0, {"Accept-Encoding": "identity"}
+    if resume and part.exists() and (have := part.stat().st_size):
+        headers["Range"] = f"bytes={have}-"
     with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as reply:
         reply.raise_for_status()
         if reply.headers.get("Content-Type", "").startswith("text/html"):
             raise _Damaged("it gave a web page, perhaps to log in, and not the file")
-        have = have if reply.status_code == 206 else 0
-        announced = size or have + int(reply.headers.get("Content-Length", 0))
-        if announced > have:
-            on_size(announced)
-        with part.open("ab" if have else "wb") as file:
-            for chunk in reply.iter_content(2**16):
-                have += file.write(chunk)
-                if size and have > size:
-                    break
-                if have > announced:  # a reply of unstated length is held to the agreement as it grows
-                    on_size(announced := have + have // 10)
+        if reply.status_code != 206:  # the server sends the whole file
+            have = 0
+        have = _receive(reply, part, have, size, on_size)
     if not have or (size and have != size):
         raise _Damaged(f"it gave {have:,} bytes" + (f", not {size:,}" if size else ""))
+
+
+def _receive(reply: Any, part: Path, have: int, size: int | None, on_size: Callable[[int], None]) -> int:
+    """Write a reply after the bytes that `part` has, and return how many it has then."""
+    announced = size or have + int(reply.headers.get("Content-Length", 0))
+    if announced > have:
+        on_size(announced)
+    with part.open("ab" if have else "wb") as file:
+        for chunk in reply.iter_content(2**16):
+            have += file.write(chunk)
+            if size and have > size:
+                break
+            if have > announced:  # a reply of unstated length must stay within the agreement as it grows
+                on_size(announced := have + have // 10)
+    return have
 
 
 def _verify(path: Path, checksum: tuple[str, str] | None) -> None:

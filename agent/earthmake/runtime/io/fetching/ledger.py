@@ -67,7 +67,7 @@ class Entry:
         self._update(files={str(file.relative_to(self.store)): file.stat().st_size for file in files})
 
     @contextmanager
-    def held(self) -> Iterator["Entry"]:
+    def in_use(self) -> Iterator["Entry"]:
         """Bundles share the downloads, and two may want the same one."""
         with exclusive(self._path):
             yield self
