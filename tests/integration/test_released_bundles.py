@@ -45,7 +45,7 @@ def test_the_export_unpacks_and_is_reviewed(capsys):
     assert main(["review", "copy"]) == 0
     assert main(["diff", "copy", "script"]) == 0
     said = capsys.readouterr().out
-    assert ("All are here" in said, "by hand" in said, said.count("the same")) == (True, False, 5)
+    assert ("All are here" in said, "by hand" in said, said.count("\n  the same")) == (True, False, 5)
 
 
 def test_an_edited_plan_compiles_again_and_leaves_no_old_module():

@@ -27,9 +27,9 @@ GLOBAL_TAS = "steps:\n  global_tas: [from: runs, area_mean, annual_mean]\n"
 SCENARIOS = {"ssp126": 2, "ssp585": 5}  # K above the time before 1970
 
 
-def warming(rate):
-    """280 K until 1970, and then this many K a decade."""
-    return lambda year, month, *_: 280 + rate / 10 * np.maximum(year + (month - 0.5) / 12 - 1970, 0)
+def warming(rate, start=280):
+    """Steady until 1970, and then this many K a decade."""
+    return lambda year, month, *_: start + rate / 10 * np.maximum(year + (month - 0.5) / 12 - 1970, 0)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def archive(tmp_path_factory):
             write_run(
                 folder / "CMIP6", lambda *_, k=kelvins: 280.0 + k, dataset, experiment, years=(2015, 2100), **grid
             )
-    field = write_field(tmp_path_factory.mktemp("field") / "field.nc", warming(0.2), years=(1970, 2020))
+    field = write_field(tmp_path_factory.mktemp("field") / "field.nc", warming(0.2, start=0), years=(1970, 2020))
     series = xr.load_dataset(field, decode_times=False).isel(lat=0, lon=0, drop=True)
     series.assign_attrs(title="HadCRUT.5").to_netcdf(
         folder / "HadCRUT.5.0.2.0.analysis.summary_series.global.monthly.nc"
