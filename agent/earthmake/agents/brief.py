@@ -11,7 +11,7 @@ from .lookups import describe_catalog
 from .loop import converse, prompt, structured
 from .record import Record
 
-MOST_PAPER_CHARACTERS = 120_000
+MAX_PAPER_CHARACTERS = 120_000
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,13 @@ class _Reading(BaseModel):
 
 
 def read_paper(brief: Brief, paper: Document, catalog: Catalog, sources: Sources) -> Brief:
-    """The brief with the paper's analysis as its question. The user's own words say which part is meant."""
+    """Make the paper's analysis the brief's question. The user's own words say which part is meant."""
     model = sources.model
     model.leave_out(paper.unread)
-    if len(paper.text) > MOST_PAPER_CHARACTERS:
-        model.leave_out(f"Only the first {MOST_PAPER_CHARACTERS:,} characters of {paper.name} were read.")
+    if len(paper.text) > MAX_PAPER_CHARACTERS:
+        model.leave_out(f"Only the first {MAX_PAPER_CHARACTERS:,} characters of {paper.name} were read.")
     citation = ". ".join(filter(None, [paper.authors, paper.title]))
-    text = sources.add(Record("paper", citation, f"the file {paper.name}", paper.text[:MOST_PAPER_CHARACTERS]))
+    text = sources.add(Record("paper", citation, f"the file {paper.name}", paper.text[:MAX_PAPER_CHARACTERS]))
     task = prompt("paper", paper=text, wish=brief.question, catalog=describe_catalog(catalog))
     reading = converse(model, "reader", task, lambda reply: structured(reply, _Reading), refusal="declined the paper")
     for part in reading.left_out:

@@ -18,11 +18,11 @@ from ..runtime.io import store
 from .brief import Objection
 
 BY = "plain check"
-LEAST_CONSTANT = 4  # fewer equal values may be chance
+MIN_CONSTANT = 4  # fewer equal values may be chance
 
 
 def check_results(bundle: Path, checked: CheckedPlan) -> list[Objection]:
-    """The faults of each finding, and of each value that a figure draws."""
+    """Find the faults of each finding, and of each value that a figure draws."""
     drawn = [name for job in plan_jobs(checked) if job.draws for name in job.reads if name not in checked.plan.figures]
     objections = []
     for name in dict.fromkeys([*checked.plan.findings, *drawn]):
@@ -34,7 +34,7 @@ def check_results(bundle: Path, checked: CheckedPlan) -> list[Objection]:
 
 
 def work_files(bundle: Path, checked: CheckedPlan, name: str) -> list[str]:
-    """Where a bundle keeps a value that passes between its jobs."""
+    """List the files in which a bundle keeps a value that passes between its jobs."""
     (job,) = (job for job in plan_jobs(checked) if name in job.outputs)
     if not job.per_dataset:
         return [f"work/{name}.nc"]
@@ -64,7 +64,7 @@ def _fault(data: xr.DataArray, read: list[str]) -> str:
     if not count:
         return "Every value is missing."
     low, high = float(finite.min()), float(finite.max())
-    if low == high and count >= LEAST_CONSTANT:
+    if low == high and count >= MIN_CONSTANT:
         return "The values are the same everywhere."
     stated, difference = data.attrs["units"], bool(data.attrs.get("difference"))
     ranges = [span for variable in read if (span := _physical_range(variable, stated, difference))]
@@ -78,7 +78,7 @@ def _fault(data: xr.DataArray, read: list[str]) -> str:
 
 
 def _physical_range(variable: str, stated: str, difference: bool) -> tuple[float, float] | None:
-    """A variable's range in these units, if they can be its units. A pure number may be anything."""
+    """Convert a variable's range to these units, if they can be its units. A pure number may be anything."""
     known = variables.table().get(variable, {})
     with suppress(Declined):
         if "range" in known and not units.parse(stated).is_dimensionless():

@@ -37,7 +37,7 @@ _VERDICT = re.compile(
 
 
 def citation_faults(text: str, records: Mapping[str, Record], given: str) -> list[str]:
-    """Keys that were not retrieved, and authors or addresses that are in nothing the model was `given`."""
+    """Find keys that were not retrieved, and authors or addresses that are in nothing the model was `given`."""
     known = " ".join([given, *(str(record) for record in list(records.values()))])
     cited = (key for bracket in re.findall(r"\[@[^\]]*\]", text) for key in re.findall(r"@([\w.:-]+)", bracket))
     faults = [f"[@{key}] is no record that was retrieved." for key in cited if key not in records]
@@ -77,13 +77,13 @@ class Grounds:
         return list(dict.fromkeys(faults))
 
     def masked(self, text: str) -> str:
-        """The text without its typed numbers, for remarks that are shown however they were written."""
+        """Take the typed numbers out of a remark that is shown however it was written."""
         for start, end in sorted(self._typed(text), reverse=True):
             text = f"{text[:start]}[…]{text[end:]}"
         return text
 
     def _typed(self, text: str) -> Iterator[tuple[int, int]]:
-        """The numbers that are neither in the setting, nor in a source that their sentence cites."""
+        """Find the numbers that are neither in the setting, nor in a source that their sentence cites."""
         for sentence in re.finditer(r"(?s).+?(?:[.!?](?=\s+[A-Z])|\Z)", text):
             cited = [self.records[m[3]] for m in REFERENCE.finditer(sentence[0]) if m[3] in self.records]
             allowed = " ".join([self.setting, *(r.citation for r in list(self.records.values())), *map(str, cited)])
@@ -100,13 +100,13 @@ def _squeezed(name: str) -> str:
 
 
 def _without_names(text: str, allowed: str) -> str:
-    """The text with the names that hold digits blanked, if they are known. It keeps its length."""
+    """Blank the names that hold digits, if they are known. The text keeps its length."""
     names = {_squeezed(name) for name in _NAME.findall(allowed)} | {"co2", "cmip5", "cmip6", "ar6"}
     return _NAME.sub(lambda name: "_" * len(name[0]) if _squeezed(name[0]) in names else name[0], text)
 
 
 def _without_run_years(text: str, allowed: str) -> str:
-    """The same for a span such as "years 21-150"."""
+    """Blank a known span such as "years 21-150", in the same way."""
 
     def blanked(span: re.Match[str]) -> str:
         known = re.search(rf"(?<![\d.])0*{span[1]}(?:[-–/]| to )0*{span[2]}(?!\d)", allowed)
@@ -116,7 +116,7 @@ def _without_run_years(text: str, allowed: str) -> str:
 
 
 def _is_given(match: re.Match[str], allowed: str) -> bool:
-    """A year that the setting names, or a number that it has beside the same word, such as 925 hPa or Niño 3.4."""
+    """Recognise a year that the setting names, or a number that it has beside the same word, such as 925 hPa."""
     number = rf"(?<![\d.]){re.escape(match[0])}(?!\.?\d)"
     before, after = match.string[: match.start()], match.string[match.end() :]
     following = re.match(r"[ -]?(%|°? ?[^\W\d_]+)", after)

@@ -43,7 +43,7 @@ class _Method(BaseModel):
 def write_scripts(
     brief: Brief, checked: CheckedPlan, planner: Planner, trial: Trial, objections: Sequence[Objection] = ()
 ) -> CheckedPlan:
-    """The plan with code for each step that has none, and new code for each that is objected to."""
+    """Have code written for each step that has none, and new code for each that is objected to."""
     done: set[str] = set()
     for name in [node.name for node in script_nodes(checked)]:
         node = checked.node(name)
@@ -121,7 +121,7 @@ def _write(
 def _filled(
     checked: CheckedPlan, node: Node, written: Implementation, difference: bool | None, planner: Planner
 ) -> CheckedPlan:
-    """The plan with this code in each step that calls the same function and is not the user's own."""
+    """Put this code in each step that calls the same function and is not the user's own."""
     assert node.script
     changes = {}
     for other in script_nodes(checked):

@@ -68,7 +68,7 @@ class Debate:
     rounds: list[dict[str, Any]] = field(default_factory=list)
 
     def hold(self) -> dict[str, Any]:
-        """The whole debate, as data. An interrupted one starts again, and the journal gives back what was paid for."""
+        """Hold the debate, and give it as data. An interrupted one starts again, with the journal's replies."""
         panel = self.settings.panel()
         reading = {name: self._reading(researcher) for name, researcher in panel.items()}
         for number in range(self.settings.rounds):
@@ -102,7 +102,7 @@ class Debate:
         )
 
     def _order(self, names: list[str]) -> list[str]:
-        """Those rebutted in the last round speak first, the most rebutted before the others."""
+        """Let those rebutted in the last round speak first, the most rebutted before the others."""
         rebutted = [name for speech in self.rounds[-2]["speeches"] for name in speech["rebuttals"]]
         return sorted(names, key=lambda name: -rebutted.count(name)) if self.settings.order == "rebutted" else names
 
@@ -157,7 +157,7 @@ class Debate:
 
 
 def is_topic(text: str, sources: Sources) -> bool:
-    """Whether the text names a subject to debate, and not a claim to test."""
+    """Ask whether the text names a subject to debate, and not a claim to test."""
 
     def accept(reply: str) -> bool:
         if (word := reply.strip().strip(".`*").upper()) not in ("TOPIC", "CLAIM"):

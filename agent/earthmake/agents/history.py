@@ -52,7 +52,7 @@ def record_commentary(
 
 
 def recorded_commentary(bundle: Path) -> dict[str, Any]:
-    """The stored commentary, if it is about the bundle's present plan."""
+    """Read the stored commentary, if it is about the bundle's present plan."""
     stored = _read(bundle / FILE) or {}
     return stored if stored.get("plan_sha256") == read_manifest(bundle)["plan_sha256"] else {}
 

@@ -32,7 +32,7 @@ class Journal:
         return result
 
     def close(self) -> None:
-        """The work is finished or was refused. The same command now starts afresh."""
+        """Forget work that is finished or was refused, so that the same command starts afresh."""
         shutil.rmtree(self.folder, ignore_errors=True)
 
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
 Lookup = Callable[[str], str]  # its docstring tells the model what it finds
 ROUNDS = 4
-LOOKUP_ROUNDS, LOOKUPS_AT_ONCE, MOST_FOUND_CHARACTERS = 3, 6, 12_000
+LOOKUP_ROUNDS, LOOKUPS_AT_ONCE, MAX_FOUND_CHARACTERS = 3, 6, 12_000
 _PROMPTS = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("prompts")),
     undefined=jinja2.StrictUndefined,
@@ -92,7 +92,7 @@ def converse(
 
 
 def side_by_side(calls: Iterable[Callable[[], T]]) -> list[T]:
-    """The results in order. Every call is finished, and so kept, before an error is raised."""
+    """Make the calls at once, and give their results in order. All finish, and are kept, before an error is raised."""
     with ThreadPoolExecutor(8) as pool:
         futures = [pool.submit(call) for call in calls]
     return [future.result() for future in futures]
@@ -104,7 +104,7 @@ def blocks(reply: str, language: str) -> list[str]:
 
 
 def fenced(reply: str, language: str) -> str:
-    """The content of a reply's one code block."""
+    """Give the content of a reply's one code block."""
     found = blocks(reply, language)
     if len(found) != 1:
         raise Declined(f"The reply must hold exactly one ```{language} block, and holds {len(found)}.")
@@ -112,7 +112,7 @@ def fenced(reply: str, language: str) -> str:
 
 
 def structured(reply: str, shape: type[Shape]) -> Shape:
-    """A reply's JSON, validated here, since providers may ignore a schema."""
+    """Validate a reply's JSON here, since providers may ignore a schema."""
     text = reply if reply.lstrip().startswith("{") and "```" not in reply else fenced(reply, "json")
     try:
         return shape.model_validate_json(json.dumps(json.loads(text, strict=False)))
@@ -130,7 +130,7 @@ def send_back(faults: Sequence[str]) -> None:
 
 
 def declines(reply: str, word: str = "DECLINE") -> str | None:
-    """The reason, if the reply is a refusal."""
+    """Give the reason, if the reply is a refusal."""
     refusal = "```" not in reply and re.search(rf"^{word}:\s*(.+)", reply, re.DOTALL | re.MULTILINE)
     return refusal[1].strip() if refusal else None
 
@@ -148,7 +148,7 @@ def _look_up(lookups: Mapping[str, Lookup], kind: str, query: str) -> str:
     try:
         if kind not in lookups:
             raise Declined(unknown("look-up", kind, lookups))
-        return lookups[kind](query[:300])[:MOST_FOUND_CHARACTERS] or "Nothing was found."
+        return lookups[kind](query[:300])[:MAX_FOUND_CHARACTERS] or "Nothing was found."
     except Declined as cause:
         return str(cause)
 

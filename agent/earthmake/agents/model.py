@@ -29,7 +29,7 @@ class Reply:
 
 
 def roles() -> list[str]:
-    """Each role has its instructions in a file of its name."""
+    """List the roles. Each has its instructions in a file of its name."""
     return sorted(path.stem for path in (Path(__file__).with_name("prompts") / "roles").glob("*.md"))
 
 
@@ -71,7 +71,7 @@ class Model:
         return Reply(answer["reply"], answer["cut_off"])
 
     def probe(self) -> None:
-        """One short call that is not kept, which raises what any call would."""
+        """Make one short call that is not kept, which raises what any call would."""
         self._complete("doctor", _endpoint(self.name), [{"role": "user", "content": "Reply with the word ready."}])
 
     def embedder(self) -> Embedder | None:
@@ -115,9 +115,9 @@ class Model:
     def _call(self, kind: str, endpoint: Endpoint, role: str, **request: Any) -> Any:
         address = provider.address(endpoint)
         with self._lock:
-            for name, most in self.settings.caps:
-                if getattr(self.spent, name) >= most and (most or name == "calls" or getattr(self.spent, name)):
-                    raise Failed(f"The cap of {most:,} {name} was reached. It is agents.caps.{name} in the settings.")
+            for name, cap in self.settings.caps:
+                if getattr(self.spent, name) >= cap and (cap or name == "calls" or getattr(self.spent, name)):
+                    raise Failed(f"The cap of {cap:,} {name} was reached. It is agents.caps.{name} in the settings.")
             self.spent.calls += 1
         response, dollars = provider.call(
             kind, endpoint.name, role, timeout=self.settings.timeout_seconds, **address, **request

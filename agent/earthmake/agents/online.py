@@ -10,7 +10,7 @@ from .. import __version__
 from ..runtime.core.errors import Failed
 from .record import Record, cite, plain
 
-COUNT, TIMEOUT_SECONDS, MOST_BYTES, MOST_CHARACTERS = 4, 20, 5_000_000, 2000
+COUNT, TIMEOUT_SECONDS, MAX_BYTES, MAX_CHARACTERS = 4, 20, 5_000_000, 2000
 _ATOM = {"": "http://www.w3.org/2005/Atom"}
 
 
@@ -58,16 +58,16 @@ def _get(url: str, **parameters: Any) -> bytes:
         response.raise_for_status()
         content = b""
         for chunk in response.iter_content(2**16):
-            if len(content := content + chunk) > MOST_BYTES:
+            if len(content := content + chunk) > MAX_BYTES:
                 raise Failed("The reply is too large.")
     return content
 
 
 def _terms(query: str) -> list[str]:
-    """Words alone, in lower case, as both services give a meaning to punctuation and to AND, OR and NOT."""
+    """Keep words alone, in lower case, as both services give a meaning to punctuation and to AND, OR and NOT."""
     return re.findall(r"\w+", query.lower())[:12]
 
 
 def _record(prefix: str, citation: str, origin: str, text: str) -> Record:
     key = f"{prefix}-{hashlib.sha256(citation.encode(errors='replace')).hexdigest()[:6]}"
-    return Record(key, citation, origin, plain(text)[:MOST_CHARACTERS] or "(no abstract)")
+    return Record(key, citation, origin, plain(text)[:MAX_CHARACTERS] or "(no abstract)")

@@ -40,7 +40,7 @@ class Planner:
     brief_prompt: bool = False
 
     def plan(self, brief: Brief, mode: Mode = "auto") -> CheckedPlan:
-        """One call for a simple question. For a hard one, several candidates side by side, and their merger."""
+        """Plan a simple question in one call. For a hard one, draft several candidates side by side and merge them."""
         if mode != "thorough" and (checked := self._ask(brief, escape="HARD" if mode == "auto" else "")):
             return checked
         count = self.sources.model.settings.candidates
@@ -57,13 +57,13 @@ class Planner:
         return merged
 
     def revise(self, brief: Brief, current: CheckedPlan) -> CheckedPlan:
-        """The plan with the last of the user's changes made, in its question too."""
+        """Make the last of the user's changes in the plan, and in its question."""
         revised = self._ask(brief, current, revising=True)
         assert revised
         return revised
 
-    def mend(self, brief: Brief, current: CheckedPlan, objections: Sequence[Objection]) -> CheckedPlan:
-        """The plan that answers the objections. It is the same one if the planner stands by it."""
+    def repair(self, brief: Brief, current: CheckedPlan, objections: Sequence[Objection]) -> CheckedPlan:
+        """Ask for a plan that answers the objections. It is the same one if the planner stands by it."""
         return self._ask(brief, current, escape="KEEP", objections=objections) or current
 
     def check(self, text: str) -> CheckedPlan:
@@ -78,7 +78,7 @@ class Planner:
     def _ask(
         self, brief: Brief, current: CheckedPlan | None = None, role: str = "planner", escape: str = "", **parts: Any
     ) -> CheckedPlan | None:
-        """The checked plan, or None if the reply starts with the word `escape`."""
+        """Ask for a plan and check it. Give None if the reply starts with the word `escape`."""
         model = self.sources.model
         self.functions.update(implementations(current.text) if current else {})
         defaults = {"angle": 0, "candidates": [], "refusals": [], "objections": [], "revising": False}
@@ -134,7 +134,7 @@ class Planner:
         }
 
     def _with_known_code(self, checked: CheckedPlan, current: CheckedPlan | None) -> CheckedPlan:
-        """The plan with the code of the functions that it reuses. A planner's own code would be outside the sandbox."""
+        """Add the code of the functions that the plan reuses. A planner's own code would be outside the sandbox."""
         trust = {"code", "file", "test", "written_by", "limits", "formula", "source"}
         users = (
             [node.script.model_dump(include=trust) for node in script_nodes(current) if node.script] if current else []

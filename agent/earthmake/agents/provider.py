@@ -24,7 +24,7 @@ class Unusable(Declined):
 
 
 def call(kind: str, name: str, role: str, **request: Any) -> tuple[Any, float | None]:
-    """The response to a `completion` or an `embedding`, and its price in dollars where that is known."""
+    """Make a `completion` or an `embedding`. Give the response, and its price in dollars where that is known."""
     litellm = _litellm()
     try:
         response = getattr(litellm, kind)(
@@ -38,7 +38,7 @@ def call(kind: str, name: str, role: str, **request: Any) -> tuple[Any, float | 
 
 
 def may_see_images(name: str) -> bool:
-    """False only where that is known. Another model is tried, and its refusal is reported."""
+    """Say no only where that is known. Another model is tried, and its refusal is reported."""
     prices = _litellm().model_cost
     known = prices.get(name) or prices.get(name.partition("/")[2])
     return not known or bool(known.get("supports_vision"))

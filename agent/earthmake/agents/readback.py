@@ -128,7 +128,7 @@ def _kinds_shown(checked: CheckedPlan) -> list[Kind]:
 
 
 def _is_in(kind: Kind, asked: str) -> bool:
-    """Whether a result is in these units, or is a rate of them."""
+    """Tell whether a result is in these units, or is a rate of them."""
     asked = asked.replace("°F", "degF")
     for wanted in (asked, *(units.quotient(asked, span) for span in ("year", "decade", "century"))):
         with suppress(Declined):

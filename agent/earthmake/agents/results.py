@@ -14,7 +14,7 @@ from .literature import Sources
 from .loop import prompt
 from .readback import resolved
 
-MOST_ROWS = 80  # of one finding
+MAX_ROWS = 80  # of one finding
 
 
 @dataclass
@@ -63,10 +63,10 @@ class Results:
         rows = [(number, row) for number, row in enumerate(self.findings, 1) if row["name"] == name]
         interval = self.details["about"][name]["interval"]
         head = f"{name}{f' (low and high: {interval})' if interval else ''}:"
-        if len(rows) > MOST_ROWS:
+        if len(rows) > MAX_ROWS:
             ranked = sorted((pair for pair in rows if pair[1]["value"] is not None), key=lambda pair: pair[1]["value"])
             head += f" a sample of its {len(rows)} rows, with the lowest and the highest"
-            rows = sorted(dict([*rows[:: len(rows) // MOST_ROWS + 1], rows[-1], ranked[0], ranked[-1]]).items())
+            rows = sorted(dict([*rows[:: len(rows) // MAX_ROWS + 1], rows[-1], ranked[0], ranked[-1]]).items())
         return [head, *(_line(number, row) for number, row in rows)]
 
 

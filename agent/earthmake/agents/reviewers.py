@@ -23,7 +23,7 @@ class _Review(BaseModel):
 
 
 def review(results: Results) -> list[Objection]:
-    """What the plain checks find is mended before a model is paid to look."""
+    """Review the results. What the plain checks find is repaired before a model is paid to look."""
     return check_results(results.bundle, results.checked) or review_by_models(results)
 
 

@@ -30,7 +30,7 @@ _METER: ContextVar[list[Spent]] = ContextVar("meter")
 
 @contextmanager
 def metered() -> Iterator[list[Spent]]:
-    """What each model that is made meanwhile spends, whether or not its command ends with an answer."""
+    """Collect what each model that is made meanwhile spends, whether or not its command ends with an answer."""
     token = _METER.set([])
     try:
         yield _METER.get()

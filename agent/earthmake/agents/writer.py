@@ -26,7 +26,7 @@ class _Text(BaseModel):
 
 
 def write_all(results: Results, objections: Sequence[Objection], wanted: Wanted) -> dict[str, Any]:
-    """The prose and the assessment of impacts, as far as they can be had."""
+    """Write the prose and the assessment of impacts, as far as they can be had."""
     model, written = results.sources.model, {}
     with model.optional("The summary and the interpretation of the figures"):
         written["prose"] = _prose(results, objections, wanted.audience or "climate scientists")

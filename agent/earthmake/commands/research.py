@@ -1,4 +1,4 @@
-"""The agents' work on one bundle: agree on a plan, write its scripts, run, review, mend, and write the text."""
+"""The agents' work on one bundle: agree on a plan, write its scripts, run, review, repair, and write the text."""
 
 import difflib
 import logging
@@ -36,12 +36,12 @@ from .run import run
 from .trial import Trial
 
 log = logging.getLogger(__name__)
-MENDS = 2  # how often objections go back, before the run and after it
+REPAIRS = 2  # how often objections go back, before the run and after it
 
 
 @contextmanager
 def session(name: str, *work: str) -> Iterator[Sources]:
-    """The models and sources of one command, which `work` names. Its calls are kept until it is over."""
+    """Open the models and sources of one command, which `work` names. Its calls are kept until it is over."""
     model = Model(name, load_settings().agents, Journal(*work))
     try:
         yield Sources(model)
@@ -76,20 +76,20 @@ class Research:
         return self.planner.sources.model
 
     def faithful(self, checked: CheckedPlan) -> CheckedPlan:
-        """The plan, mended until it reads back as the question or the planner stands by it."""
-        for mends_left in range(MENDS, -1, -1):
+        """Have the plan repaired until it reads back as the question, or the planner stands by it."""
+        for repairs_left in range(REPAIRS, -1, -1):
             self.misread = read_back(self.brief, checked, self.planner.catalog, self.model)
-            if not self.misread or not mends_left:
+            if not self.misread or not repairs_left:
                 break
             _log(self.misread)
-            mended = self.planner.mend(self.brief, checked, self.misread)
-            if mended.text == checked.text:
+            repaired = self.planner.repair(self.brief, checked, self.misread)
+            if repaired.text == checked.text:
                 break
-            checked = mended
+            checked = repaired
         return checked
 
     def agreed(self, checked: CheckedPlan, before: str = "") -> tuple[CheckedPlan, bool]:
-        """The plan after the user's edits and comments, and whether the user accepts it."""
+        """Take in the user's edits and comments. Give the plan, and whether the user accepts it."""
         text, problems = checked.text, ""
         while True:
             remarks = [difference(before, text) if before else "", *(f"Objection: {o.text}" for o in self.misread)]
@@ -121,19 +121,19 @@ class Research:
             checked = write_scripts(self.brief, checked, self.planner, trial, objections or [])
         except Refused as refusal:  # the fault may lie in the task, so the planner hears of it once
             _log(said := [Objection("coder", str(refusal))])
-            if (mended := self.planner.mend(self.brief, checked, said)).text == checked.text:
+            if (repaired := self.planner.repair(self.brief, checked, said)).text == checked.text:
                 raise
-            mended, accepted = self.agreed(self.faithful(mended), checked.text)
+            repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
             if not accepted:
                 raise
-            checked = write_scripts(self.brief, mended, self.planner, trial, objections or [])
+            checked = write_scripts(self.brief, repaired, self.planner, trial, objections or [])
         write(checked, self.out, self.own)
         record_commentary(self.out, self.planner.sources, self.misread)
         record_transcript(self.out, self.model)
         return checked
 
     def answer(self, checked: CheckedPlan) -> None:
-        """Run the bundle, have it reviewed and mended, and add the text to its report."""
+        """Run the bundle, have it reviewed and repaired, and add the text to its report."""
         try:
             checked, objections = self._reviewed(self._run(checked))
             self.explain(checked, objections)
@@ -153,7 +153,7 @@ class Research:
         run(self.out, self.profile, approve=self.approve)  # only the report is made again
 
     def _run(self, checked: CheckedPlan) -> CheckedPlan:
-        """A step that fails goes back once: to its coder if a model wrote it, and else to the planner."""
+        """Run the bundle. A step that fails goes back once: to its coder if a model wrote it, else to the planner."""
         started = time.time()
         try:
             run(self.out, self.profile, approve=self.approve, model=self.model.name)
@@ -165,46 +165,46 @@ class Research:
                 for step in rules.get(job["rule"], {}).get("steps", ())
             }
             coded = failed & {node.step for node in script_nodes(checked) if node.script and node.script.written_by}
-            said, mended, accepted = str(cause), checked, False
+            said, repaired, accepted = str(cause), checked, False
             if failed - coded:
                 with self.model.optional("The mending of a failed step"):
-                    mended = self.planner.mend(self.brief, checked, [Objection("run", said)])
-                    if mended.text != checked.text:
-                        mended, accepted = self.agreed(self.faithful(mended), checked.text)
+                    repaired = self.planner.repair(self.brief, checked, [Objection("run", said)])
+                    if repaired.text != checked.text:
+                        repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
             if not (accepted or (coded and coded == failed)):
                 raise
-            log.info("The run failed, and is mended:\n%s", said)
-            checked = self.compile(mended, [Objection("run", said, step) for step in sorted(coded)])
+            log.info("The run failed, and is repaired:\n%s", said)
+            checked = self.compile(repaired, [Objection("run", said, step) for step in sorted(coded)])
             run(self.out, self.profile, approve=self.approve)
         return checked
 
     def _reviewed(self, checked: CheckedPlan) -> tuple[CheckedPlan, list[Objection]]:
-        for mends_left in range(MENDS, -1, -1):
+        for repairs_left in range(REPAIRS, -1, -1):
             objections = review(self._results(checked))
             _log(objections)
-            if not objections or not mends_left or (mended := self._mended(checked, objections)) is checked:
+            if not objections or not repairs_left or (repaired := self._repaired(checked, objections)) is checked:
                 break
-            checked = mended
+            checked = repaired
             if self.brief.testing and not check_results(self.out, checked):
                 # Each further round would be another look at the numbers that the predictions are about.
-                self.model.leave_out("A second review. A study is mended once after its results are known.")
+                self.model.leave_out("A second review. A study is repaired once after its results are known.")
                 return checked, []
         if any(objection.by == PLAIN_CHECK for objection in objections):
             objections += review_by_models(self._results(checked))
         return checked, objections
 
-    def _mended(self, checked: CheckedPlan, objections: list[Objection]) -> CheckedPlan:
-        """The plan that has run with the objections mended. Where that fails, the bundle is as it was."""
+    def _repaired(self, checked: CheckedPlan, objections: list[Objection]) -> CheckedPlan:
+        """Answer the objections, and run the new plan. Where that fails, the bundle is as it was."""
         misread = self.misread
         with self.model.optional("The mending of the objections"):
-            mended, accepted = checked, True
+            repaired, accepted = checked, True
             if for_planner := [objection for objection in objections if not objection.step]:
-                mended = self.planner.mend(self.brief, checked, for_planner)
-            if mended.text != checked.text:
-                mended, accepted = self.agreed(self.faithful(mended), checked.text)
-            if accepted and (mended.text != checked.text or len(for_planner) < len(objections)):
-                mended = self._run(self.compile(mended, objections))
-                return checked if mended.text == checked.text else mended
+                repaired = self.planner.repair(self.brief, checked, for_planner)
+            if repaired.text != checked.text:
+                repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
+            if accepted and (repaired.text != checked.text or len(for_planner) < len(objections)):
+                repaired = self._run(self.compile(repaired, objections))
+                return checked if repaired.text == checked.text else repaired
         self.misread = misread
         if (self.out / "plan.yaml").read_text("utf-8") != checked.text:
             self._run(self.compile(checked))

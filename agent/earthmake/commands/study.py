@@ -43,8 +43,8 @@ def study(
     """Test a claim, or the winner of a debate: one in a folder, or a new one on a topic. `options` go to `ask`."""
     name, out = model or load_settings().model, out or Path("results", folder_name(text))
     check_target(out)
-    held = Path(text[:255].replace("\0", ""), "debate.json") if text.strip() else None
-    debated = read_json(held) if held and held.is_file() else None
+    file = Path(text[:255].replace("\0", ""), "debate.json") if text.strip() else None
+    debated = read_json(file) if file and file.is_file() else None
     if debated and not name:
         raise Declined("The experiment for a debate's hypothesis is designed by a model. Name one with --model.")
     if not name or debated:
@@ -68,6 +68,6 @@ def _test(text: str, debated: Any, data: Sequence[Path], out: Path, model: str |
 
 def _hold(topic: str, data: Sequence[Path], sources: Sources, changes: dict[str, Any]) -> dict[str, Any]:
     settings = sources.model.settings.debate.changed(changes)
-    held = Debate(topic, describe_means(open_catalog(data)), settings, sources).hold()
-    log.info("The chosen hypothesis: %s", held["choice"]["claim"])
-    return held
+    record = Debate(topic, describe_means(open_catalog(data)), settings, sources).hold()
+    log.info("The chosen hypothesis: %s", record["choice"]["claim"])
+    return record

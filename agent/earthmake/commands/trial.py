@@ -110,7 +110,7 @@ def _not_the_coders_fault() -> Iterator[None]:
 
 
 def _sliced(checked: CheckedPlan, step: str) -> CheckedPlan:
-    """The plan up to a step, for its first few datasets. Periods and regions stay whole, as a method may need them."""
+    """Cut the plan to one step and its first few datasets. Periods and regions stay, as a method may need them."""
     graph = checked.graph.subgraph({step, *nx.ancestors(checked.graph, step)}).copy()
     node, nodes = checked.node(step), [checked.node(name) for name in graph]
     sources = {name: source for name, source in checked.sources.items() if name in graph}

@@ -52,7 +52,7 @@ class Settings(BaseModel):
     @field_validator("data", mode="before")
     @classmethod
     def _listed(cls, data: Any) -> Any:
-        """One path, a list, or a bundle's named roots."""
+        """Take one path, a list, or a bundle's named roots."""
         return [data] if isinstance(data, str) else list(data.values()) if isinstance(data, dict) else data
 
     def of(self, pack: type[Own]) -> Own:

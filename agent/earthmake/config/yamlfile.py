@@ -12,7 +12,7 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 from ..runtime.core.errors import Declined
 from ..runtime.io.readers import text as text_files
 
-MOST_BYTES, MOST_DEPTH, MOST_ENTRIES = 1_000_000, 40, 100_000
+MAX_BYTES, MAX_DEPTH, MAX_ENTRIES = 1_000_000, 40, 100_000
 LARGEST = 1e100  # so that sums and squares stay finite
 Location = tuple[str | int, ...]
 
@@ -25,22 +25,22 @@ class Document:
     entries: int = 0
 
     def line(self, location: Location) -> int:
-        """The line of an entry, or of the nearest one around it."""
+        """Find the line of an entry, or of the nearest one around it."""
         return next((self.lines[location[:n]] for n in range(len(location), 0, -1) if location[:n] in self.lines), 1)
 
 
-def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
-    """A text file as saved by any editor."""
-    return text_files.read_text(path, most_bytes)
+def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
+    """Read a text file as any editor saves it."""
+    return text_files.read_text(path, max_bytes)
 
 
 def parse(text: str) -> Document:
     """Read one YAML document. What is wrong with it is listed in `problems`, by line."""
     document = Document()
     try:
-        if len(text) > MOST_BYTES:
-            raise Declined(f"It is larger than the limit of {MOST_BYTES:,} characters.")
-        if re.search(rf"(?:[\[{{]\s*){{{MOST_DEPTH}}}", text):  # the scanner is quadratic in open brackets
+        if len(text) > MAX_BYTES:
+            raise Declined(f"It is larger than the limit of {MAX_BYTES:,} characters.")
+        if re.search(rf"(?:[\[{{]\s*){{{MAX_DEPTH}}}", text):  # the scanner is quadratic in open brackets
             raise RecursionError
         node = compose(text)
         document.data = None if node is None else _build(node, (), document)
@@ -50,19 +50,19 @@ def parse(text: str) -> Document:
         hint = "Indent with spaces" if "\\t" in cause else "Put text that holds ': ' or starts with a symbol in quotes"
         document.problems.append((mark.line + 1 if mark else 1, f"This is not valid YAML: {cause}. {hint}."))
     except RecursionError:
-        document.problems.append((1, f"It is nested deeper than the limit of {MOST_DEPTH} levels."))
+        document.problems.append((1, f"It is nested deeper than the limit of {MAX_DEPTH} levels."))
     except (Declined, AssertionError, ValueError) as cause:
         document.problems.append((1, str(cause)))
     return document
 
 
 def compose(text: str) -> Any:
-    """The tree of nodes. Text that was pasted from a web page has no-break spaces where spaces are meant."""
+    """Build the tree of nodes. Text that was pasted from a web page has no-break spaces where spaces are meant."""
     return YAML(typ="safe", pure=True).compose(text.replace("\u00a0", " "))
 
 
 def load(path: Path) -> dict[str, Any]:
-    """A file of settings, declined if anything is wrong with it."""
+    """Read a file of settings, and decline it if anything is wrong."""
     document = parse(read_text(path))
     if not isinstance(document.data, dict | None):
         document.problems.append((1, "It must hold `name: value` entries."))
@@ -80,9 +80,9 @@ def dump(data: Any) -> str:
 
 def _build(node: Node, location: Location, document: Document) -> Any:
     document.entries += 1
-    if document.entries > MOST_ENTRIES:
-        raise Declined(f"With its aliases expanded, it has more than the limit of {MOST_ENTRIES:,} entries.")
-    if len(location) > MOST_DEPTH:
+    if document.entries > MAX_ENTRIES:
+        raise Declined(f"With its aliases expanded, it has more than the limit of {MAX_ENTRIES:,} entries.")
+    if len(location) > MAX_DEPTH:
         raise RecursionError
     document.lines.setdefault(location, node.start_mark.line + 1)
     if isinstance(node, SequenceNode):
@@ -107,7 +107,7 @@ def _build(node: Node, location: Location, document: Document) -> Any:
 
 
 def _scalar(node: Node) -> Any:
-    """Dates stay text, since a period has its own reader, and 0101 is the year 101, not an octal number."""
+    """Read one value. Dates stay text, as a period has its own reader, and 0101 is the year 101, not octal."""
     tag = str(node.tag).rpartition(":")[2]
     if tag in ("null", "bool"):
         return None if tag == "null" else node.value.lower() == "true"

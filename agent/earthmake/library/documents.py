@@ -9,7 +9,7 @@ from ..runtime.core.errors import Declined, listing
 
 LANGUAGES = {".py": "Python", ".ncl": "NCL", ".r": "R", ".m": "MATLAB"}
 NOTES = (".md", ".txt", ".rst", ".tex")
-LEAST_PAGE_CHARACTERS = 80  # a scanned page may still carry a stamp or a page number as text
+MIN_PAGE_CHARACTERS = 80  # a scanned page may still carry a stamp or a page number as text
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def _read_pdf(path: Path) -> Document:
         raise Declined(f"{path} cannot be read: {error.strerror}.") from None
     except Exception as error:  # a damaged or locked file can fail anywhere in the parser
         raise Declined(f"{path} is not a PDF that can be read: {error}.") from None
-    blank = [number for number, text in enumerate(pages, 1) if len(text.strip()) < LEAST_PAGE_CHARACTERS]
+    blank = [number for number, text in enumerate(pages, 1) if len(text.strip()) < MIN_PAGE_CHARACTERS]
     if 2 * len(blank) > len(pages) or not pages:
         raise Declined(
             f"{path} has no text on {len(blank)} of its {len(pages)} pages, so it seems to be a scan. "

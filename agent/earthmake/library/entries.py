@@ -20,7 +20,7 @@ from ..runtime.core.files import locked, write_text
 log = logging.getLogger(__name__)
 ABOUT = "entry.yaml"
 CONTENT = {"paper": "text.txt", "note": "text.txt", "script": "script.txt", "plan": "plan.yaml"}
-MOST_BYTES = 20_000_000
+MAX_BYTES = 20_000_000
 _HIDDEN = threading.Event()
 
 
@@ -111,5 +111,5 @@ def _read(folder: Path) -> Entry:
         raise Declined(f"{folder / ABOUT} needs a `title`, and a `kind` that is one of {', '.join(CONTENT)}.")
     if (folder / CONTENT[kind]).is_symlink():  # in a shared library, a link could send any local file to a model
         raise Declined(f"{folder / CONTENT[kind]} is a link, not a file.")
-    text = yamlfile.read_text(folder / CONTENT[kind], MOST_BYTES)
+    text = yamlfile.read_text(folder / CONTENT[kind], MAX_BYTES)
     return Entry(folder, kind, str(about["title"]), text, str(about.get("authors") or ""))

@@ -18,7 +18,7 @@ from .lexicon import words
 from .recipe import Recipe, recipes
 
 PASSAGE_CHARACTERS = 1500
-MOST_PASSAGES = 500  # that one search ranks
+MAX_PASSAGES = 500  # that one search ranks
 KEPT_INDEXES = 8  # so that a user who switches between libraries or embedders waits for none
 
 
@@ -61,7 +61,7 @@ def search_library(query: str, count: int, kinds: Sequence[str] = (), embedder: 
 
 
 def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None = None) -> list[int]:
-    """The positions of the texts that match, the best first. The index is rebuilt whenever the texts change."""
+    """Give the positions of the texts that match, the best first. The index is rebuilt when the texts change."""
     os.environ.setdefault("LANCE_LOG", "error")
     import lancedb
     from lancedb.query import MatchQuery
@@ -79,7 +79,7 @@ def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None =
             search = search.distance_type("cosine").rerank(RRFReranker())
         else:
             search = table.search(by_words, query_type="fts")
-        return [found["row"] for found in search.limit(min(len(texts), MOST_PASSAGES)).to_list()]
+        return [found["row"] for found in search.limit(min(len(texts), MAX_PASSAGES)).to_list()]
 
 
 def _build_index(folder: Path, name: str, texts: list[str], embedder: Embedder | None) -> None:
@@ -97,12 +97,12 @@ def _build_index(folder: Path, name: str, texts: list[str], embedder: Embedder |
 
 
 def _seal(folder: Path) -> Path:
-    """A file that is named after all that an index holds, so that any damage shows."""
+    """Name a file after all that an index holds, so that any damage shows."""
     return folder / f"seal-{_digest([checksum(path) for path in sorted(folder.glob('*/**/*')) if path.is_file()])}"
 
 
 def _vectors(embedder: Embedder, texts: list[str]) -> list[list[float]]:
-    """Each text is embedded once, so that a new entry costs only its own passages."""
+    """Embed each text once, so that a new entry costs only its own passages."""
     folder = home() / "index" / f"vectors-{_digest(embedder.name)}"
     known = {}
     for text in texts:

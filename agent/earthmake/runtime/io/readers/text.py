@@ -14,15 +14,15 @@ class NoText(Declined):
     """The file holds something other than text."""
 
 
-def read_text(path: Path, limit_bytes: int) -> str:
+def read_text(path: Path, max_bytes: int) -> str:
     """Read UTF-8, UTF-16 or Windows-1252, with any line ends."""
     try:
         with path.open("rb") as file:
-            raw = file.read(limit_bytes + 1)
+            raw = file.read(max_bytes + 1)
     except OSError as error:
         raise Declined(f"{path} cannot be read: {error.strerror}.") from None
-    if len(raw) > limit_bytes:
-        raise Declined(f"{path} is larger than the limit of {limit_bytes:,} bytes.")
+    if len(raw) > max_bytes:
+        raise Declined(f"{path} is larger than the limit of {max_bytes:,} bytes.")
     # The library's score of how much a sample looks like prose is switched off: by it, °C in UTF-8 can lose to Â°C.
     found = from_bytes(
         raw, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False

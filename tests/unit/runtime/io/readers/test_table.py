@@ -134,7 +134,7 @@ def test_what_is_ambiguous_or_damaged_is_named(text, cause):
 
 def test_a_table_past_the_limit_is_refused_unread():
     with Path("big.csv").open("wb") as file:
-        file.truncate(table_series.MOST_BYTES + 1)
+        file.truncate(table_series.MAX_BYTES + 1)
     assert "larger than the limit" in Catalog.scan([Path()]).unreadable[0]
 
 

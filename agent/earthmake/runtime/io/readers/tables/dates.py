@@ -75,7 +75,7 @@ def from_text(column: Column) -> np.ndarray:
             if not moments.hasnans:
                 return from_datetimes(moments.to_numpy())[column.codes]
     day_first, month_first = np.array([_readings(text, column) for text in column.texts]).T
-    dates: np.ndarray = _settle_order(day_first, month_first, column)[column.codes]
+    dates: np.ndarray = _resolve_order(day_first, month_first, column)[column.codes]
     return dates
 
 
@@ -90,7 +90,7 @@ def from_datetimes(moments: np.ndarray) -> np.ndarray:
     return dates
 
 
-def _settle_order(day_first: np.ndarray, month_first: np.ndarray, column: Column) -> np.ndarray:
+def _resolve_order(day_first: np.ndarray, month_first: np.ndarray, column: Column) -> np.ndarray:
     orders = [dates for dates in (day_first, month_first) if dates.all()]
     if not orders:
         raise Declined("Some dates have the day first and others the month. Write them as in 1979-01-31.")

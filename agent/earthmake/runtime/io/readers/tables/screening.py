@@ -16,7 +16,7 @@ from .series import Series
 # In kelvin. The largest monthly anomalies on record, in Arctic winters, are some 17 K, and daily ones 35 K.
 MONTHLY_LIMIT, DAILY_LIMIT = 20.0, 40.0
 TENTHS = 4  # times the usual size, from which a month may be written in tenths
-MOST_PLACES = 200  # of one series. A table with more is a grid that a program wrote, and no station's record.
+MAX_PLACES = 200  # of one series. A table with more is a grid that a program wrote, and no station's record.
 _CORRECT = "Correct those rows, or leave their cells empty."
 
 
@@ -30,7 +30,7 @@ def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mappin
     is_amount = -1e-3 < entry["range"][0] <= 0  # the range of rain allows for the rounding of models
     if is_amount:
         _check_not_negative(series.name, series.values, values)
-    if not series.dates or series.frequency not in ("hour", "day", "mon") or values[0].size > MOST_PLACES:
+    if not series.dates or series.frequency not in ("hour", "day", "mon") or values[0].size > MAX_PLACES:
         return
     for place in np.ndindex(values.shape[1:]):
         steps = (slice(None), *place)

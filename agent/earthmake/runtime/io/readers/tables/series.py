@@ -20,7 +20,7 @@ from .remarks import Remarks, name_and_units, read_remarks
 from .sheet import read_sheet
 from .time import Dates, name_of
 
-MOST_BYTES, MOST_VALUES = 100_000_000, 20_000_000
+MAX_BYTES, MAX_VALUES = 100_000_000, 20_000_000
 UNNAMED = "value"
 
 
@@ -71,14 +71,14 @@ def read_table(path: Path) -> Table:
         stat = path.stat()
     except OSError as error:
         raise Declined(f"{path} cannot be read: {error.strerror}.") from None
-    if stat.st_size > MOST_BYTES:
-        raise Declined(f"{path} is larger than the limit of {MOST_BYTES:,} bytes for a table. Convert it to NetCDF.")
+    if stat.st_size > MAX_BYTES:
+        raise Declined(f"{path} is larger than the limit of {MAX_BYTES:,} bytes for a table. Convert it to NetCDF.")
     return _read(path, stat.st_ctime_ns, stat.st_size)
 
 
 @lru_cache(maxsize=8)
 def _read(path: Path, *_: int) -> Table:
-    text = read_text(path, MOST_BYTES)
+    text = read_text(path, MAX_BYTES)
     try:
         sheet = read_sheet(text)
         remarks, layout = read_remarks(sheet.remarks), find_layout(sheet.columns)
@@ -170,8 +170,8 @@ def _gridded(
         places.append(np.arange(cells.shape[1])[None, :])
         labels[block.dimension] = _coordinate([name_and_units(each.heading)[0] for each in block.columns.values()])
     shape = (len(dates), *map(len, labels.values()))
-    if np.prod(shape, dtype=float) > MOST_VALUES:
-        raise Declined(f"Its dates and keys span more than the limit of {MOST_VALUES:,} values.")
+    if np.prod(shape, dtype=float) > MAX_VALUES:
+        raise Declined(f"Its dates and keys span more than the limit of {MAX_VALUES:,} values.")
 
     targets = np.ravel_multi_index(np.broadcast_arrays(*places), shape)
     values = np.full(shape, np.nan)

@@ -19,7 +19,7 @@ from .lines import Lines
 from .remarks import name_and_units, units_in_name
 
 BLANKS = " "  # as a separator, any run of blanks
-MOST_CELLS = 50_000_000
+MAX_CELLS = 50_000_000
 _SUMMARY = re.compile(r"(?:multi.?model |ensemble |grand )?(?:mean|average|total|sum|median|std|mmm):?", re.IGNORECASE)
 _BLANK_IN_DATE = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
 
@@ -217,8 +217,8 @@ def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Colum
         widest = max(len(row.split()) for row in body.split(b"\n"))
     else:
         widest = lines.most(separator) + 1
-    if max(widest, width) * len(lines) > MOST_CELLS:
-        raise Declined(f"It has more than the limit of {MOST_CELLS:,} cells. Convert it to NetCDF.")
+    if max(widest, width) * len(lines) > MAX_CELLS:
+        raise Declined(f"It has more than the limit of {MAX_CELLS:,} cells. Convert it to NetCDF.")
     try:
         frame = pd.read_csv(
             io.BytesIO(body),
