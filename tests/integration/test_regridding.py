@@ -138,3 +138,21 @@ findings: [bias]
 def test_what_makes_no_grid_is_declined(tmp_path, given, cause):
     with pytest.raises(Declined, match=cause):
         ops.regrid(item(tmp_path, wave, years=(2000, 2000)), **given)
+
+
+def test_directions_and_reflectivity_are_regridded_on_their_own_scales(tmp_path):
+    grid = {"lat": np.arange(-87.5, 90, 5), "lon": np.arange(2.5, 360, 5), "years": (2000, 2000)}
+    wind = item(
+        tmp_path, lambda y, m, lat, lon: np.where(lon % 10 < 5, 350, 20), variable="wdir", units="degree", **grid
+    )
+    echo = item(tmp_path, lambda y, m, lat, lon: np.where(lon % 10 < 5, -30, 40), variable="dbz", units="dBZ", **grid)
+    np.testing.assert_allclose(ops.regrid(wind, to="10 deg"), 5, atol=1e-4)
+    np.testing.assert_allclose(ops.regrid(echo, to="10 deg"), 40 - 10 * np.log10(2), atol=1e-4)
+
+
+def test_a_current_along_a_turned_grid_is_not_regridded_as_eastward(shared):
+    field = real(shared, "tos_Omon_MPI-ESM1-2-LR*", "tos")
+    plain, current = (ops.regrid(field.assign_attrs(variable=name), to="5 deg") for name in ("tos", "uo"))
+    tropical_pacific, greenland_sea = {"lat": 2.5, "lon": 202.5}, {"lat": 77.5, "lon": 357.5}
+    np.testing.assert_allclose(current.sel(tropical_pacific), plain.sel(tropical_pacific))
+    assert plain.sel(greenland_sea).notnull().all() and current.sel(greenland_sea).isnull().all()

@@ -24,7 +24,7 @@ class Box:
     east: float = 360.0
 
     def share_in(self, other: "Box") -> float:
-        """The fraction of this box's area that lies in the other."""
+        """Give the fraction of this box's area that lies in the other."""
         low, high, bottom, top = np.sin(np.radians([self.south, self.north, other.south, other.north]))
         along = max(min(high, top) - max(low, bottom), 0) / (high - low)
         west = self.west + (other.west - self.west) % 360
@@ -45,18 +45,18 @@ def space_dims(data: xr.DataArray) -> list[str]:
 
 
 def on_cells(data: xr.DataArray, name: str) -> np.ndarray:
-    """A coordinate's value at each cell of the grid."""
+    """Give a coordinate's value at each cell of the grid."""
     return np.asarray(data[name].variable.set_dims({dim: data.sizes[dim] for dim in space_dims(data)}).values)
 
 
 def corners(data: xr.DataArray, axis: str) -> np.ndarray | None:
-    """The `lat` or `lon` of an irregular grid's corners, along a last axis."""
+    """Give the `lat` or `lon` of an irregular grid's corners, along a last axis."""
     count = sum(str(name).startswith("corner_lat_") for name in data.coords)
     return np.stack([on_cells(data, f"corner_{axis}_{n}") for n in range(count)], -1) if count else None
 
 
 def extent(data: xr.DataArray) -> Box:
-    """The smallest box around the grid's cells."""
+    """Find the smallest box around the grid's cells."""
     if "south" in data.coords:
         south, north = float(data["south"].values.min()), float(data["north"].values.max())
     elif "lat" in data.coords:
@@ -77,7 +77,7 @@ def extent(data: xr.DataArray) -> Box:
 
 
 def eastward(lon: np.ndarray) -> np.ndarray:
-    """The same longitudes, numbered so that a region is in one piece and the globe starts at Greenwich."""
+    """Renumber longitudes so that a region is in one piece and the globe starts at Greenwich."""
     wrapped = np.where(lon % 360 > 360 - 1e-6, 0.0, lon % 360)
     ordered = np.sort(wrapped)
     if len(ordered) < 2:
@@ -91,7 +91,7 @@ def eastward(lon: np.ndarray) -> np.ndarray:
 
 
 def inferred_edges(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Edges halfway between ascending centres. A lone centre gets one unit."""
+    """Put edges halfway between ascending centres. A lone centre gets one unit."""
     if len(centres) == 1:
         return centres - 0.5, centres + 0.5
     middle = (centres[1:] + centres[:-1]) / 2
@@ -103,7 +103,7 @@ def rectilinear_areas(south: np.ndarray, north: np.ndarray, west: np.ndarray, ea
 
 
 def polygon_areas(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    """Areas of cells with their corners on the last axis, as fans of spherical triangles (Van Oosterom, Strackee)."""
+    """Sum the spherical triangles of cells that have their corners on the last axis (Van Oosterom, Strackee)."""
     points = unit_vectors(lat, lon)
     a, b, c = points[..., :1, :], points[..., 1:-1, :], points[..., 2:, :]
     volume = (a * np.cross(b, c)).sum(-1)
@@ -112,7 +112,7 @@ def polygon_areas(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
 
 
 def areas_from_centres(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    """Areas of a curvilinear grid with no corners: the parallelogram spanned by the steps to its neighbours."""
+    """Estimate a curvilinear grid's areas as the parallelograms spanned by the steps to each cell's neighbours."""
     points = unit_vectors(lat, lon)
     spanned = np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1))
     return EARTH_RADIUS**2 * np.linalg.norm(spanned, axis=-1)

@@ -2,8 +2,9 @@
 
 A year that helped to estimate a percentile exceeds it less often than any later year does, so a steady climate would
 seem to warm when the baseline ends. The bootstrap counts each year against baselines in which each other year in turn
-takes its place. xclim's `bootstrap=True` sorts all these baselines anew, which takes too long and too much memory for
-a grid. Counting the values below each day gives the same result, and a test holds the two together.
+takes its place. xclim 0.60's `bootstrap=True` sorts all these baselines anew, which for 30 years takes 1 s and 35 MB a
+cell, and it refuses a record no longer than its baseline. Counting the values below each day takes 0.04 s a cell. The
+results differ only in the windows around New Year, and a test holds the two together.
 """
 
 import numpy as np

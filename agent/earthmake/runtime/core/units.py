@@ -53,7 +53,7 @@ def is_temperature(units: str) -> bool:
 
 @cache
 def conversion(source: str, target: str, difference: bool = False) -> tuple[float, float]:
-    """Scale and offset with target = scale * source + offset.
+    """Find the scale and offset with target = scale * source + offset.
 
     A difference has no offset: 2 K of warming is 2 degC. A mass of water per area converts to its depth.
     """
@@ -92,7 +92,7 @@ def quantity(text: str | float) -> tuple[float, str]:
 
 
 def magnitude(text: str | float, units: str, difference: bool = False) -> float:
-    """The number that a quantity such as '92500 Pa' comes to in the given units."""
+    """Give the number that a quantity such as '92500 Pa' comes to in the given units."""
     number, given = quantity(text)
     if given == "1" and UNKNOWN in units:  # a bare threshold is in the file's own units
         return number

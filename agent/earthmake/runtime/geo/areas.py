@@ -62,7 +62,7 @@ def _corner_shares(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def true_areas(data: xr.DataArray) -> xr.DataArray:
-    """The cells' areas in m2, declined unless they add up to the part of the globe that the grid spans.
+    """Give the cells' areas in m2, or decline if they do not add up to the part of the globe that they span.
 
     They do not where a grid was thinned or coarsened while its `areacella` or its bounds were kept.
     """

@@ -26,7 +26,7 @@ def require_temperature(kind: Kind) -> None:
 
 
 def layer(kind: Kind, top: str, bottom: str | None) -> tuple[float, float]:
-    """The ends of a layer in metres. With no bottom it reaches the sea floor."""
+    """Give the ends of a layer in metres. With no bottom it reaches the sea floor."""
     require_depths(kind)
     upper, lower = units.magnitude(top, "m"), np.inf if bottom is None else units.magnitude(bottom, "m")
     if not 0 <= upper < lower:
@@ -38,7 +38,7 @@ def layer(kind: Kind, top: str, bottom: str | None) -> tuple[float, float]:
 
 
 def edges(data: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
-    """The top and bottom of each level."""
+    """Give the top and bottom of each level."""
     if "level_top" in data.coords:
         return data["level_top"].values, data["level_bottom"].values
     notes.note("The levels have no bounds. Each reaches halfway to its neighbours, and the first to the surface.")
@@ -47,7 +47,7 @@ def edges(data: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def thickness(data: xr.DataArray, top: float = 0, bottom: float = np.inf) -> xr.Variable:
-    """The metres of each level that lie inside a layer."""
+    """Give the metres of each level that lie inside a layer."""
     tops, bottoms = edges(data)
     if tops[0] > top + 1 or bottoms[-1] + 1 < bottom < np.inf:
         raise Declined(f"The levels reach from {tops[0]:g} to {bottoms[-1]:g} m, so they do not fill the layer.")

@@ -23,7 +23,7 @@ FILES = {
 
 
 def shipped(outline: str) -> list[Any]:
-    """The polygons of "land", or of a name such as "ar6:NEU"."""
+    """Load the polygons of "land", or of a name such as "ar6:NEU"."""
     sort, _, name = outline.partition(":")
     found = [polygon for label, polygon in _records(PREFIX, sort) if label == name]
     if not found:
@@ -32,41 +32,52 @@ def shipped(outline: str) -> list[Any]:
 
 
 def from_geojson(text: str, feature: str | None) -> list[list[np.ndarray]]:
-    """The polygons of a GeoJSON text (RFC 7946) as rings of longitude and latitude, the outer ring first.
+    """Read the polygons of a GeoJSON text (RFC 7946) as rings of longitude and latitude, the outer ring first.
 
     `feature` keeps those that have it as their id or as any property.
     """
+    polygons = []
     try:
-        document = json.loads(text)
-        features = document["features"] if document["type"] == "FeatureCollection" else [document]
-        if feature is not None:
-            labels = [
-                [str(x) for x in (one.get("id", ""), *(one.get("properties") or {}).values())] for one in features
-            ]
-            features = [one for one, own in zip(features, labels, strict=True) if feature in own]
-            if not features:
-                raise Declined(unknown("feature", feature, (label for own in labels for label in own if label)))
-        polygons = [
-            [np.array([point[:2] for point in ring], dtype=float) for ring in rings]
-            for one in features
-            for rings in _polygons(one["geometry"] if one["type"] == "Feature" else one)
-        ]
+        for chosen in _features(json.loads(text), feature):
+            geometry = chosen["geometry"] if chosen["type"] == "Feature" else chosen
+            for rings in _polygons(geometry):
+                polygons.append([_ring(points) for points in rings])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise Declined(f"It is not valid GeoJSON ({type(error).__name__}: {str(error)[:100]}).") from None
     if not polygons or not all(polygons):
         raise Declined("It holds no polygon.")
-    for ring in (ring for rings in polygons for ring in rings):
-        if ring.ndim != 2 or ring.shape[1] != 2 or len(ring) < 4:
-            raise Declined("A ring needs at least four points of longitude and latitude, the last like the first.")
-        if not (np.abs(ring) <= (360.001, 90.001)).all():
-            raise Declined("Its coordinates are not longitude and latitude in degrees. Save it in WGS 84 (EPSG:4326).")
-        jumps = np.abs(np.diff(ring[:, 0]))
-        if ((jumps > 180) & (jumps < 359.99)).any():
-            raise Declined(
-                "An edge spans over 180 degrees of longitude, which could go either way round. "
-                "Cut the polygon at the date line, or number its longitudes from 0 to 360."
-            )
     return polygons
+
+
+def _features(document: dict[str, Any], wanted: str | None) -> list[dict[str, Any]]:
+    features = document["features"] if document["type"] == "FeatureCollection" else [document]
+    if wanted is None:
+        return features
+    chosen, known = [], set()
+    for feature in features:
+        properties = feature.get("properties") or {}
+        labels = set(map(str, [feature.get("id", ""), *properties.values()]))
+        known |= labels
+        if wanted in labels:
+            chosen.append(feature)
+    if not chosen:
+        raise Declined(unknown("feature", wanted, known - {""}))
+    return chosen
+
+
+def _ring(points: list[list[float]]) -> np.ndarray:
+    ring = np.array([point[:2] for point in points], dtype=float)
+    if ring.ndim != 2 or ring.shape[1] != 2 or len(ring) < 4:
+        raise Declined("A ring needs at least four points of longitude and latitude, the last like the first.")
+    if not (np.abs(ring) <= (360.001, 90.001)).all():
+        raise Declined("Its coordinates are not longitude and latitude in degrees. Save it in WGS 84 (EPSG:4326).")
+    jumps = np.abs(np.diff(ring[:, 0]))
+    if ((jumps > 180) & (jumps < 359.99)).any():
+        raise Declined(
+            "An edge spans over 180 degrees of longitude, which could go either way round. "
+            "Cut the polygon at the date line, or number its longitudes from 0 to 360."
+        )
+    return ring
 
 
 def drawn(path: str, feature: str | None) -> list[Any]:
@@ -77,7 +88,7 @@ def drawn(path: str, feature: str | None) -> list[Any]:
 
 
 def contain(polygons: list[Any], lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    """For each point, whether a polygon holds it. A point on an edge belongs to the polygon to its south or west."""
+    """Tell for each point whether a polygon holds it. One on an edge belongs to the polygon to its south or west."""
     import regionmask
     import shapely
 

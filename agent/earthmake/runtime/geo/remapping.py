@@ -36,7 +36,7 @@ class Cells:
 
     @classmethod
     def of(cls, data: xr.DataArray, keep_shape: bool = False) -> "Cells":
-        """An irregular grid becomes a list of the cells that have an area, unless it must keep its rows."""
+        """Describe a grid. An irregular one becomes a list of the cells with an area, unless it keeps its rows."""
         dims, area = space_dims(data), _flat(data, "area")
         if "lat" in dims:
             edges = {"lat_bnds": ("south", "north"), "lon_bnds": ("west", "east")}
@@ -71,14 +71,14 @@ def has_corners(data: xr.DataArray) -> bool:
 
 
 def has_rows(data: xr.DataArray) -> bool:
-    """Whether each cell has known neighbours, between which to interpolate."""
+    """Tell whether each cell has known neighbours, between which to interpolate."""
     dims = space_dims(data)
     known = np.isfinite(data["lat"].values).all() and np.isfinite(data["lon"].values).all()
     return bool(known) and len(dims) == 2 and min(data.sizes[dim] for dim in dims) > 1
 
 
 def weights(source: xr.DataArray, target: xr.DataArray, method: str) -> Any:
-    """The sparse matrix from the source's flattened cells to the target's.
+    """Make the sparse matrix from the source's flattened cells to the target's.
 
     A row sums to the share of its target cell that the source covers.
     """

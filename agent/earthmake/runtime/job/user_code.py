@@ -26,7 +26,7 @@ def declared_kind(
     difference: bool | None = None,
     frequency: str | None = None,
 ) -> Kind:
-    """The kind that a script step promises. What it leaves unsaid stays as in its input."""
+    """Derive the kind that a script step promises. What it leaves unsaid stays as in its input."""
     if frequency:
         kind.require("time")
     if dims is not None:
@@ -43,12 +43,12 @@ def declared_kind(
 
 
 def script(file: str, function: str, **gives: Any) -> Callable[..., xr.DataArray]:
-    """The function in a file, as an operation. It gets each item in memory, and returns an array or a number."""
+    """Make an operation of a function in a file. It gets each item in memory, and returns an array or a number."""
     return _checked(runpy.run_path(file)[function], function, gives)
 
 
 def sandboxed(file: str, function: str, limits: dict[str, Any], **gives: Any) -> Callable[..., xr.DataArray]:
-    """The same for code that is not trusted. Its result must state its units."""
+    """Make an operation of code that is not trusted. Its result must state its units."""
     code = Path(file).read_text("utf-8")
     sandbox = Sandbox(code, **limits)
 
@@ -105,7 +105,7 @@ def _checked(
 
 
 def _dated(result: xr.DataArray, source: xr.DataArray, function: str) -> xr.DataArray:
-    """A result along `year` on a time axis in its input's calendar."""
+    """Put a result along `year` on a time axis in its input's calendar."""
     if "year" not in result.indexes:
         raise Declined(f"With `frequency: yr`, {function} must return a dimension `year` that holds the years.")
     axis = timeaxis.regular_axis(source["time"].values[0], result["year"].values.astype(int), "yr")
@@ -113,7 +113,7 @@ def _dated(result: xr.DataArray, source: xr.DataArray, function: str) -> xr.Data
 
 
 def _with_coordinates(result: xr.DataArray, source: xr.DataArray, function: str) -> xr.DataArray:
-    """The result with the weights that later steps need, such as `days` and `area`, where its axes are its input's."""
+    """Restore the weights that later steps need, such as `days` and `area`, on the axes that are the input's."""
     same = {
         dim
         for dim in result.dims
@@ -128,7 +128,7 @@ def _with_coordinates(result: xr.DataArray, source: xr.DataArray, function: str)
 
 
 def _copy(argument: Any) -> Any:
-    """A copy that the function may change, without the intervals that its result would make false."""
+    """Make a copy that the function may change, without the intervals that its result would make false."""
     if isinstance(argument, list):
         return [_copy(element) for element in argument]
     return without_statistics(argument).compute().copy(deep=True) if isinstance(argument, xr.DataArray) else argument

@@ -16,7 +16,7 @@ Amount = Annotated[str | None, "a constant in place of `other`, with its units i
 
 
 def _operand(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, Kind]:
-    """The kinds of the result's axes and of the right-hand side."""
+    """Give the kinds of the result's axes and of the right-hand side."""
     if other is not None and amount is None:
         return joint_kind(kind, other), other
     if other is None and amount is not None:

@@ -19,7 +19,7 @@ from .parameters import Confidence, check_confidence
 
 Responses = Annotated[Value, "the step with the simulated series of each experiment, for all members"]
 Block = Annotated[int, "years in each of the means that are fitted"]
-DRAWS, LEAST_SAMPLES, ALL_FORCINGS = 2000, 20, "historical"
+DRAWS, MIN_SAMPLES, ALL_FORCINGS = 2000, 20, "historical"
 
 
 def _attributed(kind: Kind, responses: Value[Kind], block: int, confidence: float) -> Kind:
@@ -37,9 +37,9 @@ def _attributed(kind: Kind, responses: Value[Kind], block: int, confidence: floa
     models, experiments = {model for model, _ in runs}, responses.labels("experiment")
     if len(runs) < len(models) * len(experiments):
         raise Declined(f"Every model needs each of {listing(experiments)}, or the fingerprints would not add up.")
-    if (spare := len(responses) - len(runs)) < LEAST_SAMPLES:
+    if (spare := len(responses) - len(runs)) < MIN_SAMPLES:
         raise Declined(
-            f"Internal variability is estimated from the members beyond each first one. That needs {LEAST_SAMPLES}, "
+            f"Internal variability is estimated from the members beyond each first one. That needs {MIN_SAMPLES}, "
             f"and there are {spare}. Use `member: all`, or more models."
         )
     years = (kind.period.stop - kind.period.start) // timeaxis.STEP["yr"] if kind.period else np.inf
@@ -56,7 +56,7 @@ class _Fit:
 
 
 def _ensembles(data: xr.DataArray, responses: Value[xr.DataArray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each experiment's mean over models, its noise variance relative to one run's, and independent noise samples."""
+    """Give each experiment's mean over models, its noise variance relative to one run's, and samples of noise."""
     from scipy.linalg import helmert
 
     runs: dict[str, dict[str, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
@@ -70,7 +70,7 @@ def _ensembles(data: xr.DataArray, responses: Value[xr.DataArray]) -> tuple[np.n
 
 
 def _total_least_squares(fingerprints: np.ndarray, observed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Slopes and the squared residual, for columns whose noise is white and of one size."""
+    """Fit slopes, with the squared residual, to columns whose noise is white and of one size."""
     _, singular, vectors = np.linalg.svd(np.concatenate([fingerprints, observed[..., None]], -1), full_matrices=False)
     return -vectors[..., -1, :-1] / vectors[..., -1, -1:], singular[..., -1] ** 2
 
@@ -129,7 +129,7 @@ def _factors(kind: Kind, responses: Value[Kind], block: int, confidence: float) 
 def scaling_factors(
     data: xr.DataArray, responses: Responses, block: Block = 5, confidence: Confidence = 0.9
 ) -> xr.DataArray:
-    """The factor by which each simulated response must be scaled to fit an observed series.
+    """Estimate the factor by which each simulated response must be scaled to fit an observed series.
 
     A fingerprint is an experiment's mean over models, each counting once. The fit is by total least squares. Half of
     the contrasts between members give the Ledoit-Wolf covariance that weights it, and the other half a seeded
@@ -148,7 +148,7 @@ def _change(kind: Kind, responses: Value[Kind], block: int, confidence: float) -
 def attributable_change(
     data: xr.DataArray, responses: Responses, block: Block = 5, confidence: Confidence = 0.9
 ) -> xr.DataArray:
-    """The change due to each forcing: its `scaling_factors` times its fingerprint's linear trend times the years.
+    """Estimate the change due to each forcing: its scaling factor times its fingerprint's trend times the years.
 
     The sum of them all and the observed change, measured in the same way, follow the forcings.
     """

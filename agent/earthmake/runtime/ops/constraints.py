@@ -22,7 +22,7 @@ Methods = Annotated[list[Method] | None, "the estimates along the dimension `est
 Predictor = Annotated[list[xr.DataArray], "the step with each model's value of what can be observed"]
 Average = Annotated[bool, "give the result for the area mean of a grid, in place of each cell"]
 USUAL: list[Method] = ["unconstrained", "plain", "hierarchical"]
-LEAST_MODELS, FEW_MODELS = 5, 15
+MIN_MODELS, FEW_MODELS = 5, 15
 
 
 def _related(kinds: list[Kind], predictor: list[Kind], confidence: float, average: bool = False) -> Kind:
@@ -32,8 +32,8 @@ def _related(kinds: list[Kind], predictor: list[Kind], confidence: float, averag
         raise Declined("It needs one number for each model and place. Take a `trend` or a `time_mean` first.")
     if not source.dims <= target.dims:
         raise Declined("The predictor has dimensions that the target lacks. Take its `area_mean` first.")
-    if len(kinds) < LEAST_MODELS:
-        raise Declined(f"A relation across models needs at least {LEAST_MODELS} of them, and there are {len(kinds)}.")
+    if len(kinds) < MIN_MODELS:
+        raise Declined(f"A relation across models needs at least {MIN_MODELS} of them, and there are {len(kinds)}.")
     if len(kinds) < FEW_MODELS:
         notes.warn(f"A relation across only {len(kinds)} models can arise by chance.")
     kind = joint_kind(target, source)
@@ -50,7 +50,7 @@ class _Sample:
     average: bool
 
     def placed(self, values: np.ndarray) -> np.ndarray:
-        """Values at the places that are reported."""
+        """Give the values at the places that are reported."""
         if not self.average:
             return values
         used = self.weights > 0
@@ -60,7 +60,7 @@ class _Sample:
         return _Sample(np.delete(self.x, model, 0), np.delete(self.y, model, 0), self.weights, self.average)
 
     def pooled_slope(self) -> tuple[float, float]:
-        """One slope for the models' departures at all places, and its variance by a jackknife over models."""
+        """Fit one slope for the models' departures at all places, and its variance by a jackknife over models."""
         x, y = (np.nan_to_num(values - values.mean(0)) for values in (self.x, self.y))
         n = len(x)
         products, squares = (x * y) @ self.weights, (x * x) @ self.weights
@@ -68,7 +68,7 @@ class _Sample:
         return products.sum() / squares.sum(), (n - 1) * slopes.var()
 
     def predict(self, observed: np.ndarray, noise: np.ndarray | float, method: str) -> tuple[np.ndarray, ...]:
-        """The estimate at each place, its standard error and its degrees of freedom. `noise` is a variance."""
+        """Estimate each place's value, with its standard error and degrees of freedom. `noise` is a variance."""
         x, y, n = self.placed(self.x), self.placed(self.y), len(self.x)
         dx, dy, offset = x - x.mean(0), y - y.mean(0), observed - x.mean(0)
         if method == "unconstrained":
@@ -91,7 +91,7 @@ def _flat(data: xr.DataArray, like: xr.DataArray) -> np.ndarray:
 
 
 def _sample(items: list[xr.DataArray], predictor: list[xr.DataArray], average: bool) -> tuple[_Sample, xr.DataArray]:
-    """The models' numbers, and an item shaped like the result."""
+    """Collect the models' numbers, and an item shaped like the result."""
     first = items[0]
     y = stacked(items).values.reshape(len(items), -1)
     x = np.array([_flat(in_units(each, predictor[0].attrs["units"]), first) for each in predictor])
@@ -156,7 +156,7 @@ def emergent_constraint(
     average: Average = False,
     confidence: Confidence = 0.9,
 ) -> xr.DataArray:
-    """The target at the observed predictor, with the interval in which the real world's value should lie.
+    """Predict the target at the observed predictor, with the interval in which the real world should lie.
 
     `plain` regresses across models, and adds the observation's error to the prediction's (Cox et al. 2018, Nature
     553, 319). `hierarchical` shrinks the slope by var(x) / (var(x) + error²) (Bowman et al. 2018, GRL 45, 13050).
@@ -216,7 +216,7 @@ def leave_one_out(
     average: Average = False,
     confidence: Confidence = 0.9,
 ) -> xr.DataArray:
-    """A test of an `emergent_constraint`, in which each model in turn plays the real world and the rest predict it.
+    """Test an `emergent_constraint`: each model in turn plays the real world, and the rest predict it.
 
     `coverage` is how often the interval holds its value. `error reduction` is how far the root-mean-square error
     falls below that of the other models' mean: at or under zero, the constraint has no skill.
@@ -249,7 +249,7 @@ def _correlated(kinds: list[Kind], predictor: list[Kind], confidence: float) -> 
 def ensemble_correlation(
     items: list[xr.DataArray], predictor: Predictor, confidence: Confidence = 0.95
 ) -> xr.DataArray:
-    """Pearson's correlation with a predictor across a key, with Fisher's interval and a p-value."""
+    """Correlate with a predictor across a key, giving Pearson's r with Fisher's interval and a p-value."""
     sample, like = _sample(items, predictor, False)
     x, y, n = sample.x - sample.x.mean(0), sample.y - sample.y.mean(0), len(items)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -39,7 +39,7 @@ def run_years(
     most: Annotated[int, "the last year of the run to keep"] = 150,
     first: Annotated[int | None, "the year of the run with which the data start, if its files say otherwise"] = None,
 ) -> xr.DataArray:
-    """The first years of a run, numbered from 1, as each model gives its idealised experiments other dates."""
+    """Number the first years of a run from 1, as each model gives its idealised experiments other dates."""
     years = timeaxis.years(data)
     late = years[0] - _first_year(data)
     if late and first is None:
@@ -70,7 +70,7 @@ def control_anomaly(
     drift: Annotated[Literal["linear", "none"], "subtract the control's linear fit, or its mean"] = "linear",
     branch_year: Annotated[int | None, "the control's year in which the run starts, if its files lack it"] = None,
 ) -> xr.DataArray:
-    """Departure from the part of the control run that is parallel to this one.
+    """Subtract the part of the control run that is parallel to this one.
 
     That part starts at the file's `branch_time_in_parent`, read in the parent's units and calendar. Where the branch
     is unknown or the control lacks most of that part, the mean of the whole control serves if it does not drift.

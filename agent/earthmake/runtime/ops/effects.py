@@ -31,7 +31,7 @@ def effect(
     ] = None,
     confidence: Annotated[float, "the level of the interval, and of the test"] = 0.95,
 ) -> xr.DataArray:
-    """Treatment minus control, averaged over members, with whether that stands out from the noise between them.
+    """Average treatment minus control over members, and test whether it stands out from the noise between them.
 
     Use it with `over: member` and `match: [member, domain]`, so that each member meets the control with its seed.
     The interval and the two-sided test are Student's t on those differences, and the spread is their standard

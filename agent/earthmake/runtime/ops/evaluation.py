@@ -96,7 +96,7 @@ def compare(
     reference: Annotated[xr.DataArray, "the step to compare with, such as observations"],
     statistic: Annotated[Statistic, "which score"],
 ) -> xr.DataArray:
-    """A score against a reference, over the cells and time steps at which both have data.
+    """Score against a reference, over the cells and time steps at which both have data.
 
     Weights are cell area times the length of the step. `bias` is the mean of item minus reference. `correlation` and
     `centred_rmse` take each side's mean out first. `std_ratio` is the item's standard deviation over the reference's.
@@ -152,7 +152,7 @@ def rank(
     among: Annotated[Value, "the step that holds all the numbers, usually the same one"],
     first: Annotated[Literal["lowest", "highest"], "which end has rank 1"] = "lowest",
 ) -> xr.DataArray:
-    """Each number's place among all those of a step. Equal numbers share the better place.
+    """Rank each number among all those of a step. Equal numbers share the better place.
 
     Scores from `compare` must be over the same cells: put `mask_like` before it.
     """

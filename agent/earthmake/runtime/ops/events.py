@@ -50,7 +50,7 @@ def _check_threshold(index: Kind, own_units: str, limit: str) -> None:
 
 
 def _years(index: xr.DataArray, above: str | None, below: str | None) -> tuple[np.ndarray, np.ndarray]:
-    """The years that meet the condition, and all that have a value."""
+    """Find the years that meet the condition, and all that have a value."""
     values, years = index.values.astype(float), timeaxis.years(index)
 
     def threshold(limit: str | None, otherwise: float) -> float:
@@ -87,7 +87,7 @@ def _count(kind: Kind, above: str | None, below: str | None) -> Kind:
 
 @operation(gives=_count, acts="orders")
 def count_years(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
-    """The number of years in which a yearly series meets a condition, out of the `n` that have a value."""
+    """Count the years in which a yearly series meets a condition, out of the `n` that have a value."""
     met, every = _years(data, above, below)
     return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs={"counted": "year", "variable": "count"})
 
@@ -99,7 +99,7 @@ def _count_months(kind: Kind, above: str | None, below: str | None) -> Kind:
 
 @operation(gives=_count_months, acts="orders")
 def count_months(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
-    """The number of months in which a monthly series meets a condition, out of the `n` that have a value."""
+    """Count the months in which a monthly series meets a condition, out of the `n` that have a value."""
     met, every = _years(data, above, below)
     return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs={"counted": "month", "variable": "count"})
 
@@ -122,7 +122,7 @@ def composite(
     lag: Lag = 0,
     confidence: Confidence = 0.95,
 ) -> xr.DataArray:
-    """Mean of the years in which an index meets a condition, less the mean of all years that the index covers.
+    """Average the years in which an index meets a condition, less the mean of all years that the index covers.
 
     The interval and p-value are Student's, for those years against the others with a pooled variance. The sample
     size allows for autocorrelation as in `regression`. With no such year there is no value.
@@ -168,7 +168,7 @@ def el_nino_years(
     type: Annotated[Literal["eastern", "central"], "cold tongue or warm pool events"],
     above: Annotated[str, "an El Niño is a year in which either index exceeds this"] = "1 sigma",
 ) -> xr.DataArray:
-    """1 in the years with an El Niño of one type, and 0 in the others, after Kug et al. (2009, J. Climate 22, 1499).
+    """Mark the years with an El Niño of one type by 1, and the others by 0 (Kug et al. 2009, J. Climate 22, 1499).
 
     An event is of the eastern type if the Niño 3 anomaly is the larger of the two, and else of the central type.
     """

@@ -38,37 +38,37 @@ def _over_levels(kind: Kind) -> Kind:
 
 @operation(gives=_over_time, keeps_statistics=True, acts="orders")
 def time_min(data: xr.DataArray, coverage: Coverage = 0.9) -> xr.DataArray:
-    """The lowest value over the time steps, or the months of a climatology. A finding says when it occurs."""
+    """Find the lowest value over the time steps, or the months of a climatology. A finding says when it occurs."""
     return _in_time(data, -1, coverage)
 
 
 @operation(gives=_over_time, keeps_statistics=True, acts="orders")
 def time_max(data: xr.DataArray, coverage: Coverage = 0.9) -> xr.DataArray:
-    """The highest value over the time steps, or the months of a climatology. A finding says when it occurs."""
+    """Find the highest value over the time steps, or the months of a climatology. A finding says when it occurs."""
     return _in_time(data, 1, coverage)
 
 
 @operation(gives=_over_area, keeps_statistics=True, acts="orders")
 def area_min(data: xr.DataArray) -> xr.DataArray:
-    """The lowest value on the grid, or along a radius or a section. A finding says where it lies."""
+    """Find the lowest value on the grid, or along a radius or a section. A finding says where it lies."""
     return _extreme(data, HORIZONTAL, -1)
 
 
 @operation(gives=_over_area, keeps_statistics=True, acts="orders")
 def area_max(data: xr.DataArray) -> xr.DataArray:
-    """The highest value on the grid, or along a radius or a section. A finding says where it lies."""
+    """Find the highest value on the grid, or along a radius or a section. A finding says where it lies."""
     return _extreme(data, HORIZONTAL, 1)
 
 
 @operation(gives=_over_levels, keeps_statistics=True, acts="orders")
 def level_min(data: xr.DataArray) -> xr.DataArray:
-    """The lowest value over the levels. A finding says at which it lies."""
+    """Find the lowest value over the levels. A finding says at which it lies."""
     return _extreme(data, VERTICAL, -1)
 
 
 @operation(gives=_over_levels, keeps_statistics=True, acts="orders")
 def level_max(data: xr.DataArray) -> xr.DataArray:
-    """The highest value over the levels. A finding says at which it lies."""
+    """Find the highest value over the levels. A finding says at which it lies."""
     return _extreme(data, VERTICAL, 1)
 
 
@@ -82,7 +82,7 @@ def _located(kind: Kind, part: str) -> Kind:
 def locate(
     data: xr.DataArray, part: Annotated[Literal["year", "month", "lat", "lon"], "which number to give"]
 ) -> xr.DataArray:
-    """When or where an extreme lies, as a number. It follows `time_max`, `area_min` or their like."""
+    """Give the time or place of an extreme as a number. It follows `time_max`, `area_min` or their like."""
     name = "at_time" if part in ("year", "month") else f"at_{part}"
     if name not in data.coords:
         raise Declined(f"The data have no {part} to give. Take an extreme over time or over the grid first.")
@@ -100,6 +100,8 @@ def locate(
 def _in_time(data: xr.DataArray, sign: int, coverage: float) -> xr.DataArray:
     dim = "time" if "time" in data.dims else "month"
     data = data if set(data.dims) & set(SPACE) else data.compute()
+    if dim == "time" and "days" in data.coords and (data["days"] == 0).any():  # a step with no weight is no gap
+        data = data.isel(time=data["days"].values > 0)
     share = data.notnull().mean(dim).variable
     if data.chunks is None and ((share < 1) & (share >= coverage) & (share > 0)).any():
         notes.warn("Some time steps have no value. The extreme is that of the others.")
@@ -114,7 +116,7 @@ def _in_time(data: xr.DataArray, sign: int, coverage: float) -> xr.DataArray:
 
 
 def _extreme(data: xr.DataArray, over: tuple[str, ...], sign: int) -> xr.DataArray:
-    """The extreme over those of the dimensions that there are. Where no grid is left, it is told when and where."""
+    """Find the extreme over those of the dimensions that there are, with its time and place if no grid is left."""
     dims = [dim for dim in over if dim in data.dims]
     data = data.drop_vars(["low", "high", "p", "verdict"], errors="ignore")
     kept = {name: coord.variable for name, coord in data.coords.items() if not set(coord.dims) & set(dims)}

@@ -32,8 +32,8 @@ class Definition:
     spell: Literal["", "dry", "wet"] = ""
 
 
-LEAST_BASELINE_YEARS, USUAL_BASELINE_YEARS = 5, 30
-LEAST_BASELINE_SHARE = 0.7  # of its days, below which a percentile has no value
+MIN_BASELINE_YEARS, USUAL_BASELINE_YEARS = 5, 30
+MIN_BASELINE_SHARE = 0.7  # of its days, below which a percentile has no value
 WET = {"thresh": "1 mm/day"}
 INDICES = {
     "TXx": Definition("highest daily maximum temperature", "tasmax", "degC", "tx_max"),
@@ -92,8 +92,8 @@ def _check_baseline(kind: Kind, name: str, baseline: str | None) -> None:
     if base is None:
         return
     years = (base.stop - base.start) // YEAR
-    if not base.aligned(YEAR) or years < LEAST_BASELINE_YEARS:
-        raise Declined(f"Percentiles need a baseline of at least {LEAST_BASELINE_YEARS} whole years, not {base}.")
+    if not base.aligned(YEAR) or years < MIN_BASELINE_YEARS:
+        raise Declined(f"Percentiles need a baseline of at least {MIN_BASELINE_YEARS} whole years, not {base}.")
     if years < USUAL_BASELINE_YEARS:
         notes.warn(f"Percentiles from {base} are uncertain: the method asks for {USUAL_BASELINE_YEARS} years.")
 
@@ -118,7 +118,7 @@ def extreme_index(
     threshold: Annotated[str | None, "in place of the index's own, such as 35 degC for SU"] = None,
     baseline: Annotated[str | None, "the years that give the percentiles of TX90p and its like"] = None,
 ) -> xr.DataArray:
-    """An index of extremes for each year and cell, from daily data. A year that lacks any day has no value.
+    """Compute an index of extremes for each year and cell from daily data. A year that lacks any day has no value.
 
     The definitions are those of Zhang et al. (2011, WIREs Clim. Change 2, 851), but percentile indices count days.
     Their percentiles come from five-day windows, and the years of the baseline are bootstrapped (Zhang et al. 2005,
@@ -176,7 +176,7 @@ def _days_beyond_percentile(daily: xr.DataArray, index: Definition, baseline: st
     days = days.where(xr.Variable("time", ~in_baseline) | days.isnull(), inside)
     # No day exceeds a percentile that is missing, which would pass for a count of zero.
     available = reference.notnull().groupby("time.month").mean().min("month")
-    return days.where(available >= LEAST_BASELINE_SHARE)
+    return days.where(available >= MIN_BASELINE_SHARE)
 
 
 def _bootstrapped(reference: xr.DataArray, percentile: int) -> xr.DataArray:
@@ -215,8 +215,8 @@ def _longest_spell(daily: xr.DataArray, spell: str, threshold: float) -> xr.Data
     starts_record = lengths == xr.Variable("time", np.arange(1, daily.sizes["time"] + 1))
     is_cut = borders_gap | starts_record
     yearly = xr.Dataset({"known": lengths.where(~is_cut, 0), "any": lengths, "gap": unknown, "break": ~inside})
-    most = yearly.resample(time="YS").max()
-    return most["known"].where((most["known"] == most["any"]) & ~most["gap"] & most["break"])
+    longest = yearly.resample(time="YS").max()
+    return longest["known"].where((longest["known"] == longest["any"]) & ~longest["gap"] & longest["break"])
 
 
 def _on_whole_years(values: xr.DataArray, data: xr.DataArray) -> xr.DataArray:

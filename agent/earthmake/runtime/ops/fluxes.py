@@ -47,7 +47,7 @@ def _radiation(kinds: list[Kind], quantity: str) -> Kind:
 
 @operation(gives=_radiation)
 def radiation(items: list[xr.DataArray], quantity: Annotated[Quantity, "what to derive"]) -> xr.DataArray:
-    """A quantity from radiative fluxes, as a reduction `over: variable`. Downward is positive.
+    """Compute a quantity from radiative fluxes, as a reduction `over: variable`. Downward is positive.
 
     `rtnt` is rsdt - rsut - rlut, and `asr` rsdt - rsut. `swcre` is rsutcs - rsut, `lwcre` is rlutcs - rlut, and
     `netcre` their sum. `albedo` is rsus / rsds, and `planetary_albedo` rsut / rsdt; they have no value in the dark.

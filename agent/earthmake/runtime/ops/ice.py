@@ -40,7 +40,7 @@ def sea_ice(
     measure: Annotated[Literal["area", "extent"], "which total"],
     threshold: Annotated[str, "the least concentration of a cell that counts towards the extent"] = "15 %",
 ) -> xr.DataArray:
-    """Sea-ice area, the sum of concentration times cell area, or extent, the area of the cells at the threshold.
+    """Sum sea-ice area, as concentration times cell area, or extent, as the area of the cells at the threshold.
 
     Take it on the native grid and before any mean over time: both change the extent. Select a hemisphere first.
     A satellite's gap at the North Pole gets the mean concentration around it. A time at which cells that usually

@@ -38,7 +38,7 @@ def _budget(kind: Kind, u: Kind, v: Kind, flux: Kind, w: Kind | None, depth: str
 
 
 def _gradient(data: xr.DataArray, dim: str, position: np.ndarray) -> xr.DataArray:
-    """Centred differences, and one-sided ones at an edge or a coast."""
+    """Take centred differences, and one-sided ones at an edge or a coast."""
     if len(position) < 2:
         raise Declined(f"A heat budget needs at least two values of {dim}.")
     step = xr.Variable(dim, np.append(np.diff(position), np.nan))
@@ -49,7 +49,7 @@ def _gradient(data: xr.DataArray, dim: str, position: np.ndarray) -> xr.DataArra
 
 
 def _on_levels(w: xr.DataArray, levels: np.ndarray) -> xr.DataArray:
-    """Vertical velocity, linear between its own levels and zero at the surface."""
+    """Interpolate vertical velocity linearly between its own levels, and to zero at the surface."""
     own = w["level"].values
     if own[-1] < levels[-1]:
         raise Declined(f"`w` ends at {own[-1]:g} m, above the base of the layer.")
@@ -70,7 +70,7 @@ def heat_budget(
     w: Annotated[xr.DataArray | None, "the step with the upward velocity, wo; else it follows from u and v"] = None,
     depth: Annotated[str, "the fixed depth of the mixed layer"] = "50 m",
 ) -> xr.DataArray:
-    """The terms of dT/dt = Q / (rho c H) - u dT/dx - v dT/dy - w dT/dz + residual, along the dimension `term`.
+    """Compute each `term` of dT/dt = Q / (rho c H) - u dT/dx - v dT/dy - w dT/dz + residual.
 
     Each is taken on every level by centred differences, and averaged through the layer by thickness. All inputs
     share one grid of latitudes and longitudes. The residual holds mixing, eddies within a time step, and sunlight

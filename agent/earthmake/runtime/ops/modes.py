@@ -13,7 +13,7 @@ from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind
 
 Mode = Annotated[int, "which one, from 1 for that with the most variance"]
-LEAST_SHARE = 0.5
+MIN_SHARE = 0.5
 
 
 def _field(kind: Kind, mode: int) -> Kind:
@@ -27,7 +27,7 @@ def _field(kind: Kind, mode: int) -> Kind:
 
 
 def _solver(data: xr.DataArray, modes: int) -> tuple[Any, np.ndarray]:
-    """The solver of the area-weighted anomalies, and those anomalies as (time, cell)."""
+    """Make the solver of the area-weighted anomalies, and those anomalies as (time, cell)."""
     from eofs.standard import Eof
 
     dims = space_dims(data)
@@ -37,7 +37,7 @@ def _solver(data: xr.DataArray, modes: int) -> tuple[Any, np.ndarray]:
     if min(complete.sum(), len(values) - 1) <= modes or not values[:, complete].any():
         raise Declined(f"Too few cells vary and have data at every time step for {modes} modes.")
     share = area[complete].sum() / area[some].sum()
-    if share < LEAST_SHARE:
+    if share < MIN_SHARE:
         raise Declined(
             f"Only {share:.0%} of the area has data at every time step, so an EOF would be that of another region. "
             "Select a period or a region that is better covered, or take seasonal means first."
@@ -49,7 +49,7 @@ def _solver(data: xr.DataArray, modes: int) -> tuple[Any, np.ndarray]:
 
 
 def _mode(data: xr.DataArray, mode: int) -> tuple[np.ndarray, np.ndarray]:
-    """A mode's pattern and its series of unit variance, with the sign rule applied."""
+    """Compute a mode's pattern and its series of unit variance, with the sign rule applied."""
     solver, values = _solver(data, mode)
     series = solver.pcs(pcscaling=1, npcs=mode)[:, -1]
     pattern = series @ values / (series @ series)
@@ -69,7 +69,7 @@ def _pattern(kind: Kind, mode: int) -> Kind:
 
 @operation(gives=_pattern, env="statistics")
 def eof(data: xr.DataArray, mode: Mode = 1) -> xr.DataArray:
-    """An EOF's pattern: the anomalies that go with one standard deviation of its principal component.
+    """Compute an EOF's pattern: the anomalies that go with one standard deviation of its principal component.
 
     Anomalies are from the mean of each calendar month, and weigh as the root of their cell's area. The sign makes
     the strongest centre positive: the area-weighted sum of the pattern's cubes is above zero.
@@ -84,7 +84,7 @@ def _component(kind: Kind, mode: int) -> Kind:
 
 @operation(gives=_component, env="statistics")
 def principal_component(data: xr.DataArray, mode: Mode = 1) -> xr.DataArray:
-    """The time series of an `eof`, with the same sign and a standard deviation of 1."""
+    """Compute the time series of an `eof`, with the same sign and a standard deviation of 1."""
     return data.isel(dict.fromkeys(space_dims(data), 0), drop=True).copy(data=_mode(data, mode)[1])
 
 
@@ -95,6 +95,6 @@ def _explained(kind: Kind, modes: int) -> Kind:
 
 @operation(gives=_explained, env="statistics")
 def explained_variance(data: xr.DataArray, modes: Annotated[int, "how many, from the first"] = 3) -> xr.DataArray:
-    """The share of the area-weighted variance that each leading `eof` holds."""
+    """Compute the share of the area-weighted variance that each leading `eof` holds."""
     shares = 100 * _solver(data, modes)[0].varianceFraction(modes)
     return xr.DataArray(shares, coords={"mode": np.arange(1, modes + 1)}, attrs={"variable": "share"})

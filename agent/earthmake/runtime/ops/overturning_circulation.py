@@ -21,7 +21,7 @@ WEST = ((-34, -65), (-10, -65), (7, -76), (8.9, -78), (9, -83), (12, -85), (15, 
 EAST = ((-34, 22), (20, 10), (30, -5), (36, -5.6), (42, -2), (44, 2), (52, 10), (57, 9), (60, 10), (65, 15))
 SOUTHERN_OCEAN = -40.0
 FEW_YEARS = 5
-MOST_TILT = 2.0  # degrees of latitude along one row of a curvilinear grid
+MAX_TILT = 2.0  # degrees of latitude along one row of a curvilinear grid
 
 
 def _overturning(kind: Kind) -> Kind:
@@ -48,7 +48,7 @@ def _accepted(velocity: bool) -> tuple[str, ...]:
 
 @operation(gives=_overturning)
 def overturning(data: xr.DataArray) -> xr.DataArray:
-    """The Atlantic overturning streamfunction by depth and latitude, in Sv, from `msftmz` or from `vo`.
+    """Compute the Atlantic overturning streamfunction by depth and latitude, in Sv, from `msftmz` or from `vo`.
 
     Of `msftmz` it takes the Atlantic basin, with 1025 kg m-3. Of `vo` it sums v dx dz across the Atlantic along each
     row of the grid from 34°S to 65°N, and from the surface down. It is positive where the water above flows north.
@@ -89,11 +89,11 @@ def _from_velocity(data: xr.DataArray) -> xr.DataArray:
     if not rows.size:
         raise Declined("No cell of the grid lies in the Atlantic.")
     centres = np.array([lat[j, inside[j]].mean() for j in rows])
-    level = np.array([np.ptp(lat[j, inside[j]]) <= MOST_TILT for j in rows])
+    level = np.array([np.ptp(lat[j, inside[j]]) <= MAX_TILT for j in rows])
     if not level.any():
         raise Declined("The grid's rows do not follow latitudes in the Atlantic. Use `msftmz`.")
     if not level.all():
-        notes.note(f"Rows of the grid that stray over {MOST_TILT:g}° from a latitude were left out.")
+        notes.note(f"Rows of the grid that stray over {MAX_TILT:g}° from a latitude were left out.")
     order = np.argsort(centres[level])
     rows, centres = rows[level][order], centres[level][order]
     widths = _widths(data, lat, lon)
@@ -111,7 +111,7 @@ def _from_velocity(data: xr.DataArray) -> xr.DataArray:
 
 
 def _widths(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    """Each cell's metres along its row."""
+    """Give each cell's metres along its row."""
     if "west" in data.coords:
         return np.asarray(EARTH_RADIUS * np.cos(np.radians(lat)) * np.radians((data["east"] - data["west"]).values))
     east = ((np.diff(lon) + 180) % 360 - 180) * np.cos(np.radians(lat[:, 1:] + lat[:, :-1]) / 2)
@@ -135,6 +135,6 @@ def overturning_strength(
     latitude: Annotated[float | None, "take it `at_latitude` first"] = None,
     below: Annotated[str, "the depth above which cells are driven by the wind"] = "500 m",
 ) -> xr.DataArray:
-    """The largest value of a streamfunction over the depths from `below` down, at each time, as RAPID defines it."""
+    """Find a streamfunction's largest value over the depths from `below` down at each time, as RAPID does."""
     data = data if latitude is None else at_latitude(data, latitude=latitude)
     return data.isel(level=data["level"].values >= units.magnitude(below, "m")).max("level")

@@ -26,7 +26,7 @@ def _at_points(kind: Kind, points: dict[str, tuple[float, float]]) -> Kind:
 def at_points(
     data: xr.DataArray, points: Annotated[dict[str, tuple[float, float]], "each name with its latitude and longitude"]
 ) -> xr.DataArray:
-    """The grid cell that holds each point, along the dimension `point`. Nothing is interpolated."""
+    """Take the grid cell that holds each point, along the dimension `point`. Nothing is interpolated."""
     corner = dict.fromkeys(space_dims(data), 0)
     cells = [regions.cut(data, regions.resolve({"lat": lat, "lon": lon})) for lat, lon in points.values()]
     values = [cell.isel(corner, drop=True) for cell in cells]

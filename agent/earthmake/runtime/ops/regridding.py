@@ -17,17 +17,17 @@ from ..core.kinds import Grid, Kind
 from ..geo import remapping
 from .parameters import check_fraction
 
-MOST_CELLS = 30_000_000
+MAX_CELLS = 30_000_000
 # Amounts per area of the whole cell, whose use is to be summed.
 SUMMED = ("siconc", "siconca", "sivol", "simass", "snc")
 # Components that CMIP gives along the ocean grid's own axes, and the most by which those may turn from east.
-ALONG_THE_GRID, MOST_TURN = ("uo", "vo", "siu", "siv", "tauuo", "tauvo"), 10.0
+ALONG_THE_GRID, MAX_TURN = ("uo", "vo", "siu", "siv", "tauuo", "tauvo"), 10.0
 _RESOLUTION = re.compile(r"\s*(\d*\.?\d+)\s*(?:°|deg|degrees?)\s*")
 Method = Literal["conservative", "bilinear", "distance", "nearest"]
 
 
 def _lattice(to: str, box: Box) -> tuple[np.ndarray, np.ndarray]:
-    """Edges of the cells that a box touches, on a lattice that starts at the South Pole and at Greenwich."""
+    """Find edges of the cells that a box touches, on a lattice that starts at the South Pole and at Greenwich."""
     match = _RESOLUTION.fullmatch(to)
     step = float(match[1]) if match else 0
     if not 0 < step <= 90 or abs(180 / step - round(180 / step)) > 1e-6:
@@ -39,8 +39,8 @@ def _lattice(to: str, box: Box) -> tuple[np.ndarray, np.ndarray]:
         range(math.floor(low / step + 1e-3), max(math.ceil(high / step - 1e-3), math.floor(low / step + 1e-3) + 1) + 1)
         for low, high in ((box.south + 90, box.north + 90), (box.west, box.east))
     )
-    if len(rows) * len(columns) > MOST_CELLS:
-        raise Declined(f"A grid of {to} would have over {MOST_CELLS:,} cells. Choose a wider spacing.")
+    if len(rows) * len(columns) > MAX_CELLS:
+        raise Declined(f"A grid of {to} would have over {MAX_CELLS:,} cells. Choose a wider spacing.")
     return np.array(rows) * step - 90, np.array(columns[: round(360 / step) + 1]) * step
 
 
@@ -150,9 +150,9 @@ def _follows_meridians(data: xr.DataArray) -> xr.Variable:
     lat, lon = on_cells(data, "lat"), on_cells(data, "lon")
     northward = np.gradient(lat, axis=1)
     eastward = np.gradient(np.unwrap(np.nan_to_num(lon), period=360), axis=1) * np.cos(np.radians(lat))
-    straight = np.abs(np.degrees(np.arctan2(northward, eastward))) <= MOST_TURN
+    straight = np.abs(np.degrees(np.arctan2(northward, eastward))) <= MAX_TURN
     if not straight.all():
-        notes.note(f"A component along the grid has no value where the grid turns over {MOST_TURN:g}° from east.")
+        notes.note(f"A component along the grid has no value where the grid turns over {MAX_TURN:g}° from east.")
     return xr.Variable(space_dims(data), straight)
 
 

@@ -17,7 +17,7 @@ from .parameters import check_confidence
 Quantity = Literal["ecs", "apparent_sensitivity", "forcing", "feedback"]
 ECS_YEARS = 140  # the usual run has 150, and some end a little early
 FAST_YEARS = 20  # the first years, which a fit of the slow response leaves out (Andrews et al. 2015)
-LEAST_YEARS, END_YEARS, LEAST_SHARE = 10, 20, 0.9
+MIN_YEARS, END_YEARS, MIN_SHARE = 10, 20, 0.9
 QUANTITIES = {
     "ecs": ("effective climate sensitivity", "K"),
     "apparent_sensitivity": ("apparent sensitivity", "K"),
@@ -51,8 +51,8 @@ def _is_long_enough(period: Period) -> bool:
 
 
 def _check_short_run(years: int, quantity: str) -> None:
-    if years < LEAST_YEARS:
-        raise Declined(f"It needs at least {LEAST_YEARS} years, and the run has {years}.")
+    if years < MIN_YEARS:
+        raise Declined(f"It needs at least {MIN_YEARS} years, and the run has {years}.")
     if quantity == "ecs":
         raise Declined(
             f"ECS needs the usual 150 years of the run, and there are {years}. Feedbacks weaken with time, so a short "
@@ -70,7 +70,7 @@ def climate_sensitivity(
     doublings: Annotated[float, "of CO2 in the experiment: 2 for abrupt-4xCO2"] = 2,
     confidence: Annotated[float, "the level of the regression's interval"] = 0.95,
 ) -> xr.DataArray:
-    """ECS, forcing or feedback from anomalies of the net downward flux N and the warming T, through N = F + λ T.
+    """Estimate ECS, forcing or feedback by N = F + λ T, from anomalies of net downward flux N and temperature T.
 
     `gregory` fits the line by least squares (Gregory et al. 2004, Geophys. Res. Lett. 31, L03205). Its interval allows
     for autocorrelation as that of `trend` does, by the delta method for ECS. `two_periods` needs no regression: the
@@ -82,7 +82,7 @@ def climate_sensitivity(
     valid = np.isfinite(flux + temperature)
     span = np.ptp(timeaxis.years(data)) + 1
     flux, temperature = flux[valid], temperature[valid]
-    if len(flux) < max(LEAST_YEARS, LEAST_SHARE * span) or np.ptp(temperature) == 0:
+    if len(flux) < max(MIN_YEARS, MIN_SHARE * span) or np.ptp(temperature) == 0:
         return _no_value(f"Only {len(flux)} of the {span} years have data, or the temperature does not change.")
     feedback, forcing = np.polyfit(temperature, flux, 1) if method == "gregory" else _through_ends(temperature, flux)
 

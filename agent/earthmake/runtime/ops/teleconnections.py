@@ -16,11 +16,11 @@ from .parameters import Confidence, check_confidence
 
 Index = Annotated[xr.DataArray, "the step that holds the index: one series, with the same time step"]
 Lag = Annotated[int | list[int], "time steps by which the index leads; a list adds the dimension `lag`"]
-LEAST_YEARS, FEW_YEARS, LEAST_SHARE = 5, 20, 0.8
+MIN_YEARS, FEW_YEARS, MIN_SHARE = 5, 20, 0.8
 
 
 def shared_kind(kind: Kind, index: Kind) -> Kind:
-    """The kind over the period that it shares with the index."""
+    """Give the kind over the period that it shares with the index."""
     kind.require("time")
     records.require_series(index, "The index")
     if not (kind.period and index.period):
@@ -38,28 +38,28 @@ def _paired(kind: Kind, index: Kind, lag: int | list[int] = 0, confidence: float
     kind = shared_kind(kind, index)
     if kind.frequency != index.frequency:
         raise Declined(f"The time steps differ: {kind.frequency} against {index.frequency}. Take the same means first.")
-    records.require_record(kind, "A fit to an index", LEAST_YEARS, FEW_YEARS)
+    records.require_record(kind, "A fit to an index", MIN_YEARS, FEW_YEARS)
     if lag == []:
         raise Declined("`lag` needs at least one number.")
     return kind.but(dims=kind.dims | {"lag"}) if isinstance(lag, list) else kind
 
 
 def _led(data: xr.DataArray, index: xr.DataArray, lag: int) -> np.ndarray:
-    """The index at `lag` steps before each step of the data."""
+    """Give the index at `lag` steps before each step of the data."""
     months = 12 // records.STEPS_A_YEAR[data.attrs["frequency"]]
     known = dict(zip(timeaxis.steps(index) // MONTH, records.as_difference(index).values, strict=True))
     values = np.array([known.get(month - lag * months, np.nan) for month in timeaxis.steps(data) // MONTH])
-    if np.isfinite(values).sum() < LEAST_YEARS or not np.nanstd(values) > 0:
+    if np.isfinite(values).sum() < MIN_YEARS or not np.nanstd(values) > 0:
         raise Declined(f"At a lag of {lag}, the index has too few values that differ.")
     return values
 
 
 def _centred(series: np.ndarray, index: np.ndarray, months: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Index and data as departures over the steps that both have and zero elsewhere, and the number of those."""
+    """Give index and data as departures over the steps that both have and zero elsewhere, and count those."""
     valid = np.isfinite(series) & np.isfinite(index)
     x, y = (np.nan_to_num(records.departures(np.where(valid, values, np.nan), months)) for values in (index, series))
     n = valid.sum(-1)
-    return x, y, np.where(n >= LEAST_SHARE * np.isfinite(index).sum(), n, np.nan)
+    return x, y, np.where(n >= MIN_SHARE * np.isfinite(index).sum(), n, np.nan)
 
 
 def _fit(series: np.ndarray, index: np.ndarray, months: np.ndarray, confidence: float, scale: str) -> tuple[Any, ...]:
@@ -122,7 +122,7 @@ def regression(
     standardize: Annotated[bool, "per standard deviation of the index, in place of its units"] = False,
     confidence: Confidence = 0.95,
 ) -> xr.DataArray:
-    """Least-squares slope of the data on an index, with a confidence interval and a p-value.
+    """Regress the data on an index by least squares, giving the slope with a confidence interval and a p-value.
 
     Each calendar month has its own mean, so the seasonal cycle does not enter. Trends do: `detrend` first. The
     effective sample size is n (1 - a b) / (1 + a b), from the lag-1 autocorrelations of the index and the residuals
@@ -138,7 +138,7 @@ def _correlation(kind: Kind, index: Kind, lag: int | list[int], confidence: floa
 
 @operation(gives=_correlation)
 def correlation(data: xr.DataArray, index: Index, lag: Lag = 0, confidence: Confidence = 0.95) -> xr.DataArray:
-    """Pearson's correlation in time with an index, with Fisher's interval. All else is as in `regression`."""
+    """Correlate in time with an index, giving Pearson's r with Fisher's interval. All else is as in `regression`."""
     return _fitted(data, index, lag, confidence, "correlation").assign_attrs(variable="correlation")
 
 
@@ -151,7 +151,7 @@ def _residual(kind: Kind, index: Kind) -> Kind:
 
 @operation(gives=_residual)
 def regress_out(data: xr.DataArray, index: Index) -> xr.DataArray:
-    """The anomalies that are left when the least-squares fit to an index is taken away.
+    """Take away the least-squares fit to an index, and leave the remaining anomalies.
 
     The first `eof` of SST without Niño 4 is the eastern Pacific type of ENSO, and that without Niño 1+2 the central
     Pacific type (Kao and Yu 2009, J. Climate 22, 615).

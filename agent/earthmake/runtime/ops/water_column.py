@@ -35,7 +35,7 @@ def thermocline_depth(
     ] = "isotherm",
     isotherm: Annotated[str, "the temperature that marks the thermocline"] = "20 degC",
 ) -> xr.DataArray:
-    """Depth of the thermocline in each column of ocean temperatures.
+    """Find the depth of the thermocline in each column of ocean temperatures.
 
     `isotherm` is where the temperature first falls below that value, linear between levels. It is missing where the
     surface is colder or the floor warmer. `gradient` is midway between the two levels with the steepest fall.
@@ -78,7 +78,7 @@ def heat_content(
     top: Top = "0 m",
     bottom: Annotated[str | None, "the layer's bottom, such as 700 m; by default the deepest level"] = None,
 ) -> xr.DataArray:
-    """Ocean heat content of a layer per unit area, from 0 °C: density times specific heat times the sum of T dz.
+    """Sum a layer's ocean heat content per unit area, from 0 °C: density times specific heat times T dz.
 
     The density is 1025 kg m-3 and the specific heat 3991.868 J kg-1 K-1. A level counts with its thickness inside
     the layer. A column ends at its last level with data, and has no value if it does not reach the layer,
@@ -100,7 +100,7 @@ def layer_mean(
     top: Top = "0 m",
     bottom: Annotated[str | None, "the layer's bottom, such as 300 m; by default the deepest level"] = None,
 ) -> xr.DataArray:
-    """Mean through a layer of the ocean. A level with data weighs as its thickness inside the layer."""
+    """Average through a layer of the ocean. A level with data weighs as its thickness inside the layer."""
     data, metres = _in_layer(data, top, bottom)
     return weighted_mean(data, metres, ["level"]).where(_is_whole(data, metres))
 
@@ -116,7 +116,7 @@ def _is_whole(data: xr.DataArray, metres: xr.Variable) -> xr.Variable:
 
 
 def _in_layer(data: xr.DataArray, top: str, bottom: str | None) -> tuple[xr.DataArray, xr.Variable]:
-    """The levels that reach into a layer, and their thickness inside it."""
+    """Find the levels that reach into a layer, and their thickness inside it."""
     lower = np.inf if bottom is None else units.magnitude(bottom, "m")
     metres = depths.thickness(data, units.magnitude(top, "m"), lower)
     inside = {"level": np.flatnonzero(metres.values)}

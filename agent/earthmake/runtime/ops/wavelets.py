@@ -63,7 +63,7 @@ def _tested(data: xr.DataArray, confidence: float, averaged: bool) -> xr.DataArr
 
 @operation(gives=_power, env="statistics")
 def wavelet_power(data: xr.DataArray, confidence: Confidence = 0.95) -> xr.DataArray:
-    """Morlet wavelet power of a series by period and time, with its p-value against red noise.
+    """Compute the Morlet wavelet power of a series by period and time, with its p-value against red noise.
 
     The mean of each calendar month is removed first. Periods run from two steps to a third of the record, twelve to
     an octave. Power at periods beyond the coordinate `cone` is lowered by the record's ends.
@@ -77,7 +77,7 @@ def _spectrum(kind: Kind, confidence: float) -> Kind:
 
 @operation(gives=_spectrum, env="statistics")
 def wavelet_spectrum(data: xr.DataArray, confidence: Confidence = 0.95) -> xr.DataArray:
-    """The global wavelet spectrum: the mean of `wavelet_power` over time, with its p-value at each period.
+    """Average `wavelet_power` over time into the global wavelet spectrum, with its p-value at each period.
 
     The coordinate `red_noise` is the spectrum of AR(1) noise with the series' variance and lag-1 autocorrelation,
     and `red_noise_limit` the power that such noise stays under at the given confidence.
@@ -103,7 +103,7 @@ def spectral_peak(
     shortest: Annotated[str | None, "the shortest period to look at, such as 2 year"] = None,
     longest: Annotated[str | None, "the longest period to look at"] = None,
 ) -> xr.DataArray:
-    """The period of a spectrum's highest local maximum. Its p-value is that of this period taken alone."""
+    """Find the period of a spectrum's highest local maximum. Its p-value is that of this period taken alone."""
     power, periods, (low, high) = data.values, data["period"].values, _band(shortest, longest)
     peaks = np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:])) + 1
     peaks = peaks[(periods[peaks] >= low) & (periods[peaks] <= high)]
