@@ -24,7 +24,7 @@ def wave(year, month, lat, lon):
 
 
 def real(shared, pattern, variable, stored_as=""):
-    return netcdf.load([str(next(shared.glob(f"cmip6-grids/**/{pattern}")))], False, variable, stored_as)
+    return netcdf.load([str(next(shared.glob(f"cmip6-grids/**/{pattern}")))], False, variable, stored_as=stored_as)
 
 
 def total(data):
@@ -151,8 +151,8 @@ def test_directions_and_reflectivity_are_regridded_on_their_own_scales(tmp_path)
 
 
 def test_a_current_along_a_turned_grid_is_not_regridded_as_eastward(shared):
-    field = real(shared, "tos_Omon_MPI-ESM1-2-LR*", "tos")
+    field = real(shared, "tos_*CNRM*", "tos")
     plain, current = (ops.regrid(field.assign_attrs(variable=name), to="5 deg") for name in ("tos", "uo"))
-    tropical_pacific, greenland_sea = {"lat": 2.5, "lon": 202.5}, {"lat": 77.5, "lon": 357.5}
+    tropical_pacific, arctic = {"lat": 2.5, "lon": 202.5}, {"lat": 82.5, "lon": 32.5}
     np.testing.assert_allclose(current.sel(tropical_pacific), plain.sel(tropical_pacific))
-    assert plain.sel(greenland_sea).notnull().all() and current.sel(greenland_sea).isnull().all()
+    assert plain.sel(arctic).notnull().all() and current.sel(arctic).isnull().all()

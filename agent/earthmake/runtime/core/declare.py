@@ -114,7 +114,7 @@ def operation(
     version: int = 1,
     keeps_statistics: bool = False,
     opens_output: bool = False,
-    acts: scales.Action | Callable[..., scales.Action] = "selects",
+    acts: scales.Action | Callable[..., scales.Action] = "computes",
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Declare an operation.
 

@@ -11,6 +11,7 @@ from . import timeaxis
 from .errors import Declined, listing
 from .grids import SPACE, Box, extent, space_dims
 from .periods import Period
+from .units import UNKNOWN
 
 WHERE = ("at_time", "at_lat", "at_lon", "at_level", "at_distance")  # coordinates of an extreme, or along a track
 WRF_OUTPUT = "WRF output"  # the name of an item that stands for a run's files, and holds no field yet
@@ -143,7 +144,7 @@ def scale_of(units: str | None, variable: str = "") -> Scale:
         return "longitude"
     if _ANGLE.fullmatch(text) and not _BOUNDED_ANGLE.search(variable):
         return "direction"
-    return "direction" if text == "1" and _DIRECTION.search(variable) else "linear"
+    return "direction" if text in ("1", UNKNOWN) and _DIRECTION.search(variable) else "linear"
 
 
 def is_spread(name: str) -> bool:

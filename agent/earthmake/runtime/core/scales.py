@@ -99,7 +99,9 @@ def _turn(kind: Kind) -> float:
     """Give the length of the whole circle in the kind's units."""
     if kind.scale == "month":
         return 12.0
-    return 360.0 if kind.units in (None, "1") else round(units.magnitude("360 degree", str(kind.units)), 12)
+    if kind.units in (None, "1", units.UNKNOWN):
+        return 360.0
+    return round(units.magnitude("360 degree", str(kind.units)), 12)
 
 
 def _mean_on_circle(function: Function, first: Any) -> xr.DataArray:

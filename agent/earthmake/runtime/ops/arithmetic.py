@@ -156,14 +156,14 @@ def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> 
     return scales.shortest(difference, kind_of(data))
 
 
-@operation(gives=_product, acts="computes")
+@operation(gives=_product)
 def multiply(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
     """Multiply by another step or a constant. The units multiply too, temperatures as kelvin."""
     left, right = _pair(data, other, amount)
     return _factor(left) * _factor(right)
 
 
-@operation(gives=_quotient, acts="computes")
+@operation(gives=_quotient)
 def divide(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
     """Divide by another step or a constant. The units divide too, temperatures as kelvin. Zero gives no value."""
     left, right = _pair(data, other, amount)
@@ -177,7 +177,7 @@ def _size(kind: Kind) -> Kind:
     return kind.but(spread=kind.difference, name=f"size of {kind.name}")
 
 
-@operation(gives=_size, acts="computes")
+@operation(gives=_size)
 def absolute(data: xr.DataArray) -> xr.DataArray:
     """Drop the sign, as to find the bias that is nearest to zero."""
     return abs(data)

@@ -78,6 +78,10 @@ def control_anomaly(
     """
     control = in_units(control, data.attrs["units"])
     branch = _branch_year(data, control) if branch_year is None else branch_year
+    has_data = control.notnull().any([dim for dim in control.dims if dim != "time"]).values
+    if not has_data.any():
+        raise Declined("The control run has no value in any year.")
+    control = control.isel(time=has_data)
     if branch is None:
         return _from_steady_control(data, control, drift, "The files give no branch time")
     control_years = timeaxis.years(control)

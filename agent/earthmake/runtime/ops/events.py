@@ -80,6 +80,18 @@ def select_years(
     return data.isel(time=kept)
 
 
+def _counted(data: xr.DataArray, above: str | None, below: str | None, step: str) -> xr.DataArray:
+    met, every = _years(data, above, below)
+    attrs = {"counted": step, "variable": "count"}
+    if not len(every):
+        return xr.DataArray(np.nan, attrs=attrs | {"reason": f"No {step} has a value."})
+    if len(every) < data.size:
+        notes.warn(
+            f"The count is out of the {len(every)} {step}s with a value. Another {data.size - len(every)} have none."
+        )
+    return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs=attrs)
+
+
 def _count(kind: Kind, above: str | None, below: str | None) -> Kind:
     _condition(kind, above, below)
     return kind.without("time").but(units="1", difference=False, name="number of years")
@@ -88,8 +100,7 @@ def _count(kind: Kind, above: str | None, below: str | None) -> Kind:
 @operation(gives=_count, acts="orders")
 def count_years(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
     """Count the years in which a yearly series meets a condition, out of the `n` that have a value."""
-    met, every = _years(data, above, below)
-    return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs={"counted": "year", "variable": "count"})
+    return _counted(data, above, below, "year")
 
 
 def _count_months(kind: Kind, above: str | None, below: str | None) -> Kind:
@@ -100,8 +111,7 @@ def _count_months(kind: Kind, above: str | None, below: str | None) -> Kind:
 @operation(gives=_count_months, acts="orders")
 def count_months(data: xr.DataArray, above: Above = None, below: Below = None) -> xr.DataArray:
     """Count the months in which a monthly series meets a condition, out of the `n` that have a value."""
-    met, every = _years(data, above, below)
-    return xr.DataArray(float(len(met)), coords={"n": len(every)}, attrs={"counted": "month", "variable": "count"})
+    return _counted(data, above, below, "month")
 
 
 def _composite(kind: Kind, index: Kind, above: str | None, below: str | None, confidence: float) -> Kind:

@@ -13,6 +13,7 @@ from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import WHERE, Kind
 from ..core.labels import dimension_labels
+from ..core.sampling import require_every_month
 from .parameters import check_fraction
 
 Coverage = Annotated[float, "least fraction of the time steps that must have data, else there is no value"]
@@ -23,6 +24,8 @@ VERTICAL = ("level", "model_level")
 def _over_time(kind: Kind, coverage: float) -> Kind:
     kind.require("time", "month")
     check_fraction("coverage", coverage)
+    if "time" in kind.dims and coverage:
+        require_every_month(kind)
     return kind.without("time", "month")
 
 
@@ -112,7 +115,10 @@ def _in_time(data: xr.DataArray, sign: int, coverage: float) -> xr.DataArray:
             f"The {'highest' if sign > 0 else 'lowest'} {data.attrs.get('long_name', 'value')} lies at the first "
             "time. It may be that of the initial state, which experiments share. Consider leaving out a spin-up."
         )
-    return result.copy(data=result.variable.where(share >= coverage).data)
+    result = result.copy(data=result.variable.where(share >= coverage).data)
+    if "reason" not in data.attrs:
+        result.attrs["reason"] = f"Under {coverage:.0%} of the steps have a value. Lower `coverage` for their extreme."
+    return result
 
 
 def _extreme(data: xr.DataArray, over: tuple[str, ...], sign: int) -> xr.DataArray:
