@@ -211,4 +211,4 @@ def test_a_short_series_on_a_shared_time_axis_has_its_own_period():
     variables = {name: ("time", values, described) for name, values in series.items()}
     write("a.nc", variables | {"time": months(2000, 2009)}, {"title": "Arctic sea-ice area derived from concentration"})
     data, _ = read(".", variable="siarean", dataset="UHH-satellite")
-    assert (str(kind_of(data).period), ops.time_mean(data)) == ("2005/2009", 8)
+    assert (str(kind_of(data).period), ops.time_mean(data).item()) == ("2005/2009", pytest.approx(8))

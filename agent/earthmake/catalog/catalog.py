@@ -56,7 +56,7 @@ class Catalog:
         return cls(roots, scan.records, scan.broken, dict(scan.others), own, dict(scan.unchecked))
 
     def current(self, names: Iterable[str]) -> "Catalog":
-        """This catalog, scanned again if a folder of one of these variables has changed since it was indexed."""
+        """Give this catalog, scanned again if a folder of one of these variables has changed since it was indexed."""
         try:
             stamps = (entry for name in names for entry in self.unchecked.get(name, ()))
             if all(os.stat(folder).st_ctime_ns == stamp for folder, stamp in stamps):
@@ -93,7 +93,7 @@ class Catalog:
         return find_runs(self.others["wrf_output"], self.roots)
 
     def values(self, facet: str) -> list[str]:
-        """The datasets, experiments, members or variables that there are."""
+        """List the datasets, experiments, members or variables that there are."""
         return list(dict.fromkeys(filter(None, (getattr(run.first, facet) for run in self.runs))))
 
     def locate(self, record: Record) -> Path:
@@ -101,10 +101,8 @@ class Catalog:
 
     def _in_order(self, files: list[Record]) -> tuple[Record, ...]:
         first, last = files[0], files[-1]
-        if not first.stored_as and (first.root, first.path.rpartition("/")[0]) == (
-            last.root,
-            last.path.rpartition("/")[0],
-        ):
+        in_one_folder = first.root == last.root and first.path.rpartition("/")[0] == last.path.rpartition("/")[0]
+        if not first.stored_as and in_one_folder:
             return tuple(files)  # standard names in one folder are in order already
         files.sort(key=lambda file: file.period.start if file.period else 0)
         if first.stored_as:
@@ -147,7 +145,7 @@ def _whole(period: Period, unit: int) -> Period:
 
 
 def _named(paths: Iterable[Path]) -> dict[str, Path]:
-    """A short name for each root, under which a bundle's config.yaml lists it."""
+    """Give each root a short name, under which a bundle's config.yaml lists it."""
     roots: dict[str, Path] = {}
     for path in dict.fromkeys(Path(os.path.normpath(path.expanduser().absolute())) for path in paths):
         stem = re.sub(r"[^a-z0-9]+", "_", path.stem.lower()).strip("_")[:30]

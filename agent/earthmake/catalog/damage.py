@@ -8,13 +8,13 @@ from .records import Run
 
 
 def damaged(catalog: Catalog, runs: Iterable[Run]) -> list[str]:
-    """What is wrong with each of these runs' files that does not open."""
-    from ..runtime.io.readers.opening import opened
+    """Say what is wrong with each of these runs' files that does not open."""
+    from ..runtime.io.readers.opening import opened_netcdf
 
     causes = []
     for path in dict.fromkeys(catalog.locate(file) for run in runs for file in run.files if not file.stored_as):
         try:
-            with opened(path):
+            with opened_netcdf(path):
                 pass
         except Declined as cause:
             causes.append(str(cause))

@@ -51,7 +51,7 @@ class Index:
                 self.old_folders, self.old_headers = kept["folders"], kept["headers"]
 
     def listing(self, folder: str, trust: bool) -> Listing:
-        """The folder's entries. It is listed only if its time changed, and with `trust` not even looked at."""
+        """Give the folder's entries. It is listed only if its time changed, and with `trust` not even looked at."""
         old = self.old_folders.get(folder)
         if old and trust:
             self.folders[folder] = old
@@ -66,7 +66,7 @@ class Index:
         return listing
 
     def header(self, path: str, stat: os.stat_result, read: Callable[[], Any]) -> Any:
-        """What `read` gave for this file, for as long as the file stays the same. A refusal is not kept."""
+        """Give what `read` gave for this file, for as long as the file stays the same. A refusal is not kept."""
         stamp = [stat.st_ctime_ns, stat.st_size]
         old = self.old_headers.get(path)
         if old and old[0] == stamp:
@@ -137,7 +137,7 @@ def _listed(folder: str, stamp: int) -> Listing:
 
 @cache
 def _code() -> str:
-    """The code and tables that decide what a header means."""
+    """Digest the code and tables that decide what a header means."""
     paths = [
         *PACKAGE.glob("catalog/*.*"),
         *PACKAGE.glob("runtime/io/readers/**/*.py"),

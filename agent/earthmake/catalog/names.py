@@ -18,7 +18,7 @@ Facets = tuple[str, str, str, str, str, str, str]
 
 
 def read_name(name: str) -> tuple[Facets, Period | None] | None:
-    """A standard name's dataset, variable, experiment, member, frequency, table and grid, and its period."""
+    """Read a standard name's dataset, variable, experiment, member, frequency, table and grid, and its period."""
     if not name.endswith(".nc"):
         return None
     stem, _, dates = name[:-3].rpartition("_")

@@ -70,7 +70,8 @@ def name_variables(stored: Sequence[Stored], product: Product, table: Table) -> 
     for each in stored:
         if matches := _matches(each, product, table):
             rank, match = min(matches)
-            match = match._replace(variable=with_statistic(match.variable, each.statistic))
+            if not table[match.variable].get("index"):  # the overturning is itself a maximum
+                match = match._replace(variable=with_statistic(match.variable, each.statistic))
             claims[match.variable].append((rank, each.name, match))
     for variable, rivals in claims.items():
         ranks = [rank for rank, _, _ in rivals]
@@ -98,7 +99,8 @@ def _matches(stored: Stored, product: Product, table: Table) -> list[tuple[Rank,
     matches = []
     for variable, entry in table.items():
         for rank, named in _by_name(stored, variable, entry, product):
-            if stored.aloft and "aloft" in entry:
+            # xarray gives each variable of a file the scalar levels of all the others.
+            if stored.aloft and "aloft" in entry and not re.search("2m|2t|refht", plain(stored.name)):
                 matches.append((rank, named._replace(variable=entry["aloft"])))
             elif not _is_unlike(stored, entry):
                 matches.append((rank, named))

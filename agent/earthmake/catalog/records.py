@@ -61,12 +61,12 @@ class Run:
 
     @cached_property
     def gaps(self) -> list[Period]:
-        held: list[Period] = []
+        available: list[Period] = []
         for file in self.files:
             if file.period:
                 edges = [file.period.start, *(end for gap in file.gaps for end in astuple(gap)), file.period.stop]
-                held += map(Period, edges[::2], edges[1::2])
-        return gaps_between(held) if held else []
+                available += map(Period, edges[::2], edges[1::2])
+        return gaps_between(available) if available else []
 
     def covers(self, period: Period) -> bool:
         if self.period is None:

@@ -8,12 +8,12 @@ import re
 from collections import defaultdict
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import Period
-from .index import Index
+from .index import Index, Listing
 from .names import read_name
 from .records import Record
 
@@ -21,6 +21,13 @@ _MEMBER = re.compile(r"r\d+i\d+p\d+f\d+$")
 _VERSION = re.compile(r"v\d+")
 LARGE = 2000  # folders. In a larger archive, a question looks only at the folders of its own variables.
 _REST = tuple(Record._field_defaults[name] for name in Record._fields[Record._fields.index("root") + 1 :])
+
+
+class _Folder(NamedTuple):
+    real: str
+    path: str  # from the root
+    variable: str  # that it lies under, in a large DRS tree
+    marked: str  # the sort of the marked folder that it lies under
 
 
 @dataclass
@@ -46,36 +53,42 @@ class Scan:
 
     def _walk(self, name: str, root: Path, top: str, index: Index) -> None:
         lazy = not self.thorough and len(index.old_folders) > LARGE
-        # Each entry: the real path, the path from the root, and the DRS variable and marked folder that it lies under.
-        pending = [(top, "", "", "")]
-        linked: list[tuple[str, str, str, str]] = []
+        pending = [_Folder(top, "", "", "")]
+        linked: list[_Folder] = []
         while pending or linked:  # links wait, so that a folder is found under its own name where it has one
-            real, path, variable, marked = (pending or linked).pop()
-            if real in self.seen:
+            folder = (pending or linked).pop()
+            listing = self._listing(folder, root, index)
+            if listing is None or listing.sort == "bundle":
                 continue
-            self.seen.add(real)
-            try:
-                listing = index.listing(real, trust=bool(variable))
-            except OSError as error:
-                self.broken[str(root / path)] = f"{root / path} cannot be read: {error.strerror}."
-                continue
-            if variable:
-                self.unchecked[variable].append((real, listing.stamp))
-            if listing.sort == "bundle":
-                continue
+            real, path, variable, marked = folder
             if listing.sort:
                 marked = listing.sort
-                self.others[listing.sort].append((name, path.rstrip("/")))
-            if listing.folders:
-                table = lazy and not variable and _MEMBER.search(real.rpartition("/")[0])
-                for child in listing.folders.split("/")[::-1]:
-                    pending.append((f"{real}/{child}", f"{path}{child}/", child if table else variable, marked))
+                self.others[marked].append((name, path.rstrip("/")))
+            holds_variables = lazy and not variable and _MEMBER.search(real.rpartition("/")[0])
+            for child in filter(None, listing.folders.split("/")[::-1]):
+                under = child if holds_variables else variable
+                pending.append(_Folder(f"{real}/{child}", f"{path}{child}/", under, marked))
             for child in filter(None, listing.links.split("/")):
-                linked.insert(0, (os.path.realpath(f"{real}/{child}"), f"{path}{child}/", variable, marked))
-            for child in filter(None, listing.dangling.split("/")):
-                self.broken[str(root / path / child)] = f"{root / path / child} is a link that leads nowhere."
+                linked.insert(0, _Folder(os.path.realpath(f"{real}/{child}"), f"{path}{child}/", variable, marked))
             if listing.files:
                 self._add_files(name, root, path, listing.files.split("/"), _version(real), marked, index)
+
+    def _listing(self, folder: _Folder, root: Path, index: Index) -> Listing | None:
+        """List a folder, unless it has been seen or cannot be read, and note its links that lead nowhere."""
+        if folder.real in self.seen:
+            return None
+        self.seen.add(folder.real)
+        try:
+            listing = index.listing(folder.real, trust=bool(folder.variable))
+        except OSError as error:
+            self.broken[str(root / folder.path)] = f"{root / folder.path} cannot be read: {error.strerror}."
+            return None
+        if folder.variable:
+            self.unchecked[folder.variable].append((folder.real, listing.stamp))
+        if listing.dangling and listing.sort != "bundle":
+            for link in (root / folder.path / child for child in listing.dangling.split("/")):
+                self.broken[str(link)] = f"{link} is a link that leads nowhere."
+        return listing
 
     def _add_files(
         self, name: str, root: Path, folder: str, files: list[str], version: str, marked: str, index: Index

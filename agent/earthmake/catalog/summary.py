@@ -12,7 +12,7 @@ from .records import Run
 
 
 def filtered(catalog: Catalog, wanted: Mapping[str, Sequence[str]], period: str | None = None) -> list[Run]:
-    """The runs with one of the wanted names in each facet, in any letter case and with * for any text."""
+    """Keep the runs with one of the wanted names in each facet, in any letter case and with * for any text."""
     runs = catalog.runs
     for facet, patterns in wanted.items():
         present, kept = catalog.values(facet), set()
@@ -31,7 +31,7 @@ def filtered(catalog: Catalog, wanted: Mapping[str, Sequence[str]], period: str 
 
 
 def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[str, Any]]:
-    """One row for each dataset, experiment, variable, frequency and period, with its members and gaps."""
+    """Make one row for each dataset, experiment, variable, frequency and period, with its members and gaps."""
     groups: dict[tuple[str, ...], list[Run]] = defaultdict(list)
     for run in catalog.runs if runs is None else runs:
         first = run.first

@@ -68,17 +68,26 @@ def _check_names(query: Query, catalog: Catalog, named: list[str], excluded: Map
     if not catalog.records:
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     datasets = [name for name in named if name not in excluded]
-    if not query.file:  # a model whose only file is unreadable is in no run, and is just the one to exclude
-        datasets += [name for name in excluded if not any(name in path for path in catalog.broken)]
-    causes = []
-    for facet, names in (("variable", query.variable), ("experiment", query.experiment), ("dataset", datasets)):
-        present = catalog.values(facet) if names else []
-        absent = [name for name in listed(names) if name not in present]
-        causes += [unknown(facet, name, present) for name in absent]
-        if absent and facet == "variable" and (remedy := how_to_name(absent[0], catalog)):
-            causes.append(f"{remedy} Or say so in config.yaml: variables: {{{absent[0]}: {{aliases: [NAME]}}}}")
+    if not query.file:
+        datasets += [name for name in excluded if not _is_unreadable(name, catalog)]
+    causes = _unknown(catalog, "variable", listed(query.variable))
+    causes += _unknown(catalog, "experiment", listed(query.experiment)) + _unknown(catalog, "dataset", datasets)
     if causes:
         raise Declined("\n".join(causes + catalog.unreadable[:5]))
+
+
+def _unknown(catalog: Catalog, facet: str, names: list[str]) -> list[str]:
+    present = catalog.values(facet) if names else []
+    absent = [name for name in names if name not in present]
+    causes = [unknown(facet, name, present) for name in absent]
+    if absent and facet == "variable" and (remedy := how_to_name(absent[0], catalog)):
+        causes.append(f"{remedy} Or say so in config.yaml: variables: {{{absent[0]}: {{aliases: [NAME]}}}}")
+    return causes
+
+
+def _is_unreadable(dataset: str, catalog: Catalog) -> bool:
+    """Tell whether a damaged file bears this name. A model that has no other is in no run, yet may be excluded."""
+    return any(dataset in path for path in catalog.broken)
 
 
 def _choices(query: Query, catalog: Catalog, named: list[str]) -> dict[str, "_Choice"]:
@@ -87,8 +96,9 @@ def _choices(query: Query, catalog: Catalog, named: list[str]) -> dict[str, "_Ch
     by_dataset: dict[str, list[Run]] = defaultdict(list)
     for run in catalog.runs:
         by_dataset[run.first.dataset].append(run)
-    relevant = [run for name in named or by_dataset for run in by_dataset.get(name, ())]
-    relevant = [run for run in relevant if run.first.variable in variables]
+    relevant = _of_variables(catalog.runs, variables)
+    if named:
+        relevant = [run for run in relevant if run.first.dataset in named]
     experiments = listed(query.experiment) or _only_experiment(relevant)
     # `all` never mixes observations into an ensemble of models, nor a model with daily data only into a monthly one.
     frequencies = {run.first.frequency for run in relevant if run.first.experiment in experiments}
@@ -96,10 +106,18 @@ def _choices(query: Query, catalog: Catalog, named: list[str]) -> dict[str, "_Ch
     choices = {}
     for dataset in named or _datasets_like(catalog.runs if experiments else relevant, bool(experiments)):
         runs = by_dataset[dataset]
-        own = [run for run in runs if run.first.variable in variables] or runs
-        is_model = any(run.first.experiment for run in own)
-        choices[dataset] = _Choice(query, runs, experiments if experiments and is_model else [""], coarse)
+        choices[dataset] = _Choice(query, runs, _experiments_of(runs, variables, experiments), coarse)
     return choices
+
+
+def _of_variables(runs: list[Run], variables: list[str]) -> list[Run]:
+    return [run for run in runs if run.first.variable in variables]
+
+
+def _experiments_of(runs: list[Run], variables: list[str], experiments: list[str]) -> list[str]:
+    """Give the experiments wanted of a dataset. Observations have none."""
+    is_model = any(run.first.experiment for run in _of_variables(runs, variables) or runs)
+    return experiments if experiments and is_model else [""]
 
 
 def _only_experiment(runs: list[Run]) -> list[str]:
@@ -186,13 +204,15 @@ class _Choice:
             raise Declined(f"it has no {what}, only {listing(have, 8)}")
         for facet in ("frequency", "grid", "version"):
             have = sorted({getattr(run.first, facet) or "none" for run in found})
-            if wanted := getattr(self.query, facet):
-                found = [run for run in found if getattr(run.first, facet) == wanted]
-            elif facet == "frequency" and self.coarse:
-                found = [run for run in found if run.first.frequency not in SUBMONTHLY]
+            found = [run for run in found if self._allows(facet, getattr(run.first, facet))]
             if not found:
                 raise Declined(f"it has {what} only with the {facet} {listing(have)}")
         return found
+
+    def _allows(self, facet: str, label: str) -> bool:
+        if wanted := getattr(self.query, facet):
+            return bool(label == wanted)
+        return not (facet == "frequency" and self.coarse and label in SUBMONTHLY)
 
     def _ranked(self, found: list[Run], periods: list[Period], suffices: Callable[[Run, Period], bool]) -> list[Run]:
         """Keep the runs that suffice, in one frequency, with the best first."""

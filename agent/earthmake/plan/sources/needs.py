@@ -14,23 +14,32 @@ _BY_YEAR = ("select", "area_mean", "zonal_mean", "annual_mean", "seasonal_mean",
 
 
 def periods_needed(request: Request, keys: Mapping[str, str]) -> list[Period]:
-    """Empty if some step uses the whole record of the item with these keys."""
-
-    def below(node: Node) -> list[str] | None:
-        users = [request.graph.nodes[name]["node"] for name in request.graph.successors(node.name)]
-        found = [used_by(user) for user in users]
-        return None if not users or None in found else [period for periods in found for period in periods or ()]
-
-    def used_by(node: Node) -> list[str] | None:
-        if any(key in keys and keys[key] not in listed(labels) for key, labels in node.where.items()):
-            return []
-        if node.operation == "select" and node.parameters.get("period"):
-            return [node.parameters["period"]]
-        if node.operation == "anomaly" and node.parameters.get("baseline"):
-            rest = below(node)
-            return None if rest is None else [*rest, node.parameters["baseline"]]
-        return below(node) if node.operation in _BY_YEAR else None
-
+    """List the periods that the plan uses of the item with these keys. None are listed if a step uses all of it."""
     with suppress(Declined):  # the step itself reports a period that is miswritten
-        return [Period.parse(period) for period in below(request.node) or ()]
+        return [Period.parse(period) for period in _used_after(request.node, request, keys) or ()]
     return []
+
+
+def _used_after(node: Node, request: Request, keys: Mapping[str, str]) -> list[str] | None:
+    """Collect the periods that later steps use of a node's result, or give None for the whole record."""
+    users = [request.graph.nodes[name]["node"] for name in request.graph.successors(node.name)]
+    if not users:
+        return None
+    periods = []
+    for user in users:
+        used = _used_by(user, request, keys)
+        if used is None:
+            return None
+        periods += used
+    return periods
+
+
+def _used_by(node: Node, request: Request, keys: Mapping[str, str]) -> list[str] | None:
+    if any(key in keys and keys[key] not in listed(labels) for key, labels in node.where.items()):
+        return []
+    if node.operation == "select" and node.parameters.get("period"):
+        return [node.parameters["period"]]
+    if node.operation == "anomaly" and node.parameters.get("baseline"):
+        later = _used_after(node, request, keys)
+        return None if later is None else [*later, node.parameters["baseline"]]
+    return _used_after(node, request, keys) if node.operation in _BY_YEAR else None

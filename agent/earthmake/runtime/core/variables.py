@@ -15,7 +15,7 @@ def table() -> Table:
 
 
 def extended(own: Table) -> Table:
-    """The table with a user's entries. Their fields replace the known ones, and their aliases come first."""
+    """Add a user's entries to the table. Their fields replace the known ones, and their aliases come first."""
     merged = dict(table())
     for name, entry in own.items():
         known = merged.get(name, {})
@@ -25,5 +25,5 @@ def extended(own: Table) -> Table:
 
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
-    """A name without what people vary: Niño 3.4 and NINO34 are the same."""
+    """Strip a name of what people vary: Niño 3.4 and NINO34 are the same."""
     return re.sub(r"[^a-z0-9]", "", name.lower().replace("ñ", "n"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
@@ -39,13 +40,11 @@ def span_of_amounts(
         return "step"
     processing = read_processing(file, variable)
     own = _OWN_SPANS.get(time.frequency, "mon")
-    if product and (_NATIVE_UNITS.fullmatch(attribute(variable, "units")) or own not in ("hour", "day")):
+    is_native = bool(_NATIVE_UNITS.fullmatch(attribute(variable, "units")))
+    if product and (is_native or own != "day"):  # daily millimetres are the day's, whoever made them
         span = _in_ecmwf_file(variable, time, own, product, processing)
-        unproven = span == "day" and processing.as_downloaded and not processing.step_type
-        if unproven and "scale_factor" not in variable.attrs and _too_small_for_days(quantity, sample):
+        if span == "day" and _may_be_resampled(variable, processing) and _too_small_for_days(quantity, sample):
             span = ""
-    elif product and own == "hour":
-        span = product
     else:
         span = _summed(processing, own) or _described(variable, own, processing)
     if span:
@@ -90,9 +89,8 @@ def _in_ecmwf_file(variable: xr.DataArray, time: TimeAxis, own: str, product: st
     if own == "hour":  # other products add up from the start of each forecast
         return "" if product == "ecmwf" else product
     if processing.edited or converted:  # it may have been multiplied by the hours or the days too
-        declared = Processing(processing.declared, (), processing.interval, False, True, "")
         said = _TOTAL.search(attribute(variable, "long_name").lower())
-        return _summed(declared, own) or processing.interval or ("step" if said else "")
+        return _summed(replace(processing, logged=()), own) or processing.interval or ("step" if said else "")
     if processing.step_type == "avgad":  # a monthly mean of daily amounts
         return "" if processing.spans("sum") else "day"
     if product == "ecmwf":
@@ -123,10 +121,18 @@ def _after_processing(variable: xr.DataArray, own: str, product: str, processing
         return ""
     if span := _summed(processing, own):
         return "" if own != "day" and ("mean", "day") in processing.logged else span
-    if not processing.spans("mean"):
-        return ""
+    return _span_of_mean(variable, own, product, processing) if processing.spans("mean") else ""
+
+
+def _span_of_mean(variable: xr.DataArray, own: str, product: str, processing: Processing) -> str:
+    """Find what a mean of ECMWF's amounts was taken of: what the file says, or else ERA5's hourly steps."""
     of_hours = product == "era5" and (own == "day" or processing.logged or processing.step_type == "accum")
     return _described(variable, "mon", processing).replace("step", "") or ("hour" if of_hours else "")
+
+
+def _may_be_resampled(variable: xr.DataArray, processing: Processing) -> bool:
+    """Tell whether nothing proves a file to be a download: the CDS either packs its values or names their statistic."""
+    return processing.as_downloaded and not processing.step_type and "scale_factor" not in variable.attrs
 
 
 def _too_small_for_days(quantity: Quantity, sample: Callable[[], np.ndarray]) -> bool:

@@ -37,25 +37,35 @@ def assemble(
     attrs = dict(first.quantity.attrs)
     if all(piece.time and piece.time.form == "dated" for piece in pieces):
         time, values = _in_order(pieces, wanted)
-        attrs |= {"frequency": time.frequency, "season": time.season}
-        if time.hours:
-            attrs["hours"] = " ".join(map(str, time.hours))
-        data = xr.DataArray(values, coords | {"time": time.stamps, "days": ("time", time.days)}, ["time", *dims])
+        data = _with_dates(time, values, dims, coords).assign_attrs(attrs)
     else:
-        time, data = None, _without_dates(pieces, dims, coords, attrs)
-    data = data.assign_attrs(attrs)
+        time, data = None, _without_dates(pieces, dims, coords).assign_attrs(attrs)
     if first.quantity.amount:
         data = as_rates(data, first.accumulated or accumulated)
     if time is None:
         return data
-    if time.gaps:
-        data = _with_gaps_filled(data).assign_attrs(gaps=" ".join(map(str, time.gaps)))
-    if gaps := [gap for gap in time.gaps if not wanted or gap.overlaps(wanted)]:
-        notes.note(f"The record has a gap in {listing(gaps, 4)}.")
     try:
-        return timeaxis.on_period(data, wanted) if wanted else data
+        return _on_period(data, time.gaps, wanted)
     except Declined as cause:
         raise Declined(f"{listing([piece.path for piece in pieces], 2)}: {cause}") from None
+
+
+def _with_dates(time: TimeAxis, values: Any, dims: Sequence[str], coords: dict[str, Any]) -> xr.DataArray:
+    attrs = {"frequency": time.frequency, "season": time.season}
+    if time.hours:
+        attrs["hours"] = " ".join(map(str, time.hours))
+    steps = {"time": time.stamps, "days": ("time", time.days)}
+    return xr.DataArray(values, coords | steps, ["time", *dims], attrs=attrs)
+
+
+def _on_period(data: xr.DataArray, gaps: Sequence[Period], period: Period | None) -> xr.DataArray:
+    if gaps:
+        data = _with_gaps_filled(data).assign_attrs(gaps=" ".join(map(str, gaps)))
+    if period:
+        data, gaps = timeaxis.on_period(data, period), [gap for gap in gaps if gap.overlaps(period)]
+    if gaps:
+        notes.note(f"The record has a gap in {listing(gaps, 4)}.")
+    return data
 
 
 def _check_alike(pieces: Sequence[Piece]) -> None:
@@ -94,18 +104,16 @@ def _dimension_named(data: xr.DataArray, name: str) -> str:
     return dim
 
 
-def _without_dates(
-    pieces: Sequence[Piece], dims: Sequence[str], coords: dict[str, Any], attrs: dict[str, Any]
-) -> xr.DataArray:
+def _without_dates(pieces: Sequence[Piece], dims: Sequence[str], coords: dict[str, Any]) -> xr.DataArray:
     path, time, values, *_ = pieces[0]
     for other in pieces[1:]:
         if not agree(values, other.values):
             raise Declined(f"{path} and {other.path} both hold this variable, and differ. Name one with `file`.")
-    attrs["period"] = str(time.period) if time and time.period else ""
+    attrs = {"period": str(time.period) if time and time.period else ""}
     if time is None or time.form == "mean":
-        return xr.DataArray(values, dims=dims, coords=coords)
+        return xr.DataArray(values, dims=dims, coords=coords, attrs=attrs)
     months = {"month": [stamp.month for stamp in time.stamps], "days": ("month", time.days)}
-    cycle = xr.DataArray(values, dims=["month", *dims], coords=coords | months)
+    cycle = xr.DataArray(values, dims=["month", *dims], coords=coords | months, attrs=attrs)
     return cycle if cycle.indexes["month"].is_monotonic_increasing else cycle.sortby("month")
 
 

@@ -146,11 +146,11 @@ def _available_period(pieces: Sequence[Piece], options: Options) -> str:
     periods = [piece.time.period for piece in pieces if piece.time and piece.time.period]
     if not options.named_period or not periods:
         return options.period
-    held = Period(min(period.start for period in periods), max(period.stop for period in periods))
+    available = Period(min(period.start for period in periods), max(period.stop for period in periods))
     slack = 4 * DAY  # a name does not give the calendar
-    if Period(held.start - slack, held.stop + slack).covers(Period.parse(options.named_period)):
+    if Period(available.start - slack, available.stop + slack).covers(Period.parse(options.named_period)):
         return options.period
-    cause = f"The files hold {held} only, though their names promise {options.named_period}."
+    cause = f"The files hold {available} only, though their names promise {options.named_period}."
     if options.required:
         raise Declined(f"{cause} Ask for a period that they hold, or fetch {pieces[-1].path} again.")
     notes.warn(cause)

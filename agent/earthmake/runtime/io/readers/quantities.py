@@ -54,7 +54,7 @@ def respelt(given: str) -> str:
 
 
 def form_of_units(given: str, target: str) -> str:
-    """ "plain", "amount" (the target is its rate), "geopotential" (the target is its height), or "" for neither."""
+    """Tell how units lead to the target: "plain", "amount" (by its rate), "geopotential" (by its height), or ""."""
     given = respelt(given)
     forms = {"plain": target, "amount": f"({target}) s", "geopotential": f"({target}) m s-2"}
     for form, meant in forms.items():
@@ -86,39 +86,48 @@ def describe(
     sample: Callable[[], np.ndarray],
     stored_as: str = "",
 ) -> Quantity:
-    """Settle a variable's units from what its file or the plan gives. `sample` reads some of its stored values."""
+    """Resolve a variable's units from what its file or the plan gives. `sample` reads some of its stored values."""
     anomaly = anomaly or _only_as_anomalies(entry, given, sample)
     given = respelt(given) or _units_when_none_given(stored_as or variable, entry, anomaly, sample)
     target, difference = entry.get("units", given), anomaly or entry.get("difference", False)
-    if given == target == "%" and "range" in entry and not difference and 0.5 < _largest(sample()) <= 1.01:
+    if given == "%" and not difference and _holds_fractions(entry, sample):
         notes.repaired(f"{variable} is labelled as percent but holds fractions, which were multiplied by 100.")
         given = "1"
-    form = form_of_units(given, target)
-    if monthly and "units" in entry and _PER_MONTH.search(given) and not _PER_MONTH.search(target):
-        form = "amount"
-    if form == "amount":
-        scale, offset = units.conversion(_PER_MONTH.sub("", given), f"({target}) s", True)
-    elif form == "geopotential":
-        scale, offset = units.conversion(given, f"({target}) m s-2")[0] / GRAVITY, 0.0
-    else:
-        scale, offset = units.conversion(given, target, difference)
+    is_per_month = _PER_MONTH.search(given) and not _PER_MONTH.search(target)
+    form = "amount" if monthly and is_per_month else form_of_units(given, target)
+    scale, offset = _conversion(given, target, form, difference)
     if (scale, offset) != (1, 0):
         notes.repaired(f"{variable} was converted from {given} to {target}.")
     if sign < 0:
         notes.repaired(f"The sign of {variable} was reversed, as its file counts it in the other direction.")
+    name = _label(entry.get("name") or long_name or variable, anomaly)
+    attrs = {"variable": variable, "long_name": name, "units": target, "difference": int(difference)}
+    return Quantity(attrs, scale * sign, offset * sign, *_physical_range(entry, anomaly, form), form == "amount")
+
+
+def _holds_fractions(entry: Mapping[str, Any], sample: Callable[[], np.ndarray]) -> bool:
+    return entry.get("units") == "%" and "range" in entry and 0.5 < _largest(sample()) <= 1.01
+
+
+def _conversion(given: str, target: str, form: str, difference: bool) -> tuple[float, float]:
+    if form == "amount":
+        return units.conversion(_PER_MONTH.sub("", given), f"({target}) s", True)
+    if form == "geopotential":
+        return units.conversion(given, f"({target}) m s-2")[0] / GRAVITY, 0.0
+    return units.conversion(given, target, difference)
+
+
+def _label(name: str, anomaly: bool) -> str:
+    return f"{name} anomaly" if anomaly and "anom" not in name.lower() else name
+
+
+def _physical_range(entry: Mapping[str, Any], anomaly: bool, form: str) -> tuple[float, float]:
     low, high = entry.get("range", (-np.inf, np.inf))
     if anomaly:
         low, high = low - high, high - low
     if form == "amount":
         low, high = min(low, 0) * LONGEST_STEP / 12, high * LONGEST_STEP
-    name = entry.get("name") or long_name or variable
-    attrs = {
-        "variable": variable,
-        "long_name": f"{name} anomaly" if anomaly and "anom" not in name.lower() else name,
-        "units": target,
-        "difference": int(difference),
-    }
-    return Quantity(attrs, scale * sign, offset * sign, low, high, form == "amount")
+    return low, high
 
 
 def _units_when_none_given(name: str, entry: Mapping[str, Any], anomaly: bool, sample: Callable[[], np.ndarray]) -> str:
@@ -128,7 +137,8 @@ def _units_when_none_given(name: str, entry: Mapping[str, Any], anomaly: bool, s
             return "1"
         notes.warn(f"The file gives no units for {name}. {how_to_state('units', name, 'UNITS')}")
         return units.UNKNOWN
-    if entry.get("index"):
+    # The sea's temperature is published in K or degC, whose anomalies are the same.
+    if entry.get("index") or (anomaly and entry.get("ocean") and units.is_temperature(entry["units"])):
         notes.repaired(f"The file gives no units for {name}. They were taken to be {entry['units']}.")
         return str(entry["units"])
     values = sample()
@@ -149,19 +159,20 @@ def _possible_units(entry: Mapping[str, Any], values: np.ndarray, anomaly: bool)
         usual.sort(key=lambda each: each not in ("degF", "0.1 degC", "0.1 mm"))
     if anomaly or not values.size or "range" not in entry:
         return usual or [target]
-    low, high = entry["range"]
-    possible = []
-    for each in dict.fromkeys([*usual, target]):
-        if form_of_units(each, target) == "plain":
-            scale, offset = units.conversion(each, target)
-            if not all(low <= end * scale + offset <= high for end in np.percentile(values, [5, 95])):
-                continue
-        possible.append(each)
+    possible = [each for each in dict.fromkeys([*usual, target]) if _are_possible(values, each, entry)]
     return possible or [target]
 
 
+def _are_possible(values: np.ndarray, given: str, entry: Mapping[str, Any]) -> bool:
+    if form_of_units(given, entry["units"]) != "plain":
+        return True
+    scale, offset = units.conversion(given, entry["units"])
+    least, most = np.percentile(values, [5, 95]) * scale + offset
+    return bool(entry["range"][0] <= least and most <= entry["range"][1])
+
+
 def _only_as_anomalies(entry: Mapping[str, Any], given: str, sample: Callable[[], np.ndarray]) -> bool:
-    """Whether an index lies about zero, where the index itself never could."""
+    """Tell whether an index lies about zero, where the index itself never could."""
     if (
         not entry.get("index")
         or entry.get("range", [0])[0] <= 0

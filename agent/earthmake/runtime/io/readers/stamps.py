@@ -12,7 +12,7 @@ import numpy as np
 import xarray as xr
 
 from ...core import notes, timeaxis
-from ...core.periods import period_in_name
+from ...core.periods import Period, period_in_name
 from .dates import Clock
 from .opening import attribute, file_name
 from .processing import Processing, read_processing
@@ -108,8 +108,7 @@ def _with_end_stamps_moved(file: xr.Dataset, clock: Clock, stamps: np.ndarray, a
     if not _start_their_steps(stamps, axis.frequency):
         return axis
     earlier = dated(axis.dim, stamps - timedelta(hours=12), axis.frequency, 1.0)
-    match = _DATES_IN_NAME.search(file_name(file))
-    named = match and period_in_name(match[1].replace("-", "") if len(match[1]) == 7 else match[1])
+    named = _period_in(file_name(file))
     is_cesm = bool(_CESM_NAME.search(file_name(file)) or _CESM_SOURCE.match(attribute(file, "source")))
     lost_bounds = bool(attribute(clock.variable, "bounds"))
     # Whole years of end stamps run from February to January.
@@ -118,12 +117,27 @@ def _with_end_stamps_moved(file: xr.Dataset, clock: Clock, stamps: np.ndarray, a
         evidence = "the dates in the file's name show"
     elif is_cesm and from_february:
         evidence = "CESM writes them, and from February to January"
+    elif axis.frequency == "mon" and _is_suspect(is_cesm, lost_bounds, from_february, named == axis.period):
+        return _in_doubt(axis, earlier)
     else:
-        suspect = (is_cesm and axis.frequency == "mon") or (lost_bounds and from_february)
-        cleared = named == axis.period and not (is_cesm and lost_bounds)
-        return _in_doubt(axis, earlier) if suspect and not cleared else axis
+        return axis
     notes.repaired(f"The steps have no bounds and are stamped at their end, as {evidence}. Each was moved back by one.")
     return earlier
+
+
+def _is_suspect(is_cesm: bool, lost_bounds: bool, from_february: bool, fits_name: bool) -> bool:
+    """Tell whether months may be stamped at their end. Whoever moves CESM's stamps drops the link to its bounds."""
+    if is_cesm:
+        return lost_bounds or not fits_name
+    return lost_bounds and from_february and not fits_name
+
+
+def _period_in(name: str) -> Period | None:
+    match = _DATES_IN_NAME.search(name)
+    if not match:
+        return None
+    is_one_month = len(match[1]) == len("2001-01")
+    return period_in_name(match[1].replace("-", "") if is_one_month else match[1])
 
 
 def _start_their_steps(stamps: np.ndarray, frequency: str) -> bool:

@@ -44,3 +44,8 @@ def test_a_stretch_in_tenths_is_declined_where_a_lone_outlier_is_masked():
     write("a.nc", {"time": months(1901, 2000), "tas": ("time", values, {"units": "degC"})})
     with pytest.raises(Declined, match="tenths"):
         netcdf.load(["a.nc"], False, "tas")
+
+
+def test_anomalies_of_the_seas_temperature_need_no_units():
+    field("a.nc", "tos", 0.5, {"long_name": "SST anomalies"})
+    assert netcdf.load(["a.nc"], False, "tos").values == pytest.approx(0.5)
