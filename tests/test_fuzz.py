@@ -22,7 +22,7 @@ from earthmake.config import yamlfile
 from earthmake.library import plan_from_library, planner
 from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
-from earthmake.runner import failures, repair, status
+from earthmake.runner import failures, status
 from earthmake.runtime.core import variables
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.events import job_name, last_attempts, read_events
@@ -30,6 +30,7 @@ from earthmake.runtime.io.readers import table
 from earthmake.wrf.commands.namelists import imported_source
 from earthmake.wrf.plan.namelists import derive, written
 from earthmake.wrf.plan.schema import Experiment
+from earthmake.wrf.running import failures as repair
 from support import ops, standin_wrf
 from support.fields import write_run
 from support.wrfout import Domain

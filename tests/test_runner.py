@@ -65,7 +65,8 @@ def test_the_root_snakefile_answers_its_questions():
 def test_running_a_bundle_imports_neither_the_compiler_nor_xarray():
     code = (
         "import sys, earthmake.commands.run\n"
-        "from earthmake.runner.costs import downloads, scripts, wrf\n"
+        "from earthmake.runner.costs import downloads, scripts\n"
+        "import earthmake.wrf.hooks, earthmake.wrf.running.costs\n"
         "print(*{'xarray', 'earthmake.plan'} & sys.modules.keys())"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

@@ -38,6 +38,9 @@ class Pack:
     costs: str | None = None  # modules with `pending(bundle)`: what the user must agree to before a run
     settings: str | None = None  # a subclass of `PackSettings`: further keys of config.yaml
     commands: str | None = None  # modules with `add(subparsers)`
+    hooks: str | None = None  # a subclass of `hooks.Hooks`, for a pack that runs a model of its own
+    prompts: str | None = None  # a package with templates for `agents.loop.prompt`
+    evaluation: str | None = None  # a package with sets of questions for `earthmake eval`
     workflow: Path | None = None  # the folder that holds `envs/`, `rules/` and `scripts/`
 
 

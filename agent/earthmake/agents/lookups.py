@@ -6,16 +6,13 @@ import re
 from collections import defaultdict
 
 from ..catalog import Catalog
-from ..catalog.summary import summarise, summarise_wrf_output
-from ..config.settings import load_settings
+from ..catalog.summary import summarise
+from ..hooks import every_pack
 from ..library.search import nearest_recipes, shelf_for
 from ..plan.reference import describe_operations, fields_as_markdown
 from ..plan.sources import forms
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing, unknown
-from ..wrf.plan.case import describe_cases
-from ..wrf.runtime.simulation.fields import FIELDS
-from ..wrf.runtime.simulation.installation import Installation
 from .drafts import Implementation, implementations, without_code
 from .literature import Sources
 from .loop import Lookup
@@ -35,25 +32,18 @@ def describe_catalog(catalog: Catalog, words: str = "") -> str:
         if all(word in f"{held} {row['dataset']}".lower() for word in re.findall(r"[\w-]+", words.lower())):
             groups[held].append(row["dataset"] + (f" ({members})" if len(row["members"]) > 1 else ""))
     lines = [f"- {held}: {listing(names, 80)}" for held, names in sorted(groups.items())]
-    lines += [
-        f"- WRF output (source `wrfout`), experiment {row['experiment']}, domain {row['grids'][0]}, {row['period']}: "
-        f"members {listing(row['members'])}"
-        for row in summarise_wrf_output(catalog)
-    ]
-    lines[:0] = [f"- {line}" for line in describe_cases(catalog.cases) if not words or "wrf" in words.lower()]
+    lines[:0] = [f"- {line}" for pack in every_pack() for line in pack.describe_data(catalog, words)]
     cut = [f"- ... and {len(lines) - MOST_CATALOG_LINES} more lines"] if lines[MOST_CATALOG_LINES:] else []
     return "\n".join(lines[:MOST_CATALOG_LINES] + cut)
 
 
 def describe_means(catalog: Catalog) -> str:
     """What a hypothesis can be tested with here."""
-    try:
-        Installation.find(load_settings().model_dump()).program("wrf")
-        wrf = f"WRF is installed. A treatment changes physics, or adds to or scales at the start: {listing(FIELDS)}."
-    except Declined:
-        wrf = "WRF is not installed, so no simulation can be run."
+    means = " ".join(pack.describe_means() for pack in every_pack())
     operations = ", ".join(entry["name"] for entry in describe_operations())
-    return f"Data:\n{describe_catalog(catalog) or 'none'}\n\n{os.cpu_count()} cores. {wrf}\n\nOperations: {operations}."
+    return (
+        f"Data:\n{describe_catalog(catalog) or 'none'}\n\n{os.cpu_count()} cores. {means}\n\nOperations: {operations}."
+    )
 
 
 def accepted_plans(query: str, sources: Sources, functions: dict[str, Implementation]) -> str:

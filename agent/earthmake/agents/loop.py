@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import jinja2
 from pydantic import BaseModel, ValidationError
 
+from .. import packs
 from ..config.secrets import redacted
 from ..runtime.core.errors import Declined, unknown
 from .model import Message, Model
@@ -22,8 +23,9 @@ Shape = TypeVar("Shape", bound=BaseModel)
 Lookup = Callable[[str], str]  # its docstring tells the model what it finds
 ROUNDS = 4
 LOOKUP_ROUNDS, LOOKUPS_AT_ONCE, MAX_FOUND_CHARACTERS = 3, 6, 12_000
+_PACKS_PROMPTS = [folder for package in packs.modules("prompts") for folder in getattr(package, "__path__", ())]
 _PROMPTS = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("prompts")),
+    loader=jinja2.FileSystemLoader([Path(__file__).with_name("prompts"), *_PACKS_PROMPTS]),
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

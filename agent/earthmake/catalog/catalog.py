@@ -11,19 +11,15 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain, count, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ..config.settings import load_settings
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import DAY, MONTH, YEAR, Period
 from ..runtime.io.readers.years import is_stamp_of_year, says_yearly
-from ..wrf.data.cases import Cases, find_cases
 from .records import Record, Run, member_order
 from .scan import Scan
-
-if TYPE_CHECKING:
-    from ..wrf.data.runs import OutputRun
 
 NO_DATA = "No data were found. Give a folder or a file with --data."
 
@@ -33,12 +29,12 @@ class Catalog:
     roots: dict[str, Path]
     records: list[Record] = field(default_factory=list)
     broken: dict[str, str] = field(default_factory=dict)  # a path, and why it cannot be read
-    # Files and folders that hold no climate data, as (root, path), by sort: "wrf_output", "wrf_case" (a folder with
-    # a namelist), "wrf_forcing" (GRIB in such a folder), "wrf_input", "grib" (not ECMWF's) and "text".
+    # Files and folders that hold no climate data, as (root, path), by the sort that their reader gave them.
     others: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     own_variables: variables.Table = field(default_factory=dict)  # the user's additions to the table
     unchecked: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # folders by variable, with their stamps
     excluded: dict[str, str] = field(default_factory=dict)  # datasets that each plan is to leave out, and why
+    of_packs: dict[str, Any] = field(default_factory=dict, init=False, compare=False)  # what they made of `others`
 
     @classmethod
     def scan(cls, paths: Iterable[Path] | Mapping[str, Path], thorough: bool = False) -> "Catalog":
@@ -78,19 +74,17 @@ class Catalog:
         order = cache(member_order)
         return sorted(runs, key=lambda run: (run.first.dataset.lower(), run.first.experiment, order(run.first.member)))
 
-    @cached_property
-    def cases(self) -> Cases:
-        """What WRF can be run from."""
-        return find_cases(self.roots, self.others.get("wrf_case", []))
+    @property
+    def cases(self) -> Any:
+        from ..wrf.data.cases import cases_in
 
-    @cached_property
-    def wrf_output(self) -> "tuple[list[OutputRun], list[str]]":
-        """The runs in WRF's output files, and why any of those cannot be read."""
-        if not self.others.get("wrf_output"):
-            return [], []
-        from ..wrf.data.runs import find_runs  # it imports the file libraries
+        return cases_in(self)
 
-        return find_runs(self.others["wrf_output"], self.roots)
+    @property
+    def wrf_output(self) -> Any:
+        from ..wrf.data.runs import runs_in
+
+        return runs_in(self)
 
     def values(self, facet: str) -> list[str]:
         """List the datasets, experiments, members or variables that there are."""

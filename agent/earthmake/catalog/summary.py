@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
+from ..hooks import every_pack
 from ..runtime.core.errors import Declined, unknown
 from ..runtime.core.periods import Period
 from .catalog import Catalog
@@ -54,26 +55,9 @@ def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[
     ]
 
 
-def summarise_wrf_output(catalog: Catalog) -> list[dict[str, Any]]:
-    """Rows of the same form, one for each experiment and domain of the WRF output."""
-    groups = defaultdict(list)
-    for run in catalog.wrf_output[0]:
-        groups[run.experiment, run.domain, str(run.period)].append(run)
-    return [
-        {
-            "dataset": runs[0].keys["dataset"],
-            "experiment": experiment,
-            "variable": f"wrfout {domain}",
-            "frequency": "instant",
-            "period": period,
-            "members": _each(run.member for run in runs),
-            "gaps": [],
-            "grids": [domain],
-            "versions": [],
-            "files": sum(len(run.files) for run in runs),
-        }
-        for (experiment, domain, period), runs in groups.items()
-    ]
+def summarise_all(catalog: Catalog) -> list[dict[str, Any]]:
+    """Give the rows of the climate data, and those of the packs' own files."""
+    return summarise(catalog) + [row for pack in every_pack() for row in pack.data_rows(catalog)]
 
 
 def _each(names: Iterable[str]) -> list[str]:

@@ -13,6 +13,7 @@ from ..bundle.folder import check_target
 from ..catalog import Catalog
 from ..catalog.catalog import NO_DATA
 from ..config.settings import load_settings
+from ..hooks import every_pack
 from ..library import plan_for_claim, plan_from_library
 from ..library.documents import Document, read_document
 from ..library.entries import accepted_plan
@@ -67,7 +68,7 @@ def ask(
     out = out or Path("results", folder_name(asked))
     check_target(out)
     catalog = open_catalog(data, exclude=exclude)
-    if not (catalog.records or catalog.cases.folders or catalog.cases.grib or catalog.others.get("wrf_output")):
+    if not (catalog.records or any(pack.has_data(catalog) for pack in every_pack())):
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     catalog = apply_flags(catalog, stated or {})
     if not name:

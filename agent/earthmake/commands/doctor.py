@@ -1,42 +1,35 @@
-"""Tests of what Earthmake needs from this machine, each with how to mend it."""
+"""Tests of what Earthmake needs from this machine, each with its remedy."""
 
 import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from ..agents.journal import Journal
 from ..agents.model import Model
 from ..config.folders import home
-from ..config.settings import Settings, load_settings
+from ..config.settings import load_settings
+from ..hooks import Verdict, every_pack
 from ..runner import conda
 from ..runtime.core.errors import Declined, Failed, listing
-from ..wrf.runtime.simulation.installation import PLACES, WPS_PROGRAMS, Installation
 
 LEAST_FREE_BYTES = 5 * 10**9
 
 
-class Verdict(NamedTuple):
-    """`absent` is for what only some work needs."""
-
-    state: Literal["ok", "absent", "problem"]
-    text: str
-
-
 def examine(model: str | None = None) -> Iterator[tuple[str, Verdict]]:
     settings = load_settings()
-    tests: dict[str, Callable[[], Verdict]] = {
+    tests: dict[str, Callable[[], Verdict | None]] = {
         "conda": _conda,
         "SLURM": _slurm,
-        "WRF": lambda: _wrf(settings),
+        **{pack.title: pack.examine for pack in every_pack()},
         "disk": _disk,
         "model": lambda: _model(model or settings.model),
     }
     for name, test in tests.items():
         try:
-            yield name, test()
+            if verdict := test():
+                yield name, verdict
         except (Declined, Failed, OSError, subprocess.TimeoutExpired) as cause:
             yield name, Verdict("problem", str(cause))
 
@@ -61,27 +54,6 @@ def _slurm() -> Verdict:
     if not up:
         return Verdict("problem", f"SLURM has no partition that is up. Ask your site's support. {done.stderr.strip()}")
     return Verdict("ok", f"Partitions: {listing(up)}. Name yours, and your account, in profiles/slurm/config.yaml.")
-
-
-def _wrf(settings: Settings) -> Verdict:
-    if not any(os.environ.get(name.upper()) or getattr(settings, name) for name in PLACES):
-        return Verdict("absent", "For WRF experiments, set WRF_DIR, WPS_DIR and WPS_GEOG, here or in config.yaml.")
-    wrf = Installation.find(settings.model_dump())
-    for program in map(wrf.program, (*WPS_PROGRAMS, "real", "wrf")):
-        if not wrf.modules and (lacking := _missing_libraries(program)):
-            return Verdict("problem", f"{program} cannot find {listing(lacking)}. List its modules in `wrf_modules`.")
-    if not any(wrf.wps_geog.glob("*/index")):
-        return Verdict("problem", f"{wrf.wps_geog} holds no static data. Point WPS_GEOG at the unpacked download.")
-    if wrf.is_parallel() and not (wrf.modules or shutil.which("mpirun") or shutil.which("srun")):
-        return Verdict("problem", "wrf.exe needs MPI, and there is no mpirun or srun. List it in `wrf_modules`.")
-    return Verdict("ok", f"WRF in {wrf.wrf_dir}, WPS in {wrf.wps_dir}.")
-
-
-def _missing_libraries(program: Path) -> list[str]:
-    if not shutil.which("ldd"):
-        return []
-    listed = subprocess.run(["ldd", program], capture_output=True, text=True, check=False).stdout
-    return [line.split()[0] for line in listed.splitlines() if "not found" in line]
 
 
 def _disk() -> Verdict:

@@ -14,7 +14,7 @@ from .. import __version__
 from .. import plan as plans
 from ..bundle import read_manifest
 from ..bundle.audit.record import read_json
-from ..catalog.summary import summarise, summarise_wrf_output
+from ..catalog.summary import summarise_all
 from ..library.recipe import recipes
 from ..plan.reference import describe_operations
 from ..runner.processes import not_running
@@ -49,7 +49,7 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
     def list_data(data: list[str] | None = None) -> list[dict[str, Any]]:
         """The datasets, experiments, variables and periods in these folders or files."""
         catalog = open_catalog([Path(path) for path in data or default_data])
-        return summarise(catalog) + summarise_wrf_output(catalog)
+        return summarise_all(catalog)
 
     @tool
     def list_operations() -> list[dict[str, Any]]:

@@ -22,11 +22,11 @@ from ..bundle.audit.relocate import locate_data
 from ..bundle.audit.review import checked_as_stated
 from ..bundle.folder import LEDGER, plan_was_edited, read_config, read_ledger, workflow_paths, write_config
 from ..config.folders import home
+from ..hooks import Hooks, every_pack
 from ..runner import conda, run_bundle
 from ..runner.costs import Approve
 from ..runner.run import run_from_reduced
 from ..runtime.core.errors import Declined, Failed, listing
-from ..wrf.runtime.simulation.installation import Installation
 from .compile import compile_plan, write
 
 MOST_LISTED = 20
@@ -67,7 +67,7 @@ def verify(
     result.checks["files"] = [f"{path} is not as it was when the results were made" for path in edited]
     inputs = describe_inputs(bundle, roots)
     changed = compare_inputs(record["inputs"] if record else inputs, inputs)
-    simulates = any("wrf_jobs" in source["details"] for source in manifest["sources"].values())
+    simulates = [pack for pack in every_pack() if pack.simulates(manifest)]
     if why := "--reduced was given" if reduced else _cannot_start_from_raw(bundle, inputs, simulates, bool(data)):
         steps = [
             step for rule in manifest["rules"].values() if rule["sources"] for step in rule["sources"] + rule["steps"]
@@ -101,9 +101,9 @@ def verify(
     except BaseException:
         shutil.rmtree(clean)
         raise
-    noisy = simulates and not why
+    noisy = bool(simulates) and not why
     if noisy:
-        result.skipped["fields"] = "WRF ran again, so the findings are judged against the spread over seeds instead."
+        result.skipped["fields"] = "The simulation ran again, so the findings are judged against the spread over seeds."
     else:
         result.checks["fields"] = []
         for name, rule in value_names(read_manifest(clean)):
@@ -127,13 +127,12 @@ def verify(
     return result
 
 
-def _cannot_start_from_raw(bundle: Path, inputs: list[dict[str, Any]], simulates: bool, data_given: bool) -> str:
+def _cannot_start_from_raw(bundle: Path, inputs: list[dict[str, Any]], simulates: list[Hooks], data_given: bool) -> str:
     if inputs and not data_given and not any("bytes" in entry for entry in inputs):
         return "the raw data are not here (--data points at them)"
-    try:
-        _ = simulates and Installation.find(read_config(bundle)).program("wrf")
-    except Declined:
-        return "WRF is not here"
+    for pack in simulates:
+        if pack.obstacle(read_config(bundle)):
+            return f"{pack.title} is not here"
     return ""
 
 

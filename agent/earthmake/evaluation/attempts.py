@@ -17,11 +17,11 @@ from ..agents.spending import Spent, metered
 from ..bundle.folder import check_target
 from ..commands.ask import ask
 from ..config.settings import load_settings
+from ..hooks import every_pack
 from ..library.entries import library_hidden
 from ..runner.costs import Approve, NotAgreed
 from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.files import digest, locked, write_text
-from ..wrf.runtime.simulation.installation import Installation
 from .tasks import Absent, Task
 
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class Asker:
             return now
 
     def _ask(self, task: Task, data: list[Path], folder: Path) -> dict[str, str]:
-        if task.runs_wrf and (obstacle := self._against_wrf(task)):
+        if task.runs and (obstacle := self._against_simulating(task)):
             return {"end": "skipped", "reason": obstacle}
         try:
             data = [*data, *task.generated_data(folder / "data")]
@@ -89,14 +89,13 @@ class Asker:
             return {"end": "failed", "reason": str(error) if expected else f"Internal error: {error!r}."}
         return {"end": "answered", "reason": ""}
 
-    def _against_wrf(self, task: Task) -> str:
-        try:
-            Installation.find(load_settings().model_dump()).program("wrf")
-        except Declined as cause:
-            return str(cause)
-        if self.approve and self.approve(f"This runs WRF, for minutes or more on every core: {task.question}"):
+    def _against_simulating(self, task: Task) -> str:
+        pack = next(pack for pack in every_pack() if pack.name == task.runs)
+        if obstacle := pack.obstacle(load_settings().model_dump()):
+            return obstacle
+        if self.approve and self.approve(f"This runs {pack.title}, for minutes or more on every core: {task.question}"):
             return ""
-        return "It runs WRF. To agree, repeat the command with --yes."
+        return f"It runs {pack.title}. To agree, repeat the command with --yes."
 
 
 def _stored(folder: Path, key: str) -> Attempt:

@@ -11,20 +11,24 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, field_validator, model_validator
 
+from .. import packs
 from ..commands.demo import sample_data
 from ..config import yamlfile
+from ..hooks import every_pack
 from ..runtime.core import units
 from ..runtime.core.errors import Declined, Failed, listing, unknown
 from . import planted_climate, planted_ocean
 
-SETS = {path.stem: path for path in sorted(Path(__file__).with_name("questions").glob("*.yaml"))}
+# A pack's file that is named like one of the core's adds to that set.
+BUILT_IN = [*sorted(Path(__file__).with_name("questions").glob("*.yaml")), *packs.files("evaluation", "*.yaml")]
+SETS = {path.stem: path for path in sorted(BUILT_IN, key=lambda path: path.stem)}
 GENERATORS: dict[str, Callable[..., None]] = {
     name: function
     for module in (planted_climate, planted_ocean)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }
-INHERITED = {"real", "demo", "generated", "options", "runs_wrf", "decline"}
+INHERITED = {"real", "demo", "generated", "options", "runs", "decline"}
 
 
 class Absent(Exception):
@@ -66,10 +70,23 @@ class Task(_Entry):
     demo: bool = False
     generated: str = Field("", description="A function that writes files with a planted answer.")
     options: dict[str, Any] = {}
-    runs_wrf: bool = False
+    runs: str = Field("", description="The pack whose model it runs. A file says so by `runs_PACK: true`.")
     expect: list[Expectation] = []
     decline: str = Field("", description="Why no answer may be given.")
     method: str = Field("", description="Where the expected values come from.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_pack(cls, entry: Any) -> Any:
+        if not isinstance(entry, dict):
+            return entry
+        entry, names = dict(entry), [pack.name for pack in every_pack()]
+        for name in names:
+            if entry.pop(f"runs_{name}", False):
+                entry["runs"] = name
+        if entry.get("runs", "") not in ("", *names):
+            raise ValueError(unknown("pack", entry["runs"], names).rstrip("."))
+        return entry
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -115,7 +132,11 @@ def choose(sets: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Task
             raise Declined(f"{unknown('set', name, SETS)} A file of questions is named by its path.")
         if files.setdefault(path.stem, path) != path:
             raise Declined(f"Two sets are named {path.stem}. Rename {path}.")
-    every = {f"{name}/{task.id}": task for name, path in files.items() for task in read_tasks(path)}
+    every: dict[str, Task] = {}
+    for name, path in files.items():
+        parts = [part for part in BUILT_IN if part.stem == name] if path in BUILT_IN else [path]
+        for part in parts:
+            every |= {f"{name}/{task.id}": task for task in read_tasks(part)}
     chosen: set[str] = set()
     for pattern in only:
         found = {name for name, task in every.items() if fnmatchcase(task.id, pattern) or fnmatchcase(name, pattern)}

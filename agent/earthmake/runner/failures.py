@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..bundle import read_manifest
 from ..config.folders import home
+from ..hooks import every_pack
 from ..runtime.core.events import last_attempts, read_events
 from ..runtime.core.files import lack_of_room
-from .repair import cause_of
 from .slurm import limit_passed
 
 
@@ -20,7 +20,7 @@ def explain(bundle: Path, since: float, status: int) -> str:
         parts.append(f"The job for {' '.join([what, *job['wildcards'].values()])} failed.")
         limit = limit_passed(bundle, job, since)
         parts += [f"  {line}" for line in ([limit] if limit else _cause(logs[0]) if logs else [])]
-        parts += [f"  Cause: {cause.name}. {cause.advice}"] if (cause := cause_of(bundle, job)) else []
+        parts += [f"  Cause: {cause}" for pack in every_pack() if (cause := pack.explain_failure(bundle, job))]
         parts += [f"  Log: {log}" for log in logs]
     if status < 0:
         parts.append(f"Snakemake was killed by signal {-status}: by a person, or for lack of memory.")

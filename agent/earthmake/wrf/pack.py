@@ -9,6 +9,10 @@ PACK = Pack(
     sources="earthmake.wrf.sources",
     costs="earthmake.wrf.running.costs",
     commands="earthmake.wrf.commands.cli",
+    settings="earthmake.wrf.settings",
+    hooks="earthmake.wrf.hooks",
+    prompts="earthmake.wrf.prompts",
+    evaluation="earthmake.wrf.evaluation",
     workflow=Path(__file__).parent,
     readers="earthmake.wrf.data.formats",
 )

@@ -15,6 +15,7 @@ from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import WHERE
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.io.rows import rows
+from earthmake.wrf.data.runs import runs_in
 from earthmake.wrf.runtime.simulation import perturb
 from earthmake.wrf.runtime.simulation.installation import Installation
 from support.standin_wrf import (
@@ -60,7 +61,7 @@ def test_treatments_reach_every_domain_and_members_share_seeds(site):
         16,
     ]
     assert {path: path.stat().st_mtime_ns for path in before} == before
-    runs = Catalog.scan([BUNDLE / "wrf" / "runs"]).wrf_output[0]  # as a second question finds them
+    runs = runs_in(Catalog.scan([BUNDLE / "wrf" / "runs"]))[0]  # as a second question finds them
     assert {(run.experiment, run.member) for run in runs} == {(name, seed) for name in experiments for seed in "01"}
     assert "was verified in the input and in the first output" in (BUNDLE / "results/report.html").read_text()
 

@@ -16,7 +16,7 @@ from ...runtime.core.value import describe
 from ...runtime.io import store
 from .record import TOLERANCES
 
-SPREADS = 3  # a WRF rerun on another machine differs as another seed would
+SPREADS = 3  # a simulation's rerun on another machine differs as another seed would
 
 
 class Tolerance(BaseModel):

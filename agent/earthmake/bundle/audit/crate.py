@@ -11,6 +11,7 @@ from typing import Any
 
 from ...config.folders import home
 from ...config.secrets import redacted
+from ...hooks import every_pack
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import atomic, checksum
 from ..folder import LEDGER, check_target, data_roots, read_config, read_manifest, workflow_paths, write_config
@@ -125,12 +126,13 @@ def _describe(staged: Path, paths: list[str], manifest: dict[str, Any], record: 
         entity(f"#environment-{env}", "SoftwareApplication", name=f"conda environment {env}", softwareRequirements=pins)
         for env, pins in record["packages"].items()
     ]
-    wrf = json.dumps(read_json(staged / RECORDED / "provenance.json")["wrf"]) if record["wrf"] else ""
+    exported = read_json(staged / RECORDED / "provenance.json")
+    simulated = [pack for pack in every_pack() if record.get(pack.name)]
     run = entity(
         "#run",
         "CreateAction",
         name="The run whose results are recorded",
-        description=wrf and f"WRF's build and ranks, by segment: {wrf}",
+        description=" ".join(f"The runs of {pack.title}: {json.dumps(exported[pack.name])}" for pack in simulated),
         endTime=record["recorded"],
         instrument=workflow,
         object=[files["plan.yaml"], *inputs],

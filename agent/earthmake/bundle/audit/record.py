@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from ...hooks import every_pack
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import checksum, write_text
 from ..folder import data_roots, read_manifest, workflow_paths
@@ -28,7 +29,7 @@ def raw_inputs(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, list
     inputs: dict[tuple[str, str], dict[str, list[str]]] = {}
     for name, source in manifest["sources"].items():
         used = [(file, item) for item in source["items"] for listed in item["files"].values() for file in listed]
-        forcing = [file for job in source["details"].get("wrf_jobs", {}).values() for file in job.get("grib", ())]
+        forcing = [file for pack in every_pack() for file in pack.raw_inputs(source)]
         for (root, path), item in [*used, *((file, source["items"][0]) for file in forcing)]:
             if root:
                 entry = inputs.setdefault((root, path), {"sources": [], "datasets": []})
@@ -93,7 +94,7 @@ def write_record(bundle: Path, packages: dict[str, list[str]], most_bytes: float
         "code": describe_code(bundle),
         "inputs": describe_inputs(bundle, data_roots(bundle), most_bytes),
         "packages": packages,
-        "wrf": _wrf_runs(bundle, manifest),
+        **{pack.name: pack.provenance(bundle, manifest) for pack in every_pack()},
     }
     write_text(draft / "provenance.json", json.dumps(provenance, indent=1) + "\n")
     shutil.rmtree(bundle / RECORDED, ignore_errors=True)
@@ -120,10 +121,3 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_text("utf-8"))
     except (OSError, ValueError) as error:
         raise Declined(f"{path} cannot be read: {getattr(error, 'strerror', error)}.") from None
-
-
-def _wrf_runs(bundle: Path, manifest: dict[str, Any]) -> dict[str, Any]:
-    """What each segment of wrf.exe noted of its build and its ranks."""
-    folders = (folder for source in manifest["sources"].values() for folder in source["details"].get("wrf_jobs", ()))
-    records = (path for folder in folders for path in sorted((bundle / folder).glob("[0-9]*/done.json")))
-    return {str(path.parent.relative_to(bundle)): read_json(path) for path in records}

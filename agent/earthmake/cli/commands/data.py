@@ -30,25 +30,27 @@ def add(subparsers: Any) -> None:
 def _data(args: argparse.Namespace) -> None:
     from ...catalog.catalog import NO_DATA, Catalog
     from ...catalog.damage import damaged
-    from ...catalog.summary import filtered, summarise, summarise_wrf_output
+    from ...catalog.summary import filtered, summarise, summarise_all
     from ...config.settings import load_settings
+    from ...hooks import every_pack
     from ...runtime.core.errors import listing
 
     catalog = Catalog.scan(args.data or load_settings().data, thorough=True)
-    for cause in (*catalog.unreadable, *catalog.wrf_output[1]):
+    for cause in (*catalog.unreadable, *(cause for pack in every_pack() for cause in pack.unreadable(catalog))):
         print(f"Skipped: {cause}", file=sys.stderr)
     wanted = {facet: [name for given in getattr(args, facet) for name in given.split(",")] for facet in FACETS}
     runs = filtered(catalog, wanted, args.period)
     if args.check or (args.check is None and sum(len(run.files) for run in runs) <= MOST_CHECKED):
         for cause in damaged(catalog, runs):
             print(f"Damaged: {cause}", file=sys.stderr)
-    rows = summarise(catalog, runs) + ([] if args.period or any(wanted.values()) else summarise_wrf_output(catalog))
+    rows = summarise(catalog, runs) if args.period or any(wanted.values()) else summarise_all(catalog)
+    remarks = [line for pack in every_pack() for line in pack.data_remarks(catalog)]
     if args.json:
         print(json.dumps(rows, indent=1))
     elif rows:
         shown = ([(row | {"period": row["period"] or "no dates"})[name] for name in COLUMNS] for row in rows)
         terminal.show_table(COLUMNS, [[listing(v, 2) if isinstance(v, list) else str(v) for v in row] for row in shown])
-    elif not catalog.cases.folders:
+    elif not remarks:
         print(NO_DATA, file=sys.stderr)
-    if catalog.cases.folders:
-        print(f"WRF cases: {listing(catalog.cases.folders, 6)}", file=sys.stderr)
+    for line in remarks:
+        print(line, file=sys.stderr)

@@ -3,7 +3,7 @@ from typing import Any
 
 
 def add(subparsers: Any) -> None:
-    parser = subparsers.add_parser("doctor", help="test conda, SLURM, WRF, disk space and the model")
+    parser = subparsers.add_parser("doctor", help="test conda, SLURM, what the packs need, disk space and the model")
     parser.add_argument("--model", metavar="NAME", help="the model to test, with one short call")
     parser.set_defaults(command=_doctor)
 

@@ -20,7 +20,7 @@ def add(subparsers: Any) -> None:
         "--out", type=Path, default=Path("results", "eval"), metavar="DIR", help="for the bundles and the record"
     )
     parser.add_argument("--sheet", type=Path, metavar="FILE", help="also write a CSV sheet for experts' scores")
-    terminal.add_yes(parser, "WRF runs and other costs")
+    terminal.add_yes(parser, "simulations and other costs")
     parser.set_defaults(command=_eval)
 
 

@@ -131,13 +131,6 @@ tasks:
   expect:
   - {value: 1.5612, within: 0.04, units: '1'}
   method: tas change weighted by area times sftlf and 1-sftlf
-- id: m18
-  question: In the squall line case, what is the Bowen ratio of the domain-mean fluxes at 18 UTC in the control and in the dry-soil run?
-  real: [wrf/output/wrfout_squall_control.nc, wrf/output/wrfout_squall_dry-soil.nc]
-  expect:
-  - {value: 0.28313, within: 0.008, units: '1', labels: {experiment: squall_control}}
-  - {value: 2.9676, within: 0.06, units: '1', labels: {experiment: squall_dry-soil}}
-  method: mean HFX over mean LH
 - id: m19
   question: 'Anchor the projections to observations: add the multi-model mean SSP3-7.0 warming from 1995-2014 to 2081-2100 onto the HadCRUT5 warming from 1850-1900 to 1995-2014. What total do I get?'
   real: [scenarios, observations/HadCRUT.5.0.1.0.analysis.summary_series.global.annual.nc]

@@ -29,5 +29,3 @@ tasks:
   - {id: 30a, like: earthlink/30b, question: "Is the Atlantic meridional overturning at 26.5N too weak in the models? Give each one's bias against RAPID."}
   - {id: 33a, like: earthlink/33b, question: "At what period does ENSO's wavelet spectrum peak in the models and in the observations?"}
   - {id: 35a, like: earthlink/35, question: "Which terms heat and cool the mixed layer of the tropical Pacific? Close the heat budget."}
-  - {id: sea-a, like: wrf/sea, question: "How much lower is the typhoon's minimum pressure with the warmer SST?"}
-  - {id: rain-a, like: wrf/rain, question: "Where did the most rain fall, and how much?"}

@@ -17,7 +17,7 @@ import xarray as xr
 
 from . import scales
 from .errors import Declined
-from .kinds import WHERE, WRF_OUTPUT, Kind, kind_of
+from .kinds import WHERE, Kind, kind_of
 from .value import Item, Value
 
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
@@ -70,8 +70,8 @@ class Operation:
 
     def check(self, first: Any, /, **arguments: Any) -> Any:
         """The kind of the result, from the kinds of the inputs. It declines what does not fit."""
-        if not self.opens_output and any(kind.name == WRF_OUTPUT for kind in _among(Kind, first, *arguments.values())):
-            raise Declined("It needs a field, and this is a whole WRF run. Take one first, as in `getvar: {name: T2}`.")
+        if not self.opens_output and any(kind.whole_run for kind in _among(Kind, first, *arguments.values())):
+            raise Declined("It needs a field, and this is a whole run. Take one first, as in `getvar: {name: T2}`.")
         if self.takes != "value":
             self._check_scales(first, arguments)
         return self.gives(first, **self._named_by(self.gives, arguments))
@@ -120,7 +120,7 @@ def operation(
 
     `gives` takes the first input's `Kind` and any of the function's other parameters by name, with kinds in place
     of data, and returns the result's kind or raises `Declined`. `env` names a file in `envs/`, or is a function of
-    parameters that does. `version` goes up when results change. Only with `opens_output` is a WRF run taken whole.
+    parameters that does. `version` goes up when results change. Only with `opens_output` is a model's run taken whole.
     `acts` says what it does with its numbers, so that directions and decibels are treated rightly: see `scales`.
     """
 

@@ -14,7 +14,6 @@ from .periods import Period
 from .units import UNKNOWN
 
 WHERE = ("at_time", "at_lat", "at_lon", "at_level", "at_distance")  # coordinates of an extreme, or along a track
-WRF_OUTPUT = "WRF output"  # the name of an item that stands for a run's files, and holds no field yet
 GLOBAL = "global"  # the words for the whole globe as a region
 WHOLE_SHARE = 0.98  # a grid that covers this much of a region is taken to cover it all, as 80°S to 80°N does the globe
 Scale = Literal["linear", "direction", "longitude", "month", "decibel"]  # `scales` says how each is averaged
@@ -55,7 +54,9 @@ class Kind:
     grid: Grid | None = None
     levels: tuple[float, ...] = ()
     level_units: str = ""
-    stored: frozenset[str] = frozenset()  # the variables in WRF output, if its files exist already
+    whole_run: bool = False  # it stands for the files of a model's run, and holds no field yet
+    stored: frozenset[str] = frozenset()  # the variables in those files, if they exist already
+    along_grid: bool = False  # a vector's component along an axis of the grid, which need not point east or north
     variable: str = ""  # what the values were read or derived as: tas, rsut
     scale: Scale = "linear"
     spread: bool = False  # a difference that is a size and has no sign, as a standard deviation is
@@ -131,6 +132,8 @@ class Kind:
             "extent": " ".join(map(str, astuple(self.extent))) if self.extent else "",
             "hours": " ".join(map(str, self.hours)),
             "moving_mask": int(self.moving_mask),
+            "whole_run": int(self.whole_run),
+            "along_grid": int(self.along_grid),
         }
         return {name: value for name, value in attrs.items() if value is not None}
 
@@ -181,4 +184,6 @@ def kind_of(data: xr.DataArray) -> Kind:
         extent=Box(*map(float, attrs["extent"].split())) if attrs.get("extent") else None,
         hours=tuple(map(int, attrs["hours"].split())) if "hours" in attrs else timeaxis.uneven_hours(data),
         moving_mask=bool(attrs.get("moving_mask", 0)),
+        whole_run=bool(attrs.get("whole_run", 0)),
+        along_grid=bool(attrs.get("along_grid", 0)),
     )

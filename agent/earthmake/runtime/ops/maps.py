@@ -63,12 +63,12 @@ def map(  # plans call it this
 ) -> Drawing:
     """A map of each item, in panels with one colour scale. A difference has zero in the middle of its scale.
 
-    Cells with no value are grey. WRF output is drawn in its run's projection.
+    Cells with no value are grey. A regional model's output is drawn in its run's projection.
     """
     fields = drawing.unfolded(value, SPACE)
     box = basemap.box_around([item.data for item in fields])
     projection, aspect = basemap.projection_for(box)
-    cases = {item.data.attrs.get("run_start") for item in fields}  # WRF runs of other days have other weather
+    cases = {item.data.attrs.get("run_start") for item in fields}  # runs of other days have other weather
     scales = {
         case: Scale.of(Value([item for item in fields if item.data.attrs.get("run_start") == case]), limits, colours)
         for case in cases

@@ -158,7 +158,7 @@ def ensemble_label(item: Item[xr.DataArray]) -> str:
 def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
     """An item's dataset or ensemble, and its other keys among these."""
     rest = label_of(item, [key for key in keys if key != "dataset"])
-    if "domain" in item.keys:  # of a WRF run, whose dataset says nothing
+    if "domain" in item.keys:  # of a regional model's run, whose dataset says nothing
         return label_of(
             item, [key for key in KEYS if key in ("experiment", "domain", *keys)] + [k for k in keys if k not in KEYS]
         )

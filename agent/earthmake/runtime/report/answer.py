@@ -38,7 +38,7 @@ def _lines(table: dict[str, Any]) -> list[str]:
     varying = [key for key in table["columns"] if len({row["labels"].get(key) for row in rows}) > 1]
     if "dataset" in table["columns"] and len({row["labels"].get("dataset") for row in rows}) == len(rows):
         varying = [key for key in dict.fromkeys(["dataset", *varying]) if key != "member"]
-    if "domain" in table["columns"]:  # of a WRF run, whose dataset says nothing
+    if "domain" in table["columns"]:  # of a regional model's run, whose dataset says nothing
         members = ["member"] if len({row["labels"].get("member") for row in rows}) > 1 else []
         varying = ["experiment", *members, "domain", *(key for key in varying if key not in KEYS)]
     if len(rows) <= MOST_LISTED:

@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..core import units
 from ..core.files import write_text
 from ..plot.drawing import pretty_units
 from .answer import number
@@ -13,6 +12,7 @@ from .verdict import overall
 
 MOST_PROPOSED_MEMBERS = 30
 FORCINGS = ("hist-GHG", "hist-aer", "hist-nat")
+Plan = dict[str, Any]
 
 
 def describe_study(manifest: dict[str, Any], inputs: Any, proposal: str | None) -> dict[str, Any] | None:
@@ -20,7 +20,7 @@ def describe_study(manifest: dict[str, Any], inputs: Any, proposal: str | None) 
     if not (hypothesis := manifest.get("hypothesis")):
         return None
     verdicts, further = (json.loads(Path(inputs[name]).read_text("utf-8")) for name in ("verdict", "further"))
-    why, plan = next_plan(hypothesis["plan"], verdicts)
+    why, plan = next_plan(hypothesis["plan"], verdicts, manifest["sources"])
     import yaml
 
     text = f"# {why}\n" + yaml.safe_dump(plan, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
@@ -36,21 +36,38 @@ def describe_study(manifest: dict[str, Any], inputs: Any, proposal: str | None) 
     }
 
 
-def next_plan(plan: dict[str, Any], verdicts: list[dict[str, Any]]) -> tuple[str, dict[str, Any]]:
-    """Why, and a plan that keeps the control as it is, so that its finished runs are used again."""
+def next_plan(plan: Plan, verdicts: list[dict[str, Any]], sources: dict[str, Any]) -> tuple[str, Plan]:
+    """Propose the next plan, and say why. It keeps the control as it is, so that its finished runs are used again."""
     plan = copy.deepcopy(plan)
+    return _further_simulation(plan, verdicts, sources) or _further_analysis(plan)
+
+
+def _further_simulation(plan: Plan, verdicts: list[dict[str, Any]], sources: dict[str, Any]) -> tuple[str, Plan] | None:
+    """Propose more members, or else half the perturbation.
+
+    A simulated source has `follow_up` among its details: the `key` of its entry, its `members`, the entries with all
+    perturbations `halved`, and the count of those `perturbations`.
+    """
     needed = max((row.get("members_needed") or 0 for row in verdicts), default=0)
-    simulated = [entry["wrf"] for entry in plan["data"].values() if "wrf" in entry]
-    for experiment in simulated:
-        members = experiment.get("members") or {"count": 1, "noise": {"field": "theta", "amount": "0.01 K"}}
-        if needed and members["count"] < MOST_PROPOSED_MEMBERS:
-            experiment["members"] = members | {"count": min(max(needed, members["count"] + 1), MOST_PROPOSED_MEMBERS)}
+    halved = 0
+    details = {name: source["details"] for name, source in sources.items()}
+    offers = {name: own["follow_up"] for name, own in details.items() if "follow_up" in own}
+    for name, offer in offers.items():
+        if needed and offer["members"]["count"] < MOST_PROPOSED_MEMBERS:
+            count = min(max(needed, offer["members"]["count"] + 1), MOST_PROPOSED_MEMBERS)
+            plan["data"][name][offer["key"]]["members"] = offer["members"] | {"count": count}
             return "More seeds, for the links that are still open. All finished runs are used again.", plan
-    changes = [change for wrf in simulated for listed in wrf.get("experiments", {}).values() for change in listed]
-    if halved := [change for change in changes if _halve(change)]:
-        plan["question"] = f"With half the perturbation: {plan['question']}"
-        plan["assumptions"] = [f"Each of the {len(halved)} perturbations is half of what the names and titles say."]
-        return "Half the perturbation, to see whether the effect scales with it. The control is used again.", plan
+    for name, offer in offers.items():
+        plan["data"][name][offer["key"]] |= offer["halved"]
+        halved += offer["perturbations"]
+    if not halved:
+        return None
+    plan["question"] = f"With half the perturbation: {plan['question']}"
+    plan["assumptions"] = [f"Each of the {halved} perturbations is half of what the names and titles say."]
+    return "Half the perturbation, to see whether the effect scales with it. The control is used again.", plan
+
+
+def _further_analysis(plan: Plan) -> tuple[str, Plan]:
     queries = [entry for entry in plan["data"].values() if "variable" in entry]
     if any(query.get("member", "first") != "all" for query in queries):
         for query in queries:
@@ -62,15 +79,6 @@ def next_plan(plan: dict[str, Any], verdicts: list[dict[str, Any]]) -> tuple[str
         del plan["hypothesis"]
         return "The same quantity under each single forcing, against the same baseline.", plan
     return "No further experiment follows from these data. This is the same test, for other data.", plan
-
-
-def _halve(change: dict[str, Any]) -> bool:
-    if "add" in change:
-        amount, unit = units.quantity(change["add"]["amount"])
-        change["add"]["amount"] = f"{amount / 2:g} {unit}".removesuffix(" 1")
-    elif "scale" in change:
-        change["scale"]["factor"] = (1 + change["scale"]["factor"]) / 2
-    return "add" in change or "scale" in change
 
 
 def _in_words(row: dict[str, Any]) -> str:

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ...catalog import Catalog
+from ...catalog import Catalog
 
 NAMELISTS = ("namelist.wps", "namelist.input")
 DEPTH = 3  # folders below a root; an archive of climate data is far deeper, and is not searched again
@@ -35,9 +33,12 @@ class Cases:
         return own or self.grib
 
 
-def cases_in(catalog: "Catalog") -> Cases:
+def cases_in(catalog: Catalog) -> Cases:
     """Return what WRF can be run from."""
-    return catalog.cases
+    if "wrf_cases" not in catalog.of_packs:
+        catalog.of_packs["wrf_cases"] = find_cases(catalog.roots, catalog.others.get("wrf_case", []))
+    cases: Cases = catalog.of_packs["wrf_cases"]
+    return cases
 
 
 def find_cases(roots: Mapping[str, Path], with_namelist: Iterable[File]) -> Cases:

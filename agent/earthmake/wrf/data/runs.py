@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from ...catalog import Catalog
 from ...catalog.records import member_order
@@ -57,7 +58,32 @@ class OutputRun:
 
 def runs_in(catalog: Catalog) -> tuple[list[OutputRun], list[str]]:
     """Return the runs in WRF's output files, and why any of those files cannot be read."""
-    return catalog.wrf_output
+    if "wrf_runs" not in catalog.of_packs:
+        catalog.of_packs["wrf_runs"] = find_runs(catalog.others.get("wrf_output", []), catalog.roots)
+    runs, unreadable = catalog.of_packs["wrf_runs"]
+    return runs, unreadable
+
+
+def summarise_runs(catalog: Catalog) -> list[dict[str, Any]]:
+    """Give a row for `earthmake data` for each experiment and domain."""
+    groups = defaultdict(list)
+    for run in runs_in(catalog)[0]:
+        groups[run.experiment, run.domain, str(run.period)].append(run)
+    return [
+        {
+            "dataset": DATASET,
+            "experiment": experiment,
+            "variable": f"wrfout {domain}",
+            "frequency": "instant",
+            "period": period,
+            "members": [run.member for run in runs],
+            "gaps": [],
+            "grids": [domain],
+            "versions": [],
+            "files": sum(len(run.files) for run in runs),
+        }
+        for (experiment, domain, period), runs in groups.items()
+    ]
 
 
 def find_runs(found: list[tuple[str, str]], roots: Mapping[str, Path]) -> tuple[list[OutputRun], list[str]]:

@@ -8,7 +8,7 @@ from ...runtime.core.errors import Declined
 from ..runtime.simulation.fields import FIELDS
 from . import physics
 from .namelists import WPS_GROUPS, Setup
-from .schema import Add, Amount, Area, Members, Scale, Treatment
+from .schema import Add, Amount, Area, Experiment, Members, Scale, Treatment
 
 Changes = list[dict[str, Any]]
 SURFACES = {"sst": "open sea, and not over lakes", "lake_temperature": "lakes"}
@@ -95,6 +95,23 @@ def _reach(given: Add | Scale) -> dict[str, Any]:
     if holding and (given.field, holding) != ("theta", "mixing_ratio"):
         raise Declined("`holding` goes with a change of theta in the whole domain, with no `box` or `over`.")
     return {"forcing": in_forcing} if is_air else {}
+
+
+def follow_up(experiment: Experiment) -> dict[str, Any]:
+    """Give what a study needs to propose its next plan: more members, or half of each perturbation."""
+    experiments = experiment.model_dump(exclude_unset=True).get("experiments", {})
+    count = 0
+    for listed in experiments.values():
+        for treatment in listed:
+            if add := treatment.get("add"):
+                amount, unit = units.quantity(add["amount"])
+                add["amount"] = f"{amount / 2:g} {unit}".removesuffix(" 1")
+            if scale := treatment.get("scale"):
+                scale["factor"] = (1 + scale["factor"]) / 2
+            count += bool(add or scale)
+    members = experiment.members.model_dump(exclude_none=True)
+    halved = {"experiments": experiments} if count else {}
+    return {"key": "wrf", "members": members, "halved": halved, "perturbations": count}
 
 
 def describe(run: Run) -> str:

@@ -8,10 +8,9 @@ from typing import Any
 
 from ...bundle import read_manifest
 from ...bundle.folder import read_config
-from ...config.settings import load_settings
 from ...runner.costs import Cost
 from ...runtime.core.errors import Declined, listing
-from ..runtime.simulation import proof
+from ..plan.site import site_settings
 from ..runtime.simulation.installation import Installation, lacks
 from ..runtime.simulation.records import RECORD, intermediate_files, read_json, verified
 
@@ -74,6 +73,8 @@ def _check_finished_files(jobs: Jobs) -> None:
 def _changed_lakes(bundle: Path, run: Path, job: dict[str, Any]) -> bool:
     if "checksums" not in job or not (run / "inputs" / RECORD).exists():  # a bundle of 0.1.0 would do the same again
         return False
+    from ..runtime.simulation import proof  # NumPy, which a bundle with no WRF in it never needs
+
     unchanged = (bundle / job["earlier"][0]).parent
     return proof.changes_lakes(read_json(run / "job.json")["changes"], unchanged, run / "inputs")
 
@@ -114,8 +115,7 @@ def _check_installation(bundle: Path, needs: list[dict[str, Any]]) -> None:
     try:
         installation = Installation.find(read_config(bundle))
     except Declined as cause:
-        settings = load_settings()
-        hint = f" The bundle reads its own, {bundle / 'config.yaml'}." if settings.wrf_dir else ""
+        hint = f" The bundle reads its own, {bundle / 'config.yaml'}." if "wrf_dir" in site_settings(None) else ""
         raise Declined(f"{cause}{hint}") from None
     if faults := [fault for need in needs for fault in lacks(installation, need)]:
         raise Declined("\n".join(dict.fromkeys(faults)))

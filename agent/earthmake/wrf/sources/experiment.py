@@ -14,6 +14,7 @@ from ...runtime.core.grids import extent
 from ...runtime.core.kinds import Grid
 from ...runtime.core.notes import Note
 from ...runtime.core.periods import Period, ordinal_of
+from ..data.cases import cases_in
 from ..plan import case, checks, estimate, physics, treatments
 from ..plan.fetched import forcing_to_fetch
 from ..plan.forcing import Forcing, choose_forcing
@@ -34,8 +35,8 @@ class _Resolver:
         self.request, self.problems, self.known = request, request.problems, len(request.problems.found)
         self.place = (*request.node.location, "wrf")
         self.installation = find_installation(request.folder)
-        self.case = case.case_name(given.case, request.catalog.cases)
-        self.folder = request.catalog.cases.folders[self.case] if self.case else None
+        self.case = case.case_name(given.case, cases_in(request.catalog))
+        self.folder = cases_in(request.catalog).folders[self.case] if self.case else None
         self.notes: list[Note] = []
         self.downloads: list[Download] = []
         self.experiment = self._with_case(given)
@@ -82,7 +83,7 @@ class _Resolver:
         return None
 
     def _forcing(self) -> Forcing:
-        experiment, paths = self.experiment, self.request.catalog.cases.forcing(self.case)
+        experiment, paths = self.experiment, cases_in(self.request.catalog).forcing(self.case)
         period = period_of(experiment)
         interval = whole_seconds(experiment.interval) if experiment.interval else None
         vtables = vtable_choices(experiment.vtable, self.own, self.installation)
@@ -173,6 +174,7 @@ class _Resolver:
                 "wrf_step": step,
                 "before_run": list(dict.fromkeys(note.text for note in notes if note.level != "note")),
                 "flow": workflow.flow,
+                "follow_up": treatments.follow_up(self.experiment),
             },
             config=site_settings(self.request.folder) | config,
         )

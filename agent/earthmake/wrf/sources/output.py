@@ -11,6 +11,7 @@ from ...runtime.core import timeaxis
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import kind_of
 from ...runtime.core.notes import Note
+from ..data.runs import runs_in
 from ..runtime.readers import wrfout
 
 BYTES_A_CELL = 4 * 50  # a field on every level
@@ -30,7 +31,7 @@ class Output(Strict):
 
 def resolve(output: Output, request: Request) -> Source:
     catalog = request.catalog
-    runs, unreadable = catalog.wrf_output
+    runs, unreadable = runs_in(catalog)
     if not runs:
         causes = [*unreadable, *catalog.unreadable][:5]
         raise Declined(" ".join(["No WRF output was found. Give its folder with --data.", *causes]))

@@ -8,8 +8,8 @@ import pytest
 from earthmake.commands.compile import compile_plan
 from earthmake.commands.repair import repaired
 from earthmake.config import yamlfile
-from earthmake.runner.repair import CAUSES, diagnose
 from earthmake.runtime.core.files import write_text
+from earthmake.wrf.running.failures import CAUSES, diagnose
 from support.folders import ROOT
 from support.replay import MODEL, replaying
 from support.standin_wrf import install, plan, write_forcing

@@ -156,7 +156,7 @@ def _steering(kind: Kind, centre: Kind, radius: str) -> Kind:
     places.kilometres("radius", radius)
     if kind.level_units != "hPa" or len(kind.levels) < 2:
         raise Declined("It needs a wind on two pressure levels or more, such as umet from 850 to 200 hPa.")
-    if "grid's" in kind.name:
+    if kind.along_grid:
         raise Declined("It needs a wind that points east or north: umet or vmet.")
     name = f"steering flow, {kind.name} at {kind.levels[-1]:g} to {kind.levels[0]:g} hPa"
     return _around(kind, centre).without("level").but(name=name)

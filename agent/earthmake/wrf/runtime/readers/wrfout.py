@@ -15,19 +15,20 @@ import xarray as xr
 
 from ....runtime.core import notes
 from ....runtime.core.errors import Declined
-from ....runtime.core.kinds import WRF_OUTPUT, Grid, Kind
+from ....runtime.core.kinds import Grid, Kind
 from ....runtime.core.periods import Period
 from ....runtime.core.timeaxis import INSTANT, reweighed
 from ....runtime.geo.sphere import step_lengths
 from ....runtime.io.readers.opening import opened_netcdf
 
+NAME = "WRF output"
 PROJECTION = ("MAP_PROJ", "TRUELAT1", "TRUELAT2", "STAND_LON", "MOAD_CEN_LAT", "POLE_LAT", "POLE_LON", "DX", "DY")
 SAME_PLACE = 1e-4  # degrees
 
 
 def output_kind(period: Period, grid: Grid) -> Kind:
     """What the checker knows of a domain's output. The grid's shape is (south_north, west_east), in cells."""
-    return Kind(frozenset({"time", "y", "x"}), "1", WRF_OUTPUT, frequency=INSTANT, period=period, grid=grid)
+    return Kind(frozenset({"time", "y", "x"}), "1", NAME, whole_run=True, frequency=INSTANT, period=period, grid=grid)
 
 
 def is_wrfout(file: Any) -> bool:
@@ -61,7 +62,7 @@ def load(paths: Sequence[str], lazy: bool) -> xr.DataArray:
     coords = {"time": np.array(times, dtype=object), "area": (("y", "x"), area)}
     coords |= _grid([steps[time].places for time in times])
     files = {"lazy": lazy, "steps": {time.isoformat(): steps[time][:2] for time in times}}
-    attrs = {"units": "1", "long_name": WRF_OUTPUT, "frequency": INSTANT}
+    attrs = {"units": "1", "long_name": NAME, "whole_run": 1, "frequency": INSTANT}
     attrs |= {"wrfout": json.dumps(files), "projection": header["projection"], "run_start": header["start"]}
     empty = np.broadcast_to(np.float32(0), (len(times), *area.shape))
     return reweighed(xr.DataArray(empty, coords, ("time", "y", "x"), attrs=attrs))

@@ -20,7 +20,7 @@ def rows(data):
 
 
 def test_a_run_is_no_field():
-    with pytest.raises(Declined, match="whole WRF run"):
+    with pytest.raises(Declined, match="whole run"):
         ops.area_mean(GRID.run([0]))
 
 

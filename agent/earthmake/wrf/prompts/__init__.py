@@ -1,0 +1,1 @@
+"""What a model is told when it repairs a run of WRF."""
