@@ -7,8 +7,11 @@ from pathlib import Path
 import f90nml
 import pytest
 
+from earthmake.bundle import read_manifest
+from earthmake.config import yamlfile
 from earthmake.runner import costs
 from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.report.study import next_plan
 from earthmake.wrf.runtime.simulation import perturb
 from earthmake.wrf.runtime.simulation.records import RECORD
 from support.quick import run_here
@@ -145,3 +148,14 @@ def test_a_segment_is_on_the_disk_before_it_is_reported(monkeypatch):
     assert len(written) == 5
     assert {path.stat().st_ino for path in written} <= set(synced[:reported])
     assert json.loads(Path(segment, "done.json").read_text())["outputs"]["d01"]
+
+
+def test_a_study_proposes_more_members_or_else_half_of_each_perturbation():
+    drier = {"scale": {"field": "soil_moisture", "factor": 0.5}}
+    bundle = compiled(**treatment({"add": {"field": "theta", "amount": "2 K"}}, drier), members={"count": 3})
+    plan, sources = yamlfile.load(bundle / "plan.yaml"), read_manifest(bundle)["sources"]
+    assert next_plan(plan, [{"members_needed": 7}], sources)[1]["data"]["runs"]["wrf"]["members"]["count"] == 7
+    assert next_plan(plan, [{}], sources)[1]["data"]["runs"]["wrf"]["experiments"] == {
+        "control": [],
+        "other": [{"add": {"field": "theta", "amount": "1 K"}}, {"scale": {"field": "soil_moisture", "factor": 0.75}}],
+    }
