@@ -30,7 +30,9 @@ def header_of(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind
 
 def check_overlaps(files: list[Record], catalog: Catalog, options: dict[str, Any], period: Period) -> None:
     """Have the reader compare the last few steps that two files share. The job compares them all."""
-    if files[0].frequency in ("hour", "irregular"):  # the catalog knows their periods to the day at best
+    # Standard names give such periods only to the day, and files of one step each all have that of their run.
+    is_rough = not files[0].stored_as or (len(files) > 2 and files[0].period == files[-1].period)
+    if is_rough and files[0].frequency in ("hour", "irregular"):
         return
     span = {"yr": 3 * YEAR, "season": YEAR, "mon": 3 * MONTH}.get(files[0].frequency, 3 * DAY)
     latest = files[0]  # the file that reaches furthest so far

@@ -15,6 +15,7 @@ from .reader import Reader
 
 _PRODUCTS = {"ea": "ERA5", "l5": "ERA5-Land", "ei": "ERA-Interim"}  # by MARS class
 _GRID = ("gridType", "Ni", "Nj", "latitudeOfFirstGridPointInDegrees", "longitudeOfFirstGridPointInDegrees")
+_AXES = ("valid_time", "isobaricInhPa", "hybrid", "latitude", "longitude")  # kept even where they have one value
 _FIELD = ("level", "number", "validityDate", "validityTime")
 
 
@@ -60,6 +61,7 @@ def _opened(path: Path, *stamp: int) -> xr.Dataset:
         parts = cfgrib.open_datasets(str(path), backend_kwargs=settings, decode_times=False)
     variables: dict[Hashable, xr.DataArray] = {}
     for number, part in enumerate(parts):
+        part = part.squeeze([dim for dim in part.dims if part.sizes[dim] == 1 and dim not in _AXES], drop=True)
         own_axes = {dim: f"{dim}_{number}" for dim in part.dims if dim != "number" and number}
         variables |= part.rename(own_axes).data_vars
     return xr.Dataset(variables, attrs=attrs)

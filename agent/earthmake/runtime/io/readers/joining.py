@@ -52,10 +52,11 @@ def assemble(
 
 def _with_dates(time: TimeAxis, values: Any, dims: Sequence[str], coords: dict[str, Any]) -> xr.DataArray:
     attrs = {"frequency": time.frequency, "season": time.season}
-    if time.hours:
-        attrs["hours"] = " ".join(map(str, time.hours))
     steps = {"time": time.stamps, "days": ("time", time.days)}
-    return xr.DataArray(values, coords | steps, ["time", *dims], attrs=attrs)
+    data = xr.DataArray(values, coords | steps, ["time", *dims], attrs=attrs)
+    if hours := time.hours or timeaxis.uneven_hours(data):  # filling the gaps will add hours that it never had
+        data.attrs["hours"] = " ".join(map(str, hours))
+    return data
 
 
 def _on_period(data: xr.DataArray, gaps: Sequence[Period], period: Period | None) -> xr.DataArray:

@@ -143,3 +143,8 @@ def test_a_file_is_held_to_the_years_in_its_name():
     assert read(".", variable="tas")[0].sizes["time"] == 24
     with pytest.raises(Declined, match="hold 1961/1962 only"):
         read(".", variable="tas", period="1961/1970")
+
+
+def test_some_hours_of_some_days_say_which_hours():
+    new_cds("a.nc", [24 * day + hour for day in (0, 1, 10, 11) for hour in (9, 12, 15)], t2m=(280, "K"))
+    assert read(".", variable="tas")[0].attrs["hours"] == "9 12 15"
