@@ -1,6 +1,6 @@
 """Two items meet only where their grids, levels and periods agree. Nothing is dropped to make them fit."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import reduce
 
 import numpy as np
@@ -74,11 +74,7 @@ def aligned(left: xr.DataArray, right: xr.DataArray) -> tuple[xr.DataArray, xr.D
     left, right = _by_month(left, right), _by_month(right, left)
     shared = [dim for dim in left.dims if dim in right.dims]
     for dim in shared:
-        if dim == "time":
-            same = np.array_equal(timeaxis.steps(left), timeaxis.steps(right))
-        else:
-            same = left.sizes[dim] == right.sizes[dim] and _close(left[dim].values, right[dim].values)
-        if not same:
+        if not _same_axis(left, right, dim):
             raise Declined(f"The {dim} coordinates differ. Bring both to the same {dim} values first.")
     if {"y", "cell"} & set(shared) and not _same_places(left, right):
         raise Declined("The grids have the same shape but other coordinates. Regrid them first.")
@@ -109,6 +105,12 @@ def _by_month(data: xr.DataArray, dated: xr.DataArray) -> xr.DataArray:
     spread = data.drop_vars("days", errors="ignore").sel(month=xr.DataArray(wanted, dims="time")).drop_vars("month")
     spread = spread.assign_coords(time=dated["time"].variable, days=dated["days"].variable)
     return spread.assign_attrs(frequency=dated.attrs["frequency"])
+
+
+def _same_axis(left: xr.DataArray, right: xr.DataArray, dim: Hashable) -> bool:
+    if dim == "time":
+        return np.array_equal(timeaxis.steps(left), timeaxis.steps(right))
+    return _close(left[dim].values, right[dim].values)
 
 
 def _space(kind: Kind) -> frozenset[str]:

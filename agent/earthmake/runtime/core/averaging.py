@@ -26,7 +26,10 @@ def whole_seasons(period: Period, months: tuple[int, ...]) -> Period:
 
 
 def overall_mean(data: xr.DataArray, coverage: float) -> xr.DataArray:
-    """Average over all time steps. Over more than a year, each calendar month of absolute values counts once."""
+    """Average over all time steps. Over more than a year, each calendar month of absolute values counts once.
+
+    A field of absolute values marks the cells whose record is `too_short`, which an area mean must not pass over.
+    """
     kind, record = kind_of(data), timeaxis.covered(data)
     data = data.transpose("time", ...)
     if _as_they_are(kind) or (record.stop - record.start <= SHORT_RECORD and kind.frequency != "mon"):
@@ -38,7 +41,11 @@ def overall_mean(data: xr.DataArray, coverage: float) -> xr.DataArray:
         weights = _month_lengths(steps)
         if np.ptp(np.count_nonzero(table.days, axis=0)):
             notes.note("The record is not whole years. In its mean, each calendar month weighs as it does in a year.")
-    return _with_axis(data, year_means.mean_of_all(steps.data, table, weights, coverage, kind.anomaly), {})
+    means = year_means.mean_of_all(steps.data, table, weights, coverage, kind.anomaly)
+    mean = _with_axis(data, means[0], {})
+    if kind.grid is None or kind.difference:
+        return mean
+    return mean.assign_coords(too_short=(mean.dims, means[1].astype("int8")))
 
 
 def _as_they_are(kind: Kind) -> bool:

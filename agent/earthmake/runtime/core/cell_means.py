@@ -1,6 +1,6 @@
 """Weighted means over cells, levels or runs, in which those that come and go make no signal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -35,25 +35,35 @@ def weighted_mean(
         return (data.astype(float) * weights).sum(dims) / counted.where(counted > 0)
 
     dated = "time" in data.dims
-    weighed = [dim for dim in weights.dims if dim not in dims] + dims
-    field = (data if dated else data.drop_vars("time", errors="ignore").expand_dims("time")).transpose(
-        "time", ..., *weighed
-    )
-    if field.chunks is not None:
-        field = field.chunk(dict.fromkeys(weighed, -1))
-    cell_weights = np.nan_to_num(weights.set_dims({dim: data.sizes[dim] for dim in weighed}).values.astype(float))
-    estimated = dated and not kind.anomaly and kind.frequency != timeaxis.INSTANT
-    months = climate_months(data) if estimated else None
+    weighted_dims = [dim for dim in weights.dims if dim not in dims] + dims
+    cell_weights = weights.set_dims({dim: data.sizes[dim] for dim in weighted_dims}).values
+    cell_weights = np.nan_to_num(cell_weights.astype(float))
+    field = _time_first(data.variable, weighted_dims)
+    months = None
+    if dated and not kind.anomaly and kind.frequency != timeaxis.INSTANT:
+        months = climate_months(data)
     steps, record = field.sizes["time"], notes.later()
 
     def start(_: int, shape: tuple[int, ...]) -> _CellSums:
         return _CellSums(np.broadcast_to(cell_weights, shape), len(dims), months, coverage, record, check_domain)
 
     means = summarise(field.data, [slice(0, steps)], start, steps, reduced_axes=len(dims))
-    coords = {name: coord.variable for name, coord in data.coords.items() if not set(coord.dims) & set(dims)}
     kept = xr.Variable(field.dims[: -len(dims)], means)
-    result = xr.DataArray(kept if dated else kept.isel(time=0), coords)
-    return result.transpose(*(dim for dim in data.dims if dim not in dims))
+    return _labelled(kept if dated else kept.isel(time=0), data)
+
+
+def _time_first(field: xr.Variable, last_dims: list[Hashable]) -> xr.Variable:
+    """Lay a field out with time first, of one step if it has none, and with these dimensions last and in one chunk."""
+    if "time" not in field.dims:
+        field = field.set_dims(("time", *field.dims))
+    field = field.transpose("time", ..., *last_dims)
+    return field if field.chunks is None else field.chunk(dict.fromkeys(last_dims, -1))
+
+
+def _labelled(means: xr.Variable, data: xr.DataArray) -> xr.DataArray:
+    """Give means the coordinates that they still have of an item, and its order of dimensions."""
+    coords = {name: coord.variable for name, coord in data.coords.items() if set(coord.dims) <= set(means.dims)}
+    return xr.DataArray(means, coords).transpose(*data.dims, missing_dims="ignore")
 
 
 def climate_months(data: xr.DataArray) -> np.ndarray:

@@ -21,7 +21,7 @@ from .kinds import WHERE, Kind, kind_of
 from .value import Item, Value
 
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
-STATISTICS = ("low", "high", "n", "p", "verdict", "red_noise", "red_noise_limit", *WHERE)
+STATISTICS = ("low", "high", "n", "p", "verdict", "red_noise", "red_noise_limit", "too_short", *WHERE)
 Role = Literal["item", "items", "value"]
 
 

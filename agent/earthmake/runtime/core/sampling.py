@@ -19,7 +19,7 @@ class Months:
 
     index: np.ndarray  # year * 12 + month - 1
     length: np.ndarray  # the share of each that lies in the period
-    held: np.ndarray  # whether each has enough data
+    absent: np.ndarray  # the share of each that lies in a gap
 
     @classmethod
     def of(cls, kind: Kind, period: Period) -> "Months":
@@ -32,7 +32,12 @@ class Months:
             first, last = np.searchsorted(index, [gap.start // MONTH, gap.stop // MONTH + 1])
             inside = Period(max(gap.start, period.start), min(gap.stop, period.stop))
             absent[first:last] += _overlap(index[first:last], inside)
-        return cls(index, length, absent <= (1 - LEAST_OF_A_MONTH) * length)
+        return cls(index, length, absent)
+
+    @property
+    def available(self) -> np.ndarray:
+        """Whether each has enough data to enter a mean."""
+        return np.asarray(self.absent <= (1 - LEAST_OF_A_MONTH) * self.length)
 
     @property
     def calendar_month(self) -> np.ndarray:
@@ -53,16 +58,18 @@ def require_every_month(kind: Kind) -> None:
     if not (kind.period and kind.gaps) or kind.frequency in ("yr", "season"):
         return
     months = Months.of(kind, kind.period)
-    held = set(months.calendar_month[months.held].tolist())
-    lacking = ~np.isin(months.calendar_month, list(held))
+    present = set(months.calendar_month[months.available].tolist())
+    lacking = ~np.isin(months.calendar_month, list(present))
     if months.length[lacking].sum() <= SLIGHT * months.length.sum():
         return
     absent = _in_words(set(months.calendar_month[lacking].tolist()))
-    if not held:
+    if np.mean(months.absent[lacking] < months.length[lacking]) > 0.5:
+        raise Declined(f"The data hold under half of the days of {absent} in each year. Add the missing days.")
+    if not present:
         raise Declined(f"The data hold nothing of {absent} in {kind.period}. Add the missing months.")
-    season = _longest_season(held)
+    season = _longest_season(present)
     raise Declined(
-        f"The data hold only {_in_words(held)} in {kind.period}, and never {absent}. Add the missing months, or ask "
+        f"The data hold only {_in_words(present)} in {kind.period}, and never {absent}. Add the missing months, or ask "
         f"for those that are there, as in `seasonal_mean: {{season: {season}}}`."
     )
 
@@ -82,8 +89,8 @@ def require_enough_years(kind: Kind, coverage: float) -> None:
     if not (kind.period and kind.gaps):
         return
     months = Months.of(kind, kind.period)
-    weights = months.length * months.held
-    possible = months.length * np.isin(months.calendar_month, months.calendar_month[months.held])
+    weights = months.length * months.available
+    possible = months.length * np.isin(months.calendar_month, months.calendar_month[months.available])
     share, shift = float(ratio(weights.sum(), possible.sum(), otherwise=0)), 0.0
     if share and kind.period.stop - kind.period.start > YEAR:
         years = months.index // 12
@@ -100,7 +107,7 @@ def missing_years(kind: Kind, years: Period, season: tuple[int, ...], coverage: 
     if not (kind.period and kind.gaps):
         return ()
     months = Months.of(kind, kind.period)
-    counted = months.held & np.isin(months.calendar_month, season)
+    counted = months.available & np.isin(months.calendar_month, season)
     year_of_month = months.index // 12 + (months.calendar_month > season[-1])
     gaps: list[Period] = []
     for year in range(years.start // YEAR, years.stop // YEAR):

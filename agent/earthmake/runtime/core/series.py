@@ -9,7 +9,7 @@ import xarray as xr
 from . import notes, timeaxis, units
 from .chunks import whole
 from .errors import Declined, listing
-from .estimates import is_enough, percent, ratio
+from .estimates import ROUNDING, is_enough, percent, ratio
 from .kinds import Kind
 from .periods import YEAR
 
@@ -125,8 +125,9 @@ def about_line(series: np.ndarray, times: np.ndarray, months: np.ndarray) -> tup
     x = departures(np.where(np.isfinite(series), times, np.nan), months)
     y = departures(series, months)
     spread = np.nansum(x * x, -1)
-    slope = ratio(np.nansum(x * y, -1), spread)
-    return slope, y - slope[..., None] * x, spread
+    size = np.abs(np.nan_to_num(series)).max(-1)
+    slope = without_rounding(ratio(np.nansum(x * y, -1), spread), size)
+    return slope, without_rounding(y - slope[..., None] * x, size[..., None]), spread
 
 
 def stands_for_period(series: np.ndarray, times: np.ndarray, coverage: float) -> np.ndarray:
@@ -161,7 +162,13 @@ def t_test(
 
     half = stdtrit(freedom, (1 + confidence) / 2) * error
     with np.errstate(divide="ignore", invalid="ignore"):
-        return estimate - half, estimate + half, 2 * stdtr(freedom, -np.abs(estimate / error))
+        t = np.where((estimate == 0) & (error == 0), 0, estimate / error)
+    return estimate - half, estimate + half, 2 * stdtr(freedom, -np.abs(t))
+
+
+def without_rounding(differences: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Set to zero what is lost in the rounding of values of this size, as a test would take it for a signal."""
+    return np.where(np.abs(differences) < ROUNDING * size, 0.0, differences)
 
 
 def fisher_interval(r: np.ndarray, n: np.ndarray | float, confidence: float) -> tuple[np.ndarray, np.ndarray]:

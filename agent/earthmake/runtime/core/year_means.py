@@ -72,7 +72,10 @@ def mean_of_each_month(values: Any, table: Table, coverage: float) -> Any:
 
 
 def mean_of_all(values: Any, table: Table, month_weights: np.ndarray, coverage: float, anomalies: bool) -> Any:
-    """Give the weighted mean of the columns' means. But for anomalies, it is missing if a month never has data."""
+    """Give the weighted mean of the columns' means, and in a second row whether a cell has data but too few.
+
+    But for anomalies, the mean is missing if a month never has data.
+    """
     month_weights = month_weights / month_weights.sum()
 
     def finish(sums: _Sums) -> np.ndarray:
@@ -84,9 +87,9 @@ def mean_of_all(values: Any, table: Table, month_weights: np.ndarray, coverage: 
             share = fit.weights.sum((1, 2)) / table.days.sum()
             enough = is_enough(share, shift, coverage) & (anomalies or not coverage or known_share >= 1 - SLIGHT)
             means[fit.cells] = np.where(enough, (cycle * fit.known) @ month_weights / known_share, np.nan)
-        return means[None]
+        return np.stack([means, np.isnan(means) & ~sums.empty])
 
-    return _summarised(values, table, finish, 1, _rule_over_years(coverage))[0]
+    return _summarised(values, table, finish, 2, _rule_over_years(coverage))
 
 
 def _rule_over_years(coverage: float) -> str:

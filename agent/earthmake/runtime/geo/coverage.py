@@ -1,11 +1,15 @@
 """Whether a grid, and the cells in it that have data, cover the region that a result is said to be of."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import xarray as xr
 
 from ..core import notes
 from ..core.cell_means import DomainCheck
 from ..core.errors import Declined
+from ..core.estimates import ratio
 from ..core.grids import EARTH_RADIUS, Box, extent, on_cells, space_dims, unit_vectors
 from ..core.kinds import GLOBAL, WHOLE_SHARE, Grid, Kind, kind_of
 from .regions import Region, holds
@@ -73,29 +77,57 @@ def domain_check(data: xr.DataArray) -> DomainCheck:
         if not has_data.any():
             return
         share = area[has_data].sum() / area.sum()
-        if kind.region == GLOBAL:
-            _require_globe(data, has_data, area, kind.anomaly)
+        if kind.region == GLOBAL or (not kind.region and Box().share_in(extent(data)) >= WHOLE_SHARE):
+            _check_globe(data, has_data, area, record)
         if share < WHOLE_SHARE:
             record("note", f"The area mean is over the cells with data, which cover {share:.0%} of the grid's area.")
 
     return check
 
 
-def _require_globe(data: xr.DataArray, has_data: np.ndarray, area: np.ndarray, anomalies: bool) -> None:
+def unless_cells_dropped(mean: xr.DataArray, field: xr.DataArray) -> xr.DataArray:
+    """Pass on the area mean of a time mean, unless that left out cells for their short records. It stays lazy."""
+    if "too_short" not in field.coords:
+        return mean
+    dims, area = space_dims(field), field["area"].variable
+    dropped = (field["too_short"].variable * area).sum(dims)
+    counted = (field.variable.notnull() * area).sum(dims)
+
+    def check(means: np.ndarray, dropped: np.ndarray, counted: np.ndarray) -> np.ndarray:
+        share = ratio(dropped, (dropped + counted) * (counted > 0), otherwise=0).max(initial=0)
+        if share > 1 - WHOLE_SHARE:
+            raise Declined(
+                f"{share:.0%} of the area has too short a record for `time_mean`, and would be left out. "
+                "Put `area_mean` before it, which allows for cells that come and go."
+            )
+        return means
+
+    checked = xr.apply_ufunc(check, mean.variable, dropped, counted, dask="parallelized", output_dtypes=[float])
+    return mean.copy(data=checked.data)
+
+
+def _check_globe(
+    data: xr.DataArray, has_data: np.ndarray, area: np.ndarray, record: Callable[[Any, str], None]
+) -> None:
+    """Decline a global mean of a field that is blank beyond some latitude. If none was asked for, say what it is of."""
     if "lat" not in data.coords:
         return
-    regular = "south" in data.coords
-    south, north = (on_cells(data, name).ravel()[has_data] for name in (("south", "north") if regular else ["lat"] * 2))
-    band, lat = Box(float(np.nanmin(south)), float(np.nanmax(north))), on_cells(data, "lat").ravel()
+    kind, lat = kind_of(data), on_cells(data, "lat").ravel()
+    south, north = lat, lat
+    if "south" in data.coords:
+        south, north = on_cells(data, "south").ravel(), on_cells(data, "north").ravel()
+    band = Box(float(np.nanmin(south[has_data])), float(np.nanmax(north[has_data])))
     in_band = (band.south <= lat) & (lat <= band.north)
-    if in_band.all() and not regular:
+    if in_band.all() and "south" not in data.coords:  # an irregular grid's box was judged already
         return
-    filled = area[has_data].sum() >= LEAST_OF_A_BOX * area[in_band].sum()  # the sea would fill 0.7 of it
-    if Box().share_in(band) < (WHOLE_SHARE if filled and not anomalies else LEAST_OF_THE_GLOBE):
-        raise Declined(
-            f"The data have values only in {band}, which is not the globe. "
-            f"Select that band, as in `region: {{lat: [{band.south:g}, {band.north:g}]}}`, or leave the region out."
-        )
+    solid = area[has_data].sum() >= LEAST_OF_A_BOX * area[in_band].sum()  # the sea would fill 0.7 of it
+    strict = solid and not kind.anomaly
+    if Box().share_in(band) >= (WHOLE_SHARE if strict else LEAST_OF_THE_GLOBE):
+        return
+    cause = f"The data have values only in {band}, which is not the globe."
+    if kind.region == GLOBAL or strict:
+        raise Declined(f"{cause} Select that band, as in `region: {{lat: [{band.south:g}, {band.north:g}]}}`.")
+    record("warning", f"{cause} The area mean is over those cells alone.")
 
 
 def _too_little(region: Region, box: Box) -> str:

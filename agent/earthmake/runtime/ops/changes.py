@@ -109,7 +109,7 @@ def _welch_test(later: _Sample, earlier: _Sample, percent: bool, confidence: flo
     inflation = (1 + lag1) / (1 - lag1)
     late, early = later.variance_of_mean(inflation), earlier.variance_of_mean(inflation)
     freedom = (late + early) ** 2 / (late**2 / later.freedom(inflation) + early**2 / earlier.freedom(inflation))
-    value = later.mean - earlier.mean
+    value = records.without_rounding(later.mean - earlier.mean, np.abs(earlier.mean))
     low, high, p = records.t_test(value, np.sqrt(late + early), freedom, confidence)
     if percent:
         size = np.abs(earlier.mean)

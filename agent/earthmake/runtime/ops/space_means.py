@@ -6,11 +6,11 @@ import xarray as xr
 
 from ..core import notes
 from ..core.cell_means import LEAST_AREA, weighted_mean
-from ..core.declare import operation
+from ..core.declare import operation, without_statistics
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind
 from ..geo import land_fill
-from ..geo.coverage import domain_check, extent_averaged
+from ..geo.coverage import domain_check, extent_averaged, unless_cells_dropped
 from .parameters import check_fraction
 
 
@@ -22,7 +22,7 @@ def _area_mean(kind: Kind, coverage: float) -> Kind:
     return kind.without(*SPACE).but(extent=extent_averaged(kind), moving_mask=False)
 
 
-@operation(gives=_area_mean, acts="averages", version=2)
+@operation(gives=_area_mean, acts="averages", version=2, keeps_statistics=True)
 def area_mean(
     data: xr.DataArray,
     coverage: Annotated[float, "least area with data, as a fraction of that of the fullest time step"] = LEAST_AREA,
@@ -34,11 +34,14 @@ def area_mean(
     climatology plus the mean anomaly of those present, both fitted by least squares. Anomalies, and values under a
     moving mask such as CMIP's sea-ice variables, are averaged over the cells present.
     """
-    dims = space_dims(data)
+    dims, field = space_dims(data), without_statistics(data).assign_attrs(interval="", counted="")
     if not dims:
         notes.note("The data have no grid. They are taken to be the area mean already.")
-        return data
-    land_fill.require_sea_only(data)
+        return field
+    land_fill.require_sea_only(field)
     if moving_mask:
-        data = data.assign_attrs(moving_mask=1)
-    return weighted_mean(data, data["area"].variable, dims, coverage, domain_check(data))
+        mean = weighted_mean(field.assign_attrs(moving_mask=1), field["area"].variable, dims)
+    else:
+        mean = weighted_mean(field, field["area"].variable, dims, coverage, domain_check(field))
+        mean = unless_cells_dropped(mean, data)
+    return mean.assign_attrs(interval="", counted="")

@@ -155,7 +155,7 @@ def anomaly(
     """Subtract the baseline's mean. Data finer than yearly depart from the mean of their calendar month."""
     base = in_period(data, baseline) if baseline else data
     if data.attrs["frequency"] == "yr":
-        usual = averaging.overall_mean(base, coverage)
+        usual = averaging.overall_mean(base, coverage).drop_vars("too_short", errors="ignore")
     else:
         usual = averaging.seasonal_cycle(base, coverage)
     left, right = aligned(data, usual)

@@ -49,3 +49,9 @@ def test_a_few_absent_days_or_months_cost_no_year():
     yearly = ops.annual_mean.check(station)
     assert yearly.gaps == (Period.parse("1999"),)
     assert ops.trend.check(yearly).units == "K/decade"
+
+
+def test_the_first_days_of_each_month_are_no_year():
+    gaps = [f"2001-{month:02}-11/2001-{month:02}-31" for month in range(1, 13)]
+    with pytest.raises(Declined, match="under half of the days of January to December"):
+        ops.annual_mean.check(kind("2001", *gaps, frequency="day"))

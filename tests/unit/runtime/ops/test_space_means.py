@@ -67,7 +67,23 @@ def test_a_field_that_is_blank_beyond_a_latitude_is_not_the_globe(field, south, 
     data = field(lambda t, lat, lon: blank((lat < south) | (lat > north), 280.0), difference=difference, **FINE)
     with pytest.raises(Declined, match=f"only in {-south}°S to {north}°N"):
         ops.area_mean(ops.select(data, region="global")).compute()
-    assert ops.area_mean(data).values == pytest.approx(280)
+    band = ops.select(data, region={"lat": [south, north]})
+    assert ops.area_mean(band).values == pytest.approx(280)
+
+
+def test_a_masked_basin_on_a_global_grid_is_averaged_and_said_to_be_no_globe():
+    basin = record(lambda t, lat, lon: blank((lat < 0) | (lon > 60), 280.0))
+    mean, warnings = said(lambda: ops.area_mean(basin))
+    assert mean.values == pytest.approx(280)
+    assert "only in 0°N to 90°N" in warnings
+
+
+def test_cells_that_a_time_mean_drops_are_not_left_out_of_an_area_mean(field):
+    data = field(lambda t, lat, lon: blank((t.year < 2005) & (lat > 30) & (lon > 60), 280 + 8.0 * (lat > 30)))
+    with pytest.raises(Declined, match=r"21% of the area .* Put `area_mean` before it"):
+        ops.area_mean(ops.time_mean(data)).compute()
+    assert ops.time_mean(ops.area_mean(data)).values == pytest.approx(282)
+    assert ops.area_mean(ops.time_mean(ops.select(data, period="2005/2009"))).values == pytest.approx(282)
 
 
 def test_a_field_of_the_land_is_its_own_domain():

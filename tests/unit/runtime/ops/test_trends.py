@@ -42,3 +42,11 @@ def test_a_cell_has_a_trend_only_if_its_data_stand_for_the_period(field):
     trend, warnings = said(lambda: ops.trend(field(signal, (1970, 1999), "yr")))
     assert trend.values[:, 0] == pytest.approx([0.2] * 5 + [np.nan], nan_ok=True)
     assert "coverage is 88.8%" in warnings
+
+
+def test_the_rounding_of_an_estimate_is_no_trend():
+    data = record(lambda t, *_: blank((t.month == 1) & (t.year >= 2000), 273 - 15 * np.cos(t.month / 2)), (1990, 2009))
+    yearly = ops.annual_mean(ops.area_mean(data))
+    for result in (ops.trend(yearly), ops.change(yearly, period="2000/2009", baseline="1990/1999")):
+        assert float(result) == 0
+        assert not result["p"] < 0.05
