@@ -123,7 +123,7 @@ class _CellSums:
             mask_areas.append((present * self.weights).sum(-1))
             domain |= present
         if self.check_domain:
-            self.check_domain(domain.any(0))
+            self.check_domain(np.asarray(domain.any(0)))
         areas = np.array(mask_areas)[mask_of_step]
         means = ratio(totals, areas)
         if len(self.masks) > 1:

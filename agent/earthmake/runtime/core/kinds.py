@@ -79,7 +79,8 @@ class Kind:
             return self.region
         if self.region:
             return f"{self.region}: {self.extent}"
-        return GLOBAL if Box().share_in(self.extent) >= WHOLE_SHARE else str(self.extent)
+        # Which of its cells have data is not known here, so only a selection speaks of the globe itself.
+        return "global grid" if Box().share_in(self.extent) >= WHOLE_SHARE else str(self.extent)
 
     def but(self, **changes: Any) -> "Kind":
         """Change some fields. Those that describe the units or the difference are reset with them, unless given."""

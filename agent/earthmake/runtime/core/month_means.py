@@ -34,7 +34,7 @@ def stretch_means(data: xr.DataArray, stretches: list[Stretch], coverage: float)
     kind, days = kind_of(data), data["days"].values.astype(float)
     regular = kind.frequency in ("day", "hour") and not kind.moving_mask
     cycle = _DailyCycle.of(data) if regular else None
-    stamps = data["time"].values
+    stamps, longest_pause = data["time"].values, cycle.longest_pause if cycle else None
     tally = _Tally(len(stretches) * math.prod(getattr(data.data, "numblocks", ())[1:]))
 
     def start(number: int, shape: tuple[int, ...]) -> _StretchSums:
@@ -46,7 +46,7 @@ def stretch_means(data: xr.DataArray, stretches: list[Stretch], coverage: float)
         elif kind.frequency == "irregular":  # no step is due at any time
             expected = weights.sum()
         times = _from_middle(stamps[stretch.steps], stretch) if regular else np.zeros_like(weights)
-        return _StretchSums(shape, weights, hours, times, expected, coverage, cycle and cycle.longest_pause, tally)
+        return _StretchSums(shape, weights, hours, times, expected, coverage, longest_pause, tally)
 
     return summarise(data.data, [stretch.steps for stretch in stretches], start, rows=1)
 

@@ -39,14 +39,15 @@ def summarise(values: Any, stretches: Sequence[slice], start: Start, rows: int, 
     from dask.array import Array
     from dask.highlevelgraph import HighLevelGraph
 
-    name, tasks = f"summary-{uuid4().hex}", {}
+    name = f"summary-{uuid4().hex}"
+    tasks: dict[Any, Any] = {}
     kept_axes = values.ndim - reduced_axes
     edges = np.cumsum([0, *values.chunks[0]]).tolist()
     for place in product(*map(range, values.numblocks[1:])):
         shape = tuple(sizes[index] for sizes, index in zip(values.chunks[1:], place, strict=True))
         for number, stretch in enumerate(stretches):
             begin = partial(start, number, shape)
-            earlier = None
+            earlier: tuple[Any, ...] | None = None
             for chunk, in_chunk, in_stretch in _pieces(edges, stretch):
                 key = (f"add-{name}", number, chunk, *place)
                 tasks[key] = (partial(_add, begin, in_chunk, in_stretch), earlier, (values.name, chunk, *place))

@@ -47,7 +47,7 @@ def mean_of_each_year(values: Any, table: Table, coverage: float, anomalies: boo
             known_days = table.days * fit.known[:, None, :]
             climate = ratio((known_days * fit.month_effects[:, None, :]).sum(-1), known_days.sum(-1))
             share = fit.weights.sum(-1) / table.days.sum(-1)
-            enough = is_enough(share, 0, coverage) & (anomalies | fit.known.all(-1))[:, None]
+            enough = is_enough(share, 0, coverage) & (anomalies | fit.known.all(-1, keepdims=True))
             means[:, fit.cells] = np.where(enough, climate + fit.year_effects, np.nan).T
         return means
 

@@ -121,11 +121,10 @@ def _check_globe(
     if in_band.all() and "south" not in data.coords:  # an irregular grid's box was judged already
         return
     solid = area[has_data].sum() >= LEAST_OF_A_BOX * area[in_band].sum()  # the sea would fill 0.7 of it
-    strict = solid and not kind.anomaly
-    if Box().share_in(band) >= (WHOLE_SHARE if strict else LEAST_OF_THE_GLOBE):
+    if Box().share_in(band) >= (WHOLE_SHARE if solid and not kind.anomaly else LEAST_OF_THE_GLOBE):
         return
     cause = f"The data have values only in {band}, which is not the globe."
-    if kind.region == GLOBAL or strict:
+    if kind.region == GLOBAL:
         raise Declined(f"{cause} Select that band, as in `region: {{lat: [{band.south:g}, {band.north:g}]}}`.")
     record("warning", f"{cause} The area mean is over those cells alone.")
 

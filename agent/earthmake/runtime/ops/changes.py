@@ -108,7 +108,8 @@ def _welch_test(later: _Sample, earlier: _Sample, percent: bool, confidence: flo
     lag1 = np.clip(lag1 + (4 + 10 * lag1) / (later.count + earlier.count), 0, 0.9)
     inflation = (1 + lag1) / (1 - lag1)
     late, early = later.variance_of_mean(inflation), earlier.variance_of_mean(inflation)
-    freedom = (late + early) ** 2 / (late**2 / later.freedom(inflation) + early**2 / earlier.freedom(inflation))
+    uncertainty = late**2 / later.freedom(inflation) + early**2 / earlier.freedom(inflation)
+    freedom = ratio((late + early) ** 2, uncertainty, otherwise=1)
     value = records.without_rounding(later.mean - earlier.mean, np.abs(earlier.mean))
     low, high, p = records.t_test(value, np.sqrt(late + early), freedom, confidence)
     if percent:

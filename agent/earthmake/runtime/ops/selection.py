@@ -9,7 +9,7 @@ from ..core import timeaxis, units
 from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.grids import Box, space_dims
-from ..core.kinds import GLOBAL, Grid, Kind, kind_of
+from ..core.kinds import GLOBAL, WHOLE_SHARE, Grid, Kind, kind_of
 from ..core.periods import DAY, MONTH, OPEN, YEAR, Period, gaps_in, season_months
 from ..geo import coverage, regions
 
@@ -69,11 +69,7 @@ def level_index(kind: Kind, level: str) -> int:
 def _in_region(kind: Kind, region: regions.Region) -> Kind:
     words = region.words or region.name
     if kind.grid is None:
-        if region.box != Box() or region.has_outline:
-            raise Declined(f"The region {region.name} cannot be selected, as the data have no grid.")
-        if kind.place not in ("", GLOBAL):
-            raise Declined(f"The globe cannot be selected, as the data are of {kind.place}.")
-        return kind.but(region=words, extent=None)
+        return _without_grid(kind, region)
     _require_axes(kind, region)
     extent = coverage.check_grid(kind.grid, region)
     if kind.region not in ("", GLOBAL, words):
@@ -81,6 +77,16 @@ def _in_region(kind: Kind, region: regions.Region) -> Kind:
         extent = kind.extent if region.whole_grid else extent
     grid = Grid(kind.grid.shape, kind.grid.box, kind.grid.region + region.name)
     return kind.but(grid=grid, region=words, extent=extent)
+
+
+def _without_grid(kind: Kind, region: regions.Region) -> Kind:
+    """Take a series to be of the globe, unless it is known to be of less."""
+    if region.box != Box() or region.has_outline:
+        raise Declined(f"The region {region.name} cannot be selected, as the data have no grid.")
+    regional = kind.extent is not None and Box().share_in(kind.extent) < WHOLE_SHARE
+    if kind.region not in ("", GLOBAL) or (regional and not kind.region):
+        raise Declined(f"The globe cannot be selected, as the data are of {kind.place}.")
+    return kind.but(region=GLOBAL, extent=kind.extent if regional else None)
 
 
 def _require_axes(kind: Kind, region: regions.Region) -> None:

@@ -95,6 +95,6 @@ def test_a_field_of_the_land_is_its_own_domain():
 def test_an_area_mean_says_what_it_covers():
     box = record(lambda *_: 280.0, lat=[45, 55], lon=[5, 15])
     assert kind_of(ops.area_mean(box)).place == "40°N to 60°N, 0°E to 20°E"
-    assert kind_of(ops.area_mean(record(lambda *_: 280.0))).place == "global"
+    assert kind_of(ops.area_mean(record(lambda *_: 280.0))).place == "global grid"
     with pytest.raises(Declined, match="40°N to 60°N"):
         ops.select(ops.area_mean(box), region="global")
