@@ -4,6 +4,8 @@ import json
 import os
 from pathlib import Path
 
+from snakemake.exceptions import WorkflowError
+
 # No environment uses a GPU, and conda's search for one delays each start.
 os.environ.setdefault("CONDA_OVERRIDE_CUDA", "")
 
@@ -18,8 +20,12 @@ def content(path):
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
-if content("plan.yaml") != MANIFEST["plan_sha256"]:
-    logger.warning("plan.yaml was edited after it was compiled. Use `earthmake run` for the edit to take effect.")
+# A cluster's jobs read this file again, and an edit made meanwhile must not stop them.
+if workflow.is_main_process and content("plan.yaml") != MANIFEST["plan_sha256"]:
+    raise WorkflowError(
+        "plan.yaml was edited after it was compiled, so these rules do not follow it. "
+        "Compile and run it with `earthmake run .`, or undo the edit."
+    )
 
 
 def entries(source, wildcards):
@@ -34,8 +40,16 @@ def paths(items, in_bundle=True):
 
 
 def files(source):
-    """The input files of a source."""
-    return lambda wildcards: paths(entries(source, wildcards))
+    """The input files of a source. Where results exist, Snakemake by itself would not miss them."""
+
+    def listed(wildcards):
+        items = entries(source, wildcards)
+        for path in paths(items, in_bundle=False):
+            if not Path(path).exists():
+                raise FileNotFoundError(f"The input {path} is missing. Set `data` in config.yaml.")
+        return paths(items)
+
+    return listed
 
 
 def datasets(*sources):

@@ -1,6 +1,7 @@
 """A bundle on disk. Writing one leaves unchanged files untouched, and never loses a foreign file or a hand edit."""
 
 import json
+import logging
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,8 +11,9 @@ from .. import FORMAT
 from ..config import yamlfile
 from ..config.folders import check_carriable
 from ..runtime.core.errors import Declined, listing
-from ..runtime.core.files import atomic, digest, write_text
+from ..runtime.core.files import atomic, checksum, digest, write_text
 
+log = logging.getLogger(__name__)
 LEDGER = "emitted.sha256"  # what the compiler wrote, in the format of sha256sum
 # Braces are read as wildcards. Conda's activation passes the rest through a shell, unquoted.
 UNSAFE_IN_BUNDLE = "{}$`\\\"'"
@@ -19,6 +21,7 @@ NOT_WORKFLOW = (
     *("work", "results", "logs", "history", "wrf"),
     *("config.yaml", "tolerances.yaml", "ro-crate-metadata.json", "report.html", LEDGER),
 )
+GENERATED = ("scripts/", "rules/", "envs/", "profiles/", "report/", "Snakefile", "README.md", "manifest.json")
 CONFIG_HEADER = "# Where things are on this machine. No other file of the bundle holds a path from outside.\n"
 
 
@@ -44,12 +47,6 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def plan_was_edited(folder: Path) -> bool:
-    """Whether plan.yaml is no longer what the bundle was compiled from."""
-    plan = folder / "plan.yaml"
-    return bool(read_manifest(folder)["plan_sha256"] != (digest(plan.read_bytes()) if plan.is_file() else None))
-
-
 def read_config(folder: Path) -> dict[str, Any]:
     return yamlfile.load(folder / "config.yaml") if (folder / "config.yaml").is_file() else {}
 
@@ -59,7 +56,7 @@ def write_config(folder: Path, config: dict[str, Any]) -> None:
 
 
 def workflow_paths(folder: Path) -> list[str]:
-    """The files that make up the workflow, by the compiler or by hand: all but its settings and what runs leave."""
+    """List the workflow's files, by the compiler or by hand: all but its settings and what runs leave."""
     paths = {path for path in read_ledger(folder) if (folder / path).is_file()}
     for entry in folder.iterdir():
         if entry.name not in NOT_WORKFLOW and not entry.name.startswith("."):
@@ -81,43 +78,59 @@ def write_bundle(
     """Write or update a bundle. `own` names files whose edits this compile has read, such as its plan."""
     check_target(folder)
     recorded = read_ledger(folder)
-    on_disk = {path: digest((folder / path).read_bytes()) for path in {*recorded, *files} if (folder / path).is_file()}
     wanted = {path: digest(content) for path, content in files.items()}
+    on_disk = {path: checksum(folder / path) for path in {*recorded, *files} if (folder / path).is_file()}
     # A site adapts its profiles, as it does config.yaml.
-    adapted = {path for path, found in on_disk.items() if path.startswith("profiles/") and found != recorded.get(path)}
-    files = {path: content for path, content in files.items() if path not in adapted}
-    on_disk = {path: found for path, found in on_disk.items() if path not in adapted}
-    edited = sorted(
-        path
-        for path, found in on_disk.items()
-        if found not in (recorded.get(path), wanted.get(path)) and path not in own
-    )
-    if edited and not force:
-        raise Declined(
-            f"{folder} has hand edits that this would overwrite: {listing(edited)}. Choose another folder, "
-            "or use `earthmake compile --force`, which keeps a copy of them in history/."
-        )
-    kept = folder / "history" / f"edits-{datetime.now(UTC):%Y%m%dT%H%M%S}"
-    for path in edited:
-        with atomic(kept / path) as draft:
-            shutil.copyfile(folder / path, draft)
+    adapted = {path for path in on_disk if path.startswith("profiles/") and on_disk[path] != recorded.get(path)}
+    changed = {path for path in {*on_disk, *files} - adapted if on_disk.get(path) != wanted.get(path)}
+
+    replaced = {path: on_disk[path] for path in changed & on_disk.keys() - set(own)}
+    _keep_copies(folder, _worth_keeping(folder, replaced, recorded, files, force))
     if not recorded:
         _write_ledger(folder, wanted)  # first, so that a folder left half written is known as a bundle
-    if on_disk.get("manifest.json", wanted["manifest.json"]) != wanted["manifest.json"]:
+    if "manifest.json" in replaced:
         _withdraw_results(folder, files)
-    # The plan first and the manifest last, so that a bundle left half written is compiled again before it runs.
-    for path in sorted(files, key=lambda path: (path != "plan.yaml", path == "manifest.json")):
-        if on_disk.get(path) != wanted[path]:
-            with atomic(folder / path) as draft:
-                draft.write_bytes(files[path])
-    for path in on_disk.keys() - files.keys():
-        if path.startswith(("scripts/", "rules/", "envs/", "profiles/", "report/")):  # a user's script file stays
-            _remove(folder, path)
+    _apply(folder, changed, files)
     if recorded != wanted:
         _write_ledger(folder, wanted)
     present = read_config(folder)
     if present | config != present:
         write_config(folder, present | config)
+
+
+def _worth_keeping(
+    folder: Path, replaced: dict[str, str], recorded: dict[str, str], files: dict[str, bytes], force: bool
+) -> list[str]:
+    """Find the replaced files that someone may have typed. Edits that were never compiled need `force`."""
+    edited = sorted(path for path, found in replaced.items() if found != recorded.get(path))
+    if edited and not force:
+        raise Declined(
+            f"{folder} has hand edits that this would overwrite: {listing(edited)}. Choose another folder, "
+            "or use `earthmake compile --force`, which keeps a copy of them in history/."
+        )
+    # Once an edit of the plan or its scripts has been compiled, the ledger no longer tells it from what was there.
+    typed = [path for path in replaced if path in files and not path.startswith(GENERATED)]
+    return sorted({*edited, *typed})
+
+
+def _keep_copies(folder: Path, paths: list[str]) -> None:
+    if not paths:
+        return
+    kept = folder / "history" / f"edits-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}"
+    for path in paths:
+        with atomic(kept / path) as draft:
+            shutil.copyfile(folder / path, draft)
+    log.warning("This replaces %s. A copy of what was there is in %s.", listing(paths), kept)
+
+
+def _apply(folder: Path, changed: set[str], files: dict[str, bytes]) -> None:
+    # The plan first and the manifest last, so that a bundle left half written is compiled again before it runs.
+    for path in sorted(changed, key=lambda path: (path != "plan.yaml", path == "manifest.json", path)):
+        if path in files:
+            with atomic(folder / path, durable=not path.startswith("scripts/packages/")) as draft:
+                draft.write_bytes(files[path])
+        elif path.startswith(GENERATED):  # a user's script file stays
+            _remove(folder, path)
 
 
 def _remove(folder: Path, path: str) -> None:
@@ -138,15 +151,11 @@ def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
         gone = {figure["name"] for figure in read_manifest(folder).get("figures", ())} - figures
     except Declined:
         gone = set()
-    stale = [path for path in (folder / "results" / "figures").glob("*") if path.stem in gone]
-    for path in (
-        *stale,
-        *(
-            folder / "results" / name
-            for name in ("findings.json", "report.html", "answer.txt", "verdict.json", "next-plan.yaml")
-        ),
-    ):
-        path.unlink(missing_ok=True)
+    for path in (folder / "results" / "figures").glob("*"):
+        if path.stem in gone:
+            path.unlink()
+    for name in ("findings.json", "report.html", "answer.txt", "verdict.json", "next-plan.yaml"):
+        (folder / "results" / name).unlink(missing_ok=True)
 
 
 def read_ledger(folder: Path) -> dict[str, str]:

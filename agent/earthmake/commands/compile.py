@@ -1,23 +1,31 @@
 """From a plan to its bundle."""
 
+import logging
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from ..bundle import data_roots, write_bundle
+from ..bundle import data_roots, read_manifest, write_bundle
 from ..bundle.emit.hypothesis import register
+from ..bundle.emit.manifest import build_manifest
 from ..bundle.emit.workflow import emit
 from ..bundle.folder import check_target, is_bundle
+from ..bundle.origin import Cause, Origin, follow
+from ..bundle.staleness import compare_sources, in_lines
 from ..catalog import Catalog
 from ..config.settings import load_settings
 from ..config.yamlfile import read_text
 from ..plan import CheckedPlan, check_plan
 from ..plan.exclusions import read_exclusions
 from ..runner.processes import LOCK, alone
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.files import digest
+
+log = logging.getLogger(__name__)
 
 
 def open_catalog(data: Sequence[Path], *bundles: Path, exclude: Sequence[str] = ()) -> Catalog:
-    """The data given, else those that one of the bundles was compiled with, else those of the settings."""
+    """Scan the data given, else those that one of the bundles was compiled with, else those of the settings."""
     known = next((roots for bundle in bundles if is_bundle(bundle) and (roots := data_roots(bundle))), None)
     catalog = Catalog.scan(data or known or load_settings().data)
     catalog.excluded = read_exclusions(exclude)
@@ -25,17 +33,71 @@ def open_catalog(data: Sequence[Path], *bundles: Path, exclude: Sequence[str] = 
 
 
 def compile_plan(
-    plan: Path, out: Path, data: Sequence[Path] = (), force: bool = False, exclude: Sequence[str] = ()
+    plan: Path,
+    out: Path,
+    data: Sequence[Path] = (),
+    force: bool = False,
+    exclude: Sequence[str] = (),
+    cause: Cause = "edit",
 ) -> Path:
     """Check a plan and write its bundle. `force` overwrites hand edits, and keeps a copy of them."""
     check_target(out)
-    checked = check_plan(read_text(plan), open_catalog(data, plan.parent, out, exclude=exclude), plan.parent, str(plan))
+    text = read_text(plan)
+    checked = check_plan(text, open_catalog(data, plan.parent, out, exclude=exclude), plan.parent, str(plan))
+    earlier = _compiled_before(plan.parent, out)
+    if earlier and read_manifest(earlier)["plan_sha256"] == digest(text):
+        cause = "data"
     in_place = plan.resolve().parent == out.resolve()
-    write(checked, out, (plan.name, *checked.beside_plan) if in_place else (), force)
+    write(checked, out, (plan.name, *checked.beside_plan) if in_place else (), force, cause, earlier)
     return out
 
 
-def write(checked: CheckedPlan, out: Path, own: tuple[str, ...] = (), force: bool = False) -> None:
+def write(
+    checked: CheckedPlan,
+    out: Path,
+    own: tuple[str, ...] = (),
+    force: bool = False,
+    cause: Cause = "question",
+    earlier: Path | None = None,
+) -> None:
+    """Write a plan's bundle. `earlier` is the bundle of the plan that this one grew from."""
     with alone(out) if (out / LOCK).exists() else nullcontext():
-        write_bundle(out, emit(checked), checked.config, own, force)
+        earlier = earlier or (_compiled_before(out) if "plan.yaml" in own else None)
+        origin = _origin(checked, earlier, cause)
+        write_bundle(out, emit(checked, origin), checked.config, own, force)
         register(checked, out)
+    _tell(origin)
+
+
+def _compiled_before(*folders: Path) -> Path | None:
+    """Find the first of the folders that has a bundle's manifest."""
+    for folder in filter(is_bundle, folders):
+        with suppress(Declined):  # one that was left half written is simply written again
+            read_manifest(folder)
+            return folder
+    return None
+
+
+def _origin(checked: CheckedPlan, earlier: Path | None, cause: Cause) -> Origin:
+    manifest = build_manifest(checked, [])
+    if earlier is None:
+        return Origin(statements=follow(manifest, Origin(), cause))
+    before = read_manifest(earlier)
+    origin = Origin.of(before)
+    found = compare_sources(before["sources"], manifest["sources"], earlier)
+    taken_in = in_lines([arrival for arrival in found if not arrival.unused])
+    if not taken_in and before["plan_sha256"] == manifest["plan_sha256"]:
+        taken_in = origin.taken_in  # compiling again changes nothing
+    return Origin(statements=follow(manifest, origin, cause), taken_in=taken_in)
+
+
+def _tell(origin: Origin) -> None:
+    if origin.taken_in:
+        log.warning("%s", "\n  ".join(["The bundle now also reads what has changed among the data:", *origin.taken_in]))
+    outdated = list(dict.fromkeys(statement.where for statement in origin.statements if statement.outdated))
+    if outdated:
+        log.warning(
+            "These were written for the plan as it was: %s. Until they are reworded in plan.yaml, the report marks "
+            "the question and the assumptions, and takes such titles from the values.",
+            listing(outdated),
+        )

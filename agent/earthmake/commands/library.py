@@ -6,13 +6,13 @@ from ..agents.journal import Journal
 from ..agents.literature import Sources
 from ..agents.model import Model
 from ..bundle import read_manifest
+from ..bundle.staleness import plan_was_edited
 from ..config import yamlfile
 from ..config.settings import load_settings
 from ..library.documents import read_document
 from ..library.entries import Entry, add_entry
 from ..library.search import Hit
 from ..runtime.core.errors import Declined
-from ..runtime.core.files import digest
 
 
 def add(path: Path) -> Entry:
@@ -30,7 +30,7 @@ def search(query: str, count: int) -> list[Hit]:
 
 def _accept(bundle: Path) -> Entry:
     manifest, findings = read_manifest(bundle), bundle / "results" / "findings.json"
-    if not findings.is_file() or digest((bundle / "plan.yaml").read_bytes()) != manifest["plan_sha256"]:
+    if not findings.is_file() or plan_was_edited(bundle):
         raise Declined(f"{bundle} has no findings for its present plan. First: earthmake run {bundle}")
     # Code that is written in the plan needs no file of its own.
     scripts = [path for path in manifest["scripts"].values() if not path.startswith("scripts/")]

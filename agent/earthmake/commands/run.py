@@ -1,13 +1,14 @@
-"""Running or resuming a bundle. The compiler is imported only where it is needed, as that takes seconds."""
+"""Running or resuming a bundle."""
 
 import logging
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..bundle import read_manifest
 from ..bundle.audit.record import RECORDED, read_record, write_record
-from ..bundle.folder import plan_was_edited
+from ..bundle.staleness import advice, arrivals, is_taken_in_by_run, missing_inputs, plan_was_edited
 from ..config.settings import load_settings
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
@@ -15,8 +16,11 @@ from ..runner.processes import LOCK
 from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.files import locked
 
+if TYPE_CHECKING:
+    from ..bundle.origin import Cause
+
 log = logging.getLogger(__name__)
-MOST_CHECKSUM_BYTES = 2 * 2**30
+CHECKSUM_LIMIT = 2 * 2**30
 
 
 def run(
@@ -31,23 +35,33 @@ def run(
     `approve` is asked about what needs agreement, such as a download. Without it, such a run is declined.
     `model` is asked about a failure with no known cause.
     """
-    while True:
-        started = time.time()
-        try:
-            run_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve)
-            break
-        except Failed:
-            from .repair import repaired
-
-            if not repaired(bundle, started, model):
-                raise
+    news = _update(bundle)
+    try:
+        while not _ran(bundle, profile or load_settings().profile, flags, approve, model):
+            _compile(bundle, "repair")
+    finally:
+        _tell(news)  # last, where the jobs' progress does not bury it
     if not (bundle / RECORDED).exists():
         _record(bundle)
     return bundle
 
 
+def _ran(bundle: Path, profile: str | None, flags: Sequence[str], approve: Approve | None, model: str | None) -> bool:
+    """Run once. Returns False if it failed, and the plan has been repaired."""
+    started = time.time()
+    try:
+        run_bundle(bundle, profile, flags, approve)
+    except Failed:
+        from .repair import repaired  # it imports the agents
+
+        if not repaired(bundle, started, model):
+            raise
+        return False
+    return True
+
+
 def record_answer(bundle: Path) -> None:
-    """A new plan from `ask` starts a new record. The same plan again leaves the record as it is."""
+    """Start a new record for a new plan from `ask`. The same plan again leaves the record as it is."""
     record = read_record(bundle)
     if record and record["code"].get("plan.yaml") != read_manifest(bundle)["plan_sha256"]:
         _record(bundle)
@@ -57,29 +71,50 @@ def _record(bundle: Path) -> None:
     """Keep a finished run's results for `verify`. Large inputs get their checksums from `earthmake record` only."""
     with locked(bundle / LOCK):
         if (bundle / "results" / "report.html").exists():
-            write_record(bundle, conda.installed(bundle), MOST_CHECKSUM_BYTES)
+            write_record(bundle, conda.installed(bundle), CHECKSUM_LIMIT)
 
 
 def prepare(bundle: Path, approve: Approve | None = None) -> None:
     """Build the environments and fetch the downloads."""
-    prepare_bundle(_up_to_date(bundle), approve)
+    _tell(_update(bundle))
+    prepare_bundle(bundle, approve)
 
 
 def submit(bundle: Path, profile: str | None, flags: Sequence[str], approve: Approve | None, minutes: int) -> str:
     """Prepare the bundle, and queue its controller under SLURM. Returns that job's id."""
     if minutes < 1:
         raise Declined("The controller's time limit must be at least a minute.")
-    return submit_bundle(_up_to_date(bundle), profile or load_settings().profile, flags, approve, minutes)
+    _tell(_update(bundle))
+    return submit_bundle(bundle, profile or load_settings().profile, flags, approve, minutes)
 
 
-def _up_to_date(bundle: Path) -> Path:
-    plan = bundle / "plan.yaml"
+def _update(bundle: Path) -> list[str]:
+    """Compile again if the plan was edited, or its own files gained or lost time steps.
+
+    Other data that have arrived are the user's to take in. Returns what to tell them of those.
+    """
     if plan_was_edited(bundle):
-        from .compile import compile_plan
+        log.info("plan.yaml was edited, so it is compiled again.")
+        _compile(bundle, "edit")
+        return []
+    if missing_inputs(bundle):
+        return []  # the runner declines
+    found = arrivals(bundle)
+    if is_taken_in_by_run(found):
+        try:
+            _compile(bundle, "data")
+        except Declined as cause:  # its rules were edited by hand, and still run as they are
+            return [*advice(found, bundle)[:-1], str(cause)]
+        return []
+    return advice(found, bundle)
 
-        log.info(
-            "plan.yaml was edited, so it is compiled again. The report repeats its question, assumptions and titles, "
-            "so check that they still hold."
-        )
-        compile_plan(plan, bundle)
-    return bundle
+
+def _compile(bundle: Path, cause: "Cause") -> None:
+    from .compile import compile_plan  # it takes seconds to import
+
+    compile_plan(bundle / "plan.yaml", bundle, cause=cause)
+
+
+def _tell(lines: list[str]) -> None:
+    if lines:
+        log.warning("%s", "\n".join(lines))

@@ -20,7 +20,8 @@ from ..bundle.audit.record import (
 )
 from ..bundle.audit.relocate import locate_data
 from ..bundle.audit.review import checked_as_stated
-from ..bundle.folder import LEDGER, plan_was_edited, read_config, read_ledger, workflow_paths, write_config
+from ..bundle.folder import LEDGER, read_config, read_ledger, workflow_paths, write_config
+from ..bundle.staleness import plan_was_edited
 from ..config.folders import home
 from ..hooks import Hooks, every_pack
 from ..runner import conda, run_bundle

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
+from ..runtime.core.labels import FIGURE_LABELS
 from ..runtime.job import sandbox
 from .operations import operations
 
@@ -141,6 +142,8 @@ def parameters_model(name: str) -> type[Strict]:
         if parameter in operation.roles:
             hint = str | None if parameter in operation.defaults else str
         fields[parameter] = (hint, Field(operation.defaults.get(parameter, ...), description=description))
+    if operation.takes == "value":
+        fields |= {label: (str, Field("", description=text)) for label, text in FIGURE_LABELS.items()}
     if operation.takes == "items":
         fields["over"] = (Key, Field(description="the key to reduce"))
     if operation.takes != "value" and len(operation.roles) > 1:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
+from ..bundle.staleness import missing_inputs
 from ..config.folders import UNSAFE_IN_INPUT, check_carriable, home
 from ..runtime.core.errors import Declined, Failed, listing
 from ..runtime.core.files import locked
@@ -155,12 +156,7 @@ def build_environments(bundle: Path, only: Collection[str] = (), flags: Sequence
 
 
 def _check_inputs(bundle: Path) -> None:
-    manifest, roots = read_manifest(bundle), data_roots(bundle)
-    items = [item for source in manifest["sources"].values() for item in source["items"]]
-    files = [(root, path) for item in items for listed in item["files"].values() for root, path in listed if root]
-    if unset := {root for root, _ in files} - roots.keys():
-        raise Declined(f"{bundle / 'config.yaml'} does not say where the data named {listing(sorted(unset))} are.")
-    for root in roots.values():
+    for root in data_roots(bundle).values():
         check_carriable(root, "the data", UNSAFE_IN_INPUT)
-    if absent := [roots[root] / path for root, path in files if not (roots[root] / path).exists()]:
+    if absent := missing_inputs(bundle):
         raise Declined(f"Input files are missing: {listing(absent, 3)}. Set `data` in {bundle / 'config.yaml'}.")

@@ -2,35 +2,59 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
-from ..bundle.folder import plan_was_edited
+from ..bundle.staleness import advice, arrivals, missing_inputs, plan_was_edited, replaced_inputs
+from ..runtime.core.errors import Declined, listing
 from ..runtime.core.events import job_name, last_attempts, read_events
 from . import slurm
 from .processes import is_running
 
 
 def status(bundle: Path) -> list[str]:
+    """Say in a few lines where a bundle stands, and what to do next."""
     bundle = bundle.resolve()
-    edited = plan_was_edited(bundle)
-    events, queue = read_events(bundle), slurm.queued(bundle)
-    latest = [event for event in events if event["run"] == events[-1]["run"]]
-    failed, started = last_attempts(latest, "failed"), last_attempts(latest, "started")
-    if active := bool(queue) or is_running(bundle):
-        state = "Running" if is_running(bundle) or any(job.state == "RUNNING" for job in queue) else "Queued"
-    elif edited:
+    edited, queue = plan_was_edited(bundle), slurm.queued(bundle)
+    if is_running(bundle) or any(job.state == "RUNNING" for job in queue):
+        return _progress(bundle, "Running", queue)
+    if queue:
+        return _progress(bundle, "Queued", queue)
+    if edited:
         return [f"plan.yaml was edited, so any results are out of date. Run it with: earthmake run {bundle}"]
-    elif (bundle / "results" / "report.html").exists():
-        return [f"Finished. Report: {bundle / 'results' / 'report.html'}"]
-    else:
-        state = "Failed" if failed else "Stopped" if events else "Not started"
-    done = len(last_attempts(latest, "finished"))
+    report = bundle / "results" / "report.html"
+    if report.exists():
+        return [f"Finished. Report: {report}", *_about_data(bundle)]
+    return [*_progress(bundle, "", queue), f"Run it with: earthmake run {bundle}", *_about_data(bundle)]
+
+
+def _about_data(bundle: Path) -> list[str]:
+    try:
+        if absent := missing_inputs(bundle):
+            return [f"Input files are missing: {listing(absent, 3)}. Set `data` in {bundle / 'config.yaml'}."]
+    except Declined as cause:
+        return [str(cause)]
+    if found := arrivals(bundle):
+        return advice(found, bundle)
+    if replaced := replaced_inputs(bundle):
+        return [f"The results are older than {listing(replaced, 3)}. Update them with: earthmake run {bundle}"]
+    return []
+
+
+def _progress(bundle: Path, activity: str, queue: list[Any]) -> list[str]:
+    """Describe the jobs of the latest run. With no `activity`, it has ended."""
+    events = read_events(bundle)
+    latest = [event for event in events if event["run"] == events[-1]["run"]]
+    failed, done = last_attempts(latest, "failed"), len(last_attempts(latest, "finished"))
+    state = activity or ("Failed" if failed else "Stopped")
+    if not (activity or events):
+        state = "Not started"
     total = latest[-1].get("total") if latest else None
     lines = [f"{state}: {done} jobs done, {total - done} left." if total else f"{state}."]
-    lines += [f"  {'started' if active else 'cut short'}: {job_name(job)}" for job in started]
+    for job in last_attempts(latest, "started"):
+        lines.append(f"  {'started' if activity else 'cut short'}: {job_name(job)}")
     lines += [f"  failed: {job_name(job)}, see {', '.join(job['log'])}" for job in failed]
     lines += [f"  SLURM job {job.id}, {job.state.lower()}: {job.what}" for job in queue]
-    lines += _simulated_times(bundle)
-    return lines if active else [*lines, f"Run it with: earthmake run {bundle}"]
+    return lines + _simulated_times(bundle)
 
 
 def _simulated_times(bundle: Path) -> list[str]:

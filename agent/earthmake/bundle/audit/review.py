@@ -15,7 +15,9 @@ from ...runtime.core.files import checksum
 from ...runtime.core.notes import Note
 from ..emit.manifest import sources_in
 from ..emit.workflow import emit
-from ..folder import data_roots, plan_was_edited, read_ledger, read_manifest, workflow_paths
+from ..folder import data_roots, read_ledger, read_manifest, workflow_paths
+from ..origin import Origin
+from ..staleness import plan_was_edited
 
 MAX_DIFF_LINES = 40
 # For each release, the checksums of the files that it copies into bundles as they are.
@@ -46,7 +48,7 @@ def review(bundle: Path) -> Review:
         return _review_released(bundle, manifest, version)
     try:
         checked, unchecked = _recompiled(bundle, manifest)
-        expected = emit(checked)
+        expected = emit(checked, Origin.of(manifest))
     except Declined as cause:
         result = _summary(manifest)
         result.unchecked = [f"All of it: this Earthmake ({__version__}) cannot compile the plan.\n{cause}"]

@@ -1,7 +1,6 @@
 """The manifest: the plan with every default, key and input file resolved."""
 
 import re
-from itertools import groupby
 from typing import Any
 
 import networkx as nx
@@ -18,109 +17,63 @@ from ...runtime.core.errors import Declined
 from ...runtime.core.files import digest
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
+from ..origin import Origin
 from .hypothesis import describe_hypothesis
 from .jobs import Job
 from .script_steps import describe_scripts
 from .scripts import arguments, key_filter
+from .titles import expected_title
 
 _KIND = TypeAdapter(Kind)
 
 
-def build_manifest(checked: CheckedPlan, jobs: list[Job]) -> dict[str, Any]:
-    plan = checked.plan
+def build_manifest(checked: CheckedPlan, jobs: list[Job], origin: Origin | None = None) -> dict[str, Any]:
+    """Describe a plan. `origin` tells which of its words were written for another, and what data it has taken in."""
+    plan, origin = checked.plan, origin or Origin()
     nodes = [node for node in in_order(checked.graph) if node.form != "source"]
-    position = {node.step: place for place, node in enumerate(nodes)}
-    nodes.sort(key=lambda node: position[node.step])
-    steps = [list(calls) for _, calls in groupby(nodes, lambda node: node.step)]
     used = {node.operation: operations()[node.operation] for node in nodes if not node.script}
-    titles = plan.findings if isinstance(plan.findings, dict) else {}
+    outdated = origin.outdated("assumption")
     return {
         "format": FORMAT,
         "earthmake": __version__,
         "plan_sha256": digest(checked.text),
         "question": plan.question,
-        "assumptions": plan.assumptions,
+        "question_is_outdated": bool(origin.outdated("question")),
+        "assumptions": [text for text in plan.assumptions if text not in outdated],
+        "outdated_assumptions": outdated,
         "hypothesis": describe_hypothesis(checked),
-        "findings": [
-            {"name": name, "title": titles.get(name) or _title(name), "sources": _sources_of(name, checked)}
-            for name in plan.findings
-        ],
+        "findings": [_finding(name, checked) for name in plan.findings],
         "answer": list(plan.findings) if plan.answer is None else plan.answer,
-        "figures": [
-            {"name": name, "title": checked.node(name).parameters.get("title") or _title(name)}
-            for name in plan.figures
-            if not checked.graph.out_degree(name)
-        ],
-        "steps": [
-            {
-                "name": calls[0].step,
-                "source": ", ".join(calls[0].parts) or calls[0].first,
-                "calls": list(map(_call, calls)),
-            }
-            for calls in steps
-        ],
+        "figures": [_figure(checked.node(name)) for name in plan.figures if not checked.graph.out_degree(name)],
+        "steps": _steps(nodes),
         "operations": {name: {"version": op.version, "doc": " ".join(op.doc.split())} for name, op in used.items()},
-        "rules": {
-            job.name: {
-                "steps": list(dict.fromkeys(node.step for node in job.nodes if node.inputs)),
-                "draws": job.draws,
-                "env": job.env,
-                "sources": job.sources,
-                "reads": job.reads,
-                "outputs": job.outputs,
-            }
-            for job in jobs
-        },
+        "rules": {job.name: _rule(job) for job in jobs},
         "scripts": {node.name: script_file(node) for node in nodes if node.script},
         "script_steps": describe_scripts(checked),
         "notes": list(dict.fromkeys(checked.notes)),
-        "sources": {
-            name: {
-                "left_out": source.left_out,
-                "env": source.env,
-                "notes": source.notes,
-                "modules": source.modules,
-                "details": source.details,
-                "items": [
-                    {
-                        "keys": item.keys,
-                        "job": _file_name(item.keys.get("dataset", name)),
-                        "reader": item.reader,
-                        "options": item.options,
-                        "bytes": item.size,
-                        "shown": item.shown,
-                        "files": item.files,
-                        "kind": _KIND.dump_python(item.kind, mode="json", exclude_defaults=True)
-                        | {"dims": sorted(item.kind.dims)},
-                    }
-                    for item in source.items
-                ],
-            }
-            for name, source in checked.sources.items()
-        },
+        "sources": describe_sources(checked),
+        "origin": origin.model_dump(exclude_defaults=True),
     }
 
 
-def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:
-    """The sources as a manifest states them, with which its plan can be compiled again without the data."""
-
-    def item(entry: dict[str, Any]) -> SourceItem:
-        files = {role: [(root, path) for root, path in listed] for role, listed in entry["files"].items()}
-        kind = _KIND.validate_python(entry["kind"])
-        return SourceItem(entry["keys"], kind, entry["reader"], files, entry["options"], entry["bytes"], entry["shown"])
-
-    try:
-        sources = {
-            name: Source(
-                list(map(item, s["items"])),
-                s["left_out"],
-                s["env"],
-                [Note(*note) for note in s.get("notes", ())],
-                modules=s["modules"],
-                details=s["details"],
-            )
-            for name, s in manifest["sources"].items()
+def describe_sources(checked: CheckedPlan) -> dict[str, Any]:
+    described = {}
+    for name, source in checked.sources.items():
+        described[name] = {
+            "left_out": source.left_out,
+            "env": source.env,
+            "notes": source.notes,
+            "modules": source.modules,
+            "details": source.details,
+            "items": [_describe_item(item, name) for item in source.items],
         }
+    return described
+
+
+def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:
+    """Read the sources as a manifest states them, with which its plan can be compiled again without the data."""
+    try:
+        sources = {name: _read_source(entry) for name, entry in manifest["sources"].items()}
         named = [path for source in sources.values() for path in (*source.modules, f"envs/{source.env}.yaml")]
     except (KeyError, TypeError, ValueError, AttributeError):
         raise Declined("manifest.json does not describe its data as this Earthmake does.") from None
@@ -129,9 +82,67 @@ def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:
     return sources
 
 
-def _sources_of(step: str, checked: CheckedPlan) -> list[str]:
-    upstream = {step, *nx.ancestors(checked.graph, step)}
-    return [name for name in checked.sources if name in upstream]
+def _describe_item(item: SourceItem, source: str) -> dict[str, Any]:
+    kind = _KIND.dump_python(item.kind, mode="json", exclude_defaults=True)
+    return {
+        "keys": item.keys,
+        "job": _file_name(item.keys.get("dataset", source)),
+        "reader": item.reader,
+        "options": item.options,
+        "bytes": item.size,
+        "shown": item.shown,
+        "files": item.files,
+        "kind": kind | {"dims": sorted(item.kind.dims)},
+    }
+
+
+def _read_source(entry: dict[str, Any]) -> Source:
+    items = []
+    for item in entry["items"]:
+        files = {role: [(root, path) for root, path in listed] for role, listed in item["files"].items()}
+        kind = _KIND.validate_python(item["kind"])
+        items.append(
+            SourceItem(item["keys"], kind, item["reader"], files, item["options"], item["bytes"], item["shown"])
+        )
+    notes = [Note(*note) for note in entry.get("notes", ())]
+    return Source(items, entry["left_out"], entry["env"], notes, modules=entry["modules"], details=entry["details"])
+
+
+def _finding(name: str, checked: CheckedPlan) -> dict[str, Any]:
+    template = checked.plan.findings[name] if isinstance(checked.plan.findings, dict) else ""
+    upstream = {name, *nx.ancestors(checked.graph, name)}
+    return {
+        "name": name,
+        "template": template,
+        "title": expected_title(template, checked.node(name)),
+        "sources": [source for source in checked.sources if source in upstream],
+    }
+
+
+def _figure(node: Node) -> dict[str, str]:
+    return {"name": node.name, "title": expected_title(node.parameters.get("title", ""), node) or node.name}
+
+
+def _steps(nodes: list[Node]) -> list[dict[str, Any]]:
+    """Group the calls by step, with each step after those that it reads."""
+    calls: dict[str, list[Node]] = {}
+    for node in nodes:
+        calls[node.step] = [*calls.pop(node.step, []), node]
+    return [
+        {"name": step, "source": ", ".join(own[0].parts) or own[0].first, "calls": list(map(_call, own))}
+        for step, own in calls.items()
+    ]
+
+
+def _rule(job: Job) -> dict[str, Any]:
+    return {
+        "steps": list(dict.fromkeys(node.step for node in job.nodes if node.inputs)),
+        "draws": job.draws,
+        "env": job.env,
+        "sources": job.sources,
+        "reads": job.reads,
+        "outputs": job.outputs,
+    }
 
 
 def _call(node: Node) -> dict[str, Any]:
@@ -147,11 +158,7 @@ def _call(node: Node) -> dict[str, Any]:
     }
 
 
-def _title(name: str) -> str:
-    return name[0].upper() + name[1:].replace("_", " ")
-
-
 def _file_name(dataset: str) -> str:
-    """A dataset's name as a wildcard. A name from a file's attributes may hold anything."""
+    """Turn a dataset's name into a wildcard. A name from a file's attributes may hold anything."""
     safe = re.sub(r"[^A-Za-z0-9-]+", "_", dataset)[:60]
     return safe if safe == dataset else f"{safe}_{digest(dataset)[:8]}"

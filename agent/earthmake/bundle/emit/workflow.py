@@ -11,20 +11,23 @@ from ...plan import CheckedPlan
 from ...plan.scripts import script_file
 from ...runtime.core.errors import Declined, unknown
 from ...runtime.io.readers.loaders import full_reference
+from ..origin import Origin
 from .imports import files_imported_by
 from .jobs import Job, plan_jobs
 from .manifest import build_manifest
 from .rules import TEMPLATES, render_rules
 from .script_steps import script_files
 from .scripts import calling_script, job_script
+from .titles import with_titles
 
 STARTUP = "earthmake_startup"
 
 
-def emit(checked: CheckedPlan) -> dict[str, bytes]:
+def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]:
     """Make every file but config.yaml, by its path in the bundle."""
+    checked = with_titles(checked, origin or Origin())
     jobs = plan_jobs(checked)
-    manifest = build_manifest(checked, jobs)
+    manifest = build_manifest(checked, jobs, origin)
     modules = _modules(checked)
     texts = {
         "plan.yaml": checked.text,
@@ -61,7 +64,7 @@ def _modules(checked: CheckedPlan) -> list[str]:
 def _scripts(checked: CheckedPlan, jobs: list[Job]) -> dict[str, str]:
     scripts = {job.name: job_script(job) for job in jobs}
     scripts["write_findings"] = calling_script("report.findings", "write_findings", list(checked.plan.findings))
-    scripts["write_report"] = calling_script("report", "write_report")
+    scripts["write_report"] = calling_script("report.page", "write_report")
     if checked.plan.hypothesis:
         scripts["write_verdict"] = calling_script("report.verdict", "write_verdict")
     return {f"scripts/{name}.py": text for name, text in scripts.items()}

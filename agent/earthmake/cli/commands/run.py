@@ -11,6 +11,9 @@ def add(subparsers: Any) -> None:
     terminal.add_profile(parser)
     terminal.add_exclude(parser)
     terminal.add_yes(parser, "downloads and other costs")
+    parser.add_argument(
+        "--update", action="store_true", help="take in the data that have arrived since it was compiled"
+    )
     parser.add_argument("--submit", action="store_true", help="run the controller as a SLURM job of its own")
     parser.add_argument(
         "--controller-minutes",
@@ -34,7 +37,7 @@ def add(subparsers: Any) -> None:
 def _run(args: argparse.Namespace) -> None:
     from ...commands.run import run, submit
 
-    if args.exclude:
+    if args.exclude or args.update:
         from ...commands.compile import compile_plan
 
         compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude)

@@ -18,6 +18,7 @@ import xarray as xr
 from . import scales
 from .errors import Declined
 from .kinds import WHERE, Kind, kind_of
+from .labels import FIGURE_LABELS
 from .value import Item, Value
 
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
@@ -79,7 +80,8 @@ class Operation:
     def __call__(self, first: Any, /, **arguments: Any) -> Any:
         """Check the inputs as the checker did, compute, and give the result the attributes of its kind."""
         if self.takes == "value":
-            return self.function(first, **arguments)
+            labels = {name: arguments.pop(name) for name in FIGURE_LABELS if name in arguments}
+            return self.function(first, **arguments).labelled(first, labels)
         kind: Kind = self.check(_each(kind_of, first), **{k: _each(kind_of, v) for k, v in arguments.items()})
         if not self.keeps_statistics:
             first = _each(without_statistics, first)

@@ -1,8 +1,109 @@
 """Words for a value, taken from the value itself, so that no edit of a plan can leave them behind."""
 
+import math
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import xarray as xr
+
+from .kinds import Kind, kind_of
+from .periods import Period
+from .value import Item
+
+FIELD = re.compile(r"\{(name|variable|scope|region|season|period|baseline)\}")
+# What a plan may write after any figure, beside its `title`.
+FIGURE_LABELS = {
+    "caption": "the text under the figure in the report; by default its title",
+    "x_label": "the label of the horizontal axis",
+    "y_label": "the label of the vertical axis",
+    "colour_label": "the label of the colour bar",
+}
+NAME_LIMIT = 3
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def fill(text: str, fields: Mapping[str, str]) -> str:
+    """Put a value's words into the fields of a title. Other braces stay as they are."""
+    if not FIELD.search(text):
+        return text
+    filled = " ".join(FIELD.sub(lambda field: fields.get(field[1], ""), text).split())
+    return capitalised(filled)
+
+
+def capitalised(text: str) -> str:
+    """Start a text with a capital, unless its first word has one of its own, as pH does."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def fields_of(items: Iterable[Item[Any]]) -> dict[str, str]:
+    """Describe items, which hold arrays or their kinds: what they are, and where and when."""
+    items = list(items)
+    kinds = [item.data if isinstance(item.data, Kind) else kind_of(item.data) for item in items]
+    fields = {
+        "name": names_in_words(kind.name for kind in kinds),
+        "region": _place(kinds),
+        "season": " and ".join(dict.fromkeys(kind.season for kind in kinds if kind.season)),
+        "period": _periods([kind.period for kind in kinds]),
+        "baseline": _periods([kind.baseline for kind in kinds]),
+    }
+    experiments = {item.keys.get("experiment", "") for item in items}
+    parts = [fields["region"], experiments.pop() if len(experiments) == 1 else "", fields["season"], fields["period"]]
+    if fields["baseline"]:
+        parts.append(f"relative to {fields['baseline']}")
+    scope = ", ".join(part for part in parts if part)
+    return fields | {"scope": f"({scope})" if scope else ""}
+
+
+def names_in_words(names: Iterable[str]) -> str:
+    """Name all the quantities, or count them where they are many."""
+    distinct = list(dict.fromkeys(filter(None, names)))
+    if len(distinct) > NAME_LIMIT:
+        return f"{len(distinct)} quantities"
+    if len(distinct) > 1:
+        return f"{', '.join(distinct[:-1])} and {distinct[-1]}"
+    return "".join(distinct)
+
+
+def period_in_words(period: Period) -> str:
+    first, last = str(period).replace("T", " ").split("/")
+    if len(first) > 4:
+        return first if first == last else f"{first} to {last}"
+    years = f"{int(first)}" if first == last else f"{int(first)}-{int(last)}"
+    return f"model years {years}" if int(last) < 1000 else years
+
+
+def _periods(periods: list[Period | None]) -> str:
+    distinct = sorted({period for period in periods if period})
+    if len(distinct) <= 2:
+        return " and ".join(map(period_in_words, distinct))
+    span = Period(distinct[0].start, max(period.stop for period in distinct))
+    return f"various periods within {period_in_words(span)}"
+
+
+def _place(kinds: list[Kind]) -> str:
+    """Name what the items cover. Grids differ, and with them the boxes around their cells."""
+    places = list(dict.fromkeys(kind.place for kind in kinds if kind.place))
+    if len(places) <= 1:
+        return "".join(places)
+    return " and ".join(dict.fromkeys(kind.region or "various areas" for kind in kinds))
+
+
+def number(value: float) -> str:
+    """Give three significant digits, and two decimals at least below 1000, as temperatures in K need."""
+    size = abs(value)
+    if not 1e-3 <= size < 1e6:
+        return f"{value:.3g}"
+    if size >= 1e3:
+        return f"{value:.0f}" if size >= 1e4 else f"{value:.1f}"
+    return f"{value:.{max(2, 2 - math.floor(math.log10(size)))}f}"
+
+
+def pretty_units(text: str) -> str:
+    """Write units as in print, with raised powers and °C."""
+    raised = re.sub(r"(?<=[A-Za-z])(?<!\de)(-?\d+)", lambda power: power[1].translate(_SUPERSCRIPT), text)
+    raised = re.sub(r"^1e(-\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
+    return "" if text == "1" else raised.replace("degC", "°C")
 
 
 def dimension_labels(data: xr.DataArray, dim: str) -> tuple[str, list[Any]]:

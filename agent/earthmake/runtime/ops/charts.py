@@ -96,7 +96,11 @@ def series(
         if first.attrs.get("difference"):
             axes.axhline(0, color="0.3", linewidth=0.5)
         axes.margins(x=0.01)
-        axes.set(xlabel="Month" if "month" in first.dims else "Year", ylabel=drawing.axis_label(first), ylim=limits)
+        axes.set(
+            xlabel="Month" if "month" in first.dims else "Year",
+            ylabel=drawing.shared_label(lines),
+            ylim=limits,
+        )
         axes.grid(axis="y")
         if hourly:
             overlays.label_hours(axes.xaxis, origin)
@@ -176,7 +180,7 @@ def bars(
         if not dots:
             axes.axvline(0, color="0.3", linewidth=0.6)
         axes.set_yticks(range(len(names)), names, size=7)
-        axes.set(xlabel=drawing.axis_label(first), xlim=limits, ylim=(len(names) - 0.4, -0.6))
+        axes.set(xlabel=drawing.shared_label(numbers), xlim=limits, ylim=(len(names) - 0.4, -0.6))
         axes.grid(axis="both" if dots else "x")
 
     height = min(0.8 + len(names) * (0.06 + 0.08 * most), 30)

@@ -7,6 +7,7 @@ from typing import Annotated
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
+from ..core.labels import fields_of
 from ..core.value import Value
 from ..plot import drawing
 from ..plot.drawing import Title, Width
@@ -28,16 +29,24 @@ def panels(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """Other figures as the lettered panels of one: `[from: [first, second], panels]`.
+    """Put other figures together as the lettered panels of one: `[from: [first, second], panels]`.
 
     Their titles become those of the panels, and they are not saved on their own.
     """
-    parts = [
-        replace(panel, title=": ".join(filter(None, [figure.title, panel.title])))
-        for figure in figures
-        for panel in figure.panels
-    ]
+    parts = []
+    for figure, heading in zip(figures, _headings(figures), strict=True):
+        parts += [replace(panel, title=": ".join(filter(None, [heading, panel.title]))) for panel in figure.panels]
     return Drawing(_sharing_scales(parts) if shared_scale else parts, title, width, columns)
+
+
+def _headings(figures: list[Drawing]) -> list[str]:
+    """Give a figure with no title what sets it apart. One title above them all cannot say which shows which period."""
+    described = [fields_of(figure.subject) for figure in figures]
+    differing = [name for name in ("region", "season", "period") if len({fields[name] for fields in described}) > 1]
+    headings = []
+    for figure, fields in zip(figures, described, strict=True):
+        headings.append(figure.title or ", ".join(fields[name] for name in differing if fields[name]))
+    return headings
 
 
 def _sharing_scales(parts: list[Panel]) -> list[Panel]:

@@ -73,7 +73,5 @@ def _draw(axes: Any, xs: list[xr.DataArray], ys: list[xr.DataArray], result: xr.
         axes.plot(
             place, float(one), "D", color=drawing.PALETTE[number], markersize=5, label=f"{name.title()}, {interval}"
         )
-    axes.set(
-        xlabel=drawing.axis_label(xs[0]), ylabel=drawing.axis_label(ys[0]), xlim=(left, place + (right - left) / 25)
-    )
+    axes.set(xlabel=drawing.axis_label(*xs), ylabel=drawing.axis_label(*ys), xlim=(left, place + (right - left) / 25))
     axes.grid()

@@ -117,7 +117,8 @@ def _span(series: list[xr.DataArray], more: Sequence[float] = ()) -> tuple[float
 def _points(axes: Any, pairs: list[Pair], fit: bool, **limits: Any) -> None:
     for number, (label, y, x) in enumerate(pairs):
         axes.plot(x.values, y.values, label=label, **drawing.symbol(number) | ({"markersize": 2} if y.dims else {}))
-    axes.set(xlabel=drawing.axis_label(pairs[0][2]), ylabel=drawing.axis_label(pairs[0][1]), **limits)
+    _, every_y, every_x = zip(*pairs, strict=True)
+    axes.set(xlabel=drawing.axis_label(*every_x), ylabel=drawing.axis_label(*every_y), **limits)
     ys, xs = np.concatenate([[y.values.ravel(), x.values.ravel()] for _, y, x in pairs], axis=1)
     valid = np.isfinite(xs + ys)
     if fit and len(set(xs[valid])) > 1:

@@ -68,19 +68,14 @@ def map(  # plans call it this
     fields = drawing.unfolded(value, SPACE)
     box = basemap.box_around([item.data for item in fields])
     projection, aspect = basemap.projection_for(box)
-    cases = {item.data.attrs.get("run_start") for item in fields}  # runs of other days have other weather
-    scales = {
-        case: Scale.of(Value([item for item in fields if item.data.attrs.get("run_start") == case]), limits, colours)
-        for case in cases
-    }
     layers = {name: drawing.unfolded(top, SPACE) for name, top in (("stipple", stipple), ("contours", contours)) if top}
     keys = drawing.telling_keys(fields)
     pixels = 1100 if len(fields) == 1 else 650 if len(fields) <= 6 else 360
     panels = []
-    for item in fields:
+    for item, scale in zip(fields, Scale.for_each(fields, limits, colours), strict=True):
         tops = {name: drawing.partner(item, layer, name) for name, layer in layers.items()}
         shown = [item, *(Item(item.keys, top) for top in tops.values())]
-        frame, shape, scale = partial(basemap.frame, box=box), aspect, scales[item.data.attrs.get("run_start")]
+        frame, shape = partial(basemap.frame, box=box), aspect
         if own := projection_of(item.data):
             left, right, bottom, top = edges = outline(own, item.data)
             frame, shape = partial(basemap.frame_in_projection, outline=edges), (top - bottom) / (right - left)
@@ -129,4 +124,4 @@ def _contour(axes: Any, data: xr.DataArray) -> None:
         lon, values = np.append(lon, lon[0] + 360), np.concatenate([values, values[:, :1]], axis=1)
     where = {"transform": crs.PlateCarree(), "transform_first": not rectilinear}
     axes.clabel(axes.contour(lon, lat, values, 8, colors="0.1", linewidths=0.6, **where), fontsize=6, fmt="%g")
-    axes.plot([], [], color="0.1", linewidth=0.6, label=drawing.axis_label(data, 200))
+    axes.plot([], [], color="0.1", linewidth=0.6, label=drawing.axis_label(data))

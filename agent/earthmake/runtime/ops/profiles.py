@@ -110,7 +110,10 @@ def profile(
             (axes.axvline if upright else axes.axhline)(0, color="0.3", linewidth=0.5)
         axes.margins(**{"y" if upright else "x": 0})
         axes.set(
-            **{"xlabel" if upright else "ylabel": drawing.axis_label(first), "xlim" if upright else "ylim": limits}
+            **{
+                "xlabel" if upright else "ylabel": drawing.shared_label(lines),
+                "xlim" if upright else "ylim": limits,
+            }
         )
         _label(axes.yaxis if upright else axes.xaxis, first, dim)
         axes.grid()
@@ -137,7 +140,9 @@ def section(
     if "reason" in first.attrs and all(item.data.isnull().all() for item in fields):
         return Drawing([overlays.no_value(fields.items[0])], title, width)
     signed = first.attrs.get("variable") == "amoc"  # a streamfunction's sign is its sense of turning
-    scale = Scale.of(fields.map(lambda data: data.assign_attrs(difference=1)) if signed else fields, limits, colours)
+    scales = Scale.for_each(
+        fields.map(lambda data: data.assign_attrs(difference=1)) if signed else fields, limits, colours
+    )
     panels = [
         Panel(
             partial(_shade, data=item.data),
@@ -147,7 +152,7 @@ def section(
             2.3 if "domain" in item.keys else 1.7,
             scale=scale,
         )
-        for item in fields
+        for item, scale in zip(fields, scales, strict=True)
     ]
     return Drawing(panels, title, width)
 

@@ -10,6 +10,7 @@ from ..core import timeaxis
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
+from ..core.labels import pretty_units
 from ..core.value import Value
 from ..plot import drawing
 from ..plot.drawing import Limits, Title, Width
@@ -69,7 +70,7 @@ def _averaged(axes: Any, data: xr.DataArray, limits: tuple[float, float]) -> Non
         axes.plot(periods, data["red_noise"], color="0.3", linewidth=0.8, linestyle=":", label="Red noise")
         axes.plot(periods, data["red_noise_limit"], "--", color=drawing.PALETTE[1], linewidth=1, label=_level(data))
     axes.set_xscale("log", base=2)
-    axes.set(xlim=periods[[0, -1]], ylim=limits, ylabel=f"Power ({drawing.pretty_units(data.attrs['units']) or 1})")
+    axes.set(xlim=periods[[0, -1]], ylim=limits, ylabel=f"Power ({pretty_units(data.attrs['units']) or 1})")
     _octaves(axes.xaxis)
     axes.grid()
 

@@ -1,8 +1,6 @@
 """What all figures share: parameters, labels and colours. `layout.py` puts their panels on a page."""
 
-import re
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 import xarray as xr
@@ -11,11 +9,11 @@ from ..core import units
 from ..core.align import in_units
 from ..core.errors import Declined, listing, unknown
 from ..core.kinds import Kind
-from ..core.labels import dimension_labels
+from ..core.labels import capitalised, dimension_labels, names_in_words, pretty_units
 from ..core.periods import MONTH_NAMES
 from ..core.value import KEYS, Item, Value, describe
 
-Title = Annotated[str, "the figure's title"]
+Title = Annotated[str, "the figure's title, which may hold {name}, {variable} and {scope}; by default from the value"]
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]
 Colours = Annotated[str | None, "a colour map of Matplotlib or cmocean: viridis, cmo.rain"]
 Limits = Annotated[tuple[float, float] | None, "the ends of the axis or scale that shows the values"]
@@ -36,7 +34,6 @@ EXPERIMENT_COLOURS = {
     "hist-aer": "#0072B2",
     "hist-nat": "#009E73",
 }
-_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def inches(width: str) -> float:
@@ -60,15 +57,15 @@ def check_panels(count: int) -> None:
         raise Declined(f"It would draw {count} panels, and {MOST_PANELS} is the most. Select or reduce first.")
 
 
-def pretty_units(text: str) -> str:
-    raised = re.sub(r"(?<=[A-Za-z])(?<!\de)(-?\d+)", lambda power: power[1].translate(_SUPERSCRIPT), text)
-    raised = re.sub(r"^1e(-\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
-    return "" if text == "1" else raised.replace("degC", "°C")
+def axis_label(*shown: xr.DataArray) -> str:
+    """Name all the quantities on an axis, which are in the units of the first."""
+    name = capitalised(names_in_words(data.attrs.get("long_name", "") for data in shown))
+    unit = pretty_units(shown[0].attrs["units"]).replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{name} ({unit})" if unit else name
 
 
-def axis_label(data: xr.DataArray, width: int = 60) -> str:
-    name, unit = data.attrs.get("long_name", ""), pretty_units(data.attrs["units"]).replace(" ", "\N{NO-BREAK SPACE}")
-    return textwrap.fill(name[:1].upper() + name[1:] + (f" ({unit})" if unit else ""), width)
+def shared_label(items: Iterable[Item[xr.DataArray]]) -> str:
+    return axis_label(*(item.data for item in items))
 
 
 def colours(count: int) -> Sequence[Any]:

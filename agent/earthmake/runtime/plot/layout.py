@@ -5,8 +5,8 @@ A figure's operation returns a `Drawing` and touches no Matplotlib figure itself
 
 import json
 import textwrap
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from string import ascii_lowercase
@@ -16,6 +16,7 @@ import xarray as xr
 
 from ..core.declare import Drawn
 from ..core.files import atomic, write_text
+from ..core.labels import capitalised, fields_of, fill
 from ..core.value import Item, Value
 from ..io import store
 from ..io.rows import rows
@@ -57,6 +58,11 @@ class Panel:
     least_height: float = 1.8  # inches
     projection: Any = None
     scale: Scale | None = None
+    x_label: str | None = None  # in place of the one that `draw` gives
+    y_label: str | None = None
+
+    def relabelled(self, labels: Mapping[str, str]) -> "Panel":
+        return replace(self, x_label=labels.get("x_label", self.x_label), y_label=labels.get("y_label", self.y_label))
 
 
 @dataclass(frozen=True)
@@ -65,10 +71,28 @@ class Drawing(Drawn):
     title: str = ""
     width: str = "double"
     columns: int | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)  # the plan's caption and labels of axes
+    subject: Sequence[Item[xr.DataArray]] = ()  # what the title describes
+
+    def labelled(self, drawn_from: "Value[xr.DataArray] | list[Drawing]", labels: Mapping[str, str]) -> "Drawing":
+        """Fill the title and the plan's other labels with the words for the value, or the figures, that it shows."""
+        if isinstance(drawn_from, Value):
+            subject = list(drawn_from)
+        else:
+            subject = [item for part in drawn_from for item in part.subject]
+        fields = fields_of(subject)
+        filled = {name: fill(text, fields) for name, text in labels.items()}
+        panels = [panel.relabelled(filled) for panel in self.panels]
+        if "colour_label" in filled:  # panels that shared a scale still do
+            scales = {
+                panel.scale: replace(panel.scale, label=filled["colour_label"]) for panel in panels if panel.scale
+            }
+            panels = [replace(panel, scale=panel.scale and scales[panel.scale]) for panel in panels]
+        return replace(self, panels=panels, title=fill(self.title, fields), labels=filled, subject=subject)
 
 
 def save(job: Job, **drawings: Drawing) -> None:
-    """Write each figure and its data in the formats that its rule lists, and the notes for the report."""
+    """Write each figure and its data in the formats that its rule lists, and the captions and notes for the report."""
     import matplotlib
 
     for name, drawn in drawings.items():
@@ -81,7 +105,8 @@ def save(job: Job, **drawings: Drawing) -> None:
                 with atomic(path) as draft:
                     figure.savefig(draft, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
                 figure.set_layout_engine("none")  # the next format keeps this layout
-    write_text(job.snakemake.output.notes, json.dumps(list(job.notes)))
+    captions = {name: drawn.labels.get("caption") or drawn.title for name, drawn in drawings.items()}
+    write_text(job.snakemake.output.notes, json.dumps({"captions": captions, "notes": list(job.notes)}))
 
 
 def render(drawn: Drawing) -> Any:
@@ -104,10 +129,12 @@ def render(drawn: Drawing) -> Any:
         every.append(axes := figure.add_subplot(grid[divmod(number, columns)], projection=panel.projection))
         panel.draw(axes, **(panel.scale.style if panel.scale else {}))
         axes.set_title(titles[number], loc="left", size=8.5 if room > 2.5 else 7, pad=4)
-        axes.set_xlabel(_wrapped(axes.get_xlabel(), room * 0.8))
-        axes.set_ylabel(_wrapped(axes.get_ylabel(), heights[number // columns] * 0.9))
+        axes.set_xlabel(_wrapped(axes.get_xlabel() if panel.x_label is None else panel.x_label, room * 0.8))
+        axes.set_ylabel(
+            _wrapped(axes.get_ylabel() if panel.y_label is None else panel.y_label, heights[number // columns] * 0.9)
+        )
     _label_outside_only(every, columns)
-    heading = _wrapped(drawn.title[:1].upper() + drawn.title[1:], width * 0.85)
+    heading = _wrapped(capitalised(drawn.title), width * 0.85)
     if heading:
         figure.suptitle(heading, size=9.5)
     lines = len(heading.splitlines()) * 1.3 + len(heights) * (max(len(t.splitlines()) for t in titles) + 0.5)
@@ -163,7 +190,7 @@ def _colour_bars(figure: Any, every: list[Any], panels: Sequence[Panel], columns
             stride = next((step for step in (1, 2, 4) if len(scale.levels) / step < 2.6 * length), 5)
             middle = int(abs(scale.levels).argmin())
             bar.set_ticks(scale.levels[middle % stride :: stride])
-            if scale.label.startswith("Month of"):
+            if scale.cycle == "month":
                 bar.set_ticks(range(1, 13), labels=list("JFMAMJJASOND"))
             bar.ax.minorticks_off()
             lines[block[-1] // columns] = 3 + len(bar.ax.get_xlabel().splitlines())

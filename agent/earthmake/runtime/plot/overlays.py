@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..core.labels import dimension_labels
+from ..core.labels import dimension_labels, number, pretty_units
 from ..core.value import Item
 from ..geo import sphere
 from ..geo.projection import projected
 from ..geo.tracks import places
 from ..io.rows import NO_VALUE
-from ..report.answer import number
-from . import drawing
 from .layout import Panel
 
 RED = "#E00000"
@@ -22,7 +20,7 @@ WORDS = {"min": "Lowest", "max": "Highest"}
 
 
 def amount(value: float, data: xr.DataArray) -> str:
-    return f"{number(value)} {drawing.pretty_units(data.attrs['units'])}".strip()
+    return f"{number(value)} {pretty_units(data.attrs['units'])}".strip()
 
 
 def remark(axes: Any, text: str) -> None:

@@ -7,8 +7,9 @@ import xarray as xr
 
 from ..core.errors import Declined, listing
 from ..core.files import write_text
+from ..core.labels import fields_of
 from ..core.notes import Note, by_text
-from ..core.value import Item, Value
+from ..core.value import Item, Value, describe
 from ..io.rows import NO_VALUE, rows
 from ..job import Job
 
@@ -17,13 +18,15 @@ ROW_LIMIT = 200_000
 
 def write_findings(job: Job, names: list[str]) -> None:
     """Write the findings of the named steps, and what the report says about them."""
-    findings, about = [], {}
+    findings, about, fields = [], {}, {}
     sources = {entry["name"]: entry["sources"] for entry in job.manifest["findings"]}
     for name in names:
         value = job.read(name)
         findings += _findings_of(name, value, [job.manifest["sources"][source] for source in sources[name]])
         about[name] = _about(value)
-    write_text(job.snakemake.output.details, json.dumps({"about": about, "notes": list(job.notes)}, indent=1))
+        fields[name] = {describe(item.keys): fields_of([item]) for item in value}
+    details = {"about": about, "fields": fields, "notes": list(job.notes)}
+    write_text(job.snakemake.output.details, json.dumps(details, indent=1))
     write_text(job.snakemake.output.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")
 
 
@@ -65,9 +68,9 @@ def _checker_warnings(item: Item[xr.DataArray], sources: list[dict[str, Any]]) -
 
 
 def _about(value: Value[xr.DataArray]) -> dict[str, str]:
-    """Collect the attributes on which all items agree."""
-    about = {}
-    for name in ("long_name", "period", "season", "interval", "counted"):
+    """Collect the words for a value's title, and the attributes on which all its items agree."""
+    about = fields_of(value)
+    for name in ("interval", "counted"):
         texts = {item.data.attrs.get(name, "") for item in value}
         if name == "interval":  # some items may have none
             texts.discard("")

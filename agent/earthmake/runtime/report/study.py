@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.files import write_text
-from ..plot.drawing import pretty_units
-from .answer import number
+from ..core.labels import number, pretty_units
 from .verdict import overall
 
 MOST_PROPOSED_MEMBERS = 30

@@ -1,0 +1,208 @@
+"""The one place that decides whether a bundle is behind its plan or its data.
+
+Which jobs then run again is for Snakemake to say. Without Earthmake, rules/manifest.smk refuses an edited plan.
+"""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.files import checksum, digest, write_text
+from ..runtime.core.periods import Period
+from ..runtime.core.value import describe
+from .folder import data_roots, read_manifest
+
+Entry = dict[str, Any]  # a source or one of its items, as a manifest has it
+LINE_LIMIT = 8
+LISTING_LIMIT = 20_000
+NOTHING_NEW = "work/data.sha256"  # the state of the data when nothing new was last found among them
+
+
+@dataclass(frozen=True)
+class Arrival:
+    text: str
+    in_place: bool = False  # a file that the bundle reads has changed, so its job runs again anyway
+    unused: bool = False  # the plan selects a period that leaves it out
+
+
+def plan_was_edited(bundle: Path) -> bool:
+    """Tell whether plan.yaml is no longer what the bundle was compiled from."""
+    plan = bundle / "plan.yaml"
+    compiled: str = read_manifest(bundle)["plan_sha256"]
+    return not plan.is_file() or checksum(plan) != compiled
+
+
+def missing_inputs(bundle: Path) -> list[Path]:
+    """List the files from outside that the bundle reads, and that are not where config.yaml says."""
+    return [file for file in input_files(bundle) if not file.exists()]
+
+
+def replaced_inputs(bundle: Path) -> list[Path]:
+    """List the files from outside that have changed since the findings were made. No tool sets ctime back."""
+    findings = bundle / "results" / "findings.json"
+    if not findings.exists():
+        return []
+    return [file for file in input_files(bundle) if file.stat().st_ctime_ns > findings.stat().st_mtime_ns]
+
+
+def input_files(bundle: Path) -> list[Path]:
+    roots, files = data_roots(bundle), []
+    items = [item for source in read_manifest(bundle)["sources"].values() for item in source["items"]]
+    for root, path in sorted(_raw_files(*items)):
+        if root not in roots:
+            raise Declined(f"{bundle / 'config.yaml'} does not say where the data named {root} are.")
+        files.append(roots[root] / path)
+    return files
+
+
+def arrivals(bundle: Path) -> list[Arrival]:
+    """Find what the plan would read now and did not when it was compiled. No service is asked."""
+    roots = data_roots(bundle)
+    if not input_files(bundle) or not all(root.exists() for root in roots.values()):
+        return []
+    state, record = _state_of(bundle, roots), bundle / NOTHING_NEW
+    if state and record.is_file() and record.read_text("utf-8") == state:
+        return []
+    found = _look_up(bundle, roots)
+    if state and not found:
+        with suppress(OSError):  # the bundle may be someone else's
+            write_text(record, state, durable=False)
+    return found
+
+
+def _state_of(bundle: Path, roots: dict[str, Path]) -> str | None:
+    """Sum up the manifest and all files among the data. An archive has too many, and its index is quicker."""
+    paths = list(roots.values())
+    for root in roots.values():
+        for folder, _, names in os.walk(root, followlinks=True):
+            paths += [Path(folder, name) for name in ["", *names]]
+            if len(paths) > LISTING_LIMIT:
+                return None
+    stats = [path.stat() for path in paths if path.exists()]
+    return digest(str([checksum(bundle / "manifest.json"), *((stat.st_ctime_ns, stat.st_size) for stat in stats)]))
+
+
+def _look_up(bundle: Path, roots: dict[str, Path]) -> list[Arrival]:
+    # The compiler takes seconds to import, which a run with nothing to do is spared.
+    from ..catalog import Catalog
+    from ..config.yamlfile import read_text
+    from ..plan import check_plan
+    from .emit.manifest import describe_sources, sources_in
+
+    sources = read_manifest(bundle)["sources"]
+    made_here = {name: source for name, source in sources.items() if not _raw_files(*source["items"])}
+    try:
+        known = sources_in({"sources": made_here})
+        checked = check_plan(read_text(bundle / "plan.yaml"), Catalog.scan(roots), bundle, known=known)
+    except Declined as cause:
+        return [Arrival(f"With the data as they are now, the plan would be declined: {cause}", unused=True)]
+    return compare_sources(sources, describe_sources(checked), bundle)
+
+
+def compare_sources(before: dict[str, Entry], now: dict[str, Entry], bundle: Path) -> list[Arrival]:
+    """List the runs, versions and time steps that are new since the bundle was compiled."""
+    found = []
+    for name in filter(before.__contains__, now):
+        items = before[name]["items"]
+        earlier = {describe(item["keys"]): item for item in items}
+        subjects, files = set(map(_subject, items)), _raw_files(*items)
+        for item in now[name]["items"]:
+            run = describe(item["keys"])
+            if _subject(item) not in subjects:
+                continue  # the plan asks for something else now
+            if run in earlier:
+                found.append(_change(run, earlier[run], item, bundle))
+            elif _raw_files(item) - files:
+                found.append(Arrival(f"{run} is new."))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def is_taken_in_by_run(found: list[Arrival]) -> bool:
+    """Tell whether only the bundle's own files have changed. Their jobs run again anyway, and must read all of them."""
+    return any(arrival.in_place for arrival in found) and all(arrival.in_place or arrival.unused for arrival in found)
+
+
+def in_lines(found: list[Arrival]) -> list[str]:
+    lines = [arrival.text for arrival in found[:LINE_LIMIT]]
+    if len(found) > LINE_LIMIT:
+        lines.append(f"And {len(found) - LINE_LIMIT} more.")
+    return lines
+
+
+def advice(found: list[Arrival], bundle: Path) -> list[str]:
+    """Say what has arrived, and how to take it in."""
+    if not found:
+        return []
+    lines = ["The results do not include what has changed since the plan was compiled:"]
+    lines += [f"  {line}" for line in in_lines(found)]
+    if is_taken_in_by_run(found):
+        lines.append(f"Take it in with: earthmake run {bundle}")
+    elif not all(arrival.unused for arrival in found):
+        lines.append(f"Take it in with: earthmake run {bundle} --update")
+    if any(arrival.unused for arrival in found):
+        lines.append(f"Edit {bundle / 'plan.yaml'} to use the data as they are now, then: earthmake run {bundle}")
+    return lines
+
+
+def _change(run: str, old: Entry, new: Entry, bundle: Path) -> Arrival | None:
+    """Compare two states of one run."""
+    added = _raw_files(new) - _raw_files(old)
+    version, old_version = (item["shown"].get("version") or "none" for item in (new, old))
+    if added and version != old_version:
+        return Arrival(f"{run} has the version {version}, in place of {old_version}.")
+    if _coverage(new) != _coverage(old):
+        return _change_of_record(run, old, new, bundle)
+    if added and _period_read(new) == _period_read(old):  # another period would explain other files
+        return Arrival(f"{run} has new files: {listing(sorted(Path(path).name or root for root, path in added), 3)}.")
+    return None
+
+
+def _change_of_record(run: str, old: Entry, new: Entry, bundle: Path) -> Arrival | None:
+    text = f"{run} now covers {_coverage(new)}, where it covered {_coverage(old)}."
+    span, old_span, read = _span(new), _span(old), _period_read(old)
+    if _raw_files(new) - _raw_files(old):
+        return Arrival(text) if span.covers(old_span) else None
+    if read and read == _period_read(new) and span != old_span:
+        # A period that ended with the record may have been meant as all of it.
+        at_edge = span.stop > old_span.stop == read.stop or span.start < old_span.start == read.start
+        return Arrival(f"{text} The plan selects {read}.", unused=True) if at_edge else None
+    # Another version of Earthmake may read the same files otherwise, and that is no news of the data.
+    return Arrival(text, in_place=True) if _was_rewritten(new, bundle) else None
+
+
+def _subject(item: Entry) -> tuple[str, ...]:
+    return tuple(item["shown"].get(facet, "") for facet in ("variable", "experiment"))
+
+
+def _span(item: Entry) -> Period:
+    return Period(**item["kind"].get("period", {"start": 0, "stop": 1}))
+
+
+def _coverage(item: Entry) -> str:
+    gaps = [Period(**gap) for gap in item["kind"].get("gaps", ())]
+    return f"{_span(item)} but for {listing(gaps, 3)}" if gaps else str(_span(item))
+
+
+def _period_read(item: Entry) -> Period | None:
+    try:
+        return Period.parse(item["shown"].get("period", ""))
+    except Declined:  # it has no dates
+        return None
+
+
+def _was_rewritten(item: Entry, bundle: Path) -> bool:
+    roots, compiled = data_roots(bundle), (bundle / "manifest.json").stat().st_mtime_ns
+    files = [roots[root] / path for root, path in _raw_files(item) if root in roots]
+    return any(file.exists() and file.stat().st_ctime_ns >= compiled for file in files)
+
+
+def _raw_files(*items: Entry) -> set[tuple[str, str]]:
+    """Collect the items' files from outside the bundle, as (root, path)."""
+    files = set()
+    for item in items:
+        for listed in item["files"].values():
+            files.update((root, path) for root, path in listed if root)
+    return files

@@ -1,0 +1,126 @@
+"""The report: one self-contained page, made from the manifest and what the jobs wrote."""
+
+import base64
+import json
+from collections import ChainMap
+from itertools import chain
+from pathlib import Path
+from typing import Any, get_args
+
+import jinja2
+
+from ..core.errors import listing
+from ..core.files import write_text
+from ..core.labels import fill, number, pretty_units
+from ..core.notes import Level, Note, by_text
+from ..io.spreadsheet import as_csv
+from ..job import Job
+from . import provenance
+from .answer import answer_lines, label_text, whereabouts
+from .commentary import read_commentary, warnings_of
+from .findings import with_datasets
+from .study import describe_study
+
+LISTED_LIMIT = 6
+OUTDATED = "The plan was edited, and no longer is the one made for its question. The titles say what was computed."
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"number": number, "units": pretty_units, "label": label_text}
+
+
+def write_report(job: Job) -> None:
+    """Write the answer for the terminal, and the page."""
+    inputs, manifest = job.snakemake.input, job.manifest
+    findings, details = _read(inputs.findings), _read(inputs.details)
+    drawn = [_read(path) for path in inputs.get("notes", ())]
+    notes = _by_level(manifest["notes"], details["notes"], *(each["notes"] for each in drawn))
+    rules = provenance.describe_rules(manifest)
+    tables = {}
+    for entry in manifest["findings"]:
+        tables[entry["name"]] = _table(entry, findings, details, rules)
+    answer = [(line, tables[name]["rule"]) for name in manifest["answer"] for line in answer_lines(tables[name])]
+    study = describe_study(manifest, inputs, job.snakemake.output.get("proposal"))
+    commentary = read_commentary(manifest, findings)
+    figures = _figures(inputs.get("figures", ()), drawn)
+
+    lines = [OUTDATED] if manifest["question_is_outdated"] else []
+    lines += study["lines"] if study else []
+    lines += [line for line, _ in answer] + _remarks(manifest)
+    lines += [f"Warning: {with_datasets(text, datasets, LISTED_LIMIT)}" for text, datasets in notes["warning"]]
+    write_text(job.snakemake.output.answer, "\n".join([*lines, *warnings_of(commentary)]) + "\n")
+    titles = [tables[name]["title"] for name in manifest["answer"]] + [figure["caption"] for figure in figures]
+    page = _TEMPLATES.get_template("report.html").render(
+        manifest=manifest,
+        heading=titles[0] if titles and manifest["question_is_outdated"] else manifest["question"],
+        outdated=OUTDATED,
+        said=commentary,
+        study=study,
+        answer=answer,
+        remarks=_remarks(manifest),
+        rules=rules,
+        graph=provenance.rule_graph(manifest, rules),
+        timeline=provenance.timeline(),
+        calls=provenance.model_calls(),
+        methods=provenance.methods_paragraph(manifest),
+        tables=list(tables.values()),
+        figures=figures,
+        notes=notes,
+    )
+    write_text(job.snakemake.output.report, page)
+
+
+def _read(path: str) -> Any:
+    return json.loads(Path(path).read_text("utf-8"))
+
+
+def _by_level(*lists: list[list[Any]]) -> dict[str, list[tuple[str, list[str]]]]:
+    """Give each level's texts, once each, with the datasets that they are about."""
+    notes = [Note(*note) for note in chain(*lists)]
+    grouped = {}
+    for level in get_args(Level):
+        grouped[level] = list(by_text(note for note in notes if note.level == level).items())
+    return grouped
+
+
+def _table(
+    entry: dict[str, Any], findings: list[dict[str, Any]], details: dict[str, Any], rules: dict[str, Any]
+) -> dict[str, Any]:
+    about, rows = details["about"][entry["name"]], []
+    for row in findings:
+        if row["name"] == entry["name"]:
+            rows.append(row | {"at": at} if (at := whereabouts(row)) else row)
+    return {
+        "name": entry["name"],
+        "title": fill(entry["template"], about),
+        "item_titles": {item: fill(entry["template"], own) for item, own in details["fields"][entry["name"]].items()},
+        "about": about,
+        "rule": next(name for name, rule in rules.items() if entry["name"] in rule["outputs"]),
+        "rows": rows,
+        "csv": base64.b64encode(as_csv(rows).encode()).decode(),
+        "columns": list(dict.fromkeys(key for row in rows for key in row["labels"])),
+        "extras": [name for name in ("low", "p", "n", "at", "verdict") if any(name in row for row in rows)],
+    }
+
+
+def _figures(images: list[str], drawn: list[dict[str, Any]]) -> list[dict[str, str]]:
+    captions = ChainMap(*(each["captions"] for each in drawn))
+    figures = []
+    for path in map(Path, images):
+        image = base64.b64encode(path.read_bytes()).decode()
+        figures.append({"name": path.stem, "caption": captions[path.stem], "image": image})
+    return figures
+
+
+def _remarks(manifest: dict[str, Any]) -> list[str]:
+    """Say which data were left out, and which were taken in."""
+    remarks = []
+    if names := list(dict.fromkeys(name for source in manifest["sources"].values() for name in source["left_out"])):
+        remarks.append(f"Left out: {listing(names, LISTED_LIMIT)}. The report's table of data says why.")
+    if taken_in := manifest["origin"].get("taken_in"):
+        remarks.append(f"Taken in when the plan was last compiled: {' '.join(taken_in)}")
+    return remarks
