@@ -138,7 +138,7 @@ def _agree_without_model(checked: CheckedPlan, catalog: Catalog, out: Path, revi
         if isinstance(answer, Edit):
             try:
                 text, problems = answer.text, ""
-                write(check_plan(text, catalog, out), out)
+                write(check_plan(text, catalog, out), out, own=("plan.yaml",), cause="edit")
             except PlanProblems as found:
                 problems = str(found)
 

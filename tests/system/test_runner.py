@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from support.fields import write_run
+from support.folders import ROOT
 from support.plans import WITH_FIGURE as PLAN
-from support.quick import pick
+from support.quick import findings_of, pick
 from support.real import earthmake, findings, rules_run, snakemake
 
 pytestmark = pytest.mark.slow
@@ -42,6 +43,19 @@ def test_only_what_changed_is_rerun():
     assert not (bundle / "results" / "findings.json").exists()
 
 
+def test_plain_snakemake_fails_for_an_edited_plan_and_for_missing_data():
+    file = write_run("data", lambda *_: 280.0)
+    findings_of(PLAN, "data", out=Path("out").absolute())
+    plan = Path("out/plan.yaml").read_text()
+    Path("out/plan.yaml").write_text(plan.replace("time_mean", "trend"))
+    with pytest.raises(AssertionError, match=r"plan\.yaml was edited"):
+        snakemake("out", "--use-conda", "--cores", "1")
+    Path("out/plan.yaml").write_text(plan)
+    file.unlink()
+    with pytest.raises(AssertionError, match=f"{file.name} is missing"):
+        snakemake("out", "--use-conda", "--cores", "1")
+
+
 def test_a_failed_job_is_named_with_its_cause_and_its_log():
     write_run("data", lambda *_: 280.0)
     Path("fail.py").write_text("def fail(data):\n    raise ValueError('planted')\n")
@@ -54,7 +68,7 @@ def test_a_failed_job_is_named_with_its_cause_and_its_log():
 
 def test_the_root_snakefile_answers_its_questions():
     write_run("data", lambda year, *_: 280 + 0.05 * (year - 2000))
-    root = Path(__file__).parents[1]
+    root = ROOT
     shutil.copy(root / "Snakefile", ".")
     shutil.copytree(root / "profiles", "profiles")
     Path("config.yaml").write_text("data: data\nquestions:\n  rate: How fast did the air warm?\n")
