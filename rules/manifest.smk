@@ -2,6 +2,7 @@
 import hashlib
 import json
 import os
+import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -40,13 +41,13 @@ def paths(items, in_bundle=True):
 
 
 def files(source):
-    """The input files of a source. Where results exist, Snakemake by itself would not miss them."""
+    """The input files of a source. Where results exist, Snakemake would pass over a missing one, and over an error."""
 
     def listed(wildcards):
         items = entries(source, wildcards)
         for path in paths(items, in_bundle=False):
             if not Path(path).exists():
-                raise FileNotFoundError(f"The input {path} is missing. Set `data` in config.yaml.")
+                sys.exit(f"The input {path} is missing. Set `data` in config.yaml.")
         return paths(items)
 
     return listed
