@@ -39,7 +39,7 @@ def in_process(monkeypatch):
                 mock.patch.object(quick, "check_plan", lambda *_: written[-1]),
                 mock.patch.object(quick, "plan_jobs", lambda part: plan_jobs(part)[:-1]),
                 mock.patch("earthmake.runtime.report.findings.write_findings"),
-                mock.patch("earthmake.runtime.report.write_report"),
+                mock.patch("earthmake.runtime.report.page.write_report"),
                 mock.patch.object(quick, "json"),
             ):
                 (folder / "results").mkdir(exist_ok=True)
