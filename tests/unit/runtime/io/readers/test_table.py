@@ -67,6 +67,7 @@ FORMS = {
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "newest first": "\n".join(["date,nao", *CLEAN.split()[:0:-1]]),
     "a flag": long("date,nao,flag", "{y}-{m:02},{v},ok"),
+    "a flag that is once a number": long("date,nao,flag", "{y}-{m:02},{v},ok").replace("ok", "1", 1),
     "a row of units": long("date,nao\n,-", "{y}-{m:02},{v}"),
     "a remark of two lines": long("date,nao,remark", '{y}-{m:02},{v},"see\nnotes"'),
     "a station and its total": long("station,date,nao", "Lisbon,{y}-{m:02},{v}").replace("Lisbon", "LISBON", 1)

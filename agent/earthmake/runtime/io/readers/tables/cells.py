@@ -76,10 +76,15 @@ class Column:
 
     @cached_property
     def holds_numbers(self) -> bool:
-        filled = [text for text in sample_of(self.texts) if not is_missing(text)]
-        numbers = sum(map(is_meant_as_number, filled))
-        traces = sum(map(is_trace, filled)) if numbers else 0  # a T with no numbers is a flag
-        return 2 * (numbers + traces) >= len(filled)
+        """Tell whether most cells that are filled are meant as numbers."""
+        counts = np.bincount(self.codes)
+        rows = {self.texts[place]: counts[place] for place in sample_of(range(len(self.texts)))}
+        filled = sum(count for text, count in rows.items() if not is_missing(text))
+        numbers = sum(count for text, count in rows.items() if is_meant_as_number(text))
+        traces = sum(count for text, count in rows.items() if is_trace(text))
+        if not numbers:  # a T among no numbers is a flag
+            return not filled
+        return bool(2 * (numbers + traces) >= filled)
 
     @cached_property
     def traces(self) -> list[str]:
