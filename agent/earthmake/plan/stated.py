@@ -43,7 +43,7 @@ def apply_flags(catalog: Catalog, flags: Flags) -> Catalog:
             for place in _meant(records, key, name, catalog):
                 earlier = (records[place].stated or {}).get("missing", []) if key == "missing" else None
                 records[place] = with_facts(records[place], {key: earlier + value if earlier else value})
-    same = {each.name: getattr(catalog, each.name) for each in fields(Catalog)}
+    same = {each.name: getattr(catalog, each.name) for each in fields(Catalog) if each.init}
     stated = StatedCatalog(**same | {"records": records}, bare=catalog)
     _check_runs_agree(stated)
     return stated
