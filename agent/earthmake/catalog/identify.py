@@ -20,7 +20,7 @@ from ..runtime.io.readers.steps import TimeAxis
 from .ecmwf import ecmwf_product
 from .naming import Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
-from .simulations import Simulation, branded_name, find_simulation
+from .simulations import Simulation, branded_name, find_branding, find_simulation
 
 _STATISTICS = {"maximum": "max", "minimum": "min", "standard_deviation": "std", "variance": "variance"}
 SURFACE_LAYER = 50  # metres above the ground, beyond which a temperature is no longer the near-surface one
@@ -43,9 +43,11 @@ def identify(path: Path, reader: Reader, table: Table) -> list[Record]:
             record = record._replace(variable=named.variable, sign=named.sign, anomaly=named.anomaly)
             unnamed = dataset_from_name(path.name, record.period)
             if simulation := find_simulation(attrs, path.name, unnamed):
-                record = _of_simulation(record, simulation, attrs, unnamed, table)
+                record = _of_simulation(record, simulation, attrs, unnamed)
             else:
                 record = _of_product(record, product, attrs, unnamed)
+            if branding := find_branding(name, attrs, path.name):
+                record = _as_branded(record, branding, attrs.get("region", "glb"), table)
             parts = (record.dataset, named.variant, "" if simulation else _part_of_globe(file, file[name]))
             records.append(record._replace(dataset="-".join(filter(None, parts))))
         return records
@@ -70,16 +72,18 @@ def _record(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, rea
     return record._replace(frequency=time.frequency or time.form, period=time.period, gaps=time.gaps)
 
 
-def _of_simulation(record: Record, simulation: Simulation, attrs: dict[str, str], unnamed: str, table: Table) -> Record:
+def _of_simulation(record: Record, simulation: Simulation, attrs: dict[str, str], unnamed: str) -> Record:
     record = record._replace(dataset=simulation.dataset, experiment=simulation.experiment, member=simulation.member)
     if simulation.is_regional:
         return record._replace(alias=attrs.get("source_id") or unnamed)
-    branding = attrs.get("branding_suffix", "")
-    if branding:
-        record = record._replace(variable=branded_name(record.stored_as, attrs, record.frequency, table))
-    # CMIP7 has means over the globe, or along latitudes or model levels, under the name of the field.
-    is_field = not branding or bool(re.search(r"(?<!-al)(?<!-alh)-hxy-", branding))
-    return record._replace(grid=attrs.get("grid_label", ""), table=branding, share=float(is_field))
+    return record._replace(grid=attrs.get("grid_label", ""), share=1.0)
+
+
+def _as_branded(record: Record, branding: str, region: str, table: Table) -> Record:
+    """Apply CMIP7's suffix. It has means over the globe, or along latitudes or model levels, under a field's name."""
+    is_field = re.search(r"(?<!-al)(?<!-alh)-hxy-", branding)
+    variable = branded_name(record.stored_as, branding, region, record.frequency, table)
+    return record._replace(variable=variable, table=branding, share=record.share if is_field else 0.0)
 
 
 def _of_product(record: Record, product: Product, attrs: dict[str, str], unnamed: str) -> Record:

@@ -10,6 +10,7 @@ _CORDEX_NAME = re.compile(
     r"[A-Za-z0-9]+_(?P<domain>[A-Z]{3,4}-\d+i?)_(?P<driver>[^_]+)_(?P<experiment>[^_]+)_(?P<member>r\d+i\d+p\d+(?:f\d+)?)"
     r"_(?:(?:[^_]+_)(?=[^_]+_v\d+-r\d))?(?P<model>[^_]+)_(?P<version>[^_]+)_(?:\d*hr|day|mon|sem|yr|fx)"
 )
+_BRANDING = re.compile(r"t[a-z]+-[A-Za-z0-9]+-[a-z]+-[a-z]+")
 _PLACEHOLDERS = ("", "n/a", "none")
 # CMIP7's labels for the statistic in time. The first two are those of each day, then averaged.
 _STATISTICS = {"tmaxavg": "max", "tminavg": "min", "tmax": "max", "tmin": "min"}
@@ -34,13 +35,17 @@ def find_simulation(attrs: dict[str, str], file_name: str, unnamed: str) -> Simu
     return Simulation(attrs["source_id"], attrs["experiment_id"], member)
 
 
-def branded_name(variable: str, attrs: dict[str, str], frequency: str, table: Table) -> str:
-    """Name a CMIP7 variable as CMIP6 would. Its `branding_suffix` tells daily maxima from means, and land from all."""
-    labels = attrs.get("branding_suffix", "").split("-")
-    if len(labels) != 4:
-        return variable
-    temporal, vertical, _, area = labels
-    entry, region = table.get(variable, {}), attrs.get("region", "glb").lower()
+def find_branding(variable: str, attrs: dict[str, str], file_name: str) -> str:
+    """Find the suffix with which CMIP7 tells daily maxima from means, and land from all: tmaxavg-h2m-hxy-u."""
+    in_name = file_name.removeprefix(f"{variable}_").partition("_")[0] if file_name.startswith(f"{variable}_") else ""
+    stated = attrs.get("branding_suffix", "") if attrs.get("variable_id", variable) == variable else ""
+    return next((suffix for suffix in (stated, in_name) if _BRANDING.fullmatch(suffix)), "")
+
+
+def branded_name(variable: str, branding: str, region: str, frequency: str, table: Table) -> str:
+    """Name a CMIP7 variable as CMIP6 would."""
+    temporal, vertical, _, area = branding.split("-")
+    entry, region = table.get(variable, {}), region.lower()
     if variable == "siarea" and region in ("nh", "sh"):
         return f"siarea{region[0]}"
     statistic = _STATISTICS.get(temporal, "")

@@ -145,3 +145,16 @@ def test_named_places_count_the_same_in_a_mean():
     }
     write("a.nc", places | {"tas": ("n", [280.0] * 5, KELVIN)})
     assert read(".", variable="tas")[0]["area"].values.tolist() == [1] * 5
+
+
+def test_the_branding_in_a_files_name_counts_where_its_attributes_were_lost():
+    field("tas_tmaxavg-h2m-hxy-u_mon_glb_g101_A_historical_r1i1p1f1_200001-200012.nc", "tas", 280.0, KELVIN)
+    assert only_record().variable == "tasmax"
+
+
+def test_maxima_under_the_standard_name_of_means_are_declined_until_the_plan_says():
+    name = "tas_Amon_A_historical_r1i1p1f1_gn_200001-200012.nc"
+    field(name, "tas", 290.0, KELVIN, attrs={"branding_suffix": "tmaxavg-h2m-hxy-u"})
+    with pytest.raises(Declined, match="holds the maximum"):
+        read(".", variable="tas")
+    assert read(".", variable="tasmax", stored_as="tas")[0].values == pytest.approx(290)

@@ -17,7 +17,7 @@ from ..fixes import with_fixes
 from ..graph import Node
 from ..schema import listed
 from .choice import choose_runs
-from .headers import check_overlaps, damage_of, header_of, refuse_unreadable
+from .headers import check_first_file, check_overlaps, damage_of, header_of, refuse_unreadable
 from .needs import periods_needed
 from .query import EXCLUDED, Query
 from .source import Form, Request, Source, SourceItem, steps_in
@@ -50,15 +50,15 @@ class _ItemMaker:
     catalog: Catalog
     selections: list[Node]
     measures: list[Record]
-    headers: dict[tuple[object, ...], tuple[Kind, int]] = field(default_factory=dict)
+    headers: dict[tuple[object, ...], tuple[Run, Kind, int]] = field(default_factory=dict)
 
     def item(self, run: Run) -> SourceItem:
         """Narrow a run to the files, period and levels that the plan uses."""
         first = run.first
         query = self.query.model_copy(update=dict(first.stated or {}))
         options = _set(_options(query, run, self.catalog))
-        kind, size = self._header(run, options)
-        kind = _dated(kind, run, query)
+        read, header, size = self._header(run, options)
+        kind = _dated(header, run, query)
         keys = {"dataset": first.dataset, "experiment": first.experiment, "member": first.member}
         keys["variable"] = first.variable
         uses = [node.parameters for node in self.selections if _selects(node, keys)]
@@ -66,26 +66,27 @@ class _ItemMaker:
         if levels := _levels_used(kind, uses):
             options["levels"], size = levels, size * len(levels) // len(kind.levels)
         if "time" in kind.dims and period:
+            is_asked_for = bool(query.period) or period != kind.period
+            if is_asked_for and read is run and not first.stored_as:
+                check_first_file(run, header, self.catalog, period)
             files = _files_for(run, period, closing=bool(options.get("accumulated")))
             check_overlaps(files, self.catalog, options, period)
-            options["period"] = str(period)
-            if not first.stored_as:
-                options |= _promise(files, period, required=bool(query.period) or period != kind.period)
+            options |= _period_options(files, period, is_asked_for)
             size = int(size * steps_in(period, kind.frequency))
         inputs = {"paths": files, "areas": _cell_measure(run, self.measures) if kind.grid else []}
         located = {role: [(file.root, file.path) for file in records] for role, records in inputs.items()}
-        shown = keys | {"frequency": kind.frequency or first.frequency, "period": str(period or "no dates")}
-        shown |= {"grid": first.grid, "version": first.version, "files": str(len(files))}
+        shown = keys | _shown(run, kind, period, files)
         if len(listed(query.variable)) == 1:
             del keys["variable"]
         return SourceItem(_set(keys), kind, first.reader, _set(located), _set(options), size, _set(shown))
 
-    def _header(self, run: Run, options: dict[str, Any]) -> tuple[Kind, int]:
+    def _header(self, run: Run, options: dict[str, Any]) -> tuple[Run, Kind, int]:
+        """Give the header that stands for this run, with the run from which it was read."""
         # Runs of one model share their grid and levels, unless their files had to be opened to be known.
         first = run.first
         key = (first.dataset, first.variable, first.frequency, first.table, first.grid, first.stored_as and run)
         if key not in self.headers:
-            self.headers[key] = header_of(run, self.catalog, options)
+            self.headers[key] = (run, *header_of(run, self.catalog, options))
         return self.headers[key]
 
 
@@ -97,13 +98,20 @@ def _files_for(run: Run, period: Period, closing: bool) -> list[Record]:
     return [file for file in run.files if file.period and file.period.overlaps(reach)]
 
 
-def _promise(files: list[Record], period: Period, required: bool) -> dict[str, Any]:
-    """State what the files' names promise of the period, so that the reader can hold them to it."""
-    named = Run(tuple(files)).period or period
-    return {
-        "named_period": str(Period(max(named.start, period.start), min(named.stop, period.stop))),
-        "required": required,
-    }
+def _period_options(files: list[Record], period: Period, required: bool) -> dict[str, Any]:
+    """Give the reader the period, with what unopened files' names promise of it, so that it can hold them to that."""
+    named = Run(tuple(files)).period
+    if named is None or files[0].stored_as:
+        return {"period": str(period)}
+    promised = Period(max(named.start, period.start), min(named.stop, period.stop))
+    return {"period": str(period), "named_period": str(promised), "required": required}
+
+
+def _shown(run: Run, kind: Kind, period: Period | None, files: list[Record]) -> dict[str, str]:
+    """Make a run's row in the report's table of data, but for its keys."""
+    first = run.first
+    shown = {"frequency": kind.frequency or first.frequency, "period": str(period or "no dates")}
+    return shown | {"grid": first.grid, "version": first.version, "files": str(len(files))}
 
 
 def _options(query: Query, run: Run, catalog: Catalog) -> dict[str, Any]:

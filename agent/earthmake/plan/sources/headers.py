@@ -14,6 +14,7 @@ from ...runtime.core.errors import Declined
 from ...runtime.core.kinds import Kind, kind_of
 from ...runtime.core.periods import DAY, MONTH, YEAR, Period
 from ...runtime.io.readers.loaders import find_loader
+from ...runtime.io.readers.loading import broken_promise
 from ..schema import listed
 from .query import Query
 
@@ -45,6 +46,16 @@ def check_overlaps(files: list[Record], catalog: Catalog, options: dict[str, Any
             paths = [str(catalog.locate(latest)), str(catalog.locate(file))]
             find_loader(file.reader).load(paths, True, **options, period=str(Period(start, stop)))
         latest = max(latest, file, key=lambda each: each.period.stop if each.period else 0)
+
+
+def check_first_file(run: Run, header: Kind, catalog: Catalog, period: Period) -> None:
+    """Decline a period that the name of a run's first file promises, and its header does not bear out."""
+    named = run.first.period
+    if "time" not in header.dims or not (header.period and named and named.overlaps(period)):
+        return
+    promised = Period(max(named.start, period.start), min(named.stop, period.stop))
+    if cause := broken_promise(header.period, promised):
+        raise Declined(f"{catalog.locate(run.first)}: {cause} Ask for a period that they hold, or fetch it again.")
 
 
 def refuse_unreadable(query: Query, catalog: Catalog, runs: list[Run], left_out: dict[str, str]) -> None:

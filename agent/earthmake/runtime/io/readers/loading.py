@@ -18,6 +18,7 @@ from .cf_time import read_time
 from .joining import Piece, assemble, picked
 from .layout import Layout, read_layout, use_cell_measure
 from .opening import Opener, attribute, open_netcdf, opened
+from .processing import read_processing
 from .quantities import Quantity, describe
 from .slabs import Slab
 from .steps import TimeAxis, with_dates
@@ -94,10 +95,26 @@ def _variable_and_time(file: xr.Dataset, options: Options) -> tuple[xr.DataArray
     name = options.stored_as or options.variable
     if name not in file.variables:
         raise Declined(f"It has no variable {name}.")
+    if not options.stored_as:
+        _check_statistic(file, file[name], options)
     time = read_time(file, file[name], options.frequency)
     if time and options.dates:
         time = with_dates(time, options.dates, options.frequency)
     return file[name], time
+
+
+def _check_statistic(file: xr.Dataset, stored: xr.DataArray, options: Options) -> None:
+    """Decline extremes in a file that the catalog, by its name alone, took to hold means."""
+    name = options.variable
+    if not options.known or options.known.get("index") or name.endswith(("max", "min")):
+        return
+    methods = {method for method, _ in read_processing(file, stored).declared}
+    for short, method in (("max", "maximum"), ("min", "minimum")):
+        if method in methods or attribute(file, "branding_suffix").startswith(f"t{short}"):
+            raise Declined(
+                f"Its name promises the mean of {name}, and it holds the {method}. Rename the file, or write "
+                f"`variable: {name}{short}, stored_as: {name}` in the plan's entry."
+            )
 
 
 def _piece(file: xr.Dataset, slab: Slab, time: TimeAxis | None, lazy: bool, options: Options) -> Piece:
@@ -141,16 +158,23 @@ def _quantity(file: xr.Dataset, slab: Slab, time: TimeAxis | None, options: Opti
     )
 
 
+def broken_promise(available: Period, promised: Period) -> str:
+    """Say that files hold less than their names promise, if they do."""
+    slack = 4 * DAY  # a name does not give the calendar
+    if Period(available.start - slack, available.stop + slack).covers(promised):
+        return ""
+    return f"The files hold {available} only, though their names promise {promised}."
+
+
 def _available_period(pieces: Sequence[Piece], options: Options) -> str:
     """Hold the files to the period that their names promise, or do with what they hold if the plan names none."""
     periods = [piece.time.period for piece in pieces if piece.time and piece.time.period]
     if not options.named_period or not periods:
         return options.period
     available = Period(min(period.start for period in periods), max(period.stop for period in periods))
-    slack = 4 * DAY  # a name does not give the calendar
-    if Period(available.start - slack, available.stop + slack).covers(Period.parse(options.named_period)):
+    cause = broken_promise(available, Period.parse(options.named_period))
+    if not cause:
         return options.period
-    cause = f"The files hold {available} only, though their names promise {options.named_period}."
     if options.required:
         raise Declined(f"{cause} Ask for a period that they hold, or fetch {pieces[-1].path} again.")
     notes.warn(cause)

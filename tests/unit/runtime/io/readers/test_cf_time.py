@@ -141,7 +141,7 @@ def test_stamps_in_doubt_are_declined_until_the_plan_gives_the_dates(dates, sour
 def test_a_file_is_held_to_the_years_in_its_name():
     series("tas_Amon_A_historical_r1i1p1f1_gn_196101-197012.nc", stamped([(*month, 15) for month in MONTHS]))
     assert read(".", variable="tas")[0].sizes["time"] == 24
-    with pytest.raises(Declined, match="hold 1961/1962 only"):
+    with pytest.raises(Declined, match=r"^plan.yaml.*hold 1961/1962 only"):
         read(".", variable="tas", period="1961/1970")
 
 
