@@ -27,8 +27,8 @@ def steps_to_use(
     notes.repaired("Time steps that occur more than once were used once, the first of each.")
     owners, first = np.repeat(np.arange(len(paths)), counts), used[dates]
     repeats = defaultdict(list)  # by the two files that hold them
-    for step in np.flatnonzero(first != np.arange(len(stamps))):
-        repeats[owners[first[step]], owners[step]].append(int(step))
+    for step in np.flatnonzero(first != np.arange(len(stamps))).tolist():
+        repeats[owners[first[step]], owners[step]].append(step)
     for (one, other), steps in repeats.items():
         only_meet = one != other and len(steps) == 1 and min(counts[one], counts[other]) > 1
         for step, fills_in in _differing(values, first, _within(steps, stamps, period)):
