@@ -100,18 +100,28 @@ def mean_by_year(data: xr.DataArray, months: tuple[int, ...], coverage: float) -
     sample, first_month = data["time"].values[0], months[-1] - len(months) + 1
     days = np.array([timeaxis.days_in(sample, year, first_month, len(months)) for year in years.tolist()], float)
     axis = timeaxis.regular_axis(sample, years, "yr") | {"days": ("time", days)}
+    stretches = _stretches(_season_years(data, months), years, days)
     if _as_they_are(kind) or (kind.frequency == "irregular" and _is_coarse(data)):
-        stretches = _stretches(_season_years(data, months), years, days)
         return _with_axis(data, stretch_means(data, stretches, coverage), axis)
     every_month = (years[:, None] * 12 + first_month - 1 + np.arange(len(months))).ravel()
     if kind.frequency == "season":
-        data = _on_months(data, every_month[every_month % 3 == (sample.month - 1) % 3], months_a_step=3)
+        steps = _on_months(data, every_month[every_month % 3 == (sample.month - 1) % 3], months_a_step=3)
     elif kind.frequency == "mon":
-        data = _on_months(data, every_month)
+        steps = _on_months(data, every_month)
     else:
-        data = mean_by_month(data, every_month, min(coverage, sampling.LEAST_OF_A_MONTH))
-    table = _table(data, _season_years(data, months))
-    return _with_axis(data, year_means.mean_of_each_year(data.data, table, coverage, kind.anomaly), axis)
+        steps = mean_by_month(data, every_month, min(coverage, sampling.LEAST_OF_A_MONTH))
+    table = _table(steps, _season_years(steps, months))
+    means = _with_axis(data, year_means.mean_of_each_year(steps.data, table, coverage, kind.anomaly), axis)
+    return _with_mean_coverage(means, data, stretches)
+
+
+def _with_mean_coverage(means: xr.DataArray, data: xr.DataArray, stretches: list[Stretch]) -> xr.DataArray:
+    """Carry the coverage of an area mean's steps over to the means of these stretches of them."""
+    if "coverage" not in data.coords:
+        return means
+    shares = data.copy(data=data["coverage"].variable.set_dims(data.sizes).fillna(0).data)
+    plain = shares.assign_attrs(frequency="irregular")
+    return means.assign_coords(coverage=(means.dims, stretch_means(plain, stretches, 0)))
 
 
 def _season_years(data: xr.DataArray, months: tuple[int, ...]) -> np.ndarray:
@@ -170,7 +180,8 @@ def mean_by_month(data: xr.DataArray, months: np.ndarray, coverage: float, cut_e
         for end in (0, -1):
             days[end] = min(days[end], data["days"].values[stretches[end].steps].sum())
             stretches[end] = Stretch(stretches[end].steps, days[end])
-    return _with_axis(data, stretch_means(data, stretches, coverage), axis).assign_attrs(frequency="mon")
+    means = _with_axis(data, stretch_means(data, stretches, coverage), axis).assign_attrs(frequency="mon")
+    return _with_mean_coverage(means, data, stretches)
 
 
 def _stretches(labels: np.ndarray, wanted: np.ndarray, days: np.ndarray, calendar_month: bool = False) -> list[Stretch]:

@@ -8,6 +8,7 @@ import xarray as xr
 
 from . import notes, timeaxis
 from .estimates import ROUNDING, additive_effects, linked, ratio
+from .grids import space_dims
 from .kinds import kind_of
 from .streaming import summarise
 
@@ -47,9 +48,18 @@ def weighted_mean(
     def start(_: int, shape: tuple[int, ...]) -> _CellSums:
         return _CellSums(np.broadcast_to(cell_weights, shape), len(dims), months, coverage, record, check_domain)
 
-    means = summarise(field.data, [slice(0, steps)], start, steps, reduced_axes=len(dims))
-    kept = xr.Variable(field.dims[: -len(dims)], means)
-    return _labelled(kept if dated else kept.isel(time=0), data)
+    both = summarise(field.data, [slice(0, steps)], start, 2 * steps, reduced_axes=len(dims))
+    means, shares = (xr.Variable(field.dims[: -len(dims)], part) for part in (both[:steps], both[steps:]))
+    if not dated:
+        return _labelled(means.isel(time=0), data)
+    return with_coverage(_labelled(means, data), shares)
+
+
+def with_coverage(series: xr.DataArray, shares: xr.Variable) -> xr.DataArray:
+    """Give a series the share of its cells or runs that each step has, for the intervals of trends and changes."""
+    if space_dims(series) or (shares.chunks is None and (shares.values == 1).all()):
+        return series
+    return series.assign_coords(coverage=shares.transpose(*series.dims))
 
 
 def _time_first(field: xr.Variable, last_dims: list[Hashable]) -> xr.Variable:
@@ -116,6 +126,7 @@ class _CellSums:
             self.cell_totals[month] += values[0] if len(values) == 1 else values[months == month].sum(0, dtype=float)
 
     def result(self) -> np.ndarray:
+        """Give each step's mean, and below them each step's share of the fullest step's area."""
         totals, mask_of_step = np.concatenate(self.step_totals), np.array(self.mask_of_step)
         mask_areas, domain = [], np.zeros(self.weights.shape, bool)
         for bits in self.masks:
@@ -125,15 +136,14 @@ class _CellSums:
         if self.check_domain:
             self.check_domain(np.asarray(domain.any(0)))
         areas = np.array(mask_areas)[mask_of_step]
-        means = ratio(totals, areas)
+        means, shares = ratio(totals, areas), ratio(areas, areas.max(0), otherwise=1)
         if len(self.masks) > 1:
             for month in self.cell_totals:
                 steps = self.months == month
                 means[steps] += self._corrections(month, totals[steps], mask_of_step[steps])
-            shares = ratio(areas, areas.max(0))
             means[shares < self.coverage - ROUNDING] = np.nan
             self._report(shares[shares > 0])
-        return means.reshape(-1, *self.shape)
+        return np.concatenate([means, shares]).reshape(-1, *self.shape)
 
     def _present(self, bits: bytes) -> np.ndarray:
         missing = np.unpackbits(np.frombuffer(bits, np.uint8), count=self.weights.size)

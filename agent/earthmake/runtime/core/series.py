@@ -84,19 +84,45 @@ def filtered(data: xr.DataArray, function: Callable[[np.ndarray], np.ndarray]) -
     return result.transpose(*data.dims)
 
 
-def reduced(data: xr.DataArray, function: Callable[[np.ndarray], Any], *statistics: str) -> xr.DataArray:
-    """Reduce each whole series by a function, with time last. It gives the value, and then each of these statistics."""
-    count = 1 + len(statistics)
+def reduced(
+    data: xr.DataArray, function: Callable[..., Any], *statistics: str, with_coverage: bool = False
+) -> xr.DataArray:
+    """Reduce each whole series by a function, with time last. It gives the value, and then each of these statistics.
+
+    `with_coverage` also passes the share of its cells or runs that each step has.
+    """
+    inputs, count = [whole(data, "time")], 1 + len(statistics)
+    if with_coverage:
+        shares = data.coords.get("coverage", xr.ones_like(data["days"], float))
+        inputs.append(whole(xr.DataArray(shares.variable), "time"))
     parts = xr.apply_ufunc(
         function,
-        whole(data, "time"),
-        input_core_dims=[["time"]],
+        *inputs,
+        input_core_dims=[["time"]] * len(inputs),
         output_core_dims=[[]] * count,
         dask="parallelized",
         output_dtypes=[float] * count,
     )
     value, *rest = parts if statistics else [parts]
     return value.assign_coords({name: part.variable for name, part in zip(statistics, rest, strict=True)})
+
+
+def sparse_inflation(residuals: np.ndarray, coverage: np.ndarray) -> np.ndarray:
+    """Give the factor by which changing coverage raises the variance of a trend or a change, along the last axis.
+
+    The sparse steps can be compared with the full ones only through the cells that they have, so the comparison is as
+    noisy as they are. Their variance stands for all steps' once they make up a quarter of the record.
+    """
+    coverage = np.nan_to_num(coverage)
+    lack = coverage.max(-1, keepdims=True) - coverage
+    if not (lack > ROUNDING).any():
+        return np.ones(residuals.shape[:-1])
+    valid, squares = np.isfinite(residuals), np.nan_to_num(residuals) ** 2
+    lack = lack * valid
+    sparse_variance = ratio((lack * squares).sum(-1), lack.sum(-1), otherwise=0)
+    excess = ratio(sparse_variance * valid.sum(-1), squares.sum(-1), otherwise=1) - 1
+    sparse_share = ratio(lack.sum(-1) ** 2, (lack**2).sum(-1) * valid.sum(-1), otherwise=0)
+    return np.asarray(1 + np.minimum(4 * sparse_share, 1) * np.maximum(excess, 0))
 
 
 def lag1(residuals: np.ndarray) -> np.ndarray:

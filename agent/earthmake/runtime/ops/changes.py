@@ -56,15 +56,19 @@ def change(
     in_later, in_earlier = (np.isin(all_years, timeaxis.years(in_period(data, text))) for text in (period, baseline))
     report_coverage = records.coverage_reporter("A period's mean", coverage)
 
-    def test(series: np.ndarray) -> tuple[np.ndarray, ...]:
+    def test(series: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, ...]:
         report_coverage(series[..., in_later | in_earlier])
         later, earlier = (
             _Sample.of(series[..., part], all_years[part], days[part], coverage) for part in (in_later, in_earlier)
         )
+        residuals = np.concatenate([later.residuals, earlier.residuals], -1)
+        sparse = records.sparse_inflation(
+            residuals, np.concatenate([shares[..., in_later], shares[..., in_earlier]], -1)
+        )
         with np.errstate(divide="ignore", invalid="ignore"):
-            return _welch_test(later, earlier, percent, confidence)
+            return _welch_test(later, earlier, sparse, percent, confidence)
 
-    tested = records.reduced(records.as_difference(data), test, "low", "high", "p")
+    tested = records.reduced(records.as_difference(data), test, "low", "high", "p", with_coverage=True)
     if min(in_later.sum(), in_earlier.sum()) < LEAST_YEARS or Period.parse(period).overlaps(Period.parse(baseline)):
         notes.note("The periods overlap or are too short to give their difference an interval.")
         return tested.drop_vars(["low", "high"]).assign_coords(p=tested["p"].variable * np.nan)
@@ -77,8 +81,9 @@ class _Sample:
 
     mean: np.ndarray
     count: np.ndarray  # of years with data
-    squares: np.ndarray  # of the residuals about its trend
-    lagged_products: np.ndarray  # of the same
+    residuals: np.ndarray  # about its trend
+    squares: np.ndarray  # the sum of theirs
+    lagged_products: np.ndarray  # likewise
     leverage: np.ndarray  # the variance of the mean, in variances of one year
 
     @classmethod
@@ -91,7 +96,7 @@ class _Sample:
         count = valid.sum(-1)
         leverage = ratio(1, count) + ratio(shift**2, spread, otherwise=0)
         enough = records.stands_for_period(series, years.astype(float), coverage)
-        return cls(np.where(enough, mean, np.nan), count, squares, lagged_products, leverage)
+        return cls(np.where(enough, mean, np.nan), count, residuals, squares, lagged_products, leverage)
 
     def variance_of_mean(self, inflation: np.ndarray) -> np.ndarray:
         # A line fitted to persistent noise takes up more of its variance than two degrees of freedom would.
@@ -102,12 +107,14 @@ class _Sample:
         return np.asarray(np.maximum((self.count - 2) / inflation, 2))
 
 
-def _welch_test(later: _Sample, earlier: _Sample, percent: bool, confidence: float) -> tuple[np.ndarray, ...]:
+def _welch_test(
+    later: _Sample, earlier: _Sample, sparse: np.ndarray, percent: bool, confidence: float
+) -> tuple[np.ndarray, ...]:
     """Give the change, the ends of its interval, and its p-value."""
     lag1 = ratio(later.lagged_products + earlier.lagged_products, later.squares + earlier.squares, otherwise=0)
     lag1 = np.clip(lag1 + (4 + 10 * lag1) / (later.count + earlier.count), 0, 0.9)
     inflation = (1 + lag1) / (1 - lag1)
-    late, early = later.variance_of_mean(inflation), earlier.variance_of_mean(inflation)
+    late, early = sparse * later.variance_of_mean(inflation), sparse * earlier.variance_of_mean(inflation)
     uncertainty = late**2 / later.freedom(inflation) + early**2 / earlier.freedom(inflation)
     freedom = ratio((late + early) ** 2, uncertainty, otherwise=1)
     value = records.without_rounding(later.mean - earlier.mean, np.abs(earlier.mean))

@@ -8,7 +8,7 @@ import xarray as xr
 
 from ..core import notes, units
 from ..core.align import aligned, in_units, joint_kind
-from ..core.cell_means import climate_months
+from ..core.cell_means import climate_months, with_coverage
 from ..core.chunks import whole
 from ..core.declare import operation
 from ..core.errors import Declined
@@ -83,6 +83,8 @@ def _completed(items: list[xr.DataArray], missing: str) -> xr.DataArray:
 
 def _counted(result: xr.DataArray, stack: xr.DataArray, missing: str) -> xr.DataArray:
     n = stack.notnull().sum("item")
+    if missing == "skip" and "time" in n.dims:
+        result = with_coverage(result, (n / stack.sizes["item"]).variable)
     if missing == "skip":
         return result.assign_coords(n=n.variable)
     return result.where(n == stack.sizes["item"]).assign_coords(n=stack.sizes["item"])

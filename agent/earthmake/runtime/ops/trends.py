@@ -48,19 +48,20 @@ def trend(
     time, months = timeaxis.decimal_years(data) / YEARS_IN[per], timeaxis.months(data)
     record, report_coverage = notes.later(), records.coverage_reporter("A trend", coverage)
 
-    def fit(series: np.ndarray) -> tuple[np.ndarray, ...]:
+    def fit(series: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, ...]:
         report_coverage(series)
         n = np.isfinite(series).sum(-1)
         slope, residuals, spread = records.about_line(series, time, months)
         slope = np.where(records.stands_for_period(series, time, coverage) & (n >= LEAST_YEARS), slope, np.nan)
         lag1 = np.clip(records.lag1(residuals), 0, 1)
         freedom = (n - len(np.unique(months)) + 1) * (1 - lag1) / (1 + lag1) - 2
-        error = np.sqrt(ratio(ratio(np.nansum(residuals**2, -1), freedom), spread))
+        variance = ratio(np.nansum(residuals**2, -1), freedom) * records.sparse_inflation(residuals, shares)
+        error = np.sqrt(ratio(variance, spread))
         low, high, p = records.t_test(slope, error, freedom, confidence)
         if (np.isfinite(slope) & ~np.isfinite(low)).any():
             record("warning", "The residuals are too few or too persistent to give the trend an interval.")
         return slope, low, high, p, n.astype(float)
 
-    fitted = records.reduced(records.as_difference(data), fit, "low", "high", "p", "n")
+    fitted = records.reduced(records.as_difference(data), fit, "low", "high", "p", "n", with_coverage=True)
     interval = f"{confidence * 100:g}% confidence, allowing for autocorrelation"
     return fitted.assign_attrs(interval=interval, counted="time step")

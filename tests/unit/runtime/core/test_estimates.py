@@ -76,6 +76,20 @@ def test_gaps_make_no_trend_on_a_map_or_in_a_season(stationary, name):
         assert share_significant(ops.trend(series)) <= RATE + SLACK
 
 
+@pytest.mark.parametrize("anomalies", [0, 1])
+@pytest.mark.parametrize("sparse_years", [10, 20, 30])
+def test_losing_most_cells_at_once_makes_no_trend_even_if_each_has_its_own_weather(anomalies, sparse_years):
+    axis = record(
+        lambda t, lat, lon: (300 - abs(lat) / 2) * (1 - anomalies), YEARS, "yr", lon=LON, difference=anomalies
+    )
+    noise = xr.DataArray(np.random.default_rng(18).normal(size=(40, 2000, 6, 2)), dims=("time", "trial", "lat", "lon"))
+    absent = xr.DataArray(np.arange(40) < sparse_years, dims="time") & (axis["lat"] < 30)
+    series = ops.area_mean((axis + noise).where(~absent).assign_attrs(axis.attrs))
+    # With the variance of all steps pooled, these rates reach 10%.
+    assert share_significant(ops.trend(series)) <= RATE + SLACK / 2
+    assert share_significant(ops.change(series, period="1990/2009", baseline="1970/1989")) <= RATE + SLACK / 2
+
+
 def test_missing_years_do_not_hide_persistence():
     random = np.random.default_rng(17)
     noise = random.normal(size=(80, 3000))

@@ -30,6 +30,16 @@ def test_cells_that_come_and_go_change_no_mean(field, mean):
     assert "change over time: coverage is" in warnings
 
 
+def test_coverage_goes_with_a_series_to_its_yearly_means_and_its_trend(field):
+    weather = np.random.default_rng(4).normal(size=(240, 6, 6))
+    data = field(lambda t, lat, lon: blank((t.year < 2010) & (lat < 30), 280 + weather), (2000, 2019))
+    yearly = ops.anomaly(ops.annual_mean(ops.area_mean(data)))
+    assert yearly["coverage"].values == pytest.approx(np.repeat([0.25, 1], 10))
+    allowing, pooled = ops.trend(yearly), ops.trend(yearly.drop_vars("coverage"))
+    assert float(allowing) == float(pooled)
+    assert float(allowing["high"]) > float(pooled["high"])
+
+
 def test_cells_that_appear_within_a_single_year_make_no_jump():
     data = record(lambda t, lat, lon: blank((t.month < 7) & (lat > 30), 280 + 8.0 * (lat > 30)), (2000, 2000))
     assert ops.area_mean(data).values == pytest.approx(282)
