@@ -164,7 +164,7 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind] | None:
     checked.notes += choose_baseline(node, value)
     rule = _Rule(node)
     if node.over:
-        require_comparable(node, value, checked.graph)
+        require_comparable(node, value, checked.graph, checked.sources)
         return value.reduce(rule, over=node.over, match=node.match or (), **node.parameters, **partners)
     return value.join(rule, match=node.match or (), **node.parameters, **partners)
 

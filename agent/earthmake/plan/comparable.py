@@ -1,7 +1,7 @@
 """Items are put side by side only if they are of the same years and place, and depart from one baseline."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from ..runtime.core.notes import Note
 from ..runtime.core.periods import YEAR, Period
 from ..runtime.core.value import Item, Value, describe
 from .graph import Node
+from .sources.source import Source
 
 # Each model numbers the years of these experiments in its own way.
 OWN_CALENDAR = ("picontrol", "esm-picontrol", "control", "abrupt", "1pct", "piclim", "lgm", "midholocene", "lig127k")
@@ -43,7 +44,7 @@ def choose_baseline(node: Node, value: Value[Kind]) -> list[Note]:
     ]
 
 
-def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph) -> None:
+def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, sources: Mapping[str, Source]) -> None:
     """Decline a statistic across items that differ in their years, their baseline or their place."""
     if node.script:  # a user's code may well be meant to set them against each other
         return
@@ -59,8 +60,8 @@ def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph) -> Non
             raise Declined(f"The items are of different periods: {pair}. First select one period that all cover.")
         if pair := _differing(items, lambda kind: None if kind.region else kind.extent, _same_place):
             raise Declined(f"The items are means over different areas: {pair}. First select one region that all cover.")
-        if node.over == "dataset":
-            _require_stated_baseline(node, items, graph)
+        if node.over == "dataset" and node.operation.startswith("ensemble_"):
+            _require_stated_baseline(node, items, graph, sources)
 
 
 def _dated(items: Value[Kind] | Sequence[Item[Kind]]) -> list[Item[Kind]]:
@@ -88,17 +89,23 @@ def _same_place(one: Box, other: Box) -> bool:
     return bool(apart.max() <= NEAR or min(one.share_in(other), other.share_in(one)) >= 0.9)
 
 
-def _require_stated_baseline(node: Node, items: Sequence[Item[Kind]], graph: nx.DiGraph) -> None:
+def _require_stated_baseline(
+    node: Node, items: Sequence[Item[Kind]], graph: nx.DiGraph, sources: Mapping[str, Source]
+) -> None:
     """Decline anomalies of several observed products as their files hold them, since each has its own baseline."""
     earlier = node
     while earlier.first:
         earlier = graph.nodes[earlier.first]["node"]
         if earlier.operation in FREE_OF_BASELINE or earlier.script or earlier.partners:
             return
-    observed = [item for item in items if item.data.anomaly and "experiment" not in item.keys]
-    products = {item.keys.get("dataset", "") for item in observed}
-    if len(products) > 1 and node.operation.startswith("ensemble_") and not all(item.data.baseline for item in items):
+    datasets = {item.keys.get("dataset") for item in items}
+    files = {}  # the columns of one table share a baseline
+    for read in sources[earlier.name].items:
+        observed_in_time = "experiment" not in read.keys and read.kind.period is not None
+        if observed_in_time and read.kind.anomaly and not read.kind.baseline and read.keys.get("dataset") in datasets:
+            files[str(read.files)] = read.keys["dataset"]
+    if len(products := sorted(set(files.values()))) > 1:
         raise Declined(
-            f"{listing(sorted(products), 4)} hold anomalies, and their files do not say that the baseline is the same. "
+            f"{listing(products, 4)} hold anomalies, and their files do not say that the baseline is the same. "
             "Take `anomaly` with one `baseline` first."
         )
