@@ -10,6 +10,7 @@ from typing import Any
 from .. import FORMAT
 from ..config import yamlfile
 from ..config.folders import check_carriable
+from ..hooks import every_pack
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import atomic, checksum, digest, write_text
 
@@ -18,7 +19,7 @@ LEDGER = "emitted.sha256"  # what the compiler wrote, in the format of sha256sum
 # Braces are read as wildcards. Conda's activation passes the rest through a shell, unquoted.
 UNSAFE_IN_BUNDLE = "{}$`\\\"'"
 NOT_WORKFLOW = (
-    *("work", "results", "logs", "history", "wrf"),
+    *("work", "results", "logs", "history"),
     *("config.yaml", "tolerances.yaml", "ro-crate-metadata.json", "report.html", LEDGER),
 )
 GENERATED = ("scripts/", "rules/", "envs/", "profiles/", "report/", "Snakefile", "README.md", "manifest.json")
@@ -58,8 +59,9 @@ def write_config(folder: Path, config: dict[str, Any]) -> None:
 def workflow_paths(folder: Path) -> list[str]:
     """List the workflow's files, by the compiler or by hand: all but its settings and what runs leave."""
     paths = {path for path in read_ledger(folder) if (folder / path).is_file()}
+    others = {*NOT_WORKFLOW, *(pack.name for pack in every_pack())}
     for entry in folder.iterdir():
-        if entry.name not in NOT_WORKFLOW and not entry.name.startswith("."):
+        if entry.name not in others and not entry.name.startswith("."):
             files = entry.rglob("*") if entry.is_dir() else [entry]
             paths |= {str(f.relative_to(folder)) for f in files if f.is_file() and "__pycache__" not in f.parts}
     return sorted(paths)

@@ -9,11 +9,24 @@ from .. import __version__, packs
 from ..runtime.core.errors import Declined, Failed
 
 
+class _WarnOnce(logging.Filter):
+    """Drop a warning that was printed already, as on compiling and again before the run."""
+
+    def __init__(self) -> None:
+        self.printed: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_new = record.levelno != logging.WARNING or record.getMessage() not in self.printed
+        self.printed.add(record.getMessage())
+        return is_new
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status 0: answered. 1: a run failed. 2: the request or its input was declined."""
     words = list(sys.argv[1:] if argv is None else argv)
     log = logging.getLogger("earthmake")
     log.addHandler(handler := logging.StreamHandler(sys.stderr))
+    handler.addFilter(_WarnOnce())
     log.setLevel(logging.INFO)
     try:
         args = _parse(words)

@@ -67,6 +67,9 @@ def write(
         write_bundle(out, emit(checked, origin), checked.config, own, force)
         register(checked, out)
     _tell(origin)
+    for source in checked.sources.values():  # what the user should know before a costly run
+        for text in source.details.get("before_run", ()):
+            log.warning("Warning: %s", text)
 
 
 def _compiled_before(*folders: Path) -> Path | None:

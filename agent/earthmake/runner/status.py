@@ -1,10 +1,10 @@
 """How far a bundle has come, from its files and the queue, so that any terminal can ask."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from ..bundle.staleness import advice, arrivals, missing_inputs, plan_was_edited, replaced_inputs
+from ..hooks import every_pack
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.events import job_name, last_attempts, read_events
 from . import slurm
@@ -54,18 +54,4 @@ def _progress(bundle: Path, activity: str, queue: list[Any]) -> list[str]:
         lines.append(f"  {'started' if activity else 'cut short'}: {job_name(job)}")
     lines += [f"  failed: {job_name(job)}, see {', '.join(job['log'])}" for job in failed]
     lines += [f"  SLURM job {job.id}, {job.state.lower()}: {job.what}" for job in queue]
-    return lines + _simulated_times(bundle)
-
-
-def _simulated_times(bundle: Path) -> list[str]:
-    """Where each unfinished wrf.exe stands, from the last step in its log."""
-    lines = []
-    for log in sorted((bundle / "wrf").rglob("rsl.out.0000")):
-        with log.open("rb") as file:
-            file.seek(max(log.stat().st_size - 8192, 0))
-            tail = file.read().decode(errors="replace")
-        if (steps := re.findall(r"Timing for main.*?time (\S+) on domain", tail)) and "SUCCESS COMPLETE" not in tail:
-            lines.append(
-                f"  wrf.exe in {log.parent.relative_to(bundle)} has simulated up to {steps[-1].replace('_', ' ')}"
-            )
-    return lines
+    return lines + [f"  {line}" for pack in every_pack() for line in pack.progress(bundle)]

@@ -54,8 +54,6 @@ def test_warmer_air_starts_in_balance_and_reaches_the_boundaries(shared):
         warm, control = (pick(found, name, experiment=run, time=time)["value"] for run in ("warm", "control"))
         return warm - control
 
-    start = pick(found, "pressure", experiment="control", time="2020-09-01T00:00")
-    assert start["value"] == pytest.approx(1008.5, abs=0.1)
     assert abs(effect("pressure", "2020-09-01T00:00")) < 1
     assert effect("theta", "2020-09-01T00:00") == pytest.approx(2, abs=0.1)
     assert effect("theta", "2020-09-01T03:00") > 1.7

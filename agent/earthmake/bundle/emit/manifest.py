@@ -7,6 +7,7 @@ import networkx as nx
 from pydantic import TypeAdapter
 
 from ... import FORMAT, __version__
+from ...hooks import every_pack
 from ...packs import workflow_files
 from ...plan import CheckedPlan
 from ...plan.graph import Node, in_order
@@ -99,6 +100,8 @@ def _describe_item(item: SourceItem, source: str) -> dict[str, Any]:
 def _read_source(entry: dict[str, Any]) -> Source:
     items = []
     for item in entry["items"]:
+        for pack in every_pack():
+            item = pack.upgrade_item(item)
         files = {role: [(root, path) for root, path in listed] for role, listed in item["files"].items()}
         kind = _KIND.validate_python(item["kind"])
         items.append(

@@ -56,7 +56,6 @@ class Kind:
     level_units: str = ""
     whole_run: bool = False  # it stands for the files of a model's run, and holds no field yet
     stored: frozenset[str] = frozenset()  # the variables in those files, if they exist already
-    along_grid: bool = False  # a vector's component along an axis of the grid, which need not point east or north
     variable: str = ""  # what the values were read or derived as: tas, rsut
     scale: Scale = "linear"
     spread: bool = False  # a difference that is a size and has no sign, as a standard deviation is
@@ -134,7 +133,6 @@ class Kind:
             "hours": " ".join(map(str, self.hours)),
             "moving_mask": int(self.moving_mask),
             "whole_run": int(self.whole_run),
-            "along_grid": int(self.along_grid),
         }
         return {name: value for name, value in attrs.items() if value is not None}
 
@@ -186,5 +184,4 @@ def kind_of(data: xr.DataArray) -> Kind:
         hours=tuple(map(int, attrs["hours"].split())) if "hours" in attrs else timeaxis.uneven_hours(data),
         moving_mask=bool(attrs.get("moving_mask", 0)),
         whole_run=bool(attrs.get("whole_run", 0)),
-        along_grid=bool(attrs.get("along_grid", 0)),
     )

@@ -21,7 +21,6 @@ from ..output.table import Field, field_named, fields
 
 LevelList = list[str] | dict[str, str] | None
 LAYERS = {"volume": "model_level", "soil": "soil_layer"}
-ALONG_GRID = ("ua", "va", "U", "V", "U10", "V10")
 AXES = {"hPa": {"units": "hPa"}, "m": {"units": "m", "positive": "up", "long_name": "Height above sea level"}}
 # What the physics computes. At the start of a run WRF writes zeros for these, since it has computed nothing yet.
 FROM_PHYSICS = re.compile(r"HFX|LH|QFX|GRDFLX|SWDOWN|SWNORM|GSW|GLW|OLR|PBLH|REFL_10CM|[SL]W(UP|DN)[TB]C?|[SL]WCF")
@@ -48,8 +47,7 @@ def _field(kind: Kind, name: str, level: str | None, levels: LevelList) -> Kind:
     _require_output(kind)
     field, wanted = field_named(name), _levels(level, levels)
     _require_stored(kind, field)
-    kind = kind.but(name=field.long_name, units=field.units, whole_run=False, stored=frozenset())
-    kind = kind.but(along_grid=field.name in ALONG_GRID)
+    kind = kind.but(name=field.long_name, variable=field.name, units=field.units, whole_run=False, stored=frozenset())
     if wanted is None:
         return kind.but(dims=kind.dims | {LAYERS[field.shape]}) if field.shape in LAYERS else kind
     if field.shape in ("surface", "soil"):
@@ -162,7 +160,9 @@ def _total(kind: Kind) -> Kind:
     _require_output(kind)
     _require_stored(kind, field_named("rain"))
     kind.require("time")
-    return kind.at_one_time().but(name="total precipitation", units="mm", whole_run=False, stored=frozenset())
+    return kind.at_one_time().but(
+        name="total precipitation", variable="rain", units="mm", whole_run=False, stored=frozenset()
+    )
 
 
 @operation(gives=_total, version=2, opens_output=True, acts="selects")

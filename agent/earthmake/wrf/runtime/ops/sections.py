@@ -18,6 +18,7 @@ from ..output import places
 Place = dict[str, float]
 Centre = Annotated[xr.DataArray, "a step from `storm_centre`, at the same times"]
 SIDES = {0.0: "north", 90.0: "east", 180.0: "south", 270.0: "west"}
+ALONG_GRID = ("ua", "va", "U", "V")  # winds along the grid's axes
 AZIMUTHS = np.radians(np.arange(0, 360, 5))
 
 
@@ -156,7 +157,7 @@ def _steering(kind: Kind, centre: Kind, radius: str) -> Kind:
     places.kilometres("radius", radius)
     if kind.level_units != "hPa" or len(kind.levels) < 2:
         raise Declined("It needs a wind on two pressure levels or more, such as umet from 850 to 200 hPa.")
-    if kind.along_grid:
+    if kind.variable in ALONG_GRID:
         raise Declined("It needs a wind that points east or north: umet or vmet.")
     name = f"steering flow, {kind.name} at {kind.levels[-1]:g} to {kind.levels[0]:g} hPa"
     return _around(kind, centre).without("level").but(name=name)

@@ -130,5 +130,6 @@ def test_the_zeros_before_any_physics_count_in_no_mean(lazy):
     run = GRID.run([0, 1, 2, 3], lazy, LH=lambda hour, *_: 400 * (hour > 0))
     flux = ops.area_mean(ops.getvar(run, name="LH"))
     assert float(ops.time_mean(flux)) == pytest.approx(400)
+    assert float(ops.time_min(flux)) == pytest.approx(400)
     start = ops.getvar(ops.snapshot(run, time="first"), name="LH")
     assert start.isnull().all() and "before any physics" in start.attrs["reason"]
