@@ -7,7 +7,7 @@ import xarray as xr
 
 from . import notes, sampling, timeaxis, year_means
 from .errors import Declined
-from .estimates import LEAST_COVERAGE, ROUNDING
+from .estimates import LEAST_COVERAGE, ROUNDING, ratio
 from .kinds import Kind, kind_of
 from .month_means import Stretch, stretch_means
 from .periods import MONTH, YEAR, Period, season_months
@@ -32,6 +32,8 @@ def overall_mean(data: xr.DataArray, coverage: float) -> xr.DataArray:
     """
     kind, record = kind_of(data), timeaxis.covered(data)
     data = data.transpose("time", ...)
+    if kind.moving_mask and kind.frequency in ("mon", "day", "hour") and record.stop - record.start > YEAR:
+        return _plain_mean(_with_even_months(data, kind), coverage)
     if _as_they_are(kind) or (record.stop - record.start <= SHORT_RECORD and kind.frequency != "mon"):
         return _plain_mean(data, coverage)
     steps = _at_most_monthly(data, coverage)
@@ -51,6 +53,21 @@ def overall_mean(data: xr.DataArray, coverage: float) -> xr.DataArray:
 def _as_they_are(kind: Kind) -> bool:
     """Tell whether a missing value is no gap in a climate record, so that nothing is estimated for it."""
     return kind.moving_mask or kind.frequency == timeaxis.INSTANT
+
+
+def _in_gaps(steps: np.ndarray, gaps: tuple[Period, ...]) -> np.ndarray:
+    absent = np.zeros(len(steps), bool)
+    for gap in gaps:
+        absent |= (gap.start <= steps) & (steps < gap.stop)
+    return absent
+
+
+def _with_even_months(data: xr.DataArray, kind: Kind) -> xr.DataArray:
+    """Weigh the steps outside the record's gaps so that each calendar month counts as it does in a year."""
+    days = data["days"].values * ~_in_gaps(timeaxis.steps(data), kind.gaps)
+    column = np.unique(timeaxis.months(data), return_inverse=True)[1]
+    factors = ratio(_month_lengths(data), np.bincount(column, days), otherwise=0)
+    return data.assign_coords(days=("time", days * factors[column]))
 
 
 def _plain_mean(data: xr.DataArray, coverage: float) -> xr.DataArray:
@@ -102,7 +119,9 @@ def mean_by_year(data: xr.DataArray, months: tuple[int, ...], coverage: float) -
     axis = timeaxis.regular_axis(sample, years, "yr") | {"days": ("time", days)}
     stretches = _stretches(_season_years(data, months), years, days)
     if _as_they_are(kind) or (kind.frequency == "irregular" and _is_coarse(data)):
-        return _with_axis(data, stretch_means(data, stretches, coverage), axis)
+        means = _with_axis(data, stretch_means(data, stretches, coverage), axis)
+        incomplete = _in_gaps(years * YEAR, sampling.missing_years(kind, whole, months, coverage))
+        return means.where(xr.Variable("time", ~incomplete))
     every_month = (years[:, None] * 12 + first_month - 1 + np.arange(len(months))).ravel()
     if kind.frequency == "season":
         steps = _on_months(data, every_month[every_month % 3 == (sample.month - 1) % 3], months_a_step=3)

@@ -106,6 +106,8 @@ def missing_years(kind: Kind, years: Period, season: tuple[int, ...], coverage: 
     """Find the stretches of years whose season, named for its last month, has too few data for a mean."""
     if not (kind.period and kind.gaps):
         return ()
+    if kind.moving_mask:  # nothing is estimated under it, so an absent month would shift its year
+        coverage = 1
     months = Months.of(kind, kind.period)
     counted = months.available & np.isin(months.calendar_month, season)
     year_of_month = months.index // 12 + (months.calendar_month > season[-1])

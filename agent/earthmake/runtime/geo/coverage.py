@@ -29,7 +29,7 @@ def check_grid(grid: Grid, region: Region) -> Box | None:
     least = LEAST_OF_AN_OUTLINES_BOX if region.has_outline else LEAST_OF_A_BOX
     vague = region.any_part or region.point is not None  # a point may lie on the grid's edge
     if region.box.share_in(grid.box) == 0 or (share < least and not vague):
-        raise Declined(_too_little(region, grid.box))
+        raise Declined(_too_little(region, str(grid.box)))
     if share >= WHOLE_SHARE or region.point:
         return None
     if share < LEAST_OF_A_BOX and region.any_part:
@@ -52,7 +52,7 @@ def check_cells(data: xr.DataArray, region: Region) -> None:
         return
     share = _on_grid(data, lat[inside], lon[inside]).mean()
     if share < (LEAST_OF_AN_OUTLINE if region.has_outline else LEAST_OF_A_BOX):
-        raise Declined(_too_little(region, box))
+        raise Declined(_too_little(region, f"{share:.0%} of it, with a grid that lies within {box}"))
     if share < WHOLE_SHARE:
         notes.warn(f"The grid covers {share:.0%} of the region {region.name}: {box}.")
 
@@ -129,10 +129,10 @@ def _check_globe(
     record("warning", f"{cause} The area mean is over those cells alone.")
 
 
-def _too_little(region: Region, box: Box) -> str:
+def _too_little(region: Region, covered: str) -> str:
     return (
-        f"The data cover too little of the region {region.name}: only {box}. "
-        "Name a region inside that, or leave the region out to use all the cells that there are."
+        f"The data cover too little of the region {region.name}: only {covered}. "
+        "Name a region that they cover, or leave the region out to use all the cells that there are."
     )
 
 

@@ -138,3 +138,12 @@ def test_only_noons_are_no_mean_of_the_day_until_they_are_asked_for(mean):
 def test_nothing_is_estimated_under_a_moving_mask(field):
     ice = field(lambda t, *_: blank((t.month == 9) & (t.year > 2004), 1.0 + (t.month != 9)), moving_mask=1)
     assert ops.annual_mean(ice).values[[0, -1], 0, 0] == pytest.approx([2 - 30 / 365, 2])
+
+
+def test_absent_months_and_part_years_shift_no_mean_under_a_moving_mask(field):
+    def thickness(t, *_):
+        return blank((t.year == 2003) & (t.month == 3), seasons(t))
+
+    ice = field(thickness, moving_mask=1, gaps="2003-03")
+    assert ops.annual_mean(ice).values[2:5, 0, 0] == pytest.approx([MEAN, np.nan, MEAN], nan_ok=True)
+    assert ops.time_mean(ops.select(ice, period="2002-04/2004-09")).values == pytest.approx(MEAN)
