@@ -1,8 +1,7 @@
 FIGURES = [figure["name"] for figure in MANIFEST["figures"]]
 DRAWING_RULES = [name for name, entry in MANIFEST["rules"].items() if entry["draws"]]
-# A plan with a hypothesis also has verdicts to show, and a next experiment to propose.
-VERDICTS = dict(verdict="results/verdict.json", further="work/verdict.json") if MANIFEST["hypothesis"] else {}
-PROPOSAL = dict(proposal="results/next-plan.yaml") if MANIFEST["hypothesis"] else {}
+# A plan with a hypothesis also has verdicts to show, and a next experiment.
+VERDICTS = dict(verdict="results/verdict.json", proposal="results/next-plan.yaml", study="work/study.json")
 
 
 onstart:
@@ -12,7 +11,7 @@ onstart:
 rule write_report:
     """Write one self-contained page: answer, figures, findings, method, assumptions, warnings and data."""
     input:
-        **VERDICTS,
+        **(VERDICTS if MANIFEST["hypothesis"] else {}),
         manifest="manifest.json",
         findings="results/findings.json",
         details="work/findings.json",
@@ -20,7 +19,6 @@ rule write_report:
         figures=expand("results/figures/{figure}.png", figure=FIGURES),
         notes=expand("work/{rule}.json", rule=DRAWING_RULES),
     output:
-        **PROPOSAL,
         report="results/report.html",
         answer="results/answer.txt",
     log:

@@ -1,11 +1,12 @@
 rule write_verdict:
-    """Judge each link of the hypothesis as supported, contradicted or inconclusive."""
+    """Judge each link of the hypothesis as supported, contradicted or inconclusive, and propose the next plan."""
     input:
         manifest="manifest.json",
         findings="results/findings.json",
     output:
         verdict="results/verdict.json",
-        further="work/verdict.json",
+        proposal="results/next-plan.yaml",
+        study="work/study.json",
     log:
         "logs/write_verdict.log",
     params:

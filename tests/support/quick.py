@@ -84,8 +84,11 @@ def run_here(bundle):
         run("write_findings", written, found)
         report = {"report": "results/report.html", "answer": "results/answer.txt"}
         if manifest["hypothesis"]:
-            found |= {"verdict": "results/verdict.json", "further": "work/verdict.json"}
-            report["proposal"] = "results/next-plan.yaml"
+            found |= {
+                "verdict": "results/verdict.json",
+                "proposal": "results/next-plan.yaml",
+                "study": "work/study.json",
+            }
             run("write_verdict", found, found)
         run("write_report", found | {"figures": images, "notes": notes}, report)
         return json.loads(Path("results/findings.json").read_text())

@@ -73,7 +73,8 @@ def _finding_titles(checked: CheckedPlan, origin: Origin) -> dict[str, str]:
 def _automatic(node: Node, checked: CheckedPlan) -> str:
     """Make a title such as "multi-model mean {name} {scope}"."""
     chain = _chain(node, checked)
-    if any(earlier.script for earlier in chain):  # only its author knows what a script computes
+    # Only its author knows what a script computes, or what panels of several quantities have in common.
+    if any(earlier.script for earlier in chain) or (node.parts and len(_names(node)) > 1):
         return f"{node.name.replace('_', ' ')} {{scope}}"
     if node.parts:
         return "{name} {scope}"
@@ -91,7 +92,9 @@ def _qualifier(node: Node) -> str:
     if node.operation not in ("ensemble_mean", "ensemble_statistic", "ensemble_spread"):
         return QUALIFIERS.get(node.operation, "")
     statistic = node.parameters.get("statistic", "mean")
-    if statistic == "percentile":
+    if node.operation == "ensemble_spread":
+        statistic = "mean and spread of"
+    elif statistic == "percentile":
         statistic = f"percentile {node.parameters['percentile']:g} of"
     across = {"dataset": "multi-model", "member": "ensemble"}.get(node.over or "", f"multi-{node.over}")
     return f"{across} {STATISTICS.get(statistic, statistic)}".strip()

@@ -66,7 +66,7 @@ def _scripts(checked: CheckedPlan, jobs: list[Job]) -> dict[str, str]:
     scripts["write_findings"] = calling_script("report.findings", "write_findings", list(checked.plan.findings))
     scripts["write_report"] = calling_script("report.page", "write_report")
     if checked.plan.hypothesis:
-        scripts["write_verdict"] = calling_script("report.verdict", "write_verdict")
+        scripts["write_verdict"] = calling_script("report.study", "write_verdict")
     return {f"scripts/{name}.py": text for name, text in scripts.items()}
 
 

@@ -149,11 +149,6 @@ def scale_of(units: str | None, variable: str = "") -> Scale:
     return "direction" if text in ("1", UNKNOWN) and _DIRECTION.search(variable) else "linear"
 
 
-def is_spread(name: str) -> bool:
-    """Whether a difference of this name is a size, which has no sign."""
-    return not name.startswith("difference") and any(w in name for w in ("standard deviation", "amplitude", "RMSE"))
-
-
 def kind_of(data: xr.DataArray) -> Kind:
     attrs = data.attrs
     period = Period.parse(attrs["period"]) if attrs.get("period") else None

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import xarray as xr
 
+from .align import common_place
 from .kinds import Kind, kind_of
 from .periods import Period
 from .value import Item
@@ -37,15 +38,16 @@ def capitalised(text: str) -> str:
 
 
 def fields_of(items: Iterable[Item[Any]]) -> dict[str, str]:
-    """Describe items, which hold arrays or their kinds: what they are, and where and when."""
+    """Describe items, which hold arrays or their kinds. A region, season or baseline that some lack goes unsaid."""
     items = list(items)
     kinds = [item.data if isinstance(item.data, Kind) else kind_of(item.data) for item in items]
+    seasons, baselines = [kind.season for kind in kinds], [kind.baseline for kind in kinds]
     fields = {
         "name": names_in_words(kind.name for kind in kinds),
         "region": _place(kinds),
-        "season": " and ".join(dict.fromkeys(kind.season for kind in kinds if kind.season)),
+        "season": names_in_words(seasons, "seasons") if all(seasons) else "",
         "period": _periods([kind.period for kind in kinds]),
-        "baseline": _periods([kind.baseline for kind in kinds]),
+        "baseline": _periods(baselines) if all(baselines) else "",
     }
     experiments = {item.keys.get("experiment", "") for item in items}
     parts = [fields["region"], experiments.pop() if len(experiments) == 1 else "", fields["season"], fields["period"]]
@@ -55,11 +57,11 @@ def fields_of(items: Iterable[Item[Any]]) -> dict[str, str]:
     return fields | {"scope": f"({scope})" if scope else ""}
 
 
-def names_in_words(names: Iterable[str]) -> str:
-    """Name all the quantities, or count them where they are many."""
+def names_in_words(names: Iterable[str], plural: str = "quantities") -> str:
+    """List the names, or count them where they are many."""
     distinct = list(dict.fromkeys(filter(None, names)))
     if len(distinct) > NAME_LIMIT:
-        return f"{len(distinct)} quantities"
+        return f"{len(distinct)} {plural}"
     if len(distinct) > 1:
         return f"{', '.join(distinct[:-1])} and {distinct[-1]}"
     return "".join(distinct)
@@ -73,7 +75,7 @@ def period_in_words(period: Period) -> str:
     return f"model years {years}" if int(last) < 1000 else years
 
 
-def _periods(periods: list[Period | None]) -> str:
+def _periods(periods: Sequence[Period | None]) -> str:
     distinct = sorted({period for period in periods if period})
     if len(distinct) <= 2:
         return " and ".join(map(period_in_words, distinct))
@@ -83,10 +85,10 @@ def _periods(periods: list[Period | None]) -> str:
 
 def _place(kinds: list[Kind]) -> str:
     """Name what the items cover. Grids differ, and with them the boxes around their cells."""
-    places = list(dict.fromkeys(kind.place for kind in kinds if kind.place))
-    if len(places) <= 1:
-        return "".join(places)
-    return " and ".join(dict.fromkeys(kind.region or "various areas" for kind in kinds))
+    places = [kind.place for kind in kinds]
+    if not places or not all(places):
+        return ""
+    return common_place(kinds) or names_in_words(places, "areas")
 
 
 def number(value: float) -> str:
@@ -104,6 +106,11 @@ def pretty_units(text: str) -> str:
     raised = re.sub(r"(?<=[A-Za-z])(?<!\de)(-?\d+)", lambda power: power[1].translate(_SUPERSCRIPT), text)
     raised = re.sub(r"^1e(-\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
     return "" if text == "1" else raised.replace("degC", "°C")
+
+
+def label_name(dim: str, keys: Mapping[str, str]) -> str:
+    """Name a dimension among an item's labels. One that is called `member` must not hide the item's own member."""
+    return f"{dim}_index" if dim in keys else dim
 
 
 def dimension_labels(data: xr.DataArray, dim: str) -> tuple[str, list[Any]]:

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from ..core.kinds import WHERE
-from ..core.labels import dimension_labels
+from ..core.labels import dimension_labels, label_name
 from ..core.value import Item
 
 NO_VALUE = "Too few valid data: the input is missing or masked here, or covers less than the method needs."
@@ -19,13 +19,16 @@ def rows(items: Iterable[Item[xr.DataArray]]) -> Iterator[dict[str, Any]]:
     """Give a row for each number of each item."""
     for item in items:
         data = item.data.compute()
-        axes = [dimension_labels(data, str(dim)) for dim in data.dims]
+        axes = {}
+        for dim in data.dims:
+            name, labels = dimension_labels(data, str(dim))
+            axes[label_name(name, item.keys)] = labels
         columns = {}
         for name in QUALIFIERS:
             if name in data.coords:
                 columns[name] = data[name].variable.set_dims(dict(data.sizes)).values
         for index, number in np.ndenumerate(data.values):
-            where = {name: labels[place] for (name, labels), place in zip(axes, index, strict=True)}
+            where = {name: labels[place] for (name, labels), place in zip(axes.items(), index, strict=True)}
             row = {"value": float(number), "units": data.attrs["units"], "labels": {**item.keys, **where}}
             if math.isfinite(number):
                 yield row | _qualifiers(columns, index)

@@ -17,7 +17,7 @@ from ..geo.tracks import require_track
 from ..plot import basemap, drawing, overlays
 from ..plot.drawing import Colours, Limits, Title, Width
 from ..plot.layout import Drawing, Panel
-from ..plot.scales import Scale
+from ..plot.scales import CYCLES, Scale
 
 
 def _map(
@@ -39,13 +39,19 @@ def _map(
         if stipple and drawing.partner(item, stipple, "stipple").units not in ("1", None):
             raise Declined("`stipple` takes a field of ones and zeros, as from `significant` or `agreement`.")
         if contours:
-            drawing.partner(item, contours, "contours").require("lon", "x")
+            _check_contours(drawing.partner(item, contours, "contours"))
         if track:
             require_track(drawing.partner(item, track, "track"), "track")
         if "model_level" in item.data.dims:
             raise Declined("It does not draw all of a model's levels. Give `getvar` a `level`.")
     panels = sum(len(item.data.levels or [0]) * (12 if "month" in item.data.dims else 1) for item in value)
     drawing.check_panels(panels)
+
+
+def _check_contours(kind: Kind) -> None:
+    kind.require("lon", "x")
+    if kind.scale in CYCLES:
+        raise Declined(f"Contours of a {kind.scale} would crowd where it wraps around. Draw it in colours.")
 
 
 @operation(gives=_map, env="geo")

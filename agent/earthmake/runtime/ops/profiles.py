@@ -14,8 +14,8 @@ from ..core.value import Value
 from ..plot import drawing, overlays
 from ..plot.drawing import Colours, Limits, Title, Width
 from ..plot.layout import Drawing, Panel
+from ..plot.lines import GREY, Layers, Overlay, Reference, colours_or_grey
 from ..plot.scales import Scale
-from .charts import DASHES, MOST_IN_LEGEND, Overlay, Reference
 
 # A section's vertical axis is the earlier of its two.
 AXES = ("level", "time", "month", "lag", "lat", "lon", "radius", "distance")
@@ -46,8 +46,8 @@ def _label(axis: Any, data: xr.DataArray, dim: str) -> None:
     if dim in ("radius", "distance"):
         axis.set_label_text(f"{data[dim].attrs.get('long_name', dim)} ({unit})")
         return
-    if dim == "level" and unit == "m" and "above sea level" in data[dim].attrs.get("long_name", ""):
-        axis.set_label_text("Height above sea level (km)")
+    if dim == "level" and unit == "m" and data[dim].attrs.get("positive") == "up":
+        axis.set_label_text(f"{data[dim].attrs.get('long_name', 'Height')} (km)")
         axis.set_major_formatter(lambda metres, _: f"{metres / 1000:g}")
         return
     if dim == "time" and data.attrs["frequency"] == timeaxis.INSTANT:
@@ -82,43 +82,50 @@ def profile(
     width: Width = "double",
 ) -> Drawing:
     """A line for each item against latitude, longitude, distance or lag, or down the levels. Intervals are shaded."""
-    lines = drawing.unfolded(value, AXES)
-    first = lines.items[0].data
-    (dim,) = map(str, first.dims)
-    tops, references = (drawing.unfolded(top or Value([]), AXES, first) for top in (overlay, reference))
-    keys, crowded, upright = drawing.telling_keys(lines), len(lines) > MOST_IN_LEGEND, dim == "level"
+    layers = Layers.of(value, overlay, reference, AXES)
+    aspect = 0.6 if "level" in layers.first.dims else 0.45
+    return Drawing([Panel(partial(_draw, layers=layers, limits=limits), layers.items, "", aspect, 2.4)], title, width)
+
+
+def _draw(axes: Any, layers: Layers, limits: Limits) -> None:
+    lines, keys = layers.main, drawing.telling_keys(layers.main)
     names = [drawing.name_of(item, keys) for item in lines]
-    colours = dict.fromkeys(names, "0.6") if crowded else drawing.colours_of(names)
+    colours = colours_or_grey(names)
+    crowded = GREY in colours.values()
+    thickness = 0.6 if crowded or layers.overlay else 1.2
+    for item, name in zip(lines, names, strict=True):
+        label = f"Each of {len(lines)} datasets" if crowded else name
+        _line(axes, item.data, color=colours[name], label=label, linewidth=thickness)
+    for number, item in enumerate(layers.overlay):
+        _line(axes, item.data, linewidth=1.6, **layers.overlay_style(number))
+    for number, item in enumerate(layers.reference):
+        _line(axes, item.data, linewidth=1.6, **layers.reference_style(number))
 
-    def line(axes: Any, data: xr.DataArray, **style: Any) -> None:
-        along = data[dim].values
-        axes.plot(*((data.values, along) if upright else (along, data.values)), **style)
-        if "low" in data.coords and (not crowded or style["color"] != "0.6"):
-            fill = axes.fill_betweenx if upright else axes.fill_between
-            fill(along, data["low"], data["high"], color=style["color"], alpha=0.15, linewidth=0)
-            fill([], [], color="0.85", label=data.attrs.get("interval", "Interval"))
+    (dim,) = map(str, layers.first.dims)
+    if dim == "level":
+        zero_line, along = axes.axvline, axes.yaxis
+        settings = {"ymargin": 0, "xlabel": drawing.shared_label(lines), "xlim": limits}
+    else:
+        zero_line, along = axes.axhline, axes.xaxis
+        settings = {"xmargin": 0, "ylabel": drawing.shared_label(lines), "ylim": limits}
+    if layers.first.attrs.get("difference"):
+        zero_line(0, color="0.3", linewidth=0.5)
+    axes.set(**settings)
+    _label(along, layers.first, dim)
+    axes.grid()
 
-    def draw(axes: Any) -> None:
-        for item, name in zip(lines, names, strict=True):
-            label = f"Each of {len(lines)} datasets" if crowded else name
-            line(axes, item.data, color=colours[name], label=label, linewidth=0.6 if crowded or overlay else 1.2)
-        for group, colour in ((tops, "#B2182B" if reference else "black"), (references, "black")):
-            for number, item in enumerate(group):
-                name = drawing.name_of(item, drawing.telling_keys(group))
-                line(axes, item.data, color=colour, linestyle=DASHES[number % 4], linewidth=1.6, label=name)
-        if first.attrs.get("difference"):
-            (axes.axvline if upright else axes.axhline)(0, color="0.3", linewidth=0.5)
-        axes.margins(**{"y" if upright else "x": 0})
-        axes.set(
-            **{
-                "xlabel" if upright else "ylabel": drawing.shared_label(lines),
-                "xlim" if upright else "ylim": limits,
-            }
-        )
-        _label(axes.yaxis if upright else axes.xaxis, first, dim)
-        axes.grid()
 
-    return Drawing([Panel(draw, [*lines, *tops, *references], "", 0.6 if upright else 0.45, 2.4)], title, width)
+def _line(axes: Any, data: xr.DataArray, **style: Any) -> None:
+    along = data[data.dims[0]].values
+    if "level" in data.dims:
+        axes.plot(data.values, along, **style)
+        shade = axes.fill_betweenx
+    else:
+        axes.plot(along, data.values, **style)
+        shade = axes.fill_between
+    if "low" in data.coords and style["color"] != GREY:
+        shade(along, data["low"], data["high"], color=style["color"], alpha=0.15, linewidth=0)
+        shade([], [], color="0.85", label=data.attrs.get("interval", "Interval"))
 
 
 def _section(value: Value[Kind], limits: Any, width: str) -> None:

@@ -1,6 +1,6 @@
 """What all figures share: parameters, labels and colours. `layout.py` puts their panels on a page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 import xarray as xr
@@ -9,7 +9,7 @@ from ..core import units
 from ..core.align import in_units
 from ..core.errors import Declined, listing, unknown
 from ..core.kinds import Kind
-from ..core.labels import capitalised, dimension_labels, names_in_words, pretty_units
+from ..core.labels import capitalised, dimension_labels, label_name, names_in_words, pretty_units
 from ..core.periods import MONTH_NAMES
 from ..core.value import KEYS, Item, Value, describe
 
@@ -17,7 +17,7 @@ Title = Annotated[str, "the figure's title, which may hold {name}, {variable} an
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]
 Colours = Annotated[str | None, "a colour map of Matplotlib or cmocean: viridis, cmo.rain"]
 Limits = Annotated[tuple[float, float] | None, "the ends of the axis or scale that shows the values"]
-MOST_PANELS = 48
+PANEL_LIMIT = 48
 WIDTHS = {"single": "89 mm", "double": "183 mm"}
 # Okabe and Ito's palette, which readers with a colour deficiency can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7A6A00", "#555555")
@@ -53,8 +53,8 @@ def check_limits(*every: tuple[float, float] | None) -> None:
 
 
 def check_panels(count: int) -> None:
-    if count > MOST_PANELS:
-        raise Declined(f"It would draw {count} panels, and {MOST_PANELS} is the most. Select or reduce first.")
+    if count > PANEL_LIMIT:
+        raise Declined(f"It would draw {count} panels, and the limit is {PANEL_LIMIT}. Select or reduce first.")
 
 
 def axis_label(*shown: xr.DataArray) -> str:
@@ -77,20 +77,20 @@ def colours(count: int) -> Sequence[Any]:
 
 
 def colours_of(labels: Sequence[str]) -> dict[str, Any]:
-    """A colour for each label. Experiments have their usual ones."""
+    """Choose a colour for each label. Experiments have their usual ones."""
     if set(labels) <= set(EXPERIMENT_COLOURS):
         return {label: EXPERIMENT_COLOURS[label] for label in labels}
     return dict(zip(labels, colours(len(labels)), strict=True))
 
 
 def symbol(number: int) -> dict[str, Any]:
-    """A marker's shape and colour, different for each of 80 numbers."""
+    """Choose a marker's shape and colour, different for each of 80 numbers."""
     shape, colour = divmod(number, len(PALETTE))
     return {"marker": MARKERS[shape % len(MARKERS)], "color": PALETTE[colour], "linestyle": "", "markersize": 4.5}
 
 
 def partner(item: Item[Any], other: Value[Any], name: str) -> Any:
-    """The data of the one item of `other` that agrees with this one in the keys that both have."""
+    """Find the data of the one item of `other` that agrees with this one in the keys that both have."""
     found = [o for o in other if all(item.keys.get(key, label) == label for key, label in o.keys.items())]
     if len(found) != 1:
         count = "more than one partner" if found else "no partner"
@@ -111,21 +111,26 @@ def check_drawable(value: Value[Kind], *keys: str | None) -> None:
 
 
 def unfolded(value: Value[xr.DataArray], keep: Sequence[str], like: xr.DataArray | None = None) -> Value[xr.DataArray]:
-    """The items in one set of units, with each dimension that is not kept turned into a key."""
+    """Convert the items to one set of units, and turn each dimension that is not kept into a key."""
     target = (value.items[0].data if like is None else like).attrs["units"]
     items = []
     for item in value:
         data = in_units(item.data.compute(), target)
         parts = [Item(item.keys, data)]
         for dim in (str(dim) for dim in data.dims if dim not in keep):
-            unit = data[dim].attrs.get("units", "")
-            texts = [
-                f"{v:g} {unit}".strip() if isinstance(v, float) else str(v) for v in dimension_labels(data, dim)[1]
-            ]
-            texts = [MONTH_NAMES[month - 1] for month in data[dim].values] if dim == "month" else texts
-            parts = [Item({**p.keys, dim: text}, p.data.isel({dim: i})) for p in parts for i, text in enumerate(texts)]
+            parts = [piece for part in parts for piece in _split(part, dim)]
         items += parts
     return Value(items)
+
+
+def _split(item: Item[xr.DataArray], dim: str) -> Iterator[Item[xr.DataArray]]:
+    unit = item.data[dim].attrs.get("units", "")
+    for place, label in enumerate(dimension_labels(item.data, dim)[1]):
+        if dim == "month":
+            label = MONTH_NAMES[label - 1]
+        elif isinstance(label, float):
+            label = f"{label:g} {unit}".strip()
+        yield Item({**item.keys, label_name(dim, item.keys): str(label)}, item.data.isel({dim: place}))
 
 
 def varying_keys(value: Value[Any]) -> list[str]:
@@ -138,7 +143,7 @@ def label_of(item: Item[Any], keys: Sequence[str]) -> str:
 
 
 def telling_keys(value: Value[Any], first: str | None = None) -> list[str]:
-    """The fewest keys, from `first` on, that tell the items apart."""
+    """Find the fewest keys, from `first` on, that tell the items apart."""
     keys: list[str] = []
     for key in dict.fromkeys([first, *varying_keys(value)]):
         if key and len({label_of(i, [*keys, key]) for i in value}) > len({label_of(i, keys) for i in value}):
@@ -147,13 +152,13 @@ def telling_keys(value: Value[Any], first: str | None = None) -> list[str]:
 
 
 def ensemble_label(item: Item[xr.DataArray]) -> str:
-    """What to call an item that has no dataset."""
+    """Name an item that has no dataset."""
     counted = {"dataset": "datasets", "member": "members"}.get(item.data.attrs.get("counted", ""))
     return f"Ensemble of {int(item.data['n'].max())} {counted}" if counted and "n" in item.data.coords else "Ensemble"
 
 
 def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
-    """An item's dataset or ensemble, and its other keys among these."""
+    """Name an item by its dataset or ensemble, and its other keys among these."""
     rest = label_of(item, [key for key in keys if key != "dataset"])
     if "domain" in item.keys:  # of a regional model's run, whose dataset says nothing
         return label_of(
@@ -163,7 +168,7 @@ def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
 
 
 def title_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
-    """A panel's title: the item's name, with its domain, and with its time if it is a snapshot."""
+    """Title a panel by its item's name, with its domain, and with its time if it is a snapshot."""
     when = item.data.coords.get("at_time")
     moment = str(when.values).replace("T", " ") if when is not None and not when.ndim else ""
     count = int(item.data["n"].max()) if "domain" in item.keys and "n" in item.data.coords else 1

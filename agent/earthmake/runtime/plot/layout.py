@@ -110,37 +110,53 @@ def save(job: Job, **drawings: Drawing) -> None:
 
 
 def render(drawn: Drawing) -> Any:
-    """The Matplotlib figure."""
+    """Make the Matplotlib figure."""
     from matplotlib.figure import Figure
     from matplotlib.layout_engine import ConstrainedLayoutEngine
 
     count, width = len(drawn.panels), drawing.inches(drawn.width)
-    columns = min(drawn.columns or (1 if width < 4 and count < 5 else 2 if count <= 6 else 3 + (count > 15)), count)
+    columns = min(drawn.columns or _usual_columns(count, width), count)
     room = width / columns
     titles = [_panel_title(panel, number, count, room) for number, panel in enumerate(drawn.panels)]
-    tall = [
-        max(min(panel.aspect * room * 0.92, 4.2 if count <= 2 else 2.4), panel.least_height) for panel in drawn.panels
-    ]
-    heights = [max(tall[start : start + columns]) for start in range(0, count, columns)]
+    heights = _row_heights(drawn.panels, columns, room)
     figure = Figure(figsize=(width, sum(heights)), layout=ConstrainedLayoutEngine(w_pad=0.07))
     grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
     every = []
     for number, panel in enumerate(drawn.panels):
-        every.append(axes := figure.add_subplot(grid[divmod(number, columns)], projection=panel.projection))
-        panel.draw(axes, **(panel.scale.style if panel.scale else {}))
-        axes.set_title(titles[number], loc="left", size=8.5 if room > 2.5 else 7, pad=4)
-        axes.set_xlabel(_wrapped(axes.get_xlabel() if panel.x_label is None else panel.x_label, room * 0.8))
-        axes.set_ylabel(
-            _wrapped(axes.get_ylabel() if panel.y_label is None else panel.y_label, heights[number // columns] * 0.9)
-        )
+        axes = figure.add_subplot(grid[divmod(number, columns)], projection=panel.projection)
+        _draw_panel(axes, panel, titles[number], room, heights[number // columns])
+        every.append(axes)
     _label_outside_only(every, columns)
     heading = _wrapped(capitalised(drawn.title), width * 0.85)
     if heading:
         figure.suptitle(heading, size=9.5)
-    lines = len(heading.splitlines()) * 1.3 + len(heights) * (max(len(t.splitlines()) for t in titles) + 0.5)
+    # The figure grows by the text around its panels, so that they keep their size.
+    lines = len(heading.splitlines()) * 1.3 + len(heights) * (max(len(title.splitlines()) for title in titles) + 0.5)
     lines += _colour_bars(figure, every, drawn.panels, columns, room) + _legends(figure, every, columns, room)
     figure.set_figheight(sum(heights) + LINE * (lines + 1))
     return figure
+
+
+def _usual_columns(count: int, width: float) -> int:
+    if width < 4 and count < 5:
+        return 1
+    if count <= 6:
+        return 2
+    return 3 if count <= 15 else 4
+
+
+def _row_heights(panels: Sequence[Panel], columns: int, room: float) -> list[float]:
+    tallest = 4.2 if len(panels) <= 2 else 2.4
+    heights = [max(min(panel.aspect * room * 0.92, tallest), panel.least_height) for panel in panels]
+    return [max(heights[start : start + columns]) for start in range(0, len(panels), columns)]
+
+
+def _draw_panel(axes: Any, panel: Panel, title: str, room: float, height: float) -> None:
+    panel.draw(axes, **(panel.scale.style if panel.scale else {}))
+    across = axes.get_xlabel() if panel.x_label is None else panel.x_label
+    up = axes.get_ylabel() if panel.y_label is None else panel.y_label
+    axes.set_title(title, loc="left", size=8.5 if room > 2.5 else 7, pad=4)
+    axes.set(xlabel=_wrapped(across, room * 0.8), ylabel=_wrapped(up, height * 0.9))
 
 
 def _panel_title(panel: Panel, number: int, count: int, room: float) -> str:
@@ -149,7 +165,7 @@ def _panel_title(panel: Panel, number: int, count: int, room: float) -> str:
 
 
 def _label_outside_only(every: list[Any], columns: int) -> None:
-    """An axis whose label repeats that of the panel to its left, or below it, goes without."""
+    """Remove the label of an axis that repeats that of the panel to its left, or below it."""
     across, up = [axes.get_xlabel() for axes in every], [axes.get_ylabel() for axes in every]
     for number, axes in enumerate(every):
         if number % columns and up[number] == up[number - 1]:
@@ -167,7 +183,7 @@ def _wrapped(text: str, inches: float) -> str:
 
 
 def _colour_bars(figure: Any, every: list[Any], panels: Sequence[Panel], columns: int, room: float) -> float:
-    """One bar under each block of neighbours with one scale. Returns the lines of height that they take."""
+    """Put one bar under each block of neighbours with one scale. Returns the lines of height that they take."""
     from matplotlib.cm import ScalarMappable
 
     lines: dict[int, float] = {}
@@ -198,7 +214,7 @@ def _colour_bars(figure: Any, every: list[Any], panels: Sequence[Panel], columns
 
 
 def _legends(figure: Any, every: list[Any], columns: int, room: float) -> float:
-    """One legend where the panels agree, else one under each. Returns the lines of height that they take."""
+    """Add one legend where the panels agree, else one under each. Returns the lines of height that they take."""
     entries = [
         {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True) if label}
         for axes in every
@@ -226,7 +242,7 @@ def _legends(figure: Any, every: list[Any], columns: int, room: float) -> float:
 
 
 def _write_data(drawn: Drawing, path: Path) -> None:
-    """Fields as NetCDF, with a group for each item. All else as a table, with a row for each number."""
+    """Write fields as NetCDF, with a group for each item, and all else as a table, with a row for each number."""
     items = [
         Item({"panel": _letter(number), "quantity": item.data.attrs.get("long_name", ""), **item.keys}, item.data)
         for number, panel in enumerate(drawn.panels)

@@ -15,40 +15,37 @@ DISAGREEMENT = 0.5  # between the scores of two experts, on a scale from -1 to 1
 
 
 def read_commentary(manifest: dict[str, Any], findings: list[dict[str, Any]], bundle: Path = Path()) -> dict[str, Any]:
-    """All that the report shows of models' work. What was said of another plan or other numbers is left out."""
-    scripts = [
-        step | {"code": (bundle / step["file"]).read_text("utf-8")}
-        for step in manifest.get("script_steps", {}).values()
-    ]
-    shown: dict[str, Any] = {
-        "scripts": scripts,
-        "model_written": sorted({name for step in scripts if step["written_by"] for name in step["under"]}),
-        "objections": [],
-        "left_out": [],
-        "spent": "",
-        "prose": None,
-        "impacts": None,
-        "sources": [],
-    }
-    if not (bundle / FILE).is_file():
-        return shown
+    """Collect all that the report shows of models' work. What was said of another plan or other numbers is left out."""
+    scripts, model_written = [], set()
+    for step in manifest["script_steps"].values():
+        scripts.append(step | {"code": (bundle / step["file"]).read_text("utf-8")})
+        if step["written_by"]:
+            model_written.update(step["under"])
+    nothing = {"objections": [], "left_out": [], "spent": "", "prose": None, "impacts": None, "sources": []}
+    said = _still_true(bundle / FILE, manifest, findings)
+    return {"scripts": scripts, "model_written": sorted(model_written), **nothing, **said}
+
+
+def _still_true(path: Path, manifest: dict[str, Any], findings: list[dict[str, Any]]) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
     try:
-        stored = json.loads((bundle / FILE).read_text("utf-8"))
+        stored = json.loads(path.read_text("utf-8"))
         same_plan = stored["plan_sha256"] == manifest["plan_sha256"]
     except (ValueError, KeyError, TypeError):
-        return shown | {"left_out": [f"What the models wrote is left out, as {FILE} cannot be read."]}
+        return {"left_out": [f"What the models wrote is left out, as {FILE} cannot be read."]}
     if not same_plan:
-        return shown | {"left_out": ["The models' review and text are left out: they were written for another plan."]}
-    shown |= {name: stored[name] for name in ("objections", "left_out", "spent")}
+        return {"left_out": ["The models' review and text are left out: they were written for another plan."]}
+    of_plan = {name: stored[name] for name in ("objections", "left_out", "spent")}
     if stored["findings"] is None:
-        return shown
+        return of_plan
     if not _same(stored["findings"], findings):
         moved = "The models' review and text are left out: the findings have moved since they were written."
-        kept = [entry for entry in shown["objections"] if entry["by"] == "read-back"]
-        return shown | {"objections": kept, "left_out": [*shown["left_out"], moved]}
+        kept = [entry for entry in stored["objections"] if entry["by"] == "read-back"]
+        return of_plan | {"objections": kept, "left_out": [*stored["left_out"], moved]}
     keys = [source["key"] for source in stored["sources"]]
-    return shown | {
-        "objections": [entry | {"text": plain(entry["text"], findings, keys)} for entry in shown["objections"]],
+    return of_plan | {
+        "objections": [entry | {"text": plain(entry["text"], findings, keys)} for entry in stored["objections"]],
         "prose": stored["prose"],
         "impacts": stored["impacts"] and stored["impacts"] | _spread(stored["impacts"]["experts"]),
         "sources": stored["sources"],
@@ -57,7 +54,7 @@ def read_commentary(manifest: dict[str, Any], findings: list[dict[str, Any]], bu
 
 
 def warnings_of(commentary: dict[str, Any]) -> list[str]:
-    """Lines for the terminal, so that no one who reads only the answer misses them."""
+    """Give lines for the terminal, so that no one who reads only the answer misses them."""
     lines = [f"Objection ({entry['by']}): {entry['text']}" for entry in commentary["objections"]]
     if commentary["model_written"]:
         lines.append(f"Rests on model-written code: {', '.join(commentary['model_written'])}.")
@@ -65,7 +62,7 @@ def warnings_of(commentary: dict[str, Any]) -> list[str]:
 
 
 def pieces(text: str, findings: list[dict[str, Any]], sources: list[str]) -> list[tuple[str, str]]:
-    """A text in pieces, with references filled in. A number comes with the name and labels of its finding."""
+    """Cut a text into pieces, with references filled in. A number comes with the name and labels of its finding."""
     parts, start = [], 0
     for match in REFERENCE.finditer(text):
         parts.append((text[start : match.start()], ""))
@@ -93,7 +90,7 @@ def _quoted(row: dict[str, Any], field: str) -> str:
 
 
 def _same(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> bool:
-    """Equal but for the rounding by which machines differ."""
+    """Tell whether findings are equal but for the rounding by which machines differ."""
 
     def close(a: Any, b: Any) -> bool:
         return (

@@ -24,7 +24,7 @@ def write_findings(job: Job, names: list[str]) -> None:
         value = job.read(name)
         findings += _findings_of(name, value, [job.manifest["sources"][source] for source in sources[name]])
         about[name] = _about(value)
-        fields[name] = {describe(item.keys): fields_of([item]) for item in value}
+        fields[name] = _fields_by_item(value)
     details = {"about": about, "fields": fields, "notes": list(job.notes)}
     write_text(job.snakemake.output.details, json.dumps(details, indent=1))
     write_text(job.snakemake.output.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")
@@ -65,6 +65,12 @@ def _checker_warnings(item: Item[xr.DataArray], sources: list[dict[str, Any]]) -
             if level == "warning":
                 warnings += [Note(level, text, name) for name in datasets if dataset in ("", name)]
     return warnings
+
+
+def _fields_by_item(value: Value[xr.DataArray]) -> dict[str, dict[str, str]]:
+    """Describe each item by itself. Where experiments differ, the answer's lines name them already."""
+    one_experiment = len({item.keys.get("experiment") for item in value}) == 1
+    return {describe(item.keys): fields_of([item if one_experiment else Item({}, item.data)]) for item in value}
 
 
 def _about(value: Value[xr.DataArray]) -> dict[str, str]:

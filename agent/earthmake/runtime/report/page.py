@@ -19,7 +19,6 @@ from . import provenance
 from .answer import answer_lines, label_text, whereabouts
 from .commentary import read_commentary, warnings_of
 from .findings import with_datasets
-from .study import describe_study
 
 LISTED_LIMIT = 6
 OUTDATED = "The plan was edited, and no longer is the one made for its question. The titles say what was computed."
@@ -44,7 +43,7 @@ def write_report(job: Job) -> None:
     for entry in manifest["findings"]:
         tables[entry["name"]] = _table(entry, findings, details, rules)
     answer = [(line, tables[name]["rule"]) for name in manifest["answer"] for line in answer_lines(tables[name])]
-    study = describe_study(manifest, inputs, job.snakemake.output.get("proposal"))
+    study = _read(inputs.study) if manifest["hypothesis"] else None
     commentary = read_commentary(manifest, findings)
     figures = _figures(inputs.get("figures", ()), drawn)
 

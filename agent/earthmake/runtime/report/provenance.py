@@ -10,12 +10,12 @@ from typing import Any
 from ..core.errors import listing
 from ..core.events import job_name, read_events
 
-MOST_LOG_CHARACTERS, MOST_JOBS, MOST_FILES = 3000, 200, 300
+LOG_LIMIT, JOB_LIMIT, FILE_LIMIT = 3000, 200, 300
 BOX_WIDTH, BOX_HEIGHT, GAP = 190, 26, 22
 
 
 def describe_rules(manifest: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """Each rule with its script, its log, and the rules and raw files behind it."""
+    """Describe each rule with its script, its log, and the rules and raw files behind it."""
     maker = {name: rule for rule, entry in manifest["rules"].items() for name in entry["outputs"]}
     rules: dict[str, dict[str, Any]] = {}
     for rule, entry in manifest["rules"].items():
@@ -27,8 +27,8 @@ def describe_rules(manifest: dict[str, Any]) -> dict[str, dict[str, Any]]:
         earlier = list(dict.fromkeys(maker[name] for name in entry["reads"]))
         rules[rule] = entry | {
             "code": Path("scripts", f"{rule}.py").read_text("utf-8"),
-            "log": "".join(log.read_text("utf-8", "replace") for log in logs)[-MOST_LOG_CHARACTERS:],
-            "files": files[:MOST_FILES],
+            "log": "".join(log.read_text("utf-8", "replace") for log in logs)[-LOG_LIMIT:],
+            "files": files[:FILE_LIMIT],
             "file_count": len(files),
             "earlier": earlier,
         }
@@ -36,7 +36,7 @@ def describe_rules(manifest: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def rule_graph(manifest: dict[str, Any], rules: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """Boxes in rows by depth, and the lines between them, for an SVG."""
+    """Lay out boxes in rows by depth, and the lines between them, for an SVG."""
     before = defaultdict(list, {name: list(rule["earlier"]) for name, rule in rules.items()})
     for name, rule in rules.items():
         for source in rule["sources"]:  # the rules that fetch, fix or simulate its data
@@ -63,7 +63,7 @@ def rule_graph(manifest: dict[str, Any], rules: dict[str, dict[str, Any]]) -> di
 
 
 def timeline() -> list[dict[str, Any]]:
-    """The latest attempts of jobs, as Earthmake's logger recorded them, with their place on a common axis."""
+    """Place the latest attempts of jobs, as Earthmake's logger recorded them, on a common axis."""
     started, attempts = {}, []
     for event in read_events(Path()):
         name = job_name(event)
@@ -71,7 +71,7 @@ def timeline() -> list[dict[str, Any]]:
             started[name] = event["time"]
         elif name in started and name != "all":
             attempts.append({"name": name, "outcome": event["event"], "start": started.pop(name), "end": event["time"]})
-    attempts = attempts[-MOST_JOBS:]
+    attempts = attempts[-JOB_LIMIT:]
     reached = offset = 0.0
     for attempt in sorted(attempts, key=lambda attempt: attempt["start"]):  # the time between runs is left out
         offset += max(attempt["start"] - reached, 0)
@@ -83,7 +83,7 @@ def timeline() -> list[dict[str, Any]]:
 
 
 def model_calls() -> list[tuple[str, str, int]]:
-    """Role, model and number of calls, from the transcripts."""
+    """Count the calls of each role and model in the transcripts."""
     calls: Counter[tuple[str, str]] = Counter()
     for path in sorted(Path("history").glob("transcript*.json")):
         calls.update((call["role"], call["model"]) for call in json.loads(path.read_text("utf-8")))
@@ -91,23 +91,32 @@ def model_calls() -> list[tuple[str, str, int]]:
 
 
 def methods_paragraph(manifest: dict[str, Any]) -> str:
-    sentences = []
-    for source in manifest["sources"].values():
-        shown = [item["shown"] for item in source["items"]]
-        variables, datasets, experiments, periods = (
-            list(dict.fromkeys(row[key] for row in shown if key in row))
-            for key in ("variable", "dataset", "experiment", "period")
-        )
-        which = f"{len(datasets)} datasets ({listing(datasets, 100)})" if len(datasets) > 1 else listing(datasets)
-        runs = f", experiment{'s' * (len(experiments) > 1)} {listing(experiments)}" if experiments else ""
-        when = f", over {periods[0].replace('/', ' to ')}" if len(periods) == 1 and "/" in periods[0] else ""
-        sentences.append(f"We used {listing(variables) or 'output'} from {which or 'the files listed'}{runs}{when}.")
+    """Describe the data and each operation behind the findings, for a paper."""
+    sentences = [_data_sentence(source) for source in manifest["sources"].values()]
     drawn = {figure["name"] for figure in manifest["figures"]}
-    calls = (call for step in manifest["steps"] if step["name"] not in drawn for call in step["calls"])
-    for name in dict.fromkeys(call["operation"] for call in calls if call["operation"] != "select"):
-        if doc := manifest["operations"].get(name, {}).get("doc"):
-            kept = [part for part in doc.removesuffix(".").split(". ") if "passed on as" not in part]
-            sentences.append(f"{name.replace('_', ' ').capitalize()}: {doc[0].lower()}{'. '.join(kept)[1:]}.")
-    return " ".join(
-        [*sentences, f"The analysis ran as a Snakemake workflow compiled by Earthmake {manifest['earthmake']}."]
-    )
+    calls = [call for step in manifest["steps"] if step["name"] not in drawn for call in step["calls"]]
+    for name in dict.fromkeys(call["operation"] for call in calls):
+        if name != "select" and name in manifest["operations"]:
+            sentences.append(_method_sentence(name, manifest["operations"][name]["doc"]))
+    sentences.append(f"The analysis ran as a Snakemake workflow compiled by Earthmake {manifest['earthmake']}.")
+    return " ".join(filter(None, sentences))
+
+
+def _data_sentence(source: dict[str, Any]) -> str:
+    def distinct(column: str) -> list[str]:
+        return list(dict.fromkeys(item["shown"][column] for item in source["items"] if column in item["shown"]))
+
+    datasets, experiments, periods = distinct("dataset"), distinct("experiment"), distinct("period")
+    which = f"{len(datasets)} datasets ({listing(datasets, 100)})" if len(datasets) > 1 else listing(datasets)
+    sentence = f"We used {listing(distinct('variable')) or 'output'} from {which or 'the files listed'}"
+    if experiments:
+        sentence += f", {'experiments' if len(experiments) > 1 else 'experiment'} {listing(experiments)}"
+    if len(periods) == 1 and "/" in periods[0]:
+        sentence += f", over {periods[0].replace('/', ' to ')}"
+    return f"{sentence}."
+
+
+def _method_sentence(name: str, doc: str) -> str:
+    # How one operation's statistics reach the next is for a plan's author, not for a paper's reader.
+    kept = ". ".join(part for part in doc.removesuffix(".").split(". ") if "passed on as" not in part)
+    return f"{name.replace('_', ' ').capitalize()}: {kept[0].lower()}{kept[1:]}." if kept else ""

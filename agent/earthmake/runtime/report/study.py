@@ -5,34 +5,43 @@ import json
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from ..core.files import write_text
 from ..core.labels import number, pretty_units
-from .verdict import overall
+from ..job import Job
+from .verdict import REGISTERED, judge, overall, unpredicted
 
-MOST_PROPOSED_MEMBERS = 30
+PROPOSED_MEMBER_LIMIT = 30
 FORCINGS = ("hist-GHG", "hist-aer", "hist-nat")
 Plan = dict[str, Any]
 
 
-def describe_study(manifest: dict[str, Any], inputs: Any, proposal: str | None) -> dict[str, Any] | None:
-    """None for a plan with no hypothesis. The next plan is written to `proposal`."""
-    if not (hypothesis := manifest.get("hypothesis")):
-        return None
-    verdicts, further = (json.loads(Path(inputs[name]).read_text("utf-8")) for name in ("verdict", "further"))
-    why, plan = next_plan(hypothesis["plan"], verdicts, manifest["sources"])
-    import yaml
-
+def write_verdict(job: Job) -> None:
+    """Write the verdicts, the next plan, and what the report says of both."""
+    hypothesis, outputs = job.manifest["hypothesis"], job.snakemake.output
+    findings = json.loads(Path(job.snakemake.input.findings).read_text("utf-8"))
+    registered = json.loads(Path(REGISTERED).read_text("utf-8")) if Path(REGISTERED).exists() else {}
+    verdicts = judge(hypothesis, findings, registered)
+    why, plan = next_plan(hypothesis["plan"], verdicts, job.manifest["sources"])
     text = f"# {why}\n" + yaml.safe_dump(plan, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
-    write_text(str(proposal), text)
     links = [row | {"text": _in_words(row)} for row in verdicts]
     lines = [f"The hypothesis is {overall(verdicts)}: {hypothesis['claim']}"]
-    lines += [
-        f"  {row['link']}, {row['verdict']}{' (exploratory)' * row['exploratory']}. {row['text']}" for row in links
-    ]
-    return {"claim": hypothesis["claim"], "overall": overall(verdicts), "links": links, "lines": lines, **further} | {
+    for link in links:
+        lines.append(f"  {link['link']}, {link['verdict']}{' (exploratory)' * link['exploratory']}. {link['text']}")
+    study = {
+        "claim": hypothesis["claim"],
+        "overall": overall(verdicts),
+        "links": links,
+        "lines": lines,
+        "unpredicted": unpredicted(hypothesis, findings),
+        "dropped": [name for name in registered if name not in hypothesis["links"]],
         "why": why,
         "next": text,
     }
+    write_text(outputs.verdict, json.dumps(verdicts, indent=1, allow_nan=False) + "\n")
+    write_text(outputs.proposal, text)
+    write_text(outputs.study, json.dumps(study, allow_nan=False))
 
 
 def next_plan(plan: Plan, verdicts: list[dict[str, Any]], sources: dict[str, Any]) -> tuple[str, Plan]:
@@ -52,9 +61,10 @@ def _further_simulation(plan: Plan, verdicts: list[dict[str, Any]], sources: dic
     details = {name: source["details"] for name, source in sources.items()}
     offers = {name: own["follow_up"] for name, own in details.items() if "follow_up" in own}
     for name, offer in offers.items():
-        if needed and offer["members"]["count"] < MOST_PROPOSED_MEMBERS:
-            count = min(max(needed, offer["members"]["count"] + 1), MOST_PROPOSED_MEMBERS)
+        if needed and offer["members"]["count"] < PROPOSED_MEMBER_LIMIT:
+            count = min(max(needed, offer["members"]["count"] + 1), PROPOSED_MEMBER_LIMIT)
             plan["data"][name][offer["key"]]["members"] = offer["members"] | {"count": count}
+            plan["question"] = f"With {count} members: {plan['question']}"
             return "More seeds, for the links that are still open. All finished runs are used again.", plan
     for name, offer in offers.items():
         plan["data"][name][offer["key"]] |= offer["halved"]
@@ -71,6 +81,7 @@ def _further_analysis(plan: Plan) -> tuple[str, Plan]:
     if any(query.get("member", "first") != "all" for query in queries):
         for query in queries:
             query["member"] = "all"
+        plan["question"] = f"With all members: {plan['question']}"
         return "The same test with all members, which leaves less internal variability in each model.", plan
     for query in (query for query in queries if query.get("experiment") in FORCINGS):
         query["experiment"] = list(FORCINGS)

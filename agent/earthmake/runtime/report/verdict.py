@@ -6,23 +6,19 @@ the number of predictions. A link is supported if all of its interval lies beyon
 contradicted if all of it falls short of that, and inconclusive otherwise.
 """
 
-import json
 import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from statistics import fmean, variance
 from typing import Any
 
 import numpy as np
 
 from ..core import units
-from ..core.files import write_text
-from ..job import Job
 
 REGISTERED = "history/predictions.json"
-POWER, MOST_MEMBERS = 0.8, 1000
+POWER, MEMBER_LIMIT = 0.8, 1000
 LARGE = 2  # standard deviations of the replicates
 Row = dict[str, Any]
 
@@ -42,19 +38,8 @@ class Effect:
         return float(stdtrit(self.freedom, 1 - alpha / 2)) * self.error if self.error > 0 else math.nan
 
 
-def write_verdict(job: Job) -> None:
-    hypothesis = job.manifest["hypothesis"]
-    findings = json.loads(Path(job.snakemake.input.findings).read_text("utf-8"))
-    registered = json.loads(Path(REGISTERED).read_text("utf-8")) if Path(REGISTERED).exists() else {}
-    verdicts = judge(hypothesis, findings, registered)
-    write_text(job.snakemake.output.verdict, json.dumps(verdicts, indent=1, allow_nan=False) + "\n")
-    dropped = [name for name in registered if name not in hypothesis["links"]]
-    further = {"unpredicted": unpredicted(hypothesis, findings), "dropped": dropped}
-    write_text(job.snakemake.output.further, json.dumps(further, allow_nan=False))
-
-
 def judge(hypothesis: dict[str, Any], findings: list[Row], registered: dict[str, str]) -> list[Row]:
-    """`registered` holds the fingerprint of each link as it was before the first run."""
+    """Judge each link. `registered` holds the fingerprint of each link as it was before the first run."""
     alpha = (1 - hypothesis["confidence"]) / len({*hypothesis["links"], *registered})
     return [
         {"link": name, **_judged(link, [row for row in findings if row["name"] == link["quantity"]], alpha)}
@@ -65,7 +50,7 @@ def judge(hypothesis: dict[str, Any], findings: list[Row], registered: dict[str,
 
 
 def overall(verdicts: list[Row]) -> str:
-    """A mechanism stands only if each link does. Exploratory links do not count towards it."""
+    """Judge a mechanism, which stands only if each link does. Exploratory links do not count towards it."""
     fixed = [row["verdict"] for row in verdicts if not row["exploratory"]]
     if "contradicted" in fixed:
         return "contradicted"
@@ -73,60 +58,75 @@ def overall(verdicts: list[Row]) -> str:
 
 
 def unpredicted(hypothesis: dict[str, Any], findings: list[Row]) -> list[Row]:
-    """Large differences between the same experiments, in findings that no link names."""
+    """Find large differences between the same experiments, in findings that no link names."""
     links = hypothesis["links"].values()
-    tried = []
+    groups = _by_quantity(findings, {link["quantity"] for link in links})
+    tested = []
     for treatment, control in dict.fromkeys((link["treatment"], link["control"]) for link in links if link["control"]):
-        groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
-        for row in (row for row in findings if all(row["name"] != link["quantity"] for link in links)):
-            rest = (
-                str(label) for key, label in row["labels"].items() if key not in ("dataset", "experiment", "member")
-            )
-            groups[row["name"], " ".join(rest)].append(row)
-        tried += [
-            (key, treatment, rows[0]["units"], effect_of(rows, treatment, control)) for key, rows in groups.items()
-        ]
+        for (name, labels), rows in groups.items():
+            effect = effect_of(rows, treatment, control)
+            if effect and effect.error > 0:
+                tested.append(
+                    (effect, {"name": name, "labels": labels, "treatment": treatment, "units": rows[0]["units"]})
+                )
     found = []
-    for (name, labels), treatment, unit, effect in (
-        entries := [entry for entry in tried if entry[3] and entry[3].error > 0]
-    ):
-        assert effect
-        half = effect.half_width((1 - hypothesis["confidence"]) / len(entries))
+    for effect, about in tested:
+        half = effect.half_width((1 - hypothesis["confidence"]) / len(tested))
         if abs(effect.estimate) > max(half, LARGE * effect.error * math.sqrt(effect.n)):
-            limits = {"low": effect.estimate - half, "high": effect.estimate + half}
             found.append(
-                {"name": name, "labels": labels, "treatment": treatment, "effect": effect.estimate, "units": unit}
-                | limits
+                about | {"effect": effect.estimate, "low": effect.estimate - half, "high": effect.estimate + half}
             )
     return found
 
 
+def _by_quantity(findings: list[Row], but: set[str]) -> dict[tuple[str, str], list[Row]]:
+    """Group the rows that differ only in their run."""
+    groups = defaultdict(list)
+    for row in findings:
+        if row["name"] not in but:
+            rest = [
+                str(label) for key, label in row["labels"].items() if key not in ("dataset", "experiment", "member")
+            ]
+            groups[row["name"], " ".join(rest)].append(row)
+    return groups
+
+
 def effect_of(rows: list[Row], treatment: str | None, control: str | None) -> Effect | None:
-    """The treatment minus the control, or the treatment itself where there is no control. None if one is missing."""
+    """Estimate the treatment minus the control, or with no control the treatment. None if one is missing."""
     over = "dataset" if len({row["labels"].get("dataset") for row in rows}) > 1 else "member"
-    sides = []
-    for experiment in (treatment, control) if control else (treatment,):
-        replicates = defaultdict(list)
-        for row in (row for row in rows if experiment in (None, row["labels"].get("experiment"))):
-            replicates[row["labels"].get(over)].append(row["value"])
-        if not replicates or any(None in values for values in replicates.values()):
-            return None
-        sides.append({key: fmean(values) for key, values in replicates.items()})
-    treated, base = sides[0], sides[1] if control else dict.fromkeys(sides[0], 0.0)
-    estimate, n = fmean(treated.values()) - fmean(base.values()), min(len(treated), len(base))
-    if n < 2:
-        return Effect(estimate, math.nan, 0, n, over, fmean(base.values()))
+    treated = _replicates(rows, treatment, over)
+    base = _replicates(rows, control, over) if control else dict.fromkeys(treated, 0.0)
+    if not treated or not base:
+        return None
+    n = min(len(treated), len(base))
+    error, freedom = _standard_error(treated, base) if n >= 2 else (math.nan, 0)
+    return Effect(fmean(treated.values()) - fmean(base.values()), error, freedom, n, over, fmean(base.values()))
+
+
+def _replicates(rows: list[Row], experiment: str | None, over: str) -> dict[str, float]:
+    """Average the rows of each replicate of an experiment. There are none if any row has no value."""
+    values = defaultdict(list)
+    for row in rows:
+        if experiment in (None, row["labels"].get("experiment")):
+            if row["value"] is None:
+                return {}
+            values[row["labels"].get(over)].append(row["value"])
+    return {replicate: fmean(own) for replicate, own in values.items()}
+
+
+def _standard_error(treated: dict[str, float], base: dict[str, float]) -> tuple[float, float]:
+    """Give the error of the difference of means, and its degrees of freedom: paired if possible, else Welch's."""
     if treated.keys() == base.keys():
-        error, freedom = math.sqrt(variance([treated[key] - base[key] for key in treated]) / n), n - 1.0
-    else:
-        parts = [(variance(side.values()) / len(side), len(side) - 1) for side in (treated, base)]
-        error = math.sqrt(sum(part for part, _ in parts))
-        freedom = error**4 / sum(part**2 / free for part, free in parts) if error else 0
-    return Effect(estimate, error, freedom, n, over, fmean(base.values()))
+        differences = [treated[replicate] - base[replicate] for replicate in treated]
+        return math.sqrt(variance(differences) / len(differences)), len(differences) - 1
+    one, other = (variance(side.values()) / len(side) for side in (treated, base))
+    if not one + other:
+        return 0, 0
+    return math.sqrt(one + other), (one + other) ** 2 / (one**2 / (len(treated) - 1) + other**2 / (len(base) - 1))
 
 
 def smallest_in(smallest: str, unit: str) -> float:
-    """Zero needs no units."""
+    """Convert the smallest effect that matters. Zero needs no units."""
     return units.quantity(smallest)[0] and units.magnitude(smallest, unit, difference=True)
 
 
@@ -164,16 +164,16 @@ def _judged(link: dict[str, Any], rows: list[Row], alpha: float) -> Row:
 
 
 def _members_needed(spread: float, margin: float, alpha: float) -> int | None:
-    """How many replicates would decide the link four times in five, or None for more than a thousand."""
-    n = np.arange(2, MOST_MEMBERS + 1)
+    """Count the replicates that would decide the link four times in five, or None for more than a thousand."""
+    n = np.arange(2, MEMBER_LIMIT + 1)
     enough = n[_detectable(alpha) * spread / np.sqrt(n) <= margin]
     return int(enough[0]) if enough.size else None
 
 
 @cache
 def _detectable(alpha: float) -> np.ndarray:
-    """The effect that is found with the wanted power, in standard errors, for 2, 3, ... replicates."""
+    """Give the effect that is found with the wanted power, in standard errors, for 2, 3, ... replicates."""
     from scipy.special import stdtrit
 
-    freedom = np.arange(1, MOST_MEMBERS)
+    freedom = np.arange(1, MEMBER_LIMIT)
     return np.asarray(stdtrit(freedom, 1 - alpha / 2) + stdtrit(freedom, POWER))

@@ -1,73 +1,17 @@
-"""Figures: panels, shared scales, saved data, and where a map puts its cells."""
-
-import csv
-from pathlib import Path
+"""What the figure operations draw: labels, scales, and where a map puts its cells."""
 
 import numpy as np
 import pytest
 
-from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
-from earthmake.runtime.io import store
 from earthmake.runtime.plot import basemap, layout
 from support import ops
-from support.fields import item, write_run
-from support.quick import findings_of
-
-PLAN = """
-data:
-  runs: {variable: tas}
-steps:
-  yearly: [from: runs, area_mean, annual_mean]
-  rate: [from: yearly, trend]
-  fields: [from: runs, annual_mean, trend]
-  marks: [from: fields, significant]
-findings: [rate]
-figures:
-"""
-
-
-@pytest.fixture
-def runs(tmp_path):
-    for name, slope in (("A", 0.02), ("B", 0.05)):
-        write_run(tmp_path / "data", lambda y, m, lat, lon, s=slope: 280 + s * (y - 2000) + 0 * lat * lon, name)
-    return tmp_path / "data"
+from support.fields import item
 
 
 def field(tmp_path, signal, **attrs):
     mean = ops.time_mean(item(tmp_path, lambda y, m, lat, lon: 280 + signal(lat, lon), years=(2000, 2000)))
     return Value([Item({"dataset": "A"}, (mean - 280).assign_attrs(mean.attrs | attrs))])
-
-
-def test_panels_are_saved_as_one_figure_with_their_data(runs):
-    figures = """
-  lines: [from: yearly, series]
-  rates: [from: rate, bars]
-  both: [from: [lines, rates], panels: {width: single}]
-  maps: [from: fields, map: {stipple: marks}]
-"""
-    findings_of(PLAN + figures, runs, out=Path("out").absolute())
-    folder = Path("out/results/figures")
-    assert {path.name for path in folder.iterdir()} == {"both.png", "both.csv", "maps.png", "maps.nc"}
-    assert int.from_bytes((folder / "both.png").read_bytes()[16:20]) == pytest.approx(89 / 25.4 * 200, abs=1)
-    rows = [row for row in csv.DictReader((folder / "both.csv").read_text().splitlines()) if row["panel"] == "b"]
-    assert {row["dataset"]: float(row["value"]) for row in rows} == pytest.approx({"A": 0.2, "B": 0.5})
-    assert store.read([folder / "maps.nc"])[0].where(dataset="B").items[0].data.values == pytest.approx(0.5)
-
-
-@pytest.mark.parametrize(
-    ("figure", "cause"),
-    [
-        ("[from: [yearly], panels]", "Unknown figure 'yearly'"),
-        ("[from: [yearly, rate], series]", "`panels` directly follows"),
-        ("[from: yearly, series: {limits: [2, 1]}]", "from low to high"),
-        ("[from: yearly, series: {width: wide}]", "Unknown width"),
-        ("[from: fields, map: {stipple: fields}]", "ones and zeros"),
-    ],
-)
-def test_figures_that_cannot_be_drawn_are_declined(runs, figure, cause):
-    with pytest.raises(Declined, match=cause):
-        findings_of(f"{PLAN}  figure: {figure}", runs)
 
 
 def test_maps_of_one_quantity_share_a_bar_with_zero_in_its_middle(tmp_path):
@@ -108,3 +52,52 @@ def test_a_taylor_diagram_places_a_model_by_angle_and_radius(tmp_path):
     axes = layout.render(ops.taylor(number(0.5), spread=number(1.2))).axes[0]
     (point,) = (line for line in axes.lines if line.get_label() == "A")
     assert point.get_xydata()[0] == pytest.approx([0.6, 1.2 * 0.75**0.5], abs=1e-4)
+
+
+def fluxes(tmp_path, reduce):
+    """Two variables in the same units."""
+    items = []
+    for variable, name in (("rsut", "shortwave"), ("rlut", "longwave")):
+        data = item(
+            tmp_path, lambda y, m, lat, lon: 100 + lat / 10, variable=variable, units="W m-2", years=(2000, 2001)
+        )
+        items.append(Item({"dataset": "A", "variable": variable}, reduce(data).assign_attrs(long_name=name)))
+    return Value(items)
+
+
+@pytest.mark.parametrize(
+    ("figure", "reduce"),
+    [
+        ("bars", lambda data: ops.time_mean(ops.area_mean(data))),
+        ("series", lambda data: ops.area_mean(data)),
+        ("profile", lambda data: ops.time_mean(ops.zonal_mean(data))),
+    ],
+)
+def test_an_axis_of_several_variables_names_them_all(tmp_path, figure, reduce):
+    drawn = layout.render(getattr(ops, figure)(fluxes(tmp_path, reduce)))
+    labels = [
+        label.partition(" (")[0].replace("\n", " ")
+        for label in (drawn.axes[0].get_xlabel(), drawn.axes[0].get_ylabel())
+    ]
+    assert any(label.startswith("Shortwave and longwave") for label in labels)
+
+
+def test_maps_of_several_variables_have_a_colour_bar_each(tmp_path):
+    panels = ops.map(fluxes(tmp_path, ops.time_mean)).panels
+    assert [panel.scale.label.partition(" ")[0] for panel in panels] == ["Shortwave", "Longwave"]
+
+
+def test_the_plans_own_labels_replace_those_of_the_value(tmp_path):
+    series = fluxes(tmp_path, ops.area_mean)
+    figure = layout.render(ops.series(series, title="In {period}", x_label="", y_label="Flux"))
+    assert (figure.get_suptitle(), figure.axes[0].get_xlabel(), figure.axes[0].get_ylabel()) == (
+        "In 2000-2001",
+        "",
+        "Flux",
+    )
+    assert ops.map(field(tmp_path, lambda lat, lon: lat / 10), colour_label="Warmth").panels[0].scale.label == "Warmth"
+
+
+def test_directions_get_a_scale_that_closes_on_itself(tmp_path):
+    (panel,) = ops.map(field(tmp_path, lambda lat, lon: lon / 20 + 0 * lat, units="degree", scale="direction")).panels
+    assert (panel.scale.colours, *panel.scale.levels[[0, -1]]) == ("twilight", 0, 360)

@@ -1,0 +1,88 @@
+"""Figures and titles in whole plans."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.io import store
+from support.fields import write_run
+from support.quick import findings_of
+
+PLAN = """
+data:
+  runs: {variable: tas}
+steps:
+  yearly: [from: runs, area_mean, annual_mean]
+  rate: [from: yearly, trend]
+  fields: [from: runs, annual_mean, trend]
+  marks: [from: fields, significant]
+findings: [rate]
+figures:
+"""
+
+
+@pytest.fixture
+def runs(tmp_path):
+    for name, slope in (("A", 0.02), ("B", 0.05)):
+        write_run(tmp_path / "data", lambda y, m, lat, lon, s=slope: 280 + s * (y - 2000) + 0 * lat * lon, name)
+    return tmp_path / "data"
+
+
+def test_panels_are_saved_as_one_figure_with_their_data(runs):
+    figures = """
+  lines: [from: yearly, series]
+  rates: [from: rate, bars]
+  both: [from: [lines, rates], panels: {width: single}]
+  maps: [from: fields, map: {stipple: marks}]
+"""
+    findings_of(PLAN + figures, runs, out=Path("out").absolute())
+    folder = Path("out/results/figures")
+    assert {path.name for path in folder.iterdir()} == {"both.png", "both.csv", "maps.png", "maps.nc"}
+    assert int.from_bytes((folder / "both.png").read_bytes()[16:20]) == pytest.approx(89 / 25.4 * 200, abs=1)
+    rows = [row for row in csv.DictReader((folder / "both.csv").read_text().splitlines()) if row["panel"] == "b"]
+    assert {row["dataset"]: float(row["value"]) for row in rows} == pytest.approx({"A": 0.2, "B": 0.5})
+    assert store.read([folder / "maps.nc"])[0].where(dataset="B").items[0].data.values == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    ("figure", "cause"),
+    [
+        ("[from: [yearly], panels]", "Unknown figure 'yearly'"),
+        ("[from: [yearly, rate], series]", "`panels` directly follows"),
+        ("[from: yearly, series: {limits: [2, 1]}]", "from low to high"),
+        ("[from: yearly, series: {width: wide}]", "Unknown width"),
+        ("[from: fields, map: {stipple: fields}]", "ones and zeros"),
+    ],
+)
+def test_figures_that_cannot_be_drawn_are_declined(runs, figure, cause):
+    with pytest.raises(Declined, match=cause):
+        findings_of(f"{PLAN}  figure: {figure}", runs)
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_findings_with_no_title_are_told_apart_by_what_they_are(runs):
+    plan = """
+data: {runs: {variable: tas}}
+steps:
+  summers: [from: runs, select: {period: 2001/2009, region: tropics}, area_mean, seasonal_mean: {season: JJA}]
+  rate: [from: summers, trend]
+  a: [from: rate, ensemble_mean: {over: dataset}]
+  b: [from: rate, ensemble_statistic: {over: dataset, statistic: max}]
+  c: [from: summers, time_max, ensemble_statistic: {over: dataset, statistic: median}]
+  own: [from: summers, script: {function: f, code: "def f(data): return data.size", gives: {dims: [], units: "1"}}]
+findings: {a: "", b: "", c: "", own: "", rate: "How fast {variable} rose in {season}"}
+"""
+    findings_of(plan, runs, out=Path("out").absolute())
+    titles = [line.partition(": ")[0] for line in Path("out/results/answer.txt").read_text().lower().splitlines()]
+    scope = "(tropics, historical, jja, 2001-2009)"
+    assert titles[:7] == [
+        f"multi-model mean trend of near-surface air temperature {scope}",
+        f"multi-model maximum trend of near-surface air temperature {scope}",
+        f"multi-model median maximum near-surface air temperature {scope}",
+        f"own {scope}, a",
+        f"own {scope}, b",
+        "how fast near-surface air temperature rose in jja, a",
+        "how fast near-surface air temperature rose in jja, b",
+    ]

@@ -1,0 +1,61 @@
+"""Plans that test a hypothesis."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from earthmake.commands.study import study
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.report.verdict import overall
+from support.fields import write_run
+from support.quick import findings_of, run_here
+
+PLAN = """format: 1
+question: Do aerosols cool?
+data:
+  runs: {variable: tas, experiment: [hist-aer, hist-nat], member: all}
+steps:
+  mean: [from: runs, area_mean, time_mean]
+hypothesis:
+  claim: Aerosols cool.
+  links:
+    cooling: {statement: It cools., quantity: mean, treatment: hist-aer, control: hist-nat,
+      direction: decrease, smallest: 0.5 K}
+findings: [mean]
+"""
+
+
+def test_a_prediction_changed_after_the_run_is_exploratory():
+    for number in range(1, 4):
+        for experiment, shift in {"hist-aer": -1 + number / 50, "hist-nat": 0}.items():
+            write_run("data", lambda *_, shift=shift: 280.0 + shift, "A", experiment, f"r{number}i1p1f1")
+
+    def verdict(plan):
+        findings_of(plan, "data", out=Path("out"))
+        return json.loads(Path("out/results/verdict.json").read_text())
+
+    assert overall(verdict(PLAN.replace("decrease", "increase"))) == "contradicted"
+    (row,) = verdict(PLAN)
+    assert (row["verdict"], row["exploratory"], overall([row])) == ("supported", True, "inconclusive")
+    assert "exploratory: changed or added" in Path("out/results/report.html").read_text()
+    with pytest.raises(Declined, match="cannot be converted"):
+        verdict(PLAN.replace("0.5 K", "2 hPa"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("verb", "expected"), [("cooled", "supported"), ("warmed", "contradicted")])
+def test_aerosols(shared, verb, expected):
+    run_here(study(f"Aerosols {verb} the globe", [shared / "damip"], Path("out"), plan_only=True))
+    (row,) = json.loads(Path("out/results/verdict.json").read_text())
+    assert (row["verdict"], row["n"], row["exploratory"]) == (expected, 13, False)
+    assert row["effect"] == pytest.approx(-0.57, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "claim", ["Aerosols never cooled the globe", "Aerosols warmed and cooled the globe", "Aerosols"]
+)
+def test_other_claims_are_declined(claim):
+    write_run("data", lambda *_: 280.0, "A", "hist-aer", years=(1850, 2014))
+    with pytest.raises(Declined, match="Without a model"):
+        study(claim, [Path("data")], Path("out"), plan_only=True)
