@@ -120,12 +120,12 @@ ERA5 = "{fetch: ERA5, variable: tas, period: 1999-11/2002-02, area: [60, -10, 35
 def test_era5_is_fetched_after_agreement_and_read(server):
     server.make, bundle = era5, compiled(ERA5)
     with pytest.raises(Declined, match=r"downloads an estimated [\d.]+ [kM]B from the Climate Data Store"):
-        costs.settle(bundle, lambda text: False)
+        costs.require_agreement(bundle, lambda text: False)
     assert not server.asked
-    costs.settle(bundle, lambda text: True)
+    costs.require_agreement(bundle, lambda text: True)
     server.faults["/cache/0"] = [503]
     fetch_all(bundle)
-    costs.settle(bundle, None)
+    costs.require_agreement(bundle, None)
     assert {dataset for dataset, _, _ in server.jobs} == {"reanalysis-era5-single-levels-monthly-means"}
     assert sum(len(request["year"]) * len(request["month"]) for _, request, _ in server.jobs) == 28
     assert [finding["value"] for finding in run_here(bundle)] == pytest.approx([280, 281])
@@ -135,7 +135,7 @@ def test_hourly_era5_on_levels_comes_a_month_at_a_time(server):
     steps = "steps: {mean: [from: runs, select: {level: 850 hPa}, area_mean, time_mean]}\nfindings: [mean]\n"
     source = "{fetch: ERA5, variable: ta, levels: [850, 500], frequency: hour, period: 1999-12/2000-02}"
     server.make, bundle = era5, compiled(source, steps=steps)
-    costs.settle(bundle, lambda text: True)
+    costs.require_agreement(bundle, lambda text: True)
     fetch_all(bundle)
     assert [len(request["day"]) for _, request, _ in server.jobs] == [31, 31, 29]
     assert run_here(bundle)[0]["value"] == pytest.approx((31 * 279 + 60 * 280) / 91)
@@ -144,7 +144,7 @@ def test_hourly_era5_on_levels_comes_a_month_at_a_time(server):
 def test_a_reply_that_lacks_months_is_not_taken_for_the_period(server):
     server.make = lambda dataset, request: era5(dataset, request | {"year": ["2000"]})
     bundle = compiled("{fetch: ERA5, variable: tas, period: 2000/2001}")
-    costs.settle(bundle, lambda text: True)
+    costs.require_agreement(bundle, lambda text: True)
     fetch_all(bundle)
     with pytest.raises(Declined, match="lack 2001/2001 of 2000/2001"):
         run_here(bundle)
@@ -159,7 +159,7 @@ def test_the_cds_failing_is_named(server, monkeypatch, trouble, cause):
     process = "/api/retrieve/v1/processes/reanalysis-era5-single-levels-monthly-means"
     server.faults[process] = [503] * 99 if trouble == "down" else []
     monkeypatch.setenv("ECMWF_DATASTORES_KEY", {"key": "wrong", "account": ""}.get(trouble, "test-key"))
-    costs.settle(bundle := compiled(ERA5), lambda text: True)
+    costs.require_agreement(bundle := compiled(ERA5), lambda text: True)
     with pytest.raises(Declined, match=cause):
         fetch_all(bundle)
     assert len(server.asked) < 12 and not list(Path("kept").glob("cds/*"))

@@ -22,7 +22,7 @@ def settings(text=""):
 
 def in_process(monkeypatch):
     def run(bundle, profile=None, flags=(), approve=None, model=None):
-        costs.settle(bundle, approve)
+        costs.require_agreement(bundle, approve)
         for step in read_manifest(bundle)["script_steps"].values():
             run_test(str(bundle / step["file"]), step["function"], str(bundle / step["test"]), {})
         quick.run_here(bundle)
@@ -51,7 +51,7 @@ def in_process(monkeypatch):
     monkeypatch.setattr(revise, "run", run)
     monkeypatch.setattr(trial, "write", write)
     monkeypatch.setattr(trial, "run_bundle", run_trial)
-    monkeypatch.setattr(trial, "prepare_scripts", costs.settle)
+    monkeypatch.setattr(trial, "prepare_scripts", costs.require_agreement)
     monkeypatch.setattr(trial.conda, "built", lambda definition: None)
 
 

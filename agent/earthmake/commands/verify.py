@@ -5,10 +5,17 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ..bundle import read_manifest
-from ..bundle.audit.compare import compare_findings, compare_inputs, compare_packages, compare_values, read_tolerances
+from ..bundle.audit.compare import (
+    Tolerances,
+    compare_findings,
+    compare_inputs,
+    compare_packages,
+    compare_values,
+    read_tolerances,
+)
 from ..bundle.audit.record import (
     RECORDED,
     describe_code,
@@ -26,11 +33,11 @@ from ..config.folders import home
 from ..hooks import Hooks, every_pack
 from ..runner import conda, run_bundle
 from ..runner.costs import Approve
-from ..runner.run import run_from_reduced
+from ..runner.run import last_rules_with_numbers, run_from_reduced
 from ..runtime.core.errors import Declined, Failed, listing
 from .compile import compile_plan, write
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 @dataclass
@@ -46,6 +53,41 @@ class Verification:
         return not any(self.checks.values())
 
 
+@dataclass(frozen=True)
+class _Original:
+    """The bundle that is verified, and what its results came from."""
+
+    bundle: Path
+    manifest: dict[str, Any]
+    record: dict[str, Any] | None
+    findings: list[Path]  # the recorded ones and the present ones, as far as there are any
+    tolerances: Tolerances
+    roots: dict[str, Path]
+    inputs: list[dict[str, Any]]  # as they are now
+
+    @classmethod
+    def read(cls, bundle: Path, data: Sequence[Path]) -> Self:
+        manifest, record = read_manifest(bundle), read_record(bundle)
+        places = (bundle / folder / "findings.json" for folder in (RECORDED, "results"))
+        findings = [path for path in places if path.is_file()]
+        if not findings:
+            raise Declined(f"{bundle} has no results to compare with. Run it first.")
+        tolerances, roots = read_tolerances(bundle), locate_data(bundle, data)
+        return cls(bundle, manifest, record, findings, tolerances, roots, describe_inputs(bundle, roots))
+
+    @property
+    def values(self) -> Path:
+        return self.bundle / RECORDED / "values" if self.record else self.bundle / "work"
+
+    @property
+    def changed_inputs(self) -> list[tuple[dict[str, Any], str]]:
+        return compare_inputs(self.record["inputs"] if self.record else self.inputs, self.inputs)
+
+    @property
+    def simulators(self) -> list[Hooks]:
+        return [pack for pack in every_pack() if pack.simulates(self.manifest)]
+
+
 def verify(
     bundle: Path,
     data: Sequence[Path] = (),
@@ -55,86 +97,108 @@ def verify(
     approve: Approve | None = None,
 ) -> Verification:
     """Rerun with no cache and no model. `reduced` starts from the reduced data; `upgrade` compiles anew."""
-    manifest, record, result = read_manifest(bundle), read_record(bundle), Verification(bundle)
-    references = [
-        path for path in (bundle / RECORDED / "findings.json", bundle / "results" / "findings.json") if path.is_file()
-    ]
-    if not references:
-        raise Declined(f"{bundle} has no results to compare with. Run it first.")
-    tolerances, roots = read_tolerances(bundle), locate_data(bundle, data)
-    values = bundle / RECORDED / "values" if record else bundle / "work"
-    before, now = record["code"] if record else read_ledger(bundle), describe_code(bundle)
-    edited = [path for path in sorted({*before, *now}) if before.get(path) != now.get(path) and (record or path in now)]
-    result.checks["files"] = [f"{path} is not as it was when the results were made" for path in edited]
-    inputs = describe_inputs(bundle, roots)
-    changed = compare_inputs(record["inputs"] if record else inputs, inputs)
-    simulates = [pack for pack in every_pack() if pack.simulates(manifest)]
-    if why := "--reduced was given" if reduced else _cannot_start_from_raw(bundle, inputs, simulates, bool(data)):
-        steps = [
-            step for rule in manifest["rules"].values() if rule["sources"] for step in rule["sources"] + rule["steps"]
-        ]
-        result.skipped["raw data"] = f"Not rerun, as {why}: {listing(steps)}. Their recorded output was used."
-    else:
-        result.checks["inputs"] = [text for _, text in changed]
-        if not record or any("sha256" not in entry for entry in record["inputs"]):
-            result.skipped["checksums"] = "The inputs have no recorded checksums. `earthmake record` makes them."
-        if any("bytes" not in entry for entry in inputs):
+    original, result = _Original.read(bundle, data), Verification(bundle)
+    result.checks["files"] = [f"{path} is not as it was when the results were made" for path in _edited(original)]
+    obstacle = "--reduced was given" if reduced else _obstacle_to_raw_data(original, data_given=bool(data))
+    from_raw = not obstacle
+    if from_raw:
+        _check_inputs(original, result)
+        if any("bytes" not in entry for entry in original.inputs):
             return result
+    else:
+        steps = listing(_reading_steps(original.manifest))
+        result.skipped["raw data"] = f"Not rerun, as {obstacle}: {steps}. Their recorded output was used."
+
     (home() / "verify").mkdir(parents=True, exist_ok=True)
     clean = Path(tempfile.mkdtemp(dir=home() / "verify"))
     try:
-        _copy(bundle, clean, roots)
-        if upgrade or plan_was_edited(bundle):
-            if why:
-                write(checked_as_stated(clean), clean, force=True)
-            else:
-                compile_plan(clean / "plan.yaml", clean, force=True)
-        if record and not upgrade:
-            result.skipped |= _pin(clean, record["packages"])
-        if why:
-            _seed(clean, values)
-            run_from_reduced(clean, approve)
+        result.skipped |= _set_up(original, clean, from_raw, upgrade)
+        if from_raw:
+            flags = ["--until", *last_rules_with_numbers(read_manifest(clean))]
+            run_bundle(clean, profile, flags, approve, cached=False)
         else:
-            run_bundle(clean, profile, ["--until", "write_findings"], approve, cached=False)
+            run_from_reduced(clean, approve)
     except Failed as failure:
         result.checks["rerun"] = [str(failure)]  # the folder stays, for its logs
         return result
     except BaseException:
         shutil.rmtree(clean)
         raise
-    noisy = bool(simulates) and not why
+
+    noisy = from_raw and bool(original.simulators)
     if noisy:
         result.skipped["fields"] = "The simulation ran again, so the findings are judged against the spread over seeds."
     else:
-        result.checks["fields"] = []
-        for name, rule in value_names(read_manifest(clean)):
-            if not (old := value_files(values, name)):
-                result.skipped[f"field {name}"] = "It was not recorded, being large or new."
-            elif items := compare_values(
-                old, value_files(clean / "work", name), tolerances.of(name.partition("__")[0])
-            ):
-                cause = _cause(rule, bundle, clean, record, [] if why else changed)
-                result.checks["fields"] = [
-                    f"The first step that differs is {name.partition('__')[0]}, in {listing(items, 5)}.",
-                    cause,
-                ]
-                break
-    rerun = read_json(clean / "results" / "findings.json")
-    for path in references:
-        moved = [str(row) for row in compare_findings(read_json(path), rerun, tolerances, noisy)]
-        more = [f"... and {len(moved) - MOST_LISTED} more"] if moved[MOST_LISTED:] else []
-        result.checks[str(path.relative_to(bundle))] = moved[:MOST_LISTED] + more
+        _compare_fields(original, clean, from_raw, result)
+    _compare_findings(original, clean, noisy, result)
     shutil.rmtree(clean)
     return result
 
 
-def _cannot_start_from_raw(bundle: Path, inputs: list[dict[str, Any]], simulates: list[Hooks], data_given: bool) -> str:
-    if inputs and not data_given and not any("bytes" in entry for entry in inputs):
+def _edited(original: _Original) -> list[str]:
+    """List the files that differ from the record, or without one from what the compiler wrote."""
+    now = describe_code(original.bundle)
+    if original.record:
+        before = original.record["code"]
+    else:
+        before = {path: sha for path, sha in read_ledger(original.bundle).items() if path in now}
+    return [path for path in sorted({*before, *now}) if before.get(path) != now.get(path)]
+
+
+def _obstacle_to_raw_data(original: _Original, data_given: bool) -> str:
+    """Say why the rerun cannot start from the raw data, or nothing if it can."""
+    if original.inputs and not data_given and not any("bytes" in entry for entry in original.inputs):
         return "the raw data are not here (--data points at them)"
-    for pack in simulates:
-        if pack.obstacle(read_config(bundle)):
+    for pack in original.simulators:
+        if pack.obstacle(read_config(original.bundle)):
             return f"{pack.title} is not here"
     return ""
+
+
+def _check_inputs(original: _Original, result: Verification) -> None:
+    result.checks["inputs"] = [text for _, text in original.changed_inputs]
+    if not original.record or any("sha256" not in entry for entry in original.record["inputs"]):
+        result.skipped["checksums"] = "The inputs have no recorded checksums. `earthmake record` makes them."
+
+
+def _reading_steps(manifest: dict[str, Any]) -> list[str]:
+    return [step for rule in manifest["rules"].values() if rule["sources"] for step in rule["sources"] + rule["steps"]]
+
+
+def _set_up(original: _Original, clean: Path, from_raw: bool, upgrade: bool) -> dict[str, str]:
+    """Put the workflow into the clean folder, and return what cannot be as it was."""
+    _copy(original.bundle, clean, original.roots)
+    if upgrade or plan_was_edited(original.bundle):
+        if from_raw:
+            compile_plan(clean / "plan.yaml", clean, force=True)
+        else:
+            write(checked_as_stated(clean), clean, force=True)
+    skipped = _pin(clean, original.record["packages"]) if original.record and not upgrade else {}
+    if not from_raw:
+        _copy_reduced_data(clean, original.values)
+    return skipped
+
+
+def _compare_fields(original: _Original, clean: Path, from_raw: bool, result: Verification) -> None:
+    """Find the first step whose value differs, and what changed there."""
+    result.checks["fields"] = []
+    for name, rule in value_names(read_manifest(clean)):
+        step, recorded = name.partition("__")[0], value_files(original.values, name)
+        if not recorded:
+            result.skipped[f"field {name}"] = "It was not recorded, being large or new."
+        elif items := compare_values(recorded, value_files(clean / "work", name), original.tolerances.of(step)):
+            first = f"The first step that differs is {step}, in {listing(items, 5)}."
+            result.checks["fields"] = [first, _cause(rule, original, clean, from_raw)]
+            return
+
+
+def _compare_findings(original: _Original, clean: Path, noisy: bool, result: Verification) -> None:
+    rerun = read_json(clean / "results" / "findings.json")
+    for path in original.findings:
+        moved = [str(row) for row in compare_findings(read_json(path), rerun, original.tolerances, noisy)]
+        if len(moved) > MAX_LISTED:
+            moved[MAX_LISTED:] = [f"... and {len(moved) - MAX_LISTED} more"]
+        result.checks[str(path.relative_to(original.bundle))] = moved
 
 
 def _copy(bundle: Path, clean: Path, roots: dict[str, Path]) -> None:
@@ -150,38 +214,39 @@ def _pin(clean: Path, packages: dict[str, list[str]]) -> dict[str, str]:
     return {"packages": f"The recorded builds of {listing(unpinned)} are for another platform."} if unpinned else {}
 
 
-def _seed(clean: Path, values: Path) -> None:
+def _copy_reduced_data(clean: Path, values: Path) -> None:
+    """Put the recorded outputs of the jobs that read raw data where the rerun looks for them."""
     for name, rule in value_names(read_manifest(clean)):
-        if rule["sources"] and not value_files(values, name):
+        if not rule["sources"]:
+            continue
+        files = value_files(values, name)
+        if not files:
             raise Declined(f"The reduced data of {name} were not recorded, so the raw data are needed.")
-        for file in value_files(values, name) if rule["sources"] else ():
+        for file in files:
             copy = clean / "work" / file.relative_to(values)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
 
 
-def _cause(
-    rule: dict[str, Any],
-    bundle: Path,
-    clean: Path,
-    record: dict[str, Any] | None,
-    changed: list[tuple[dict[str, Any], str]],
-) -> str:
-    """What changed at the first step that differs."""
+def _cause(rule: dict[str, Any], original: _Original, clean: Path, from_raw: bool) -> str:
+    """Say what changed at the rule whose value is the first to differ."""
+    record = original.record
     if record is None:
         return "What changed there is not known, as no provenance was recorded."
-    manifest, now = read_manifest(clean), describe_code(clean)
-    steps = {step["name"]: step for step in manifest["steps"] if step["name"] in rule["steps"]}
-    replanned = [step for step in steps if steps[step] != record["steps"].get(step)]
-    if not replanned and rule["sources"] and now["plan.yaml"] != record["code"].get("plan.yaml"):
-        replanned = rule["sources"]
-    code = [path for path in now if path.endswith((".py", ".toml", ".smk")) and now[path] != record["code"].get(path)]
-    packages = compare_packages(record["packages"], conda.installed(clean)).get(rule["env"], [])
+    edited = [path for path, sha in describe_code(clean).items() if sha != record["code"].get(path)]
+    changed = original.changed_inputs if from_raw else []
     causes = {
         "input data": [text for entry, text in changed if set(entry["sources"]) & set(rule["sources"])],
-        "plan": replanned,
-        "operation": code,
-        "environment": packages,
+        "plan": _replanned(rule, read_manifest(clean), record, "plan.yaml" in edited),
+        "operation": [path for path in edited if path.endswith((".py", ".toml", ".smk"))],
+        "environment": compare_packages(record["packages"], conda.installed(clean)).get(rule["env"], []),
     }
     said = "; ".join(f"{what}: {listing(found, 5)}" for what, found in causes.items() if found)
     return f"What changed there: {said or 'nothing that was recorded, so the step may not be deterministic'}."
+
+
+def _replanned(rule: dict[str, Any], manifest: dict[str, Any], record: dict[str, Any], plan_edited: bool) -> list[str]:
+    """List a rule's steps that differ from the record. If none does, an edit of the plan may be one of its data."""
+    steps = [step for step in manifest["steps"] if step["name"] in rule["steps"]]
+    different = [step["name"] for step in steps if step != record["steps"].get(step["name"])]
+    return rule["sources"] if plan_edited and not different else different

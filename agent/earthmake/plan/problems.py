@@ -49,7 +49,7 @@ class Problems:
 
 
 def _written_path(data: Any, parts: Location, missing: bool) -> Location:
-    """Pydantic's location without the names of a union's forms."""
+    """Give Pydantic's location without the names of a union's forms."""
     path: list[str | int] = []
     for part in parts:
         if (isinstance(data, dict) and part in data) or (isinstance(data, list) and part in range(len(data))):

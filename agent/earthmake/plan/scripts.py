@@ -14,7 +14,7 @@ BUNDLE_FOLDERS = ("scripts", "rules", "envs", "profiles", "work", "results", "lo
 
 
 def script_file(node: Node) -> str:
-    """Where the step's code lies in a bundle. A file keeps its place, so that the bundle's own plan finds it."""
+    """Say where a step's code lies in a bundle. A file keeps its place, so that the bundle's own plan finds it."""
     assert node.script
     return str(PurePosixPath(node.script.file)) if node.script.file else f"scripts/steps/{node.name}.py"
 
@@ -24,7 +24,7 @@ def test_file(node: Node) -> str:
 
 
 def carried_path(given: str, what: str, suffixes: tuple[str, ...], example: str) -> str:
-    """The path of a file beside the plan, which it keeps in the bundle."""
+    """Check the path of a file beside the plan, which it keeps in the bundle."""
     path = PurePosixPath(given)
     if path.is_absolute() or ".." in path.parts or path.suffix not in suffixes or path.parts[0] in BUNDLE_FOLDERS:
         raise Declined(
@@ -36,7 +36,7 @@ def carried_path(given: str, what: str, suffixes: tuple[str, ...], example: str)
 
 
 def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
-    """The step's source, once it is known to hold a function that takes what the plan gives it."""
+    """Read a step's source, and check that it has a function that takes what the plan gives it."""
     assert node.script
     script, path = node.script, PurePosixPath(script_file(node))
     taken = {"match", "over", "average_members"} & {*script.parameters, *script.inputs}

@@ -27,13 +27,13 @@ def environments() -> Path:
 
 
 def _folder(name: str) -> Path:
-    """By its real path, which an installation writes into its files."""
+    """Give a folder by its real path, which an installation writes into its files."""
     check_carriable(home(), "EARTHMAKE_HOME", UNSAFE_IN_HOME)
     return (home() / name).resolve()
 
 
 def conda_variables() -> dict[str, str]:
-    """The environment variables under which Snakemake finds a conda. One is installed if there is none."""
+    """Give the environment variables under which Snakemake finds a conda. One is installed if there is none."""
     variables = {"CONDA_CHANNELS": "conda-forge"}
     own = _folder("conda")
     if not is_present():
@@ -52,7 +52,7 @@ def is_present() -> bool:
 
 
 def built(definition: Path) -> Path | None:
-    """The finished environment for this file. Snakemake keeps a copy of the file beside each."""
+    """Find the finished environment for this file. Snakemake keeps a copy of the file beside each."""
     content = definition.read_bytes()
     for copy in environments().glob("*.yaml"):
         folder = copy.with_suffix("")
@@ -83,7 +83,7 @@ def discard_damaged(bundle: Path) -> list[str]:
 
 
 def installed(bundle: Path) -> dict[str, list[str]]:
-    """The packages that each of a bundle's environments really holds, as name=version=build, with its platform."""
+    """List the packages that each of a bundle's environments holds, as name=version=build, with its platform."""
     folders = {file.stem: built(file) for file in sorted((bundle / "envs").glob("*.yaml"))}
     return {env: _packages(folder) for env, folder in folders.items() if folder}
 

@@ -21,7 +21,7 @@ def take(folder: Path, mark: Path) -> None:
 
 
 def lost(folder: Path, mark: Path) -> list[str]:
-    """The files that are gone or cut short. Of what a plain Snakemake run has built, none are known."""
+    """List the files that are gone or cut short. Of what a plain Snakemake run has built, none are known."""
     try:
         sizes = json.loads(mark.read_bytes() or "{}")
     except FileNotFoundError:

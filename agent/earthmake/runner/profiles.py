@@ -8,7 +8,7 @@ from ..config.settings import user_folder
 
 
 def find_profile(bundle: Path, name: str) -> str:
-    """The user's own profile of this name, the bundle's, or a folder. Any other name is Snakemake's to look up."""
+    """Find the user's profile of this name, the bundle's, or a folder. Any other name is Snakemake's to look up."""
     named = [] if "/" in name else [user_folder() / "profiles" / name, bundle / "profiles" / name]
     return next((str(path.resolve()) for path in (*named, Path(name), bundle / name) if path.is_dir()), name)
 

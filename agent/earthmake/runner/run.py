@@ -8,6 +8,7 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
@@ -53,16 +54,29 @@ def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
         *(["write_verdict"] if manifest["hypothesis"] else []),
         *rules,
     ]
-    costs.settle(bundle, approve, only="scripts")
+    costs.require_agreement(bundle, approve, only="scripts")
     build_environments(
         bundle, {"core", *(manifest["rules"][name]["env"] for name in rules if name in manifest["rules"])}, limited
     )
-    _must_finish(bundle, "--cores", "all", "--until", "write_findings", *limited)
+    last = [name for name in last_rules_with_numbers(manifest) if name in limited]
+    _must_finish(bundle, "--cores", "all", "--until", *last, *limited)
+
+
+def last_rules_with_numbers(manifest: dict[str, Any]) -> list[str]:
+    """List the rules up to which all values are made, also those that only a figure needs.
+
+    None of them leads to another, since `snakemake --until` starts no job after one that it was given.
+    """
+    computing = {name: rule for name, rule in manifest["rules"].items() if not rule["draws"]}
+    used = {finding["name"] for finding in manifest["findings"]}
+    for rule in computing.values():
+        used.update(rule["reads"])
+    return ["write_findings", *(name for name, rule in computing.items() if used.isdisjoint(rule["outputs"]))]
 
 
 def prepare_scripts(bundle: Path, approve: costs.Approve | None) -> None:
     """Get the agreement and the environments that the script steps need, and run nothing."""
-    costs.settle(bundle, approve, only="scripts")
+    costs.require_agreement(bundle, approve, only="scripts")
     build_environments(bundle.resolve())
 
 
@@ -97,10 +111,10 @@ def _ready(bundle: Path, approve: costs.Approve | None) -> Iterator[Path]:
     _check_inputs(bundle)
     slurm.no_controller(bundle)
     with sole_run(bundle):
-        slurm.settle_queue(bundle)
+        slurm.drain_queue(bundle)
         remains.remove_drafts(bundle)
         remains.outdate_unrecorded(bundle)
-        costs.settle(bundle, approve)
+        costs.require_agreement(bundle, approve)
         build_environments(bundle)
         yield bundle
 

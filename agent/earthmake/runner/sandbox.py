@@ -14,7 +14,7 @@ from ..runtime.job.sandbox import find_bubblewrap
 
 
 def bubblewrap() -> str | None:
-    """A bubblewrap with which to try the sandbox before an environment is built. One is installed if need be."""
+    """Find or install a bubblewrap with which to try the sandbox before an environment is built."""
     prefix = home() / "bubblewrap"
     if sys.platform != "linux":
         return None
@@ -32,7 +32,7 @@ def bubblewrap() -> str | None:
 
 
 def pinned(packages: list[str]) -> list[str]:
-    """The packages with exact versions, and with any pin of the core environment that has to give way to them."""
+    """Give the packages exact versions, and add any pin of the core environment that has to give way to them."""
     if not packages:
         return []
     core = {pin.partition("=")[0]: pin for pin in core_packages()}

@@ -43,7 +43,7 @@ class Queued(NamedTuple):
 
 
 def queued(bundle: Path) -> list[Queued]:
-    """The bundle's jobs and controllers in the queue, but for the job that this process is part of."""
+    """List the bundle's jobs and controllers in the queue, but for the job that this process is part of."""
     if not (bundle / USED).exists() or not shutil.which("squeue"):
         return []
     listed = _call("squeue", "--noheader", f"--user={getpass.getuser()}", "--format=%i\t%T\t%j\t%k\t%Z")
@@ -68,8 +68,8 @@ def no_controller(bundle: Path) -> None:
         raise Declined(f"{bundle} has a controller in the queue. Wait for it, or end it with: scancel {others[0]}")
 
 
-def settle_queue(bundle: Path) -> None:
-    """Before a resume: cancel what has not started and wait for what has, so that no job runs twice at once."""
+def drain_queue(bundle: Path) -> None:
+    """Cancel what has not started and wait for what has, so that a resume runs no job twice at once."""
     told = False
     while jobs := [job for job in queued(bundle) if job.what != CONTROLLER]:
         if pending := [job.id for job in jobs if job.state == "PENDING"]:
@@ -95,7 +95,7 @@ def cancel_jobs(bundle: Path) -> None:
 
 
 def limit_passed(bundle: Path, job: dict[str, Any], since: float) -> str | None:
-    """The limit for which SLURM ended a failed job's last attempt, and how to raise it."""
+    """Name the limit for which SLURM ended a failed job's last attempt, and how to raise it."""
     wildcards = "_".join(job["wildcards"].values()).replace("/", "_")
     logs = (bundle / ".snakemake" / "slurm_logs" / f"rule_{job['rule']}" / wildcards).glob("*.log")
     last = max(logs, key=os.path.getmtime, default=None)

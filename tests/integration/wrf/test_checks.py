@@ -133,7 +133,7 @@ def test_a_missing_program_is_refused_and_a_bundle_compiles_with_no_wrf(forcing,
         compiled(forcing)
     monkeypatch.delenv("WRF_DIR")
     with pytest.raises(Declined, match="Set WRF_DIR"):
-        costs.settle(compiled(forcing), None)
+        costs.require_agreement(compiled(forcing), None)
 
 
 def test_a_box_is_covered_by_its_domain_and_nest(forcing):

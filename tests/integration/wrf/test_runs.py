@@ -106,7 +106,7 @@ def test_wps_fails_though_it_exits_with_zero(site):
     compiled()
     shutil.rmtree(site / "geog" / "terrain")
     with pytest.raises(Declined, match="static data are missing"):
-        costs.settle(BUNDLE, None)
+        costs.require_agreement(BUNDLE, None)
     with pytest.raises(Declined, match=r"(?s)geogrid.exe ended with no line of success.*Could not open"):
         simulate(BUNDLE)
     assert list(BUNDLE.glob("logs/geogrid/*/*/geogrid.log"))
@@ -121,13 +121,13 @@ def test_a_site_that_offers_too_many_ranks_gets_those_that_fit():
 def test_a_new_member_repeats_no_run_and_a_change_asks_and_keeps(site):
     simulate(compiled())
     first = calls(site)
-    costs.settle(compiled(members={"count": 2}, ranks=2), None)
+    costs.require_agreement(compiled(members={"count": 2}, ranks=2), None)
     simulate(BUNDLE)
     assert [path.parent.name.split("-")[1] for path in calls(site)[len(first) :]] == ["1"] * 4
     with pytest.raises(Declined, match=r"(?s)2 runs to make: about .* core hours.*It is kept.*--yes"):
-        costs.settle(compiled(time_step="60 s"), None)
-    costs.settle(BUNDLE, lambda text: True)
-    costs.settle(BUNDLE, None)  # agreed to once
+        costs.require_agreement(compiled(time_step="60 s"), None)
+    costs.require_agreement(BUNDLE, lambda text: True)
+    costs.require_agreement(BUNDLE, None)  # agreed to once
     simulate(BUNDLE)
     assert all(list(folder.glob("wrfout_d02_*")) for folder in first)
     count = len(calls(site))

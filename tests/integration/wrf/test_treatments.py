@@ -70,8 +70,8 @@ def test_a_finished_run_that_warmed_lakes_is_made_again_and_its_control_is_not(s
     with pytest.raises(Declined, match="also reached lakes"):
         simulate(BUNDLE)
     with pytest.raises(Declined, match=r"(?s)1 run to make.*also reached lakes in warm-0"):
-        costs.settle(BUNDLE, None)
-    costs.settle(BUNDLE, lambda text: True)
+        costs.require_agreement(BUNDLE, None)
+    costs.require_agreement(BUNDLE, lambda text: True)
     simulate(BUNDLE)
     assert change(run_here(BUNDLE), "warm") == pytest.approx(WARMING / 2, abs=1e-3)
     assert [path.parent.name[:4] for path in calls(site)[count:]] == ["warm"] * 2
@@ -87,7 +87,7 @@ def test_members_have_their_own_random_patterns_and_share_real_exe(scheme):
 
 
 def test_a_suite_drops_the_schemes_that_a_grid_resolves_and_says_so_before_the_run(caplog):
-    costs.settle(compiled(domains=FINE, duration="1 h"), lambda text: True)
+    costs.require_agreement(compiled(domains=FINE, duration="1 h"), lambda text: True)
     written = namelist("control-0")
     assert written["physics"]["cu_physics"] == [-1, 0, 0, 0, 0]  # -1 is the suite's
     assert written["physics"]["bl_pbl_physics"] == [-1, -1, -1, -1, 0]
@@ -99,7 +99,7 @@ def test_a_suite_drops_the_schemes_that_a_grid_resolves_and_says_so_before_the_r
 
 def test_a_scheme_that_is_named_stays(caplog):
     physics = {"suite": "tropical", "cumulus": "Kain-Fritsch"}
-    costs.settle(compiled(domains=FINE[:2], physics=physics), None)
+    costs.require_agreement(compiled(domains=FINE[:2], physics=physics), None)
     assert namelist("control-0")["physics"]["cu_physics"] == [1, 1]
     assert "d02 has a cumulus scheme, though at 3 km" in caplog.text
 
@@ -121,12 +121,12 @@ def test_a_file_edited_by_hand_never_runs(edited, made_from_it):
     original = path.read_bytes()
     path.write_bytes(original[:-1] + bytes([original[-1] ^ 1]))
     with pytest.raises(Declined, match=f"{path.name} was changed or added after its job had finished"):
-        costs.settle(BUNDLE, None)
+        costs.require_agreement(BUNDLE, None)
     (next(BUNDLE.glob(f"wrf/{made_from_it}")) / RECORD).unlink()
     with pytest.raises(Declined, match=f"{path.name} was changed or added"):
         simulate(BUNDLE)
     path.write_bytes(original)  # its time is new, as after copying the bundle
-    costs.settle(BUNDLE, None)
+    costs.require_agreement(BUNDLE, None)
 
 
 def test_a_namelist_edited_before_the_run_does_not_run(site):

@@ -52,7 +52,7 @@ def read_tolerances(bundle: Path) -> Tolerances:
 
 
 def keyed(findings: Any) -> dict[tuple[str, str], dict[str, Any]]:
-    """Findings by name and labels."""
+    """Index findings by name and labels."""
     try:
         return {(row["name"], " ".join(map(str, row["labels"].values()))): row for row in findings}
     except (TypeError, KeyError, AttributeError):
@@ -60,29 +60,34 @@ def keyed(findings: Any) -> dict[tuple[str, str], dict[str, Any]]:
 
 
 def compare_findings(old: Any, new: Any, tolerances: Tolerances, noisy: bool = False) -> list[Moved]:
-    """With `noisy`, a finding may move within the spread over its members."""
+    """List the findings that differ. With `noisy`, one may move within the spread over its members."""
     before, after = keyed(old), keyed(new)
-    slack = _spreads(before) if noisy else {}
+    spreads = _spreads(before) if noisy else {}
     moved = [Moved(*key, "missing before") for key in after if key not in before]
     for key, was in before.items():
-        now, allowed = after.get(key), tolerances.of(key[0])
-        if now is None:
-            moved.append(Moved(*key, "missing now"))
-        elif was.get("units") != now.get("units"):
-            moved.append(Moved(*key, f"the units were {was.get('units')} and are {now.get('units')}"))
-        else:
-            for field in ("value", "n") if key in slack else ("value", "low", "high", "n"):
-                if not _close(was.get(field), now.get(field), allowed, slack.get(key, 0) if field == "value" else 0):
-                    what = "" if field == "value" else f"{field} "
-                    moved.append(
-                        Moved(*key, f"{what}{_shown(was.get(field))} -> {_shown(now.get(field))} {now['units']}")
-                    )
-                    break
+        if change := _change_of_finding(was, after.get(key), tolerances.of(key[0]), spreads.get(key)):
+            moved.append(Moved(*key, change))
     return moved
 
 
+def _change_of_finding(
+    was: dict[str, Any], now: dict[str, Any] | None, allowed: Tolerance, spread: float | None
+) -> str:
+    if now is None:
+        return "missing now"
+    if was.get("units") != now.get("units"):
+        return f"the units were {was.get('units')} and are {now.get('units')}"
+    # The interval of a noisy finding is noisy too, so it is not compared.
+    slacks = {"value": 0.0, "low": 0, "high": 0, "n": 0} if spread is None else {"value": spread, "n": 0}
+    for field, slack in slacks.items():
+        if not _close(was.get(field), now.get(field), allowed, slack):
+            what = "" if field == "value" else f"{field} "
+            return f"{what}{_shown(was.get(field))} -> {_shown(now.get(field))} {now['units']}"
+    return ""
+
+
 def compare_values(old: list[Path], new: list[Path], allowed: Tolerance) -> list[str]:
-    """The items of a value that differ. An item's tolerance is relative to its largest number."""
+    """List the items of a value that differ. An item's tolerance is relative to its largest number."""
     before, after = ({describe(item.keys): item.data for item in store.read(paths)[0]} for paths in (old, new))
     differing = [f"{name} (in only one)" for name in sorted(before.keys() ^ after.keys())]
     for name in (name for name in before if name in after):
@@ -100,30 +105,40 @@ def compare_values(old: list[Path], new: list[Path], allowed: Tolerance) -> list
 
 
 def compare_inputs(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[tuple[dict[str, Any], str]]:
-    """The inputs that are missing, new or changed. Roots may differ, so a file goes by its name if that is unique."""
-    shared = {name for entries in (old, new) for name, n in Counter(map(_file_name, entries)).items() if n > 1}
-    before, after = (
-        {(entry["path"] or entry["root"]) if _file_name(entry) in shared else _file_name(entry): entry for entry in own}
-        for own in (old, new)
-    )
-    changes = [(entry, "is new") for path, entry in after.items() if path not in before]
-    for path, was in before.items():
-        now = after.get(path)
-        if now is None:
-            changes.append((was, "is no longer used"))
-        elif "bytes" not in now:
-            changes.append((was, "is missing"))
-        elif any(key in was and key in now and was[key] != now[key] for key in ("bytes", "sha256", "tracking_id")):
-            changes.append((was, "has changed"))
-        elif not _known_as_same(was, now):
-            changes.append((was, f"is now {now['path']}, which may differ"))
+    """List the inputs that are missing, new or changed."""
+    counts = Counter(map(_file_name, old)) | Counter(map(_file_name, new))  # the larger of the two
+    repeated = {name for name, count in counts.items() if count > 1}
+    before, after = _by_name(old, repeated), _by_name(new, repeated)
+    changes = [(entry, "is new") for name, entry in after.items() if name not in before]
+    for name, was in before.items():
+        if change := _change_of_input(was, after.get(name)):
+            changes.append((was, change))
     return [
         (entry, f"{entry['path'] or entry['name']} ({listing(entry['datasets'], 3)}) {how}") for entry, how in changes
     ]
 
 
+def _by_name(inputs: list[dict[str, Any]], repeated: set[str]) -> dict[str, dict[str, Any]]:
+    """Index inputs by their file's name, since roots may differ, or by their path where that name is `repeated`."""
+    named = {}
+    for entry in inputs:
+        name = _file_name(entry)
+        named[(entry["path"] or entry["root"]) if name in repeated else name] = entry
+    return named
+
+
+def _change_of_input(was: dict[str, Any], now: dict[str, Any] | None) -> str:
+    if now is None:
+        return "is no longer used"
+    if "bytes" not in now:
+        return "is missing"
+    if any(key in was and key in now and was[key] != now[key] for key in ("bytes", "sha256", "tracking_id")):
+        return "has changed"
+    return "" if _known_as_same(was, now) else f"is now {now['path']}, which may differ"
+
+
 def compare_packages(old: dict[str, list[str]], new: dict[str, list[str]]) -> dict[str, list[str]]:
-    """For each environment that both have, the packages whose version or build differs."""
+    """List, for each environment that both have, the packages whose version or build differs."""
     changes = {}
     for env in sorted(old.keys() & new.keys()):
         before, after = (dict(pin.split("=", 1) for pin in pins[env]) for pins in (old, new))
@@ -137,7 +152,7 @@ def _file_name(entry: dict[str, Any]) -> str:
 
 
 def _known_as_same(was: dict[str, Any], now: dict[str, Any]) -> bool:
-    """By its content, or by its folders as far as both roots show them. Versions of a file share a name."""
+    """Tell by content, or by the folders as far as both roots show them. Versions of a file share a name."""
     if any(key in was and key in now for key in ("sha256", "tracking_id")):
         return True
     upwards = (reversed(Path(entry["path"]).parts) for entry in (was, now))
@@ -155,7 +170,7 @@ def _shown(number: Any) -> str:
 
 
 def _spreads(findings: dict[tuple[str, str], dict[str, Any]]) -> dict[tuple[str, str], float]:
-    """How far each finding may move: by the spread over seeds, or by its own interval where that is over seeds."""
+    """Work out how far each finding may move: by the spread over seeds, or by its own interval over them."""
     groups: dict[str, list[tuple[str, str]]] = defaultdict(list)
     slack = {}
     for key, row in findings.items():

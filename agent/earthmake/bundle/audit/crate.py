@@ -22,7 +22,7 @@ PROFILES = {
     "https://w3id.org/ro/wfrun/workflow/0.5": "Workflow Run Crate",
     "https://w3id.org/workflowhub/workflow-ro-crate/1.0": "Workflow RO-Crate",
 }
-MOST_UNPACKED_BYTES = 20 * 2**30
+MAX_UNPACKED_BYTES = 20 * 2**30
 TEXT = (".json", ".jsonl", ".html", ".txt", ".md", ".log", ".yaml")
 
 
@@ -51,8 +51,8 @@ def unpack(archive: Path, out: Path) -> None:
                 path = PurePosixPath(entry.filename.replace("\\", "/"))
                 if path.is_absolute() or ".." in path.parts or stat.S_ISLNK(entry.external_attr >> 16):
                     raise Declined(f"{archive} is refused: {entry.filename!r} leads out of its folder.")
-            if sum(entry.file_size for entry in packed.infolist()) > MOST_UNPACKED_BYTES:
-                raise Declined(f"{archive} unpacks to more than the limit of {MOST_UNPACKED_BYTES // 2**30} GiB.")
+            if sum(entry.file_size for entry in packed.infolist()) > MAX_UNPACKED_BYTES:
+                raise Declined(f"{archive} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GiB.")
             if "manifest.json" not in packed.namelist():
                 raise Declined(f"{archive} is not an export of a bundle: it has no manifest.json.")
             packed.extractall(out)

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,12 +10,12 @@ from typing import Any
 
 from ...hooks import every_pack
 from ...runtime.core.errors import Declined
-from ...runtime.core.files import checksum, write_text
+from ...runtime.core.files import checksum, make_durable, write_text
 from ..folder import data_roots, read_manifest, workflow_paths
 
 RECORDED = "results/recorded"
 TOLERANCES = "tolerances.yaml"
-MOST_VALUE_BYTES = 50 * 2**20
+MAX_VALUE_BYTES = 50 * 2**20
 CREDITS = ("tracking_id", "license", "further_info_url", "references", "doi")
 _TOLERANCES = """# How far `earthmake verify` lets a number move: absolute + relative * the recorded number's size.
 relative: 1.0e-6
@@ -25,21 +25,30 @@ steps: {}  # a step's own, as in trend: {absolute: 0.001}
 
 
 def raw_inputs(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, list[str]]]:
-    """Each file from outside the bundle, as (root, path), with the sources and datasets that read it."""
+    """List each file from outside the bundle, as (root, path), with the sources and datasets that read it."""
     inputs: dict[tuple[str, str], dict[str, list[str]]] = {}
     for name, source in manifest["sources"].items():
-        used = [(file, item) for item in source["items"] for listed in item["files"].values() for file in listed]
-        forcing = [file for pack in every_pack() for file in pack.raw_inputs(source)]
-        for (root, path), item in [*used, *((file, source["items"][0]) for file in forcing)]:
-            if root:
-                entry = inputs.setdefault((root, path), {"sources": [], "datasets": []})
-                for key, label in (("sources", name), ("datasets", item["keys"].get("dataset", name))):
-                    entry[key] += [label] if label not in entry[key] else []
+        for (root, path), item in _files_of(source):
+            if not root:  # the bundle makes it
+                continue
+            users = inputs.setdefault((root, path), {"sources": [], "datasets": []})
+            for key, label in (("sources", name), ("datasets", item["keys"].get("dataset", name))):
+                if label not in users[key]:
+                    users[key].append(label)
     return inputs
 
 
-def describe_inputs(bundle: Path, roots: Mapping[str, Path], most_bytes: float = float("inf")) -> list[dict[str, Any]]:
-    """The raw inputs as they are now. A missing one has no size, and none has a checksum past `most_bytes` in all."""
+def _files_of(source: dict[str, Any]) -> Iterator[tuple[Sequence[str], dict[str, Any]]]:
+    """Give each file of a source with an item that rests on it."""
+    for item in source["items"]:
+        for listed in item["files"].values():
+            yield from ((file, item) for file in listed)
+    for pack in every_pack():  # such as the forcing of a simulation
+        yield from ((file, source["items"][0]) for file in pack.raw_inputs(source))
+
+
+def describe_inputs(bundle: Path, roots: Mapping[str, Path], max_bytes: float = float("inf")) -> list[dict[str, Any]]:
+    """Describe the raw inputs as they are. A missing one has no size, and none a checksum past `max_bytes` in all."""
     from ...runtime.io.readers.opening import opened  # NumPy and NetCDF, which a run with nothing to do never needs
 
     described: list[dict[str, Any]] = []
@@ -47,7 +56,7 @@ def describe_inputs(bundle: Path, roots: Mapping[str, Path], most_bytes: float =
         file = roots[root] / path if root in roots else None
         size = {"bytes": file.stat().st_size} if file and file.is_file() else {}
         described.append({"root": root, "path": path, "name": file.name if file else root, **users, **size})
-    summed = sum(entry.get("bytes", 0) for entry in described) <= most_bytes
+    summed = sum(entry.get("bytes", 0) for entry in described) <= max_bytes
     for entry in (entry for entry in described if "bytes" in entry):
         file = roots[entry["root"]] / entry["path"]
         entry |= {"sha256": checksum(file)} if summed else {}
@@ -57,50 +66,68 @@ def describe_inputs(bundle: Path, roots: Mapping[str, Path], most_bytes: float =
 
 
 def describe_code(bundle: Path) -> dict[str, str]:
-    """A checksum of each file that decides the results. Profiles only say where jobs run."""
+    """Take a checksum of each file that decides the results. Profiles only say where jobs run."""
     deciding = (path for path in workflow_paths(bundle) if not path.startswith(("profiles/", "README", "report/")))
     return {path: checksum(bundle / path) for path in deciding}
 
 
 def value_files(folder: Path, name: str) -> list[Path]:
-    """The files of a value in `work/` or in the record: one, or one a dataset."""
+    """List the files of a value in `work/` or in the record: one, or one a dataset."""
     return [folder / f"{name}.nc"] if (folder / f"{name}.nc").is_file() else sorted(folder.glob(f"{name}/[!.]*.nc"))
 
 
 def value_names(manifest: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each value that a job writes, with its rule, inputs first."""
+    """Name each value that a job writes, with its rule, inputs first."""
     for rule in manifest["rules"].values():
         yield from ((name, rule) for name in rule["outputs"] if not rule["draws"])
 
 
-def write_record(bundle: Path, packages: dict[str, list[str]], most_bytes: float = float("inf")) -> None:
+def write_record(bundle: Path, packages: dict[str, list[str]], max_bytes: float = float("inf")) -> None:
     """Replace the record with the bundle's present results."""
     manifest, draft = read_manifest(bundle), bundle / "results" / ".recording"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     for path in ("results/findings.json", "plan.yaml"):
         shutil.copyfile(bundle / path, draft / Path(path).name)
-    datasets = {item["job"] for source in manifest["sources"].values() for item in source["items"]}
-    for name, _ in value_names(manifest):
-        files = [file for file in value_files(bundle / "work", name) if file.stem in (name, *datasets)]
-        for file in files if sum(file.stat().st_size for file in files) <= MOST_VALUE_BYTES else ():
-            copy = draft / "values" / file.relative_to(bundle / "work")
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
+    _copy_values(bundle / "work", draft / "values", manifest)
     provenance = {
         "recorded": datetime.now(UTC).isoformat(timespec="seconds"),
         "earthmake": manifest["earthmake"],
         "steps": {step["name"]: step for step in manifest["steps"]},
         "code": describe_code(bundle),
-        "inputs": describe_inputs(bundle, data_roots(bundle), most_bytes),
+        "inputs": describe_inputs(bundle, data_roots(bundle), max_bytes),
         "packages": packages,
         **{pack.name: pack.provenance(bundle, manifest) for pack in every_pack()},
     }
     write_text(draft / "provenance.json", json.dumps(provenance, indent=1) + "\n")
-    shutil.rmtree(bundle / RECORDED, ignore_errors=True)
-    draft.rename(bundle / RECORDED)
+    _replace_folder(bundle / RECORDED, draft)
     if not (bundle / TOLERANCES).exists():
         write_text(bundle / TOLERANCES, _TOLERANCES)
+
+
+def _copy_values(work: Path, target: Path, manifest: dict[str, Any]) -> None:
+    """Copy each value that is small enough, without the files of datasets that the plan no longer has."""
+    datasets = {item["job"] for source in manifest["sources"].values() for item in source["items"]}
+    for name, _ in value_names(manifest):
+        files = [file for file in value_files(work, name) if file.stem in (name, *datasets)]
+        if sum(file.stat().st_size for file in files) > MAX_VALUE_BYTES:
+            continue
+        for file in files:
+            copy = target / file.relative_to(work)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+
+
+def _replace_folder(folder: Path, draft: Path) -> None:
+    """Remove the old folder only once the new one is on the disk in its place."""
+    old = folder.with_name(f".{folder.name}.old")
+    make_durable(draft)
+    if folder.exists():
+        shutil.rmtree(old, ignore_errors=True)
+        folder.rename(old)
+    draft.rename(folder)
+    make_durable(folder)
+    shutil.rmtree(old, ignore_errors=True)
 
 
 def read_record(bundle: Path) -> dict[str, Any] | None:
@@ -108,7 +135,7 @@ def read_record(bundle: Path) -> dict[str, Any] | None:
 
 
 def is_current(bundle: Path) -> bool:
-    """Whether the record is of the workflow and the findings that the bundle has now."""
+    """Tell whether the record is of the workflow and the findings that the bundle has now."""
     record = read_record(bundle)
     now, then = (bundle / folder / "findings.json" for folder in ("results", RECORDED))
     return bool(

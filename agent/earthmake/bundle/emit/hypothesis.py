@@ -31,7 +31,7 @@ def register(checked: CheckedPlan, bundle: Path) -> None:
 
 
 def _fingerprint(checked: CheckedPlan, name: str) -> str:
-    """Of a prediction and of how its quantity is computed. Its wording and the number of members may change."""
+    """Take a checksum of a prediction and its quantity's method. Its wording and the members may change."""
     assert checked.plan.hypothesis
     link = checked.plan.hypothesis.links[name]
     nodes = map(checked.node, sorted({link.quantity, *nx.ancestors(checked.graph, link.quantity)}))

@@ -16,7 +16,7 @@ def script_nodes(checked: CheckedPlan) -> list[Node]:
 
 
 def script_files(checked: CheckedPlan) -> dict[str, str]:
-    """The environments and tests of the plan's script steps, by their path in the bundle."""
+    """Write the environments and tests of the plan's script steps, by their path in the bundle."""
     files = {}
     for node in script_nodes(checked):
         assert node.script
@@ -34,7 +34,7 @@ def script_files(checked: CheckedPlan) -> dict[str, str]:
 
 
 def describe_scripts(checked: CheckedPlan) -> dict[str, dict[str, Any]]:
-    """Each script step, with the findings and figures that rest on it."""
+    """Describe each script step, with the findings and figures that rest on it."""
     shown = [*checked.plan.findings, *checked.plan.figures]
     return {
         node.name: {

@@ -1,7 +1,7 @@
 """CMIP6 runs from ESGF and ERA5 from the CDS, as a source. Compiling asks no service, so the plan names each run."""
 
 import calendar
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import Any, Literal
 
 from pydantic import Field
@@ -80,29 +80,13 @@ FORM = Form("fetch", Fetched, resolve)
 
 
 def _cmip6(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
-    datasets, experiments = listed(wanted.dataset), listed(wanted.experiment)
-    members = {
-        name: [wanted.member.get(name, "r1i1p1f1")] if isinstance(wanted.member, dict) else listed(wanted.member)
-        for name in datasets
-    }
-    if not datasets or not experiments or {"all", "first"} & {*datasets, *(m for own in members.values() for m in own)}:
-        raise Declined("Name each `dataset`, `experiment` and `member` to fetch. Compiling does not search ESGF.")
-    if isinstance(wanted.member, dict) and (strays := wanted.member.keys() - set(datasets)):
-        raise Declined(unknown("dataset under `member`", min(strays), datasets))
+    members, experiments = _members(wanted), listed(wanted.experiment)
     spans, found = _spans(experiments, period), []
-    for dataset, experiment, variable in product(datasets, experiments, listed(wanted.variable)):
-        table = wanted.table or next((name for name, held in TABLES.items() if variable in held), "Amon")
-        frequency = next((name for name in ("mon", "day", "yr") if table.endswith(name)), None)
-        if frequency is None:
-            raise Declined(f"Only tables of monthly, daily or yearly maps can be fetched, not {table}.")
+    for dataset, experiment, variable in product(members, experiments, listed(wanted.variable)):
+        table = wanted.table or next((name for name, listed_in in TABLES.items() if variable in listed_in), "Amon")
         span = spans[experiment]
         own = Period(max(span.start, period.start), min(span.stop, period.stop))
-        ocean, levelled = table.startswith(("O", "SI")), variable in ON_LEVELS
-        levels = tuple(map(float, LEVELS.get(table, ()))) if levelled else ()
-        # The grid is unknown until the files are read. Its name defers comparisons to the job.
-        grid = Grid((300, 360) if ocean else (160, 320), Box(), f"of {dataset}")
-        kind = _kind(variable, frequency, own, grid, ("y", "x") if ocean else ("lat", "lon"), levels)
-        kind = kind.but(dims=kind.dims | {"level"}) if levelled else kind
+        kind = _cmip6_kind(dataset, variable, table, own)
         for member in members[dataset]:
             keys = {"dataset": dataset, "experiment": experiment, "member": member}
             facets = {"source_id": dataset, "experiment_id": experiment, "member_id": member}
@@ -114,8 +98,37 @@ def _cmip6(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Downl
     return found
 
 
+def _members(wanted: Fetched) -> dict[str, list[str]]:
+    """List the members to fetch of each model."""
+    datasets = listed(wanted.dataset)
+    if isinstance(wanted.member, dict):
+        members = {name: [wanted.member.get(name, "r1i1p1f1")] for name in datasets}
+    else:
+        members = dict.fromkeys(datasets, listed(wanted.member))
+    if not datasets or not wanted.experiment or {"all", "first"} & {*datasets, *chain(*members.values())}:
+        raise Declined("Name each `dataset`, `experiment` and `member` to fetch. Compiling does not search ESGF.")
+    if isinstance(wanted.member, dict) and (strays := wanted.member.keys() - set(datasets)):
+        raise Declined(unknown("dataset under `member`", min(strays), datasets))
+    return members
+
+
+def _cmip6_kind(dataset: str, variable: str, table: str, period: Period) -> Kind:
+    """Tell from its table what a run will hold."""
+    frequency = next((name for name in ("mon", "day", "yr") if table.endswith(name)), None)
+    if frequency is None:
+        raise Declined(f"Only tables of monthly, daily or yearly maps can be fetched, not {table}.")
+    is_ocean = table.startswith(("O", "SI"))
+    shape, space = ((300, 360), ("y", "x")) if is_ocean else ((160, 320), ("lat", "lon"))
+    # The grid is unknown until the files are read. Its name defers comparisons to the job.
+    grid = Grid(shape, Box(), f"of {dataset}")
+    if variable not in ON_LEVELS:
+        return _kind(variable, frequency, period, grid, space, ())
+    kind = _kind(variable, frequency, period, grid, space, tuple(map(float, LEVELS.get(table, ()))))
+    return kind.but(dims=kind.dims | {"level"})
+
+
 def _spans(experiments: list[str], period: Period) -> dict[str, Period]:
-    """The years of each experiment. Each has a part in the period, and together they leave none of it out."""
+    """Find the years of each experiment. Each must have a part in the period, and together they must cover it."""
     spans = {
         experiment: next((Period.parse(years) for name, years in SPANS.items() if experiment.startswith(name)), period)
         for experiment in experiments
@@ -146,15 +159,7 @@ def _era5(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Downlo
         if variable in ON_LEVELS and not levels:
             raise Declined(f"Say which `levels` of {variable} to fetch, as in [850, 500].")
         kind = _kind(variable, wanted.frequency, period, grid, ("lat", "lon"), tuple(map(float, levels)))
-        dataset = f"reanalysis-era5-{'pressure' if levels else 'single'}-levels"
-        dataset += "-monthly-means" if wanted.frequency == "mon" else ""
-        common: dict[str, Any] = {
-            "variable": [ERA5[variable]],
-            "data_format": "netcdf",
-            "download_format": "unarchived",
-        }
-        common |= {"pressure_level": list(map(str, levels))} if levels else {}
-        common |= {"area": list(wanted.area)} if wanted.area else {}
+        dataset, common = _era5_request(wanted, variable, levels)
         downloads = [
             from_cds(f"ERA5 {variable} {part}", dataset, common | times, 2 * _values(kind.but(period=part)), ".nc")
             for part, times in _era5_times(period, wanted.frequency)
@@ -163,8 +168,21 @@ def _era5(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Downlo
     return found
 
 
+def _era5_request(wanted: Fetched, variable: str, levels: list[int]) -> tuple[str, dict[str, Any]]:
+    """Name the dataset of the CDS, and write the part of the request that is the same for all times."""
+    dataset = f"reanalysis-era5-{'pressure' if levels else 'single'}-levels"
+    if wanted.frequency == "mon":
+        dataset += "-monthly-means"
+    request: dict[str, Any] = {"variable": [ERA5[variable]], "data_format": "netcdf", "download_format": "unarchived"}
+    if levels:
+        request["pressure_level"] = list(map(str, levels))
+    if wanted.area:
+        request["area"] = list(wanted.area)
+    return dataset, request
+
+
 def _era5_times(period: Period, frequency: str) -> list[tuple[Period, dict[str, list[str]]]]:
-    """The CDS crosses years with months, and limits a request's size. So ragged years and hourly months go alone."""
+    """Cut a period into requests. The CDS crosses years with months, so ragged years go alone, as hourly months do."""
     if frequency == "mon":
         edges = {-(-period.start // YEAR) * YEAR, period.stop // YEAR * YEAR}
         cuts = sorted({period.start, period.stop, *(edge for edge in edges if period.start < edge < period.stop)})

@@ -29,13 +29,13 @@ class NotAgreed(Declined):
 
 
 def agree_to_all(text: str) -> bool:
-    """The agreement that --yes gives in advance."""
+    """Agree, as --yes does in advance."""
     log.warning("%s", text)
     return True
 
 
-def settle(bundle: Path, approve: Approve | None, only: str | None = None) -> None:
-    """Go on only if nothing is pending, or the user agrees. With no one to ask, decline."""
+def require_agreement(bundle: Path, approve: Approve | None, only: str | None = None) -> None:
+    """Go on only if nothing is pending, or the user agrees. With no one to ask, decline. `only` names one module."""
     costs: list[Cost] = []
     for pending in packs.functions("costs", "pending"):
         if only is None or pending.__module__ == f"{__name__}.{only}":

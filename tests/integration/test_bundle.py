@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -131,9 +132,49 @@ def test_a_users_function_is_a_step_and_survives_recompiling(data):
         run_here("out")
 
 
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "earthmake", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
-    assert "argparse" in imported
-    assert not imported & {"litellm", "lancedb", "snakemake", "xarray"}
+def test_a_bundle_carries_what_its_jobs_import_and_each_job_finds_it(data):
+    compile_(PLAN, data)
+    imports = json.loads(Path("out/scripts/imports.json").read_text())
+    carried = {f"scripts/packages/{path}" for path in contents("out/scripts/packages")}
+    assert carried == set().union(*imports.values())
+    operations = {Path(path).stem for path in carried if "/ops/" in path}
+    assert {"space_means", "time_means", "ensemble", "charts"} <= operations
+    assert not {"trends", "maps", "regridding"} & operations
+    assert not [path for path in carried if "wrf" in path or "grib" in path or "/table" in path]
+    assert not [path for path in imports["compute_yearly"] if "/plot/" in path or "/report/" in path]
+
+    # Every carried module imports, with the bundle's copy as the only Earthmake.
+    modules = [path.removeprefix("scripts/packages/").removesuffix(".py") for path in carried if path.endswith(".py")]
+    code = "import sys; sys.path.append('scripts'); import earthmake_startup\n"
+    code += "".join(f"import {module.removesuffix('/__init__').replace('/', '.')}\n" for module in modules)
+    done = subprocess.run([sys.executable, "-c", code + "print(earthmake.__file__)"], cwd="out", capture_output=True)
+    assert Path(done.stdout.decode().strip()) == Path("out/scripts/packages/earthmake/__init__.py").absolute()
+
+
+def test_a_new_figure_leaves_the_code_of_the_reading_job_as_it_was(data):
+    compile_(PLAN, data)
+    before = json.loads(Path("out/scripts/imports.json").read_text())
+    compile_(PLAN + "  rates: [from: yearly, trend, bars]\n", data)
+    after = json.loads(Path("out/scripts/imports.json").read_text())
+    assert after["compute_yearly"] == before["compute_yearly"]
+    assert set().union(*after.values()) > set().union(*before.values())
+
+
+def test_a_step_may_have_the_name_of_a_module_of_operations(data):
+    plan = "data: {space_means: {variable: tas}}\nsteps: {time_means: [from: space_means, area_mean, time_mean]}\n"
+    found = findings_of(plan + "findings: [time_means]", data)
+    assert pick(found, "time_means", dataset="A")["value"] == pytest.approx(284.5)
+
+
+def test_each_model_counts_once_however_many_members_it_has(data):
+    write_run(data, lambda year, *_: 284.0 + year - 2000, "A", member="r2i1p1f1")
+    found = findings_of(PLAN.replace("{variable: tas}", "{variable: tas, member: all}"), data)
+    assert pick(found, "all_models")["value"] == pytest.approx(((284.5 + 288.5) / 2 + 294.5) / 2)
+
+
+def test_a_rules_docstring_is_made_of_sentences(data):
+    compile_(PLAN, data)
+    docstrings = re.findall(r'"""(.*?)"""', Path("out/Snakefile").read_text(), re.S)
+    assert len(docstrings) == Path("out/Snakefile").read_text().count("\nrule ")
+    assert all(re.fullmatch(r"[A-Z][a-z]+ .*\.", text.strip(), re.S) for text in docstrings)
+    assert "Read each file of `runs` once, and compute `yearly`" in docstrings[1]

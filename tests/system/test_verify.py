@@ -5,17 +5,16 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
 from rocrate.rocrate import ROCrate
 
 from support import plans
 from support.fields import write_run
 from support.real import earthmake, snakemake
 
-pytestmark = pytest.mark.slow
-PLAN = plans.WITH_FIGURE.replace("How warm?", '"How warm? {{ 1 / 0 }} *really*"').replace(
-    "Warmth", '"Warmth of {{ each }} model"'
-)
+# The second figure has data and a job of its own, on which no finding rests.
+PLAN = plans.WITH_FIGURE.replace("steps:", "  alone: {variable: tas, dataset: A}\nsteps:")
+PLAN += "  only_drawn: [from: alone, area_mean, series]\n"
+PLAN = PLAN.replace("How warm?", '"How warm? {{ 1 / 0 }} *really*"').replace("Warmth", '"Warmth of {{ each }} model"')
 
 
 def test_an_export_verifies_elsewhere_and_names_what_moved(tmp_path, monkeypatch):
@@ -63,7 +62,9 @@ def test_an_export_verifies_elsewhere_and_names_what_moved(tmp_path, monkeypatch
     assert Path("copy/results/recorded/findings.json").read_bytes() == recorded
 
     script = Path("bare/scripts/compute_mean.py")
-    script.write_text(script.read_text().replace("ops.time_mean)", 'ops.time_mean).map(ops.add, amount="1 K")'))
+    script.write_text(
+        script.read_text().replace("time_means.time_mean)", "time_means.anomaly).map(time_means.time_mean)")
+    )
     Path("bare/results/findings.json").write_text(json.dumps(json.loads(recorded)[:1]))
     said = earthmake("verify", "bare", status=1).stdout
     assert "What changed there: operation: scripts/compute_mean.py" in said

@@ -15,7 +15,7 @@ from support.quick import pick
 from support.real import EARTHMAKE, earthmake, events, findings
 from support.slurm import needs_slurm
 
-pytestmark = [pytest.mark.slow, needs_slurm]
+pytestmark = needs_slurm
 IMPATIENT = [
     "--slurm-init-seconds-before-status-checks=1",
     "--seconds-between-status-checks=1",

@@ -130,8 +130,8 @@ def test_with_no_sandbox_code_runs_only_after_agreement(monkeypatch, tmp_path):
         findings_of(PLAN, "data", out=tmp_path / "out")
     for approve in (lambda text: False, costs.agree_to_all):
         with pytest.raises(Declined, match="access to your files"):
-            costs.settle(tmp_path / "out", approve)
-    costs.settle(tmp_path / "out", lambda text: True)
+            costs.require_agreement(tmp_path / "out", approve)
+    costs.require_agreement(tmp_path / "out", lambda text: True)
     assert pick(findings_of(PLAN, "data", out=tmp_path / "out"), "spread")["value"] == pytest.approx(0.3)
     with pytest.raises(Declined, match="allows no sandbox"):  # the agreement is for that code alone
         findings_of(PLAN.replace("years.max()", "years.mean()"), "data", out=tmp_path / "out")
@@ -148,9 +148,9 @@ def test_extra_packages_are_approved_once_and_come_from_conda_forge(start, monke
     bundle = compiled("eofs=2.0.0")
     assert "  - eofs=2.0.0\n" in next(bundle.glob("envs/script_*.yaml")).read_text()
     with pytest.raises(Declined, match=r"extra packages from conda-forge: eofs=2\.0\.0"):
-        costs.settle(bundle, None)
-    costs.settle(bundle, lambda text: True)
-    costs.settle(bundle, None)
+        costs.require_agreement(bundle, None)
+    costs.require_agreement(bundle, lambda text: True)
+    costs.require_agreement(bundle, None)
     for package in ("other::eofs", "file:///eofs", "pip: [eofs]", "eofs.conda"):
         with pytest.raises(Declined, match="conda-forge"):
             compiled(package)
