@@ -13,9 +13,9 @@ log = logging.getLogger(__name__)
 
 
 def imported_source(folder: Path) -> str:
-    """A plan's `data` section. Where the two files disagree is logged."""
+    """Write a plan's `data` section, and log where the two files disagree."""
     imported = import_namelists(folder)
-    for texts in (*imported.conflicts.values(), *imported.settled.values()):
+    for texts in (*imported.conflicts.values(), *imported.resolved.values()):
         for text in texts:
             log.warning("%s", text)
     if imported.conflicts:

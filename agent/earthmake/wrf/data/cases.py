@@ -20,7 +20,7 @@ class Cases:
 
     @cached_property
     def grib(self) -> dict[File, Path]:
-        """Looked for only when WRF needs them, since GRIB files have to be opened to be known."""
+        """Find the GRIB files. That waits until WRF needs them, since GRIB files have to be opened to be known."""
         found: dict[Path, tuple[File, Path]] = {}
         for name, root in self.roots.items():
             for path in filter(_is_grib, _near_top(root)):
@@ -28,7 +28,7 @@ class Cases:
         return dict(found.values())
 
     def forcing(self, case: str | None) -> dict[File, Path]:
-        """The GRIB files in or below a case's folder. For one that has none, or for no case, all that there are."""
+        """List the GRIB files in or below a case's folder, or all files if it has none or there is no case."""
         own = {file: path for file, path in self.grib.items() if case and path.is_relative_to(self.folders[case])}
         return own or self.grib
 
@@ -61,7 +61,7 @@ def _near_top(root: Path) -> Iterator[Path]:
 
 
 def _is_grib(path: Path) -> bool:
-    """By its first bytes, since GRIB files go by many names."""
+    """Tell by its first bytes, since GRIB files go by many names."""
     if path.suffix in (".nc", ".nc4") or not path.is_file():
         return False
     try:

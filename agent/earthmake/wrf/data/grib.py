@@ -96,7 +96,7 @@ def _message(handle: Any) -> Message:
 
 
 def _box(handle: Any) -> list[float]:
-    """A projected grid gives the box around it, which may promise more than the grid holds."""
+    """Give the box around a grid. For a projected one, that may promise more than the grid holds."""
     import eccodes
     import numpy as np
 

@@ -87,7 +87,7 @@ def summarise_runs(catalog: Catalog) -> list[dict[str, Any]]:
 
 
 def find_runs(found: list[tuple[str, str]], roots: Mapping[str, Path]) -> tuple[list[OutputRun], list[str]]:
-    """The runs among these files, given as (root, path), and why any of them cannot be read.
+    """Find the runs among these files, given as (root, path), and why any of them cannot be read.
 
     A run's files are those that differ only in what WRF puts in a name, or that continue each other in time.
     """
@@ -121,20 +121,25 @@ def _output_file(root: str, path: str, place: Path) -> list[OutputFile]:
 
 
 def _labels(paths: list[Path]) -> Iterator[tuple[str, str]]:
-    """The experiment and the member of each: the folders in which the paths differ, and the file's name."""
-    folders = [path.parent.parts for path in paths]
-    differing = [[part for part in own if not all(part in other for other in set(folders))] for own in folders]
+    """Name the experiment and the member of each file."""
+    shared = set.intersection(*(set(path.parent.parts) for path in paths)) if paths else set()
     made = [_OWN_RUN.fullmatch(path.parent.parent.name) for path in paths]
     versions = Counter(name[:2] for name in {run.groups() for run in made if run})
-    for path, parts, run in zip(paths, differing, made, strict=True):
+    for path, run in zip(paths, made, strict=True):
         if run:  # a bundle keeps the output of its earlier plans too
             experiment, member, checksum = run.groups()
             yield experiment if versions[experiment, member] == 1 else f"{experiment}_{checksum}", member
-            continue
-        text = "_".join(_WRF_PART.sub("", part) for part in (*parts, path.name))
-        member = _MEMBER.search(text)
-        names = (_tidy(name) for name in (text, *map(str, reversed(path.parent.parts[1:]))))
-        yield next(filter(None, names), "run"), member[0] if member else ONLY_MEMBER
+        else:
+            yield _labels_from_path(path, shared)
+
+
+def _labels_from_path(path: Path, shared: set[str]) -> tuple[str, str]:
+    """Name a run by its file's name and the folders that not all files share, or else by its nearest folder."""
+    parts = [part for part in path.parent.parts if part not in shared]
+    text = "_".join(_WRF_PART.sub("", part) for part in (*parts, path.name))
+    member = _MEMBER.search(text)
+    names = map(_tidy, (text, *reversed(path.parent.parts[1:])))
+    return next(filter(None, names), "run"), member[0] if member else ONLY_MEMBER
 
 
 def _tidy(text: str) -> str:
@@ -142,20 +147,23 @@ def _tidy(text: str) -> str:
 
 
 def _with_parts_joined(runs: Groups) -> Groups:
-    """Runs such as part1 and part2 as one, where each starts when the last has ended."""
+    """Join runs such as part1 and part2, where each starts when the last has ended."""
     alike = defaultdict(list)
     for experiment, member, start in runs:
         alike[_tidy(re.sub(r"\d+", "", experiment)) or "run", member, start].append((experiment, member, start))
     joined = {}
     for key, parts in alike.items():
-        spans = sorted(
-            (min(file.period.start for file in runs[part]), max(file.period.stop for file in runs[part]) - 1)
-            for part in parts
-        )
-        grids = {frozenset((file.domain, file.grid) for file in runs[part]) for part in parts}
-        follow = all(before[0] < after[0] and before[1] <= after[0] for before, after in pairwise(spans))
-        if len(parts) > 1 and len(grids) == 1 and follow:
+        if len(parts) > 1 and _continue_each_other([runs[part] for part in parts]):
             joined[key] = [file for part in parts for file in runs[part]]
         else:
             joined |= {part: runs[part] for part in parts}
     return joined
+
+
+def _continue_each_other(parts: list[list[OutputFile]]) -> bool:
+    spans, grids = [], set()
+    for files in parts:
+        spans.append((min(file.period.start for file in files), max(file.period.stop for file in files) - 1))
+        grids.add(frozenset((file.domain, file.grid) for file in files))
+    in_order = all(before[0] < after[0] and before[1] <= after[0] for before, after in pairwise(sorted(spans)))
+    return len(grids) == 1 and in_order

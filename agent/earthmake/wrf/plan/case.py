@@ -28,7 +28,7 @@ def case_name(wanted: str | None, cases: Cases) -> str | None:
 
 
 def merged(imported: dict[str, Any], given: Experiment) -> dict[str, Any]:
-    """A case's entries under the plan's own. A suite in the plan replaces all of the case's schemes."""
+    """Lay a case's entries under the plan's own. A suite in the plan replaces all of the case's schemes."""
     own = given.model_dump(exclude_unset=True, exclude={key for key, value in given if value is None})
     namelist = {group: dict(entries) for group, entries in imported["namelist"].items()}
     if "domains" in own:  # what the case says of each of its domains, or of where they lie, does not carry over
@@ -49,7 +49,7 @@ def merged(imported: dict[str, Any], given: Experiment) -> dict[str, Any]:
 
 
 def describe_cases(cases: Cases) -> list[str]:
-    """A line for each case with what its namelists say, or else one for the GRIB files, for whoever writes a plan."""
+    """Describe each case's namelists, or else the GRIB files, for whoever writes a plan."""
     lines = []
     for name, folder in cases.folders.items():
         with suppress(Declined):

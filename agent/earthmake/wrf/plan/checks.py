@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -84,7 +84,7 @@ def doubts(setup: Setup, installation: Installation | None) -> Iterator[str]:
 
 @cache
 def _registry(installation: Installation | None) -> dict[str, Declared]:
-    """The entries of namelist.input that this build of WRF reads, from the code that its Registry generated."""
+    """Read the entries of namelist.input that this build of WRF reads, from the code that its Registry generated."""
     if installation is None:
         return {}
     with suppress(OSError):
@@ -99,25 +99,34 @@ def _registry(installation: Installation | None) -> dict[str, Declared]:
 
 
 def _entry_faults(setup: Setup, installation: Installation | None) -> Iterator[Fault]:
-    known = _registry(installation)
     for group, entries in setup.groups.items():
-        valid = WPS_ENTRIES.get(group, "").split() or [name for name in known if known[name].group == group]
         for name, value in entries.items():
-            where, text = ("namelist", group, name), ""
-            if group in WPS_GROUPS:
-                unread = group in WPS_ENTRIES and name not in valid
-            elif known and group not in OUTSIDE_REGISTRY:
-                unread = name not in valid
-                text = "" if unread else _type_fault(name, values_of(value), known[name])
-            else:  # an installed WRF has no source, but its program holds the name of every entry
-                unread = bool(installation and not installation.mentions("wrf", name))
-            if unread:
-                close = nearest(name, valid or physics.ENTRIES.values())
-                hint = f" It belongs in &{known[name].group}." if name in known else ""
-                hint = hint or (f" Did you mean {' or '.join(close[:2])}?" if close else "")
-                text = f"This {'WPS' if group in WPS_GROUPS else 'WRF'} has no entry {name} in &{group}.{hint}"
+            text = _wps_fault(group, name) if group in WPS_GROUPS else _wrf_fault(group, name, value, installation)
             if text:
-                yield where, text
+                yield ("namelist", group, name), text
+
+
+def _wps_fault(group: str, name: str) -> str:
+    valid = WPS_ENTRIES.get(group, name).split()
+    return "" if name in valid else f"This WPS has no entry {name} in &{group}.{_suggestion(name, valid)}"
+
+
+def _wrf_fault(group: str, name: str, value: Any, installation: Installation | None) -> str:
+    known = _registry(installation)
+    valid = [entry for entry in known if known[entry].group == group]
+    if known and group not in OUTSIDE_REGISTRY:
+        if name in valid:
+            return _type_fault(name, values_of(value), known[name])
+    elif installation is None or installation.mentions("wrf", name):
+        return ""  # an installed WRF has no source, but its program holds the name of every entry
+    if name in known:
+        return f"This WRF has no entry {name} in &{group}. It belongs in &{known[name].group}."
+    return f"This WRF has no entry {name} in &{group}.{_suggestion(name, valid or physics.ENTRIES.values())}"
+
+
+def _suggestion(name: str, valid: Iterable[str]) -> str:
+    close = nearest(name, valid)
+    return f" Did you mean {' or '.join(close[:2])}?" if close else ""
 
 
 def _type_fault(name: str, values: list[Any], declared: Declared) -> str:
@@ -125,22 +134,22 @@ def _type_fault(name: str, values: list[Any], declared: Declared) -> str:
     if types and any(value is not None and type(value) not in types for value in values):
         words = {"integer": "whole numbers", "real": "numbers", "logical": "true or false", "character": "text"}
         return f"{name} takes {words[declared.type]}, not {', '.join(map(repr, values))}."
-    return (
-        f"{name} takes one value for all domains, not {len(values)}." if len(values) > 1 and not declared.size else ""
-    )
+    if len(values) > 1 and not declared.size:
+        return f"{name} takes one value for all domains, not {len(values)}."
+    return ""
 
 
 def _time_faults(setup: Setup) -> Iterator[Fault]:
     group, frames = setup.groups["domains"], setup.layout.frames
-    most = group.get("reasonable_time_step_ratio", 6)
+    limit = group.get("reasonable_time_step_ratio", 6)
     for number, (frame, step) in enumerate(zip(frames, setup.steps, strict=True), 1):
         km = min(frame.dx, frame.dy) / 1000
         # WRF itself holds only the outer domain to its limit, and users give nests somewhat more.
-        if step / km > most * (1 if number == 1 else 2) + 1e-9 and not group.get("use_adaptive_time_step"):
+        if step / km > limit * (1 if number == 1 else 2) + 1e-9 and not group.get("use_adaptive_time_step"):
             yield (
                 ("time_step",),
                 f"The time step of {float(step):g} s is too long for the {km:g} km of d{number:02}. "
-                f"The limit is {most:g} s a kilometre, which is {most * km:g} s.",
+                f"The limit is {limit:g} s a kilometre, which is {limit * km:g} s.",
             )
     if 0 in setup.output:
         text = f"d{setup.output.index(0) + 1:02} writes no output, by which each run is verified. Set `output_every`."
@@ -170,14 +179,14 @@ def _level_faults(group: Mapping[str, Any], forcing: Forcing | None) -> Iterator
 
 
 def _levels_reach(count: int, group: Mapping[str, Any]) -> bool:
-    """Whether real.exe can place the levels: it stretches them until even steps reach the top."""
-    most, low, high = group.get("max_dz", 1000), group.get("dzstretch_s", 1.3), group.get("dzstretch_u", 1.1)
+    """Tell whether real.exe can place the levels: it stretches them until even steps reach the top."""
+    limit, low, high = group.get("max_dz", 1000), group.get("dzstretch_s", 1.3), group.get("dzstretch_u", 1.1)
     top = SCALE_HEIGHT * math.log(1e5 / group["p_top_requested"])
     height = thickness = group.get("dzbot", 50)
     for left in range(count - 2, 0, -1):
-        thickness *= high + (low - high) * max(1 - 2 * thickness / most, 0)
+        thickness *= high + (low - high) * max(1 - 2 * thickness / limit, 0)
         if (top - height) / left < thickness:
-            return bool((top - height) / left <= 1.5 * most)
+            return bool((top - height) / left <= 1.5 * limit)
         height += thickness
     return False
 

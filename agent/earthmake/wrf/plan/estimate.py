@@ -26,7 +26,7 @@ def core_seconds(setup: Setup) -> float:
 
 
 def disk_bytes(setup: Setup, segments: int) -> int:
-    """Of one run: its output, its restart files and its own copy of the initial state."""
+    """Estimate the size of one run: its output, its restart files and its own copy of the initial state."""
     frames = [setup.seconds // every + 2 for every in setup.output]
     fields = [OUTPUT_FIELDS * count + RESTART_FIELDS * (segments - 1) for count in frames]
     return 4 * sum(size * count for size, count in zip(cells(setup), fields, strict=True))
@@ -41,7 +41,7 @@ def suited_ranks(setup: Setup) -> int:
 
 
 def breaks(setup: Setup, every: int | None) -> list[datetime]:
-    """The start, the restart times and the end. A restart falls on an output time of every domain and on a step.
+    """List the start, the restart times and the end. A restart falls on a step and on every domain's output time.
 
     By default there are two segments, or as many more as it takes to keep each to about two hours of wall time.
     """

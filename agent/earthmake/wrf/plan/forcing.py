@@ -1,11 +1,9 @@
 """The forcing: which GRIB files serve a period, the Vtable that reads them, and what ungrib will make of them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,20 +14,10 @@ from ...runtime.core.errors import Declined, listing
 from ..data.cases import File
 from ..data.grib import Grib, Message, read_grib
 from .geometry import Layout
+from .vtable import PRESSURE, SOIL_MOISTURE, Vtable
 
 CENTRES = {"GFS": 7, "FNL": 7, "ERA5": 98}  # the WMO's numbers for NCEP and ECMWF
 USUAL_VTABLES = {7: "Vtable.GFS", 98: "Vtable.ECMWF"}
-PRESSURE = 100  # the type of level, in both editions
-_ALOFT = {"temperature": "TT", "wind": "UU", "northward wind": "VV", "humidity": "RH|SPECHUMD|QV"}
-_SURFACE = {
-    "2 m temperature": "TT",
-    "10 m wind": "UU",
-    "surface or sea level pressure": "PSFC|PMSL|LOGSFP",
-    "skin temperature": "SKINTEMP",
-    "soil temperature": r"ST\d+|SOILT\d*",
-    "soil moisture": r"SM\d+|SOILM\d*",
-}
-Fields = dict[tuple[str, bool], set[float]]  # a field's name and whether it is aloft, with its levels
 
 
 @dataclass
@@ -46,40 +34,8 @@ class Forcing:
     warnings: list[str] = field(default_factory=list)
 
 
-class Vtable:
-    def __init__(self, name: str, text: str) -> None:
-        self.name = name
-        rows = ([cell.strip() for cell in line.split("|")] for line in text.splitlines() if not line.startswith("#"))
-        self.rows = [row for row in rows if len(row) >= 7 and row[1].isdigit()]
-        self.field = cache(self._field)
-
-    def _field(self, message: Message) -> str:
-        for row in self.rows:
-            code, kind = (row[0], row[1]) if message.edition == 1 else (" ".join(row[7:10]), "".join(row[10:11]))
-            if code == message.code and kind == str(message.level_type):
-                by_level = message.level_type in ((105, 111, 112) if message.edition == 1 else (103, 106))
-                levels = zip(row[2:4], (message.level, message.bottom), strict=True)
-                if not by_level or all(cell in ("*", "") or cell == f"{level or 0:g}" for cell, level in levels):
-                    return row[4]
-        return ""
-
-    def fields(self, messages: Iterable[Message]) -> Fields:
-        found: Fields = defaultdict(set)
-        for message in messages:
-            aloft = message.level_type in ((PRESSURE, 107, 109) if message.edition == 1 else (PRESSURE, 104, 105, 150))
-            if name := self.field(message):
-                found[name, aloft].add(message.level)
-        return found
-
-    def missing(self, messages: Iterable[Message]) -> list[str]:
-        found = self.fields(messages)
-        wanted = [(f"{words} aloft", names, True) for words, names in (_ALOFT | {"height": "HGT|GEOPT|GHT"}).items()]
-        wanted += [(words, names, False) for words, names in _SURFACE.items()]
-        return [
-            words
-            for words, names, aloft in wanted
-            if not any(re.fullmatch(names, name) and aloft == high for name, high in found)
-        ]
+Gribs = Mapping[File, Grib]
+Messages = dict[datetime, list[Message]]
 
 
 def choose_forcing(
@@ -90,48 +46,93 @@ def choose_forcing(
     vtables: Mapping[str, str],
     lowest_pressure: float,
 ) -> Forcing:
-    """`vtables` holds the text of each Vtable that may be used. With none, the usual one is named unchecked."""
-    gribs = {file: read_grib(path) for file, path in paths.items()}
-    if product:
-        gribs = {file: grib for file, grib in gribs.items() if CENTRES[product] in grib.centres}
-        if not gribs:
-            raise Declined(f"None of the {len(paths)} GRIB files among the data is {product}, by their headers.")
-    interval, times = _times(sorted({time for grib in gribs.values() for time in grib.times}), period, interval)
+    """Choose the files and the Vtable, and check that ungrib will find all that WRF needs at every time.
+
+    `vtables` holds the text of each Vtable that may be used. With none, the usual one is named unchecked.
+    """
+    gribs = _of_product(paths, product)
+    interval, times = _times(gribs, period, interval)
     gribs = {file: grib for file, grib in gribs.items() if not grib.times.keys().isdisjoint(times)}
-    messages = {time: [m for grib in gribs.values() for m in grib.times.get(time, ())] for time in times}
-    usual = next(
-        (name for centre, name in USUAL_VTABLES.items() if any(centre in g.centres for g in gribs.values())), ""
-    )
+    usual = _usual_vtable(gribs)
     if not vtables:
         if not usual:
             raise Declined("The GRIB files are not from NCEP or ECMWF. Set WPS_DIR, so that a Vtable can be chosen.")
         return _forcing(interval, times, gribs, usual)
-    first = messages[times[0]]
-    tables = [Vtable(name, text) for name, text in vtables.items()]
-    table = min(tables, key=lambda table: (len(table.missing(first)), table.name != usual, -len(table.fields(first))))
-    for time in times:
-        if absent := table.missing(messages[time]):
-            hint = f" Their headers call for {usual}." if usual and usual not in vtables else ""
-            raise Declined(f"With {table.name}, the GRIB files give no {listing(absent)} at {_text(time)}.{hint}")
-    used = {file: grib for file, grib in gribs.items() if any(table.fields(grib.times.get(t, ())) for t in times)}
+    messages = _by_time(gribs, times)
+    table = _choose_vtable(vtables, usual, messages)
+    used = _read_by(table, gribs, times)
     _check_one_source(used, times, table, paths)
-    forcing, fields = _forcing(interval, times, used, table.name), table.fields(first)
-    for time in times:
-        if (levels := table.fields(messages[time])["TT", True]) != fields["TT", True]:
-            counts = f"{len(fields['TT', True])} levels at {_text(times[0])} and {len(levels)} at {_text(time)}"
-            raise Declined(f"The forcing has {counts}. They must be the same at all times.")
-    if any(message.level_type == PRESSURE and table.field(message) == "TT" for message in first):
-        pressures = [level for level in fields["TT", True] if level >= lowest_pressure]
-        forcing.top, forcing.levels = min(pressures, default=0), len(pressures) + 1
-    forcing.soil_levels = sum(
-        len(levels) for (name, _), levels in fields.items() if re.fullmatch(r"SM\d+|SOILM\d*", name)
-    )
+    _check_same_levels(table, messages)
+    forcing = _forcing(interval, times, used, table.name)
+    _count_levels(forcing, table, messages[times[0]], lowest_pressure)
     forcing.unread = [paths[file].name for file in gribs if file not in used]
     if forcing.unread:
         forcing.warnings.append(f"{table.name} reads nothing from {listing(forcing.unread, 3)}, which is left out.")
-    if not {"LANDSEA", "LANDN"} & {name for name, _ in fields}:
+    if not {"LANDSEA", "LANDN"} & {name for name, _ in table.fields(messages[times[0]])}:
         forcing.warnings.append("The forcing has no land mask, so values of land and sea mix along the coasts.")
     return forcing
+
+
+def _of_product(paths: Mapping[File, Path], product: str | None) -> Gribs:
+    gribs = {file: read_grib(path) for file, path in paths.items()}
+    if not product:
+        return gribs
+    gribs = {file: grib for file, grib in gribs.items() if CENTRES[product] in grib.centres}
+    if not gribs:
+        raise Declined(f"None of the {len(paths)} GRIB files among the data is {product}, by their headers.")
+    return gribs
+
+
+def _usual_vtable(gribs: Gribs) -> str:
+    for centre, name in USUAL_VTABLES.items():
+        if any(centre in grib.centres for grib in gribs.values()):
+            return name
+    return ""
+
+
+def _by_time(gribs: Gribs, times: list[datetime]) -> Messages:
+    messages: Messages = {time: [] for time in times}
+    for grib in gribs.values():
+        for time in times:
+            messages[time] += grib.times.get(time, ())
+    return messages
+
+
+def _choose_vtable(vtables: Mapping[str, str], usual: str, messages: Messages) -> Vtable:
+    """Take the Vtable that misses least; among equals the usual one, or else the one that reads most."""
+    first = next(iter(messages.values()))
+    tables = [Vtable(name, text) for name, text in vtables.items()]
+    table = min(tables, key=lambda table: (len(table.missing(first)), table.name != usual, -len(table.fields(first))))
+    for time, listed in messages.items():
+        if absent := table.missing(listed):
+            hint = f" Their headers call for {usual}." if usual and usual not in vtables else ""
+            raise Declined(f"With {table.name}, the GRIB files give no {listing(absent)} at {_text(time)}.{hint}")
+    return table
+
+
+def _read_by(table: Vtable, gribs: Gribs, times: list[datetime]) -> Gribs:
+    """Keep the files from which the Vtable takes anything."""
+    return {file: grib for file, grib in gribs.items() if any(table.fields(grib.times.get(at, ())) for at in times)}
+
+
+def _check_same_levels(table: Vtable, messages: Messages) -> None:
+    levels = {time: table.fields(listed)["TT", True] for time, listed in messages.items()}
+    start = min(levels)
+    for time in levels:
+        if levels[time] != levels[start]:
+            counts = f"{len(levels[start])} levels at {_text(start)} and {len(levels[time])} at {_text(time)}"
+            raise Declined(f"The forcing has {counts}. They must be the same at all times.")
+
+
+def _count_levels(forcing: Forcing, table: Vtable, messages: list[Message], lowest_pressure: float) -> None:
+    """Fill in the top and the numbers of levels that metgrid will write."""
+    fields = table.fields(messages)
+    if any(message.level_type == PRESSURE and table.field(message) == "TT" for message in messages):
+        pressures = [level for level in fields["TT", True] if level >= lowest_pressure]
+        forcing.top, forcing.levels = min(pressures, default=0), len(pressures) + 1
+    for (name, _), levels in fields.items():
+        if re.fullmatch(SOIL_MOISTURE, name):
+            forcing.soil_levels += len(levels)
 
 
 def uncovered(forcing: Forcing, layout: Layout) -> Iterator[str]:
@@ -148,16 +149,16 @@ def uncovered(forcing: Forcing, layout: Layout) -> Iterator[str]:
 
 
 def steps_of(period: tuple[datetime, datetime], interval: int) -> list[datetime]:
-    """From the start to the first time at or after the end, which the boundaries need."""
+    """List the times from the start to the first time at or after the end, which the boundaries need."""
     count = -(-int((period[1] - period[0]).total_seconds()) // interval)
     if count > 100_000:
         raise Declined(f"The period holds {count:,} times of forcing. The limit is 100,000.")
     return [period[0] + timedelta(seconds=interval * step) for step in range(count + 1)]
 
 
-def _times(
-    present: list[datetime], period: tuple[datetime, datetime], interval: int | None
-) -> tuple[int, list[datetime]]:
+def _times(gribs: Gribs, period: tuple[datetime, datetime], interval: int | None) -> tuple[int, list[datetime]]:
+    """Give the interval, by default the shortest between the files' times, and the times that the run needs."""
+    present = sorted({time for grib in gribs.values() for time in grib.times})
     near = [time for time in present if period[0] <= time <= period[1]]
     gaps = [int((later - earlier).total_seconds()) for earlier, later in pairwise(near if len(near) > 1 else present)]
     interval = interval or min(gaps, default=21600)
@@ -171,10 +172,8 @@ def _times(
     return interval, times
 
 
-def _check_one_source(
-    gribs: Mapping[File, Grib], times: list[datetime], table: Vtable, paths: Mapping[File, Path]
-) -> None:
-    """Of two forecasts or products for one time, ungrib silently keeps one."""
+def _check_one_source(gribs: Gribs, times: list[datetime], table: Vtable, paths: Mapping[File, Path]) -> None:
+    """Decline two forecasts or products for one time, of which ungrib would silently keep one."""
     for time in times:
         holders: dict[tuple[str, bool, float], File] = {}
         for file, grib in gribs.items():
@@ -185,7 +184,7 @@ def _check_one_source(
                         raise Declined(f"Both {both} hold temperatures for {_text(time)}. Keep one among the data.")
 
 
-def _forcing(interval: int, times: list[datetime], gribs: Mapping[File, Grib], vtable: str) -> Forcing:
+def _forcing(interval: int, times: list[datetime], gribs: Gribs, vtable: str) -> Forcing:
     boxes = {tuple(box) for grib in gribs.values() for box in grib.boxes}
     files = {file: {"sha256": grib.sha256} for file, grib in sorted(gribs.items(), key=lambda entry: entry[1].sha256)}
     return Forcing(interval, times, files, vtable, [list(box) for box in sorted(boxes)])

@@ -45,7 +45,7 @@ class Layout:
             self.frames.append(Frame(west, south, dx, dy, (e_we - 1, e_sn - 1)))
 
     def points(self, domain: int, edges: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """Latitudes and longitudes of up to 201 x 201 of the cells' centres, or of their corners."""
+        """Give the latitudes and longitudes of up to 201 x 201 of the cells' centres, or of their corners."""
         frame, inset = self.frames[domain], 0 if edges else 0.5
         i, j = (np.linspace(inset, n - inset, min(n + edges, 201)) for n in frame.cells)
         lon, lat = self._projection(*np.meshgrid(frame.west + i * frame.dx, frame.south + j * frame.dy), inverse=True)
@@ -74,15 +74,13 @@ class Layout:
 
 
 def geogrid_group(domains: list[Domain], projection: Projection | None) -> dict[str, Any]:
+    """Give the entries of &geogrid that place the domains."""
     outer = domains[0]
-    if not outer.dx or (outer.centre and outer.cells) == outer.box or (outer.box and (outer.centre or outer.cells)):
-        raise Declined("The outer domain needs `dx`, and either `centre` and `cells`, or `box`.")
-    if outer.parent or outer.ratio or outer.start:
-        raise Declined("The outer domain is no nest, so it takes no `parent`, `ratio` or `start`.")
+    _check_outer(outer)
     lat, lon = (outer.centre.lat, outer.centre.lon) if outer.centre else _middle(outer.box)
     group: dict[str, Any] = _projection_entries(projection, lat, lon) | {"ref_lat": lat, "ref_lon": lon}
     scale = DEGREE if group["map_proj"] == "lat-lon" else 1
-    dx, dy = (_spacing(text, scale) for text in (outer.dx, outer.dy or outer.dx))
+    dx, dy = _spacing(str(outer.dx), scale), _spacing(str(outer.dy or outer.dx), scale)
     cells = outer.cells or []
     if outer.box:
         west, east, south, north = _bounds(outer.box, group)
@@ -95,6 +93,15 @@ def geogrid_group(domains: list[Domain], projection: Projection | None) -> dict[
         for name, value in zip(PER_DOMAIN, _nest(nest, number, group, scale), strict=True):
             group[name].append(value)
     return group
+
+
+def _check_outer(outer: Domain) -> None:
+    by_centre = outer.centre and outer.cells and not outer.box
+    by_box = outer.box and not (outer.centre or outer.cells)
+    if not (outer.dx and (by_centre or by_box)):
+        raise Declined("The outer domain needs `dx`, and either `centre` and `cells`, or `box`.")
+    if outer.parent or outer.ratio or outer.start:
+        raise Declined("The outer domain is no nest, so it takes no `parent`, `ratio` or `start`.")
 
 
 def _nest(nest: Domain, number: int, group: Mapping[str, Any], scale: float) -> tuple[int, ...]:
@@ -144,11 +151,17 @@ def _bounds(box: Area, group: Mapping[str, Any]) -> tuple[float, float, float, f
 
 
 def _projection_entries(given: Projection | None, lat: float, lon: float) -> dict[str, Any]:
-    """By default true at the centre: Mercator in the tropics, Lambert in middle latitudes, polar beyond."""
-    given = given or Projection(name="mercator" if abs(lat) < 25 else "lambert" if abs(lat) < 65 else "polar")
+    """Complete a projection. By default it is true at the centre."""
+    given = given or _suited_projection(lat)
     usual = {"stand_lon": 0.0} if given.name == "lat-lon" else {"truelat1": lat, "stand_lon": lon}
     entries = {"map_proj": given.name} | usual | given.model_dump(exclude={"name"}, exclude_none=True)
     return entries | ({"truelat2": entries["truelat1"]} if given.name == "lambert" and given.truelat2 is None else {})
+
+
+def _suited_projection(lat: float) -> Projection:
+    if abs(lat) < 25:
+        return Projection(name="mercator")
+    return Projection(name="lambert" if abs(lat) < 65 else "polar")
 
 
 def _projection(group: Mapping[str, Any]) -> Any:

@@ -20,14 +20,14 @@ from ..runtime.simulation.stages import DATE_UNITS
 from . import physics
 from .geometry import DEGREE, PER_DOMAIN
 from .namelists import Groups, derived_from, usual_entries
-from .schema import MOST_DOMAINS, values_of
+from .schema import MAX_DOMAINS, values_of
 
 
 @dataclass
 class Imported:
     entries: dict[str, Any]
-    settled: dict[str, list[str]] = field(default_factory=dict)  # where the files differ and one rules, by plan key
-    conflicts: dict[str, list[str]] = field(default_factory=dict)  # what only the user can settle, by plan key
+    resolved: dict[str, list[str]] = field(default_factory=dict)  # where the files differ and one rules, by plan key
+    conflicts: dict[str, list[str]] = field(default_factory=dict)  # what only the user can decide, by plan key
 
 
 def read_namelist(path: Path) -> Groups:
@@ -68,8 +68,8 @@ class _Importer:
     def __init__(self, groups: Groups) -> None:
         self.groups, self.result = groups, Imported({})
         self.count = int(self.first("domains", "max_dom", 1))
-        if not all(1 <= self.first(group, "max_dom", 1) <= MOST_DOMAINS for group in ("domains", "share")):
-            raise ValueError(f"max_dom must be from 1 to {MOST_DOMAINS}")
+        if not all(1 <= self.first(group, "max_dom", 1) <= MAX_DOMAINS for group in ("domains", "share")):
+            raise ValueError(f"max_dom must be from 1 to {MAX_DOMAINS}")
 
     def run(self) -> Imported:
         top, levels = self.first("domains", "p_top_requested", 5000), self.each("domains", "e_vert", 31)
@@ -109,8 +109,8 @@ class _Importer:
     def conflict(self, key: str, text: str) -> None:
         self.result.conflicts.setdefault(key, []).append(text)
 
-    def settle(self, key: str, text: str) -> None:
-        self.result.settled.setdefault(key, []).append(text)
+    def resolve(self, key: str, text: str) -> None:
+        self.result.resolved.setdefault(key, []).append(text)
 
     def dates(self, group: str, which: str, count: int) -> list[datetime]:
         if self.values(group, f"{which}_date"):
@@ -128,53 +128,64 @@ class _Importer:
             self.conflict("period", "A nest starts later or ends earlier than its parent. All must share one period.")
         period = _period(start, last)
         if last != end:
-            self.settle("period", f"In namelist.input, run_* and end_* disagree. As in wrf.exe, {period} is run.")
+            self.resolve("period", f"In namelist.input, run_* and end_* disagree. As in wrf.exe, {period} is run.")
         other = _period(*(self.dates("share", which, 1)[0] for which in ("start", "end")))
         if other != period:
-            self.settle("period", f"namelist.wps covers {other}, and namelist.input {period}, which is used for both.")
+            self.resolve("period", f"namelist.wps covers {other}, and namelist.input {period}, which is used for both.")
         return period
 
     def interval(self) -> str:
         wps = self.first("share", "interval_seconds")
         if (wrf := self.first("time_control", "interval_seconds", wps)) != wps:
-            self.settle(
+            self.resolve(
                 "interval", f"interval_seconds is {wps} in namelist.wps and {wrf} in namelist.input, which rules."
             )
         return _duration(wrf)
 
     def domains(self) -> list[dict[str, Any]]:
+        columns = self.sizes()
+        centre = {"lat": self.first("geogrid", "ref_lat"), "lon": self.first("geogrid", "ref_lon")}
+        dx, dy = self.spacing("dx", columns), self.spacing("dy", columns)
+        domains: list[dict[str, Any]] = []
+        for parent, ratio, i, j, e_we, e_sn in zip(*columns.values(), strict=True):
+            if domains:
+                place = {"parent": parent, "ratio": ratio, "start": [i, j]}
+            else:
+                place = {"centre": centre, "dx": dx} | ({"dy": dy} if dy != dx else {})
+            domains.append(place | {"cells": [e_we - 1, e_sn - 1]})
+        return domains
+
+    def sizes(self) -> dict[str, list[Any]]:
+        """Read the entries that size and place each domain, and compare the two files."""
         if (made := self.first("share", "max_dom", 1)) != self.count:
             text = f"max_dom is {made} in namelist.wps and {self.count} in namelist.input"
             if made > self.count:
-                self.settle("domains", f"{text}, which rules.")
+                self.resolve("domains", f"{text}, which rules.")
             else:
                 self.conflict("domains", f"{text}.")
         columns = {}
         for name in PER_DOMAIN:
             nested = not name.startswith("e_")  # such an entry means nothing on the outer domain
-            columns[name] = self.each("domains", name, 1 if nested else None)
-            wps = self.each("geogrid", name, 1 if nested else None, min(made, self.count))
+            usual = 1 if nested else None
+            columns[name] = self.each("domains", name, usual)
+            wps = self.each("geogrid", name, usual, min(made, self.count))
             if wps[nested:] != columns[name][nested : len(wps)]:
                 both = f"{listing(wps)} in namelist.wps and {listing(columns[name])} in namelist.input"
                 self.conflict("domains", f"{name} is {both}.")
-        degrees = str(self.first("geogrid", "map_proj", "lambert")).lower() == "lat-lon"
-        spacing = {}
-        for name in ("dx", "dy"):
-            given = self.first("geogrid", name)
-            spacing[name] = f"{given:.10g} degrees" if degrees else f"{given / 1000:.10g} km"
-            metres = [given * (DEGREE if degrees else 1)]
-            for parent, ratio in zip(columns["parent_id"][1:], columns["parent_grid_ratio"][1:], strict=True):
-                metres.append(metres[parent - 1] / ratio)
-            stated = self.values("domains", name)[: self.count]
-            if any(own and not math.isclose(own, its, rel_tol=1e-3) for own, its in zip(stated, metres, strict=False)):
-                both = f"{listing(f'{m:g}' for m in metres)} m by namelist.wps and {listing(stated)} in namelist.input"
-                self.conflict("domains", f"{name} is {both}.")
-        centre = {"lat": self.first("geogrid", "ref_lat"), "lon": self.first("geogrid", "ref_lon")}
-        outer = {"centre": centre} | (spacing if spacing["dx"] != spacing["dy"] else {"dx": spacing["dx"]})
-        return [
-            ({"parent": parent, "ratio": ratio, "start": [i, j]} if place else outer) | {"cells": [e_we - 1, e_sn - 1]}
-            for place, (parent, ratio, i, j, e_we, e_sn) in enumerate(zip(*columns.values(), strict=True))
-        ]
+        return columns
+
+    def spacing(self, name: str, columns: dict[str, list[Any]]) -> str:
+        """Read the outer domain's dx or dy, and compare what follows for each domain with namelist.input."""
+        in_degrees = str(self.first("geogrid", "map_proj", "lambert")).lower() == "lat-lon"
+        given = self.first("geogrid", name)
+        metres = [given * (DEGREE if in_degrees else 1)]
+        for parent, ratio in zip(columns["parent_id"][1:], columns["parent_grid_ratio"][1:], strict=True):
+            metres.append(metres[parent - 1] / ratio)
+        stated = self.values("domains", name)[: self.count]
+        if any(own and not math.isclose(own, its, rel_tol=1e-3) for own, its in zip(stated, metres, strict=False)):
+            both = f"{listing(f'{m:g}' for m in metres)} m by namelist.wps and {listing(stated)} in namelist.input"
+            self.conflict("domains", f"{name} is {both}.")
+        return f"{given:.10g} degrees" if in_degrees else f"{given / 1000:.10g} km"
 
     def projection(self) -> dict[str, Any]:
         names = [name for name in ("truelat1", "truelat2", "stand_lon") if self.values("geogrid", name)]
@@ -191,13 +202,13 @@ class _Importer:
         for kind, entry in physics.ENTRIES.items():
             if set(values := self.each("physics", entry, -1)) != {-1}:
                 if kind == "microphysics" and -1 not in values and len(set(values)) > 1:
-                    self.settle("physics", f"mp_physics is {listing(values)}. WRF uses the innermost on all domains.")
+                    self.resolve("physics", f"mp_physics is {listing(values)}. WRF uses the innermost on all domains.")
                     values = values[-1:]
                 chosen[kind] = _one_or_each([physics.name(kind, value) for value in values])
         return chosen
 
     def rest(self) -> Groups:
-        """Entries that the files leave to WRF are set to null, where a plan would else get a value of its own."""
+        """Give the entries that no key covers. Null keeps a plan's defaults from those that the files leave to WRF."""
         ratios = [1, *self.each("domains", "parent_grid_ratio", 1)[1:]]
         rest: Groups = {group: dict.fromkeys(entries) for group, entries in usual_entries(ratios, 0).items()}
         for group, entries in self.groups.items():

@@ -75,8 +75,8 @@ class Workflow:
     ) -> None:
         self.jobs, self.forcing, self.breaks = Jobs(), forcing, breaks
         self.own = {name: text for name, text in own.items() if name not in ("Vtable", "GEOGRID.TBL", "METGRID.TBL")}
-        most = usable(10**6, setup.points)
-        self.ranks: dict[str, Any] = {"ranks": ranks, "suited_ranks": estimate.suited_ranks(setup), "most_ranks": most}
+        limit = usable(10**6, setup.points)
+        self.ranks: dict[str, Any] = {"ranks": ranks, "suited_ranks": estimate.suited_ranks(setup), "most_ranks": limit}
         self.tables: dict[int, str] = {}
         self.runs: dict[str, str] = {}
         groups, times = self._resolved(setup), len(forcing.times)

@@ -117,7 +117,7 @@ def derived_from(name: str) -> str | None:
 
 
 def usual_entries(ratios: list[int], metres: float) -> Groups:
-    """What a plan gets unless its `namelist` says otherwise: the settings that WRF's guide advises for real cases."""
+    """Give the settings that WRF's guide advises for real cases, which a plan gets unless its `namelist` differs."""
     count = len(ratios)
     damping = {"diff_opt": 2, "km_opt": 4, "zdamp": 5000.0, "dampcoef": 0.2}
     return {
@@ -131,38 +131,43 @@ def usual_entries(ratios: list[int], metres: float) -> Groups:
 
 
 def derive(experiment: Experiment, interval: int) -> Setup:
-    """`interval` is the forcing's, in seconds."""
+    """Derive both namelists. `interval` is the forcing's, in seconds."""
     start, end = period_of(experiment)
     geogrid = geogrid_group(experiment.domains or [], experiment.projection)
-    frames = Layout(geogrid).frames
-    count, every = len(frames), experiment.output_every or "1 h"
-    output = [0 if text == "never" else whole_seconds(text) for text in _for_each(every, count, "output_every")]
-    step = _time_step(experiment.time_step, min(frames[0].dx, frames[0].dy), output[0])
-    ends = {"start": start, "end": end}
-    groups = usual_entries(geogrid["parent_grid_ratio"], frames[0].dx)
-    groups["share"] = {"max_dom": count, "interval_seconds": interval}
-    groups["share"] |= {f"{name}_date": [f"{at:%Y-%m-%d_%H:%M:%S}"] * count for name, at in ends.items()}
+    layout = Layout(geogrid)
+    outer, count = layout.frames[0], len(layout.frames)
+    every = _for_each(experiment.output_every or "1 h", count, "output_every")
+    output = [0 if text == "never" else whole_seconds(text) for text in every]
+    step = _time_step(experiment.time_step, min(outer.dx, outer.dy), output[0])
+    groups = usual_entries(geogrid["parent_grid_ratio"], outer.dx)
     groups["geogrid"] |= geogrid
-    groups["time_control"] |= {
-        f"{n}_{unit}": [getattr(at, unit)] * count for n, at in ends.items() for unit in DATE_UNITS
-    }
-    groups["time_control"] |= {"interval_seconds": interval} | (
-        {"history_interval_s": output}
-        if any(s % 60 for s in output)
-        else {"history_interval": [s // 60 for s in output]}
-    )
-    groups["domains"] |= {
-        "max_dom": count,
-        "time_step": int(step),
-        **({"time_step_fract_num": (step % 1).numerator, "time_step_fract_den": step.denominator} if step % 1 else {}),
-        **{name: geogrid[name] for name in PER_DOMAIN},
-        "parent_id": [0, *geogrid["parent_id"][1:]],
-        "dx": [round(frame.dx, 3) for frame in frames],
-        "dy": [round(frame.dy, 3) for frame in frames],
-        "e_vert": [experiment.levels or 45] * count,
+    groups["share"] = {"max_dom": count, "interval_seconds": interval}
+    for name, moment in (("start", start), ("end", end)):
+        groups["share"][f"{name}_date"] = [f"{moment:%Y-%m-%d_%H:%M:%S}"] * count
+        groups["time_control"] |= {f"{name}_{unit}": [getattr(moment, unit)] * count for unit in DATE_UNITS}
+    groups["time_control"] |= {"interval_seconds": interval} | _history_entry(output)
+    groups["domains"] |= _domain_entries(experiment, layout, step)
+    return Setup(groups, layout, start, end, step, output).changed(experiment.physics, experiment.namelist)
+
+
+def _history_entry(output: list[int]) -> dict[str, list[int]]:
+    if any(seconds % 60 for seconds in output):
+        return {"history_interval_s": output}
+    return {"history_interval": [seconds // 60 for seconds in output]}
+
+
+def _domain_entries(experiment: Experiment, layout: Layout, step: Fraction) -> dict[str, Any]:
+    entries: dict[str, Any] = {"max_dom": len(layout.frames), "time_step": int(step)}
+    if step % 1:
+        entries |= {"time_step_fract_num": (step % 1).numerator, "time_step_fract_den": step.denominator}
+    entries |= {name: layout.geogrid[name] for name in PER_DOMAIN}
+    return entries | {
+        "parent_id": [0, *layout.geogrid["parent_id"][1:]],
+        "dx": [round(frame.dx, 3) for frame in layout.frames],
+        "dy": [round(frame.dy, 3) for frame in layout.frames],
+        "e_vert": [experiment.levels or 45] * len(layout.frames),
         "p_top_requested": round(units.magnitude(experiment.top or "50 hPa", "Pa"), 3),
     }
-    return Setup(groups, Layout(geogrid), start, end, step, output).changed(experiment.physics, experiment.namelist)
 
 
 def period_of(experiment: Experiment) -> tuple[datetime, datetime]:
@@ -187,7 +192,7 @@ def whole_seconds(text: str) -> int:
 
 
 def written(groups: Groups, wps: bool) -> str:
-    """namelist.wps or namelist.input, with one line an entry."""
+    """Write namelist.wps or namelist.input, with one line an entry."""
     namelist = f90nml.Namelist()
     for group in sorted((g for g in groups if (g in WPS_GROUPS) == wps), key=(*WPS_GROUPS, *groups).index):
         namelist[group] = f90nml.Namelist(groups[group].items())
@@ -198,15 +203,15 @@ def written(groups: Groups, wps: bool) -> str:
 
 
 def _time_step(given: str | None, metres: float, output: int) -> Fraction:
-    """By default the longest step of at most 5 s a kilometre that meets the output times."""
+    """Read the time step. By default it is the longest of at most 5 s a kilometre that meets the output times."""
     if given:
         seconds = units.magnitude(given, "s")
         if not 0.001 <= seconds < 1e6:
             raise Declined(f"A time step of {given} cannot be run.")
         return Fraction(seconds).limit_denominator(1000)
-    most = metres / 200
-    whole = (Fraction(step) for step in range(int(most), 0, -1) if output % step == 0 and 3600 % step == 0)
-    return next(whole, Fraction(1, int(1 / most) + 1))
+    longest = metres / 200
+    whole = (Fraction(step) for step in range(int(longest), 0, -1) if output % step == 0 and 3600 % step == 0)
+    return next(whole, Fraction(1, int(1 / longest) + 1))
 
 
 def _for_each(given: Any, count: int, what: str) -> list[Any]:

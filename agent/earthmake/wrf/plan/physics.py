@@ -150,6 +150,6 @@ def doubts(schemes: Schemes, metres: list[float], closures: list[int]) -> Iterat
 
 
 def tables_read(schemes: Schemes) -> dict[str, str]:
-    """The start of each table's name, and the scheme that reads it."""
+    """Give the start of each table's name, and the scheme that reads it."""
     used = ((kind, value) for kind in _TABLES for value in schemes[kind] if value in _TABLES[kind])
     return {_TABLES[kind][value]: f"The {kind.replace('_', ' ')} scheme {name(kind, value)}" for kind, value in used}

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from ...plan.schema import Strict
 
-MOST_DOMAINS = 21
+MAX_DOMAINS = 21
 Latitude = Annotated[float, Field(ge=-90, le=90)]
 Longitude = Annotated[float, Field(ge=-360, le=360)]
 Pair = Annotated[list[Annotated[int, Field(ge=1, le=100_000)]], Field(min_length=2, max_length=2)]
@@ -130,7 +130,7 @@ class Experiment(Strict):
     period: str | None = Field(None, description="in UTC, as in 2020-09-01T00/2020-09-03T00")
     duration: str | None = Field(None, description="ends the run this long after the period's start, as in 6 h")
     domains: list[Domain] | None = Field(
-        None, min_length=1, max_length=MOST_DOMAINS, description="the outer one, then nests"
+        None, min_length=1, max_length=MAX_DOMAINS, description="the outer one, then nests"
     )
     projection: Projection | None = Field(None, description="by default the one that suits the latitude")
     levels: int | None = Field(None, ge=5, le=1000, description="e_vert; by default 45")

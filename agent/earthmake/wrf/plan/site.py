@@ -11,7 +11,7 @@ from ..runtime.simulation.installation import Installation
 
 
 def find_installation(folder: Path | None) -> Installation | None:
-    """From the environment or the settings, or, for a plan in a bundle, from that bundle's config.yaml."""
+    """Find WRF by the environment or the settings, or, for a plan in a bundle, by that bundle's config.yaml."""
     config = site_settings(folder)
     with suppress(Declined):
         return Installation.find(config)

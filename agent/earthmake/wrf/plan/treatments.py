@@ -21,6 +21,9 @@ class Run(NamedTuple):
     changes: Changes
 
 
+Runs = dict[str, Run]  # by the experiment's name
+
+
 def treated(name: str, treatments: list[Treatment], base: Setup) -> Run:
     """Apply an experiment's treatments, in order, to the common set-up."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,40}", name):

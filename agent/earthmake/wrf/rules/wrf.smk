@@ -15,7 +15,7 @@ def wrf_job(stage, wildcards):
 
 
 def wrf_inputs(stage):
-    """What the compiler wrote for the job, and the records of the jobs before it."""
+    """List what the compiler wrote for the job, and the records of the jobs before it."""
 
     def inputs(wildcards):
         job, folder = wrf_job(stage, wildcards), f"wrf/{stage}/{wildcards.id}"
@@ -33,17 +33,17 @@ def grib_files(wildcards):
 
 
 def grib_stamp(wildcards):
-    """Changes when a file is replaced by one that is no newer."""
+    """Give a value that changes when a file is replaced by one that is no newer."""
     return checksum(states(path for path in grib_files(wildcards) if Path(path).is_absolute()))
 
 
 def growing(stage, resource):
-    """The compiler's estimate, doubled on each retry."""
+    """Double the compiler's estimate on each retry."""
     return lambda wildcards, attempt: wrf_job(stage, wildcards)[resource] * 2 ** (attempt - 1)
 
 
 def wrf_ranks(stage):
-    """The plan's number, else `wrf_ranks` in config.yaml, else one that suits the grid."""
+    """Take the plan's number, else `wrf_ranks` in config.yaml, else one that suits the grid."""
 
     def ranks(wildcards):
         job = wrf_job(stage, wildcards)

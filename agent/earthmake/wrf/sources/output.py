@@ -3,6 +3,7 @@
 from typing import Literal
 
 import numpy as np
+import xarray as xr
 from pydantic import Field
 
 from ...plan.schema import Names, Strict, listed
@@ -11,7 +12,7 @@ from ...runtime.core import timeaxis
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import kind_of
 from ...runtime.core.notes import Note
-from ..data.runs import runs_in
+from ..data.runs import OutputRun, runs_in
 from ..runtime.readers import wrfout
 
 BYTES_A_CELL = 4 * 50  # a field on every level
@@ -35,23 +36,35 @@ def resolve(output: Output, request: Request) -> Source:
     if not runs:
         causes = [*unreadable, *catalog.unreadable][:5]
         raise Declined(" ".join(["No WRF output was found. Give its folder with --data.", *causes]))
-    for key, names in output.wrfout if isinstance(output.wrfout, Choice) else ():
-        there = [run.keys[key] for run in runs]
-        if absent := [name for name in listed(names) if name not in there]:
-            raise Declined(unknown(key, absent[0], there))
-        runs = [run for run in runs if names is None or run.keys[key] in listed(names)]
-    items, notes = [], [Note("warning", f"A file was skipped. {cause}") for cause in unreadable]
+    if isinstance(output.wrfout, Choice):
+        runs = _chosen(runs, output.wrfout)
+    notes = [Note("warning", f"A file was skipped. {cause}") for cause in unreadable]
+    items = []
     for run in runs:
-        paths = [catalog.roots[file.root] / file.path for file in run.files]
-        data = wrfout.load(list(map(str, paths)), lazy=True)
-        kind = kind_of(data).but(stored=frozenset.intersection(*(file.variables for file in run.files)))
+        data = wrfout.load([str(catalog.roots[file.root] / file.path) for file in run.files], lazy=True)
+        items.append(_item(run, data))
         if len(steps := np.unique(np.diff(timeaxis.hours(data)).round(2))) > 1:
             apart = listing(f"{step:g}" for step in steps)
             notes.append(Note("note", f"The output times are uneven: {apart} h apart.", run.keys["dataset"]))
-        shown = run.keys | {"period": str(kind.period), "grid": str(kind.grid), "files": str(len(paths))}
-        files = {"paths": [(file.root, file.path) for file in run.files]}
-        items.append(SourceItem(run.keys, kind, wrfout.__name__, files, {}, BYTES_A_CELL * data.size, shown))
     return Source(items, notes=notes)
+
+
+def _chosen(runs: list[OutputRun], choice: Choice) -> list[OutputRun]:
+    for key, names in choice:
+        if names is None:
+            continue
+        available = [run.keys[key] for run in runs]
+        if absent := [name for name in listed(names) if name not in available]:
+            raise Declined(unknown(key, absent[0], available))
+        runs = [run for run in runs if run.keys[key] in listed(names)]
+    return runs
+
+
+def _item(run: OutputRun, data: xr.DataArray) -> SourceItem:
+    kind = kind_of(data).but(stored=frozenset.intersection(*(file.variables for file in run.files)))
+    shown = run.keys | {"period": str(kind.period), "grid": str(kind.grid), "files": str(len(run.files))}
+    files = {"paths": [(file.root, file.path) for file in run.files]}
+    return SourceItem(run.keys, kind, wrfout.__name__, files, {}, BYTES_A_CELL * data.size, shown)
 
 
 FORM = Form("wrfout", Output, resolve)

@@ -82,7 +82,7 @@ def test_disagreements_are_said(edited):
     )
     shorter = edited("namelist.input", "&time_control", "&time_control\n run_hours = 3,")
     assert shorter.entries["period"] == "2014-01-26T00/2014-01-26T03"
-    assert "namelist.wps covers 2014-01-26T00/2014-01-26T06" in shorter.settled["period"][-1]
+    assert "namelist.wps covers 2014-01-26T00/2014-01-26T06" in shorter.resolved["period"][-1]
     assert "starts later" in edited("namelist.input", r"start_hour += 0, 0", "start_hour = 0, 3").conflicts["period"][0]
 
 

@@ -92,7 +92,7 @@ def cold_pool(
 
 
 def _from_cores(data: xr.DataArray, echo: xr.DataArray, above: str, gap: str) -> xr.Variable:
-    """Each cell's distance from the nearest core of the largest system, in km. Stray showers would blur its zone."""
+    """Measure each cell's km from the nearest core of the largest system. Stray showers would blur its zone."""
     from scipy.ndimage import distance_transform_edt
 
     aligned(data, echo)
@@ -177,7 +177,7 @@ def _lines(data: xr.DataArray, above: str | None, below: str | None, gap: str) -
 
 
 def _system(cells: np.ndarray, steps: list[float], gap: float) -> np.ndarray:
-    """Those of the marked cells that make the largest group, across gaps of this many metres."""
+    """Keep those of the marked cells that make the largest group, across gaps of this many metres."""
     from scipy.ndimage import distance_transform_edt, label
 
     if not cells.any():

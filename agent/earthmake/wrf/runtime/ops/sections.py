@@ -33,7 +33,7 @@ def _place(name: str, place: Place, kind: Kind | None = None) -> tuple[float, fl
 
 
 def _inside(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    """The field at places that a plan named, all of which must be on the grid."""
+    """Sample the field at places that a plan named, all of which must be on the grid."""
     if (outside := np.isnan(sphere.indices_of(*places.positions(field), lat, lon)[0])).any():
         first = sphere.in_words(lat[outside][0], lon[outside][0])
         raise Declined(f"{first} lies outside the domain, which is within {extent(field)}.")
@@ -203,12 +203,12 @@ def _on_circles(
 
 
 def _plain(data: xr.DataArray) -> xr.DataArray:
-    """Without the intervals and tests of a field, which do not hold for its means."""
+    """Drop the intervals and tests of a field, which do not hold for its means."""
     return data.drop_vars(["low", "high", "p"], errors="ignore")
 
 
 def _steps(data: xr.DataArray, length: float) -> np.ndarray:
-    """From 0 to the length in km. The nominal spacing, unlike the true one, is the same in every member."""
+    """Step from 0 to the length in km. The nominal spacing, unlike the true one, is the same in every member."""
     return np.linspace(0, length, min(int(np.ceil(length * 1000 / places.nominal_spacing(data))), 2000) + 1)
 
 

@@ -17,7 +17,7 @@ ALIASES = {"ter": "HGT", "ua": "U", "va": "V", "wa": "W"}
 
 
 def made_from(field: Field) -> list[str]:
-    """The stored variables that a field cannot do without. What wrf-python needs is left to it."""
+    """List the stored variables that a field cannot do without. What wrf-python needs is left to it."""
     if field.source == "wrf_python":
         return []
     if field.source == "stored" or field.name in ALIASES:
@@ -49,7 +49,7 @@ class Frame:
         return self._derivative(wind, u, v) if wind in ("div", "vort") else self._wind(wind, u, v)
 
     def _centred(self, name: str) -> np.ndarray:
-        """A stored variable, averaged from the cells' faces to their centres, with its emptied buckets put back."""
+        """Average a stored variable from the cells' faces to their centres, and put back its emptied buckets."""
         values = stored(self.file, name, self.index)
         for axis, dim in enumerate(dim for dim in self.file[name].dimensions if dim != "Time"):
             if dim in ("west_east_stag", "south_north_stag", "bottom_top_stag"):
@@ -81,7 +81,7 @@ class Frame:
         return {"umet": east, "vmet": north}.get(name, np.degrees(np.arctan2(-east, -north)) % 360)
 
     def _derivative(self, name: str, u: np.ndarray, v: np.ndarray) -> np.ndarray:
-        """Centred differences with the map factors (Skamarock et al. 2019, section 2.4), one-sided at the edge."""
+        """Take centred differences with the map factors (Skamarock et al. 2019, section 2.4), one-sided at the edge."""
         along_x, along_y = map_factors(self.file, self.index)
         first, second = (u, v) if name == "div" else (v, -u)
         by_x = np.gradient(first / along_y, float(self.file.DX), axis=-1)

@@ -7,7 +7,7 @@ import numpy as np
 from ....runtime.core import units
 from ....runtime.core.errors import Declined
 
-MOST_LEVELS = 500
+MAX_LEVELS = 500
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,22 @@ class Levels:
 
 def parse_levels(given: list[str] | dict[str, str]) -> Levels:
     """Read [850 hPa, 500 hPa] or {from: 0 km, to: 15 km, every: 500 m}."""
-    if not given or (isinstance(given, dict) and set(given) != {"from", "to", "every"}):
+    if isinstance(given, dict) and set(given) == {"from", "to", "every"}:
+        (start, end, step), unit = _magnitudes([given["from"], given["to"], given["every"]])
+        if step <= 0 or abs(end - start) / step > MAX_LEVELS:
+            raise Declined(f"`every` must be above zero, and give {MAX_LEVELS} levels at most.")
+        values = np.arange(min(start, end), max(start, end) + step / 1000, step).tolist()
+    elif given and not isinstance(given, dict):
+        values, unit = _magnitudes(given)
+    else:
         raise Declined("`levels` is a list such as [850 hPa, 500 hPa], or {from: 0 km, to: 15 km, every: 500 m}.")
-    texts = [given[key] for key in ("from", "to", "every")] if isinstance(given, dict) else given
-    kinds = [[to for to in ("hPa", "m") if units.parse(units.quantity(text)[1]).is_convertible(to)] for text in texts]
-    if not kinds[0] or any(kind != kinds[0] for kind in kinds):
-        raise Declined("Levels need units, and are all pressures (850 hPa) or all heights above sea level (2 km).")
-    values = [units.magnitude(text, kinds[0][0]) for text in texts]
-    if isinstance(given, dict):
-        (low, high), step = sorted(values[:2]), values[2]
-        if step <= 0 or (high - low) / step > MOST_LEVELS:
-            raise Declined(f"`every` must be above zero, and give {MOST_LEVELS} levels at most.")
-        values = np.arange(low, high + step / 1000, step).tolist()
-    return Levels(tuple(sorted({round(value, 6) for value in values})), kinds[0][0])
+    return Levels(tuple(sorted({round(value, 6) for value in values})), unit)
+
+
+def _magnitudes(texts: list[str]) -> tuple[list[float], str]:
+    """Convert all to hPa, or all to m."""
+    given = [units.parse(units.quantity(text)[1]) for text in texts]
+    for unit in ("hPa", "m"):
+        if all(own.is_convertible(unit) for own in given):
+            return [units.magnitude(text, unit) for text in texts], unit
+    raise Declined("Levels need units, and are all pressures (850 hPa) or all heights above sea level (2 km).")

@@ -23,14 +23,14 @@ def require_snapshots(kind: Kind) -> None:
 
 
 def positions(field: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
-    """The latitudes and longitudes of a field at one time."""
+    """Give the latitudes and longitudes of a field at one time."""
     if json.loads(field.attrs.get("projection", "{}")).get("MAP_PROJ") == 0:
         raise Declined("The run is idealised, so its cells have no places on the globe.")
     return field["lat"].transpose("y", "x").values, field["lon"].transpose("y", "x").values
 
 
 def series_of(data: xr.DataArray, values: np.ndarray) -> xr.DataArray:
-    """Numbers on an item's time axis."""
+    """Put numbers on an item's time axis."""
     return xr.DataArray(values, {name: data[name].variable for name in ("time", "days")}, "time")
 
 
@@ -39,7 +39,7 @@ def track_of(data: xr.DataArray, values: np.ndarray, lat: np.ndarray, lon: np.nd
 
 
 def spacing(field: xr.DataArray) -> list[float]:
-    """The mean true length of the grid's steps along y and along x, in metres."""
+    """Measure the mean true length of the grid's steps along y and along x, in metres."""
     return [float(lengths.mean()) for lengths in sphere.step_lengths(*positions(field))]
 
 
@@ -62,7 +62,7 @@ def _moments(data: xr.DataArray) -> list[str]:
 
 
 def sampled(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    """A field at one time, interpolated bilinearly to places, which make the last axes. Outside it is NaN."""
+    """Interpolate a field at one time bilinearly to places, which make the last axes. Outside it is NaN."""
     values = field.transpose(..., "y", "x").values
     if np.isnan(lat).any():
         return np.full(values.shape[:-2] + lat.shape, np.nan)
@@ -82,7 +82,7 @@ def sampled(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray
 def at_each_time(
     data: xr.DataArray, function: Callable[[xr.DataArray, Any], Any], axes: dict[str, Any]
 ) -> xr.DataArray:
-    """The field with its grid replaced by these axes. The function takes it at one time, and that time's index."""
+    """Replace a field's grid by these axes. The function takes it at one time, and that time's index."""
     data = data.transpose(*(dim for dim in data.dims if dim == "time"), ..., "y", "x")
     if "time" in data.dims:
         values = np.stack([function(data.isel(time=step), step) for step in range(data.sizes["time"])])

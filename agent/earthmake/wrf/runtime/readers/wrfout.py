@@ -27,12 +27,12 @@ SAME_PLACE = 1e-4  # degrees
 
 
 def output_kind(period: Period, grid: Grid) -> Kind:
-    """What the checker knows of a domain's output. The grid's shape is (south_north, west_east), in cells."""
+    """Give what the checker knows of a domain's output. The grid's shape is (south_north, west_east), in cells."""
     return Kind(frozenset({"time", "y", "x"}), "1", NAME, whole_run=True, frequency=INSTANT, period=period, grid=grid)
 
 
 def is_wrfout(file: Any) -> bool:
-    """Whether the header is that of a history file. Input, boundary and restart files have the same title."""
+    """Tell whether the header is that of a history file. Input, boundary and restart files have the same title."""
     title = str(getattr(file, "TITLE", ""))
     restart = getattr(file, "FLAG_RESTART", 0) or "U_2" in file.variables
     return "OUTPUT FROM WRF" in title and not restart and {"south_north", "west_east"} <= set(file.dimensions)
@@ -128,7 +128,7 @@ def parse_time(text: str) -> Any:
 
 
 def stored(file: Any, name: str, index: int) -> np.ndarray:
-    """A variable at one output time, as the file has it."""
+    """Read a variable at one output time, as the file has it."""
     if name not in file.variables:
         raise Declined(f"It has no variable {name}.")
     variable = file[name]
@@ -137,7 +137,7 @@ def stored(file: Any, name: str, index: int) -> np.ndarray:
 
 
 def map_factors(file: Any, index: int) -> tuple[np.ndarray, np.ndarray]:
-    """Along x and along y. They differ only on a latitude-longitude grid."""
+    """Give the map factors along x and along y. They differ only on a latitude-longitude grid."""
     if {"MAPFAC_MX", "MAPFAC_MY"} <= set(file.variables):
         return stored(file, "MAPFAC_MX", index), stored(file, "MAPFAC_MY", index)
     if "MAPFAC_M" in file.variables and getattr(file, "MAP_PROJ", 0) != 6:

@@ -29,7 +29,7 @@ class Installation:
 
     @classmethod
     def find(cls, config: Mapping[str, Any]) -> "Installation":
-        """From WRF_DIR, WPS_DIR and WPS_GEOG, else from the same names in config.yaml, in either case."""
+        """Find it by WRF_DIR, WPS_DIR and WPS_GEOG, else by the same names in config.yaml, in either case."""
         found = {name: os.environ.get(name.upper()) or config.get(name) or config.get(name.upper()) for name in PLACES}
         if unset := [name.upper() for name, path in found.items() if not path]:
             raise Declined(f"WRF was not found. Set {listing(unset)}, in the environment or in config.yaml.")
@@ -38,7 +38,7 @@ class Installation:
         return cls(wrf, wps, geog, tuple(modules.split() if isinstance(modules, str) else map(str, modules)))
 
     def program(self, name: str) -> Path:
-        """In a source tree or an installed one."""
+        """Find a program in a source tree or an installed one."""
         root = self.wps_dir if name in WPS_PROGRAMS else self.wrf_dir
         places = [root / folder / file for folder in ("main", "run", "", "bin") for file in (f"{name}.exe", name)]
         if found := next((path for path in places if path.is_file() and os.access(path, os.X_OK)), None):
@@ -46,7 +46,7 @@ class Installation:
         raise Declined(f"There is no {name}.exe in {root}, which {'WPS' if name in WPS_PROGRAMS else 'WRF'}_DIR names.")
 
     def wps_table(self, name: str) -> Path:
-        """GEOGRID.TBL, METGRID.TBL or a Vtable."""
+        """Find GEOGRID.TBL, METGRID.TBL or a Vtable."""
         folder = self.wps_dir / ("ungrib/Variable_Tables" if name.startswith("Vtable") else name[:7].lower())
         if found := next((path for path in (folder / name, folder / f"{name}.ARW") if path.is_file()), None):
             return found
@@ -61,13 +61,13 @@ class Installation:
             return code.find(text.encode()) >= 0 or code.find(text.upper().encode()) >= 0
 
     def is_parallel(self) -> bool:
-        """Only an MPI build writes rsl logs. A launcher would start copies of any other, over the same files."""
+        """Tell an MPI build by its rsl logs. A launcher would start copies of any other, over the same files."""
         return self.mentions("wrf", "rsl.error")
 
     def start(self, command: Sequence[str], folder: Path, output: Path) -> int:
         """Run with the site's own libraries and the largest stack allowed, and return the exit status."""
-        most = resource.getrlimit(resource.RLIMIT_STACK)[1]
-        resource.setrlimit(resource.RLIMIT_STACK, (most, most))
+        largest = resource.getrlimit(resource.RLIMIT_STACK)[1]
+        resource.setrlimit(resource.RLIMIT_STACK, (largest, largest))
         variables = _site_variables()
         if len(command) == 1:  # with no launcher, MPI would take SLURM's variables as a sign of one, and abort
             variables = {name: value for name, value in variables.items() if not name.startswith(("SLURM_", "PMI"))}
@@ -83,7 +83,7 @@ class Installation:
 
 
 def _site_variables() -> dict[str, str]:
-    """The environment without the job's conda environment, whose MPI and NetCDF are not those WRF was built with."""
+    """Give the variables without the job's conda environment, whose MPI and NetCDF are not those WRF was built with."""
     # With no scheduler to keep runs apart, Open MPI would bind them all to the same cores.
     variables = {} if "SLURM_JOB_ID" in os.environ else {"OMPI_MCA_hwloc_base_binding_policy": "none"}
     for name, value in (os.environ | {"PATH": os.environ.get("SITE_PATH", os.environ.get("PATH", ""))}).items():
@@ -93,7 +93,7 @@ def _site_variables() -> dict[str, str]:
 
 
 def lacks(installation: Installation, needs: Mapping[str, Any]) -> list[str]:
-    """What is missing for an experiment: programs, tables and static data."""
+    """List what is missing for an experiment: programs, tables and static data."""
     faults = []
     for name in (*WPS_PROGRAMS, "real", "wrf", *needs["wps_tables"]):
         try:
@@ -114,7 +114,7 @@ def lacks(installation: Installation, needs: Mapping[str, Any]) -> list[str]:
 
 
 def static_folders(table: str, resolutions: Iterable[str]) -> list[str]:
-    """The folders that geogrid must open: for each entry, the first it has of those asked for, or its default."""
+    """List the folders that geogrid must open: for each entry, the first it has of those asked for, or its default."""
     folders = []
     for entry in re.split(r"(?m)^=====+", re.sub(r"#.*", "", table)):
         paths = dict(re.findall(r"(?:rel|abs)_path\s*=\s*([^:\s]+)\s*:\s*([^\s;]+)", entry))

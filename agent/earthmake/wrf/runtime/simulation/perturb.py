@@ -40,13 +40,15 @@ def apply(changes: Sequence[Change], folder: Path, domain: int) -> list[int]:
 
 def lakes(file: Any) -> np.ndarray:
     """Mark the lakes. Where the land use has no class for them, they are the waters that lie wholly above the sea."""
-    if getattr(file, "ISLAKE", -1) > 0 and "LAKEMASK" in file.variables:
+    has_class = "LAKEMASK" in file.variables and getattr(file, "ISLAKE", 1) > 0
+    if has_class:
         return np.asarray(file["LAKEMASK"][0] > 0.5)
     from scipy.ndimage import label
 
     water = file["LANDMASK"][0] < 0.5
     bodies = label(water, np.ones((3, 3)))[0]
-    seas = np.unique(bodies[water & (file["HGT"][0] < HIGHEST_SEA)])
+    height = file["HGT"][0] if "HGT" in file.variables else 0
+    seas = np.unique(bodies[water & (height < HIGHEST_SEA)])
     return np.asarray(water & ~np.isin(bodies, seas))
 
 

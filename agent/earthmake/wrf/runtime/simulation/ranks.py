@@ -6,7 +6,7 @@ LEAST_PATCH = 10  # points each way, on every domain; WRF stops below it
 
 
 def decomposition(ranks: int, points: Sequence[Sequence[int]]) -> tuple[int, int] | None:
-    """`nproc_x` and `nproc_y` for the squarest patches, given each domain's `e_we` and `e_sn`. None if none fits."""
+    """Choose `nproc_x` and `nproc_y` for the squarest patches, if any fit each domain's `e_we` and `e_sn`."""
     across, up = (min(sizes) for sizes in zip(*points, strict=True))
     splits = [(x, ranks // x) for x in range(1, min(ranks, across) + 1) if ranks % x == 0]
     fitting = [(x, y) for x, y in splits if across // x >= LEAST_PATCH and up // y >= LEAST_PATCH]
@@ -14,6 +14,6 @@ def decomposition(ranks: int, points: Sequence[Sequence[int]]) -> tuple[int, int
 
 
 def usable(ranks: int, points: Sequence[Sequence[int]]) -> int:
-    """The largest number of ranks, up to this one, that the grids can be split among."""
-    most = min(ranks, min(x * y for x, y in points) // LEAST_PATCH**2)
-    return next((count for count in range(most, 1, -1) if decomposition(count, points)), 1)
+    """Find the largest number of ranks, up to this one, that the grids can be split among."""
+    limit = min(ranks, min(x * y for x, y in points) // LEAST_PATCH**2)
+    return next((count for count in range(limit, 1, -1) if decomposition(count, points)), 1)
