@@ -301,7 +301,7 @@ def test_forcing_in_a_path_that_snakemake_cannot_carry_is_refused(forcing):
 
 
 def test_the_rule_graph_holds_the_rules_of_wps_and_wrf(forcing):
-    bundle = compiled(forcing, physics={"suite": "conus"})
+    bundle = compiled(forcing, physics={"suite": "conus"}, **treatment(add={"field": "theta", "amount": "1 K"}))
     graph = (bundle / "README.md").read_text().split("```")[1]
     assert set(re.findall(r"(?m)^rule (\w+):", (bundle / "rules/wrf.smk").read_text())) <= set(graph.split())
     assert "README.md" in review(bundle).exact
