@@ -62,8 +62,7 @@ def test_overlapping_files_count_each_step_once_and_a_gap_is_named():
     data, said = read(".", variable="tas", period="2000/2005")
     assert ops.time_mean(data).values == pytest.approx(282.5)
     assert "used once" in said
-    with pytest.raises(Declined, match="gap in 2006/2007"):
-        read(".", variable="tas", period="2000/2009")
+    assert read(".", variable="tas", period="2000/2009")[0].attrs["gaps"] == "2006/2007"
     assert "gap in 2006/2007" in read(".", variable="tas")[1]
 
 

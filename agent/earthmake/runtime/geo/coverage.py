@@ -16,7 +16,7 @@ from .regions import Region, holds
 
 LEAST_OF_A_BOX = 0.9  # the globe without Antarctica is 0.93, and 60°S to 60°N is 0.87
 LEAST_OF_AN_OUTLINE = 0.8  # Europe west of 45°E is a little more
-LEAST_OF_AN_OUTLINES_BOX = 0.5  # the checker has no outlines, and much of the box may lie outside
+LEAST_OF_A_LOOSE_BOX = 0.5  # one around an outline, which the checker lacks, or a band with no longitudes given
 LEAST_OF_THE_GLOBE = 0.75  # of the band around the cells of a field of the land or the sea, or of anomalies
 LATTICE = 120  # points along each side of a region's box, at which its coverage is tested
 
@@ -26,9 +26,8 @@ def check_grid(grid: Grid, region: Region) -> Box | None:
     if region.whole_grid:
         return None if Box().share_in(grid.box) >= WHOLE_SHARE else grid.box
     share = region.box.share_in(grid.box if region.box == Box() else _reach(grid))
-    least = LEAST_OF_AN_OUTLINES_BOX if region.has_outline else LEAST_OF_A_BOX
     vague = region.any_part or region.point is not None  # a point may lie on the grid's edge
-    if region.box.share_in(grid.box) == 0 or (share < least and not vague):
+    if region.box.share_in(grid.box) == 0 or (share < _least_share(grid, region) and not vague):
         raise Declined(_too_little(region, str(grid.box)))
     if share >= WHOLE_SHARE or region.point:
         return None
@@ -39,12 +38,21 @@ def check_grid(grid: Grid, region: Region) -> Box | None:
     return _shared(region.box, grid.box)
 
 
+def _least_share(grid: Grid, region: Region) -> float:
+    if region.has_outline:
+        return LEAST_OF_A_LOOSE_BOX
+    reach = _reach(grid)
+    if region.latitudes_only and region.box.share_in(Box(reach.south, reach.north)) >= LEAST_OF_A_BOX:
+        return LEAST_OF_A_LOOSE_BOX
+    return LEAST_OF_A_BOX
+
+
 def check_cells(data: xr.DataArray, region: Region) -> None:
     """Decline what boxes cannot tell: an outline that the grid cuts, or a region off a grid that fills no box."""
     box = extent(data)
     if region.whole_grid or region.any_part or region.point or Box().share_in(box) >= WHOLE_SHARE:
         return
-    if not region.has_outline and "y" not in data.dims:
+    if region.latitudes_only or not (region.has_outline or "y" in data.dims):
         return
     lat, lon = _lattice(region.box)
     inside = holds(region, lat, lon)

@@ -36,6 +36,7 @@ class Region:
     surface: str = ""
     point: tuple[float, float] | None = None
     whole_grid: bool = False  # it names no place, as "land" does
+    latitudes_only: bool = False  # a typed band, which says nothing of longitudes
     words: str = ""  # what a label calls it, if not by its name
 
     @property
@@ -97,7 +98,7 @@ def _without_surface(given: dict[str, Any]) -> Region:
     if keys == {"lat", "lon"} and all(type(number) in (int, float) for number in given.values()):
         return _point(given["lat"], given["lon"])
     if keys and keys <= {"lat", "lon"}:
-        return Region(str(_box(given)), _box(given))
+        return Region(str(_box(given)), _box(given), latitudes_only="lon" not in keys)
     raise Declined(FORMS)
 
 

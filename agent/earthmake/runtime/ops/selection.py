@@ -72,6 +72,8 @@ def _in_region(kind: Kind, region: regions.Region) -> Kind:
         return _without_grid(kind, region)
     _require_axes(kind, region)
     extent = coverage.check_grid(kind.grid, region)
+    if extent and not (region.words or region.has_outline):  # a typed box is named by the part that is covered
+        words, extent = str(extent), None
     if kind.region not in ("", GLOBAL, words):
         words = f"{kind.region}, {words}"
         extent = kind.extent if region.whole_grid else extent

@@ -47,6 +47,7 @@ def test_a_period_beyond_the_records_years_or_inside_a_gap_is_declined():
         (on_rows(-20, 20, 10), "tropics", "tropics"),
         (on_rows(-4, 4, lon=(190, 241)), "nino34", "Niño 3.4"),
         (on_rows(88, 89, 1, lon=(0, 2)), "north_pole", "North Pole: 87.5°N to 89.5°N, 0.5°W to 1.5°E"),
+        (on_rows(-29, 29, lon=(101, 290)), {"lat": [0, 10]}, "0°N to 10°N, 100°E to 70°W"),
         (on_rows(-88, 88), {"lat": [30, 60], "lon": [0, 40]}, "30°N to 60°N, 0°E to 40°E"),
     ],
 )
