@@ -14,6 +14,7 @@ from earthmake.bundle.folder import read_config
 from earthmake.commands.compile import compile_plan
 from earthmake.commands.run import run
 from earthmake.config import yamlfile
+from earthmake.config.settings import load_settings
 from earthmake.plan import downloads
 from earthmake.plan.sources.source import Source
 from earthmake.runner import conda, costs
@@ -37,7 +38,9 @@ def server(monkeypatch, tmp_path):
 
 def fetch_address(server, paths=("/file",), size=400_000, agree=True, **options):
     download = downloads.from_address("GFS", [server.url + path for path in paths], size, **options)
-    manifest = {"sources": {"forcing": {"details": downloads.fetching(Source([]), [download]).details}}}
+    manifest = {
+        "sources": {"forcing": {"details": downloads.fetching(Source([]), [download], load_settings()).details}}
+    }
     fetch(download.name, manifest, {"agree_to_download": agree, "retry_seconds": 0}, download.path)
     return Path(download.path).read_bytes()
 

@@ -6,9 +6,12 @@ what it needs. Every command imports that module, so its methods import what the
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from . import packs
+
+if TYPE_CHECKING:
+    from .config.settings import Settings
 
 Manifest = dict[str, Any]
 
@@ -53,13 +56,13 @@ class Hooks:
         """Describe the pack's data to a model, which may have searched for `words`."""
         return []
 
-    def describe_means(self) -> str:
+    def describe_means(self, settings: "Settings") -> str:
         """Say which experiments can be run here."""
         return ""
 
     # A run.
 
-    def examine(self) -> Verdict | None:
+    def examine(self, settings: "Settings") -> Verdict | None:
         """Test what the pack needs from this machine."""
         return None
 
@@ -75,7 +78,7 @@ class Hooks:
         """Name the cause of a failed job, and its remedy. Empty if it is not known."""
         return ""
 
-    def repair(self, bundle: Path, since: float, model: str | None) -> Repair | None:
+    def repair(self, bundle: Path, since: float, model: str | None, settings: "Settings") -> Repair | None:
         """Change the plan so that the jobs which failed since this time can succeed. `model` may be asked how."""
         return None
 

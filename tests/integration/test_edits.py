@@ -13,6 +13,7 @@ from earthmake.cli import main
 from earthmake.commands import run as running
 from earthmake.commands.ask import ask
 from earthmake.commands.compile import compile_plan, open_catalog, write
+from earthmake.config.settings import Settings
 from earthmake.plan import check_plan
 from earthmake.runner.status import status
 from support.fields import write_run
@@ -62,7 +63,7 @@ def planned(text=PLAN):
     """A bundle as `ask` leaves it."""
     if not Path("data").exists():
         add_run()
-    write(check_plan(text, open_catalog([Path("data")])), BUNDLE)
+    write(check_plan(text, open_catalog(Settings(), [Path("data")])), BUNDLE)
 
 
 def edit(old, new, count=-1):
@@ -166,15 +167,15 @@ def test_a_bundle_with_outdated_words_passes_review():
 def test_what_has_arrived_is_named_and_left_until_it_is_asked_for(arrive, said, capsys):
     planned(WHOLE_RECORD.replace("time_mean", "area_mean, time_mean"))
     before = run()[0]
-    assert len(status(BUNDLE)) == 1
+    assert len(status(BUNDLE, Settings())) == 1
     arrive()
-    told = "\n".join(status(BUNDLE))
+    told = "\n".join(status(BUNDLE, Settings()))
     assert said in told and "--update" in told
     assert run()[0] == before
     assert said in capsys.readouterr().err
     findings, answer = run("--update")
     assert findings != before and said in answer and EDITED not in answer
-    assert len(status(BUNDLE)) == 1
+    assert len(status(BUNDLE, Settings())) == 1
 
 
 def test_a_new_version_is_named():
@@ -185,7 +186,7 @@ def test_a_new_version_is_named():
         file.rename(Path(folder.format(version), file.name))
         if version == "v20190101":
             planned()
-    assert "has the version v20240101, in place of v20190101" in "\n".join(status(BUNDLE))
+    assert "has the version v20240101, in place of v20190101" in "\n".join(status(BUNDLE, Settings()))
 
 
 def test_data_that_the_plan_would_not_read_are_no_news():
@@ -193,7 +194,7 @@ def test_data_that_the_plan_would_not_read_are_no_news():
     run()
     add_run("B")
     add_run(variable="pr", units="mm/day")
-    assert len(status(BUNDLE)) == 1
+    assert len(status(BUNDLE, Settings())) == 1
 
 
 def test_a_later_edit_says_what_it_takes_in(capsys):
@@ -215,7 +216,7 @@ def test_a_table_that_gained_rows_is_read_whole():
     planned(WHOLE_RECORD)
     assert "1991-2000), station: 278.65 K" in run()[1]
     station(2010)
-    assert "now covers 1991/2010" in "\n".join(status(BUNDLE))
+    assert "now covers 1991/2010" in "\n".join(status(BUNDLE, Settings()))
     assert "1991-2010), station: 283.65 K" in run()[1]
 
 
@@ -223,7 +224,7 @@ def test_rows_beyond_a_period_that_ended_with_the_table_are_named():
     station(2000)
     planned(WHOLE_RECORD.replace("time_mean", "select: {period: 1991/2000}, time_mean"))
     station(2010)
-    told = "\n".join(status(BUNDLE))
+    told = "\n".join(status(BUNDLE, Settings()))
     assert "now covers 1991/2010" in told and "The plan selects 1991/2000" in told
 
 
@@ -231,9 +232,9 @@ def test_status_tells_of_replaced_and_missing_inputs():
     planned()
     run()
     file = add_run()
-    assert "The results are older than" in status(BUNDLE)[-1]
+    assert "The results are older than" in status(BUNDLE, Settings())[-1]
     file.unlink()
-    assert "Input files are missing" in status(BUNDLE)[-1]
+    assert "Input files are missing" in status(BUNDLE, Settings())[-1]
 
 
 def test_asking_again_keeps_an_edited_plan_that_was_run(capsys):

@@ -8,6 +8,7 @@ import netCDF4
 import numpy as np
 
 from earthmake.catalog import Catalog
+from earthmake.config.settings import load_settings
 from earthmake.plan import check_plan
 from earthmake.runtime.core import notes
 from earthmake.runtime.io.readers.loaders import find_loader
@@ -57,7 +58,7 @@ def field(path, name, values, described, time=None, attrs=None, **options):
 
 def read(*data, lazy=False, **query):
     """The one item that a plan's entry gives, read as its job would, and the texts of the notes made on the way."""
-    catalog = Catalog.scan([Path(path) for path in data])
+    catalog = Catalog.scan([Path(path) for path in data], settings=load_settings())
     steps = {"x": [{"from": "source"}, "area_mean"]}
     plan = {"format": 1, "question": "A test", "data": {"source": query}, "steps": steps, "findings": ["x"]}
     (item,) = check_plan(json.dumps(plan), catalog).sources["source"].items

@@ -13,6 +13,7 @@ from earthmake.bundle.emit.jobs import plan_jobs
 from earthmake.catalog import Catalog
 from earthmake.commands.ask import ask
 from earthmake.commands.compile import compile_plan
+from earthmake.config.settings import load_settings
 from earthmake.plan import check_plan
 
 
@@ -42,7 +43,8 @@ def pick(findings, name, **labels):
 def run_here(bundle):
     bundle = Path(bundle).absolute()
     roots, manifest = data_roots(bundle), read_manifest(bundle)
-    jobs = plan_jobs(check_plan((bundle / "plan.yaml").read_text(), Catalog.scan(roots), bundle))
+    catalog = Catalog.scan(roots, settings=load_settings())
+    jobs = plan_jobs(check_plan((bundle / "plan.yaml").read_text(), catalog, bundle))
     written, images, notes = {}, [], []
 
     def run(rule, inputs, outputs, **wildcards):

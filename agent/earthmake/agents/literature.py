@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, field
+from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
@@ -19,6 +20,7 @@ class Sources:
     """The records that one command has retrieved, by their keys."""
 
     model: Model
+    folder: Path | None = None  # the user's library
     records: dict[str, Record] = field(default_factory=dict)
     unreachable: set[str] = field(default_factory=set)
 
@@ -31,10 +33,12 @@ class Sources:
         return "\n\n".join(map(str, records))
 
     def library(self, query: str, kinds: Sequence[str], count: int = COUNT) -> list[Hit]:
+        if self.folder is None:
+            return []
         if embedder := self.model.embedder():
             with self.model.optional("The search of the library by vector"):
-                return search_library(query, count, kinds, embedder)
-        return search_library(query, count, kinds)
+                return search_library(self.folder, query, count, kinds, embedder)
+        return search_library(self.folder, query, count, kinds)
 
     def literature(self, query: str) -> str:
         """Passages of the user's papers and notes, and abstracts from OpenAlex and arXiv. Give a few keywords."""

@@ -39,7 +39,7 @@ def describe_catalog(catalog: Catalog, words: str = "") -> str:
 
 def describe_means(catalog: Catalog) -> str:
     """What a hypothesis can be tested with here."""
-    means = " ".join(pack.describe_means() for pack in every_pack())
+    means = " ".join(pack.describe_means(catalog.settings) for pack in every_pack())
     operations = ", ".join(entry["name"] for entry in describe_operations())
     return (
         f"Data:\n{describe_catalog(catalog) or 'none'}\n\n{os.cpu_count()} cores. {means}\n\nOperations: {operations}."

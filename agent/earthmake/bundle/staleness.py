@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..config.settings import Settings
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import checksum, digest, write_text
 from ..runtime.core.periods import Period
@@ -58,7 +59,7 @@ def input_files(bundle: Path) -> list[Path]:
     return files
 
 
-def arrivals(bundle: Path) -> list[Arrival]:
+def arrivals(bundle: Path, settings: Settings) -> list[Arrival]:
     """Find what the plan would read now and did not when it was compiled. No service is asked."""
     roots = data_roots(bundle)
     if not input_files(bundle) or not all(root.exists() for root in roots.values()):
@@ -66,7 +67,7 @@ def arrivals(bundle: Path) -> list[Arrival]:
     state, record = _state_of(bundle, roots), bundle / NOTHING_NEW
     if state and record.is_file() and record.read_text("utf-8") == state:
         return []
-    found = _look_up(bundle, roots)
+    found = _look_up(bundle, roots, settings)
     if state and not found:
         with suppress(OSError):  # the bundle may be someone else's
             write_text(record, state, durable=False)
@@ -85,7 +86,7 @@ def _state_of(bundle: Path, roots: dict[str, Path]) -> str | None:
     return digest(str([checksum(bundle / "manifest.json"), *((stat.st_ctime_ns, stat.st_size) for stat in stats)]))
 
 
-def _look_up(bundle: Path, roots: dict[str, Path]) -> list[Arrival]:
+def _look_up(bundle: Path, roots: dict[str, Path], settings: Settings) -> list[Arrival]:
     # The compiler takes seconds to import, which a run with nothing to do is spared.
     from ..catalog import Catalog
     from ..config.yamlfile import read_text
@@ -96,7 +97,8 @@ def _look_up(bundle: Path, roots: dict[str, Path]) -> list[Arrival]:
     made_here = {name: source for name, source in sources.items() if not _raw_files(*source["items"])}
     try:
         known = sources_in({"sources": made_here})
-        checked = check_plan(read_text(bundle / "plan.yaml"), Catalog.scan(roots), bundle, known=known)
+        catalog = Catalog.scan(roots, settings=settings)
+        checked = check_plan(read_text(bundle / "plan.yaml"), catalog, bundle, known=known)
     except Declined as cause:
         return [Arrival(f"With the data as they are now, the plan would be declined: {cause}", unused=True)]
     return compare_sources(sources, describe_sources(checked), bundle)

@@ -13,7 +13,7 @@ from itertools import chain, count, pairwise
 from pathlib import Path
 from typing import Any
 
-from ..config.settings import load_settings
+from ..config.settings import Settings
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import DAY, MONTH, YEAR, Period
@@ -33,23 +33,27 @@ class Catalog:
     others: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     own_variables: variables.Table = field(default_factory=dict)  # the user's additions to the table
     unchecked: dict[str, list[tuple[str, int]]] = field(default_factory=dict)  # folders by variable, with their stamps
+    settings: Settings = field(default_factory=Settings)  # with which it is scanned and plans are checked
     excluded: dict[str, str] = field(default_factory=dict)  # datasets that each plan is to leave out, and why
     of_packs: dict[str, Any] = field(default_factory=dict, init=False, compare=False)  # what they made of `others`
 
     @classmethod
-    def scan(cls, paths: Iterable[Path] | Mapping[str, Path], thorough: bool = False) -> "Catalog":
+    def scan(
+        cls, paths: Iterable[Path] | Mapping[str, Path], thorough: bool = False, settings: Settings | None = None
+    ) -> "Catalog":
         """Find the data in these folders and files. A file that cannot be read is noted, and the scan goes on.
 
         Unless `thorough`, the index of a large archive is trusted below the level of variables: see `current`.
         """
         roots = dict(paths) if isinstance(paths, Mapping) else _named(paths)
-        own = {name: entry.model_dump(exclude_none=True) for name, entry in load_settings().variables.items()}
+        settings = settings or Settings()
+        own = {name: entry.model_dump(exclude_none=True) for name, entry in settings.variables.items()}
         scan = Scan(own, thorough)
         for name, root in roots.items():
             if not root.exists():
                 raise Declined(f"The data path {root} does not exist.")
             scan.add_root(name, root)
-        return cls(roots, scan.records, scan.broken, dict(scan.others), own, dict(scan.unchecked))
+        return cls(roots, scan.records, scan.broken, dict(scan.others), own, dict(scan.unchecked), settings)
 
     def current(self, names: Iterable[str]) -> "Catalog":
         """Give this catalog, scanned again if a folder of one of these variables has changed since it was indexed."""
@@ -59,7 +63,7 @@ class Catalog:
                 return self
         except OSError:
             pass
-        return Catalog.scan(self.roots, thorough=True)
+        return Catalog.scan(self.roots, thorough=True, settings=self.settings)
 
     @property
     def unreadable(self) -> list[str]:

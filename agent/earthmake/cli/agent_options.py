@@ -14,6 +14,7 @@ from . import terminal
 
 if TYPE_CHECKING:
     from ..agents.writer import Wanted
+    from ..config.settings import Settings
 
 
 def add_model(parser: argparse.ArgumentParser, text: str = "a litellm model") -> None:
@@ -37,16 +38,16 @@ def wanted(args: argparse.Namespace) -> "Wanted":
     return Wanted(args.audience, args.impacts)
 
 
-def offer_searches(args: argparse.Namespace) -> None:
-    """Ask a user at the terminal whether the agents may search online. --yes does not agree to that."""
-    if not terminal.interactive() or getattr(args, "yes", False):
-        return
-    from ..agents.consent import ask_once
+def settings_for(args: argparse.Namespace) -> "Settings":
+    """Read the settings, and ask a user at the terminal whether the agents may search online. --yes does not agree."""
     from ..config.settings import load_settings
 
     settings = load_settings()
-    if args.model or settings.model:
+    if (args.model or settings.model) and terminal.interactive() and not getattr(args, "yes", False):
+        from ..agents.consent import ask_once
+
         ask_once(settings.agents, lambda shown: terminal.confirm(terminal.printable(shown), "Allow searches?"))
+    return settings
 
 
 def reviewer(yes: bool) -> Review | None:

@@ -12,11 +12,11 @@ from ..bundle.emit.script_steps import script_nodes
 from ..bundle.folder import check_target
 from ..catalog import Catalog
 from ..catalog.catalog import NO_DATA
-from ..config.settings import load_settings
+from ..config.settings import Settings, load_settings
 from ..hooks import every_pack
 from ..library import plan_for_claim, plan_from_library
 from ..library.documents import Document, read_document
-from ..library.entries import accepted_plan
+from ..library.entries import accepted_plan, library_folder
 from ..library.search import search_library
 from ..plan import CheckedPlan, PlanProblems, check_plan
 from ..plan.stated import Flags, apply_flags
@@ -47,6 +47,7 @@ def ask(
     exclude: Sequence[str] = (),
     testing: bool = False,
     stated: Flags | None = None,
+    settings: Settings | None = None,
 ) -> Path:
     """Plan, compile and run, and return the bundle's folder. `review` sees the plan, and `approve` any cost.
 
@@ -58,7 +59,8 @@ def ask(
         question, paper = "", Path(question)
     if not (question or paper or translate):
         raise Declined("The question is empty.")
-    name = model or load_settings().model
+    settings = settings or load_settings()
+    name = model or settings.model
     if not name and (paper or translate or mode == "thorough" or wanted not in (None, Wanted())):
         raise Declined("Papers, translations, candidate plans and written text need a model. Name one with --model.")
     article, script = (read_document(path) if path else None for path in (paper, translate))
@@ -67,7 +69,7 @@ def ask(
     asked = " ".join([*(document.name for document in (article, script) if document), question]).strip()
     out = out or Path("results", folder_name(asked))
     check_target(out)
-    catalog = open_catalog(data, exclude=exclude)
+    catalog = open_catalog(settings, data, exclude=exclude)
     if not (catalog.records or any(pack.has_data(catalog) for pack in every_pack())):
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     catalog = apply_flags(catalog, stated or {})
@@ -76,9 +78,9 @@ def ask(
         write(checked, out)
         if not plan_only:
             _agree_without_model(checked, catalog, out, review)
-            record_answer(run(out, profile, approve=approve))
+            record_answer(run(out, profile, approve=approve, settings=settings))
         return out
-    with session(name, "ask", str(out.resolve()), asked) as sources:
+    with session(name, settings, "ask", str(out.resolve()), asked) as sources:
         brief = Brief(
             question or (f"Compute what the script {script.name} computes." if script else ""),
             script=script,
@@ -101,7 +103,8 @@ def ask(
 
 
 def _plan_without_model(question: str, catalog: Catalog, testing: bool) -> CheckedPlan:
-    if not testing and (entry := accepted_plan(question)):
+    library = library_folder(catalog.settings)
+    if not testing and (entry := accepted_plan(library, question)):
         try:
             checked = check_plan(entry.text, catalog, entry.folder)
             if all(node.script and node.script.written_by for node in script_nodes(checked)):
@@ -117,7 +120,7 @@ def _plan_without_model(question: str, catalog: Catalog, testing: bool) -> Check
     try:
         filled = (plan_for_claim if testing else plan_from_library)(question, catalog)
     except Declined as cause:
-        similar = "".join(f'\n  "{hit.entry.title}"' for hit in search_library(question, 3, ("plan",)))
+        similar = "".join(f'\n  "{hit.entry.title}"' for hit in search_library(library, question, 3, ("plan",)))
         raise Declined(f"{cause}\nThese questions have accepted plans:{similar}" if similar else str(cause)) from None
     log.info("No model was used. The question was read as:\n  %s", filled.sentence)
     try:

@@ -13,7 +13,7 @@ from ..bundle.folder import check_target, is_bundle
 from ..bundle.origin import Cause, Origin, follow
 from ..bundle.staleness import compare_sources, in_lines
 from ..catalog import Catalog
-from ..config.settings import load_settings
+from ..config.settings import Settings, load_settings
 from ..config.yamlfile import read_text
 from ..plan import CheckedPlan, check_plan
 from ..plan.exclusions import read_exclusions
@@ -24,10 +24,10 @@ from ..runtime.core.files import digest
 log = logging.getLogger(__name__)
 
 
-def open_catalog(data: Sequence[Path], *bundles: Path, exclude: Sequence[str] = ()) -> Catalog:
+def open_catalog(settings: Settings, data: Sequence[Path], *bundles: Path, exclude: Sequence[str] = ()) -> Catalog:
     """Scan the data given, else those that one of the bundles was compiled with, else those of the settings."""
     known = next((roots for bundle in bundles if is_bundle(bundle) and (roots := data_roots(bundle))), None)
-    catalog = Catalog.scan(data or known or load_settings().data)
+    catalog = Catalog.scan(data or known or settings.data, settings=settings)
     catalog.excluded = read_exclusions(exclude)
     return catalog
 
@@ -39,11 +39,13 @@ def compile_plan(
     force: bool = False,
     exclude: Sequence[str] = (),
     cause: Cause = "edit",
+    settings: Settings | None = None,
 ) -> Path:
     """Check a plan and write its bundle. `force` overwrites hand edits, and keeps a copy of them."""
     check_target(out)
     text = read_text(plan)
-    checked = check_plan(text, open_catalog(data, plan.parent, out, exclude=exclude), plan.parent, str(plan))
+    catalog = open_catalog(settings or load_settings(), data, plan.parent, out, exclude=exclude)
+    checked = check_plan(text, catalog, plan.parent, str(plan))
     earlier = _compiled_before(plan.parent, out)
     if earlier and read_manifest(earlier)["plan_sha256"] == digest(text):
         cause = "data"

@@ -4,12 +4,13 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from ..agents.journal import Journal
 from ..agents.model import Model
 from ..config.folders import home
-from ..config.settings import load_settings
+from ..config.settings import Settings, load_settings
 from ..hooks import Verdict, every_pack
 from ..runner import conda
 from ..runtime.core.errors import Declined, Failed, listing
@@ -22,9 +23,9 @@ def examine(model: str | None = None) -> Iterator[tuple[str, Verdict]]:
     tests: dict[str, Callable[[], Verdict | None]] = {
         "conda": _conda,
         "SLURM": _slurm,
-        **{pack.title: pack.examine for pack in every_pack()},
+        **{pack.title: partial(pack.examine, settings) for pack in every_pack()},
         "disk": _disk,
-        "model": lambda: _model(model or settings.model),
+        "model": lambda: _model(model or settings.model, settings),
     }
     for name, test in tests.items():
         try:
@@ -67,8 +68,8 @@ def _disk() -> Verdict:
     return Verdict("ok", f"{shutil.disk_usage(kept).free / 1e9:.0f} GB free for {home()}. A quota may allow less.")
 
 
-def _model(name: str | None) -> Verdict:
+def _model(name: str | None, settings: Settings) -> Verdict:
     if not name:
         return Verdict("absent", "None is named, so questions go to the library planner. Set EARTHMAKE_MODEL for more.")
-    Model(name, load_settings().agents, Journal("doctor")).probe()
+    Model(name, settings.agents, Journal("doctor")).probe()
     return Verdict("ok", f"{name} answers.")

@@ -10,25 +10,26 @@ from ..bundle.staleness import plan_was_edited
 from ..config import yamlfile
 from ..config.settings import load_settings
 from ..library.documents import read_document
-from ..library.entries import Entry, add_entry
+from ..library.entries import Entry, add_entry, library_folder
 from ..library.search import Hit
 from ..runtime.core.errors import Declined
 
 
-def add(path: Path) -> Entry:
+def add(library: Path, path: Path) -> Entry:
     """Add a paper, a note or a script. To add a bundle is to accept its plan, scripts and findings."""
     if path.is_dir():
-        return _accept(path)
+        return _accept(library, path)
     document = read_document(path)
-    return add_entry(document.kind, document.title, document.text, document.authors)
+    return add_entry(library, document.kind, document.title, document.text, document.authors)
 
 
 def search(query: str, count: int) -> list[Hit]:
     settings = load_settings()
-    return Sources(Model(settings.model or "", settings.agents, Journal("search"))).library(query, (), count)
+    model = Model(settings.model or "", settings.agents, Journal("search"))
+    return Sources(model, library_folder(settings)).library(query, (), count)
 
 
-def _accept(bundle: Path) -> Entry:
+def _accept(library: Path, bundle: Path) -> Entry:
     manifest, findings = read_manifest(bundle), bundle / "results" / "findings.json"
     if not findings.is_file() or plan_was_edited(bundle):
         raise Declined(f"{bundle} has no findings for its present plan. First: earthmake run {bundle}")
@@ -38,4 +39,4 @@ def _accept(bundle: Path) -> Entry:
         raise Declined(f"The manifest of {bundle} names a script outside it: {outside[0]}.")
     files = {path: yamlfile.read_text(bundle / path) for path in scripts}
     files["findings.json"] = findings.read_text("utf-8")
-    return add_entry("plan", manifest["question"], yamlfile.read_text(bundle / "plan.yaml"), files=files)
+    return add_entry(library, "plan", manifest["question"], yamlfile.read_text(bundle / "plan.yaml"), files=files)

@@ -15,6 +15,7 @@ from .. import plan as plans
 from ..bundle import read_manifest
 from ..bundle.audit.record import read_json
 from ..catalog.summary import summarise_all
+from ..config.settings import load_settings
 from ..library.recipe import recipes
 from ..plan.reference import describe_operations
 from ..runner.processes import not_running
@@ -40,7 +41,7 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
         return server.tool()(explained)
 
     def checked(plan: str, data: list[str] | None) -> plans.CheckedPlan:
-        result = plans.check_plan(plan, open_catalog([Path(path) for path in data or default_data]))
+        result = plans.check_plan(plan, open_catalog(load_settings(), [Path(path) for path in data or default_data]))
         if any(not step.written_by for name in result.graph if (step := result.node(name).script)):
             raise Declined("A script step from an assistant needs `written_by`, so that it runs in the sandbox.")
         return result
@@ -48,7 +49,7 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
     @tool
     def list_data(data: list[str] | None = None) -> list[dict[str, Any]]:
         """The datasets, experiments, variables and periods in these folders or files."""
-        catalog = open_catalog([Path(path) for path in data or default_data])
+        catalog = open_catalog(load_settings(), [Path(path) for path in data or default_data])
         return summarise_all(catalog)
 
     @tool
@@ -100,7 +101,11 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
         folder = Path(bundle).resolve()
         running = folder in started and started[folder].poll() is None
         output = (folder / RUN_LOG).read_text("utf-8", "replace")[-3000:] if (folder / RUN_LOG).exists() else ""
-        return {"running": running, "status": "Running." if running else "\n".join(status(folder)), "output": output}
+        return {
+            "running": running,
+            "status": "Running." if running else "\n".join(status(folder, load_settings())),
+            "output": output,
+        }
 
     @tool
     def read_findings(bundle: str) -> list[dict[str, Any]]:

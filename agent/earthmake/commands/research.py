@@ -25,7 +25,8 @@ from ..agents.reviewers import review, review_by_models
 from ..agents.writer import Wanted, write_all
 from ..bundle import read_manifest
 from ..bundle.emit.script_steps import script_nodes
-from ..config.settings import load_settings
+from ..config.settings import Settings
+from ..library.entries import library_folder
 from ..plan import CheckedPlan, PlanProblems
 from ..runner.costs import Approve
 from ..runtime.core.errors import Failed
@@ -40,11 +41,11 @@ REPAIRS = 2  # how often objections go back, before the run and after it
 
 
 @contextmanager
-def session(name: str, *work: str) -> Iterator[Sources]:
+def session(name: str, settings: Settings, *work: str) -> Iterator[Sources]:
     """Open the models and sources of one command, which `work` names. Its calls are kept until it is over."""
-    model = Model(name, load_settings().agents, Journal(*work))
+    model = Model(name, settings.agents, Journal(*work))
     try:
-        yield Sources(model)
+        yield Sources(model, library_folder(settings))
     except Refused:
         model.journal.close()
         raise
@@ -150,13 +151,16 @@ class Research:
         )
         written = kept | write_all(results, [*self.misread, *objections], self.wanted)
         record_commentary(self.out, self.planner.sources, self.misread, objections, results, written)
-        run(self.out, self.profile, approve=self.approve)  # only the report is made again
+        self._run_bundle()  # only the report is made again
+
+    def _run_bundle(self, model: str | None = None) -> None:
+        run(self.out, self.profile, approve=self.approve, model=model, settings=self.planner.catalog.settings)
 
     def _run(self, checked: CheckedPlan) -> CheckedPlan:
         """Run the bundle. A step that fails goes back once: to its coder if a model wrote it, else to the planner."""
         started = time.time()
         try:
-            run(self.out, self.profile, approve=self.approve, model=self.model.name)
+            self._run_bundle(self.model.name)
         except Failed as cause:
             rules = read_manifest(self.out)["rules"]
             failed = {
@@ -167,7 +171,7 @@ class Research:
             coded = failed & {node.step for node in script_nodes(checked) if node.script and node.script.written_by}
             said, repaired, accepted = str(cause), checked, False
             if failed - coded:
-                with self.model.optional("The mending of a failed step"):
+                with self.model.optional("The repair of a failed step"):
                     repaired = self.planner.repair(self.brief, checked, [Objection("run", said)])
                     if repaired.text != checked.text:
                         repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
@@ -175,7 +179,7 @@ class Research:
                 raise
             log.info("The run failed, and is repaired:\n%s", said)
             checked = self.compile(repaired, [Objection("run", said, step) for step in sorted(coded)])
-            run(self.out, self.profile, approve=self.approve)
+            self._run_bundle()
         return checked
 
     def _reviewed(self, checked: CheckedPlan) -> tuple[CheckedPlan, list[Objection]]:
@@ -196,7 +200,7 @@ class Research:
     def _repaired(self, checked: CheckedPlan, objections: list[Objection]) -> CheckedPlan:
         """Answer the objections, and run the new plan. Where that fails, the bundle is as it was."""
         misread = self.misread
-        with self.model.optional("The mending of the objections"):
+        with self.model.optional("The repair of the objections"):
             repaired, accepted = checked, True
             if for_planner := [objection for objection in objections if not objection.step]:
                 repaired = self.planner.repair(self.brief, checked, for_planner)

@@ -10,7 +10,7 @@ from ..agents.readback import BY as READ_BACK
 from ..agents.record import Record
 from ..agents.writer import Wanted
 from ..bundle import read_manifest
-from ..config.settings import load_settings
+from ..config.settings import Settings, load_settings
 from ..config.yamlfile import read_text
 from ..plan import check_plan
 from ..runner.costs import Approve
@@ -22,7 +22,8 @@ from .review import Review
 from .run import run
 
 # How the report's notes on the plan and its review begin. New text does not make up for what they lack.
-_LASTING = ("The read-back", "The review", "The mending", "From the paper", "Page ", "Only the first")
+# "The mending" is how 0.1.0 stored a repair.
+_LASTING = ("The read-back", "The review", "The repair", "The mending", "From the paper", "Page ", "Only the first")
 
 
 def revise(
@@ -35,15 +36,17 @@ def revise(
     review: Review | None = None,
     approve: Approve | None = None,
     wanted: Wanted | None = None,
+    settings: Settings | None = None,
 ) -> Path:
     """Change a bundle's plan as the words say, and rerun what that touches. The old plan is kept in history/."""
     read_manifest(bundle)
     change = change.encode(errors="replace").decode().strip()
     if not change:
         raise Declined("Say what to change.")
-    name = _model(model, f"Or edit {bundle / 'plan.yaml'}, then: earthmake run {bundle}")
-    catalog, text = open_catalog(data, bundle), read_text(bundle / "plan.yaml")
-    with session(name, "revise", str(bundle.resolve()), change) as sources:
+    settings = settings or load_settings()
+    name = _model(model or settings.model, f"Or edit {bundle / 'plan.yaml'}, then: earthmake run {bundle}")
+    catalog, text = open_catalog(settings, data, bundle), read_text(bundle / "plan.yaml")
+    with session(name, settings, "revise", str(bundle.resolve()), change) as sources:
         journal = sources.model.journal
         old = journal.recall(["revised from", text]) or text  # an interrupted revision is not made a second time
         current = check_plan(old, catalog, bundle)
@@ -64,14 +67,20 @@ def revise(
 
 
 def explain(
-    bundle: Path, wanted: Wanted, model: str | None = None, profile: str | None = None, approve: Approve | None = None
+    bundle: Path,
+    wanted: Wanted,
+    model: str | None = None,
+    profile: str | None = None,
+    approve: Approve | None = None,
+    settings: Settings | None = None,
 ) -> Path:
     """Write the report's text anew, for another audience or with an assessment of impacts. The plan stays."""
-    name = _model(model)
-    run(bundle, profile, approve=approve)
-    catalog = open_catalog((), bundle)
+    settings = settings or load_settings()
+    name = _model(model or settings.model)
+    run(bundle, profile, approve=approve, settings=settings)
+    catalog = open_catalog(settings, (), bundle)
     checked = check_plan(read_text(bundle / "plan.yaml"), catalog, bundle)
-    with session(name, "explain", str(bundle.resolve())) as sources:
+    with session(name, settings, "explain", str(bundle.resolve())) as sources:
         stored = recorded_commentary(bundle)
         raised = [Objection(entry["by"], entry["text"]) for entry in stored.get("objections", ())]
         sources.add(*(Record(text="", **source) for source in stored.get("sources", ())))
@@ -84,7 +93,7 @@ def explain(
     return bundle
 
 
-def _model(given: str | None, otherwise: str = "") -> str:
-    if not (name := given or load_settings().model):
+def _model(name: str | None, otherwise: str = "") -> str:
+    if not name:
         raise Declined(f"This needs a model. Name one with --model. {otherwise}".strip())
     return name

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..bundle import read_manifest
 from ..bundle.audit.record import RECORDED, read_record, write_record
 from ..bundle.staleness import advice, arrivals, is_taken_in_by_run, missing_inputs, plan_was_edited
-from ..config.settings import load_settings
+from ..config.settings import Settings, load_settings
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
 from ..runner.processes import LOCK
@@ -29,16 +29,18 @@ def run(
     flags: Sequence[str] = (),
     approve: Approve | None = None,
     model: str | None = None,
+    settings: Settings | None = None,
 ) -> Path:
     """Run what is missing or out of date. A plan that was edited in the bundle is compiled first.
 
     `approve` is asked about what needs agreement, such as a download. Without it, such a run is declined.
     `model` is asked about a failure with no known cause.
     """
-    news = _update(bundle)
+    settings = settings or load_settings()
+    news = _update(bundle, settings)
     try:
-        while not _ran(bundle, profile or load_settings().profile, flags, approve, model):
-            _compile(bundle, "repair")
+        while not _ran(bundle, profile or settings.profile, flags, approve, model, settings):
+            _compile(bundle, "repair", settings)
     finally:
         _tell(news)  # last, where the jobs' progress does not bury it
     if not (bundle / RECORDED).exists():
@@ -46,7 +48,14 @@ def run(
     return bundle
 
 
-def _ran(bundle: Path, profile: str | None, flags: Sequence[str], approve: Approve | None, model: str | None) -> bool:
+def _ran(
+    bundle: Path,
+    profile: str | None,
+    flags: Sequence[str],
+    approve: Approve | None,
+    model: str | None,
+    settings: Settings,
+) -> bool:
     """Run once. Returns False if it failed, and the plan has been repaired."""
     started = time.time()
     try:
@@ -54,7 +63,7 @@ def _ran(bundle: Path, profile: str | None, flags: Sequence[str], approve: Appro
     except Failed:
         from .repair import repaired  # it imports the agents
 
-        if not repaired(bundle, started, model):
+        if not repaired(bundle, started, model, settings):
             raise
         return False
     return True
@@ -76,43 +85,51 @@ def _record(bundle: Path) -> None:
 
 def prepare(bundle: Path, approve: Approve | None = None) -> None:
     """Build the environments and fetch the downloads."""
-    _tell(_update(bundle))
+    _tell(_update(bundle, load_settings()))
     prepare_bundle(bundle, approve)
 
 
-def submit(bundle: Path, profile: str | None, flags: Sequence[str], approve: Approve | None, minutes: int) -> str:
+def submit(
+    bundle: Path,
+    profile: str | None,
+    flags: Sequence[str],
+    approve: Approve | None,
+    minutes: int,
+    settings: Settings | None = None,
+) -> str:
     """Prepare the bundle, and queue its controller under SLURM. Returns that job's id."""
     if minutes < 1:
         raise Declined("The controller's time limit must be at least a minute.")
-    _tell(_update(bundle))
-    return submit_bundle(bundle, profile or load_settings().profile, flags, approve, minutes)
+    settings = settings or load_settings()
+    _tell(_update(bundle, settings))
+    return submit_bundle(bundle, profile or settings.profile, flags, approve, minutes)
 
 
-def _update(bundle: Path) -> list[str]:
+def _update(bundle: Path, settings: Settings) -> list[str]:
     """Compile again if the plan was edited, or its own files gained or lost time steps.
 
     Other data that have arrived are the user's to take in. Returns what to tell them of those.
     """
     if plan_was_edited(bundle):
         log.info("plan.yaml was edited, so it is compiled again.")
-        _compile(bundle, "edit")
+        _compile(bundle, "edit", settings)
         return []
     if missing_inputs(bundle):
         return []  # the runner declines
-    found = arrivals(bundle)
+    found = arrivals(bundle, settings)
     if is_taken_in_by_run(found):
         try:
-            _compile(bundle, "data")
+            _compile(bundle, "data", settings)
         except Declined as cause:  # its rules were edited by hand, and still run as they are
             return [*advice(found, bundle)[:-1], str(cause)]
         return []
     return advice(found, bundle)
 
 
-def _compile(bundle: Path, cause: "Cause") -> None:
+def _compile(bundle: Path, cause: "Cause", settings: Settings) -> None:
     from .compile import compile_plan  # it takes seconds to import
 
-    compile_plan(bundle / "plan.yaml", bundle, cause=cause)
+    compile_plan(bundle / "plan.yaml", bundle, cause=cause, settings=settings)
 
 
 def _tell(lines: list[str]) -> None:

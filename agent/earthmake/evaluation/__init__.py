@@ -39,7 +39,8 @@ def evaluate(
     approve: Approve | None = None,
 ) -> Evaluation:
     """Ask the chosen questions that have no answer or refusal in `out` yet, and score them all."""
-    tasks, model = choose(sets, only), model or load_settings().model
+    settings = load_settings()
+    tasks, model = choose(sets, only), model or settings.model
     if not model and mode != "auto":
         raise Declined("A mode needs a model. Name one with --model.")
     if real and not real.is_dir():
@@ -47,7 +48,7 @@ def evaluate(
     if sheet:
         check_sheet(sheet)
     planner = re.sub(r"[^A-Za-z0-9]+", "-", f"{model} {mode}") if model else "library-planner"
-    asker, results = Asker(model, mode, real, approve), []
+    asker, results = Asker(model, mode, real, approve, settings), []
     for number, (name, task) in enumerate(tasks.items(), 1):
         log.info("\nQuestion %d of %d, %s: %s", number, len(tasks), name, task.question)
         folder = out / planner / name

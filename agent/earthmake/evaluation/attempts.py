@@ -16,9 +16,8 @@ from ..agents.provider import Unusable
 from ..agents.spending import Spent, metered
 from ..bundle.folder import check_target
 from ..commands.ask import ask
-from ..config.settings import load_settings
+from ..config.settings import Settings
 from ..hooks import every_pack
-from ..library.entries import library_hidden
 from ..runner.costs import Approve, NotAgreed
 from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.files import digest, locked, write_text
@@ -42,6 +41,7 @@ class Asker:
     mode: Mode
     real: Path | None
     approve: Approve | None
+    settings: Settings
 
     def attempt(self, task: Task, folder: Path) -> Attempt:
         """An answer or a refusal stands. A run that failed or was skipped is taken up again, and its costs add up."""
@@ -49,7 +49,7 @@ class Asker:
             data = task.given_data(self.real)
         except Absent as cause:
             return Attempt(end="skipped", reason=str(cause))
-        roles = load_settings().agents.model_dump(include={"models"}) if self.model else {}
+        roles = self.settings.agents.model_dump(include={"models"}) if self.model else {}
         asked = [task.question, list(map(str, data)), task.generated, task.options]
         key = digest(json.dumps([*asked, self.model, self.mode, roles, __version__]))
         check_target(folder / BUNDLE)
@@ -73,8 +73,9 @@ class Asker:
             return {"end": "skipped", "reason": obstacle}
         try:
             data = [*data, *task.generated_data(folder / "data")]
-            with library_hidden():  # an accepted plan or a note may hold the answer
-                ask(task.question, data, folder / BUNDLE, self.model, approve=self.approve, mode=self.mode)
+            # An accepted plan or a note may hold the answer, so the library is a folder that does not exist.
+            blind = self.settings.model_copy(update={"library": folder / "no-library"})
+            ask(task.question, data, folder / BUNDLE, self.model, approve=self.approve, mode=self.mode, settings=blind)
         except Unusable:
             raise
         except NotAgreed as cause:
@@ -91,7 +92,7 @@ class Asker:
 
     def _against_simulating(self, task: Task) -> str:
         pack = next(pack for pack in every_pack() if pack.name == task.runs)
-        if obstacle := pack.obstacle(load_settings().model_dump()):
+        if obstacle := pack.obstacle(self.settings.model_dump()):
             return obstacle
         if self.approve and self.approve(f"This runs {pack.title}, for minutes or more on every core: {task.question}"):
             return ""

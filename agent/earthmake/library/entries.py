@@ -5,15 +5,12 @@ import logging
 import re
 import shutil
 import tempfile
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..config import yamlfile
 from ..config.folders import home
-from ..config.settings import load_settings
+from ..config.settings import Settings
 from ..runtime.core.errors import Declined, unknown
 from ..runtime.core.files import locked, write_text
 
@@ -21,7 +18,6 @@ log = logging.getLogger(__name__)
 ABOUT = "entry.yaml"
 CONTENT = {"paper": "text.txt", "note": "text.txt", "script": "script.txt", "plan": "plan.yaml"}
 MAX_BYTES = 20_000_000
-_HIDDEN = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -37,26 +33,14 @@ class Entry:
         return self.folder.name
 
 
-def library_folder() -> Path:
-    return load_settings().library or home() / "library"
+def library_folder(settings: Settings) -> Path:
+    return settings.library or home() / "library"
 
 
-@contextmanager
-def library_hidden() -> Iterator[None]:
-    """Meanwhile the library looks empty, to every thread."""
-    _HIDDEN.set()
-    try:
-        yield
-    finally:
-        _HIDDEN.clear()
-
-
-def entries() -> list[Entry]:
-    """Every entry that can be read. One that a merge or an edit broke is named, and skipped."""
-    if _HIDDEN.is_set():
-        return []
+def entries(library: Path) -> list[Entry]:
+    """Read every entry. One that a merge or an edit broke is named, and skipped."""
     found = []
-    for about in sorted(library_folder().glob(f"[!.]*/{ABOUT}")):
+    for about in sorted(library.glob(f"[!.]*/{ABOUT}")):
         try:
             found.append(_read(about.parent))
         except Declined as cause:
@@ -64,11 +48,13 @@ def entries() -> list[Entry]:
     return found
 
 
-def add_entry(kind: str, title: str, text: str, authors: str = "", files: dict[str, str] | None = None) -> Entry:
+def add_entry(
+    library: Path, kind: str, title: str, text: str, authors: str = "", files: dict[str, str] | None = None
+) -> Entry:
     """Add an entry. The same text, or another plan for the same question, takes the place of the earlier one."""
     identity = hashlib.sha256((_wording(title) if kind == "plan" else text).encode()).hexdigest()[:6]
     slug = "-".join(re.findall(r"[a-z0-9]+", title.lower())[:6])[:50].strip("-")
-    folder = library_folder() / "-".join(filter(None, [slug or kind, identity]))
+    folder = library / "-".join(filter(None, [slug or kind, identity]))
     folder.parent.mkdir(parents=True, exist_ok=True)
     about = {"kind": kind, "title": title} | ({"authors": authors} if authors else {})
     with locked(home() / "locks" / "entries"), tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
@@ -85,8 +71,8 @@ def _contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def remove_entry(name: str) -> None:
-    folders = {about.parent.name: about.parent for about in library_folder().glob(f"*/{ABOUT}")}
+def remove_entry(library: Path, name: str) -> None:
+    folders = {about.parent.name: about.parent for about in library.glob(f"*/{ABOUT}")}
     if name not in folders:
         raise Declined(unknown("library entry", name, folders))
     if folders[name].is_symlink():
@@ -95,9 +81,12 @@ def remove_entry(name: str) -> None:
         shutil.rmtree(folders[name])
 
 
-def accepted_plan(question: str) -> Entry | None:
-    """The plan that was accepted for this very question. Similarity never decides what is computed."""
-    return next((e for e in entries() if e.kind == "plan" and _wording(e.title) == _wording(question)), None)
+def accepted_plan(library: Path, question: str) -> Entry | None:
+    """Find the plan that was accepted for this very question. Similarity never decides what is computed."""
+    for entry in entries(library):
+        if entry.kind == "plan" and _wording(entry.title) == _wording(question):
+            return entry
+    return None
 
 
 def _wording(question: str) -> str:

@@ -46,9 +46,11 @@ def nearest_recipes(question: str, count: int, folder: str = "") -> list[Recipe]
     return [shelf[name] for name in dict.fromkeys([*(names[row] for row in found), *names])][:count]
 
 
-def search_library(query: str, count: int, kinds: Sequence[str] = (), embedder: Embedder | None = None) -> list[Hit]:
-    """The entries nearest to a query, by their words and, with an embedder, by their meaning too."""
-    every = entries()
+def search_library(
+    library: Path, query: str, count: int, kinds: Sequence[str] = (), embedder: Embedder | None = None
+) -> list[Hit]:
+    """Find the entries nearest to a query, by their words and, with an embedder, by their meaning too."""
+    every = entries(library)
     if not any(entry.kind in kinds or not kinds for entry in every):
         return []
     passages = [(entry, passage) for entry in every for passage in _passages(entry.text)]

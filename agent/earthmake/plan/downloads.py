@@ -5,7 +5,7 @@ source through `fetching`, which adds rules/fetch.smk and the entries under `det
 
     analysis = from_address("GFS 2020-09-01 00 UTC", ["https://..."], size=350_000_000, suffix=".grib2")
     era5 = from_cds("ERA5 2020-09-01", "reanalysis-era5-pressure-levels", {...}, size=90_000_000, suffix=".grib")
-    source = fetching(Source([SourceItem(..., files={"paths": [analysis.file]}, ...)]), [analysis, era5])
+    source = fetching(Source([SourceItem(..., files={"paths": [analysis.file]}, ...)]), [analysis, era5], settings)
 
 A source's own rule takes `download.path` as an input instead. Sizes are estimates in bytes. The runner shows their
 sum and asks, and a job stops to ask again if the true size is half as much again.
@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..config.folders import home
-from ..config.settings import load_settings
+from ..config.settings import Settings
 from .sources.source import Source
 
 SCRIPT = """from earthmake.runtime.job import Job
@@ -64,7 +64,7 @@ def from_cds(label: str, dataset: str, request: dict[str, Any], size: int, suffi
     return Download("cds", label, {"dataset": dataset, "request": request}, size, suffix)
 
 
-def fetching(source: Source, downloads: Iterable[Download], into: str = "") -> Source:
+def fetching(source: Source, downloads: Iterable[Download], settings: Settings, into: str = "") -> Source:
     """`into` is the source's own rule that takes the downloads, if one does."""
     entries = {
         one.name: {"service": one.service, "label": one.label, "bytes": one.size, "request": one.request}
@@ -72,7 +72,6 @@ def fetching(source: Source, downloads: Iterable[Download], into: str = "") -> S
     }
     if not entries:
         return source
-    settings = load_settings()
     site = {"downloads": str(settings.downloads or home() / "downloads"), "esgf_index": settings.esgf_index}
     flow = [*dict.fromkeys((f"fetch_{entry['service']}", into) for entry in entries.values()), *source.flow]
     return replace(

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..bundle.staleness import advice, arrivals, missing_inputs, plan_was_edited, replaced_inputs
+from ..config.settings import Settings
 from ..hooks import every_pack
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.events import job_name, last_attempts, read_events
@@ -11,7 +12,7 @@ from . import slurm
 from .processes import is_running
 
 
-def status(bundle: Path) -> list[str]:
+def status(bundle: Path, settings: Settings) -> list[str]:
     """Say in a few lines where a bundle stands, and what to do next."""
     bundle = bundle.resolve()
     edited, queue = plan_was_edited(bundle), slurm.queued(bundle)
@@ -23,17 +24,17 @@ def status(bundle: Path) -> list[str]:
         return [f"plan.yaml was edited, so any results are out of date. Run it with: earthmake run {bundle}"]
     report = bundle / "results" / "report.html"
     if report.exists():
-        return [f"Finished. Report: {report}", *_about_data(bundle)]
-    return [*_progress(bundle, "", queue), f"Run it with: earthmake run {bundle}", *_about_data(bundle)]
+        return [f"Finished. Report: {report}", *_about_data(bundle, settings)]
+    return [*_progress(bundle, "", queue), f"Run it with: earthmake run {bundle}", *_about_data(bundle, settings)]
 
 
-def _about_data(bundle: Path) -> list[str]:
+def _about_data(bundle: Path, settings: Settings) -> list[str]:
     try:
         if absent := missing_inputs(bundle):
             return [f"Input files are missing: {listing(absent, 3)}. Set `data` in {bundle / 'config.yaml'}."]
     except Declined as cause:
         return [str(cause)]
-    if found := arrivals(bundle):
+    if found := arrivals(bundle, settings):
         return advice(found, bundle)
     if replaced := replaced_inputs(bundle):
         return [f"The results are older than {listing(replaced, 3)}. Update them with: earthmake run {bundle}"]

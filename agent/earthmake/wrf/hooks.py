@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..hooks import Hooks, Manifest, Repair, Verdict
 from ..runtime.core.errors import Declined, listing
 from .runtime.simulation.installation import Installation
+
+if TYPE_CHECKING:
+    from ..config.settings import Settings
 
 
 class Wrf(Hooks):
@@ -50,18 +53,18 @@ class Wrf(Hooks):
             )
         return lines
 
-    def describe_means(self) -> str:
+    def describe_means(self, settings: "Settings") -> str:
         from .plan.site import site_settings
         from .runtime.simulation.fields import FIELDS
 
-        if self.obstacle(site_settings(None)):
+        if self.obstacle(site_settings(settings)):
             return "WRF is not installed, so no simulation can be run."
         return f"WRF is installed. A treatment changes physics, or adds to or scales one of: {listing(FIELDS)}."
 
-    def examine(self) -> Verdict:
+    def examine(self, settings: "Settings") -> Verdict:
         from .commands.doctor import examine_installation
 
-        return examine_installation()
+        return examine_installation(settings)
 
     def obstacle(self, config: Mapping[str, Any]) -> str:
         try:
@@ -81,10 +84,10 @@ class Wrf(Hooks):
         cause = cause_of(bundle, job)
         return f"{cause.name}. {cause.advice}" if cause else ""
 
-    def repair(self, bundle: Path, since: float, model: str | None) -> Repair | None:
+    def repair(self, bundle: Path, since: float, model: str | None, settings: "Settings") -> Repair | None:
         from .running.repairs import repair
 
-        return repair(bundle, since, model)
+        return repair(bundle, since, model, settings)
 
     def simulates(self, manifest: Manifest) -> bool:
         return any(map(_jobs, manifest["sources"].values()))

@@ -11,6 +11,8 @@ from earthmake.commands.ask import ask
 from earthmake.commands.library import add
 from earthmake.commands.review import Comment, Edit
 from earthmake.commands.revise import explain, revise
+from earthmake.config.settings import load_settings
+from earthmake.library.entries import library_folder
 from earthmake.runtime.core.errors import Declined, Failed
 from support.agents import (
     asked,
@@ -154,7 +156,7 @@ def test_a_script_is_debugged_then_reused_once_accepted(monkeypatch):
     assert "not retrieved" in said_to(requests, "coder", 2)
     assert "outside -113.1 to 76.85 degC" in said_to(requests, "coder", 3)
     assert pick(findings(bundle), "peak")["value"] == pytest.approx(16.85)
-    add(bundle)
+    add(library_folder(load_settings()), bundle)
     with replaying(monkeypatch, fine(planner=[SCRIPT.replace("task: The largest value., ", "")])) as requests:
         again = asked("How warm does the summer get?", "data", "again", plan_only=True)
     assert "function: peak" in said_to(requests, "planner") and "coder" not in roles(requests)

@@ -10,6 +10,8 @@ import pytest
 from earthmake.agents.writer import Wanted
 from earthmake.commands.library import add
 from earthmake.commands.revise import revise
+from earthmake.config.settings import load_settings
+from earthmake.library.entries import library_folder
 from support import real
 from support.agents import asked, findings, in_process, report, settings
 from support.papers import write_pdf
@@ -112,7 +114,7 @@ def test_a_script_step_reruns_with_no_model_and_is_reused(monkeypatch, shared):
     real.snakemake(bundle, "--use-conda", "--cores", "2", "--forcerun", "test_hurst")
     assert findings(bundle) == first and (bundle / "work" / "hurst.tested").exists()
     complete(bundle)
-    add(bundle)
+    add(library_folder(load_settings()), bundle)
     with replaying(monkeypatch, recorded("hurst_again")) as requests:
         again = asked(SIMILAR, shared / "scenarios", "again", plan_only=True)
     assert "coder" not in {request["role"] for request in requests}

@@ -9,7 +9,7 @@ from earthmake.agents import consent
 from earthmake.agents.journal import Journal
 from earthmake.agents.literature import Sources
 from earthmake.agents.model import Model
-from earthmake.cli.agent_options import offer_searches
+from earthmake.cli.agent_options import settings_for
 from earthmake.config.agent_settings import AgentSettings
 
 
@@ -44,7 +44,7 @@ def test_by_default_nothing_is_sent_and_the_report_says_so(sent):
 def test_the_user_is_asked_once(sent, monkeypatch, capsys, typed, searches):
     monkeypatch.setattr("sys.stdin", Terminal(typed + "y\n"))
     for _ in range(2):
-        offer_searches(Namespace(model="openai/local", yes=False))
+        settings_for(Namespace(model="openai/local", yes=False))
     search()
     assert capsys.readouterr().err.count("api.openalex.org") == 1
     assert len(sent) == searches
@@ -53,7 +53,7 @@ def test_the_user_is_asked_once(sent, monkeypatch, capsys, typed, searches):
 @pytest.mark.parametrize("flags", [{"model": "openai/local", "yes": True}, {"model": None, "yes": False}])
 def test_there_is_no_question_under_yes_or_without_a_model(sent, monkeypatch, capsys, flags):
     monkeypatch.setattr("sys.stdin", Terminal("y\n"))
-    offer_searches(Namespace(**flags))
+    settings_for(Namespace(**flags))
     search()
     assert not sent and not capsys.readouterr().err
 

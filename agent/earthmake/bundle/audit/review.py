@@ -8,6 +8,7 @@ from typing import Any
 
 from ... import __version__
 from ...catalog import Catalog
+from ...config.settings import Settings
 from ...config.yamlfile import read_text
 from ...plan import CheckedPlan, check_plan
 from ...runtime.core.errors import Declined, listing
@@ -40,14 +41,14 @@ class Review:
     compiler: str = __version__  # the version whose files the exact ones are
 
 
-def review(bundle: Path) -> Review:
+def review(bundle: Path, settings: Settings | None = None) -> Review:
     """Compile the bundle's plan again in memory, and compare each file with the result."""
     manifest = read_manifest(bundle)
     version = str(manifest.get("earthmake"))
     if version != __version__ and version in RELEASES:
         return _review_released(bundle, manifest, version)
     try:
-        checked, unchecked = _recompiled(bundle, manifest)
+        checked, unchecked = _recompiled(bundle, manifest, settings)
         expected = emit(checked, Origin.of(manifest))
     except Declined as cause:
         result = _summary(manifest)
@@ -137,13 +138,13 @@ def _review_released(bundle: Path, manifest: dict[str, Any], version: str) -> Re
     return result
 
 
-def _recompiled(bundle: Path, manifest: dict[str, Any]) -> tuple[CheckedPlan, list[str]]:
+def _recompiled(bundle: Path, manifest: dict[str, Any], settings: Settings | None) -> tuple[CheckedPlan, list[str]]:
     """Check the plan against the data, if they give the bundle's own inputs, and else against its manifest."""
     text, stated = read_text(bundle / "plan.yaml"), sources_in(manifest)
     try:
         if any("rules/fetch.smk" in source.modules for source in stated.values()):
             raise Declined("The plan downloads data, and a review asks no service.")
-        checked = check_plan(text, Catalog.scan(data_roots(bundle)), bundle)
+        checked = check_plan(text, Catalog.scan(data_roots(bundle), settings=settings), bundle)
         files = [
             [item.files for source in found.values() for item in source.items] for found in (stated, checked.sources)
         ]

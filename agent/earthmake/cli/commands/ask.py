@@ -57,12 +57,14 @@ def _ask(args: argparse.Namespace) -> None:
     from ...commands.ask import ask
     from ...commands.study import study
 
-    agent_options.offer_searches(args)
+    settings = agent_options.settings_for(args)
     options = {name: getattr(args, name) for name in ("profile", "plan_only", "mode", "paper", "translate", "exclude")}
     options |= {"review": agent_options.reviewer(args.yes), "approve": terminal.approver(args.yes)}
     options["stated"] = {key: getattr(args, key) for key in _FACTS}
     work: Callable[..., Path] = study if args.testing else ask
-    bundle = work(args.question, args.data, args.out, args.model, wanted=agent_options.wanted(args), **options)
+    bundle = work(
+        args.question, args.data, args.out, args.model, wanted=agent_options.wanted(args), settings=settings, **options
+    )
     if args.plan_only:
         print(f"Bundle: {bundle}")
     else:

@@ -35,7 +35,8 @@ def _data(args: argparse.Namespace) -> None:
     from ...hooks import every_pack
     from ...runtime.core.errors import listing
 
-    catalog = Catalog.scan(args.data or load_settings().data, thorough=True)
+    settings = load_settings()
+    catalog = Catalog.scan(args.data or settings.data, thorough=True, settings=settings)
     for cause in (*catalog.unreadable, *(cause for pack in every_pack() for cause in pack.unreadable(catalog))):
         print(f"Skipped: {cause}", file=sys.stderr)
     wanted = {facet: [name for given in getattr(args, facet) for name in given.split(",")] for facet in FACETS}

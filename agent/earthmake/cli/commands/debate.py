@@ -19,7 +19,7 @@ def add(subparsers: Any) -> None:
 def _debate(args: argparse.Namespace) -> None:
     from ...commands.study import debate
 
-    agent_options.offer_searches(args)
+    settings = agent_options.settings_for(args)
     changes = {name: getattr(args, name) for name in ("researchers", "rounds") if getattr(args, name) is not None}
-    folder = debate(args.topic, args.data, args.out, args.model, **changes)
+    folder = debate(args.topic, args.data, args.out, args.model, settings, **changes)
     print(f"Debate: {folder / 'debate.html'}\nTest its hypothesis with: earthmake study {folder}")

@@ -27,10 +27,10 @@ def add(subparsers: Any) -> None:
 def _add(args: argparse.Namespace) -> int:
     from ...commands.library import add
 
-    status = 0
+    status, library = 0, _folder()
     for path in args.paths:
         try:
-            entry = add(path)
+            entry = add(library, path)
             print(f"Added the {entry.kind} {entry.name}.")
         except Declined as cause:
             print(cause, file=sys.stderr)
@@ -45,16 +45,24 @@ def _search(args: argparse.Namespace) -> None:
 
 
 def _list(args: argparse.Namespace) -> None:
-    from ...library.entries import entries, library_folder
+    from ...library.entries import entries
 
-    _show(entries(), f"The library in {library_folder()} is empty.")
+    library = _folder()
+    _show(entries(library), f"The library in {library} is empty.")
 
 
 def _remove(args: argparse.Namespace) -> None:
     from ...library.entries import remove_entry
 
-    remove_entry(args.name)
+    remove_entry(_folder(), args.name)
     print(f"Removed {args.name}.")
+
+
+def _folder() -> Path:
+    from ...config.settings import load_settings
+    from ...library.entries import library_folder
+
+    return library_folder(load_settings())
 
 
 def _show(entries: list[Any], if_none: str) -> None:

@@ -29,8 +29,9 @@ def add(subparsers: Any) -> None:
 
 def _review(args: argparse.Namespace) -> None:
     from ...bundle.audit.review import review
+    from ...config.settings import load_settings
 
-    found = review(args.bundle)
+    found = review(args.bundle, load_settings())
     to_read = [
         line
         for path, why in found.to_read.items()

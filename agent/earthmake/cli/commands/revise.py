@@ -27,10 +27,12 @@ def add(subparsers: Any) -> None:
 def _revise(args: argparse.Namespace) -> None:
     from ...commands.revise import revise
 
-    agent_options.offer_searches(args)
+    settings = agent_options.settings_for(args)
     review, approve = agent_options.reviewer(args.yes), terminal.approver(args.yes)
     wanted = agent_options.wanted(args)
-    revise(args.bundle, args.change, args.data, args.model, args.profile, args.plan_only, review, approve, wanted)
+    revise(
+        args.bundle, args.change, args.data, args.model, args.profile, args.plan_only, review, approve, wanted, settings
+    )
     if args.plan_only:
         print(f"Bundle: {args.bundle}")
     else:
@@ -40,6 +42,6 @@ def _revise(args: argparse.Namespace) -> None:
 def _explain(args: argparse.Namespace) -> None:
     from ...commands.revise import explain
 
-    agent_options.offer_searches(args)
+    settings = agent_options.settings_for(args)
     wanted = agent_options.wanted(args)
-    terminal.show_answer(explain(args.bundle, wanted, args.model, args.profile, terminal.approver(args.yes)))
+    terminal.show_answer(explain(args.bundle, wanted, args.model, args.profile, terminal.approver(args.yes), settings))

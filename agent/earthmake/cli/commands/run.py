@@ -36,11 +36,13 @@ def add(subparsers: Any) -> None:
 
 def _run(args: argparse.Namespace) -> None:
     from ...commands.run import run, submit
+    from ...config.settings import load_settings
 
+    settings = load_settings()
     if args.exclude or args.update:
         from ...commands.compile import compile_plan
 
-        compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude)
+        compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude, settings=settings)
     if args.submit:
         number = submit(
             args.bundle,
@@ -48,10 +50,11 @@ def _run(args: argparse.Namespace) -> None:
             [*args.flags, *["--yes"] * args.yes],
             terminal.approver(args.yes),
             args.controller_minutes,
+            settings,
         )
         print(f"The controller is SLURM job {number}. Follow it with: earthmake status {args.bundle}")
     else:
-        terminal.show_answer(run(args.bundle, args.profile, args.flags, terminal.approver(args.yes)))
+        terminal.show_answer(run(args.bundle, args.profile, args.flags, terminal.approver(args.yes), settings=settings))
 
 
 def _prepare(args: argparse.Namespace) -> None:
@@ -62,6 +65,7 @@ def _prepare(args: argparse.Namespace) -> None:
 
 
 def _status(args: argparse.Namespace) -> None:
+    from ...config.settings import load_settings
     from ...runner.status import status
 
-    print("\n".join(status(args.bundle)))
+    print("\n".join(status(args.bundle, load_settings())))

@@ -71,7 +71,8 @@ def resolve(wanted: Fetched, request: Request) -> Source:
     if unfit := others & wanted.model_fields_set:
         raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
     found = _cmip6(wanted, period) if wanted.fetch == "CMIP6" else _era5(wanted, period)
-    source = fetching(Source([item for item, _ in found]), (one for _, downloads in found for one in downloads))
+    needed = [one for _, downloads in found for one in downloads]
+    source = fetching(Source([item for item, _ in found]), needed, request.catalog.settings)
     tables = [downloads[0].request.get("facets", {}).get("table_id", "") for _, downloads in found]
     return with_fixes(source, wanted.fixes, tables, {})
 

@@ -5,14 +5,15 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from ...config.settings import Settings
 from ...hooks import Verdict
 from ...runtime.core.errors import listing
 from ..plan.site import site_settings
 from ..runtime.simulation.installation import PLACES, WPS_PROGRAMS, Installation
 
 
-def examine_installation() -> Verdict:
-    settings = site_settings(None)
+def examine_installation(given: Settings) -> Verdict:
+    settings = site_settings(given)
     if not any(os.environ.get(name.upper()) or settings.get(name) for name in PLACES):
         return Verdict("absent", "For WRF experiments, set WRF_DIR, WPS_DIR and WPS_GEOG, here or in config.yaml.")
     wrf = Installation.find(settings)

@@ -10,7 +10,6 @@ from ...bundle import read_manifest
 from ...bundle.folder import read_config
 from ...runner.costs import Cost
 from ...runtime.core.errors import Declined, listing
-from ..plan.site import site_settings
 from ..runtime.simulation.installation import Installation, lacks
 from ..runtime.simulation.records import RECORD, intermediate_files, read_json, verified
 
@@ -115,7 +114,6 @@ def _check_installation(bundle: Path, needs: list[dict[str, Any]]) -> None:
     try:
         installation = Installation.find(read_config(bundle))
     except Declined as cause:
-        hint = f" The bundle reads its own, {bundle / 'config.yaml'}." if "wrf_dir" in site_settings(None) else ""
-        raise Declined(f"{cause}{hint}") from None
+        raise Declined(f"{cause} The bundle reads its own, {bundle / 'config.yaml'}.") from None
     if faults := [fault for need in needs for fault in lacks(installation, need)]:
         raise Declined("\n".join(dict.fromkeys(faults)))

@@ -12,7 +12,7 @@ from ...agents.journal import Journal
 from ...agents.loop import converse, prompt, structured
 from ...agents.model import Model
 from ...commands.compile import open_catalog
-from ...config.settings import load_settings
+from ...config.settings import Settings
 from ...hooks import Repair
 from ...plan import check_plan
 from ...runtime.core.errors import Declined, Failed, unknown
@@ -41,10 +41,12 @@ class Patch(BaseModel):
         return {(key,): value for key, value in self.changes().items() if key != "dynamics"} | edits
 
 
-def repair_by_model(bundle: Path, name: str, source: str, logs: Path, edit: Callable[..., Repair]) -> Repair | None:
+def repair_by_model(
+    bundle: Path, name: str, settings: Settings, source: str, logs: Path, edit: Callable[..., Repair]
+) -> Repair | None:
     """Ask for a patch until one passes the checker. `edit` takes the source, a patch's edits and their summary."""
-    plan, catalog = (bundle / "plan.yaml").read_text("utf-8"), open_catalog((), bundle)
-    model = Model(name, load_settings().agents, Journal("repair", str(bundle.resolve()), digest(plan)))
+    plan, catalog = (bundle / "plan.yaml").read_text("utf-8"), open_catalog(settings, (), bundle)
+    model = Model(name, settings.agents, Journal("repair", str(bundle.resolve()), digest(plan)))
 
     def accept(reply: str) -> Repair:
         patch = structured(reply, Patch)

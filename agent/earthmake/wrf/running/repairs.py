@@ -5,6 +5,7 @@ from typing import Any
 
 from ...bundle import read_manifest
 from ...config import yamlfile
+from ...config.settings import Settings
 from ...hooks import Repair
 from ...plan.editing import edit_plan
 from ...runtime.core.events import last_attempts, read_events
@@ -15,7 +16,7 @@ PREFIX = "Repair: "  # starts the assumption that records one
 Job = dict[str, Any]  # the event of its failure
 
 
-def repair(bundle: Path, since: float, model: str | None) -> Repair | None:
+def repair(bundle: Path, since: float, model: str | None, settings: Settings) -> Repair | None:
     """Repair a blow-up unasked. The other known causes need new data, another site set-up or a choice of physics."""
     plan = (bundle / "plan.yaml").read_text("utf-8")
     if sum(str(entry).startswith(PREFIX) for entry in _assumptions(plan)) >= MAX_REPAIRS:
@@ -32,7 +33,7 @@ def repair(bundle: Path, since: float, model: str | None) -> Repair | None:
         return None
     from .repairer import repair_by_model  # the agents are slow to import
 
-    return repair_by_model(bundle, model, *unexplained[0], edit=lambda *change: edited(plan, *change))
+    return repair_by_model(bundle, model, settings, *unexplained[0], edit=lambda *change: edited(plan, *change))
 
 
 def _failed_jobs(bundle: Path, since: float) -> list[tuple[Job, str, dict[str, Any]]]:

@@ -36,7 +36,7 @@ class _Resolver:
     def __init__(self, given: Experiment, request: Request) -> None:
         self.request, self.problems, self.known = request, request.problems, len(request.problems.found)
         self.place = (*request.node.location, "wrf")
-        self.installation = find_installation(request.folder)
+        self.installation = find_installation(request.catalog.settings, request.folder)
         self.case = case.case_name(given.case, cases_in(request.catalog))
         self.folder = cases_in(request.catalog).folders[self.case] if self.case else None
         self.notes: list[Note] = []
@@ -81,7 +81,8 @@ class _Resolver:
         with self.at("restart_every"):
             breaks = estimate.breaks(base, whole_seconds(every) if (every := experiment.restart_every) else None)
             workflow = Workflow(base, forcing, self.own, breaks, experiment.ranks)
-            return fetching(self._source(base, runs, forcing, workflow), self.downloads, into="ungrib")
+            source = self._source(base, runs, forcing, workflow)
+            return fetching(source, self.downloads, self.request.catalog.settings, into="ungrib")
         return None
 
     def _forcing(self) -> Forcing:
@@ -161,7 +162,7 @@ class _Resolver:
             *remarks.description(base, runs, members, workflow),
         ]
         scripts = {f"scripts/{rule}.py": f"{SCRIPT}stages.{rule}(snakemake)\n" for rule in RULES}
-        config = site_settings(self.request.folder)
+        config = site_settings(self.request.catalog.settings, self.request.folder)
         if self.installation:
             config |= {name: str(getattr(self.installation, name)) for name in PLACES}
         return Source(

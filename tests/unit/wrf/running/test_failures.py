@@ -8,6 +8,7 @@ import pytest
 from earthmake.commands.compile import compile_plan
 from earthmake.commands.repair import repaired
 from earthmake.config import yamlfile
+from earthmake.config.settings import Settings
 from earthmake.runtime.core.files import write_text
 from earthmake.wrf.running.failures import CAUSES, diagnose
 from support.folders import ROOT
@@ -59,9 +60,9 @@ def test_a_models_patch_passes_the_checker_and_cannot_reach_the_physics(monkeypa
         {"time_step": "9000 s"},
         {"time_step": "30 s", "dynamics": {"epssm": 0.5}},
     ]
-    assert not repaired(bundle, 0, None)
+    assert not repaired(bundle, 0, None, Settings())
     with replaying(monkeypatch, {"repairer": [json.dumps({"cause": "Steep hills."} | p) for p in patches]}) as requests:
-        assert repaired(bundle, 0, MODEL)
+        assert repaired(bundle, 0, MODEL, Settings())
     assert "Something unheard of" in requests[0]["messages"][1]["content"]
     before, after = (yamlfile.load(path) for path in (Path("plan.yaml"), bundle / "plan.yaml"))
     changed = {"time_step": "30 s", "namelist": {"dynamics": {"epssm": 0.5}}}

@@ -1,0 +1,2 @@
+kind: script
+title: c.ncl (NCL)

@@ -1,0 +1,2 @@
+kind: plan
+title: How quickly is our garden warming?

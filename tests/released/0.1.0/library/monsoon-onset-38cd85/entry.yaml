@@ -1,0 +1,2 @@
+kind: paper
+title: Monsoon onset

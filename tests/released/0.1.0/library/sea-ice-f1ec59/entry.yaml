@@ -1,0 +1,2 @@
+kind: note
+title: Sea ice
