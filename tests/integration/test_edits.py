@@ -149,6 +149,12 @@ def test_an_edit_that_changes_no_number_outdates_nothing():
     assert "The mean is over 2081-2100." in stated()
 
 
+def test_an_edit_of_code_in_the_plan_outdates_the_question():
+    planned(PLAN.replace("time_mean]", 'time_mean, script: {function: f, code: "def f(data): return data"}]', 1))
+    edit("return data", "return data + 1")
+    assert EDITED in run()[1]
+
+
 def test_a_bundle_with_outdated_words_passes_review():
     planned()
     edit("2081/2100", "2041/2060")
@@ -203,6 +209,15 @@ def test_a_later_edit_says_what_it_takes_in(capsys):
     edit("2081/2100", "2041/2060")
     assert "Taken in when the plan was last compiled: B ssp585 r1i1p1f1 is new." in run()[1]
     assert "B ssp585 r1i1p1f1 is new" in capsys.readouterr().err
+
+
+def test_a_later_edit_says_which_model_is_gone():
+    add_run()
+    file = add_run("B")
+    planned()
+    file.unlink()
+    edit("2081/2100", "2041/2060")
+    assert "B ssp585 r1i1p1f1 is no longer among the data." in run()[1]
 
 
 def station(last_year):

@@ -15,12 +15,14 @@ from pydantic import BaseModel
 from ..runtime.core.files import digest
 from ..runtime.core.labels import FIELD, FIGURE_LABELS
 
-# Why a bundle is compiled: a planner made the plan, someone wrote or edited it, its data changed, or it was repaired.
-Cause = Literal["question", "edit", "data", "repair"]
+# Why a bundle is compiled: a planner made the plan, someone wrote or edited it, or its data changed. Else it means what
+# it meant, though it may have been repaired, or this version of Earthmake may describe it otherwise.
+Cause = Literal["question", "edit", "data", "same"]
 Manifest = dict[str, Any]
 Facts = dict[str, list[str]]  # by finding or figure
 SPAN_OF_YEARS = re.compile(r"\b(\d{4}) ?(?:-|\N{EN DASH}|/|to) ?(\d{4})\b(?! ?(?:hPa|mb|k?m)\b)")
 FACETS = ("dataset", "experiment", "member", "variable", "frequency")
+OPTIONS = ("pick", "given_units", "missing")  # of a reader, which a plan gives and no facet shows
 FUNCTION_WORDS = {"a", "and", "at", "by", "in", "of", "over", "per", "the", "to"}  # calls and names have some
 
 
@@ -109,7 +111,7 @@ def _is_renewed(statement: Statement, cause: Cause) -> bool:
         return not statement.is_label
     if statement.outdated:
         return False
-    return cause == "repair" or (cause == "data" and statement.where == "question")
+    return cause == "same" or (cause == "data" and statement.where == "question")
 
 
 def _is_outdated(statement: Statement, facts: Facts) -> bool:
@@ -163,7 +165,7 @@ def _facts(manifest: Manifest, output: str) -> list[str]:
     # A source's period spans what all its steps select, and says nothing of a step that selects its own.
     periods = [str(call["parameters"].get("period")) for call in calls]
     facets = FACETS if any(re.fullmatch(r".+/.+", period) for period in periods) else (*FACETS, "period")
-    facts = [call["text"] for call in calls]
+    facts = [call["text"] for call in calls] + [call["code"] for call in calls if "code" in call]
     for name in filter(manifest["sources"].__contains__, names):
         facts += _source_facts(manifest["sources"][name], facets)
     return facts
@@ -177,10 +179,11 @@ def _inputs(step: dict[str, Any], names: set[str]) -> list[str]:
 
 
 def _source_facts(source: dict[str, Any], facets: tuple[str, ...]) -> list[str]:
-    facts = set()
+    facts: set[str] = set()
     for item in source["items"]:
         facts.update(item["shown"].get(facet, "") for facet in facets)
         facts.update((item["kind"].get("name", ""), item["kind"]["units"] or ""))
+        facts.update(f"{name} {item['options'][name]}" for name in OPTIONS if name in item["options"])
         # The name of a file that the bundle makes tells how it is made, as that of a simulation does.
         facts.update(path for listed in item["files"].values() for root, path in listed if not root)
     return sorted(facts - {""})

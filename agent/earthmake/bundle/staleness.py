@@ -4,6 +4,7 @@ Which jobs then run again is for Snakemake to say. Without Earthmake, rules/mani
 """
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -105,21 +106,34 @@ def _look_up(bundle: Path, roots: dict[str, Path], settings: Settings) -> list[A
 
 
 def compare_sources(before: dict[str, Entry], now: dict[str, Entry], bundle: Path) -> list[Arrival]:
-    """List the runs, versions and time steps that are new since the bundle was compiled."""
+    """List the runs, versions and time steps that are new since the bundle was compiled, and the runs that are gone."""
     found = []
-    for name in filter(before.__contains__, now):
-        items = before[name]["items"]
-        earlier = {describe(item["keys"]): item for item in items}
-        subjects, files = set(map(_subject, items)), _raw_files(*items)
-        for item in now[name]["items"]:
-            run = describe(item["keys"])
-            if _subject(item) not in subjects:
-                continue  # the plan asks for something else now
-            if run in earlier:
-                found.append(_change(run, earlier[run], item, bundle))
-            elif _raw_files(item) - files:
-                found.append(Arrival(f"{run} is new."))
-    return list(dict.fromkeys(filter(None, found)))
+    for name, source in now.items():
+        if name in before:
+            found += _new_in(source["items"], before[name]["items"], bundle)
+            found += _gone_from(source["items"], before[name]["items"], bundle)
+    return list(dict.fromkeys(found))
+
+
+def _new_in(items: list[Entry], earlier_items: list[Entry], bundle: Path) -> Iterator[Arrival]:
+    earlier = {describe(item["keys"]): item for item in earlier_items}
+    subjects, files = set(map(_subject, earlier_items)), _raw_files(*earlier_items)
+    for item in items:
+        run = describe(item["keys"])
+        if _subject(item) not in subjects:
+            continue  # the plan asks for something else now
+        if run not in earlier and _raw_files(item) - files:
+            yield Arrival(f"{run} is new.")
+        elif run in earlier and (change := _change(run, earlier[run], item, bundle)):
+            yield change
+
+
+def _gone_from(items: list[Entry], earlier_items: list[Entry], bundle: Path) -> Iterator[Arrival]:
+    runs = {describe(item["keys"]) for item in items}
+    for item in earlier_items:
+        run = describe(item["keys"])
+        if run not in runs and not all(file.exists() for file in _located(item, bundle)):
+            yield Arrival(f"{run} is no longer among the data.")
 
 
 def is_taken_in_by_run(found: list[Arrival]) -> bool:
@@ -196,14 +210,18 @@ def _period_read(item: Entry) -> Period | None:
 
 
 def _was_rewritten(item: Entry, bundle: Path) -> bool:
-    roots, compiled = data_roots(bundle), (bundle / "manifest.json").stat().st_mtime_ns
-    files = [roots[root] / path for root, path in _raw_files(item) if root in roots]
-    return any(file.exists() and file.stat().st_ctime_ns >= compiled for file in files)
+    compiled = (bundle / "manifest.json").stat().st_mtime_ns
+    return any(file.exists() and file.stat().st_ctime_ns >= compiled for file in _located(item, bundle))
+
+
+def _located(item: Entry, bundle: Path) -> list[Path]:
+    roots = data_roots(bundle)
+    return [roots[root] / path for root, path in _raw_files(item) if root in roots]
 
 
 def _raw_files(*items: Entry) -> set[tuple[str, str]]:
     """Collect the items' files from outside the bundle, as (root, path)."""
-    files = set()
+    files: set[tuple[str, str]] = set()
     for item in items:
         for listed in item["files"].values():
             files.update((root, path) for root, path in listed if root)

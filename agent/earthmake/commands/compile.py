@@ -6,6 +6,7 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from ..bundle import data_roots, read_manifest, write_bundle
+from ..bundle.audit.record import raw_inputs
 from ..bundle.emit.hypothesis import register
 from ..bundle.emit.manifest import build_manifest
 from ..bundle.emit.workflow import emit
@@ -78,8 +79,8 @@ def _compiled_before(*folders: Path) -> Path | None:
     """Find the first of the folders that has a bundle's manifest."""
     for folder in filter(is_bundle, folders):
         with suppress(Declined):  # one that was left half written is simply written again
-            read_manifest(folder)
-            return folder
+            if {"plan_sha256", "sources"} <= read_manifest(folder).keys():
+                return folder
     return None
 
 
@@ -91,14 +92,15 @@ def _origin(checked: CheckedPlan, earlier: Path | None, cause: Cause) -> Origin:
     origin = Origin.of(before)
     found = compare_sources(before["sources"], manifest["sources"], earlier)
     taken_in = in_lines([arrival for arrival in found if not arrival.unused])
-    if not taken_in and before["plan_sha256"] == manifest["plan_sha256"]:
-        taken_in = origin.taken_in  # compiling again changes nothing
+    same_files = raw_inputs(before).keys() == raw_inputs(manifest).keys()
+    if same_files and not taken_in and before["plan_sha256"] == manifest["plan_sha256"]:
+        return Origin(statements=follow(manifest, origin, "same"), taken_in=origin.taken_in)
     return Origin(statements=follow(manifest, origin, cause), taken_in=taken_in)
 
 
 def _tell(origin: Origin) -> None:
     if origin.taken_in:
-        log.warning("%s", "\n  ".join(["The bundle now also reads what has changed among the data:", *origin.taken_in]))
+        log.warning("%s", "\n  ".join(["This takes in what has changed among the data:", *origin.taken_in]))
     outdated = list(dict.fromkeys(statement.where for statement in origin.statements if statement.outdated))
     if outdated:
         log.warning(

@@ -40,7 +40,7 @@ def run(
     news = _update(bundle, settings)
     try:
         while not _ran(bundle, profile or settings.profile, flags, approve, model, settings):
-            _compile(bundle, "repair", settings)
+            _compile(bundle, "same", settings)
     finally:
         _tell(news)  # last, where the jobs' progress does not bury it
     if not (bundle / RECORDED).exists():

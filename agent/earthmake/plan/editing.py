@@ -45,14 +45,15 @@ def _set(plan: Any, location: Location, value: Any) -> None:
         if isinstance(containers[-1], dict) and containers[-1].get(key) is None:
             containers[-1][key] = CommentedMap()
         containers.append(containers[-1][key])
-    parent, key = containers[-1], location[-1]
+    parent = containers[-1]
+    last: Any = location[-1]
     if value is None:
-        if isinstance(parent, list) or key in parent:
-            del parent[key]
+        if isinstance(parent, list) or last in parent:
+            del parent[last]
         return
-    if isinstance(parent, list) and key == len(parent):
+    if isinstance(parent, list) and last == len(parent):
         parent.append(None)
-    parent[key] = _styled(value, location)
+    parent[last] = _styled(value, location)
     if _has_lines(value):  # code is readable only as a block, and a block cannot stand inside brackets
         for container in containers:
             container.fa.set_block_style()

@@ -32,7 +32,6 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job], origin: Origin | None 
     """Describe a plan. `origin` tells which of its words were written for another, and what data it has taken in."""
     plan, origin = checked.plan, origin or Origin()
     nodes = [node for node in in_order(checked.graph) if node.form != "source"]
-    used = {node.operation: operations()[node.operation] for node in nodes if not node.script}
     outdated = origin.outdated("assumption")
     return {
         "format": FORMAT,
@@ -47,7 +46,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job], origin: Origin | None 
         "answer": list(plan.findings) if plan.answer is None else plan.answer,
         "figures": [_figure(checked.node(name)) for name in plan.figures if not checked.graph.out_degree(name)],
         "steps": _steps(nodes),
-        "operations": {name: {"version": op.version, "doc": " ".join(op.doc.split())} for name, op in used.items()},
+        "operations": {node.operation: _operation(node.operation) for node in nodes if not node.script},
         "rules": {job.name: _rule(job) for job in jobs},
         "scripts": {node.name: script_file(node) for node in nodes if node.script},
         "script_steps": describe_scripts(checked),
@@ -137,6 +136,11 @@ def _steps(nodes: list[Node]) -> list[dict[str, Any]]:
     ]
 
 
+def _operation(name: str) -> dict[str, Any]:
+    operation = operations()[name]
+    return {"version": operation.version, "doc": " ".join(operation.doc.split())}
+
+
 def _rule(job: Job) -> dict[str, Any]:
     return {
         "steps": list(dict.fromkeys(node.step for node in job.nodes if node.inputs)),
@@ -152,7 +156,8 @@ def _call(node: Node) -> dict[str, Any]:
     defaults = {} if node.script else operations()[node.operation].defaults
     name = f"script {node.script.function}" if node.script else node.operation
     given = ", ".join([*key_filter(node), *arguments(node)])
-    return {
+    code: dict[str, Any] = {"code": digest(node.script.code)[:12]} if node.script and node.script.code else {}
+    return code | {
         "operation": node.operation,
         "text": f"{name}({given})" if given else name,
         "parameters": {**defaults, **node.parameters, **node.partners, **node.where},

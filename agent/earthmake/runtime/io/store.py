@@ -47,7 +47,8 @@ def write(values: Mapping[str, Value[xr.DataArray]], notes: Iterable[Note]) -> N
 
 def read(paths: Iterable[str | Path]) -> tuple[Value[xr.DataArray], list[Note]]:
     """Read the items of these files as one value, with their notes."""
-    items, notes = [], []
+    items: list[Item[xr.DataArray]] = []
+    notes = []
     for path in paths:
         groups = xr.open_groups(
             path, engine="netcdf4", mask_and_scale=False, decode_times=False, decode_timedelta=False, cache=False

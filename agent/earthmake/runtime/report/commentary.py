@@ -21,7 +21,14 @@ def read_commentary(manifest: dict[str, Any], findings: list[dict[str, Any]], bu
         scripts.append(step | {"code": (bundle / step["file"]).read_text("utf-8")})
         if step["written_by"]:
             model_written.update(step["under"])
-    nothing = {"objections": [], "left_out": [], "spent": "", "prose": None, "impacts": None, "sources": []}
+    nothing: dict[str, Any] = {
+        "objections": [],
+        "left_out": [],
+        "spent": "",
+        "prose": None,
+        "impacts": None,
+        "sources": [],
+    }
     said = _still_true(bundle / FILE, manifest, findings)
     return {"scripts": scripts, "model_written": sorted(model_written), **nothing, **said}
 

@@ -28,7 +28,8 @@ def write_verdict(job: Job) -> None:
     links = [row | {"text": _in_words(row)} for row in verdicts]
     lines = [f"The hypothesis is {overall(verdicts)}: {hypothesis['claim']}"]
     for link in links:
-        lines.append(f"  {link['link']}, {link['verdict']}{' (exploratory)' * link['exploratory']}. {link['text']}")
+        remark = " (exploratory)" if link["exploratory"] else ""
+        lines.append(f"  {link['link']}, {link['verdict']}{remark}. {link['text']}")
     study = {
         "claim": hypothesis["claim"],
         "overall": overall(verdicts),
