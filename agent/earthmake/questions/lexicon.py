@@ -1,0 +1,195 @@
+"""What phrases mean. Every word of a question is filler, has a meaning, or is listed as unknown."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from .. import packs
+from ..catalog import Catalog
+from ..config import yamlfile
+from .query import Query
+from .tokens import WORD, Reading, Token, normalise, words
+
+Meaning = tuple[str, Any]  # the kind and the value of a token
+Phrases = dict[tuple[str, ...], list[Meaning]]
+MODELS = "the models"  # the dataset in "compared with the models"
+_TAKE_NO_ROLE = ("term", "window", "units", "tally", "per")
+
+
+class Pattern:
+    """Words that no list can hold, such as a period. They mean what `read` makes of the match, or else `meanings`.
+
+    In `meanings`, each keyword is a kind of token, and {1} is the first group of the match.
+    """
+
+    def __init__(self, regex: str, read: Callable[[re.Match[str]], list[Meaning]] | None = None, **meanings: str):
+        self.regex = re.compile(rf"(?:{regex})(?![a-z0-9]|[.:]\d)")
+        self.read, self.meanings = read, meanings
+
+    def at(self, text: str, start: int) -> tuple[int, list[Meaning]] | None:
+        """Give where a match from this place ends, and what it means."""
+        match = self.regex.match(text, start)
+        if not match:
+            return None
+        meanings = [(kind, value.format(match[0], *match.groups())) for kind, value in self.meanings.items()]
+        return match.end(), [*meanings, *(self.read(match) if self.read else ())]
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """A sort of question with words of its own: "pressure" means one thing in a climate archive, another in a storm."""
+
+    name: str
+    has_data: Callable[[Catalog], bool]
+    queries: Callable[[Reading, Catalog], list[Query]]  # the ways to take a reading, the likeliest first
+    patterns: Callable[[Catalog], Sequence[Pattern]]
+    names: Callable[[Catalog], Phrases]  # those in the data
+    contents: Callable[[Catalog], list[str]]  # sentences that tell a user what the data hold
+    extends: str = ""  # another topic, whose words it has too
+    sample: Callable[[], Catalog] | None = None  # made-up data on which the recipes' examples can be planned
+
+
+def topics() -> dict[str, Topic]:
+    return packs.declared("words", Topic)
+
+
+@dataclass
+class Vocabulary:
+    """The files of words, merged. words/common.yaml explains their sections."""
+
+    phrases: Phrases = field(default_factory=dict)
+    nouns: Phrases = field(default_factory=dict)  # a name in the data may take one of these over
+    true_where: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, sections: Mapping[str, Any]) -> None:
+        self.phrases |= meaning([*sections.get("filler", "").split(), *sections.get("idioms", ())])
+        for term, entry in sections.get("nouns", {}).items():
+            self.nouns |= meaning(entry["words"], ("term", term))
+            self.true_where[term] = entry["true_where"]
+        self.true_where |= sections.get("true_where", {})
+        for kind, values in sections.get("synonyms", {}).items():
+            for value, phrases in values.items():
+                self.phrases |= meaning(phrases, (kind, value))
+        for entry in sections.get("phrases", ()):
+            meanings = [("term", term) for term in entry.get("terms", ())]
+            for kind in (kind for kind in entry if kind not in ("words", "terms")):
+                meanings.append((kind, tuple(entry[kind]) if isinstance(entry[kind], list) else entry[kind]))
+            self.phrases |= meaning(entry["words"], *meanings)
+
+
+def vocabulary(topic: Topic, terms: Mapping[str, Sequence[str]]) -> Vocabulary:
+    """Merge every pack's words for a topic with these further terms. The topic's own words count most."""
+    merged = Vocabulary()
+    for name in ("every", topic.extends, topic.name):
+        for sections in _files():
+            if sections.get("topic", "climate") == name:
+                merged.add(sections)
+    for term, phrases in terms.items():
+        merged.phrases |= meaning(phrases, ("term", term))
+    return merged
+
+
+@cache
+def _files() -> list[dict[str, Any]]:
+    return [yamlfile.load(path) for path in packs.files("words", "*.yaml")]
+
+
+def meaning(phrases: Iterable[object], *meanings: Meaning) -> Phrases:
+    return {words(str(phrase)): list(meanings) for phrase in phrases}
+
+
+class Lexicon:
+    """The words of a topic, with the names in the data."""
+
+    def __init__(self, topic: Topic, known: Vocabulary, catalog: Catalog) -> None:
+        # A later entry wins, so a column that is called "mean" does not take over that word.
+        self.phrases = known.nouns | topic.names(catalog) | known.phrases
+        self.patterns = topic.patterns(catalog)
+        self.longest = max(map(len, self.phrases))
+
+    def read(self, question: str) -> Reading:
+        """Take the longest phrase or pattern at each word, from left to right."""
+        text = normalise(question)
+        as_typed = question if len(question) == len(text) else text
+        found, roles, position = list(WORD.finditer(text)), _Roles(Reading(text)), 0
+        for place, word in enumerate(found):
+            start = word.start()
+            if start < position:
+                continue
+            options = [*filter(None, (pattern.at(text, start) for pattern in self.patterns))]
+            options += self._phrases_at(found[place : place + self.longest], text)
+            if not options:
+                whole = re.compile(r"\w+(?:[-.]\w+)*").match(text, start) or word
+                position = whole.end()
+                roles.reading.unknown.append(as_typed[start:position])
+                continue
+            position, meanings = max(options, key=lambda option: option[0])
+            for kind, value in meanings:
+                roles.add(Token(kind, value, "", as_typed[start:position], start, position))
+        roles.give_up()
+        return roles.reading
+
+    def _phrases_at(self, ahead: list[re.Match[str]], text: str) -> Iterator[tuple[int, list[Meaning]]]:
+        for count, last in enumerate(ahead, 1):
+            meanings = self.phrases.get(tuple(word[0] for word in ahead[:count]))
+            # "CESM2-X" is not CESM2.
+            goes_on = meanings and meanings[0][0] == "dataset" and re.match(r"[-.]\w", text[last.end() :])
+            if meanings is not None and not goes_on:
+                yield last.end(), meanings
+
+
+@dataclass
+class _Roles:
+    """Adds tokens to a reading. A word such as "against" or "without" waits, and gives its role to what follows."""
+
+    reading: Reading
+    waiting: Token | None = None
+    last: Token | None = None  # of the tokens that take a role
+
+    def add(self, token: Token) -> None:
+        if token.kind == "role":
+            self._wait(token)
+        elif token.kind in _TAKE_NO_ROLE:
+            self.reading.tokens.append(token)
+            self._take_as_reference(token)
+        else:
+            self.last = token.but(role=self.waiting.value if self.waiting else self._role_of_list(token))
+            self.reading.tokens.append(self.last)
+            self.waiting = None
+
+    def give_up(self) -> None:
+        """List a word that found nothing to give its role to."""
+        if self.waiting:
+            self.reading.unknown.append(self.waiting.typed)
+
+    def _wait(self, word: Token) -> None:
+        if word.value == "baseline":  # it may follow its period, as in "with 1981-1990 as the baseline"
+            joint = r"[\s)]*((as|is)\s+(the|a)\s+|mean\s+)?"
+            if self.last and self.last.kind == "period" and re.fullmatch(joint, self.reading.between(self.last, word)):
+                self.reading.swap(self.last, self.last.but(role="reference"))
+                return
+            word = word.but(value="reference")
+        if self.waiting and self.waiting.value != word.value:
+            self.give_up()
+        self.waiting = word
+
+    def _role_of_list(self, token: Token) -> str:
+        """Carry a role over a list, as in "without A, B and C"."""
+        last = self.last
+        if not last or last.kind != token.kind or last.end > token.start:
+            return ""
+        return last.role if re.fullmatch(r"[\s,]+(and\s+)?", self.reading.between(last, token)) else ""
+
+    def _take_as_reference(self, term: Token) -> None:
+        """Read "than the models" and "ECS minus TCR", where a term is what is compared with."""
+        if not self.waiting or self.waiting.value != "reference":
+            return
+        period_follows = re.match(r"\S*\s+(\S+\s+){0,2}\(?\d{4}", self.reading.text[term.end :])
+        if term.value in ("models", "each_model", "ensemble_mean") and not period_follows:
+            self.reading.tokens.append(term.but(kind="dataset", value=MODELS, role="reference"))
+            self.waiting = None
+        elif term.value in ("ecs", "tcr"):
+            self.reading.tokens.append(self.waiting.but(kind="term", value="difference"))
+            self.waiting = None

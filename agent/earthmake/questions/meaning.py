@@ -1,0 +1,146 @@
+"""From the reading of a question about climate to its Query, with what the data decide, such as the variable."""
+
+from ..catalog import Catalog, Run
+from ..runtime.core import variables
+from ..runtime.geo import regions
+from .cases import contrasts
+from .grammar import is_named, parse
+from .quantities import NINO, quantity
+from .query import OBSERVATIONS, Query, is_scenario, length_in_years
+from .tokens import Reading, Token
+
+_CASES_DIFFER_IN = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period")
+
+
+def queries(reading: Reading, catalog: Catalog) -> list[Query]:
+    """List the ways to take a question: as one case, and as two."""
+    whole = _query(reading, catalog)
+    split = contrasts(reading, _CASES_DIFFER_IN, lambda case: _query(case, catalog))
+    # A recipe for several runs would only list the two whose difference is asked for.
+    experiments = [name for name in whole.experiments if not name.endswith("*")]
+    if whole.baseline and any(map(is_scenario, experiments)):
+        experiments = [name for name in experiments if name != "historical"]
+    if split and whole.says("difference") and 2 in map(len, (experiments, whole.datasets, whole.members)):
+        return split
+    return [whole, *split]
+
+
+def observations_in(catalog: Catalog) -> set[str]:
+    return {run.first.dataset for run in catalog.runs if not run.first.experiment}
+
+
+def _query(reading: Reading, catalog: Catalog) -> Query:
+    observed = {OBSERVATIONS, *observations_in(catalog)}
+    parse(reading, observed)
+    present = _present(reading, catalog)
+    chosen, assumptions = _choose_variables(reading, present)
+    query = chosen.query().but(assumptions=tuple(assumptions))
+    query = _with_reference(_with_season(_with_quantity(query, present)))
+    traits = _traits(query, reading)
+    if set(query.datasets or catalog.values("dataset")) <= observed:
+        traits.add("observed")
+    return query.but(traits=query.traits | traits)
+
+
+def _present(reading: Reading, catalog: Catalog) -> set[str]:
+    """Collect the variables of the runs that the question names, and of its reference too where that leaves any."""
+
+    def narrowed(runs: list[Run], facet: str, names: set[str]) -> list[Run]:
+        return [run for run in runs if getattr(run.first, facet) in names] or runs
+
+    named = {token.value for token in reading.of("dataset") if not token.role}
+    runs = narrowed(catalog.runs, "dataset", named)
+    if reading.says("models", "each_model"):
+        runs = narrowed(runs, "experiment", set(catalog.values("experiment")))
+    runs = narrowed(runs, "experiment", set(reading.values("experiment")))
+    references = set(reading.values("dataset")) - named
+    theirs = {run.first.variable for run in catalog.runs if run.first.dataset in references}
+    own = {run.first.variable for run in runs}
+    return own if reading.of("variable") else own & theirs or own
+
+
+def _choose_variables(reading: Reading, present: set[str]) -> tuple[Reading, list[str]]:
+    """Take for "temperature" the variable that all such words allow, preferring one that the data have."""
+    groups: list[Token] = []
+    for token in reading.of("variable"):
+        for place, group in enumerate(groups):
+            if shared := tuple(name for name in group.value if name in token.value):
+                groups[place] = group.but(value=shared, role=group.role or token.role)
+                break
+        else:
+            groups.append(token)
+    tokens = [token for token in reading.tokens if token.kind != "variable"]
+    assumptions = []
+    for group in groups:
+        choice = _choose_variable(group.value, present, bool(reading.of("level")))
+        tokens.append(group.but(value=choice))
+        if len(group.value) > 1:
+            assumptions.append(f"The variable meant is {quantity(choice).name} ({choice}).")
+    return reading.with_tokens(tokens), assumptions
+
+
+def _choose_variable(allowed: tuple[str, ...], present: set[str], at_level: bool) -> str:
+    if at_level:
+        allowed = tuple(name for name in allowed if quantity(name).has_levels) or allowed
+    for name in allowed:
+        if quantity(name).inputs_among(present):
+            return name
+    return "tos" if "tos" in allowed and not present.isdisjoint(NINO) else allowed[0]
+
+
+def _with_quantity(query: Query, present: set[str]) -> Query:
+    """Find what the data call the quantity: sea ice in the Arctic may be a variable of its own."""
+    if query.variable is None:
+        known = [name for name in present if name in variables.table() and name not in ("sftlf", "areacella")]
+        only = known or list(present)
+        return query.but(traits=query.traits | {f"only {only[0]}"}) if len(only) == 1 else query
+    asked = quantity(query.variable)
+    if own := asked.becomes.get(str(query.region)):
+        return query.but(variable=own, region=None, traits=query.traits | {"subregion"})
+    hemispheres = present.intersection(asked.becomes.values())
+    if not query.region and len(hemispheres) == 1 and not asked.inputs_among(present):
+        return query.but(variable=hemispheres.pop())
+    return query
+
+
+def _with_season(query: Query) -> Query:
+    """Resolve winter and summer, which depend on the hemisphere."""
+    seasons = query.every("season")
+    if len(seasons) != 1 or not isinstance(seasons[0], tuple):
+        return query
+    region = query.region or quantity(query.variable or "").cells
+    is_southern = bool(region) and regions.resolve(region).is_southern
+    season = seasons[0][is_southern]
+    assumption = f"The season is that of the {'southern' if is_southern else 'northern'} hemisphere: {season}."
+    return query.but(season=season, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption))
+
+
+def _with_reference(query: Query) -> Query:
+    """Take the observations as the reference of a bias or a score that names none."""
+    is_scored = query.says("bias", "score", "rmse", "pattern_correlation")
+    is_matched = query.says("match") and not query.says("correlation")
+    if query.reference or not (is_scored or is_matched):
+        return query
+    return query.but(reference=OBSERVATIONS)
+
+
+def _traits(query: Query, reading: Reading) -> set[str]:
+    """Name what follows from the parts. The words' `true_where` refer to these."""
+    places = query.every("region")
+    names = [*query.every("variable"), *(place for place in places if isinstance(place, str))]
+    exact_periods = sum(not is_named(token) for token in reading.of("period"))
+    is_between_two = query.says("change") and not query.says("trend")
+    is_index = any(name in (*NINO, "dmi") for name in names)
+    is_short = 0 < length_in_years(query.period) <= 2
+    holds = {
+        "subregion": any(place != "global" for place in places),
+        "numeric_region": any(isinstance(place, dict) and "lat" in place for place in places),
+        "exact_period": exact_periods >= (2 if is_between_two else 1),
+        "open_period": not length_in_years(query.period),
+        "short_period": is_short,
+        "scenario": any(map(is_scenario, query.experiments)),
+        "single_forcing": any(name.startswith(("hist-", "hist*")) for name in query.experiments),
+        "ocean_index": is_index,
+        "ocean_event": is_index and (is_short or query.has("above", "below")),
+    }
+    return {trait for trait, is_true in holds.items() if is_true}

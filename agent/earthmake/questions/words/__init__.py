@@ -1,0 +1,125 @@
+"""The built-in topics, and their words in the YAML files here."""
+
+import re
+
+from ...catalog import Catalog, Record
+from ...runtime.core import variables
+from ...runtime.core.errors import listing
+from ...runtime.core.periods import Period
+from ...runtime.geo import regions
+from .. import dates, numbers, places
+from ..lexicon import Meaning, Pattern, Phrases, Topic, meaning
+from ..meaning import queries
+from ..quantities import derived, quantity
+from ..tokens import normalise
+
+# Names for the datasets whose own name matches the pattern.
+_ALIASES = {
+    "nsidc_nt$": ["NASA Team", "NSIDC NASA Team", "NSIDC NT"],
+    "nsidc_bt$": ["Bootstrap", "NSIDC Bootstrap", "NSIDC BT", "NASA Bootstrap"],
+    "osisaf$": ["OSI SAF", "OSISAF", "EUMETSAT OSI SAF"],
+    "walsh$": ["Walsh"],
+    "HadISST_nsidc$": ["HadISST nsidc"],
+    "HadISST_orig$": ["HadISST orig", "original HadISST"],
+    "^GISTEMP$": ["GISS", "GISS surface temperature analysis", "GISTEMP v4", "GISTEMP4"],
+    "^HadCRUT5$": ["HadCRUT 5"],
+    "^ERSSTv5$": ["ERSST v5", "ERSST5"],
+    "^ERA-Interim$": ["ERAINT", "ERA I"],
+    "^CERES-EBAF$": ["EBAF"],
+    "^RAPID$": ["RAPID array", "RAPID MOCHA"],
+}
+_PURPOSES = "thesis|paper|manuscript|article|report|talk|poster|slides?|lecture|class|course|homework|assignment|exam|"
+_PURPOSES += "proposal|blog|briefing|chapter|caption|study|supervisor|advisor|reviewer|colleague|students?"
+_PATTERNS = [
+    *places.PLACES,
+    *dates.PERIODS,
+    *dates.SEASONS,
+    *dates.SPANS,
+    *numbers.LEVELS,
+    *numbers.THRESHOLDS,
+    *numbers.UNITS,
+    *numbers.RATES,
+    *numbers.STATISTICS,
+    Pattern(r"(\d+)\s*m(?:\s+deep)?(?=\s+mixed[\s-]layer)", level="0-{1} m"),
+    Pattern(r"(?:^|(?<=[,.;:] )|(?<=we )|(?<=\bi ))(?:drop|remove)", role="without"),
+    Pattern(rf"(?:(?:for|in|writing)\s+(?:an?|the)|my|our)\s+(?:{_PURPOSES})"),
+]
+
+
+def _patterns(catalog: Catalog) -> list[Pattern]:
+    """Add the names of the data's files to the patterns."""
+
+    def read_file(match: re.Match[str]) -> list[Meaning]:
+        records = [record for record in catalog.records if normalise(catalog.locate(record).name) == match[1]]
+        return _file(records, catalog) if records else [("file", match[1])]
+
+    return [*_PATTERNS, Pattern(r"(?:[\w-]+/)*([\w+.-]+\.(?:nc4?|csv|tsv|txt|dat|data|gri?b2?))", read_file)]
+
+
+def _file(records: list[Record], catalog: Catalog) -> list[Meaning]:
+    """Let a file's name stand for what all its series have in common, and a table of models for itself."""
+    if not records[0].frequency and len({record.dataset for record in records}) > 1:
+        return [("file", catalog.locate(records[0]).name)]
+    meanings = []
+    for facet in ("dataset", "experiment", "member") if records[0].experiment else ("dataset",):
+        names = {getattr(record, facet) for record in records}
+        if len(names) == 1 and min(names):
+            meanings.append((facet, min(names)))
+    return meanings
+
+
+def _names(catalog: Catalog) -> Phrases:
+    """Name what the data hold, and then the variables, regions and cities that any question may name."""
+    found = meaning(path.name for path in catalog.roots.values() if not path.suffix)
+    found |= _short_names("dataset", {name: re.sub(r"v?[-_\d].*", "", name) for name in catalog.values("dataset")}, 4)
+    found |= _short_names("member", {name: re.sub(r"(?<=\d)i.*", "", name) for name in catalog.values("member")}, 2)
+    for name in catalog.values("dataset"):
+        for pattern, aliases in _ALIASES.items():
+            if re.search(pattern, name):
+                found |= meaning(aliases, ("dataset", name))
+    for facet in ("dataset", "experiment", "member"):
+        for name in catalog.values(facet):
+            found |= meaning([f"member {name}" if name.isdigit() else name], (facet, name))
+    for name in (*catalog.values("variable"), *variables.table(), *derived()):
+        found |= meaning([name, quantity(name).name], ("variable", (name,)))
+    for name, region in regions.named().items():
+        found |= meaning([name.replace("_", " "), *region.get("words", ())], ("region", name))
+    for name, (lat, lon) in places.cities().items():
+        found |= meaning([name], ("region", {"lat": lat, "lon": lon}))
+    return found
+
+
+def _short_names(facet: str, stems: dict[str, str], shortest: int) -> Phrases:
+    """Let CERES stand for CERES-EBAF and r2 for r2i1p1f1, where only one name starts so."""
+    found: Phrases = {}
+    for name, stem in stems.items():
+        if len(stem) >= shortest and not stem.isdigit() and list(stems.values()).count(stem) == 1:
+            found |= meaning([stem], (facet, name))
+    return found
+
+
+def _contents(catalog: Catalog) -> list[str]:
+    return [f"The data have the {facet}s: {listing(catalog.values(facet), 45)}." for facet in ("variable", "dataset")]
+
+
+def _sample() -> Catalog:
+    """Make up a catalog of two models and one set of observations. It has no files."""
+    past, future = Period.parse("1850/2014"), Period.parse("2015/2100")
+    experiments = dict.fromkeys(["historical", "hist-GHG", "hist-aer", "hist-nat"], past)
+    experiments |= dict.fromkeys(["piControl", "abrupt-4xCO2", "1pctCO2"], past)
+    experiments |= dict.fromkeys(["ssp126", "ssp245", "ssp585"], future)
+    records = []
+    for variable in ("tas", "pr", "tos", "rtnt", "msftmz", "thetao", "uo", "vo", "hfds"):
+        records.append(Record("", "ERA5", variable, frequency="mon", period=past))
+        for dataset in ("CESM2", "MIROC6"):
+            for experiment, period in experiments.items():
+                records.append(Record("", dataset, variable, experiment, "r1i1p1f1", "mon", period=period))
+    return Catalog({}, records)
+
+
+def _has_data(catalog: Catalog) -> bool:
+    return bool(catalog.records)
+
+
+CLIMATE = Topic("climate", _has_data, queries, _patterns, _names, _contents, sample=_sample)
+CLAIMS = Topic("claims", _has_data, queries, _patterns, _names, _contents, extends="climate", sample=_sample)
