@@ -79,15 +79,15 @@ class Vocabulary:
             self.phrases |= meaning(entry["words"], *meanings)
 
 
-def vocabulary(topic: Topic, terms: Mapping[str, Sequence[str]]) -> Vocabulary:
+def vocabulary(topic: Topic, further: Iterable[Mapping[str, Sequence[str]]]) -> Vocabulary:
     """Merge every pack's words for a topic with these further terms. The topic's own words count most."""
     merged = Vocabulary()
     for name in ("every", topic.extends, topic.name):
         for sections in _files():
             if sections.get("topic", "climate") == name:
                 merged.add(sections)
-    for term, phrases in terms.items():
-        merged.phrases |= meaning(phrases, ("term", term))
+    for terms in further:
+        merged.add({"synonyms": {"term": terms}})
     return merged
 
 

@@ -93,7 +93,7 @@ def _with_quantity(query: Query, present: set[str]) -> Query:
     if query.variable is None:
         known = [name for name in present if name in variables.table() and name not in ("sftlf", "areacella")]
         only = known or list(present)
-        return query.but(traits=query.traits | {f"only {only[0]}"}) if len(only) == 1 else query
+        return query.but(only_variable=only[0]) if len(only) == 1 else query
     asked = quantity(query.variable)
     if own := asked.becomes.get(str(query.region)):
         return query.but(variable=own, region=None, traits=query.traits | {"subregion"})

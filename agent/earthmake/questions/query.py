@@ -37,6 +37,7 @@ class Query:
     differs_in: str = ""  # the field that tells the cases apart
     # These are no parts. They describe the question and its reading.
     traits: frozenset[str] = frozenset()  # what follows from the parts, such as "observed" or "short_period"
+    only_variable: str | None = None  # where none is named, and the data have just one
     typed: Mapping[str, str] = field(default_factory=dict)  # the words behind each part
     assumptions: tuple[str, ...] = ()
 

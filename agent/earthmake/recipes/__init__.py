@@ -1,0 +1,7 @@
+"""From a Query to a Plan. A recipe is a function; docs/architecture.md shows how to add one."""
+
+from ..questions.query import Query
+from .builder import PlanBuilder, Step
+from .declare import recipe
+
+__all__ = ["PlanBuilder", "Query", "Step", "recipe"]

@@ -1,0 +1,1 @@
+"""The recipes for climate data, one in each file."""

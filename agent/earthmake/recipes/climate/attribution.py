@@ -1,0 +1,57 @@
+from ...questions.wording import joined
+from ...runtime.core.errors import Declined
+from .. import PlanBuilder, Query, recipe
+from ..indices import beside, index_series, lacking, models_with
+
+_SINGLE = ["hist-GHG", "hist-aer", "hist-nat"]
+
+
+@recipe(
+    "attribution",
+    example="Attribute the change of global temperature in 1901-2014 to greenhouse gases, aerosols and natural forcing.",
+    words={
+        "attribution": """attribute, attributed, attributable, attribution, detection and attribution, fingerprint,
+        fingerprints, fingerprinting, optimal fingerprinting, optimal fingerprint, optimal detection, scaling factor,
+        scaling factors"""
+    },
+    asked_by="attribution cause",
+    when=lambda query: query.says("attribution") or not query.has("baseline", "trend"),
+    true_of="change response anomaly effect a_scenario",
+    defaults={"variable": "tas", "members": ("all",)},
+)
+def attribution(query: Query, plan: PlanBuilder) -> None:
+    """Attribute the observed warming to greenhouse gases, aerosols and natural forcing, by optimal fingerprinting."""
+    name = str(query.variable)
+    fitted = _fingerprints(query, plan, name)
+    runs = models_with(plan, [name], experiments=fitted)
+    if not runs:
+        raise lacking([[name]], "The models")
+    observed, period = beside(plan, runs, name, needed=True), plan.data.years.dated(query.period, runs)
+    assert observed
+    if not period or period.endswith("/"):
+        period = plan.data.years.within(period, runs) if period else plan.data.years.shared(runs, observed)
+        plan.assume("The period ends with the last year that the runs and the observations cover.")
+    plan.assume(f"The fingerprints are those of {joined(fitted)}. A change is the trend times the period's length.")
+    plan.assume("The models are complete area means, and are not masked or blended as the observations may be.")
+    season = query.season or "annual"
+    responses = plan.step("responses", index_series(plan, runs, name, period, season, query.region).anomaly())
+    record = plan.step("observed", index_series(plan, observed, name, period, season, query.region).anomaly())
+    title = "Change of {variable} {scope}"
+    changes = plan.finding("contributions", record.attributable_change(responses=responses, match=[]), title)
+    scaling = plan.finding("scaling", record.scaling_factors(responses=responses, match=[]), "Scaling factor")
+    title = "The fingerprints and the observations"
+    plan.figure("fingerprints", responses.ensemble_mean(over="dataset").series(colour="experiment", reference=record, title=title))
+    change_bars = plan.figure("change_bars", changes.bars(x="forcing", title="Attributable change {scope}"))
+    plan.panels("attribution", [change_bars, plan.figure("scaling_bars", scaling.bars(x="forcing", title="Scaling factors"))])
+
+
+def _fingerprints(query: Query, plan: PlanBuilder, variable: str) -> list[str]:
+    named = set(query.experiments) - {"hist*"}
+    if named - {*_SINGLE, "historical"}:
+        raise Declined("The fit takes greenhouse gases, aerosols and natural forcing. For others, write a plan.")
+    if named == {"historical"}:
+        raise Declined("The fit takes the single forcings. For the historical runs alone, write a plan.")
+    if query.says("anthropogenic") and not named & {"hist-GHG", "hist-aer"}:
+        return ["historical", "hist-nat"]
+    has_aerosols = "hist-aer" in named or plan.data.matching([variable], experiments=["hist-aer"])
+    return _SINGLE if has_aerosols else ["hist-GHG", "hist-nat", "historical"]

@@ -1,0 +1,90 @@
+from ...questions.query import length_in_years
+from ...runtime.core.errors import Declined
+from .. import PlanBuilder, Query, Step, recipe
+from ..data import Data
+from ..indices import (
+    INDICES,
+    asked_season,
+    beside,
+    field_and_index,
+    in_steps,
+    index_name,
+    index_series,
+    season_years,
+    sides,
+    sources_of,
+    subject,
+    years_of,
+)
+
+_EVENTS = {"el_nino_years": ("El Niño years", {"above": "0.5 K"}), "la_nina_years": ("La Niña years", {"below": "-0.5 K"})}
+_STATISTICS = "mean highest lowest peak deviation autocorrelation trend change correlation regression monthly".split()
+FEWEST_YEARS = 5  # for a standard deviation
+
+
+def _is_index_itself(query: Query) -> bool:
+    """Tell a question about an index and its events from one for a statistic, which any quantity has."""
+    if query.has("above", "below") or any(name not in (*INDICES, "tos") for name in query.every("variable")):
+        return False
+    if query.says("ocean_index") and (query.says("deviation") or (query.says("short_period") and not query.says("count"))):
+        return False
+    return query.says("enso", "el_nino", "la_nina") or (query.says("ocean_index") and not query.says(*_STATISTICS))
+
+
+@recipe(
+    "enso_index",
+    example="How many El Niño events are there?",
+    asked_by="enso index count counted_years",
+    when=_is_index_itself,
+    true_of="el_nino la_nina series variability amplitude deviation anomaly",
+)
+def enso_index(query: Query, plan: PlanBuilder) -> None:
+    """Show an ENSO index such as Niño 3.4 through time, its amplitude, and the number of El Niño and La Niña winters."""
+    _, name, region = field_and_index(plan, "nino34" if query.says("enso", "el_nino", "la_nina") else None)
+    if region:
+        raise Declined("An index has its own region. Name the index or a region.")
+    runs = subject(plan, *sources_of(name))
+    observed = beside(plan, runs, *sources_of(name))
+    is_published = not (runs.absolute or observed or query.baseline)
+    if is_published:
+        plan.assume("The index is the anomaly as published, with its own baseline and its trend.")
+    elif not query.baseline:
+        plan.assume("The index departs from its record's mean. For events and the amplitude, its trend is removed too.")
+    if not asked_season(plan):
+        plan.assume(f"No season was named, so monthly values are averaged over {_peak(name)}, when the index peaks.")
+    plan.assume("A season belongs to the year of its last month.")
+    lines = [_index(plan, prefix, data, runs, name, is_published) for prefix, data in sides(runs, observed).items()]
+    if query.says("count", "counted_years") and plan.found("el_nino_years"):
+        events = sorted(_EVENTS, reverse=query.says("la_nina") and not query.says("el_nino"))
+        plan.answer_with(*events, f"observed_{events[0]}")
+    plan.figure("index_in_time", lines[0].series(reference=lines[1] if observed else None, title=index_name(name)))
+    amplitude = plan.found("amplitude")
+    if amplitude and (observed or runs.several):
+        bars = amplitude.bars(x="dataset", reference=plan.found("observed_amplitude"), title="Amplitude of the index")
+        plan.figure("amplitude_by_dataset", bars)
+
+
+def _peak(name: str) -> str:
+    return "SON" if name == "dmi" else "DJF"
+
+
+def _index(plan: PlanBuilder, prefix: str, data: Data, runs: Data, name: str, is_published: bool) -> Step:
+    """Report one dataset's seasons, amplitude and events, and give its series."""
+    baseline, period = plan.data.years.dated(plan.query.baseline, runs), years_of(plan, data, runs)
+    values = index_series(plan, data, name, None)
+    record = plan.step(f"{prefix}record", values if is_published else values.anomaly(baseline=baseline))
+    season = asked_season(plan) or (None if data.frequency == "yr" else _peak(name))
+    seasons = plan.step(f"{prefix}record_seasons", in_steps(plan, data, record, season))
+    chosen = {"select": {"period": season_years(data, period, season)}}
+    events = plan.step(f"{prefix}events", (seasons if is_published or baseline else seasons.detrend()).apply(chosen))
+    whose = prefix.replace("_", " ")
+    if (length_in_years(season_years(runs, years_of(plan, runs), season)) or runs.length) >= FEWEST_YEARS:
+        title = f"Standard deviation of the {whose}seasonal {index_name(name)}"
+        plan.finding(f"{prefix}amplitude", events.variability(detrend=False), title)
+    if name.startswith("nino"):
+        plan.assume("El Niño is a seasonal index above 0.5 K, and La Niña one below -0.5 K.")
+        for event, (title, limit) in _EVENTS.items():
+            plan.finding(prefix + event, events.count_years(**limit), whose + title)
+    if data is runs:
+        plan.finding("seasons", seasons.apply(chosen), f"The {index_name(name)} in each year")
+    return plan.step(f"{prefix}index_series", record.select(period=period))

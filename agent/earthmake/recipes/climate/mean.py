@@ -1,0 +1,37 @@
+from ...runtime.core.errors import Declined
+from .. import PlanBuilder, Query, recipe
+from ..means import Pair, series
+from ..reporting import OF, cells, draw_maps, model_mean, wants_map
+from .amoc import is_plain_amoc
+from .evaluation import is_evaluation
+from .series import is_plain_plot
+
+
+@recipe(
+    "mean",
+    example="What is the mean temperature?",
+    asked_by="",
+    otherwise=lambda query: not (is_evaluation(query) or is_plain_plot(query) or is_plain_amoc(query)),
+    true_of="monthly seasonal subdaily",
+)
+def mean(query: Query, plan: PlanBuilder) -> None:
+    """Average a quantity over a period and a region, and map its spatial pattern or climatology."""
+    runs, period = plan.data.runs, plan.data.years.chosen()
+    if plan.data.wants_anomalies:
+        raise Declined('These data are not anomalies. Name a baseline, as in "relative to 1991-2020".')
+    if query.says("absolute") and not runs.absolute:
+        raise Declined("These data are anomalies, and hold no absolute values.")
+    values = series(plan, runs, period, "mean")
+    if query.says("percent"):
+        if not runs.quantity.ratio and runs.units not in ("%", ""):
+            raise Declined("Only a change can be given in percent. Name a baseline.")
+        values = values.convert(to="%")
+    each = plan.lead = plan.step("mean", values)
+    overall = model_mean(plan, "multi_model_mean", each, f"Multi-model mean {OF}") if runs.several else None
+    plan.report(each, f"Mean {OF}")
+    for part in runs.derived.parts:
+        plan.finding(part, series(plan, plan.data.of(part, f"{part}_runs"), period, "mean"), f"Mean {OF}")
+    if wants_map(plan):
+        draw_maps(plan, "mean", Pair(cells(plan, "mean", period, "mean").runs), "mean")
+    if runs.several or not wants_map(plan):
+        plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, title=f"Mean {OF}"))

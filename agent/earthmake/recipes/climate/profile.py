@@ -1,0 +1,65 @@
+from ...runtime.core.errors import Declined
+from .. import PlanBuilder, Query, Step, recipe
+from ..data import Data, spacing_of_at_least
+from ..means import Pair, field
+from ..reporting import OF
+from .extreme import asked_ends
+
+
+@recipe(
+    "profile",
+    example="Show the zonal mean temperature.",
+    words={
+        "zonal": """zonal, zonally, zonal mean, zonal means, zonal average, zonally averaged, by latitude,
+        with latitude, function of latitude, latitudinal profile, meridional profile""",
+        "vertical": """profile, profiles, vertical profile, vertical profiles, vertical structure, with height,
+        with depth, by level, by depth, cross section, latitude height, latitude pressure, latitude depth""",
+        "which_latitude": "what latitude, which latitude",
+    },
+    asked_by="zonal vertical",
+)
+def profile(query: Query, plan: PlanBuilder) -> None:
+    """Give the time mean of a quantity as a zonal mean by latitude, a vertical profile, or a section of both."""
+    runs, observed, period = plan.data.runs, plan.data.observed, plan.data.years.chosen()
+    is_zonal = query.says("zonal")
+    has_levels = bool(runs.kinds and runs.kinds[0].levels) and not query.level and not runs.derived.first
+    if runs.kinds and not (is_zonal or has_levels):
+        raise Declined("A vertical profile needs data on levels. Ask for a zonal mean, or for another variable.")
+
+    def averaged(data: Data) -> Step:
+        mean = field(plan, data, period, "mean")
+        return mean.zonal_mean(width=_band(data)) if is_zonal else mean.area_mean()
+
+    profiles = Pair(averaged(runs), observed and averaged(observed)).named(plan, "profile")
+    if asked_ends(query) and (has_levels or not is_zonal):
+        raise Declined("An extreme is found along the latitudes of one level only.")
+    _report_extremes(query, plan, profiles)
+    title = f"{'Zonal mean' if is_zonal else 'Profile'} {OF}"
+    plan.report(profiles.runs, title)
+    plan.report(profiles.observed, "The same in the observations")
+    plan.lead = plan.lead or profiles.runs
+    if not (is_zonal and has_levels):
+        plan.figure("profiles", profiles.runs.profile(reference=profiles.observed, title=title))
+        return
+    plan.figure("profile_section", profiles.runs.section(title=title))
+    if profiles.observed:
+        plan.figure("observed_profile_section", profiles.observed.section(title=title))
+
+
+def _report_extremes(query: Query, plan: PlanBuilder, profiles: Pair) -> None:
+    for name, end in asked_ends(query).items():
+        query.says("where", "which_latitude")
+        found = plan.finding(name, profiles.runs.then(f"area_{end}"), f"{name.capitalize()} zonal mean {OF}")
+        plan.finding(f"latitude_of_{name}", found.locate(part="lat"), "Its latitude")
+        plan.lead = plan.lead or found
+        if profiles.observed:
+            found = plan.finding(f"observed_{name}", profiles.observed.then(f"area_{end}"), f"The {name} observed")
+            plan.finding(f"latitude_of_observed_{name}", found.locate(part="lat"), "Its observed latitude")
+
+
+def _band(data: Data) -> float | None:
+    """Choose degrees of latitude that hold a whole row of each irregular grid. Regular grids need none."""
+    if all("lat" in kind.dims for kind in data.kinds) or not data.grids:
+        return None
+    rows = min(grid.shape[0] if len(grid.shape) > 1 else (grid.shape[0] / 2) ** 0.5 for grid in data.grids)
+    return spacing_of_at_least(270 / rows)

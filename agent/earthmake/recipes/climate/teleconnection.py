@@ -1,0 +1,53 @@
+from ...runtime.core.errors import Declined
+from .. import PlanBuilder, Query, recipe
+from ..indices import asked_season, draw_pattern, driven, field_and_index, index_name
+
+MOST_MAPPED_LAGS = 13
+
+
+def _is_of_field(query: Query) -> bool:
+    """Tell a field on an index from two series, which are two cases of one question."""
+    if query.has("map", "lag", "enso"):
+        return query.has("second variable", "ocean_index", "enso", "index")
+    if not query.has("second variable", "ocean_index"):
+        return False
+    variables = query.every("variable")
+    if query.says("effect") or (query.says("regression") and "pr" in variables):
+        return True
+    if query.says("ocean_index"):
+        return not ({"pr", "tas"}.isdisjoint(variables) or query.region or query.says("observed"))
+    return not query.says("correlation") and query.region != "global" and len(query.datasets) < 2
+
+
+@recipe(
+    "teleconnection",
+    example="Map the regression of precipitation on the Niño 3.4 index.",
+    asked_by="correlation regression effect",
+    when=_is_of_field,
+    true_of="enso index anomaly detrended per_degree",
+)
+def teleconnection(query: Query, plan: PlanBuilder) -> None:
+    """Map the regression and correlation of a field on an index such as Niño 3.4, at leads and lags."""
+    name, index, region = field_and_index(plan, "nino34" if query.says("enso") else None)
+    if not name:
+        raise Declined("Name the quantity to set against the index, such as precipitation.")
+    pair = driven(plan, name, index, region, asked_season(plan))
+    if pair.is_monthly:
+        query.says("monthly")
+    if any(step != ("month" if pair.is_monthly else "year") for _, step in query.every("lag")):
+        raise Declined("A lag is in months for monthly values, and in years for seasonal or annual means.")
+    lags = [lag for lag, _ in query.every("lag")]
+    if lags:
+        plan.assume("At a positive lag the index leads.")
+    against = {"index": pair.index, "match": pair.match, "lag": lags[0] if len(lags) == 1 else lags or None}
+    both = f"{{variable}} and the {index_name(index)} {{scope}}"
+    title = f"Regression of area-mean {{variable}} on the {index_name(index)} {{scope}}"
+    plan.finding("regression", pair.area_mean.regression(**against), title)
+    correlation = plan.finding("correlation", pair.area_mean.correlation(**against), "Their correlation")
+    if pair.is_mapped and len(lags) <= MOST_MAPPED_LAGS:
+        for measure in ("regression", "correlation"):
+            draw_pattern(plan, f"{measure}_map", pair.data, pair.field.then(measure, **against), f"{measure} of {both}")
+    if len(lags) > 1:
+        plan.figure("by_lag", correlation.profile(title=f"Correlation of area-mean {both}"))
+    elif not pair.is_mapped:
+        plan.figure("by_dataset", correlation.bars(x="dataset", title=f"Correlation of {both}"))

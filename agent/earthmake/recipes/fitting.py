@@ -1,0 +1,128 @@
+"""A query set against the recipes. One fits where its plan uses, or is true of, every part of the query."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..catalog import Catalog
+from ..questions.query import Query
+from ..questions.wording import describe, joined, period_words
+from ..runtime.core.errors import Declined
+from . import contrasts, summaries
+from .builder import PlanBuilder
+from .declare import Recipe
+
+TrueWhere = Mapping[str, Sequence[str]]
+_NOUNS = {"excluded": "exclusion", "units": "unit", "above": "threshold", "below": "threshold", "per": "rate"}
+
+
+class Unused(Declined):
+    """The question has parts for which the nearest recipe has no use."""
+
+    def __init__(self, recipe: Recipe, query: Query, parts: set[str]) -> None:
+        self.typed = list(dict.fromkeys(query.typed.get(part) or part.replace("_", " ") for part in sorted(parts)))
+        said = dict.fromkeys(_part_words(query, part) for part in sorted(parts))
+        super().__init__(f"The nearest analysis is the {_name(recipe)}, and it has no use for {joined(said)}.")
+
+
+@dataclass(frozen=True)
+class Fit:
+    recipe: Recipe
+    plan: PlanBuilder
+    sentence: str  # how the question was read
+    assumptions: list[str]
+
+
+def fit(query: Query, recipes: Sequence[Recipe], true_where: TrueWhere, catalog: Catalog) -> Fit:
+    """Write the plan for a query, or decline it."""
+    first = _first_fitting(PlanBuilder(query, catalog, "first_" if query.versus else ""), recipes, true_where)
+    if not query.versus:
+        return first
+    case = query.versus.but(contrast=query.contrast)
+    shared = PlanBuilder(case, catalog, "second_", first.plan.sources, first.plan.steps)
+    second = _first_fitting(shared, recipes, true_where)
+    plan = contrasts.combine(first.plan, second.plan)
+    second.plan.query.used |= first.plan.query.used & (query.terms | set(query.details))
+    for each in (first, second):
+        _check_all_used(each.recipe, each.plan, true_where, plan)
+    sentence = f"{contrasts.TITLES[query.contrast]}. First: {first.sentence} Second: {second.sentence}"
+    return Fit(first.recipe, plan, sentence, [*first.assumptions, *second.assumptions])
+
+
+def candidates(query: Query, recipes: Sequence[Recipe]) -> list[Recipe]:
+    """List the recipes that a query calls for. The first leaves the fewest words that call for another."""
+    called = [recipe for recipe in recipes if recipe.is_asked(query)]
+    if not called:
+        called = [recipe for recipe in recipes if recipe.otherwise and recipe.otherwise(query)]
+    calling = query.terms & {term for recipe in called for term in recipe.asked_by}
+    return sorted(called, key=lambda recipe: len(calling - recipe.asked_by - recipe.true_of))
+
+
+def _first_fitting(blank: PlanBuilder, recipes: Sequence[Recipe], true_where: TrueWhere) -> Fit:
+    causes = []
+    for recipe in candidates(blank.asked, recipes):
+        try:
+            return _write(recipe, blank, true_where)
+        except Declined as cause:
+            causes.append(cause)
+    raise causes[0] if causes else Declined("The question does not say what to compute.")
+
+
+def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
+    query = blank.asked
+    defaults = {name: value for name, value in recipe.defaults.items() if name not in query.parts}
+    plan = PlanBuilder(query.but(**defaults), blank.catalog, blank.prefix, dict(blank.sources), dict(blank.steps))
+    for name, value in defaults.items():
+        plan.assume(f"The question names no {name.removesuffix('s')}, so it is taken as {_default_words(name, value)}.")
+    plan.query.used |= set(defaults)
+    recipe.write(plan.query, plan)
+    plan.read_by_recipe = frozenset(plan.query.used | recipe.asked_by | recipe.true_of)
+    if query.contrast:
+        blank.sources |= plan.sources
+        blank.steps |= plan.steps
+        plan.sources, plan.steps = blank.sources, blank.steps
+    else:
+        _finish(plan)
+        _check_all_used(recipe, plan, true_where, plan)
+    shaping = query.terms & plan.query.used - recipe.asked_by - {"what", "past", "span", "up", "down"}
+    sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {_name(recipe)}", shaping)
+    return Fit(recipe, plan, f"{sentence}.", [*query.assumptions, *plan.assumptions])
+
+
+def _finish(plan: PlanBuilder) -> None:
+    if lead := plan.lead:
+        summaries.check_tallies(plan, lead)
+        summaries.convert(plan, lead)
+        summaries.summarise(plan, lead)
+        if plan.asked.says("down") and plan.asked.says("change", "trend", "difference", "bias"):
+            summaries.add_opposite(plan, lead, "The same as a decrease")
+
+
+def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, whole: PlanBuilder) -> None:
+    query = case.asked
+    facts = {"always", *query.parts, *query.traits, *case.facts}
+    for operation, parameters in whole.operations():
+        facts |= {operation, f"over_{parameters.get('over')}"}
+    true = {term for term in query.terms if not facts.isdisjoint(true_where.get(term, ()))}
+    # A field that calls for a recipe must still be read by it.
+    calling = query.terms & (recipe.asked_by | recipe.true_of)
+    if unused := query.parts - case.query.used - calling - true:
+        raise Unused(recipe, query, unused)
+
+
+def _name(recipe: Recipe) -> str:
+    return recipe.name.replace("_", " ")
+
+
+def _part_words(query: Query, part: str) -> str:
+    typed = f'"{query.typed.get(part) or part.replace("_", " ")}"'
+    if part in query.terms:
+        return typed
+    noun = _NOUNS.get(part, part.replace("_", " ").removesuffix("s"))
+    return f"{'a' if part.startswith('second') else 'the'} {noun}, {typed}"
+
+
+def _default_words(name: str, value: object) -> str:
+    if name in ("period", "baseline"):
+        return period_words(str(value))
+    words = joined(value) if isinstance(value, tuple) else str(value)
+    return {"ssp*": "each scenario", "hist*": "each single forcing", "all": "all of them"}.get(words, words)

@@ -1,0 +1,173 @@
+"""From raw data to the means that an analysis starts from, for any quantity, region, season and kind of data."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..questions.wording import joined, period_words
+from ..runtime.core.errors import Declined
+from ..runtime.core.periods import season_months
+from ..runtime.geo import regions
+from .builder import PlanBuilder, Step
+from .data import Data
+from .years import spanning
+
+# Yearly or monthly values, the data's own time steps, their mean, or their mean seasonal cycle.
+To = Literal["yearly", "monthly", "own", "mean", "cycle"]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The same step for the question's runs and, if it has one, for its reference."""
+
+    runs: Step
+    observed: Step | None = None
+
+    def then(self, operation: str, /, **parameters: Any) -> "Pair":
+        observed = self.observed and self.observed.then(operation, **parameters)
+        return Pair(self.runs.then(operation, **parameters), observed)
+
+    def named(self, plan: PlanBuilder, name: str) -> "Pair":
+        return Pair(plan.step(name, self.runs), self.observed and plan.step(f"observed_{name}", self.observed))
+
+
+def series(plan: PlanBuilder, data: Data, period: str | None, to: To = "yearly") -> Step:
+    """Average over the question's region, or sum where the quantity is a total, and then in time."""
+    raw = _selected(plan, data, period, to, plan.data.region or data.derived.cells)
+    if data.quantity.key == "amoc" and data.derived.total:
+        return _in_time(plan, data, raw.apply(data.derived.total, latitude=plan.data.latitude), period, to)
+    if data.quantity.key.startswith(("amoc", "t_")) and 26 <= (plan.asked.latitude or 0) <= 26.5:
+        plan.query.used.add("latitude")  # that of the RAPID array, which measured these
+    return _in_time(plan, data, raw.apply(data.derived.total or {"area_mean": {}}), period, to)
+
+
+def field(plan: PlanBuilder, data: Data, period: str | None, to: To, whole: bool = False) -> Step:
+    """Average each cell in time. The `whole` grid is kept where it is to be regridded before the region is cut."""
+    if data.derived.total:
+        raise Declined(f"The {data.quantity.name} is a total, and has no map. Ask for the concentration.")
+    if not data.gridded:
+        raise Declined("The data have no grid, so they cannot be mapped.")
+    return _in_time(plan, data, _selected(plan, data, period, to, None if whole else plan.data.region), period, to)
+
+
+def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region: Any) -> Step:
+    is_reference = data is not plan.data.runs and not data.simulated
+    if not data.dated and to in ("mean", "cycle") and (is_reference or not plan.asked.period):
+        if period and period != str(data.kinds[0].period):
+            name = joined(data.datasets)
+            plan.assume(f"{name} has no single years, so its own mean stands for {period_words(period)}.")
+        period = None
+    level, layer = plan.query.level, {}
+    if data.derived.layered and level and "-" in level:
+        top, bottom = level.removesuffix(" m").split("-")
+        level, layer = None, {"top": f"{top} m", "bottom": f"{bottom} m"}
+    selected = data.start.select(period=plan.data.years.to_read(period, data), level=level, region=region)
+    return selected.apply(data.derived.first, **layer)
+
+
+def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: To) -> Step:
+    season = plan.query.season
+    if to == "cycle":
+        values = values.select(season=season).climatology()
+    elif to == "monthly":
+        values = values.monthly_mean().select(season=season)
+    elif to == "yearly" or (to == "mean" and data.has_years and (season or _has_whole_years(plan, data, period))):
+        values = one_a_year(plan, data, values, season)
+    else:
+        values = values.select(season=season)
+    if to == "mean":
+        values = values.time_mean()
+    return shown(data, values.apply(data.derived.last))
+
+
+def _has_whole_years(plan: PlanBuilder, data: Data, period: str | None) -> bool:
+    if period:
+        return "-" not in period
+    return bool(plan.data.years.shared(data)) and not plan.asked.says("whole") and data.frequency not in ("hour", "day")
+
+
+def one_a_year(plan: PlanBuilder, data: Data, values: Step, season: str | None) -> Step:
+    """Take annual or seasonal means, unless the data are means over a season already, and that season will do."""
+    if data.season and data.frequency == "yr":
+        is_winter = season and plan.asked.says("loose_season") and {*season_months(season)} <= {*season_months(data.season)}
+        if not season or is_winter:
+            plan.assume(f"The data are means over {data.season}, and are used as they are.")
+            return values
+    if season:
+        return values.seasonal_mean(season=season)
+    if not plan.asked.says("yearly"):
+        plan.assume("No season was named, so annual means are used.")
+    return values.annual_mean()
+
+
+def shown(data: Data, values: Step) -> Step:
+    """Convert to the units in which the quantity is usually given."""
+    return values.convert(to=data.quantity.shown) if data.quantity.shown else values
+
+
+def time_steps(plan: PlanBuilder, usual: To = "yearly") -> To:
+    """Decide whether the question is about yearly values, monthly ones, or the data's own time steps."""
+    query, frequency = plan.query, plan.data.runs.frequency
+    is_monthly, is_seasonal, is_subdaily = map(query.says, ("monthly", "seasonal", "subdaily"))
+    if query.season or query.says("yearly") or (query.says("interannual") and not is_monthly):
+        return "yearly"
+    if (is_seasonal and frequency != "season") or (is_subdaily and frequency != "hour"):
+        raise Declined("The data have other time steps. Ask for monthly or annual values, or name a season.")
+    if is_seasonal or is_subdaily:
+        return "own"
+    if is_monthly or (plan.data.index and frequency == "mon"):
+        return "monthly"
+    return "yearly" if frequency == "yr" else usual
+
+
+def paired_fields(plan: PlanBuilder, name: str, period: str | None, to: To, then: str | None = None) -> Pair:
+    """Put the runs on the reference's grid, and keep the cells at which all of them and the reference have data."""
+    runs, observed = plan.data.runs, plan.data.observed
+    assert observed
+    _check_overlap(plan, runs, observed)
+    spacing = plan.data.spacing(runs, observed)
+    ours, theirs = (field(plan, side, period, to, whole=bool(spacing)) for side in (runs, observed))
+    if spacing:
+        theirs = theirs.regrid(to=spacing).select(region=plan.data.region)
+    theirs = plan.step(f"observed_{name}_field", theirs.then(then) if then else theirs)
+    if spacing:
+        ours = ours.regrid(like=theirs, match=[])
+    ours = plan.step(f"{name}_field", (ours.then(then) if then else ours).mask_like(other=theirs, match=[]))
+    plan.assume("The comparison is over the cells at which all the datasets and the reference have data.")
+    return Pair(ours, theirs).then("mask_like", other=ours, match=[])
+
+
+def _check_overlap(plan: PlanBuilder, runs: Data, observed: Data) -> None:
+    """Decline a comparison of means over different parts of the globe."""
+    for grid in observed.grids:
+        wanted = regions.resolve(plan.data.region).box if plan.data.region else grid.box
+        for own in runs.grids:
+            if wanted.share_in(own.box) < 0.75:
+                raise Declined(f"The data cover {own.box} only. Name a region inside it for the comparison.")
+
+
+def area_means(plan: PlanBuilder, name: str, period: str | None, to: To = "yearly") -> Pair:
+    """Take the area means of the runs and of the reference: over the same cells, if both have a grid."""
+    runs, observed = plan.data.runs, plan.data.observed
+    if observed and runs.mappable and observed.gridded and not runs.derived.ratio:
+        return paired_fields(plan, name, period, to).then("area_mean").named(plan, name)
+    return Pair(series(plan, runs, period, to), observed and series(plan, observed, period, to)).named(plan, name)
+
+
+def record(plan: PlanBuilder, period: str | None, to: To, pooled: bool = False) -> Step:
+    """Give the quantity's values in time, as anomalies if they are asked for. `pooled` averages the ensemble first."""
+    runs, years = plan.data.runs, plan.data.years
+    if years.baseline:
+        is_closed = period and not period.endswith("/")
+        values = series(plan, runs, spanning(period, years.baseline) if period and is_closed else None, to)
+        values = values.anomaly(baseline=years.of_seasons(years.baseline)).select(period=period and years.of_seasons(period))
+        plan.query.says("anomaly")
+    else:
+        values = series(plan, runs, period, to)
+        if plan.data.wants_anomalies:
+            plan.assume("No baseline was named, so anomalies depart from the mean of the period itself.")
+            values = values.anomaly()
+    if pooled and runs.simulated and plan.data.members() == "all":
+        values = values.ensemble_mean(over="member")
+    if pooled and runs.several:
+        values = values.ensemble_mean(over="dataset")
+    return plan.step("record", values)

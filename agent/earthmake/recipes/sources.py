@@ -1,0 +1,423 @@
+"""Which data a question means: its quantity, its runs, and the observations to set beside them."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from ..catalog import Run
+from ..plan.given import how_to_name
+from ..questions.meaning import observations_in
+from ..questions.quantities import NINO, Quantity, quantity
+from ..questions.query import OBSERVATIONS, Query, is_scenario
+from ..runtime.core import variables
+from ..runtime.core.errors import Declined, listing
+from ..runtime.core.periods import Period, season_months
+from ..runtime.core.stating import how_to_state
+from ..runtime.geo import regions
+from .builder import PlanBuilder, Step
+from .data import Data, shared_spacing
+from .years import Years, years_named
+
+RAPID_LATITUDE = 26.5
+_STEPS = {"monthly": "mon", "seasonal": "season", "yearly": "yr"}
+
+
+class Sources:
+    """A recipe has it as `plan.data`. Each choice that the question leaves open is stated as an assumption."""
+
+    def __init__(self, plan: PlanBuilder) -> None:
+        self.plan, self.query, self.asked = plan, plan.query, plan.asked
+        self.years = Years(plan)
+        self.observations = observations_in(plan.catalog)
+        self.prefers = ("has_years", "gridded")  # of several observations, the weightiest property first
+
+    @cached_property
+    def available(self) -> list[Run]:
+        excluded = {*self.asked.excluded, *self.plan.catalog.excluded}
+        return [run for run in self.plan.catalog.runs if run.first.dataset not in excluded]
+
+    @cached_property
+    def named(self) -> list[str]:
+        """Give the datasets that the question names. "Observed temperature in HadCRUT5" means that one."""
+        return [name for name in self.query.datasets if name != OBSERVATIONS]
+
+    def matching(self, names: Iterable[str], datasets: Sequence[str] = (), experiments: Sequence[str] = ()) -> list[Run]:
+        runs = [run for run in self.available if run.first.variable in names]
+        runs = [run for run in runs if not datasets or run.first.dataset in datasets]
+        return [run for run in runs if not experiments or run.first.experiment in experiments]
+
+    def variables_in(self, datasets: Sequence[str] = (), experiments: Sequence[str] = ()) -> set[str]:
+        return {run.first.variable for run in self.matching(self.plan.catalog.values("variable"), datasets, experiments)}
+
+    def resolved(self) -> Query:
+        """Give the query with the variable, dates and reference that were chosen for it, where they were needed."""
+        chosen = {name: vars(self.years)[name] for name in ("period", "baseline") if name in vars(self.years)}
+        if "quantity" in vars(self) and not self.asked.variable:
+            chosen["variable"] = self.quantity.key
+        return self.asked.but(**chosen, reference=vars(self).get("reference", self.asked.reference))
+
+    # The quantity and its region
+
+    @cached_property
+    def index(self) -> str | None:
+        """Name the Niño index that the question is about, by its name or as the SST of its box."""
+        variable, region = self.asked.variable, self.asked.region
+        index = region if variable == "tos" else variable
+        return index if index in NINO and region in (None, "global", index) else None
+
+    @cached_property
+    def quantity(self) -> Quantity:
+        name = self.query.variable or self.asked.only_variable
+        if not name:
+            raise Declined(f"Name the variable. The data have: {listing(sorted(self.variables_in(self.named)), 30)}.")
+        if self.index:
+            # The mean of an index that is not called an anomaly is that of the temperature.
+            departs = self.asked.says("anomaly") or (self.asked.says("index") and not self.asked.says("mean"))
+            choices = [f"{self.index}_anomaly", self.index, "tos"][0 if departs else 1 :]
+            name = next((choice for choice in choices if choice in self.variables_in(self.named)), name)
+        if name != self.asked.variable:
+            self.plan.assume(f"The variable is {quantity(name).name} ({name}).")
+        return quantity(name)
+
+    @property
+    def wants_anomalies(self) -> bool:
+        """Tell whether anomalies are asked for, and the data do not hold them as such."""
+        is_index_of_field = self.asked.variable in NINO and self.quantity.key == "tos"
+        return (self.query.says("anomaly") or is_index_of_field) and self.runs.absolute
+
+    @cached_property
+    def region(self) -> Any:
+        """Give the cells that the question's region stands for."""
+        named = self.query.region
+        if self.index:
+            return self.index if self.quantity.key == "tos" else None
+        if self.runs.by_region or self._lies_in_ocean(named):
+            return None
+        if not named:
+            if self.runs.gridded and not self.quantity.cells:
+                self.plan.assume("No region was named, so all the cells in the data are used.")
+            return None
+        if self.quantity.cells:
+            raise Declined(f"{self.quantity.name} has its own region. For another, ask for the sea-ice area there.")
+        cells = self.quantity.regions.get(str(named), named)
+        if cells != named:
+            self.plan.assume(f"For {self.quantity.name}, the {named.title()} is {regions.resolve(cells).box}.")
+        return cells
+
+    def _lies_in_ocean(self, region: Any) -> bool:
+        """Tell whether "the Pacific SST" names a product of part of that ocean, which it is not meant to cut."""
+        if region not in ("pacific", "atlantic", "indian_ocean") or not self.runs.grids:
+            return False
+        box = regions.resolve(region).box
+        if any(grid.box.share_in(box) < 0.9 for grid in self.runs.grids):
+            return False
+        self.plan.assume(f"The data lie within {box}, so all their cells are used.")
+        return True
+
+    # The runs
+
+    @cached_property
+    def runs(self) -> Data:
+        """Give the question's quantity in the question's datasets."""
+        return self.of(self.quantity.key)
+
+    def of(self, name: str, source: str = "runs", experiments: Sequence[str] = (), also: Sequence[str] = ()) -> Data:
+        """Give any quantity in the question's datasets. `also` names further variables that each run must have."""
+        wanted, datasets = quantity(name), self._datasets(quantity(name))
+        if experiments:
+            scenarios = []
+        else:
+            experiments = self.experiments(wanted.inputs_among(self.variables_in(datasets)), datasets)
+            scenarios = self._spliced(experiments)
+            experiments = ["historical", *scenarios] if scenarios else experiments
+        names = [*also, *self._inputs(wanted, datasets, experiments)]
+        return self.read(source, wanted, list(dict.fromkeys(names)), datasets, experiments, scenarios)
+
+    def _inputs(self, wanted: Quantity, datasets: Sequence[str], experiments: Sequence[str] = ()) -> list[str]:
+        present = self.variables_in(datasets)
+        if names := wanted.inputs_among(self.variables_in(datasets, experiments)) or wanted.inputs_among(present):
+            return names
+        if wanted.inputs:
+            needed = " or ".join(" and ".join(names) for names in wanted.inputs)
+            known = listing(f"{name} ({quantity(name).name})" for name in sorted(present & set(variables.table())))
+            raise Declined(f"The {wanted.name} comes from {needed}, and the data have only: {known}.")
+        if wanted.key not in self.plan.catalog.values("variable"):
+            cause = f"The data have no {wanted.name} ({wanted.key}). Choices: {listing(sorted(present), 30)}."
+            raise Declined(f"{cause} {how_to_name(wanted.key, self.plan.catalog)}".strip())
+        return [wanted.key]
+
+    def holders(self, wanted: Quantity) -> tuple[list[str], list[str]]:
+        """List the models and the observations that have a quantity."""
+        present: dict[tuple[str, str], set[str]] = {}
+        for run in self.available:
+            present.setdefault((run.first.dataset, run.first.experiment), set()).add(run.first.variable)
+        having = [key for key, names in present.items() if wanted.inputs_among(names)]
+        models = list(dict.fromkeys(dataset for dataset, experiment in having if experiment))
+        return models, [dataset for dataset, _ in having if dataset not in models]
+
+    def _datasets(self, wanted: Quantity) -> list[str]:
+        if self.named:
+            return self.named
+        models, observed = self.holders(wanted)
+        if models and OBSERVATIONS not in self.asked.datasets:
+            self.plan.assume("No dataset was named, so all that have the data are used.")
+            return []
+        if self.asked.reference:
+            observed = [name for name in observed if name != self.reference]
+        if self.asked.datasets and not observed:
+            raise Declined(f"The data hold no further observations of {wanted.name}. Add them with --data.")
+        fitting = self._fitting_records(wanted, observed)
+        return fitting if self.asked.has("datasets", "reference") or fitting != observed else []
+
+    def _fitting_records(self, wanted: Quantity, observed: list[str]) -> list[str]:
+        """Keep the observations that hold the question's years, and its season where they are means of one."""
+        if len(observed) < 2 or self.asked.has("datasets", "reference"):
+            return observed
+        runs = self.matching([wanted.key], observed)
+        if years_named(self.asked.period):
+            period = Period.parse(str(self.asked.period))
+            dated = [run for run in runs if run.period and run.first.frequency != "climatology"]
+            runs = [run for run in dated if run.period and run.period.covers(period.closed_by(run.period))] or runs
+        kept = list(dict.fromkeys(run.first.dataset for run in runs)) or observed
+        if self.asked.says("anomaly") and self.asked.season and len(kept) <= 20:
+            months = set(season_months(self.asked.season))
+            seasons = {name: self.read("record", wanted, [wanted.key], [name], trial=True).season for name in kept}
+            kept = [name for name, own in seasons.items() if own and months <= set(season_months(own))] or kept
+        if left_out := [name for name in observed if name not in kept]:
+            self.plan.assume(f"Records that do not fit the question's years or season are left out: {listing(left_out)}.")
+        return kept
+
+    def experiments(self, names: Sequence[str], datasets: Sequence[str]) -> list[str]:
+        """Give the question's experiments, or else those that its period lies in."""
+        present = sorted({run.first.experiment for run in self.matching(names, datasets)} - {""})
+        if self.query.experiments:
+            return _expanded(self.query.experiments, present)
+        years = years_named(self.asked.period)
+        scenarios = [name for name in present if is_scenario(name)]
+        if scenarios and max(years, default=0) >= _first_year(scenarios) and not self.asked.reference:
+            self.plan.assume(f"No experiment was named, and the period reaches the scenarios: {listing(scenarios)}.")
+            return scenarios
+        if "historical" in present and min(years, default=0) < _first_year(scenarios):
+            self.plan.assume("No experiment was named, so the historical one is used.")
+            return ["historical"]
+        return []
+
+    def _spliced(self, experiments: Sequence[str]) -> list[str]:
+        """List the scenarios that must continue the historical run, as the question reaches back before them."""
+        scenarios = [name for name in experiments if name != "historical"]
+        if not scenarios or not all(map(is_scenario, scenarios)):
+            return []
+        years = [*years_named(self.asked.period), *years_named(self.asked.baseline)]
+        if not (min(years) < _first_year(scenarios) if years else "historical" in experiments):
+            return []
+        self.plan.assume("Each scenario continues the historical run of the same member.")
+        return scenarios
+
+    def members(self, pooling: bool = True) -> str | list[str]:
+        """Give the question's members. With `pooling`, all are meant where the data are made to be averaged."""
+        named = list(self.query.members)
+        if named:
+            return named[0] if named in (["all"], ["first"]) else named
+        models = {run.first.dataset for run in self.available if run.first.experiment}
+        # Single-forcing runs are made to be averaged, and one model's "ensemble" is that of its members.
+        experiments = {run.first.experiment for run in self.available if run.first.dataset in (self.named or models)}
+        is_one_ensemble = len(self.named or models) == 1 and self.asked.says("ensemble_mean")
+        if pooling and (is_one_ensemble or experiments & {"hist-nat", "hist-aer"}):
+            self.plan.assume("No member was named, so all are used, and those of one model are averaged.")
+            return "all"
+        self.plan.assume("One member stands for each model.")
+        return "first"
+
+    # The reference
+
+    @cached_property
+    def reference(self) -> str | None:
+        name = self.query.reference
+        if name and name not in (OBSERVATIONS, *self.observations):
+            raise Declined(f"Only observations can be the reference, not {name}. Ask for the models' own values.")
+        if name != OBSERVATIONS:
+            return name
+        choices = [each for each in self.holders(self.quantity)[1] if each not in self.named]
+        if not choices:
+            raise Declined(f"The data hold no observations of {self.quantity.name} to compare with. Add them with --data.")
+        found = {each: self._observed(each, trial=True) for each in choices}
+        best = max(choices, key=lambda each: [getattr(found[each], wish) for wish in self.prefers])
+        self.plan.assume(f"The reference is {best}." + also_held([each for each in choices if each != best]))
+        return best
+
+    @cached_property
+    def observed(self) -> Data | None:
+        """Give the question's quantity in its reference, if it has one."""
+        return self._observed(self.reference) if self.reference else None
+
+    def _observed(self, name: str, trial: bool = False) -> Data:
+        return self.read("observations", self.quantity, self._inputs(self.quantity, [name]), [name], trial=trial)
+
+    def spacing(self, *sides: Data | None) -> str | None:
+        """Choose a grid on which these data can meet, unless they are on one."""
+        degrees = shared_spacing([grid for side in sides if side for grid in side.grids])
+        if degrees is None:
+            return None
+        self.plan.assume(f"Fields meet on a grid of {degrees:g}°, which is as coarse as the coarsest of the data.")
+        return f"{degrees:g} deg"
+
+    # An entry under `data`
+
+    def read(
+        self,
+        source: str,
+        wanted: Quantity,
+        names: Sequence[str],
+        datasets: Sequence[str] = (),
+        experiments: Sequence[str] = (),
+        scenarios: Sequence[str] = (),
+        trial: bool = False,
+        **more: Any,
+    ) -> Data:
+        """Add a source to the plan, and find out what it holds. A `trial` says nothing about the plan."""
+        runs = self.matching(names, datasets, experiments)
+        simulated = [run for run in runs if run.first.experiment]
+        runs = runs if datasets else simulated or runs
+        is_derived = wanted.key not in names
+        entry = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
+        if simulated or experiments:
+            entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
+        if source != "observations":
+            entry["exclude"] = list(self.query.excluded)  # type: ignore[assignment]
+        further = {"frequency": is_derived and wanted.frequency, "units": wanted.given, "pick": self._pick(runs)}
+        start = self.plan.source(source, entry | further | self._dates(runs) | self._long_enough(runs) | more)
+        try:
+            items = list(self.plan.kinds(start))
+        except Declined:  # the finished plan may need less of the data, and its check reports the rest
+            items = []
+        data = Data(
+            start=self._splice(start, scenarios, names) if scenarios else start,
+            quantity=wanted,
+            variables=names,
+            datasets=_complete(runs, names, experiments),
+            simulated=bool(runs) and len(simulated) == len(runs),
+            by_region="region" in self._pick(runs),
+            kinds=[item.data for item in items],
+            periods=_periods(items, bool(scenarios)),
+        )
+        if not trial:
+            self.plan.assume(data.derived.assumption)
+            self.plan.facts |= _facts(data, runs, "data" in self.plan.facts)
+        return data
+
+    def _splice(self, start: Step, scenarios: Sequence[str], names: Sequence[str]) -> Step:
+        name = start.name.removeprefix(self.plan.prefix)
+        past = self.plan.step(f"past_{name}", start.select(experiment="historical"))
+        match = ["dataset", "member", "variable"] if len(names) > 1 else ["dataset", "member"]
+        return self.plan.step(f"spliced_{name}", start.select(experiment=list(scenarios)).splice(after=past, match=match))
+
+    def _pick(self, runs: list[Run]) -> dict[str, str]:
+        """Choose the column or the rows that are meant, in a table by region or by latitude."""
+        grids = {run.first.grid for run in runs}
+        if grids == {"table by latitude"}:
+            return {"latitude": str(self.latitude)}
+        if grids != {"table by region"} or self.query.says("each_region"):
+            return {}
+        region = self.query.region
+        if not isinstance(region, str) or not (region == "global" or "ar6" in regions.named()[region]):
+            raise Declined(f"{runs[0].first.dataset} is a table by region. Name one of the IPCC's regions, such as MED.")
+        return {"region": regions.named()[region].get("ar6", "world")}
+
+    @cached_property
+    def latitude(self) -> float:
+        if self.query.latitude is None:
+            self.plan.assume(f"No latitude was named, so that of the RAPID array, {RAPID_LATITUDE}°N, is used.")
+            return RAPID_LATITUDE
+        return self.query.latitude
+
+    def _dates(self, runs: list[Run]) -> dict[str, Any]:
+        """Date a record that has no dates, where the question states them: "seasonal values from 1871"."""
+        if not runs or any(run.first.frequency != "undated" or run.period for run in runs):
+            return {}
+        name, period = runs[0].first.dataset, self.asked.period or ""
+        steps = [step for term, step in _STEPS.items() if self.query.says(term)]
+        states_start = period.endswith("/") and not self.asked.typed["period"].lower().startswith(("since", "after"))
+        if len(steps) == 1 and states_start:
+            return {"dates": self.query.period, "frequency": steps[0]}
+        if len(steps) == 1 and not period and not self.asked.baseline:
+            self.plan.assume(f"{name} has no dates, so its years are counted from 1.")
+            return {"dates": "1/", "frequency": steps[0]}
+        raise Declined(f"{name} has no dates. {how_to_state('dates', name, 'FIRST/LAST')}")
+
+    def _long_enough(self, runs: list[Run]) -> dict[str, str]:
+        """Leave out the members that stop early, where all members are to give a change between two periods."""
+        years = [*years_named(self.asked.period), *years_named(self.asked.baseline)]
+        if len(years) < 4 or not any(run.first.experiment for run in runs) or self.members() != "all":
+            return {}
+        period = f"{min(years)}/{max(years)}"
+        covering = [run for run in runs if run.covers(Period.parse(period))]
+        is_spliced = any(is_scenario(run.first.experiment) for run in runs)
+        return {"period": period} if 0 < len(covering) < len(runs) and not is_spliced else {}
+
+
+def also_held(others: Sequence[str]) -> str:
+    return f" The data also hold {listing(others)}." if others else ""
+
+
+def _one_or_list(names: Sequence[str]) -> str | list[str]:
+    return names[0] if len(names) == 1 else list(names)
+
+
+def _first_year(scenarios: Sequence[str]) -> int:
+    return 2006 if scenarios and scenarios[0].startswith("rcp") else 2015
+
+
+def _expanded(names: Sequence[str], present: Sequence[str]) -> list[str]:
+    """Put in the place of a name that ends in * all the experiments in the data that start so."""
+    listed = [name for name in names if not name.endswith("*")]
+    for start in (name.removesuffix("*") for name in names if name.endswith("*")):
+        if any(name.startswith(start) and name != "historical" for name in listed):
+            continue  # "the scenarios SSP1-2.6 and SSP5-8.5"
+        found = [name for name in present if name.startswith(start)]
+        if start == "ssp":
+            found = found or [name for name in present if is_scenario(name)]
+        if not set(found) - {"historical"}:
+            needed = "an SSP scenario" if start == "ssp" else "a single-forcing (DAMIP) experiment"
+            there = f"only in {listing(present)}" if present else "in no model run at all"
+            raise Declined(f"The question needs {needed}, and the data have this quantity {there}.")
+        listed += found
+    return list(dict.fromkeys(listed))
+
+
+def _complete(runs: list[Run], names: Sequence[str], experiments: Sequence[str]) -> list[str]:
+    """List the datasets that have every variable in every experiment."""
+    present: dict[str, set[tuple[str, str]]] = {}
+    for run in runs:
+        present.setdefault(run.first.dataset, set()).add((run.first.variable, run.first.experiment))
+    needed = {(name, experiment) for name in names for experiment in experiments}
+    return [dataset for dataset, own in present.items() if needed <= own or all(not each for _, each in own)]
+
+
+def _periods(items: list[Any], spliced: bool) -> list[Period]:
+    dated = [item for item in items if "time" in item.data.dims and item.data.period]
+    past = [item for item in dated if spliced and item.keys["experiment"] == "historical"]
+    if not past:
+        return [item.data.period for item in dated]
+    start = max(item.data.period.start for item in past)
+    return [Period(start, item.data.period.stop) for item in dated if item.keys["experiment"] != "historical"]
+
+
+def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:
+    """Name what is true of these data, for the words that only restate it."""
+    experiments = {run.first.experiment for run in runs}
+    holds = {
+        "data": True,
+        "model_data": any(experiments) or data.quantity.key in ("ecs", "tcr"),
+        "observed_data": "" in experiments,
+        "scenario_data": any(map(is_scenario, experiments)),
+        "single_forcing": any(name.startswith("hist-") for name in experiments),
+        "several_models": len(data.datasets) > 1,
+        "several_runs": is_second or len(data.kinds) > len(data.variables) or len(data.datasets) > 1,
+        "gridded_data": data.gridded,
+        "absolute_data": data.absolute,
+        "annual_data": data.frequency == "yr",
+        "table_data": not data.gridded,
+        "table_by_region": data.by_region,
+        "polar_data": bool(data.grids) and all(grid.box.south >= 80 or grid.box.north <= -80 for grid in data.grids),
+    }
+    return {data.quantity.key, *data.variables, *(fact for fact, is_true in holds.items() if is_true)}

@@ -1,0 +1,184 @@
+"""Which years a question means, and which months must be read for them."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..questions.query import length_in_years
+from ..questions.wording import period_words
+from ..runtime.core.errors import Declined
+from ..runtime.core.periods import MONTH, YEAR, Period, season_months
+from .builder import PlanBuilder
+from .data import Data
+
+IDEALISED = ("piControl", "abrupt-4xCO2", "1pctCO2")
+
+
+def is_relative(period: str | None) -> bool:
+    """Tell whether a period counts from an end of the record, as "last 20" and "/1999" do."""
+    return bool(period) and not str(period)[0].isdigit()
+
+
+def years_named(period: str | None) -> list[int]:
+    return [] if not period or period[0].isalpha() else [int(year) for year in re.findall(r"\d{4}", period)]
+
+
+def spanning(*periods: str) -> str:
+    """Give the years from the first start to the last end."""
+    parsed = list(map(Period.parse, periods))
+    return f"{min(period.start for period in parsed) // YEAR}/{(max(period.stop for period in parsed) - 1) // YEAR}"
+
+
+def run_years(period: str, lengths: Sequence[int] = ()) -> tuple[int, int]:
+    """Give the first and last of "years 21/150", "first 20" or "last 20", counted from each run's start."""
+    end, *numbers = re.split("[ /]", period)
+    if end != "last":
+        return (1 if end == "first" else int(numbers[0])), int(numbers[-1])
+    if len(set(lengths)) > 1:
+        raise Declined(f"The runs have from {min(lengths)} to {max(lengths)} years. Name them, as in years 131-150.")
+    length = min(lengths, default=150)
+    return length - int(numbers[0]) + 1, length
+
+
+class Years:
+    """A recipe has it as `plan.data.years`."""
+
+    def __init__(self, plan: PlanBuilder) -> None:
+        self.plan = plan
+
+    @cached_property
+    def period(self) -> str | None:
+        """Give the period that the question names, in dates."""
+        return self.dated(self.plan.query.period)
+
+    @cached_property
+    def baseline(self) -> str | None:
+        return self.dated(self.plan.query.baseline)
+
+    @property
+    def idealised(self) -> bool:
+        """Tell whether each model gives the runs dates of its own."""
+        return any(name in IDEALISED for name in self.plan.asked.experiments)
+
+    def dated(self, period: str | None, data: Data | None = None) -> str | None:
+        """Find the years behind "the last 20 years", "years 21-150" or "before 1900"."""
+        if not period or not is_relative(period):
+            return period
+        spans = {self._whole_years(own) for own in (data or self.plan.data.runs).periods}
+        if not spans or (len(spans) > 1 and self.idealised):
+            raise Declined("The runs have no years in common to count from. Name one model, or the years.")
+        first, last = max(start for start, _ in spans), min(end for _, end in spans)
+        if period.startswith("/"):
+            return f"{first}{period}"
+        start, end = run_years(period, [last - first + 1])
+        are_dates = period.startswith("years") and first + end - 1 > last and first <= start
+        return f"{start}/{end}" if are_dates else f"{first + start - 1}/{first + end - 1}"
+
+    def chosen(self, limit: int | None = None) -> str | None:
+        """Give the question's period, or else the last `limit` years that all the records cover.
+
+        A single record is left open at its end, so that the years it gains are used too.
+        """
+        sides = [side for side in (self.plan.data.runs, self.plan.data.observed) if side]
+        is_one_record = len(sides) == 1 and len(set(sides[0].periods)) == 1
+        if self.period and self.period.endswith("/") and not (is_one_record and not self.plan.asked.season):
+            shared = self.shared(*sides)
+            if shared and Period.parse(self.period).overlaps(Period.parse(shared)):
+                return self._without_part_years(self.period + shared.partition("/")[2], sides)
+        if self.period:
+            return self._without_part_years(self.period, sides)
+        if self.idealised or (is_one_record and not limit):
+            self.plan.assume("No period was named, so each whole record is used.")
+            return None
+        return self._common(sides, limit)
+
+    def _common(self, sides: list[Data], limit: int | None) -> str | None:
+        shared = self.shared(*sides)
+        if not shared:
+            if len(sides) > 1 and all(side.periods for side in sides):
+                raise Declined(f"The data and {self.plan.data.reference} have no whole year in common.")
+            return None
+        behind = next((self._behind(side) for side in sides if not side.dated), None)
+        if behind and Period.parse(shared).covers(behind):
+            years = self.shared(behind) or shared
+        else:
+            years = self.shared(*sides, limit=limit) or shared
+        self.plan.assume(f"No period was named, so {period_words(years)} is used, which all the records cover.")
+        return years
+
+    def _behind(self, climatology: Data) -> Period | None:
+        """Find the years of a climatology, which its file or only the file's name may give."""
+        runs = self.plan.data.matching(climatology.variables, climatology.datasets)
+        return climatology.kinds[0].period or next((run.period for run in runs), None)
+
+    def _without_part_years(self, period: str, sides: list[Data]) -> str:
+        """Leave out the first or last year of a period, where the record has only a part of what is averaged."""
+        ends = re.fullmatch(r"(\d{4})/(\d{4})?", period)
+        records = [own for side in sides for own in side.periods]
+        if not ends or not records or not self.averages_years:
+            return period
+        first, last = int(ends[1]), int(ends[2] or 9999)
+        start = max(self._whole_years(own)[0] for own in records)
+        end = min(self._whole_years(own)[1] for own in records)
+        starts_within = start == first + 1 and max(own.start for own in records) < start * YEAR
+        ends_within = end == last - 1 and min(own.stop for own in records) > last * YEAR
+        first, last = first + starts_within, last - ends_within
+        if not (starts_within or ends_within) or first > last:
+            return period
+        self.plan.assume("The record has only a part of the period's first or last year, which is left out.")
+        return f"{first}/{last if ends[2] else ''}"
+
+    @property
+    def averages_years(self) -> bool:
+        asked = self.plan.asked
+        return bool(asked.season) or asked.says("yearly", "mean") or not asked.says("monthly", "month")
+
+    def _whole_years(self, record: Period) -> tuple[int, int]:
+        """Give the first and the last year of which a record has all, or all of the question's season."""
+        months = season_months(self.plan.asked.season or "Jan-Dec")
+        first, last = (months[0], months[-1]) if months[0] <= months[-1] else (1, 12)
+        start, stop = record.start - (first - 1) * MONTH, record.stop + (12 - last) * MONTH
+        return -(-start // YEAR), stop // YEAR - 1
+
+    def shared(self, *sides: Data | Period | None, limit: int | None = None) -> str | None:
+        """Give the whole years that all these data and periods cover, or the last `limit` of them."""
+        records = [side for side in sides if isinstance(side, Period)]
+        records += [own for side in sides if isinstance(side, Data) for own in side.periods]
+        if not records:
+            return None
+        starts, ends = zip(*map(self._whole_years, records), strict=True)
+        first, last = max(starts), min(ends)
+        if first > last:
+            return None
+        return f"{max(first, last - limit + 1) if limit else first}/{last}"
+
+    def within(self, period: str, data: Data) -> str:
+        """Give the whole years of a period that the data have."""
+        return (data.periods and self.shared(Period.parse(period), data)) or period
+
+    def of_seasons(self, period: str) -> str:
+        """Give the years of a period's seasons. One that spans the new year belongs to the later year."""
+        season, (first, _, last) = self.plan.asked.season, period.partition("/")
+        months = season_months(season or "Jan")
+        if months[0] <= months[-1] or not first.isdigit():
+            return period
+        start = Period.parse(f"{int(first) - 1}-{months[0]:02}").start
+        sides = [side for side in (self.plan.data.runs, self.plan.asked.reference and self.plan.data.observed) if side]
+        records = [own for side in sides if side.frequency != "yr" for own in side.periods]
+        # 2015/16 is one winter.
+        is_cut = first != last and (length_in_years(period) == 2 or any(own.start > start for own in records))
+        left_out = f", and that of {first} is left out" if is_cut else ""
+        self.plan.assume(f"A {season} belongs to the year in which it ends{left_out}.")
+        return f"{int(first) + is_cut}/{last}"
+
+    def to_read(self, period: str | None, data: Data) -> str | None:
+        """Give the months to read for a period's seasons, where its whole years would not do."""
+        season = self.plan.asked.season
+        if not (period and season and length_in_years(period) and data.kinds) or data.frequency in ("yr", "season", ""):
+            return period
+        months = season_months(season)
+        spans_new_year = months[0] > months[-1]
+        if not spans_new_year and all(own.covers(Period.parse(period)) for own in data.periods):
+            return period
+        first, last = self.of_seasons(period).split("/")
+        return f"{int(first) - spans_new_year}-{months[0]:02}/{last}-{months[-1]:02}"
