@@ -70,6 +70,38 @@ def check_plan(
 
     While `drafting`, a script step may still lack its code. Sources that are `known` are not looked up.
     """
+    checked, problems = _walk(text, catalog, folder, name, drafting, known)
+    _check_outputs(checked, problems)
+    check_hypothesis(checked.plan, partial(_kinds, checked), problems)
+    if problems.found:
+        raise PlanProblems(name, problems.found)
+    _drop_unused(checked)
+    if absent := [node.name for node in in_order(checked.graph) if node.form == "source" and not node.kinds]:
+        raise Declined(f"Nothing is known of the data {listing(absent)}.")
+    for cause in catalog.unreadable:
+        for root in catalog.roots.values():  # only config.yaml holds a path from outside
+            cause = cause.replace(f"{root.parent}/", "") if root.parent.name else cause
+        checked.notes.append(Note("warning", f"A file was skipped. {cause}"))
+    return checked
+
+
+def foresee(text: str, catalog: Catalog, step: str) -> Value[Kind]:
+    """Find what one step gives, in a plan that need not be finished."""
+    checked, problems = _walk(text, catalog)
+    if problems.found:
+        raise PlanProblems("plan.yaml", problems.found)
+    return _kinds(checked, step)
+
+
+def _walk(
+    text: str,
+    catalog: Catalog,
+    folder: Path | None = None,
+    name: str = "plan.yaml",
+    drafting: bool = False,
+    known: Mapping[str, Source] | None = None,
+) -> tuple[CheckedPlan, Problems]:
+    """Resolve the sources, and follow their kinds through the steps."""
     text = with_exclusions(text, catalog.excluded) if catalog.excluded else text
     if isinstance(catalog, StatedCatalog):
         text, catalog = with_stated(text, catalog), catalog.bare
@@ -91,18 +123,7 @@ def check_plan(
                 checked.shapes |= read_shapes(node, folder)
             if node.form not in ("source", "broken") and all(checked.node(n).kinds for n in node.inputs):
                 node.kinds = _result(node, checked)
-    _check_outputs(checked, problems)
-    check_hypothesis(plan, partial(_kinds, checked), problems)
-    if problems.found:
-        raise PlanProblems(name, problems.found)
-    _drop_unused(checked)
-    if absent := [node.name for node in in_order(checked.graph) if node.form == "source" and not node.kinds]:
-        raise Declined(f"Nothing is known of the data {listing(absent)}.")
-    for cause in catalog.unreadable:
-        for root in catalog.roots.values():  # only config.yaml holds a path from outside
-            cause = cause.replace(f"{root.parent}/", "") if root.parent.name else cause
-        checked.notes.append(Note("warning", f"A file was skipped. {cause}"))
-    return checked
+    return checked, problems
 
 
 def _read_plan(problems: Problems) -> Plan | None:

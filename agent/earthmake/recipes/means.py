@@ -60,8 +60,10 @@ def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region:
     if data.derived.layered and level and "-" in level:
         top, bottom = level.removesuffix(" m").split("-")
         level, layer = None, {"top": f"{top} m", "bottom": f"{bottom} m"}
-    selected = data.start.select(period=plan.data.years.to_read(period, data), level=level, region=region)
-    return selected.apply(data.derived.first, **layer)
+    period = plan.data.years.to_read(period, data)
+    if data.derived.frequency:  # an index of extremes, whose spells may begin before the period
+        return data.start.select(level=level, region=region).apply(data.derived.first).select(period=period)
+    return data.start.select(period=period, level=level, region=region).apply(data.derived.first, **layer)
 
 
 def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: To) -> Step:

@@ -57,7 +57,7 @@ def check_tallies(plan: PlanBuilder, lead: Step, split: str = "") -> None:
 def add_opposite(plan: PlanBuilder, lead: Step, title: str) -> None:
     """Give the other sign too: a loss is minus a change, and a gap does not say which way round it goes."""
     first = (plan.answer or list(plan.findings))[0]
-    if lead.name in first and not first.startswith(("std_", "range_of_", "absolute_")):
+    if lead.name in first and not first.startswith(("std_", "range_of_")) and "absolute_" not in first:
         plan.lead_with(Step(first), plan.finding(f"minus_{first}", Step(first).multiply(amount="-1"), title))
 
 
@@ -204,9 +204,11 @@ class _Ensemble:
             return [each, *ends]
         # The smallest bias is the one nearest to zero, whatever its sign.
         size = plan.finding(f"absolute_{self.lead.name}", each.absolute(), f"Size of the {self.what}")
-        rank = each.rank(among=each, first="nearest_zero", match=[])
-        plan.finding(f"rank_by_{self.lead.name}", rank, "Rank by bias, the nearest to zero first")
-        return [size, each]
+        plan.finding(f"rank_by_{self.lead.name}", size.rank(among=size, match=[]), "Rank by bias, the nearest to zero first")
+        end = "max" if plan.asked.says("highest") and not plan.asked.says("lowest") else "min"
+        best = size.ensemble_statistic(over=self.over, statistic=end, missing="skip")
+        title = f"{'Largest' if end == 'max' else 'Smallest'} size of the {self.what}"
+        return [plan.finding(f"{end}_absolute_{self.lead.name}", best, title), size, each]
 
     def _spread(self) -> list[Step]:
         lowest, highest = self._statistic("min"), self._statistic("max")

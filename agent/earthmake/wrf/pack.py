@@ -15,4 +15,6 @@ PACK = Pack(
     evaluation="earthmake.wrf.evaluation",
     workflow=Path(__file__).parent,
     readers="earthmake.wrf.data.formats",
+    recipes="earthmake.wrf.recipes",
+    words="earthmake.wrf.questions",
 )

@@ -1,0 +1,98 @@
+"""The two topics: experiments to run, and output that exists."""
+
+import re
+
+from ...catalog import Catalog
+from ...questions import numbers
+from ...questions.cases import contrasts
+from ...questions.lexicon import Pattern, Phrases, Topic, meaning
+from ...questions.query import Query
+from ...questions.tokens import Reading, Token, normalise, words
+from ...runtime.core.errors import Declined, listing
+from ..data.cases import cases_in
+from ..data.runs import runs_in
+from .patterns import IN_OUTPUT, SET_UP, SPIN_UPS, TREATMENTS
+
+CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
+
+
+def _case_names(catalog: Catalog) -> Phrases:
+    found = meaning(path.name for path in catalog.roots.values() if not path.suffix)
+    for name in cases_in(catalog).folders:
+        found |= meaning([name, f"{name} case", f"case {name}"], ("case", name), ("term", "wrf"))
+    return found
+
+
+def _has_output(catalog: Catalog) -> bool:
+    runs, unreadable = runs_in(catalog)
+    if unreadable and not (runs or catalog.records or cases_in(catalog).folders):
+        raise Declined(" ".join(unreadable[:5]))
+    return bool(runs)
+
+
+def _run_names(catalog: Catalog) -> Phrases:
+    found = meaning(part for path in catalog.roots.values() for part in path.parts[-2:])
+    for run in runs_in(catalog)[0]:
+        found |= meaning([run.member], ("member", run.member)) | meaning([run.experiment], ("experiment", run.experiment))
+    return {phrase: meanings for phrase, meanings in found.items() if phrase}
+
+
+def _output_patterns(catalog: Catalog) -> list[Pattern]:
+    """Put the names in the data first: spelt so, dry_soil and sst+2K are names, and not the words of a treatment."""
+    runs, spelt = runs_in(catalog)[0], {}
+    is_one_run_each = len({run.experiment for run in runs}) == len(runs)
+    for run in runs:
+        if re.search(r"[-+_]", run.experiment) or run.experiment in CONTROL_WORDS:
+            spelt[run.experiment] = run.experiment
+        for file in run.files if is_one_run_each else ():
+            spelt[(catalog.roots[file.root] / file.path).name] = run.experiment
+    names = [Pattern(rf"{re.escape(normalise(text))}(?!_)", lambda m, name=name: [("experiment", name)]) for text, name in spelt.items()]  # type: ignore[misc]
+    return [*names, *IN_OUTPUT, *SPIN_UPS, *TREATMENTS, *numbers.LEVELS, *numbers.UNITS]
+
+
+def _output_queries(reading: Reading, catalog: Catalog) -> list[Query]:
+    """List the ways to take a question about output: as it stands, and as two times, levels or runs."""
+    _read_lowest_pressure(reading)
+    whole = reading.query()
+    is_between_times = whole.has("reference moment") and not whole.has("rain", "treatment", "reference experiment")
+    if is_between_times:
+        for term in ("change", "effect", "total"):
+            reading.rename(term, "difference")
+    return [whole, *contrasts(reading, ("level", "experiment", "member", "moment"), Reading.query)]
+
+
+def _read_lowest_pressure(reading: Reading) -> None:
+    """Read "the lowest pressure" as one number of that field, unless the storm is followed through time."""
+    said = reading.query()
+    is_followed = said.says("track", "peak", "warm_core", "steering")
+    is_series = said.has("series", "when", "each_time", "eye", "overview", "every", "mark")
+    is_number = (said.says("lowest_slp") and not is_series) or (said.says("intensity") and said.has("moment"))
+    is_of_experiment = said.has("effect", "treatment") and not said.has("moment")
+    if is_followed or is_of_experiment or not is_number:
+        reading.rename("lowest_slp", "intensity")
+        return
+    reading.rename("lowest_slp", "lowest")
+    reading.rename("intensity", "lowest")
+    reading.tokens.append(Token("field", "slp"))
+
+
+EXPERIMENT = Topic(
+    "wrf experiment",
+    has_data=lambda catalog: bool(cases_in(catalog).folders or cases_in(catalog).grib),
+    queries=lambda reading, catalog: [reading.query()],
+    patterns=lambda catalog: [*TREATMENTS, *SPIN_UPS, *SET_UP],
+    names=_case_names,
+    contents=lambda catalog: [f"The cases are: {listing(cases_in(catalog).folders, 30)}."],
+)
+OUTPUT = Topic(
+    "wrf output",
+    has_data=_has_output,
+    queries=_output_queries,
+    patterns=_output_patterns,
+    names=_run_names,
+    contents=lambda catalog: [f"The experiments are: {listing(dict.fromkeys(r.experiment for r in runs_in(catalog)[0]), 30)}."],
+)
+
+
+def is_control(experiment: str) -> bool:
+    return not CONTROL_WORDS.isdisjoint(words(experiment))

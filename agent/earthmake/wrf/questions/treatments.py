@@ -1,0 +1,147 @@
+"""The treatment that a question names, confirmed against the runs that would answer it."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...runtime.core.errors import Declined, listing
+from ...runtime.io.readers.opening import opened
+from ...runtime.io.readers.wrfout import read_times, stored
+from ..data.runs import OutputRun
+
+# In K for the sea, and as a share of the control's moisture for the soil.
+UNCHANGED = {"sea": 0.01, "soil": 0.001}
+TOLERANCE = {"sea": 0.05, "soil": 0.02}
+MOST_CELLS = 0.8  # lakes, ice and soil at its limit need not follow a treatment
+_NAMES = {
+    "sea": ("sea|ssts?|ocean", r"warm(?:er|ed)?|plus|\+", "cool(?:er|ed)?|cold(?:er)?|minus"),
+    "soil": ("soil|smois", "wet(?:ter)?|doubled?", "dry|drier|half|halved"),
+}
+
+
+@dataclass(frozen=True)
+class Treatment:
+    field: str  # sea or soil
+    sign: int = 0  # 0 for either way
+    size: float | None = None  # in K, or as a share of the moisture
+
+    @classmethod
+    def by(cls, field: str, change: float) -> "Treatment":
+        return cls(field, int(np.sign(change)), abs(change))
+
+    def __str__(self) -> str:
+        if self.field == "sea":
+            size = "" if self.size is None else f"{self.size:.3g} K "
+            return f"a {size}{('changed', 'warmer', 'cooler')[self.sign]} sea"
+        size = "" if self.size is None else f"{100 * self.size:.3g}% "
+        return f"{size}{('changed', 'wetter', 'drier')[self.sign]} soil"
+
+    def is_met_by(self, found: "Treatment") -> bool:
+        if found.field != self.field or self.sign not in (0, found.sign):
+            return False
+        return self.size is None or (
+            found.size is not None and math.isclose(self.size, found.size, abs_tol=TOLERANCE[self.field])
+        )
+
+
+def confirm(
+    asked: Sequence[Treatment], control: str, names: list[str], runs: list[OutputRun], roots: Mapping[str, Path]
+) -> tuple[list[str], list[str]]:
+    """Keep those of the named experiments that have this treatment and no other, and give the evidence in words."""
+    confirmed, evidence = [], []
+    for name in names:
+        changes, is_measured = _changes(name, control, asked[0].field, runs, roots)
+        if changes and all(len(own) == 1 and all(one.is_met_by(own[0]) for one in asked) for own in changes):
+            confirmed.append(name)
+        evidence.append(_evidence(name, control, asked[0].field, changes, is_measured))
+    if not confirmed:
+        raise Declined(
+            f"No experiment can be confirmed to have just {listing(dict.fromkeys(map(str, asked)))}. "
+            f"{' '.join(evidence)} To compare the runs as they are, leave the treatment out and name the experiment, "
+            f'as in "in {names[0]} relative to {control}".'
+        )
+    return confirmed, evidence
+
+
+def _changes(
+    name: str, control: str, field: str, runs: list[OutputRun], roots: Mapping[str, Path]
+) -> tuple[list[list[Treatment]], bool]:
+    """List how each run of an experiment differs from its control, and tell whether the files show this field."""
+    controls = {(run.member, run.domain): run for run in runs if run.experiment == control}
+    measured = []
+    for run in runs:
+        if run.experiment == name and (run.member, run.domain) in controls:
+            measured.append(_measured(run, controls[run.member, run.domain], roots))
+    named = {} if named_treatments(control) else named_treatments(name)
+    found = [list(filter(None, (named | own).values())) for own in measured or [{}]]
+    # A nest may hold no sea or no land, so a domain with no change does not speak against the others.
+    return list(filter(None, found)), bool(measured) and all(field in own for own in measured)
+
+
+def _evidence(name: str, control: str, field: str, changes: list[list[Treatment]], is_measured: bool) -> str:
+    shown = " and ".join(dict.fromkeys(str(change) for own in changes for change in own))
+    if is_measured:
+        return f"At the first output time, {name} has {shown or 'the same sea and soil'} against {control}."
+    says = f"Its name says {shown}" if shown else "Neither does its name"
+    return f"The files do not show how the {field} of {name} differs. {says}."
+
+
+def _measured(run: OutputRun, control: OutputRun, roots: Mapping[str, Path]) -> dict[str, Treatment | None]:
+    """Measure how the run starts out against its control, for each field that both hold. None is no change."""
+    if (run.period.start, run.files[0].grid) != (control.period.start, control.files[0].grid):
+        return {}
+    shared = run.files[0].variables & control.files[0].variables
+    mask, sea = (next((n for n in pair if n in shared), "") for pair in (("LANDMASK", "XLAND"), ("TSK", "SST")))
+    if not mask:
+        return {}
+    ours, theirs = (_first(one, shared & {mask, sea, "SMOIS", "LAKEMASK"}, roots) for one in (run, control))
+    land, found = theirs[mask] == 1, {}
+    if sea:
+        is_sea = ~land & (theirs.get("LAKEMASK", 0) == 0)
+        found["sea"] = _change("sea", (ours[sea] - theirs[sea])[is_sea])
+    if "SMOIS" in ours and "SMOIS" in theirs and ours["SMOIS"].shape == theirs["SMOIS"].shape:
+        moist = land & (theirs["SMOIS"] > 0)
+        found["soil"] = _change("soil", ours["SMOIS"][moist] / theirs["SMOIS"][moist] - 1)
+    return found
+
+
+def _first(run: OutputRun, names: frozenset[str], roots: Mapping[str, Path]) -> dict[str, np.ndarray]:
+    first = run.files[0]
+    with opened(roots[first.root] / first.path) as file:
+        if read_times(file)[0].isoformat()[:16] != first.start[:16].replace("_", "T"):
+            names -= {"SMOIS"}  # later on, the soil shows where it has rained
+        return {name: stored(file, name, 0) for name in names}
+
+
+def _change(field: str, changes: np.ndarray) -> Treatment | None:
+    """Describe a change. It has a sign if nearly all changed cells share one, and a size if most do."""
+    changes = changes[np.isfinite(changes)]
+    changed = changes[abs(changes) > UNCHANGED[field]]
+    if not changed.size:
+        return None
+    usual = float(np.median(changed))
+    if np.mean(abs(changes - usual) <= TOLERANCE[field]) >= MOST_CELLS:
+        return Treatment.by(field, usual)
+    return Treatment(field, int(np.sign(usual)) if np.mean(changed * usual > 0) >= 0.95 else 0)
+
+
+def named_treatments(name: str) -> dict[str, Treatment | None]:
+    """Read a name such as sea-plus-2K or dry_soil. The hyphen of sst-2K is no sign."""
+
+    def has(pattern: str) -> bool:
+        return bool(re.search(rf"(?<![a-z])(?:{pattern})(?![a-z])", name.lower().replace("+", " + ")))
+
+    found: dict[str, Treatment | None] = {}
+    for field, (nouns, up, down) in _NAMES.items():
+        if has(nouns) and not has("no|not|without"):
+            sign, size = has(up) - has(down), None
+            if field == "soil":
+                size = 0.5 if has("half|halved") else 1.0 if has("doubled?") else None
+            elif kelvin := re.search(r"(?<!\d[-_,])(?<![\d.])(\d+(?:[.p]\d+)?)[-_ ]?k(?![a-z])", name.lower()):
+                size = float(kelvin[1].replace("p", "."))
+            found[field] = Treatment(field, sign, size if sign else None)
+    return found

@@ -1,0 +1,1 @@
+"""The recipes that run WRF, and those that analyse its output."""
