@@ -114,9 +114,7 @@ PERIODS = [
     Pattern(r"(?:in|at|by)\s+year\s+(\d{1,3})", period="years {1}/{1}"),
 ]
 SEASONS = [
-    Pattern(
-        rf"({MONTH}){TO}({MONTH})(?![a-z]|\s*-)", lambda m: [("season", f"{m[1][:3].title()}-{m[2][:3].title()}")]
-    ),
+    Pattern(rf"({MONTH}){TO}({MONTH})(?![a-z]|\s*-)", lambda m: [("season", f"{m[1][:3].title()}-{m[2][:3].title()}")]),
     # "Fall" is a verb too.
     Pattern(
         rf"in\s+(?:the\s+)?fall(?!\s+(?:in|of)\b)|fall(?=\s*\(|\s+(?!(?:{_PREPOSITIONS})\b)[a-z0-9])",

@@ -79,7 +79,9 @@ def _merge_restatements(reading: Reading) -> None:
 def _are_apart(reading: Reading, one: Token, other: Token) -> bool:
     gap = reading.between(one, other)
     inside = [token for token in reading.tokens if one.end <= token.start < other.start]
-    if any(token.value in _COMPARING for token in inside) or _JOINT.search(gap) or other.role not in ("", one.role):
+    # "Amplification" asks for a ratio, but not of the names on either side of it.
+    opposing = [token for token in inside if token.value in _COMPARING and not token.typed.lower().startswith("ampl")]
+    if opposing or _JOINT.search(gap) or other.role not in ("", one.role):
         return True
     meaningful = {word for token in inside for word in words(token.typed)}
     return bool(set(words(re.split(r"[(,:]", gap)[-1])) - meaningful - _LEADS_TO_NUMBERS)
@@ -168,7 +170,9 @@ def _find_baseline(reading: Reading) -> None:
         reading.swap(preindustrial[0], preindustrial[0].but(role="reference"))  # "above 1.5 K over 1850-1900"
         return
     is_change = reading.says("change", "difference", "comparison", "anomaly", "comparative", "percent", "amplification")
-    is_of_each = reading.says("trend", "deviation", "variability", "cycle", "ratio") and not reading.says("amplification")
+    is_of_each = reading.says("trend", "deviation", "variability", "cycle", "ratio") and not reading.says(
+        "amplification"
+    )
     if len(periods) == 2 and is_change and not is_of_each:
         departed = [token for token in periods if _DEPARTED.search(reading.text[: token.end])]
         baseline = min(departed or periods, key=lambda token: (token.value.startswith("last"), token.value))

@@ -112,7 +112,9 @@ def _with_season(query: Query) -> Query:
     is_southern = bool(region) and regions.resolve(region).is_southern
     season = seasons[0][is_southern]
     assumption = f"The season is that of the {'southern' if is_southern else 'northern'} hemisphere: {season}."
-    return query.but(season=season, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption))
+    return query.but(
+        season=season, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption)
+    )
 
 
 def _with_reference(query: Query) -> Query:

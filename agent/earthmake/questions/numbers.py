@@ -87,7 +87,9 @@ def _observed(m: re.Match[str]) -> list[Meaning]:
     return [(kind, f"{float(number):g} {units}".strip()) for kind, number in sizes.items() if number]
 
 
-UNITS = [Pattern(rf"(?:in\s+(?:units\s+of\s+)?|(?<=\()|(?!(?:[kcm]|dbz)\b))({_UNIT})", lambda m: [("units", _units(m[1]))])]
+UNITS = [
+    Pattern(rf"(?:in\s+(?:units\s+of\s+)?|(?<=\()|(?!(?:[kcm]|dbz)\b))({_UNIT})", lambda m: [("units", _units(m[1]))])
+]
 LEVELS = [
     Pattern(rf"({NUMBER})[\s-]*(?:hpa|mb|mbar|millibars?|hectopascals?)", level="{1} hPa"),
     Pattern(rf"({NUMBER})\s*pa", level="{1} Pa"),

@@ -56,9 +56,19 @@ class Step:
     def written(self) -> list[Any]:
         pipeline: list[Any] = [{"from": [self.name, *self.others] if self.others else self.name}]
         for operation, parameters in self.calls:
-            plain = {key: value.name if isinstance(value, Step) else value for key, value in parameters.items()}
-            pipeline.append({operation: plain} if plain else operation)
+            pipeline.append({operation: _plain(parameters)} if parameters else operation)
         return pipeline
+
+
+def _plain(value: Any) -> Any:
+    """Write a parameter as a person would: a step by its name, and 30.0 as 30."""
+    if isinstance(value, Step):
+        return value.name
+    if isinstance(value, Mapping):
+        return {key: _plain(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 @dataclass
@@ -95,9 +105,10 @@ class PlanBuilder:
         return Sources(self)
 
     def source(self, name: str, entry: Mapping[str, Any]) -> Step:
-        """Add an entry under `data`, unless the plan has the same one."""
+        """Add an entry under `data`, unless the other of two cases has the same one."""
         given = {key: value for key, value in entry.items() if value}
-        same = [other for other, written in self.sources.items() if written == given]
+        same = [other for other, written in self.sources.items() if written == given and not other.startswith(self.prefix)]
+        same = [other for other in same if not other.endswith("trial")]
         name = same[0] if same else self.prefix + name
         self.sources[name] = given
         return Step(name)
@@ -158,7 +169,11 @@ class PlanBuilder:
     def build(self, question: str, assumptions: list[str]) -> Plan:
         entries: dict[str, Any] = {"format": FORMAT, "question": question, "assumptions": assumptions}
         entries |= self._sections([*self.findings, *self.figures])
-        entries |= {"hypothesis": self.hypothesis, "findings": self.findings, "answer": list(dict.fromkeys(self.answer))}
+        entries |= {
+            "hypothesis": self.hypothesis,
+            "findings": self.findings,
+            "answer": list(dict.fromkeys(self.answer)),
+        }
         entries["figures"] = {name: drawing.written() for name, drawing in self.figures.items()}
         return Plan.model_validate({key: value for key, value in entries.items() if value})
 

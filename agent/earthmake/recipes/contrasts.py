@@ -35,7 +35,9 @@ def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
     kinds = [plan.kinds(lead) for lead in leads]
     _check_comparable(plan, kinds)
     match = sorted(_varying(kinds[1]) - {"member"})
-    lead = plan.lead = plan.finding(query.contrast, _combined(query.contrast, leads, kinds, match), TITLES[query.contrast])
+    lead = plan.lead = plan.finding(
+        query.contrast, _combined(query.contrast, leads, kinds, match), TITLES[query.contrast]
+    )
     plan.answer = [lead.name, *(case.name for case in leads if case.name in plan.findings)]
     if "dataset" in _varying(kinds[0]) and all("experiment" in item.keys for item in kinds[0]):
         _add_means(plan, [case for case, own in zip(leads, kinds, strict=True) if "dataset" in _varying(own)], match)

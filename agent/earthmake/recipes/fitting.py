@@ -42,6 +42,7 @@ def fit(query: Query, recipes: Sequence[Recipe], true_where: TrueWhere, catalog:
     second = _first_fitting(shared, recipes, true_where)
     plan = contrasts.combine(first.plan, second.plan)
     second.plan.query.used |= first.plan.query.used & (query.terms | set(query.details))
+    plan.facts = first.plan.facts | second.plan.facts | {"several_runs"}
     for each in (first, second):
         _check_all_used(each.recipe, each.plan, true_where, plan)
     sentence = f"{contrasts.TITLES[query.contrast]}. First: {first.sentence} Second: {second.sentence}"
@@ -99,7 +100,7 @@ def _finish(plan: PlanBuilder) -> None:
 
 def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, whole: PlanBuilder) -> None:
     query = case.asked
-    facts = {"always", *query.parts, *query.traits, *case.facts}
+    facts = {"always", *query.parts, *query.traits, *whole.facts}
     for operation, parameters in whole.operations():
         facts |= {operation, f"over_{parameters.get('over')}"}
     true = {term for term in query.terms if not facts.isdisjoint(true_where.get(term, ()))}

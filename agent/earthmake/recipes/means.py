@@ -90,7 +90,9 @@ def _has_whole_years(plan: PlanBuilder, data: Data, period: str | None) -> bool:
 def one_a_year(plan: PlanBuilder, data: Data, values: Step, season: str | None) -> Step:
     """Take annual or seasonal means, unless the data are means over a season already, and that season will do."""
     if data.season and data.frequency == "yr":
-        is_winter = season and plan.asked.says("loose_season") and {*season_months(season)} <= {*season_months(data.season)}
+        is_winter = (
+            season and plan.asked.says("loose_season") and {*season_months(season)} <= {*season_months(data.season)}
+        )
         if not season or is_winter:
             plan.assume(f"The data are means over {data.season}, and are used as they are.")
             return values
@@ -161,7 +163,9 @@ def record(plan: PlanBuilder, period: str | None, to: To, pooled: bool = False) 
     if years.baseline:
         is_closed = period and not period.endswith("/")
         values = series(plan, runs, spanning(period, years.baseline) if period and is_closed else None, to)
-        values = values.anomaly(baseline=years.of_seasons(years.baseline)).select(period=period and years.of_seasons(period))
+        values = values.anomaly(baseline=years.of_seasons(years.baseline)).select(
+            period=period and years.of_seasons(period)
+        )
         plan.query.says("anomaly")
     else:
         values = series(plan, runs, period, to)

@@ -61,7 +61,9 @@ def plan_question(question: str, catalog: Catalog, claim: bool = False) -> tuple
 
 def example_plans(text: str, count: int, catalog: Catalog) -> list[str]:
     """Plan the examples of the recipes that are nearest to a text, to show a model how plans are written."""
-    planners = [Planner(each.topic, each.topic.sample() if each.topic.sample else catalog) for each in _planners(catalog)]
+    planners = [
+        Planner(each.topic, each.topic.sample() if each.topic.sample else catalog) for each in _planners(catalog)
+    ]
     ranked = [(planner.nearness(text, recipe), planner, recipe) for planner in planners for recipe in planner.recipes]
     plans: list[str] = []
     for _, planner, recipe in sorted(ranked, key=lambda each: -each[0]):

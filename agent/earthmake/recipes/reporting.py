@@ -94,7 +94,9 @@ def shown_with_dots(plan: PlanBuilder, name: str, fields: Step, averaged: bool) 
 def draw_maps(plan: PlanBuilder, name: str, fields: Pair, what: str, tested: bool = False) -> None:
     title = f"{what.capitalize()} {OF}"
     ours, dots = shown_with_dots(plan, name, fields.runs, averages_maps(plan, plan.data.runs))
-    own = plan.figure(f"{name}_map", ours.map(stipple=dots if tested else None, title=None if fields.observed else title))
+    own = plan.figure(
+        f"{name}_map", ours.map(stipple=dots if tested else None, title=None if fields.observed else title)
+    )
     if fields.observed:
         theirs, dots = shown_with_dots(plan, f"observed_{name}", fields.observed, False)
         observed = plan.figure(f"observed_{name}_map", theirs.map(stipple=dots if tested else None))
@@ -136,11 +138,16 @@ def _draw_errors(plan: PlanBuilder, name: str, prefix: str, fields: Pair, title:
     error = plan.step(f"{prefix}error", fields.runs.subtract(other=fields.observed, match=[]))
     several = plan.data.runs.several
     ours = fields.runs.ensemble_mean(over="dataset") if several else fields.runs
-    parts = [plan.figure(f"{name}_field_map", ours.map()), plan.figure(f"observed_{name}_field_map", fields.observed.map())]
+    parts = [
+        plan.figure(f"{name}_field_map", ours.map()),
+        plan.figure(f"observed_{name}_field_map", fields.observed.map()),
+    ]
     if several:
         dots = plan.step(f"{prefix}error_dots", error.agreement(over="dataset", least=AGREEING))
         spread = fields.runs.ensemble_statistic(over="dataset", statistic="std")
-        parts.append(plan.figure(f"{prefix}error_map", error.ensemble_mean(over="dataset").map(stipple=dots, title="Bias")))
+        parts.append(
+            plan.figure(f"{prefix}error_map", error.ensemble_mean(over="dataset").map(stipple=dots, title="Bias"))
+        )
         parts.append(plan.figure(f"{prefix}spread_map", spread.map(title="Spread")))
     else:
         parts.append(plan.figure(f"{prefix}error_map", error.map(title="Bias")))

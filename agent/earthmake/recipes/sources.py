@@ -41,13 +41,17 @@ class Sources:
         """Give the datasets that the question names. "Observed temperature in HadCRUT5" means that one."""
         return [name for name in self.query.datasets if name != OBSERVATIONS]
 
-    def matching(self, names: Iterable[str], datasets: Sequence[str] = (), experiments: Sequence[str] = ()) -> list[Run]:
+    def matching(
+        self, names: Iterable[str], datasets: Sequence[str] = (), experiments: Sequence[str] = ()
+    ) -> list[Run]:
         runs = [run for run in self.available if run.first.variable in names]
         runs = [run for run in runs if not datasets or run.first.dataset in datasets]
         return [run for run in runs if not experiments or run.first.experiment in experiments]
 
     def variables_in(self, datasets: Sequence[str] = (), experiments: Sequence[str] = ()) -> set[str]:
-        return {run.first.variable for run in self.matching(self.plan.catalog.values("variable"), datasets, experiments)}
+        return {
+            run.first.variable for run in self.matching(self.plan.catalog.values("variable"), datasets, experiments)
+        }
 
     def resolved(self) -> Query:
         """Give the query with the variable, dates and reference that were chosen for it, where they were needed."""
@@ -181,10 +185,12 @@ class Sources:
         kept = list(dict.fromkeys(run.first.dataset for run in runs)) or observed
         if self.asked.says("anomaly") and self.asked.season and len(kept) <= 20:
             months = set(season_months(self.asked.season))
-            seasons = {name: self.read("record", wanted, [wanted.key], [name], trial=True).season for name in kept}
+            seasons = {name: self.read("runs", wanted, [wanted.key], [name], trial=True).season for name in kept}
             kept = [name for name, own in seasons.items() if own and months <= set(season_months(own))] or kept
         if left_out := [name for name in observed if name not in kept]:
-            self.plan.assume(f"Records that do not fit the question's years or season are left out: {listing(left_out)}.")
+            self.plan.assume(
+                f"Records that do not fit the question's years or season are left out: {listing(left_out)}."
+            )
         return kept
 
     def experiments(self, names: Sequence[str], datasets: Sequence[str]) -> list[str]:
@@ -239,7 +245,9 @@ class Sources:
             return name
         choices = [each for each in self.holders(self.quantity)[1] if each not in self.named]
         if not choices:
-            raise Declined(f"The data hold no observations of {self.quantity.name} to compare with. Add them with --data.")
+            raise Declined(
+                f"The data hold no observations of {self.quantity.name} to compare with. Add them with --data."
+            )
         found = {each: self._observed(each, trial=True) for each in choices}
         best = max(choices, key=lambda each: [getattr(found[each], wish) for wish in self.prefers])
         self.plan.assume(f"The reference is {best}." + also_held([each for each in choices if each != best]))
@@ -285,7 +293,7 @@ class Sources:
         if source != "observations":
             entry["exclude"] = list(self.query.excluded)  # type: ignore[assignment]
         further = {"frequency": is_derived and wanted.frequency, "units": wanted.given, "pick": self._pick(runs)}
-        start = self.plan.source(source, entry | further | self._dates(runs) | self._long_enough(runs) | more)
+        start = self.plan.source("trial" if trial else source, entry | further | self._dates(runs) | self._long_enough(runs) | more)
         try:
             items = list(self.plan.kinds(start))
         except Declined:  # the finished plan may need less of the data, and its check reports the rest
@@ -309,7 +317,9 @@ class Sources:
         name = start.name.removeprefix(self.plan.prefix)
         past = self.plan.step(f"past_{name}", start.select(experiment="historical"))
         match = ["dataset", "member", "variable"] if len(names) > 1 else ["dataset", "member"]
-        return self.plan.step(f"spliced_{name}", start.select(experiment=list(scenarios)).splice(after=past, match=match))
+        return self.plan.step(
+            f"spliced_{name}", start.select(experiment=list(scenarios)).splice(after=past, match=match)
+        )
 
     def _pick(self, runs: list[Run]) -> dict[str, str]:
         """Choose the column or the rows that are meant, in a table by region or by latitude."""
@@ -320,7 +330,9 @@ class Sources:
             return {}
         region = self.query.region
         if not isinstance(region, str) or not (region == "global" or "ar6" in regions.named()[region]):
-            raise Declined(f"{runs[0].first.dataset} is a table by region. Name one of the IPCC's regions, such as MED.")
+            raise Declined(
+                f"{runs[0].first.dataset} is a table by region. Name one of the IPCC's regions, such as MED."
+            )
         return {"region": regions.named()[region].get("ar6", "world")}
 
     @cached_property

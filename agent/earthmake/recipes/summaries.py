@@ -64,7 +64,11 @@ def add_opposite(plan: PlanBuilder, lead: Step, title: str) -> None:
 def summarise(plan: PlanBuilder, lead: Step) -> None:
     """Add the statistics that were asked for, and let the answer lead with them."""
     plan.answer = plan.answer or list(plan.findings)
-    if plan.asked.says("where") and "highest" not in plan.read_by_recipe and plan.query.says("highest", "lowest", "peak"):
+    if (
+        plan.asked.says("where")
+        and "highest" not in plan.read_by_recipe
+        and plan.query.says("highest", "lowest", "peak")
+    ):
         _locate(plan, lead)
         return
     wishes = _Wishes.of(plan)
@@ -105,7 +109,9 @@ class _Wishes:
     @classmethod
     def of(cls, plan: PlanBuilder) -> "_Wishes":
         asked, query = plan.asked, plan.query
-        of_runs = asked.says("models", "each_model", "between_models", "ranking", "spread", "ecs", "tcr", "rmse", "bias")
+        of_runs = asked.says(
+            "models", "each_model", "between_models", "ranking", "spread", "ecs", "tcr", "rmse", "bias"
+        )
         of_runs = of_runs or asked.says("score", "pattern_correlation") or asked.members == ("all",)
         unused = asked.terms - plan.read_by_recipe
 
@@ -204,7 +210,11 @@ class _Ensemble:
             return [each, *ends]
         # The smallest bias is the one nearest to zero, whatever its sign.
         size = plan.finding(f"absolute_{self.lead.name}", each.absolute(), f"Size of the {self.what}")
-        plan.finding(f"rank_by_{self.lead.name}", size.rank(among=size, match=[]), "Rank by bias, the nearest to zero first")
+        plan.finding(
+            f"rank_by_{self.lead.name}", size.rank(among=size, match=[]), "Rank by bias, the nearest to zero first"
+        )
+        if not plan.asked.says("highest", "lowest"):
+            return [each, size]
         end = "max" if plan.asked.says("highest") and not plan.asked.says("lowest") else "min"
         best = size.ensemble_statistic(over=self.over, statistic=end, missing="skip")
         title = f"{'Largest' if end == 'max' else 'Smallest'} size of the {self.what}"

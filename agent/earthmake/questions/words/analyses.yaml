@@ -192,7 +192,8 @@ true_where:
   since: [baseline]
   signed: [highest, lowest]
   drifting: [trend, control_anomaly]
-  mean: [area_mean, time_mean, annual_mean, seasonal_mean, monthly_mean, ensemble_mean, sea_ice, climatology, eof]
+  mean: [area_mean, time_mean, annual_mean, seasonal_mean, monthly_mean, ensemble_mean, sea_ice, climatology, eof,
+    wavelet_spectrum, variability, overturning_strength]
   climatology: [time_mean, climatology, change]
   monthly_climatology: [yearly, anomaly]
   yearly: [annual_mean, seasonal_mean, time_mean, annual_data]

@@ -35,7 +35,9 @@ def amoc(query: Query, plan: PlanBuilder) -> None:
     observed_mean, observed_yearly = None, None
     if observed:
         query.says("bias", "score", "difference")
-        measured = plan.step("observed_strength", observed.start.select(period=shared or years_of(plan, observed, runs)))
+        measured = plan.step(
+            "observed_strength", observed.start.select(period=shared or years_of(plan, observed, runs))
+        )
         observed_mean = plan.finding("observed_mean", measured.time_mean(), "The observed mean")
         observed_yearly = plan.step("observed_yearly", measured.annual_mean())
         plan.finding("bias", each.subtract(other=observed_mean, match=[]), "Bias against the observed mean")
@@ -48,7 +50,9 @@ def amoc(query: Query, plan: PlanBuilder) -> None:
 def _draw_depths(plan: PlanBuilder, runs: Data, streamfunction: Step, latitude: float) -> None:
     plan.query.says("map")
     mean = plan.step("mean_streamfunction", streamfunction.time_mean())
-    plan.figure("depth_profile", mean.at_latitude(latitude=latitude).profile(width="single", title="Mean overturning by depth"))
+    plan.figure(
+        "depth_profile", mean.at_latitude(latitude=latitude).profile(width="single", title="Mean overturning by depth")
+    )
     if "msftmz" in runs.variables and runs.grids and runs.grids[0].box.south < -40:
         mean = mean.select(region={"lat": [-34, 65]})  # where the Atlantic is a basin
     plan.figure("sections", mean.section(title="Mean Atlantic overturning"))

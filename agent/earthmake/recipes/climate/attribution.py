@@ -40,9 +40,14 @@ def attribution(query: Query, plan: PlanBuilder) -> None:
     changes = plan.finding("contributions", record.attributable_change(responses=responses, match=[]), title)
     scaling = plan.finding("scaling", record.scaling_factors(responses=responses, match=[]), "Scaling factor")
     title = "The fingerprints and the observations"
-    plan.figure("fingerprints", responses.ensemble_mean(over="dataset").series(colour="experiment", reference=record, title=title))
+    plan.figure(
+        "fingerprints",
+        responses.ensemble_mean(over="dataset").series(colour="experiment", reference=record, title=title),
+    )
     change_bars = plan.figure("change_bars", changes.bars(x="forcing", title="Attributable change {scope}"))
-    plan.panels("attribution", [change_bars, plan.figure("scaling_bars", scaling.bars(x="forcing", title="Scaling factors"))])
+    plan.panels(
+        "attribution", [change_bars, plan.figure("scaling_bars", scaling.bars(x="forcing", title="Scaling factors"))]
+    )
 
 
 def _fingerprints(query: Query, plan: PlanBuilder, variable: str) -> list[str]:

@@ -12,6 +12,7 @@ from ..summaries import counts_against_reference
 from ..years import spanning
 from .change_at_level import is_at_level
 from .net_change import is_net_change
+from .series import is_plain_plot
 
 _ASKING = "change anomaly difference baseline"
 _TRUE = "monthly net_change"
@@ -19,7 +20,8 @@ _TRUE = "monthly net_change"
 
 def _is_between_periods(query: Query) -> bool:
     is_idealised = "piControl" in query.every("reference experiment")
-    return not (is_net_change(query) or is_at_level(query) or is_idealised or query.says("series"))
+    is_series = query.says("series") or (is_plain_plot(query) and not query.says("change", "response", "and_trend"))
+    return not (is_net_change(query) or is_at_level(query) or is_idealised or is_series)
 
 
 def _is_future(query: Query) -> bool:
@@ -64,8 +66,12 @@ def change(query: Query, plan: PlanBuilder) -> None:
     "projection",
     example="How much will temperature change by 2081-2100 under each scenario?",
     asked_by=f"{_ASKING} response reached",
-    when=lambda query: _is_between_periods(query) and _is_future(query) and not query.says("when", "year")
-    and (query.has(*_ASKING.split(), "response") or query.says("count")),
+    when=lambda query: (
+        _is_between_periods(query)
+        and _is_future(query)
+        and not query.says("when", "year")
+        and (query.has(*_ASKING.split(), "response") or query.says("count"))
+    ),
     true_of=_TRUE,
     defaults={"period": "2081/2100", "baseline": "1850/1900", "experiments": ("ssp*",)},
 )

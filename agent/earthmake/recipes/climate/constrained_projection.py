@@ -57,7 +57,7 @@ class _Place:
 def constrained_projection(query: Query, plan: PlanBuilder) -> None:
     """Narrow a projected trend or change of a region or of cities by an emergent constraint from the past trend."""
     name, scenario = str(query.variable), query.experiments[0]
-    if len(query.experiments) > 1 or not query.says("scenario") and scenario != "ssp245" or "*" in scenario:
+    if len(query.experiments) > 1 or (not query.says("scenario") and scenario != "ssp245") or "*" in scenario:
         raise Declined("A constraint is for one scenario, such as SSP2-4.5.")
     runs = models_with(plan, [name], experiments=["historical", scenario])
     if not runs:
@@ -82,7 +82,9 @@ def _place(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -> _Plac
     query.says("cities")
     names = {tuple(where): name for name, where in reversed(cities().items())}
     spots = [(place["lat"], place["lon"]) for place in places]
-    return _Place(plan, {names.get(spot, "lat {:g} lon {:g}".format(*spot)): list(spot) for spot in spots}, None, is_local, None)
+    return _Place(
+        plan, {names.get(spot, "lat {:g} lon {:g}".format(*spot)): list(spot) for spot in spots}, None, is_local, None
+    )
 
 
 def _future(query: Query, plan: PlanBuilder, place: _Place, runs: Data, scenario: str) -> tuple[Step, str]:
@@ -111,9 +113,13 @@ def _constrain(
     ahead, behind = plan.step("model_future", future.apply(average)), plan.step("model_past", predictor.apply(average))
     correlation = ahead.ensemble_correlation(**across | {"predictor": behind})
     plan.finding("correlation", correlation, "Correlation across models with the past trend")
-    plan.finding("test", future.leave_one_out(**across, methods=methods, average=is_averaged or None), "Leave-one-out test")
+    plan.finding(
+        "test", future.leave_one_out(**across, methods=methods, average=is_averaged or None), "Leave-one-out test"
+    )
     plan.answer_with("constrained", "correlation")
     plan.figure("constraint", ahead.constraint_diagram(x=behind, constraint=constrained, title=title))
     if is_averaged:
         query.says("map")
-        plan.figure("constrained_map", future.emergent_constraint(**fit, methods=["unconstrained", "pooled"]).map(title=title))
+        plan.figure(
+            "constrained_map", future.emergent_constraint(**fit, methods=["unconstrained", "pooled"]).map(title=title)
+        )

@@ -45,7 +45,9 @@ def constraint_from_table(query: Query, plan: PlanBuilder) -> None:
     else:
         plan.assume('No observed predictor was given, as in "observed at 1.2 ± 0.1", so the relation is only tested.')
         plan.figure("relation", target.start.scatter(x=predictor.start, fit=True, title="The relation across models"))
-    plan.finding("correlation", target.start.ensemble_correlation(**across), "Correlation across models with the predictor")
+    plan.finding(
+        "correlation", target.start.ensemble_correlation(**across), "Correlation across models with the predictor"
+    )
     plan.finding("test", target.start.leave_one_out(**across, methods=["unconstrained", "plain"]), "Leave-one-out test")
 
 

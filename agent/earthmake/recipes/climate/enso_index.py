@@ -17,7 +17,10 @@ from ..indices import (
     years_of,
 )
 
-_EVENTS = {"el_nino_years": ("El Niño years", {"above": "0.5 K"}), "la_nina_years": ("La Niña years", {"below": "-0.5 K"})}
+_EVENTS = {
+    "el_nino_years": ("El Niño years", {"above": "0.5 K"}),
+    "la_nina_years": ("La Niña years", {"below": "-0.5 K"}),
+}
 _STATISTICS = "mean highest lowest peak deviation autocorrelation trend change correlation regression monthly".split()
 FEWEST_YEARS = 5  # for a standard deviation
 
@@ -26,7 +29,9 @@ def _is_index_itself(query: Query) -> bool:
     """Tell a question about an index and its events from one for a statistic, which any quantity has."""
     if query.has("above", "below") or any(name not in (*INDICES, "tos") for name in query.every("variable")):
         return False
-    if query.says("ocean_index") and (query.says("deviation") or (query.says("short_period") and not query.says("count"))):
+    if query.says("ocean_index") and (
+        query.says("deviation") or (query.says("short_period") and not query.says("count"))
+    ):
         return False
     return query.says("enso", "el_nino", "la_nina") or (query.says("ocean_index") and not query.says(*_STATISTICS))
 

@@ -48,7 +48,9 @@ def enso_types_by_eof(query: Query, plan: PlanBuilder) -> None:
             plan.figure(f"{name}_map", shown.map(title=f"{kind.capitalize()} Pacific"))
     for kind in _TYPES if observed else ():
         correlation = compare(Pair(patterns[kind], patterns[f"observed_{kind}"]), "correlation")
-        plan.finding(f"{kind}_pattern_correlation", correlation, f"Correlation of the {kind} pattern with the observed one")
+        plan.finding(
+            f"{kind}_pattern_correlation", correlation, f"Correlation of the {kind} pattern with the observed one"
+        )
     _join_maps(plan, "patterns", "The two types of ENSO after Kao and Yu (2009)")
     _draw_bars(plan, runs, "intensity", "intensities", "Peak anomaly of each type")
 
@@ -81,12 +83,16 @@ def enso_types_by_index(query: Query, plan: PlanBuilder) -> None:
             name, title = prefix + kind, f"{kind.capitalize()} Pacific"
             events = nino3.el_nino_years(type=kind, nino4=nino4, match=data.keys)
             events = plan.step(f"{name}_years", events.select(period=season_years(data, period, season, inside=True)))
-            plan.finding(f"{name}_events", events.count_years(above="0.5"), f"{name.replace('_', ' ')} Pacific El Niño events")
+            plan.finding(
+                f"{name}_events", events.count_years(above="0.5"), f"{name.replace('_', ' ')} Pacific El Niño events"
+            )
             pattern = plan.step(f"{name}_pattern", sst.composite(index=events, above="0.5", match=data.keys))
             if averages_maps(plan, data):
                 plan.figure(f"{name}_map", pattern.ensemble_mean(over="dataset", missing="skip").map(title=title))
             else:
-                plan.figure(f"{name}_map", pattern.map(stipple=plan.step(f"{name}_dots", pattern.significant()), title=title))
+                plan.figure(
+                    f"{name}_map", pattern.map(stipple=plan.step(f"{name}_dots", pattern.significant()), title=title)
+                )
     _join_maps(plan, "composites", "Composites of the two types of El Niño after Kug et al. (2009)")
     _draw_bars(plan, runs, "events", "events_by_dataset", "El Niño events of each type")
 
@@ -119,5 +125,9 @@ def _draw_bars(plan: PlanBuilder, runs: Data, measure: str, name: str, title: st
     parts = []
     for kind in _TYPES:
         each, observed = Step(f"{plan.prefix}{kind}_{measure}"), plan.found(f"observed_{kind}_{measure}")
-        parts.append(plan.figure(f"{kind}_bars", each.bars(x="dataset", reference=observed, title=f"{kind.capitalize()} Pacific")))
+        parts.append(
+            plan.figure(
+                f"{kind}_bars", each.bars(x="dataset", reference=observed, title=f"{kind.capitalize()} Pacific")
+            )
+        )
     plan.panels(name, parts, title=title)

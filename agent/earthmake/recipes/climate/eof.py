@@ -28,7 +28,9 @@ def eof(query: Query, plan: PlanBuilder) -> None:
     plan.assume("Anomalies keep their trend. Each pattern has its strongest centre positive.")
     raw = runs.start.select(period=years_of(plan, runs), level=query.level, region=plan.data.region)
     field = plan.step("field", shown(runs, in_steps(plan, runs, raw, season)))
-    plan.finding("leading_variance", field.explained_variance(modes=1), "Variance of {variable} in the first EOF {scope}")
+    plan.finding(
+        "leading_variance", field.explained_variance(modes=1), "Variance of {variable} in the first EOF {scope}"
+    )
     plan.finding("variance", field.explained_variance(), "Variance of {variable} in each leading EOF")
     plan.figure("pattern_map", field.eof().map(title="The first EOF"))
     plan.figure("component_series", field.principal_component().series(title="Its principal component"))

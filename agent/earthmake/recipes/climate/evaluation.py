@@ -47,7 +47,9 @@ def evaluation(query: Query, plan: PlanBuilder) -> None:
 
 def _check_absolute(plan: PlanBuilder, runs: Data, observed: Data) -> None:
     is_mixed = runs.absolute != observed.absolute
-    if (runs.absolute and observed.absolute) or not (plan.query.says("bias") or (plan.query.says("difference") and is_mixed)):
+    if (runs.absolute and observed.absolute) or not (
+        plan.query.says("bias") or (plan.query.says("difference") and is_mixed)
+    ):
         return
     name = plan.data.reference
     raise Declined(
@@ -103,7 +105,9 @@ def _score_mean_field(plan: PlanBuilder, fields: Pair, score: str) -> None:
 
 
 def _score_series(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -> None:
-    plan.assume("There is no pattern to compare, so the yearly series are, as departures from a baseline or their means.")
+    plan.assume(
+        "There is no pattern to compare, so the yearly series are, as departures from a baseline or their means."
+    )
     query.says("series", "anomaly")
     yearly = area_means(plan, "yearly", plan.data.years.chosen())
     anomalies = draw_anomalies(plan, yearly, plan.data.years.baseline)
@@ -111,7 +115,9 @@ def _score_series(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -
     if query.says("ensemble_mean") and (runs.several or plan.data.members() == "all"):
         mean = anomalies.runs.ensemble_mean(over="dataset" if runs.several else "member")
         pooled = Pair(plan.step("ensemble_anomalies", mean), anomalies.observed)
-        plan.finding("ensemble_correlation", compare(pooled, "correlation"), f"Correlation of the ensemble mean {against}")
+        plan.finding(
+            "ensemble_correlation", compare(pooled, "correlation"), f"Correlation of the ensemble mean {against}"
+        )
         plan.finding("ensemble_rmse", compare(pooled, "rmse"), "RMSE of the anomalies of the ensemble mean")
     if runs.absolute and observed.absolute:
         plan.finding("bias", compare(yearly, "bias"), f"Bias {against}")

@@ -66,7 +66,9 @@ def _is_of_mean_cycle(plan: PlanBuilder, is_monthly: bool) -> bool:
     asked, runs = plan.asked, plan.data.runs
     if asked.says("cycle", "monthly_climatology") or (asked.says("climatology") and is_monthly) or not runs.dated:
         return True
-    is_single = asked.has("anomaly", "baseline", "monthly", "year", "whole") or (asked.says("past") and not asked.says("mean"))
+    is_single = asked.has("anomaly", "baseline", "monthly", "year", "whole") or (
+        asked.says("past") and not asked.says("mean")
+    )
     return asked.says("month") and runs.absolute and not is_single
 
 

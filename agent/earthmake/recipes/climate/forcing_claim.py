@@ -30,5 +30,7 @@ def forcing_claim(query: Query, plan: PlanBuilder) -> None:
         "smallest": "0",
     }
     subject = plan.data.resolved().but(experiments=(), members=(), details={})
-    claim = describe(subject, f"{query.experiments[0]} caused {'an' if direction == 'increase' else 'a'} {direction}", ())
+    claim = describe(
+        subject, f"{query.experiments[0]} caused {'an' if direction == 'increase' else 'a'} {direction}", ()
+    )
     plan.hypothesis = {"claim": f"{claim}.", "links": {"response": link}}

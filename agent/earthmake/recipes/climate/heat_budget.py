@@ -33,7 +33,9 @@ def heat_budget(query: Query, plan: PlanBuilder) -> None:
         plan.assume("The currents are taken as eastward and northward, which holds where the grid follows meridians.")
     for name, values in fields.items():
         fields[name] = plan.step(name, values.regrid(like=heat, match=runs.keys) if spacing else values)
-    terms = heat.heat_budget(u=fields["uo"], v=fields["vo"], w=fields.get("wo"), flux=fields["hfds"], depth=depth, match=runs.keys)
+    terms = heat.heat_budget(
+        u=fields["uo"], v=fields["vo"], w=fields.get("wo"), flux=fields["hfds"], depth=depth, match=runs.keys
+    )
     cells = plan.step("budget_cells", terms.select(region=query.region))
     budget = plan.step("budget", cells.area_mean())
     each, what = plan.step("mean_terms", budget.time_mean()), f"heat budget of the top {depth} {{scope}}"
@@ -41,5 +43,13 @@ def heat_budget(query: Query, plan: PlanBuilder) -> None:
     plan.report(each, f"Mean {what}")
     pooled = {"ensemble_mean": {"over": "dataset"}} if runs.several else None
     plan.figure("terms", overall.bars(x="term", title=f"Mean {what}"))
-    plan.figure("seasonal_cycle", budget.climatology().apply(pooled).series(colour="term", title=f"Seasonal cycle of the {what}"))
-    plan.panels("term_maps", [plan.figure("term_map", cells.time_mean().apply(pooled).map())], columns=2, title="Mean of each term")
+    plan.figure(
+        "seasonal_cycle",
+        budget.climatology().apply(pooled).series(colour="term", title=f"Seasonal cycle of the {what}"),
+    )
+    plan.panels(
+        "term_maps",
+        [plan.figure("term_map", cells.time_mean().apply(pooled).map())],
+        columns=2,
+        title="Mean of each term",
+    )

@@ -52,7 +52,9 @@ def seasonal_cycle(query: Query, plan: PlanBuilder) -> None:
             query.says("highest", "lowest", "difference")
     plan.answer_with(first, f"observed_{first}", "amplitude", "phase", "observed_amplitude", "observed_phase", "rmse")
     mean = plan.step("mean_cycle", cycle.runs.ensemble_mean(over="dataset")) if runs.several else None
-    plan.figure("seasonal_cycle", cycle.runs.series(overlay=mean, reference=cycle.observed, title=f"Seasonal cycle {OF}"))
+    plan.figure(
+        "seasonal_cycle", cycle.runs.series(overlay=mean, reference=cycle.observed, title=f"Seasonal cycle {OF}")
+    )
     draw_bars(plan, "amplitude", "seasonal amplitude")
     if query.says("map"):
         _draw_maps(plan, cells(plan, "cycle", period, "cycle"))

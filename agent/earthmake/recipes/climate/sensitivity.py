@@ -9,6 +9,7 @@ from .idealised import NO_DRIFT
 _OF_ABRUPT = ("ecs", "gregory", "feedback", "forcing_size", "forcings")
 _BEYOND = "This is beyond ECS from one span of years, TCR from the years 61-80, and their ratio or correlation."
 _MATCH = ["dataset", "member"]
+LONG_ENOUGH = 140  # years of abrupt-4xCO2
 _NAMES = {"ecs": "Equilibrium climate sensitivity", "tcr": "Transient climate response"}
 
 
@@ -58,7 +59,7 @@ def sensitivity(query: Query, plan: PlanBuilder) -> None:
             _ecs(query, plan, *years)
         if wants_tcr:
             _tcr(plan)
-    if wants_ecs and wants_tcr:
+    if plan.found("ecs") and plan.found("tcr"):
         _relate(query, plan)
     _order_answer(query, plan)
 
@@ -110,18 +111,25 @@ def _ecs(query: Query, plan: PlanBuilder, first: int, last: int) -> None:
     yearly, control = _global_yearly(plan, "abrupt", data)
     forced = yearly.select(experiment="abrupt-4xCO2").run_years(most=last)
     anomalies = forced.control_anomaly(control=control, match=[*_MATCH, "variable"])
-    anomalies = plan.step("abrupt_anomalies", anomalies.select(period=None if (first, last) == (1, 150) else f"{first}/{last}"))
+    anomalies = plan.step(
+        "abrupt_anomalies", anomalies.select(period=None if (first, last) == (1, 150) else f"{first}/{last}")
+    )
     warming = plan.step("warming", anomalies.select(variable="tas"))
     flux = plan.step("flux", anomalies.select(variable=list(data.variables[1:])).apply(data.derived.last))
-    plan.assume(f"ECS is the effective sensitivity of the years {first}-{last} of abrupt-4xCO2, halved for one doubling.")
+    plan.assume(f"The fit is to the years {first}-{last} of abrupt-4xCO2, and is halved for one doubling.")
+    # A short run gives a forcing and a feedback, but too low a sensitivity for it to be called ECS.
+    is_short = last < LONG_ENOUGH or (data.length < LONG_ENOUGH and not plan.asked.says("ecs"))
     methods = _methods(query, plan)
     for prefix, method in methods.items():
         how = "by Gregory regression" if method == "gregory" else "without regression"
         fitted = {
             name: flux.climate_sensitivity(quantity=name, method=method, warming=warming, match=_MATCH)
-            for name in ("ecs", "forcing", "feedback")
+            for name in ("ecs", "apparent_sensitivity", "forcing", "feedback")
         }
-        if prefix:
+        if is_short:
+            title = f"Apparent sensitivity of these years {how}, which is no ECS"
+            plan.finding(f"{prefix}apparent_sensitivity", fitted["apparent_sensitivity"], title)
+        elif prefix:
             plan.finding(f"{prefix}ecs", fitted["ecs"], f"ECS {how}")
         else:
             _report(plan, "ecs", fitted["ecs"], data, how)
@@ -181,4 +189,4 @@ def _order_answer(query: Query, plan: PlanBuilder) -> None:
         plan.answer_with(*first, "quadrupled_forcing", "forcing", "feedback", "ecs", "tcr")
     elif plan.found("ecs") and plan.found("tcr") and not plan.found("two_period_ecs"):
         plan.answer_with("difference", "ratio", "inverse_ratio", "correlation", "mean_ecs", "mean_tcr", "ecs", "tcr")
-    plan.lead = _finding(plan, "ratio", *first, "ecs", "tcr")
+    plan.lead = _finding(plan, "ratio", *first, "ecs", "apparent_sensitivity", "tcr")

@@ -27,7 +27,9 @@ def time_series(query: Query, plan: PlanBuilder) -> None:
     def values(data: Data, period: str | None) -> Step:
         found = series(plan, data, None if baseline else period, time_steps(plan))
         if baseline:
-            found = found.anomaly(baseline=years.of_seasons(baseline)).select(period=period and years.of_seasons(period))
+            found = found.anomaly(baseline=years.of_seasons(baseline)).select(
+                period=period and years.of_seasons(period)
+            )
         return found.detrend() if query.says("detrended") else found
 
     period = years.chosen() if years.period else None

@@ -44,9 +44,13 @@ def wavelet(query: Query, plan: PlanBuilder) -> None:
     observed_peak = observed and plan.finding("observed_peak_period", observed.spectral_peak(), "The observed period")
     plan.figure("spectra", spectra[0].spectrum(reference=observed, title=f"Wavelet spectrum of the {index_name(name)}"))
     if runs.several:
-        plan.figure("period_by_dataset", plan.lead.bars(x="dataset", reference=observed_peak, title="Period of the peak"))
+        plan.figure(
+            "period_by_dataset", plan.lead.bars(x="dataset", reference=observed_peak, title="Period of the peak")
+        )
     else:
-        plan.figure("power_in_time", series[0].wavelet_power().spectrum(title=f"Wavelet power of the {index_name(name)}"))
+        plan.figure(
+            "power_in_time", series[0].wavelet_power().spectrum(title=f"Wavelet power of the {index_name(name)}")
+        )
 
 
 def _series(query: Query, plan: PlanBuilder) -> tuple[str, Any]:

@@ -15,7 +15,9 @@ _KELVIN = rf"(?P<sign>[-+]\s*)?{_N}[\s-]*(?:k|kelvins?|°\s*c|c|deg(?:ree)?s?(?:
 _SEA = r"(?:the\s+)?(?:global\s+)?(?:ssts?|sea[\s-]surface(?:\s+temperatures?)?|(?:seas?|oceans?)(?:\s+temperatures?)?)"
 _SOIL = r"(?:the\s+)?(?:initial\s+)?soil[\s-](?:moisture|water)"
 _UP = r"warm(?:er|ing|ed)?|hotter|higher|rais(?:e|ing|ed)|rise|increas(?:e|ing|ed)|more|wetter"
-_DOWN = r"cool(?:er|ing|ed)?|cold(?:er)?|low(?:er(?:ing|ed)?)?|reduc(?:e|ing|ed|tion)|decreas(?:e|ing|ed)|cut(?:ting)?|less"
+_DOWN = (
+    r"cool(?:er|ing|ed)?|cold(?:er)?|low(?:er(?:ing|ed)?)?|reduc(?:e|ing|ed|tion)|decreas(?:e|ing|ed)|cut(?:ting)?|less"
+)
 _WAY = rf"(?:{_UP}|(?P<down>{_DOWN}|drier|dry(?:ing)?|dried))"
 _IS = r"\s+(?:(?:that\s+)?(?:is|are|was|were)\s+)?"
 _SHARE = rf"(?:{_N}\s*(?:%|percent|per\s+cent)|half)"
@@ -109,7 +111,9 @@ TREATMENTS = [
     Pattern(rf"{_WAY}\s+(?:(?:of|in)\s+)?{_SEA}\s+(?:by|of)\s+{_KELVIN}", _sea),
     Pattern(rf"(?:{_SEA}\s*\(?(?=[-+])|sea[\s-]+plus[\s-]+|(?=\+)){_KELVIN}", _sea),
     Pattern(rf"adding\s+{_KELVIN}\s+to\s+{_SEA}", _sea),
-    Pattern(rf"(?!mean|low\s|more|less){_WAY}\s+{_SEA}(?!\s+level)(?:\s+anomal(?:y|ies))?", partial(_by_direction, "sea")),
+    Pattern(
+        rf"(?!mean|low\s|more|less){_WAY}\s+{_SEA}(?!\s+level)(?:\s+anomal(?:y|ies))?", partial(_by_direction, "sea")
+    ),
     Pattern(r"warm(?:er)?\s+run|sea\s+warming|sst\s+increase", lambda m: _treated(Treatment("sea", 1))),
     Pattern(r"sst\s+anomal(?:y|ies)", lambda m: _treated(Treatment("sea"))),
     Pattern(rf"(?:halv(?:e|ed|ing)|half(?:\s+of)?)\s+{_SOIL}|{_SOIL}{_IS}halved", lambda m: _soil(0.5)),
@@ -117,7 +121,9 @@ TREATMENTS = [
     Pattern(rf"{_SHARE}\s+{_WAY}\s+(?:(?:of|in)\s+)?(?:{_SOIL}|soils?(?!\s+temp))", _soil_by),
     Pattern(rf"{_WAY}\s+(?:(?:of|in)\s+)?{_SOIL}\s+(?:by|in)\s+{_SHARE}", _soil_by),
     Pattern(rf"{_SOIL}{_IS}{_WAY}\s+(?:by|in)\s+{_SHARE}", _soil_by),
-    Pattern(rf"(?:{_WAY}\s+{_SOIL}|{_SOIL}{_IS}(?:reduced|lowered|cut|set))\s+to\s+{_SHARE}", lambda m: _soil(_share(m))),
+    Pattern(
+        rf"(?:{_WAY}\s+{_SOIL}|{_SOIL}{_IS}(?:reduced|lowered|cut|set))\s+to\s+{_SHARE}", lambda m: _soil(_share(m))
+    ),
     Pattern(rf"(?:scaling|multiplying)\s+{_SOIL}\s+by\s+{_N}", lambda m: _soil(_number(m))),
     Pattern(rf"{_SOIL}\s*(?:x|×|times|(?:scaled|multiplied)\s+by)\s*{_N}", lambda m: _soil(_number(m))),
     Pattern(
@@ -145,7 +151,9 @@ IN_OUTPUT = [
         lambda m: _interval(m["first"], m["last"]),
     ),
     Pattern(rf"(?:from|to|through|between)\s+(?:{_ANY_TIME})", span_of_time="{0}"),
-    Pattern(r"(?:between|from)\s+(\d\d?)\s+(?:and|to)\s+(\d\d?)\s*(?:utc|z)", lambda m: _interval(f"{m[1]}z", f"{m[2]}z")),
+    Pattern(
+        r"(?:between|from)\s+(\d\d?)\s+(?:and|to)\s+(\d\d?)\s*(?:utc|z)", lambda m: _interval(f"{m[1]}z", f"{m[2]}z")
+    ),
     Pattern(rf"(?:in|over|during)\s+the\s+first\s+{_HOURS}", lambda m: _interval("start", f"{m[1]} h")),
     Pattern(rf"(?:(?:the|this|its)\s+(?:whole\s+|full\s+|entire\s+)?|(?:over|during|in)\s+){_HOURS}", length="{1}"),
     Pattern(rf"({NUMBER})-(?:h|hour)", length="{1}"),

@@ -33,7 +33,9 @@ def _has_output(catalog: Catalog) -> bool:
 def _run_names(catalog: Catalog) -> Phrases:
     found = meaning(part for path in catalog.roots.values() for part in path.parts[-2:])
     for run in runs_in(catalog)[0]:
-        found |= meaning([run.member], ("member", run.member)) | meaning([run.experiment], ("experiment", run.experiment))
+        found |= meaning([run.member], ("member", run.member)) | meaning(
+            [run.experiment], ("experiment", run.experiment)
+        )
     return {phrase: meanings for phrase, meanings in found.items() if phrase}
 
 
@@ -46,7 +48,10 @@ def _output_patterns(catalog: Catalog) -> list[Pattern]:
             spelt[run.experiment] = run.experiment
         for file in run.files if is_one_run_each else ():
             spelt[(catalog.roots[file.root] / file.path).name] = run.experiment
-    names = [Pattern(rf"{re.escape(normalise(text))}(?!_)", lambda m, name=name: [("experiment", name)]) for text, name in spelt.items()]  # type: ignore[misc]
+    names = [
+        Pattern(rf"{re.escape(normalise(text))}(?!_)", lambda m, name=name: [("experiment", name)])
+        for text, name in spelt.items()
+    ]  # type: ignore[misc]
     return [*names, *IN_OUTPUT, *SPIN_UPS, *TREATMENTS, *numbers.LEVELS, *numbers.UNITS]
 
 
@@ -90,7 +95,9 @@ OUTPUT = Topic(
     queries=_output_queries,
     patterns=_output_patterns,
     names=_run_names,
-    contents=lambda catalog: [f"The experiments are: {listing(dict.fromkeys(r.experiment for r in runs_in(catalog)[0]), 30)}."],
+    contents=lambda catalog: [
+        f"The experiments are: {listing(dict.fromkeys(r.experiment for r in runs_in(catalog)[0]), 30)}."
+    ],
 )
 
 

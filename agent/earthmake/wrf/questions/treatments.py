@@ -10,7 +10,7 @@ import numpy as np
 
 from ...runtime.core.errors import Declined, listing
 from ...runtime.io.readers.opening import opened
-from ...runtime.io.readers.wrfout import read_times, stored
+from ..runtime.readers.wrfout import read_times, stored
 from ..data.runs import OutputRun
 
 # In K for the sea, and as a share of the control's moisture for the soil.

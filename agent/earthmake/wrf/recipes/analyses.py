@@ -19,7 +19,9 @@ class Runs:
     spin_up: str | None = None
     boundary: int | None = None  # cells to leave out on each side
 
-    def analysed(self, plan: PlanBuilder, name: str = "analysed", at_least: str | None = None, every: str | None = None) -> Step:
+    def analysed(
+        self, plan: PlanBuilder, name: str = "analysed", at_least: str | None = None, every: str | None = None
+    ) -> Step:
         """Leave out the spin-up, or `at_least` this time, and the boundary zone."""
         runs, spin_up = self.start, self.spin_up or at_least
         if spin_up or self.boundary:
@@ -85,7 +87,11 @@ def _draw_rain(plan: PlanBuilder, rain: Step) -> None:
 def cyclone(plan: PlanBuilder, runs: Runs) -> None:
     """Analyse a cyclone's intensity, track, steering flow, warm core and rain."""
     analysed = runs.analysed(plan)
-    storm, wind, rain = Storm.of(plan, analysed), strongest_wind(plan, analysed), plan.step("rain", analysed.rain_total())
+    storm, wind, rain = (
+        Storm.of(plan, analysed),
+        strongest_wind(plan, analysed),
+        plan.step("rain", analysed.rain_total()),
+    )
     core = storm.warm_core(plan, None, 300)[0]
     numbers = {
         "lowest_pressure": (storm.centre.time_min(), "lowest central pressure"),
@@ -137,7 +143,10 @@ def squall(plan: PlanBuilder, runs: Runs) -> None:
     numbers |= {
         "strongest_cold_pool": (pool.time_min(coverage=0), "cold pool at its coldest (negative is colder)"),
         "strongest_gust": (gusts.area_max().time_max(coverage=0), "strongest 10 m wind within 50 km of the cores"),
-        "gust_front_convergence": (divergence.area_min().time_min(coverage=0), "lowest 10 m divergence within 50 km of the cores"),
+        "gust_front_convergence": (
+            divergence.area_min().time_min(coverage=0),
+            "lowest 10 m divergence within 50 km of the cores",
+        ),
         "squall_speed": (echo.line_speed(above="40 dBZ"), "speed of the squall line"),
         "squall_lifespan": (line.lifespan(above="100 km"), "time with a line of 100 km or more"),
     }
@@ -151,12 +160,16 @@ def squall(plan: PlanBuilder, runs: Runs) -> None:
     parts = []
     for name, (_, what) in surface.items():
         plan.report(means[name], f"Area mean of the {what}")
-        parts.append(plan.figure(f"{name}_series", means[name].series(colour="experiment", title=f"Area mean of the {what}")))
+        parts.append(
+            plan.figure(f"{name}_series", means[name].series(colour="experiment", title=f"Area mean of the {what}"))
+        )
     plan.report(pool, "Cold pool, as 2 m potential temperature within 50 km of the cores minus that 50 to 100 km ahead")
     plan.report(line, "Length and centre of the line of 40 dBZ")
     parts.append(plan.figure("cold_pool_series", pool.series(colour="experiment", title="Cold pool")))
     plan.panels("surface", parts, title="The surface and the cold pool")
-    plan.figure("reflectivity", echo.snapshot(time="last").map(limits=[0, 60], title="Composite reflectivity at the last time"))
+    plan.figure(
+        "reflectivity", echo.snapshot(time="last").map(limits=[0, 60], title="Composite reflectivity at the last time")
+    )
     _draw_rain(plan, rain)
 
 

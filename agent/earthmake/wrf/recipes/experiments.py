@@ -90,6 +90,10 @@ def _written(treatment: Treatment, plan: PlanBuilder) -> dict[str, Any]:
         plan.assume(f"No amount was named, so the treatment is {Treatment(treatment.field, treatment.sign, size)}.")
     change = treatment.sign * size
     if treatment.field == "sea":
-        return {"cool_sea" if change < 0 else "warm_sea": [{"add": {"field": "sst", "amount": f"{change:g} K", "over": "water"}}]}
+        return {
+            "cool_sea" if change < 0 else "warm_sea": [
+                {"add": {"field": "sst", "amount": f"{change:g} K", "over": "water"}}
+            ]
+        }
     scale = {"field": "soil_moisture", "factor": round(1 + change, 6), "over": "land"}
     return {"dry_soil" if change < 0 else "wet_soil": [{"scale": scale}]}

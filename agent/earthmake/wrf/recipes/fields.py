@@ -2,12 +2,20 @@
 
 from ...recipes import PlanBuilder, Query, Step, recipe
 from ...runtime.core.errors import Declined
-from ...runtime.wrfout.table import fields
+from ..runtime.output.table import fields
 from .analyses import AFTER_START, OWN, rain_numbers
 from .runs import Output, output, start_of
 from .weather import TOPIC, is_experiment
 
-NEAR_GROUND = {"tc": "T2", "td": "td2", "rh": "rh2", "theta": "theta2", "wspd": "wspd10", "vort": "vort10", "dbz": "mdbz"}
+NEAR_GROUND = {
+    "tc": "T2",
+    "td": "td2",
+    "rh": "rh2",
+    "theta": "theta2",
+    "wspd": "wspd10",
+    "vort": "vort10",
+    "dbz": "mdbz",
+}
 ZERO_AT_START = ("LH", "HFX", "PBLH")
 STRONGEST_IS_HIGHEST = ("wspd", "wspd10", "dbz", "mdbz", "wa", "mcape", "LH", "HFX")
 _STATISTICS = {"lowest": "min", "highest": "max", "strongest": "max", "mean": "mean"}
@@ -39,7 +47,11 @@ def field(query: Query, plan: PlanBuilder) -> None:
             plan.answer_with(*runs.report(plan, {_FINDINGS[key]: (numbers[key], what)}))
         plan.answer.append(plan.finding(_FINDINGS[key], numbers[key], what).name)
     plan.lead = plan.found(_FINDINGS[str(first)])
-    shown = values.then(f"time_{statistic}") if over_time else values.apply(None if time else {"snapshot": {"time": "last"}})
+    shown = (
+        values.then(f"time_{statistic}")
+        if over_time
+        else values.apply(None if time else {"snapshot": {"time": "last"}})
+    )
     title = f"{_FINDINGS[str(statistic)]} {{variable}} over the output times" if over_time else "{variable}"
     usual = "min" if name in ("slp", "z") else "max"
     plan.figure("field_map", shown.map(mark=mark or usual, limits=[0, 60] if "dbz" in name else None, title=title))
@@ -62,12 +74,16 @@ def _statistic(query: Query, plan: PlanBuilder, name: str, time: str | None) -> 
     asked = {statistic for term, statistic in _STATISTICS.items() if query.says(term)}
     is_map = query.says("map")
     faults = {
-        "Ask for the area mean over time, in which its extremes can be read.": query.says("area_mean") and asked - {"mean"},
+        "Ask for the area mean over time, in which its extremes can be read.": query.says("area_mean")
+        and asked - {"mean"},
         'Say "highest" or "lowest" for this field.': query.says("strongest") and name not in STRONGEST_IS_HIGHEST,
         "Ask for one time or for a series over time, not both.": query.says("series", "each_time") and time,
         "A map shows one time, or the minimum, maximum or mean over time.": is_map and query.says("each_time"),
-        "Ask for one of the minimum, the maximum and the mean at a time.": len(asked) > 1 and (is_map or "mean" in asked),
-        'One time has no mean to map. Leave out the time, or ask for the "area mean".': is_map and time and "mean" in asked,
+        "Ask for one of the minimum, the maximum and the mean at a time.": len(asked) > 1
+        and (is_map or "mean" in asked),
+        'One time has no mean to map. Leave out the time, or ask for the "area mean".': is_map
+        and time
+        and "mean" in asked,
     }
     for message in filter(faults.get, faults):
         raise Declined(message)
@@ -134,7 +150,9 @@ def rain_total(query: Query, plan: PlanBuilder) -> None:
 def _fallen(plan: PlanBuilder, runs: Output) -> Step:
     analysed, since, time = runs.analysed(plan), runs.time(plan, "reference moment"), runs.time(plan)
     if time and runs.spin_up:
-        raise Declined("Precipitation up to a time counts from the start of the run. Leave out the time or the spin-up.")
+        raise Declined(
+            "Precipitation up to a time counts from the start of the run. Leave out the time or the spin-up."
+        )
     if since:
         period = f"{since.replace('first', '')}/{(time or '').replace('last', '')}"
         return analysed.select(period=None if period == "/" else period).rain_total()
@@ -161,7 +179,9 @@ def convergence(query: Query, plan: PlanBuilder) -> None:
     runs = output(plan)
     if not query.level:
         plan.assume("No level was named, so the 10 m wind is used.")
-    values = plan.step("divergence", runs.analysed(plan).getvar(name="div" if query.level else "div10", level=query.level))
+    values = plan.step(
+        "divergence", runs.analysed(plan).getvar(name="div" if query.level else "div10", level=query.level)
+    )
     if time := runs.time(plan):
         then = values.snapshot(time=time)
     else:
@@ -185,7 +205,9 @@ def cross_section(query: Query, plan: PlanBuilder) -> None:
     """Cut a field vertically, between two places or through its maximum."""
     runs, name, places = output(plan), query.one("field"), query.every("place")
     if not name or len(places) not in (0, 2):
-        raise Declined("A cross-section is of one field between two places, as in: of wind from 20°N 120°E to 21°N 126°E.")
+        raise Declined(
+            "A cross-section is of one field between two places, as in: of wind from 20°N 120°E to 21°N 126°E."
+        )
     time = runs.time(plan)
     if not time:
         plan.assume("No time was named, so the last is shown.")
@@ -198,4 +220,6 @@ def cross_section(query: Query, plan: PlanBuilder) -> None:
     if not places:
         plan.assume("No places were named, so it runs 400 km from west to east through the field's maximum.")
         plan.report(maximum, "The maximum through which it runs")
-    plan.figure("cut_figure", cut.section(limits=[0, 60] if name == "dbz" else None, title="Cross-section of {variable}"))
+    plan.figure(
+        "cut_figure", cut.section(limits=[0, 60] if name == "dbz" else None, title="Cross-section of {variable}")
+    )

@@ -15,7 +15,10 @@ from ..questions.treatments import confirm, named_treatments
 from .analyses import Runs
 
 # The words in an experiment's name that tell its weather.
-_NAMED_FOR = {"storm": {"storm", "storms", "typhoon", "hurricane", "cyclone", "tc", "vortex"}, "squall": {"squall", "mcs"}}
+_NAMED_FOR = {
+    "storm": {"storm", "storms", "typhoon", "hurricane", "cyclone", "tc", "vortex"},
+    "squall": {"squall", "mcs"},
+}
 
 
 def is_comparison(query: Query) -> bool:
@@ -125,7 +128,9 @@ def _control(plan: PlanBuilder, names: list[str]) -> str:
         return str(named)
     controls = list(filter(is_control, names))
     if len(controls) != 1:
-        raise Declined(f'Say which runs to compare, as in "in {names[1]} relative to {names[0]}". There are: {listing(names)}.')
+        raise Declined(
+            f'Say which runs to compare, as in "in {names[1]} relative to {names[0]}". There are: {listing(names)}.'
+        )
     plan.assume(f"{controls[0]} is taken as the control, for its name.")
     return controls[0]
 
@@ -150,6 +155,8 @@ def _treatments(plan: PlanBuilder, control: str, names: list[str], runs: list[Ou
 def _check_length(query: Query, runs: list[OutputRun]) -> None:
     hours = query.one("length")
     for run in runs if hours else ():
-        first, last = (datetime.fromisoformat(str(Period(end, end + 1))[:16]) for end in (run.period.start, run.period.stop - 1))
+        first, last = (
+            datetime.fromisoformat(str(Period(end, end + 1))[:16]) for end in (run.period.start, run.period.stop - 1)
+        )
         if last - first != timedelta(hours=float(hours)):
             raise Declined(f"The output does not span {hours} hours. Name a time, as in: after 24 hours.")

@@ -14,7 +14,9 @@ _IN_TIME = "series when each_time"
 
 def is_one_number(query: Query) -> bool:
     """Tell whether one number of one field is asked for, and not all that an experiment changed."""
-    if query.says("track", "intensity", "steering", "warm_core", "overview", *_OF_SQUALL) or not query.has("field", "rain"):
+    if query.says("track", "intensity", "steering", "warm_core", "overview", *_OF_SQUALL) or not query.has(
+        "field", "rain"
+    ):
         return False
     is_flux = not {"LH", "HFX", "PBLH"}.isdisjoint(query.every("field"))
     return is_flux or query.has("highest", "lowest", "strongest", "mean", "area_mean", "moment", "level")
@@ -89,7 +91,9 @@ def storm_intensity(query: Query, plan: PlanBuilder) -> None:
 
 
 def _is_track(query: Query) -> bool:
-    is_position = query.says("storm") and query.has("moment") and not query.has("field", "rain", "warm_core", "divergence")
+    is_position = (
+        query.says("storm") and query.has("moment") and not query.has("field", "rain", "warm_core", "divergence")
+    )
     return (query.says("track") or is_position) and not is_experiment(query)
 
 
@@ -110,7 +114,9 @@ def storm_track(query: Query, plan: PlanBuilder) -> None:
     plan.report(storm.centre, "Central pressure and position")
     plan.finding("speed", storm.centre.track_speed(), "Speed of travel")
     if time:
-        position = plan.finding("position", storm.centre.snapshot(time=time), f"Central pressure and position at {time}")
+        position = plan.finding(
+            "position", storm.centre.snapshot(time=time), f"Central pressure and position at {time}"
+        )
         plan.finding("latitude", position.locate(part="lat"), "Latitude of the centre then")
         plan.finding("longitude", position.locate(part="lon"), "Longitude of the centre then")
     plan.answer_with("position", "lowest_pressure", "last_position")
@@ -132,7 +138,9 @@ def warm_core(query: Query, plan: PlanBuilder) -> None:
     storm = Storm.of(plan, runs.analysed(plan))
     core, air, centre = storm.warm_core(plan, _time(plan, runs.time(plan), "tc"), radius)
     outside = f"{radius + 100:g} km"
-    plan.finding("warm_core_strength", core.area_max().level_max(), f"Warm core, against the air {outside} from the centre")
+    plan.finding(
+        "warm_core_strength", core.area_max().level_max(), f"Warm core, against the air {outside} from the centre"
+    )
     plan.report(centre, "Central pressure and position")
     plan.finding("lowest_pressure", storm.centre.time_min(), "Lowest central pressure")
     plan.answer_with("warm_core_strength", "centre_then")
