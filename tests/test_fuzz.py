@@ -19,9 +19,8 @@ from earthmake.bundle.emit.workflow import emit
 from earthmake.catalog import Catalog
 from earthmake.catalog.identify_table import TextTable
 from earthmake.config import yamlfile
-from earthmake.library import plan_from_library, planner
-from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
+from earthmake.recipes.declare import recipes
 from earthmake.runner import failures, status
 from earthmake.runtime.core import variables
 from earthmake.runtime.core.errors import Declined
@@ -33,6 +32,7 @@ from earthmake.wrf.plan.schema import Experiment
 from earthmake.wrf.running import failures as repair
 from support import ops, standin_wrf
 from support.fields import write_run
+from support.questions import planned
 from support.wrfout import Domain
 
 NUMBERS = "0 -1 1 13 32 99 0.5 -0.0 9999 10000 99999999 1e308 1e999 1e-320 nan inf .nan -.inf 1,5 1_0 ٣ ² 0x1F".split()
@@ -144,7 +144,6 @@ def site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name, path in standin_wrf.install(root / "wrf").items():
             patch.setenv(name, path)
-        patch.setattr(planner, "nearest_recipes", lambda question, count, *on: [*recipes(*on).values()][:1])
         yield {name: Catalog.scan([root / name]) for name in ("climate", "output", "forcing")}
 
 
@@ -193,11 +192,11 @@ def test_tables(random):
 @given(CHANCE)
 def test_questions(site, random):
     name = random.choice(["climate", "climate", "forcing", "output"])
-    shelf = recipes("wrfout" * (name == "output")).values()
-    one, other = (recipe.canonical(recipe.examples()) for recipe in random.sample([*shelf], 2))
+    shelf = recipes({"climate": "climate", "forcing": "wrf experiment", "output": "wrf output"}[name])
+    one, other = (recipe.example for recipe in random.sample([*shelf], 2))
     question = spoilt(random, one, [*SORTS, *[other.split()] * 4])
     with suppress(Declined):
-        assert check_plan(plan_from_library(question, site[name]).text, site[name]).sources
+        assert check_plan(planned(question, site[name]).text, site[name]).sources
 
 
 @given(CHANCE)

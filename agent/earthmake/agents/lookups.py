@@ -8,9 +8,9 @@ from collections import defaultdict
 from ..catalog import Catalog
 from ..catalog.summary import summarise
 from ..hooks import every_pack
-from ..library.search import nearest_recipes, shelf_for
 from ..plan.reference import describe_operations, fields_as_markdown
 from ..plan.sources import forms
+from ..recipes.planner import example_plans
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing, unknown
 from .drafts import Implementation, implementations, without_code
@@ -75,8 +75,7 @@ def planner_lookups(catalog: Catalog, sources: Sources, functions: dict[str, Imp
 
     def recipes(query: str) -> str:
         """Tested plans for the usual analyses that are nearest to these words."""
-        nearest = nearest_recipes(query, 2, shelf_for(catalog))
-        return "\n\n".join(f"```yaml\n{recipe.example_plan()}```" for recipe in nearest)
+        return "\n\n".join(f"```yaml\n{plan}```" for plan in example_plans(query, 2, catalog))
 
     def plans(query: str) -> str:
         """Plans that this user has accepted before."""

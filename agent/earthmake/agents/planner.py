@@ -10,11 +10,11 @@ from typing import Any, Literal
 
 from ..bundle.emit.script_steps import script_nodes
 from ..catalog import Catalog
-from ..library.search import nearest_recipes, shelf_for
 from ..plan import CheckedPlan, check_plan
 from ..plan.reference import describe_fields, describe_operations, fields_as_markdown, operations_as_markdown
 from ..plan.sources import forms
 from ..plan.sources.query import Query
+from ..recipes.planner import example_plans
 from ..runtime.core.errors import Declined
 from ..runtime.geo import regions
 from .brief import Brief, Objection
@@ -127,10 +127,7 @@ class Planner:
             "forms": {form.key: re.split(r"\n\s*\n", form.model.__doc__ or "")[0] for form in forms() if form.key},
             "operations": f"Look up those that you need: {names}." if self.brief_prompt else operations_as_markdown(),
             "regions": list(regions.named()),
-            "examples": [
-                recipe.example_plan()
-                for recipe in nearest_recipes(question, 1 if self.brief_prompt else 2, shelf_for(self.catalog))
-            ],
+            "examples": example_plans(question, 1 if self.brief_prompt else 2, self.catalog),
         }
 
     def _with_known_code(self, checked: CheckedPlan, current: CheckedPlan | None) -> CheckedPlan:

@@ -1,5 +1,6 @@
 """From a question to a report."""
 
+import json
 import logging
 import re
 from collections.abc import Sequence
@@ -14,12 +15,13 @@ from ..catalog import Catalog
 from ..catalog.catalog import NO_DATA
 from ..config.settings import Settings, load_settings
 from ..hooks import every_pack
-from ..library import plan_for_claim, plan_from_library
 from ..library.documents import Document, read_document
 from ..library.entries import accepted_plan, library_folder
 from ..library.search import search_library
 from ..plan import CheckedPlan, PlanProblems, check_plan
 from ..plan.stated import Flags, apply_flags
+from ..questions.query import Query
+from ..recipes.planner import plan_question
 from ..runner.costs import Approve
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import digest, write_text
@@ -74,8 +76,9 @@ def ask(
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     catalog = apply_flags(catalog, stated or {})
     if not name:
-        checked = _plan_without_model(question, catalog, testing)
+        checked, query = _plan_without_model(question, catalog, testing)
         write(checked, out)
+        _store_query(question, query, out)
         if not plan_only:
             _agree_without_model(checked, catalog, out, review)
             record_answer(run(out, profile, approve=approve, settings=settings))
@@ -94,6 +97,7 @@ def ask(
             raise Declined("Nothing was run, and no script was written.")
         checked = research.compile(checked)
         _keep_original(script, out)
+        _store_query(question, None, out)
         if not accepted:
             raise _not_run(out)
         if not plan_only:
@@ -102,14 +106,14 @@ def ask(
     return out
 
 
-def _plan_without_model(question: str, catalog: Catalog, testing: bool) -> CheckedPlan:
+def _plan_without_model(question: str, catalog: Catalog, testing: bool) -> tuple[CheckedPlan, Query | None]:
     library = library_folder(catalog.settings)
     if not testing and (entry := accepted_plan(library, question)):
         try:
             checked = check_plan(entry.text, catalog, entry.folder)
             if all(node.script and node.script.written_by for node in script_nodes(checked)):
                 log.info("No model was used. This is the plan that was accepted for this question: %s", entry.folder)
-                return checked
+                return checked, None
             # A library may be shared, and code by hand runs outside the sandbox.
             log.info(
                 "An accepted plan has a hand-written script. Read it, then: earthmake compile %s",
@@ -118,18 +122,22 @@ def _plan_without_model(question: str, catalog: Catalog, testing: bool) -> Check
         except PlanProblems as problems:
             log.info("The plan that was accepted for this question does not fit these data:\n%s", problems)
     try:
-        filled = (plan_for_claim if testing else plan_from_library)(question, catalog)
+        planned, checked = plan_question(question, catalog, claim=testing)
     except Declined as cause:
         similar = "".join(f'\n  "{hit.entry.title}"' for hit in search_library(library, question, 3, ("plan",)))
         raise Declined(f"{cause}\nThese questions have accepted plans:{similar}" if similar else str(cause)) from None
-    log.info("No model was used. The question was read as:\n  %s", filled.sentence)
-    try:
-        checked = check_plan(filled.text, catalog)
-    except PlanProblems as problems:  # the user has no file in which to look up a line
-        raise Declined("\n".join(dict.fromkeys(text for _, text in problems.problems))) from None
+    log.info("No model was used. The question was read as:\n  %s", planned.sentence)
     for assumption in checked.plan.assumptions[1:]:
         log.info("Assumed: %s", assumption)
-    return checked
+    return checked, planned.query
+
+
+def _store_query(question: str, query: Query | None, out: Path) -> None:
+    """Keep how the question was read, if it was, and never the reading of an earlier one."""
+    if query:
+        write_text(out / "query.json", json.dumps({"question": question, "query": query.record()}, indent=2) + "\n")
+    else:
+        (out / "query.json").unlink(missing_ok=True)
 
 
 def _agree_without_model(checked: CheckedPlan, catalog: Catalog, out: Path, review: Review | None) -> None:

@@ -14,10 +14,11 @@ from .. import __version__
 from .. import plan as plans
 from ..bundle import read_manifest
 from ..bundle.audit.record import read_json
+from ..catalog import Catalog
 from ..catalog.summary import summarise_all
 from ..config.settings import load_settings
-from ..library.recipe import recipes
 from ..plan.reference import describe_operations
+from ..recipes.planner import example_plans
 from ..runner.processes import not_running
 from ..runner.status import status
 from ..runtime.core.errors import Declined, Failed
@@ -60,7 +61,8 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
     @tool
     def plan_format() -> dict[str, Any]:
         """The JSON Schema of a plan, which is written in YAML, and an example."""
-        return {"schema": plans.json_schema(), "example": recipes()["projection"].example_plan()}
+        (example,) = example_plans("projected change under each scenario", 1, Catalog({}))
+        return {"schema": plans.json_schema(), "example": example}
 
     @tool
     def check_plan(plan: str, data: list[str] | None = None) -> str:

@@ -1,5 +1,1 @@
-"""Recipes, the planner that fills them in without a model, and the search that ranks them."""
-
-from .planner import plan_for_claim, plan_from_library
-
-__all__ = ["plan_for_claim", "plan_from_library"]
+"""The user's papers, notes and accepted plans, and the search that ranks them."""

@@ -1,4 +1,4 @@
-"""Search in LanceDB, of the recipes and of the user's library. It ranks, and never decides what is computed."""
+"""Search in LanceDB, of the user's library. It ranks, and never decides what is computed."""
 
 import hashlib
 import json
@@ -10,12 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..catalog import Catalog
 from ..config.folders import home
+from ..questions.tokens import words
 from ..runtime.core.files import checksum, locked, write_text
 from .entries import Entry, entries
-from .lexicon import words
-from .recipe import Recipe, recipes
 
 PASSAGE_CHARACTERS = 1500
 MAX_PASSAGES = 500  # that one search ranks
@@ -32,18 +30,6 @@ class Embedder:
 class Hit:
     entry: Entry
     passages: list[str]  # the best first
-
-
-def shelf_for(catalog: Catalog) -> str:
-    """The folder of the recipes that suit these data."""
-    return "wrfout" if catalog.wrf_output[0] and not any(record.period for record in catalog.records) else ""
-
-
-def nearest_recipes(question: str, count: int, folder: str = "") -> list[Recipe]:
-    """The recipes that share the most telling words with the question, filled up with others."""
-    names = list(shelf := recipes(folder))
-    found = _ranked(f"{folder}recipes", [_text(recipe) for recipe in shelf.values()], question)
-    return [shelf[name] for name in dict.fromkeys([*(names[row] for row in found), *names])][:count]
 
 
 def search_library(
@@ -132,9 +118,3 @@ def _passages(text: str) -> list[str]:
 
 def _digest(content: Any) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
-
-
-def _text(recipe: Recipe) -> str:
-    return " ".join(
-        [recipe.about, recipe.canonical(recipe.examples()), *(cue for group in recipe.needs for cue in group)]
-    )

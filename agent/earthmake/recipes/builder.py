@@ -107,7 +107,9 @@ class PlanBuilder:
     def source(self, name: str, entry: Mapping[str, Any]) -> Step:
         """Add an entry under `data`, unless the other of two cases has the same one."""
         given = {key: value for key, value in entry.items() if value}
-        same = [other for other, written in self.sources.items() if written == given and not other.startswith(self.prefix)]
+        same = [
+            other for other, written in self.sources.items() if written == given and not other.startswith(self.prefix)
+        ]
         same = [other for other in same if not other.endswith("trial")]
         name = same[0] if same else self.prefix + name
         self.sources[name] = given

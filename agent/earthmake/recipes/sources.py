@@ -29,6 +29,7 @@ class Sources:
         self.plan, self.query, self.asked = plan, plan.query, plan.asked
         self.years = Years(plan)
         self.observations = observations_in(plan.catalog)
+        self.expanded: list[str] = []  # the experiments that "each scenario" stands for
         self.prefers = ("has_years", "gridded")  # of several observations, the weightiest property first
 
     @cached_property
@@ -58,6 +59,10 @@ class Sources:
         chosen = {name: vars(self.years)[name] for name in ("period", "baseline") if name in vars(self.years)}
         if "quantity" in vars(self) and not self.asked.variable:
             chosen["variable"] = self.quantity.key
+        if "runs" in vars(self) and not self.runs.simulated and self.asked.datasets:
+            chosen["datasets"] = tuple(self.runs.datasets)
+        if self.expanded:
+            chosen["experiments"] = tuple(self.expanded)
         return self.asked.but(**chosen, reference=vars(self).get("reference", self.asked.reference))
 
     # The quantity and its region
@@ -197,7 +202,8 @@ class Sources:
         """Give the question's experiments, or else those that its period lies in."""
         present = sorted({run.first.experiment for run in self.matching(names, datasets)} - {""})
         if self.query.experiments:
-            return _expanded(self.query.experiments, present)
+            self.expanded = _expanded(self.query.experiments, present)
+            return self.expanded
         years = years_named(self.asked.period)
         scenarios = [name for name in present if is_scenario(name)]
         if scenarios and max(years, default=0) >= _first_year(scenarios) and not self.asked.reference:
@@ -293,7 +299,9 @@ class Sources:
         if source != "observations":
             entry["exclude"] = list(self.query.excluded)  # type: ignore[assignment]
         further = {"frequency": is_derived and wanted.frequency, "units": wanted.given, "pick": self._pick(runs)}
-        start = self.plan.source("trial" if trial else source, entry | further | self._dates(runs) | self._long_enough(runs) | more)
+        start = self.plan.source(
+            "trial" if trial else source, entry | further | self._dates(runs) | self._long_enough(runs) | more
+        )
         try:
             items = list(self.plan.kinds(start))
         except Declined:  # the finished plan may need less of the data, and its check reports the rest

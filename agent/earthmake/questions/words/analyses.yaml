@@ -1,5 +1,6 @@
 # Terms that several recipes share. A term of one recipe stands in that recipe's file. common.yaml explains the sections.
 filler: climate year years period periods falls domain planetwide capability quantification strongly test approach technique
+  defined definition identify apply applying separate distinguish
 idioms: [next to, alongside, if we follow, if the world follows, by following, in total, on record, time period,
   calendar year, calendar years, complete years, complete calendar years, how low did it go, how high did it go,
   how low was it, how high was it, how warm was it, how cold was it, how strong, how high, how deep, how wide]
@@ -147,6 +148,8 @@ phrases:
   - {terms: [trend, up], words: [faster]}
   - {terms: [trend, down], words: [slower]}
   - {terms: [trend, ranking], words: [fastest, slowest, steepest, quickest, most rapidly, most quickly]}
+  - {terms: [ecs, highest, ranking], words: [most sensitive]}
+  - {terms: [ecs, lowest, ranking], words: [least sensitive]}
   - {terms: [trend, drifting], words: [drift, drifts, drifting]}
   - {terms: [trend, regression], words: [regression slope]}
   - {terms: [regression, per_degree], words: [per K, per kelvin, per degree, K per K, per °C, per degree of warming,
@@ -265,7 +268,7 @@ nouns:
   a_provider: {true_where: [datasets, reference], words: [Hadley, Met Office, NASA, NOAA]}
   ipcc: {true_where: [subregion, scenario, baseline, table_by_region], words: [IPCC, AR6, WGI, Atlas]}
   a_table: {true_where: [table_data], words: [column, columns, row, rows, CSV, spreadsheet, text, txt]}
-  a_grid: {true_where: [gridded_data], words: [field, fields, grid, grids, gridded]}
+  a_grid: {true_where: [gridded_data], words: [field, fields, grid, grids, gridded, native grid]}
   strength: {true_where: [amoc, msftmz, ocean_index, enso, change, trend, correlation], words: [strength, strengths]}
   an_array: {true_where: [amoc, msftmz, vo], words: [array, mooring array, streamfunction, stream function]}
   # Methods

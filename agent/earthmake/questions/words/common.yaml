@@ -31,6 +31,10 @@ filler: >-
   those though throughout thus to told too try trying under undergo undergoes us use using ve verify via view visualise
   visualize want wanted was we went were what whether which while who whole whose with within wonder wondering work
   would write yield yields you your yours
+  basic closely complete conventional classic classical even fairly handy main nice numerical numerically opened
+  particular pretty put puts quite regard regards relevant remember reporting somewhat still supply traditional
+  treating uhh usual very viewed well working works
+  breakdown diagnostic diagnostics disk metric metrics parameter parameters set sets visualisation visualization
   analysis answer answers archive data dataset datasets directory estimates example figure figures file files folder
   graph chart information method methods nc netcdf numbers output outputs quantity question record records result
   results size statistic statistics stats summary table tables unit units value values variable variables
@@ -41,7 +45,7 @@ idioms: [in order to, break down, broken down, sorry if this is basic, side by s
   if so, if any, and if so, the one, which one, that one, best estimate, central estimate, kind of, going by, ends up,
   end up, turn out, turns out, comes out, come out, at all, as well, as well as, et al, as defined by, defined as,
   defined by, as measured by, by how much, and by how much, give both numbers, both numbers, how big, how large,
-  ballpark, sanity check, with regard to, to use]
+  ballpark, sanity check, with regard to, to use, split up, write up, writing up, this way, that way]
 synonyms:
   role:
     reference: [relative to, compared to, compared with, compared against, against, versus, vs, than, minus]

@@ -8,7 +8,7 @@ _SINGLE = ["hist-GHG", "hist-aer", "hist-nat"]
 
 @recipe(
     "attribution",
-    example="Attribute the change of global temperature in 1901-2014 to greenhouse gases, aerosols and natural forcing.",
+    example="Attribute the global warming of 1901-2014 to greenhouse gases, aerosols and natural forcing.",
     words={
         "attribution": """attribute, attributed, attributable, attribution, detection and attribution, fingerprint,
         fingerprints, fingerprinting, optimal fingerprinting, optimal fingerprint, optimal detection, scaling factor,

@@ -48,7 +48,7 @@ def change(query: Query, plan: PlanBuilder) -> None:
     period = plan.data.years.period
     if not period and query.says("since"):
         plan.assume("No period was named, so the last ten years are used.")
-        period = plan.data.years.dated("last 10")
+        period = plan.data.years.period = plan.data.years.dated("last 10")
     years, call = _between(plan, period, longest=75)
     yearly = area_means(plan, "yearly", years)
     analyses = {"change": call} | ({"trend": {"trend": {}}} if query.says("and_trend") else {})

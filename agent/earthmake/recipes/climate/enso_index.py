@@ -44,7 +44,7 @@ def _is_index_itself(query: Query) -> bool:
     true_of="el_nino la_nina series variability amplitude deviation anomaly",
 )
 def enso_index(query: Query, plan: PlanBuilder) -> None:
-    """Show an ENSO index such as Niño 3.4 through time, its amplitude, and the number of El Niño and La Niña winters."""
+    """Show an ENSO index such as Niño 3.4 through time, its amplitude, and count El Niño and La Niña winters."""
     _, name, region = field_and_index(plan, "nino34" if query.says("enso", "el_nino", "la_nina") else None)
     if region:
         raise Declined("An index has its own region. Name the index or a region.")

@@ -15,9 +15,10 @@ _TRUE = "enso el_nino map anomaly score a_scenario"
     "enso_types_by_eof",
     example="What are the ENSO types of Kao and Yu?",
     words={
-        "enso_types": """diversity, flavour, flavours, flavor, flavors, types, two types, type, classify, classification,
-        EP and CP, CP and EP, EP, CP, eastern Pacific and central Pacific, eastern and central Pacific, Modoki,
-        central and eastern Pacific, central Pacific and eastern Pacific, eastern Pacific or central Pacific""",
+        "enso_types": """diversity, flavour, flavours, flavor, flavors, types, two types, type, classify,
+        classification, EP and CP, CP and EP, EP, CP, eastern Pacific and central Pacific,
+        central and eastern Pacific, central Pacific and eastern Pacific, eastern Pacific or central Pacific,
+        eastern and central Pacific, Modoki""",
         "kao_yu": """Kao and Yu, Kao & Yu, Kao Yu, Kao and Yu 2009, Kao & Yu 2009, Kao Yu 2009, regression EOF,
         EOF regression""",
     },

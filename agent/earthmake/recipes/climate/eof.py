@@ -19,7 +19,7 @@ from ..means import shown
     true_of="explained variance variability anomaly map series percent undetrended",
 )
 def eof(query: Query, plan: PlanBuilder) -> None:
-    """Find the leading mode of variability of a field, as an EOF with its principal component and explained variance."""
+    """Find the leading mode of variability of a field, as an EOF with its principal component and variance."""
     runs = plan.data.runs = subject(plan, query.variable or plan.data.quantity.key)
     season = asked_season(plan)
     if not season:

@@ -126,8 +126,9 @@ TREATMENTS = [
     ),
     Pattern(rf"(?:scaling|multiplying)\s+{_SOIL}\s+by\s+{_N}", lambda m: _soil(_number(m))),
     Pattern(rf"{_SOIL}\s*(?:x|×|times|(?:scaled|multiplied)\s+by)\s*{_N}", lambda m: _soil(_number(m))),
+    Pattern(rf"(?!warm|cool|cold|hot){_WAY}\s+{_SOIL}", partial(_by_direction, "soil")),
     Pattern(
-        rf"(?!warm|cool|cold|hot)(?:abnormally\s+)?{_WAY}\s+(?:{_SOIL}|(?:(?<=dry )|(?<=ier )|(?<=ied )|(?<=ying )|(?<=tter ))(?:the\s+)?soils?)",
+        r"(?:abnormally\s+)?(?:wetter|(?P<down>drier|dry(?:ing)?|dried))\s+(?:the\s+)?soils?",
         partial(_by_direction, "soil"),
     ),
     Pattern(r"dry\s+(?:run|case)|soil\s+drying|soil\s+moisture\s+deficit", lambda m: _treated(Treatment("soil", -1))),

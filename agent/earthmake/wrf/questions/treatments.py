@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from ...runtime.core.errors import Declined, listing
-from ...runtime.io.readers.opening import opened
-from ..runtime.readers.wrfout import read_times, stored
+from ...runtime.io.readers.opening import opened_netcdf
 from ..data.runs import OutputRun
+from ..runtime.readers.wrfout import read_times, stored
 
 # In K for the sea, and as a share of the control's moisture for the soil.
 UNCHANGED = {"sea": 0.01, "soil": 0.001}
@@ -111,7 +111,7 @@ def _measured(run: OutputRun, control: OutputRun, roots: Mapping[str, Path]) -> 
 
 def _first(run: OutputRun, names: frozenset[str], roots: Mapping[str, Path]) -> dict[str, np.ndarray]:
     first = run.files[0]
-    with opened(roots[first.root] / first.path) as file:
+    with opened_netcdf(roots[first.root] / first.path) as file:
         if read_times(file)[0].isoformat()[:16] != first.start[:16].replace("_", "T"):
             names -= {"SMOIS"}  # later on, the soil shows where it has rained
         return {name: stored(file, name, 0) for name in names}

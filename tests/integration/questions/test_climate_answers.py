@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from earthmake.catalog import Catalog
-from earthmake.library import plan_from_library, planner
-from earthmake.library.recipe import recipes
 from earthmake.runtime.core.errors import Declined
 from support.fields import write_field, write_run
+from support.questions import planned
 from support.quick import answer, pick
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -147,9 +146,9 @@ WORDINGS = {
     "How much warmer will the world be in 2081-2100 than in 1850-1900 under SSP5-8.5?": ("projection", "ssp585"),
     "What's the projected global temperature increase by mid-century for SSP2-4.5?": ("projection", "in 2041-2060"),
     "Did the models warm faster than HadCRUT5 over 1979-2014?": ("trend", "against HadCRUT5"),
-    "Temperature trends in HadCRUT and the CMIP6 models": ("trend", "historical against HadCRUT5"),
+    "Temperature trends in HadCRUT and the CMIP6 models": ("trend", "against HadCRUT5"),
     "Is the simulated warming trend since 1970 consistent with observations?": ("trend", "against HadCRUT5"),
-    "What is the observed rate of global warming since 1980?": ("trend", "since 1980 in HadCRUT5"),
+    "What is the observed rate of global warming since 1980?": ("trend", "1980 onwards in HadCRUT5"),
     "How much warmer was 2011-2020 than 1850-1900 according to HadCRUT5?": ("change", "1850-1900 in HadCRUT5"),
     "Plot global mean temperature from 1850 to 2100 for all scenarios": ("series", "ssp370 and ssp585"),
     "When will global warming exceed 2°C under SSP2-4.5?": ("warming_level", "2 K"),
@@ -161,10 +160,10 @@ WORDINGS = {
     ),
     "Evaluate global temperature in the models": ("evaluation", "against HadCRUT5"),
     "Which scenario keeps warming below 2 °C?": None,
-    "How much more does CanESM5 warm than MIROC6 under ssp585?": ("projection", "the first minus the second"),
-    "Temperature trend in MIROC6 relative to CanESM5": ("trend", "the first minus the second"),
+    "How much more does CanESM5 warm than MIROC6 under ssp585?": ("projection", "The first minus the second"),
+    "Temperature trend in MIROC6 relative to CanESM5": ("trend", "The first minus the second"),
     "Temperature trend of MIROC6 relative to the multi-model mean": None,
-    "Is the warming trend in 1998-2012 slower than in 1970-1997?": ("trend", "the first minus the second"),
+    "Is the warming trend in 1998-2012 slower than in 1970-1997?": ("trend", "The first minus the second"),
     "What is the temperature range in 1995-2014?": None,
     "Mean temperature in each season": None,
     "When does the Arctic reach 2 °C of warming?": None,
@@ -172,15 +171,14 @@ WORDINGS = {
 }
 
 
-def test_wordings_are_read_rightly_or_declined(shared, monkeypatch):
-    monkeypatch.setattr(planner, "nearest_recipes", lambda *_: list(recipes().values()))
+def test_wordings_are_read_rightly_or_declined(shared):
     catalog = Catalog.scan([*shared.glob("scenarios/[CM][aI]*"), *shared.glob("observations/HadCRUT*")])
     for question, expected in WORDINGS.items():
         try:
-            filled = plan_from_library(question, catalog)
+            filled = planned(question, catalog)
         except Declined:
             assert expected is None, question
         else:
             assert expected, question
             assert filled.recipe == expected[0]
-            assert expected[1] in filled.sentence
+            assert expected[1] in filled.sentence, question

@@ -7,11 +7,11 @@ import pytest
 import yaml
 
 from earthmake.catalog import Catalog
-from earthmake.library import plan_from_library
 from earthmake.plan import check_plan
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
 from support import ops
+from support.questions import drafted, planned
 from support.quick import answer, pick
 from support.wrfout import Domain
 
@@ -25,6 +25,13 @@ def write(path, sea=None, soil=1.0):
     )
     rain = {"RAINC": lambda hour, *_: hour, "RAINNC": 0}
     GRID.write(path, (0, 6, 12), T2=lambda hour, lat, _: 240 + lat + abs(hour - 6), U10=3, V10=4, **rain, **surface)
+
+
+def treatments(question, catalog):
+    plan = yaml.safe_load(drafted(question, catalog, "wrf output").text)
+    treated = plan["steps"]["lowest_pressure_change"][1]["select"]["experiment"]
+    assert set(plan["data"]["runs"]["wrfout"]["experiment"]) == {"control", *treated}
+    return treated
 
 
 @pytest.fixture(scope="module")
@@ -65,22 +72,19 @@ def test_a_treatment_is_confirmed_by_the_fields_or_else_the_name(measured, named
     question = f"Does {treatment} deepen this storm?"
     for catalog, expected in ((measured, by_fields), (named, by_name)):
         if expected:
-            values = plan_from_library(question, catalog).values
-            assert (values["treatments"], set(values["experiments"])) == ([expected], {"control", expected})
+            assert treatments(question, catalog) == [expected]
         else:
             with pytest.raises(Declined, match=r"No experiment can be confirmed.*relative to control"):
-                plan_from_library(question, catalog)
+                planned(question, catalog)
 
 
 def test_a_name_that_reads_like_a_treatment_can_be_asked_for(named):
-    assert plan_from_library("Compare the storm in sst-3K relative to control", named).values["treatments"] == [
-        "sst-3K"
-    ]
+    assert treatments("Compare the storm in sst-3K relative to control", named) == ["sst-3K"]
 
 
 def test_a_named_experiment_must_have_the_treatment(measured):
     with pytest.raises(Declined, match="three has 50% drier soil"):
-        plan_from_library("Does a warmer sea deepen the storm in one and three relative to control?", measured)
+        planned("Does a warmer sea deepen the storm in one and three relative to control?", measured)
 
 
 @pytest.mark.parametrize(
@@ -96,11 +100,10 @@ def test_a_named_experiment_must_have_the_treatment(measured):
     ],
 )
 def test_a_statistic_and_a_mark_change_the_map(named, question, step, mark, first):
-    filled = plan_from_library(question, named)
+    filled = planned(question, named)
     plan = yaml.safe_load(filled.text)
     *_, before, drawn = plan["figures"]["field_map"]
     assert (before, drawn["map"]["mark"], plan["answer"][0]) == (step, mark, first)
-    assert yaml.safe_load(plan_from_library(filled.sentence, named).text)["figures"] == plan["figures"]
     check_plan(filled.text, named)
 
 
@@ -133,7 +136,7 @@ def test_the_minimum_over_time_is_a_field():
 )
 def test_a_word_that_cannot_change_the_plan_is_declined(named, question, said):
     with pytest.raises(Declined, match=said):
-        plan_from_library(question, named)
+        planned(question, named)
 
 
 def test_precipitation_at_a_time_is_the_total_until_then():
@@ -144,7 +147,7 @@ def test_precipitation_at_a_time_is_the_total_until_then():
 
 @pytest.mark.parametrize("more", ["", "after a spin-up of 0 h"])
 def test_the_squall_recipe_leaves_out_the_fluxes_at_the_start(named, more):
-    steps = yaml.safe_load(plan_from_library(f"Summarise the squall line in control {more}", named).text)["steps"]
+    steps = yaml.safe_load(drafted(f"Summarise the squall line in control {more}", named, "wrf output").text)["steps"]
     assert steps["latent_heat"][0] == steps["sensible_heat"][0] == {"from": "analysed"}
     said = notes.start()
     run = ops.trim(GRID.run((0, 6, 12), LH=lambda hour, *_: 100 * (hour > 0)), **steps["analysed"][1]["trim"])

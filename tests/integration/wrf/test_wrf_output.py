@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from earthmake.catalog import Catalog
 from earthmake.cli import main
-from earthmake.library import plan_from_library
-from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
+from earthmake.recipes.declare import recipes
 from earthmake.runtime.core.errors import Declined
 from earthmake.wrf.runtime.output.table import fields
+from support.questions import drafted, plan_of, planned
 from support.quick import answer, findings_of, pick
 from support.wrfout import Domain, low
 
@@ -105,18 +105,14 @@ def test_a_field_that_the_files_lack_is_declined_before_the_run(pair):
         check_plan(f"format: 1\nquestion: A test\n{plan}", Catalog.scan([pair]))
 
 
-@pytest.mark.parametrize("name", recipes("wrfout"))
-def test_canonical_sentence_reads_back_as_itself(name, catalog):
-    recipe = recipes("wrfout")[name]
-    filled = plan_from_library(recipe.canonical(recipe.examples()), catalog)
-    assert filled.recipe == name
-    assert "wrfout" in recipe.example_plan()
-    assert plan_from_library(filled.sentence, catalog).text.split("\n\n")[1:] == filled.text.split("\n\n")[1:]
+@pytest.mark.parametrize("recipe", recipes("wrf output"), ids=lambda recipe: recipe.name)
+def test_each_recipe_answers_its_example(recipe, catalog):
+    assert drafted(recipe.example, catalog, "wrf output").recipe == recipe.name
 
 
 @pytest.mark.parametrize("name", TASKS)
 def test_the_papers_tasks_find_their_recipes(name, catalog):
-    assert plan_from_library(TASKS[name], catalog).recipe == name
+    assert planned(TASKS[name], catalog).recipe == name
 
 
 @settings(max_examples=60)
@@ -128,7 +124,7 @@ def test_the_papers_tasks_find_their_recipes(name, catalog):
 def test_no_telling_word_is_ignored(catalog, task, word, place):
     sentence = task.split()
     with pytest.raises(Declined):
-        plan_from_library(" ".join([*sentence[:place], word, *sentence[place:]]), catalog)
+        planned(" ".join([*sentence[:place], word, *sentence[place:]]), catalog)
 
 
 @pytest.mark.parametrize(
@@ -137,13 +133,13 @@ def test_no_telling_word_is_ignored(catalog, task, word, place):
         ("Map the track at 12:00 on September 15", "lies outside the output"),
         ("Map the geopotential height", "Name a level"),
         ("Map the convective precipitation", "convective"),
-        ("What is the maximum central pressure?", "No recipe fits"),
+        ("What is the maximum central pressure?", 'no use for "maximum"'),
         ("Plot a cross-section of wind from 50N 20E", "two places"),
     ],
 )
 def test_refusals_name_the_cause(catalog, question, said):
     with pytest.raises(Declined, match=said):
-        plan_from_library(question, catalog)
+        planned(question, catalog)
 
 
 def test_a_comparison_needs_to_know_its_control():
@@ -151,8 +147,9 @@ def test_a_comparison_needs_to_know_its_control():
     write("data/west.nc")
     with pytest.raises(Declined, match="relative to east"):
         answer("Compare the temperature", "data")
-    values = plan_from_library("Compare the temperature relative to west", Catalog.scan([Path("data")])).values
-    assert (values["control"], values["treatments"]) == ("west", ["east"])
+    steps = plan_of("Compare the temperature relative to west", Catalog.scan([Path("data")]))["steps"]
+    assert steps["mean_rain_control"][1] == {"select": {"experiment": "west"}}
+    assert steps["mean_rain_change"][1] == {"select": {"experiment": ["east"]}}
 
 
 def test_experiments_are_compared_against_their_noise(pair):

@@ -7,12 +7,11 @@ import pytest
 from matplotlib.figure import Figure
 
 from earthmake.catalog import Catalog
-from earthmake.library import plan_from_library, planner
-from earthmake.library.recipe import recipes
 from earthmake.plan import check_plan
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.plot import layout
 from support.fields import write_run
+from support.questions import planned
 from support.quick import answer
 
 RATES = {"ONE": 0.1, "TWO": 0.2, "SIX": 0.6}  # K a decade in the south, and three times that in the north
@@ -37,9 +36,7 @@ def catalog(data):
 
 
 @pytest.fixture(autouse=True)
-def no_search_or_drawing(monkeypatch):
-    monkeypatch.setattr(planner, "nearest_recipes", lambda *_: list(recipes().values()))
-    monkeypatch.setattr(planner, "_suggestion", lambda *_: None)
+def no_drawing(monkeypatch):
     monkeypatch.setattr(layout, "render", lambda drawn: Figure(figsize=(1, 1)))
 
 
@@ -62,7 +59,7 @@ def no_search_or_drawing(monkeypatch):
     ],
 )
 def test_the_answer_leads_with_the_number_that_was_asked_for(data, catalog, question, value, units):
-    plan = check_plan(plan_from_library(question, catalog).text, catalog).plan
+    plan = check_plan(planned(question, catalog).text, catalog).plan
     (found,) = (each for each in answer(question, data) if each["name"] == (plan.answer or list(plan.findings))[0])
     assert (found["value"], found["units"]) == (pytest.approx(value, abs=1e-3), units)
 
@@ -77,28 +74,28 @@ def test_the_answer_leads_with_the_number_that_was_asked_for(data, catalog, ques
         ("How much has it warmed since 1980-1989?", "in 2000-2009 relative to 1980-1989"),
         ("Mean temperature of ONE over 1980-2009, as anomalies from 1991-2000", "in 1980-2009 relative to 1991-2000"),
         ("Temperature trend before 2000", "in 1980-1999"),
-        ("Mean temperature from April 1990 to June 1995", "in Apr 1990 to Jun 1995"),
+        ("Mean temperature from April 1990 to June 1995", "period: 1990-04/1995-06"),
         ("Drop SIX and give the mean trend", "without SIX"),
-        ("How variable is the monthly temperature of ONE? Standard deviation, please.", "deviation of monthly"),
+        ("How variable is the monthly temperature of ONE? Standard deviation, please.", "monthly_mean"),
         ("Is the trend for 1995-2009 larger than that for 1980-1994 in ONE?", "first minus the second.*1995.*1980"),
         ("How much did it cool in 1980-1984 relative to 2000-2009 in ONE?", "minus_change"),
         ("Mean temperature in DJF 1997/98 in ONE", "1997-12/1998-02"),
         ("Mean DJF temperature in 1991-2000 in ONE", "1990-12/2000-02"),
-        ("Mean fall temperature of ONE in 1981-2009", "mean SON"),
+        ("Mean fall temperature of ONE in 1981-2009", "season: SON"),
         ("Which calendar month is warmest in ONE?", "climatology"),
         ("Where is the warming trend of ONE largest?", "area_max"),
     ],
 )
 def test_readings(catalog, question, said):
-    text = plan_from_library(question, catalog).text
+    text = planned(question, catalog).text
     check_plan(text, catalog)
     assert re.search(said, text)
 
 
 @pytest.mark.parametrize("joint", ["as well as", ", then", "also", "alongside", "+", ";", "whereas"])
 def test_a_second_region_is_never_taken_for_the_numbers_of_the_first(catalog, joint):
-    with pytest.raises(Declined, match="one region"):
-        plan_from_library(f"Mean temperature of ONE in the Arctic {joint} 30-60N", catalog)
+    with pytest.raises(Declined, match=r"second region|not understood"):
+        planned(f"Mean temperature of ONE in the Arctic {joint} 30-60N", catalog)
 
 
 @pytest.mark.parametrize(
@@ -106,33 +103,33 @@ def test_a_second_region_is_never_taken_for_the_numbers_of_the_first(catalog, jo
     [
         ("Median trend across the four models", "speaks of 4 models"),
         ("Median trend of ONE", "only one"),
-        ("Least-squares mean temperature of ONE", 'says "Least-squares"'),
+        ("Least-squares mean temperature of ONE", 'no use for "Least-squares"'),
         ("Unweighted mean temperature of ONE", "Unweighted"),
-        ("Mean annual maximum temperature anomaly of ONE", "No recipe fits|tasmax"),
+        ("Mean annual maximum temperature anomaly of ONE", "not anomalies|no use for"),
         ("Maximum temperature in the tropics", "which extreme"),
         ("Mean temperature per decade in ONE", "per decade"),
         ("Standard deviation between decades in ONE", "decades"),
         ("Mean temperature of the warm pool in ONE", "warm pool"),
-        ("Mean polar temperature in ONE", "which polar region"),
-        ("Mean temperature of the Atlantic between 30N and 60N", "one region"),
-        ("Global mean temperature 30N-90N in ONE", "one region"),
+        ("Mean polar temperature in ONE", "no use for .polar"),
+        ("Mean temperature of the Atlantic between 30N and 60N", "second region|not understood"),
+        ("Global mean temperature 30N-90N in ONE", "second region|not understood"),
         ("Mean temperature of ONE over land and ocean", "For one mean of both"),
-        ("Mean temperature at 45N in ONE", "one latitude"),
-        ("Was ONE warmer than average in 1998?", "No recipe fits"),
+        ("Mean temperature at 45N in ONE", "no use for the latitude"),
+        ("Was ONE warmer than average in 1998?", "between two periods|not understood"),
         ("Mean temperature of ONE in mm/day", "cannot be converted"),
         ("The 20-year mean temperature of 1980-2009", "20-year mean"),
         ("Mean temperature of ONE in the late 1990s", "late"),
-        ("How much did ONE warm from 1980-2005 to now?", "No recipe fits"),
-        ("Mean temperature of the NH and the tropics together", "No recipe fits"),
+        ("How much did ONE warm from 1980-2005 to now?", "no use for|not understood"),
+        ("Mean temperature of the NH and the tropics together", "no use for|not understood"),
         ("What is the sea-ice extent?", "comes from siconc"),
     ],
 )
 def test_near_misses_are_declined(catalog, question, said):
     with pytest.raises(Declined, match=said):
-        check_plan(plan_from_library(question, catalog).text, catalog)
+        check_plan(planned(question, catalog).text, catalog)
 
 
 def test_a_column_of_an_unknown_name_is_declined_with_the_way_to_name_it(tmp_path):
     (tmp_path / "station.csv").write_text("year,Temperature (degC)\n" + "".join(f"{y},8\n" for y in range(1990, 2010)))
-    with pytest.raises(Declined, match=r"tas: \{aliases"):
+    with pytest.raises(Declined, match="--variable Temperature=tas"):
         answer("What is the temperature trend?", tmp_path / "station.csv")

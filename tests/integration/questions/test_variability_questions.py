@@ -5,10 +5,9 @@ import yaml
 
 from earthmake.catalog import Catalog
 from earthmake.evaluation.tasks import GENERATORS
-from earthmake.library import plan_from_library, planner
-from earthmake.library.recipe import recipes
 from earthmake.runtime.core.errors import Declined
 from support import real
+from support.questions import drafted, planned
 from support.quick import answer, pick
 
 
@@ -21,11 +20,6 @@ def enso(tmp_path_factory):
 @pytest.fixture(scope="module")
 def catalog(enso):
     return Catalog.scan([enso])
-
-
-@pytest.fixture(autouse=True)
-def no_search(monkeypatch):
-    monkeypatch.setattr(planner, "nearest_recipes", lambda *_: list(recipes().values()))
 
 
 def test_mean_rapid_transport(shared):
@@ -80,7 +74,7 @@ def test_the_extra_environments_give_planted_answers(tmp_path, data, question, n
         ("Map the regression of JJA rain on the Indian Ocean Dipole", "teleconnection", "region: iod_east"),
         ("Correlate monthly rain in 0-9N with Niño 3 SST", "series", "region: nino3"),
         ("Correlate rain with the Niño 3 index", "teleconnection", "region: nino3"),
-        ("Mean precipitation in La Niña years in Alpha", "composite", 'below: "-0.5 K"'),
+        ("Mean precipitation in La Niña years in Alpha", "composite", "below: -0.5 K"),
         ("Composite of JJA rain in years when the Niño 3 index exceeds 1 sigma", "composite", "above: 1 sigma"),
         ("How many El Niño events are there in each model?", "enso_index", "count_years"),
         ("Show the Niño 3 index relative to 1961-1990 in HadISST", "enso_index", "baseline: 1961/1990"),
@@ -89,7 +83,7 @@ def test_the_extra_environments_give_planted_answers(tmp_path, data, question, n
     ],
 )
 def test_wordings(catalog, question, recipe, written):
-    filled = plan_from_library(question, catalog)
+    filled = drafted(question, catalog)
     assert filled.recipe == recipe
     assert written in filled.text
 
@@ -106,7 +100,7 @@ def test_wordings(catalog, question, recipe, written):
 )
 def test_refusals_name_the_cause(catalog, question, said):
     with pytest.raises(Declined, match=said):
-        plan_from_library(question, catalog)
+        planned(question, catalog)
 
 
 def test_a_published_index_is_the_same_in_any_period(shared):
@@ -132,6 +126,6 @@ def test_events_in_a_short_period_are_those_of_the_whole_record(enso):
     ],
 )
 def test_the_index_that_defines_events_is_not_cut_to_the_period(enso, catalog, question):
-    steps = yaml.safe_load(plan_from_library(question, catalog).text)["steps"]
+    steps = yaml.safe_load(planned(question, catalog).text)["steps"]
     assert "1990" not in str(steps.get("index_series") or steps["nino3"])
     assert answer(question, enso)

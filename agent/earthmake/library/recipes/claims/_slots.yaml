@@ -1,2 +1,0 @@
-# Claims have the slots of questions, and a direction.
-direction: {type: direction, required: true, example: decrease}
