@@ -78,18 +78,6 @@ class Catalog:
         order = cache(member_order)
         return sorted(runs, key=lambda run: (run.first.dataset.lower(), run.first.experiment, order(run.first.member)))
 
-    @property
-    def cases(self) -> Any:
-        from ..wrf.data.cases import cases_in
-
-        return cases_in(self)
-
-    @property
-    def wrf_output(self) -> Any:
-        from ..wrf.data.runs import runs_in
-
-        return runs_in(self)
-
     def values(self, facet: str) -> list[str]:
         """List the datasets, experiments, members or variables that there are."""
         return list(dict.fromkeys(filter(None, (getattr(run.first, facet) for run in self.runs))))

@@ -11,6 +11,7 @@ from ..catalog import Catalog
 from ..plan.checker import foresee
 from ..plan.schema import Plan
 from ..questions.query import Query, WatchedQuery
+from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
 
@@ -159,6 +160,8 @@ class PlanBuilder:
 
     def kinds(self, step: Step) -> Value[Kind]:
         """Ask the checker what a step will give: its keys, dimensions, units and period."""
+        if not self.catalog.roots:
+            raise Declined("The data are made up for an example, and have no files to look into.")
         sections = self._sections([*step.reads()])
         sections["steps"]["foreseen"] = step.written()
         return foresee(json.dumps({"format": FORMAT, "question": "?", **sections}), self.catalog, "foreseen")

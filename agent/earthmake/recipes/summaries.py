@@ -72,7 +72,7 @@ def summarise(plan: PlanBuilder, lead: Step) -> None:
         _locate(plan, lead)
         return
     wishes = _Wishes.of(plan)
-    has_members = any(entry.get("member") == "all" for entry in plan.sources.values())
+    has_members = plan.catalog.roots and any(entry.get("member") == "all" for entry in plan.sources.values())
     if not (wishes.statistics or wishes.ranking or wishes.mean or has_members):
         return
     kinds = plan.kinds(lead)

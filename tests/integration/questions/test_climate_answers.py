@@ -151,8 +151,8 @@ WORDINGS = {
     "What is the observed rate of global warming since 1980?": ("trend", "1980 onwards in HadCRUT5"),
     "How much warmer was 2011-2020 than 1850-1900 according to HadCRUT5?": ("change", "1850-1900 in HadCRUT5"),
     "Plot global mean temperature from 1850 to 2100 for all scenarios": ("series", "ssp370 and ssp585"),
-    "When will global warming exceed 2°C under SSP2-4.5?": ("warming_level", "2 K"),
-    "In which year does each model cross the 1.5 degree threshold?": ("warming_level", "1.5 K"),
+    "When will global warming exceed 2°C under SSP2-4.5?": ("warming_level", "exceed 2°C"),
+    "In which year does each model cross the 1.5 degree threshold?": ("warming_level", "1.5 degree"),
     "How much does winter temperature change at 3 °C of global warming?": ("change_at_level", "DJF"),
     "How large is the interannual variability of temperature in CMIP6 compared to HadCRUT5?": (
         "variability",

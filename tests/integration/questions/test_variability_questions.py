@@ -72,7 +72,7 @@ def test_the_extra_environments_give_planted_answers(tmp_path, data, question, n
         ("How does ENSO affect precipitation?", "teleconnection", "region: nino34"),
         ("Correlate rainfall with Niño 4 SST at lags from -1 to 1 months", "teleconnection", "lag: [-1, 0, 1]"),
         ("Map the regression of JJA rain on the Indian Ocean Dipole", "teleconnection", "region: iod_east"),
-        ("Correlate monthly rain in 0-9N with Niño 3 SST", "series", "region: nino3"),
+        ("Correlate monthly rain in 0-9N, 120E-180E with Niño 3 SST", "series", "region: nino3"),
         ("Correlate rain with the Niño 3 index", "teleconnection", "region: nino3"),
         ("Mean precipitation in La Niña years in Alpha", "composite", "below: -0.5 K"),
         ("Composite of JJA rain in years when the Niño 3 index exceeds 1 sigma", "composite", "above: 1 sigma"),

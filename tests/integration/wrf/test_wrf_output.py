@@ -14,6 +14,7 @@ from earthmake.cli import main
 from earthmake.plan import check_plan
 from earthmake.recipes.declare import recipes
 from earthmake.runtime.core.errors import Declined
+from earthmake.wrf.data.runs import runs_in
 from earthmake.wrf.runtime.output.table import fields
 from support.questions import drafted, plan_of, planned
 from support.quick import answer, findings_of, pick
@@ -41,7 +42,7 @@ def write(path, hours=(0, 6, 12), warmth=0.0, **more):
 
 
 def found(*paths):
-    runs = Catalog.scan(map(Path, paths)).wrf_output[0]
+    runs = runs_in(Catalog.scan(map(Path, paths)))[0]
     return {(run.experiment, run.member, run.domain): len(run.files) for run in runs}
 
 
