@@ -43,13 +43,13 @@ class Query:
 
     def says(self, *terms: str) -> bool:
         """Tell whether the question has any of these terms or traits."""
-        self._note(*terms)
+        self.use(*terms)
         return not (self.terms | self.traits).isdisjoint(terms)
 
     def every(self, name: str) -> tuple[Any, ...]:
         """Give all the values of a detail, or of a field that usually has one."""
         if name not in SINGLE:
-            self._note(name)
+            self.use(name)
             return self.details.get(name, ())
         first = getattr(self, name)
         return () if first is None else (first, *self.every(f"second {name}"))
@@ -79,8 +79,8 @@ class Query:
         entries["versus"] = self.versus.record() if self.versus else None
         return {name: value for name, value in entries.items() if value or value == 0}
 
-    def _note(self, *parts: str) -> None:
-        """Do nothing: only a `WatchedQuery` keeps count."""
+    def use(self, *parts: str) -> None:
+        """Count these parts as used, as reading them does. Only a `WatchedQuery` keeps count."""
 
 
 class WatchedQuery(Query):
@@ -96,10 +96,10 @@ class WatchedQuery(Query):
 
     def __getattribute__(self, name: str) -> Any:
         if name in SINGLE or name in PLURAL:
-            self._note(name)
+            self.use(name)
         return super().__getattribute__(name)
 
-    def _note(self, *parts: str) -> None:
+    def use(self, *parts: str) -> None:
         self.used.update(parts)
 
 

@@ -171,6 +171,10 @@ class PlanBuilder:
         for name in self._needed([*self.findings, *self.figures]) - set(self.sources):
             yield from (self.steps | self.figures)[name].calls
 
+    def leaves_out(self, source: str) -> bool:
+        """Tell whether a source was added that no finding or figure needs."""
+        return source in self.sources and source not in self._needed([*self.findings, *self.figures])
+
     def build(self, question: str, assumptions: list[str]) -> Plan:
         entries: dict[str, Any] = {"format": FORMAT, "question": question, "assumptions": assumptions}
         entries |= self._sections([*self.findings, *self.figures])

@@ -54,7 +54,7 @@ def _adopt(plan: PlanBuilder, case: PlanBuilder, place: str) -> Step:
         raise Declined("This analysis gives no single number, so two cases cannot be set against each other.")
     summaries.check_tallies(case, lead, query.differs_in)
     if query.contrast in IN_TIME:
-        case.query.every("units")  # a correlation has none, and a slope has those of its series
+        case.query.use("units")  # a correlation has none, and a slope has those of its series
     else:
         summaries.convert(case, lead)
     if query.differs_in != "member" and len({item.keys.get("member") for item in plan.kinds(lead)}) > 1:

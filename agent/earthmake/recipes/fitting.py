@@ -74,7 +74,7 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     plan = PlanBuilder(query.but(**defaults), blank.catalog, blank.prefix, dict(blank.sources), dict(blank.steps))
     for name, value in defaults.items():
         plan.assume(f"The question names no {name.removesuffix('s')}, so it is taken as {_default_words(name, value)}.")
-    plan.query.used |= set(defaults)
+    plan.query.use(*defaults)
     recipe.write(plan.query, plan)
     plan.read_by_recipe = frozenset(plan.query.used | recipe.asked_by | recipe.true_of)
     if query.contrast:
@@ -100,13 +100,16 @@ def _finish(plan: PlanBuilder) -> None:
 
 def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, whole: PlanBuilder) -> None:
     query = case.asked
-    facts = {"always", *query.parts, *query.traits, *whole.facts}
+    facts = {"always", *query.traits, *whole.facts}
     for operation, parameters in whole.operations():
         facts |= {operation, f"over_{parameters.get('over')}"}
-    true = {term for term in query.terms if not facts.isdisjoint(true_where.get(term, ()))}
+    true = {term for term in query.terms if (facts | query.parts - {term}).intersection(true_where.get(term, ()))}
     # A field that calls for a recipe must still be read by it.
     calling = query.terms & (recipe.asked_by | recipe.true_of)
-    if unused := query.parts - case.query.used - calling - true:
+    unused = query.parts - case.query.used - calling - true
+    if query.reference and whole.leaves_out(f"{case.prefix}observations"):  # it may be read only to choose the years
+        unused.add("reference")
+    if unused:
         raise Unused(recipe, query, unused)
 
 

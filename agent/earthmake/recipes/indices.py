@@ -68,7 +68,8 @@ def beside(plan: PlanBuilder, runs: Data, *variables: str, needed: bool = False)
     reference = plan.query.reference
     if not (reference or needed or runs.simulated):
         return None
-    names = [reference] if reference and reference != OBSERVATIONS else []
+    names = [name for name in (reference, *plan.data.named) if name in plan.data.observations]
+    names = names if runs.simulated else [name for name in names if name == reference]
     found = _record(plan, "observations", variables, names, besides=runs.datasets)
     if not found and (reference or needed):
         raise lacking([[name] for name in variables], f"In {reference or OBSERVATIONS}")
@@ -232,7 +233,7 @@ def _with_index(plan: PlanBuilder, name: str, index: str) -> tuple[Data, Data | 
 
 def draw_pattern(plan: PlanBuilder, name: str, data: Data, cells: Step, title: str) -> None:
     """Map the models' mean, dotted where they agree, or each dataset, dotted where it is significant."""
-    plan.query.says("map")
+    plan.query.use("map")
     cells, averaged = plan.step(f"{name}_fields", cells), averages_maps(plan, data)
     if averaged and (spacing := plan.data.spacing(data)):
         cells = plan.step(f"{name}_regridded", cells.regrid(to=spacing))

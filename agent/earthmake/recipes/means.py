@@ -36,7 +36,7 @@ def series(plan: PlanBuilder, data: Data, period: str | None, to: To = "yearly")
     if data.quantity.key == "amoc" and data.derived.total:
         return _in_time(plan, data, raw.apply(data.derived.total, latitude=plan.data.latitude), period, to)
     if data.quantity.key.startswith(("amoc", "t_")) and 26 <= (plan.asked.latitude or 0) <= 26.5:
-        plan.query.used.add("latitude")  # that of the RAPID array, which measured these
+        plan.query.use("latitude")  # that of the RAPID array, which measured these
     return _in_time(plan, data, raw.apply(data.derived.total or {"area_mean": {}}), period, to)
 
 
@@ -166,7 +166,7 @@ def record(plan: PlanBuilder, period: str | None, to: To, pooled: bool = False) 
         values = values.anomaly(baseline=years.of_seasons(years.baseline)).select(
             period=period and years.of_seasons(period)
         )
-        plan.query.says("anomaly")
+        plan.query.use("anomaly")
     else:
         values = series(plan, runs, period, to)
         if plan.data.wants_anomalies:

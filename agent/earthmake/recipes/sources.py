@@ -1,5 +1,6 @@
 """Which data a question means: its quantity, its runs, and the observations to set beside them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,6 @@ from ..questions.query import OBSERVATIONS, Query, is_scenario
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.periods import Period, season_months
-from ..runtime.core.stating import how_to_state
 from ..runtime.geo import regions
 from .builder import PlanBuilder, Step
 from .data import Data, shared_spacing
@@ -352,17 +352,18 @@ class Sources:
 
     def _dates(self, runs: list[Run]) -> dict[str, Any]:
         """Date a record that has no dates, where the question states them: "seasonal values from 1871"."""
-        if not runs or any(run.first.frequency != "undated" or run.period for run in runs):
-            return {}
-        name, period = runs[0].first.dataset, self.asked.period or ""
+        undated = [run for run in runs if run.first.frequency == "undated" and not run.period]
+        if not runs or undated != runs or any(run.first.path.endswith((".nc", ".nc4")) for run in runs):
+            return {}  # the checker asks for the dates, which a period to analyse never gives
         steps = [step for term, step in _STEPS.items() if self.query.says(term)]
-        states_start = period.endswith("/") and not self.asked.typed["period"].lower().startswith(("since", "after"))
-        if len(steps) == 1 and states_start:
+        if len(steps) != 1:
+            return {}
+        if re.fullmatch(r"(from|start|begin)[a-z ]* \d{4}", self.asked.typed.get("period", "").lower()):
             return {"dates": self.query.period, "frequency": steps[0]}
-        if len(steps) == 1 and not period and not self.asked.baseline:
-            self.plan.assume(f"{name} has no dates, so its years are counted from 1.")
-            return {"dates": "1/", "frequency": steps[0]}
-        raise Declined(f"{name} has no dates. {how_to_state('dates', name, 'FIRST/LAST')}")
+        if self.asked.has("period", "baseline", "season"):
+            return {}
+        self.plan.assume(f"{runs[0].first.dataset} has no dates, so its years are counted from 1.")
+        return {"dates": "1/", "frequency": steps[0]}
 
     def _long_enough(self, runs: list[Run]) -> dict[str, str]:
         """Leave out the members that stop early, where all members are to give a change between two periods."""
@@ -415,11 +416,11 @@ def _complete(runs: list[Run], names: Sequence[str], experiments: Sequence[str])
 
 def _periods(items: list[Any], spliced: bool) -> list[Period]:
     dated = [item for item in items if "time" in item.data.dims and item.data.period]
-    past = [item for item in dated if spliced and item.keys["experiment"] == "historical"]
+    past = [item for item in dated if spliced and item.keys.get("experiment") == "historical"]
     if not past:
         return [item.data.period for item in dated]
     start = max(item.data.period.start for item in past)
-    return [Period(start, item.data.period.stop) for item in dated if item.keys["experiment"] != "historical"]
+    return [Period(start, item.data.period.stop) for item in dated if item.keys.get("experiment") != "historical"]
 
 
 def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:
@@ -436,6 +437,8 @@ def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:
         "gridded_data": data.gridded,
         "absolute_data": data.absolute,
         "annual_data": data.frequency == "yr",
+        "seasonal_data": data.frequency == "season",
+        "hourly_data": data.frequency == "hour",
         "table_data": not data.gridded,
         "table_by_region": data.by_region,
         "polar_data": bool(data.grids) and all(grid.box.south >= 80 or grid.box.north <= -80 for grid in data.grids),

@@ -16,8 +16,8 @@ def convert(plan: PlanBuilder, lead: Step) -> None:
     """Give the number in the units that were asked for, and with it the observed one and the figures of the same."""
     wanted = plan.query.units
     kind = plan.kinds(lead).items[0].data if wanted else None
-    if not (wanted and kind and kind.units) or kind.units == "year":
-        return
+    if not (wanted and kind and kind.units) or (kind.units == "year" and wanted in ("K", "degC")):
+        return  # "when does it reach 2, in °C"
     if wanted == "mm" and kind.units == "mm/day" and plan.asked.says("yearly"):
         wanted = "mm/yr"
     amount, _, time = kind.units.rpartition("/")
@@ -152,7 +152,7 @@ def _limits(plan: PlanBuilder) -> dict[str, str]:
     if not any(limits.values()) and counts_against_reference(plan):
         limits["above" if query.says("up") else "below"] = "0"
     if any(limits.values()):
-        query.says("count", "reached")
+        query.use("count", "reached")
     return {side: limit for side, limit in limits.items() if limit}
 
 

@@ -84,9 +84,9 @@ class Years:
         if self.period and self.period.endswith("/") and not (is_one_record and not self.plan.asked.season):
             shared = self.shared(*sides)
             if shared and Period.parse(self.period).overlaps(Period.parse(shared)):
-                return self._without_part_years(self.period + shared.partition("/")[2], sides)
+                return self.period + shared.partition("/")[2]
         if self.period:
-            return self._without_part_years(self.period, sides)
+            return self.period
         if self.idealised or (is_one_record and not limit):
             self.plan.assume("No period was named, so each whole record is used.")
             return None
@@ -110,28 +110,6 @@ class Years:
         """Find the years of a climatology, which its file or only the file's name may give."""
         runs = self.plan.data.matching(climatology.variables, climatology.datasets)
         return climatology.kinds[0].period or next((run.period for run in runs), None)
-
-    def _without_part_years(self, period: str, sides: list[Data]) -> str:
-        """Leave out the first or last year of a period, where the record has only a part of what is averaged."""
-        ends = re.fullmatch(r"(\d{4})/(\d{4})?", period)
-        records = [own for side in sides for own in side.periods]
-        if not ends or not records or not self.averages_years:
-            return period
-        first, last = int(ends[1]), int(ends[2] or 9999)
-        start = max(self._whole_years(own)[0] for own in records)
-        end = min(self._whole_years(own)[1] for own in records)
-        starts_within = start == first + 1 and max(own.start for own in records) < start * YEAR
-        ends_within = end == last - 1 and min(own.stop for own in records) > last * YEAR
-        first, last = first + starts_within, last - ends_within
-        if not (starts_within or ends_within) or first > last:
-            return period
-        self.plan.assume("The record has only a part of the period's first or last year, which is left out.")
-        return f"{first}/{last if ends[2] else ''}"
-
-    @property
-    def averages_years(self) -> bool:
-        asked = self.plan.asked
-        return bool(asked.season) or asked.says("yearly", "mean") or not asked.says("monthly", "month")
 
     def _whole_years(self, record: Period) -> tuple[int, int]:
         """Give the first and the last year of which a record has all, or all of the question's season."""
@@ -172,13 +150,12 @@ class Years:
         return f"{int(first) + is_cut}/{last}"
 
     def to_read(self, period: str | None, data: Data) -> str | None:
-        """Give the months to read for a period's seasons, where its whole years would not do."""
+        """Give the months to read for a period's seasons, where these begin in the year before."""
         season = self.plan.asked.season
         if not (period and season and length_in_years(period) and data.kinds) or data.frequency in ("yr", "season", ""):
             return period
         months = season_months(season)
-        spans_new_year = months[0] > months[-1]
-        if not spans_new_year and all(own.covers(Period.parse(period)) for own in data.periods):
+        if months[0] <= months[-1]:
             return period
         first, last = self.of_seasons(period).split("/")
-        return f"{int(first) - spans_new_year}-{months[0]:02}/{last}-{months[-1]:02}"
+        return f"{int(first) - 1}-{months[0]:02}/{last}-{months[-1]:02}"

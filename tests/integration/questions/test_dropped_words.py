@@ -92,7 +92,7 @@ def test_two_cases_are_both_drawn(planted):
 
 
 @pytest.mark.parametrize("period", ["since 2004", "in 2004-2012"])
-def test_a_record_that_starts_within_the_first_year_is_answered_from_its_whole_years(period):
+def test_a_record_that_starts_within_the_first_year_is_answered(period):
     rows = [f"{y}-{m:02}-15,{warming(y, m, 1, 0)}" for y in range(2004, 2013) for m in range(1, 13)][3:]
     Path("station.csv").write_text("\n".join(["date,tas (K)", *rows]))
     assert pick(answer(f"What is the temperature trend {period}?", "station.csv"), "trend")["value"] == pytest.approx(
@@ -101,10 +101,9 @@ def test_a_record_that_starts_within_the_first_year_is_answered_from_its_whole_y
     )
 
 
-def test_the_questions_period_never_dates_a_record():
-    Path("station.csv").write_text("tas (K),pr (mm/day)\n" + "280,1\n281,2\n" * 180)
+def test_the_questions_period_never_dates_a_record(shared):
     with pytest.raises(Declined, match="--dates"):
-        answer("What is the mean monthly temperature in 1991-2020?", "station.csv")
+        answer("What is the trend of the seasonal Niño 3 index in 1871-1996?", shared / "series" / "sst_nino3.dat")
 
 
 def test_the_query_is_stored_in_the_bundle(planted):

@@ -73,7 +73,8 @@ def _names(catalog: Catalog) -> Phrases:
     found = meaning(path.name for path in catalog.roots.values() if not path.suffix)
     found |= _short_names("dataset", {name: re.sub(r"v?[-_\d].*", "", name) for name in catalog.values("dataset")}, 4)
     # A CORDEX run is named for its domain, its driver and its model, and may still be called as its file calls it.
-    found |= _short_names("dataset", {run.first.dataset: run.first.alias for run in catalog.runs}, 1)
+    for record in (run.first for run in catalog.runs if run.first.alias):
+        found |= meaning([record.alias], *_file([record], catalog))
     found |= _short_names("member", {name: re.sub(r"(?<=\d)i.*", "", name) for name in catalog.values("member")}, 2)
     for name in catalog.values("dataset"):
         for pattern, aliases in _ALIASES.items():

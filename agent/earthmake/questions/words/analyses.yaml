@@ -197,8 +197,8 @@ true_where:
   drifting: [trend, control_anomaly]
   mean: [area_mean, time_mean, annual_mean, seasonal_mean, monthly_mean, ensemble_mean, sea_ice, climatology, eof,
     wavelet_spectrum, variability, overturning_strength]
-  climatology: [time_mean, climatology, change]
-  monthly_climatology: [yearly, anomaly]
+  climatology: [time_mean, climatology, change, anomaly]
+  monthly_climatology: [yearly, baseline]
   yearly: [annual_mean, seasonal_mean, time_mean, annual_data]
   whole: [open_period]
   absolute: [absolute_data]
@@ -209,7 +209,9 @@ true_where:
   projected: [scenario_data]
   will: [scenario_data]
   match: [reference, correlation]
-  agreement: [agreement]
+  agreement: [agreement, reference]
+  seasonal: [season, seasonal_data]
+  subdaily: [hourly_data]
   interval: [trend, change, over_dataset, over_member, regression, correlation, composite, wavelet_spectrum,
     attributable_change]
   anthropogenic: [single_forcing]

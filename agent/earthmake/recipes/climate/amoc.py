@@ -13,7 +13,7 @@ def is_plain_amoc(query: Query) -> bool:
 @recipe("amoc", example="How strong is the AMOC at 26.5°N?", asked_by="", otherwise=is_plain_amoc)
 def amoc(query: Query, plan: PlanBuilder) -> None:
     """Give the strength of the Atlantic meridional overturning circulation (AMOC), against the RAPID array."""
-    query.every("variable")
+    query.use("variable")
     runs, latitude = subject(plan, "msftmz", "vo", "amoc"), plan.data.latitude
     observed = beside(plan, runs, "amoc") if 26 <= latitude <= 26.5 else None
     is_field = "amoc" not in runs.variables
@@ -30,11 +30,15 @@ def amoc(query: Query, plan: PlanBuilder) -> None:
     strength = plan.step("strength", values)
     each = plan.lead = plan.step("mean", strength.time_mean())
     title = f"mean AMOC at {abs(latitude):g}°{'S' if latitude < 0 else 'N'} {{scope}}"
-    overall = model_mean(plan, "multi_model_mean", each, f"Multi-model {title}") if runs.several else None
+    overall = None
+    if runs.several and (plan.data.years.shared(runs) or len(set(runs.periods)) < 2):
+        overall = model_mean(plan, "multi_model_mean", each, f"Multi-model {title}")
+    elif runs.several:
+        plan.assume("The models have no year in common, so each has a mean of its own, and there is none of all.")
     plan.report(each, title)
     observed_mean, observed_yearly = None, None
     if observed:
-        query.says("bias", "score", "difference")
+        query.use("bias", "score", "difference")
         measured = plan.step(
             "observed_strength", observed.start.select(period=shared or years_of(plan, observed, runs))
         )
@@ -48,7 +52,7 @@ def amoc(query: Query, plan: PlanBuilder) -> None:
 
 
 def _draw_depths(plan: PlanBuilder, runs: Data, streamfunction: Step, latitude: float) -> None:
-    plan.query.says("map")
+    plan.query.use("map")
     mean = plan.step("mean_streamfunction", streamfunction.time_mean())
     plan.figure(
         "depth_profile", mean.at_latitude(latitude=latitude).profile(width="single", title="Mean overturning by depth")

@@ -80,7 +80,7 @@ def _place(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -> _Plac
         if len(places) > 1:
             raise Declined("Name one region, or a list of cities or points.")
         return _Place(plan, {}, query.region, is_local, plan.data.spacing(runs, observed) if is_local else None)
-    query.says("cities")
+    query.use("cities")
     names = {tuple(where): name for name, where in reversed(cities().items())}
     spots = [(place["lat"], place["lon"]) for place in places]
     return _Place(
@@ -120,7 +120,7 @@ def _constrain(
     plan.answer_with("constrained", "correlation")
     plan.figure("constraint", ahead.constraint_diagram(x=behind, constraint=constrained, title=title))
     if is_averaged:
-        query.says("map")
+        query.use("map")
         plan.figure(
             "constrained_map", future.emergent_constraint(**fit, methods=["unconstrained", "pooled"]).map(title=title)
         )

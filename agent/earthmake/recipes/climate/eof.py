@@ -23,7 +23,7 @@ def eof(query: Query, plan: PlanBuilder) -> None:
     runs = plan.data.runs = subject(plan, query.variable or plan.data.quantity.key)
     season = asked_season(plan)
     if not season:
-        query.says("monthly")
+        query.use("monthly")
         plan.assume("No season was named, so every time step is used.")
     plan.assume("Anomalies keep their trend. Each pattern has its strongest centre positive.")
     raw = runs.start.select(period=years_of(plan, runs), level=query.level, region=plan.data.region)

@@ -108,7 +108,7 @@ def _score_series(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -
     plan.assume(
         "There is no pattern to compare, so the yearly series are, as departures from a baseline or their means."
     )
-    query.says("series", "anomaly")
+    query.use("series", "anomaly")
     yearly = area_means(plan, "yearly", plan.data.years.chosen())
     anomalies = draw_anomalies(plan, yearly, plan.data.years.baseline)
     against = f"of {{variable}} against {plan.data.reference} {{scope}}"

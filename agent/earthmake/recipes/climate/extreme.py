@@ -92,7 +92,7 @@ def _on_map(query: Query, plan: PlanBuilder) -> None:
 def _report(plan: PlanBuilder, name: str, value: Step, what: str, parts: list[str]) -> None:
     found = plan.finding(name, value, f"{name.capitalize()} {what} {OF}")
     plan.lead = plan.lead or found
-    plan.query.says("year")
+    plan.query.use("year")
     for part in parts:
         plan.finding(f"{part}_of_{name}", found.locate(part=part), f"{_PARTS[part]} of the {name} value")
 

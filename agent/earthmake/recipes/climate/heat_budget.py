@@ -23,8 +23,8 @@ def heat_budget(query: Query, plan: PlanBuilder) -> None:
     if query.variable not in (None, "tos", "thetao", "tas") or top != "0":
         raise Declined('The heat budget is that of the top of the ocean, as in "the upper 50 m".')
     runs = models_with(plan, [*_NEEDED, "wo"], _NEEDED)
-    if not runs:
-        raise lacking([_NEEDED], "The models")
+    if not runs or plan.asked.says("observed"):
+        raise lacking([_NEEDED], "The observations" if runs else "The models")
     fields = {name: selected(runs, name, period=years_of(plan, runs)) for name in runs.variables}
     is_curvilinear = bool(runs.kinds) and "lon" not in runs.kinds[0].dims
     spacing = plan.data.spacing(runs) or ("1 deg" if is_curvilinear else None)

@@ -12,7 +12,7 @@ from .series import is_plain_plot
     example="What is the mean temperature?",
     asked_by="",
     otherwise=lambda query: not (is_evaluation(query) or is_plain_plot(query) or is_plain_amoc(query)),
-    true_of="monthly seasonal subdaily",
+    true_of="monthly",
 )
 def mean(query: Query, plan: PlanBuilder) -> None:
     """Average a quantity over a period and a region, and map its spatial pattern or climatology."""

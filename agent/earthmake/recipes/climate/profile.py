@@ -1,7 +1,7 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data, spacing_of_at_least
-from ..means import Pair, field
+from ..means import Pair, field, series
 from ..reporting import OF
 from .extreme import asked_ends
 
@@ -27,8 +27,9 @@ def profile(query: Query, plan: PlanBuilder) -> None:
         raise Declined("A vertical profile needs data on levels. Ask for a zonal mean, or for another variable.")
 
     def averaged(data: Data) -> Step:
-        mean = field(plan, data, period, "mean")
-        return mean.zonal_mean(width=_band(data)) if is_zonal else mean.area_mean()
+        if is_zonal:
+            return field(plan, data, period, "mean").zonal_mean(width=_band(data))
+        return series(plan, data, period, "mean")
 
     profiles = Pair(averaged(runs), observed and averaged(observed)).named(plan, "profile")
     if asked_ends(query) and (has_levels or not is_zonal):
@@ -48,7 +49,7 @@ def profile(query: Query, plan: PlanBuilder) -> None:
 
 def _report_extremes(query: Query, plan: PlanBuilder, profiles: Pair) -> None:
     for name, end in asked_ends(query).items():
-        query.says("where", "which_latitude")
+        query.use("where", "which_latitude")
         found = plan.finding(name, profiles.runs.then(f"area_{end}"), f"{name.capitalize()} zonal mean {OF}")
         plan.finding(f"latitude_of_{name}", found.locate(part="lat"), "Its latitude")
         plan.lead = plan.lead or found

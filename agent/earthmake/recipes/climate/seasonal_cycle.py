@@ -47,9 +47,9 @@ def seasonal_cycle(query: Query, plan: PlanBuilder) -> None:
     first = "annual_mean"
     if _is_range_of_months(plan.asked) or query.says("amplitude"):
         first = "seasonal_range"
-        query.says("range")
+        query.use("range")
         if plan.asked.says("highest") and plan.asked.says("lowest"):
-            query.says("highest", "lowest", "difference")
+            query.use("highest", "lowest", "difference")
     plan.answer_with(first, f"observed_{first}", "amplitude", "phase", "observed_amplitude", "observed_phase", "rmse")
     mean = plan.step("mean_cycle", cycle.runs.ensemble_mean(over="dataset")) if runs.several else None
     plan.figure(

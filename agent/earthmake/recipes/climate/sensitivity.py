@@ -146,7 +146,9 @@ def _ecs(query: Query, plan: PlanBuilder, first: int, last: int) -> None:
 
 def _methods(query: Query, plan: PlanBuilder) -> dict[str, str]:
     """Give the methods by the start of their findings' names."""
-    by_regression = query.says("gregory", "regression", "trend")
+    by_regression = query.says("gregory", "regression")
+    if plan.asked.says("gregory", "feedback", "drifting"):
+        query.use("trend")  # "the slope of the Gregory plot"
     if not query.says("no_regression"):
         return {"": "gregory"}
     plan.assume("Without regression, the line of flux against warming joins the means of the first and last 20 years.")
@@ -183,7 +185,7 @@ def _relate(query: Query, plan: PlanBuilder) -> None:
 
 def _order_answer(query: Query, plan: PlanBuilder) -> None:
     if plan.asked.says("between_models") and not plan.asked.says("highest", "lowest"):
-        query.says("difference")  # "how does it differ between the models"
+        query.use("difference")  # "how does it differ between the models"
     first = ["feedback"] if query.says("feedback") or (query.says("gregory") and plan.asked.says("trend")) else []
     if query.says("forcing_size", "forcings"):
         first += ["forcing"] if query.says("doubled") else ["quadrupled_forcing", "forcing"]

@@ -33,7 +33,7 @@ def teleconnection(query: Query, plan: PlanBuilder) -> None:
         raise Declined("Name the quantity to set against the index, such as precipitation.")
     pair = driven(plan, name, index, region, asked_season(plan))
     if pair.is_monthly:
-        query.says("monthly")
+        query.use("monthly")
     if any(step != ("month" if pair.is_monthly else "year") for _, step in query.every("lag")):
         raise Declined("A lag is in months for monthly values, and in years for seasonal or annual means.")
     lags = [lag for lag, _ in query.every("lag")]

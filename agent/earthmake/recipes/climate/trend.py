@@ -31,9 +31,9 @@ def trend(query: Query, plan: PlanBuilder) -> None:
     numbers = yearly.then("trend", **call["trend"]).named(plan, "trend")
     relative = _in_percent(plan, numbers, period, per or "decade") if query.says("percent") else None
     if plan.asked.says("anomaly") or plan.asked.baseline == "1850/1900":
-        query.every("baseline")  # anomalies from any baseline have the same trend
+        query.use("baseline")  # anomalies from any baseline have the same trend
     if plan.asked.says("single_forcing"):
-        query.says("cause")  # "the trend due to aerosols"
+        query.use("cause")  # "the trend due to aerosols"
     gap_first = bool(plan.asked.reference) and query.says("difference", "bias", "score")
     each = measure(plan, "trend", yearly.then("trend", **call["trend"]), "trend", gap_first)
     plan.lead = plan.found("trend_bias") if counts_against_reference(plan) or _ranks_gaps(plan) else relative or each

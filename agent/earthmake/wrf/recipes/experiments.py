@@ -81,7 +81,7 @@ def _runs(query: Query, plan: PlanBuilder) -> Runs:
 
 def _written(treatment: Treatment, plan: PlanBuilder) -> dict[str, Any]:
     """Write a treatment as a plan does, under the name of its experiment."""
-    plan.query.says(f"changed_{treatment.field}")
+    plan.query.use(f"changed_{treatment.field}")
     if treatment.size is None and not treatment.sign:
         raise Declined('Say which way the sea changes, as in "a 2 K warmer sea".')
     size = treatment.size

@@ -137,7 +137,7 @@ def rain_total(query: Query, plan: PlanBuilder) -> None:
     if plan.asked.every("mark") == ("max",):
         is_highest = bool(query.every("mark"))
     if is_highest:
-        query.says("centre")  # that of the heaviest rain
+        query.use("centre")  # that of the heaviest rain
     runs = output(plan, compares=True, only_treated=True)
     rain = plan.step("rain", _in_units(query, _fallen(plan, runs)))
     numbers = rain_numbers(rain)

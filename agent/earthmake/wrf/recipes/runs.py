@@ -121,7 +121,7 @@ def _runs_of_weather(plan: PlanBuilder, weather: str, is_compared: bool) -> list
 
 
 def _control(plan: PlanBuilder, names: list[str]) -> str:
-    plan.query.says("effect", "change", "control_run")
+    plan.query.use("effect", "change", "control_run")
     if len(names) < 2:
         raise Declined(f"A comparison needs the output of two experiments, and there is only {names[0]}.")
     if named := plan.query.one("reference experiment"):
@@ -141,7 +141,7 @@ def _treatments(plan: PlanBuilder, control: str, names: list[str], runs: list[Ou
     if not asked:
         plan.assume("Nothing checks how the experiments were set up. They are compared as they are.")
         return names
-    plan.query.says("changed_sea", "changed_soil")
+    plan.query.use("changed_sea", "changed_soil")
     for name in names:
         if name in plan.asked.experiments:
             confirm(asked, control, [name], runs, plan.catalog.roots)

@@ -38,7 +38,7 @@ def is_experiment(query: Query) -> bool:
 def overview(query: Query, plan: PlanBuilder) -> None:
     """Give the temperature, wind and precipitation of runs, and how treatments changed them."""
     if {"tc", "T2", "wspd", "wspd10"}.issuperset(plan.asked.every("field")):
-        query.every("field")
+        query.use("field")
     analyses.overview(plan, output(plan, compares=True))
 
 
@@ -79,7 +79,7 @@ def squall_experiment(query: Query, plan: PlanBuilder) -> None:
 def storm_intensity(query: Query, plan: PlanBuilder) -> None:
     """Follow a cyclone's central pressure and strongest wind over time, with its peak marked."""
     if plan.asked.every("mark") == ("min",):
-        query.every("mark")
+        query.use("mark")
     runs = output(plan, "storm").analysed(plan, every=query.one("every"))
     centre, wind = Storm.of(plan, runs).centre, analyses.strongest_wind(plan, runs)
     plan.finding("lowest_pressure", centre.time_min(), "Lowest central pressure")
