@@ -109,7 +109,7 @@ def _with_season(query: Query) -> Query:
     if len(seasons) != 1 or not isinstance(seasons[0], tuple):
         return query
     region = query.region or quantity(query.variable or "").cells
-    is_southern = bool(region) and regions.resolve(region).is_southern
+    is_southern = region is not None and regions.resolve(region).is_southern
     season = seasons[0][is_southern]
     assumption = f"The season is that of the {'southern' if is_southern else 'northern'} hemisphere: {season}."
     return query.but(

@@ -92,6 +92,7 @@ class PlanBuilder:
     facts: set[str] = field(default_factory=set)  # what is true of the data, such as "model_data"
     # The finding that was asked for. With one, a question may ask for its units, its statistics and for two cases.
     lead: Step | None = None
+    unreadable: Declined | None = None  # why some of the data could not be looked into
     read_by_recipe: frozenset[str] = frozenset()  # the parts of the query that the recipe itself had a use for
 
     @cached_property

@@ -75,7 +75,10 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     for name, value in defaults.items():
         plan.assume(f"The question names no {name.removesuffix('s')}, so it is taken as {_default_words(name, value)}.")
     plan.query.use(*defaults)
-    recipe.write(plan.query, plan)
+    try:
+        recipe.write(plan.query, plan)
+    except Declined as cause:  # a recipe that knows nothing of its data may give a wrong reason
+        raise plan.unreadable or cause from None
     plan.read_by_recipe = frozenset(plan.query.used | recipe.asked_by | recipe.true_of)
     if query.contrast:
         blank.sources |= plan.sources

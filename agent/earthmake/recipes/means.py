@@ -154,7 +154,9 @@ def area_means(plan: PlanBuilder, name: str, period: str | None, to: To = "yearl
     runs, observed = plan.data.runs, plan.data.observed
     if observed and runs.mappable and observed.gridded and not runs.derived.ratio:
         return paired_fields(plan, name, period, to).then("area_mean").named(plan, name)
-    return Pair(series(plan, runs, period, to), observed and series(plan, observed, period, to)).named(plan, name)
+    return Pair(series(plan, runs, period, to), series(plan, observed, period, to) if observed else None).named(
+        plan, name
+    )
 
 
 def record(plan: PlanBuilder, period: str | None, to: To, pooled: bool = False) -> Step:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ..catalog import Run
+from ..plan import PlanProblems
 from ..plan.given import how_to_name
 from ..questions.meaning import observations_in
 from ..questions.quantities import NINO, Quantity, quantity
@@ -30,7 +31,7 @@ class Sources:
         self.years = Years(plan)
         self.observations = observations_in(plan.catalog)
         self.expanded: list[str] = []  # the experiments that "each scenario" stands for
-        self.prefers = ("has_years", "gridded")  # of several observations, the weightiest property first
+        self.prefers: Sequence[str] = ("has_years", "gridded")  # of several observations, the weightiest property first
 
     @cached_property
     def available(self) -> list[Run]:
@@ -56,7 +57,9 @@ class Sources:
 
     def resolved(self) -> Query:
         """Give the query with the variable, dates and reference that were chosen for it, where they were needed."""
-        chosen = {name: vars(self.years)[name] for name in ("period", "baseline") if name in vars(self.years)}
+        chosen: dict[str, Any] = {
+            name: vars(self.years)[name] for name in ("period", "baseline") if name in vars(self.years)
+        }
         if "quantity" in vars(self) and not self.asked.variable:
             chosen["variable"] = self.quantity.key
         if "runs" in vars(self) and not self.runs.simulated and self.asked.datasets:
@@ -297,14 +300,16 @@ class Sources:
         if simulated or experiments:
             entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
         if source != "observations":
-            entry["exclude"] = list(self.query.excluded)  # type: ignore[assignment]
+            entry["exclude"] = list(self.query.excluded)
         further = {"frequency": is_derived and wanted.frequency, "units": wanted.given, "pick": self._pick(runs)}
         start = self.plan.source(
             "trial" if trial else source, entry | further | self._dates(runs) | self._long_enough(runs) | more
         )
         try:
             items = list(self.plan.kinds(start))
-        except Declined:  # the finished plan may need less of the data, and its check reports the rest
+        except Declined as cause:  # the finished plan may need less of the data, and its check reports the rest
+            if isinstance(cause, PlanProblems) and not trial:
+                self.plan.unreadable = cause
             items = []
         data = Data(
             start=self._splice(start, scenarios, names) if scenarios else start,

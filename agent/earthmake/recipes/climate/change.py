@@ -51,7 +51,7 @@ def change(query: Query, plan: PlanBuilder) -> None:
         period = plan.data.years.period = plan.data.years.dated("last 10")
     years, call = _between(plan, period, longest=75)
     yearly = area_means(plan, "yearly", years)
-    analyses = {"change": call} | ({"trend": {"trend": {}}} if query.says("and_trend") else {})
+    analyses: dict[str, Any] = {"change": call} | ({"trend": {"trend": {}}} if query.says("and_trend") else {})
     gap_first = bool(plan.asked.reference) and query.says("bias", "score")
     for name, operation in analyses.items():
         measure(plan, name, yearly.then(name, **operation[name]), name, gap_first)

@@ -31,7 +31,7 @@ def profile(query: Query, plan: PlanBuilder) -> None:
             return field(plan, data, period, "mean").zonal_mean(width=_band(data))
         return series(plan, data, period, "mean")
 
-    profiles = Pair(averaged(runs), observed and averaged(observed)).named(plan, "profile")
+    profiles = Pair(averaged(runs), averaged(observed) if observed else None).named(plan, "profile")
     if asked_ends(query) and (has_levels or not is_zonal):
         raise Declined("An extreme is found along the latitudes of one level only.")
     _report_extremes(query, plan, profiles)

@@ -48,11 +48,12 @@ def _output_patterns(catalog: Catalog) -> list[Pattern]:
             spelt[run.experiment] = run.experiment
         for file in run.files if is_one_run_each else ():
             spelt[(catalog.roots[file.root] / file.path).name] = run.experiment
-    names = [
-        Pattern(rf"{re.escape(normalise(text))}(?!_)", lambda m, name=name: [("experiment", name)])
-        for text, name in spelt.items()
-    ]  # type: ignore[misc]
+    names = [_name_pattern(text, experiment) for text, experiment in spelt.items()]
     return [*names, *IN_OUTPUT, *SPIN_UPS, *TREATMENTS, *numbers.LEVELS, *numbers.UNITS]
+
+
+def _name_pattern(text: str, experiment: str) -> Pattern:
+    return Pattern(rf"{re.escape(normalise(text))}(?!_)", lambda m: [("experiment", experiment)])
 
 
 def _output_queries(reading: Reading, catalog: Catalog) -> list[Query]:

@@ -39,20 +39,20 @@ def field(query: Query, plan: PlanBuilder) -> None:
     values = _values(query, plan, runs, name, time)
     at_each_time = {"mean": values.area_mean(), "max": values.area_max(), "min": values.area_min()}
     numbers = at_each_time if time else _over_time(plan, at_each_time)
-    first = statistic if over_time else mark or "mean"
+    first = str(statistic if over_time else mark or "mean")
     when = f"at {time}" if time else "over the output times"
     for key in dict.fromkeys([first, *numbers]):
         what = f"{_FINDINGS[key]} {{variable}} in the domain {when}"
         if key == first:
             plan.answer_with(*runs.report(plan, {_FINDINGS[key]: (numbers[key], what)}))
         plan.answer.append(plan.finding(_FINDINGS[key], numbers[key], what).name)
-    plan.lead = plan.found(_FINDINGS[str(first)])
+    plan.lead = plan.found(_FINDINGS[first])
     shown = (
         values.then(f"time_{statistic}")
         if over_time
         else values.apply(None if time else {"snapshot": {"time": "last"}})
     )
-    title = f"{_FINDINGS[str(statistic)]} {{variable}} over the output times" if over_time else "{variable}"
+    title = f"{_FINDINGS[first]} {{variable}} over the output times" if over_time else "{variable}"
     usual = "min" if name in ("slp", "z") else "max"
     plan.figure("field_map", shown.map(mark=mark or usual, limits=[0, 60] if "dbz" in name else None, title=title))
 
