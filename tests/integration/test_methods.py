@@ -30,6 +30,14 @@ def test_models_are_ranked_on_one_mask(shared):
         assert pick(findings, "place", dataset=dataset)["value"] == place
 
 
+def test_scores_over_different_cells_have_no_rank(shared):
+    plan = RANKING.replace("MASK", "").replace("experiment: historical", "dataset: [GFDL-ESM4, MIROC6]")
+    findings = findings_of(plan, shared / "sst-climatology")
+    assert pick(findings, "rmse", dataset="GFDL-ESM4")["value"] == pytest.approx(0.88, abs=0.005)
+    place = pick(findings, "place", dataset="GFDL-ESM4")
+    assert place["value"] is None and "mask_like" in place["reason"]
+
+
 def scripted(dimension):
     write_run("data", lambda year, month, lat, lon: 280.0)
     Path("step.py").write_text(

@@ -174,4 +174,4 @@ def _decibels(linear: xr.Variable) -> Any:
 
 
 def _leading(first: Any) -> xr.DataArray:
-    return first[0] if isinstance(first, list) else first  # type: ignore[no-any-return]
+    return first[0] if isinstance(first, list) else first

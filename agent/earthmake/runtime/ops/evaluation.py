@@ -154,18 +154,19 @@ def rank(
 ) -> xr.DataArray:
     """Rank each number among all those of a step. Equal numbers share the better place.
 
-    Scores from `compare` must be over the same cells: put `mask_like` before it.
+    Scores from `compare` have a rank only if they are over the same cells: put `mask_like` before it.
     """
     others = [in_units(other.data, data.attrs["units"]) for other in among]
+    if not _share_one_mask(others):
+        return data.copy(data=np.nan).assign_attrs(
+            reason="The scores are over different cells, so their order would show the masks as well as the skill. "
+            "Before `compare`, put `mask_like: {other: STEP}`, where STEP holds all the models on one grid."
+        )
     sign = 1 if first == "lowest" else -1
     better = sign * np.array(others, float) < sign * float(data)
     return data.copy(data=1.0 + better.sum()).where(data.notnull())
 
 
-def _require_one_mask(scores: list[xr.DataArray]) -> None:
+def _share_one_mask(scores: list[xr.DataArray]) -> bool:
     areas = [score.attrs["scored_area"] for score in scores if score.attrs.get("scored_area")]
-    if areas and min(areas) < (1 - SAME_AREA) * max(areas):
-        raise Declined(
-            "The scores are over different cells, so their order would show the masks as well as the skill. "
-            "Before `compare`, put `mask_like: {other: STEP}`, where STEP holds all the models on one grid."
-        )
+    return not areas or min(areas) >= (1 - SAME_AREA) * max(areas)

@@ -13,7 +13,7 @@ from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import WHERE, Kind
 from ..core.labels import dimension_labels
-from ..core.sampling import require_every_month
+from ..core.sampling import require_every_month, require_whole_day
 from .parameters import check_fraction
 
 Coverage = Annotated[float, "least fraction of the time steps that must have data, else there is no value"]
@@ -26,6 +26,7 @@ def _over_time(kind: Kind, coverage: float) -> Kind:
     check_fraction("coverage", coverage)
     if "time" in kind.dims and coverage:
         require_every_month(kind)
+        require_whole_day(kind)
     return kind.without("time", "month")
 
 

@@ -17,6 +17,7 @@ from ..core.errors import Declined
 from ..core.kinds import Kind, kind_of
 from ..core.percentiles import bootstrapped_days_above
 from ..core.periods import YEAR, Period
+from ..core.sampling import require_every_month
 from .selection import within
 from .time_means import annual_mean
 
@@ -72,6 +73,7 @@ def _extreme(kind: Kind, name: str, threshold: str | None, baseline: str | None)
     kind.require("time")
     if kind.frequency != "day" or kind.season or kind.difference:
         raise Declined(f"{name} needs absolute {index.variable} for every day. Ask for `frequency: day`.")
+    require_every_month(kind)
     units.conversion(kind.units or _input_units(index), _input_units(index))
     if threshold is not None:
         if "thresh" not in index.options:
