@@ -66,6 +66,8 @@ def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
         return result.but(difference=True, net=net, baseline=baseline, name=name)
     if kind.spread and other.spread and same_name:
         result = result.but(name=f"difference in {kind.name}")
+    if other.anomaly and other.period != kind.period and "time" not in kind.dims:
+        result = result.but(baseline=None)  # one change less another is measured from neither's baseline
     return result.but(spread=False, net=kind.net and other.net)
 
 
