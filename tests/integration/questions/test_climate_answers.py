@@ -114,8 +114,9 @@ def test_the_best_models_of_sea_surface_temperature(shared):
     findings = answer(question, shared / "sst-climatology", out=Path("out").absolute())
     ranks, errors = by("dataset", findings, "rank"), by("dataset", findings, "rmse")
     assert (ranks["GFDL-ESM4"], ranks["CMCC-ESM2"], len(ranks)) == (1, 2, 40)
-    assert (errors["GFDL-ESM4"], errors["CMCC-ESM2"]) == pytest.approx((0.88, 0.89), abs=0.005)
-    assert "over land" in Path("out/results/answer.txt").read_text()
+    assert (errors["GFDL-ESM4"], errors["CMCC-ESM2"]) == pytest.approx((0.841, 0.876), abs=0.002)
+    assert (ranks["E3SM-1-0"], errors["E3SM-1-0"]) == (18, pytest.approx(1.272, abs=0.002))
+    assert "filler over land" in Path("out/results/report.html").read_text()
 
 
 @pytest.mark.slow
