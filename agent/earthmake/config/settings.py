@@ -33,15 +33,27 @@ Own = TypeVar("Own", bound=PackSettings)
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    model: str | None = Field(None, description="A litellm model name. Without one, the library planner is used.")
-    data: list[Path] = Field([], description="Folders and files to use when `--data` is not given.")
-    profile: str | None = Field(None, description="The Snakemake profile to run with.")
-    agents: AgentSettings = Field(AgentSettings(), description="Models by role, caps and sources: docs/agents.md.")
-    library: Path | None = Field(None, description="The library's folder, such as a git checkout that a group shares.")
-    downloads: Path | None = Field(None, description="Where fetched files are kept; by default in EARTHMAKE_HOME.")
-    esgf_index: str | None = Field(None, description="The host of an ESGF Solr index, to ask in place of the default.")
-    variables: dict[str, VariableSettings] = Field({}, description="Additions to the table of variables: docs/data.md.")
-    questions: dict[str, Any] = Field({}, description="What the root Snakefile answers.")
+    model: str | None = Field(
+        default=None, description="A litellm model name. Without one, the library planner is used."
+    )
+    data: list[Path] = Field(default=[], description="Folders and files to use when `--data` is not given.")
+    profile: str | None = Field(default=None, description="The Snakemake profile to run with.")
+    agents: AgentSettings = Field(
+        default=AgentSettings(), description="Models by role, caps and sources: docs/agents.md."
+    )
+    library: Path | None = Field(
+        default=None, description="The library's folder, such as a git checkout that a group shares."
+    )
+    downloads: Path | None = Field(
+        default=None, description="Where fetched files are kept; by default in EARTHMAKE_HOME."
+    )
+    esgf_index: str | None = Field(
+        default=None, description="The host of an ESGF Solr index, to ask in place of the default."
+    )
+    variables: dict[str, VariableSettings] = Field(
+        default={}, description="Additions to the table of variables: docs/data.md."
+    )
+    questions: dict[str, Any] = Field(default={}, description="What the root Snakefile answers.")
 
     @field_validator("data", mode="before")
     @classmethod

@@ -44,7 +44,8 @@ def apply_flags(catalog: Catalog, flags: Flags) -> Catalog:
                 earlier = (records[place].stated or {}).get("missing", []) if key == "missing" else None
                 records[place] = with_facts(records[place], {key: earlier + value if earlier else value})
     same = {each.name: getattr(catalog, each.name) for each in fields(Catalog) if each.init}
-    stated = StatedCatalog(**same | {"records": records}, bare=catalog)
+    stated = StatedCatalog(**same, bare=catalog)
+    stated.records = records
     _check_runs_agree(stated)
     return stated
 

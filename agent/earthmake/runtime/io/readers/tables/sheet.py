@@ -100,7 +100,7 @@ def _shape_of(lines: Sequence[str]) -> _Shape:
     return shape
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(lines: Sequence[str]) -> str:
     """Find the first separator that most lines hold, and that leaves no two numbers in one cell."""
     has_two_headings = any(re.fullmatch(r"[^\d\s,]+,[^\s,].*", line) for line in lines[:1])
     lines = [line for line in lines if re.search(r"\d", line)]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import starmap
 from typing import NamedTuple
 
 import cftime
@@ -270,4 +271,5 @@ class Dates:
         """Make cftime stamps. A year with no month is stamped in July, and a month with no day on its first."""
         year, month, day, hour, minute = parts_of(dates)
         fields = np.column_stack([year, np.where(month, month, 7), np.maximum(day, 1), hour, minute])
-        return np.array([cftime.datetime(*each, calendar=self.calendar) for each in fields.tolist()])
+        stamp = partial(cftime.datetime, calendar=self.calendar)
+        return np.array(list(starmap(stamp, fields.tolist())))
