@@ -45,7 +45,7 @@ def monthly(path, heading, value):
 
 @pytest.mark.parametrize(
     ("case", "flag", "right"),
-    [("ghcn_tenths", "--units 'PRCP=0.1 mm'", 2.0014)],
+    [("fahrenheit_unlabelled", "--units TMAX=degF", 278.1393), ("ghcn_tenths", "--units 'PRCP=0.1 mm'", 2.0014)],
 )
 def test_the_first_flag_shown_for_a_station_gives_its_planted_value(ask, shared, case, flag, right):
     folder = shared.parent / "cases" / case
@@ -56,6 +56,7 @@ def test_the_first_flag_shown_for_a_station_gives_its_planted_value(ask, shared,
 
 def test_a_name_and_then_units_are_asked_for_and_the_plan_stands_alone(ask):
     monthly("station.csv", "Reading", 50)
+    assert ask(MEAN, "station.csv") == ["--variable Reading=tas"]
     assert "--units Reading=degF" in ask(MEAN, "station.csv", "--variable Reading=tas")
     found = ask(MEAN, "station.csv", "--variable Reading=tas --units Reading=degF")
     assert found[0]["value"] == pytest.approx(283.15)
@@ -72,6 +73,15 @@ def test_stated_units_do_not_overrule_a_file_that_has_its_own(ask):
     assert entries()[0]["given"] == [{"stored_as": "tas", "dataset": "a", "units": "degF"}]
 
 
+def test_the_period_of_a_question_is_not_taken_for_the_dates_of_a_file(ask):
+    Path("tas_degC.dat").write_text("".join(f"{year}\n" for year in range(10)))
+    (flag,) = ask("What is the mean temperature in 2001-2010?", "tas_degC.dat")
+    flag = flag.replace("FIRST/LAST", "1996/2005")
+    assert "1996" in ask("What is the mean temperature in 2001-2010?", "tas_degC.dat", flag)
+    assert ask(MEAN, "tas_degC.dat", flag)[0]["value"] == pytest.approx(273.15 + 5.5)
+    assert entries()[0]["dates"] == "1996/2005"
+
+
 def test_a_netcdf_file_gets_its_name_units_and_dates(ask):
     values = np.broadcast_to(np.repeat([41.0, 50, 50], 12)[:, None, None], (36, 6, 6))
     files.write("out167.nc", {"lat": files.LAT, "lon": files.LON, "var167": ("time lat lon", values, {})})
@@ -85,6 +95,13 @@ def test_python_states_the_same():
     earthmake.ask(MEAN, data="station.csv", out="out", plan_only=True, **said)
     assert run_here("out")[0]["value"] == pytest.approx(10)
     assert (entries()[0]["missing"], entries()[0]["anomaly"]) == ([-1], True)
+
+
+def test_an_accepted_plan_does_not_state_its_units_for_other_files(ask, monkeypatch, tmp_path):
+    monkeypatch.setenv("EARTHMAKE_HOME", str(tmp_path / "home"))
+    ask(MEAN, monthly("old.csv", "tas", 50), "--units tas=degF")
+    assert main(["library", "add", "out"]) == 0
+    assert ask(MEAN, monthly("new.csv", "tas (degC)", 20))[0]["value"] == pytest.approx(293.15)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
+from typing import Any
 
 from ..catalog import Catalog
 from ..catalog.summary import summarise
@@ -17,28 +18,33 @@ from .drafts import Implementation, implementations, without_code
 from .literature import Sources
 from .loop import Lookup
 
-MOST_CATALOG_LINES = 150
+MAX_CATALOG_LINES = 150
 
 
 def describe_catalog(catalog: Catalog, words: str = "") -> str:
-    """Datasets that hold the same things share a line. With `words`, only the lines that have them all."""
+    """List the data. Datasets that hold the same things share a line. `words` keep the lines that have them all."""
     groups: dict[str, list[str]] = defaultdict(list)
     for row in summarise(catalog):
-        known = variables.table().get(row["variable"])
-        what = f"{row['variable']} ({known['name']}, {known['units']})" if known else row["variable"]
-        gaps = f", gaps {listing(row['gaps'], 3)}" if row["gaps"] else ""
-        held = f"{what}, {row['experiment'] or 'observations'}, {row['frequency']} {row['period'] or 'no dates'}{gaps}"
+        content = _content(row)
         members = listing(row["members"], 40) if words else f"{len(row['members'])} members"
-        if all(word in f"{held} {row['dataset']}".lower() for word in re.findall(r"[\w-]+", words.lower())):
-            groups[held].append(row["dataset"] + (f" ({members})" if len(row["members"]) > 1 else ""))
-    lines = [f"- {held}: {listing(names, 80)}" for held, names in sorted(groups.items())]
-    lines[:0] = [f"- {line}" for pack in every_pack() for line in pack.describe_data(catalog, words)]
-    cut = [f"- ... and {len(lines) - MOST_CATALOG_LINES} more lines"] if lines[MOST_CATALOG_LINES:] else []
-    return "\n".join(lines[:MOST_CATALOG_LINES] + cut)
+        if all(word in f"{content} {row['dataset']}".lower() for word in re.findall(r"[\w-]+", words.lower())):
+            groups[content].append(row["dataset"] + (f" ({members})" if len(row["members"]) > 1 else ""))
+    lines = [f"- {line}" for pack in every_pack() for line in pack.describe_data(catalog, words)]
+    lines += [f"- {content}: {listing(names, 80)}" for content, names in sorted(groups.items())]
+    if len(lines) > MAX_CATALOG_LINES:
+        lines[MAX_CATALOG_LINES:] = [f"- ... and {len(lines) - MAX_CATALOG_LINES} more lines"]
+    return "\n".join(lines)
+
+
+def _content(row: dict[str, Any]) -> str:
+    known = variables.table().get(row["variable"])
+    what = f"{row['variable']} ({known['name']}, {known['units']})" if known else row["variable"]
+    gaps = f", gaps {listing(row['gaps'], 3)}" if row["gaps"] else ""
+    return f"{what}, {row['experiment'] or 'observations'}, {row['frequency']} {row['period'] or 'no dates'}{gaps}"
 
 
 def describe_means(catalog: Catalog) -> str:
-    """What a hypothesis can be tested with here."""
+    """Say what a hypothesis can be tested with here."""
     means = " ".join(pack.describe_means(catalog.settings) for pack in every_pack())
     operations = ", ".join(entry["name"] for entry in describe_operations())
     return (
@@ -47,7 +53,7 @@ def describe_means(catalog: Catalog) -> str:
 
 
 def accepted_plans(query: str, sources: Sources, functions: dict[str, Implementation]) -> str:
-    """The nearest accepted plans. Their functions are added to those that a plan can name."""
+    """Show the nearest accepted plans. Their functions are added to those that a plan can name."""
     shown = []
     for hit in sources.library(query, ("plan",), 2):
         try:

@@ -14,6 +14,7 @@ from ..plan import CheckedPlan, check_plan
 from ..plan.reference import describe_fields, describe_operations, fields_as_markdown, operations_as_markdown
 from ..plan.sources import forms
 from ..plan.sources.query import Query
+from ..plan.stated import facts_in, facts_stated
 from ..recipes.planner import example_plans
 from ..runtime.core.errors import Declined
 from ..runtime.geo import regions
@@ -102,10 +103,7 @@ class Planner:
             checked = self.check(text)
             given = "\n".join([task, operations_as_markdown(), *manual["examples"]])
             send_back(citation_faults(text, self.sources.records, given))
-            if brief.testing and not checked.plan.hypothesis:
-                raise Declined("The plan must have a `hypothesis`.")
-            if brief.script and not current and not script_nodes(checked):
-                raise Declined("The script must be translated in a `script` step.")
+            self._check_task(brief, checked, current)
             return self._with_known_code(checked, current)
 
         lookups = planner_lookups(self.catalog, self.sources, self.functions)
@@ -119,6 +117,20 @@ class Planner:
             )
             self.brief_prompt = True
             return self._ask(brief, current, role, escape, **parts)
+
+    def _check_task(self, brief: Brief, checked: CheckedPlan, current: CheckedPlan | None) -> None:
+        """Decline a sound plan that is not of the kind asked for, or that guesses what a file does not say."""
+        if brief.testing and not checked.plan.hypothesis:
+            raise Declined("The plan must have a `hypothesis`.")
+        if brief.script and not current and not script_nodes(checked):
+            raise Declined("The script must be translated in a `script` step.")
+        known = facts_stated(self.catalog) | (facts_in(current.plan) if current else set())
+        known |= {("dates", f"{year}/") for year in re.findall(r"values from (\d{4})", brief.question)}
+        for key, value in sorted(facts_in(checked.plan) - known):
+            raise Declined(
+                f"`{key}: {value}` is a guess about a file, which only the user can make. Leave it out. If the file "
+                f"then cannot be read, decline, and tell the user to add --{key} NAME=... to the command."
+            )
 
     def _manual(self, question: str) -> dict[str, Any]:
         names = ", ".join(entry["name"] for entry in describe_operations())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..agents.brief import Brief, read_paper
+from ..agents.literature import Sources
 from ..agents.planner import Mode, Planner
 from ..agents.writer import Wanted
 from ..bundle.emit.script_steps import script_nodes
@@ -19,7 +20,7 @@ from ..library.documents import Document, read_document
 from ..library.entries import accepted_plan, library_folder
 from ..library.search import search_library
 from ..plan import CheckedPlan, PlanProblems, check_plan
-from ..plan.stated import Flags, apply_flags
+from ..plan.stated import Flags, apply_flags, facts_in, facts_stated
 from ..questions.query import Query
 from ..recipes.planner import plan_question
 from ..runner.costs import Approve
@@ -56,75 +57,116 @@ def ask(
     With a `paper` to repeat or a script to `translate`, the question may be empty, or say which part is meant.
     With `testing`, the question is a hypothesis. `stated` says what the files do not, such as their units.
     """
-    question = question.encode(errors="replace").decode().strip()
-    if paper is None and question.lower().endswith(".pdf") and (" " not in question or Path(question[:255]).is_file()):
-        question, paper = "", Path(question)
-    if not (question or paper or translate):
-        raise Declined("The question is empty.")
-    settings = settings or load_settings()
-    name = model or settings.model
-    if not name and (paper or translate or mode == "thorough" or wanted not in (None, Wanted())):
+    question, paper = _question_and_paper(question, paper, translate)
+    settings, wanted = settings or load_settings(), wanted or Wanted()
+    model = model or settings.model
+    if not model and any([paper, translate, mode == "thorough", wanted != Wanted()]):
         raise Declined("Papers, translations, candidate plans and written text need a model. Name one with --model.")
-    article, script = (read_document(path) if path else None for path in (paper, translate))
-    if script and script.kind != "script":
-        raise Declined(f"{translate} is not a script in NCL (.ncl), R (.R), MATLAB (.m) or Python (.py).")
+    article, script = read_document(paper) if paper else None, _script_to_translate(translate)
     asked = " ".join([*(document.name for document in (article, script) if document), question]).strip()
     out = out or Path("results", folder_name(asked))
     check_target(out)
-    catalog = open_catalog(settings, data, exclude=exclude)
-    if not (catalog.records or any(pack.has_data(catalog) for pack in every_pack())):
-        raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
-    catalog = apply_flags(catalog, stated or {})
-    if not name:
-        checked, query = _plan_without_model(question, catalog, testing)
-        write(checked, out)
-        _store_query(question, query, out)
+    catalog = apply_flags(_catalog_with_data(settings, data, exclude), stated or {})
+    review = None if plan_only else review
+    if not model:
+        _compile_without_model(question, catalog, out, review, testing)
         if not plan_only:
-            _agree_without_model(checked, catalog, out, review)
             record_answer(run(out, profile, approve=approve, settings=settings))
         return out
-    with session(name, settings, "ask", str(out.resolve()), asked) as sources:
-        brief = Brief(
-            question or (f"Compute what the script {script.name} computes." if script else ""),
-            script=script,
-            testing=testing,
-        )
-        brief = read_paper(brief, article, catalog, sources) if article else brief
-        planner = Planner(catalog, sources)
-        research = Research(brief, planner, out, profile, None if plan_only else review, approve, wanted or Wanted())
-        checked, accepted = research.agreed(research.faithful(planner.plan(brief, mode)))
-        if not accepted and not all(node.script and node.script.is_written for node in script_nodes(checked)):
-            raise Declined("Nothing was run, and no script was written.")
-        checked = research.compile(checked)
-        _keep_original(script, out)
-        _store_query(question, None, out)
-        if not accepted:
-            raise _not_run(out)
+    with session(model, settings, "ask", str(out.resolve()), asked) as sources:
+        brief = _brief(question, article, script, testing, catalog, sources)
+        research = Research(brief, Planner(catalog, sources), out, profile, review, approve, wanted)
+        checked = _compile_with_model(research, mode)
         if not plan_only:
             research.answer(checked)
             record_answer(out)
     return out
 
 
-def _plan_without_model(question: str, catalog: Catalog, testing: bool) -> tuple[CheckedPlan, Query | None]:
-    library = library_folder(catalog.settings)
-    if not testing and (entry := accepted_plan(library, question)):
-        try:
-            checked = check_plan(entry.text, catalog, entry.folder)
-            if all(node.script and node.script.written_by for node in script_nodes(checked)):
-                log.info("No model was used. This is the plan that was accepted for this question: %s", entry.folder)
-                return checked, None
-            # A library may be shared, and code by hand runs outside the sandbox.
-            log.info(
-                "An accepted plan has a hand-written script. Read it, then: earthmake compile %s",
-                entry.folder / "plan.yaml",
-            )
-        except PlanProblems as problems:
-            log.info("The plan that was accepted for this question does not fit these data:\n%s", problems)
+def _question_and_paper(question: str, paper: Path | None, translate: Path | None) -> tuple[str, Path | None]:
+    """Tidy the question. The name of a PDF in its place is the paper."""
+    question = question.encode(errors="replace").decode().strip()
+    if paper is None and question.lower().endswith(".pdf") and (" " not in question or Path(question[:255]).is_file()):
+        return "", Path(question)
+    if not (question or paper or translate):
+        raise Declined("The question is empty.")
+    return question, paper
+
+
+def _script_to_translate(path: Path | None) -> Document | None:
+    script = read_document(path) if path else None
+    if script and script.kind != "script":
+        raise Declined(f"{path} is not a script in NCL (.ncl), R (.R), MATLAB (.m) or Python (.py).")
+    return script
+
+
+def _catalog_with_data(settings: Settings, data: Sequence[Path], exclude: Sequence[str]) -> Catalog:
+    catalog = open_catalog(settings, data, exclude=exclude)
+    if not (catalog.records or any(pack.has_data(catalog) for pack in every_pack())):
+        raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
+    return catalog
+
+
+def _brief(
+    question: str, article: Document | None, script: Document | None, testing: bool, catalog: Catalog, sources: Sources
+) -> Brief:
+    if script and not question:
+        question = f"Compute what the script {script.name} computes."
+    brief = Brief(question, script=script, testing=testing)
+    return read_paper(brief, article, catalog, sources) if article else brief
+
+
+def _compile_with_model(research: Research, mode: Mode) -> CheckedPlan:
+    """Have the plan and its scripts written, and write the bundle, also of a plan that the user will not run."""
+    checked, accepted = research.agreed(research.faithful(research.planner.plan(research.brief, mode)))
+    if not accepted and not all(node.script and node.script.is_written for node in script_nodes(checked)):
+        raise Declined("Nothing was run, and no script was written.")
+    checked = research.compile(checked)
+    if script := research.brief.script:
+        write_text(research.out / "history" / "translated" / script.name, script.text)
+    _store_query(research.brief.question, None, research.out)
+    if not accepted:
+        raise _not_run(research.out)
+    return checked
+
+
+def _compile_without_model(question: str, catalog: Catalog, out: Path, review: Review | None, testing: bool) -> None:
+    checked, query = None if testing else _accepted(question, catalog), None
+    if checked is None:
+        checked, query = _from_recipe(question, catalog, testing)
+    write(checked, out)
+    _store_query(question, query, out)
+    _agree_without_model(checked, catalog, out, review)
+
+
+def _accepted(question: str, catalog: Catalog) -> CheckedPlan | None:
+    """Check the plan that the user accepted for this very question, if there is one that can be used unread."""
+    entry = accepted_plan(library_folder(catalog.settings), question)
+    if entry is None:
+        return None
+    try:
+        checked = check_plan(entry.text, catalog, entry.folder)
+    except PlanProblems as problems:
+        log.info("The plan that was accepted for this question does not fit these data:\n%s", problems)
+        return None
+    # A library may be shared, and code by hand runs outside the sandbox.
+    if not all(node.script and node.script.written_by for node in script_nodes(checked)):
+        doubt = "has a hand-written script"
+    elif facts_in(checked.plan) - facts_stated(catalog):
+        doubt = "states the units or dates of its files, which may not be these"
+    else:
+        log.info("No model was used. This is the plan that was accepted for this question: %s", entry.folder)
+        return checked
+    log.info("An accepted plan %s. Read it, then: earthmake compile %s", doubt, entry.folder / "plan.yaml")
+    return None
+
+
+def _from_recipe(question: str, catalog: Catalog, testing: bool) -> tuple[CheckedPlan, Query | None]:
     try:
         planned, checked = plan_question(question, catalog, claim=testing)
     except Declined as cause:
-        similar = "".join(f'\n  "{hit.entry.title}"' for hit in search_library(library, question, 3, ("plan",)))
+        hits = search_library(library_folder(catalog.settings), question, 3, ("plan",))
+        similar = "".join(f'\n  "{hit.entry.title}"' for hit in hits)
         raise Declined(f"{cause}\nThese questions have accepted plans:{similar}" if similar else str(cause)) from None
     log.info("No model was used. The question was read as:\n  %s", planned.sentence)
     for assumption in checked.plan.assumptions[1:]:
@@ -152,11 +194,6 @@ def _agree_without_model(checked: CheckedPlan, catalog: Catalog, out: Path, revi
                 write(check_plan(text, catalog, out), out, own=("plan.yaml",), cause="edit")
             except PlanProblems as found:
                 problems = str(found)
-
-
-def _keep_original(script: Document | None, out: Path) -> None:
-    if script:
-        write_text(out / "history" / "translated" / script.name, script.text)
 
 
 def _not_run(out: Path) -> Declined:

@@ -1,4 +1,4 @@
-"""Search in LanceDB, of the user's library. It ranks, and never decides what is computed."""
+"""Search of the user's library, in LanceDB. It ranks, and never decides what is computed."""
 
 import hashlib
 import json
@@ -15,6 +15,7 @@ from ..questions.tokens import words
 from ..runtime.core.files import checksum, locked, write_text
 from .entries import Entry, entries
 
+TABLE = "library"
 PASSAGE_CHARACTERS = 1500
 MAX_PASSAGES = 500  # that one search ranks
 KEPT_INDEXES = 8  # so that a user who switches between libraries or embedders waits for none
@@ -41,27 +42,27 @@ def search_library(
         return []
     passages = [(entry, passage) for entry in every for passage in _passages(entry.text)]
     hits: dict[str, Hit] = {}
-    for row in _ranked("library", [f"{entry.title}\n{passage}" for entry, passage in passages], query, embedder):
+    for row in _ranked([f"{entry.title}\n{passage}" for entry, passage in passages], query, embedder):
         entry, passage = passages[row]
         if entry.kind in kinds or not kinds:
             hits.setdefault(entry.name, Hit(entry, [])).passages.append(passage)
     return list(hits.values())[:count]
 
 
-def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None = None) -> list[int]:
+def _ranked(texts: list[str], query: str, embedder: Embedder | None = None) -> list[int]:
     """Give the positions of the texts that match, the best first. The index is rebuilt when the texts change."""
     os.environ.setdefault("LANCE_LOG", "error")
     import lancedb
     from lancedb.query import MatchQuery
     from lancedb.rerankers import RRFReranker
 
-    folder = home() / "index" / f"{name}-{_digest([texts, embedder and embedder.name])}"
+    folder = home() / "index" / f"{TABLE}-{_digest([texts, embedder and embedder.name])}"
     by_words = MatchQuery(" ".join(words(query)) or "none", "text")
     vector = _vectors(embedder, [query])[0] if embedder else None
-    with locked(home() / "locks" / name):
+    with locked(home() / "locks" / TABLE):
         if not _seal(folder).exists():  # not built yet, or damaged
-            _build_index(folder, name, texts, embedder)
-        table = lancedb.connect(folder).open_table(name)
+            _build_index(folder, texts, embedder)
+        table = lancedb.connect(folder).open_table(TABLE)
         if vector:
             search = table.search(query_type="hybrid").text(by_words).vector(vector)
             search = search.distance_type("cosine").rerank(RRFReranker())
@@ -70,17 +71,17 @@ def _ranked(name: str, texts: list[str], query: str, embedder: Embedder | None =
         return [found["row"] for found in search.limit(min(len(texts), MAX_PASSAGES)).to_list()]
 
 
-def _build_index(folder: Path, name: str, texts: list[str], embedder: Embedder | None) -> None:
+def _build_index(folder: Path, texts: list[str], embedder: Embedder | None) -> None:
     import lancedb
     from lancedb.index import FTS
 
     rows: list[dict[str, Any]] = [{"row": row, "text": " ".join(words(text))} for row, text in enumerate(texts)]
     if embedder:
         rows = [row | {"vector": vector} for row, vector in zip(rows, _vectors(embedder, texts), strict=True)]
-    older = sorted(folder.parent.glob(f"{name}-*"), key=os.path.getmtime)[:-KEPT_INDEXES]
+    older = sorted(folder.parent.glob(f"{TABLE}-*"), key=os.path.getmtime)[:-KEPT_INDEXES]
     for unused in [*older, folder]:
         shutil.rmtree(unused, ignore_errors=True)
-    lancedb.connect(folder).create_table(name, rows).create_index("text", config=FTS())
+    lancedb.connect(folder).create_table(TABLE, rows).create_index("text", config=FTS())
     _seal(folder).touch()
 
 

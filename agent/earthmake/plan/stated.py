@@ -13,7 +13,7 @@ from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.variables import Table, extended, plain
 from .editing import edit_plan
 from .given import Given
-from .schema import listed
+from .schema import Plan, listed
 from .sources import form_of
 from .sources.query import Query
 from .sources.supplied import WITHOUT_DATES, answers_to, as_supplied, matches_file, with_facts
@@ -62,6 +62,25 @@ def with_stated(text: str, catalog: StatedCatalog) -> str:
             if entry.get(key) != value:
                 changes["data", name, key] = value
     return edit_plan(text, changes)
+
+
+def facts_in(plan: Plan) -> set[tuple[str, str]]:
+    """List the units and dates that a plan claims for its files, which no check of the files can refute."""
+    facts = set()
+    for entry in plan.data.values():
+        if issubclass(form_of(entry).model, Query):
+            for said in (entry, *entry.get("given", ())):
+                facts |= _claims(said)
+    return facts
+
+
+def facts_stated(catalog: Catalog) -> set[tuple[str, str]]:
+    """List the units and dates that the flags gave."""
+    return {fact for record in catalog.records if record.stated for fact in _claims(record.stated)}
+
+
+def _claims(keys: Mapping[str, Any]) -> set[tuple[str, str]]:
+    return {(key, str(keys[key])) for key in ("units", "dates") if keys.get(key)}
 
 
 def _read_flag(key: str, typed: str, known: Table) -> tuple[str, Any]:

@@ -41,6 +41,18 @@ def test_problems_go_back_and_the_question_stays_the_users(monkeypatch, data):
     assert not any(KEY.encode() in path.read_bytes() for path in Path("out").rglob("*") if path.is_file())
 
 
+def test_a_model_cannot_take_the_questions_period_for_a_files_dates(monkeypatch):
+    Path("tas_degC.dat").write_text("1\n2\n3\n")
+    plan = PLAN.replace("area_mean, ", "")
+    guess = plan.replace("{variable: tas}", "{variable: tas, dates: 2001/2003}")
+    with replaying(monkeypatch, {"planner": [guess, "DECLINE: It has no dates."]}) as requests:
+        assert ask("tas_degC.dat") == 2
+    assert "`dates: 2001/2003` is a guess" in requests[1]["messages"][-1]["content"]
+    with replaying(monkeypatch, {"planner": [guess]}):
+        answer("How warm?", "tas_degC.dat", model=MODEL, out=Path("out"), stated={"dates": ["1961/1963"]})
+    assert "dates: 1961/1963" in Path("out/plan.yaml").read_text()
+
+
 @pytest.mark.parametrize(
     ("reply", "status", "said"),
     [
