@@ -21,7 +21,7 @@ def settings(text=""):
 
 
 def in_process(monkeypatch):
-    def run(bundle, profile=None, flags=(), approve=None, model=None):
+    def run(bundle, profile=None, flags=(), approve=None, model=None, settings=None):
         costs.require_agreement(bundle, approve)
         for step in read_manifest(bundle)["script_steps"].values():
             run_test(str(bundle / step["file"]), step["function"], str(bundle / step["test"]), {})
