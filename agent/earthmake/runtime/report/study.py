@@ -25,7 +25,7 @@ def write_verdict(job: Job) -> None:
     verdicts = judge(hypothesis, findings, registered)
     why, plan = next_plan(hypothesis["plan"], verdicts, job.manifest["sources"])
     text = f"# {why}\n" + yaml.safe_dump(plan, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
-    links = [row | {"text": _in_words(row)} for row in verdicts]
+    links: list[dict[str, Any]] = [row | {"text": _in_words(row)} for row in verdicts]
     lines = [f"The hypothesis is {overall(verdicts)}: {hypothesis['claim']}"]
     for link in links:
         remark = " (exploratory)" if link["exploratory"] else ""

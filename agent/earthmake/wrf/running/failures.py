@@ -23,6 +23,7 @@ CAUSES = (
     Cause("outside the forcing", r"Missing values encountered", "Move or shrink the domain, or give wider forcing."),
     Cause("soil levels", r"Mismatch.*NUM_METGRID_SOIL_LEVELS", "The forcing's soil layers must not change in time."),
     Cause("metgrid levels", r"SIZE MISMATCH", "The forcing's levels must not change in time. Keep to one product."),
+    Cause("surface temperature", r"tsk unreasonable", "The forcing has none for a lake or island. Give wider forcing."),
     Cause("model top", r"p_top_requested < ", "Set `top` to a pressure that the forcing reaches."),
     Cause("too few levels", r"[Nn]ot enough eta levels|levels may be too thick", "Raise `levels`, or lower the top."),
     Cause("too many ranks", r"Reduce the MPI rank count", "Lower `ranks`."),

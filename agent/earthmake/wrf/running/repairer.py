@@ -37,8 +37,13 @@ class Patch(BaseModel):
 
     def edits(self) -> dict[tuple[str, ...], Any]:
         """Give each change by its keys in an experiment."""
-        edits = {("namelist", "dynamics", name): value for name, value in self.dynamics.items()}
-        return {(key,): value for key, value in self.changes().items() if key != "dynamics"} | edits
+        edits: dict[tuple[str, ...], Any] = {}
+        for key, value in self.changes().items():
+            if key != "dynamics":
+                edits[(key,)] = value
+        for name, value in self.dynamics.items():
+            edits["namelist", "dynamics", name] = value
+        return edits
 
 
 def repair_by_model(

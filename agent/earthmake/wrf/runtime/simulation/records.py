@@ -27,7 +27,7 @@ def intermediate_files(folder: Path) -> list[Path]:
 
 def fingerprints(folder: Path) -> dict[str, Record]:
     """Describe each intermediate file of a folder. A link is described by where it leads."""
-    described = {}
+    described: dict[str, Record] = {}
     for path in intermediate_files(folder):
         if path.is_symlink():
             described[path.name] = {"link": str(path.readlink())}
