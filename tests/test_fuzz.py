@@ -21,7 +21,7 @@ from earthmake.catalog.identify_table import TextTable
 from earthmake.config import yamlfile
 from earthmake.plan import check_plan
 from earthmake.recipes.declare import recipes
-from earthmake.runner import failures, status
+from earthmake.runner import failures
 from earthmake.runtime.core import variables
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.events import job_name, last_attempts, read_events
@@ -29,7 +29,8 @@ from earthmake.runtime.io.readers import table
 from earthmake.wrf.commands.namelists import imported_source
 from earthmake.wrf.plan.namelists import derive, written
 from earthmake.wrf.plan.schema import Experiment
-from earthmake.wrf.running import failures as repair
+from earthmake.wrf.running.failures import CAUSES, diagnose
+from earthmake.wrf.running.progress import simulated_times
 from support import ops, standin_wrf
 from support.fields import write_run
 from support.questions import planned
@@ -205,9 +206,9 @@ def test_logs(random):
     for path in map(Path, ("wrf/rsl.out.0000", "logs/events.jsonl")):
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(text.encode() + b"\n" + random.randbytes(3))
-    assert repair.diagnose(Path("wrf")) in (None, *repair.CAUSES)
+    assert diagnose(Path("wrf")) in (None, *CAUSES)
     assert failures._cause(Path("wrf/rsl.out.0000"))
-    assert len(status._simulated_times(Path())) <= 1
+    assert len(simulated_times(Path())) <= 1
     assert all(isinstance(job_name(job), str) for job in last_attempts(read_events(Path()), "failed"))
 
 
