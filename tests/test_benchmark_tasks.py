@@ -13,7 +13,7 @@ from earthmake.runtime.core.errors import Declined
 from support.geo import cdo  # noqa: F401
 from support.quick import run_here
 
-TASKS = {name: task for name, task in choose(["earthlink", "wrf"]).items() if not task.runs_wrf}
+TASKS = {name: task for name, task in choose(["earthlink", "wrf"]).items() if not task.runs}
 
 
 def bundle_of(task, tmp_path, request):
