@@ -161,9 +161,9 @@ tasks:
     topic: Sea surface temperature of the tropical Pacific
     question: Rank the models by their SST error in 20S-20N, 120E-80W, and map the bias.
     real: [sst-climatology]
-    expect:  # NumPy
-      - {name: rmse, labels: {dataset: GFDL-ESM4}, value: 0.548, units: K}
-      - {name: bias, labels: {dataset: MIROC6}, value: -0.268, units: K, extra: true}
+    expect:  # NumPy, on the cells that all the datasets share
+      - {name: rmse, labels: {dataset: GFDL-ESM4}, value: 0.531, units: K}
+      - {name: bias, labels: {dataset: MIROC6}, value: -0.283, units: K, extra: true}
   - id: 21
     topic: Runoff of a region
     question: Compare mean runoff across the models in 0-30N, 60E-120E, with a map.
