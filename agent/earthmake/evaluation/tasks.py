@@ -124,16 +124,9 @@ class Task(_Entry):
 
 
 def choose(sets: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Task]:
-    """The tasks by SET/ID, of built-in sets and files, by default of every set. `only` holds ids or patterns."""
-    files: dict[str, Path] = {}
-    for name in sets or SETS:
-        path = SETS.get(name, Path(name))
-        if not path.is_file():
-            raise Declined(f"{unknown('set', name, SETS)} A file of questions is named by its path.")
-        if files.setdefault(path.stem, path) != path:
-            raise Declined(f"Two sets are named {path.stem}. Rename {path}.")
+    """Read the tasks by SET/ID, of built-in sets and files, by default of every set. `only` holds ids or patterns."""
     every: dict[str, Task] = {}
-    for name, path in files.items():
+    for name, path in _files(sets).items():
         parts = [part for part in BUILT_IN if part.stem == name] if path in BUILT_IN else [path]
         for part in parts:
             every |= {f"{name}/{task.id}": task for task in read_tasks(part)}
@@ -144,6 +137,17 @@ def choose(sets: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Task
             raise Declined(unknown("question", pattern, every))
         chosen |= found
     return {name: task for name, task in every.items() if name in chosen or not only}
+
+
+def _files(sets: Sequence[str]) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for name in sets or SETS:
+        path = SETS.get(name, Path(name))
+        if not path.is_file():
+            raise Declined(f"{unknown('set', name, SETS)} A file of questions is named by its path.")
+        if files.setdefault(path.stem, path) != path:
+            raise Declined(f"Two sets are named {path.stem}. Rename {path}.")
+    return files
 
 
 def read_tasks(path: Path) -> list[Task]:

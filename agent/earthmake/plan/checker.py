@@ -17,6 +17,7 @@ from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.value import Item, Value
 from ..runtime.job.user_code import declared_kind
+from ..runtime.ops.ensemble import ensemble_mean
 from .comparable import choose_baseline, require_comparable
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order
@@ -112,21 +113,27 @@ def _walk(
     checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog.roots)
     for node in in_order(checked.graph):
         with problems.at(node.location):
-            if node.form == "source" and known is not None and (node.name in known or not catalog.roots):
-                if node.name in known:  # an unused source is not among them
-                    _use_source(node, known[node.name], checked)
-            elif node.form == "source":
+            if node.form != "source":
+                _check_call(node, checked, folder, drafting)
+            elif known is not None and node.name in known:
+                _use_source(node, known[node.name], checked)
+            elif known is None or catalog.roots:  # else it is unused, or the bundle would have known it
                 _resolve_source(node, checked, catalog, folder, problems)
-            elif node.form == "script":
-                checked.scripts[script_file(node)] = read_script(node, folder, drafting)
-            else:
-                checked.shapes |= read_shapes(node, folder)
-            if node.form not in ("source", "broken") and all(checked.node(n).kinds for n in node.inputs):
-                node.kinds = _result(node, checked)
     return checked, problems
 
 
+def _check_call(node: Node, checked: CheckedPlan, folder: Path | None, drafting: bool) -> None:
+    """Read the files that a call names, and work out its kinds unless a problem lies before it."""
+    if node.form == "script":
+        checked.scripts[script_file(node)] = read_script(node, folder, drafting)
+    else:
+        checked.shapes |= read_shapes(node, folder)
+    if node.form != "broken" and all(checked.node(name).kinds for name in node.inputs):
+        node.kinds = _result(node, checked)
+
+
 def _read_plan(problems: Problems) -> Plan | None:
+    """Validate the plan's top level, and give as much of it as can be checked further."""
     data = problems.document.data
     if not isinstance(data, dict):
         if not problems.found:
@@ -166,28 +173,39 @@ def _use_source(node: Node, source: Source, checked: CheckedPlan) -> None:
     node.kinds, node.env = Value([Item(item.keys, item.kind) for item in source.items]), source.env
 
 
-def _result(node: Node, checked: CheckedPlan) -> Value[Kind] | None:
-    value, partners = _kinds(checked, node.first), {key: _kinds(checked, name) for key, name in node.partners.items()}
-    for key, wanted in node.where.items():
-        if absent := [label for label in listed(wanted) if label not in value.labels(key)]:
-            raise Declined(unknown(key, absent[0], value.labels(key)))
-    value = value.where(**node.where) if node.where else value
-    if not value:
-        raise Declined("No item has all these keys.")
+def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
+    """Apply a call to the kinds of its inputs."""
+    value = _selected(_kinds(checked, node.first), node.where)
+    partners = {key: _kinds(checked, name) for key, name in node.partners.items()}
+    arguments = {**node.parameters, **partners}
     if node.form == "figure":
         try:
-            operations()[node.operation].check(value, **node.parameters, **partners)
+            operations()[node.operation].check(value, **arguments)
         except Declined as cause:
             raise Declined(f"{node.operation}: {cause}") from None
         return Value([item for name in node.inputs for item in _kinds(checked, name)])  # all that it shows
-    if node.match and "dataset" in node.match and "member" not in node.match:
+
+    match = node.match or ()
+    if "dataset" in match and "member" not in match:
         _note_mixed_members(node, value, partners, checked)
     checked.notes += choose_baseline(node, value)
     rule = _Rule(node)
-    if node.over:
-        require_comparable(node, value, checked.graph, checked.sources)
-        return value.reduce(rule, over=node.over, match=node.match or (), **node.parameters, **partners)
-    return value.join(rule, match=node.match or (), **node.parameters, **partners)
+    if not node.over:
+        return value.join(rule, match=match, **arguments)
+    require_comparable(node, value, checked.graph, checked.sources)
+    return value.reduce(rule, over=node.over, match=match, average_members=rule.average_members, **arguments)
+
+
+def _selected(value: Value[Kind], where: dict[str, Any]) -> Value[Kind]:
+    """Keep the items with the keys that a call selects. Each label must be there."""
+    for key, wanted in where.items():
+        for label in listed(wanted):
+            if label not in value.labels(key):
+                raise Declined(unknown(key, label, value.labels(key)))
+    selected = value.where(**where)
+    if not selected:
+        raise Declined("No item has all these keys.")
+    return selected
 
 
 class _Rule:
@@ -201,6 +219,12 @@ class _Rule:
         if script := self.node.script:
             return declared_kind(first[0] if script.over else first, **script.gives.model_dump())
         kind: Kind = operations()[self.name].check(first, **arguments)
+        return kind
+
+    def average_members(self, members: list[Kind]) -> Kind:
+        """Give the kind of the mean of one dataset's members, and note that the job must take that mean too."""
+        self.node.averages_members = True
+        kind: Kind = ensemble_mean.check(members)
         return kind
 
 
@@ -218,6 +242,7 @@ def _note_mixed_members(node: Node, value: Value[Kind], partners: dict[str, Valu
 
 
 def _check_outputs(checked: CheckedPlan, problems: Problems) -> None:
+    """Check that the findings are steps that give numbers, and that the answer is made of findings."""
     plan = checked.plan
     values = [*plan.data, *plan.steps]
     if not plan.findings and not plan.figures and not problems.found:
@@ -236,6 +261,7 @@ def _check_outputs(checked: CheckedPlan, problems: Problems) -> None:
 
 
 def _drop_unused(checked: CheckedPlan) -> None:
+    """Remove what no finding or figure rests on."""
     wanted = {*checked.plan.findings, *checked.plan.figures}
     unused = set(checked.graph) - wanted.union(*(nx.ancestors(checked.graph, name) for name in wanted))
     if steps := sorted({checked.node(name).step for name in unused}):

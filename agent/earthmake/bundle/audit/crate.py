@@ -108,18 +108,7 @@ def _describe(staged: Path, paths: list[str], manifest: dict[str, Any], record: 
         if path != "Snakefile"
     }
     inputs = [
-        entity(
-            f"#input-{number}",
-            "File",
-            name=entry["path"] or entry["name"],
-            description=f"Raw input, not included. Dataset: {', '.join(entry['datasets'])}.",
-            contentSize=str(entry.get("bytes", "")),
-            sha256=entry.get("sha256"),
-            identifier=entry.get("tracking_id"),
-            version=next(iter(re.findall(r"(?:^|/)(v\d+)/", entry["path"])), None),
-            license=entry.get("license"),
-            creditText=" ".join(entry[name] for name in ("doi", "references", "further_info_url") if name in entry),
-        )
+        entity(f"#input-{number}", "File", **_input_properties(entry))
         for number, entry in enumerate(record["inputs"], 1)
     ]
     workflow["softwareRequirements"] = [
@@ -140,3 +129,18 @@ def _describe(staged: Path, paths: list[str], manifest: dict[str, Any], record: 
     )
     crate.root_dataset["mentions"] = [run]
     return crate
+
+
+def _input_properties(entry: dict[str, Any]) -> dict[str, Any]:
+    """Describe a raw input in the terms of schema.org."""
+    version = re.search(r"(?:^|/)(v\d+)/", entry["path"])
+    return {
+        "name": entry["path"] or entry["name"],
+        "description": f"Raw input, not included. Dataset: {', '.join(entry['datasets'])}.",
+        "contentSize": str(entry.get("bytes", "")),
+        "sha256": entry.get("sha256"),
+        "identifier": entry.get("tracking_id"),
+        "version": version and version[1],
+        "license": entry.get("license"),
+        "creditText": " ".join(entry[name] for name in ("doi", "references", "further_info_url") if name in entry),
+    }

@@ -1,12 +1,14 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterable
 from typing import Any
 
+from ...runtime.core.errors import listing
 from .. import terminal
 
 FACETS = ("dataset", "experiment", "variable", "member", "frequency")
-MOST_CHECKED = 1000  # files that are opened without being asked
+MAX_CHECKED = 1000  # files that are opened without being asked
 COLUMNS = ("dataset", "experiment", "variable", "frequency", "period", "members", "gaps", "files")
 
 
@@ -21,7 +23,7 @@ def add(subparsers: Any) -> None:
     parser.add_argument(
         "--check",
         action=argparse.BooleanOptionalAction,
-        help=f"open each listed file and name those that are damaged (default: up to {MOST_CHECKED} files)",
+        help=f"open each listed file and name those that are damaged (default: up to {MAX_CHECKED} files)",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.set_defaults(command=_data)
@@ -33,25 +35,38 @@ def _data(args: argparse.Namespace) -> None:
     from ...catalog.summary import filtered, summarise, summarise_all
     from ...config.settings import load_settings
     from ...hooks import every_pack
-    from ...runtime.core.errors import listing
 
     settings = load_settings()
     catalog = Catalog.scan(args.data or settings.data, thorough=True, settings=settings)
-    for cause in (*catalog.unreadable, *(cause for pack in every_pack() for cause in pack.unreadable(catalog))):
-        print(f"Skipped: {cause}", file=sys.stderr)
-    wanted = {facet: [name for given in getattr(args, facet) for name in given.split(",")] for facet in FACETS}
+    _show_on_stderr(catalog.unreadable, "Skipped: ")
+    for pack in every_pack():
+        _show_on_stderr(pack.unreadable(catalog), "Skipped: ")
+
+    wanted = {facet: _names(getattr(args, facet)) for facet in FACETS}
     runs = filtered(catalog, wanted, args.period)
-    if args.check or (args.check is None and sum(len(run.files) for run in runs) <= MOST_CHECKED):
-        for cause in damaged(catalog, runs):
-            print(f"Damaged: {cause}", file=sys.stderr)
+    if args.check or (args.check is None and sum(len(run.files) for run in runs) <= MAX_CHECKED):
+        _show_on_stderr(damaged(catalog, runs), "Damaged: ")
     rows = summarise(catalog, runs) if args.period or any(wanted.values()) else summarise_all(catalog)
     remarks = [line for pack in every_pack() for line in pack.data_remarks(catalog)]
     if args.json:
         print(json.dumps(rows, indent=1))
     elif rows:
-        shown = ([(row | {"period": row["period"] or "no dates"})[name] for name in COLUMNS] for row in rows)
-        terminal.show_table(COLUMNS, [[listing(v, 2) if isinstance(v, list) else str(v) for v in row] for row in shown])
+        terminal.show_table(COLUMNS, list(map(_cells, rows)))
     elif not remarks:
-        print(NO_DATA, file=sys.stderr)
-    for line in remarks:
-        print(line, file=sys.stderr)
+        remarks = [NO_DATA]
+    _show_on_stderr(remarks)
+
+
+def _names(given: list[str]) -> list[str]:
+    """Read a flag that may be repeated, and may hold several names with commas between them."""
+    return [name for each in given for name in each.split(",")]
+
+
+def _cells(row: dict[str, Any]) -> list[str]:
+    row = row | {"period": row["period"] or "no dates"}
+    return [listing(row[name], 2) if isinstance(row[name], list) else str(row[name]) for name in COLUMNS]
+
+
+def _show_on_stderr(lines: Iterable[str], prefix: str = "") -> None:
+    for line in lines:
+        print(f"{prefix}{line}", file=sys.stderr)

@@ -82,9 +82,7 @@ class Value(Generic[T]):
             if len(members) == 1:
                 return members[0]
             if average_members is None:
-                from ..ops.ensemble import ensemble_mean  # operations import this module
-
-                return ensemble_mean(members) if hasattr(members[0], "attrs") else ensemble_mean.check(members)
+                raise TypeError("A dataset has several members, so `reduce` needs `average_members`.")
             return average_members(members)
 
         def apply(group: Item[dict[str, list[Item[T]]]]) -> Any:

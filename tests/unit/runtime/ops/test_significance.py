@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -26,5 +28,6 @@ def test_agreement_counts_each_model_once():
     runs = Value(
         [Item({"dataset": d, "member": m}, made(s, frequency="", difference=True)) for (d, m), s in signs.items()]
     )
-    assert runs.reduce(ops.agreement, over="dataset").items[0].data.values == pytest.approx(0.75)
-    assert runs.reduce(ops.agreement, over="dataset", least=0.8).items[0].data.values == pytest.approx(0)
+    reduced = partial(runs.reduce, ops.agreement, over="dataset", average_members=ops.ensemble_mean)
+    assert reduced().items[0].data.values == pytest.approx(0.75)
+    assert reduced(least=0.8).items[0].data.values == pytest.approx(0)

@@ -1,0 +1,1 @@
+"""An example pack. Jobs import this file too, so it imports nothing."""
