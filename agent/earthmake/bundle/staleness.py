@@ -107,7 +107,7 @@ def _look_up(bundle: Path, roots: dict[str, Path], settings: Settings) -> list[A
 
 def compare_sources(before: dict[str, Entry], now: dict[str, Entry], bundle: Path) -> list[Arrival]:
     """List the runs, versions and time steps that are new since the bundle was compiled, and the runs that are gone."""
-    found = []
+    found: list[Arrival] = []
     for name, source in now.items():
         if name in before:
             found += _new_in(source["items"], before[name]["items"], bundle)
