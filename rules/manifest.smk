@@ -63,7 +63,7 @@ def states(paths):
     return [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
 
 
-def stamp(*sources, step=None):
+def stamp(*sources, steps=()):
     """A parameter that changes with what Snakemake does not watch.
 
     That is a script step's function, how each item is read, and an input that was replaced by a file which is no newer.
@@ -72,7 +72,7 @@ def stamp(*sources, step=None):
     def value(wildcards):
         items = [item for source in sources for item in entries(source, wildcards)]
         reading = [(item["keys"], item["reader"], item["options"], item["files"]) for item in items]
-        code = content(MANIFEST["scripts"][step]) if step else None
+        code = [content(MANIFEST["scripts"][step]) for step in steps] or None
         return checksum(code, reading, states(paths(items, in_bundle=False)))
 
     return value

@@ -69,7 +69,7 @@ def data(tmp_path):
 def start(monkeypatch):
     use_bubblewrap(monkeypatch)
     Path("acts.py").write_text(ACTS)
-    return lambda **limits: sandboxed("acts.py", "act", limits)
+    return lambda **limits: sandboxed("acts.py", "act", limits, units="K")
 
 
 def test_the_code_gets_its_item_and_nothing_else(start, data, monkeypatch, tmp_path):

@@ -15,12 +15,14 @@ from ..agents.loop import Halt
 from ..bundle import write_bundle
 from ..bundle.emit.workflow import emit
 from ..plan import CheckedPlan
+from ..plan.graph import Node
 from ..plan.schema import listed
 from ..plan.scripts import script_file, test_file
 from ..runner import conda, costs, run_bundle
 from ..runner.run import prepare_scripts
 from ..runner.sandbox import pinned
 from ..runtime.core.errors import Declined, Failed
+from ..runtime.core.labelled import labelled
 from ..runtime.core.value import Value, describe
 from ..runtime.job.sandbox import Sandbox
 from ..runtime.job.user_code import run_test, sandboxed
@@ -53,7 +55,9 @@ class Trial:
         log.info("Computing a slice of the input of %s.", node.step)
         self._prepare(part, step, node.inputs)
         self.inputs = {name: read_value(self.folder, part, name) for name in node.inputs}
-        return "\n\n".join(f"{role}: {_described(self.inputs[name])}" for role, name in roles.items())
+        return "\n\n".join(
+            f"{role}: {_described(self.inputs[name], _takes_whole(node))}" for role, name in roles.items()
+        )
 
     def pin(self, packages: list[str]) -> list[str]:
         return pinned(packages)
@@ -68,14 +72,12 @@ class Trial:
         run_test(file, function, str(self.folder / test_file(node)), limits)
         if not self.inputs:
             return
-        operation = sandboxed(file, function, limits, **node.script.gives.model_dump(exclude_none=True))
+        gives = node.script.gives.model_dump(exclude_none=True)
+        operation = sandboxed(file, function, limits, node.script.named_results, **gives)
         arguments: dict[str, Any] = {"match": node.match or (), **node.parameters}
         arguments |= {key: self.inputs[name] for key, name in node.partners.items()}
-        first = self.inputs[node.first]
-        if node.over:
-            result = first.reduce(operation, over=node.over, average_members=ensemble_mean, **arguments)
-        else:
-            result = first.join(operation, **arguments)
+        apply = operation.together if node.script.together else operation.each
+        result = apply(self.inputs[node.first], over=node.over, average_members=ensemble_mean, **arguments)
         if faults := value_faults(result, checked, step):
             raise Declined("\n".join(f"On the real data: {fault}" for fault in faults))
 
@@ -115,9 +117,9 @@ def _sliced(checked: CheckedPlan, step: str) -> CheckedPlan:
     graph = checked.graph.subgraph({step, *nx.ancestors(checked.graph, step)}).copy()
     node, nodes = checked.node(step), [checked.node(name) for name in graph]
     sources = {name: source for name, source in checked.sources.items() if name in graph}
-    if not any(other.over == "dataset" for other in nodes if other is not node):
+    if not any(other.over == "dataset" or _takes_whole(other) for other in nodes if other is not node):
         kept = (checked.node(node.first).kinds or Value([])).labels("dataset")
-        kept = kept[: DATASETS_TO_REDUCE if node.over == "dataset" else DATASETS]
+        kept = kept[: DATASETS_TO_REDUCE if node.over == "dataset" or _takes_whole(node) else DATASETS]
         kept += [label for other in nodes for label in listed(other.where.get("dataset"))]
         for name, source in sources.items():
             sources[name] = replace(
@@ -127,7 +129,13 @@ def _sliced(checked: CheckedPlan, step: str) -> CheckedPlan:
     return replace(checked, plan=plan, graph=graph, sources=sources)
 
 
-def _described(value: Value[xr.DataArray]) -> str:
+def _takes_whole(node: Node) -> bool:
+    return bool(node.script and node.script.together)
+
+
+def _described(value: Value[xr.DataArray], whole: bool) -> str:
+    if whole:
+        return repr(labelled(value))
     item = value.items[0]
     data = item.data.compute()
     with xr.set_options(display_width=110, display_expand_data=False, display_expand_attrs=True):

@@ -16,15 +16,15 @@ from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.value import Item, Value
-from ..runtime.job.user_code import declared_kind
 from ..runtime.ops.ensemble import ensemble_mean
 from .comparable import choose_baseline, require_comparable
 from .exclusions import with_exclusions
-from .graph import Node, build_graph, in_order
+from .graph import Node, build_graph, in_order, value_names
 from .hypothesis import check_hypothesis
 from .operations import operations
 from .problems import PlanProblems, Problems
-from .schema import Plan, listed
+from .schema import Plan
+from .script_kinds import leaves_shape_open, script_kinds
 from .scripts import read_script, script_file
 from .shapes import read_shapes
 from .sources import form_of
@@ -124,12 +124,24 @@ def _walk(
 
 def _check_call(node: Node, checked: CheckedPlan, folder: Path | None, drafting: bool) -> None:
     """Read the files that a call names, and work out its kinds unless a problem lies before it."""
-    if node.form == "script":
+    inputs = [checked.node(name) for name in node.inputs if name in checked.graph]
+    after_guess = any(earlier.guessed for earlier in inputs)
+    node.guessed = after_guess or bool(node.form == "script" and node.script and leaves_shape_open(node.script))
+    if node.guessed and node.over == "dataset":
+        node.averages_members = True
+    if node.script and node.form != "broken":
         checked.scripts[script_file(node)] = read_script(node, folder, drafting)
     else:
         checked.shapes |= read_shapes(node, folder)
-    if node.form != "broken" and all(checked.node(name).kinds for name in node.inputs):
+    if node.form == "broken" or not all(earlier.kinds for earlier in inputs):
+        return
+    if node.over:
+        require_comparable(node, _kinds(checked, node.first), checked.graph, checked.sources)
+    try:
         node.kinds = _result(node, checked)
+    except Declined:
+        if not after_guess:  # else it may fit what the script really returns, and its job checks that
+            raise
 
 
 def _read_plan(problems: Problems) -> Plan | None:
@@ -175,12 +187,13 @@ def _use_source(node: Node, source: Source, checked: CheckedPlan) -> None:
 
 def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     """Apply a call to the kinds of its inputs."""
-    value = _selected(_kinds(checked, node.first), node.where)
+    value = _kinds(checked, node.first).selected(**node.where)
     partners = {key: _kinds(checked, name) for key, name in node.partners.items()}
     arguments = {**node.parameters, **partners}
     if node.form == "figure":
         try:
-            operations()[node.operation].check(value, **arguments)
+            if not node.script:
+                operations()[node.operation].check(value, **arguments)
         except Declined as cause:
             raise Declined(f"{node.operation}: {cause}") from None
         return Value([item for name in node.inputs for item in _kinds(checked, name)])  # all that it shows
@@ -190,22 +203,11 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
         _note_mixed_members(node, value, partners, checked)
     checked.notes += choose_baseline(node, value)
     rule = _Rule(node)
+    if node.script:
+        return script_kinds(node.script, value, partners, rule.average_members)
     if not node.over:
         return value.join(rule, match=match, **arguments)
-    require_comparable(node, value, checked.graph, checked.sources)
     return value.reduce(rule, over=node.over, match=match, average_members=rule.average_members, **arguments)
-
-
-def _selected(value: Value[Kind], where: dict[str, Any]) -> Value[Kind]:
-    """Keep the items with the keys that a call selects. Each label must be there."""
-    for key, wanted in where.items():
-        for label in listed(wanted):
-            if label not in value.labels(key):
-                raise Declined(unknown(key, label, value.labels(key)))
-    selected = value.where(**where)
-    if not selected:
-        raise Declined("No item has all these keys.")
-    return selected
 
 
 class _Rule:
@@ -216,8 +218,6 @@ class _Rule:
         self.roles = {} if node.script else operations()[node.operation].roles
 
     def __call__(self, first: Any, /, **arguments: Any) -> Kind:
-        if script := self.node.script:
-            return declared_kind(first[0] if script.over else first, **script.gives.model_dump())
         kind: Kind = operations()[self.name].check(first, **arguments)
         return kind
 
@@ -229,7 +229,7 @@ class _Rule:
 
 
 def _kinds(checked: CheckedPlan, name: str) -> Value[Kind]:
-    return checked.node(name).kinds or Value([])
+    return (checked.node(name).kinds if name in checked.graph else None) or Value([])
 
 
 def _note_mixed_members(node: Node, value: Value[Kind], partners: dict[str, Value[Kind]], checked: CheckedPlan) -> None:
@@ -244,7 +244,7 @@ def _note_mixed_members(node: Node, value: Value[Kind], partners: dict[str, Valu
 def _check_outputs(checked: CheckedPlan, problems: Problems) -> None:
     """Check that the findings are steps that give numbers, and that the answer is made of findings."""
     plan = checked.plan
-    values = [*plan.data, *plan.steps]
+    values = value_names(checked.graph)
     if not plan.findings and not plan.figures and not problems.found:
         problems.add((), "The plan asks for nothing. List `findings` or `figures`.")
     for place, name in enumerate(plan.findings):
@@ -253,18 +253,22 @@ def _check_outputs(checked: CheckedPlan, problems: Problems) -> None:
             problems.add(location, unknown("step", name, values))
         elif list(plan.findings).index(name) < place:
             problems.add(location, f"The finding {name} is listed twice.")
-        elif any(item.data.dims & {"lon", "x", "cell"} for item in _kinds(checked, name)):
+        elif _is_field(checked.node(name)):
             problems.add(location, f"{name} is a field, and a finding is a number. Use `area_mean`, or draw a `map`.")
     for place, name in enumerate(plan.answer or ()):
         if name not in plan.findings:
             problems.add(("answer", place), unknown("finding", name, plan.findings))
 
 
+def _is_field(node: Node) -> bool:
+    return not node.guessed and any(item.data.dims & {"lon", "x", "cell"} for item in node.kinds or ())
+
+
 def _drop_unused(checked: CheckedPlan) -> None:
     """Remove what no finding or figure rests on."""
     wanted = {*checked.plan.findings, *checked.plan.figures}
     unused = set(checked.graph) - wanted.union(*(nx.ancestors(checked.graph, name) for name in wanted))
-    if steps := sorted({checked.node(name).step for name in unused}):
+    if steps := sorted({checked.node(name).step for name in unused if not checked.node(name).implied}):
         checked.notes.append(Note("warning", f"No finding or figure uses {listing(steps)}, so it was not computed."))
     checked.graph.remove_nodes_from(unused)
     checked.sources = {name: source for name, source in checked.sources.items() if name not in unused}

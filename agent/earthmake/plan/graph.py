@@ -14,13 +14,15 @@ from ..runtime.core.kinds import Kind
 from ..runtime.core.value import KEYS, Value
 from .operations import operations
 from .problems import Problems
-from .schema import Plan, Script, parameters_model
+from .schema import OWN_FIGURE_ENV, Plan, Script, parameters_model
 
 # Names that a generated script or Snakemake's lists of inputs already use.
 RESERVED = frozenset(
-    "job snakemake script sandboxed passed save notes Job append clear copy count extend get index insert items keys "
-    "pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb sort update".split()
+    "job snakemake script sandboxed figure_script passed save notes Job append clear copy count extend get index "
+    "insert items keys pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb "
+    "sort update".split()
 )
+FIGURE_KEYS = {"parameters", "title", "caption", "width"}  # those of a script that its figure's operation takes
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Node:
     script: Script | None = None
     env: str = "core"
     kinds: Value[Kind] | None = None
+    guessed: bool = False  # a script before it declares no dimensions, so only the job can tell what fits
+    implied: bool = False  # the plan does not write it: it picks one of a script's `results`
 
     @property
     def inputs(self) -> list[str]:
@@ -55,6 +59,7 @@ def build_graph(plan: Plan, problems: Problems) -> nx.DiGraph:
     for section in ("steps", "figures"):
         for name, pipeline in getattr(plan, section).items():
             nodes += _pipeline(name, pipeline, (section, name), problems)
+    nodes += [step for node in nodes for step in _result_steps(node)]
 
     graph = nx.DiGraph()
     taken: set[str] = set()
@@ -76,9 +81,25 @@ def in_order(graph: nx.DiGraph) -> list[Node]:
     return [graph.nodes[name]["node"] for name in nx.lexicographical_topological_sort(graph, key=place.get)]
 
 
+def value_names(graph: nx.DiGraph) -> list[str]:
+    """List the names that a plan can refer to as values: its data, its steps and its scripts' results."""
+    nodes = [node for _, node in graph.nodes(data="node")]
+    return [node.name for node in nodes if node.name == node.step and node.location[0] != "figures"]
+
+
+def _result_steps(node: Node) -> list[Node]:
+    """Make a step of each named result of a script that ends a step."""
+    if not node.script or node.name != node.step:
+        return []
+    return [
+        Node(name, name, node.location, "call", "select", first=node.name, where={"variable": name}, implied=True)
+        for name in node.script.named_results
+    ]
+
+
 def _connect(node: Node, graph: nx.DiGraph, plan: Plan, problems: Problems) -> None:
     """Add an edge from each of a node's inputs."""
-    what, valid = ("figure", list(plan.figures)) if node.parts else ("step", [*plan.data, *plan.steps])
+    what, valid = ("figure", list(plan.figures)) if node.parts else ("step", value_names(graph))
     for name in node.inputs:
         is_previous_call = name == node.first and name.startswith(f"{node.step}__") and name in graph
         if name in valid or is_previous_call:
@@ -104,6 +125,8 @@ def _share_environments(graph: nx.DiGraph, problems: Problems) -> None:
     for names in nx.weakly_connected_components(figures):
         nodes = [graph.nodes[name]["node"] for name in sorted(names)]
         envs = sorted({node.env for node in nodes} - {"core"}) or ["core"]
+        if envs[-1].startswith(OWN_FIGURE_ENV):  # it holds all that those with a shorter name do
+            envs = [env for env in envs[:-1] if env not in ("geo", OWN_FIGURE_ENV)] + envs[-1:]
         if len(envs) > 1:
             problems.add(nodes[0].location, f"Figures that need {' and '.join(envs)} cannot be panels of one.")
         for node in nodes:
@@ -179,11 +202,19 @@ def _read_call(node: Node, entry: Any, problems: Problems) -> None:
         return
     node.operation = name
     if isinstance(model, Script):
-        node.form, node.script, node.parameters = "script", model, model.parameters
-        node.partners, node.match, node.over = model.inputs, list(model.match), model.over
-        node.env = model.environment
+        _read_script(node, model)
     else:
         _read_arguments(node, operations()[name], model.model_dump(exclude_unset=True), problems)
+
+
+def _read_script(node: Node, script: Script) -> None:
+    """Fill a node from a script. One that ends a figure's pipeline draws it."""
+    draws = node.location[0] == "figures" and node.name == node.step
+    node.script, node.partners, node.env = script, script.inputs, script.environment(draws)
+    if draws:
+        node.form, node.parameters = "figure", script.model_dump(include=FIGURE_KEYS, exclude_defaults=True)
+    else:
+        node.form, node.parameters, node.match, node.over = "script", script.parameters, list(script.match), script.over
 
 
 def _read_arguments(node: Node, operation: Operation, written: dict[str, Any], problems: Problems) -> None:

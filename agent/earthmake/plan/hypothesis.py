@@ -14,7 +14,7 @@ from .schema import Link, Plan
 def check_hypothesis(plan: Plan, kinds_of: Callable[[str], Value[Kind]], problems: Problems) -> None:
     for name, link in plan.hypothesis.links.items() if plan.hypothesis else ():
         with problems.at(("hypothesis", "links", name)):
-            if link.quantity not in plan.findings or link.quantity not in {*plan.data, *plan.steps}:
+            if link.quantity not in plan.findings:
                 raise Declined(unknown("finding", link.quantity, plan.findings))
             if value := kinds_of(link.quantity):
                 _check_link(link, value)

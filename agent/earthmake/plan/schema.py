@@ -13,6 +13,7 @@ from ..runtime.job import sandbox
 from .operations import operations
 
 Key = Literal["dataset", "experiment", "member", "domain", "variable"]
+OWN_FIGURE_ENV = "script_figure"  # how the names of environments start that are `geo` and more
 Names = Annotated[list[str], Field(min_length=1)]
 
 
@@ -21,10 +22,10 @@ class Strict(BaseModel):
 
 
 class Gives(Strict):
-    """What a script returns. What is left out stays as in its input."""
+    """What a script returns. What is left out is taken from its result, or else stays as in its input."""
 
     units: str | None = None
-    dims: list[str] | None = Field(default=None, description="[] for a single number")
+    dims: list[str] | None = Field(default=None, description="[] for a single number; with `together`, its keys too")
     difference: bool | None = Field(
         default=None, description="whether it is a difference, such as an anomaly or a spread"
     )
@@ -43,7 +44,10 @@ class Limits(Strict):
 
 
 class Script(Strict):
-    """A Python function as an operation. It takes an xarray.DataArray, and returns one or a number."""
+    """A Python function as an operation. It takes an xarray.DataArray, and returns one, a number, or several by name.
+
+    As the last operation of a figure it takes the whole value, and returns a Matplotlib figure.
+    """
 
     function: str
     task: str | None = Field(None, description="what the function must compute, in words")
@@ -53,7 +57,12 @@ class Script(Strict):
     inputs: dict[str, str] = Field({}, description="keyword arguments that take the partner from another step")
     match: list[Key] = Field([], description="the keys by which partners are found")
     over: Key | None = Field(None, description="take a list of the items that differ in this key")
+    together: bool = Field(False, description="take the whole value and whole `inputs`, with their keys as dimensions")
     gives: Gives = Gives()
+    results: list[str] | dict[str, Gives] = Field([], description="its named results, each of which becomes a step")
+    title: str | None = Field(None, description="of a figure, for the report; as a panel, its heading")
+    caption: str | None = Field(None, description="of a figure: " + FIGURE_LABELS["caption"])
+    width: str | None = Field(None, description="of a figure: single, double or a length, unless the function sets it")
     packages: list[str] = Field([], description="extra packages from conda-forge, each as name or name=version")
     formula: str | None = Field(None, description="the method, for the report")
     source: str | None = Field(None, description="where the method comes from")
@@ -76,8 +85,6 @@ class Script(Strict):
     def _one_source(self) -> "Script":
         if self.file is not None and self.code is not None:
             raise ValueError("Give either `file` or `code`")
-        if self.written_by and not self.test:
-            raise ValueError("Model-written code needs a `test`")
         return self
 
     @property
@@ -85,11 +92,18 @@ class Script(Strict):
         return self.file is not None or self.code is not None
 
     @property
-    def environment(self) -> str:
-        """The name of its file in a bundle's envs/. Steps with the same packages share one."""
+    def named_results(self) -> dict[str, dict[str, Any]]:
+        """What each of its `results` gives, beyond what `gives` says of all."""
+        if isinstance(self.results, list):
+            return {name: {} for name in self.results}
+        return {name: gives.model_dump(exclude_none=True) for name, gives in self.results.items()}
+
+    def environment(self, draws: bool = False) -> str:
+        """Name its file in a bundle's envs/. Steps with the same packages share one, and figures have Cartopy."""
+        name, plain = (OWN_FIGURE_ENV, "geo") if draws else ("script", "core")
         if self.packages:
-            return f"script_{hashlib.sha256(' '.join(sorted(self.packages)).encode()).hexdigest()[:8]}"
-        return "script" if self.test else "core"
+            return f"{name}_{hashlib.sha256(' '.join(sorted(self.packages)).encode()).hexdigest()[:8]}"
+        return name if self.test or self.written_by else plain
 
 
 class Link(Strict):

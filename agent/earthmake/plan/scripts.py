@@ -8,7 +8,9 @@ from typing import Any
 from ..config.folders import UNSAFE_IN_INPUT, check_carriable
 from ..config.yamlfile import read_text
 from ..runtime.core.errors import Declined, unknown
-from .graph import Node
+from ..runtime.plot.drawing import inches
+from .graph import FIGURE_KEYS, Node
+from .schema import Script
 
 BUNDLE_FOLDERS = ("scripts", "rules", "envs", "profiles", "work", "results", "logs", "history")
 
@@ -39,9 +41,7 @@ def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
     """Read a step's source, and check that it has a function that takes what the plan gives it."""
     assert node.script
     script, path = node.script, PurePosixPath(script_file(node))
-    taken = {"match", "over", "average_members"} & {*script.parameters, *script.inputs}
-    if taken := taken | (script.parameters.keys() & script.inputs.keys()):
-        raise Declined(f"The argument name {min(taken)!r} is in use. Choose another.")
+    _check_keys(script, draws=node.form == "figure")
     if not script.is_written:
         if drafting:
             return ""
@@ -56,6 +56,26 @@ def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
         source = read_text(folder / carried_path(str(path), "script", (".py",), "steps/mine.py"))
     _check_call(source, str(path), script.function, {**script.parameters, **script.inputs})
     return source
+
+
+def _check_keys(script: Script, draws: bool) -> None:
+    """Decline the keys that are for a step in a figure, and those for a figure in a step."""
+    for_steps = {"over", "match", "gives", "results", "test", "task"}
+    if misplaced := script.model_fields_set & (for_steps if draws else FIGURE_KEYS - {"parameters"}):
+        what = "draws a figure from the whole value" if draws else "is not the last operation of a figure"
+        raise Declined(f"This script {what}, so it takes no `{min(misplaced)}`.")
+    if draws:
+        inches(script.width or "double")
+    elif script.written_by and not script.test:
+        raise Declined("Model-written code needs a `test`.")
+    if script.together and script.match and not script.over:
+        raise Declined("With `together` and no `over`, each of `inputs` comes whole. Leave out `match`.")
+    if draws:
+        taken = FIGURE_KEYS & script.inputs.keys()
+    else:
+        taken = {"match", "over", "average_members"} & {*script.parameters, *script.inputs}
+    if taken := taken | (script.parameters.keys() & script.inputs.keys()):
+        raise Declined(f"The argument name {min(taken)!r} is in use. Choose another.")
 
 
 def _check_call(source: str, name: str, function: str, arguments: dict[str, Any]) -> None:

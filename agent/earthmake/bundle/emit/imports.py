@@ -101,8 +101,8 @@ def _data_files(module: Path, root: Path) -> list[Path]:
 
 def _require_job_side(name: str, importer: str) -> None:
     """Decline an import of the compiler, whose libraries no job's environment has."""
-    if name.startswith("earthmake.") and name.split(".")[1] not in ("runtime", "packs", *packs.BUILT_IN):
+    if name.startswith("earthmake.") and name.split(".")[1] not in ("runtime", "draw", "packs", *packs.BUILT_IN):
         raise Declined(
-            f"{importer} runs in a job, and imports {name}. A job has only earthmake.runtime. Keep a pack's operations "
-            "and readers in other modules than its recipes, and import neither in its __init__.py."
+            f"{importer} runs in a job, and imports {name}. A job has only earthmake.runtime and earthmake.draw. Keep "
+            "a pack's operations and readers in other modules than its recipes, and import neither in its __init__.py."
         )

@@ -43,6 +43,11 @@ class Job:
     def draws(self) -> bool:
         return self.nodes[0].form == "figure"
 
+    @property
+    def scripts(self) -> list[Node]:
+        """The nodes that run a user's or a model's code: the job's one step, or some of its figures."""
+        return [node for node in self.nodes if node.script]
+
     def formats(self, figure: str) -> list[str]:
         """List the suffixes of a figure's files. The last is that of its data."""
         shown = next(node.kinds or () for node in self.nodes if node.name == figure)

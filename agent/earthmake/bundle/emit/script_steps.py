@@ -20,8 +20,9 @@ def script_files(checked: CheckedPlan) -> dict[str, str]:
     files = {}
     for node in script_nodes(checked):
         assert node.script
-        if node.env != "core":
-            files[f"envs/{node.env}.yaml"] = _environment(node.script.packages)
+        draws = node.form == "figure"
+        if node.env == node.script.environment(draws) and node.env not in ("core", "geo"):
+            files[f"envs/{node.env}.yaml"] = _environment("geo" if draws else "core", node.script.packages)
         if node.script.test:
             given = [script_file(node), node.script.function, test_file(node), node.script.limits.model_dump()]
             arguments = "".join(f"    {entry},\n" for entry in [*map(literal, given), "snakemake.output.passed"])
@@ -50,8 +51,8 @@ def describe_scripts(checked: CheckedPlan) -> dict[str, dict[str, Any]]:
     }
 
 
-def _environment(packages: list[str]) -> str:
-    pins = {pin.partition("=")[0]: pin for pin in [*core_packages(), *sorted(packages)]}
+def _environment(base: str, packages: list[str]) -> str:
+    pins = {pin.partition("=")[0]: pin for pin in [*core_packages(base), *sorted(packages)]}
     listed = "".join(f"  - {pin}\n" for pin in pins.values())
-    head = "# For script steps: the core environment, the sandbox, and the packages that the step declares."
+    head = f"# For script steps: the {base} environment, the sandbox, and the packages that the step declares."
     return f"{head}\nchannels:\n  - conda-forge\ndependencies:\n{listed}"

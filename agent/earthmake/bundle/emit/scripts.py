@@ -8,6 +8,7 @@ from typing import Any
 
 from ...plan.graph import RESERVED, Node
 from ...plan.operations import operations
+from ...plan.schema import Script
 from ...plan.scripts import script_file
 from ...runtime.ops.ensemble import ensemble_mean
 from .jobs import Job
@@ -54,8 +55,7 @@ def job_script(job: Job) -> str:
         imports.append("from earthmake.runtime.job.parts import for_each")
         return "\n".join(sorted(imports)) + "\n\n\n" + _by_parts(job, statements)
 
-    if script := job.nodes[0].script:
-        imports.append(f"from earthmake.runtime.job.user_code import {'sandboxed' if script.written_by else 'script'}")
+    imports += {"from earthmake.runtime.{} import {}".format(*_script_maker(node)) for node in job.scripts}
     outputs = [f"{name}={name}" for name in job.outputs]
     if job.draws:
         imports.append("from earthmake.runtime.plot.layout import save")
@@ -125,9 +125,9 @@ def _statements(job: Job, module_names: dict[str, str]) -> list[str]:
         if node.form == "source":
             continue
         function = _function(node, module_names)
-        if node.form == "figure":
+        if node.form == "figure" or node.script:
             first = f"[{', '.join(node.parts)}]" if node.parts else node.first
-            statements.append(_call(f"{node.name} = {function}", [first, *arguments(node)]))
+            statements.append(_call(f"{node.name} = {function}", [first, *_all_arguments(node, module_names)]))
             continue
         chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node, function, module_names)]
         if node.name == node.step or node.name in job.outputs:
@@ -144,20 +144,39 @@ def _assignment(name: str, chain: list[str]) -> str:
 
 def _function(node: Node, module_names: dict[str, str]) -> str | None:
     """Write the expression for what a node calls, if it calls anything."""
-    if not node.script:
-        return f"{module_names[_module_of(node)]}.{node.operation}" if _calls_operation(node) else None
-    place = [literal(script_file(node)), literal(node.script.function)]
-    gives = _keywords(_literals(node.script.gives.model_dump(exclude_none=True)))
-    if node.script.written_by:
-        return f"sandboxed({', '.join([*place, literal(node.script.limits.model_dump()), *gives])})"
-    return f"script({', '.join([*place, *gives])})"
+    if node.script:
+        return _script_function(node, node.script)
+    if not _calls_operation(node):
+        return None
+    unchecked = node.guessed and node.form == "figure" and not node.parts
+    return f"{module_names[_module_of(node)]}.{node.operation}{'.after_check' if unchecked else ''}"
+
+
+def _script_maker(node: Node) -> tuple[str, str]:
+    """Name the module of the runtime, and its function, that makes an operation of a node's script."""
+    if node.form == "figure":
+        return "plot.own_figures", "figure_script"
+    return "job.user_code", "sandboxed" if node.script and node.script.written_by else "script"
+
+
+def _script_function(node: Node, script: Script) -> str:
+    given = [literal(script_file(node)), literal(script.function)]
+    if script.written_by:
+        given.append(literal(script.limits.model_dump()))
+    if script.results:
+        given.append(f"results={literal(script.named_results)}")
+    given += _keywords(_literals(script.gives.model_dump(exclude_none=True)))
+    operation = _call(_script_maker(node)[1], given)
+    if node.form == "figure":
+        return operation
+    return f"{operation}.{'together' if script.together else 'each'}"
 
 
 def _methods(node: Node, function: str | None, module_names: dict[str, str]) -> list[str]:
     """Write the methods of `Value` by which a node is applied."""
     methods = []
     if node.where:
-        methods.append(f".where({', '.join(key_filter(node))})")
+        methods.append(f".{'selected' if node.guessed else 'where'}({', '.join(key_filter(node))})")
     if function is None:
         return methods
     if node.over:
@@ -166,10 +185,14 @@ def _methods(node: Node, function: str | None, module_names: dict[str, str]) -> 
         method = "join"
     else:
         method = "map"
-    given = [function, *arguments(node)]
+    return [*methods, f".{method}({', '.join([function, *_all_arguments(node, module_names)])})"]
+
+
+def _all_arguments(node: Node, module_names: dict[str, str]) -> list[str]:
+    given = arguments(node)
     if node.averages_members:
         given.append(f"average_members={module_names[ensemble_mean.function.__module__]}.{ensemble_mean.name}")
-    return [*methods, f".{method}({', '.join(given)})"]
+    return given
 
 
 def _literals(values: dict[str, Any]) -> dict[str, str]:

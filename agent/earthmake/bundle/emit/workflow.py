@@ -109,11 +109,12 @@ def _standalone_code(files: dict[str, bytes], jobs: list[Job], manifest: dict[st
 
 
 def _loaded_by_name(job: Job, files: dict[str, bytes], manifest: dict[str, Any]) -> dict[str, Path]:
-    """Find what a job needs that its script does not show: its sources' readers, and what an author's step imports."""
+    """Find what a job needs that its script does not show: its sources' readers, and what a script imports."""
     readers = set(_readers([manifest["sources"][name] for name in job.sources]))
-    node = job.nodes[0]
-    trusted_step = files[script_file(node)].decode() if node.script and not node.script.written_by else ""
-    return files_imported_by(trusted_step, also=readers)
+    needed = files_imported_by("", also=readers)
+    for node in job.scripts:
+        needed |= files_imported_by(files[script_file(node)].decode())
+    return needed
 
 
 def _readers(entry: Any) -> Iterator[str]:

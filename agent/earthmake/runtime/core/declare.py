@@ -94,6 +94,15 @@ class Operation:
         result.attrs = {**reason, **source.attrs, **result.attrs, **kind.attributes()}
         return result
 
+    def after_check(self, first: Value[xr.DataArray], /, **arguments: Any) -> Any:
+        """Draw a figure of values that the checker could not know, and so check them first."""
+        kinds = {name: _each(kind_of, argument) for name, argument in arguments.items()}
+        try:
+            self.check(_each(kind_of, first), **kinds)
+        except Declined as cause:
+            raise Declined(f"{self.name}: {cause}") from None
+        return self(first, **arguments)
+
     def _action(self, arguments: Mapping[str, Any]) -> scales.Action:
         return self.acts if isinstance(self.acts, str) else self.acts(**self._named_by(self.acts, arguments))
 

@@ -8,6 +8,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
@@ -20,7 +21,7 @@ from .align import aligned, in_units
 from .declare import STATISTICS
 from .errors import Declined
 from .labels import label_name
-from .value import KEYS, Item, Value
+from .value import KEYS, Item, Keys, Value
 
 Labelled = xr.DataArray | xr.Dataset | xr.DataTree
 Items = Sequence[Item[xr.DataArray]]
@@ -37,7 +38,7 @@ CF_ATTRIBUTES = {
 
 def labelled(value: Value[xr.DataArray], name: str = "") -> Labelled:
     """Put a value's items together. The array is called `name`, or else as its variable is. Lazy items stay lazy."""
-    items = [Item(item.keys, _apart_from_keys(item)) for item in value]
+    items = [Item(item.keys, _apart_from_keys(item)) for item in in_common_units(value)]
     name = name or items[0].data.attrs.get("variable") or "value"
     flat = _flat(items, name)
     return xr.DataTree.from_dict(dict(_nodes(items, name, ""))) if flat is None else flat
@@ -45,7 +46,24 @@ def labelled(value: Value[xr.DataArray], name: str = "") -> Labelled:
 
 def unlabelled(data: Labelled) -> Value[xr.DataArray]:
     """Take the labelled form apart, without the runs and the first and last time steps that hold only NaN."""
-    items = [Item(item.keys, _without_padding(item.data)) for item in split(data) if item.data.notnull().any()]
+    present = [item for item in split(data) if item.data.notnull().any()]
+    return Value([Item(real_keys(item.keys), _without_padding(item.data)) for item in present])
+
+
+def real_keys(keys: Keys) -> dict[str, str]:
+    return {key: label for key, label in keys.items() if label != NO_LABEL}
+
+
+def in_common_units(value: Value[xr.DataArray]) -> Value[xr.DataArray]:
+    """Convert each item to the units of its variable's first, where they are of one kind."""
+    units: dict[str | None, str] = {}
+    items = []
+    for item in value:
+        data, own = item.data, item.data.attrs.get("units", "")
+        if (target := units.setdefault(item.keys.get("variable"), own)) != own:
+            with suppress(Declined):
+                data = in_units(data, target)
+        items.append(Item(item.keys, data, item.trail))
     return Value(items)
 
 
@@ -110,9 +128,8 @@ def _fit(items: Items) -> bool:
             aligned(_one_step(example), _one_step(item.data))
         for first, *others in _grouped(items, "variable").values():
             for item in others:
-                if set(item.data.dims) != set(first.data.dims):
+                if set(item.data.dims) != set(first.data.dims) or _units(item) != _units(first):
                     return False
-                _in_units_of(first.data, item.data.isel(dict.fromkeys(item.data.dims, 0)))
     except Declined:
         return False
     return True
@@ -122,8 +139,8 @@ def _one_step(data: xr.DataArray) -> xr.DataArray:
     return data.isel(time=0, missing_dims="ignore")
 
 
-def _in_units_of(first: xr.DataArray, data: xr.DataArray) -> xr.DataArray:
-    return data if data.attrs.get("units") == first.attrs.get("units") else in_units(data, first.attrs["units"])
+def _units(item: Item[xr.DataArray]) -> Any:
+    return item.data.attrs.get("units")
 
 
 def _flat(items: Items, name: str) -> xr.DataArray | xr.Dataset | None:
@@ -169,7 +186,7 @@ def _stacked(items: Items, labels: dict[str, list[str]], axis: dict[int, Any]) -
     first = items[0].data
     runs = {}
     for item in items:
-        data = _in_units_of(first, item.data).transpose(*first.dims)
+        data = item.data.transpose(*first.dims)
         if "time" in data.dims:
             data = data.assign_coords(time=timeaxis.steps(data)).reindex(time=list(axis))
         runs[tuple(item.keys.get(key, NO_LABEL) for key in labels)] = data
@@ -182,7 +199,7 @@ def _stacked(items: Items, labels: dict[str, list[str]], axis: dict[int, Any]) -
             coords[name] = _coordinate(name, runs, labels)
         coords[name].attrs = CF_ATTRIBUTES.get(name, {}) | coords[name].attrs
     numbers = _along_keys({run: data.variable for run, data in runs.items()}, labels, np.nan)
-    return xr.DataArray(numbers, coords).assign_attrs(_shared_attributes(list(runs.values())))
+    return xr.DataArray(numbers, coords).assign_attrs(shared_attributes(list(runs.values())))
 
 
 def _coordinate(name: str, runs: dict[tuple[str, ...], xr.DataArray], labels: dict[str, list[str]]) -> xr.Variable:
@@ -223,7 +240,8 @@ def _along_keys(each: dict[tuple[str, ...], xr.Variable], labels: dict[str, list
     return xr.Variable([*labels, *sizes], np.stack(blocks).reshape(shape))
 
 
-def _shared_attributes(arrays: list[xr.DataArray]) -> dict[str, Any]:
+def shared_attributes(arrays: list[xr.DataArray]) -> dict[str, Any]:
+    """Keep the attributes in which all agree, and the first one's name."""
     shared = {}
     for name, entry in arrays[0].attrs.items():
         if not np.array_equal(entry, "") and all(np.array_equal(data.attrs.get(name), entry) for data in arrays):
@@ -240,7 +258,7 @@ def _split_array(data: xr.DataArray, named: dict[str, str]) -> Iterator[Item[xr.
         one = data.isel(dict(zip(dims, places, strict=True)))
         keys = {key: str(one[key].values) for key in KEYS if key in one.coords and not one[key].dims}
         one = one.drop_vars(list(keys))
-        yield Item({key: label for key, label in keys.items() if label != NO_LABEL} | named, one)
+        yield Item(keys | named, one)
 
 
 def _without_padding(data: xr.DataArray) -> xr.DataArray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from . import notes
-from .errors import Declined, listing
+from .errors import Declined, listing, unknown
 
 KEYS = ("dataset", "experiment", "member", "domain", "variable")
 Keys = Mapping[str, str]
@@ -44,6 +44,17 @@ class Value(Generic[T]):
         dropped = ["variable"] if len(allowed.get("variable", ())) == 1 else []
         kept = [item for item in self if all(item.keys.get(key) in labels for key, labels in allowed.items())]
         return Value([Item(_without(item.keys, dropped), item.data, item.trail) for item in kept])
+
+    def selected(self, **wanted: str | list[str]) -> "Value[T]":
+        """As `where`, for a whole value, in which each of the labels must be."""
+        for key, labels in wanted.items():
+            for label in [labels] if isinstance(labels, str) else labels:
+                if label not in self.labels(key):
+                    raise Declined(unknown(key, label, self.labels(key)))
+        found = self.where(**wanted)
+        if not found:
+            raise Declined("No item has all these keys.")
+        return found
 
     def map(self, operation: Callable[..., Any], /, **parameters: Any) -> "Value[Any]":
         """Apply an operation to each item."""

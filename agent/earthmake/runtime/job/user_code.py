@@ -1,130 +1,180 @@
-"""A Python function as a step, checked against what the plan declares of it. A model's runs in the sandbox."""
+"""A Python function as a step, called with each item or with a whole value. A model's runs in the sandbox."""
 
-import runpy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import xarray as xr
 
-from ..core import timeaxis
-from ..core import units as unit_names
-from ..core.declare import STATISTICS, without_statistics
-from ..core.errors import Declined
+from ..core import notes
+from ..core.declare import without_statistics
+from ..core.errors import Declined, listing
 from ..core.files import write_text
-from ..core.kinds import Kind, kind_of
+from ..core.labelled import NO_LABEL, in_common_units, labelled, real_keys
+from ..core.value import KEYS, Item, Keys, Value
+from . import together
 from .sandbox import Sandbox
+from .script_results import RESERVED, as_item
+from .user_function import Results, UserFunction, as_results
 
-RESERVED = (*STATISTICS, "area", "days")  # read as intervals, counts and weights
-
-
-def declared_kind(
-    kind: Kind,
-    units: str | None = None,
-    dims: list[str] | None = None,
-    difference: bool | None = None,
-    frequency: str | None = None,
-) -> Kind:
-    """Derive the kind that a script step promises. What it leaves unsaid stays as in its input."""
-    if frequency:
-        kind.require("time")
-    if dims is not None:
-        if taken := sorted(set(dims) & set(RESERVED) - kind.dims):
-            raise Declined(f"A dimension cannot be named {taken[0]}, which is a coordinate of Earthmake's. Rename it.")
-        kind = kind.without(*(kind.dims - set(dims))).but(dims=frozenset(dims))
-    if frequency:
-        kind.require("time")
-        kind = kind.but(frequency=frequency)
-    if units is not None:
-        unit_names.parse(units)
-        kind = kind.but(units=units, scale=kind.scale) if units == kind.units else kind.but(units=units)
-    return kind if difference is None else kind.but(difference=difference)
+Arrays = Value[xr.DataArray]
+Gives = Mapping[str, Any]
+Average = Callable[[list[xr.DataArray]], xr.DataArray]
+ONLY = ""  # the name of a function's one result
 
 
-def script(file: str, function: str, **gives: Any) -> Callable[..., xr.DataArray]:
-    """Make an operation of a function in a file. It gets each item in memory, and returns an array or a number."""
-    return _checked(runpy.run_path(file)[function], function, gives)
+def script(file: str, function: str, results: Mapping[str, Gives] | None = None, **gives: Any) -> "Script":
+    """Make a step of a function in a file. `results` says what each of several results gives."""
+    return Script(UserFunction.read(file, function), gives, results or {})
 
 
-def sandboxed(file: str, function: str, limits: dict[str, Any], **gives: Any) -> Callable[..., xr.DataArray]:
-    """Make an operation of code that is not trusted. Its result must state its units."""
-    code = Path(file).read_text("utf-8")
-    sandbox = Sandbox(code, **limits)
-
-    def call(first: Any, /, **arguments: Any) -> Any:
-        result = sandbox.ask("call", code=code, function=function, first=first, arguments=arguments)
-        if not isinstance(result, xr.DataArray) or "units" not in result.attrs:
-            raise Declined(f"{function} must return a DataArray with a `units` attribute.")
-        return result.drop_attrs(deep=False).assign_attrs(units=str(result.attrs["units"]))
-
-    return _checked(call, function, gives, inherits_units=False)
+def sandboxed(
+    file: str, function: str, limits: dict[str, Any], results: Mapping[str, Gives] | None = None, **gives: Any
+) -> "Script":
+    """Make a step of code that is not trusted. Its results must state their units."""
+    written = UserFunction.read(file, function)
+    return Script(written, gives, results or {}, Sandbox(written.code, **limits))
 
 
 def run_test(file: str, function: str, test: str, limits: dict[str, Any], passed: str | None = None) -> None:
     """Run a step's test on a planted signal, in the sandbox, and record in the file `passed` that it did."""
-    code, checks = Path(file).read_text("utf-8"), Path(test).read_text("utf-8")
+    written, checks = UserFunction.read(file, function), Path(test).read_text("utf-8")
     try:
-        Sandbox(code + checks, **limits).ask("test", code=code, function=function, test=checks)
+        Sandbox(written.code + checks, **limits).ask("test", function=asdict(written), test=checks)
     except Declined as cause:
         raise Declined(f"The test of {function} did not pass.\n{cause}") from None
     if passed:
         write_text(passed, f"{function} recovers the planted signal, and its test rejects a wrong result.\n")
 
 
-def _checked(
-    code: Callable[..., Any], function: str, gives: dict[str, Any], inherits_units: bool = True
-) -> Callable[..., xr.DataArray]:
-    def run(first: Any, /, **arguments: Any) -> xr.DataArray:
+@dataclass
+class Script:
+    """Several results become items that differ in the key `variable`."""
+
+    function: UserFunction
+    gives: Gives
+    results: Mapping[str, Gives] = field(default_factory=dict)
+    sandbox: Sandbox | None = None
+
+    @property
+    def name(self) -> str:
+        return self.function.name
+
+    def each(
+        self, value: Arrays, /, over: str | None = None, average_members: Average | None = None, **arguments: Any
+    ) -> Arrays:
+        """Call the function with each item, or with a list of those that differ in `over`."""
+        averaged = ["member"] if over == "dataset" else []
+        value = _with_keys(value, averaged)
+        arguments = {
+            name: _with_keys(other) if isinstance(other, Value) else other for name, other in arguments.items()
+        }
+        if over:
+            made = value.reduce(self, over=over, average_members=average_members, **arguments)
+        else:
+            made = value.join(self, **arguments)
+        items = []
+        for item in made:
+            for name, data in item.data.items() if isinstance(item.data, dict) else [(ONLY, item.data)]:
+                items.append(Item(self._keys(item.keys, name), data, item.trail))
+        return Value(items)
+
+    def __call__(self, first: Any, /, **arguments: Any) -> xr.DataArray | dict[str, xr.DataArray]:
+        """Call the function once, with an item or a list of them."""
         source = first[0] if isinstance(first, list) else first
-        kind = declared_kind(kind_of(source), **gives)
-        returned = code(_copy(first), **{name: _copy(argument) for name, argument in arguments.items()})
-        if returned is None:
-            raise Declined(f"{function} returned nothing.")
-        result = returned if isinstance(returned, xr.DataArray) else xr.DataArray(returned)
-        if result.dtype.kind not in "biuf":
-            raise Declined(f"{function} returned values of the type {result.dtype}, not real numbers.")
-        if gives.get("frequency"):
-            result = _dated(result, source, function)
-        if set(result.dims) != kind.dims:
-            raise Declined(
-                f"{function} returned the dimensions {list(result.dims)}, and the plan declares {sorted(kind.dims)}. "
-                "Set `gives: {dims: [...]}`."
-            )
-        stated = result.attrs.get("units", source.attrs.get("units"))
-        inherited = inherits_units and stated == source.attrs.get("units")
-        if not inherited and kind.units and unit_names.parse(stated) != unit_names.parse(kind.units):
-            raise Declined(f"{function} returned {stated}, and the plan declares {kind.units} in `gives: {{units}}`.")
-        kept = without_statistics(source).attrs
-        return _with_coordinates(result, source, function).assign_attrs(
-            {**kept, **result.attrs, **kind.attributes(), "long_name": function.replace("_", " ")}
-        )
+        returned = self._call(_copy(first), {name: _copy(argument) for name, argument in arguments.items()})
+        items = {}
+        with self.function.blamed():
+            for name, result in returned.items():
+                if isinstance(result, xr.DataTree):
+                    raise Declined("returned a DataTree, which needs `together: true`.")
+                items[name] = self._item(name, result, source, self._gives(name))
+        return items.get(ONLY, items)
 
-    run.__name__ = function
-    return run
+    def together(
+        self,
+        value: Arrays,
+        /,
+        over: str | None = None,
+        match: Sequence[str] = (),
+        average_members: Average | None = None,
+        **arguments: Any,
+    ) -> Arrays:
+        """Call the function with the whole value in the labelled form, or with the items that differ in `over`."""
+        inputs = {name: other for name, other in arguments.items() if isinstance(other, Value)}
+        items = []
+        for call in together.calls(value, over, average_members):
+            given, others = in_common_units(call.data), together.partners(inputs, call.keys, match)
+            whole = {name: _whole(other) for name, other in others.items()}
+            returned = self._call(_whole(given), arguments | whole)
+            further = [item for other in others.values() for item in other]
+            for name, result in returned.items():
+                with self.function.blamed():
+                    runs = list(self._runs(name, result, given, further))
+                items += [Item(self._keys({**call.keys, **run.keys}, name), run.data, run.trail) for run in runs]
+        return Value(items)
+
+    def _runs(
+        self, name: str, result: xr.DataArray | xr.DataTree, given: Arrays, further: list[Item[xr.DataArray]]
+    ) -> Iterator[Item[xr.DataArray]]:
+        """Make an item of each run in a labelled result."""
+        gives = dict(self._gives(name))
+        runs = together.runs_in(result, given, gives.get("dims"))
+        if "dims" in gives:
+            gives["dims"] = [dim for dim in gives["dims"] if dim not in KEYS]
+        for run in runs:
+            own = together.behind({"variable": name, **run.keys} if name else run.keys, given)
+            data = together.on_own_time(run.data, own, [*given, *further])
+            trail = notes.Trail(earlier=[item.trail for item in (*own, *further)])
+            yield Item(real_keys(run.keys), self._item(name, data, together.joint_source(own), gives), trail)
+
+    def _call(self, first: Any, arguments: dict[str, Any]) -> dict[str, xr.DataArray | xr.DataTree]:
+        """Get the function's results by their names: those that the plan lists, or else all."""
+        returned: Results
+        if self.sandbox:
+            reply = self.sandbox.ask("call", function=asdict(self.function), first=first, arguments=arguments)
+            with self.function.blamed():
+                returned = as_results(reply)  # the reply may be anything
+        else:
+            returned = self.function.results(first, **arguments)
+        named: dict[str, Any] = returned if isinstance(returned, dict) else {ONLY: returned}
+        with self.function.blamed():
+            if absent := [name for name in self.results if name not in named]:
+                found = listing(named) or "one result with no name"
+                raise Declined(f"returned {found}, and not {listing(absent)}, which the plan lists under `results`.")
+            if taken := [name for name in named if name in (*KEYS, *RESERVED, "time")]:
+                raise Declined(f"returned a result named {taken[0]}, which is a coordinate of Earthmake's. Rename it.")
+        return {name: named[name] for name in self.results or named}
+
+    def _gives(self, name: str) -> Gives:
+        return {**self.gives, **self.results.get(name, {})}
+
+    def _item(self, name: str, result: xr.DataArray, source: xr.DataArray, gives: Gives) -> xr.DataArray:
+        if self.sandbox:  # other attributes steer later operations, and are not for a model's code to set
+            kept = {key: result.attrs[key] for key in ("units", "long_name", "difference") if key in result.attrs}
+            result = result.drop_attrs(deep=False).assign_attrs(kept)
+        return as_item(result, source, name or self.name, gives, inherits_units=self.sandbox is None)
+
+    def _keys(self, keys: Keys, name: str) -> dict[str, str]:
+        """Add a result's name to its keys."""
+        if name != ONLY and keys.get("variable", NO_LABEL) != NO_LABEL:
+            with self.function.blamed():
+                raise Declined("returned several results for each of several variables. Select one variable first.")
+        return dict(keys) if name == ONLY else {**keys, "variable": name}
 
 
-def _dated(result: xr.DataArray, source: xr.DataArray, function: str) -> xr.DataArray:
-    """Put a result along `year` on a time axis in its input's calendar."""
-    if "year" not in result.indexes:
-        raise Declined(f"With `frequency: yr`, {function} must return a dimension `year` that holds the years.")
-    axis = timeaxis.regular_axis(source["time"].values[0], result["year"].values.astype(int), "yr")
-    return result.drop_vars(["year", "time", "days"], errors="ignore").rename(year="time").assign_coords(axis)
+def _with_keys(value: Arrays, but: Sequence[str] = ()) -> Arrays:
+    """Put each item's keys among its attributes. As coordinates they would stop two items from being merged."""
+    items = []
+    for item in value:
+        keys = {key: label for key, label in item.keys.items() if key not in but}
+        items.append(Item(item.keys, item.data.assign_attrs(keys), item.trail))
+    return Value(items)
 
 
-def _with_coordinates(result: xr.DataArray, source: xr.DataArray, function: str) -> xr.DataArray:
-    """Restore the weights that later steps need, such as `days` and `area`, on the axes that are the input's."""
-    same = {
-        dim
-        for dim in result.dims
-        if result.sizes[dim] == source.sizes.get(dim)
-        and (dim not in result.coords or np.array_equal(result[dim].values, source[dim].values))
-    }
-    lost = {name: c.variable for name, c in source.coords.items() if c.dims and set(c.dims) <= same}
-    result = result.assign_coords({k: v for k, v in lost.items() if k not in result.coords and k not in STATISTICS})
-    if "time" in result.dims and "days" not in result.coords:
-        raise Declined(f"{function} changed the time axis. For one value a year, declare `gives: {{frequency: yr}}`.")
-    return result
+def _whole(value: Arrays) -> Any:
+    return labelled(Value([Item(item.keys, without_statistics(item.data)) for item in value])).compute()
 
 
 def _copy(argument: Any) -> Any:

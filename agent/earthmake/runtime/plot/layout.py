@@ -73,6 +73,7 @@ class Drawing(Drawn):
     columns: int | None = None
     labels: Mapping[str, str] = field(default_factory=dict)  # the plan's caption and labels of axes
     subject: Sequence[Item[xr.DataArray]] = ()  # what the title describes
+    whole: Callable[[], Any] | None = None  # makes the Matplotlib figure of a script, which is saved as it is
 
     def labelled(self, drawn_from: "Value[xr.DataArray] | list[Drawing]", labels: Mapping[str, str]) -> "Drawing":
         """Fill the title and the plan's other labels with the words for the value, or the figures, that it shows."""
@@ -114,6 +115,8 @@ def render(drawn: Drawing) -> Any:
     from matplotlib.figure import Figure
     from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+    if drawn.whole:
+        return drawn.whole()
     count, width = len(drawn.panels), drawing.inches(drawn.width)
     columns = min(drawn.columns or _usual_columns(count, width), count)
     room = width / columns

@@ -71,6 +71,7 @@ class Sandbox:
         self.log = tempfile.TemporaryFile()  # noqa: SIM115  (it is closed with the process)
         scratch = tempfile.mkdtemp()
         variables = {"HOME": scratch if cause else "/tmp", "PATH": f"{Path(python).parent}:/usr/bin:/bin"}
+        variables["CARTOPY_DATA_DIR"] = str(Path(prefix or sys.prefix, "share", "cartopy"))  # conda's coastlines
         self.process = subprocess.Popen(
             [*command, str(memory_mb)],
             stdin=subprocess.PIPE,
@@ -128,8 +129,8 @@ def _confinement(bubblewrap: str, seen: list[str]) -> list[str]:
     for path in dict.fromkeys([*_SYSTEM, *seen]):
         if path != "/" and Path(path) != Path.home():  # a Python may be installed straight into either
             command += ["--ro-bind-try", path, path]
-    for name in ("__init__.py", "runtime"):
-        command += ["--ro-bind", str(PACKAGE / name), f"/packages/earthmake/{name}"]
+    for name in ("__init__.py", "draw.py", "runtime"):  # a bundle has draw.py only if a script imports it
+        command += ["--ro-bind-try", str(PACKAGE / name), f"/packages/earthmake/{name}"]
     return [*command, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp"]
 
 

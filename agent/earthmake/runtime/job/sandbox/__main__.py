@@ -1,20 +1,24 @@
 """The process inside the sandbox. It answers requests on its standard input until that ends."""
 
-import linecache
 import os
 import pydoc
 import resource
 import sys
-import traceback
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
+import numpy as np
 import xarray as xr
 
+from ..user_figure import Size, figure_of
+from ..user_function import Results, UserFunction, in_words, lines_behind
 from . import wire
 
 MAX_FILE_BYTES = 512 * 2**20
 WRONG_BY = 1.2
+TEST_FILE = "test.py"
+_function = cache(UserFunction)  # its file is run once for all items
 
 
 def serve(memory_mb: int) -> None:
@@ -32,48 +36,58 @@ def serve(memory_mb: int) -> None:
         except MemoryError:
             reply = wire.dumps({"error": f"It needs more than its limit of {memory_mb} MB of memory."})
         except (Exception, SystemExit) as error:
-            reply = wire.dumps({"error": _described(error)})
+            places = lines_behind(error, TEST_FILE, request["function"]["file"]) if "test" in request else []
+            reply = wire.dumps({"error": "\n".join([*places, in_words(error)])})
         sys.stdout.flush()
         replies.write(reply)
         replies.flush()
 
 
-def _call(code: str, function: str, first: Any, arguments: dict[str, Any]) -> Any:
-    returned = _module(code, "step.py")[function](first, **arguments)
-    return returned if returned is None or isinstance(returned, xr.DataArray | xr.Dataset) else xr.DataArray(returned)
+def _call(function: dict[str, str], first: Any, arguments: dict[str, Any]) -> Results:
+    return _function(**function).results(first, **arguments)
 
 
-def _test(code: str, function: str, test: str) -> None:
+def _draw(
+    function: dict[str, str],
+    first: Any,
+    arguments: dict[str, Any],
+    size: Size,
+    imposed: bool,
+    style: dict[Any, Any],
+    dpi: float,
+) -> xr.DataArray:
+    """Give the pixels of the function's figure."""
+    import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    matplotlib.rcParams.update(style)
+    figure = figure_of(_function(**function), first, arguments, size, imposed)
+    figure.set_dpi(dpi)
+    canvas: Any = FigureCanvasAgg(figure)
+    canvas.draw()
+    return xr.DataArray(np.asarray(canvas.buffer_rgba()))
+
+
+def _test(function: dict[str, str], test: str) -> None:
     """Run a test. It must pass on the function, and fail on one whose results are a fifth too large."""
-    right, check = _module(code, "step.py")[function], _module(test, "test.py")["test"]
+    right, check = _function(**function).loaded, UserFunction(TEST_FILE, "test", test).loaded
     check(right)
-
-    def wrong(*given: Any, **named: Any) -> Any:
-        result = right(*given, **named)
-        return result.copy(data=result.values * WRONG_BY) if isinstance(result, xr.DataArray) else result * WRONG_BY
-
     try:
-        check(wrong)
+        check(lambda *given, **named: _too_large(right(*given, **named)))
     except AssertionError:
         return
     raise AssertionError("The test also passes when every result is 20% too large. Assert a known, non-zero value.")
+
+
+def _too_large(result: Any) -> Any:
+    if isinstance(result, dict):
+        return {name: _too_large(entry) for name, entry in result.items()}
+    with xr.set_options(keep_attrs=True):
+        return result * WRONG_BY
 
 
 def _document(name: str) -> str:
     return pydoc.plain(pydoc.render_doc(name))
 
 
-def _module(source: str, name: str) -> dict[str, Any]:
-    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    namespace: dict[str, Any] = {"__name__": name.removesuffix(".py")}
-    exec(compile(source, name, "exec"), namespace)
-    return namespace
-
-
-def _described(error: BaseException) -> str:
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in ("step.py", "test.py")]
-    places = [f"{frame.filename}, line {frame.lineno}: {frame.line}" for frame in frames[-4:]]
-    return "\n".join([*places, f"{type(error).__name__}: {str(error).strip()[:1500]}"])
-
-
-_ACTIONS: dict[str, Any] = {"call": _call, "test": _test, "document": _document}
+_ACTIONS: dict[str, Any] = {"call": _call, "draw": _draw, "test": _test, "document": _document}

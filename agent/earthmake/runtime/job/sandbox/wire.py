@@ -1,4 +1,4 @@
-"""Items as lines of JSON. What comes back from the sandbox is untrusted, so it is never a pickle or a file."""
+"""Arrays as lines of JSON. What comes back from the sandbox is untrusted, so it is never a pickle or a file."""
 
 import base64
 import io
@@ -17,16 +17,34 @@ def dumps(message: dict[str, Any]) -> bytes:
 
 
 def loads(line: bytes) -> Any:
-    return json.loads(line, object_hook=lambda entry: _item(entry) if "__item__" in entry else entry)
+    return json.loads(line, object_hook=_decoded)
 
 
 def _encoded(data: Any) -> Any:
     if isinstance(data, np.generic):
         return data.item()
-    if not isinstance(data, xr.DataArray):
-        raise TypeError(f"A script step returns a DataArray or a number, not a {type(data).__name__}.")
-    coords = {str(name): _packed(variable) for name, variable in data.coords.variables.items()}
-    return {"__item__": _packed(data.variable), "coords": coords}
+    if isinstance(data, xr.DataTree):
+        return {"__tree__": {node.path: node.to_dataset() for node in data.leaves}}
+    if isinstance(data, xr.Dataset):
+        variables = {str(name): _packed(array.variable) for name, array in data.data_vars.items()}
+        return {"__dataset__": variables, "coords": _coordinates(data)}
+    if isinstance(data, xr.DataArray):
+        return {"__item__": _packed(data.variable), "coords": _coordinates(data), "name": data.name and str(data.name)}
+    raise TypeError(f"A {type(data).__name__} cannot be passed to or from the sandbox.")
+
+
+def _decoded(entry: dict[str, Any]) -> Any:
+    if "__tree__" in entry:
+        return xr.DataTree.from_dict(entry["__tree__"])
+    if "__dataset__" in entry:
+        return xr.Dataset(_variables(entry["__dataset__"]), _variables(entry["coords"]))
+    if "__item__" in entry:
+        return xr.DataArray(_variable(entry["__item__"]), _variables(entry["coords"]), name=entry["name"])
+    return entry
+
+
+def _coordinates(data: xr.DataArray | xr.Dataset) -> dict[str, Any]:
+    return {str(name): _packed(variable) for name, variable in data.coords.variables.items()}
 
 
 def _packed(variable: xr.Variable) -> dict[str, Any]:
@@ -47,8 +65,8 @@ def _packed(variable: xr.Variable) -> dict[str, Any]:
     }
 
 
-def _item(entry: dict[str, Any]) -> xr.DataArray:
-    return xr.DataArray(_variable(entry["__item__"]), {name: _variable(v) for name, v in entry["coords"].items()})
+def _variables(packed: dict[str, Any]) -> dict[str, xr.Variable]:
+    return {name: _variable(entry) for name, entry in packed.items()}
 
 
 def _variable(packed: dict[str, Any]) -> xr.Variable:

@@ -1,0 +1,82 @@
+"""Earthmake's figures on your own axes, in a figure's script or in a notebook.
+
+    from earthmake import draw
+    draw.series(data, ax=ax, colour="experiment")
+
+Each figure that a plan can name is a function here. It takes the labelled form, also for `overlay` and other inputs.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import xarray as xr
+
+from .runtime.core.declare import Operation
+from .runtime.core.errors import Declined, unknown
+from .runtime.core.labelled import Labelled, unlabelled
+from .runtime.core.value import Item, Value
+from .runtime.ops import bar_charts, charts, constraint_diagrams, diagrams, maps, profiles, spectra
+
+# Imported by name, so that a bundle carries them.
+_MODULES = (bar_charts, charts, constraint_diagrams, diagrams, maps, profiles, spectra)
+FIGURES = {
+    name: entry
+    for module in _MODULES
+    for name, entry in vars(module).items()
+    if isinstance(entry, Operation) and entry.takes == "value"
+}
+
+
+def __getattr__(name: str) -> Callable[..., Any]:
+    if name not in FIGURES:
+        raise AttributeError(unknown("figure", name, FIGURES))
+    return partial(_draw, FIGURES[name])
+
+
+def _draw(operation: Operation, data: Labelled, ax: Any = None, **parameters: Any) -> Any:
+    """Draw one panel, with its colour bar, and return the axes. A map replaces plain axes with its own."""
+    from matplotlib import pyplot
+    from matplotlib.cm import ScalarMappable
+
+    arguments = {name: _value(given) if name in operation.roles else given for name, given in parameters.items()}
+    panels = operation.after_check(_value(data), **arguments).panels
+    if len(panels) != 1:
+        raise Declined(f"{operation.name} would draw {len(panels)} panels. Select the data of one for these axes.")
+    (panel,) = panels
+    ax = _with_projection(ax or pyplot.gca(), panel.projection)
+    panel.draw(ax, **(panel.scale.style if panel.scale else {}))
+    if panel.scale:
+        ax.figure.colorbar(ScalarMappable(**panel.scale.style), ax=ax, location="bottom", label=panel.scale.label)
+    for setter, text in (
+        (ax.set_title, parameters.get("title")),
+        (ax.set_xlabel, panel.x_label),
+        (ax.set_ylabel, panel.y_label),
+    ):
+        if text is not None:
+            setter(text)
+    return ax
+
+
+def _with_projection(ax: Any, projection: Any) -> Any:
+    if projection is None or ax.name == projection or getattr(ax, "projection", None) == projection:
+        return ax
+    if ax.name != "rectilinear":
+        raise Declined("This figure chooses its own projection. Give it plain axes, and use those that it returns.")
+    figure, place = ax.figure, ax.get_subplotspec() or ax.get_position()
+    ax.remove()
+    add = figure.add_subplot if ax.get_subplotspec() else figure.add_axes
+    return add(place, projection=projection)
+
+
+def _value(data: Labelled) -> Value[xr.DataArray]:
+    """Take the labelled form apart, and supply what the user's arithmetic may have dropped."""
+    items = []
+    for item in unlabelled(data):
+        one = item.data.assign_attrs({"units": "1", "long_name": str(item.data.name or "")} | item.data.attrs)
+        if "time" in one.dims and "frequency" not in one.attrs:
+            raise Declined("A series needs the attribute `frequency`, such as yr or mon, which its input had.")
+        items.append(Item(item.keys, one))
+    if not items:
+        raise Declined("There is nothing to draw: every value is missing.")
+    return Value(items)

@@ -1,0 +1,135 @@
+"""What a script returns, made an item: held to what the plan declares, and completed from the script's input.
+
+A message here goes on from the function's name: "returned ...".
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from ..core import timeaxis
+from ..core import units as unit_names
+from ..core.declare import STATISTICS
+from ..core.errors import Declined
+from ..core.kinds import Kind, kind_of
+from ..core.periods import Period
+from ..core.value import KEYS
+
+RESERVED = (*STATISTICS, "area", "days")  # read as intervals, counts and weights
+
+
+def declared_kind(
+    kind: Kind,
+    units: str | None = None,
+    dims: list[str] | None = None,
+    difference: bool | None = None,
+    frequency: str | None = None,
+) -> Kind:
+    """Derive the kind that a script step promises. What it leaves unsaid stays as in its input."""
+    if frequency:
+        kind.require("time")
+    if dims is not None:
+        if taken := sorted(set(dims) & set(RESERVED) - kind.dims):
+            raise Declined(f"A dimension cannot be named {taken[0]}, which is a coordinate of Earthmake's. Rename it.")
+        kind = kind.without(*(kind.dims - set(dims))).but(dims=frozenset(dims))
+    if frequency:
+        kind.require("time")
+        kind = kind.but(frequency=frequency)
+    if units is not None:
+        unit_names.parse(units)
+        kind = kind.but(units=units, scale=kind.scale) if units == kind.units else kind.but(units=units)
+    return kind if difference is None else kind.but(difference=difference)
+
+
+def as_item(
+    result: xr.DataArray, source: xr.DataArray, name: str, gives: Mapping[str, Any], inherits_units: bool
+) -> xr.DataArray:
+    """Complete a result that was made from `source`. What `gives` omits comes from the result, or else the source."""
+    if result.dtype.kind not in "biuf":
+        raise Declined(f"returned values of the type {result.dtype}, not real numbers.")
+    if not result.size:
+        raise Declined(f"returned an empty array, with the sizes {dict(result.sizes)}.")
+    declared = gives.get("dims")
+    is_yearly = "year" in result.indexes and "time" in source.dims and "year" not in (declared or ())
+    frequency = gives.get("frequency") or ("yr" if is_yearly and "time" not in result.dims else None)
+    if frequency:
+        result = _dated(result, source)
+    _check_dimensions(result, declared)
+    result = _with_coordinates(result, source)
+
+    own = _own_attributes(result, source)
+    difference = gives.get("difference", bool(own["difference"]) if "difference" in own else None)
+    units = _units(result, source, gives.get("units"), inherits_units)
+    try:
+        kind = declared_kind(kind_of(source), units, list(map(str, result.dims)), difference, frequency)
+        if "period" in own:
+            kind = kind.but(period=Period.parse(str(own["period"])))
+    except Declined as cause:
+        raise Declined(f"returned a result that cannot be used. {cause}") from None
+    if "time" in result.dims and result.sizes["time"] != source.sizes.get("time"):
+        kind = kind.but(period=None)  # the time axis tells it
+    kind = kind.but(name=str(own.get("long_name", name.replace("_", " "))))
+    inherited = {key: entry for key, entry in source.attrs.items() if key not in ("interval", "counted")}
+    attrs = inherited | result.attrs | kind.attributes()
+    result.attrs = {key: entry for key, entry in attrs.items() if key == "variable" or key not in KEYS}
+    return result
+
+
+def _own_attributes(result: xr.DataArray, source: xr.DataArray) -> dict[str, Any]:
+    """Find the attributes that the function set. xarray passes the others on from the input."""
+    return {key: entry for key, entry in result.attrs.items() if not np.array_equal(entry, source.attrs.get(key))}
+
+
+def _check_dimensions(result: xr.DataArray, declared: list[str] | None) -> None:
+    if declared is None and "dim_0" in result.dims:
+        raise Declined("returned an array whose dimensions have no names. Return a DataArray with `dims`.")
+    if declared is not None and set(result.dims) != set(declared):
+        raise Declined(
+            f"returned the dimensions {list(result.dims)}, and the plan declares {sorted(declared)}. "
+            "Set `gives: {dims: [...]}`."
+        )
+
+
+def _units(result: xr.DataArray, source: xr.DataArray, declared: str | None, inherits: bool) -> str:
+    """Choose the result's units. Those that xarray passed on from the input give way to the plan's."""
+    passed_on = source.attrs.get("units")
+    if not inherits and "units" not in result.attrs:
+        raise Declined("must return a DataArray with a `units` attribute.")
+    stated = result.attrs.get("units", passed_on)
+    if stated is None and declared is None:
+        raise Declined("returned no units, and its input has several. Set `units` among the result's attributes.")
+    if declared is None:
+        return str(stated)
+    if not (inherits and stated == passed_on) and unit_names.parse(str(stated)) != unit_names.parse(declared):
+        raise Declined(f"returned {stated}, and the plan declares {declared} in `gives: {{units}}`.")
+    return declared
+
+
+def _dated(result: xr.DataArray, source: xr.DataArray) -> xr.DataArray:
+    """Put a result along `year` on a time axis in its input's calendar."""
+    if "year" not in result.indexes:
+        raise Declined("must return a dimension `year` that holds the years, as the plan declares `frequency: yr`.")
+    result = result.sortby("year")
+    axis = timeaxis.regular_axis(source["time"].values[0], result["year"].values.astype(int), "yr")
+    return result.drop_vars(["year", "time", "days"], errors="ignore").rename(year="time").assign_coords(axis)
+
+
+def _with_coordinates(result: xr.DataArray, source: xr.DataArray) -> xr.DataArray:
+    """Restore the weights that later steps need, such as `days` and `area`, on the axes that are the input's."""
+    same = {
+        dim
+        for dim in result.dims
+        if result.sizes[dim] == source.sizes.get(dim)
+        and (dim not in result.coords or np.array_equal(result[dim].values, source[dim].values))
+    }
+    lost = {name: c.variable for name, c in source.coords.items() if c.dims and set(c.dims) <= same}
+    result = result.assign_coords({k: v for k, v in lost.items() if k not in result.coords and k not in STATISTICS})
+    if "time" in result.dims and not ("days" in result.coords and has_dates(result)):
+        raise Declined("changed the time axis. For one value a year, return a dimension `year` that holds the years.")
+    return result
+
+
+def has_dates(data: xr.DataArray) -> bool:
+    return isinstance(data.indexes.get("time"), xr.CFTimeIndex)

@@ -1,0 +1,165 @@
+"""Scripts that get a whole value: which items go into one call, and what its labelled result is made of.
+
+The checker groups kinds with the same functions that a job groups arrays with.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import xarray as xr
+
+from ..core import notes, timeaxis
+from ..core.errors import Declined, listing
+from ..core.kinds import kind_of
+from ..core.labelled import NO_LABEL, shared_attributes, split
+from ..core.periods import Period
+from ..core.value import KEYS, Item, Keys, Value, describe
+from .script_results import has_dates
+
+T = TypeVar("T")
+Arrays = Value[xr.DataArray]
+
+
+def calls(value: Value[T], over: str | None, average_members: Callable[[list[T]], T] | None) -> Value[Value[T]]:
+    """Give the items of each call: all, or those that differ only in `over`, with a dataset's members averaged."""
+    if over is None:
+        return Value([Item({}, value)])
+    if not value.labels(over):
+        raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(keys_of(value)) or 'none'}.")
+    if over == "dataset":
+        value = Value([_mean_of(members, average_members) for members in by_keys(value, _but("member"))])
+    groups = []
+    for group in by_keys(value, _but(over)):
+        own = [Item(only(item.keys, [over]), item.data, item.trail) for item in group.data]
+        groups.append(Item(group.keys, Value(own)))
+    return Value(groups)
+
+
+def partners(inputs: Mapping[str, Value[T]], keys: Keys, match: Sequence[str]) -> dict[str, Value[T]]:
+    """Cut each further input to the items that have a call's labels in the keys to match."""
+    wanted = only(keys, match)
+    found = {}
+    for name, value in inputs.items():
+        items = [item for item in value if wanted.items() <= item.keys.items()]
+        if not items:
+            raise Declined(f"Nothing in `{name}` belongs to {describe(wanted)}.")
+        found[name] = Value([Item(only(item.keys, _but(*wanted)), item.data, item.trail) for item in items])
+    return found
+
+
+def by_keys(value: Value[T], names: Iterable[str]) -> Value[Value[T]]:
+    """Group the items that agree in these keys."""
+    names, groups = list(names), defaultdict(list)
+    for item in value:
+        groups[tuple(only(item.keys, names).items())].append(item)
+    return Value([Item(dict(keys), Value(items)) for keys, items in groups.items()])
+
+
+def keys_of(value: Iterable[Item[Any]]) -> list[str]:
+    present = {key for item in value for key in item.keys}
+    return [key for key in KEYS if key in present]
+
+
+def only(keys: Keys, names: Iterable[str]) -> dict[str, str]:
+    return {name: keys[name] for name in names if name in keys}
+
+
+def span(periods: Iterable[Period | None]) -> Period | None:
+    known = [period for period in periods if period]
+    return Period(min(period.start for period in known), max(period.stop for period in known)) if known else None
+
+
+def runs_in(result: xr.DataArray | xr.DataTree, given: Arrays, dims: list[str] | None) -> list[Item[xr.DataArray]]:
+    """Take a result apart into its runs, with the keys that the plan declares, or else all that it has."""
+    if isinstance(result, xr.DataArray):  # a label that `sel` left behind need not be true of all that was computed
+        result = result.drop_vars([key for key in KEYS if key in result.coords and key not in result.dims])
+    try:
+        pieces = list(split(result))
+    except Declined as cause:
+        raise Declined(f"returned a result that cannot be used. {cause}") from None
+    runs = [piece for piece in pieces if _is_present(piece, given)]
+    if not runs:
+        raise Declined("returned no value for any run.")
+    if dims is None:
+        return runs
+    found, declared = keys_of(runs), [key for key in KEYS if key in dims]
+    # A key that tells no runs apart, such as each model's one member, may be left undeclared.
+    if not set(declared) <= set(found) or len(by_keys(Value(runs), declared)) < len(runs):
+        raise Declined(
+            f"returned the dimensions {[*found, *runs[0].data.dims]}, and the plan declares {dims}. "
+            "Set `gives: {dims: [...]}`."
+        )
+    return [Item(only(run.keys, declared), run.data) for run in runs]
+
+
+def behind(keys: Keys, given: Arrays) -> list[Item[xr.DataArray]]:
+    """Find the items of the input that have a result's labels. A label that the function made up fits them all."""
+    known = _known(keys, given)
+    return [item for item in given if all(item.keys.get(key, NO_LABEL) == label for key, label in known.items())]
+
+
+def joint_source(items: Sequence[Item[xr.DataArray]]) -> xr.DataArray:
+    """Make the first item stand for all: it keeps the attributes that they share, and gets their whole period."""
+    source = items[0].data.copy(deep=False)
+    period = span(kind_of(item.data).period for item in items)
+    source.attrs = shared_attributes([item.data for item in items]) | {"period": str(period or "")}
+    return source
+
+
+def on_own_time(result: xr.DataArray, own: Sequence[Item[xr.DataArray]], given: Iterable[Item[xr.DataArray]]) -> Any:
+    """Take a run's result from the shared time axis back to the run's own period, calendar and lengths of steps."""
+    dated = [item.data for item in own if "time" in item.data.dims]
+    if not (dated and result.size and has_dates(result)):
+        return result
+    every = [item.data for item in given if "time" in item.data.dims]
+    shared = {date.isoformat() for data in every for date in data["time"].values}
+    if not {date.isoformat() for date in result["time"].values} <= shared:
+        return result  # the function made an axis of its own
+
+    result = result.sortby("time")
+    steps = timeaxis.steps(result.assign_attrs(frequency=dated[0].attrs.get("frequency", "")))
+    known = _steps_of(dated)
+    has_value = result.notnull().any([dim for dim in result.dims if dim != "time"]).values
+    used = np.flatnonzero(has_value | np.isin(steps, list(known)))
+    if used.size:
+        result, steps = result.isel(time=slice(used[0], used[-1] + 1)), steps[used[0] : used[-1] + 1]
+    if not set(steps) <= set(known):
+        known = _steps_of(every) | known
+    dates, days = zip(*(known[step] for step in steps), strict=True)
+    if len({date.calendar for date in dates}) == 1:
+        result = result.assign_coords(time=np.array(dates, dtype=object))
+    return result.assign_coords(days=("time", np.array(days)))
+
+
+def _steps_of(arrays: list[xr.DataArray]) -> dict[int, tuple[Any, float]]:
+    """Give each step's date and length, as the first of the arrays that has it does."""
+    known: dict[int, tuple[Any, float]] = {}
+    for data in reversed(arrays):
+        entries = zip(data["time"].values, data["days"].values, strict=True)
+        known.update(zip(timeaxis.steps(data).tolist(), entries, strict=True))
+    return known
+
+
+def _is_present(piece: Item[xr.DataArray], given: Arrays) -> bool:
+    """Tell whether a run exists. One that the input lacks may well hold numbers, as the sum of NaN is 0."""
+    is_made_up = _known(piece.keys, given) != piece.keys
+    return bool(behind(piece.keys, given)) and not (is_made_up and piece.data.isnull().all())
+
+
+def _known(keys: Keys, given: Arrays) -> dict[str, str]:
+    return {key: label for key, label in keys.items() if label == NO_LABEL or label in given.labels(key)}
+
+
+def _but(*names: str) -> list[str]:
+    return [key for key in KEYS if key not in names]
+
+
+def _mean_of(members: Item[Value[T]], average: Callable[[list[T]], T] | None) -> Item[T]:
+    data = [member.data for member in members.data]
+    trail = notes.Trail(earlier=[member.trail for member in members.data])
+    if len(data) == 1:
+        return Item(members.keys, data[0], trail)
+    assert average, "the checker saw the members, and asked for their mean"
+    return Item(members.keys, average(data), trail)
