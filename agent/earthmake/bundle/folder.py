@@ -20,7 +20,7 @@ LEDGER = "emitted.sha256"  # what the compiler wrote, in the format of sha256sum
 UNSAFE_IN_BUNDLE = "{}$`\\\"'"
 NOT_WORKFLOW = (
     *("work", "results", "logs", "history"),
-    *("config.yaml", "tolerances.yaml", "ro-crate-metadata.json", "report.html", LEDGER),
+    *("config.yaml", "query.json", "tolerances.yaml", "ro-crate-metadata.json", "report.html", LEDGER),
 )
 GENERATED = ("scripts/", "rules/", "envs/", "profiles/", "report/", "Snakefile", "README.md", "manifest.json")
 CONFIG_HEADER = "# Where things are on this machine. No other file of the bundle holds a path from outside.\n"
@@ -87,7 +87,10 @@ def write_bundle(
     changed = {path for path in {*on_disk, *files} - adapted if on_disk.get(path) != wanted.get(path)}
 
     replaced = {path: on_disk[path] for path in changed & on_disk.keys() - set(own)}
-    _keep_copies(folder, _worth_keeping(folder, replaced, recorded, files, force))
+    if typed := _worth_keeping(folder, replaced, recorded, files, force):
+        kept = _keep_copies(folder, typed)
+        if not force:  # which says so itself
+            log.warning("This replaces %s. A copy of what was there is in %s.", listing(typed), kept)
     if not recorded:
         _write_ledger(folder, wanted)  # first, so that a folder left half written is known as a bundle
     if "manifest.json" in replaced:
@@ -115,14 +118,12 @@ def _worth_keeping(
     return sorted({*edited, *typed})
 
 
-def _keep_copies(folder: Path, paths: list[str]) -> None:
-    if not paths:
-        return
+def _keep_copies(folder: Path, paths: list[str]) -> Path:
     kept = folder / "history" / f"edits-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}"
     for path in paths:
         with atomic(kept / path) as draft:
             shutil.copyfile(folder / path, draft)
-    log.warning("This replaces %s. A copy of what was there is in %s.", listing(paths), kept)
+    return kept
 
 
 def _apply(folder: Path, changed: set[str], files: dict[str, bytes]) -> None:

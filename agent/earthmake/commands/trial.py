@@ -12,8 +12,6 @@ import xarray as xr
 
 from ..agents.checks import read_value, value_faults, work_files
 from ..agents.loop import Halt
-from ..bundle import write_bundle
-from ..bundle.emit.workflow import emit
 from ..plan import CheckedPlan
 from ..plan.graph import Node
 from ..plan.schema import listed
@@ -27,6 +25,7 @@ from ..runtime.core.value import Value, describe
 from ..runtime.job.sandbox import Sandbox
 from ..runtime.job.user_code import run_test, sandboxed
 from ..runtime.ops.ensemble import ensemble_mean
+from .compile import write
 
 log = logging.getLogger(__name__)
 DATASETS, DATASETS_TO_REDUCE = 2, 4
@@ -91,7 +90,7 @@ class Trial:
         if not node.script.is_written:
             bare = node.script.model_copy(update={"packages": []})  # the coder decides on packages
             part.graph.nodes[step]["node"] = node = replace(node, env="script", script=bare)
-        write_bundle(self.folder, emit(part), part.config, own=("plan.yaml",), force=True)  # no one has typed here
+        write(part, self.folder, force=True)
         definition = self.folder / "envs" / f"{node.env}.yaml"
         try:
             if wanted:
