@@ -14,7 +14,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from .runtime.core.errors import Declined
 
@@ -94,7 +94,7 @@ def functions(part: str, name: str) -> list[Callable[..., Any]]:
 
 def declared(part: str, kind: type[T], key: str = "name") -> dict[str, T]:
     """Find the objects of one type in this part of every pack, by the name in their attribute `key`."""
-    return _instances(part, kind, key)
+    return _instances(part, cast(Any, kind), key)
 
 
 @cache
@@ -142,7 +142,7 @@ def _modules_of(pack: str, part: str) -> list[ModuleType]:
 
 
 @cache
-def _instances(part: str, kind: type, key: str) -> dict[str, Any]:
+def _instances(part: str, kind: Any, key: str) -> dict[str, Any]:
     return _find(part, lambda candidate: isinstance(candidate, kind), key)
 
 

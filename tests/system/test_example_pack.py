@@ -33,8 +33,7 @@ def test_its_bundle_reruns_with_snakemake_and_conda_alone(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("PYTHONPATH", str(Path("site").absolute()))
         real.earthmake("ask", QUESTION, "--data", "data", "--out", "out")
-        assert "To read\n  plan.yaml\n" in (said := real.earthmake("review", "out").stdout)
-        assert "earthmake_stations" not in said
+        assert real.earthmake("review", "out").stdout.endswith("To read\n  plan.yaml\n")
     assert real.findings("out")[0]["value"] == pytest.approx(SKEWNESS)
 
     for folder in ("site", "project", "out/work", "out/results", "out/.snakemake"):

@@ -28,6 +28,14 @@ def test_only_what_changed_is_rerun():
     assert rules_run(bundle) == {"draw_lines", "write_findings", "write_report"}
     assert not list(Path().rglob("pwned"))
 
+    # A further operation is carried, and the jobs that do not import it stay as they are.
+    (bundle / "plan.yaml").write_text(PLAN.replace("series: {title: Warmth}", "detrend, series"))
+    assert "compute_yearly" not in rules_run(bundle)
+    with (bundle / "scripts/packages/earthmake/runtime/ops/space_means.py").open("a") as module:
+        module.write("# edited\n")
+    assert "compute_yearly" in rules_run(bundle)
+    assert "0 of 1 parts came from the cache" in (bundle / "logs/compute_yearly.log").read_text()
+
     Path("plan.yaml").write_text(PLAN.replace("yearly", "renamed").replace("time_mean", "trend"))
     earthmake("compile", "plan.yaml", "--data", data, "--out", "second")
     earthmake("run", "second", "--until", "compute_renamed")

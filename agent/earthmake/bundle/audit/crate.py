@@ -62,7 +62,8 @@ def unpack(archive: Path, out: Path) -> None:
 
 
 def _stage(bundle: Path, staged: Path) -> list[str]:
-    results = (path for folder in ("results", "history") for path in sorted((bundle / folder).rglob("*")))
+    """Copy what an export holds, with no key and no path of this machine in its results, and list the files."""
+    results = [bundle / "query.json", *sorted(bundle.glob("results/**/*")), *sorted(bundle.glob("history/**/*"))]
     extra = [str(path.relative_to(bundle)) for path in results if path.is_file() and not path.is_symlink()]
     paths = [*workflow_paths(bundle), LEDGER, TOLERANCES]
     roots = data_roots(bundle)
@@ -79,7 +80,7 @@ def _stage(bundle: Path, staged: Path) -> list[str]:
         else:
             shutil.copyfile(bundle / path, staged / path)
     write_config(staged, {"data": {name: f"../{name}" for name in roots}})
-    return [*paths, *extra, "config.yaml"]
+    return list(dict.fromkeys([*paths, *extra, "config.yaml"]))
 
 
 def _describe(staged: Path, paths: list[str], manifest: dict[str, Any], record: dict[str, Any], licence: str) -> Any:

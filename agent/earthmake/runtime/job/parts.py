@@ -58,7 +58,8 @@ def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Val
 
 
 def _cache_entry(method: str, part: Part) -> Path | None:
-    reading, paths = [], []
+    reading = []
+    paths: list[str] = []
     for entries in part.values():
         reading.append([(entry["keys"], entry["reader"], entry["options"], entry["files"]) for entry in entries])
         for entry in entries:
