@@ -45,17 +45,23 @@ def _differences(pairs: dict[str, list[Token]], contrast: str) -> list[list[str]
 
 
 def _pair(reading: Reading, kind: str) -> list[Token]:
-    tokens = sorted((token for token in reading.of(kind) if token.role != "without"), key=lambda token: token.start)
-    if len(tokens) == 3 and kind == "experiment":  # two scenarios after the historical run
-        tokens = [token for token in tokens if token.value != "historical"]
-    elif len(tokens) == 3 and kind in ("period", "dataset"):  # one baseline or reference for both
-        tokens = [token for token in tokens if not token.role]
+    tokens = _rivals(reading, kind)
     if len(tokens) != 2 or tokens[0].value == tokens[1].value:
         return []
     if any(token.role and token.value in (MODELS, "piControl") for token in tokens):
         return []
     are_synonyms = kind == "variable" and not set(tokens[0].value).isdisjoint(tokens[1].value)
     return [] if are_synonyms else tokens
+
+
+def _rivals(reading: Reading, kind: str) -> list[Token]:
+    """List the tokens of a kind in their order, but for a third that two cases have in common."""
+    tokens = sorted((token for token in reading.of(kind) if token.role != "without"), key=lambda token: token.start)
+    if len(tokens) == 3 and kind == "experiment":  # two scenarios after the historical run
+        return [token for token in tokens if token.value != "historical"]
+    if len(tokens) == 3 and kind in ("period", "dataset"):  # one baseline or reference for both
+        return [token for token in tokens if not token.role]
+    return tokens
 
 
 def _in_order(reading: Reading, pair: list[Token], contrast: str) -> list[Token]:

@@ -35,6 +35,7 @@ def parse(reading: Reading, observed: Collection[str]) -> None:
     _find_reference(reading, observed)
     _resolve_comparative(reading, observed)
     _narrow_members(reading)
+    _name_scenarios(reading)
 
 
 def is_named(token: Token) -> bool:
@@ -196,15 +197,18 @@ def _find_reference(reading: Reading, observed: Collection[str]) -> None:
         return
     models = [token for token in named if token not in theirs]
     is_referred = any(token.role for token in theirs)
-    for token in named:
-        reading.swap(token)
+    reading.remove(*named)
     # The word "observations" beside a name only describes it.
     theirs = [token for token in theirs if token.value != OBSERVATIONS] or theirs[:1]
     if models or reading.of("experiment") or reading.says(*_ABOUT_MODELS):
-        reading.tokens += [token.but(role="") for token in models if token.value != MODELS]
-        reading.tokens += [token.but(role="reference") for token in theirs]
+        reading.tokens += _beside_models(models, theirs)
     else:
         reading.tokens += _among_observations(reading, theirs, is_referred)
+
+
+def _beside_models(models: list[Token], observations: list[Token]) -> list[Token]:
+    subjects = [token.but(role="") for token in models if token.value != MODELS]
+    return subjects + [token.but(role="reference") for token in observations]
 
 
 def _among_observations(reading: Reading, named: list[Token], is_referred: bool) -> list[Token]:
@@ -240,3 +244,10 @@ def _narrow_members(reading: Reading) -> None:
     for token in members:
         if token.value in ("all", "first") and any(other.value not in ("all", "first") for other in members):
             reading.swap(token)
+
+
+def _name_scenarios(reading: Reading) -> None:
+    """Let "all four scenarios" stand for those in the data."""
+    for tally in reading.of("tally"):
+        if tally.value[0] == "experiment" and not reading.of("experiment"):
+            reading.tokens.append(tally.but(kind="experiment", value="ssp*"))

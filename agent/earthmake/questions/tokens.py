@@ -65,6 +65,9 @@ class Reading:
         """Put these tokens, or none, in the place of one."""
         self.tokens = [each for token in self.tokens for each in (new if token == old else [token])]
 
+    def remove(self, *old: Token) -> None:
+        self.tokens = [token for token in self.tokens if token not in old]
+
     def rename(self, term: str, *new: str) -> None:
         """Put these terms, or none, in the place of one."""
         for token in self.of("term"):

@@ -127,7 +127,7 @@ class PlanBuilder:
 
     def report(self, step: Step | None, title: str = "") -> None:
         if step:
-            self.findings[step.name] = title
+            self.findings[step.name] = title[:1].upper() + title[1:]
 
     def finding(self, name: str, pipeline: Step, title: str = "") -> Step:
         """Name a step and report it."""
@@ -148,6 +148,13 @@ class PlanBuilder:
         self.answer = [*(step.name for step in steps), *(self.answer or self.findings)]
 
     def figure(self, name: str, drawing: Step) -> Step:
+        *before, (operation, parameters) = drawing.calls
+        if title := parameters.get("title"):
+            drawing = Step(
+                drawing.name,
+                (*before, (operation, {**parameters, "title": title[0].upper() + title[1:]})),
+                drawing.others,
+            )
         self.figures[self.prefix + name] = drawing
         return Step(self.prefix + name)
 

@@ -1,6 +1,7 @@
 """One plan from those of two cases: each case's number, and their difference, ratio, correlation or regression."""
 
 from ..questions.cases import IN_TIME
+from ..questions.query import Query
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
@@ -8,43 +9,61 @@ from . import summaries
 from .builder import PlanBuilder, Step
 from .reporting import model_mean
 
-TITLES = {
-    "difference": "The first minus the second",
-    "ratio": "The first divided by the second",
-    "correlation": "The correlation of the first with the second",
-    "regression": "The slope of the first on the second",
-    "both": "The two side by side",
+_TITLES = {
+    "difference": "{} minus {}",
+    "ratio": "{} divided by {}",
+    "correlation": "correlation of {} with {}",
+    "regression": "slope of {} on {}",
+    "both": "{} beside {}",
 }
-# A finding's scope states its region, season and period. These it does not state.
-_LABELLED = {"experiment": "experiments", "member": "members", "latitude": "latitude", "moment": "moment"}
+# The part that names a case. A region, season or period is named by each finding's scope, which follows an edit.
+_NAMED_BY = {
+    "dataset": "datasets",
+    "experiment": "experiments",
+    "member": "members",
+    "latitude": "latitude",
+    "moment": "moment",
+}
+
+
+def title(query: Query, reverse: bool = False) -> str:
+    """Say how the two cases are combined."""
+    assert query.versus
+    part = _NAMED_BY.get(query.differs_in, "")
+    names = [query.typed.get(part, "the first"), query.versus.typed.get(part, "the second")]
+    if names[0] == names[1]:
+        names = ["the first", "the second"]
+    return _TITLES[query.contrast].format(*(reversed(names) if reverse else names))
 
 
 def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
     """Add to two cases, which share their data and steps, what they give together."""
     query = first.asked
     plan = PlanBuilder(query, first.catalog, "", first.sources, first.steps, read_by_recipe=first.read_by_recipe)
-    vars(plan)["query"] = first.query
+    plan.query = first.query
     if query.says("map", "where") and not query.says("listed"):
         raise Declined(f"Two cases can be mapped side by side, but not their {query.contrast}. For that, write a plan.")
-    leads = [_adopt(plan, case, place) for case, place in ((first, "First"), (second, "Second"))]
-    if query.contrast == "both":
-        if summaries.asks_across_runs(plan):
-            raise Declined("Ask for statistics across runs of one quantity at a time.")
-        plan.answer = [lead.name for lead in leads]
-        return plan
-    kinds = [plan.kinds(lead) for lead in leads]
+    cases = [_adopt(plan, first, "First"), _adopt(plan, second, "Second")]
+    if query.contrast != "both":
+        _finish_answer(plan, _contrast(plan, cases), cases)
+    elif summaries.asks_across_runs(plan):
+        raise Declined("Ask for statistics across runs of one quantity at a time.")
+    else:
+        plan.answer = [case.name for case in cases]
+    return plan
+
+
+def _contrast(plan: PlanBuilder, cases: list[Step]) -> Step:
+    contrast, kinds = plan.asked.contrast, [plan.kinds(case) for case in cases]
     _check_comparable(plan, kinds)
     match = sorted(_varying(kinds[1]) - {"member"})
-    lead = plan.lead = plan.finding(
-        query.contrast, _combined(query.contrast, leads, kinds, match), TITLES[query.contrast]
-    )
-    plan.answer = [lead.name, *(case.name for case in leads if case.name in plan.findings)]
+    lead = plan.lead = plan.finding(contrast, _combined(contrast, cases, kinds, match), title(plan.asked))
+    plan.answer = [lead.name, *(case.name for case in cases if case.name in plan.findings)]
     if "dataset" in _varying(kinds[0]) and all("experiment" in item.keys for item in kinds[0]):
-        _add_means(plan, [case for case, own in zip(leads, kinds, strict=True) if "dataset" in _varying(own)], match)
-    if not kinds[0].items[0].data.dims or query.contrast in IN_TIME:
-        plan.figure(f"{query.contrast}_bars", lead.bars(title=TITLES[query.contrast]))
-    _finish_answer(plan, lead, leads)
-    return plan
+        _add_means(plan, [case for case, own in zip(cases, kinds, strict=True) if "dataset" in _varying(own)], match)
+    if not kinds[0].items[0].data.dims or contrast in IN_TIME:
+        plan.figure(f"{contrast}_bars", lead.bars(title=title(plan.asked)))
+    return lead
 
 
 def _adopt(plan: PlanBuilder, case: PlanBuilder, place: str) -> Step:
@@ -58,12 +77,10 @@ def _adopt(plan: PlanBuilder, case: PlanBuilder, place: str) -> Step:
     else:
         summaries.convert(case, lead)
     if query.differs_in != "member" and len({item.keys.get("member") for item in plan.kinds(lead)}) > 1:
-        pooled = plan.steps[lead.name].ensemble_mean(over="member")
-        plan.steps[lead.name] = pooled
+        plan.extend(lead, "ensemble_mean", over="member")
     plan.figures |= case.figures
     if query.contrast not in IN_TIME:
-        label = case.asked.typed.get(_LABELLED.get(query.differs_in, ""))
-        heading = f"{place} ({label})" if label else place
+        heading = case.asked.typed.get(_NAMED_BY.get(query.differs_in, ""), place)
         for name in dict.fromkeys([lead.name, *(case.answer or case.findings)]):
             if not name.removeprefix(case.prefix).startswith(("mean_", "multi_model_")) or name == lead.name:
                 plan.findings[name] = f"{heading}: {case.findings[name]}"
@@ -114,6 +131,6 @@ def _finish_answer(plan: PlanBuilder, lead: Step, cases: list[Step]) -> None:
     if query.contrast != "difference":
         return
     if not query.says("directed") or query.says("down"):
-        summaries.add_opposite(plan, lead, "The second minus the first")
+        summaries.add_opposite(plan, lead, title(query, reverse=True))
     if query.says("listed") and not summaries.asks_across_runs(plan):  # "A and B" asks for both
         plan.lead_with(*filter(None, (plan.found(f"mean_{case.name}") for case in cases)), *cases)

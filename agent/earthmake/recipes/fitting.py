@@ -45,7 +45,7 @@ def fit(query: Query, recipes: Sequence[Recipe], true_where: TrueWhere, catalog:
     plan.facts = first.plan.facts | second.plan.facts | {"several_runs"}
     for each in (first, second):
         _check_all_used(each.recipe, each.plan, true_where, plan)
-    sentence = f"{contrasts.TITLES[query.contrast]}. First: {first.sentence} Second: {second.sentence}"
+    sentence = f"two cases, and {contrasts.title(query)}. First: {first.sentence} Second: {second.sentence}"
     return Fit(first.recipe, plan, sentence, [*first.assumptions, *second.assumptions])
 
 

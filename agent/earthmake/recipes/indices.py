@@ -163,11 +163,7 @@ def index_series(
 
 def field_and_index(plan: PlanBuilder, usual: str | None) -> tuple[str | None, str, Any]:
     """Tell which of the question's quantities is analysed, which is the index, and what the region is."""
-    names, places = plan.query.every("variable"), plan.query.every("region")
-    boxes = [place for place in places if isinstance(place, str) and place in INDICES]
-    regions = [place for place in places if place not in boxes]
-    fields = [name for name in names if name.removesuffix("_anomaly") not in INDICES]
-    indices = list(dict.fromkeys([*(name for name in names if name not in fields), *boxes]))
+    fields, indices, regions = _sorted_names(plan)
     if len(fields) > 1 and indices and "tos" in fields:  # "rain with Niño 3 SST"
         fields.remove("tos")
     if len(fields) > 1 and not indices:
@@ -178,6 +174,16 @@ def field_and_index(plan: PlanBuilder, usual: str | None) -> tuple[str | None, s
     if len(indices) != 1 or max(len(fields), len(regions)) > 1:
         raise Declined("Name one quantity, one region and one index, such as precipitation and the Niño 3.4 index.")
     return next(iter(fields), None), indices[0], next(iter(regions), None)
+
+
+def _sorted_names(plan: PlanBuilder) -> tuple[list[str], list[str], list[Any]]:
+    """Sort the question's variables and regions into fields, indices and other regions."""
+    fields, indices, regions = list[str](), list[str](), list[Any]()
+    for name in plan.query.every("variable"):
+        (indices if name.removesuffix("_anomaly") in INDICES else fields).append(name)
+    for place in plan.query.every("region"):
+        (indices if str(place) in INDICES else regions).append(place)
+    return fields, list(dict.fromkeys(indices)), regions
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,9 @@ from ..questions.quantities import NINO, Quantity, quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
+from ..runtime.core.kinds import Kind
 from ..runtime.core.periods import Period, season_months
+from ..runtime.core.value import Item
 from ..runtime.geo import regions
 from .builder import PlanBuilder, Step
 from .data import Data, shared_spacing
@@ -185,21 +187,27 @@ class Sources:
         """Keep the observations that hold the question's years, and its season where they are means of one."""
         if len(observed) < 2 or self.asked.has("datasets", "reference"):
             return observed
-        runs = self.matching([wanted.key], observed)
-        if years_named(self.asked.period):
-            period = Period.parse(str(self.asked.period))
-            dated = [run for run in runs if run.period and run.first.frequency != "climatology"]
-            runs = [run for run in dated if run.period and run.period.covers(period.closed_by(run.period))] or runs
-        kept = list(dict.fromkeys(run.first.dataset for run in runs)) or observed
-        if self.asked.says("anomaly") and self.asked.season and len(kept) <= 20:
-            months = set(season_months(self.asked.season))
-            seasons = {name: self.read("runs", wanted, [wanted.key], [name], trial=True).season for name in kept}
-            kept = [name for name, own in seasons.items() if own and months <= set(season_months(own))] or kept
+        kept = self._with_years(wanted, observed) or observed
+        if self.asked.says("anomaly") and self.asked.season:
+            kept = [name for name in kept[:20] if self._is_mean_of(self.asked.season, wanted, name)] or kept
         if left_out := [name for name in observed if name not in kept]:
             self.plan.assume(
                 f"Records that do not fit the question's years or season are left out: {listing(left_out)}."
             )
         return kept
+
+    def _with_years(self, wanted: Quantity, observed: list[str]) -> list[str]:
+        if not years_named(self.asked.period):
+            return observed
+        period, kept = Period.parse(str(self.asked.period)), []
+        for run in self.matching([wanted.key], observed):
+            if run.period and run.first.frequency != "climatology" and run.period.covers(period.closed_by(run.period)):
+                kept.append(run.first.dataset)
+        return list(dict.fromkeys(kept))
+
+    def _is_mean_of(self, season: str, wanted: Quantity, dataset: str) -> bool:
+        own = self.read("runs", wanted, [wanted.key], [dataset], trial=True).season
+        return bool(own) and set(season_months(season)) <= set(season_months(own))
 
     def experiments(self, names: Sequence[str], datasets: Sequence[str]) -> list[str]:
         """Give the question's experiments, or else those that its period lies in."""
@@ -295,22 +303,13 @@ class Sources:
         runs = self.matching(names, datasets, experiments)
         simulated = [run for run in runs if run.first.experiment]
         runs = runs if datasets else simulated or runs
-        is_derived = wanted.key not in names
         entry = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
         if simulated or experiments:
             entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
         if source != "observations":
             entry["exclude"] = list(self.query.excluded)
-        further = {"frequency": is_derived and wanted.frequency, "units": wanted.given, "pick": self._pick(runs)}
-        start = self.plan.source(
-            "trial" if trial else source, entry | further | self._dates(runs) | self._long_enough(runs) | more
-        )
-        try:
-            items = list(self.plan.kinds(start))
-        except Declined as cause:  # the finished plan may need less of the data, and its check reports the rest
-            if isinstance(cause, PlanProblems) and not trial:
-                self.plan.unreadable = cause
-            items = []
+        start = self.plan.source("trial" if trial else source, entry | self._how_to_read(wanted, names, runs) | more)
+        items = self._items(start, trial)
         data = Data(
             start=self._splice(start, scenarios, names) if scenarios else start,
             quantity=wanted,
@@ -325,6 +324,19 @@ class Sources:
             self.plan.assume(data.derived.assumption)
             self.plan.facts |= _facts(data, runs, "data" in self.plan.facts)
         return data
+
+    def _how_to_read(self, wanted: Quantity, names: Sequence[str], runs: list[Run]) -> dict[str, Any]:
+        frequency = None if wanted.key in names else wanted.frequency
+        keys = {"frequency": frequency, "units": wanted.given, "pick": self._pick(runs)}
+        return keys | self._dates(runs) | self._long_enough(runs)
+
+    def _items(self, start: Step, trial: bool) -> list[Item[Kind]]:
+        try:
+            return list(self.plan.kinds(start))
+        except Declined as cause:  # the finished plan may need less of the data, and its check reports the rest
+            if isinstance(cause, PlanProblems) and not trial:
+                self.plan.unreadable = cause
+            return []
 
     def _splice(self, start: Step, scenarios: Sequence[str], names: Sequence[str]) -> Step:
         name = start.name.removeprefix(self.plan.prefix)
@@ -397,17 +409,21 @@ def _expanded(names: Sequence[str], present: Sequence[str]) -> list[str]:
     """Put in the place of a name that ends in * all the experiments in the data that start so."""
     listed = [name for name in names if not name.endswith("*")]
     for start in (name.removesuffix("*") for name in names if name.endswith("*")):
-        if any(name.startswith(start) and name != "historical" for name in listed):
-            continue  # "the scenarios SSP1-2.6 and SSP5-8.5"
-        found = [name for name in present if name.startswith(start)]
-        if start == "ssp":
-            found = found or [name for name in present if is_scenario(name)]
-        if not set(found) - {"historical"}:
-            needed = "an SSP scenario" if start == "ssp" else "a single-forcing (DAMIP) experiment"
-            there = f"only in {listing(present)}" if present else "in no model run at all"
-            raise Declined(f"The question needs {needed}, and the data have this quantity {there}.")
-        listed += found
+        # In "the scenarios SSP1-2.6 and SSP5-8.5", the names say which.
+        if not any(name.startswith(start) and name != "historical" for name in listed):
+            listed += _starting_with(start, present)
     return list(dict.fromkeys(listed))
+
+
+def _starting_with(start: str, present: Sequence[str]) -> list[str]:
+    found = [name for name in present if name.startswith(start)]
+    if start == "ssp" and not found:
+        found = list(filter(is_scenario, present))
+    if not set(found) - {"historical"}:
+        needed = "an SSP scenario" if start == "ssp" else "a single-forcing (DAMIP) experiment"
+        there = f"only in {listing(present)}" if present else "in no model run at all"
+        raise Declined(f"The question needs {needed}, and the data have this quantity {there}.")
+    return found
 
 
 def _complete(runs: list[Run], names: Sequence[str], experiments: Sequence[str]) -> list[str]:

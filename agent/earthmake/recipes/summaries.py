@@ -14,24 +14,28 @@ _STATISTICS = {"median": "Median", "std": "Standard deviation", "min": "Lowest v
 
 def convert(plan: PlanBuilder, lead: Step) -> None:
     """Give the number in the units that were asked for, and with it the observed one and the figures of the same."""
-    wanted = plan.query.units
-    kind = plan.kinds(lead).items[0].data if wanted else None
-    if not (wanted and kind and kind.units) or (kind.units == "year" and wanted in ("K", "degC")):
-        return  # "when does it reach 2, in °C"
-    if wanted == "mm" and kind.units == "mm/day" and plan.asked.says("yearly"):
-        wanted = "mm/yr"
-    amount, _, time = kind.units.rpartition("/")
-    is_rate = any(operation == "trend" for operation, _ in plan.steps[lead.name].calls[-1:])
-    if kind.difference and units.is_temperature(amount if is_rate else kind.units) and wanted in ("K", "degC"):
-        return  # a difference is the same in both
-    if is_rate:
-        wanted = f"({wanted})/{time}" if "/" in wanted else f"{wanted}/{time}"
-    if wanted == kind.units:
+    if not plan.query.units:
+        return
+    kind = plan.kinds(lead).items[0].data
+    is_rate = plan.steps[lead.name].calls[-1][0] == "trend"
+    wanted = _target_units(plan, kind, is_rate)
+    if not kind.units or wanted in (None, kind.units):
         return
     for step in (lead, plan.found(f"observed_{lead.name.removeprefix(plan.prefix)}")):
         if step:
             plan.extend(step, "convert", to=wanted)
-    _convert_figures(plan, kind.units, wanted)
+    _convert_figures(plan, kind.units, str(wanted))
+
+
+def _target_units(plan: PlanBuilder, kind: Kind, is_rate: bool) -> str | None:
+    wanted, own = str(plan.asked.units), kind.units or "1"
+    amount, _, time = own.rpartition("/")
+    is_temperature_difference = kind.difference and units.is_temperature(amount if is_rate else own)
+    if wanted in ("K", "degC") and (is_temperature_difference or own == "year"):
+        return None  # a difference is the same in both, and so is the year in which it is reached
+    if is_rate:
+        return f"({wanted})/{time}" if "/" in wanted else f"{wanted}/{time}"
+    return "mm/yr" if (wanted, own) == ("mm", "mm/day") and plan.asked.says("yearly") else wanted
 
 
 def _convert_figures(plan: PlanBuilder, old: str, new: str) -> None:
@@ -73,8 +77,11 @@ def summarise(plan: PlanBuilder, lead: Step) -> None:
         return
     wishes = _Wishes.of(plan)
     has_members = plan.catalog.roots and any(entry.get("member") == "all" for entry in plan.sources.values())
-    if not (wishes.statistics or wishes.ranking or wishes.mean or has_members):
-        return
+    if wishes.statistics or wishes.ranking or wishes.mean or has_members:
+        _across_runs(plan, lead, wishes)
+
+
+def _across_runs(plan: PlanBuilder, lead: Step, wishes: "_Wishes") -> None:
     kinds = plan.kinds(lead)
     if plan.query.says("each_region"):
         _keep_regions(plan, lead, kinds)

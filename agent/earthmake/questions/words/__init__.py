@@ -69,7 +69,18 @@ def _file(records: list[Record], catalog: Catalog) -> list[Meaning]:
 
 
 def _names(catalog: Catalog) -> Phrases:
-    """Name what the data hold, and then the variables, regions and cities that any question may name."""
+    """Name the runs in the data, and then the variables, regions and cities that any question may name."""
+    found = _run_names(catalog)
+    for name in (*catalog.values("variable"), *variables.table(), *derived()):
+        found |= meaning([name, quantity(name).name], ("variable", (name,)))
+    for name, region in regions.named().items():
+        found |= meaning([name.replace("_", " "), *region.get("words", ())], ("region", name))
+    for name, (lat, lon) in places.cities().items():
+        found |= meaning([name], ("region", {"lat": lat, "lon": lon}))
+    return found
+
+
+def _run_names(catalog: Catalog) -> Phrases:
     found = meaning(path.name for path in catalog.roots.values() if not path.suffix)
     found |= _short_names("dataset", {name: re.sub(r"v?[-_\d].*", "", name) for name in catalog.values("dataset")}, 4)
     # A CORDEX run is named for its domain, its driver and its model, and may still be called as its file calls it.
@@ -83,12 +94,6 @@ def _names(catalog: Catalog) -> Phrases:
     for facet in ("dataset", "experiment", "member"):
         for name in catalog.values(facet):
             found |= meaning([f"member {name}" if name.isdigit() else name], (facet, name))
-    for name in (*catalog.values("variable"), *variables.table(), *derived()):
-        found |= meaning([name, quantity(name).name], ("variable", (name,)))
-    for name, region in regions.named().items():
-        found |= meaning([name.replace("_", " "), *region.get("words", ())], ("region", name))
-    for name, (lat, lon) in places.cities().items():
-        found |= meaning([name], ("region", {"lat": lat, "lon": lon}))
     return found
 
 

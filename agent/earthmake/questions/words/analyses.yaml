@@ -140,7 +140,8 @@ synonyms:
 phrases:
   - {terms: [change, down], words: [decrease, decreases, decreased, decreasing, decline, declines, declined, declining,
       shrink, shrinks, shrunk, shrinking, shrank, loss, lost, lose, loses, drop, drops, dropped, fall, fell, fallen,
-      reduction, reduced, weaken, weakens, weakened, weakening, slow down, slowed, slowdown, retreat, retreated, go down,
+      reduction, reduced, weaken, weakens, weakened, weakening, slow down, slowing down, slowing, slowed down, slowed,
+      slowdown, retreat, retreated, go down,
       going down, gone down, went down, diminish, diminished, increase or decrease, rise or fall, up or down, dry out,
       drying]}
   - {terms: [comparative, up], words: [higher, larger, greater, bigger, stronger]}
@@ -148,8 +149,8 @@ phrases:
   - {terms: [trend, up], words: [faster]}
   - {terms: [trend, down], words: [slower]}
   - {terms: [trend, ranking], words: [fastest, slowest, steepest, quickest, most rapidly, most quickly]}
-  - {terms: [ecs, highest, ranking], words: [most sensitive]}
-  - {terms: [ecs, lowest, ranking], words: [least sensitive]}
+  - {terms: [ecs, highest, ranking], words: [most sensitive, most sensitive to CO2]}
+  - {terms: [ecs, lowest, ranking], words: [least sensitive, least sensitive to CO2]}
   - {terms: [trend, drifting], words: [drift, drifts, drifting]}
   - {terms: [trend, regression], words: [regression slope]}
   - {terms: [regression, per_degree], words: [per K, per kelvin, per degree, K per K, per °C, per degree of warming,

@@ -2,6 +2,7 @@ from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data
 from ..indices import beside, subject, years_of
+from ..means import Pair
 from ..reporting import model_mean
 
 
@@ -15,40 +16,45 @@ def amoc(query: Query, plan: PlanBuilder) -> None:
     """Give the strength of the Atlantic meridional overturning circulation (AMOC), against the RAPID array."""
     query.use("variable")
     runs, latitude = subject(plan, "msftmz", "vo", "amoc"), plan.data.latitude
-    observed = beside(plan, runs, "amoc") if 26 <= latitude <= 26.5 else None
-    is_field = "amoc" not in runs.variables
-    if not 26 <= latitude <= 26.5 and (query.reference or not (is_field or runs.simulated)):
-        raise Declined("The observed transport is that at 26.5°N, and no other latitude can be taken from it.")
+    observed = _observed(query, plan, runs)
     shared = plan.data.years.shared(runs, observed) if observed and not query.period else None
     if shared:
         plan.assume("No period was named, so the years that the models and the observations cover are used.")
     values = runs.start.select(period=shared or years_of(plan, runs))
-    if is_field:
+    if "amoc" not in runs.variables:
         streamfunction = plan.step("streamfunction", values.overturning())
         values = streamfunction.overturning_strength(latitude=latitude)
         _draw_depths(plan, runs, streamfunction, latitude)
-    strength = plan.step("strength", values)
-    each = plan.lead = plan.step("mean", strength.time_mean())
+    measured = observed.start.select(period=shared or years_of(plan, observed, runs)) if observed else None
+    strength = Pair(values, measured).named(plan, "strength")
+    _report(plan, runs, strength.then("time_mean").named(plan, "mean"), latitude)
+    if runs.length > 1:
+        yearly = strength.then("annual_mean").named(plan, "yearly")
+        plan.figure("yearly_series", yearly.runs.series(reference=yearly.observed, title="Annual means of the AMOC"))
+
+
+def _observed(query: Query, plan: PlanBuilder, runs: Data) -> Data | None:
+    if 26 <= plan.data.latitude <= 26.5:
+        return beside(plan, runs, "amoc")
+    if query.reference or not runs.simulated:
+        raise Declined("The observed transport is that at 26.5°N, and no other latitude can be taken from it.")
+    return None
+
+
+def _report(plan: PlanBuilder, runs: Data, means: Pair, latitude: float) -> None:
+    each, overall = means.runs, None
     title = f"mean AMOC at {abs(latitude):g}°{'S' if latitude < 0 else 'N'} {{scope}}"
-    overall = None
     if runs.several and (plan.data.years.shared(runs) or len(set(runs.periods)) < 2):
         overall = model_mean(plan, "multi_model_mean", each, f"Multi-model {title}")
     elif runs.several:
         plan.assume("The models have no year in common, so each has a mean of its own, and there is none of all.")
     plan.report(each, title)
-    observed_mean, observed_yearly = None, None
-    if observed:
-        query.use("bias", "score", "difference")
-        measured = plan.step(
-            "observed_strength", observed.start.select(period=shared or years_of(plan, observed, runs))
-        )
-        observed_mean = plan.finding("observed_mean", measured.time_mean(), "The observed mean")
-        observed_yearly = plan.step("observed_yearly", measured.annual_mean())
-        plan.finding("bias", each.subtract(other=observed_mean, match=[]), "Bias against the observed mean")
-    plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, reference=observed_mean, title=title))
-    if runs.length > 1:
-        yearly = strength.annual_mean()
-        plan.figure("yearly_series", yearly.series(reference=observed_yearly, title="Annual means of the AMOC"))
+    plan.lead = each
+    if means.observed:
+        plan.query.use("bias", "score", "difference")
+        plan.report(means.observed, "The observed mean")
+        plan.finding("bias", each.subtract(other=means.observed, match=[]), "Bias against the observed mean")
+    plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, reference=means.observed, title=title))
 
 
 def _draw_depths(plan: PlanBuilder, runs: Data, streamfunction: Step, latitude: float) -> None:

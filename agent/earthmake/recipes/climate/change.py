@@ -128,10 +128,9 @@ def _responses(plan: PlanBuilder, shown: str, years: str, call: dict[str, Any], 
         changes = Pair(changes.runs.ensemble_mean(over="member", confidence=0.95), changes.observed)
     changes = changes.named(plan, "change")
     each = plan.lead = changes.runs
-    under = f" under {asked.experiments[0]}" if len(asked.experiments) == 1 and "*" not in asked.experiments[0] else ""
     if runs.several:
-        model_mean(plan, "mean_change", each, f"Multi-model change of {{variable}}{under} {{scope}}")
-    plan.report(each, f"Change of {{variable}}{under} {{scope}}")
+        model_mean(plan, "mean_change", each, f"Multi-model change {OF}")
+    plan.report(each, f"Change {OF}")
     if runs.several:
         plan.finding("spread", each.ensemble_spread(over="dataset"), "Spread of the models")
         plan.finding("agreement", each.agreement(over="dataset").convert(to="%"), "Models that agree on the sign")

@@ -35,6 +35,8 @@ def evaluation(query: Query, plan: PlanBuilder) -> None:
     if len({name for name in query.experiments if name != "historical"}) > 1 or "ssp*" in query.experiments:
         raise Declined("Models are scored in one experiment at a time.")
     _check_absolute(plan, runs, observed)
+    if plan.asked.says("bias") and not plan.asked.says("count", "ranking"):
+        query.use(*(side for side in ("above", "below") if plan.asked.every(side) == ("0",)))  # "are they too warm?"
     if runs.mappable and observed.gridded:
         _score_fields(query, plan, runs, observed)
     elif query.says("pattern_correlation", "centred_rmse"):

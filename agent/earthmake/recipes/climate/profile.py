@@ -39,7 +39,11 @@ def profile(query: Query, plan: PlanBuilder) -> None:
     plan.report(profiles.runs, title)
     plan.report(profiles.observed, "The same in the observations")
     plan.lead = plan.lead or profiles.runs
-    if not (is_zonal and has_levels):
+    _draw(plan, profiles, title, as_section=is_zonal and has_levels)
+
+
+def _draw(plan: PlanBuilder, profiles: Pair, title: str, as_section: bool) -> None:
+    if not as_section:
         plan.figure("profiles", profiles.runs.profile(reference=profiles.observed, title=title))
         return
     plan.figure("profile_section", profiles.runs.section(title=title))

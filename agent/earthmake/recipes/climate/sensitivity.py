@@ -190,7 +190,7 @@ def _order_answer(query: Query, plan: PlanBuilder) -> None:
     if query.says("forcing_size", "forcings"):
         first += ["forcing"] if query.says("doubled") else ["quadrupled_forcing", "forcing"]
     if first:
-        plan.answer_with(*first, "quadrupled_forcing", "forcing", "feedback", "ecs", "tcr")
+        plan.answer_with(*first, "quadrupled_forcing", "forcing", "feedback", "ecs", "apparent_sensitivity", "tcr")
     elif plan.found("ecs") and plan.found("tcr") and not plan.found("two_period_ecs"):
         plan.answer_with("difference", "ratio", "inverse_ratio", "correlation", "mean_ecs", "mean_tcr", "ecs", "tcr")
     plan.lead = _finding(plan, "ratio", *first, "ecs", "apparent_sensitivity", "tcr")

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
 
 from ...questions.tokens import words
-from ...recipes import PlanBuilder, Query
+from ...recipes import PlanBuilder, Query, Step
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.periods import DAY, Period
 from ..data.runs import OutputRun, runs_in
@@ -79,13 +79,22 @@ def output(plan: PlanBuilder, weather: str = "", compares: bool = False, only_tr
             names, control, treatments = treatments, None, []
     runs = [run for run in runs if run.experiment in names]
     _check_length(query, runs)
+    return Output(
+        _source(plan, names), control, tuple(treatments), _spin_up(query), query.one("boundary_zone"), tuple(runs)
+    )
+
+
+def _source(plan: PlanBuilder, names: list[str]) -> Step:
+    query = plan.query
     if not query.one("boundary_zone"):
         plan.assume("The whole domain is used, with its boundary zone.")
     entry = {"experiment": names, "member": list(query.members), "domain": query.one("domain")}
-    start = plan.source("runs", {"wrfout": {key: value for key, value in entry.items() if value}})
-    spin_up = query.one("spin_up")
-    spin_up = spin_up if spin_up and float(spin_up.split()[0]) else None
-    return Output(start, control, tuple(treatments), spin_up, query.one("boundary_zone"), tuple(runs))
+    return plan.source("runs", {"wrfout": {key: value for key, value in entry.items() if value}})
+
+
+def _spin_up(query: Query) -> str | None:
+    time = query.one("spin_up")
+    return time if time and float(time.split()[0]) else None
 
 
 def _named_runs(plan: PlanBuilder, is_compared: bool) -> list[OutputRun]:
@@ -104,12 +113,8 @@ def _named_runs(plan: PlanBuilder, is_compared: bool) -> list[OutputRun]:
 
 def _runs_of_weather(plan: PlanBuilder, weather: str, is_compared: bool) -> list[OutputRun]:
     """Where the data hold several cases, take a question about a squall line to mean the runs named for one."""
-    asked, runs = plan.asked, runs_in(plan.catalog)[0]
-    known = {word for name, own in _NAMED_FOR.items() if name == weather or asked.says(name) for word in own}
-    treated = {treatment.field for treatment in asked.every("treatment")}
-    named = [run for run in runs if known.intersection(words(run.experiment))]
-    named = named or [run for run in runs if treated.intersection(named_treatments(run.experiment))]
-    starts = set(map(start_of, named))
+    runs = runs_in(plan.catalog)[0]
+    starts = set(map(start_of, _named_for(plan.asked, weather, runs)))
     if starts and starts != set(map(start_of, runs)):
         runs = [run for run in runs if start_of(run) in starts]
         plan.assume("The data hold several cases. The one whose name fits the question is used.")
@@ -118,6 +123,14 @@ def _runs_of_weather(plan: PlanBuilder, weather: str, is_compared: bool) -> list
         if not runs:
             raise Declined("No experiment is named as a control. Name the experiment.")
     return runs
+
+
+def _named_for(query: Query, weather: str, runs: list[OutputRun]) -> list[OutputRun]:
+    """Keep the runs that are named for the question's weather, or else for its treatment."""
+    known = {word for name, own in _NAMED_FOR.items() if name == weather or query.says(name) for word in own}
+    treated = {treatment.field for treatment in query.every("treatment")}
+    named = [run for run in runs if known.intersection(words(run.experiment))]
+    return named or [run for run in runs if treated.intersection(named_treatments(run.experiment))]
 
 
 def _control(plan: PlanBuilder, names: list[str]) -> str:
