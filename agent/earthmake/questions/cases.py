@@ -12,7 +12,6 @@ from .tokens import Reading, Token
 IN_TIME = ("regression", "correlation")
 _CONTRASTS = (*IN_TIME, "ratio", "difference")
 _COMPARING = (*_CONTRASTS, "comparison", "avoided", "amplification")
-_BESIDE = r"[\s),]*(\w+[\s,]+){0,3}(and|or|with)\b[^.?;:]*"
 
 
 def contrasts(reading: Reading, kinds: tuple[str, ...], query_of: Callable[[Reading], Query]) -> list[Query]:
@@ -22,7 +21,7 @@ def contrasts(reading: Reading, kinds: tuple[str, ...], query_of: Callable[[Read
     queries = []
     for differing in _differences(pairs, contrast):
         first, second = _in_order(reading, pairs[differing[0]], contrast)
-        if not (contrast or second.role or re.fullmatch(_BESIDE, reading.between(first, second))):
+        if not (contrast or second.role or _are_side_by_side(reading, first, second)):
             continue
         is_reversed = first != pairs[differing[0]][0]
         ours, theirs = ([pairs[kind][side] for kind in differing] for side in (is_reversed, not is_reversed))
@@ -32,6 +31,12 @@ def contrasts(reading: Reading, kinds: tuple[str, ...], query_of: Callable[[Read
         traits = one.traits | _manner(reading, first, second)
         queries.append(one.but(versus=other, contrast=way, differs_in=differing[0], traits=traits))
     return queries
+
+
+def _are_side_by_side(reading: Reading, first: Token, second: Token) -> bool:
+    """Recognise "A and B" and "compare A with B", but not "how A changes with B"."""
+    joints = "and|or|with" if reading.says("comparison") else "and|or"
+    return bool(re.fullmatch(rf"[\s),]*(\w+[\s,]+){{0,3}}({joints})\b[^.?;:]*", reading.between(first, second)))
 
 
 def _differences(pairs: dict[str, list[Token]], contrast: str) -> list[list[str]]:

@@ -36,6 +36,7 @@ def parse(reading: Reading, observed: Collection[str]) -> None:
     _resolve_comparative(reading, observed)
     _narrow_members(reading)
     _name_scenarios(reading)
+    _find_nesting(reading)
 
 
 def is_named(token: Token) -> bool:
@@ -56,7 +57,7 @@ def _spell_out_pairs(reading: Reading) -> None:
                 reading.swap(token, token.but(kind="surface", value="sea"))
     for token in reading.of("pair"):
         kind, first, second = token.value
-        if kind == "surface" and not reading.says("ratio", "difference"):
+        if kind == "surface" and not reading.says("ratio", "difference", "comparison"):
             reading.swap(token, token.but(kind="term", value="land_and_ocean"))
         else:
             one = token.but(kind=kind, value=first, role="")
@@ -251,3 +252,11 @@ def _name_scenarios(reading: Reading) -> None:
     for tally in reading.of("tally"):
         if tally.value[0] == "experiment" and not reading.of("experiment"):
             reading.tokens.append(tally.but(kind="experiment", value="ssp*"))
+
+
+def _find_nesting(reading: Reading) -> None:
+    """Tell "the trend of the spread", which no recipe gives, from "the spread of the trend"."""
+    for outer, inner in pairwise(reading.of("term")):
+        is_of = re.fullmatch(r"\s+(of|in)\s+(the\s+)?(\w+\s+)?", reading.between(outer, inner))
+        if is_of and outer.value in ("trend", "change") and inner.value in ("spread", "range", "deviation", "variance"):
+            reading.swap(inner, inner.but(value=f"{outer.value}_of_{inner.value}"))

@@ -12,6 +12,7 @@ from .builder import PlanBuilder
 from .declare import Recipe
 
 TrueWhere = Mapping[str, Sequence[str]]
+_UNSPOKEN = "what past span up down change changed_sea changed_soil".split()  # they add nothing to a reading
 _NOUNS = {"excluded": "exclusion", "units": "unit", "above": "threshold", "below": "threshold", "per": "rate"}
 
 
@@ -87,7 +88,7 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     else:
         _finish(plan)
         _check_all_used(recipe, plan, true_where, plan)
-    shaping = query.terms & plan.query.used - recipe.asked_by - {"what", "past", "span", "up", "down"}
+    shaping = query.terms & (plan.query.used | recipe.asked_by) - {recipe.name, *_UNSPOKEN}
     sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {_name(recipe)}", shaping)
     return Fit(recipe, plan, f"{sentence}.", [*query.assumptions, *plan.assumptions])
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from ..questions.wording import joined, period_words
 from ..runtime.core.errors import Declined
-from ..runtime.core.periods import season_months
+from ..runtime.core.periods import YEAR, season_months
 from ..runtime.geo import regions
 from .builder import PlanBuilder, Step
 from .data import Data
@@ -72,7 +72,7 @@ def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to
         values = values.select(season=season).climatology()
     elif to == "monthly":
         values = values.monthly_mean().select(season=season)
-    elif to == "yearly" or (to == "mean" and data.has_years and (season or _has_whole_years(plan, data, period))):
+    elif to == "yearly" or (to == "mean" and _is_mean_of_years(plan, data, period)):
         values = one_a_year(plan, data, values, season)
     else:
         values = values.select(season=season)
@@ -81,7 +81,13 @@ def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to
     return shown(data, values.apply(data.derived.last))
 
 
-def _has_whole_years(plan: PlanBuilder, data: Data, period: str | None) -> bool:
+def _is_mean_of_years(plan: PlanBuilder, data: Data, period: str | None) -> bool:
+    """Tell whether a mean is that of annual or seasonal means, and not that of the time steps as they are."""
+    if not data.has_years:
+        # Less than a year has no annual mean, and `annual_mean` says so.
+        return plan.asked.says("yearly") and any(own.stop - own.start < YEAR for own in data.periods)
+    if plan.asked.season or (plan.asked.says("yearly") and "-" in (period or "")):
+        return True
     if period:
         return "-" not in period
     return bool(plan.data.years.shared(data)) and not plan.asked.says("whole") and data.frequency not in ("hour", "day")

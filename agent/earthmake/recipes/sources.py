@@ -1,61 +1,32 @@
 """Which data a question means: its quantity, its runs, and the observations to set beside them."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from ..catalog import Run
-from ..plan import PlanProblems
 from ..plan.given import how_to_name
 from ..questions.meaning import observations_in
 from ..questions.quantities import NINO, Quantity, quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
-from ..runtime.core.kinds import Kind
 from ..runtime.core.periods import Period, season_months
-from ..runtime.core.value import Item
 from ..runtime.geo import regions
-from .builder import PlanBuilder, Step
+from .builder import PlanBuilder
 from .data import Data, shared_spacing
+from .entries import Entries
 from .years import Years, years_named
 
-RAPID_LATITUDE = 26.5
-_STEPS = {"monthly": "mon", "seasonal": "season", "yearly": "yr"}
 
-
-class Sources:
+class Sources(Entries):
     """A recipe has it as `plan.data`. Each choice that the question leaves open is stated as an assumption."""
 
     def __init__(self, plan: PlanBuilder) -> None:
-        self.plan, self.query, self.asked = plan, plan.query, plan.asked
+        super().__init__(plan)
         self.years = Years(plan)
         self.observations = observations_in(plan.catalog)
         self.expanded: list[str] = []  # the experiments that "each scenario" stands for
         self.prefers: Sequence[str] = ("has_years", "gridded")  # of several observations, the weightiest property first
-
-    @cached_property
-    def available(self) -> list[Run]:
-        excluded = {*self.asked.excluded, *self.plan.catalog.excluded}
-        return [run for run in self.plan.catalog.runs if run.first.dataset not in excluded]
-
-    @cached_property
-    def named(self) -> list[str]:
-        """Give the datasets that the question names. "Observed temperature in HadCRUT5" means that one."""
-        return [name for name in self.query.datasets if name != OBSERVATIONS]
-
-    def matching(
-        self, names: Iterable[str], datasets: Sequence[str] = (), experiments: Sequence[str] = ()
-    ) -> list[Run]:
-        runs = [run for run in self.available if run.first.variable in names]
-        runs = [run for run in runs if not datasets or run.first.dataset in datasets]
-        return [run for run in runs if not experiments or run.first.experiment in experiments]
-
-    def variables_in(self, datasets: Sequence[str] = (), experiments: Sequence[str] = ()) -> set[str]:
-        return {
-            run.first.variable for run in self.matching(self.plan.catalog.values("variable"), datasets, experiments)
-        }
 
     def resolved(self) -> Query:
         """Give the query with the variable, dates and reference that were chosen for it, where they were needed."""
@@ -236,21 +207,6 @@ class Sources:
         self.plan.assume("Each scenario continues the historical run of the same member.")
         return scenarios
 
-    def members(self, pooling: bool = True) -> str | list[str]:
-        """Give the question's members. With `pooling`, all are meant where the data are made to be averaged."""
-        named = list(self.query.members)
-        if named:
-            return named[0] if named in (["all"], ["first"]) else named
-        models = {run.first.dataset for run in self.available if run.first.experiment}
-        # Single-forcing runs are made to be averaged, and one model's "ensemble" is that of its members.
-        experiments = {run.first.experiment for run in self.available if run.first.dataset in (self.named or models)}
-        is_one_ensemble = len(self.named or models) == 1 and self.asked.says("ensemble_mean")
-        if pooling and (is_one_ensemble or experiments & {"hist-nat", "hist-aer"}):
-            self.plan.assume("No member was named, so all are used, and those of one model are averaged.")
-            return "all"
-        self.plan.assume("One member stands for each model.")
-        return "first"
-
     # The reference
 
     @cached_property
@@ -286,119 +242,9 @@ class Sources:
         self.plan.assume(f"Fields meet on a grid of {degrees:g}°, which is as coarse as the coarsest of the data.")
         return f"{degrees:g} deg"
 
-    # An entry under `data`
-
-    def read(
-        self,
-        source: str,
-        wanted: Quantity,
-        names: Sequence[str],
-        datasets: Sequence[str] = (),
-        experiments: Sequence[str] = (),
-        scenarios: Sequence[str] = (),
-        trial: bool = False,
-        **more: Any,
-    ) -> Data:
-        """Add a source to the plan, and find out what it holds. A `trial` says nothing about the plan."""
-        runs = self.matching(names, datasets, experiments)
-        simulated = [run for run in runs if run.first.experiment]
-        runs = runs if datasets else simulated or runs
-        entry = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
-        if simulated or experiments:
-            entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
-        if source != "observations":
-            entry["exclude"] = list(self.query.excluded)
-        start = self.plan.source("trial" if trial else source, entry | self._how_to_read(wanted, names, runs) | more)
-        items = self._items(start, trial)
-        data = Data(
-            start=self._splice(start, scenarios, names) if scenarios else start,
-            quantity=wanted,
-            variables=names,
-            datasets=_complete(runs, names, experiments),
-            simulated=bool(runs) and len(simulated) == len(runs),
-            by_region="region" in self._pick(runs),
-            kinds=[item.data for item in items],
-            periods=_periods(items, bool(scenarios)),
-        )
-        if not trial:
-            self.plan.assume(data.derived.assumption)
-            self.plan.facts |= _facts(data, runs, "data" in self.plan.facts)
-        return data
-
-    def _how_to_read(self, wanted: Quantity, names: Sequence[str], runs: list[Run]) -> dict[str, Any]:
-        frequency = None if wanted.key in names else wanted.frequency
-        keys = {"frequency": frequency, "units": wanted.given, "pick": self._pick(runs)}
-        return keys | self._dates(runs) | self._long_enough(runs)
-
-    def _items(self, start: Step, trial: bool) -> list[Item[Kind]]:
-        try:
-            return list(self.plan.kinds(start))
-        except Declined as cause:  # the finished plan may need less of the data, and its check reports the rest
-            if isinstance(cause, PlanProblems) and not trial:
-                self.plan.unreadable = cause
-            return []
-
-    def _splice(self, start: Step, scenarios: Sequence[str], names: Sequence[str]) -> Step:
-        name = start.name.removeprefix(self.plan.prefix)
-        past = self.plan.step(f"past_{name}", start.select(experiment="historical"))
-        match = ["dataset", "member", "variable"] if len(names) > 1 else ["dataset", "member"]
-        return self.plan.step(
-            f"spliced_{name}", start.select(experiment=list(scenarios)).splice(after=past, match=match)
-        )
-
-    def _pick(self, runs: list[Run]) -> dict[str, str]:
-        """Choose the column or the rows that are meant, in a table by region or by latitude."""
-        grids = {run.first.grid for run in runs}
-        if grids == {"table by latitude"}:
-            return {"latitude": str(self.latitude)}
-        if grids != {"table by region"} or self.query.says("each_region"):
-            return {}
-        region = self.query.region
-        if not isinstance(region, str) or not (region == "global" or "ar6" in regions.named()[region]):
-            raise Declined(
-                f"{runs[0].first.dataset} is a table by region. Name one of the IPCC's regions, such as MED."
-            )
-        return {"region": regions.named()[region].get("ar6", "world")}
-
-    @cached_property
-    def latitude(self) -> float:
-        if self.query.latitude is None:
-            self.plan.assume(f"No latitude was named, so that of the RAPID array, {RAPID_LATITUDE}°N, is used.")
-            return RAPID_LATITUDE
-        return self.query.latitude
-
-    def _dates(self, runs: list[Run]) -> dict[str, Any]:
-        """Date a record that has no dates, where the question states them: "seasonal values from 1871"."""
-        undated = [run for run in runs if run.first.frequency == "undated" and not run.period]
-        if not runs or undated != runs or any(run.first.path.endswith((".nc", ".nc4")) for run in runs):
-            return {}  # the checker asks for the dates, which a period to analyse never gives
-        steps = [step for term, step in _STEPS.items() if self.query.says(term)]
-        if len(steps) != 1:
-            return {}
-        if re.fullmatch(r"(from|start|begin)[a-z ]* \d{4}", self.asked.typed.get("period", "").lower()):
-            return {"dates": self.query.period, "frequency": steps[0]}
-        if self.asked.has("period", "baseline", "season"):
-            return {}
-        self.plan.assume(f"{runs[0].first.dataset} has no dates, so its years are counted from 1.")
-        return {"dates": "1/", "frequency": steps[0]}
-
-    def _long_enough(self, runs: list[Run]) -> dict[str, str]:
-        """Leave out the members that stop early, where all members are to give a change between two periods."""
-        years = [*years_named(self.asked.period), *years_named(self.asked.baseline)]
-        if len(years) < 4 or not any(run.first.experiment for run in runs) or self.members() != "all":
-            return {}
-        period = f"{min(years)}/{max(years)}"
-        covering = [run for run in runs if run.covers(Period.parse(period))]
-        is_spliced = any(is_scenario(run.first.experiment) for run in runs)
-        return {"period": period} if 0 < len(covering) < len(runs) and not is_spliced else {}
-
 
 def also_held(others: Sequence[str]) -> str:
     return f" The data also hold {listing(others)}." if others else ""
-
-
-def _one_or_list(names: Sequence[str]) -> str | list[str]:
-    return names[0] if len(names) == 1 else list(names)
 
 
 def _first_year(scenarios: Sequence[str]) -> int:
@@ -424,44 +270,3 @@ def _starting_with(start: str, present: Sequence[str]) -> list[str]:
         there = f"only in {listing(present)}" if present else "in no model run at all"
         raise Declined(f"The question needs {needed}, and the data have this quantity {there}.")
     return found
-
-
-def _complete(runs: list[Run], names: Sequence[str], experiments: Sequence[str]) -> list[str]:
-    """List the datasets that have every variable in every experiment."""
-    present: dict[str, set[tuple[str, str]]] = {}
-    for run in runs:
-        present.setdefault(run.first.dataset, set()).add((run.first.variable, run.first.experiment))
-    needed = {(name, experiment) for name in names for experiment in experiments}
-    return [dataset for dataset, own in present.items() if needed <= own or all(not each for _, each in own)]
-
-
-def _periods(items: list[Any], spliced: bool) -> list[Period]:
-    dated = [item for item in items if "time" in item.data.dims and item.data.period]
-    past = [item for item in dated if spliced and item.keys.get("experiment") == "historical"]
-    if not past:
-        return [item.data.period for item in dated]
-    start = max(item.data.period.start for item in past)
-    return [Period(start, item.data.period.stop) for item in dated if item.keys.get("experiment") != "historical"]
-
-
-def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:
-    """Name what is true of these data, for the words that only restate it."""
-    experiments = {run.first.experiment for run in runs}
-    holds = {
-        "data": True,
-        "model_data": any(experiments) or data.quantity.key in ("ecs", "tcr"),
-        "observed_data": "" in experiments,
-        "scenario_data": any(map(is_scenario, experiments)),
-        "single_forcing": any(name.startswith("hist-") for name in experiments),
-        "several_models": len(data.datasets) > 1,
-        "several_runs": is_second or len(data.kinds) > len(data.variables) or len(data.datasets) > 1,
-        "gridded_data": data.gridded,
-        "absolute_data": data.absolute,
-        "annual_data": data.frequency == "yr",
-        "seasonal_data": data.frequency == "season",
-        "hourly_data": data.frequency == "hour",
-        "table_data": not data.gridded,
-        "table_by_region": data.by_region,
-        "polar_data": bool(data.grids) and all(grid.box.south >= 80 or grid.box.north <= -80 for grid in data.grids),
-    }
-    return {data.quantity.key, *data.variables, *(fact for fact, is_true in holds.items() if is_true)}

@@ -119,7 +119,7 @@ class _Wishes:
         of_runs = asked.says(
             "models", "each_model", "between_models", "ranking", "spread", "ecs", "tcr", "rmse", "bias"
         )
-        of_runs = of_runs or asked.says("score", "pattern_correlation") or asked.members == ("all",)
+        of_runs = of_runs or asked.says("score", "pattern_correlation", "projected") or asked.members == ("all",)
         unused = asked.terms - plan.read_by_recipe
 
         def wishes(*terms: str) -> bool:

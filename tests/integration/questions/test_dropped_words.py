@@ -111,3 +111,15 @@ def test_the_query_is_stored_in_the_bundle(planted):
     answer("What is the JJA temperature trend in the tropics?", "data", out=out)
     query = json.loads((out / "query.json").read_text())["query"]
     assert (query["terms"], query["season"], query["region"]) == (["trend", "what"], "JJA", "tropics")
+
+
+def test_nine_months_have_no_annual_mean():
+    Path("station.csv").write_text("\n".join(["date,tas (K)", *(f"2001-{month:02}-15,280" for month in range(4, 13))]))
+    with pytest.raises(Declined, match="complete year"):
+        answer("What is the annual mean temperature?", "station.csv")
+
+
+def test_a_reference_that_the_plan_does_not_read_is_declined(shared):
+    data = shared / "scenarios" / "MIROC6", *shared.glob("observations/HadCRUT*")
+    with pytest.raises(Declined, match='reference, "HadCRUT5"'):
+        answer("Which was the warmest year in MIROC6 against HadCRUT5?", *data)

@@ -121,6 +121,8 @@ def test_a_second_region_is_never_taken_for_the_numbers_of_the_first(catalog, jo
         ("Mean temperature of ONE in the late 1990s", "late"),
         ("How much did ONE warm from 1980-2005 to now?", "no use for|not understood"),
         ("Mean temperature of the NH and the tropics together", "no use for|not understood"),
+        ("Trend of the spread between models", 'no use for "spread"'),
+        ("Which scenario warms the most?", "needs an SSP scenario"),
         ("What is the sea-ice extent?", "comes from siconc"),
     ],
 )

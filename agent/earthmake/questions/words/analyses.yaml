@@ -116,8 +116,8 @@ synonyms:
     median: [median]
     spread: [spread, how far apart, model range, disagreement]
     range: [range, ranges]
-    ranking: [rank, ranks, ranking, ranked, sorted, sort, order, which member, which scenario, which dataset,
-      which product, which of the, which of these, which forcing, which experiment, which ensemble member]
+    ranking: [rank, ranks, ranking, ranked, sorted, sort, order, which dataset,
+      which product, which of the, which of these, which experiment]
     agreement: [agree, agrees, agreement, agree on the sign, agreement on the sign, robust, percentage of models agree,
       fraction of models agree, how many models agree]
     interval: [confidence interval, confidence intervals, 95% confidence interval, 95% confidence intervals,
@@ -167,6 +167,10 @@ phrases:
   - {terms: [anomaly], role: reference, words: [departure from, departures from]}
   - {terms: [ranking, models], words: [which model, which models, what model, which of the models, which GCM,
       which of these models, which CMIP6 model, which climate model]}
+  - {terms: [ranking], experiment: ssp*, words: [which scenario, which scenarios]}
+  - {terms: [ranking], experiment: hist*, words: [which forcing]}
+  - {terms: [ranking], member: all, words: [which member, which ensemble member]}
+  - {terms: [yearly], units: mm, words: [annual total, total annual, yearly total]}
   - {terms: [ranking, each_region], words: [which region, which AR6 region, each region, every region, all regions,
       which IPCC region]}
   - {terms: [across_members], member: all, words: [across members, across the members, among members, among the members,

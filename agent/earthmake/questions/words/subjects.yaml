@@ -143,10 +143,10 @@ phrases:
   - {variable: [ua], words: [zonal wind, zonal winds]}
   - {variable: [txx], words: [hottest day, hottest day of the year, annual maximum temperature]}
   - {variable: [tnn], words: [coldest night, coldest night of the year, annual minimum temperature]}
-  - {variable: [frost_days], words: [number of frost days]}
-  - {variable: [ice_days], words: [number of ice days]}
-  - {variable: [summer_days], words: [number of summer days]}
-  - {variable: [tropical_nights], words: [number of tropical nights]}
+  - {variable: [frost_days], words: [number of frost days, how many frost days]}
+  - {variable: [ice_days], words: [number of ice days, how many ice days]}
+  - {variable: [summer_days], words: [number of summer days, how many summer days]}
+  - {variable: [tropical_nights], words: [number of tropical nights, how many tropical nights]}
   - {variable: [rx1day], words: [wettest day, wettest day of the year, maximum 1 day precipitation,
       maximum one day precipitation, annual maximum daily precipitation, heaviest daily rainfall]}
   - {variable: [rx5day], words: [maximum 5 day precipitation, maximum five day precipitation]}

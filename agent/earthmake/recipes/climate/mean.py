@@ -21,6 +21,8 @@ def mean(query: Query, plan: PlanBuilder) -> None:
         raise Declined('These data are not anomalies. Name a baseline, as in "relative to 1991-2020".')
     if query.says("absolute") and not runs.absolute:
         raise Declined("These data are anomalies, and hold no absolute values.")
+    if runs.derived.frequency and plan.asked.every("per") == ("year",):
+        query.use("per")  # an index of extremes is one of each year
     values = series(plan, runs, period, "mean")
     if query.says("percent"):
         if not runs.quantity.ratio and runs.units not in ("%", ""):

@@ -38,7 +38,7 @@ _ELAPSED = (
     rf"{_HOURS}\s+(?:into\s+the\s+(?:run|simulation|forecast)|after\s+(?:the\s+)?(?:start|initiali[sz]ation))",
     rf"(?:t\s*\+\s*|(?:forecast\s+)?hour\s+)({NUMBER})(?:\s*h)?",
 )
-_ENDS = r"(?:the\s+)?(?:start|end|(?:first|initial|last|final)\s+(?:output\s+)?time)"
+_ENDS = r"(?:the\s+)?(?:start|end|(?:first|initial|last|final)(?:\s+(?:output\s+)?time)?)"
 _ANY_TIME = re.sub(r"\?P<\w+>", "?:", "|".join([*_TIMES, *_ELAPSED, _HOURS, _ENDS]))
 _EXTREME = r"(?:(?:its|the|their)\s+)?(min(?:imum)?|lowest|max(?:imum)?|highest|largest)"
 _EXTREMES = rf"{_EXTREME}(?:\s+and\s+{_EXTREME})?"

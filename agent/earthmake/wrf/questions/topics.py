@@ -79,7 +79,7 @@ def _read_lowest_pressure(reading: Reading) -> None:
         return
     reading.rename("lowest_slp", "lowest")
     reading.rename("intensity", "lowest")
-    reading.tokens.append(Token("field", "slp"))
+    reading.tokens.append(Token("field", "slp", typed="sea level pressure"))
 
 
 EXPERIMENT = Topic(
