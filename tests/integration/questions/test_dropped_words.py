@@ -122,4 +122,4 @@ def test_nine_months_have_no_annual_mean():
 def test_a_reference_that_the_plan_does_not_read_is_declined(shared):
     data = shared / "scenarios" / "MIROC6", *shared.glob("observations/HadCRUT*")
     with pytest.raises(Declined, match='reference, "HadCRUT5"'):
-        answer("Which was the warmest year in MIROC6 against HadCRUT5?", *data)
+        answer("Which was the warmest year in the model against HadCRUT5?", *data)
