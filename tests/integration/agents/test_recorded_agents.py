@@ -90,7 +90,7 @@ def test_a_translated_ncl_script(monkeypatch, shared):
 
 def test_an_assessment_of_impacts(monkeypatch, shared):
     in_process(monkeypatch)
-    add(INPUTS / "sector_notes.md")
+    add(library_folder(load_settings()), INPUTS / "sector_notes.md")
     question = (
         "How much does Europe (35-70N, 10W-40E) warm by 2081-2100 under SSP1-2.6 and SSP5-8.5, relative to 1850-1900?"
     )

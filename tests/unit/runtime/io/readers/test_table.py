@@ -56,6 +56,8 @@ FORMS = {
     "dotted dates": long("Datum;nao", "15.{m:02}.{y};{v}"),
     "spelt dates": long("date,nao", "{b} {y},{v}"),
     "times of day": long("time,nao", "{y}-{m:02}-16 12:00:00,{v}"),
+    "days, some with a time": long("time,nao", "{y}-{m:02}-16,{v}").replace("2001-03-16", "2001-03-16 00:00"),
+    "times in UTC between blanks": long("nao time", "{v} {y}-{m:02}-16T12:00:00Z"),
     "quoted decimal commas": re.sub(r",(.*)\.(.*)", r',"\1,\2"', CLEAN),
     "semicolons and decimal commas": german(CLEAN),
     "a title": "NAO index, 2000 to 2002\nExported 2024-01-05,\n\n" + CLEAN,
@@ -125,6 +127,9 @@ def test_a_number_that_looks_like_a_code_stays_where_it_could_be_real():
         ("year,month,x\n2000,12,1\n2000,13,2\n", "Line 3: '13' is no month"),
         ("model,x\nA,(0.5)\nB,1\nC,2\n", "Line 2: '(0.5)' is not a number"),
         ("year,x\n2000,1\n2001,2\n2OO2,3\n", "Line 4: '2OO2' is not a number"),
+        ("date,x\n2000-01-01,1\n,2\n2000-01-03,3\n", "Line 3: '' is not a date"),
+        ("date,x\n2000-04-29,1\n2000-04-30,2\n2000-04-31,3\n", "no calendar has"),
+        ("date,x\n2000-01-01T00:00Z,1\n2000-01-02T00:00+01:00,2\n", "Line 3: '2000-01-02T00:00+01:00' is not a date"),
         ("year,x\n", "no table of numbers"),
     ],
 )
@@ -162,6 +167,11 @@ def test_a_known_variable_with_no_units_needs_them_from_the_plan():
 def test_monthly_totals_of_rain_are_divided_by_their_own_month():
     data, _ = read(saved("date,precip (mm)\n2001-01,31\n2001-02,28\n2001-03,62\n"), variable="pr")
     assert data.values * 86400 == pytest.approx([1, 1, 2])
+
+
+def test_a_models_thirtieth_of_february_gives_its_calendar():
+    data, _ = read(saved("date,flow\n2001-02-28,1\n2001-02-29,2\n2001-02-30,3\n2001-03-01,4\n"), variable="flow")
+    assert (data["time"].values[0].calendar, data.values.tolist()) == ("360_day", [1, 2, 3, 4])
 
 
 def test_a_daily_record_names_its_gap():

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ _DECORATED = re.compile(r"[(<>~≈]? ?[-+]?\.?\d[\d.,]*[-)*]? ?[A-Za-z%°/]{0,6}
 _SPOILT = re.compile(r"#[A-Z/0]+[!?]|[-+]?inf(?:inity)?|(?:about|approx\.?|ca\.|[<>~≈]) ?[-+]?[\d.,]+", re.IGNORECASE)
 LARGEST = 1e100  # so that sums and squares stay finite
 SAMPLE = 300  # lines or cells from which a table's layout is judged
-LONG = 20_000  # cells of a column, among which a measurement has long repeated itself
+MARK_SAMPLE = 20_000  # different cells of a column that vote on the decimal mark
 T = TypeVar("T")
 
 
@@ -53,20 +53,33 @@ def sample_of(entries: Sequence[T]) -> Sequence[T]:
 
 
 @dataclass
+class Moments(Sequence[str]):
+    """A column of dates that pandas has read. Making text of a million would take five times as long as that."""
+
+    values: np.ndarray  # of datetime64
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, place: Any) -> Any:
+        return np.datetime_as_string(self.values[place], unit="m").tolist()
+
+
+@dataclass
 class Column:
     """Each different text is kept and read once, which makes long records quick."""
 
     heading: str
-    texts: list[str]  # in the order in which they first occur
+    texts: Sequence[str]  # in the order in which they first occur
     codes: np.ndarray  # for each row, the place of its text
     lines: np.ndarray  # for each row, its line in the file
     mark: str = "."  # the table's decimal mark
 
     @classmethod
     def of(cls, heading: str, cells: pd.Series, lines: np.ndarray) -> "Column":
-        codes, texts = np.arange(len(cells)), cells.to_numpy()
-        if len(texts) < LONG or len(set(texts[:LONG])) < LONG:  # else they are dates, which all differ
-            codes, texts = pd.factorize(texts)
+        if cells.dtype.kind == "M":
+            return cls(heading, Moments(cells.dt.tz_localize(None).to_numpy()), np.arange(len(cells)), lines)
+        codes, texts = pd.factorize(cells.to_numpy())
         return cls(heading, list(map(str.strip, texts)), codes, lines)
 
     def refusal(self, text: str, cause: str) -> Declined:
@@ -129,7 +142,7 @@ class Column:
 
 def decimal_mark(columns: Sequence[Column], separator: str) -> str:
     """Find a table's decimal mark from the numbers that can be read in one way only."""
-    marked = [(column, text) for column in columns for text in column.texts[:LONG] if "," in text or "." in text]
+    marked = [(column, text) for column in columns for text in column.texts[:MARK_SAMPLE] if "," in text or "." in text]
     with_comma = [(column, text) for column, text in marked if "," in text and is_number(text)]
     if not with_comma:
         return "."

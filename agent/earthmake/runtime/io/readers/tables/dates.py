@@ -5,15 +5,13 @@ is 0 was not given. Unlike datetime64, this also holds 30 February, which a mode
 """
 
 import re
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ....core.errors import Declined
 from ....core.periods import FULL_MONTH_NAMES
-from .cells import Column
+from .cells import Column, Moments
 
 YEAR, MONTH, DAY, HOUR, MINUTE = 10**8, 10**6, 10**4, 10**2, 1
 ROLES = {
@@ -33,7 +31,6 @@ _YEAR_FIRST = re.compile(
 _YEAR_LAST = re.compile(
     rf"(?:(\d\d?|[a-z]{{3,9}})\.?[-/. ])?(\d\d?|[a-z]{{3,9}})[.,]?[-/. ](\d{{4}}|\d\d){_CLOCK}", re.IGNORECASE
 )
-_ISO_FORMATS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M")
 _FOREIGN = {"mrz": 3, "mär": 3, "mai": 5, "okt": 10, "dez": 12}
 _INITIALS = "djfmamjjasondj"
 
@@ -69,11 +66,8 @@ def looks_like_date(cell: str) -> bool:
 
 def from_text(column: Column) -> np.ndarray:
     """Read a column of dates that are written out."""
-    for form in _ISO_FORMATS:  # long records are written so, and pandas reads them thirty times faster
-        with suppress(ValueError):
-            moments = pd.to_datetime(np.array(column.texts, dtype=object), format=form, cache=False)
-            if not moments.hasnans:
-                return from_datetimes(moments.to_numpy())[column.codes]
+    if isinstance(column.texts, Moments):
+        return from_datetimes(column.texts.values)
     day_first, month_first = np.array([_readings(text, column) for text in column.texts]).T
     dates: np.ndarray = _resolve_order(day_first, month_first, column)[column.codes]
     return dates

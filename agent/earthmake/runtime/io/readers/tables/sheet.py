@@ -21,6 +21,7 @@ from .remarks import name_and_units, units_in_name
 BLANKS = " "  # as a separator, any run of blanks
 MAX_CELLS = 50_000_000
 _SUMMARY = re.compile(r"(?:multi.?model |ensemble |grand )?(?:mean|average|total|sum|median|std|mmm):?", re.IGNORECASE)
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?")
 _BLANK_IN_DATE = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
 
 
@@ -210,7 +211,7 @@ def _holds_units(cells: list[str]) -> bool:
 
 
 def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Column]:
-    """Read the rows as text. Only then is it known which columns are numbers, and with which decimal mark."""
+    """Read the rows. All but dates stay text, until it is known which are numbers and with which decimal mark."""
     body, width = lines.joined(), len(header)
     if separator == BLANKS:
         body = _BLANK_IN_DATE.sub("T", body.decode()).encode() if b":" in body else body
@@ -219,18 +220,11 @@ def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Colum
         widest = lines.most(separator) + 1
     if max(widest, width) * len(lines) > MAX_CELLS:
         raise Declined(f"It has more than the limit of {MAX_CELLS:,} cells. Convert it to NetCDF.")
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(body),
-            sep=r"\s+" if separator == BLANKS else separator,
-            names=range(max(widest, width)),
-            index_col=False,
-            dtype=object,
-            na_filter=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError:
-        frame = pd.DataFrame()
+    count = max(widest, width)
+    dates = [place for place, cell in enumerate(_split(lines[0], separator)) if _ISO_DATE.fullmatch(cell)]
+    frame = _read_csv(body, separator, count, dates)
+    if any(frame[place].dtype.kind != "M" or frame[place].hasnans for place in dates):
+        frame = _read_csv(body, separator, count, [])  # such as 30 February, or a cell that a refusal must name
     if len(frame) != len(lines):
         unclosed = next((row for row, line in enumerate(lines) if line.count('"') % 2), 0)
         raise Declined(f"Line {lines.numbers[unclosed]} has a quotation mark that is not closed.")
@@ -243,11 +237,29 @@ def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Colum
     return columns
 
 
+def _read_csv(body: bytes, separator: str, count: int, dates: list[int]) -> pd.DataFrame:
+    """Read `count` columns, as text but for the `dates`. What pandas cannot read gives no rows."""
+    try:
+        return pd.read_csv(
+            io.BytesIO(body),
+            sep=r"\s+" if separator == BLANKS else separator,
+            names=range(count),
+            index_col=False,
+            dtype={place: object for place in range(count) if place not in dates},
+            parse_dates=dates,
+            date_format="ISO8601",
+            na_filter=False,
+            skipinitialspace=True,
+        )
+    except ValueError:
+        return pd.DataFrame(columns=range(count))
+
+
 def _rows_of_other_width(frame: pd.DataFrame, width: int, separator: str) -> np.ndarray:
     """Find rows that are too long. Between blanks a short row counts too, as it hides which cell is missing."""
     wrong = (frame.iloc[:, width:].to_numpy() != "").any(axis=1)
     if separator == BLANKS:
-        short = frame[width - 1].to_numpy() == ""
+        short = np.array(frame[width - 1] == "")
         short[-1] &= width < 13  # the year that has just begun
         wrong |= short
     return np.flatnonzero(wrong)
