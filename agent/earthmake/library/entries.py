@@ -12,7 +12,7 @@ from ..config import yamlfile
 from ..config.folders import home
 from ..config.settings import Settings
 from ..runtime.core.errors import Declined, unknown
-from ..runtime.core.files import locked, write_text
+from ..runtime.core.files import locked, make_durable, write_text
 
 log = logging.getLogger(__name__)
 ABOUT = "entry.yaml"
@@ -64,6 +64,7 @@ def add_entry(
             if folder.exists():
                 folder.rename(Path(scratch, "old"))
             Path(scratch, "new").rename(folder)
+            make_durable(folder)
         return _read(folder)
 
 

@@ -109,7 +109,7 @@ class Column:
         values = np.full(len(self.texts), np.nan)
         if self.mark == ".":
             values[:] = pd.to_numeric(np.array(self.texts, dtype=object), errors="coerce")
-        for place in np.flatnonzero(~(np.abs(values) < LARGEST)):
+        for place in np.flatnonzero(~(np.abs(values) < LARGEST)).tolist():
             values[place] = self._number(self.texts[place])
         numbers: np.ndarray = values[self.codes]
         return numbers
@@ -122,7 +122,7 @@ class Column:
         folded = np.array([text.casefold().rstrip(".") for text in self.texts], dtype=object)
         places, different = pd.factorize(folded)
         labels = [""] * len(different)
-        for place in np.argsort(-np.bincount(self.codes), kind="stable")[::-1]:
+        for place in np.argsort(-np.bincount(self.codes), kind="stable")[::-1].tolist():
             labels[places[place]] = self.texts[place]
         return places[self.codes], labels
 

@@ -94,7 +94,7 @@ def _resolve_order(day_first: np.ndarray, month_first: np.ndarray, column: Colum
     monthly = [dates for dates in orders if np.ptp(dates // DAY % 100) == 0 and np.ptp(dates // YEAR) > 0]
     if len(monthly) == 1:
         return monthly[0]
-    ambiguous = column.texts[np.argmax(day_first != month_first)]
+    ambiguous = column.texts[int(np.argmax(day_first != month_first))]
     raise column.refusal(ambiguous, f"may have the day or the month first. {HOW_TO_WRITE}")
 
 

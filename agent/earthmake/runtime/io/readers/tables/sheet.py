@@ -221,10 +221,7 @@ def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Colum
     if max(widest, width) * len(lines) > MAX_CELLS:
         raise Declined(f"It has more than the limit of {MAX_CELLS:,} cells. Convert it to NetCDF.")
     count = max(widest, width)
-    dates = [place for place, cell in enumerate(_split(lines[0], separator)) if _ISO_DATE.fullmatch(cell)]
-    frame = _read_csv(body, separator, count, dates)
-    if any(frame[place].dtype.kind != "M" or frame[place].hasnans for place in dates):
-        frame = _read_csv(body, separator, count, [])  # such as 30 February, or a cell that a refusal must name
+    frame = _read_frame(body, separator, count, _split(lines[0], separator))
     if len(frame) != len(lines):
         unclosed = next((row for row, line in enumerate(lines) if line.count('"') % 2), 0)
         raise Declined(f"Line {lines.numbers[unclosed]} has a quotation mark that is not closed.")
@@ -235,6 +232,15 @@ def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Colum
     for column in columns:
         column.mark = mark
     return columns
+
+
+def _read_frame(body: bytes, separator: str, count: int, first_row: list[str]) -> pd.DataFrame:
+    """Let pandas read the ISO dates. If it cannot read them all, as with 30 February, they stay text like the rest."""
+    dates = [place for place, cell in enumerate(first_row) if _ISO_DATE.fullmatch(cell)]
+    frame = _read_csv(body, separator, count, dates)
+    if any(frame[place].dtype.kind != "M" or frame[place].hasnans for place in dates):
+        return _read_csv(body, separator, count, [])
+    return frame
 
 
 def _read_csv(body: bytes, separator: str, count: int, dates: list[int]) -> pd.DataFrame:
