@@ -15,7 +15,7 @@ from ..hooks import Verdict, every_pack
 from ..runner import conda
 from ..runtime.core.errors import Declined, Failed, listing
 
-LEAST_FREE_BYTES = 5 * 10**9
+MIN_FREE_BYTES = 5 * 10**9
 
 
 def examine(model: str | None = None) -> Iterator[tuple[str, Verdict]]:
@@ -60,11 +60,11 @@ def _slurm() -> Verdict:
 def _disk() -> Verdict:
     kept = next(folder for folder in (home(), *home().parents) if folder.exists())
     advice = {kept: "Set EARTHMAKE_HOME to a folder on a large shared file system.", Path.cwd(): "Use --out elsewhere."}
-    for folder, mend in advice.items():
+    for folder, remedy in advice.items():
         if not os.access(folder, os.W_OK):
-            return Verdict("problem", f"{folder} is not writable. {mend}")
-        if (free := shutil.disk_usage(folder).free) < LEAST_FREE_BYTES:
-            return Verdict("problem", f"{folder} has only {free / 1e9:.1f} GB free. {mend}")
+            return Verdict("problem", f"{folder} is not writable. {remedy}")
+        if (free := shutil.disk_usage(folder).free) < MIN_FREE_BYTES:
+            return Verdict("problem", f"{folder} has only {free / 1e9:.1f} GB free. {remedy}")
     return Verdict("ok", f"{shutil.disk_usage(kept).free / 1e9:.0f} GB free for {home()}. A quota may allow less.")
 
 
