@@ -19,8 +19,8 @@ def add_exclude(parser: argparse.ArgumentParser) -> None:
         "--exclude",
         action="append",
         default=[],
-        metavar="DATASET[=REASON]",
-        help="go on without this model, which the plan and the report record; repeatable",
+        metavar="DATASET[:MEMBER][=REASON]",
+        help="go on without this model or member, which the plan and the report record; repeatable",
     )
 
 

@@ -1,6 +1,5 @@
 """From a question to a report."""
 
-import json
 import logging
 import re
 from collections.abc import Sequence
@@ -27,6 +26,7 @@ from ..runner.costs import Approve
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import digest, write_text
 from .compile import open_catalog, write
+from .replan import Asked, forget
 from .research import Research, session
 from .review import Comment, Edit, Review
 from .run import record_answer, run
@@ -69,7 +69,7 @@ def ask(
     catalog = apply_flags(_catalog_with_data(settings, data, exclude), stated or {})
     review = None if plan_only else review
     if not model:
-        _compile_without_model(question, catalog, out, review, testing)
+        _compile_without_model(question, catalog, out, review, testing, stated or {})
         if not plan_only:
             record_answer(run(out, profile, approve=approve, settings=settings))
         return out
@@ -124,18 +124,22 @@ def _compile_with_model(research: Research, mode: Mode) -> CheckedPlan:
     checked = research.compile(checked)
     if script := research.brief.script:
         write_text(research.out / "history" / "translated" / script.name, script.text)
-    _store_query(research.brief.question, None, research.out)
+    forget(research.out)
     if not accepted:
         raise _not_run(research.out)
     return checked
 
 
-def _compile_without_model(question: str, catalog: Catalog, out: Path, review: Review | None, testing: bool) -> None:
+def _compile_without_model(
+    question: str, catalog: Catalog, out: Path, review: Review | None, testing: bool, stated: Flags
+) -> None:
     checked, query = None if testing else _accepted(question, catalog), None
     if checked is None:
         checked, query = _from_recipe(question, catalog, testing)
     write(checked, out)
-    _store_query(question, query, out)
+    forget(out)
+    if query:
+        Asked(question, query.record(), checked.text, {key: typed for key, typed in stated.items() if typed}).store(out)
     _agree_without_model(checked, catalog, out, review)
 
 
@@ -172,14 +176,6 @@ def _from_recipe(question: str, catalog: Catalog, testing: bool) -> tuple[Checke
     for assumption in checked.plan.assumptions[1:]:
         log.info("Assumed: %s", assumption)
     return checked, planned.query
-
-
-def _store_query(question: str, query: Query | None, out: Path) -> None:
-    """Keep how the question was read, if it was, and never the reading of an earlier one."""
-    if query:
-        write_text(out / "query.json", json.dumps({"question": question, "query": query.record()}, indent=2) + "\n")
-    else:
-        (out / "query.json").unlink(missing_ok=True)
 
 
 def _agree_without_model(checked: CheckedPlan, catalog: Catalog, out: Path, review: Review | None) -> None:

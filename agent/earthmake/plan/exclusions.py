@@ -8,16 +8,29 @@ from ..runtime.core.errors import Declined
 from .editing import edit_plan
 from .schema import listed
 from .sources import form_of
-from .sources.query import EXCLUDED, Query
+from .sources.query import EXCLUDED, Query, split_exclusion
 
 
 def read_exclusions(flags: Sequence[str]) -> dict[str, str]:
-    """Read flags that are each a dataset, or `dataset=reason`."""
+    """Read flags that are each a dataset or `dataset:member`, with or without `=reason`."""
     return {name.strip(): reason.strip() or EXCLUDED for name, _, reason in (flag.partition("=") for flag in flags)}
 
 
-def with_exclusions(text: str, excluded: Mapping[str, str]) -> str:
-    """Add `exclude` to each entry under `data` that could read one of these datasets."""
+def exclusions_in(plan: Mapping[str, Any]) -> dict[str, str]:
+    """Collect what a plan excludes, with the reasons."""
+    found: dict[str, str] = {}
+    for entry in filter(_is_well_formed, plan["data"].values()):
+        found |= _with_reasons(entry)
+    return found
+
+
+def _with_reasons(entry: dict[str, Any]) -> dict[str, str]:
+    present = entry.get("exclude") or {}
+    return dict.fromkeys(map(str, present), EXCLUDED) if isinstance(present, list) else present
+
+
+def with_exclusions(text: str, excluded: Mapping[str, str], strict: bool = True) -> str:
+    """Add `exclude` to each entry under `data` that could read one of these. If `strict`, some entry must."""
     document = yamlfile.parse(text)
     data = document.data.get("data") if isinstance(document.data, dict) else None
     if document.problems or not isinstance(data, dict):
@@ -29,13 +42,11 @@ def with_exclusions(text: str, excluded: Mapping[str, str]) -> str:
             continue  # the checker reports it
         own = _readable_by(name, entry, excluded)
         concerned |= own.keys()
-        present = entry.get("exclude") or {}
-        if isinstance(present, list):
-            present = dict.fromkeys(map(str, present), EXCLUDED)
+        present = _with_reasons(entry)
         if own.keys() - present.keys():
             reasons = present | own
             changes["data", name, "exclude"] = list(reasons) if set(reasons.values()) == {EXCLUDED} else reasons
-    if strays := excluded.keys() - concerned:
+    if strict and (strays := excluded.keys() - concerned):
         raise Declined(f"The plan reads no dataset {min(strays)}, so it cannot be excluded.")
     return edit_plan(text, changes)
 
@@ -52,7 +63,11 @@ def _readable_by(name: str, entry: dict[str, Any], excluded: Mapping[str, str]) 
     is_query = issubclass(form_of(entry).model, Query)
     if datasets == "all":
         return dict(excluded) if is_query else {}
-    named = {dataset: reason for dataset, reason in excluded.items() if dataset in listed(datasets)}
+    named = {}
+    for each, reason in excluded.items():
+        dataset = split_exclusion(each)[0]
+        if {each, dataset} & set(listed(datasets)) or (not dataset and "experiment" in entry):
+            named[each] = reason
     if named and not is_query:
         raise Declined(f"`{name}` fetches {min(named)} by name. Take it out of the plan there.")
     return named

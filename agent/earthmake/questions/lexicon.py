@@ -154,6 +154,9 @@ class _Roles:
         elif token.kind in _TAKE_NO_ROLE:
             self.reading.tokens.append(token)
             self._take_as_reference(token)
+        elif self.last and (run := self._excluded_run(self.last, token)):
+            self.reading.swap(self.last, run)
+            self.last = run
         else:
             self.last = token.but(role=self.waiting.value if self.waiting else self._role_of_list(token))
             self.reading.tokens.append(self.last)
@@ -174,6 +177,19 @@ class _Roles:
         if self.waiting and self.waiting.value != word.value:
             self.give_up()
         self.waiting = word
+
+    def _excluded_run(self, last: Token, token: Token) -> Token | None:
+        """Make one token of "without CanESM5 r2i1p1f1", and of "without r2i1p1f1 of CanESM5"."""
+        if last.role != "without" or {last.kind, token.kind} != {"dataset", "member"}:
+            return None
+        joint = r"[\s:/]*('s\s+)?(member\s+)?" if last.kind == "dataset" else r"\s+(of|from|in)\s+"
+        if not re.fullmatch(joint, self.reading.between(last, token)):
+            return None
+        dataset, member = (last, token) if last.kind == "dataset" else (token, last)
+        if between := [each for each in self.reading.tokens if each.start >= last.end]:  # the word "member"
+            self.reading.swap(between[0])
+        name = f"{dataset.value}:{member.value}"
+        return last.but(kind="dataset", value=name, typed=name, end=token.end)
 
     def _role_of_list(self, token: Token) -> str:
         """Carry a role over a list, as in "without A, B and C"."""

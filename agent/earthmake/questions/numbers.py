@@ -27,7 +27,7 @@ _UNITS = {
     "1e6 km2": r"(?:millions?(?:\s+of)?|10\^?6|1e6)\s*(?:km\^?2|(?:sq\.?|square)\s+(?:km|kilomet(?:er|re)s))",
     "degC": r"°\s*c|deg(?:rees?)?\s*(?:celsius|c)|celsius|c",
     "K": r"kelvins?|k",
-    "degF": r"°\s*f|(?:degrees\s+)?fahrenheit",
+    "degF": r"°\s*f|(?:degrees\s+)?fahrenheit|degf",
     "inch": r"inch(?:es)?",
     "Sv": r"sv|sverdrups?",
     "hPa": r"hpa|mb|millibars?|hectopascals?",

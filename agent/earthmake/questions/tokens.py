@@ -16,6 +16,7 @@ _FIELDS = {
     "reference period": "baseline",
     "reference dataset": "reference",
     "without dataset": "excluded",
+    "without member": "excluded",
     "dataset": "datasets",
     "experiment": "experiments",
     "member": "members",

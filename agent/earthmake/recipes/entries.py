@@ -7,6 +7,7 @@ from typing import Any
 
 from ..catalog import Run
 from ..plan import PlanProblems
+from ..plan.sources.query import is_excluded
 from ..questions.quantities import Quantity
 from ..questions.query import OBSERVATIONS, is_scenario
 from ..runtime.core.errors import Declined
@@ -31,7 +32,7 @@ class Entries:
     @cached_property
     def available(self) -> list[Run]:
         excluded = {*self.asked.excluded, *self.plan.catalog.excluded}
-        return [run for run in self.plan.catalog.runs if run.first.dataset not in excluded]
+        return [run for run in self.plan.catalog.runs if not is_excluded(run.first, excluded)]
 
     @cached_property
     def named(self) -> list[str]:

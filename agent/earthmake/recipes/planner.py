@@ -21,6 +21,7 @@ from .declare import Recipe, recipes
 from .fitting import Unused, fit
 
 LONGEST_QUESTION = 2000  # characters
+READ_AS = "No model was used. The question was read as:"
 _SMALL_WORD = r"\b(?:in|the|of|for|on|at|over|under|since|from|an?|and|with|by|to|its)\b"
 
 
@@ -47,7 +48,7 @@ def plan_question(question: str, catalog: Catalog, claim: bool = False) -> tuple
     if long := re.search(r"\d{20}", question):
         raise Declined(f"The number that starts with {long[0]} has too many digits.")
     refusals = []
-    for planner in _planners(catalog, claim):
+    for planner in planners(catalog, claim):
         try:
             return planner.checked(question)
         except Declined as cause:
@@ -61,10 +62,8 @@ def plan_question(question: str, catalog: Catalog, claim: bool = False) -> tuple
 
 def example_plans(text: str, count: int, catalog: Catalog) -> list[str]:
     """Plan the examples of the recipes that are nearest to a text, to show a model how plans are written."""
-    planners = [
-        Planner(each.topic, each.topic.sample() if each.topic.sample else catalog) for each in _planners(catalog)
-    ]
-    ranked = [(planner.nearness(text, recipe), planner, recipe) for planner in planners for recipe in planner.recipes]
+    sampled = [Planner(each.topic, each.topic.sample() if each.topic.sample else catalog) for each in planners(catalog)]
+    ranked = [(planner.nearness(text, recipe), planner, recipe) for planner in sampled for recipe in planner.recipes]
     plans: list[str] = []
     for _, planner, recipe in sorted(ranked, key=lambda each: -each[0]):
         if len(plans) < count:
@@ -73,7 +72,8 @@ def example_plans(text: str, count: int, catalog: Catalog) -> list[str]:
     return plans
 
 
-def _planners(catalog: Catalog, claim: bool = False) -> list["Planner"]:
+def planners(catalog: Catalog, claim: bool = False) -> list["Planner"]:
+    """List the planners of the topics for which there are data."""
     if claim:
         return [Planner(topics()["claims"], catalog)]
     suited = [topic for name, topic in topics().items() if name != "claims" and topic.has_data(catalog)]
@@ -111,7 +111,7 @@ class Planner:
             except Declined as cause:
                 causes.append(cause)
                 continue
-            assumptions = [f"No model was used. The question was read as: {found.sentence}", *found.assumptions]
+            assumptions = [f"{READ_AS} {found.sentence}", *found.assumptions]
             plan = found.plan.build(question, list(dict.fromkeys(assumptions)))
             return Planned(found.recipe.name, query, found.sentence, plan_text(plan))
         # A reading that fails for the data came nearer to a plan than one with words left over.

@@ -1,7 +1,7 @@
 """Which runs a query means: datasets, members, versions and grids, with what was left out and why."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
@@ -15,7 +15,7 @@ from ...runtime.core.periods import Period
 from ...runtime.ops.selection import within
 from ..given import how_to_name
 from ..schema import listed
-from .query import EXCLUDED, FREQUENCIES, SUBMONTHLY, Query
+from .query import EXCLUDED, FREQUENCIES, SUBMONTHLY, Query, is_excluded, split_exclusion
 
 Needs = Callable[[Mapping[str, str]], list[Period]]  # what the plan uses of the item with these keys; [] for all of it
 LEAST_SHARE = 2 / 3  # of what the fullest run holds of a period, below which `all` leaves a dataset out
@@ -26,13 +26,14 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
     excluded = query.exclude if isinstance(query.exclude, dict) else dict.fromkeys(query.exclude, EXCLUDED)
     named = [] if query.dataset == "all" else listed(query.dataset)
     catalog = _with_aliases(catalog, {*named, *excluded}, keep_experiments=bool(query.experiment))
-    _check_names(query, catalog, named, excluded)
+    members = _excluded_members(excluded, catalog)
+    _check_names(query, catalog, named, [name for name in excluded if name not in members])
     chosen: dict[str, list[Run]] = {}
     lacking: dict[str, str] = {}
     for dataset, choice in _choices(query, catalog, named).items():
         if dataset not in excluded:
             try:
-                chosen[dataset] = choice.runs(needs)
+                chosen[dataset] = choice.without(members).runs(needs)
             except Declined as cause:
                 lacking[dataset] = str(cause)
     if lacking and (named or not chosen):
@@ -43,6 +44,19 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
         lacking |= _too_sparse(chosen, query.period)
     runs = [run for dataset, own in chosen.items() if dataset not in lacking for run in own]
     return runs, excluded | lacking
+
+
+def _excluded_members(excluded: Collection[str], catalog: Catalog) -> list[str]:
+    """List the exclusions that name a member, and decline one that the data lack."""
+    datasets = catalog.values("dataset") if excluded else []
+    names = [name for name in excluded if name not in datasets and split_exclusion(name)[1]]
+    for name in names:
+        dataset, member = split_exclusion(name)
+        present = sorted({run.first.member for run in catalog.runs if dataset in ("", run.first.dataset)})
+        if member in present or any(dataset in path and member in path for path in catalog.broken):
+            continue
+        raise Declined(unknown("member", member, present) if present else unknown("dataset", dataset, datasets))
+    return names
 
 
 def _with_aliases(catalog: Catalog, names: set[str], keep_experiments: bool) -> Catalog:
@@ -64,7 +78,7 @@ def _with_aliases(catalog: Catalog, names: set[str], keep_experiments: bool) -> 
     return replace(catalog, records=records)
 
 
-def _check_names(query: Query, catalog: Catalog, named: list[str], excluded: Mapping[str, str]) -> None:
+def _check_names(query: Query, catalog: Catalog, named: list[str], excluded: Collection[str]) -> None:
     if not catalog.records:
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     datasets = [name for name in named if name not in excluded]
@@ -164,6 +178,19 @@ class _Choice:
     present: list[Run]
     experiments: list[str]
     coarse: bool
+
+    def without(self, members: list[str]) -> "_Choice":
+        """Leave out the excluded members, also where the query names them."""
+        gone = {run.first.member for run in self.present if is_excluded(run.first, members)}
+        if not gone:
+            return self
+        present = [run for run in self.present if run.first.member not in gone]
+        query, wanted = self.query, [name for name in listed(self.query.member) if name not in gone]
+        if not (present and wanted):
+            raise Declined(f"it has no member left without {listing(sorted(gone))}")
+        if isinstance(query.member, list):
+            query = query.model_copy(update={"member": wanted})
+        return replace(self, query=query, present=present)
 
     def runs(self, needs: Needs) -> list[Run]:
         """Prefer runs that cover all that the plan uses, then those with gaps. Else the step will say what lacks."""

@@ -1,9 +1,12 @@
 """An entry under a plan's `data` that asks the catalog for runs."""
 
+import re
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
 
+from ...catalog import Record
 from ..fixes import Fixes
 from ..given import Given
 from ..schema import Names, Strict
@@ -12,6 +15,17 @@ from ..schema import Names, Strict
 FREQUENCIES = ("mon", "yr", "season", "climatology", "mean", "", "fx", "undated", "day", "hour", "irregular", "instant")
 SUBMONTHLY = FREQUENCIES[FREQUENCIES.index("day") :]
 EXCLUDED = "excluded by the plan"
+
+
+def split_exclusion(name: str) -> tuple[str, str]:
+    """Give the dataset and the member in CanESM5:r2i1p1f1. Either may stand alone, and the other is then empty."""
+    parts = re.fullmatch(r"(?:(.+?)[:/ ]+)?(r\d+i\d+p\d+(?:f\d+)?)", name) or re.fullmatch(r"(.+):(.+)", name)
+    return (parts[1] or "", parts[2]) if parts else (name, "")
+
+
+def is_excluded(record: Record, names: Iterable[str]) -> bool:
+    own = {(record.dataset, record.member), ("", record.member)}
+    return any(name == record.dataset or split_exclusion(name) in own for name in names)
 
 
 class Query(Strict):
@@ -29,7 +43,9 @@ class Query(Strict):
     period: str | None = Field(
         None, description="read only this period; with `dataset: all`, leave out and name those that lack it"
     )
-    exclude: list[str] | dict[str, str] = Field([], description="datasets to leave out, or each with the reason")
+    exclude: list[str] | dict[str, str] = Field(
+        [], description="datasets to leave out, or single members as DATASET:MEMBER; or each with the reason"
+    )
     units: str | None = Field(None, description="the files' true units, where they give none or wrong ones")
     anomaly: bool = Field(False, description="the files hold anomalies and do not say so")
     grid: str | None = Field(None, description="a grid label such as gr; by default the native grid")
