@@ -152,7 +152,7 @@ def test_hand_edits_are_carried_over(data):
 def test_a_plan_that_was_edited_to_answer_another_question_is_left(data):
     bundle = asked(WARMING, data)
     edit(bundle, "region: tropics", "region: arctic")
-    with pytest.raises(Declined, match="steps.yearly.select.region"):
+    with pytest.raises(Declined, match=r"steps\.yearly\.select\.region"):
         revise(bundle, "use 2041-2060 instead", plan_only=True)
     assert "region: arctic" in (bundle / "plan.yaml").read_text()
 
