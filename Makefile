@@ -28,8 +28,8 @@ lint: .venv/.dev
 
 docs: .venv/.installed
 	(printf '# Operations\n\n`make docs` writes this page from the declarations, as `earthmake ops` prints them.\n\n'; \
-	  $(BIN)/earthmake ops) > docs/operations.md
-	$(BIN)/earthmake schema > docs/plan.schema.json
+	  $(BIN)/earthmake ops) > docs/reference/operations.md
+	$(BIN)/earthmake schema > docs/reference/plan.schema.json
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

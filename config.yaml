@@ -1,4 +1,4 @@
-# Settings, and the questions that `snakemake --use-conda` answers into results/NAME. See docs/settings.md.
+# Settings, and the questions that `snakemake --use-conda` answers into results/NAME. See docs/reference/settings.md.
 
 # model: anthropic/NAME        # any litellm name; without one, the library planner fills in a recipe
 # data: [/path/to/CMIP6]       # used where neither --data nor a question gives any

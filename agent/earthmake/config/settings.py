@@ -39,7 +39,7 @@ class Settings(BaseModel):
     data: list[Path] = Field(default=[], description="Folders and files to use when `--data` is not given.")
     profile: str | None = Field(default=None, description="The Snakemake profile to run with.")
     agents: AgentSettings = Field(
-        default=AgentSettings(), description="Models by role, caps and sources: docs/agents.md."
+        default=AgentSettings(), description="Models by role, caps and sources: docs/how-to/agents.md."
     )
     library: Path | None = Field(
         default=None, description="The library's folder, such as a git checkout that a group shares."
@@ -51,7 +51,7 @@ class Settings(BaseModel):
         default=None, description="The host of an ESGF Solr index, to ask in place of the default."
     )
     variables: dict[str, VariableSettings] = Field(
-        default={}, description="Additions to the table of variables: docs/data.md."
+        default={}, description="Additions to the table of variables: docs/reference/data.md."
     )
     questions: dict[str, Any] = Field(default={}, description="What the root Snakefile answers.")
 

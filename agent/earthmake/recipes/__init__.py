@@ -1,4 +1,4 @@
-"""From a Query to a Plan. A recipe is a function; docs/architecture.md shows how to add one."""
+"""From a Query to a Plan. A recipe is a function; docs/how-to/add-a-recipe.md shows how to add one."""
 
 from ..questions.query import Query
 from .builder import PlanBuilder, Step

@@ -42,7 +42,7 @@ def test_real_logs_name_their_cause(shared, failure):
 
 
 def test_the_manual_lists_every_cause():
-    manual = (ROOT / "docs" / "wrf.md").read_text()
+    manual = (ROOT / "docs" / "how-to" / "wrf.md").read_text()
     assert [cause.name for cause in CAUSES if f"| {cause.name} |" not in manual] == []
 
 
