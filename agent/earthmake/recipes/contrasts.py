@@ -28,12 +28,18 @@ _NAMED_BY = {
 
 def title(query: Query, reverse: bool = False) -> str:
     """Say how the two cases are combined."""
+    names = _names(query)
+    return _TITLES[query.contrast].format(*(reversed(names) if reverse else names))
+
+
+def _names(query: Query) -> list[str]:
     assert query.versus
     part = _NAMED_BY.get(query.differs_in, "")
-    names = [query.typed.get(part, "the first"), query.versus.typed.get(part, "the second")]
-    if names[0] == names[1]:
-        names = ["the first", "the second"]
-    return _TITLES[query.contrast].format(*(reversed(names) if reverse else names))
+    names = [query.typed.get(part, ""), query.versus.typed.get(part, "")]
+    if names[0] != names[1]:
+        return names
+    # "From 06:00 to 12:00" is one phrase for both.
+    return ["the later time", "the earlier time"] if part == "moment" else ["the first", "the second"]
 
 
 def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
@@ -43,7 +49,7 @@ def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
     plan.query = first.query
     if query.says("map", "where") and not query.says("listed"):
         raise Declined(f"Two cases can be mapped side by side, but not their {query.contrast}. For that, write a plan.")
-    cases = [_adopt(plan, first, "First"), _adopt(plan, second, "Second")]
+    cases = [_adopt(plan, case, name) for case, name in zip((first, second), _names(query), strict=True)]
     if query.contrast != "both":
         _finish_answer(plan, _contrast(plan, cases), cases)
     elif summaries.asks_across_runs(plan):
@@ -66,7 +72,7 @@ def _contrast(plan: PlanBuilder, cases: list[Step]) -> Step:
     return lead
 
 
-def _adopt(plan: PlanBuilder, case: PlanBuilder, place: str) -> Step:
+def _adopt(plan: PlanBuilder, case: PlanBuilder, heading: str) -> Step:
     """Take over a case's figures and findings, and give its leading step."""
     lead, query = case.lead, plan.asked
     if lead is None:
@@ -80,10 +86,9 @@ def _adopt(plan: PlanBuilder, case: PlanBuilder, place: str) -> Step:
         plan.extend(lead, "ensemble_mean", over="member")
     plan.figures |= case.figures
     if query.contrast not in IN_TIME:
-        heading = case.asked.typed.get(_NAMED_BY.get(query.differs_in, ""), place)
         for name in dict.fromkeys([lead.name, *(case.answer or case.findings)]):
             if not name.removeprefix(case.prefix).startswith(("mean_", "multi_model_")) or name == lead.name:
-                plan.findings[name] = f"{heading}: {case.findings[name]}"
+                plan.report(Step(name), f"{heading}: {case.findings[name]}")
     return lead
 
 

@@ -11,7 +11,7 @@ from earthmake.plan import check_plan
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
 from support import ops
-from support.questions import drafted, planned
+from support.questions import drafted, plan_of, planned
 from support.quick import answer, pick
 from support.wrfout import Domain
 
@@ -152,3 +152,9 @@ def test_the_squall_recipe_leaves_out_the_fluxes_at_the_start(named, more):
     said = notes.start()
     run = ops.trim(GRID.run((0, 6, 12), LH=lambda hour, *_: 100 * (hour > 0)), **steps["analysed"][1]["trim"])
     assert (ops.getvar(run, name="LH") == 100).all() and not said
+
+
+def test_a_change_between_two_times_says_which_is_subtracted(named):
+    plan = plan_of("How did the 2 m temperature change between the first and the last time in control?", named)
+    assert plan["findings"]["difference"] == "The later time minus the earlier time"
+    assert {"snapshot": {"time": "last"}} in plan["steps"]["first_field"]
