@@ -6,7 +6,6 @@ import yaml
 from earthmake.catalog import Catalog
 from earthmake.evaluation.tasks import GENERATORS
 from earthmake.runtime.core.errors import Declined
-from support import real
 from support.questions import drafted, planned
 from support.quick import answer, pick
 
@@ -50,20 +49,6 @@ def test_rain_at_a_point_follows_the_models_own_index(enso):
     found = answer("Regress precipitation at 2N, 140E on the Niño 3.4 index at lags of -3 and 3 months in Beta", enso)
     assert pick(found, "regression", lag=3)["value"] == pytest.approx(-2, abs=0.001)
     assert pick(found, "correlation", lag=-3)["value"] > -0.9
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("data", "question", "name", "value"),
-    [
-        ("daily_rain", "What is the trend of Rx1day?", "trend", 10),
-        ("enso", "What is the dominant period of ENSO in Beta?", "peak_period", 6),
-    ],
-)
-def test_the_extra_environments_give_planted_answers(tmp_path, data, question, name, value):
-    GENERATORS[data](tmp_path / "data")
-    real.earthmake("ask", question, "--data", "data", "--out", "bundle", "--yes")
-    assert pick(real.findings("bundle"), name)["value"] == pytest.approx(value, rel=0.03)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Whatever our own parsers are given, they end with a result or with `Declined`.
 
-Each test spoils sound input. `pytest tests/test_fuzz.py --hypothesis-profile long` tries many more examples.
+Each test spoils sound input. `pytest tests/integration/test_fuzz.py --hypothesis-profile long` tries many more.
 """
 
 import inspect

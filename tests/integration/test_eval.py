@@ -8,10 +8,9 @@ import pytest
 
 from earthmake.cli import main
 from earthmake.commands import ask as asking
-from earthmake.config.settings import Settings
 from earthmake.evaluation.scoring import compare
 from earthmake.evaluation.tasks import SETS, Expectation, choose
-from earthmake.library.entries import add_entry, entries, library_folder
+from earthmake.library.entries import add_entry, entries
 from earthmake.runtime.core.errors import Failed
 from support import agents, quick
 from support.fields import write_run
@@ -143,7 +142,7 @@ def evaluate(*flags, status):
 
 
 def test_outcomes_resuming_and_the_sheet(runs, capsys):
-    add_entry(library_folder(Settings()), "plan", "=Is it cosy?", PLAN)
+    add_entry(Path("library"), "plan", "=Is it cosy?", PLAN)
     rows = evaluate(status=1)
     assert {name: row["outcome"] for name, row in rows.items()} == {
         **{"right": "right", "off": "wrong", "unread": "declined", "refused": "right", "answered": "wrong"},
@@ -152,7 +151,7 @@ def test_outcomes_resuming_and_the_sheet(runs, capsys):
     assert "has no other" in rows["absent"]["reason"] and "WRF_DIR" in rows["wrf"]["reason"]
     said = capsys.readouterr().out
     assert "WRONG" in said and "Expected 7.85 ± 0.0785 degC, and the nearest is 6.85" in said
-    assert len(entries(library_folder(Settings()))) == 1
+    assert len(entries(Path("library"))) == 1
 
     assert list(evaluate("--only", "r*", "--only", "unread", "--sheet", "sheets/a.csv", status=0)) == [
         "right",
@@ -179,7 +178,7 @@ def test_a_failed_run_is_not_a_refusal_and_is_taken_up_again(runs, monkeypatch):
 
 
 def test_a_model_is_counted_sees_no_library_and_needs_its_key(runs, monkeypatch):
-    add_entry(library_folder(Settings()), "plan", MEAN, f"# a leaked answer\n{PLAN}\nassumptions: [a leaked answer]")
+    add_entry(Path("library"), "plan", MEAN, f"# a leaked answer\n{PLAN}\nassumptions: [a leaked answer]")
     flags = ["--model", MODEL, "--mode", "simple"]
     replies = {
         "planner": [agents.block("yaml", PLAN), "DECLINE: It is vague."],

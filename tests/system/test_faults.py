@@ -15,7 +15,7 @@ from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.io.readers import table
 from support.fields import write_run
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from benchmarks.faults import attempt
 
