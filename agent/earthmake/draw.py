@@ -16,10 +16,32 @@ from .runtime.core.declare import Operation
 from .runtime.core.errors import Declined, unknown
 from .runtime.core.labelled import Labelled, unlabelled
 from .runtime.core.value import Item, Value
-from .runtime.ops import bar_charts, charts, constraint_diagrams, diagrams, maps, profiles, spectra
+from .runtime.ops import (
+    bar_charts,
+    charts,
+    constraint_diagrams,
+    diagrams,
+    distributions,
+    maps,
+    profiles,
+    score_charts,
+    spectra,
+    stacked_areas,
+)
 
 # Imported by name, so that a bundle carries them.
-_MODULES = (bar_charts, charts, constraint_diagrams, diagrams, maps, profiles, spectra)
+_MODULES = (
+    bar_charts,
+    charts,
+    constraint_diagrams,
+    diagrams,
+    distributions,
+    maps,
+    profiles,
+    score_charts,
+    spectra,
+    stacked_areas,
+)
 FIGURES = {
     name: entry
     for module in _MODULES
@@ -45,16 +67,11 @@ def _draw(operation: Operation, data: Labelled, ax: Any = None, **parameters: An
         raise Declined(f"{operation.name} would draw {len(panels)} panels. Select the data of one for these axes.")
     (panel,) = panels
     ax = _with_projection(ax or pyplot.gca(), panel.projection)
-    panel.draw(ax, **(panel.scale.style if panel.scale else {}))
+    panel.draw_on(ax)
     if panel.scale:
         ax.figure.colorbar(ScalarMappable(**panel.scale.style), ax=ax, location="bottom", label=panel.scale.label)
-    for setter, text in (
-        (ax.set_title, parameters.get("title")),
-        (ax.set_xlabel, panel.x_label),
-        (ax.set_ylabel, panel.y_label),
-    ):
-        if text is not None:
-            setter(text)
+    if parameters.get("title"):
+        ax.set_title(parameters["title"])
     return ax
 
 

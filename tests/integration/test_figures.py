@@ -40,7 +40,7 @@ def test_panels_are_saved_as_one_figure_with_their_data(runs):
     findings_of(PLAN + figures, runs, out=Path("out").absolute())
     folder = Path("out/results/figures")
     assert {path.name for path in folder.iterdir()} == {"both.png", "both.csv", "maps.png", "maps.nc"}
-    assert int.from_bytes((folder / "both.png").read_bytes()[16:20]) == pytest.approx(89 / 25.4 * 200, abs=1)
+    assert int.from_bytes((folder / "both.png").read_bytes()[16:20]) == pytest.approx(89 / 25.4 * 300, abs=1)
     rows = [row for row in csv.DictReader((folder / "both.csv").read_text().splitlines()) if row["panel"] == "b"]
     assert {row["dataset"]: float(row["value"]) for row in rows} == pytest.approx({"A": 0.2, "B": 0.5})
     assert store.read([folder / "maps.nc"])[0].where(dataset="B").items[0].data.values == pytest.approx(0.5)
@@ -50,7 +50,7 @@ def test_panels_are_saved_as_one_figure_with_their_data(runs):
     ("figure", "cause"),
     [
         ("[from: [yearly], panels]", "Unknown figure 'yearly'"),
-        ("[from: [yearly, rate], series]", "`panels` directly follows"),
+        ("[from: [yearly, rate], anomaly, series]", "Only a built-in figure can follow"),
         ("[from: yearly, series: {limits: [2, 1]}]", "from low to high"),
         ("[from: yearly, series: {width: wide}]", "Unknown width"),
         ("[from: fields, map: {stipple: fields}]", "ones and zeros"),

@@ -12,8 +12,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from ..runtime.core.figure_options import FIGURE_LABELS
 from ..runtime.core.files import digest
-from ..runtime.core.labels import FIELD, FIGURE_LABELS
+from ..runtime.core.labels import FIELD
 
 # Why a bundle is compiled: a planner made the plan, someone wrote or edited it, or its data changed. Else it means what
 # it meant, though it may have been repaired, or this version of Earthmake may describe it otherwise.

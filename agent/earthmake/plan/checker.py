@@ -12,7 +12,9 @@ from .. import FORMAT
 from ..catalog import Catalog
 from ..config import yamlfile
 from ..config.folders import UNSAFE_IN_INPUT, check_carriable
+from ..runtime.core.declare import of_steps
 from ..runtime.core.errors import Declined, listing, unknown
+from ..runtime.core.figure_options import check_options
 from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.value import Item, Value
@@ -21,6 +23,7 @@ from .comparable import choose_baseline, require_comparable
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order, value_names
 from .hypothesis import check_hypothesis
+from .naming import name_after_step
 from .operations import operations
 from .problems import PlanProblems, Problems
 from .schema import Plan
@@ -30,6 +33,7 @@ from .shapes import read_shapes
 from .sources import form_of
 from .sources.source import Request, Source
 from .stated import StatedCatalog, with_stated
+from .style import read_style
 
 
 @dataclass
@@ -41,6 +45,8 @@ class CheckedPlan:
     sources: dict[str, Source] = field(default_factory=dict)
     scripts: dict[str, str] = field(default_factory=dict)  # the path in the bundle, and the code
     shapes: dict[str, str] = field(default_factory=dict)  # the same for GeoJSON files
+    style_sheets: dict[str, str] = field(default_factory=dict)  # and for those of `style`
+    style: dict[str, Any] = field(default_factory=dict)  # Matplotlib's settings, from all of `style`
     notes: list[Note] = field(default_factory=list)
 
     @property
@@ -52,7 +58,7 @@ class CheckedPlan:
     @property
     def beside_plan(self) -> tuple[str, ...]:
         """The files that the plan names by their paths, which stay the user's in its bundle."""
-        return (*self.shapes, *(path for path in self.scripts if not path.startswith("scripts/")))
+        return (*self.shapes, *self.style_sheets, *(path for path in self.scripts if not path.startswith("scripts/")))
 
     def node(self, name: str) -> Node:
         node: Node = self.graph.nodes[name]["node"]
@@ -111,6 +117,8 @@ def _walk(
     if plan is None:
         raise PlanProblems(name, problems.found)
     checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog.roots)
+    with problems.at(("style",)):
+        checked.style, checked.style_sheets = read_style(plan.style, folder)
     for node in in_order(checked.graph):
         with problems.at(node.location):
             if node.form != "source":
@@ -137,6 +145,7 @@ def _check_call(node: Node, checked: CheckedPlan, folder: Path | None, drafting:
         return
     if node.over:
         require_comparable(node, _kinds(checked, node.first), checked.graph, checked.sources)
+    name_after_step(node, checked.graph)
     try:
         node.kinds = _result(node, checked)
     except Declined:
@@ -191,8 +200,12 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     partners = {key: _kinds(checked, name) for key, name in node.partners.items()}
     arguments = {**node.parameters, **partners}
     if node.form == "figure":
+        if node.steps:
+            value = of_steps({name: _kinds(checked, name) for name in node.steps})
         try:
-            if not node.script:
+            if node.script:
+                check_options(node.parameters)
+            else:
                 operations()[node.operation].check(value, **arguments)
         except Declined as cause:
             raise Declined(f"{node.operation}: {cause}") from None

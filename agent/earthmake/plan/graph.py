@@ -10,6 +10,7 @@ import networkx as nx
 from ..config.yamlfile import Location
 from ..runtime.core.declare import Operation
 from ..runtime.core.errors import unknown
+from ..runtime.core.figure_options import PAGE_OPTIONS
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import KEYS, Value
 from .operations import operations
@@ -22,7 +23,7 @@ RESERVED = frozenset(
     "insert items keys pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb "
     "sort update".split()
 )
-FIGURE_KEYS = {"parameters", "title", "caption", "width"}  # those of a script that its figure's operation takes
+FIGURE_KEYS = {"parameters", "title", "caption", "width", *PAGE_OPTIONS}  # those of a script that its figure takes
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Node:
     operation: str = ""
     first: str = ""
     parts: list[str] = field(default_factory=list)  # the figures that `panels` puts together
+    steps: list[str] = field(default_factory=list)  # those that another figure draws together
     partners: dict[str, str] = field(default_factory=dict)
     parameters: dict[str, Any] = field(default_factory=dict)  # as written; defaults are the operation's
     where: dict[str, Any] = field(default_factory=dict)
@@ -50,7 +52,8 @@ class Node:
 
     @property
     def inputs(self) -> list[str]:
-        return list(dict.fromkeys(name for name in (self.first, *self.parts, *self.partners.values()) if name))
+        names = (self.first, *self.parts, *self.steps, *self.partners.values())
+        return list(dict.fromkeys(filter(None, names)))
 
 
 def build_graph(plan: Plan, problems: Problems) -> nx.DiGraph:
@@ -158,6 +161,8 @@ def _pipeline(step: str, entries: Any, location: Location, problems: Problems) -
         _read_call(node, entry, problems)
         if node.operation == "panels" and place == 1:
             node.parts = starts
+        elif node.form == "figure" and not node.script and place == 1 and len(starts) > 1:
+            node.steps = list(dict.fromkeys(starts))
         if node.form != "broken" and (fault := _misplaced(node, starts)):
             problems.add(node.location, fault)
             node.form = "broken"
@@ -181,9 +186,10 @@ def _misplaced(node: Node, starts: list[str]) -> str:
     ends_figure = section == "figures" and node.name == node.step
     if (node.form == "figure") != ends_figure:
         return "A pipeline under `figures` ends with a figure, and a figure stands nowhere else."
-    wants_panels = node.operation == "panels" or (place == 1 and len(starts) > 1)
-    if wants_panels and not node.parts:
-        return "`panels` directly follows `from: [FIGURE, ...]`, and nothing else does."
+    if node.operation == "panels" and not node.parts:
+        return "`panels` directly follows `from: [FIGURE, ...]`."
+    if place == 1 and len(starts) > 1 and not (node.parts or node.steps):
+        return "Only a built-in figure can follow `from: [STEP, ...]`. Other operations take one step there."
     return ""
 
 

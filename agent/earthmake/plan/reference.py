@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from .operations import operations
-from .schema import parameters_model
+from .schema import figure_options_model, parameters_model
 
+ANY_FIGURE = "`from: [a, b]` directly before a figure gives it several steps, which the key `step` tells apart."
 _APPLIES = {"item": "each item", "items": "reduction", "value": "figure"}
 
 
@@ -63,9 +64,18 @@ def fields_as_markdown(fields: list[dict[str, Any]]) -> str:
     return "\n".join(line.rstrip(": ") for line in lines)
 
 
+def _figure_options() -> list[dict[str, Any]]:
+    return describe_fields(figure_options_model())
+
+
+def _own_fields(entry: dict[str, Any]) -> list[dict[str, Any]]:
+    return [field for field in entry["parameters"] if field not in _figure_options()]
+
+
 def operations_as_markdown() -> str:
-    sections = (
-        f"## {entry['name']} ({entry['applies']})\n\n{entry['doc']}\n\n{fields_as_markdown(entry['parameters'])}"
+    sections = [
+        f"## {entry['name']} ({entry['applies']})\n\n{entry['doc']}\n\n{fields_as_markdown(_own_fields(entry))}"
         for entry in describe_operations()
-    )
+    ]
+    sections.append(f"## Options of any figure\n\n{ANY_FIGURE}\n\n{fields_as_markdown(_figure_options())}")
     return "\n\n".join(section.strip() for section in sections)

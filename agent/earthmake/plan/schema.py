@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
-from ..runtime.core.labels import FIGURE_LABELS
+from ..runtime.core.figure_options import FIGURE_LABELS, OPTIONS
 from ..runtime.job import sandbox
 from .operations import operations
 
@@ -63,6 +63,11 @@ class Script(Strict):
     title: str | None = Field(None, description="of a figure, for the report; as a panel, its heading")
     caption: str | None = Field(None, description="of a figure: " + FIGURE_LABELS["caption"])
     width: str | None = Field(None, description="of a figure: single, double or a length, unless the function sets it")
+    height: str | None = Field(None, description="of a figure: a length, unless the function sets it")
+    font: str | None = Field(None, description="of a figure")
+    font_size: float | None = Field(None, description="of a figure, in points")
+    dpi: int | None = Field(None, description="of a figure")
+    formats: list[Literal["png", "pdf", "svg"]] | None = Field(None, description="[svg] saves a figure as that too")
     packages: list[str] = Field([], description="extra packages from conda-forge, each as name or name=version")
     formula: str | None = Field(None, description="the method, for the report")
     source: str | None = Field(None, description="where the method comes from")
@@ -135,10 +140,27 @@ class Plan(Strict):
     findings: list[str] | dict[str, str] = Field([], description="steps to report, or each with its title")
     answer: list[str] | None = Field(None, description="the findings that the report leads with; by default all")
     figures: dict[str, Any] = {}
+    style: str | dict[str, Any] | list[str | dict[str, Any]] = Field(
+        [], description="for all figures: a .mplstyle file, a style of Matplotlib, its settings, or a list of these"
+    )
 
 
 def listed(names: str | list[str] | None) -> list[str]:
     return [] if names is None else [names] if isinstance(names, str) else list(dict.fromkeys(names))
+
+
+def _option_fields() -> dict[str, Any]:
+    fields = {}
+    for name, annotated in OPTIONS.items():
+        hint, description = get_args(annotated)
+        fields[name] = (hint, Field("" if name in FIGURE_LABELS else None, description=description))
+    return fields
+
+
+@cache
+def figure_options_model() -> type[Strict]:
+    """What a plan may write after any figure."""
+    return create_model("figure", __base__=Strict, **_option_fields())
 
 
 @cache
@@ -157,7 +179,7 @@ def parameters_model(name: str) -> type[Strict]:
             hint = str | None if parameter in operation.defaults else str
         fields[parameter] = (hint, Field(operation.defaults.get(parameter, ...), description=description))
     if operation.takes == "value":
-        fields |= {label: (str, Field("", description=text)) for label, text in FIGURE_LABELS.items()}
+        fields |= {name: field for name, field in _option_fields().items() if name not in fields}
     if operation.takes == "items":
         fields["over"] = (Key, Field(description="the key to reduce"))
     if operation.takes != "value" and len(operation.roles) > 1:

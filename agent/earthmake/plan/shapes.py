@@ -19,7 +19,8 @@ def read_shapes(node: Node, folder: Path | None) -> dict[str, str]:
 
     The region gains the file's box, for the checker, and its checksum, so that a new outline makes a new script.
     """
-    region = node.parameters.get("region")
+    parameter = "outline" if node.form == "figure" else "region"
+    region = node.parameters.get(parameter)
     if not (isinstance(region, dict) and "geojson" in region):
         return {}
     if set(region) - {"geojson", "feature", "surface"}:
@@ -35,7 +36,7 @@ def read_shapes(node: Node, folder: Path | None) -> dict[str, str]:
     points = np.concatenate([rings[0] for rings in polygons])
     lat = [max(float(points[:, 1].min()), -90), min(float(points[:, 1].max()), 90)]
     checksum = hashlib.sha256(text.encode()).hexdigest()[:16]
-    node.parameters["region"] = region | {"geojson": path, "lat": lat, "lon": _sector(polygons), "sha256": checksum}
+    node.parameters[parameter] = region | {"geojson": path, "lat": lat, "lon": _sector(polygons), "sha256": checksum}
     return {path: text}
 
 

@@ -69,7 +69,8 @@ def review(bundle: Path, settings: Settings | None = None) -> Review:
     if plan_was_edited(bundle):
         reasons.different = "differs"
         result.unchecked.append(PLAN_EDITED)
-    own = dict.fromkeys(checked.shapes, "the author's region") | _own_code(compiled)
+    own = dict.fromkeys(checked.shapes, "the author's region")
+    own |= dict.fromkeys(checked.style_sheets, "the author's style sheet") | _own_code(compiled)
     _compare(bundle, expected, own, reasons, result)
     return result
 

@@ -50,8 +50,12 @@ class Job:
 
     def formats(self, figure: str) -> list[str]:
         """List the suffixes of a figure's files. The last is that of its data."""
-        shown = next(node.kinds or () for node in self.nodes if node.name == figure)
-        return [".png", ".pdf", ".nc" if any(item.data.dims & {"lon", "x", "cell"} for item in shown) else ".csv"]
+        node = next(node for node in self.nodes if node.name == figure)
+        pictures = [".png", ".pdf", *(f".{name}" for name in node.parameters.get("formats") or ())]
+        own = [] if node.script else list(operations()[node.operation].formats)
+        if ".csv" not in own:
+            own.append(".nc" if any(item.data.dims & {"lon", "x", "cell"} for item in node.kinds or ()) else ".csv")
+        return list(dict.fromkeys([*pictures, *own]))
 
     @property
     def megabytes(self) -> int:

@@ -19,6 +19,7 @@ from ...runtime.core.files import digest
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
 from ..origin import Origin
+from .datasets import data_in_words
 from .hypothesis import describe_hypothesis
 from .jobs import Job
 from .script_steps import describe_scripts
@@ -44,7 +45,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job], origin: Origin | None 
         "hypothesis": describe_hypothesis(checked),
         "findings": [_finding(name, checked) for name in plan.findings],
         "answer": list(plan.findings) if plan.answer is None else plan.answer,
-        "figures": [_figure(checked.node(name)) for name in plan.figures if not checked.graph.out_degree(name)],
+        "figures": [_figure(name, checked) for name in plan.figures if not checked.graph.out_degree(name)],
         "steps": _steps(nodes),
         "operations": {node.operation: _operation(node.operation) for node in nodes if not node.script},
         "rules": {job.name: _rule(job) for job in jobs},
@@ -121,8 +122,10 @@ def _finding(name: str, checked: CheckedPlan) -> dict[str, Any]:
     }
 
 
-def _figure(node: Node) -> dict[str, str]:
-    return {"name": node.name, "title": expected_title(node.parameters.get("title", ""), node) or node.name}
+def _figure(name: str, checked: CheckedPlan) -> dict[str, str]:
+    node = checked.node(name)
+    title = expected_title(node.parameters.get("title", ""), node) or name
+    return {"name": name, "title": title, "data": data_in_words(node, checked)}
 
 
 def _steps(nodes: list[Node]) -> list[dict[str, Any]]:
@@ -131,7 +134,11 @@ def _steps(nodes: list[Node]) -> list[dict[str, Any]]:
     for node in nodes:
         calls[node.step] = [*calls.pop(node.step, []), node]
     return [
-        {"name": step, "source": ", ".join(own[0].parts) or own[0].first, "calls": list(map(_call, own))}
+        {
+            "name": step,
+            "source": ", ".join(own[0].parts or own[0].steps) or own[0].first,
+            "calls": list(map(_call, own)),
+        }
         for step, own in calls.items()
     ]
 

@@ -46,8 +46,8 @@ def key_filter(node: Node) -> list[str]:
     return _keywords(_literals(node.where))
 
 
-def job_script(job: Job) -> str:
-    """Write the script of a job that computes or draws."""
+def job_script(job: Job, style: dict[str, Any] | None = None) -> str:
+    """Write the script of a job that computes, or that draws with the settings of the plan's style."""
     module_names = _name_modules(job)
     imports = [IMPORT_JOB, *_import_modules(module_names)]
     statements = _statements(job, module_names)
@@ -59,11 +59,22 @@ def job_script(job: Job) -> str:
     outputs = [f"{name}={name}" for name in job.outputs]
     if job.draws:
         imports.append("from earthmake.runtime.plot.layout import save")
-        writing = _call("save", ["job", *outputs])
+        writing = _call("save", ["job", *([_settings(style)] if style else []), *outputs])
     else:
         writing = _call("job.write", outputs)
     reading = ["job = Job(snakemake)", *(f'{name} = job.read("{name}")' for name in job.reads)]
     return "\n\n".join(["\n".join(sorted(imports)), "\n".join(reading), "\n".join(statements), writing]) + "\n"
+
+
+def _settings(style: dict[str, Any]) -> str:
+    entries = "".join(f"        {literal(name)}: {literal(value)},\n" for name, value in style.items())
+    return "{\n" + entries + "    }"
+
+
+def _drawn_from(figure: Node) -> str:
+    if figure.steps:
+        return "{" + ", ".join(f'"{name}": {name}' for name in figure.steps) + "}"
+    return f"[{', '.join(figure.parts)}]" if figure.parts else figure.first
 
 
 def calling_script(module: str, function: str, *more: Any) -> str:
@@ -126,8 +137,9 @@ def _statements(job: Job, module_names: dict[str, str]) -> list[str]:
             continue
         function = _function(node, module_names)
         if node.form == "figure" or node.script:
-            first = f"[{', '.join(node.parts)}]" if node.parts else node.first
-            statements.append(_call(f"{node.name} = {function}", [first, *_all_arguments(node, module_names)]))
+            statements.append(
+                _call(f"{node.name} = {function}", [_drawn_from(node), *_all_arguments(node, module_names)])
+            )
             continue
         chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node, function, module_names)]
         if node.name == node.step or node.name in job.outputs:

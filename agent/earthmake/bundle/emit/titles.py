@@ -10,6 +10,7 @@ from itertools import pairwise
 from ...plan import CheckedPlan
 from ...plan.graph import Node
 from ...runtime.core import labels
+from ...runtime.core.figure_options import FIGURE_LABELS
 from ..origin import Origin
 
 # Operations that make another number of a quantity, and leave its name as it is.
@@ -42,7 +43,7 @@ def expected_title(title: str, node: Node) -> str:
 
 def _figure_parameters(figure: Node, checked: CheckedPlan, origin: Origin) -> dict[str, object]:
     parameters = dict(figure.parameters)
-    for label in ("title", *labels.FIGURE_LABELS):
+    for label in ("title", *FIGURE_LABELS):
         if origin.outdated(f"{figure.name}.{label}"):
             parameters.pop(label, None)
         elif label in parameters:
@@ -74,9 +75,9 @@ def _automatic(node: Node, checked: CheckedPlan) -> str:
     """Make a title such as "multi-model mean {name} {scope}"."""
     chain = _chain(node, checked)
     # Only its author knows what a script computes, or what panels of several quantities have in common.
-    if any(earlier.script for earlier in chain) or (node.parts and len(_names(node)) > 1):
-        return f"{node.name.replace('_', ' ')} {{scope}}"
-    if node.parts:
+    if any(earlier.script for earlier in chain) or ((node.parts or node.steps) and len(_names(node)) > 1):
+        return f"{labels.display_name(node.name)} {{scope}}"
+    if node.parts or node.steps:
         return "{name} {scope}"
     words = []
     for later, earlier in pairwise(chain):

@@ -37,6 +37,7 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
         **_scripts(checked, jobs),
         **checked.scripts,
         **checked.shapes,
+        **checked.style_sheets,
         **script_files(checked),
     }
     for source in checked.sources.values():
@@ -62,7 +63,7 @@ def _modules(checked: CheckedPlan) -> list[str]:
 
 
 def _scripts(checked: CheckedPlan, jobs: list[Job]) -> dict[str, str]:
-    scripts = {job.name: job_script(job) for job in jobs}
+    scripts = {job.name: job_script(job, checked.style) for job in jobs}
     scripts["write_findings"] = calling_script("report.findings", "write_findings", list(checked.plan.findings))
     scripts["write_report"] = calling_script("report.page", "write_report")
     if checked.plan.hypothesis:

@@ -17,8 +17,8 @@ import xarray as xr
 
 from . import scales
 from .errors import Declined
+from .figure_options import OPTIONS, check_options
 from .kinds import WHERE, Kind, kind_of
-from .labels import FIGURE_LABELS
 from .value import Item, Value
 
 # Coordinates that qualify an item's numbers. They hold only for the operation that made them.
@@ -39,6 +39,7 @@ class Operation:
     keeps_statistics: bool
     opens_output: bool
     acts: scales.Action | Callable[..., scales.Action]
+    formats: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -73,15 +74,19 @@ class Operation:
         """The kind of the result, from the kinds of the inputs. It declines what does not fit."""
         if not self.opens_output and any(kind.whole_run for kind in _among(Kind, first, *arguments.values())):
             raise Declined("It needs a field, and this is a whole run. Take one first, as in `getvar: {name: T2}`.")
-        if self.takes != "value":
+        if self.takes == "value":
+            check_options(arguments)
+        else:
             self._check_scales(first, arguments)
         return self.gives(first, **self._named_by(self.gives, arguments))
 
     def __call__(self, first: Any, /, **arguments: Any) -> Any:
         """Check the inputs as the checker did, compute, and give the result the attributes of its kind."""
         if self.takes == "value":
-            labels = {name: arguments.pop(name) for name in FIGURE_LABELS if name in arguments}
-            return self.function(first, **arguments).labelled(first, labels)
+            common = OPTIONS.keys() - _parameter_names(self.function)
+            options = {name: arguments.pop(name) for name in list(arguments) if name in common}
+            first = of_steps(first) if isinstance(first, dict) else first
+            return self.function(first, **arguments).labelled(first, options)
         kind: Kind = self.check(_each(kind_of, first), **{k: _each(kind_of, v) for k, v in arguments.items()})
         if not self.keeps_statistics:
             first = _each(without_statistics, first)
@@ -94,8 +99,9 @@ class Operation:
         result.attrs = {**reason, **source.attrs, **result.attrs, **kind.attributes()}
         return result
 
-    def after_check(self, first: Value[xr.DataArray], /, **arguments: Any) -> Any:
+    def after_check(self, first: Any, /, **arguments: Any) -> Any:
         """Draw a figure of values that the checker could not know, and so check them first."""
+        first = of_steps(first) if isinstance(first, dict) else first
         kinds = {name: _each(kind_of, argument) for name, argument in arguments.items()}
         try:
             self.check(_each(kind_of, first), **kinds)
@@ -126,6 +132,7 @@ def operation(
     keeps_statistics: bool = False,
     opens_output: bool = False,
     acts: scales.Action | Callable[..., scales.Action] = "computes",
+    formats: tuple[str, ...] = (),
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Declare an operation.
 
@@ -133,12 +140,18 @@ def operation(
     of data, and returns the result's kind or raises `Declined`. `env` names a file in `envs/`, or is a function of
     parameters that does. `version` goes up when results change. Only with `opens_output` is a model's run taken whole.
     `acts` says what it does with its numbers, so that directions and decibels are treated rightly: see `scales`.
+    `formats` are the suffixes of a figure's files besides its pictures, if not just the usual one of its data.
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
-        return Operation(function, gives, env, version, keeps_statistics, opens_output, acts)
+        return Operation(function, gives, env, version, keeps_statistics, opens_output, acts, formats)
 
     return declare
+
+
+def of_steps(steps: Mapping[str, Value[Any]]) -> Value[Any]:
+    """Put the steps of a figure's `from: [a, b]` into one value, in which each item has its step as a key."""
+    return Value([Item({**item.keys, "step": name}, item.data, item.trail) for name in steps for item in steps[name]])
 
 
 @cache

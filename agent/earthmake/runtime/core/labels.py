@@ -13,14 +13,13 @@ from .periods import Period
 from .value import Item
 
 FIELD = re.compile(r"\{(name|variable|scope|region|season|period|baseline)\}")
-# What a plan may write after any figure, beside its `title`.
-FIGURE_LABELS = {
-    "caption": "the text under the figure in the report; by default its title",
-    "x_label": "the label of the horizontal axis",
-    "y_label": "the label of the vertical axis",
-    "colour_label": "the label of the colour bar",
-}
 NAME_LIMIT = 3
+# How names that files and plans write in lower case are spelt in print.
+SPELLINGS = {
+    word.lower(): word
+    for word in "AMO AMOC AMV CERES CMIP5 CMIP6 DJF ECS ENSO EOF ERA5 ERSSTv5 GISTEMP GPCP HadCRUT5 HadISST IOD JJA "
+    "MAM NAO NCEP ORAS5 PDO RMSE SON SST TCR".split()
+}
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -37,20 +36,36 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
+def display_name(label: str) -> str:
+    """Write a key's label as in print: ssp585 is SSP5-8.5, nino34 is Niño 3.4, and enso_data is ENSO data."""
+    if label == "historical":
+        return "Historical"
+    words = [SPELLINGS.get(word, word) for word in label.split("_") if word]
+    text = " ".join(words) or label
+    text = re.sub(r"\bssp([1-5])(\d)(\d)\b", r"SSP\1-\2.\3", text)
+    text = re.sub(r"\brcp(\d)(\d)\b", r"RCP\1.\2", text)
+    text = re.sub(r"(?i)\bni[nñ]o ?(?:12|1\+2)\b", "Niño 1+2", text)
+    text = re.sub(r"(?i)\bni[nñ]o ?3[. ]?4\b", "Niño 3.4", text)
+    return re.sub(r"(?i)\bni[nñ]o ?([34])\b", r"Niño \1", text)
+
+
 def fields_of(items: Iterable[Item[Any]]) -> dict[str, str]:
     """Describe items, which hold arrays or their kinds. A region, season or baseline that some lack goes unsaid."""
     items = list(items)
     kinds = [item.data if isinstance(item.data, Kind) else kind_of(item.data) for item in items]
     seasons, baselines = [kind.season for kind in kinds], [kind.baseline for kind in kinds]
     fields = {
-        "name": names_in_words(kind.name for kind in kinds),
+        "name": names_in_words(display_name(kind.name) for kind in kinds),
         "region": _place(kinds),
         "season": names_in_words(seasons, "seasons") if all(seasons) else "",
         "period": _periods([kind.period for kind in kinds]),
         "baseline": _periods(baselines) if all(baselines) else "",
     }
     experiments = {item.keys.get("experiment", "") for item in items}
-    parts = [fields["region"], experiments.pop() if len(experiments) == 1 else "", fields["season"], fields["period"]]
+    experiment = experiments.pop() if len(experiments) == 1 else ""
+    if experiment != "historical":  # which is a plain word within a sentence
+        experiment = display_name(experiment)
+    parts = [fields["region"], experiment, fields["season"], fields["period"]]
     if fields["baseline"]:
         parts.append(f"relative to {fields['baseline']}")
     scope = ", ".join(part for part in parts if part)

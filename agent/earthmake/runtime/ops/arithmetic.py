@@ -13,6 +13,7 @@ from ..core.series import difference_units
 
 Other = Annotated[xr.DataArray | None, "the step to combine with"]
 Amount = Annotated[str | None, "a constant in place of `other`, with its units if it has any: 2 K"]
+Name = Annotated[str | None, "what labels call the result"]
 
 
 def _operand(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, Kind]:
@@ -31,7 +32,7 @@ def _addends(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, 
     return result, right
 
 
-def _sum(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
+def _sum(kind: Kind, other: Kind | None, amount: str | None, name: Name) -> Kind:
     result, right = _addends(kind, other, amount)
     if "linear" not in (kind.scale, right.scale):
         raise Declined("Two directions, or two values in decibels, have no sum. Average them, or add a difference.")
@@ -40,6 +41,7 @@ def _sum(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     if _are_absolute_temperatures(kind, right):
         result = result.but(units="K")
     return result.but(
+        name=name or result.name,
         difference=kind.difference and right.difference,
         scale=right.scale if kind.scale == "linear" else kind.scale,
         net=kind.net and (right.net or other is None),
@@ -104,7 +106,7 @@ def _product(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     return product if other else product.but(spread=kind.spread, net=kind.net, baseline=kind.baseline)
 
 
-def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
+def _quotient(kind: Kind, other: Kind | None, amount: str | None, name: Name) -> Kind:
     result, right = _operand(kind, other, amount)
     if amount is not None and units.quantity(amount)[0] == 0:
         raise Declined("It cannot divide by zero.")
@@ -112,7 +114,7 @@ def _quotient(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     if other and kind.name and other.name:
         compared = kind.name if other.name == kind.name else f"{kind.name} to {other.name}"
         result = result.but(name=f"ratio of {compared}")
-    return result.but(units=one and two and units.quotient(one, two))
+    return result.but(units=one and two and units.quotient(one, two), name=name or result.name)
 
 
 def _pair(data: xr.DataArray, other: xr.DataArray | None, amount: str | None) -> tuple[xr.DataArray, xr.DataArray]:
@@ -128,7 +130,7 @@ def _factor(data: xr.DataArray) -> xr.DataArray:
 
 
 @operation(gives=_sum, version=2, acts="selects")
-def add(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
+def add(data: xr.DataArray, other: Other = None, amount: Amount = None, name: Name = None) -> xr.DataArray:
     """Add another step or a constant, converted to this one's units. Grids and periods must agree.
 
     The sum of two absolute temperatures is in kelvin.
@@ -166,7 +168,7 @@ def multiply(data: xr.DataArray, other: Other = None, amount: Amount = None) -> 
 
 
 @operation(gives=_quotient)
-def divide(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
+def divide(data: xr.DataArray, other: Other = None, amount: Amount = None, name: Name = None) -> xr.DataArray:
     """Divide by another step or a constant. The units divide too, temperatures as kelvin. Zero gives no value."""
     left, right = _pair(data, other, amount)
     divisor = _factor(right)

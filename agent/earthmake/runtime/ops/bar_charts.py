@@ -10,20 +10,28 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
 from ..core.value import Item, Value
-from ..plot import drawing
+from ..plot import drawing, style
 from ..plot.drawing import Limits, Title, Width
 from ..plot.layout import Drawing, Panel
-from ..plot.lines import LEGEND_LIMIT, Layers, Overlay, Reference, check_without_grid
+from ..plot.lines import LEGEND_LIMIT, Layers, Overlay, Reference, check_without_grid, zero_line
+from ..plot.pens import Choices, ColoursByKey, colours_for
 
 Kinds = Value[Kind] | None
 Rows = dict[str, list[Item[xr.DataArray]]]
-MEAN_COLOUR = "#D55E00"
 
 
 def _bars(
-    value: Kinds, overlay: Kinds, reference: Kinds, x: str | None, colour: str | None, limits: Any, width: str
+    value: Kinds,
+    overlay: Kinds,
+    reference: Kinds,
+    x: str | None,
+    colour: str | None,
+    colours: ColoursByKey,
+    limits: Any,
+    width: str,
 ) -> None:
-    kinds = check_without_grid(value, overlay, reference, keys=(x, colour), limits=limits, width=width)
+    choices = Choices(colours)
+    kinds = check_without_grid(value, overlay, reference, keys=(x, colour), limits=limits, width=width, choices=choices)
     if any("time" in kind.dims for kind in kinds):
         raise Declined("It draws single numbers. Put `time_mean` or `trend` before it, or use `series`.")
 
@@ -35,6 +43,7 @@ def bars(
     reference: Reference = None,
     x: Annotated[str | None, "the key that names the bars"] = None,
     colour: Annotated[str | None, "the key that colours the bars"] = None,
+    colours: ColoursByKey = None,
     limits: Limits = None,
     title: Title = "",
     width: Width = "double",
@@ -43,15 +52,17 @@ def bars(
 
     Values that lie far from zero, such as temperatures in K, are drawn as dots.
     """
-    layers = Layers.of(value, overlay, reference, ())
+    layers = Layers.of(value, overlay, reference, (), Choices(colours))
     keys = drawing.telling_keys(layers.main, x)
     if not colour and len(keys) > 1 and len(layers.main.labels(keys[-1])) <= LEGEND_LIMIT:
         colour = keys[-1]
     row_keys = [key for key in dict.fromkeys([x, *keys]) if key and key != colour]
     rows = _rows(layers.main, row_keys or keys or ["dataset"])
-    height = min(0.8 + len(rows) * (0.06 + 0.08 * max(map(len, rows.values()))), 30)
+    height = min(0.4 + len(rows) * (0.07 + 0.06 * max(map(len, rows.values()))), 30)
     draw = partial(_draw, layers=layers, rows=rows, colour=colour or "", limits=limits)
-    return Drawing([Panel(draw, layers.items, aspect=0, least_height=height)], title, width)
+    return Drawing(
+        [Panel(draw, layers.items, aspect=0, least_height=height, explanation=layers.explanation)], title, width
+    )
 
 
 def _rows(numbers: Value[xr.DataArray], keys: list[str]) -> Rows:
@@ -74,38 +85,58 @@ def _as_dots(layers: Layers, limits: Limits) -> bool:
 
 
 def _draw(axes: Any, layers: Layers, rows: Rows, colour: str, limits: Limits) -> None:
-    colours, dots = drawing.colours_of(layers.main.labels(colour) or [""]), _as_dots(layers, limits)
+    colours, dots = colours_for(layers.main.labels(colour) or [""]), _as_dots(layers, limits)
+    if not colour and list(drawing.telling_keys(layers.main)) == ["experiment"]:
+        colour, colours = "experiment", colours_for(layers.main.labels("experiment"))
     thickness = 0 if dots else 0.8 / max(map(len, rows.values()))
-    for row, items in enumerate(rows.values()):
+    for row, (name, items) in enumerate(rows.items()):
         for place, item in enumerate(items):
-            group, y = item.keys.get(colour, ""), row + 0.8 * ((place + 0.5) / len(items) - 0.5)
-            _bar(axes, item.data, y, thickness, color=colours.get(group, "0.5"), label=group)
-    for number, item in enumerate(layers.overlay):
-        own = {"color": colours.get(item.keys.get(colour, "-"), MEAN_COLOUR), "linestyle": "--"}
-        _rule(axes, item.data, len(layers.overlay) == 1, **layers.overlay_style(number) | own)
-    for number, item in enumerate(layers.reference):
-        _rule(axes, item.data, len(layers.reference) == 1, **layers.reference_style(number))
+            label = drawing.label_of(item, [colour])
+            pen = {"color": colours.get(item.keys.get(colour, ""), style.ink(0.5)), "label": label * (label != name)}
+            _bar(
+                axes,
+                item.data,
+                row + 0.8 * ((place + 0.5) / len(items) - 0.5),
+                thickness,
+                **pen | layers.choices.of(item),
+            )
+    _draw_rules(axes, layers, colour, colours)
     if not dots:
-        axes.axvline(0, color="0.3", linewidth=0.6)
-    axes.set_yticks(range(len(rows)), list(rows), size=7)
+        zero_line(axes.axvline)
+    drawing.name_rows(axes.yaxis, list(rows), size=min(style.small(), style.points("ytick.labelsize")))
     axes.set(xlabel=drawing.shared_label(layers.main), xlim=limits, ylim=(len(rows) - 0.4, -0.6))
-    axes.grid(axis="both" if dots else "x")
+    style.grid(axes, "both" if dots else "x")
 
 
-def _bar(axes: Any, data: xr.DataArray, y: float, thickness: float, **style: Any) -> None:
+def _draw_rules(axes: Any, layers: Layers, colour: str, colours: dict[str, Any]) -> None:
+    """Draw the overlay and the reference as lines. One entry in the legend explains the means of all groups."""
+    for number, item in enumerate(layers.overlay):
+        pen = layers.overlay_pen(number) | {"color": style.colour(1), "linestyle": "--"}
+        if item.keys.get(colour) in colours:
+            if drawing.telling_keys(layers.overlay) == [colour]:
+                axes.plot([], [], color=style.ink(), linestyle="--", label=drawing.name_of(item, []))
+                pen["label"] = ""
+            pen["color"] = colours[item.keys[colour]]
+        _rule(axes, item.data, len(layers.overlay) == 1, **pen | layers.choices.of(item, "overlay"))
+    for number, item in enumerate(layers.reference):
+        _rule(axes, item.data, len(layers.reference) == 1, **layers.reference_pen(number))
+
+
+def _bar(axes: Any, data: xr.DataArray, y: float, thickness: float, **pen: Any) -> None:
     if np.isnan(float(data)):
-        axes.text(0.01, y, "no value", transform=axes.get_yaxis_transform(), va="center", size=6, color="0.4")
+        text = {"va": "center", "size": 0.9 * style.small(), "color": style.ink(0.6)}
+        axes.text(0.01, y, "no value", transform=axes.get_yaxis_transform(), **text)
     elif thickness:
-        axes.barh(y, float(data), thickness, alpha=0.75, **style)
+        axes.barh(y, float(data), thickness, alpha=0.85, **pen)
     else:
-        axes.plot(float(data), y, "o", markersize=4, **style)
+        axes.plot(float(data), y, marker="o", linestyle="", markersize=style.marker(0.9), **pen)
     if "low" in data.coords:
-        ends = float(data["low"]), float(data["high"])
-        axes.plot(ends, (y, y), color="0.15", linewidth=0.8, label=data.attrs.get("interval", "Interval"))
+        ends, label = (float(data["low"]), float(data["high"])), data.attrs.get("interval", "Interval")
+        axes.plot(ends, (y, y), color=style.ink(0.85), linestyle="-", linewidth=style.line(0.65), label=label)
 
 
-def _rule(axes: Any, data: xr.DataArray, shaded: bool, **style: Any) -> None:
-    axes.axvline(float(data), linewidth=1.2, **style)
+def _rule(axes: Any, data: xr.DataArray, shaded: bool, **pen: Any) -> None:
+    axes.axvline(float(data), **pen)
     if shaded and "low" in data.coords and np.isfinite(float(data["low"])):
         ends, label = (float(data["low"]), float(data["high"])), f"Its {data.attrs.get('interval', 'interval')}"
-        axes.axvspan(*ends, color=style["color"], alpha=0.12, linewidth=0, label=label)
+        axes.axvspan(*ends, color=pen["color"], alpha=0.12, linewidth=0, label=label)

@@ -1,6 +1,6 @@
 """Lines against time."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -8,24 +8,39 @@ import numpy as np
 import xarray as xr
 
 from ..core import timeaxis
-from ..core.declare import operation
+from ..core.declare import operation, without_statistics
 from ..core.errors import Declined
 from ..core.kinds import Kind
-from ..core.periods import MONTH_NAMES
 from ..core.value import Item, Value
-from ..plot import drawing, overlays
+from ..plot import drawing, overlays, style
 from ..plot.drawing import Limits, Title, Width
 from ..plot.layout import Drawing, Panel
-from ..plot.lines import GREY, LEGEND_LIMIT, Layers, Overlay, Reference, check_without_grid, colours_or_grey
+from ..plot.lines import LEGEND_LIMIT, Layers, Overlay, Reference, check_without_grid, shade_interval, zero_line
+from ..plot.pens import Choices, ColoursByKey, LineStyles
+from ..plot.time_ticks import TimeAxis
 
 Kinds = Value[Kind] | None
-Positions = Callable[[xr.DataArray], np.ndarray]
 
 
-def _series(value: Kinds, overlay: Kinds, reference: Kinds, colour: str | None, limits: Any, width: str) -> None:
-    kinds = check_without_grid(value, overlay, reference, keys=(colour,), limits=limits, width=width)
+def _series(
+    value: Kinds,
+    overlay: Kinds,
+    reference: Kinds,
+    colour: str | None,
+    colours: ColoursByKey,
+    line_styles: LineStyles,
+    trend: bool,
+    limits: Limits,
+    width: str,
+) -> None:
+    choices = Choices(colours, line_styles)
+    if colour == "experiment":  # spliced scenarios give their early years to `historical`
+        choices = choices.without("historical")
+    kinds = check_without_grid(value, overlay, reference, keys=(colour,), limits=limits, width=width, choices=choices)
+    if trend and any(kind.frequency != "yr" and not kind.anomaly for kind in kinds):
+        raise Declined("A trend line needs yearly values or anomalies. Put `annual_mean` or `anomaly` before it.")
     for kind in kinds:
-        kind.require("time", "month")
+        kind.require(*(["time"] if trend else ["time", "month"]))
     if len({"time" in kind.dims for kind in kinds}) > 1:
         raise Declined("It cannot draw a climatology and a dated series on one axis.")
 
@@ -36,78 +51,76 @@ def series(
     overlay: Overlay = None,
     reference: Reference = None,
     colour: Annotated[str | None, "the key that colours the lines"] = None,
+    colours: ColoursByKey = None,
+    line_styles: LineStyles = None,
+    trend: Annotated[bool, "add least-squares lines: to the overlay and reference if there is an overlay"] = False,
     mark: Annotated[Literal["min", "max"] | None, "mark this extreme of each line, with its value and time"] = None,
     limits: Limits = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
     """A line for each item against time, or against the month for a climatology. Intervals are shaded."""
-    layers = Layers.of(value, overlay, reference, ("time", "month"))
+    layers = Layers.of(value, overlay, reference, ("time", "month"), Choices(colours, line_styles))
     if colour == "experiment":
-        layers = layers._replace(main=_unspliced(layers.main), overlay=_unspliced(layers.overlay))
-    draw = partial(_draw, layers=layers, colour=colour, mark=mark, limits=limits)
-    return Drawing([Panel(draw, layers.items, least_height=2.4)], title, width)
+        layers = replace(layers, main=_unspliced(layers.main), overlay=_unspliced(layers.overlay))
+    time = TimeAxis([item.data for item in layers.items])
+    fitted = layers.items[len(layers.main) if layers.overlay else 0 :] if trend else []
+    trends = {id(item.data): _trend_line(item, time) for item in fitted}
+    draw = partial(_draw, layers=layers, time=time, trends=trends, colour=colour, mark=mark, limits=limits)
+    panel = Panel(draw, [*layers.items, *trends.values()], least_height=1.6, explanation=layers.explanation)
+    return Drawing([panel], title, width)
 
 
-def _draw(axes: Any, layers: Layers, colour: str | None, mark: str | None, limits: Limits) -> None:
-    first, every = layers.first, [item.data for item in layers.items]
-    hourly = all(data.attrs.get("frequency") == timeaxis.INSTANT for data in every)
-    origin = timeaxis.origin(every) if hourly else None
-    along: Positions = partial(timeaxis.hours, since=origin) if hourly else _calendar_positions
-    colours = _draw_items(axes, layers, along, colour, mark)
-    _draw_on_top(axes, layers, along, colour, colours)
-    _label_axes(axes, layers, limits)
-    if hourly:
-        overlays.label_hours(axes.xaxis, origin)
-    if "reason" in first.attrs and all(item.data.isnull().all() for item in layers.main):
-        axes.set(xlim=along(first)[[0, -1]] + [0, 1e-6], yticks=[])
-        overlays.remark(axes, first.attrs["reason"])
+def _trend_line(item: Item[xr.DataArray], time: TimeAxis) -> Item[xr.DataArray]:
+    x, valid = time.positions(item.data), item.data.notnull().values
+    line = np.full(len(x), np.nan)
+    if valid.sum() > 2:
+        line[valid] = np.polynomial.Polynomial.fit(x[valid], item.data.values[valid], 1)(x[valid])
+    keys = {**item.keys, "label": f"{item.keys['label']}, least-squares trend"}
+    return Item(keys, without_statistics(item.data).copy(data=line))
 
 
-def _draw_items(axes: Any, layers: Layers, along: Positions, colour: str | None, mark: str | None) -> dict[str, Any]:
-    """Draw a line for each item. Returns the colour of each group of them, or none if they are all grey."""
-    lines, telling = layers.main, drawing.telling_keys(layers.main)
-    keys = [colour] if colour else telling
-    if keys and "domain" not in keys:
-        keys = [*keys, "domain"]
-    groups = [drawing.label_of(item, keys) for item in lines]
-    colours = colours_or_grey(groups)
-    crowded = GREY in colours.values()
-    weight = {"linewidth": 0.5, "alpha": 0.6} if len(lines) > LEGEND_LIMIT or layers.overlay else {"linewidth": 1.2}
-    for item, group in zip(lines, groups, strict=True):
-        label = f"Each of {len(lines)} series" if crowded else group or drawing.name_of(item, [])
-        _line(axes, item.data, along, color=colours[group], label=label, **weight)
-    if crowded:
-        return {}
-    if mark:
-        for item in lines:
-            overlays.mark_on_line(axes, along(item.data), item.data, mark, drawing.label_of(item, telling))
-    return colours
+def _draw(
+    axes: Any,
+    layers: Layers,
+    time: TimeAxis,
+    trends: dict[int, Item[xr.DataArray]],
+    colour: str | None,
+    mark: str | None,
+    limits: Limits,
+) -> None:
+    def draw_curve(data: xr.DataArray, **pen: Any) -> None:
+        x = time.positions(data)
+        if len(x) == 1 or (len(x) < 30 and time.in_hours):
+            pen |= {"marker": "o", "markersize": style.marker(1.3 if len(x) == 1 else 0.55)}
+        axes.plot(x, data.values, **pen)
+        shade_interval(axes.fill_between, x, data, pen["color"])
+        if id(data) in trends:
+            line = trends[id(data)].data.values
+            known = np.isfinite(line)
+            axes.plot(x[known], line[known], color=pen["color"], linestyle="--", linewidth=style.line(0.8), zorder=3)
+
+    curves = layers.draw_curves(axes, draw_curve, colour)
+    if trends:
+        axes.plot([], [], color=style.ink(0.6), linestyle="--", linewidth=style.line(0.8), label="Least-squares trend")
+    if mark and len(curves) <= LEGEND_LIMIT:
+        keys = drawing.telling_keys(layers.main)
+        for item in layers.main:
+            overlays.mark_on_line(axes, time.positions(item.data), item.data, mark, drawing.label_of(item, keys))
+    _label_axes(axes, layers, time, limits)
 
 
-def _draw_on_top(axes: Any, layers: Layers, along: Positions, colour: str | None, colours: dict[str, Any]) -> None:
-    for number, item in enumerate(layers.overlay):
-        style = layers.overlay_style(number)
-        if colour and item.keys.get(colour) in colours:  # the mean of a group has the group's colour
-            style |= {"color": colours[item.keys[colour]], "linestyle": "-"}
-        _line(axes, item.data, along, linewidth=1.8, **style)
-    for number, item in enumerate(layers.reference):
-        _line(axes, item.data, along, linewidth=1.4, **layers.reference_style(number))
-
-
-def _label_axes(axes: Any, layers: Layers, limits: Limits) -> None:
+def _label_axes(axes: Any, layers: Layers, time: TimeAxis, limits: Limits) -> None:
     first = layers.first
-    if "month" in first.dims:
-        axes.set_xticks(range(1, 13), [name[0] for name in MONTH_NAMES])
-        axes.set_xlabel("Month")
-    else:
-        axes.xaxis.get_major_locator().set_params(integer=first.attrs["frequency"] == "yr")
-        axes.set_xlabel("Year")
     if first.attrs.get("difference"):
-        axes.axhline(0, color="0.3", linewidth=0.5)
+        zero_line(axes.axhline)
     axes.margins(x=0.01)
+    time.label(axes.xaxis)
     axes.set(ylabel=drawing.shared_label(layers.main), ylim=limits)
-    axes.grid(axis="y")
+    style.grid(axes, "y")
+    if "reason" in first.attrs and all(item.data.isnull().all() for item in layers.main):
+        axes.set(xlim=time.positions(first)[[0, -1]] + [0, 1e-6], yticks=[])
+        overlays.remark(axes, first.attrs["reason"])
 
 
 def _unspliced(value: Value[xr.DataArray]) -> Value[xr.DataArray]:
@@ -121,18 +134,3 @@ def _unspliced(value: Value[xr.DataArray]) -> Value[xr.DataArray]:
             item = Item(item.keys, item.data[np.sum(early) - 1 :])  # one step before, so that the lines meet
         rest.append(item)
     return Value([*past.values(), *rest])
-
-
-def _calendar_positions(data: xr.DataArray) -> np.ndarray:
-    if "month" in data.dims:
-        return data["month"].values
-    return timeaxis.years(data) if data.attrs["frequency"] == "yr" else timeaxis.decimal_years(data)
-
-
-def _line(axes: Any, data: xr.DataArray, along: Positions, **style: Any) -> None:
-    x = along(data)
-    sparse = len(x) == 1 or (len(x) < 30 and data.attrs.get("frequency") == timeaxis.INSTANT)
-    axes.plot(x, data.values, marker="o" if sparse else "", markersize=6 if len(x) == 1 else 2.5, **style)
-    if "low" in data.coords:
-        axes.fill_between(x, data["low"], data["high"], color=style["color"], alpha=0.2, linewidth=0)
-        axes.fill_between([], [], color="0.85", label=data.attrs.get("interval", "Interval"))

@@ -11,7 +11,7 @@ from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
 from ..core.value import Item, Value
-from ..plot import drawing
+from ..plot import drawing, style
 from ..plot.drawing import Title, Width
 from ..plot.layout import Drawing, Panel
 
@@ -43,7 +43,7 @@ def constraint_diagram(
         along = [Item(item.keys, _predictor(item, predictors)) for item in own]
         draw = partial(_draw, xs=[i.data for i in along], ys=[i.data for i in own], result=result.data)
         name = drawing.label_of(result, drawing.telling_keys(results))
-        panels.append(Panel(draw, [*own, *along, result], name, 0.55, 2.3))
+        panels.append(Panel(draw, [*own, *along, result], name, 0.55, 1.9))
     return Drawing(panels, title, width)
 
 
@@ -56,22 +56,23 @@ def _predictor(item: Item[xr.DataArray], predictors: Value[xr.DataArray]) -> Any
 def _draw(axes: Any, xs: list[xr.DataArray], ys: list[xr.DataArray], result: xr.DataArray) -> None:
     x, y = (np.array([float(number) for number in side]) for side in (xs, ys))
     seen, error = float(result["observed"]), float(result["observed_error"])
-    axes.plot(x, y, "o", color="0.45", markersize=3.5, label="Models")
+    axes.plot(x, y, "o", color=style.ink(0.55), markersize=style.marker(0.8), label="Models")
     if np.isfinite(x + y).all() and np.ptp(x):
         ends = np.array([np.nanmin([*x, seen]), np.nanmax([*x, seen])])
-        axes.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color="0.15", linewidth=1, label="Least-squares fit")
-    axes.axvline(seen, color="black", linestyle="--", linewidth=1, label="Observed")
+        line = np.polyval(np.polyfit(x, y, 1), ends)
+        axes.plot(ends, line, "-", color=style.ink(0.85), linewidth=style.line(0.8), label="Least-squares fit")
+    axes.axvline(seen, color=style.ink(), linestyle="--", linewidth=style.line(0.8), label="Observed")
     if error:
-        axes.axvspan(seen - error, seen + error, color="black", alpha=0.1, linewidth=0, label="Its standard error")
+        axes.axvspan(seen - error, seen + error, color=style.ink(), alpha=0.1, linewidth=0, label="Its standard error")
     left, right = axes.get_xlim()
     axes.set_xticks([tick for tick in axes.get_xticks() if left <= tick <= right])
-    axes.axvline(right, color="0.6", linewidth=0.5)
+    axes.axvline(right, color=style.ink(0.4), linewidth=style.rule(0.6))
     interval = result.attrs["interval"]
     for number, name in enumerate(result["estimate"].values.tolist()):
         one, place = result.isel(estimate=number), right + (right - left) * 0.05 * (number + 1)
-        axes.plot([place] * 2, [one["low"], one["high"]], color=drawing.PALETTE[number], linewidth=2)
         axes.plot(
-            place, float(one), "D", color=drawing.PALETTE[number], markersize=5, label=f"{name.title()}, {interval}"
+            [place] * 2, [one["low"], one["high"]], linestyle="-", color=style.colour(number), linewidth=style.line(1.7)
         )
+        axes.plot(place, float(one), "D", color=style.colour(number), label=f"{name.title()}, {interval}")
     axes.set(xlabel=drawing.axis_label(*xs), ylabel=drawing.axis_label(*ys), xlim=(left, place + (right - left) / 25))
-    axes.grid()
+    style.grid(axes)

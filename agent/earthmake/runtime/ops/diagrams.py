@@ -13,15 +13,18 @@ from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
 from ..core.value import Item, Value
-from ..plot import drawing
+from ..plot import drawing, style
 from ..plot.drawing import Limits, Title, Width
 from ..plot.layout import Drawing, Panel
+from ..plot.lines import zero_line
+from ..plot.pens import Choices, ColoursByKey, symbol
 
-Pair = tuple[str, xr.DataArray, xr.DataArray]
+Pair = tuple[str, xr.DataArray, xr.DataArray]  # a label, and the values on the vertical and the horizontal axis
 CORRELATIONS = (1, 0.999, 0.998, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9, 0.8, 0.7, 0.6, 0.4, 0.2, 0)
 
 
-def _scatter(value: Value[Kind], x: Value[Kind], limits: Any, x_limits: Any, width: str) -> None:
+def _scatter(value: Value[Kind], x: Value[Kind], colours: ColoursByKey, limits: Any, x_limits: Any, width: str) -> None:
+    Choices(colours).check(value)
     drawing.check_limits(limits, x_limits)
     drawing.inches(width)
     for side in (value, x):
@@ -38,6 +41,7 @@ def scatter(
     value: Value,
     x: Annotated[Value, "the step on the horizontal axis"],
     fit: Annotated[bool, "draw the least-squares line"] = False,
+    colours: ColoursByKey = None,
     limits: Limits = None,
     x_limits: Annotated[tuple[float, float] | None, "the ends of the horizontal axis"] = None,
     title: Title = "",
@@ -45,23 +49,25 @@ def scatter(
 ) -> Drawing:
     """One step against another. Single numbers give a point for each item, and series a panel for each."""
     pairs, shown = _pairs(value, x, "x", ("time", "month"))
+    chosen = [Choices(colours).of(item) for item, _ in shown]
     if not pairs[0][1].dims:
-        draw = partial(_points, pairs=pairs, fit=fit, ylim=limits, xlim=x_limits)
+        draw = partial(_points, pairs=pairs, chosen=chosen, fit=fit, ylim=limits, xlim=x_limits)
         return Drawing(
-            [Panel(draw, [item for both in shown for item in both], aspect=0.6, least_height=2.6)], title, width
+            [Panel(draw, [item for both in shown for item in both], aspect=0.6, least_height=2.2)], title, width
         )
     ends = {
         "ylim": limits or _span([pair[1] for pair in pairs]),
         "xlim": x_limits or _span([pair[2] for pair in pairs], _crossings(pairs) if fit else []),
     }
     panels = [
-        Panel(partial(_points, pairs=[("", y, along)], fit=fit, **ends), both, name, 0.6, 2.1)
-        for (name, y, along), both in zip(pairs, shown, strict=True)
+        Panel(partial(_points, pairs=[("", y, along)], chosen=[pen], fit=fit, **ends), both, name, 0.6, 1.5)
+        for (name, y, along), both, pen in zip(pairs, shown, chosen, strict=True)
     ]
     return Drawing(panels, title, width)
 
 
-def _taylor(value: Value[Kind], spread: Value[Kind], width: str) -> None:
+def _taylor(value: Value[Kind], spread: Value[Kind], colours: ColoursByKey, width: str) -> None:
+    Choices(colours).check(value)
     drawing.inches(width)
     for item in value:
         if any(kind.dims or kind.units != "1" for kind in (item.data, drawing.partner(item, spread, "spread"))):
@@ -72,6 +78,7 @@ def _taylor(value: Value[Kind], spread: Value[Kind], width: str) -> None:
 def taylor(
     value: Value,
     spread: Annotated[Value, "the step with each item's standard deviation over the reference's"],
+    colours: ColoursByKey = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
@@ -82,7 +89,8 @@ def taylor(
     """
     pairs, shown = _pairs(value, spread, "spread", ())
     data = [item for both in shown for item in both]
-    return Drawing([Panel(partial(_taylor_axes, pairs=pairs), data, "", 0.6, 3)], title, width)
+    chosen = [Choices(colours).of(item) for item, _ in shown]
+    return Drawing([Panel(partial(_taylor_axes, pairs=pairs, chosen=chosen), data, "", 0.6, 2.6)], title, width)
 
 
 def _pairs(
@@ -114,9 +122,10 @@ def _span(series: list[xr.DataArray], more: Sequence[float] = ()) -> tuple[float
     return low - 0.05 * (high - low), high + 0.05 * (high - low)
 
 
-def _points(axes: Any, pairs: list[Pair], fit: bool, **limits: Any) -> None:
+def _points(axes: Any, pairs: list[Pair], chosen: list[dict[str, Any]], fit: bool, **limits: Any) -> None:
     for number, (label, y, x) in enumerate(pairs):
-        axes.plot(x.values, y.values, label=label, **drawing.symbol(number) | ({"markersize": 2} if y.dims else {}))
+        size = style.marker(0.45 if y.dims else 1)
+        axes.plot(x.values, y.values, label=label, markersize=size, **symbol(number) | chosen[number])
     _, every_y, every_x = zip(*pairs, strict=True)
     axes.set(xlabel=drawing.axis_label(*every_x), ylabel=drawing.axis_label(*every_y), **limits)
     ys, xs = np.concatenate([[y.values.ravel(), x.values.ravel()] for _, y, x in pairs], axis=1)
@@ -125,50 +134,64 @@ def _points(axes: Any, pairs: list[Pair], fit: bool, **limits: Any) -> None:
         ends = axes.get_xlim()
         axes.set_autoscale_on(False)
         line = np.polyval(np.polyfit(xs[valid], ys[valid], 1), ends)
-        axes.plot(ends, line, color="0.15", linewidth=1, label="Least-squares fit")
+        axes.plot(ends, line, "-", color=style.ink(0.85), linewidth=style.line(0.8), label="Least-squares fit")
     if pairs[0][1].attrs.get("difference") and axes.get_ylim()[0] < 0 < axes.get_ylim()[1]:
-        axes.axhline(0, color="0.3", linewidth=0.5)
-    axes.grid()
+        zero_line(axes.axhline)
+    style.grid(axes)
 
 
-def _taylor_axes(axes: Any, pairs: list[Pair]) -> None:
-    """Drawn on plain axes, where a point is radius * exp(i angle), so that a part of the diagram can fill them."""
+def _taylor_axes(axes: Any, pairs: list[Pair], chosen: list[dict[str, Any]]) -> None:
+    """Draw on plain axes, where a point is radius * exp(i angle), so that a part of the diagram can fill them."""
     from matplotlib.ticker import MaxNLocator
 
     angles = np.arccos(np.clip([float(pair[1]) for pair in pairs], -1, 1))
     radii = np.array([float(pair[2]) for pair in pairs])
+    edge, inner, outer = _taylor_sector(angles, radii)
+    arc = np.exp(1j * np.linspace(0, edge, 120))
+    _correlation_rays(axes, edge, inner, outer)
+    _line(axes, np.concatenate([outer * arc, inner * arc[::-1], [outer]]), color=style.ink(), linewidth=style.rule())
+    _line(axes, arc, color=style.ink(0.7), linewidth=style.rule(0.75), linestyle="--")
+    mesh = np.linspace(inner, outer, 120)[:, None] * arc
+    dotted = {"colors": [style.ink(0.6)], "linewidths": style.rule(0.75), "linestyles": ":"}
+    axes.clabel(axes.contour(mesh.real, mesh.imag, abs(mesh - 1), 5, **dotted), fontsize=0.9 * style.small(), fmt="%g")
+    for number, (label, *_) in enumerate(pairs):
+        _line(axes, radii[[number]] * np.exp(1j * angles[number]), label=label, **symbol(number) | chosen[number])
+    axes.plot(1, 0, "*", color=style.ink(), markersize=style.marker(2), clip_on=False, label="Reference")
+    axes.plot([], [], color=style.ink(0.6), linewidth=style.rule(), linestyle=":", label="Centred RMSE")
+    ticks = [tick for tick in MaxNLocator(5).tick_values(inner, outer) if inner <= tick <= outer]
+    axes.set(xticks=ticks, yticks=[], xlim=(mesh.real.min(), outer), ylim=(0, mesh.imag.max()), aspect="equal")
+    axes.set(xlabel="Standard deviation over the reference's", facecolor="none")
+    axes.spines[:].set_visible(False)
+    axes.tick_params(which="both", top=False)
+    axes.grid(False)
+
+
+def _taylor_sector(angles: np.ndarray, radii: np.ndarray) -> tuple[float, float, float]:
+    """Choose the widest angle, and the inner and outer radius."""
     widest, farthest = np.nanmax([*angles, 0]), np.nanmax([*np.abs(radii - 1), 0])
     if widest < 0.7 and farthest < 0.4:
         edge = max(1.15 * widest, farthest, 0.1)
-        inner, outer = 1 + np.array([-1, 1]) * max(1.15 * farthest, edge / 2)
-    else:
-        edge, inner, outer = np.pi if widest > np.pi / 2 else np.pi / 2, 0, max(1.1 * np.nanmax([*radii, 0]), 1.4)
-    arc = np.exp(1j * np.linspace(0, edge, 120))
+        reach = max(1.15 * farthest, edge / 2)
+        return edge, 1 - reach, 1 + reach
+    return np.pi if widest > np.pi / 2 else np.pi / 2, 0, max(1.1 * np.nanmax([*radii, 0]), 1.4)
 
-    def line(points: np.ndarray, **style: Any) -> None:
-        axes.plot(points.real, points.imag, clip_on=False, **style)
 
-    def beyond(angle: float, points: float, text: str, rotation: float) -> None:
-        place, outward = outer * np.exp(1j * angle), points * np.exp(1j * angle)
-        style = {"textcoords": "offset points", "ha": "center", "va": "center", "annotation_clip": False}
-        axes.annotate(text, (place.real, place.imag), (outward.real, outward.imag), rotation=rotation, **style)
+def _correlation_rays(axes: Any, edge: float, inner: float, outer: float) -> None:
+    def beyond(angle: float, ems: float, text: str, **font: Any) -> None:
+        place, outward = outer * np.exp(1j * angle), ems * style.small() * np.exp(1j * angle)
+        anchor = {"textcoords": "offset points", "ha": "center", "va": "center", "annotation_clip": False}
+        axes.annotate(text, (place.real, place.imag), (outward.real, outward.imag), **anchor, **font)
 
     last = -np.inf
     for correlation in (*CORRELATIONS, *(-r for r in CORRELATIONS[-2::-1])):
-        if last + edge / 20 < (angle := float(np.arccos(correlation))) <= edge + 1e-9:
-            line(np.array([inner, outer]) * np.exp(1j * angle), color="0.88", linewidth=0.6)
-            beyond(last := angle, 15, f"{correlation:g}", 0)
-    beyond(edge / 2, 38, "Correlation", np.degrees(edge / 2) - 90)
-    line(np.concatenate([outer * arc, inner * arc[::-1], [outer]]), color="black", linewidth=0.8)
-    line(arc, color="0.3", linewidth=0.6, linestyle="--")
-    mesh = np.linspace(inner, outer, 120)[:, None] * arc
-    errors = axes.contour(mesh.real, mesh.imag, abs(mesh - 1), 5, colors="0.4", linewidths=0.6, linestyles=":")
-    axes.clabel(errors, fontsize=6, fmt="%g")
-    for number, (label, *_) in enumerate(pairs):
-        line(radii[[number]] * np.exp(1j * angles[number]), label=label, **drawing.symbol(number))
-    axes.plot(1, 0, "k*", markersize=9, clip_on=False, label="Reference")
-    axes.plot([], [], color="0.4", linewidth=0.8, linestyle=":", label="Centred RMSE")
-    ticks = [tick for tick in MaxNLocator(5).tick_values(inner, outer) if inner <= tick <= outer]
-    axes.set(xticks=ticks, yticks=[], xlim=(mesh.real.min(), outer), ylim=(0, mesh.imag.max()), aspect="equal")
-    axes.set_xlabel("Standard deviation over the reference's")
-    axes.spines[:].set_visible(False)
+        angle = float(np.arccos(correlation))
+        if last + edge / 14 < angle <= edge + 1e-9:
+            ray = np.array([inner, outer]) * np.exp(1j * angle)
+            _line(axes, ray, color=style.ink(0.12), linewidth=style.setting("grid.linewidth"))
+            beyond(angle, 1.9, f"{correlation:g}", size=style.small())
+            last = angle
+    beyond(edge / 2, 5, "Correlation", rotation=np.degrees(edge / 2) - 90, size=style.points("axes.labelsize"))
+
+
+def _line(axes: Any, points: np.ndarray, **pen: Any) -> None:
+    axes.plot(points.real, points.imag, clip_on=False, **{"linestyle": "-"} | pen)

@@ -1,6 +1,7 @@
 """Maps, with coastlines and a projection that suits the region."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -11,41 +12,73 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
+from ..core.labels import capitalised
 from ..core.value import Item, Value
-from ..geo.projection import outline, projection_of
+from ..geo import regions
+from ..geo.projection import outline as outline_of
+from ..geo.projection import projected, projection_of
 from ..geo.tracks import require_track
-from ..plot import basemap, drawing, overlays
-from ..plot.drawing import Colours, Limits, Title, Width
+from ..plot import basemap, drawing, overlays, style
+from ..plot.drawing import Colours, Levels, Limits, Title, Width
 from ..plot.layout import Drawing, Panel
-from ..plot.scales import CYCLES, Scale
+from ..plot.scales import CYCLES, Scale, check_scale
+
+Kinds = Value[Kind] | None
+Place = str | dict[str, Any] | None
+HATCH = "/////"
 
 
 def _map(
     value: Value[Kind],
-    stipple: Value[Kind] | None,
-    contours: Value[Kind] | None,
-    track: Value[Kind] | None,
-    limits: tuple[float, float] | None,
+    stipple: Kinds,
+    hatch: Kinds,
+    contours: Kinds,
+    track: Kinds,
+    outline: Place,
+    projection: str | None,
+    limits: Limits,
+    levels: Levels,
+    colours: Colours,
     width: str,
+    x_limits: Any = None,
+    y_limits: Any = None,
+    x_lines: Any = None,
+    y_lines: Any = None,
 ) -> None:
+    if x_limits or y_limits or x_lines or y_lines:
+        raise Declined("A map has no x and y. Put `select: {region: ...}` before it, or give it an `outline`.")
     drawing.check_drawable(value)
-    drawing.check_limits(limits)
+    check_scale(limits, levels, colours)
     drawing.inches(width)
-    for item in (*value, *(stipple or ()), *(contours or ())):
-        item.data.require("lon", "x", "cell")
-        if "time" in item.data.dims:
-            raise Declined("It draws fields with no time axis. Put `time_mean`, `trend` or `snapshot` before it.")
+    if outline is not None:
+        regions.resolve(outline)
+    for layer in (value, stipple, hatch, contours):
+        for item in layer or ():
+            _check_field(item.data)
     for item in value:
-        if stipple and drawing.partner(item, stipple, "stipple").units not in ("1", None):
-            raise Declined("`stipple` takes a field of ones and zeros, as from `significant` or `agreement`.")
-        if contours:
-            _check_contours(drawing.partner(item, contours, "contours"))
-        if track:
-            require_track(drawing.partner(item, track, "track"), "track")
-        if "model_level" in item.data.dims:
-            raise Declined("It does not draw all of a model's levels. Give `getvar` a `level`.")
+        _check_layers(item, {"stipple": stipple, "hatch": hatch}, contours, track)
+        if item.data.grid and not item.data.grid.region:
+            basemap.check_projection(projection, item.data.grid.box)
     panels = sum(len(item.data.levels or [0]) * (12 if "month" in item.data.dims else 1) for item in value)
     drawing.check_panels(panels)
+
+
+def _check_field(kind: Kind) -> None:
+    kind.require("lon", "x", "cell")
+    if "time" in kind.dims:
+        raise Declined("It draws fields with no time axis. Put `time_mean`, `trend` or `snapshot` before it.")
+    if "model_level" in kind.dims:
+        raise Declined("It does not draw all of a model's levels. Give `getvar` a `level`.")
+
+
+def _check_layers(item: Item[Kind], masks: dict[str, Kinds], contours: Kinds, track: Kinds) -> None:
+    for name, mask in masks.items():
+        if mask and drawing.partner(item, mask, name).units not in ("1", None):
+            raise Declined(f"`{name}` takes a field of ones and zeros, as from `significant` or `agreement`.")
+    if contours:
+        _check_contours(drawing.partner(item, contours, "contours"))
+    if track:
+        require_track(drawing.partner(item, track, "track"), "track")
 
 
 def _check_contours(kind: Kind) -> None:
@@ -58,66 +91,128 @@ def _check_contours(kind: Kind) -> None:
 def map(  # plans call it this
     value: Value,
     stipple: Annotated[Value | None, "a step from `significant` or `agreement`, dotted where it holds"] = None,
+    hatch: Annotated[Value | None, "such a step, to hatch"] = None,
+    hatch_where: Annotated[Literal["holds", "fails"], "the IPCC hatches where agreement fails"] = "holds",
     contours: Annotated[Value | None, "a step to draw on top as contour lines"] = None,
     track: Annotated[Value | None, "a step from `storm_centre`, to draw on top"] = None,
     mark: Annotated[Literal["min", "max"] | None, "mark this extreme, with its value"] = None,
     marker: Annotated[Literal["star", "box"], "a box holds the cells around it that reach half of it"] = "star",
+    outline: Annotated[Place, "a region to outline, written as for `select`"] = None,
+    borders: Annotated[bool | None, "draw borders; by default only on a small domain of a regional model"] = None,
+    projection: Annotated[basemap.Projection | None, "by default it suits the region"] = None,
+    centre: Annotated[float | None, "the longitude in the middle of a map that goes round the globe"] = None,
     limits: Limits = None,
+    levels: Levels = None,
     colours: Colours = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A map of each item, in panels with one colour scale. A difference has zero in the middle of its scale.
+    """A map of each item, in panels with one colour scale. A difference has the neutral colour at zero.
 
     Cells with no value are grey. A regional model's output is drawn in its run's projection.
     """
     fields = drawing.unfolded(value, SPACE)
     box = basemap.box_around([item.data for item in fields])
-    projection, aspect = basemap.projection_for(box)
-    layers = {name: drawing.unfolded(top, SPACE) for name, top in (("stipple", stipple), ("contours", contours)) if top}
+    view = basemap.view_of(box, projection, centre)
+    given = {"stipple": stipple, "hatch": hatch, "contours": contours}
+    layers = {name: drawing.unfolded(layer, SPACE) for name, layer in given.items() if layer}
+    layers |= {"track": track} if track else {}
     keys = drawing.telling_keys(fields)
-    pixels = 1100 if len(fields) == 1 else 650 if len(fields) <= 6 else 360
     panels = []
-    for item, scale in zip(fields, Scale.for_each(fields, limits, colours), strict=True):
+    for item, scale in zip(fields, Scale.for_each(fields, limits, colours, levels), strict=True):
         tops = {name: drawing.partner(item, layer, name) for name, layer in layers.items()}
+        own_view = None if projection else _view_of_run(item.data)
+        system, frame, aspect = own_view or view
+        on_top = _OnTop(tops, hatch_where, mark, marker, outline, borders if own_view else bool(borders))
+        draw = partial(_draw, data=item.data, frame=frame, on_top=on_top)
         shown = [item, *(Item(item.keys, top) for top in tops.values())]
-        frame, shape = partial(basemap.frame, box=box), aspect
-        if own := projection_of(item.data):
-            left, right, bottom, top = edges = outline(own, item.data)
-            frame, shape = partial(basemap.frame_in_projection, outline=edges), (top - bottom) / (right - left)
-        path = drawing.partner(item, track, "track") if track else None
-        shown += [] if path is None else [Item(item.keys, path)]
-        draw = partial(_draw, data=item.data, frame=frame, pixels=pixels, track=path, mark=(mark, marker), **tops)
-        panels.append(Panel(draw, shown, drawing.title_of(item, keys), shape, 0.6, own or projection, scale))
-    return Drawing(panels, title, width, 1 if aspect < 0.3 and len(panels) <= 6 else None)
+        title_of_panel = drawing.title_of(item, keys)
+        panels.append(Panel(draw, shown, title_of_panel, aspect, 0.45, system, scale, on_top.explanation))
+    return Drawing(panels, title, width, 1 if view[2] < 0.3 and len(panels) <= 6 else None)
 
 
-def _draw(
-    axes: Any,
-    data: xr.DataArray,
-    frame: Callable[[Any], None],
-    pixels: int,
-    track: xr.DataArray | None,
-    mark: tuple[str | None, str],
-    stipple: xr.DataArray | None = None,
-    contours: xr.DataArray | None = None,
-    **style: Any,
-) -> None:
+@dataclass(frozen=True)
+class _OnTop:
+    """What a map shows besides its field."""
+
+    layers: dict[str, xr.DataArray]
+    hatch_where: str
+    mark: str | None
+    marker: str
+    outline: Place
+    borders: bool | None
+
+    def meaning(self, layer: str) -> str:
+        name = self.layers[layer].attrs.get("long_name", "")
+        if layer == "stipple":
+            return f"Dots: {name}"
+        return f"Hatching: {name}" if self.hatch_where == "holds" else f"No hatching: {name}"
+
+    @property
+    def explanation(self) -> str:
+        return ". ".join(self.meaning(layer) for layer in ("stipple", "hatch") if layer in self.layers)
+
+
+def _view_of_run(data: xr.DataArray) -> tuple[Any, Callable[[Any], None], float] | None:
+    """Give the view of a regional model's output in its own projection."""
+    projection = projection_of(data)
+    if not projection:
+        return None
+    left, right, bottom, top = edges = outline_of(projection, data)
+    return projection, partial(basemap.frame_in_projection, outline=edges), (top - bottom) / (right - left)
+
+
+def _draw(axes: Any, data: xr.DataArray, frame: Callable[[Any], None], on_top: _OnTop, **colouring: Any) -> None:
     frame(axes)
-    basemap.shade(axes, data, pixels, **style)
+    inches = axes.get_position(original=True).width * axes.figure.get_figwidth()
+    dpi = style.setting("savefig.dpi")
+    pixels = int(min(inches * 0.65 * (axes.figure.dpi if dpi == "figure" else dpi), 2000))
+    basemap.shade(axes, data, pixels, **colouring)
     axes.set_autoscale_on(False)
-    if stipple is not None:
-        x, y, marked = basemap.sampled(axes, stipple, pixels // 10)
-        label = f"Dots: {stipple.attrs.get('long_name', '')}"
-        axes.plot(x[marked > 0.5], y[marked > 0.5], ".", color="black", markersize=1.6, markeredgewidth=0, label=label)
-    if contours is not None:
-        _contour(axes, contours)
-    if track is not None:
-        overlays.track(axes, track, dated=True, color="black", label="Track, with times in UTC")
-        if track.isnull().all() and "reason" in track.attrs:
-            overlays.remark(axes, track.attrs["reason"])
-    if mark[0]:
-        overlays.mark_on_map(axes, data, mark[0], mark[1])
+    basemap.borders(axes, on_top.borders)
+    if "stipple" in on_top.layers:
+        x, y, marked = basemap.sampled(axes, on_top.layers["stipple"], int(inches * 19))
+        dots = {"color": style.ink(), "markersize": style.marker(0.35), "markeredgewidth": 0}
+        axes.plot(x[marked > 0.5], y[marked > 0.5], marker=".", ls="", label=on_top.meaning("stipple"), **dots)
+    if "hatch" in on_top.layers:
+        _hatch(axes, on_top, pixels)
+    if "contours" in on_top.layers:
+        _contour(axes, on_top.layers["contours"])
+    if "track" in on_top.layers:
+        _track(axes, on_top.layers["track"])
+    if on_top.outline is not None:
+        _outline(axes, regions.resolve(on_top.outline), pixels)
+    if on_top.mark:
+        overlays.mark_on_map(axes, data, on_top.mark, on_top.marker)
+
+
+def _hatch(axes: Any, on_top: _OnTop, pixels: int) -> None:
+    x, y, marked = basemap.sampled(axes, on_top.layers["hatch"], pixels)
+    hatched = marked > 0.5 if on_top.hatch_where == "holds" else marked <= 0.5  # a missing value is neither
+    if hatched.any():
+        zones = axes.contourf(x, y, hatched * 1.0, [0.5, 2], colors="none", hatches=[HATCH], transform=axes.transData)
+        zones.set(edgecolor=style.ink(0.85), linewidth=0)
+    key = {"facecolor": "none", "edgecolor": style.ink(0.85), "linewidth": style.rule(0.5)}
+    axes.fill([], [], hatch=HATCH if on_top.hatch_where == "holds" else None, label=on_top.meaning("hatch"), **key)
+
+
+def _track(axes: Any, track: xr.DataArray) -> None:
+    overlays.track(axes, track, dated=True, color=style.ink(), label="Track, with times in UTC")
+    if track.isnull().all() and "reason" in track.attrs:
+        overlays.remark(axes, track.attrs["reason"])
+
+
+def _outline(axes: Any, region: regions.Region, pixels: int) -> None:
+    """Trace the edge of what `select` would count as the region."""
+    pen = {"color": style.ink(), "label": capitalised(region.words or region.name)}
+    if region.point:
+        axes.plot(*projected(axes.projection, *np.array(region.point)[:, None]), marker="o", linestyle="", **pen)
+        return
+    x, y, inside = basemap.at_lattice(axes, partial(regions.holds, region), pixels)
+    if not (inside > 0.5).any():
+        raise Declined(f"The region {region.name} lies outside the map, or is too small to show on it.")
+    axes.contour(x, y, inside, [0.5], colors=[style.ink()], linewidths=style.line(), transform=axes.transData, zorder=4)
+    axes.plot([], [], linestyle="-", **pen)
 
 
 def _contour(axes: Any, data: xr.DataArray) -> None:
@@ -129,5 +224,6 @@ def _contour(axes: Any, data: xr.DataArray) -> None:
     if rectilinear and data["east"].values[-1] - data["west"].values[0] > 359:
         lon, values = np.append(lon, lon[0] + 360), np.concatenate([values, values[:, :1]], axis=1)
     where = {"transform": crs.PlateCarree(), "transform_first": not rectilinear}
-    axes.clabel(axes.contour(lon, lat, values, 8, colors="0.1", linewidths=0.6, **where), fontsize=6, fmt="%g")
-    axes.plot([], [], color="0.1", linewidth=0.6, label=drawing.axis_label(data))
+    lines = axes.contour(lon, lat, values, 8, colors=[style.ink(0.9)], linewidths=style.rule(0.75), **where)
+    axes.clabel(lines, fontsize=0.9 * style.small(), fmt="%g")
+    axes.plot([], [], color=style.ink(0.9), linewidth=style.rule(0.75), linestyle="-", label=drawing.axis_label(data))

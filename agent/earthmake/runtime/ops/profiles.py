@@ -1,21 +1,22 @@
-"""Figures along latitude, longitude, distance, height, depth or lag: profiles and sections."""
+"""Figures along latitude, longitude, distance, height, depth or lag: profiles, sections and Hovmöller diagrams."""
 
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import xarray as xr
 
-from ..core import timeaxis
 from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.kinds import Kind
 from ..core.value import Value
-from ..plot import drawing, overlays
-from ..plot.drawing import Colours, Limits, Title, Width
+from ..plot import drawing, overlays, style
+from ..plot.drawing import Colours, Levels, Limits, Title, Width
 from ..plot.layout import Drawing, Panel
-from ..plot.lines import GREY, Layers, Overlay, Reference, colours_or_grey
-from ..plot.scales import Scale
+from ..plot.lines import Layers, Overlay, Reference, shade_interval, zero_line
+from ..plot.pens import Choices, ColoursByKey, LineStyles
+from ..plot.scales import Scale, check_scale
+from ..plot.time_ticks import TimeAxis
 
 # A section's vertical axis is the earlier of its two.
 AXES = ("level", "time", "month", "lag", "lat", "lon", "radius", "distance")
@@ -36,9 +37,7 @@ def _check(count: int, allowed: tuple[str, ...], *values: Value[Kind] | None, li
 
 
 def _positions(data: xr.DataArray, dim: str) -> np.ndarray:
-    if dim == "time" and data.attrs["frequency"] == timeaxis.INSTANT:
-        return timeaxis.hours(data, timeaxis.origin([data]))
-    return timeaxis.decimal_years(data) if dim == "time" else data[dim].values
+    return TimeAxis([data]).positions(data) if dim == "time" else data[dim].values
 
 
 def _label(axis: Any, data: xr.DataArray, dim: str) -> None:
@@ -50,26 +49,44 @@ def _label(axis: Any, data: xr.DataArray, dim: str) -> None:
         axis.set_label_text(f"{data[dim].attrs.get('long_name', 'Height')} (km)")
         axis.set_major_formatter(lambda metres, _: f"{metres / 1000:g}")
         return
-    if dim == "time" and data.attrs["frequency"] == timeaxis.INSTANT:
-        overlays.label_hours(axis, timeaxis.origin([data]))
+    if dim in ("time", "month"):
+        TimeAxis([data]).label(axis)
         return
     level = {"m": "Depth (m)", "hPa": "Pressure (hPa)"}.get(unit, "Level")
     names = {"level": level, "lag": f"Lead of the index ({unit}s)", "lat": "Latitude", "lon": "Longitude"}
-    axis.set_label_text(names.get(dim) or {"time": "Year", "month": "Month"}[dim])
+    axis.set_label_text(names[dim])
     if dim == "level":
         axis.set_inverted(True)
-    elif dim == "lat":
-        axis.set_major_formatter(lambda lat, _: f"{abs(lat):g}°{'S' if lat < 0 else 'N' if lat else ''}")
-    elif dim == "lon":
-        axis.set_major_formatter(lambda lon, _: f"{min(lon % 360, -lon % 360):g}°{'W' if lon % 360 > 180 else 'E'}")
+    elif dim in ("lat", "lon"):
+        axis.set_major_formatter(_latitude if dim == "lat" else _longitude)
+        axis.get_major_locator().set_params(steps=[1, 1.5, 2, 3, 6, 10])
     else:
         axis.get_major_locator().set_params(integer=True)
 
 
-def _profile(value: Any, overlay: Any, reference: Any, limits: Any, width: str) -> None:
-    _check(
-        1, ("level", "lag", "lat", "lon", "radius", "distance"), value, overlay, reference, limits=limits, width=width
-    )
+def _latitude(lat: float, _: int) -> str:
+    return f"{abs(lat):g}°{'S' * bool(lat < 0)}{'N' * bool(lat > 0)}"
+
+
+def _longitude(lon: float, _: int) -> str:
+    side = "W" if lon % 360 > 180 else "E"
+    return f"{min(lon % 360, -lon % 360):g}°{side if lon % 180 else ''}"
+
+
+def _profile(
+    value: Any,
+    overlay: Any,
+    reference: Any,
+    colour: str | None,
+    colours: Any,
+    line_styles: Any,
+    limits: Any,
+    width: str,
+) -> None:
+    allowed = ("level", "lag", "lat", "lon", "radius", "distance")
+    _check(1, allowed, value, overlay, reference, limits=limits, width=width)
+    drawing.check_drawable(value, colour)
+    Choices(colours, line_styles).check(Value([*value, *(overlay or ()), *(reference or ())]))
 
 
 @operation(gives=_profile)
@@ -77,58 +94,45 @@ def profile(
     value: Value,
     overlay: Overlay = None,
     reference: Reference = None,
+    colour: Annotated[str | None, "the key that colours the lines"] = None,
+    colours: ColoursByKey = None,
+    line_styles: LineStyles = None,
     limits: Limits = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
     """A line for each item against latitude, longitude, distance or lag, or down the levels. Intervals are shaded."""
-    layers = Layers.of(value, overlay, reference, AXES)
+    layers = Layers.of(value, overlay, reference, AXES, Choices(colours, line_styles))
     aspect = 0.6 if "level" in layers.first.dims else 0.45
-    return Drawing([Panel(partial(_draw, layers=layers, limits=limits), layers.items, "", aspect, 2.4)], title, width)
+    draw = partial(_draw, layers=layers, colour=colour, limits=limits)
+    return Drawing([Panel(draw, layers.items, "", aspect, 1.8, explanation=layers.explanation)], title, width)
 
 
-def _draw(axes: Any, layers: Layers, limits: Limits) -> None:
-    lines, keys = layers.main, drawing.telling_keys(layers.main)
-    names = [drawing.name_of(item, keys) for item in lines]
-    colours = colours_or_grey(names)
-    crowded = GREY in colours.values()
-    thickness = 0.6 if crowded or layers.overlay else 1.2
-    for item, name in zip(lines, names, strict=True):
-        label = f"Each of {len(lines)} datasets" if crowded else name
-        _line(axes, item.data, color=colours[name], label=label, linewidth=thickness)
-    for number, item in enumerate(layers.overlay):
-        _line(axes, item.data, linewidth=1.6, **layers.overlay_style(number))
-    for number, item in enumerate(layers.reference):
-        _line(axes, item.data, linewidth=1.6, **layers.reference_style(number))
-
+def _draw(axes: Any, layers: Layers, colour: str | None, limits: Limits) -> None:
+    layers.draw_curves(axes, partial(_line, axes), colour)
     (dim,) = map(str, layers.first.dims)
     if dim == "level":
-        zero_line, along = axes.axvline, axes.yaxis
-        settings = {"ymargin": 0, "xlabel": drawing.shared_label(lines), "xlim": limits}
+        draw_line, along = axes.axvline, axes.yaxis
+        settings = {"ymargin": 0, "xlabel": drawing.shared_label(layers.main), "xlim": limits}
     else:
-        zero_line, along = axes.axhline, axes.xaxis
-        settings = {"xmargin": 0, "ylabel": drawing.shared_label(lines), "ylim": limits}
+        draw_line, along = axes.axhline, axes.xaxis
+        settings = {"xmargin": 0, "ylabel": drawing.shared_label(layers.main), "ylim": limits}
     if layers.first.attrs.get("difference"):
-        zero_line(0, color="0.3", linewidth=0.5)
+        zero_line(draw_line)
     axes.set(**settings)
     _label(along, layers.first, dim)
-    axes.grid()
+    style.grid(axes)
 
 
-def _line(axes: Any, data: xr.DataArray, **style: Any) -> None:
-    along = data[data.dims[0]].values
-    if "level" in data.dims:
-        axes.plot(data.values, along, **style)
-        shade = axes.fill_betweenx
-    else:
-        axes.plot(along, data.values, **style)
-        shade = axes.fill_between
-    if "low" in data.coords and style["color"] != GREY:
-        shade(along, data["low"], data["high"], color=style["color"], alpha=0.15, linewidth=0)
-        shade([], [], color="0.85", label=data.attrs.get("interval", "Interval"))
+def _line(axes: Any, data: xr.DataArray, **pen: Any) -> None:
+    along, upright = data[data.dims[0]].values, "level" in data.dims
+    axes.plot(*((data.values, along) if upright else (along, data.values)), **pen)
+    if pen["color"] != style.ink(0.4):  # the intervals of a crowd of grey lines would hide it
+        shade_interval(axes.fill_betweenx if upright else axes.fill_between, along, data, pen["color"])
 
 
-def _section(value: Value[Kind], limits: Any, width: str) -> None:
+def _section(value: Value[Kind], limits: Limits, levels: Levels, colours: Colours, width: str) -> None:
+    check_scale(limits, levels, colours)
     _check(2, AXES, value, limits=limits, width=width)
     drawing.check_panels(len(value))
 
@@ -137,45 +141,69 @@ def _section(value: Value[Kind], limits: Any, width: str) -> None:
 def section(
     value: Value,
     limits: Limits = None,
+    levels: Levels = None,
     colours: Colours = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
     """Each item in colours over two axes, such as depth and latitude, or height and radius. No value is grey."""
+    return Drawing(_shaded_panels(value, limits, levels, colours, time_runs_down=False), title, width)
+
+
+def _hovmoller(value: Value[Kind], limits: Limits, levels: Levels, colours: Colours, width: str) -> None:
+    for item in value:
+        item.data.require("time", "month")
+    _section(value, limits, levels, colours, width)
+
+
+@operation(gives=_hovmoller, env="geo")
+def hovmoller(
+    value: Value,
+    limits: Limits = None,
+    levels: Levels = None,
+    colours: Colours = None,
+    title: Title = "",
+    width: Width = "double",
+) -> Drawing:
+    """A Hovmöller diagram of each item, after `meridional_mean` or `zonal_mean`.
+
+    Against longitude, time runs down the page. Against latitude or depth, it runs across.
+    """
+    return Drawing(_shaded_panels(value, limits, levels, colours, time_runs_down=True), title, width)
+
+
+def _shaded_panels(
+    value: Value[xr.DataArray], limits: Limits, levels: Levels, colours: Colours, time_runs_down: bool
+) -> list[Panel]:
     fields = drawing.unfolded(value, AXES)
     first, keys = fields.items[0].data, drawing.telling_keys(fields)
     if "reason" in first.attrs and all(item.data.isnull().all() for item in fields):
-        return Drawing([overlays.no_value(fields.items[0])], title, width)
-    signed = first.attrs.get("variable") == "amoc"  # a streamfunction's sign is its sense of turning
-    scales = Scale.for_each(
-        fields.map(lambda data: data.assign_attrs(difference=1)) if signed else fields, limits, colours
-    )
-    panels = [
-        Panel(
-            partial(_shade, data=item.data),
-            [item],
-            drawing.title_of(item, keys),
-            0.5,
-            2.3 if "domain" in item.keys else 1.7,
-            scale=scale,
-        )
-        for item, scale in zip(fields, scales, strict=True)
-    ]
-    return Drawing(panels, title, width)
+        return [overlays.no_value(fields.items[0])]
+    scaled = fields
+    if first.attrs.get("variable") == "amoc":  # a streamfunction's sign is its sense of turning
+        scaled = fields.map(lambda data: data.assign_attrs(difference=1))
+    downward = time_runs_down and "lon" in first.dims
+    panels = []
+    for item, scale in zip(fields, Scale.for_each(scaled, limits, colours, levels), strict=True):
+        draw = partial(_shade, data=item.data, downward=downward)
+        panels.append(Panel(draw, [item], drawing.title_of(item, keys), 1.1 if downward else 0.5, 1.4, scale=scale))
+    return panels
 
 
-def _shade(axes: Any, data: xr.DataArray, **style: Any) -> None:
+def _shade(axes: Any, data: xr.DataArray, downward: bool, **colouring: Any) -> None:
     up, across = (dim for dim in AXES if dim in data.dims)
     if across == "lat" and up != "level":
         up, across = across, up
     values = data.transpose(up, across).values
     where = _positions(data, across), _positions(data, up)
     if across in ("radius", "distance") and min(values.shape) > 1:  # these values are interpolated, not a cell's
-        axes.contourf(*where, values, style["norm"].boundaries, extend=style["norm"].extend, **style)
+        axes.contourf(*where, values, colouring["norm"].boundaries, extend=colouring["norm"].extend, **colouring)
     else:
-        axes.pcolormesh(*where, values, rasterized=True, **style)
+        axes.pcolormesh(*where, values, rasterized=True, **colouring)
+    axes.yaxis.set_inverted(downward)
+    axes.grid(False)
     if up == "level":
         axes.set_ylim(max(axes.get_ylim()[0], 0), None)
-    axes.set_facecolor("0.55")
+    axes.set_facecolor(style.ink(0.45))
     _label(axes.xaxis, data, across)
     _label(axes.yaxis, data, up)

@@ -1,5 +1,6 @@
 """Figures of wavelet spectra."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..core.errors import Declined
 from ..core.kinds import Kind
 from ..core.labels import pretty_units
 from ..core.value import Value
-from ..plot import drawing
+from ..plot import drawing, style
 from ..plot.drawing import Limits, Title, Width
 from ..plot.layout import Drawing, Panel
 from ..plot.scales import Scale
@@ -43,12 +44,12 @@ def spectrum(
     items = Value([*(reference or ()), *value])
     keys = drawing.telling_keys(value)
     if "time" in items.items[0].data.dims:
-        scale: Scale | None = Scale.of(items, limits, "YlOrRd")
+        scale: Scale | None = replace(Scale.of(items, limits), colours="YlOrRd")
         draw: Any = _in_time
     else:
         scale, draw = None, partial(_averaged, limits=limits or (0, 1.25 * max(float(i.data.max()) for i in items)))
     panels = [
-        Panel(partial(draw, data=item.data), [item], drawing.name_of(item, keys), 0.42, 1.7, scale=scale)
+        Panel(partial(draw, data=item.data), [item], drawing.name_of(item, keys), 0.42, 1.3, scale=scale)
         for item in items
     ]
     return Drawing(panels, title, width)
@@ -65,24 +66,42 @@ def _level(data: xr.DataArray) -> str:
 
 def _averaged(axes: Any, data: xr.DataArray, limits: tuple[float, float]) -> None:
     periods = data["period"].values
-    axes.plot(periods, data.values, color=drawing.PALETTE[0], linewidth=1.4, label="Global wavelet spectrum")
+    axes.plot(
+        periods,
+        data.values,
+        color=style.colour(0),
+        linestyle="-",
+        linewidth=style.line(1.2),
+        label="Global wavelet spectrum",
+    )
     if "red_noise" in data.coords:
-        axes.plot(periods, data["red_noise"], color="0.3", linewidth=0.8, linestyle=":", label="Red noise")
-        axes.plot(periods, data["red_noise_limit"], "--", color=drawing.PALETTE[1], linewidth=1, label=_level(data))
+        axes.plot(
+            periods,
+            data["red_noise"],
+            color=style.ink(0.7),
+            linewidth=style.line(0.7),
+            linestyle=":",
+            label="Red noise",
+        )
+        axes.plot(
+            periods, data["red_noise_limit"], "--", color=style.colour(1), linewidth=style.line(0.8), label=_level(data)
+        )
     axes.set_xscale("log", base=2)
     axes.set(xlim=periods[[0, -1]], ylim=limits, ylabel=f"Power ({pretty_units(data.attrs['units']) or 1})")
     _octaves(axes.xaxis)
-    axes.grid()
+    style.grid(axes)
 
 
-def _in_time(axes: Any, data: xr.DataArray, **style: Any) -> None:
+def _in_time(axes: Any, data: xr.DataArray, **colouring: Any) -> None:
     data = data.transpose("period", "time")
     years, periods = timeaxis.decimal_years(data), data["period"].values
-    axes.pcolormesh(years, periods, data.values, rasterized=True, **style)
+    axes.pcolormesh(years, periods, data.values, rasterized=True, **colouring)
+    axes.grid(False)
     if "red_noise_limit" in data.coords:
-        axes.contour(years, periods, (data / data["red_noise_limit"]).values, [1], colors="black", linewidths=0.7)
-        axes.plot([], [], color="black", linewidth=0.7, label=_level(data))
-    hatched = {"facecolor": "none", "edgecolor": "0.45", "hatch": "xxx", "linewidth": 0.4, "hatch_linewidth": 0.3}
+        ratio = (data / data["red_noise_limit"]).values
+        axes.contour(years, periods, ratio, [1], colors=[style.ink()], linewidths=style.rule(0.9))
+        axes.plot([], [], color=style.ink(), linestyle="-", linewidth=style.rule(0.9), label=_level(data))
+    hatched = {"facecolor": "none", "edgecolor": style.ink(0.55), "hatch": "xxx", "linewidth": style.rule(0.5)}
     cone = np.clip(data["cone"].values, periods[0], periods[-1])
     axes.fill_between(years, cone, periods[-1], label="Cone of influence", **hatched)
     axes.set_yscale("log", base=2)

@@ -1,5 +1,6 @@
-"""What all figures share: parameters, labels and colours. `layout.py` puts their panels on a page."""
+"""What all figures share: parameters, checks and labels."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
@@ -7,9 +8,19 @@ import xarray as xr
 
 from ..core import units
 from ..core.align import in_units
-from ..core.errors import Declined, listing, unknown
+from ..core.errors import Declined, listing
+from ..core.figure_options import check_limits as check_limits
+from ..core.figure_options import inches as inches
 from ..core.kinds import Kind
-from ..core.labels import capitalised, dimension_labels, label_name, names_in_words, pretty_units
+from ..core.labels import (
+    capitalised,
+    dimension_labels,
+    display_name,
+    fields_of,
+    label_name,
+    names_in_words,
+    pretty_units,
+)
 from ..core.periods import MONTH_NAMES
 from ..core.value import KEYS, Item, Value, describe
 
@@ -17,39 +28,10 @@ Title = Annotated[str, "the figure's title, which may hold {name}, {variable} an
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]
 Colours = Annotated[str | None, "a colour map of Matplotlib or cmocean: viridis, cmo.rain"]
 Limits = Annotated[tuple[float, float] | None, "the ends of the axis or scale that shows the values"]
+Levels = Annotated[list[float] | None, "the values at which the colour changes, in place of `limits`"]
 PANEL_LIMIT = 48
-WIDTHS = {"single": "89 mm", "double": "183 mm"}
-# Okabe and Ito's palette, which readers with a colour deficiency can tell apart.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7A6A00", "#555555")
-MARKERS = "os^DvP*X<>"
-# As in the IPCC's sixth assessment report.
-EXPERIMENT_COLOURS = {
-    "ssp119": "#00ADCF",
-    "ssp126": "#173C66",
-    "ssp245": "#F79420",
-    "ssp370": "#E71D25",
-    "ssp585": "#951B1E",
-    "historical": "#7F7F7F",
-    "hist-GHG": "#D55E00",
-    "hist-aer": "#0072B2",
-    "hist-nat": "#009E73",
-}
-
-
-def inches(width: str) -> float:
-    try:
-        length = units.magnitude(WIDTHS.get(width, width), "inch")
-    except Declined:
-        raise Declined(unknown("width", width, [*WIDTHS, "a length such as 120 mm"])) from None
-    if not 2 <= length <= 20:
-        raise Declined(f"A figure's width is from 51 to 508 mm, not {width}.")
-    return length
-
-
-def check_limits(*every: tuple[float, float] | None) -> None:
-    for limits in every:
-        if limits and limits[0] >= limits[1]:
-            raise Declined(f"Limits go from low to high, not from {limits[0]:g} to {limits[1]:g}.")
+# What tells apart two curves whose keys do not, in the order in which it is tried.
+DISTINCTIONS = ("name", "region", "season", "period", "baseline")
 
 
 def check_panels(count: int) -> None:
@@ -59,34 +41,17 @@ def check_panels(count: int) -> None:
 
 def axis_label(*shown: xr.DataArray) -> str:
     """Name all the quantities on an axis, which are in the units of the first."""
-    name = capitalised(names_in_words(data.attrs.get("long_name", "") for data in shown))
+    name = capitalised(names_in_words(display_name(data.attrs.get("long_name", "")) for data in shown))
     unit = pretty_units(shown[0].attrs["units"]).replace(" ", "\N{NO-BREAK SPACE}")
     return f"{name} ({unit})" if unit else name
 
 
+def quantity_name(data: xr.DataArray) -> str:
+    return capitalised(display_name(data.attrs.get("long_name", "")))
+
+
 def shared_label(items: Iterable[Item[xr.DataArray]]) -> str:
     return axis_label(*(item.data for item in items))
-
-
-def colours(count: int) -> Sequence[Any]:
-    import matplotlib
-
-    if count <= len(PALETTE):
-        return PALETTE[:count]
-    return [matplotlib.colormaps["turbo"](step / (count - 1)) for step in range(count)]
-
-
-def colours_of(labels: Sequence[str]) -> dict[str, Any]:
-    """Choose a colour for each label. Experiments have their usual ones."""
-    if set(labels) <= set(EXPERIMENT_COLOURS):
-        return {label: EXPERIMENT_COLOURS[label] for label in labels}
-    return dict(zip(labels, colours(len(labels)), strict=True))
-
-
-def symbol(number: int) -> dict[str, Any]:
-    """Choose a marker's shape and colour, different for each of 80 numbers."""
-    shape, colour = divmod(number, len(PALETTE))
-    return {"marker": MARKERS[shape % len(MARKERS)], "color": PALETTE[colour], "linestyle": "", "markersize": 4.5}
 
 
 def partner(item: Item[Any], other: Value[Any], name: str) -> Any:
@@ -139,13 +104,19 @@ def varying_keys(value: Value[Any]) -> list[str]:
 
 
 def label_of(item: Item[Any], keys: Sequence[str]) -> str:
-    return " ".join(item.keys[key] for key in keys if key in item.keys)
+    """Write an item's labels for these keys, as in print."""
+    words = []
+    for key in keys:
+        if key in item.keys:
+            name = display_name(item.keys[key])
+            words.append(capitalised(name) if key == "step" else name)
+    return ", ".join(words)
 
 
 def telling_keys(value: Value[Any], first: str | None = None) -> list[str]:
     """Find the fewest keys, from `first` on, that tell the items apart."""
     keys: list[str] = []
-    for key in dict.fromkeys([first, *varying_keys(value)]):
+    for key in dict.fromkeys([first, "step", *varying_keys(value)]):
         if key and len({label_of(i, [*keys, key]) for i in value}) > len({label_of(i, keys) for i in value}):
             keys.append(key)
     return keys
@@ -160,11 +131,41 @@ def ensemble_label(item: Item[xr.DataArray]) -> str:
 def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
     """Name an item by its dataset or ensemble, and its other keys among these."""
     rest = label_of(item, [key for key in keys if key != "dataset"])
+    if "step" in keys and "dataset" not in keys:  # the steps of a figure are named for what they are
+        return rest
     if "domain" in item.keys:  # of a regional model's run, whose dataset says nothing
         return label_of(
             item, [key for key in KEYS if key in ("experiment", "domain", *keys)] + [k for k in keys if k not in KEYS]
         )
-    return ", ".join(filter(None, [item.keys.get("dataset") or ensemble_label(item), rest]))
+    return ", ".join(filter(None, [label_of(item, ["dataset"]) or ensemble_label(item), rest]))
+
+
+def own_labels(items: Sequence[Item[xr.DataArray]]) -> list[str]:
+    """Give each item a label that no other has. One that has the key `label` starts from that."""
+    keys = telling_keys(Value(items))
+    labels = [item.keys.get("label") or name_of(item, keys) for item in items]
+    return told_apart(labels, items, [str(number + 1) for number in range(len(items))])
+
+
+def told_apart(labels: Sequence[str], items: Sequence[Item[xr.DataArray]], last_resort: Sequence[str]) -> list[str]:
+    """Add to equal labels what their items differ in, such as the quantity or the period."""
+    labels = list(labels)
+    for label in [label for label, uses in Counter(labels).items() if uses > 1]:
+        alike = [number for number, other in enumerate(labels) if other == label]
+        described = [fields_of([items[number]]) for number in alike]
+        candidates = [[fields[name] for fields in described] for name in DISTINCTIONS]
+        candidates += [[last_resort[number] for number in alike], [str(place + 1) for place in range(len(alike))]]
+        words = next(words for words in candidates if len(set(words)) == len(alike))
+        for number, word in zip(alike, words, strict=True):
+            labels[number] = f"{label} ({word})" if word else label
+    return labels
+
+
+def name_rows(axis: Any, names: Sequence[str], **text: Any) -> None:
+    """Put a name on each whole number of an axis. The page drops none of them, however crowded they are."""
+    axis.set_ticks(range(len(names)), names, **text)
+    axis.set_gid("names")
+    axis.set_tick_params(which="minor", length=0)
 
 
 def title_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:

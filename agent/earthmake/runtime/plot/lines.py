@@ -1,73 +1,162 @@
 """How lines are styled and named, whatever their axis: the items, what is laid over them, and their references."""
 
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any
 
 import xarray as xr
 
 from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
+from ..core.labels import display_name
 from ..core.value import Item, Value
-from . import drawing
+from . import drawing, style
+from .pens import DASHES, Choices, Pen, pens_for
 
 Overlay = Annotated[Value | None, "a step to draw on top, such as the ensemble mean"]
 Reference = Annotated[Value | None, "a step to draw on top in black, such as observations"]
 LEGEND_LIMIT = 12  # more items than this are drawn in grey, with one entry in the legend
-GREY, DARK_RED = "0.6", "#B2182B"
-DASHES = ("-", "--", ":", "-.")
+DARK_RED = "#B2182B"
+Curve = tuple[Item[xr.DataArray], Pen]
 
 
-class Layers(NamedTuple):
+@dataclass(frozen=True)
+class Layers:
     """The items of a figure, in one set of units."""
 
     main: Value[xr.DataArray]
     overlay: Value[xr.DataArray]
     reference: Value[xr.DataArray]
+    choices: Choices = field(default_factory=Choices)
 
     @classmethod
-    def of(cls, value: Value[Any], overlay: Overlay, reference: Reference, keep: tuple[str, ...]) -> "Layers":
+    def of(
+        cls, value: Value[Any], overlay: Overlay, reference: Reference, keep: tuple[str, ...], choices: Choices
+    ) -> "Layers":
         """Unfold all dimensions but those to `keep`."""
         main = drawing.unfolded(value, keep)
-        first = main.items[0].data
-        return cls(main, *(drawing.unfolded(layer or Value([]), keep, first) for layer in (overlay, reference)))
+        on_top = [drawing.unfolded(layer or Value([]), keep, main.items[0].data) for layer in (overlay, reference)]
+        return cls(main, on_top[0], on_top[1], choices)
 
     @property
     def first(self) -> xr.DataArray:
         return self.main.items[0].data
 
-    @property
+    @cached_property
     def items(self) -> list[Item[xr.DataArray]]:
-        return [*self.main, *self.overlay, *self.reference]
+        """List the items of all layers, each with a label of its own as the key `label`."""
+        on_axis = {item.data.attrs.get("long_name") for item in self.main}
+        items, names, layers = [], [], []
+        for layer, value in (("", self.main), ("overlay", self.overlay), ("reference", self.reference)):
+            keys = drawing.telling_keys(value)
+            for item in value:
+                name, quantity = drawing.name_of(item, keys), item.data.attrs.get("long_name")
+                items.append(item)
+                names.append(name if not quantity or quantity in on_axis else f"{name} ({display_name(quantity)})")
+                layers.append(layer)
+        labels = drawing.told_apart(names, items, layers)
+        return [Item({**item.keys, "label": label}, item.data) for item, label in zip(items, labels, strict=True)]
 
-    def name_in(self, layer: Value[xr.DataArray], item: Item[xr.DataArray]) -> str:
-        """Name an item that lies on top, with its quantity if the axis does not name that."""
-        name, quantity = drawing.name_of(item, drawing.telling_keys(layer)), item.data.attrs.get("long_name")
-        on_axis = {each.data.attrs.get("long_name") for each in self.main}
-        return name if not quantity or quantity in on_axis else f"{name} ({quantity})"
+    @property
+    def explanation(self) -> str:
+        """Say for the caption what the intervals are."""
+        intervals = [item.data.attrs.get("interval", "interval") for item in self.items if "low" in item.data.coords]
+        return f"Ranges: {'; '.join(dict.fromkeys(intervals))}" if intervals else ""
 
-    def overlay_style(self, number: int) -> dict[str, Any]:
+    def overlay_pen(self, number: int) -> Pen:
         """Style a line of the overlay. Black is the reference's, where there is one."""
-        label = self.name_in(self.overlay, self.overlay.items[number])
-        return {"color": DARK_RED if self.reference else "black", "linestyle": DASHES[number % 4], "label": label}
+        colour = style.ink()
+        if self.reference:
+            colour = style.colour(1) if style.has_own_cycle() else DARK_RED
+        label = self.items[len(self.main) + number].keys["label"]
+        return {"color": colour, "linestyle": DASHES[number % len(DASHES)], "label": label}
 
-    def reference_style(self, number: int) -> dict[str, Any]:
-        label = self.name_in(self.reference, self.reference.items[number])
-        return {"color": "black", "linestyle": DASHES[number % 4], "label": label}
+    def reference_pen(self, number: int) -> Pen:
+        label = self.items[len(self.main) + len(self.overlay) + number].keys["label"]
+        pen = {"color": style.ink(), "linestyle": DASHES[number % len(DASHES)], "label": label}
+        return pen | self.choices.of(self.reference.items[number], "reference")
+
+    def draw_curves(self, axes: Any, draw_curve: Callable[..., Any], colour: str | None) -> list[Curve]:
+        """Call `draw_curve(data, **pen)` for each item of each layer. Returns the pens of the main layer."""
+        curves = self._main_curves(colour)
+        for item, pen in curves:
+            if pen.get("alpha", 1) < 1:  # a faint line's colour is hard to tell in a legend
+                axes.plot([], [], **pen | {"alpha": 1, "linewidth": style.line(0.7)})
+            draw_curve(item.data, **pen)
+        groups = {item.keys[colour]: pen for item, pen in curves if colour and colour in item.keys}
+        for number, item in enumerate(self.overlay):
+            pen = self.overlay_pen(number) | {"linewidth": style.line(1.5)}
+            group = groups.get(item.keys.get(colour or "", ""))
+            if group and len(groups) <= LEGEND_LIMIT and "overlay" not in (self.choices.colours or ()):
+                # The mean of a group has the group's colour, and one entry in the legend explains all such means.
+                others = [key for key in drawing.telling_keys(self.overlay) if key != colour]
+                if not others and drawing.name_of(item, []) not in self._main_names:
+                    axes.plot([], [], **pen | {"linestyle": "-", "label": drawing.name_of(item, [])})
+                    pen["label"] = ""
+                pen |= {"color": group["color"], "linestyle": group.get("linestyle", "-")}
+            draw_curve(item.data, **pen | self.choices.of(item, "overlay"))
+        for number, item in enumerate(self.reference):
+            draw_curve(item.data, linewidth=style.line(1.2), **self.reference_pen(number))
+        return curves
+
+    @property
+    def _main_names(self) -> set[str]:
+        return {drawing.name_of(item, []) for item in self.main}
+
+    def _main_curves(self, colour: str | None) -> list[Curve]:
+        """Give each item the pen of its group. Many groups are all grey, but for those that the plan picks out."""
+        groups = self._groups(colour)
+        crowded = len(set(groups)) > LEGEND_LIMIT
+        pens = pens_for(groups)
+        curves = []
+        for item, group in zip(self.main, groups, strict=True):
+            pen, chosen = pens[group] | {"label": group}, self.choices.of(item)
+            if len(self.main) > LEGEND_LIMIT or self.overlay:
+                pen |= {"linewidth": style.line(0.45), "alpha": 0.6}
+            if crowded and chosen:
+                pen |= {"linewidth": style.line(), "alpha": 1, "linestyle": "-", "zorder": 2.1}
+            elif crowded:
+                pen |= {"color": style.ink(0.4), "linestyle": "-", "label": self._crowd_label()}
+            curves.append((item, pen | chosen))
+        return curves
+
+    def _groups(self, colour: str | None) -> list[str]:
+        """Name the entry in the legend that each item falls under."""
+        keys = [colour] if colour else drawing.telling_keys(self.main)
+        if not keys:
+            return [item.keys["label"] for item in self.items[: len(self.main)]]
+        keys = list(dict.fromkeys([*keys, "domain"]))
+        return [drawing.label_of(item, keys) or drawing.name_of(item, []) for item in self.main]
+
+    def _crowd_label(self) -> str:
+        count = sum(not self.choices.of(item) for item in self.main)
+        what = {("dataset",): "datasets", ("member",): "members"}.get(tuple(drawing.telling_keys(self.main)), "series")
+        return f"Each of {count} {'other ' * (count < len(self.main))}{what}"
 
 
-def colours_or_grey(names: list[str]) -> dict[str, Any]:
-    distinct = list(dict.fromkeys(names))
-    return dict.fromkeys(distinct, GREY) if len(distinct) > LEGEND_LIMIT else drawing.colours_of(distinct)
+def zero_line(draw_line: Callable[..., Any]) -> None:
+    """Mark zero with `axhline` or `axvline`."""
+    draw_line(0, color=style.ink(0.7), linewidth=style.rule(0.6), linestyle="-")
+
+
+def shade_interval(fill: Callable[..., Any], along: Any, data: xr.DataArray, colour: Any) -> None:
+    """Shade a curve's interval, if it has one, with `fill_between` or `fill_betweenx`."""
+    if "low" in data.coords:
+        fill(along, data["low"], data["high"], color=colour, alpha=0.2, linewidth=0)
+        fill([], [], color=style.ink(0.15), label=data.attrs.get("interval", "Interval"))
 
 
 def check_without_grid(
-    *values: Value[Kind] | None, keys: tuple[str | None, ...], limits: Any, width: str
+    *values: Value[Kind] | None, keys: tuple[str | None, ...], limits: Any, width: str, choices: Choices
 ) -> list[Kind]:
     """Decline layers that cannot share an axis, or that still have a grid. Returns their kinds."""
     every = Value([item for value in values for item in value or ()])
     drawing.check_drawable(every, *keys)
     drawing.check_limits(limits)
     drawing.inches(width)
+    choices.check(every)
     if any(item.data.dims & set(SPACE) for item in every):
         raise Declined("It cannot draw a grid. Put `area_mean` before it, or use `map`.")
     return [item.data for item in every]

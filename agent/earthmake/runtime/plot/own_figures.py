@@ -12,13 +12,14 @@ import numpy as np
 import xarray as xr
 
 from ..core.errors import Declined
+from ..core.figure_options import height_in_inches
 from ..core.labelled import labelled
 from ..core.value import Value
 from ..job.sandbox import Sandbox
 from ..job.user_figure import Size, figure_of
 from ..job.user_function import UserFunction
 from . import drawing
-from .layout import Drawing, Panel
+from .panels import Drawing, Panel
 
 ASPECT = 0.55  # height over width, where the function sets no size
 PANEL_SIZE = (3.5, 2.4)  # inches: near enough to measure the margins that a figure's labels take
@@ -34,10 +35,12 @@ def figure_script(file: str, function: str, limits: dict[str, Any] | None = None
         /,
         parameters: Mapping[str, Any] | None = None,
         title: str = "",
-        caption: str = "",
         width: str = "double",
-        **inputs: Value[xr.DataArray],
+        **given: Any,
     ) -> Drawing:
+        inputs = {name: other for name, other in given.items() if isinstance(other, Value)}
+        options = {name: option for name, option in given.items() if name not in inputs}
+
         def make(size: Size, imposed: bool) -> Any:
             first = labelled(value).compute()
             arguments = {**(parameters or {}), **{name: labelled(other).compute() for name, other in inputs.items()}}
@@ -48,8 +51,8 @@ def figure_script(file: str, function: str, limits: dict[str, Any] | None = None
         inches = drawing.inches(width)
         shown = [item for each in (value, *inputs.values()) for item in each]
         panel = Panel(partial(_draw_as_panel, make=make), shown, aspect=ASPECT, least_height=2.0)
-        drawn = Drawing([panel], title, width, whole=partial(make, (inches, max(inches * ASPECT, 2.4)), False))
-        return drawn.labelled(value, {"caption": caption} if caption else {})
+        height = height_in_inches(options["height"]) if "height" in options else max(inches * ASPECT, 2.4)
+        return Drawing([panel], title, width, whole=partial(make, (inches, height), False)).labelled(value, options)
 
     return operation
 
@@ -63,7 +66,7 @@ def _from_sandbox(function: UserFunction, limits: dict[str, Any], **request: Any
     for name, setting in matplotlib.rcParams.copy().find_all("^(?!backend)").items():
         if setting != matplotlib.rcParamsDefault[name]:
             style[name] = str(setting) if name == "axes.prop_cycle" else setting
-    dpi = style["savefig.dpi"]
+    dpi = matplotlib.rcParams["savefig.dpi"]
     sandbox = Sandbox(function.code, **limits)
     pixels = sandbox.ask("draw", function=asdict(function), style=style, dpi=dpi, **request)
     sandbox.close()

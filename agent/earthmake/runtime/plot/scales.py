@@ -11,8 +11,10 @@ from ..core import units
 from ..core.errors import Declined
 from ..core.kinds import kind_of
 from ..core.value import Value
-from . import drawing
+from . import drawing, style
+from .drawing import Levels, Limits
 
+LEVEL_LIMIT = 100
 WET = ("pr", "evspsbl", "mrro", "rain")
 SEQUENTIAL = {
     "siconc": "cmo.ice",
@@ -30,7 +32,15 @@ def _weights(data: xr.DataArray) -> np.ndarray:
     return np.asarray(area / (area.sum() or 1))
 
 
-def _usual_scale(data: xr.DataArray, low: float, high: float) -> tuple[str, tuple[float, float]]:
+def _is_signed(data: xr.DataArray, lowest: float) -> bool:
+    """Tell whether zero divides the values into two sorts, as it does those of a change."""
+    kind = kind_of(data)
+    if kind.scale in CYCLES or (kind.spread and lowest >= 0):
+        return False
+    return kind.difference or data.attrs.get("variable", "") in SIGNED
+
+
+def _usual_scale(data: xr.DataArray, low: float, high: float, signed: bool) -> tuple[str, tuple[float, float]]:
     """Choose the colours and the ends for a quantity whose values mostly lie between `low` and `high`."""
     kind, variable = kind_of(data), data.attrs.get("variable", "")
     if kind.scale in CYCLES:
@@ -38,16 +48,37 @@ def _usual_scale(data: xr.DataArray, low: float, high: float) -> tuple[str, tupl
         if data.attrs["units"].startswith("rad"):
             stop = 2 * np.pi
         return "twilight", (start - stop / 2, stop / 2) if low < 0 else (start, stop)
-    if kind.spread and low >= 0:
+    if signed:
+        size = max(abs(low), abs(high)) or 1
+        return DIVERGING.get(variable, "cmo.balance"), (-size, size)
+    if kind.spread:
         colours, low = "cmo.amp", 0
-    elif kind.difference or variable in SIGNED:
-        high = max(abs(low), abs(high))
-        colours, low = DIVERGING.get(variable, "cmo.balance"), -high
     else:
         colours = SEQUENTIAL.get(variable, "cmo.thermal" if units.is_temperature(data.attrs["units"]) else "cmo.haline")
     if high - low <= 1e-9 * abs(high):  # a uniform field still needs a range
         low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
     return colours, (low, high)
+
+
+def check_scale(limits: Limits, levels: Levels, colours: str | None) -> None:
+    """Decline levels that do not rise, and a colour map that Matplotlib lacks. Only the job has those of cmocean."""
+    drawing.check_limits(limits)
+    if levels is not None and limits:
+        raise Declined("Give either `levels` or `limits`.")
+    if levels is not None and not (2 <= len(levels) <= LEVEL_LIMIT and (np.diff(levels) > 0).all()):
+        raise Declined(f"`levels` are 2 to {LEVEL_LIMIT} numbers that rise, such as [-2, -1, 0, 1, 2].")
+    if colours and not colours.startswith("cmo."):
+        _colour_map(colours)
+
+
+def _colour_map(name: str) -> Any:
+    import matplotlib
+
+    if name.startswith("cmo."):
+        import cmocean  # noqa: F401 (it registers its colour maps)
+    if name not in matplotlib.colormaps:
+        raise Declined(f"There is no colour map {name!r} in Matplotlib or cmocean.")
+    return matplotlib.colormaps[name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +93,13 @@ class Scale:
     fixed: bool = False  # the ends are the plan's
     level_limit: int = 14
     cycle: str = ""  # the scale of a quantity that wraps around, such as "month"
+    signed: bool = False  # zero has the middle colour
+    own_colours: bool = False  # the colour map is the plan's
+    own_levels: tuple[float, ...] = ()
 
     @classmethod
     def of(
-        cls, fields: Value[xr.DataArray], limits: tuple[float, float] | None = None, colours: str | None = None
+        cls, fields: Value[xr.DataArray], limits: Limits = None, colours: str | None = None, levels: Levels = None
     ) -> "Scale":
         """Choose the scale for items in one set of units. Without `colours`, it needs an environment with cmocean."""
         first = fields.items[0].data
@@ -78,8 +112,11 @@ class Scale:
         low, high = np.percentile(values, [0, 100] if weather else [1.5, 98.5], weights=weights, method="inverted_cdf")
         if low == high:
             low, high = values.min(), values.max()
-        usual, ends = _usual_scale(first, low, high)
+        signed = _is_signed(first, low)
+        usual, ends = _usual_scale(first, low, high, signed)
         cycle = kind_of(first).scale if kind_of(first).scale in CYCLES else ""
+        if levels:
+            limits = levels[0], levels[-1]
         return cls(
             label=drawing.shared_label(fields),
             units=first.attrs["units"],
@@ -89,25 +126,28 @@ class Scale:
             fixed=bool(limits or cycle),
             level_limit=24 if weather else 14,
             cycle=cycle,
+            signed=signed,
+            own_colours=bool(colours),
+            own_levels=tuple(levels or ()),
         )
 
     @classmethod
     def for_each(
-        cls, fields: Value[xr.DataArray], limits: tuple[float, float] | None, colours: str | None
+        cls, fields: Value[xr.DataArray], limits: Limits, colours: str | None, levels: Levels = None
     ) -> list["Scale"]:
         """Give each item the scale that it shares with those of its quantity, and of its days if it is weather."""
         sorts = [(item.data.attrs.get("long_name"), item.data.attrs.get("run_start")) for item in fields]
         scales = {}
         for sort in set(sorts):
             alike = [item for item, own in zip(fields, sorts, strict=True) if own == sort]
-            scales[sort] = cls.of(Value(alike), limits, colours)
+            scales[sort] = cls.of(Value(alike), limits, colours, levels)
         return [scales[sort] for sort in sorts]
 
     def fits(self, other: "Scale") -> bool:
         """Tell whether one bar can stand for both."""
         if (self.label, self.units, self.colours, self.fixed) != (other.label, other.units, other.colours, other.fixed):
             return False
-        return not self.fixed or self.ends == other.ends
+        return not self.fixed or (tuple(self.ends), self.own_levels) == (tuple(other.ends), other.own_levels)
 
     def including(self, other: "Scale") -> "Scale":
         ends, extremes = (*self.ends, *other.ends), (*self.extremes, *other.extremes)
@@ -118,27 +158,43 @@ class Scale:
         from matplotlib.ticker import MaxNLocator
 
         low, high = self.ends
+        if self.own_levels:
+            return np.array(self.own_levels)
         if self.cycle:
             return np.linspace(low, high, 13)
+        if self.signed and not self.fixed and any(self.extremes):  # values of one sign need one half of the scale
+            low, high = (0 if self.extremes[0] >= 0 else low), (0 if self.extremes[1] <= 0 else high)
         count = max(self.level_limit, 20) if low == -high else self.level_limit
         levels = np.asarray(MaxNLocator(count, steps=[1, 2, 2.5, 5, 10], symmetric=low == -high).tick_values(low, high))
         if self.fixed and not np.allclose(levels[[0, -1]], self.ends):
             return np.linspace(low, high, 13)
         return levels
 
-    @cached_property
+    @property
     def style(self) -> dict[str, Any]:
-        """`cmap` and `norm`, for `pcolormesh` and its like."""
-        import matplotlib
-        from matplotlib.colors import BoundaryNorm
+        """Give `cmap` and `norm`, for `pcolormesh` and its like."""
+        from matplotlib.colors import BoundaryNorm, ListedColormap
 
-        if self.colours.startswith("cmo."):
-            import cmocean  # noqa: F401 (it registers its colour maps)
-        if self.colours not in matplotlib.colormaps:
-            raise Declined(f"There is no colour map {self.colours!r} in Matplotlib or cmocean.")
         below, above = self.extremes[0] < self.levels[0], self.extremes[1] > self.levels[-1]
+        if self.levels[0] == -self.levels[-1] and (below or above):
+            below = above = True
         extend: Any = ("neither", "min", "max", "both")[int(below) + 2 * int(above)]
-        if self.ends[0] == -self.ends[1]:  # one arrow alone would move zero off the middle colour
-            extend = "both"
-        colours = matplotlib.colormaps[self.colours]
-        return {"cmap": colours, "norm": BoundaryNorm(self.levels, colours.N, extend=extend)}
+        # A value in each band of colour, with the arrows at the ends.
+        bands = np.concatenate([self.levels[:1], (self.levels[1:] + self.levels[:-1]) / 2, self.levels[-1:]])
+        bands = bands[int(not below) : len(bands) - int(not above)]
+        name = self.colours
+        if style.is_chosen("image.cmap") and not (self.own_colours or self.signed or self.cycle):
+            name = style.setting("image.cmap")
+        colours = ListedColormap(_colour_map(name)(self._places(bands)))
+        return {"cmap": colours, "norm": BoundaryNorm(self.levels, len(bands), extend=extend)}
+
+    def _places(self, bands: np.ndarray) -> np.ndarray:
+        """Place each band on the colour map, from 0 to 1. Signed values go out from its middle in even steps."""
+        signs = np.sign(bands.round(12))
+        if not self.signed or (self.own_colours and not (signs.min() < 0 < signs.max())):
+            return np.linspace(0, 1, len(bands))
+        half_step = 0 if (signs == 0).any() else 0.5
+        steps = np.zeros(len(bands))
+        steps[signs > 0] = np.arange(1, (signs > 0).sum() + 1) - half_step
+        steps[signs < 0] = np.arange(-(signs < 0).sum(), 0) + half_step
+        return np.asarray(0.5 + 0.5 * steps / (np.abs(steps).max() or 1))

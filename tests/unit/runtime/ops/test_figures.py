@@ -15,7 +15,7 @@ def field(tmp_path, signal, **attrs):
 
 
 def test_maps_of_one_quantity_share_a_bar_with_zero_in_its_middle(tmp_path):
-    small, large = (ops.map(field(tmp_path, lambda lat, lon, s=s: s + 0 * lat, difference=1)) for s in (1, 4))
+    small, large = (ops.map(field(tmp_path, lambda lat, lon, s=s: s + 0 * lat, difference=1)) for s in (-1, 4))
     together = ops.panels([small, large])
     levels = together.panels[0].scale.levels
     assert levels[0] == -levels[-1] <= -4

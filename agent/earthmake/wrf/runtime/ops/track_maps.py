@@ -9,12 +9,14 @@ from ....runtime.core.kinds import Kind
 from ....runtime.core.value import Value
 from ....runtime.geo import tracks
 from ....runtime.geo.projection import projected, projection_of
-from ....runtime.plot import basemap, drawing, overlays
+from ....runtime.plot import basemap, drawing, overlays, style
 from ....runtime.plot.drawing import Title, Width
 from ....runtime.plot.layout import Drawing, Panel
+from ....runtime.plot.pens import Choices, ColoursByKey, LineStyles, pens_for
 
 
-def _tracks(value: Value[Kind], colour: str | None, width: str) -> None:
+def _tracks(value: Value[Kind], colour: str | None, colours: ColoursByKey, line_styles: LineStyles, width: str) -> None:
+    Choices(colours, line_styles).check(value)
     drawing.check_drawable(value, colour)
     drawing.inches(width)
     for item in value:
@@ -26,6 +28,8 @@ def _tracks(value: Value[Kind], colour: str | None, width: str) -> None:
 def track_map(
     value: Value,
     colour: Annotated[str | None, "the key that colours the tracks"] = None,
+    colours: ColoursByKey = None,
+    line_styles: LineStyles = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
@@ -33,7 +37,6 @@ def track_map(
     from cartopy import crs
 
     keys = list(dict.fromkeys([*([colour] if colour else drawing.telling_keys(value)), "domain"]))
-    colours = drawing.colours_of(list(dict.fromkeys(drawing.label_of(item, keys) for item in value)))
     there = [item for item in value if np.isfinite(tracks.places(item.data)[0]).any()]
     if not there:
         return Drawing([overlays.no_value(value.items[0])], title, width)
@@ -51,9 +54,12 @@ def track_map(
         basemap.frame_in_projection(
             axes, (middle_x - half, middle_x + half, middle_y - 0.55 * half, middle_y + 0.55 * half)
         )
-        axes.set_facecolor("white")
+        basemap.borders(axes, None)
+        axes.set_facecolor(style.ink(0))
+        pens = pens_for([drawing.label_of(item, keys) for item in value])
         for item in there:
             group = drawing.label_of(item, keys)
-            overlays.track(axes, item.data, item is there[0], color=colours[group], label=group or "Track")
+            pen = pens[group] | Choices(colours, line_styles).of(item)
+            overlays.track(axes, item.data, item is there[0], label=group or "Track", **pen)
 
     return Drawing([Panel(draw, list(value), "", 0.55, 1, projection)], title, width)

@@ -1,0 +1,152 @@
+"""Panels on a page. Text is measured, then wrapped or thinned until it fits, so that any font and width will do."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from ..core.errors import Declined
+from ..core.figure_options import height_in_inches, inches
+from ..core.labels import capitalised
+from . import legends, style
+from .panels import Drawing, Panel, letter
+
+USUAL_POINTS = 8  # the size of text for which panels state their least height
+SMALLEST_PANEL = 0.3  # inches
+
+
+def render(drawn: Drawing) -> Any:
+    """Make the Matplotlib figure, in the style in force."""
+    from matplotlib.figure import Figure
+
+    if drawn.whole:
+        return drawn.whole()
+    count, width = len(drawn.panels), inches(drawn.width)
+    columns = min(drawn.columns or _usual_columns(count, width), count)
+    room = width / columns
+    heights = _row_heights(drawn.panels, columns, room)
+    # It starts with ample room for text. What the text takes is known once it has been laid out.
+    figure = Figure(figsize=(width, sum(heights) + 3 + 1.5 * len(heights)), layout="constrained")
+    grid = figure.add_gridspec(len(heights), columns, height_ratios=heights, hspace=0)
+    every = []
+    for number, panel in enumerate(drawn.panels):
+        axes = figure.add_subplot(grid[divmod(number, columns)], projection=panel.projection)
+        panel.draw_on(axes)
+        axes.set_title(_panel_title(panel, number, count))
+        every.append(axes)
+    _label_outside_only(every, columns)
+    if drawn.title:
+        size, weight = style.points("figure.titlesize"), style.setting("figure.titleweight")
+        figure.suptitle(style.wrapped(capitalised(drawn.title), width - 0.15, size, weight))
+    bars = legends.add_colour_bars(figure, every, drawn.panels, columns)
+    with_legend = legends.add_legends(figure, every, drawn.panels, room)
+    _fit(figure, every, bars, with_legend, heights, drawn.options.get("height"))
+    return figure
+
+
+def _usual_columns(count: int, width: float) -> int:
+    if width < 4:
+        return 1 if count < 5 else 2
+    if count <= 6:
+        return 2
+    return 3 if count <= 15 else 4
+
+
+def _row_heights(panels: Sequence[Panel], columns: int, room: float) -> list[float]:
+    """Choose the height of the axes in each row, without the text around them."""
+    tallest = 4.2 if len(panels) <= 2 else 2.4
+    text_scale = style.setting("font.size") / USUAL_POINTS
+    heights = []
+    for panel in panels:
+        heights.append(max(min(panel.aspect * room * 0.92, tallest), panel.least_height * text_scale))
+    return [max(heights[start : start + columns]) for start in range(0, len(panels), columns)]
+
+
+def _panel_title(panel: Panel, number: int, count: int) -> str:
+    text = panel.renamed(panel.title)
+    text = capitalised(text) if " " in text else text  # a single word may be a name
+    return f"({letter(number)}) {text}".strip() if count > 1 else text
+
+
+def _label_outside_only(every: list[Any], columns: int) -> None:
+    """Remove the label of an axis that repeats that of the panel to its left, or below it."""
+    across, up = [axes.get_xlabel() for axes in every], [axes.get_ylabel() for axes in every]
+    for number, axes in enumerate(every):
+        if number % columns and up[number] == up[number - 1]:
+            axes.set_ylabel("")
+        if across[number + columns : number + columns + 1] == [across[number]]:
+            axes.set_xlabel("")
+
+
+def _fit(
+    figure: Any, every: list[Any], bars: list[Any], with_legend: list[Any], heights: list[float], height: str | None
+) -> None:
+    """Lay the page out, make its height the plan's or the one that the rows need, and fit the text to the panels."""
+    texts = {axes: _texts(axes) for axes in (*every, *bars)}
+    first_of_rows = {axes.get_subplotspec().rowspan.start: axes for axes in every}.values()
+    engine = figure.get_layout_engine()
+    for _ in range(2):  # wrapped text takes more room, which changes the panels that it is wrapped to
+        engine.execute(figure)
+        share = sum(axes.get_position(original=True).height for axes in first_of_rows)
+        for_text = figure.get_figheight() * (1 - share)
+        wanted = height_in_inches(height) if height else for_text + sum(heights)
+        if wanted - for_text < SMALLEST_PANEL * len(heights):
+            least = (for_text + SMALLEST_PANEL * len(heights)) * 25.4
+            raise Declined(
+                f"A height of {height} leaves no room for the panels. This figure needs over {least:.0f} mm."
+            )
+        stretch = (wanted - for_text) / (figure.get_figheight() * share)
+        for axes, own in texts.items():
+            _wrap_texts(axes, own, stretch)
+        for axes in with_legend:
+            legends.lower_legend(axes)
+        figure.set_figheight(wanted)
+    engine.execute(figure)
+    figure.set_layout_engine("none")
+    for axes in texts:
+        _thin_ticks(axes.xaxis)
+        _thin_ticks(axes.yaxis)
+
+
+def _texts(axes: Any) -> tuple[str, str, str]:
+    return axes.get_title(style.setting("axes.titlelocation")), axes.get_xlabel(), axes.get_ylabel()
+
+
+def _wrap_texts(axes: Any, texts: tuple[str, str, str], stretch: float) -> None:
+    """Wrap a panel's title and labels to its size, once its height has been multiplied by `stretch`."""
+    title, across, up = texts
+    page_width, page_height = axes.figure.get_size_inches()
+    box, cell = axes.get_position(), axes.get_position(original=True)
+    width = (box.width + cell.width) / 2 * page_width  # a map may be narrower than its cell
+    height = cell.height * page_height * stretch
+    _turn_names(axes.xaxis, cell.width * page_width)
+    if title:
+        axes.set_title(style.wrapped(title, width, style.points("axes.titlesize"), style.setting("axes.titleweight")))
+    size, weight = style.points("axes.labelsize"), style.setting("axes.labelweight")
+    axes.xaxis.label.set_text(style.wrapped(across, width, size, weight))
+    axes.yaxis.label.set_text(style.wrapped(up, height, size, weight))
+
+
+def _turn_names(axis: Any, inches: float) -> None:
+    """Set the names of columns upright where they do not fit side by side."""
+    labels = axis.get_majorticklabels() if axis.get_gid() == "names" else []
+    if any(style.text_width(label.get_text(), label.get_size()) > 0.9 * inches / len(labels) for label in labels):
+        axis.set_tick_params(labelrotation=90)
+
+
+def _thin_ticks(axis: Any) -> None:
+    """Label only every second, third or further tick where numbers would touch. Names of rows are never dropped."""
+    if not (axis.axes.axison and axis.get_visible()) or axis.get_gid() == "names":
+        return
+    low, high = sorted(axis.get_view_interval())
+    places = axis.get_majorticklocs()
+    ticks = [(place, label) for place, label in zip(places, axis.get_majorticklabels(), strict=False)]
+    ticks = [(place, label) for place, label in ticks if low <= place <= high and label.get_text()]
+    gap = 0.2 * style.small() * axis.figure.dpi / 72 if axis.axis_name == "x" else 0
+    boxes = [label.get_window_extent().padded(gap, 0) for _, label in ticks]
+    stride = 1
+    while any(one.overlaps(other) for start in range(stride) for one, other in pairwise(boxes[start::stride])):
+        stride += 1
+    if stride > 1:
+        nearest_zero = min(range(len(ticks)), key=lambda number: abs(ticks[number][0]))
+        kept = ticks[nearest_zero % stride :: stride]
+        axis.set_ticks([place for place, _ in kept], [label.get_text() for _, label in kept])

@@ -1,0 +1,102 @@
+"""The colour and the dashes of each curve: the plan's for its key, else the next of the style."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from ..core.errors import Declined, unknown
+from ..core.kinds import Kind
+from ..core.labels import display_name
+from ..core.value import Item, Value
+from . import style
+
+Pen = dict[str, Any]  # keyword arguments of Matplotlib's `plot`
+ColoursByKey = Annotated[
+    dict[str, str] | None, "colours by key, or for `overlay` or `reference`: {ssp585: firebrick, overlay: black}"
+]
+LineStyles = Annotated[
+    dict[str, Literal["solid", "dashed", "dotted", "dashdot"]] | None, "the same for dashes: {ssp126: dashed}"
+]
+LAYERS = ("overlay", "reference")
+MARKERS = "os^DvP*X<>"
+DASHES = ("-", "--", ":", "-.")
+# As in the IPCC's sixth assessment report.
+EXPERIMENT_COLOURS = {
+    "ssp119": "#00ADCF",
+    "ssp126": "#173C66",
+    "ssp245": "#F79420",
+    "ssp370": "#E71D25",
+    "ssp585": "#951B1E",
+    "historical": "#7F7F7F",
+    "hist-GHG": "#D55E00",
+    "hist-aer": "#0072B2",
+    "hist-nat": "#009E73",
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The colours and line styles that a plan gives."""
+
+    colours: Mapping[str, str] | None = None
+    line_styles: Mapping[str, str] | None = None
+
+    def of(self, item: Item[Any], layer: str = "") -> Pen:
+        """Find what the plan chose for an item's layer, or else for one of its keys."""
+        names = [layer, *item.keys.values(), *map(display_name, item.keys.values())]
+        pen = {}
+        for setting, chosen in (("color", self.colours or {}), ("linestyle", self.line_styles or {})):
+            if name := next((name for name in names if name in chosen), None):
+                pen[setting] = chosen[name]
+        return pen
+
+    def without(self, name: str) -> "Choices":
+        colours = {key: colour for key, colour in (self.colours or {}).items() if key != name}
+        return Choices(colours, {key: dashes for key, dashes in (self.line_styles or {}).items() if key != name})
+
+    def check(self, value: Value[Kind]) -> None:
+        """Decline what is no colour, and a key that nothing has."""
+        if not (self.colours or self.line_styles):
+            return
+        from matplotlib.colors import is_color_like
+
+        for colour in (self.colours or {}).values():
+            if not is_color_like(colour):
+                raise Declined(f"{colour!r} is no colour. Give a name such as firebrick, or '#B22222' in quotes.")
+        if any(item.data.dims - {"time", "lat", "lon"} for item in value):
+            return  # the labels along other dimensions become keys, and only the job knows them
+        known = [*dict.fromkeys(label for item in value for label in item.keys.values()), *LAYERS]
+        for name in (*(self.colours or ()), *(self.line_styles or ())):
+            if name not in (*known, *map(display_name, known)):
+                raise Declined(unknown("key", name, known))
+
+
+def pens_for(labels: Sequence[str]) -> dict[str, Pen]:
+    """Choose a pen for each label. Experiments have their usual colours, unless the style has its own."""
+    labels = list(dict.fromkeys(labels))
+    usual = {display_name(name): colour for name, colour in EXPERIMENT_COLOURS.items()}
+    if not style.has_own_cycle() and all(display_name(label) in usual for label in labels):
+        return {label: {"color": usual[display_name(label)]} for label in labels}
+    cycle, pens = style.cycle(), {}
+    for number, label in enumerate(labels):
+        turn, place = divmod(number, len(cycle))
+        pens[label] = cycle[place] | ({"linestyle": DASHES[turn % len(DASHES)]} if turn else {})
+    return pens
+
+
+def colours_for(labels: Sequence[str]) -> dict[str, Any]:
+    """Choose a colour for each label, where no dashes can tell two apart."""
+    import matplotlib
+
+    labels = list(dict.fromkeys(labels))
+    colours = {label: pen["color"] for label, pen in pens_for(labels).items()}
+    if len(set(map(str, colours.values()))) == len(labels):
+        return colours
+    ramp = matplotlib.colormaps[style.setting("image.cmap") if style.is_chosen("image.cmap") else "turbo"]
+    return {label: ramp(number / (len(labels) - 1)) for number, label in enumerate(labels)}
+
+
+def symbol(number: int) -> Pen:
+    """Choose a marker's shape and colour. With Earthmake's eight colours, 80 differ."""
+    shape = number // len(style.cycle())
+    return {"marker": MARKERS[shape % len(MARKERS)], "color": style.colour(number), "linestyle": ""}

@@ -1,0 +1,151 @@
+"""Single numbers arranged as rows of datasets by columns of scores, and written as a table in HTML, CSV and LaTeX."""
+
+import html
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import xarray as xr
+
+from ..core.align import in_units
+from ..core.errors import Declined, unknown
+from ..core.labels import pretty_units
+from ..core.value import Item, Value
+from ..io.spreadsheet import as_csv
+from . import drawing
+
+ROW_KEYS = ("dataset", "member")
+NO_VALUE = "\N{EN DASH}"
+_RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}  # at the start of a row, they would be options of \\
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "°": r"\textdegree{}", "×": r"$\times$", "\N{MINUS SIGN}": "$-$"}
+    | {"\N{NO-BREAK SPACE}": "~", NO_VALUE: "--", "Δ": r"$\Delta$", "σ": r"$\sigma$", "μ": r"$\mu$", "₂": r"$_2$"}
+)
+
+
+@dataclass(frozen=True)
+class ScoreGrid:
+    corner: str  # what the rows are
+    rows: list[str]
+    columns: list[str]
+    cells: dict[tuple[str, str], Item[xr.DataArray]]  # by row and column; those of a column share their units
+
+    @classmethod
+    def of(cls, value: Value[xr.DataArray], sort: str | None) -> "ScoreGrid":
+        """Make a row of each dataset, or else of each experiment, and a column of each combination of other keys."""
+        numbers = Value([piece for item in value for piece in drawing.unfolded(Value([item]), ())])
+        varying = drawing.varying_keys(numbers)
+        row_keys = [key for key in ROW_KEYS if key in varying] or [key for key in varying if key == "experiment"]
+        if "dataset" in row_keys and len(numbers.labels("dataset")) == len(_labels(numbers, row_keys)):
+            row_keys = ["dataset"]
+        column_keys = [key for key in drawing.telling_keys(numbers, "step") if key not in (*ROW_KEYS, *row_keys)]
+        cells, units = {}, {}
+        for item in numbers:
+            row = drawing.label_of(item, row_keys) or drawing.name_of(item, [])
+            column = drawing.label_of(item, column_keys) or drawing.quantity_name(item.data)
+            if (row, column) in cells:
+                raise Declined(f"There is more than one number for {row} under {column}. Select or reduce first.")
+            unit = units.setdefault(column, item.data.attrs["units"])
+            cells[row, column] = Item({**item.keys, "label": f"{row}, {column}"}, in_units(item.data, unit))
+        corner = " and ".join(row_keys or ["dataset"]).capitalize()
+        return cls(corner, list(dict.fromkeys(row for row, _ in cells)), list(units), cells).sorted_by(sort)
+
+    def sorted_by(self, step: str | None) -> "ScoreGrid":
+        """Order the rows by the first column of a step, from the lowest value to rows with none."""
+        if step is None:
+            return self
+        columns = [column for (_, column), item in self.cells.items() if item.keys.get("step", step) == step]
+        order = np.argsort(self.values[:, self.columns.index(columns[0])], kind="stable")
+        return replace(self, rows=[self.rows[place] for place in order])
+
+    @property
+    def values(self) -> np.ndarray:
+        values = np.full((len(self.rows), len(self.columns)), np.nan)
+        for (row, column), item in self.cells.items():
+            values[self.rows.index(row), self.columns.index(column)] = float(item.data)
+        return values
+
+    def first_of(self, column: str) -> xr.DataArray:
+        return next(item.data for (_, own), item in self.cells.items() if own == column)
+
+    def headings(self, renamed: Callable[[str], str]) -> list[str]:
+        headings = [renamed(self.corner)]
+        for column in self.columns:
+            unit = pretty_units(self.first_of(column).attrs["units"]).replace(" ", "\N{NO-BREAK SPACE}")
+            headings.append(f"{renamed(column)} ({unit})" if unit else renamed(column))
+        return headings
+
+    def as_text(self, renamed: Callable[[str], str], digits: int) -> list[list[str]]:
+        """Write the headings and the rows. A column's numbers have the same decimals, so that they line up."""
+        columns = [_written(column, digits) for column in self.values.T]
+        return [self.headings(renamed), *map(list, zip(map(renamed, self.rows), *columns, strict=True))]
+
+    def as_csv(self, renamed: Callable[[str], str]) -> str:
+        """Write the table with all the digits of its numbers."""
+        corner, *headings = self.headings(renamed)
+        if len({corner, *headings}) <= len(headings):
+            raise Declined("`labels` gives two columns of the table the same heading.")
+        rows = []
+        for row, values in zip(self.rows, self.values.tolist(), strict=True):
+            numbers = [None if math.isnan(value) else value for value in values]
+            rows.append({"labels": {corner: renamed(row), **dict(zip(headings, numbers, strict=True))}})
+        return as_csv(rows)
+
+
+def check_sort(value: Value[object], sort: str | None) -> None:
+    if sort is not None and value.labels("step") and sort not in value.labels("step"):
+        raise Declined(unknown("step to sort by", sort, value.labels("step")))
+
+
+def as_html(table: list[list[str]], caption: str) -> str:
+    headings, *rows = [[html.escape(cell) for cell in row] for row in table]
+    lines = [
+        '<meta charset="utf-8">',
+        '<table style="text-align: right">',
+        f"<caption>{html.escape(caption)}</caption>",
+    ]
+    lines.append("<thead><tr>" + "".join(f'<th scope="col">{text}</th>' for text in headings) + "</tr></thead>")
+    for name, *cells in rows:
+        start = f'<tr><th scope="row" style="text-align: left">{name}</th>'
+        lines.append(start + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
+    return "\n".join([*lines, "</table>", ""])
+
+
+def as_latex(table: list[list[str]], caption: str) -> str:
+    """Write a floating table that needs no package."""
+    headings, *rows = [" & ".join(map(_in_latex, row)) + r" \\" for row in table]
+    start = [r"\begin{table}", r"\centering", rf"\caption{{{_in_latex(caption)}}}"]
+    start += [rf"\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}", r"\hline", headings, r"\hline"]
+    return "\n".join([*start, *rows, r"\hline", r"\end{tabular}", r"\end{table}", ""])
+
+
+def _in_latex(text: str) -> str:
+    escaped = re.sub(r"[\x00-\x20]+", " ", text).translate(_LATEX)
+    return re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"$^{{{power[0].translate(_RAISED)}}}$", escaped)
+
+
+def _labels(numbers: Value[xr.DataArray], keys: list[str]) -> set[str]:
+    return {drawing.label_of(item, keys) for item in numbers}
+
+
+def _written(column: np.ndarray, digits: int) -> list[str]:
+    """Write a column with `digits` significant digits in its largest number, and more if only those tell them apart."""
+    known = column[np.isfinite(column)]
+    largest = np.abs(known).max(initial=0)
+    if (known == known.round()).all() and largest < 1e6:
+        pattern = ".0f"
+    elif 1e-3 <= largest < 1e6:
+        decimals = digits - 1 - math.floor(math.log10(largest))
+        if np.ptp(known):
+            decimals = max(decimals, min(1 - math.floor(math.log10(np.ptp(known))), 6))
+        pattern = f"z.{max(decimals, 0)}f"
+    else:
+        pattern = f".{digits - 1}e"
+    return [
+        format(value, pattern).replace("-", "\N{MINUS SIGN}") if np.isfinite(value) else NO_VALUE for value in column
+    ]
