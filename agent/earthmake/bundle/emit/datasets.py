@@ -17,9 +17,9 @@ def data_in_words(figure: Node, checked: CheckedPlan) -> str:
     for dataset, own in experiments.items():
         groups.setdefault(tuple(filter(None, own)), []).append(display_name(dataset))
     parts = []
-    for own, datasets in sorted(groups.items(), key=lambda group: -len(group[1])):
+    for shared, datasets in sorted(groups.items(), key=lambda group: -len(group[1])):
         names = _listed(datasets) if len(datasets) <= NAMED_LIMIT else f"{len(datasets)} datasets"
-        runs = ", ".join(name if name == "historical" else display_name(name) for name in own)
+        runs = ", ".join(name if name == "historical" else display_name(name) for name in shared)
         parts.append(f"{names} ({runs})" if runs else names)
     return "; ".join(parts)
 

@@ -18,8 +18,17 @@ def entries_of(axes: Any) -> Entries:
     entries: Entries = {}
     for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
         if label:
-            entries.setdefault(label, handle)
+            entries.setdefault(label, _legible(handle))
     return entries
+
+
+def _legible(handle: Any) -> Any:
+    """Stand in for a faint line, whose colour would be hard to tell in a legend."""
+    from matplotlib.lines import Line2D
+
+    if not isinstance(handle, Line2D) or handle.get_alpha() in (None, 1):
+        return handle
+    return Line2D([], [], color=handle.get_color(), linestyle=handle.get_linestyle(), linewidth=style.line(0.7))
 
 
 def add_legends(figure: Any, every: list[Any], panels: Sequence[Panel], room: float) -> list[Any]:

@@ -67,7 +67,7 @@ class Layers:
 
     def overlay_pen(self, number: int) -> Pen:
         """Style a line of the overlay. Black is the reference's, where there is one."""
-        colour = style.ink()
+        colour: Any = style.ink()
         if self.reference:
             colour = style.colour(1) if style.has_own_cycle() else DARK_RED
         label = self.items[len(self.main) + number].keys["label"]
@@ -82,8 +82,6 @@ class Layers:
         """Call `draw_curve(data, **pen)` for each item of each layer. Returns the pens of the main layer."""
         curves = self._main_curves(colour)
         for item, pen in curves:
-            if pen.get("alpha", 1) < 1:  # a faint line's colour is hard to tell in a legend
-                axes.plot([], [], **pen | {"alpha": 1, "linewidth": style.line(0.7)})
             draw_curve(item.data, **pen)
         groups = {item.keys[colour]: pen for item, pen in curves if colour and colour in item.keys}
         for number, item in enumerate(self.overlay):
@@ -132,7 +130,7 @@ class Layers:
 
     def _crowd_label(self) -> str:
         count = sum(not self.choices.of(item) for item in self.main)
-        what = {("dataset",): "datasets", ("member",): "members"}.get(tuple(drawing.telling_keys(self.main)), "series")
+        what = {"dataset": "datasets", "member": "members"}.get(" ".join(drawing.telling_keys(self.main)), "series")
         return f"Each of {count} {'other ' * (count < len(self.main))}{what}"
 
 

@@ -72,7 +72,8 @@ def _from_sandbox(function: UserFunction, limits: dict[str, Any], **request: Any
     sandbox.close()
     if not isinstance(pixels, xr.DataArray) or pixels.dtype != np.uint8 or pixels.shape[2:] != (4,):
         raise Declined(f"{function.file} gave no picture.")
-    figure = Figure(figsize=(pixels.shape[1] / dpi, pixels.shape[0] / dpi), layout="none")
+    figure = Figure(figsize=(pixels.shape[1] / dpi, pixels.shape[0] / dpi))
+    figure.set_layout_engine("none")
     axes = figure.add_axes((0, 0, 1, 1))
     axes.imshow(pixels.values, aspect="auto", interpolation="none", origin="upper")
     axes.set_axis_off()

@@ -53,7 +53,7 @@ class Panel:
 
     def renamed(self, text: str) -> str:
         """Put the plan's `labels` in place of the keys, or the words, that they stand for."""
-        words = {}
+        words: dict[str, str] = {}
         for old, new in self.options.get("labels", {}).items():
             words |= {old.lower(): new, display_name(old).lower(): new}
         if text.lower() in words:

@@ -11,6 +11,7 @@ import xarray as xr
 
 from ..core.align import in_units
 from ..core.errors import Declined, unknown
+from ..core.kinds import Kind
 from ..core.labels import pretty_units
 from ..core.value import Item, Value
 from ..io.spreadsheet import as_csv
@@ -44,7 +45,8 @@ class ScoreGrid:
         if "dataset" in row_keys and len(numbers.labels("dataset")) == len(_labels(numbers, row_keys)):
             row_keys = ["dataset"]
         column_keys = [key for key in drawing.telling_keys(numbers, "step") if key not in (*ROW_KEYS, *row_keys)]
-        cells, units = {}, {}
+        cells = {}
+        units: dict[str, str] = {}
         for item in numbers:
             row = drawing.label_of(item, row_keys) or drawing.name_of(item, [])
             column = drawing.label_of(item, column_keys) or drawing.quantity_name(item.data)
@@ -97,7 +99,7 @@ class ScoreGrid:
         return as_csv(rows)
 
 
-def check_sort(value: Value[object], sort: str | None) -> None:
+def check_sort(value: Value[Kind], sort: str | None) -> None:
     if sort is not None and value.labels("step") and sort not in value.labels("step"):
         raise Declined(unknown("step to sort by", sort, value.labels("step")))
 

@@ -22,13 +22,13 @@ def title(text, *kinds):
 
 
 def test_a_title_says_what_where_and_when():
-    expected = "Change of air temperature (Arctic, ssp585, DJF, 2081-2100, relative to 1995-2014)"
+    expected = "Change of air temperature (Arctic, SSP5-8.5, DJF, 2081-2100, relative to 1995-2014)"
     assert title("{name} {scope}", CHANGE) == expected
 
 
 def test_what_is_true_of_only_some_items_goes_unsaid():
     other = CHANGE.but(name="precipitation", season="", region="", baseline=None)
-    assert title("{name} {scope}", CHANGE, other) == "Change of air temperature and precipitation (ssp585, 2081-2100)"
+    assert title("{name} {scope}", CHANGE, other) == "Change of air temperature and precipitation (SSP5-8.5, 2081-2100)"
 
 
 @pytest.mark.parametrize(

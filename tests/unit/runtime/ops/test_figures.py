@@ -20,7 +20,7 @@ def test_maps_of_one_quantity_share_a_bar_with_zero_in_its_middle(tmp_path):
     levels = together.panels[0].scale.levels
     assert levels[0] == -levels[-1] <= -4
     figure = layout.render(together)
-    assert [axes.get_title("left") for axes in figure.axes] == ["(a) A", "(b) A", ""]
+    assert [axes.get_title() for axes in figure.axes] == ["(a) A", "(b) A", ""]
     assert len(layout.render(ops.panels([small, large], shared_scale=False)).axes) == 4
 
 
