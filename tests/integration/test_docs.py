@@ -1,15 +1,15 @@
-"""The generated pages are up to date, and the links lead somewhere."""
+"""The generated pages are up to date, the links lead somewhere, and the guides' code works."""
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from earthmake.plan import json_schema
 from earthmake.plan.reference import operations_as_markdown
+from support.folders import ROOT
+from support.packs import installed
 
-ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "docs" / "reference"
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/README.md")])
 
@@ -39,3 +39,17 @@ def test_every_relative_link_and_anchor_resolves(page):
         assert target.exists(), f"there is no {path}"
         if anchor:
             assert anchor in anchors(target), f"{target.name} has no heading for #{anchor}"
+
+
+@pytest.mark.parametrize(("guide", "part"), [("add-an-operation", "operations"), ("add-a-recipe", "recipes")])
+def test_a_guides_code_passes_the_guides_test(guide, part, tmp_path):
+    page = (ROOT / "docs" / "how-to" / f"{guide}.md").read_text("utf-8")
+    (path, code), (_, test) = re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.S)
+    if (ROOT / path).exists():
+        pytest.skip(f"the guide has been followed, and {path} has its own test")
+    pack = f"from earthmake.packs import Pack\nPACK = Pack({part}='guide_code')"
+    with installed({"guide_code.py": code, "guide_pack.py": pack}, guide="guide_pack:PACK"):
+        names = {}
+        exec(test, names)
+        (check,) = [function for name, function in names.items() if name.startswith("test_")]
+        check(tmp_path)
