@@ -6,7 +6,7 @@ from typing import Any
 from ..config import yamlfile
 from ..config.yamlfile import Location
 from ..runtime.core.errors import Declined
-from ..runtime.core.labels import FIGURE_LABELS
+from ..runtime.core.figure_options import FIGURE_LABELS
 from .editing import edit_plan
 
 # What may be set by hand and leave a plan the answer to its question.
