@@ -22,6 +22,7 @@ dependencies:
   - cdo=2.5.0
   - cmocean=4.0.3
   - geopandas-base=1.2.0
+  - nc-time-axis=1.4.1
   - pip=26.2.1
   - regionmask=0.13.0
   - shapely=2.2.0

@@ -20,6 +20,7 @@ from . import timeaxis
 from .align import aligned, in_units
 from .declare import STATISTICS
 from .errors import Declined
+from .grids import SPACE
 from .labels import label_name
 from .value import KEYS, Item, Keys, Value
 
@@ -206,7 +207,8 @@ def _coordinate(name: str, runs: dict[tuple[str, ...], xr.DataArray], labels: di
     """Give a coordinate once if all runs agree in it, and else for each run."""
     each = {run: data[name].variable.to_base_variable() for run, data in runs.items() if name in data.coords}
     first = next(iter(each.values()))
-    if first.dims == (name,):
+    is_grid = first.dims and set(first.dims) <= set(SPACE) and name not in (*STATISTICS, *WEIGHTS)
+    if is_grid or first.dims == (name,):  # the runs were found to share these
         return first.copy(deep=False)
     is_number = first.dtype.kind in "biuf"
     if name not in STATISTICS and len(each) == len(runs) and (shared := _agreed(list(each.values()))) is not None:
@@ -244,7 +246,7 @@ def shared_attributes(arrays: list[xr.DataArray]) -> dict[str, Any]:
     """Keep the attributes in which all agree, and the first one's name."""
     shared = {}
     for name, entry in arrays[0].attrs.items():
-        if not np.array_equal(entry, "") and all(np.array_equal(data.attrs.get(name), entry) for data in arrays):
+        if not np.array_equal(entry, "") and all(np.array_equal(data.attrs.get(name, ""), entry) for data in arrays):
             shared[name] = entry
     return {"long_name": arrays[0].attrs.get("long_name", "")} | shared
 

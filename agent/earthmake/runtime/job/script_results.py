@@ -18,6 +18,7 @@ from ..core.periods import Period
 from ..core.value import KEYS
 
 RESERVED = (*STATISTICS, "area", "days")  # read as intervals, counts and weights
+NOT_INHERITED = ("interval", "counted", "standard_name")  # they need not be true of what a function computes
 
 
 def declared_kind(
@@ -51,35 +52,45 @@ def as_item(
         raise Declined(f"returned values of the type {result.dtype}, not real numbers.")
     if not result.size:
         raise Declined(f"returned an empty array, with the sizes {dict(result.sizes)}.")
-    declared = gives.get("dims")
-    is_yearly = "year" in result.indexes and "time" in source.dims and "year" not in (declared or ())
-    frequency = gives.get("frequency") or ("yr" if is_yearly and "time" not in result.dims else None)
-    if frequency:
+    if _is_by_year(result, source, gives.get("dims")):
+        gives = {**gives, "frequency": "yr"}
+    if gives.get("frequency"):
         result = _dated(result, source)
-    _check_dimensions(result, declared)
+    _check_dimensions(result, gives.get("dims"))
     result = _with_coordinates(result, source)
-
-    own = _own_attributes(result, source)
-    difference = gives.get("difference", bool(own["difference"]) if "difference" in own else None)
     units = _units(result, source, gives.get("units"), inherits_units)
     try:
-        kind = declared_kind(kind_of(source), units, list(map(str, result.dims)), difference, frequency)
-        if "period" in own:
-            kind = kind.but(period=Period.parse(str(own["period"])))
+        kind = _kind(result, source, name, {**gives, "units": units, "dims": list(result.dims)})
     except Declined as cause:
         raise Declined(f"returned a result that cannot be used. {cause}") from None
-    if "time" in result.dims and result.sizes["time"] != source.sizes.get("time"):
-        kind = kind.but(period=None)  # the time axis tells it
-    kind = kind.but(name=str(own.get("long_name", name.replace("_", " "))))
-    inherited = {key: entry for key, entry in source.attrs.items() if key not in ("interval", "counted")}
-    attrs = inherited | result.attrs | kind.attributes()
+
+    inherited = {key: entry for key, entry in source.attrs.items() if key not in NOT_INHERITED}
+    attrs = inherited | _own_attributes(result, source) | kind.attributes()
     result.attrs = {key: entry for key, entry in attrs.items() if key == "variable" or key not in KEYS}
     return result
 
 
+def _is_by_year(result: xr.DataArray, source: xr.DataArray, declared: list[str] | None) -> bool:
+    """Tell whether a result has years in place of its input's time, and the plan does not want them as plain labels."""
+    replaces_time = "time" in source.dims and "time" not in result.dims
+    return replaces_time and "year" in result.indexes and "year" not in (declared or ())
+
+
+def _kind(result: xr.DataArray, source: xr.DataArray, name: str, gives: Mapping[str, Any]) -> Kind:
+    own = _own_attributes(result, source)
+    if "difference" in own:
+        gives = {"difference": bool(own["difference"]), **gives}
+    kind = declared_kind(kind_of(source), **gives)
+    if "time" in result.dims and result.sizes["time"] != source.sizes.get("time"):
+        kind = kind.but(period=None)  # the time axis tells it
+    elif "period" in own:
+        kind = kind.but(period=Period.parse(str(own["period"])))
+    return kind.but(name=str(own.get("long_name", name.replace("_", " "))))
+
+
 def _own_attributes(result: xr.DataArray, source: xr.DataArray) -> dict[str, Any]:
     """Find the attributes that the function set. xarray passes the others on from the input."""
-    return {key: entry for key, entry in result.attrs.items() if not np.array_equal(entry, source.attrs.get(key))}
+    return {key: entry for key, entry in result.attrs.items() if not np.array_equal(entry, source.attrs.get(key, ""))}
 
 
 def _check_dimensions(result: xr.DataArray, declared: list[str] | None) -> None:

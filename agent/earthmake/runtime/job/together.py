@@ -3,7 +3,7 @@
 The checker groups kinds with the same functions that a job groups arrays with.
 """
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -108,29 +108,41 @@ def joint_source(items: Sequence[Item[xr.DataArray]]) -> xr.DataArray:
     return source
 
 
-def on_own_time(result: xr.DataArray, own: Sequence[Item[xr.DataArray]], given: Iterable[Item[xr.DataArray]]) -> Any:
-    """Take a run's result from the shared time axis back to the run's own period, calendar and lengths of steps."""
-    dated = [item.data for item in own if "time" in item.data.dims]
-    if not (dated and result.size and has_dates(result)):
-        return result
-    every = [item.data for item in given if "time" in item.data.dims]
-    shared = {date.isoformat() for data in every for date in data["time"].values}
-    if not {date.isoformat() for date in result["time"].values} <= shared:
-        return result  # the function made an axis of its own
+class SharedTime:
+    """The time steps of a call's inputs, which the labelled form put on one axis."""
 
-    result = result.sortby("time")
-    steps = timeaxis.steps(result.assign_attrs(frequency=dated[0].attrs.get("frequency", "")))
-    known = _steps_of(dated)
-    has_value = result.notnull().any([dim for dim in result.dims if dim != "time"]).values
-    used = np.flatnonzero(has_value | np.isin(steps, list(known)))
-    if used.size:
-        result, steps = result.isel(time=slice(used[0], used[-1] + 1)), steps[used[0] : used[-1] + 1]
-    if not set(steps) <= set(known):
-        known = _steps_of(every) | known
-    dates, days = zip(*(known[step] for step in steps), strict=True)
-    if len({date.calendar for date in dates}) == 1:
-        result = result.assign_coords(time=np.array(dates, dtype=object))
-    return result.assign_coords(days=("time", np.array(days)))
+    def __init__(self, items: Iterable[Item[xr.DataArray]]) -> None:
+        arrays = _dated(items)
+        self.dates = {date.isoformat() for data in arrays for date in data["time"].values}
+        self.steps = _steps_of(arrays)
+
+    def undo(self, result: xr.DataArray, own: Sequence[Item[xr.DataArray]]) -> xr.DataArray:
+        """Give a run's result the period, calendar and lengths of steps of its `own` items again."""
+        arrays = _dated(own)
+        if not arrays or not self._holds(result):
+            return result
+        result = result.sortby("time")
+        steps = timeaxis.steps(result.assign_attrs(frequency=arrays[0].attrs.get("frequency", "")))
+        own_steps = _steps_of(arrays)
+        has_value = result.notnull().any(set(result.dims) - {"time"}).values
+        used = np.flatnonzero(has_value | np.isin(steps, list(own_steps)))
+        if used.size:
+            kept = slice(used[0], used[-1] + 1)
+            result, steps = result.isel(time=kept), steps[kept]
+        dates, days = zip(*map(ChainMap(own_steps, self.steps).__getitem__, steps), strict=True)
+        if len({date.calendar for date in dates}) == 1:
+            result = result.assign_coords(time=np.array(dates, dtype=object))
+        return result.assign_coords(days=("time", np.array(days)))
+
+    def _holds(self, result: xr.DataArray) -> bool:
+        """Tell whether a result has dates, and the function made none of its own."""
+        if not result.size or not has_dates(result):
+            return False
+        return all(date.isoformat() in self.dates for date in result["time"].values)
+
+
+def _dated(items: Iterable[Item[xr.DataArray]]) -> list[xr.DataArray]:
+    return [item.data for item in items if "time" in item.data.dims]
 
 
 def _steps_of(arrays: list[xr.DataArray]) -> dict[int, tuple[Any, float]]:
@@ -149,7 +161,11 @@ def _is_present(piece: Item[xr.DataArray], given: Arrays) -> bool:
 
 
 def _known(keys: Keys, given: Arrays) -> dict[str, str]:
-    return {key: label for key, label in keys.items() if label == NO_LABEL or label in given.labels(key)}
+    known = {}
+    for key, label in keys.items():
+        if label == NO_LABEL or any(item.keys.get(key) == label for item in given):
+            known[key] = label
+    return known
 
 
 def _but(*names: str) -> list[str]:

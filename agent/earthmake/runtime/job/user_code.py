@@ -22,6 +22,7 @@ Arrays = Value[xr.DataArray]
 Gives = Mapping[str, Any]
 Average = Callable[[list[xr.DataArray]], xr.DataArray]
 ONLY = ""  # the name of a function's one result
+OWN_ATTRIBUTES = ("units", "long_name", "difference", "period")  # those with which a function describes its result
 
 
 def script(file: str, function: str, results: Mapping[str, Gives] | None = None, **gives: Any) -> "Script":
@@ -120,12 +121,14 @@ class Script:
     ) -> Iterator[Item[xr.DataArray]]:
         """Make an item of each run in a labelled result."""
         gives = dict(self._gives(name))
-        runs = together.runs_in(result, given, gives.get("dims"))
-        if "dims" in gives:
-            gives["dims"] = [dim for dim in gives["dims"] if dim not in KEYS]
+        declared = gives.get("dims")
+        if declared is not None:
+            gives["dims"] = [dim for dim in declared if dim not in KEYS]
+            declared = [dim for dim in declared if dim != "variable" or name == ONLY]  # a name is no dimension
+        runs, time = together.runs_in(result, given, declared), together.SharedTime([*given, *further])
         for run in runs:
             own = together.behind({"variable": name, **run.keys} if name else run.keys, given)
-            data = together.on_own_time(run.data, own, [*given, *further])
+            data = time.undo(run.data, own)
             trail = notes.Trail(earlier=[item.trail for item in (*own, *further)])
             yield Item(real_keys(run.keys), self._item(name, data, together.joint_source(own), gives), trail)
 
@@ -152,7 +155,7 @@ class Script:
 
     def _item(self, name: str, result: xr.DataArray, source: xr.DataArray, gives: Gives) -> xr.DataArray:
         if self.sandbox:  # other attributes steer later operations, and are not for a model's code to set
-            kept = {key: result.attrs[key] for key in ("units", "long_name", "difference") if key in result.attrs}
+            kept = {key: result.attrs[key] for key in OWN_ATTRIBUTES if key in result.attrs}
             result = result.drop_attrs(deep=False).assign_attrs(kept)
         return as_item(result, source, name or self.name, gives, inherits_units=self.sandbox is None)
 

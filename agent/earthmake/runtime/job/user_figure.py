@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import xarray as xr
 
 from ..core.errors import Declined
 from .user_function import UserFunction
@@ -20,6 +21,7 @@ def figure_of(function: UserFunction, first: Any, arguments: Mapping[str, Any], 
     from matplotlib.figure import Figure
 
     matplotlib.rcParams.update({"figure.figsize": size, "text.parse_math": True})  # as a script's author expects
+    _plot_model_dates()
     figure = function(first, **arguments)
     pyplot.close("all")
     with function.blamed():
@@ -35,6 +37,21 @@ def figure_of(function: UserFunction, first: Any, arguments: Mapping[str, Any], 
             figure.set_layout_engine("tight", pad=0.5)
         figure.draw_without_rendering()  # a fault in a label shows only now
     return figure
+
+
+def _plot_model_dates() -> None:
+    """Let Matplotlib take dates of any calendar, also as the DataArray that `fill_between` passes on."""
+    import nc_time_axis
+    from matplotlib import units
+
+    class Converter(nc_time_axis.NetCDFTimeConverter):  # type: ignore[misc]
+        @classmethod
+        def convert(cls, value: Any, unit: Any, axis: Any) -> Any:
+            return super().convert(value.values if isinstance(value, xr.DataArray) else value, unit, axis)
+
+    for date_type, converter in list(units.registry.items()):
+        if isinstance(converter, nc_time_axis.NetCDFTimeConverter):
+            units.registry[date_type] = Converter()
 
 
 def _shows_something(axes: Any) -> bool:

@@ -62,7 +62,7 @@ def _from_sandbox(function: UserFunction, limits: dict[str, Any], **request: Any
     import matplotlib
     from matplotlib.figure import Figure
 
-    style = {}
+    style: dict[str, Any] = {}
     for name, setting in matplotlib.rcParams.copy().find_all("^(?!backend)").items():
         if setting != matplotlib.rcParamsDefault[name]:
             style[name] = str(setting) if name == "axes.prop_cycle" else setting
