@@ -21,7 +21,9 @@ def script_files(checked: CheckedPlan) -> dict[str, str]:
     for node in script_nodes(checked):
         assert node.script
         draws = node.form == "figure"
-        if node.env == node.script.environment(draws) and node.env not in ("core", "geo"):
+        # Panels share the largest of their environments, which the script that needs it writes.
+        is_own = not draws or node.env == node.script.environment(draws)
+        if is_own and node.env not in ("core", "geo"):
             files[f"envs/{node.env}.yaml"] = _environment("geo" if draws else "core", node.script.packages)
         if node.script.test:
             given = [script_file(node), node.script.function, test_file(node), node.script.limits.model_dump()]

@@ -101,11 +101,16 @@ def behind(keys: Keys, given: Arrays) -> list[Item[xr.DataArray]]:
 
 
 def joint_source(items: Sequence[Item[xr.DataArray]]) -> xr.DataArray:
-    """Make the first item stand for all: it keeps the attributes that they share, and gets their whole period."""
+    """Make the first item stand for all: it keeps only the attributes that they share."""
     source = items[0].data.copy(deep=False)
-    period = span(kind_of(item.data).period for item in items)
-    source.attrs = shared_attributes([item.data for item in items]) | {"period": str(period or "")}
+    source.attrs = shared_attributes([item.data for item in items]) | {"period": ""}
     return source
+
+
+def with_period(result: xr.DataArray, items: Sequence[Item[xr.DataArray]]) -> xr.DataArray:
+    """Give a result that states no period the whole of that of the items behind it."""
+    period = result.attrs.get("period") or span(kind_of(item.data).period for item in items)
+    return result.assign_attrs(period=str(period or ""))
 
 
 class SharedTime:

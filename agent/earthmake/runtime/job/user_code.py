@@ -128,7 +128,7 @@ class Script:
         runs, time = together.runs_in(result, given, declared), together.SharedTime([*given, *further])
         for run in runs:
             own = together.behind({"variable": name, **run.keys} if name else run.keys, given)
-            data = time.undo(run.data, own)
+            data = together.with_period(time.undo(run.data, own), own)
             trail = notes.Trail(earlier=[item.trail for item in (*own, *further)])
             yield Item(real_keys(run.keys), self._item(name, data, together.joint_source(own), gives), trail)
 
