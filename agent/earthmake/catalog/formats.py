@@ -5,8 +5,7 @@ from pathlib import Path
 
 from .. import packs
 from ..runtime.io.readers.grib import Grib
-from ..runtime.io.readers.netcdf import NetCDF
-from ..runtime.io.readers.reader import Reader
+from ..runtime.io.readers.reader import NetCDF, Reader
 from .identify_table import TextTable
 
 BUILT_IN = (Grib, NetCDF, TextTable)

@@ -10,7 +10,7 @@ import xarray as xr
 from ..runtime.core.grids import Box, eastward, inferred_edges
 from ..runtime.core.variables import Table
 from ..runtime.io.readers.cf_time import read_time
-from ..runtime.io.readers.coordinates import coordinate, data_variables, degrees, named_coordinates, projection
+from ..runtime.io.readers.coordinates import coordinate, degrees, geographic, named_coordinates, projection
 from ..runtime.io.readers.layout import MERGED, level_units
 from ..runtime.io.readers.opening import attribute, file_name, opened
 from ..runtime.io.readers.packing import unpacked
@@ -22,6 +22,8 @@ from .naming import Product, Stored, dataset_from_name, find_product, name_varia
 from .records import Record
 from .simulations import Simulation, branded_name, find_branding, find_simulation
 
+_REFERENCES = ("bounds", "climatology", "coordinates", "ancillary_variables", "grid_mapping", "cell_measures")
+_BOUNDS = re.compile(r"^(bounds|bnds)_|_(bnds|bounds)$")
 _STATISTICS = {"maximum": "max", "minimum": "min", "standard_deviation": "std", "variance": "variance"}
 SURFACE_LAYER = 50  # metres above the ground, beyond which a temperature is no longer the near-surface one
 
@@ -30,7 +32,7 @@ def identify(path: Path, reader: Reader, table: Table) -> list[Record]:
     """Make a record for each variable of a file. Decline one that cannot be read."""
     with opened(path, reader.open) as file:
         attrs = {str(name).lower(): attribute(file, name) for name in file.attrs}
-        names = [attrs["variable_id"]] if attrs.get("variable_id") in file.variables else data_variables(file)
+        names = [attrs["variable_id"]] if attrs.get("variable_id") in file.variables else _data_variables(file)
         if not names:
             return []
         is_simulation = find_simulation(attrs, path.name, "") is not None
@@ -177,3 +179,18 @@ def _part_of_globe(file: xr.Dataset, variable: xr.DataArray) -> str:
         if np.ptp(edges) < 170:
             return "-".join(f"{abs(edge):g}{'S' if edge < 0 else 'N'}" for edge in sorted(edges))
     return ""
+
+
+def _data_variables(file: xr.Dataset) -> list[str]:
+    """List the arrays of numbers that do not just describe others."""
+    describing = {*geographic(file)["latitude"], *geographic(file)["longitude"], *file.dims}
+    for each in file.variables.values():
+        for key in _REFERENCES:
+            describing.update(attribute(each, key).split())
+    found = []
+    for name, variable in file.data_vars.items():
+        is_dates = " since " in attribute(variable, "units")
+        is_numbers = variable.ndim and variable.dtype.kind in "fiu"
+        if is_numbers and not (name in describing or is_dates or _BOUNDS.search(str(name))):
+            found.append(str(name))
+    return found

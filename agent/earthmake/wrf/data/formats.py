@@ -9,8 +9,7 @@ from ...catalog.formats import TextTable
 from ...runtime.core.files import LOCK
 from ...runtime.core.variables import Table
 from ...runtime.io.readers.grib import Grib
-from ...runtime.io.readers.netcdf import NetCDF
-from ...runtime.io.readers.reader import Reader
+from ...runtime.io.readers.reader import NetCDF, Reader
 
 _TITLE = re.compile(r"OUTPUT FROM (WRF|REAL|GEOGRID|METGRID|NDOWN|IDEAL|\s*\*?\s*PROGRAM)", re.IGNORECASE)
 

@@ -1,7 +1,5 @@
 """Which of a file's variables are coordinates, bounds and grid mappings, by CF's rules and by their usual names."""
 
-import re
-
 import cf_xarray  # noqa: F401  # for the accessor `cf`
 import numpy as np
 import xarray as xr
@@ -11,13 +9,11 @@ from .packing import unpacked
 
 _USUAL_NAMES = {"latitude": ("lat", "latitude", "nav_lat"), "longitude": ("lon", "longitude", "nav_lon")}
 _PROJECTED = (("projection_y_coordinate", "grid_latitude", "y"), ("projection_x_coordinate", "grid_longitude", "x"))
-_REFERENCES = ("bounds", "climatology", "coordinates", "ancillary_variables", "grid_mapping", "cell_measures")
-_BOUNDS = re.compile(r"^(bounds|bnds)_|_(bnds|bounds)$")
 
 
 def coordinate(file: xr.Dataset, variable: xr.DataArray, axis: str) -> xr.DataArray | None:
     """Find a variable's `latitude` or `longitude`, if it has one."""
-    candidates = [file[name] for name in _geographic(file)[axis]]
+    candidates = [file[name] for name in geographic(file)[axis]]
     fitting = [each for each in candidates if each.ndim and set(each.dims) <= set(variable.dims)]
     # A curvilinear grid may also have nominal one-dimensional axes, so the most dimensions win.
     return max(fitting, key=lambda candidate: candidate.ndim, default=None)
@@ -54,22 +50,7 @@ def named_coordinates(file: xr.Dataset, variable: xr.DataArray) -> list[xr.DataA
     return [file[name] for name in names if name in file.variables]
 
 
-def data_variables(file: xr.Dataset) -> list[str]:
-    """List the arrays of numbers that do not just describe others."""
-    describing = {*_geographic(file)["latitude"], *_geographic(file)["longitude"], *file.dims}
-    for each in file.variables.values():
-        for key in _REFERENCES:
-            describing.update(attribute(each, key).split())
-    found = []
-    for name, variable in file.data_vars.items():
-        is_dates = " since " in attribute(variable, "units")
-        is_numbers = variable.ndim and variable.dtype.kind in "fiu"
-        if is_numbers and not (name in describing or is_dates or _BOUNDS.search(str(name))):
-            found.append(str(name))
-    return found
-
-
-def _geographic(file: xr.Dataset) -> dict[str, list[str]]:
+def geographic(file: xr.Dataset) -> dict[str, list[str]]:
     """Name the variables that are latitudes or longitudes. The answer is kept with the file."""
     if "geographic" not in file.encoding:
         # cf-xarray looks among coordinates alone, and many files do not say which variables those are.

@@ -123,15 +123,15 @@ def _spelt_out(file: xr.Dataset, time: xr.DataArray) -> Clock | None:
         return None
     numbers = np.atleast_1d(unpacked(time))
     sample = cftime.datetime(1, 1, 1, calendar=_calendar(time))
-    least, most = numbers.min(), numbers.max()
+    lowest, highest = numbers.min(), numbers.max()
     unitless = units in ("", "1")
-    if (1000 < least <= most < 3000 and "year" in f"{time.name} {units}".lower()) or (
-        unitless and 1700 < least <= most < 2400
+    if (1000 < lowest <= highest < 3000 and "year" in f"{time.name} {units}".lower()) or (
+        unitless and 1700 < lowest <= highest < 2400
     ):
         return _in_years(file, time, numbers, sample)
     if not (says_so or unitless or time.name == "date"):
         return None
-    digits = 8 if re.search(r"%d|dd", units) and most < 1e8 else len(f"{most:.0f}")
+    digits = 8 if re.search(r"%d|dd", units) and highest < 1e8 else len(f"{highest:.0f}")
     return _in_digits(time, numbers, sample, 6 if says_so and digits < 6 else digits, says_so)
 
 

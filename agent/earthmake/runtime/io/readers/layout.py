@@ -10,7 +10,7 @@ import xarray as xr
 
 from ...core import grids, notes, units
 from ...core.errors import Declined
-from ...geo.areas import voronoi_areas
+from ...geo.voronoi import voronoi_areas
 from .coordinates import bounds_of, coordinate, degrees, named_coordinates, projection
 from .opening import attribute
 from .packing import unpacked
@@ -25,7 +25,7 @@ class Layout:
     dims: dict[str, str] = field(default_factory=dict)  # the file's name to ours, in our order
     order: dict[str, np.ndarray] = field(default_factory=dict)  # our name to the file's indices, where they differ
     coords: dict[str, Any] = field(default_factory=dict)
-    area_note: str = ""  # how the cell areas were estimated, where the file does not settle them
+    area_note: str = ""  # how the cell areas were estimated, where the file does not give them
 
     def sort(self, name: str, values: np.ndarray) -> np.ndarray:
         """Find the indices that put a dimension in ascending order, each value once."""

@@ -10,7 +10,7 @@ import xarray as xr
 from ...core import notes, timeaxis
 from ...core.errors import Declined, listing
 from ...core.periods import Period
-from . import loading
+from . import netcdf
 from .opening import opened
 
 
@@ -40,7 +40,7 @@ def load(
         fields = [str(name) for name, variable in file.variables.items() if variable.ndim >= 3]
     if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
         options["stored_as"] = fields[0]
-    data = loading.load(list(map(str, files)), lazy, **options)
+    data = netcdf.load(list(map(str, files)), lazy, **options)
     if promised and data.attrs.get("gaps"):
         raise Declined(f"The fetched files lack {listing(data.attrs['gaps'].split(), 4)} of {promised}.")
     if promised and not timeaxis.covered(data).covers(Period.parse(promised)):

@@ -167,8 +167,8 @@ def _are_possible(values: np.ndarray, given: str, entry: Mapping[str, Any]) -> b
     if form_of_units(given, entry["units"]) != "plain":
         return True
     scale, offset = units.conversion(given, entry["units"])
-    least, most = np.percentile(values, [5, 95]) * scale + offset
-    return bool(entry["range"][0] <= least and most <= entry["range"][1])
+    lowest, highest = np.percentile(values, [5, 95]) * scale + offset
+    return bool(entry["range"][0] <= lowest and highest <= entry["range"][1])
 
 
 def _only_as_anomalies(entry: Mapping[str, Any], given: str, sample: Callable[[], np.ndarray]) -> bool:

@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 import xarray as xr
 
 from ...core.variables import Table
-from .loading import load
+from .netcdf import load
+from .opening import open_netcdf
 
 
 class Reader:
@@ -65,3 +66,16 @@ class Reader:
     def load(self, paths: Sequence[str], lazy: bool, **options: Any) -> xr.DataArray:
         """Read one variable of one run from its files. A job calls this, and so does the checker with `header_only`."""
         return load(paths, lazy, opener=self.open, **options)
+
+
+class NetCDF(Reader):
+    name = "netcdf"
+    patterns = ("*.nc", "*.nc4", "*.cdf")
+    signatures = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
+    reference = "netcdf"  # the module beside this one, which also reads files that the catalog never opens
+
+    def recognises(self, path: Path, start: bytes) -> bool:
+        return start.startswith(self.signatures) or self.matches(path.name)
+
+    def open(self, path: Path) -> xr.Dataset:
+        return open_netcdf(path)

@@ -42,7 +42,7 @@ def load(
 ) -> xr.DataArray:
     """Read the column `stored_as` in the rows with the keys in `row`. A table is small, so it is always read whole.
 
-    Text that is cut short is still a table, so it is held to what the plan was checked against: its `period`, and
+    Text that is cut short is still a table, so it is compared with what the plan was checked against: its `period`, and
     that its last line had `ended`.
     """
     entry = entry or variables.table().get(variable, {})

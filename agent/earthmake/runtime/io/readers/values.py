@@ -1,6 +1,5 @@
 """From a file's numbers to physical values: undeclared missing values, units and the physical range."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -9,12 +8,9 @@ import numpy as np
 from ...core import notes
 from ...core.errors import Declined
 from ...core.stating import how_to_state
+from .codes import find_codes, looks_like_code, masked_code
 from .quantities import Quantity
 
-# Numbers that files use for "no value" without saying so: -99.9, -9999, 999.9, 1e20 and their like.
-_CODE = re.compile(
-    r"-?(?:99+(?:\.9+)?|9\.99+)|-(?:1000|3276[78]|8888)|-?(?:1e\+(?:20|3\d)|9\.9\d*e\+3\d|3\.40\d*e\+38)"
-)
 HUGE = 1e15
 OUTLIER_LIMIT = 0.05  # a larger share of impossible values means wrong units, not bad cells
 STRETCH = 60  # values, at least, among which that share is also taken
@@ -56,11 +52,11 @@ class Decoding:
         for fill in self.fills:  # as the file stores it, or as a viewer shows it
             for number in {fill, fill * self.packing[0] + self.packing[1]}:
                 values[np.isclose(values, number, rtol=1e-7, atol=0)] = np.nan
-        least, most = self._mask_undeclared_fills(values)
+        lowest, highest = self._mask_undeclared_fills(values)
         if self.converts:
             values = np.asarray(values.astype(float, copy=False) * self.scale + self.offset)
-            least, most = sorted(end * self.scale + self.offset for end in (least, most))
-        if least < self.low or most > self.high:
+            lowest, highest = sorted(end * self.scale + self.offset for end in (lowest, highest))
+        if lowest < self.low or highest > self.high:
             self._mask_impossible(values)
         return values
 
@@ -70,28 +66,33 @@ class Decoding:
         if np.isinf(limits).any():
             values[np.isinf(values)] = np.nan
             limits = _limits(values)
-        while codes := [end for end in limits if self._is_fill(end, values)]:
-            self.record("repair", f"The undeclared fill value {codes[0]:g} was read as missing.")
-            values[values == codes[0]] = np.nan
+        while codes := self._codes(values, limits):
+            for code in codes:
+                self.record("repair", masked_code(code))
+                values[values == code] = np.nan
             limits = _limits(values)
         return limits
 
-    def _is_fill(self, extreme: float, values: np.ndarray) -> bool:
-        """Tell whether the least or the largest value is a code: one that is impossible, or far from all the others."""
-        impossible = not self.low < extreme * self.scale + self.offset < self.high
-        stored = (extreme - self.packing[1]) / self.packing[0]
-        if impossible and any(_is_blatant(number) for number in (extreme, stored)):
-            return True
-        if not _is_code(extreme) or (extreme > 0 and np.isfinite(self.high) and not impossible):
-            return False  # 99.9 mm of rain can fall
-        others = _limits_without_codes(values, extreme)
-        if np.isnan(others[0]):
-            return extreme <= -99 or abs(extreme) > 999
-        if extreme == -1000:
-            return others[0] > -100
-        if extreme <= -99:
-            return others[0] > 0.9 * extreme
-        return bool(np.abs(others).max() < abs(extreme) / 3)
+    def _codes(self, values: np.ndarray, limits: tuple[float, float]) -> list[float]:
+        """Find codes that are impossible, or far from all the other values. Most chunks are judged by their limits."""
+        if blatant := [end for end in limits if self._is_blatant(end)]:
+            return blatant[:1]
+        if not any(map(looks_like_code, limits)):
+            return []
+        return [code for code in find_codes(values) if not self._may_be_measured(code)]
+
+    def _is_possible(self, number: float) -> bool:
+        return self.low < number * self.scale + self.offset < self.high
+
+    def _may_be_measured(self, number: float) -> bool:
+        return number > 0 and self.high < np.inf and self._is_possible(number)  # 99.9 mm of rain can fall
+
+    def _is_blatant(self, number: float) -> bool:
+        """Tell whether a value is impossible and, unpacked or as stored, a code whatever the others are."""
+        if self._is_possible(number):
+            return False
+        stored = (number - self.packing[1]) / self.packing[0]
+        return any(abs(each) >= HUGE or (looks_like_code(each) and not 0 < each <= 999) for each in (number, stored))
 
     def _mask_impossible(self, values: np.ndarray) -> None:
         wrong = (values < self.low) | (values > self.high)
@@ -113,23 +114,6 @@ class Decoding:
             )
         self.record("warning", f"A few values {limits} were read as missing.")
         values[wrong] = np.nan
-
-
-def _is_code(number: float) -> bool:
-    return bool(_CODE.fullmatch(f"{number:.6g}"))
-
-
-def _is_blatant(number: float) -> bool:
-    """Tell whether an impossible value is a code whatever the others are."""
-    return abs(number) >= HUGE or (_is_code(number) and not 0 < number <= 999)
-
-
-def _limits_without_codes(values: np.ndarray, extreme: float) -> tuple[float, float]:
-    """Find the limits of the other values. Further codes are set aside too, or two would vouch for each other."""
-    rest = np.where(values == extreme, np.nan, values)
-    while codes := [end for end in _limits(rest) if abs(end) >= 99 and _is_code(end)]:
-        rest[rest == codes[0]] = np.nan
-    return _limits(rest)
 
 
 def _has_bad_stretch(values: np.ndarray, wrong: np.ndarray) -> bool:

@@ -12,7 +12,7 @@ from ....runtime.core.align import aligned, in_units, joint_kind
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind
-from ....runtime.geo import sphere, tracks
+from ....runtime.geo import bearings, tracks
 from ..output import places
 
 Echo = Annotated[xr.DataArray, "the step that shows the convection, such as `getvar: {name: mdbz}`"]
@@ -158,7 +158,7 @@ def line_speed(
             continue
         facing = one.normal if facing is None else facing
         facing = np.sum([line.normal * np.copysign(1, line.normal @ facing) for line in (one, two)], axis=0)
-        shift = np.array(sphere.offset(one.lat, one.lon, two.lat, two.lon)) @ facing / np.linalg.norm(facing)
+        shift = np.array(bearings.offset(one.lat, one.lon, two.lat, two.lon)) @ facing / np.linalg.norm(facing)
         if abs(shift) > places.FASTEST * step:
             notes.warn("Another system takes over as the largest. The speed leaves out the jump from one to the other.")
         else:
@@ -192,8 +192,8 @@ def _largest(beyond: xr.DataArray, gap: float) -> _Line | None:
     steps = places.spacing(beyond)
     rows, columns = np.nonzero(_system(cells, steps, gap))
     lat, lon = places.positions(beyond)
-    centre = sphere.place_of(lat, lon, rows.mean(), columns.mean())
-    offsets = np.array(sphere.offset(*centre, lat[rows, columns], lon[rows, columns]))
+    centre = bearings.place_of(lat, lon, rows.mean(), columns.mean())
+    offsets = np.array(bearings.offset(*centre, lat[rows, columns], lon[rows, columns]))
     normal, axis = np.linalg.eigh(offsets @ offsets.T)[1].T
     cut_off = min(rows.min(), columns.min()) == 0 or rows.max() + 1 == len(lat) or columns.max() + 1 == lat.shape[1]
     return _Line(*centre, (np.ptp(axis @ offsets) + np.mean(steps)) / 1000, normal, bool(cut_off))

@@ -10,7 +10,7 @@ from ....runtime.core.align import joint_kind
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind
-from ....runtime.geo import sphere
+from ....runtime.geo import bearings, sphere
 from ....runtime.geo.tracks import places, require_track, seconds
 from ..output.places import FASTEST, positions, require_same_times, require_snapshots, series_of, spacing, track_of
 
@@ -89,7 +89,7 @@ def _lowest(now: xr.DataArray) -> _Low:
     around = field[row - 1 : row + 2, column - 1 : column + 2]
     if not around.size or np.isnan(around).any():
         return _Low(np.nan, np.nan, np.nan, _edge(now, row - 1, column - 1))
-    lat, lon = sphere.place_of(*positions(now), row - 1 + _vertex(around[:, 1]), column - 1 + _vertex(around[1]))
+    lat, lon = bearings.place_of(*positions(now), row - 1 + _vertex(around[:, 1]), column - 1 + _vertex(around[1]))
     return _Low(field[row, column], lat, lon)
 
 
@@ -132,7 +132,7 @@ def track_deviation(
     """
     require_same_times(data, other)
     lat, lon = places(other)
-    east, north = sphere.offset(lat, lon, *places(data))
+    east, north = bearings.offset(lat, lon, *places(data))
     if component in ("across", "along"):
         u, v = _motion(other)
         speed = np.where(np.hypot(u, v) > 1e-6, np.hypot(u, v), np.nan)
@@ -163,6 +163,6 @@ def _motion(track: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
         raise Declined("A track's motion needs two times or more.")
     (lat, lon), time, steps = places(track), seconds(track), np.arange(track.sizes["time"])
     before, after = np.maximum(steps - 1, 0), np.minimum(steps + 1, steps[-1])
-    ahead, behind = (np.array(sphere.offset(lat, lon, lat[step], lon[step])) for step in (after, before))
+    ahead, behind = (np.array(bearings.offset(lat, lon, lat[step], lon[step])) for step in (after, before))
     u, v = (ahead - behind) / (time[after] - time[before])
     return u, v

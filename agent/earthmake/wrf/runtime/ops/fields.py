@@ -13,7 +13,7 @@ from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined, nearest
 from ....runtime.core.kinds import Kind
 from ....runtime.core.timeaxis import reweighed
-from ....runtime.geo import sphere
+from ....runtime.geo import bearings
 from ....runtime.io.readers.opening import opened_netcdf
 from ..output.frame import Frame, made_from
 from ..output.levels import Levels, parse_levels
@@ -178,7 +178,9 @@ def rain_total(data: xr.DataArray) -> xr.DataArray:
     before, after = rain.isel(time=0, drop=True), rain.isel(time=1, drop=True)
     earlier = before.values
     if "time" in rain["lat"].dims:
-        found = sphere.indices_of(before["lat"].values, before["lon"].values, after["lat"].values, after["lon"].values)
+        found = bearings.indices_of(
+            before["lat"].values, before["lon"].values, after["lat"].values, after["lon"].values
+        )
         rows, columns = np.nan_to_num(found).round().astype(int)
         earlier = np.where(np.isnan(found[0]), np.nan, earlier[rows, columns])
         notes.warn("The nest moves. The precipitation total covers only where it lay at both the first and last time.")

@@ -11,7 +11,7 @@ from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.grids import extent
 from ....runtime.core.kinds import Kind
-from ....runtime.geo import sphere, tracks
+from ....runtime.geo import bearings, sphere, tracks
 from ....runtime.ops.parameters import check_fraction
 from ..output import places
 
@@ -34,7 +34,7 @@ def _place(name: str, place: Place, kind: Kind | None = None) -> tuple[float, fl
 
 def _inside(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Sample the field at places that a plan named, all of which must be on the grid."""
-    if (outside := np.isnan(sphere.indices_of(*places.positions(field), lat, lon)[0])).any():
+    if (outside := np.isnan(bearings.indices_of(*places.positions(field), lat, lon)[0])).any():
         first = sphere.in_words(lat[outside][0], lon[outside][0])
         raise Declined(f"{first} lies outside the domain, which is within {extent(field)}.")
     return places.sampled(field, lat, lon)
@@ -94,9 +94,9 @@ def cross_section(
     data = _plain(data)
     if through is None:
         first, last = _place("start", start or {}), _place("end", end or {})
-        east, north = sphere.offset(*first, *last)
+        east, north = bearings.offset(*first, *last)
         along = _steps(data, np.hypot(east, north) / 1000)
-        line = sphere.moved(*first, east * along / along[-1], north * along / along[-1])
+        line = bearings.moved(*first, east * along / along[-1], north * along / along[-1])
         label = f"Distance from {sphere.in_words(*first)} towards {sphere.in_words(*last)}"
         return places.at_each_time(data, lambda field, _: _inside(field, *line), _axis("distance", along, label))
     places.require_same_times(data, through)
@@ -107,7 +107,7 @@ def cross_section(
 
     def cut(field: xr.DataArray, step: Any) -> np.ndarray:
         east, north = 1000 * along * np.sin(angle), 1000 * along * np.cos(angle)
-        return places.sampled(field, *sphere.moved(lat[step], lon[step], east, north))
+        return places.sampled(field, *bearings.moved(lat[step], lon[step], east, north))
 
     side = SIDES.get(bearing % 360, f"towards {bearing:g}°")
     return places.at_each_time(data, cut, _axis("distance", along, f"Distance {side} of the centre"))
@@ -187,7 +187,7 @@ def _on_circles(
     east, north = np.outer(1000 * radii, np.sin(AZIMUTHS)), np.outer(1000 * radii, np.cos(AZIMUTHS))
 
     def mean(field: xr.DataArray, step: Any) -> np.ndarray:
-        values = places.sampled(field, *sphere.moved(lat[step], lon[step], east, north))
+        values = places.sampled(field, *bearings.moved(lat[step], lon[step], east, north))
         if paired:
             values = (values + np.roll(values, len(AZIMUTHS) // 2, axis=-1)) / 2
         count = np.isfinite(values).sum(-1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import scale_of
-from ....runtime.geo.sphere import grid_angle
+from ....runtime.geo.bearings import grid_angle
 from ..readers.wrfout import map_factors, stored
 from .levels import Levels
 from .table import Field

@@ -10,7 +10,7 @@ import xarray as xr
 from ....runtime.core import units
 from ....runtime.core.errors import Declined, listing
 from ....runtime.core.kinds import Kind
-from ....runtime.geo import sphere
+from ....runtime.geo import bearings
 
 FASTEST = 45.0  # m/s: no storm travels so fast
 
@@ -40,7 +40,7 @@ def track_of(data: xr.DataArray, values: np.ndarray, lat: np.ndarray, lon: np.nd
 
 def spacing(field: xr.DataArray) -> list[float]:
     """Measure the mean true length of the grid's steps along y and along x, in metres."""
-    return [float(lengths.mean()) for lengths in sphere.step_lengths(*positions(field))]
+    return [float(lengths.mean()) for lengths in bearings.step_lengths(*positions(field))]
 
 
 def kilometres(name: str, length: str) -> float:
@@ -66,7 +66,7 @@ def sampled(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray
     values = field.transpose(..., "y", "x").values
     if np.isnan(lat).any():
         return np.full(values.shape[:-2] + lat.shape, np.nan)
-    found = sphere.indices_of(*positions(field), lat, lon)
+    found = bearings.indices_of(*positions(field), lat, lon)
     (row, down), (column, across) = (
         (first := np.minimum(index.astype(int), size - 2), index - first)
         for index, size in zip(np.nan_to_num(found), values.shape[-2:], strict=True)

@@ -18,7 +18,7 @@ from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Grid, Kind
 from ....runtime.core.periods import Period
 from ....runtime.core.timeaxis import INSTANT, reweighed
-from ....runtime.geo.sphere import step_lengths
+from ....runtime.geo.bearings import step_lengths
 from ....runtime.io.readers.opening import opened_netcdf
 
 NAME = "WRF output"

@@ -7,7 +7,7 @@ import xarray as xr
 
 from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
-from earthmake.runtime.geo import sphere
+from earthmake.runtime.geo import bearings
 from earthmake.runtime.geo.projection import projected, projection_of
 from support import ops
 from support.wrfout import RADIUS, Domain, km_from, low
@@ -93,7 +93,7 @@ def test_a_place_outside_the_domain_is_declined():
             ops.at_point(plane, **place)
         with pytest.raises(Declined, match="outside the domain"):
             ops.cross_section(plane, start={"lat": 50, "lon": 20}, end=place)
-    assert np.isnan(sphere.indices_of(*GRID.places(), -50, -160)).all()
+    assert np.isnan(bearings.indices_of(*GRID.places(), -50, -160)).all()
 
 
 def squall(hour, lat, lon):

@@ -128,15 +128,15 @@ def _date(year: str, month: str, day: str | None, hour: str | None, minute: str 
 
 def from_numbers(numbers: np.ndarray) -> np.ndarray | None:
     """Read years, decimal years, 197901, 19790131 or 1979013118. Give None if the numbers are none of these."""
-    least, most = numbers.min(), numbers.max()
-    if not 0 <= least <= most < 3000 * YEAR:
+    lowest, highest = numbers.min(), numbers.max()
+    if not 0 <= lowest <= highest < 3000 * YEAR:
         return None
     if (numbers % 1 != 0).any():
-        return _from_decimal_years(numbers) if most < 10_000 else None
-    if most < 10_000:
+        return _from_decimal_years(numbers) if highest < 10_000 else None
+    if highest < 10_000:
         return numbers.astype(np.int64) * YEAR
     for last_part in (MONTH, DAY, HOUR, MINUTE):
-        if least * last_part > 1000 * YEAR and most * last_part < 3000 * YEAR:
+        if lowest * last_part > 1000 * YEAR and highest * last_part < 3000 * YEAR:
             dates = numbers.astype(np.int64) * last_part
             months = dates // MONTH % 100
             return dates if ((months >= 1) & (months <= 12) & (dates % HOUR < 60)).all() else None

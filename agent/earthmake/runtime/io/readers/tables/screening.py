@@ -9,6 +9,7 @@ import pandas as pd
 from ....core import notes, units
 from ....core.errors import Declined
 from ....core.stating import how_to_state
+from ..codes import masked_code
 from ..quantities import Quantity
 from .dates import MONTH
 from .series import Series
@@ -52,7 +53,7 @@ def _check_not_negative(name: str, stored: np.ndarray, values: np.ndarray) -> No
                 f"{name} holds {number:g}, and an amount cannot be negative. If that marks a trace or a dry day, write "
                 f"T or 0 in its place. If it stands for no value: {how_to_state('missing', name, f'{number:g}')}"
             )
-        notes.repaired(f"The undeclared fill value {number:g} was read as missing.")
+        notes.repaired(masked_code(number))
         values[stored == number] = np.nan
 
 

@@ -10,10 +10,10 @@ import pandas as pd
 
 from ....core.errors import Declined
 from ....core.variables import plain
+from ..codes import find_codes, masked_code
 from ..steps import TimeAxis, undated
 from ..text import read_text
 from .cells import Column, is_number
-from .codes import mask_codes
 from .dates import looks_like_date, month_number
 from .layout import RUN_KEYS, Layout, find_layout
 from .remarks import Remarks, name_and_units, read_remarks
@@ -201,7 +201,10 @@ def _coordinate(labels: list[str]) -> np.ndarray:
 
 def _finish(series: Series, dates: np.ndarray, block: _Block, remarks: Remarks) -> bool:
     """Mask the codes for missing values and drop the missing steps at the ends. Tell whether any value is left."""
-    series.repairs = mask_codes(series.values, remarks.missing)
+    series.values[np.isin(series.values, remarks.missing)] = np.nan
+    for code in find_codes(series.values, whole_record=True):
+        series.values[series.values == code] = np.nan
+        series.repairs.append(masked_code(code))
     for column in block.columns.values():
         if column.traces:
             _check_traces(series, column)

@@ -126,8 +126,8 @@ def _unnamed_parts(columns: dict[int, Column], dates: np.ndarray) -> dict[str, i
     """Take the columns after the year for its month and day, for as long as rows share a date."""
     roles = {}
     for part, place in zip(("month", "day"), list(columns)[1:-1], strict=False):
-        unit, least, most = _PARTS[part]
-        fits = all(text.isdecimal() and least <= int(text) <= most for text in columns[place].texts)
+        unit, lowest, highest = _PARTS[part]
+        fits = all(text.isdecimal() and lowest <= int(text) <= highest for text in columns[place].texts)
         if not fits or len(np.unique(dates)) == len(dates):
             break
         roles[part] = place
@@ -180,7 +180,7 @@ def _from_parts(roles: dict[str, Column]) -> np.ndarray:
 
 
 def _part_from(column: Column, part: str) -> np.ndarray:
-    unit, least, most = _PARTS[part]
+    unit, lowest, highest = _PARTS[part]
     numbers = []
     for text in column.texts:
         whole = re.sub(r"[.,]0*$", "", text)
@@ -188,7 +188,7 @@ def _part_from(column: Column, part: str) -> np.ndarray:
             numbers.append(month_number(whole))
         else:
             numbers.append(int(whole) if re.fullmatch(r"\d{1,2}", whole) else -1)
-        if not least <= numbers[-1] <= most:
+        if not lowest <= numbers[-1] <= highest:
             raise column.refusal(text, f"is no {part}.")
     parts: np.ndarray = np.array(numbers, dtype=np.int64)[column.codes] * unit
     return parts

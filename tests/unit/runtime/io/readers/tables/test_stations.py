@@ -9,7 +9,7 @@ import pytest
 from earthmake.catalog import Catalog
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.io.readers import table
-from earthmake.runtime.io.readers.tables.codes import mask_codes
+from earthmake.runtime.io.readers.codes import find_codes
 from earthmake.runtime.io.readers.tables.series import read_table
 
 DAYS = pd.date_range("2001-01-01", "2002-12-31")
@@ -46,8 +46,7 @@ def test_several_codes_do_not_hide_each_other(codes, mean, swing):
 )
 def test_a_measurement_that_looks_like_a_code_stays(low, high, number):
     values = np.append(np.linspace(low, high, 100), number)
-    assert mask_codes(values, ()) == []
-    assert values[-1] == number
+    assert find_codes(values, whole_record=True) == []
 
 
 def test_a_trace_is_no_rain_and_is_not_missing():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from earthmake.runtime.core.grids import EARTH_RADIUS, rectilinear_areas
-from earthmake.runtime.geo.areas import voronoi_areas
+from earthmake.runtime.geo.voronoi import voronoi_areas
 
 
 def listed(lat, lon, step):
