@@ -62,6 +62,8 @@ def _draw(operation: Operation, data: Labelled, ax: Any = None, **parameters: An
     from matplotlib.cm import ScalarMappable
 
     arguments = {name: _value(given) if name in operation.roles else given for name, given in parameters.items()}
+    if "projection" in operation.defaults and hasattr(ax, "projection"):  # Cartopy's axes
+        arguments["projection"] = ax.projection
     panels = operation.after_check(_value(data), **arguments).panels
     if len(panels) != 1:
         raise Declined(f"{operation.name} would draw {len(panels)} panels. Select the data of one for these axes.")
@@ -79,7 +81,7 @@ def _with_projection(ax: Any, projection: Any) -> Any:
     if projection is None or ax.name == projection or getattr(ax, "projection", None) == projection:
         return ax
     if ax.name != "rectilinear":
-        raise Declined("This figure chooses its own projection. Give it plain axes, and use those that it returns.")
+        raise Declined("These axes have a projection that does not suit this figure. Give it plain axes.")
     figure, place = ax.figure, ax.get_subplotspec() or ax.get_position()
     ax.remove()
     add = figure.add_subplot if ax.get_subplotspec() else figure.add_axes

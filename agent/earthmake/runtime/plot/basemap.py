@@ -25,6 +25,7 @@ Projection = Literal[
     "south_polar",
 ]
 Outline = tuple[float, float, float, float]  # left, right, bottom and top, in a projection
+View = tuple[Any, Callable[[Any], None], float]  # a projection, what frames axes in it, and their height over width
 
 
 def box_around(fields: list[xr.DataArray]) -> Box:
@@ -38,10 +39,12 @@ def box_around(fields: list[xr.DataArray]) -> Box:
     return max(boxes, key=lambda box: (box.east - box.west) * (box.north - box.south))
 
 
-def view_of(box: Box, name: str | None = None, centre: float | None = None) -> tuple[Any, Callable[[Any], None], float]:
-    """Give a region's projection, the function that frames axes in it, and their height over their width."""
+def view_of(box: Box, name: Any = None, centre: float | None = None) -> View:
+    """Choose how to show a region. In place of a name, a script's axes give their own Cartopy projection."""
     from cartopy import crs
 
+    if isinstance(name, crs.Projection):
+        return _view_in(name, box)
     name = name or _usual_projection(box)
     check_projection(name, box)
     is_ring = box.east - box.west > 340
@@ -52,12 +55,19 @@ def view_of(box: Box, name: str | None = None, centre: float | None = None) -> t
         box = Box(box.south, box.north, centre - 180, centre + 180) if is_ring else box
         aspect = (box.north - box.south) / (box.east - box.west or 1) * _stretch(box)
         return crs.PlateCarree((box.west + box.east) / 2), partial(_frame_in_degrees, box=box), aspect
-    projection = _projection(name, centre, box)
-    if name.endswith("polar") and box.east - box.west > 300:
-        return projection, partial(_frame_of_cap, edge=box.south if name == "north_polar" else box.north), 1
-    if name == "orthographic" or (is_ring and box.north - box.south > 140):
+    return _view_in(_projection(name, centre, box), box)
+
+
+def _view_in(projection: Any, box: Box) -> View:
+    from cartopy import crs
+
+    width = box.east - box.west
+    if isinstance(projection, crs.NorthPolarStereo | crs.SouthPolarStereo) and width > 300:
+        edge = box.south if isinstance(projection, crs.NorthPolarStereo) else box.north
+        return projection, partial(_frame_of_cap, edge=edge), 1
+    if isinstance(projection, crs.Orthographic) or (width > 340 and box.north - box.south > 140):
         return projection, _frame_of_globe, float(np.ptp(projection.y_limits) / np.ptp(projection.x_limits)) * 1.03
-    lon, lat = np.meshgrid(np.linspace(box.west, box.east, 73), np.linspace(box.south, box.north, 37))
+    lon, lat = np.meshgrid(np.linspace(box.west, box.east, 721), np.linspace(box.south, box.north, 37))
     x, y, _ = np.ma.masked_invalid(projection.transform_points(crs.PlateCarree(), lon, lat)).T
     x, y = x.clip(*projection.x_limits), y.clip(*projection.y_limits)
     outline = (x.min(), x.max(), y.min(), y.max())
