@@ -137,6 +137,13 @@ def test_what_does_not_fit_an_undeclared_result_is_declined_by_its_job():
         run(code, step + "]\nfigures:\n  lines: [from: own, series]")
 
 
+def test_undeclared_means_of_different_periods_are_not_averaged():
+    write_run("data", lambda year, month, lat, lon: 290.0, "C", years=(1950, 1959))
+    step = "  own: [from: yearly, script: {file: mine.py, function: f}, ensemble_mean: {over: dataset}]"
+    with pytest.raises(Declined, match=r"plan.yaml:\d+: The items are of different periods"):
+        run("def f(tas):\n    return tas.mean()\n", step + "\nfindings: [own]")
+
+
 FIGURES = """
 import matplotlib.pyplot as plt
 from earthmake import draw

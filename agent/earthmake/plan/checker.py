@@ -134,9 +134,8 @@ def _check_call(node: Node, checked: CheckedPlan, folder: Path | None, drafting:
     """Read the files that a call names, and work out its kinds unless a problem lies before it."""
     inputs = [checked.node(name) for name in node.inputs if name in checked.graph]
     after_guess = any(earlier.guessed for earlier in inputs)
-    node.guessed = after_guess or bool(node.form == "script" and node.script and leaves_shape_open(node.script))
-    if node.guessed and node.over == "dataset":
-        node.averages_members = True
+    node.guessed = after_guess or leaves_shape_open(node)
+    node.averages_members = node.guessed and node.over == "dataset"  # there may be members that only the job sees
     if node.script and node.form != "broken":
         checked.scripts[script_file(node)] = read_script(node, folder, drafting)
     else:

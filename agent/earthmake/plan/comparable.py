@@ -48,6 +48,11 @@ def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, source
     """Decline a statistic across items that differ in their years, their baseline or their place."""
     if node.script:  # a user's code may well be meant to set them against each other
         return
+
+    def period_behind(kind: Kind) -> Period | None:
+        """Series are compared step by step later. A script that declares no dimensions may have averaged them."""
+        return kind.period if node.guessed or "time" not in kind.dims else None
+
     reduced = (node.over, "member") if node.over == "dataset" else (node.over,)
     groups = defaultdict(list)
     for item in value:
@@ -56,7 +61,7 @@ def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, source
         dated = _dated(items)
         if pair := _differing(dated, lambda kind: kind.baseline, _same_years):
             raise Declined(f"The items depart from different baselines: {pair}. Give `anomaly` one `baseline` for all.")
-        if pair := _differing(dated, lambda kind: None if "time" in kind.dims else kind.period, _same_years):
+        if pair := _differing(dated, period_behind, _same_years):
             raise Declined(f"The items are of different periods: {pair}. First select one period that all cover.")
         if pair := _differing(items, lambda kind: None if kind.region else kind.extent, _same_place):
             raise Declined(f"The items are means over different areas: {pair}. First select one region that all cover.")

@@ -8,15 +8,18 @@ from ..runtime.core.kinds import Kind
 from ..runtime.core.value import KEYS, Item, Value
 from ..runtime.job import together
 from ..runtime.job.script_results import declared_kind
+from .graph import Node
 from .schema import Script
 
 Kinds = Value[Kind]
 Average = Callable[[list[Kind]], Kind]
 
 
-def leaves_shape_open(script: Script) -> bool:
+def leaves_shape_open(node: Node) -> bool:
     """Tell whether only the job will know a result's dimensions. A planner's `task` is taken at its word."""
-    return not script.task and any("dims" not in gives for gives in _declared(script).values())
+    if node.form != "script" or not node.script or node.script.task:
+        return False
+    return any("dims" not in gives for gives in _declared(node.script).values())
 
 
 def script_kinds(script: Script, value: Kinds, inputs: dict[str, Kinds], average_members: Average) -> Kinds:
