@@ -87,5 +87,5 @@ def withdraw_stale_results():
     """Remove the results that are about to be made again, so that a failed run leaves no old answer."""
     for job in workflow.dag.needrun_jobs():
         for path in job.output:
-            if str(path).startswith("results/"):
+            if str(path).startswith("results/") and not Path(path).is_dir():
                 Path(path).unlink(missing_ok=True)

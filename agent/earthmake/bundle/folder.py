@@ -67,6 +67,13 @@ def workflow_paths(folder: Path) -> list[str]:
     return sorted(paths)
 
 
+def own_rules(folder: Path) -> list[str]:
+    """List the user's rule files, which rules/own.smk includes: those in rules/ that the compiler did not write."""
+    compiled = read_ledger(folder)
+    paths = (f"rules/{file.name}" for file in sorted(folder.glob("rules/[!.]*.smk")))
+    return [path for path in paths if path not in compiled]
+
+
 def data_roots(folder: Path) -> dict[str, Path]:
     roots = read_config(folder).get("data") or {}
     if not isinstance(roots, dict):
@@ -155,9 +162,11 @@ def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
     except Declined:
         gone = set()
     for path in (folder / "results" / "figures").glob("*"):
-        if path.stem in gone:
+        if path.stem in gone and path.is_dir():
+            shutil.rmtree(path)
+        elif path.stem in gone:
             path.unlink()
-    for name in ("findings.json", "report.html", "answer.txt", "verdict.json", "next-plan.yaml"):
+    for name in ("findings.json", "report.html", "answer.txt", "references.bib", "verdict.json", "next-plan.yaml"):
         (folder / "results" / name).unlink(missing_ok=True)
 
 

@@ -4,7 +4,8 @@ Which jobs then run again is for Snakemake to say. Without Earthmake, rules/mani
 """
 
 import os
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,9 +16,10 @@ from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import checksum, digest, write_text
 from ..runtime.core.periods import Period
 from ..runtime.core.value import describe
-from .folder import data_roots, read_manifest
+from .folder import data_roots, read_config, read_ledger, read_manifest
 
 Entry = dict[str, Any]  # a source or one of its items, as a manifest has it
+ORIGINALS = "originals"  # in config.yaml
 LINE_LIMIT = 8
 LISTING_LIMIT = 20_000
 NOTHING_NEW = "work/data.sha256"  # the state of the data when nothing new was last found among them
@@ -35,6 +37,31 @@ def plan_was_edited(bundle: Path) -> bool:
     plan = bundle / "plan.yaml"
     compiled: str = read_manifest(bundle)["plan_sha256"]
     return not plan.is_file() or checksum(plan) != compiled
+
+
+def originals_of(plan: Path, files: Iterable[str]) -> dict[str, Any]:
+    """Write down, for config.yaml, from where a bundle copies the files that its plan names, and as what."""
+    return {"plan": str(plan.absolute()), "sha256": {path: checksum(plan.parent / path) for path in files}}
+
+
+def edited_originals(bundle: Path) -> list[str]:
+    """Say which of the files that the bundle copied from beside a plan have been edited there since, and what to do."""
+    match read_config(bundle).get(ORIGINALS):
+        case {"plan": str(place), "sha256": dict(copied)}:
+            plan, in_use = Path(place), read_ledger(bundle)
+        case _:
+            return []
+    edited = []
+    for path in filter(in_use.__contains__, copied):
+        with suppress(OSError):  # the bundle stands by itself, so an original may be gone
+            if checksum(plan.parent / path) not in (copied[path], checksum(bundle / path)):
+                edited.append(plan.parent / path)
+    if not edited:
+        return []
+    return [
+        f"The bundle has an older copy of {listing(edited)}, so the results do not include the edit.",
+        f"Take it in with: earthmake compile {shlex.quote(str(plan))} --out {shlex.quote(str(bundle))}",
+    ]
 
 
 def missing_inputs(bundle: Path) -> list[Path]:

@@ -10,9 +10,9 @@ from ..bundle.audit.record import raw_inputs
 from ..bundle.emit.hypothesis import register
 from ..bundle.emit.manifest import build_manifest
 from ..bundle.emit.workflow import emit
-from ..bundle.folder import check_target, is_bundle
+from ..bundle.folder import check_target, is_bundle, read_config, write_config
 from ..bundle.origin import Cause, Origin, follow
-from ..bundle.staleness import compare_sources, in_lines
+from ..bundle.staleness import ORIGINALS, compare_sources, in_lines, originals_of
 from ..catalog import Catalog
 from ..config.settings import Settings, load_settings
 from ..config.yamlfile import read_text
@@ -52,7 +52,19 @@ def compile_plan(
         cause = "data"
     in_place = plan.resolve().parent == out.resolve()
     write(checked, out, (plan.name, *checked.beside_plan) if in_place else (), force, cause, earlier)
+    if not in_place:
+        _remember_originals(plan, checked, out)
     return out
+
+
+def _remember_originals(plan: Path, checked: CheckedPlan, out: Path) -> None:
+    """Keep where the plan's scripts and outlines came from, so that a later edit of them can be pointed out."""
+    config = read_config(out)
+    updated = {name: entry for name, entry in config.items() if name != ORIGINALS}
+    if checked.beside_plan:
+        updated[ORIGINALS] = originals_of(plan, checked.beside_plan)
+    if updated != config:
+        write_config(out, updated)
 
 
 def write(

@@ -5,13 +5,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..bundle import read_manifest
 from ..bundle.audit.record import read_json
 from ..runtime.core.errors import Declined, Failed
+from ..runtime.core.labelled import Labelled, labelled
+from ..runtime.io import store
+from ..runtime.job import history
 from . import ask as asking
 from . import compile as compiling
 from . import run as running
+from .load import step_value
 
-__all__ = ["Declined", "Failed", "ask", "compile", "findings", "run"]
+__all__ = ["Declined", "Failed", "ask", "compile", "findings", "load", "run", "save"]
 Place = str | PathLike[str]
 Said = str | float | Sequence[str | float] | Mapping[str, str | float]
 
@@ -63,6 +68,21 @@ def findings(bundle: Place) -> Any:
     if not path.is_file():
         raise Declined(f"{bundle} has no findings. Run it first.")
     return pandas.DataFrame([{"name": row["name"], **row.pop("labels"), **row} for row in read_json(path)])
+
+
+def load(bundle: Place, step: str) -> Labelled:
+    """A step's value as one xarray object, whose keys are dimensions. Items on different grids make a DataTree."""
+    return labelled(step_value(Path(bundle), step), step)
+
+
+def save(bundle: Place, step: str, path: Place) -> Path:
+    """Write a step's value as CF-NetCDF. Items that differ in grid or time axis also get a file each, beside it."""
+    target = Path(path)
+    for taken in (target, target.with_suffix(".items")):
+        if taken.exists():
+            raise Declined(f"{taken} exists, and is left alone. Choose another name.")
+    store.write_for_others(target, step_value(Path(bundle), step), history(read_manifest(Path(bundle)), step))
+    return target
 
 
 def _paths(data: Place | Sequence[Place]) -> list[Path]:

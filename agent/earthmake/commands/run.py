@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..bundle import read_manifest
 from ..bundle.audit.record import RECORDED, read_record, write_record
-from ..bundle.staleness import advice, arrivals, is_taken_in_by_run, missing_inputs, plan_was_edited
+from ..bundle.staleness import advice, arrivals, edited_originals, is_taken_in_by_run, missing_inputs, plan_was_edited
 from ..config.settings import Settings, load_settings
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
@@ -42,7 +42,7 @@ def run(
         while not _ran(bundle, profile or settings.profile, flags, approve, model, settings):
             _compile(bundle, "same", settings)
     finally:
-        _tell(news)  # last, where the jobs' progress does not bury it
+        _tell(bundle, news)  # last, where the jobs' progress does not bury it
     if not (bundle / RECORDED).exists():
         _record(bundle)
     return bundle
@@ -85,7 +85,7 @@ def _record(bundle: Path) -> None:
 
 def prepare(bundle: Path, approve: Approve | None = None) -> None:
     """Build the environments and fetch the downloads."""
-    _tell(_update(bundle, load_settings()))
+    _tell(bundle, _update(bundle, load_settings()))
     prepare_bundle(bundle, approve)
 
 
@@ -101,7 +101,7 @@ def submit(
     if minutes < 1:
         raise Declined("The controller's time limit must be at least a minute.")
     settings = settings or load_settings()
-    _tell(_update(bundle, settings))
+    _tell(bundle, _update(bundle, settings))
     return submit_bundle(bundle, profile or settings.profile, flags, approve, minutes)
 
 
@@ -132,6 +132,6 @@ def _compile(bundle: Path, cause: "Cause", settings: Settings) -> None:
     compile_plan(bundle / "plan.yaml", bundle, cause=cause, settings=settings)
 
 
-def _tell(lines: list[str]) -> None:
-    if lines:
+def _tell(bundle: Path, news: list[str]) -> None:
+    if lines := [*news, *edited_originals(bundle)]:
         log.warning("%s", "\n".join(lines))

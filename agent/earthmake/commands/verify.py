@@ -27,7 +27,7 @@ from ..bundle.audit.record import (
 )
 from ..bundle.audit.relocate import locate_data
 from ..bundle.audit.review import checked_as_stated
-from ..bundle.folder import LEDGER, read_config, read_ledger, workflow_paths, write_config
+from ..bundle.folder import LEDGER, own_rules, read_config, read_ledger, workflow_paths, write_config
 from ..bundle.staleness import plan_was_edited
 from ..config.folders import home
 from ..hooks import Hooks, every_pack
@@ -108,6 +108,9 @@ def verify(
     else:
         steps = listing(_reading_steps(original.manifest))
         result.skipped["raw data"] = f"Not rerun, as {obstacle}: {steps}. Their recorded output was used."
+
+    if own := own_rules(bundle):
+        result.skipped["own rules"] = f"What the rules in {listing(own)} write is not made again or compared."
 
     (home() / "verify").mkdir(parents=True, exist_ok=True)
     clean = Path(tempfile.mkdtemp(dir=home() / "verify"))

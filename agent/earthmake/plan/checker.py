@@ -100,6 +100,14 @@ def foresee(text: str, catalog: Catalog, step: str) -> Value[Kind]:
     return _kinds(checked, step)
 
 
+def every_step(text: str, folder: Path, known: Mapping[str, Source]) -> CheckedPlan:
+    """Follow a compiled plan again without its data, and keep the steps that no finding or figure uses."""
+    checked, problems = _walk(text, Catalog({}), folder, known=known)
+    if problems.found:
+        raise PlanProblems("plan.yaml", problems.found)
+    return checked
+
+
 def _walk(
     text: str,
     catalog: Catalog,

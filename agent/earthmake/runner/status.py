@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..bundle.staleness import advice, arrivals, missing_inputs, plan_was_edited, replaced_inputs
+from ..bundle.staleness import advice, arrivals, edited_originals, missing_inputs, plan_was_edited, replaced_inputs
 from ..config.settings import Settings
 from ..hooks import every_pack
 from ..runtime.core.errors import Declined, listing
@@ -23,9 +23,10 @@ def status(bundle: Path, settings: Settings) -> list[str]:
     if edited:
         return [f"plan.yaml was edited, so any results are out of date. Run it with: earthmake run {bundle}"]
     report = bundle / "results" / "report.html"
+    news = [*_about_data(bundle, settings), *edited_originals(bundle)]
     if report.exists():
-        return [f"Finished. Report: {report}", *_about_data(bundle, settings)]
-    return [*_progress(bundle, "", queue), f"Run it with: earthmake run {bundle}", *_about_data(bundle, settings)]
+        return [f"Finished. Report: {report}", *news]
+    return [*_progress(bundle, "", queue), f"Run it with: earthmake run {bundle}", *news]
 
 
 def _about_data(bundle: Path, settings: Settings) -> list[str]:

@@ -16,13 +16,14 @@ from ...runtime.core.files import checksum
 from ...runtime.core.notes import Note
 from ..emit.manifest import sources_in
 from ..emit.workflow import emit
-from ..folder import data_roots, read_ledger, read_manifest, workflow_paths
+from ..folder import data_roots, own_rules, read_ledger, read_manifest, workflow_paths
 from ..origin import Origin
 from ..staleness import plan_was_edited
 
 MAX_DIFF_LINES = 40
 # For each release, the checksums of the files that it copies into bundles as they are.
 RELEASES = {file.stem: file for file in Path(__file__).with_name("releases").glob("*.sha256")}
+OWN_RULES = "the author's own rules, which run with the workflow"
 PLAN_EDITED = (
     "plan.yaml was edited after it was compiled, so files differ and any results are out of date. "
     "`earthmake run` compiles it again."
@@ -72,6 +73,7 @@ def review(bundle: Path, settings: Settings | None = None) -> Review:
     own = dict.fromkeys(checked.shapes, "the author's region")
     own |= dict.fromkeys(checked.style_sheets, "the author's style sheet") | _own_code(compiled)
     _compare(bundle, expected, own, reasons, result)
+    result.to_read |= {path: OWN_RULES for path in own_rules(bundle) if path not in expected}
     return result
 
 

@@ -3,7 +3,7 @@
 Raw data are read by one job for each set of sources that meet, so that each file is read once. That job carries on
 to the end of the step that reads, and further while the data are still fields in time. Large data get one such
 job for each dataset, and others share the cores of one. Later nodes share a job where they have one environment.
-Scripts and figures have jobs of their own.
+Scripts and figures have jobs of their own. Each step is written out unless it still holds fields in time.
 """
 
 from collections import Counter
@@ -34,6 +34,7 @@ class Job:
     threads: int = 1
     reads: list[str] = field(default_factory=list)  # values that other jobs wrote
     outputs: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # the outputs that no job reads, for notebooks and own rules
 
     @property
     def sources(self) -> list[str]:
@@ -69,7 +70,8 @@ class Job:
 
     @property
     def name(self) -> str:
-        return f"{'draw' if self.draws else 'compute'}_{self.outputs[0]}"
+        first = next(name for name in self.outputs if name not in self.kept)
+        return f"{'draw' if self.draws else 'compute'}_{first}"
 
 
 def plan_jobs(checked: CheckedPlan) -> list[Job]:
@@ -146,6 +148,9 @@ def _connect(checked: CheckedPlan, job: Job) -> None:
         is_whole_figure = job.draws and not users
         if is_whole_figure or node.name in checked.plan.findings or users - own:
             job.outputs.append(node.name)
+        elif node.form == "call" and not _is_open(node):
+            job.outputs.append(node.name)
+            job.kept.append(node.name)
     job.size = _size(checked, job)
     if job.nodes[0].form == "script" or any(_is_bulky(checked.node(name)) for name in job.reads):
         job.light = False

@@ -77,6 +77,12 @@ def _drawn_from(figure: Node) -> str:
     return f"[{', '.join(figure.parts)}]" if figure.parts else figure.first
 
 
+def step_script(job: Job) -> str:
+    """Write only the computation of a job's operations, for a namespace that holds the values which they read."""
+    module_names = _name_modules(job)
+    return "\n".join([*_import_modules(module_names), *_statements(job, module_names)])
+
+
 def calling_script(module: str, function: str, *more: Any) -> str:
     """Write a script that hands its job, and further literals, to one function of the runtime."""
     call = _call(function, ["Job(snakemake)", *map(literal, more)])

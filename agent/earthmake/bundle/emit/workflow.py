@@ -44,7 +44,7 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
         texts |= source.emitted
     files = {path: text.encode(errors="replace") for path, text in texts.items()}
 
-    for path in ("rules/manifest.smk", "rules/code.smk", "rules/report.smk", *modules):
+    for path in ("rules/manifest.smk", "rules/code.smk", "rules/report.smk", "rules/own.smk", *modules):
         files[path] = packs.workflow_files()[path].read_bytes()
     for env in sorted({"core", *(job.env for job in jobs)}):
         if f"envs/{env}.yaml" not in texts:  # a script step's is written for it

@@ -31,14 +31,19 @@ _SCALED = re.compile(r"\s*(\d*\.?\d+(?:e-?\d+)?)\s+([^\s\d]+)\s*")
 _QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*")
 
 
-@cache
-def parse(units: str) -> Unit:
+def for_udunits(units: str) -> str:
+    """Spell units so that UDUNITS, and with it any reader of CF files, takes them as they are meant."""
     text = re.sub(_CELSIUS, "degC", units.strip(), flags=re.IGNORECASE)
     for pattern, meaning in _SPELLINGS.items():
         text = re.sub(pattern, meaning, text)
+    return text or "1"
+
+
+@cache
+def parse(units: str) -> Unit:
     try:
         with suppress_errors():
-            unit = Unit(text or "1")
+            unit = Unit(for_udunits(units))
     except ValueError:
         unit = Unit("unknown")
     if unit.is_unknown() or unit.is_no_unit() or unit.is_time_reference():

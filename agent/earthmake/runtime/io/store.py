@@ -1,12 +1,13 @@
-"""Values on disk: one NetCDF file each, with a group for each item and the notes made on the way to it.
+"""Values on disk: one flat CF-NetCDF file each, with the notes made on the way to it. `flat_file` has the layout.
 
-xarray reads the files. They are written through netCDF4, since `DataTree.to_netcdf` takes time as the square of the
-number of groups: for 200 items, 2.3 s against 0.4 s.
+xarray reads the files. They are written through netCDF4, so that the lazy items of several files are computed together.
 """
 
 import json
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,31 +19,52 @@ import xarray as xr
 from ..core.files import atomic
 from ..core.notes import Note, Trail
 from ..core.value import Item, Value
+from .cf import CONVENTIONS, TIME_UNITS
+from .flat_file import INDEX, FlatFile, plain
 
-TIME_UNITS = "seconds since 1850-01-01"
 CHUNK_BYTES = 16 * 2**20  # a larger item is read lazily, this much at a time
+_AS_STORED: dict[str, Any] = dict.fromkeys(
+    ("mask_and_scale", "decode_times", "decode_timedelta", "decode_coords"), False
+)
+HISTORY = "Written by Earthmake. The bundle's plan.yaml gives the method, and its manifest.json the input files."
 
 
-def write(values: Mapping[str, Value[xr.DataArray]], notes: Iterable[Note]) -> None:
-    """Write each value to its path. Lazy items are computed together, so that they share each read."""
+def write(
+    values: Mapping[str, Value[xr.DataArray]], notes: Iterable[Note], histories: Mapping[str, str] | None = None
+) -> None:
+    """Write each value to its path, with that path's history. Lazy items are computed together, to share each read."""
     with ExitStack() as stack:
-        files, groups, pending = [], [], []
+        files = []
         for path, value in values.items():
             draft = stack.enter_context(atomic(path))
-            file = stack.enter_context(netCDF4.Dataset(draft, "w"))
-            files.append(file)
-            for number, item in enumerate(value):
-                group = file.createGroup(f"item_{number}")
-                groups.append((group, item))
-                pending += _define_item(group, item)
-        # Only now, since NetCDF goes through all groups whenever data follow a definition.
-        _fill(pending)
+            files.append(FlatFile(stack.enter_context(netCDF4.Dataset(draft, "w")), value))
+        # Only now, since NetCDF goes through all variables whenever data follow a definition.
+        _fill([pair for flat in files for pair in flat.pending])
         # Last, since computing a lazy item may add to its notes.
-        for group, item in groups:
-            if warnings := item.trail.warnings():
-                group.setncattr("warnings", json.dumps(warnings))
-        for file in files:
-            file.setncattr("notes", json.dumps(list(notes)))
+        for flat, (path, value) in zip(files, values.items(), strict=True):
+            history = (histories or {}).get(path, HISTORY)
+            for entry, item in zip(flat.index["items"], value, strict=True):
+                entry["warnings"] = item.trail.warnings()
+            title = "; ".join(dict.fromkeys(item.data.attrs.get("long_name") or "A value" for item in value))
+            flat.file.setncatts({"Conventions": CONVENTIONS, "title": title, "source": "Earthmake", "history": history})
+            flat.file.setncatts({"notes": json.dumps(list(notes)), INDEX: json.dumps(flat.index)})
+
+
+def write_for_others(path: Path, value: Value[xr.DataArray], history: str = HISTORY) -> None:
+    """Write a value that other programs are to read, and a folder with a file for each item where they need that.
+
+    CDO reads one time axis from a file, and a file with several grids has no grid mapping.
+    """
+    write({str(path): value}, (), {str(path): history})
+    with netCDF4.Dataset(path) as file:
+        index = json.loads(file.getncattr(INDEX))
+    folder = path.with_suffix(".items")
+    shutil.rmtree(folder, ignore_errors=True)  # an earlier run's
+    axes = [dim for dim in index["dims"].values() if dim in ("time", "month", "lat", "lon", "y", "x", "cell")]
+    if len(set(axes)) < len(axes):
+        for entry, item in zip(index["items"], read([path])[0], strict=True):
+            own = str(folder / f"{entry['data']}.nc")
+            write({own: Value([item])}, (), {own: history})
 
 
 def read(paths: Iterable[str | Path]) -> tuple[Value[xr.DataArray], list[Note]]:
@@ -50,53 +72,24 @@ def read(paths: Iterable[str | Path]) -> tuple[Value[xr.DataArray], list[Note]]:
     items: list[Item[xr.DataArray]] = []
     notes = []
     for path in paths:
-        groups = xr.open_groups(
-            path, engine="netcdf4", mask_and_scale=False, decode_times=False, decode_timedelta=False, cache=False
-        )
+        groups = xr.open_groups(path, engine="netcdf4", cache=False, **_AS_STORED)
         with groups.pop("/") as root:
-            notes += _notes_in(root.attrs["notes"])
-            items += map(_read_item, groups.values())
+            notes += _notes_in(json.loads(root.attrs["notes"]))
+            items += _flat_items(root) if INDEX in root.attrs else map(_item_of_group, groups.values())
     return Value(items), notes
 
 
-def merge(paths: Sequence[str], target: str) -> list[Note]:
+def merge(paths: Sequence[str], target: str, history: str = HISTORY) -> list[Note]:
     """Put the items and notes of these files into one, which may use them up. Returns the notes."""
-    value, notes = read(paths)
-    if len(paths) == 1:
-        with atomic(target) as draft:
-            Path(paths[0]).replace(draft)
-    else:
-        write({target: value}, dict.fromkeys(notes))
-    return notes
-
-
-def _define_item(group: Any, item: Item[xr.DataArray]) -> list[tuple[Any, Any]]:
-    """Define the variables, and return each array with its target."""
-    data = item.data
-    group.setncattr("keys", json.dumps(dict(item.keys)))
-    for dim, size in data.sizes.items():
-        group.createDimension(dim, size)
-    name = "value"
-    while name in data.dims or name in data.coords:  # a script may have used the name
-        name += "_"
-    numbers = data.variable.copy(deep=False)
-    numbers.attrs["coordinates"] = " ".join(str(coord) for coord in data.coords if coord not in data.dims)
-    return [_define_variable(group, str(name), each) for name, each in {name: numbers, **data.coords.variables}.items()]
-
-
-def _define_variable(group: Any, name: str, variable: xr.Variable) -> tuple[Any, Any]:
-    values, attrs = variable.data, variable.attrs
-    if variable.dtype == object and isinstance(values.flat[0], cftime.datetime):
-        attrs = {"units": TIME_UNITS, "calendar": values.flat[0].calendar}
-        values = np.asarray(cftime.date2num(values, TIME_UNITS), dtype=float)
-    elif variable.dtype.kind == "b":
-        values = values.astype("int8")
-    if values.dtype.kind in "OUT":
-        values, target = np.asarray(values, dtype=object), group.createVariable(name, str, variable.dims)
-    else:
-        target = group.createVariable(name, values.dtype, variable.dims)
-    target.setncatts({key: entry for key, entry in attrs.items() if isinstance(entry, str | int | float)})
-    return values, target
+    if len(paths) > 1:
+        value, notes = read(paths)
+        write({target: value}, dict.fromkeys(notes), {target: history})
+        return notes
+    with atomic(target) as draft:
+        Path(paths[0]).replace(draft)
+        with netCDF4.Dataset(draft, "a") as file:
+            file.history = history
+            return _notes_in(json.loads(file.notes))
 
 
 def _fill(pending: list[tuple[Any, Any]]) -> None:
@@ -114,28 +107,63 @@ def _fill(pending: list[tuple[Any, Any]]) -> None:
         dask.array.store(arrays, targets, lock=False, scheduler="synchronous")
 
 
-def _read_item(group: xr.Dataset) -> Item[xr.DataArray]:
-    (stored,) = group.data_vars.values()
-    numbers = stored.variable
-    if 8 * numbers.size > CHUNK_BYTES:
-        steps = max(CHUNK_BYTES * numbers.shape[0] // (8 * numbers.size), 1)
-        numbers = numbers.chunk({numbers.dims[0]: steps})
-    coords = {name: _read_coordinate(variable) for name, variable in group.coords.variables.items()}
-    data = xr.DataArray(numbers.data, dims=numbers.dims, coords=coords, attrs=_plain(numbers.attrs))
-    return Item(json.loads(group.attrs["keys"]), data, Trail(_notes_in(group.attrs.get("warnings", "[]"))))
+def _flat_items(file: xr.Dataset) -> list[Item[xr.DataArray]]:
+    index = json.loads(file.attrs[INDEX])
+
+    def restored(name: str, values: Any) -> xr.Variable:
+        was = index["variables"][name]
+        dims = [index["dims"][dim] for dim in file.variables[name].dims]
+        values = values.astype(was["dtype"]) if "dtype" in was else values
+        return xr.Variable(dims, values, was["attrs"]).transpose(*was["dims"])
+
+    @cache
+    def coordinate(name: str) -> tuple[xr.Variable, dict[str, xr.Variable]]:
+        """Read a coordinate, and the edges or corners in its bounds."""
+        variable, edges = file.variables[name], {}
+        if names := index["variables"][name].get("edges"):
+            bounds = file.variables[variable.attrs["bounds"]].values
+            dims = [index["dims"][dim] for dim in variable.dims]
+            for column, edge in enumerate(names):
+                edges[edge] = xr.Variable(dims, bounds[..., column]).transpose(*index["variables"][name]["dims"])
+        return restored(name, _decoded(variable)), edges
+
+    items = []
+    for entry in index["items"]:
+        coords = {}
+        for own_name, name in entry["coords"].items():
+            variable, edges = coordinate(name)
+            coords |= {own_name: variable, **edges}
+        numbers = restored(entry["data"], _numbers(file.variables[entry["data"]]))
+        data = xr.DataArray(numbers.data, coords, numbers.dims, attrs=numbers.attrs)
+        items.append(Item(entry["keys"], data, Trail(_notes_in(entry["warnings"]))))
+    return items
 
 
-def _read_coordinate(variable: xr.Variable) -> xr.Variable:
+def _item_of_group(group: xr.Dataset) -> Item[xr.DataArray]:
+    """Read an item as Earthmake 0.1.0 wrote it: a group, whose one variable names its coordinates."""
+    stored = next(variable for variable in group.variables.values() if "coordinates" in variable.attrs)
+    coords = {}
+    for name, variable in group.variables.items():
+        if variable is not stored:
+            attrs = {} if variable.attrs.get("units") == TIME_UNITS else plain(variable.attrs)
+            coords[name] = xr.Variable(variable.dims, _decoded(variable), attrs)
+    attrs = {name: entry for name, entry in plain(stored.attrs).items() if name != "coordinates"}
+    return Item(json.loads(group.attrs["keys"]), xr.DataArray(_numbers(stored), coords, stored.dims, attrs=attrs))
+
+
+def _numbers(variable: xr.Variable) -> Any:
+    if 8 * variable.size > CHUNK_BYTES:
+        steps = max(CHUNK_BYTES * variable.shape[0] // (8 * variable.size), 1)
+        variable = variable.chunk({variable.dims[0]: steps})
+    return variable.data
+
+
+def _decoded(variable: xr.Variable) -> np.ndarray:
     values = variable.values
     if variable.attrs.get("units") == TIME_UNITS:
-        return xr.Variable(variable.dims, cftime.num2date(values, TIME_UNITS, variable.attrs["calendar"]))
-    return xr.Variable(variable.dims, values.astype(str) if values.dtype == object else values, _plain(variable.attrs))
+        return np.asarray(cftime.num2date(values, TIME_UNITS, variable.attrs["calendar"]))
+    return values.astype(str) if values.dtype == object else values
 
 
-def _plain(attrs: Mapping[str, Any]) -> dict[str, Any]:
-    """Turn NumPy's numbers into Python's, which JSON takes."""
-    return {key: entry.item() if isinstance(entry, np.generic) else entry for key, entry in attrs.items()}
-
-
-def _notes_in(text: str) -> list[Note]:
-    return [Note(*note) for note in json.loads(text)]
+def _notes_in(listed: list[list[str]]) -> list[Note]:
+    return [Note(*note) for note in listed]

@@ -42,12 +42,29 @@ class Job:
         """Write each value to the output of its name."""
         from ..io import store
 
-        store.write({self.snakemake.output[name]: value for name, value in values.items()}, self.notes)
+        paths = self.snakemake.output
+        histories = {paths[name]: history(self.manifest, name) for name in values}
+        store.write({paths[name]: value for name, value in values.items()}, self.notes, histories)
         self.log_notes()
 
     def log_notes(self) -> None:
         for note in self.notes:
             print(f"{note.level}: {note.dataset}: {note.text}")
+
+
+def history(manifest: dict[str, Any], name: str) -> str:
+    """Say how a value or a figure was made, in a line for each source and step behind it."""
+    needed, lines = {name.partition("__")[0]}, []
+    for step in reversed(manifest["steps"]):
+        if step["name"] in needed:
+            needed.update(step["source"].split(", "))
+            for call in step["calls"]:
+                needed.update(entry for entry in call["parameters"].values() if isinstance(entry, str))
+            lines.append(f"{step['name']}, from {step['source']}: {', '.join(call['text'] for call in step['calls'])}")
+    for source in sorted(needed & manifest["sources"].keys()):
+        datasets = dict.fromkeys(item["keys"].get("dataset", source) for item in manifest["sources"][source]["items"])
+        lines.append(f"{source}: read from {', '.join(datasets)}")
+    return "\n".join([f"Earthmake {manifest['earthmake']}", *reversed(lines)])
 
 
 def send_output_to(log: str) -> None:

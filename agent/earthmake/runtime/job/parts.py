@@ -4,7 +4,7 @@ import inspect
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ from ..core.value import Item, Value, describe
 from ..core.workers import side_by_side
 from ..io import store
 from ..io.readers.loaders import find_loader
-from . import Job, cache
+from . import Job, cache, history
 
 EAGER_BYTES = 48 * 2**20  # a source of less than this is held in memory, which is quicker than Dask
 Part = dict[str, list[dict[str, Any]]]  # each source's items, as the manifest lists them
@@ -40,7 +40,7 @@ def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Val
         if cached and cache.fetch(cached, written):
             return True
         said = notes.start()
-        values = compute(**{name: _load(name, entries) for name, entries in parts[number].items()})
+        values = compute(**{name: load_source(name, entries) for name, entries in parts[number].items()})
         store.write({made[number][name]: value for name, value in values.items()}, said)
         if cached:
             cache.keep(cached, written)
@@ -50,7 +50,7 @@ def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Val
         made = [{name: f"{folder}/{number}-{name}.nc" for name in outputs} for number in range(len(parts))]
         hits = side_by_side(make, range(len(parts)), snakemake.threads)
         for name, output in outputs.items():
-            said = store.merge([files[name] for files in made], output)
+            said = store.merge([files[name] for files in made], output, history(job.manifest, name))
             job.notes.update(dict.fromkeys(said))
     cache.prune()
     print(f"note: {sum(hits)} of {len(hits)} parts came from the cache.")
@@ -74,15 +74,20 @@ def _split(job: Job, sources: list[str], keys: Sequence[str]) -> list[Part]:
     for name in sources:
         for entry in job.manifest["sources"][name]["items"]:
             if wanted in (None, entry["job"]):
-                files = {  # one with no root lies in the bundle
-                    role: [str(Path(roots[root], path)) if root else path for root, path in listed]
-                    for role, listed in entry["files"].items()
-                }
-                parts[tuple(entry["keys"].get(key) for key in keys)][name].append(entry | {"files": files})
+                parts[tuple(entry["keys"].get(key) for key in keys)][name].append(located(entry, roots))
     return list(parts.values())
 
 
-def _load(source: str, entries: list[dict[str, Any]]) -> Value[xr.DataArray]:
+def located(entry: dict[str, Any], roots: Mapping[str, Any], bundle: Path = Path()) -> dict[str, Any]:
+    """Give an item of the manifest the paths of its files on this machine. One with no root lies in the bundle."""
+    files = {}
+    for role, listed in entry["files"].items():
+        files[role] = [str(Path(roots[root] if root else bundle, path)) for root, path in listed]
+    return entry | {"files": files}
+
+
+def load_source(source: str, entries: list[dict[str, Any]]) -> Value[xr.DataArray]:
+    """Read a source's items, whose files have been `located`."""
     lazy, items = sum(entry["bytes"] for entry in entries) > EAGER_BYTES, []
     for entry in entries:
         reader = find_loader(entry["reader"])

@@ -12,7 +12,7 @@ from ..core.value import Item, Value
 from ..io import store
 from ..io.rows import rows
 from ..io.spreadsheet import as_csv
-from ..job import Job
+from ..job import Job, history
 from . import drawing, style
 from .captions import caption_of
 from .page import render
@@ -40,7 +40,7 @@ def save(job: Job, settings: Mapping[str, Any] | None = None, /, **drawings: Dra
             if path.suffix in drawn.texts:
                 write_text(path, drawn.texts[path.suffix](drawn.panels[0], captions[name]))
             elif path.suffix not in METADATA:
-                _write_data(drawn, path)
+                _write_data(drawn, path, history(job.manifest, name))
     write_text(job.snakemake.output.notes, json.dumps({"captions": captions, "notes": list(job.notes)}))
 
 
@@ -54,13 +54,13 @@ def _write_pictures(drawn: Drawing, settings: Mapping[str, Any], paths: list[Pat
             figure.set_layout_engine("none")  # the next format keeps this layout
 
 
-def _write_data(drawn: Drawing, path: Path) -> None:
-    """Write fields as NetCDF, with a group for each item, and all else as a table, with a row for each number."""
+def _write_data(drawn: Drawing, path: Path, made: str) -> None:
+    """Write fields as NetCDF, with a variable for each item, and all else as a table, with a row for each number."""
     items = []
     for number, panel in enumerate(drawn.panels):
         items += _labelled_items(panel, letter(number))
     if path.suffix == ".nc":
-        store.write({str(path): Value(items)}, ())
+        store.write_for_others(path, Value(items), made)
     else:
         write_text(path, as_csv(list(rows(Value(items)))))
 
