@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 from earthmake.catalog import Catalog
-from earthmake.catalog.index import SETTLED_NS
+from earthmake.catalog.index import STABLE_AFTER_NS
 from earthmake.commands.ask import ask
 
 from . import generated
@@ -53,7 +53,7 @@ def seconds(action: Callable[[], object]) -> float:
 def against_find(scratch: Path) -> Iterator[Row]:
     root, find, cold = scratch / "archive", [], []
     build(root)
-    time.sleep(SETTLED_NS / 1e9)
+    time.sleep(STABLE_AFTER_NS / 1e9)
     with mock.patch.dict(os.environ):
         for turn in range(ROUNDS):  # the best of each counts
             os.environ["EARTHMAKE_HOME"] = f"{scratch}/home{turn}"

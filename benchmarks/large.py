@@ -21,7 +21,7 @@ steps:
 findings: [yearly]
 """
 PREPROCESSOR = {"area_statistics": {"operator": "mean"}, "annual_statistics": {"operator": "mean"}}
-MOST_MEGABYTES = 500
+MAX_MEGABYTES = 500
 
 
 def against_cdo(scratch: Path) -> Iterator[Row]:
@@ -37,7 +37,7 @@ def against_cdo(scratch: Path) -> Iterator[Row]:
             agree(f"Our means and {name}'s, in K,", _joined(means), _joined(theirs, members), 0.002)
         yield Row(f"Means of {len(files)} files, times ESMValTool", ours.seconds / by_esmvaltool.seconds, 1 / 3)
         yield Row(f"Means of {len(files)} files, times CDO", ours.seconds / by_cdo.seconds, 1.3)
-        yield Row(f"Means of {len(files)} files, MB of the whole run", ours.megabytes, MOST_MEGABYTES)
+        yield Row(f"Means of {len(files)} files, MB of the whole run", ours.megabytes, MAX_MEGABYTES)
 
 
 def tenfold(scratch: Path) -> Iterator[Row]:

@@ -56,7 +56,7 @@ def over_time(trial: Trial) -> str:
 
 
 def _over_limit(trial: Trial, cause: str, logged: str, *flags: str) -> str:
-    """With the profile's retries the run mends itself. Without them it names the limit."""
+    """With the profile's retries the run recovers. Without them it names the limit."""
     retried = trial.seed % 2 == 0
     trial.command("run", trial.bundle, "--until", "compute_mean", "compute_nao")
     run = trial.run(*SLURM, *flags, *([] if retried else ["--retries", "0"]))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from earthmake.catalog.index import SETTLED_NS
+from earthmake.catalog.index import STABLE_AFTER_NS
 from earthmake.config.folders import home
 
 from .signals import below, kill
@@ -158,7 +158,7 @@ def index(trial: Trial) -> str:
     (trial.folder / "note.md").write_text("# Monsoon\n\nOn the monsoon.\n")
     trial.command("library", "add", "note.md")
     trial.command("library", "search", "monsoon")
-    time.sleep(max(trial.inputs["table"].stat().st_ctime + SETTLED_NS / 1e9 - time.time(), 0))
+    time.sleep(max(trial.inputs["table"].stat().st_ctime + STABLE_AFTER_NS / 1e9 - time.time(), 0))
     trial.compile()
     trial.command("data", "--data", trial.data)
     of_data = list((trial.home / "index").glob("*.index"))

@@ -27,7 +27,7 @@ from support.quick import pick, run_here
 @pytest.fixture
 def kept_index(monkeypatch, tmp_path):
     monkeypatch.setenv("EARTHMAKE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(index, "SETTLED_NS", -(10**12))
+    monkeypatch.setattr(index, "STABLE_AFTER_NS", -(10**12))
 
 
 def drs(

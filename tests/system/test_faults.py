@@ -80,7 +80,7 @@ def test_an_environment_that_has_lost_a_file_is_built_again(monkeypatch):
 
 def test_an_index_that_is_damaged_and_still_valid_is_not_believed(monkeypatch):
     monkeypatch.setenv("EARTHMAKE_HOME", "home")
-    monkeypatch.setattr(index, "SETTLED_NS", -(10**9))
+    monkeypatch.setattr(index, "STABLE_AFTER_NS", -(10**9))
     write_run("data", lambda *_: 280.0)
     Catalog.scan([Path("data")])
     (kept,) = Path("home/index").iterdir()

@@ -15,7 +15,7 @@ from earthmake.commands.compile import compile_plan
 from earthmake.commands.run import run
 from earthmake.config import yamlfile
 from earthmake.config.settings import load_settings
-from earthmake.plan import downloads
+from earthmake.plan.sources import downloads
 from earthmake.plan.sources.source import Source
 from earthmake.runner import conda, costs
 from earthmake.runner.run import build_environments, snakemake

@@ -38,13 +38,13 @@ class _Reading(BaseModel):
 def read_paper(brief: Brief, paper: Document, catalog: Catalog, sources: Sources) -> Brief:
     """Make the paper's analysis the brief's question. The user's own words say which part is meant."""
     model = sources.model
-    model.leave_out(paper.unread)
+    model.leave_out(paper.unread, lasting=True)
     if len(paper.text) > MAX_PAPER_CHARACTERS:
-        model.leave_out(f"Only the first {MAX_PAPER_CHARACTERS:,} characters of {paper.name} were read.")
+        model.leave_out(f"Only the first {MAX_PAPER_CHARACTERS:,} characters of {paper.name} were read.", lasting=True)
     citation = ". ".join(filter(None, [paper.authors, paper.title]))
     text = sources.add(Record("paper", citation, f"the file {paper.name}", paper.text[:MAX_PAPER_CHARACTERS]))
     task = prompt("paper", paper=text, wish=brief.question, catalog=describe_catalog(catalog))
     reading = converse(model, "reader", task, lambda reply: structured(reply, _Reading), refusal="declined the paper")
     for part in reading.left_out:
-        model.leave_out(f"From the paper: {part}")
+        model.leave_out(f"From the paper: {part}", lasting=True)
     return replace(brief, question=reading.question, paper=text, changes=(brief.question,) if brief.question else ())

@@ -68,7 +68,7 @@ def _fault(data: xr.DataArray, read: list[str]) -> str:
         return "The values are the same everywhere."
     stated, difference = data.attrs["units"], bool(data.attrs.get("difference"))
     ranges = [span for variable in read if (span := _physical_range(variable, stated, difference))]
-    if ranges and not any(least <= low and high <= most for least, most in ranges):
+    if ranges and not any(lowest <= low and high <= highest for lowest, highest in ranges):
         what = "a difference" if difference else "an absolute value"
         return (
             f"The values lie outside {ranges[0][0]:.4g} to {ranges[0][1]:.4g} {stated}, the physical range for {what}. "
@@ -83,6 +83,6 @@ def _physical_range(variable: str, stated: str, difference: bool) -> tuple[float
     with suppress(Declined):
         if "range" in known and not units.parse(stated).is_dimensionless():
             scale, offset = units.conversion(known["units"], stated)
-            least, most = (end * scale + offset for end in known["range"])
-            return (least - most, most - least) if difference else (least, most)
+            lowest, highest = (end * scale + offset for end in known["range"])
+            return (lowest - highest, highest - lowest) if difference else (lowest, highest)
     return None

@@ -82,7 +82,7 @@ class Debate:
             if not self._standing():
                 raise Refused("No researcher proposed a usable hypothesis.")
             self.rounds[-1]["scores"] = self._score()
-            if self._settled():
+            if self._has_converged():
                 break
         choice = self._ask("chief", _Choice, self._check_choice)
         return {
@@ -90,7 +90,7 @@ class Debate:
             "models": sorted({self.sources.model.endpoint(role).name for role in ("researcher", "host", "chief")}),
             "researchers": {name: researcher.expertise for name, researcher in panel.items()},
             "rounds": self.rounds,
-            "settled": self._settled(),
+            "settled": self._has_converged(),
             "choice": choice.model_dump(),
             "sources": [vars(record) for record in self.sources.records.values()],
             "left_out": self.sources.model.left_out,
@@ -133,7 +133,7 @@ class Debate:
         scores = self._ask("host", _Scores, check).model_dump()["scores"]
         return {name: score | {"mean": fmean(score[key] for key in CRITERIA)} for name, score in scores.items()}
 
-    def _settled(self) -> bool:
+    def _has_converged(self) -> bool:
         if len(self.rounds) < 2 or self.rounds[-2]["scores"].keys() != self.rounds[-1]["scores"].keys():
             return False
         before, now = (entry["scores"] for entry in self.rounds[-2:])

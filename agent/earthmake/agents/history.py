@@ -15,6 +15,9 @@ from .literature import Sources
 from .model import Model
 from .results import Results
 
+# Version 0.1.0 stored no field `lasting`. This is how those of its notes begin.
+_LASTING_IN_0_1_0 = ("The read-back", "The review", "The mending", "From the paper", "Page ", "Only the first")
+
 
 def record_transcript(bundle: Path, model: Model) -> None:
     """Add the calls that are not in the bundle's transcript yet."""
@@ -43,6 +46,7 @@ def record_commentary(
         "plan_sha256": read_manifest(bundle)["plan_sha256"],
         "objections": said,
         "left_out": sources.model.left_out,
+        "lasting": sources.model.lasting,
         "spent": str(sources.model.spent),
         **{"prose": None, "impacts": None} | (written or {}),
         "sources": [{"key": r.key, "citation": r.citation, "origin": r.origin} for r in records],
@@ -54,7 +58,11 @@ def record_commentary(
 def recorded_commentary(bundle: Path) -> dict[str, Any]:
     """Read the stored commentary, if it is about the bundle's present plan."""
     stored = _read(bundle / FILE) or {}
-    return stored if stored.get("plan_sha256") == read_manifest(bundle)["plan_sha256"] else {}
+    if stored.get("plan_sha256") != read_manifest(bundle)["plan_sha256"]:
+        return {}
+    if "lasting" not in stored:
+        stored["lasting"] = [text for text in stored.get("left_out", ()) if text.startswith(_LASTING_IN_0_1_0)]
+    return stored
 
 
 def _read(path: Path) -> Any:

@@ -43,6 +43,7 @@ class Model:
     spent: Spent = field(default_factory=Spent)
     transcript: list[dict[str, Any]] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    lasting: list[str] = field(default_factory=list)  # those about the plan or its review, which new text leaves true
     unfinished: bool = False  # something was left out for a cause that may pass
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -87,19 +88,21 @@ class Model:
 
         return Embedder(endpoint.name, embed)
 
-    def leave_out(self, text: str) -> None:
+    def leave_out(self, text: str, lasting: bool = False) -> None:
         if text and text not in self.left_out:
             log.warning("Left out: %s", text)
             self.left_out.append(text)
+            if lasting:
+                self.lasting.append(text)
 
     @contextmanager
-    def optional(self, what: str) -> Iterator[None]:
+    def optional(self, what: str, lasting: bool = False) -> Iterator[None]:
         """Work that the answer can do without. If it fails, the report says so."""
         try:
             yield
         except (Declined, Failed) as cause:
             self.unfinished |= isinstance(cause, Failed)
-            self.leave_out(f"{what}. {getattr(cause, 'summary', None) or ' '.join(str(cause).split())[:500]}")
+            self.leave_out(f"{what}. {getattr(cause, 'summary', None) or ' '.join(str(cause).split())[:500]}", lasting)
 
     def _complete(self, role: str, endpoint: Endpoint, messages: list[Message]) -> dict[str, Any]:
         bound = {"max_tokens": self.settings.reply_tokens} if self.settings.reply_tokens else {}

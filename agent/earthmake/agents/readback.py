@@ -49,7 +49,7 @@ def read_back(brief: Brief, checked: CheckedPlan, catalog: Catalog, model: Model
             raise Declined(f"No clause has these words of the request: {listing(skipped, 40)}. Quote all of it.")
         return reading
 
-    with model.optional("The read-back of the plan against the question"):
+    with model.optional("The read-back of the plan against the question", lasting=True):
         task = prompt("readback", brief=brief, plan=without_code(checked.text), resolved=resolved(checked))
         clauses = converse(model, "readback", task, accept, rounds=2).clauses
         misses += [f"“{c.words}” was {c.status}. {c.how}".strip() for c in clauses if c.status != "kept"]

@@ -33,7 +33,9 @@ def review_by_models(results: Results) -> list[Objection]:
     if results.images and model.sees_images("figure_reviewer"):
         calls.append(partial(_ask, results, "figure_reviewer", "The review of the figures"))
     elif results.images:
-        model.leave_out(f"The review of the figures. {model.endpoint('figure_reviewer').name} cannot see images.")
+        model.leave_out(
+            f"The review of the figures. {model.endpoint('figure_reviewer').name} cannot see images.", lasting=True
+        )
     return [objection for found in side_by_side(calls) for objection in found]
 
 
@@ -49,6 +51,6 @@ def _ask(results: Results, role: str, what: str) -> list[Objection]:
         send_back(faults)
         return [Objection(role.replace("_", " "), entry.text, entry.script_step or "") for entry in found]
 
-    with model.optional(what):
+    with model.optional(what, lasting=True):
         return converse(model, role, task, accept, rounds=2, images=results.images if looks else None)
     return []

@@ -20,7 +20,7 @@ from ..config.folders import PACKAGE, home
 from ..runtime.core.files import write_text
 
 # A file system may stamp whole seconds, so what changed this recently may change again under the same stamp.
-SETTLED_NS = 2 * 10**9
+STABLE_AFTER_NS = 2 * 10**9
 
 
 class Listing(NamedTuple):
@@ -42,7 +42,7 @@ class Index:
         self.reading = hashlib.sha256(json.dumps([_code(), settings], sort_keys=True).encode()).hexdigest()
         self.folders: dict[str, Any] = {}
         self.headers: dict[str, Any] = {}
-        self.changed, self.settled = False, time.time_ns() - SETTLED_NS
+        self.changed, self.stable_before = False, time.time_ns() - STABLE_AFTER_NS
         self.old_folders: dict[str, Any] = {}
         self.old_headers: dict[str, Any] = {}
         with suppress(OSError, ValueError, KeyError, TypeError):  # a lost or damaged index is made anew
@@ -61,7 +61,7 @@ class Index:
             self.folders[folder] = old
             return Listing(*old)
         listing = _listed(folder, stamp)
-        if stamp < self.settled and not listing.dangling:
+        if stamp < self.stable_before and not listing.dangling:
             self.folders[folder], self.changed = listing, True
         return listing
 
@@ -73,7 +73,7 @@ class Index:
             self.headers[path] = old
             return old[1]
         found = read()
-        if stat.st_ctime_ns < self.settled:
+        if stat.st_ctime_ns < self.stable_before:
             self.headers[path], self.changed = [stamp, found], True
         return found
 

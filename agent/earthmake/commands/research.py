@@ -171,7 +171,7 @@ class Research:
             coded = failed & {node.step for node in script_nodes(checked) if node.script and node.script.written_by}
             said, repaired, accepted = str(cause), checked, False
             if failed - coded:
-                with self.model.optional("The repair of a failed step"):
+                with self.model.optional("The repair of a failed step", lasting=True):
                     repaired = self.planner.repair(self.brief, checked, [Objection("run", said)])
                     if repaired.text != checked.text:
                         repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
@@ -200,7 +200,7 @@ class Research:
     def _repaired(self, checked: CheckedPlan, objections: list[Objection]) -> CheckedPlan:
         """Answer the objections, and run the new plan. Where that fails, the bundle is as it was."""
         misread = self.misread
-        with self.model.optional("The repair of the objections"):
+        with self.model.optional("The repair of the objections", lasting=True):
             repaired, accepted = checked, True
             if for_planner := [objection for objection in objections if not objection.step]:
                 repaired = self.planner.repair(self.brief, checked, for_planner)

@@ -26,9 +26,6 @@ from .review import Comment, Edit, Review
 from .run import record_answer, run
 
 log = logging.getLogger(__name__)
-# How the report's notes on the plan and its review begin. New text does not make up for what they lack.
-# "The mending" is how 0.1.0 stored a repair.
-_LASTING = ("The read-back", "The review", "The repair", "The mending", "From the paper", "Page ", "Only the first")
 
 
 def revise(
@@ -136,7 +133,8 @@ def explain(
         stored = recorded_commentary(bundle)
         raised = [Objection(entry["by"], entry["text"]) for entry in stored.get("objections", ())]
         sources.add(*(Record(text="", **source) for source in stored.get("sources", ())))
-        sources.model.left_out += [text for text in stored.get("left_out", ()) if text.startswith(_LASTING)]
+        sources.model.left_out += stored.get("lasting", ())
+        sources.model.lasting += stored.get("lasting", ())
         planner = Planner(catalog, sources, bundle)
         research = Research(Brief(checked.plan.question), planner, bundle, profile, None, approve, wanted)
         research.misread = [objection for objection in raised if objection.by == READ_BACK]

@@ -6,7 +6,8 @@ from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
 from . import summaries
-from .builder import PlanBuilder, Step
+from .builder import PlanBuilder
+from .draft import Step
 from .reporting import model_mean
 
 _TITLES = {

@@ -7,7 +7,7 @@ from math import prod
 from ..questions.quantities import Quantity
 from ..runtime.core.kinds import Grid, Kind
 from ..runtime.core.periods import YEAR, Period
-from .builder import Step
+from .draft import Step
 
 SPACINGS = (0.1, 0.25, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10, 15, 20, 30, 45, 60, 90)
 

@@ -15,8 +15,8 @@ from ..runtime.core.kinds import Kind
 from ..runtime.core.periods import Period
 from ..runtime.core.value import Item
 from ..runtime.geo import regions
-from .builder import PlanBuilder, Step
 from .data import Data
+from .draft import Draft, Step
 from .years import years_named
 
 RAPID_LATITUDE = 26.5
@@ -26,7 +26,7 @@ _STEPS = {"monthly": "mon", "seasonal": "season", "yearly": "yr"}
 class Entries:
     """It reads what it is told to. `Sources` decides what that is."""
 
-    def __init__(self, plan: PlanBuilder) -> None:
+    def __init__(self, plan: Draft) -> None:
         self.plan, self.query, self.asked = plan, plan.query, plan.asked
 
     @cached_property

@@ -11,11 +11,12 @@ from ..questions.query import OBSERVATIONS
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.periods import MONTH, YEAR, Period, season_months
-from .builder import PlanBuilder, Step
+from .builder import PlanBuilder
 from .data import Data
+from .draft import Step
 from .means import one_a_year, shown
 from .reporting import averages_maps, shown_with_dots
-from .sources import also_held
+from .sources import also_available
 from .years import years_named
 
 # The SST boxes behind each index: the first, less the second if there is one.
@@ -91,7 +92,7 @@ def _record(
 
     best = max(runs, key=merit).first
     if others := sorted({run.first.dataset for run in runs} - {best.dataset, *names}):
-        plan.assume(f"The observations are {best.dataset}.{also_held(others)}")
+        plan.assume(f"The observations are {best.dataset}.{also_available(others)}")
     return plan.data.read(source, quantity(best.variable), [best.variable], names if len(names) > 1 else [best.dataset])
 
 

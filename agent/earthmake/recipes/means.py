@@ -7,8 +7,9 @@ from ..questions.wording import joined, period_words
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import YEAR, season_months
 from ..runtime.geo import regions
-from .builder import PlanBuilder, Step
+from .builder import PlanBuilder
 from .data import Data
+from .draft import Step
 from .years import spanning
 
 # Yearly or monthly values, the data's own time steps, their mean, or their mean seasonal cycle.

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from .builder import PlanBuilder, Step
+from .builder import PlanBuilder
 from .data import Data
+from .draft import Step
 from .means import Pair, To, field, paired_fields
 
 OF = "of {variable} {scope}"  # the end of most titles

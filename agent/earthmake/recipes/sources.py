@@ -12,8 +12,8 @@ from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.periods import Period, season_months
 from ..runtime.geo import regions
-from .builder import PlanBuilder
 from .data import Data, shared_spacing
+from .draft import Draft
 from .entries import Entries
 from .years import Years, years_named
 
@@ -21,9 +21,9 @@ from .years import Years, years_named
 class Sources(Entries):
     """A recipe has it as `plan.data`. Each choice that the question leaves open is stated as an assumption."""
 
-    def __init__(self, plan: PlanBuilder) -> None:
+    def __init__(self, plan: Draft) -> None:
         super().__init__(plan)
-        self.years = Years(plan)
+        self.years = Years(plan, self)
         self.observations = observations_in(plan.catalog)
         self.expanded: list[str] = []  # the experiments that "each scenario" stands for
         self.prefers: Sequence[str] = ("has_years", "gridded")  # of several observations, the weightiest property first
@@ -223,7 +223,7 @@ class Sources(Entries):
             )
         found = {each: self._observed(each, trial=True) for each in choices}
         best = max(choices, key=lambda each: [getattr(found[each], wish) for wish in self.prefers])
-        self.plan.assume(f"The reference is {best}." + also_held([each for each in choices if each != best]))
+        self.plan.assume(f"The reference is {best}." + also_available([each for each in choices if each != best]))
         return best
 
     @cached_property
@@ -243,7 +243,7 @@ class Sources(Entries):
         return f"{degrees:g} deg"
 
 
-def also_held(others: Sequence[str]) -> str:
+def also_available(others: Sequence[str]) -> str:
     return f" The data also hold {listing(others)}." if others else ""
 
 

@@ -6,7 +6,8 @@ from ..runtime.core import units
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
-from .builder import PlanBuilder, Step
+from .builder import PlanBuilder
+from .draft import Step
 
 _NOUNS = {"dataset": "models", "member": "members", "experiment": "experiments"}
 _STATISTICS = {"median": "Median", "std": "Standard deviation", "min": "Lowest value", "max": "Highest value"}

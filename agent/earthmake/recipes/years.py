@@ -1,15 +1,17 @@
 """Which years a question means, and which months must be read for them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Protocol
 
+from ..catalog import Run
 from ..questions.query import length_in_years
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import MONTH, YEAR, Period, season_months
-from .builder import PlanBuilder
 from .data import Data
+from .draft import Draft
 
 IDEALISED = ("piControl", "abrupt-4xCO2", "1pctCO2")
 
@@ -40,11 +42,27 @@ def run_years(period: str, lengths: Sequence[int] = ()) -> tuple[int, int]:
     return length - int(numbers[0]) + 1, length
 
 
+class Records(Protocol):
+    """The data whose years are chosen. `sources.Sources` finds them."""
+
+    @property
+    def runs(self) -> Data: ...
+
+    @property
+    def observed(self) -> Data | None: ...
+
+    @property
+    def reference(self) -> str | None: ...
+
+    def matching(self, names: Iterable[str], datasets: Sequence[str]) -> list[Run]: ...
+
+
 class Years:
     """A recipe has it as `plan.data.years`."""
 
-    def __init__(self, plan: PlanBuilder) -> None:
+    def __init__(self, plan: Draft, data: Records) -> None:
         self.plan = plan
+        self.data = data
 
     @cached_property
     def period(self) -> str | None:
@@ -64,7 +82,7 @@ class Years:
         """Find the years behind "the last 20 years", "years 21-150" or "before 1900"."""
         if not period or not is_relative(period):
             return period
-        spans = {self._whole_years(own) for own in (data or self.plan.data.runs).periods}
+        spans = {self._whole_years(own) for own in (data or self.data.runs).periods}
         if not spans or (len(spans) > 1 and self.idealised):
             raise Declined("The runs have no years in common to count from. Name one model, or the years.")
         first, last = max(start for start, _ in spans), min(end for _, end in spans)
@@ -79,7 +97,7 @@ class Years:
 
         A single record is left open at its end, so that the years it gains are used too.
         """
-        sides = [side for side in (self.plan.data.runs, self.plan.data.observed) if side]
+        sides = [side for side in (self.data.runs, self.data.observed) if side]
         is_one_record = len(sides) == 1 and len(set(sides[0].periods)) == 1
         if self.period and self.period.endswith("/") and not (is_one_record and not self.plan.asked.season):
             shared = self.shared(*sides)
@@ -96,7 +114,7 @@ class Years:
         shared = self.shared(*sides)
         if not shared:
             if len(sides) > 1 and all(side.periods for side in sides):
-                raise Declined(f"The data and {self.plan.data.reference} have no whole year in common.")
+                raise Declined(f"The data and {self.data.reference} have no whole year in common.")
             return None
         behind = next((self._behind(side) for side in sides if not side.dated), None)
         if behind and Period.parse(shared).covers(behind):
@@ -108,7 +126,7 @@ class Years:
 
     def _behind(self, climatology: Data) -> Period | None:
         """Find the years of a climatology, which its file or only the file's name may give."""
-        runs = self.plan.data.matching(climatology.variables, climatology.datasets)
+        runs = self.data.matching(climatology.variables, climatology.datasets)
         return climatology.kinds[0].period or next((run.period for run in runs), None)
 
     def _whole_years(self, record: Period) -> tuple[int, int]:
@@ -141,7 +159,7 @@ class Years:
         if months[0] <= months[-1] or not first.isdigit():
             return period
         start = Period.parse(f"{int(first) - 1}-{months[0]:02}").start
-        sides = [side for side in (self.plan.data.runs, self.plan.asked.reference and self.plan.data.observed) if side]
+        sides = [side for side in (self.data.runs, self.plan.asked.reference and self.data.observed) if side]
         records = [own for side in sides if side.frequency != "yr" for own in side.periods]
         # 2015/16 is one winter.
         is_cut = first != last and (length_in_years(period) == 2 or any(own.start > start for own in records))

@@ -13,10 +13,10 @@ from ...runtime.core.notes import Note
 from ...runtime.core.periods import DAY, Period
 from ...runtime.io.readers.table import has_ended
 from ...runtime.ops.selection import level_index, within
-from ..fixes import with_fixes
 from ..graph import Node
 from ..schema import listed
 from .choice import choose_runs
+from .fixes import with_fixes
 from .headers import check_first_file, check_overlaps, damage_of, header_of, refuse_unreadable
 from .needs import periods_needed
 from .query import EXCLUDED, Query

@@ -11,9 +11,9 @@ from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.grids import Box
 from ...runtime.core.kinds import Grid, Kind
 from ...runtime.core.periods import MONTH, OPEN, YEAR, Period, cover
-from ..downloads import Download, fetching, from_cds
-from ..fixes import Fixes, with_fixes
 from ..schema import Names, Strict, listed
+from .downloads import Download, fetching, from_cds
+from .fixes import Fixes, with_fixes
 from .source import Form, Request, Source, SourceItem, steps_in
 
 # The CMIP6 data request's tables and pressure levels, and the years that its experiments span.

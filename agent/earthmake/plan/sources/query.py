@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import Field
 
 from ...catalog import Record
-from ..fixes import Fixes
 from ..given import Given
 from ..schema import Names, Strict
+from .fixes import Fixes
 
 # Where a run comes in several frequencies and the plan names none, the first of these is read.
 FREQUENCIES = ("mon", "yr", "season", "climatology", "mean", "", "fx", "undated", "day", "hour", "irregular", "instant")

@@ -2,7 +2,7 @@ from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
 from ..indices import asked_season, draw_pattern, driven, field_and_index, index_name
 
-MOST_MAPPED_LAGS = 13
+MAX_MAPPED_LAGS = 13
 
 
 def _is_of_field(query: Query) -> bool:
@@ -44,7 +44,7 @@ def teleconnection(query: Query, plan: PlanBuilder) -> None:
     title = f"Regression of area-mean {{variable}} on the {index_name(index)} {{scope}}"
     plan.finding("regression", pair.area_mean.regression(**against), title)
     correlation = plan.finding("correlation", pair.area_mean.correlation(**against), "Their correlation")
-    if pair.is_mapped and len(lags) <= MOST_MAPPED_LAGS:
+    if pair.is_mapped and len(lags) <= MAX_MAPPED_LAGS:
         for measure in ("regression", "correlation"):
             draw_pattern(plan, f"{measure}_map", pair.data, pair.field.then(measure, **against), f"{measure} of {both}")
     if len(lags) > 1:

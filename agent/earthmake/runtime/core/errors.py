@@ -12,11 +12,11 @@ class Failed(Exception):
     """The request was sound, but its run did not finish. Exit status 1."""
 
 
-def listing(names: Iterable[object], most: int = 12) -> str:
+def listing(names: Iterable[object], limit: int = 12) -> str:
     """Join names for a message, cutting a long list short."""
     every = [str(name) for name in names]
-    rest = f" and {len(every) - most} more" if len(every) > most else ""
-    return ", ".join(every[:most]) + rest
+    rest = f" and {len(every) - limit} more" if len(every) > limit else ""
+    return ", ".join(every[:limit]) + rest
 
 
 def nearest(name: str, valid: Iterable[str]) -> list[str]:

@@ -12,7 +12,8 @@ from ..core.grids import SPACE
 from ..core.kinds import Grid, Kind, kind_of
 from ..core.periods import MONTH_NAMES, season_months
 from ..io.esmval import table
-from ..io.esmval.cubes import from_cube, to_cube
+from ..io.esmval.cubes import to_cube
+from ..io.readers.cube import from_cube
 
 # The preprocessors that cannot be called on one item, and what serves in their place.
 INSTEAD = {

@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 from itertools import groupby
 
-from ...plan.downloads import Download, from_address, from_cds
+from ...plan.sources.downloads import Download, from_address, from_cds
 from ...plan.sources.fetched import ERA5_LEVELS
 from ...runtime.core.errors import Declined
 from .forcing import CENTRES, USUAL_VTABLES, Forcing, steps_of

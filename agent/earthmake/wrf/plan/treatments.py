@@ -130,10 +130,10 @@ def _describe_change(change: dict[str, Any]) -> str:
     field, amount = change["field"], change["amount"]
     what = f"{field} {amount:+g} {FIELDS[field].units}" if change["how"] == "add" else f"{field} x {amount:g}"
     if change.get("forcing"):
-        held = change.get("holding", "temperature").replace("mixing_ratio", "mixing ratio of water vapour")
+        fixed = change.get("holding", "temperature").replace("mixing_ratio", "mixing ratio of water vapour")
         return (
             f"At the start and at the boundaries, {what} on all levels and domains, in hydrostatic balance. "
-            f"The {held.replace('_', ' ')} and sea level pressure are held, and this does not change sea or soil."
+            f"The {fixed.replace('_', ' ')} and sea level pressure are held, and this does not change sea or soil."
         )
     if change["box"]:
         what += " in a box"
@@ -141,5 +141,5 @@ def _describe_change(change: dict[str, Any]) -> str:
         what += f" over {SURFACES.get(field, change['over'])}"
     if FIELDS[field].surface:
         return f"At the start, {what}."
-    held = "mixing ratio of water vapour" if field == "theta" else "temperature"
-    return f"At the start only, and not at the boundaries, {what}. The {held} and pressure are held."
+    fixed = "mixing ratio of water vapour" if field == "theta" else "temperature"
+    return f"At the start only, and not at the boundaries, {what}. The {fixed} and pressure are held."

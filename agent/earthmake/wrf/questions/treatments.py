@@ -16,7 +16,7 @@ from ..runtime.readers.wrfout import read_times, stored
 # In K for the sea, and as a share of the control's moisture for the soil.
 UNCHANGED = {"sea": 0.01, "soil": 0.001}
 TOLERANCE = {"sea": 0.05, "soil": 0.02}
-MOST_CELLS = 0.8  # lakes, ice and soil at its limit need not follow a treatment
+MIN_SHARE_OF_CELLS = 0.8  # lakes, ice and soil at its limit need not follow a treatment
 _NAMES = {
     "sea": ("sea|ssts?|ocean", r"warm(?:er|ed)?|plus|\+", "cool(?:er|ed)?|cold(?:er)?|minus"),
     "soil": ("soil|smois", "wet(?:ter)?|doubled?", "dry|drier|half|halved"),
@@ -124,7 +124,7 @@ def _change(field: str, changes: np.ndarray) -> Treatment | None:
     if not changed.size:
         return None
     usual = float(np.median(changed))
-    if np.mean(abs(changes - usual) <= TOLERANCE[field]) >= MOST_CELLS:
+    if np.mean(abs(changes - usual) <= TOLERANCE[field]) >= MIN_SHARE_OF_CELLS:
         return Treatment.by(field, usual)
     return Treatment(field, int(np.sign(usual)) if np.mean(changed * usual > 0) >= 0.95 else 0)
 

@@ -8,7 +8,7 @@ from typing import Any
 import xarray as xr
 
 from ...config.folders import UNSAFE_IN_INPUT, check_carriable
-from ...plan.downloads import Download, fetching
+from ...plan.sources.downloads import Download, fetching
 from ...plan.sources.source import Form, Request, Source, SourceItem
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.grids import extent

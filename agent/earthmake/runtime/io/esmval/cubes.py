@@ -1,21 +1,14 @@
-"""Items as Iris cubes, and back."""
+"""Items as Iris cubes."""
 
-import contextvars
-import tempfile
-import uuid
 from datetime import timedelta
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import cftime
 import numpy as np
 import xarray as xr
 
-from ...core import notes, units
-from ...core.files import LOCK
+from ...core import units
 from ...core.grids import space_dims
-from ..readers import netcdf
 
 TIME_UNITS = "days since 1850-01-01"
 AXES = {"lat": ("latitude", "degrees_north", "south", "north"), "lon": ("longitude", "degrees_east", "west", "east")}
@@ -40,36 +33,6 @@ def to_cube(data: xr.DataArray, name: str) -> Any:
         area = data["area"].transpose(*space).values
         cube.add_cell_measure(CellMeasure(area, standard_name="cell_area", var_name="areacello", units="m2"), places)
     return cube
-
-
-def from_cube(cube: Any, lazy: bool, frequency: str) -> xr.DataArray:
-    """By way of a file, so that the one reader lays out whatever grid and time axis the cube now has."""
-    import iris
-
-    cube.var_name, cube.standard_name, cube.long_name, cube.attributes = "result", None, None, {}
-    cube.cell_methods = ()
-    for coordinate in cube.coords(dimensions=()):
-        cube.remove_coord(coordinate)
-    for measure in cube.cell_measures():
-        if measure.standard_name != "cell_area" or not cube.cell_measure_dims(measure):
-            cube.remove_cell_measure(measure)
-    path = Path(_scratch().name, f"{uuid.uuid4().hex}.nc")
-    with LOCK:
-        pending = iris.save(cube, path, compute=False)
-        pending.compute(scheduler="synchronous")
-
-    def read() -> xr.DataArray:
-        notes.start()  # what the reader says of this file is nothing about the user's data
-        return netcdf.load([str(path)], lazy and cube.ndim > 1, "result", frequency=frequency)
-
-    return contextvars.copy_context().run(read)
-
-
-@cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    """It lasts as long as the job. The bundle's disk has more room than a node's /tmp."""
-    Path("work").mkdir(exist_ok=True)
-    return tempfile.TemporaryDirectory(prefix=".cubes-", dir=Path("work").absolute())
 
 
 def _axis(data: xr.DataArray, dim: str) -> Any:

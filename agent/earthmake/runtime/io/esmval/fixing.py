@@ -10,7 +10,7 @@ from typing import Any
 from ...core import notes
 from ...core.errors import Declined, listing
 from ...core.workers import side_by_side
-from ..readers.prepared import listed
+from ..folders import listed
 
 STAGES = ("fix_file", "fix_metadata", "fix_data")
 

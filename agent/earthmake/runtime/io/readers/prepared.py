@@ -10,13 +10,9 @@ import xarray as xr
 from ...core import notes, timeaxis
 from ...core.errors import Declined, listing
 from ...core.periods import Period
+from ..folders import listed
 from . import netcdf
 from .opening import opened
-
-
-def listed(paths: Sequence[str]) -> list[Path]:
-    """List the files, with a folder's in place of the folder."""
-    return [file for path in map(Path, paths) for file in (sorted(path.glob("*.nc")) if path.is_dir() else [path])]
 
 
 def load(

@@ -10,12 +10,12 @@ import numpy as np
 import xarray as xr
 from pydantic import Field
 
-from ..runtime.core.errors import Declined
-from ..runtime.core.files import digest
-from ..runtime.core.grids import inferred_edges, rectilinear_areas
-from ..runtime.io.esmval import table
-from ..runtime.io.readers import netcdf
-from .sources.source import Source, SourceItem
+from ...runtime.core.errors import Declined
+from ...runtime.core.files import digest
+from ...runtime.core.grids import inferred_edges, rectilinear_areas
+from ...runtime.io.esmval import table
+from ...runtime.io.readers import netcdf
+from .source import Source, SourceItem
 
 Fixes = Annotated[
     Literal["default", "all", "none"],

@@ -18,9 +18,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from ..config.folders import home
-from ..config.settings import Settings
-from .sources.source import Source
+from ...config.folders import home
+from ...config.settings import Settings
+from .source import Source
 
 SCRIPT = """from earthmake.runtime.job import Job
 from earthmake.runtime.io.fetching import fetch
