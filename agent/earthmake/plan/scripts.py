@@ -8,7 +8,7 @@ from typing import Any
 from ..config.folders import UNSAFE_IN_INPUT, check_carriable
 from ..config.yamlfile import read_text
 from ..runtime.core.errors import Declined, unknown
-from ..runtime.plot.drawing import inches
+from ..runtime.core.figure_options import inches
 from .graph import FIGURE_KEYS, Node
 from .schema import Script
 
