@@ -11,12 +11,13 @@ from earthmake.runtime.core.errors import Declined
 
 
 @pytest.fixture(autouse=True)
-def manifest(monkeypatch):
+def manifest(monkeypatch, tmp_path):
+    monkeypatch.setenv("EARTHMAKE_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(history, "read_manifest", lambda bundle: {"plan_sha256": "abc"})
 
 
 def test_a_note_lasts_by_its_field_and_not_by_its_wording(tmp_path):
-    model = Model("mock", AgentSettings(), Journal(tmp_path / "journal"))
+    model = Model("mock", AgentSettings(), Journal("test"))
     model.leave_out("The review of this text.")
     with model.optional("A look at the plan", lasting=True):
         raise Declined("No reply.")
