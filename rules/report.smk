@@ -21,6 +21,7 @@ rule write_report:
     output:
         report="results/report.html",
         answer="results/answer.txt",
+        references="results/references.bib",
     log:
         "logs/write_report.log",
     params:

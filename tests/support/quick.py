@@ -85,6 +85,7 @@ def run_here(bundle):
         found = {"findings": "results/findings.json", "details": "work/findings.json"}
         run("write_findings", written, found)
         report = {"report": "results/report.html", "answer": "results/answer.txt"}
+        report["references"] = "results/references.bib"
         if manifest["hypothesis"]:
             found |= {
                 "verdict": "results/verdict.json",

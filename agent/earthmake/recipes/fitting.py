@@ -7,6 +7,7 @@ from ..catalog import Catalog
 from ..questions.query import Query
 from ..questions.wording import describe, joined, period_words
 from ..runtime.core.errors import Declined
+from ..runtime.geo import regions
 from . import contrasts, summaries
 from .builder import PlanBuilder
 from .declare import Recipe
@@ -88,9 +89,21 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     else:
         _finish(plan)
         _check_all_used(recipe, plan, true_where, plan)
+    _state_regions(plan)
     shaping = query.terms & (plan.query.used | recipe.asked_by) - {recipe.name, *_UNSPOKEN}
     sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {_name(recipe)}", shaping)
     return Fit(recipe, plan, f"{sentence}.", [*query.assumptions, *plan.assumptions])
+
+
+def _state_regions(plan: PlanBuilder) -> None:
+    """Give the bounds of each region that the plan calls by a name."""
+    for step in plan.steps.values():
+        for operation, parameters in step.calls:
+            named = parameters.get("region") if operation == "select" else None
+            if named and named != "global" and (isinstance(named, str) or "name" in named):
+                region = regions.resolve(named)
+                if not region.whole_grid:
+                    plan.assume(f'The region "{region.words}" is {regions.extent_in_words(region)}.')
 
 
 def _finish(plan: PlanBuilder) -> None:

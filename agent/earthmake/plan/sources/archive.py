@@ -17,7 +17,7 @@ from ..graph import Node
 from ..schema import listed
 from .choice import choose_runs
 from .fixes import with_fixes
-from .headers import check_first_file, check_overlaps, damage_of, header_of, refuse_unreadable
+from .headers import check_first_file, check_overlaps, credits_of, damage_of, header_of, refuse_unreadable
 from .needs import periods_needed
 from .query import EXCLUDED, Query
 from .source import Form, Request, Source, SourceItem, steps_in
@@ -38,6 +38,7 @@ def resolve(query: Query, request: Request) -> Source:
         if reason == EXCLUDED and (damage := damage_of(name, query, catalog)):
             left_out[name] = " ".join([f"{EXCLUDED}.", *damage[:3]]).removesuffix(".")
     source = Source(items, left_out, _environment(runs), _passed_over(runs, catalog) + _inferred_products(runs))
+    source.details["credits"] = credits_of(runs, catalog)
     return with_fixes(source, query.fixes, [run.first.cmor_table for run in runs], catalog.roots)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 import time
 from contextlib import suppress
 from functools import lru_cache
@@ -16,7 +17,18 @@ from ...runtime.core.periods import DAY, MONTH, YEAR, Period
 from ...runtime.io.readers.loaders import find_loader
 from ...runtime.io.readers.netcdf import broken_promise
 from ..schema import listed
+from ...runtime.io.readers.opening import attribute, opened
 from .query import Query
+
+CREDIT_LIMIT = 600  # characters
+CREDITS = {  # and the attributes that may hold each
+    "project": ("mip_era", "project_id"),
+    "institution": ("institution", "institution_id", "creator_name"),
+    "title": ("title",),
+    "references": ("citation", "references", "reference"),
+    "doi": ("doi", "data_doi", "identifier_product_doi"),
+    "url": ("further_info_url",),
+}
 
 
 def header_of(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind, int]:
@@ -87,6 +99,28 @@ def damage_of(dataset: str, query: Query, catalog: Catalog) -> list[str]:
     causes = [cause for path, cause in catalog.broken.items() if dataset in re.split(r"[_./]", path)]
     causes += damaged(catalog, wanted)
     return [re.sub(r"^/.*?([^/]+)(?=: | cannot| is a link)", r"\1", cause) for cause in causes]
+
+
+def credits_of(runs: list[Run], catalog: Catalog) -> dict[str, dict[str, str]]:
+    """Collect, for the report's references, what the first file of each dataset says of its origin."""
+    credits = {}
+    for dataset, run in {run.first.dataset: run for run in reversed(runs)}.items():
+        path = catalog.locate(run.first)
+        said = _read_credits(str(path), _identity(path)) if run.first.reader == "netcdf" else {}
+        # Observations that were written for a comparison bear its project's name too.
+        credits[dataset] = {name: text for name, text in said.items() if name != "project" or run.first.experiment}
+    return {dataset: said for dataset, said in sorted(credits.items()) if said}
+
+
+@lru_cache(maxsize=1024)
+def _read_credits(path: str, identity: object) -> dict[str, str]:
+    attrs: dict[str, str] = {}
+    with suppress(Declined), opened(path) as file:  # the job names a file that cannot be read
+        attrs = {str(name).lower(): " ".join(attribute(file, name).split())[:CREDIT_LIMIT] for name in file.attrs}
+    credits = {name: next(filter(None, map(attrs.get, sources)), "") for name, sources in CREDITS.items()}
+    doi = re.search(r"10\.\d{4,}/\S+", credits["doi"])
+    credits["doi"] = doi[0] if doi else ""
+    return {name: text for name, text in credits.items() if text}
 
 
 @lru_cache(maxsize=1024)  # a planner checks one draft after another against the same files

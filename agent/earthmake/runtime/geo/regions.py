@@ -87,6 +87,20 @@ def resolve(region: str | dict[str, Any]) -> Region:
     return replace(found, name=f"{found.name} ({surface})", surface=SURFACES[surface], words=words)
 
 
+def extent_in_words(region: Region) -> str:
+    """Say which cells a region holds, by its bounds and what else decides."""
+    if region.point:
+        return f"the cell at {region.name}"
+    bounds = "the whole grid" if region.whole_grid else str(region.box)
+    outlines = [name for names, _ in region.parts for name in names]
+    if region.geojson:
+        bounds = f"the outline in {Path(region.geojson[0]).name}"
+    elif outlines:
+        is_ar6 = outlines[0].startswith("ar6:")
+        bounds = f"{'the IPCC AR6 outline' if is_ar6 else 'its outline from Natural Earth'} within {bounds}"
+    return f"{bounds}, {region.surface} only" if region.surface else bounds
+
+
 def _without_surface(given: dict[str, Any]) -> Region:
     keys = set(given)
     if keys == {"name"}:

@@ -1,49 +1,89 @@
 """The answer in sentences, put together from findings. No model writes these."""
 
+import re
 from typing import Any
 
-from ..core.labels import number, pretty_units
-from ..core.periods import MONTH_NAMES
+from ..core.labels import display_name, number, pretty_units
+from ..core.periods import FULL_MONTH_NAMES
 from ..core.value import KEYS, describe
 from ..geo.sphere import in_words
 
 LINE_LIMIT = 6  # more numbers than this are given as a range
 # Scenarios and levels are different quantities, so each gets a range of its own.
 APART = ("experiment", "level", "variable", "domain", "point", "estimate", "score", "term", "mode")
+COUNTS = ("ensemble_count", "count_years", "count_months")
+SIGNED = {"trend", "change", "subtract", "regression", "correlation"}  # for their results, zero means no effect
+SIZES = {"absolute", "variability", "divide"}  # and for these it does not
+_WHOLE_UNITS = ("1", "d", "day", "days", "year", "h")
+_PLURALS = {"year": "years", "month": "months", "day": "days", "d": "days"}
 Row = dict[str, Any]
 Table = dict[str, Any]
 
 
 def answer_lines(table: Table) -> list[str]:
-    """Put a finding into sentences: one for each number, or one for each range of many."""
+    """Put a finding into lines: one for each number, or for each range of many. Those under one title are indented."""
     rows, keys = table["rows"], _telling_keys(table)
-    if len(rows) <= LINE_LIMIT:
-        return [_sentence([row], table, _which(row, keys, table), _amount(row, table)) for row in rows]
-    apart = [key for key in APART if key in keys]
-    groups: dict[str, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(_which(row, apart, table), []).append(row)
-    rest = [key for key in keys if key not in apart]
-    if "dataset" in rest and "member" in rest:
-        rest.remove("member")
-    return [_sentence(group, table, which, _range(group, rest, table)) for which, group in groups.items()]
+    groups, rest = [[row] for row in rows], keys
+    if len(rows) > LINE_LIMIT:
+        keys, rest = [key for key in APART if key in keys], [key for key in keys if key not in APART]
+        if "dataset" in rest and "member" in rest:
+            rest.remove("member")
+        by_name: dict[str, list[Row]] = {}
+        for row in rows:
+            by_name.setdefault(_which(row, keys, table), []).append(row)
+        groups = list(by_name.values())
+    titles = [_title(group, table) for group in groups]
+    is_list = len(groups) > 1 and len(set(titles)) == 1
+    lines = []
+    if is_list:
+        has_intervals = any("low" in group[0] for group in groups if len(group) == 1)
+        lines.append(f"{titles[0]}; in brackets, {_interval(table)}:" if has_intervals else f"{titles[0]}:")
+    for title, group in zip(titles, groups, strict=True):
+        which = _which(group[0], keys, table)
+        amount = _range(group, rest, table) if len(group) > 1 else _amount(group[0], table, brief=is_list)
+        lead = f"  {which}" if is_list else ", ".join(filter(None, (title, which)))
+        lines.append(f"{lead}: {amount}.")
+    return lines
 
 
 def label_text(label: Any, key: str, level_units: str) -> str:
     if key == "month" and label in range(1, 13):
-        return MONTH_NAMES[int(label) - 1]
+        return _month(label)
     text = f"{label:g}" if isinstance(label, float) else str(label)
     if key in ("lag", "mode", "lat"):
         return f"{key} {text}"
+    if key == "experiment" and text.startswith(("ssp", "rcp")):
+        return display_name(text)
     return f"{text} {level_units}".strip() if key == "level" else text
+
+
+def value_text(value: float, table: Table) -> str:
+    """Write one of a finding's numbers, without its units: a count or a year whole, and a month by its name."""
+    if table["about"].get("scale") == "month":
+        nearest = round(value)
+        part = ("early", "mid", "late")[min(int((value - nearest + 0.5) * 3), 2)]
+        return _month(nearest) if value == nearest else f"{part} {_month(nearest)} (month {value:.1f})"
+    return f"{value:.0f}" if table["is_whole"] else number(value)
+
+
+def are_whole(rows: list[Row]) -> bool:
+    """Tell whether a finding's numbers are all counts, ranks or years."""
+    return all(row["units"] in _WHOLE_UNITS and row["value"] % 1 == 0 for row in rows if row["value"] is not None)
 
 
 def whereabouts(row: Row) -> str:
     """Say when and where an extreme or a point of a track lies."""
-    parts = [row[name] for name in ("at_time", "at_level", "at_distance") if name in row]
+    parts = [row[name] for name in ("at_level", "at_distance") if name in row]
+    if "at_time" in row:
+        named = re.sub(r"^month (\d+)$", lambda date: _month(int(date[1])), row["at_time"])
+        parts.insert(0, re.sub(r"^(\d+)-(\d\d)$", lambda date: f"{_month(int(date[2]))} {date[1]}", named))
     if "at_lat" in row and "at_lon" in row:
         parts.append(in_words(row["at_lat"], row["at_lon"]))
     return ", ".join(parts)
+
+
+def _month(month: int) -> str:
+    return FULL_MONTH_NAMES[(int(month) - 1) % 12].title()
 
 
 def _telling_keys(table: Table) -> list[str]:
@@ -59,11 +99,10 @@ def _telling_keys(table: Table) -> list[str]:
     return varying
 
 
-def _sentence(rows: list[Row], table: Table, which: str, amount: str) -> str:
+def _title(rows: list[Row], table: Table) -> str:
     """Title these numbers by their own variable and period, if they share them."""
     titles = {table["item_titles"].get(describe(row["labels"]), table["title"]) for row in rows}
-    title = titles.pop() if len(titles) == 1 else table["title"]
-    return f"{title}, {which}: {amount}." if which else f"{title}: {amount}."
+    return str(titles.pop() if len(titles) == 1 else table["title"])
 
 
 def _which(row: Row, keys: list[str], table: Table) -> str:
@@ -73,29 +112,84 @@ def _which(row: Row, keys: list[str], table: Table) -> str:
 
 def _range(rows: list[Row], keys: list[str], table: Table) -> str:
     valid = sorted((row for row in rows if row["value"] is not None), key=lambda row: row["value"])
-    if len(rows) == 1 or not valid:
+    if not valid:
         return _amount(rows[0], table)
-    low, high = (f"{_quantity(row)} ({_which(row, keys, table)})" for row in (valid[0], valid[-1]))
-    missing = f", and {len(rows) - len(valid)} with no value" if len(valid) < len(rows) else ""
-    return f"{len(valid)} values, from {low} to {high}{missing}"
+    low, high = (f"{_quantity(row, table)} ({_which(row, keys, table)})" for row in (valid[0], valid[-1]))
+    text = f"{len(valid)} values, from {low} to {high}"
+    if len(valid) < len(rows):
+        text += f", and {len(rows) - len(valid)} with no value"
+    tests = [_is_significant(row, table) for row in valid]
+    if None not in tests and len(valid) > 1:
+        text += f". Significant {_level(table)}, each tested alone: {tests.count(True)} of {len(tests)}"
+    return text
 
 
-def _quantity(row: Row) -> str:
-    if row["units"] == "year" and row["value"] >= 1000 and row["value"] % 1 == 0:
-        return f"{row['value']:.0f}"  # a date, not a length of time
-    return f"{number(row['value'])} {pretty_units(row['units'])}".strip()
+def _quantity(row: Row, table: Table) -> str:
+    value, units = row["value"], row["units"]
+    if units == "year" and value >= 1000:  # a date, not a length of time
+        return f"{value:.0f}" if value % 1 == 0 else f"{value:.1f}"
+    units = _PLURALS.get(units, units) if value != 1 else units
+    return f"{value_text(value, table)} {pretty_units(units)}".strip().replace(" %", "%")
 
 
-def _amount(row: Row, table: Table) -> str:
+def _interval(table: Table) -> str:
+    return str(table["about"]["interval"] or "interval").replace("% confidence", "% confidence interval")
+
+
+def _amount(row: Row, table: Table, brief: bool = False) -> str:
+    """Give a number with its place, interval and test. A `brief` one leaves the interval's name to its heading."""
     if row["value"] is None:
         return f"no value. {row['reason'].rstrip('.')}"
-    amount, about, details = _quantity(row), table["about"], []
+    amount, counted, details = _quantity(row, table), table["about"]["counted"], []
     if where := whereabouts(row):
-        amount += f" at {where}"
+        is_span = re.fullmatch(r"[A-Za-z ]*\d{0,4}", row.get("at_time", "-"))  # a month or a year
+        amount += f" {'in' if is_span else 'at'} {where}"
     if "low" in row and "high" in row:
-        details.append(f"{about['interval'] or 'interval'}: {number(row['low'])} to {number(row['high'])}")
-    if "n" in row and about["counted"]:
-        details.append(f"{row['n']} {about['counted']}{'' if row['n'] == 1 else 's'}")
+        ends = f"{number(row['low'])} to {number(row['high'])}"
+        details.append(ends if brief else f"{_interval(table)}: {ends}")
+    if "n" in row and counted:
+        sample = f"{row['n']} {counted}{'' if row['n'] == 1 else 's'}"
+        if table["calls"] and table["calls"][-1]["operation"] in COUNTS:
+            amount += f" of {sample}"
+        elif not brief:
+            details.append(sample)
     if details:
         amount += f" ({'; '.join(details)})"
-    return f"{amount}. {row['verdict']}" if "verdict" in row else amount
+    return amount + (f". {row['verdict']}" if "verdict" in row else _test(row, table, brief))
+
+
+def _test(row: Row, table: Table, brief: bool) -> str:
+    is_significant = _is_significant(row, table)
+    if is_significant is None:
+        return ""
+    verdict = f"{'significant' if is_significant else 'not significant'} {_level(table)}"
+    if any(call["operation"] == "spectral_peak" for call in table["calls"]):
+        verdict += " against red noise, at this period alone"
+    if "p" in row:
+        verdict += " (p < 0.001)" if row["p"] < 0.001 else f" (p = {row['p']:.2g})"
+    else:
+        verdict += f", as the interval {'excludes' if is_significant else 'includes'} zero"
+    return f", {verdict}" if brief and "p" in row else f". This is {verdict}"
+
+
+def _alpha(table: Table) -> float:
+    """Give the level of a finding's test, which goes with that of its interval."""
+    levels = [call["parameters"].get("confidence") for call in table["calls"]]
+    return 1 - next((level for level in reversed(levels) if isinstance(level, float)), 0.95)
+
+
+def _level(table: Table) -> str:
+    return f"at the {_alpha(table) * 100:.3g}% level"
+
+
+def _is_significant(row: Row, table: Table) -> bool | None:
+    """Give the result of a number's test, if it has one. A mean of trends or changes is tested by its interval."""
+    if "p" in row:
+        return bool(row["p"] < _alpha(table))
+    made_by = [call["operation"] for call in table["calls"] if call["operation"] not in ("convert", "select")]
+    if "low" in row and "high" in row and made_by[-1:] == ["ensemble_mean"]:
+        last = next((name for name in reversed(made_by) if name in SIGNED | SIZES), "")
+        is_derivation = last == "subtract" and made_by[-2:-1] != ["subtract"]  # of a quantity such as P - E
+        if last in SIGNED and not is_derivation:
+            return not row["low"] <= 0 <= row["high"]
+    return None

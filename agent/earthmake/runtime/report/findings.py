@@ -7,6 +7,7 @@ import xarray as xr
 
 from ..core.errors import Declined, listing
 from ..core.files import write_text
+from ..core.kinds import kind_of
 from ..core.labels import fields_of
 from ..core.notes import Note, by_text
 from ..core.value import Item, Value, describe
@@ -82,5 +83,6 @@ def _about(value: Value[xr.DataArray]) -> dict[str, str]:
             texts.discard("")
         about[name] = texts.pop() if len(texts) == 1 else ""
     first = value.items[0].data
+    about["scale"] = kind_of(first).scale
     about["level_units"] = first["level"].attrs.get("units", "") if "level" in first.dims else ""
     return about

@@ -16,9 +16,11 @@ from ..core.notes import Level, Note, by_text
 from ..io.spreadsheet import as_csv
 from ..job import Job
 from . import provenance
-from .answer import answer_lines, label_text, whereabouts
+from .answer import answer_lines, are_whole, label_text, value_text, whereabouts
 from .commentary import read_commentary, warnings_of
 from .findings import with_datasets
+from .methods import calls_behind, methods_paragraph
+from .references import Bibliography
 
 LISTED_LIMIT = 6
 OUTDATED = "The plan was edited, and no longer is the one made for its question. The titles say what was computed."
@@ -29,11 +31,11 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"number": number, "units": pretty_units, "label": label_text}
+_TEMPLATES.filters |= {"number": number, "units": pretty_units, "label": label_text, "value": value_text}
 
 
 def write_report(job: Job) -> None:
-    """Write the answer for the terminal, and the page."""
+    """Write the answer for the terminal, the references, and the page."""
     inputs, manifest = job.snakemake.input, job.manifest
     findings, details = _read(inputs.findings), _read(inputs.details)
     drawn = [_read(path) for path in inputs.get("notes", ())]
@@ -41,7 +43,7 @@ def write_report(job: Job) -> None:
     rules = provenance.describe_rules(manifest)
     tables = {}
     for entry in manifest["findings"]:
-        tables[entry["name"]] = _table(entry, findings, details, rules)
+        tables[entry["name"]] = _table(entry, findings, details, rules, calls_behind(manifest, entry["name"]))
     answer = [(line, tables[name]["rule"]) for name in manifest["answer"] for line in answer_lines(tables[name])]
     study = _read(inputs.study) if manifest["hypothesis"] else None
     commentary = read_commentary(manifest, findings)
@@ -52,6 +54,9 @@ def write_report(job: Job) -> None:
     lines += [line for line, _ in answer] + _remarks(manifest)
     lines += [f"Warning: {with_datasets(text, datasets, LISTED_LIMIT)}" for text, datasets in notes["warning"]]
     write_text(job.snakemake.output.answer, "\n".join([*lines, *warnings_of(commentary)]) + "\n")
+    cited = Bibliography()
+    methods = methods_paragraph(manifest, cited)
+    write_text(job.snakemake.output.references, cited.bibtex())
     titles = [tables[name]["title"] for name in manifest["answer"]] + [figure["caption"] for figure in figures]
     page = _TEMPLATES.get_template("report.html").render(
         manifest=manifest,
@@ -65,7 +70,8 @@ def write_report(job: Job) -> None:
         graph=provenance.rule_graph(manifest, rules),
         timeline=provenance.timeline(),
         calls=provenance.model_calls(),
-        methods=provenance.methods_paragraph(manifest),
+        methods=methods,
+        cited=cited,
         tables=list(tables.values()),
         figures=figures,
         notes=notes,
@@ -87,7 +93,7 @@ def _by_level(*lists: list[list[Any]]) -> dict[str, list[tuple[str, list[str]]]]
 
 
 def _table(
-    entry: dict[str, Any], findings: list[dict[str, Any]], details: dict[str, Any], rules: dict[str, Any]
+    entry: dict[str, Any], findings: list[dict[str, Any]], details: dict[str, Any], rules: dict[str, Any], calls: list[Any]
 ) -> dict[str, Any]:
     about, rows = details["about"][entry["name"]], []
     for row in findings:
@@ -100,6 +106,8 @@ def _table(
         "about": about,
         "rule": next(name for name, rule in rules.items() if entry["name"] in rule["outputs"]),
         "rows": rows,
+        "calls": calls,
+        "is_whole": are_whole(rows),
         "csv": base64.b64encode(as_csv(rows).encode()).decode(),
         "columns": list(dict.fromkeys(key for row in rows for key in row["labels"])),
         "extras": [name for name in ("low", "p", "n", "at", "verdict") if any(name in row for row in rows)],

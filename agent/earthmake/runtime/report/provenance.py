@@ -7,7 +7,6 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import listing
 from ..core.events import job_name, read_events
 
 LOG_LIMIT, JOB_LIMIT, FILE_LIMIT = 3000, 200, 300
@@ -88,35 +87,3 @@ def model_calls() -> list[tuple[str, str, int]]:
     for path in sorted(Path("history").glob("transcript*.json")):
         calls.update((call["role"], call["model"]) for call in json.loads(path.read_text("utf-8")))
     return [(*who, count) for who, count in calls.items()]
-
-
-def methods_paragraph(manifest: dict[str, Any]) -> str:
-    """Describe the data and each operation behind the findings, for a paper."""
-    sentences = [_data_sentence(source) for source in manifest["sources"].values()]
-    drawn = {figure["name"] for figure in manifest["figures"]}
-    calls = [call for step in manifest["steps"] if step["name"] not in drawn for call in step["calls"]]
-    for name in dict.fromkeys(call["operation"] for call in calls):
-        if name != "select" and name in manifest["operations"]:
-            sentences.append(_method_sentence(name, manifest["operations"][name]["doc"]))
-    sentences.append(f"The analysis ran as a Snakemake workflow compiled by Earthmake {manifest['earthmake']}.")
-    return " ".join(filter(None, sentences))
-
-
-def _data_sentence(source: dict[str, Any]) -> str:
-    def distinct(column: str) -> list[str]:
-        return list(dict.fromkeys(item["shown"][column] for item in source["items"] if column in item["shown"]))
-
-    datasets, experiments, periods = distinct("dataset"), distinct("experiment"), distinct("period")
-    which = f"{len(datasets)} datasets ({listing(datasets, 100)})" if len(datasets) > 1 else listing(datasets)
-    sentence = f"We used {listing(distinct('variable')) or 'output'} from {which or 'the files listed'}"
-    if experiments:
-        sentence += f", {'experiments' if len(experiments) > 1 else 'experiment'} {listing(experiments)}"
-    if len(periods) == 1 and "/" in periods[0]:
-        sentence += f", over {periods[0].replace('/', ' to ')}"
-    return f"{sentence}."
-
-
-def _method_sentence(name: str, doc: str) -> str:
-    # How one operation's statistics reach the next is for a plan's author, not for a paper's reader.
-    kept = ". ".join(part for part in doc.removesuffix(".").split(". ") if "passed on as" not in part)
-    return f"{name.replace('_', ' ').capitalize()}: {kept[0].lower()}{kept[1:]}." if kept else ""
