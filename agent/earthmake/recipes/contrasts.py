@@ -29,7 +29,10 @@ _NAMED_BY = {
 
 def title(query: Query, reverse: bool = False) -> str:
     """Say how the two cases are combined."""
-    names = _names(query)
+    assert query.versus
+    names, typed = _names(query), [case.typed.get(query.differs_in) for case in (query, query.versus)]
+    if names[0] == "the first" and all(typed) and typed[0] != typed[1]:
+        names = [f"{name} ({own})" for name, own in zip(names, typed, strict=True)]
     return _TITLES[query.contrast].format(*(reversed(names) if reverse else names))
 
 

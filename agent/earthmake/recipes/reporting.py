@@ -110,17 +110,18 @@ def score_fields(
     """Score the runs' fields against the reference, all on the same cells. The findings' names start with `prefix`."""
     fields = paired_fields(plan, name, period, to, then).named(plan, f"{name}_on_shared_cells")
     against = f"against {plan.data.reference} {{scope}}"
+    subject = "mean {variable}" if what == "mean" else f"the {what} of {{variable}}"
     scores = {
-        "rmse": ("rmse", f"RMSE of the {what} of {{variable}} {against}"),
-        "bias": ("bias", f"Bias of the {what} of {{variable}} {against}"),
-        "pattern_correlation": ("correlation", f"Pattern correlation of the {what} of {{variable}} {against}"),
+        "rmse": ("rmse", f"RMSE of {subject} {against}"),
+        "bias": ("bias", f"Bias of {subject} {against}"),
+        "pattern_correlation": ("correlation", f"Pattern correlation of {subject} {against}"),
     }
     rmse, _, correlation = (
         plan.finding(prefix + score, compare(fields, statistic), title) for score, (statistic, title) in scores.items()
     )
     if plan.data.runs.several:
         mean = plan.step(f"ensemble_{name}_field", fields.runs.ensemble_mean(over="dataset"))
-        title = f"RMSE of the models' mean field of the {what}"
+        title = f"RMSE of the multi-model {what}" if what == "mean" else f"RMSE of the models' mean {what}"
         overall = plan.finding(f"ensemble_{prefix}rmse", compare(Pair(mean, fields.observed), "rmse"), title)
         plan.finding(f"{prefix}rank", rmse.rank(among=rmse, match=[]), f"Rank by RMSE of the {what}, the best first")
         plan.figure(f"{prefix}ranking", rmse.bars(x="dataset", overlay=overall, title=scores["rmse"][1]))

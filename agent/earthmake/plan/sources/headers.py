@@ -2,11 +2,11 @@
 
 import json
 import re
-from contextlib import suppress
 import time
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from ...catalog import Catalog, Record, Run, index
@@ -15,12 +15,13 @@ from ...runtime.core.errors import Declined
 from ...runtime.core.kinds import Kind, kind_of
 from ...runtime.core.periods import DAY, MONTH, YEAR, Period
 from ...runtime.io.readers.loaders import find_loader
+from ...runtime.io.readers.loading import broken_promise
 from ...runtime.io.readers.netcdf import broken_promise
-from ..schema import listed
 from ...runtime.io.readers.opening import attribute, opened
+from ..schema import listed
 from .query import Query
 
-CREDIT_LIMIT = 600  # characters
+CREDIT_LIMIT = 1500  # characters
 CREDITS = {  # and the attributes that may hold each
     "project": ("mip_era", "project_id"),
     "institution": ("institution", "institution_id", "creator_name"),
@@ -116,7 +117,7 @@ def credits_of(runs: list[Run], catalog: Catalog) -> dict[str, dict[str, str]]:
 def _read_credits(path: str, identity: object) -> dict[str, str]:
     attrs: dict[str, str] = {}
     with suppress(Declined), opened(path) as file:  # the job names a file that cannot be read
-        attrs = {str(name).lower(): " ".join(attribute(file, name).split())[:CREDIT_LIMIT] for name in file.attrs}
+        attrs = {str(name).lower(): shorten(attribute(file, name), CREDIT_LIMIT) for name in file.attrs}
     credits = {name: next(filter(None, map(attrs.get, sources)), "") for name, sources in CREDITS.items()}
     doi = re.search(r"10\.\d{4,}/\S+", credits["doi"])
     credits["doi"] = doi[0] if doi else ""

@@ -64,7 +64,7 @@ def _report(plan: PlanBuilder, cycle: Pair, gap_first: bool) -> None:
     if not plan.data.runs.derived.ratio:
         measure(plan, "annual_mean", cycle.then("time_mean"), "mean", gap_first)
     measure(plan, "amplitude", cycle.then("seasonality", measure="amplitude"), "seasonal amplitude", gap_first)
-    for name, what in {"phase": "phase, as a month", "peak_month": "month with the highest mean"}.items():
+    for name, what in {"phase": "peak of the annual harmonic", "peak_month": "month with the highest mean"}.items():
         timing = cycle.then("seasonality", measure=name).named(plan, name)
         plan.report(timing.runs, what)
         plan.report(timing.observed, f"Observed {what}")

@@ -46,8 +46,10 @@ def warming_level(query: Query, plan: PlanBuilder) -> None:
         name = f"year_of_{level.split()[0].replace('.', 'p').replace('-', 'minus')}K"
         call = {"warming_year": {"level": level, "window": None if window == 20 else window}}
         if runs.several:
-            plan.finding(f"ensemble_{name}", mean.apply(call), f"Year in which the multi-model mean reaches {level}")
-        year = plan.finding(name, warming.apply(call), f"Year in which global warming reaches {level}")
+            plan.finding(
+                f"ensemble_{name}", mean.apply(call), f"Year in which the multi-model mean reaches {level} {{scope}}"
+            )
+        year = plan.finding(name, warming.apply(call), f"Year in which global warming reaches {level} {{scope}}")
         plan.lead = plan.lead or year
     shown = mean if runs.several else warming
     plan.figure("warming_series", shown.series(colour="experiment", title="Warming {scope}"))

@@ -128,6 +128,7 @@ def _quantity(row: Row, table: Table) -> str:
     value, units = row["value"], row["units"]
     if units == "year" and value >= 1000:  # a date, not a length of time
         return f"{value:.0f}" if value % 1 == 0 else f"{value:.1f}"
+    units = re.sub(r"^1e6 ", "million ", units)
     units = _PLURALS.get(units, units) if value != 1 else units
     return f"{value_text(value, table)} {pretty_units(units)}".strip().replace(" %", "%")
 
@@ -142,7 +143,7 @@ def _amount(row: Row, table: Table, brief: bool = False) -> str:
         return f"no value. {row['reason'].rstrip('.')}"
     amount, counted, details = _quantity(row, table), table["about"]["counted"], []
     if where := whereabouts(row):
-        is_span = re.fullmatch(r"[A-Za-z ]*\d{0,4}", row.get("at_time", "-"))  # a month or a year
+        is_span = re.fullmatch(r"month \d+|\d+(-\d\d)?", row.get("at_time", ""))  # a month or a year
         amount += f" {'in' if is_span else 'at'} {where}"
     if "low" in row and "high" in row:
         ends = f"{number(row['low'])} to {number(row['high'])}"
@@ -150,26 +151,41 @@ def _amount(row: Row, table: Table, brief: bool = False) -> str:
     if "n" in row and counted:
         sample = f"{row['n']} {counted}{'' if row['n'] == 1 else 's'}"
         if table["calls"] and table["calls"][-1]["operation"] in COUNTS:
-            amount += f" of {sample}"
+            amount += f" of {row['n'] if counted == 'dataset' else sample}"
         elif not brief:
             details.append(sample)
+    amount += _owners(row, table)
     if details:
         amount += f" ({'; '.join(details)})"
     return amount + (f". {row['verdict']}" if "verdict" in row else _test(row, table, brief))
 
 
+def _owners(row: Row, table: Table) -> str:
+    """Name the runs that have the lowest or highest value, where that is the finding and theirs are reported too."""
+    last = table["calls"][-1] if table["calls"] else {}
+    if last.get("operation") != "ensemble_statistic" or last["parameters"]["statistic"] not in ("min", "max"):
+        return ""
+    names = []
+    for other in table["read_rows"]:
+        if row["labels"].items() <= other["labels"].items() and other["value"] == row["value"]:
+            names.append(other["labels"].get(last["over"], ""))
+    return f", in {' and '.join(names)}" if names and all(names) else ""
+
+
 def _test(row: Row, table: Table, brief: bool) -> str:
     is_significant = _is_significant(row, table)
     if is_significant is None:
-        return ""
+        made_by = _made_by(table)
+        is_gap = made_by[-1:] == ["subtract"] and {"trend", "change"} & set(made_by)
+        return ". This difference is not tested for significance" if is_gap and not brief else ""
     verdict = f"{'significant' if is_significant else 'not significant'} {_level(table)}"
     if any(call["operation"] == "spectral_peak" for call in table["calls"]):
         verdict += " against red noise, at this period alone"
     if "p" in row:
         verdict += " (p < 0.001)" if row["p"] < 0.001 else f" (p = {row['p']:.2g})"
-    else:
+    elif not brief:
         verdict += f", as the interval {'excludes' if is_significant else 'includes'} zero"
-    return f", {verdict}" if brief and "p" in row else f". This is {verdict}"
+    return f", {verdict}" if brief else f". This is {verdict}"
 
 
 def _alpha(table: Table) -> float:
@@ -182,11 +198,15 @@ def _level(table: Table) -> str:
     return f"at the {_alpha(table) * 100:.3g}% level"
 
 
+def _made_by(table: Table) -> list[str]:
+    return [call["operation"] for call in table["calls"] if call["operation"] not in ("convert", "select")]
+
+
 def _is_significant(row: Row, table: Table) -> bool | None:
     """Give the result of a number's test, if it has one. A mean of trends or changes is tested by its interval."""
     if "p" in row:
         return bool(row["p"] < _alpha(table))
-    made_by = [call["operation"] for call in table["calls"] if call["operation"] not in ("convert", "select")]
+    made_by = _made_by(table)
     if "low" in row and "high" in row and made_by[-1:] == ["ensemble_mean"]:
         last = next((name for name in reversed(made_by) if name in SIGNED | SIZES), "")
         is_derivation = last == "subtract" and made_by[-2:-1] != ["subtract"]  # of a quantity such as P - E

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ..core.labels import display_name, period_in_words
-from ..core.periods import Period
+from ..core.periods import FULL_MONTH_NAMES, MONTH_NAMES, Period
 from ..geo import regions
 from .references import Bibliography, describing
 
 Manifest = Step = Call = dict[str, Any]
-_FREQUENCIES = {"mon": "monthly", "yr": "annual", "day": "daily", "hour": "hourly", "season": "seasonal"}
+_FREQUENCIES = {"mon": "monthly", "yr": "annual", "day": "daily", "hour": "sub-daily", "season": "seasonal"}
 _FREQUENCIES["climatology"] = "the mean seasonal cycle of"
 _WORDS = {"std": "standard deviation", "min": "minimum", "max": "maximum", "rmse": "root-mean-square error"}
 _WORDS |= {"centred_rmse": "centred root-mean-square error", "std_ratio": "ratio of standard deviations"}
@@ -103,8 +103,8 @@ def _datasets(names: list[str], credits: dict[str, dict[str, str]], experiments:
     if not (experiments and names and (projects or len(names) > 1)):
         return named
     if len(names) == 1:
-        return f"the {projects[0]}{papers} model {named}"
-    return f"{len(names)} {_joined(projects)}{papers} models ({named})"
+        return f"{named}, a model of {projects[0]}{papers}"
+    return f"{len(names)} {_joined(projects)} models{papers}, namely {named}"
 
 
 def _keys(keys: list[str]) -> str:
@@ -134,7 +134,7 @@ def _step_sentences(steps: list[Step], opening: str, told: set[str], manifest: M
         if actions and (details or len(actions) > 1 or step is steps[-1]):
             sentences += [f"{opening} {_joined(actions)}.", *details]
             actions, details = [], []
-            opening = {"We": "We then", "We then": "We also"}.get(opening, "We" if opening == "We also" else opening)
+            opening = {"We": "We then", "We also": "Further, we"}.get(opening, "We also")
     return sentences
 
 
@@ -156,9 +156,10 @@ def _telling(call: Call, kinds: list[dict[str, Any]], manifest: Manifest) -> tup
         return _selection(parameters, has_grid), ""
     for entry in _entries().get(name, ()):
         if all((parameters.get(key) or False) == value for key, value in entry.get("when", {}).items()):
-            words = _parameter_words(call)
-            does, how = (re.sub(r"\{(\w+)\}", lambda key: words[key[1]], entry.get(k, "")) for k in ("does", "how"))
-            return does.replace(", at a lag of 0", ""), how
+            words = _parameter_words(call) | _statistics(call, manifest)
+            return entry["does"].format_map(words).replace(", at a lag of 0", ""), entry.get("how", "").format_map(
+                words
+            )
     if name not in manifest["operations"]:
         return f"apply our own function {call['text'].removeprefix('script ').partition('(')[0]}", ""
     if "title" in parameters:  # a figure
@@ -181,8 +182,17 @@ def _parameter_words(call: Call) -> dict[str, str]:
             words[name] = _period(value)
         else:
             words[name] = _joined(_WORDS.get(each, each) for each in map(str, _listed(value)))
+    if words.get("season") in MONTH_NAMES:
+        words["season"] = FULL_MONTH_NAMES[MONTH_NAMES.index(words["season"])].title()
     words["condition"] = _joined(f"{side} {words[side]}" for side in ("above", "below") if call["parameters"].get(side))
     return words
+
+
+def _statistics(call: Call, manifest: Manifest) -> dict[str, str]:
+    """Name all the statistics that the plan takes with this operation, so that they are told in one breath."""
+    calls = [each for step in manifest["steps"] for each in step["calls"] if each["operation"] == call["operation"]]
+    names = [str(each["parameters"].get("statistic")) for each in calls if each["over"] == call["over"]]
+    return {"statistic": _joined(_WORDS.get(name, name) for name in names if name != "percentile")}
 
 
 def _listed(value: Any) -> list[Any]:
@@ -197,7 +207,8 @@ def _period(text: Any) -> str:
 
 
 def _selection(parameters: dict[str, Any], has_grid: bool) -> str:
-    parts = []
+    parts = [_period(parameters["period"])] if parameters.get("period") else []
+    parts += [f"the months of {parameters['season']}"] if parameters.get("season") else []
     if parameters.get("region") not in (None, "global") and has_grid:
         region = regions.resolve(parameters["region"])
         extent, is_ar6 = regions.extent_in_words(region), any(each[0][0].startswith("ar6:") for each in region.parts)
@@ -205,6 +216,4 @@ def _selection(parameters: dict[str, Any], has_grid: bool) -> str:
         parts.append(named + " [@iturbide2020]" * is_ar6)
     if parameters.get("level") is not None:
         parts.append(f"the level {_joined(map(str, _listed(parameters['level'])))}")
-    parts += [str(parameters["season"])] if parameters.get("season") else []
-    parts += [_period(parameters["period"])] if parameters.get("period") else []
-    return f"select {_joined(parts)}" if parts else ""
+    return f"select {' in '.join(parts)}" if parts else ""

@@ -43,7 +43,7 @@ def write_report(job: Job) -> None:
     rules = provenance.describe_rules(manifest)
     tables = {}
     for entry in manifest["findings"]:
-        tables[entry["name"]] = _table(entry, findings, details, rules, calls_behind(manifest, entry["name"]))
+        tables[entry["name"]] = _table(entry, findings, details, rules, manifest)
     answer = [(line, tables[name]["rule"]) for name in manifest["answer"] for line in answer_lines(tables[name])]
     study = _read(inputs.study) if manifest["hypothesis"] else None
     commentary = read_commentary(manifest, findings)
@@ -93,12 +93,13 @@ def _by_level(*lists: list[list[Any]]) -> dict[str, list[tuple[str, list[str]]]]
 
 
 def _table(
-    entry: dict[str, Any], findings: list[dict[str, Any]], details: dict[str, Any], rules: dict[str, Any], calls: list[Any]
+    entry: dict[str, Any], findings: list[dict[str, Any]], details: dict[str, Any], rules: dict[str, Any], manifest: Any
 ) -> dict[str, Any]:
     about, rows = details["about"][entry["name"]], []
     for row in findings:
         if row["name"] == entry["name"]:
             rows.append(row | {"at": at} if (at := whereabouts(row)) else row)
+    read = [step["source"] for step in manifest["steps"] if step["name"] == entry["name"]]
     return {
         "name": entry["name"],
         "title": fill(entry["template"], about),
@@ -106,7 +107,8 @@ def _table(
         "about": about,
         "rule": next(name for name, rule in rules.items() if entry["name"] in rule["outputs"]),
         "rows": rows,
-        "calls": calls,
+        "calls": calls_behind(manifest, entry["name"]),
+        "read_rows": [row for row in findings if row["name"] in read],
         "is_whole": are_whole(rows),
         "csv": base64.b64encode(as_csv(rows).encode()).decode(),
         "columns": list(dict.fromkeys(key for row in rows for key in row["labels"])),
