@@ -22,7 +22,7 @@ Table = dict[str, Any]
 
 def answer_lines(table: Table) -> list[str]:
     """Put a finding into lines: one for each number, or for each range of many. Those under one title are indented."""
-    rows, keys = table["rows"], _telling_keys(table)
+    rows, keys = table["rows"], telling_keys(table)
     groups, rest = [[row] for row in rows], keys
     if len(rows) > LINE_LIMIT:
         keys, rest = [key for key in APART if key in keys], [key for key in keys if key not in APART]
@@ -86,7 +86,7 @@ def _month(month: int) -> str:
     return FULL_MONTH_NAMES[(int(month) - 1) % 12].title()
 
 
-def _telling_keys(table: Table) -> list[str]:
+def telling_keys(table: Table) -> list[str]:
     """Choose the labels that a reader needs to tell a finding's numbers apart."""
     rows = table["rows"]
     counts = {key: len({row["labels"].get(key) for row in rows}) for key in table["columns"]}

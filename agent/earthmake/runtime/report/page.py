@@ -16,7 +16,7 @@ from ..core.notes import Level, Note, by_text
 from ..io.spreadsheet import as_csv
 from ..job import Job
 from . import provenance
-from .answer import answer_lines, are_whole, label_text, value_text, whereabouts
+from .answer import answer_lines, are_whole, label_text, telling_keys, value_text, whereabouts
 from .commentary import read_commentary, warnings_of
 from .findings import with_datasets
 from .methods import calls_behind, methods_paragraph
@@ -100,7 +100,7 @@ def _table(
         if row["name"] == entry["name"]:
             rows.append(row | {"at": at} if (at := whereabouts(row)) else row)
     read = [step["source"] for step in manifest["steps"] if step["name"] == entry["name"]]
-    return {
+    table = {
         "name": entry["name"],
         "title": fill(entry["template"], about),
         "item_titles": {item: fill(entry["template"], own) for item, own in details["fields"][entry["name"]].items()},
@@ -114,6 +114,7 @@ def _table(
         "columns": list(dict.fromkeys(key for row in rows for key in row["labels"])),
         "extras": [name for name in ("low", "p", "n", "at", "verdict") if any(name in row for row in rows)],
     }
+    return table | {"telling": telling_keys(table)}
 
 
 def _figures(images: list[str], drawn: list[dict[str, Any]]) -> list[dict[str, str]]:
