@@ -29,11 +29,17 @@ _NAMED_BY = {
 
 def title(query: Query, reverse: bool = False) -> str:
     """Say how the two cases are combined."""
-    assert query.versus
-    names, typed = _names(query), [case.typed.get(query.differs_in) for case in (query, query.versus)]
-    if names[0] == "the first" and all(typed) and typed[0] != typed[1]:
-        names = [f"{name} ({own})" for name, own in zip(names, typed, strict=True)]
+    names = _names(query)
     return _TITLES[query.contrast].format(*(reversed(names) if reverse else names))
+
+
+def _answer_title(query: Query) -> str:
+    """Say also what "the first" and "the second" are, since this line is read before theirs."""
+    assert query.versus
+    first, second = (case.typed.get(query.differs_in) for case in (query, query.versus))
+    if _names(query)[0] != "the first" or first == second or not (first and second):
+        return title(query)
+    return f"{title(query)} ({_TITLES[query.contrast].format(first, second)})"
 
 
 def _names(query: Query) -> list[str]:
@@ -67,7 +73,7 @@ def _contrast(plan: PlanBuilder, cases: list[Step]) -> Step:
     contrast, kinds = plan.asked.contrast, [plan.kinds(case) for case in cases]
     _check_comparable(plan, kinds)
     match = sorted(_varying(kinds[1]) - {"member"})
-    lead = plan.lead = plan.finding(contrast, _combined(contrast, cases, kinds, match), title(plan.asked))
+    lead = plan.lead = plan.finding(contrast, _combined(contrast, cases, kinds, match), _answer_title(plan.asked))
     plan.answer = [lead.name, *(case.name for case in cases if case.name in plan.findings)]
     if "dataset" in _varying(kinds[0]) and all("experiment" in item.keys for item in kinds[0]):
         _add_means(plan, [case for case, own in zip(cases, kinds, strict=True) if "dataset" in _varying(own)], match)
