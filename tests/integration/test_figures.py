@@ -75,14 +75,14 @@ steps:
 findings: {a: "", b: "", c: "", own: "", rate: "How fast {variable} rose in {season}"}
 """
     findings_of(plan, runs, out=Path("out").absolute())
-    titles = [line.partition(": ")[0] for line in Path("out/results/answer.txt").read_text().lower().splitlines()]
+    titles = [line.partition(":")[0] for line in Path("out/results/answer.txt").read_text().lower().splitlines()]
     scope = "(tropics, historical, jja, 2001-2009)"
-    assert titles[:7] == [
+    assert titles[:9] == [
         f"multi-model mean trend of near-surface air temperature {scope}",
         f"multi-model maximum trend of near-surface air temperature {scope}",
         f"multi-model median maximum near-surface air temperature {scope}",
-        f"own {scope}, a",
-        f"own {scope}, b",
-        "how fast near-surface air temperature rose in jja, a",
-        "how fast near-surface air temperature rose in jja, b",
+        *(f"own {scope}", "  a", "  b"),
+        "how fast near-surface air temperature rose in jja; in brackets, 95% confidence interval, allowing for "
+        "autocorrelation",
+        *("  a", "  b"),
     ]
