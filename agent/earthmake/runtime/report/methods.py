@@ -164,7 +164,7 @@ def _telling(call: Call, kinds: list[dict[str, Any]], manifest: Manifest) -> tup
         return f"apply our own function {call['text'].removeprefix('script ').partition('(')[0]}", ""
     if "title" in parameters:  # a figure
         return "", ""
-    first = re.split(r"(?<=[\w)`]{2})\. (?=[A-Z`])", manifest["operations"][name]["doc"])[0].removesuffix(".")
+    first = re.split(r"(?<=[\w)`]{2})\. (?=[A-Z`])|: |, (?:or|as) ", manifest["operations"][name]["doc"])[0].removesuffix(".")
     return (first[:1].lower() + first[1:]).replace("`", ""), ""
 
 
