@@ -17,6 +17,7 @@ _FREQUENCIES = {"mon": "monthly", "yr": "annual", "day": "daily", "hour": "sub-d
 _FREQUENCIES["climatology"] = "the mean seasonal cycle of"
 _WORDS = {"std": "standard deviation", "min": "minimum", "max": "maximum", "rmse": "root-mean-square error"}
 _WORDS |= {"centred_rmse": "centred root-mean-square error", "std_ratio": "ratio of standard deviations"}
+_END_OF_CLAUSE = r"(?<=[\w)`]{2})\. (?=[A-Z`])|: |, (?:or|as) "
 _SPACE = {"lat", "lon", "x", "y", "cell"}
 
 
@@ -164,7 +165,7 @@ def _telling(call: Call, kinds: list[dict[str, Any]], manifest: Manifest) -> tup
         return f"apply our own function {call['text'].removeprefix('script ').partition('(')[0]}", ""
     if "title" in parameters:  # a figure
         return "", ""
-    first = re.split(r"(?<=[\w)`]{2})\. (?=[A-Z`])|: |, (?:or|as) ", manifest["operations"][name]["doc"])[0].removesuffix(".")
+    first = re.split(_END_OF_CLAUSE, manifest["operations"][name]["doc"])[0].removesuffix(".")
     return (first[:1].lower() + first[1:]).replace("`", ""), ""
 
 
