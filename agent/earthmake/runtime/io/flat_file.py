@@ -54,13 +54,10 @@ class FlatFile:
         dims = {str(dim): self._dimension(str(dim), size, arrays) for dim, size in data.sizes.items()}
         own = [name for name in arrays if name in OWN]
         coords = {name: self._coordinate(name, arrays[name], data, dims) for name in arrays if name not in own}
-        for each in coords.keys() - {"lat", "lon"}:
-            if {"y", "x", "cell"} & set(arrays[each].dims):  # CF asks any variable on such a grid to name its places
-                places = [axis for axis in ("lat", "lon") if axis in coords and arrays[axis].dims == arrays[each].dims]
-                arrays[each].attrs |= _references({axis: coords[axis] for axis in places})
+        _name_places(coords, arrays)
+        shared = dict(coords)
 
-        words = [item.keys.get("variable") or data.attrs.get("variable") or "value"]
-        name = self._free_name(" ".join(words + [item.keys[key] for key in self._naming if key in item.keys]))
+        name = self._name_of(item)
         coords |= {each: self._free_name(f"{name}_{each}") for each in own}
         numbers = cf.numbers(data)
         numbers.attrs |= item.keys
@@ -68,12 +65,17 @@ class FlatFile:
             numbers.attrs["ancillary_variables"] = " ".join(coords[each] for each in own)
 
         for variable, array, source in [(name, numbers, data), *((coords[o], arrays[o], data[o]) for o in own)]:
-            within = [each for each in arrays if each not in own and set(arrays[each].dims) <= set(array.dims)]
-            array.attrs |= _references({each: coords[each] for each in within if coords[each] != dims.get(each)})
+            array.attrs |= _references(_auxiliary(array, shared, arrays, dims))
             target = self._define(variable, array, dims, source.variable, has_gaps=True)
             if grid := tuple(dims[dim] for dim in space_dims(source)):
                 self._grids.setdefault(grid, (data, []))[1].append(target)
         self.index["items"].append({"keys": dict(item.keys), "data": name, "coords": coords})
+
+    def _name_of(self, item: Item[xr.DataArray]) -> str:
+        """Name an item by its variable, and by the keys in which the items differ."""
+        variable = item.keys.get("variable") or item.data.attrs.get("variable") or "value"
+        labels = [item.keys[key] for key in self._naming if key in item.keys]
+        return self._free_name(" ".join([variable, *labels]))
 
     def _dimension(self, dim: str, size: int, arrays: dict[str, cf.Array]) -> str:
         defining = ("lat", "lon") if dim in ("y", "x", "cell") else (dim,)
@@ -155,6 +157,25 @@ def _with_coordinates_computed(data: xr.DataArray) -> xr.DataArray:
     """Compute the lazy coordinates that items may share, since they are compared."""
     lazy = {name: each for name, each in data.coords.variables.items() if each.chunks and name not in OWN}
     return data.assign_coords({name: each.compute(scheduler="synchronous") for name, each in lazy.items()})
+
+
+def _name_places(coords: Mapping[str, str], arrays: Mapping[str, cf.Array]) -> None:
+    """Let each coordinate on an irregular grid name its latitudes and longitudes, as CF asks."""
+    for each in coords.keys() - {"lat", "lon"}:
+        if {"y", "x", "cell"} & set(arrays[each].dims):
+            places = [axis for axis in ("lat", "lon") if axis in coords and arrays[axis].dims == arrays[each].dims]
+            arrays[each].attrs |= _references({axis: coords[axis] for axis in places})
+
+
+def _auxiliary(
+    array: cf.Array, coords: Mapping[str, str], arrays: Mapping[str, cf.Array], dims: Mapping[str, str]
+) -> dict[str, str]:
+    """Choose the coordinates that lie along an array's dimensions, and are not those dimensions' own."""
+    auxiliary = {}
+    for each, name in coords.items():
+        if set(arrays[each].dims) <= set(array.dims) and name != dims.get(each):
+            auxiliary[each] = name
+    return auxiliary
 
 
 def _references(auxiliary: dict[str, str]) -> dict[str, str]:
