@@ -2,7 +2,7 @@
 
 import re
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ..runtime.core.errors import Declined
@@ -26,7 +26,8 @@ FIELDS = {
 TERM_FIELDS = {"percent": "units", "yearly": "season", "all_models": "datasets"}
 MANNER = ("span", "since")  # terms that only tell how a period was written
 _CUES = {
-    "adding": ["add", "adding", "also", "too", "as well", "include", "including", "plus"],
+    "adding": ["add", "adding", "also", "include", "including", "plus"],
+    "added": ["too", "as well"],
     "only": ["only", "just", "alone", "use only", "using only"],
     "yearly": ["annual mean", "annual means", "yearly means", "annual averages"],
     "all_models": ["all models", "all the models", "every model", "all datasets"],
@@ -56,13 +57,14 @@ class Phrase:
 
     typed: str
     tokens: tuple[Token, ...]
+    is_added: bool = False  # to what the question names, and not put in its place
 
 
 @dataclass(frozen=True)
 class Change:
     new: list[Phrase]
     old: list[Token]  # what it says is to be replaced
-    cues: set[str]  # "adding", "only", and the fields that it calls by name
+    cues: set[str]  # "only", and the fields that it calls by name
 
 
 def field_of(token: Token) -> str:
@@ -79,23 +81,34 @@ def read_change(text: str, asked: Reading, lexicon: Lexicon) -> Change:
     lexicon = _with_cues(lexicon)
     new_words, old_words = _split(text, lexicon)
     new, old = lexicon.read(new_words), lexicon.read(old_words)
-    unknown, cues, phrases = new.unknown + old.unknown, set(), []
+    unknown, cues = new.unknown + old.unknown, set()
+    phrases: list[Phrase] = []
+    to_add = set()  # by their place among the phrases
     for _, group in groupby(new.tokens, key=lambda token: token.start):
         tokens = tuple(group)
         if tokens[0].kind == "term" and str(tokens[0].value).startswith("cue "):
-            cues.add(tokens[0].value.removeprefix("cue "))
+            cues.add(cue := tokens[0].value.removeprefix("cue "))
+            if cue in ("adding", "added"):
+                to_add.add(len(phrases) - (cue == "added"))
         elif all(field_of(token) or token.value in MANNER for token in tokens):
             phrases.append(Phrase(tokens[0].typed, tokens))
         elif not all(token in asked.tokens for token in tokens):
             unknown.append(tokens[0].typed)
     if unknown or not phrases:
-        quoted = joined(f'"{word}"' for word in dict.fromkeys(unknown or [text]))
-        raise NeedsModel(
-            "Without a model, a change gives another period, baseline, region, season, scenario, dataset or unit, "
-            f"and no word is ignored. That leaves no meaning for {quoted}."
-        )
+        raise _not_understood(unknown or [text])
     _check_named_fields(cues, phrases)
+    for place in to_add:
+        place = max(min(place, len(phrases) - 1), 0)
+        phrases[place] = replace(phrases[place], is_added=True)
     return Change(phrases, _replaced(old, asked), cues)
+
+
+def _not_understood(words: list[str]) -> NeedsModel:
+    quoted = joined(f'"{word}"' for word in dict.fromkeys(words))
+    return NeedsModel(
+        "Without a model, a change gives another period, baseline, region, season, scenario, dataset or unit, "
+        f"and no word is ignored. That leaves no meaning for {quoted}."
+    )
 
 
 def _with_cues(lexicon: Lexicon) -> Lexicon:
@@ -139,5 +152,5 @@ def _check_named_fields(cues: set[str], phrases: list[Phrase]) -> None:
     kinds = {token.kind for phrase in phrases for token in phrase.tokens}
     if kinds & {"term", "surface", "per"}:  # "percent" is a unit, and "land" a region
         return
-    if absent := cues - kinds - {"adding", "only"}:
+    if absent := cues - kinds - {"adding", "added", "only"}:
         raise NeedsModel(f"The change speaks of the {min(absent)}, and names none.")

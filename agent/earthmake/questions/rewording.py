@@ -93,22 +93,35 @@ def _value(phrase: Phrase) -> Token:
 
 
 def _field_meant(phrase: Phrase, question: Question, change: Change) -> str:
-    """Decide whether years are the period or the baseline, and whether a dataset is the subject or the reference."""
     token = _value(phrase)
     field = field_of(token)
     quoted = [old for old in change.old if old.kind == token.kind]
     if quoted and not token.role:
         return question.field_of(quoted[0])
+    if field == "period":
+        _check_not_baseline(phrase, question, change)
+    if field == "datasets" and token.value in question.observed and question.query.reference:
+        return _subject_or_reference(phrase, question)
+    return field
+
+
+def _check_not_baseline(phrase: Phrase, question: Question, change: Change) -> None:
+    """Decline years that could as well be meant for the baseline."""
     is_said = "period" in change.cues or any(field_of(_value(other)) == "baseline" for other in change.new)
     baseline = question.query.baseline or question.defaults.get("baseline")
-    if field == "period" and baseline and not is_said and not _is_no_baseline(token.value, baseline, question):
+    if baseline and not is_said and not _is_no_baseline(_value(phrase).value, baseline, question):
         raise _ambiguous(phrase, [f"use {phrase.typed} as the period", f"use {phrase.typed} as the baseline"])
-    if field == "datasets" and token.value in question.observed and question.query.reference:
-        subjects = [name for name in question.query.datasets if name in question.observed]
-        if subjects and "adding" not in change.cues:
-            raise _ambiguous(phrase, [f"use {phrase.typed} instead of {name}" for name in subjects[:1]], "reference")
-        return field if subjects else "reference"
-    return field
+
+
+def _subject_or_reference(phrase: Phrase, question: Question) -> str:
+    """Take observations as the new reference, unless observations are also what is compared with it."""
+    subjects = [name for name in question.query.datasets if name in question.observed]
+    if not subjects:
+        return "reference"
+    if not phrase.is_added:
+        choices = [f"use {phrase.typed} instead of {name}" for name in subjects]
+        raise _ambiguous(phrase, [*choices, f"use {phrase.typed} as the reference"])
+    return "datasets"
 
 
 def _is_no_baseline(years: str, baseline: str, question: Question) -> bool:
@@ -126,9 +139,7 @@ def _is_no_baseline(years: str, baseline: str, question: Question) -> bool:
     return is_later and (is_alike or int(last) - int(first) < 9)
 
 
-def _ambiguous(phrase: Phrase, choices: list[str], field: str = "") -> Declined:
-    if field:
-        choices = [*choices, f"use {phrase.typed} as the {field}"]
+def _ambiguous(phrase: Phrase, choices: list[str]) -> Declined:
     listed = "".join(f'\n  "{choice}"' for choice in choices)
     return Declined(f'"{phrase.typed}" could replace more than one thing. Say which:{listed}')
 
@@ -136,13 +147,13 @@ def _ambiguous(phrase: Phrase, choices: list[str], field: str = "") -> Declined:
 def _with_field(question: Question, field: str, phrases: list[Phrase], change: Change) -> Question:
     if len(phrases) > 1 and field not in PLURAL and len(phrases) != len(question.values(field)):
         raise NeedsModel(f"The change gives the {field} {len(phrases)} values: {joined(p.typed for p in phrases)}.")
-    is_added = field == "excluded" or ("adding" in change.cues and field in PLURAL and not change.old)
-    old = [] if is_added else _to_replace(question, field, phrases, change)
-    beside = question.saying(field) if is_added else []
-    if is_added and field != "excluded" and not beside:
-        raise NeedsModel(f"The question names no {field}, so there are none to add to. Name all that are wanted.")
-    if "adding" in change.cues and field not in PLURAL and old and len(change.new) == len(phrases):
-        raise NeedsModel(f"A second {field} makes another question.")
+    old, beside = [], []
+    if field == "excluded":
+        beside = question.saying(field)
+    elif any(phrase.is_added for phrase in phrases):
+        beside = _to_add_to(question, field)
+    else:
+        old = _to_replace(question, field, phrases, change)
     new = [token for phrase in phrases for token in phrase.tokens if token.value not in _DEFAULTS]
     text = _rewritten(question, field, phrases if new else [], old, beside)
     revised = question.reworded(text)
@@ -151,28 +162,42 @@ def _with_field(question: Question, field: str, phrases: list[Phrase], change: C
     return revised
 
 
+def _to_add_to(question: Question, field: str) -> list[Token]:
+    if field not in PLURAL:
+        raise NeedsModel(f"A second {field} makes another question.")
+    if not question.saying(field):
+        raise NeedsModel(f"The question names no {field}, so there are none to add to. Name all that are wanted.")
+    return question.saying(field)
+
+
 def _to_replace(question: Question, field: str, phrases: list[Phrase], change: Change) -> list[Token]:
     """Find the words that give way. Where a field has several values, the change must say which."""
-    fields = {field, *(field_of(token) for token in phrases[0].tokens if token.kind in ("per", "units"))}
+    said, values = _replaceable(question, field, phrases[0])
+    quoted = [token for token in change.old if token in said]
+    if field == "surface":  # "land instead of the Arctic"
+        said += [token for token in change.old if token.kind == "region"]
+    can_be_alone = field in PLURAL and not question.query.versus
+    if len(values) > 1 and quoted:
+        return quoted
+    if len(values) < 2 or len(phrases) > 1 or _value(phrases[0]).value in _DEFAULTS:
+        return said
+    if can_be_alone and "only" in change.cues:
+        return said
+    raise _which_of(said, phrases[0], can_be_alone)
+
+
+def _replaceable(question: Question, field: str, phrase: Phrase) -> tuple[list[Token], list[Any]]:
+    """List the question's tokens that a phrase could replace, and the different values that they stand for."""
+    fields = {field, *(field_of(token) for token in phrase.tokens if token.kind in ("per", "units"))}
     if field == "region":
         fields.add("surface")
     said, values = question.saying(*fields), question.values(field)
-    if field == "experiments" and is_scenario(_value(phrases[0]).value) and any(map(is_scenario, values)):
+    if field == "experiments" and is_scenario(_value(phrase).value) and any(map(is_scenario, values)):
         values = list(filter(is_scenario, values))  # the historical run before them stays
         said = [token for token in said if token.value in values]
-    if any(value in question.observed for value in values if isinstance(value, str)):
+    if field == "datasets" and set(values) & set(question.observed) - {OBSERVATIONS}:
         values = [value for value in values if value != OBSERVATIONS]  # as in "observed temperature in HadCRUT5"
-    quoted = [token for token in change.old if question.field_of(token) in {*fields, "region"} - {""}]
-    quoted = [token for token in quoted if token in said or field == "surface"]
-    if len(values) < 2:
-        return said + [token for token in quoted if token not in said]
-    if quoted:
-        return quoted
-    if len(phrases) > 1 or (field in PLURAL and not question.query.versus and change.cues & {"only"}):
-        return said
-    if _value(phrases[0]).value in _DEFAULTS:
-        return said
-    raise _which_of(said, phrases[0], can_be_alone=field in PLURAL and not question.query.versus)
+    return said, values
 
 
 def _which_of(said: list[Token], phrase: Phrase, can_be_alone: bool) -> Declined:

@@ -66,6 +66,13 @@ def edit(bundle, old, new):
         (WARMING, "use degF", "?", " in degF?"),
         (WARMING, "use ssp126 and mid-century", "2081-2100 under SSP5-8.5", "mid-century under ssp126"),
         (TREND, "use BB rather than AA", "AA", "BB"),
+        (TREND, "use BB too", "AA", "AA and BB"),
+        (
+            f"{WARMING} Use AA.",
+            "add SSP1-2.6, and use BB",
+            "8.5 relative to 1995-2014? Use AA",
+            "8.5 and SSP1-2.6 relative to 1995-2014? Use BB",
+        ),
         (TREND, "use 1970-2000", "1980 to 2014", "1970 to 2000"),
         (TREND, "per century", "decade", "century"),
         (TREND, "use JJA", "annual", "JJA"),
@@ -171,6 +178,14 @@ def test_exclusions_outlast_a_revision(data):
     compile_plan(bundle / "plan.yaml", bundle, exclude=["AA:r1i1p1f1"])
     revise(bundle, "use 2041-2060 instead", plan_only=True)
     assert plan(bundle)["data"]["runs"]["exclude"] == {"BB": "it drifts", "AA:r1i1p1f1": "excluded by the plan"}
+
+
+def test_what_the_flags_said_of_the_data_still_holds():
+    Path("station.csv").write_text("year,reading\n" + "".join(f"{year},{year / 100}\n" for year in range(1950, 2021)))
+    stated = {"variable": ["reading=tas"], "units": ["degC"]}
+    bundle = asked("What is the mean temperature in 1951-1959?", Path("station.csv"), stated=stated)
+    revise(bundle, "use 2001-2009", plan_only=True)
+    assert pick(run_here(bundle), "mean")["value"] == pytest.approx(20.05, abs=1e-3)
 
 
 def test_a_bundle_of_the_release_is_read_again():

@@ -22,16 +22,7 @@ Table = dict[str, Any]
 
 def answer_lines(table: Table) -> list[str]:
     """Put a finding into lines: one for each number, or for each range of many. Those under one title are indented."""
-    rows, keys = table["rows"], telling_keys(table)
-    groups, rest = [[row] for row in rows], keys
-    if len(rows) > LINE_LIMIT:
-        keys, rest = [key for key in APART if key in keys], [key for key in keys if key not in APART]
-        if "dataset" in rest and "member" in rest:
-            rest.remove("member")
-        by_name: dict[str, list[Row]] = {}
-        for row in rows:
-            by_name.setdefault(_which(row, keys, table), []).append(row)
-        groups = list(by_name.values())
+    groups, keys, rest = _grouped(table)
     titles = [_title(group, table) for group in groups]
     is_list = len(groups) > 1 and len(set(titles)) == 1
     lines = []
@@ -44,6 +35,20 @@ def answer_lines(table: Table) -> list[str]:
         lead = f"  {which}" if is_list else ", ".join(filter(None, (title, which)))
         lines.append(f"{lead}: {amount}.")
     return lines
+
+
+def _grouped(table: Table) -> tuple[list[list[Row]], list[str], list[str]]:
+    """Give the rows of each line, the keys that tell the lines apart, and those that tell a line's rows apart."""
+    rows, keys = table["rows"], telling_keys(table)
+    if len(rows) <= LINE_LIMIT:
+        return [[row] for row in rows], keys, []
+    apart, rest = [key for key in APART if key in keys], [key for key in keys if key not in APART]
+    if "dataset" in rest and "member" in rest:
+        rest.remove("member")
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(_which(row, apart, table), []).append(row)
+    return list(groups.values()), apart, rest
 
 
 def label_text(label: Any, key: str, level_units: str) -> str:

@@ -12,7 +12,9 @@ from ..core.periods import FULL_MONTH_NAMES, MONTH_NAMES, Period
 from ..geo import regions
 from .references import Bibliography, describing
 
-Manifest = Step = Call = dict[str, Any]
+Manifest = dict[str, Any]
+Step = dict[str, Any]
+Call = dict[str, Any]
 _FREQUENCIES = {"mon": "monthly", "yr": "annual", "day": "daily", "hour": "sub-daily", "season": "seasonal"}
 _FREQUENCIES["climatology"] = "the mean seasonal cycle of"
 _WORDS = {"std": "standard deviation", "min": "minimum", "max": "maximum", "rmse": "root-mean-square error"}
@@ -58,7 +60,8 @@ def upstream(manifest: Manifest, names: list[str]) -> list[str]:
 
 def calls_behind(manifest: Manifest, name: str) -> list[Call]:
     """List the calls that lead from the data to a step, along their first inputs."""
-    steps, calls = {step["name"]: step for step in manifest["steps"]}, []
+    steps = {step["name"]: step for step in manifest["steps"]}
+    calls: list[Call] = []
     while name in steps:
         calls, name = [*steps[name]["calls"], *calls], steps[name]["source"]
     return calls
