@@ -9,6 +9,8 @@ import xarray as xr
 from ..core import units
 from ..core.align import in_units
 from ..core.errors import Declined, listing
+from ..core.figure_options import check_limits as check_limits
+from ..core.figure_options import inches as inches
 from ..core.kinds import Kind
 from ..core.labels import (
     capitalised,
