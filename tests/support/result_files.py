@@ -62,6 +62,7 @@ KINDS = {
     "depths": lambda: [_on_levels(climate(), "m").transpose("lon", "level", "time", "lat")],
     "zonal mean": lambda: [ops.zonal_mean(climate())],
     "labels": lambda: [ops.time_mean(climate()).expand_dims(term=np.array(["net", "Niño"]), rank=[2, 3, 1])],
+    "heights": lambda: [xr.DataArray([1.0, 2], {"height": ("height", [2, 10], {"units": "m"})}, attrs={"units": "K"})],
     "curvilinear": lambda: [_irregular("y", "x")],
     "unstructured": lambda: [_irregular("cell")],
     "wrf": lambda: [_wrf()],

@@ -47,5 +47,9 @@ def test_an_own_rule_runs_survives_an_edit_and_is_passed_on():
     earthmake("unpack", "bundle.zip", "--out", "copy", "--data", "data")
     assert Path("copy/rules/table.smk").read_text() == RULES
     assert last_anomaly("copy") == pytest.approx(5)
-    for flags in ([], ["--reduced"]):
-        assert "rules/table.smk" in earthmake("verify", "copy", *flags).stdout
+    assert "rules/table.smk" in earthmake("verify", "copy").stdout
+
+    Path("copy/rules/table.smk").write_text(RULES + "# edited\n")
+    said = earthmake("verify", "copy", "--reduced", status=1).stdout
+    assert "rules/table.smk is not as it was" in said
+    assert said.endswith("earthmake record copy\n")

@@ -47,6 +47,7 @@ class Verification:
     bundle: Path
     checks: dict[str, list[str]] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    remedy: str = ""
 
     @property
     def passed(self) -> bool:
@@ -134,6 +135,8 @@ def verify(
     else:
         _compare_fields(original, clean, from_raw, result)
     _compare_findings(original, clean, noisy, result)
+    if original.record and not result.passed and result.checks.get("results/findings.json") == []:
+        result.remedy = f"The present findings are reproduced. If the change is meant: earthmake record {bundle}"
     shutil.rmtree(clean)
     return result
 

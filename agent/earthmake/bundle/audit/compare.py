@@ -82,7 +82,8 @@ def _change_of_finding(
     for field, slack in slacks.items():
         if not _close(was.get(field), now.get(field), allowed, slack):
             what = "" if field == "value" else f"{field} "
-            return f"{what}{_shown(was.get(field))} -> {_shown(now.get(field))} {now['units']}"
+            units = "" if field == "n" else f" {now['units']}"
+            return f"{what}{_shown(was.get(field))} -> {_shown(now.get(field))}{units}"
     return ""
 
 

@@ -44,6 +44,8 @@ def _verify(args: argparse.Namespace) -> int:
                 **({"Not checked": list(result.skipped.values())} if result.skipped else {}),
             }
         )
+        if result.remedy:
+            print(result.remedy)
     if args.junit:
         write_junit(args.junit, results)
     return 2 if declined else int(not all(result.passed for result in results))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import cftime
@@ -34,6 +35,11 @@ KNOWN: dict[str, dict[str, Any]] = {
     "too_short": {"long_name": "1 where the record is too short for a mean", "units": "1"},
     "at_lat": {"long_name": "latitude at which it lies", "units": "degree"},
     "at_lon": {"long_name": "longitude at which it lies", "units": "degree"},
+}
+VERTICAL = {  # standard names, by a coordinate's name and units; all but `level` are a script's
+    **dict.fromkeys(product(("level", "pressure"), ("hPa", "Pa")), "air_pressure"),
+    **dict.fromkeys(product(("level", "depth"), ("m",)), "depth"),
+    **dict.fromkeys(product(("height",), ("m", "km")), "height"),
 }
 AXES = {"time": "T", "level": "Z", "lat": "Y", "lon": "X"}
 
@@ -105,11 +111,10 @@ def _attributes(name: str, variable: xr.Variable, data: xr.DataArray) -> dict[st
     if variable.dtype.kind in "UT":
         return attrs
     attrs |= _units((data if name in IN_UNITS_OF_VALUE else variable).attrs.get("units")) | KNOWN.get(name, {})
-    if name == "level" and attrs.get("units") == "hPa":
-        attrs |= {"standard_name": "air_pressure", "positive": "down"}
-    elif name == "level" and attrs.get("units") == "m":
-        is_height = variable.attrs.get("positive") == "up"
-        attrs |= {"standard_name": "altitude" if is_height else "depth", "positive": "up" if is_height else "down"}
+    if standard := VERTICAL.get((name, attrs.get("units", ""))):
+        if standard == "depth" and variable.attrs.get("positive") == "up":
+            standard = "altitude"
+        attrs |= {"standard_name": standard, "positive": "up" if standard in ("altitude", "height") else "down"}
     if name in AXES and variable.dims == (name,) and "standard_name" in attrs:
         attrs["axis"] = AXES[name]
     return attrs

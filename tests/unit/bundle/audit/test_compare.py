@@ -32,6 +32,11 @@ def test_what_counts_as_a_difference(now, said):
     assert not compare_findings([ROW], [ROW | {"value": 1 + 1e-8}], Tolerances())
 
 
+def test_a_count_has_no_units():
+    (moved,) = compare_findings([ROW | {"n": 3}], [ROW | {"n": 4}], Tolerances())
+    assert moved.text == "n 3 -> 4"
+
+
 def test_a_wrf_rerun_is_judged_against_the_spread_over_seeds():
     def seeds(*values):
         return [ROW | {"value": value, "labels": {"member": str(n)}} for n, value in enumerate(values)]
