@@ -71,7 +71,9 @@ def _draw(operation: Operation, data: Labelled, ax: Any = None, **parameters: An
     ax = _with_projection(ax or pyplot.gca(), panel.projection)
     panel.draw_on(ax)
     if panel.scale:
-        ax.figure.colorbar(ScalarMappable(**panel.scale.style), ax=ax, location="bottom", label=panel.scale.label)
+        colours = ScalarMappable(**panel.scale.style)
+        # Without `panchor`, the axes would move down to the bar, out of line with those beside them.
+        ax.figure.colorbar(colours, ax=ax, location="bottom", label=panel.scale.label, panchor=False)
     if parameters.get("title"):
         ax.set_title(parameters["title"])
     return ax

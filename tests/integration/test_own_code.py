@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
+import earthmake
 from earthmake.commands.compile import compile_plan
 from earthmake.runtime.core.errors import Declined
 from support.fields import write_run
@@ -190,6 +191,7 @@ def test_our_figures_are_drawn_on_given_axes_and_the_bundle_carries_them():
     run(FIGURES, "figures:\n  two: [from: yearly, script: {file: mine.py, function: ours}]")
     carried = json.loads(Path("out/scripts/imports.json").read_text())["draw_two"]
     assert "scripts/packages/earthmake/draw.py" in carried
+    assert not json.loads(Path("out/manifest.json").read_text())["question_is_outdated"]
 
 
 @pytest.mark.parametrize(
@@ -263,4 +265,5 @@ def test_the_example_partition_agrees_with_a_separate_computation(shared):
         pick(found, "share_in_2090", source=name)["value"] for name in ("Model", "Scenario", "Internal variability")
     ]
     assert shares == pytest.approx(separate_partition(shared / "scenarios"), rel=1e-4)
+    assert earthmake.load("out", "share").sel(source="Model", time="2090").item() == pytest.approx(shares[0])
     assert share_of((0, 0x9E / 255, 0x73 / 255), "uncertainty") > 0.1

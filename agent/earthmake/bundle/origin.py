@@ -152,7 +152,7 @@ def _outputs(manifest: Manifest) -> list[str]:
 
 
 def _is_figure(call: dict[str, Any]) -> bool:
-    return call["operation"] != "script" and "title" in call["parameters"]
+    return "draws" in call if call["operation"] == "script" else "title" in call["parameters"]
 
 
 def _facts(manifest: Manifest, output: str) -> list[str]:

@@ -164,6 +164,8 @@ def _call(node: Node) -> dict[str, Any]:
     name = f"script {node.script.function}" if node.script else node.operation
     given = ", ".join([*key_filter(node), *arguments(node)])
     code: dict[str, Any] = {"code": digest(node.script.code)[:12]} if node.script and node.script.code else {}
+    if node.script and node.form == "figure":
+        code["draws"] = True
     return code | {
         "operation": node.operation,
         "text": f"{name}({given})" if given else name,
