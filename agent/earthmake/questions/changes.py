@@ -5,10 +5,9 @@ from copy import copy
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from ..runtime.core.errors import Declined
+from ..runtime.core.errors import Declined, joined
 from .lexicon import Lexicon, meaning
 from .tokens import Reading, Token
-from .wording import joined
 
 # The field that each kind of token fills. A period may also be a baseline, and a dataset a reference or an exclusion.
 FIELDS = {

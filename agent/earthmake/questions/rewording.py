@@ -10,13 +10,13 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from ..runtime.core.errors import Declined
+from ..runtime.core.errors import Declined, joined
 from .changes import MANNER, Change, NeedsModel, Phrase, field_of
 from .lexicon import MODELS, Lexicon
 from .quantities import quantity
 from .query import OBSERVATIONS, PLURAL, Query, is_scenario, length_in_years
 from .tokens import Reading, Token, normalise
-from .wording import joined, period_words, place_words
+from .wording import period_words, place_words
 
 Span = tuple[int, int]
 _PREPOSITION = r"(?:in|over|for|during|across|at|by|since|from|between|after|before|until|up to)\b"

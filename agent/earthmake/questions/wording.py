@@ -3,16 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ..runtime.core.errors import joined
 from ..runtime.geo import regions
 from .places import is_point
 from .quantities import quantity
 from .query import Query
-
-
-def joined(names: Iterable[object]) -> str:
-    """Write "A, B and C"."""
-    *others, last = map(str, names)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def period_words(period: str) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ..catalog import Catalog
 from ..questions.query import Query
-from ..questions.wording import describe, joined, period_words
-from ..runtime.core.errors import Declined
+from ..questions.wording import describe, period_words
+from ..runtime.core.errors import Declined, joined
 from ..runtime.geo import regions
 from . import contrasts, summaries
 from .builder import PlanBuilder

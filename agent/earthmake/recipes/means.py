@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..questions.wording import joined, period_words
-from ..runtime.core.errors import Declined
+from ..questions.wording import period_words
+from ..runtime.core.errors import Declined, joined
 from ..runtime.core.periods import YEAR, season_months
 from ..runtime.geo import regions
 from .builder import PlanBuilder

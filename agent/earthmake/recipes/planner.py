@@ -14,9 +14,8 @@ from ..questions.lexicon import Lexicon, Topic, Vocabulary, topics, vocabulary
 from ..questions.quantities import quantity
 from ..questions.query import Query
 from ..questions.tokens import words
-from ..questions.wording import joined
 from ..runtime.core import variables
-from ..runtime.core.errors import Declined, nearest
+from ..runtime.core.errors import Declined, joined, nearest
 from .declare import Recipe, recipes
 from .fitting import Unused, fit
 

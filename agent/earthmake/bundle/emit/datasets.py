@@ -2,6 +2,7 @@
 
 from ...plan import CheckedPlan
 from ...plan.graph import Node
+from ...runtime.core.errors import joined
 from ...runtime.core.labels import display_name
 
 NAMED_LIMIT = 8
@@ -18,7 +19,7 @@ def data_in_words(figure: Node, checked: CheckedPlan) -> str:
         groups.setdefault(tuple(filter(None, own)), []).append(display_name(dataset))
     parts = []
     for shared, datasets in sorted(groups.items(), key=lambda group: -len(group[1])):
-        names = _listed(datasets) if len(datasets) <= NAMED_LIMIT else f"{len(datasets)} datasets"
+        names = joined(datasets) if len(datasets) <= NAMED_LIMIT else f"{len(datasets)} datasets"
         runs = ", ".join(name if name == "historical" else display_name(name) for name in shared)
         parts.append(f"{names} ({runs})" if runs else names)
     return "; ".join(parts)
@@ -53,7 +54,3 @@ def _runs_of_items(node: Node, checked: CheckedPlan, known: dict[str, Runs]) -> 
 def _second_inputs(node: Node) -> list[str]:
     """List the steps whose numbers enter, which those that only give a mask do not."""
     return [] if node.operation == "mask_like" else list(node.partners.values())
-
-
-def _listed(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

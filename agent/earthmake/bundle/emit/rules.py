@@ -12,6 +12,7 @@ import jinja2
 from ...plan import CheckedPlan
 from ...plan.graph import Node
 from ...plan.operations import operations
+from ...runtime.core.errors import joined
 from .jobs import Job
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -81,8 +82,7 @@ def _explained(node: Node) -> str:
 
 
 def _joined(names: list[str]) -> str:
-    *others, last = [f"`{name}`" for name in names]
-    return f"{', '.join(others)} and {last}" if others else last
+    return joined(f"`{name}`" for name in names)
 
 
 def _wrapped(text: str, indent: str = "") -> list[str]:

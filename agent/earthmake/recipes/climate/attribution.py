@@ -1,5 +1,4 @@
-from ...questions.wording import joined
-from ...runtime.core.errors import Declined
+from ...runtime.core.errors import Declined, joined
 from .. import PlanBuilder, Query, recipe
 from ..indices import beside, index_series, lacking, models_with
 

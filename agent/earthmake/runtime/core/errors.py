@@ -19,6 +19,12 @@ def listing(names: Iterable[object], limit: int = 12) -> str:
     return ", ".join(every[:limit]) + rest
 
 
+def joined(names: Iterable[object]) -> str:
+    """Write "A, B and C"."""
+    *others, last = map(str, names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def nearest(name: str, valid: Iterable[str]) -> list[str]:
     """The valid names that a misspelt or shortened one may have meant."""
     by_lower = {choice.lower(): choice for choice in valid}

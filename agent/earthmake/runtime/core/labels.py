@@ -8,6 +8,7 @@ from typing import Any
 import xarray as xr
 
 from .align import common_place
+from .errors import joined
 from .kinds import Kind, kind_of
 from .periods import Period
 from .value import Item
@@ -77,9 +78,7 @@ def names_in_words(names: Iterable[str], plural: str = "quantities") -> str:
     distinct = list(dict.fromkeys(filter(None, names)))
     if len(distinct) > NAME_LIMIT:
         return f"{len(distinct)} {plural}"
-    if len(distinct) > 1:
-        return f"{', '.join(distinct[:-1])} and {distinct[-1]}"
-    return "".join(distinct)
+    return joined(distinct) if distinct else ""
 
 
 def period_in_words(period: Period) -> str:

@@ -117,7 +117,7 @@ def season_months(season: str) -> tuple[int, ...]:
     """The months of 'DJF', 'JJAS', 'Sep', 'September' or 'Nov-Mar', in the order in which they pass."""
     name = season.strip().lower()
     first, _, last = name.partition("-")
-    start, end = _month(first), _month(last or first)
+    start, end = month_named(first), month_named(last or first)
     if start and end:
         count = (end - start) % 12 + 1
     elif 2 <= len(name) <= 12 and (found := ("jfmamjjasond" * 2).find(name)) >= 0:
@@ -127,7 +127,8 @@ def season_months(season: str) -> tuple[int, ...]:
     return tuple((start - 1 + step) % 12 + 1 for step in range(count))
 
 
-def _month(name: str) -> int:
+def month_named(name: str) -> int:
+    """Give the number of a month from three or more of its first letters in lower case, or else 0."""
     return next((n for n, full in enumerate(FULL_MONTH_NAMES, 1) if len(name) >= 3 and full.startswith(name)), 0)
 
 

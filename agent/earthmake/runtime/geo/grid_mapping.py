@@ -1,5 +1,8 @@
 """A grid's map projection in the terms of the CF conventions, with the cells' places in it.
 
+An item's attribute `projection` holds it as JSON: MAP_PROJ is its kind (0 for an idealised run), TRUELAT1 and TRUELAT2
+its standard parallels, STAND_LON and MOAD_CEN_LAT its origin, and POLE_LAT and POLE_LON the pole of a rotated grid.
+
 The formulas are those for the sphere in Snyder (1987), Map projections: a working manual. The environment that writes
 most files has no PROJ.
 """
@@ -11,7 +14,8 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .projection import LAMBERT, MERCATOR, POLAR, RADIUS
+RADIUS = 6_370_000.0  # of the model's sphere, on which its latitudes are used as they are
+LAMBERT, POLAR, MERCATOR, LAT_LON = 1, 2, 3, 6
 
 
 @dataclass(frozen=True)

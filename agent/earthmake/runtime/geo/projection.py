@@ -1,8 +1,4 @@
-"""The map projection of a regional model's grid, and a map's frame in it.
-
-An item's attribute `projection` holds it as JSON: MAP_PROJ is its kind (0 for an idealised run), TRUELAT1 and TRUELAT2
-its standard parallels, STAND_LON and MOAD_CEN_LAT its origin, and POLE_LAT and POLE_LON the pole of a rotated grid.
-"""
+"""The map projection of a regional model's grid as Cartopy's, and a map's frame in it."""
 
 import json
 from typing import Any
@@ -11,9 +7,7 @@ import numpy as np
 import xarray as xr
 
 from ..core.errors import Declined
-
-RADIUS = 6_370_000.0  # of the model's sphere, on which its latitudes are used as they are
-LAMBERT, POLAR, MERCATOR, LAT_LON = 1, 2, 3, 6
+from .grid_mapping import LAMBERT, LAT_LON, MERCATOR, POLAR, RADIUS
 
 
 def projection_of(data: xr.DataArray) -> Any:

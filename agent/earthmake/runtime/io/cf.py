@@ -9,6 +9,7 @@ import cftime
 import numpy as np
 import xarray as xr
 
+from ..core.align import IN_OWN_UNITS
 from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.timeaxis import date_like
@@ -19,7 +20,6 @@ TIME_UNITS = "seconds since 1850-01-01"
 DAY = 86_400
 EDGES = {"lat": ["south", "north"], "lon": ["west", "east"], "level": ["level_top", "level_bottom"]}
 SHOWN = ("variable", "frequency", "season", "period", "baseline", "region", "interval")  # of an item's attributes
-IN_UNITS_OF_VALUE = ("low", "high", "red_noise", "red_noise_limit")
 KNOWN: dict[str, dict[str, Any]] = {
     "time": {"standard_name": "time"},
     "month": {"long_name": "month of the year"},
@@ -110,7 +110,7 @@ def _attributes(name: str, variable: xr.Variable, data: xr.DataArray) -> dict[st
     attrs = {"long_name": variable.attrs.get("long_name") or name.replace("_", " ")}
     if variable.dtype.kind in "UT":
         return attrs
-    attrs |= _units((data if name in IN_UNITS_OF_VALUE else variable).attrs.get("units")) | KNOWN.get(name, {})
+    attrs |= _units((data if name in IN_OWN_UNITS else variable).attrs.get("units")) | KNOWN.get(name, {})
     if standard := VERTICAL.get((name, attrs.get("units", ""))):
         if standard == "depth" and variable.attrs.get("positive") == "up":
             standard = "altitude"

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...runtime.core import units
 from ...runtime.core.errors import Declined
-from ...runtime.geo.projection import RADIUS
+from ...runtime.geo.grid_mapping import RADIUS
 from .schema import Area, Domain, Projection
 
 DEGREE = RADIUS * math.pi / 180

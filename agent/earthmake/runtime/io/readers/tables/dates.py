@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ....core.errors import Declined
-from ....core.periods import FULL_MONTH_NAMES
+from ....core.periods import month_named
 from .cells import Column, Moments
 
 YEAR, MONTH, DAY, HOUR, MINUTE = 10**8, 10**6, 10**4, 10**2, 1
@@ -51,10 +51,7 @@ def month_number(text: str) -> int:
         return int(name) if float(name) <= 12 else 0
     if is_season(name):
         return _INITIALS.find(name) + 1
-    for number, full in enumerate(FULL_MONTH_NAMES, 1):
-        if len(name) >= 3 and full.startswith(name):
-            return number
-    return _FOREIGN.get(name, 0)
+    return month_named(name) or _FOREIGN.get(name, 0)
 
 
 def looks_like_date(cell: str) -> bool:
