@@ -9,6 +9,7 @@ import cftime
 import numpy as np
 import xarray as xr
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from earthmake.runtime.core.value import Item, Value
@@ -43,7 +44,7 @@ def numbers(values, **attrs):
 def series(values, frequency="yr", start=(2000, 7, 1), step=timedelta(365), **attrs):
     times = [cftime.DatetimeNoLeap(*start) + place * step for place in range(len(values))]
     attrs = number(0, frequency=frequency, **attrs).attrs
-    return xr.DataArray(np.array(values, float), coords={"time": times}, attrs=attrs)
+    return xr.DataArray(np.array(values, float), coords={"time": times, "days": ("time", [step / timedelta(1)] * len(times))}, dims="time", attrs=attrs)
 
 
 @cache
@@ -139,7 +140,7 @@ FIGURES = {
 def faults_of_text(figure, monkeypatch):
     """Draw a figure, and list the texts that leave the page, overlap each other, or reach into another panel."""
     texts = {}
-    for text in figure.findobj(lambda artist: hasattr(artist, "get_text")):
+    for text in figure.findobj(Text):
         monkeypatch.setattr(text, "draw", _recording(text, texts))
     figure.canvas.draw()
     assert texts

@@ -147,7 +147,7 @@ def table(
         ".csv": lambda panel, _: grid.as_csv(panel.renamed),
     }
     draw = partial(_draw_table, grid=grid, digits=digits)
-    panel = Panel(draw, list(grid.cells.values()), "", 0, (len(grid.rows) + 3) * ROW_HEIGHT * 1.1, takes_labels=True)
+    panel = Panel(draw, list(grid.cells.values()), "", 0, (len(grid.rows) + 4) * ROW_HEIGHT * 1.1, takes_labels=True)
     return Drawing([panel], title, width, texts=texts)
 
 
@@ -167,7 +167,7 @@ def _draw_table(axes: Any, grid: ScoreGrid, digits: int, renamed: Any) -> None:
         for place, text in zip(places, row, strict=True):
             anchor = {"ha": "right" if place else "left", "va": "center" if number else "bottom"}
             axes.text(place, number if number else 0.2, text, size=size, in_layout=False, **anchor)
-    top = -0.1 - 0.9 * max(len(text.splitlines()) for text in headings)
+    top = -0.1 - 1.05 * max(len(text.splitlines()) for text in headings)
     axes.hlines([top, 0.4, len(rows) + 0.6], 0, 1, colors=[style.ink()], linewidths=style.rule(), clip_on=False)
     axes.set(xlim=(0, 1), ylim=(len(rows) + 0.6, top))
     axes.set_axis_off()

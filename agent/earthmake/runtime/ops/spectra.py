@@ -17,6 +17,7 @@ from ..plot import drawing, style
 from ..plot.drawing import Limits, Title, Width
 from ..plot.layout import Drawing, Panel
 from ..plot.scales import Scale
+from ..plot.time_ticks import TimeAxis
 
 
 def _spectrum(value: Value[Kind], reference: Value[Kind] | None, limits: Any, width: str) -> None:
@@ -105,5 +106,6 @@ def _in_time(axes: Any, data: xr.DataArray, **colouring: Any) -> None:
     cone = np.clip(data["cone"].values, periods[0], periods[-1])
     axes.fill_between(years, cone, periods[-1], label="Cone of influence", **hatched)
     axes.set_yscale("log", base=2)
-    axes.set(xlabel="Year", xlim=years[[0, -1]], ylim=periods[[-1, 0]])
+    axes.set(xlim=years[[0, -1]], ylim=periods[[-1, 0]])
     _octaves(axes.yaxis)
+    TimeAxis([data]).label(axes.xaxis)

@@ -66,6 +66,8 @@ def _agree(one: Entries, other: Entries) -> bool:
     """Tell whether each label has one colour in both panels, and no two labels of different panels look alike."""
     if any(_look(one[label])[0] != _look(other[label])[0] for label in one.keys() & other.keys()):
         return False
+    if not one.keys() & other.keys() and min(len(one), len(other)) > 2:  # two sets of colours, each with its meaning
+        return False
     only_one = {_look(handle) for label, handle in one.items() if label not in other}
     return not any(_look(handle) in only_one for label, handle in other.items() if label not in one)
 

@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 
 from ..core.labels import dimension_labels, number, pretty_units
+from ..core.periods import MONTH_NAMES
 from ..core.value import Item
 from ..geo import sphere
 from ..geo.projection import projected
@@ -119,6 +120,7 @@ def mark_on_line(axes: Any, x: np.ndarray, data: xr.DataArray, which: str, name:
         return
     step = int(np.nanargmax(data.values if which == "max" else -data.values))
     when = str(dimension_labels(data, str(data.dims[0]))[1][step]).replace("T", " ")
+    when = MONTH_NAMES[int(when) - 1] if "month" in data.dims else when
     text = f"{WORDS[which]}{f' of {name}' if name else ''}: {amount(data.values[step], data)}, {when}"
     axes.plot(x[step], data.values[step], clip_on=False, zorder=5, label=text, **_star())
 

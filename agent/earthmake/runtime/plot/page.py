@@ -23,7 +23,7 @@ def render(drawn: Drawing) -> Any:
     count, width = len(drawn.panels), inches(drawn.width)
     columns = min(drawn.columns or _usual_columns(count, width), count)
     room = width / columns
-    heights = _row_heights(drawn.panels, columns, room)
+    heights = _row_heights(drawn.panels, columns, [room] * count)
     # It starts with ample room for text. What the text takes is known once it has been laid out.
     figure = Figure(figsize=(width, sum(heights) + 3 + 1.5 * len(heights)), layout="constrained")
     grid = figure.add_gridspec(len(heights), columns, height_ratios=heights, hspace=0)
@@ -39,7 +39,7 @@ def render(drawn: Drawing) -> Any:
         figure.suptitle(style.wrapped(capitalised(drawn.title), width - 0.15, size, weight))
     bars = legends.add_colour_bars(figure, every, drawn.panels, columns)
     with_legend = legends.add_legends(figure, every, drawn.panels, room)
-    _fit(figure, every, bars, with_legend, heights, drawn.options.get("height"))
+    _fit(figure, every, bars, with_legend, drawn)
     return figure
 
 
@@ -51,13 +51,14 @@ def _usual_columns(count: int, width: float) -> int:
     return 3 if count <= 15 else 4
 
 
-def _row_heights(panels: Sequence[Panel], columns: int, room: float) -> list[float]:
-    """Choose the height of the axes in each row, without the text around them."""
+def _row_heights(panels: Sequence[Panel], columns: int, widths: Sequence[float]) -> list[float]:
+    """Choose the height of the axes in each row, without the text around them, for axes of these widths."""
     tallest = 4.2 if len(panels) <= 2 else 2.4
     text_scale = style.setting("font.size") / USUAL_POINTS
     heights = []
-    for panel in panels:
-        heights.append(max(min(panel.aspect * room * 0.92, tallest), panel.least_height * text_scale))
+    for panel, width in zip(panels, widths, strict=True):
+        # A little over its shape's, since Matplotlib misjudges the margins of a map that does not fill its width.
+        heights.append(max(min(1.02 * panel.aspect * width, tallest), panel.least_height * text_scale))
     return [max(heights[start : start + columns]) for start in range(0, len(panels), columns)]
 
 
@@ -77,15 +78,16 @@ def _label_outside_only(every: list[Any], columns: int) -> None:
             axes.set_xlabel("")
 
 
-def _fit(
-    figure: Any, every: list[Any], bars: list[Any], with_legend: list[Any], heights: list[float], height: str | None
-) -> None:
+def _fit(figure: Any, every: list[Any], bars: list[Any], with_legend: list[Any], drawn: Drawing) -> None:
     """Lay the page out, make its height the plan's or the one that the rows need, and fit the text to the panels."""
     texts = {axes: _texts(axes) for axes in (*every, *bars)}
     first_of_rows = {axes.get_subplotspec().rowspan.start: axes for axes in every}.values()
-    engine = figure.get_layout_engine()
+    engine, grid, height = figure.get_layout_engine(), every[0].get_gridspec(), drawn.options.get("height")
     for _ in range(2):  # wrapped text takes more room, which changes the panels that it is wrapped to
         engine.execute(figure)
+        widths = [axes.get_position(original=True).width * figure.get_figwidth() for axes in every]
+        heights = _row_heights(drawn.panels, grid.ncols, widths)
+        grid.set_height_ratios(heights)
         share = sum(axes.get_position(original=True).height for axes in first_of_rows)
         for_text = figure.get_figheight() * (1 - share)
         wanted = height_in_inches(height) if height else for_text + sum(heights)
@@ -96,7 +98,7 @@ def _fit(
             )
         stretch = (wanted - for_text) / (figure.get_figheight() * share)
         for axes, own in texts.items():
-            _wrap_texts(axes, own, stretch)
+            _wrap_texts(axes, own, stretch, overhang=1.12 if axes in bars else 1)
         for axes in with_legend:
             legends.lower_legend(axes)
         figure.set_figheight(wanted)
@@ -111,7 +113,7 @@ def _texts(axes: Any) -> tuple[str, str, str]:
     return axes.get_title(style.setting("axes.titlelocation")), axes.get_xlabel(), axes.get_ylabel()
 
 
-def _wrap_texts(axes: Any, texts: tuple[str, str, str], stretch: float) -> None:
+def _wrap_texts(axes: Any, texts: tuple[str, str, str], stretch: float, overhang: float) -> None:
     """Wrap a panel's title and labels to its size, once its height has been multiplied by `stretch`."""
     title, across, up = texts
     page_width, page_height = axes.figure.get_size_inches()
@@ -122,7 +124,7 @@ def _wrap_texts(axes: Any, texts: tuple[str, str, str], stretch: float) -> None:
     if title:
         axes.set_title(style.wrapped(title, width, style.points("axes.titlesize"), style.setting("axes.titleweight")))
     size, weight = style.points("axes.labelsize"), style.setting("axes.labelweight")
-    axes.xaxis.label.set_text(style.wrapped(across, width, size, weight))
+    axes.xaxis.label.set_text(style.wrapped(across, width * overhang, size, weight))
     axes.yaxis.label.set_text(style.wrapped(up, height, size, weight))
 
 

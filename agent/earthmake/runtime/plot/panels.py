@@ -15,7 +15,7 @@ from ..core.value import Item, Value
 from . import style
 from .scales import Scale
 
-REFERENCE_DASHES = ("--", ":", "-.")
+REFERENCE_DASHES = (":", "-.", "--")  # a trend line is dashed
 
 
 @dataclass(frozen=True)
