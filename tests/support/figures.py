@@ -44,13 +44,20 @@ def numbers(values, **attrs):
 def series(values, frequency="yr", start=(2000, 7, 1), step=timedelta(365), **attrs):
     times = [cftime.DatetimeNoLeap(*start) + place * step for place in range(len(values))]
     attrs = number(0, frequency=frequency, **attrs).attrs
-    return xr.DataArray(np.array(values, float), coords={"time": times, "days": ("time", [step / timedelta(1)] * len(times))}, dims="time", attrs=attrs)
+    return xr.DataArray(
+        np.array(values, float),
+        coords={"time": times, "days": ("time", [step / timedelta(1)] * len(times))},
+        dims="time",
+        attrs=attrs,
+    )
 
 
 @cache
 def field_in_time():
     def signal(year, month, lat, lon):
-        return 280 + 0.03 * (year - 2000) * (1 + np.sin(np.radians(lat + lon))) + np.sin(year * month + lon / 60) + month
+        return (
+            280 + 0.03 * (year - 2000) * (1 + np.sin(np.radians(lat + lon))) + np.sin(year * month + lon / 60) + month
+        )
 
     with TemporaryDirectory() as folder:
         return item(folder, signal, years=(2000, 2019)).load()
@@ -114,7 +121,9 @@ FIGURES = {
     "bars": lambda **page: ops.bars(ends(), overlay=ends().reduce(ops.ensemble_mean, over="dataset"), **page),
     "scatter": lambda **page: ops.scatter(numbers(range(6)), x=numbers(np.arange(6) ** 2 * 12345), fit=True, **page),
     "taylor": lambda **page: ops.taylor(
-        numbers([0.1, 0.5, 0.8, 0.9, 0.95, 0.99], units="1"), spread=numbers(np.linspace(0.5, 1.5, 6), units="1"), **page
+        numbers([0.1, 0.5, 0.8, 0.9, 0.95, 0.99], units="1"),
+        spread=numbers(np.linspace(0.5, 1.5, 6), units="1"),
+        **page,
     ),
     "profile": lambda **page: ops.profile(one(ops.zonal_mean(trends())), **page),
     "hovmoller": lambda **page: ops.hovmoller(one(ops.meridional_mean(ops.anomaly(field_in_time()))), **page),
