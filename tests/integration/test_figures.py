@@ -1,6 +1,7 @@
 """Figures and titles in whole plans."""
 
 import csv
+import json
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,13 @@ def test_panels_are_saved_as_one_figure_with_their_data(runs):
         ("[from: yearly, series: {limits: [2, 1]}]", "from low to high"),
         ("[from: yearly, series: {width: wide}]", "Unknown width"),
         ("[from: fields, map: {stipple: fields}]", "ones and zeros"),
+        ("[from: fields, map: {levels: [1, 0]}]", "numbers that rise"),
+        ("[from: fields, map: {outline: atlantis}]", "Unknown region"),
+        ("[from: yearly, series: {colours: {C: red}}]", "Unknown key"),
+        ("[from: yearly, series: {colours: {A: rde}}]", "no colour"),
+        ("[from: yearly, series: {dpi: 100000}]", "from 50 to 1200"),
+        ("[from: yearly, hovmoller]", "zonal_mean"),
+        ("[from: [rate, yearly], table]", "single numbers"),
     ],
 )
 def test_figures_that_cannot_be_drawn_are_declined(runs, figure, cause):
@@ -86,3 +94,40 @@ findings: {a: "", b: "", c: "", own: "", rate: "How fast {variable} rose in {sea
         "autocorrelation",
         *("  a", "  b"),
     ]
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_each_curve_has_its_own_label_in_the_csv_and_the_caption_names_the_data(runs):
+    plan = """
+data: {runs: {variable: tas}}
+steps:
+  yearly: [from: runs, select: {region: tropics}, area_mean, annual_mean]
+  only_a: [from: yearly, select: {dataset: A}]
+  smooth: [from: only_a, running_mean: {steps: 3}]
+  mean: [from: yearly, ensemble_mean: {over: dataset}]
+figures:
+  own: [from: only_a, series: {overlay: smooth}]
+  all: [from: mean, series]
+"""
+    findings_of(plan, runs, out=Path("out").absolute())
+    with Path("out/results/figures/own.csv").open() as file:
+        assert len({row["label"] for row in csv.DictReader(file)}) == 2
+    captions = json.loads(Path("out/work/draw_own.json").read_text())["captions"]
+    assert captions["own"].endswith("air temperature (tropics, historical, 2000-2009). Data: A (historical).")
+    assert captions["all"].endswith("Data: A and B (historical).")
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_a_ratio_of_sums_is_named_after_its_step(runs):
+    plan = """
+data: {runs: {variable: tas}}
+steps:
+  yearly: [from: runs, area_mean, annual_mean, anomaly]
+  noise: [from: yearly, variability]
+  signal: [from: yearly, time_max]
+  total: [from: noise, add: {other: signal, match: [dataset]}]
+  internal_share: [from: noise, divide: {other: total, match: [dataset]}]
+findings: [internal_share]
+"""
+    findings_of(plan, runs, out=Path("out").absolute())
+    assert Path("out/results/answer.txt").read_text().startswith("Internal share")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import combinations, groupby
 from typing import Any
 
+import numpy as np
+
 from . import style
 from .panels import Panel
 from .scales import Scale
@@ -49,7 +51,7 @@ def add_legends(figure: Any, every: list[Any], panels: Sequence[Panel], room: fl
         figure.legend(loc="outside lower center", **_in_columns(joint, figure.get_figwidth() - 0.15))
         return []
     for axes, entries in below.items():
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), **_in_columns(entries, 0.75 * room))
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), **_in_columns(entries, 0.8 * room))
     return list(below)
 
 
@@ -99,8 +101,6 @@ def _in_columns(entries: Entries, inches: float) -> dict[str, Any]:
 
 
 def _legend_width(widths: list[float], columns: int) -> float:
-    import numpy as np
-
     even = math.ceil(len(widths) / math.ceil(len(widths) / columns))
     return float(sum(column.max() for column in np.array_split(widths, even)))  # as Matplotlib fills them
 

@@ -1,9 +1,13 @@
 """Panels on a page. Text is measured, then wrapped or thinned until it fits, so that any font and width will do."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
+from ..core import notes
 from ..core.errors import Declined
 from ..core.figure_options import height_in_inches, inches
 from ..core.labels import capitalised
@@ -83,7 +87,7 @@ def _fit(figure: Any, every: list[Any], bars: list[Any], with_legend: list[Any],
     texts = {axes: _texts(axes) for axes in (*every, *bars)}
     first_of_rows = {axes.get_subplotspec().rowspan.start: axes for axes in every}.values()
     engine, grid, height = figure.get_layout_engine(), every[0].get_gridspec(), drawn.options.get("height")
-    for _ in range(2):  # wrapped text takes more room, which changes the panels that it is wrapped to
+    for spare in (2, 0):  # inches: text takes more room once it is wrapped or turned, so it is measured again
         engine.execute(figure)
         widths = [axes.get_position(original=True).width * figure.get_figwidth() for axes in every]
         heights = _row_heights(drawn.panels, grid.ncols, widths)
@@ -101,12 +105,19 @@ def _fit(figure: Any, every: list[Any], bars: list[Any], with_legend: list[Any],
             _wrap_texts(axes, own, stretch, overhang=1.12 if axes in bars else 1)
         for axes in with_legend:
             legends.lower_legend(axes)
-        figure.set_figheight(wanted)
-    engine.execute(figure)
+        figure.set_figheight(wanted + spare)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        engine.execute(figure)
+    if any("collapsed" in str(warning.message) for warning in caught):
+        notes.warn("A figure's text does not fit beside its panels. Give it more `width`, or fewer `columns`.")
     figure.set_layout_engine("none")
     for axes in texts:
-        _thin_ticks(axes.xaxis)
-        _thin_ticks(axes.yaxis)
+        for axis in (axes.xaxis, axes.yaxis):
+            if axis.get_gid() == "names":
+                _shrink_names(axis)
+            elif axes.axison and axis.get_visible():
+                _thin_ticks(axis)
 
 
 def _texts(axes: Any) -> tuple[str, str, str]:
@@ -135,10 +146,16 @@ def _turn_names(axis: Any, inches: float) -> None:
         axis.set_tick_params(labelrotation=90)
 
 
+def _shrink_names(axis: Any) -> None:
+    """Make the names of rows or columns smaller where they would touch, since none can be left out."""
+    labels = axis.get_majorticklabels()
+    length = axis.axes.bbox.width if axis.axis_name == "x" else axis.axes.bbox.height
+    points = length * 72 / axis.figure.dpi / abs(np.ptp(axis.get_view_interval()))
+    axis.set_tick_params(labelsize=min(labels[0].get_size(), points / 1.05))
+
+
 def _thin_ticks(axis: Any) -> None:
-    """Label only every second, third or further tick where numbers would touch. Names of rows are never dropped."""
-    if not (axis.axes.axison and axis.get_visible()) or axis.get_gid() == "names":
-        return
+    """Label only every second, third or further tick where numbers would touch."""
     low, high = sorted(axis.get_view_interval())
     places = axis.get_majorticklocs()
     ticks = [(place, label) for place, label in zip(places, axis.get_majorticklabels(), strict=False)]

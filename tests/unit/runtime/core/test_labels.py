@@ -1,7 +1,7 @@
 import pytest
 
 from earthmake.runtime.core.kinds import Kind
-from earthmake.runtime.core.labels import fields_of, fill
+from earthmake.runtime.core.labels import display_name, fields_of, fill
 from earthmake.runtime.core.periods import Period
 from earthmake.runtime.core.value import Item
 
@@ -47,3 +47,20 @@ def test_periods_in_words(periods, words):
 
 def test_other_braces_and_names_with_braces_stay_text():
     assert title("{0} {name.__class__} {name}", CHANGE.but(name="{period}")) == "{0} {name.__class__} {period}"
+
+
+@pytest.mark.parametrize(
+    ("label", "printed"),
+    [
+        ("ssp585", "SSP5-8.5"),
+        ("esm-ssp534-over", "esm-SSP5-3.4-over"),
+        ("rcp45", "RCP4.5"),
+        ("Nino34", "Niño 3.4"),
+        ("nino3_anomaly", "Niño 3 anomaly"),
+        ("enso_data", "ENSO data"),
+        ("hist-GHG", "hist-GHG"),
+        ("CESM2-WACCM", "CESM2-WACCM"),
+    ],
+)
+def test_keys_are_spelt_as_in_print(label, printed):
+    assert display_name(label) == printed
