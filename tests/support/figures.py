@@ -10,7 +10,6 @@ import numpy as np
 import xarray as xr
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
 
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.plot import layout, style
@@ -155,7 +154,7 @@ def faults_of_text(figure, monkeypatch):
     assert texts
     faults = []
     for text, box in texts.items():
-        if not Bbox.union([figure.bbox.padded(1), box]).size.tolist() == figure.bbox.padded(1).size.tolist():
+        if not all(figure.bbox.contains(*corner) for corner in box.corners()):
             faults.append(f"{text.get_text()!r} is cut off")
         for axes in figure.axes:
             if axes.axison and axes.bbox.overlaps(box) and text not in axes.findobj():

@@ -8,7 +8,7 @@ from earthmake.runtime.core.errors import Declined
 
 
 def test_later_parts_win_and_a_sheet_is_carried(tmp_path):
-    text = '\ufeff# ours\r\nfont.size : 7  # points\r\ntext.color: "#112233"\r\nbackend: TkAgg\r\nlines.linewidth: 2\r\n'
+    text = '\ufeff# a\r\nfont.size : 7  # points\r\ntext.color: "#112233"\r\nbackend: TkAgg\r\nlines.linewidth: 2\r\n'
     (tmp_path / "ours.mplstyle").write_bytes(text.encode())
     settings, files = read_style(["ours.mplstyle", {"lines.linewidth": 3}], tmp_path)
     assert settings == {"font.size": "7", "text.color": "#112233", "lines.linewidth": 3}

@@ -18,7 +18,7 @@ from ..geo import regions
 from ..geo.projection import outline as outline_of
 from ..geo.projection import projected, projection_of
 from ..geo.tracks import require_track
-from ..plot import basemap, drawing, overlays, style
+from ..plot import basemap, drawing, map_overlays, overlays, style
 from ..plot.drawing import Colours, Levels, Limits, Title, Width
 from ..plot.layout import Drawing, Panel
 from ..plot.scales import CYCLES, Scale, check_scale
@@ -183,7 +183,7 @@ def _draw(axes: Any, data: xr.DataArray, frame: Callable[[Any], None], on_top: _
     if on_top.outline is not None:
         _outline(axes, regions.resolve(on_top.outline), pixels)
     if on_top.mark:
-        overlays.mark_on_map(axes, data, on_top.mark, on_top.marker)
+        map_overlays.mark_on_map(axes, data, on_top.mark, on_top.marker)
 
 
 def _hatch(axes: Any, on_top: _OnTop, pixels: int) -> None:
@@ -197,7 +197,7 @@ def _hatch(axes: Any, on_top: _OnTop, pixels: int) -> None:
 
 
 def _track(axes: Any, track: xr.DataArray) -> None:
-    overlays.track(axes, track, dated=True, color=style.ink(), label="Track, with times in UTC")
+    map_overlays.track(axes, track, dated=True, color=style.ink(), label="Track, with times in UTC")
     if track.isnull().all() and "reason" in track.attrs:
         overlays.remark(axes, track.attrs["reason"])
 

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Sequence
 from itertools import combinations, groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import style
 from .panels import Panel
-from .scales import Scale
+
+if TYPE_CHECKING:  # so that a bundle with no field to draw carries no colour scales
+    from .scales import Scale
 
 Entries = dict[str, Any]  # a label, and the artist that it explains
 LONGEST_BAR = 5  # inches
@@ -126,7 +128,7 @@ def _blocks(numbers: list[int], columns: int, count: int) -> list[list[int]]:
     return [list(row) for _, row in groupby(numbers, lambda number: number // columns)]
 
 
-def _colour_bar(figure: Any, parents: list[Any], scale: Scale, inches: float, rows: int) -> Any:
+def _colour_bar(figure: Any, parents: list[Any], scale: "Scale", inches: float, rows: int) -> Any:
     from matplotlib.cm import ScalarMappable
 
     length = min(0.85 * inches, LONGEST_BAR)

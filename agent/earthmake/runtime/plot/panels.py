@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import xarray as xr
 
@@ -13,7 +13,9 @@ from ..core.figure_options import FIGURE_LABELS, PAGE_OPTIONS
 from ..core.labels import display_name, fields_of, fill
 from ..core.value import Item, Value
 from . import style
-from .scales import Scale
+
+if TYPE_CHECKING:  # so that a bundle with no field to draw carries no colour scales
+    from .scales import Scale
 
 REFERENCE_DASHES = (":", "-.", "--")  # a trend line is dashed
 
@@ -31,7 +33,7 @@ class Panel:
     aspect: float = 0.5  # height over width
     least_height: float = 1.8  # inches, for text of 8 points
     projection: Any = None
-    scale: Scale | None = None
+    scale: "Scale | None" = None
     explanation: str = ""  # sentences for the caption, on how to read it
     subject: Sequence[Item[xr.DataArray]] = ()  # what the caption describes, if not its first item
     takes_labels: bool = False  # `draw` writes names of its own, and takes `renamed` for them

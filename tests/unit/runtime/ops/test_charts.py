@@ -27,7 +27,9 @@ def test_the_legend_spells_scenarios_as_in_print_or_as_the_plan_says():
 
 
 def test_colours_and_dashes_follow_their_keys():
-    drawn = ops.series(projections().where(dataset="MIROC6"), colours={"ssp245": "lime"}, line_styles={"ssp585": "dotted"})
+    drawn = ops.series(
+        projections().where(dataset="MIROC6"), colours={"ssp245": "lime"}, line_styles={"ssp585": "dotted"}
+    )
     low, middle, high = rendered(drawn).axes[0].lines[:3]
     assert [same_color(line.get_color(), "lime") for line in (low, middle, high)] == [False, True, False]
     assert [line.get_linestyle() for line in (low, middle, high)] == ["-", "-", ":"]

@@ -9,7 +9,7 @@ from ....runtime.core.kinds import Kind
 from ....runtime.core.value import Value
 from ....runtime.geo import tracks
 from ....runtime.geo.projection import projected, projection_of
-from ....runtime.plot import basemap, drawing, overlays, style
+from ....runtime.plot import basemap, drawing, map_overlays, overlays, style
 from ....runtime.plot.drawing import Title, Width
 from ....runtime.plot.layout import Drawing, Panel
 from ....runtime.plot.pens import Choices, ColoursByKey, LineStyles, pens_for
@@ -60,6 +60,6 @@ def track_map(
         for item in there:
             group = drawing.label_of(item, keys)
             pen = pens[group] | Choices(colours, line_styles).of(item)
-            overlays.track(axes, item.data, item is there[0], label=group or "Track", **pen)
+            map_overlays.track(axes, item.data, item is there[0], label=group or "Track", **pen)
 
     return Drawing([Panel(draw, list(value), "", 0.55, 1, projection)], title, width)
