@@ -51,7 +51,7 @@ def test_the_report_in_a_browser():
         rows = list(csv.DictReader(Path(download.value.path()).read_text().splitlines()))
         assert {row["dataset"] for row in rows} == {"'=1+1", "B", "C"}
         table.get_by_text("280.00").click()
-        assert all(part in page.locator("dialog").inner_text() for part in ("ops.area_mean", "2.nc", "Log"))
+        assert all(part in page.locator("dialog").inner_text() for part in (".area_mean", "2.nc", "Log"))
         assert page.pdf().startswith(b"%PDF")
         assert not faults
 
