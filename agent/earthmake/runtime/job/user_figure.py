@@ -44,7 +44,7 @@ def _plot_model_dates() -> None:
     import nc_time_axis
     from matplotlib import units
 
-    class Converter(nc_time_axis.NetCDFTimeConverter):  # type: ignore[misc]
+    class Converter(nc_time_axis.NetCDFTimeConverter):
         @classmethod
         def convert(cls, value: Any, unit: Any, axis: Any) -> Any:
             return super().convert(value.values if isinstance(value, xr.DataArray) else value, unit, axis)
