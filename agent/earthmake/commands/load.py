@@ -55,7 +55,8 @@ def _computed(stored: StoredValues, step: str) -> Value[xr.DataArray]:
         raise Declined(unknown("step", step, names_in(graph)))
     stored.require_finished(step)
 
-    needed, calls = {step}, []
+    needed = {step}
+    calls: list[Node] = []
     values: dict[str, Any] = {}
     notes.start()
     for node in reversed(in_order(graph)):

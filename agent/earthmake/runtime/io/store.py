@@ -129,7 +129,7 @@ def _flat_items(file: xr.Dataset) -> list[Item[xr.DataArray]]:
 
     items = []
     for entry in index["items"]:
-        coords = {}
+        coords: dict[str, xr.Variable] = {}
         for own_name, name in entry["coords"].items():
             variable, edges = coordinate(name)
             coords |= {own_name: variable, **edges}
@@ -165,5 +165,5 @@ def _decoded(variable: xr.Variable) -> np.ndarray:
     return values.astype(str) if values.dtype == object else values
 
 
-def _notes_in(listed: list[list[str]]) -> list[Note]:
+def _notes_in(listed: list[list[Any]]) -> list[Note]:
     return [Note(*note) for note in listed]
