@@ -118,7 +118,7 @@ def number(value: float) -> str:
 def pretty_units(text: str) -> str:
     """Write units as in print, with raised powers and °C."""
     raised = re.sub(r"(?<=[A-Za-z])(?<!\de)(-?\d+)", lambda power: power[1].translate(_SUPERSCRIPT), text)
-    raised = re.sub(r"^1e(-\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
+    raised = re.sub(r"^1e(-?\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
     return "" if text == "1" else raised.replace("degC", "°C")
 
 

@@ -25,7 +25,7 @@ def _headline(title: str, fields: dict[str, str]) -> str:
         return fill("{name} {scope}", fields)
     if all(fields[name] in title for name in ("region", "season", "period", "baseline")):
         return title
-    if len(title.split()) < 3:  # too short to name the quantity too
+    if len(title.split()) < 4:  # too short to name the quantity too
         return f"{title.removesuffix('.')}: {fields['name']} {fields['scope']}".strip()
     return f"{title.removesuffix('.')} {fields['scope']}".strip()
 

@@ -18,9 +18,14 @@ LONGEST_BAR = 5  # inches
 
 
 def entries_of(axes: Any) -> Entries:
-    """Collect a panel's legend, with each label once."""
+    """Collect a panel's legend, with each label once: bars, then lines, then what is shaded."""
+    from matplotlib.lines import Line2D
+
     entries: Entries = {}
-    for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+    labelled = zip(*axes.get_legend_handles_labels(), strict=True)
+    for handle, label in sorted(
+        labelled, key=lambda pair: (not isinstance(pair[0], tuple), not isinstance(pair[0], Line2D))
+    ):
         if label:
             entries.setdefault(label, _legible(handle))
     return entries

@@ -83,21 +83,24 @@ class Layers:
         curves = self._main_curves(colour)
         for item, pen in curves:
             draw_curve(item.data, **pen)
-        groups = {item.keys[colour]: pen for item, pen in curves if colour and colour in item.keys}
-        for number, item in enumerate(self.overlay):
-            pen = self.overlay_pen(number) | {"linewidth": style.line(1.5)}
-            group = groups.get(item.keys.get(colour or "", ""))
-            if group and len(groups) <= LEGEND_LIMIT and "overlay" not in (self.choices.colours or ()):
-                # The mean of a group has the group's colour, and one entry in the legend explains all such means.
-                others = [key for key in drawing.telling_keys(self.overlay) if key != colour]
-                if not others and drawing.name_of(item, []) not in self._main_names:
-                    axes.plot([], [], **pen | {"linestyle": "-", "label": drawing.name_of(item, [])})
-                    pen["label"] = ""
-                pen |= {"color": group["color"], "linestyle": group.get("linestyle", "-")}
-            draw_curve(item.data, **pen | self.choices.of(item, "overlay"))
+        groups = {item.keys[colour]: pen for item, pen in curves if colour in item.keys}
+        self._draw_overlay(axes, draw_curve, colour or "", groups if len(groups) <= LEGEND_LIMIT else {})
         for number, item in enumerate(self.reference):
             draw_curve(item.data, linewidth=style.line(1.2), **self.reference_pen(number))
         return curves
+
+    def _draw_overlay(self, axes: Any, draw_curve: Callable[..., Any], colour: str, groups: dict[str, Pen]) -> None:
+        """Give the mean of a group the group's pen. One entry in the legend explains all such means."""
+        for number, item in enumerate(self.overlay):
+            pen = self.overlay_pen(number) | {"linewidth": style.line(1.5)}
+            group = groups.get(item.keys.get(colour, ""))
+            if group and "overlay" not in (self.choices.colours or ()):
+                name = drawing.name_of(item, [])
+                if set(drawing.telling_keys(self.overlay)) <= {colour} and name not in self._main_names:
+                    axes.plot([], [], **pen | {"linestyle": "-", "label": name})
+                    pen["label"] = ""
+                pen |= {"color": group["color"], "linestyle": group.get("linestyle", "-")}
+            draw_curve(item.data, **pen | self.choices.of(item, "overlay"))
 
     @property
     def _main_names(self) -> set[str]:

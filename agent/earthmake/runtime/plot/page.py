@@ -106,13 +106,25 @@ def _fit(figure: Any, every: list[Any], bars: list[Any], with_legend: list[Any],
         for axes in with_legend:
             legends.lower_legend(axes)
         figure.set_figheight(wanted + spare)
+    _finish(figure, list(texts))
+
+
+def _finish(figure: Any, every: list[Any]) -> None:
+    """Lay the page out for the last time, and keep it so for every format."""
+    from matplotlib.ticker import AutoLocator, FixedLocator
+
+    engine = figure.get_layout_engine()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
+        engine.execute(figure)
+        for axes in every:  # a panel's size decides its ticks, and their labels in turn decide its size
+            if isinstance(axes.yaxis.get_major_locator(), AutoLocator):
+                axes.yaxis.set_major_locator(FixedLocator(axes.get_yticks()))
         engine.execute(figure)
     if any("collapsed" in str(warning.message) for warning in caught):
         notes.warn("A figure's text does not fit beside its panels. Give it more `width`, or fewer `columns`.")
     figure.set_layout_engine("none")
-    for axes in texts:
+    for axes in every:
         for axis in (axes.xaxis, axes.yaxis):
             if axis.get_gid() == "names":
                 _shrink_names(axis)

@@ -40,10 +40,7 @@ class ScoreGrid:
     def of(cls, value: Value[xr.DataArray], sort: str | None) -> "ScoreGrid":
         """Make a row of each dataset, or else of each experiment, and a column of each combination of other keys."""
         numbers = Value([piece for item in value for piece in drawing.unfolded(Value([item]), ())])
-        varying = drawing.varying_keys(numbers)
-        row_keys = [key for key in ROW_KEYS if key in varying] or [key for key in varying if key == "experiment"]
-        if "dataset" in row_keys and len(numbers.labels("dataset")) == len(_labels(numbers, row_keys)):
-            row_keys = ["dataset"]
+        row_keys = _row_keys(numbers)
         column_keys = [key for key in drawing.telling_keys(numbers, "step") if key not in (*ROW_KEYS, *row_keys)]
         cells = {}
         units: dict[str, str] = {}
@@ -131,8 +128,13 @@ def _in_latex(text: str) -> str:
     return re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: f"$^{{{power[0].translate(_RAISED)}}}$", escaped)
 
 
-def _labels(numbers: Value[xr.DataArray], keys: list[str]) -> set[str]:
-    return {drawing.label_of(item, keys) for item in numbers}
+def _row_keys(numbers: Value[xr.DataArray]) -> list[str]:
+    """Choose the keys that name the rows. A member is named only where a dataset has several."""
+    varying = drawing.varying_keys(numbers)
+    runs = {drawing.label_of(item, ROW_KEYS) for item in numbers}
+    if "dataset" in varying and len(numbers.labels("dataset")) == len(runs):
+        return ["dataset"]
+    return [key for key in ROW_KEYS if key in varying] or [key for key in varying if key == "experiment"]
 
 
 def _written(column: np.ndarray, digits: int) -> list[str]:
