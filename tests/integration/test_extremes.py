@@ -12,6 +12,7 @@ from earthmake.runtime.core import notes
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.percentiles import bootstrapped_days_above
 from support import ops
+from support.records import said
 
 
 def daily(values, units, variable):
@@ -22,11 +23,11 @@ def daily(values, units, variable):
     )
 
 
-def test_indices_of_extremes_have_planted_values_and_a_year_with_a_missing_day_has_none():
+def test_indices_of_extremes_have_planted_values_and_a_year_that_lacks_four_days_of_a_month_has_none():
     notes.start()
     rain = np.full(4 * 360 + 20, 2.0)
-    rain[10:25], rain[100:103], rain[400] = 0.5, 30, np.nan
-    pr = daily(rain / 86400, "kg m-2 s-1", "pr").drop_isel(time=800)
+    rain[10:25], rain[100:103], rain[400:404] = 0.5, 30, np.nan
+    pr = daily(rain / 86400, "kg m-2 s-1", "pr").drop_isel(time=range(800, 804))
     for name, first, last in (("CDD", 15, 0), ("Rx5day", 94, 10), ("Rx1day", 30, 2), ("R20mm", 3, 0)):
         np.testing.assert_allclose(ops.extreme_index(pr, name=name), [first, np.nan, np.nan, last])
     heat = daily(np.where(np.arange(720) % 360 < 7, 309.15, 299.15), "K", "tasmax")
@@ -49,7 +50,15 @@ def test_a_spell_crosses_new_year_and_one_that_the_record_cuts_has_no_length(laz
     rain = rain.chunk(time=500) if lazy else rain
     np.testing.assert_allclose(ops.extreme_index(rain, name="CDD"), [np.nan, 150, 150, 150, 150])
     np.testing.assert_allclose(ops.extreme_index(rain, name="CWD"), [210] * 5)
-    np.testing.assert_allclose(ops.extreme_index(rain.drop_isel(time=680), name="CDD")[1:4], [np.nan, np.nan, 150])
+    np.testing.assert_allclose(ops.extreme_index(rain.drop_isel(time=680), name="CDD")[1:4], [150, np.nan, 150])
+
+
+def test_a_year_may_lack_fifteen_days_and_its_coverage_is_given():
+    heat = np.where(np.arange(720) % 360 == 200, 309.0, 299.0)
+    heat[np.r_[0:150:10, 360:520:10]] = np.nan
+    found, warnings = said(lambda: ops.extreme_index(daily(heat, "K", "tasmax"), name="TXx"))
+    np.testing.assert_allclose(found, [35.85, np.nan])
+    assert "coverage is 95.6%" in warnings
 
 
 @pytest.mark.parametrize("name", ["TX90p", "TX10p"])
@@ -91,6 +100,12 @@ def test_spells_at_william_head_are_those_of_climdex(shared, name):
     found = ops.extreme_index(william_head(shared, "ONE_DAY_PRECIPITATION", "mm/day", "pr"), name=name).dropna("time")
     published = pd.read_csv(shared / "stations/william-head/expected_annual.csv", index_col="year")[name.lower()]
     assert len(found) > 15
+    np.testing.assert_allclose(found, published[found["time"].dt.year.values])
+
+
+def test_frost_days_at_william_head_are_those_of_climdex_in_the_same_years(shared):
+    found = ops.extreme_index(william_head(shared, "MIN_TEMP", "degC", "tasmin"), name="FD")
+    published = pd.read_csv(shared / "stations/william-head/expected_annual.csv", index_col="year")["fd"]
     np.testing.assert_allclose(found, published[found["time"].dt.year.values])
 
 

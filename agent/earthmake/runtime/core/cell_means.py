@@ -1,5 +1,6 @@
 """Weighted means over cells, levels or runs, in which those that come and go make no signal."""
 
+import calendar
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -13,6 +14,9 @@ from .kinds import kind_of
 from .streaming import summarise
 
 LEAST_AREA = 0.1  # HadCRUT's sparsest months, in the 1860s, hold a little more of what its fullest do
+# Cells that lack a calendar month in every year may make up this share of the area, or move the mean by this many
+# standard deviations of the field, as gaps at random do.
+SEASONAL_GAP_AREA, SEASONAL_GAP_SHIFT = 0.02, 0.05
 BATCH = 2**18  # values that are summed at once, so that they stay in the processor's cache
 DomainCheck = Callable[[np.ndarray], None]  # gets, for each cell, whether it ever has data
 
@@ -23,12 +27,14 @@ def weighted_mean(
     dims: list[str],
     coverage: float = LEAST_AREA,
     check_domain: DomainCheck | None = None,
+    all_year: bool = False,
 ) -> xr.DataArray:
     """Average over these dimensions, with the weights renormalised over the cells that have data.
 
     Where those cells change over time, an absolute value is the climatology of all cells plus the mean anomaly of
     those present. Anomalies are comparable as they are, and under a moving mask the cells present are all there is.
-    A mean is missing where they weigh under `coverage` of the fullest time step's.
+    A mean is missing where they weigh under `coverage` of the fullest time step's. Of a quantity that exists
+    `all_year`, it is also missing in a calendar month for which a distinct part of the area has no climatology.
     """
     kind = kind_of(data)
     if kind.moving_mask or "time" in weights.dims or not set(weights.dims) <= set(data.dims):
@@ -46,7 +52,8 @@ def weighted_mean(
     steps, record = field.sizes["time"], notes.later()
 
     def start(_: int, shape: tuple[int, ...]) -> _CellSums:
-        return _CellSums(np.broadcast_to(cell_weights, shape), len(dims), months, coverage, record, check_domain)
+        weights = np.broadcast_to(cell_weights, shape)
+        return _CellSums(weights, len(dims), months, coverage, record, check_domain, all_year)
 
     both = summarise(field.data, [slice(0, steps)], start, 2 * steps, reduced_axes=len(dims))
     means, shares = (xr.Variable(field.dims[: -len(dims)], part) for part in (both[:steps], both[steps:]))
@@ -97,7 +104,9 @@ class _CellSums:
         coverage: float,
         record: Callable[[Any, str], None],
         check_domain: DomainCheck | None,
+        all_year: bool,
     ) -> None:
+        self.all_year = all_year
         self.shape = weights.shape[:-reduced_axes]
         self.weights = weights.reshape(int(np.prod(self.shape)), -1)
         self.months, self.coverage, self.record, self.check_domain = months, coverage, record, check_domain
@@ -141,6 +150,8 @@ class _CellSums:
             for month in self.cell_totals:
                 steps = self.months == month
                 means[steps] += self._corrections(month, totals[steps], mask_of_step[steps])
+            if self.all_year and len(self.cell_totals) > 1:
+                self._drop_unobserved_months(means, mask_of_step)
             means[shares < self.coverage - ROUNDING] = np.nan
             self._report(shares[shares > 0])
         return np.concatenate([means, shares]).reshape(-1, *self.shape)
@@ -164,6 +175,33 @@ class _CellSums:
         whole = ratio((climate * self.weights * cells).sum(-1), (self.weights * cells).sum(-1))
         present = ratio(np.einsum("mrc,mc->mr", weights, climate), weights.sum(-1))
         return np.where(rows, whole[:, None] - present, np.nan).T[row_of_step]
+
+    def _drop_unobserved_months(self, means: np.ndarray, mask_of_step: np.ndarray) -> None:
+        """Blank the calendar months in which a distinct part never has data, as the poles in their night."""
+        masks, counts = list(self.masks), {}
+        for month in self.cell_totals:
+            numbers, repeats = np.unique(mask_of_step[self.months == month], return_counts=True)
+            counts[month] = sum(self._present(masks[number]) * n for number, n in zip(numbers, repeats, strict=True))
+        count = np.sum(list(counts.values()), axis=0)
+        climate, weights = ratio(sum(self.cell_totals.values()), count, otherwise=0), self.weights * (count > 0)
+        departures = climate - ratio((climate * weights).sum(-1), weights.sum(-1), otherwise=0)[:, None]
+        spread = np.sqrt(ratio((departures**2 * weights).sum(-1), weights.sum(-1)))
+        dropped = []
+        for month, own in counts.items():
+            observed = weights * (own > 0)
+            is_partial = observed.sum(-1) < (1 - SEASONAL_GAP_AREA) * weights.sum(-1)
+            shift = ratio((departures * observed).sum(-1), observed.sum(-1))
+            is_biased = is_partial & (np.abs(shift) > SEASONAL_GAP_SHIFT * spread + ROUNDING)
+            if is_biased.any():
+                means[np.ix_(self.months == month, is_biased)] = np.nan
+                dropped.append(calendar.month_abbr[month])
+        if dropped:
+            self.record(
+                "warning",
+                f"Part of the area has no data in any {', '.join(dropped)}, so those months have no mean. Name a "
+                "season or a region with data, or put `anomaly` before `area_mean`. To average over the cells "
+                "present, write `area_mean: {moving_mask: true}`.",
+            )
 
     def _report(self, shares: np.ndarray) -> None:
         if shares.min(initial=1) >= 0.99:

@@ -1,7 +1,7 @@
 """The type of an item: what the checker knows of it before any number is read."""
 
 import re
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -65,6 +65,8 @@ class Kind:
     extent: Box | None = None  # around the cells that were selected or averaged, unless they fill the region
     hours: tuple[int, ...] = ()  # the only hours of the day that the record holds, where they do not span the day
     moving_mask: bool = False  # a missing value means that there is none to measure, as with the thickness of sea ice
+    # A mean that the plan takes, so that it could take other years. A published one is not. Only the checker knows.
+    own_mean: bool = field(default=False, compare=False)
 
     @property
     def anomaly(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..core import notes
+from ..core import notes, variables
 from ..core.cell_means import DomainCheck
 from ..core.errors import Declined
 from ..core.estimates import ratio
@@ -25,6 +25,8 @@ def check_grid(grid: Grid, region: Region) -> Box | None:
     """Decline a region that the grid's box leaves too much of out. Give the part covered, unless that is all of it."""
     if region.whole_grid:
         return None if Box().share_in(grid.box) >= WHOLE_SHARE else grid.box
+    if region.point and len(grid.shape) == 1 and region.box.share_in(_widened(grid.box, 0.5, 1)):
+        return None  # it may be near a station at the edge
     share = region.box.share_in(grid.box if region.box == Box() else _reach(grid))
     vague = region.any_part or region.point is not None  # a point may lie on the grid's edge
     if region.box.share_in(grid.box) == 0 or (share < _least_share(grid, region) and not vague):
@@ -72,6 +74,14 @@ def extent_averaged(kind: Kind) -> Box | None:
     return kind.grid.box
 
 
+def exists_everywhere(data: xr.DataArray) -> bool:
+    """Tell a known quantity of the air, whose blank cells are gaps, from one that has a domain, as open water does."""
+    name = data.attrs.get("variable", "")
+    entry = variables.table().get(name, {})
+    has_domain = entry.get("ocean") or entry.get("levels") or name in ("siconc", "mrro")  # levels meet mountains
+    return bool(entry) and not has_domain
+
+
 def domain_check(data: xr.DataArray) -> DomainCheck:
     """Make the check of the cells that an area mean finds data in, which are known only once all are read.
 
@@ -87,8 +97,11 @@ def domain_check(data: xr.DataArray) -> DomainCheck:
         share = area[has_data].sum() / area.sum()
         if kind.region == GLOBAL or (not kind.region and Box().share_in(extent(data)) >= WHOLE_SHARE):
             _check_globe(data, has_data, area, record)
+        elif kind.region and exists_everywhere(data):
+            _check_band(data, has_data, area)
         if share < WHOLE_SHARE:
-            record("note", f"The area mean is over the cells with data, which cover {share:.0%} of the grid's area.")
+            level: notes.Level = "warning" if exists_everywhere(data) else "note"
+            record(level, f"The area mean is over the cells with data, which cover {share:.0%} of the grid's area.")
 
     return check
 
@@ -137,6 +150,23 @@ def _check_globe(
     record("warning", f"{cause} The area mean is over those cells alone.")
 
 
+def _check_band(data: xr.DataArray, has_data: np.ndarray, area: np.ndarray) -> None:
+    """Decline a band around the globe, such as a hemisphere, whose rows are blank beyond some latitude."""
+    box = extent(data)
+    if "south" not in data.coords or box.east - box.west < 359 or not area.all():
+        return
+    south, north = on_cells(data, "south").ravel(), on_cells(data, "north").ravel()
+    band = Box(float(south[has_data].min()), float(north[has_data].max()))
+    in_band = area[(band.south <= south) & (north <= band.north)].sum()
+    is_solid = area[has_data].sum() >= LEAST_OF_A_BOX * in_band  # a field of the land is not
+    least = LEAST_OF_A_BOX if is_solid and not kind_of(data).anomaly else LEAST_OF_A_LOOSE_BOX
+    if in_band < least * area.sum():
+        raise Declined(
+            f"The data have values only in {band}, which is {in_band / area.sum():.0%} of the region. "
+            f"Select that band, as in `region: {{lat: [{band.south:g}, {band.north:g}]}}`."
+        )
+
+
 def _too_little(region: Region, covered: str) -> str:
     return (
         f"The data cover too little of the region {region.name}: only {covered}. "
@@ -149,7 +179,10 @@ def _reach(grid: Grid) -> Box:
     box = grid.box
     if len(grid.shape) != 2 or grid.region:
         return box
-    down, across = (box.north - box.south) / grid.shape[0] / 2, (box.east - box.west) / grid.shape[1] / 2
+    return _widened(box, (box.north - box.south) / grid.shape[0] / 2, (box.east - box.west) / grid.shape[1] / 2)
+
+
+def _widened(box: Box, down: float, across: float) -> Box:
     west = box.west - across
     return Box(max(box.south - down, -90), min(box.north + down, 90), west, min(box.east + across, west + 360))
 

@@ -4,6 +4,8 @@ Most fill with one number, such as 0, and those cells are masked. A field that w
 continents has no such mark, so a mean that takes in a continent is declined until land is left out.
 """
 
+import re
+
 import numpy as np
 import xarray as xr
 
@@ -20,6 +22,11 @@ NEAR = 7.5  # degrees: the half diagonal of the coarsest grids in use
 SAMPLED_STEPS = 13
 FREEZING = (-2.2, -1.5)  # degC: water under ice keeps one temperature all year
 PERENNIAL_ICE = 75  # degrees north
+ICE_FREE = 35  # degrees from the equator
+# Salinity, the depth of the mixed layer, and the water and temperature of the soil, by short or standard name.
+_POSITIVE = re.compile(
+    r"^(sos?|sss|mlotst|mrso[sl]?|swvl\d|soilw|tsl)$|^sea_\w+_salinity$|^ocean_mixed_layer_thickness|water_in_soil"
+)
 
 
 def without_land_fill(data: xr.DataArray) -> xr.DataArray:
@@ -41,6 +48,19 @@ def without_land_fill(data: xr.DataArray) -> xr.DataArray:
     if "level" in data.dims:  # the same filler stands below the sea floor
         masked = masked.where((data != filler) | (data["level"] == data["level"][0]))
     return masked.assign_attrs(data.attrs)
+
+
+def without_zero_fill(data: xr.DataArray, name: str) -> xr.DataArray:
+    """Mask the cells that are always 0 in a field of the sea or the soil that is positive wherever it exists."""
+    is_positive = any(map(_POSITIVE.search, (name, data.attrs.get("standard_name", ""))))
+    if not is_positive or data.attrs.get("difference") or "lon" not in data.coords or not space_dims(data):
+        return data
+    filled = (_sampled_maps(data) == 0).all(0)
+    if filled.all() or not filled.any():
+        return data
+    notes.repaired(f"{filled.sum()} cells hold 0 at all times, as a filler where there is no {name}. They were masked.")
+    dims = space_dims(data)
+    return data.where(xr.Variable(dims, ~filled.reshape([data.sizes[dim] for dim in dims])))
 
 
 def require_sea_only(data: xr.DataArray) -> None:
@@ -83,13 +103,26 @@ def _filler(data: xr.DataArray, maps: np.ndarray, inland: np.ndarray) -> float |
     for place in np.argsort(-counts)[:3]:  # sea ice and a uniform sea may be commoner
         value = values[place]
         others = maps[np.isfinite(maps) & (maps != value)]
-        if counts[place] < 2 or value in open_sea or not others.size:
+        if counts[place] < 2 or not others.size:
+            continue
+        if _is_misplaced_zero(data, float(value), steady & (maps[0] == value), others):
+            return float(value)
+        if value in open_sea:
             continue
         if (inland == value).sum() > max(len(inland) / 2, 2):
             return float(value)
         if _is_implausible(data, float(value), others) and (sea_varies or value in inland):
             return float(value)
     return None
+
+
+def _is_misplaced_zero(data: xr.DataArray, value: float, cells: np.ndarray, others: np.ndarray) -> bool:
+    """Tell whether these cells keep exactly 0 degC in low latitudes, or far from all other water."""
+    celsius = _in_celsius(data, value)
+    if celsius is None or abs(celsius) > 1e-4:
+        return False
+    in_low_latitudes = (np.abs(on_cells(data, "lat").ravel()[cells]) < ICE_FREE).any()
+    return bool(np.abs(others - value).min() > 2 or (in_low_latitudes and np.median(others) > value + 5))
 
 
 def _is_implausible(data: xr.DataArray, value: float, others: np.ndarray) -> bool:

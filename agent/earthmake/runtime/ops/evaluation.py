@@ -14,7 +14,7 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind, kind_of
-from ..core.periods import YEAR, season_months
+from ..core.periods import YEAR, Period, season_months
 from ..core.series import difference_units
 from ..core.value import Value
 from .arithmetic import require_one_baseline
@@ -76,9 +76,18 @@ def _check_comparable(kind: Kind, reference: Kind) -> None:
         units.conversion(reference.units, kind.units)
     joint_kind(kind, reference)
     require_one_baseline(kind, reference)
+    _check_same_years(kind, reference)
+
+
+def _check_same_years(kind: Kind, reference: Kind) -> None:
+    """Decline means over other years where both records hold the same ones, as the score would show the warming."""
     one, two = kind.period, reference.period
-    if one and two and max(abs(one.start - two.start), abs(one.stop - two.stop)) >= YEAR:
-        notes.warn(f"A mean over {one} is compared with one over {two}.")
+    if not (one and two) or max(abs(one.start - two.start), abs(one.stop - two.stop)) < YEAR:
+        return
+    shared = Period(max(one.start, two.start), min(one.stop, two.stop))
+    if kind.own_mean and reference.own_mean and shared.stop - shared.start >= YEAR:
+        raise Declined(f"One side is a mean over {one} and the other over {two}. Select the period {shared} of both.")
+    notes.warn(f"A mean over {one} is compared with one over {two}.")
 
 
 def _months(kind: Kind) -> set[int]:
@@ -116,6 +125,8 @@ def compare(
 
     if statistic in ("correlation", "std_ratio"):
         score = _pattern_score(one - mean(one), two - mean(two), mean, statistic)
+        if shared.any():
+            score.attrs["reason"] = "One side has the same value everywhere, so it has no pattern."
     else:
         score = _error_score(scales.shortest(one - two, kind_of(data)), mean, statistic)
     if space_dims(data):

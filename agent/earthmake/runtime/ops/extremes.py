@@ -14,6 +14,7 @@ from ..core.align import in_units
 from ..core.chunks import whole
 from ..core.declare import operation
 from ..core.errors import Declined
+from ..core.estimates import percent
 from ..core.kinds import Kind, kind_of
 from ..core.percentiles import bootstrapped_days_above
 from ..core.periods import YEAR, Period
@@ -35,6 +36,7 @@ class Definition:
 
 MIN_BASELINE_YEARS, USUAL_BASELINE_YEARS = 5, 30
 MIN_BASELINE_SHARE = 0.7  # of its days, below which a percentile has no value
+MAX_MISSING_IN_YEAR, MAX_MISSING_IN_MONTH = 15, 3  # days, as in the ETCCDI's own programs
 WET = {"thresh": "1 mm/day"}
 INDICES = {
     "TXx": Definition("highest daily maximum temperature", "tasmax", "degC", "tx_max"),
@@ -113,18 +115,19 @@ def _every_day(data: xr.DataArray) -> xr.DataArray:
     return filled.assign_coords(time=[start + timedelta(days=day) for day in range(length)])
 
 
-@operation(gives=_extreme, env="extremes", version=2)
+@operation(gives=_extreme, env="extremes", version=3)
 def extreme_index(
     data: xr.DataArray,
     name: Annotated[Name, "the ETCCDI name: TX.., ID and SU need tasmax; TN.., FD and TR tasmin; the rest pr"],
     threshold: Annotated[str | None, "in place of the index's own, such as 35 degC for SU"] = None,
     baseline: Annotated[str | None, "the years that give the percentiles of TX90p and its like"] = None,
 ) -> xr.DataArray:
-    """Compute an index of extremes for each year and cell from daily data. A year that lacks any day has no value.
+    """Compute an index of extremes for each year and cell from daily data.
 
     The definitions are those of Zhang et al. (2011, WIREs Clim. Change 2, 851), but percentile indices count days.
     Their percentiles come from five-day windows, and the years of the baseline are bootstrapped (Zhang et al. 2005,
-    J. Climate 18, 1641). A spell may cross New Year, and counts in the year in which it ends.
+    J. Climate 18, 1641). A spell may cross New Year, and counts in the year in which it ends. As in climdex, a year
+    has no value if it lacks over 15 days, or over 3 of one month. Otherwise the index is of the days present.
     """
     import xclim
 
@@ -137,8 +140,7 @@ def extreme_index(
     options = dict(index.options)
     if threshold:
         options["thresh"] = f"{units.magnitude(threshold, own)} {own}"
-    notes.note("A year in which any day is missing has no value of an index of extremes.")
-    with warnings.catch_warnings(), xclim.set_options(check_missing="any", cf_compliance="log"):
+    with warnings.catch_warnings(), xclim.set_options(check_missing="skip", cf_compliance="log"):
         warnings.simplefilter("ignore")  # about attributes that items do not carry
         if index.spell:
             values = _longest_spell(daily, index.spell, units.magnitude(options["thresh"], own))
@@ -146,12 +148,30 @@ def extreme_index(
             values = _days_beyond_percentile(daily, index, baseline)
         else:
             values = _indicator(daily, index, options)
-    result = _on_whole_years(values, data)
+    result = _on_whole_years(values.where(_has_enough_days(daily)), data)
+    _report_gaps(daily, timeaxis.years(result))
     if index.spell:
         result.attrs["reason"] = "Days are missing, or the longest spell runs into a gap or an end of the record."
     if name == "CDD":
         result.attrs["variable"] = name  # its maps have the colours of dryness
     return result
+
+
+def _has_enough_days(daily: xr.DataArray) -> xr.DataArray:
+    """Tell which years lack few enough days for an index."""
+    by_month = daily.isnull().resample(time="MS").sum().resample(time="YS")
+    return (by_month.sum() <= MAX_MISSING_IN_YEAR) & (by_month.max() <= MAX_MISSING_IN_MONTH)
+
+
+def _report_gaps(daily: xr.DataArray, years: np.ndarray) -> None:
+    """Give the share of the days with data, in the cells that have any."""
+    present = daily.isel(time=np.isin(timeaxis.years(daily), years)).notnull().mean("time").values
+    if ((present > 0) & (present < 1)).any():
+        share = percent(present[present > 0].mean())
+        notes.warn(
+            f"Some days have no data: coverage is {share}. An index is of the days present, and is missing in a "
+            f"year that lacks over {MAX_MISSING_IN_YEAR} days, or over {MAX_MISSING_IN_MONTH} of one month."
+        )
 
 
 def _indicator(daily: xr.DataArray, index: Definition, options: dict[str, Any]) -> xr.DataArray:
@@ -175,7 +195,8 @@ def _days_beyond_percentile(daily: xr.DataArray, index: Definition, baseline: st
     inside = _bootstrapped(reference, index.percentile)
     in_baseline = np.isin(timeaxis.years(days), timeaxis.years(reference))
     inside = inside.assign_coords(time=days["time"].values[in_baseline]).reindex(time=days["time"])
-    days = days.where(xr.Variable("time", ~in_baseline) | days.isnull(), inside)
+    days = days.where(xr.Variable("time", ~in_baseline), inside)
+    days = days / daily.notnull().resample(time="YS").mean().clip(min=0.5)  # the index is a share of the days present
     # No day exceeds a percentile that is missing, which would pass for a count of zero.
     available = reference.notnull().groupby("time.month").mean().min("month")
     return days.where(available >= MIN_BASELINE_SHARE)
@@ -216,9 +237,9 @@ def _longest_spell(daily: xr.DataArray, spell: str, threshold: float) -> xr.Data
     borders_gap = rle(inside | unknown, index="last") != lengths  # the empty last year is a gap too
     starts_record = lengths == xr.Variable("time", np.arange(1, daily.sizes["time"] + 1))
     is_cut = borders_gap | starts_record
-    yearly = xr.Dataset({"known": lengths.where(~is_cut, 0), "any": lengths, "gap": unknown, "break": ~inside})
+    yearly = xr.Dataset({"known": lengths.where(~is_cut, 0), "any": lengths, "break": ~inside & ~unknown})
     longest = yearly.resample(time="YS").max()
-    return longest["known"].where((longest["known"] == longest["any"]) & ~longest["gap"] & longest["break"])
+    return longest["known"].where((longest["known"] == longest["any"]) & longest["break"])
 
 
 def _on_whole_years(values: xr.DataArray, data: xr.DataArray) -> xr.DataArray:

@@ -10,7 +10,7 @@ from ..core.declare import operation, without_statistics
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind
 from ..geo import land_fill
-from ..geo.coverage import domain_check, extent_averaged, unless_cells_dropped
+from ..geo.coverage import domain_check, exists_everywhere, extent_averaged, unless_cells_dropped
 from .parameters import check_fraction
 
 
@@ -22,7 +22,7 @@ def _area_mean(kind: Kind, coverage: float) -> Kind:
     return kind.without(*SPACE).but(extent=extent_averaged(kind), moving_mask=False)
 
 
-@operation(gives=_area_mean, acts="averages", version=2, keeps_statistics=True)
+@operation(gives=_area_mean, acts="averages", version=3, keeps_statistics=True)
 def area_mean(
     data: xr.DataArray,
     coverage: Annotated[float, "least area with data, as a fraction of that of the fullest time step"] = LEAST_AREA,
@@ -32,7 +32,8 @@ def area_mean(
 
     The mean is over the cells that have data in that calendar month of any year. Where some are missing, it is their
     climatology plus the mean anomaly of those present, both fitted by least squares. Anomalies, and values under a
-    moving mask such as CMIP's sea-ice variables, are averaged over the cells present.
+    moving mask such as CMIP's sea-ice variables, are averaged over the cells present. A quantity of the air has no
+    mean in a calendar month in which a distinct part of the area never has data.
     """
     dims, field = space_dims(data), without_statistics(data).assign_attrs(interval="", counted="")
     if not dims:
@@ -42,6 +43,8 @@ def area_mean(
     if moving_mask:
         mean = weighted_mean(field.assign_attrs(moving_mask=1), field["area"].variable, dims)
     else:
-        mean = weighted_mean(field, field["area"].variable, dims, coverage, domain_check(field))
+        mean = weighted_mean(
+            field, field["area"].variable, dims, coverage, domain_check(field), exists_everywhere(field)
+        )
         mean = unless_cells_dropped(mean, data)
     return mean.assign_attrs(interval="", counted="")

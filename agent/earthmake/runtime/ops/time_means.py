@@ -100,7 +100,11 @@ def monthly_mean(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.
 def _time_mean(kind: Kind, coverage: float) -> Kind:
     check_fraction("coverage", coverage)
     sampling.require_coverage(kind, coverage)
-    return kind.without("time", "month")
+    return kind.without("time", "month").but(own_mean=kind.own_mean or _has_several_years(kind))
+
+
+def _has_several_years(kind: Kind) -> bool:
+    return "time" in kind.dims and kind.period is not None and kind.period.stop - kind.period.start >= 2 * YEAR
 
 
 @operation(gives=_time_mean, acts="averages", version=2)
@@ -123,7 +127,7 @@ def _climatology(kind: Kind, coverage: float) -> Kind:
     if kind.period and kind.period.stop - kind.period.start < YEAR and not kind.season:
         raise Declined(f"A climatology needs a whole year, and the data cover {kind.period}.")
     sampling.require_coverage(kind, coverage)
-    return kind.without("time").but(dims=kind.dims - {"time"} | {"month"})
+    return kind.without("time").but(dims=kind.dims - {"time"} | {"month"}, own_mean=_has_several_years(kind))
 
 
 @operation(gives=_climatology, acts="averages", version=2)

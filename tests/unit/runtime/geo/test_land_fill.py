@@ -3,7 +3,7 @@ import pytest
 import xarray as xr
 
 from earthmake.runtime.core.errors import Declined
-from earthmake.runtime.geo.land_fill import INLAND, require_sea_only, without_land_fill
+from earthmake.runtime.geo.land_fill import INLAND, require_sea_only, without_land_fill, without_zero_fill
 
 LAT, LON = np.arange(-87.5, 90, 5)[:, None], np.arange(2.5, 360, 5)
 LAND = np.any([(abs(LAT - north) < 9) & (abs(LON - east) < 9) for north, east in INLAND], axis=0)
@@ -46,3 +46,15 @@ def test_a_field_carried_across_the_continents_is_averaged_over_the_sea_only():
     with pytest.raises(Declined, match="region: sea"):
         require_sea_only(carried)
     require_sea_only(carried.where(~LAND).assign_attrs(carried.attrs))
+
+
+@pytest.mark.parametrize("sea", [SEA, 0 * SEA + 20])
+def test_zeros_are_masked_on_a_planet_with_other_continents(sea):
+    land = (abs(LAT) < 60) & (LON < 110)
+    assert (without_land_fill(field(np.where(land, 0, sea))).isnull() == land).all()
+
+
+@pytest.mark.parametrize(("name", "masked"), [("sos", True), ("mrsos", True), ("snw", False)])
+def test_zeros_are_masked_in_salinity_and_soil_moisture_and_kept_in_snow(name, masked):
+    found = without_zero_fill(field(np.where(LAND, 0, 30 + SEA), units="1"), name)
+    assert (found.isnull() == (LAND & masked)).all()

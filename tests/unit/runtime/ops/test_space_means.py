@@ -108,3 +108,36 @@ def test_an_area_mean_says_what_it_covers():
     assert kind_of(ops.area_mean(record(lambda *_: 280.0))).place == "global grid"
     with pytest.raises(Declined, match="40°N to 60°N"):
         ops.select(ops.area_mean(box), region="global")
+
+
+def polar_night(t, lat, lon):
+    return blank((lat > 60) & (t.month < 3), climate(t, lat, lon))
+
+
+def test_air_that_is_never_observed_in_some_months_has_no_mean_in_them(field):
+    found, warnings = said(lambda: ops.area_mean(field(polar_night, variable="tas")))
+    whole = ops.area_mean(record(climate))
+    np.testing.assert_allclose(found.values, whole.where(whole["time"].dt.month > 2).values)
+    assert "no data in any Jan, Feb" in warnings
+
+
+def test_open_water_and_anomalies_keep_a_mask_that_follows_the_seasons():
+    assert ops.area_mean(record(polar_night, variable="tos")).notnull().all()
+    assert ops.area_mean(ops.anomaly(record(polar_night, variable="tas"))).notnull().all()
+
+
+def test_scattered_gaps_in_a_short_record_cost_no_month():
+    gaps = np.random.default_rng(5).random((24, 18, 6)) < 0.25
+    data = record(lambda *place: blank(gaps, climate(*place)), (2000, 2001), lat=FINE["lat"], variable="tas")
+    assert ops.area_mean(data).notnull().all()
+
+
+def test_a_hemisphere_that_is_blank_beyond_the_tropics_is_declined():
+    data = record(lambda t, lat, lon: blank(lat < -20, 280), variable="tas", **FINE)
+    with pytest.raises(Declined, match="only in 20°S to 0"):
+        ops.area_mean(ops.select(data, region={"lat": [-90, 0]}))
+
+
+def test_a_mean_of_the_air_over_part_of_its_grid_gives_that_share():
+    data = record(lambda t, lat, lon: blank(lon > 120, 280), variable="tas")
+    assert "cover 33% of the grid" in said(lambda: ops.area_mean(data))[1]

@@ -12,7 +12,7 @@ import xarray as xr
 from ...core import notes, variables
 from ...core.errors import Declined
 from ...core.periods import DAY, Period
-from ...geo.land_fill import without_land_fill
+from ...geo.land_fill import without_land_fill, without_zero_fill
 from .accumulation import span_of_amounts
 from .cf_time import read_time
 from .joining import Piece, assemble, picked
@@ -88,7 +88,9 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
     dims, coords = list(layouts[0].dims.values()), layouts[0].coords
     data = assemble(pieces, dims, coords, _available_period(pieces, options), options.accumulated)
     data = picked(data, options.pick).assign_attrs(attrs)
-    return without_land_fill(data) if options.known.get("ocean") and not options.header_only else data
+    if options.header_only:
+        return data
+    return without_land_fill(data) if options.known.get("ocean") else without_zero_fill(data, variable)
 
 
 def _variable_and_time(file: xr.Dataset, options: Options) -> tuple[xr.DataArray, TimeAxis | None]:

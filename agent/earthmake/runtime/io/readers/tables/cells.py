@@ -74,6 +74,7 @@ class Column:
     codes: np.ndarray  # for each row, the place of its text
     lines: np.ndarray  # for each row, its line in the file
     mark: str = "."  # the table's decimal mark
+    flagged: np.ndarray | None = None  # for each row, whether a quality flag marks its value as wrong
 
     @classmethod
     def of(cls, heading: str, cells: pd.Series, lines: np.ndarray) -> "Column":
@@ -112,6 +113,8 @@ class Column:
         for place in np.flatnonzero(~(np.abs(values) < LARGEST)).tolist():
             values[place] = self._number(self.texts[place])
         numbers: np.ndarray = values[self.codes]
+        if self.flagged is not None:
+            numbers[self.flagged] = np.nan
         return numbers
 
     def labels(self) -> tuple[np.ndarray, list[str]]:

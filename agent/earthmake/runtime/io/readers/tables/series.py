@@ -15,6 +15,7 @@ from ..steps import TimeAxis, undated
 from ..text import read_text
 from .cells import Column, is_number
 from .dates import looks_like_date, month_number
+from .flags import apply_flags
 from .layout import RUN_KEYS, Layout, find_layout
 from .remarks import Remarks, name_and_units, read_remarks
 from .sheet import read_sheet
@@ -81,8 +82,9 @@ def _read(path: Path, *_: int) -> Table:
     text = read_text(path, MAX_BYTES)
     try:
         sheet = read_sheet(text)
-        remarks, layout = read_remarks(sheet.remarks), find_layout(sheet.columns)
-        series = list(_series(layout, _blocks(layout, sheet.columns, remarks), remarks))
+        columns = apply_flags(sheet.columns)
+        remarks, layout = read_remarks(sheet.remarks), find_layout(columns)
+        series = list(_series(layout, _blocks(layout, columns, remarks), remarks))
         if not series:
             raise Declined("It holds no column of values.")
     except Declined as cause:
@@ -208,6 +210,8 @@ def _finish(series: Series, dates: np.ndarray, block: _Block, remarks: Remarks) 
     for column in block.columns.values():
         if column.traces:
             _check_traces(series, column)
+        if column.flagged is not None and column.flagged.any():
+            series.repairs.append("Values that the table's quality flags mark as suspect were read as missing.")
     filled = np.flatnonzero(np.isfinite(series.values).reshape(len(dates), -1).any(axis=1))
     if not filled.size:
         return False

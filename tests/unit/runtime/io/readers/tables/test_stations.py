@@ -189,3 +189,18 @@ def test_the_catalog_has_the_period_and_gaps_of_the_whole_axis(step):
     (record,) = Catalog.scan([Path("station.csv")]).records
     assert str(record.period) == "1999-12/2000-03"
     assert list(map(str, record.gaps)) == ["1999-12-31/2000-01-01", "2000-02-29/2000-03-01"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "good", "bad"), [("Q_TX", "0", "1"), ("TX_ATTRIBUTES", '"T,,6"', '",X,6"'), ("qflag_tx", "", "I")]
+)
+def test_a_value_that_its_quality_flag_rejects_is_missing(heading, good, bad):
+    found = series_in(f"DATE,TX,{heading}\n20010101,10,{good}\n20010102,45,{bad}\n20010103,12,{good}\n")
+    assert list(found) == ["TX"]
+    np.testing.assert_array_equal(found["TX"].values, [10, np.nan, 12])
+    assert "quality flags" in found["TX"].repairs[0]
+
+
+def test_a_measurement_is_not_taken_for_a_flag():
+    found = series_in("date,river,Q_river\n2001-01-01,10,1\n2001-01-02,11,2.5\n2001-01-03,12,9\n")
+    np.testing.assert_array_equal(found["river"].values, [10, 11, 12])
