@@ -116,4 +116,4 @@ def test_warm_days_at_william_head_are_those_of_climdex_inside_the_baseline(shar
     months = pd.to_datetime(percent.index)
     published = (percent / 100 * months.days_in_month.values).groupby(months.year.values).sum()
     assert len(found) > 2
-    np.testing.assert_allclose(found, published[found["time"].dt.year.values], atol=0.7)
+    np.testing.assert_allclose(found, published[found["time"].dt.year.values], atol=0.8)

@@ -15,6 +15,7 @@ from ..core.errors import Declined, unknown
 from ..core.grids import Box, eastward, on_cells, space_dims
 from . import outlines, sphere
 
+STATION_REACH = 50e3  # metres within which a station stands for a place
 EDGE = 1e-4  # degrees: a centre this close to a region's edge is inside, however it was rounded
 SURFACES = {"land": "land", "sea": "sea", "ocean": "sea"}
 MISREAD_ACRONYMS = ("SEA", "SAM", "NAO", "NPO", "EPO", "SAO", "CAR")  # in a question, these mostly mean something else
@@ -193,6 +194,8 @@ def _at_point(data: xr.DataArray, lat: float, lon: float) -> xr.DataArray:
     else:
         area = data["area"].transpose(*space_dims(data)).values
         allowed, reach = area > 0, 1.5 * np.sqrt(area)
+        if area.max() == 1:  # stations, which have equal weights and no areas
+            reach = np.full(lats.shape, STATION_REACH)
     distance = np.where(allowed, sphere.distance(lat, lon, lats, lons), np.inf)
     index = np.unravel_index(distance.argmin(), distance.shape)
     if not distance[index] < reach[index]:

@@ -37,6 +37,11 @@ _WHERE_PRESENT = re.compile(
     r"where (sea_ice|snow|\w*cloud)|^sea_ice_(?!area)"
     r"|^(sithick|sisnthick|sisnconc|sitemptop|siage|si[uv]|sispeed|cc[tb])$"
 )
+_BASELINE = re.compile(
+    r"(?:relative to|respect to|w\.?r\.?t\.?|(?:base|reference)[ _]?(?:line|period))"
+    r"\D{0,20}(\d{4}) ?(?:-|–|to) ?(\d{4})\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
     """Read one variable of one run from its files, in chunks if `lazy`. `given` holds further `Options`."""
     options = Options(variable, **given)
     layouts: list[Layout] = []
-    pieces, attrs = [], {}
+    pieces, attrs, baseline = [], {}, ""
     for path in map(str, paths):
         with opened(path, opener) as file:
             stored, time = _variable_and_time(file, options)
@@ -79,7 +84,7 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
                 layout.keep_levels(options.levels)
             if not layouts:
                 layouts.append(layout)
-                attrs = _attributes(file, stored, time)
+                attrs, baseline = _attributes(file, stored, time), _stated_baseline(file, stored)
                 _choose_areas(layout, file, options.areas)
             elif not layouts[0].matches(layout):
                 raise Declined(f"Its grid or levels differ from those of {paths[0]}.")
@@ -88,6 +93,8 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
     dims, coords = list(layouts[0].dims.values()), layouts[0].coords
     data = assemble(pieces, dims, coords, _available_period(pieces, options), options.accumulated)
     data = picked(data, options.pick).assign_attrs(attrs)
+    if baseline and data.attrs["difference"]:
+        data.attrs["baseline"] = baseline
     if options.header_only:
         return data
     return without_land_fill(data) if options.known.get("ocean") else without_zero_fill(data, variable)
@@ -193,6 +200,16 @@ def _attributes(file: xr.Dataset, stored: xr.DataArray, time: TimeAxis | None) -
     if any(map(_WHERE_PRESENT.search, (attribute(stored, "cell_methods"), standard_name, str(stored.name)))):
         attrs["moving_mask"] = 1
     return attrs
+
+
+def _stated_baseline(file: xr.Dataset, stored: xr.DataArray) -> str:
+    """Find the years that anomalies are measured from, if the variable or else its file names just one period."""
+    for owner in (stored, file):
+        text = "\n".join(f"{name} {value}" for name, value in owner.attrs.items() if name != "history")
+        periods = {f"{first}/{last}" for first, last in _BASELINE.findall(text) if first <= last}
+        if periods:
+            return periods.pop() if len(periods) == 1 else ""
+    return ""
 
 
 def _choose_areas(layout: Layout, file: xr.Dataset, area_files: Sequence[str]) -> None:

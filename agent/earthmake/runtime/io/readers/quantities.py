@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core import notes, units
 from ...core.errors import Declined
+from ...core.kinds import scale_of
 from ...core.stating import how_to_state
 from ...core.variables import plain
 
@@ -100,6 +101,8 @@ def describe(
         notes.repaired(f"{variable} was converted from {given} to {target}.")
     if sign < 0:
         notes.repaired(f"The sign of {variable} was reversed, as its file counts it in the other direction.")
+    if "range" not in entry and scale_of("1", variable) == "direction":  # 990 is a code for variable wind
+        entry = {**entry, "range": (-360, 360)}
     name = _label(entry.get("name") or long_name or variable, anomaly)
     attrs = {"variable": variable, "long_name": name, "units": target, "difference": int(difference)}
     return Quantity(attrs, scale * sign, offset * sign, *_physical_range(entry, anomaly, form), form == "amount")

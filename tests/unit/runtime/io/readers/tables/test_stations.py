@@ -204,3 +204,9 @@ def test_a_value_that_its_quality_flag_rejects_is_missing(heading, good, bad):
 def test_a_measurement_is_not_taken_for_a_flag():
     found = series_in("date,river,Q_river\n2001-01-01,10,1\n2001-01-02,11,2.5\n2001-01-03,12,9\n")
     np.testing.assert_array_equal(found["river"].values, [10, 11, 12])
+
+
+def test_a_code_for_variable_wind_is_no_direction():
+    record = pd.Series(np.where(np.arange(len(DAYS)) % 50, 90.0, 990), DAYS)
+    found = load(record, "wdir (degree)", "wdir")
+    np.testing.assert_array_equal(found, record.where(record < 360))
