@@ -1,4 +1,4 @@
-"""What a file states about its values is used: the baseline of its anomalies, and the places of its stations."""
+"""What a file states about its values is used: their baseline, their season and their places."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pytest
 import xarray as xr
 
 from earthmake.runtime.core.errors import Declined
-from support.quick import findings_of
+from support.quick import answer, findings_of
 
 BIAS = """
 data:
@@ -44,3 +44,26 @@ def test_a_place_is_answered_from_a_station_nearby_and_from_none_far_away(shared
         assert victoria["value"] == pytest.approx(float(cities["tas"].sel(location="Victoria").mean()), abs=0.01)
     with pytest.raises(Declined, match="No cell"):
         findings_of(AT_A_PLACE.replace("PLACE", "lat: 53.5, lon: -113.5"), file)
+
+
+@pytest.mark.usefixtures("blank_figures")
+@pytest.mark.parametrize("history", ["cdo yearsum -selmon,6,7,8 a.nc b.nc", "cdo seassum -selseas,JJA a.nc b.nc"])
+def test_totals_of_selected_months_are_of_that_season_and_not_of_the_year(history):
+    summers = pd.to_datetime([f"{year}-07-16" for year in range(1991, 2001)])
+    rain = ("time", np.full(10, 3.0 * 92), {"units": "mm", "cell_methods": "time: sum"})
+    xr.Dataset({"pr": rain}, {"time": summers}, {"history": history}).to_netcdf("gauge.nc")
+    assert answer("What is the mean JJA precipitation in mm/day?", "gauge.nc")[0]["value"] == pytest.approx(3)
+    with pytest.raises(Declined, match=r"hold .* only"):
+        findings_of("data: {d: {variable: pr}}\nsteps: {m: [from: d, annual_mean]}\nfindings: [m]", "gauge.nc")
+
+
+def test_points_across_the_globe_weigh_by_area_and_a_grid_without_coordinates_has_no_mean():
+    plan = "data: {d: {variable: tas}}\nsteps: {m: [from: d, area_mean]}\nfindings: [m]"
+    lat, lon = np.meshgrid(np.arange(-85.0, 90, 10), np.arange(15.0, 360, 30))
+    values = 300 - 45 * np.sin(np.radians(lat)) ** 2  # 285 over the sphere
+    places = {"lat": ("location", lat.ravel()), "lon": ("location", lon.ravel())}
+    xr.Dataset({"tas": ("location", values.ravel(), {"units": "K"})}, places).to_netcdf("points.nc")
+    assert findings_of(plan, "points.nc")[0]["value"] == pytest.approx(285, abs=0.1)
+    xr.Dataset({"tas": (("y", "x"), values, {"units": "K"})}).to_netcdf("bare.nc")
+    with pytest.raises(Declined, match="no area mean"):
+        findings_of(plan, "bare.nc")

@@ -105,7 +105,7 @@ def _filler(data: xr.DataArray, maps: np.ndarray, inland: np.ndarray) -> float |
         others = maps[np.isfinite(maps) & (maps != value)]
         if counts[place] < 2 or not others.size:
             continue
-        if _is_misplaced_zero(data, float(value), steady & (maps[0] == value), others):
+        if _is_too_cold(data, float(value), steady & (maps[0] == value), others):
             return float(value)
         if value in open_sea:
             continue
@@ -116,13 +116,14 @@ def _filler(data: xr.DataArray, maps: np.ndarray, inland: np.ndarray) -> float |
     return None
 
 
-def _is_misplaced_zero(data: xr.DataArray, value: float, cells: np.ndarray, others: np.ndarray) -> bool:
-    """Tell whether these cells keep exactly 0 degC in low latitudes, or far from all other water."""
+def _is_too_cold(data: xr.DataArray, value: float, cells: np.ndarray, others: np.ndarray) -> bool:
+    """Tell whether these cells stay near freezing in low latitudes, or at exactly 0 degC far from all other water."""
     celsius = _in_celsius(data, value)
-    if celsius is None or abs(celsius) > 1e-4:
+    if celsius is None or celsius > 2:
         return False
-    in_low_latitudes = (np.abs(on_cells(data, "lat").ravel()[cells]) < ICE_FREE).any()
-    return bool(np.abs(others - value).min() > 2 or (in_low_latitudes and np.median(others) > value + 5))
+    if (np.abs(on_cells(data, "lat").ravel()[cells]) < ICE_FREE).any() and np.median(others) > value + 5:
+        return True
+    return abs(celsius) < 1e-4 and bool(np.abs(others - value).min() > 2)
 
 
 def _is_implausible(data: xr.DataArray, value: float, others: np.ndarray) -> bool:

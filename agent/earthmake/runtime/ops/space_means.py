@@ -7,6 +7,7 @@ import xarray as xr
 from ..core import notes
 from ..core.cell_means import LEAST_AREA, weighted_mean
 from ..core.declare import operation, without_statistics
+from ..core.errors import Declined
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind
 from ..geo import land_fill
@@ -16,6 +17,11 @@ from .parameters import check_fraction
 
 def _area_mean(kind: Kind, coverage: float) -> Kind:
     check_fraction("coverage", coverage)
+    if {"latitude", "longitude"} <= kind.dims or {"y_index", "x_index"} <= kind.dims:
+        raise Declined(
+            "The values lie on a grid whose cells are not known, so they have no area mean. Save them as NetCDF with "
+            "latitudes and longitudes, or take one place with `pick`."
+        )
     if kind.grid is None:
         return kind.without(*SPACE)
     # Under a moving mask, a step with no mean at all is a gap like any other.

@@ -48,10 +48,10 @@ def test_a_field_carried_across_the_continents_is_averaged_over_the_sea_only():
     require_sea_only(carried.where(~LAND).assign_attrs(carried.attrs))
 
 
-@pytest.mark.parametrize("sea", [SEA, 0 * SEA + 20])
-def test_zeros_are_masked_on_a_planet_with_other_continents(sea):
+@pytest.mark.parametrize(("filler", "sea"), [(0, SEA), (1, SEA), (0, 0 * SEA + 20), (-1.8, 0 * SEA + 20)])
+def test_a_cold_filler_is_masked_on_a_planet_with_other_continents(filler, sea):
     land = (abs(LAT) < 60) & (LON < 110)
-    assert (without_land_fill(field(np.where(land, 0, sea))).isnull() == land).all()
+    assert (without_land_fill(field(np.where(land, filler, sea))).isnull() == land).all()
 
 
 @pytest.mark.parametrize(("name", "masked"), [("sos", True), ("mrsos", True), ("snw", False)])

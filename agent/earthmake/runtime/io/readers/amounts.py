@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 import xarray as xr
 
-from ...core import notes
+from ...core import notes, timeaxis
 from ...core.errors import Declined
+from ...core.periods import season_months
 from ...core.stating import how_to_state
 
 SECONDS = {"hour": 3600.0, "day": 86400.0, "month": 86400 * 365.25 / 12}
@@ -31,10 +32,20 @@ def as_rates(data: xr.DataArray, span: str) -> xr.DataArray:
         remedy = how_to_state("accumulated", data.attrs["variable"], "day", "month")
         raise Declined(f"It holds amounts and no time steps. Say over what they add up. {remedy}")
     notes.repaired(f"Each value is an amount over {_WORDS[span]}, and was turned into a rate.")
-    rates = data / (data["days"].variable * SECONDS["day"] if span == "step" else np.float64(SECONDS[span]))
+    rates = data / (_days_of_steps(data) * SECONDS["day"] if span == "step" else np.float64(SECONDS[span]))
     if stamped_at_end and np.allclose(data["days"], 1 / 24):
         rates = _from_next_step(rates)
     return rates.assign_attrs(data.attrs)
+
+
+def _days_of_steps(data: xr.DataArray) -> xr.Variable:
+    """Give the length of each step. One season of each year weighs as that year, and is shorter."""
+    if not data.attrs.get("season"):
+        return data["days"].variable
+    months = season_months(data.attrs["season"])
+    first = months[-1] - len(months) + 1  # under 1 where the season starts in the year before
+    days = [timeaxis.days_in(stamp, stamp.year, first, len(months)) for stamp in data["time"].values]
+    return xr.Variable("time", np.array(days, dtype=float))
 
 
 def _running_or_hourly(data: xr.DataArray) -> str:

@@ -38,9 +38,27 @@ def read_time(file: xr.Dataset, variable: xr.DataArray, frequency: str = "") -> 
         return average
     if frequency in ("", "instant"):
         frequency = clock.resolution or _stated_frequency(file, clock.variable)
-    if bounds is None:
-        return from_stamps(file, variable, clock, frequency)
-    return _from_bounds(clock, bounds)
+    axis = from_stamps(file, variable, clock, frequency) if bounds is None else _from_bounds(clock, bounds)
+    if axis.frequency == "yr" and not axis.season:
+        return replace(axis, season=_selected_season(attribute(file, "history")))
+    return axis
+
+
+def _selected_season(history: str) -> str:
+    """Name the months that CDO selected before it made one value of each year, if they are a season."""
+    selections = set(re.findall(r"(?:selmon(?:th)?,|selseas(?:on)?,|select,(?:month|season)=)([\w,/]+)", history))
+    if len(selections) != 1:
+        return ""
+    (selected,) = selections
+    if re.fullmatch("DJF|MAM|JJA|SON|JJAS", selected.upper()):
+        return selected.upper()
+    if not re.fullmatch(r"\d+(?:/\d+|(?:,\d+)*)", selected):
+        return ""
+    numbers = [int(number) for number in re.findall(r"\d+", selected)]
+    months = set(range(numbers[0], numbers[1] + 1) if "/" in selected else numbers) & set(range(1, 13))
+    first = [month for month in months if (month - 2) % 12 + 1 not in months]
+    last = [month for month in months if month % 12 + 1 not in months]
+    return f"{MONTH_NAMES[first[0] - 1]}-{MONTH_NAMES[last[0] - 1]}" if len(first) == 1 else ""
 
 
 def _from_bounds(clock: Clock, bounds: np.ndarray) -> TimeAxis:

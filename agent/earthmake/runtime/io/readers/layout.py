@@ -260,8 +260,16 @@ def _are_stations(file: xr.Dataset, variable: xr.DataArray, lat: xr.DataArray) -
     return any(each.dims[:1] == (dim,) and each.dtype.kind in "OSUT" for each in named_coordinates(file, variable))
 
 
+def _span_the_globe(lats: np.ndarray, lons: np.ndarray) -> bool:
+    """Tell whether each twelfth of the globe has a point, so that their mean would pass for the global one."""
+    known = np.isfinite(lats)
+    parts = np.digitize(lats[known], [-20, 20]) * 4 + lons[known] // 90
+    return len(np.unique(parts)) >= 12
+
+
 def _areas_of_points(lats: np.ndarray, lons: np.ndarray, are_stations: bool) -> tuple[np.ndarray, str]:
-    areas = None if are_stations else voronoi_areas(lats.ravel(), lons.ravel())
+    stand_alone = are_stations and not _span_the_globe(lats, lons)
+    areas = None if stand_alone else voronoi_areas(lats.ravel(), lons.ravel())
     if areas is None:
         return np.ones(lats.shape), "The file holds points, not cells. Each counts the same in a mean."
     return areas.reshape(lats.shape), "Cell areas are those of the Voronoi cells around the centres."
