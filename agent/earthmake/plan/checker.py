@@ -205,6 +205,7 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     """Apply a call to the kinds of its inputs."""
     value = _kinds(checked, node.first).selected(**node.where)
     partners = {key: _kinds(checked, name) for key, name in node.partners.items()}
+    checked.notes += choose_baseline(node, value)  # it may add a parameter
     arguments = {**node.parameters, **partners}
     if node.form == "figure":
         if node.steps:
@@ -221,7 +222,6 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     match = node.match or ()
     if "dataset" in match and "member" not in match:
         _note_mixed_members(node, value, partners, checked)
-    checked.notes += choose_baseline(node, value)
     rule = _Rule(node)
     if node.script:
         return script_kinds(node.script, value, partners, rule.average_members)
