@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from earthmake.commands import library
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.io import store
 from support.fields import write_run
@@ -131,3 +132,11 @@ findings: [internal_share]
 """
     findings_of(plan, runs, out=Path("out").absolute())
     assert Path("out/results/answer.txt").read_text().startswith("Internal share")
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_a_style_sheet_stays_with_an_accepted_plan(runs):
+    Path("ours.mplstyle").write_text("font.size: 7\n")
+    findings_of(f"style: ours.mplstyle\n{PLAN}  lines: [from: yearly, series]", runs, out=Path("out").absolute())
+    entry = library.add(Path("library").absolute(), Path("out").absolute())
+    assert (entry.folder / "ours.mplstyle").read_text() == "font.size: 7\n"

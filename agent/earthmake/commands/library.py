@@ -35,8 +35,9 @@ def _accept(library: Path, bundle: Path) -> Entry:
         raise Declined(f"{bundle} has no findings for its present plan. First: earthmake run {bundle}")
     # Code that is written in the plan needs no file of its own.
     scripts = [path for path in manifest["scripts"].values() if not path.startswith("scripts/")]
+    scripts += manifest.get("style_sheets", [])  # a bundle of 0.1.0 has no such entry
     if outside := [path for path in scripts if Path(path).is_absolute() or ".." in Path(path).parts]:
-        raise Declined(f"The manifest of {bundle} names a script outside it: {outside[0]}.")
+        raise Declined(f"The manifest of {bundle} names a file outside it: {outside[0]}.")
     files = {path: yamlfile.read_text(bundle / path) for path in scripts}
     files["findings.json"] = findings.read_text("utf-8")
     return add_entry(library, "plan", manifest["question"], yamlfile.read_text(bundle / "plan.yaml"), files=files)

@@ -50,6 +50,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job], origin: Origin | None 
         "operations": {node.operation: _operation(node.operation) for node in nodes if not node.script},
         "rules": {job.name: _rule(job) for job in jobs},
         "scripts": {node.name: script_file(node) for node in nodes if node.script},
+        "style_sheets": list(checked.style_sheets),
         "script_steps": describe_scripts(checked),
         "notes": list(dict.fromkeys(checked.notes)),
         "sources": describe_sources(checked),
