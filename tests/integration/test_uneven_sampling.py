@@ -96,3 +96,15 @@ def test_a_record_that_starts_in_april_answers_for_that_year(shared):
     rapid = shared / "observations" / "moc_transports.nc"
     assert answer("What is the mean AMOC since 2004?", rapid)[0]["value"] == pytest.approx(17.04, abs=0.1)
     assert answer("What is the trend of the AMOC in 2004-2018?", rapid)[0]["value"] < 0
+
+
+def test_one_datasets_mean_is_taken_from_anothers_over_the_same_years_only():
+    two_records()
+    plan = f"""{RUNS}steps:
+  a: [from: runs, select: {{dataset: A}}, area_mean, YEARS time_mean]
+  gap: [from: runs, select: {{dataset: B}}, area_mean, time_mean, subtract: {{other: a, match: []}}]
+findings: [gap]"""
+    with pytest.raises(Declined, match="Select the period 1995/2014 of both"):
+        compiled(plan.replace("YEARS", ""))
+    (gap,) = findings_of(plan.replace("YEARS", "select: {period: 1995/2014},"), "data")
+    assert gap["value"] == pytest.approx(0, abs=1e-6)

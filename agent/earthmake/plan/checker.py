@@ -19,7 +19,7 @@ from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.value import Item, Value
 from ..runtime.ops.ensemble import ensemble_mean
-from .comparable import choose_baseline, require_comparable
+from .comparable import choose_baseline, require_comparable, require_shared_years
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order, value_names
 from .hypothesis import check_hypothesis
@@ -222,6 +222,8 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     match = node.match or ()
     if "dataset" in match and "member" not in match:
         _note_mixed_members(node, value, partners, checked)
+    if node.operation == "subtract" and "other" in partners:
+        require_shared_years(value, partners["other"])
     rule = _Rule(node)
     if node.script:
         return script_kinds(node.script, value, partners, rule.average_members)

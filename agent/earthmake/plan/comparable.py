@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
+from itertools import product
 from typing import TypeVar
 
 import networkx as nx
@@ -14,6 +15,7 @@ from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.periods import YEAR, Period
 from ..runtime.core.value import Item, Value, describe
+from ..runtime.ops.evaluation import check_shared_years
 from .graph import Node
 from .sources.source import Source
 
@@ -67,6 +69,15 @@ def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, source
             raise Declined(f"The items are means over different areas: {pair}. First select one region that all cover.")
         if node.over == "dataset" and node.operation.startswith("ensemble_"):
             _require_stated_baseline(node, items, graph, sources)
+
+
+def require_shared_years(value: Value[Kind], other: Value[Kind]) -> None:
+    """Decline one dataset's mean less another's over other years, where both could be taken over the same ones."""
+    if {item.keys.get("dataset") for item in value} & {item.keys.get("dataset") for item in other}:
+        return  # a departure from a dataset's own baseline
+    for ours, theirs in product(_dated(value), _dated(other)):
+        if not (ours.data.difference or theirs.data.difference):
+            check_shared_years(ours.data, theirs.data)
 
 
 def _dated(items: Value[Kind] | Sequence[Item[Kind]]) -> list[Item[Kind]]:

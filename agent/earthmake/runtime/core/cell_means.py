@@ -193,7 +193,7 @@ class _CellSums:
             shift = ratio((departures * observed).sum(-1), observed.sum(-1))
             is_biased = is_partial & (np.abs(shift) > SEASONAL_GAP_SHIFT * spread + ROUNDING)
             if is_biased.any():
-                means[np.ix_(self.months == month, is_biased)] = np.nan
+                means[np.outer(self.months == month, is_biased)] = np.nan
                 dropped.append(calendar.month_abbr[month])
         if dropped:
             self.record(

@@ -119,7 +119,7 @@ def _filler(data: xr.DataArray, maps: np.ndarray, inland: np.ndarray) -> float |
 def _is_too_cold(data: xr.DataArray, value: float, cells: np.ndarray, others: np.ndarray) -> bool:
     """Tell whether these cells stay near freezing in low latitudes, or at exactly 0 degC far from all other water."""
     celsius = _in_celsius(data, value)
-    if celsius is None or celsius > 2:
+    if celsius is None or celsius > 2 or cells.mean() > 0.6:  # most cells make the background of an idealised field
         return False
     if (np.abs(on_cells(data, "lat").ravel()[cells]) < ICE_FREE).any() and np.median(others) > value + 5:
         return True

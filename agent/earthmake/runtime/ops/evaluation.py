@@ -76,18 +76,27 @@ def _check_comparable(kind: Kind, reference: Kind) -> None:
         units.conversion(reference.units, kind.units)
     joint_kind(kind, reference)
     require_one_baseline(kind, reference)
-    _check_same_years(kind, reference)
+    check_shared_years(kind, reference)
+    if periods := _different_periods(kind, reference):
+        notes.warn("A mean over {} is compared with one over {}.".format(*periods))
 
 
-def _check_same_years(kind: Kind, reference: Kind) -> None:
-    """Decline means over other years where both records hold the same ones, as the score would show the warming."""
-    one, two = kind.period, reference.period
-    if not (one and two) or max(abs(one.start - two.start), abs(one.stop - two.stop)) < YEAR:
+def check_shared_years(kind: Kind, reference: Kind) -> None:
+    """Decline means over other years where both records hold the same ones, as a bias would show the warming."""
+    periods = _different_periods(kind, reference)
+    if not (periods and kind.own_mean and reference.own_mean):
         return
+    one, two = periods
     shared = Period(max(one.start, two.start), min(one.stop, two.stop))
-    if kind.own_mean and reference.own_mean and shared.stop - shared.start >= YEAR:
+    if shared.stop - shared.start >= YEAR:
         raise Declined(f"One side is a mean over {one} and the other over {two}. Select the period {shared} of both.")
-    notes.warn(f"A mean over {one} is compared with one over {two}.")
+
+
+def _different_periods(kind: Kind, reference: Kind) -> tuple[Period, Period] | None:
+    one, two = kind.period, reference.period
+    if one and two and max(abs(one.start - two.start), abs(one.stop - two.stop)) >= YEAR:
+        return one, two
+    return None
 
 
 def _months(kind: Kind) -> set[int]:
