@@ -23,7 +23,9 @@ def month_number(name: str) -> int:
 
 
 def _two_periods(m: re.Match[str]) -> list[Meaning]:
-    return [("role", "reference"), ("period", f"{m[1]}/{m[2]}"), ("period", f"{m[3]}/{m[4]}")]
+    periods = [f"{m[1]}/{m[2]}", f"{m[3]}/{m[4]}"]
+    baseline, period = sorted(periods) if m[0].startswith("between") else periods
+    return [("role", "reference"), ("period", baseline), ("period", period)]
 
 
 def _months(m: re.Match[str]) -> list[Meaning]:
@@ -50,6 +52,11 @@ def _years(number: str | None, unit: str) -> int:
 
 def _end_of_record(m: re.Match[str]) -> list[Meaning]:
     return [("period", f"{'first' if m[1] == 'first' else 'last'} {_years(m[2], m[3])}")]
+
+
+def _around(m: re.Match[str]) -> list[Meaning]:
+    """Give the twenty years around one, as 2021-2040 stands for 2030 in the IPCC's reports."""
+    return [("period", f"{int(m[1]) - 9}/{int(m[1]) + 10}")]
 
 
 def _coming(m: re.Match[str]) -> list[Meaning]:
@@ -103,8 +110,8 @@ PERIODS = [
     Pattern(_DECADE, period="{1}0/{1}9"),
     Pattern(rf"(?<=as anomalies )from\s+(?:the\s+)?{_RANGE}(?!\s+to)", role="reference", period="{1}/{2}"),
     Pattern(_YEAR, period="{1}/{1}"),
-    # The twenty years around it, as 2021-2040 stands for 2030 in the IPCC's reports.
-    Pattern(rf"by\s+(202[4-9]|20[3-8]\d|2090)(?!{TO}\d)", lambda m: [("period", f"{int(m[1]) - 9}/{int(m[1]) + 10}")]),
+    Pattern(rf"around\s+{_YEAR}(?!{TO}\d)", _around),
+    Pattern(rf"by\s+(202[4-9]|20[3-8]\d|2090)(?!{TO}\d)", _around),
     Pattern(rf"(?:next|coming)\s+{COUNT}\s+(year|decade)s", _coming, term="projected"),
     Pattern(
         rf"(first|last|final|latest|most\s+recent|past)\s+(?:{COUNT}[\s-]+)?(year|decade)s?(?<!first year)",
@@ -127,6 +134,11 @@ SEASONS = [
     ),
 ]
 SPANS = [
+    Pattern(
+        rf"{COUNT}[\s-]+(?:years?|yr)\s+(?:cent(?:e?red)\s+)?(?:running|moving|rolling)[\s-]*(?:mean|average|window)s?",
+        lambda m: [("window", count(m[1]))],
+        term="running",
+    ),
     Pattern(rf"(?:leads\s+and\s+)?lags\s+(?:of\s+|from\s+)?({_WHOLE})\s*(?:to|-)\s*({_WHOLE}){_STEP}", _lag_range),
     Pattern(rf"lag(?:s|ged)?\s+(?:of\s+|by\s+)?((?:{_WHOLE}(?:,\s*|,?\s+and\s+))*{_WHOLE}){_STEP}", _lag_list),
     Pattern(rf"{COUNT}{_STEP}\s+lag", _lag),
@@ -138,7 +150,7 @@ SPANS = [
         lambda m: [("band", (int(m[1] or m[2]), int(m[3])))],
     ),
     Pattern(
-        rf"{COUNT}[\s-]+(?:years?|yr)(?:\s+(?:cent(?:e?red)\s+)?(?:running|moving|rolling)?[\s-]*(?:mean|average|window)s?)?",
+        rf"{COUNT}[\s-]+(?:years?|yr)(?:\s+(?:cent(?:e?red)\s+)?(?:mean|average|window)s?)?",
         lambda m: [("window", count(m[1]))],
     ),
 ]

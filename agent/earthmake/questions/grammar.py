@@ -14,6 +14,10 @@ from .tokens import Reading, Token, words
 
 _COMPARING = ("ratio", "difference", "comparison", "comparative", "correlation", "regression")
 _ABOUT_MODELS = ("models", "each_model", "ensemble_mean", "between_models")
+_OF_YEARLY_VALUES = (
+    "mean climatology yearly series plot map trend and_trend change comparative difference anomaly variability "
+    "interannual deviation variance correlation regression bias"
+).split()
 # All that may stand between a name and its numbers. "As well as" or "then" would name a second case.
 _LEADS_TO_NUMBERS = frozenset(
     "a an the in of at on for from between within during across under that is was be been has have i e ie namely here "
@@ -30,6 +34,7 @@ def parse(reading: Reading, observed: Collection[str]) -> None:
     _merge_windows(reading)
     _join_surface(reading)
     _name_index(reading)
+    _resolve_single_day(reading)
     _find_baseline(reading)
     _find_run_of_baseline(reading)
     _find_reference(reading, observed)
@@ -127,7 +132,7 @@ def _merge_windows(reading: Reading) -> None:
     """Drop the length in "the 30-year mean of 1981-2010" and "the decade 2001-2010", which the period gives."""
     lengths = [length_in_years(period) for period in reading.values("period")]
     for window in reading.of("window"):
-        if window.value in lengths and not re.search("running|moving|rolling", window.typed):
+        if window.value in lengths and not reading.says("running"):
             reading.swap(window)
     if 10 in lengths:
         reading.rename("decade")
@@ -160,6 +165,13 @@ def _name_index(reading: Reading) -> None:
         reading.swap(boxes[0], boxes[0].but(kind="variable", value=(boxes[0].value,)))
     elif boxes and not reading.of("variable"):
         reading.tokens.append(boxes[0].but(kind="variable", value=("tos",), role=""))
+
+
+def _resolve_single_day(reading: Reading) -> None:
+    """Tell "the hottest day" of a record from "the trend of the hottest day", which is that of each year's."""
+    is_of_each_year = reading.says(*_OF_YEARLY_VALUES) or any(map(reading.of, ("per", "above", "below")))
+    for end in ("highest", "lowest"):
+        reading.rename(f"{end}_of_years", *(() if is_of_each_year else (end, "year", "single_event")))
 
 
 def _find_baseline(reading: Reading) -> None:

@@ -164,7 +164,7 @@ class _Roles:
 
     def give_up(self) -> None:
         """List a word that found nothing to give its role to."""
-        if self.waiting:
+        if self.waiting and not self.reading.unknown:  # else it may be meant for a word that is not known
             self.reading.unknown.append(self.waiting.typed)
 
     def _wait(self, word: Token) -> None:

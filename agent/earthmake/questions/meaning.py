@@ -1,5 +1,7 @@
 """From the reading of a question about climate to its Query, with what the data decide, such as the variable."""
 
+from itertools import pairwise
+
 from ..catalog import Catalog, Run
 from ..runtime.core import variables
 from ..runtime.geo import regions
@@ -10,6 +12,12 @@ from .query import OBSERVATIONS, Query, is_scenario, length_in_years
 from .tokens import Reading, Token
 
 _CASES_DIFFER_IN = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period")
+_DAILY_EXTREMES = {
+    "maximum temperature": "tasmax",
+    "max temperature": "tasmax",
+    "minimum temperature": "tasmin",
+    "min temperature": "tasmin",
+}
 
 
 def queries(reading: Reading, catalog: Catalog) -> list[Query]:
@@ -33,12 +41,16 @@ def _query(reading: Reading, catalog: Catalog) -> Query:
     observed = {OBSERVATIONS, *observations_in(catalog)}
     parse(reading, observed)
     present = _present(reading, catalog)
+    _name_daily_extreme(reading, present)
     chosen, assumptions = _choose_variables(reading, present)
     query = chosen.query().but(assumptions=tuple(assumptions))
     query = _with_reference(_with_season(_with_quantity(query, present)))
+    query = _with_baseline(query, catalog)
     traits = _traits(query, reading)
     if set(query.datasets or catalog.values("dataset")) <= observed:
         traits.add("observed")
+    if catalog.values("frequency") == ["climatology"]:
+        traits.add("no_years")
     return query.but(traits=query.traits | traits)
 
 
@@ -57,6 +69,19 @@ def _present(reading: Reading, catalog: Catalog) -> set[str]:
     theirs = {run.first.variable for run in catalog.runs if run.first.dataset in references}
     own = {run.first.variable for run in runs}
     return own if reading.of("variable") else own & theirs or own
+
+
+def _name_daily_extreme(reading: Reading, present: set[str]) -> None:
+    """Take "maximum temperature" as the daily one where the data have it. With no statistic, its extreme is meant."""
+    has_statistic = reading.says("mean", "trend", "change", "series", "cycle", "climatology", "anomaly", "variability")
+    if "tas" in present and not has_statistic:
+        return
+    for word, noun in pairwise(reading.tokens):
+        name = _DAILY_EXTREMES.get(f"{word.typed} {noun.typed}".lower().removesuffix("s"))
+        if name in present and not reading.between(word, noun).strip():
+            reading.swap(noun, noun.but(value=(name,)))
+            if has_statistic:
+                reading.swap(word)
 
 
 def _choose_variables(reading: Reading, present: set[str]) -> tuple[Reading, list[str]]:
@@ -126,13 +151,22 @@ def _with_reference(query: Query) -> Query:
     return query.but(reference=OBSERVATIONS)
 
 
+def _with_baseline(query: Query, catalog: Catalog) -> Query:
+    """Measure a plot of the warming under a scenario from the pre-industrial years, where the data have them."""
+    is_warming = query.typed.get("change", "").lower() == "warming" and query.says("plot", "series", "running")
+    is_future = any(map(is_scenario, query.experiments)) and "historical" in catalog.values("experiment")
+    if query.baseline or query.says("trend") or not (is_warming and is_future):
+        return query
+    return query.but(baseline="1850/1900", assumptions=(*query.assumptions, "Warming is measured from 1850-1900."))
+
+
 def _traits(query: Query, reading: Reading) -> set[str]:
     """Name what follows from the parts. The words' `true_where` refer to these."""
     places = query.every("region")
     names = [*query.every("variable"), *(place for place in places if isinstance(place, str))]
     exact_periods = sum(not is_named(token) for token in reading.of("period"))
     is_between_two = query.says("change") and not query.says("trend")
-    is_index = any(name in (*NINO, "dmi") for name in names)
+    is_index = any(name in (*NINO, "dmi", "IOD") for name in names)
     is_short = 0 < length_in_years(query.period) <= 2
     holds = {
         "subregion": any(place != "global" for place in places),

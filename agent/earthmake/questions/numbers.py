@@ -19,10 +19,12 @@ _UNITS = {
     "W m-2": _FLUX,
     "mm/day": rf"{_MM}(?:{_PER}d(?:ay)?|\s+d(?:ay)?\^?-1)",
     "mm/yr": rf"{_MM}(?:{_PER}(?:yr|year)|\s+yr\^?-1)",
+    "inch/yr": rf"inch(?:es)?{_PER}(?:yr|year)",
     "mm": _MM,
     "kg m-2 s-1": r"kg\s*m-2\s*s-1|kg/m2/s",
     "m s-1": rf"(?:m|met(?:er|re)s){_PER}s(?:econd)?|m\s+s\^?-1",
     "km/h": r"km/h",
+    "mile/hour": rf"mph|miles{_PER}hour",
     "knot": r"knots|kt",
     "1e6 km2": r"(?:millions?(?:\s+of)?|10\^?6|1e6)\s*(?:km\^?2|(?:sq\.?|square)\s+(?:km|kilomet(?:er|re)s))",
     "degC": r"°\s*c|deg(?:rees?)?\s*(?:celsius|c)|celsius|c",
@@ -43,6 +45,7 @@ _KELVINS = rf"((?:\+?{NUMBER}(?:{_KELVIN})?(?:,\s*|,?\s+and\s+))*\+?{NUMBER}{_KE
 _WARMING = r"(?:global\s+)?warming(?:\s+levels?)?"
 _REACH = r"(?:reach|exceed|cross|pass|surpass|hit|breach|(?:rise|go|climb)e?s?\s+above)(?:e?s|ed|ing)?"
 _OWN_UNITS = r"(?:\s*(%|percent|per\s+cent|k|w\s*m-2|w/m2)(?:\s*(?:/|per)\s*(k|kelvin|decade)|\s+(k)-1)?)?"
+_DAYS = r"(?:(?:how\s+many|number\s+of)\s+)?(day|night)s\s+(?:(?:a|per)\s+year\s+)?(?:(?:are|were)\s+)?"
 _COUNTED = {"model": "dataset", "gcm": "dataset", "member": "member", "ssp": "experiment", "scenario": "experiment"}
 
 
@@ -71,6 +74,11 @@ def _threshold(side: str, nudge: float, m: re.Match[str]) -> list[Meaning]:
     return [(side, f"{float(m[1]) + nudge:.10g} {units}".strip())]
 
 
+def _days(indices: dict[str, str], m: re.Match[str]) -> list[Meaning]:
+    """Read "days above 30 °C" as an index of extremes with a threshold of its own."""
+    return [("variable", (indices[m[1]],)), ("daily_limit", f"{m[2]} deg{m[3].upper()}")]
+
+
 def _kelvins(kind: str, m: re.Match[str]) -> list[Meaning]:
     return [(kind, f"{number} K") for number in re.findall(NUMBER, m[1])]
 
@@ -97,11 +105,23 @@ LEVELS = [
     Pattern(r"(?:upper|top)\s+(\d+)\s*m", level="0-{1} m"),
 ]
 RATES = [
-    Pattern(rf"(?:in\s+)?(?!{_UNITS['mm/yr']})({_UNIT}){_RATE}", lambda m: [("units", _units(m[1])), *_rate(m)]),
+    Pattern(
+        rf"(?:in\s+)?(?!{_UNITS['mm/yr']}|{_UNITS['inch/yr']})({_UNIT}){_RATE}",
+        lambda m: [("units", _units(m[1])), *_rate(m)],
+    ),
     Pattern(rf"(?:in\s+)?degrees{_RATE}|(?=per\s){_RATE}", lambda m: _rate(re.search(_RATE, m[0]) or m)),
     Pattern(rf"(?:in\s+)?(?:%|percent|per\s+cent){_RATE}", _rate, term="percent"),
 ]
+_TEMPERATURE = rf"\s+(-?{NUMBER})\s*(?:°|deg(?:rees?)?)?\s*([cf])(?:elsius|ahrenheit)?"
 THRESHOLDS = [
+    Pattern(
+        rf"{_DAYS}(?:above|over|exceed(?:ed|ing)?|(?:hotter|warmer)\s+than){_TEMPERATURE}",
+        partial(_days, {"day": "summer_days", "night": "tropical_nights"}),
+    ),
+    Pattern(
+        rf"{_DAYS}(?:below|under|colder\s+than){_TEMPERATURE}",
+        partial(_days, {"day": "ice_days", "night": "frost_days"}),
+    ),
     Pattern(rf"{_KELVINS}[\s-]+(?:of\s+)?{_WARMING}", partial(_kelvins, "warming_level")),
     Pattern(rf"(?:global\s+)?warming\s+levels?\s+of\s+{_KELVINS}", partial(_kelvins, "warming_level")),
     Pattern(

@@ -48,7 +48,7 @@ _CLAUSES = {
     "latitude": lambda latitude: f"at {_degrees(latitude, 'lat')}",
     "region": place_words,
     "season": "in {}".format,
-    "period": lambda period: f"in {period_words(period)}",
+    "period": lambda period: f"{'from' if period.endswith('/') else 'in'} {period_words(period)}",
     "baseline": lambda period: f"relative to {period_words(period)}",
     "datasets": lambda names: f"in {_names(names)}",
     "experiments": lambda names: f"under {_names(names)}",

@@ -1,10 +1,13 @@
 """One plan from those of two cases: each case's number, and their difference, ratio, correlation or regression."""
 
 from ..questions.cases import IN_TIME
+from ..questions.quantities import quantity
 from ..questions.query import Query
+from ..questions.wording import period_words
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
+from ..runtime.geo import regions
 from . import summaries
 from .builder import PlanBuilder
 from .draft import Step
@@ -17,7 +20,7 @@ _TITLES = {
     "regression": "slope of {} on {}",
     "both": "{} beside {}",
 }
-# The part that names a case. A region, season or period is named by each finding's scope, which follows an edit.
+# The part whose words name a case. Any other case is named by its findings' own titles.
 _NAMED_BY = {
     "dataset": "datasets",
     "experiment": "experiments",
@@ -33,23 +36,26 @@ def title(query: Query, reverse: bool = False) -> str:
     return _TITLES[query.contrast].format(*(reversed(names) if reverse else names))
 
 
-def _answer_title(query: Query) -> str:
-    """Say also what "the first" and "the second" are, since this line is read before theirs."""
-    assert query.versus
-    first, second = (case.typed.get(query.differs_in) for case in (query, query.versus))
-    if _names(query)[0] != "the first" or first == second or not (first and second):
-        return title(query)
-    return f"{title(query)} ({_TITLES[query.contrast].format(first, second)})"
-
-
 def _names(query: Query) -> list[str]:
     assert query.versus
-    part = _NAMED_BY.get(query.differs_in, "")
-    names = [query.typed.get(part, ""), query.versus.typed.get(part, "")]
-    if names[0] != names[1]:
+    names = [_name(case, query.differs_in) for case in (query, query.versus)]
+    if all(names) and names[0] != names[1]:
         return names
     # "From 06:00 to 12:00" is one phrase for both.
-    return ["the later time", "the earlier time"] if part == "moment" else ["the first", "the second"]
+    return ["the later time", "the earlier time"] if query.differs_in == "moment" else ["the first", "the second"]
+
+
+def _name(case: Query, kind: str) -> str:
+    """Name a case as its plan does, so that an edit of the plan is seen to outdate a title."""
+    if kind == "region" and case.region:
+        return regions.resolve(case.region).words
+    if kind == "period" and case.period:
+        return period_words(case.period)
+    if kind == "variable" and case.variable:
+        return quantity(case.variable).name
+    if kind in ("season", "level"):
+        return str(getattr(case, kind) or "")
+    return case.typed.get(_NAMED_BY.get(kind, ""), "")
 
 
 def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
@@ -57,9 +63,9 @@ def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
     query = first.asked
     plan = PlanBuilder(query, first.catalog, "", first.sources, first.steps, read_by_recipe=first.read_by_recipe)
     plan.query = first.query
-    if query.says("map", "where") and not query.says("listed"):
-        raise Declined(f"Two cases can be mapped side by side, but not their {query.contrast}. For that, write a plan.")
     cases = [_adopt(plan, case, name) for case, name in zip((first, second), _names(query), strict=True)]
+    if query.says("map", "where") and not query.says("listed"):
+        _draw_difference(plan, cases)
     if query.contrast != "both":
         _finish_answer(plan, _contrast(plan, cases), cases)
     elif summaries.asks_across_runs(plan):
@@ -70,16 +76,25 @@ def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
 
 
 def _contrast(plan: PlanBuilder, cases: list[Step]) -> Step:
+    if plan.asked.contrast in IN_TIME:
+        _match_time_steps(plan, cases)
     contrast, kinds = plan.asked.contrast, [plan.kinds(case) for case in cases]
     _check_comparable(plan, kinds)
     match = sorted(_varying(kinds[1]) - {"member"})
-    lead = plan.lead = plan.finding(contrast, _combined(contrast, cases, kinds, match), _answer_title(plan.asked))
+    lead = plan.lead = plan.finding(contrast, _combined(contrast, cases, kinds, match), title(plan.asked))
     plan.answer = [lead.name, *(case.name for case in cases if case.name in plan.findings)]
     if "dataset" in _varying(kinds[0]) and all("experiment" in item.keys for item in kinds[0]):
         _add_means(plan, [case for case, own in zip(cases, kinds, strict=True) if "dataset" in _varying(own)], match)
     if not kinds[0].items[0].data.dims or contrast in IN_TIME:
         plan.figure(f"{contrast}_bars", lead.bars(title=title(plan.asked)))
     return lead
+
+
+def _match_time_steps(plan: PlanBuilder, cases: list[Step]) -> None:
+    """Take annual means of a monthly index that is set against yearly values."""
+    by_frequency = {plan.kinds(case).items[0].data.frequency: case for case in cases}
+    if set(by_frequency) == {"mon", "yr"} and not plan.asked.says("monthly"):
+        plan.extend(by_frequency["mon"], "annual_mean")
 
 
 def _adopt(plan: PlanBuilder, case: PlanBuilder, heading: str) -> Step:
@@ -98,8 +113,23 @@ def _adopt(plan: PlanBuilder, case: PlanBuilder, heading: str) -> Step:
     if query.contrast not in IN_TIME:
         for name in dict.fromkeys([lead.name, *(case.answer or case.findings)]):
             if not name.removeprefix(case.prefix).startswith(("mean_", "multi_model_")) or name == lead.name:
-                plan.report(Step(name), f"{heading}: {case.findings[name]}")
+                own = case.findings[name]
+                is_told = query.differs_in in ("region", "season", "period") and "{scope}" in own
+                plan.report(Step(name), own if is_told else f"{heading}: {own}")
     return lead
+
+
+def _draw_difference(plan: PlanBuilder, cases: list[Step]) -> None:
+    """Map one case less the other, where each has a map of its leading number."""
+    query, maps = plan.asked, [plan.figures.get(f"{case.name}_map") for case in cases]
+    if query.contrast != "difference" or query.differs_in == "region" or query.says("where") or None in maps:
+        raise Declined(
+            f"These two cases can be mapped side by side, but not their {query.contrast}. Write a plan for it."
+        )
+    first, second = (Step(drawn.name, drawn.calls[:-1]) for drawn in maps if drawn)
+    match = sorted(_varying(plan.kinds(second)))
+    cells = first.subtract(other=plan.step("cells_to_subtract", second), match=match)
+    plan.figure("difference_map", cells.map(title=title(query)))
 
 
 def _varying(kinds: Value[Kind]) -> set[str]:

@@ -129,6 +129,10 @@ class Draft:
         """Give the finding of this name, if there is one."""
         return Step(self.prefix + name) if self.prefix + name in self.findings else None
 
+    def first_found(self, *names: str) -> Step:
+        """Give the first of these findings that there is."""
+        return next(filter(None, map(self.found, names)))
+
     def answer_with(self, *names: str) -> None:
         """Let the answer consist of those of these findings that there are."""
         self.answer = [step.name for step in map(self.found, names) if step]

@@ -13,7 +13,7 @@ from .builder import PlanBuilder
 from .declare import Recipe
 
 TrueWhere = Mapping[str, Sequence[str]]
-_UNSPOKEN = "what past span up down change changed_sea changed_soil".split()  # they add nothing to a reading
+_UNSPOKEN = "what past span up down summed change changed_sea changed_soil".split()  # they add nothing to a reading
 _NOUNS = {"excluded": "exclusion", "units": "unit", "above": "threshold", "below": "threshold", "per": "rate"}
 
 
@@ -23,7 +23,10 @@ class Unused(Declined):
     def __init__(self, recipe: Recipe, query: Query, parts: set[str]) -> None:
         self.typed = list(dict.fromkeys(query.typed.get(part) or part.replace("_", " ") for part in sorted(parts)))
         said = dict.fromkeys(_part_words(query, part) for part in sorted(parts))
-        super().__init__(f"The nearest analysis is the {_name(recipe)}, and it has no use for {joined(said)}.")
+        cause = f"The nearest analysis is the {_name(recipe)}, and it has no use for {joined(said)}."
+        if "a_place" in parts:
+            cause += " No region has that name. Add its bounds, as in (10S-5N, 75W-50W)."
+        super().__init__(cause)
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,8 @@ def _part_words(query: Query, part: str) -> str:
     typed = f'"{query.typed.get(part) or part.replace("_", " ")}"'
     if part in query.terms:
         return typed
+    if part.startswith("without "):
+        return f"leaving out {typed}"
     noun = _NOUNS.get(part, part.replace("_", " ").removesuffix("s"))
     return f"{'a' if part.startswith('second') else 'the'} {noun}, {typed}"
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..questions.places import is_point
+from ..questions.quantities import quantity
 from ..questions.wording import period_words
-from ..runtime.core.errors import Declined, joined
+from ..runtime.core.errors import Declined, joined, listing
 from ..runtime.core.periods import YEAR, season_months
 from ..runtime.geo import regions
 from .builder import PlanBuilder
@@ -38,6 +40,9 @@ def series(plan: PlanBuilder, data: Data, period: str | None, to: To = "yearly")
         return _in_time(plan, data, raw.apply(data.derived.total, latitude=plan.data.latitude), period, to)
     if data.quantity.key.startswith(("amoc", "t_")) and 26 <= (plan.asked.latitude or 0) <= 26.5:
         plan.query.use("latitude")  # that of the RAPID array, which measured these
+    if plan.asked.says("single_event") and data.gridded and not is_point(plan.data.region):
+        plan.assume("The extreme is that of any cell in the region.")
+        return _in_time(plan, data, raw.area_min() if plan.asked.says("lowest") else raw.area_max(), period, to)
     return _in_time(plan, data, raw.apply(data.derived.total or {"area_mean": {}}), period, to)
 
 
@@ -63,12 +68,20 @@ def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region:
         level, layer = None, {"top": f"{top} m", "bottom": f"{bottom} m"}
     period = plan.data.years.to_read(period, data)
     if data.derived.frequency:  # an index of extremes, whose spells may begin before the period
-        return data.start.select(level=level, region=region).apply(data.derived.first).select(period=period)
+        limit = plan.query.one("daily_limit")
+        if limit:
+            plan.assume(f"The days are counted in each year, by their {quantity(data.variables[0]).name}.")
+        index = data.start.select(level=level, region=region).apply(data.derived.first, threshold=limit)
+        return index.select(period=period)
     return data.start.select(period=period, level=level, region=region).apply(data.derived.first, **layer)
 
 
 def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: To) -> Step:
     season = plan.query.season
+    if to in ("yearly", "monthly") and not data.dated:
+        raise Declined(f"The data of {listing(data.datasets, 3)} are means over many years, and hold no single ones.")
+    if to in ("mean", "own") and data.frequency == "day":
+        plan.query.use("daily")
     if to == "cycle":
         values = values.select(season=season).climatology()
     elif to == "monthly":
@@ -84,6 +97,8 @@ def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to
 
 def _is_mean_of_years(plan: PlanBuilder, data: Data, period: str | None) -> bool:
     """Tell whether a mean is that of annual or seasonal means, and not that of the time steps as they are."""
+    if plan.asked.season and plan.asked.says("yearly") and plan.asked.says("short_period"):
+        raise Declined(f"{plan.asked.season} is only part of a year, and has no annual mean. Leave out one of the two.")
     if not data.has_years:
         # Less than a year has no annual mean, and `annual_mean` says so.
         return plan.asked.says("yearly") and any(own.stop - own.start < YEAR for own in data.periods)

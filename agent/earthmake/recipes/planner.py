@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
@@ -21,7 +22,9 @@ from .fitting import Unused, fit
 
 LONGEST_QUESTION = 2000  # characters
 READ_AS = "No model was used. The question was read as:"
-_SMALL_WORD = r"\b(?:in|the|of|for|on|at|over|under|since|from|an?|and|with|by|to|its)\b"
+_SMALL_WORD = r"\b(?:in|the|of|for|on|at|over|under|since|from|an?|and|with|by|to|its|because)\b"
+# Without one of these, a question asks for the opposite.
+_TURNING = frozenset("not no never non outside without except excluding unless".split())
 
 
 @dataclass(frozen=True)
@@ -138,14 +141,30 @@ class Planner:
                 if close := nearest(word, names):
                     yield f"For {word}, did you mean {' or '.join(close)}?"
             yield from self.topic.contents(self.catalog)
-        shorter = _without(question, cause.typed)
-        if rest := self._answerable(shorter):
+        respelt, shorter = self._respelt(question, cause.typed), _without(question, cause.typed)
+        if respelt != question and self._answerable(respelt):
+            yield f'With another spelling, this can be answered:\n  "{respelt}"'
+        elif rest := self._remainder(shorter, cause.typed):
             yield f'Without {_quoted(cause.typed)}, this can be answered:\n  "{shorter}"'
             yield f"It would be read as: {rest.sentence}"
         elif examples := list(islice(filter(self._answerable, self._examples(question)), 3)):
             yield "These other questions can be answered from the data:"
             yield from (f'  "{example}"' for example in examples)
         yield "For anything else, write a plan, or name a model with --model."
+
+    def _respelt(self, question: str, typed: list[str]) -> str:
+        """Put known words in the place of those that are a slip away from them."""
+        known = {word for phrase in self.lexicon.phrases for word in phrase if word.isalpha()}
+        for word in typed:
+            close = get_close_matches(word.lower(), known, n=1, cutoff=0.85)
+            if close and close[0] != word.lower():
+                question = re.sub(rf"\b{re.escape(word)}\b", close[0], question)
+        return question
+
+    def _remainder(self, shorter: str, removed: list[str]) -> Planned | None:
+        """Plan what is left of a question, unless it asks for the opposite or no longer says what to compute."""
+        rest = None if _TURNING.intersection(words(" ".join(removed))) else self._answerable(shorter)
+        return rest if rest and rest.query.terms - {"what", "past"} else None
 
     def _answerable(self, question: str) -> Planned | None:
         with suppress(Declined):

@@ -70,7 +70,8 @@ def wants_map(plan: PlanBuilder) -> bool:
 
 def averages_maps(plan: PlanBuilder, data: Data) -> bool:
     """Tell whether a map shows the models' mean, and not each of them."""
-    return data.several and not plan.query.says("each_model")
+    are_named = len(plan.data.named) > 1 and not plan.asked.says("ensemble_mean")
+    return data.several and not (plan.query.says("each_model") or are_named)
 
 
 def cells(plan: PlanBuilder, name: str, period: str | None, to: To, call: dict[str, Any] | None = None) -> Pair:

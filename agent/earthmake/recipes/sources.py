@@ -17,6 +17,8 @@ from .draft import Draft
 from .entries import Entries
 from .years import Years, years_named
 
+_IN_TIME = ("trend", "change", "series", "year", "variability", "interannual", "deviation")
+
 
 class Sources(Entries):
     """A recipe has it as `plan.data`. Each choice that the question leaves open is stated as an assumption."""
@@ -82,6 +84,8 @@ class Sources(Entries):
             if self.runs.gridded and not self.quantity.cells:
                 self.plan.assume("No region was named, so all the cells in the data are used.")
             return None
+        if variables.table().get(self.quantity.key, {}).get("ocean") and _is_land(named):
+            raise Declined(f"There is no {self.quantity.name} over land. Name a part of the ocean.")
         if self.quantity.cells:
             raise Declined(f"{self.quantity.name} has its own region. For another, ask for the sea-ice area there.")
         cells = self.quantity.regions.get(str(named), named)
@@ -169,7 +173,10 @@ class Sources(Entries):
 
     def _with_years(self, wanted: Quantity, observed: list[str]) -> list[str]:
         if not years_named(self.asked.period):
-            return observed
+            needs_years = self.asked.has("period", *_IN_TIME)
+            runs = self.matching([wanted.key], observed)
+            timeless = {run.first.dataset for run in runs if needs_years and run.first.frequency == "climatology"}
+            return [name for name in observed if name not in timeless]
         period, kept = Period.parse(str(self.asked.period)), []
         for run in self.matching([wanted.key], observed):
             if run.period and run.first.frequency != "climatology" and run.period.covers(period.closed_by(run.period)):
@@ -245,6 +252,10 @@ class Sources(Entries):
 
 def also_available(others: Sequence[str]) -> str:
     return f" The data also hold {listing(others)}." if others else ""
+
+
+def _is_land(region: Any) -> bool:
+    return isinstance(region, dict) and region.get("surface") == "land"
 
 
 def _first_year(scenarios: Sequence[str]) -> int:

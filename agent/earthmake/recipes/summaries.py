@@ -36,7 +36,8 @@ def _target_units(plan: PlanBuilder, kind: Kind, is_rate: bool) -> str | None:
         return None  # a difference is the same in both, and so is the year in which it is reached
     if is_rate:
         return f"({wanted})/{time}" if "/" in wanted else f"{wanted}/{time}"
-    return "mm/yr" if (wanted, own) == ("mm", "mm/day") and plan.asked.says("yearly") else wanted
+    is_of_year = own == "mm/yr" or (own == "mm/day" and plan.asked.says("yearly"))
+    return f"{wanted}/yr" if wanted in ("mm", "inch") and is_of_year else wanted
 
 
 def _convert_figures(plan: PlanBuilder, old: str, new: str) -> None:
@@ -212,9 +213,10 @@ class _Ensemble:
     def _ranking(self, each: Step) -> list[Step]:
         plan = self.plan
         ends = [self._statistic("max"), self._statistic("min")]
-        if plan.asked.says("lowest") and not plan.asked.says("highest"):
+        if self._wants_lowest():
             ends.reverse()
-        if not (plan.asked.says("bias") and self.lead.name.endswith("bias")) or plan.query.says("signed"):
+        is_signed = plan.query.says("signed", "too_high", "too_low")
+        if is_signed or not (plan.asked.says("bias") and self.lead.name.endswith("bias")):
             return [each, *ends]
         # The smallest bias is the one nearest to zero, whatever its sign.
         size = plan.finding(f"absolute_{self.lead.name}", each.absolute(), f"Size of the {self.what}")
@@ -227,6 +229,20 @@ class _Ensemble:
         best = size.ensemble_statistic(over=self.over, statistic=end, missing="skip")
         title = f"{'Largest' if end == 'max' else 'Smallest'} size of the {self.what}"
         return [plan.finding(f"{end}_absolute_{self.lead.name}", best, title), size, each]
+
+    def _wants_lowest(self) -> bool:
+        """Tell whether the ranking is read from its low end, as for "the best RMSE" and "the largest cold bias"."""
+        asked = self.plan.asked
+        is_lowest = asked.says("lowest") and not asked.says("highest")
+        if asked.says("too_high", "too_low"):
+            if is_lowest:
+                raise Declined(
+                    'Ask for "the smallest bias", which is the nearest to zero, or for the largest of one sign.'
+                )
+            return asked.says("too_low")
+        if self.lead.name.endswith("rmse"):
+            return is_lowest or not asked.says("highest", "worst")
+        return is_lowest or (asked.says("worst") and self.lead.name.endswith("correlation"))
 
     def _spread(self) -> list[Step]:
         lowest, highest = self._statistic("min"), self._statistic("max")

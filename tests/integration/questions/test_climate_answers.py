@@ -164,7 +164,7 @@ WORDINGS = {
     "How much more does CanESM5 warm than MIROC6 under ssp585?": ("projection", "CanESM5 minus MIROC6"),
     "Temperature trend in MIROC6 relative to CanESM5": ("trend", "MIROC6 minus CanESM5"),
     "Temperature trend of MIROC6 relative to the multi-model mean": None,
-    "Is the warming trend in 1998-2012 slower than in 1970-1997?": ("trend", "the first minus the second"),
+    "Is the warming trend in 1998-2012 slower than in 1970-1997?": ("trend", "1998-2012 minus 1970-1997"),
     "What is the temperature range in 1995-2014?": None,
     "Mean temperature in each season": None,
     "When does the Arctic reach 2 °C of warming?": None,

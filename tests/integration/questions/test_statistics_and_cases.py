@@ -77,7 +77,7 @@ def test_the_answer_leads_with_the_number_that_was_asked_for(data, catalog, ques
         ("Mean temperature from April 1990 to June 1995", "period: 1990-04/1995-06"),
         ("Drop SIX and give the mean trend", "without SIX"),
         ("How variable is the monthly temperature of ONE? Standard deviation, please.", "monthly_mean"),
-        ("Is the trend for 1995-2009 larger than that for 1980-1994 in ONE?", "first minus the second.*1995.*1980"),
+        ("Is the trend for 1995-2009 larger than that for 1980-1994 in ONE?", "1995-2009 minus 1980-1994"),
         ("How much did it cool in 1980-1984 relative to 2000-2009 in ONE?", "minus_change"),
         ("Mean temperature in DJF 1997/98 in ONE", "1997-12/1998-02"),
         ("Mean DJF temperature in 1991-2000 in ONE", "1990-12/2000-02"),

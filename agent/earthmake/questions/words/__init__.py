@@ -81,7 +81,7 @@ def _names(catalog: Catalog) -> Phrases:
 
 
 def _run_names(catalog: Catalog) -> Phrases:
-    found = meaning(path.name for path in catalog.roots.values() if not path.suffix)
+    found = _folder_names(catalog)
     found |= _short_names("dataset", {name: re.sub(r"v?[-_\d].*", "", name) for name in catalog.values("dataset")}, 4)
     # A CORDEX run is named for its domain, its driver and its model, and may still be called as its file calls it.
     for record in (run.first for run in catalog.runs if run.first.alias):
@@ -94,6 +94,15 @@ def _run_names(catalog: Catalog) -> Phrases:
     for facet in ("dataset", "experiment", "member"):
         for name in catalog.values(facet):
             found |= meaning([f"member {name}" if name.isdigit() else name], (facet, name))
+    return found
+
+
+def _folder_names(catalog: Catalog) -> Phrases:
+    """Skip the name of a folder of data. One that is a plain word, such as "extremes", must be called a folder."""
+    found: Phrases = {}
+    for name in (path.name for path in catalog.roots.values() if not path.suffix):
+        forms = [f"{name} {noun}" for noun in ("folder", "directory", "archive", "data", "dataset", "files")]
+        found |= meaning([*forms, f"folder {name}", f"directory {name}"] if name.isalpha() else [name])
     return found
 
 

@@ -44,10 +44,10 @@ synonyms:
       varies from year to year, year to year variation, year to year variations]
     deviation: [standard deviation, standard deviations, std, std dev, stdev, SD, sigma, sample standard deviation]
     variance: [variance]
-    correlation: [correlation, correlations, correlate, correlates, correlated, lagged correlation, lag correlation,
+    correlation: [correlation, correlations, correlate, correlates, correlated,
       correlation coefficient, teleconnection, teleconnections, related, relationship, relation, co vary, covary,
       temporal correlation]
-    regression: [regression, regressions, regress, regressed, lagged regression, lag regression, onto]
+    regression: [regression, regressions, regress, regressed, onto]
     highest: [highest, maximum, max, largest, greatest, biggest, strongest, record high, maximal, peaked,
       record maximum, maxima, most]
     lowest: [lowest, minimum, min, smallest, weakest, record low, minimal, record minimum, minima, least]
@@ -63,8 +63,8 @@ synonyms:
     will: [will, going to]
     response: [response, responses, forced response, forced responses, detect, detection]
     cause: [contribution, contributions, contribute, contributes, contributed, due to, caused by, caused, induced by,
-      driven by]
-    effect: [effect, effects, affect, affects, impact, impacts, influence, influences, respond, responds]
+      driven by, because of, owing to, responsible for]
+    effect: [effect, effects, affect, affects, impact, impacts, influence, influences, respond, responds, cause, causes]
     anthropogenic: [anthropogenic, human, humans, human influence, human activity, human activities, man made]
     assess: [evaluate, evaluation, evaluating, assess, assessment, validate, validation, benchmark]
     match: [how well, reproduce, reproduces, capture, captures, match, matches, represent, represents, consistent with,
@@ -72,7 +72,7 @@ synonyms:
     bias: [bias, biases, biased, too warm or too cold, too wet or too dry, too wet, too dry, too high or too low,
       too cold or too warm, too dry or too wet, overestimate or underestimate, mean error]
     score: [error, errors, Taylor diagram, Taylor diagrams, skill, score, scores, performance, perform, performs, best,
-      worst, closest, best to worst]
+      closest, best to worst]
     rmse: [RMSE, RMSEs, RMS error, RMS errors, root mean square error, root mean squared error, root mean square errors,
       RMS difference, root mean square difference, RMSD, spatial RMSE, RMS]
     enso: [ENSO, El Niño Southern Oscillation, ENSO index, ENSO indices, Niño index]
@@ -93,6 +93,7 @@ synonyms:
     monthly: [monthly, one value per month, one value a month]
     seasonal: [seasonal, seasonal means, quarterly, four values a year, 4 values a year, four values per year,
       4 values per year, one value per season, one value a season, every 3 months, every three months]
+    daily: [daily]
     subdaily: [12 hourly, twice daily]
     whole: [whole record, full record, entire record, complete record, whole period, full period, entire period,
       whole run, full run, entire run, whole series, full series, entire series, whole time series, full time series,
@@ -137,6 +138,11 @@ synonyms:
       every season, by season, all seasons, the seasons, each band, each basin, each grid cell, each period]
     mean_of_extremes: [mean annual maximum, mean annual minimum, average annual maximum, average annual minimum,
       mean maximum, mean minimum, average maximum, average minimum]
+    return_period: [return period, return periods, return level, return levels, return value, return values, return time]
+    record_value: [record temperature, record temperatures, record rainfall, record precipitation, record warming,
+      record year, record years, new record, new records]
+    some_years: [even years, even months]
+    sea_level: [sea level, sea level rise]
 phrases:
   - {terms: [change, down], words: [decrease, decreases, decreased, decreasing, decline, declines, declined, declining,
       shrink, shrinks, shrunk, shrinking, shrank, loss, lost, lose, loses, drop, drops, dropped, fall, fell, fallen,
@@ -151,6 +157,11 @@ phrases:
   - {terms: [trend, ranking], words: [fastest, slowest, steepest, quickest, most rapidly, most quickly]}
   - {terms: [ecs, highest, ranking], words: [most sensitive, most sensitive to CO2]}
   - {terms: [ecs, lowest, ranking], words: [least sensitive, least sensitive to CO2]}
+  - {terms: [ecs, comparative, up], words: [more sensitive]}
+  - {terms: [ecs, comparative, down], words: [less sensitive]}
+  - {terms: [score, worst], words: [worst]}
+  - {terms: [correlation, lagged], words: [lagged correlation, lag correlation]}
+  - {terms: [regression, lagged], words: [lagged regression, lag regression]}
   - {terms: [trend, drifting], words: [drift, drifts, drifting]}
   - {terms: [trend, regression], words: [regression slope]}
   - {terms: [regression, per_degree], words: [per K, per kelvin, per degree, K per K, per °C, per degree of warming,
@@ -198,6 +209,14 @@ true_where:
   up: [always]
   down: [always]
   since: [baseline]
+  worst: [score]
+  lagged: [lag]
+  running: [window]
+  daily: [extreme_index]
+  too_high: [bias]
+  too_low: [bias]
+  summed: [pr]
+  single_event: [extreme_index]
   signed: [highest, lowest]
   drifting: [trend, control_anomaly]
   mean: [area_mean, time_mean, annual_mean, seasonal_mean, monthly_mean, ensemble_mean, sea_ice, climatology, eof,

@@ -5,8 +5,9 @@ synonyms:
     hist-aer: [aerosol emissions]
     hist-GHG: [greenhouse gas emissions]
   direction:
-    increase: [increase, increases, increased, raise, raises, raised]
-    decrease: [decrease, decreases, decreased, reduce, reduces, reduced, lower, lowers, lowered]
+    increase: [increase, increases, increased, raise, raises, raised, strengthen, strengthens, strengthened]
+    decrease: [decrease, decreases, decreased, reduce, reduces, reduced, lower, lowers, lowered, weaken, weakens,
+      weakened]
   region:
     global: [climate]
 phrases:

@@ -11,7 +11,7 @@ topic: every
 filler: >-
   a able about according across actual actually again all along already also although among amongst an analyse analysed
   analyze analyzed and any anything apiece appear appears appreciate approximately are around arrive as ask asked asking
-  asks assessed associated at attached available based basically be became because become becomes been being between
+  asks assessed associated at attached available based basically be became become becomes been being between
   both but by calculate calculated calculating came can check cite come comes compute computed computing concerning
   confirm consider considering contain contained contains corresponding could counting covered covering covers create
   curious d derive derived describe determine diagnose diagnosed did display do does doing done draw during each

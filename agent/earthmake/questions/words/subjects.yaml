@@ -13,10 +13,19 @@ phrases:
   - {variable: [ts, tas], surface: land, words: [land surface temperature, land surface temperatures]}
   - {variable: [ts], words: [skin temperature, surface skin temperature, skin]}
   - {variable: [tos], words: [SST, SSTs, sea surface temperatures, sea surface]}
-  - {variable: [pr], words: [rain, rains, rainfall, precip, precipitation rate, rainfall rate, total precipitation]}
+  - {variable: [pr], words: [rain, rains, rainfall, precip, precipitation rate, rainfall rate]}
+  - {variable: [pr], terms: [summed], words: [total precipitation]}
   - {variable: [evspsbl], words: [evapotranspiration]}
   - {variable: [sfcWind], words: [wind speed, wind speeds, surface wind speed, surface wind speeds, surface wind,
       surface winds, near surface wind, 10 m wind speed, 10m wind speed]}
+  - {variable: [hurs], words: [relative humidity, RH]}
+  - {variable: [huss], words: [specific humidity]}
+  - {variable: [psl], words: [SLP, MSLP, mean sea level pressure]}
+  - {variable: [ps], words: [surface pressure]}
+  - {variable: [tdps], words: [dew point, dewpoint, dew point temperature, dewpoint temperature]}
+  - {variable: [clt], words: [cloud cover, cloudiness, cloud fraction]}
+  - {variable: [sos], words: [sea surface salinity, SSS]}
+  - {variable: [zg], level: 500 hPa, words: [Z500]}
   - {variable: [mrro], words: [runoff, run off]}
   - {variable: [rlut], words: [OLR, outgoing longwave radiation, outgoing longwave, outgoing long wave radiation,
       outgoing longwave flux, outgoing LW]}
@@ -93,10 +102,14 @@ phrases:
   - {variable: [pr], terms: [lowest, year], words: [driest year]}
   - {variable: [pr], terms: [highest, month], words: [wettest month]}
   - {variable: [pr], terms: [lowest, month], words: [driest month]}
-  - {variable: [tas, ta, tos, ts], terms: [bias], words: [warm bias, cold bias, cool bias, warm biases, cold biases]}
+  - {variable: [tas, ta, tos, ts], terms: [bias, too_high], words: [warm bias, warm biases]}
+  - {variable: [tas, ta, tos, ts], terms: [bias, too_low], words: [cold bias, cool bias, cold biases]}
+  - {variable: [tos], terms: [bias, too_high], words: [warm SST bias, warm SST biases]}
+  - {variable: [tos], terms: [bias, too_low], words: [cold SST bias, cold SST biases]}
   - {variable: [tas, ta, tos, ts], terms: [bias], below: "0", words: [too cold, too cool]}
   - {variable: [tas, ta, tos, ts], terms: [bias], above: "0", words: [too warm]}
-  - {variable: [pr], terms: [bias], words: [wet bias, dry bias]}
+  - {variable: [pr], terms: [bias, too_high], words: [wet bias]}
+  - {variable: [pr], terms: [bias, too_low], words: [dry bias]}
   - {variable: [tas, ta, tos, ts], terms: [net_change], words: [total warming, net warming, overall warming]}
   - {variable: [netcre, rtnt], words: [net]}
   - {variable: [swcre, rsut], words: [shortwave, SW, short wave]}
@@ -137,24 +150,35 @@ phrases:
   - {variable: [nino3], terms: [index], words: [Niño 3 index, Niño3 index]}
   - {variable: [nino4], terms: [index], words: [Niño 4 index, Niño4 index]}
   - {variable: [nino12], terms: [index], words: [Niño 1+2 index, Niño12 index]}
-  - {variable: [dmi], terms: [index], words: [DMI, IOD, IOD index, Indian Ocean Dipole, Indian Ocean Dipole index,
+  - {variable: [dmi, IOD], terms: [index], words: [DMI, IOD, IOD index, Indian Ocean Dipole, Indian Ocean Dipole index,
       dipole mode index]}
   - {variable: [thetao], words: [ocean temperature, ocean temperatures]}
   - {variable: [ua], words: [zonal wind, zonal winds]}
-  - {variable: [txx], words: [hottest day, hottest day of the year, annual maximum temperature]}
-  - {variable: [tnn], words: [coldest night, coldest night of the year, annual minimum temperature]}
+  - {variable: [txx], words: [hottest day of the year, annual maximum temperature]}
+  - {variable: [tnn], words: [coldest night of the year, annual minimum temperature]}
   - {variable: [frost_days], words: [number of frost days, how many frost days]}
   - {variable: [ice_days], words: [number of ice days, how many ice days]}
   - {variable: [summer_days], words: [number of summer days, how many summer days]}
   - {variable: [tropical_nights], words: [number of tropical nights, how many tropical nights]}
-  - {variable: [rx1day], words: [wettest day, wettest day of the year, maximum 1 day precipitation,
-      maximum one day precipitation, annual maximum daily precipitation, heaviest daily rainfall]}
-  - {variable: [rx5day], words: [maximum 5 day precipitation, maximum five day precipitation]}
+  - {variable: [rx1day], words: [wettest day of the year, annual maximum daily precipitation]}
+  # Each of these is the extreme of the whole record, unless a statistic of each year's is asked for.
+  - {variable: [txx], terms: [highest_of_years], words: [hottest day, warmest day, highest daily maximum temperature]}
+  - {variable: [tnn], terms: [lowest_of_years], words: [coldest night, lowest daily minimum temperature]}
+  - {variable: [rx1day], terms: [highest_of_years], words: [wettest day, rainiest day, heaviest daily rainfall,
+      highest one day precipitation, maximum 1 day precipitation, maximum one day precipitation]}
+  - {variable: [rx5day], terms: [highest_of_years], words: [maximum 5 day precipitation, maximum five day precipitation,
+      highest five day precipitation]}
+  - {variable: [cdd], terms: [highest_of_years], words: [longest dry spell]}
+  - {variable: [cwd], terms: [highest_of_years], words: [longest wet spell]}
   - {variable: [r10mm], words: [heavy precipitation days, heavy rain days]}
   - {variable: [cdd], words: [consecutive dry days, maximum consecutive dry days, dry spells]}
   - {variable: [cwd], words: [consecutive wet days, maximum consecutive wet days, wet spells]}
-  - {variable: [tasmax], words: [daily maximum temperature, daily maximum temperatures, daily high temperature]}
-  - {variable: [tasmin], words: [daily minimum temperature, daily minimum temperatures, daily low temperature]}
+  - {variable: [tasmax], words: [daily maximum temperature, daily maximum temperatures, daily high temperature,
+      Tmax, daily highs, daytime temperature, daytime temperatures]}
+  - {variable: [tasmin], words: [daily minimum temperature, daily minimum temperatures, daily low temperature,
+      Tmin, daily lows, night time temperature, night time temperatures, nighttime temperature, nighttime temperatures]}
+  - {variable: [tasmax], terms: [mean], words: [mean maximum temperature, average maximum temperature]}
+  - {variable: [tasmin], terms: [mean], words: [mean minimum temperature, average minimum temperature]}
   - {terms: [since], role: reference, period: 1850/1900, words: [since pre industrial, since preindustrial,
       since the pre industrial, since the preindustrial, since pre industrial times, since preindustrial times]}
   # Two cases in one phrase: the kind of token, the first and the second.

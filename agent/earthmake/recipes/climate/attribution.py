@@ -5,6 +5,12 @@ from ..indices import beside, index_series, lacking, models_with
 _SINGLE = ["hist-GHG", "hist-aer", "hist-nat"]
 
 
+def _is_attribution(query: Query) -> bool:
+    if query.says("attribution"):
+        return True
+    return query.says("cause", "single_forcing", "anthropogenic") and not query.has("baseline", "trend")
+
+
 @recipe(
     "attribution",
     example="Attribute the global warming of 1901-2014 to greenhouse gases, aerosols and natural forcing.",
@@ -13,8 +19,8 @@ _SINGLE = ["hist-GHG", "hist-aer", "hist-nat"]
         fingerprints, fingerprinting, optimal fingerprinting, optimal fingerprint, optimal detection, scaling factor,
         scaling factors"""
     },
-    asked_by="attribution cause",
-    when=lambda query: query.says("attribution") or not query.has("baseline", "trend"),
+    asked_by="attribution cause explained",
+    when=_is_attribution,
     true_of="change response anomaly effect a_scenario",
     defaults={"variable": "tas", "members": ("all",)},
 )

@@ -20,7 +20,10 @@ _TRUE = "monthly net_change"
 
 def _is_between_periods(query: Query) -> bool:
     is_idealised = "piControl" in query.every("reference experiment")
-    is_series = query.says("series") or (is_plain_plot(query) and not query.says("change", "response", "and_trend"))
+    # "Plot the warming through 2100" names no climate to set against a baseline.
+    is_long = bool(query.period) and (str(query.period).startswith("/") or length_in_years(query.period) > 75)
+    is_plotted = is_plain_plot(query) and (is_long or not query.says("change", "response", "and_trend"))
+    is_series = query.says("series", "running") or is_plotted
     return not (is_net_change(query) or is_at_level(query) or is_idealised or is_series)
 
 

@@ -1,3 +1,4 @@
+from ...questions.cases import IN_TIME
 from ...questions.query import length_in_years
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
@@ -27,6 +28,8 @@ FEWEST_YEARS = 5  # for a standard deviation
 
 def _is_index_itself(query: Query) -> bool:
     """Tell a question about an index and its events from one for a statistic, which any quantity has."""
+    if query.contrast in IN_TIME:
+        return False
     if query.has("above", "below") or any(name not in (*INDICES, "tos") for name in query.every("variable")):
         return False
     if query.says("ocean_index") and (

@@ -1,6 +1,6 @@
 from ...questions.query import OBSERVATIONS, length_in_years
 from ...runtime.core.errors import Declined
-from .. import PlanBuilder, Query, Step, recipe
+from .. import PlanBuilder, Query, recipe
 from ..data import Data
 from ..means import Pair, area_means, series
 from ..reporting import OF, compare, draw_anomalies, score_fields
@@ -73,10 +73,6 @@ def _asked_scores(query: Query) -> list[str]:
     return [name for name, terms in words.items() if query.says(*terms)]
 
 
-def _lead(plan: PlanBuilder, *names: str) -> Step:
-    return next(filter(None, map(plan.found, names)))
-
-
 def _score_fields(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -> None:
     if not (runs.absolute and observed.absolute) or query.baseline:
         raise Declined("Anomalies have no climatology to score. Ask for their trend, change or variability.")
@@ -94,7 +90,7 @@ def _score_fields(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -
     if runs.several and query.says("ensemble_mean") | (plan.asked.says("mean") and plan.asked.says("between_models")):
         _score_mean_field(plan, fields, "rmse" if "rmse" in asked else "bias")
     plan.answer_with(*asked, *means, "rmse", "bias", "pattern_correlation", "ensemble_rmse")
-    plan.lead = _lead(plan, *asked, "rmse")
+    plan.lead = plan.first_found(*asked, "rmse")
 
 
 def _score_mean_field(plan: PlanBuilder, fields: Pair, score: str) -> None:
@@ -102,7 +98,7 @@ def _score_mean_field(plan: PlanBuilder, fields: Pair, score: str) -> None:
     plan.finding("ensemble_bias", compare(mean, "bias"), "Bias of the models' mean field")
     title = "Pattern correlation of the models' mean field"
     plan.finding("ensemble_pattern_correlation", compare(mean, "correlation"), title)
-    own = _lead(plan, score).ensemble_mean(over="dataset")
+    own = plan.first_found(score).ensemble_mean(over="dataset")
     plan.finding(f"mean_of_{score}", own, f"Mean of the models' own {'RMSE' if score == 'rmse' else 'biases'}")
 
 
@@ -128,7 +124,7 @@ def _score_series(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -
     plan.finding("correlation", compare(anomalies, "correlation"), "Correlation of the yearly values")
     if query.says("correlation"):
         plan.answer_with("ensemble_correlation", "correlation")
-    plan.lead = _lead(plan, *_asked_scores(query), "rmse")
+    plan.lead = plan.first_found(*_asked_scores(query), "rmse")
     plan.figure("ranking", rmse.bars(x="dataset", title=f"RMSE of the anomalies {against}"))
 
 

@@ -1,5 +1,6 @@
+from ...questions.query import length_in_years
 from ...runtime.core.errors import Declined
-from .. import PlanBuilder, Query, recipe
+from .. import PlanBuilder, Query, Step, recipe
 from ..means import Pair, series
 from ..reporting import OF, cells, draw_maps, model_mean, wants_map
 from .amoc import is_plain_amoc
@@ -28,12 +29,21 @@ def mean(query: Query, plan: PlanBuilder) -> None:
         if not runs.quantity.ratio and runs.units not in ("%", ""):
             raise Declined("Only a change can be given in percent. Name a baseline.")
         values = values.convert(to="%")
+    if query.says("summed") and length_in_years(query.period) == 1:
+        values = _total_of_year(query, values)
     each = plan.lead = plan.step("mean", values)
     overall = model_mean(plan, "multi_model_mean", each, f"Multi-model mean {OF}") if runs.several else None
     plan.report(each, f"Mean {OF}")
     for part in runs.derived.parts:
         plan.finding(part, series(plan, plan.data.of(part, f"{part}_runs"), period, "mean"), f"Mean {OF}")
-    if wants_map(plan):
+    is_mapped = wants_map(plan) or (query.says("plot") and query.says("no_years") and runs.mappable)
+    if is_mapped:
         draw_maps(plan, "mean", Pair(cells(plan, "mean", period, "mean").runs), "mean")
-    if runs.several or not wants_map(plan):
+    if runs.several or not is_mapped:
         plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, title=f"Mean {OF}"))
+
+
+def _total_of_year(query: Query, mean: Step) -> Step:
+    if query.season:
+        raise Declined('A total is that of a whole year. For a season, ask for the "mean precipitation".')
+    return mean.convert(to="mm/yr")

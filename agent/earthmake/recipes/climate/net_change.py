@@ -26,7 +26,9 @@ def is_net_change(query: Query) -> bool:
     example="How much did temperature change between 1900 and 2000?",
     words={"net_change": "net change, total change, overall change"},
     asked_by="net_change change",
-    when=lambda query: is_net_change(query) and (query.says("net_change") or not query.says("series", "trend")),
+    when=lambda query: (
+        is_net_change(query) and (query.says("net_change") or not query.says("series", "running", "trend"))
+    ),
     true_of="anomaly series trend",
 )
 def net_change(query: Query, plan: PlanBuilder) -> None:

@@ -16,8 +16,11 @@ _NAMES = {"ecs": "Equilibrium climate sensitivity", "tcr": "Transient climate re
 def _is_sensitivity(query: Query) -> bool:
     if query.has("constraint", "hierarchical", "predictor", "observed_value"):
         return False
-    of_co2 = query.says("quadrupled", "doubled") or "abrupt-4xCO2" in query.experiments
-    return of_co2 or query.says("ecs", "tcr", "gregory", "feedback", "forcing_size")
+    if query.says("ecs", "tcr", "gregory", "feedback", "forcing_size"):
+        return True
+    if query.says("forcings"):
+        return query.says("quadrupled", "doubled") or "abrupt-4xCO2" in query.experiments
+    return query.says("change") and not query.has("experiments", "period", "quadrupled")  # the warming of doubled CO2
 
 
 @recipe(
@@ -42,13 +45,16 @@ def _is_sensitivity(query: Query) -> bool:
         without using a regression, without any regression, regression free, non regression, not using regression,
         does not use regression, other than regression, without Gregory regression""",
     },
-    asked_by="ecs tcr gregory feedback forcing_size forcings",
+    asked_by="ecs tcr gregory feedback forcing_size forcings doubled",
     when=_is_sensitivity,
     true_of="anomaly change response doubled a_scenario drifting",
 )
 def sensitivity(query: Query, plan: PlanBuilder) -> None:
     """Give the equilibrium climate sensitivity (ECS) with forcing and feedback, and the transient response (TCR)."""
     wants_ecs, wants_tcr = query.says(*_OF_ABRUPT), query.says("tcr")
+    if not (wants_ecs or wants_tcr):
+        plan.assume("The warming of doubled CO2 is given in equilibrium, as ECS, and at the time of doubling, as TCR.")
+        wants_ecs = wants_tcr = True
     _check_scope(query, wants_ecs, wants_tcr)
     names = [name for name, wanted in (("ecs", wants_ecs), ("tcr", wants_tcr)) if wanted]
     is_listed = not plan.data.matching(["tas"], experiments=["piControl"]) and plan.data.matching(names)
@@ -139,7 +145,9 @@ def _ecs(query: Query, plan: PlanBuilder, first: int, last: int) -> None:
         plan.finding(f"{prefix}feedback", fitted["feedback"], f"Feedback parameter {how}")
     is_fourfold = query.says("quadrupled") or "abrupt-4xCO2" in query.experiments or not query.says("doubled")
     if query.says("forcing_size", "forcings") and is_fourfold:
-        plan.finding("quadrupled_forcing", _finding(plan, "forcing").multiply(amount="2"), "Forcing of quadrupled CO2")
+        plan.finding(
+            "quadrupled_forcing", plan.first_found("forcing").multiply(amount="2"), "Forcing of quadrupled CO2"
+        )
     title = "Net flux against warming in abrupt-4xCO2"
     plan.figure("gregory_plot", flux.scatter(x=warming, fit="gregory" in methods.values(), title=title))
 
@@ -165,12 +173,8 @@ def _tcr(plan: PlanBuilder) -> None:
     plan.figure("ramp_series", warming.series(title="Warming in 1pctCO2 by year of the run"))
 
 
-def _finding(plan: PlanBuilder, *names: str) -> Step:
-    return next(filter(None, map(plan.found, names)))
-
-
 def _relate(query: Query, plan: PlanBuilder) -> None:
-    ecs, tcr, match = _finding(plan, "ecs"), _finding(plan, "tcr"), ["dataset"]
+    ecs, tcr, match = plan.first_found("ecs"), plan.first_found("tcr"), ["dataset"]
     if query.says("feedback") and query.says("ratio", "correlation"):
         raise Declined(_BEYOND)
     if query.says("ratio"):
@@ -193,4 +197,4 @@ def _order_answer(query: Query, plan: PlanBuilder) -> None:
         plan.answer_with(*first, "quadrupled_forcing", "forcing", "feedback", "ecs", "apparent_sensitivity", "tcr")
     elif plan.found("ecs") and plan.found("tcr") and not plan.found("two_period_ecs"):
         plan.answer_with("difference", "ratio", "inverse_ratio", "correlation", "mean_ecs", "mean_tcr", "ecs", "tcr")
-    plan.lead = _finding(plan, "ratio", *first, "ecs", "apparent_sensitivity", "tcr")
+    plan.lead = plan.first_found("ratio", *first, "ecs", "apparent_sensitivity", "tcr")

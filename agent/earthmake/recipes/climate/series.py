@@ -1,18 +1,23 @@
+from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data
-from ..means import series, time_steps
+from ..means import To, series, time_steps
 from ..reporting import OF, by_experiment
 
 
 def is_plain_plot(query: Query) -> bool:
     """Tell whether the question says "plot", and nothing else about what to show."""
     others = ("what", "assess", "map", "where", "climatology", "ranking", "difference", "percent", "interval")
+    if query.says("no_years"):
+        return False
     return query.says("plot") and not query.says(*others, "bias", "match", "score", "rmse", "pattern_correlation")
 
 
 @recipe(
     "series",
     example="Plot the time series of temperature.",
+    asked_by="series running",
+    when=lambda query: query.says("series") or not query.has("above", "warming_level"),
     otherwise=is_plain_plot,
     true_of="change undetrended anomaly interval",
 )
@@ -45,7 +50,17 @@ def _implied_baseline(plan: PlanBuilder) -> str | None:
 
 
 def _values(plan: PlanBuilder, data: Data, period: str | None, baseline: str | None) -> Step:
-    values, years = series(plan, data, None if baseline else period, time_steps(plan)), plan.data.years
+    steps, years = time_steps(plan), plan.data.years
+    values = series(plan, data, None if baseline else period, steps)
     if baseline:
         values = values.anomaly(baseline=years.of_seasons(baseline)).select(period=period and years.of_seasons(period))
-    return values.detrend() if plan.query.says("detrended") else values
+    if plan.query.says("detrended"):
+        values = values.detrend()
+    return _smoothed(plan, values, steps) if plan.query.says("running") else values
+
+
+def _smoothed(plan: PlanBuilder, values: Step, steps: To) -> Step:
+    years = plan.query.one("window")
+    if years % 2 == 0:
+        raise Declined(f"A centred running mean has an odd number of years. Ask for {years - 1} or {years + 1}.")
+    return (values if steps == "yearly" else values.annual_mean()).running_mean(steps=years)

@@ -14,6 +14,8 @@ def _is_of_field(query: Query) -> bool:
     variables = query.every("variable")
     if query.says("effect") or (query.says("regression") and "pr" in variables):
         return True
+    if "tos" in variables and query.has("second variable") and query.says("ocean_index") and not query.region:
+        return True
     if query.says("ocean_index"):
         return not ({"pr", "tas"}.isdisjoint(variables) or query.region or query.says("observed"))
     return not query.says("correlation") and query.region != "global" and len(query.datasets) < 2

@@ -11,6 +11,8 @@ def is_trend(query: Query) -> bool:
         return not query.says("net_change") or query.has("per")
     if query.has("per"):  # "precipitation per year" and "the mean per decade" are no rates of change
         return query.has("change", "units") or not (query.says("mean") or query.one("per") == "year")
+    if query.reference and query.says("bias", "match") and not query.says("single_forcing", "cause"):
+        return not query.baseline  # "do the models overestimate the observed warming?"
     # "Which model warms the least since 1979?"
     is_ranked = query.says("ranking", "highest", "lowest") and query.says("span") and query.says("open_period")
     return is_ranked and not query.baseline
@@ -32,6 +34,8 @@ def trend(query: Query, plan: PlanBuilder) -> None:
     relative = _in_percent(plan, numbers, period, per or "decade") if query.says("percent") else None
     if plan.asked.says("anomaly") or plan.asked.baseline == "1850/1900":
         query.use("baseline")  # anomalies from any baseline have the same trend
+    if plan.data.runs.frequency == "day":
+        query.use("daily")  # the trend of the days is that of their means
     if plan.asked.says("single_forcing"):
         query.use("cause")  # "the trend due to aerosols"
     gap_first = bool(plan.asked.reference) and query.says("difference", "bias", "score")

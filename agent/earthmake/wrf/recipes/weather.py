@@ -40,6 +40,13 @@ def overview(query: Query, plan: PlanBuilder) -> None:
     if {"tc", "T2", "wspd", "wspd10"}.issuperset(plan.asked.every("field")):
         query.use("field")
     analyses.overview(plan, output(plan, compares=True))
+    _lead_with_rain(query, plan)
+
+
+def _lead_with_rain(query: Query, plan: PlanBuilder) -> None:
+    """Put the precipitation first where it is the one thing that the question names."""
+    if query.says("rain") and not plan.asked.has("field", "intensity", "track", "steering", "warm_core", *_OF_SQUALL):
+        plan.lead_with(plan.first_found("mean_rain_change", "mean_rain"))
 
 
 @recipe(
@@ -53,6 +60,7 @@ def overview(query: Query, plan: PlanBuilder) -> None:
 def storm_experiment(query: Query, plan: PlanBuilder) -> None:
     """Give how a treatment such as a warmer sea changed a cyclone's intensity, track, steering flow, core and rain."""
     analyses.cyclone(plan, output(plan, "storm", compares=True))
+    _lead_with_rain(query, plan)
 
 
 @recipe(
@@ -66,6 +74,7 @@ def storm_experiment(query: Query, plan: PlanBuilder) -> None:
 def squall_experiment(query: Query, plan: PlanBuilder) -> None:
     """Give how a treatment such as drier soil changed the fluxes, and a squall line's cold pool, front and speed."""
     analyses.squall(plan, output(plan, "squall", compares=True))
+    _lead_with_rain(query, plan)
 
 
 @recipe(
