@@ -53,9 +53,15 @@ def test_aerosols(shared, verb, expected):
 
 
 @pytest.mark.parametrize(
-    "claim", ["Aerosols never cooled the globe", "Aerosols warmed and cooled the globe", "Aerosols"]
+    ("claim", "cause"),
+    [
+        ("Aerosols never cooled the globe", 'not understood.*"never"'),
+        ("Aerosols warmed and cooled the globe", "rose or that it fell"),
+        ("Aerosols", "does not say what to compute"),
+    ],
 )
-def test_other_claims_are_declined(claim):
+def test_other_claims_are_declined(claim, cause):
     write_run("data", lambda *_: 280.0, "A", "hist-aer", years=(1850, 2014))
-    with pytest.raises(Declined, match="Without a model"):
+    with pytest.raises(Declined, match=cause) as refusal:
         study(claim, [Path("data")], Path("out"), plan_only=True)
+    assert "Aerosols cooled" not in str(refusal.value)

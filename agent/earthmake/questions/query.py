@@ -58,7 +58,7 @@ class Query:
         """Give the one value of a detail, or None."""
         values = self.every(name)
         if len(values) > 1:
-            raise Declined(f"This analysis takes one {name.replace('_', ' ')}, not {len(values)}.")
+            raise Declined(f"Ask about one {name.replace('_', ' ')} at a time. The question names {len(values)}.")
         return values[0] if values else None
 
     @property

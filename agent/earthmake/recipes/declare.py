@@ -25,6 +25,7 @@ class Recipe:
     true_of: frozenset[str]
     defaults: Mapping[str, Any]
     words: Mapping[str, Sequence[str]]
+    called: str
 
     @property
     def about(self) -> str:
@@ -45,6 +46,7 @@ def recipe(
     true_of: str = "",
     defaults: Mapping[str, Any] | None = None,
     topic: str = "climate",
+    called: str = "",
 ) -> Callable[[Write], Recipe]:
     """Declare a function that writes the plan for a query. It must read every part that the question has.
 
@@ -55,11 +57,15 @@ def recipe(
     otherwise: the condition on which it takes a question that calls for no recipe.
     true_of: terms that hold for each of its plans, so that it need not read them.
     defaults: values for the fields that a question leaves empty. Each is stated as an assumption.
+    called: what a user is told that it is, where its name will not do.
     """
     asking = frozenset((name if asked_by is None else asked_by).split())
     phrases = {term: text.split(",") for term, text in (words or {}).items()}
     truths = frozenset(true_of.split())
-    return lambda write: Recipe(name, write, example, topic, asking, when, otherwise, truths, defaults or {}, phrases)
+    called = called or name.replace("_", " ")
+    return lambda write: Recipe(
+        name, write, example, topic, asking, when, otherwise, truths, defaults or {}, phrases, called
+    )
 
 
 def recipes(topic: str) -> list[Recipe]:

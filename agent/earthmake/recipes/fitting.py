@@ -23,7 +23,7 @@ class Unused(Declined):
     def __init__(self, recipe: Recipe, query: Query, parts: set[str]) -> None:
         self.typed = list(dict.fromkeys(query.typed.get(part) or part.replace("_", " ") for part in sorted(parts)))
         said = dict.fromkeys(_part_words(query, part) for part in sorted(parts))
-        cause = f"The nearest analysis is the {_name(recipe)}, and it has no use for {joined(said)}."
+        cause = f"The nearest analysis is the {recipe.called}, and it has no use for {joined(said)}."
         if "a_place" in parts:
             cause += " No region has that name. Add its bounds, as in (10S-5N, 75W-50W)."
         super().__init__(cause)
@@ -94,7 +94,7 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
         _check_all_used(recipe, plan, true_where, plan)
     _state_regions(plan)
     shaping = query.terms & (plan.query.used | recipe.asked_by) - {recipe.name, *_UNSPOKEN}
-    sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {_name(recipe)}", shaping)
+    sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {recipe.called}", shaping)
     return Fit(recipe, plan, f"{sentence}.", [*query.assumptions, *plan.assumptions])
 
 
@@ -131,10 +131,6 @@ def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, wh
         unused.add("reference")
     if unused:
         raise Unused(recipe, query, unused)
-
-
-def _name(recipe: Recipe) -> str:
-    return recipe.name.replace("_", " ")
 
 
 def _part_words(query: Query, part: str) -> str:

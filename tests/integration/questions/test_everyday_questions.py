@@ -3,6 +3,7 @@
 import json
 import re
 
+import numpy as np
 import pytest
 import xarray as xr
 
@@ -40,9 +41,11 @@ def test_the_hottest_day_is_the_record_and_not_the_mean_of_each_years(shared):
 def test_days_above_a_threshold_are_counted(shared):
     pytest.importorskip("xclim")
     with xr.open_dataset(shared / HIGHS) as file:
-        days = (file["tx"].sel(time="2003") > 30).sum("time")
+        highs = file["tx"].sel(time="2003")
+        days = (highs > 30).sum("time").where(highs.notnull().all("time"))
+        mean = float(days.weighted(np.cos(np.deg2rad(file["latitude"]))).mean())
     found = pick(answer("How many days above 30 °C were there in 2003?", shared / HIGHS), "mean")
-    assert float(days.min()) - 1e-6 <= found["value"] <= float(days.max()) + 1e-6
+    assert found["value"] == pytest.approx(mean, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_readings(catalog_of, folder, question, written):
         ("cmip6", "What is the annual mean temperature from January 2003 to June 2003?", "no annual mean"),
         ("observations", "What is the annual mean SST in 2020 in ERSSTv5?", "only January to August"),
         ("cmip6", "What is the return period of rainfall?", '"return period"'),
-        ("cmip6", "What is the record temperature?", '"record temperature"'),
+        ("cmip6", "What is the record temperature of tas?", '"record temperature"'),
         ("cmip6", "What is the lag correlation of temperature and rain?", '"lag correlation"'),
         ("sst-climatology", "What is the SST bias over land?", "no sea surface temperature over land"),
         ("sst-climatology", "What is the SST trend of MIROC6?", "means over many years"),

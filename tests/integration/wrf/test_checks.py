@@ -261,14 +261,14 @@ def test_real_missing_static_data_are_refused(real_case, monkeypatch):
     [
         ("Does a 2 K warmer sea deepen this storm, or move its track?", {"amount": "2 K"}, 3),
         ("Does an SST increase of +1.5°C lead to a northward deflection of the typhoon track?", {"amount": "1.5 K"}, 3),
-        ("What happens to the hurricane if the sea is 3 degrees cooler?", None, 0),
+        ("What happens to the hurricane if the sea is 3 degrees cooler?", 'not understood.*"if"', 0),
         ("How does cooling the ocean by 3 K affect the hurricane, with five seeds?", {"amount": "-3 K"}, 5),
         ("Does dry soil strengthen the cold pool and gust front of the squall line?", {"factor": 0.5}, 3),
         ("How does reducing soil moisture by 30% change the rain, with 4 members?", {"factor": 0.7}, 4),
         ("How does soil moisture reduced to 30% affect the surface fluxes?", {"factor": 0.3}, 3),
         ("Does a 2 K warmer sea deepen this storm after a spin-up of 2 h?", {"amount": "2 K"}, 3),
-        ("Does a sea that is not 2 K warmer deepen the storm?", None, 0),
-        ("Does a 2 K warmer sea and drier soil change the rain?", None, 0),
+        ("Does a sea that is not 2 K warmer deepen the storm?", 'not understood.*"not"', 0),
+        ("Does a 2 K warmer sea and drier soil change the rain?", "one treatment at a time", 0),
     ],
 )
 def test_a_case_is_asked_about_with_no_model(forcing, question, treatment, count):
@@ -282,8 +282,8 @@ def test_a_case_is_asked_about_with_no_model(forcing, question, treatment, count
     Path(case, "namelist.wps").write_text(wps[0] + wps[1][wps[1].index("&geogrid") :])
     text = next(Path("bundle").glob("wrf/real/*/namelist.input")).read_text()
     Path(case, "namelist.input").write_text(text[: text.index("&namelist_quilt")] + text[text.index("&physics") :])
-    if treatment is None:
-        with pytest.raises(Declined, match="Without a model"):
+    if isinstance(treatment, str):  # the cause of a refusal
+        with pytest.raises(Declined, match=treatment):
             ask(question, [Path(case)], Path("asked"), plan_only=True)
         return
     plan = yamlfile.load(ask(question, [Path(case)], Path("asked"), plan_only=True) / "plan.yaml")

@@ -16,6 +16,8 @@ def forcing_claim(query: Query, plan: PlanBuilder) -> None:
     """Test a claim that one forcing alone raised or lowered a quantity, on the DAMIP single-forcing experiments."""
     if len(query.experiments) != 1 or not query.experiments[0].startswith("hist-"):
         raise Declined('Without a model, a claim names one forcing, as in "Aerosols cooled the globe".')
+    if len(query.every("direction")) > 1:
+        raise Declined("Without a model, a claim says that a quantity rose or that it fell, and not both.")
     runs, years, direction = plan.data.runs, plan.data.years, query.one("direction")
     earlier = plan.step("baseline", series(plan, runs, years.baseline, "mean"))
     response = plan.step("response", series(plan, runs, years.period, "mean").subtract(other=earlier, match=runs.keys))

@@ -13,6 +13,7 @@ _SURFACE = "wrf effect fluxes rain wind temperature"
 
 @recipe(
     "wrf_run",
+    called="WRF run",
     topic=TOPIC,
     example="Run the case for 6 hours.",
     asked_by="wrf",
@@ -26,6 +27,7 @@ def wrf_run(query: Query, plan: PlanBuilder) -> None:
 
 @recipe(
     "wrf_storm_sea",
+    called="experiment on a storm over a changed sea",
     topic=TOPIC,
     example="Does a 2 K warmer sea deepen this storm, or move its track?",
     asked_by="storm intensity track",
@@ -39,6 +41,7 @@ def wrf_storm_sea(query: Query, plan: PlanBuilder) -> None:
 
 @recipe(
     "wrf_squall_soil",
+    called="experiment on a squall line over changed soil",
     topic=TOPIC,
     example="How does halving the soil moisture affect the squall line?",
     asked_by="squall",
@@ -52,6 +55,7 @@ def wrf_squall_soil(query: Query, plan: PlanBuilder) -> None:
 
 @recipe(
     "wrf_surface",
+    called="experiment with a changed surface",
     topic=TOPIC,
     example="How does 30% less soil moisture change the surface fluxes?",
     asked_by="",
