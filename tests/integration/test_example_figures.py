@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+import earthmake
 from earthmake.commands.compile import compile_plan
 from support.quick import pick, run_here
 
@@ -24,6 +25,8 @@ def run(name, data):
 def test_the_evaluation_of_sea_surface_temperature(shared):
     findings = run("sst_evaluation", shared / "sst-climatology")
     assert pick(findings, "rmse", dataset="GFDL-ESM4")["value"] == pytest.approx(0.841, abs=0.002)
+    loaded = earthmake.load("out", "rmse").sel(dataset="GFDL-ESM4")
+    assert loaded.item() == pick(findings, "rmse", dataset="GFDL-ESM4")["value"]
     table = (FIGURES / "scores.tex").read_text("utf-8")
     assert "GFDL-ESM4 & 1 & 0.84 &" in table and "E3SM-1-0 & 18 & 1.27 &" in table
     assert all((FIGURES / name).exists() for name in ("bias_maps.png", "errors.png", "scores.html"))
@@ -36,6 +39,7 @@ def test_the_projection_for_a_journal(shared):
         (bar,) = (row for row in csv.DictReader(file) if (row["panel"], row["label"]) == ("c", "CanESM5, SSP5-8.5"))
     assert float(bar["value"]) == pick(findings, "late", dataset="CanESM5", experiment="ssp585")["value"]
     assert float(bar["value"]) == pytest.approx(6.97, abs=0.01)  # reference/warming_hauser.csv
+    assert earthmake.load("out", "late").sel(dataset="CanESM5", experiment="ssp585").item() == float(bar["value"])
     assert Image.open(FIGURES / "projection.png").width == pytest.approx(89 / 25.4 * 600, abs=1)
     assert "STIXGeneral" in (FIGURES / "projection.svg").read_text("utf-8")
     assert Path("out/journal.mplstyle").exists()

@@ -83,7 +83,7 @@ class Layers:
         curves = self._main_curves(colour)
         for item, pen in curves:
             draw_curve(item.data, **pen)
-        groups = {item.keys[colour]: pen for item, pen in curves if colour in item.keys}
+        groups = {item.keys[colour]: pen for item, pen in curves if colour and colour in item.keys}
         self._draw_overlay(axes, draw_curve, colour or "", groups if len(groups) <= LEGEND_LIMIT else {})
         for number, item in enumerate(self.reference):
             draw_curve(item.data, linewidth=style.line(1.2), **self.reference_pen(number))

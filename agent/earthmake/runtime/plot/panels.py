@@ -122,7 +122,7 @@ def _with_colour_label(panels: list[Panel], label: str) -> list[Panel]:
 
 def _reference_lines(draw_line: Callable[..., Any], lines: Sequence[float] | Mapping[str, float]) -> None:
     """Draw lines across the panel. Those with a label differ in their dashes, so that the legend tells them apart."""
-    pen = {"color": style.ink(0.65), "linewidth": style.rule()}
+    pen = {"color": style.ink(0.85), "linewidth": style.line(0.8)}
     if isinstance(lines, Mapping):
         for number, (label, place) in enumerate(lines.items()):
             draw_line(place, linestyle=REFERENCE_DASHES[number % len(REFERENCE_DASHES)], label=label, **pen)
