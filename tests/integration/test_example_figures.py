@@ -39,7 +39,8 @@ def test_the_projection_for_a_journal(shared):
         (bar,) = (row for row in csv.DictReader(file) if (row["panel"], row["label"]) == ("c", "CanESM5, SSP5-8.5"))
     assert float(bar["value"]) == pick(findings, "late", dataset="CanESM5", experiment="ssp585")["value"]
     assert float(bar["value"]) == pytest.approx(6.97, abs=0.01)  # reference/warming_hauser.csv
-    assert earthmake.load("out", "late").sel(dataset="CanESM5", experiment="ssp585").item() == float(bar["value"])
+    loaded = earthmake.load("out", "late").sel(dataset="CanESM5", experiment="ssp585", member="r1i1p1f1")
+    assert loaded.item() == float(bar["value"])
     assert Image.open(FIGURES / "projection.png").width == pytest.approx(89 / 25.4 * 600, abs=1)
     assert "STIXGeneral" in (FIGURES / "projection.svg").read_text("utf-8")
     assert Path("out/journal.mplstyle").exists()
