@@ -35,14 +35,16 @@ def sources_of(name: str) -> list[str]:
     return [name, f"{name}_anomaly", "tos"] if name in INDICES else [name]
 
 
-def models_with(plan: PlanBuilder, *choices: Sequence[str], experiments: Sequence[str] = ()) -> Data | None:
+def models_with(
+    plan: PlanBuilder, *choices: Sequence[str], experiments: Sequence[str] = (), pooling: bool = False
+) -> Data | None:
     """Find the question's models, with the first of these sets of variables that they have in time."""
     named = [name for name in plan.data.named if name not in plan.data.observations]
     for names in choices:
         runs = [run.first for run in plan.data.matching(names, named) if run.first.experiment]
         if {run.variable for run in runs if run.frequency in _IN_TIME} == set(names):
             wanted = experiments or plan.data.experiments(names, named)
-            member = plan.data.members(pooling=False)
+            member = plan.data.members(pooling)
             return plan.data.read("runs", quantity(names[0]), names, named, wanted, member=member)
     return None
 
@@ -52,11 +54,11 @@ def lacking(choices: Sequence[Sequence[str]], who: str) -> Declined:
     return Declined(f"{who}: there is no record in time of {wanted}. Add it with --data.")
 
 
-def subject(plan: PlanBuilder, *variables: str) -> Data:
+def subject(plan: PlanBuilder, *variables: str, pooling: bool = False) -> Data:
     """Find the question's models or else its record, with the first of these variables that they have."""
     choices, named = [[name] for name in variables], plan.query.datasets
     models = [name for name in named if name not in (OBSERVATIONS, *plan.data.observations)]
-    found = models_with(plan, *choices) if models or not named else None
+    found = models_with(plan, *choices, pooling=pooling) if models or not named else None
     if not found and not models and not plan.query.experiments:
         found = _record(plan, "runs", variables, plan.data.named)
     if not found:

@@ -22,7 +22,7 @@ from .fitting import Unused, fit
 
 LONGEST_QUESTION = 2000  # characters
 READ_AS = "No model was used. The question was read as:"
-_SMALL_WORD = r"\b(?:in|the|of|for|on|at|over|under|since|from|an?|and|with|by|to|its|because)\b"
+_SMALL_WORD = r"\b(?:in|the|of|for|on|at|over|under|since|from|an?|and|with|by|to|its|each|because)\b"
 # Without one of these, a question asks for the opposite, or is no sentence.
 _TURNING = frozenset("not no never non outside without except excluding unless if".split())
 

@@ -93,7 +93,7 @@ def _across_runs(plan: PlanBuilder, lead: Step, wishes: "_Wishes") -> None:
         over = "member" if pooled and (models == 1 or plan.query.says("across_members")) else "dataset"
         _Ensemble(plan, lead, kinds, over, pooled).summarise(wishes)
     elif wishes.statistics or (wishes.ranking and len(kinds.items) < 2 and not kinds.items[0].data.dims):
-        raise Declined("The question compares models or members, and the data give it only one.")
+        raise Declined("This statistic is taken across models or members, and the data have only one.")
     elif wishes.ranking:
         plan.lead_with(lead)
 

@@ -15,7 +15,7 @@ def is_plain_amoc(query: Query) -> bool:
 def amoc(query: Query, plan: PlanBuilder) -> None:
     """Give the strength of the Atlantic meridional overturning circulation (AMOC), against the RAPID array."""
     query.use("variable")
-    runs, latitude = subject(plan, "msftmz", "vo", "amoc"), plan.data.latitude
+    runs, latitude = subject(plan, "msftmz", "vo", "amoc", pooling=True), plan.data.latitude
     observed = _observed(query, plan, runs)
     shared = plan.data.years.shared(runs, observed) if observed and not query.period else None
     if shared:
