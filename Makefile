@@ -15,7 +15,7 @@ pytest: .venv/.dev
 	$(BIN)/pytest -n 4 --maxschedchunk 1
 
 quick: .venv/.dev
-	$(BIN)/pytest -n 2 -m "not slow"
+	$(BIN)/pytest -n 2 tests/unit
 
 benchmarks: .venv/.dev
 	$(BIN)/python -m benchmarks

@@ -1,10 +1,9 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support.folders import SHARED
+from support.folders import SHARED, TESTS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)
@@ -46,10 +45,6 @@ def blank_figures(monkeypatch):
     monkeypatch.setattr("earthmake.runtime.plot.layout.render", lambda drawn: Figure(figsize=(1, 1)))
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Slow tests go first. They build the environments from which some quick ones borrow CDO and outlines."""
-    for item in items:
-        if item.path.is_relative_to(Path(__file__).with_name("system")):
-            item.add_marker(pytest.mark.slow)
-    items.sort(key=lambda item: item.get_closest_marker("slow") is None)
+    """System tests go first. They build the environments from which some others borrow CDO and outlines."""
+    items.sort(key=lambda item: not item.path.is_relative_to(TESTS / "system"))

@@ -21,7 +21,6 @@ def run(name, data):
     return run_here(compile_plan(Path("example/plan.yaml"), Path("out").absolute(), [data]))
 
 
-@pytest.mark.slow
 def test_the_evaluation_of_sea_surface_temperature(shared):
     findings = run("sst_evaluation", shared / "sst-climatology")
     assert pick(findings, "rmse", dataset="GFDL-ESM4")["value"] == pytest.approx(0.841, abs=0.002)
@@ -32,7 +31,6 @@ def test_the_evaluation_of_sea_surface_temperature(shared):
     assert all((FIGURES / name).exists() for name in ("bias_maps.png", "errors.png", "scores.html"))
 
 
-@pytest.mark.slow
 def test_the_projection_for_a_journal(shared):
     findings = run("journal_figure", shared / "scenarios")
     with (FIGURES / "projection.csv").open(encoding="utf-8") as file:

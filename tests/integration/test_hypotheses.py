@@ -43,7 +43,6 @@ def test_a_prediction_changed_after_the_run_is_exploratory():
         verdict(PLAN.replace("0.5 K", "2 hPa"))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("verb", "expected"), [("cooled", "supported"), ("warmed", "contradicted")])
 def test_aerosols(shared, verb, expected):
     run_here(study(f"Aerosols {verb} the globe", [shared / "damip"], Path("out"), plan_only=True))

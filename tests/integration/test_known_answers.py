@@ -48,7 +48,6 @@ def published_warming(shared):
         return {(model, experiment): float(value) for model, _, experiment, value in list(csv.reader(file))[1:]}
 
 
-@pytest.mark.slow
 def test_demo_trends(sample):
     findings = answer(QUESTION, sample)
     assert len([f for f in findings if f["name"] == "trend" and f["value"] is not None]) == 42

@@ -18,7 +18,6 @@ from support.quick import findings_of, pick
 FOLDERS = "cloud-radiative-effect cmip6 cmip6-grids cmip6-ng damip observations scenarios sensitivity sst-climatology"
 
 
-@pytest.mark.slow
 def test_every_file_is_listed(shared, capsys):
     folders = [shared / name for name in [*FOLDERS.split(), "series"]]
     catalog = Catalog.scan(folders)
@@ -68,11 +67,11 @@ def plain_weights(file, variable, areas):
     return None
 
 
-def plain_mean(path, name, areas):
+def plain_mean(path, name, areas, filler=np.nan):
     """The area mean of the last time step that has data, in the file's units."""
     with netCDF4.Dataset(path) as file:
         variable = file[name]
-        values = np.ma.masked_invalid(variable[:].astype(float))
+        values = np.ma.masked_invalid(np.ma.masked_equal(variable[:].astype(float), filler))
         if "time" in variable.dimensions:
             values = values[np.flatnonzero(values.reshape(len(values), -1).count(axis=1))[-1]]
         weights = plain_weights(file, variable, areas)
@@ -87,9 +86,10 @@ def plain_mean(path, name, areas):
 BY_CDO = {"ACCESS-ESM1-5": 19.65503, "CESM2-FV2": 19.04509, "CNRM-CM6-1": 18.54301, "ICON-ESM-LR": 284.37490}
 # CDO counts CNRM's repeated columns twice, and areas with no corners are an estimate on both sides.
 ROUGH = {"CNRM-CM6-1": 1e-3, "FGOALS-f3-L": 2e-3, "IITM-ESM": 2e-3}
+# The value that a file holds all year in cells of land.
+OVER_LAND = {("sst-climatology", "E3SM-1-0"): 1.0, ("sst-climatology", "INM-CM4-8"): 0.0}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("folder", FOLDERS.split())
 def test_a_mean_of_each_gridded_dataset(shared, folder):
     catalog = Catalog.scan([shared / folder])
@@ -107,7 +107,8 @@ def test_a_mean_of_each_gridded_dataset(shared, folder):
         data = netcdf.load(lazy=False, **files, **item.options)
         if along := next((dim for dim in ("time", "month") if dim in data.dims), None):
             data = data.dropna(along, how="all").isel({along: [-1]})
-        expected, units = plain_mean(files["paths"][-1], first.stored_as or variable, files.get("areas"))
+        filler = OVER_LAND.get((folder, dataset), np.nan)
+        expected, units = plain_mean(files["paths"][-1], first.stored_as or variable, files.get("areas"), filler)
         expected = BY_CDO[dataset] if expected is None else expected
         if variable == "msftmz":  # over basins and depths too
             found = data.weighted(data["area"]).mean()

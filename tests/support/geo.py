@@ -29,5 +29,5 @@ def cdo(monkeypatch, tmp_path):
 def shapes(monkeypatch):
     """The outlines that the geo environment holds."""
     if not (prefix := built("geo")):
-        pytest.skip("the geo environment is not built; any slow test that draws a map builds it")
+        pytest.skip("the geo environment is not built; any system test that draws a map builds it")
     monkeypatch.setattr(outlines, "PREFIX", prefix)

@@ -29,7 +29,6 @@ def test_task_is_planned_with_its_findings(name, tmp_path, request):
     assert manifest["figures"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["earthlink/2", "earthlink/17"])
 def test_task_gives_its_known_answer(name, tmp_path, request):
     build_environments(bundle := bundle_of(TASKS[name], tmp_path, request))

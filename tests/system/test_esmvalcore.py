@@ -90,7 +90,6 @@ def test_the_checker_knows_esmvalcore_without_it(source, step, cause):
         compiled(f"data: {{runs: {source}}}\nsteps: {{result: [from: runs, {step}]}}\nfindings: [result]")
 
 
-@pytest.mark.slow
 def test_a_model_is_read_with_its_fix_and_variables_are_derived_and_preprocessed():
     # CIESM published its rain a thousand times too small.
     write_run("data", constant(3 / 86400e3), "CIESM", **RAIN)
@@ -120,7 +119,6 @@ findings: [mean_rain, mean_net, yearly]
     assert "applied its fix ciesm.Pr" in (bundle / "results/report.html").read_text()
 
 
-@pytest.mark.slow
 def test_the_tables_and_the_cubes_inside_the_environment():
     write_run("data", constant(280))
     bundle = compiled("data: {t: {variable: tas, fixes: all}}\nsteps: {m: [from: t, area_mean]}\nfindings: [m]")

@@ -25,7 +25,6 @@ def trials(tmp_path_factory):
     return tmp_path_factory.mktemp("trials")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "seed"),
     [("kill-earthmake", 1), ("input-replaced", 0), ("full-bundle", 0), ("two-on-bundle", 1)],

@@ -200,7 +200,6 @@ def esgf(monkeypatch, tmp_path):
         yield server
 
 
-@pytest.mark.slow
 def test_a_bundle_fetches_from_esgf_and_keeps_what_is_finished(esgf):
     bundle = compiled("{fetch: CMIP6, variable: tas, dataset: A, experiment: historical, period: 2001/2004}", esgf)
     assert snakemake(bundle, "--cores", "1") and not esgf.asked
@@ -217,7 +216,6 @@ def test_a_bundle_fetches_from_esgf_and_keeps_what_is_finished(esgf):
     assert "version v20190101" in (bundle / "results/report.html").read_text()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wanted", "down", "cause"),
     [

@@ -26,7 +26,6 @@ def test_the_python_api():
     assert table.set_index(["name", "dataset"]).loc[("trend", "A"), "value"] == pytest.approx(0.5)
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on the PATH")
 def test_the_report_in_a_browser():
     from playwright.sync_api import sync_playwright
@@ -56,7 +55,6 @@ def test_the_report_in_a_browser():
         assert not faults
 
 
-@pytest.mark.slow
 def test_an_mcp_client_compiles_and_runs_a_plan():
     from mcp import Client, StdioServerParameters
 

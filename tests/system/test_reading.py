@@ -10,7 +10,6 @@ from support.files import GRIB_PLAN, write_grib
 from support.quick import pick
 
 
-@pytest.mark.slow
 def test_a_failed_run_names_the_file_and_the_way_on():
     three_models_of_which_b_is_damaged()
     real.earthmake("compile", "plan.yaml", "--data", "archive", "--out", "out")
@@ -20,7 +19,6 @@ def test_a_failed_run_names_the_file_and_the_way_on():
     assert pick(real.findings("out"), "mean")["n"] == 2
 
 
-@pytest.mark.slow
 def test_grib_and_a_table_in_their_environments():
     write_grib("era5.grib")
     Path("index.csv").write_text("model;ecs_K\nA;2,5\n")

@@ -101,7 +101,6 @@ def test_an_assessment_of_impacts(monkeypatch, shared):
         assert text in page
 
 
-@pytest.mark.slow
 def test_a_script_step_reruns_with_no_model_and_is_reused(monkeypatch, shared):
     use_bubblewrap(monkeypatch)
     with replaying(monkeypatch, recorded("hurst")):

@@ -13,8 +13,6 @@ from support.plans import WITH_FIGURE as PLAN
 from support.quick import findings_of, pick
 from support.real import earthmake, findings, rules_run, snakemake
 
-pytestmark = pytest.mark.slow
-
 
 def test_only_what_changed_is_rerun():
     data, bundle = Path("d a't\"a $(touch pwned) &"), Path("my bundle (1) & <co>")

@@ -31,7 +31,6 @@ def test_winter_against_summer(monkeypatch, sample):
     assert pick(findings, "excess", dataset="ACCESS-ESM1-5")["value"] == pytest.approx(0.901, abs=0.002)
 
 
-@pytest.mark.slow
 def test_whether_responses_add_up(monkeypatch, shared):
     question = (
         "Do the greenhouse-gas, aerosol and natural responses add up to the historical warming? "

@@ -19,7 +19,6 @@ def by(key, findings, name):
     return {found["labels"][key]: found["value"] for found in findings if found["name"] == name}
 
 
-@pytest.mark.slow
 def test_ecs_and_tcr_as_published(shared):
     findings = answer("What are the ECS and TCR of each model?", shared / "sensitivity")
     rows = list(csv.DictReader((shared / "reference" / "ecs_tcr_schlund2020.csv").read_text().splitlines()))
@@ -35,7 +34,6 @@ def test_a_run_of_25_years_gives_no_ecs_and_its_ramp_gives_a_tcr(shared):
     assert pick(findings, "tcr")["value"] == pytest.approx(1.97, abs=0.01)
 
 
-@pytest.mark.slow
 def test_warming_under_every_scenario_and_the_gap_between_two(shared):
     rows = list(csv.reader((shared / "reference" / "warming_hauser.csv").read_text().splitlines()))[1:]
     published = {(model, experiment): float(value) for model, _, experiment, value in rows}
@@ -108,7 +106,6 @@ def test_an_ensembles_gap_from_the_observations_leads_the_answer(tmp_path):
     assert Path("out/results/answer.txt").read_text().startswith("Mean over members: trend minus the observed")
 
 
-@pytest.mark.slow
 def test_the_best_models_of_sea_surface_temperature(shared):
     question = "Which model has the lowest RMSE of annual mean SST against ERSSTv5?"
     findings = answer(question, shared / "sst-climatology", out=Path("out").absolute())
@@ -119,7 +116,6 @@ def test_the_best_models_of_sea_surface_temperature(shared):
     assert "filler over land" in Path("out/results/report.html").read_text()
 
 
-@pytest.mark.slow
 def test_responses_to_single_forcings(shared):
     question = "How much do the historical, hist-GHG, hist-aer and hist-nat runs warm from 1850-1900 to 2005-2014?"
     findings = answer(question, shared / "damip")
