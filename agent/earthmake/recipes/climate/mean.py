@@ -18,6 +18,20 @@ from .series import is_plain_plot
 def mean(query: Query, plan: PlanBuilder) -> None:
     """Average a quantity over a period and a region, and map its spatial pattern or climatology."""
     runs, period = plan.data.runs, plan.data.years.chosen()
+    each = plan.lead = plan.step("mean", _values(query, plan, period))
+    overall = model_mean(plan, "multi_model_mean", each, f"Multi-model mean {OF}") if runs.several else None
+    plan.report(each, f"Mean {OF}")
+    for part in runs.derived.parts:
+        plan.finding(part, series(plan, plan.data.of(part, f"{part}_runs"), period, "mean"), f"Mean {OF}")
+    is_mapped = wants_map(plan) or (query.says("plot") and query.says("no_years") and runs.mappable)
+    if is_mapped:
+        draw_maps(plan, "mean", Pair(cells(plan, "mean", period, "mean").runs), "mean")
+    if runs.several or not is_mapped:
+        plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, title=f"Mean {OF}"))
+
+
+def _values(query: Query, plan: PlanBuilder, period: str | None) -> Step:
+    runs = plan.data.runs
     if plan.data.wants_anomalies:
         raise Declined('These data are not anomalies. Name a baseline, as in "relative to 1991-2020".')
     if query.says("absolute") and not runs.absolute:
@@ -31,16 +45,7 @@ def mean(query: Query, plan: PlanBuilder) -> None:
         values = values.convert(to="%")
     if query.says("summed") and length_in_years(query.period) == 1:
         values = _total_of_year(query, values)
-    each = plan.lead = plan.step("mean", values)
-    overall = model_mean(plan, "multi_model_mean", each, f"Multi-model mean {OF}") if runs.several else None
-    plan.report(each, f"Mean {OF}")
-    for part in runs.derived.parts:
-        plan.finding(part, series(plan, plan.data.of(part, f"{part}_runs"), period, "mean"), f"Mean {OF}")
-    is_mapped = wants_map(plan) or (query.says("plot") and query.says("no_years") and runs.mappable)
-    if is_mapped:
-        draw_maps(plan, "mean", Pair(cells(plan, "mean", period, "mean").runs), "mean")
-    if runs.several or not is_mapped:
-        plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, title=f"Mean {OF}"))
+    return values
 
 
 def _total_of_year(query: Query, mean: Step) -> Step:
