@@ -77,6 +77,11 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     query = blank.asked
     defaults = {name: value for name, value in recipe.defaults.items() if name not in query.parts}
     plan = PlanBuilder(query.but(**defaults), blank.catalog, blank.prefix, dict(blank.sources), dict(blank.steps))
+    if "baseline" in defaults and plan.data.years.idealised:
+        raise Declined(
+            "An idealised run has dates of its own, so 1850-1900 is no preindustrial baseline for it. Ask for its "
+            'change in some years, as in "the years 61-80", or write a plan with `control_anomaly`.'
+        )
     for name, value in defaults.items():
         plan.assume(f"The question names no {name.removesuffix('s')}, so it is taken as {_default_words(name, value)}.")
     plan.query.use(*defaults)

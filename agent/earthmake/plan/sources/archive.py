@@ -10,7 +10,7 @@ from ...runtime.core import variables
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
-from ...runtime.core.periods import DAY, Period
+from ...runtime.core.periods import DAY, YEAR, Period
 from ...runtime.io.readers.table import has_ended
 from ...runtime.ops.selection import level_index, within
 from ..graph import Node
@@ -18,7 +18,7 @@ from ..schema import listed
 from .choice import choose_runs
 from .fixes import with_fixes
 from .headers import check_first_file, check_overlaps, credits_of, damage_of, header_of, refuse_unreadable
-from .needs import periods_needed
+from .needs import is_set_against_control, periods_needed
 from .query import EXCLUDED, Query
 from .source import Form, Request, Source, SourceItem, steps_in
 from .supplied import as_supplied
@@ -32,7 +32,7 @@ def resolve(query: Query, request: Request) -> Source:
     runs, left_out = choose_runs(query, catalog, partial(periods_needed, request))
     refuse_unreadable(query, catalog, runs, left_out)
     measures = [run.first for run in whole.runs if run.first.variable in MEASURES]
-    maker = _ItemMaker(query, catalog, request.selections, measures)
+    maker = _ItemMaker(query, catalog, request.selections, measures, is_set_against_control(request))
     items = [maker.item(run) for run in runs]
     for name, reason in left_out.items():
         if reason == EXCLUDED and (damage := damage_of(name, query, catalog)):
@@ -51,6 +51,7 @@ class _ItemMaker:
     catalog: Catalog
     selections: list[Node]
     measures: list[Record]
+    needs_start: bool
     headers: dict[tuple[object, ...], tuple[Run, Kind, int]] = field(default_factory=dict)
 
     def item(self, run: Run) -> SourceItem:
@@ -73,6 +74,8 @@ class _ItemMaker:
             files = _files_for(run, period, closing=bool(options.get("accumulated")))
             check_overlaps(files, self.catalog, options, period)
             options |= _period_options(files, period, is_asked_for)
+            if self.needs_start and run.period and first.reader != "table":
+                options["run_start"] = str(-(-run.period.start // YEAR))
             size = int(size * steps_in(period, kind.frequency))
         inputs = {"paths": files, "areas": _cell_measure(run, self.measures) if kind.grid else []}
         located = {role: [(file.root, file.path) for file in records] for role, records in inputs.items()}

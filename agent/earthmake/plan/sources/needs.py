@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+import networkx as nx
+
 from ...runtime.core.errors import Declined
 from ...runtime.core.periods import Period
 from ..graph import Node
@@ -18,6 +20,12 @@ def periods_needed(request: Request, keys: Mapping[str, str]) -> list[Period]:
     with suppress(Declined):  # the step itself reports a period that is miswritten
         return [Period.parse(period) for period in _used_after(request.node, request, keys) or ()]
     return []
+
+
+def is_set_against_control(request: Request) -> bool:
+    """Tell whether a later step needs the year in which each run starts, which a selection would hide."""
+    later = nx.descendants(request.graph, request.node.name)
+    return any(request.graph.nodes[name]["node"].operation == "control_anomaly" for name in later)
 
 
 def _used_after(node: Node, request: Request, keys: Mapping[str, str]) -> list[str] | None:

@@ -33,7 +33,7 @@ def _run_years(kind: Kind, most: int, first: int | None) -> Kind:
     return kind.but(period=period, gaps=tuple(gap for gap in gaps if gap.overlaps(period)))
 
 
-@operation(gives=_run_years, version=2, acts="selects")
+@operation(gives=_run_years, version=3, acts="selects")
 def run_years(
     data: xr.DataArray,
     most: Annotated[int, "the last year of the run to keep"] = 150,
@@ -42,9 +42,10 @@ def run_years(
     """Number the first years of a run from 1, as each model gives its idealised experiments other dates."""
     years = timeaxis.years(data)
     late = years[0] - _first_year(data)
-    if late and first is None:
+    is_first_winter = late == 1 and bool(data.attrs.get("season"))  # which ends in the run's second year
+    if late and first is None and not is_first_winter:
         raise Declined(
-            f"The data start {late} years after the run branched. Add its first files, or set `first: {late + 1}`. "
+            f"The data start {late} years after the run branched. Keep its first years, or set `first: {late + 1}`. "
             "If the files' `branch_time_in_child` is wrong, set `first: 1`."
         )
     numbers = years - years[0] + (first or 1)
@@ -63,7 +64,7 @@ def _control_anomaly(kind: Kind, control: Kind) -> Kind:
     return kind.but(difference=True, name=f"{kind.name} anomaly")
 
 
-@operation(gives=_control_anomaly, version=2)
+@operation(gives=_control_anomaly, version=3)
 def control_anomaly(
     data: xr.DataArray,
     control: Annotated[xr.DataArray, "the step with the whole control runs, under their own dates"],
@@ -82,6 +83,9 @@ def control_anomaly(
     if not has_data.any():
         raise Declined("The control run has no value in any year.")
     control = control.isel(time=has_data)
+    if branch_year is None and "first_year" in control.attrs:
+        cause = "The control has lost its own dates to `run_years`, which only the run should go through"
+        return _from_steady_control(data, control, drift, cause)
     if branch is None:
         return _from_steady_control(data, control, drift, "The files give no branch time")
     control_years = timeaxis.years(control)
@@ -162,6 +166,7 @@ def _first_year(data: xr.DataArray) -> int:
     if "first_year" in data.attrs:
         return int(data.attrs["first_year"])
     start, calendar = int(timeaxis.years(data)[0]), data["time"].values[0].calendar
+    start = min(start, int(data.attrs.get("run_start", start)))
     stated = _year_of(data.attrs.get("branch_time_in_child"), data.attrs.get("time_units"), calendar)
     return stated if stated is not None and 0 < start - stated <= LATEST_START else start
 

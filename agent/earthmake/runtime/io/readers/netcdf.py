@@ -55,6 +55,7 @@ class Options:
     period: str = ""
     named_period: str = ""  # the part of `period` that the files' names promise, where only those were read
     required: bool = False  # whether the plan asks for that period, rather than for whatever there is
+    run_start: str = ""  # the first whole year of the run, whichever of its years are read
     levels: Sequence[float] = ()
     given_units: str = ""
     anomaly: bool = False
@@ -95,6 +96,8 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
     data = picked(data, options.pick).assign_attrs(attrs)
     if baseline and data.attrs["difference"]:
         data.attrs["baseline"] = baseline
+    if options.run_start:
+        data.attrs["run_start"] = options.run_start
     if options.header_only:
         return data
     return without_land_fill(data) if options.known.get("ocean") else without_zero_fill(data, variable)
