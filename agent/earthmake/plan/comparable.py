@@ -101,6 +101,8 @@ def _same_years(one: Period, other: Period) -> bool:
 
 
 def _same_place(one: Box, other: Box) -> bool:
+    if one.is_point and other.is_point:  # stations are averaged because they differ in place
+        return True
     apart = np.abs((np.subtract(astuple(one), astuple(other)) + 180) % 360 - 180)
     return bool(apart.max() <= NEAR or min(one.share_in(other), other.share_in(one)) >= 0.9)
 

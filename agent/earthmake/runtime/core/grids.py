@@ -11,6 +11,7 @@ import numpy as np
 import xarray as xr
 
 EARTH_RADIUS = 6_371_000.0
+POINT = 1e-6  # degrees from a point to the edges of its box, which must have an area
 SPACE = ("lat", "lon", "y", "x", "cell")
 
 
@@ -22,6 +23,10 @@ class Box:
     north: float = 90.0
     west: float = 0.0
     east: float = 360.0
+
+    @property
+    def is_point(self) -> bool:
+        return max(self.north - self.south, self.east - self.west) <= 3 * POINT
 
     def share_in(self, other: "Box") -> float:
         """Give the fraction of this box's area that lies in the other."""
@@ -36,8 +41,21 @@ class Box:
         band = " to ".join(f"{abs(lat):.3g}°{'S' if lat < 0 else 'N'}" for lat in (self.south, self.north))
         if self.east - self.west >= 359:
             return band
+        if self.is_point:
+            lon = (self.west + POINT + 180) % 360 - 180
+            return f"{band.partition(' ')[0]}, {abs(lon):.4g}°{'W' if lon < 0 else 'E'}"
         lons = (round((lon + 180) % 360 - 180, 1) for lon in (self.west, self.east))
         return f"{band}, " + " to ".join(f"{abs(lon):.4g}°{'W' if lon < 0 else 'E'}" for lon in lons)
+
+
+def extent_of_series(south: float, north: float, west: float, east: float) -> dict[str, str]:
+    """Give the attribute that says where a series with no grid is, unless these edges may stand for the globe."""
+    # Tools put the mean of the whole globe on the equator, at 0 or 180 degrees east.
+    is_nominal = max(-south, north) < 3 and abs(((west + east) / 2 + 90) % 180 - 90) < 3
+    is_globe = north - south > 160 and not 0 < east - west < 350
+    if is_nominal or is_globe or not -90.001 <= south <= north <= 90.001:
+        return {}
+    return {"extent": f"{south - POINT} {north + POINT} {west - POINT} {east + POINT}"}
 
 
 def space_dims(data: xr.DataArray) -> list[str]:

@@ -15,6 +15,7 @@ from .units import UNKNOWN
 
 WHERE = ("at_time", "at_lat", "at_lon", "at_level", "at_distance")  # coordinates of an extreme, or along a track
 GLOBAL = "global"  # the words for the whole globe as a region
+STATIONS, LAND_ONLY, PARTIAL = "at stations", "land only", "only its cells with data"  # the words for `Kind.cells`
 WHOLE_SHARE = 0.98  # a grid that covers this much of a region is taken to cover it all, as 80°S to 80°N does the globe
 Scale = Literal["linear", "direction", "longitude", "month", "decibel"]  # `scales` says how each is averaged
 _ANGLE = re.compile(r"(?:arc_?)?deg(?:rees?)?(?:[ _]?(?:true|T))?|°|rad(?:ians?)?", re.IGNORECASE)
@@ -63,6 +64,8 @@ class Kind:
     baseline: Period | None = None  # what an anomaly or a change is measured from
     region: str = ""  # the words for the region that was selected: "Arctic"
     extent: Box | None = None  # around the cells that were selected or averaged, unless they fill the region
+    # Which part of that the values stand for, if not all. Only a job can tell a field of the land.
+    cells: str = field(default="", compare=False)
     hours: tuple[int, ...] = ()  # the only hours of the day that the record holds, where they do not span the day
     moving_mask: bool = False  # a missing value means that there is none to measure, as with the thickness of sea ice
     # A mean that the plan takes, so that it could take other years. A published one is not. Only the checker knows.
@@ -76,6 +79,10 @@ class Kind:
     @property
     def place(self) -> str:
         """Say what the values cover, in words for a label."""
+        area = self._area_in_words()
+        return f"{area}, {self.cells}" if area and self.cells else area
+
+    def _area_in_words(self) -> str:
         if self.extent is None:
             return self.region
         if self.region:
@@ -132,6 +139,7 @@ class Kind:
             "baseline": str(self.baseline or ""),
             "region": self.region,
             "extent": " ".join(map(str, astuple(self.extent))) if self.extent else "",
+            "cells": self.cells,
             "hours": " ".join(map(str, self.hours)),
             "moving_mask": int(self.moving_mask),
             "whole_run": int(self.whole_run),
@@ -178,6 +186,7 @@ def kind_of(data: xr.DataArray) -> Kind:
         baseline=Period.parse(attrs["baseline"]) if attrs.get("baseline") else None,
         region=attrs.get("region", ""),
         extent=Box(*map(float, attrs["extent"].split())) if attrs.get("extent") else None,
+        cells=attrs.get("cells", ""),
         hours=tuple(map(int, attrs["hours"].split())) if "hours" in attrs else timeaxis.uneven_hours(data),
         moving_mask=bool(attrs.get("moving_mask", 0)),
         whole_run=bool(attrs.get("whole_run", 0)),

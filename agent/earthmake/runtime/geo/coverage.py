@@ -11,7 +11,7 @@ from ..core.cell_means import DomainCheck
 from ..core.errors import Declined
 from ..core.estimates import ratio
 from ..core.grids import EARTH_RADIUS, Box, extent, on_cells, space_dims, unit_vectors
-from ..core.kinds import GLOBAL, WHOLE_SHARE, Grid, Kind, kind_of
+from ..core.kinds import GLOBAL, LAND_ONLY, PARTIAL, WHOLE_SHARE, Grid, Kind, kind_of
 from .regions import Region, holds
 
 LEAST_OF_A_BOX = 0.9  # the globe without Antarctica is 0.93, and 60°S to 60°N is 0.87
@@ -99,6 +99,11 @@ def domain_check(data: xr.DataArray) -> DomainCheck:
             _check_globe(data, has_data, area, record)
         elif kind.region and exists_everywhere(data):
             _check_band(data, has_data, area)
+        if kind.region == GLOBAL and kind.cells in (LAND_ONLY, PARTIAL) and share < LEAST_OF_THE_GLOBE:
+            raise Declined(
+                f"The data have values on {share:.0%} of their grid, so they give no mean of the globe. Leave the "
+                'region out for the mean of those cells, or ask for it "over land" or "over the ocean".'
+            )
         if share < WHOLE_SHARE:
             level: notes.Level = "warning" if exists_everywhere(data) else "note"
             record(level, f"The area mean is over the cells with data, which cover {share:.0%} of the grid's area.")

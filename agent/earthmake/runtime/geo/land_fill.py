@@ -11,7 +11,9 @@ import xarray as xr
 
 from ..core import notes, units
 from ..core.errors import Declined
-from ..core.grids import on_cells, space_dims
+from ..core.grids import Box, extent, on_cells, space_dims
+from ..core.kinds import LAND_ONLY, PARTIAL
+from .coverage import LEAST_OF_THE_GLOBE, exists_everywhere
 
 Place = tuple[float, float]  # degrees north and east
 # The Sahara, the Congo, Xinjiang, Siberia, the Great Plains, Mato Grosso and central Australia.
@@ -61,6 +63,24 @@ def without_zero_fill(data: xr.DataArray, name: str) -> xr.DataArray:
     notes.repaired(f"{filled.sum()} cells hold 0 at all times, as a filler where there is no {name}. They were masked.")
     dims = space_dims(data)
     return data.where(xr.Variable(dims, ~filled.reshape([data.sizes[dim] for dim in dims])))
+
+
+def marked_if_partial(data: xr.DataArray) -> xr.DataArray:
+    """Mark a quantity of the air that fills only part of a grid around the globe, as the products for land do."""
+    if not exists_everywhere(data) or "lon" not in data.coords or data.attrs.get("cells") or not space_dims(data):
+        return data
+    if Box().share_in(extent(data)) < LEAST_OF_THE_GLOBE:
+        return data
+    area = np.nan_to_num(on_cells(data, "area")).ravel()
+    for sample in (data.isel(time=[-1], missing_dims="ignore"), data):  # one map mostly tells
+        has_data = np.isfinite(_sampled_maps(sample)).any(0)
+        if area[has_data].sum() >= LEAST_OF_THE_GLOBE * area.sum():
+            return data
+    mask = np.where(has_data, 1.0, np.nan)
+    if _values_at(data, mask, INLAND).size > 2 and _values_at(data, mask, OPEN_SEA).size < 2:  # one may be an island
+        return data.assign_attrs(cells=LAND_ONLY)
+    # Sparse anomalies do stand for the globe, as those of the 19th century must.
+    return data if data.attrs["difference"] else data.assign_attrs(cells=PARTIAL)
 
 
 def require_sea_only(data: xr.DataArray) -> None:

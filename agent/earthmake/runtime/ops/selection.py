@@ -9,7 +9,7 @@ from ..core import timeaxis, units
 from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.grids import Box, space_dims
-from ..core.kinds import GLOBAL, WHOLE_SHARE, Grid, Kind, kind_of
+from ..core.kinds import GLOBAL, LAND_ONLY, PARTIAL, WHOLE_SHARE, Grid, Kind, kind_of
 from ..core.periods import DAY, MONTH, OPEN, YEAR, Period, gaps_in, season_months
 from ..geo import coverage, regions
 
@@ -78,7 +78,8 @@ def _in_region(kind: Kind, region: regions.Region) -> Kind:
         words = f"{kind.region}, {words}"
         extent = kind.extent if region.whole_grid else extent
     grid = Grid(kind.grid.shape, kind.grid.box, kind.grid.region + region.name)
-    return kind.but(grid=grid, region=words, extent=extent)
+    is_said = region.point or (region.surface == "land" and kind.cells == LAND_ONLY)
+    return kind.but(grid=grid, region=words, extent=extent, cells="" if is_said else kind.cells)
 
 
 def _without_grid(kind: Kind, region: regions.Region) -> Kind:
@@ -86,8 +87,8 @@ def _without_grid(kind: Kind, region: regions.Region) -> Kind:
     if region.box != Box() or region.has_outline:
         raise Declined(f"The region {region.name} cannot be selected, as the data have no grid.")
     regional = kind.extent is not None and Box().share_in(kind.extent) < WHOLE_SHARE
-    if kind.region not in ("", GLOBAL) or (regional and not kind.region):
-        raise Declined(f"The globe cannot be selected, as the data are of {kind.place}.")
+    if kind.region not in ("", GLOBAL) or ((regional or kind.cells in (LAND_ONLY, PARTIAL)) and not kind.region):
+        raise Declined(f"The globe cannot be selected, as the data are of {kind.place}. Leave the region out.")
     return kind.but(region=GLOBAL, extent=kind.extent if regional else None)
 
 

@@ -9,7 +9,7 @@ from ..core.cell_means import LEAST_AREA, weighted_mean
 from ..core.declare import operation, without_statistics
 from ..core.errors import Declined
 from ..core.grids import SPACE, space_dims
-from ..core.kinds import Kind
+from ..core.kinds import STATIONS, Kind
 from ..geo import land_fill
 from ..geo.coverage import domain_check, exists_everywhere, extent_averaged, unless_cells_dropped
 from .parameters import check_fraction
@@ -46,6 +46,11 @@ def area_mean(
         notes.note("The data have no grid. They are taken to be the area mean already.")
         return field
     land_fill.require_sea_only(field)
+    if field.attrs.get("cells") == STATIONS and (count := int((field["area"] > 0).sum())) > 1:
+        notes.warn(
+            f"This is the mean of {count} stations, and not of an area. For one of them, name its place, as in "
+            f"`region: {{lat: {field['lat'].values.flat[0]:.2f}, lon: {field['lon'].values.flat[0]:.2f}}}`."
+        )
     if moving_mask:
         mean = weighted_mean(field.assign_attrs(moving_mask=1), field["area"].variable, dims)
     else:

@@ -10,8 +10,9 @@ import xarray as xr
 
 from ...core import grids, notes, units
 from ...core.errors import Declined
+from ...core.kinds import STATIONS
 from ...geo.voronoi import voronoi_areas
-from .coordinates import bounds_of, coordinate, degrees, named_coordinates, projection
+from .coordinates import bounds_of, coordinate, degrees, geographic, named_coordinates, projection
 from .opening import attribute
 from .packing import unpacked
 
@@ -26,6 +27,7 @@ class Layout:
     order: dict[str, np.ndarray] = field(default_factory=dict)  # our name to the file's indices, where they differ
     coords: dict[str, Any] = field(default_factory=dict)
     area_note: str = ""  # how the cell areas were estimated, where the file does not give them
+    attrs: dict[str, str] = field(default_factory=dict)  # what the values cover, where no grid tells
 
     def sort(self, name: str, values: np.ndarray) -> np.ndarray:
         """Find the indices that put a dimension in ascending order, each value once."""
@@ -62,7 +64,7 @@ _REPEATED = "Cells that the grid repeats were counted once."
 def read_layout(file: xr.Dataset, variable: xr.DataArray, time_dim: str | None) -> Layout:
     """Lay out all dimensions but time, with the horizontal ones last."""
     horizontal = _horizontal(file, variable)
-    layout = Layout(area_note=horizontal.area_note)
+    layout = Layout(area_note=horizontal.area_note, attrs=horizontal.attrs)
     for dim in map(str, variable.dims):
         if dim not in (time_dim, MERGED) and dim not in horizontal.dims:
             _add_dimension(file, variable, dim, layout)
@@ -117,7 +119,7 @@ def _horizontal(file: xr.Dataset, variable: xr.DataArray) -> Layout:
     if mapping := projection(file, variable):
         return _projected(*mapping)
     if lat is None:
-        return Layout()
+        return Layout(attrs=_place_of_series(file))
     if lon is not None and lat.dims == lon.dims:
         return _cells(
             lat.dims,
@@ -142,6 +144,19 @@ def _horizontal(file: xr.Dataset, variable: xr.DataArray) -> Layout:
     return layout
 
 
+def _place_of_series(file: xr.Dataset) -> dict[str, str]:
+    """Give the extent of a series that has one latitude and one longitude: their bounds, or else that point."""
+    edges = []
+    for names in geographic(file).values():
+        single = [file[name] for name in names if file[name].size == 1 and file[name].dtype.kind in "fiu"]
+        if not single:
+            return {}
+        bounds = bounds_of(file, single[0])
+        values = degrees(single[0]) if bounds is None else bounds
+        edges += [float(values.min()), float(values.max())]
+    return grids.extent_of_series(*edges)
+
+
 def _projected(mapping: xr.DataArray, y: xr.DataArray, x: xr.DataArray) -> Layout:
     import pyproj
 
@@ -155,8 +170,8 @@ def _projected(mapping: xr.DataArray, y: xr.DataArray, x: xr.DataArray) -> Layou
             return unpacked(axis) * units.conversion(attribute(axis, "units") or "m", "m")[0]
         return degrees(axis)
 
-    geographic = crs.geodetic_crs if crs.is_projected else crs.source_crs
-    to_degrees = pyproj.Transformer.from_crs(crs, geographic, always_xy=True).transform
+    unprojected = crs.geodetic_crs if crs.is_projected else crs.source_crs
+    to_degrees = pyproj.Transformer.from_crs(crs, unprojected, always_xy=True).transform
     rows, columns = positions(y), positions(x)
     lons, lats = to_degrees(*np.meshgrid(columns, rows))
     (bottom, top), (left, right) = grids.inferred_edges(rows), grids.inferred_edges(columns)
@@ -237,6 +252,8 @@ def _cells(
         areas, layout.area_note = grids.areas_from_centres(lats, lons), _HALFWAY
     else:
         areas, layout.area_note = _areas_of_points(np.where(counted, lats, np.nan), lons, are_stations)
+        if are_stations and lats.size > 1:
+            layout.attrs["cells"] = STATIONS
     layout.coords["area"] = (dims, np.where(counted, np.nan_to_num(areas), 0))
     return layout
 

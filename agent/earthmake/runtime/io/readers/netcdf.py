@@ -12,7 +12,7 @@ import xarray as xr
 from ...core import notes, variables
 from ...core.errors import Declined
 from ...core.periods import DAY, Period
-from ...geo.land_fill import without_land_fill, without_zero_fill
+from ...geo.land_fill import marked_if_partial, without_land_fill, without_zero_fill
 from .accumulation import span_of_amounts
 from .cf_time import read_time
 from .joining import Piece, assemble, picked
@@ -20,6 +20,7 @@ from .layout import Layout, read_layout, use_cell_measure
 from .opening import Opener, attribute, open_netcdf, opened
 from .processing import read_processing
 from .quantities import Quantity, describe
+from .screening import screened
 from .slabs import Slab
 from .steps import TimeAxis, with_dates
 
@@ -86,6 +87,7 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
             if not layouts:
                 layouts.append(layout)
                 attrs, baseline = _attributes(file, stored, time), _stated_baseline(file, stored)
+                attrs |= layout.attrs
                 _choose_areas(layout, file, options.areas)
             elif not layouts[0].matches(layout):
                 raise Declined(f"Its grid or levels differ from those of {paths[0]}.")
@@ -100,7 +102,10 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
         data.attrs["run_start"] = options.run_start
     if options.header_only:
         return data
-    return without_land_fill(data) if options.known.get("ocean") else without_zero_fill(data, variable)
+    data = screened(data, pieces[0].quantity, options.known)
+    if options.known.get("ocean"):
+        return without_land_fill(data)
+    return marked_if_partial(without_zero_fill(data, variable))
 
 
 def _variable_and_time(file: xr.Dataset, options: Options) -> tuple[xr.DataArray, TimeAxis | None]:

@@ -60,7 +60,9 @@ def load(
             units = given_units or series.units
             quantity = describe(variable, entry, units, "", anomaly, sign, monthly, stored.copy, name)
             values = decode.to(quantity)(stored.copy()).reshape(series.values.shape)
-            screen(replace(series, name=name, values=stored.reshape(values.shape)), values, quantity, entry)
+            screen(
+                replace(series, name=name, values=stored.reshape(values.shape)), values, quantity, entry, accumulated
+            )
         except Declined as cause:
             raise Declined(f"{path}: {cause}") from None
         for text in series.repairs:
@@ -69,7 +71,7 @@ def load(
     data = assemble(pieces, list(series.labels), dict(series.labels), period, accumulated)
     if period and "time" in data.dims and not quantity.amount:  # the last amount may only close the step before it
         _check_reaches(pieces, period)
-    return picked(data, pick)
+    return picked(data, pick).assign_attrs(series.attrs)
 
 
 def has_ended(path: Path) -> bool:

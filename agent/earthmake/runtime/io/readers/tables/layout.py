@@ -1,7 +1,7 @@
 """What each column of a table is for: a key, a date, a further dimension, a measurement or a remark."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,7 @@ class Layout:
     timing: Timing
     dimensions: dict[str, Column]  # further columns that tell rows apart, by the name of their dimension
     measured: dict[int, Column]  # by their places in the table
+    positions: dict[str, Column] = field(default_factory=dict)  # the latitude and longitude of each row's station
 
     @property
     def is_undated(self) -> bool:
@@ -109,6 +110,8 @@ def _share_out(layout: Layout, free: dict[int, Column], key_names: dict[int, str
             layout.keys[key] = column
         elif first_across is None and _is_measurement(column, layout):
             layout.measured[place] = column
+        elif name in _POSITIONS and column.holds_numbers:
+            layout.positions[_POSITIONS[name]] = column
     layout.measured = dict(sorted(layout.measured.items()))
     if not layout.measured:
         raise Declined("It holds no column of values.")

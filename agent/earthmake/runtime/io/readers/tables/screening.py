@@ -11,18 +11,15 @@ from ....core.errors import Declined
 from ....core.stating import how_to_state
 from ..codes import masked_code
 from ..quantities import Quantity
+from ..screening import MAX_PLACES, check_amounts, check_temperatures
 from .dates import MONTH
 from .series import Series
 
-# In kelvin. The largest monthly anomalies on record, in Arctic winters, are some 17 K, and daily ones 35 K.
-MONTHLY_LIMIT, DAILY_LIMIT = 20.0, 40.0
-TENTHS = 4  # times the usual size, from which a month may be written in tenths
-MAX_PLACES = 200  # of one series. A table with more is a grid that a program wrote, and no station's record.
-_CORRECT = "Correct those rows, or leave their cells empty."
+DAILY_LIMIT = 40.0  # K. The largest daily anomalies on record are some 35 K.
 
 
-def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mapping[str, Any]) -> None:
-    """Decline a record that mixes units, and mask impossible values in place.
+def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mapping[str, Any], accumulated: str) -> None:
+    """Decline a record that mixes units or is not what its name says, and mask impossible values in place.
 
     `series` has the file's numbers, and `values` the same in the variable's own units.
     """
@@ -31,18 +28,22 @@ def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mappin
     is_amount = -1e-3 < entry["range"][0] <= 0  # the range of rain allows for the rounding of models
     if is_amount:
         _check_not_negative(series.name, series.values, values)
-    if not series.dates or series.frequency not in ("hour", "day", "mon") or values[0].size > MAX_PLACES:
+    if not series.dates or series.frequency not in ("hour", "day", "irregular", "mon") or values[0].size > MAX_PLACES:
         return
     for place in np.ndindex(values.shape[1:]):
         steps = (slice(None), *place)
         record = pd.Series(
             np.where(np.isnan(values[steps]), np.nan, series.values[steps]), series.dates.values // MONTH
         )
-        if units.is_temperature(quantity.attrs["units"]):
-            _check_temperatures(series.name, record, abs(quantity.scale))
+        if units.is_temperature(quantity.attrs["units"]) and series.frequency != "irregular":
+            check_temperatures(series.name, record, abs(quantity.scale))
             values[steps][_spikes(record, abs(quantity.scale))] = np.nan
         elif is_amount:
-            _check_amounts(series.name, record)
+            check_amounts(series.name, record)
+            if quantity.amount and accumulated != "running":
+                _check_not_running(series.name, record)
+            if entry.get("shown") == "mm/day" and series.frequency != "mon":
+                _check_dry_steps(series.name, record.to_numpy(), series.dates.axis.stamps)
 
 
 def _check_not_negative(name: str, stored: np.ndarray, values: np.ndarray) -> None:
@@ -57,55 +58,27 @@ def _check_not_negative(name: str, stored: np.ndarray, values: np.ndarray) -> No
         values[stored == number] = np.nan
 
 
-def _check_amounts(name: str, record: pd.Series) -> None:
-    """Find a month of rain or wind in tenths: whole numbers only, and typically far above those of a wet month."""
-    positive = record[record > 0]
-    by_month = positive.groupby(level=0)
-    typical = by_month.median()[by_month.count() >= 5]
-    if len(typical) < 10:
+def _check_dry_steps(name: str, rain: np.ndarray, stamps: np.ndarray) -> None:
+    """Decline rain that has wet spells with many gaps between them, and never a dry step."""
+    wet, spacing = rain[np.isfinite(rain)], np.diff(stamps[np.isfinite(rain)])
+    if len(wet) < 10 or not 0 < wet.min() < np.median(wet) / 2:  # the mean of a large area is never dry, nor nearly so
         return
-    is_whole = (positive % 1 == 0).groupby(level=0).all()[typical.index]
-    wrong = is_whole & (typical > TENTHS * typical.quantile(0.9, interpolation="lower"))
-    if wrong.any():
-        month = wrong.idxmax()
+    if (spacing > 1.5 * spacing.min()).mean() > 0.1:
         raise Declined(
-            f"{name} is typically {typical[month]:.4g} in {month // 100}-{month % 100:02}, and {typical.median():.4g} "
-            f"in other months. That month seems to be in tenths. {_CORRECT}"
+            f"{name} has many gaps and is never 0, so it seems to list only the times with rain, whose mean is too "
+            "high. Add the dry ones, with 0."
         )
 
 
-def _check_temperatures(name: str, record: pd.Series, kelvin: float) -> None:
-    """Compare each month of a temperature record with the same month of its other years.
-
-    `record` is indexed by YYYYMM, in units of `kelvin` K. A month in tenths is both larger and rougher from step to
-    step than its like. Monthly data have no roughness, so there it must also be far from its like.
-    """
-    by_month = record.dropna().groupby(level=0)
-    mean, size = by_month.mean(), record.dropna().abs().groupby(level=0).mean()
-    roughness = by_month.diff().abs().groupby(level=0).mean()
-    departure = (mean - _usual(mean)).abs() * kelvin
-    is_rougher = (roughness >= TENTHS * _usual(roughness)) & (by_month.count() >= 10) & (departure > 3)
-    in_tenths = (size > TENTHS * _usual(size)) & (is_rougher | (departure > 0.75 * MONTHLY_LIMIT))
-    far = (departure > MONTHLY_LIMIT) & (by_month.count() >= by_month.count().median() / 3)
-    for wrong, cause in ((in_tenths, "in tenths of a degree"), (far, "in other units, or hold a code for no value")):
-        if wrong.any():
-            month = wrong.idxmax()
-            raise Declined(
-                f"{name} averages {mean[month]:.4g} in {month // 100}-{month % 100:02}, and {_usual(mean)[month]:.4g} "
-                f"at that time of year otherwise. One of these seems to be {cause}. {_CORRECT}"
-            )
-
-
-def _usual(monthly: pd.Series) -> pd.Series:
-    """Give the median of each calendar month, or that of the months around one which the record has only once.
-
-    Of two years, the one that is nearer to zero counts, as tenths make a number larger.
-    """
-    like = monthly.groupby(monthly.index % 100)
-    median = like.transform(lambda years: years.iloc[np.argsort(years.abs().to_numpy())[(len(years) - 1) // 2]])
-    follows = pd.Series(monthly.index // 100 * 12 + monthly.index % 100, monthly.index).diff() == 1
-    before, after = monthly.shift(1).where(follows), monthly.shift(-1).where(follows.shift(-1, fill_value=False))
-    return median.where(like.transform("size") > 1, (before + after) / 2)
+def _check_not_running(name: str, record: pd.Series) -> None:
+    """Decline totals that run on until they are reset. Rain itself is followed by less about every other time."""
+    values = record.dropna().to_numpy()
+    change = np.diff(values)[values[:-1] > 0]
+    if (change > 0).sum() >= 10 and (change < 0).mean() < 0.15 and values.min() < values.max() / 4:
+        raise Declined(
+            f"{name} hardly ever falls, so it seems to be a running total. Give the amount of each step in its place. "
+            f"If it runs through each day from 00 UTC: {how_to_state('accumulated', name, 'running')}"
+        )
 
 
 def _spikes(record: pd.Series, kelvin: float) -> np.ndarray:

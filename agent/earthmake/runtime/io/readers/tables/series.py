@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ....core.errors import Declined
+from ....core.grids import extent_of_series
 from ....core.variables import plain
 from ..codes import find_codes, masked_code
 from ..steps import TimeAxis, undated
@@ -35,6 +36,7 @@ class Series:
     dates: Dates | None = None
     is_undated: bool = False
     repairs: list[str] = field(default_factory=list)
+    attrs: dict[str, str] = field(default_factory=dict)  # where its station is
 
     @property
     def frequency(self) -> str:
@@ -129,6 +131,7 @@ def _series(layout: Layout, blocks: list[_Block], remarks: Remarks) -> Iterator[
     dimensions = {name: column.labels() for name, column in layout.dimensions.items()}
     for said, rows in _runs(layout):
         keys = remarks.keys | {key: said[key] for key in RUN_KEYS if key in said}
+        place = _place(layout, rows)
         for block in blocks:
             name, units = block.name, block.units
             if len(blocks) == 1 and not block.dimension:  # a column of variables says what each row holds
@@ -136,9 +139,17 @@ def _series(layout: Layout, blocks: list[_Block], remarks: Remarks) -> Iterator[
             elif said.get("variable"):
                 name = f"{said['variable']}_{name}"
             values, dates, labels = _gridded(block, rows, layout, dimensions)
-            series = Series(name, units, keys, values, labels, is_undated=layout.is_undated)
+            series = Series(name, units, keys, values, labels, is_undated=layout.is_undated, attrs=place)
             if _finish(series, dates, block, remarks):
                 yield series
+
+
+def _place(layout: Layout, rows: np.ndarray) -> dict[str, str]:
+    """Give the extent of these rows, if they all name one latitude and longitude."""
+    if len(layout.positions) < 2:
+        return {}
+    lat, lon = (np.unique(layout.positions[axis].numbers[rows]).tolist() for axis in ("latitude", "longitude"))
+    return extent_of_series(*lat, *lat, *lon, *lon) if len(lat) == len(lon) == 1 else {}
 
 
 def _runs(layout: Layout) -> Iterator[tuple[dict[str, str], np.ndarray]]:

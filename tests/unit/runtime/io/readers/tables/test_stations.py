@@ -210,3 +210,24 @@ def test_a_code_for_variable_wind_is_no_direction():
     record = pd.Series(np.where(np.arange(len(DAYS)) % 50, 90.0, 990), DAYS)
     found = load(record, "wdir (degree)", "wdir")
     np.testing.assert_array_equal(found, record.where(record < 360))
+
+
+def showers(wet_share):
+    random = np.random.default_rng(2)
+    return pd.Series((random.gamma(1, 4, len(DAYS)) + 0.1) * (random.random(len(DAYS)) < wet_share), DAYS).round(1)
+
+
+@pytest.mark.parametrize("wet_share", [0.2, 0.8])
+def test_rain_without_its_dry_days_is_declined(wet_share):
+    rain = showers(wet_share)
+    for record in (rain[rain > 0], rain.where(rain > 0)):
+        with pytest.raises(Declined, match="only the times with rain"):
+            load(record, "rain (mm)", "pr")
+    weekdays = rain[DAYS.day_of_week < 5]
+    assert float(load(weekdays, "rain (mm)", "pr").mean()) * 86400 == pytest.approx(weekdays.mean())
+
+
+@pytest.mark.parametrize("reset", [DAYS.year, DAYS.year * 12 + DAYS.month, DAYS.year * 0])
+def test_running_totals_are_declined(reset):
+    with pytest.raises(Declined, match="running total"):
+        load(showers(0.2).groupby(reset).cumsum().round(1), "rain (mm)", "pr")

@@ -1,0 +1,49 @@
+"""Time steps of NetCDF files that lie in the physical range and cannot be real."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.io.readers import netcdf
+
+DAYS = pd.date_range("2001-01-01", "2003-12-31")
+JANUARY = (DAYS.year == 2002) & (DAYS.month == 1)
+SHAPE = (len(DAYS), 5, 5)
+pytestmark = pytest.mark.parametrize("lazy", [False, True])
+
+
+def temperatures():
+    cycle = 8 - 6 * np.cos(2 * np.pi * DAYS.day_of_year.to_numpy() / 365)
+    return cycle[:, None, None] + np.random.default_rng(1).normal(0, 1, SHAPE)
+
+
+def rain():
+    values = np.random.default_rng(1).gamma(1, 4, SHAPE).round(1)
+    values[::3] = 0
+    return values
+
+
+def load(values, lazy, name="tas", units="degC"):
+    coords = {"time": DAYS, "lat": 50.0 + np.arange(5), "lon": 10.0 + np.arange(5)}
+    xr.DataArray(values, coords, name=name, attrs={"units": units}).to_netcdf("obs.nc")
+    data = netcdf.load(["obs.nc"], lazy, name)
+    assert (data.chunks is not None) == lazy
+    return data.values
+
+
+@pytest.mark.parametrize(("make", "name", "units"), [(temperatures, "tas", "degC"), (rain, "pr", "mm")])
+def test_a_month_in_tenths_is_declined(lazy, make, name, units):
+    values = make()
+    assert np.isfinite(load(values, lazy, name, units)).all()
+    values[JANUARY] *= 10
+    with pytest.raises(Declined, match=r"2002-01.*tenths"):
+        load(values, lazy, name, units)
+
+
+def test_a_map_of_zeros_is_missing(lazy):
+    values = temperatures()
+    expected = values + 273.15
+    values[40], expected[40] = 0, np.nan
+    np.testing.assert_allclose(load(values, lazy), expected)
