@@ -1,4 +1,4 @@
-"""Checks that need ESMValCore itself. A slow test runs this file in its environment, which has no pytest."""
+"""Checks that need ESMValCore itself. A system test runs this file in its environment, which has no pytest."""
 
 import inspect
 import pkgutil
@@ -79,10 +79,10 @@ def check_preprocessors_that_change_the_layout():
     )
     assert call("mask_landsea", mask_out="sea").sel(lat=15, lon=[30, 210])[0].isnull().values.tolist() == [False, True]
     assert call("climate_statistics", operator="variance").attrs["units"] == "K2"
-    said = notes.start()
     yearly = call("annual_statistics", air.chunk(time=12))
-    assert_allclose(area_mean(yearly), [286.5] * 3)
-    assert yearly.attrs["period"] == "2000/2002" and any("months alike" in note.text for note in said)
+    by_days = np.average(281 + np.arange(12), weights=[31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
+    assert_allclose(area_mean(yearly), [by_days] * 3)
+    assert yearly.attrs["period"] == "2000/2002"
     column = air.expand_dims(level=[500.0, 1000.0], axis=1).copy()
     column["level"].attrs["units"] = "hPa"
     column[:, 0] -= 30
