@@ -66,3 +66,10 @@ def test_the_response_of_a_season_has_no_drift(season):
 def test_the_first_decades_of_an_idealised_run_are_not_preindustrial():
     with pytest.raises(Declined, match="no preindustrial baseline"):
         answer("When does 1pctCO2 reach 1 K of warming?", "data")
+
+
+def test_a_difference_from_the_control_is_from_its_parallel_years():
+    question = "What is the difference in temperature between 1pctCO2 and piControl"
+    assert answer(f"{question} in the years 61-80?", "data")[0]["value"] == pytest.approx(TCR, abs=1e-3)
+    with pytest.raises(Declined, match="drift would stay"):
+        answer(f"{question}?", "data")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from earthmake.runtime.core.errors import Declined
@@ -36,6 +37,27 @@ def test_scores_over_different_cells_have_no_rank(shared):
     assert pick(findings, "rmse", dataset="GFDL-ESM4")["value"] == pytest.approx(0.88, abs=0.005)
     place = pick(findings, "place", dataset="GFDL-ESM4")
     assert place["value"] is None and "mask_like" in place["reason"]
+
+
+def test_absolute_errors_over_different_cells_have_no_rank_until_they_are_masked_alike():
+    """A errs less than B wherever both have data, and more in the north, which B lacks."""
+    write_run("data", lambda year, month, lat, lon: 280.0 + month, "Truth", variable="tos")
+    write_run("data", lambda year, month, lat, lon: np.where(lat > 30, 288.0, 281.0) + month, "A", variable="tos")
+    write_run("data", lambda year, month, lat, lon: np.where(lat > 30, np.nan, 281.5) + month, "B", variable="tos")
+    plan = """
+data: {models: {variable: tos, dataset: [A, B]}, obs: {variable: tos, dataset: Truth}}
+steps:
+  observed: [from: obs, time_mean]
+  fields: [from: models, time_mean]
+  error: [from: fields, MASK subtract: {other: observed, match: []}, absolute, area_mean]
+  place: [from: error, rank: {among: error, match: []}]
+findings: [place]
+"""
+    remedy = "mask_like: {other: STEP, match: []}"
+    place = pick(findings_of(plan.replace("MASK", ""), "data"), "place", dataset="A")
+    assert place["value"] is None and remedy in place["reason"]
+    masked = plan.replace("MASK", f"{remedy},".replace("STEP", "fields"))
+    assert pick(findings_of(masked, "data"), "place", dataset="A")["value"] == 1
 
 
 def scripted(dimension):

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 import xarray as xr
 
+from earthmake.cli import main
 from earthmake.runtime.core.errors import Declined
-from support.quick import answer, findings_of
+from support.quick import answer, findings_of, pick, run_here
 
 BIAS = """
 data:
@@ -67,3 +68,18 @@ def test_points_across_the_globe_weigh_by_area_and_a_grid_without_coordinates_ha
     xr.Dataset({"tas": (("y", "x"), values, {"units": "K"})}).to_netcdf("bare.nc")
     with pytest.raises(Declined, match="no area mean"):
         findings_of(plan, "bare.nc")
+
+
+@pytest.mark.parametrize(
+    ("attrs", "dated", "shown", "pasted"),
+    [({}, True, "--units", "pr=mm/day"), ({"units": "mm/day"}, False, "--dates", "gauge.nc=2001/2002")],
+)
+def test_a_refusal_shows_the_flag_that_states_what_the_file_does_not(capsys, attrs, dated, shown, pasted):
+    time = pd.date_range("2001-01-01", periods=24, freq="MS") if dated else np.arange(24)
+    xr.Dataset({"pr": ("time", np.full(24, 7.0), attrs)}, {"time": time}).to_netcdf("gauge.nc")
+    question = "What is the mean precipitation in 2002?"
+    command = ["ask", question, "--data", "gauge.nc", "--out", "bundle", "--plan-only"]
+    assert main(command) == 2
+    assert shown in capsys.readouterr().err
+    assert main([*command, shown, pasted]) == 0
+    assert pick(run_here("bundle"), "mean")["value"] == pytest.approx(7)

@@ -28,6 +28,8 @@ def queries(reading: Reading, catalog: Catalog) -> list[Query]:
     experiments = [name for name in whole.experiments if not name.endswith("*")]
     if whole.baseline and any(map(is_scenario, experiments)):
         experiments = [name for name in experiments if name != "historical"]
+    if str(whole.period).startswith(("years", "first", "last")):  # a run's years are measured from its control's
+        experiments = [name for name in experiments if name != "piControl"]
     if split and whole.says("difference") and 2 in map(len, (experiments, whole.datasets, whole.members)):
         return split
     return [whole, *split]

@@ -16,6 +16,7 @@ from .years import spanning
 
 # Yearly or monthly values, the data's own time steps, their mean, or their mean seasonal cycle.
 To = Literal["yearly", "monthly", "own", "mean", "cycle"]
+_OF_ONE_DAY = {"txx": "degC", "tnn": "degC", "rx1day": "mm/day"}  # indices that are one day's value, and their units
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,12 @@ def field(plan: PlanBuilder, data: Data, period: str | None, to: To, whole: bool
     return _in_time(plan, data, _selected(plan, data, period, to, None if whole else plan.data.region), period, to)
 
 
+def is_day_of_season(plan: PlanBuilder, data: Data) -> bool:
+    """Tell "the hottest day in JJA", which comes from the days themselves, as the index is of whole years."""
+    is_index = bool(data.derived.frequency) and data.quantity.key in _OF_ONE_DAY
+    return is_index and bool(plan.asked.season) and plan.asked.says("single_event")
+
+
 def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region: Any) -> Step:
     is_reference = data is not plan.data.runs and not data.simulated
     if not data.dated and to in ("mean", "cycle") and (is_reference or not plan.asked.period):
@@ -67,7 +74,12 @@ def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region:
         top, bottom = level.removesuffix(" m").split("-")
         level, layer = None, {"top": f"{top} m", "bottom": f"{bottom} m"}
     period = plan.data.years.to_read(period, data)
+    if is_day_of_season(plan, data) and to == "own" and not plan.asked.baseline:
+        plan.query.use("single_event")
+        return data.start.select(period=period, level=level, region=region).convert(to=_OF_ONE_DAY[data.quantity.key])
     if data.derived.frequency:  # an index of extremes, whose spells may begin before the period
+        if plan.asked.season:
+            raise Declined(f"This index is one of whole years, and has no value for {plan.asked.season} alone.")
         limit = plan.query.one("daily_limit")
         if limit:
             plan.assume(f"The days are counted in each year, by their {quantity(data.variables[0]).name}.")

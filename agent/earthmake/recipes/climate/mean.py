@@ -5,6 +5,7 @@ from ..means import Pair, series
 from ..reporting import OF, cells, draw_maps, model_mean, wants_map
 from .amoc import is_plain_amoc
 from .evaluation import is_evaluation
+from .idealised import FORCED
 from .series import is_plain_plot
 
 
@@ -17,6 +18,7 @@ from .series import is_plain_plot
 )
 def mean(query: Query, plan: PlanBuilder) -> None:
     """Average a quantity over a period and a region, and map its spatial pattern or climatology."""
+    _check_not_against_control(plan.asked)
     runs, period = plan.data.runs, plan.data.years.chosen()
     each = plan.lead = plan.step("mean", _values(query, plan, period))
     overall = model_mean(plan, "multi_model_mean", each, f"Multi-model mean {OF}") if runs.several else None
@@ -46,6 +48,19 @@ def _values(query: Query, plan: PlanBuilder, period: str | None) -> Step:
     if query.says("summed") and length_in_years(query.period) == 1:
         values = _total_of_year(query, values)
     return values
+
+
+def _check_not_against_control(query: Query) -> None:
+    """Decline means of an idealised run and its control, whose years of one date or number are not parallel."""
+    if not query.versus or query.contrast == "both":
+        return
+    experiments = {*query.experiments, *query.versus.experiments}
+    for forced in FORCED:
+        if experiments == {forced, "piControl"}:
+            raise Declined(
+                f"The control's drift would stay in this {query.contrast}. Ask for the change in some years of the "
+                f'run, as in "the years 61-80 of {forced}", which is measured from the parallel years of piControl.'
+            )
 
 
 def _total_of_year(query: Query, mean: Step) -> Step:

@@ -8,6 +8,7 @@ from ..core import scales, units
 from ..core.align import aligned, in_units, joint_kind
 from ..core.declare import operation
 from ..core.errors import Declined
+from ..core.grids import space_dims
 from ..core.kinds import Kind, kind_of
 from ..core.series import difference_units
 
@@ -181,10 +182,17 @@ def _size(kind: Kind) -> Kind:
     return kind.but(spread=kind.difference, name=f"size of {kind.name}")
 
 
-@operation(gives=_size)
+@operation(gives=_size, version=2)
 def absolute(data: xr.DataArray) -> xr.DataArray:
     """Drop the sign, as to find the bias that is nearest to zero."""
+    if kind_of(data).net and space_dims(data):  # the size of an error is a score, and `rank` asks for its cells
+        return abs(data).assign_attrs(scored_area=area_of(data.notnull(), data))
     return abs(data)
+
+
+def area_of(chosen: xr.DataArray, field: xr.DataArray) -> float:
+    """Sum the area of some of a field's cells, and average it over any other dimensions."""
+    return float((chosen * field["area"].variable).sum(space_dims(field)).mean())
 
 
 def _converted(kind: Kind, to: str) -> Kind:

@@ -17,7 +17,7 @@ from ..core.kinds import Kind, kind_of
 from ..core.periods import YEAR, Period, season_months
 from ..core.series import difference_units
 from ..core.value import Value
-from .arithmetic import require_one_baseline
+from .arithmetic import area_of, require_one_baseline
 
 Statistic = Literal["bias", "rmse", "centred_rmse", "correlation", "std_ratio"]
 Mean = Callable[[xr.DataArray], xr.DataArray]
@@ -139,7 +139,7 @@ def compare(
     else:
         score = _error_score(scales.shortest(one - two, kind_of(data)), mean, statistic)
     if space_dims(data):
-        score.attrs["scored_area"] = float((shared * data["area"].variable).sum(space_dims(data)).mean())
+        score.attrs["scored_area"] = area_of(shared, data)
     return score
 
 
@@ -174,13 +174,14 @@ def rank(
 ) -> xr.DataArray:
     """Rank each number among all those of a step. Equal numbers share the better place.
 
-    Scores from `compare` have a rank only if they are over the same cells: put `mask_like` before it.
+    Scores, from `compare` or the `absolute` error of fields, have a rank only if they are over the same cells: put
+    `mask_like` before them.
     """
     others = [in_units(other.data, data.attrs["units"]) for other in among]
     if not _share_one_mask(others):
         return data.copy(data=np.nan).assign_attrs(
             reason="The scores are over different cells, so their order would show the masks as well as the skill. "
-            "Before `compare`, put `mask_like: {other: STEP}`, where STEP holds all the models on one grid."
+            "Before the score, put `mask_like: {other: STEP, match: []}`, where STEP holds all the models on one grid."
         )
     sign = 1 if first == "lowest" else -1
     better = sign * np.array(others, float) < sign * float(data)
