@@ -114,6 +114,24 @@ def test_an_edited_copy_of_a_plan_is_caught_by_its_years():
     assert "2081" not in stated()
 
 
+@pytest.mark.parametrize(
+    ("caption", "outdated"),
+    [
+        ("From 2031-2050, after Hawkins and Sutton (2009), 1095-1107.", False),
+        ("The lines enclose 2061-2070.", False),
+        ("From 2041-2060.", True),
+    ],
+)
+def test_a_caption_may_name_the_years_of_a_script_or_of_its_figure(caption, outdated):
+    add_run()
+    Path("mine.py").write_text("def f(data):\n    return data - data.sel(time=slice('2031', '2050')).mean()\n")
+    steps = "from: runs, area_mean, script: {file: mine.py, function: f}"
+    figure = f"figures:\n  lines: [{steps}, series: {{x_lines: [2061, 2070], caption: '{caption}'}}]\n"
+    Path("plan.yaml").write_text(WHOLE_RECORD.replace("time_mean", "area_mean, time_mean") + figure)
+    compile_plan(Path("plan.yaml"), BUNDLE, [Path("data")])
+    assert (caption not in (BUNDLE / "scripts/draw_lines.py").read_text()) == outdated
+
+
 def test_a_planners_title_falls_with_any_change_and_returns_when_that_is_undone():
     planned()
     edit("2100}, area_mean", "2100}, area_mean, seasonal_mean: {season: JJA}")

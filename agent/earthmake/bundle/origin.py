@@ -21,7 +21,8 @@ from ..runtime.core.labels import FIELD
 Cause = Literal["question", "edit", "data", "same"]
 Manifest = dict[str, Any]
 Facts = dict[str, list[str]]  # by finding or figure
-SPAN_OF_YEARS = re.compile(r"\b(\d{4}) ?(?:-|\N{EN DASH}|/|to) ?(\d{4})\b(?! ?(?:hPa|mb|k?m)\b)")
+YEAR = r"(1[789]\d\d|2[0-3]\d\d)"  # other numbers are more likely the pages of a citation
+SPAN_OF_YEARS = re.compile(rf"\b{YEAR} ?(?:-|\N{{EN DASH}}|/|to) ?{YEAR}\b(?! ?(?:hPa|mb|k?m)\b)")
 FACETS = ("dataset", "experiment", "member", "variable", "frequency")
 OPTIONS = ("pick", "given_units", "missing")  # of a reader, which a plan gives and no facet shows
 FUNCTION_WORDS = {"a", "and", "at", "by", "in", "of", "over", "per", "the", "to"}  # calls and names have some
@@ -59,13 +60,21 @@ class Origin(BaseModel):
         except (LookupError, TypeError, ValueError):  # the manifest was edited, which a review reports
             return cls()
 
+    def with_labels_of(self, manifest: Manifest) -> "Origin":
+        """Take the labels of a plan that a recipe has just made as written for that plan."""
+        labels = [statement for statement in follow(manifest, Origin(), "question") if statement.is_label]
+        return self.model_copy(update={"statements": [*self.statements, *labels]})
+
     def outdated(self, where: str) -> list[str]:
         """List the outdated texts in one place of the plan."""
         return [statement.text for statement in self.statements if statement.outdated and statement.where == where]
 
 
-def follow(manifest: Manifest, earlier: Origin, cause: Cause) -> list[Statement]:
-    """List a new manifest's statements, each with what it was written for, and tell which are outdated."""
+def follow(manifest: Manifest, earlier: Origin, cause: Cause, code: str = "") -> list[Statement]:
+    """List a new manifest's statements, each with what it was written for, and tell which are outdated.
+
+    `code` is that of the plan's scripts, which may choose years of their own.
+    """
     known = {(statement.where, statement.text): statement for statement in earlier.statements}
     facts = {name: _facts(manifest, name) for name in _outputs(manifest)}
     statements = []
@@ -77,7 +86,8 @@ def follow(manifest: Manifest, earlier: Origin, cause: Cause) -> list[Statement]
             statement = _written_for(own, Statement(where=where, text=text, planned=cause == "question"))
         elif _is_renewed(statement, cause):
             statement = _written_for(own, statement)
-        statements.append(statement.model_copy(update={"outdated": _is_outdated(statement, own)}))
+        other_years = set(re.findall(YEAR, f"{code} {_figure_settings(manifest, name)}"))
+        statements.append(statement.model_copy(update={"outdated": _is_outdated(statement, own, other_years)}))
     question = statements[0]
     for statement in statements:
         if question.outdated and statement.where == "assumption" and statement.digests == question.digests:
@@ -99,6 +109,16 @@ def _texts(manifest: Manifest) -> Iterator[tuple[str, str]]:
                 yield f"{step['name']}.{label}", text
 
 
+def _figure_settings(manifest: Manifest, name: str) -> list[Any]:
+    """List what a figure is given besides its labels, such as a period to mark."""
+    settings = []
+    for step in manifest["steps"]:
+        if step["name"] == name and _is_figure(step["calls"][-1]):
+            given = step["calls"][-1]["parameters"]
+            settings += [given[key] for key in given if key not in ("title", *FIGURE_LABELS)]
+    return settings
+
+
 def _written_for(facts: Facts, statement: Statement) -> Statement:
     if statement.is_label and (FIELD.search(statement.text) or not statement.planned):
         (listed,) = facts.values()
@@ -115,12 +135,12 @@ def _is_renewed(statement: Statement, cause: Cause) -> bool:
     return cause == "same" or (cause == "data" and statement.where == "question")
 
 
-def _is_outdated(statement: Statement, facts: Facts) -> bool:
+def _is_outdated(statement: Statement, facts: Facts, other_years: set[str]) -> bool:
     present = {fact for listed in facts.values() for fact in listed}
     # A plan may have been edited before it came here. An assumption may well name other years, and a planner may have
     # narrowed those of the question.
     years_must_match = statement.is_label or (statement.where == "question" and not statement.planned)
-    if years_must_match and _names_other_years(statement.text, present):
+    if years_must_match and _names_other_years(statement.text, present | other_years):
         return True
     if statement.facts:
         gone, come = _words(set(statement.facts) - present), _words(present - set(statement.facts))

@@ -74,11 +74,15 @@ def write(
     force: bool = False,
     cause: Cause = "question",
     earlier: Path | None = None,
+    by_recipe: CheckedPlan | None = None,
 ) -> None:
-    """Write a plan's bundle. `earlier` is the bundle of the plan that this one grew from."""
+    """Write a plan's bundle.
+
+    `earlier` is the bundle of the plan that this one grew from. `by_recipe` is a revised plan without its hand edits.
+    """
     with alone(out) if (out / LOCK).exists() else nullcontext():
         earlier = earlier or (_compiled_before(out) if "plan.yaml" in own else None)
-        origin = _origin(checked, earlier, cause)
+        origin = _origin(checked, earlier, cause, by_recipe)
         write_bundle(out, emit(checked, origin), checked.config, own, force)
         register(checked, out)
     _tell(origin)
@@ -96,18 +100,27 @@ def _compiled_before(*folders: Path) -> Path | None:
     return None
 
 
-def _origin(checked: CheckedPlan, earlier: Path | None, cause: Cause) -> Origin:
-    manifest = build_manifest(checked, [])
+def _origin(checked: CheckedPlan, earlier: Path | None, cause: Cause, by_recipe: CheckedPlan | None) -> Origin:
+    manifest, code = build_manifest(checked, []), _code_of(checked)
     if earlier is None:
-        return Origin(statements=follow(manifest, Origin(), cause))
+        return Origin(statements=follow(manifest, Origin(), cause, code))
     before = read_manifest(earlier)
     origin = Origin.of(before)
+    if by_recipe:
+        origin = origin.with_labels_of(build_manifest(by_recipe, []))
     found = compare_sources(before["sources"], manifest["sources"], earlier)
     taken_in = in_lines([arrival for arrival in found if not arrival.unused])
     same_files = raw_inputs(before).keys() == raw_inputs(manifest).keys()
     if same_files and not taken_in and before["plan_sha256"] == manifest["plan_sha256"]:
-        return Origin(statements=follow(manifest, origin, "same"), taken_in=origin.taken_in)
-    return Origin(statements=follow(manifest, origin, cause), taken_in=taken_in)
+        return Origin(statements=follow(manifest, origin, "same", code), taken_in=origin.taken_in)
+    return Origin(statements=follow(manifest, origin, cause, code), taken_in=taken_in)
+
+
+def _code_of(checked: CheckedPlan) -> str:
+    """Join the code of a plan's scripts, from the plan itself and from the files beside it."""
+    scripts = [checked.node(name).script for name in checked.graph]
+    in_plan = [script.code for script in scripts if script and script.code]
+    return "\n".join([*in_plan, *checked.scripts.values()])
 
 
 def _tell(origin: Origin) -> None:

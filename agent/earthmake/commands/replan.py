@@ -59,6 +59,7 @@ class Revision:
     checked: CheckedPlan
     asked: Asked
     cause: Cause
+    by_recipe: CheckedPlan  # before the hand edits were carried over
 
 
 def replan(bundle: Path, text: str, change: str, catalog: Catalog) -> Revision:
@@ -80,13 +81,13 @@ def replan(bundle: Path, text: str, change: str, catalog: Catalog) -> Revision:
     query, checked = _plan(planner, reworded, excluded)
     revised = Asked(reworded, query.record(), checked.text, stated)
     if asked and text == asked.plan:
-        return Revision(checked, revised, "question")
+        return Revision(checked, revised, "question", checked)
     try:
         merged = check_plan(merge(made, text, yamlfile.parse(checked.text).data), catalog, bundle)
     except (Conflict, PlanProblems) as cause:
         raise NeedsModel(f'{cause}\nThe revised question can be asked anew: "{reworded}"') from None
     # Nobody has read the user's own assumptions again, so the report is to mark them.
-    return Revision(merged, revised, "edit" if own_assumptions(made, present) else "question")
+    return Revision(merged, revised, "edit" if own_assumptions(made, present) else "question", checked)
 
 
 def _read_again(plan: dict[str, Any], asked: Asked | None, catalog: Catalog) -> tuple[Planner, Question]:

@@ -105,7 +105,7 @@ def _write_revision(revision: Revision, old: str, bundle: Path, catalog: Catalog
                 remark = str(found)
     _keep(old, bundle)
     own = ("plan.yaml", *checked.beside_plan)
-    write(revision.checked, bundle, own, cause=revision.cause)
+    write(revision.checked, bundle, own, cause=revision.cause, by_recipe=revision.by_recipe)
     revision.asked.store(bundle)
     if checked is not revision.checked:
         write(checked, bundle, own, cause="edit")

@@ -84,7 +84,7 @@ def test_a_change_gives_the_plan_of_asking_anew(data, question, change, old, new
     anew = asked(question.replace(old, new), data, "anew")
     for name in ("plan.yaml", "query.json"):
         assert (bundle / name).read_text() == (anew / name).read_text()
-    assert not read_manifest(bundle)["question_is_outdated"]
+    assert not any(statement.get("outdated") for statement in read_manifest(bundle)["origin"]["statements"])
     assert [path.parent.name for path in bundle.glob("history/**/*.*")] == ["plans"]
 
 
