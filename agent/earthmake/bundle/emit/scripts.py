@@ -46,8 +46,8 @@ def key_filter(node: Node) -> list[str]:
     return _keywords(_literals(node.where))
 
 
-def job_script(job: Job, style: dict[str, Any] | None = None) -> str:
-    """Write the script of a job that computes, or that draws with the settings of the plan's style."""
+def job_script(job: Job, style: dict[str, Any] | None = None, orders: list[list[str]] | None = None) -> str:
+    """Write the script of a job that computes, or that draws with the plan's style and its `orders` of labels."""
     module_names = _name_modules(job)
     imports = [IMPORT_JOB, *_import_modules(module_names)]
     statements = _statements(job, module_names)
@@ -59,11 +59,26 @@ def job_script(job: Job, style: dict[str, Any] | None = None) -> str:
     outputs = [f"{name}={name}" for name in job.outputs]
     if job.draws:
         imports.append("from earthmake.runtime.plot.layout import save")
-        writing = _call("save", ["job", *([_settings(style)] if style else []), *outputs])
+        shared = [_settings(style)] if style else []
+        if orders:
+            shared = [*(shared or ["{}"]), literal(orders)]
+        writing = _call("save", ["job", *shared, *outputs])
     else:
         writing = _call("job.write", outputs)
     reading = ["job = Job(snakemake)", *(f'{name} = job.read("{name}")' for name in job.reads)]
     return "\n\n".join(["\n".join(sorted(imports)), "\n".join(reading), "\n".join(statements), writing]) + "\n"
+
+
+def label_orders(figures: list[Node]) -> list[list[str]]:
+    """List the labels of each key that varies in a figure, if there are several figures to keep their colours in."""
+    orders: dict[str, list[str]] = {}
+    for figure in figures:
+        items = list(figure.kinds or ())
+        for key in dict.fromkeys(key for item in items for key in item.keys):
+            labels = [item.keys[key] for item in items if key in item.keys]
+            if len(set(labels)) > 1:
+                orders[key] = list(dict.fromkeys([*orders.get(key, ()), *labels]))
+    return list(orders.values()) if len(figures) > 1 else []
 
 
 def _settings(style: dict[str, Any]) -> str:

@@ -17,7 +17,7 @@ from .jobs import Job, plan_jobs
 from .manifest import build_manifest
 from .rules import TEMPLATES, render_rules
 from .script_steps import script_files
-from .scripts import calling_script, job_script
+from .scripts import calling_script, job_script, label_orders
 from .titles import with_titles
 
 STARTUP = "earthmake_startup"
@@ -63,7 +63,8 @@ def _modules(checked: CheckedPlan) -> list[str]:
 
 
 def _scripts(checked: CheckedPlan, jobs: list[Job]) -> dict[str, str]:
-    scripts = {job.name: job_script(job, checked.style) for job in jobs}
+    orders = label_orders([checked.node(name) for name in checked.plan.figures])
+    scripts = {job.name: job_script(job, checked.style, orders) for job in jobs}
     scripts["write_findings"] = calling_script("report.findings", "write_findings", list(checked.plan.findings))
     scripts["write_report"] = calling_script("report.page", "write_report")
     if checked.plan.hypothesis:

@@ -13,7 +13,7 @@ from ..io import store
 from ..io.rows import rows
 from ..io.spreadsheet import as_csv
 from ..job import Job, history
-from . import drawing, style
+from . import drawing, pens, style
 from .captions import caption_of
 from .page import render
 from .panels import Drawing, Panel, letter
@@ -25,17 +25,18 @@ SETTING_OF_OPTION = {"font": "font.family", "font_size": "font.size", "dpi": "sa
 METADATA = {".png": None, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
-def save(job: Job, settings: Mapping[str, Any] | None = None, /, **drawings: Drawing) -> None:
+def save(job: Job, settings: Mapping[str, Any] | None = None, orders: pens.Orders = (), /, **drawings: Drawing) -> None:
     """Write each figure in the formats that its rule lists, and the captions and notes for the report.
 
-    `settings` are those of the plan's style.
+    `settings` are those of the plan's style. `orders` has each key's labels, which keep their colours in all figures.
     """
     data_behind = {figure["name"]: figure.get("data", "") for figure in job.manifest["figures"]}
     captions = {}
     for name, drawn in drawings.items():
         captions[name] = caption_of(drawn, data_behind.get(name, ""))
         paths = [Path(path) for path in job.snakemake.output[name]]
-        _write_pictures(drawn, settings or {}, [path for path in paths if path.suffix in METADATA])
+        with pens.in_order_of(orders):
+            _write_pictures(drawn, settings or {}, [path for path in paths if path.suffix in METADATA])
         for path in paths:
             if path.suffix in drawn.texts:
                 write_text(path, drawn.texts[path.suffix](drawn.panels[0], captions[name]))

@@ -1,6 +1,8 @@
 """The colour and the dashes of each curve: the plan's for its key, else the next of the style."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -32,6 +34,8 @@ EXPERIMENT_COLOURS = {
     "hist-aer": "#0072B2",
     "hist-nat": "#009E73",
 }
+Orders = Sequence[Sequence[str]]  # for each key, its labels in all the figures of a plan
+_orders: ContextVar[Orders] = ContextVar("orders", default=())
 
 
 @dataclass(frozen=True)
@@ -71,14 +75,40 @@ class Choices:
                 raise Declined(unknown("key", name, known))
 
 
+@contextmanager
+def in_order_of(orders: Orders) -> Iterator[None]:
+    """Give each label the pen of its place in these lists, whichever others a figure shows."""
+    token = _orders.set(orders)
+    try:
+        yield
+    finally:
+        _orders.reset(token)
+
+
+def _order_of(labels: list[str]) -> list[str]:
+    """List, as in print, the labels of the plan's key that has most of these, and then the rest of these."""
+    shown = list(map(display_name, labels))
+    best: list[str] = []
+    for order in _orders.get():
+        names = list(map(display_name, order))
+        if len({*names} & {*shown}) > len({*best} & {*shown}):
+            best = names
+    return list(dict.fromkeys([*best, *shown]))
+
+
 def pens_for(labels: Sequence[str]) -> dict[str, Pen]:
     """Choose a pen for each label. Experiments have their usual colours, unless the style has its own."""
     labels = list(dict.fromkeys(labels))
     usual = {display_name(name): colour for name, colour in EXPERIMENT_COLOURS.items()}
-    if not style.has_own_cycle() and all(display_name(label) in usual for label in labels):
+    order = _order_of(labels)
+    if not style.has_own_cycle() and all(name in usual for name in order):
         return {label: {"color": usual[display_name(label)]} for label in labels}
     cycle, pens = style.cycle(), {}
-    for number, label in enumerate(labels):
+    numbers = {label: order.index(display_name(label)) for label in labels}
+    if len({number % len(cycle) for number in numbers.values()}) < len(labels):
+        # The plan has more labels than the style has colours. Telling this figure's apart comes first.
+        numbers = {label: number for number, label in enumerate(sorted(labels, key=numbers.__getitem__))}
+    for label, number in numbers.items():
         turn, place = divmod(number, len(cycle))
         pens[label] = cycle[place] | ({"linestyle": DASHES[turn % len(DASHES)]} if turn else {})
     return pens
@@ -88,12 +118,11 @@ def colours_for(labels: Sequence[str]) -> dict[str, Any]:
     """Choose a colour for each label, where no dashes can tell two apart."""
     import matplotlib
 
-    labels = list(dict.fromkeys(labels))
     colours = {label: pen["color"] for label, pen in pens_for(labels).items()}
-    if len(set(map(str, colours.values()))) == len(labels):
+    if len(set(map(str, colours.values()))) == len(colours):
         return colours
     ramp = matplotlib.colormaps[style.setting("image.cmap") if style.is_chosen("image.cmap") else "turbo"]
-    return {label: ramp(number / (len(labels) - 1)) for number, label in enumerate(labels)}
+    return {label: ramp(number / (len(colours) - 1)) for number, label in enumerate(colours)}
 
 
 def symbol(number: int) -> Pen:
