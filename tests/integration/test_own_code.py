@@ -167,7 +167,8 @@ WITH_PANELS = """
 figures:
   alone:
     - from: yearly
-    - script: {file: mine.py, function: block, parameters: {colour: red}, width: single, caption: 'Red {scope}.'%s}
+    - script: {file: mine.py, function: block, parameters: {colour: red}, width: single,
+               title: Red, caption: 'Red {scope}.'%s}
   own: [from: yearly, script: {file: mine.py, function: block, parameters: {colour: blue}, title: Blue%s}]
   lines: [from: yearly, series]
   both: [from: [lines, own], panels]
@@ -185,6 +186,18 @@ def test_a_figure_is_saved_and_captioned_and_can_be_a_panel(author, monkeypatch)
     assert imread("out/results/figures/alone.png").shape[1] == pytest.approx(both.shape[1] * 89 / 183, abs=2)
     assert "historical, 2000-2009)." in Path("out/results/report.html").read_text()
     assert len(Path("out/results/figures/alone.csv").read_text().splitlines()) == 1 + 3 * 10
+
+
+@pytest.mark.parametrize(("given", "drawn"), [("", ""), (", title: 'Red in {period}'", "Red in 2000-2009")])
+def test_a_figure_has_the_title_that_the_plan_gives_and_no_other(given, drawn, monkeypatch):
+    titles = []
+    monkeypatch.setattr(
+        "matplotlib.figure.Figure.savefig",
+        lambda figure, path, **_: (titles.append(figure.get_suptitle()), Path(path).touch()),
+    )
+    script = f"file: mine.py, function: block, parameters: {{colour: red}}{given}"
+    run(FIGURES, f"figures:\n  alone: [from: yearly, script: {{{script}}}]")
+    assert titles == [drawn]
 
 
 def test_our_figures_are_drawn_on_given_axes_and_the_bundle_carries_them():

@@ -60,7 +60,7 @@ class Script(Strict):
     together: bool = Field(False, description="take the whole value and whole `inputs`, with their keys as dimensions")
     gives: Gives = Gives()
     results: list[str] | dict[str, Gives] = Field([], description="its named results, each of which becomes a step")
-    title: str | None = Field(None, description="of a figure, for the report; as a panel, its heading")
+    title: str | None = Field(None, description="of a figure: drawn above it")
     caption: str | None = Field(None, description="of a figure: " + FIGURE_LABELS["caption"])
     width: str | None = Field(None, description="of a figure: single, double or a length, unless the function sets it")
     height: str | None = Field(None, description="of a figure: a length, unless the function sets it")

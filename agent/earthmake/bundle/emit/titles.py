@@ -48,6 +48,8 @@ def _figure_parameters(figure: Node, checked: CheckedPlan, origin: Origin) -> di
             parameters.pop(label, None)
         elif label in parameters:
             parameters[label] = _with_variable(parameters[label], figure, checked)
+    if figure.script and parameters.get("title"):  # an automatic one is only for the caption
+        parameters["draw_title"] = True
     is_panel = checked.graph.out_degree(figure.name) > 0
     if "title" not in parameters and not is_panel:  # an empty title asks for none
         parameters["title"] = _automatic(figure, checked)

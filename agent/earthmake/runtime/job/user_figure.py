@@ -12,7 +12,9 @@ from .user_function import UserFunction
 Size = tuple[float, float]  # width and height, in inches
 
 
-def figure_of(function: UserFunction, first: Any, arguments: Mapping[str, Any], size: Size, imposed: bool) -> Any:
+def figure_of(
+    function: UserFunction, first: Any, arguments: Mapping[str, Any], size: Size, imposed: bool, title: str = ""
+) -> Any:
     """Call the function in the present style. `size` is its figure's default, or is `imposed` on it afterwards."""
     import matplotlib
 
@@ -30,10 +32,12 @@ def figure_of(function: UserFunction, first: Any, arguments: Mapping[str, Any], 
             raise Declined(f"returned {found}. Return the Matplotlib figure, such as `ax.figure`.")
         if not (figure.images or any(map(_shows_something, figure.axes))):
             raise Declined("drew nothing: its figure has no axes with any data on them.")
+    if title:
+        figure.suptitle(title, parse_math=False)
     if imposed:
         figure.set_size_inches(size)
     with function.errors_located():
-        if _needs_layout(figure, imposed):
+        if _needs_layout(figure, imposed or bool(title)):
             figure.set_layout_engine("tight", pad=0.5)
         figure.draw_without_rendering()  # a fault in a label shows only now
     return figure
@@ -60,7 +64,7 @@ def _shows_something(axes: Any) -> bool:
     return any(np.isfinite(line.get_xydata()).all(axis=1).any() for line in axes.lines)
 
 
-def _needs_layout(figure: Any, resized: bool) -> bool:
+def _needs_layout(figure: Any, changed: bool) -> bool:
     """Tell whether labels could be cut off, and fitting them in would undo nothing that the function arranged."""
     from matplotlib.figure import SubplotParams
     from matplotlib.layout_engine import PlaceHolderLayoutEngine
@@ -69,5 +73,5 @@ def _needs_layout(figure: Any, resized: bool) -> bool:
         return False
     engine = figure.get_layout_engine()
     if isinstance(engine, PlaceHolderLayoutEngine):  # as `tight_layout` leaves it
-        return resized and engine.colorbar_gridspec
+        return changed and engine.colorbar_gridspec
     return engine is None and vars(figure.subplotpars) == vars(SubplotParams())

@@ -4,7 +4,7 @@ From the sandbox only pixels come back, since a PDF or SVG file can carry more t
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from typing import Any
 
@@ -14,11 +14,12 @@ import xarray as xr
 from ..core.errors import Declined
 from ..core.figure_options import height_in_inches
 from ..core.labelled import labelled
+from ..core.labels import capitalised
 from ..core.value import Value
 from ..job.sandbox import Sandbox
 from ..job.user_figure import Size, figure_of
 from ..job.user_function import UserFunction
-from . import drawing
+from . import drawing, style
 from .panels import Drawing, Panel
 
 ASPECT = 0.55  # height over width, where the function sets no size
@@ -36,23 +37,31 @@ def figure_script(file: str, function: str, limits: dict[str, Any] | None = None
         parameters: Mapping[str, Any] | None = None,
         title: str = "",
         width: str = "double",
+        draw_title: bool = False,
         **given: Any,
     ) -> Drawing:
         inputs = {name: other for name, other in given.items() if isinstance(other, Value)}
         options = {name: option for name, option in given.items() if name not in inputs}
 
-        def make(size: Size, imposed: bool) -> Any:
+        def make(size: Size, imposed: bool, heading: str = "") -> Any:
             first = labelled(value).compute()
             arguments = {**(parameters or {}), **{name: labelled(other).compute() for name, other in inputs.items()}}
+            if heading:
+                points, weight = style.points("figure.titlesize"), style.setting("figure.titleweight")
+                heading = style.wrapped(heading, size[0] - 0.15, points, weight)
             if limits is None:
-                return figure_of(written, first, arguments, size, imposed)
-            return _from_sandbox(written, limits, first=first, arguments=arguments, size=size, imposed=imposed)
+                return figure_of(written, first, arguments, size, imposed, heading)
+            return _from_sandbox(
+                written, limits, first=first, arguments=arguments, size=size, imposed=imposed, title=heading
+            )
 
         inches = drawing.inches(width)
         shown = [item for each in (value, *inputs.values()) for item in each]
         panel = Panel(partial(_draw_as_panel, make=make), shown, aspect=ASPECT, least_height=2.0)
         height = height_in_inches(options["height"]) if "height" in options else max(inches * ASPECT, 2.4)
-        return Drawing([panel], title, width, whole=partial(make, (inches, height), False)).labelled(value, options)
+        drawn = Drawing([panel], title, width).labelled(value, options)
+        heading = capitalised(drawn.title) if draw_title else ""
+        return replace(drawn, whole=partial(make, (inches, height), False, heading))
 
     return operation
 
@@ -62,13 +71,13 @@ def _from_sandbox(function: UserFunction, limits: dict[str, Any], **request: Any
     import matplotlib
     from matplotlib.figure import Figure
 
-    style: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
     for name, setting in matplotlib.rcParams.copy().find_all("^(?!backend)").items():
         if setting != matplotlib.rcParamsDefault[name]:
-            style[name] = str(setting) if name == "axes.prop_cycle" else setting
+            settings[name] = str(setting) if name == "axes.prop_cycle" else setting
     dpi = matplotlib.rcParams["savefig.dpi"]
     sandbox = Sandbox(function.code, **limits)
-    pixels = sandbox.ask("draw", function=asdict(function), style=style, dpi=dpi, **request)
+    pixels = sandbox.ask("draw", function=asdict(function), style=settings, dpi=dpi, **request)
     sandbox.close()
     if not isinstance(pixels, xr.DataArray) or pixels.dtype != np.uint8 or pixels.shape[2:] != (4,):
         raise Declined(f"{function.file} gave no picture.")
@@ -86,11 +95,11 @@ def _draw_as_panel(axes: Any, make: Maker) -> None:
     from matplotlib.artist import Artist
     from matplotlib.transforms import Bbox
 
-    style = matplotlib.rcParams.copy()
+    settings = matplotlib.rcParams.copy()
 
     @cache
     def at_size(size: Size) -> Any:
-        with matplotlib.rc_context(style):  # what the function sets stays with it
+        with matplotlib.rc_context(settings):  # what the function sets stays with it
             return make(size, True)
 
     inner = Bbox.union([own.get_position(original=True) for own in at_size(PANEL_SIZE).axes or [axes]])

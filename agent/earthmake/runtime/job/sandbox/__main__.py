@@ -53,6 +53,7 @@ def _draw(
     arguments: dict[str, Any],
     size: Size,
     imposed: bool,
+    title: str,
     style: dict[Any, Any],
     dpi: float,
 ) -> xr.DataArray:
@@ -61,7 +62,7 @@ def _draw(
     from matplotlib.backends.backend_agg import FigureCanvasAgg
 
     matplotlib.rcParams.update(style)
-    figure = figure_of(_function(**function), first, arguments, size, imposed)
+    figure = figure_of(_function(**function), first, arguments, size, imposed, title)
     figure.set_dpi(dpi)
     canvas: Any = FigureCanvasAgg(figure)
     canvas.draw()
