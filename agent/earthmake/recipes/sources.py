@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from ..plan.given import how_to_name
+from ..plan.sources.unnamed import how_to_name
 from ..questions.meaning import observations_in
 from ..questions.quantities import NINO, Quantity, quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario

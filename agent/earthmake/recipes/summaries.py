@@ -10,6 +10,7 @@ from .builder import PlanBuilder
 from .draft import Step
 
 _NOUNS = {"dataset": "models", "member": "members", "experiment": "experiments"}
+_CONVERTIBLE = ("map", "series", "section", "profile", "bars")
 _STATISTICS = {"median": "Median", "std": "Standard deviation", "min": "Lowest value", "max": "Highest value"}
 
 
@@ -20,6 +21,9 @@ def convert(plan: PlanBuilder, lead: Step) -> None:
     kind = plan.kinds(lead).items[0].data
     is_rate = plan.steps[lead.name].calls[-1][0] == "trend"
     wanted = _target_units(plan, kind, is_rate)
+    if wanted is None and plan.asked.units == "degC" and (kind.units or "").partition("/")[0] == "K":
+        plan.assume("The answer is a difference of temperatures, so its number in K is also that in degC.")
+        _convert_figures(plan, "K", "degC")
     if not kind.units or wanted in (None, kind.units):
         return
     for step in (lead, plan.found(f"observed_{lead.name.removeprefix(plan.prefix)}")):
@@ -44,7 +48,7 @@ def _convert_figures(plan: PlanBuilder, old: str, new: str) -> None:
     for name, figure in plan.figures.items():
         *before, (operation, parameters) = figure.calls
         values = Step(figure.name, tuple(before))
-        if operation not in ("map", "series", "section", "profile") or plan.kinds(values).items[0].data.units != old:
+        if operation not in _CONVERTIBLE or plan.kinds(values).items[0].data.units != old:
             continue
         drawn = dict(parameters)
         for role in {"overlay", "reference"} & set(drawn):

@@ -135,3 +135,23 @@ def test_a_column_of_an_unknown_name_is_declined_with_the_way_to_name_it(tmp_pat
     (tmp_path / "station.csv").write_text("year,Temperature (degC)\n" + "".join(f"{y},8\n" for y in range(1990, 2010)))
     with pytest.raises(Declined, match="--variable Temperature=tas"):
         answer("What is the temperature trend?", tmp_path / "station.csv")
+
+
+def test_only_a_column_whose_units_could_fit_is_suggested(tmp_path):
+    rows = "".join(f"{year},8,2\n" for year in range(1990, 2010))
+    (tmp_path / "station.csv").write_text("year,probe (degC),bucket (mm)\n" + rows)
+    with pytest.raises(Declined, match="If bucket is pr, add"):
+        answer("What is the precipitation trend?", tmp_path / "station.csv")
+
+
+def test_the_limits_of_hadcrut_are_not_suggested_as_precipitation(shared):
+    (file,) = shared.glob("observations/HadCRUT*global.annual.nc")
+    with pytest.raises(Declined, match="no precipitation") as refusal:
+        answer("What is the precipitation trend?", file)
+    assert "--variable" not in str(refusal.value)
+
+
+def test_a_spread_that_is_asked_for_in_celsius_is_drawn_so(catalog):
+    checked = check_plan(planned("Standard deviation of the temperature of ONE in °C", catalog).text, catalog)
+    assert {item.data.units for name in checked.plan.figures for item in checked.node(name).kinds} == {"degC"}
+    assert any("also that in degC" in assumption for assumption in checked.plan.assumptions)

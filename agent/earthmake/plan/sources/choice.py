@@ -13,9 +13,9 @@ from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import Kind
 from ...runtime.core.periods import Period
 from ...runtime.ops.selection import within
-from ..given import how_to_name
 from ..schema import listed
 from .query import EXCLUDED, FREQUENCIES, SUBMONTHLY, Query, is_excluded, split_exclusion
+from .unnamed import how_to_name
 
 Needs = Callable[[Mapping[str, str]], list[Period]]  # what the plan uses of the item with these keys; [] for all of it
 LEAST_SHARE = 2 / 3  # of what the fullest run holds of a period, below which `all` leaves a dataset out
