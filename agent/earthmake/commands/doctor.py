@@ -70,6 +70,8 @@ def _disk() -> Verdict:
 
 def _model(name: str | None, settings: Settings) -> Verdict:
     if not name:
-        return Verdict("absent", "None is named, so questions go to the library planner. Set EARTHMAKE_MODEL for more.")
+        return Verdict(
+            "absent", "None is named, so questions are planned without a model. Set EARTHMAKE_MODEL for more."
+        )
     Model(name, settings.agents, Journal("doctor")).probe()
     return Verdict("ok", f"{name} answers.")

@@ -34,7 +34,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     model: str | None = Field(
-        default=None, description="A litellm model name. Without one, the library planner is used."
+        default=None, description="A litellm model name. Without one, recipes plan what they can."
     )
     data: list[Path] = Field(default=[], description="Folders and files to use when `--data` is not given.")
     profile: str | None = Field(default=None, description="The Snakemake profile to run with.")

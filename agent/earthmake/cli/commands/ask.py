@@ -37,7 +37,7 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     terminal.add_data(parser)
     terminal.add_exclude(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="the bundle's folder (default: under results/)")
-    agent_options.add_model(parser, "a litellm model; without one, the library planner is used")
+    agent_options.add_model(parser, "a litellm model; by default the question is planned without a model")
     agent_options.add_mode(parser)
     parser.add_argument("--paper", type=Path, metavar="PDF", help="repeat this paper's analysis")
     parser.add_argument("--translate", type=Path, metavar="SCRIPT", help="turn NCL, R or MATLAB into a script step")

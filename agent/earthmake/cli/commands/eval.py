@@ -13,7 +13,7 @@ def add(subparsers: Any) -> None:
     parser = subparsers.add_parser("eval", help="score a planner on questions with known answers")
     parser.add_argument("sets", nargs="*", metavar="SET", help="a built-in set or a file of questions (default: all)")
     parser.add_argument("--only", action="append", default=[], metavar="ID", help="an id or a pattern; repeatable")
-    agent_options.add_model(parser, "a litellm model; without one, the library planner is scored")
+    agent_options.add_model(parser, "a litellm model; without one, planning without a model is scored")
     agent_options.add_mode(parser)
     parser.add_argument("--real", type=Path, metavar="DIR", help="the folder of real data")
     parser.add_argument(

@@ -1,4 +1,4 @@
-# Model-written questions for the library planner. Their author saw the data, and neither the recipes nor the prompts.
+# Model-written questions to plan without a model. Their author saw the data, and neither the recipes nor the prompts.
 # The same author computed the values, without Earthmake.
 tasks:
 - id: b001
