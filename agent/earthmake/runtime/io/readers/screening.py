@@ -16,13 +16,14 @@ from .quantities import Quantity
 MONTHLY_LIMIT = 20.0  # K. The largest monthly anomalies on record, in Arctic winters, are some 17 K.
 TENTHS = 4  # times the usual size, from which a month may be written in tenths
 MAX_PLACES = 200  # of one series. More make a grid that a program wrote, and no station's record.
+SAMPLED_CELLS = 23  # of a grid, so that some have data
 VARIED = 20  # different values in a map, from which its neighbour in time cannot be all 0 by chance
 _NEVER_ZERO = ("rlut", "rlutcs", "rlds", "sfcWind", "uas", "vas", "hfls", "hfss")  # in all cells, as rain can be
 _CORRECT = "Correct those values, or mark them as missing."
 
 
 def screened(data: xr.DataArray, quantity: Quantity, entry: Mapping[str, Any]) -> xr.DataArray:
-    """Mask maps of zeros, and decline a month in tenths. A lazy record is judged a chunk at a time, as it is read."""
+    """Mask maps of zeros, and decline a month in tenths. A lazy record stays lazy, and is judged as it is read."""
     if "range" not in entry or data.attrs["difference"] or data.dims[:1] != ("time",) or "level" in data.dims:
         return data
     masks_zeros = _cannot_vanish(data, quantity)
@@ -31,16 +32,20 @@ def screened(data: xr.DataArray, quantity: Quantity, entry: Mapping[str, Any]) -
         return data
     months, record = timeaxis.years(data) * 100 + timeaxis.months(data), notes.later()
     is_grid = data.ndim > 2 or data.size > MAX_PLACES * len(months)
+    cells = data.size // len(months)
+    places = np.unique(np.linspace(0, cells - 1, SAMPLED_CELLS if is_grid else cells).round().astype(int))
+    sampled: dict[int, np.ndarray] = {}  # the values at those places, by the first step of each chunk read so far
 
     def screen(block: np.ndarray, block_info: Any = None) -> np.ndarray:
-        start, stop = block_info[0]["array-location"][0] if block_info else (0, len(months))
+        start = block_info[0]["array-location"][0][0] if block_info else 0
         maps = block.reshape(len(block), -1)
         if masks_zeros and (blank := _maps_of_zeros(maps, quantity, len(maps) < len(months))).any():
             record("warning", "Time steps at which the whole map is 0 were read as missing.")
             maps = np.where(blank[:, None], np.nan, maps)
         if may_have_tenths:
-            is_whole = ~np.isin(months[start:stop], np.delete(months, slice(start, stop)))  # a chunk may cut a month
-            _check_places(maps, is_whole, months[start:stop], quantity, is_grid)
+            sampled[start] = maps[:, places]
+            if sum(map(len, list(sampled.values()))) == len(months):
+                _check_places(np.concatenate([sampled[first] for first in sorted(sampled)]), months, quantity, is_grid)
         return maps.reshape(block.shape)
 
     if data.chunks is None:
@@ -83,15 +88,15 @@ def _may_have_tenths(data: xr.DataArray, quantity: Quantity, entry: Mapping[str,
     return entry.get("shown") == "mm/day" and data.attrs["frequency"] == "day" and is_converted
 
 
-def _check_places(maps: np.ndarray, steps: np.ndarray, months: np.ndarray, quantity: Quantity, is_grid: bool) -> None:
-    """Check these steps at each station, or in three cells of a grid, of which two must be at fault."""
+def _check_places(maps: np.ndarray, months: np.ndarray, quantity: Quantity, is_grid: bool) -> None:
+    """Check the record at each station, or in three cells of a grid, of which two must be at fault."""
     places = np.flatnonzero(np.isfinite(maps).any(axis=0))
     if is_grid and len(places) > 3:
         places = places[np.array([1, 3, 5]) * len(places) // 6]
     name, faults = quantity.attrs["variable"], []
     for place in places:
-        stored = (maps[steps, place] * (86400 if quantity.amount else 1) - quantity.offset) / quantity.scale
-        record = pd.Series(stored.round(4), months[steps])
+        stored = (maps[:, place] * (86400 if quantity.amount else 1) - quantity.offset) / quantity.scale
+        record = pd.Series(stored.round(4), months)
         try:
             if units.is_temperature(quantity.attrs["units"]):
                 # A model's cell may warm by more than any month has departed from its like.

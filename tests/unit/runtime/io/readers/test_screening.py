@@ -6,12 +6,17 @@ import pytest
 import xarray as xr
 
 from earthmake.runtime.core.errors import Declined
-from earthmake.runtime.io.readers import netcdf
+from earthmake.runtime.io.readers import netcdf, slabs
 
 DAYS = pd.date_range("2001-01-01", "2003-12-31")
 JANUARY = (DAYS.year == 2002) & (DAYS.month == 1)
 SHAPE = (len(DAYS), 5, 5)
 pytestmark = pytest.mark.parametrize("lazy", [False, True])
+
+
+@pytest.fixture(autouse=True)
+def chunks_of_a_few_weeks(monkeypatch):
+    monkeypatch.setattr(slabs, "CHUNK_BYTES", 8 * 25 * 48)
 
 
 def temperatures():
