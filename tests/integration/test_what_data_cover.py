@@ -75,3 +75,11 @@ def test_a_mean_of_stations_says_so_and_does_not_change_as_one_joins():
     assert "mean of 3 stations" in str(mean["warnings"])
     one = answer("What is the mean temperature at 50N, 10E?", "obs.nc", out=Path("one").absolute())[0]
     assert (one["value"], "stations" in Path("one/results/answer.txt").read_text()) == (pytest.approx(285), False)
+
+
+def test_total_precipitation_is_a_sum_in_one_year_and_otherwise_says_that_it_is_none():
+    pd.DataFrame({"date": MONTHS, "pr (mm/day)": 3.0}).to_csv("obs.csv", index=False)
+    for words in ("total precipitation in 2001", "annual total precipitation in 2001-2004"):
+        assert answer(f"What is the {words}?", "obs.csv")[0]["value"] == pytest.approx(1095, abs=1)
+    answer("What is the total precipitation in 2001-2004?", "obs.csv", out=Path("out").absolute())
+    assert "For a sum" in Path("out/plan.yaml").read_text()

@@ -47,6 +47,8 @@ def _values(query: Query, plan: PlanBuilder, period: str | None) -> Step:
         values = values.convert(to="%")
     if query.says("summed") and length_in_years(query.period) == 1:
         values = _total_of_year(query, values)
+    elif query.says("summed"):
+        plan.assume('"Total precipitation" is read as rain and snow together. For a sum, ask for the "annual total".')
     return values
 
 
