@@ -1,5 +1,7 @@
 """Whole plans and questions on a run that warms by 0.03 K a year more than its drifting control."""
 
+import shutil
+
 import pytest
 
 from earthmake.runtime.core.errors import Declined
@@ -12,6 +14,10 @@ TCR = 0.03 * 70.5
 
 @pytest.fixture(autouse=True)
 def runs():
+    write_runs(1850)
+
+
+def write_runs(start):
     def control(year, month, lat, lon):
         return 287 + 0.004 * year + 0 * lat
 
@@ -20,7 +26,7 @@ def runs():
 
     branch = {"branch_time_in_parent": 30 * 365.0, "parent_time_units": "days since 0001-01-01"}
     write_run("data", control, experiment="piControl", years=(21, 130))
-    write_run("data", ramp, experiment="1pctCO2", years=(1850, 1939), attrs=branch)
+    write_run("data", ramp, experiment="1pctCO2", years=(start, 1939), attrs=branch | {"experiment_id": "1pctCO2"})
 
 
 def warming(steps, source="", of_control=""):
@@ -50,6 +56,15 @@ def test_years_that_are_selected_first_meet_their_own_years_of_the_control(steps
 def test_years_that_are_selected_first_are_not_numbered_from_one():
     with pytest.raises(Declined, match="first: 61"):
         warming("area_mean, annual_mean, run_years, AGAINST", ", period: 1910/1929")
+
+
+def test_a_run_that_lacks_its_first_files_is_not_numbered_from_one():
+    shutil.rmtree("data")
+    write_runs(1870)
+    steps = "area_mean, annual_mean, run_years{}, AGAINST, select: {{period: 61/70}}"
+    with pytest.raises(Declined, match="first years seem to be missing"):
+        warming(steps.format(""))
+    assert warming(steps.format(": {first: 21}")) == pytest.approx(0.03 * 65.5, abs=1e-3)
 
 
 def test_a_drifting_control_keeps_its_dates():

@@ -13,11 +13,13 @@ from ..core.align import aligned, in_units, joint_kind
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import space_dims
-from ..core.kinds import Kind
+from ..core.kinds import GLOBAL, Kind, kind_of
 from ..core.periods import YEAR, Period
 
 LATEST_START = 300  # years after the branch: files that give no sensible time are common, and go far beyond it
 NEGLIGIBLE_DRIFT = 0.01  # of the run's mean departure from the control
+RAMP_YEARS = 20  # the first years of 1pctCO2, whose line shows where it starts
+RAMP_OFFSET = 0.35  # K: CMIP6 models start nearer than this to their control, and pass it after about 20 years
 
 
 def _run_years(kind: Kind, most: int, first: int | None) -> Kind:
@@ -33,7 +35,7 @@ def _run_years(kind: Kind, most: int, first: int | None) -> Kind:
     return kind.but(period=period, gaps=tuple(gap for gap in gaps if gap.overlaps(period)))
 
 
-@operation(gives=_run_years, version=3, acts="selects")
+@operation(gives=_run_years, version=4, acts="selects")
 def run_years(
     data: xr.DataArray,
     most: Annotated[int, "the last year of the run to keep"] = 150,
@@ -51,7 +53,7 @@ def run_years(
     numbers = years - years[0] + (first or 1)
     kept = numbers <= most
     axis = timeaxis.regular_axis(data["time"].values[0], numbers[kept], "yr")
-    return data.isel(time=kept).assign_coords(axis).assign_attrs(first_year=1)
+    return data.isel(time=kept).assign_coords(axis).assign_attrs(first_year=1, start_assumed=int(first is None))
 
 
 def _control_anomaly(kind: Kind, control: Kind) -> Kind:
@@ -64,7 +66,7 @@ def _control_anomaly(kind: Kind, control: Kind) -> Kind:
     return kind.but(difference=True, name=f"{kind.name} anomaly")
 
 
-@operation(gives=_control_anomaly, version=3)
+@operation(gives=_control_anomaly, version=4)
 def control_anomaly(
     data: xr.DataArray,
     control: Annotated[xr.DataArray, "the step with the whole control runs, under their own dates"],
@@ -75,8 +77,36 @@ def control_anomaly(
 
     That part starts at the file's `branch_time_in_parent`, read in the parent's units and calendar. Where the branch
     is unknown or the control lacks most of that part, the mean of the whole control serves if it does not drift.
-    One that drifts is declined.
+    One that drifts is declined. So is a global 1pctCO2 run that is already warm in what `run_years` took as its year 1.
     """
+    anomalies = _departures(data, control, drift, branch_year)
+    _check_ramp_start(data, anomalies)
+    return anomalies
+
+
+def _check_ramp_start(data: xr.DataArray, anomalies: xr.DataArray) -> None:
+    """Decline a 1pctCO2 run whose first files are missing, which shows only in its distance from the control."""
+    kind = kind_of(data)
+    if not data.attrs.get("start_assumed") or data.attrs.get("experiment_id") != "1pctCO2":
+        return
+    is_global = kind.region == GLOBAL or kind.place in ("", "global grid")
+    if kind.variable != "tas" or kind.dims != {"time"} or not is_global:
+        return
+    years = timeaxis.years(data)
+    early = anomalies.isel(time=years <= RAMP_YEARS).assign_attrs(units=data.attrs["units"], difference=1)
+    warming = in_units(early, "K").values
+    has_value = np.isfinite(warming)
+    if has_value.sum() < RAMP_YEARS / 2:
+        return
+    (_, offset), covariance = np.polyfit(years[years <= RAMP_YEARS][has_value], warming[has_value], 1, cov=True)
+    if offset > max(RAMP_OFFSET, 3 * np.sqrt(covariance[1, 1])):
+        raise Declined(
+            f"The 1pctCO2 run starts {offset:.2g} K above its control, so its first years seem to be missing. Add its "
+            "first files, or set `first` of `run_years` to the year of the run with which the data start."
+        )
+
+
+def _departures(data: xr.DataArray, control: xr.DataArray, drift: str, branch_year: int | None) -> xr.DataArray:
     control = in_units(control, data.attrs["units"])
     branch = _branch_year(data, control) if branch_year is None else branch_year
     has_data = control.notnull().any([dim for dim in control.dims if dim != "time"]).values

@@ -28,6 +28,7 @@ LINEAGE = (
     "branch_time",
     "branch_time_in_parent",
     "branch_time_in_child",
+    "experiment_id",
     "parent_time_units",
     "parent_experiment_id",
     "parent_variant_label",
