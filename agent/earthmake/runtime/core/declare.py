@@ -97,6 +97,8 @@ class Operation:
         inputs = _among(xr.DataArray, first, *arguments.values())
         reason = next(({"reason": data.attrs["reason"]} for data in inputs if "reason" in data.attrs), {})
         result.attrs = {**reason, **source.attrs, **result.attrs, **kind.attributes()}
+        if isinstance(first, list) and len({data.attrs.get("year_days") for data in first}) > 1:
+            result.attrs.pop("year_days", None)  # runs on several calendars have no year of their own
         return result
 
     def after_check(self, first: Any, /, **arguments: Any) -> Any:

@@ -1,5 +1,7 @@
 """Arithmetic that converts units or declines, and tells an absolute value from a difference."""
 
+import calendar
+import re
 from typing import Annotated
 
 import xarray as xr
@@ -10,7 +12,11 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import space_dims
 from ..core.kinds import Kind, kind_of
+from ..core.periods import YEAR
 from ..core.series import difference_units
+
+_WATER_PER_YEAR = re.compile(r"\(?(mm|cm|m|inch|kg m-2)(/(yr|year)| (yr|year)-1)\b")
+_PER_DAY_OR_LESS = re.compile(r"\b(day|d|hour|hr|h|s)\b")
 
 Other = Annotated[xr.DataArray | None, "the step to combine with"]
 Amount = Annotated[str | None, "a constant in place of `other`, with its units if it has any: 2 K"]
@@ -200,7 +206,23 @@ def _converted(kind: Kind, to: str) -> Kind:
     return kind.but(units=to, scale=kind.scale)
 
 
-@operation(gives=_converted, keeps_statistics=True, acts="selects")
+@operation(gives=_converted, version=2, keeps_statistics=True, acts="selects")
 def convert(data: xr.DataArray, to: Annotated[str, "the new units: degC, mm/day, hPa, %, K/century"]) -> xr.DataArray:
-    """Convert to other units. A difference of 2 K is 2 degC, and 1 kg m-2 of water is 1 mm."""
-    return in_units(data, to)
+    """Convert to other units. A difference of 2 K is 2 degC, and 1 kg m-2 of water is 1 mm.
+
+    Water per year, as in mm/yr, is the total over a year of the data's own calendar.
+    """
+    own, converted = data.attrs["units"], in_units(data, to)
+    if _WATER_PER_YEAR.match(to) and _PER_DAY_OR_LESS.search(own):
+        return in_units(converted.assign_attrs(units=f"{_year_length(data)!r} ({to})"), to)
+    if _WATER_PER_YEAR.match(own) and _PER_DAY_OR_LESS.search(to):
+        return in_units(converted.assign_attrs(units=f"{1 / _year_length(data)!r} ({to})"), to)
+    return converted
+
+
+def _year_length(data: xr.DataArray) -> float:
+    """Give the length of the data's year, as a fraction of the mean year that units convert by."""
+    days, period = data.attrs.get("year_days"), kind_of(data).period
+    if not days and period and period.start % YEAR == 0 and period.stop - period.start == YEAR:
+        days = 365 + calendar.isleap(period.start // YEAR)
+    return units.magnitude(f"{days} day", "year") if days else 1.0

@@ -33,6 +33,7 @@ LINEAGE = (
     "parent_experiment_id",
     "parent_variant_label",
 )
+FIXED_YEARS = {"360_day": 360, "noleap": 365, "all_leap": 366}  # days
 ECMWF_PRODUCTS = ("era5", "era5-land", "ecmwf")
 # Fields that are missing where there is no ice, snow or cloud at the time, so that their mask moves.
 _WHERE_PRESENT = re.compile(
@@ -204,6 +205,8 @@ def _attributes(file: xr.Dataset, stored: xr.DataArray, time: TimeAxis | None) -
     attrs: dict[str, Any] = {name: attribute(file, name) for name in LINEAGE if name in file.attrs}
     if attrs.keys() & {"branch_time", "branch_time_in_child"} and time and time.dim in file.variables:
         attrs["time_units"] = attribute(file[time.dim], "units")
+    if time and len(time.stamps) and (calendar := getattr(time.stamps[0], "calendar", "")) in FIXED_YEARS:
+        attrs["year_days"] = FIXED_YEARS[calendar]
     if standard_name := attribute(stored, "standard_name"):
         attrs["standard_name"] = standard_name
     if any(map(_WHERE_PRESENT.search, (attribute(stored, "cell_methods"), standard_name, str(stored.name)))):
