@@ -1,6 +1,7 @@
 """Arithmetic that converts units or declines, and tells an absolute value from a difference."""
 
 import calendar
+import math
 import re
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from ..core.kinds import Kind, kind_of
 from ..core.periods import YEAR
 from ..core.series import difference_units
 
+SAME_MASK = 0.9  # of the larger area: coasts alone make those of two grids differ by several percent
 _WATER_PER_YEAR = re.compile(r"\(?(mm|cm|m|inch|kg m-2)(/(yr|year)| (yr|year)-1)\b")
 _PER_DAY_OR_LESS = re.compile(r"\b(day|d|hour|hr|h|s)\b")
 
@@ -151,12 +153,15 @@ def add(data: xr.DataArray, other: Other = None, amount: Amount = None, name: Na
     return scales.wrapped(left + in_units(right, data.attrs["units"]), kind)
 
 
-@operation(gives=_difference, version=2, acts="selects")
+@operation(gives=_difference, version=3, acts="selects")
 def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
     """Subtract another step or a constant, converted to this one's units. Grids and periods must agree.
 
-    Directions differ by the shorter way round. An anomaly and an absolute value are declined.
+    Directions differ by the shorter way round. An anomaly and an absolute value are declined, and so are area means
+    of one quantity, region and period whose cells with data differ by over a tenth in area.
     """
+    if other is not None:
+        _check_one_mask(data, other)
     left, right = _pair(data, other, amount)
     difference = left - in_units(right, data.attrs["units"])
     if other is not None and (data.attrs.get("lower_bound") or other.attrs.get("lower_bound")):
@@ -165,6 +170,23 @@ def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> 
     if right.attrs.get("difference"):
         return scales.wrapped(difference, kind_of(data))
     return scales.shortest(difference, kind_of(data))
+
+
+def _check_one_mask(data: xr.DataArray, other: xr.DataArray) -> None:
+    """Decline area means whose difference would hold that between their places."""
+    smaller, larger = sorted(side.attrs.get("averaged_area", 0) for side in (data, other))
+    if not 0 < smaller < SAME_MASK * larger:
+        return
+    if not math.isclose(data.attrs["grid_area"], other.attrs["grid_area"], rel_tol=1e-3):
+        return  # the cells around a point or in a small box differ in size from grid to grid
+    one, two = kind_of(data), kind_of(other)
+    if one.difference or two.difference:
+        return
+    if (one.variable, one.region, one.period, one.season) == (two.variable, two.region, two.period, two.season):
+        raise Declined(
+            f"One mean is over {smaller / larger:.0%} of the other's area, so their difference is partly one between "
+            "places. On one grid, put `mask_like: {other: THE_OTHER_FIELD, match: []}` before each `area_mean`."
+        )
 
 
 @operation(gives=_product)
