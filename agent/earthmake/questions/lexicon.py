@@ -16,6 +16,11 @@ Meaning = tuple[str, Any]  # the kind and the value of a token
 Phrases = dict[tuple[str, ...], list[Meaning]]
 MODELS = "the models"  # the dataset in "compared with the models"
 _TAKE_NO_ROLE = ("term", "window", "units", "tally", "per")
+_BEFORE_NAME = re.compile(
+    r"\b(in|from|for|with|to|against|than|versus|vs|minus|without|between|and|compare|dataset"
+    r"|(?<!years )(?<!period )(?<!length )of)\s+$"
+)
+_AFTER_NAME = re.compile(r"\s*($|[?,;)]|\.(?!\w)|(in|from|for|with|over|during|since|against|and|minus|relative)\b)")
 
 
 class Pattern:
@@ -105,7 +110,14 @@ class Lexicon:
 
     def __init__(self, topic: Topic, known: Vocabulary, catalog: Catalog) -> None:
         # A later entry wins, so a column that is called "mean" does not take over that word.
-        self.phrases = known.nouns | topic.names(catalog) | known.phrases
+        names = topic.names(catalog)
+        self.phrases = known.nouns | names | known.phrases
+        self.filler_names: dict[str, list[Meaning]] = {}  # datasets such as had.nc
+        for name in catalog.values("dataset"):
+            phrase = words(name)
+            is_filler = known.phrases.get(phrase) in ([], [("term", "past")])  # "had" only gives the tense
+            if is_filler and len(phrase) == 1 and len(name) > 1 and phrase in names:
+                self.filler_names[phrase[0]] = names[phrase]
         self.patterns = topic.patterns(catalog)
         self.longest = max(map(len, self.phrases))
 
@@ -134,10 +146,17 @@ class Lexicon:
     def _phrases_at(self, ahead: list[re.Match[str]], text: str) -> Iterator[tuple[int, list[Meaning]]]:
         for count, last in enumerate(ahead, 1):
             meanings = self.phrases.get(tuple(word[0] for word in ahead[:count]))
+            if count == 1 and last[0] in self.filler_names and _stands_as_name(last, text):
+                meanings = self.filler_names[last[0]]
             # "CESM2-X" is not CESM2.
             goes_on = meanings and meanings[0][0] == "dataset" and re.match(r"[-.]\w", text[last.end() :])
             if meanings is not None and not goes_on:
                 yield last.end(), meanings
+
+
+def _stands_as_name(word: re.Match[str], text: str) -> bool:
+    """Tell "the trend in had" from "which year had" and "30 years of record"."""
+    return bool(_BEFORE_NAME.search(text[: word.start()]) and _AFTER_NAME.match(text[word.end() :]))
 
 
 @dataclass
