@@ -94,19 +94,24 @@ def _check_places(maps: np.ndarray, months: np.ndarray, quantity: Quantity, is_g
     if is_grid and len(places) > 3:
         places = places[np.array([1, 3, 5]) * len(places) // 6]
     name, faults = quantity.attrs["variable"], []
+    stored = pd.DataFrame((maps * (86400 if quantity.amount else 1) - quantity.offset) / quantity.scale, months)
+    is_temperature = units.is_temperature(quantity.attrs["units"])
     for place in places:
-        stored = (maps[:, place] * (86400 if quantity.amount else 1) - quantity.offset) / quantity.scale
-        record = pd.Series(stored.round(4), months)
+        record = stored[place].round(4)
         try:
-            if units.is_temperature(quantity.attrs["units"]):
+            if is_temperature:
                 # A model's cell may warm by more than any month has departed from its like.
                 check_temperatures(name, record, abs(quantity.scale), limit=np.inf)
             else:
                 check_amounts(name, record)
         except Declined as fault:
             faults.append(fault)
-    if len(faults) > (len(places) // 2 if is_grid else 0):
+    if len(faults) <= (len(places) // 2 if is_grid else 0):
+        return
+    if not (is_grid and is_temperature):
         raise faults[0]
+    # Tenths make a whole map larger in one month. Cells that stray in different months are weather.
+    check_temperatures(f"The size of {name}", stored.abs().mean(axis=1), abs(quantity.scale), limit=np.inf)
 
 
 def check_amounts(name: str, record: pd.Series) -> None:
