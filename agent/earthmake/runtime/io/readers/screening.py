@@ -1,4 +1,7 @@
-"""Time steps that a known variable's physical range lets pass, and that cannot be real: tenths, and maps of zeros."""
+"""Time steps that a known variable's physical range lets pass, and that cannot be real.
+
+These are a month in tenths, a map of zeros, and rain that lacks its dry days or is a running total.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,6 +14,7 @@ from ...core import notes, timeaxis, units
 from ...core.errors import Declined
 from ...core.grids import Box, extent, space_dims
 from ...core.kinds import WHOLE_SHARE
+from ...core.stating import how_to_state
 from .quantities import Quantity
 
 MONTHLY_LIMIT = 20.0  # K. The largest monthly anomalies on record, in Arctic winters, are some 17 K.
@@ -23,29 +27,29 @@ _CORRECT = "Correct those values, or mark them as missing."
 
 
 def screened(data: xr.DataArray, quantity: Quantity, entry: Mapping[str, Any]) -> xr.DataArray:
-    """Mask maps of zeros, and decline a month in tenths. A lazy record stays lazy, and is judged as it is read."""
+    """Mask maps of zeros, and decline the other faults. A lazy record stays lazy, and is judged as it is read."""
     if "range" not in entry or data.attrs["difference"] or data.dims[:1] != ("time",) or "level" in data.dims:
         return data
     masks_zeros = _cannot_vanish(data, quantity)
     may_have_tenths = _may_have_tenths(data, quantity, entry)
     if not masks_zeros and not may_have_tenths:
         return data
-    months, record = timeaxis.years(data) * 100 + timeaxis.months(data), notes.later()
-    is_grid = data.ndim > 2 or data.size > MAX_PLACES * len(months)
-    cells = data.size // len(months)
+    steps, record = data.sizes["time"], notes.later()
+    cells = data.size // steps
+    is_grid = data.ndim > 2 or cells > MAX_PLACES
     places = np.unique(np.linspace(0, cells - 1, SAMPLED_CELLS if is_grid else cells).round().astype(int))
     sampled: dict[int, np.ndarray] = {}  # the values at those places, by the first step of each chunk read so far
 
     def screen(block: np.ndarray, block_info: Any = None) -> np.ndarray:
         start = block_info[0]["array-location"][0][0] if block_info else 0
         maps = block.reshape(len(block), -1)
-        if masks_zeros and (blank := _maps_of_zeros(maps, quantity, len(maps) < len(months))).any():
+        if masks_zeros and (blank := _maps_of_zeros(maps, quantity, len(maps) < steps)).any():
             record("warning", "Time steps at which the whole map is 0 were read as missing.")
             maps = np.where(blank[:, None], np.nan, maps)
         if may_have_tenths:
             sampled[start] = maps[:, places]
-            if sum(map(len, list(sampled.values()))) == len(months):
-                _check_places(np.concatenate([sampled[first] for first in sorted(sampled)]), months, quantity, is_grid)
+            if sum(map(len, list(sampled.values()))) == steps:
+                _check_places(np.concatenate([sampled[first] for first in sorted(sampled)]), data, quantity, is_grid)
         return maps.reshape(block.shape)
 
     if data.chunks is None:
@@ -88,30 +92,63 @@ def _may_have_tenths(data: xr.DataArray, quantity: Quantity, entry: Mapping[str,
     return entry.get("shown") == "mm/day" and data.attrs["frequency"] == "day" and is_converted
 
 
-def _check_places(maps: np.ndarray, months: np.ndarray, quantity: Quantity, is_grid: bool) -> None:
-    """Check the record at each station, or in three cells of a grid, of which two must be at fault."""
-    places = np.flatnonzero(np.isfinite(maps).any(axis=0))
+def _check_places(maps: np.ndarray, data: xr.DataArray, quantity: Quantity, is_grid: bool) -> None:
+    """Check the record, of (time, place), at each station. Of a grid, most of three cells must be at fault."""
+    months = timeaxis.years(data) * 100 + timeaxis.months(data)
+    in_file = (maps * (86400 if quantity.amount else 1) - quantity.offset) / quantity.scale
+    records = pd.DataFrame(in_file, months).round(4).dropna(axis="columns", how="all")
+    places = records.columns
     if is_grid and len(places) > 3:
         places = places[np.array([1, 3, 5]) * len(places) // 6]
-    name, faults = quantity.attrs["variable"], []
-    stored = pd.DataFrame((maps * (86400 if quantity.amount else 1) - quantity.offset) / quantity.scale, months)
-    is_temperature = units.is_temperature(quantity.attrs["units"])
+    faults = []
     for place in places:
-        record = stored[place].round(4)
         try:
-            if is_temperature:
-                # A model's cell may warm by more than any month has departed from its like.
-                check_temperatures(name, record, abs(quantity.scale), limit=np.inf)
-            else:
-                check_amounts(name, record)
+            _check_record(records[place], data["time"].values, quantity)
         except Declined as fault:
             faults.append(fault)
-    if len(faults) <= (len(places) // 2 if is_grid else 0):
+    if not faults or (is_grid and len(faults) <= len(places) // 2):
         return
-    if not (is_grid and is_temperature):
-        raise faults[0]
-    # Tenths make a whole map larger in one month. Cells that stray in different months are weather.
-    check_temperatures(f"The size of {name}", stored.abs().mean(axis=1), abs(quantity.scale), limit=np.inf)
+    if is_grid and units.is_temperature(quantity.attrs["units"]):
+        # Tenths make a whole map larger in one month. Cells that stray in different months are weather.
+        size = records.abs().mean(axis="columns")
+        check_temperatures(f"The size of {quantity.attrs['variable']}", size, abs(quantity.scale), limit=np.inf)
+        return
+    raise faults[0]
+
+
+def _check_record(record: pd.Series, stamps: np.ndarray, quantity: Quantity) -> None:
+    """Check the temperatures or the daily rain of one place."""
+    name = quantity.attrs["variable"]
+    if units.is_temperature(quantity.attrs["units"]):
+        # A model's cell may warm by more than any month has departed from its like.
+        check_temperatures(name, record, abs(quantity.scale), limit=np.inf)
+        return
+    check_amounts(name, record)
+    check_not_running(name, record)
+    check_dry_steps(name, record.to_numpy(), stamps)
+
+
+def check_dry_steps(name: str, rain: np.ndarray, stamps: np.ndarray) -> None:
+    """Decline rain that has wet spells with many gaps between them, and never a dry step."""
+    wet, spacing = rain[np.isfinite(rain)], np.diff(stamps[np.isfinite(rain)])
+    if len(wet) < 10 or not 0 < wet.min() < np.median(wet) / 2:  # the mean of a large area is never dry, nor nearly so
+        return
+    if (spacing > 1.5 * spacing.min()).mean() > 0.1:
+        raise Declined(
+            f"{name} has many gaps and is never 0, so it seems to list only the times with rain, whose mean is too "
+            "high. Add the dry ones, with 0."
+        )
+
+
+def check_not_running(name: str, record: pd.Series) -> None:
+    """Decline totals that run on until they are reset. Rain itself is followed by less about every other time."""
+    values = record.dropna().to_numpy()
+    change = np.diff(values)[values[:-1] > 0]
+    if (change > 0).sum() >= 10 and (change < 0).mean() < 0.15 and values.min() < values.max() / 4:
+        raise Declined(
+            f"{name} hardly ever falls, so it seems to be a running total. Give the amount of each step in its place. "
+            f"If it runs through each day from 00 UTC: {how_to_state('accumulated', name, 'running')}"
+        )
 
 
 def check_amounts(name: str, record: pd.Series) -> None:

@@ -47,6 +47,17 @@ def test_a_month_in_tenths_is_declined(lazy, make, name, units):
         load(values, lazy, name, units)
 
 
+def test_rain_without_its_dry_days_is_declined(lazy):
+    with pytest.raises(Declined, match="only the times with rain"):
+        load(np.where(rain() > 0, rain(), np.nan), lazy, "pr", "mm")
+
+
+def test_rain_that_adds_up_through_each_month_is_declined(lazy):
+    totals = pd.DataFrame(rain().reshape(len(DAYS), -1)).groupby(DAYS.to_period("M")).cumsum()
+    with pytest.raises(Declined, match="running total"):
+        load(totals.to_numpy().reshape(SHAPE), lazy, "pr", "mm")
+
+
 def test_a_map_of_zeros_is_missing(lazy):
     values = temperatures()
     expected = values + 273.15

@@ -11,7 +11,7 @@ from ....core.errors import Declined
 from ....core.stating import how_to_state
 from ..codes import masked_code
 from ..quantities import Quantity
-from ..screening import MAX_PLACES, check_amounts, check_temperatures
+from ..screening import MAX_PLACES, check_amounts, check_dry_steps, check_not_running, check_temperatures
 from .dates import MONTH
 from .series import Series
 
@@ -41,9 +41,9 @@ def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mappin
         elif is_amount:
             check_amounts(series.name, record)
             if quantity.amount and accumulated != "running":
-                _check_not_running(series.name, record)
+                check_not_running(series.name, record)
             if entry.get("shown") == "mm/day" and series.frequency != "mon":
-                _check_dry_steps(series.name, record.to_numpy(), series.dates.axis.stamps)
+                check_dry_steps(series.name, record.to_numpy(), series.dates.axis.stamps)
 
 
 def _check_not_negative(name: str, stored: np.ndarray, values: np.ndarray) -> None:
@@ -56,29 +56,6 @@ def _check_not_negative(name: str, stored: np.ndarray, values: np.ndarray) -> No
             )
         notes.repaired(masked_code(number))
         values[stored == number] = np.nan
-
-
-def _check_dry_steps(name: str, rain: np.ndarray, stamps: np.ndarray) -> None:
-    """Decline rain that has wet spells with many gaps between them, and never a dry step."""
-    wet, spacing = rain[np.isfinite(rain)], np.diff(stamps[np.isfinite(rain)])
-    if len(wet) < 10 or not 0 < wet.min() < np.median(wet) / 2:  # the mean of a large area is never dry, nor nearly so
-        return
-    if (spacing > 1.5 * spacing.min()).mean() > 0.1:
-        raise Declined(
-            f"{name} has many gaps and is never 0, so it seems to list only the times with rain, whose mean is too "
-            "high. Add the dry ones, with 0."
-        )
-
-
-def _check_not_running(name: str, record: pd.Series) -> None:
-    """Decline totals that run on until they are reset. Rain itself is followed by less about every other time."""
-    values = record.dropna().to_numpy()
-    change = np.diff(values)[values[:-1] > 0]
-    if (change > 0).sum() >= 10 and (change < 0).mean() < 0.15 and values.min() < values.max() / 4:
-        raise Declined(
-            f"{name} hardly ever falls, so it seems to be a running total. Give the amount of each step in its place. "
-            f"If it runs through each day from 00 UTC: {how_to_state('accumulated', name, 'running')}"
-        )
 
 
 def _spikes(record: pd.Series, kelvin: float) -> np.ndarray:
