@@ -23,6 +23,7 @@ GROUP = "earthmake.packs"
 BUILT_IN = {
     "core": "earthmake.packs:CORE",
     "wrf": "earthmake.wrf.pack:PACK",
+    "impacts": "earthmake.impacts.pack:PACK",
 }
 
 

@@ -1,0 +1,1 @@
+"""Impacts as a pack: indices, return periods, event attribution, bias adjustment and projections."""

@@ -1,0 +1,1 @@
+"""The recipes for extremes, attribution and local projections."""

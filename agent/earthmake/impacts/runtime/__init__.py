@@ -1,0 +1,1 @@
+"""What the jobs of this pack execute. A bundle carries these modules, so they import only the runtime."""

@@ -1,0 +1,1 @@
+"""The operations on extremes and local projections, one module a topic."""

@@ -1,0 +1,1 @@
+"""The words of questions about impacts. `questions/words/common.yaml` explains the format of the YAML files."""
