@@ -206,7 +206,7 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     value = _kinds(checked, node.first).selected(**node.where)
     partners = {key: _kinds(checked, name) for key, name in node.partners.items()}
     checked.notes += choose_baseline(node, value)  # it may add a parameter
-    arguments = {**node.parameters, **partners}
+    arguments = {**node.parameters, **node.swept, **partners}
     if node.form == "figure":
         if node.steps:
             value = of_steps({name: _kinds(checked, name) for name in node.steps})
@@ -226,7 +226,7 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
         require_shared_years(value, partners["other"])
     rule = _Rule(node)
     if node.script:
-        return script_kinds(node.script, value, partners, rule.average_members)
+        return script_kinds(node.script, value, partners | node.swept, rule.average_members)
     if not node.over:
         return value.join(rule, match=match, **arguments)
     return value.reduce(rule, over=node.over, match=match, average_members=rule.average_members, **arguments)

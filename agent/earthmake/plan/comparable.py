@@ -14,7 +14,7 @@ from ..runtime.core.grids import Box
 from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.periods import YEAR, Period
-from ..runtime.core.value import Item, Value, describe
+from ..runtime.core.value import KEYS, Item, Value, describe
 from ..runtime.ops.evaluation import check_shared_years
 from .graph import Node
 from .sources.source import Source
@@ -30,7 +30,7 @@ T = TypeVar("T")
 def choose_baseline(node: Node, value: Value[Kind]) -> list[Note]:
     """Give an `anomaly` that names no baseline the years that all its items share, if their records differ."""
     periods = {item.data.period for item in _dated(value) if item.data.period}
-    if node.operation != "anomaly" or node.parameters.get("baseline") or len(periods) < 2:
+    if node.operation != "anomaly" or (node.parameters | node.swept).get("baseline") or len(periods) < 2:
         return []
     first_year = -(-max(period.start for period in periods) // YEAR)
     years = min(period.stop for period in periods) // YEAR - first_year
@@ -48,7 +48,7 @@ def choose_baseline(node: Node, value: Value[Kind]) -> list[Note]:
 
 def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, sources: Mapping[str, Source]) -> None:
     """Decline a statistic across items that differ in their years, their baseline or their place."""
-    if node.script:  # a user's code may well be meant to set them against each other
+    if node.script or node.over not in KEYS:  # a user's code or sweep may well be meant to set them against each other
         return
 
     def period_behind(kind: Kind) -> Period | None:

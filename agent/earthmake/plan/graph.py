@@ -9,17 +9,18 @@ import networkx as nx
 
 from ..config.yamlfile import Location
 from ..runtime.core.declare import Operation
-from ..runtime.core.errors import unknown
+from ..runtime.core.errors import Declined, unknown
 from ..runtime.core.figure_options import PAGE_OPTIONS
 from ..runtime.core.kinds import Kind
-from ..runtime.core.value import KEYS, Value
+from ..runtime.core.value import KEYS, Each, Value
 from .operations import operations
 from .problems import Problems
 from .schema import OWN_FIGURE_ENV, Plan, Script, parameters_model
+from .sweeps import cases, split_sweeps
 
 # Names that a generated script or Snakemake's lists of inputs already use.
 RESERVED = frozenset(
-    "job snakemake script sandboxed figure_script passed save notes Job append clear copy count extend get index "
+    "job snakemake script sandboxed figure_script passed save notes Job Each append clear copy count extend get index "
     "insert items keys pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb "
     "sort update".split()
 )
@@ -40,6 +41,7 @@ class Node:
     steps: list[str] = field(default_factory=list)  # those that another figure draws together
     partners: dict[str, str] = field(default_factory=dict)
     parameters: dict[str, Any] = field(default_factory=dict)  # as written; defaults are the operation's
+    swept: dict[str, Each] = field(default_factory=dict)  # the parameters that take several values in turn
     where: dict[str, Any] = field(default_factory=dict)
     match: list[str] | None = None
     over: str | None = None
@@ -200,43 +202,71 @@ def _read_call(node: Node, entry: Any, problems: Problems) -> None:
         problems.add(node.location, "Write one operation an entry: its name, or `name: {parameter: value}`.")
         return
     ((name, given),) = call.items()
+    given = {} if given is None else given
     if name != "script" and name not in operations():
         problems.add(node.location, unknown("operation", name, [*operations(), "script"]))
         return
-    model = problems.validated(parameters_model(name), {} if given is None else given, (*node.location, name))
-    if model is None:
-        return
     node.operation = name
-    if isinstance(model, Script):
-        _read_script(node, model)
-    else:
-        _read_arguments(node, operations()[name], model.model_dump(exclude_unset=True), problems)
+    with problems.at(node.location):
+        if name == "script":
+            _read_script(node, given, problems)
+        else:
+            _read_arguments(node, operations()[name], given, problems)
 
 
-def _read_script(node: Node, script: Script) -> None:
+def _validated(node: Node, given: Any, problems: Problems) -> dict[str, Any] | None:
+    """Validate what follows an operation's name, once for each case of a sweep, and give the plain parameters."""
+    model, location = parameters_model(node.operation), (*node.location, node.operation)
+    swept: dict[str, Each] = {}
+    if isinstance(given, dict):
+        given, swept = split_sweeps(given)
+    for case in cases(swept):
+        if problems.validated(model, given | case if case else given, location) is None:
+            return None
+    first = next(cases(swept))
+    for name, sweep in swept.items():
+        typed = {label: getattr(model(**given | first | {name: value}), name) for label, value in sweep.values.items()}
+        node.swept[name] = Each(sweep.key, typed)
+    return model(**given | first).model_dump(exclude_unset=True, exclude=set(swept))
+
+
+def _read_script(node: Node, given: Any, problems: Problems) -> None:
     """Fill a node from a script. One that ends a figure's pipeline draws it."""
+    script = problems.validated(Script, given, (*node.location, "script"))
+    if script is None:
+        return
     draws = node.location[0] == "figures" and node.name == node.step
     node.script, node.partners, node.env = script, script.inputs, script.environment(draws)
     if draws:
         node.form, node.parameters = "figure", script.model_dump(include=FIGURE_KEYS, exclude_defaults=True)
-    else:
-        node.form, node.parameters, node.match, node.over = "script", script.parameters, list(script.match), script.over
+        return
+    node.parameters, node.swept = split_sweeps(script.parameters)
+    if node.swept and script.together:
+        raise Declined("A script with `together` cannot be swept. Loop over the values in its function.")
+    node.form, node.match, node.over = "script", list(script.match), script.over
 
 
-def _read_arguments(node: Node, operation: Operation, written: dict[str, Any], problems: Problems) -> None:
+def _read_arguments(node: Node, operation: Operation, given: Any, problems: Problems) -> None:
     """Sort what follows an operation's name into keys, second inputs and parameters."""
+    written = _validated(node, given, problems)
+    if written is None:
+        return
     for key, value in list(written.items()):
         if value is None and operation.defaults.get(key) is None:  # the same as leaving it out
             del written[key]
     node.match, node.over = written.pop("match", None), written.pop("over", None)
     node.partners = {key: written.pop(key) for key in operation.roles if key in written}
     if operation.name == "select":
-        node.where = {key: written.pop(key) for key in KEYS if key in written}
+        node.where = written.pop("where", {}) | {key: written.pop(key) for key in KEYS if key in written}
     draws = operation.takes == "value"
+    if node.swept and (draws or node.swept.keys() & operation.roles.keys()):
+        raise Declined("Only a step's parameters can be swept, and neither its inputs nor a figure's options.")
     if node.partners and node.match is None and not draws:
         needed = "`match`: the keys that pair the items, or [] for one partner for all"
         problems.add(node.location, f"{operation.name} needs {needed}.")
         return
     node.form, node.parameters = "figure" if draws else "call", written
-    with problems.at(node.location):
-        node.env = operation.environment(written)
+    environments = {operation.environment(written | case) for case in cases(node.swept)} - {"core"}
+    if len(environments) > 1:
+        raise Declined(f"The cases of this sweep need {' and '.join(sorted(environments))}. Give each a step.")
+    node.env = min(environments, default="core")

@@ -9,10 +9,11 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
 from ..runtime.core.figure_options import FIGURE_LABELS, OPTIONS
+from ..runtime.core.value import KEYS
 from ..runtime.job import sandbox
 from .operations import operations
 
-Key = Literal["dataset", "experiment", "member", "domain", "variable"]
+Key = str  # one of `value.KEYS`, or that of a sweep. The checker knows which a value has.
 OWN_FIGURE_ENV = "script_figure"  # how the names of environments start that are `geo` and more
 Names = Annotated[list[str], Field(min_length=1)]
 
@@ -185,5 +186,6 @@ def parameters_model(name: str) -> type[Strict]:
     if operation.takes != "value" and len(operation.roles) > 1:
         fields["match"] = (list[Key] | None, Field(None, description="the keys by which each item finds its partner"))
     if name == "select":
-        fields |= {key: (str | Names | None, Field(None, description="keep these only")) for key in get_args(Key)}
+        fields |= {key: (str | Names | None, Field(None, description="keep these only")) for key in KEYS}
+        fields["where"] = (dict[Key, str | Names], Field({}, description="keep these labels of a sweep's keys only"))
     return create_model(name, __base__=Strict, __doc__=operation.doc, **fields)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
-from ..runtime.core.value import KEYS, Item, Value
+from ..runtime.core.value import Item, Value, keys_of
 from ..runtime.job import together
 from ..runtime.job.script_results import declared_kind
 from .graph import Node
@@ -22,7 +22,7 @@ def leaves_shape_open(node: Node) -> bool:
     return any("dims" not in gives for gives in _declared(node.script).values())
 
 
-def script_kinds(script: Script, value: Kinds, inputs: dict[str, Kinds], average_members: Average) -> Kinds:
+def script_kinds(script: Script, value: Kinds, inputs: dict[str, Any], average_members: Average) -> Kinds:
     """Give the items of a script's results, or none if their keys are not those of its input."""
     items = []
     for name, gives in _declared(script).items():
@@ -42,7 +42,7 @@ def _declared(script: Script) -> dict[str, dict[str, Any]]:
     return {name: shared | own for name, own in script.named_results.items()} or {"": shared}
 
 
-def _of_each(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[str, Kinds], average: Average) -> Kinds:
+def _of_each(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[str, Any], average: Average) -> Kinds:
     def rule(first: Any, /, **_: Any) -> Kind:
         return declared_kind(first[0] if script.over else first, **gives)
 
@@ -52,14 +52,14 @@ def _of_each(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[s
     return value.join(rule, match=script.match, **inputs)
 
 
-def _of_whole(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[str, Kinds], average: Average) -> Kinds:
+def _of_whole(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[str, Any], average: Average) -> Kinds:
     items = []
     for call in together.calls(value, script.over, average):
         together.partners(inputs, call.keys, script.match)
-        available, own = together.keys_of(call.data), dict(gives)
+        available, own = keys_of(call.data), dict(gives)
         if "dims" in gives:
-            keys = [key for key in KEYS if key in gives["dims"]]
-            own["dims"] = [dim for dim in gives["dims"] if dim not in KEYS]
+            keys = [key for key in together.possible_keys(call.data) if key in gives["dims"]]
+            own["dims"] = [dim for dim in gives["dims"] if dim not in keys]
         elif script.over:  # a reduction is taken to reduce
             keys = []
         else:

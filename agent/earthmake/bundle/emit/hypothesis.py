@@ -36,7 +36,8 @@ def _fingerprint(checked: CheckedPlan, name: str) -> str:
     link = checked.plan.hypothesis.links[name]
     nodes = map(checked.node, sorted({link.quantity, *nx.ancestors(checked.graph, link.quantity)}))
     method = [
-        (node.operation, node.inputs, node.parameters, node.where, node.match, node.over, node.script) for node in nodes
+        (node.operation, node.inputs, node.parameters | node.swept, node.where, node.match, node.over, node.script)
+        for node in nodes
     ]
     stated = [link.model_dump(exclude={"statement"}), checked.plan.hypothesis.confidence, method]
     return hashlib.sha256(json.dumps(stated, sort_keys=True, default=str).encode()).hexdigest()[:16]

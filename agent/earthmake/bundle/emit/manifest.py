@@ -18,6 +18,7 @@ from ...runtime.core.errors import Declined
 from ...runtime.core.files import digest
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
+from ...runtime.core.value import KEYS
 from ..origin import Origin
 from .datasets import data_in_words
 from .hypothesis import describe_hypothesis
@@ -167,10 +168,12 @@ def _call(node: Node) -> dict[str, Any]:
     code: dict[str, Any] = {"code": digest(node.script.code)[:12]} if node.script and node.script.code else {}
     if node.script and node.form == "figure":
         code["draws"] = True
+    selected = {key: labels for key, labels in node.where.items() if key in KEYS}  # a sweep's key names a parameter
     return code | {
         "operation": node.operation,
         "text": f"{name}({given})" if given else name,
-        "parameters": {**defaults, **node.parameters, **node.partners, **node.where},
+        "parameters": {**defaults, **node.parameters, **node.partners, **selected},
+        "swept": {name: list(sweep.values) for name, sweep in node.swept.items()},
         "match": node.match,
         "over": node.over,
     }

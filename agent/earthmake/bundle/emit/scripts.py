@@ -10,6 +10,7 @@ from ...plan.graph import RESERVED, Node
 from ...plan.operations import operations
 from ...plan.schema import Script
 from ...plan.scripts import script_file
+from ...runtime.core.value import Each
 from ...runtime.ops.ensemble import ensemble_mean
 from .jobs import Job
 
@@ -21,6 +22,8 @@ def literal(value: Any) -> str:
     """Write a value of a plan as Python."""
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False) if value.isprintable() else ascii(value)
+    if isinstance(value, Each):
+        return f"Each({literal(value.key)}, {literal(value.values)})"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
@@ -38,7 +41,7 @@ def arguments(node: Node) -> list[str]:
         written["match"] = literal(node.match)
     if node.over is not None:
         written["over"] = literal(node.over)
-    return _keywords(written | _literals(node.parameters))
+    return _keywords(written | _literals(node.parameters | node.swept))
 
 
 def key_filter(node: Node) -> list[str]:
@@ -49,7 +52,7 @@ def key_filter(node: Node) -> list[str]:
 def job_script(job: Job, style: dict[str, Any] | None = None, orders: list[list[str]] | None = None) -> str:
     """Write the script of a job that computes, or that draws with the plan's style and its `orders` of labels."""
     module_names = _name_modules(job)
-    imports = [IMPORT_JOB, *_import_modules(module_names)]
+    imports = [IMPORT_JOB, *_imports(job, module_names)]
     statements = _statements(job, module_names)
     if job.sources:
         imports.append("from earthmake.runtime.job.parts import for_each")
@@ -95,7 +98,7 @@ def _drawn_from(figure: Node) -> str:
 def step_script(job: Job) -> str:
     """Write only the computation of a job's operations, for a namespace that holds the values which they read."""
     module_names = _name_modules(job)
-    return "\n".join([*_import_modules(module_names), *_statements(job, module_names)])
+    return "\n".join([*_imports(job, module_names), *_statements(job, module_names)])
 
 
 def calling_script(module: str, function: str, *more: Any) -> str:
@@ -108,7 +111,7 @@ def _calls_operation(node: Node) -> bool:
     """Tell whether a node calls a declared operation. A `select` of keys alone is `Value.where`."""
     if node.form == "source" or node.script:
         return False
-    return node.operation != "select" or bool(node.parameters)
+    return node.operation != "select" or bool(node.parameters or node.swept)
 
 
 def _module_of(node: Node) -> str:
@@ -131,8 +134,10 @@ def _name_modules(job: Job) -> dict[str, str]:
     return names
 
 
-def _import_modules(module_names: dict[str, str]) -> list[str]:
+def _imports(job: Job, module_names: dict[str, str]) -> list[str]:
     by_package = defaultdict(list)
+    if any(node.swept for node in job.nodes):
+        by_package[Each.__module__].append("Each")
     for module, name in module_names.items():
         package, _, own_name = module.rpartition(".")
         by_package[package].append(name if name == own_name else f"{own_name} as {name}")

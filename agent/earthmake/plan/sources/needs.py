@@ -45,6 +45,8 @@ def _used_after(node: Node, request: Request, keys: Mapping[str, str]) -> list[s
 def _used_by(node: Node, request: Request, keys: Mapping[str, str]) -> list[str] | None:
     if any(key in keys and keys[key] not in listed(labels) for key, labels in node.where.items()):
         return []
+    if node.swept:
+        return None
     if node.operation == "select" and node.parameters.get("period"):
         return [node.parameters["period"]]
     if node.operation == "anomaly" and node.parameters.get("baseline"):

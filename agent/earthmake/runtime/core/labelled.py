@@ -22,7 +22,7 @@ from .declare import STATISTICS
 from .errors import Declined
 from .grids import SPACE
 from .labels import label_name
-from .value import KEYS, Item, Keys, Value
+from .value import KEYS, Item, Keys, Value, keys_of
 
 Labelled = xr.DataArray | xr.Dataset | xr.DataTree
 Items = Sequence[Item[xr.DataArray]]
@@ -68,17 +68,17 @@ def in_common_units(value: Value[xr.DataArray]) -> Value[xr.DataArray]:
     return Value(items)
 
 
-def split(data: Labelled) -> Iterator[Item[xr.DataArray]]:
-    """Give an item for each variable and each combination of labels, absent runs too."""
+def split(data: Labelled, keys: Sequence[str] = KEYS) -> Iterator[Item[xr.DataArray]]:
+    """Give an item for each variable and each combination of the labels of these keys, absent runs too."""
     if isinstance(data, xr.DataArray):
-        yield from _split_array(data, {})
+        yield from _split_array(data, {}, keys)
         return
     datasets = [node.to_dataset() for node in data.leaves] if isinstance(data, xr.DataTree) else [data]
     names = {name for dataset in datasets for name in dataset.data_vars}
     is_named = isinstance(data, xr.Dataset) or len(names) > 1
     for dataset in datasets:
         for name in dataset.data_vars:
-            yield from _split_array(variable_of(dataset, str(name)), {"variable": str(name)} if is_named else {})
+            yield from _split_array(variable_of(dataset, str(name)), {"variable": str(name)} if is_named else {}, keys)
 
 
 def variable_of(dataset: xr.Dataset, name: str) -> xr.DataArray:
@@ -111,7 +111,7 @@ def _nodes(items: Items, name: str, path: str, fixed: Sequence[str] = ()) -> Ite
         dataset = flat.to_dataset() if isinstance(flat, xr.DataArray) else flat
         yield path, dataset.squeeze([key for key in fixed if key in dataset.dims])
         return
-    varying = [key for key in KEYS if len(_grouped(items, key)) > 1]
+    varying = [key for key in keys_of(items) if len(_grouped(items, key)) > 1]
     enough = [key for key in varying if all(_fit(group) for group in _grouped(items, key).values())]
     key = (enough or varying)[0]
     for label, group in _grouped(items, key).items():
@@ -149,7 +149,7 @@ def _flat(items: Items, name: str) -> xr.DataArray | xr.Dataset | None:
     if not _fit(items):
         return None
     axis = _time_axis(items)
-    labels = {key: list(_grouped(items, key)) for key in KEYS if key != "variable"}
+    labels = {key: list(_grouped(items, key)) for key in keys_of(items) if key != "variable"}
     arrays = {variable: _stacked(group, labels, axis) for variable, group in _grouped(items, "variable").items()}
     if list(arrays) == [NO_LABEL]:
         return arrays[NO_LABEL].rename(name)
@@ -251,16 +251,15 @@ def shared_attributes(arrays: list[xr.DataArray]) -> dict[str, Any]:
     return {"long_name": arrays[0].attrs.get("long_name", "")} | shared
 
 
-def _split_array(data: xr.DataArray, named: dict[str, str]) -> Iterator[Item[xr.DataArray]]:
-    dims = [key for key in KEYS if key in data.dims]
+def _split_array(data: xr.DataArray, named: dict[str, str], keys: Sequence[str]) -> Iterator[Item[xr.DataArray]]:
+    dims = [key for key in keys if key in data.dims]
     for dim in dims:
         if dim not in data.indexes or not data.indexes[dim].is_unique:
             raise Declined(f"The dimension {dim} needs a coordinate that gives each its own label.")
     for places in product(*(range(data.sizes[dim]) for dim in dims)):
         one = data.isel(dict(zip(dims, places, strict=True)))
-        keys = {key: str(one[key].values) for key in KEYS if key in one.coords and not one[key].dims}
-        one = one.drop_vars(list(keys))
-        yield Item(keys | named, one)
+        labels = {key: str(one[key].values) for key in keys if key in one.coords and not one[key].dims}
+        yield Item(labels | named, one.drop_vars(list(labels)))
 
 
 def _without_padding(data: xr.DataArray) -> xr.DataArray:

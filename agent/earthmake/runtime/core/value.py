@@ -1,7 +1,7 @@
 """A value is a set of items with keys. Jobs hold arrays in it, and the checker their kinds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -13,8 +13,27 @@ Keys = Mapping[str, str]
 T = TypeVar("T")
 
 
+def in_key_order(names: Iterable[str]) -> list[str]:
+    """Put the usual keys first, and then those that sweeps have added."""
+    present = dict.fromkeys(names)
+    return [key for key in dict.fromkeys([*KEYS, *present]) if key in present]
+
+
+def keys_of(items: Iterable["Item[Any]"]) -> list[str]:
+    """List the keys that any of the items has."""
+    return in_key_order(key for item in items for key in item.keys)
+
+
 def describe(keys: Keys) -> str:
-    return " ".join(keys[key] for key in KEYS if key in keys)
+    return " ".join(keys[key] for key in in_key_order(keys))
+
+
+@dataclass(frozen=True)
+class Each:
+    """A swept parameter: it takes each of these values in turn, and the results get its label under `key`."""
+
+    key: str
+    values: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -62,6 +81,8 @@ class Value(Generic[T]):
 
     def join(self, operation: Callable[..., Any], /, match: Sequence[str] = (), **arguments: Any) -> "Value[Any]":
         """Apply an operation to each item and its one partner, by the keys to `match`, in each other value."""
+        if any(isinstance(argument, Each) for argument in arguments.values()):
+            return self._sweep(arguments, lambda items, own: items.join(operation, match, **own))
         partners = _Partners(_paired(operation, arguments), match)
         return _gather(
             operation,
@@ -83,6 +104,10 @@ class Value(Generic[T]):
 
         Over `dataset`, the members of each first go through `average_members`, so that each model counts once.
         """
+        if any(isinstance(argument, Each) for argument in arguments.values()):
+            return self._sweep(
+                arguments, lambda items, own: items.reduce(operation, over, match, average_members, **own)
+            )
         reduced = [over, "member"] if over == "dataset" else [over]
         roles = getattr(operation, "roles", {})
         lists = {name: other for name, other in arguments.items() if roles.get(name) == "items"}
@@ -108,6 +133,22 @@ class Value(Generic[T]):
             return _counted(result, len(first), over)
 
         return _gather(operation, arguments, self._grouped(over, reduced), apply)
+
+    def _sweep(self, arguments: dict[str, Any], apply: Callable[["Value[T]", Any], "Value[Any]"]) -> "Value[Any]":
+        """Apply a call for each label of a swept key. An item that has the key already takes its own label's value."""
+        sweeps = {name: argument for name, argument in arguments.items() if isinstance(argument, Each)}
+        first = next(iter(sweeps.values()))
+        if strange := [label for label in self.labels(first.key) if label not in first.values]:
+            raise Declined(f"This sweep lacks the {first.key} {listing(strange)}. Give it another key with `as`.")
+        results: list[Item[Any]] = []
+        for label in first.values:
+            items = []
+            for item in self:
+                if item.keys.get(first.key, label) == label:
+                    items.append(Item({**item.keys, first.key: label}, item.data, item.trail))
+            chosen = {name: sweep.values[label] for name, sweep in sweeps.items() if sweep.key == first.key}
+            results += apply(Value(items), arguments | chosen)
+        return Value(results)
 
     def _grouped(self, over: str, reduced: Sequence[str]) -> list[Item[dict[str, list[Item[T]]]]]:
         """Group the items that differ only in the `reduced` keys, and within a group by their label for `over`."""
@@ -144,7 +185,7 @@ class _Partners:
                 there = listing((describe(item.keys) or "one item" for group in index.values() for item in group), 6)
                 raise Declined(f"No partner in `{name}` has the same {' and '.join(self.match)}. It holds: {there}.")
             if len(found) > 1:
-                differ = [key for key in KEYS if len({item.keys.get(key) for item in found}) > 1]
+                differ = [key for key in keys_of(found) if len({item.keys.get(key) for item in found}) > 1]
                 raise Declined(
                     f"More than one partner in `{name}`: they differ in {' and '.join(differ)}. "
                     "Add that to `match`, or select or reduce it first."

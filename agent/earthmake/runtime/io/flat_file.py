@@ -18,12 +18,13 @@ import xarray as xr
 
 from ..core.declare import STATISTICS
 from ..core.grids import space_dims
-from ..core.value import KEYS, Item, Value
+from ..core.value import Item, Value, keys_of
 from ..geo.grid_mapping import grid_mapping
 from . import cf
 
 INDEX = "earthmake"
 OWN = (*STATISTICS, "coverage")  # coordinates that describe one item's numbers
+NOT_IN_NAMES = ("variable", "quantity", "label", "step")  # a name starts with the variable, and figures add the rest
 
 
 class FlatFile:
@@ -36,7 +37,8 @@ class FlatFile:
         self._names: dict[Any, str] = {}  # of what items may share, by its content
         self._taken: set[str] = set()
         self._grids: dict[tuple[str, ...], tuple[xr.DataArray, list[Any]]] = {}  # an item on each, and its variables
-        self._naming = [key for key in ("panel", *KEYS) if key != "variable" and len(value.labels(key)) > 1]
+        keys = [key for key in dict.fromkeys(["panel", *keys_of(value)]) if key not in NOT_IN_NAMES]
+        self._naming = [key for key in keys if len(value.labels(key)) > 1]
         self._is_dated = any("time" in item.data.dims for item in value)
         self._shared: list[tuple[str, cf.Array, Mapping[str, str], xr.Variable]] = []
         for item in value:

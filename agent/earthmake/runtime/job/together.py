@@ -15,7 +15,7 @@ from ..core.errors import Declined, listing
 from ..core.kinds import kind_of
 from ..core.labelled import NO_LABEL, shared_attributes, split
 from ..core.periods import Period
-from ..core.value import KEYS, Item, Keys, Value, describe
+from ..core.value import KEYS, Item, Keys, Value, describe, in_key_order, keys_of
 from .script_results import has_dates
 
 T = TypeVar("T")
@@ -29,9 +29,9 @@ def calls(value: Value[T], over: str | None, average_members: Callable[[list[T]]
     if not value.labels(over):
         raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(keys_of(value)) or 'none'}.")
     if over == "dataset":
-        value = Value([_mean_of(members, average_members) for members in by_keys(value, _but("member"))])
+        value = Value([_mean_of(members, average_members) for members in by_keys(value, _but(value, "member"))])
     groups = []
-    for group in by_keys(value, _but(over)):
+    for group in by_keys(value, _but(value, over)):
         own = [Item(only(item.keys, [over]), item.data, item.trail) for item in group.data]
         groups.append(Item(group.keys, Value(own)))
     return Value(groups)
@@ -45,7 +45,7 @@ def partners(inputs: Mapping[str, Value[T]], keys: Keys, match: Sequence[str]) -
         items = [item for item in value if wanted.items() <= item.keys.items()]
         if not items:
             raise Declined(f"Nothing in `{name}` belongs to {describe(wanted)}.")
-        found[name] = Value([Item(only(item.keys, _but(*wanted)), item.data, item.trail) for item in items])
+        found[name] = Value([Item(only(item.keys, _but(value, *wanted)), item.data, item.trail) for item in items])
     return found
 
 
@@ -57,9 +57,9 @@ def by_keys(value: Value[T], names: Iterable[str]) -> Value[Value[T]]:
     return Value([Item(dict(keys), Value(items)) for keys, items in groups.items()])
 
 
-def keys_of(value: Iterable[Item[Any]]) -> list[str]:
-    present = {key for item in value for key in item.keys}
-    return [key for key in KEYS if key in present]
+def possible_keys(given: Value[Any]) -> list[str]:
+    """List the dimensions of a result that count as keys: the usual ones, and those of its input's sweeps."""
+    return in_key_order([*KEYS, *keys_of(given)])
 
 
 def only(keys: Keys, names: Iterable[str]) -> dict[str, str]:
@@ -73,10 +73,11 @@ def span(periods: Iterable[Period | None]) -> Period | None:
 
 def runs_in(result: xr.DataArray | xr.DataTree, given: Arrays, dims: list[str] | None) -> list[Item[xr.DataArray]]:
     """Take a result apart into its runs, with the keys that the plan declares, or else all that it has."""
+    keys = possible_keys(given)
     if isinstance(result, xr.DataArray):  # a label that `sel` left behind need not be true of all that was computed
-        result = result.drop_vars([key for key in KEYS if key in result.coords and key not in result.dims])
+        result = result.drop_vars([key for key in keys if key in result.coords and key not in result.dims])
     try:
-        pieces = list(split(result))
+        pieces = list(split(result, keys))
     except Declined as cause:
         raise Declined(f"returned a result that cannot be used. {cause}") from None
     runs = [piece for piece in pieces if _is_present(piece, given)]
@@ -84,7 +85,7 @@ def runs_in(result: xr.DataArray | xr.DataTree, given: Arrays, dims: list[str] |
         raise Declined("returned no value for any run.")
     if dims is None:
         return runs
-    found, declared = keys_of(runs), [key for key in KEYS if key in dims]
+    found, declared = keys_of(runs), [key for key in keys if key in dims]
     # A key that tells no runs apart, such as each model's one member, may be left undeclared.
     if not set(declared) <= set(found) or len(by_keys(Value(runs), declared)) < len(runs):
         raise Declined(
@@ -173,8 +174,8 @@ def _known(keys: Keys, given: Arrays) -> dict[str, str]:
     return known
 
 
-def _but(*names: str) -> list[str]:
-    return [key for key in KEYS if key not in names]
+def _but(value: Value[Any], *names: str) -> list[str]:
+    return [key for key in keys_of(value) if key not in names]
 
 
 def _mean_of(members: Item[Value[T]], average: Callable[[list[T]], T] | None) -> Item[T]:

@@ -123,7 +123,7 @@ class Script:
         gives = dict(self._gives(name))
         declared = gives.get("dims")
         if declared is not None:
-            gives["dims"] = [dim for dim in declared if dim not in KEYS]
+            gives["dims"] = [dim for dim in declared if dim not in together.possible_keys(given)]
             declared = [dim for dim in declared if dim != "variable" or name == ONLY]  # a name is no dimension
         runs, time = together.runs_in(result, given, declared), together.SharedTime([*given, *further])
         for run in runs:

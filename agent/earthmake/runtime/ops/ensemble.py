@@ -39,6 +39,8 @@ def common_kind(kinds: list[Kind]) -> Kind:
     # The checker declines other years and baselines, unless the runs count their years each in its own way.
     if "time" not in first.dims and len({kind.period for kind in kinds}) > 1:
         common = common.but(period=None)
+    if len({kind.season for kind in kinds}) > 1:
+        common = common.but(season="")
     return common.but(baseline=None) if len({kind.baseline for kind in kinds}) > 1 else common
 
 

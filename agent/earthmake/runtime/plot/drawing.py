@@ -22,7 +22,7 @@ from ..core.labels import (
     pretty_units,
 )
 from ..core.periods import MONTH_NAMES
-from ..core.value import KEYS, Item, Value, describe
+from ..core.value import KEYS, Item, Value, describe, keys_of
 
 Title = Annotated[str, "the figure's title, which may hold {name}, {variable} and {scope}; by default from the value"]
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]
@@ -99,8 +99,7 @@ def _split(item: Item[xr.DataArray], dim: str) -> Iterator[Item[xr.DataArray]]:
 
 
 def varying_keys(value: Value[Any]) -> list[str]:
-    every = dict.fromkeys([*KEYS, *(key for item in value for key in item.keys)])
-    return [key for key in every if len({item.keys.get(key) for item in value}) > 1]
+    return [key for key in keys_of(value) if len({item.keys.get(key) for item in value}) > 1]
 
 
 def label_of(item: Item[Any], keys: Sequence[str]) -> str:

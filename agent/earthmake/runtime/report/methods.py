@@ -150,6 +150,9 @@ def _kinds_behind(step: Step, manifest: Manifest) -> list[dict[str, Any]]:
 def _telling(call: Call, kinds: list[dict[str, Any]], manifest: Manifest) -> tuple[str, str]:
     """Give what a call does, and a sentence on how. One that passes the data on as they are gets neither."""
     name, parameters = call["operation"], call["parameters"]
+    if swept := call.get("swept"):
+        cases = _joined(f"each {parameter} of {_joined(labels)}" for parameter, labels in swept.items())
+        return f"apply {name.replace('_', ' ')} with {cases}", ""
     has_grid = any(_SPACE & set(kind["dims"]) for kind in kinds)
     frequencies = {kind.get("frequency", "") for kind in kinds}
     idle = {"area_mean": not has_grid, "annual_mean": frequencies == {"yr"}, "monthly_mean": frequencies == {"mon"}}
