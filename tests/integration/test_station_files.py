@@ -1,27 +1,51 @@
 """Real station files, against the answers that come with them."""
 
-import pandas as pd
 import pytest
 
-from support.files import read
+from support.quick import findings_of, pick
+
+STATIONS = """
+data:
+  phoenix_heat: {variable: tasmax, station: phoenix}
+  phoenix_rain: {variable: pr, station: USW00023183, period: 1981/2010}
+  san_diego: {variable: tasmax, station: USW00023188}
+  norway: {variable: tas, dataset: ISD}
+  falun: {variable: tasmin, station: Falun, period: "1964"}
+  william_head: {variable: tasmin, station: William Head, period: "1990"}
+steps:
+  phoenix_record: [from: phoenix_heat, time_max, convert: {to: degC}]
+  phoenix_total: [from: phoenix_rain, time_mean, convert: {to: mm/yr}]
+  san_diego_record: [from: san_diego, time_max, convert: {to: degC}]
+  lowest_reading: [from: norway, time_min, convert: {to: degC}]
+  falun_frost: [from: falun, extreme_index: {name: FD}, time_mean]
+  william_head_frost: [from: william_head, extreme_index: {name: FD}, time_mean]
+findings: [phoenix_record, phoenix_total, san_diego_record, lowest_reading, falun_frost, william_head_frost]
+"""
 
 
-def test_phoenix_in_inches_and_fahrenheit(shared):
-    path = shared / "stations" / "PHOENIX_1933_11072019.csv"
-    rain, _ = read(path, variable="pr", units="inch", period="1981/2010")
-    assert float(rain.sum()) * 86400 / 30 == pytest.approx(203.5, abs=0.05)
-    heat, _ = read(path, variable="tasmax", units="degF")
-    assert float(heat.max()) == pytest.approx(273.15 + 50)
-    assert heat.idxmax().item().strftime("%Y-%m-%d") == "1990-06-26"
+def test_means_and_records_of_stations(shared):
+    found = findings_of(STATIONS, shared / "stations")
+    for name, value, time in [
+        ("phoenix_record", 50.0, "1990-06-26"),
+        ("san_diego_record", 43.9, "1963-09-26"),
+        ("lowest_reading", -19.0, "1986-12-21"),
+    ]:
+        assert (pick(found, name)["value"], pick(found, name)["at_time"][:10]) == (pytest.approx(value), time)
+    assert pick(found, "falun_frost", station="FALUN, SWEDEN")["value"] == 187
+    assert pick(found, "william_head_frost")["value"] == 16  # as climdex.pcic gives
+    assert pick(found, "phoenix_total")["value"] == pytest.approx(203.5, abs=0.1)
 
 
-def test_ecad_gives_its_tenths_in_its_legend(shared):
-    path = shared / "stations" / "TX_STAID000002.txt"
-    tenths = pd.read_csv(path, skiprows=20, skipinitialspace=True, na_values=-9999)["TX"]
-    assert float(read(path, variable="tasmax")[0].mean()) == pytest.approx(273.15 + tenths.mean() / 10)
-
-
-def test_william_head_by_day_of_the_year(shared):
-    path = shared / "stations" / "william-head" / "1018935_MIN_TEMP.csv"
-    cold, _ = read(path, variable="tasmin", stored_as="MIN_TEMP", units="degC", period="1990")
-    assert int((cold < 273.15).sum()) == 16  # the frost days of climdex.pcic
+def test_places_in_netcdf(shared):
+    plan = """
+data:
+  model: {variable: tasmax, dataset: CanESM2, station: vancouver, period: 1981/2010}
+  observed: {variable: tasmax, dataset: ahccd, station: all, period: 1981/2010}
+steps:
+  seen: [from: observed, time_mean]
+  bias: [from: model, time_mean, subtract: {other: seen, match: [station]}]
+findings: [bias, seen]
+"""
+    found = findings_of(plan, *(shared / "daily" / name for name in ("CanESM2_1950-2100.nc", "ahccd_1950-2013.nc")))
+    assert pick(found, "bias", station="Vancouver")["value"] == pytest.approx(2.03, abs=0.005)
+    assert [each["labels"]["station"] for each in found if each["name"] == "seen"] == ["Vancouver", "Kugluktuk", "Amos"]

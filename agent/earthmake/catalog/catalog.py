@@ -73,7 +73,7 @@ class Catalog:
     def runs(self) -> list[Run]:
         grouped: dict[tuple[object, ...], list[Record]] = defaultdict(list)
         for record in self.records:
-            grouped[record[1:9]].append(record)  # from the dataset to the version
+            grouped[record[1:9], record.station].append(record)  # from the dataset to the version
         runs = [Run(self._in_order(files)) for files in grouped.values()]
         order = cache(member_order)
         return sorted(runs, key=lambda run: (run.first.dataset.lower(), run.first.experiment, order(run.first.member)))

@@ -6,9 +6,15 @@ from pathlib import Path
 from .. import packs
 from ..runtime.io.readers.grib import Grib
 from ..runtime.io.readers.reader import NetCDF, Reader
+from ..runtime.io.readers.stations.climdex import Climpact, DayOfYear
+from ..runtime.io.readers.stations.ecad import Ecad
+from ..runtime.io.readers.stations.ghcn import GhcnByDay, GhcnByRow, GhcnDly
+from ..runtime.io.readers.stations.isd import Isd, IsdCsv
 from .identify_table import TextTable
+from .station_lists import StationList
 
-BUILT_IN = (Grib, NetCDF, TextTable)
+STATIONS = (StationList, GhcnDly, GhcnByRow, GhcnByDay, Isd, IsdCsv, Ecad, DayOfYear, Climpact)
+BUILT_IN = (Grib, NetCDF, *STATIONS, TextTable)
 
 
 @cache

@@ -16,8 +16,10 @@ from ..runtime.io.readers.opening import attribute, file_name, opened
 from ..runtime.io.readers.packing import unpacked
 from ..runtime.io.readers.processing import OWN_STEP, is_ecmwf, read_processing
 from ..runtime.io.readers.reader import Reader
+from ..runtime.io.readers.stations.format import StationFormat
 from ..runtime.io.readers.steps import TimeAxis
 from .ecmwf import ecmwf_product
+from .identify_stations import identify_series, with_stations
 from .naming import Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 from .simulations import Simulation, branded_name, find_branding, find_simulation
@@ -30,29 +32,35 @@ SURFACE_LAYER = 50  # metres above the ground, beyond which a temperature is no 
 
 def identify(path: Path, reader: Reader, table: Table) -> list[Record]:
     """Make a record for each variable of a file. Decline one that cannot be read."""
+    if isinstance(reader, StationFormat):
+        return identify_series(path, reader)
     with opened(path, reader.open) as file:
-        attrs = {str(name).lower(): attribute(file, name) for name in file.attrs}
-        names = [attrs["variable_id"]] if attrs.get("variable_id") in file.variables else _data_variables(file)
-        if not names:
-            return []
-        is_simulation = find_simulation(attrs, path.name, "") is not None
-        product = {} if is_simulation else _product(file, file[names[0]], attrs)
-        times = {name: _without_padding(read_time(file, file[name]), file[name]) for name in names}
-        stored = [_described(file, file[name], times[name], len(names) == 1) for name in names]
-        records = []
-        for name, named in name_variables(stored, product, table).items():
-            record = _record(file, file[name], times[name], reader)
-            record = record._replace(variable=named.variable, sign=named.sign, anomaly=named.anomaly)
-            unnamed = dataset_from_name(path.name, record.period)
-            if simulation := find_simulation(attrs, path.name, unnamed):
-                record = _of_simulation(record, simulation, attrs, unnamed)
-            else:
-                record = _of_product(record, product, attrs, unnamed)
-            if branding := find_branding(name, attrs, path.name):
-                record = _as_branded(record, branding, attrs.get("region", "glb"), table)
-            parts = (record.dataset, named.variant, "" if simulation else _part_of_globe(file, file[name]))
-            records.append(record._replace(dataset="-".join(filter(None, parts))))
-        return records
+        return with_stations(file, lambda dataset: _records(dataset, path, reader, table))
+
+
+def _records(file: xr.Dataset, path: Path, reader: Reader, table: Table) -> list[Record]:
+    attrs = {str(name).lower(): attribute(file, name) for name in file.attrs}
+    names = [attrs["variable_id"]] if attrs.get("variable_id") in file.variables else _data_variables(file)
+    if not names:
+        return []
+    is_simulation = find_simulation(attrs, path.name, "") is not None
+    product = {} if is_simulation else _product(file, file[names[0]], attrs)
+    times = {name: _without_padding(read_time(file, file[name]), file[name]) for name in names}
+    stored = [_described(file, file[name], times[name], len(names) == 1) for name in names]
+    records = []
+    for name, named in name_variables(stored, product, table).items():
+        record = _record(file, file[name], times[name], reader)
+        record = record._replace(variable=named.variable, sign=named.sign, anomaly=named.anomaly)
+        unnamed = dataset_from_name(path.name, record.period)
+        if simulation := find_simulation(attrs, path.name, unnamed):
+            record = _of_simulation(record, simulation, attrs, unnamed)
+        else:
+            record = _of_product(record, product, attrs, unnamed)
+        if branding := find_branding(name, attrs, path.name):
+            record = _as_branded(record, branding, attrs.get("region", "glb"), table)
+        parts = (record.dataset, named.variant, "" if simulation else _part_of_globe(file, file[name]))
+        records.append(record._replace(dataset="-".join(filter(None, parts))))
+    return records
 
 
 def _record(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, reader: Reader) -> Record:

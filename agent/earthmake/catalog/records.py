@@ -1,7 +1,7 @@
 """What the catalog knows of one variable in one file, and of a run made of such files."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,6 +37,8 @@ class Record(NamedTuple):
     stated: Mapping[str, Any] | None = None  # what the user says of this series, as keys of a plan's entry
     unlabelled: bool = False  # the file gives no units
     alias: str = ""  # another name by which a plan may ask for this one run
+    station: str = ""  # the id of the station that it stands for, if it does for one
+    stations: Sequence[Sequence[Any]] = ()  # each that it holds, with the fields of a `Station`
 
     @property
     def cmor_table(self) -> str:

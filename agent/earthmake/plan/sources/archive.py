@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ...catalog import Catalog, Record, Run
+from ...catalog.stations import station_of
 from ...runtime.core import variables
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.kinds import Kind
@@ -62,7 +63,7 @@ class _ItemMaker:
         read, header, size = self._header(run, options)
         kind = _dated(header, run, query)
         keys = {"dataset": first.dataset, "experiment": first.experiment, "member": first.member}
-        keys["variable"] = first.variable
+        keys |= {"station": station_of(first).label if first.station else "", "variable": first.variable}
         uses = [node.parameters for node in self.selections if _selects(node, keys)]
         files, period = list(run.files), _period_used(kind, uses)
         if levels := _levels_used(kind, uses):
@@ -74,7 +75,7 @@ class _ItemMaker:
             files = _files_for(run, period, closing=bool(options.get("accumulated")))
             check_overlaps(files, self.catalog, options, period)
             options |= _period_options(files, period, is_asked_for)
-            if self.needs_start and run.period and first.reader != "table":
+            if self.needs_start and run.period:
                 options["run_start"] = str(-(-run.period.start // YEAR))
             size = int(size * steps_in(period, kind.frequency))
         inputs = {"paths": files, "areas": _cell_measure(run, self.measures) if kind.grid else []}
@@ -115,7 +116,8 @@ def _shown(run: Run, kind: Kind, period: Period | None, files: list[Record]) -> 
     """Make a run's row in the report's table of data, but for its keys."""
     first = run.first
     shown = {"frequency": kind.frequency or first.frequency, "period": str(period or "no dates")}
-    return shown | {"grid": first.grid, "version": first.version, "files": str(len(files))}
+    grid = station_of(first).position if first.station else first.grid
+    return shown | {"grid": grid, "version": first.version, "files": str(len(files))}
 
 
 def _options(query: Query, run: Run, catalog: Catalog) -> dict[str, Any]:
@@ -130,6 +132,7 @@ def _options(query: Query, run: Run, catalog: Catalog) -> dict[str, Any]:
         "variable": first.variable,
         "stored_as": first.stored_as,
         "row": first.row,
+        "station": list(first.stations[0]) if first.station else None,
         "frequency": first.frequency,
         "given_units": query.units or first.units,
         "anomaly": query.anomaly or first.anomaly,
@@ -170,10 +173,11 @@ def _inferred_products(runs: list[Run]) -> list[Note]:
 
 def _passed_over(runs: list[Run], catalog: Catalog) -> list[Note]:
     """Name the other versions and grids of what is read."""
-    chosen = {run.first[1:6]: run for run in runs}  # from the dataset to the frequency
+    chosen = {(run.first[1:6], run.first.station): run for run in runs}  # from the dataset to the frequency
     others: dict[str, set[str]] = {}
     for run in catalog.runs:
-        if chosen.get(run.first[1:6], run) is not run and (label := f"{run.first.grid} {run.first.version}".strip()):
+        is_read = chosen.get((run.first[1:6], run.first.station), run) is run
+        if not is_read and (label := f"{run.first.grid} {run.first.version}".strip()):
             others.setdefault(run.first.dataset, set()).add(label)
     return [
         Note("note", f"Other grids or versions were not read: {listing(sorted(each))}.", name)

@@ -9,6 +9,7 @@ from itertools import product
 from ...catalog import Catalog, Run
 from ...catalog.catalog import NO_DATA
 from ...catalog.records import member_order
+from ...catalog.stations import meant_by, station_of
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import Kind
 from ...runtime.core.periods import Period
@@ -30,10 +31,11 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
     _check_names(query, catalog, named, [name for name in excluded if name not in members])
     chosen: dict[str, list[Run]] = {}
     lacking: dict[str, str] = {}
+    skipped: dict[str, str] = {}  # stations
     for dataset, choice in _choices(query, catalog, named).items():
         if dataset not in excluded:
             try:
-                chosen[dataset] = choice.without(members).runs(needs)
+                chosen[dataset] = choice.without(members).runs_by_station(needs, skipped)
             except Declined as cause:
                 lacking[dataset] = str(cause)
     if lacking and (named or not chosen):
@@ -43,7 +45,10 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
     if query.period and not named:
         lacking |= _too_sparse(chosen, query.period)
     runs = [run for dataset, own in chosen.items() if dataset not in lacking for run in own]
-    return runs, excluded | lacking
+    for name in set(listed(query.station)) - {"all"}:
+        if not meant_by(name, [run.first for run in runs], catalog):
+            raise Declined("\n".join([f"Nothing is left of the station {name}.", *_grouped(skipped | lacking)]))
+    return runs, excluded | lacking | skipped
 
 
 def _excluded_members(excluded: Collection[str], catalog: Catalog) -> list[str]:
@@ -192,6 +197,25 @@ class _Choice:
             query = query.model_copy(update={"member": wanted})
         return replace(self, query=query, present=present)
 
+    def runs_by_station(self, needs: Needs, skipped: dict[str, str]) -> list[Run]:
+        """Choose for each station on its own. Those that lack what the plan uses are `skipped`, unless all do."""
+        stations = defaultdict(list)
+        for run in self.present:
+            stations[station_of(run.first).label if run.first.station else ""].append(run)
+        if len(stations) < 2:
+            return self.runs(needs)
+        chosen, lacking = [], {}
+        for name, present in stations.items():
+            own = replace(self, present=present)
+            try:
+                chosen += own.runs(needs) if self.query.period else own._best(needs, _reaches)
+            except Declined as cause:
+                lacking[name] = str(cause)
+        if not chosen:
+            raise Declined("; ".join(f"at {name} {cause}" for name, cause in list(lacking.items())[:4]))
+        skipped |= lacking
+        return chosen
+
     def runs(self, needs: Needs) -> list[Run]:
         """Prefer runs that cover all that the plan uses, then those with gaps. Else the step will say what lacks."""
         if self.query.period:
@@ -245,7 +269,7 @@ class _Choice:
         """Keep the runs that suffice, in one frequency, with the best first."""
         usable = [run for run in found if all(suffices(run, period) for period in periods)]
         if not usable:
-            raise Declined(_shortfall(max(found, key=Run.length_in), self.query.period))
+            raise Declined(_shortfall(max(found, key=Run.length_in), self.query.period or listing(periods)))
         covering = [run for run in usable if all(map(run.covers, periods))]
         frequency = min((run.first.frequency for run in covering or usable), key=FREQUENCIES.index)
         usable = [run for run in usable if run.first.frequency == frequency]

@@ -39,6 +39,10 @@ class Query(Strict):
     member: str | Names = Field(
         "first", description="names, `all`, or `first`: each model's first member that has everything listed"
     )
+    station: str | Names | None = Field(
+        None,
+        description="names, parts of names, ids, or `all`; each is then a series of its own, with the key `station`",
+    )
     frequency: str | None = Field(None, description="mon, yr, day, ...; by default monthly where there is a choice")
     period: str | None = Field(
         None, description="read only this period; with `dataset: all`, leave out and name those that lack it"

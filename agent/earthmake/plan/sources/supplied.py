@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...catalog import Catalog, Record
+from ...catalog.stations import by_station, meant_by, station_of, with_names
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.periods import Period
 from ...runtime.core.variables import extended, plain
@@ -21,6 +22,7 @@ WITHOUT_DATES = ("undated", "climatology", "mean")  # the frequencies of records
 
 def as_supplied(query: Query, catalog: Catalog) -> Catalog:
     """Narrow the catalog to the query's files, and apply what the query says of them."""
+    catalog = _at_stations(listed(query.station), catalog) if query.station else with_names(catalog)
     variables = listed(query.variable)
     says_more = query.file or query.stored_as or query.dates or query.given
     if not says_more and set(variables) <= set(catalog.values("variable")):
@@ -63,6 +65,19 @@ def matches_file(path: str, pattern: str) -> bool:
     return fnmatchcase(path, f"*/{pattern}")
 
 
+def _at_stations(names: list[str], catalog: Catalog) -> Catalog:
+    records = by_station(catalog)
+    if names == ["all"] and records:
+        return replace(catalog, records=records)
+    meant = set()
+    for name in names:
+        found = meant_by(name, records, catalog)
+        if not found:
+            raise Declined(unknown("station", name, {station_of(record).label for record in records}))
+        meant |= {(record.dataset, record.station) for record in found}
+    return replace(catalog, records=[record for record in records if (record.dataset, record.station) in meant])
+
+
 def _of_file(pattern: str, catalog: Catalog) -> list[Record]:
     for path, cause in catalog.broken.items():
         if matches_file(path, pattern):
@@ -77,7 +92,8 @@ def _of_file(pattern: str, catalog: Catalog) -> list[Record]:
 
 def _with_given(records: list[Record], given: Given) -> list[Record]:
     def is_meant(record: Record) -> bool:
-        return (record.stored_as or record.variable) == given.stored_as and given.dataset in (None, record.dataset)
+        is_of_dataset = given.dataset in (None, record.dataset, record.alias)
+        return is_of_dataset and (record.stored_as or record.variable) == given.stored_as
 
     if not any(map(is_meant, records)):
         whose = f" of {given.dataset}" if given.dataset else ""

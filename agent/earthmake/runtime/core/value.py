@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from . import notes
 from .errors import Declined, listing, unknown
 
-KEYS = ("dataset", "experiment", "member", "domain", "variable")
+KEYS = ("dataset", "experiment", "member", "domain", "station", "variable")
 Keys = Mapping[str, str]
 T = TypeVar("T")
 

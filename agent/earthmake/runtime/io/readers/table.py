@@ -1,6 +1,6 @@
 """A series of a text table as an item."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -39,16 +39,18 @@ def load(
     entry: Mapping[str, Any] | None = None,
     header_only: bool = False,
     ended: bool = False,
+    run_start: str = "",
+    find: Callable[[Path], Series] | None = None,
 ) -> xr.DataArray:
     """Read the column `stored_as` in the rows with the keys in `row`. A table is small, so it is always read whole.
 
     Text that is cut short is still a table, so it is compared with what the plan was checked against: its `period`, and
-    that its last line had `ended`.
+    that its last line had `ended`. A format with a layout of its own passes the function that will `find` the series.
     """
     entry = entry or variables.table().get(variable, {})
     pieces, labels = [], None
     for path in paths:
-        series = _find_series(path, stored_as, row or {}, ended)
+        series = find(Path(path)) if find else _find_series(path, stored_as, row or {}, ended)
         # A flag can name a column that has no heading only by its file.
         name = Path(path).name if stored_as == UNNAMED else stored_as
         try:
@@ -71,6 +73,8 @@ def load(
     data = assemble(pieces, list(series.labels), dict(series.labels), period, accumulated)
     if period and "time" in data.dims and not quantity.amount:  # the last amount may only close the step before it
         _check_reaches(pieces, period)
+    if run_start:
+        data.attrs["run_start"] = run_start
     return picked(data, pick).assign_attrs(series.attrs)
 
 

@@ -23,10 +23,18 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise Declined(f"{path} cannot be read: {error.strerror}.") from None
     if len(raw) > max_bytes:
         raise Declined(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+    found = decoded(raw)
+    if found is None:
+        raise NoText(f"{path} is not a text file. Save it as UTF-8.")
+    return found[0]
+
+
+def decoded(raw: bytes) -> tuple[str, str] | None:
+    """Give the text, with plain line ends, and its encoding. Bytes that are no text give None."""
     # The library's score of how much a sample looks like prose is switched off: by it, °C in UTF-8 can lose to Â°C.
     found = from_bytes(
         raw, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
     ).best()
     if found is None or "\0" in str(found):
-        raise NoText(f"{path} is not a text file. Save it as UTF-8.")
-    return str(found).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+        return None
+    return str(found).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a"), found.encoding

@@ -23,7 +23,7 @@ def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mappin
 
     `series` has the file's numbers, and `values` the same in the variable's own units.
     """
-    if quantity.attrs["difference"] or "range" not in entry:
+    if series.is_checked or quantity.attrs["difference"] or "range" not in entry:
         return
     is_amount = -1e-3 < entry["range"][0] <= 0  # the range of rain allows for the rounding of models
     if is_amount:

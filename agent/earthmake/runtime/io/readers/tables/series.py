@@ -37,6 +37,7 @@ class Series:
     is_undated: bool = False
     repairs: list[str] = field(default_factory=list)
     attrs: dict[str, str] = field(default_factory=dict)  # where its station is
+    is_checked: bool = False  # by its publisher, whose quality flags were applied
 
     @property
     def frequency(self) -> str:

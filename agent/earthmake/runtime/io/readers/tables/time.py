@@ -208,6 +208,7 @@ class Dates:
     """The dates of one series, in order. Listing it needs only a few of them as cftime, which is slow to make."""
 
     values: np.ndarray
+    lengths: np.ndarray | None = None  # of the steps in days, where they are uneven
 
     def __post_init__(self) -> None:
         # The last step of each day stands for it, in all that does not depend on the hour.
@@ -234,7 +235,8 @@ class Dates:
 
     @property
     def axis(self) -> TimeAxis:
-        return self._axis_of(self.values)
+        axis = self._axis_of(self.values)
+        return axis if self.lengths is None else replace(axis, days=self.lengths)
 
     @property
     def period(self) -> Period | None:

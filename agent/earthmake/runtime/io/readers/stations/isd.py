@@ -1,0 +1,107 @@
+"""NOAA's Integrated Surface Database (Smith et al. 2011): the mandatory section of its format document of 2018.
+
+Times are UTC. A value that its quality code calls suspect or erroneous is missing.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ....core.errors import Declined
+from .files import blocks_of_characters, blocks_of_columns, dates_in, field, head_of, labels, station_in_row
+from .format import Readings, StationFormat
+from .station import Station
+
+FAILED_CODES = ("2", "3", "6", "7")
+SUMMARIES = ("SOD", "SOM")  # reports that sum up a day or a month
+
+
+class _Field(NamedTuple):
+    first: int  # its positions in a line. The quality code follows.
+    last: int
+    missing: int
+    place: int = 0  # among the parts of its cell in a CSV file
+
+
+_FIELDS = {
+    "WND": _Field(66, 69, 9999, 3),
+    "TMP": _Field(88, 92, 9999),
+    "DEW": _Field(94, 98, 9999),
+    "SLP": _Field(100, 104, 99999),
+}
+
+
+class _Isd(StationFormat):
+    dataset = "ISD"
+    frequency = "hour"
+    elements = {  # noqa: RUF012
+        "TMP": ("tas", "0.1 degC"),
+        "DEW": ("tdps", "0.1 degC"),
+        "SLP": ("psl", "0.1 hPa"),
+        "WND": ("sfcWind", "0.1 m s-1"),
+    }
+
+
+class Isd(_Isd):
+    """A line for each report, with fixed fields."""
+
+    name = "isd"
+    patterns = ("??????-?????-????", "??????-?????-????.gz")
+
+    def recognises(self, path: Path, start: bytes) -> bool:
+        return head_of(path).find(r"\d{4}\w{6}\d{17}.[-+]\d{5}[-+]\d{6}.{5}[-+]\d{4}") is not None
+
+    def read(self, path: Path, readings: Readings) -> None:
+        for lines in blocks_of_characters(path, 105, 105):
+            lines = lines[~np.isin(field(lines, 42, 44), SUMMARIES)]
+            ids = np.char.add(np.char.add(field(lines, 5, 10), "-"), field(lines, 11, 15)).astype(object)
+            times = pd.to_datetime(field(lines, 16, 27), format="%Y%m%d%H%M", errors="coerce").to_numpy()
+            if np.isnat(times).any():
+                raise Declined(f"It has a report for {field(lines, 16, 27)[np.isnat(times)][0]}, which is no time.")
+            lat, lon, height = (field(lines, *ends, int).tolist() for ends in ((29, 34), (35, 41), (47, 51)))
+            for row in np.flatnonzero(np.not_equal(lat, 99999) & np.not_equal(lon, 999999)).tolist():
+                metres = None if height[row] == 9999 else height[row]
+                readings.stations[ids[row]] = Station(ids[row], "", lat[row] / 1000, lon[row] / 1000, metres)
+            for element, (first, last, missing, _) in _FIELDS.items():
+                values, codes = field(lines, first, last, int), field(lines, last + 1, last + 1)
+                is_calm = (field(lines, 65, 65) == "C") & (element == "WND")
+                readings.add(ids, element, times, _values(values, missing, is_calm), np.isin(codes, FAILED_CODES))
+
+
+class IsdCsv(_Isd):
+    """NCEI's "global hourly" files, where a cell holds a value with its codes."""
+
+    name = "isd_csv"
+    patterns = ("*.csv", "*.csv.gz")
+
+    def recognises(self, path: Path, start: bytes) -> bool:
+        head = head_of(path)
+        is_coded = head.find(r'.*"(?:[-+]\d{4}|\d{5}|\d{3},\w,\w,\d{4}),\w"') is not None
+        return is_coded and {"STATION", "DATE", "REPORT_TYPE"} <= set(head.cells(0))
+
+    def read(self, path: Path, readings: Readings) -> None:
+        head = head_of(path)
+        for rows in blocks_of_columns(path, 1, head.cells(0), head.separator(0)):
+            known = [re.sub(r"(.{6})(.{5})", r"\1-\2", text.zfill(11)) for text in rows["STATION"].texts]
+            ids, times = np.array(known, dtype=object)[rows["STATION"].codes], dates_in(rows["DATE"])
+            for row in np.unique(rows["STATION"].codes, return_index=True)[1]:
+                readings.stations[ids[row]] = station_in_row(ids[row], rows, row)
+            is_report = ~np.isin(labels(rows["REPORT_TYPE"]), SUMMARIES)
+            for element in filter(rows.__contains__, _FIELDS):
+                column, (*_, missing, place) = rows[element], _FIELDS[element]
+                parts = pd.Series(column.texts).str.split(",", expand=True).reindex(columns=range(5))
+                values = pd.to_numeric(parts[place], errors="coerce").to_numpy()
+                for text in np.array(column.texts)[np.isnan(values) | parts[place + 1].isna()]:
+                    if text:
+                        raise column.refusal(str(text), "is not a value with its quality code.")
+                values = _values(values, missing, (parts[2] == "C").to_numpy())[column.codes]
+                failed = parts[place + 1].isin(FAILED_CODES).to_numpy()[column.codes]
+                readings.add(ids, element, times, np.where(is_report, values, np.nan), failed)
+
+
+def _values(numbers: np.ndarray, missing: int, is_calm: np.ndarray) -> np.ndarray:
+    """Blank the code for no value. A calm may be written with it, and left out it would raise the mean wind."""
+    return np.where(numbers != missing, numbers, np.where(is_calm, 0, np.nan))
