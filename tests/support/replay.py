@@ -25,6 +25,7 @@ def replaying(monkeypatch, replies):
     """Serve `replies`, a list for each role, and yield the requests as they come.
 
     A reply is its text, or a dict with `text` and `finish_reason`, or with the `status` and `body` of a fault.
+    An outage that comes last goes on.
     """
     left, requests = {role: list(texts) for role, texts in replies.items()}, []
 
@@ -35,6 +36,8 @@ def replaying(monkeypatch, replies):
             requests.append({"role": role, **request})
             reply = left[role].pop(0) if left.get(role) else {"status": 404, "body": f"no reply is left for {role}"}
             reply = {"text": reply} if isinstance(reply, str) else reply
+            if reply.get("status", 200) >= 500 and not left[role]:
+                left[role].append(reply)
             message = {"role": "assistant", "content": reply.get("text")}
             completion = {
                 "id": "replay",

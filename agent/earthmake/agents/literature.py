@@ -11,7 +11,7 @@ from ..library.search import Hit, search_library
 from ..runtime.core.errors import Failed
 from .consent import may_search
 from .model import Model
-from .online import COUNT, search_arxiv, search_openalex, search_web
+from .online import COUNT, TurnedAway, search_arxiv, search_openalex, search_web
 from .record import Record, cite
 
 
@@ -22,7 +22,7 @@ class Sources:
     model: Model
     folder: Path | None = None  # the user's library
     records: dict[str, Record] = field(default_factory=dict)
-    unreachable: set[str] = field(default_factory=set)
+    unreachable: dict[str, str] = field(default_factory=dict)  # a service, and why
 
     def add(self, *records: Record) -> str:
         """Make the records citable, and return them as a model reads them."""
@@ -67,12 +67,14 @@ class Sources:
         def rows() -> list[Any]:
             try:
                 return [] if name in self.unreachable else [astuple(record) for record in search(url, query)]
+            except TurnedAway as cause:
+                self.unreachable[name] = str(cause)
             except (OSError, ValueError, LookupError, TypeError, AttributeError, ElementTree.ParseError, Failed):
-                self.unreachable.add(name)
-                return []
+                self.unreachable[name] = "there is no network, or it gave no valid reply."
+            return []
 
         # A failure is kept too: a resumed command must see the same prompts, or it would pay for them again.
-        found, failed = self.model.journal.once([url, query], lambda: (rows(), name in self.unreachable))
-        if failed:
-            self.model.leave_out(f"{name} could not be searched: there is no network, or it gave no valid reply.")
+        found, cause = self.model.journal.once([url, query], lambda: (rows(), self.unreachable.get(name)))
+        if cause:
+            self.model.leave_out(f"{name} could not be searched: {cause}")
         return [Record(*row) for row in found]

@@ -125,8 +125,12 @@ class Model:
         response, dollars = provider.call(
             kind, endpoint.name, role, timeout=self.settings.timeout_seconds, **address, **request
         )
+        usage = getattr(response, "usage", None)
         with self._lock:
-            self.spent.tokens += getattr(getattr(response, "usage", None), "total_tokens", 0) or 0
+            if not (dollars or self.spent.unpriced or endpoint.api_base):
+                log.warning("No price is known for %s, so only the caps on calls and tokens hold.", endpoint.name)
+            self.spent.tokens += getattr(usage, "total_tokens", 0) or 0
+            self.spent.cached += getattr(getattr(usage, "prompt_tokens_details", None), "cached_tokens", 0) or 0
             self.spent.dollars += dollars or 0.0
             self.spent.unpriced += not dollars
         return response

@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+import os
 import re
+import threading
 from typing import Any
+from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 from .. import __version__
@@ -12,12 +15,23 @@ from .record import Record, cite, plain
 
 COUNT, TIMEOUT_SECONDS, MAX_BYTES, MAX_CHARACTERS = 4, 20, 5_000_000, 2000
 _ATOM = {"": "http://www.w3.org/2005/Atom"}
+ARXIV_SECONDS = 3.0  # arXiv's terms allow one connection, and one request in this time
+_ARXIV_TURN = threading.Lock()
+
+
+class TurnedAway(Failed):
+    """A service refuses a client that does not say who it is. The message gives the remedy."""
 
 
 def search_openalex(url: str, query: str) -> list[Record]:
     fields = "id,doi,title,publication_year,authorships,abstract_inverted_index,is_retracted"
+    # A config.yaml may come with a download, so it cannot send the key to another machine.
+    is_trusted = urlsplit(url).hostname in ("api.openalex.org", "localhost", "127.0.0.1")
+    key = os.environ.get("OPENALEX_API_KEY") if is_trusted else None
+    remedy = "It allows few searches a day without a key. Set OPENALEX_API_KEY to a valid one, which is free."
+    reply = _get(url, remedy, search=" ".join(_terms(query)), per_page=COUNT, select=fields, api_key=key)
     records = []
-    for work in json.loads(_get(url, search=" ".join(_terms(query)), per_page=COUNT, select=fields))["results"]:
+    for work in json.loads(reply)["results"]:
         places = {at: word for word, found in (work.get("abstract_inverted_index") or {}).items() for at in found}
         authors = [entry["author"]["display_name"] for entry in work.get("authorships") or ()]
         address = work.get("doi") or work["id"]
@@ -29,8 +43,15 @@ def search_openalex(url: str, query: str) -> list[Record]:
 
 def search_arxiv(url: str, query: str) -> list[Record]:
     terms = " AND ".join(f"all:{term}" for term in _terms(query) if len(term) > 2 and term not in ("and", "the", "not"))
+    _ARXIV_TURN.acquire()
+    try:
+        reply = _get(url, "Try again later.", search_query=terms, max_results=COUNT)
+    finally:  # the next search waits, and this one does not
+        timer = threading.Timer(ARXIV_SECONDS, _ARXIV_TURN.release)
+        timer.daemon = True
+        timer.start()
     records = []
-    for entry in ElementTree.fromstring(_get(url, search_query=terms, max_results=COUNT)).findall("entry", _ATOM):
+    for entry in ElementTree.fromstring(reply).findall("entry", _ATOM):
         address, date, title, summary = (entry.findtext(n, "", _ATOM) for n in ("id", "published", "title", "summary"))
         authors = [name.text or "" for name in entry.findall("author/name", _ATOM)]
         if date:  # arXiv reports an error as an entry with no date
@@ -41,20 +62,26 @@ def search_arxiv(url: str, query: str) -> list[Record]:
 def search_web(url: str, query: str) -> list[Record]:
     if url.endswith("api.php"):
         options = {"prop": "extracts|info", "inprop": "url", "exintro": 1, "explaintext": 1, "formatversion": 2}
-        reply = _get(url, action="query", format="json", generator="search", gsrsearch=query, gsrlimit=COUNT, **options)
+        options |= {"action": "query", "format": "json", "generator": "search", "gsrlimit": COUNT}
+        remedy = "Wikipedia wants a way to reach its clients. Set EARTHMAKE_CONTACT to your email or web address."
+        reply = _get(url, remedy, gsrsearch=query, **options)
         pages = sorted(json.loads(reply).get("query", {}).get("pages", []), key=lambda page: page.get("index", 0))
         found = [(page["title"], page["fullurl"], page.get("extract", "")) for page in pages]
     else:
-        results = json.loads(_get(url, q=query, format="json"))["results"]
+        results = json.loads(_get(url, "The server must allow the format json.", q=query, format="json"))["results"]
         found = [(page["title"], page["url"], page.get("content", "")) for page in results]
     return [_record("web", cite([], "", title, at), "a web page", text) for title, at, text in found[:COUNT]]
 
 
-def _get(url: str, **parameters: Any) -> bytes:
+def _get(url: str, remedy: str, **parameters: Any) -> bytes:
+    """Read a reply. The client names itself in the form that Wikimedia's User-Agent policy sets."""
     import requests
 
-    headers = {"User-Agent": f"earthmake/{__version__}"}
+    contact = os.environ.get("EARTHMAKE_CONTACT") or "a climate research tool, run by its user"
+    headers = {"User-Agent": f"earthmake/{__version__} ({contact}) {requests.utils.default_user_agent()}"}
     with requests.get(url, parameters, headers=headers, timeout=TIMEOUT_SECONDS, stream=True) as response:
+        if response.status_code in (401, 403, 409, 429):
+            raise TurnedAway(f"it refused with HTTP {response.status_code}. {remedy}")
         response.raise_for_status()
         content = b""
         for chunk in response.iter_content(2**16):

@@ -13,6 +13,7 @@ class Spent:
     dollars: float = 0.0
     unpriced: int = 0  # calls to a model with no known price
     recalled: int = 0  # calls that an earlier run paid for
+    cached: int = 0  # of the tokens, those that the provider read from its cache at a lower price
 
     @classmethod
     def total(cls, parts: Iterable["Spent"]) -> "Spent":
@@ -22,7 +23,8 @@ class Spent:
         cost = f"${self.dollars:.2f}" + (f" and {self.unpriced} with no known price" if self.unpriced else "")
         cost = "no known price" if self.unpriced and not self.dollars else cost
         again = f" {self.recalled} more came from an earlier run." if self.recalled else ""
-        return f"Model calls: {self.calls}, with {self.tokens:,} tokens and {cost}.{again}"
+        cached = f" ({self.cached:,} from the provider's cache)" if self.cached else ""
+        return f"Model calls: {self.calls}, with {self.tokens:,} tokens{cached} and {cost}.{again}"
 
 
 _METER: ContextVar[list[Spent]] = ContextVar("meter")

@@ -72,7 +72,7 @@ def test_faults_get_a_clear_message(monkeypatch, capsys, data, reply, status, sa
     output = capsys.readouterr()
     assert said in output.err
     assert KEY not in output.out + output.err
-    assert len(requests) <= 4
+    assert len(requests) <= 5
     assert not Path("out/Snakefile").exists()
 
 

@@ -23,8 +23,9 @@ def sent(monkeypatch, tmp_path):
     """The addresses that were searched."""
     addresses = []
     monkeypatch.setenv("EARTHMAKE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("earthmake.agents.online._get", lambda url, **_: addresses.append(url) or b"{}")
+    monkeypatch.setattr("earthmake.agents.online._get", lambda url, *_, **__: addresses.append(url) or b"{}")
     monkeypatch.setattr(Sources, "library", lambda *_: [])
+    monkeypatch.setattr("earthmake.agents.online.ARXIV_SECONDS", 0)
     return addresses
 
 
