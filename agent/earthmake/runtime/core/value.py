@@ -25,7 +25,7 @@ def keys_of(items: Iterable["Item[Any]"]) -> list[str]:
 
 
 def describe(keys: Keys) -> str:
-    return " ".join(keys[key] for key in in_key_order(keys))
+    return " ".join(str(keys[key]) for key in in_key_order(keys))
 
 
 @dataclass(frozen=True)
@@ -181,6 +181,8 @@ class _Partners:
             if absent := [key for key in self.match if key not in keys]:
                 raise Declined(f"There is no key {absent[0]} to match. The keys are: {listing(keys) or 'none'}.")
             found = index.get(tuple(keys[key] for key in self.match), [])
+            for key in keys.keys() - KEYS:  # the cases of a sweep that both sides went through always belong together
+                found = [item for item in found if item.keys.get(key, keys[key]) == keys[key]]
             if not found:
                 there = listing((describe(item.keys) or "one item" for group in index.values() for item in group), 6)
                 raise Declined(f"No partner in `{name}` has the same {' and '.join(self.match)}. It holds: {there}.")

@@ -106,8 +106,17 @@ def telling_keys(table: Table) -> list[str]:
 
 def _title(rows: list[Row], table: Table) -> str:
     """Title these numbers by their own variable and period, if they share them."""
-    titles = {table["item_titles"].get(describe(row["labels"]), table["title"]) for row in rows}
+    titles = {_item_title(row, table) for row in rows}
     return str(titles.pop() if len(titles) == 1 else table["title"])
+
+
+def _item_title(row: Row, table: Table) -> str:
+    """Find the title of a row's item. The row's last labels may be those of the item's dimensions."""
+    labels = list(row["labels"].items())
+    for count in range(len(labels), -1, -1):
+        if title := table["item_titles"].get(describe(dict(labels[:count]))):
+            return str(title)
+    return str(table["title"])
 
 
 def _which(row: Row, keys: list[str], table: Table) -> str:
