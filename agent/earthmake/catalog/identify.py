@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
+from ..runtime.core.errors import Declined
 from ..runtime.core.grids import Box, eastward, inferred_edges
 from ..runtime.core.variables import Table
 from ..runtime.io.readers.cf_time import read_time
@@ -18,16 +19,16 @@ from ..runtime.io.readers.processing import OWN_STEP, is_ecmwf, read_processing
 from ..runtime.io.readers.reader import Reader
 from ..runtime.io.readers.stations.format import StationFormat
 from ..runtime.io.readers.steps import TimeAxis
+from ..runtime.io.readers.winds import follows_grid
 from .ecmwf import ecmwf_product
 from .identify_stations import identify_series, with_stations
-from .naming import Product, Stored, dataset_from_name, find_product, name_variables
+from .naming import Named, Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
 from .simulations import Simulation, branded_name, find_branding, find_simulation
 
 _REFERENCES = ("bounds", "climatology", "coordinates", "ancillary_variables", "grid_mapping", "cell_measures")
 _BOUNDS = re.compile(r"^(bounds|bnds)_|_(bnds|bounds)$")
 _STATISTICS = {"maximum": "max", "minimum": "min", "standard_deviation": "std", "variance": "variance"}
-SURFACE_LAYER = 50  # metres above the ground, beyond which a temperature is no longer the near-surface one
 
 
 def identify(path: Path, reader: Reader, table: Table) -> list[Record]:
@@ -42,24 +43,29 @@ def _records(file: xr.Dataset, path: Path, reader: Reader, table: Table) -> list
     attrs = {str(name).lower(): attribute(file, name) for name in file.attrs}
     names = [attrs["variable_id"]] if attrs.get("variable_id") in file.variables else _data_variables(file)
     if not names:
-        return []
+        raise Declined("It holds no variable but coordinates at its top level. NetCDF groups are not searched.")
     is_simulation = find_simulation(attrs, path.name, "") is not None
     product = {} if is_simulation else _product(file, file[names[0]], attrs)
     times = {name: _without_padding(read_time(file, file[name]), file[name]) for name in names}
     stored = [_described(file, file[name], times[name], len(names) == 1) for name in names]
+    if is_simulation and path.name.startswith(f"{names[0]}_"):  # the project's own name, as ta850 is, stays
+        stored[0] = stored[0]._replace(standard_name="")
     records = []
-    for name, named in name_variables(stored, product, table).items():
+    for described, (name, named) in zip(stored, name_variables(stored, product, table).items(), strict=True):
         record = _record(file, file[name], times[name], reader)
         record = record._replace(variable=named.variable, sign=named.sign, anomaly=named.anomaly)
         unnamed = dataset_from_name(path.name, record.period)
         if simulation := find_simulation(attrs, path.name, unnamed):
-            record = _of_simulation(record, simulation, attrs, unnamed)
+            record = _of_simulation(record, simulation, attrs)
         else:
             record = _of_product(record, product, attrs, unnamed)
         if branding := find_branding(name, attrs, path.name):
             record = _as_branded(record, branding, attrs.get("region", "glb"), table)
         parts = (record.dataset, named.variant, "" if simulation else _part_of_globe(file, file[name]))
-        records.append(record._replace(dataset="-".join(filter(None, parts))))
+        record = record._replace(dataset="-".join(filter(None, parts)))
+        alias = "-".join(filter(None, (attrs.get("source_id") or unnamed, *parts[1:])))
+        understood = _in_words(described, named, branding)
+        records.append(record._replace(alias="" if alias == record.dataset else alias, understood=understood))
     return records
 
 
@@ -76,16 +82,33 @@ def _record(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, rea
         env="geo" if reader.env == "core" and projection(file, variable) else reader.env,
         share=share,
         unlabelled=not attribute(variable, "units"),
+        along_grid=follows_grid(variable),
     )
     if time is None:
         return record
     return record._replace(frequency=time.frequency or time.form, period=time.period, gaps=time.gaps)
 
 
-def _of_simulation(record: Record, simulation: Simulation, attrs: dict[str, str], unnamed: str) -> Record:
+def _in_words(stored: Stored, named: Named, branding: str) -> str:
+    """Say what a file calls a variable, and what told which one it is."""
+    evidence = [f"{stored.name} in {stored.units or 'no units'}"]
+    if branding:
+        evidence.append(f"branded {branding}")
+    if named.by:
+        evidence.append(f"known by {named.by}")
+    if named.by and stored.height:
+        evidence.append(f"at {stored.height:g} m" if np.isfinite(stored.height) else "on levels")
+    if stored.statistic:
+        evidence.append(f"statistic {stored.statistic}")
+    if named.sign < 0:
+        evidence.append("sign reversed")
+    return ", ".join(evidence)
+
+
+def _of_simulation(record: Record, simulation: Simulation, attrs: dict[str, str]) -> Record:
     record = record._replace(dataset=simulation.dataset, experiment=simulation.experiment, member=simulation.member)
     if simulation.is_regional:
-        return record._replace(alias=attrs.get("source_id") or unnamed)
+        return record
     return record._replace(grid=attrs.get("grid_label", ""), share=1.0)
 
 
@@ -119,7 +142,7 @@ def _described(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, 
     units, standard_name = attribute(variable, "units"), attribute(variable, "standard_name")
     long_name = f"{attribute(variable, 'long_name')} {attribute(variable, 'level_desc')}"
     statistic = _statistic(file, variable, time.frequency if time else "", is_alone)
-    return Stored(str(variable.name), units, standard_name, long_name, _is_aloft(file, variable), statistic)
+    return Stored(str(variable.name), units, standard_name, long_name, _height(file, variable), statistic)
 
 
 def _statistic(file: xr.Dataset, variable: xr.DataArray, frequency: str, is_alone: bool) -> str:
@@ -139,16 +162,20 @@ def _statistic(file: xr.Dataset, variable: xr.DataArray, frequency: str, is_alon
     return extremes.pop() if len(extremes) == 1 and not is_mid_range else ""
 
 
-def _is_aloft(file: xr.Dataset, variable: xr.DataArray) -> bool:
+def _height(file: xr.Dataset, variable: xr.DataArray) -> float | None:
+    """Find how many metres above the ground a variable lies, if the file tells. Levels count as infinitely high."""
+    heights = []
     for axis in named_coordinates(file, variable):
         if axis.dtype.kind not in "fiu" or axis.ndim > 1 or not axis.size:
             continue
-        is_height = attribute(axis, "standard_name") == "height" or attribute(axis, "positive") == "up"
-        if level_units(axis) == "hPa" or (is_height and unpacked(axis).max() > SURFACE_LAYER):
-            return True
-        if axis.size > 1 and (attribute(axis, "axis") == "Z" or str(axis.name).lower() in ("lev", "level", "plev")):
-            return True
-    return False
+        is_vertical = attribute(axis, "axis") == "Z" or str(axis.name).lower() in ("lev", "level", "plev")
+        if (axis.size > 1 and is_vertical) or level_units(axis) == "hPa":
+            return np.inf
+        standard_name = attribute(axis, "standard_name")
+        is_upward = attribute(axis, "positive") == "up" and "altitude" not in standard_name  # as a station's is
+        if standard_name == "height" or is_upward:
+            heights.append(float(unpacked(axis).max()))
+    return max(heights, default=None)
 
 
 def _without_padding(time: TimeAxis | None, variable: xr.DataArray) -> TimeAxis | None:

@@ -1,4 +1,4 @@
-"""Facets from the file names that CMIP6, CMIP5 and obs4MIPs prescribe. No file is opened."""
+"""Facets from the file names that CMIP7, CMIP6, CMIP5 and obs4MIPs prescribe. No file is opened."""
 
 import re
 from functools import cache, lru_cache
@@ -11,6 +11,11 @@ _FORMS = (
     re.compile(rf"{_START}_(?P<experiment>[^_]+)_(?P<member>(?:s\d{{4}}-)?r\d+i\d+p\d+f\d+)_{_GRID}"),  # CMIP6
     re.compile(rf"{_START}_(?P<experiment>[^_]+)_(?P<member>r\d+i\d+p\d+)"),  # CMIP5
     re.compile(rf"{_START}_(?!r\d+i\d)[^_]+_{_GRID}"),  # obs4MIPs, whose fourth part names who prepared the file
+)
+# Of CMIP7, the means of whole fields, which keep their variable's name. The others are named from their headers.
+_CMIP7 = re.compile(
+    r"(?P<variable>[A-Za-z0-9]+)_(?P<table>(?:tavg|ti)-(?:u|h2m|h10m|p19|ol)-hxy-(?:u|air|sea))_(?P<step>mon|day|yr|fx)"
+    r"_glb_(?P<grid>g[a-z0-9]+)_(?P<dataset>[^_]+)_(?P<experiment>[^_]+)_(?P<member>r\d+i\d+p\d+f\d+)"
 )
 # A part of a table's name, and the frequency that it means. A climatology's file has to be opened.
 _FREQUENCIES = {"fx": "fx", "clim": "", "monc": "", "hr": "hour", "mon": "mon", "day": "day", "yr": "yr"}
@@ -29,6 +34,9 @@ def read_name(name: str) -> tuple[Facets, Period | None] | None:
 
 @lru_cache(maxsize=64)
 def _facets(stem: str) -> Facets | None:
+    if match := _CMIP7.fullmatch(stem):
+        run = (match["dataset"], match["variable"], match["experiment"], match["member"])
+        return *run, match["step"], match["table"], match["grid"]
     for form in _FORMS:
         if match := form.fullmatch(stem):
             part = match.groupdict().get

@@ -19,6 +19,8 @@ Rank = tuple[int, int]  # the kind of evidence and the place among the aliases; 
 _DERIVED = re.compile(r"\b(minus|diff|difference|bias|vs|versus|regridded|remapped|on|to)\b", re.IGNORECASE)
 # A title may name the product that drove a model, or against which its output was adjusted.
 _DRIVEN = re.compile(r"\b(driv(en|ing)|forc(ed|ing)|nudged|downscal\w+|bias.?(correct|adjust)\w*|CORDEX)\b", re.I)
+_NEAR_SURFACE = re.compile(r"(?<![\d.])(2|10)[ -]?m|surface", re.IGNORECASE)
+SCREEN_LEVEL = 10  # metres, up to which a variable is not one of those on levels
 _ANOMALY = re.compile(r"(.+?)anom(?:aly|alies)?|(sst)a")
 
 
@@ -29,7 +31,7 @@ class Stored(NamedTuple):
     units: str = ""
     standard_name: str = ""
     long_name: str = ""
-    aloft: bool = False  # whether it lies on levels, or on one far from the surface
+    height: float | None = None  # metres above the ground, where the file tells; infinite on levels
     statistic: str = ""  # what was taken in place of the mean: "max" or "min" of each day, or such as "mon_max"
 
 
@@ -38,6 +40,7 @@ class Named(NamedTuple):
     sign: int = 1
     anomaly: bool = False
     variant: str = ""  # tells apart several estimates of one variable, which become datasets of their own
+    by: str = ""  # the evidence, in words, where the file's name for it is not ours
 
 
 def find_product(title: str, source: str, file_name: str) -> Product:
@@ -99,29 +102,47 @@ def _matches(stored: Stored, product: Product, table: Table) -> list[tuple[Rank,
     matches = []
     for variable, entry in table.items():
         for rank, named in _by_name(stored, variable, entry, product):
-            # xarray gives each variable of a file the scalar levels of all the others.
-            if stored.aloft and "aloft" in entry and not re.search("2m|2t|refht", plain(stored.name)):
-                matches.append((rank, named._replace(variable=entry["aloft"])))
-            elif not _is_unlike(stored, entry):
-                matches.append((rank, named))
-    return [(rank, named) for rank, named in matches if _units_fit(stored, table[named.variable])]
+            meant = _at_height(stored, variable, entry)
+            if meant and not _is_unlike(stored, table[meant]) and _units_fit(stored, table[meant]):
+                matches.append((rank, named._replace(variable=meant)))
+    return matches
 
 
 def _by_name(stored: Stored, variable: str, entry: dict[str, Any], product: Product) -> Iterator[tuple[Rank, Named]]:
     name = plain(stored.name)
     anomaly = _ANOMALY.fullmatch(name)
     aliases = [variable, *entry.get("aliases", ())]
-    if product.get("ecmwf"):
+    if "standard_name" in entry:
+        aliases.append(entry["standard_name"])
+    has_standard_name = "_" in stored.standard_name and stored.standard_name in aliases
+    # ECMWF gives its downward fluxes the standard names of upward ones, so its own names must decide the sign.
+    if product.get("ecmwf") or has_standard_name:
         aliases += entry.get("ecmwf", ())
+    in_product = product.get("variables", {})
+    if in_product.get(stored.name) == variable:
+        yield (1, 0), Named(variable, by="its name in this product")
     for place, alias in enumerate(aliases):
         sign = -1 if alias.startswith("-") else 1
         if plain(alias) == name:
-            yield (1, place), Named(variable, sign)
+            yield (1, place), Named(variable, sign, by="its name")
         elif anomaly and plain(alias) == (anomaly[1] or anomaly[2]):
-            yield (2, place), Named(variable, sign, anomaly=True)
-    in_product = product.get("variables", {}).get(stored.standard_name)
-    if stored.standard_name == entry.get("standard_name") or in_product == variable:
-        yield (3, 0), Named(variable)
+            yield (2, place), Named(variable, sign, anomaly=True, by="its name")
+    if has_standard_name or in_product.get(stored.standard_name) == variable:
+        yield (3, 0), Named(variable, by=f"its standard_name {stored.standard_name}")
+
+
+def _at_height(stored: Stored, variable: str, entry: dict[str, Any]) -> str:
+    """Name the variable at the height at which a file has it, or give "" if there is none for that height."""
+    if entry.get("levels") and stored.height and 0 < stored.height <= SCREEN_LEVEL:
+        return ""
+    # xarray gives each variable of a file the scalar levels of all the others, so its name counts for more.
+    if "height" not in entry or re.search("2m|2t|10m|[uvi]10$|refht", plain(stored.name)):
+        return variable
+    if stored.height is None:
+        is_aloft = entry.get("needs_height") and not _NEAR_SURFACE.search(stored.long_name)
+    else:
+        is_aloft = stored.height > entry["height"]
+    return str(entry.get("aloft", "")) if is_aloft else variable
 
 
 def _is_unlike(stored: Stored, entry: dict[str, Any]) -> bool:

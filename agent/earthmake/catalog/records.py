@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..runtime.core.periods import OPEN, Period, gaps_between
+from ..runtime.core.value import parts_of
 
 ALL_TIME = Period(-OPEN, OPEN)
+SCENARIOS_START = {"rcp": 2006, "ssp": 2015, "scen7": 2022, "esm-scen7": 2022}  # those of CMIP5, CMIP6 and CMIP7
 
 
 class Record(NamedTuple):
@@ -39,6 +41,21 @@ class Record(NamedTuple):
     alias: str = ""  # another name by which a plan may ask for this one run
     station: str = ""  # the id of the station that it stands for, if it does for one
     stations: Sequence[Sequence[Any]] = ()  # each that it holds, with the fields of a `Station`
+    understood: str = ""  # what the file calls the variable and its units, and by what it was known, for people
+    along_grid: bool = False  # a component of the wind along the grid's axes, as opposed to east or north
+
+    @property
+    def project(self) -> str:
+        """Tell the project by the forms that each prescribes for its identifiers. Observations have none."""
+        if not self.experiment:
+            return ""
+        if parts_of(self.dataset):
+            return "CORDEX"
+        if "-" in self.table:
+            return "CMIP7"
+        if member := re.search(r"r\d+i\d+p\d+(f\d+)?$", self.member):
+            return "CMIP6" if member[1] else "CMIP5"
+        return ""
 
     @property
     def cmor_table(self) -> str:
@@ -84,6 +101,11 @@ class Run:
             return max(min(other.stop, period.stop) - max(other.start, period.start), 0)
 
         return shared(self.period) - sum(map(shared, self.gaps)) if self.period else 0
+
+
+def scenario_family(experiment: str) -> str:
+    """Give the start that the scenarios of one generation share, or "" for an experiment that is no scenario."""
+    return next(filter(experiment.startswith, SCENARIOS_START), "")
 
 
 def member_order(member: str) -> list[object]:

@@ -1,4 +1,4 @@
-"""Which simulation a file belongs to, by the attributes of CMIP6, CMIP7 and CORDEX."""
+"""Which simulation a file belongs to, by the attributes of CMIP5, CMIP6, CMIP7 and CORDEX."""
 
 import re
 from typing import NamedTuple
@@ -28,6 +28,9 @@ def find_simulation(attrs: dict[str, str], file_name: str, unnamed: str) -> Simu
     in_name = _CORDEX_NAME.match(file_name)
     if in_name or any(name.startswith("driving_") for name in attrs):
         return _regional(attrs, in_name.groupdict() if in_name else {}, unnamed)
+    if all(name in attrs for name in ("model_id", "experiment_id", "realization")) and "source_id" not in attrs:
+        member = f"r{attrs['realization']}i{attrs.get('initialization_method', 1)}p{attrs.get('physics_version', 1)}"
+        return Simulation(attrs["model_id"], attrs["experiment_id"], member)  # CMIP5
     if not all(name in attrs for name in ("source_id", "experiment_id", "variant_label")):
         return None
     start = attrs.get("sub_experiment_id", "")
@@ -45,18 +48,30 @@ def find_branding(variable: str, attrs: dict[str, str], file_name: str) -> str:
 def branded_name(variable: str, branding: str, region: str, frequency: str, table: Table) -> str:
     """Name a CMIP7 variable as CMIP6 would."""
     temporal, vertical, _, area = branding.split("-")
-    entry, region = table.get(variable, {}), region.lower()
+    region = region.lower()
+    if variable == "msftm":
+        return "msftmz" if vertical == "ol" else "msftmrho"
     if variable == "siarea" and region in ("nh", "sh"):
         return f"siarea{region[0]}"
     statistic = _STATISTICS.get(temporal, "")
     if statistic and not temporal.endswith("avg") and frequency != "day":
         statistic = f"{frequency}_{statistic}"
     name = with_statistic(variable, statistic)
-    if one_level := re.fullmatch(r"(\d+)hPa|[hd](\d{3,}m)", vertical):
+    if one_level := re.fullmatch(r"(\d+)hPa|[hd](\d{3,}m|\d+cm)", vertical):
         name += one_level[1] or one_level[2]
-    usual_areas = ("u", "air", "sea" if entry.get("ocean") else "", "lnd" if variable == "mrro" else "")
-    parts = [name, area if entry and area not in usual_areas else "", "" if region in ("glb", "global") else region]
-    return "_".join(filter(None, parts))
+    if area not in _usual_areas(variable, table):
+        name += f"_{area}"
+    return name if region in ("glb", "global") else f"{name}_{region}"
+
+
+def _usual_areas(variable: str, table: Table) -> list[str]:
+    """List CMIP7's labels for the surfaces that a variable's plain name stands for."""
+    areas = ["u", "air"]
+    if variable not in table or table[variable].get("ocean"):
+        areas.append("sea")
+    if variable not in table or variable == "mrro":
+        areas.append("si" if variable.startswith("si") else "lnd")
+    return areas
 
 
 def _regional(attrs: dict[str, str], in_name: dict[str, str], unnamed: str) -> Simulation:
@@ -84,7 +99,7 @@ def _regional(attrs: dict[str, str], in_name: dict[str, str], unnamed: str) -> S
         first(in_name.get("model"), stated("source_id", "model_id"), unnamed),
         "" if version in ("v1", "v1-r1") else version,
     )
-    dataset = "_".join(filter(None, parts)).replace(" ", "-")
+    dataset = "_".join(re.sub("[ _]", "-", part) for part in parts if part)
     return Simulation(dataset, _as_identifier(experiment), first(in_name.get("member"), *members), True)
 
 

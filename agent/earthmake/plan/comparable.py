@@ -14,7 +14,7 @@ from ..runtime.core.grids import Box
 from ..runtime.core.kinds import Kind
 from ..runtime.core.notes import Note
 from ..runtime.core.periods import YEAR, Period
-from ..runtime.core.value import KEYS, Item, Value, describe
+from ..runtime.core.value import KEYS, Item, Value, describe, left_by_reducing
 from ..runtime.ops.evaluation import check_shared_years
 from .graph import Node
 from .sources.source import Source
@@ -55,10 +55,9 @@ def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, source
         """Series are compared step by step later. A script that declares no dimensions may have averaged them."""
         return kind.period if node.guessed or "time" not in kind.dims else None
 
-    reduced = (node.over, "member") if node.over == "dataset" else (node.over,)
     groups = defaultdict(list)
     for item in value:
-        groups[tuple(sorted(pair for pair in item.keys.items() if pair[0] not in reduced))].append(item)
+        groups[tuple(sorted(left_by_reducing(item.keys, node.over or "").items()))].append(item)
     for items in groups.values():
         dated = _dated(items)
         if pair := _differing(dated, lambda kind: kind.baseline, _same_years):

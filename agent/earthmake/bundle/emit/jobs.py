@@ -16,7 +16,7 @@ from ...plan.graph import Node, in_order
 from ...plan.operations import operations
 from ...plan.sources.source import SourceItem
 from ...runtime.core.grids import SPACE
-from ...runtime.core.value import KEYS
+from ...runtime.core.value import KEYS, PARTS
 
 LARGE_BYTES = 48 * 2**30  # in memory. Less is read in a minute, and jobs of their own would take as long to start.
 BYTES_A_CORE, FILES_A_CORE, MAX_CORES = 128 * 2**20, 20, 4
@@ -183,6 +183,8 @@ def _keeps_apart(node: Node, key: str) -> bool:
     """Tell whether each of a node's results depends only on items with its own label for this key."""
     if node.partners and any(operations()[node.operation].roles[name] == "value" for name in node.partners):
         return False  # such a second input comes whole
+    if node.over in PARTS and key in ("dataset", "member"):
+        return False
     return node.over != key and (not node.partners or key in (node.match or ()))
 
 

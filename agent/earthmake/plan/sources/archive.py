@@ -12,6 +12,7 @@ from ...runtime.core.errors import Declined, listing
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
 from ...runtime.core.periods import DAY, YEAR, Period
+from ...runtime.core.value import with_parts
 from ...runtime.io.readers.table import has_ended
 from ...runtime.ops.selection import level_index, within
 from ..graph import Node
@@ -23,6 +24,7 @@ from .needs import is_set_against_control, periods_needed
 from .query import EXCLUDED, Query
 from .source import Form, Request, Source, SourceItem, steps_in
 from .supplied import as_supplied
+from .winds import with_wind_turned
 
 MEASURES = ("areacella", "areacello")
 
@@ -34,7 +36,7 @@ def resolve(query: Query, request: Request) -> Source:
     refuse_unreadable(query, catalog, runs, left_out)
     measures = [run.first for run in whole.runs if run.first.variable in MEASURES]
     maker = _ItemMaker(query, catalog, request.selections, measures, is_set_against_control(request))
-    items = [maker.item(run) for run in runs]
+    items = [with_wind_turned(maker.item(run), run, whole, maker.item) for run in runs]
     for name, reason in left_out.items():
         if reason == EXCLUDED and (damage := damage_of(name, query, catalog)):
             left_out[name] = " ".join([f"{EXCLUDED}.", *damage[:3]]).removesuffix(".")
@@ -186,7 +188,7 @@ def _passed_over(runs: list[Run], catalog: Catalog) -> list[Note]:
 
 
 def _selects(node: Node, keys: dict[str, str]) -> bool:
-    return all(keys.get(key) in listed(labels) for key, labels in node.where.items())
+    return all(with_parts(keys).get(key) in listed(labels) for key, labels in node.where.items())
 
 
 def _period_used(kind: Kind, uses: list[dict[str, Any]]) -> Period | None:

@@ -1,21 +1,21 @@
 """Which runs a query means: datasets, members, versions and grids, with what was left out and why."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 
 from ...catalog import Catalog, Run
 from ...catalog.catalog import NO_DATA
-from ...catalog.records import member_order
+from ...catalog.records import member_order, scenario_family
 from ...catalog.stations import meant_by, station_of
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import Kind
 from ...runtime.core.periods import Period
 from ...runtime.ops.selection import within
 from ..schema import listed
-from .query import EXCLUDED, FREQUENCIES, SUBMONTHLY, Query, is_excluded, split_exclusion
+from .query import EXCLUDED, FREQUENCIES, GROUPS, SUBMONTHLY, Query, groups_of, is_excluded, is_in_groups, spellings, split_exclusion
 from .unnamed import how_to_name
 
 Needs = Callable[[Mapping[str, str]], list[Period]]  # what the plan uses of the item with these keys; [] for all of it
@@ -29,6 +29,7 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
     catalog = _with_aliases(catalog, {*named, *excluded}, keep_experiments=bool(query.experiment))
     members = _excluded_members(excluded, catalog)
     _check_names(query, catalog, named, [name for name in excluded if name not in members])
+    catalog = _of_groups(query, catalog, named)
     chosen: dict[str, list[Run]] = {}
     lacking: dict[str, str] = {}
     skipped: dict[str, str] = {}  # stations
@@ -64,8 +65,27 @@ def _excluded_members(excluded: Collection[str], catalog: Catalog) -> list[str]:
     return names
 
 
+def _of_groups(query: Query, catalog: Catalog, named: list[str]) -> Catalog:
+    """Keep the runs of the query's project, domains, and driving and regional models."""
+    wanted = {key: listed(getattr(query, key)) for key in GROUPS if getattr(query, key)}
+    if not wanted:
+        return catalog
+    for key, names in wanted.items():
+        present = {groups_of(run.first).get(key, "") for run in catalog.runs} - {""}
+        for name in names:
+            if not any(name in spellings(label) for label in present):
+                raise Declined(unknown(key.replace("_", " "), name, sorted(present)))
+    runs = [run for run in catalog.runs if is_in_groups(run.first, wanted)]
+    datasets = {run.first.dataset for run in _of_variables(runs, listed(query.variable))}
+    if not datasets or set(named) - datasets:
+        groups = " and ".join(f"the {key.replace('_', ' ')} {listing(names)}" for key, names in wanted.items())
+        whose = f" of {listing(sorted(set(named) - datasets))}" if named else ""
+        raise Declined(f"There is no {listing(listed(query.variable))}{whose} with {groups}.")
+    return replace(catalog, records=[file for run in runs for file in run.files])
+
+
 def _with_aliases(catalog: Catalog, names: set[str], keep_experiments: bool) -> Catalog:
-    """Call a regional run by its files' name, where the plan does. Such a name already says which experiment."""
+    """Call a run by its files' name, where the plan does. Such a name already says which experiment."""
     meant = defaultdict(set)
     for record in catalog.records if names else ():
         if record.alias in names:
@@ -135,8 +155,16 @@ def _of_variables(runs: list[Run], variables: list[str]) -> list[Run]:
 
 def _experiments_of(runs: list[Run], variables: list[str], experiments: list[str]) -> list[str]:
     """Give the experiments wanted of a dataset. Observations have none."""
-    is_model = any(run.first.experiment for run in _of_variables(runs, variables) or runs)
-    return experiments if experiments and is_model else [""]
+    present = {run.first.experiment for run in _of_variables(runs, variables) or runs} - {""}
+    return of_own_generation(experiments, present) if experiments and present else [""]
+
+
+def of_own_generation(experiments: Sequence[str], present: Collection[str]) -> list[str]:
+    """Leave out the scenarios of other generations than a model's, so that RCP8.5 and SSP5-8.5 can be read together."""
+    own = {scenario_family(name) for name in present} & {scenario_family(name) for name in experiments}
+    if not own - {""}:
+        return list(experiments)
+    return [name for name in experiments if scenario_family(name) in {"", *own}]
 
 
 def _only_experiment(runs: list[Run]) -> list[str]:

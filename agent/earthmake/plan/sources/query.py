@@ -1,12 +1,13 @@
 """An entry under a plan's `data` that asks the catalog for runs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from pydantic import Field
 
 from ...catalog import Record
+from ...runtime.core.value import PARTS, parts_of
 from ..given import Given
 from ..schema import Names, Strict
 from .fixes import Fixes
@@ -15,6 +16,7 @@ from .fixes import Fixes
 FREQUENCIES = ("mon", "yr", "season", "climatology", "mean", "", "fx", "undated", "day", "hour", "irregular", "instant")
 SUBMONTHLY = FREQUENCIES[FREQUENCIES.index("day") :]
 EXCLUDED = "excluded by the plan"
+GROUPS = ("project", *PARTS)  # the keys that choose among datasets without naming any
 
 
 def split_exclusion(name: str) -> tuple[str, str]:
@@ -28,6 +30,23 @@ def is_excluded(record: Record, names: Iterable[str]) -> bool:
     return any(name == record.dataset or split_exclusion(name) in own for name in names)
 
 
+def groups_of(record: Record) -> dict[str, str]:
+    return {"project": record.project, **parts_of(record.dataset)}
+
+
+def is_in_groups(record: Record, wanted: Mapping[str, Sequence[str]]) -> bool:
+    """Tell whether a run has one of the names wanted for each key."""
+    own = groups_of(record)
+    return all(not set(spellings(own.get(key, ""))).isdisjoint(names) for key, names in wanted.items())
+
+
+def spellings(label: str) -> list[str]:
+    """List a name with those that lack its institute, which CORDEX-CMIP5 puts first: RACMO22E for KNMI-RACMO22E."""
+    words = label.split("-")
+    short = ["-".join(words[start:]) for start in (1, 2) if start < len(words)]
+    return [label, *(name for name in short if len(name) > 3 and name[0].isalpha())]
+
+
 class Query(Strict):
     """Data from the catalog."""
 
@@ -36,6 +55,10 @@ class Query(Strict):
         "all", description="names, or `all`: the models that have every listed experiment and variable"
     )
     experiment: str | Names | None = Field(None, description="may be left out for observations")
+    project: Literal["CMIP5", "CMIP6", "CMIP7", "CORDEX"] | None = Field(None, description="only this project's runs")
+    domain: str | Names | None = Field(None, description="only CORDEX runs of these domains: EUR-11")
+    driving_model: str | Names | None = Field(None, description="only CORDEX runs that these models drove")
+    regional_model: str | Names | None = Field(None, description="only CORDEX runs of these models: RACMO22E")
     member: str | Names = Field(
         "first", description="names, `all`, or `first`: each model's first member that has everything listed"
     )

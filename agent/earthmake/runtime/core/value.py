@@ -1,5 +1,6 @@
 """A value is a set of items with keys. Jobs hold arrays in it, and the checker their kinds."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,10 @@ from typing import Any, Generic, TypeVar
 from . import notes
 from .errors import Declined, listing, unknown
 
-KEYS = ("dataset", "experiment", "member", "domain", "station", "variable")
+KEYS = ("dataset", "experiment", "member", "station", "domain", "driving_model", "regional_model", "variable")
+# The identifier of a CORDEX dataset is made of these keys, and may end in the version of its set-up.
+PARTS = ("domain", "driving_model", "regional_model")
+_REGIONAL = re.compile(r"([A-Z]{3,4}-\d+i?)_([^_]+)_([^_]+)")
 Keys = Mapping[str, str]
 T = TypeVar("T")
 
@@ -36,6 +40,26 @@ class Each:
     values: Mapping[str, Any]
 
 
+def parts_of(dataset: str) -> dict[str, str]:
+    """Give the domain, driving model and regional model of a CORDEX dataset. Any other has none."""
+    match = _REGIONAL.match(dataset)
+    return dict(zip(PARTS, match.groups(), strict=True)) if match else {}
+
+
+def with_parts(keys: Keys) -> dict[str, str]:
+    """Give all the keys by which an item can be selected, matched and reduced."""
+    return {**parts_of(keys.get("dataset", "")), **keys}
+
+
+def left_by_reducing(keys: Keys, over: str) -> dict[str, str]:
+    """Give the keys of the result that an item goes into. A model's members go with the model."""
+    if over == "dataset":
+        return _without(keys, ["dataset", "member"])
+    if over in parts_of(keys.get("dataset", "")):
+        return _without(with_parts(keys), [over, "dataset", "member"])
+    return _without(keys, [over])
+
+
 @dataclass(frozen=True)
 class Item(Generic[T]):
     keys: Keys
@@ -61,15 +85,20 @@ class Value(Generic[T]):
         """The items with these keys. Picking one variable drops that key, as arithmetic would falsify it."""
         allowed = {key: [labels] if isinstance(labels, str) else labels for key, labels in wanted.items()}
         dropped = ["variable"] if len(allowed.get("variable", ())) == 1 else []
-        kept = [item for item in self if all(item.keys.get(key) in labels for key, labels in allowed.items())]
-        return Value([Item(_without(item.keys, dropped), item.data, item.trail) for item in kept])
+        kept = []
+        for item in self:
+            keys = with_parts(item.keys)
+            if all(keys.get(key) in labels for key, labels in allowed.items()):
+                kept.append(Item(_without(item.keys, dropped), item.data, item.trail))
+        return Value(kept)
 
     def selected(self, **wanted: str | list[str]) -> "Value[T]":
         """As `where`, for a whole value, in which each of the labels must be."""
+        labelled = Value([Item(with_parts(item.keys), item.data) for item in self])
         for key, labels in wanted.items():
             for label in [labels] if isinstance(labels, str) else labels:
-                if label not in self.labels(key):
-                    raise Declined(unknown(key, label, self.labels(key)))
+                if label not in labelled.labels(key):
+                    raise Declined(unknown(key, label, labelled.labels(key)))
         found = self.where(**wanted)
         if not found:
             raise Declined("No item has all these keys.")
@@ -103,6 +132,7 @@ class Value(Generic[T]):
         """Apply an operation to the items that differ only in the key `over`.
 
         Over `dataset`, the members of each first go through `average_members`, so that each model counts once.
+        So do all the runs of one driving or regional model, over that key.
         """
         if any(isinstance(argument, Each) for argument in arguments.values()):
             return self._sweep(
@@ -132,7 +162,7 @@ class Value(Generic[T]):
             result = operation(first, **{**arguments, **single.of(group.keys), **others})
             return _counted(result, len(first), over)
 
-        return _gather(operation, arguments, self._grouped(over, reduced), apply)
+        return _gather(operation, arguments, self._grouped(over), apply)
 
     def _sweep(self, arguments: dict[str, Any], apply: Callable[["Value[T]", Any], "Value[Any]"]) -> "Value[Any]":
         """Apply a call for each label of a swept key. An item that has the key already takes its own label's value."""
@@ -150,13 +180,14 @@ class Value(Generic[T]):
             results += apply(Value(items), arguments | chosen)
         return Value(results)
 
-    def _grouped(self, over: str, reduced: Sequence[str]) -> list[Item[dict[str, list[Item[T]]]]]:
-        """Group the items that differ only in the `reduced` keys, and within a group by their label for `over`."""
+    def _grouped(self, over: str) -> list[Item[dict[str, list[Item[T]]]]]:
+        """Group the items that go into one result, and within a group by their label for `over`."""
         groups: dict[tuple[tuple[str, str], ...], dict[str, list[Item[T]]]] = defaultdict(lambda: defaultdict(list))
         for item in self:
-            if over not in item.keys:
-                raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(item.keys) or 'none'}.")
-            groups[tuple(sorted(_without(item.keys, reduced).items()))][item.keys[over]].append(item)
+            keys = with_parts(item.keys)
+            if over not in keys:
+                raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(keys) or 'none'}.")
+            groups[tuple(sorted(left_by_reducing(item.keys, over).items()))][keys[over]].append(item)
         return [Item(dict(keys), group) for keys, group in groups.items()]
 
 
@@ -170,13 +201,13 @@ class _Partners:
             if isinstance(other, Value):
                 self.index[name] = defaultdict(list)
                 for item in other:
-                    self.index[name][tuple(item.keys.get(key) for key in self.match)].append(item)
+                    self.index[name][tuple(map(with_parts(item.keys).get, self.match))].append(item)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.index)
 
     def of(self, keys: Keys) -> dict[str, Any]:
-        partners = {}
+        partners, keys = {}, with_parts(keys)
         for name, index in self.index.items():
             if absent := [key for key in self.match if key not in keys]:
                 raise Declined(f"There is no key {absent[0]} to match. The keys are: {listing(keys) or 'none'}.")

@@ -22,7 +22,7 @@ from ..core.labels import (
     pretty_units,
 )
 from ..core.periods import MONTH_NAMES
-from ..core.value import KEYS, Item, Value, describe, keys_of
+from ..core.value import KEYS, Item, Value, describe, keys_of, with_parts
 
 Title = Annotated[str, "the figure's title, which may hold {name}, {variable} and {scope}; by default from the value"]
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]
@@ -106,8 +106,8 @@ def label_of(item: Item[Any], keys: Sequence[str]) -> str:
     """Write an item's labels for these keys, as in print."""
     words = []
     for key in keys:
-        if key in item.keys:
-            name = display_name(item.keys[key])
+        if key in with_parts(item.keys):
+            name = display_name(with_parts(item.keys)[key])
             words.append(capitalised(name) if key == "step" else name)
     return ", ".join(words)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..core.labels import display_name, number, pretty_units
 from ..core.periods import FULL_MONTH_NAMES
-from ..core.value import KEYS, describe
+from ..core.value import KEYS, PARTS, describe
 from ..geo.sphere import in_words
 
 LINE_LIMIT = 6  # more numbers than this are given as a range
@@ -96,7 +96,7 @@ def telling_keys(table: Table) -> list[str]:
     rows = table["rows"]
     counts = {key: len({row["labels"].get(key) for row in rows}) for key in table["columns"]}
     varying = [key for key, count in counts.items() if count > 1]
-    if "domain" in counts:  # a simulation's dataset says nothing
+    if "domain" in counts and counts.keys().isdisjoint(PARTS[1:]):  # a simulation's dataset says nothing
         members = ["member"] if "member" in varying else []
         return ["experiment", *members, "domain", *(key for key in varying if key not in KEYS)]
     if counts.get("dataset") == len(rows):
@@ -163,7 +163,7 @@ def _amount(row: Row, table: Table, brief: bool = False) -> str:
         ends = f"{number(row['low'])} to {number(row['high'])}"
         details.append(ends if brief else f"{_interval(table)}: {ends}")
     if "n" in row and counted:
-        sample = f"{row['n']} {counted}{'' if row['n'] == 1 else 's'}"
+        sample = f"{row['n']} {counted.replace('_', ' ')}{'' if row['n'] == 1 else 's'}"
         if table["calls"] and table["calls"][-1]["operation"] in COUNTS:
             amount += f" of {row['n'] if counted == 'dataset' else sample}"
         elif not brief:
