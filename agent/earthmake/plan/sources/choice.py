@@ -15,7 +15,18 @@ from ...runtime.core.kinds import Kind
 from ...runtime.core.periods import Period
 from ...runtime.ops.selection import within
 from ..schema import listed
-from .query import EXCLUDED, FREQUENCIES, GROUPS, SUBMONTHLY, Query, groups_of, is_excluded, is_in_groups, spellings, split_exclusion
+from .query import (
+    EXCLUDED,
+    FREQUENCIES,
+    GROUPS,
+    SUBMONTHLY,
+    Query,
+    groups_of,
+    is_excluded,
+    is_in_groups,
+    spellings,
+    split_exclusion,
+)
 from .unnamed import how_to_name
 
 Needs = Callable[[Mapping[str, str]], list[Period]]  # what the plan uses of the item with these keys; [] for all of it
