@@ -103,6 +103,11 @@ class Run:
         return shared(self.period) - sum(map(shared, self.gaps)) if self.period else 0
 
 
+def groups_of(record: Record) -> dict[str, str]:
+    """Give a run's project, and the domain and models of a regional one."""
+    return {"project": record.project, **parts_of(record.dataset)}
+
+
 def scenario_family(experiment: str) -> str:
     """Give the start that the scenarios of one generation share, or "" for an experiment that is no scenario."""
     return next(filter(experiment.startswith, SCENARIOS_START), "")

@@ -9,7 +9,7 @@ from ..hooks import every_pack
 from ..runtime.core.errors import Declined, unknown
 from ..runtime.core.periods import Period
 from .catalog import Catalog
-from .records import Run
+from .records import Record, Run, groups_of
 
 
 def filtered(catalog: Catalog, wanted: Mapping[str, Sequence[str]], period: str | None = None) -> list[Run]:
@@ -45,6 +45,8 @@ def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[
             "frequency": frequency,
             "period": period,
             "members": _each(run.first.member for run in runs),
+            "understood": _each(run.first.understood or _plainly(run.first) for run in runs),
+            **{key: label for key, label in groups_of(runs[0].first).items() if label},
             "gaps": _each(str(gap) for run in runs for gap in run.gaps),
             "grids": _each(run.first.grid for run in runs),
             "versions": _each(run.first.version for run in runs),
@@ -58,6 +60,13 @@ def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[
 def summarise_all(catalog: Catalog) -> list[dict[str, Any]]:
     """Give the rows of the climate data, and those of the packs' own files."""
     return summarise(catalog) + [row for pack in every_pack() for row in pack.data_rows(catalog)]
+
+
+def _plainly(record: Record) -> str:
+    """Say how a series was known that has no header to tell by."""
+    if not record.stored_as:
+        return "by the name of its file"
+    return f"{record.stored_as} in {record.units}" if record.units else record.stored_as
 
 
 def _each(names: Iterable[str]) -> list[str]:

@@ -130,7 +130,8 @@ def _is_called(record: Record, name: str, catalog: Catalog) -> bool:
     """Match a column or variable, a dataset or file, or both, as in `station.csv:TMAX`."""
 
     def lies_in(place: str) -> bool:
-        return place.lower() == record.dataset.lower() or matches_file(str(catalog.locate(record)), place)
+        names = (record.dataset.lower(), (record.alias or record.dataset).lower())
+        return place.lower() in names or matches_file(str(catalog.locate(record)), place)
 
     place, _, series = name.rpartition(":")
     return answers_to(record, name) or lies_in(name) or (bool(place) and answers_to(record, series) and lies_in(place))

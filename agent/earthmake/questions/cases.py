@@ -44,6 +44,8 @@ def _differences(pairs: dict[str, list[Token]], contrast: str) -> list[list[str]
     others = [kind for kind in pairs if kind != "period"]
     if contrast in IN_TIME:
         return [others] if others else []
+    if set(others) == {"experiment", "project"}:  # each generation has its own scenarios
+        return [others]
     marked = [kind for kind in others if any(token.role for token in pairs[kind])] or others
     choices = [marked] if len(marked) == 1 else []
     return [*choices, ["period"]] if "period" in pairs else choices

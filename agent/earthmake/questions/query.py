@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
+from ..catalog.records import scenario_family
 from ..runtime.core.errors import Declined
 
 OBSERVATIONS = "observations"  # the dataset that a question means by that word
@@ -104,7 +105,7 @@ class WatchedQuery(Query):
 
 
 def is_scenario(experiment: str) -> bool:
-    return experiment.startswith(("ssp", "rcp"))
+    return bool(scenario_family(experiment))
 
 
 def length_in_years(period: str | None) -> int:

@@ -1,5 +1,6 @@
 """One plan from those of two cases: each case's number, and their difference, ratio, correlation or regression."""
 
+from ..plan.sources.query import GROUPS
 from ..questions.cases import IN_TIME
 from ..questions.quantities import quantity
 from ..questions.query import Query
@@ -27,6 +28,7 @@ _NAMED_BY = {
     "member": "members",
     "latitude": "latitude",
     "moment": "moment",
+    **{key: key for key in GROUPS},
 }
 
 
@@ -80,6 +82,10 @@ def _contrast(plan: PlanBuilder, cases: list[Step]) -> Step:
         _match_time_steps(plan, cases)
     contrast, kinds = plan.asked.contrast, [plan.kinds(case) for case in cases]
     _check_comparable(plan, kinds)
+    if _are_other_models(kinds):
+        plan.assume("The two cases have no model in common, so their multi-model means are compared.")
+        cases = [_mean_of_models(plan, case) for case in cases]
+        kinds = [plan.kinds(case) for case in cases]
     match = sorted(_varying(kinds[1]) - {"member"})
     lead = plan.lead = plan.finding(contrast, _combined(contrast, cases, kinds, match), title(plan.asked))
     plan.answer = [lead.name, *(case.name for case in cases if case.name in plan.findings)]
@@ -88,6 +94,19 @@ def _contrast(plan: PlanBuilder, cases: list[Step]) -> Step:
     if not kinds[0].items[0].data.dims or contrast in IN_TIME:
         plan.figure(f"{contrast}_bars", lead.bars(title=title(plan.asked)))
     return lead
+
+
+def _are_other_models(kinds: list[Value[Kind]]) -> bool:
+    """Tell whether two cases are ensembles that cannot be paired by model, as those of CMIP5 and CMIP6."""
+    first, second = (set(case.labels("dataset")) for case in kinds)
+    are_simulated = all("experiment" in item.keys for case in kinds for item in case)
+    return are_simulated and len(first | second) > 2 and first.isdisjoint(second)
+
+
+def _mean_of_models(plan: PlanBuilder, case: Step) -> Step:
+    if len(plan.kinds(case).labels("dataset")) == 1:
+        return case
+    return model_mean(plan, f"mean_{case.name}", case, f"Multi-model mean. {plan.findings.get(case.name, '')}")
 
 
 def _match_time_steps(plan: PlanBuilder, cases: list[Step]) -> None:

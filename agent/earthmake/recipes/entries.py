@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from ..catalog import Run
 from ..plan import PlanProblems
-from ..plan.sources.query import is_excluded
+from ..plan.sources.choice import of_own_generation
+from ..plan.sources.query import EXCLUDED, GROUPS, is_excluded, is_in_groups
 from ..questions.quantities import Quantity
 from ..questions.query import OBSERVATIONS, is_scenario
-from ..runtime.core.errors import Declined
+from ..runtime.core.errors import Declined, listing
 from ..runtime.core.kinds import Kind
 from ..runtime.core.periods import Period
 from ..runtime.core.value import Item
@@ -32,7 +34,18 @@ class Entries:
     @cached_property
     def available(self) -> list[Run]:
         excluded = {*self.asked.excluded, *self.plan.catalog.excluded}
-        return [run for run in self.plan.catalog.runs if not is_excluded(run.first, excluded)]
+        runs = [run for run in self.plan.catalog.runs if not is_excluded(run.first, excluded)]
+        return [run for run in runs if not run.first.experiment or is_in_groups(run.first, self.groups)]
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """Give the projects, domains, and driving and regional models to which the question keeps."""
+        named = {key: list(self.asked.every(key)) for key in GROUPS if self.asked.has(key)}
+        if named and not any(is_in_groups(run.first, named) for run in self.plan.catalog.runs):
+            typed = " and ".join(self.asked.typed.get(key, key) for key in named)
+            datasets = listing(self.plan.catalog.values("dataset"))
+            raise Declined(f"The data hold no run of {typed}. They have: {datasets}.")
+        return named
 
     @cached_property
     def named(self) -> list[str]:
@@ -91,8 +104,12 @@ class Entries:
         entry = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
         if simulated or experiments:
             entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
+            entry |= {key: _one_or_list(self.query.every(key)) for key in self.groups}
         if source != "observations":
             entry["exclude"] = list(self.query.excluded)
+            if source == "runs" and not datasets and (elsewhen := self._outside_period(simulated)):
+                entry["exclude"] = dict.fromkeys(self.query.excluded, EXCLUDED) | elsewhen
+                runs = simulated = [run for run in simulated if run.first.dataset not in elsewhen]
         start = self.plan.source("trial" if trial else source, entry | self._how_to_read(wanted, names, runs) | more)
         items = self._items(start, trial)
         data = Data(
@@ -110,6 +127,15 @@ class Entries:
             self.plan.facts |= _facts(data, runs, "data" in self.plan.facts)
         return data
 
+    def _outside_period(self, runs: list[Run]) -> dict[str, str]:
+        """Give the reason to leave out each model that has none of the question's years, where another has some."""
+        if not years_named(self.asked.period):
+            return {}
+        period = Period.parse(str(self.asked.period))
+        present = {run.first.dataset for run in runs if run.length_in(period)}
+        absent = {run.first.dataset for run in runs} - present
+        return dict.fromkeys(sorted(absent), f"it has no data in {period}") if present else {}
+
     def _how_to_read(self, wanted: Quantity, names: Sequence[str], runs: list[Run]) -> dict[str, Any]:
         frequency = None if wanted.key in names else wanted.frequency
         keys = {"frequency": frequency, "units": wanted.given, "pick": self._pick(runs)}
@@ -125,7 +151,7 @@ class Entries:
 
     def _splice(self, start: Step, scenarios: Sequence[str], names: Sequence[str]) -> Step:
         name = start.name.removeprefix(self.plan.prefix)
-        past = self.plan.step(f"past_{name}", start.select(experiment="historical"))
+        past = self.plan.step(f"past_{name}", start.select(experiment=history_of(scenarios)))
         match = ["dataset", "member", "variable"] if len(names) > 1 else ["dataset", "member"]
         return self.plan.step(
             f"spliced_{name}", start.select(experiment=list(scenarios)).splice(after=past, match=match)
@@ -171,6 +197,11 @@ class Entries:
         return {"period": period} if 0 < len(covering) < len(runs) and not is_spliced else {}
 
 
+def history_of(scenarios: Sequence[str]) -> str:
+    """Name the experiment that these scenarios continue. CMIP7's that are driven by emissions have their own."""
+    return "esm-hist" if all(name.startswith("esm-") for name in scenarios) else "historical"
+
+
 def _one_or_list(names: Sequence[str]) -> str | list[str]:
     return names[0] if len(names) == 1 else list(names)
 
@@ -180,17 +211,21 @@ def _complete(runs: list[Run], names: Sequence[str], experiments: Sequence[str])
     present: dict[str, set[tuple[str, str]]] = {}
     for run in runs:
         present.setdefault(run.first.dataset, set()).add((run.first.variable, run.first.experiment))
-    needed = {(name, experiment) for name in names for experiment in experiments}
-    return [dataset for dataset, own in present.items() if needed <= own or all(not each for _, each in own)]
+    complete = []
+    for dataset, own in present.items():
+        simulated = {experiment for _, experiment in own} - {""}
+        if not simulated or own.issuperset(product(names, of_own_generation(experiments, simulated))):
+            complete.append(dataset)
+    return complete
 
 
 def _periods(items: list[Any], spliced: bool) -> list[Period]:
     dated = [item for item in items if "time" in item.data.dims and item.data.period]
-    past = [item for item in dated if spliced and item.keys.get("experiment") == "historical"]
+    past = [item for item in dated if spliced and not is_scenario(item.keys.get("experiment", ""))]
     if not past:
         return [item.data.period for item in dated]
     start = max(item.data.period.start for item in past)
-    return [Period(start, item.data.period.stop) for item in dated if item.keys.get("experiment") != "historical"]
+    return [Period(start, item.data.period.stop) for item in dated if is_scenario(item.keys.get("experiment", ""))]
 
 
 def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:

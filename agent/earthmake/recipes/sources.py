@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from ..catalog.records import SCENARIOS_START, scenario_family
 from ..plan.sources.unnamed import how_to_name
 from ..questions.meaning import observations_in
 from ..questions.quantities import NINO, Quantity, quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
-from ..runtime.core.periods import Period, season_months
+from ..runtime.core.periods import YEAR, Period, season_months
 from ..runtime.geo import regions
 from .data import Data, shared_spacing
 from .draft import Draft
-from .entries import Entries
+from .entries import Entries, history_of
 from .years import Years, years_named
 
 _IN_TIME = ("trend", "change", "series", "year", "variability", "interannual", "deviation")
@@ -117,8 +118,8 @@ class Sources(Entries):
             scenarios = []
         else:
             experiments = self.experiments(wanted.inputs_among(self.variables_in(datasets)), datasets)
-            scenarios = self._spliced(experiments)
-            experiments = ["historical", *scenarios] if scenarios else experiments
+            scenarios = self._spliced(experiments, datasets)
+            experiments = [history_of(scenarios), *scenarios] if scenarios else experiments
         names = [*also, *self._inputs(wanted, datasets, experiments)]
         return self.read(source, wanted, list(dict.fromkeys(names)), datasets, experiments, scenarios)
 
@@ -203,14 +204,17 @@ class Sources(Entries):
             return ["historical"]
         return []
 
-    def _spliced(self, experiments: Sequence[str]) -> list[str]:
+    def _spliced(self, experiments: Sequence[str], datasets: Sequence[str]) -> list[str]:
         """List the scenarios that must continue the historical run, as the question reaches back before them."""
         scenarios = [name for name in experiments if name != "historical"]
         if not scenarios or not all(map(is_scenario, scenarios)):
             return []
         years = [*years_named(self.asked.period), *years_named(self.asked.baseline)]
-        if not (min(years) < _first_year(scenarios) if years else "historical" in experiments):
+        if not (min(years) < max(map(_start_of, scenarios)) if years else "historical" in experiments):
             return []
+        runs = self.matching(self.variables_in(datasets), datasets, scenarios)
+        if years and runs and all(run.period and run.period.start // YEAR <= min(years) for run in runs):
+            return []  # their files were joined to the historical ones already
         self.plan.assume("Each scenario continues the historical run of the same member.")
         return scenarios
 
@@ -259,7 +263,11 @@ def _is_land(region: Any) -> bool:
 
 
 def _first_year(scenarios: Sequence[str]) -> int:
-    return 2006 if scenarios and scenarios[0].startswith("rcp") else 2015
+    return min(map(_start_of, scenarios), default=SCENARIOS_START["ssp"])
+
+
+def _start_of(scenario: str) -> int:
+    return SCENARIOS_START[scenario_family(scenario)]
 
 
 def _expanded(names: Sequence[str], present: Sequence[str]) -> list[str]:
@@ -277,7 +285,7 @@ def _starting_with(start: str, present: Sequence[str]) -> list[str]:
     if start == "ssp" and not found:
         found = list(filter(is_scenario, present))
     if not set(found) - {"historical"}:
-        needed = "an SSP scenario" if start == "ssp" else "a single-forcing (DAMIP) experiment"
+        needed = "a single-forcing (DAMIP) experiment" if start == "hist" else f"an {start.upper()} scenario"
         there = f"only in {listing(present)}" if present else "in no model run at all"
         raise Declined(f"The question needs {needed}, and the data have this quantity {there}.")
     return found

@@ -9,7 +9,7 @@ from .. import terminal
 
 FACETS = ("dataset", "experiment", "variable", "member", "frequency")
 MAX_CHECKED = 1000  # files that are opened without being asked
-COLUMNS = ("dataset", "experiment", "variable", "frequency", "period", "members", "gaps", "files")
+COLUMNS = ("dataset", "experiment", "variable", "frequency", "period", "members", "gaps", "files", "understood")
 
 
 def add(subparsers: Any) -> None:
@@ -41,6 +41,8 @@ def _data(args: argparse.Namespace) -> None:
     _show_on_stderr(catalog.unreadable, "Skipped: ")
     for pack in every_pack():
         _show_on_stderr(pack.unreadable(catalog), "Skipped: ")
+    texts = [catalog.roots[root] / path for root, path in catalog.others.get("text", ())]
+    _show_on_stderr((f"{path} holds no table of numbers." for path in texts), "Skipped: ")
 
     wanted = {facet: _names(getattr(args, facet)) for facet in FACETS}
     runs = filtered(catalog, wanted, args.period)
@@ -63,7 +65,7 @@ def _names(given: list[str]) -> list[str]:
 
 
 def _cells(row: dict[str, Any]) -> list[str]:
-    row = row | {"period": row["period"] or "no dates"}
+    row = {"understood": ""} | row | {"period": row["period"] or "no dates"}
     return [listing(row[name], 2) if isinstance(row[name], list) else str(row[name]) for name in COLUMNS]
 
 

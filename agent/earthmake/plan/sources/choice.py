@@ -8,7 +8,7 @@ from itertools import product
 
 from ...catalog import Catalog, Run
 from ...catalog.catalog import NO_DATA
-from ...catalog.records import member_order, scenario_family
+from ...catalog.records import groups_of, member_order, scenario_family
 from ...catalog.stations import meant_by, station_of
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import Kind
@@ -21,7 +21,6 @@ from .query import (
     GROUPS,
     SUBMONTHLY,
     Query,
-    groups_of,
     is_excluded,
     is_in_groups,
     spellings,

@@ -7,7 +7,8 @@ from typing import Literal
 from pydantic import Field
 
 from ...catalog import Record
-from ...runtime.core.value import PARTS, parts_of
+from ...catalog.records import groups_of
+from ...runtime.core.value import PARTS
 from ..given import Given
 from ..schema import Names, Strict
 from .fixes import Fixes
@@ -30,10 +31,6 @@ def is_excluded(record: Record, names: Iterable[str]) -> bool:
     return any(name == record.dataset or split_exclusion(name) in own for name in names)
 
 
-def groups_of(record: Record) -> dict[str, str]:
-    return {"project": record.project, **parts_of(record.dataset)}
-
-
 def is_in_groups(record: Record, wanted: Mapping[str, Sequence[str]]) -> bool:
     """Tell whether a run has one of the names wanted for each key."""
     own = groups_of(record)
@@ -41,7 +38,9 @@ def is_in_groups(record: Record, wanted: Mapping[str, Sequence[str]]) -> bool:
 
 
 def spellings(label: str) -> list[str]:
-    """List a name with those that lack its institute, which CORDEX-CMIP5 puts first: RACMO22E for KNMI-RACMO22E."""
+    """List a name and its short forms: EUR for EUR-11, and RACMO22E for KNMI-RACMO22E, whose institute comes first."""
+    if domain := re.fullmatch(r"([A-Z]{3,4})-\d+i?", label):
+        return [label, domain[1]]
     words = label.split("-")
     short = ["-".join(words[start:]) for start in (1, 2) if start < len(words)]
     return [label, *(name for name in short if len(name) > 3 and name[0].isalpha())]
@@ -55,7 +54,7 @@ class Query(Strict):
         "all", description="names, or `all`: the models that have every listed experiment and variable"
     )
     experiment: str | Names | None = Field(None, description="may be left out for observations")
-    project: Literal["CMIP5", "CMIP6", "CMIP7", "CORDEX"] | None = Field(None, description="only this project's runs")
+    project: str | Names | None = Field(None, description="only the runs of CMIP5, CMIP6, CMIP7 or CORDEX")
     domain: str | Names | None = Field(None, description="only CORDEX runs of these domains: EUR-11")
     driving_model: str | Names | None = Field(None, description="only CORDEX runs that these models drove")
     regional_model: str | Names | None = Field(None, description="only CORDEX runs of these models: RACMO22E")

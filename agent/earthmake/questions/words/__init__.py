@@ -3,9 +3,11 @@
 import re
 
 from ...catalog import Catalog, Record
+from ...plan.sources.query import spellings
 from ...runtime.core import variables
 from ...runtime.core.errors import listing
 from ...runtime.core.periods import Period
+from ...runtime.core.value import parts_of
 from ...runtime.geo import regions
 from .. import dates, numbers, places
 from ..lexicon import Meaning, Pattern, Phrases, Topic, meaning
@@ -25,9 +27,18 @@ _ALIASES = {
     "^HadCRUT5$": ["HadCRUT 5"],
     "^ERSSTv5$": ["ERSST v5", "ERSST5"],
     "^ERA-Interim$": ["ERAINT", "ERA I"],
+    "^E-OBS$": ["EOBS"],
+    "^MERRA-2$": ["MERRA2"],
+    "^CRU-TS$": ["CRU"],
     "^CERES-EBAF$": ["EBAF"],
     "^RAPID$": ["RAPID array", "RAPID MOCHA"],
 }
+_GROUP_FORMS = {
+    "domain": ["{}", "{} domain", "domain {}", "{} grid"],
+    "driving_model": ["{}", "driven by {}", "forced by {}", "{} driven", "driving model {}", "downscaling {}"],
+    "regional_model": ["{}", "regional model {}", "{} regional model", "RCM {}"],
+}
+_CORDEX_NAMES = {"EUR": "EURO-CORDEX", "NAM": "NA-CORDEX", "AFR": "CORDEX-Africa", "MED": "Med-CORDEX"}
 _PURPOSES = "thesis|paper|manuscript|article|report|talk|poster|slides?|lecture|class|course|homework|assignment|exam|"
 _PURPOSES += "proposal|blog|briefing|chapter|caption|study|supervisor|advisor|reviewer|colleague|students?"
 _PATTERNS = [
@@ -81,9 +92,9 @@ def _names(catalog: Catalog) -> Phrases:
 
 
 def _run_names(catalog: Catalog) -> Phrases:
-    found = _folder_names(catalog)
+    found = _folder_names(catalog) | _group_names(catalog)
     found |= _short_names("dataset", {name: re.sub(r"v?[-_\d].*", "", name) for name in catalog.values("dataset")}, 4)
-    # A CORDEX run is named for its domain, its driver and its model, and may still be called as its file calls it.
+    # A run that is named for its product or its models may still be called as its file calls it.
     for record in (run.first for run in catalog.runs if run.first.alias):
         found |= meaning([record.alias], *_file([record], catalog))
     found |= _short_names("member", {name: re.sub(r"(?<=\d)i.*", "", name) for name in catalog.values("member")}, 2)
@@ -94,6 +105,26 @@ def _run_names(catalog: Catalog) -> Phrases:
     for facet in ("dataset", "experiment", "member"):
         for name in catalog.values(facet):
             found |= meaning([f"member {name}" if name.isdigit() else name], (facet, name))
+    return found
+
+
+def _group_names(catalog: Catalog) -> Phrases:
+    """Name the projects, and the domains, driving models and regional models of the CORDEX runs."""
+    found: Phrases = {}
+    present = {run.first.project for run in catalog.runs} - {""}
+    for project in ("CMIP5", "CMIP6", "CMIP7", "CORDEX"):
+        narrows = [("project", project)] if present - {project} else []
+        found |= meaning([project], ("term", "models"), *narrows)
+        found |= meaning([f"{project} mean"], ("term", "ensemble_mean"), *narrows)
+        found |= meaning([f"which {project} model"], ("term", "ranking"), ("term", "models"), *narrows)
+    for dataset in catalog.values("dataset"):
+        for key, label in parts_of(dataset).items():
+            for name in spellings(label):
+                phrases = [form.format(name) for form in _GROUP_FORMS[key]]
+                found |= meaning(phrases, (key, name))
+    for initials, name in _CORDEX_NAMES.items():
+        if any(dataset.startswith(f"{initials}-") for dataset in catalog.values("dataset")):
+            found |= meaning([name], ("domain", initials))
     return found
 
 

@@ -101,7 +101,8 @@ synonyms:
       entire simulation, all time, whole table, whole dataset, full dataset, entire dataset, whole file,
       all available data, all the years, full available record, all time steps]
     # Across runs
-    models: [model, models, multi model, multimodel, ensemble, ensembles, CMIP6, CMIP5, CMIP, GCM, GCMs, ESM, ESMs,
+    models: [model, models, multi model, multimodel, ensemble, ensembles, CMIP, GCM, GCMs, ESM, ESMs, RCM, RCMs,
+      regional model, regional models, regional climate model, regional climate models,
       different models, simulate, simulates, simulated, simulating, simulation, simulations, modelled, modeled]
     each_model: [each model, every model, per model, model by model, each of the models, individual models,
       individual model]
@@ -113,7 +114,7 @@ synonyms:
     ensemble_mean: [ensemble mean, ensemble means, ensemble average, ensemble averaged, multi model mean,
       multimodel mean, multi model means, multi model average, multi model ensemble mean, MMM, model mean,
       model average, all model mean, mean of the models, average of the models, mean of all models,
-      mean of all the models, CMIP6 mean, average model]
+      mean of all the models, average model]
     median: [median]
     spread: [spread, how far apart, model range, disagreement]
     range: [range, ranges]
@@ -178,7 +179,7 @@ phrases:
   - {terms: [difference, avoided], words: [avoid, avoided, avoids, save, saved]}
   - {terms: [anomaly], role: reference, words: [departure from, departures from]}
   - {terms: [ranking, models], words: [which model, which models, what model, which of the models, which GCM,
-      which of these models, which CMIP6 model, which climate model]}
+      which of these models, which climate model]}
   - {terms: [ranking], experiment: ssp*, words: [which scenario, which scenarios]}
   - {terms: [ranking], experiment: hist*, words: [which forcing]}
   - {terms: [ranking], member: all, words: [which member, which ensemble member]}

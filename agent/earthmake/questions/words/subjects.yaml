@@ -18,14 +18,14 @@ phrases:
   - {variable: [evspsbl], words: [evapotranspiration]}
   - {variable: [sfcWind], words: [wind speed, wind speeds, surface wind speed, surface wind speeds, surface wind,
       surface winds, near surface wind, 10 m wind speed, 10m wind speed]}
-  - {variable: [hurs], words: [relative humidity, RH]}
-  - {variable: [huss], words: [specific humidity]}
+  - {variable: [hurs, hur], words: [relative humidity, RH]}
+  - {variable: [huss, hus], words: [specific humidity]}
   - {variable: [psl], words: [SLP, MSLP, mean sea level pressure]}
   - {variable: [ps], words: [surface pressure]}
   - {variable: [tdps], words: [dew point, dewpoint, dew point temperature, dewpoint temperature]}
   - {variable: [clt], words: [cloud cover, cloudiness, cloud fraction]}
   - {variable: [sos], words: [sea surface salinity, SSS]}
-  - {variable: [zg], level: 500 hPa, words: [Z500]}
+  - {variable: [zg], level: 500 hPa, words: [Z500, 500 hPa height, 500 hPa heights]}
   - {variable: [mrro], words: [runoff, run off]}
   - {variable: [rlut], words: [OLR, outgoing longwave radiation, outgoing longwave, outgoing long wave radiation,
       outgoing longwave flux, outgoing LW]}
@@ -207,9 +207,11 @@ synonyms:
     rcp45: [RCP4.5, RCP 4.5]
     rcp60: [RCP6.0, RCP 6.0]
     rcp85: [RCP8.5, RCP 8.5]
+    evaluation: [evaluation run, evaluation runs, evaluation experiment]
     ssp*: [each scenario, every scenario, all scenarios, all the scenarios, the scenarios, different scenarios,
       future scenarios, different future scenarios, between scenarios, between the scenarios, across scenarios,
       by scenario, per scenario, SSP, SSPs, each SSP, every SSP, emission scenarios, emissions scenarios]
+    rcp*: [RCP, RCPs, each RCP, every RCP]
     hist*: [the DAMIP experiments, DAMIP, each DAMIP, each experiment, single forcing, each single forcing]
     hist-GHG: [hist-GHG, GHG only, greenhouse gas only, greenhouse gases alone, greenhouse gases only, GHGs alone,
       greenhouse gas forcing alone, GHG forcing, GHG forcing alone, GHG induced, greenhouse gas induced, GHG driven,

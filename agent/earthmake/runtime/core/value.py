@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from . import notes
 from .errors import Declined, listing, unknown
 
-KEYS = ("dataset", "experiment", "member", "station", "domain", "driving_model", "regional_model", "variable")
+KEYS = ("dataset", "experiment", "member", "domain", "driving_model", "regional_model", "station", "variable")
 # The identifier of a CORDEX dataset is made of these keys, and may end in the version of its set-up.
 PARTS = ("domain", "driving_model", "regional_model")
 _REGIONAL = re.compile(r"([A-Z]{3,4}-\d+i?)_([^_]+)_([^_]+)")

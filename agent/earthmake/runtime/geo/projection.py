@@ -14,6 +14,8 @@ def projection_of(data: xr.DataArray) -> Any:
     """The Cartopy projection of the run that an item comes from, or None."""
     from cartopy import crs
 
+    if "cf_projection" in data.attrs:
+        return _from_cf(json.loads(data.attrs["cf_projection"]), data) if _has_rows_and_columns(data) else None
     run = json.loads(data.attrs.get("projection", "{}"))
     if run.get("MAP_PROJ") == 0:
         raise Declined("The run is idealised, so it cannot be drawn on a map.")
@@ -44,6 +46,35 @@ def projection_of(data: xr.DataArray) -> Any:
     return None
 
 
+def _has_rows_and_columns(data: xr.DataArray) -> bool:
+    """Tell a field that is still on its grid from one that was regridded or reduced."""
+    return min(data.sizes.get("y", 0), data.sizes.get("x", 0)) > 1
+
+
+def _from_cf(mapping: dict[str, Any], data: xr.DataArray) -> Any:
+    """Make the projection of a rotated or Lambert grid. Cells are placed by their latitudes, so any sphere serves."""
+    from cartopy import crs
+
+    try:
+        if mapping["grid_mapping_name"] == "rotated_latitude_longitude":
+            pole = float(mapping["grid_north_pole_longitude"]), float(mapping["grid_north_pole_latitude"])
+            return _rotated(*pole, data)
+        parallels = np.unique(np.asarray(mapping["standard_parallel"], float)).tolist()
+        origin = float(mapping["longitude_of_central_meridian"]), float(mapping["latitude_of_projection_origin"])
+    except (KeyError, ValueError):  # the map then has the projection that suits its region
+        return None
+    return crs.LambertConformal(*origin, standard_parallels=parallels, cutoff=-30 * np.sign(parallels[0]))
+
+
+def _rotated(pole_lon: float, pole_lat: float, data: xr.DataArray) -> Any:
+    """Centre a rotated map on the data, as some domains lie across the rotated date line."""
+    from cartopy import crs
+
+    x, _ = projected(crs.RotatedPole(pole_lon, pole_lat), data["lat"].values, data["lon"].values)
+    middle = np.degrees(np.angle(np.nansum(np.exp(1j * np.radians(x)))))
+    return crs.RotatedPole(pole_lon, pole_lat, -round(middle / 180) * 180)
+
+
 def projected(projection: Any, lat: np.ndarray, lon: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     from cartopy import crs
 
@@ -54,5 +85,6 @@ def projected(projection: Any, lat: np.ndarray, lon: np.ndarray) -> tuple[np.nda
 def outline(projection: Any, data: xr.DataArray) -> tuple[float, float, float, float]:
     """Left, right, bottom and top of a field's cells."""
     x, y = projected(projection, *(data[name].transpose("y", "x").values for name in ("lat", "lon")))
-    half_x, half_y = np.ptp(x) / max(x.shape[1] - 1, 1) / 2, np.ptp(y) / max(y.shape[0] - 1, 1) / 2
-    return x.min() - half_x, x.max() + half_x, y.min() - half_y, y.max() + half_y
+    left, right, bottom, top = np.nanmin(x), np.nanmax(x), np.nanmin(y), np.nanmax(y)
+    half_x, half_y = (right - left) / max(x.shape[1] - 1, 1) / 2, (top - bottom) / max(y.shape[0] - 1, 1) / 2
+    return left - half_x, right + half_x, bottom - half_y, top + half_y

@@ -8,7 +8,10 @@ from .opening import attribute
 from .packing import unpacked
 
 _USUAL_NAMES = {"latitude": ("lat", "latitude", "nav_lat"), "longitude": ("lon", "longitude", "nav_lon")}
-_PROJECTED = (("projection_y_coordinate", "grid_latitude", "y"), ("projection_x_coordinate", "grid_longitude", "x"))
+_PROJECTED = (
+    ("projection_y_coordinate", "grid_latitude", "rlat", "y"),
+    ("projection_x_coordinate", "grid_longitude", "rlon", "x"),
+)
 
 
 def coordinate(file: xr.Dataset, variable: xr.DataArray, axis: str) -> xr.DataArray | None:
@@ -39,9 +42,15 @@ def projection(file: xr.Dataset, variable: xr.DataArray) -> tuple[xr.DataArray, 
     mapping = attribute(variable, "grid_mapping")
     if mapping not in file.variables or coordinate(file, variable, "latitude") is not None:
         return None
+    axes = projected_axes(file, variable)
+    return (file[mapping], *axes) if axes else None
+
+
+def projected_axes(file: xr.Dataset, variable: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray] | None:
+    """Find the y and x axes of a rotated or projected grid."""
     axes = {attribute(file[dim], "standard_name") or dim: dim for dim in variable.dims if dim in file.variables}
     y, x = (next((axes[name] for name in names if name in axes), None) for names in _PROJECTED)
-    return (file[mapping], file[y], file[x]) if y and x else None
+    return (file[y], file[x]) if y and x else None
 
 
 def named_coordinates(file: xr.Dataset, variable: xr.DataArray) -> list[xr.DataArray]:

@@ -1,5 +1,6 @@
 """A variable's grid and levels, brought to the layout that `runtime.core.grids` describes."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,11 +13,12 @@ from ...core import grids, notes, units
 from ...core.errors import Declined
 from ...core.kinds import STATIONS
 from ...geo.voronoi import voronoi_areas
-from .coordinates import bounds_of, coordinate, degrees, geographic, named_coordinates, projection
+from .coordinates import bounds_of, coordinate, degrees, geographic, named_coordinates, projected_axes, projection
 from .opening import attribute
 from .packing import unpacked
 
 MERGED = "expver"  # ERA5 and its preliminary release, each with values where the other has none
+DRAWN_AS_THEY_ARE = ("rotated_latitude_longitude", "lambert_conformal_conic")  # CF's names of projections
 
 
 @dataclass
@@ -65,6 +67,8 @@ def read_layout(file: xr.Dataset, variable: xr.DataArray, time_dim: str | None) 
     """Lay out all dimensions but time, with the horizontal ones last."""
     horizontal = _horizontal(file, variable)
     layout = Layout(area_note=horizontal.area_note, attrs=horizontal.attrs)
+    if "x" in horizontal.dims.values():
+        layout.attrs |= _describe_axes(file, variable, list(horizontal.dims))
     for dim in map(str, variable.dims):
         if dim not in (time_dim, MERGED) and dim not in horizontal.dims:
             _add_dimension(file, variable, dim, layout)
@@ -142,6 +146,20 @@ def _horizontal(file: xr.Dataset, variable: xr.DataArray) -> Layout:
     layout.coords |= {"west": ("lon", west), "east": ("lon", east)}
     layout.coords["area"] = (("lat", "lon"), grids.rectilinear_areas(south, north, west, east))
     return layout
+
+
+def _describe_axes(file: xr.Dataset, variable: xr.DataArray, stored_dims: list[str]) -> dict[str, str]:
+    """Keep a regional grid's projection for its maps, and note where our `x` does not run along the grid's own."""
+    attrs = {}
+    mapping = attribute(variable, "grid_mapping")
+    if mapping in file.variables and attribute(file[mapping], "grid_mapping_name") in DRAWN_AS_THEY_ARE:
+        parameters = {name: np.asarray(value).tolist() for name, value in file[mapping].attrs.items()}
+        attrs["cf_projection"] = json.dumps(parameters, default=str)
+    if axes := projected_axes(file, variable):
+        x = axes[1]
+        if x.name != stored_dims[1] or (np.diff(unpacked(x)) < 0).all():
+            attrs["axes"] = "transposed or reversed"
+    return attrs
 
 
 def _place_of_series(file: xr.Dataset) -> dict[str, str]:

@@ -41,6 +41,8 @@ def load(
     other = find_loader(reader).load(partners, lazy, **options | partner)
     if own.shape != other.shape or not np.allclose(own["lon"], other["lon"], atol=1e-3, equal_nan=True):
         raise Declined(f"{paths[0]}: The wind's components differ in their points or times, so it cannot be turned.")
+    if "axes" in own.attrs:
+        raise Declined(f"{paths[0]}: The grid's axes are {own.attrs['axes']}, so its wind cannot be turned.")
     other = aligned(own, other)[1]
     angle = grid_angle(own["lat"].values, own["lon"].values)
     sign = -1 if options["variable"].startswith("u") else 1
