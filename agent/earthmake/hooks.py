@@ -74,6 +74,10 @@ class Hooks:
         """Say how far each of the model's unfinished runs has come."""
         return []
 
+    def core_hours(self, bundle: Path, sources: list[dict[str, Any]]) -> float:
+        """Add up what the bundle's runs have taken, and what those of these sources' `details` will take."""
+        return 0
+
     def explain_failure(self, bundle: Path, job: dict[str, Any]) -> str:
         """Name the cause of a failed job, and its remedy. Empty if it is not known."""
         return ""

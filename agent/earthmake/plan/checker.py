@@ -20,6 +20,7 @@ from ..runtime.core.notes import Note
 from ..runtime.core.value import Item, Value
 from ..runtime.ops.ensemble import ensemble_mean
 from .comparable import choose_baseline, require_comparable, require_shared_years
+from .discoveries import add_twins, check_discoveries, tested_steps, twin_name
 from .exclusions import with_exclusions
 from .graph import Node, build_graph, in_order, value_names
 from .hypothesis import check_hypothesis
@@ -29,6 +30,7 @@ from .problems import PlanProblems, Problems
 from .schema import Plan
 from .script_kinds import leaves_shape_open, script_kinds
 from .scripts import read_script, script_file
+from .set_aside import Part, with_fresh_seeds
 from .shapes import read_shapes
 from .sources import form_of
 from .sources.source import Request, Source
@@ -60,6 +62,12 @@ class CheckedPlan:
         """The files that the plan names by their paths, which stay the user's in its bundle."""
         return (*self.shapes, *self.style_sheets, *(path for path in self.scripts if not path.startswith("scripts/")))
 
+    @property
+    def reported(self) -> list[str]:
+        """The values that the findings are written from: the plan's own, and both sides of each discovery's test."""
+        tested = tested_steps(self.plan.inquiry)
+        return list(dict.fromkeys([*self.plan.findings, *tested, *map(twin_name, tested)]))
+
     def node(self, name: str) -> Node:
         node: Node = self.graph.nodes[name]["node"]
         return node
@@ -80,6 +88,8 @@ def check_plan(
     checked, problems = _walk(text, catalog, folder, name, drafting, known)
     _check_outputs(checked, problems)
     check_hypothesis(checked.plan, partial(_kinds, checked), problems)
+    if checked.plan.inquiry and not problems.found:
+        check_discoveries(checked.plan.inquiry, checked.graph, checked.sources, problems)
     if problems.found:
         raise PlanProblems(name, problems.found)
     _drop_unused(checked)
@@ -127,8 +137,12 @@ def _walk(
     checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog.roots)
     with problems.at(("style",)):
         checked.style, checked.style_sheets = read_style(plan.style, folder)
+    if plan.inquiry:
+        add_twins(checked.graph, plan.inquiry, problems)
     for node in in_order(checked.graph):
-        with problems.at(node.location):
+        if node.set_aside and problems.found:  # it would only repeat them
+            continue
+        with problems.at(node.location, "On the data set aside, where this is repeated: " * node.set_aside):
             if node.form != "source":
                 _check_call(node, checked, folder, drafting)
             elif known is not None and node.name in known:
@@ -184,14 +198,22 @@ def _read_plan(problems: Problems) -> Plan | None:
 def _resolve_source(
     node: Node, checked: CheckedPlan, catalog: Catalog, folder: Path | None, problems: Problems
 ) -> None:
-    entry = checked.plan.data[node.name]
+    name = str(node.location[1])
+    entry, part = checked.plan.data[name], None
+    if checked.plan.inquiry and (split := checked.plan.inquiry.set_aside):
+        part = Part.of(split, catalog, node.set_aside)
+        entry, catalog = part.entry(entry), part.catalog(catalog)
+        if split.seeds and node.set_aside:
+            entry = with_fresh_seeds(entry, checked.sources[name], split.seeds)
     written = problems.validated(form_of(entry).model, entry, node.location)
     users = [checked.node(name) for name in checked.graph.successors(node.name)]
-    selected = node.name not in checked.plan.findings and all(user.operation == "select" for user in users)
+    selected = node.name not in checked.reported and all(user.operation == "select" for user in users)
     request = Request(node, catalog, folder, problems, users if selected else [], checked.graph)
     if source := written and form_of(entry).resolve(written, request):
         for root, path in (file for item in source.items for files in item.files.values() for file in files):
             check_carriable(f"{checked.roots.get(root, '.')}/{path}", "an input file", UNSAFE_IN_INPUT)
+        if part:
+            part.check(source)
         _use_source(node, source, checked)
 
 
@@ -288,7 +310,7 @@ def _is_field(node: Node) -> bool:
 
 def _drop_unused(checked: CheckedPlan) -> None:
     """Remove what no finding or figure rests on."""
-    wanted = {*checked.plan.findings, *checked.plan.figures}
+    wanted = {*checked.reported, *checked.plan.figures}
     unused = set(checked.graph) - wanted.union(*(nx.ancestors(checked.graph, name) for name in wanted))
     if steps := sorted({checked.node(name).step for name in unused if not checked.node(name).implied}):
         checked.notes.append(Note("warning", f"No finding or figure uses {listing(steps)}, so it was not computed."))

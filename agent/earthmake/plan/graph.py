@@ -51,6 +51,7 @@ class Node:
     kinds: Value[Kind] | None = None
     guessed: bool = False  # a script before it declares no dimensions, so only the job can tell what fits
     implied: bool = False  # the plan does not write it: it picks one of a script's `results`
+    set_aside: bool = False  # it repeats one of the plan's nodes on the data that are set aside
 
     @property
     def inputs(self) -> list[str]:

@@ -27,13 +27,13 @@ class Problems:
         self.found.append((self.document.line(location), text))
 
     @contextmanager
-    def at(self, location: Location) -> Iterator[None]:
+    def at(self, location: Location, prefix: str = "") -> Iterator[None]:
         """Record what the block declines, and go on after it."""
         try:
             yield
         except Declined as cause:
             for line in str(cause).splitlines():
-                self.add(location, line)
+                self.add(location, prefix + line)
 
     def validated(self, model: type[Model], data: Any, location: Location) -> Model | None:
         try:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
+from ..runtime.core.errors import listing
 from ..runtime.core.figure_options import FIGURE_LABELS, OPTIONS
 from ..runtime.core.value import KEYS
 from ..runtime.job import sandbox
@@ -127,6 +128,70 @@ class Hypothesis(Strict):
     claim: str = Field(min_length=1)
     links: dict[str, Link] = Field(min_length=1)
     confidence: float = Field(0.95, ge=0.5, lt=1, description="for all predictions together")
+    looks: int = Field(
+        1, ge=1, le=100, description="how often it may be judged as runs are added; they share the level"
+    )
+
+
+class SetAside(Strict):
+    """What no step reads, until the discoveries are tested on it."""
+
+    years: str | None = Field(None, pattern=r"^\d{1,4}/\d{1,4}$", description="the last or the first years: 2005/2024")
+    members: list[str] = []
+    datasets: list[str] = []
+    seeds: int | None = Field(None, ge=2, le=1000, description="how many fresh seeds of each simulation the test runs")
+
+    @model_validator(mode="after")
+    def _one_sort(self) -> "SetAside":
+        if sum(map(bool, (self.years, self.members, self.datasets, self.seeds))) != 1:
+            raise ValueError("Give one of `years`, `members`, `datasets` and `seeds`")
+        return self
+
+    @property
+    def key(self) -> str:
+        """The key in which the items that are set aside differ from the others. Years have none."""
+        if self.years:
+            return ""
+        return "dataset" if self.datasets else "member"
+
+    @property
+    def words(self) -> str:
+        if self.years:
+            return f"the years set aside ({self.years.replace('/', '-')})"
+        if self.seeds:
+            return f"the {self.seeds} seeds set aside"
+        return f"the {'models' if self.datasets else 'members'} set aside ({listing(self.datasets or self.members, 6)})"
+
+
+class Discovery(Strict):
+    """The number with the smallest p-value among those of the steps that have these labels, with its sign."""
+
+    statement: str = Field(min_length=1)
+    steps: Names
+    labels: dict[str, str] = Field({}, description="such as {variable: WWV}; by default all numbers are candidates")
+
+
+class Round(Strict):
+    question: str
+    findings: list[str] = Field([], description="the findings and figures that it added")
+    outcome: str = ""
+    dead_end: bool = False
+
+
+class Inquiry(Strict):
+    """A search, and the test of what it found."""
+
+    set_aside: SetAside | None = None
+    discoveries: dict[str, Discovery] = {}
+    confidence: float = Field(0.95, ge=0.5, lt=1, description="for all discoveries together")
+    rounds: list[Round] = Field([], description="what was tried, for the report")
+    ended: str = Field("", description="why no more was tried")
+
+    @model_validator(mode="after")
+    def _testable(self) -> "Inquiry":
+        if self.discoveries and not self.set_aside:
+            raise ValueError("Discoveries are tested on what is `set_aside`, so give that too")
+        return self
 
 
 class Plan(Strict):
@@ -138,6 +203,7 @@ class Plan(Strict):
     data: dict[str, Any] = Field(min_length=1)
     steps: dict[str, Any] = {}
     hypothesis: Hypothesis | None = None
+    inquiry: Inquiry | None = None
     findings: list[str] | dict[str, str] = Field([], description="steps to report, or each with its title")
     answer: list[str] | None = Field(None, description="the findings that the report leads with; by default all")
     figures: dict[str, Any] = {}

@@ -133,15 +133,15 @@ def _with_quantity(query: Query, present: set[str]) -> Query:
 def _with_season(query: Query) -> Query:
     """Resolve winter and summer, which depend on the hemisphere."""
     seasons = query.every("season")
-    if len(seasons) != 1 or not isinstance(seasons[0], tuple):
+    if not any(isinstance(season, tuple) for season in seasons):
         return query
     region = query.region or quantity(query.variable or "").cells
     is_southern = region is not None and regions.resolve(region).is_southern
-    season = seasons[0][is_southern]
-    assumption = f"The season is that of the {'southern' if is_southern else 'northern'} hemisphere: {season}."
-    return query.but(
-        season=season, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption)
-    )
+    first, *others = (season[is_southern] if isinstance(season, tuple) else season for season in seasons)
+    if others:
+        query = query.but(details={**query.details, "second season": tuple(others)})
+    assumption = f"The season is that of the {'southern' if is_southern else 'northern'} hemisphere: {first}."
+    return query.but(season=first, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption))
 
 
 def _with_reference(query: Query) -> Query:
@@ -179,6 +179,7 @@ def _traits(query: Query, reading: Reading) -> set[str]:
         "scenario": any(map(is_scenario, query.experiments)),
         "single_forcing": any(name.startswith(("hist-", "hist*")) for name in query.experiments),
         "ocean_index": is_index,
+        "starts_with_season": bool(reading.tokens) and reading.tokens[0].kind == "season",
         "ocean_event": is_index and (is_short or query.has("above", "below")),
     }
     return {trait for trait, is_true in holds.items() if is_true}

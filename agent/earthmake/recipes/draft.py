@@ -86,6 +86,7 @@ class Draft:
     answer: list[str] = field(default_factory=list)  # by default every finding
     assumptions: list[str] = field(default_factory=list)
     hypothesis: dict[str, Any] | None = None
+    inquiry: dict[str, Any] | None = None
     facts: set[str] = field(default_factory=set)  # what is true of the data, such as "model_data"
     # The finding that was asked for. With one, a question may ask for its units, its statistics and for two cases.
     lead: Step | None = None
@@ -182,6 +183,7 @@ class Draft:
         entries |= self._sections([*self.findings, *self.figures])
         entries |= {
             "hypothesis": self.hypothesis,
+            "inquiry": self.inquiry,
             "findings": self.findings,
             "answer": list(dict.fromkeys(self.answer)),
         }

@@ -78,6 +78,11 @@ class Wrf(Hooks):
 
         return simulated_times(bundle)
 
+    def core_hours(self, bundle: Path, sources: list[dict[str, Any]]) -> float:
+        from .running.costs import core_hours
+
+        return core_hours(bundle, sources)
+
     def explain_failure(self, bundle: Path, job: dict[str, Any]) -> str:
         from .running.failures import cause_of
 

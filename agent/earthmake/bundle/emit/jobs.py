@@ -146,7 +146,7 @@ def _connect(checked: CheckedPlan, job: Job) -> None:
         job.reads += [name for name in node.inputs if name not in own and name not in job.reads]
         users = set(checked.graph.successors(node.name))
         is_whole_figure = job.draws and not users
-        if is_whole_figure or node.name in checked.plan.findings or users - own:
+        if is_whole_figure or node.name in checked.reported or users - own:
             job.outputs.append(node.name)
         elif node.form == "call" and not _is_open(node):
             job.outputs.append(node.name)

@@ -21,7 +21,7 @@ from ...runtime.core.notes import Note
 from ...runtime.core.value import KEYS
 from ..origin import Origin
 from .datasets import data_in_words
-from .hypothesis import describe_hypothesis
+from .hypothesis import describe_hypothesis, describe_inquiry
 from .jobs import Job
 from .script_steps import describe_scripts
 from .scripts import arguments, key_filter
@@ -44,6 +44,7 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job], origin: Origin | None 
         "assumptions": [text for text in plan.assumptions if text not in outdated],
         "outdated_assumptions": outdated,
         "hypothesis": describe_hypothesis(checked),
+        "inquiry": describe_inquiry(checked),
         "findings": [_finding(name, checked) for name in plan.findings],
         "answer": list(plan.findings) if plan.answer is None else plan.answer,
         "figures": [_figure(name, checked) for name in plan.figures if not checked.graph.out_degree(name)],

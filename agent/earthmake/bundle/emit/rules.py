@@ -30,7 +30,7 @@ def render_rules(
         "maker": maker,
         "sources": checked.sources,
         "manifest": manifest,
-        "findings": list(checked.plan.findings),
+        "findings": checked.reported,
         "docstring": _docstring,
         "work_files": lambda name: _work_files(name, maker[name]),
     }

@@ -12,6 +12,7 @@ from ...plan.scripts import script_file
 from ...runtime.core.errors import Declined, unknown
 from ...runtime.io.readers.loaders import full_reference
 from ..origin import Origin
+from .hypothesis import describe_tests
 from .imports import files_imported_by
 from .jobs import Job, plan_jobs
 from .manifest import build_manifest
@@ -66,6 +67,9 @@ def _scripts(checked: CheckedPlan, jobs: list[Job]) -> dict[str, str]:
     orders = label_orders([checked.node(name) for name in checked.plan.figures])
     scripts = {job.name: job_script(job, checked.style, orders) for job in jobs}
     scripts["write_findings"] = calling_script("report.findings", "write_findings", list(checked.plan.findings))
+    if tests := describe_tests(checked):
+        names = list(checked.plan.findings)
+        scripts["write_findings"] = calling_script("report.discoveries", "write_findings_and_tests", names, tests)
     scripts["write_report"] = calling_script("report.page", "write_report")
     if checked.plan.hypothesis:
         scripts["write_verdict"] = calling_script("report.study", "write_verdict")

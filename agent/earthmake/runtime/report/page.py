@@ -51,6 +51,7 @@ def write_report(job: Job) -> None:
 
     lines = [OUTDATED] if manifest["question_is_outdated"] else []
     lines += study["lines"] if study else []
+    lines += _inquiry_lines(manifest["inquiry"], details)
     lines += [line for line, _ in answer] + _remarks(manifest)
     lines += [f"Warning: {with_datasets(text, datasets, LISTED_LIMIT)}" for text, datasets in notes["warning"]]
     write_text(job.snakemake.output.answer, "\n".join([*lines, *warnings_of(commentary)]) + "\n")
@@ -64,6 +65,8 @@ def write_report(job: Job) -> None:
         outdated=OUTDATED,
         said=commentary,
         study=study,
+        tests={name: details.get(name, []) for name in ("discoveries", "dropped")},
+        searched=_searched(manifest["inquiry"]),
         answer=answer,
         remarks=_remarks(manifest),
         rules=rules,
@@ -77,6 +80,23 @@ def write_report(job: Job) -> None:
         notes=notes,
     )
     write_text(job.snakemake.output.report, page)
+
+
+def _inquiry_lines(inquiry: dict[str, Any] | None, details: dict[str, Any]) -> list[str]:
+    lines = []
+    for row in details.get("discoveries", ()):
+        lines += [f"{row['verdict'].capitalize()}: {row['statement']}", f"  {row['text']}"]
+    if inquiry:
+        for count, tried in enumerate(inquiry["rounds"], 1):
+            lines.append(f"Round {count}{', a dead end' * tried['dead_end']}: {tried['question']}")
+        lines += filter(None, [inquiry["ended"], _searched(inquiry)])
+    return lines
+
+
+def _searched(inquiry: dict[str, Any] | None) -> str:
+    if not inquiry or not inquiry["set_aside"]:
+        return ""
+    return f"All that follows is exploratory. It comes from the search, which did not see {inquiry['set_aside']}."
 
 
 def _read(path: str) -> Any:

@@ -10,7 +10,7 @@ import yaml
 from ..core.files import write_text
 from ..core.labels import number, pretty_units
 from ..job import Job
-from .verdict import REGISTERED, judge, overall, unpredicted
+from .verdict import LOOKS, REGISTERED, judge, overall, unpredicted
 
 PROPOSED_MEMBER_LIMIT = 30
 FORCINGS = ("hist-GHG", "hist-aer", "hist-nat")
@@ -22,7 +22,9 @@ def write_verdict(job: Job) -> None:
     hypothesis, outputs = job.manifest["hypothesis"], job.snakemake.output
     findings = json.loads(Path(job.snakemake.input.findings).read_text("utf-8"))
     registered = json.loads(Path(REGISTERED).read_text("utf-8")) if Path(REGISTERED).exists() else {}
-    verdicts = judge(hypothesis, findings, registered)
+    samples = json.loads(Path(LOOKS).read_text("utf-8")) if Path(LOOKS).exists() else []
+    look = samples.index(hypothesis["sample"]) + 1 if hypothesis["sample"] in samples else len(samples) + 1
+    verdicts = judge(hypothesis, findings, registered, look)
     why, plan = next_plan(hypothesis["plan"], verdicts, job.manifest["sources"])
     text = f"# {why}\n" + yaml.safe_dump(plan, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
     links: list[dict[str, Any]] = [row | {"text": _in_words(row)} for row in verdicts]
@@ -30,6 +32,8 @@ def write_verdict(job: Job) -> None:
     for link in links:
         remark = " (exploratory)" if link["exploratory"] else ""
         lines.append(f"  {link['link']}, {link['verdict']}{remark}. {link['text']}")
+    if look > hypothesis["looks"]:
+        lines.append(f"  Runs were added after the planned `looks` ({hypothesis['looks']}), which spent the level.")
     study = {
         "claim": hypothesis["claim"],
         "overall": overall(verdicts),
@@ -37,6 +41,8 @@ def write_verdict(job: Job) -> None:
         "lines": lines,
         "unpredicted": unpredicted(hypothesis, findings),
         "dropped": [name for name in registered if name not in hypothesis["links"]],
+        "look": look,
+        "looks": hypothesis["looks"],
         "why": why,
         "next": text,
     }

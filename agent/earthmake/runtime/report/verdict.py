@@ -2,8 +2,9 @@
 
 Each link's effect gets a t interval across replicates: models where there are several, else members. Replicates are
 paired where both experiments have the same ones, and Welch's interval is used where not. The level is Bonferroni's for
-the number of predictions. A link is supported if all of its interval lies beyond the smallest effect that matters,
-contradicted if all of it falls short of that, and inconclusive otherwise.
+the number of predictions and of planned looks, so that adding runs until a link is decided raises no error rate. A link
+is supported if all of its interval lies beyond the smallest effect that matters, contradicted if all of it falls short
+of that, and inconclusive otherwise.
 """
 
 import math
@@ -18,6 +19,7 @@ import numpy as np
 from ..core import units
 
 REGISTERED = "history/predictions.json"
+LOOKS = "history/looks.json"
 POWER, MEMBER_LIMIT = 0.8, 1000
 LARGE = 2  # standard deviations of the replicates
 Row = dict[str, Any]
@@ -38,13 +40,17 @@ class Effect:
         return float(stdtrit(self.freedom, 1 - alpha / 2)) * self.error if self.error > 0 else math.nan
 
 
-def judge(hypothesis: dict[str, Any], findings: list[Row], registered: dict[str, str]) -> list[Row]:
-    """Judge each link. `registered` holds the fingerprint of each link as it was before the first run."""
-    alpha = (1 - hypothesis["confidence"]) / len({*hypothesis["links"], *registered})
+def judge(hypothesis: dict[str, Any], findings: list[Row], registered: dict[str, str], look: int = 1) -> list[Row]:
+    """Judge each link. `registered` holds the fingerprint of each link as it was before the first run.
+
+    `look` counts the sets of runs on which the links have been judged. Past the planned looks, the level is spent.
+    """
+    looks = hypothesis.get("looks", 1)
+    alpha = (1 - hypothesis["confidence"]) / len({*hypothesis["links"], *registered}) / looks
     return [
         {"link": name, **_judged(link, [row for row in findings if row["name"] == link["quantity"]], alpha)}
         | {key: link[key] for key in ("statement", "quantity", "direction")}
-        | {"exploratory": registered.get(name) != link["fingerprint"], "confidence": 1 - alpha}
+        | {"exploratory": registered.get(name) != link["fingerprint"] or look > looks, "confidence": 1 - alpha}
         for name, link in hypothesis["links"].items()
     ]
 

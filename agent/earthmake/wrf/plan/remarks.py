@@ -56,7 +56,8 @@ def description(base: Setup, runs: Runs, members: Members, workflow: Workflow) -
     texts += [f"{name}: {treatments.describe(run)}" for name, run in runs.items()]
     if members.count > 1:
         noise = members.noise
-        texts.append(f"Of the {members.count} members, all but 0 start with noise of {noise.amount} in {noise.field}.")
+        which = "all" if members.first else "all but 0"
+        texts.append(f"Of the {members.count} members, {which} start with noise of {noise.amount} in {noise.field}.")
         if stochastic := [name for name, run in runs.items() if run.setup.is_stochastic]:
             texts.append(f"In {listing(stochastic)}, each member has its own random pattern (nens).")
     return [Note("note", text) for text in texts]

@@ -114,6 +114,7 @@ class Members(Strict):
     """
 
     count: int = Field(default=1, ge=1, le=1000)
+    first: int = Field(default=0, ge=0, le=10**6, description="the first seed, for runs that share none with others")
     noise: Amount = Field(
         default=Amount(field="theta", amount="0.01 K"), description="Gaussian, with this standard deviation"
     )

@@ -112,7 +112,7 @@ def follow_up(experiment: Experiment) -> dict[str, Any]:
             if scale := treatment.get("scale"):
                 scale["factor"] = (1 + scale["factor"]) / 2
             count += bool(add or scale)
-    members = experiment.members.model_dump(exclude_none=True)
+    members = experiment.members.model_dump(exclude_none=True, exclude=None if experiment.members.first else {"first"})
     halved = {"experiments": experiments} if count else {}
     return {"key": "wrf", "members": members, "halved": halved, "perturbations": count}
 

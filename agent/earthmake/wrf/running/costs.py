@@ -37,6 +37,23 @@ def pending(bundle: Path) -> list[Cost]:
     return _cost_of(bundle, runs, left, with_lakes)
 
 
+def core_hours(bundle: Path, sources: list[dict[str, Any]]) -> float:
+    """Add the estimate for what is left to the time that wrf.exe has taken. Finished segments correct the estimate."""
+    taken = {}
+    for record in bundle.glob(f"wrf/runs/*/[0-9]*/{RECORD}"):
+        taken[record] = read_json(record)["core_seconds"] / 3600
+    jobs: Jobs = {}
+    for details in sources:
+        jobs |= {bundle / folder: job for folder, job in details.get("wrf_jobs", {}).items() if "segments" in job}
+    foreseen = measured = left = 0.0
+    for folder, job in jobs.items():
+        share = _finished(folder) / job["segments"]
+        foreseen += job["core_hours"] * share
+        left += job["core_hours"] * (1 - share)
+        measured += sum(hours for record, hours in taken.items() if record.parents[1] == folder)
+    return sum(taken.values()) + left * (measured / foreseen if foreseen else 1)
+
+
 def _cost_of(bundle: Path, runs: Jobs, left: dict[Path, float], with_lakes: list[Path]) -> list[Cost]:
     """Ask about runs that are large or that replace finished ones. `left` is the share of each that is not done."""
     hours = sum(runs[folder]["core_hours"] * share for folder, share in left.items())

@@ -150,7 +150,7 @@ class _Resolver:
         members = self.experiment.members
         segments = {}
         for name, run in runs.items():
-            for seed in range(members.count):
+            for seed in range(members.first, members.first + members.count):
                 changes = run.changes + treatments.noise(members, seed, base)
                 segments[name, str(seed)] = workflow.add_run(name, seed, run.setup, changes)
         compared = workflow.compare()

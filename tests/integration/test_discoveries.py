@@ -1,0 +1,133 @@
+"""Data that are set aside, and the one test of a discovery on them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from scipy import signal, stats
+
+from earthmake.runtime.core.errors import Declined
+from support.fields import write_run
+from support.quick import answer, findings_of, pick
+
+QUESTION = "What predicts next winter's El Niño in spring?"
+YEARS = np.arange(1961, 2011)
+PLAN = """data:
+  indices: {variable: [nino34, qx, zk], dataset: indices}
+steps:
+  winter: [from: indices, select: {variable: nino34}, anomaly, seasonal_mean: {season: DJF}, detrend]
+  skill: [from: indices, anomaly, seasonal_mean: {season: MAM}, forecast_skill: {target: winter, match: []}]
+inquiry:
+  set_aside: {years: 1991/2010}
+  discoveries:
+    precursor: {statement: An index foretells El Niño., steps: [skill]}
+findings: [skill]
+"""
+
+
+def write_indices(later_sign=1):
+    """Write indices of which zk foretells nino34, and give their spring and winter values by the spring's year."""
+    random = np.random.default_rng(1)
+    spring, other = random.normal(size=(2, len(YEARS)))
+    winter = np.where(YEARS > 1990, later_sign, 1) * spring + 0.4 * random.normal(size=len(YEARS))
+    from_july = np.pad(np.repeat(winter, 12), (6, 0))[:-6]
+    monthly = {"nino34": from_july, "qx": np.repeat(other, 12), "zk": np.repeat(spring, 12)}
+    time = pd.date_range("1961-01-01", periods=12 * len(YEARS), freq="MS")
+    indices = xr.Dataset({name: ("time", values, {"units": "K"}) for name, values in monthly.items()}, {"time": time})
+    Path("data").mkdir(exist_ok=True)
+    indices.to_netcdf("data/indices.nc")
+    return spring, winter
+
+
+def test_a_planted_precursor_is_confirmed_on_the_later_years_alone():
+    spring, winter = write_indices()
+    findings = findings_of(PLAN, "data", out=Path("out"))
+    searched, aside = slice(0, 29), slice(30, 49)  # the winter of 1990/91 lies across the split, and is in neither
+    expected = [np.corrcoef(signal.detrend(spring[y]), signal.detrend(winter[y]))[0, 1] for y in (searched, aside)]
+    found = pick(findings, "precursor", variable="zk")
+    assert [found["searched"], found["value"]] == pytest.approx(expected, abs=1e-3)
+    assert (found["verdict"], found["n"], found["candidates"]) == ("confirmed", 19, 3)
+
+    # What is set aside has no bearing on the search, through an anomaly, a trend or a lag.
+    write_indices(later_sign=-1)
+    other = findings_of(PLAN, "data", out=Path("other"))
+    assert other[:3] == findings[:3]
+    assert pick(other, "precursor", variable="zk")["verdict"] == "not confirmed"
+
+
+def test_a_discovery_is_tested_once():
+    write_indices()
+    first = PLAN.replace("steps: [skill]}", "steps: [skill], labels: {variable: qx}}")
+    assert pick(findings_of(first, "data", out=Path("out")), "precursor")["verdict"] == "not confirmed"
+    assert pick(findings_of(PLAN, "data", out=Path("out")), "precursor")["verdict"] == "exploratory"
+    assert pick(findings_of(first, "data", out=Path("out")), "precursor")["verdict"] == "not confirmed"
+
+
+def test_years_that_were_seen_cannot_be_set_aside_later():
+    write_indices()
+    findings_of(
+        PLAN.replace("1991/2010", "1999/2010").partition("  discoveries")[0] + "findings: [skill]",
+        "data",
+        out=Path("out"),
+    )
+    assert pick(findings_of(PLAN, "data", out=Path("out")), "precursor")["verdict"] == "exploratory"
+    assert "Exploratory: An index" in Path("out/results/answer.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("indices, anomaly,", "indices, anomaly: {baseline: 1981/2000},", "cover 1961/1990"),
+        ("indices, anomaly,", "indices, anomaly: {baseline: 1961/1990},", "On the data set aside.*cover 1991/2010"),
+        ("indices, anomaly,", "indices, running_mean: {steps: 13},", "mixes later values"),
+        (
+            "skill: [from: indices, anomaly, seasonal_mean: {season: MAM},",
+            "skill: [from: winter, detrend,",
+            "made from it",
+        ),
+        ("{years: 1991/2010}", "{members: [r2i1p1f1]}", "nothing that is set aside"),
+    ],
+)
+def test_an_unfair_test_is_declined(old, new, cause):
+    write_indices()
+    with pytest.raises(Declined, match=cause):
+        findings_of(PLAN.replace(old, new), "data")
+
+
+def test_an_effect_is_tested_across_the_models_set_aside():
+    shifts = {"A": 1.0, "B": 1.2, "C": 0.9, "D": 0.1, "E": 0.5, "F": 0.3}
+    for model, shift in shifts.items():
+        write_run("data", lambda year, *_, shift=shift: 280.0 + shift * (year - 2000), model, years=(2000, 2004))
+    plan = """data: {runs: {variable: tas}}
+steps: {rate: [from: runs, area_mean, annual_mean, trend: {per: year}]}
+inquiry:
+  set_aside: {datasets: [D, E, F]}
+  discoveries:
+    warming: {statement: It warms., steps: [rate]}
+    again: {statement: It warms indeed., steps: [rate]}
+findings: [rate]
+"""
+    findings = findings_of(plan, "data")
+    assert [row["labels"]["dataset"] for row in findings if row["name"] == "rate"] == ["A", "B", "C"]
+    found = pick(findings, "warming")
+    assert found["p"] == pytest.approx(stats.ttest_1samp([0.1, 0.5, 0.3], 0, alternative="greater").pvalue, rel=1e-2)
+    assert (found["alpha"], found["verdict"]) == (pytest.approx(0.025), "not confirmed")
+
+
+def test_the_warm_water_volume_foretells_el_nino(shared):
+    indices = xr.load_dataset(shared / "enso" / "XRO_indices_oras5.nc")
+    spring = indices["WWV"].values.reshape(-1, 12)[:-1, 2:5].mean(1)
+    winter = indices["Nino34"].values[11:-1].reshape(-1, 12)[:, :3].mean(1)
+    found = pick(answer(QUESTION, shared / "enso", out=Path("out")), "precursor", variable="WWV")
+    aside = json.loads(Path("out/history/discoveries.json").read_text())["set_aside"]["years"]
+    later = slice(int(aside[:4]) - 1979, None)
+    expected = np.corrcoef(signal.detrend(spring[later]), signal.detrend(winter[later]))[0, 1]
+    assert found["value"] == pytest.approx(expected, abs=0.005)
+
+    years = indices["Nino34"].values.reshape(-1, 12)
+    indices["Nino34"].values = np.random.default_rng(0).permutation(years).ravel()
+    indices.to_netcdf("shuffled.nc")
+    assert pick(answer(QUESTION, "shuffled.nc"), "precursor")["verdict"] == "not confirmed"
