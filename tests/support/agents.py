@@ -24,7 +24,8 @@ def in_process(monkeypatch):
     def run(bundle, profile=None, flags=(), approve=None, model=None, settings=None):
         costs.require_agreement(bundle, approve)
         for step in read_manifest(bundle)["script_steps"].values():
-            run_test(str(bundle / step["file"]), step["function"], str(bundle / step["test"]), {})
+            if step["test"]:
+                run_test(str(bundle / step["file"]), step["function"], str(bundle / step["test"]), {})
         quick.run_here(bundle)
 
     written = []
@@ -37,7 +38,7 @@ def in_process(monkeypatch):
         if targets[0].endswith(".nc"):
             with (
                 mock.patch.object(quick, "check_plan", lambda *_: written[-1]),
-                mock.patch.object(quick, "plan_jobs", lambda part: plan_jobs(part)[:-1]),
+                mock.patch.object(quick, "plan_jobs", lambda part: jobs_up_to(part, targets)),
                 mock.patch("earthmake.runtime.report.findings.write_findings"),
                 mock.patch("earthmake.runtime.report.page.write_report"),
                 mock.patch.object(quick, "json"),
@@ -53,6 +54,13 @@ def in_process(monkeypatch):
     monkeypatch.setattr(trial, "run_bundle", run_trial)
     monkeypatch.setattr(trial, "prepare_scripts", costs.require_agreement)
     monkeypatch.setattr(trial.conda, "built", lambda definition: None)
+
+
+def jobs_up_to(part, targets):
+    """The jobs of a trial's plan that make these files of work/, with those before them."""
+    jobs, wanted = plan_jobs(part), {Path(target).parts[1].removesuffix(".nc") for target in targets}
+    last = max(place for place, job in enumerate(jobs) if wanted & set(job.outputs))
+    return jobs[: last + 1]
 
 
 def asked(question, data, out="out", **options):

@@ -1,13 +1,16 @@
 """What the user asked for, with all that came with it, and the reader that finds the question in a paper."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from pathlib import Path
 
 from pydantic import BaseModel, Field
 
 from ..catalog import Catalog
 from ..library.documents import Document
+from .listing import describe_catalog
 from .literature import Sources
-from .lookups import describe_catalog
 from .loop import converse, prompt, structured
 from .record import Record
 
@@ -21,6 +24,12 @@ class Brief:
     script: Document | None = None  # to be translated
     testing: bool = False  # the question is a hypothesis
     changes: tuple[str, ...] = ()  # what the user has since asked for, in order
+    guidance: str = ""  # what an investigation asks of its plans
+
+    @property
+    def is_request(self) -> bool:
+        """Whether the question is all that there is: no paper, script, hypothesis or investigation."""
+        return not (self.paper or self.script or self.testing or self.guidance)
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,16 @@ class Objection:
     by: str
     text: str
     step: str = ""  # a script step, if its coder should hear of it
+    drawing: Path | None = None  # of that step, if it is a figure
+    about: str = ""  # the words of the question that it concerns
+    repeated: bool = False  # its author says that it was raised before
+
+    def is_answered(self, earlier: Sequence["Objection"]) -> bool:
+        """Tell whether it says what one of these did, to which the planner or the coder has replied."""
+        for other in earlier:
+            if (self.about and self.about == other.about) or SequenceMatcher(None, self.text, other.text).ratio() > 0.9:
+                return True
+        return self.repeated and bool(earlier)
 
 
 class _Reading(BaseModel):

@@ -51,20 +51,26 @@ def value_faults(value: Value[xr.DataArray], checked: CheckedPlan, name: str) ->
     read = {
         item.shown.get("variable", "") for n in behind & checked.sources.keys() for item in checked.sources[n].items
     }
+    # A function has passed its test on a planted signal, and may rightly give a constant, as a stationary variance is.
+    may_be_constant = any(checked.node(earlier).script for earlier in behind)
+    has_values = any(item.data.notnull().any() for item in value)
     faults = defaultdict(list)
     for item in value:
-        if fault := _fault(item.data, sorted(read)):
+        is_undefined = not item.data.dims and has_values  # such as the year of a level that one run never reaches
+        if (is_undefined or "reason" in item.data.attrs) and item.data.isnull().all():
+            continue
+        if fault := _fault(item.data, sorted(read), may_be_constant):
             faults[fault].append(describe(item.keys))
     return [f"{fault}{f' ({listing(who, 4)})' if any(who) else ''}" for fault, who in faults.items()]
 
 
-def _fault(data: xr.DataArray, read: list[str]) -> str:
+def _fault(data: xr.DataArray, read: list[str], may_be_constant: bool) -> str:
     finite = data.where(np.isfinite(data.astype(float)))
     count = int(finite.count())
     if not count:
         return "Every value is missing."
     low, high = float(finite.min()), float(finite.max())
-    if low == high and count >= MIN_CONSTANT:
+    if low == high and count >= MIN_CONSTANT and not may_be_constant:
         return "The values are the same everywhere."
     stated, difference = data.attrs["units"], bool(data.attrs.get("difference"))
     ranges = [span for variable in read if (span := _physical_range(variable, stated, difference))]

@@ -1,20 +1,22 @@
-"""The coder: it writes a script step's function and its test, and debugs them from a trial in the sandbox."""
+"""The coder: it writes all of a plan's functions and their tests, and debugs them from trials in the sandbox."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
+import networkx as nx
 from pydantic import BaseModel, Field
 
 from ..bundle.emit.script_steps import script_nodes
 from ..config.packages import core_packages
 from ..plan import CheckedPlan
 from ..plan.graph import Node
-from ..runtime.core.errors import Declined
+from ..runtime.core.errors import Declined, listing
 from .brief import Brief, Objection
 from .claims import citation_faults
 from .drafts import Implementation, implementations, with_changes, without_code
-from .loop import blocks, converse, prompt, send_back, structured
+from .loop import Lookup, blocks, converse, fenced, prompt, send_back, structured
 from .planner import Planner
 
 ROUNDS = 5
@@ -43,90 +45,128 @@ class _Method(BaseModel):
 def write_scripts(
     brief: Brief, checked: CheckedPlan, planner: Planner, trial: Trial, objections: Sequence[Objection] = ()
 ) -> CheckedPlan:
-    """Have code written for each step that has none, and new code for each that is objected to."""
-    done: set[str] = set()
-    for name in [node.name for node in script_nodes(checked)]:
-        node = checked.node(name)
+    """Have code written for each step and figure that has none, and new code for each that is objected to."""
+    objected = {objection.step for objection in objections}
+    wanted: dict[str, Node] = {}
+    for node in script_nodes(checked):
         assert node.script
-        raised = [objection for objection in objections if objection.step == node.step and node.script.written_by]
-        if node.script.function not in done and (raised or not node.script.is_written):
-            checked = _write(brief, checked, node, planner, trial, raised)
-            done.add(node.script.function)
+        if not node.script.is_written or (node.script.written_by and node.step in objected):
+            wanted.setdefault(node.script.function, node)
+    if wanted:
+        checked = _Coder(checked, wanted, planner, trial).write(brief, objections)
     planner.functions.update(implementations(checked.text))
     return checked
 
 
-def _write(
-    brief: Brief, checked: CheckedPlan, node: Node, planner: Planner, trial: Trial, objections: list[Objection]
-) -> CheckedPlan:
-    assert node.script
-    script, sources = node.script, planner.sources
-    name = sources.model.endpoint("coder").name
+@dataclass
+class _Coder:
+    """One conversation. What has passed its trial is kept, so that a later reply need hold only the rest."""
 
-    read: list[str] = []
+    checked: CheckedPlan
+    wanted: dict[str, Node]  # each function, with the first step that calls it, in the plan's order
+    planner: Planner
+    trial: Trial
+    received: set[str] = field(default_factory=set)
+    passed: set[str] = field(default_factory=set)
+    read: list[str] = field(default_factory=list)  # all that the coder was shown, and so may cite
 
-    def scripts(query: str) -> str:
+    def write(self, brief: Brief, objections: Sequence[Objection]) -> CheckedPlan:
+        model, nodes = self.planner.sources.model, list(self.wanted.values())
+        task = prompt(
+            "script",
+            brief=brief,
+            plan=without_code(self.checked.text),
+            nodes=nodes,
+            inputs={node.name: self.trial.describe_inputs(self.checked, node.name) for node in nodes},
+            similar=self._scripts(" ".join(node.script.task or "" for node in nodes if node.script)),
+            objections=objections,
+        )
+        self.read.append(task)
+        drawings = {each.step: each.drawing for each in objections if each.drawing and model.sees_images("coder")}
+        installed = [pin for pin in core_packages() if not pin.startswith("bubblewrap")]
+        refusal = f"declined to write {listing(node.step for node in nodes)}"
+        return converse(
+            model, "coder", task, self._accept, ROUNDS, self._lookups(), drawings, refusal, installed=installed
+        )
+
+    def _lookups(self) -> dict[str, Lookup]:
+        def docs(query: str) -> str:
+            """The documentation of an installed function or class, by its full name: scipy.stats.theilslopes."""
+            self.read.append(self.trial.document(query.strip("` ")))
+            return self.read[-1]
+
+        sources = self.planner.sources
+        return {"docs": docs, "scripts": self._scripts, "literature": sources.literature, "web": sources.web}
+
+    def _scripts(self, query: str) -> str:
         """Scripts in the user's library, and the functions of accepted plans."""
-        hits = sources.library(query, ("script", "plan"), 3)
+        hits = self.planner.sources.library(query, ("script", "plan"), 3)
         found = [f"{hit.entry.title}\n{hit.entry.text[:6000]}" for hit in hits if hit.entry.kind == "script"]
-        return "\n\n".join(
-            found + [known["code"] for hit in hits for known in implementations(hit.entry.text).values()]
-        )
+        for hit in hits:
+            found += [known["code"] for known in implementations(hit.entry.text).values()]
+        return "\n\n".join(found)
 
-    def docs(query: str) -> str:
-        """The documentation of an installed function or class, by its full name, such as scipy.stats.theilslopes."""
-        read.append(trial.document(query.strip("` ")))
-        return read[-1]
+    def _accept(self, reply: str) -> CheckedPlan:
+        sections, faults = self._sections(reply), []
+        for function, node in self.wanted.items():
+            before = self._functions_before(node)
+            if function in sections or not before.isdisjoint(sections):
+                self.passed.discard(function)
+            try:
+                if function in sections:
+                    self.received.discard(function)
+                    self._take(node, sections[function])
+                    self.received.add(function)
+                if function not in self.received:
+                    raise Declined(f"There is no usable code under the heading `## {function}`.")
+                if function not in self.passed and before <= self.passed:
+                    self.trial.attempt(self.checked, node.name)
+                    self.passed.add(function)
+            except Declined as cause:
+                faults.append(f"{function}: {cause}")
+        send_back(faults)
+        return self.checked
 
-    task = prompt(
-        "script",
-        brief=brief,
-        plan=without_code(checked.text),
-        step=node.step,
-        script=script,
-        gives=next(iter(node.kinds or ())).data,
-        inputs=trial.describe_inputs(checked, node.name),
-        similar=scripts(script.task or script.function),
-        objections=objections,
-    )
+    def _sections(self, reply: str) -> dict[str, str]:
+        """Split a reply at the headings that name its functions. The only one that is open needs no heading."""
+        _, *parts = re.split(rf"^## +`?({'|'.join(map(re.escape, self.wanted))})`?\s*$", reply, flags=re.MULTILINE)
+        still_open = self.wanted.keys() - self.passed
+        if not parts and len(still_open) == 1:
+            return {still_open.pop(): reply}
+        return dict(zip(parts[::2], parts[1::2], strict=True))
 
-    def accept(reply: str) -> CheckedPlan:
-        method, code = structured(reply, _Method), blocks(reply, "python")
+    def _functions_before(self, node: Node) -> set[str]:
+        """Name the functions of this conversation on which a step's input rests."""
+        earlier = nx.ancestors(self.checked.graph, node.name)
+        return {function for function, other in self.wanted.items() if other.name in earlier}
+
+    def _take(self, node: Node, section: str) -> None:
+        """Put a function's code into the plan."""
+        sources = self.planner.sources
+        written: Implementation = {"written_by": sources.model.endpoint("coder").name}
+        if node.form == "figure":
+            self._fill(node, written | {"code": fenced(section, "python")})
+            return
+        method, code = structured(section, _Method), blocks(section, "python")
         if len(code) != 2:
-            raise Declined(f"The reply must hold two ```python blocks, the function and its test, not {len(code)}.")
-        send_back(
-            citation_faults(f"{method.formula} {method.source} {code[0]}", sources.records, " ".join([task, *read]))
-        )
-        written: Implementation = {
-            "formula": method.formula,
-            "source": re.sub(r"\[@([\w.:-]+)\]", lambda key: sources.records[key[1]].citation, method.source),
-            "packages": method.packages,
-            "written_by": name,
-            "code": code[0],
-            "test": code[1],
-        }
-        drafted = _filled(checked, node, written, method.difference, planner)  # this checks the packages' names
+            raise Declined(f"It needs two ```python blocks, the function and its test, not {len(code)}.")
+        send_back(citation_faults(f"{method.formula} {method.source} {code[0]}", sources.records, " ".join(self.read)))
+        source = re.sub(r"\[@([\w.:-]+)\]", lambda key: sources.records[key[1]].citation, method.source)
+        written = {"formula": method.formula, "source": source, "packages": method.packages, **written}
+        self._fill(node, written | {"code": code[0], "test": code[1]}, method.difference)  # it checks packages' names
         if method.packages:
-            written["packages"] = trial.pin(method.packages)
-            drafted = _filled(checked, node, written, method.difference, planner)
-        trial.attempt(drafted, node.name)
-        return drafted
+            self._fill(node, {"packages": self.trial.pin(method.packages)})
 
-    lookups = {"docs": docs, "scripts": scripts, "literature": sources.literature, "web": sources.web}
-    installed = [pin for pin in core_packages() if not pin.startswith("bubblewrap")]
-    refusal = f"declined to write the step {node.step}"
-    return converse(sources.model, "coder", task, accept, ROUNDS, lookups, refusal=refusal, installed=installed)
-
-
-def _filled(
-    checked: CheckedPlan, node: Node, written: Implementation, difference: bool | None, planner: Planner
-) -> CheckedPlan:
-    """Put this code in each step that calls the same function and is not the user's own."""
-    assert node.script
-    changes = {}
-    for other in script_nodes(checked):
-        assert other.script
-        if other.script.function == node.script.function and (other.script.written_by or not other.script.is_written):
-            gives = other.script.gives.model_dump(exclude_none=True) | {"difference": difference}
-            changes[other.location] = written | ({} if difference is None else {"gives": gives})
-    return planner.check(with_changes(checked.text, changes))
+    def _fill(self, node: Node, written: Implementation, difference: bool | None = None) -> None:
+        """Put this code in each step that calls the same function and is not the user's own."""
+        assert node.script
+        changes = {}
+        for other in script_nodes(self.checked):
+            assert other.script
+            is_users = other.script.is_written and not other.script.written_by
+            if other.script.function == node.script.function and not is_users:
+                changes[other.location] = dict(written)
+                if difference is not None:
+                    gives = other.script.gives.model_dump(exclude_none=True)
+                    changes[other.location]["gives"] = gives | {"difference": difference}
+        self.checked = self.planner.check(with_changes(self.checked.text, changes))

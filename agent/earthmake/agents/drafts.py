@@ -45,7 +45,8 @@ def with_changes(text: str, changes: dict[Location, Implementation]) -> str:
 
 
 def _is_tested(script: dict[str, Any]) -> bool:
-    return isinstance(script.get("code"), str) and isinstance(script.get("test"), str)
+    """Tell whether a script has code with a test, or is a model's figure, which has had its trial."""
+    return isinstance(script.get("code"), str) and (isinstance(script.get("test"), str) or "written_by" in script)
 
 
 def script_entries(text: str) -> Iterator[tuple[Location, dict[str, Any]]]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from .brief import Objection
 from .checks import BY as PLAIN_CHECK
 from .literature import Sources
 from .model import Model
+from .requirements import Requirement
 from .results import Results
 
 # Version 0.1.0 stored no field `lasting`. This is how those of its notes begin.
@@ -34,6 +36,7 @@ def record_commentary(
     objections: Sequence[Objection] = (),
     results: Results | None = None,
     written: dict[str, Any] | None = None,
+    requirements: Sequence[Requirement] = (),
 ) -> None:
     """Store what the report shows of the models' work. Before the run there are no `results`."""
     said = [{"by": objection.by, "text": objection.text} for objection in misread]
@@ -45,6 +48,7 @@ def record_commentary(
     commentary = {
         "plan_sha256": read_manifest(bundle)["plan_sha256"],
         "objections": said,
+        "requirements": [asdict(each) for each in requirements] or recorded_commentary(bundle).get("requirements", []),
         "left_out": sources.model.left_out,
         "lasting": sources.model.lasting,
         "spent": str(sources.model.spent),

@@ -1,46 +1,29 @@
-"""What a planner can look up: data, operations, recipes, accepted plans, literature and the web."""
+"""What a planner can look up: data, their values, operations, recipes, accepted plans, literature and the web."""
 
-import json
 import os
 import re
-from collections import defaultdict
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
 
+from ..bundle.emit.script_steps import script_nodes
 from ..catalog import Catalog
-from ..catalog.summary import summarise
+from ..config import yamlfile
 from ..hooks import every_pack
-from ..plan.reference import describe_operations, fields_as_markdown
-from ..plan.sources import forms
-from ..recipes.planner import example_plans
-from ..runtime.core import variables
-from ..runtime.core.errors import Declined, listing, unknown
+from ..plan import CheckedPlan
+from ..plan.editing import plan_text
+from ..plan.reference import describe_operations
+from ..recipes.planner import example_plans, plan_question
+from ..runtime.core.errors import Declined
 from .drafts import Implementation, implementations, without_code
+from .listing import describe_catalog
 from .literature import Sources
-from .loop import Lookup
+from .loop import Lookup, Seen
+from .manual import details
+from .restating import as_example
+from .values import Arrays, describe_value, thumbnail
 
-MAX_CATALOG_LINES = 150
-
-
-def describe_catalog(catalog: Catalog, words: str = "") -> str:
-    """List the data. Datasets that hold the same things share a line. `words` keep the lines that have them all."""
-    groups: dict[str, list[str]] = defaultdict(list)
-    for row in summarise(catalog):
-        content = _content(row)
-        members = listing(row["members"], 40) if words else f"{len(row['members'])} members"
-        if all(word in f"{content} {row['dataset']}".lower() for word in re.findall(r"[\w-]+", words.lower())):
-            groups[content].append(row["dataset"] + (f" ({members})" if len(row["members"]) > 1 else ""))
-    lines = [f"- {line}" for pack in every_pack() for line in pack.describe_data(catalog, words)]
-    lines += [f"- {content}: {listing(names, 80)}" for content, names in sorted(groups.items())]
-    if len(lines) > MAX_CATALOG_LINES:
-        lines[MAX_CATALOG_LINES:] = [f"- ... and {len(lines) - MAX_CATALOG_LINES} more lines"]
-    return "\n".join(lines)
-
-
-def _content(row: dict[str, Any]) -> str:
-    known = variables.table().get(row["variable"])
-    what = f"{row['variable']} ({known['name']}, {known['units']})" if known else row["variable"]
-    gaps = f", gaps {listing(row['gaps'], 3)}" if row["gaps"] else ""
-    return f"{what}, {row['experiment'] or 'observations'}, {row['frequency']} {row['period'] or 'no dates'}{gaps}"
+Compute = Callable[[CheckedPlan, str], Arrays]  # gives a step's value, for a few of its datasets
+_LOOKED_AT = "looked_at"
 
 
 def describe_means(catalog: Catalog) -> str:
@@ -68,20 +51,18 @@ def accepted_plans(query: str, sources: Sources, functions: dict[str, Implementa
 
 def planner_lookups(catalog: Catalog, sources: Sources, functions: dict[str, Implementation]) -> dict[str, Lookup]:
     def data(query: str) -> str:
-        """The data whose variable, experiment and dataset have all these words, with their members."""
+        """The runs whose variable, experiment and dataset have all these words, with their members."""
         return describe_catalog(catalog, query)
 
     def operations(query: str) -> str:
-        """The definition and parameters of the operations or other sources of data with these names."""
-        known = {
-            entry["name"]: f"{entry['name']}: {entry['doc']}\n{fields_as_markdown(entry['parameters'])}"
-            for entry in describe_operations()
-        } | {form.key: json.dumps(form.model.model_json_schema()) for form in forms() if form.key}
-        return "\n\n".join(known.get(name) or unknown("name", name, known) for name in re.findall(r"\w+", query))
+        """The definitions of these operations or kinds of source. Also `query`, `figures` and `regions`."""
+        return details(re.findall(r"\w+", query))
 
     def recipes(query: str) -> str:
-        """Tested plans for the usual analyses that are nearest to these words."""
-        return "\n\n".join(f"```yaml\n{plan}```" for plan in example_plans(query, 2, catalog))
+        """A recipe's plan for this plain question, to build on, or else the nearest examples."""
+        with suppress(Declined):
+            return f"```yaml\n{plan_question(query, catalog)[0].text}```"
+        return "\n\n".join(f"```yaml\n{as_example(plan)}```" for plan in example_plans(query, 2, catalog))
 
     def plans(query: str) -> str:
         """Plans that this user has accepted before."""
@@ -89,3 +70,34 @@ def planner_lookups(catalog: Catalog, sources: Sources, functions: dict[str, Imp
 
     found = (data, operations, recipes, plans, sources.literature, sources.web)
     return {find.__name__: find for find in found}
+
+
+def values_lookup(check: Callable[[str], CheckedPlan], compute: Compute, current: CheckedPlan | None) -> Lookup:
+    def values(query: str) -> Seen:
+        """Statistics and a thumbnail of a step by its name, or of `[{variable: tas, dataset: X}, area_mean, ...]`."""
+        checked = check(_plan_to_look_at(query.strip("` "), current))
+        for node in script_nodes(checked):
+            if node.form == "script" and node.script and not node.script.is_written:
+                raise Declined(f"The script of {node.step} has yet to be written.")
+        value = compute(checked, _LOOKED_AT)
+        return Seen(describe_value(value, whole=False), thumbnail(value))
+
+    return values
+
+
+def _plan_to_look_at(query: str, current: CheckedPlan | None) -> str:
+    """Add a step to the current plan's. It starts from one of those, or from a query of its own."""
+    document = yamlfile.parse(f"pipeline: {query}")
+    if document.problems:
+        raise Declined("Give the name of a step, or a YAML list on one line: a query, then operations.")
+    pipeline = document.data["pipeline"]
+    start, *calls = pipeline if isinstance(pipeline, list) and pipeline else [pipeline]
+    if any(isinstance(call, dict) and "script" in call for call in calls):  # it would run outside the sandbox
+        raise Declined("A look-up takes operations, and no script.")
+    data, steps = (dict(current.plan.data), dict(current.plan.steps)) if current else ({}, {})
+    if isinstance(start, dict) and "from" not in start:
+        data["looked_up"], start = start, "looked_up"
+    steps[_LOOKED_AT] = [start if isinstance(start, dict) else {"from": start}, *calls]
+    # A plan keeps only the steps that are used, and a figure can use any value.
+    figures = {"its_thumbnail": [{"from": _LOOKED_AT}, {"script": {"function": "thumbnail"}}]}
+    return plan_text({"format": 1, "question": "What is it?", "data": data, "steps": steps, "figures": figures})

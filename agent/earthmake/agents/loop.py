@@ -1,15 +1,18 @@
 """The one loop that every role uses: ask, answer look-ups, validate the reply locally, and send its faults back."""
 
 import base64
+import io
 import json
 import logging
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import jinja2
+from PIL import Image
 from pydantic import BaseModel, ValidationError
 
 from .. import packs
@@ -20,9 +23,9 @@ from .model import Message, Model
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
-Lookup = Callable[[str], str]  # its docstring tells the model what it finds
 ROUNDS = 4
-LOOKUP_ROUNDS, LOOKUPS_AT_ONCE, MAX_FOUND_CHARACTERS = 3, 6, 12_000
+LOOKUP_ROUNDS, LOOKUPS_AT_ONCE, MAX_FOUND_CHARACTERS = 3, 6, 16_000
+IMAGE_PIXELS = 1000  # along the longer side: enough to read a figure's labels
 _PACKS_PROMPTS = [folder for package in packs.modules("prompts") for folder in getattr(package, "__path__", ())]
 _PROMPTS = jinja2.Environment(
     loader=jinja2.FileSystemLoader([Path(__file__).with_name("prompts"), *_PACKS_PROMPTS]),
@@ -32,6 +35,17 @@ _PROMPTS = jinja2.Environment(
 )
 # Others' text is fenced, and cannot close its own fence.
 _PROMPTS.filters["data"] = lambda text: f"<data>\n{re.sub(r'(?i)<(?= */? *data)', '&lt;', str(text)).strip()}\n</data>"
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a look-up found, with a picture of it."""
+
+    text: str
+    image: Path | bytes | None = None
+
+
+Lookup = Callable[[str], str | Seen]  # its docstring tells the model what it finds
 
 
 class Refused(Declined):
@@ -48,6 +62,11 @@ class Halt(Exception):
 
 def prompt(name: str, /, **values: Any) -> str:
     return _PROMPTS.get_template(f"{name}.md").render(values)
+
+
+def instructions(role: str, lookups: Mapping[str, Lookup], **values: Any) -> str:
+    rules = prompt("ground_rules", lookups={kind: find.__doc__ for kind, find in lookups.items()})
+    return f"{prompt(f'roles/{role}', **values)}\n\n{rules}"
 
 
 def converse(
@@ -67,8 +86,7 @@ def converse(
     a `refusal`, the words that follow the model's name when it does.
     """
     name, lookups = model.endpoint(role).name, lookups or {}
-    rules = prompt("ground_rules", lookups={kind: find.__doc__ for kind, find in lookups.items()})
-    system = f"{prompt(f'roles/{role}', **values)}\n\n{rules}"
+    system = instructions(role, lookups, **values)
     messages: list[Message] = [{"role": "system", "content": system}, _user(task, images or {})]
     faults, failed, looked = "", 0, 0
     while failed < rounds:
@@ -77,7 +95,8 @@ def converse(
         messages = [*messages, {"role": "assistant", "content": reply.text or "(empty)"}]
         if looked < LOOKUP_ROUNDS and (found := _look_up_all(reply.text, lookups)):
             looked += 1
-            messages.append(_user(prompt("found", found=found, last=looked == LOOKUP_ROUNDS), {}))
+            pictures = {query: seen.image for _, query, seen in found if seen.image and model.sees_images(role)}
+            messages.append(_user(prompt("found", found=found, last=looked == LOOKUP_ROUNDS), pictures))
             continue
         if refusal and not reply.cut_off and (reason := declines(reply.text)):
             raise Refused(f"{name} {refusal}:", reason)
@@ -137,7 +156,7 @@ def declines(reply: str, word: str = "DECLINE") -> str | None:
     return refusal[1].strip() if refusal else None
 
 
-def _look_up_all(reply: str, lookups: Mapping[str, Lookup]) -> list[tuple[str, str, str]]:
+def _look_up_all(reply: str, lookups: Mapping[str, Lookup]) -> list[tuple[str, str, Seen]]:
     """Answer the look-ups that a reply asks for. One that holds a code block is an answer, and asks for none."""
     if "```" in reply or not lookups:
         return []
@@ -145,19 +164,30 @@ def _look_up_all(reply: str, lookups: Mapping[str, Lookup]) -> list[tuple[str, s
     return [(kind, query, _look_up(lookups, kind, query)) for kind, query in wanted[:LOOKUPS_AT_ONCE]]
 
 
-def _look_up(lookups: Mapping[str, Lookup], kind: str, query: str) -> str:
+def _look_up(lookups: Mapping[str, Lookup], kind: str, query: str) -> Seen:
     log.info("Looking up %s: %s", kind, query[:100])
     try:
         if kind not in lookups:
             raise Declined(unknown("look-up", kind, lookups))
-        return lookups[kind](query[:300])[:MAX_FOUND_CHARACTERS] or "Nothing was found."
+        found = lookups[kind](query[:600])
     except Declined as cause:
-        return str(cause)
+        return Seen(str(cause))
+    seen = Seen(found) if isinstance(found, str) else found
+    return Seen(seen.text[:MAX_FOUND_CHARACTERS] or "Nothing was found.", seen.image)
 
 
-def _user(text: str, images: Mapping[str, Path]) -> Message:
+def _user(text: str, images: Mapping[str, Path | bytes]) -> Message:
     parts: list[dict[str, Any]] = [{"type": "text", "text": redacted(text)}]
-    for name, path in images.items():
-        address = f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
+    for name, image in images.items():
+        address = f"data:image/png;base64,{base64.b64encode(_small(image)).decode()}"
         parts += [{"type": "text", "text": f"The figure {name}:"}, {"type": "image_url", "image_url": {"url": address}}]
     return {"role": "user", "content": parts if images else parts[0]["text"]}
+
+
+def _small(image: Path | bytes) -> bytes:
+    """Reduce a picture that was made for print to what a model needs, since its size is paid for."""
+    picture = Image.open(io.BytesIO(image) if isinstance(image, bytes) else image).convert("RGB")
+    picture.thumbnail((IMAGE_PIXELS, IMAGE_PIXELS))
+    smaller = io.BytesIO()
+    picture.quantize(128, Image.Quantize.FASTOCTREE).save(smaller, "png", optimize=True)
+    return smaller.getvalue()

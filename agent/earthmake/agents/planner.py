@@ -1,4 +1,4 @@
-"""The planner that is a model: it writes a plan, and gets the checker's problems and others' objections back."""
+"""The planner that is a model: it picks a recipe or writes a plan, and gets problems and objections back."""
 
 import logging
 import re
@@ -10,24 +10,27 @@ from typing import Any, Literal
 
 from ..bundle.emit.script_steps import script_nodes
 from ..catalog import Catalog
-from ..plan import CheckedPlan, check_plan
-from ..plan.reference import describe_fields, describe_operations, fields_as_markdown, operations_as_markdown
-from ..plan.sources import forms
-from ..plan.sources.query import Query
+from ..plan import CheckedPlan, PlanProblems, check_plan
+from ..plan.reference import operations_as_markdown
 from ..plan.stated import facts_in, facts_stated
+from ..questions.query import Query
 from ..recipes.planner import example_plans
 from ..runtime.core.errors import Declined
-from ..runtime.geo import regions
+from . import manual
 from .brief import Brief, Objection
 from .claims import citation_faults
 from .drafts import Implementation, implementations, script_entries, with_changes, with_question, without_code
+from .listing import describe_catalog
 from .literature import Sources
-from .lookups import accepted_plans, describe_catalog, planner_lookups
-from .loop import Refused, converse, declines, fenced, prompt, send_back, side_by_side
-from .provider import TooLong
+from .lookups import Compute, accepted_plans, planner_lookups, values_lookup
+from .loop import Lookup, Refused, converse, declines, fenced, instructions, prompt, send_back, side_by_side
+from .requirements import requirements_in
+from .restating import as_example, plan_restated, reading_as_typed, unknown_words
 
 log = logging.getLogger(__name__)
 Mode = Literal["auto", "simple", "thorough"]
+FIRST_REQUEST_BYTES = 23_000  # of text. As JSON it stays under 25 kB.
+LISTING_CHARACTERS = 3500
 
 
 @dataclass
@@ -38,11 +41,13 @@ class Planner:
     sources: Sources
     folder: Path | None = None  # where the user's own script files are
     functions: dict[str, Implementation] = field(default_factory=dict)  # tested code that a plan can name
-    brief_prompt: bool = False
+    look: Compute | None = None  # computes a value that the model asks to see
+    by_recipe: dict[str, tuple[str, Query]] = field(default_factory=dict)  # such plans, with their wording and Query
 
     def plan(self, brief: Brief, mode: Mode = "auto") -> CheckedPlan:
         """Plan a simple question in one call. For a hard one, draft several candidates side by side and merge them."""
-        if mode != "thorough" and (checked := self._ask(brief, escape="HARD" if mode == "auto" else "")):
+        escape = "HARD" if mode == "auto" and not brief.guidance else ""
+        if mode != "thorough" and (checked := self._ask(brief, escape=escape)):
             return checked
         count = self.sources.model.settings.candidates
         log.info("Drafting %d candidate plans.", count)
@@ -80,45 +85,83 @@ class Planner:
         self, brief: Brief, current: CheckedPlan | None = None, role: str = "planner", escape: str = "", **parts: Any
     ) -> CheckedPlan | None:
         """Ask for a plan and check it. Give None if the reply starts with the word `escape`."""
-        model = self.sources.model
         self.functions.update(implementations(current.text) if current else {})
-        defaults = {"angle": 0, "candidates": [], "refusals": [], "objections": [], "revising": False}
-        task = prompt(
-            "question",
-            brief=brief,
-            catalog=describe_catalog(self.catalog),
-            accepted=accepted_plans(brief.question, self.sources, self.functions),
-            current=without_code(current.text) if current else "",
-            escape=escape,
-            **defaults | parts,
+        offers_recipes = brief.is_request and not (current or parts or requirements_in(brief.question))
+        # Where a recipe reads the question already, the model has only to agree, and needs no manual.
+        as_typed = reading_as_typed(brief.question, self.catalog) if offers_recipes else ""
+        index = None if as_typed else manual.index()
+        lookups = self._lookups(brief, current, explains_plans=bool(as_typed))
+        room = FIRST_REQUEST_BYTES - len(instructions(role, lookups, manual=index).encode())
+        task = self._task(
+            brief, current, room, escape=escape, offers_recipes=offers_recipes, as_typed=as_typed, **parts
         )
-        manual = self._manual(brief.question)
 
         def accept(reply: str) -> CheckedPlan | None:
             if escape and declines(reply, escape):  # its reason is not shown, as it may hold an invented result
                 return None
+            if offers_recipes and "```query" in reply:
+                wording, planned = plan_restated(fenced(reply, "query"), brief.question, self.catalog)
+                checked = self.check(planned.text)
+                self.by_recipe[checked.text] = (wording, planned.query)
+                return checked
             text = fenced(reply, "yaml")
             if not parts.get("revising"):
                 text = with_question(text, current.plan.question if current else brief.question)
-            checked = self.check(text)
-            given = "\n".join([task, operations_as_markdown(), *manual["examples"]])
-            send_back(citation_faults(text, self.sources.records, given))
-            self._check_task(brief, checked, current)
+            checked = self._check_draft(text)
+            send_back(citation_faults(text, self.sources.records, f"{task} {operations_as_markdown()}"))
+            self.check_task(brief, checked, current)
             return self._with_known_code(checked, current)
 
-        lookups = planner_lookups(self.catalog, self.sources, self.functions)
-        try:
-            return converse(model, role, task, accept, lookups=lookups, refusal="declined the question", **manual)
-        except TooLong:
-            if self.brief_prompt:
-                raise
-            log.info(
-                "The prompt is too long for this model. It gets the names of the operations, and can look them up."
-            )
-            self.brief_prompt = True
-            return self._ask(brief, current, role, escape, **parts)
+        refusal = "declined the question"
+        return converse(self.sources.model, role, task, accept, lookups=lookups, refusal=refusal, manual=index)
 
-    def _check_task(self, brief: Brief, checked: CheckedPlan, current: CheckedPlan | None) -> None:
+    def _task(self, brief: Brief, current: CheckedPlan | None, room: int, **parts: Any) -> str:
+        """Write the request. What `room` is left goes to the definitions of the operations that it may need."""
+        values = {"angle": 0, "candidates": [], "refusals": [], "objections": [], "revising": False} | parts
+        values |= {
+            "brief": brief,
+            "listed": brief.is_request and requirements_in(brief.question),
+            "catalog": describe_catalog(self.catalog, room=LISTING_CHARACTERS),
+            "accepted": accepted_plans(brief.question, self.sources, self.functions),
+            "current": without_code(current.text) if current else "",
+            "recipes": manual.recipe_examples(self.catalog) if parts["offers_recipes"] else [],
+            "unknown": unknown_words(brief.question, self.catalog) if parts["offers_recipes"] else "",
+            "examples": [],
+            "definitions": "",
+        }
+        if parts["as_typed"]:
+            return prompt("question", **values)
+        examples = [] if current else [as_example(plan) for plan in example_plans(brief.question, 1, self.catalog)]
+        room -= len(prompt("question", **values).encode())
+        if len("".join(examples).encode()) < room:
+            values["examples"] = examples
+            room -= len("".join(examples).encode())
+        subject = " ".join([brief.question, *brief.changes, *(each.text for each in values["objections"])])
+        definitions = manual.likely_details(subject, [*examples, values["current"]], room)
+        return prompt("question", **values | {"definitions": definitions})
+
+    def _lookups(self, brief: Brief, current: CheckedPlan | None, explains_plans: bool) -> dict[str, Lookup]:
+        def planning(query: str) -> str:
+            """How to write a plan, whatever the query."""
+            return prompt("plans", manual=manual.index())
+
+        lookups = planner_lookups(self.catalog, self.sources, self.functions)
+        if self.look and not brief.testing:  # predictions are fixed before their numbers are seen
+            lookups["values"] = values_lookup(self.check, self.look, current)
+        if explains_plans:
+            lookups["planning"] = planning
+        return lookups
+
+    def _check_draft(self, text: str) -> CheckedPlan:
+        """Check a draft. Its problems go back with the definitions of the operations that they name."""
+        try:
+            return self.check(text)
+        except PlanProblems as problems:
+            used = manual.operations_in(text)
+            named = [name for name in manual.operations_in(str(problems)) if name in used]
+            raise Declined(f"{problems}\n\n{manual.details(named[:6])}") from None
+
+    def check_task(self, brief: Brief, checked: CheckedPlan, current: CheckedPlan | None) -> None:
         """Decline a sound plan that is not of the kind asked for, or that guesses what a file does not say."""
         if brief.testing and not checked.plan.hypothesis:
             raise Declined("The plan must have a `hypothesis`.")
@@ -131,16 +174,6 @@ class Planner:
                 f"`{key}: {value}` is a guess about a file, which only the user can make. Leave it out. If the file "
                 f"then cannot be read, decline, and tell the user to add --{key} NAME=... to the command."
             )
-
-    def _manual(self, question: str) -> dict[str, Any]:
-        names = ", ".join(entry["name"] for entry in describe_operations())
-        return {
-            "query": fields_as_markdown(describe_fields(Query)),
-            "forms": {form.key: re.split(r"\n\s*\n", form.model.__doc__ or "")[0] for form in forms() if form.key},
-            "operations": f"Look up those that you need: {names}." if self.brief_prompt else operations_as_markdown(),
-            "regions": list(regions.named()),
-            "examples": example_plans(question, 1 if self.brief_prompt else 2, self.catalog),
-        }
 
     def _with_known_code(self, checked: CheckedPlan, current: CheckedPlan | None) -> CheckedPlan:
         """Add the code of the functions that the plan reuses. A planner's own code would be outside the sandbox."""

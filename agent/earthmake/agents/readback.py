@@ -12,60 +12,103 @@ from ..plan import CheckedPlan
 from ..plan.graph import in_order
 from ..plan.reference import describe_operations
 from ..runtime.core import units
-from ..runtime.core.errors import Declined, listing
+from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.kinds import Kind
-from ..runtime.core.value import describe
+from ..runtime.core.value import Item, keys_of
 from .brief import Brief, Objection
 from .drafts import without_code
-from .loop import converse, prompt, structured
+from .loop import converse, prompt, send_back, structured
 from .model import Model
+from .requirements import SUMMARY, Requirement, named_in, requirements_in, shortfall, squeezed, work_behind
 
 BY = "read-back"
-_LITERAL = r"\b(?:DJF|MAM|JJA|SON|JJAS|DJFM|NDJFM)\b|\b(?:18|19|20|21|22)\d\d(?= ?(?:-|–|/|to) ?\d{4}\b)"
-_RANGE_END = r"\b\d{4} ?(?:-|–|/|to) ?(\d{4})\b"
 _UNITS_ASKED = r"\bin (°C|°F|degC|K|mm/day|mm/year|hPa|Pa)(?![\w/])"
 _SMALL_WORDS = set("the and for with from that this are was were how what does did its their".split())
 
 
 class _Clause(BaseModel):
     words: str
-    status: Literal["kept", "dropped", "changed"]
+    status: Literal["kept", "dropped", "changed", "impossible"]
     how: str = ""
+    requirement: int | None = None
+    shown_in: list[str] = []
+
+    def __str__(self) -> str:
+        verb = "cannot be done" if self.status == "impossible" else f"was {self.status}"
+        return f"“{self.words}” {verb}. {self.how}".strip()
 
 
 class _Reading(BaseModel):
     clauses: list[_Clause] = Field(min_length=1)
 
 
-def read_back(brief: Brief, checked: CheckedPlan, catalog: Catalog, model: Model) -> list[Objection]:
-    """Names, years, seasons and units are compared as they stand. A call that did not write the plan reads the rest."""
-    misses = _literal_misses(checked, catalog)
-    asked = " ".join([brief.question, *brief.changes])
+def read_back(
+    brief: Brief, checked: CheckedPlan, catalog: Catalog, model: Model
+) -> tuple[list[Objection], list[Requirement]]:
+    """Give what the plan misses, and how it meets each requirement of a long request.
 
-    def accept(reply: str) -> _Reading:
-        reading = structured(reply, _Reading)
-        covered = _words(" ".join(clause.words for clause in reading.clauses))
+    Names, years, seasons and units are compared as they stand. A call that did not write the plan reads the rest.
+    """
+    objections = [Objection(BY, text) for text in _literal_misses(checked, catalog)]
+    asked = " ".join([brief.question, *brief.changes])
+    listed = requirements_in(checked.plan.question) if brief.is_request and not checked.plan.hypothesis else []
+    outputs = [*checked.plan.findings, *checked.plan.figures, SUMMARY]
+
+    def accept(reply: str) -> list[_Clause]:
+        clauses = structured(reply, _Reading).clauses
+        covered = _words(" ".join(clause.words for clause in clauses))
         if len(skipped := sorted(_words(asked) - covered)) > len(_words(asked)) // 5:
             raise Declined(f"No clause has these words of the request: {listing(skipped, 40)}. Quote all of it.")
-        return reading
+        if absent := set(range(1, len(listed) + 1)) - {clause.requirement for clause in clauses}:
+            raise Declined(f"No clause is of the requirements {listing(sorted(absent))}.")
+        named = dict.fromkeys(name for clause in clauses for name in clause.shown_in if listed)
+        send_back([unknown("finding or figure", name, outputs) for name in named if name not in outputs])
+        return clauses
 
+    clauses: list[_Clause] = []
     with model.optional("The read-back of the plan against the question", lasting=True):
-        task = prompt("readback", brief=brief, plan=without_code(checked.text), resolved=resolved(checked))
-        clauses = converse(model, "readback", task, accept, rounds=2).clauses
-        misses += [f"“{c.words}” was {c.status}. {c.how}".strip() for c in clauses if c.status != "kept"]
-    return [Objection(BY, text) for text in misses]
+        plan = without_code(checked.text)
+        task = prompt("readback", brief=brief, plan=plan, resolved=resolved(checked), listed=listed, outputs=outputs)
+        clauses = converse(model, "readback", task, accept, rounds=2)
+    if not clauses:
+        return objections, []
+
+    for clause in clauses:
+        is_ticked_off = clause.status == "impossible" and clause.requirement in range(1, len(listed) + 1)
+        if clause.status != "kept" and not is_ticked_off:
+            objections.append(Objection(BY, str(clause), about=clause.words))
+    requirements = []
+    for number, text in enumerate(listed, 1):
+        own = [clause for clause in clauses if clause.requirement == number]
+        shown_in = list(dict.fromkeys(name for clause in own for name in clause.shown_in))
+        unmet = " ".join(str(clause) for clause in own if clause.status != "kept")
+        if not unmet and (unmet := shortfall(text, shown_in, checked, catalog)):
+            objections.append(Objection(BY, f"“{text}” is not met. {unmet}", about=text))
+        requirements.append(Requirement(text, shown_in, unmet))
+    return objections, requirements
 
 
-def resolved(checked: CheckedPlan) -> str:
-    """Say what the checker knows of a plan that its text does not show."""
+def resolved(checked: CheckedPlan, define: bool = True) -> str:
+    """Say what the checker knows of a plan that its text does not show, and `define` its operations."""
     lines = []
     for name in dict.fromkeys([*checked.sources, *checked.plan.findings]):
         items = list(checked.node(name).kinds or ())
         kinds = listing(dict.fromkeys(_kind(item.data) for item in items), 4)
-        lines.append(f"- {name}: {kinds}. Items: {listing((describe(item.keys) or 'one' for item in items), 60)}.")
+        lines.append(f"- {name}: {kinds}. Items: {_labels(items)}.")
     for name, source in checked.sources.items():
         lines += [f"- Left out of {name}: {dataset}, {reason}" for dataset, reason in source.left_out.items()][:20]
-    return "\n".join(line.rstrip() for line in [*lines, *_definitions(checked)])
+    if define:
+        lines += _definitions(checked)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _labels(items: list[Item[Kind]]) -> str:
+    """Count the items, and list the labels of each key."""
+    parts = [str(len(items))]
+    for key in keys_of(items):
+        if labels := dict.fromkeys(item.keys[key] for item in items if key in item.keys):
+            parts.append(f"{key} {listing(labels, 60)}")
+    return "; ".join(parts)
 
 
 def _definitions(checked: CheckedPlan) -> list[str]:
@@ -87,8 +130,10 @@ def _kind(kind: Kind) -> str:
 
 def _literal_misses(checked: CheckedPlan, catalog: Catalog) -> list[str]:
     """Find the names, years, seasons and units that the question has, and the plan does not."""
-    question, done = checked.plan.question, _all_that_is_done(checked)
-    absent = [name for name in _named_in(question, catalog) if _squeezed(name) not in done]
+    question = checked.plan.question
+    written = checked.plan.model_dump_json(include={"assumptions", "data", "steps", "figures"})
+    done = squeezed(written) + work_behind(checked, list(checked.graph))
+    absent = [name for name in named_in(question, catalog) if squeezed(name) not in done]
     misses = [f"The question names {name}, and the plan does not." for name in absent]
     results = _kinds_shown(checked)
     for asked in re.findall(_UNITS_ASKED, question):
@@ -96,27 +141,6 @@ def _literal_misses(checked: CheckedPlan, catalog: Catalog) -> list[str]:
             given = listing(dict.fromkeys(kind.units for kind in results))
             misses.append(f"The question asks for {asked}, and the results are in {given}.")
     return list(dict.fromkeys(misses))
-
-
-def _named_in(question: str, catalog: Catalog) -> list[str]:
-    """List the question's seasons and years, and its datasets and experiments that no ordinary word could be."""
-    words = set(map(_squeezed, re.findall(r"\w[\w.-]*", question)))
-    named = [*re.findall(_LITERAL, question), *re.findall(_RANGE_END, question)]
-    for name in [*catalog.values("dataset"), *catalog.values("experiment")]:
-        if re.search(r"\d", name) and _squeezed(name) in words:
-            named.append(name)
-    return named
-
-
-def _all_that_is_done(checked: CheckedPlan) -> str:
-    """Join the plan with the runs, periods and seasons that it comes to, as one text to search."""
-    texts = [checked.plan.model_dump_json(include={"assumptions", "data", "steps", "figures"})]
-    for source in checked.sources.values():
-        for run in source.items:
-            texts += run.keys.values()
-    for node in in_order(checked.graph):
-        texts += {f"{item.data.period} {item.data.season}" for item in node.kinds or ()}
-    return _squeezed(" ".join(texts))
 
 
 def _kinds_shown(checked: CheckedPlan) -> list[Kind]:
@@ -136,10 +160,6 @@ def _is_in(kind: Kind, asked: str) -> bool:
             if abs(scale - 1) < 1e-6 and abs(offset) < 1e-6:
                 return True
     return False
-
-
-def _squeezed(text: str) -> str:
-    return re.sub(r"[._-]", "", text).lower()
 
 
 def _words(text: str) -> set[str]:

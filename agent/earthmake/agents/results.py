@@ -14,7 +14,7 @@ from .literature import Sources
 from .loop import prompt
 from .readback import resolved
 
-MAX_ROWS = 80  # of one finding
+MAX_ROWS, SAMPLE_ROWS = 48, 16  # a finding with more rows than the first is shown by a sample
 
 
 @dataclass
@@ -45,11 +45,12 @@ class Results:
         return Grounds(self.findings, "\n".join(setting), self.sources.records, bool(self.checked.plan.hypothesis))
 
     def shown(self, with_code: bool = False) -> str:
+        """Sum up the plan and its findings. `with_code` adds what the method is judged by: scripts and definitions."""
         return prompt(
             "results",
             brief=self.brief,
             plan=self.checked.text if with_code else without_code(self.checked.text),
-            resolved=resolved(self.checked),
+            resolved=resolved(self.checked, define=with_code),
             findings="\n".join(line for name in self.checked.plan.findings for line in self._lines(name)),
             notes="\n".join(self._notes),
         )
@@ -66,7 +67,7 @@ class Results:
         if len(rows) > MAX_ROWS:
             ranked = sorted((pair for pair in rows if pair[1]["value"] is not None), key=lambda pair: pair[1]["value"])
             head += f" a sample of its {len(rows)} rows, with the lowest and the highest"
-            rows = sorted(dict([*rows[:: len(rows) // MAX_ROWS + 1], rows[-1], ranked[0], ranked[-1]]).items())
+            rows = sorted(dict([*rows[:: len(rows) // SAMPLE_ROWS], rows[-1], *ranked[:1], *ranked[-1:]]).items())
         return [head, *(_line(number, row) for number, row in rows)]
 
 

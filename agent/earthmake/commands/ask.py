@@ -66,17 +66,18 @@ def ask(
     asked = " ".join([*(document.name for document in (article, script) if document), question]).strip()
     out = out or Path("results", folder_name(asked))
     check_target(out)
-    catalog = apply_flags(_catalog_with_data(settings, data, exclude), stated or {})
+    stated = {key: typed for key, typed in (stated or {}).items() if typed}
+    catalog = apply_flags(_catalog_with_data(settings, data, exclude), stated)
     review = None if plan_only else review
     if not model:
-        _compile_without_model(question, catalog, out, review, testing, stated or {})
+        _compile_without_model(question, catalog, out, review, testing, stated)
         if not plan_only:
             record_answer(run(out, profile, approve=approve, settings=settings))
         return out
     with session(model, settings, "ask", str(out.resolve()), asked) as sources:
         brief = _brief(question, article, script, testing, catalog, sources)
         research = Research(brief, Planner(catalog, sources), out, profile, review, approve, wanted)
-        checked = _compile_with_model(research, mode)
+        checked = _compile_with_model(research, mode, stated)
         if not plan_only:
             research.answer(checked)
             record_answer(out)
@@ -116,7 +117,7 @@ def _brief(
     return read_paper(brief, article, catalog, sources) if article else brief
 
 
-def _compile_with_model(research: Research, mode: Mode) -> CheckedPlan:
+def _compile_with_model(research: Research, mode: Mode, stated: Flags) -> CheckedPlan:
     """Have the plan and its scripts written, and write the bundle, also of a plan that the user will not run."""
     checked, accepted = research.agreed(research.faithful(research.planner.plan(research.brief, mode)))
     if not accepted and not all(node.script and node.script.is_written for node in script_nodes(checked)):
@@ -125,6 +126,8 @@ def _compile_with_model(research: Research, mode: Mode) -> CheckedPlan:
     if script := research.brief.script:
         write_text(research.out / "history" / "translated" / script.name, script.text)
     forget(research.out)
+    if recipe := research.planner.by_recipe.get(checked.text):  # so that `revise` needs no model
+        Asked(recipe[0], recipe[1].record(), checked.text, stated).store(research.out)
     if not accepted:
         raise _not_run(research.out)
     return checked
@@ -139,7 +142,7 @@ def _compile_without_model(
     write(checked, out)
     forget(out)
     if query:
-        Asked(question, query.record(), checked.text, {key: typed for key, typed in stated.items() if typed}).store(out)
+        Asked(question, query.record(), checked.text, stated).store(out)
     _agree_without_model(checked, catalog, out, review)
 
 

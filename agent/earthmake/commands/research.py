@@ -20,6 +20,7 @@ from ..agents.loop import Refused
 from ..agents.model import RESUME, Model
 from ..agents.planner import Planner
 from ..agents.readback import read_back
+from ..agents.requirements import Requirement
 from ..agents.results import Results
 from ..agents.reviewers import review, review_by_models
 from ..agents.writer import Wanted, write_all
@@ -71,6 +72,11 @@ class Research:
     wanted: Wanted = field(default_factory=Wanted)
     own: tuple[str, ...] = ()  # files of the bundle whose hand edits the plan has taken in
     misread: list[Objection] = field(default_factory=list)  # what remains of the read-back
+    requirements: list[Requirement] = field(default_factory=list)  # of a long request, as the plan meets them
+    answered: list[Objection] = field(default_factory=list)  # those that went back once, and so do not again
+
+    def __post_init__(self) -> None:
+        self.planner.look = self._trial("look").value
 
     @property
     def model(self) -> Model:
@@ -79,11 +85,10 @@ class Research:
     def faithful(self, checked: CheckedPlan) -> CheckedPlan:
         """Have the plan repaired until it reads back as the question, or the planner stands by it."""
         for repairs_left in range(REPAIRS, -1, -1):
-            self.misread = read_back(self.brief, checked, self.planner.catalog, self.model)
-            if not self.misread or not repairs_left:
+            self.misread, self.requirements = read_back(self.brief, checked, self.planner.catalog, self.model)
+            if not repairs_left or not (new := self._to_send_back(self.misread)):
                 break
-            _log(self.misread)
-            repaired = self.planner.repair(self.brief, checked, self.misread)
+            repaired = self.planner.repair(self.brief, checked, new)
             if repaired.text == checked.text:
                 break
             checked = repaired
@@ -101,6 +106,7 @@ class Research:
             answer = self.review(text, "\n".join(filter(None, [*remarks, problems])))
             if isinstance(answer, Comment):
                 self.brief = replace(self.brief, changes=(*self.brief.changes, answer.text))
+                self.answered = []
                 before, checked = checked.text, self.faithful(self.planner.revise(self.brief, checked))
                 text, problems = checked.text, ""
             elif isinstance(answer, Edit):
@@ -108,6 +114,7 @@ class Research:
                 try:
                     checked = self.planner.check(text)
                     self.brief, self.misread, problems = replace(self.brief, question=checked.plan.question), [], ""
+                    self.requirements = []
                 except PlanProblems as found:
                     problems = str(found)
             elif not (answer and problems):
@@ -115,9 +122,7 @@ class Research:
 
     def compile(self, checked: CheckedPlan, objections: list[Objection] | None = None) -> CheckedPlan:
         """Have the missing scripts written, and write the bundle."""
-        trial = Trial(
-            self.model.journal.folder / "trial", self.model.settings.trial_seconds, self.profile, self.approve
-        )
+        trial = self._trial("trial")
         try:
             checked = write_scripts(self.brief, checked, self.planner, trial, objections or [])
         except Refused as refusal:  # the fault may lie in the task, so the planner hears of it once
@@ -129,14 +134,16 @@ class Research:
                 raise
             checked = write_scripts(self.brief, repaired, self.planner, trial, objections or [])
         write(checked, self.out, self.own)
-        record_commentary(self.out, self.planner.sources, self.misread)
+        record_commentary(self.out, self.planner.sources, self.misread, requirements=self.requirements)
         record_transcript(self.out, self.model)
         return checked
 
     def answer(self, checked: CheckedPlan) -> None:
         """Run the bundle, have it reviewed and repaired, and add the text to its report."""
         try:
-            checked, objections = self._reviewed(self._run(checked))
+            checked, objections = self.run(checked), list[Objection]()
+            if checked.text not in self.planner.by_recipe:  # a recipe's method and figures are tested already
+                checked, objections = self._reviewed(checked)
             self.explain(checked, objections)
         finally:
             record_transcript(self.out, self.model)
@@ -153,10 +160,20 @@ class Research:
         record_commentary(self.out, self.planner.sources, self.misread, objections, results, written)
         self._run_bundle()  # only the report is made again
 
+    def _trial(self, name: str) -> Trial:
+        return Trial(self.model.journal.folder / name, self.model.settings.trial_seconds, self.profile, self.approve)
+
+    def _to_send_back(self, objections: list[Objection]) -> list[Objection]:
+        """Give the objections that have had no answer yet. The others are only printed."""
+        new = [objection for objection in objections if not objection.is_answered(self.answered)]
+        _log(new)
+        self.answered += new
+        return new
+
     def _run_bundle(self, model: str | None = None) -> None:
         run(self.out, self.profile, approve=self.approve, model=model, settings=self.planner.catalog.settings)
 
-    def _run(self, checked: CheckedPlan) -> CheckedPlan:
+    def run(self, checked: CheckedPlan) -> CheckedPlan:
         """Run the bundle. A step that fails goes back once: to its coder if a model wrote it, else to the planner."""
         started = time.time()
         try:
@@ -183,23 +200,29 @@ class Research:
         return checked
 
     def _reviewed(self, checked: CheckedPlan) -> tuple[CheckedPlan, list[Objection]]:
+        standing: list[Objection] | None = None  # the review of the results, where only figures were drawn anew
         for repairs_left in range(REPAIRS, -1, -1):
-            objections = review(self._results(checked))
-            _log(objections)
-            if not objections or not repairs_left or (repaired := self._repaired(checked, objections)) is checked:
+            objections = review(self._results(checked), self.answered, figures_only=standing is not None)
+            objections += standing or []
+            is_reviewed = not any(each.by == PLAIN_CHECK and not each.is_answered(self.answered) for each in objections)
+            new = self._to_send_back(objections) if repairs_left else []
+            if not new or (repaired := self._repaired(checked, new)) is checked:
                 break
+            standing = None
+            if all(each.by == "figure reviewer" for each in new) and _same_numbers(checked, repaired):
+                standing = [each for each in objections if each.by == "reviewer"]
             checked = repaired
             if self.brief.testing and not check_results(self.out, checked):
                 # Each further round would be another look at the numbers that the predictions are about.
                 self.model.leave_out("A second review. A study is repaired once after its results are known.")
                 return checked, []
-        if any(objection.by == PLAIN_CHECK for objection in objections):
-            objections += review_by_models(self._results(checked))
+        if not is_reviewed:
+            objections += review_by_models(self._results(checked), self.answered)
         return checked, objections
 
     def _repaired(self, checked: CheckedPlan, objections: list[Objection]) -> CheckedPlan:
         """Answer the objections, and run the new plan. Where that fails, the bundle is as it was."""
-        misread = self.misread
+        misread, requirements = self.misread, self.requirements
         with self.model.optional("The repair of the objections", lasting=True):
             repaired, accepted = checked, True
             if for_planner := [objection for objection in objections if not objection.step]:
@@ -207,11 +230,11 @@ class Research:
             if repaired.text != checked.text:
                 repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
             if accepted and (repaired.text != checked.text or len(for_planner) < len(objections)):
-                repaired = self._run(self.compile(repaired, objections))
+                repaired = self.run(self.compile(repaired, objections))
                 return checked if repaired.text == checked.text else repaired
-        self.misread = misread
+        self.misread, self.requirements = misread, requirements
         if (self.out / "plan.yaml").read_text("utf-8") != checked.text:
-            self._run(self.compile(checked))
+            self.run(self.compile(checked))
         return checked
 
     def _results(self, checked: CheckedPlan) -> Results:
@@ -223,6 +246,10 @@ def difference(old: str, new: str) -> str:
         old.splitlines(), new.splitlines(), "the plan before", "the plan now", n=1, lineterm=""
     )
     return "\n".join(lines) or "The plan is unchanged."
+
+
+def _same_numbers(old: CheckedPlan, new: CheckedPlan) -> bool:
+    return (old.plan.data, old.plan.steps) == (new.plan.data, new.plan.steps)
 
 
 def _log(objections: list[Objection]) -> None:

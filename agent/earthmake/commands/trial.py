@@ -1,17 +1,19 @@
-"""A drafted script step, tried in the sandbox on a small slice of its real input."""
+"""A drafted script, tried in the sandbox on its real input, and the values that a model asks to see."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
-import xarray as xr
 
 from ..agents.checks import read_value, value_faults, work_files
+from ..agents.listing import describe_layout
 from ..agents.loop import Halt
+from ..agents.values import Arrays, describe_value
 from ..plan import CheckedPlan
 from ..plan.graph import Node
 from ..plan.schema import listed
@@ -21,14 +23,16 @@ from ..runner.run import prepare_scripts
 from ..runner.sandbox import pinned
 from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.labelled import labelled
-from ..runtime.core.value import Value, describe
+from ..runtime.core.value import Item, Value, keys_of
 from ..runtime.job.sandbox import Sandbox
 from ..runtime.job.user_code import run_test, sandboxed
+from ..runtime.job.user_function import UserFunction
 from ..runtime.ops.ensemble import ensemble_mean
 from .compile import write
 
 log = logging.getLogger(__name__)
 DATASETS, DATASETS_TO_REDUCE = 2, 4
+SMALL_BYTES = 2 * 2**30  # in memory. So much is read for a look, and whole for a function that takes all datasets.
 
 
 @dataclass
@@ -39,24 +43,37 @@ class Trial:
     seconds: float
     profile: str | None
     approve: costs.Approve | None
-    inputs: dict[str, Value[xr.DataArray]] = field(default_factory=dict)
+    computed: dict[tuple[str | None, ...], dict[str, Arrays]] = field(default_factory=dict)  # by step and earlier code
     prefix: Path | None = None  # the environment of the last draft
+    _lock: threading.Lock = field(default_factory=threading.Lock)  # planners work side by side
+
+    def value(self, checked: CheckedPlan, step: str) -> Arrays:
+        """Compute a step of a few datasets, for a model to look at."""
+        part = _sliced(checked, step)
+        if not _is_at_hand(part):
+            raise Declined("These data have yet to be fetched or simulated.")
+        if _size(part) > SMALL_BYTES:
+            raise Declined("That is too much to read for a look. Name one dataset, and select a shorter period.")
+        with self._lock:
+            try:
+                value = self._values(part, [step])[step]
+            except Failed as cause:
+                raise Declined(str(cause)) from None
+            return Value([Item(item.keys, item.data.compute()) for item in value])
 
     def describe_inputs(self, checked: CheckedPlan, step: str) -> str:
-        node, part = checked.node(step), _sliced(checked, step)
+        node = checked.node(step)
         roles = {"The first argument": node.first} | {f"`{key}`": name for key, name in node.partners.items()}
-        if any(source.modules for source in part.sources.values()):
-            log.info("The input of %s has yet to be fetched or simulated, so only its test is tried.", node.step)
-            self.inputs = {}
-            self._prepare(part, step, [])
-            kinds = {role: next(iter(checked.node(name).kinds or ())).data for role, name in roles.items()}
-            return "\n".join(f"{role}: {sorted(kind.dims)}, {kind.attributes()}" for role, kind in kinds.items())
-        log.info("Computing a slice of the input of %s.", node.step)
-        self._prepare(part, step, node.inputs)
-        self.inputs = {name: read_value(self.folder, part, name) for name in node.inputs}
-        return "\n\n".join(
-            f"{role}: {_described(self.inputs[name], _takes_whole(node))}" for role, name in roles.items()
-        )
+        inputs, lines = self._inputs(checked, step), []
+        for role, name in roles.items():
+            if inputs:
+                lines.append(f"{role}: {describe_value(inputs[name], _takes_whole(node))}")
+            elif kinds := checked.node(name).kinds:
+                keys = {key: kinds.labels(key) for key in keys_of(kinds)}
+                lines.append(f"{role}: {name}, not computed yet: {describe_layout(kinds.items[0].data)}; keys {keys}")
+            else:
+                lines.append(f"{role}: {name}, not computed yet")
+        return "\n\n".join(lines)
 
     def pin(self, packages: list[str]) -> list[str]:
         return pinned(packages)
@@ -65,42 +82,93 @@ class Trial:
         node = checked.node(step)
         assert node.script
         with _not_the_coders_fault():
-            self._prepare(_sliced(checked, step), step, [])
+            self._prepare(_sliced(checked, step), step)
         limits = node.script.limits.model_dump() | {"seconds": self.seconds, "prefix": self.prefix}
-        file, function = str(self.folder / script_file(node)), node.script.function
-        run_test(file, function, str(self.folder / test_file(node)), limits)
-        if not self.inputs:
+        file = str(self.folder / script_file(node))
+        if node.script.test:
+            run_test(file, node.script.function, str(self.folder / test_file(node)), limits)
+        try:
+            inputs = self._inputs(checked, step)
+        except Failed as cause:
+            if not _code_before(checked, step):
+                raise
+            raise Declined(f"Its input could not be computed.\n{cause}") from None
+        except Declined as cause:
+            raise Halt from cause
+        if not inputs:
             return
-        gives = node.script.gives.model_dump(exclude_none=True)
-        operation = sandboxed(file, function, limits, node.script.named_results, **gives)
-        arguments: dict[str, Any] = {"match": node.match or (), **node.parameters}
-        arguments |= {key: self.inputs[name] for key, name in node.partners.items()}
-        apply = operation.together if node.script.together else operation.each
-        result = apply(self.inputs[node.first], over=node.over, average_members=ensemble_mean, **arguments)
-        if faults := value_faults(result, checked, step):
-            raise Declined("\n".join(f"On the real data: {fault}" for fault in faults))
+        try:
+            if node.form == "figure":
+                _draw(node, file, limits, inputs)
+            elif faults := value_faults(_call(node, file, limits, inputs), checked, step):
+                raise Declined("\n".join(faults))
+        except Declined as cause:
+            # The coder has not seen an input that comes from another of its functions.
+            shown = self.describe_inputs(checked, step) if _code_before(checked, step) else ""
+            raise Declined(f"On the real data: {cause}\n\n{shown}") from None
 
     def document(self, name: str) -> str:
         return str(Sandbox("", self.seconds, prefix=self.prefix).ask("document", name=name))
 
-    def _prepare(self, part: CheckedPlan, step: str, wanted: list[str]) -> None:
-        """Write the trial's bundle, get the user's agreement, and build the step's environment and these values."""
+    def _inputs(self, checked: CheckedPlan, step: str) -> dict[str, Arrays]:
+        """Compute a step's inputs, or none if their data are not at hand or an earlier script has no code yet."""
+        part, earlier = _sliced(checked, step), _code_before(checked, step)
+        if (step, *earlier) not in self.computed and None not in earlier:
+            self._prepare(part, step)
+            if not _is_at_hand(part):
+                log.info("The input of %s has yet to be fetched or simulated, so it is not tried on that.", step)
+                return {}
+            log.info("Computing the input of %s.", part.node(step).step)
+            self.computed[step, *earlier] = self._values(part, part.node(step).inputs)
+        return self.computed.get((step, *earlier), {})
+
+    def _values(self, part: CheckedPlan, names: list[str]) -> dict[str, Arrays]:
+        write(part, self.folder, force=True)
+        targets = [path for name in names for path in work_files(self.folder, part, name)]
+        with _agreed_by_repeating():
+            run_bundle(self.folder, self.profile, targets, self.approve)
+        return {name: read_value(self.folder, part, name) for name in names}
+
+    def _prepare(self, part: CheckedPlan, step: str) -> None:
+        """Write the trial's bundle, get the user's agreement, and build the step's environment."""
         node = part.node(step)
         assert node.script
-        if not node.script.is_written:
-            bare = node.script.model_copy(update={"packages": []})  # the coder decides on packages
-            part.graph.nodes[step]["node"] = node = replace(node, env="script", script=bare)
+        script = node.script
+        if not script.is_written:  # the coder decides on packages
+            script = script.model_copy(update={"packages": [], "written_by": "the coder"})
+        env = script.environment(draws=node.form == "figure")
+        part.graph.nodes[step]["node"] = replace(node, env=env, script=script)
         write(part, self.folder, force=True)
-        definition = self.folder / "envs" / f"{node.env}.yaml"
-        try:
-            if wanted:
-                targets = [path for name in wanted for path in work_files(self.folder, part, name)]
-                run_bundle(self.folder, self.profile, targets, self.approve)
-            else:
-                prepare_scripts(self.folder, self.approve)
-        except costs.NotAgreed as refusal:
-            raise costs.NotAgreed(refusal.costs, "repeat the command with --yes. The work so far is kept.") from None
-        self.prefix = conda.built(definition)
+        with _agreed_by_repeating():
+            prepare_scripts(self.folder, self.approve)
+        self.prefix = conda.built(self.folder / "envs" / f"{env}.yaml")
+
+
+def _call(node: Node, file: str, limits: dict[str, Any], inputs: dict[str, Arrays]) -> Arrays:
+    assert node.script
+    gives = node.script.gives.model_dump(exclude_none=True)
+    operation = sandboxed(file, node.script.function, limits, node.script.named_results, **gives)
+    arguments: dict[str, Any] = {"match": node.match or (), **node.parameters}
+    arguments |= {key: inputs[name] for key, name in node.partners.items()}
+    apply = operation.together if node.script.together else operation.each
+    return apply(inputs[node.first], over=node.over, average_members=ensemble_mean, **arguments)
+
+
+def _draw(node: Node, file: str, limits: dict[str, Any], inputs: dict[str, Arrays]) -> None:
+    assert node.script
+    function = UserFunction.read(file, node.script.function)
+    arguments = node.script.parameters | {key: labelled(inputs[name]).compute() for key, name in node.partners.items()}
+    page = {"size": (7, 4), "imposed": False, "title": "", "style": {}, "dpi": 40}
+    first = labelled(inputs[node.first]).compute()
+    Sandbox(function.code, **limits).ask("draw", function=asdict(function), first=first, arguments=arguments, **page)
+
+
+@contextmanager
+def _agreed_by_repeating() -> Iterator[None]:
+    try:
+        yield
+    except costs.NotAgreed as refusal:
+        raise costs.NotAgreed(refusal.costs, "repeat the command with --yes. The work so far is kept.") from None
 
 
 @contextmanager
@@ -116,7 +184,11 @@ def _sliced(checked: CheckedPlan, step: str) -> CheckedPlan:
     graph = checked.graph.subgraph({step, *nx.ancestors(checked.graph, step)}).copy()
     node, nodes = checked.node(step), [checked.node(name) for name in graph]
     sources = {name: source for name, source in checked.sources.items() if name in graph}
-    if not any(other.over == "dataset" or _takes_whole(other) for other in nodes if other is not node):
+    figures = {step: checked.plan.figures[step]} if node.form == "figure" else {}
+    plan = checked.plan.model_copy(update={"findings": [] if figures else [step], "answer": None, "figures": figures})
+    part = replace(checked, plan=plan, graph=graph, sources=sources)
+    needs_all = any(other.over == "dataset" or _takes_whole(other) for other in nodes if other is not node)
+    if not needs_all and not (_takes_whole(node) and _size(part) <= SMALL_BYTES):
         kept = (checked.node(node.first).kinds or Value([])).labels("dataset")
         kept = kept[: DATASETS_TO_REDUCE if node.over == "dataset" or _takes_whole(node) else DATASETS]
         kept += [label for other in nodes for label in listed(other.where.get("dataset"))]
@@ -124,20 +196,22 @@ def _sliced(checked: CheckedPlan, step: str) -> CheckedPlan:
             sources[name] = replace(
                 source, items=[i for i in source.items if i.keys.get("dataset") in kept] or source.items
             )
-    plan = checked.plan.model_copy(update={"findings": [step], "answer": None, "figures": {}})
-    return replace(checked, plan=plan, graph=graph, sources=sources)
+    return part
 
 
 def _takes_whole(node: Node) -> bool:
-    return bool(node.script and node.script.together)
+    return bool(node.script and (node.script.together or node.form == "figure"))
 
 
-def _described(value: Value[xr.DataArray], whole: bool) -> str:
-    if whole:
-        return repr(labelled(value))
-    item = value.items[0]
-    data = item.data.compute()
-    with xr.set_options(display_width=110, display_expand_data=False, display_expand_attrs=True):
-        shown = repr(data)
-    extent = f"from {float(data.min()):.6g} to {float(data.max()):.6g}, {int(data.isnull().sum())} missing"
-    return f"the item {describe(item.keys)}, with values {extent}\n{shown}"
+def _code_before(checked: CheckedPlan, step: str) -> list[str | None]:
+    """List the code of the models' scripts on which a step rests, with None for one that has none yet."""
+    scripts = [checked.node(name).script for name in sorted(nx.ancestors(checked.graph, step))]
+    return [script.code for script in scripts if script and (script.written_by or not script.is_written)]
+
+
+def _is_at_hand(part: CheckedPlan) -> bool:
+    return not any(source.modules for source in part.sources.values())
+
+
+def _size(part: CheckedPlan) -> int:
+    return sum(item.size for source in part.sources.values() for item in source.items)

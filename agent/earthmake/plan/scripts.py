@@ -60,7 +60,7 @@ def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
 
 def _check_keys(script: Script, draws: bool) -> None:
     """Decline the keys that are for a step in a figure, and those for a figure in a step."""
-    for_steps = {"over", "match", "gives", "results", "test", "task"}
+    for_steps = {"over", "match", "gives", "results", "test"}
     if misplaced := script.model_fields_set & (for_steps if draws else FIGURE_KEYS - {"parameters"}):
         what = "draws a figure from the whole value" if draws else "is not the last operation of a figure"
         raise Declined(f"This script {what}, so it takes no `{min(misplaced)}`.")

@@ -104,7 +104,14 @@ def test_the_planner_looks_things_up(monkeypatch):
     lookups = "LOOKUP data: tas historical\nLOOKUP operations: trend\nLOOKUP recipes: trend\nLOOKUP web: summer"
     with replaying(monkeypatch, fine(planner=[lookups, SUMMER])) as requests:
         bundle = asked(QUESTION, "data")
-    for text in ("mon 2000/2009: A", "trend: ", "format: 1", "Nothing was found"):
+    for text in (
+        "historical: 2000/2009 A",
+        "6 x 6 cells",
+        "about 30° x 60°",
+        "trend: ",
+        "format: 1",
+        "Nothing was found",
+    ):
         assert text in said_to(requests, "planner")
     assert "the web were not searched" in report(bundle)
 
@@ -284,11 +291,3 @@ def test_a_failed_step_goes_back_to_the_planner(monkeypatch):
     with replaying(monkeypatch, fine(planner=[ANNUAL, SUMMER])) as requests:
         assert pick(findings(asked(QUESTION, "data")), "mean")["value"] == pytest.approx(290)
     assert "step mean failed" in said_to(requests, "planner")
-
-
-def test_a_small_context_gets_a_short_manual(monkeypatch):
-    too_long = {"status": 400, "body": '{"error": {"message": "the request exceeds the available context size"}}'}
-    with replaying(monkeypatch, fine(planner=[too_long, SUMMER])) as requests:
-        asked(QUESTION, "data", plan_only=True)
-    full, short = (len(request["messages"][0]["content"]) for request in requests[:2])
-    assert short < full / 2

@@ -36,7 +36,7 @@ def test_problems_go_back_and_the_question_stays_the_users(monkeypatch, data):
         findings = answer('Is it "warm": {really}?', data, model=MODEL, out=Path("out"))
     assert pick(findings, "mean")["value"] == pytest.approx(280)
     assert "Did you mean area_mean" in requests[1]["messages"][-1]["content"]
-    assert "tas (near-surface air temperature, K), historical" in requests[0]["messages"][1]["content"]
+    assert "tas (near-surface air temperature), mon\n  K; lat x lon x time" in requests[0]["messages"][1]["content"]
     assert "Reworded" not in Path("out/plan.yaml").read_text()
     assert not any(KEY.encode() in path.read_bytes() for path in Path("out").rglob("*") if path.is_file())
 

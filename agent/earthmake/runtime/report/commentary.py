@@ -23,6 +23,7 @@ def read_commentary(manifest: dict[str, Any], findings: list[dict[str, Any]], bu
             model_written.update(step["under"])
     nothing: dict[str, Any] = {
         "objections": [],
+        "requirements": [],
         "left_out": [],
         "spent": "",
         "prose": None,
@@ -44,6 +45,7 @@ def _still_true(path: Path, manifest: dict[str, Any], findings: list[dict[str, A
     if not same_plan:
         return {"left_out": ["The models' review and text are left out: they were written for another plan."]}
     of_plan = {name: stored[name] for name in ("objections", "left_out", "spent")}
+    of_plan["requirements"] = [_ticked(each, findings, stored) for each in stored.get("requirements", ())]
     if stored["findings"] is None:
         return of_plan
     if not _same(stored["findings"], findings):
@@ -60,9 +62,24 @@ def _still_true(path: Path, manifest: dict[str, Any], findings: list[dict[str, A
     }
 
 
+def _ticked(requirement: dict[str, Any], findings: list[dict[str, Any]], stored: dict[str, Any]) -> dict[str, Any]:
+    """Hold a requirement that the plan meets to what the run gave: its findings must have values."""
+    causes = [requirement["unmet"]]
+    for name in requirement["shown_in"]:
+        rows = [row for row in findings if row["name"] == name]
+        if rows and all(row["value"] is None for row in rows):
+            causes.append(f"{name} has no value. {rows[0].get('reason', '')}")
+    if requirement["shown_in"] == ["summary"] and not stored["prose"]:
+        causes.append("No text was written.")
+    return requirement | {"unmet": " ".join(causes).strip()}
+
+
 def warnings_of(commentary: dict[str, Any]) -> list[str]:
     """Give lines for the terminal, so that no one who reads only the answer misses them."""
     lines = [f"Objection ({entry['by']}): {entry['text']}" for entry in commentary["objections"]]
+    if requirements := commentary["requirements"]:
+        unmet = [f"Unmet: {each['text']} {each['unmet']}" for each in requirements if each["unmet"]]
+        lines += [f"Requirements met: {len(requirements) - len(unmet)} of {len(requirements)}.", *unmet]
     if commentary["model_written"]:
         lines.append(f"Rests on model-written code: {', '.join(commentary['model_written'])}.")
     return lines + [f"Left out: {text}" for text in commentary["left_out"]]
