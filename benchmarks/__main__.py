@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import demo, index_archive, large, scale, wrf
+from . import demo, index_archive, large, robustness, scale, wrf
 from .measure import CORES, kept
 
 BENCHMARKS = {
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "ocean": large.ocean,
     "rerun": demo.rerun,
     "cache": large.second_question,
+    "robustness": robustness.against_the_plain_run,
     "scale": scale.compile_and_dry_run,
     "index": index_archive.against_find,
     "wrf": wrf.against_a_script,

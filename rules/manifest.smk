@@ -11,6 +11,7 @@ from snakemake.exceptions import WorkflowError
 os.environ.setdefault("CONDA_OVERRIDE_CUDA", "")
 
 MANIFEST = json.loads(Path("manifest.json").read_text("utf-8"))
+SOURCES = MANIFEST["sources"] | MANIFEST.get("robustness", {}).get("sources", {})
 
 
 def checksum(*parts):
@@ -31,7 +32,7 @@ if workflow.is_main_process and content("plan.yaml") != MANIFEST["plan_sha256"]:
 
 def entries(source, wildcards):
     """A source's items: all, or those of the job's dataset."""
-    return [item for item in MANIFEST["sources"][source]["items"] if wildcards.get("dataset") in (None, item["job"])]
+    return [item for item in SOURCES[source]["items"] if wildcards.get("dataset") in (None, item["job"])]
 
 
 def paths(items, in_bundle=True):

@@ -2,6 +2,7 @@ FIGURES = [figure["name"] for figure in MANIFEST["figures"]]
 DRAWING_RULES = [name for name, entry in MANIFEST["rules"].items() if entry["draws"]]
 # A plan with a hypothesis also has verdicts to show, and a next experiment.
 VERDICTS = dict(verdict="results/verdict.json", proposal="results/next-plan.yaml", study="work/study.json")
+VARIANTS = dict(robustness="work/robustness.json", curve="results/robustness.png")
 
 
 onstart:
@@ -12,6 +13,7 @@ rule write_report:
     """Write one self-contained page: answer, figures, findings, method, assumptions, warnings and data."""
     input:
         **(VERDICTS if MANIFEST["hypothesis"] else {}),
+        **(VARIANTS if "robustness" in MANIFEST else {}),
         manifest="manifest.json",
         findings="results/findings.json",
         details="work/findings.json",

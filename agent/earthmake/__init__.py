@@ -6,7 +6,7 @@ from .runtime.core.errors import Declined, Failed
 
 __version__ = "0.2.0.dev0"
 FORMAT = 1  # of plans and bundles
-__all__ = ["Declined", "Failed", "ask", "compile", "findings", "load", "run", "save"]
+__all__ = ["Declined", "Failed", "ask", "compile", "findings", "load", "robustness", "run", "save"]
 
 
 def __getattr__(name: str) -> object:

@@ -40,6 +40,16 @@ def pick(findings, name, **labels):
     return found
 
 
+def _run_variants(manifest, run, found):
+    stages = []
+    for rule, entry in manifest["robustness"]["rules"].items():
+        run(rule, entry["reads"] | {"earlier_stages": list(stages)}, {"folder": f"work/{rule}"})
+        stages.append(f"work/{rule}")
+    outputs = {"robustness": "results/robustness.json", "summary": "work/robustness.json"}
+    run("write_robustness", found | {"stages": stages}, outputs | {"curve": ["results/robustness.png"]})
+    return {"robustness": outputs["summary"], "curve": "results/robustness.png"}
+
+
 def run_here(bundle):
     bundle = Path(bundle).absolute()
     roots, manifest = data_roots(bundle), read_manifest(bundle)
@@ -86,6 +96,8 @@ def run_here(bundle):
         run("write_findings", written, found)
         report = {"report": "results/report.html", "answer": "results/answer.txt"}
         report["references"] = "results/references.bib"
+        if "robustness" in manifest:
+            found |= _run_variants(manifest, run, found)
         if manifest["hypothesis"]:
             found |= {
                 "verdict": "results/verdict.json",

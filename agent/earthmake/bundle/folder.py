@@ -48,6 +48,11 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
+def every_source(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Give the plan's sources, and those that only its variants read."""
+    return {**manifest["sources"], **manifest.get("robustness", {}).get("sources", {})}
+
+
 def read_config(folder: Path) -> dict[str, Any]:
     return yamlfile.load(folder / "config.yaml") if (folder / "config.yaml").is_file() else {}
 
@@ -168,6 +173,8 @@ def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
             path.unlink()
     for name in ("findings.json", "report.html", "answer.txt", "references.bib", "verdict.json", "next-plan.yaml"):
         (folder / "results" / name).unlink(missing_ok=True)
+    for suffix in (".json", ".png", ".pdf"):
+        (folder / "results" / f"robustness{suffix}").unlink(missing_ok=True)
 
 
 def read_ledger(folder: Path) -> dict[str, str]:

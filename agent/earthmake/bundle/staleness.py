@@ -16,7 +16,7 @@ from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import checksum, digest, write_text
 from ..runtime.core.periods import Period
 from ..runtime.core.value import describe
-from .folder import data_roots, read_config, read_ledger, read_manifest
+from .folder import data_roots, every_source, read_config, read_ledger, read_manifest
 
 Entry = dict[str, Any]  # a source or one of its items, as a manifest has it
 ORIGINALS = "originals"  # in config.yaml
@@ -79,7 +79,7 @@ def replaced_inputs(bundle: Path) -> list[Path]:
 
 def input_files(bundle: Path) -> list[Path]:
     roots, files = data_roots(bundle), []
-    items = [item for source in read_manifest(bundle)["sources"].values() for item in source["items"]]
+    items = [item for source in every_source(read_manifest(bundle)).values() for item in source["items"]]
     for root, path in sorted(_raw_files(*items)):
         if root not in roots:
             raise Declined(f"{bundle / 'config.yaml'} does not say where the data named {root} are.")

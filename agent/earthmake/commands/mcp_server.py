@@ -23,6 +23,7 @@ from ..runner.processes import not_running
 from ..runner.status import status
 from ..runtime.core.errors import Declined, Failed
 from .compile import open_catalog, write
+from .robustness import robustness
 
 RUN_LOG = "logs/run.log"
 
@@ -113,5 +114,16 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
     def read_findings(bundle: str) -> list[dict[str, Any]]:
         """A finished bundle's numbers, each with its units and labels."""
         return list(read_json(Path(bundle, "results", "findings.json")))
+
+    @tool
+    def add_robustness(bundle: str) -> list[dict[str, Any]]:
+        """Give a bundle variants of its plan under other defensible choices, and list them. start_run computes them."""
+        robustness(Path(bundle), load_settings(), plan_only=True)
+        return list(read_manifest(Path(bundle))["robustness"]["variants"])
+
+    @tool
+    def read_robustness(bundle: str) -> list[dict[str, Any]]:
+        """Each number of a finished bundle's answer, with its variants and whether its sign and significance hold."""
+        return list(read_json(Path(bundle, "results", "robustness.json")))
 
     return server

@@ -7,16 +7,18 @@ from typing import Any
 
 from ..bundle import read_manifest
 from ..bundle.audit.record import read_json
+from ..config.settings import load_settings
 from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.labelled import Labelled, labelled
 from ..runtime.io import store
 from ..runtime.job import history
 from . import ask as asking
 from . import compile as compiling
+from . import robustness as varying
 from . import run as running
 from .load import step_value
 
-__all__ = ["Declined", "Failed", "ask", "compile", "findings", "load", "run", "save"]
+__all__ = ["Declined", "Failed", "ask", "compile", "findings", "load", "robustness", "run", "save"]
 Place = str | PathLike[str]
 Said = str | float | Sequence[str | float] | Mapping[str, str | float]
 
@@ -58,6 +60,12 @@ def compile(plan: Place, *, out: Place, data: Place | Sequence[Place] = ()) -> P
 def run(bundle: Place, *, profile: str | None = None, yes: bool = False) -> Path:
     """Run or resume a bundle."""
     return running.run(Path(bundle), profile, approve=lambda _: yes)
+
+
+def robustness(bundle: Place, *, profile: str | None = None, yes: bool = False) -> list[dict[str, Any]]:
+    """Run a bundle's plan under other choices, and return what results/robustness.json then holds."""
+    varying.robustness(Path(bundle), load_settings(), profile, approve=lambda _: yes)
+    return list(read_json(Path(bundle, "results", "robustness.json")))
 
 
 def findings(bundle: Place) -> Any:

@@ -9,12 +9,14 @@ from typing import Any, Self
 
 from ..bundle import read_manifest
 from ..bundle.audit.compare import (
+    Moved,
     Tolerances,
     compare_findings,
     compare_inputs,
     compare_packages,
     compare_values,
     read_tolerances,
+    variants_as_findings,
 )
 from ..bundle.audit.record import (
     RECORDED,
@@ -118,8 +120,10 @@ def verify(
     try:
         result.skipped |= _set_up(original, clean, from_raw, upgrade)
         if from_raw:
-            flags = ["--until", *last_rules_with_numbers(read_manifest(clean))]
-            run_bundle(clean, profile, flags, approve, cached=False)
+            last = last_rules_with_numbers(read_manifest(clean))
+            if "robustness" in read_manifest(clean):
+                last[0] = "write_robustness"  # which follows write_findings
+            run_bundle(clean, profile, ["--until", *last], approve, cached=False)
         else:
             run_from_reduced(clean, approve)
     except Failed as failure:
@@ -135,6 +139,10 @@ def verify(
     else:
         _compare_fields(original, clean, from_raw, result)
     _compare_findings(original, clean, noisy, result)
+    if "robustness" in original.manifest and from_raw and not noisy:
+        _compare_variants(original, clean, result)
+    elif "robustness" in original.manifest:
+        result.skipped["variants"] = "They are compared only in a rerun from the raw data, with no new simulation."
     if original.record and not result.passed and result.checks.get("results/findings.json") == []:
         result.remedy = f"The present findings are reproduced. If the change is meant: earthmake record {bundle}"
     shutil.rmtree(clean)
@@ -201,10 +209,23 @@ def _compare_fields(original: _Original, clean: Path, from_raw: bool, result: Ve
 def _compare_findings(original: _Original, clean: Path, noisy: bool, result: Verification) -> None:
     rerun = read_json(clean / "results" / "findings.json")
     for path in original.findings:
-        moved = [str(row) for row in compare_findings(read_json(path), rerun, original.tolerances, noisy)]
-        if len(moved) > MAX_LISTED:
-            moved[MAX_LISTED:] = [f"... and {len(moved) - MAX_LISTED} more"]
-        result.checks[str(path.relative_to(original.bundle))] = moved
+        moved = compare_findings(read_json(path), rerun, original.tolerances, noisy)
+        result.checks[str(path.relative_to(original.bundle))] = _listed(moved)
+
+
+def _compare_variants(original: _Original, clean: Path, result: Verification) -> None:
+    rerun = variants_as_findings(read_json(clean / "results" / "robustness.json"))
+    for path in (findings.with_name("robustness.json") for findings in original.findings):
+        if path.is_file():
+            moved = compare_findings(variants_as_findings(read_json(path)), rerun, original.tolerances)
+            result.checks[str(path.relative_to(original.bundle))] = _listed(moved)
+
+
+def _listed(moved: list[Moved]) -> list[str]:
+    lines = [str(row) for row in moved]
+    if len(lines) > MAX_LISTED:
+        lines[MAX_LISTED:] = [f"... and {len(lines) - MAX_LISTED} more"]
+    return lines
 
 
 def _copy(bundle: Path, clean: Path, roots: dict[str, Path]) -> None:

@@ -26,6 +26,7 @@ from .graph import Node, build_graph, in_order, value_names
 from .hypothesis import check_hypothesis
 from .naming import name_after_step
 from .operations import operations
+from .own_choices import check_choices
 from .problems import PlanProblems, Problems
 from .schema import Plan
 from .script_kinds import leaves_shape_open, script_kinds
@@ -43,13 +44,21 @@ class CheckedPlan:
     text: str
     plan: Plan
     graph: nx.DiGraph
-    roots: dict[str, Path]
+    catalog: Catalog
+    folder: Path | None  # in which the files that it names are looked for
     sources: dict[str, Source] = field(default_factory=dict)
     scripts: dict[str, str] = field(default_factory=dict)  # the path in the bundle, and the code
     shapes: dict[str, str] = field(default_factory=dict)  # the same for GeoJSON files
     style_sheets: dict[str, str] = field(default_factory=dict)  # and for those of `style`
     style: dict[str, Any] = field(default_factory=dict)  # Matplotlib's settings, from all of `style`
     notes: list[Note] = field(default_factory=list)
+    # Where a bundle is compiled again as it was: the variants that its manifest lists, and their sources.
+    stated_variants: list[Any] | None = None
+    stated_sources: Mapping[str, Source] = field(default_factory=dict)
+
+    @property
+    def roots(self) -> dict[str, Path]:
+        return self.catalog.roots
 
     @property
     def config(self) -> dict[str, Any]:
@@ -90,9 +99,11 @@ def check_plan(
     check_hypothesis(checked.plan, partial(_kinds, checked), problems)
     if checked.plan.inquiry and not problems.found:
         check_discoveries(checked.plan.inquiry, checked.graph, checked.sources, problems)
+    if not problems.found:
+        _drop_unused(checked)
+        check_choices(checked.plan, checked.graph, problems)
     if problems.found:
         raise PlanProblems(name, problems.found)
-    _drop_unused(checked)
     if absent := [node.name for node in in_order(checked.graph) if node.form == "source" and not node.kinds]:
         raise Declined(f"Nothing is known of the data {listing(absent)}.")
     for cause in catalog.unreadable:
@@ -134,7 +145,7 @@ def _walk(
     plan = _read_plan(problems)
     if plan is None:
         raise PlanProblems(name, problems.found)
-    checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog.roots)
+    checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog, folder)
     with problems.at(("style",)):
         checked.style, checked.style_sheets = read_style(plan.style, folder)
     if plan.inquiry:

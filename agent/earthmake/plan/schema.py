@@ -194,6 +194,11 @@ class Inquiry(Strict):
         return self
 
 
+class Robustness(Strict):
+    combinations: int = Field(default=20, ge=0, le=500, description="of several choices, after each was changed alone")
+    seed: int = 0
+
+
 class Plan(Strict):
     """Sources and pipelines are validated one by one, so that a fault in one does not hide the others'."""
 
@@ -207,6 +212,11 @@ class Plan(Strict):
     findings: list[str] | dict[str, str] = Field([], description="steps to report, or each with its title")
     answer: list[str] | None = Field(None, description="the findings that the report leads with; by default all")
     figures: dict[str, Any] = {}
+    choices: dict[str, list[Any]] = Field(
+        {},
+        description="other defensible values of what was assumed, as STEP.OPERATION.PARAMETER or SOURCE.KEY: [values]",
+    )
+    robustness: bool | Robustness = Field(False, description="also compute the answer under other choices")
     style: str | dict[str, Any] | list[str | dict[str, Any]] = Field(
         [], description="for all figures: a .mplstyle file, a style of Matplotlib, its settings, or a list of these"
     )

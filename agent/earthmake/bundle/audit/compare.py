@@ -70,6 +70,18 @@ def compare_findings(old: Any, new: Any, tolerances: Tolerances, noisy: bool = F
     return moved
 
 
+def variants_as_findings(results: Any) -> list[dict[str, Any]]:
+    """Turn robustness.json into findings, each labelled by its variant's choices too."""
+    findings = []
+    for result in results:
+        for variant in result["variants"]:
+            choices = {"choices": "; ".join(f"{choice}: {label}" for choice, label in variant["choices"].items())}
+            findings.append(
+                variant | {"name": result["name"], "labels": result["labels"] | choices, "units": result["units"]}
+            )
+    return findings
+
+
 def _change_of_finding(
     was: dict[str, Any], now: dict[str, Any] | None, allowed: Tolerance, spread: float | None
 ) -> str:

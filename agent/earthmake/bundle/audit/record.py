@@ -11,7 +11,7 @@ from typing import Any
 from ...hooks import every_pack
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import checksum, make_durable, write_text
-from ..folder import data_roots, read_manifest, workflow_paths
+from ..folder import data_roots, every_source, read_manifest, workflow_paths
 
 RECORDED = "results/recorded"
 TOLERANCES = "tolerances.yaml"
@@ -27,7 +27,7 @@ steps: {}  # a step's own, as in trend: {absolute: 0.001}
 def raw_inputs(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, list[str]]]:
     """List each file from outside the bundle, as (root, path), with the sources and datasets that read it."""
     inputs: dict[tuple[str, str], dict[str, list[str]]] = {}
-    for name, source in manifest["sources"].items():
+    for name, source in every_source(manifest).items():
         for (root, path), item in _files_of(source):
             if not root:  # the bundle makes it
                 continue
@@ -82,12 +82,17 @@ def value_names(manifest: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]
         yield from ((name, rule) for name in rule["outputs"] if not rule["draws"])
 
 
+def result_files(manifest: dict[str, Any]) -> list[str]:
+    """List the files of numbers that a run ends with."""
+    return ["results/findings.json", *(["results/robustness.json"] if "robustness" in manifest else [])]
+
+
 def write_record(bundle: Path, packages: dict[str, list[str]], max_bytes: float = float("inf")) -> None:
     """Replace the record with the bundle's present results."""
     manifest, draft = read_manifest(bundle), bundle / "results" / ".recording"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    for path in ("results/findings.json", "plan.yaml"):
+    for path in ("plan.yaml", *result_files(manifest)):
         shutil.copyfile(bundle / path, draft / Path(path).name)
     _copy_values(bundle / "work", draft / "values", manifest)
     provenance = {

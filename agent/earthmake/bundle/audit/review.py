@@ -15,8 +15,9 @@ from ...runtime.core.errors import Declined, listing
 from ...runtime.core.files import checksum
 from ...runtime.core.notes import Note
 from ..emit.manifest import sources_in
+from ..emit.variants import stated_variants
 from ..emit.workflow import emit
-from ..folder import data_roots, own_rules, read_ledger, read_manifest, workflow_paths
+from ..folder import data_roots, every_source, own_rules, read_ledger, read_manifest, workflow_paths
 from ..origin import Origin
 from ..staleness import plan_was_edited
 
@@ -153,6 +154,7 @@ def _recompiled(bundle: Path, manifest: dict[str, Any], settings: Settings | Non
         ]
         if files[0] != files[1]:
             raise Declined("The data here now give other input files for this plan.")
+        checked.stated_variants = stated_variants(manifest)
         return checked, []
     except Declined as cause:
         why = str(cause).splitlines()[0]
@@ -165,6 +167,8 @@ def checked_as_stated(bundle: Path) -> CheckedPlan:
     """Check the bundle's plan against what its manifest says of the data."""
     manifest = read_manifest(bundle)
     checked = check_plan(read_text(bundle / "plan.yaml"), Catalog({}), bundle, known=sources_in(manifest))
+    checked.stated_variants = stated_variants(manifest)
+    checked.stated_sources = sources_in({"sources": every_source(manifest)})
     checked.notes = [Note(*note) for note in manifest["notes"]]
     return checked
 

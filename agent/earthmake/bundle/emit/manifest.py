@@ -61,17 +61,18 @@ def build_manifest(checked: CheckedPlan, jobs: list[Job], origin: Origin | None 
 
 
 def describe_sources(checked: CheckedPlan) -> dict[str, Any]:
-    described = {}
-    for name, source in checked.sources.items():
-        described[name] = {
-            "left_out": source.left_out,
-            "env": source.env,
-            "notes": source.notes,
-            "modules": source.modules,
-            "details": source.details,
-            "items": [_describe_item(item, name) for item in source.items],
-        }
-    return described
+    return {name: describe_source(source, name) for name, source in checked.sources.items()}
+
+
+def describe_source(source: Source, name: str) -> dict[str, Any]:
+    return {
+        "left_out": source.left_out,
+        "env": source.env,
+        "notes": source.notes,
+        "modules": source.modules,
+        "details": source.details,
+        "items": [_describe_item(item, name) for item in source.items],
+    }
 
 
 def sources_in(manifest: dict[str, Any]) -> dict[str, Source]:

@@ -101,6 +101,28 @@ def step_script(job: Job) -> str:
     return "\n".join([*_imports(job, module_names), *_statements(job, module_names)])
 
 
+def variants_script(job: Job, originals: dict[str, Node], keywords: list[str]) -> str:
+    """Write the script of a job that computes variants: each call is a function of its inputs, under its name.
+
+    `originals` has the plan's own node for each script, by which its file is named.
+    """
+    module_names = _name_modules(job)
+    imports = {IMPORT_JOB, "from earthmake.runtime.job.variants import compute_variants", *_imports(job, module_names)}
+    imports |= {"from earthmake.runtime.{} import {}".format(*_script_maker(node)) for node in job.scripts}
+    lines = []
+    for node in job.nodes:
+        if node.form == "source":
+            continue
+        function = _function(originals.get(node.name, node), module_names)
+        if node.script:
+            body = f"{function}({', '.join([node.first, *_all_arguments(node, module_names)])})"
+        else:
+            body = "".join([node.first, *_methods(node, function, module_names)])
+        lines.append(f'    "{node.name}": lambda {", ".join(node.inputs)}: {body},\n')
+    call = _call("compute_variants", ["Job(snakemake)", "CALLS", *keywords])
+    return "\n".join(sorted(imports)) + "\n\nCALLS = {\n" + "".join(lines) + "}\n" + call + "\n"
+
+
 def calling_script(module: str, function: str, *more: Any) -> str:
     """Write a script that hands its job, and further literals, to one function of the runtime."""
     call = _call(function, ["Job(snakemake)", *map(literal, more)])
@@ -120,7 +142,16 @@ def _module_of(node: Node) -> str:
 
 def _name_modules(job: Job) -> dict[str, str]:
     """Give each module of operations a name in the script that no step and no other module has."""
-    taken = {*RESERVED, "compute", "for_each", *job.reads, *(node.name for node in job.nodes)}
+    taken = {
+        *RESERVED,
+        "compute",
+        "for_each",
+        "compute_variants",
+        "CALLS",
+        *job.reads,
+        *(node.name for node in job.nodes),
+    }
+    taken.update(name for node in job.nodes for name in node.inputs)
     modules = {_module_of(node) for node in job.nodes if _calls_operation(node)}
     if any(node.averages_members for node in job.nodes):
         modules.add(ensemble_mean.function.__module__)

@@ -8,9 +8,11 @@ from typing import Any
 
 from ... import packs
 from ...plan import CheckedPlan
+from ...plan.robustness.variants import vary
 from ...plan.scripts import script_file
 from ...runtime.core.errors import Declined, unknown
 from ...runtime.io.readers.loaders import full_reference
+from ..folder import every_source
 from ..origin import Origin
 from .hypothesis import describe_tests
 from .imports import files_imported_by
@@ -20,6 +22,7 @@ from .rules import TEMPLATES, render_rules
 from .script_steps import script_files
 from .scripts import calling_script, job_script, label_orders
 from .titles import with_titles
+from .variants import describe_variants, plan_stages, variant_scripts
 
 STARTUP = "earthmake_startup"
 
@@ -30,12 +33,19 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
     jobs = plan_jobs(checked)
     manifest = build_manifest(checked, jobs, origin)
     modules = _modules(checked)
+    scripts, varying = _scripts(checked, jobs), {}
+    if variants := vary(checked):
+        stages = plan_stages(variants, jobs)
+        manifest["robustness"] = describe_variants(variants, stages, jobs)
+        scripts |= {f"scripts/{name}.py": text for name, text in variant_scripts(variants, stages).items()}
+        varying = {stage.name: stage.job_with(variants.originals) for stage in stages}
+    every_job = {job.name: job for job in jobs} | varying
     texts = {
         "plan.yaml": checked.text,
         "manifest.json": json.dumps(manifest, indent=1, ensure_ascii=False) + "\n",
         **render_rules(checked, jobs, manifest, [path for path in modules if path.endswith(".smk")]),
         **_captions(checked, manifest),
-        **_scripts(checked, jobs),
+        **scripts,
         **checked.scripts,
         **checked.shapes,
         **checked.style_sheets,
@@ -47,12 +57,12 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
 
     for path in ("rules/manifest.smk", "rules/code.smk", "rules/report.smk", "rules/own.smk", *modules):
         files[path] = packs.workflow_files()[path].read_bytes()
-    for env in sorted({"core", *(job.env for job in jobs)}):
+    for env in sorted({"core", *(job.env for job in every_job.values())}):
         if f"envs/{env}.yaml" not in texts:  # a script step's is written for it
             files |= _environment(env)
     for profile in sorted(packs.WORKFLOW.glob("profiles/*/*.*")):
         files[profile.relative_to(packs.WORKFLOW).as_posix()] = profile.read_bytes()
-    return files | _standalone_code(files, jobs, manifest)
+    return files | _standalone_code(files, every_job, manifest)
 
 
 def _modules(checked: CheckedPlan) -> list[str]:
@@ -60,6 +70,8 @@ def _modules(checked: CheckedPlan) -> list[str]:
     modules = [path for source in checked.sources.values() for path in source.modules]
     if checked.plan.hypothesis:
         modules.append("rules/verdict.smk")
+    if checked.plan.robustness:
+        modules.append("rules/robustness.smk")
     return list(dict.fromkeys(modules))
 
 
@@ -96,17 +108,16 @@ def _environment(name: str) -> dict[str, bytes]:
     return {path: file.read_bytes() for path, file in available.items() if path.startswith(f"envs/{name}.")}
 
 
-def _standalone_code(files: dict[str, bytes], jobs: list[Job], manifest: dict[str, Any]) -> dict[str, bytes]:
+def _standalone_code(files: dict[str, bytes], jobs: dict[str, Job], manifest: dict[str, Any]) -> dict[str, bytes]:
     """Make the rules' scripts run where Earthmake is not installed: carry what each imports, and start it on that."""
     code = {f"scripts/{STARTUP}.py": (TEMPLATES / f"{STARTUP}.py").read_bytes()}
-    job_named = {job.name: job for job in jobs}
     imports = {}
     for path in map(PurePosixPath, sorted(files)):
         if path.parent.as_posix() != "scripts" or path.suffix != ".py":
             continue
         script = files[str(path)].decode()
         needed = files_imported_by(script)
-        if job := job_named.get(path.stem):
+        if job := jobs.get(path.stem):
             needed |= _loaded_by_name(job, files, manifest)
         imports[path.stem] = sorted(needed)
         code |= {place: file.read_bytes() for place, file in needed.items()}
@@ -116,7 +127,7 @@ def _standalone_code(files: dict[str, bytes], jobs: list[Job], manifest: dict[st
 
 def _loaded_by_name(job: Job, files: dict[str, bytes], manifest: dict[str, Any]) -> dict[str, Path]:
     """Find what a job needs that its script does not show: its sources' readers, and what a script imports."""
-    readers = set(_readers([manifest["sources"][name] for name in job.sources]))
+    readers = set(_readers([every_source(manifest)[name] for name in job.sources]))
     needed = files_imported_by("", also=readers)
     for node in job.scripts:
         needed |= files_imported_by(files[script_file(node)].decode())

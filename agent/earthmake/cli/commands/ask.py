@@ -44,6 +44,7 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     agent_options.add_writing(parser)
     terminal.add_profile(parser)
     parser.add_argument("--plan-only", action="store_true", help="write the bundle and run nothing")
+    parser.add_argument("--robustness", action="store_true", help="also try the answer under other choices")
     terminal.add_yes(parser, "the plan and its costs")
     facts = parser.add_argument_group(
         "what a file does not say",
@@ -55,6 +56,7 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
 
 def _ask(args: argparse.Namespace) -> None:
     from ...commands.ask import ask
+    from ...commands.robustness import robustness
     from ...commands.study import study
 
     settings = agent_options.settings_for(args)
@@ -65,6 +67,8 @@ def _ask(args: argparse.Namespace) -> None:
     bundle = work(
         args.question, args.data, args.out, args.model, wanted=agent_options.wanted(args), settings=settings, **options
     )
+    if args.robustness:
+        robustness(bundle, settings, args.profile, options["approve"], args.plan_only)
     if args.plan_only:
         print(f"Bundle: {bundle}")
     else:

@@ -31,6 +31,16 @@ class Drawn:
 
 
 @dataclass(frozen=True)
+class Choice:
+    """Defensible values of one parameter, each of which gives the same quantity. `earthmake robustness` tries them."""
+
+    name: str  # as the report calls it
+    parameter: str
+    values: tuple[Any, ...] | Callable[..., tuple[Any, ...]]  # or a function as `gives` is, of the kind and parameters
+    words: tuple[str, ...] = ()  # a question that has one of these has made the choice
+
+
+@dataclass(frozen=True)
 class Operation:
     function: Callable[..., Any]
     gives: Callable[..., Any]
@@ -40,6 +50,7 @@ class Operation:
     opens_output: bool
     acts: scales.Action | Callable[..., scales.Action]
     formats: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
 
     @property
     def name(self) -> str:
@@ -69,6 +80,13 @@ class Operation:
 
     def environment(self, parameters: Mapping[str, Any]) -> str:
         return self.env if isinstance(self.env, str) else self.env(**self._named_by(self.env, parameters))
+
+    def alternatives(self, choice: Choice, kind: Kind, parameters: Mapping[str, Any]) -> list[Any]:
+        """List the values of a choice but for the one that a call has."""
+        values = choice.values
+        if callable(values):
+            values = values(kind, **self._named_by(values, parameters))
+        return [value for value in values if value != {**self.defaults, **parameters}[choice.parameter]]
 
     def check(self, first: Any, /, **arguments: Any) -> Any:
         """The kind of the result, from the kinds of the inputs. It declines what does not fit."""
@@ -135,6 +153,7 @@ def operation(
     opens_output: bool = False,
     acts: scales.Action | Callable[..., scales.Action] = "computes",
     formats: tuple[str, ...] = (),
+    choices: tuple[Choice, ...] = (),
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Declare an operation.
 
@@ -143,10 +162,11 @@ def operation(
     parameters that does. `version` goes up when results change. Only with `opens_output` is a model's run taken whole.
     `acts` says what it does with its numbers, so that directions and decibels are treated rightly: see `scales`.
     `formats` are the suffixes of a figure's files besides its pictures, if not just the usual one of its data.
+    `choices` are the defensible alternatives to its defaults.
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
-        return Operation(function, gives, env, version, keeps_statistics, opens_output, acts, formats)
+        return Operation(function, gives, env, version, keeps_statistics, opens_output, acts, formats, choices)
 
     return declare
 

@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 
 from ..core import notes
-from ..core.declare import operation
+from ..core.declare import Choice, operation
 from ..core.errors import Declined
 from ..core.grids import SPACE, Box, extent, on_cells, rectilinear_areas, space_dims
 from ..core.kinds import Grid, Kind
@@ -70,7 +70,18 @@ def _regridded(
     return kind.but(dims=rest | (like.dims & set(SPACE)), grid=like.grid)
 
 
-@operation(gives=_regridded, env="geo", version=2, acts="averages")
+def _other_methods(kind: Kind, method: str | None, conserve: str | None) -> tuple[str, ...]:
+    if conserve == "total" or kind.variable in SUMMED:
+        return ()  # only the conservative method keeps a total
+    return ("bilinear",) if method is None else ("conservative", "bilinear")
+
+
+_METHOD = Choice(
+    "regridding", "method", _other_methods, words=("conservative", "conservatively", "bilinear", "nearest")
+)
+
+
+@operation(gives=_regridded, env="geo", version=2, acts="averages", choices=(_METHOD,))
 def regrid(
     data: xr.DataArray,
     to: Annotated[str | None, "the spacing of a regular grid: 2.5 deg"] = None,

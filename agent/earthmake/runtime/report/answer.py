@@ -132,7 +132,7 @@ def _range(rows: list[Row], keys: list[str], table: Table) -> str:
     text = f"{len(valid)} values, from {low} to {high}"
     if len(valid) < len(rows):
         text += f", and {len(rows) - len(valid)} with no value"
-    tests = [_is_significant(row, table) for row in valid]
+    tests = [is_significant(row, table) for row in valid]
     if None not in tests and len(valid) > 1:
         text += f". Significant {_level(table)}, each tested alone: {tests.count(True)} of {len(tests)}"
     return text
@@ -187,18 +187,18 @@ def _owners(row: Row, table: Table) -> str:
 
 
 def _test(row: Row, table: Table, brief: bool) -> str:
-    is_significant = _is_significant(row, table)
-    if is_significant is None:
+    significant = is_significant(row, table)
+    if significant is None:
         made_by = _made_by(table)
         is_gap = made_by[-1:] == ["subtract"] and {"trend", "change"} & set(made_by)
         return ". This difference is not tested for significance" if is_gap and not brief else ""
-    verdict = f"{'significant' if is_significant else 'not significant'} {_level(table)}"
+    verdict = f"{'significant' if significant else 'not significant'} {_level(table)}"
     if any(call["operation"] == "spectral_peak" for call in table["calls"]):
         verdict += " against red noise, at this period alone"
     if "p" in row:
         verdict += " (p < 0.001)" if row["p"] < 0.001 else f" (p = {row['p']:.2g})"
     elif not brief:
-        verdict += f", as the interval {'excludes' if is_significant else 'includes'} zero"
+        verdict += f", as the interval {'excludes' if significant else 'includes'} zero"
     return f", {verdict}" if brief else f". This is {verdict}"
 
 
@@ -216,7 +216,7 @@ def _made_by(table: Table) -> list[str]:
     return [call["operation"] for call in table["calls"] if call["operation"] not in ("convert", "select")]
 
 
-def _is_significant(row: Row, table: Table) -> bool | None:
+def is_significant(row: Row, table: Table) -> bool | None:
     """Give the result of a number's test, if it has one. A mean of trends or changes is tested by its interval."""
     if "p" in row:
         return bool(row["p"] < _alpha(table))

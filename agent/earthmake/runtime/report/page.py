@@ -46,13 +46,16 @@ def write_report(job: Job) -> None:
         tables[entry["name"]] = _table(entry, findings, details, rules, manifest)
     answer = [(line, tables[name]["rule"]) for name in manifest["answer"] for line in answer_lines(tables[name])]
     study = _read(inputs.study) if manifest["hypothesis"] else None
+    robust = _robustness(inputs) if "robustness" in manifest else None
     commentary = read_commentary(manifest, findings)
     figures = _figures(inputs.get("figures", ()), drawn)
 
     lines = [OUTDATED] if manifest["question_is_outdated"] else []
     lines += study["lines"] if study else []
     lines += _inquiry_lines(manifest["inquiry"], details)
-    lines += [line for line, _ in answer] + _remarks(manifest)
+    lines += [line for line, _ in answer]
+    lines += robust["lines"] if robust else []
+    lines += _remarks(manifest)
     lines += [f"Warning: {with_datasets(text, datasets, LISTED_LIMIT)}" for text, datasets in notes["warning"]]
     write_text(job.snakemake.output.answer, "\n".join([*lines, *warnings_of(commentary)]) + "\n")
     cited = Bibliography()
@@ -67,6 +70,7 @@ def write_report(job: Job) -> None:
         study=study,
         tests={name: details.get(name, []) for name in ("discoveries", "dropped")},
         searched=_searched(manifest["inquiry"]),
+        robust=robust,
         answer=answer,
         remarks=_remarks(manifest),
         rules=rules,
@@ -144,6 +148,10 @@ def _figures(images: list[str], drawn: list[dict[str, Any]]) -> list[dict[str, s
         image = base64.b64encode(path.read_bytes()).decode()
         figures.append({"name": path.stem, "caption": captions[path.stem], "image": image})
     return figures
+
+
+def _robustness(inputs: Any) -> dict[str, Any]:
+    return {**_read(inputs.robustness), "image": base64.b64encode(Path(inputs.curve).read_bytes()).decode()}
 
 
 def _remarks(manifest: dict[str, Any]) -> list[str]:
