@@ -1,4 +1,4 @@
-# Core, plus regridding, region masks, map projections, coastlines and colour maps. See also geo.post-deploy.sh.
+# Core, plus regridding, regions, map projections, coastlines, colour maps and Zarr stores. See also geo.post-deploy.sh.
 channels:
   - conda-forge
 dependencies:
@@ -21,9 +21,13 @@ dependencies:
   - cartopy_offlinedata=0.25.0
   - cdo=2.5.0
   - cmocean=4.0.3
+  - gcsfs=2026.2.0
   - geopandas-base=1.2.0
   - nc-time-axis=1.4.1
   - pip=26.2.1
+  - pyogrio=0.12.1
   - regionmask=0.13.0
+  - s3fs=2026.2.0
   - shapely=2.2.0
   - sqlite=3.53.4
+  - zarr=3.4.1

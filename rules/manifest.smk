@@ -2,6 +2,7 @@
 import hashlib
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -35,10 +36,22 @@ def entries(source, wildcards):
     return [item for item in SOURCES[source]["items"] if wildcards.get("dataset") in (None, item["job"])]
 
 
-def paths(items, in_bundle=True):
-    """The items' files. One with no root is made by a rule of this bundle."""
+def is_remote(path):
+    return bool(re.match(r"(s3|gs|gcs|https?):/", path))
+
+
+def located(root, path):
+    """Where a file lies. One with no root is made by a rule, and an intake-esm catalog's paths start beside it."""
+    if not root or is_remote(path):
+        return str(Path(path))
+    place = Path(config["data"][root])
+    return str((place.parent if path and place.suffix == ".json" else place) / path)
+
+
+def paths(items, in_bundle=True, remote=False):
+    """The items' files on this machine, or else their stores at an address."""
     found = (file for item in items for listed in item["files"].values() for file in listed if file[0] or in_bundle)
-    return list(dict.fromkeys(str(Path(config["data"][root], path)) if root else path for root, path in found))
+    return [path for path in dict.fromkeys(located(*file) for file in found) if is_remote(path) == remote]
 
 
 def files(source):
@@ -60,8 +73,15 @@ def datasets(*sources):
 
 def states(paths):
     """What changes when a file is replaced. Its size and time may be the same, but no tool sets ctime back."""
-    stats = [Path(path).stat() for path in paths if Path(path).exists()]
+    parts = [part for path in map(Path, paths) if path.exists() for part in (path, *sorted(path.rglob("*")))]
+    stats = [part.stat() for part in parts]  # a Zarr store's chunks change without its folder
     return [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
+
+
+def remote_states(addresses):
+    """What `earthmake run` last saw of these stores. Snakemake alone asks no server."""
+    noted = Path("work/stores.json")
+    return [json.loads(noted.read_text()).get(address) for address in addresses if noted.exists()]
 
 
 def stamp(*sources, steps=()):
@@ -74,7 +94,7 @@ def stamp(*sources, steps=()):
         items = [item for source in sources for item in entries(source, wildcards)]
         reading = [(item["keys"], item["reader"], item["options"], item["files"]) for item in items]
         code = [content(MANIFEST["scripts"][step]) for step in steps] or None
-        return checksum(code, reading, states(paths(items, in_bundle=False)))
+        return checksum(code, reading, states(paths(items, in_bundle=False)) + remote_states(paths(items, remote=True)))
 
     return value
 

@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 
 from earthmake.runtime.core.errors import Declined
-from support.fields import write_run
+from earthmake.runtime.job import parts
+from earthmake.runtime.ops.arithmetic import subtract
+from earthmake.runtime.ops.selection import select
+from earthmake.runtime.ops.space_means import area_mean
+from support.fields import item, write_run
 from support.quick import findings_of
 
 pytestmark = pytest.mark.usefixtures("blank_figures")
@@ -17,7 +21,10 @@ steps:
 findings: [gap]"""
 
 
-def test_area_means_are_subtracted_on_one_mask_only():
+@pytest.mark.parametrize("eager_bytes", [parts.EAGER_BYTES, 0])
+def test_area_means_are_subtracted_on_one_mask_only(monkeypatch, eager_bytes):
+    monkeypatch.setattr(parts, "EAGER_BYTES", eager_bytes)
+
     def sst(year, month, lat, lon):
         return 28 - 0.3 * abs(lat) + 0.01 * month + 0.001 * lon
 
@@ -28,3 +35,15 @@ def test_area_means_are_subtracted_on_one_mask_only():
         findings_of(PLAN.replace("MASK", ""), "data")
     masked = findings_of(PLAN.replace("MASK", "mask_like: {other: part, match: []},"), "data")
     assert masked[0]["value"] == pytest.approx(1.5, abs=1e-4)
+
+
+def test_masks_are_compared_level_by_level_in_the_lazy_pass(tmp_path):
+    flat = item(tmp_path, lambda y, m, lat, lon: 280 + 0.1 * lat + 0 * lon, variable="ta")
+    whole = flat.expand_dims(level=[500.0, 850.0], axis=1).chunk(level=1)
+    whole["level"].attrs["units"] = "hPa"
+    one, other = area_mean(whole), area_mean(whole.where((whole["level"] < 600) | (whole["lat"] < 30)))
+    difference = subtract(one, other=other)
+    assert difference.chunks
+    with pytest.raises(Declined, match="75% of the other's area"):
+        difference.compute()
+    assert (subtract(select(one, level="500 hPa"), other=select(other, level="500 hPa")) == 0).all()

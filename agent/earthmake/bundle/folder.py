@@ -11,6 +11,7 @@ from .. import FORMAT
 from ..config import yamlfile
 from ..config.folders import check_carriable
 from ..hooks import every_pack
+from ..runtime.core import stores
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import atomic, checksum, digest, write_text
 
@@ -83,7 +84,7 @@ def data_roots(folder: Path) -> dict[str, Path]:
     roots = read_config(folder).get("data") or {}
     if not isinstance(roots, dict):
         raise Declined(f"{folder / 'config.yaml'}: `data` must map each root's name to its path.")
-    return {name: folder.absolute() / str(path) for name, path in roots.items()}
+    return {name: stores.locate(folder.absolute(), str(path)) for name, path in roots.items()}
 
 
 def write_bundle(

@@ -3,6 +3,7 @@
 Which jobs then run again is for Snakemake to say. Without Earthmake, rules/manifest.smk refuses an edited plan.
 """
 
+import json
 import os
 import shlex
 from collections.abc import Iterable, Iterator
@@ -12,16 +13,19 @@ from pathlib import Path
 from typing import Any
 
 from ..config.settings import Settings
+from ..runtime.core import stores
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import checksum, digest, write_text
 from ..runtime.core.periods import Period
 from ..runtime.core.value import describe
+from .audit.fingerprints import state_of
 from .folder import data_roots, every_source, read_config, read_ledger, read_manifest
 
 Entry = dict[str, Any]  # a source or one of its items, as a manifest has it
 ORIGINALS = "originals"  # in config.yaml
 LINE_LIMIT = 8
 LISTING_LIMIT = 20_000
+REMOTE_STATES = "work/stores.json"  # which rules/manifest.smk reads
 NOTHING_NEW = "work/data.sha256"  # the state of the data when nothing new was last found among them
 
 
@@ -66,7 +70,7 @@ def edited_originals(bundle: Path) -> list[str]:
 
 def missing_inputs(bundle: Path) -> list[Path]:
     """List the files from outside that the bundle reads, and that are not where config.yaml says."""
-    return [file for file in input_files(bundle) if not file.exists()]
+    return [file for file in input_files(bundle) if not stores.exists(file)]
 
 
 def replaced_inputs(bundle: Path) -> list[Path]:
@@ -74,7 +78,22 @@ def replaced_inputs(bundle: Path) -> list[Path]:
     findings = bundle / "results" / "findings.json"
     if not findings.exists():
         return []
-    return [file for file in input_files(bundle) if file.stat().st_ctime_ns > findings.stat().st_mtime_ns]
+    made = findings.stat().st_mtime_ns
+    replaced = [file for file in input_files(bundle) if stores.changed_at(file) > made]
+    noted = bundle / REMOTE_STATES
+    before = json.loads(noted.read_text("utf-8")) if noted.is_file() and stores.changed_at(noted) <= made else {}
+    return replaced + [Path(store) for store, state in _remote_states(bundle).items() if before.get(store) != state]
+
+
+def note_remote_states(bundle: Path) -> None:
+    """Write down the state of each store at an address, so that the rules that read a changed one run again."""
+    noted, states = bundle / REMOTE_STATES, _remote_states(bundle)
+    if states and not (noted.is_file() and noted.read_text("utf-8") == json.dumps(states)):
+        write_text(noted, json.dumps(states))
+
+
+def _remote_states(bundle: Path) -> dict[str, str]:
+    return {str(file): state_of(file) for file in input_files(bundle) if stores.is_remote(file)}
 
 
 def input_files(bundle: Path) -> list[Path]:
@@ -83,14 +102,14 @@ def input_files(bundle: Path) -> list[Path]:
     for root, path in sorted(_raw_files(*items)):
         if root not in roots:
             raise Declined(f"{bundle / 'config.yaml'} does not say where the data named {root} are.")
-        files.append(roots[root] / path)
+        files.append(stores.locate(roots[root], path))
     return files
 
 
 def arrivals(bundle: Path, settings: Settings) -> list[Arrival]:
-    """Find what the plan would read now and did not when it was compiled. No service is asked."""
+    """Find what the plan would read now and did not when it was compiled."""
     roots = data_roots(bundle)
-    if not input_files(bundle) or not all(root.exists() for root in roots.values()):
+    if not input_files(bundle) or not all(map(stores.exists, roots.values())):
         return []
     state, record = _state_of(bundle, roots), bundle / NOTHING_NEW
     if state and record.is_file() and record.read_text("utf-8") == state:
@@ -104,7 +123,9 @@ def arrivals(bundle: Path, settings: Settings) -> list[Arrival]:
 
 def _state_of(bundle: Path, roots: dict[str, Path]) -> str | None:
     """Sum up the manifest and all files among the data. An archive has too many, and its index is quicker."""
-    paths = list(roots.values())
+    paths = [*roots.values(), *input_files(bundle)]  # those of a catalog lie elsewhere
+    if any(map(stores.is_remote, paths)):
+        return None
     for root in roots.values():
         for folder, _, names in os.walk(root, followlinks=True):
             paths += [Path(folder, name) for name in ["", *names]]
@@ -238,12 +259,12 @@ def _period_read(item: Entry) -> Period | None:
 
 def _was_rewritten(item: Entry, bundle: Path) -> bool:
     compiled = (bundle / "manifest.json").stat().st_mtime_ns
-    return any(file.exists() and file.stat().st_ctime_ns >= compiled for file in _located(item, bundle))
+    return any(stores.changed_at(file) >= compiled for file in _located(item, bundle))
 
 
 def _located(item: Entry, bundle: Path) -> list[Path]:
     roots = data_roots(bundle)
-    return [roots[root] / path for root, path in _raw_files(item) if root in roots]
+    return [stores.locate(roots[root], path) for root, path in _raw_files(item) if root in roots]
 
 
 def _raw_files(*items: Entry) -> set[tuple[str, str]]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..config.settings import Settings
-from ..runtime.core import variables
+from ..runtime.core import stores, variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import DAY, MONTH, YEAR, Period
 from ..runtime.io.readers.years import is_stamp_of_year, says_yearly
@@ -50,7 +50,8 @@ class Catalog:
         own = {name: entry.model_dump(exclude_none=True) for name, entry in settings.variables.items()}
         scan = Scan(own, thorough)
         for name, root in roots.items():
-            if not root.exists():
+            stores.check_address(root)
+            if not stores.exists(root):
                 raise Declined(f"The data path {root} does not exist.")
             scan.add_root(name, root)
         return cls(roots, scan.records, scan.broken, dict(scan.others), own, dict(scan.unchecked), settings)
@@ -83,7 +84,7 @@ class Catalog:
         return list(dict.fromkeys(filter(None, (getattr(run.first, facet) for run in self.runs))))
 
     def locate(self, record: Record) -> Path:
-        return self.roots[record.root] / record.path
+        return stores.locate(self.roots[record.root], record.path)
 
     def _in_order(self, files: list[Record]) -> tuple[Record, ...]:
         first, last = files[0], files[-1]
@@ -130,10 +131,14 @@ def _whole(period: Period, unit: int) -> Period:
     return Period(start, (start // MONTH + 1) * MONTH if ends_month else start + unit)
 
 
+def _absolute(path: Path) -> Path:
+    return path if stores.is_remote(path) else Path(os.path.normpath(path.expanduser().absolute()))
+
+
 def _named(paths: Iterable[Path]) -> dict[str, Path]:
     """Give each root a short name, under which a bundle's config.yaml lists it."""
     roots: dict[str, Path] = {}
-    for path in dict.fromkeys(Path(os.path.normpath(path.expanduser().absolute())) for path in paths):
+    for path in dict.fromkeys(map(_absolute, paths)):
         stem = re.sub(r"[^a-z0-9]+", "_", path.stem.lower()).strip("_")[:30]
         stem = stem if stem[:1].isalpha() else f"data_{stem}"
         numbered = (f"{stem}_{number}" for number in count(len(roots) + 1))

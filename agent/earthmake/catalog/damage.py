@@ -4,7 +4,11 @@ from collections.abc import Iterable
 
 from ..runtime.core.errors import Declined
 from .catalog import Catalog
-from .records import Run
+from .records import Record, Run
+
+
+def _is_unopened(file: Record) -> bool:
+    return file.reader == "netcdf" and not file.stored_as
 
 
 def damaged(catalog: Catalog, runs: Iterable[Run]) -> list[str]:
@@ -12,7 +16,7 @@ def damaged(catalog: Catalog, runs: Iterable[Run]) -> list[str]:
     from ..runtime.io.readers.opening import opened_netcdf
 
     causes = []
-    for path in dict.fromkeys(catalog.locate(file) for run in runs for file in run.files if not file.stored_as):
+    for path in dict.fromkeys(catalog.locate(file) for run in runs for file in run.files if _is_unopened(file)):
         try:
             with opened_netcdf(path):
                 pass

@@ -4,17 +4,20 @@ from functools import cache
 from pathlib import Path
 
 from .. import packs
+from ..runtime.core import stores
 from ..runtime.io.readers.grib import Grib
 from ..runtime.io.readers.reader import NetCDF, Reader
 from ..runtime.io.readers.stations.climdex import Climpact, DayOfYear
 from ..runtime.io.readers.stations.ecad import Ecad
 from ..runtime.io.readers.stations.ghcn import GhcnByDay, GhcnByRow, GhcnDly
 from ..runtime.io.readers.stations.isd import Isd, IsdCsv
+from ..runtime.io.readers.zarr_stores import Zarr
 from .identify_table import TextTable
+from .outline_files import OutlineFile
 from .station_lists import StationList
 
 STATIONS = (StationList, GhcnDly, GhcnByRow, GhcnByDay, Isd, IsdCsv, Ecad, DayOfYear, Climpact)
-BUILT_IN = (Grib, NetCDF, *STATIONS, TextTable)
+BUILT_IN = (Zarr, OutlineFile, Grib, NetCDF, *STATIONS, TextTable)
 
 
 @cache
@@ -26,6 +29,8 @@ def readers() -> list[Reader]:
 
 def reader_of(path: Path) -> Reader:
     """Find the first format that recognises a file."""
+    if stores.is_remote(path) or path.is_dir():
+        return Zarr()
     with path.open("rb") as file:
         start = file.read(8)
     return next(reader for reader in readers() if reader.recognises(path, start))

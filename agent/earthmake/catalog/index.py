@@ -8,7 +8,7 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from .. import packs
 from ..config.folders import PACKAGE, home
 from ..runtime.core.files import write_text
+from ..runtime.core.stores import MARKERS
 
 # A file system may stamp whole seconds, so what changed this recently may change again under the same stamp.
 STABLE_AFTER_NS = 2 * 10**9
@@ -31,7 +32,8 @@ class Listing(NamedTuple):
     links: str  # to folders
     files: str
     dangling: str
-    sort: str  # "bundle", the sort that a reader's marker gives it, or ""
+    sort: str  # "bundle", "store", the sort that a reader's marker gives it, or ""
+    ignored: str = ""  # the files that no format looks at
 
 
 class Index:
@@ -108,11 +110,20 @@ def _folder_sort(other_files: set[str]) -> str:
     return ""
 
 
+def _is_store(folder: str) -> bool:
+    """Tell the folder of a Zarr group. In format 3, that of each array has a zarr.json too."""
+    with suppress(OSError):
+        return b'"node_type":"group"' in b"".join(Path(folder, "zarr.json").read_bytes().split())
+    return os.path.isfile(f"{folder}/.zgroup")
+
+
 def _listed(folder: str, stamp: int) -> Listing:
     folders, links, files, dangling, others = [], [], [], [], set()
+    is_marked = False
     with os.scandir(folder) as entries:
         for entry in entries:
             name = entry.name
+            is_marked = is_marked or name in MARKERS
             if name[0] == ".":
                 continue
             if entry.is_file(follow_symlinks=False) or (entry.is_symlink() and os.path.isfile(entry.path)):
@@ -127,12 +138,17 @@ def _listed(folder: str, stamp: int) -> Listing:
                 links.append(name)
             elif is_data(name):
                 dangling.append(name)
+    if is_marked and _is_store(folder):  # its arrays are not walked, and its groups are stores of their own
+        groups = [name for name in sorted(folders) if _is_store(f"{folder}/{name}")]
+        return Listing(stamp, "/".join(groups), "", "", "", "store")
     sort = _folder_sort(others)
     # A link such as `latest` to a folder beside it leads nowhere new.
     links = [name for name in links if os.readlink(f"{folder}/{name}").rstrip("/") not in folders]
-    return Listing(
-        stamp, "/".join(sorted(folders)), "/".join(sorted(links)), "/".join(sorted(files)), "/".join(dangling), sort
-    )
+    return Listing(stamp, _joined(folders), _joined(links), _joined(files), _joined(dangling), sort, _joined(others))
+
+
+def _joined(names: Iterable[str]) -> str:
+    return "/".join(sorted(names))
 
 
 @cache

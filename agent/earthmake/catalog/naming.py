@@ -45,7 +45,7 @@ class Named(NamedTuple):
 
 def find_product(title: str, source: str, file_name: str) -> Product:
     """Find the known product that a file belongs to, or give an empty one."""
-    words = PurePath(file_name).stem.replace("_", " ")
+    words = PurePath(file_name).stem.removesuffix(".zarr").replace("_", " ")
     tries = [(re.search, title), (re.match, source), (re.search, "" if _DERIVED.search(words) else words)]
     is_driven = _DRIVEN.search(f"{title} {source} {words}")
     for find, text in tries:
@@ -57,7 +57,7 @@ def find_product(title: str, source: str, file_name: str) -> Product:
 
 def dataset_from_name(file_name: str, period: Period | None) -> str:
     """Give the name without the file's own dates, so that a record split into years is one dataset."""
-    stem = PurePath(file_name).stem
+    stem = PurePath(file_name).stem.removesuffix(".zarr")
     if period:
         years = "|".join(f"{year:04}" for year in (period.start // YEAR, (period.stop - 1) // YEAR))
         return (

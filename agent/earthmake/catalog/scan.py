@@ -1,6 +1,6 @@
 """Walking the roots: each folder and each file once, however many links or roots lead to it."""
 
-# ruff: noqa: PTH112, PTH116
+# ruff: noqa: PTH112, PTH116, PTH120
 # pathlib would double the time that a large archive takes
 
 import os
@@ -10,16 +10,19 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..runtime.core import variables
+from ..runtime.core import stores, variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import Period
 from .index import Index, Listing
+from .intake_esm import Asset, read_assets
 from .names import read_name
 from .records import Record
 
 _MEMBER = re.compile(r"r\d+i\d+p\d+f\d+$")
 _VERSION = re.compile(r"v\d+")
 LARGE = 2000  # folders. In a larger archive, a question looks only at the folders of its own variables.
+MAX_OPENED = 2000  # assets of a catalog
+_RUN = ("dataset", "experiment", "member")
 _REST = tuple(Record._field_defaults[name] for name in Record._fields[Record._fields.index("root") + 1 :])
 
 
@@ -41,15 +44,46 @@ class Scan:
     seen: set[object] = field(default_factory=set)
 
     def add_root(self, name: str, root: Path) -> None:
-        real = os.path.realpath(root)
+        real = str(root) if stores.is_remote(root) else os.path.realpath(root)
         index = Index(real, self.own_variables)
         if os.path.isdir(real):
             self._walk(name, root, real, index)
+        elif root.suffix == ".json" and (assets := read_assets(root)) is not None:
+            self._add_assets(name, root, assets, index)
+        elif stores.is_remote(root):
+            self._add_by_header(name, "", str(root), "", index, asked_for=True)
         elif named := read_name(root.name):
             self.records.append(Record("", *named[0], _version(str(root.parent)), named[1], root=name))
         else:
             self._add_by_header(name, "", str(root), _version(str(root.parent)), index, asked_for=True)
         index.save()
+
+    def _add_assets(self, name: str, root: Path, assets: list[Asset], index: Index) -> None:
+        """Add what an intake-esm catalog lists. An asset is opened only if its name and its row lack its dates."""
+        from ..runtime.io.readers.zarr_stores import Zarr
+
+        unknown = []
+        for asset in dict(zip((asset.path for asset in assets), assets, strict=True)).values():
+            if stores.is_remote(asset.path) and not asset.is_store:
+                self.broken[asset.path] = f"{asset.path} is not a Zarr store, so it must be downloaded first."
+            elif named := read_name(asset.path.rpartition("/")[2]) or read_name(asset.standard_name):
+                record = Record(asset.path, *named[0], asset.version, named[1], root=name)
+                self.records.append(
+                    record._replace(reader=Zarr().reference, env=Zarr.env) if asset.is_store else record
+                )
+            else:
+                unknown.append(asset)
+        if len(unknown) > MAX_OPENED:
+            raise Declined(
+                f"{stores.written(root)} gives no dates for {len(unknown)} assets, so each would have to be opened. "
+                f"Save a part with at most {MAX_OPENED}, as by intake-esm's `search(...).serialize(...)`."
+            )
+        for asset in unknown:
+            first = len(self.records)
+            self._add_by_header(name, asset.path, str(stores.locate(root, asset.path)), asset.version, index)
+            stated = {facet: asset.facets[facet] for facet in _RUN if facet in asset.facets}
+            if len(stated) == len(_RUN):
+                self.records[first:] = [record._replace(**stated) for record in self.records[first:]]
 
     def _walk(self, name: str, root: Path, top: str, index: Index) -> None:
         lazy = not self.thorough and len(index.old_folders) > LARGE
@@ -61,15 +95,19 @@ class Scan:
             if listing is None or listing.sort == "bundle":
                 continue
             real, path, variable, marked = folder
-            if listing.sort:
+            if listing.sort == "store":
+                self._add_by_header(name, path.rstrip("/"), str(root / path), _version(os.path.dirname(real)), index)
+            elif listing.sort:
                 marked = listing.sort
                 self.others[marked].append((name, path.rstrip("/")))
-            holds_variables = lazy and not variable and _MEMBER.search(real.rpartition("/")[0])
+            holds_variables = lazy and not variable and _lists_variables(real)
             for child in filter(None, listing.folders.split("/")[::-1]):
                 under = child if holds_variables else variable
                 pending.append(_Folder(f"{real}/{child}", f"{path}{child}/", under, marked))
             for child in filter(None, listing.links.split("/")):
                 linked.insert(0, _Folder(os.path.realpath(f"{real}/{child}"), f"{path}{child}/", variable, marked))
+            if listing.ignored and not marked:
+                self.others["unknown"] += [(name, path + file) for file in listing.ignored.split("/")]
             if listing.files:
                 self._add_files(name, root, path, listing.files.split("/"), _version(real), marked, index)
 
@@ -106,11 +144,7 @@ class Scan:
         self, name: str, path: str, located: str, version: str, index: Index, asked_for: bool = False
     ) -> None:
         try:
-            stat = os.stat(located)
-            if (stat.st_dev, stat.st_ino) in self.seen:
-                return
-            self.seen.add((stat.st_dev, stat.st_ino))
-            found = index.header(located, stat, lambda: self._read(Path(located), asked_for))
+            found = self._header(located, index, asked_for)
         except Declined as cause:
             self.broken[located] = str(cause)
             return
@@ -125,6 +159,16 @@ class Scan:
             gaps = tuple(Period(*gap) for gap in row["gaps"])
             own = {"path": path, "root": name, "version": version or row["version"], "period": period, "gaps": gaps}
             self.records.append(Record(**(row | own)))
+
+    def _header(self, located: str, index: Index, asked_for: bool) -> list[dict[str, Any]] | str:
+        """Give what a header says, or nothing if the file has been seen. A store has no one stamp to index it by."""
+        if stores.is_remote(located) or os.path.isdir(located):
+            return self._read(Path(located), asked_for)
+        stat = os.stat(located)
+        if (stat.st_dev, stat.st_ino) in self.seen:
+            return []
+        self.seen.add((stat.st_dev, stat.st_ino))
+        return index.header(located, stat, lambda: self._read(Path(located), asked_for))  # type: ignore[no-any-return]
 
     def _read(self, path: Path, asked_for: bool) -> list[dict[str, Any]] | str:
         # These import NumPy and the file libraries, which an archive of standard names never needs.
@@ -146,6 +190,11 @@ class Scan:
             | {"period": record.period and astuple(record.period), "gaps": [*map(astuple, record.gaps)]}
             for record in found
         ]
+
+
+def _lists_variables(folder: str) -> bool:
+    """Tell the folder of a table, below a member's. CMIP7 has a region there, and frequencies below it."""
+    return "/CMIP7/" not in folder and bool(_MEMBER.search(folder.rpartition("/")[0]))
 
 
 def _sort_by_name(name: str, folder: str) -> str:

@@ -10,7 +10,12 @@ from pathlib import Path
 
 def add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--data", action="append", default=[], type=Path, metavar="PATH", help="a folder or a file; repeatable"
+        "--data",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="a folder, a file, a Zarr store or its address, an intake-esm catalog, or shapes; repeatable",
     )
 
 

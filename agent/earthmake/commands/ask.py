@@ -1,6 +1,7 @@
 """From a question to a report."""
 
 import logging
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -67,7 +68,7 @@ def ask(
     out = out or Path("results", folder_name(asked))
     check_target(out)
     stated = {key: typed for key, typed in (stated or {}).items() if typed}
-    catalog = apply_flags(_catalog_with_data(settings, data, exclude), stated)
+    catalog = apply_flags(_catalog_with_data(settings, _with_shapes(data, question, settings), exclude), stated)
     review = None if plan_only else review
     if not model:
         _compile_without_model(question, catalog, out, review, testing, stated)
@@ -99,6 +100,13 @@ def _script_to_translate(path: Path | None) -> Document | None:
     if script and script.kind != "script":
         raise Declined(f"{path} is not a script in NCL (.ncl), R (.R), MATLAB (.m) or Python (.py).")
     return script
+
+
+def _with_shapes(data: Sequence[Path], question: str, settings: Settings) -> Sequence[Path]:
+    """Add to the data the files of regions that the question gives by their paths."""
+    paths = re.findall(r"[^\s\"'(]+\.(?:geojson|gpkg|shp|zip)\b", question)
+    files = [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113  (it takes any text)
+    return [*(data or settings.data), *files] if files else data
 
 
 def _catalog_with_data(settings: Settings, data: Sequence[Path], exclude: Sequence[str]) -> Catalog:

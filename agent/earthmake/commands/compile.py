@@ -61,8 +61,8 @@ def _remember_originals(plan: Path, checked: CheckedPlan, out: Path) -> None:
     """Keep where the plan's scripts and outlines came from, so that a later edit of them can be pointed out."""
     config = read_config(out)
     updated = {name: entry for name, entry in config.items() if name != ORIGINALS}
-    if checked.beside_plan:
-        updated[ORIGINALS] = originals_of(plan, checked.beside_plan)
+    if beside := [path for path in checked.beside_plan if (plan.parent / path).is_file()]:  # not among the data
+        updated[ORIGINALS] = originals_of(plan, beside)
     if updated != config:
         write_config(out, updated)
 

@@ -23,7 +23,7 @@ from ..config import yamlfile
 from ..plan.checker import every_step
 from ..plan.graph import Node, in_order
 from ..plan.graph import value_names as names_in
-from ..runtime.core import notes
+from ..runtime.core import notes, stores
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.value import Item, Value
 from ..runtime.job.parts import load_source, located
@@ -94,7 +94,7 @@ def _source(stored: StoredValues, name: str) -> Value[xr.DataArray]:
     entries = []
     for item in stored.manifest["sources"][name]["items"]:
         entries.append(entry := located(item, data_roots(stored.bundle), stored.bundle))
-        if absent := [path for paths in entry["files"].values() for path in paths if not Path(path).exists()]:
+        if absent := [path for paths in entry["files"].values() for path in paths if not stores.exists(Path(path))]:
             raise Declined(
                 f"This step is not stored, and needs the raw data. Missing: {listing(absent, 3)}. "
                 f"Set `data` in {stored.bundle / 'config.yaml'}."

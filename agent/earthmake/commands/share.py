@@ -10,6 +10,7 @@ from ..bundle.audit.relocate import locate_data
 from ..bundle.folder import read_config, write_config
 from ..runner import conda
 from ..runner.costs import Approve
+from ..runtime.core import stores
 from ..runtime.core.errors import Declined
 from .run import run
 
@@ -36,6 +37,6 @@ def unpack(archive: Path, out: Path, data: Sequence[Path]) -> list[str]:
     crate.unpack(archive, out)
     roots = locate_data(out, data)
     if data:
-        write_config(out, read_config(out) | {"data": {name: str(path) for name, path in roots.items()}})
+        write_config(out, read_config(out) | {"data": {name: stores.written(path) for name, path in roots.items()}})
     recorded = read_record(out) or {"inputs": []}
     return [text for _, text in compare_inputs(recorded["inputs"], describe_inputs(out, roots))]

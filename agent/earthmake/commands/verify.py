@@ -36,6 +36,7 @@ from ..hooks import Hooks, every_pack
 from ..runner import conda, run_bundle
 from ..runner.costs import Approve
 from ..runner.run import last_rules_with_numbers, run_from_reduced
+from ..runtime.core import stores
 from ..runtime.core.errors import Declined, Failed, listing
 from .compile import compile_plan, write
 
@@ -232,7 +233,7 @@ def _copy(bundle: Path, clean: Path, roots: dict[str, Path]) -> None:
     for path in (*workflow_paths(bundle), LEDGER):
         (clean / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(bundle / path, clean / path)
-    write_config(clean, read_config(bundle) | {"data": {name: str(path) for name, path in roots.items()}})
+    write_config(clean, read_config(bundle) | {"data": {name: stores.written(path) for name, path in roots.items()}})
 
 
 def _pin(clean: Path, packages: dict[str, list[str]]) -> dict[str, str]:

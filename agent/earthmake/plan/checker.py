@@ -12,6 +12,7 @@ from .. import FORMAT
 from ..catalog import Catalog
 from ..config import yamlfile
 from ..config.folders import UNSAFE_IN_INPUT, check_carriable
+from ..runtime.core import stores
 from ..runtime.core.declare import of_steps
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.figure_options import check_options
@@ -32,7 +33,7 @@ from .schema import Plan
 from .script_kinds import leaves_shape_open, script_kinds
 from .scripts import read_script, script_file
 from .set_aside import Part, with_fresh_seeds
-from .shapes import read_shapes
+from .shapes import keep_covered, read_shapes
 from .sources import form_of
 from .sources.source import Request, Source
 from .stated import StatedCatalog, with_stated
@@ -48,7 +49,7 @@ class CheckedPlan:
     folder: Path | None  # in which the files that it names are looked for
     sources: dict[str, Source] = field(default_factory=dict)
     scripts: dict[str, str] = field(default_factory=dict)  # the path in the bundle, and the code
-    shapes: dict[str, str] = field(default_factory=dict)  # the same for GeoJSON files
+    shapes: dict[str, bytes] = field(default_factory=dict)  # the same for the files of regions
     style_sheets: dict[str, str] = field(default_factory=dict)  # and for those of `style`
     style: dict[str, Any] = field(default_factory=dict)  # Matplotlib's settings, from all of `style`
     notes: list[Note] = field(default_factory=list)
@@ -64,7 +65,7 @@ class CheckedPlan:
     def config(self) -> dict[str, Any]:
         """The bundle's config.yaml."""
         site = {name: path for source in self.sources.values() for name, path in source.config.items()}
-        return {"data": {name: str(path) for name, path in self.roots.items()}, **site}
+        return {"data": {name: stores.written(path) for name, path in self.roots.items()}, **site}
 
     @property
     def beside_plan(self) -> tuple[str, ...]:
@@ -155,7 +156,7 @@ def _walk(
             continue
         with problems.at(node.location, "On the data set aside, where this is repeated: " * node.set_aside):
             if node.form != "source":
-                _check_call(node, checked, folder, drafting)
+                _check_call(node, checked, catalog, folder, drafting)
             elif known is not None and node.name in known:
                 _use_source(node, known[node.name], checked)
             elif known is None or catalog.roots:  # else it is unused, or the bundle would have known it
@@ -163,7 +164,7 @@ def _walk(
     return checked, problems
 
 
-def _check_call(node: Node, checked: CheckedPlan, folder: Path | None, drafting: bool) -> None:
+def _check_call(node: Node, checked: CheckedPlan, catalog: Catalog, folder: Path | None, drafting: bool) -> None:
     """Read the files that a call names, and work out its kinds unless a problem lies before it."""
     inputs = [checked.node(name) for name in node.inputs if name in checked.graph]
     after_guess = any(earlier.guessed for earlier in inputs)
@@ -172,7 +173,7 @@ def _check_call(node: Node, checked: CheckedPlan, folder: Path | None, drafting:
     if node.script and node.form != "broken":
         checked.scripts[script_file(node)] = read_script(node, folder, drafting)
     else:
-        checked.shapes |= read_shapes(node, folder)
+        checked.shapes |= read_shapes(node, folder, catalog)
     if node.form == "broken" or not all(earlier.kinds for earlier in inputs):
         return
     if node.over:
@@ -236,9 +237,13 @@ def _use_source(node: Node, source: Source, checked: CheckedPlan) -> None:
 
 def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     """Apply a call to the kinds of its inputs."""
-    value = _kinds(checked, node.first).selected(**node.where)
+    value = _kinds(checked, node.first)
+    if node.operation == "select" and node.parameters.get("region") in value.labels("region"):
+        node.where["region"] = node.parameters.pop("region")  # it is one of the regions that were selected before
+    value = value.selected(**node.where)
     partners = {key: _kinds(checked, name) for key, name in node.partners.items()}
     checked.notes += choose_baseline(node, value)  # it may add a parameter
+    checked.notes += keep_covered(node, value)
     arguments = {**node.parameters, **node.swept, **partners}
     if node.form == "figure":
         if node.steps:

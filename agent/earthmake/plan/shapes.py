@@ -1,50 +1,208 @@
-"""A region that a plan gives as a GeoJSON file: checked here, and carried in the bundle."""
+"""The regions of a call: those from a user's file are checked here and carried in the bundle, and many become a key."""
 
-import hashlib
-from pathlib import Path
+import math
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeGuard
 
 import numpy as np
 
-from ..config.yamlfile import read_text
-from ..runtime.core.errors import Declined
-from ..runtime.geo import outlines
+from ..catalog import Catalog
+from ..catalog.outline_files import SORT
+from ..runtime.core.errors import Declined, listing, unknown
+from ..runtime.core.files import digest
+from ..runtime.core.kinds import Kind
+from ..runtime.core.notes import Note
+from ..runtime.core.value import Each, Value
+from ..runtime.geo import coverage, outlines, regions, shares
 from .graph import Node
 from .scripts import carried_path
 
-MAX_BYTES = 100_000_000
+SUFFIXES = (".geojson", ".json", ".gpkg", ".shp", ".zip")
+MAX_BYTES, MAX_REGIONS = 200_000_000, 500
+NO_LABEL = ("", "-99", "None", "nan", "<NA>")  # Natural Earth gives France and Norway the ISO code -99
+FAR = 15  # degrees from a feature's main part, beyond which another part is pointed out
+_BESIDE_SHAPEFILE = (".shx", ".dbf", ".prj", ".cpg")
+_KEYS = {"file", "geojson", "layer", "feature", "by", "surface", "lat", "lon"}
 
 
-def read_shapes(node: Node, folder: Path | None) -> dict[str, str]:
-    """The file that a call's region names, by its path in the bundle.
-
-    The region gains the file's box, for the checker, and its checksum, so that a new outline makes a new script.
-    """
+def read_shapes(node: Node, folder: Path | None, catalog: Catalog) -> dict[str, bytes]:
+    """Resolve the regions that a call takes from files, and give those files by their paths in the bundle."""
     parameter = "outline" if node.form == "figure" else "region"
-    region = node.parameters.get(parameter)
-    if not (isinstance(region, dict) and "geojson" in region):
-        return {}
-    if set(region) - {"geojson", "feature", "surface"}:
-        raise Declined("A region with `geojson` may also have `feature` and `surface`, and nothing else.")
-    if folder is None:
-        raise Declined("This plan has no folder in which to find a `geojson` file.")
-    path = carried_path(str(region["geojson"]), "region", (".geojson", ".json"), "regions/alps.geojson")
-    text = read_text(folder / path, MAX_BYTES)
+    files: dict[str, bytes] = {}
+
+    def read(region: dict[str, Any]) -> list[dict[str, Any]]:
+        file = find(region, folder, catalog)
+        content = _content(file, _path(region))
+        files.update(content)
+        return _resolved(region, file, digest(b"".join(content.values()))[:16])
+
+    given, sweep = node.parameters.get(parameter), node.swept.get(parameter)
+    if sweep:
+        cases = dict(sweep.values)
+        for label in filter(lambda label: is_drawn(cases[label]), sweep.values):
+            if "by" in cases[label]:
+                raise Declined("`by` makes many regions, so it cannot stand within `each`.")
+            (cases[label],) = read(cases[label])
+        node.swept[parameter] = Each(sweep.key, cases)
+    elif is_drawn(given) and "by" in given:
+        if node.operation != "select":
+            raise Declined("`by` belongs in a `select`. Leave it out for the outline of all the features.")
+        del node.parameters[parameter]
+        node.swept[parameter] = Each("region", {each["feature"]: each | {"optional": True} for each in read(given)})
+    elif is_drawn(given):
+        (node.parameters[parameter],) = read(given)
+    return files
+
+
+def keep_covered(node: Node, value: Value[Kind]) -> list[Note]:
+    """Leave out those of all a file's features that the data do not cover, and name them."""
+    sweep = node.swept.get("region")
+    if not sweep or not all(is_drawn(region) and region.get("optional") for region in sweep.values.values()):
+        return []
+    grids, covered = {item.data.grid for item in value if item.data.grid}, {}
+    for label, region in sweep.values.items():
+        with suppress(Declined):
+            for grid in grids:
+                coverage.check_grid(grid, regions.resolve(region))
+            covered[label] = region
+    left_out = [label for label in sweep.values if label not in covered]
+    if not (covered and left_out):  # with none, `select` gives the cause
+        return []
+    node.swept["region"] = Each(sweep.key, covered)
+    return [Note("warning", f"The data do not cover these regions, which are left out: {listing(left_out, 12)}.")]
+
+
+def is_drawn(region: Any) -> TypeGuard[dict[str, Any]]:
+    return isinstance(region, dict) and not {"file", "geojson"}.isdisjoint(region)
+
+
+def files_among(catalog: Catalog) -> list[Path]:
+    """List the files of outlines among the data."""
+    return [catalog.roots[root] / path for root, path in catalog.others.get(SORT, ())]
+
+
+def find(region: dict[str, Any], folder: Path | None, catalog: Catalog) -> Path:
+    """Find a region's file in the plan's folder, or else by its name among the data."""
+    path = _path(region)
+    if folder and (folder / path).is_file():
+        return folder / path
+    found = [file for file in files_among(catalog) if file.name == PurePosixPath(path).name]
+    if len(found) > 1:
+        raise Declined(f"The data hold several files named {found[0].name}: {listing(found, 3)}. Give only one.")
+    if not found:
+        raise Declined(f"{path} cannot be read: it is neither in the plan's folder nor among the data.")
+    return found[0]
+
+
+def box_of(region: dict[str, Any], catalog: Catalog) -> dict[str, Any]:
+    """Give the box around a region from a file among the data."""
+    whole = {key: entry for key, entry in region.items() if key != "by"}
+    (resolved,) = _resolved(whole, find(region, None, catalog), "")
+    return {"lat": resolved["lat"], "lon": resolved["lon"]}
+
+
+def name_column(table: Any) -> str | None:
+    """Choose the column that names the features: one that is called so, or else the first of texts that all differ."""
+    texts = [name for name in table.columns if table[name].map(lambda entry: isinstance(entry, str)).any()]
+    called = sorted((name for name in texts if "name" in name.lower()), key=len)
+    distinct = [name for name in texts if table[name].astype(str).is_unique]
+    return next(iter(called + distinct), None)
+
+
+def _path(region: dict[str, Any]) -> str:
+    return carried_path(str(region.get("file", region.get("geojson"))), "region", SUFFIXES, "regions/alps.geojson")
+
+
+def _content(file: Path, path: str) -> dict[str, bytes]:
+    """Read a file, and those that go with a Shapefile."""
+    files = {path: file}
+    for suffix in _BESIDE_SHAPEFILE if file.suffix == ".shp" else ():
+        for beside in (file.with_suffix(suffix), file.with_suffix(suffix.upper())):
+            if beside.is_file():
+                files[str(PurePosixPath(path).with_suffix(suffix))] = beside
+    if sum(each.stat().st_size for each in files.values()) > MAX_BYTES:
+        raise Declined(f"{path} is larger than {MAX_BYTES // 10**6} MB. Save the features that you need on their own.")
+    return {name: each.read_bytes() for name, each in files.items()}
+
+
+def _resolved(region: dict[str, Any], file: Path, checksum: str) -> list[dict[str, Any]]:
+    """Give each region that an entry stands for its rows and boxes, and a checksum, so that an edit is a new script."""
+    if region.keys() - _KEYS or {"feature", "by"} <= region.keys():
+        raise Declined("A region with `file` may also have `layer`, `feature` or `by`, `surface`, `lat` and `lon`.")
+    shared = {"file": _path(region)} | {key: region[key] for key in ("layer", "surface") if key in region}
+    limits = {key: region[key] for key in ("lat", "lon") if key in region}
+    resolved = []
     try:
-        polygons = outlines.from_geojson(text, None if region.get("feature") is None else str(region["feature"]))
+        for label, rows in _chosen(outlines.features(file, region.get("layer")), region).items():
+            polygons = outlines.drawn(outlines.Drawn(str(file), region.get("layer"), tuple(rows)))
+            named = {"feature": label, "rows": rows} if rows else {}
+            resolved.append(shared | named | _boxes(polygons, limits, bool(rows)) | {"sha256": checksum})
     except Declined as cause:
-        raise Declined(f"{path}: {cause}") from None
-    points = np.concatenate([rings[0] for rings in polygons])
-    lat = [max(float(points[:, 1].min()), -90), min(float(points[:, 1].max()), 90)]
-    checksum = hashlib.sha256(text.encode()).hexdigest()[:16]
-    node.parameters[parameter] = region | {"geojson": path, "lat": lat, "lon": _sector(polygons), "sha256": checksum}
-    return {path: text}
+        raise Declined(f"{shared['file']}: {cause}") from None
+    return resolved
 
 
-def _sector(polygons: list[list[np.ndarray]]) -> list[float]:
-    """West and east of the narrowest sector that holds the polygons, which may lie either side of the date line."""
-    west = np.array([rings[0][:, 0].min() for rings in polygons])
-    width = np.array([np.ptp(rings[0][:, 0]) for rings in polygons])
-    starts = np.unique(np.floor(west))
-    spans = [float(((west - start) % 360 + width).max()) for start in starts]
+def _chosen(table: Any, region: dict[str, Any]) -> dict[str, list[int]]:
+    """Give the rows of each region that is asked for, by its label. No rows stand for the whole file."""
+    texts = table.drop(columns=table.geometry.name).astype(object).map(str)
+    if "by" in region:
+        return _groups(texts, str(region["by"]), name_column(table))
+    if region.get("feature") is None:
+        return {"": []}
+    wanted = str(region["feature"])
+    # A name as it is written comes first, then one in any case, and then a country's other names.
+    lowered = texts.map(regions.key_of)
+    for matches in (texts == wanted, lowered == regions.key_of(wanted), lowered.isin(regions.other_names(wanted))):
+        if wanted not in NO_LABEL and matches.any(axis=None):
+            return {wanted: np.flatnonzero(matches.any(axis=1)).tolist()}
+    if wanted in map(str, table.index):  # a GeoJSON feature's id, if that is a number
+        return {wanted: [table.index.get_loc(int(wanted))]}
+    names = name_column(table)
+    raise Declined(unknown("feature", wanted, set(texts[names] if names else texts.values.flat) - set(NO_LABEL)))
+
+
+def _groups(texts: Any, column: str, names: str | None) -> dict[str, list[int]]:
+    """Group the features by a column. One that has nothing there goes by its name, or by its number."""
+    if column == "number" and column not in texts.columns:
+        texts = texts.assign(number="")
+    if column not in texts.columns:
+        raise Declined(unknown("column", column, texts.columns))
+    groups: dict[str, list[int]] = {}
+    for row, label in enumerate(texts[column]):
+        choices = [label, texts[names].iloc[row] if names else "", f"feature {row + 1}"]
+        groups.setdefault(next(choice for choice in choices if choice not in NO_LABEL), []).append(row)
+    if len(groups) > MAX_REGIONS:
+        raise Declined(f"Its column {column} makes {len(groups)} regions, and one step takes {MAX_REGIONS} at most.")
+    return groups
+
+
+def _boxes(polygons: list[Any], limits: dict[str, Any], is_one_feature: bool) -> dict[str, Any]:
+    """Find the boxes around an outline and around its largest part, and the share of it that lies far from that."""
+    import shapely
+
+    parts = shapely.get_parts(outlines.clipped(polygons, regions.box_of(limits)))
+    areas = shares.area_of(parts)
+    if not areas.any():
+        raise Declined("It holds no polygon with an area" + " within `lat` and `lon`." * bool(limits))
+    main = parts[areas.argmax()]
+    distance = np.min([shapely.distance(parts, outlines.turned_by(main, turn)) for turn in outlines.TURNS], axis=0)
+    far = round(float(areas[distance > FAR].sum() / areas.sum()), 2)
+    boxes: dict[str, Any] = _box(shapely.bounds(parts))
+    if len(parts) > 1:
+        boxes["main"] = _box(shapely.bounds([main]))
+    return boxes | ({"far": far} if far and is_one_feature else {})
+
+
+def _box(bounds: np.ndarray) -> dict[str, list[float]]:
+    """Find the narrowest box around polygons with these bounds, which may lie either side of the date line."""
+    west, south, east, north = bounds.T
+    starts = np.unique(west) if len(west) < 1000 else np.unique(np.floor(west))
+    spans = [float(((west - start) % 360 + east - west).max()) for start in starts]
     start, span = float(starts[np.argmin(spans)]), min(spans)
-    return [0.0, 360.0] if span > 359 else [start, round((start + span + 180) % 360 - 180, 6)]
+    lon = [0.0, 360.0] if span > 359 else _outwards(start, (start + span + 180) % 360 - 180)
+    return {"lat": _outwards(max(south.min(), -90), min(north.max(), 90)), "lon": lon}
+
+
+def _outwards(low: float, high: float) -> list[float]:
+    return [math.floor(low * 1e4) / 1e4, math.ceil(high * 1e4) / 1e4]

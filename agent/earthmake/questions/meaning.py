@@ -1,10 +1,14 @@
 """From the reading of a question about climate to its Query, with what the data decide, such as the variable."""
 
 from itertools import pairwise
+from typing import Any
 
 from ..catalog import Catalog, Run
+from ..plan import shapes
 from ..runtime.core import variables
+from ..runtime.core.errors import Declined
 from ..runtime.geo import regions
+from . import places
 from .cases import contrasts
 from .grammar import is_named, parse
 from .quantities import NINO, quantity
@@ -32,7 +36,8 @@ def queries(reading: Reading, catalog: Catalog) -> list[Query]:
         experiments = [name for name in experiments if name != "piControl"]
     if split and whole.says("difference") and 2 in map(len, (experiments, whole.datasets, whole.members)):
         return split
-    return [whole, *split]
+    listed = places.as_one_list(reading)
+    return [whole, *split, *([_query(listed, catalog)] if listed else [])]
 
 
 def observations_in(catalog: Catalog) -> set[str]:
@@ -41,12 +46,13 @@ def observations_in(catalog: Catalog) -> set[str]:
 
 def _query(reading: Reading, catalog: Catalog) -> Query:
     observed = {OBSERVATIONS, *observations_in(catalog)}
+    places.join_file(reading, catalog)
     parse(reading, observed)
     present = _present(reading, catalog)
     _name_daily_extreme(reading, present)
     chosen, assumptions = _choose_variables(reading, present)
     query = chosen.query().but(assumptions=tuple(assumptions))
-    query = _with_reference(_with_season(_with_quantity(query, present)))
+    query = _with_reference(_with_season(_with_quantity(query, present), catalog))
     query = _with_baseline(query, catalog)
     traits = _traits(query, reading)
     if set(query.datasets or catalog.values("dataset")) <= observed:
@@ -130,18 +136,30 @@ def _with_quantity(query: Query, present: set[str]) -> Query:
     return query
 
 
-def _with_season(query: Query) -> Query:
+def _with_season(query: Query, catalog: Catalog) -> Query:
     """Resolve winter and summer, which depend on the hemisphere."""
     seasons = query.every("season")
     if not any(isinstance(season, tuple) for season in seasons):
         return query
     region = query.region or quantity(query.variable or "").cells
-    is_southern = region is not None and regions.resolve(region).is_southern
+    several = list(region["each"].values()) if isinstance(region, dict) and "each" in region else [region]
+    sides = {each is not None and _is_southern(each, catalog) for each in several}
+    if len(sides) > 1:
+        raise Declined("The regions lie in both hemispheres, whose seasons differ. Name the months, such as JJA.")
+    is_southern = sides.pop()
     first, *others = (season[is_southern] if isinstance(season, tuple) else season for season in seasons)
     if others:
         query = query.but(details={**query.details, "second season": tuple(others)})
     assumption = f"The season is that of the {'southern' if is_southern else 'northern'} hemisphere: {first}."
     return query.but(season=first, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption))
+
+
+def _is_southern(region: Any, catalog: Catalog) -> bool:
+    """Tell whether a region has the southern seasons. A country such as Brazil has those of its greater part."""
+    if shapes.is_drawn(region):
+        return sum(shapes.box_of(region, catalog)["lat"]) < 0
+    found = regions.resolve(region)
+    return found.is_southern or (found.is_made_of("country") and found.box.south + found.box.north < 0)
 
 
 def _with_reference(query: Query) -> Query:
@@ -164,15 +182,15 @@ def _with_baseline(query: Query, catalog: Catalog) -> Query:
 
 def _traits(query: Query, reading: Reading) -> set[str]:
     """Name what follows from the parts. The words' `true_where` refer to these."""
-    places = query.every("region")
-    names = [*query.every("variable"), *(place for place in places if isinstance(place, str))]
+    named = query.every("region")
+    names = [*query.every("variable"), *(place for place in named if isinstance(place, str))]
     exact_periods = sum(not is_named(token) for token in reading.of("period"))
     is_between_two = query.says("change") and not query.says("trend")
     is_index = any(name in (*NINO, "dmi", "IOD") for name in names)
     is_short = 0 < length_in_years(query.period) <= 2
     holds = {
-        "subregion": any(place != "global" for place in places),
-        "numeric_region": any(isinstance(place, dict) and "lat" in place for place in places),
+        "subregion": any(place != "global" for place in named),
+        "numeric_region": any(isinstance(place, dict) and "lat" in place for place in named),
         "exact_period": exact_periods >= (2 if is_between_two else 1),
         "open_period": not length_in_years(query.period),
         "short_period": is_short,

@@ -1,13 +1,22 @@
-"""Patterns for boxes, bands, points and cities."""
+"""Places in a question: boxes, bands, points and cities, and the features of files among the data."""
 
 import re
 import tomllib
+from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from .lexicon import Meaning, Pattern
+from ..catalog import Catalog
+from ..plan import shapes
+from ..runtime.core.errors import Declined, joined
+from ..runtime.geo import outlines, regions
+from .lexicon import Meaning, Pattern, Phrases, meaning
 from .numbers import NUMBER, TO
+from .tokens import Reading, normalise
 
+MAX_FILES = 20  # of regions in folders among the data, whose features a question may name without naming the file
 _DEGREES = r"(\d{1,3}(?:\.\d+)?)\s*(?:°|deg(?:rees)?)?\s*"
 # Zero and 180 need no side.
 _LAT = rf"{_DEGREES}(n|s|(?<=\D0)|(?<=\D0°))(?:orth|outh)?"
@@ -23,6 +32,77 @@ def cities() -> dict[str, list[float]]:
 
 def is_point(region: object) -> bool:
     return isinstance(region, dict) and isinstance(region.get("lat"), float)
+
+
+def _in_bundle(file: Path) -> str:
+    return f"regions/{file.name}"
+
+
+def _feature_labels(file: Path) -> list[str]:
+    table = outlines.features(file)
+    column = shapes.name_column(table)
+    return [label for label in table[column] if isinstance(label, str)] if column else []
+
+
+def feature_names(catalog: Catalog, asked_for: bool) -> Phrases:
+    """Name the features of the files of regions that were given with --data, or else of those in folders."""
+    files = [file for file in shapes.files_among(catalog) if (file in catalog.roots.values()) == asked_for]
+    found: Phrases = {}
+    for file in reversed(files[:MAX_FILES]):
+        with suppress(Declined):  # a question that names the file is told the cause
+            for label in _feature_labels(file):
+                names = [label, *regions.other_names(label, with_code=False)]
+                found |= meaning(names, ("region", {"file": _in_bundle(file), "feature": label}))
+    return found
+
+
+def file_patterns(catalog: Catalog) -> list[Pattern]:
+    """Let the name of a file of regions stand for its outline."""
+    patterns = []
+    for file in shapes.files_among(catalog):
+        meanings: list[Meaning] = [("region", {"file": _in_bundle(file)})]
+        name = re.escape(normalise(file.name))
+        patterns.append(Pattern(rf"(?:[\w.-]+/+)*{name}", lambda _, own=meanings: own))  # type: ignore[misc]
+    return patterns
+
+
+def join_file(reading: Reading, catalog: Catalog) -> None:
+    """Read "Germany in europe.gpkg" as a feature of that file, and "each region" as all of a file's features."""
+    named = [token for token in reading.of("region") if shapes.is_drawn(token.value) and len(token.value) == 1]
+    others = [token for token in reading.of("region") if token not in named]
+    given = [file for file in shapes.files_among(catalog) if file in catalog.roots.values()]
+    if len(named) == 1 and others and not any(re.search(r"\d", token.typed) for token in others):
+        for token in others:
+            feature = token.value.get("feature") if isinstance(token.value, dict) else None
+            own = named[0].value | {"feature": feature or token.typed}
+            reading.swap(token, token.but(value=own))
+        reading.swap(named[0])
+    elif reading.says("each_region") and not others and len(named or given) == 1:
+        region = named[0].value if named else {"file": _in_bundle(given[0])}
+        table = outlines.features(shapes.find(region, None, catalog))
+        each = next(token for token in reading.of("term") if token.value == "each_region")
+        reading.remove(*named)
+        reading.swap(each, each.but(kind="region", value=region | {"by": shapes.name_column(table) or "number"}))
+        reading.rename("ranking")  # the answer gives the lowest and the highest of many regions
+        for term in ("highest", "lowest") if "which" in each.typed.lower() else ():
+            reading.rename(term, "mean")
+
+
+def as_one_list(reading: Reading) -> Reading | None:
+    """Take "Spain, France and Italy" as one region that is each of them in turn, if a question lists several."""
+    listed = reading.of("region")
+    if len(listed) < 2 or any(token.role for token in listed):
+        return None
+    for one, other in pairwise(listed):
+        if not re.fullmatch(r"\s*(,|,?\s*(and|or))\s*((in|over|at|for|of)\s+)?(the\s+)?", reading.between(one, other)):
+            return None
+    each: dict[str, Any] = {}
+    for token in listed:
+        each[regions.resolve(token.value).words or token.typed] = token.value
+    together = reading.with_tokens(token for token in reading.tokens if token not in listed)
+    together.tokens.append(listed[0].but(value={"each": each}, typed=joined(each)))
+    together.rename("comparison")
+    return together
 
 
 def signed(number: str, side: str) -> float:

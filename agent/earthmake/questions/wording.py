@@ -26,6 +26,11 @@ def place_words(region: Any) -> str:
     if isinstance(region, str):
         entry = regions.named()[region]
         return str(entry.get("phrase") or f"in the {entry['words'][0]}")
+    if "each" in region:
+        return joined(map(place_words, region["each"].values()))
+    if "file" in region and "surface" not in region:
+        which = "each feature" if "by" in region else region.get("feature", "the outline")
+        return f"in {which} of {region['file'].rpartition('/')[2]}"
     if "surface" in region:
         rest = {key: value for key, value in region.items() if key != "surface"}
         return f"over {region['surface']} {place_words(rest.get('name', rest)) if rest else ''}".strip()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..catalog import Catalog
+from ..questions.places import is_point
 from ..questions.query import Query
 from ..questions.wording import describe, period_words
 from ..runtime.core.errors import Declined, joined
@@ -97,10 +98,26 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     else:
         _finish(plan)
         _check_all_used(recipe, plan, true_where, plan)
+    _count_by_share(plan)
     _state_regions(plan)
     shaping = query.terms & (plan.query.used | recipe.asked_by) - {recipe.name, *_UNSPOKEN}
     sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {recipe.called}", shaping)
     return Fit(recipe, plan, f"{sentence}.", [*query.assumptions, *plan.assumptions])
+
+
+def _count_by_share(plan: PlanBuilder) -> None:
+    """Count the cells of the question's regions by their share inside. The boxes of indices keep their definitions."""
+    asked = []
+    for named in plan.asked.every("region"):
+        is_index = isinstance(named, str) and regions.named()[named].get("index")
+        if not (named == "global" or is_index or is_point(named)):
+            asked.append(named)
+    for step in (*plan.steps.values(), *plan.figures.values()):
+        for operation, parameters in step.calls:
+            if operation == "select" and parameters.get("region") in asked and isinstance(parameters, dict):
+                parameters["cells"] = "share"
+                if regions.resolve(parameters["region"]).surface:
+                    parameters["land"] = "model"
 
 
 def _state_regions(plan: PlanBuilder) -> None:
@@ -108,10 +125,11 @@ def _state_regions(plan: PlanBuilder) -> None:
     for step in plan.steps.values():
         for operation, parameters in step.calls:
             named = parameters.get("region") if operation == "select" else None
-            if named and named != "global" and (isinstance(named, str) or "name" in named):
-                region = regions.resolve(named)
-                if not region.whole_grid:
-                    plan.assume(f'The region "{region.words}" is {regions.extent_in_words(region)}.')
+            for each in named["each"].values() if isinstance(named, dict) and "each" in named else [named]:
+                if each and each != "global" and (isinstance(each, str) or {"name", "feature"} & set(each)):
+                    region = regions.resolve(each)
+                    if not region.whole_grid:
+                        plan.assume(f'The region "{region.words}" is {regions.extent_in_words(region)}.')
 
 
 def _finish(plan: PlanBuilder) -> None:

@@ -259,7 +259,8 @@ def also_available(others: Sequence[str]) -> str:
 
 
 def _is_land(region: Any) -> bool:
-    return isinstance(region, dict) and region.get("surface") == "land"
+    found = regions.resolve(region)
+    return found.surface == "land" or found.is_made_of("country", "continent")
 
 
 def _first_year(scenarios: Sequence[str]) -> int:

@@ -289,7 +289,7 @@ class _Ensemble:
 
 def _keep_regions(plan: PlanBuilder, lead: Step, kinds: Value[Kind]) -> None:
     if "region" not in kinds.items[0].data.dims:
-        raise Declined("Regions can be ranked only in a table by region. Name the region.")
+        raise Declined("Name the regions, or give a file of their outlines with --data.")
     plan.figures.clear()  # they have no place for a table's regions
     plan.findings, plan.answer = {lead.name: plan.findings[lead.name]}, [lead.name]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..bundle import data_roots, read_manifest
 from ..bundle.audit.record import raw_inputs, value_files, value_names
 from ..bundle.folder import workflow_paths
+from ..runtime.core import stores
 from ..runtime.core.files import DRAFT
 
 
@@ -26,7 +27,7 @@ def outdate_unrecorded(bundle: Path) -> None:
     values = (file for name, _ in value_names(manifest) for file in value_files(bundle / "work", name))
     if unrecorded := [file for file in values if not _is_recorded(bundle, file)]:
         roots = data_roots(bundle)
-        times = [(roots[root] / path).stat().st_ctime_ns for root, path in raw_inputs(manifest)]
+        times = [stores.changed_at(stores.locate(roots[root], path)) for root, path in raw_inputs(manifest)]
         times += [(bundle / path).stat().st_mtime_ns for path in workflow_paths(bundle) if path[:9] != "profiles/"]
         latest = max(times)
         for file in unrecorded:

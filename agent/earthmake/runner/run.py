@@ -12,7 +12,7 @@ from typing import Any
 
 from ..bundle import data_roots, read_manifest
 from ..bundle.folder import UNSAFE_IN_BUNDLE
-from ..bundle.staleness import missing_inputs
+from ..bundle.staleness import missing_inputs, note_remote_states
 from ..config.folders import UNSAFE_IN_INPUT, check_carriable, home
 from ..runtime.core.errors import Declined, Failed, listing
 from ..runtime.core.files import locked
@@ -174,3 +174,4 @@ def _check_inputs(bundle: Path) -> None:
         check_carriable(root, "the data", UNSAFE_IN_INPUT)
     if absent := missing_inputs(bundle):
         raise Declined(f"Input files are missing: {listing(absent, 3)}. Set `data` in {bundle / 'config.yaml'}.")
+    note_remote_states(bundle)

@@ -6,6 +6,7 @@ from typing import Any
 from ..bundle.staleness import advice, arrivals, edited_originals, missing_inputs, plan_was_edited, replaced_inputs
 from ..config.settings import Settings
 from ..hooks import every_pack
+from ..runtime.core import stores
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.events import job_name, last_attempts, read_events
 from . import slurm
@@ -33,11 +34,12 @@ def _about_data(bundle: Path, settings: Settings) -> list[str]:
     try:
         if absent := missing_inputs(bundle):
             return [f"Input files are missing: {listing(absent, 3)}. Set `data` in {bundle / 'config.yaml'}."]
+        replaced = [stores.written(file) for file in replaced_inputs(bundle)]
     except Declined as cause:
         return [str(cause)]
     if found := arrivals(bundle, settings):
         return advice(found, bundle)
-    if replaced := replaced_inputs(bundle):
+    if replaced:
         return [f"The results are older than {listing(replaced, 3)}. Update them with: earthmake run {bundle}"]
     return []
 

@@ -12,6 +12,7 @@ from typing import Any
 from ...config.folders import home
 from ...config.secrets import redacted
 from ...hooks import every_pack
+from ...runtime.core import stores
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import atomic, checksum
 from ..folder import LEDGER, check_target, data_roots, read_config, read_manifest, workflow_paths, write_config
@@ -79,7 +80,9 @@ def _stage(bundle: Path, staged: Path) -> list[str]:
             (staged / path).write_text(outside.sub(lambda match: f"[{places[match[0]]}]", text), "utf-8")
         else:
             shutil.copyfile(bundle / path, staged / path)
-    write_config(staged, {"data": {name: f"../{name}" for name in roots}})
+    elsewhere = {name: f"../{name}{'.json' * (path.suffix == '.json')}" for name, path in roots.items()}
+    addresses = {name: stores.written(path) for name, path in roots.items() if stores.is_remote(path)}
+    write_config(staged, {"data": elsewhere | addresses})
     return list(dict.fromkeys([*paths, *extra, "config.yaml"]))
 
 

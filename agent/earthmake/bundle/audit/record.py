@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ...hooks import every_pack
+from ...runtime.core import stores
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import checksum, make_durable, write_text
 from ..folder import data_roots, every_source, read_manifest, workflow_paths
+from .fingerprints import checksum_of, size_of
 
 RECORDED = "results/recorded"
 TOLERANCES = "tolerances.yaml"
@@ -49,18 +51,24 @@ def _files_of(source: dict[str, Any]) -> Iterator[tuple[Sequence[str], dict[str,
 
 def describe_inputs(bundle: Path, roots: Mapping[str, Path], max_bytes: float = float("inf")) -> list[dict[str, Any]]:
     """Describe the raw inputs as they are. A missing one has no size, and none a checksum past `max_bytes` in all."""
-    from ...runtime.io.readers.opening import opened  # NumPy and NetCDF, which a run with nothing to do never needs
+    # These import NumPy and NetCDF, which a run with nothing to do never needs.
+    from ...runtime.io.readers.opening import open_netcdf, opened
+    from ...runtime.io.readers.zarr_stores import Zarr
 
     described: list[dict[str, Any]] = []
     for (root, path), users in raw_inputs(read_manifest(bundle)).items():
-        file = roots[root] / path if root in roots else None
-        size = {"bytes": file.stat().st_size} if file and file.is_file() else {}
+        file = stores.locate(roots[root], path) if root in roots else None
+        size = {} if file is None or (count := size_of(file)) is None else {"bytes": count}
         described.append({"root": root, "path": path, "name": file.name if file else root, **users, **size})
     summed = sum(entry.get("bytes", 0) for entry in described) <= max_bytes
     for entry in (entry for entry in described if "bytes" in entry):
-        file = roots[entry["root"]] / entry["path"]
-        entry |= {"sha256": checksum(file)} if summed else {}
-        with suppress(Declined), opened(file) as header:  # tables and GRIB have no such attributes
+        file = stores.locate(roots[entry["root"]], entry["path"])
+        entry |= {"sha256": checksum_of(file)} if summed else {}
+        opener = open_netcdf if file.is_file() and file.suffix != ".zip" else Zarr().open
+        with (
+            suppress(Declined),
+            opened(file, opener) as header,
+        ):  # tables and GRIB have no such attributes
             entry |= {name: str(header.attrs[name]) for name in CREDITS if name in header.attrs}
     return described
 

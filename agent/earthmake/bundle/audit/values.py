@@ -6,12 +6,14 @@ from typing import Any, NoReturn
 
 import xarray as xr
 
+from ...runtime.core import stores
 from ...runtime.core.errors import Declined
 from ...runtime.core.events import last_attempts, read_events
 from ...runtime.core.files import checksum
 from ...runtime.core.value import Value
 from ...runtime.io import store
 from ..folder import data_roots, read_manifest
+from .fingerprints import checksum_of
 from .record import RECORDED, raw_inputs, read_record, value_names
 
 
@@ -41,9 +43,9 @@ class StoredValues:
         for (root, path), users in raw_inputs(self.manifest).items():
             if root not in roots or set(users["sources"]).isdisjoint(sources):
                 continue
-            file, expected = roots[root] / path, recorded.get((root, path))
-            is_newer = file.is_file() and file.stat().st_ctime_ns > made.stat().st_mtime_ns
-            if is_newer and not (expected and checksum(file) == expected):
+            file, expected = stores.locate(roots[root], path), recorded.get((root, path))
+            is_newer = stores.changed_at(file) > made.stat().st_mtime_ns
+            if is_newer and not (expected and checksum_of(file) == expected):
                 self._decline(f"{step} is out of date, since {file} has changed")
 
     @cached_property

@@ -47,13 +47,12 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
         **_captions(checked, manifest),
         **scripts,
         **checked.scripts,
-        **checked.shapes,
         **checked.style_sheets,
         **script_files(checked),
     }
     for source in checked.sources.values():
         texts |= source.emitted
-    files = {path: text.encode(errors="replace") for path, text in texts.items()}
+    files = {path: text.encode(errors="replace") for path, text in texts.items()} | checked.shapes
 
     for path in ("rules/manifest.smk", "rules/code.smk", "rules/report.smk", "rules/own.smk", *modules):
         files[path] = packs.workflow_files()[path].read_bytes()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import networkx as nx
+
 from ...catalog import Catalog, Record, Run
 from ...catalog.stations import station_of
 from ...runtime.core import variables
@@ -26,7 +28,7 @@ from .source import Form, Request, Source, SourceItem, steps_in
 from .supplied import as_supplied
 from .winds import with_wind_turned
 
-MEASURES = ("areacella", "areacello")
+MEASURES = ("areacella", "areacello", "sftlf")
 
 
 def resolve(query: Query, request: Request) -> Source:
@@ -35,7 +37,9 @@ def resolve(query: Query, request: Request) -> Source:
     runs, left_out = choose_runs(query, catalog, partial(periods_needed, request))
     refuse_unreadable(query, catalog, runs, left_out)
     measures = [run.first for run in whole.runs if run.first.variable in MEASURES]
-    maker = _ItemMaker(query, catalog, request.selections, measures, is_set_against_control(request))
+    maker = _ItemMaker(
+        query, catalog, request.selections, measures, is_set_against_control(request), _needs_land(request)
+    )
     items = [with_wind_turned(maker.item(run), run, whole, maker.item) for run in runs]
     for name, reason in left_out.items():
         if reason == EXCLUDED and (damage := damage_of(name, query, catalog)):
@@ -55,6 +59,7 @@ class _ItemMaker:
     selections: list[Node]
     measures: list[Record]
     needs_start: bool
+    needs_land: bool
     headers: dict[tuple[object, ...], tuple[Run, Kind, int]] = field(default_factory=dict)
 
     def item(self, run: Run) -> SourceItem:
@@ -81,6 +86,8 @@ class _ItemMaker:
                 options["run_start"] = str(-(-run.period.start // YEAR))
             size = int(size * steps_in(period, kind.frequency))
         inputs = {"paths": files, "areas": _cell_measure(run, self.measures) if kind.grid else []}
+        if self.needs_land and kind.grid:
+            inputs["land"] = _fixed_field(run, self.measures, "sftlf")
         located = {role: [(file.root, file.path) for file in records] for role, records in inputs.items()}
         shown = keys | _shown(run, kind, period, files)
         if len(listed(query.variable)) == 1:
@@ -209,11 +216,26 @@ def _levels_used(kind: Kind, uses: list[dict[str, Any]]) -> list[float]:
 
 
 def _cell_measure(run: Run, measures: list[Record]) -> list[Record]:
-    """Find the model's file of cell areas, which may be filed under any experiment."""
     first = run.first
     name = "areacello" if first.table.startswith(("O", "SI")) or first.table.endswith("-sea") else "areacella"
+    return _fixed_field(run, measures, name)
+
+
+def _fixed_field(run: Run, measures: list[Record], name: str) -> list[Record]:
+    """Find the model's file of cell areas or land fractions, which may be filed under any experiment."""
+    first = run.first
     own = [file for file in measures if (file.dataset, file.grid, file.variable) == (first.dataset, first.grid, name)]
+    own = [file for file in own if file.reader in ("netcdf", first.reader) and file.env in ("core", first.env)]
     return sorted(own, key=lambda file: (file.experiment == first.experiment, file.version))[-1:]
+
+
+def _needs_land(request: Request) -> bool:
+    """Tell whether a later step selects land or sea by the model's own land fraction."""
+    for name in nx.descendants(request.graph, request.node.name):
+        node = request.graph.nodes[name]["node"]
+        if node.operation == "select" and (node.parameters.get("land") == "model" or "land" in node.swept):
+            return True
+    return False
 
 
 def _set(entries: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 import xarray as xr
 from pydantic import Field
 
+from ...runtime.core import stores
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import digest
 from ...runtime.core.grids import inferred_edges, rectilinear_areas
@@ -107,7 +108,7 @@ def _changes_a_number(item: SourceItem, mip: str, roots: dict[str, Path]) -> boo
     if not root:  # it is yet to be fetched
         return True
     named = {name: item.options[name] for name in ("variable", "stored_as", "frequency") if name in item.options}
-    return _has_bad_edges(netcdf.load([str(roots[root] / path)], False, header_only=True, **named))
+    return _has_bad_edges(netcdf.load([str(stores.locate(roots[root], path))], False, header_only=True, **named))
 
 
 def _frequency(mip: str, ours: str) -> str:

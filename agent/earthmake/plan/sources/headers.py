@@ -132,7 +132,7 @@ def _read_header(reader: str, path: str, options: str, identity: object) -> tupl
 def _identity(path: Path) -> object:
     """Make a key that is equal for as long as the file stays the same. A fresh one may change under its stamp."""
     with suppress(OSError):  # the reader names the cause
-        if (stat := path.stat()).st_ctime_ns < time.time_ns() - index.STABLE_AFTER_NS:
+        if path.is_file() and (stat := path.stat()).st_ctime_ns < time.time_ns() - index.STABLE_AFTER_NS:
             return stat.st_ino, stat.st_ctime_ns, stat.st_size
     return object()
 

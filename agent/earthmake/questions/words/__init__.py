@@ -64,7 +64,11 @@ def _patterns(catalog: Catalog) -> list[Pattern]:
         records = [record for record in catalog.records if normalise(catalog.locate(record).name) == match[1]]
         return _file(records, catalog) if records else [("file", match[1])]
 
-    return [*_PATTERNS, Pattern(r"(?:[\w-]+/)*([\w+.-]+\.(?:nc4?|csv|tsv|txt|dat|data|gri?b2?))", read_file)]
+    return [
+        *_PATTERNS,
+        *places.file_patterns(catalog),
+        Pattern(r"(?:[\w-]+/)*([\w+.-]+\.(?:nc4?|csv|tsv|txt|dat|data|gri?b2?))", read_file),
+    ]
 
 
 def _file(records: list[Record], catalog: Catalog) -> list[Meaning]:
@@ -81,14 +85,18 @@ def _file(records: list[Record], catalog: Catalog) -> list[Meaning]:
 
 def _names(catalog: Catalog) -> Phrases:
     """Name the runs in the data, and then the variables, regions and cities that any question may name."""
-    found = _run_names(catalog)
+    found: Phrases = {}
+    for name, country in regions.countries().items():  # a dataset or a column may take over such a name
+        found |= meaning(country["words"], ("region", name))
+    found = places.feature_names(catalog, asked_for=False) | found | _run_names(catalog)
     for name in (*catalog.values("variable"), *variables.table(), *derived()):
         found |= meaning([name, quantity(name).name], ("variable", (name,)))
     for name, region in regions.named().items():
-        found |= meaning([name.replace("_", " "), *region.get("words", ())], ("region", name))
+        if "country" not in region:
+            found |= meaning([name.replace("_", " "), *region.get("words", ())], ("region", name))
     for name, (lat, lon) in places.cities().items():
         found |= meaning([name], ("region", {"lat": lat, "lon": lon}))
-    return found
+    return found | places.feature_names(catalog, asked_for=True)
 
 
 def _run_names(catalog: Catalog) -> Phrases:

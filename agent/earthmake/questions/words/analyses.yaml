@@ -185,7 +185,8 @@ phrases:
   - {terms: [ranking], member: all, words: [which member, which ensemble member]}
   - {terms: [yearly], units: mm, words: [annual total, total annual, yearly total]}
   - {terms: [ranking, each_region], words: [which region, which AR6 region, each region, every region, all regions,
-      which IPCC region]}
+      which IPCC region, which country, each country, every country, all countries, by country, by region, per country,
+      each basin, each catchment, each feature, each polygon, each of the regions, each of the countries]}
   - {terms: [across_members], member: all, words: [across members, across the members, among members, among the members,
       between members, inter member, across ensemble members, across its members, over members, over its members,
       member to member, intra ensemble]}
@@ -249,7 +250,7 @@ true_where:
   land_and_ocean: [observed]
 nouns:
   a_region: {true_where: [subregion, latitude, each_region, table_by_region], words: [area, areas, band, basin, belt, box,
-    boxes, latitudes, region, regions, regional, sector, zone, reference region, reference regions]}
+    boxes, country, countries, catchment, outline, polygon, shapefile, latitudes, region, regions, regional, sector, zone, reference region, reference regions]}
   a_point: {true_where: [numeric_region], words: [point closest to, cell closest to, point nearest, point nearest to,
     cell nearest, nearest grid point, nearest grid cell, grid point closest to, grid cell closest to, nearest gridpoint,
     grid point nearest, grid cell nearest, grid point nearest to, grid cell nearest to, grid box containing,
@@ -258,9 +259,9 @@ nouns:
   a_place: {true_where: [numeric_region], words: [warm pool, cold tongue, main development region, MDR, southeast,
     southeastern, southwest, northeast, northwest, eastern, western, central, northern, southern, equatorial, subpolar,
     subtropical, subtropics, polar cap, high latitudes, high latitude, midlatitudes, mid latitudes, midlatitude,
-    mid latitude, extratropics, extratropical, near global, quasi global, deep, gyre, warming hole, Amazon, India,
-    Indian, China, Siberia, Greenland, United States, CONUS, Maritime Continent, Peruvian, Peru, Namibian, Californian,
-    Indonesia, Indo Pacific, Nordic Seas, Labrador Sea, Barents Sea, Alps, Alpine, Scandinavia, Brazil, Canada, USA, UK,
+    mid latitude, extratropics, extratropical, near global, quasi global, deep, gyre, warming hole, Amazon,
+    Indian, Siberia, Maritime Continent, Peruvian, Namibian, Californian,
+    Indo Pacific, Nordic Seas, Labrador Sea, Barents Sea, Alps, Alpine, Scandinavia,
     Congo, Tibet, Andes, Benguela, north, south, equator, low latitudes, northern high latitudes,
     southern high latitudes, storm track, Gulf Stream, Kuroshio, stratocumulus, upwelling, monsoon, ITCZ, west, east,
     tropical belt]}

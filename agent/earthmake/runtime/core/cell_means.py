@@ -11,6 +11,7 @@ from . import notes, timeaxis
 from .estimates import ROUNDING, additive_effects, linked, ratio
 from .grids import space_dims
 from .kinds import kind_of
+from .masks import RECORD, Cells
 from .streaming import summarise
 
 LEAST_AREA = 0.1  # HadCRUT's sparsest months, in the 1860s, hold a little more of what its fullest do
@@ -35,6 +36,7 @@ def weighted_mean(
     those present. Anomalies are comparable as they are, and under a moving mask the cells present are all there is.
     A mean is missing where they weigh under `coverage` of the fullest time step's. Of a quantity that exists
     `all_year`, it is also missing in a calendar month for which a distinct part of the area has no climatology.
+    With `check_domain`, the mean keeps a record of its cells.
     """
     kind = kind_of(data)
     if kind.moving_mask or "time" in weights.dims or not set(weights.dims) <= set(data.dims):
@@ -55,11 +57,29 @@ def weighted_mean(
         weights = np.broadcast_to(cell_weights, shape)
         return _CellSums(weights, len(dims), months, coverage, record, check_domain, all_year)
 
-    both = summarise(field.data, [slice(0, steps)], start, 2 * steps, reduced_axes=len(dims))
-    means, shares = (xr.Variable(field.dims[: -len(dims)], part) for part in (both[:steps], both[steps:]))
+    summary = summarise(field.data, [slice(0, steps)], start, 2 * steps + 1, reduced_axes=len(dims))
+    kept_dims, attrs = field.dims[: -len(dims)], {}
+    if check_domain:
+        summary, areas = _with_areas_kept(summary)
+        by_level = np.moveaxis(areas, kept_dims.index("level") - 1, 0) if "level" in kept_dims else areas[None]
+        attrs[RECORD] = Cells(by_level, float(cell_weights.sum()), kind.levels)
+    means, shares = xr.Variable(kept_dims, summary[:steps]), xr.Variable(kept_dims, summary[steps:-1])
     if not dated:
-        return _labelled(means.isel(time=0), data)
-    return with_coverage(_labelled(means, data), shares)
+        return _labelled(means.isel(time=0), data).assign_attrs(attrs)
+    return with_coverage(_labelled(means, data), shares).assign_attrs(attrs)
+
+
+def _with_areas_kept(summary: Any) -> tuple[Any, np.ndarray]:
+    """Give a summary and its last row, the areas with data. A lazy one fills them in as it is computed."""
+    if isinstance(summary, np.ndarray):
+        return summary, np.asarray(summary[-1])
+    areas = np.full(summary.shape[1:], np.nan)
+
+    def keep(block: np.ndarray, block_info: Any) -> np.ndarray:
+        areas[tuple(slice(*ends) for ends in block_info[0]["array-location"][1:])] = block[-1]
+        return block
+
+    return summary.map_blocks(keep, meta=np.empty((0,) * summary.ndim), name=f"areas-{summary.name}"), areas
 
 
 def with_coverage(series: xr.DataArray, shares: xr.Variable) -> xr.DataArray:
@@ -135,7 +155,7 @@ class _CellSums:
             self.cell_totals[month] += values[0] if len(values) == 1 else values[months == month].sum(0, dtype=float)
 
     def result(self) -> np.ndarray:
-        """Give each step's mean, and below them each step's share of the fullest step's area."""
+        """Give each step's mean, then each step's share of the fullest step's area, then the area with data."""
         totals, mask_of_step = np.concatenate(self.step_totals), np.array(self.mask_of_step)
         mask_areas, domain = [], np.zeros(self.weights.shape, bool)
         for bits in self.masks:
@@ -154,7 +174,7 @@ class _CellSums:
                 self._drop_unobserved_months(means, mask_of_step)
             means[shares < self.coverage - ROUNDING] = np.nan
             self._report(shares[shares > 0])
-        return np.concatenate([means, shares]).reshape(-1, *self.shape)
+        return np.concatenate([means, shares, [(domain * self.weights).sum(-1)]]).reshape(-1, *self.shape)
 
     def _present(self, bits: bytes) -> np.ndarray:
         missing = np.unpackbits(np.frombuffer(bits, np.uint8), count=self.weights.size)

@@ -3,6 +3,7 @@
 A rectilinear item has the dimensions `lat` (ascending) and `lon`, with edges in `south`, `north`, `west` and
 `east`. A curvilinear one has `y` and `x`, an unstructured one `cell`; both carry `lat` and `lon` as coordinates,
 and the cells' corners as `corner_lat_0`, `corner_lon_0`, ... where the file has them. All carry `area` in m2.
+Where a region counts cells by their share, `area` is that of each cell's part inside, and `inside` is that share.
 """
 
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import xarray as xr
 
 EARTH_RADIUS = 6_371_000.0
 POINT = 1e-6  # degrees from a point to the edges of its box, which must have an area
+INSIDE, LAND = "inside", "land_fraction"  # coordinates: each cell's share in the region selected, and on land
 SPACE = ("lat", "lon", "y", "x", "cell")
 
 

@@ -5,6 +5,7 @@ import xarray as xr
 
 from ..core import grids
 from ..core.errors import Declined
+from ..core.estimates import ratio
 
 # How far a cell's area may differ from that within its own bounds, and from an estimate by its neighbours.
 EXACT, ROUGH = 0.01, 0.25
@@ -19,12 +20,15 @@ def true_areas(data: xr.DataArray) -> xr.DataArray:
     if not dims:
         raise Declined("A total needs data on a grid.")
     areas = data["area"].transpose(*dims)
+    whole = areas.values
+    if grids.INSIDE in data.coords:
+        whole = ratio(whole, grids.on_cells(data, grids.INSIDE), otherwise=0)
     checks = [(_within_bounds(data), EXACT), (_between_centres(data, dims), ROUGH)]
     if all(spanned is None for spanned, _ in checks):
         raise Declined("A total needs cell corners or a grid with rows and columns, and the file has neither.")
     for spanned, tolerance in checks:
-        if spanned is not None and (used := (areas.values > 0) & (spanned > 0)).any():
-            share = np.median(areas.values[used] / spanned[used])  # coasts and poles have cells that are cut
+        if spanned is not None and (used := (whole > 0) & (spanned > 0)).any():
+            share = np.median(whole[used] / spanned[used])  # coasts and poles have cells that are cut
             if abs(share - 1) > tolerance:
                 raise Declined(
                     f"The cell areas add up to {share:.1%} of what the grid spans. "

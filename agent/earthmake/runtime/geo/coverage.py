@@ -27,11 +27,13 @@ def check_grid(grid: Grid, region: Region) -> Box | None:
         return None if Box().share_in(grid.box) >= WHOLE_SHARE else grid.box
     if region.point and len(grid.shape) == 1 and region.box.share_in(_widened(grid.box, 0.5, 1)):
         return None  # it may be near a station at the edge
-    share = region.box.share_in(grid.box if region.box == Box() else _reach(grid))
+    box = region.main or region.box  # only the job has the outline, of which far parts may be a small share
+    reach = grid.box if box == Box() else _reach(grid)
+    share = box.share_in(reach)
     vague = region.any_part or region.point is not None  # a point may lie on the grid's edge
-    if region.box.share_in(grid.box) == 0 or (share < _least_share(grid, region) and not vague):
+    if box.share_in(grid.box) == 0 or (share < _least_share(grid, region) and not vague):
         raise Declined(_too_little(region, str(grid.box)))
-    if share >= WHOLE_SHARE or region.point:
+    if region.box.share_in(reach) >= WHOLE_SHARE or region.point:
         return None
     if share < LEAST_OF_A_BOX and region.any_part:
         notes.warn(f"The grid covers a small part of {region.box}. The result stands for those cells alone.")

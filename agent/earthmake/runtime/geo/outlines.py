@@ -1,14 +1,15 @@
-"""Which points lie in an outline, by regionmask. The outlines come with the geo environment, or with the plan."""
+"""Outlines as polygons in longitude and latitude. They come with the geo environment, or with the plan."""
 
-import json
 import sys
-from functools import cache
+import warnings
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.errors import Declined, unknown
+from ..core.grids import Box
 
 PREFIX = Path(sys.prefix)
 _NATURAL_EARTH = "share/cartopy/shapefiles/natural_earth"
@@ -17,9 +18,19 @@ FILES = {
     "land": (f"{_NATURAL_EARTH}/physical/ne_50m_land.shp", ""),
     "sea": (f"{_NATURAL_EARTH}/physical/ne_50m_geography_marine_polys.shp", "name"),
     "continent": (f"{_NATURAL_EARTH}/cultural/ne_50m_admin_0_countries.shp", "CONTINENT"),
-    "country": (f"{_NATURAL_EARTH}/cultural/ne_50m_admin_0_countries.shp", "NAME"),
+    "country": (f"{_NATURAL_EARTH}/cultural/ne_50m_admin_0_countries.shp", "ADM0_A3"),
     "ar6": ("lib/python3*/site-packages/esmvalcore/preprocessor/shapefiles/ar6.shp", "Acronym"),
 }
+_FORMATS = {".shp": "as a Shapefile", ".zip": "as a Shapefile", ".gpkg": "as a GeoPackage"}
+TURNS = (-360, 0, 360)  # polygons may number their longitudes from -180 or from 0
+
+
+class Drawn(NamedTuple):
+    """Some of the features of a user's file."""
+
+    path: str
+    layer: str | None = None
+    rows: tuple[int, ...] = ()  # by default all
 
 
 def shipped(outline: str) -> list[Any]:
@@ -31,60 +42,33 @@ def shipped(outline: str) -> list[Any]:
     return found
 
 
-def from_geojson(text: str, feature: str | None) -> list[list[np.ndarray]]:
-    """Read the polygons of a GeoJSON text (RFC 7946) as rings of longitude and latitude, the outer ring first.
-
-    `feature` keeps those that have it as their id or as any property.
-    """
-    polygons = []
-    try:
-        for chosen in _features(json.loads(text), feature):
-            geometry = chosen["geometry"] if chosen["type"] == "Feature" else chosen
-            for rings in _polygons(geometry):
-                polygons.append([_ring(points) for points in rings])
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise Declined(f"It is not valid GeoJSON ({type(error).__name__}: {str(error)[:100]}).") from None
-    if not polygons or not all(polygons):
-        raise Declined("It holds no polygon.")
-    return polygons
+def features(path: str | Path, layer: str | None = None) -> Any:
+    """Read a Shapefile, a GeoPackage or a GeoJSON file as a GeoDataFrame, in its own projection."""
+    return _features(Path(path).absolute(), layer, Path(path).stat().st_ctime_ns)
 
 
-def _features(document: dict[str, Any], wanted: str | None) -> list[dict[str, Any]]:
-    features = document["features"] if document["type"] == "FeatureCollection" else [document]
-    if wanted is None:
-        return features
-    chosen, known = [], set()
-    for feature in features:
-        properties = feature.get("properties") or {}
-        labels = set(map(str, [feature.get("id", ""), *properties.values()]))
-        known |= labels
-        if wanted in labels:
-            chosen.append(feature)
-    if not chosen:
-        raise Declined(unknown("feature", wanted, known - {""}))
-    return chosen
-
-
-def _ring(points: list[list[float]]) -> np.ndarray:
-    ring = np.array([point[:2] for point in points], dtype=float)
-    if ring.ndim != 2 or ring.shape[1] != 2 or len(ring) < 4:
-        raise Declined("A ring needs at least four points of longitude and latitude, the last like the first.")
-    if not (np.abs(ring) <= (360.001, 90.001)).all():
-        raise Declined("Its coordinates are not longitude and latitude in degrees. Save it in WGS 84 (EPSG:4326).")
-    jumps = np.abs(np.diff(ring[:, 0]))
-    if ((jumps > 180) & (jumps < 359.99)).any():
-        raise Declined(
-            "An edge spans over 180 degrees of longitude, which could go either way round. "
-            "Cut the polygon at the date line, or number its longitudes from 0 to 360."
-        )
-    return ring
-
-
-def drawn(path: str, feature: str | None) -> list[Any]:
+def drawn(outline: Drawn) -> list[Any]:
+    """Give the valid polygons of some features of a file, in longitude and latitude."""
     import shapely
 
-    polygons = from_geojson(Path(path).read_text("utf-8"), feature)
-    return [shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure") for rings in polygons]
+    table = features(outline.path, outline.layer)
+    geometry = table.geometry.iloc[list(outline.rows)] if outline.rows else table.geometry
+    is_projected = table.crs is not None and not table.crs.is_geographic
+    if is_projected:  # an edge that is straight on the map is curved in degrees
+        left, bottom, right, top = geometry.total_bounds
+        geometry = geometry.segmentize(max(right - left, top - bottom) / 200)
+    if table.crs is not None:
+        geometry = geometry.to_crs("EPSG:4326")
+
+    polygons = []
+    for part in shapely.get_parts(shapely.get_parts(geometry.values)):  # a collection may hold multipolygons
+        if part.geom_type != "Polygon":
+            raise Declined(f"It holds a {part.geom_type}, and a region is made of polygons.")
+        if not part.is_empty:
+            polygons.append(_in_one_piece(part) if is_projected else _checked(part))
+    if not polygons:
+        raise Declined("It holds no polygon.")
+    return polygons
 
 
 def contain(polygons: list[Any], lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
@@ -94,8 +78,7 @@ def contain(polygons: list[Any], lat: np.ndarray, lon: np.ndarray) -> np.ndarray
 
     parts = [part for part in shapely.get_parts(polygons) if part.area > 0]
     inside = np.zeros(lat.shape, dtype=bool)
-    # Polygons may number their longitudes from -180 or from 0, so each point is tried in both ways.
-    for turn in (-360, 0, 360):
+    for turn in TURNS:
         turned = 180 - (180 - lon) % 360 + turn
         near = [part for part in parts if part.bounds[0] < turned.max() and part.bounds[2] >= turned.min()]
         if near:
@@ -104,6 +87,104 @@ def contain(polygons: list[Any], lat: np.ndarray, lon: np.ndarray) -> np.ndarray
             mask = regionmask.Regions(near, overlap=False).mask(*points, wrap_lon=False)
             inside |= mask.notnull().values[0]
     return inside
+
+
+def clipped(polygons: list[Any], box: Box) -> Any:
+    """Join the parts of some polygons that lie in a box, with longitudes from -180 to 180."""
+    import shapely
+
+    west = (box.west + 180) % 360 - 180
+    east = west + box.east - box.west
+    if east - west >= 360:
+        west, east = -180, 180
+    windows = [shapely.box(west, box.south, min(east, 180), box.north)]
+    if east > 180:
+        windows.append(shapely.box(-180, box.south, east - 360, box.north))
+    valid = shapely.make_valid(shapely.get_parts(polygons), method="structure", keep_collapsed=False)
+    pieces = []
+    for turn in TURNS:
+        for window in windows:
+            pieces += list(shapely.get_parts(shapely.intersection(turned_by(valid, turn), window)))
+    return shapely.union_all([piece for piece in pieces if piece.area > 0])
+
+
+def turned_by(geometry: Any, degrees: float) -> Any:
+    """Add to the longitudes of a geometry, or of an array of them."""
+    import shapely
+
+    return shapely.transform(geometry, lambda points: points + np.array([degrees, 0]))
+
+
+def _checked(polygon: Any) -> Any:
+    """Decline coordinates that are not degrees, or that leave open which way an edge goes. Repair the rest."""
+    import shapely
+
+    points = shapely.get_coordinates(polygon.exterior)
+    if not (np.abs(points) <= (360.001, 90.001)).all():
+        raise Declined(
+            "Its coordinates are not longitude and latitude, and it names no projection. "
+            "Add its .prj file, or save it in WGS 84 (EPSG:4326)."
+        )
+    jumps = np.abs(np.diff(points[:, 0]))
+    if ((jumps > 180) & (jumps < 359.99)).any():
+        raise Declined(
+            "An edge spans over 180 degrees of longitude, which could go either way round. "
+            "Cut the polygon at the date line, or number its longitudes from 0 to 360."
+        )
+    return shapely.make_valid(polygon, method="structure", keep_collapsed=False)
+
+
+def _in_one_piece(polygon: Any) -> Any:
+    """Repair a polygon from a map projection, whose rings may cross the date line or go around a pole."""
+    import shapely
+
+    areas = []
+    for ring in (polygon.exterior, *polygon.interiors):
+        lon, lat = shapely.get_coordinates(ring).T
+        if not np.isfinite(lon + lat).all():
+            raise Declined("It has points that lie outside its own projection.")
+        lon = np.unwrap(lon, period=360)
+        if abs(lon[-1] - lon[0]) > 180:
+            pole = np.copysign(90, lat.mean())
+            lon, lat = np.append(lon, [lon[-1], lon[0]]), np.append(lat, [pole, pole])
+        areas.append(clipped([shapely.polygons(np.column_stack([lon, lat]))], Box()))
+    return areas[0].difference(shapely.union_all(areas[1:]))
+
+
+@lru_cache(maxsize=8)
+def _features(path: Path, layer: str | None, changed: int) -> Any:
+    import pyogrio
+
+    form = _FORMATS.get(path.suffix.lower(), "GeoJSON")
+    source = f"GeoJSON:{path}" if form == "GeoJSON" else path
+    if path.suffix.lower() == ".zip":
+        source = f"/vsizip/{path}/{shapefile_in(path)}"
+    try:
+        layers = [name for name, geometry in pyogrio.list_layers(source) if geometry]
+        if layer is None and len(layers) > 1:
+            raise Declined(f"It has several layers. Name one with `layer`: {', '.join(layers)}.")
+        if layer is not None and layer not in layers:
+            raise Declined(unknown("layer", layer, layers))
+        with warnings.catch_warnings(action="ignore"):  # of rings that it closes, and of heights that it drops
+            return pyogrio.read_dataframe(
+                source, layer=layer or layers[0], force_2d=True, fid_as_index=True, on_invalid="fix"
+            )
+    except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, IndexError, UnicodeError) as error:
+        raise Declined(f"It is not valid {form} ({str(error)[:200]}).") from None
+
+
+def shapefile_in(archive: Path) -> str:
+    """Name the one Shapefile in a zip archive, which may lie in a folder there."""
+    from zipfile import BadZipFile, ZipFile
+
+    try:
+        with ZipFile(archive) as file:
+            names = [name for name in file.namelist() if name.lower().endswith(".shp") and "__MACOSX" not in name]
+    except BadZipFile:
+        raise Declined("It is not a zip archive, or is cut off.") from None
+    if len(names) != 1:
+        raise Declined(f"It holds {len(names)} Shapefiles, and needs exactly one. Unpack it, and name the .shp file.")
+    return names[0]
 
 
 @cache
@@ -116,13 +197,3 @@ def _records(prefix: Path, sort: str) -> list[tuple[str, Any]]:
         raise Declined("The outlines of regions are not installed. Run the bundle with `--use-conda`.")
     records = shapereader.BasicReader(str(path)).records()
     return [(record.attributes.get(column, ""), record.geometry) for record in records if record.geometry is not None]
-
-
-def _polygons(geometry: dict[str, Any] | None) -> list[Any]:
-    if geometry is None:
-        return []
-    if geometry["type"] == "GeometryCollection":
-        return [polygon for part in geometry["geometries"] for polygon in _polygons(part)]
-    if geometry["type"] not in ("Polygon", "MultiPolygon"):
-        raise Declined(f"It holds a {geometry['type']}, and a region is made of polygons.")
-    return [geometry["coordinates"]] if geometry["type"] == "Polygon" else list(geometry["coordinates"])

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 import xarray as xr
 
 from ..core import notes
-from ..core.errors import Declined, unknown
+from ..core.errors import Declined, joined, unknown
 from ..core.grids import Box, eastward, on_cells, space_dims
 from . import outlines, sphere
 
@@ -21,7 +22,7 @@ SURFACES = {"land": "land", "sea": "sea", "ocean": "sea"}
 MISREAD_ACRONYMS = ("SEA", "SAM", "NAO", "NPO", "EPO", "SAO", "CAR")  # in a question, these mostly mean something else
 FORMS = (
     "A region is a name, a box {lat: [30, 60], lon: [-10, 40]}, a point {lat: 48.1, lon: 11.6} or a file "
-    "{geojson: alps.geojson}. Add `surface: land` or `surface: sea` to a box, a file or {name: tropics}."
+    "{file: alps.gpkg}. Add `surface: land` or `surface: sea` to a box, a file or {name: tropics}."
 )
 
 
@@ -33,7 +34,10 @@ class Region:
     box: Box
     any_part: bool = False
     parts: tuple[tuple[tuple[str, ...], Box], ...] = ()
-    geojson: tuple[str, str | None] | None = None  # the file, and the feature in it
+    drawn: outlines.Drawn | None = None
+    main: Box | None = None  # around the largest part of a file's outline
+    far: float = 0  # the share of a file's feature that lies far from that part
+    without: str = ""  # the far parts of a country that its box leaves out
     surface: str = ""
     point: tuple[float, float] | None = None
     whole_grid: bool = False  # it names no place, as "land" does
@@ -46,7 +50,11 @@ class Region:
 
     @property
     def has_outline(self) -> bool:
-        return bool(self.parts or self.geojson or self.surface)
+        return bool(self.parts or self.drawn or self.surface)
+
+    def is_made_of(self, *sorts: str) -> bool:
+        """Tell whether its outlines are of one of these sorts, such as "ar6" or "country"."""
+        return any(name.partition(":")[0] in sorts for names, _ in self.parts for name in names)
 
 
 @cache
@@ -61,14 +69,40 @@ def named() -> dict[str, dict[str, Any]]:
         table[name] = entry | {"outlines": [f"ar6:{acronym}"], "words": words}
         if names:
             words = [f"AR6 region {names[0]}", *names]
-            table[_key(names[0])] = table[name] | {"words": words, "surface": "land" if entry.get("land") else ""}
+            table[key_of(names[0])] = table[name] | {"words": words, "surface": "land" if entry.get("land") else ""}
+    return table | countries()
+
+
+@cache
+def countries() -> dict[str, dict[str, Any]]:
+    table = {}
+    for spoken, entry in tomllib.loads(Path(__file__).with_name("countries.toml").read_text("utf-8")).items():
+        name = spoken.removeprefix("the ")
+        table[key_of(name)] = entry | {
+            "outlines": [f"country:{code}" for code in entry["country"].split()],
+            "words": [name, *entry.get("words", ())],
+            "phrase": f"in {spoken}",
+        }
     return table
+
+
+def other_names(name: str, with_code: bool = True) -> set[str]:
+    """Collect the keys of all that a country is called, given one of its names or its code."""
+    for entry in countries().values():
+        names = set(map(key_of, entry["words"]))
+        if with_code and not entry.get("part"):
+            names.add(entry["country"].split()[0].lower())
+        if key_of(name) in names:
+            return names
+    return set()
 
 
 def resolve(region: str | dict[str, Any]) -> Region:
     """Find the region that a plan means."""
     if isinstance(region, str):
         return _by_name(region)
+    if "each" in region:
+        return _around([resolve(each) for each in region["each"].values()])
     given = dict(region)
     surface = given.pop("surface", None)
     if surface is None:
@@ -82,8 +116,8 @@ def resolve(region: str | dict[str, Any]) -> Region:
         raise Declined(FORMS)
     if found.surface == SURFACES[surface]:
         return found
-    if found.surface:
-        raise Declined(f"The region {found.name} is {found.surface} only, and has no {surface}.")
+    if found.surface or (surface != "land" and found.is_made_of("country")):
+        raise Declined(f"The region {found.name} is {found.surface or 'land'} only, and has no {surface}.")
     words = f"{found.words or found.name} {surface}"
     return replace(found, name=f"{found.name} ({surface})", surface=SURFACES[surface], words=words)
 
@@ -93,27 +127,39 @@ def extent_in_words(region: Region) -> str:
     if region.point:
         return f"the cell at {region.name}"
     bounds = "the whole grid" if region.whole_grid else str(region.box)
-    outlines = [name for names, _ in region.parts for name in names]
-    if region.geojson:
-        bounds = f"the outline in {Path(region.geojson[0]).name}"
-    elif outlines:
-        is_ar6 = outlines[0].startswith("ar6:")
+    if region.drawn:
+        bounds = f"the outline in {Path(region.drawn.path).name}"
+    elif region.parts:
+        is_ar6 = region.is_made_of("ar6")
         bounds = f"{'the IPCC AR6 outline' if is_ar6 else 'its outline from Natural Earth'} within {bounds}"
+    if region.without:
+        bounds += f", without {region.without}"
     return f"{bounds}, {region.surface} only" if region.surface else bounds
+
+
+def _around(several: list[Region]) -> Region:
+    """Give the band that holds a question's several regions, for a recipe that asks where they lie."""
+    band = Box(min(region.box.south for region in several), max(region.box.north for region in several))
+    surface = max(region.surface for region in several)
+    words = joined(region.words or region.name for region in several)
+    return Region("several regions", band, surface=surface, words=words)
 
 
 def _without_surface(given: dict[str, Any]) -> Region:
     keys = set(given)
     if keys == {"name"}:
         return _by_name(str(given["name"]))
-    if "geojson" in keys and keys <= {"geojson", "feature", "lat", "lon", "sha256"}:
-        path = str(given["geojson"])
-        feature = None if given.get("feature") is None else str(given["feature"])
-        return Region(feature or path, _box(given), geojson=(path, feature), words=feature or Path(path).stem)
+    if keys & {"file", "geojson"}:  # the checker adds its rows and boxes
+        drawn = outlines.Drawn(
+            str(given.get("file", given.get("geojson"))), given.get("layer"), tuple(given.get("rows", ()))
+        )
+        name = str(given.get("feature") or Path(drawn.path).stem)
+        main = box_of(given["main"]) if "main" in given else None
+        return Region(name, box_of(given), drawn=drawn, main=main, far=given.get("far", 0), words=name)
     if keys == {"lat", "lon"} and all(type(number) in (int, float) for number in given.values()):
         return _point(given["lat"], given["lon"])
     if keys and keys <= {"lat", "lon"}:
-        return Region(str(_box(given)), _box(given), latitudes_only="lon" not in keys)
+        return Region(str(box_of(given)), box_of(given), latitudes_only="lon" not in keys)
     raise Declined(FORMS)
 
 
@@ -124,11 +170,14 @@ def cut(data: xr.DataArray, region: Region) -> xr.DataArray:
     if "lat" in data.dims:
         data = data.isel(lat=_in_band(data["lat"].values, region.box))
         if "lon" in data.dims:
-            data = _in_one_piece(data.isel(lon=_in_sector(data["lon"].values, region.box)))
+            data = in_one_piece(data.isel(lon=_in_sector(data["lon"].values, region.box)))
     if data.size and ("lat" not in data.dims or region.has_outline):
         data = _masked(data, region)
     if not data.size:
-        raise Declined(f"No cell of the grid has its centre in the region {region.name}. Choose a larger region.")
+        raise Declined(
+            f"No cell of the grid has its centre in the region {region.name}. Choose a larger region, or count cells "
+            "by their part inside, with `cells: share`."
+        )
     return data
 
 
@@ -144,32 +193,39 @@ def _masked(data: xr.DataArray, region: Region) -> xr.DataArray:
     """Blank the cells outside a region. An irregular grid also loses the rows and columns that have none inside."""
     mask = xr.Variable(space_dims(data), holds(region, on_cells(data, "lat"), on_cells(data, "lon")))
     data = data.where(mask).assign_coords(area=data["area"].variable.where(mask, 0))
-    if "lat" in data.dims and mask.any():
-        return data
+    return data if "lat" in data.dims and mask.any() else trimmed(data, mask)
+
+
+def trimmed(data: xr.DataArray, mask: xr.Variable) -> xr.DataArray:
+    """Drop the rows and columns in which no cell is marked."""
     for dim in mask.dims:
         data = data.isel({dim: mask.any([other for other in mask.dims if other != dim]).values})
     return data
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+def key_of(name: str) -> str:
+    """Write a name without capitals, accents or an article, as the tables do."""
+    plain = unicodedata.normalize("NFKD", name.strip().lower())
+    plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
+    return re.sub(r"[\s_-]+", "_", plain).removeprefix("the_")
 
 
 def _by_name(given: str) -> Region:
-    name = f"ar6_{given.lower()}" if given.isupper() and f"ar6_{given.lower()}" in named() else _key(given)
+    name = f"ar6_{given.lower()}" if given.isupper() and f"ar6_{given.lower()}" in named() else key_of(given)
     if name in SURFACES:
         return Region(name, Box(), surface=SURFACES[name], whole_grid=True)
     if name not in named():
-        spoken = {_key(word): key for key, entry in named().items() for word in entry["words"]}
+        spoken = {key_of(word): key for key, entry in named().items() for word in entry["words"]}
         if name not in spoken:
             choices = [key for key in named() if "ar6" not in named()[key]]
             raise Declined(f"{unknown('region', given, [*choices, 'land', 'sea'])} Or an AR6 acronym, such as NEU.")
         name = spoken[name]
     entry = named()[name]
     pieces = [entry, *([entry["also"]] if "also" in entry else []), *(named()[key] for key in entry.get("basins", ()))]
-    parts = tuple((tuple(piece["outlines"]), _box(piece)) for piece in pieces if "outlines" in piece)
-    surface, words = entry.get("surface", ""), entry["words"][0]
-    return Region(name, _box(entry), entry.get("any_part", False), parts, surface=surface, words=words)
+    parts = tuple((tuple(piece["outlines"]), box_of(piece)) for piece in pieces if "outlines" in piece)
+    told = {field: entry[field] for field in ("any_part", "surface", "without") if field in entry}
+    words = entry["words"][0]
+    return Region(words if "country" in entry else name, box_of(entry), parts=parts, words=words, **told)
 
 
 def _point(lat: float, lon: float) -> Region:
@@ -209,13 +265,11 @@ def _in_outline(region: Region, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     for names, box in region.parts:
         polygons = [polygon for name in names for polygon in outlines.shipped(name)]
         inside |= outlines.contain(polygons, lat, lon) & _in_band(lat, box) & _in_sector(lon, box)
-    if region.geojson:
-        inside &= outlines.contain(outlines.drawn(*region.geojson), lat, lon)
+    if region.drawn:
+        inside &= outlines.contain(outlines.drawn(region.drawn), lat, lon)
     if region.surface:
         notes.note("A cell counts as land if its centre lies within Natural Earth's 1:50m coastline, else as sea.")
         inside &= outlines.contain(outlines.shipped("land"), lat, lon) == (region.surface == "land")
-    elif any(name.startswith("ar6:") for names, _ in region.parts for name in names):
-        notes.note(f"The region {region.name} is its whole AR6 outline, land and sea.")
     return inside
 
 
@@ -227,7 +281,7 @@ def _in_sector(lon: np.ndarray, box: Box) -> np.ndarray:
     return (lon - box.west + EDGE) % 360 <= box.east - box.west + 2 * EDGE
 
 
-def _in_one_piece(data: xr.DataArray) -> xr.DataArray:
+def in_one_piece(data: xr.DataArray) -> xr.DataArray:
     shift = eastward(data["lon"].values) - data["lon"].values
     if not np.abs(shift).round().any():
         return data
@@ -235,7 +289,7 @@ def _in_one_piece(data: xr.DataArray) -> xr.DataArray:
     return data.assign_coords(moved).sortby("lon")
 
 
-def _box(limits: dict[str, Any]) -> Box:
+def box_of(limits: dict[str, Any]) -> Box:
     try:
         (south, north), (west, east) = map(float, limits.get("lat", (-90, 90))), map(float, limits.get("lon", (0, 360)))
     except (TypeError, ValueError):

@@ -17,6 +17,7 @@ import numpy as np
 import xarray as xr
 
 from ..core.files import atomic
+from ..core.masks import RECORD
 from ..core.notes import Note, Trail
 from ..core.value import Item, Value
 from .cf import CONVENTIONS, TIME_UNITS
@@ -40,11 +41,13 @@ def write(
             files.append(FlatFile(stack.enter_context(netCDF4.Dataset(draft, "w")), value))
         # Only now, since NetCDF goes through all variables whenever data follow a definition.
         _fill([pair for flat in files for pair in flat.pending])
-        # Last, since computing a lazy item may add to its notes.
+        # Last, since computing a lazy item may add to its notes, and fills in the record of its cells.
         for flat, (path, value) in zip(files, values.items(), strict=True):
             history = (histories or {}).get(path, HISTORY)
             for entry, item in zip(flat.index["items"], value, strict=True):
                 entry["warnings"] = item.trail.warnings()
+                if RECORD in item.data.attrs:
+                    flat.index["variables"][entry["data"]]["attrs"][RECORD] = str(item.data.attrs[RECORD])
             title = "; ".join(dict.fromkeys(item.data.attrs.get("long_name") or "A value" for item in value))
             flat.file.setncatts({"Conventions": CONVENTIONS, "title": title, "source": "Earthmake", "history": history})
             flat.file.setncatts({"notes": json.dumps(list(notes)), INDEX: json.dumps(flat.index)})

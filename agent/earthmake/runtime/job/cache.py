@@ -16,6 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..core import stores
 from ..core.files import atomic, checksum, digest
 
 VARIABLE = "EARTHMAKE_CACHE"  # the folder; a plain Snakemake run, and `verify`, have none
@@ -35,8 +36,8 @@ def entry_for(method: str, reading: Any, files: Iterable[str]) -> Path | None:
     if not os.environ.get(VARIABLE):
         return None
     try:
-        stats = [(os.path.realpath(file), Path(file).stat()) for file in files]
-    except OSError:  # the reader names the file
+        stats = [(os.path.realpath(file), stat) for file in files for stat in stores.stats(file)]
+    except OSError:  # the reader names the file, or it lies at an address
         return None
     identities = [(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for path, stat in stats]
     return Path(os.environ[VARIABLE], _digest([method, reading, identities]))

@@ -12,7 +12,7 @@ from typing import Any
 
 import xarray as xr
 
-from ..core import notes
+from ..core import notes, stores
 from ..core.errors import Declined
 from ..core.value import Item, Value, describe
 from ..core.workers import side_by_side
@@ -82,7 +82,7 @@ def located(entry: dict[str, Any], roots: Mapping[str, Any], bundle: Path = Path
     """Give an item of the manifest the paths of its files on this machine. One with no root lies in the bundle."""
     files = {}
     for role, listed in entry["files"].items():
-        files[role] = [str(Path(roots[root] if root else bundle, path)) for root, path in listed]
+        files[role] = [str(stores.locate(roots[root] if root else bundle, path)) for root, path in listed]
     return entry | {"files": files}
 
 

@@ -5,6 +5,7 @@ import math
 import re
 from typing import Annotated
 
+import numpy as np
 import xarray as xr
 
 from ..core import scales, units
@@ -13,6 +14,7 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import space_dims
 from ..core.kinds import Kind, kind_of
+from ..core.masks import Cells
 from ..core.periods import YEAR
 from ..core.series import difference_units
 
@@ -153,17 +155,17 @@ def add(data: xr.DataArray, other: Other = None, amount: Amount = None, name: Na
     return scales.wrapped(left + in_units(right, data.attrs["units"]), kind)
 
 
-@operation(gives=_difference, version=3, acts="selects")
+@operation(gives=_difference, version=4, acts="selects")
 def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> xr.DataArray:
     """Subtract another step or a constant, converted to this one's units. Grids and periods must agree.
 
     Directions differ by the shorter way round. An anomaly and an absolute value are declined, and so are area means
     of one quantity, region and period whose cells with data differ by over a tenth in area.
     """
-    if other is not None:
-        _check_one_mask(data, other)
     left, right = _pair(data, other, amount)
     difference = left - in_units(right, data.attrs["units"])
+    if other is not None:
+        difference = _unless_masks_differ(difference, data, other)
     if other is not None and (data.attrs.get("lower_bound") or other.attrs.get("lower_bound")):
         reason = "At least one of the two is only a lower bound, so their difference is unknown."
         return (difference * float("nan")).assign_attrs(reason=reason, lower_bound=0)
@@ -172,21 +174,27 @@ def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> 
     return scales.shortest(difference, kind_of(data))
 
 
-def _check_one_mask(data: xr.DataArray, other: xr.DataArray) -> None:
-    """Decline area means whose difference would hold that between their places."""
-    smaller, larger = sorted(side.attrs.get("averaged_area", 0) for side in (data, other))
-    if not 0 < smaller < SAME_MASK * larger:
-        return
-    if not math.isclose(data.attrs["grid_area"], other.attrs["grid_area"], rel_tol=1e-3):
-        return  # the cells around a point or in a small box differ in size from grid to grid
+def _unless_masks_differ(difference: xr.DataArray, data: xr.DataArray, other: xr.DataArray) -> xr.DataArray:
+    """Pass on a difference, unless it is of area means and would hold that between their places. It stays lazy."""
+    ours, theirs = Cells.of(data), Cells.of(other)
     one, two = kind_of(data), kind_of(other)
-    if one.difference or two.difference:
-        return
-    if (one.variable, one.region, one.period, one.season) == (two.variable, two.region, two.period, two.season):
-        raise Declined(
-            f"One mean is over {smaller / larger:.0%} of the other's area, so their difference is partly one between "
-            "places. On one grid, put `mask_like: {other: THE_OTHER_FIELD, match: []}` before each `area_mean`."
-        )
+    if not (ours and theirs) or one.difference or two.difference:
+        return difference
+    if (one.variable, one.region, one.period, one.season) != (two.variable, two.region, two.period, two.season):
+        return difference
+    if not math.isclose(ours.grid_area, theirs.grid_area, rel_tol=1e-3):
+        return difference  # the cells around a point or in a small box differ in size from grid to grid
+
+    def check(values: np.ndarray) -> np.ndarray:
+        if (share := ours.share_of(theirs)) < SAME_MASK:
+            raise Declined(
+                f"One mean is over {share:.0%} of the other's area, so their difference is partly one between places. "
+                "On one grid, put `mask_like: {other: THE_OTHER_FIELD, match: []}` before each `area_mean`."
+            )
+        return values
+
+    checked = xr.apply_ufunc(check, difference.variable, dask="parallelized", output_dtypes=[float])
+    return difference.copy(data=checked.data)
 
 
 @operation(gives=_product)
@@ -214,13 +222,8 @@ def _size(kind: Kind) -> Kind:
 def absolute(data: xr.DataArray) -> xr.DataArray:
     """Drop the sign, as to find the bias that is nearest to zero."""
     if kind_of(data).net and space_dims(data):  # the size of an error is a score, and `rank` asks for its cells
-        return abs(data).assign_attrs(scored_area=area_of(data.notnull(), data))
+        return abs(data).assign_attrs(scored=1)
     return abs(data)
-
-
-def area_of(chosen: xr.DataArray, field: xr.DataArray) -> float:
-    """Sum the area of some of a field's cells, and average it over any other dimensions."""
-    return float((chosen * field["area"].variable).sum(space_dims(field)).mean())
 
 
 def _converted(kind: Kind, to: str) -> Kind:

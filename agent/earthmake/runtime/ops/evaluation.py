@@ -14,10 +14,11 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind, kind_of
+from ..core.masks import RECORD, Cells
 from ..core.periods import YEAR, Period, season_months
 from ..core.series import difference_units
 from ..core.value import Value
-from .arithmetic import area_of, require_one_baseline
+from .arithmetic import require_one_baseline
 
 Statistic = Literal["bias", "rmse", "centred_rmse", "correlation", "std_ratio"]
 Mean = Callable[[xr.DataArray], xr.DataArray]
@@ -139,7 +140,8 @@ def compare(
     else:
         score = _error_score(scales.shortest(one - two, kind_of(data)), mean, statistic)
     if space_dims(data):
-        score.attrs["scored_area"] = area_of(shared, data)
+        area = (shared * data["area"].variable).sum(space_dims(data)).mean()
+        score.attrs |= {"scored": 1, RECORD: Cells(np.array([float(area)]), float(data["area"].sum()))}
     return score
 
 
@@ -189,5 +191,6 @@ def rank(
 
 
 def _share_one_mask(scores: list[xr.DataArray]) -> bool:
-    areas = [score.attrs["scored_area"] for score in scores if score.attrs.get("scored_area")]
-    return not areas or min(areas) >= (1 - SAME_AREA) * max(areas)
+    records = [record for score in scores if score.attrs.get("scored") and (record := Cells.of(score))]
+    largest = max(records, key=lambda record: np.nansum(record.by_level()), default=None)
+    return largest is None or all(record.share_of(largest) >= 1 - SAME_AREA for record in records)

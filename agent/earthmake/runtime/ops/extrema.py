@@ -14,6 +14,7 @@ from ..core.grids import SPACE
 from ..core.kinds import WHERE, Kind
 from ..core.labels import dimension_labels
 from ..core.sampling import require_every_month, require_whole_day
+from ..geo.cutting import mostly_inside
 from .parameters import check_fraction
 
 Coverage = Annotated[float, "least fraction of the time steps that must have data, else there is no value"]
@@ -55,13 +56,13 @@ def time_max(data: xr.DataArray, coverage: Coverage = 0.9) -> xr.DataArray:
 @operation(gives=_over_area, keeps_statistics=True, acts="orders")
 def area_min(data: xr.DataArray) -> xr.DataArray:
     """Find the lowest value on the grid, or along a radius or a section. A finding says where it lies."""
-    return _extreme(data, HORIZONTAL, -1)
+    return _extreme(mostly_inside(data), HORIZONTAL, -1)
 
 
 @operation(gives=_over_area, keeps_statistics=True, acts="orders")
 def area_max(data: xr.DataArray) -> xr.DataArray:
     """Find the highest value on the grid, or along a radius or a section. A finding says where it lies."""
-    return _extreme(data, HORIZONTAL, 1)
+    return _extreme(mostly_inside(data), HORIZONTAL, 1)
 
 
 @operation(gives=_over_levels, keeps_statistics=True, acts="orders")

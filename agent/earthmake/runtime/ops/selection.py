@@ -1,6 +1,6 @@
 """Selecting periods, seasons, levels and regions."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
@@ -10,8 +10,9 @@ from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.grids import Box, space_dims
 from ..core.kinds import GLOBAL, LAND_ONLY, PARTIAL, WHOLE_SHARE, Grid, Kind, kind_of
+from ..core.masks import RECORD, Cells
 from ..core.periods import DAY, MONTH, OPEN, YEAR, Period, gaps_in, season_months
-from ..geo import coverage, regions
+from ..geo import coverage, cutting, regions
 
 
 def within(kind: Kind, period: str, allow_gaps: bool = True) -> Kind:
@@ -190,27 +191,48 @@ def select(
     level: Annotated[str | None, "one of the data's levels, with units: 925 hPa"] = None,
     region: Annotated[
         str | dict[str, Any] | None,
-        "a name, an AR6 acronym, land, sea, a box {lat: [south, north], lon: [west, east]}, a point "
-        "{lat: 48, lon: 11}, {geojson: FILE, feature: NAME}, or part of a region: {name: tropics, surface: land}",
+        "a name, a country, an AR6 acronym, land, sea, a box {lat: [south, north], lon: [west, east]}, a point "
+        "{lat: 48, lon: 11}, {file: SHAPES, feature: NAME}, or part of a region: {name: tropics, surface: land}. "
+        "{each: [Spain, Italy]} or {file: SHAPES, by: COLUMN} adds the key `region`",
     ] = None,
+    cells: Annotated[
+        Literal["centre", "share"], "a cell counts whole if its centre lies in the region, or by its share inside"
+    ] = "centre",
+    land: Annotated[
+        Literal["coastline", "model"], "what tells land from sea: Natural Earth, or the model's sftlf where it has one"
+    ] = "coastline",
     allow_gaps: Annotated[bool, "false declines a period in which any files or steps are missing"] = True,
 ) -> xr.DataArray:
     """Keep a period, a season, hours, a level or a region, or the items with given keys.
 
     The data must reach into the period's first and last year, and what they lack of it is missing. The grid must
-    cover 90% of a box, or 80% of an outline. A cell belongs to a region if its centre does. Nothing is interpolated.
+    cover 90% of a box, or 80% of an outline. Nothing is interpolated.
     """
     if level is not None:
-        data = data.isel(level=level_index(kind_of(data), level), drop=True)
+        data = _keep_level(data, level)
     if period is not None and "time" in data.dims:
         data = in_period(data, period)
     if season is not None:
         data = _keep_season(data, season)
     if hours is not None and data.attrs["frequency"] == "hour":
         data = _keep_hours(data, hours)
-    if region is not None and space_dims(data):
-        data = _keep_region(data, regions.resolve(region))
-    return data
+    if region is None or not space_dims(data):
+        return data
+    try:
+        return _keep_region(data, regions.resolve(region), cells, land)
+    except Declined as cause:
+        if not (isinstance(region, dict) and region.get("optional")):
+            raise
+        # One of all the features of a file, which the checker could not rule out by its box.
+        one_cell = data.isel(dict.fromkeys(space_dims(data), slice(1)))
+        return xr.full_like(one_cell, np.nan, float).assign_attrs(reason=str(cause))
+
+
+def _keep_level(data: xr.DataArray, level: str) -> xr.DataArray:
+    index = level_index(kind_of(data), level)
+    if cells := Cells.of(data):
+        data = data.assign_attrs({RECORD: cells.at(float(data["level"][index]))})
+    return data.isel(level=index, drop=True)
 
 
 def _keep_season(data: xr.DataArray, season: str) -> xr.DataArray:
@@ -221,9 +243,9 @@ def _keep_season(data: xr.DataArray, season: str) -> xr.DataArray:
     return data
 
 
-def _keep_region(data: xr.DataArray, region: regions.Region) -> xr.DataArray:
+def _keep_region(data: xr.DataArray, region: regions.Region, cells: str, land: str) -> xr.DataArray:
     coverage.check_cells(data, region)
-    data = regions.cut(data, region)
+    data = cutting.cut(data, region, by_share=cells == "share", own_land=land == "model")
     if (data.chunks is None or region.point or region.has_outline) and not _holds_data(data):
         raise Declined(f"The cells of the region {region.name} hold no data, as land does in an ocean field.")
     return data

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import xarray as xr
 
-from ..core import notes, variables
+from ..core import notes
 from ..core.cell_means import LEAST_AREA, weighted_mean
 from ..core.declare import operation, without_statistics
 from ..core.errors import Declined
@@ -12,7 +12,6 @@ from ..core.grids import SPACE, space_dims
 from ..core.kinds import STATIONS, Kind
 from ..geo import land_fill
 from ..geo.coverage import domain_check, exists_everywhere, extent_averaged, unless_cells_dropped
-from .arithmetic import area_of
 from .parameters import check_fraction
 
 
@@ -59,19 +58,4 @@ def area_mean(
             field, field["area"].variable, dims, coverage, domain_check(field), exists_everywhere(field)
         )
         mean = unless_cells_dropped(mean, data)
-    areas = {"averaged_area": 0.0 if moving_mask else _area_with_data(field), "grid_area": 0.0}
-    if areas["averaged_area"]:
-        areas["grid_area"] = area_of(field["area"] > 0, field)
-    return mean.assign_attrs(interval="", counted="", **areas)
-
-
-def _area_with_data(field: xr.DataArray) -> float:
-    """Sum the cells that ever have data, for `subtract` to compare masks by.
-
-    It is 0 for a field that would have to be read again, and for one whose mask rightly varies with level or time.
-    """
-    entry = variables.table().get(field.attrs.get("variable", ""))
-    if field.chunks or not entry or entry.get("levels") or field.attrs.get("moving_mask"):
-        return 0.0
-    dims = space_dims(field)
-    return area_of(field.notnull().any([dim for dim in field.dims if dim not in dims]), field)
+    return mean.assign_attrs(interval="", counted="")

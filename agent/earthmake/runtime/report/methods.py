@@ -218,9 +218,11 @@ def _selection(parameters: dict[str, Any], has_grid: bool) -> str:
     parts += [f"the months of {parameters['season']}"] if parameters.get("season") else []
     if parameters.get("region") not in (None, "global") and has_grid:
         region = regions.resolve(parameters["region"])
-        extent, is_ar6 = regions.extent_in_words(region), any(each[0][0].startswith("ar6:") for each in region.parts)
+        extent, is_ar6 = regions.extent_in_words(region), region.is_made_of("ar6")
         named = f'the region "{region.words}" ({extent})' if region.words else extent
         parts.append(named + " [@iturbide2020]" * is_ar6)
+        if parameters.get("cells") == "share":
+            parts[-1] += ", with each cell weighted by its share inside"
     if parameters.get("level") is not None:
         parts.append(f"the level {_joined(map(str, _listed(parameters['level'])))}")
     return f"select {' in '.join(parts)}" if parts else ""

@@ -11,6 +11,7 @@ import xarray as xr
 
 from ...core import notes, variables
 from ...core.errors import Declined
+from ...core.grids import LAND, space_dims
 from ...core.periods import DAY, Period
 from ...geo.land_fill import marked_if_partial, without_land_fill, without_zero_fill
 from .accumulation import span_of_amounts
@@ -55,6 +56,7 @@ class Options:
     stored_as: str = ""
     frequency: str = ""
     areas: Sequence[str] = ()  # files of cell areas
+    land: Sequence[str] = ()  # and of land fractions
     period: str = ""
     named_period: str = ""  # the part of `period` that the files' names promise, where only those were read
     required: bool = False  # whether the plan asks for that period, rather than for whatever there is
@@ -90,7 +92,7 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
                 layouts.append(layout)
                 attrs, baseline = _attributes(file, stored, time), _stated_baseline(file, stored)
                 attrs |= layout.attrs
-                _choose_areas(layout, file, options.areas)
+                _choose_areas(layout, file, options.areas, opener)
             elif not layouts[0].matches(layout):
                 raise Declined(f"Its grid or levels differ from those of {paths[0]}.")
             slab = Slab.of(path, opener, stored, time, layout, tuple(options.missing))
@@ -105,6 +107,8 @@ def load(paths: Sequence[str], lazy: bool, variable: str, opener: Opener = open_
     if options.header_only:
         return data
     data = screened(data, pieces[0].quantity, options.known)
+    for path in options.land:
+        data = _with_land(data, _land_fraction(path, opener))
     if options.known.get("ocean"):
         return without_land_fill(data)
     return marked_if_partial(without_zero_fill(data, variable))
@@ -224,7 +228,30 @@ def _stated_baseline(file: xr.Dataset, stored: xr.DataArray) -> str:
     return ""
 
 
-def _choose_areas(layout: Layout, file: xr.Dataset, area_files: Sequence[str]) -> None:
+def _opener_beside(path: str, opener: Opener) -> Opener:
+    """Choose how to open a file of cell areas or land fractions: as NetCDF, or as the data themselves."""
+    return open_netcdf if path.endswith((".nc", ".nc4", ".cdf")) else opener
+
+
+def _land_fraction(path: str, opener: Opener) -> xr.DataArray:
+    opener = _opener_beside(path, opener)
+    with opened(path, opener) as file:
+        name = next((name for name in ("sftlf", "lsm") if name in file.variables), "")
+    sftlf = load([path], False, "sftlf", opener, stored_as=name) if name else xr.DataArray()
+    return sftlf.isel(time=0, drop=True, missing_dims="ignore")
+
+
+def _with_land(data: xr.DataArray, sftlf: xr.DataArray) -> xr.DataArray:
+    """Give each cell the model's land fraction, if that is on the same grid."""
+    dims = space_dims(data)
+    fits = dict(sftlf.sizes) == {dim: data.sizes[dim] for dim in dims} and "lon" in data.coords
+    if fits and all(np.allclose(sftlf[axis], data[axis], atol=0.05, equal_nan=True) for axis in ("lat", "lon")):
+        return data.assign_coords({LAND: (dims, np.clip(np.nan_to_num(sftlf.values) / 100, 0, 1))})
+    notes.note("sftlf is on another grid than the data, and was not used.")
+    return data
+
+
+def _choose_areas(layout: Layout, file: xr.Dataset, area_files: Sequence[str], opener: Opener) -> None:
     """Prefer the file's own cell areas, then those of the model's file of areas, to the computed ones."""
     if "area" not in layout.coords:
         return
@@ -237,7 +264,7 @@ def _choose_areas(layout: Layout, file: xr.Dataset, area_files: Sequence[str]) -
 
     if not take_from(file):
         for path in area_files:
-            with opened(path) as other:
+            with opened(path, _opener_beside(path, opener)) as other:
                 take_from(other)
     if layout.area_note:
         notes.note(layout.area_note)

@@ -8,6 +8,7 @@ import netCDF4
 import numpy as np
 import xarray as xr
 
+from ...core import stores
 from ...core.errors import Declined
 from ...core.files import LOCK
 
@@ -61,6 +62,7 @@ def checked_start(path: Path) -> bytes:
 @contextmanager
 def named(path: str | Path) -> Iterator[None]:
     """Decline whatever goes wrong inside under the file's name."""
+    path = stores.written(path)
     try:
         yield
     except (OSError, RuntimeError, UnicodeError) as error:

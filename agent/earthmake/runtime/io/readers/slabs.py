@@ -49,7 +49,7 @@ class Slab:
             dims = {time.dim: "time"} | dims
         name, sizes = str(variable.name), {str(dim): size for dim, size in variable.sizes.items()}
         chunks = {}
-        if any(variable.encoding.get(codec) for codec in ("zlib", "zstd", "szip", "bzip2", "blosc")):
+        if any(variable.encoding.get(codec) for codec in ("zlib", "zstd", "szip", "bzip2", "blosc", "compressors")):
             chunks = variable.encoding.get("preferred_chunks", {})
         shape, compressed = [], {}
         for theirs, ours in dims.items():
