@@ -48,7 +48,7 @@ def details(names: Iterable[str]) -> str:
     known["query"] = fields_as_markdown(describe_fields(Query))
     options = [field for field in _operations()["series"]["parameters"] if field["name"] in _figure_options()]
     known["figures"] = fields_as_markdown(options)
-    known["regions"] = ", ".join(regions.named())
+    known["regions"] = ", ".join(name for name in regions.named() if name not in regions.countries())
     return "\n\n".join(known.get(name) or unknown("name", name, known) for name in names)
 
 
