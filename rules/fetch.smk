@@ -3,7 +3,7 @@
 
 
 rule fetch_esgf:
-    """Download one CMIP6 run's files, and verify them by ESGF's checksums."""
+    """Download one CMIP run with its cell areas and land fractions, and verify them by ESGF's checksums."""
     output:
         directory("work/fetched/esgf/{name}"),
     log:

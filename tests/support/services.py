@@ -1,4 +1,4 @@
-"""A loopback server that speaks ESGF's search API and the CDS's retrieve API, and serves files with faults."""
+"""A loopback server that speaks ESGF's Solr and STAC APIs and the CDS's retrieve API, and serves files with faults."""
 
 import hashlib
 import json
@@ -11,7 +11,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 PAGE = 2
+FULL = "Number queued requests for this dataset is temporarily limited."
 FACETS = "mip_era activity_id institution_id source_id experiment_id member_id table_id variable_id grid_label version"
+FACETS_7 = (
+    "drs_specs project activity_id institution_id source_id experiment_id variant_label region frequency variable_id "
+    "variable_branding_suffix grid_label version"
+)
+STAC_PARTS = "core item-search item-search#filter collections collection-search".split()
 
 
 class Services(ThreadingHTTPServer):
@@ -23,6 +29,7 @@ class Services(ThreadingHTTPServer):
         self.url = f"{scheme}://{self.host}"
         self.files, self.faults, self.asked = {}, defaultdict(list), []
         self.documents, self.jobs, self.make = [], [], None
+        self.items, self.rejections = [], 0
 
     def publish(self, dataset_id, paths, nodes=("a",)):
         """An ESGF dataset, with a copy on each data node."""
@@ -41,6 +48,16 @@ class Services(ThreadingHTTPServer):
                         "url": [f"{self.url}/{node}/{path.name}|application/netcdf|HTTPServer"],
                     }
                 )
+
+    def publish_cmip7(self, dataset_id, path):
+        """A STAC item with one file. Its checksum is a multihash."""
+        facets = dict(zip(FACETS_7.split(), dataset_id.split("."), strict=True))
+        content = self.files[f"/stac/{path.name}"] = path.read_bytes()
+        asset = {"href": f"{self.url}/stac/{path.name}", "description": "HTTPServer Link", "file:size": len(content)}
+        asset["file:checksum"] = "1220" + hashlib.sha256(content).hexdigest()
+        asset["file:local_path"] = f"{dataset_id.replace('.', '/')}/{path.name}"
+        properties = {f"cmip7:{name}": value for name, value in facets.items()} | {"latest": True, "retracted": False}
+        self.items.append({"id": dataset_id, "properties": properties, "assets": {"data0": asset}})
 
     def count(self, part):
         return sum(part in path for path, _ in self.asked)
@@ -67,6 +84,8 @@ class Handler(BaseHTTPRequestHandler):
             self.reply({"title": "planted fault"}, fault)
         elif address.path == "/esg-search/search":
             self.search(parse_qs(address.query))
+        elif address.path in ("/", "/collections", "/search"):
+            self.stac(address.path)
         elif address.path.startswith("/api/"):
             self.cds(address.path)
         elif address.path in server.files:
@@ -94,6 +113,21 @@ class Handler(BaseHTTPRequestHandler):
         found, start = list(filter(fits, self.server.documents)), int(query.get("offset", [0])[0])
         self.reply({"response": {"numFound": len(found), "start": start, "docs": found[start : start + PAGE]}})
 
+    def stac(self, path):
+        url = self.server.url
+        if path == "/":
+            catalog = {"type": "Catalog", "id": "esgf", "description": "ESGF", "stac_version": "1.0.0"}
+            catalog["conformsTo"] = [f"https://api.stacspec.org/v1.0.0/{part}" for part in STAC_PARTS]
+            search = {"rel": "search", "href": f"{url}/search", "type": "application/geo+json", "method": "POST"}
+            return self.reply(catalog | {"links": [search, {"rel": "data", "href": f"{url}/collections"}]})
+        if path == "/collections":
+            return self.reply({"collections": [{"id": "CMIP7", "title": "CMIP7"}], "links": []})
+        query, found = json.loads(self.rfile.read(int(self.headers["Content-Length"]))), self.server.items
+        for term in query.get("filter", {}).get("args", ()):
+            name, wanted = term["args"]
+            found = [item for item in found if item["properties"].get(name["property"]) in wanted]
+        return self.reply({"type": "FeatureCollection", "features": found, "links": []})
+
     def cds(self, path):
         """`make(dataset, request)` gives a job's file, or a text with which it fails."""
         server, parts = self.server, path.split("/")
@@ -103,14 +137,16 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply({"title": "Authentication failed"}, 401)
         if path.endswith("/execution"):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["inputs"]
-            server.jobs.append((parts[-2], request, server.make(parts[-2], request)))
+            server.rejections -= 1
+            server.jobs.append((parts[-2], request, server.make(parts[-2], request) if server.rejections < 0 else FULL))
             monitor = f"{server.url}/api/retrieve/v1/jobs/{len(server.jobs) - 1}"
             return self.reply({"status": "accepted", "links": [{"rel": "monitor", "href": monitor}]}, 201)
         if parts[4] == "processes":
             return self.reply({"id": parts[5]})
         result = server.jobs[int(parts[5])][2]
         if not path.endswith("/results"):
-            return self.reply({"status": "failed" if isinstance(result, str) else "successful", "links": []})
+            status = "rejected" if result == FULL else "failed" if isinstance(result, str) else "successful"
+            return self.reply({"status": status, "links": [{"rel": "self", "href": server.url + path}]})
         if isinstance(result, str):
             return self.reply({"title": "The job has failed", "traceback": result}, 400)
         server.files[f"/cache/{parts[5]}"] = result

@@ -94,6 +94,13 @@ def test_a_missing_file_is_asked_for_once_and_a_mirror_serves(server):
     assert fetch_address(server, ["/gone", "/file"]) == CONTENT
 
 
+def test_a_dead_mirror_is_not_tried_anew_for_each_file(server):
+    for number in range(3):
+        server.files[f"/live/{number}"], server.faults[f"/dead/{number}"] = CONTENT, [503]
+        assert fetch_address(server, [f"/dead/{number}", f"/live/{number}"]) == CONTENT
+    assert server.count("/dead/") == 1
+
+
 def era5(dataset, request):
     """Temperatures in the CDS's layout: 280 K in 2000, and 1 K more each year."""
     times = product(request["year"], request["month"], request.get("day", ["01"]), request["time"])
@@ -134,6 +141,23 @@ def test_era5_is_fetched_after_agreement_and_read(server):
     assert [finding["value"] for finding in run_here(bundle)] == pytest.approx([280, 281])
 
 
+def test_a_request_that_a_full_queue_rejects_is_made_again(server):
+    server.make, server.rejections = era5, 7
+    costs.require_agreement(bundle := compiled("{fetch: ERA5, variable: tas, period: 2000}"), lambda text: True)
+    fetch_all(bundle)
+    assert len(server.jobs) == 8 and run_here(bundle)[0]["value"] == pytest.approx(280)
+
+
+@pytest.mark.parametrize(("expired", "requests"), [([], 1), ([404], 2)])
+def test_a_resumed_run_does_not_queue_its_request_again(server, expired, requests):
+    server.make, server.faults["/api/retrieve/v1/jobs/0"] = era5, [503] * https.TRIES + expired
+    costs.require_agreement(bundle := compiled("{fetch: ERA5, variable: tas, period: 2000}"), lambda text: True)
+    with pytest.raises(Declined, match="503"):
+        fetch_all(bundle)
+    fetch_all(bundle)
+    assert len(server.jobs) == requests and run_here(bundle)[0]["value"] == pytest.approx(280)
+
+
 def test_hourly_era5_on_levels_comes_a_month_at_a_time(server):
     steps = "steps: {mean: [from: runs, select: {level: 850 hPa}, area_mean, time_mean]}\nfindings: [mean]\n"
     source = "{fetch: ERA5, variable: ta, levels: [850, 500], frequency: hour, period: 1999-12/2000-02}"
@@ -171,7 +195,7 @@ def test_the_cds_failing_is_named(server, monkeypatch, trouble, cause):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("{fetch: CMIP6, variable: tas, dataset: all, experiment: historical, period: 2000}", "Name each"),
+        ("{fetch: CMIP6, variable: tas, dataset: all, experiment: historical, period: 2000}", "Nothing was searched"),
         ("{fetch: CMIP6, variable: tas, dataset: A, experiment: ssp585, period: 2000}", "has no part in"),
         ("{fetch: CMIP6, variable: tas, dataset: A, experiment: amip, period: 2000, levels: [1]}", "takes no levels"),
         ("{fetch: CMIP6, variable: tas, dataset: A, experiment: historical, period: 1979/2020}", "leaves out part"),

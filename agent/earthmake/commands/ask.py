@@ -27,6 +27,7 @@ from ..runner.costs import Approve
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import digest, write_text
 from .compile import open_catalog, write
+from .missing_data import fetch_for
 from .replan import Asked, forget
 from .research import Research, session
 from .review import Comment, Edit, Review
@@ -67,6 +68,8 @@ def ask(
     asked = " ".join([*(document.name for document in (article, script) if document), question]).strip()
     out = out or Path("results", folder_name(asked))
     check_target(out)
+    if question and not (data or settings.data):
+        data = fetch_for(question, model, testing, settings, approve)
     stated = {key: typed for key, typed in (stated or {}).items() if typed}
     catalog = apply_flags(_catalog_with_data(settings, _with_shapes(data, question, settings), exclude), stated)
     review = None if plan_only else review

@@ -18,9 +18,11 @@ from ..config.settings import Settings, load_settings
 from ..config.yamlfile import read_text
 from ..plan import CheckedPlan, check_plan
 from ..plan.exclusions import read_exclusions
+from ..runner.costs import Approve
 from ..runner.processes import LOCK, alone
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import digest
+from .acquire import with_runs_named
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +43,16 @@ def compile_plan(
     exclude: Sequence[str] = (),
     cause: Cause = "edit",
     settings: Settings | None = None,
+    approve: Approve | None = None,
 ) -> Path:
-    """Check a plan and write its bundle. `force` overwrites hand edits, and keeps a copy of them."""
+    """Check a plan and write its bundle. `force` overwrites hand edits, and keeps a copy of them.
+
+    `approve` is asked before ESGF is searched for a plan's `all` or `first`.
+    """
     check_target(out)
-    text = read_text(plan)
-    catalog = open_catalog(settings or load_settings(), data, plan.parent, out, exclude=exclude)
+    settings = settings or load_settings()
+    text = with_runs_named(read_text(plan), settings, approve)
+    catalog = open_catalog(settings, data, plan.parent, out, exclude=exclude)
     checked = check_plan(text, catalog, plan.parent, str(plan))
     earlier = _compiled_before(plan.parent, out)
     if earlier and read_manifest(earlier)["plan_sha256"] == digest(text):

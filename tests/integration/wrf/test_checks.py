@@ -193,6 +193,17 @@ def test_forcing_is_fetched_where_the_data_hold_none():
         compiled("empty", forcing="GFS", period="2020-09-01T03/2020-09-01T09")
 
 
+@pytest.mark.parametrize(
+    ("day", "folder"), [("2021-02-01", "gfs.20210201/00"), ("2022-02-01", "gfs.20220201/00/atmos")]
+)
+def test_gfs_comes_from_aws_first(day, folder):
+    Path("empty").mkdir()
+    bundle = compiled("empty", forcing="GFS", period=f"{day}T00/{day}T06")
+    first, _ = read_manifest(bundle)["sources"]["runs"]["details"]["downloads"].values()
+    aws, *ncar = first["request"]["urls"]
+    assert ncar and aws == f"https://noaa-gfs-bdp-pds.s3.amazonaws.com/{folder}/gfs.t00z.pgrb2.0p25.f000"
+
+
 def test_a_planner_is_told_of_the_forcing(forcing):
     said = describe_catalog(Catalog.scan([forcing]))
     assert "2020-09-01 00:00:00 to 2020-09-01 06:00:00 UTC, -10 to 10 N and 350 to 370 E" in said

@@ -12,10 +12,12 @@ def add(subparsers: Any) -> None:
     terminal.add_exclude(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the bundle's folder")
     parser.add_argument("--force", action="store_true", help="overwrite hand edits, and keep a copy in history/")
+    terminal.add_yes(parser, "a search of the ESGF index that the settings name")
     parser.set_defaults(command=_compile)
 
 
 def _compile(args: argparse.Namespace) -> None:
     from ...commands.compile import compile_plan
 
-    print(f"Bundle: {compile_plan(args.plan, args.out, args.data, args.force, args.exclude)}")
+    approve = terminal.approver(args.yes)
+    print(f"Bundle: {compile_plan(args.plan, args.out, args.data, args.force, args.exclude, approve=approve)}")

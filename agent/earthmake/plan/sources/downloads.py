@@ -53,6 +53,17 @@ class Download:
     def file(self) -> tuple[str, str]:
         return "", self.path
 
+    def record(self) -> dict[str, Any]:
+        return {"service": self.service, "label": self.label, "bytes": self.size, "request": self.request}
+
+
+def site_config(settings: Settings) -> dict[str, str]:
+    """Say where downloads are kept, and which index is asked."""
+    config = {"downloads": str(settings.downloads or home() / "downloads")}
+    if settings.esgf_index:
+        config["esgf_index"] = settings.esgf_index
+    return config
+
 
 def from_address(label: str, urls: list[str], size: int, suffix: str = "", sha256: str = "") -> Download:
     """One file, from the first of these mirrors that has it."""
@@ -66,18 +77,14 @@ def from_cds(label: str, dataset: str, request: dict[str, Any], size: int, suffi
 
 def fetching(source: Source, downloads: Iterable[Download], settings: Settings, into: str = "") -> Source:
     """`into` is the source's own rule that takes the downloads, if one does."""
-    entries = {
-        one.name: {"service": one.service, "label": one.label, "bytes": one.size, "request": one.request}
-        for one in downloads
-    }
+    entries = {one.name: one.record() for one in downloads}
     if not entries:
         return source
-    site = {"downloads": str(settings.downloads or home() / "downloads"), "esgf_index": settings.esgf_index}
     flow = [*dict.fromkeys((f"fetch_{entry['service']}", into) for entry in entries.values()), *source.flow]
     return replace(
         source,
         modules=[*source.modules, "rules/fetch.smk", "envs/fetch.yaml"],
         emitted=source.emitted | {"scripts/fetch.py": SCRIPT},
         details=source.details | {"downloads": source.details.get("downloads", {}) | entries, "flow": flow},
-        config=source.config | {name: value for name, value in site.items() if value},
+        config=source.config | site_config(settings),
     )

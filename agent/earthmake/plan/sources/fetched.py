@@ -1,7 +1,7 @@
-"""CMIP6 runs from ESGF and ERA5 from the CDS, as a source. Compiling asks no service, so the plan names each run."""
+"""CMIP runs from ESGF and ERA5 from the CDS, as a source. Compiling asks no service, so the plan names each run."""
 
 import calendar
-from itertools import chain, pairwise, product
+from itertools import chain, pairwise
 from typing import Any, Literal
 
 from pydantic import Field
@@ -10,23 +10,16 @@ from ...runtime.core import variables
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.grids import Box
 from ...runtime.core.kinds import Grid, Kind
-from ...runtime.core.periods import MONTH, OPEN, YEAR, Period, cover
+from ...runtime.core.periods import MONTH, OPEN, YEAR, Period
 from ..schema import Names, Strict, listed
+from .cmip import ON_LEVELS, Part, parts_of
 from .downloads import Download, fetching, from_cds
 from .fixes import Fixes, with_fixes
 from .source import Form, Request, Source, SourceItem, steps_in
 
-# The CMIP6 data request's tables and pressure levels, and the years that its experiments span.
-TABLES = {
-    "Omon": "tos sos zos hfds mlotst fgco2 thetao so uo vo".split(),
-    "SImon": "siconc sithick sivol simass".split(),
-    "Lmon": "mrro mrros mrso mrsos gpp nbp lai cVeg".split(),
-    "LImon": "snc snw snd".split(),
-}
+# The CMIP6 data request's pressure levels.
 PLEV19 = (1, 5, 10, 20, 30, 50, 70, 100, 150, 200, 250, 300, 400, 500, 600, 700, 850, 925, 1000)
 LEVELS = {"Amon": PLEV19, "day": (10, 50, 100, 250, 500, 700, 850, 1000)}
-ON_LEVELS = "ta ua va zg hus hur wap thetao so uo vo".split()
-SPANS = {"historical": "1850/2014", "hist-": "1850/2020", "amip": "1979/2014", "ssp": "2015/2100"}
 ERA5 = {
     "tas": "2m_temperature",
     "ts": "skin_temperature",
@@ -48,29 +41,58 @@ ERA5_LEVELS = (1, 2, 3, 5, 7, 10, 20, 30, 50, 70, *range(100, 250, 25), *range(2
 class Fetched(Strict):
     """Data that the bundle downloads, once the user has agreed to the size."""
 
-    fetch: Literal["CMIP6", "ERA5"] = Field(description="CMIP6 from ESGF, or ERA5 from the Climate Data Store")
+    fetch: Literal["CMIP6", "CMIP7", "ERA5"] = Field(description="CMIP from ESGF, or ERA5 from the Climate Data Store")
     variable: str | Names = Field(description="a CMOR name, or a list")
     period: str = Field(description="with both ends; each experiment gives its part of it")
-    dataset: str | Names | None = Field(None, description="CMIP6: the models")
-    experiment: str | Names | None = Field(None, description="CMIP6: the experiments")
-    member: str | Names | dict[str, str] = Field("r1i1p1f1", description="CMIP6: names, or one for each model")
-    table: str | None = Field(None, description="CMIP6: such as Amon or day; by default the variable's monthly one")
+    dataset: str | Names | None = Field(None, description="CMIP: the models, or `all`")
+    experiment: str | Names | None = Field(None, description="CMIP: the experiments")
+    member: str | Names | dict[str, str | Names] = Field(
+        "r1i1p1f1", description="CMIP: names, `first` or `all`; or those of each model"
+    )
+    table: str | None = Field(None, description="CMIP: such as Amon or day; by default the variable's monthly one")
     fixes: Fixes = "default"
     frequency: Literal["mon", "hour"] = Field("mon", description="ERA5: monthly means or hourly values")
     levels: list[int] = Field([], description="ERA5: pressure levels in hPa")
     area: tuple[float, float, float, float] | None = Field(None, description="ERA5: north, west, south, east")
+
+    def members(self) -> dict[str, list[str]]:
+        """List the members that are wanted of each model."""
+        datasets = listed(self.dataset)
+        if not datasets or not self.experiment:
+            raise Declined("Name each `dataset` and `experiment` to fetch.")
+        if not isinstance(self.member, dict):
+            return dict.fromkeys(datasets, listed(self.member))
+        if datasets != ["all"] and (strays := self.member.keys() - set(datasets)):
+            raise Declined(unknown("dataset under `member`", min(strays), datasets))
+        return {name: listed(self.member.get(name, "r1i1p1f1")) for name in [*datasets, *self.member]}
+
+    def needs_search(self) -> bool:
+        if self.fetch == "ERA5":
+            return False
+        members = self.members()
+        return "all" in members or not {"all", "first"}.isdisjoint(chain(*members.values()))
+
+    def parts(self) -> list[Part]:
+        return parts_of(self.fetch, listed(self.experiment), listed(self.variable), self.table, self.period)
+
+
+class Needed(Fetched):
+    """Data that a question needs, which are fetched before it is planned."""
+
+    period: str = ""  # by default whole runs. Its end may be open.
+    dataset: str | Names | None = "all"
+    member: str | Names | dict[str, str | Names] = "first"
 
 
 def resolve(wanted: Fetched, request: Request) -> Source:
     period = Period.parse(wanted.period)
     if OPEN in (-period.start, period.stop) or not period.aligned(MONTH):
         raise Declined(f"A period to fetch is whole months with both ends, such as 1979/2014, not {wanted.period}.")
-    others = (
-        {"frequency", "levels", "area"} if wanted.fetch == "CMIP6" else {"dataset", "experiment", "member", "table"}
-    )
+    is_era5 = wanted.fetch == "ERA5"
+    others = {"dataset", "experiment", "member", "table"} if is_era5 else {"frequency", "levels", "area"}
     if unfit := others & wanted.model_fields_set:
         raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
-    found = _cmip6(wanted, period) if wanted.fetch == "CMIP6" else _era5(wanted, period)
+    found = era5_items(wanted, period) if is_era5 else _cmip_items(wanted)
     needed = [one for _, downloads in found for one in downloads]
     source = fetching(Source([item for item, _ in found]), needed, request.catalog.settings)
     tables = [downloads[0].request.get("facets", {}).get("table_id", "") for _, downloads in found]
@@ -80,44 +102,25 @@ def resolve(wanted: Fetched, request: Request) -> Source:
 FORM = Form("fetch", Fetched, resolve)
 
 
-def _cmip6(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
-    members, experiments = _members(wanted), listed(wanted.experiment)
-    spans, found = _spans(experiments, period), []
-    for dataset, experiment, variable in product(members, experiments, listed(wanted.variable)):
-        table = wanted.table or next((name for name, listed_in in TABLES.items() if variable in listed_in), "Amon")
-        span = spans[experiment]
-        own = Period(max(span.start, period.start), min(span.stop, period.stop))
-        kind = _cmip6_kind(dataset, variable, table, own)
-        for member in members[dataset]:
-            keys = {"dataset": dataset, "experiment": experiment, "member": member}
-            facets = {"source_id": dataset, "experiment_id": experiment, "member_id": member}
-            facets |= {"table_id": table, "variable_id": variable}
+def _cmip_items(wanted: Fetched) -> list[tuple[SourceItem, list[Download]]]:
+    if wanted.needs_search():
+        raise Declined("Name each `dataset` and `member` to fetch, or let `earthmake compile` search ESGF for them.")
+    found, parts = [], wanted.parts()
+    for dataset, members in wanted.members().items():
+        for part in parts:
+            kind = _cmip_kind(dataset, part)
             # Files come whole, and many models put an experiment in one. They hold about 3 bytes a value.
-            size = 3 * _values(kind.but(period=span))
-            download = Download("esgf", " ".join(facets.values()), {"facets": facets, "period": str(own)}, size)
-            found.append((_item(wanted, keys, variable, kind, [download], "ESGF"), [download]))
+            size = 3 * _values(kind.but(period=part.usual_span))
+            for member in members:
+                keys = {"dataset": dataset, "experiment": part.experiment, "member": member}
+                downloads = [part.download(dataset, member, size)]
+                found.append((_item(wanted, keys, part.variable, kind, downloads, "ESGF"), downloads))
     return found
 
 
-def _members(wanted: Fetched) -> dict[str, list[str]]:
-    """List the members to fetch of each model."""
-    datasets = listed(wanted.dataset)
-    if isinstance(wanted.member, dict):
-        members = {name: [wanted.member.get(name, "r1i1p1f1")] for name in datasets}
-    else:
-        members = dict.fromkeys(datasets, listed(wanted.member))
-    if not datasets or not wanted.experiment or {"all", "first"} & {*datasets, *chain(*members.values())}:
-        raise Declined("Name each `dataset`, `experiment` and `member` to fetch. Compiling does not search ESGF.")
-    if isinstance(wanted.member, dict) and (strays := wanted.member.keys() - set(datasets)):
-        raise Declined(unknown("dataset under `member`", min(strays), datasets))
-    return members
-
-
-def _cmip6_kind(dataset: str, variable: str, table: str, period: Period) -> Kind:
+def _cmip_kind(dataset: str, part: Part) -> Kind:
     """Tell from its table what a run will hold."""
-    frequency = next((name for name in ("mon", "day", "yr") if table.endswith(name)), None)
-    if frequency is None:
-        raise Declined(f"Only tables of monthly, daily or yearly maps can be fetched, not {table}.")
+    variable, table, frequency, period = part.variable, part.table, part.frequency, Period.parse(part.period)
     is_ocean = table.startswith(("O", "SI"))
     shape, space = ((300, 360), ("y", "x")) if is_ocean else ((160, 320), ("lat", "lon"))
     # The grid is unknown until the files are read. Its name defers comparisons to the job.
@@ -128,22 +131,7 @@ def _cmip6_kind(dataset: str, variable: str, table: str, period: Period) -> Kind
     return kind.but(dims=kind.dims | {"level"})
 
 
-def _spans(experiments: list[str], period: Period) -> dict[str, Period]:
-    """Find the years of each experiment. Each must have a part in the period, and together they must cover it."""
-    spans = {
-        experiment: next((Period.parse(years) for name, years in SPANS.items() if experiment.startswith(name)), period)
-        for experiment in experiments
-    }
-    for experiment, span in spans.items():
-        if not span.overlaps(period):
-            raise Declined(f"{experiment} spans {span}, and has no part in {period}.")
-    if not cover(list(spans.values()), period):
-        have = listing(f"{experiment} spans {span}" for experiment, span in spans.items())
-        raise Declined(f"{have}, which leaves out part of {period}. Shorten the period, or add an experiment.")
-    return spans
-
-
-def _era5(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
+def era5_items(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
     north, west, south, east = wanted.area or (90, 0, -90, 360)
     if not (-90 <= south < north <= 90 and 0 < east - west <= 360):
         raise Declined("`area` is north, west, south, east, as in [60, -10, 35, 30].")

@@ -19,6 +19,11 @@ def pending(bundle: Path) -> list[Cost]:
     ]
     for entry in unfinished:  # Snakemake would take a folder of links to deleted files as done
         shutil.rmtree(bundle / "work" / "fetched" / "esgf" / entry.name, ignore_errors=True)
+    return costs_of(unfinished)
+
+
+def costs_of(unfinished: list[Entry]) -> list[Cost]:
+    """Sum up for each service the downloads that are not agreed to."""
     groups = ([e for e in unfinished if e.download["service"] == name and not e.is_agreed] for name in SERVICES)
     return [_cost(group) for group in groups if group]
 

@@ -1,4 +1,4 @@
-"""Forcing that the bundle downloads: NCEP's analyses from NCAR's archive, and ERA5 from the Climate Data Store."""
+"""Forcing that the bundle downloads: NCEP's analyses from AWS or NCAR, and ERA5 from the Climate Data Store."""
 
 import math
 from datetime import datetime
@@ -16,6 +16,8 @@ NCEP = {
     "GFS": ("d084001/%Y/%Y%m%d/gfs.0p25.%Y%m%d%H.f000.grib2", 450_000_000),
     "FNL": ("d083002/grib2/%Y/%Y.%m/fnl_%Y%m%d_%H_00.grib2", 40_000_000),
 }
+AWS = "https://noaa-gfs-bdp-pds.s3.amazonaws.com"
+AWS_FIRST, GFS_16 = datetime(2021, 1, 1), datetime(2021, 3, 22, 12)  # version 16 put its files in a folder atmos/
 FIRST = {"GFS": datetime(2015, 1, 15), "FNL": datetime(2007, 12, 7), "ERA5": datetime(1940, 1, 1)}
 NCEP_TOP_RAISED = datetime(2016, 5, 11, 12)  # from 10 hPa to 1 hPa
 ERA5_ALOFT = "geopotential temperature u_component_of_wind v_component_of_wind relative_humidity".split()
@@ -38,17 +40,19 @@ def forcing_to_fetch(
     if period[0] < FIRST[product]:
         raise Declined(f"{product} can be fetched from {FIRST[product]:%Y-%m-%d} on.")
     times = steps_of(period, interval)
-    if product == "ERA5":
-        downloads = _era5(times, layout)
-    else:
-        path, size = NCEP[product]
-        downloads = [
-            from_address(f"{product} {at:%Y-%m-%d %H} UTC", [f"{host}/{at:{path}}" for host in HOSTS], size, ".grib2")
-            for at in times
-        ]
+    downloads = _era5(times, layout) if product == "ERA5" else [_ncep(product, at) for at in times]
     files = {one.file: {"fetched": one.label, "area": one.request.get("request", {}).get("area")} for one in downloads}
     top = 1000 if product != "ERA5" and times[0] < NCEP_TOP_RAISED else 100
     return Forcing(interval, times, files, USUAL_VTABLES[CENTRES[product]], top=top), downloads
+
+
+def _ncep(product: str, at: datetime) -> Download:
+    path, size = NCEP[product]
+    mirrors = [f"{host}/{at:{path}}" for host in HOSTS]
+    if product == "GFS" and at >= AWS_FIRST:
+        folder = "atmos/" if at >= GFS_16 else ""
+        mirrors.insert(0, f"{AWS}/gfs.{at:%Y%m%d/%H}/{folder}gfs.t{at:%H}z.pgrb2.0p25.f000")
+    return from_address(f"{product} {at:%Y-%m-%d %H} UTC", mirrors, size, ".grib2")
 
 
 def _era5(times: list[datetime], layout: Layout) -> list[Download]:

@@ -20,9 +20,23 @@ def entries(manifest: dict[str, Any], config: dict[str, Any], bundle: Path) -> d
 
 
 def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: str) -> None:
-    """The output is a link to the file, or for ESGF a folder of links."""
-    output = Path(link_at)
-    with entries(manifest, config, Path())[name].in_use() as entry:
+    """The output is a link to the file, or for ESGF a folder of links with the fixed fields in fx/."""
+    output, entry = Path(link_at), entries(manifest, config, Path())[name]
+    files = retrieve(entry, config)
+    if entry.download["service"] != "esgf":
+        link(output, files[0])
+        return
+    for file in files:
+        is_fixed = file.name.partition("_")[0] in esgf.FIXED_FIELDS
+        link(output / "fx" / file.name if is_fixed else output / file.name, file)
+    grid, version = files[0].parts[-3:-1]
+    said = [("note", f"{entry.download['label']} came from ESGF in version {version}, on the grid {grid}.")]
+    (output / notes.FILE).write_text(json.dumps(said), "utf-8")
+
+
+def retrieve(entry: Entry, config: dict[str, Any]) -> list[Path]:
+    """Download what is agreed to and not yet finished, and list its files."""
+    with entry.in_use():
         download = entry.download
         if not entry.files:
             if str(config.get("agree_to_download", "")).lower() in ("true", "yes"):
@@ -32,16 +46,11 @@ def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: 
                     f"Nobody has agreed to download {download['label']} ({readable(entry.size)}). "
                     "Use `earthmake run`, or add `--config agree_to_download=true` to `snakemake`."
                 )
-            service = SERVICES[download["service"]]
-            entry.finish(service.retrieve(download["request"], entry, config))
-        files = entry.files
-    folder = download["service"] == "esgf"
-    (output if folder else output.parent).mkdir(parents=True, exist_ok=True)
-    for file in files:
-        link = output / file.name if folder else output
-        link.unlink(missing_ok=True)
-        link.symlink_to(file)
-    if folder:
-        grid, version = files[0].parts[-3:-1]
-        said = [("note", f"{download['label']} came from ESGF in version {version}, on the grid {grid}.")]
-        (output / notes.FILE).write_text(json.dumps(said), "utf-8")
+            entry.finish(SERVICES[download["service"]].retrieve(download["request"], entry, config))
+        return entry.files
+
+
+def link(path: Path, file: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.symlink_to(file)

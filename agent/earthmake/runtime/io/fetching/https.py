@@ -5,12 +5,15 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlsplit
 
 from ...core.errors import Declined
+from ...core.files import write_text
 from .ledger import Entry, exclusive
 
 TRIES = 4
 TIMEOUT = 60  # seconds of silence
+DOWN_FOR = 6 * 3600  # seconds for which a mirror that failed is the last to be tried
 TEMPORARY = (408, 416, 425, 429)  # with all of 5xx, the statuses after which another try may succeed
 
 
@@ -25,20 +28,22 @@ def pause(config: dict[str, Any]) -> float:
 
 def retrieve(request: dict[str, Any], entry: Entry, config: dict[str, Any]) -> list[Path]:
     checksum = ("sha256", request["sha256"]) if request.get("sha256") else None
-    download(request["urls"], entry.target, pause(config), checksum=checksum, on_size=entry.confirm)
+    download(request["urls"], entry.target, entry.store, pause(config), checksum=checksum, on_size=entry.confirm)
     return [entry.target]
 
 
 def download(
     urls: Sequence[str],
     target: Path,
+    store: Path,
     wait: float,
     size: int | None = None,
     checksum: tuple[str, str] | None = None,
     on_size: Callable[[int], None] = lambda size: None,
 ) -> None:
-    """Leave the whole file at `target`, from the first of its mirrors that gives it."""
-    part, causes, mirrors = target.with_name(f".{target.name}.part"), {}, list(urls)
+    """Leave the whole file at `target`, from the first of its mirrors that gives it. `store` has all downloads."""
+    part, causes = target.with_name(f".{target.name}.part"), {}
+    mirrors = sorted(urls, key=lambda url: _last_failure(store, url))
     with exclusive(target):
         if size is not None and target.is_file() and target.stat().st_size == size:
             return
@@ -51,11 +56,25 @@ def download(
                     part.replace(target)
                     return
                 causes[url] = cause
-                if not is_temporary:
+                if is_temporary:
+                    write_text(_failure_record(store, url), str(time.time()))
+                else:
                     mirrors.remove(url)
                 print(f"Try {attempt + 1} of {TRIES} failed for {url}: {cause}")
     told = "; ".join(f"{url}: {cause}" for url, cause in list(causes.items())[:3]) or "no address was given"
     raise Declined(f"{target.name} could not be downloaded ({told}). Finished files are kept, so run again later.")
+
+
+def _failure_record(store: Path, url: str) -> Path:
+    """Name the file in which all jobs note when a mirror failed. A mirror is a host and its top folder."""
+    address = urlsplit(url)
+    return store / "records" / "mirrors" / quote(address.netloc + "/".join(address.path.split("/")[:2]), safe="")
+
+
+def _last_failure(store: Path, url: str) -> float:
+    record = _failure_record(store, url)
+    failed = float(record.read_text("utf-8")) if record.is_file() else 0.0
+    return failed if time.time() - failed < DOWN_FOR else 0.0
 
 
 def _try_mirror(

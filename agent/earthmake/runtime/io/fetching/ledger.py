@@ -51,6 +51,14 @@ class Entry:
         """Where a download of one file is kept."""
         return self.store / self.download["service"] / self.name
 
+    @property
+    def request_id(self) -> str:
+        """The request that the service has queued, so that a resumed run does not queue it again."""
+        return str(self._read().get("request_id", ""))
+
+    def keep_request(self, request_id: str) -> None:
+        self._update(request_id=request_id)
+
     def agree(self) -> None:
         self._update(agreed=self.size)
 

@@ -32,6 +32,8 @@ def load(
     for said in (Path(path, notes.FILE) for path in (*originals, *paths)):
         for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
             notes.later()(level, text)
+    if fetched_areas := [str(file) for path in (*originals, *paths) for file in Path(path).glob("fx/areacell*.nc")]:
+        options["areas"] = fetched_areas
     with opened(files[0]) as file:
         fields = [str(name) for name, variable in file.variables.items() if variable.ndim >= 3]
     if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
