@@ -15,7 +15,7 @@ FLIPPED = "#d55e00"
 
 def draw_curve(result: dict[str, Any], title: str, paths: Sequence[str]) -> None:
     """Draw one entry of robustness.json. The plan's own value is among the variants, with no choice marked."""
-    own = result | {"choices": {}}
+    own: dict[str, Any] = result | {"choices": {}}
     computed = [variant for variant in result["variants"] if variant["value"] is not None]
     ordered = sorted([own, *computed], key=lambda variant: variant["value"] or 0)
     rows = sorted({pair for variant in computed for pair in variant["choices"].items()})
