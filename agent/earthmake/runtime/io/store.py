@@ -75,7 +75,7 @@ def read(paths: Iterable[str | Path]) -> tuple[Value[xr.DataArray], list[Note]]:
     items: list[Item[xr.DataArray]] = []
     notes = []
     for path in paths:
-        groups = xr.open_groups(path, engine="netcdf4", cache=False, **_AS_STORED)
+        groups = xr.open_groups(path, engine=xr.backends.NetCDF4BackendEntrypoint, cache=False, **_AS_STORED)
         with groups.pop("/") as root:
             notes += _notes_in(json.loads(root.attrs["notes"]))
             items += _flat_items(root) if INDEX in root.attrs else map(_item_of_group, groups.values())

@@ -26,7 +26,9 @@ def open_netcdf(path: Path) -> xr.Dataset:
     """Open a NetCDF file with nothing decoded, since many have attributes that must be repaired first."""
     store = xr.backends.NetCDF4DataStore(_checked(path), lock=False)
     try:
-        return xr.open_dataset(store, decode_cf=False, create_default_indexes=False, cache=False)
+        # With its engine given as a class, xarray does not import every backend that is installed.
+        engine = xr.backends.StoreBackendEntrypoint
+        return xr.open_dataset(store, engine=engine, decode_cf=False, create_default_indexes=False, cache=False)
     except ValueError as error:
         store.close()
         raise Declined(f"It is not laid out in a way that can be read ({error}).") from None
