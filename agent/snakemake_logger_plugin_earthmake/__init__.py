@@ -56,6 +56,7 @@ class LogHandler(LogHandlerBase):
     def _started(self, record: logging.LogRecord) -> None:
         fields = vars(record)
         job = {"rule": fields["rule_name"], "wildcards": dict(fields["wildcards"]), "log": list(fields["log"])}
+        job["threads"] = fields.get("threads") or 1
         self.jobs[fields["jobid"]] = job
         if not self.common_settings.dryrun:
             self._keep("started", job, record)

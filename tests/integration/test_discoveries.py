@@ -4,17 +4,16 @@ import json
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 import xarray as xr
 from scipy import signal, stats
 
 from earthmake.runtime.core.errors import Declined
 from support.fields import write_run
+from support.precursors import write_indices
 from support.quick import answer, findings_of, pick
 
 QUESTION = "What predicts next winter's El Niño in spring?"
-YEARS = np.arange(1961, 2011)
 PLAN = """data:
   indices: {variable: [nino34, qx, zk], dataset: indices}
 steps:
@@ -26,20 +25,6 @@ inquiry:
     precursor: {statement: An index foretells El Niño., steps: [skill]}
 findings: [skill]
 """
-
-
-def write_indices(later_sign=1):
-    """Write indices of which zk foretells nino34, and give their spring and winter values by the spring's year."""
-    random = np.random.default_rng(1)
-    spring, other = random.normal(size=(2, len(YEARS)))
-    winter = np.where(YEARS > 1990, later_sign, 1) * spring + 0.4 * random.normal(size=len(YEARS))
-    from_july = np.pad(np.repeat(winter, 12), (6, 0))[:-6]
-    monthly = {"nino34": from_july, "qx": np.repeat(other, 12), "zk": np.repeat(spring, 12)}
-    time = pd.date_range("1961-01-01", periods=12 * len(YEARS), freq="MS")
-    indices = xr.Dataset({name: ("time", values, {"units": "K"}) for name, values in monthly.items()}, {"time": time})
-    Path("data").mkdir(exist_ok=True)
-    indices.to_netcdf("data/indices.nc")
-    return spring, winter
 
 
 def test_a_planted_precursor_is_confirmed_on_the_later_years_alone():

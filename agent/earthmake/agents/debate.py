@@ -156,12 +156,12 @@ class Debate:
         return converse(self.sources.model, role, task, accept, 3)
 
 
-def is_topic(text: str, sources: Sources) -> bool:
-    """Ask whether the text names a subject to debate, and not a claim to test."""
+def triage(text: str, sources: Sources) -> str:
+    """Ask whether the text is a "topic" to debate, a "claim" to test, or a "question" to search the data for."""
 
-    def accept(reply: str) -> bool:
-        if (word := reply.strip().strip(".`*").upper()) not in ("TOPIC", "CLAIM"):
-            raise Declined("Reply with the one word TOPIC or CLAIM.")
-        return word == "TOPIC"
+    def accept(reply: str) -> str:
+        if (word := reply.strip().strip(".`*").lower()) not in ("topic", "claim", "question"):
+            raise Declined("Reply with the one word TOPIC, CLAIM or QUESTION.")
+        return word
 
     return converse(sources.model, "triage", text, accept, 2)

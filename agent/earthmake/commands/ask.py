@@ -71,7 +71,7 @@ def ask(
     if question and not (data or settings.data):
         data = fetch_for(question, model, testing, settings, approve)
     stated = {key: typed for key, typed in (stated or {}).items() if typed}
-    catalog = apply_flags(_catalog_with_data(settings, _with_shapes(data, question, settings), exclude), stated)
+    catalog = apply_flags(catalog_with_data(settings, _with_shapes(data, question, settings), exclude), stated)
     review = None if plan_only else review
     if not model:
         _compile_without_model(question, catalog, out, review, testing, stated)
@@ -81,7 +81,7 @@ def ask(
     with session(model, settings, "ask", str(out.resolve()), asked) as sources:
         brief = _brief(question, article, script, testing, catalog, sources)
         research = Research(brief, Planner(catalog, sources), out, profile, review, approve, wanted)
-        checked = _compile_with_model(research, mode, stated)
+        checked = compile_with_model(research, mode, stated)
         if not plan_only:
             research.answer(checked)
             record_answer(out)
@@ -112,7 +112,7 @@ def _with_shapes(data: Sequence[Path], question: str, settings: Settings) -> Seq
     return [*(data or settings.data), *files] if files else data
 
 
-def _catalog_with_data(settings: Settings, data: Sequence[Path], exclude: Sequence[str]) -> Catalog:
+def catalog_with_data(settings: Settings, data: Sequence[Path], exclude: Sequence[str]) -> Catalog:
     catalog = open_catalog(settings, data, exclude=exclude)
     if not (catalog.records or any(pack.has_data(catalog) for pack in every_pack())):
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
@@ -128,7 +128,7 @@ def _brief(
     return read_paper(brief, article, catalog, sources) if article else brief
 
 
-def _compile_with_model(research: Research, mode: Mode, stated: Flags) -> CheckedPlan:
+def compile_with_model(research: Research, mode: Mode, stated: Flags) -> CheckedPlan:
     """Have the plan and its scripts written, and write the bundle, also of a plan that the user will not run."""
     checked, accepted = research.agreed(research.faithful(research.planner.plan(research.brief, mode)))
     if not accepted and not all(node.script and node.script.is_written for node in script_nodes(checked)):
@@ -154,7 +154,7 @@ def _compile_without_model(
     forget(out)
     if query:
         Asked(question, query.record(), checked.text, stated).store(out)
-    _agree_without_model(checked, catalog, out, review)
+    agree_without_model(checked, catalog, out, review)
 
 
 def _accepted(question: str, catalog: Catalog) -> CheckedPlan | None:
@@ -192,7 +192,7 @@ def _from_recipe(question: str, catalog: Catalog, testing: bool) -> tuple[Checke
     return checked, planned.query
 
 
-def _agree_without_model(checked: CheckedPlan, catalog: Catalog, out: Path, review: Review | None) -> None:
+def agree_without_model(checked: CheckedPlan, catalog: Catalog, out: Path, review: Review | None) -> None:
     text, problems, remark = checked.text, "", ""
     while review and ((answer := review(text, remark or problems)) is not True or problems):
         if answer is False:

@@ -1,24 +1,39 @@
-"""From a topic to a hypothesis, and from a hypothesis to its verdict."""
+"""From a topic to a hypothesis, from a hypothesis to its verdict, and from a question to a tested discovery."""
 
 import logging
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..agents.debate import Debate, Proposal, is_topic
+from ..agents.brief import Brief
+from ..agents.debate import Debate, Proposal, triage
 from ..agents.debate_page import write_debate
 from ..agents.history import record_transcript
 from ..agents.literature import Sources
 from ..agents.lookups import describe_means
+from ..agents.writer import Wanted
 from ..bundle.audit.record import read_json
+from ..bundle.emit.hypothesis import has_results
 from ..bundle.folder import check_target
+from ..catalog import Catalog
 from ..config.settings import Settings, load_settings
+from ..plan import check_plan
+from ..plan.schema import Inquiry
+from ..plan.set_aside import choose_split
+from ..plan.stated import apply_flags
+from ..questions.lexicon import topics
+from ..recipes.planner import LONGEST_QUESTION, Planner
 from ..runtime.core.errors import Declined
-from .ask import ask, folder_name
-from .compile import open_catalog
+from .ask import agree_without_model, ask, catalog_with_data, compile_with_model, folder_name
+from .compile import compile_plan, open_catalog, write
+from .investigate import Investigation
 from .research import session
+from .review import Review
 
 log = logging.getLogger(__name__)
+ROUNDS = 3
 OWN = {"debate.json", "debate.html", "history"}
 
 
@@ -49,34 +64,129 @@ def study(
     out: Path | None = None,
     model: str | None = None,
     settings: Settings | None = None,
+    rounds: int | None = None,
+    core_hours: float | None = None,
+    set_aside: str = "",
     **options: Any,
 ) -> Path:
-    """Test a claim, or the winner of a debate: one in a folder, or a new one on a topic. `options` go to `ask`."""
+    """Test a claim, search for the answer to a question, or carry a plan on. `options` are those of `ask`.
+
+    A topic is debated first, and a debate's folder gives its winner. With `rounds` or `core_hours` the study goes on by
+    itself. `set_aside` says what a search may not see.
+    """
     settings = settings or load_settings()
     name, out = model or settings.model, out or Path("results", folder_name(text))
     check_target(out)
-    options["settings"] = settings
-    file = Path(text[:255].replace("\0", ""), "debate.json") if text.strip() else None
-    debated = read_json(file) if file and file.is_file() else None
+    if (rounds is not None and not 1 <= rounds <= 100) or (core_hours is not None and not 0 < core_hours < math.inf):
+        raise Declined("--rounds must be from 1 to 100, and --core-hours a number above zero.")
+    if not text.strip():
+        raise Declined("The question is empty.")
+    request = _Study(data, out, name, settings, rounds, core_hours, set_aside, options)
+    path = Path(text[:255].replace("\0", ""))
+    if path.suffix in (".yaml", ".yml"):
+        return request.of_plan(path)
+    debated = read_json(path / "debate.json") if (path / "debate.json").is_file() else None
     if debated and not name:
         raise Declined("The experiment for a debate's hypothesis is designed by a model. Name one with --model.")
-    if not name or debated:
-        return _test(text, debated, data, out, name, options)
+    if not name:
+        return request.without_model(text)
     # The debate stays in the journal until the study is over, so that no second one is paid for after a fault.
     with session(name, settings, "study", str(out.resolve()), text) as sources:
-        debated = _hold(text, data, sources, settings, {}) if text.strip() and is_topic(text, sources) else None
-        _test(text, debated, data, out, name, options)
+        sort = "claim" if debated else triage(text, sources)
+        if sort == "topic":
+            debated = _hold(text, data, sources, settings, {})
+        try:
+            claim = Proposal.model_validate(debated["choice"]).in_words() if debated else text
+            request.with_model(claim, sort != "question", sources)
+        finally:
+            if debated and (out / "manifest.json").exists():
+                write_debate(out / "history", debated)
         record_transcript(out, sources.model)
     return out
 
 
-def _test(text: str, debated: Any, data: Sequence[Path], out: Path, model: str | None, options: dict[str, Any]) -> Path:
-    claim = Proposal.model_validate(debated["choice"]).in_words() if debated else text
-    try:
-        return ask(claim, data, out, model, testing=True, **options)
-    finally:
-        if debated and (out / "manifest.json").exists():
-            write_debate(out / "history", debated)
+@dataclass
+class _Study:
+    data: Sequence[Path]
+    out: Path
+    model: str | None
+    settings: Settings
+    rounds: int | None
+    core_hours: float | None
+    set_aside: str
+    options: dict[str, Any]
+
+    @property
+    def goes_on(self) -> bool:
+        return bool(self.rounds or self.core_hours or self.set_aside)
+
+    def with_model(self, text: str, is_claim: bool, sources: Sources) -> None:
+        if is_claim and not self.goes_on:
+            ask(text, self.data, self.out, self.model, testing=True, settings=self.settings, **self.options)
+            return
+        catalog = catalog_with_data(self.settings, self.data, self.options.get("exclude", ()))
+        investigation = self._investigation(catalog)
+        # A claim is tested on all of an archive. Fresh seeds take nothing from it.
+        if self.set_aside or not is_claim or not catalog.records:
+            split = choose_split(investigation.catalog, self.set_aside)
+            investigation.inquiry = Inquiry(set_aside=split)
+            log.info("No agent sees %s.", split.words)
+        is_run = not self.options.get("plan_only")
+        review, wanted = self.options.get("review") if is_run else None, self.options.get("wanted") or Wanted()
+        research = investigation.engage(Brief(text, testing=is_claim), sources, review=review, wanted=wanted)
+        checked = compile_with_model(research, self.options.get("mode", "auto"), {})
+        if is_run:
+            investigation.pursue(checked)
+
+    def without_model(self, text: str) -> Path:
+        """Plan a claim or a search by a recipe."""
+        is_claim = not _is_search(text, self.settings)
+        if not self.goes_on:
+            return ask(text, self.data, self.out, testing=is_claim, settings=self.settings, **self.options)
+        ask(text, self.data, self.out, testing=is_claim, settings=self.settings, **self.options | {"plan_only": True})
+        return self._carry_on(self.options.get("review"))
+
+    def of_plan(self, plan: Path) -> Path:
+        exclude = self.options.get("exclude", ())
+        compile_plan(plan, self.out, self.data, exclude=exclude, settings=self.settings)
+        return self._carry_on(None)
+
+    def _carry_on(self, review: Review | None) -> Path:
+        """Write the limits into the plan that the bundle holds, and go on from there with no model."""
+        exclude = self.options.get("exclude", ())
+        investigation = self._investigation(open_catalog(self.settings, (), self.out, exclude=exclude))
+        text = (self.out / "plan.yaml").read_text("utf-8")
+        plan = check_plan(text, investigation.catalog, self.out).plan
+        investigation.inquiry = (plan.inquiry or Inquiry()).model_copy(update={"ended": ""})
+        if self.set_aside:
+            split = choose_split(investigation.catalog, self.set_aside)
+            investigation.inquiry = investigation.inquiry.model_copy(update={"set_aside": split})
+        if not self.goes_on or has_results(self.out):  # the looks are as much fixed as the predictions
+            investigation.looks = None
+        checked = check_plan(investigation.amended(text), investigation.catalog, self.out)
+        write(checked, self.out, ("plan.yaml",), cause="same")
+        if not self.options.get("plan_only"):
+            investigation.check_cost(checked)
+            agree_without_model(checked, investigation.catalog, self.out, review)
+            investigation.pursue(checked)
+        return self.out
+
+    def _investigation(self, catalog: Catalog) -> Investigation:
+        if self.options.get("paper") or self.options.get("translate"):
+            raise Declined("A paper or a script is repeated in one round. Use `ask`, or leave out the limits.")
+        rounds = self.rounds or ROUNDS
+        running = {name: self.options.get(name) for name in ("profile", "approve")}
+        catalog = apply_flags(catalog, self.options.get("stated") or {})
+        return Investigation(self.out, catalog, rounds, self.core_hours, looks=rounds, **running)
+
+
+def _is_search(text: str, settings: Settings) -> bool:
+    """Tell whether a text's words call for a recipe that searches."""
+    return (
+        Planner(topics()["climate"], Catalog({}, settings=settings))
+        .lexicon.read(text[:LONGEST_QUESTION])
+        .says("precursor")
+    )
 
 
 def _hold(

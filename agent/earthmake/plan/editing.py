@@ -78,8 +78,8 @@ def _styled(value: Any, location: Location) -> Any:
 
 
 def _is_outline(location: Location) -> bool:
-    """Tell whether this is the plan, a section, a pipeline or an operation, whose entries each get a line."""
-    if location[:1] in (("steps",), ("figures",)):
+    """Tell whether this is the plan, a section, a pipeline, a call or a round, whose entries each get a line."""
+    if location[:1] in (("steps",), ("figures",)) or location[:2] == ("inquiry", "rounds"):
         return len(location) <= 3
     return len(location) <= 1 and location != ("answer",)
 

@@ -174,6 +174,7 @@ class Discovery(Strict):
 class Round(Strict):
     question: str
     findings: list[str] = Field([], description="the findings and figures that it added")
+    looked_at: list[str] = Field([], description="the pipelines whose values a model looked up before it")
     outcome: str = ""
     dead_end: bool = False
 

@@ -55,9 +55,13 @@ def describe_tests(checked: CheckedPlan) -> dict[str, Any] | None:
     return {"set_aside": split.words, "key": split.key, "confidence": inquiry.confidence, "discoveries": discoveries}
 
 
+def has_results(bundle: Path) -> bool:
+    return any((bundle / "work").rglob("*.nc"))
+
+
 def register(checked: CheckedPlan, bundle: Path) -> None:
     """Fix the predictions and the discoveries, unless the bundle has begun to make the numbers that test them."""
-    is_new = not any((bundle / "work").rglob("*.nc"))
+    is_new = not has_results(bundle)
     if hypothesis := describe_hypothesis(checked):
         _register_hypothesis(hypothesis, bundle, is_new)
     if checked.plan.inquiry or (bundle / FIXED).exists():

@@ -23,9 +23,18 @@ def add(subparsers: Any) -> None:
     _add_flags(parser)
     parser.set_defaults(command=_ask, testing=False)
 
-    parser = subparsers.add_parser("study", help="take a topic or a hypothesis to a computed verdict")
-    parser.add_argument("question", metavar="TEXT", help="a claim, a topic, or the folder of a debate")
+    parser = subparsers.add_parser("study", help="test a hypothesis, or search and test what is found")
+    parser.add_argument("question", metavar="TEXT", help="a claim, a question, a topic, a plan, or a debate's folder")
     _add_flags(parser)
+    limits = parser.add_argument_group("an investigation", "With any of these, the study goes on by itself.")
+    limits.add_argument("--rounds", type=int, metavar="N", help="how many rounds at most (default: 3)")
+    limits.add_argument("--core-hours", type=float, metavar="HOURS", help="how much all rounds together may compute")
+    limits.add_argument(
+        "--set-aside",
+        default="",
+        metavar="WHAT",
+        help="what the search may not see: years, members, models, seeds, a period such as 2005/2024, or names",
+    )
     parser.set_defaults(command=_ask, testing=True)
 
     parser = subparsers.add_parser("demo", help="ask a question of real sample data, with no set-up")
@@ -63,6 +72,8 @@ def _ask(args: argparse.Namespace) -> None:
     options = {name: getattr(args, name) for name in ("profile", "plan_only", "mode", "paper", "translate", "exclude")}
     options |= {"review": agent_options.reviewer(args.yes), "approve": terminal.approver(args.yes)}
     options["stated"] = {key: getattr(args, key) for key in _FACTS}
+    if args.testing:
+        options |= {name: getattr(args, name) for name in ("rounds", "core_hours", "set_aside")}
     work: Callable[..., Path] = study if args.testing else ask
     bundle = work(
         args.question, args.data, args.out, args.model, wanted=agent_options.wanted(args), settings=settings, **options
