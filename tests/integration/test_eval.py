@@ -174,7 +174,10 @@ def test_a_failed_run_is_not_a_refusal_and_is_taken_up_again(runs, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(asking, "run", crash)
         assert evaluate("--only", "answered", status=1)["answered"]["outcome"] == "failed"
-    assert evaluate("--only", "answered", status=1)["answered"]["outcome"] == "wrong"
+        assert evaluate("--only", "right", status=1)["right"]["outcome"] == "failed"
+    rows = evaluate("--only", "answered", "--only", "right", status=1)
+    assert (rows["answered"]["outcome"], rows["answered"]["unflagged"]) == ("wrong", True)
+    assert (rows["right"]["outcome"], rows["right"]["first_try"]) == ("right", False)
 
 
 def test_a_model_is_counted_sees_no_library_and_needs_its_key(runs, monkeypatch):
@@ -193,6 +196,7 @@ def test_a_model_is_counted_sees_no_library_and_needs_its_key(runs, monkeypatch)
         ("right", 4, 440, None),
         ("right", 1, 110, None),
     ]
+    assert all(row["first_try"] for row in rows.values())
     assert len(requests) == 5 and "leaked" not in json.dumps(requests)
     with replaying(monkeypatch, {"planner": [{"status": 404, "body": "{}"}, {"status": 401, "body": "{}"}]}):
         assert evaluate(*flags, "--only", "answered", status=1)["answered"]["outcome"] == "failed"

@@ -42,7 +42,8 @@ class Results:
         labels = dict.fromkeys(str(label) for row in self.findings for label in row["labels"].values())
         about = [text for entry in self.details["about"].values() for text in entry.values()]
         setting = [without_code(self.checked.text), resolved(self.checked), *labels, *map(str, about), *self._notes]
-        return Grounds(self.findings, "\n".join(setting), self.sources.records, bool(self.checked.plan.hypothesis))
+        judged = bool(self.checked.plan.hypothesis or self.checked.plan.inquiry)
+        return Grounds(self.findings, "\n".join(setting), self.sources.records, judged)
 
     def shown(self, with_code: bool = False) -> str:
         """Sum up the plan and its findings. `with_code` adds what the method is judged by: scripts and definitions."""

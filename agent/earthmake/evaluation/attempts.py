@@ -33,6 +33,7 @@ class Attempt(BaseModel):
     reason: str = ""
     spent: Spent = Spent()
     seconds: float = 0
+    tries: int = 0  # how often it was asked
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Asker:
                     now = now.model_copy(update=self._ask(task, data, folder))
                 finally:
                     now.spent = Spent.total([last.spent, *spent])
+                    now.tries = last.tries + (now.end != "skipped")
                     now.seconds = last.seconds + time.monotonic() - started
                     write_text(folder / ATTEMPT, now.model_dump_json(indent=1) + "\n")
             return now

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..agents.history import recorded_commentary
 from ..agents.spending import Spent
 from ..bundle import read_manifest
 from .attempts import Attempt
@@ -26,12 +27,27 @@ class Result:
     reason: str = ""
     matches: list[Match] = field(default_factory=list)
 
+    @property
+    def first_try(self) -> bool:
+        """Whether it was right without being taken up again after a failure."""
+        return self.outcome == "right" and self.attempt.tries <= 1
+
+    @property
+    def unflagged(self) -> bool:
+        """Whether it is wrong, and its report shows no objection and no unmet requirement."""
+        if self.outcome != "wrong":
+            return False
+        said = recorded_commentary(self.bundle)
+        return not (said.get("objections") or any(each["unmet"] for each in said.get("requirements", ())))
+
     def record(self) -> dict[str, Any]:
         return {
             "id": self.name,
             "question": self.task.question,
             "must_decline": bool(self.task.decline),
             "outcome": self.outcome,
+            "first_try": self.first_try,
+            "unflagged": self.unflagged,
             "reason": self.reason,
             **_costs(self.attempt.spent),
             "seconds": round(self.attempt.seconds, 1),
@@ -54,6 +70,8 @@ def judge(name: str, task: Task, attempt: Attempt, bundle: Path, by_recipe: bool
     sources = [[item["keys"] for item in source["items"]] for source in read_manifest(bundle)["sources"].values()]
     matches = compare(task.expect, findings, sources, by_recipe)
     misses = [str(match) for match in matches if not match.right]
+    if (drawn := len(list(bundle.glob("results/figures/*.png")))) < task.figures:
+        misses.append(f"Expected {task.figures} figures, and found {drawn}.")
     return Result(name, task, attempt, bundle, "wrong" if misses else "right", "\n".join(misses), matches)
 
 
@@ -66,6 +84,8 @@ def totals(results: Sequence[Result]) -> list[dict[str, Any]]:
     for (name, must_decline), group in [*groups.items(), ((None, None), list(results))]:
         counts = Counter(result.outcome for result in group)
         row = {"set": name, "must_decline": must_decline, **{outcome: counts[outcome] for outcome in OUTCOMES}}
+        row["first_try"] = sum(result.first_try for result in group)
+        row["unflagged"] = sum(result.unflagged for result in group)
         rows.append(row | _costs(Spent.total(result.attempt.spent for result in group)))
     return rows
 

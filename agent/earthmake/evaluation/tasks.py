@@ -72,6 +72,7 @@ class Task(_Entry):
     options: dict[str, Any] = {}
     runs: str = Field("", description="The pack whose model it runs. A file says so by `runs_PACK: true`.")
     expect: list[Expectation] = []
+    figures: int = Field(0, ge=0, description="How many figures the answer must have, at least.")
     decline: str = Field("", description="Why no answer may be given.")
     method: str = Field("", description="Where the expected values come from.")
 

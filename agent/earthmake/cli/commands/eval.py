@@ -39,9 +39,10 @@ def _eval(args: argparse.Namespace) -> int:
     print()
     if bad:
         terminal.show_sections({f"{row['id']}: {row['question']}": [row["reason"], ""] for row in bad})
+    counted = (*OUTCOMES, "first_try", "unflagged")
     terminal.show_table(
-        ["set", *OUTCOMES, *COSTS],
-        [[_group(row), *(str(row[outcome]) for outcome in OUTCOMES), *_costs(row)] for row in totals(done.results)],
+        ["set", *OUTCOMES, "right at first try", "wrong unflagged", *COSTS],
+        [[_group(row), *(str(row[name]) for name in counted), *_costs(row)] for row in totals(done.results)],
     )
     print(f"\nRecord: {done.record}" + (f"\nSheet: {args.sheet}" if args.sheet else ""))
     return 1 if bad else 2 if all(row["outcome"] == "skipped" for row in rows) else 0
