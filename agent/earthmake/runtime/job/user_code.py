@@ -1,6 +1,7 @@
 """A Python function as a step, called with each item or with a whole value. A model's runs in the sandbox."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from ..core.errors import Declined, listing
 from ..core.files import write_text
 from ..core.labelled import NO_LABEL, in_common_units, labelled, real_keys
 from ..core.value import KEYS, Item, Keys, Value
-from . import together
+from . import script_units, together
 from .sandbox import Sandbox
 from .script_results import RESERVED, as_item
 from .user_function import Results, UserFunction, as_results
@@ -57,6 +58,7 @@ class Script:
     gives: Gives
     results: Mapping[str, Gives] = field(default_factory=dict)
     sandbox: Sandbox | None = None
+    powers: dict[str, float | None] = field(default_factory=dict)  # of its input that each result is, once known
 
     @property
     def name(self) -> str:
@@ -133,6 +135,32 @@ class Script:
             yield Item(real_keys(run.keys), self._item(name, data, together.joint_source(own), gives), trail)
 
     def _call(self, first: Any, arguments: dict[str, Any]) -> dict[str, xr.DataArray | xr.DataTree]:
+        """Get the function's results, with the right units where xarray has passed wrong ones on."""
+        given = script_units.units_in([first, *arguments.values()])
+        is_declared = all("units" in self._gives(name) for name in self.results or [ONLY])
+        if is_declared or not given:
+            return self._results(first, arguments)
+        is_known = bool(self.powers) and None not in self.powers.values()
+        doubled = [] if is_known else script_units.doubled([first, *arguments.values()])  # before it may change them
+        named = self._results(first, arguments)
+
+        doubtful = {}
+        for name, result in named.items():
+            is_open = "units" not in self._gives(name) and result.attrs.get("units") in (None, *given)
+            if is_open and isinstance(result, xr.DataArray):
+                doubtful[name] = result
+        if doubtful and doubled:
+            again = {}
+            with suppress(Declined):  # it may refuse values that are out of range
+                again = self._results(doubled[0], dict(zip(arguments, doubled[1:], strict=True)))
+            self.powers |= {name: script_units.power_of_input(doubtful[name], again.get(name)) for name in doubtful}
+        for name, result in doubtful.items():
+            if (power := self.powers.get(name)) is not None and power != 1:
+                with self.function.blamed():
+                    named[name] = script_units.with_power(result, power, given)
+        return named
+
+    def _results(self, first: Any, arguments: dict[str, Any]) -> dict[str, xr.DataArray | xr.DataTree]:
         """Get the function's results by their names: those that the plan lists, or else all."""
         returned: Results
         if self.sandbox:
