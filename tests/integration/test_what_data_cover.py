@@ -1,5 +1,6 @@
 """A point, the land or some stations are not answered as the globe, and their labels say what they are."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 import pytest
 import xarray as xr
 
+from earthmake.catalog import Catalog
+from earthmake.recipes.planner import plan_question
 from earthmake.runtime.core.errors import Declined
 from support.quick import answer, findings_of
 
@@ -27,8 +30,24 @@ def printed(question):
 
 def test_a_table_that_gives_its_station_s_place_is_not_the_globe():
     pd.DataFrame({"lat": 33.4, "lon": -112.0, "date": MONTHS, "tas (K)": 280.0}).to_csv("obs.csv", index=False)
-    with pytest.raises(Declined, match=r"the data are of 33\.4°N, 112°W"):
+    with pytest.raises(Declined, match="The globe cannot be selected"):
         answer(GLOBAL_MEAN, "obs.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "is_answered"),
+    [
+        ("oslo", "global", False),
+        ("global_mean", "global", True),
+        ("arctic", "Arctic", True),
+        ("global_mean", "Arctic", False),
+        ("arctic", "global", False),
+    ],
+)
+def test_a_table_with_no_coordinates_is_only_of_the_region_that_it_names(name, place, is_answered):
+    pd.DataFrame({"date": MONTHS, "tas (K)": 280.0}).to_csv(f"{name}.csv", index=False)
+    with nullcontext() if is_answered else pytest.raises(Declined, match="cannot be selected"):
+        plan_question(f"What is the mean {place} temperature?", Catalog.scan([Path(f"{name}.csv")]))
 
 
 def test_the_stations_of_a_table_can_be_averaged_however_far_apart():
@@ -69,9 +88,12 @@ def test_a_mean_of_stations_says_so_and_does_not_change_as_one_joins():
     values[:60, 2] = np.nan
     places = {"station": ["A", "B", "C"], "lat": ("station", [40.0, 50, 70]), "lon": ("station", [5.0, 10, 20])}
     xr.Dataset({"tas": (("time", "station"), values, {"units": "K"})}, {"time": MONTHS, **places}).to_netcdf("obs.nc")
-    mean = answer("What is the mean temperature in 2001-2010?", "obs.nc")[0]
+    each = answer("What is the mean temperature in 2006-2010?", "obs.nc")
+    assert [found["value"] + 273.15 for found in each] == pytest.approx([290, 285, 265])
+    plan = "data: {d: {variable: tas}}\nsteps: {r: [from: d, area_mean, time_mean]}\nfindings: [r]"
+    (mean,) = findings_of(plan, "obs.nc", out=Path("all").absolute())
     assert mean["value"] == pytest.approx(280)
-    assert "at stations" in printed(MEAN)
+    assert "at stations" in Path("all/results/answer.txt").read_text()
     assert "mean of 3 stations" in str(mean["warnings"])
     one = answer("What is the mean temperature at 50N, 10E?", "obs.nc", out=Path("one").absolute())[0]
     assert (one["value"], "stations" in Path("one/results/answer.txt").read_text()) == (pytest.approx(285), False)

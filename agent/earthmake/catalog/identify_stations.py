@@ -38,6 +38,7 @@ def identify_series(path: Path, reader: StationFormat) -> list[Record]:
             share=0.0,
             unlabelled=not units,
             alias=station if reader.dataset == "GHCN-Daily" else of_file,
+            understood=f"{element} in {units}" if units else element,
             station=station,
             stations=[readings.stations.get(station, Station(station))],
         )

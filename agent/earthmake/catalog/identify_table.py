@@ -19,6 +19,7 @@ from .naming import Named, Product, Stored, dataset_from_name, find_product, nam
 from .records import Record
 
 _DOCUMENTATION = re.compile(r"readme|licen[cs]e|changelog|requirements|md5|sha\d|checksum", re.IGNORECASE)
+_GLOBAL = frozenset({"global", "globe", "glob", "glb", "gl", "gm", "world", "gmst", "gsat", "gmt", "gmsl"})
 
 
 class TextTable(Reader):
@@ -50,7 +51,13 @@ class TextTable(Reader):
             names[only.name] = _only_column(only, names[only.name], product, (path.stem, title), variables)
             if "anom" in f"{path.stem} {title}".lower() and any(np.nanmin(each.values) < 0 for each in table.series):
                 names[only.name] = names[only.name]._replace(anomaly=True)
-        return [_record(path, series, names[series.name], product, variables) for series in table.series]
+        records = []
+        for series in table.series:
+            record = _record(path, series, names[series.name], product, variables)
+            words = re.findall("[a-z]+", f"{path.stem} {series.name}".lower())
+            is_global = not series.attrs and (table.remarks.is_global or not _GLOBAL.isdisjoint(words))
+            records.append(record._replace(share=float(is_global)))
+        return records
 
 
 def _record(path: Path, series: Series, named: Named, product: Product, known: Table) -> Record:
@@ -74,7 +81,6 @@ def _record(path: Path, series: Series, named: Named, product: Product, known: T
         gaps=dates.gaps if dates else (),
         reader="table",
         sign=named.sign,
-        share=0.0,
         units=units,
         row=series.keys or None,
         unlabelled=not (series.units or units),

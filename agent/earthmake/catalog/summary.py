@@ -37,6 +37,7 @@ def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[
     for run in catalog.runs if runs is None else runs:
         first = run.first
         groups[first.dataset, first.experiment, first.variable, first.frequency, str(run.period or "")].append(run)
+    stations = station_rows(catalog)
     return [
         {
             "dataset": dataset,
@@ -47,6 +48,7 @@ def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[
             "members": _each(run.first.member for run in runs),
             "understood": _each(run.first.understood or _plainly(run.first) for run in runs),
             **{key: label for key, label in groups_of(runs[0].first).items() if label},
+            **_stations_of(runs, stations),
             "gaps": _each(str(gap) for run in runs for gap in run.gaps),
             "grids": _each(run.first.grid for run in runs),
             "versions": _each(run.first.version for run in runs),
@@ -60,6 +62,21 @@ def summarise(catalog: Catalog, runs: Iterable[Run] | None = None) -> list[dict[
 def summarise_all(catalog: Catalog) -> list[dict[str, Any]]:
     """Give the rows of the climate data, and those of the packs' own files."""
     return summarise(catalog) + [row for pack in every_pack() for row in pack.data_rows(catalog)]
+
+
+def station_rows(catalog: Catalog) -> dict[tuple[str, str], dict[str, Any]]:
+    """Give each station's name, position and height, by its dataset and id."""
+    if not any(record.stations for record in catalog.records):
+        return {}
+    from .stations import by_station, station_of  # which need the readers, unlike an archive of standard names
+
+    return {(record.dataset, record.station): station_of(record)._asdict() for record in by_station(catalog)}
+
+
+def _stations_of(runs: list[Run], known: Mapping[tuple[str, str], Any]) -> dict[str, Any]:
+    keys = dict.fromkeys((run.first.dataset, station[0]) for run in runs for station in run.first.stations)
+    stations = [known[key] for key in keys if key in known]
+    return {"stations": stations} if stations else {}
 
 
 def _plainly(record: Record) -> str:

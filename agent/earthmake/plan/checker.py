@@ -276,6 +276,7 @@ class _Rule:
     def __init__(self, node: Node) -> None:
         self.node, self.name = node, node.operation
         self.roles = {} if node.script else operations()[node.operation].roles
+        self.adds_key = "" if node.script else operations()[node.operation].adds_key
 
     def __call__(self, first: Any, /, **arguments: Any) -> Kind:
         kind: Kind = operations()[self.name].check(first, **arguments)

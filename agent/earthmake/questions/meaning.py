@@ -13,9 +13,11 @@ from .cases import contrasts
 from .grammar import is_named, parse
 from .quantities import NINO, quantity
 from .query import OBSERVATIONS, Query, is_scenario, length_in_years
+from .stations import at_stations, runs_at, southern_sides
 from .tokens import Reading, Token
 
 _CASES_DIFFER_IN = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period")
+_CASES_DIFFER_IN += ("station",)
 _DAILY_EXTREMES = {
     "maximum temperature": "tasmax",
     "max temperature": "tasmax",
@@ -50,9 +52,10 @@ def _query(reading: Reading, catalog: Catalog) -> Query:
     parse(reading, observed)
     present = _present(reading, catalog)
     _name_daily_extreme(reading, present)
+    _warm_by_daily_extreme(reading)
     chosen, assumptions = _choose_variables(reading, present)
     query = chosen.query().but(assumptions=tuple(assumptions))
-    query = _with_reference(_with_season(_with_quantity(query, present), catalog))
+    query = at_stations(_with_reference(_with_season(_with_quantity(query, present), catalog)), catalog)
     query = _with_baseline(query, catalog)
     traits = _traits(query, reading)
     if set(query.datasets or catalog.values("dataset")) <= observed:
@@ -70,6 +73,8 @@ def _present(reading: Reading, catalog: Catalog) -> set[str]:
 
     named = {token.value for token in reading.of("dataset") if not token.role}
     runs = narrowed(catalog.runs, "dataset", named)
+    if stations := tuple(reading.values("station")):
+        runs = [run for run in runs_at(stations, catalog) if not named or run.first.dataset in named] or runs
     if reading.says("models", "each_model"):
         runs = narrowed(runs, "experiment", set(catalog.values("experiment")))
     runs = narrowed(runs, "experiment", set(reading.values("experiment")))
@@ -90,6 +95,16 @@ def _name_daily_extreme(reading: Reading, present: set[str]) -> None:
             reading.swap(noun, noun.but(value=(name,)))
             if has_statistic:
                 reading.swap(word)
+
+
+def _warm_by_daily_extreme(reading: Reading) -> None:
+    """Let "warmer" and "hottest" speak of the daily maximum or minimum, where the question names one."""
+    if not {("tasmax",), ("tasmin",)} & set(reading.values("variable")):
+        return
+    starts = {token.start for token in reading.tokens if token.kind == "term"}
+    for token in reading.of("variable"):
+        if "tas" in token.value and token.start in starts:
+            reading.swap(token)
 
 
 def _choose_variables(reading: Reading, present: set[str]) -> tuple[Reading, list[str]]:
@@ -143,14 +158,14 @@ def _with_season(query: Query, catalog: Catalog) -> Query:
         return query
     region = query.region or quantity(query.variable or "").cells
     several = list(region["each"].values()) if isinstance(region, dict) and "each" in region else [region]
-    sides = {each is not None and _is_southern(each, catalog) for each in several}
+    sides = {_is_southern(each, catalog) for each in several} if region else southern_sides(query, catalog) or {False}
     if len(sides) > 1:
-        raise Declined("The regions lie in both hemispheres, whose seasons differ. Name the months, such as JJA.")
-    is_southern = sides.pop()
-    first, *others = (season[is_southern] if isinstance(season, tuple) else season for season in seasons)
+        raise Declined("The places lie in both hemispheres, whose seasons differ. Name the months, such as JJA.")
+    in_south = sides.pop()
+    first, *others = (season[in_south] if isinstance(season, tuple) else season for season in seasons)
     if others:
         query = query.but(details={**query.details, "second season": tuple(others)})
-    assumption = f"The season is that of the {'southern' if is_southern else 'northern'} hemisphere: {first}."
+    assumption = f"The season is that of the {'southern' if in_south else 'northern'} hemisphere: {first}."
     return query.but(season=first, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption))
 
 

@@ -72,3 +72,8 @@ r10mm: {name: days of heavy precipitation, inputs: [[pr]], frequency: day, first
 r20mm: {name: days of very heavy precipitation, inputs: [[pr]], frequency: day, first: {extreme_index: {name: R20mm}}}
 cdd: {name: longest dry spell, inputs: [[pr]], frequency: day, first: {extreme_index: {name: CDD}}}
 cwd: {name: longest wet spell, inputs: [[pr]], frequency: day, first: {extreme_index: {name: CWD}}}
+tas_mid_range:
+  name: mean of daily maximum and minimum temperature
+  inputs: [[tasmax, tasmin]]
+  last: {mid_range: {over: variable}}
+  assumption: The mean temperature is that of the daily maximum and minimum.

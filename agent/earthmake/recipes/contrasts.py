@@ -29,6 +29,7 @@ _NAMED_BY = {
     "latitude": "latitude",
     "moment": "moment",
     **{key: key for key in GROUPS},
+    "station": "station",
 }
 
 

@@ -22,6 +22,7 @@ class Data:
     datasets: Sequence[str]
     simulated: bool
     by_region: bool = False  # a table, of which the question's region is a column
+    at_stations: bool = False
     kinds: Sequence[Kind] = ()
     periods: Sequence[Period] = ()  # of each run that has dates
 
@@ -38,7 +39,8 @@ class Data:
 
     @property
     def keys(self) -> list[str]:
-        return ["dataset", "experiment", "member"] if self.simulated else ["dataset"]
+        keys = ["dataset", "experiment", "member"] if self.simulated else ["dataset"]
+        return [*keys, "station"] if self.at_stations else keys
 
     @property
     def dated(self) -> bool:

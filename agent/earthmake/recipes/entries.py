@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -12,6 +13,7 @@ from ..plan.sources.choice import of_own_generation
 from ..plan.sources.query import EXCLUDED, GROUPS, is_excluded, is_in_groups
 from ..questions.quantities import Quantity
 from ..questions.query import OBSERVATIONS, is_scenario
+from ..questions.stations import runs_for, stations_meant
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.kinds import Kind
 from ..runtime.core.periods import Period
@@ -34,7 +36,7 @@ class Entries:
     @cached_property
     def available(self) -> list[Run]:
         excluded = {*self.asked.excluded, *self.plan.catalog.excluded}
-        runs = [run for run in self.plan.catalog.runs if not is_excluded(run.first, excluded)]
+        runs = [run for run in runs_for(self.asked, self.plan.catalog) if not is_excluded(run.first, excluded)]
         return [run for run in runs if not run.first.experiment or is_in_groups(run.first, self.groups)]
 
     @cached_property
@@ -105,6 +107,10 @@ class Entries:
         if simulated or experiments:
             entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
             entry |= {key: _one_or_list(self.query.every(key)) for key in self.groups}
+        if at_stations := bool(runs) and all(run.first.station for run in runs):
+            self.query.use("station")
+            entry["station"] = _one_or_list(stations_meant(self.asked, self.plan.catalog))
+            wanted = self._as_stations_report(wanted)
         if source != "observations":
             entry["exclude"] = list(self.query.excluded)
             if source == "runs" and not datasets and (elsewhen := self._outside_period(simulated)):
@@ -119,6 +125,7 @@ class Entries:
             datasets=_complete(runs, names, experiments),
             simulated=bool(runs) and len(simulated) == len(runs),
             by_region="region" in self._pick(runs),
+            at_stations=at_stations,
             kinds=[item.data for item in items],
             periods=_periods(items, bool(scenarios)),
         )
@@ -135,6 +142,13 @@ class Entries:
         present = {run.first.dataset for run in runs if run.length_in(period)}
         absent = {run.first.dataset for run in runs} - present
         return dict.fromkeys(sorted(absent), f"it has no data in {period}") if present else {}
+
+    def _as_stations_report(self, wanted: Quantity) -> Quantity:
+        """Give temperatures in °C, and a year's rain as its total."""
+        if wanted.key in ("tas", "tasmax", "tasmin", "tdps", "tas_mid_range"):
+            return replace(wanted, shown="degC")
+        is_of_years = self.asked.has("yearly", "year") and not self.asked.has("season", "units", "above", "below")
+        return replace(wanted, shown="mm/yr") if wanted.key == "pr" and is_of_years else wanted
 
     def _how_to_read(self, wanted: Quantity, names: Sequence[str], runs: list[Run]) -> dict[str, Any]:
         frequency = None if wanted.key in names else wanted.frequency
@@ -153,6 +167,8 @@ class Entries:
         name = start.name.removeprefix(self.plan.prefix)
         past = self.plan.step(f"past_{name}", start.select(experiment=history_of(scenarios)))
         match = ["dataset", "member", "variable"] if len(names) > 1 else ["dataset", "member"]
+        if "station" in self.plan.sources[start.name]:
+            match.append("station")
         return self.plan.step(
             f"spliced_{name}", start.select(experiment=list(scenarios)).splice(after=past, match=match)
         )
@@ -245,6 +261,7 @@ def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:
         "seasonal_data": data.frequency == "season",
         "hourly_data": data.frequency == "hour",
         "table_data": not data.gridded,
+        "station_data": data.at_stations,
         "table_by_region": data.by_region,
         "polar_data": bool(data.grids) and all(grid.box.south >= 80 or grid.box.north <= -80 for grid in data.grids),
     }

@@ -69,6 +69,8 @@ def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region:
             name = joined(data.datasets)
             plan.assume(f"{name} has no single years, so its own mean stands for {period_words(period)}.")
         period = None
+    if data.at_stations and plan.asked.has("beside_grid"):
+        region = None  # which is the station's own place in the grid
     level, layer = plan.query.level, {}
     if data.derived.layered and level and "-" in level:
         top, bottom = level.removesuffix(" m").split("-")

@@ -9,6 +9,7 @@ from ..plan.sources.unnamed import how_to_name
 from ..questions.meaning import observations_in
 from ..questions.quantities import NINO, Quantity, quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario
+from ..questions.tokens import words
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.periods import YEAR, Period, season_months
@@ -81,6 +82,8 @@ class Sources(Entries):
             return self.index if self.quantity.key == "tos" else None
         if self.runs.by_region or self._lies_in_ocean(named):
             return None
+        if named and self._is_table_of(named):
+            return "global" if named == "global" else None
         if not named:
             if self.runs.gridded and not self.quantity.cells:
                 self.plan.assume("No region was named, so all the cells in the data are used.")
@@ -93,6 +96,24 @@ class Sources(Entries):
         if cells != named:
             self.plan.assume(f"For {self.quantity.name}, the {named.title()} is {regions.resolve(cells).box}.")
         return cells
+
+    def _is_table_of(self, region: Any) -> bool:
+        """Tell whether tables with no coordinates say that they are this region's. None passes for the globe unsaid."""
+        runs = [run.first for run in self.matching(self.runs.variables, self.runs.datasets)]
+        if not runs or any(first.grid != "table" or not first.frequency for first in runs):
+            return False
+        if region == "global":
+            if others := sorted({first.dataset for first in runs if not first.share}):
+                raise Declined(
+                    f"The globe cannot be selected, as nothing in {listing(others)} says that it is of the globe. "
+                    'Leave the region out, or put "global" into the name of the file.'
+                )
+            return True
+        names = [region, *regions.named().get(region, {}).get("words", ())] if isinstance(region, str) else []
+        if not all(any(_has_words(first.dataset, name) for name in names) for first in runs):
+            return False
+        self.plan.assume(f"{listing(self.runs.datasets)} is taken to be of the region that its name gives.")
+        return True
 
     def _lies_in_ocean(self, region: Any) -> bool:
         """Tell whether "the Pacific SST" names a product of part of that ocean, which it is not meant to cut."""
@@ -256,6 +277,10 @@ class Sources(Entries):
 
 def also_available(others: Sequence[str]) -> str:
     return f" The data also hold {listing(others)}." if others else ""
+
+
+def _has_words(text: str, phrase: str) -> bool:
+    return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
 
 
 def _is_land(region: Any) -> bool:

@@ -93,7 +93,11 @@ def _across_runs(plan: PlanBuilder, lead: Step, wishes: "_Wishes") -> None:
         _keep_regions(plan, lead, kinds)
     models = len(_labels(kinds, "dataset"))
     pooled = len({(item.keys.get("dataset"), item.keys.get("member")) for item in kinds}) > max(models, 1)
-    if models > 1 or pooled:
+    if len(_labels(kinds, "station")) > 1 and not _labels(kinds, "experiment"):
+        if wishes.statistics or wishes.mean:
+            raise Declined("Each station has a finding of its own. For statistics across them, write a plan.")
+        plan.lead_with(lead)
+    elif models > 1 or pooled:
         over = "member" if pooled and (models == 1 or plan.query.says("across_members")) else "dataset"
         _Ensemble(plan, lead, kinds, over, pooled).summarise(wishes)
     elif wishes.statistics or (wishes.ranking and len(kinds.items) < 2 and not kinds.items[0].data.dims):

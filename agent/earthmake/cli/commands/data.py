@@ -9,7 +9,7 @@ from .. import terminal
 
 FACETS = ("dataset", "experiment", "variable", "member", "frequency")
 MAX_CHECKED = 1000  # files that are opened without being asked
-COLUMNS = ("dataset", "experiment", "variable", "frequency", "period", "members", "gaps", "files", "understood")
+COLUMNS = "dataset stations experiment variable frequency period members gaps files understood".split()
 
 
 def add(subparsers: Any) -> None:
@@ -53,7 +53,8 @@ def _data(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(rows, indent=1))
     elif rows:
-        terminal.show_table(COLUMNS, list(map(_cells, rows)))
+        columns = [name for name in COLUMNS if name != "stations" or any("stations" in row for row in rows)]
+        terminal.show_table(columns, [_cells(row, columns) for row in rows])
     elif not remarks:
         remarks = [NO_DATA]
     _show_on_stderr(remarks)
@@ -64,9 +65,10 @@ def _names(given: list[str]) -> list[str]:
     return [name for each in given for name in each.split(",")]
 
 
-def _cells(row: dict[str, Any]) -> list[str]:
+def _cells(row: dict[str, Any], columns: list[str]) -> list[str]:
     row = {"understood": ""} | row | {"period": row["period"] or "no dates"}
-    return [listing(row[name], 2) if isinstance(row[name], list) else str(row[name]) for name in COLUMNS]
+    row["stations"] = [(station["name"] or station["id"]).partition(",")[0] for station in row.get("stations", ())]
+    return [listing(row[name], 2) if isinstance(row[name], list) else str(row[name]) for name in columns]
 
 
 def _show_on_stderr(lines: Iterable[str], prefix: str = "") -> None:

@@ -28,6 +28,7 @@ def _could_be_in(units: str | None, run: Run, catalog: Catalog) -> bool:
     if not units or first.unlabelled:
         return True
     options = {"variable": first.variable, "stored_as": first.stored_as, "row": first.row, "given_units": first.units}
+    options["station"] = first.stations[0] if first.station else None
     try:
         kind, _ = header_of(run, catalog, {name: option for name, option in options.items() if option})
     except Declined:

@@ -3,6 +3,7 @@
 import re
 
 from ...catalog import Catalog, Record
+from ...catalog.stations import by_station, station_of
 from ...plan.sources.query import spellings
 from ...runtime.core import variables
 from ...runtime.core.errors import listing
@@ -13,6 +14,7 @@ from .. import dates, numbers, places
 from ..lexicon import Meaning, Pattern, Phrases, Topic, meaning
 from ..meaning import queries
 from ..quantities import derived, quantity
+from ..stations import station_names
 from ..tokens import normalise
 
 # Names for the datasets whose own name matches the pattern.
@@ -67,7 +69,7 @@ def _patterns(catalog: Catalog) -> list[Pattern]:
     return [
         *_PATTERNS,
         *places.file_patterns(catalog),
-        Pattern(r"(?:[\w-]+/)*([\w+.-]+\.(?:nc4?|csv|tsv|txt|dat|data|gri?b2?))", read_file),
+        Pattern(r"(?:[\w-]+/)*([\w+.-]+\.(?:nc4?|csv|tsv|txt|dat|data|dly|gz|gri?b2?))", read_file),
     ]
 
 
@@ -80,6 +82,8 @@ def _file(records: list[Record], catalog: Catalog) -> list[Meaning]:
         names = {getattr(record, facet) for record in records}
         if len(names) == 1 and min(names):
             meanings.append((facet, min(names)))
+    if len({record.station for record in records}) == 1 and records[0].station:
+        meanings.append(("station", records[0].station))
     return meanings
 
 
@@ -96,7 +100,7 @@ def _names(catalog: Catalog) -> Phrases:
             found |= meaning([name.replace("_", " "), *region.get("words", ())], ("region", name))
     for name, (lat, lon) in places.cities().items():
         found |= meaning([name], ("region", {"lat": lat, "lon": lon}))
-    return found | places.feature_names(catalog, asked_for=True)
+    return found | places.feature_names(catalog, asked_for=True) | station_names(catalog, found)
 
 
 def _run_names(catalog: Catalog) -> Phrases:
@@ -155,7 +159,10 @@ def _short_names(facet: str, stems: dict[str, str], shortest: int) -> Phrases:
 
 
 def _contents(catalog: Catalog) -> list[str]:
-    return [f"The data have the {facet}s: {listing(catalog.values(facet), 45)}." for facet in ("variable", "dataset")]
+    present = {facet: catalog.values(facet) for facet in ("variable", "dataset")}
+    if stations := by_station(catalog):
+        present["station"] = sorted({station_of(record).label for record in stations})
+    return [f"The data have the {facet}s: {listing(names, 45)}." for facet, names in present.items()]
 
 
 def _sample() -> Catalog:

@@ -140,8 +140,7 @@ synonyms:
     mean_of_extremes: [mean annual maximum, mean annual minimum, average annual maximum, average annual minimum,
       mean maximum, mean minimum, average maximum, average minimum]
     return_period: [return period, return periods, return level, return levels, return value, return values, return time]
-    record_value: [record temperature, record temperatures, record rainfall, record precipitation, record warming,
-      record year, record years, new record, new records]
+    record_value: [record warming, record year, record years, new record, new records]
     absolute_error: [absolute error, absolute errors, mean absolute, MAE, absolute deviation]
     some_years: [even years, even months]
     sea_level: [sea level, sea level rise]

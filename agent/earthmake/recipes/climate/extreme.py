@@ -46,7 +46,9 @@ def extreme(query: Query, plan: PlanBuilder) -> None:
     parts = {"cycle": ["month"], "yearly": ["year"]}.get(to, ["year", "month"])
     for name, end in asked_ends(query).items():
         what = "month of the mean cycle" if is_usual else "value"
-        _report(plan, name, values.then(f"time_{end}"), what, parts)
+        # A station's record is the extreme that was measured, whatever its gaps.
+        coverage = 0.01 if runs.at_stations and to == "own" else None
+        _report(plan, name, values.then(f"time_{end}", coverage=coverage), what, parts)
         _report_other_reading(plan, name, period, to)
     plan.figure("record_series", values.series(mark=_first_end(query), title=f"Time series {OF}"))
 

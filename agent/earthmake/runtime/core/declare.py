@@ -51,6 +51,7 @@ class Operation:
     acts: scales.Action | Callable[..., scales.Action]
     formats: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
+    adds_key: str = ""
 
     @property
     def name(self) -> str:
@@ -154,6 +155,7 @@ def operation(
     acts: scales.Action | Callable[..., scales.Action] = "computes",
     formats: tuple[str, ...] = (),
     choices: tuple[Choice, ...] = (),
+    adds_key: str = "",
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Declare an operation.
 
@@ -163,10 +165,13 @@ def operation(
     `acts` says what it does with its numbers, so that directions and decibels are treated rightly: see `scales`.
     `formats` are the suffixes of a figure's files besides its pictures, if not just the usual one of its data.
     `choices` are the defensible alternatives to its defaults.
+    With `adds_key`, each item meets the partner of every label of that key, and gives a result for each.
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
-        return Operation(function, gives, env, version, keeps_statistics, opens_output, acts, formats, choices)
+        return Operation(
+            function, gives, env, version, keeps_statistics, opens_output, acts, formats, choices, adds_key
+        )
 
     return declare
 

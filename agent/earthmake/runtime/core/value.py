@@ -112,11 +112,14 @@ class Value(Generic[T]):
         """Apply an operation to each item and its one partner, by the keys to `match`, in each other value."""
         if any(isinstance(argument, Each) for argument in arguments.values()):
             return self._sweep(arguments, lambda items, own: items.join(operation, match, **own))
-        partners = _Partners(_paired(operation, arguments), match)
+        others, items = _paired(operation, arguments), self.items
+        if key := getattr(operation, "adds_key", ""):
+            items, match = self._for_each(key, others), [*match, key]
+        partners = _Partners(others, match)
         return _gather(
             operation,
             arguments,
-            self.items,
+            items,
             lambda item: operation(item.data, **{**arguments, **partners.of(item.keys)}),
         )
 
@@ -163,6 +166,13 @@ class Value(Generic[T]):
             return _counted(result, len(first), over)
 
         return _gather(operation, arguments, self._grouped(over), apply)
+
+    def _for_each(self, key: str, arguments: Mapping[str, Any]) -> list[Item[T]]:
+        """Repeat each item for every label that a second input has for this key."""
+        labels = next(other for other in arguments.values() if isinstance(other, Value)).labels(key)
+        if not labels or self.labels(key):
+            raise Declined(f"The second input needs the key `{key}`, and the first must not have it.")
+        return [Item({**item.keys, key: label}, item.data, item.trail) for item in self for label in labels]
 
     def _sweep(self, arguments: dict[str, Any], apply: Callable[["Value[T]", Any], "Value[Any]"]) -> "Value[Any]":
         """Apply a call for each label of a swept key. An item that has the key already takes its own label's value."""

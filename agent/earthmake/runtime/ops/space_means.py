@@ -48,8 +48,8 @@ def area_mean(
     land_fill.require_sea_only(field)
     if field.attrs.get("cells") == STATIONS and (count := int((field["area"] > 0).sum())) > 1:
         notes.warn(
-            f"This is the mean of {count} stations, and not of an area. For one of them, name its place, as in "
-            f"`region: {{lat: {field['lat'].values.flat[0]:.2f}, lon: {field['lon'].values.flat[0]:.2f}}}`."
+            f"This is the mean of {count} stations, and not of an area. For a finding of each, write `station: all` "
+            "in the plan's entry."
         )
     if moving_mask:
         mean = weighted_mean(field.assign_attrs(moving_mask=1), field["area"].variable, dims)

@@ -30,7 +30,8 @@ def answer_lines(table: Table) -> list[str]:
         has_intervals = any("low" in group[0] for group in groups if len(group) == 1)
         lines.append(f"{titles[0]}; in brackets, {_interval(table)}:" if has_intervals else f"{titles[0]}:")
     for title, group in zip(titles, groups, strict=True):
-        which = _which(group[0], keys, table)
+        is_in_title = not is_list and f"({group[0]['labels'].get('station')}" in title
+        which = _which(group[0], [key for key in keys if key != "station" or not is_in_title], table)
         amount = _range(group, rest, table) if len(group) > 1 else _amount(group[0], table, brief=is_list)
         lead = f"  {which}" if is_list else ", ".join(filter(None, (title, which)))
         lines.append(f"{lead}: {amount}.")

@@ -23,6 +23,9 @@ _CLIMATE_EXPLORER = re.compile(r"(\w+) \[([^\]]+)\].*")
 _LEGEND = re.compile(r"(?:\d+-\s*\d+ +)?(\w+) *[:=] .*")  # as in "24-28 TX : Maximum temperature in 0.1 °C"
 _IN_UNITS = re.compile(r"\bin \(?(0\.0*1 ?)?(°C|degrees? C|°F|degrees? F|mm\b|hPa\b|m/s\b)(?! ?/| per)")
 _MISSING_CODE = re.compile(r"(?:.*(?:missing|fill|undef|no.?data)\D*?)?(-\d+(?:\.\d+)?|9{3,}\.?\d*)\D*", re.IGNORECASE)
+_GLOBAL = re.compile(
+    r"\bglobal(?:ly)?\b(?! (?:histor|summar|precipitation clim|climate|model|forecast))", re.IGNORECASE
+)
 LONGEST_REMARK = 300  # characters of a line in which units or a code are looked for
 
 
@@ -34,6 +37,7 @@ class Remarks:
     legend: dict[str, str] = field(default_factory=dict)  # the units of single columns, by their plain names
     keys: dict[str, str] = field(default_factory=dict)
     missing: tuple[float, ...] = ()
+    is_global: bool = False  # it says that its values are of the whole globe
     columns: str = "column"  # what the columns are, where all hold one variable
 
 
@@ -81,6 +85,7 @@ def _read_line(line: str, remarks: Remarks) -> None:
             remarks.legend[plain(legend[1])] = units
         elif match[1]:  # a title such as "Temperature index in 0.01 degrees Celsius"
             remarks.units = units
+    remarks.is_global |= bool(_GLOBAL.search(line))
     if match := _MISSING_CODE.fullmatch(line):
         remarks.missing += (float(match[1]),)
 
