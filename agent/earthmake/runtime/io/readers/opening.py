@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import netCDF4
 import numpy as np
@@ -14,6 +15,10 @@ from ...core.files import LOCK
 
 CHUNK_BYTES = 16 * 2**20  # of float64, as much as is read at a time
 Opener = Callable[[Path], xr.Dataset]
+# `decode_cf=False` works only with an engine that is given by its name.
+_UNDECODED: dict[str, Any] = dict.fromkeys(
+    ("mask_and_scale", "decode_times", "decode_timedelta", "concat_characters", "decode_coords"), False
+)
 _MISTAKES = {
     b"PK\x03\x04": "It is a zip archive, as the CDS sends for some requests. Unpack it.",
     b"\x1f\x8b\x08": "It is compressed with gzip. Unpack it.",
@@ -28,7 +33,7 @@ def open_netcdf(path: Path) -> xr.Dataset:
     try:
         # With its engine given as a class, xarray does not import every backend that is installed.
         engine = xr.backends.StoreBackendEntrypoint
-        return xr.open_dataset(store, engine=engine, decode_cf=False, create_default_indexes=False, cache=False)
+        return xr.open_dataset(store, engine=engine, create_default_indexes=False, cache=False, **_UNDECODED)
     except ValueError as error:
         store.close()
         raise Declined(f"It is not laid out in a way that can be read ({error}).") from None
