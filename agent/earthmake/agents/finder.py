@@ -14,8 +14,10 @@ class Needs(BaseModel):
 def find_needs(question: str, model: Model) -> list[Needed]:
     def accept(reply: str) -> list[Needed]:
         needs = structured(reply, Needs).data
-        for need in needs:
-            if need.fetch != "ERA5":  # these decline a request that cannot be met, which then goes back
+        for need in needs:  # each call declines a request that cannot be met, which then goes back
+            if need.fetch == "ERA5":
+                need.era5_downloads()
+            else:
                 need.members()
                 need.parts()
         return needs

@@ -12,13 +12,12 @@ from ..config import yamlfile
 from ..config.settings import Settings
 from ..plan.editing import edit_plan
 from ..plan.sources.downloads import Download, site_config
-from ..plan.sources.fetched import Fetched, Needed, era5_items
+from ..plan.sources.fetched import Fetched, Needed
 from ..runner.costs import Approve, agree_to_all
 from ..runner.costs.downloads import costs_of
 from ..runner.services import run_task
 from ..runtime.core.errors import Declined, Failed, listing
 from ..runtime.core.files import digest
-from ..runtime.core.periods import Period
 from ..runtime.io.fetching import link
 from ..runtime.io.fetching.ledger import Entry
 
@@ -31,7 +30,7 @@ def acquire(needs: list[Needed], settings: Settings, approve: Approve | None) ->
     _agree_to_search([need for need in needs if need.fetch != "ERA5"], settings, approve)
     downloads = {}
     for need in needs:
-        for download in _era5_downloads(need) if need.fetch == "ERA5" else _cmip_downloads(need, settings):
+        for download in need.era5_downloads() if need.fetch == "ERA5" else _cmip_downloads(need, settings):
             downloads[download.name] = download.record()
     config = site_config(settings)
     store = Path(config["downloads"])
@@ -99,13 +98,6 @@ def _cmip_downloads(need: Needed, settings: Settings) -> list[Download]:
         for member, sizes in members.items():
             downloads += [part.download(dataset, member, size) for part, size in zip(need.parts(), sizes, strict=True)]
     return downloads
-
-
-def _era5_downloads(need: Needed) -> list[Download]:
-    """Describe the requests to the CDS. By default they span the satellite era, up to the last whole year."""
-    usual = Period.parse(f"1979/{date.today().year - 1}")
-    period = Period.parse(need.period).closed_by(usual) if need.period else usual
-    return [download for _, downloads in era5_items(need, period) for download in downloads]
 
 
 def _download(unfinished: list[Entry], config: dict[str, str], approve: Approve | None) -> None:

@@ -54,9 +54,7 @@ def needs_of(question: str, claim: bool = False) -> list[Needed]:
         if "experiment" in entry:
             needs.append(_from_cmip(project, entry, planned.query, period))
         else:
-            levels = re.findall(r"(\d+) ?hPa", " ".join(_parameters(plan["steps"], "level")))
-            years = _with_first_winter(period, planned.query, Period.parse("1940/"))
-            needs.append(Needed(fetch="ERA5", variable=entry["variable"], period=years, levels=list(map(int, levels))))
+            needs.append(_from_era5(entry, planned.query, period, _parameters(plan["steps"], "level")))
     return needs
 
 
@@ -106,6 +104,15 @@ def _with_first_winter(period: str, query: Query, available: Period) -> str:
     if not period or months[0] <= months[-1] or Period.parse(period).start <= available.start:
         return period
     return f"{int(first) - 1}-{months[0]:02}/{last}"
+
+
+def _from_era5(entry: dict[str, Any], query: Query, period: str, levels: list[str]) -> Needed:
+    if entry.get("frequency") == "day":
+        raise Declined("It needs daily values, and a question fetches only ERA5's monthly means.")
+    period = _with_first_winter(period, query, Period.parse("1940/"))
+    hectopascals = [int(number) for number in re.findall(r"(\d+) ?hPa", " ".join(levels))]
+    wanted = {"fetch": "ERA5", "variable": entry["variable"], "period": period, "levels": hectopascals}
+    return Needed.model_validate(wanted)
 
 
 def _from_cmip(project: str, entry: dict[str, Any], query: Query, period: str) -> Needed:

@@ -26,7 +26,7 @@ def run_task(task: str, **arguments: Any) -> Any:
     build_environments(folder)
     environment = conda.built(definition)
     assert environment
-    command = [environment / "bin" / "python", "-I", "-c", PROGRAM, Path(__file__).parents[2]]
+    command = [str(environment / "bin" / "python"), "-I", "-c", PROGRAM, str(Path(__file__).parents[2])]
     done = subprocess.run(command, input=json.dumps({"task": task, **arguments}), stdout=subprocess.PIPE, text=True)
     if done.returncode:
         raise Failed("The client of the data service stopped, for the reason above.")

@@ -1,6 +1,7 @@
 """CMIP runs from ESGF and ERA5 from the CDS, as a source. Compiling asks no service, so the plan names each run."""
 
 import calendar
+from datetime import date
 from itertools import chain, pairwise
 from typing import Any, Literal
 
@@ -83,6 +84,12 @@ class Needed(Fetched):
     dataset: str | Names | None = "all"
     member: str | Names | dict[str, str | Names] = "first"
 
+    def era5_downloads(self) -> list[Download]:
+        """Describe the requests to the CDS. By default they span the satellite era, up to the last whole year."""
+        usual = Period.parse(f"1979/{date.today().year - 1}")
+        period = Period.parse(self.period).closed_by(usual) if self.period else usual
+        return [download for _, downloads in _era5_items(self, period) for download in downloads]
+
 
 def resolve(wanted: Fetched, request: Request) -> Source:
     period = Period.parse(wanted.period)
@@ -92,7 +99,7 @@ def resolve(wanted: Fetched, request: Request) -> Source:
     others = {"dataset", "experiment", "member", "table"} if is_era5 else {"frequency", "levels", "area"}
     if unfit := others & wanted.model_fields_set:
         raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
-    found = era5_items(wanted, period) if is_era5 else _cmip_items(wanted)
+    found = _era5_items(wanted, period) if is_era5 else _cmip_items(wanted)
     needed = [one for _, downloads in found for one in downloads]
     source = fetching(Source([item for item, _ in found]), needed, request.catalog.settings)
     tables = [downloads[0].request.get("facets", {}).get("table_id", "") for _, downloads in found]
@@ -131,7 +138,7 @@ def _cmip_kind(dataset: str, part: Part) -> Kind:
     return kind.but(dims=kind.dims | {"level"})
 
 
-def era5_items(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
+def _era5_items(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
     north, west, south, east = wanted.area or (90, 0, -90, 360)
     if not (-90 <= south < north <= 90 and 0 < east - west <= 360):
         raise Declined("`area` is north, west, south, east, as in [60, -10, 35, 30].")
