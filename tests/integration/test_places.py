@@ -10,6 +10,7 @@ import shapely
 import xarray as xr
 
 from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.geo import outlines
 from support.fields import write_run
 from support.geo import shapes  # noqa: F401
 from support.quick import answer, findings_of, pick
@@ -117,9 +118,7 @@ def test_land_is_the_models_own_where_it_has_one():
     own = (coded(0, 0, 5, 185) + 0.25 * coded(0, 0, 5, 195)) / 1.25
     assert pick(found, "mean", dataset="A")["value"] == pytest.approx(own)
 
-    # The other has Natural Earth's, which regionmask finds at points a quarter of a degree apart.
-    from earthmake.runtime.geo import outlines
-
+    # The other has Natural Earth's, which regionmask finds at points half a degree apart.
     lat, lon = (axis.ravel() for axis in np.meshgrid(np.arange(-89.75, 90, 0.5), np.arange(0.25, 360, 0.5)))
     weights = np.cos(np.radians(lat)) * outlines.contain(outlines.shipped("land"), lat, lon)
     expected = np.average(coded(0, 0, lat // 10 * 10 + 5, lon // 10 * 10 + 5), weights=weights)

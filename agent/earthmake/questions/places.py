@@ -86,6 +86,9 @@ def join_file(reading: Reading, catalog: Catalog) -> None:
         reading.rename("ranking")  # the answer gives the lowest and the highest of many regions
         for term in ("highest", "lowest") if "which" in each.typed.lower() else ():
             reading.rename(term, "mean")
+    elif reading.says("a_region") and not (named or others) and len(given) == 1:  # "in the catchment"
+        noun = next(token for token in reading.of("term") if token.value == "a_region")
+        reading.swap(noun, noun.but(kind="region", value={"file": _in_bundle(given[0])}))
 
 
 def as_one_list(reading: Reading) -> Reading | None:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..catalog import Catalog
-from ..questions.places import is_point
 from ..questions.query import Query
 from ..questions.wording import describe, period_words
 from ..runtime.core.errors import Declined, joined
@@ -99,6 +98,7 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
         _finish(plan)
         _check_all_used(recipe, plan, true_where, plan)
     _count_by_share(plan)
+    _tell_regions_apart(plan)
     _state_regions(plan)
     shaping = query.terms & (plan.query.used | recipe.asked_by) - {recipe.name, *_UNSPOKEN}
     sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {recipe.called}", shaping)
@@ -109,8 +109,8 @@ def _count_by_share(plan: PlanBuilder) -> None:
     """Count the cells of the question's regions by their share inside. The boxes of indices keep their definitions."""
     asked = []
     for named in plan.asked.every("region"):
-        is_index = isinstance(named, str) and regions.named()[named].get("index")
-        if not (named == "global" or is_index or is_point(named)):
+        region = regions.resolve(named)
+        if not (named == "global" or region.index or region.point):
             asked.append(named)
     for step in (*plan.steps.values(), *plan.figures.values()):
         for operation, parameters in step.calls:
@@ -118,6 +118,19 @@ def _count_by_share(plan: PlanBuilder) -> None:
                 parameters["cells"] = "share"
                 if regions.resolve(parameters["region"]).surface:
                     parameters["land"] = "model"
+
+
+def _tell_regions_apart(plan: PlanBuilder) -> None:
+    """Let the figures of a question about many regions show which is which."""
+    if not (isinstance(plan.asked.region, dict) and {"each", "by"} & plan.asked.region.keys()):
+        return
+    for figure in plan.figures.values():
+        operation, parameters = figure.calls[-1]
+        assert isinstance(parameters, dict)
+        if operation == "series" and parameters.get("colour") == "experiment":
+            del parameters["colour"]  # each line then has a label of its own
+        elif operation == "bars" and parameters.get("x") == "dataset" and not plan.data.runs.several:
+            parameters["x"] = "region"
 
 
 def _state_regions(plan: PlanBuilder) -> None:

@@ -19,7 +19,8 @@ filler: >-
   experienced experiences explore express expressed expressing extract find follow followed follows for found from full
   get gets getting give given gives giving goes going gone got guess had happen happened has have having he held hello
   help her here hey hi his hope hoping how i ie illustrate implied implies imply in include included includes including
-  inclusive indicate indicates individually infer inferred interested into investigate is it its itself just kindly know
+  inclusive indicate indicates individually infer inferred
+  inside interested into investigate is it its itself just kindly know
   let lets lie lies like list listed ll load loaded look looking looks love make making me measure measured measures
   measuring mine much my myself namely near need needed needs obtain obtained occur occurred occurs of ok okay on open
   our ours over overall own please possible precisely print produce provide provided pull quantified quantify

@@ -33,6 +33,7 @@ class Region:
     name: str
     box: Box
     any_part: bool = False
+    index: bool = False  # the box of a standard index, which is defined by cell centres
     parts: tuple[tuple[tuple[str, ...], Box], ...] = ()
     drawn: outlines.Drawn | None = None
     main: Box | None = None  # around the largest part of a file's outline
@@ -223,7 +224,7 @@ def _by_name(given: str) -> Region:
     entry = named()[name]
     pieces = [entry, *([entry["also"]] if "also" in entry else []), *(named()[key] for key in entry.get("basins", ()))]
     parts = tuple((tuple(piece["outlines"]), box_of(piece)) for piece in pieces if "outlines" in piece)
-    told = {field: entry[field] for field in ("any_part", "surface", "without") if field in entry}
+    told = {field: entry[field] for field in ("any_part", "index", "surface", "without") if field in entry}
     words = entry["words"][0]
     return Region(words if "country" in entry else name, box_of(entry), parts=parts, words=words, **told)
 

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from ..core import timeaxis, units
-from ..core.declare import operation
+from ..core.declare import Choice, operation
 from ..core.errors import Declined, listing
 from ..core.grids import Box, space_dims
 from ..core.kinds import GLOBAL, LAND_ONLY, PARTIAL, WHOLE_SHARE, Grid, Kind, kind_of
@@ -182,7 +182,27 @@ def _holds_data(data: xr.DataArray) -> bool:
     return bool(data.isel(time=0, missing_dims="ignore").notnull().any() or data.notnull().any())
 
 
-@operation(gives=_selected, env=_environment, keeps_statistics=True, opens_output=True, acts="selects", version=2)
+def _ways_to_count(kind: Kind, region: Any) -> tuple[str, ...]:
+    if region is None or kind.grid is None:
+        return ()
+    found = regions.resolve(region)
+    is_globe = found.box == Box() and not found.has_outline
+    return () if found.point or found.index or is_globe else ("centre", "share")
+
+
+def _land_masks(kind: Kind, region: Any) -> tuple[str, ...]:
+    return ("coastline", "model") if kind.grid and region and regions.resolve(region).surface else ()
+
+
+@operation(
+    gives=_selected,
+    env=_environment,
+    keeps_statistics=True,
+    opens_output=True,
+    acts="selects",
+    version=2,
+    choices=(Choice("cell weighting", "cells", _ways_to_count), Choice("land mask", "land", _land_masks)),
+)
 def select(
     data: xr.DataArray,
     period: Annotated[str | None, "1979/2014, 1979-06/1980-05, 1998 or 1979/; both ends count"] = None,

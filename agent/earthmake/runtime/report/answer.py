@@ -9,6 +9,7 @@ from ..core.value import KEYS, PARTS, describe
 from ..geo.sphere import in_words
 
 LINE_LIMIT = 6  # more numbers than this are given as a range
+REGION_LIMIT = 20  # so many regions get a line each
 # Scenarios and levels are different quantities, so each gets a range of its own.
 APART = ("experiment", "level", "variable", "domain", "point", "estimate", "score", "term", "mode")
 COUNTS = ("ensemble_count", "count_years", "count_months")
@@ -46,6 +47,8 @@ def _grouped(table: Table) -> tuple[list[list[Row]], list[str], list[str]]:
     apart, rest = [key for key in APART if key in keys], [key for key in keys if key not in APART]
     if "dataset" in rest and "member" in rest:
         rest.remove("member")
+    if "region" in rest and len({row["labels"].get("region") for row in rows}) <= REGION_LIMIT:
+        apart.append(rest.pop(rest.index("region")))
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(_which(row, apart, table), []).append(row)
