@@ -96,6 +96,8 @@ def test_a_bad_region_is_declined_at_compile_time(tmp_path, geometry, region, ca
         ("in 30N-60N over the ocean", "{lat: [30, 60], surface: sea}", "geo"),
         ("in South Asia", "south_asia", "geo"),
         ("in the MED region", "ar6_med", "geo"),
+        ("in Ivory Coast", "cote_d'ivoire", "geo"),
+        ("for US", "united_states", "geo"),
     ],
 )
 def test_a_question_names_a_region(tmp_path, words, region, env):

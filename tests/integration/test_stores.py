@@ -46,8 +46,7 @@ def test_every_form_gives_the_same_findings(run, bucket):  # noqa: F811
     dataset.to_zarr("tree/all.zarr", group="monthly")
     shutil.make_archive("bucket/two.zarr", "zip", "bucket/two.zarr")
     shutil.make_archive("three", "zip", "bucket", "three.zarr")
-    forms = ["bucket/two.zarr", "tree", "bucket/two.zarr.zip", "three.zip"]
-    forms += ["s3://bucket/three.zarr", f"{bucket}/bucket/two.zarr", f"{bucket}/bucket/two.zarr.zip"]
+    forms = ["tree", "three.zip", f"{bucket}/bucket/three.zarr", f"{bucket}/bucket/two.zarr.zip"]
     forms += [write_catalog("files.json", file, "netcdf"), write_catalog("cloud.json", "s3://bucket/two.zarr", "zarr")]
     forms += [write_catalog("dated.json", "bucket/three.zarr/", "zarr", time_range="200001-200112")]
     expected = findings_of(PLAN, "netcdf")

@@ -145,7 +145,7 @@ def _resolved(region: dict[str, Any], file: Path, checksum: str) -> list[dict[st
 
 def _chosen(table: Any, region: dict[str, Any]) -> dict[str, list[int]]:
     """Give the rows of each region that is asked for, by its label. No rows stand for the whole file."""
-    texts = table.drop(columns=table.geometry.name).astype(object).map(str)
+    texts = table.drop(columns=table.geometry.name).convert_dtypes().astype(object).map(str)
     if "by" in region:
         return _groups(texts, str(region["by"]), name_column(table))
     if region.get("feature") is None:

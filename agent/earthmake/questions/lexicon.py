@@ -138,6 +138,8 @@ class Lexicon:
                 roles.reading.unknown.append(as_typed[start:position])
                 continue
             position, meanings = max(options, key=lambda option: option[0])
+            if as_typed[start:position] == "US":  # and not the "us" of "tell us"
+                meanings = self.phrases.get(("the", "us"), meanings)
             for kind, value in meanings:
                 roles.add(Token(kind, value, "", as_typed[start:position], start, position))
         roles.give_up()

@@ -16,7 +16,7 @@ from ...runtime.core import stores
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import atomic, checksum
 from ..folder import LEDGER, check_target, data_roots, read_config, read_manifest, workflow_paths, write_config
-from .record import RECORDED, TOLERANCES, read_json, read_record
+from .record import RECORDED, TOLERANCES, raw_inputs, read_json, read_record
 
 PROFILES = {
     "https://w3id.org/ro/wfrun/process/0.5": "Process Run Crate",
@@ -80,10 +80,19 @@ def _stage(bundle: Path, staged: Path) -> list[str]:
             (staged / path).write_text(outside.sub(lambda match: f"[{places[match[0]]}]", text), "utf-8")
         else:
             shutil.copyfile(bundle / path, staged / path)
-    elsewhere = {name: f"../{name}{'.json' * (path.suffix == '.json')}" for name, path in roots.items()}
-    addresses = {name: stores.written(path) for name, path in roots.items() if stores.is_remote(path)}
-    write_config(staged, {"data": elsewhere | addresses})
+    write_config(staged, {"data": _roots_elsewhere(roots, read_manifest(bundle))})
     return list(dict.fromkeys([*paths, *extra, "config.yaml"]))
+
+
+def _roots_elsewhere(roots: dict[str, Path], manifest: dict[str, Any]) -> dict[str, str]:
+    """Keep each address, and put the other roots beside the bundle. A file that no job reads is left out."""
+    used, elsewhere = {root for root, _ in raw_inputs(manifest)}, {}
+    for name, path in roots.items():
+        if stores.is_remote(path):
+            elsewhere[name] = stores.written(path)
+        elif name in used or not path.is_file():
+            elsewhere[name] = f"../{name}.json" if path.suffix == ".json" else f"../{name}"
+    return elsewhere
 
 
 def _describe(staged: Path, paths: list[str], manifest: dict[str, Any], record: dict[str, Any], licence: str) -> Any:

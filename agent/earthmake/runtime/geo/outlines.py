@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+import zipfile
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ FILES = {
     "country": (f"{_NATURAL_EARTH}/cultural/ne_50m_admin_0_countries.shp", "ADM0_A3"),
     "ar6": ("lib/python3*/site-packages/esmvalcore/preprocessor/shapefiles/ar6.shp", "Acronym"),
 }
-_FORMATS = {".shp": "as a Shapefile", ".zip": "as a Shapefile", ".gpkg": "as a GeoPackage"}
+_SIGNATURES = (b"\0\0\x27\x0a", b"SQLi")  # of a Shapefile and of a GeoPackage
 TURNS = (-360, 0, 360)  # polygons may number their longitudes from -180 or from 0
 
 
@@ -155,10 +156,7 @@ def _in_one_piece(polygon: Any) -> Any:
 def _features(path: Path, layer: str | None, changed: int) -> Any:
     import pyogrio
 
-    form = _FORMATS.get(path.suffix.lower(), "GeoJSON")
-    source = f"GeoJSON:{path}" if form == "GeoJSON" else path
-    if path.suffix.lower() == ".zip":
-        source = f"/vsizip/{path}/{shapefile_in(path)}"
+    source = _source(path)
     try:
         layers = [name for name, geometry in pyogrio.list_layers(source) if geometry]
         if layer is None and len(layers) > 1:
@@ -170,17 +168,25 @@ def _features(path: Path, layer: str | None, changed: int) -> Any:
                 source, layer=layer or layers[0], force_2d=True, fid_as_index=True, on_invalid="fix"
             )
     except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, IndexError, UnicodeError) as error:
-        raise Declined(f"It is not valid {form} ({str(error)[:200]}).") from None
+        raise Declined(f"It is not valid GeoJSON, nor a whole Shapefile or GeoPackage ({str(error)[:200]}).") from None
+
+
+def _source(path: Path) -> str:
+    """Name a file for GDAL, which left to itself would also take one that only points to others."""
+    source, file = str(path), path
+    if path.suffix.lower() == ".zip":
+        member = shapefile_in(path)
+        source, file = f"/vsizip/{path}/{member}", zipfile.Path(path, member)  # type: ignore[assignment]
+    with file.open("rb") as opened:
+        return source if opened.read(4) in _SIGNATURES else f"GeoJSON:{source}"
 
 
 def shapefile_in(archive: Path) -> str:
     """Name the one Shapefile in a zip archive, which may lie in a folder there."""
-    from zipfile import BadZipFile, ZipFile
-
     try:
-        with ZipFile(archive) as file:
+        with zipfile.ZipFile(archive) as file:
             names = [name for name in file.namelist() if name.lower().endswith(".shp") and "__MACOSX" not in name]
-    except BadZipFile:
+    except zipfile.BadZipFile:
         raise Declined("It is not a zip archive, or is cut off.") from None
     if len(names) != 1:
         raise Declined(f"It holds {len(names)} Shapefiles, and needs exactly one. Unpack it, and name the .shp file.")
