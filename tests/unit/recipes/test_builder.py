@@ -23,7 +23,7 @@ def written(terms, **fields):
 def test_only_what_a_finding_needs_is_written():
     plan = written("peak", region={"lat": [0.0, 30.5]})
     assert plan.steps == {
-        "values": [{"from": "runs"}, {"select": {"region": {"lat": [0, 30.5]}}}, "area_mean"],
+        "values": [{"from": "runs"}, {"select": {"region": {"lat": [0, 30.5]}, "cells": "share"}}, "area_mean"],
         "peak": [{"from": "values"}, "time_max"],
     }
     assert plan.findings == {"peak": "Peak of {variable}"}
