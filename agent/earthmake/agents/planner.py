@@ -165,6 +165,8 @@ class Planner:
         """Decline a sound plan that is not of the kind asked for, or that guesses what a file does not say."""
         if brief.testing and not checked.plan.hypothesis:
             raise Declined("The plan must have a `hypothesis`.")
+        if not brief.guidance and checked.plan.inquiry != (current.plan.inquiry if current else None):
+            raise Declined("Software alone writes `inquiry`. Leave it out, or as it is in the current plan.")
         if brief.script and not current and not script_nodes(checked):
             raise Declined("The script must be translated in a `script` step.")
         known = facts_stated(self.catalog) | (facts_in(current.plan) if current else set())

@@ -47,4 +47,4 @@ def unknown_words(question: str, catalog: Catalog) -> str:
 def as_example(plan: str) -> str:
     """Shorten a recipe's plan to what shows the syntax."""
     assumptions = [line for line in yamlfile.parse(plan).data["assumptions"] if not line.startswith(READ_AS)]
-    return edit_plan(plan, {("assumptions",): assumptions[:1]})
+    return edit_plan(plan, {("assumptions",): assumptions[:1], ("inquiry",): None})
