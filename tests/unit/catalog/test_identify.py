@@ -158,3 +158,56 @@ def test_maxima_under_the_standard_name_of_means_are_declined_until_the_plan_say
     with pytest.raises(Declined, match="holds the maximum"):
         read(".", variable="tas")
     assert read(".", variable="tasmax", stored_as="tas")[0].values == pytest.approx(290)
+
+
+def at_height(metres):
+    return {"height": ("", metres, {"standard_name": "height", "units": "m"})}
+
+
+@pytest.mark.parametrize(
+    ("name", "described", "height", "expected"),
+    [
+        ("air_temperature", {"units": "K", "standard_name": "air_temperature"}, 1.5, "tas"),
+        ("field16", {"units": "K", "standard_name": "air_temperature"}, 100.0, "ta"),
+        ("u", {"units": "m s-1", "standard_name": "eastward_wind"}, 10.0, "uas"),
+        ("u", {"units": "m s-1", "standard_name": "eastward_wind"}, None, "ua"),
+        ("u850", {"units": "m s-1", "standard_name": "eastward_wind"}, None, "u850"),
+        ("ws", {"units": "m s-1", "standard_name": "wind_speed"}, 10.0, "sfcWind"),
+        ("ws", {"units": "m s-1", "standard_name": "wind_speed"}, 50.0, "ws"),
+        ("r", {"units": "mm", "standard_name": "lwe_thickness_of_precipitation_amount"}, None, "pr"),
+        ("cld", {"units": "percentage"}, None, "clt"),
+        ("pp", {"units": "hPa"}, None, "psl"),
+        ("uwnd", {"units": "m/s", "level_desc": "10 m"}, None, "uas"),
+        ("dswrf", {"units": "W/m^2", "level_desc": "Surface"}, None, "rsds"),
+        ("dswrf", {"units": "W/m^2", "level_desc": "Nominal Top of Atmosphere"}, None, "rsdt"),
+        ("ulwrf", {"units": "W/m^2", "level_desc": "Surface"}, None, "ulwrf"),
+        ("QV2M", {"units": "kg kg-1"}, None, "huss"),
+        ("FLUT", {"units": "W/m2"}, None, "rlut"),
+    ],
+)
+def test_a_variable_is_known_by_its_standard_name_and_height_or_its_usual_name(name, described, height, expected):
+    stored = ("time lat lon", np.ones((12, 6, 6)), described | {"coordinates": "height"})
+    write("a.nc", {"time": months(), "lat": LAT, "lon": LON, name: stored} | (at_height(height) if height else {}))
+    assert only_record().variable == expected
+
+
+def test_the_u10_of_cesm_is_a_speed():
+    field("a.nc", "U10", 5.0, {"units": "m/s"}, attrs={"source": "CAM"})
+    assert only_record()[1:3] == ("a", "sfcWind")
+
+
+def test_a_flux_of_ecmwf_keeps_its_sign_against_its_standard_name():
+    field("a.nc", "mslhf", -80.0, {"units": "W m-2", "standard_name": "surface_upward_latent_heat_flux"})
+    assert read(".", variable="hfls")[0].values == pytest.approx(80)
+
+
+def test_the_files_of_a_product_are_one_dataset_and_keep_their_former_names():
+    field("tx_0.25deg_reg_v17.0.nc", "tx", 20.0, {"units": "Celsius"})
+    field("tn_0.25deg_reg_v17.0.nc", "tn", 10.0, {"units": "Celsius"})
+    assert Catalog.scan([Path()]).values("dataset") == ["E-OBS"]
+    assert read(".", variable="tasmin", dataset="tn_0.25deg_reg_v17.0")[0].values == pytest.approx(283.15)
+
+
+def test_a_file_with_no_variable_is_named():
+    write("grid.nc", {"lat": LAT, "lon": LON})
+    assert "grid.nc: It holds no variable" in Catalog.scan([Path()]).unreadable[0]
