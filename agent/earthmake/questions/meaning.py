@@ -5,6 +5,7 @@ from typing import Any
 
 from ..catalog import Catalog, Run
 from ..plan import shapes
+from ..plan.sources.query import GROUPS
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined
 from ..runtime.geo import regions
@@ -17,7 +18,7 @@ from .stations import at_stations, runs_at, southern_sides
 from .tokens import Reading, Token
 
 _CASES_DIFFER_IN = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period")
-_CASES_DIFFER_IN += ("station",)
+_CASES_DIFFER_IN += ("station", *GROUPS)
 _DAILY_EXTREMES = {
     "maximum temperature": "tasmax",
     "max temperature": "tasmax",
@@ -142,6 +143,9 @@ def _with_quantity(query: Query, present: set[str]) -> Query:
         known = [name for name in present if name in variables.table() and name not in ("sftlf", "areacella")]
         only = known or list(present)
         return query.but(only_variable=only[0]) if len(only) == 1 else query
+    at_level = f"{query.variable}{str(query.level).removesuffix(' hPa')}"  # as CORDEX and CMIP7 name a single level
+    if at_level in present and query.variable not in present and not query.has("second level"):
+        return query.but(variable=at_level, level=None)
     asked = quantity(query.variable)
     if own := asked.becomes.get(str(query.region)):
         return query.but(variable=own, region=None, traits=query.traits | {"subregion"})

@@ -9,6 +9,7 @@ from .. import terminal
 
 FACETS = ("dataset", "experiment", "variable", "member", "frequency")
 MAX_CHECKED = 1000  # files that are opened without being asked
+PASSED_OVER = {"text": "no table of numbers", "unknown": "of no format that can be read"}
 COLUMNS = "dataset stations experiment variable frequency period members gaps files understood".split()
 
 
@@ -41,8 +42,9 @@ def _data(args: argparse.Namespace) -> None:
     _show_on_stderr(catalog.unreadable, "Skipped: ")
     for pack in every_pack():
         _show_on_stderr(pack.unreadable(catalog), "Skipped: ")
-    texts = [catalog.roots[root] / path for root, path in catalog.others.get("text", ())]
-    _show_on_stderr((f"{path} holds no table of numbers." for path in texts), "Skipped: ")
+    for sort, reason in PASSED_OVER.items():
+        if paths := [catalog.roots[root] / path for root, path in catalog.others.get(sort, ())]:
+            _show_on_stderr([f"Passed over, as {reason}: {listing(paths, 20)}."])
 
     wanted = {facet: _names(getattr(args, facet)) for facet in FACETS}
     runs = filtered(catalog, wanted, args.period)

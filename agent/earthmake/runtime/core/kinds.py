@@ -32,9 +32,16 @@ class Grid:
     moves: bool = False  # a nest that follows a storm
 
     def may_equal(self, other: "Grid") -> bool:
-        if self.region != other.region:
-            return True  # left to the job, which has the coordinates
+        # Left to the job, which has the coordinates. Unequal domains on one lattice have the same cells in a region.
+        if self.region != other.region or (self.region and len(self.shape) == 2 and self._steps == other._steps):
+            return True
         return self.shape == other.shape and np.allclose(astuple(self.box), astuple(other.box), atol=1.5)
+
+    @property
+    def _steps(self) -> list[float]:
+        """Give the degrees from one row to the next, and from one column to the next."""
+        spans = (self.box.north - self.box.south, self.box.east - self.box.west)
+        return [round(span / count, 6) for span, count in zip(spans, self.shape, strict=False)]
 
     def __str__(self) -> str:
         return f"{' x '.join(map(str, self.shape))} cells ({self.box})"
