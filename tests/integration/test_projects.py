@@ -74,8 +74,15 @@ findings: [by_model, by_driver, departure]
 
 def test_a_question_names_regional_runs_by_their_models(matrix):
     assert answer("What is the mean temperature in RCM1 driven by GCM-B?", ".")[0]["value"] == pytest.approx(285)
+    assert answer("What is the mean temperature without RCM1?", ".")[0]["value"] == pytest.approx(290)
     with pytest.raises(Declined, match="no run of"):
         answer("What is the mean temperature in RCM2 driven by GCM-B?", ".")
+
+
+def test_a_domain_that_lacks_the_region_is_left_out():
+    cordex("tas", 280.0, KELVIN)
+    field("tas_AFR-44_GCM_rcp85_r1i1p1_RCM_v1_mon_205001-205012.nc", "tas", 300.0, KELVIN, months(2050, 2050))
+    assert answer("What is the mean temperature in Sydney?", ".")[0]["value"] == pytest.approx(300)
 
 
 @pytest.mark.parametrize("mapping", [ROTATED, LAMBERT])
@@ -142,4 +149,4 @@ def test_cmip5_is_read_beside_cmip6():
     means = {row["labels"]["experiment"]: row["value"] for row in found if row["name"] == found[0]["name"]}
     assert means == pytest.approx({"rcp85": 3, "ssp585": 6})
     found = answer("What is the difference in mean temperature between CMIP6 and CMIP5 in 2000-2004?", ".")
-    assert found[0]["value"] == pytest.approx(4)
+    assert pick(found, "difference")["value"] == pytest.approx(4)

@@ -12,7 +12,7 @@ from ..plan import PlanProblems
 from ..plan.sources.choice import of_own_generation
 from ..plan.sources.query import EXCLUDED, GROUPS, is_excluded, is_in_groups
 from ..questions.quantities import Quantity
-from ..questions.query import OBSERVATIONS, is_scenario
+from ..questions.query import OBSERVATIONS, Query, is_scenario
 from ..questions.stations import runs_for, stations_meant
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.kinds import Kind
@@ -21,6 +21,7 @@ from ..runtime.core.value import Item
 from ..runtime.geo import regions
 from .data import Data
 from .draft import Draft, Step
+from .left_out import outside_period, outside_region
 from .years import years_named
 
 RAPID_LATITUDE = 26.5
@@ -35,7 +36,7 @@ class Entries:
 
     @cached_property
     def available(self) -> list[Run]:
-        excluded = {*self.asked.excluded, *self.plan.catalog.excluded}
+        excluded = {*self._excluded(self.asked), *self.plan.catalog.excluded}
         runs = [run for run in runs_for(self.asked, self.plan.catalog) if not is_excluded(run.first, excluded)]
         return [run for run in runs if not run.first.experiment or is_in_groups(run.first, self.groups)]
 
@@ -112,10 +113,12 @@ class Entries:
             entry["station"] = _one_or_list(stations_meant(self.asked, self.plan.catalog))
             wanted = self._as_stations_report(wanted)
         if source != "observations":
-            entry["exclude"] = list(self.query.excluded)
-            if source == "runs" and not datasets and (elsewhen := self._outside_period(simulated)):
-                entry["exclude"] = dict.fromkeys(self.query.excluded, EXCLUDED) | elsewhen
-                runs = simulated = [run for run in simulated if run.first.dataset not in elsewhen]
+            entry["exclude"] = self._excluded(self.query)
+        if source == "runs" and not datasets:
+            unfit = outside_period(self.plan, simulated) | outside_region(self.plan, simulated, entry)
+            if unfit:
+                entry["exclude"] = dict.fromkeys(entry["exclude"], EXCLUDED) | unfit
+                runs = simulated = [run for run in simulated if run.first.dataset not in unfit]
         start = self.plan.source("trial" if trial else source, entry | self._how_to_read(wanted, names, runs) | more)
         items = self._items(start, trial)
         data = Data(
@@ -134,14 +137,14 @@ class Entries:
             self.plan.facts |= _facts(data, runs, "data" in self.plan.facts)
         return data
 
-    def _outside_period(self, runs: list[Run]) -> dict[str, str]:
-        """Give the reason to leave out each model that has none of the question's years, where another has some."""
-        if not years_named(self.asked.period):
-            return {}
-        period = Period.parse(str(self.asked.period))
-        present = {run.first.dataset for run in runs if run.length_in(period)}
-        absent = {run.first.dataset for run in runs} - present
-        return dict.fromkeys(sorted(absent), f"it has no data in {period}") if present else {}
+    def _excluded(self, query: Query) -> list[str]:
+        """List what a question leaves out: by its name, or as a run of a project, domain or model."""
+        names = list(query.excluded)
+        for key in GROUPS:
+            unwanted = {key: query.every(f"without {key}")}
+            if unwanted[key]:
+                names += [run.first.dataset for run in self.plan.catalog.runs if is_in_groups(run.first, unwanted)]
+        return list(dict.fromkeys(names))
 
     def _as_stations_report(self, wanted: Quantity) -> Quantity:
         """Give temperatures in °C, and a year's rain as its total."""

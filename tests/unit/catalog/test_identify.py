@@ -181,6 +181,7 @@ def at_height(metres):
         ("dswrf", {"units": "W/m^2", "level_desc": "Surface"}, None, "rsds"),
         ("dswrf", {"units": "W/m^2", "level_desc": "Nominal Top of Atmosphere"}, None, "rsdt"),
         ("ulwrf", {"units": "W/m^2", "level_desc": "Surface"}, None, "ulwrf"),
+        ("prate", {"units": "Kg/m^2/s"}, None, "pr"),
         ("QV2M", {"units": "kg kg-1"}, None, "huss"),
         ("FLUT", {"units": "W/m2"}, None, "rlut"),
     ],

@@ -11,7 +11,7 @@ from ...core import notes, units
 from ...core.errors import Declined
 from ...core.kinds import scale_of
 from ...core.stating import how_to_state
-from ...core.variables import plain
+from ...core.variables import plain, table
 
 GRAVITY = 9.80665
 LONGEST_STEP = 366 * 86400
@@ -21,6 +21,7 @@ _SPELLINGS = {
     r"^(?:~|-|none|None|unitless|N/A)$": "1",
     r"^(?:gpm)$": "m",
     r"^(?:deg(?:rees?)?[ _.]?F(?:ahrenheit)?|°?\s?F)$": "degF",
+    r"^Kg\b": "kg",
     r"^Wm-2$": "W m-2",
     r"^[Pp]ercent(?:age)?$": "%",
     r"^[Kk]elvin(?:s|_scale)?$": "K",
@@ -103,7 +104,7 @@ def describe(
         notes.repaired(f"The sign of {variable} was reversed, as its file counts it in the other direction.")
     if "range" not in entry and scale_of("1", variable) == "direction":  # 990 is a code for variable wind
         entry = {**entry, "range": (-360, 360)}
-    name = _label(entry.get("name") or long_name or variable, anomaly)
+    name = _label(entry.get("name") or _name_at_level(variable) or long_name or variable, anomaly)
     attrs = {"variable": variable, "long_name": name, "units": target, "difference": int(difference)}
     return Quantity(attrs, scale * sign, offset * sign, *_physical_range(entry, anomaly, form), form == "amount")
 
@@ -118,6 +119,12 @@ def _conversion(given: str, target: str, form: str, difference: bool) -> tuple[f
     if form == "geopotential":
         return units.conversion(given, f"({target}) m s-2")[0] / GRAVITY, 0.0
     return units.conversion(given, target, difference)
+
+
+def _name_at_level(variable: str) -> str:
+    """Spell out a name such as zg500, which CORDEX and CMIP7 give to one pressure level, or ua100m."""
+    match = re.fullmatch(r"(zg|ta|ua|va|hus)(\d+)(m?)", variable)
+    return f"{table()[match[1]]['name']} at {match[2]} {match[3] or 'hPa'}" if match else ""
 
 
 def _label(name: str, anomaly: bool) -> str:
