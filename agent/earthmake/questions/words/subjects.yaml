@@ -83,15 +83,11 @@ phrases:
   - {variable: [thermocline], words: [depth of the thermocline, 20°C isotherm, 20°C isotherm depth, Z20]}
   - {variable: [ohc], words: [heat content]}
   - {variable: [tas, ta], words: [air]}
-  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [change],
-      words: [warming, warmed, warms, warm, warm up, warmed up, heat up,
+  - {variable: [tas, ta, tos, ts], terms: [change], words: [warming, warmed, warms, warm, warm up, warmed up, heat up,
       heated up, warm or cool, cool or warm, warming or cooling, cooling or warming]}
-  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [change, down],
-      words: [cooling, cooled, cools, cool]}
-  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [comparative],
-      words: [warmer, hotter]}
-  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [comparative, down],
-      words: [cooler, colder, warmer or cooler, warmer or colder]}
+  - {variable: [tas, ta, tos, ts], terms: [change, down], words: [cooling, cooled, cools, cool]}
+  - {variable: [tas, ta, tos, ts], terms: [comparative], words: [warmer, hotter]}
+  - {variable: [tas, ta, tos, ts], terms: [comparative, down], words: [cooler, colder, warmer or cooler, warmer or colder]}
   - {variable: [tas, ta, tos, ts], terms: [amplification, ratio, change], words: [amplification, amplification factor,
       amplification ratio]}
   - {variable: [tas, ta, tos, ts], terms: [highest], words: [warmest, hottest]}
