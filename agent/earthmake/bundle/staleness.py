@@ -18,7 +18,7 @@ from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import checksum, digest, write_text
 from ..runtime.core.periods import Period
 from ..runtime.core.value import describe
-from .audit.fingerprints import state_of
+from .fingerprints import state_of
 from .folder import data_roots, every_source, read_config, read_ledger, read_manifest
 
 Entry = dict[str, Any]  # a source or one of its items, as a manifest has it

@@ -87,7 +87,7 @@ def _rows(catalog: Path, described: dict[str, Any]) -> list[dict[str, str]]:
         file = Path(name) if stores.is_remote(name) else Path(_base(catalog, [name]), name)
         content = io.BytesIO(_read(file if stores.exists(file) else catalog.with_name(file.name)))
         table = pd.read_csv(content, dtype=str, keep_default_na=False, compression=infer_compression(name, "infer"))
-    return table.to_dict("records")  # type: ignore[return-value]
+    return table.to_dict("records")
 
 
 def _base(catalog: Path, paths: list[str]) -> str:

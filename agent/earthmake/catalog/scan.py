@@ -81,7 +81,7 @@ class Scan:
         for asset in unknown:
             first = len(self.records)
             self._add_by_header(name, asset.path, str(stores.locate(root, asset.path)), asset.version, index)
-            stated = {facet: asset.facets[facet] for facet in _RUN if facet in asset.facets}
+            stated: dict[str, Any] = {facet: asset.facets[facet] for facet in _RUN if facet in asset.facets}
             if len(stated) == len(_RUN):
                 self.records[first:] = [record._replace(**stated) for record in self.records[first:]]
 
@@ -157,8 +157,8 @@ class Scan:
         for row in found:
             period = Period(*row["period"]) if row["period"] else None
             gaps = tuple(Period(*gap) for gap in row["gaps"])
-            own = {"path": path, "root": name, "version": version or row["version"], "period": period, "gaps": gaps}
-            self.records.append(Record(**(row | own)))
+            own: dict[str, Any] = {"path": path, "root": name, "version": version or row["version"]}
+            self.records.append(Record(**(row | own))._replace(period=period, gaps=gaps))
 
     def _header(self, located: str, index: Index, asked_for: bool) -> list[dict[str, Any]] | str:
         """Give what a header says, or nothing if the file has been seen. A store has no one stamp to index it by."""
@@ -168,7 +168,7 @@ class Scan:
         if (stat.st_dev, stat.st_ino) in self.seen:
             return []
         self.seen.add((stat.st_dev, stat.st_ino))
-        return index.header(located, stat, lambda: self._read(Path(located), asked_for))  # type: ignore[no-any-return]
+        return index.header(located, stat, lambda: self._read(Path(located), asked_for))
 
     def _read(self, path: Path, asked_for: bool) -> list[dict[str, Any]] | str:
         # These import NumPy and the file libraries, which an archive of standard names never needs.

@@ -131,7 +131,7 @@ def _resolved(region: dict[str, Any], file: Path, checksum: str) -> list[dict[st
     if region.keys() - _KEYS or {"feature", "by"} <= region.keys():
         raise Declined("A region with `file` may also have `layer`, `feature` or `by`, `surface`, `lat` and `lon`.")
     shared = {"file": _path(region)} | {key: region[key] for key in ("layer", "surface") if key in region}
-    limits = {key: region[key] for key in ("lat", "lon") if key in region}
+    limits: dict[str, Any] = {key: region[key] for key in ("lat", "lon") if key in region}
     resolved = []
     try:
         for label, rows in _chosen(outlines.features(file, region.get("layer")), region).items():

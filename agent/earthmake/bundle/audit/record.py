@@ -12,8 +12,8 @@ from ...hooks import every_pack
 from ...runtime.core import stores
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import checksum, make_durable, write_text
+from ..fingerprints import checksum_of, size_of
 from ..folder import data_roots, every_source, read_manifest, workflow_paths
-from .fingerprints import checksum_of, size_of
 
 RECORDED = "results/recorded"
 TOLERANCES = "tolerances.yaml"

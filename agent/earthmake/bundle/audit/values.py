@@ -12,8 +12,8 @@ from ...runtime.core.events import last_attempts, read_events
 from ...runtime.core.files import checksum
 from ...runtime.core.value import Value
 from ...runtime.io import store
+from ..fingerprints import checksum_of
 from ..folder import data_roots, read_manifest
-from .fingerprints import checksum_of
 from .record import RECORDED, raw_inputs, read_record, value_names
 
 

@@ -51,7 +51,7 @@ def file_system(path: Path) -> tuple[Any, str]:
         import botocore.session
 
         options["anon"] = botocore.session.get_session().get_credentials() is None  # public buckets need none
-    return fsspec.url_to_fs(stores.written(path), **options)  # type: ignore[no-any-return]
+    return fsspec.url_to_fs(stores.written(path), **options)
 
 
 def zarr_store(path: Path) -> Any:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...runtime.core import stores
-from ...runtime.core.errors import Declined
-from ...runtime.core.files import checksum, digest
+from ..runtime.core import stores
+from ..runtime.core.errors import Declined
+from ..runtime.core.files import checksum, digest
 
 MAX_CHUNKS = 1000  # of a store at an address that are asked about. Of a larger one, as many are spread through it.
 _METADATA = ("zarr.json", ".zarray", ".zattrs", ".zgroup")
@@ -30,7 +30,7 @@ def checksum_of(path: Path) -> str:
     """Take a file's checksum, or one of all a store's objects. A large store at an address has its `state_of`."""
     if path.is_file():
         return checksum(path)
-    from ...runtime.io.readers.zarr_stores import file_system
+    from ..runtime.io.readers.zarr_stores import file_system
 
     system, name = file_system(path)
     objects, stride = _objects(path)
@@ -47,7 +47,7 @@ def state_of(path: Path) -> str:
 
 def _objects(path: Path) -> tuple[dict[str, dict[str, Any]], int]:
     """Describe a store's objects by their keys, and say how many chunks each one stands for."""
-    from ...runtime.io.readers.zarr_stores import file_system
+    from ..runtime.io.readers.zarr_stores import file_system
 
     def marks(key: str) -> dict[str, Any]:
         with suppress(FileNotFoundError):  # a chunk of missing values is not stored
@@ -71,7 +71,7 @@ def _keys(path: Path) -> tuple[list[str], int]:
     import numpy as np
     import zarr
 
-    from ...runtime.io.readers.zarr_stores import zarr_store
+    from ..runtime.io.readers.zarr_stores import zarr_store
 
     group = zarr.open_group(zarr_store(path), mode="r", use_consolidated=None if stores.is_remote(path) else False)
     arrays = dict(sorted(group.arrays()))
