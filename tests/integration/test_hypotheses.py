@@ -43,6 +43,18 @@ def test_a_prediction_changed_after_the_run_is_exploratory():
         verdict(PLAN.replace("0.5 K", "2 hPa"))
 
 
+@pytest.mark.parametrize(("looks", "exploratory"), [(1, True), (2, False)])
+def test_members_may_be_added_only_as_often_as_was_planned(looks, exploratory):
+    plan = PLAN.replace("  links:", f"  looks: {looks}\n  links:")
+    for members in ((1, 2), (3,)):
+        for number in members:
+            for experiment, shift in {"hist-aer": -1 + number / 50, "hist-nat": 0}.items():
+                write_run("data", lambda *_, shift=shift: 280.0 + shift, "A", experiment, f"r{number}i1p1f1")
+        findings_of(plan, "data", out=Path("out"))
+    (row,) = json.loads(Path("out/results/verdict.json").read_text())
+    assert (row["n"], row["exploratory"], row["confidence"]) == (3, exploratory, pytest.approx(1 - 0.05 / looks))
+
+
 @pytest.mark.parametrize(("verb", "expected"), [("cooled", "supported"), ("warmed", "contradicted")])
 def test_aerosols(shared, verb, expected):
     run_here(study(f"Aerosols {verb} the globe", [shared / "damip"], Path("out"), plan_only=True))

@@ -199,6 +199,11 @@ def _with_baseline(query: Query, catalog: Catalog) -> Query:
     return query.but(baseline="1850/1900", assumptions=(*query.assumptions, "Warming is measured from 1850-1900."))
 
 
+def _has_season_before(reading: Reading, term: str) -> bool:
+    places = [place for place, token in enumerate(reading.tokens) if token.kind == "term" and token.value == term]
+    return bool(places) and any(token.kind == "season" for token in reading.tokens[: places[0]])
+
+
 def _traits(query: Query, reading: Reading) -> set[str]:
     """Name what follows from the parts. The words' `true_where` refer to these."""
     named = query.every("region")
@@ -216,7 +221,7 @@ def _traits(query: Query, reading: Reading) -> set[str]:
         "scenario": any(map(is_scenario, query.experiments)),
         "single_forcing": any(name.startswith(("hist-", "hist*")) for name in query.experiments),
         "ocean_index": is_index,
-        "starts_with_season": bool(reading.tokens) and reading.tokens[0].kind == "season",
+        "season_before_verb": _has_season_before(reading, "precursor"),
         "ocean_event": is_index and (is_short or query.has("above", "below")),
     }
     return {trait for trait, is_true in holds.items() if is_true}

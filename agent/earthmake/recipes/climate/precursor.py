@@ -12,14 +12,13 @@ from ...runtime.ops.precursors import MIN_PAIRS
 from .. import PlanBuilder, Query, recipe
 from ..data import Data
 from ..draft import Step
-from ..indices import field_and_index, index_name, index_series, sources_of
+from ..indices import INDICES, field_and_index, index_name, index_series, sources_of
 
 _FREQUENCIES = ("mon", "yr", "day", "hour")
 _WORDS = {
-    "precursor": """what predicts, what best predicts, what can predict, what foretells, what forecasts, what precedes,
-    which index predicts, which index best predicts, which indices predict, which variable predicts, best predictor of,
-    which variable best predicts, which of the indices predicts, which of these predicts, best predictors of,
-    predictors of, precursor, precursors, best precursor, early signs of""",
+    "precursor": """predicts, best predicts, predicts best, what can predict, foretells, best foretells, what forecasts,
+    what precedes, which indices predict, which variables predict, best predictor of, best predictors of, predictors of,
+    precursor, precursors, best precursor, best precursors, early signs of""",
     "later": "next, the following, the coming, upcoming",
 }
 
@@ -58,21 +57,21 @@ def precursor(query: Query, plan: PlanBuilder) -> None:
         steps.append(skill.name)
     plan.assume(f"Each candidate's {season} mean is set against the target's next {target_season} mean.")
     plan.assume("Skill is the correlation of the two, each without its linear trend.")
-    statement = f"The strongest candidate in {season} predicts the next {target_season} {index_name(name)}."
+    statement = f"The {season} mean of the best candidate predicts the next {target_season} {index_name(name)}."
     discovery = {"statement": statement, "steps": steps}
     plan.inquiry = {"set_aside": {"years": split.years}, "discoveries": {"precursor": discovery}}
 
 
 def _target(query: Query, plan: PlanBuilder) -> tuple[str, object]:
     """Name the quantity to be predicted, and its region."""
-    if query.says("el_nino", "la_nina", "enso", "ocean_index"):
+    if query.says("el_nino", "la_nina", "enso") or str(plan.asked.region) in INDICES:
         other, index, region = field_and_index(plan, "nino34")
         if other not in (None, "tos") or region:
             raise Declined("Name one quantity to be predicted. All other series are searched.")
         return index.removesuffix("_anomaly"), None
     if not query.variable:
         raise Declined('Name the quantity to be predicted, as in "What predicts summer rain in spring?"')
-    return query.variable, query.region
+    return query.variable.removesuffix("_anomaly"), query.region
 
 
 def _target_record(plan: PlanBuilder, name: str) -> Run:
@@ -91,7 +90,7 @@ def _seasons(query: Query, plan: PlanBuilder, data: Data, name: str) -> tuple[st
     seasons = list(query.every("season"))
     if len(seasons) > 2:
         raise Declined("Name two seasons at most: that of the target, and that of its precursors.")
-    leads = query.says("starts_with_season")  # "In spring, what predicts"
+    leads = query.says("season_before_verb")  # "In spring, what predicts"
     if name.startswith("nino") and len(seasons) == 1 and 12 not in season_months(seasons[0]):
         leads = True  # "What predicts El Niño in spring?" asks for a forecast made then
     earlier = seasons.pop(0) if leads else None
@@ -173,4 +172,4 @@ def _show(plan: PlanBuilder, source: Data, skill: Step, target: str) -> None:
         return
     plan.report(skill, title)
     if len(source.variables) > 1:
-        plan.figure(f"{source.start.name}_bars", skill.bars(x="variable", title=title))
+        plan.figure(f"{source.start.name}_bars", skill.bars(x="variable", title=title, xlabel="Correlation"))

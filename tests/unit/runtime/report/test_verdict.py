@@ -65,3 +65,18 @@ def test_only_a_large_unpredicted_difference_is_listed():
         *rows("no", [0, 1, 2], [2, 0, 2]),
     ]
     assert [row["name"] for row in unpredicted(hypothesis("a"), findings)] == ["big"]
+
+
+def test_adding_seeds_until_a_link_is_decided_keeps_the_error_rate():
+    def error_rate(planned):
+        random, errors = np.random.default_rng(4), 0
+        for _ in range(600):
+            control, treated = random.normal(size=(2, 24))
+            said = set()
+            for seeds in (3, 6, 12, 24):
+                findings = rows("a", control[:seeds], treated[:seeds])
+                said.add(judge(hypothesis("a") | {"looks": planned}, findings, {"a": "f"})[0]["verdict"])
+            errors += said != {"inconclusive"}
+        return errors / 600
+
+    assert error_rate(planned=4) < 0.065 < 0.1 < error_rate(planned=1)
