@@ -86,7 +86,8 @@ class Investigation:
             self.research.review = None  # the user has agreed to the first plan and to the limits
             self.research.own = OWN
         checked = self._run(checked)
-        self._add_round(checked.plan.question, None, checked)
+        if not self.inquiry.rounds:  # else an earlier investigation is carried on
+            self._add_round(checked.plan.question, None, checked)
         first = len(self.inquiry.rounds)
         while not self.inquiry.ended:
             rounds_left = self.rounds - 1 - (len(self.inquiry.rounds) - first)
@@ -96,12 +97,12 @@ class Investigation:
     def _next_round(self, checked: CheckedPlan, rounds_left: int) -> CheckedPlan:
         """Add seeds, follow the model's next question, or end the search."""
         verdict, limit = self._verdict(checked), ""
-        if verdict:
+        if verdict and not self.inquiry.rounds[-1].outcome:
             self._note_outcome(f"The hypothesis was {verdict}.")
         if not rounds_left:
             limit = f"No round was left of the {self.rounds} allowed."
-        elif self.core_hours is not None and self._hours(checked) >= self.core_hours:
-            limit = f"The {self.core_hours:g} core hours were used up."
+        elif self.core_hours is not None and (spent := self._hours(checked)) >= self.core_hours:
+            limit = f"It had taken {spent:.2g} core hours, and {self.core_hours:g} were allowed."
         elif self._needs_seeds(checked):
             if larger := self._with_more_seeds(checked):
                 return self._add_seeds(checked, larger)

@@ -172,4 +172,4 @@ def _show(plan: PlanBuilder, source: Data, skill: Step, target: str) -> None:
         return
     plan.report(skill, title)
     if len(source.variables) > 1:
-        plan.figure(f"{source.start.name}_bars", skill.bars(x="variable", title=title, xlabel="Correlation"))
+        plan.figure(f"{source.start.name}_bars", skill.bars(x="variable", title=title, x_label="Correlation"))
