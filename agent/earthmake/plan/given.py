@@ -12,6 +12,7 @@ class Given(Strict):
 
     stored_as: str = Field(description="the variable's or the column's name in the files")
     dataset: str | None = Field(None, description="by default every dataset that has it")
+    called: str | None = Field(None, description="a new name for its dataset, so that it can `match` another's")
     variable: str | None = None
     units: str | None = None
     dates: str | None = None

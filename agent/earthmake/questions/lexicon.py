@@ -67,8 +67,15 @@ class Vocabulary:
     phrases: Phrases = field(default_factory=dict)
     nouns: Phrases = field(default_factory=dict)  # a name in the data may take one of these over
     true_where: dict[str, list[str]] = field(default_factory=dict)
+    patterns: list[Pattern] = field(default_factory=list)
+    special: dict[str, "Vocabulary"] = field(default_factory=dict)  # for the questions that match a regular expression
 
     def add(self, sections: Mapping[str, Any]) -> None:
+        if cues := sections.get("only_with"):
+            own = self.special.setdefault("|".join(cues), Vocabulary())
+            own.add({**sections, "only_with": None})
+            return
+        self.patterns += [Pattern(**entry) for entry in sections.get("patterns", ())]
         self.phrases |= meaning([*sections.get("filler", "").split(), *sections.get("idioms", ())])
         for term, entry in sections.get("nouns", {}).items():
             self.nouns |= meaning(entry["words"], ("term", term))
@@ -118,20 +125,25 @@ class Lexicon:
             is_filler = known.phrases.get(phrase) in ([], [("term", "past")])  # "had" only gives the tense
             if is_filler and len(phrase) == 1 and len(name) > 1 and phrase in names:
                 self.filler_names[phrase[0]] = names[phrase]
-        self.patterns = topic.patterns(catalog)
-        self.longest = max(map(len, self.phrases))
+        self.patterns = [*known.patterns, *topic.patterns(catalog)]
+        self.special = known.special
 
     def read(self, question: str) -> Reading:
         """Take the longest phrase or pattern at each word, from left to right."""
         text = normalise(question)
         as_typed = question if len(question) == len(text) else text
+        phrases, patterns = self.phrases, self.patterns
+        for cue, own in self.special.items():
+            if re.search(cue, text):
+                phrases, patterns = phrases | own.phrases, [*own.patterns, *patterns]
+        longest = max(map(len, phrases))
         found, roles, position = list(WORD.finditer(text)), _Roles(Reading(text)), 0
         for place, word in enumerate(found):
             start = word.start()
             if start < position:
                 continue
-            options = [*filter(None, (pattern.at(text, start) for pattern in self.patterns))]
-            options += self._phrases_at(found[place : place + self.longest], text)
+            options = [*filter(None, (pattern.at(text, start) for pattern in patterns))]
+            options += self._phrases_at(phrases, found[place : place + longest], text)
             if not options:
                 whole = re.compile(r"\w+(?:[-.]\w+)*").match(text, start) or word
                 position = whole.end()
@@ -145,9 +157,15 @@ class Lexicon:
         roles.give_up()
         return roles.reading
 
-    def _phrases_at(self, ahead: list[re.Match[str]], text: str) -> Iterator[tuple[int, list[Meaning]]]:
+    def _phrases_at(
+        self, phrases: Phrases, ahead: list[re.Match[str]], text: str
+    ) -> Iterator[tuple[int, list[Meaning]]]:
         for count, last in enumerate(ahead, 1):
-            meanings = self.phrases.get(tuple(word[0] for word in ahead[:count]))
+            phrase = tuple(word[0] for word in ahead[:count])
+            meanings = phrases.get(phrase)
+            joined = phrases.get(("".join(phrase),))
+            if meanings is None and joined and joined[0][0] == "dataset":  # "Port Pirie" for portpirie.csv
+                meanings = joined
             if count == 1 and last[0] in self.filler_names and _stands_as_name(last, text):
                 meanings = self.filler_names[last[0]]
             # "CESM2-X" is not CESM2.

@@ -92,7 +92,7 @@ def test_readings(catalog_of, folder, question, written):
     [
         ("cmip6", "What is the annual mean temperature from January 2003 to June 2003?", "no annual mean"),
         ("observations", "What is the annual mean SST in 2020 in ERSSTv5?", "only January to August"),
-        ("cmip6", "What is the return period of rainfall?", '"return period"'),
+        ("cmip6", "What is the return period of rainfall?", "too short"),
         ("cmip6", "What is the record temperature of tas?", '"record temperature"'),
         ("cmip6", "What is the lag correlation of temperature and rain?", '"lag correlation"'),
         ("sst-climatology", "Rank the models by mean absolute error of SST", '"mean absolute"'),

@@ -98,8 +98,12 @@ def _with_given(records: list[Record], given: Given) -> list[Record]:
     if not any(map(is_meant, records)):
         whose = f" of {given.dataset}" if given.dataset else ""
         raise Declined(f"`given` speaks of {given.stored_as}{whose}, which the data do not hold.")
-    facts = given.model_dump(exclude={"stored_as", "dataset"}, exclude_none=True)
-    return [with_facts(record, facts) if is_meant(record) else record for record in records]
+    facts = given.model_dump(exclude={"stored_as", "dataset", "called"}, exclude_none=True)
+
+    def changed(record: Record) -> Record:
+        return with_facts(record, facts)._replace(dataset=given.called or record.dataset)
+
+    return [changed(record) if is_meant(record) else record for record in records]
 
 
 def _stored_as(records: list[Record], name: str, variables: list[str]) -> list[Record]:

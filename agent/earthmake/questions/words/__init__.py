@@ -105,6 +105,7 @@ def _names(catalog: Catalog) -> Phrases:
 
 def _run_names(catalog: Catalog) -> Phrases:
     found = _folder_names(catalog) | _group_names(catalog)
+    found |= _short_names("dataset", {name: re.sub(r".*[-_]", "", name) for name in catalog.values("dataset")}, 7)
     found |= _short_names("dataset", {name: re.sub(r"v?[-_\d].*", "", name) for name in catalog.values("dataset")}, 4)
     # A run that is named for its product or its models may still be called as its file calls it.
     for record in (run.first for run in catalog.runs if run.first.alias):
@@ -150,7 +151,7 @@ def _folder_names(catalog: Catalog) -> Phrases:
 
 
 def _short_names(facet: str, stems: dict[str, str], shortest: int) -> Phrases:
-    """Let CERES stand for CERES-EBAF and r2 for r2i1p1f1, where only one name starts so."""
+    """Let CERES stand for CERES-EBAF and r2 for r2i1p1f1, where only one name has that stem."""
     found: Phrases = {}
     for name, stem in stems.items():
         if len(stem) >= shortest and not stem.isdigit() and list(stems.values()).count(stem) == 1:

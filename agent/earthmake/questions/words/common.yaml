@@ -7,6 +7,8 @@
 #   true_where  for a term, the facts of which one makes it true of a plan, so that no recipe need read it. Facts are
 #               the plan's operations, the question's parts and traits, what the plan's data are, and "always".
 #   nouns       terms that do nothing but restate the plan, each with its words and the facts that make it true
+#   patterns    for words with a number: a `regex`, and for each kind of token its value, in which {1} is the first group
+#   only_with   regular expressions. The file's words then count only in a question that matches one, and come first.
 topic: every
 filler: >-
   a able about according across actual actually again all along already also although among amongst an analyse analysed

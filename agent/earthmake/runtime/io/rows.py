@@ -32,6 +32,9 @@ def rows(items: Iterable[Item[xr.DataArray]]) -> Iterator[dict[str, Any]]:
             row = {"value": float(number), "units": data.attrs["units"], "labels": {**item.keys, **where}}
             if math.isfinite(number):
                 yield row | _qualifiers(columns, index)
+            elif math.isinf(number) and "verdict" in columns:  # JSON has no infinity, so its lower bound stands for it
+                bound = _qualifiers(columns, index)
+                yield row | {"value": None, "reason": bound.pop("verdict", NO_VALUE), **bound}
             else:
                 yield row | {"value": None, "reason": data.attrs.get("reason", NO_VALUE)}
 
@@ -41,6 +44,6 @@ def _qualifiers(columns: dict[str, np.ndarray], index: tuple[int, ...]) -> dict[
     for name, column in columns.items():
         entry = np.asarray(column[index]).item()
         # A number may have no interval, or no position: a line of length 0 has no centre.
-        if not isinstance(entry, float) or math.isfinite(entry):
+        if math.isfinite(entry) if isinstance(entry, float) else entry != "":
             found[name] = int(entry) if name == "n" else entry
     return found

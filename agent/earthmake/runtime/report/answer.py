@@ -158,13 +158,14 @@ def _interval(table: Table) -> str:
 def _amount(row: Row, table: Table, brief: bool = False) -> str:
     """Give a number with its place, interval and test. A `brief` one leaves the interval's name to its heading."""
     if row["value"] is None:
-        return f"no value. {row['reason'].rstrip('.')}"
+        bound = f"at least {_quantity(row | {'value': row['low']}, table)}" if "low" in row else "no value"
+        return f"{bound}. {row['reason'].rstrip('.')}"
     amount, counted, details = _quantity(row, table), table["about"]["counted"], []
     if where := whereabouts(row):
         is_span = re.fullmatch(r"month \d+|\d+(-\d\d)?", row.get("at_time", ""))  # a month or a year
         amount += f" {'in' if is_span else 'at'} {where}"
-    if "low" in row and "high" in row:
-        ends = f"{number(row['low'])} to {number(row['high'])}"
+    if "low" in row:
+        ends = f"{number(row['low'])} to {number(row['high']) if 'high' in row else 'infinity'}"
         details.append(ends if brief else f"{_interval(table)}: {ends}")
     if "n" in row and counted:
         sample = f"{row['n']} {counted.replace('_', ' ')}{'' if row['n'] == 1 else 's'}"

@@ -17,7 +17,14 @@ Step = dict[str, Any]
 Call = dict[str, Any]
 _FREQUENCIES = {"mon": "monthly", "yr": "annual", "day": "daily", "hour": "sub-daily", "season": "seasonal"}
 _FREQUENCIES["climatology"] = "the mean seasonal cycle of"
-_WORDS = {"std": "standard deviation", "min": "minimum", "max": "maximum", "rmse": "root-mean-square error"}
+_WORDS = {
+    "std": "standard deviation",
+    "min": "minimum",
+    "max": "maximum",
+    "gev": "GEV",
+    "gpd": "generalised Pareto",
+    "rmse": "root-mean-square error",
+}
 _WORDS |= {"centred_rmse": "centred root-mean-square error", "std_ratio": "ratio of standard deviations"}
 _END_OF_CLAUSE = r"(?<=[\w)`]{2})\. (?=[A-Z`])|: |, (?:or|as) "
 _SPACE = {"lat", "lon", "x", "y", "cell"}

@@ -1,0 +1,271 @@
+"""What a question about extremes calls an event: its variable, tail, season and duration, and the fit that suits it."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from ...questions.quantities import quantity
+from ...questions.query import length_in_years
+from ...recipes import PlanBuilder, Step
+from ...recipes.data import Data
+from ...recipes.means import field, one_a_year, series
+from ...runtime.core import units
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.kinds import STATIONS
+from ...runtime.core.periods import Period
+from ...runtime.core.variables import plain
+from ..runtime.distributions import IN_WORDS
+from .event_records import EventRecords, is_called
+
+# Terms that are true of any fit of extremes.
+TRUE_OF = "level rarity year single_event highest parameters present interval heat wet summed yearly"
+# Indices that are a year's extreme, with their variable and duration.
+_ANNUAL_EXTREMES = {"txx": ("tasmax", 1), "tnn": ("tasmin", 1), "rx1day": ("pr", 1), "rx5day": ("pr", 5)}
+
+
+class Definition:
+    """Each choice that the question leaves open is stated as an assumption."""
+
+    def __init__(self, plan: PlanBuilder) -> None:
+        self.plan, self.query = plan, plan.query
+        variable, self.days = self.query.variable, int(self.query.one("duration") or 1)
+        if variable in _ANNUAL_EXTREMES and variable not in plan.catalog.values("variable"):
+            variable, self.days = _ANNUAL_EXTREMES[str(variable)]
+        self.records = EventRecords.find(plan, variable)
+        self.is_rain = is_called(self.records.variable, "pr")
+        self.is_lower = self._is_lower()
+        self.wants_means = self.query.says("mean") or (self.is_rain and self.is_lower)
+        self._keep_comparable_models()
+        if plan.asked.variable:
+            plan.data.asked = plan.asked.but(variable=self.records.variable)
+
+    def _is_lower(self) -> bool:
+        name = self.records.variable
+        if self.query.says("lowest", "cold", "dry"):
+            return True
+        is_low_by_nature = is_called(name, "tasmin") or is_called(name, "drought")
+        if is_low_by_nature and not self.plan.asked.says("highest", "heat", "wet"):
+            self.plan.assume('The low values are taken as the extreme ones. For the others, ask for the "highest".')
+            return True
+        return False
+
+    def _keep_comparable_models(self) -> None:
+        """Keep the models in which the event can be defined as it is in the observations, or in the finest of them."""
+        records = self.records
+        frequencies = {run.first.frequency for run in records.observed or records.simulated}
+        if frequencies == {"mon"} and not self.plan.asked.says("monthly"):
+            self.wants_means = True
+        if "day" in frequencies and not self.wants_means:
+            fine = [run for run in records.simulated if run.first.frequency in ("day", "yr")]
+            records.keep_models(fine, "daily values of these runs")
+        else:
+            records.keep_models(records.simulated, "one of these runs")
+        if not records.observed and not records.simulated:
+            raise Declined(f"No model has {records.variable} in each of {listing(records.experiments)}.")
+
+    def read(self, simulated: bool) -> Data:
+        """Add the observations or the models to the plan. The first that are read are the question's runs."""
+        records = self.records
+        runs = records.simulated if simulated else records.observed
+        frequency = "day" if not self.wants_means and any(run.first.frequency == "day" for run in runs) else None
+        source = "models" if simulated else "observations"
+        data = records.read(source, records.variable, runs, frequency=frequency or quantity(records.variable).frequency)
+        if "runs" not in vars(self.plan.data):
+            self.plan.data.runs, self.plan.data.quantity = data, data.quantity
+        return data
+
+    # The years
+
+    @cached_property
+    def _periods(self) -> tuple[int | None, str | None]:
+        year, period = None, None
+        for each in self.query.every("period"):
+            is_one = length_in_years(each) == 1 or (length_in_years(each) == 2 and self.plan.asked.season)
+            if (year if is_one else period) is not None:
+                raise Declined("Ask about one event at a time, with one period for the fit.")
+            if is_one:
+                year = int(each[-4:])
+            else:
+                period = self.plan.data.years.dated(each)
+        if self._year_left_out not in (None, year or self._year_left_out):
+            raise Declined("Only the year of the event can be left out of the fit.")
+        return year or self._year_left_out, period
+
+    @property
+    def _year_left_out(self) -> int | None:
+        period = self.query.one("without period")
+        if period and length_in_years(period) != 1:
+            raise Declined("Only the year of the event can be left out of the fit.")
+        return period and int(period[-4:])
+
+    @property
+    def year(self) -> int | None:
+        return self._periods[0]
+
+    @property
+    def period(self) -> str | None:
+        """Give the years to read, if the question names those of the fit. An event may directly follow them."""
+        first, _, last = (self._periods[1] or "").partition("/")
+        if self.year and last == str(self.year - 1) and not self.plan.asked.has("size", "above", "below"):
+            return f"{first}/{self.year}"
+        return self._periods[1]
+
+    # The values
+
+    def local(self, data: Data, mapped: bool = False) -> Step:
+        """Give the time steps of the region's mean, or of each cell, in the units that are reported."""
+        if data.derived.first or data.derived.total or data.derived.last:
+            return field(self.plan, data, None, "yearly") if mapped else series(self.plan, data, None)
+        if mapped and not data.gridded:
+            raise Declined("The data have no grid, so they cannot be mapped.")
+        values = data.start.select(level=self.query.level, region=self.plan.data.region)
+        if (
+            not mapped
+            and not self.plan.data.region
+            and any("cell" in kind.dims and kind.cells == STATIONS for kind in data.kinds)
+        ):
+            raise Declined(
+                f"Name the station or the dataset. The data are of several places: {listing(data.datasets)}."
+            )
+        if data.gridded and not mapped:
+            self.plan.assume("The values are means over the area, whose extremes are milder than those of one place.")
+            values = values.area_mean()
+        return values.convert(to=unit) if (unit := self._units(data)) else values
+
+    def _units(self, data: Data) -> str | None:
+        own = data.kinds[0].units if data.kinds else None
+        if asked := self.query.units:
+            return self._as_rate(asked, data)
+        if own and data.absolute and units.is_temperature(own):
+            return "degC"
+        return quantity(self.records.variable).shown
+
+    def _as_rate(self, amount: str, data: Data) -> str:
+        """Read an amount of rain, such as 80 mm, as that of a day where the data are rates."""
+        own = data.kinds[0].units if data.kinds else ""
+        return f"{amount}/day" if amount.endswith(("mm", "inch")) and re.search(r"s-1|/d", own or "") else amount
+
+    def sample(self, data: Data, values: Step) -> Step:
+        """Give what the distribution is fitted to: one value a year, or the days with the peaks."""
+        season = self.query.season
+        if data.derived.first or data.derived.total or data.derived.last:
+            return values
+        if data.frequency == "yr":
+            self._check_yearly()
+            return values
+        if self.takes_means(data):
+            if self.days > 1:
+                raise Declined(f"An event of {self.days} days needs daily data, and is no mean of a year or a season.")
+            return one_a_year(self.plan, data, values, season)
+        if data.frequency != "day" and (self.days > 1 or self.plan.asked.says("daily")):
+            raise Declined("The question needs daily values. Add them with --data.")
+        self.query.use("daily")
+        if self.distribution(data) == "gpd":
+            values = (values.running_mean(steps=self.days) if self.days > 1 else values).select(season=season)
+        else:
+            span = {"day": f"{self.days}-day", "mon": "monthly"}.get(data.frequency, "single")
+            end = "lowest" if self.is_lower else "highest"
+            self.plan.assume(f"The event is the {end} {span} value of each {season or 'year'}.")
+            values = values.select(season=season).annual_extreme(
+                tail="lower" if self.is_lower else None, steps=self.days if self.days > 1 else None
+            )
+        if not self._is_total(data):
+            return values
+        amount, is_rate, _ = str(self._units(data)).partition("/day")
+        if is_rate:
+            return values.multiply(amount=f"{self.days} day").convert(to=amount)
+        return values.multiply(amount=self.days)
+
+    def _is_total(self, data: Data) -> bool:
+        return self.days > 1 and data.frequency == "day" and self.is_rain
+
+    def _check_yearly(self) -> None:
+        """A yearly table cannot be cut to a season or a duration. Beside a year, those only describe its event."""
+        in_names = " ".join(f"{run.first.dataset} {run.first.variable}" for run in self.plan.data.available)
+        is_other_duration = self.days > 1 and not re.search(rf"x{self.days}(day|x)", in_names)
+        if self.year is None and (self.plan.asked.season or is_other_duration):
+            raise Declined("The data hold one value a year, so they have no other season or duration. Leave that out.")
+        self.query.use("daily")
+        self.plan.assume("The data hold one value a year, which is taken as that year's event.")
+
+    def takes_means(self, data: Data) -> bool:
+        return self.wants_means or (data.frequency in ("mon", "season") and not self.query.says("monthly"))
+
+    def size(self, data: Data) -> str | None:
+        """Give the event's value, if the question states it."""
+        said = self.query.one("size")
+        if said is None and self.distribution(data) != "gpd":
+            said = self.query.one("below" if self.is_lower else "above")
+        return said and self._in_fit_units(said, data)
+
+    def _in_fit_units(self, said: str, data: Data) -> str:
+        if data.kinds and data.kinds[0].units == units.UNKNOWN and " " in said:
+            self.plan.assume(f"The file states no units, so its numbers are taken to be in {said.partition(' ')[2]}.")
+            return said.partition(" ")[0]
+        return said if self._is_total(data) else self._as_rate(said, data)
+
+    @property
+    def return_periods(self) -> list[float]:
+        return [float(str(years).replace(",", "")) for years in self.query.every("return_years")]
+
+    # The fit
+
+    def distribution(self, data: Data) -> str:
+        if named := self.query.one("distribution"):
+            return str(named)
+        if self.query.says("declustered", "undeclustered") or self.plan.asked.has("threshold"):
+            return "gpd"
+        name = self.records.variable
+        is_yearly_mean = data.frequency == "yr" and (name in ("tas", "tos") or is_called(name, "drought"))
+        if is_yearly_mean or self.takes_means(data):
+            return "gamma" if self.is_rain and data.absolute else "normal"
+        return "gev"
+
+    def scales(self, data: Data) -> bool:
+        """Tell whether the distribution scales with its covariates, as that of rain and wind does."""
+        if named := self.query.one("dependence"):
+            return bool(named == "scale")
+        return data.absolute and (self.is_rain or self.records.variable.startswith("sfcWind"))
+
+    def fit(self, data: Data, sample: Step, covariates: list[Step], match: list[str], **more: Any) -> Step:
+        """Fit the distribution that suits the sample, against these covariates."""
+        distribution = self.distribution(data)
+        options: dict[str, Any] = {"distribution": distribution, "tail": "lower" if self.is_lower else None}
+        if len(covariates) > 3:
+            raise Declined("A fit takes three covariates at most.")
+        options |= dict(zip(("covariate", "second_covariate", "third_covariate"), covariates, strict=False))
+        sentence = f"The distribution is the {IN_WORDS[distribution]}"
+        if covariates or more.get("trend"):
+            options["dependence"] = "scale" if self.scales(data) else "shift"
+            sentence += f", which {options['dependence']}s with the covariate"
+        if distribution == "gpd":
+            limit = self.query.one("threshold") or self.query.one("below" if self.is_lower else "above")
+            options["threshold"] = limit and self._in_fit_units(limit, data)
+            options["separation"] = 0 if self.query.says("undeclustered") else None
+            self.query.use("declustered")
+        self.plan.assume(f"{sentence}.")
+        return sample.fit_distribution(**options, **more, match=match if covariates else None)
+
+    def further_covariates(self) -> list[Step]:
+        """Add the series of "with SOI as a covariate"."""
+        present, steps = {plain(name): name for name in self.plan.catalog.values("variable")}, []
+        for typed in self.query.every("covariate_name"):
+            if plain(typed) not in present:
+                raise Declined(unknown("variable", typed, present.values()))
+            start = self.plan.source(f"covariate_data_{len(steps) + 1}", {"variable": present[plain(typed)]})
+            steps.append(self.plan.step(f"covariate_{len(steps) + 1}", start.area_mean().annual_mean()))
+        return steps
+
+    def event_options(self, data: Data) -> dict[str, Any]:
+        """Give the fit its event. One that is stated by its value may lie outside the record."""
+        if self.year is None:
+            return {}
+        spans = [Period.parse(self._periods[1])] if self._periods[1] else []
+        if self.size(data):
+            spans += data.periods
+        is_outside = not all(span.covers(Period.parse(str(self.year))) for span in spans)
+        if self.query.says("without_event") or self._year_left_out or is_outside:
+            self.plan.assume("The event itself is left out of the fit.")
+            return {"event": self.year, "include_event": False}
+        self.plan.assume("The event itself is part of the fit.")
+        return {"event": self.year}

@@ -1,0 +1,277 @@
+"""Which records a question about extremes means: the local ones, observed and simulated, and the global temperature."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ...catalog import Record, Run
+from ...plan.sources.query import is_excluded
+from ...questions.quantities import quantity
+from ...questions.query import OBSERVATIONS, is_scenario
+from ...questions.tokens import words
+from ...recipes import PlanBuilder, Step
+from ...recipes.data import Data
+from ...recipes.years import years_named
+from ...runtime.core.errors import Declined, listing
+from ...runtime.core.kinds import WHOLE_SHARE
+from ...runtime.core.periods import YEAR, Period
+from ...runtime.core.variables import plain
+from ..runtime.ops.distribution_fits import LEAST_YEARS
+
+_GLOBAL_NAME = re.compile(r"gmst|gsat|global|gistemp|hadcrut|berkeley", re.IGNORECASE)
+_TEMPERATURES = ("tas", "ta", "ts", "tos")
+# What tables call a variable that Earthmake does not know by that name.
+_CALLED = {
+    "pr": r"prec|rain|rx\d",
+    "tasmax": r"(max)?tmax|txx|tx\d",
+    "tasmin": r"(min)?tmin|tnn|tn\d",
+    "drought": r"spe?i(\d|$)",
+    "sea_level": r"sealevel|waterlevel|surge",
+}
+# For each word or unit, the variables that it may stand for, the likeliest first.
+_MEANT_BY = {
+    "heat": ("tasmax", "tas"),
+    "cold": ("tasmin", "tas"),
+    "dry": ("drought", "pr"),
+    "sea_level": ("sea_level",),
+    "wet": ("pr",),
+}
+_MEASURED_IN = {"degC": "heat", "degF": "heat", "mm": "wet", "mm/day": "wet", "inch": "wet", "m": "sea_level"}
+
+
+def is_called(name: str, meaning: str) -> bool:
+    return name == meaning or (meaning in _CALLED and bool(re.match(_CALLED[meaning], plain(name))))
+
+
+def _is_global_series(record: Record) -> bool:
+    """Tell a series of the global temperature by what its makers call it."""
+    if plain(record.variable) in ("gmst", "gsat"):
+        return True
+    is_temperature = record.variable in _TEMPERATURES or re.match(r"tas_|temp|anom|value", record.variable.lower())
+    return bool(is_temperature and _GLOBAL_NAME.search(record.dataset))
+
+
+def _is_simulated(run: Run) -> bool:
+    """Tell a model's run: it names an experiment, or reaches into the future."""
+    return bool(run.first.experiment or (run.period and run.period.stop > (date.today().year + 2) * YEAR))
+
+
+def datasets_of(runs: list[Run]) -> list[str]:
+    return list(dict.fromkeys(run.first.dataset for run in runs))
+
+
+@dataclass
+class EventRecords:
+    """The question's variable in the data, and the global temperature to fit it against."""
+
+    plan: PlanBuilder
+    variable: str
+    observed: list[Run]
+    simulated: list[Run]
+
+    @classmethod
+    def find(cls, plan: PlanBuilder, variable: str | None) -> "EventRecords":
+        runs = _at_place(plan, _candidates(plan))
+        present = sorted({run.first.variable for run in runs})
+        name = _choose_variable(plan, variable, present)
+        runs = [run for run in runs if run.first.variable in quantity(name).inputs_among(present)]
+        simulated = [run for run in runs if _is_simulated(run) and OBSERVATIONS not in plan.asked.datasets]
+        observed = _long_enough(plan, [run for run in runs if not _is_simulated(run)])
+        if not observed and not simulated:
+            raise Declined(f"The data hold no observations of {quantity(name).name}. Add them with --data.")
+        return cls(plan, name, observed, simulated)
+
+    def read(self, source: str, variable: str, runs: list[Run], **more: Any) -> Data:
+        """Add the source of some runs. A scenario continues its historical run."""
+        names = list(dict.fromkeys(run.first.variable for run in runs))
+        experiments = self.experiments if any(run.first.experiment for run in runs) else []
+        return self.plan.data.read(
+            source, quantity(variable), names, datasets_of(runs), experiments, experiments[1:], **more
+        )
+
+    @cached_property
+    def experiments(self) -> list[str]:
+        """Choose the historical runs, and the scenario that is named or that most of the models have."""
+        asked = self.plan.asked
+        present = [name for _, name in {(run.first.dataset, run.first.experiment) for run in self.simulated}]
+        chosen = [name for name in self.plan.query.experiments if name != "historical"]
+        if len(chosen) > 1 or any(name.endswith("*") for name in chosen):
+            raise Declined("Ask about one experiment at a time.")
+        if not asked.experiments and (asked.has("event_attribution", "period") or "historical" not in present):
+            chosen = sorted(filter(is_scenario, present), key=lambda name: (present.count(name), name))[-1:]
+        if "historical" in present and all(map(is_scenario, chosen)):
+            chosen = ["historical", *chosen]
+        if chosen:
+            self.plan.assume(f"The models' runs are {' followed by '.join(chosen)}.")
+        return chosen
+
+    def keep_models(self, runs: list[Run], lacking: str) -> None:
+        """Keep the models that have all the experiments among these runs, and name the others."""
+        kept, left_out = [], []
+        for model in datasets_of(self.simulated):
+            own = {run.first.experiment for run in runs if run.first.dataset == model}
+            is_complete = own == {""} or (own and own >= set(self.experiments))
+            (kept if is_complete else left_out).append(model)
+        if left_out:
+            self.plan.assume(f"Models that lack {lacking} are left out: {listing(left_out)}.")
+        self.simulated = [run for run in self.simulated if run.first.dataset in kept]
+
+    @cached_property
+    def _anywhere(self) -> list[Run]:
+        """List the runs that may hold a global temperature, whichever station the question names."""
+        excluded = {*self.plan.asked.excluded, *self.plan.catalog.excluded}
+        return [run for run in self.plan.catalog.runs if not is_excluded(run.first, excluded)]
+
+    def observed_warming(self, year: int | None) -> Step | None:
+        """Add the observed global temperature, smoothed. Of several, it is the nearest one that has this year."""
+        taken = [*self.observed, *(run for model in datasets_of(self.simulated) for run in self.global_runs_of(model))]
+        choices = []
+        for run in self._anywhere:
+            # A model's table has every year to come. The Climate Explorer's have a few, which stand for warming levels.
+            is_observed = not run.first.experiment and (run.gaps or not _is_simulated(run))
+            if is_observed and _is_global_series(run.first) and run not in taken:
+                choices += [record for record in run.files if record.period and "tas_" not in record.variable]
+        if not choices and self.plan.asked.says("event_attribution"):
+            choices = self._global_fields()
+        if not choices:
+            return None
+
+        def lineage(record: Record) -> list[Path]:
+            path = Path(str(self.plan.catalog.roots.get(record.root, "")), record.path)
+            return [path, *path.parents]
+
+        def merit(record: Record) -> tuple[bool, int, int]:
+            assert record.period
+            nearness = len(set(lineage(record)) & set(lineage(self.observed[0].first)))
+            return year is None or record.period.stop > year * YEAR, nearness, record.period.stop
+
+        best = max(choices, key=merit)
+        self.plan.assume(f"The covariate is the global temperature of {best.dataset}, smoothed over four years.")
+        has_namesake = sum(record.dataset == best.dataset for record in choices) > 1 and best.reader == "table"
+        entry = {"variable": best.variable, "dataset": best.dataset, "file": has_namesake and best.path}
+        return self.plan.step("observed_warming", _smoothed(self.plan.source("global_temperature", entry)))
+
+    def _global_fields(self) -> list[Record]:
+        """List the observed temperature fields that cover the globe, as a reanalysis does."""
+        records = []
+        for run in self._anywhere:
+            record = run.first
+            is_field = record.variable == "tas" and record.share >= WHOLE_SHARE and not record.station
+            if not is_field or _is_simulated(run) or run.length_in() < LEAST_YEARS * YEAR:
+                continue
+            if self.plan.data.read("trial", quantity("tas"), ["tas"], [record.dataset], trial=True).gridded:
+                records.append(record._replace(period=run.period))
+        return records
+
+    def model_warming(self) -> Step | None:
+        """Add each model's own global temperature, smoothed, and leave out the models that have none."""
+        runs, given = [], []
+        for model in datasets_of(self.simulated):
+            for run in self.global_runs_of(model):
+                record = run.first
+                runs.append(Run(tuple(file._replace(dataset=model) for file in run.files)))
+                if record.dataset != model:
+                    name = record.stored_as or record.variable
+                    given.append({"stored_as": name, "dataset": record.dataset, "called": model})
+        self.keep_models(runs, "a global temperature of their own")
+        runs = [run for run in runs if run.first.dataset in datasets_of(self.simulated)]
+        if not runs:
+            return None
+        start = self.read("model_temperature", runs[0].first.variable, runs, given=given).start
+        try:
+            self.plan.kinds(start.select(region="global"))
+        except Declined:  # the files hold a part of the globe only
+            self.keep_models([], "a global temperature of their own")
+            return None
+        self.plan.assume("Each model is fitted against its own global temperature, smoothed over four years.")
+        return self.plan.step("model_warming", _smoothed(start))
+
+    def global_runs_of(self, model: str) -> list[Run]:
+        """Find a model's global temperature: in its own runs, or in a table that is named after it."""
+        own, tables = [], []
+        is_subject = self.variable == "tas" and self.plan.asked.region in (None, "global")
+        for run in self._anywhere:
+            record = run.first
+            if record.dataset == model and record.experiment and record.variable == "tas":
+                if not (is_subject and run in self.simulated):
+                    own.append(run)
+            elif _is_global_series(record):
+                label = set(words(_GLOBAL_NAME.sub(" ", record.dataset)))
+                if label and label <= set(words(model)):
+                    tables.append(run)
+        coarse = [run for run in own if run.first.frequency in ("mon", "yr")]
+        return coarse or own or sorted(tables, key=lambda run: len(run.first.dataset))[-1:]
+
+
+def _smoothed(start: Step) -> Step:
+    return start.select(region="global").area_mean().annual_mean().smoothed_warming()
+
+
+def _candidates(plan: PlanBuilder) -> list[Run]:
+    """List the records in time that the question may be about. A covariate is one only if there is nothing else."""
+    every = [run for run in plan.data.available if run.period and run.first.frequency != "climatology"]
+    covariates = set(map(plain, plan.asked.every("covariate_name")))
+    local = [run for run in every if not _is_global_series(run.first) and plain(run.first.variable) not in covariates]
+    if plan.asked.region == "global" and plan.asked.variable in _TEMPERATURES:
+        local = [run for run in every if _is_global_series(run.first)] or local
+    named = [*plan.data.named, plan.query.reference]
+    runs = [run for run in local if run.first.dataset in named]
+    if runs and plan.asked.says("event_attribution"):  # naming the observations keeps the models, and the reverse
+        sides = {_is_simulated(run) for run in runs}
+        runs += [run for run in local if _is_simulated(run) not in sides]
+    return runs or local or every
+
+
+def _long_enough(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
+    """Leave out the records that are too short or lack the question's year, if others will do and none is named."""
+    year = max(years_named(plan.asked.period), default=None)
+    kept = []
+    for run in runs:
+        has_year = year is None or (run.period and run.period.overlaps(Period.parse(str(year))))
+        if has_year and run.length_in() >= LEAST_YEARS * YEAR:
+            kept.append(run)
+    if not kept or plan.data.named:
+        return runs
+    if left_out := sorted(set(datasets_of(runs)) - set(datasets_of(kept))):
+        plan.assume(f"Records that are too short, or lack the question's years, are left out: {listing(left_out)}.")
+    return kept
+
+
+def _at_place(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
+    """Keep the tables whose path names the question's place, as "Sahel" is in sahel-heat.dat, if there are any."""
+    for part in ("region", "a_place"):
+        place = plain(plan.asked.typed.get(part, ""))
+        tables = [run for run in runs if place and run.first.reader == "table"]
+        if named := [
+            run for run in tables if place in plain("".join(Path(str(plan.catalog.locate(run.first))).parts[-2:]))
+        ]:
+            plan.query.use(part)
+            plan.data.region = None
+            return named
+    return runs
+
+
+def _choose_variable(plan: PlanBuilder, asked: str | None, present: list[str]) -> str:
+    """Take the variable that is named, or else the one that the question's words stand for, or the only one."""
+    if asked and quantity(asked).inputs_among(present):
+        return asked
+    hints = [word for word in _MEANT_BY if plan.query.says(word)]
+    for size in plan.asked.every("size"):
+        hints += [word for unit, word in _MEASURED_IN.items() if size.endswith(f" {unit}")]
+    meanings = [meaning for word in hints for meaning in _MEANT_BY[word]]
+    if asked in _TEMPERATURES:
+        meanings = [*_MEANT_BY["cold" if plan.asked.says("cold", "lowest") else "heat"]]
+    elif asked:
+        meanings = [asked]
+    fitting = [name for meaning in meanings for name in present if is_called(name, meaning)]
+    # A word may stand for the only variable, unless that is known to be something else.
+    if not fitting and len(present) == 1 and not asked and (not meanings or quantity(present[0]).name == present[0]):
+        fitting = present
+    if not fitting:
+        cause = f"The data have no local record of {quantity(asked).name}" if asked else "Name the variable"
+        raise Declined(f"{cause}. The data have: {listing(present, 30)}.")
+    plan.assume(f"The variable is {fitting[0]}.")
+    return fitting[0]

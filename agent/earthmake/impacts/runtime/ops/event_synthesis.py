@@ -1,0 +1,161 @@
+"""The models in an attribution: which of them are fit for the event, and their synthesis with the observations."""
+
+from typing import Annotated
+
+import numpy as np
+import xarray as xr
+
+from ....runtime.core import notes, units
+from ....runtime.core.align import in_units
+from ....runtime.core.declare import operation
+from ....runtime.core.errors import Declined, joined
+from ....runtime.core.kinds import Kind, kind_of
+from ....runtime.core.series import difference_units
+from ....runtime.core.value import Value
+from .. import synthesis as combine
+from ..distributions import WITH_SHAPE
+from ..fits import Fit, interval, require_one_series, result_of
+from .event_attribution import statement
+from .return_periods import parameter_of
+
+LEAST_CORRELATION, LARGEST_AMPLITUDE_RATIO = 0.7, 2.0
+# A cycle is too weak to test if its standard deviation is under this share of its mean, or of a shifting fit's scale.
+FLAT_BESIDE_MEAN, FLAT_BESIDE_SCALE = 0.1, 0.25
+
+
+def _evaluated(fit: Kind, observed: Value[Kind], cycle: Kind | None, observed_cycle: Value[Kind] | None) -> Kind:
+    for kind in (fit, *(item.data for item in observed)):
+        require_one_series(kind)
+    if (cycle is None) != (observed_cycle is None):
+        raise Declined("Give both `cycle` and `observed_cycle`, or neither.")
+    for kind in [cycle, *(item.data for item in observed_cycle or ())] if cycle else []:
+        if kind.dims != {"month"}:
+            raise Declined("A seasonal cycle comes from `area_mean` and `climatology`.")
+    return result_of(fit).but(units="1", difference=False, name="evaluation of the model")
+
+
+@operation(gives=_evaluated)
+def evaluate_model(
+    data: xr.DataArray,
+    observed: Annotated[Value, "the step with the same fit to the observations"],
+    cycle: Annotated[xr.DataArray | None, "the step with each model's `climatology`"] = None,
+    observed_cycle: Annotated[Value | None, "the step with that of the observations"] = None,
+) -> xr.DataArray:
+    """Test a model's fit and seasonal cycle against the observed ones: it passes with 1, and fails with 0.
+
+    The 95% intervals of the scale, or of the dispersion in a fit that scales, and of the shape must overlap those of
+    an observed dataset (Philip et al. 2020). The cycle must correlate by 0.7 or more with the observed one, and have
+    from half to twice its size. A bias of the mean does not count.
+    """
+    fit, fitted = Fit.of(data), [item.data for item in observed if "reason" not in item.data.attrs]
+    if not fitted:
+        raise Declined("The observations have no fit to test the models against.")
+    if any(Fit.of(each).model != fit.model or 1 in (each.sizes["draw"], data.sizes["draw"]) for each in fitted):
+        raise Declined("The models and the observations need the same distribution and dependence, with `draws`.")
+    if not fit.model.scales and len({difference_units(kind_of(each)) for each in (data, *fitted)}) > 1:
+        raise Declined("The scales of the fits are in different units. Put one `convert` before each fit.")
+    names = ["dispersion" if fit.model.scales else "scale", *["shape"] * (fit.model.distribution in WITH_SHAPE)]
+    faults = ["it has no fit"] if "reason" in data.attrs else [_parameter_fault(data, fitted, name) for name in names]
+    if cycle is not None and observed_cycle:
+        seen = np.mean([in_units(item.data, cycle.attrs["units"]).values for item in observed_cycle], axis=0)
+        scale = np.exp(fitted[0].sel(parameter="log_scale", draw=0).item())
+        if seen.std() > (FLAT_BESIDE_MEAN * seen.mean() if fit.model.scales else FLAT_BESIDE_SCALE * scale):
+            faults.append(_cycle_fault(cycle.values, seen))
+            names.append("seasonal cycle")
+    faults = list(filter(None, faults))
+    verdict = f"It fails, as {joined(faults)}" if faults else f"It passes in its {joined(names)}"
+    return xr.DataArray(float(not faults), {"verdict": verdict}, attrs={"fit": ""})
+
+
+def _parameter_fault(model: xr.DataArray, observed: list[xr.DataArray], name: str) -> str:
+    ranges = []
+    for data in (model, *observed):
+        ranges.append(interval(parameter_of(data.values, Fit.of(data), name)[:, 0], 0.95)[1:])
+    (low, high), *seen = ranges
+    if any(low <= seen_high and seen_low <= high for seen_low, seen_high in seen):
+        return ""
+    return f"its {name} is {low:.2g} to {high:.2g}, and the observed one {np.min(seen):.2g} to {np.max(seen):.2g}"
+
+
+def _cycle_fault(own: np.ndarray, seen: np.ndarray) -> str:
+    size = own.std() / seen.std()
+    if not 1 / LARGEST_AMPLITUDE_RATIO <= size <= LARGEST_AMPLITUDE_RATIO:
+        return f"its seasonal cycle is {size:.2g} times as large as the observed one"
+    if (correlation := np.corrcoef(own, seen)[0, 1]) < LEAST_CORRELATION:
+        return f"its seasonal cycle correlates by only {correlation:.2f} with the observed one"
+    return ""
+
+
+def _synthesised(kinds: list[Kind], models: Value[Kind] | None, models_only: bool) -> Kind:
+    if models and models_only:
+        raise Declined("With `models_only`, the first input holds the models. Leave `models` out.")
+    for kind in (*kinds, *(item.data for item in models or ())):
+        if kind.dims or kind.difference != kinds[0].difference:
+            raise Declined("It needs single numbers, all from `probability_ratio` or all from `intensity_change`.")
+        if kind.units and kinds[0].units:
+            units.conversion(kind.units, kinds[0].units)
+    return kinds[0].but(dims=frozenset({"evidence"}))
+
+
+@operation(gives=_synthesised, keeps_statistics=True)
+def synthesis(
+    items: list[xr.DataArray],
+    models: Annotated[Value | None, "the step with the same result for each model"] = None,
+    models_only: Annotated[bool, "the items are models, and there are no observations"] = False,
+) -> xr.DataArray:
+    """Combine the probability ratios or the changes in intensity of the observations with those of the models.
+
+    Use it with `over: dataset`. Observations are averaged, models are weighted by their precision, and the two are
+    then weighted by theirs (Otto et al. 2024). Scatter that the intervals do not explain widens them. An infinite ratio
+    counts as 10,000 or more, so that the result errs low. A model that has no result is left out.
+    """
+    first, simulated = items[0], items if models_only else [item.data for item in models or ()]
+    sides = {"observations": _rows([] if models_only else items, first), "models": _rows(simulated, first)}
+    means, kept = {}, {}
+    for name, average in (("observations", combine.of_observations), ("models", combine.of_models)):
+        if len(rows := sides[name]):
+            means[name] = average(np.array([combine.made_finite(row) for row in rows]))
+            kept[name] = rows[0] if len(rows) == 1 else means[name]  # a single result may stay infinite
+    if len(means) == 2:
+        kept = {"synthesis": combine.weighted(np.array(list(means.values()))), **kept}
+        if means["observations"][1] > means["models"][2] or means["models"][1] > means["observations"][2]:
+            notes.warn("The observations and the models disagree beyond their intervals. Weigh each by itself.")
+    if any(np.isinf(row[0]) for rows in sides.values() for row in rows) and sum(map(len, sides.values())) > 1:
+        notes.warn("A ratio that is infinite or zero counts as a finite one, so the synthesis understates the change.")
+    values = combine.from_rows(np.array(list(kept.values()) or [[np.nan] * 3]), first.attrs["measure"])
+    coords = {
+        "evidence": list(kept) or ["synthesis"],
+        "low": ("evidence", values[:, 1]),
+        "high": ("evidence", values[:, 2]),
+    }
+    counts = {name: len(rows) for name, rows in sides.items()}
+    result = xr.DataArray(values[:, 0], coords, "evidence", attrs=first.attrs | {"reason": "No dataset has a result."})
+    verdicts = [statement(each) if np.isinf(each) else "" for each in result]
+    if kept:
+        verdicts[0] = f"{statement(result[0])}. {_basis(counts, len(simulated))}"
+    sizes = [counts.get(name, sum(counts.values())) for name in result["evidence"].values]
+    return result.assign_coords(verdict=("evidence", verdicts), n=("evidence", sizes))
+
+
+def _rows(results: list[xr.DataArray], first: xr.DataArray) -> list[np.ndarray]:
+    """List the results that have a value, on the scale of the synthesis."""
+    rows = []
+    for result in results:
+        if "measure" not in result.attrs or "low" not in result.coords:
+            raise Declined("It needs one result of `probability_ratio` or `intensity_change` for each dataset.")
+        if (result.attrs["measure"], result.attrs["cause"]) != (first.attrs["measure"], first.attrs["cause"]):
+            raise Declined("The results are of different measures or climates. Give all the same `warming`.")
+        if result.notnull() and result["low"].isnull():
+            raise Declined("A synthesis needs intervals. Leave `draws: 0` out of the fit.")
+        if result.notnull():
+            rows.append(combine.as_row(in_units(result, first.attrs["units"])))
+    return rows
+
+
+def _basis(counts: dict[str, int], offered: int) -> str:
+    """Say what a synthesis rests on."""
+    models = f"{counts['models']} of {offered} models" if counts["models"] < offered else f"{offered} model"
+    models += "s" * (counts["models"] == offered > 1)
+    if not counts["models"]:
+        return "This rests on observations alone" + ", as no model passes and has a result" * bool(offered)
+    return f"This rests on observations and {models}" if counts["observations"] else f"This rests on {models} alone"
