@@ -1,4 +1,4 @@
-# Core, plus indices of extremes.
+# Core, plus indices of extremes and bias adjustment.
 channels:
   - conda-forge
 dependencies:
@@ -18,3 +18,4 @@ dependencies:
   - scipy=1.18.1
   - xarray=2026.9.0
   - xclim=0.60.0
+  - xsdba=0.6.1

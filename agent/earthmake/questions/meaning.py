@@ -57,7 +57,7 @@ def _query(reading: Reading, catalog: Catalog) -> Query:
     chosen, assumptions = _choose_variables(reading, present)
     query = chosen.query().but(assumptions=tuple(assumptions))
     query = at_stations(_with_reference(_with_season(_with_quantity(query, present), catalog)), catalog)
-    query = _with_baseline(query, catalog)
+    query = _with_base_period(_with_baseline(query, catalog))
     traits = _traits(query, reading)
     if set(query.datasets or catalog.values("dataset")) <= observed:
         traits.add("observed")
@@ -202,6 +202,14 @@ def _with_baseline(query: Query, catalog: Catalog) -> Query:
 def _has_season_before(reading: Reading, term: str) -> bool:
     places = [place for place, token in enumerate(reading.tokens) if token.kind == "term" and token.value == term]
     return bool(places) and any(token.kind == "season" for token in reading.tokens[: places[0]])
+
+
+def _with_base_period(query: Query) -> Query:
+    """Take the baseline in "TX90p in 2003, base period 1961-1990" as that of the index, unless a change is asked."""
+    is_change = query.says("change", "difference", "anomaly", "comparison", "emergence")
+    if is_change or not (query.baseline and quantity(query.variable or "").calibrated):
+        return query
+    return query.but(baseline=None, details={**query.details, "base_period": (query.baseline,)})
 
 
 def _traits(query: Query, reading: Reading) -> set[str]:

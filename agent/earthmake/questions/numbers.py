@@ -45,7 +45,6 @@ _KELVINS = rf"((?:\+?{NUMBER}(?:{_KELVIN})?(?:,\s*|,?\s+and\s+))*\+?{NUMBER}{_KE
 _WARMING = r"(?:global\s+)?warming(?:\s+levels?)?"
 _REACH = r"(?:reach|exceed|cross|pass|surpass|hit|breach|(?:rise|go|climb)e?s?\s+above)(?:e?s|ed|ing)?"
 _OWN_UNITS = r"(?:\s*(%|percent|per\s+cent|k|w\s*m-2|w/m2)(?:\s*(?:/|per)\s*(k|kelvin|decade)|\s+(k)-1)?)?"
-_DAYS = r"(?:(?:how\s+many|number\s+of)\s+)?(day|night)s\s+(?:(?:a|per)\s+year\s+)?(?:(?:are|were)\s+)?"
 _COUNTED = {"model": "dataset", "gcm": "dataset", "member": "member", "ssp": "experiment", "scenario": "experiment"}
 
 
@@ -72,11 +71,6 @@ def _threshold(side: str, nudge: float, m: re.Match[str]) -> list[Meaning]:
     else:
         units = said and _units(said)
     return [(side, f"{float(m[1]) + nudge:.10g} {units}".strip())]
-
-
-def _days(indices: dict[str, str], m: re.Match[str]) -> list[Meaning]:
-    """Read "days above 30 °C" as an index of extremes with a threshold of its own."""
-    return [("variable", (indices[m[1]],)), ("daily_limit", f"{m[2]} deg{m[3].upper()}")]
 
 
 def _kelvins(kind: str, m: re.Match[str]) -> list[Meaning]:
@@ -112,16 +106,7 @@ RATES = [
     Pattern(rf"(?:in\s+)?degrees{_RATE}|(?=per\s){_RATE}", lambda m: _rate(re.search(_RATE, m[0]) or m)),
     Pattern(rf"(?:in\s+)?(?:%|percent|per\s+cent){_RATE}", _rate, term="percent"),
 ]
-_TEMPERATURE = rf"\s+(-?{NUMBER})\s*(?:°|deg(?:rees?)?)?\s*([cf])(?:elsius|ahrenheit)?"
 THRESHOLDS = [
-    Pattern(
-        rf"{_DAYS}(?:above|over|exceed(?:ed|ing)?|(?:hotter|warmer)\s+than){_TEMPERATURE}",
-        partial(_days, {"day": "summer_days", "night": "tropical_nights"}),
-    ),
-    Pattern(
-        rf"{_DAYS}(?:below|under|colder\s+than){_TEMPERATURE}",
-        partial(_days, {"day": "ice_days", "night": "frost_days"}),
-    ),
     Pattern(rf"{_KELVINS}[\s-]+(?:of\s+)?{_WARMING}", partial(_kelvins, "warming_level")),
     Pattern(rf"(?:global\s+)?warming\s+levels?\s+of\s+{_KELVINS}", partial(_kelvins, "warming_level")),
     Pattern(

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from .. import packs
 from ..config import yamlfile
 from ..runtime.core import variables
 
@@ -22,9 +23,14 @@ class Quantity:
     has_levels: bool = False
     inputs: Sequence[Sequence[str]] = ()  # the sets of variables from which it can be derived
     frequency: str | None = None  # of those inputs
+    combine: Call | None = None  # makes one variable of several, before `first`
     first: Call | None = None  # works on the raw field
     total: Call | None = None  # takes the place of the area mean
     last: Call | None = None  # follows all means
+    calibrated: bool = False  # `first` takes the years that it is measured against
+    reaches_back: bool = False  # a year's value depends on the days before it
+    counts: bool = False  # days or events
+    monthly: bool = False  # it is an index of single months
     layered: bool = False  # `first` takes a layer
     ratio: bool = False  # of means, so that it has no mean of its own
     parts: Sequence[str] = ()  # quantities that add up to it
@@ -43,13 +49,20 @@ class Quantity:
 
 @cache
 def derived() -> dict[str, dict[str, Any]]:
-    return dict(yamlfile.load(Path(__file__).with_suffix(".yaml")))
+    """Load the core's derived quantities, and those in `quantities/` beside each pack's words."""
+    entries = {}
+    for path in (Path(__file__).with_suffix(".yaml"), *packs.files("words", "quantities/*.yaml")):
+        entries |= yamlfile.load(path)
+    return entries
 
 
+@cache
 def quantity(key: str) -> Quantity:
     index = key.removesuffix("_anomaly")
     if index != key and index in NINO:
         return Quantity(key, f"{quantity(index).name} anomaly", given="K")
     known = variables.table().get(key, {})
     entries = {"name": known.get("name", key), "shown": known.get("shown"), "has_levels": "levels" in known}
+    for derive in packs.functions("words", "derive"):  # names that no list can hold, such as spi6
+        entries |= derive(key)
     return Quantity(key, **entries | derived().get(key, {}))

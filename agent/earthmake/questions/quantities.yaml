@@ -59,19 +59,6 @@ t_ud10: {name: upper North Atlantic Deep Water transport}
 t_ld10: {name: lower North Atlantic Deep Water transport}
 t_bw10: {name: bottom water transport}
 dmi: {name: Indian Ocean Dipole index}
-# Indices of extremes, which read the `frequency` that they need.
-txx: {name: highest daily maximum temperature, inputs: [[tasmax]], frequency: day, first: {extreme_index: {name: TXx}}}
-tnn: {name: lowest daily minimum temperature, inputs: [[tasmin]], frequency: day, first: {extreme_index: {name: TNn}}}
-frost_days: {name: frost days, inputs: [[tasmin]], frequency: day, first: {extreme_index: {name: FD}}}
-ice_days: {name: ice days, inputs: [[tasmax]], frequency: day, first: {extreme_index: {name: ID}}}
-summer_days: {name: summer days, inputs: [[tasmax]], frequency: day, first: {extreme_index: {name: SU}}}
-tropical_nights: {name: tropical nights, inputs: [[tasmin]], frequency: day, first: {extreme_index: {name: TR}}}
-rx1day: {name: highest one-day precipitation, inputs: [[pr]], frequency: day, first: {extreme_index: {name: Rx1day}}}
-rx5day: {name: highest five-day precipitation, inputs: [[pr]], frequency: day, first: {extreme_index: {name: Rx5day}}}
-r10mm: {name: days of heavy precipitation, inputs: [[pr]], frequency: day, first: {extreme_index: {name: R10mm}}}
-r20mm: {name: days of very heavy precipitation, inputs: [[pr]], frequency: day, first: {extreme_index: {name: R20mm}}}
-cdd: {name: longest dry spell, inputs: [[pr]], frequency: day, first: {extreme_index: {name: CDD}}}
-cwd: {name: longest wet spell, inputs: [[pr]], frequency: day, first: {extreme_index: {name: CWD}}}
 tas_mid_range:
   name: mean of daily maximum and minimum temperature
   inputs: [[tasmax, tasmin]]

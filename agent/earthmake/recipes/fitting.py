@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from .. import packs
 from ..catalog import Catalog
 from ..questions.query import Query
 from ..questions.wording import describe, period_words
@@ -152,6 +153,8 @@ def _finish(plan: PlanBuilder) -> None:
         summaries.summarise(plan, lead)
         if plan.asked.says("down") and plan.asked.says("change", "trend", "difference", "bias"):
             summaries.add_opposite(plan, lead, "The same as a decrease")
+    for amend in packs.functions("recipes", "amend"):
+        amend(plan)
 
 
 def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, whole: PlanBuilder) -> None:

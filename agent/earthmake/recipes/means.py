@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..questions.places import is_point
-from ..questions.quantities import quantity
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined, joined, listing
 from ..runtime.core.periods import YEAR, season_months
@@ -75,19 +74,38 @@ def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region:
     if data.derived.layered and level and "-" in level:
         top, bottom = level.removesuffix(" m").split("-")
         level, layer = None, {"top": f"{top} m", "bottom": f"{bottom} m"}
+    is_of_days = is_day_of_season(plan, data) and to == "own" and not plan.asked.baseline
+    if (data.derived.frequency or data.derived.calibrated) and not is_of_days:
+        return _index(plan, data, data.start.select(level=level, region=region), period, to)
     period = plan.data.years.to_read(period, data)
-    if is_day_of_season(plan, data) and to == "own" and not plan.asked.baseline:
+    if is_of_days:
         plan.query.use("single_event")
         return data.start.select(period=period, level=level, region=region).convert(to=_OF_ONE_DAY[data.quantity.key])
-    if data.derived.frequency:  # an index of extremes, whose spells may begin before the period
-        if plan.asked.season:
-            raise Declined(f"This index is one of whole years, and has no value for {plan.asked.season} alone.")
-        limit = plan.query.one("daily_limit")
-        if limit:
-            plan.assume(f"The days are counted in each year, by their {quantity(data.variables[0]).name}.")
-        index = data.start.select(level=level, region=region).apply(data.derived.first, threshold=limit)
-        return index.select(period=period)
     return data.start.select(period=period, level=level, region=region).apply(data.derived.first, **layer)
+
+
+def _index(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: To) -> Step:
+    """Compute an index: of the whole record, where its spells or its base period may lie outside the period."""
+    index, years = data.derived, plan.data.years
+    if not (index.reaches_back or index.calibrated):
+        values = values.select(period=years.to_read(period, data))
+    if len(data.variables) > 1:
+        values = values.apply(index.combine)
+    parameters: dict[str, Any] = {}
+    if plan.asked.has("daily_limit"):
+        parameters["threshold"], is_inclusive = plan.query.one("daily_limit")
+        parameters["inclusive"] = is_inclusive if is_inclusive != (data.variables[0] == "pr") else None
+    elif index.calibrated:
+        parameters["baseline"] = years.base_period(data)
+    if index.monthly:
+        return values.apply(index.first, **parameters).select(period=years.to_read(period, data))
+    if to in ("monthly", "cycle"):
+        parameters["per"] = "month"
+    elif plan.asked.season:
+        parameters["season"], period = plan.asked.season, period and years.of_seasons(period)
+    if index.counts:
+        plan.query.use("count")  # "how many warm nights"
+    return values.apply(index.first, **parameters).select(period=period)
 
 
 def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: To) -> Step:
@@ -102,7 +120,7 @@ def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to
         values = values.monthly_mean().select(season=season)
     elif to == "yearly" or (to == "mean" and _is_mean_of_years(plan, data, period)):
         values = one_a_year(plan, data, values, season)
-    else:
+    elif not data.derived.frequency or is_day_of_season(plan, data):  # an index is of its season already
         values = values.select(season=season)
     if to == "mean":
         values = values.time_mean()
@@ -134,7 +152,7 @@ def one_a_year(plan: PlanBuilder, data: Data, values: Step, season: str | None) 
             return values
     if season:
         return values.seasonal_mean(season=season)
-    if not plan.asked.says("yearly"):
+    if not (plan.asked.says("yearly") or data.derived.frequency):
         plan.assume("No season was named, so annual means are used.")
     return values.annual_mean()
 
@@ -154,7 +172,7 @@ def time_steps(plan: PlanBuilder, usual: To = "yearly") -> To:
         raise Declined("The data have other time steps. Ask for monthly or annual values, or name a season.")
     if is_seasonal or is_subdaily:
         return "own"
-    if is_monthly or (plan.data.index and frequency == "mon"):
+    if is_monthly or (plan.data.index and frequency == "mon") or plan.data.runs.derived.monthly:
         return "monthly"
     return "yearly" if frequency == "yr" else usual
 

@@ -148,6 +148,22 @@ class Years:
             return None
         return f"{max(first, last - limit + 1) if limit else first}/{last}"
 
+    def base_period(self, data: Data) -> str | None:
+        """Give the years that an index is measured against: those named, 1961-1990, or else the first 30.
+
+        One of single months, such as the SPI, is fitted to all years.
+        """
+        period = self.dated(self.plan.query.one("base_period") or self.plan.asked.baseline)
+        record = self.shared(data, self.data.observed if self.plan.asked.reference else None)
+        if not period and record and data.derived.monthly:
+            period = record
+        elif not period and record and not Period.parse(record).covers(Period.parse("1961/1990")):
+            first, last = record.split("/")
+            period = f"{first}/{min(int(first) + 29, int(last))}"
+        period = period or "1961/1990"
+        self.plan.assume(f"The index is measured against the base period {period_words(period)}.")
+        return period
+
     def within(self, period: str, data: Data) -> str:
         """Give the whole years of a period that the data have."""
         return (data.periods and self.shared(Period.parse(period), data)) or period

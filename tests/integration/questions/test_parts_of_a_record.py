@@ -33,12 +33,6 @@ def test_the_hottest_day_of_a_season_is_one_of_its_days(months, when, expected):
     assert pick(answer(f"What was the hottest day in {when}?", "data"), "highest")["value"] == pytest.approx(expected)
 
 
-def test_an_index_of_whole_years_has_no_season():
-    write_highs(ALL_YEAR)
-    with pytest.raises(Declined, match="no value for JJA alone"):
-        answer("What is the trend of the hottest day in JJA?", "data")
-
-
 def test_a_download_of_summers_gives_their_mean_and_no_years():
     write_highs(SUMMER)
     found = answer("What is the mean JJA daily maximum temperature?", "data")[0]

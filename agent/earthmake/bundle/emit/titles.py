@@ -111,6 +111,8 @@ def _with_variable(title: str, node: Node, checked: CheckedPlan) -> str:
     record = source
     for each in later:
         kinds = [item.data for item in each.kinds or ()]
+        if {kind.variable for kind in kinds}.isdisjoint(item.data.variable for item in source.kinds or ()) and kinds:
+            source = each  # another quantity was derived
         if _differences(each) != _differences(source):
             break
         if all("time" in kind.dims for kind in kinds) or not any(_names(record)):

@@ -2,6 +2,7 @@
 
 import re
 
+from ... import packs
 from ...catalog import Catalog, Record
 from ...catalog.stations import by_station, station_of
 from ...plan.sources.query import spellings
@@ -60,13 +61,17 @@ _PATTERNS = [
 
 
 def _patterns(catalog: Catalog) -> list[Pattern]:
-    """Add the names of the data's files to the patterns."""
+    """Add those of the packs, and the names of the data's files, to the patterns."""
 
     def read_file(match: re.Match[str]) -> list[Meaning]:
         records = [record for record in catalog.records if normalise(catalog.locate(record).name) == match[1]]
         return _file(records, catalog) if records else [("file", match[1])]
 
+    patterns = []
+    for of_pack in packs.functions("words", "climate_patterns"):
+        patterns += of_pack()
     return [
+        *patterns,
         *_PATTERNS,
         *places.file_patterns(catalog),
         Pattern(r"(?:[\w-]+/)*([\w+.-]+\.(?:nc4?|csv|tsv|txt|dat|data|dly|gz|gri?b2?))", read_file),

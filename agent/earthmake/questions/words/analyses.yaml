@@ -214,11 +214,9 @@ true_where:
   worst: [score]
   lagged: [lag]
   running: [window]
-  daily: [extreme_index]
   too_high: [bias]
   too_low: [bias]
   summed: [pr]
-  single_event: [extreme_index]
   signed: [highest, lowest]
   drifting: [trend, control_anomaly]
   mean: [area_mean, time_mean, annual_mean, seasonal_mean, monthly_mean, ensemble_mean, sea_ice, climatology, eof,
@@ -241,7 +239,6 @@ true_where:
   interval: [trend, change, over_dataset, over_member, regression, correlation, composite, wavelet_spectrum,
     attributable_change]
   anthropogenic: [single_forcing]
-  index: [ocean_index]
   enso: [ocean_index]
   el_nino: [ocean_event]
   la_nina: [ocean_event]

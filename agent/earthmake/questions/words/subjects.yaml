@@ -83,11 +83,15 @@ phrases:
   - {variable: [thermocline], words: [depth of the thermocline, 20°C isotherm, 20°C isotherm depth, Z20]}
   - {variable: [ohc], words: [heat content]}
   - {variable: [tas, ta], words: [air]}
-  - {variable: [tas, ta, tos, ts], terms: [change], words: [warming, warmed, warms, warm, warm up, warmed up, heat up,
+  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [change],
+      words: [warming, warmed, warms, warm, warm up, warmed up, heat up,
       heated up, warm or cool, cool or warm, warming or cooling, cooling or warming]}
-  - {variable: [tas, ta, tos, ts], terms: [change, down], words: [cooling, cooled, cools, cool]}
-  - {variable: [tas, ta, tos, ts], terms: [comparative], words: [warmer, hotter]}
-  - {variable: [tas, ta, tos, ts], terms: [comparative, down], words: [cooler, colder, warmer or cooler, warmer or colder]}
+  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [change, down],
+      words: [cooling, cooled, cools, cool]}
+  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [comparative],
+      words: [warmer, hotter]}
+  - {variable: [tas, ta, tos, ts, tasmax, tasmin], terms: [comparative, down],
+      words: [cooler, colder, warmer or cooler, warmer or colder]}
   - {variable: [tas, ta, tos, ts], terms: [amplification, ratio, change], words: [amplification, amplification factor,
       amplification ratio]}
   - {variable: [tas, ta, tos, ts], terms: [highest], words: [warmest, hottest]}
@@ -154,25 +158,6 @@ phrases:
       dipole mode index]}
   - {variable: [thetao], words: [ocean temperature, ocean temperatures]}
   - {variable: [ua], words: [zonal wind, zonal winds]}
-  - {variable: [txx], words: [hottest day of the year, annual maximum temperature]}
-  - {variable: [tnn], words: [coldest night of the year, annual minimum temperature]}
-  - {variable: [frost_days], words: [number of frost days, how many frost days]}
-  - {variable: [ice_days], words: [number of ice days, how many ice days]}
-  - {variable: [summer_days], words: [number of summer days, how many summer days]}
-  - {variable: [tropical_nights], words: [number of tropical nights, how many tropical nights]}
-  - {variable: [rx1day], words: [wettest day of the year, annual maximum daily precipitation]}
-  # Each of these is the extreme of the whole record, unless a statistic of each year's is asked for.
-  - {variable: [txx], terms: [highest_of_years], words: [hottest day, warmest day, highest daily maximum temperature]}
-  - {variable: [tnn], terms: [lowest_of_years], words: [coldest night, lowest daily minimum temperature]}
-  - {variable: [rx1day], terms: [highest_of_years], words: [wettest day, rainiest day, heaviest daily rainfall,
-      highest one day precipitation, maximum 1 day precipitation, maximum one day precipitation]}
-  - {variable: [rx5day], terms: [highest_of_years], words: [maximum 5 day precipitation, maximum five day precipitation,
-      highest five day precipitation]}
-  - {variable: [cdd], terms: [highest_of_years], words: [longest dry spell]}
-  - {variable: [cwd], terms: [highest_of_years], words: [longest wet spell]}
-  - {variable: [r10mm], words: [heavy precipitation days, heavy rain days]}
-  - {variable: [cdd], words: [consecutive dry days, maximum consecutive dry days, dry spells]}
-  - {variable: [cwd], words: [consecutive wet days, maximum consecutive wet days, wet spells]}
   - {variable: [tasmax], words: [daily maximum temperature, daily maximum temperatures, daily high temperature,
       Tmax, daily highs, daytime temperature, daytime temperatures]}
   - {variable: [tasmin], words: [daily minimum temperature, daily minimum temperatures, daily low temperature,

@@ -28,7 +28,7 @@ def _is_between_periods(query: Query) -> bool:
 
 
 def _is_future(query: Query) -> bool:
-    return query.says("scenario") or (query.says("projected", "will") and not query.experiments)
+    return query.says("scenario") or (query.says("projected", "will", "likely") and not query.experiments)
 
 
 def _is_forced(query: Query) -> bool:

@@ -28,7 +28,7 @@ def profile(query: Query, plan: PlanBuilder) -> None:
 
     def averaged(data: Data) -> Step:
         if is_zonal:
-            return field(plan, data, period, "mean").zonal_mean(width=_band(data))
+            return field(plan, data, period, "mean").zonal_mean(width=band_width(data))
         return series(plan, data, period, "mean")
 
     profiles = Pair(averaged(runs), averaged(observed) if observed else None).named(plan, "profile")
@@ -62,7 +62,7 @@ def _report_extremes(query: Query, plan: PlanBuilder, profiles: Pair) -> None:
             plan.finding(f"latitude_of_observed_{name}", found.locate(part="lat"), "Its observed latitude")
 
 
-def _band(data: Data) -> float | None:
+def band_width(data: Data) -> float | None:
     """Choose degrees of latitude that hold a whole row of each irregular grid. Regular grids need none."""
     if all("lat" in kind.dims for kind in data.kinds) or not data.grids:
         return None

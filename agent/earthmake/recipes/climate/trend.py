@@ -28,7 +28,7 @@ def is_trend(query: Query) -> bool:
 def trend(query: Query, plan: PlanBuilder) -> None:
     """Fit how fast a quantity changed, as a linear trend with its interval, against observations or as a map."""
     period, per = plan.data.years.chosen(), query.one("per")
-    call = {"trend": {"per": None if per == "decade" else per}}
+    call = {"trend": {"per": None if per == "decade" else per, "estimator": asked_estimator(query)}}
     yearly = area_means(plan, "yearly", period, time_steps(plan))
     numbers = yearly.then("trend", **call["trend"]).named(plan, "trend")
     relative = _in_percent(plan, numbers, period, per or "decade") if query.says("percent") else None
@@ -45,6 +45,12 @@ def trend(query: Query, plan: PlanBuilder) -> None:
         draw_maps(plan, "trend", cells(plan, "trend", period, "yearly", call), "trend", tested=True)
     draw_bars(plan, "trend", "trend")
     draw_anomalies(plan, yearly)
+
+
+def asked_estimator(query: Query) -> str | None:
+    if not query.says("sen"):
+        return None
+    return "sen_modified" if query.says("modified_test", "serial_correlation") else "sen"
 
 
 def _ranks_gaps(plan: PlanBuilder) -> bool:

@@ -195,9 +195,9 @@ class Value(Generic[T]):
         groups: dict[tuple[tuple[str, str], ...], dict[str, list[Item[T]]]] = defaultdict(lambda: defaultdict(list))
         for item in self:
             keys = with_parts(item.keys)
-            if over not in keys:
+            if over not in keys and over != "variable":  # a single variable has no key
                 raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(keys) or 'none'}.")
-            groups[tuple(sorted(left_by_reducing(item.keys, over).items()))][keys[over]].append(item)
+            groups[tuple(sorted(left_by_reducing(item.keys, over).items()))][keys.get(over, "")].append(item)
         return [Item(dict(keys), group) for keys, group in groups.items()]
 
 

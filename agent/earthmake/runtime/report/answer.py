@@ -11,7 +11,7 @@ from ..geo.sphere import in_words
 LINE_LIMIT = 6  # more numbers than this are given as a range
 REGION_LIMIT = 20  # so many regions get a line each
 # Scenarios and levels are different quantities, so each gets a range of its own.
-APART = ("experiment", "level", "variable", "domain", "point", "estimate", "score", "term", "mode")
+APART = ("experiment", "level", "variable", "domain", "point", "estimate", "score", "term", "mode", "event")
 COUNTS = ("ensemble_count", "count_years", "count_months")
 SIGNED = {"trend", "change", "subtract", "regression", "correlation"}  # for their results, zero means no effect
 SIZES = {"absolute", "variability", "divide"}  # and for these it does not

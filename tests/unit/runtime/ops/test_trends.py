@@ -4,6 +4,7 @@ import xarray as xr
 from scipy import stats
 
 from support import ops
+from support.fields import item
 from support.records import blank, record, said
 
 
@@ -50,3 +51,15 @@ def test_the_rounding_of_an_estimate_is_no_trend():
     for result in (ops.trend(yearly), ops.change(yearly, period="2000/2009", baseline="1990/1999")):
         assert float(result) == 0
         assert not result["p"] < 0.05
+
+
+def test_sens_slope_ignores_an_outlier_and_is_that_of_scipy(tmp_path):
+    values = 280 + 0.05 * np.arange(40) + np.random.default_rng(0).standard_normal(40).round(1)
+    values[38] += 20
+    series = ops.annual_mean(item(tmp_path, lambda year, month, lat, lon: values[year - 2000], years=(2000, 2039)))
+    found = ops.trend(series, per="year", estimator="sen")[0, 0]
+    expected = stats.theilslopes(series[:, 0, 0])
+    assert [found, found["low"], found["high"]] == pytest.approx([expected.slope, *expected[2:]])
+    assert found["p"] == pytest.approx(
+        stats.kendalltau(np.arange(40), series[:, 0, 0], method="asymptotic")[1], rel=0.1
+    )

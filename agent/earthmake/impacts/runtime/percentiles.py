@@ -13,22 +13,45 @@ from numpy.lib.stride_tricks import sliding_window_view
 WINDOW = 5  # days
 
 
+def calendar_days(years: np.ndarray, is_leap_day: np.ndarray) -> np.ndarray:
+    """Number the days of whole years from 0. 29 February has the number of the day before."""
+    ordinary = np.cumsum(~is_leap_day)
+    return np.asarray(ordinary - ordinary[np.searchsorted(years, years)])
+
+
+def daily_percentiles(values: np.ndarray, years: int, level: float, window: int = WINDOW) -> np.ndarray:
+    """Give the quantile of each calendar day's window, from series that span so many years without leap days."""
+    from xclim.core.utils import nan_calc_percentiles
+
+    windows = _windows(values, years, window)
+    percentiles = np.empty((len(values), windows.shape[-2]))
+    for day in range(windows.shape[-2]):
+        sample = windows[:, :, day].reshape(len(values), -1)
+        percentiles[:, day] = nan_calc_percentiles(sample, [100 * level], alpha=1 / 3, beta=1 / 3).ravel()
+    return percentiles
+
+
 def bootstrapped_days_above(values: np.ndarray, years: np.ndarray, is_leap_day: np.ndarray, level: float) -> np.ndarray:
-    """Count the days above a quantile in each year of one daily series, which spans the baseline.
+    """Give the share of the baselines whose quantile each day exceeds, in one daily series that spans the baseline.
 
     29 February is counted against the window of the day before, and enters no window.
     """
-    ordinary = np.pad(values[~is_leap_day], WINDOW // 2, constant_values=np.nan)
-    each_year = np.unique(years)
-    counts = np.full(len(each_year), np.nan)
-    if np.isnan(ordinary).all():
-        return counts
-    windows = sliding_window_view(ordinary, WINDOW).reshape(len(each_year), -1, WINDOW)
+    shares = np.full(len(values), np.nan)
+    if np.isnan(values).all():
+        return shares
+    each_year, days = np.unique(years), calendar_days(years, is_leap_day)
+    windows = _windows(values[~is_leap_day], len(each_year), WINDOW)
     for place, year in enumerate(each_year):
-        calendar_days = np.cumsum(~is_leap_day[years == year]) - 1
-        others = np.delete(windows, place, 0)[:, calendar_days].swapaxes(1, 2)
-        counts[place] = _exceeds(values[years == year], others, level).mean(0).sum()
-    return counts
+        others = np.delete(windows, place, 0)[:, days[years == year]].swapaxes(1, 2)
+        shares[years == year] = _exceeds(values[years == year], others, level).mean(0)
+    return shares
+
+
+def _windows(values: np.ndarray, years: int, window: int) -> np.ndarray:
+    """Lay the last axis out by year, calendar day and day of its window."""
+    margins = [(0, 0)] * (values.ndim - 1) + [(window // 2, window // 2)]
+    windows = sliding_window_view(np.pad(values, margins, constant_values=np.nan), window, -1)
+    return windows.reshape(*values.shape[:-1], years, -1, window)
 
 
 def _exceeds(days: np.ndarray, others: np.ndarray, level: float) -> np.ndarray:

@@ -1,0 +1,51 @@
+"""The El Niño and La Niña events of a record, one by one."""
+
+from ...recipes import PlanBuilder, Query, recipe
+from ...recipes.indices import INDICES, field_and_index, index_name, index_series, sources_of, subject, years_of
+from ...runtime.core.errors import Declined
+
+_EVENTS = {"el_nino": ("El Niño", "above", "0.5 K"), "la_nina": ("La Niña", "below", "-0.5 K")}
+
+
+def _is_list(query: Query) -> bool:
+    is_of_index = all(name.removesuffix("_anomaly") in (*INDICES, "tos") for name in query.every("variable"))
+    is_other = query.says(
+        "count", "counted_years", "highest", "lowest", "peak", "map", "composite", "enso_types", "kug"
+    )
+    return query.says("listed", "when", "year") and query.says("enso", *_EVENTS) and is_of_index and not is_other
+
+
+@recipe(
+    "enso_events",
+    example="List the El Niño and La Niña events.",
+    asked_by="listed when year enso el_nino la_nina index",
+    when=_is_list,
+    true_of="anomaly",
+    called="list of ENSO events",
+)
+def enso_events(query: Query, plan: PlanBuilder) -> None:
+    """List the El Niño and La Niña events, each with its first and last month and its peak."""
+    _, name, region = field_and_index(plan, "nino34")
+    if region:
+        raise Declined("An index has its own region. Name the index or a region.")
+    runs = subject(plan, *sources_of(name))
+    index, baseline = index_series(plan, runs, name, None), plan.data.years.dated(query.baseline, runs)
+    if baseline:
+        index = index.anomaly(baseline=baseline)
+    elif runs.absolute:
+        plan.assume("The index departs from its record's mean seasonal cycle and linear trend.")
+        index = index.detrend()
+    else:
+        plan.assume("The index is the anomaly as published, with its own baseline and its trend.")
+    least = {"mon": 5, "day": 5, "season": 2}.get(runs.frequency, 1)
+    if least == 5:
+        index = index.running_mean(steps=3)
+        plan.assume("As NOAA defines it, an event is five or more three-month means in a row at or beyond ±0.5 K.")
+    else:
+        plan.assume(f"An event is {least} or more of the data's time steps in a row at or beyond ±0.5 K.")
+    index = plan.step("index_series", index.select(period=years_of(plan, runs)))
+    for event in [event for event in _EVENTS if query.says(event)] or _EVENTS:
+        title, side, limit = _EVENTS[event]
+        events = index.list_events(least=least, **{side: limit})
+        plan.finding(f"{event}_events", events, f"{title} events, with their peak of the {index_name(name)}")
+    plan.figure("index_in_time", index.series(y_lines={"El Niño": 0.5, "La Niña": -0.5}, title=index_name(name)))
