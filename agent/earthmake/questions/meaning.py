@@ -17,8 +17,8 @@ from .query import OBSERVATIONS, Query, is_scenario, length_in_years
 from .stations import at_stations, runs_at, southern_sides
 from .tokens import Reading, Token
 
-_CASES_DIFFER_IN = ("variable", "region", "season", "level", "latitude", "dataset", "experiment", "member", "period")
-_CASES_DIFFER_IN += ("station", *GROUPS)
+_OF_RUNS = ("dataset", "experiment", "member")
+_CASES_DIFFER_IN = ("variable", "region", "season", "level", "latitude", *_OF_RUNS, "period", "station", *GROUPS)
 _DAILY_EXTREMES = {
     "maximum temperature": "tasmax",
     "max temperature": "tasmax",

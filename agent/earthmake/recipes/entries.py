@@ -104,7 +104,7 @@ class Entries:
         runs = self.matching(names, datasets, experiments)
         simulated = [run for run in runs if run.first.experiment]
         runs = runs if datasets else simulated or runs
-        entry = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
+        entry: dict[str, Any] = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
         if simulated or experiments:
             entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
             entry |= {key: _one_or_list(self.query.every(key)) for key in self.groups}

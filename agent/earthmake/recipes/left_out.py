@@ -26,7 +26,7 @@ def outside_region(plan: Draft, runs: list[Run], entry: Mapping[str, Any]) -> di
     domains = {run.first.dataset: parts_of(run.first.dataset).get("domain") for run in runs}
     if not plan.asked.region or len(set(domains.values())) < 2:
         return {}
-    absent = {}
+    absent: dict[str, str] = {}
     for domain in sorted(filter(None, set(domains.values()))):
         trial = plan.source("trial", {**entry, "domain": domain})
         if _is_possible(plan, trial) and not _is_possible(plan, trial.select(region=plan.asked.region)):

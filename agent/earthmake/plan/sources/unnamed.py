@@ -1,6 +1,7 @@
 """Series with unknown names that may be a variable which the data seem to lack."""
 
 import shlex
+from typing import Any
 
 from ...catalog import Catalog, Run
 from ...runtime.core.errors import Declined, listing
@@ -27,7 +28,8 @@ def _could_be_in(units: str | None, run: Run, catalog: Catalog) -> bool:
     first = run.first
     if not units or first.unlabelled:
         return True
-    options = {"variable": first.variable, "stored_as": first.stored_as, "row": first.row, "given_units": first.units}
+    options: dict[str, Any] = {"variable": first.variable, "stored_as": first.stored_as}
+    options |= {"row": first.row, "given_units": first.units}
     options["station"] = first.stations[0] if first.station else None
     try:
         kind, _ = header_of(run, catalog, {name: option for name, option in options.items() if option})
