@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -28,7 +29,7 @@ _SMALL_WORDS = set("the and for with from that this are was were how what does d
 
 class _Clause(BaseModel):
     words: str
-    status: Literal["kept", "dropped", "changed", "impossible"]
+    status: Literal["kept", "dropped", "changed", "impossible", "background"]
     how: str = ""
     requirement: int | None = None
     shown_in: list[str] = []
@@ -36,6 +37,10 @@ class _Clause(BaseModel):
     def __str__(self) -> str:
         verb = "cannot be done" if self.status == "impossible" else f"was {self.status}"
         return f"“{self.words}” {verb}. {self.how}".strip()
+
+    def cause(self, requirement: str) -> str:
+        """Say why it is not kept, without quoting the whole of its requirement again."""
+        return self.how if self.how and _words(self.words) >= _words(requirement) else str(self)
 
 
 class _Reading(BaseModel):
@@ -73,19 +78,32 @@ def read_back(
     if not clauses:
         return objections, []
 
-    for clause in clauses:
-        is_ticked_off = clause.status == "impossible" and clause.requirement in range(1, len(listed) + 1)
-        if clause.status != "kept" and not is_ticked_off:
-            objections.append(Objection(BY, str(clause), about=clause.words))
+    # In a long request, what the data do not allow is listed as unmet. No planner can mend it.
+    passed = ("kept", "background", "impossible") if listed else ("kept", "background")
+    objections += [Objection(BY, str(each), about=each.words) for each in clauses if each.status not in passed]
     requirements = []
-    for number, text in enumerate(listed, 1):
-        own = [clause for clause in clauses if clause.requirement == number]
-        shown_in = list(dict.fromkeys(name for clause in own for name in clause.shown_in))
-        unmet = " ".join(str(clause) for clause in own if clause.status != "kept")
+    for text, own, shown_in in _parts(listed, clauses, checked, catalog):
+        unmet = " ".join(clause.cause(text) for clause in own if clause.status != "kept")
         if not unmet and (unmet := shortfall(text, shown_in, checked, catalog)):
             objections.append(Objection(BY, f"“{text}” is not met. {unmet}", about=text))
         requirements.append(Requirement(text, shown_in, unmet))
     return objections, requirements
+
+
+def _parts(
+    listed: list[str], clauses: list[_Clause], checked: CheckedPlan, catalog: Catalog
+) -> Iterator[tuple[str, list[_Clause], list[str]]]:
+    """Give each requirement with its clauses and what shows it. What leads up to the list counts if it names data."""
+    if not listed:
+        return
+    asking = [clause for clause in clauses if clause.status != "background"]
+    preamble = " ".join(checked.plan.question.split()).partition(listed[0])[0].rstrip("-*• ")
+    general = [clause for clause in asking if clause.requirement not in range(1, len(listed) + 1)]
+    if named_in(preamble, catalog) or any(clause.status == "impossible" for clause in general):
+        yield preamble, general, [*checked.plan.findings, *checked.plan.figures]
+    for number, text in enumerate(listed, 1):
+        if own := [clause for clause in asking if clause.requirement == number]:
+            yield text, own, list(dict.fromkeys(name for clause in own for name in clause.shown_in))
 
 
 def resolved(checked: CheckedPlan, define: bool = True) -> str:

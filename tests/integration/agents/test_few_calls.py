@@ -131,6 +131,7 @@ def test_each_requirement_is_ticked_off_and_an_answered_objection_does_not_go_ba
         {"words": text, "status": "kept", "requirement": n, "shown_in": ["mean"]} for n, text in enumerate(listed, 1)
     ]
     clauses[2] |= {"status": "impossible", "how": "There is no rain.", "shown_in": []}
+    clauses.append({"words": "Use 2000-2009.", "status": "kept"})
     invented = [clauses[0] | {"shown_in": ["average"]}, *clauses[1:]]
     replies = {
         "planner": [MEAN, MEAN.replace("findings", "assumptions: [It stays.]\nfindings")],
@@ -139,10 +140,10 @@ def test_each_requirement_is_ticked_off_and_an_answered_objection_does_not_go_ba
         "writer": [summary("It is {f1}.")],
     }
     with replaying(monkeypatch, replies) as requests:
-        bundle = asked("\n".join(listed), "data")
+        bundle = asked("\n".join(["Use 2000-2009.", *listed]), "data")
     assert "Unknown finding or figure" in said_to(requests, "readback", 1)
     assert roles(requests).count("planner") == 2 and "There is no rain" not in said_to(requests, "planner")
     answer = (bundle / "results" / "answer.txt").read_text()
-    for text in ("met: 1 of 4", "Plot it. It asks for a figure", "There is no rain.", "2003, 2005, which mean did not"):
+    for text in ("met: 2 of 5", "Plot it. It asks for a figure", "There is no rain.", "2003, 2005, which mean did not"):
         assert text in answer
-    assert (report(bundle).count("✓"), report(bundle).count("✗")) == (1, 3)
+    assert (report(bundle).count("✓"), report(bundle).count("✗")) == (2, 3)
