@@ -54,8 +54,13 @@ def steps(data: xr.DataArray) -> np.ndarray:
 
 def covered(data: xr.DataArray) -> Period:
     """Give the period from the start of an item's first step to the end of its last."""
-    stamps = data["time"].values
     frequency = data.attrs.get("frequency", "")
+    is_counted = frequency in ("season", "yr", "mon", INSTANT)
+    return covered_by(data["time"].values, frequency, 0 if is_counted else data["days"].values[-1])
+
+
+def covered_by(stamps: np.ndarray, frequency: str, last_days: float) -> Period:
+    """Give the period of steps with these stamps, of which the last has this length."""
     unit = STEP.get(frequency, 1)
     start, stop = ordinal_of(stamps[0]) // unit * unit, ordinal_of(stamps[-1]) // unit * unit + unit
     if frequency == "season":  # stamped in its middle month
@@ -63,7 +68,7 @@ def covered(data: xr.DataArray) -> Period:
     if frequency in ("yr", "mon", INSTANT):
         return Period(start, stop)
     # A record that reaches the last step of a day or a month covers that day or month.
-    length = timedelta(days=float(data["days"].values[-1]))
+    length = timedelta(days=float(last_days))
     before, after = stamps[0] - length, stamps[-1] + length
     for whole in (MONTH, DAY):
         if ordinal_of(before) // whole < start // whole:

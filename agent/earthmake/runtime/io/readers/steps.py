@@ -9,7 +9,6 @@ from typing import Any
 
 import cftime
 import numpy as np
-import xarray as xr
 
 from ...core import timeaxis
 from ...core.errors import Declined
@@ -62,8 +61,7 @@ class TimeAxis:
         return tuple(gap for gap in gaps if gap.start < gap.stop)
 
     def _covered(self, first: Any, last: Any) -> Period:
-        coords = {"time": ("end", self.stamps[[first, last]]), "days": ("end", self.days[[first, last]])}
-        return timeaxis.covered(xr.DataArray(np.zeros(2), coords, "end", attrs={"frequency": self.frequency}))
+        return timeaxis.covered_by(self.stamps[[first, last]], self.frequency, self.days[last])
 
 
 def days_between(start: Any, end: Any) -> float:

@@ -52,11 +52,6 @@ class Lines(Sequence[str]):
         starts, stops = self._starts[np.append(0, breaks + 1)], self._stops[np.append(breaks, -1)]
         return b"\n".join(self._raw[start:stop] for start, stop in zip(starts, stops, strict=True))
 
-    def most(self, character: str) -> int:
-        """Count a character in the line that has it most often."""
-        places = np.flatnonzero(self._bytes == ord(character))
-        return int((np.searchsorted(places, self._stops) - np.searchsorted(places, self._starts)).max())
-
     def _without_cells(self) -> list[int]:
         """Find the comments and the empty rows. Neither starts with a word or a number, quoted or not."""
         first, second = self._bytes[self._starts], self._bytes[self._starts + 1]

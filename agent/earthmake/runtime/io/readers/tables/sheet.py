@@ -217,7 +217,10 @@ def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Colum
         body = _BLANK_IN_DATE.sub("T", body.decode()).encode() if b":" in body else body
         widest = max(len(row.split()) for row in body.split(b"\n"))
     else:
-        widest = lines.most(separator) + 1
+        others = bytes(set(range(256)) - {ord(separator), ord("\n")})
+        marks = body.translate(None, others)
+        has_wider_rows = separator.encode() * width in marks
+        widest = max(map(len, marks.split(b"\n"))) + 1 if has_wider_rows else width
     if max(widest, width) * len(lines) > MAX_CELLS:
         raise Declined(f"It has more than the limit of {MAX_CELLS:,} cells. Convert it to NetCDF.")
     count = max(widest, width)
