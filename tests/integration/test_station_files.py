@@ -1,8 +1,16 @@
-"""Real station files, against the answers that come with them."""
+"""Stations in plans and questions. The real files are checked against the answers that come with them."""
 
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
 import pytest
+import xarray as xr
+import yaml
 
-from support.quick import findings_of, pick
+from earthmake.catalog import Catalog
+from earthmake.recipes.planner import plan_question
+from support.quick import answer, findings_of, pick
 
 STATIONS = """
 data:
@@ -40,12 +48,71 @@ def test_places_in_netcdf(shared):
     plan = """
 data:
   model: {variable: tasmax, dataset: CanESM2, station: vancouver, period: 1981/2010}
-  observed: {variable: tasmax, dataset: ahccd, station: all, period: 1981/2010}
+  future: {variable: tasmax, dataset: CanESM2, station: Vancouver, period: 2071/2100}
+  observed: {variable: tasmax, dataset: ahccd, station: [Vancouver, Amos], period: 1981/2010}
 steps:
+  simulated: [from: model, time_mean]
+  warming: [from: future, time_mean, subtract: {other: simulated, match: [station]}]
   seen: [from: observed, time_mean]
-  bias: [from: model, time_mean, subtract: {other: seen, match: [station]}]
-findings: [bias, seen]
+  bias: [from: simulated, subtract: {other: seen, match: [station]}]
+findings: [bias, seen, warming]
 """
     found = findings_of(plan, *(shared / "daily" / name for name in ("CanESM2_1950-2100.nc", "ahccd_1950-2013.nc")))
     assert pick(found, "bias", station="Vancouver")["value"] == pytest.approx(2.03, abs=0.005)
-    assert [each["labels"]["station"] for each in found if each["name"] == "seen"] == ["Vancouver", "Kugluktuk", "Amos"]
+    assert [each["labels"]["station"] for each in found if each["name"] == "seen"] == ["Vancouver", "Amos"]
+    assert pick(found, "warming")["value"] == pytest.approx(5.10, abs=0.005)
+
+
+def test_a_grid_is_sampled_at_all_stations():
+    days = pd.date_range("2001", periods=3)
+    lat, lon = np.arange(-85.0, 90, 10), np.arange(5.0, 360, 10)
+    field = np.broadcast_to(280 + lat[:, None] / 10 + lon / 1000, (3, 18, 36))
+    xr.Dataset(
+        {"tas": (("time", "lat", "lon"), field, {"units": "K"})}, {"time": days, "lat": lat, "lon": lon}
+    ).to_netcdf("grid.nc")
+    places = {"station": ["Oslo", "Lima"], "lat": ("station", [59.9, -12.0]), "lon": ("station", [10.7, -77.0])}
+    xr.Dataset(
+        {"tas": (("time", "station"), np.full((3, 2), 280.0), {"units": "K"})}, {"time": days, **places}
+    ).to_netcdf("obs.nc")
+    plan = """
+data:
+  grid: {variable: tas, dataset: grid}
+  observed: {variable: tas, station: all}
+steps:
+  bias:
+    - from: grid
+    - at_stations: {stations: observed, match: []}
+    - subtract: {other: observed, match: [station]}
+    - time_mean
+findings: [bias]
+"""
+    found = findings_of(plan, "grid.nc", "obs.nc")
+    assert pick(found, "bias", station="Oslo")["value"] == pytest.approx(5.5 + 0.015)
+    assert pick(found, "bias", station="Lima")["value"] == pytest.approx(-1.5 + 0.285)
+
+
+def test_plain_questions_about_stations(shared):
+    phoenix = shared / "stations" / "PHOENIX_1933_11072019.csv"
+    hot_days = answer("How many days a year are above 109.5 °F in Phoenix in 1981-2010?", phoenix)[0]
+    assert hot_days["value"] == pytest.approx(18.5, abs=0.05)
+    cities = shared / "daily" / "daily_surface_cancities_1990-1993.nc"
+    frost = answer("How many frost days were there in Montreal in each year?", cities)
+    assert [each["value"] for each in frost[:4]] == [137, 138, 145, 147]  # as xclim gives
+
+
+@pytest.mark.parametrize(
+    ("question", "variable", "calls"),
+    [
+        ("What is the trend of Sydney's daily maximum temperature?", "tasmax", "trend"),
+        ("What is Sydney's record temperature and its date?", "tasmax", "time_max"),
+        ("What was the coldest night in Sydney?", "tasmin", "time_min"),
+        ("What is the mean summer temperature in Sydney?", ["tasmax", "tasmin"], "season: DJF"),
+    ],
+)
+def test_what_words_mean_at_a_station(question, variable, calls):
+    Path("sydney_hill.txt").write_text(
+        "".join(f"{day:%Y %m %d} 0 25 18\n" for day in pd.date_range("2001", "2004-12-31"))
+    )
+    text = plan_question(question, Catalog.scan([Path("sydney_hill.txt")]))[0].text
+    assert yaml.safe_load(text)["data"]["runs"] == {"variable": variable, "dataset": "all", "station": "Sydney"}
+    assert calls in text

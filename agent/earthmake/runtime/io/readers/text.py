@@ -37,4 +37,5 @@ def decoded(raw: bytes) -> tuple[str, str] | None:
     ).best()
     if found is None or "\0" in str(found):
         return None
-    return str(found).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a"), found.encoding
+    text = str(found).removesuffix("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, found.encoding

@@ -53,16 +53,18 @@ def sample_of(entries: Sequence[T]) -> Sequence[T]:
 
 
 @dataclass
-class Moments(Sequence[str]):
-    """A column of dates that pandas has read. Making text of a million would take five times as long as that."""
+class Parsed(Sequence[str]):
+    """Dates or numbers that pandas has read. Making text of a million would take five times as long as that."""
 
-    values: np.ndarray  # of datetime64
+    values: np.ndarray  # of datetime64 or floats
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __getitem__(self, place: Any) -> Any:
-        return np.datetime_as_string(self.values[place], unit="m").tolist()
+        if self.values.dtype.kind == "M":
+            return np.datetime_as_string(self.values[place], unit="m").tolist()
+        return np.where(np.isnan(self.values[place]), "", self.values[place].astype(str)).tolist()
 
 
 @dataclass
@@ -79,9 +81,9 @@ class Column:
     @classmethod
     def of(cls, heading: str, cells: pd.Series, lines: np.ndarray) -> "Column":
         if cells.dtype.kind == "M":
-            return cls(heading, Moments(cells.dt.tz_localize(None).to_numpy()), np.arange(len(cells)), lines)
-        codes, texts = pd.factorize(cells.to_numpy())
-        return cls(heading, list(map(str.strip, texts)), codes, lines)
+            return cls(heading, Parsed(cells.dt.tz_localize(None).to_numpy()), np.arange(len(cells)), lines)
+        codes, texts = pd.factorize(cells.to_numpy(), use_na_sentinel=False)
+        return cls(heading, Parsed(texts) if cells.dtype.kind == "f" else list(map(str.strip, texts)), codes, lines)
 
     def refusal(self, text: str, cause: str) -> Declined:
         """Name the first line that holds a text, and what is wrong with it."""
@@ -102,13 +104,17 @@ class Column:
 
     @cached_property
     def traces(self) -> list[str]:
+        if isinstance(self.texts, Parsed):
+            return []
         return [text for text in self.texts if text[:1].isalpha() and is_trace(text)]
 
     @cached_property
     def numbers(self) -> np.ndarray:
         """Give each row's number: NaN where it is missing, and 0 for a trace."""
         values = np.full(len(self.texts), np.nan)
-        if self.mark == ".":
+        if isinstance(self.texts, Parsed) and self.texts.values.dtype.kind == "f":
+            values[:] = self.texts.values
+        elif self.mark == ".":
             values[:] = pd.to_numeric(np.array(self.texts, dtype=object), errors="coerce")
         for place in np.flatnonzero(~(np.abs(values) < LARGEST)).tolist():
             values[place] = self._number(self.texts[place])
@@ -145,6 +151,7 @@ class Column:
 
 def decimal_mark(columns: Sequence[Column], separator: str) -> str:
     """Find a table's decimal mark from the numbers that can be read in one way only."""
+    columns = [column for column in columns if not isinstance(column.texts, Parsed)]
     marked = [(column, text) for column in columns for text in column.texts[:MARK_SAMPLE] if "," in text or "." in text]
     with_comma = [(column, text) for column, text in marked if "," in text and is_number(text)]
     if not with_comma:

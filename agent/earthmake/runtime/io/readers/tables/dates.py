@@ -8,10 +8,11 @@ import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ....core.errors import Declined
 from ....core.periods import month_named
-from .cells import Column, Moments
+from .cells import Column, Parsed
 
 YEAR, MONTH, DAY, HOUR, MINUTE = 10**8, 10**6, 10**4, 10**2, 1
 ROLES = {
@@ -63,7 +64,7 @@ def looks_like_date(cell: str) -> bool:
 
 def from_text(column: Column) -> np.ndarray:
     """Read a column of dates that are written out."""
-    if isinstance(column.texts, Moments):
+    if isinstance(column.texts, Parsed) and column.texts.values.dtype.kind == "M":
         return from_datetimes(column.texts.values)
     day_first, month_first = np.array([_readings(text, column) for text in column.texts]).T
     dates: np.ndarray = _resolve_order(day_first, month_first, column)[column.codes]
@@ -72,12 +73,13 @@ def from_text(column: Column) -> np.ndarray:
 
 def from_datetimes(moments: np.ndarray) -> np.ndarray:
     """Turn datetime64 into our dates."""
-    days = moments.astype("M8[D]")
-    months = days.astype("M8[M]")
-    year, month = np.divmod(months.astype(np.int64), 12)
-    hour, minute = np.divmod((moments - days).astype("m8[m]").astype(np.int64), 60)
-    day = (days - months).astype(np.int64)
-    dates: np.ndarray = (year + 1970) * YEAR + (month + 1) * MONTH + (day + 1) * DAY + hour * HOUR + minute
+    minutes = moments.astype("M8[m]").view(np.int64)
+    days = minutes // 1440
+    # The calendar is slow, so it is asked once for each day.
+    calendar = pd.DatetimeIndex(np.arange(days.min(), days.max() + 1).astype("M8[D]"))
+    of_day = calendar.year.to_numpy(np.int64) * YEAR + calendar.month.to_numpy() * MONTH + calendar.day.to_numpy() * DAY
+    of_minute = np.add.outer(np.arange(24) * HOUR, np.arange(60)).ravel()
+    dates: np.ndarray = of_day[days - days.min()] + of_minute[minutes - days * 1440]
     return dates
 
 

@@ -174,7 +174,10 @@ def _gridded(
 ) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
     """Arrange a block's cells in these rows by date and label. Give the array, its dates and its labels."""
     cells = np.column_stack([column.numbers[rows] for column in block.columns.values()])
-    dates, steps = np.unique(_dates_of(block, rows, layout), return_inverse=True)
+    dates = _dates_of(block, rows, layout).ravel()
+    if not dimensions and not block.dimension and (dates[1:] > dates[:-1]).all():  # as most are
+        return cells.ravel(), dates, {}
+    dates, steps = np.unique(dates, return_inverse=True)
     places, labels = [steps.reshape(cells.shape)], {}
     for name, (codes, texts) in dimensions.items():
         own_codes, present = pd.factorize(codes[rows])

@@ -20,6 +20,7 @@ from .remarks import name_and_units, units_in_name
 
 BLANKS = " "  # as a separator, any run of blanks
 MAX_CELLS = 50_000_000
+LONG = 1_000_000  # bytes
 _SUMMARY = re.compile(r"(?:multi.?model |ensemble |grand )?(?:mean|average|total|sum|median|std|mmm):?", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?")
 _BLANK_IN_DATE = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
@@ -238,26 +239,33 @@ def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Colum
 
 
 def _read_frame(body: bytes, separator: str, count: int, first_row: list[str]) -> pd.DataFrame:
-    """Let pandas read the ISO dates. If it cannot read them all, as with 30 February, they stay text like the rest."""
+    """Let pandas read the ISO dates, and a long table's decimals. If it cannot, as with 30 February, they stay text."""
     dates = [place for place, cell in enumerate(first_row) if _ISO_DATE.fullmatch(cell)]
-    frame = _read_csv(body, separator, count, dates)
+    numbers = []
+    if len(body) > LONG and separator == "," and b'"' not in body:  # so that no comma can mark decimals
+        numbers = [place for place, cell in enumerate(first_row) if re.fullmatch(r"-?\d+\.\d+", cell)]
+    frame = _read_csv(body, separator, count, dates, numbers)
+    if numbers and frame.empty:
+        frame = _read_csv(body, separator, count, dates, [])
     if any(frame[place].dtype.kind != "M" or frame[place].hasnans for place in dates):
-        return _read_csv(body, separator, count, [])
+        return _read_csv(body, separator, count, [], [])
     return frame
 
 
-def _read_csv(body: bytes, separator: str, count: int, dates: list[int]) -> pd.DataFrame:
-    """Read `count` columns, as text but for the `dates`. What pandas cannot read gives no rows."""
+def _read_csv(body: bytes, separator: str, count: int, dates: list[int], numbers: list[int]) -> pd.DataFrame:
+    """Read `count` columns, as text but for `dates` and `numbers`. What pandas cannot read gives no rows."""
     try:
         return pd.read_csv(
             io.BytesIO(body),
             sep=r"\s+" if separator == BLANKS else separator,
             names=range(count),
             index_col=False,
-            dtype={place: object for place in range(count) if place not in dates},
+            dtype={place: float if place in numbers else object for place in range(count) if place not in dates},
             parse_dates=dates,
             date_format="ISO8601",
-            na_filter=False,
+            na_values={place: ["", "NA", "NaN", "nan"] for place in numbers},
+            keep_default_na=False,
+            na_filter=bool(numbers),
             skipinitialspace=True,
         )
     except ValueError:

@@ -231,3 +231,12 @@ def test_rain_without_its_dry_days_is_declined(wet_share):
 def test_running_totals_are_declined(reset):
     with pytest.raises(Declined, match="running total"):
         load(showers(0.2).groupby(reset).cumsum().round(1), "rain (mm)", "pr")
+
+
+def test_a_long_table_has_the_numbers_and_gaps_of_a_short_one():
+    hours = pd.date_range("2001", periods=50_000, freq="h", name="time")
+    level = pd.Series(np.arange(50_000) / 8, hours).mask(hours.hour == 5)
+    pd.DataFrame({"lat": 33.5, "level (m)": level, "remark": ""}).to_csv("a.csv")
+    Path("a.csv").write_text(Path("a.csv").read_text().replace(",\n", "\n", 3))
+    (series,) = read_table(Path("a.csv")).series
+    np.testing.assert_array_equal(series.values, level)
