@@ -27,7 +27,7 @@ class Climpact(StationFormat):
         """Tell it from any other table of six numbers by the first rows, which must make sense in this order."""
         head = head_of(path)
         rows = [head.cells(row) for row, line in enumerate(head.lines) if line.strip(' \t,;"\x1a')]
-        if len(rows) < 28 or any(len(row) != 6 for row in rows[:28]):
+        if len(rows) < 28 or any(len(row) < 6 or any(row[6:]) for row in rows[:28]):
             return False
         cells = pd.DataFrame([row[:6] for row in rows]).replace(",", ".", regex=True)
         numbers = cells.apply(pd.to_numeric, errors="coerce")
@@ -42,11 +42,12 @@ class Climpact(StationFormat):
         head = head_of(path)
         name = re.sub(r"[_ -]*\d{4}[_-]\d{4}$", "", path.stem).replace("_", " ").strip() or path.stem
         station = readings.stations[name] = Station(name, name.title() if name.islower() else name)
-        names = ["year", "month", "day", *self.elements]
-        for rows in blocks_of_columns(path, 0, names, head.separator(head.find(r".*\d") or 0)):
+        first = head.find(r".*\d") or 0
+        names = ["year", "month", "day", *self.elements, "empty"][: len(head.cells(first))]
+        for rows in blocks_of_columns(path, 0, names, head.separator(first)):
             dates = checked(dates_of(*(_whole(rows[part]) for part in names[:3])), rows["day"].lines)
-            if head.separator(head.find(r".*\d") or 0) == r"\s+" and "" in rows[names[-1]].texts:
-                raise rows[names[-1]].refusal("", f"ends a row of fewer than six cells. Write {MISSING} for no value.")
+            if head.separator(first) == r"\s+" and "" in rows["column_6"].texts:
+                raise rows["column_6"].refusal("", f"ends a row of fewer than six cells. Write {MISSING} for no value.")
             for element in self.elements:
                 trace = _traces(rows[element], element == "column_4")
                 readings.add(station.id, element, dates, _values(rows[element]), trace=trace)
@@ -76,13 +77,13 @@ class DayOfYear(StationFormat):
         header = head.find(self.header)
         if header is None:
             return False
-        names = {cell.upper() for cell in head.cells(header)} - {"", "FLAGS"}
+        names = {name for name in head.headings(header) if name[0] != "_"} - {"FLAGS"}
         return len(names) == 3 and names - self.elements.keys() == {"YEAR", "JDAY"}
 
     def read(self, path: Path, readings: Readings) -> None:
         head = head_of(path)
         header = head.find(self.header) or 0
-        names = [cell.upper() or f"_{place}" for place, cell in enumerate(head.cells(header))]
+        names = head.headings(header)
         (element,) = self.elements.keys() & names
         station = re.sub(rf"(?i)[_ .-]*{element}", "", path.stem).strip("_ .-") or path.absolute().parent.name
         for rows in blocks_of_columns(path, header + 1, names, head.separator(header)):

@@ -47,6 +47,10 @@ class Head(NamedTuple):
         cells = next(csv.reader([self.lines[row]], delimiter=self.separator(row), skipinitialspace=True))
         return [cell.strip() for cell in cells]
 
+    def headings(self, row: int) -> list[str]:
+        """Read a header in capitals. A column with no heading is named by its place."""
+        return [cell.upper() or f"_{place}" for place, cell in enumerate(self.cells(row))]
+
 
 def head_of(path: Path) -> Head:
     """Read a file's first lines. One that holds no text has none."""
@@ -94,6 +98,8 @@ def blocks_of_columns(path: Path, first: int, names: Sequence[str], separator: s
 
 
 def _columns(block: pd.DataFrame, names: Sequence[str], first: int, separator: str) -> dict[str, Column]:
+    if len(set(names)) < len(names):
+        raise Declined("Two of its columns have the same heading.")
     lines = block.index.to_numpy() + first + 1
     columns = [Column.of(name, block[place], lines) for place, name in enumerate(names)]
     mark = "." if separator == "," else decimal_mark(columns, separator)

@@ -4,12 +4,12 @@ A value with any quality flag failed a check, and is missing. A trace is 0.
 """
 
 import re
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
 
 from ....core.errors import Declined
-from ....core.variables import plain
 from ..tables.cells import Column
 from .files import (
     Head,
@@ -91,29 +91,34 @@ class GhcnByRow(_Ghcn):
 
     name = "ghcn_rows"
     patterns = ("*.csv", "*.csv.gz")
-    columns = ("ID", "DATE", "ELEMENT", "VALUE", "MFLAG", "QFLAG", "SFLAG", "TIME")
+    columns = ("ID", "DATE", "ELEMENT", "DATA_VALUE", "M_FLAG", "Q_FLAG", "S_FLAG", "OBS_TIME")
+    header = r"(?i)(?=.*\bELEMENT\b)(?=.*\bQ_FLAG\b)"  # which only the copy on AWS has
+    row = rf'[ "]*{ID}([ "]*[,;\t|][ "]*)[\d./-]{{8,10}}\1[A-Z][A-Z0-9]{{3}}[ "]*[,;\t|]'
 
     def recognises(self, path: Path, start: bytes) -> bool:
         head = head_of(path)
-        first = self._first_row(head)
-        if first is None or len(head.cells(first)) != len(self.columns):
-            return False
-        above = [plain(cell) for cell in head.cells(first - 1)] if first else []
-        return len(above) < len(self.columns) or above[4:6] == ["mflag", "qflag"]
+        header, first = head.find(self.header), head.find(self.row)
+        if header is not None:
+            return set(self.columns[:6]) <= set(head.headings(header))
+        has_other_header = head.find(r"(?i).*\b(ELEMENT|DATE)\b") is not None
+        return first is not None and len(head.cells(first)) == len(self.columns) and not has_other_header
 
     def read(self, path: Path, readings: Readings) -> None:
         head = head_of(path)
-        first = self._first_row(head) or 0
-        for rows in blocks_of_columns(path, first, self.columns, head.separator(first)):
-            values = _numbers(rows["VALUE"])
+        header = head.find(self.header)
+        if header is None:
+            blocks = blocks_of_columns(path, 0, self.columns, head.separator(head.find(self.row) or 0))
+        else:
+            blocks = blocks_of_columns(path, header + 1, head.headings(header), head.separator(header))
+        for rows in blocks:
+            values = _numbers(rows["DATA_VALUE"])
             if (values % 1 > 0).any():
-                line = rows["VALUE"].lines[(values % 1 > 0).argmax()]
+                line = rows["DATA_VALUE"].lines[(values % 1 > 0).argmax()]
                 raise Declined(f"Line {line} has decimals, and GHCN-Daily's rows hold whole tenths.")
-            failed, trace = matching(rows["QFLAG"], "[A-Z]$"), matching(rows["MFLAG"], "T")
+            for text in filterfalse(re.compile("[A-Z0-9]{4}").fullmatch, rows["ELEMENT"].texts):
+                raise rows["ELEMENT"].refusal(text, "is no element of GHCN-Daily.")
+            failed, trace = matching(rows["Q_FLAG"], "[A-Za-z]"), matching(rows["M_FLAG"], "T")
             readings.add(_ids(rows["ID"]), labels(rows["ELEMENT"]), dates_in(rows["DATE"]), values, failed, trace)
-
-    def _first_row(self, head: Head) -> int | None:
-        return head.find(rf'[ "]*{ID}([ "]*[,;\t|][ "]*)[\d./-]{{8,10}}\1[A-Z][A-Z0-9]{{3}}[ "]*[,;\t|]')
 
 
 class GhcnByDay(_Ghcn):
@@ -129,7 +134,8 @@ class GhcnByDay(_Ghcn):
         if header is None or first is None:
             return False
         row = dict(zip(_headings(head, header), head.cells(first), strict=False))
-        is_daily = re.fullmatch(r"\d{8}|\w+[-./]\w+[-./]\d+( 0?0:00(:00)?)?", row.get("DATE", ""))  # not of months
+        # NOAA's summaries of months and years have the same columns.
+        is_daily = re.fullmatch(r"\d{8}|\w+[-./ ]\w+[-./, ]+\d+([ T]0?0:00(:00)?)?", row.get("DATE", ""))
         return bool(is_daily and row.keys() & self.elements.keys())
 
     def read(self, path: Path, readings: Readings) -> None:
@@ -149,21 +155,17 @@ class GhcnByDay(_Ghcn):
         readings.units = _UNITS[systems.pop()] if len(systems) == 1 else dict.fromkeys(elements, "")
 
     def _rows(self, head: Head) -> tuple[int | None, int | None]:
-        return head.find(r"(?i)(?=.*\bSTATION\b)(?=.*\bDATE\b)"), head.find(rf"(.*\W)?{ID}\W.*\d")
+        return head.find(r"(?i)(?=.*\bSTATION\b)(?=.*\bDATE\b)"), head.find(rf"(.*\W)?{ID}(\W|$)")
 
 
 def _headings(head: Head, header: int) -> list[str]:
     """Name the columns. Until 2016, each element was followed by its flags in columns of their own."""
     names, element = [], ""
-    for place, cell in enumerate(head.cells(header)):
-        name = cell.upper() or f"_{place}"
+    for name in head.headings(header):
         if name.endswith(" FLAG") or name == "TIME OF OBSERVATION":
-            name = f"{element} {name}"
+            names.append(f"{element} {name}")
         else:
-            element = name
-        if name in names:
-            raise Declined(f"It has two columns {name}.")
-        names.append(name)
+            names.append(element := name)
     return names
 
 

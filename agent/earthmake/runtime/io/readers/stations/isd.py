@@ -76,15 +76,18 @@ class IsdCsv(_Isd):
 
     name = "isd_csv"
     patterns = ("*.csv", "*.csv.gz")
+    header = r"(?i).*\bREPORT_TYPE\b"
 
     def recognises(self, path: Path, start: bytes) -> bool:
         head = head_of(path)
-        is_coded = head.find(r'.*"(?:[-+]\d{4}|\d{5}|\d{3},\w,\w,\d{4}),\w"') is not None
-        return is_coded and {"STATION", "DATE", "REPORT_TYPE"} <= set(head.cells(0))
+        is_coded = head.find(r".*([-+]\d{4}|\b\d{5}|\b\d{3},\w,\w,\d{4}),\w\b") is not None
+        header = head.find(self.header)
+        return is_coded and header is not None and {"STATION", "DATE", "REPORT_TYPE"} <= set(head.headings(header))
 
     def read(self, path: Path, readings: Readings) -> None:
         head = head_of(path)
-        for rows in blocks_of_columns(path, 1, head.cells(0), head.separator(0)):
+        header = head.find(self.header) or 0
+        for rows in blocks_of_columns(path, header + 1, head.headings(header), head.separator(header)):
             known = [re.sub(r"(.{6})(.{5})", r"\1-\2", text.zfill(11)) for text in rows["STATION"].texts]
             ids, times = np.array(known, dtype=object)[rows["STATION"].codes], dates_in(rows["DATE"])
             for row in np.unique(rows["STATION"].codes, return_index=True)[1]:

@@ -140,8 +140,9 @@ class Column:
             return np.nan
         if is_trace(text):
             return 0.0
-        if _NUMBERS[self.mark].fullmatch(text):
-            digits = text.translate(str.maketrans({**dict.fromkeys(".,'’ "), self.mark: ".", "d": "e", "D": "e"}))
+        if _NUMBERS[self.mark].fullmatch(text.replace("−", "-")):
+            signs = {**dict.fromkeys(".,'’ "), self.mark: ".", "d": "e", "D": "e", "−": "-"}
+            digits = text.translate(str.maketrans(signs))
             if abs(float(digits)) < LARGEST:
                 return float(digits)
             raise self.refusal(text, "is too large.")
