@@ -132,16 +132,23 @@ def _with_variable(query: Query, runs: list[Run]) -> Query:
     if query.variable in _OF_ONE_DAY and query.has("single_event") and not query.has("season", "baseline"):
         # The yearly index would leave out a record that fell in an incomplete year, and cannot give its day.
         return query.but(variable=_OF_ONE_DAY[query.variable], terms=query.terms - {"year", "single_event"})
+    ends = [name for end, name in (("highest", "tasmax"), ("lowest", "tasmin")) if query.has(end)]
+    is_record = len(ends) == 1 and ends[0] in lengths and not query.has(*_OF_MEANS)
+    if is_record and query.season and query.variable in ("tas", *ends) and "temp" in query.typed["variable"].lower():
+        # "The highest temperature in July" is that of a day, unlike "the hottest July".
+        index = {daily: name for name, daily in _OF_ONE_DAY.items()}[ends[0]]
+        return query.but(variable=index, terms=query.terms | {"year", "single_event"}, assumptions=_rest(query))
     if query.variable not in (None, "tas"):
         return query
-    ends = [name for end, name in (("highest", "tasmax"), ("lowest", "tasmin")) if query.has(end)]
-    if len(ends) == 1 and ends[0] in lengths and not query.has(*_OF_MEANS, "season"):
+    if is_record and not query.season:
         chosen = ends[0]
     elif query.variable and 2 * lengths.get("tas", 0) < min(lengths.get("tasmax", 0), lengths.get("tasmin", 0)):
         chosen = "tas_mid_range"
     else:
         return query
-    assumptions = [text for text in query.assumptions if not text.endswith("(tas).")]
-    if chosen in ends:
-        assumptions.append(f"At a station, the record is that of the {quantity(chosen).name} ({chosen}).")
-    return query.but(variable=chosen, assumptions=tuple(assumptions))
+    return query.but(variable=chosen, assumptions=_rest(query))
+
+
+def _rest(query: Query) -> tuple[str, ...]:
+    """Keep the assumptions but for the choice of tas, which no longer holds."""
+    return tuple(text for text in query.assumptions if not text.endswith("(tas)."))

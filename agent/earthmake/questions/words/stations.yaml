@@ -13,3 +13,4 @@ phrases:
       which of the cities]}
   - {variable: [tas], terms: [record_value], words: [record temperature, record temperatures]}
   - {variable: [pr], terms: [record_value], words: [record rainfall, record precipitation, record rain]}
+  - {variable: [pr], terms: [summed, past], words: [rain fell, rainfall fell, precipitation fell]}

@@ -50,7 +50,8 @@ def _implied_baseline(plan: PlanBuilder) -> str | None:
 
 
 def _values(plan: PlanBuilder, data: Data, period: str | None, baseline: str | None) -> Step:
-    steps, years = time_steps(plan), plan.data.years
+    is_of_days = data.at_stations and plan.asked.has("plot") and plan.asked.has("short_period") and not baseline
+    steps, years = time_steps(plan, "own" if is_of_days else "yearly"), plan.data.years
     values = series(plan, data, None if baseline else period, steps)
     if baseline:
         values = values.anomaly(baseline=years.of_seasons(baseline)).select(period=period and years.of_seasons(period))
