@@ -13,7 +13,6 @@ from ..runtime.io.readers.reader import Reader
 from ..runtime.io.readers.stations.files import head_of
 from ..runtime.io.readers.stations.station import Station
 from ..runtime.io.readers.text import read_text
-from .catalog import Catalog
 
 SORT = "list of stations"
 MAX_BYTES = 100_000_000
@@ -37,13 +36,9 @@ class StationList(Reader):
         return SORT
 
 
-def listed_stations(catalog: Catalog) -> dict[tuple[str, str], Station]:
-    """Give the stations of all lists among the data, by their dataset and id."""
-    found: dict[tuple[str, str], Station] = {}
-    for root, name in sorted(catalog.others.get(SORT, ()), key=lambda entry: "stations" in entry[1]):
-        path = catalog.roots[root] / name
-        found |= _read(path, path.stat().st_ctime_ns)
-    return found
+def read_list(path: Path) -> dict[tuple[str, str], Station]:
+    """Give a list's stations by their dataset and id."""
+    return _read(path, path.stat().st_ctime_ns)
 
 
 @lru_cache(maxsize=4)

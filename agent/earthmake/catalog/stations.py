@@ -7,20 +7,13 @@ from dataclasses import replace
 
 from ..runtime.io.readers.stations.station import Station
 from .catalog import Catalog
+from .identify_stations import of_one_station
 from .records import Record
-from .station_lists import listed_stations
-
-CF_STATION = "earthmake.runtime.io.readers.stations.cf"  # the reader of one station among those of a CF dataset
+from .station_lists import SORT, read_list
 
 
 def station_of(record: Record) -> Station:
     return Station(*record.stations[0])
-
-
-def of_one_station(record: Record, station: Station) -> Record:
-    """Narrow the record of a CF dataset to one of its stations."""
-    own = {"station": station.id, "stations": [station], "grid": "station", "share": 0.0}
-    return record._replace(**own, reader=CF_STATION, row={"reader": record.reader})
 
 
 def by_station(catalog: Catalog) -> list[Record]:
@@ -45,12 +38,15 @@ def with_names(catalog: Catalog) -> Catalog:
 
 def _described(records: list[Record], catalog: Catalog) -> dict[tuple[str, str], Station]:
     """Fill in what one file of a station lacks from its others, and from the services' lists of stations."""
-    listed = listed_stations(catalog) if records else {}
+    listed: dict[tuple[str, str], Station] = {}
+    # ECA&D's list of stations counts over that of their sources.
+    for root, name in sorted(catalog.others.get(SORT, ()), key=lambda entry: "stations" in entry[1]):
+        listed |= read_list(catalog.roots[root] / name)
     known: dict[tuple[str, str], Station] = {}
     for record in records:
         key, station = (record.dataset, record.station), station_of(record)
         earlier = known.get(key) or listed.get(key) or station
-        known[key] = Station(*(old if new in ("", None) else new for new, old in zip(station, earlier, strict=True)))
+        known[key] = Station._make(old if new in ("", None) else new for new, old in zip(station, earlier, strict=True))
     uses = Counter((dataset, station.label) for (dataset, _), station in known.items())
     for (dataset, number), station in known.items():
         if uses[dataset, station.label] > 1:

@@ -69,7 +69,7 @@ def at_station(file: xr.Dataset, place: int) -> xr.Dataset:
             own[samples] = slice(counts[:place].sum(), counts[: place + 1].sum())
         elif attribute(variable, "instance_dimension"):
             own[variable.dims[0]] = np.flatnonzero(variable.values == place)
-            file = file.drop_vars(variable.name)
+            file = file.drop_vars([variable.name])
     one, times = file.isel(own), _padded_times(file)
     if times is not None:
         one = one.isel({one[times].dims[0]: np.isfinite(unpacked(one[times]))})

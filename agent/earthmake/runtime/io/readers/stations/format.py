@@ -13,6 +13,7 @@ import xarray as xr
 from ....core.errors import Declined
 from ....core.timeaxis import span_the_day
 from .. import table
+from ..loaders import find_loader
 from ..opening import named
 from ..reader import Reader
 from ..tables.dates import from_datetimes
@@ -97,7 +98,7 @@ class StationFormat(Reader):
         """Read a file, once for as long as it stays the same."""
         with named(path):
             stat = path.stat()
-            return _read(type(self), path, stat.st_ctime_ns, stat.st_size)
+            return _read(self.reference, path, stat.st_ctime_ns, stat.st_size)
 
     def meaning(self, element: str, readings: Readings) -> tuple[str, str]:
         """Give our name for an element, and its units. One that we do not know keeps its name, and has none."""
@@ -124,9 +125,9 @@ class StationFormat(Reader):
 
 
 @lru_cache(maxsize=4)
-def _read(reader: type[StationFormat], path: Path, *_: int) -> Readings:
+def _read(reader: str, path: Path, *_: int) -> Readings:
     readings = Readings()
-    reader().read(path, readings)
+    find_loader(reader).read(path, readings)
     if not readings.series:
         raise Declined("It holds no valid value.")
     return readings
