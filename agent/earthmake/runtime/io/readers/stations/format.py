@@ -116,7 +116,7 @@ class StationFormat(Reader):
             raise Declined(f"{path}: It has no {element} for the station {station}.")
         own = readings.series[station, element]
         repairs = [text for flag, text in _REPAIRS.items() if (own["flag"] == flag).any()]
-        record = pd.Series(_decimals(own["value"]), own["minute"].astype(np.int64)).dropna()
+        record = pd.Series(_decimals(own["value"]), own["minute"].astype(np.int64))
         with named(path):
             record, lengths = _by_day(record, element) if self.frequency == "day" else _by_report(record)
         dates = Dates(from_datetimes(record.index.to_numpy().astype("M8[m]")), lengths)
@@ -140,6 +140,7 @@ def _decimals(values: np.ndarray) -> np.ndarray:
 
 def _by_day(record: pd.Series, element: str) -> tuple[pd.Series, None]:
     """Give every day from the first to the last, with NaN for those that have no value."""
+    record = record.dropna()
     days = record.groupby(record.index // DAY * DAY)
     differs = days.min() != days.max()
     if differs.any():
@@ -155,6 +156,7 @@ def _by_report(record: pd.Series) -> tuple[pd.Series, np.ndarray]:
     Where a regular report is absent, a missing value takes its place.
     """
     record = record.groupby(level=0).first()
+    record = record.loc[record.first_valid_index() : record.last_valid_index()]  # a rejected report shows the schedule
     minutes = record.index.to_numpy()
     pauses = np.diff(minutes, append=minutes[-1] + HOUR)
     # A station's schedule changes over the years. Regular reports are those that fill most of its time.
