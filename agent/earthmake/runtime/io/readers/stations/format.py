@@ -172,7 +172,7 @@ def _by_report(record: pd.Series) -> tuple[pd.Series, np.ndarray]:
 
 def _part_of_day(record: pd.Series) -> dict[str, str]:
     """Name the hours of a station that keeps to one part of the day, whose mean would not be the day's."""
-    counts = np.bincount(record.dropna().index % DAY // HOUR, minlength=24)
+    counts = np.bincount(np.unique(record.dropna().index // HOUR) % 24, minlength=24)
     hours = np.flatnonzero(counts > 0.2 * counts.max())
     return {} if span_the_day(hours) else {"hours": " ".join(map(str, hours))}
 
