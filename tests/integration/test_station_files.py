@@ -116,3 +116,13 @@ def test_what_words_mean_at_a_station(question, variable, calls):
     text = plan_question(question, Catalog.scan([Path("sydney_hill.txt")]))[0].text
     assert yaml.safe_load(text)["data"]["runs"] == {"variable": variable, "dataset": "all", "station": "Sydney"}
     assert calls in text
+
+
+def test_the_many_reports_of_bad_weather_add_no_weight():
+    times = pd.date_range("2001-01-01", "2001-01-31 23:00", freq="h").union(
+        pd.date_range("2001-01-16", "2001-01-16 23:55", freq="5min")
+    )
+    rows = [f'01149099999,{time.isoformat()},FM-15,"{310 * (time.day == 16):+05},1"\n' for time in times]
+    Path("isd.csv").write_text("STATION,DATE,REPORT_TYPE,TMP\n" + "".join(rows))
+    plan = "data: {d: {variable: tas}}\nsteps: {mean: [from: d, time_mean, convert: {to: degC}]}\nfindings: [mean]"
+    assert findings_of(plan, "isd.csv")[0]["value"] == pytest.approx(1, abs=0.01)

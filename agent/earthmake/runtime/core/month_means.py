@@ -41,7 +41,7 @@ def stretch_means(data: xr.DataArray, stretches: list[Stretch], coverage: float)
         stretch = stretches[number]
         weights, hours, expected = days[stretch.steps], np.zeros(len(days[stretch.steps]), int), stretch.days
         if cycle:
-            weights, hours = np.ones_like(weights), cycle.hours[stretch.steps]
+            weights, hours = cycle.weights[stretch.steps], cycle.hours[stretch.steps]
             expected = stretch.days * cycle.steps_at_an_hour
         elif kind.frequency == "irregular":  # no step is due at any time
             expected = weights.sum()
@@ -56,6 +56,7 @@ class _DailyCycle:
     """How a record finer than daily samples the day."""
 
     hours: np.ndarray  # of each step
+    weights: np.ndarray  # 1, or less for special reports that share the time of one step
     steps_at_an_hour: float  # in one day
     longest_pause: int  # that a mean may bridge
 
@@ -69,7 +70,8 @@ class _DailyCycle:
             return None
         steps_a_day = 1 / float(np.median(data["days"].values))
         steps_at_an_hour = min(steps_a_day / len(sampled), max(steps_a_day / 24, 1))
-        return cls(hours, steps_at_an_hour, max(timeaxis.LONGEST_PAUSE, 24 // len(sampled)))
+        weights = np.minimum(data["days"].values * max(steps_a_day, 24), 1).round(4)
+        return cls(hours, weights, steps_at_an_hour, max(timeaxis.LONGEST_PAUSE, 24 // len(sampled)))
 
 
 def _from_middle(stamps: np.ndarray, stretch: Stretch) -> np.ndarray:
