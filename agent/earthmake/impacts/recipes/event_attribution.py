@@ -146,9 +146,7 @@ def _alone(study: Study, results: dict[str, Step], future: str | None) -> None:
             found = plan.finding(start + name, step, f"{TITLES[name]}{world}, from observations alone")
             plan.answer.append(found.name)
             bars.append(plan.figure(f"{start}{name}_bars", found.synthesis_bars()))
-        plan.panels(
-            f"{start}attribution", bars, columns=1, title=f"The event's attribution{world}, from observations alone"
-        )
+        plan.panels(f"{start}attribution", bars, columns=1, title=f"Attribution{world}, from observations alone")
 
 
 def _with_models(
@@ -179,7 +177,7 @@ def _with_models(
     present = event.year or min(max(YEARS_OF_USUAL_WARMING), end)
     last_years = min(present, end), min(LAST_YEAR_OF_FUTURE, end)
     plan.assume("The models are fitted up to {}, and for the warmer world up to {}.".format(*last_years))
-    like = {"like": study.observed_fit, "match": []} if observed else {}
+    like: dict[str, Any] = {"like": study.observed_fit, "match": []} if observed else {}
     today = study.results(fitted("model_fit", "", present, only_if=passed), **like)
     _synthesise(plan, "", results, today, "")
     ahead = study.results(fitted("future_fit", "", LAST_YEAR_OF_FUTURE, only_if=passed), future=future, **like)
@@ -222,4 +220,4 @@ def _synthesise(plan: PlanBuilder, start: str, observed: dict[str, Step], models
         plan.report(seen, f"{title} in each observed dataset")
         plan.report(each, f"{title} in each model")
         bars.append(plan.figure(f"{start}{name}_bars", found.synthesis_bars(observations=seen, models=each)))
-    plan.panels(f"{start}attribution", bars, columns=1, title=f"The event's attribution{world}")
+    plan.panels(f"{start}attribution", bars, columns=1, title=f"Attribution{world}")

@@ -248,7 +248,8 @@ class Definition:
 
     def further_covariates(self) -> list[Step]:
         """Add the series of "with SOI as a covariate"."""
-        present, steps = {plain(name): name for name in self.plan.catalog.values("variable")}, []
+        present = {plain(name): name for name in self.plan.catalog.values("variable")}
+        steps: list[Step] = []
         for typed in self.query.every("covariate_name"):
             if plain(typed) not in present:
                 raise Declined(unknown("variable", typed, present.values()))

@@ -110,12 +110,12 @@ class EventRecords:
 
     def keep_models(self, runs: list[Run], lacking: str) -> None:
         """Keep the models that have all the experiments among these runs, and name the others."""
-        kept, left_out = [], []
+        kept = []
         for model in datasets_of(self.simulated):
             own = {run.first.experiment for run in runs if run.first.dataset == model}
-            is_complete = own == {""} or (own and own >= set(self.experiments))
-            (kept if is_complete else left_out).append(model)
-        if left_out:
+            if own == {""} or (own and own >= set(self.experiments)):
+                kept.append(model)
+        if left_out := sorted(set(datasets_of(self.simulated)) - set(kept)):
             self.plan.assume(f"Models that lack {lacking} are left out: {listing(left_out)}.")
         self.simulated = [run for run in self.simulated if run.first.dataset in kept]
 

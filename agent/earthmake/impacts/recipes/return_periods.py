@@ -53,7 +53,7 @@ def return_level(query: Query, plan: PlanBuilder) -> None:
             f"A return level in {event.year} needs a covariate. Add a global temperature series with --data."
         )
     years: Any = periods if len(periods) > 1 else periods[0]
-    title = "{name} {scope}" if len(periods) == 1 else "{name} {scope}, by return period in years"
+    title = "{name} {scope}"
     level = fit.return_level(return_period=years, year=event.year)
     if wants_map(plan):
         cells = plan.step("return_level_cells", level)
@@ -86,6 +86,9 @@ def return_period(query: Query, plan: PlanBuilder) -> None:
     title = f"Return period of {what.replace('degC', '°C')} {{variable}} {{scope}}"
     if wants_map(plan):
         cells = plan.step("return_period_cells", fit.return_period(value=size))
+        plan.finding("shortest_return_period", cells.area_min(), "The shortest return period of any cell")
+        if size is None and not plan.asked.has("without_event", "without period"):  # else it may be infinite
+            plan.finding("longest_return_period", cells.area_max(), "The longest")
         plan.figure("return_period_map", cells.map(title=title, levels=[1, 2, 5, 10, 20, 50, 100, 200, 500]))
         return
     climate = f", in the climate of {event.year or 'the last year'}" if steady else ""
@@ -114,7 +117,8 @@ def _fits(event: Definition, data: Data, options: dict[str, Any]) -> tuple[Step,
     if is_map and any(prod(grid.shape) > MOST_CELLS_WITH_INTERVALS for grid in data.grids):
         plan.assume("The grid is large, so its cells get no intervals. For those, take `draws: 0` out of the plan.")
         options["draws"] = 0
-    covariates, match = event.further_covariates(), []
+    covariates = event.further_covariates()
+    match: list[str] = []
     in_time = event.query.says("in_time")
     if not (event.query.says("stationary") or covariates or in_time):
         covariates, match = _warming(event, data)

@@ -33,7 +33,7 @@ class Blocks:
         if kind.frequency == "mon":
             return cls(years, np.full(len(years), len(season)), year_of_step, calendar_years * 12 + months)
         step, first_month = float(np.median(data["days"])), season[-1] - len(season) + 1
-        days = np.array([timeaxis.days_in(stamps[0], year, first_month, len(season)) for year in years])
+        days = np.array([timeaxis.days_in(stamps[0], year, first_month, len(season)) for year in years.tolist()])
         position = np.round(((stamps - stamps[0]) / timedelta(days=step)).astype(float))
         return cls(years, days / step, year_of_step, position)
 

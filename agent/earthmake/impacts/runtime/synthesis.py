@@ -6,6 +6,7 @@ A result is a row of its estimate and the two ends of its interval, on a scale o
 import numpy as np
 import xarray as xr
 
+from ...runtime.core import notes
 from .statements import LARGEST
 
 Z = 1.96  # half of a 95% interval, in standard deviations
@@ -21,9 +22,38 @@ def as_row(result: xr.DataArray) -> np.ndarray:
 
 
 def from_rows(rows: np.ndarray, measure: str) -> np.ndarray:
+    """Undo `as_row`."""
     if measure == "percent":
         return np.asarray(100 * np.expm1(rows))
     return np.exp(rows) if measure == "ratio" else rows
+
+
+def combined(sides: dict[str, list[np.ndarray]]) -> dict[str, np.ndarray]:
+    """Average the results of the "observations" and of the "models". Their synthesis leads, if both have any."""
+    means, found = {}, {}
+    for name, average in (("observations", of_observations), ("models", of_models)):
+        if rows := sides[name]:
+            means[name] = average(np.array([made_finite(row) for row in rows]))
+            found[name] = rows[0] if len(rows) == 1 else _left_open(means[name], rows)
+    if len(means) < 2:
+        return found
+    observed, simulated = means.values()
+    if observed[1] > simulated[2] or simulated[1] > observed[2]:
+        notes.warn("The observations and the models disagree beyond their intervals. Weigh each by itself.")
+    both = weighted(np.array([observed, simulated]))
+    return {"synthesis": _left_open(both, [*sides["observations"], *sides["models"]]), **found}
+
+
+def _left_open(mean: np.ndarray, rows: list[np.ndarray]) -> np.ndarray:
+    """Leave a mean's interval open towards any estimate that was infinite."""
+    estimates, opened = [row[0] for row in rows], mean.copy()
+    if -np.inf in estimates:
+        opened[1] = -np.inf
+    if np.inf in estimates:
+        opened[2] = np.inf
+    if np.isinf(opened).any():
+        notes.warn("A ratio that is infinite or zero counts as a finite one, so the synthesis understates the change.")
+    return opened
 
 
 def made_finite(row: np.ndarray) -> np.ndarray:

@@ -6,11 +6,13 @@ only_with:
   - '^(?!.*(trend|mean|average|change|warming)).*\b(50|[125]00|1000)[ -](year|yr)\b(?! (run|record|period|window))'
   - 'covariate'
   - '(more|less) (likely|probable)|event attribution|(annual|yearly) (chance|probability)|exceedance probability'
-  # A cause, with an event or with a single year of the past.
+  # A cause, a single year of the past or "the event", and a word for what happened.
   - >-
     (?x: ^(?=.*(climate\ change|global\ warming|attribut|human|anthropogenic))
-    (?=.*(\b(the|this|that)\ event\b|(?<!since\ )(?<!from\ )(?<!by\ )(?<!to\ )(?<![-/\d])(19\d\d|20[0-2]\d)(?![-/]\d{4}|\d)))
-    (?=.*(event|heat(?!\ (content|budget|flux))|drought|flood|storm|cold|extreme|downpour|record|\bhot|the\ \d{4}\ )))
+    (?=.*(\b(the|this|that)\ event\b | (?<!since\ )(?<!from\ )(?<!by\ )(?<!to\ )(?<!and\ )(?<![-/\d])
+    (19\d\d|20[0-2]\d)(?!\d|s|\ ?(-|/|to|and|through)\ ?\d{4})))
+    (?=.*(event|heat(?!\ (content|budget|flux))|drought|flood|storm|cold|extreme|downpour|record|\bhot|alter|\bma[dk]e\b
+    |(the|of)\ \d{4})))
 filler: >-
   event events episode extreme extremes extremely severe exceptional record heavy intense distribution fit fitted
   fitting spell such an like big size expected expect value values peak reached hit

@@ -27,6 +27,12 @@ def test_an_infinite_ratio_keeps_its_lower_bound_and_a_zero_one_its_upper():
     assert np.exp(synthesis.made_finite(np.array([-np.inf, -np.inf, np.log(0.2)])))[[0, 2]] == approx([1e-4, 0.2])
 
 
+def test_a_synthesis_with_an_infinite_ratio_has_no_upper_end():
+    observed, simulated = np.log([np.inf, 5, np.inf]), np.log([20, 4, 100])
+    estimate, low, high = np.exp(synthesis.combined({"observations": [observed], "models": [simulated]})["synthesis"])
+    assert 1 < low < 20 < estimate < 1e4 and high == np.inf
+
+
 @pytest.mark.parametrize(
     "numbers, words",
     [

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 import xarray as xr
 
-from ....runtime.core import notes, units
+from ....runtime.core import units
 from ....runtime.core.align import in_units
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined, joined
@@ -111,30 +111,21 @@ def synthesis(
     """
     first, simulated = items[0], items if models_only else [item.data for item in models or ()]
     sides = {"observations": _rows([] if models_only else items, first), "models": _rows(simulated, first)}
-    means, kept = {}, {}
-    for name, average in (("observations", combine.of_observations), ("models", combine.of_models)):
-        if len(rows := sides[name]):
-            means[name] = average(np.array([combine.made_finite(row) for row in rows]))
-            kept[name] = rows[0] if len(rows) == 1 else means[name]  # a single result may stay infinite
-    if len(means) == 2:
-        kept = {"synthesis": combine.weighted(np.array(list(means.values()))), **kept}
-        if means["observations"][1] > means["models"][2] or means["models"][1] > means["observations"][2]:
-            notes.warn("The observations and the models disagree beyond their intervals. Weigh each by itself.")
-    if any(np.isinf(row[0]) for rows in sides.values() for row in rows) and sum(map(len, sides.values())) > 1:
-        notes.warn("A ratio that is infinite or zero counts as a finite one, so the synthesis understates the change.")
-    values = combine.from_rows(np.array(list(kept.values()) or [[np.nan] * 3]), first.attrs["measure"])
-    coords = {
-        "evidence": list(kept) or ["synthesis"],
-        "low": ("evidence", values[:, 1]),
-        "high": ("evidence", values[:, 2]),
-    }
+    combined = combine.combined(sides)
+    if not combined:
+        nothing = xr.DataArray([np.nan], {"evidence": ["synthesis"]})
+        return nothing.assign_attrs(reason="No model passes the evaluation, or no dataset has a result.")
+    values = combine.from_rows(np.array(list(combined.values())), first.attrs["measure"])
     counts = {name: len(rows) for name, rows in sides.items()}
-    result = xr.DataArray(values[:, 0], coords, "evidence", attrs=first.attrs | {"reason": "No dataset has a result."})
-    verdicts = [statement(each) if np.isinf(each) else "" for each in result]
-    if kept:
-        verdicts[0] = f"{statement(result[0])}. {_basis(counts, len(simulated))}"
-    sizes = [counts.get(name, sum(counts.values())) for name in result["evidence"].values]
-    return result.assign_coords(verdict=("evidence", verdicts), n=("evidence", sizes))
+    result = xr.DataArray(values[:, 0], {"evidence": list(combined)}, attrs=first.attrs).assign_coords(
+        low=("evidence", values[:, 1]),
+        high=("evidence", values[:, 2]),
+        n=("evidence", [counts.get(name, sum(counts.values())) for name in combined]),
+    )
+    verdicts = [f"{statement(result[0])}. {_basis(counts, len(simulated))}"]
+    for side in result[1:]:
+        verdicts.append(statement(side) if np.isinf(side) else "")
+    return result.assign_coords(verdict=("evidence", verdicts))
 
 
 def _rows(results: list[xr.DataArray], first: xr.DataArray) -> list[np.ndarray]:
@@ -154,8 +145,9 @@ def _rows(results: list[xr.DataArray], first: xr.DataArray) -> list[np.ndarray]:
 
 def _basis(counts: dict[str, int], offered: int) -> str:
     """Say what a synthesis rests on."""
-    models = f"{counts['models']} of {offered} models" if counts["models"] < offered else f"{offered} model"
-    models += "s" * (counts["models"] == offered > 1)
     if not counts["models"]:
-        return "This rests on observations alone" + ", as no model passes and has a result" * bool(offered)
+        return "This rests on observations alone" + (", as no model passes and has a result" if offered else "")
+    models = "1 model" if offered == 1 else f"{offered} models"
+    if counts["models"] < offered:
+        models = f"{counts['models']} of {models}"
     return f"This rests on observations and {models}" if counts["observations"] else f"This rests on {models} alone"

@@ -44,7 +44,7 @@ def _return_level(fit: Kind, return_period: float | list[float], confidence: flo
         raise Declined("List each return period once.")
     for years in return_period:
         check_return_period(years)
-    return kind.but(dims=kind.dims | {"return_period"}, name=f"return level of {kind.name}")
+    return kind.but(dims=kind.dims | {"return_period"}, name=f"return level of {kind.name}, by return period in years")
 
 
 @operation(gives=_return_level)
@@ -156,8 +156,8 @@ def fit_parameter(
         result.attrs["reason"] = data.attrs["reason"]
     if name in _SLOPES:
         per = fit.covariate_units[_SLOPES.index(name)]
-        per = records.difference_units(Kind(frozenset(), per))
-        return result.assign_attrs(units=units.quotient(str(records.difference_units(kind_of(data))), str(per)))
+        per = "K" if units.is_temperature(per) and units.conversion(per, "K", True)[0] == 1 else per
+        return result.assign_attrs(units=units.quotient(str(records.difference_units(kind_of(data))), per))
     return result
 
 

@@ -66,7 +66,9 @@ def synthesis_bars(
     if len(means) == 3:
         bars.append(Item({"label": "Unweighted", "group": "synthesis"}, _unweighted(means)))
     bars += _named_bars(beside, "beside", first)
-    explanation = "Bars are intervals, and marks the estimates. An arrow points to a value beyond the axis"
+    explanation = (
+        "Bars are intervals, darker for a mean, and dots the estimates. An arrow points to a value beyond the axis"
+    )
     draw = partial(_draw_bars, bars=bars, first=first)
     panel = Panel(
         draw, bars, aspect=0.2, least_height=0.9 + 0.2 * len(bars), explanation=explanation, takes_labels=True
@@ -77,8 +79,8 @@ def synthesis_bars(
 def _named_bars(results: Value[xr.DataArray] | None, group: str, like: xr.DataArray) -> list[Item[xr.DataArray]]:
     bars = []
     for item, label in zip(results or (), drawing.own_labels(list(results or ())), strict=True):
-        if group == "beside" and not item.keys:
-            label = drawing.quantity_name(item.data)
+        if group == "beside":
+            label = f"For comparison: {label if item.keys else drawing.quantity_name(item.data)}"
         data = in_units(item.data.compute().assign_attrs(difference=1), like.attrs["units"])
         bars.append(Item({**item.keys, "label": label, "group": group}, data))
     return bars
@@ -91,14 +93,14 @@ def _unweighted(means: dict[str, xr.DataArray]) -> xr.DataArray:
 
 
 def _draw_bars(axes: Any, bars: list[Item[xr.DataArray]], first: xr.DataArray, renamed: Any) -> None:
-    is_ratio = first.attrs.get("measure") == "ratio"
+    is_ratio = not first.attrs["difference"]
     rows = np.array([[float(bar.data.coords.get(end, bar.data)) for end in ("value", "low", "high")] for bar in bars])
     left, right = _limits(rows, is_ratio)
     colours = {"observations": 0, "models": 1, "beside": 2, "synthesis": 3}
     for place, (bar, row) in enumerate(zip(bars, rows, strict=True)):
         if np.isnan(row[0]):
             middle = axes.get_yaxis_transform()
-            axes.text(0.01, place, "left out", transform=middle, va="center", size=style.small(), color=style.ink(0.6))
+            axes.text(0.01, place, "no result", transform=middle, va="center", size=style.small(), color=style.ink(0.6))
             continue
         estimate, low, high = np.clip(row, left, right)
         colour, strength = style.colour(colours[bar.keys["group"]]), 0.9 if "role" in bar.keys else 0.45
