@@ -9,6 +9,7 @@ from ...runtime.core import units
 from ...runtime.core.errors import Declined
 from ...runtime.core.periods import YEAR
 from .event_definition import TRUE_OF, Definition
+from .event_records import datasets_of
 from .return_periods import OF_ATTRIBUTION, report_parameters
 
 # World Weather Attribution's conventions: the warming in its studies of these years, and its warmer world.
@@ -48,9 +49,14 @@ def event_attribution(query: Query, plan: PlanBuilder) -> None:
     event = Definition(plan)
     records, study = event.records, Study(event)
     observed = event.read(simulated=False) if records.observed else None
+    offered = datasets_of([run for run in plan.catalog.runs if run.first.experiment] + records.simulated)
     model_warming = records.model_warming()
     if not observed and not model_warming:
         raise Declined("Each model is fitted against its own global temperature. Add those series with --data.")
+    if not model_warming and (query.experiments or set(plan.data.named) & set(offered)):
+        raise Declined(
+            "The runs that are named lack this variable, or their own global temperature. Add it with --data."
+        )
     models = event.read(simulated=True) if model_warming else None
     future = _define(study, plan.data.runs, bool(observed))
     of_observations = _observations(study, observed) if observed else {}

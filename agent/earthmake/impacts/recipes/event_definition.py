@@ -18,7 +18,7 @@ from ..runtime.distributions import IN_WORDS
 from .event_records import EventRecords, is_called
 
 # Terms that are true of any fit of extremes.
-TRUE_OF = "level rarity year single_event highest parameters present interval heat wet summed yearly"
+TRUE_OF = "level rarity year single_event parameters present heat wet summed yearly"
 # Indices that are a year's extreme, with their variable and duration.
 _ANNUAL_EXTREMES = {"txx": ("tasmax", 1), "tnn": ("tasmin", 1), "rx1day": ("pr", 1), "rx5day": ("pr", 5)}
 
@@ -60,7 +60,7 @@ class Definition:
             records.keep_models(fine, "daily values of these runs")
         else:
             records.keep_models(records.simulated, "one of these runs")
-        if not records.observed and not records.simulated:
+        if not records.simulated and (self.plan.asked.experiments or not records.observed):
             raise Declined(f"No model has {records.variable} in each of {listing(records.experiments)}.")
 
     def read(self, simulated: bool) -> Data:
@@ -149,6 +149,7 @@ class Definition:
         """Give what the distribution is fitted to: one value a year, or the days with the peaks."""
         season = self.query.season
         if data.derived.first or data.derived.total or data.derived.last:
+            self.query.use("highest")
             return values
         if data.frequency == "yr":
             self._check_yearly()
@@ -159,7 +160,7 @@ class Definition:
             return one_a_year(self.plan, data, values, season)
         if data.frequency != "day" and (self.days > 1 or self.plan.asked.says("daily")):
             raise Declined("The question needs daily values. Add them with --data.")
-        self.query.use("daily")
+        self.query.use("daily", "highest")
         if self.distribution(data) == "gpd":
             values = (values.running_mean(steps=self.days) if self.days > 1 else values).select(season=season)
         else:
@@ -185,7 +186,7 @@ class Definition:
         is_other_duration = self.days > 1 and not re.search(rf"x{self.days}(day|x)", in_names)
         if self.year is None and (self.plan.asked.season or is_other_duration):
             raise Declined("The data hold one value a year, so they have no other season or duration. Leave that out.")
-        self.query.use("daily")
+        self.query.use("daily", "highest")
         self.plan.assume("The data hold one value a year, which is taken as that year's event.")
 
     def takes_means(self, data: Data) -> bool:

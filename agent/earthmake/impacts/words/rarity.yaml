@@ -78,6 +78,7 @@ patterns:
   - {return_years: "{1}", regex: '(?:1|one)[ -]in[ -](\d+)'}
   - {return_years: "{1}", regex: '(\d{1,3})(?=-?(?:,| and| or) [\d, andor-]*\d[ -]*(?:years?|yr))'}
   - {covariate_name: "{1}", regex: '(?!year|time|gmst)([\w.]+)(?: as (?:an? |the )?(?:second )?covariates?|(?= and [\w.]+ as covariates))'}
+  - {period: "{1}/{2}", regex: 'fitted (?:to|on|over) (\d{4}) ?(?:-|to) ?(\d{4})'}
   - {duration: "{1}", regex: '(\d{1,3})[ -]*days?'}
   - {warming_level: "{1} K", regex: '(\d(?:\.\d+)?) ?(?:° ?c?|degrees?(?: c)?|[ck])[ -]+(?:warmer|hotter)(?: world| climate)?'}
   - {warming_level: "{1} K", regex: '(\d(?:\.\d+)?) ?(?:° ?c?|degrees?(?: c)?|[ck])[ -]+world'}
