@@ -207,7 +207,8 @@ def _has_season_before(reading: Reading, term: str) -> bool:
 def _with_base_period(query: Query) -> Query:
     """Take the baseline in "TX90p in 2003, base period 1961-1990" as that of the index, unless a change is asked."""
     is_change = query.says("change", "difference", "anomaly", "comparison", "emergence")
-    if is_change or not (query.baseline and quantity(query.variable or "").calibrated):
+    is_calibrated = quantity(query.variable).calibrated if query.variable else query.says("etccdi")
+    if is_change or not (query.baseline and is_calibrated):
         return query
     return query.but(baseline=None, details={**query.details, "base_period": (query.baseline,)})
 

@@ -105,6 +105,9 @@ def _index(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: 
         parameters["season"], period = plan.asked.season, period and years.of_seasons(period)
     if index.counts:
         plan.query.use("count")  # "how many warm nights"
+        plan.assume(
+            f"The index is counted in each {parameters.get('per', 'year')}, and is no total over a longer period."
+        )
     return values.apply(index.first, **parameters).select(period=period)
 
 

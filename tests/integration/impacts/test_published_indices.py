@@ -5,57 +5,51 @@ import pandas as pd
 import pytest
 import xarray as xr
 
-import earthmake
 from earthmake.impacts.runtime.definitions import INDICES
-from support.quick import answer, findings_of, pick
+from support import ops
+from support.quick import answer, pick
 
 # The windows of the bootstrap differ around New Year, and one value lies at its percentile but for rounding.
 DIFFERING_MONTHS = {"TX90p": ["1983-12"], "TX10p": ["1982-01", "1985-01"], "TN10p": ["1960-01"]}
 
 
+def as_item(values, variable, units):
+    daily = values.convert_calendar("standard", use_cftime=True).assign_coords(days=("time", np.ones(len(values))))
+    return daily.assign_attrs(units=units, frequency="day", variable=variable)
+
+
 def test_the_27_indices_of_william_head_are_those_of_climdex(shared):
-    folder = shared / "stations/william-head"
-    published = {
-        per: pd.read_csv(folder / f"expected_{name}.csv", index_col=0)
-        for per, name in (("year", "annual"), ("month", "monthly"))
-    }
-    steps = ["  tas: [from: both, mid_range: {over: variable}]"]
-    steps.append("  dtr: [from: both, daily_range: {over: variable}]")
-    expected = {}
-    for name, index in INDICES.items():
-        for per, table in published.items():
-            if name.lower() in table:
-                expected[name] = table[name.lower()].rename(str)
-                call = f"name: {name}, per: {per}, climdex: true" + ", baseline: 1981/1990" * index.baseline
-                steps.append(f"  of_{name.lower()}: [from: {index.variable}, extreme_index: {{{call}}}]")
-    sources = [f"  {name}: {{variable: {name}, station: all}}" for name in ("tasmax", "tasmin", "pr")]
-    sources.append("  both: {variable: [tasmax, tasmin], station: all}")
-    reported = f"findings: [{', '.join(f'of_{name.lower()}' for name in expected)}]"
-    findings = findings_of("\n".join(["data:", *sources, "steps:", *steps, reported]), *folder.glob("1018935_*"))
-
-    assert len(expected) == 27
-    for name, values in expected.items():
-        found = {}
-        for row in findings:
-            if row["name"] == f"of_{name.lower()}" and row["value"] is not None:
-                found[str(row["labels"].get("year") or row["labels"]["time"])] = row["value"]
-        difference = (values.dropna() - pd.Series(found)).abs()
-        assert list(difference.index[~(difference < 1e-3)]) == DIFFERING_MONTHS.get(name, []), name
+    folder, daily, compared = shared / "stations/william-head", {}, 0
+    for name, column in (("tasmax", "MAX_TEMP"), ("tasmin", "MIN_TEMP"), ("pr", "ONE_DAY_PRECIPITATION")):
+        table = pd.read_csv(folder / f"1018935_{column}.csv")
+        table.index = pd.to_datetime(table["year"] * 1000 + table["jday"], format="%Y%j")
+        values = table[column].reindex(pd.date_range("1959", "2004-12-31", name="time")).to_xarray()
+        daily[name] = as_item(values, name, "mm/day" if name == "pr" else "degC")
+    both = [daily["tasmax"], daily["tasmin"]]
+    daily |= {"tas": ops.mid_range(both), "dtr": ops.daily_range(both)}
+    for per, file in (("year", "expected_annual.csv"), ("month", "expected_monthly.csv")):
+        published = pd.read_csv(folder / file, index_col=0)
+        for name, index in INDICES.items():
+            if name.lower() in published:
+                baseline = "1981/1990" if index.baseline else None
+                found = ops.extreme_index(daily[index.variable], name=name, per=per, baseline=baseline, climdex=True)
+                agrees = np.isclose(found, published[name.lower()], rtol=0, atol=1e-3, equal_nan=True)
+                assert list(published.index[~agrees]) == DIFFERING_MONTHS.get(name, []), name
+                compared += 1
+    assert compared == 27
 
 
-def test_six_indices_of_e_obs_are_its_makers_in_every_cell(shared, tmp_path):
-    names = {"SU": "tasmax", "TXx": "tasmax", "FD": "tasmin", "Rx1day": "pr", "PRCPTOT": "pr", "CDD": "pr"}
-    lines = ["data:", *(f"  {name}: {{variable: {name}}}" for name in set(names.values())), "steps:"]
-    for name, variable in names.items():
-        lines.append(f"  of_{name.lower()}: [from: {variable}, extreme_index: {{name: {name}, climdex: true}}]")
-        lines.append(f"  mean_{name.lower()}: [from: of_{name.lower()}, area_mean]")
-    lines.append(f"findings: [{', '.join(f'mean_{name.lower()}' for name in names)}]")
-    findings_of("\n".join(lines), *(shared / "daily").glob("*_reg_1950-2016.nc"), out=tmp_path / "bundle")
-    for name in map(str.lower, names):
-        path = shared / f"daily/expected/{name}ETCCDI_yr_0.25deg_reg_1950-2016.nc"
-        published = xr.load_dataset(path, decode_timedelta=False)[f"{name}ETCCDI"][:66]
-        found = earthmake.load(tmp_path / "bundle", f"of_{name}").squeeze()
-        np.testing.assert_allclose(found, published, atol=1e-3, err_msg=name)
+@pytest.mark.parametrize(
+    ("stored", "variable", "names"),
+    [("tx", "tasmax", ["SU", "TXx"]), ("tn", "tasmin", ["FD"]), ("rr", "pr", ["Rx1day", "PRCPTOT", "CDD"])],
+)
+def test_six_indices_of_e_obs_are_its_makers_in_every_cell(shared, stored, variable, names):
+    values = xr.load_dataset(shared / f"daily/{stored}_0.25deg_reg_1950-2016.nc")[stored]
+    daily = as_item(values, variable, "mm/day" if variable == "pr" else "degC")
+    for name in names:
+        path = shared / f"daily/expected/{name.lower()}ETCCDI_yr_0.25deg_reg_1950-2016.nc"
+        published = xr.load_dataset(path, decode_timedelta=False)[f"{name.lower()}ETCCDI"][:66]
+        np.testing.assert_allclose(ops.extreme_index(daily, name=name, climdex=True), published, atol=1e-3)
 
 
 def test_sens_slope_of_sydneys_summer_days(shared):

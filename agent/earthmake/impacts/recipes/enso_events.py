@@ -12,7 +12,8 @@ def _is_list(query: Query) -> bool:
     is_other = query.says(
         "count", "counted_years", "highest", "lowest", "peak", "map", "composite", "enso_types", "kug"
     )
-    return query.says("listed", "when", "year") and query.says("enso", *_EVENTS) and is_of_index and not is_other
+    is_listed = query.says("listed", "when", "year") or (query.says("what") and query.says("an_event"))
+    return is_listed and query.says("enso", *_EVENTS) and is_of_index and not is_other
 
 
 @recipe(

@@ -106,7 +106,8 @@ def pattern_scaling(query: Query, plan: PlanBuilder) -> None:
     if is_relative:
         if not own or not runs.absolute or own[0].startswith(("ta", "ts", "tos")):
             raise Declined("A change in percent has no meaning for a temperature or an anomaly.")
-        usual = plan.step("usual", series(plan, runs, _baseline(plan, runs, PREINDUSTRIAL, period), "mean"))
+        baseline = _baseline(plan, runs, PREINDUSTRIAL, period)
+        usual = plan.step("usual", series(plan, runs, baseline, "mean"))
         slope = slope.divide(other=usual, match=runs.keys).convert(to="%/K")
     plan.lead = plan.step("scaling", slope)
     if runs.several:
@@ -116,7 +117,11 @@ def pattern_scaling(query: Query, plan: PlanBuilder) -> None:
         plan.lead_with(plan.finding("scaled", plan.lead.multiply(amount=level), f"Scaled to {level} of global warming"))
     draw_bars(plan, "scaling", what)
     if wants_map(plan) or (runs.mappable and not plan.asked.region):
-        draw_maps(plan, "scaling", cells(plan, "scaling", period, "yearly", call), what, tested=True)
+        slopes = cells(plan, "scaling", period, "yearly", call)
+        if is_relative:
+            usual = cells(plan, "usual", baseline, "mean").runs
+            slopes = slopes.then("divide", other=usual, match=runs.keys).then("convert", to="%/K")
+        draw_maps(plan, "scaling", slopes, what, tested=not is_relative)
 
 
 @recipe(

@@ -265,5 +265,7 @@ INDICES = {
     "HDDheat": Definition("heating degree days", "tas", "K day", _from_xclim("heating_degree_days", "from"), "18 degC"),
     "CDDcold": Definition("cooling degree days", "tas", "K day", _from_xclim("cooling_degree_days", "from"), "18 degC"),
     "GDDgrow": Definition("growing degree days", "tas", "K day", _from_xclim("growing_degree_days", "from"), "10 degC"),
+    # The days that Rnnmm does not count, and so with the same limit
+    "DD": Definition("dry days", "pr", "day", _from_xclim("dry_days", "above"), WET),
 }
 HEATWAVES = ("HWN", "HWF", "HWD")  # a threshold may take the place of their percentiles

@@ -12,11 +12,12 @@ _DAYS = (
     r"(?:(?:how\s+many|number\s+of)\s+)?(?:(?:hot|cold|warm)\s+)?(day|night)s\s+(?:(?:a|per|each)\s+year\s+)?"
     r"(?:(?:are|were|was\s+it|is\s+it|will\s+be|had|have|with)\s+)?(?:there\s+)?"
 )
+_HOW_OFTEN = r"how\s+often\s+(?:does|did|is|was)\s+(it)\s+(?:get\s+)?"
 _OF = r"(?:(?:a\s+|the\s+)?(?:(max|min)(?:imum|ima)?\s*(?:temperatures?)?|(?:tas|t)(max|min)|temperatures?)\s+)?"
 _ABOVE = r"above|over|exceed(?:ed|ing|s)?|(?:hotter|warmer|more|greater)\s+than|>"
 _BELOW = r"below|under|(?:colder|less)\s+than|<"
 _AT_LEAST, _AT_MOST = r"at\s+or\s+above|(?:of\s+)?at\s+least|reach(?:ed|ing)?|≥|>=", r"at\s+or\s+below|at\s+most|≤|<="
-_TEMPERATURE = rf"\s*(-?{NUMBER})\s*(?:°|deg(?:rees?)?)?\s*([cf])(?:elsius|ahrenheit)?"
+_TEMPERATURE = rf"\s*(-?{NUMBER})\s*(?:(?:°|deg(?:rees?)?)?\s*([cf])(?:elsius|ahrenheit)?|°|degrees)"
 _RAIN = r"(?:rain(?:fall)?|precipitation)"
 _AMOUNT = rf"\s*({NUMBER})\s*(mm|inch)(?:es)?(?:\s*/\s*day)?(?:\s+of\s+{_RAIN})?"
 _YEARS = r"([12]\d{3})\s*(?:-|to|/)\s*([12]\d{3})"
@@ -24,10 +25,16 @@ _DEGREE_DAYS = {"heating": "hddheat", "cooling": "cddcold", "growing": "gddgrow"
 _HEATWAVES = {"heatwaves": "hwn", "heatwavedays": "hwf"}
 
 
+def _temperature(number: str, scale: str | None) -> str:
+    """Take plain "degrees" for Celsius, unless no day is as hot. The answer's title says which."""
+    scale = scale or ("f" if float(number) > 55 else "c")
+    return f"{number} deg{scale.upper()}"
+
+
 def _days(indices: dict[str, str], inclusive: bool, m: re.Match[str]) -> list[Meaning]:
     """Read "days above 30 °C" as an index of extremes with a threshold of its own."""
-    extreme = m[2] or m[3] or ("max" if m[1] == "day" else "min")
-    return [("variable", (indices[extreme],)), ("daily_limit", (f"{m[4]} deg{m[5].upper()}", inclusive))]
+    extreme = m[2] or m[3] or ("min" if m[1] == "night" else "max")
+    return [("variable", (indices[extreme],)), ("daily_limit", (_temperature(m[4], m[5]), inclusive))]
 
 
 def _rainy_days(inclusive: bool, m: re.Match[str]) -> list[Meaning]:
@@ -37,7 +44,7 @@ def _rainy_days(inclusive: bool, m: re.Match[str]) -> list[Meaning]:
 
 def _with_temperature(indices: dict[str, str], m: re.Match[str]) -> list[Meaning]:
     index = indices[re.sub(r"\s", "", m[1])]
-    return [("variable", (index,)), ("daily_limit", (f"{m[2]} deg{m[3].upper()}", False))]
+    return [("variable", (index,)), ("daily_limit", (_temperature(m[2], m[3]), False))]
 
 
 def _drought_index(name: str, months: str) -> list[Meaning]:
@@ -58,6 +65,8 @@ def climate_patterns() -> list[Pattern]:
         Pattern(
             rf"{_DAYS}{_OF}(?:of\s+)?{_TEMPERATURE}\s+or\s+(?:more|above|higher|hotter)", partial(_days, hot, True)
         ),
+        Pattern(rf"{_HOW_OFTEN}{_OF}(?:{_ABOVE}){_TEMPERATURE}", partial(_days, hot, False)),
+        Pattern(rf"{_HOW_OFTEN}{_OF}(?:{_AT_LEAST}){_TEMPERATURE}", partial(_days, hot, True)),
         Pattern(rf"{_DAYS}{_OF}(?:{_BELOW}){_TEMPERATURE}", partial(_days, cold, False)),
         Pattern(rf"{_DAYS}{_OF}(?:{_AT_MOST}){_TEMPERATURE}", partial(_days, cold, True)),
         Pattern(rf"{_DAYS}(?:{_RAIN}\s+)?(?:{_ABOVE}){_AMOUNT}", partial(_rainy_days, False)),

@@ -8,6 +8,7 @@ phrases:
       days with frost, frosts, nights below freezing]}
   - {variable: [ice_days], words: [number of ice days, how many ice days, icing days]}
   - {variable: [summer_days], words: [number of summer days, how many summer days, SU]}
+  - {variable: [summer_days], daily_limit: [30 degC, true], words: [hot days]}
   - {variable: [tropical_nights], words: [number of tropical nights, how many tropical nights, TR]}
   - {variable: [rx1day], words: [wettest day of the year, annual maximum daily precipitation]}
   # Each of these is the extreme of the whole record, unless a statistic of each year's is asked for.
@@ -50,7 +51,8 @@ phrases:
   - {terms: [trend, sen], words: [Sen s slope, Sens slope, Sen slope, Theil Sen, Theil Sen slope, Theil Sen estimator,
       Sen s slope estimator, Mann Kendall, Mann Kendall test, Mann Kendall trend test]}
   - {terms: [trend, sen, modified_test], words: [modified Mann Kendall, modified Mann Kendall test]}
-  - {terms: [lowest], words: [worst drought, most severe drought]}
+  - {variable: [spi12, spi1, spi3, spi6, spi9, spi24, spei1, spei3, spei6, spei9, spei12, spei24], terms: [lowest, when],
+      words: [worst drought, most severe drought, how severe was the drought, how bad was the drought]}
   - {terms: [adjusted, quantile_delta_mapping], words: [quantile delta mapping, QDM]}
   - {terms: [adjusted, quantile_mapping], words: [quantile mapping, empirical quantile mapping, quantile mapped, EQM]}
   - {terms: [adjusted, delta_change], words: [delta change, delta change method, delta method, change factor method]}
@@ -76,5 +78,6 @@ true_where:
   index: [ocean_index, extreme_index, drought_index]
   likely: [ensemble_statistic]
 nouns:
-  etccdi: {true_where: [extreme_index], words: [ETCCDI, climdex]}
+  etccdi: {true_where: [extreme_index], words: [ETCCDI, 27 ETCCDI, climdex]}
+  a_length: {true_where: [cdd, cwd, hwd, gsl], words: [how long]}
   a_drought: {true_where: [drought_index], words: [drought, droughts]}

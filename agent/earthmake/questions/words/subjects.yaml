@@ -157,7 +157,8 @@ phrases:
   - {variable: [dmi, IOD], terms: [index], words: [DMI, IOD, IOD index, Indian Ocean Dipole, Indian Ocean Dipole index,
       dipole mode index]}
   - {variable: [thetao], words: [ocean temperature, ocean temperatures]}
-  - {variable: [ua], words: [zonal wind, zonal winds]}
+  - {variable: [ua, uas], words: [zonal wind, zonal winds, eastward wind]}
+  - {variable: [va, vas], words: [meridional wind, meridional winds, northward wind]}
   - {variable: [tasmax], words: [daily maximum temperature, daily maximum temperatures, daily high temperature,
       Tmax, daily highs, daytime temperature, daytime temperatures]}
   - {variable: [tasmin], words: [daily minimum temperature, daily minimum temperatures, daily low temperature,

@@ -21,7 +21,7 @@ MIN_BASELINE_YEARS, USUAL_BASELINE_YEARS = 5, 30
 Name = Literal[
     "TXx", "TXn", "TNx", "TNn", "FD", "ID", "SU", "TR", "TX90p", "TX10p", "TN90p", "TN10p", "WSDI", "CSDI", "DTR",
     "GSL", "Rx1day", "Rx5day", "R10mm", "R20mm", "Rnnmm", "CDD", "CWD", "SDII", "PRCPTOT", "R95pTOT", "R99pTOT",
-    "HWN", "HWF", "HWD", "HDDheat", "CDDcold", "GDDgrow",
+    "HWN", "HWF", "HWD", "HDDheat", "CDDcold", "GDDgrow", "DD",
 ]  # fmt: skip
 _TEMPERATURES = ("tas", "tasmax", "tasmin", "dtr")
 _IN_PERCENT = ("TX90p", "TX10p", "TN90p", "TN10p")  # in climdex

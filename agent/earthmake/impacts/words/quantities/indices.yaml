@@ -16,6 +16,7 @@ r10mm: {name: days of heavy precipitation, inputs: [[pr]], frequency: day, first
 r20mm: {name: days of very heavy precipitation, inputs: [[pr]], frequency: day, first: {extreme_index: {name: R20mm}},
   counts: true}
 rnnmm: {name: wet days, inputs: [[pr]], frequency: day, first: {extreme_index: {name: Rnnmm}}, counts: true}
+dry_days: {name: dry days, inputs: [[pr]], frequency: day, first: {extreme_index: {name: DD}}, counts: true}
 cdd: {name: longest dry spell, inputs: [[pr]], frequency: day, first: {extreme_index: {name: CDD}},
   reaches_back: true}
 cwd: {name: longest wet spell, inputs: [[pr]], frequency: day, first: {extreme_index: {name: CWD}},
