@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..runtime.core.variables import Table
-from .naming import with_statistic
+from .naming import find_product, with_statistic
 
 _CORDEX_NAME = re.compile(
     r"[A-Za-z0-9]+_(?P<domain>[A-Z]{3,4}-\d+i?)_(?P<driver>[^_]+)_(?P<experiment>[^_]+)_(?P<member>r\d+i\d+p\d+(?:f\d+)?)"
@@ -29,6 +29,8 @@ def find_simulation(attrs: dict[str, str], file_name: str, unnamed: str) -> Simu
     if in_name or any(name.startswith("driving_") for name in attrs):
         return _regional(attrs, in_name.groupdict() if in_name else {}, unnamed)
     if all(name in attrs for name in ("model_id", "experiment_id", "realization")) and "source_id" not in attrs:
+        if find_product("", "", file_name):  # CMOR gave observations these attributes too, with made-up values
+            return None
         member = f"r{attrs['realization']}i{attrs.get('initialization_method', 1)}p{attrs.get('physics_version', 1)}"
         return Simulation(attrs["model_id"], attrs["experiment_id"], member)  # CMIP5
     if not all(name in attrs for name in ("source_id", "experiment_id", "variant_label")):

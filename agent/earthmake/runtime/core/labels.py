@@ -11,6 +11,7 @@ from .align import common_place
 from .errors import joined
 from .kinds import Kind, kind_of
 from .periods import Period
+from .units import UNKNOWN
 from .value import Item
 
 FIELD = re.compile(r"\{(name|variable|scope|region|season|period|baseline)\}")
@@ -119,7 +120,7 @@ def pretty_units(text: str) -> str:
     """Write units as in print, with raised powers and °C."""
     raised = re.sub(r"(?<=[A-Za-z])(?<!\de)(-?\d+)", lambda power: power[1].translate(_SUPERSCRIPT), text)
     raised = re.sub(r"^1e(-?\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
-    return "" if text == "1" else raised.replace("degC", "°C")
+    return "" if text == "1" else raised.replace("degC", "°C").replace(UNKNOWN, "(the file's units)")
 
 
 def label_name(dim: str, keys: Mapping[str, str]) -> str:
