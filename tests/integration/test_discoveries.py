@@ -1,19 +1,16 @@
 """Data that are set aside, and the one test of a discovery on them."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-import xarray as xr
 from scipy import signal, stats
 
 from earthmake.runtime.core.errors import Declined
 from support.fields import write_run
-from support.precursors import write_indices
+from support.precursors import EL_NINO, warm_water_skill, write_indices, write_shuffled
 from support.quick import answer, findings_of, pick
 
-QUESTION = "What predicts next winter's El Niño in spring?"
 PLAN = """data:
   indices: {variable: [nino34, qx, zk], dataset: indices}
 steps:
@@ -102,17 +99,7 @@ findings: [rate]
     assert (found["alpha"], found["verdict"]) == (pytest.approx(0.025), "not confirmed")
 
 
-def test_the_warm_water_volume_foretells_el_nino(shared):
-    indices = xr.load_dataset(shared / "enso" / "XRO_indices_oras5.nc")
-    spring = indices["WWV"].values.reshape(-1, 12)[:-1, 2:5].mean(1)
-    winter = indices["Nino34"].values[11:-1].reshape(-1, 12)[:, :3].mean(1)
-    found = pick(answer(QUESTION, shared / "enso", out=Path("out")), "precursor", variable="WWV")
-    aside = json.loads(Path("out/history/discoveries.json").read_text())["set_aside"]["years"]
-    later = slice(int(aside[:4]) - 1979, None)
-    expected = np.corrcoef(signal.detrend(spring[later]), signal.detrend(winter[later]))[0, 1]
-    assert found["value"] == pytest.approx(expected, abs=0.005)
-
-    years = indices["Nino34"].values.reshape(-1, 12)
-    indices["Nino34"].values = np.random.default_rng(0).permutation(years).ravel()
-    indices.to_netcdf("shuffled.nc")
-    assert pick(answer(QUESTION, "shuffled.nc"), "precursor")["verdict"] == "not confirmed"
+def test_the_warm_water_volume_foretells_el_nino(shared, blank_figures):
+    found = pick(answer(EL_NINO, shared / "enso"), "precursor", variable="WWV")
+    assert found["value"] == pytest.approx(warm_water_skill(shared, 2007), abs=0.005)
+    assert pick(answer(EL_NINO, write_shuffled(shared)), "precursor")["verdict"] == "not confirmed"

@@ -97,7 +97,9 @@ class Investigation:
     def _next_round(self, checked: CheckedPlan, rounds_left: int) -> CheckedPlan:
         """Add seeds, follow the model's next question, or end the search."""
         verdict, limit = self._verdict(checked), ""
-        if verdict and not self.inquiry.rounds[-1].outcome:
+        last = self.inquiry.rounds[-1]
+        is_new_look = len(self.inquiry.rounds) == 1 or not last.findings
+        if verdict and is_new_look and not last.outcome:
             self._note_outcome(f"The hypothesis was {verdict}.")
         if not rounds_left:
             limit = f"No round was left of the {self.rounds} allowed."

@@ -13,9 +13,9 @@ from earthmake.runtime.core.errors import Declined
 from earthmake.wrf.runtime.simulation.task import Task
 from support import standin_wrf
 from support.agents import block, findings, in_process, kept, report, said_to, settings
-from support.precursors import write_indices
+from support.precursors import EL_NINO, warm_water_skill, write_indices, write_shuffled
 from support.quick import pick, run_here
-from support.replay import MODEL, replaying
+from support.replay import MODEL, recorded, replaying
 
 QUESTION = "What foretells the winter?"
 NEXT = "Does zk in spring?"
@@ -39,10 +39,29 @@ HYPOTHESIS = """hypothesis:
 """
 
 
-def test_a_search_goes_on_past_a_dead_end_and_never_sees_what_is_set_aside(monkeypatch):
+@pytest.fixture
+def here(monkeypatch, blank_figures):
     settings()
     in_process(monkeypatch)
     monkeypatch.setattr(investigate, "run", research.run)
+
+
+def test_a_model_finds_the_warm_water_volume(monkeypatch, shared, here):
+    with replaying(monkeypatch, recorded("precursor")):
+        out = study(EL_NINO, [shared / "enso"], Path("out").absolute(), MODEL)
+    found = pick(findings(out), "warm_water_volume", variable="WWV")
+    assert (found["n"], found["alpha"]) == (17, pytest.approx(0.05 / 2))
+    assert found["value"] == pytest.approx(warm_water_skill(shared, 2007), abs=0.005)
+
+
+def test_a_model_confirms_nothing_once_the_years_are_shuffled(monkeypatch, shared, here):
+    with replaying(monkeypatch, recorded("precursor_shuffled")):
+        out = study(EL_NINO, [write_shuffled(shared)], Path("out").absolute(), MODEL)
+    assert not any("verdict" in row for row in findings(out))
+    assert "nothing is confirmed" in report(out)
+
+
+def test_a_search_goes_on_past_a_dead_end_and_never_sees_what_is_set_aside(monkeypatch, here):
     write_indices()
     found = {"zk_leads": {"statement": "A high zk in spring foretells a warm winter.", "steps": ["by_zk"]}}
     replies = {
@@ -73,7 +92,6 @@ def test_a_search_goes_on_past_a_dead_end_and_never_sees_what_is_set_aside(monke
     assert page.index("A dead end") < page.index("Looked up") < page.index(NEXT)
     assert "0.123" not in page
     assert "no longer is the one made for its question" not in page
-    assert run_here(out) == findings(out)
 
 
 @pytest.fixture

@@ -84,13 +84,13 @@ def _register_discoveries(checked: CheckedPlan, bundle: Path, is_new: bool) -> N
     """Keep the discoveries as long as nothing that is set aside has been read. From then on the record is closed."""
     inquiry, path = checked.plan.inquiry, bundle / FIXED
     split = inquiry.set_aside.model_dump(exclude_defaults=True) if inquiry and inquiry.set_aside else None
-    record = {"set_aside": split if is_new else None, "closed": False, "discoveries": {}}
+    record: dict[str, Any] = {"set_aside": split if is_new else None, "discoveries": {}}
     if path.exists():
         record = json.loads(path.read_text("utf-8"))
-    was_tested = any((bundle / "work").glob(f"*{SUFFIX}*"))
+    was_tested = any(bundle.glob(f"work/*{SUFFIX}*")) or any(bundle.glob(f"logs/*{SUFFIX}*"))
     if was_tested or (not is_new and record["set_aside"] != split):
         record["closed"] = True
-    if not record["closed"]:
+    if "closed" not in record:
         tests = describe_tests(checked) or {"discoveries": {}}
         record["set_aside"] = split
         record["discoveries"] = {name: each["fingerprint"] for name, each in tests["discoveries"].items()}

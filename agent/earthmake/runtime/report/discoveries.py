@@ -29,12 +29,9 @@ Row = dict[str, Any]
 
 def write_findings_and_tests(job: Job, names: list[str], tests: dict[str, Any]) -> None:
     """Write the findings, and after them one for each discovery, with its value in the data set aside."""
-    write_findings(job, names)
-    outputs = job.snakemake.output
-    findings, details = _read(outputs.findings), _read(outputs.details)
     fixed = _read(FIXED)["discoveries"] if Path(FIXED).exists() else {}
     alpha = (1 - tests["confidence"]) / (len(fixed) or len(tests["discoveries"]))
-    details["discoveries"] = []
+    tested = []
     for name, discovery in tests["discoveries"].items():
         searched, aside = [], []
         for step in discovery["steps"]:
@@ -43,8 +40,15 @@ def write_findings_and_tests(job: Job, names: list[str], tests: dict[str, Any]) 
         row = {"name": name, **judge(searched, aside, alpha)}
         if fixed.get(name) != discovery["fingerprint"] and "reason" not in row:
             row |= {"verdict": "exploratory", "reason": "It was fixed after the data set aside had been looked at."}
-        findings.append(row)
-        details["discoveries"].append(row | {"statement": discovery["statement"], "text": _in_words(row, tests)})
+        tested.append(row)
+
+    write_findings(job, names)  # only now, so that the notes on the data set aside are among the report's
+    outputs = job.snakemake.output
+    findings, details = _read(outputs.findings) + tested, _read(outputs.details)
+    details["discoveries"] = []
+    for row in tested:
+        statement = tests["discoveries"][row["name"]]["statement"]
+        details["discoveries"].append(row | {"statement": statement, "text": _in_words(row, tests)})
     details["dropped"] = [name for name in fixed if name not in tests["discoveries"]]
     write_text(outputs.details, json.dumps(details, indent=1))
     write_text(outputs.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")

@@ -65,7 +65,7 @@ def _further_simulation(plan: Plan, verdicts: list[dict[str, Any]], sources: dic
     """
     needed = max((row.get("members_needed") or 0 for row in verdicts), default=0)
     halved = 0
-    details = {name: source["details"] for name, source in sources.items()}
+    details = {name: source["details"] for name, source in sources.items() if name in plan["data"]}
     offers = {name: own["follow_up"] for name, own in details.items() if "follow_up" in own}
     for name, offer in offers.items():
         if needed and offer["members"]["count"] < PROPOSED_MEMBER_LIMIT:

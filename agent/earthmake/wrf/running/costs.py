@@ -38,20 +38,18 @@ def pending(bundle: Path) -> list[Cost]:
 
 
 def core_hours(bundle: Path, sources: list[dict[str, Any]]) -> float:
-    """Add the estimate for what is left to the time that wrf.exe has taken. Finished segments correct the estimate."""
-    taken = {}
-    for record in bundle.glob(f"wrf/runs/*/[0-9]*/{RECORD}"):
-        taken[record] = read_json(record)["core_seconds"] / 3600
-    jobs: Jobs = {}
+    """Add to the time that wrf.exe has taken the estimate for what is left, at the pace of the slowest segment."""
+    runs: Jobs = {}
     for details in sources:
-        jobs |= {bundle / folder: job for folder, job in details.get("wrf_jobs", {}).items() if "segments" in job}
-    foreseen = measured = left = 0.0
-    for folder, job in jobs.items():
-        share = _finished(folder) / job["segments"]
-        foreseen += job["core_hours"] * share
-        left += job["core_hours"] * (1 - share)
-        measured += sum(hours for record, hours in taken.items() if record.parents[1] == folder)
-    return sum(taken.values()) + left * (measured / foreseen if foreseen else 1)
+        runs |= {bundle / folder: job for folder, job in details.get("wrf_jobs", {}).items() if "segments" in job}
+    taken, paces = 0.0, []
+    for record in bundle.glob(f"wrf/runs/*/[0-9]*/{RECORD}"):
+        hours = read_json(record).get("core_seconds", 0) / 3600  # 0.1.0 kept none
+        taken += hours
+        if hours and (job := runs.get(record.parents[1])):
+            paces.append(hours * job["segments"] / job["core_hours"])
+    left = sum(job["core_hours"] * (1 - _finished(folder) / job["segments"]) for folder, job in runs.items())
+    return taken + left * max(paces, default=1)
 
 
 def _cost_of(bundle: Path, runs: Jobs, left: dict[Path, float], with_lakes: list[Path]) -> list[Cost]:
