@@ -19,7 +19,7 @@ _WORDS = {
     "precursor": """predicts, best predicts, predicts best, what can predict, foretells, best foretells, what forecasts,
     what precedes, which indices predict, which variables predict, best predictor of, best predictors of, predictors of,
     precursor, precursors, best precursor, best precursors, early signs of""",
-    "later": "next, the following, the coming, upcoming",
+    "later": "next, upcoming",
 }
 
 
