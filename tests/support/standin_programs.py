@@ -90,6 +90,7 @@ def metgrid(wps):
     grid = {"NUM_METGRID_SOIL_LEVELS": SOIL_LEVELS, "NUM_LAND_CAT": 21}
     air = {"PRES": PRESSURES, "TT": 300 * (PRESSURES / 1e5) ** (2 / 7), "RH": 0 * PRESSURES + 50}
     air |= {"GHT": 7000 * np.log(1e5 / PRESSURES), "TSK": np.zeros((1, 1))}
+    air |= {"SKINTEMP": np.full((1, 1), 300.0), "LANDMASK": np.zeros((1, 1))}
     for moment in forcing_times(wps["share"]):
         for domain in range(1, wps["share"]["max_dom"] + 1):
             need("METGRID.TBL", f"geo_em.d{domain:02}.nc", f"{wps['metgrid']['fg_name']}:{moment:%Y-%m-%d_%H}")
@@ -112,14 +113,15 @@ def real(namelist):
         lat, lon = np.meshgrid(*((np.arange(n) - (n - 1) / 2) * degrees for n in (rows, columns)), indexing="ij")
         flat, deep = np.ones((rows, columns)), np.ones((LEVELS, rows, columns))
         fields = {"XLAT": lat, "XLONG": lon, "LANDMASK": 1.0 * (lon < 0), "TSK": 300 * flat, "SST": 300 * flat}
-        theta = read(f"met_em.d{domain + 1:02}.{stamp(start)}.nc", ["TT"])["TT"][0, 0, 0] * deep
+        met = read(f"met_em.d{domain + 1:02}.{stamp(start)}.nc", ["TT", "SKINTEMP"])
+        theta, fields["TSK"] = met["TT"][0, 0, 0] * deep, met["SKINTEMP"] * flat
         fields |= {"T": theta - 300, "QVAPOR": 0.01 * deep, "THM": theta * (1 + MOIST * 0.01) - 300, "TSLB": 290 * deep}
         fields |= {
             "PHB": np.arange(LEVELS + 1)[:, None, None] * 1e4 * flat,
             "PH": np.zeros((LEVELS + 1, rows, columns)),
         }
         lakes = (lon > 0) & (lat > 0) & ("STANDIN_LAKE" in os.environ)
-        fields |= {"PSFC": 1e5 * flat, "HGT": 0 * flat, "LAKEMASK": 1.0 * lakes}
+        fields |= {"PSFC": 1e5 * flat, "HGT": 0 * flat, "LAKEMASK": 1.0 * lakes, "P": 0 * deep, "PB": 1e5 * deep}
         fields |= dict.fromkeys(("SMOIS", "SH2O"), np.where(lon < 0, 0.3, 1.0) * deep)
         write(f"wrfinput_d{domain + 1:02}", {start: fields}, {"USE_THETA_M": 1, "ISLAKE": 21})
         if namelist["physics"].get("sst_update"):

@@ -146,7 +146,10 @@ def _walk(
     plan = _read_plan(problems)
     if plan is None:
         raise PlanProblems(name, problems.found)
-    checked = CheckedPlan(text, plan, build_graph(plan, problems), catalog, folder)
+    if not (plan.steps or plan.findings or plan.figures):
+        plan = _with_previews(plan)
+    needed = {name: form_of(entry).steps_needed(entry) for name, entry in plan.data.items()}
+    checked = CheckedPlan(text, plan, build_graph(plan, problems, needed), catalog, folder)
     with problems.at(("style",)):
         checked.style, checked.style_sheets = read_style(plan.style, folder)
     if plan.inquiry:
@@ -162,6 +165,15 @@ def _walk(
             elif known is None or catalog.roots:  # else it is unused, or the bundle would have known it
                 _resolve_source(node, checked, catalog, folder, problems)
     return checked, problems
+
+
+def _with_previews(plan: Plan) -> Plan:
+    """Give a plan that asks for nothing the figure by which each of its models' set-ups is previewed."""
+    figures = {}
+    for name, entry in plan.data.items():
+        if operation := form_of(entry).preview:
+            figures[f"{name}_preview"] = [{"from": name}, operation]
+    return plan.model_copy(update={"figures": figures})
 
 
 def _check_call(node: Node, checked: CheckedPlan, catalog: Catalog, folder: Path | None, drafting: bool) -> None:
@@ -210,6 +222,8 @@ def _read_plan(problems: Problems) -> Plan | None:
 def _resolve_source(
     node: Node, checked: CheckedPlan, catalog: Catalog, folder: Path | None, problems: Problems
 ) -> None:
+    if not all(checked.node(step).kinds for step in checked.graph.predecessors(node.name)):
+        return  # a problem lies before it
     name = str(node.location[1])
     entry, part = checked.plan.data[name], None
     if checked.plan.inquiry and (split := checked.plan.inquiry.set_aside):
@@ -232,6 +246,7 @@ def _resolve_source(
 def _use_source(node: Node, source: Source, checked: CheckedPlan) -> None:
     checked.sources[node.name] = source
     checked.notes += source.notes
+    checked.shapes |= source.shapes
     node.kinds, node.env = Value([Item(item.keys, item.kind) for item in source.items]), source.env
 
 

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -39,6 +40,7 @@ class Node:
     first: str = ""
     parts: list[str] = field(default_factory=list)  # the figures that `panels` puts together
     steps: list[str] = field(default_factory=list)  # those that another figure draws together
+    after: list[str] = field(default_factory=list)  # the steps that a source's own rules read
     partners: dict[str, str] = field(default_factory=dict)
     parameters: dict[str, Any] = field(default_factory=dict)  # as written; defaults are the operation's
     swept: dict[str, Each] = field(default_factory=dict)  # the parameters that take several values in turn
@@ -59,9 +61,12 @@ class Node:
         return list(dict.fromkeys(filter(None, names)))
 
 
-def build_graph(plan: Plan, problems: Problems) -> nx.DiGraph:
-    """Turn a plan into a graph that holds each `Node` under "node". A wrong node is recorded and marked "broken"."""
-    nodes = [Node(name, name, ("data", name), "source") for name in plan.data]
+def build_graph(plan: Plan, problems: Problems, needed: Mapping[str, list[str]] = {}) -> nx.DiGraph:
+    """Turn a plan into a graph that holds each `Node` under "node". A wrong node is recorded and marked "broken".
+
+    `needed` has the steps that each source waits for.
+    """
+    nodes = [Node(name, name, ("data", name), "source", after=needed.get(name, [])) for name in plan.data]
     for section in ("steps", "figures"):
         for name, pipeline in getattr(plan, section).items():
             nodes += _pipeline(name, pipeline, (section, name), problems)
@@ -106,7 +111,7 @@ def _result_steps(node: Node) -> list[Node]:
 def _connect(node: Node, graph: nx.DiGraph, plan: Plan, problems: Problems) -> None:
     """Add an edge from each of a node's inputs."""
     what, valid = ("figure", list(plan.figures)) if node.parts else ("step", value_names(graph))
-    for name in node.inputs:
+    for name in (*node.inputs, *node.after):
         is_previous_call = name == node.first and name.startswith(f"{node.step}__") and name in graph
         if name in valid or is_previous_call:
             graph.add_edge(name, node.name)

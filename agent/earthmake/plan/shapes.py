@@ -32,10 +32,9 @@ def read_shapes(node: Node, folder: Path | None, catalog: Catalog) -> dict[str, 
     files: dict[str, bytes] = {}
 
     def read(region: dict[str, Any]) -> list[dict[str, Any]]:
-        file = find(region, folder, catalog)
-        content = _content(file, _path(region))
+        resolved, content = read_region(region, folder, catalog)
         files.update(content)
-        return _resolved(region, file, digest(b"".join(content.values()))[:16])
+        return resolved
 
     given, sweep = node.parameters.get(parameter), node.swept.get(parameter)
     if sweep:
@@ -53,6 +52,15 @@ def read_shapes(node: Node, folder: Path | None, catalog: Catalog) -> dict[str, 
     elif is_drawn(given):
         (node.parameters[parameter],) = read(given)
     return files
+
+
+def read_region(
+    region: dict[str, Any], folder: Path | None, catalog: Catalog
+) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
+    """Resolve the regions that an entry takes from a file, and give its files by their paths in the bundle."""
+    file = find(region, folder, catalog)
+    content = _content(file, _path(region))
+    return _resolved(region, file, digest(b"".join(content.values()))[:16]), content
 
 
 def keep_covered(node: Node, value: Value[Kind]) -> list[Note]:

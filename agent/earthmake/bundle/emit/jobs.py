@@ -77,13 +77,23 @@ class Job:
 def plan_jobs(checked: CheckedPlan) -> list[Job]:
     """Share the graph's nodes out among jobs, in an order in which they can run."""
     nodes = in_order(checked.graph)
-    jobs = []
-    for names in _groups_that_read(checked, nodes):
-        jobs.append(_reading_job(checked, [node for node in nodes if node.name in names]))
-    jobs += _later_jobs(nodes, jobs)
+    jobs: list[Job] = []
+    for phase in _phases(checked, nodes):
+        for names in _groups_that_read(checked, phase):
+            jobs.append(_reading_job(checked, [node for node in phase if node.name in names]))
+        jobs += _later_jobs(phase, jobs)
     for job in jobs:
         _connect(checked, job)
     return jobs
+
+
+def _phases(checked: CheckedPlan, nodes: list[Node]) -> tuple[list[Node], list[Node]]:
+    """Set apart the nodes that a model's run waits for. A job that also held later ones would wait for itself."""
+    awaited: set[str] = set()
+    for node in nodes:
+        if node.after:
+            awaited |= nx.ancestors(checked.graph, node.name)
+    return [node for node in nodes if node.name in awaited], [node for node in nodes if node.name not in awaited]
 
 
 def _groups_that_read(checked: CheckedPlan, nodes: list[Node]) -> list[set[str]]:

@@ -37,6 +37,7 @@ class Source:
     # For a source whose files the bundle makes:
     modules: list[str] = field(default_factory=list)  # files of rules/, envs/ and so on to copy; rules are included
     emitted: dict[str, str] = field(default_factory=dict)  # further files, by their path in the bundle
+    shapes: dict[str, bytes] = field(default_factory=dict)  # the user's files of outlines, likewise
     details: dict[str, Any] = field(default_factory=dict)  # for those rules, in the manifest
     config: dict[str, Any] = field(default_factory=dict)  # site paths, for config.yaml
 
@@ -65,6 +66,9 @@ class Form:
     key: str  # the key that marks an entry as of this form
     model: type[BaseModel]
     resolve: Callable[[Any, Request], Source | None]
+    # For a model that the bundle runs: the steps that an entry, as it is written, needs before it can run.
+    steps_needed: Callable[[Any], list[str]] = lambda entry: []
+    preview: str = ""  # the figure that is drawn of it where a plan asks for nothing
 
 
 def steps_in(period: Period, frequency: str) -> float:

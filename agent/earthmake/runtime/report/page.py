@@ -54,6 +54,7 @@ def write_report(job: Job) -> None:
     lines += study["lines"] if study else []
     lines += _inquiry_lines(manifest["inquiry"], details)
     lines += [line for line, _ in answer]
+    lines += _preview_lines(manifest)
     lines += robust["lines"] if robust else []
     lines += _remarks(manifest)
     lines += [f"Warning: {with_datasets(text, datasets, LISTED_LIMIT)}" for text, datasets in notes["warning"]]
@@ -72,6 +73,7 @@ def write_report(job: Job) -> None:
         searched=_searched(manifest["inquiry"]),
         robust=robust,
         answer=answer,
+        preview=_preview_lines(manifest),
         remarks=_remarks(manifest),
         rules=rules,
         graph=provenance.rule_graph(manifest, rules),
@@ -84,6 +86,16 @@ def write_report(job: Job) -> None:
         notes=notes,
     )
     write_text(job.snakemake.output.report, page)
+
+
+def _preview_lines(manifest: dict[str, Any]) -> list[str]:
+    """State the set-up of each model that is only previewed."""
+    lines = []
+    for source in manifest["sources"].values():
+        if source["details"].get("is_preview"):
+            lines.append("This is a preview of the set-up and its cost. The model has not been run.")
+            lines += [f"  {name}: {' | '.join(cells)}" for name, *cells in source["details"]["setup"]]
+    return lines
 
 
 def _inquiry_lines(inquiry: dict[str, Any] | None, details: dict[str, Any]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ...runtime.core.errors import Declined, nearest
 from ..runtime.simulation.installation import Installation
-from . import physics
+from . import companions, physics
 from .forcing import Forcing, uncovered
 from .namelists import WPS_GROUPS, Setup, dynamics_of
 from .schema import values_of
@@ -53,6 +53,8 @@ def faults(setup: Setup, forcing: Forcing | None, installation: Installation | N
         yield from _time_faults(setup)
         yield from _level_faults(setup.groups["domains"], forcing)
         yield from _setting_faults(setup)
+        for group, text in companions.faults(setup, forcing.interval) if forcing else ():
+            yield ("namelist", group), text
     except Declined as cause:
         yield ("physics",), str(cause)
     except (TypeError, ValueError, ArithmeticError) as error:

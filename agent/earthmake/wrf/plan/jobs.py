@@ -16,11 +16,15 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ...runtime.core.files import digest
+from ...runtime.geo import regions
 from ..runtime.simulation.ranks import usable
 from ..runtime.simulation.stages import DATE_UNITS
-from . import estimate, physics
+from ..runtime.simulation.storyline import PARTS
+from . import companions, estimate, physics
 from .forcing import Forcing
 from .namelists import Groups, Setup, written
+from .tables import WPS_TABLES
+from .treatments import Changes, Run
 
 RULES = ("geogrid", "ungrib", "metgrid", "change_air", "real", "wrf_tables", "perturb", "wrf", "compare_members")
 SCRIPT = """\
@@ -67,6 +71,16 @@ def done(folder: str, part: str = "run") -> str:
     return f"{folder}/{part}/done.json"
 
 
+def _needs(changes: Changes) -> dict[str, Any]:
+    """Give the environment of the job that makes these changes, and the files of the steps that it reads."""
+    env, steps = "core", []
+    for change in changes:
+        if "region" in change and regions.resolve(change["region"]).has_outline:
+            env = "geo"
+        steps += [f"work/{change[part]['step']}.nc" for part in PARTS if isinstance(change.get(part), dict)]
+    return {"env": env, "steps": sorted(set(steps))}
+
+
 class Workflow:
     """Runs share the work of WPS, and that of real.exe where their namelists are the same."""
 
@@ -74,7 +88,7 @@ class Workflow:
         self, setup: Setup, forcing: Forcing, own: Mapping[str, str], breaks: list[datetime], ranks: int | None
     ) -> None:
         self.jobs, self.forcing, self.breaks = Jobs(), forcing, breaks
-        self.own = {name: text for name, text in own.items() if name not in ("Vtable", "GEOGRID.TBL", "METGRID.TBL")}
+        self.own = {name: text for name, text in own.items() if name not in WPS_TABLES}
         limit = usable(10**6, setup.points)
         self.ranks: dict[str, Any] = {"ranks": ranks, "suited_ranks": estimate.suited_ranks(setup), "most_ranks": limit}
         self.tables: dict[int, str] = {}
@@ -92,19 +106,23 @@ class Workflow:
             files = {"namelist.wps": written(needed, wps=True)} | ({table: own[table]} if table in own else {})
             return done(self.jobs.add(stage, job, files, earlier, **self.preparing, **more))
 
-        static = wps("geogrid", "GEOGRID.TBL", {"domains": len(setup.points)})
+        self.static = wps("geogrid", "GEOGRID.TBL", {"domains": len(setup.points)})
         job = {"vtable": forcing.vtable, "times": times, "forcing": list(forcing.files.values())}
         grib = wps("ungrib", "Vtable", job, grib=list(forcing.files))
-        self.met = wps("metgrid", "METGRID.TBL", {"times": times}, [static, grib])
+        self.met = wps("metgrid", "METGRID.TBL", {"times": times}, [self.static, grib])
 
-    def add_run(self, experiment: str, member: int, setup: Setup, changes: list[dict[str, Any]]) -> list[str]:
+    def add_run(self, experiment: str, member: int, run: Run, noise: dict[str, Any]) -> list[str]:
         """Add one member of an experiment, and return the record of each of its segments."""
+        setup, changes = run.setup, list(run.changes)
+        if member:
+            changes.append(noise | {"seed": member})
         groups = self._resolved(setup)
-        files = {"namelist.input": written(groups, wps=False), **self.own}
+        files = {"namelist.input": written(groups, wps=False), **self.own, **run.tables}
         real = done(self.jobs.add("real", {}, files, [self.met], **self.preparing))
         inputs = [real]
         if in_forcing := [change for change in changes if change.get("forcing")]:
-            met = done(self.jobs.add("air", {"changes": in_forcing}, {}, [self.met], **self.preparing))
+            needs = self.preparing | _needs(in_forcing)
+            met = done(self.jobs.add("air", {"changes": in_forcing}, {}, [self.met], **needs))
             # real.exe runs on the unchanged forcing too, against which the change is verified.
             inputs = [done(self.jobs.add("real", {}, files, [met], **self.preparing)), real]
         seconds, segments = estimate.core_seconds(setup), len(self.breaks) - 1
@@ -124,6 +142,7 @@ class Workflow:
             inputs,
             f"{experiment}-{member}-",
             **resources,
+            **_needs([change for change in changes if not change.get("forcing")]),
             runtime=math.ceil(4 * seconds / segments / 60),  # on one core, with room for richer physics
             perturb_mem_mb=estimate.memory_mb(setup, 20),
             tables=[self.tables[scheme]] if scheme in self.tables else [],
@@ -142,6 +161,12 @@ class Workflow:
         if any(folder.startswith("wrf/air/") for folder in self.jobs.details):
             chains.append(("metgrid", "change_air", "real"))
         return [pair for chain in chains for pair in pairwise(chain)]
+
+    def keep_only_geogrid(self) -> None:
+        """Drop all jobs but the first, whose folder a later plan with the same domains takes over."""
+        folder = PurePosixPath(self.static).parents[1].as_posix()
+        emitted = {path: text for path, text in self.jobs.emitted.items() if path.startswith(folder)}
+        self.jobs = Jobs(emitted, {folder: self.jobs.details[folder]})
 
     def compare(self) -> str:
         names = {PurePosixPath(folder).name: name for folder, name in self.runs.items()}
@@ -164,6 +189,7 @@ class Workflow:
         groups["geogrid"] |= {"geog_data_path": "geog/", "opt_geogrid_tbl_path": "./"}
         groups["ungrib"] = groups.get("ungrib", {}) | {"out_format": "WPS", "prefix": "FILE"}
         groups["metgrid"] = groups.get("metgrid", {}) | {"fg_name": "FILE", "opt_metgrid_tbl_path": "./"}
+        groups |= companions.nudging(setup, self.forcing.interval)
         groups["namelist_quilt"] = {"nio_tasks_per_group": 0, "nio_groups": 1}
         control = groups["time_control"]
         control |= {f"end_{unit}": [getattr(last, unit)] * count for unit in DATE_UNITS}

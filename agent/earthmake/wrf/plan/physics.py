@@ -74,6 +74,14 @@ def name(kind: str, value: int) -> str | int:
     return next((known for known, its in SCHEMES[kind].items() if its == value), value)
 
 
+def label(kind: str, scheme: int | str) -> str:
+    """Name a suite or a scheme as a part of an experiment's name."""
+    if kind == "suite":
+        return str(scheme).lower()
+    known = name(kind, number(kind, scheme))
+    return f"{ENTRIES[kind]}{known}" if isinstance(known, int) else known.replace("none", f"no-{kind}")
+
+
 def as_read(group: Mapping[str, Any], domains: int) -> Schemes:
     """Give each scheme on each domain as WRF reads &physics, where -1 or no value stands for the suite's."""
     suite = str(group.get("physics_suite", "none")).lower()
@@ -117,6 +125,14 @@ def conflicts(schemes: Schemes) -> Iterator[str]:
         yield from _surface_conflicts(boundary, surface)
     if 4 in schemes["cumulus"]:
         yield "The cumulus scheme 4 is not for WRF-ARW."
+
+
+def needed_surface_layer(schemes: Schemes) -> str | int | None:
+    """Name the surface layer that the boundary layer scheme needs, if the run has another."""
+    fitting = _SURFACE_LAYERS.get(max(schemes["boundary_layer"]))
+    if not fitting or schemes["surface_layer"][0] in fitting:
+        return None
+    return name("surface_layer", min(fitting))
 
 
 def _surface_conflicts(boundary: int, surface: int) -> Iterator[str]:

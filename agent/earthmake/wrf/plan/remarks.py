@@ -1,14 +1,21 @@
 """What the user is told of an experiment's set-up. Warnings and repairs are shown before the run too."""
 
-from ...runtime.core.errors import listing
+from ...runtime.core.errors import joined, listing
 from ...runtime.core.notes import Note
 from ..runtime.simulation.installation import Installation
-from . import checks, treatments
+from . import checks, companions, physics, treatments
 from .forcing import Forcing
 from .jobs import Workflow
 from .namelists import Setup
 from .schema import Members, values_of
 from .treatments import Runs
+
+PROJECTIONS = {
+    "lambert": "Lambert conformal",
+    "mercator": "Mercator",
+    "polar": "polar stereographic",
+    "lat-lon": "latitude-longitude",
+}
 
 
 def warnings(runs: Runs, forcing: Forcing, members: Members, installation: Installation | None) -> list[Note]:
@@ -42,18 +49,57 @@ def repairs(base: Setup, forcing: Forcing) -> list[Note]:
     return [Note("repair", text) for text in texts]
 
 
-def description(base: Setup, runs: Runs, members: Members, workflow: Workflow) -> list[Note]:
-    """Describe the forcing, the cost, each experiment and its members."""
-    forcing, domains = workflow.forcing, base.groups["domains"]
+def setup_table(runs: Runs, members: Members, workflow: Workflow) -> list[list[str]]:
+    """State the set-up as a paper's table does. A row has its name, and one cell for all domains or one for each."""
+    base, forcing = next(iter(runs.values())).setup, workflow.forcing
+    grid, domains, frames = base.groups["geogrid"], base.groups["domains"], base.layout.frames
+    projection = PROJECTIONS[grid["map_proj"]]
+    if grid["map_proj"] != "lat-lon":
+        latitudes = dict.fromkeys(f"{grid[name]:g}°" for name in ("truelat1", "truelat2") if name in grid)
+        projection += f", true at {joined(latitudes)}"
+    rows = [
+        ["Domain", *(f"d{index + 1:02}" for index in range(len(frames)))],
+        ["Grid spacing", *(f"{frame.dx / 1000:.3g} km" for frame in frames)],
+        ["Cells", *(f"{frame.cells[0]} x {frame.cells[1]}" for frame in frames)],
+        ["Time step", *(f"{float(step):.4g} s" for step in base.steps)],
+        ["Output every", *(f"{seconds / 60:g} min" for seconds in base.output)],
+        ["Projection", f"{projection}; reference point {grid['ref_lat']:g}°N, {grid['ref_lon']:g}°E"],
+        ["Levels", f"{domains['e_vert'][0]}, up to {domains['p_top_requested'] / 100:g} hPa"],
+        ["Period", f"{base.start:%Y-%m-%d %H:%M} to {base.end:%Y-%m-%d %H:%M} UTC"],
+        ["Forcing", f"every {forcing.interval / 3600:g} h, through {forcing.vtable}"],
+    ]
+    if len(frames) > 1:
+        rows.append(["Nesting", "two-way" if domains.get("feedback", 1) else "one-way"])
+    columns = [_physics_column(runs, index) for index in range(len(frames))]
+    for name in columns[0]:
+        rows.append([name, *(column[name] for column in columns)])
     jobs = [workflow.jobs.details[folder] for folder in workflow.runs]
     hours, disk = sum(job["core_hours"] for job in jobs), sum(job["bytes"] for job in jobs)
-    texts = [
-        f"WRF is forced every {forcing.interval / 3600:g} h, through {forcing.vtable}, and has "
-        f"{domains['e_vert'][0]} levels up to {domains['p_top_requested'] / 100:g} hPa and a step of "
-        f"{float(base.step):g} s. Its {len(jobs)} run{'s' * (len(jobs) > 1)} were estimated at {hours:.2g} core "
-        f"hours and {disk / 1e9:.2g} GB."
-    ]
-    texts += [f"{name}: {treatments.describe(run)}" for name, run in runs.items()]
+    rows.append(["Experiments", f"{', '.join(runs)}; {members.count} member{'s' * (members.count > 1)} each"])
+    rows.append(["Estimated cost", f"{hours:.2g} core hours and {disk / 1e9:.2g} GB"])
+    return [rows[0], *(row[:2] if len(set(row[1:])) == 1 else row for row in rows[1:])]
+
+
+def _physics_column(runs: Runs, domain: int) -> dict[str, str]:
+    """Name a domain's schemes. Where the experiments differ, each scheme is followed by those that have it."""
+    users: dict[str, dict[str, list[str]]] = {}
+    for name, run in runs.items():
+        choices = {}
+        for kind, values in run.setup.schemes.items():
+            choices[kind.replace("_", " ").capitalize()] = str(physics.name(kind, values[domain]))
+        for row, choice in (choices | companions.in_words(run.setup, domain)).items():
+            users.setdefault(row, {}).setdefault(choice, []).append(name)
+    column = {}
+    for row, by_choice in users.items():
+        column[row] = "; ".join(f"{choice} in {listing(names, 4)}" for choice, names in by_choice.items())
+        if len(by_choice) == 1:
+            (column[row],) = by_choice
+    return column
+
+
+def description(runs: Runs, members: Members) -> list[Note]:
+    """Describe each experiment's treatments, and its members."""
+    texts = [f"{name}: {text}" for name, run in runs.items() if (text := treatments.describe(run))]
     if members.count > 1:
         noise = members.noise
         which = "all" if members.first else "all but 0"

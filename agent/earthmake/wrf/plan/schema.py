@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from ...plan.schema import Strict
 
@@ -14,7 +14,19 @@ Scheme = int | str | list[int | str] | None
 Entry = bool | int | float | str | None
 Overrides = dict[str, dict[str, Entry | list[Entry]]]
 FieldName = Literal[
-    "sst", "lake_temperature", "skin_temperature", "soil_moisture", "soil_temperature", "theta", "water_vapour"
+    "sst",
+    "lake_temperature",
+    "skin_temperature",
+    "soil_moisture",
+    "soil_temperature",
+    "theta",
+    "water_vapour",
+    "terrain",
+    "snow",
+    "vegetation",
+]
+SchemeKind = Literal[
+    "suite", "microphysics", "cumulus", "longwave", "shortwave", "boundary_layer", "surface_layer", "land_surface"
 ]
 
 
@@ -72,10 +84,14 @@ class Physics(Strict):
     land_surface: Scheme = None
 
 
-class Place(Strict):
+class Where(Strict):
+    box: Area | None = None
+    region: str | dict[str, Any] | None = Field(None, description="a name or a file of shapes, as for `select`")
+
+
+class Place(Where):
     field: FieldName
     over: Literal["land", "water"] | None = None
-    box: Area | None = None
 
 
 class Amount(Place):
@@ -92,18 +108,41 @@ class Scale(Place):
     factor: float = Field(ge=0)
 
 
+class LandUse(Where):
+    """Each class by WRF's number or a kind, such as forest, cropland, grassland, urban or barren."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+    source: int | str | None = Field(None, alias="from", description="by default all land that is free of ice")
+    to: int | str
+
+
+class FromStep(Strict):
+    step: str = Field(description="a change of temperature, as between two CMIP periods; averaged over the domain")
+
+
+class Climate(Strict):
+    """Pseudo-global warming, at constant relative humidity. By default sea and soil change as the air on them."""
+
+    air: str | FromStep | dict[str, str] = Field(description="as in 2 K, or a profile {1000 hPa: 2 K, 300 hPa: 4 K}")
+    sea: str | FromStep | None = None
+    soil: str | FromStep | None = None
+
+
 class Treatment(Strict):
     """One change. The air of the whole domain changes at the boundaries too, all else in the initial state."""
 
     add: Add | None = None
     scale: Scale | None = None
+    climate: str | Climate | None = Field(None, description="a storyline, as in 2 K or -1.2 K")
+    land_use: LandUse | None = None
     physics: Physics | None = None
     namelist: Overrides | None = None
+    tables: list[str] | None = Field(None, min_length=1, description="own files that replace WRF's, in this experiment")
 
     @model_validator(mode="after")
     def _one(self) -> "Treatment":
-        if sum(change is not None for change in (self.add, self.scale, self.physics, self.namelist)) != 1:
-            raise ValueError("Give one of `add`, `scale`, `physics` and `namelist` in each entry")
+        if sum(change is not None for _, change in self) != 1:
+            raise ValueError(f"Give one of {', '.join(type(self).model_fields)} in each entry")
         return self
 
 
@@ -142,6 +181,9 @@ class Experiment(Strict):
     physics: Physics | None = None
     namelist: Overrides = Field({}, description="other entries of either namelist, by group; null removes one")
     experiments: dict[str, list[Treatment]] = Field({"control": []}, min_length=1)
+    matrix: dict[SchemeKind, Annotated[list[int | str], Field(min_length=1)]] = Field(
+        {}, description="schemes of each kind; every combination is an experiment, named as in WSM6_YSU"
+    )
     members: Members = Members()
     ranks: int | None = Field(None, ge=1, le=1_000_000, description="MPI ranks of wrf.exe; by default the site's")
 

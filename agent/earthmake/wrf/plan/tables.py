@@ -9,20 +9,30 @@ from ..runtime.simulation.installation import Installation
 from .schema import Experiment
 
 MAX_TABLE_BYTES = 5_000_000
+WPS_TABLES = ("Vtable", "GEOGRID.TBL", "METGRID.TBL")
 _OWN_TABLE = re.compile(r"Vtable|[A-Z_]+\.TBL|tslist")  # in a case's folder
 _PLAIN_PATH = re.compile(r"(?!(?:wrf|rules|scripts|envs|profiles|results|work|logs|history)/)(\w[\w.+-]*/)*\w[\w.+-]*")
 _BUNDLE_FILES = ("Snakefile", "README.md", "plan.yaml", "config.yaml", "manifest.json", "emitted.sha256", "job.json")
 
 
 def own_tables(experiment: Experiment, case: Path | None, folder: Path | None) -> tuple[dict[str, str], dict[str, str]]:
-    """Read each own table by its name in a job, and those beside the plan also by their path there."""
-    texts = _tables_of_case(case) if case else {}
-    beside_plan: dict[str, str] = {}
-    wanted = [(PurePosixPath(path).name, path) for path in experiment.tables]
+    """Read the tables that all experiments share: the case's, and over them the plan's."""
+    of_case = _tables_of_case(case) if case else {}
+    wanted = {PurePosixPath(path).name: path for path in experiment.tables}
     if experiment.vtable:
-        texts.pop("Vtable", None)
-        wanted.append(("Vtable", experiment.vtable))
-    for name, path in wanted:
+        of_case.pop("Vtable", None)
+        wanted["Vtable"] = experiment.vtable
+    texts, beside_plan = read_tables(wanted, case, folder)
+    return of_case | texts, beside_plan
+
+
+def read_tables(
+    wanted: dict[str, str], case: Path | None, folder: Path | None
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Read each table by its name in a job, and those beside the plan also by their path there."""
+    texts: dict[str, str] = {}
+    beside_plan: dict[str, str] = {}
+    for name, path in wanted.items():
         _check_path(name, path)
         if folder and (folder / path).is_file():
             texts[name] = beside_plan[path] = yamlfile.read_text(folder / path, MAX_TABLE_BYTES)

@@ -4,11 +4,15 @@ import re
 from typing import Any, NamedTuple
 
 from ...runtime.core import units
-from ...runtime.core.errors import Declined
-from ..runtime.simulation.fields import FIELDS
+from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.grids import Box
+from ...runtime.geo import regions
+from ..runtime.simulation import ground, storyline
+from ..runtime.simulation.fields import FIELDS, GROUND, place_of
 from . import physics
+from .inputs import Inputs
 from .namelists import WPS_GROUPS, Setup
-from .schema import Add, Amount, Area, Experiment, Members, Scale, Treatment
+from .schema import Add, Amount, Climate, Experiment, FromStep, LandUse, Members, Scale, Treatment, Where
 
 Changes = list[dict[str, Any]]
 SURFACES = {"sst": "open sea, and not over lakes", "lake_temperature": "lakes"}
@@ -19,35 +23,54 @@ class Run(NamedTuple):
 
     setup: Setup
     changes: Changes
+    tables: dict[str, str]  # its own, by name
 
 
 Runs = dict[str, Run]  # by the experiment's name
 
 
-def treated(name: str, treatments: list[Treatment], base: Setup) -> Run:
+def treated(name: str, treatments: list[Treatment], base: Setup, inputs: Inputs) -> Run:
     """Apply an experiment's treatments, in order, to the common set-up."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,40}", name):
         raise Declined(f"The experiment's name {name!r} must be up to 41 letters, digits, - and _, from a letter.")
-    setup, changes = base, []
+    setup, changes, tables = base, [], {}
     for treatment in treatments:
         if shared := [group for group in treatment.namelist or () if group.lower() in WPS_GROUPS]:
             raise Declined(f"All experiments share the work of WPS, so one cannot change &{shared[0]}.")
         if given := treatment.add or treatment.scale:
-            changes.append(_change(given, base) | _reach(given))
-            continue
-        before, setup = setup, setup.changed(treatment.physics, treatment.namelist)
-        if _meaning(before) == _meaning(setup):
-            raise Declined(f"A treatment of {name} changes nothing: the run has those settings already.")
-    return Run(setup, changes)
+            changes.append(_change(given, base, inputs) | _reach(given))
+        elif treatment.climate is not None:
+            changes.append(_climate(treatment.climate, base, inputs))
+        elif treatment.land_use:
+            changes.append(_land_use(treatment.land_use) | _where(treatment.land_use, base, inputs))
+        elif treatment.tables:
+            tables |= inputs.tables(treatment.tables)
+        else:
+            before, setup = setup, setup.changed(treatment.physics, treatment.namelist)
+            if _meaning(before) == _meaning(setup):
+                raise Declined(f"A treatment of {name} changes nothing: the run has those settings already.")
+    return Run(setup, changes, tables)
 
 
-def noise(members: Members, seed: int, setup: Setup) -> Changes:
-    change = _change(members.noise, setup) | {"how": "noise", "seed": seed}
-    return [change] if seed else []
+def noise(members: Members, setup: Setup, inputs: Inputs) -> dict[str, Any]:
+    """Give the change that each member makes with its own seed."""
+    if members.noise.field in GROUND:
+        raise Declined(f"Noise cannot be added to {members.noise.field}. Use the air, the sea or the soil.")
+    return _change(members.noise, setup, inputs) | {"how": "noise"}
 
 
 def same_run(one: Run, other: Run) -> bool:
-    return _meaning(one.setup) == _meaning(other.setup) and one.changes == other.changes
+    return _meaning(one.setup) == _meaning(other.setup) and (one.changes, one.tables) == (other.changes, other.tables)
+
+
+def steps_named(experiment: Experiment) -> list[str]:
+    """List the steps of the plan from which changes of climate are taken."""
+    names = []
+    for listed in experiment.experiments.values():
+        for treatment in listed:
+            if isinstance(treatment.climate, Climate):
+                names += [part.step for _, part in treatment.climate if isinstance(part, FromStep)]
+    return names
 
 
 def _meaning(setup: Setup) -> Any:
@@ -57,7 +80,7 @@ def _meaning(setup: Setup) -> Any:
     return setup.groups | {"physics": rest}, setup.schemes
 
 
-def _change(given: Amount | Scale, setup: Setup) -> dict[str, Any]:
+def _change(given: Amount | Scale, setup: Setup, inputs: Inputs) -> dict[str, Any]:
     field = FIELDS[given.field]
     if field.surface and given.over not in (None, field.surface):
         raise Declined(f"{given.field} can be changed only over {field.surface}.")
@@ -69,35 +92,81 @@ def _change(given: Amount | Scale, setup: Setup) -> dict[str, Any]:
         how, amount = "add", units.magnitude(given.amount, field.units, difference=True)
     if amount == (how == "scale"):
         raise Declined(f"The change to {given.field} changes nothing.")
-    if given.box and not _meets_domain(given.box, setup):
-        raise Declined(f"The box of the change to {given.field} lies outside the domain.")
-    return {
-        "how": how,
-        "field": given.field,
-        "amount": round(amount, 12),
-        "over": given.over or field.surface,
-        "box": given.box.model_dump() if given.box else None,
-    }
+    change = {"how": how, "field": given.field, "amount": round(amount, 12), "over": given.over or field.surface}
+    return change | _where(given, setup, inputs)
 
 
-def _meets_domain(box: Area, setup: Setup) -> bool:
+def _where(given: Where, setup: Setup, inputs: Inputs) -> dict[str, Any]:
+    where: dict[str, Any] = {"box": given.box.model_dump() if given.box else None}
+    if given.box and not _meets_domain(regions.box_of(where["box"]), setup):
+        raise Declined("The box of the change lies outside the domain.")
+    if given.region:
+        where["region"] = inputs.region(given.region)
+        if not _meets_domain((region := regions.resolve(where["region"])).box, setup):
+            raise Declined(f"The region {region.name} lies outside the domain.")
+    return where
+
+
+def _meets_domain(box: Box, setup: Setup) -> bool:
     lat, lon = setup.layout.points(0, edges=True)
-    (south, north), (west, east) = box.lat, box.lon
     slack = max(abs(lat[1, 1] - lat[0, 0]), 0.01) * 2  # the box may lie between the points that are tried
-    near = (lon - west + slack) % 360 <= ((east - west) % 360 or 360) + 2 * slack
-    return bool((near & (lat >= south - slack) & (lat <= north + slack)).any())
+    near = (lon - box.west + slack) % 360 <= box.east - box.west + 2 * slack
+    return bool((near & (lat >= box.south - slack) & (lat <= box.north + slack)).any())
+
+
+def _climate(given: str | Climate, setup: Setup, inputs: Inputs) -> dict[str, Any]:
+    """Give a change of climate. That of the air is a profile: pressures in Pa from the top down, with kelvins."""
+    change: dict[str, Any] = {"how": "add", "field": "climate", "forcing": True, "holding": "relative_humidity"}
+    for part, amount in Climate(air=given) if isinstance(given, str) else given:
+        if isinstance(amount, FromStep):
+            change[part] = inputs.step(amount.step, part, setup.layout)
+        elif part == "air":
+            change[part] = _profile(amount if isinstance(amount, dict) else {"1000 hPa": amount})
+        elif amount is not None:
+            change[part] = _kelvins(amount)
+    return change
+
+
+def _profile(given: dict[str, str]) -> list[list[float]]:
+    kelvins = {units.magnitude(level, "Pa"): _kelvins(amount) for level, amount in given.items()}
+    if not given or len(kelvins) < len(given) or not all(0 < pressure <= 110_000 for pressure in kelvins):
+        raise Declined("A profile gives each pressure once, up to 1100 hPa, as in {1000 hPa: 2 K, 300 hPa: 4 K}.")
+    return [[pressure, kelvins[pressure]] for pressure in sorted(kelvins)]
+
+
+def _kelvins(text: str) -> float:
+    amount = round(units.magnitude(text, "K", difference=True), 12)
+    if not abs(amount) <= storyline.LARGEST_CHANGE:
+        raise Declined(f"{text} is beyond the {storyline.LARGEST_CHANGE} K by which a climate can be changed.")
+    return amount
+
+
+def _land_use(given: LandUse) -> dict[str, Any]:
+    source, target = _land_class(given.source), _land_class(given.to)
+    if source == target:
+        raise Declined(f"Turning {source} into {target} changes nothing.")
+    return {"how": "set", "field": "land_use", "from": source, "to": target, "over": "land", "forcing": True}
+
+
+def _land_class(given: int | str | None) -> int | str | None:
+    if not isinstance(given, str):
+        return given
+    name = regions.key_of(given).removesuffix("s")
+    if name not in ground.LAND_USE:
+        raise Declined(f"{unknown('kind of land', given, ground.LAND_USE)} Water and ice cannot be changed.")
+    return name
 
 
 def _reach(given: Add | Scale) -> dict[str, Any]:
-    """Say of a change to the air whether it is made in the forcing, and which humidity it holds."""
+    """Say whether a change is made in the forcing, and which humidity it holds."""
     is_air = not FIELDS[given.field].surface
-    in_forcing = is_air and not given.box and not given.over
+    in_forcing = given.field in GROUND or (is_air and not (given.box or given.region or given.over))
     holding = given.holding if isinstance(given, Add) else None
     if in_forcing and given.field == "theta":
         return {"forcing": True, "holding": holding or "mixing_ratio"}
     if holding and (given.field, holding) != ("theta", "mixing_ratio"):
-        raise Declined("`holding` goes with a change of theta in the whole domain, with no `box` or `over`.")
-    return {"forcing": in_forcing} if is_air else {}
+        raise Declined("`holding` goes with a change of theta in the whole domain, with no `box`, `region` or `over`.")
+    return {"forcing": in_forcing} if is_air or in_forcing else {}
 
 
 def follow_up(experiment: Experiment) -> dict[str, Any]:
@@ -107,36 +176,58 @@ def follow_up(experiment: Experiment) -> dict[str, Any]:
     for listed in experiments.values():
         for treatment in listed:
             if add := treatment.get("add"):
-                amount, unit = units.quantity(add["amount"])
-                add["amount"] = f"{amount / 2:g} {unit}".removesuffix(" 1")
+                add["amount"] = _halved(add["amount"])
+            if is_uniform := isinstance(treatment.get("climate"), str):
+                treatment["climate"] = _halved(treatment["climate"])
             if scale := treatment.get("scale"):
                 scale["factor"] = (1 + scale["factor"]) / 2
-            count += bool(add or scale)
+            count += bool(add or scale or is_uniform)
     members = experiment.members.model_dump(exclude_none=True, exclude=None if experiment.members.first else {"first"})
     halved = {"experiments": experiments} if count else {}
     return {"key": "wrf", "members": members, "halved": halved, "perturbations": count}
 
 
+def _halved(text: str) -> str:
+    amount, unit = units.quantity(text)
+    return f"{amount / 2:g} {unit}".removesuffix(" 1")
+
+
 def describe(run: Run) -> str:
-    """Say, for the report, which schemes an experiment has and what is changed in it."""
-    schemes = []
-    for kind, values in run.setup.schemes.items():
-        names = dict.fromkeys(str(physics.name(kind, value)) for value in values)
-        schemes.append(f"{kind.replace('_', ' ')} {'/'.join(names)}")
-    return " ".join([", ".join(schemes) + ".", *map(_describe_change, run.changes)])
+    """Say, for the report, what is changed in an experiment besides its namelist."""
+    sentences = list(map(_describe_change, run.changes))
+    if run.tables:
+        sentences.append(f"It has its own {listing(run.tables)}.")
+    return " ".join(sentences)
 
 
 def _describe_change(change: dict[str, Any]) -> str:
-    field, amount = change["field"], change["amount"]
-    what = f"{field} {amount:+g} {FIELDS[field].units}" if change["how"] == "add" else f"{field} x {amount:g}"
+    field = change["field"]
+    if field == "climate":
+        return (
+            f"At every time of the forcing, the climate differs by {storyline.in_words(change)}, in hydrostatic "
+            "balance. Relative humidity, winds, sea level pressure, soil moisture, snow, sea ice and greenhouse gases "
+            "are held, and open water is not cooled below its freezing point."
+        )
+    if field == "land_use":
+        source, target = (str(kind).replace("_", " ") for kind in (change["from"] or "all land", change["to"]))
+        target = {"forest": "mixed forest"}.get(target, target)
+        return f"The land use changes from {source} to {target}{place_of(change)}. Soil and green fraction stay."
+    amount, unit = change["amount"], FIELDS[field].units
+    what = f"{field} {amount:+g} {unit}".removesuffix(" 1") if change["how"] == "add" else f"{field} x {amount:g}"
+    if field == "terrain":
+        return (
+            f"Before real.exe, {what}{place_of(change)}. It fades in over {ground.TAPER} cells from any edge, and the "
+            "land use stays."
+        )
+    if field in GROUND:
+        return f"Before real.exe, {what}{place_of(change)}."
     if change.get("forcing"):
         fixed = change.get("holding", "temperature").replace("mixing_ratio", "mixing ratio of water vapour")
         return (
             f"At the start and at the boundaries, {what} on all levels and domains, in hydrostatic balance. "
             f"The {fixed.replace('_', ' ')} and sea level pressure are held, and this does not change sea or soil."
         )
-    if change["box"]:
-        what += " in a box"
+    what += place_of(change)
     if change["over"]:
         what += f" over {SURFACES.get(field, change['over'])}"
     if FIELDS[field].surface:

@@ -28,6 +28,11 @@ def wrf_inputs(stage):
     return unpack(inputs)
 
 
+def wrf_env(stage):
+    """Take the environment with the outlines of regions for a job that needs them."""
+    return lambda wildcards: f"../envs/{wrf_job(stage, wildcards).get('env', 'core')}.yaml"
+
+
 def grib_files(wildcards):
     return [str(Path(config["data"][root], path)) if root else path for root, path in wrf_job("ungrib", wildcards)["grib"]]
 
@@ -120,9 +125,10 @@ rule metgrid:
 
 
 rule change_air:
-    """Change the air of every domain at every time of the forcing."""
+    """Change the climate, the air or the ground of every domain at every time of the forcing."""
     input:
         wrf_inputs("air"),
+        steps=lambda wildcards: wrf_job("air", wildcards).get("steps", []),
     output:
         done="wrf/air/{id}/run/done.json",
     log:
@@ -131,7 +137,7 @@ rule change_air:
         mem_mb=growing("air", "mem_mb"),
         runtime=growing("air", "runtime"),
     conda:
-        "../envs/core.yaml"
+        wrf_env("air")
     script:
         "../scripts/change_air.py"
 
@@ -186,7 +192,7 @@ rule perturb:
         mem_mb=growing("runs", "perturb_mem_mb"),
         runtime=lambda wildcards, attempt: 15 * 2 ** (attempt - 1),
     conda:
-        "../envs/core.yaml"
+        wrf_env("runs")
     script:
         "../scripts/perturb.py"
 

@@ -6,30 +6,35 @@ from itertools import combinations
 from typing import Any
 
 import xarray as xr
+from pydantic import ValidationError
 
 from ...config.folders import UNSAFE_IN_INPUT, check_carriable
 from ...plan.sources.downloads import Download, fetching
 from ...plan.sources.source import Form, Request, Source, SourceItem
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.grids import extent
-from ...runtime.core.kinds import Grid
+from ...runtime.core.kinds import Grid, Kind
 from ...runtime.core.notes import Note
 from ...runtime.core.periods import Period, ordinal_of
 from ..data.cases import cases_in
-from ..plan import case, checks, estimate, physics, remarks, treatments
+from ..plan import case, checks, estimate, matrix, physics, remarks, treatments
 from ..plan.fetched import forcing_to_fetch
 from ..plan.forcing import Forcing, choose_forcing
 from ..plan.importing import import_namelists
+from ..plan.inputs import Inputs
 from ..plan.jobs import RULES, SCRIPT, Workflow
 from ..plan.namelists import Setup, derive, period_of, whole_seconds
 from ..plan.schema import Experiment, WrfSource, values_of
 from ..plan.site import find_installation, site_settings
 from ..plan.tables import own_tables, vtable_choices
 from ..plan.treatments import Runs
-from ..runtime.readers import wrfrun
+from ..runtime.readers import terrain, wrfrun
 from ..runtime.readers.wrfout import output_kind
 from ..runtime.simulation.installation import PLACES, lacks
 from ..runtime.simulation.ranks import LEAST_PATCH, decomposition, usable
+
+PREVIEW = "domain_map"
+Segments = dict[tuple[str, str], list[str]]  # the records of each run, by experiment and member
 
 
 class _Resolver:
@@ -43,6 +48,7 @@ class _Resolver:
         self.downloads: list[Download] = []
         self.experiment = self._with_case(given)
         self.own, self.beside_plan = own_tables(given, self.folder, request.folder)
+        self.inputs = Inputs(request, self.folder)
 
     @property
     def sound(self) -> bool:
@@ -69,21 +75,43 @@ class _Resolver:
         with self.at("period"):
             forcing = self._forcing()
         base = derive(experiment, forcing.interval if forcing else 3600)
-        runs = {}
-        for name, listed in experiment.experiments.items():
-            with self.at("experiments", name):
-                runs[name] = treatments.treated(name, listed, base)
+        setups = {"": base}
+        if experiment.matrix:
+            setups, notes = matrix.combine(experiment.matrix, base)
+            self.notes += notes
+            base = next(iter(setups.values()))
+        runs = self._runs(setups)
         with self.at("members"):
-            treatments.noise(experiment.members, 0, base)
+            noise = treatments.noise(experiment.members, base, self.inputs)
         self._check(base, runs, forcing)
         if not self.sound or not forcing:
             return None
         with self.at("restart_every"):
             breaks = estimate.breaks(base, whole_seconds(every) if (every := experiment.restart_every) else None)
             workflow = Workflow(base, forcing, self.own, breaks, experiment.ranks)
-            source = self._source(base, runs, forcing, workflow)
+            segments = {}
+            for name, run in runs.items():
+                for seed in range(experiment.members.first, experiment.members.first + experiment.members.count):
+                    segments[name, str(seed)] = workflow.add_run(name, seed, run, noise)
+            source = self._source(base, runs, workflow, segments)
+            if self._is_preview():
+                return source
             return fetching(source, self.downloads, self.request.catalog.settings, into="ungrib")
         return None
+
+    def _runs(self, setups: dict[str, Setup]) -> Runs:
+        """Apply each experiment's treatments to each combination of schemes. A lone control adds nothing to a name."""
+        experiments, runs = self.experiment.experiments, {}
+        for name, listed in experiments.items():
+            with self.at("experiments", name):
+                for combination, setup in setups.items():
+                    parts = [combination] if combination and experiments == {"control": []} else [name, combination]
+                    runs["_".join(filter(None, parts))] = treatments.treated(name, listed, setup, self.inputs)
+        return runs
+
+    def _is_preview(self) -> bool:
+        graph = self.request.graph
+        return {graph.nodes[name]["node"].operation for name in graph.successors(self.request.node.name)} == {PREVIEW}
 
     def _forcing(self) -> Forcing:
         experiment, paths = self.experiment, cases_in(self.request.catalog).forcing(self.case)
@@ -146,45 +174,51 @@ class _Resolver:
             "resolutions": [str(name) for name in resolutions[: len(setups[0].points)]],
         }
 
-    def _source(self, base: Setup, runs: Runs, forcing: Forcing, workflow: Workflow) -> Source:
-        members = self.experiment.members
-        segments = {}
-        for name, run in runs.items():
-            for seed in range(members.first, members.first + members.count):
-                changes = run.changes + treatments.noise(members, seed, base)
-                segments[name, str(seed)] = workflow.add_run(name, seed, run.setup, changes)
-        compared = workflow.compare()
-        items = [item for domain in range(len(base.output)) for item in _items(base, domain, segments, compared)]
+    def _source(self, base: Setup, runs: Runs, workflow: Workflow, segments: Segments) -> Source:
+        members, forcing, domains = self.experiment.members, workflow.forcing, range(len(base.output))
+        table, is_preview = remarks.setup_table(runs, members, workflow), self._is_preview()
+        if is_preview:
+            workflow.keep_only_geogrid()
+            items = [_terrain(base, domain, workflow.static) for domain in domains]
+        else:
+            compared = workflow.compare()
+            items = [item for domain in domains for item in _items(base, domain, segments, compared)]
         notes = [
             *self.notes,
             *remarks.warnings(runs, forcing, members, self.installation),
             *remarks.repairs(base, forcing),
-            *remarks.description(base, runs, members, workflow),
+            *remarks.description(runs, members),
         ]
         scripts = {f"scripts/{rule}.py": f"{SCRIPT}stages.{rule}(snakemake)\n" for rule in RULES}
+        modules = ["rules/wrf.smk"]
+        if any(job.get("env") == "geo" for job in workflow.jobs.details.values()):
+            modules += ["envs/geo.yaml", "envs/geo.post-deploy.sh"]
         config = site_settings(self.request.catalog.settings, self.request.folder)
         if self.installation:
             config |= {name: str(getattr(self.installation, name)) for name in PLACES}
         return Source(
             items,
-            env="wrf",
+            env="geo" if is_preview else "wrf",
             notes=notes,
-            modules=["rules/wrf.smk"],
-            emitted=self.beside_plan | workflow.jobs.emitted | scripts,
+            modules=modules,
+            emitted=self.beside_plan | self.inputs.beside_plan | workflow.jobs.emitted | scripts,
+            shapes=self.inputs.shapes,
             details={
                 "wrf_jobs": workflow.jobs.details,
                 "wrf_needs": self._needs([run.setup for run in runs.values()], forcing),
                 "wrf_step": None if base.groups["domains"].get("use_adaptive_time_step") else float(base.step),
                 "before_run": list(dict.fromkeys(note.text for note in notes if note.level != "note")),
-                "flow": workflow.flow,
+                "flow": [("geogrid", "")] if is_preview else workflow.flow,
+                "setup": table,
+                "is_preview": is_preview,
                 "follow_up": treatments.follow_up(self.experiment),
             },
             config=config,
         )
 
 
-def _items(setup: Setup, index: int, segments: dict[tuple[str, str], list[str]], compared: str) -> Iterator[SourceItem]:
-    """Give one domain's output in each run. `segments` holds the runs' records by experiment and member."""
+def _items(setup: Setup, index: int, segments: Segments, compared: str) -> Iterator[SourceItem]:
+    """Give one domain's output in each run."""
     domain, frame, every = f"d{index + 1:02}", setup.layout.frames[index], setup.output[index]
     steps = setup.seconds // every
     last = setup.start + timedelta(seconds=steps * every)
@@ -199,6 +233,13 @@ def _items(setup: Setup, index: int, segments: dict[tuple[str, str], list[str]],
         yield SourceItem(keys, kind, wrfrun.__name__, files, options, size, shown)
 
 
+def _terrain(setup: Setup, index: int, static: str) -> SourceItem:
+    kind = Kind(frozenset({"y", "x"}), "m", terrain.NAME, grid=_grid(setup, index))
+    keys, (columns, rows) = {"dataset": "WRF", "domain": f"d{index + 1:02}"}, setup.layout.frames[index].cells
+    options = {"domain": keys["domain"]}
+    return SourceItem(keys, kind, terrain.__name__, {"static": [("", static)]}, options, 8 * columns * rows, keys)
+
+
 def _grid(setup: Setup, domain: int) -> Grid:
     lat, lon = setup.layout.points(domain)
     coords = {"lat": (("y", "x"), lat), "lon": (("y", "x"), lon), "area": (("y", "x"), lat * 0 + 1)}
@@ -209,4 +250,11 @@ def resolve(source: WrfSource, request: Request) -> Source | None:
     return _Resolver(source.wrf, request).resolve()
 
 
-FORM = Form("wrf", WrfSource, resolve)
+def _steps_needed(entry: Any) -> list[str]:
+    try:
+        return treatments.steps_named(WrfSource.model_validate(entry).wrf)
+    except ValidationError:  # the checker reports it
+        return []
+
+
+FORM = Form("wrf", WrfSource, resolve, _steps_needed, PREVIEW)

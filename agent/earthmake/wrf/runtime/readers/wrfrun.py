@@ -8,6 +8,7 @@ import xarray as xr
 from ....runtime.core import notes
 from ....runtime.core.errors import Declined, listing
 from ..simulation.records import Record, read_json
+from ..simulation.storyline import in_words
 from . import wrfout
 
 
@@ -28,7 +29,7 @@ def _note_treatment(record: Record, domain: str, run: str) -> None:
     """Tell the report what was read back from the run's files."""
     for field, count in zip(record["fields"], record["reached"].get(domain, ()), strict=False):
         if count:
-            notes.note(f"The change to {field} on {domain} was verified in the input and in the first output.")
+            notes.note(f"The change to {field} was verified in {count} cells of {domain}, in input and first output.")
         else:
             notes.warn(f"In {run}, the change to {field} reaches no cell of {domain}.")
     experiment = run.partition(",")[0]
@@ -37,6 +38,11 @@ def _note_treatment(record: Record, domain: str, run: str) -> None:
             f"Against the unchanged forcing, {experiment} starts on {domain} with a mean change of "
             f"{air['theta']:+.2f} K in theta, {air['water_vapour']:+.1%} in water vapour and "
             f"{air['surface_pressure']:+.2f} hPa in surface pressure. It was verified in wrfbdy and the first output."
+        )
+    for climate in record.get("climates", ()):
+        notes.note(
+            f"The climate of {experiment} differs by {in_words(climate)}. At the start the mean skin temperature of "
+            f"{domain} differs by {air['skin_temperature']:+.2f} K."
         )
     if (share := record.get("humidity_limited", 0)) >= 0.005:
         notes.warn(

@@ -7,8 +7,11 @@ those have to change with the air.
 
 Sea level pressure is held. Each pressure level then rises by the same height nearly everywhere, which keeps the winds
 in balance, and the pressure on high ground rises with the warmer air below it.
+
+A change of climate (pseudo-global warming; Schär et al. 1996) holds the relative humidity, and reaches sea and soil.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +27,9 @@ STRATOSPHERE = 10_000  # Pa. Above this real.exe replaces all but a trace of wat
 HIGHEST_PRESSURE = 150_000  # Pa. Where there is no surface pressure, metgrid writes the code 200100.
 # Temperatures on single levels, with their pressures. real.exe can add them to its interpolation.
 EXTRA_LEVELS = {"TTROP": "PTROP", "TMAXW": "PMAXW"}
+# Skin, sea, the soil's layers or levels (stacked, and each by its depth), the deep soil, and the day's mean for lakes.
+SURFACE_TEMPERATURES = re.compile(r"SKINTEMP|SST|ST(\d{6})?|SOILT(\d{3})?|SOILTEMP|TAVGSFC")
+FREEZING_SEA = 271.35  # K
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,9 @@ def change_file(path: Path, changes: Sequence[Change]) -> float:
         _write_humidity(file, after)
         _write_heights(file, after, _rise(before, after, sea_level))
         _warm_extra_levels(file, changes)
+        for change in changes:
+            if change["field"] == "climate":
+                _warm_sea_and_soil(file, change, warming(change, before.pressure[0]))
     troposphere = (before.pressure >= STRATOSPHERE) & (before.pressure <= before.pressure[0])
     limited = abs(after.mixing_ratio - wanted.mixing_ratio) > 0.01 * abs(wanted.mixing_ratio)
     return float(limited[troposphere].mean())
@@ -107,16 +116,21 @@ def _changed(air: Air, change: Change) -> Air:
         scaled = change["how"] == "scale"
         vapour = air.mixing_ratio * change["amount"] if scaled else air.mixing_ratio + change["amount"]
         return Air(air.pressure, air.temperature, vapour)
-    temperature = air.temperature + _warming(change, air.pressure)
+    temperature = air.temperature + warming(change, air.pressure)
     if change["holding"] == "mixing_ratio":
         return Air(air.pressure, temperature, air.mixing_ratio)
     vapour_pressure = air.vapour_pressure * saturation_pressure(temperature) / air.saturation
     return Air(air.pressure, temperature, mixing_ratio(vapour_pressure, air.pressure))
 
 
-def _warming(change: Change, pressure: np.ndarray) -> np.ndarray:
-    """Give the change of temperature that a change of potential temperature makes."""
-    return np.asarray(change["amount"] * (pressure / 1e5) ** KAPPA)
+def warming(change: Change, pressure: np.ndarray) -> np.ndarray:
+    """Give a treatment's change of temperature. A climate's profile is linear in ln p, and constant beyond its ends."""
+    if change["field"] == "climate":
+        levels, kelvins = np.transpose(change["air"])
+        return np.asarray(np.interp(np.log(pressure), np.log(levels), kelvins))
+    if change["field"] == "theta":
+        return np.asarray(change["amount"] * (pressure / 1e5) ** KAPPA)
+    return np.zeros_like(pressure)
 
 
 def _within_limits(air: Air, before: Air) -> Air:
@@ -128,13 +142,13 @@ def _within_limits(air: Air, before: Air) -> Air:
 
 def _rise(before: Air, after: Air, sea_level: np.ndarray) -> np.ndarray:
     """Give the metres by which each level rises: R/g times the integral of ΔTv over ln p, from sea level."""
-    warming = np.nan_to_num(after.virtual_temperature - before.virtual_temperature)
+    warmer = np.nan_to_num(after.virtual_temperature - before.virtual_temperature)
     # Sea level joins as a last level. Sorting then serves pressure levels, and model levels in either order.
-    warming = np.concatenate([warming, warming[:1]])
+    warmer = np.concatenate([warmer, warmer[:1]])
     height = -np.log(np.concatenate([before.pressure, _where_above(sea_level, 0)[None]]))
     order = np.argsort(height, axis=0)
-    warming, height = np.take_along_axis(warming, order, 0), np.take_along_axis(height, order, 0)
-    layers = GAS_CONSTANT / GRAVITY * (warming[1:] + warming[:-1]) / 2 * np.diff(height, axis=0)
+    warmer, height = np.take_along_axis(warmer, order, 0), np.take_along_axis(height, order, 0)
+    layers = GAS_CONSTANT / GRAVITY * (warmer[1:] + warmer[:-1]) / 2 * np.diff(height, axis=0)
     sorted_rise = np.concatenate([np.zeros_like(layers[:1]), layers.cumsum(axis=0)])
     rise = np.take_along_axis(sorted_rise, np.argsort(order, axis=0), 0)
     return np.asarray(rise[:-1] - rise[-1])
@@ -168,8 +182,20 @@ def _warm_extra_levels(file: Any, changes: Sequence[Change]) -> None:
         if name not in file.variables or level not in file.variables:
             continue
         pressure = _where_above(file[level][0], 0)
-        warming = sum(_warming(change, pressure) for change in changes if change["field"] == "theta")
-        _write(file[name], file[name][0] + warming)
+        _write(file[name], file[name][0] + sum(warming(change, pressure) for change in changes))
+
+
+def _warm_sea_and_soil(file: Any, climate: Change, of_lowest_air: np.ndarray) -> None:
+    """Change each temperature of the surface and the soil, by default as the air on it. Open water stays liquid."""
+    land = file["LANDMASK"][0] > 0.5
+    kelvins = np.where(land, climate.get("soil", of_lowest_air), climate.get("sea", of_lowest_air))
+    is_open = ~land
+    if "SEAICE" in file.variables:
+        is_open &= file["SEAICE"][0] < 0.5
+    for name in filter(SURFACE_TEMPERATURES.fullmatch, file.variables):
+        before = _where_above(file[name][0], 100)
+        coldest = np.where(is_open, np.minimum(before, FREEZING_SEA), 0)
+        _write(file[name], np.maximum(before + kelvins, coldest))
 
 
 def _has(file: Any, flag: str) -> bool:

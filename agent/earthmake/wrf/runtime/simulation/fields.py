@@ -1,12 +1,17 @@
-"""The fields that a treatment can change, and how WRF's files are opened to change them."""
+"""The fields that a treatment can change, where it applies, and how WRF's files are opened to change them."""
 
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-# `how` (add, scale or noise), `field`, `amount`, `over` and `box`. A treatment of the air also says whether it is made
-# in the `forcing`, and for theta which humidity it is `holding`. It is part of the checksum that names a run's folder.
+import numpy as np
+
+from ....runtime.geo import regions
+
+# `how` (add, scale or noise), `field`, `amount`, `over`, `box` and perhaps a `region`. It may be made in the `forcing`,
+# and for theta says which humidity it is `holding`. In place of an amount, land use has `from` and `to`, and a climate
+# has `air`, `sea` and `soil`. It is part of the checksum that names a run's folder.
 Change = Mapping[str, Any]
 
 
@@ -25,7 +30,39 @@ FIELDS = {
     "soil_temperature": Field(("TSLB",), "K", "land", (170, 360)),
     "theta": Field(("T",), "K", "", (-150, 3000)),
     "water_vapour": Field(("QVAPOR",), "kg kg-1", "", (0, 0.06)),
+    "terrain": Field(("HGT",), "m", "land", (-500, 9000)),
+    "snow": Field(("SNOW",), "kg m-2", "land", (0, 10_000)),
+    "vegetation": Field(("VEGFRA",), "1", "land", (0, 1)),
 }
+GROUND = ("land_use", "terrain", "snow", "vegetation")  # changed in met_em, so that real.exe fits all else to them
+AIR = ("climate", "theta", "water_vapour")
+
+
+def shown_in(change: Change) -> str:
+    """Name the variable of wrfinput and wrfout by which a change is verified."""
+    if change["field"] in FIELDS:
+        return FIELDS[change["field"]].variables[0]
+    return {"climate": "T", "land_use": "LU_INDEX"}[change["field"]]
+
+
+def within(change: Change, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Mark the cells whose centres lie in a change's box and region."""
+    inside = np.ones(lat.shape, bool)
+    if box := change["box"]:
+        (south, north), (west, east) = box["lat"], box["lon"]
+        width = (east - west) % 360 or 360
+        inside = (lat >= south) & (lat <= north) & ((lon - west) % 360 <= width)
+    if "region" in change:
+        inside &= regions.holds(regions.resolve(change["region"]), lat.astype(float), lon.astype(float))
+    return inside
+
+
+def place_of(change: Change) -> str:
+    """Say where a change applies, as the end of a sentence."""
+    if "region" in change:
+        region = regions.resolve(change["region"])
+        return f" in {region.words or region.name}"
+    return f" in {regions.box_of(change['box'])}" if change["box"] else ""
 
 
 def open_raw(path: Path, mode: Any = "r") -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ....runtime.core.errors import Declined
-from .fields import FIELDS, Change, open_raw, own_copy
+from .fields import FIELDS, Change, open_raw, own_copy, within
 
 RV_OVER_RD = 461.6 / 287.0
 BASE_THETA = 300.0
@@ -64,12 +64,7 @@ def _columns(file: Any, change: Change) -> np.ndarray:
         where = where & lakes(file)
     elif change["field"] == "soil_moisture":  # glaciers hold the placeholder 1
         where = where & (file["SMOIS"][0, 0] < 1)
-    if box := change["box"]:
-        (south, north), (west, east) = box["lat"], box["lon"]
-        lat, lon = file["XLAT"][0], file["XLONG"][0]
-        width = (east - west) % 360 or 360
-        where = where & (lat >= south) & (lat <= north) & ((lon - west) % 360 <= width)
-    return np.asarray(where)
+    return np.asarray(where & within(change, file["XLAT"][0], file["XLONG"][0]))
 
 
 def _change_surface(file: Any, change: Change, where: np.ndarray, domain: int) -> None:

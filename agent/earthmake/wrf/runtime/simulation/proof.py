@@ -1,39 +1,62 @@
 """Read a treatment back from WRF's own files, to prove that it did what it says."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ....runtime.core.errors import Declined
 from ....runtime.core.files import checksum
-from .fields import FIELDS, Change, open_raw
+from . import air
+from .fields import AIR, Change, open_raw, shown_in
 from .perturb import lakes
 
 # Of the change in theta: a share of it, plus kelvins. Pressure on high ground changes, which moves the model's levels.
 THETA_TOLERANCE = (0.2, 0.1)
 
 
+def is_null(change: Change) -> bool:
+    """Tell a climate of 0 K, which tests the method and is meant to change nothing."""
+    if change["field"] != "climate":
+        return False
+    return not any([change.get("sea"), change.get("soil"), *(kelvins for _, kelvins in change["air"])])
+
+
 def measure_air(changes: Sequence[Change], unchanged: Path, changed: Path) -> dict[str, dict[str, float]]:
     """Measure, on each domain, what real.exe made of a changed forcing. The paths are the folders of its two runs."""
-    if checksum(unchanged / "wrfbdy_d01") == checksum(changed / "wrfbdy_d01"):
-        raise Declined("The change to the air is in the met_em files, but not in wrfbdy_d01.")
-    wanted = sum(change["amount"] for change in changes if change["field"] == "theta")
+    of_air = [change for change in changes if change["field"] in AIR]
+    moves_levels = any(change["field"] == "terrain" for change in changes)
     measured = {}
-    for path in sorted(changed.glob("wrfinput_d??")):
+    for path in sorted(changed.glob("wrfinput_d??")) if of_air else ():
         with open_raw(unchanged / path.name) as old, open_raw(path) as new:
-            before, after = (
-                {name: file[name][0].mean(dtype=float) for name in ("T", "QVAPOR", "PSFC")} for file in (old, new)
-            )
+            before, after = _means(old), _means(new)
+            pressure = old["P"][0] + old["PB"][0].astype(float)
+        wanted = np.mean(sum(air.warming(change, pressure) for change in of_air) / (pressure / 1e5) ** air.KAPPA)
         warming = after["T"] - before["T"]
-        if not abs(warming - wanted) <= THETA_TOLERANCE[0] * abs(wanted) + THETA_TOLERANCE[1]:
-            raise Declined(f"theta was to change by {wanted:+g} K, and in {path} it changed by {warming:+.2f} K.")
+        if not moves_levels and not abs(warming - wanted) <= THETA_TOLERANCE[0] * abs(wanted) + THETA_TOLERANCE[1]:
+            raise Declined(f"theta was to change by {wanted:+.3g} K, and in {path} it changed by {warming:+.2f} K.")
+        is_changed = abs(wanted) > THETA_TOLERANCE[1] or any(change["field"] != "climate" for change in of_air)
+        if is_changed and checksum(unchanged / "wrfbdy_d01") == checksum(changed / "wrfbdy_d01"):
+            raise Declined("The change to the air is in the met_em files, but not in wrfbdy_d01.")
         measured[path.name.removeprefix("wrfinput_")] = {
             "theta": round(warming, 3),
             "water_vapour": round(after["QVAPOR"] / before["QVAPOR"] - 1, 4),
             "surface_pressure": round((after["PSFC"] - before["PSFC"]) / 100, 2),
+            "skin_temperature": round(after["TSK"] - before["TSK"], 3),
         }
     return measured
+
+
+def _means(file: Any) -> dict[str, float]:
+    return {name: file[name][0].mean(dtype=float) for name in ("T", "QVAPOR", "PSFC", "TSK")}
+
+
+def count_changed(changes: Sequence[Change], unchanged: Path, changed: Path) -> list[int]:
+    """Count, for each change to the ground, the cells in which two wrfinput files differ."""
+    with open_raw(unchanged) as old, open_raw(changed) as new:
+        return [int((old[name][0] != new[name][0]).sum()) for name in map(shown_in, changes)]
 
 
 def changes_lakes(changes: Sequence[Change], unchanged: Path, changed: Path) -> bool:
@@ -57,8 +80,8 @@ def verify_output(changes: Sequence[Change], unchanged: Path, changed: Path, out
     Not in all: WRF adjusts some cells as it starts, and a nest feeds back into its parent.
     """
     with open_raw(unchanged) as old, open_raw(changed) as new, open_raw(output) as out:
-        for change in changes:
-            name = FIELDS[change["field"]].variables[0]
+        for change in filterfalse(is_null, changes):
+            name = shown_in(change)
             if name not in out.variables:
                 raise Declined(f"{output.name} has no {name}, so the change to {change['field']} cannot be verified.")
             before, after, found = (file[name][0].astype(float) for file in (old, new, out))

@@ -12,9 +12,9 @@ import numpy as np
 
 from ....runtime.core.errors import Declined, listing
 from ....runtime.core.files import checksum
-from . import air, proof
+from . import air, ground, proof, storyline
 from . import perturb as initial_state
-from .fields import Change, open_raw, own_copy
+from .fields import AIR, GROUND, Change, open_raw, own_copy, place_of
 from .ranks import decomposition, usable
 from .records import COMPUTED_TABLES, INPUT_FILES, Record, read_json
 from .task import Task, is_cfl_warning, stage
@@ -64,12 +64,41 @@ def metgrid(task: Task) -> Record:
         return {"facts": {"domains": domains, "physics": {"num_land_cat": int(file.NUM_LAND_CAT)}}}
 
 
+def change_air(snakemake: Any) -> None:
+    """Change the forcing. Even a finished folder must hold the climate that the plan's steps give now."""
+    _change_air(snakemake)
+    task = Task(snakemake)
+    if snakemake.input.get("steps") and read_json(task.folder / "done.json")["changes"] != _in_numbers(task):
+        raise Declined(
+            f"The data behind the change of climate are not those from which {task.folder} was made. "
+            "Compile the plan into a new bundle, or restore the data."
+        )
+
+
 @stage
-def change_air(task: Task) -> Record:
-    """Change the forcing of every domain at every time."""
+def _change_air(task: Task) -> Record:
+    """Change the air and the ground of every domain at every time."""
     (met,) = task.earlier
-    limited = [air.change_file(own_copy(path), task.job["changes"]) for path in task.take(met, "met_em.*")]
-    return {"facts": read_json(met / "done.json")["facts"], "humidity_limited": max(limited)}
+    changes, limited = _in_numbers(task), 0.0
+    of_air, of_ground = _among(changes, AIR), _among(changes, GROUND)
+    for path in map(own_copy, task.take(met, "met_em.*")):
+        if of_air:
+            limited = max(limited, air.change_file(path, of_air))
+        ground.change_file(path, of_ground)
+    return {"facts": read_json(met / "done.json")["facts"], "humidity_limited": limited, "changes": changes}
+
+
+def _in_numbers(task: Task) -> list[Change]:
+    """Give a job's changes, with each step that a climate names averaged over the outer domain."""
+    steps = {Path(path).stem: Path(path) for path in task.snakemake.input.get("steps", ())}
+    if not steps:
+        return list(task.job["changes"])
+    outer = min(task.earlier[0].glob("geo_em.d01*"))
+    return [storyline.in_numbers(change, steps, outer) for change in task.job["changes"]]
+
+
+def _among(changes: list[Change], fields: tuple[str, ...]) -> list[Change]:
+    return [change for change in changes if change["field"] in fields]
 
 
 @stage
@@ -83,7 +112,7 @@ def real(task: Task) -> Record:
     task.run("real")
     _expect(task, "wrfinput_d01", 1)
     _expect(task, "wrfbdy_d01", 1)
-    return {"facts": facts, "humidity_limited": forcing.get("humidity_limited", 0)}
+    return {"facts": facts, "humidity_limited": forcing.get("humidity_limited", 0), "changes": forcing.get("changes")}
 
 
 @stage
@@ -114,13 +143,15 @@ def _perturb(task: Task) -> Record:
     task.take(inputs, INPUT_FILES)
     made_by_real = read_json(inputs / "done.json")
     record = {"facts": made_by_real["facts"], "original": str(unchanged), "reached": {}}
-    if in_forcing := [change for change in task.job["changes"] if change.get("forcing")]:
+    if in_forcing := _forcing_changes(task, made_by_real):
+        record["changes"] = in_forcing
         record["air"] = proof.measure_air(in_forcing, unchanged, inputs)
         record["humidity_limited"] = made_by_real["humidity_limited"]
-    changes = _initial_changes(task)
     for path in sorted(inputs.glob("wrfinput_d??")) if task.job["changes"] else ():
-        record["reached"][path.name[-3:]] = initial_state.apply(changes, task.folder, int(path.name[-2:]))
-    for place, change in enumerate(changes):
+        counts = initial_state.apply(_initial_changes(task), task.folder, int(path.name[-2:]))
+        counts += proof.count_changed(_among(in_forcing, GROUND), unchanged / path.name, path)
+        record["reached"][path.name[-3:]] = counts
+    for place, change in enumerate(_counted_changes(task)):
         if not any(counts[place] for counts in record["reached"].values()):
             raise Declined(f"The change to {change['field']} alters no cell. No domain has {_place_of(change)}.")
     return record
@@ -130,10 +161,22 @@ def _initial_changes(task: Task) -> list[Change]:
     return [change for change in task.job["changes"] if not change.get("forcing")]
 
 
+def _forcing_changes(task: Task, earlier: Record) -> list[Change]:
+    """Give the changes to the forcing, in numbers where an earlier job's record has them so."""
+    return earlier.get("changes") or [change for change in task.job["changes"] if change.get("forcing")]
+
+
+def _counted_changes(task: Task) -> list[Change]:
+    return _initial_changes(task) + _among(task.job["changes"], GROUND)
+
+
 def _place_of(change: Change) -> str:
-    surface = {"sst": "open sea", "lake_temperature": "open lakes"}.get(change["field"], change["over"] or "cells")
+    needed = {"sst": "open sea", "lake_temperature": "open lakes", "land_use": change.get("from") or "other land"}
+    if change["how"] == "scale":
+        needed |= {"snow": "snow", "vegetation": "vegetation"}
+    surface = needed.get(change["field"], change["over"] or "cells")
     hint = " (`lake_temperature` changes lakes)" if change["field"] == "sst" else ""
-    return f"any {surface}{' in the box' if change['box'] else ''}{hint}"
+    return f"any {surface}{place_of(change)}{hint}"
 
 
 @stage
@@ -164,9 +207,10 @@ def _restart_files(moment: datetime) -> str:
 
 
 def _verify_start(task: Task, inputs: Path, prepared: Record, outputs: dict[str, list[Path]]) -> None:
+    changes = _initial_changes(task) + _forcing_changes(task, prepared)
     for domain in prepared["reached"]:
         name = f"wrfinput_{domain}"
-        proof.verify_output(task.job["changes"], Path(prepared["original"], name), inputs / name, outputs[domain][0])
+        proof.verify_output(changes, Path(prepared["original"], name), inputs / name, outputs[domain][0])
 
 
 def _summary(task: Task, prepared: Record, outputs: dict[str, list[Path]]) -> Record:
@@ -176,7 +220,8 @@ def _summary(task: Task, prepared: Record, outputs: dict[str, list[Path]]) -> Re
         "state": {domain: _state(paths[-1]) for domain, paths in outputs.items() if paths},
         "cfl_warnings": sum(map(is_cfl_warning, task.log_lines())),
         "reached": prepared["reached"],
-        "fields": [change["field"] for change in _initial_changes(task)],
+        "fields": [change["field"] for change in _counted_changes(task)],
+        "climates": _among(_forcing_changes(task, prepared), ("climate",)),
         "air": prepared.get("air", {}),
         "humidity_limited": prepared.get("humidity_limited", 0),
     }
@@ -189,6 +234,8 @@ def compare_members(task: Task) -> Record:
     records = [read_json(folder / "done.json") for folder in task.earlier]
     for folder, record in zip(task.earlier, records, strict=True):
         states[task.job["runs"][folder.parent.name]] |= record["state"]
+        if any(map(proof.is_null, record.get("climates", ()))):  # it may well equal its control
+            del states[task.job["runs"][folder.parent.name]]
     if same := [f"{one} and {other}" for one, other in combinations(states, 2) if states[one] == states[other]]:
         raise Declined(f"These runs did not diverge, so what sets them apart had no effect: {listing(same, 4)}.")
     notes = []
