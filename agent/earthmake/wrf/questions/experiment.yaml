@@ -3,6 +3,22 @@ topic: wrf experiment
 filler: model test plot plots map maps mean average control domain
 idioms: [how much, compared with the control, compared to the control, relative to the control, than the control,
   than in the control, against the control]
+nouns:
+  a_scheme: {true_where: [scheme], words: [scheme, schemes, physics, microphysics, boundary layer, pbl, cumulus,
+    convection scheme, convection schemes, land surface, parameterisation, parameterization, parameterisations,
+    parameterizations, options, matrix, combinations, all combinations]}
+  converting: {true_where: [alteration], words: [turn, turns, turned, turning, convert, converts, converted, converting,
+    conversion, replace, replaces, replaced, replacing, instead of, in place of, land use, land cover, box, storyline,
+    pgw]}
+  an_ensemble: {true_where: [seeds, scheme, setting], words: [ensemble]}
+phrases:
+  - {terms: [effect, rain], words: [wetter, rainier]}
+  - {terms: [rain], words: [rain would fall, rain falls]}
+  - {conversion: [forest, grassland], words: [deforestation, deforesting, clearing the forest, clearing the forests]}
+  - {conversion: [cropland, forest], words: [afforestation, reforestation]}
+  - {conversion: [urban, cropland], words: [without the city, without the cities, removing the city, removing the cities]}
+  - {scheme: [suite, conus], words: [conus suite, conus physics suite]}
+  - {scheme: [suite, tropical], words: [tropical suite, tropical physics suite]}
 synonyms:
   term:
     wrf: [WRF, WRF model, WRF case, namelists, case, forecast, hindcast, run, runs, simulate, simulation, experiment]
@@ -11,7 +27,11 @@ synonyms:
       enhance, enhances, or change, or weaken, or decrease, beyond the noise, larger than the noise, significant,
       significantly, stand out from the noise, change, changes, changed, increase, increases, decrease, decreases,
       strengthen, strengthens, weaken, weakens, stronger, weaker, higher, lower, larger, smaller, reduction, rise, drop,
-      increase or decrease, compare]
+      increase or decrease, compare, if, differ, differs, differed, different, difference, differences, more, less, heavier,
+      worse, changing, sensitive, sensitivity, comparison, unfold, play out, played out]
+    preview: [preview, set up, setup, configuration, domains, nests, nest, domain map, cost, costs, core hours,
+      how expensive, dry run, without running, without running it, before running, before running it, before I run it]
+    terrain: [terrain, topography]
     storm: [storm, storms, typhoon, hurricane, cyclone, tropical cyclone]
     intensity: [intensity, deepen, deepens, deeper, deepening, intensify, intensifies, intensification, more intense,
       central pressure, minimum pressure, lowest pressure, minimum sea level pressure, sea level pressure, maximum wind,
@@ -29,3 +49,21 @@ synonyms:
     wind: [wind, winds, wind speed, surface wind, surface winds, surface wind speed, 10 m wind, 10 m wind speed]
     temperature: [temperature, temperatures, air temperature, 2 m temperature, surface air temperature]
     surface_pressure: [surface pressure, surface air pressure]
+  setting:
+    analysis_nudging: [nudging, analysis nudging, grid nudging, fdda]
+    spectral_nudging: [spectral nudging]
+    skebs: [skebs, stochastic physics, stochastic backscatter]
+    sppt: [sppt]
+  land:
+    forest: [forest, forests, woodland, trees]
+    evergreen_needleleaf_forest: [evergreen needleleaf forest, coniferous forest, conifers]
+    evergreen_broadleaf_forest: [evergreen broadleaf forest, rainforest, rain forest]
+    deciduous_broadleaf_forest: [deciduous broadleaf forest, deciduous forest]
+    mixed_forest: [mixed forest]
+    cropland: [cropland, croplands, crops, farmland, agricultural land]
+    grassland: [grassland, grasslands, grass, pasture, prairie]
+    shrubland: [shrubland, shrublands, shrubs]
+    savanna: [savanna, savannah]
+    wetland: [wetland, wetlands]
+    urban: [urban, urban land, urban area, urban areas, city, cities]
+    barren: [barren land, bare soil, bare ground, desert]

@@ -11,16 +11,16 @@ from ...questions.places import signed
 from .treatments import Treatment
 
 _N = rf"(?P<n>{NUMBER}|{'|'.join(COUNTS)})"
-_KELVIN = rf"(?P<sign>[-+]\s*)?{_N}[\s-]*(?:k|kelvins?|°\s*c|c|deg(?:ree)?s?(?:\s+(?:celsius|c|k))?|°)"
+KELVIN = rf"(?P<sign>[-+]\s*)?{_N}[\s-]*(?:k|kelvins?|°\s*c|c|deg(?:ree)?s?(?:\s+(?:celsius|c|k))?|°)"
 _SEA = r"(?:the\s+)?(?:global\s+)?(?:ssts?|sea[\s-]surface(?:\s+temperatures?)?|(?:seas?|oceans?)(?:\s+temperatures?)?)"
 _SOIL = r"(?:the\s+)?(?:initial\s+)?soil[\s-](?:moisture|water)"
 _UP = r"warm(?:er|ing|ed)?|hotter|higher|rais(?:e|ing|ed)|rise|increas(?:e|ing|ed)|more|wetter"
 _DOWN = (
     r"cool(?:er|ing|ed)?|cold(?:er)?|low(?:er(?:ing|ed)?)?|reduc(?:e|ing|ed|tion)|decreas(?:e|ing|ed)|cut(?:ting)?|less"
 )
-_WAY = rf"(?:{_UP}|(?P<down>{_DOWN}|drier|dry(?:ing)?|dried))"
-_IS = r"\s+(?:(?:that\s+)?(?:is|are|was|were)\s+)?"
-_SHARE = rf"(?:{_N}\s*(?:%|percent|per\s+cent)|half)"
+WAY = rf"(?:{_UP}|(?P<down>{_DOWN}|drier|dry(?:ing)?|dried))"
+IS = r"\s+(?:(?:that\s+)?(?:is|are|was|were)\s+)?"
+SHARE = rf"(?:{_N}\s*(?:%|percent|per\s+cent)|half)"
 _HOURS = rf"({NUMBER})[\s-]*(?:h|hrs?|hours?)"
 
 _MONTH = rf"(?P<month>{MONTH})\.?"
@@ -50,7 +50,7 @@ class Moment:
     hours: float | None = None  # after the first output time, in place of a pattern
 
 
-def _number(m: re.Match[str]) -> float:
+def number_in(m: re.Match[str]) -> float:
     return float(COUNTS.get(m["n"], m["n"]))
 
 
@@ -66,19 +66,19 @@ def _sea(m: re.Match[str]) -> list[Meaning]:
     down, sign = m.groupdict().get("down"), (m["sign"] or "").strip()
     if down and sign:  # "cooled by -2 K" can be read both ways
         return [("term", "double_negative")]
-    return _treated(Treatment.by("sea", -_number(m) if down or sign == "-" else _number(m)))
+    return _treated(Treatment.by("sea", -number_in(m) if down or sign == "-" else number_in(m)))
 
 
 def _soil(factor: float) -> list[Meaning]:
     return _treated(Treatment.by("soil", factor - 1))
 
 
-def _share(m: re.Match[str]) -> float:
-    return _number(m) / 100 if m["n"] else 0.5
+def share_in(m: re.Match[str]) -> float:
+    return number_in(m) / 100 if m["n"] else 0.5
 
 
 def _soil_by(m: re.Match[str]) -> list[Meaning]:
-    return _soil(1 - _share(m) if m["down"] else 1 + _share(m))
+    return _soil(1 - share_in(m) if m["down"] else 1 + share_in(m))
 
 
 def _moment(text: str) -> Moment | str:
@@ -104,29 +104,29 @@ def _marks(m: re.Match[str]) -> list[Meaning]:
 
 
 TREATMENTS = [
-    Pattern(rf"{_KELVIN}\s+{_WAY}\s+(?:(?:of|in)\s+)?{_SEA}", _sea),
-    Pattern(rf"{_KELVIN}\s+{_SEA}(?:\s+(?:{_WAY}|anomal(?:y|ies)|perturbation))?", _sea),
-    Pattern(rf"{_SEA}{_IS}{_KELVIN}\s+{_WAY}", _sea),
-    Pattern(rf"{_SEA}{_IS}(?:{_WAY}|anomaly|perturbation)\s+(?:by|of)\s+{_KELVIN}", _sea),
-    Pattern(rf"{_WAY}\s+(?:(?:of|in)\s+)?{_SEA}\s+(?:by|of)\s+{_KELVIN}", _sea),
-    Pattern(rf"(?:{_SEA}\s*\(?(?=[-+])|sea[\s-]+plus[\s-]+|(?=\+)){_KELVIN}", _sea),
-    Pattern(rf"adding\s+{_KELVIN}\s+to\s+{_SEA}", _sea),
+    Pattern(rf"{KELVIN}\s+{WAY}\s+(?:(?:of|in)\s+)?{_SEA}", _sea),
+    Pattern(rf"{KELVIN}\s+{_SEA}(?:\s+(?:{WAY}|anomal(?:y|ies)|perturbation))?", _sea),
+    Pattern(rf"{_SEA}{IS}{KELVIN}\s+{WAY}", _sea),
+    Pattern(rf"{_SEA}{IS}(?:{WAY}|anomaly|perturbation)\s+(?:by|of)\s+{KELVIN}", _sea),
+    Pattern(rf"{WAY}\s+(?:(?:of|in)\s+)?{_SEA}\s+(?:by|of)\s+{KELVIN}", _sea),
+    Pattern(rf"(?:{_SEA}\s*\(?(?=[-+])|sea[\s-]+plus[\s-]+|(?=\+)){KELVIN}", _sea),
+    Pattern(rf"adding\s+{KELVIN}\s+to\s+{_SEA}", _sea),
     Pattern(
-        rf"(?!mean|low\s|more|less){_WAY}\s+{_SEA}(?!\s+level)(?:\s+anomal(?:y|ies))?", partial(_by_direction, "sea")
+        rf"(?!mean|low\s|more|less){WAY}\s+{_SEA}(?!\s+level)(?:\s+anomal(?:y|ies))?", partial(_by_direction, "sea")
     ),
     Pattern(r"warm(?:er)?\s+run|sea\s+warming|sst\s+increase", lambda m: _treated(Treatment("sea", 1))),
     Pattern(r"sst\s+anomal(?:y|ies)", lambda m: _treated(Treatment("sea"))),
-    Pattern(rf"(?:halv(?:e|ed|ing)|half(?:\s+of)?)\s+{_SOIL}|{_SOIL}{_IS}halved", lambda m: _soil(0.5)),
-    Pattern(rf"doubl(?:e|ed|ing)\s+{_SOIL}|{_SOIL}{_IS}doubled", lambda m: _soil(2)),
-    Pattern(rf"{_SHARE}\s+{_WAY}\s+(?:(?:of|in)\s+)?(?:{_SOIL}|soils?(?!\s+temp))", _soil_by),
-    Pattern(rf"{_WAY}\s+(?:(?:of|in)\s+)?{_SOIL}\s+(?:by|in)\s+{_SHARE}", _soil_by),
-    Pattern(rf"{_SOIL}{_IS}{_WAY}\s+(?:by|in)\s+{_SHARE}", _soil_by),
+    Pattern(rf"(?:halv(?:e|ed|ing)|half(?:\s+of)?)\s+{_SOIL}|{_SOIL}{IS}halved", lambda m: _soil(0.5)),
+    Pattern(rf"doubl(?:e|ed|ing)\s+{_SOIL}|{_SOIL}{IS}doubled", lambda m: _soil(2)),
+    Pattern(rf"{SHARE}\s+{WAY}\s+(?:(?:of|in)\s+)?(?:{_SOIL}|soils?(?!\s+temp))", _soil_by),
+    Pattern(rf"{WAY}\s+(?:(?:of|in)\s+)?{_SOIL}\s+(?:by|in)\s+{SHARE}", _soil_by),
+    Pattern(rf"{_SOIL}{IS}{WAY}\s+(?:by|in)\s+{SHARE}", _soil_by),
     Pattern(
-        rf"(?:{_WAY}\s+{_SOIL}|{_SOIL}{_IS}(?:reduced|lowered|cut|set))\s+to\s+{_SHARE}", lambda m: _soil(_share(m))
+        rf"(?:{WAY}\s+{_SOIL}|{_SOIL}{IS}(?:reduced|lowered|cut|set))\s+to\s+{SHARE}", lambda m: _soil(share_in(m))
     ),
-    Pattern(rf"(?:scaling|multiplying)\s+{_SOIL}\s+by\s+{_N}", lambda m: _soil(_number(m))),
-    Pattern(rf"{_SOIL}\s*(?:x|×|times|(?:scaled|multiplied)\s+by)\s*{_N}", lambda m: _soil(_number(m))),
-    Pattern(rf"(?!warm|cool|cold|hot){_WAY}\s+{_SOIL}", partial(_by_direction, "soil")),
+    Pattern(rf"(?:scaling|multiplying)\s+{_SOIL}\s+by\s+{_N}", lambda m: _soil(number_in(m))),
+    Pattern(rf"{_SOIL}\s*(?:x|×|times|(?:scaled|multiplied)\s+by)\s*{_N}", lambda m: _soil(number_in(m))),
+    Pattern(rf"(?!warm|cool|cold|hot){WAY}\s+{_SOIL}", partial(_by_direction, "soil")),
     Pattern(
         r"(?:abnormally\s+)?(?:wetter|(?P<down>drier|dry(?:ing)?|dried))\s+(?:the\s+)?soils?",
         partial(_by_direction, "soil"),
@@ -141,9 +141,9 @@ SPIN_UPS = [
 SET_UP = [
     Pattern(
         rf"(?!\d+\.){_N}[\s-]+(?:noise\s+|random\s+|ensemble\s+)?(?:seeds?|members?)(?:\s+each)?",
-        lambda m: [("seeds", int(_number(m)))],
+        lambda m: [("seeds", int(number_in(m)))],
     ),
-    Pattern(rf"for\s+(?:the\s+first\s+)?{_N}\s*(?:h|hours?)", lambda m: [("run_length", f"{_number(m):g} h")]),
+    Pattern(rf"for\s+(?:the\s+first\s+)?{_N}\s*(?:h|hours?)", lambda m: [("run_length", f"{number_in(m):g} h")]),
 ]
 IN_OUTPUT = [
     *(Pattern(pattern, lambda m: [("moment", _moment(m[0]))]) for pattern in (*_TIMES, *_ELAPSED)),

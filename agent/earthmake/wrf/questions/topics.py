@@ -11,16 +11,22 @@ from ...questions.tokens import Reading, Token, normalise, words
 from ...runtime.core.errors import Declined, listing
 from ..data.cases import cases_in
 from ..data.runs import runs_in
+from . import changes
 from .patterns import IN_OUTPUT, SET_UP, SPIN_UPS, TREATMENTS
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
 
 
 def _case_names(catalog: Catalog) -> Phrases:
-    found = meaning(path.name for path in catalog.roots.values() if not path.suffix)
+    found = changes.names(catalog) | meaning(path.name for path in catalog.roots.values() if not path.suffix)
     for name in cases_in(catalog).folders:
         found |= meaning([name, f"{name} case", f"case {name}"], ("case", name), ("term", "wrf"))
     return found
+
+
+def _experiment_queries(reading: Reading, catalog: Catalog) -> list[Query]:
+    changes.join(reading, catalog)
+    return [reading.query()]
 
 
 def _has_output(catalog: Catalog) -> bool:
@@ -85,8 +91,8 @@ def _read_lowest_pressure(reading: Reading) -> None:
 EXPERIMENT = Topic(
     "wrf experiment",
     has_data=lambda catalog: bool(cases_in(catalog).folders or cases_in(catalog).grib),
-    queries=lambda reading, catalog: [reading.query()],
-    patterns=lambda catalog: [*TREATMENTS, *SPIN_UPS, *SET_UP],
+    queries=_experiment_queries,
+    patterns=lambda catalog: [*TREATMENTS, *SPIN_UPS, *SET_UP, *changes.patterns(catalog)],
     names=_case_names,
     contents=lambda catalog: [f"The cases are: {listing(cases_in(catalog).folders, 30)}."],
 )

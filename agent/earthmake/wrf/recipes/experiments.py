@@ -1,14 +1,25 @@
 """The recipes that run WRF."""
 
+from itertools import product
 from typing import Any
 
+from ...questions.tokens import words
+from ...questions.wording import place_words
 from ...recipes import PlanBuilder, Query, recipe
 from ...runtime.core.errors import Declined
+from ..data.cases import cases_in
+from ..plan.physics import SCHEMES
 from ..questions.treatments import Treatment
 from .analyses import Runs, cyclone, overview, squall
 
 TOPIC = "wrf experiment"
 _SURFACE = "wrf effect fluxes rain wind temperature"
+SETTINGS = {  # for the outer domain, from which nests take their boundaries and their random patterns
+    "analysis_nudging": ("fdda", {"grid_fdda": 1}),
+    "spectral_nudging": ("fdda", {"grid_fdda": 2}),
+    "skebs": ("stoch", {"skebs": 1}),
+    "sppt": ("stoch", {"sppt": 1}),
+}
 
 
 @recipe(
@@ -17,7 +28,7 @@ _SURFACE = "wrf effect fluxes rain wind temperature"
     topic=TOPIC,
     example="Run the case for 6 hours.",
     asked_by="wrf",
-    when=lambda query: not query.has("treatment"),
+    when=lambda query: not query.has("treatment", "alteration", "preview", "effect"),
     true_of="rain wind temperature surface_pressure",
 )
 def wrf_run(query: Query, plan: PlanBuilder) -> None:
@@ -27,60 +38,147 @@ def wrf_run(query: Query, plan: PlanBuilder) -> None:
 
 @recipe(
     "wrf_storm_sea",
-    called="experiment on a storm over a changed sea",
+    called="experiment on a storm",
     topic=TOPIC,
     example="Does a 2 K warmer sea deepen this storm, or move its track?",
     asked_by="storm intensity track",
-    when=lambda query: query.says("changed_sea"),
+    when=lambda query: query.says("changed_sea") or _is_changed(query),
     true_of="wrf effect deflection rain wind",
 )
 def wrf_storm_sea(query: Query, plan: PlanBuilder) -> None:
-    """Test whether a warmer or cooler sea (SST) deepens a tropical cyclone or moves its track."""
-    cyclone(plan, _runs(query, plan))
+    """Test whether a changed sea (SST), climate, ground or physics deepens a tropical cyclone or moves its track."""
+    cases = [query.one("case")] if query.one("case") else list(cases_in(plan.catalog).folders)
+    if len(cases) == 1 and "squall" in words(cases[0]) and not plan.asked.has("track"):
+        plan.assume("The storm is taken to be a squall line, for the name of its case.")
+        squall(plan, _runs(query, plan))
+    else:
+        cyclone(plan, _runs(query, plan))
 
 
 @recipe(
     "wrf_squall_soil",
-    called="experiment on a squall line over changed soil",
+    called="experiment on a squall line",
     topic=TOPIC,
     example="How does halving the soil moisture affect the squall line?",
     asked_by="squall",
-    when=lambda query: query.says("changed_soil"),
+    when=lambda query: query.says("changed_soil") or _is_changed(query),
     true_of=f"{_SURFACE} line_motion intensity",
 )
 def wrf_squall_soil(query: Query, plan: PlanBuilder) -> None:
-    """Test how drier or wetter soil changes a squall line's cold pool, gust front, speed and lifespan."""
+    """Test how soil, climate, ground or physics change a squall line's cold pool, gust front, speed and lifespan."""
     squall(plan, _runs(query, plan))
 
 
 @recipe(
     "wrf_surface",
-    called="experiment with a changed surface",
+    called="experiment on the weather near the ground",
     topic=TOPIC,
     example="How does 30% less soil moisture change the surface fluxes?",
     asked_by="",
-    otherwise=lambda query: query.has("treatment"),
+    otherwise=lambda query: query.has("treatment") or _is_changed(query),
     true_of=_SURFACE,
 )
 def wrf_surface(query: Query, plan: PlanBuilder) -> None:
-    """Test how a changed sea or soil changes the surface fluxes, temperature, wind and precipitation."""
+    """Test how sea, soil, climate, land use or schemes change the fluxes, temperature, wind and precipitation."""
     overview(plan, _runs(query, plan), fluxes=True)
+
+
+@recipe(
+    "wrf_preview",
+    called="preview of a WRF run",
+    topic=TOPIC,
+    example="Preview the domains and the cost.",
+    asked_by="preview",
+    true_of=f"{_SURFACE} storm squall intensity track terrain",
+)
+def wrf_preview(query: Query, plan: PlanBuilder) -> None:
+    """Draw the nests on their terrain, and state the physics and the cost. Only geogrid runs."""
+    plan.figure("domains", _runs(query, plan).start.domain_map())
 
 
 def _runs(query: Query, plan: PlanBuilder) -> Runs:
     entry: dict[str, Any] = {"case": query.one("case") or "."}
     if query.one("run_length"):
         entry["duration"] = query.one("run_length")
-    treatment, seeds = query.one("treatment"), query.one("seeds")
-    treated = _written(treatment, plan) if treatment else {}
+    treated, matrix = _treatments(query, plan), _matrix(query)
+    if plan.asked.has("effect") and not treated and all(len(schemes) == 1 for schemes in matrix.values()):
+        treated, matrix = _options_as_treatments(query), {}
+    else:  # they are common to all runs
+        for group, entries in (SETTINGS[name] for name in query.every("setting")):
+            entry.setdefault("namelist", {}).setdefault(group, {}).update(entries)
     if treated:
         entry["experiments"] = {"control": [], **treated}
-        if seeds is None:
-            plan.assume("No number of members was named, so three seeds measure the noise.")
+    if matrix:
+        entry["matrix"] = matrix
+    control, *compared = _names(list(treated), matrix)
+    seeds = query.one("seeds")
+    if seeds is None and compared:
+        plan.assume("No number of members was named, so three seeds measure the noise.")
     if seeds is None:
-        seeds = 3 if treated else 1
+        seeds = 3 if compared else 1
     entry["members"] = {"count": seeds, "noise": {"field": "theta", "amount": "0.01 K"}}
-    return Runs(plan.source("runs", {"wrf": entry}), "control", tuple(treated), query.one("spin_up"))
+    return Runs(plan.source("runs", {"wrf": entry}), control, tuple(compared), query.one("spin_up"))
+
+
+def _names(treated: list[str], matrix: dict[str, list[str]]) -> list[str]:
+    """Name the experiments as the plan will, with the control first."""
+    combinations = ["_".join(schemes) for schemes in product(*matrix.values())]
+    if not matrix:
+        return ["control", *treated]
+    if not treated:
+        return combinations
+    if len(combinations) > 1:
+        raise Declined("Ask about the schemes or about the treatment. To cross them, write a plan with a `matrix`.")
+    return [f"{name}_{combinations[0]}" for name in ("control", *treated)]
+
+
+def _options_as_treatments(query: Query) -> dict[str, Any]:
+    """Make an experiment of each scheme or setting, against the case as it is."""
+    treated: dict[str, Any] = {}
+    for name in query.every("setting"):
+        group, entries = SETTINGS[name]
+        treated[name] = [{"namelist": {group: entries}}]
+    for kind, scheme in query.every("scheme"):
+        chosen = {kind: scheme}
+        if kind == "boundary_layer" and scheme in SCHEMES["surface_layer"]:  # it comes with its own
+            chosen["surface_layer"] = scheme
+        treated[scheme] = [{"physics": chosen}]
+    return treated
+
+
+def _treatments(query: Query, plan: PlanBuilder) -> dict[str, Any]:
+    """Make an experiment of each change that the question names."""
+    treatment, changes = query.one("treatment"), query.every("alteration")
+    treated = _written(treatment, plan) if treatment else {}
+    names = [change["name"] for change in changes]
+    for number, change in enumerate(changes, 1):
+        name = change["name"] if names.count(change["name"]) == 1 else f"{change['name']}_{number}"
+        treated[name] = [change["treatment"]]
+        if change.get("assumed"):
+            plan.assume(change["assumed"])
+        if "climate" in change["treatment"]:
+            plan.assume(
+                f"In {name}, air, sea and soil all differ by {change['treatment']['climate']} here, at every height. "
+                "A global warming of that size would differ by region, and be larger in the upper troposphere."
+            )
+        elif region := next(iter(change["treatment"].values())).get("region"):
+            plan.assume(f"The change is made {place_words(region)}, and the whole domain is analysed.")
+    if len(treated) > 1:
+        plan.assume("Each change is an experiment of its own, against one control. They are not combined.")
+    return treated
+
+
+def _matrix(query: Query) -> dict[str, list[str]]:
+    """Sort the named schemes by kind. The one that the others are compared with comes first."""
+    matrix: dict[str, list[str]] = {}
+    for kind, scheme in (*query.every("reference scheme"), *query.every("scheme")):
+        matrix.setdefault(kind, []).append(scheme)
+    return matrix
+
+
+def _is_changed(query: Query) -> bool:
+    """Tell whether the question has a change that any analysis can test."""
+    return query.has("alteration", "scheme", "setting") and not query.has("preview")
 
 
 def _written(treatment: Treatment, plan: PlanBuilder) -> dict[str, Any]:
