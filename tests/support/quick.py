@@ -50,7 +50,8 @@ def _run_variants(manifest, run, found):
     return {"robustness": outputs["summary"], "curve": "results/robustness.png"}
 
 
-def run_here(bundle):
+def run_here(bundle, until=None):
+    """The findings of a bundle. With `until`, it stops after the job that writes that step."""
     bundle = Path(bundle).absolute()
     roots, manifest = data_roots(bundle), read_manifest(bundle)
     catalog = Catalog.scan(roots, settings=load_settings())
@@ -92,6 +93,8 @@ def run_here(bundle):
                 run(job.name, inputs, outputs, dataset=dataset)
                 for name, path in outputs.items():
                     written.setdefault(name, []).append(path)
+            if until in job.outputs:
+                return None
         found = {"findings": "results/findings.json", "details": "work/findings.json"}
         run("write_findings", written, found)
         report = {"report": "results/report.html", "answer": "results/answer.txt"}

@@ -74,10 +74,18 @@ def read(path, names=STATE):
         return {name: np.array(file[name][0]) for name in names}
 
 
+def places(rows, columns, dx):
+    return np.meshgrid(*((np.arange(n) - (n - 1) / 2) * dx / 111_000 for n in (rows, columns)), indexing="ij")
+
+
 def geogrid(wps):
     need("GEOGRID.TBL", Path(wps["geogrid"]["geog_data_path"], "terrain", "index"))
     for domain in range(wps["share"]["max_dom"]):
-        Path(f"geo_em.d{domain + 1:02}.nc").write_text("stand-in")
+        grid, dx = wps["geogrid"], wps["geogrid"]["dx"] / 3**domain
+        lat, lon = places(*(each(grid, name, domain) - 1 for name in ("e_sn", "e_we")), dx)
+        fields = {"XLAT_M": lat, "XLONG_M": lon, "LANDMASK": 1.0 * (lon < 0), "HGT_M": (-100 * lon).clip(0)}
+        fields |= dict.fromkeys(("MAPFAC_MX", "MAPFAC_MY", "TSK"), np.ones_like(lat))
+        write(f"geo_em.d{domain + 1:02}.nc", {datetime(2000, 1, 1): fields}, {"DX": dx, "DY": dx, "MAP_PROJ": 3})
 
 
 def ungrib(wps):
@@ -109,8 +117,7 @@ def real(namelist):
         raise Stop("input_wrf.F: SIZE MISMATCH")
     for domain in range(domains["max_dom"]):
         rows, columns = (each(domains, name, domain) - 1 for name in ("e_sn", "e_we"))
-        degrees = each(domains, "dx", domain) / 111_000
-        lat, lon = np.meshgrid(*((np.arange(n) - (n - 1) / 2) * degrees for n in (rows, columns)), indexing="ij")
+        lat, lon = places(rows, columns, each(domains, "dx", domain))
         flat, deep = np.ones((rows, columns)), np.ones((LEVELS, rows, columns))
         fields = {"XLAT": lat, "XLONG": lon, "LANDMASK": 1.0 * (lon < 0), "TSK": 300 * flat, "SST": 300 * flat}
         met = read(f"met_em.d{domain + 1:02}.{stamp(start)}.nc", ["TT", "SKINTEMP"])

@@ -66,7 +66,8 @@ ENTRIES = {
         "integer, dimension(max_domains)": "diff_opt km_opt",
         "real, dimension(max_domains)": "zdamp dampcoef epssm",
     },
-    "stoch": {"integer": "nens", "integer, dimension(max_domains)": "skebs sppt"},
+    "stoch": {"integer": "nens", "integer, dimension(max_domains)": "skebs sppt spp_pbl"},
+    "fdda": {"integer, dimension(max_domains)": "grid_fdda grid_sfdda", "real, dimension(max_domains)": "guv"},
     "bdy_control": {"integer": "spec_bdy_width", "logical, dimension(max_domains)": "specified"},
 }
 EXPERIMENT = {
@@ -203,7 +204,7 @@ def simulate(bundle, ranks=1):
 
     sources = read_manifest(bundle)["sources"].values()
     with chdir(bundle), mock.patch.object(Installation, "start", start):
-        for folder, job in (entry for source in sources for entry in source["details"]["wrf_jobs"].items()):
+        for folder, job in (entry for source in sources for entry in source["details"].get("wrf_jobs", {}).items()):
             stage = folder.split("/")[1]
             if stage == "runs":
                 earlier = [run("perturb", folder, "inputs", earlier=job["earlier"])]
@@ -212,7 +213,7 @@ def simulate(bundle, ranks=1):
             else:
                 grib = [Path(config["data"][root], path) for root, path in job.get("grib", ())]
                 rule = {"air": "change_air", "tables": "wrf_tables", "compare": "compare_members"}.get(stage, stage)
-                run(rule, folder, "run", earlier=job["earlier"], grib=grib)
+                run(rule, folder, "run", earlier=job["earlier"], grib=grib, steps=job.get("steps", []))
 
 
 def use_standins(folder, monkeypatch):

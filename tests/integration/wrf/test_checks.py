@@ -254,7 +254,8 @@ def test_real_failures_are_refused(real_case, failure, grib, changes, cause):
     ],
 )
 def test_real_failures_are_set_right_before_the_run(real_case, failure, said):
-    assert any(said in text for _, text, _ in read_manifest(real_case(failure, "cyclone"))["notes"])
+    manifest = read_manifest(real_case(failure, "cyclone"))
+    assert said in str([manifest["notes"], manifest["sources"]["runs"]["details"]["setup"]])
 
 
 def test_real_missing_static_data_are_refused(real_case, monkeypatch):

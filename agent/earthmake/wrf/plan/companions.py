@@ -38,10 +38,10 @@ def nudging(setup: Setup, interval: int) -> Groups:
         for field in ("uv", "t", "q", "ph"):
             entries[f"g{field}"] = [STRENGTH * (field in NUDGED.get(kind, ())) for kind in kinds]
             entries[f"if_no_pbl_nudging_{field}"] = [1] * count  # so that the surface can act on the air
-    if SPECTRAL in kinds:  # WRF counts the domain's mean as the first wave
+    if SPECTRAL in kinds:  # the most waves across the domain that are nudged
         frames = setup.layout.frames
-        entries["xwavenum"] = [1 + max(round(frame.cells[0] * frame.dx / SHORTEST_WAVE), 1) for frame in frames]
-        entries["ywavenum"] = [1 + max(round(frame.cells[1] * frame.dy / SHORTEST_WAVE), 1) for frame in frames]
+        entries["xwavenum"] = [max(round(frame.cells[0] * frame.dx / SHORTEST_WAVE), 1) for frame in frames]
+        entries["ywavenum"] = [max(round(frame.cells[1] * frame.dy / SHORTEST_WAVE), 1) for frame in frames]
     return {"fdda": entries | given | {"gfdda_inname": "wrffdda_d<domain>"}}
 
 

@@ -123,7 +123,9 @@ class FromStep(Strict):
 class Climate(Strict):
     """Pseudo-global warming, at constant relative humidity. By default sea and soil change as the air on them."""
 
-    air: str | FromStep | dict[str, str] = Field(description="as in 2 K, or a profile {1000 hPa: 2 K, 300 hPa: 4 K}")
+    air: str | FromStep | dict[str, str] = Field(
+        union_mode="left_to_right", description="as in 2 K, or a profile {1000 hPa: 2 K, 300 hPa: 4 K}"
+    )
     sea: str | FromStep | None = None
     soil: str | FromStep | None = None
 

@@ -20,6 +20,7 @@ from .records import COMPUTED_TABLES, INPUT_FILES, Record, read_json
 from .task import Task, is_cfl_warning, stage
 
 STATE = ("T", "U", "QVAPOR", "MU")  # of the air, so that a changed surface alone does not count as divergence
+OUTER_GRID = "geo_em.d01.nc"
 DATE_UNITS = ("year", "month", "day", "hour", "minute", "second")
 
 
@@ -68,7 +69,8 @@ def change_air(snakemake: Any) -> None:
     """Change the forcing. Even a finished folder must hold the climate that the plan's steps give now."""
     _change_air(snakemake)
     task = Task(snakemake)
-    if snakemake.input.get("steps") and read_json(task.folder / "done.json")["changes"] != _in_numbers(task):
+    can_tell = snakemake.input.get("steps") and (task.earlier[0] / OUTER_GRID).exists()  # unless removed to save space
+    if can_tell and read_json(task.folder / "done.json")["changes"] != _in_numbers(task):
         raise Declined(
             f"The data behind the change of climate are not those from which {task.folder} was made. "
             "Compile the plan into a new bundle, or restore the data."
@@ -93,8 +95,7 @@ def _in_numbers(task: Task) -> list[Change]:
     steps = {Path(path).stem: Path(path) for path in task.snakemake.input.get("steps", ())}
     if not steps:
         return list(task.job["changes"])
-    outer = min(task.earlier[0].glob("geo_em.d01*"))
-    return [storyline.in_numbers(change, steps, outer) for change in task.job["changes"]]
+    return [storyline.in_numbers(change, steps, task.earlier[0] / OUTER_GRID) for change in task.job["changes"]]
 
 
 def _among(changes: list[Change], fields: tuple[str, ...]) -> list[Change]:

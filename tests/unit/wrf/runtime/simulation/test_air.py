@@ -92,3 +92,31 @@ def test_metgrids_codes_for_missing_values_stay():
     assert (after["RH"][0], after["PRES"][0]) == (before["RH"][0], 200100)
     assert after["TT"][0] == pytest.approx(TEMPERATURE + 1.87, abs=0.01)  # at 790 hPa
     assert (after["GHT"][1:] > before["GHT"][1:]).all()
+
+
+def climate(profile, land=1.0, **surface):
+    write()
+    with netCDF4.Dataset(PATH, "r+") as file:
+        ground = {"LANDMASK": land, "SKINTEMP": 273, "SST": 273 * (1 - land), "ST000010": 275, "SOILTEMP": 280}
+        for name, value in ground.items():
+            file.createVariable(name, "f4", ("Time", "y", "x"))[:] = value
+    before = read()
+    change_file(PATH, [{"field": "climate", "holding": "relative_humidity", "air": profile, **surface}])
+    return {name: values - before[name] for name, values in read().items()}
+
+
+def test_a_warmer_climate_holds_relative_humidity_and_reaches_the_soil():
+    by = climate([[1e5, 2.0]])
+    assert by["TT"] == pytest.approx(2, abs=1e-4)
+    assert by["RH"] == pytest.approx(0, abs=1e-4)
+    assert [by[name] for name in ("SKINTEMP", "ST000010", "SOILTEMP", "SST")] == [2, 2, 2, 0]  # 0 is its fill value
+    dry = 287 * 2 / 9.81 * np.log(SEA_LEVEL / LEVELS)
+    assert by["GHT"][1:] == pytest.approx(dry, rel=0.2)  # the added vapour lifts them a little more
+    assert (by["GHT"][1:] > dry).all()
+
+
+def test_a_profile_is_linear_in_the_logarithm_of_pressure_and_the_sea_stays_liquid():
+    by = climate([[20_000, -4.0], [80_000, -2.0]], land=0.0, sea=-3.0)
+    at = dict(zip(LEVELS, by["TT"][1:], strict=True))
+    assert [at[1e5], at[40_000], at[10_000]] == pytest.approx([-2, -3, -4], abs=1e-4)
+    assert by["SST"] == pytest.approx(271.35 - 273, abs=1e-4)
