@@ -29,7 +29,7 @@ def _note_treatment(record: Record, domain: str, run: str) -> None:
     """Tell the report what was read back from the run's files."""
     for field, count in zip(record["fields"], record["reached"].get(domain, ()), strict=False):
         if count:
-            notes.note(f"The change to {field} was verified in {count} cells of {domain}, in input and first output.")
+            notes.note(f"The change to {field} on {domain} was verified in the input and in the first output.")
         else:
             notes.warn(f"In {run}, the change to {field} reaches no cell of {domain}.")
     experiment = run.partition(",")[0]
