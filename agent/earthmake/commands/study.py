@@ -143,7 +143,8 @@ class _Study:
         is_claim = not _is_search(text, self.settings)
         if not self.goes_on:
             return ask(text, self.data, self.out, testing=is_claim, settings=self.settings, **self.options)
-        ask(text, self.data, self.out, testing=is_claim, settings=self.settings, **self.options | {"plan_only": True})
+        options: dict[str, Any] = self.options | {"plan_only": True}
+        ask(text, self.data, self.out, testing=is_claim, settings=self.settings, **options)
         return self._carry_on(self.options.get("review"))
 
     def of_plan(self, plan: Path) -> Path:
@@ -175,9 +176,9 @@ class _Study:
         if self.options.get("paper") or self.options.get("translate"):
             raise Declined("A paper or a script is repeated in one round. Use `ask`, or leave out the limits.")
         rounds = self.rounds or ROUNDS
-        running = {name: self.options.get(name) for name in ("profile", "approve")}
+        profile, approve = self.options.get("profile"), self.options.get("approve")
         catalog = apply_flags(catalog, self.options.get("stated") or {})
-        return Investigation(self.out, catalog, rounds, self.core_hours, looks=rounds, **running)
+        return Investigation(self.out, catalog, rounds, self.core_hours, profile, approve, looks=rounds)
 
 
 def _is_search(text: str, settings: Settings) -> bool:

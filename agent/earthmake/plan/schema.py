@@ -136,10 +136,14 @@ class Hypothesis(Strict):
 class SetAside(Strict):
     """What no step reads, until the discoveries are tested on it."""
 
-    years: str | None = Field(None, pattern=r"^\d{1,4}/\d{1,4}$", description="the last or the first years: 2005/2024")
+    years: str | None = Field(
+        default=None, pattern=r"^\d{1,4}/\d{1,4}$", description="the last or the first years: 2005/2024"
+    )
     members: list[str] = []
     datasets: list[str] = []
-    seeds: int | None = Field(None, ge=2, le=1000, description="how many fresh seeds of each simulation the test runs")
+    seeds: int | None = Field(
+        default=None, ge=2, le=1000, description="how many fresh seeds of each simulation the test runs"
+    )
 
     @model_validator(mode="after")
     def _one_sort(self) -> "SetAside":
@@ -168,13 +172,15 @@ class Discovery(Strict):
 
     statement: str = Field(min_length=1)
     steps: Names
-    labels: dict[str, str] = Field({}, description="such as {variable: WWV}; by default all numbers are candidates")
+    labels: dict[str, str] = Field(
+        default={}, description="such as {variable: WWV}; by default all numbers are candidates"
+    )
 
 
 class Round(Strict):
     question: str
-    findings: list[str] = Field([], description="the findings and figures that it added")
-    looked_at: list[str] = Field([], description="the pipelines whose values a model looked up before it")
+    findings: list[str] = Field(default=[], description="the findings and figures that it added")
+    looked_at: list[str] = Field(default=[], description="the pipelines whose values a model looked up before it")
     outcome: str = ""
     dead_end: bool = False
 
@@ -184,9 +190,9 @@ class Inquiry(Strict):
 
     set_aside: SetAside | None = None
     discoveries: dict[str, Discovery] = {}
-    confidence: float = Field(0.95, ge=0.5, lt=1, description="for all discoveries together")
-    rounds: list[Round] = Field([], description="what was tried, for the report")
-    ended: str = Field("", description="why no more was tried")
+    confidence: float = Field(default=0.95, ge=0.5, lt=1, description="for all discoveries together")
+    rounds: list[Round] = Field(default=[], description="what was tried, for the report")
+    ended: str = Field(default="", description="why no more was tried")
 
     @model_validator(mode="after")
     def _testable(self) -> "Inquiry":

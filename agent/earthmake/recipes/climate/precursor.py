@@ -18,7 +18,8 @@ _FREQUENCIES = ("mon", "yr", "day", "hour")
 _WORDS = {
     "precursor": """predicts, best predicts, predicts best, what can predict, foretells, best foretells, what forecasts,
     what precedes, which indices predict, which variables predict, best predictor of, best predictors of, predictors of,
-    precursor, precursors, best precursor, best precursors, early signs of""",
+    precursor, precursors, best precursor, best precursors, early signs of, predicts the following,
+    best predicts the following""",
     "later": "next, upcoming",
 }
 
