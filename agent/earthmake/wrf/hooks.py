@@ -19,14 +19,16 @@ class Wrf(Hooks):
     def has_data(self, catalog: Any) -> bool:
         from .data.cases import cases_in
 
-        return bool(catalog.others.get("wrf_output") or cases_in(catalog).folders or cases_in(catalog).grib)
+        has_files = catalog.others.get("wrf_output") or catalog.others.get("best_track")
+        return bool(has_files or cases_in(catalog).folders or cases_in(catalog).grib)
 
     def data_rows(self, catalog: Any) -> list[dict[str, Any]]:
-        if not catalog.others.get("wrf_output"):
+        if not (catalog.others.get("wrf_output") or catalog.others.get("best_track")):
             return []
         from .data.runs import summarise_runs
+        from .data.storms import summarise_storms
 
-        return summarise_runs(catalog)
+        return summarise_runs(catalog) + summarise_storms(catalog)
 
     def data_remarks(self, catalog: Any) -> list[str]:
         from .data.cases import cases_in
@@ -35,11 +37,12 @@ class Wrf(Hooks):
         return [f"WRF cases: {listing(names, 6)}"] if names else []
 
     def unreadable(self, catalog: Any) -> list[str]:
-        if not catalog.others.get("wrf_output"):
+        if not (catalog.others.get("wrf_output") or catalog.others.get("best_track")):
             return []
         from .data.runs import runs_in
+        from .data.storms import storms_in
 
-        return runs_in(catalog)[1]
+        return runs_in(catalog)[1] + storms_in(catalog)[1]
 
     def describe_data(self, catalog: Any, words: str) -> list[str]:
         from .data.cases import cases_in
@@ -47,6 +50,11 @@ class Wrf(Hooks):
 
         lines = describe_cases(cases_in(catalog)) if not words or "wrf" in words.lower() else []
         for row in self.data_rows(catalog):
+            if row["variable"] == "best_track":
+                lines.append(
+                    f"Best tracks (source `best_track`) of {row['dataset']}, {row['period']}: {row['grids'][0]}"
+                )
+                continue
             lines.append(
                 f"WRF output (source `wrfout`), experiment {row['experiment']}, domain {row['grids'][0]}, "
                 f"{row['period']}: members {listing(row['members'])}"

@@ -86,6 +86,18 @@ def test_forecasts_from_two_starts_in_one_folder_stay_apart():
     assert [key[0] for key in found("data")] == ["data_202009010000", "data_202009011200"]
 
 
+def test_a_second_data_path_renames_no_run_of_the_first():
+    for folder in ("study/control/run", "study/warm/run", "again/control/run"):
+        write(f"{folder}/wrfout_d01")
+    write("later/control/wrfout_d01", [12, 18], attrs={"SIMULATION_START_DATE": "2020-09-01_12:00:00"})
+    write("cases/wrfout_dry.nc")
+    for first in ("study/control/run", "study", "cases"):
+        for second in ("study/warm/run", "again/control/run", "later", "cases"):
+            assert found(first).items() <= found(first, second).items()
+    names = [key[0] for key in found("study/control/run", "study/warm/run", "again/control/run")]
+    assert names == ["again_control", "control", "warm"]
+
+
 def test_a_broken_file_is_named():
     Path("data").mkdir()
     Path("data/wrfout_d01_2020-09-01_00:00:00").write_bytes(b"CDF\x02 cut short")
@@ -103,6 +115,8 @@ def test_a_field_that_the_files_lack_is_declined_before_the_run(pair):
 
 @pytest.mark.parametrize("recipe", recipes("wrf output"), ids=lambda recipe: recipe.name)
 def test_each_recipe_answers_its_example(recipe, catalog):
+    if recipe.name == "verification":
+        pytest.skip("it needs observations, which test_verification.py has")
     assert drafted(recipe.example, catalog, "wrf output").recipe == recipe.name
 
 

@@ -43,12 +43,26 @@ def _with_joint_time(kind: Kind, left: Kind, right: Kind) -> Kind:
         return kind
     if "time" not in left.dims:
         return kind.but(frequency=right.frequency, season=right.season, period=right.period, gaps=right.gaps)
+    if {left.frequency, right.frequency} == {timeaxis.INSTANT, "hour"}:
+        right = _as_same_steps(right, left)
     if (left.frequency, left.season) != (right.frequency, right.season):
         one, other = (f"{side.frequency} {side.season}".strip() for side in (left, right))
         raise Declined(f"The time steps differ: {one} against {other}. Take the same means of both first.")
     if left.period and right.period and left.period != right.period:
         raise Declined(f"The periods differ: {left.period} against {right.period}. Select one that both cover.")
     return kind.but(gaps=merged([*left.gaps, *right.gaps]), hours=left.hours or right.hours)
+
+
+def _as_same_steps(kind: Kind, other: Kind) -> Kind:
+    """Let a model's output times meet an analysis' hours, whose period goes on to the end of its last step.
+
+    The job declines them unless the times are the same.
+    """
+    kind = kind.but(frequency=other.frequency)
+    if not (kind.period and other.period) or kind.period.start != other.period.start:
+        return kind
+    ends_alike = abs(kind.period.stop - other.period.stop) < timeaxis.LONGEST_PAUSE * 60
+    return kind.but(period=other.period) if ends_alike else kind
 
 
 def _with_joint_place(kind: Kind, other: Kind) -> Kind:

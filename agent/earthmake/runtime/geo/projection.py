@@ -16,6 +16,8 @@ def projection_of(data: xr.DataArray) -> Any:
 
     if "cf_projection" in data.attrs:
         return _from_cf(json.loads(data.attrs["cf_projection"]), data) if _has_rows_and_columns(data) else None
+    if "lat" in data.dims:  # it was regridded to latitudes and longitudes
+        return None
     run = json.loads(data.attrs.get("projection", "{}"))
     if run.get("MAP_PROJ") == 0:
         raise Declined("The run is idealised, so it cannot be drawn on a map.")

@@ -102,7 +102,7 @@ def telling_keys(table: Table) -> list[str]:
     varying = [key for key, count in counts.items() if count > 1]
     if "domain" in counts and counts.keys().isdisjoint(PARTS[1:]):  # a simulation's dataset says nothing
         members = ["member"] if "member" in varying else []
-        return ["experiment", *members, "domain", *(key for key in varying if key not in KEYS)]
+        return ["experiment", *members, "domain", *(key for key in varying if key not in KEYS or key == "station")]
     if counts.get("dataset") == len(rows):
         return ["dataset", *(key for key in varying if key not in ("dataset", "member"))]
     return varying

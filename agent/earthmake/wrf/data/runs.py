@@ -22,6 +22,7 @@ _WRF_PART = re.compile(
 )
 _MEMBER = re.compile(r"(?<![a-z\d])(?:member|mem|seed|noise|ens|m)[-_]?\d+(?![a-z\d])", re.I)
 _OWN_RUN = re.compile(r"(.+)-(\d+)-([0-9a-f]{10})")  # a folder of wrf/runs/: experiment, member and checksum
+_ANY_RUN = ("run", "out", "output", "outputs", "wrf", "em_real")  # folders that every experiment may have
 
 
 @dataclass(frozen=True)
@@ -98,16 +99,33 @@ def find_runs(found: list[tuple[str, str]], roots: Mapping[str, Path]) -> tuple[
         except Declined as cause:
             unreadable.append(str(cause))
     grouped: Groups = defaultdict(list)
-    for file, (experiment, member) in zip(files, _labels([roots[f.root] / f.path for f in files]), strict=True):
-        grouped[experiment, member, file.start].append(file)
+    for root in roots:
+        _add_root(grouped, [file for file in files if file.root == root], roots)
     grouped, runs = _with_parts_joined(grouped), []
     for (experiment, member, start), own in grouped.items():
-        if sum(key[:2] == (experiment, member) for key in grouped) > 1:
+        # Of runs with one name and several starts, the only one in the first root keeps the plain name.
+        namesakes = [parts[0].root for key, parts in grouped.items() if key[:2] == (experiment, member)]
+        if own[0].root != namesakes[0] or namesakes.count(own[0].root) > 1:
             experiment = f"{experiment}_{re.sub(r'[^0-9]', '', start)[:12]}"
         for domain in {file.domain for file in own}:
             parts = sorted((file for file in own if file.domain == domain), key=lambda file: file.period)
             runs.append(OutputRun(experiment, member, domain, tuple(parts)))
     return sorted(runs, key=lambda run: (run.experiment, member_order(run.member), run.domain)), unreadable
+
+
+def _add_root(runs: Groups, files: list[OutputFile], roots: Mapping[str, Path]) -> None:
+    """Name the runs of one root by its own paths, so that no later root renames them.
+
+    A name that a run in another folder has already gets the folders in which the two differ before it.
+    """
+    folders = {key[:2]: (roots[own[0].root] / own[0].path).parent for key, own in runs.items()}
+    paths = [roots[file.root] / file.path for file in files]
+    for file, path, (experiment, member) in zip(files, paths, _labels(paths), strict=True):
+        if taken := folders.get((experiment, member)):
+            folder = path.parents[2] if _OWN_RUN.fullmatch(path.parent.parent.name) else path.parent
+            own = [_tidy(part) for part in folder.parts if part not in taken.parts]
+            experiment = "_".join([*filter(None, own), experiment])
+        runs[experiment, member, file.start].append(file)
 
 
 def _output_file(root: str, path: str, place: Path) -> list[OutputFile]:
@@ -137,8 +155,9 @@ def _labels_from_path(path: Path, shared: set[str]) -> tuple[str, str]:
     """Name a run by its file's name and the folders that not all files share, or else by its nearest folder."""
     parts = [part for part in path.parent.parts if part not in shared]
     text = "_".join(_WRF_PART.sub("", part) for part in (*parts, path.name))
-    member = _MEMBER.search(text)
-    names = map(_tidy, (text, *reversed(path.parent.parts[1:])))
+    member = _MEMBER.search(text) or _MEMBER.fullmatch(path.parent.name)
+    folders = [part for part in reversed(path.parent.parts[1:]) if part.lower() not in _ANY_RUN]
+    names = map(_tidy, (text, *folders))
     return next(filter(None, names), "run"), member[0] if member else ONLY_MEMBER
 
 

@@ -13,6 +13,7 @@ from ..data.cases import cases_in
 from ..data.runs import runs_in
 from . import changes
 from .patterns import IN_OUTPUT, SET_UP, SPIN_UPS, TREATMENTS
+from .storms import observed_names
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
 
@@ -27,6 +28,11 @@ def _case_names(catalog: Catalog) -> Phrases:
 def _experiment_queries(reading: Reading, catalog: Catalog) -> list[Query]:
     changes.join(reading, catalog)
     return [reading.query()]
+
+
+def _with_observed(names: Phrases, catalog: Catalog) -> Phrases:
+    """Add what a run can be scored against. That may take over the name of a folder, and not that of a run."""
+    return names | observed_names(catalog) | {phrase: meanings for phrase, meanings in names.items() if meanings}
 
 
 def _has_output(catalog: Catalog) -> bool:
@@ -93,7 +99,8 @@ EXPERIMENT = Topic(
     has_data=lambda catalog: bool(cases_in(catalog).folders or cases_in(catalog).grib),
     queries=_experiment_queries,
     patterns=lambda catalog: [*TREATMENTS, *SPIN_UPS, *SET_UP, *changes.patterns(catalog)],
-    names=_case_names,
+    names=lambda catalog: _with_observed(_case_names(catalog), catalog),
+    extends="wrf verification",
     contents=lambda catalog: [f"The cases are: {listing(cases_in(catalog).folders, 30)}."],
 )
 OUTPUT = Topic(
@@ -101,7 +108,8 @@ OUTPUT = Topic(
     has_data=_has_output,
     queries=_output_queries,
     patterns=_output_patterns,
-    names=_run_names,
+    names=lambda catalog: _with_observed(_run_names(catalog), catalog),
+    extends="wrf verification",
     contents=lambda catalog: [
         f"The experiments are: {listing(dict.fromkeys(r.experiment for r in runs_in(catalog)[0]), 30)}."
     ],

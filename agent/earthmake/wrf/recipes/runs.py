@@ -43,7 +43,7 @@ class Output(Runs):
             if len(starts) > 1:
                 raise Declined(f"The runs start at different times, so name the experiment for {said}.")
             return (datetime.fromisoformat(min(starts)) + timedelta(hours=moment.hours)).isoformat()[:16]
-        fitting = sorted({time for run in self.files for time in _times_like(moment.pattern, run.period)})
+        fitting = sorted({time for run in self.files for time in times_like(moment.pattern, run.period)})
         if len(fitting) != 1:
             periods = listing(dict.fromkeys(run.period for run in self.files))
             fault = "comes more than once in" if fitting else "lies outside"
@@ -55,7 +55,7 @@ def start_of(run: OutputRun) -> str:
     return run.files[0].start[:16].replace("_", "T")
 
 
-def _times_like(pattern: str, period: Period) -> list[str]:
+def times_like(pattern: str, period: Period) -> list[str]:
     days = range(period.start // DAY * DAY, period.stop, DAY)
     times = [f"{str(Period(day, day + 1))[:10]}{pattern[10:]}" for day in days]
     return [time for time in times if fnmatchcase(time, pattern) and period.covers(Period.parse(time))]

@@ -71,7 +71,9 @@ def load(
             notes.repaired(text)
         pieces.append(Piece(path, time, values, quantity))
     data = assemble(pieces, list(series.labels), dict(series.labels), period, accumulated)
-    if period and "time" in data.dims and not quantity.amount:  # the last amount may only close the step before it
+    # The last amount may only close the step before it. The catalog knows a station's reports only to the day.
+    is_by_report = find is not None and frequency == "hour"
+    if period and "time" in data.dims and not (quantity.amount or is_by_report):
         _check_reaches(pieces, period)
     if run_start:
         data.attrs["run_start"] = run_start

@@ -42,6 +42,8 @@ class _Isd(StationFormat):
         "DEW": ("tdps", "0.1 degC"),
         "SLP": ("psl", "0.1 hPa"),
         "WND": ("sfcWind", "0.1 m s-1"),
+        "WND east": ("uas", "0.1 m s-1"),
+        "WND north": ("vas", "0.1 m s-1"),
     }
 
 
@@ -68,7 +70,11 @@ class Isd(_Isd):
             for element, (first, last, missing, _) in _FIELDS.items():
                 values, codes = field(lines, first, last, int), field(lines, last + 1, last + 1)
                 is_calm = (field(lines, 65, 65) == "C") & (element == "WND")
-                readings.add(ids, element, times, _values(values, missing, is_calm), np.isin(codes, FAILED_CODES))
+                values, failed = _values(values, missing, is_calm), np.isin(codes, FAILED_CODES)
+                readings.add(ids, element, times, values, failed)
+                if element == "WND":
+                    failed |= np.isin(field(lines, 64, 64), FAILED_CODES)
+                    _add_components(readings, ids, times, values, field(lines, 61, 63, int), failed)
 
 
 class IsdCsv(_Isd):
@@ -102,7 +108,21 @@ class IsdCsv(_Isd):
                         raise column.refusal(str(text), "is not a value with its quality code.")
                 values = _values(values, missing, (parts[2] == "C").to_numpy())[column.codes]
                 failed = parts[place + 1].isin(FAILED_CODES).to_numpy()[column.codes]
-                readings.add(ids, element, times, np.where(is_report, values, np.nan), failed)
+                values = np.where(is_report, values, np.nan)
+                readings.add(ids, element, times, values, failed)
+                if element == "WND":
+                    direction = pd.to_numeric(parts[0], errors="coerce").to_numpy()[column.codes]
+                    failed = failed | parts[1].isin(FAILED_CODES).to_numpy()[column.codes]
+                    _add_components(readings, ids, times, values, direction, failed)
+
+
+def _add_components(
+    readings: Readings, ids: np.ndarray, times: np.ndarray, speed: np.ndarray, direction: np.ndarray, failed: np.ndarray
+) -> None:
+    """Add the wind as a vector. A calm needs no direction, and a variable wind has none."""
+    angle = np.radians(np.where(direction <= 360, direction, np.where(speed == 0, 0, np.nan)))
+    readings.add(ids, "WND east", times, -speed * np.sin(angle), failed)
+    readings.add(ids, "WND north", times, -speed * np.cos(angle), failed)
 
 
 def _values(numbers: np.ndarray, missing: int, is_calm: np.ndarray) -> np.ndarray:

@@ -35,4 +35,6 @@ def placed(data: xr.DataArray, station: Station) -> xr.DataArray:
     if station.lat is not None and station.lon is not None:
         edges = (station.lat - POINT, station.lat + POINT, station.lon - POINT, station.lon + POINT)
         data.attrs["extent"] = " ".join(map(str, edges))
+    if station.height is not None:
+        data.attrs["station_height"] = station.height
     return data

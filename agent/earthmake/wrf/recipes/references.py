@@ -1,0 +1,136 @@
+"""What among the data a run can be scored against: analyses, stations and best tracks of its time and place."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...catalog import Catalog, Record
+from ...catalog.stations import by_station, meant_by, station_of
+from ...recipes import PlanBuilder, Step
+from ...runtime.core.grids import Box
+from ...runtime.core.periods import Period
+from ..data.storms import ObservedStorm, storms_in
+from ..runtime.readers.track_formats import read_fixes
+
+FREQUENCIES = ("hour", "irregular", "instant")
+_REANALYSES = ("era", "ecmwf", "merra", "ncep", "jra", "cfs", "gfs", "fnl", "narr", "reanalysis")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """One dataset's records that reach into a run's period."""
+
+    dataset: str
+    records: tuple[Record, ...]
+    period: Period  # of the runs
+    in_case: bool = False  # its files are the forcing in a case's folder
+
+    @property
+    def at_stations(self) -> bool:
+        return bool(self.records[0].station)
+
+    @property
+    def is_reanalysis(self) -> bool:
+        return self.in_case or self.dataset.lower().startswith(_REANALYSES)
+
+    @property
+    def name(self) -> str:
+        """Give a name for steps."""
+        letters = "".join(letter if letter.isascii() and letter.isalnum() else "_" for letter in self.dataset.lower())
+        name = "_".join(filter(None, letters.split("_")))[:16].strip("_")
+        return name if name[:1].isalpha() else f"data{name}"
+
+    def has(self, *variables: str) -> bool:
+        return set(variables) <= {record.variable for record in self.records}
+
+    def source(self, plan: PlanBuilder, variable: str, level: str | None = None, beside: str = "") -> Step:
+        """Read a variable, at the stations that also have the one that it is used `beside`."""
+        own = [record for record in self.records if record.variable == variable]
+        if self.at_stations:
+            others = {record.station for record in self.records if record.variable == (beside or variable)}
+            choice = {"station": sorted({record.station for record in own} & others)}
+        else:
+            if variable == "zg":  # ECMWF has this name for its terrain too
+                own = [record for record in own if _has_levels(record)] or own
+            choice = {"period": self._shared_period(own), "grid": own[0].grid if self._grids(variable) > 1 else None}
+        step = self._source(plan, variable, own[0], choice)
+        return plan.step(f"{step.name}_at_level", step.select(level=level)) if level else step
+
+    def terrain(self, plan: PlanBuilder, variable: str) -> Step | None:
+        """Read the height of the ground, if the dataset has it on a variable's grid."""
+        grid = next(record.grid for record in self.records if record.variable == variable)
+        for record in self.records:
+            if record.variable in ("orog", "zg") and record.grid == grid:
+                choice = {"grid": grid, "period": record.period and self._shared_period([record])}
+                return self._source(plan, "terrain", record, choice)
+        return None
+
+    def _source(self, plan: PlanBuilder, name: str, record: Record, choice: dict[str, object]) -> Step:
+        entry = {"variable": record.variable, "dataset": self.dataset, "frequency": record.frequency, **choice}
+        entry = {key: value for key, value in entry.items() if value}
+        return plan.source(f"{self.name}_{name}", {"case_forcing": entry} if self.in_case else entry)
+
+    def _grids(self, variable: str) -> int:
+        return len({record.grid for record in self.records if record.variable == variable})
+
+    def _shared_period(self, records: list[Record]) -> str | None:
+        """Give the part of a long record that the runs need."""
+        periods = [record.period for record in records if record.period]
+        whole = Period(min(period.start for period in periods), max(period.stop for period in periods))
+        if self.period.covers(whole) or not self.period.overlaps(whole):
+            return None
+        return str(Period(max(whole.start, self.period.start), min(whole.stop, self.period.stop)))
+
+
+def _has_levels(record: Record) -> bool:
+    return record.grid.partition(" ")[0].count("x") > 1
+
+
+def references_in(catalog: Catalog, period: Period, box: Box, stations: tuple[str, ...] = ()) -> list[Reference]:
+    """List the observed datasets that are finer than daily. Of stations, those in a box are kept, or the named ones."""
+    records = by_station(catalog)
+    if stations:
+        records = [record for name in stations for record in meant_by(name, records, catalog)]
+    records = [record for record in records if _stands_in(record, box)]
+    if not stations:
+        for run in catalog.runs:
+            if not run.first.stations and run.first.reader != "table":
+                records += run.files
+    grouped = defaultdict(list)
+    for record in records:
+        is_then = record.frequency in FREQUENCIES and record.period and record.period.overlaps(period)
+        is_fixed = record.variable in ("orog", "zg") and record.frequency in ("", "fx", "instant")
+        if not record.experiment and (is_then or is_fixed):
+            grouped[record.dataset].append(record)
+    return [Reference(dataset, tuple(own), period) for dataset, own in grouped.items()]
+
+
+def case_references(forcing: Catalog, period: Period, box: Box) -> list[Reference]:
+    return [replace(reference, in_case=True) for reference in references_in(forcing, period, box)]
+
+
+def _stands_in(record: Record, box: Box) -> bool:
+    station = station_of(record)
+    return station.lat is not None and station.lon is not None and bool(_is_inside(station.lat, station.lon, box))
+
+
+def _is_inside(lat: float | np.ndarray, lon: float | np.ndarray, box: Box) -> np.ndarray:
+    return np.asarray((lat >= box.south) & (lat <= box.north) & ((lon - box.west) % 360 <= box.east - box.west))
+
+
+def storms_within(catalog: Catalog, period: Period, box: Box) -> list[ObservedStorm]:
+    """List the storms that are in a box during a period, or within a degree and six hours, with the strongest first."""
+    wider = Box(box.south - 1, box.north + 1, box.west - 1, box.east + 1)
+    peaks: dict[ObservedStorm, float] = {}
+    for storm in storms_in(catalog)[0]:
+        if not storm.period.overlaps(period) or any(other.dataset != storm.dataset for other in peaks):
+            continue
+        fixes = read_fixes(catalog.roots[storm.file[0]] / storm.file[1])[1]
+        fixes = fixes[fixes["id"] == storm.id]
+        first, last = (np.datetime64(end) for end in str(Period(period.start, period.stop)).split("/"))
+        is_then = fixes["time"].between(first - np.timedelta64(6, "h"), last + np.timedelta64(6, "h"))
+        there = fixes[is_then & _is_inside(fixes["lat"].to_numpy(), fixes["lon"].to_numpy(), wider)]
+        if len(there):
+            peaks[storm] = there["wind"].fillna(0).max()
+    return sorted(peaks, key=lambda storm: -peaks[storm])

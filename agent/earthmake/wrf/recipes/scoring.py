@@ -1,0 +1,208 @@
+"""The steps, findings and figures that score runs against one reference."""
+
+from dataclasses import dataclass, field
+
+from ...catalog.stations import station_of
+from ...recipes import PlanBuilder, Step
+from ...runtime.core.kinds import Grid
+from ..data.storms import ObservedStorm
+from ..runtime.ops.pairs import LAPSE_RATES
+from ..runtime.ops.scores import NAMES
+from ..runtime.readers.best_track import QUANTITIES
+from .analyses import OWN
+from .references import Reference
+
+# For each quantity, the run's field and the reference's variable.
+AT_SURFACE = {
+    "temperature": ("T2", "tas"),
+    "wind": ("wspd10", "sfcWind"),
+    "pressure": ("slp", "psl"),
+    "rain": ("rain", "pr"),
+    "dew_point": ("td2", "tdps"),
+    "humidity": ("rh2", "hurs"),
+    "skin_temperature": ("TSK", "ts"),
+}
+ALOFT = {"temperature": ("tk", "ta"), "wind": ("wspd", "wind_speed"), "height": ("z", "zg"), "humidity": ("rh", "hur")}
+MOST_BARS = 40
+ERROR_SCORES = ("bias", "rmse", "correlation")
+WIND_SCORES = ("vector_rmse", "speed_bias", "speed_rmse", "speed_correlation", "direction_bias", "direction_mae")
+EVENT_SCORES = ("ets", "csi", "pod", "far", "frequency_bias")
+
+
+@dataclass
+class Scoring:
+    """A finding is named for its reference, quantity and score, as era5_temperature_bias_by_lead_time is."""
+
+    plan: PlanBuilder
+    runs: Step
+    grid: Grid  # of the coarsest domain
+    level: str | None = None
+    every: str | None = None  # the length of the intervals of rain
+    thresholds: tuple[str, ...] = ("1 mm", "10 mm", "25 mm")
+    widths: tuple[str, ...] = ("25 km", "100 km")
+    further: tuple[str, ...] = ()  # scores besides the `ERROR_SCORES`
+    in_full: bool = True  # also by lead time, station and cell
+    scored: list[tuple[str, str]] = field(default_factory=list)  # each finding of one number, and its score
+
+    def can_score(self, reference: Reference, quantity: str) -> bool:
+        """Tell whether a reference has a quantity in the runs' domain. One that cannot be read is declined."""
+        variables = self._components(reference, quantity) or [(ALOFT if self.level else AT_SURFACE)[quantity][1]]
+        if not reference.has(*variables):
+            return False
+        for variable in variables:
+            grid = self.plan.kinds(reference.source(self.plan, variable, self.level)).items[0].data.grid
+            if not reference.at_stations and not (grid and self.grid.box.share_in(grid.box)):
+                return False
+        return True
+
+    def score(self, reference: Reference, quantity: str) -> None:
+        name = f"{reference.name}_{quantity}"
+        if components := self._components(reference, quantity):
+            self._score_wind(reference, name, *components)
+            return
+        pair = self._pair(reference, name, *(ALOFT if self.level else AT_SURFACE)[quantity])
+        whole = self._whole(reference, pair)
+        for score in (*ERROR_SCORES, *self.further):
+            self._report(reference, name, score, whole.error_score(score=score), pair.error_score(score=score))
+        if quantity == "rain":
+            self._score_events(reference, name, whole)
+        self._draw(reference, name, whole.error_score(score="bias"), whole.error_score(score="rmse"))
+
+    def _components(self, reference: Reference, quantity: str) -> list[str]:
+        """Name the variables of a wind that the reference has as a vector."""
+        components = ["ua", "va"] if self.level else ["uas", "vas"]
+        return components if quantity == "wind" and reference.has(*components) else []
+
+    def _pair(self, reference: Reference, name: str, own: str, variable: str, beside: str = "") -> Step:
+        plan = self.plan
+        simulated = self.runs.getvar(name=own, level=self.level)
+        observed = reference.source(plan, variable, self.level, beside)
+        if own in LAPSE_RATES:
+            simulated = simulated.with_terrain(
+                terrain=plan.step("simulated_terrain", self.runs.getvar(name="ter")), match=OWN
+            )
+            if not reference.at_stations and (terrain := reference.terrain(plan, variable)):
+                observed = plan.step(f"{name}_observed", observed.with_terrain(terrain=terrain, match=[]))
+        options = {}
+        if own == "rain":
+            options = {"every": self.every, "stamped": "start" if reference.dataset.startswith("ERA5") else None}
+        simulated = plan.step(f"simulated_{own.lower()}", simulated)
+        if reference.at_stations:
+            return plan.step(f"{name}_pair", simulated.paired_at_stations(stations=observed, match=[], **options))
+        on = "reference" if own == "rain" and self._is_coarser(observed) else None
+        independent = None if reference.is_reanalysis or own != "rain" else True
+        pair = simulated.paired(reference=observed, match=[], on=on, independent=independent, **options)
+        return plan.step(f"{name}_pair", pair)
+
+    def _is_coarser(self, observed: Step) -> bool:
+        """Tell whether the reference's rows lie further apart than the run's."""
+        theirs = self.plan.kinds(observed).items[0].data.grid
+        if not theirs:
+            return False
+        steps = [(grid.box.north - grid.box.south) / grid.shape[0] for grid in (theirs, self.grid)]
+        return steps[0] > steps[1]
+
+    def _whole(self, reference: Reference, pair: Step) -> Step:
+        if not reference.at_stations:
+            return pair
+        return self.plan.step(f"{pair.name}s", pair.pooled(over="station"))
+
+    def _score_wind(self, reference: Reference, name: str, east: str, north: str) -> None:
+        suffix = "" if self.level else "10"
+        u = self._pair(reference, f"{name}_u", f"umet{suffix}", east, beside=north)
+        v = self._pair(reference, f"{name}_v", f"vmet{suffix}", north, beside=east)
+        whole_u, whole_v = self._whole(reference, u), self._whole(reference, v)
+        scores = {}
+        for score in WIND_SCORES:
+            scores[score] = whole_u.wind_score(northward=whole_v, match=OWN, score=score)
+            each = u.wind_score(northward=v, match=[*OWN, "station"], score=score)
+            self._report(reference, name, score, scores[score], each)
+        self._draw(reference, name, scores["speed_bias"], scores["vector_rmse"])
+
+    def _score_events(self, reference: Reference, name: str, pair: Step) -> None:
+        threshold, against = {"each": list(self.thresholds)}, self._against(reference)
+        for score in EVENT_SCORES:
+            scores = pair.threshold_score(threshold=threshold, score=score)
+            self._add(f"{name}_{score}", score, scores, f"{NAMES[score]} of the precipitation {against}")
+        if not reference.at_stations:
+            skill = pair.fractions_skill(threshold=threshold, width={"each": list(self.widths)})
+            self._add(f"{name}_fss", "fss", skill, f"Fractions skill score of the precipitation {against}")
+
+    def _report(self, reference: Reference, name: str, score: str, whole: Step, each_station: Step) -> None:
+        title = f"{{name}} {self._against(reference)}"
+        self._add(f"{name}_{score}", score, whole, title)
+        if self.in_full:
+            self.plan.finding(f"{name}_{score}_by_lead_time", _by(whole, "lead_time"), f"{title}, by lead time")
+        if self.in_full and reference.at_stations:
+            self.plan.finding(f"{name}_{score}_by_station", each_station, f"{title}, by station")
+
+    def _add(self, name: str, score: str, step: Step, title: str) -> None:
+        self.plan.finding(name, step, title)
+        self.scored.append((name, score))
+
+    def _against(self, reference: Reference) -> str:
+        if reference.in_case:
+            return f"against {reference.dataset}, the case's own forcing"
+        if not reference.at_stations:
+            return f"against {reference.dataset}"
+        labels = {station_of(record).label for record in reference.records}
+        return f"against {reference.dataset} at {labels.pop() if len(labels) == 1 else 'its stations'}"
+
+    def _draw(self, reference: Reference, name: str, bias: Step, rmse: Step) -> None:
+        plan, against = self.plan, self._against(reference)
+        if self.every or not name.endswith("rain"):
+            parts = []
+            for score, step in {"bias": bias, "rmse": rmse}.items():
+                parts.append(plan.figure(f"{name}_{score}_series", _by(step, "time").series(title="{name}")))
+            plan.panels(f"{name}_errors", parts, title=f"Errors by lead time {against}")
+        if not self.in_full:
+            return
+        if reference.at_stations and len({record.station for record in reference.records}) <= MOST_BARS:
+            (score,) = [score for score in ("bias", "speed_bias") if plan.found(f"{name}_{score}")]
+            bars = Step(f"{name}_{score}_by_station").bars(x="station", title=f"{{name}} {against}")
+            plan.figure(f"{name}_bias_bars", bars)
+        elif not (reference.at_stations or self.grid.moves):
+            mean = _by(bias, "cell").ensemble_mean(over="member")
+            plan.figure(f"{name}_bias_map", mean.map(title=f"{{name}}: WRF minus {reference.dataset}"))
+
+    def score_storm(self, storm: ObservedStorm) -> None:
+        """Score the track, the central pressure and the strongest wind against a best track."""
+        plan, against = self.plan, f"against the best track of {storm.label}"
+        entry = {"storm": storm.id, "dataset": storm.dataset}
+        best = {name: plan.source(f"best_{name}", {"best_track": entry | {"quantity": name}}) for name in QUANTITIES}
+        pressure = plan.step("simulated_slp", self.runs.getvar(name="slp"))
+        centre = plan.step("simulated_centre", pressure.storm_centre())
+        wind = plan.step("simulated_peak_wind", self.runs.getvar(name="wspd10").area_max())
+        track = plan.step("observed_wind", centre.observed_track(best=best["wind"], match=[]))
+        depth = plan.step("observed_pressure", centre.observed_track(best=best["pressure"], match=[]))
+        errors = {
+            "track": (centre.track_deviation(other=track, match=OWN, component="distance"), "track error"),
+            "pressure": (centre.subtract(other=depth, match=OWN), "error of the central pressure"),
+            "wind": (wind.subtract(other=track, match=OWN), "error of the strongest 10 m wind"),
+        }
+        parts = []
+        for name, (step, words) in errors.items():
+            error = plan.step(f"{name}_error", step)
+            score = "track_error" if name == "track" else "intensity_error"
+            self._add(f"mean_{name}_error", score, error.error_score(score="bias"), f"Mean {words} {against}")
+            plan.report(error, f"{words} at each time")
+            parts.append(plan.figure(f"{name}_error_series", error.series(title=words)))
+        plan.panels("storm_errors", parts, title=f"Errors {against}")
+        plan.figure("track_and_best_track", centre.track_map(observed=track, title=f"Track {against}"))
+        if not self.in_full:
+            return
+        for component, words in {"across": "to the right of", "along": "ahead of"}.items():
+            offset = centre.track_deviation(other=track, match=OWN, component=component)
+            plan.finding(f"{component}_track_error", offset, f"Distance {words} the best track")
+        # Where the centre is off the grid, these still bound the errors.
+        lowest = plan.step("lowest_on_grid", pressure.area_min())
+        words = "the grid's lowest sea level pressure, which is no centre where it lies on the edge"
+        distance = lowest.track_deviation(other=track, match=OWN, component="distance")
+        plan.finding("lowest_distance", distance, f"Distance from the best track to {words}")
+        plan.finding("lowest_error", lowest.subtract(other=depth, match=OWN), f"Error of {words}")
+
+
+def _by(score: Step, by: str) -> Step:
+    """Take the same score by lead time, by time or by cell."""
+    *before, (operation, parameters) = score.calls
+    return Step(score.name, tuple(before)).then(operation, **parameters, by=by)
