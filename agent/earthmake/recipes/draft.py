@@ -10,6 +10,7 @@ from .. import FORMAT
 from ..catalog import Catalog
 from ..plan.checker import foresee
 from ..plan.schema import Plan
+from ..plan.sources import form_of
 from ..questions.query import Query, WatchedQuery
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
@@ -203,5 +204,7 @@ class Draft:
             name = waiting.pop()
             if name not in needed and name in pipelines:
                 waiting += pipelines[name].reads()
+            elif name not in needed and name in self.sources:
+                waiting += form_of(self.sources[name]).steps_needed(self.sources[name])
             needed.add(name)
         return needed

@@ -4,13 +4,17 @@ import json
 from pathlib import Path
 
 import f90nml
+import numpy as np
 import pytest
+import xarray as xr
 import yaml
 
 from earthmake.bundle import read_manifest
 from earthmake.catalog import Catalog
+from earthmake.commands.ask import ask
 from earthmake.commands.compile import compile_plan
 from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.io import store
 from support.fields import write_run
 from support.questions import drafted
 from support.quick import run_here
@@ -130,3 +134,20 @@ def test_questions_reach_the_treatments(shared):
         assert list(written["data"]["runs"]["wrf"]["experiments"].values()) == [[], [treatment]]
     written = yaml.safe_load(drafted("Compare YSU with MYJ.", catalog, "wrf experiment").text)
     assert written["data"]["runs"]["wrf"]["matrix"] == {"boundary_layer": ["YSU", "MYJ"]}
+
+
+def test_a_question_takes_a_scenarios_profile_for_the_cases_month(shared, monkeypatch):
+    for name in ("WRF_DIR", "WPS_DIR", "WPS_GEOG"):  # the stand-ins know too few entries for a real case
+        monkeypatch.delenv(name)
+    levels = xr.DataArray([1e5, 25_000], dims="plev", attrs={"units": "Pa", "standard_name": "air_pressure"})
+    for experiment, year, kelvins in (("historical", 2010, [0, 0]), ("ssp585", 2090, [2, 5])):
+        path = write_run("cmip", lambda *_: 250, experiment=experiment, variable="ta", years=(year, year + 1))
+        flat = xr.load_dataset(path, decode_times=False)
+        september = xr.DataArray(np.arange(24) % 12 == 8, dims="time")
+        air = flat["ta"] + september * xr.DataArray(kelvins, {"plev": levels})
+        flat.assign(ta=air.transpose("time", "plev", ...).assign_attrs(units="K")).to_netcdf(path)
+    question = "How would this storm change under SSP5-8.5 in 2090-2091, relative to 2010-2011?"
+    bundle = ask(question, [shared / "wrf" / "cyclone", Path("cmip")], BUNDLE, plan_only=True)
+    run_here(bundle, until="warming_ssp585")
+    (item,) = store.read([bundle / "work/warming_ssp585.nc"])[0]
+    assert item.data.sel(level=[1000, 250]).values == pytest.approx([2, 5])

@@ -124,7 +124,10 @@ def _check(variants: Variants, chosen: list[Alternative], stated: Any) -> tuple[
     base = variants.checked
     entries = edited(_needed_entries(base, variants.findings), [edit for each in chosen for edit in each.edits])
     known = {name: source for name, source in base.sources.items() if source.modules and name in entries["data"]}
-    if any(entries["data"][name] != base.plan.data[name] for name in known):
+    own = _needed_entries(base, list(known))  # with the steps that a model's run waits for
+    if any(
+        entries[section].get(name) != entry for section in ("data", "steps") for name, entry in own[section].items()
+    ):
         raise Declined(COSTLY)
     if stated and not base.catalog.roots:
         known = {name: base.stated_sources[shared] for name, shared in stated.sources.items()}

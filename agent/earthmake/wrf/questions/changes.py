@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from ...catalog import Catalog
-from ...questions import places
+from ...questions import dates, places
 from ...questions.lexicon import Meaning, Pattern, Phrases, meaning
 from ...questions.tokens import Reading, Token
 from ...runtime.core.errors import Declined
@@ -90,6 +90,8 @@ def patterns(catalog: Catalog) -> list[Pattern]:
         Pattern(rf"pre[\s-]?industrial\s+(?:{_CLIMATE}|times|conditions)", _preindustrial),
         Pattern(rf"(?:{_CLIMATE}\s+)?without\s+(?:global\s+warming|climate\s+change)", _preindustrial),
     ]
+    scenario = Pattern(r"ssp\s*(\d)[\s-]*(\d)\.?(\d)", scenario="ssp{1}{2}{3}")
+    found += [scenario, Pattern(r"rcp\s*(\d)\.?(\d)", scenario="rcp{1}{2}"), *dates.PERIODS]
     for field, noun in _GROUND.items():
         found += _ground_patterns(field, noun)
     return [*found, *places.PLACES, *places.file_patterns(catalog)]

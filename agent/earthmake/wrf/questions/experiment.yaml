@@ -7,9 +7,10 @@ nouns:
   a_scheme: {true_where: [scheme], words: [scheme, schemes, physics, microphysics, boundary layer, pbl, cumulus,
     convection scheme, convection schemes, land surface, parameterisation, parameterization, parameterisations,
     parameterizations, options, matrix, combinations, all combinations]}
-  converting: {true_where: [alteration], words: [turn, turns, turned, turning, convert, converts, converted, converting,
+  converting: {true_where: [alteration, scenario], words: [turn, turns, turned, turning, convert, converts, converted, converting,
     conversion, replace, replaces, replaced, replacing, instead of, in place of, land use, land cover, box, storyline,
     pgw]}
+  a_climate: {true_where: [scenario], words: [climate, future climate, scenario, projected, cmip, cmip6, models]}
   an_ensemble: {true_where: [seeds, scheme, setting], words: [ensemble]}
 phrases:
   - {terms: [effect, rain], words: [wetter, rainier]}

@@ -11,6 +11,7 @@ from ..data.cases import cases_in
 from ..plan.physics import SCHEMES
 from ..questions.treatments import Treatment
 from .analyses import Runs, cyclone, overview, squall
+from .storylines import projected_warming
 
 TOPIC = "wrf experiment"
 _SURFACE = "wrf effect fluxes rain wind temperature"
@@ -28,7 +29,7 @@ SETTINGS = {  # for the outer domain, from which nests take their boundaries and
     topic=TOPIC,
     example="Run the case for 6 hours.",
     asked_by="wrf",
-    when=lambda query: not query.has("treatment", "alteration", "preview", "effect"),
+    when=lambda query: not query.has("treatment", "alteration", "scenario", "preview", "effect"),
     true_of="rain wind temperature surface_pressure",
 )
 def wrf_run(query: Query, plan: PlanBuilder) -> None:
@@ -163,6 +164,8 @@ def _treatments(query: Query, plan: PlanBuilder) -> dict[str, Any]:
             )
         elif region := next(iter(change["treatment"].values())).get("region"):
             plan.assume(f"The change is made {place_words(region)}, and the whole domain is analysed.")
+    for scenario in query.every("scenario"):
+        treated[scenario] = [{"climate": {"air": {"step": projected_warming(plan, scenario)}}}]
     if len(treated) > 1:
         plan.assume("Each change is an experiment of its own, against one control. They are not combined.")
     return treated
@@ -178,7 +181,7 @@ def _matrix(query: Query) -> dict[str, list[str]]:
 
 def _is_changed(query: Query) -> bool:
     """Tell whether the question has a change that any analysis can test."""
-    return query.has("alteration", "scheme", "setting") and not query.has("preview")
+    return query.has("alteration", "scenario", "scheme", "setting") and not query.has("preview")
 
 
 def _written(treatment: Treatment, plan: PlanBuilder) -> dict[str, Any]:
