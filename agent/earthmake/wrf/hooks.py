@@ -67,7 +67,8 @@ class Wrf(Hooks):
 
         if self.obstacle(site_settings(settings)):
             return "WRF is not installed, so no simulation can be run."
-        return f"WRF is installed. A treatment changes physics, or adds to or scales one of: {listing(FIELDS)}."
+        changed = "physics, the climate or the land use"
+        return f"WRF is installed. A treatment changes {changed}, or adds to or scales one of: {', '.join(FIELDS)}."
 
     def examine(self, settings: "Settings") -> Verdict:
         from .commands.doctor import examine_installation

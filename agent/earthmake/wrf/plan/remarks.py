@@ -23,6 +23,10 @@ def warnings(runs: Runs, forcing: Forcing, members: Members, installation: Insta
     for name, run in runs.items():
         for text in checks.doubts(run.setup, installation):
             doubts.setdefault(text, []).append(name)
+        mapped = [entry for entry in ("usemonalb", "rdlai2d") if run.setup.groups["physics"].get(entry)]
+        if mapped and any(change["field"] == "land_use" for change in run.changes):
+            text = f"With {joined(mapped)}, albedo or leaf area come from maps, and do not follow the new land use."
+            doubts.setdefault(text, []).append(name)
     texts = list(forcing.warnings)
     for text, names in doubts.items():
         texts.append(text if len(names) == len(runs) else f"In {listing(names)}: {text}")

@@ -37,7 +37,7 @@ def _note_treatment(record: Record, domain: str, run: str) -> None:
         notes.note(
             f"Against the unchanged forcing, {experiment} starts on {domain} with a mean change of "
             f"{air['theta']:+.2f} K in theta, {air['water_vapour']:+.1%} in water vapour and "
-            f"{air['surface_pressure']:+.2f} hPa in surface pressure. It was verified in wrfbdy and the first output."
+            f"{air['surface_pressure']:+.2f} hPa in surface pressure, as read back from wrfinput."
         )
     for climate in record.get("climates", ()):
         notes.note(

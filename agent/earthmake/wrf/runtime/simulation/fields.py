@@ -42,7 +42,9 @@ def shown_in(change: Change) -> str:
     """Name the variable of wrfinput and wrfout by which a change is verified."""
     if change["field"] in FIELDS:
         return FIELDS[change["field"]].variables[0]
-    return {"climate": "T", "land_use": "LU_INDEX"}[change["field"]]
+    if change["field"] == "land_use":
+        return "LU_INDEX"
+    return "T" if any(kelvins for _, kelvins in change["air"]) else "TSK"
 
 
 def within(change: Change, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
