@@ -17,6 +17,7 @@ EVENTS = Path("logs", "events.jsonl")
 CHATTER = (
     "SLURM account",
     "SLURM job context",
+    "A Job preemption",
     "strict channel priorities",
     "RuleException",
     "CalledProcessError",

@@ -1,14 +1,21 @@
-"""Snakemake as `earthmake run` starts it: without the line about profiles, which it prints before any logger exists."""
+"""Snakemake as `earthmake run` starts it.
+
+It lacks the line about profiles, printed before any logger exists, and waits for no job that has left SLURM.
+"""
 
 import io
 import sys
 from contextlib import redirect_stderr
 
+import snakemake_executor_plugin_slurm
 from snakemake.cli import args_to_api, parse_args
 from snakemake.exceptions import print_exception
 
+from .slurm import Executor
+
 
 def main() -> int:
+    snakemake_executor_plugin_slurm.Executor = Executor  # before Snakemake looks for its plugins
     printed = io.StringIO()
     try:
         try:

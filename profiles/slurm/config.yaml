@@ -4,14 +4,16 @@
 default-resources:
   # slurm_account: my-project
   # slurm_partition: compute
+  # qos: normal
+  # constraint: icelake
   mem_mb: 2000 * attempt
   runtime: 30 * attempt
 config:
-  wrf_launcher: srun --mpi=pmix
+  wrf_launcher: srun --mpi=pmix  # or mpirun
   # wrf_ranks: 64
   # wrf_modules: gcc openmpi netcdf-fortran
 # set-resources:
-#   wrf: {runtime: 480, mem_mb: 64000}
+#   wrf: {nodes: 2, runtime: 480, mem_mb_per_cpu: 2000}
 jobs: 100
 
 executor: slurm

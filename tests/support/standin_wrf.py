@@ -184,7 +184,7 @@ def simulate(bundle, ranks=1):
     """Run every WRF job of a bundle in order, and the stand-ins too, without Snakemake or a new process."""
     config = read_config(bundle)
 
-    def start(installation, command, folder, output):
+    def start(installation, command, folder, output, threads):
         with chdir(folder):
             return standin_programs.main(Path(command[-1]).stem, installation.wrf_dir.parent / "calls")
 
@@ -198,6 +198,7 @@ def simulate(bundle, ranks=1):
                 log=[f"logs/{rule}/{Path(folder).name}/{part}.log"],
                 config=config,
                 resources={"tasks": ranks},
+                threads=ranks,
             )
         )
         return str(done)

@@ -1,6 +1,10 @@
 """Bundles through a real SLURM. `.ci/slurm` starts one."""
 
+import os
+import shlex
+import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -8,12 +12,12 @@ import psutil
 import pytest
 
 from earthmake.runner import slurm
-from earthmake.runner.processes import end_leftovers
-from support import standin_wrf
+from earthmake.runner.processes import LAUNCHER, end_leftovers
+from support import mpi_program, standin_wrf
 from support.fields import write_run
 from support.quick import pick
 from support.real import EARTHMAKE, earthmake, events, findings
-from support.slurm import needs_slurm
+from support.slurm import needs_mpi, needs_slurm, preempt
 
 pytestmark = needs_slurm
 IMPATIENT = [
@@ -36,6 +40,26 @@ def wait(data):
     while not pathlib.Path("go").exists():
         time.sleep(0.2)
     return data
+"""
+LOST_JOBS = """
+rule all:
+    input: "preempted.done", "finished.done", "killed.done"
+rule preempted:
+    output: "preempted.done"
+    resources: slurm_partition="preemptible", mem_mb=13000, runtime=10
+    shell: "touch {output}; [ -e node ] || {{ echo $SLURMD_NODENAME > draft; mv draft node; sleep 400; }}"
+rule finished:
+    output: "finished.done"
+    resources: mem_mb=1000, runtime=10
+    shell: "touch {output}"
+rule killed:
+    output: "killed.done"
+    resources: mem_mb=1000, runtime=10
+    shell: "touch {output}; scancel --full --signal=KILL $SLURM_JOB_ID; sleep 400"
+"""
+# SLURM forgets a job five minutes after its end. This squeue does so at once.
+FORGETFUL = """#!/bin/sh
+{squeue} "$@" | sed -E '/COMPLETED|CANCELLED|FAILED/d'
 """
 
 
@@ -100,12 +124,46 @@ def test_a_submitted_controller_hands_over_before_its_time_limit(bundle):
     assert pick(findings(bundle), "mean")["value"] == pytest.approx(280)
 
 
-def test_a_wrf_bundle_with_stand_in_programs(monkeypatch):
+@needs_mpi
+def test_wrf_spans_two_nodes_under_srun_and_under_mpirun(monkeypatch):
     for name, path in standin_wrf.install("site").items():
         monkeypatch.setenv(name, path)
-    Path("plan.yaml").write_text(standin_wrf.plan(restart_every="4 h", ranks=1))
+    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT", "1")
+    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
+    program = Path("site/WRF/main/wrf.exe")
+    gather = shlex.join([sys.executable, "-P", mpi_program.__file__])
+    program.write_text(program.read_text().replace("exec ", f"{gather} && exec "))
+    Path("plan.yaml").write_text(standin_wrf.plan(restart_every="4 h", ranks=2))
     earthmake("compile", "plan.yaml", "--data", standin_wrf.write_forcing("data"), "--out", "out")
-    earthmake("run", "out", "--profile", "slurm", *IMPATIENT)
-    assert len(list(Path("out/.snakemake/slurm_logs").glob("rule_wrf"))) == 1
+    launcher = "wrf:mpi='mpirun' if wildcards.id.startswith('warm') else 'srun --mpi=pmix'"
+    # One thread, as on a node with fewer cores than the run has ranks.
+    flags = ["--max-threads=1", "--retries=0", "--set-resources", "wrf:nodes=2", launcher]
+    earthmake("run", "out", "--profile", "slurm", *IMPATIENT, *flags)
+    for run, started in (("control", "srun --mpi=pmix -n 2"), ("warm", "mpirun -n 2")):
+        assert started in next(Path("out").glob(f"logs/wrf/{run}-*/001.log")).read_text()
+        ranks = next(Path("out").glob(f"wrf/runs/{run}-*/001/ranks.txt")).read_text()
+        assert ranks.split() == ["node1", "1", "node2", "1"]
+    listed = subprocess.check_output(["squeue", "--states=all", "--format=%Z %k %m"], text=True).splitlines()
+    memory = [line.split()[-1] for line in listed if line.startswith(f"{Path('out').resolve()} rule_wrf_")]
+    assert memory == ["1184M", "1184M"]  # for each rank: half of the grid's 1569 MB, and its own 400
     warm = pick(findings("out"), "temperature", experiment="warm", domain="d01")
     assert warm["value"] == pytest.approx(300 + standin_wrf.WARMING, abs=1e-3)
+
+
+def test_jobs_that_were_preempted_or_forgotten_do_not_hang_a_run(monkeypatch):
+    Path("Snakefile").write_text(LOST_JOBS)
+    Path("bin").mkdir()
+    Path("bin/squeue").write_text(FORGETFUL.format(squeue=shutil.which("squeue")))
+    Path("bin/squeue").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{Path('bin').resolve()}:{os.environ['PATH']}")
+    flags = ["--executor=slurm", "--jobs=3", "--keep-going", "--slurm-status-command=squeue", "--slurm-no-requeue"]
+    run = subprocess.Popen([sys.executable, "-m", LAUNCHER, *flags, *IMPATIENT], stderr=subprocess.PIPE, text=True)
+    try:
+        wait_for(lambda: Path("node").exists())
+        preempt(Path("node").read_text().strip())
+        printed = run.communicate(timeout=400)[1]
+    finally:
+        run.kill()
+    assert "(preempted). It is queued again" in printed
+    assert "(killed), which did not finish" in printed
+    assert sorted(path.stem for path in Path().glob("*.done")) == ["finished", "preempted"]

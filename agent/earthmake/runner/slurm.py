@@ -26,13 +26,18 @@ _LIMITS = (
     ("(?i)exceeded (job |step )?memory limit|oom.kill", "memory", "mem_mb=MEGABYTES"),
 )
 _CONTROLLER_SCRIPT = """#!/bin/bash
-# Shortly before its time limit, this job queues itself again. The next one waits for the jobs that still run.
+# Shortly before its time limit, or if it is preempted, this job queues itself again.
+# The next one waits for the jobs that still run.
 hand_over() {{ sbatch --dependency="afterany:$SLURM_JOB_ID" {options} {script}; kill -9 -- "-$run"; exit 0; }}
 set -m
 trap hand_over USR1
+trap : TERM
 {command} &
 run=$!
 wait "$run"
+status=$?
+case $(squeue --noheader --jobs="$SLURM_JOB_ID" --Format=PreemptTime) in [0-9]*) hand_over ;; esac
+exit "$status"
 """
 
 
@@ -107,11 +112,7 @@ def limit_passed(bundle: Path, job: dict[str, Any], since: float) -> str | None:
 
 
 def submit(bundle: Path, arguments: Sequence[str], profile: dict[str, Any], minutes: int) -> str:
-    """Queue `earthmake run` with these arguments, under the profile's account and partition. Returns the job's id."""
-    resources = profile.get("default-resources") or {}
-    if isinstance(resources, list):
-        resources = dict(str(entry).split("=", 1) for entry in resources)
-    site = {name: str(resources.get(f"slurm_{name}", "")).strip("'\"") for name in ("account", "partition")}
+    """Queue `earthmake run` with these arguments, where the profile sends its jobs. Returns the job's id."""
     options = [
         f"--job-name={CONTROLLER}",
         f"--time={minutes}",
@@ -119,7 +120,7 @@ def submit(bundle: Path, arguments: Sequence[str], profile: dict[str, Any], minu
         "--mem=4000",
     ]
     options += [f"--chdir={bundle}", "--output=logs/controller.log", "--open-mode=append", "--no-requeue"]
-    options += [f"--{name}={value}" for name, value in site.items() if value]
+    options += _site_options(profile)
     script = bundle / ".snakemake" / "controller.sh"
     command = shlex.join([sys.executable, "-P", "-m", "earthmake", "run", str(bundle), *arguments])
     write_text(
@@ -127,6 +128,25 @@ def submit(bundle: Path, arguments: Sequence[str], profile: dict[str, Any], minu
     )
     (bundle / "logs").mkdir(exist_ok=True)
     return _call("sbatch", "--parsable", *options, str(script)).strip().partition(";")[0]
+
+
+def _site_options(profile: dict[str, Any]) -> list[str]:
+    """Give sbatch the account, partition, QOS, constraint and reservation that the executor gives each job."""
+    resources = profile.get("default-resources") or {}
+    if isinstance(resources, list):
+        resources = dict(str(entry).split("=", 1) for entry in resources)
+    site = {
+        "account": resources.get("slurm_account"),
+        "partition": resources.get("slurm_partition"),
+        "qos": profile.get("slurm-qos") or resources.get("qos"),
+        "constraint": resources.get("constraint"),
+        "reservation": profile.get("slurm-reservation"),
+    }
+    options = []
+    for name, value in site.items():
+        if text := str(value or "").strip("'\""):
+            options.append(f"--{name}={text}")
+    return options
 
 
 def _call(*command: str) -> str:

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .errors import Declined
+
 DRAFT = ".draft-"
 LOCK = threading.RLock()  # around all use of the NetCDF and HDF5 libraries, which are not thread-safe
 
@@ -93,6 +95,11 @@ def locked(path: Path, when_busy: Callable[[], None] = lambda: None) -> Iterator
         except BlockingIOError:
             when_busy()
             fcntl.flock(file, fcntl.LOCK_EX)
+        except OSError as error:
+            raise Declined(
+                f"{path} cannot be locked: {error.strerror}. Use a folder on a file system that supports flock "
+                "(Lustre needs the mount option `flock`)."
+            ) from None
         yield
 
 

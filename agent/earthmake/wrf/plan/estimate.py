@@ -12,6 +12,9 @@ from .namelists import Setup
 CORE_SECONDS = 2e-6  # for one cell and step
 OUTPUT_FIELDS, RESTART_FIELDS, MEMORY_FIELDS = 24, 110, 350  # four-byte numbers for each cell
 COLUMNS_A_RANK = 2500  # below this, ranks spend more on talking than they save
+RANK_MB = 400  # the program, MPI's buffers and the halos; and room for the job's own Python on a node with one rank
+# Thompson's look-up tables, which each rank holds whole. With hail, one of 75 MB is there for nine densities.
+TABLES_MB = {8: 374, 28: 374, 38: 374 + 8 * 75}
 SEGMENT_SECONDS = 2 * 3600  # of wall time
 
 
@@ -34,6 +37,11 @@ def disk_bytes(setup: Setup, segments: int) -> int:
 
 def memory_mb(setup: Setup, fields: int = MEMORY_FIELDS) -> int:
     return 1500 + 4 * fields * sum(cells(setup)) // 2**20
+
+
+def run_memory(setup: Setup) -> dict[str, int]:
+    """Estimate what wrf.exe needs for the grid, and what each MPI rank needs beside its share of that."""
+    return {"mem_mb": memory_mb(setup), "rank_mem_mb": RANK_MB + TABLES_MB.get(setup.schemes["microphysics"][0], 0)}
 
 
 def suited_ranks(setup: Setup) -> int:

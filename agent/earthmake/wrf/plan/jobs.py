@@ -126,7 +126,7 @@ class Workflow:
             # real.exe runs on the unchanged forcing too, against which the change is verified.
             inputs = [done(self.jobs.add("real", {}, files, [met], **self.preparing)), real]
         seconds, segments = estimate.core_seconds(setup), len(self.breaks) - 1
-        resources: dict[str, Any] = self.ranks | {"mem_mb": estimate.memory_mb(setup)}
+        resources: dict[str, Any] = self.ranks | estimate.run_memory(setup)
         scheme = setup.schemes["microphysics"][0]
         if scheme in physics.COMPUTES_TABLES and scheme not in self.tables:
             job = {"start": setup.start.isoformat(), "step": math.ceil(setup.step), "points": setup.points}

@@ -57,7 +57,7 @@ def vtable_choices(wanted: str | None, own: dict[str, str], installation: Instal
     """Read the Vtables to choose among, by name."""
     if "Vtable" in own:
         return {"the own Vtable": own["Vtable"]}
-    paths = sorted(installation.wps_dir.glob("ungrib/Variable_Tables/Vtable.*")) if installation else []
+    paths = sorted(installation.wps_source.glob("ungrib/Variable_Tables/Vtable.*")) if installation else []
     every = {path.name: path.read_text("utf-8", "replace") for path in paths}
     if wanted and every:
         name = wanted if wanted in every else f"Vtable.{wanted}"

@@ -1,9 +1,13 @@
 # WPS and WRF. Each job works in a folder of its own under wrf/, which is named for a checksum of all that decides its
 # result. A changed plan so gets new folders and leaves the old ones, and a folder that has finished is never run again.
+import json
 import os
 
 # Before conda changes it. WRF's programs are started with this one.
 os.environ.setdefault("SITE_PATH", os.environ.get("PATH", os.defpath))
+# Before SLURM's executor strips them. mpirun and srun learn from them which nodes the job has.
+if "SLURM_JOB_NODELIST" in os.environ:
+    os.environ["SITE_SLURM"] = json.dumps({name: os.environ[name] for name in os.environ if name.startswith("SLURM_")})
 
 WRF_JOBS = {
     folder: job for source in MANIFEST["sources"].values() for folder, job in source["details"].get("wrf_jobs", {}).items()
@@ -47,22 +51,50 @@ def growing(stage, resource):
     return lambda wildcards, attempt: wrf_job(stage, wildcards)[resource] * 2 ** (attempt - 1)
 
 
-def wrf_ranks(stage):
-    """Take the plan's number, else `wrf_ranks` in config.yaml, else one that suits the grid."""
-
-    def ranks(wildcards):
-        job = wrf_job(stage, wildcards)
-        return min(job["ranks"] or int(config.get("wrf_ranks") or job["suited_ranks"]), job["most_ranks"])
-
-    return ranks
+def mpi_job(wildcards, rulename):
+    return wrf_job({"wrf": "runs", "wrf_tables": "tables"}[rulename], wildcards)
 
 
-def wrf_minutes(stage):
-    return lambda wildcards, threads, attempt: (15 + wrf_job(stage, wildcards)["runtime"] // threads) * 2 ** (attempt - 1)
+def set_by_user(rulename):
+    """Give a rule's resources from a profile's `set-resources`, or from that flag."""
+    return workflow.resource_settings.overwrite_resources.get(rulename, {})
 
 
-def wrf_launcher(wildcards, threads):
-    return config.get("wrf_launcher", "mpirun") if threads > 1 else ""
+def wanted_ranks(wildcards, rulename):
+    """Take the profile's number, else the plan's, else `wrf_ranks` in config.yaml, else one that suits the grid."""
+    job, tasks = mpi_job(wildcards, rulename), set_by_user(rulename).get("tasks")
+    if tasks is not None and str(tasks.raw).isdigit():
+        return int(tasks.raw)
+    return min(job["ranks"] or int(config.get("wrf_ranks") or job["suited_ranks"]), job["most_ranks"])
+
+
+def mpi_ranks(wildcards, rulename, threads):
+    """Snakemake caps `threads` to the cores of one machine, which is no limit on a cluster."""
+    if workflow.non_local_exec or workflow.remote_exec:
+        return wanted_ranks(wildcards, rulename)
+    return threads
+
+
+def mpi_launcher(wildcards, rulename, threads):
+    return config.get("wrf_launcher", "mpirun") if mpi_ranks(wildcards, rulename, threads) > 1 else ""
+
+
+def mpi_memory(wildcards, rulename, threads, attempt):
+    """Add what each rank holds for itself to the grid, which they share out."""
+    job = mpi_job(wildcards, rulename)
+    return (job["mem_mb"] + job["rank_mem_mb"] * mpi_ranks(wildcards, rulename, threads)) * 2 ** (attempt - 1)
+
+
+def mpi_memory_per_rank(wildcards, rulename, threads, attempt):
+    """SLURM would ask for all of `mem_mb` on every node, so this takes its place, unless the user has set it."""
+    if {"mem", "mem_mb", "mem_mib"} & set(set_by_user(rulename).keys()):
+        return None
+    return mpi_memory(wildcards, rulename, threads, attempt) // mpi_ranks(wildcards, rulename, threads)
+
+
+def mpi_minutes(wildcards, rulename, threads, attempt):
+    minutes = 15 + mpi_job(wildcards, rulename)["runtime"] // mpi_ranks(wildcards, rulename, threads)
+    return minutes * 2 ** (attempt - 1)
 
 
 wildcard_constraints:
@@ -167,13 +199,14 @@ rule wrf_tables:
         done="wrf/tables/{id}/run/done.json",
     log:
         "logs/wrf_tables/{id}.log",
-    threads: wrf_ranks("tables")
+    threads: wanted_ranks
     resources:
-        tasks=lambda wildcards, threads: threads,
+        tasks=mpi_ranks,
         cpus_per_task=1,
-        mpi=wrf_launcher,
-        mem_mb=growing("tables", "mem_mb"),
-        runtime=wrf_minutes("tables"),
+        mpi=mpi_launcher,
+        mem_mb=mpi_memory,
+        mem_mb_per_cpu=mpi_memory_per_rank,
+        runtime=mpi_minutes,
     conda:
         "../envs/core.yaml"
     script:
@@ -205,13 +238,14 @@ rule wrf:
         done="wrf/runs/{id}/{segment}/done.json",
     log:
         "logs/wrf/{id}/{segment}.log",
-    threads: wrf_ranks("runs")
+    threads: wanted_ranks
     resources:
-        tasks=lambda wildcards, threads: threads,
+        tasks=mpi_ranks,
         cpus_per_task=1,
-        mpi=wrf_launcher,
-        mem_mb=growing("runs", "mem_mb"),
-        runtime=wrf_minutes("runs"),
+        mpi=mpi_launcher,
+        mem_mb=mpi_memory,
+        mem_mb_per_cpu=mpi_memory_per_rank,
+        runtime=mpi_minutes,
     conda:
         "../envs/core.yaml"
     script:

@@ -1,5 +1,6 @@
 """The user's WRF, WPS and static data: where they are, what they lack, and how their programs are started."""
 
+import json
 import mmap
 import os
 import re
@@ -38,22 +39,33 @@ class Installation:
         return cls(wrf, wps, geog, tuple(modules.split() if isinstance(modules, str) else map(str, modules)))
 
     def program(self, name: str) -> Path:
-        """Find a program in a source tree or an installed one."""
+        """Find a program in a source tree, in CMake's `install` folder within one, or in an installed tree."""
         root = self.wps_dir if name in WPS_PROGRAMS else self.wrf_dir
-        places = [root / folder / file for folder in ("main", "run", "", "bin") for file in (f"{name}.exe", name)]
+        folders = ("main", "run", "", "bin", "install/bin")
+        places = [root / folder / file for folder in folders for file in (f"{name}.exe", name)]
         if found := next((path for path in places if path.is_file() and os.access(path, os.X_OK)), None):
             return found
         raise Declined(f"There is no {name}.exe in {root}, which {'WPS' if name in WPS_PROGRAMS else 'WRF'}_DIR names.")
 
+    @property
+    def wps_source(self) -> Path:
+        """Find the tree with WPS's tables. CMake installs none, so it may be the one around `wps_dir`."""
+        if not (self.wps_dir / "ungrib").is_dir() and (self.wps_dir.parent / "ungrib").is_dir():
+            return self.wps_dir.parent
+        return self.wps_dir
+
     def wps_table(self, name: str) -> Path:
         """Find GEOGRID.TBL, METGRID.TBL or a Vtable."""
-        folder = self.wps_dir / ("ungrib/Variable_Tables" if name.startswith("Vtable") else name[:7].lower())
+        folder = self.wps_source / ("ungrib/Variable_Tables" if name.startswith("Vtable") else name[:7].lower())
         if found := next((path for path in (folder / name, folder / f"{name}.ARW") if path.is_file()), None):
             return found
         raise Declined(f"There is no {name} in {folder}.")
 
     def wrf_tables(self) -> list[Path]:
-        files = sorted((self.wrf_dir / "run").glob("*"))
+        root = self.wrf_dir
+        if self.program("wrf").is_relative_to(root / "install"):  # CMake completes the tables only there
+            root /= "install"
+        files = sorted(root.glob("run/*"))
         return [path for path in files if path.is_file() and not _LEFT_BY_RUNS.search(path.name)]
 
     def mentions(self, program: str, text: str) -> bool:
@@ -64,11 +76,11 @@ class Installation:
         """Tell an MPI build by its rsl logs. A launcher would start copies of any other, over the same files."""
         return self.mentions("wrf", "rsl.error")
 
-    def start(self, command: Sequence[str], folder: Path, output: Path) -> int:
+    def start(self, command: Sequence[str], folder: Path, output: Path, threads: int = 1) -> int:
         """Run with the site's own libraries and the largest stack allowed, and return the exit status."""
         largest = resource.getrlimit(resource.RLIMIT_STACK)[1]
         resource.setrlimit(resource.RLIMIT_STACK, (largest, largest))
-        variables = _site_variables()
+        variables = _site_variables() | {"OMP_NUM_THREADS": str(threads)}
         if len(command) == 1:  # with no launcher, MPI would take SLURM's variables as a sign of one, and abort
             variables = {name: value for name, value in variables.items() if not name.startswith(("SLURM_", "PMI"))}
         if self.modules:  # `module` is a function of a login shell
@@ -89,7 +101,8 @@ def _site_variables() -> dict[str, str]:
     for name, value in (os.environ | {"PATH": os.environ.get("SITE_PATH", os.environ.get("PATH", ""))}).items():
         if kept := [part for part in value.split(os.pathsep) if not Path(part).is_relative_to(sys.prefix)]:
             variables[name] = os.pathsep.join(kept)
-    return variables
+    allocation: dict[str, str] = json.loads(os.environ.get("SITE_SLURM", "{}"))  # kept by rules/wrf.smk
+    return variables | allocation
 
 
 def lacks(installation: Installation, needs: Mapping[str, Any]) -> list[str]:

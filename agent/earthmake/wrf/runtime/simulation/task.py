@@ -86,8 +86,10 @@ class Task:
         launcher = shlex.split(self.snakemake.resources.get("mpi") or "mpirun")
         command = [*([*launcher, "-n", str(ranks)] if ranks > 1 else []), str(self.installation.program(program))]
         print(f"{shlex.join(command)} in {self.folder}", flush=True)
+        # The job's `threads` count its ranks. They are OpenMP's only where one process has them all.
+        threads = max(self.snakemake.resources.get("cpus_per_task", 1), self.snakemake.threads if ranks == 1 else 1)
         started = time.monotonic()
-        status = self.installation.start(command, self.folder, self.folder / f"{program}.out")
+        status = self.installation.start(command, self.folder, self.folder / f"{program}.out", threads)
         success = f"Successful completion of {program}" if program in WPS_PROGRAMS else "SUCCESS COMPLETE"
         logs = self.logs()
         if status or not any(success in log.read_text("utf-8", "replace") for log in logs):
