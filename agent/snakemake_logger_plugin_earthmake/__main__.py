@@ -7,15 +7,14 @@ import io
 import sys
 from contextlib import redirect_stderr
 
-import snakemake_executor_plugin_slurm
 from snakemake.cli import args_to_api, parse_args
 from snakemake.exceptions import print_exception
 
-from .slurm import Executor
+from .slurm import notice_lost_jobs
 
 
 def main() -> int:
-    snakemake_executor_plugin_slurm.Executor = Executor  # before Snakemake looks for its plugins
+    notice_lost_jobs()
     printed = io.StringIO()
     try:
         try:

@@ -129,8 +129,7 @@ class Workflow:
         resources: dict[str, Any] = self.ranks | estimate.run_memory(setup)
         scheme = setup.schemes["microphysics"][0]
         if scheme in physics.COMPUTES_TABLES and scheme not in self.tables:
-            job = {"start": setup.start.isoformat(), "step": math.ceil(setup.step), "points": setup.points}
-            self.tables[scheme] = done(self.jobs.add("tables", job, files, [real], **resources, runtime=60))
+            self.tables[scheme] = self._add_tables(setup, files, real, resources)
         if member and setup.is_stochastic:
             groups["stoch"]["nens"] = groups["stoch"].get("nens", 1) + member
             files["namelist.input"] = written(groups, wps=False)
@@ -153,6 +152,17 @@ class Workflow:
         )
         self.runs[folder] = f"{experiment} (member {member})"
         return self._segments(folder)
+
+    def _add_tables(self, setup: Setup, files: dict[str, str], real: str, resources: dict[str, Any]) -> str:
+        """Add the job that computes the look-up tables of Thompson's microphysics, and return its record."""
+        job = {"start": setup.start.isoformat(), "step": math.ceil(setup.step), "points": setup.points}
+        minutes = 60
+        if setup.schemes["microphysics"][0] == physics.THOMPSON_HAIL:
+            # WRF computes this table, for nine densities, only if told to. Otherwise it aborts.
+            groups = self._resolved(setup)
+            groups["physics"]["write_thompson_mp38table"] = True
+            files, minutes = files | {"namelist.input": written(groups, wps=False)}, 9 * minutes
+        return done(self.jobs.add("tables", job, files, [real], **resources, runtime=minutes))
 
     @property
     def flow(self) -> list[tuple[str, str]]:

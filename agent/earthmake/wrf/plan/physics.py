@@ -48,7 +48,8 @@ _TABLES = {
     "shortwave": {3: "CAM_ABS_DATA", 4: "RRTMG_SW_DATA", 24: "RRTMG_SW_DATA"},
     "land_surface": {2: "VEGPARM.TBL", 3: "VEGPARM.TBL", 4: "MPTABLE.TBL"},
 }
-COMPUTES_TABLES = (8, 28, 38)  # Thompson microphysics
+THOMPSON_HAIL = 38
+COMPUTES_TABLES = (8, 28, THOMPSON_HAIL)  # Thompson microphysics
 # A suite is made for grids of tens of kilometres. At these spacings in metres and below, the grid resolves what a
 # scheme stands for: deep convection (Prein et al. 2015), and the boundary layer's large eddies (Wyngaard 2004).
 RESOLVED_AT = {"cumulus": 4000, "boundary_layer": 200}
