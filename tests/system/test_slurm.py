@@ -112,7 +112,12 @@ def test_a_cancelled_job_is_retried_and_one_that_outlives_its_controller_is_kept
 
 
 def test_a_submitted_controller_hands_over_before_its_time_limit(bundle):
+    profile = bundle / "profiles" / "slurm" / "config.yaml"
+    profile.write_text(
+        profile.read_text().replace("# qos", "qos").replace("# constraint: icelake", "constraint: second")
+    )
     controller = earthmake("run", bundle, "--submit", *IMPATIENT).stdout.split()[5].rstrip(".")
+    assert "--qos=normal --constraint=second" in (bundle / ".snakemake" / "controller.sh").read_text()
     wait_for(lambda: starts(bundle))
     assert f"scancel {controller}" in earthmake("run", bundle, status=2).stderr
     subprocess.run(["scancel", "--batch", "--signal=USR1", controller], check=True)  # as SLURM does near the limit

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
+from earthmake.bundle import read_manifest
 from earthmake.catalog import Catalog
 from earthmake.runner import costs
 from earthmake.runtime.core.errors import Declined
@@ -155,6 +156,30 @@ def test_programs_get_the_sites_libraries_modules_and_stack(site, monkeypatch, t
     shown = 'echo "$LD_LIBRARY_PATH|$LOADED"; [ "$(ulimit -s)" = "$(ulimit -Hs)" ]'
     assert installation.start(["bash", "-c", shown], tmp_path, Path("out")) == 0
     assert Path("out").read_text().splitlines()[-1] == "/site/lib|load gcc/12 $(touch x)"
+
+
+@pytest.mark.parametrize("named", ["", "install"])
+def test_trees_built_with_cmake_are_found(site, monkeypatch, named):
+    for tree in ("WRF", "WPS"):
+        (site / tree / "install" / "bin").mkdir(parents=True)
+        for program in list((site / tree).rglob("*.exe")):
+            program.rename(site / tree / "install" / "bin" / program.stem)
+        monkeypatch.setenv(f"{tree}_DIR", str(site / tree / named))
+    (site / "WRF" / "run").rename(site / "WRF" / "install" / "run")
+    with (site / "WRF/install/bin/wrf").open("a") as program:  # like the real one, it holds the names of its entries
+        program.write((site / "WRF/inc/namelist_statements.inc").read_text())
+    simulate(compiled(experiments=None, restart_every="4 h"))
+    assert list(BUNDLE.glob("wrf/runs/*/001/wrfout_d01_*"))
+
+
+def test_thompson_with_hail_is_told_to_compute_its_table_and_has_room_for_it_in_each_rank():
+    compiled(experiments={"control": [], "hail": [{"physics": {"microphysics": "Thompson-hail"}}]})
+    told = [path.parts[2] for path in BUNDLE.glob("wrf/*/*/namelist.input") if "mp38table = .true." in path.read_text()]
+    assert told == ["tables"]
+    (source,) = read_manifest(BUNDLE)["sources"].values()
+    control, hail = (job["rank_mem_mb"] for job in source["details"]["wrf_jobs"].values() if "segments" in job)
+    # Five more arrays of 37**4 doubles for each of eight more densities, beside the 374 MB of plain Thompson.
+    assert hail - control == pytest.approx(374 + 8 * 5 * 37**4 * 8 / 1e6, abs=1)
 
 
 def test_a_finding_with_no_position_is_still_written():

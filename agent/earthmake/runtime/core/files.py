@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import Declined
+from .errors import Failed
 
 DRAFT = ".draft-"
 LOCK = threading.RLock()  # around all use of the NetCDF and HDF5 libraries, which are not thread-safe
@@ -96,7 +96,7 @@ def locked(path: Path, when_busy: Callable[[], None] = lambda: None) -> Iterator
             when_busy()
             fcntl.flock(file, fcntl.LOCK_EX)
         except OSError as error:
-            raise Declined(
+            raise Failed(
                 f"{path} cannot be locked: {error.strerror}. Use a folder on a file system that supports flock "
                 "(Lustre needs the mount option `flock`)."
             ) from None

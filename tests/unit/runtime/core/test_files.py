@@ -1,9 +1,11 @@
+import errno
 import os
 from pathlib import Path
 
 import pytest
 
 from earthmake.runtime.core import files
+from earthmake.runtime.core.errors import Failed
 
 
 @pytest.fixture
@@ -39,3 +41,12 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     with pytest.raises(UnicodeEncodeError):
         files.write_text(plan, "\ud800")
     assert [path.read_text() for path in plan.parent.iterdir()] == ["old"]
+
+
+def test_a_file_system_without_flock_is_named(monkeypatch):
+    def unsupported(file, operation):
+        raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
+
+    monkeypatch.setattr("fcntl.flock", unsupported)
+    with pytest.raises(Failed, match=r"lustre/lock cannot be locked.*flock"), files.locked(Path("lustre/lock")):
+        pass
