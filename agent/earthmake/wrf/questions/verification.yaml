@@ -38,8 +38,11 @@ synonyms:
     observations: [observations, observation, observed, obs, measurements, what happened, reality]
     stations: [stations, station, weather stations, station observations, surface observations, gauges, rain gauges]
     reanalysis: [reanalysis, reanalyses, forcing, driving data]
-    best track: [best track, best tracks, observed track, hurdat2, hurdat, ibtracs, atcf]
+    best track: [best track, best tracks, observed track]
 phrases:
+  - {dataset: best track, tracks_of: HURDAT2, words: [hurdat2, hurdat]}
+  - {dataset: best track, tracks_of: IBTrACS, words: [ibtracs]}
+  - {dataset: best track, tracks_of: ATCF, words: [atcf]}
   - {terms: [bias, temperature], words: [too warm, too cold, too warm or too cold, too cold or too warm]}
   - {terms: [ets, csi, pod, far, frequency_bias], words: [threshold scores, threshold score, categorical scores]}
   - {terms: [track_error, intensity_error], words: [track and intensity errors, track and intensity error]}

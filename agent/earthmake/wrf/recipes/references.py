@@ -119,18 +119,19 @@ def _is_inside(lat: float | np.ndarray, lon: float | np.ndarray, box: Box) -> np
     return np.asarray((lat >= box.south) & (lat <= box.north) & ((lon - box.west) % 360 <= box.east - box.west))
 
 
-def storms_within(catalog: Catalog, period: Period, box: Box) -> list[ObservedStorm]:
+def storms_within(catalog: Catalog, period: Period, box: Box, dataset: str | None = None) -> list[ObservedStorm]:
     """List the storms that are in a box during a period, or within a degree and six hours, with the strongest first."""
     wider = Box(box.south - 1, box.north + 1, box.west - 1, box.east + 1)
     peaks: dict[ObservedStorm, float] = {}
     for storm in storms_in(catalog)[0]:
-        if not storm.period.overlaps(period) or any(other.dataset != storm.dataset for other in peaks):
+        if not storm.period.overlaps(period) or dataset not in (None, storm.dataset):
             continue
         fixes = read_fixes(catalog.roots[storm.file[0]] / storm.file[1])[1]
         fixes = fixes[fixes["id"] == storm.id]
-        first, last = (np.datetime64(end) for end in str(Period(period.start, period.stop)).split("/"))
+        first, last = (np.datetime64(end) for end in str(period).split("/"))
         is_then = fixes["time"].between(first - np.timedelta64(6, "h"), last + np.timedelta64(6, "h"))
         there = fixes[is_then & _is_inside(fixes["lat"].to_numpy(), fixes["lon"].to_numpy(), wider)]
         if len(there):
             peaks[storm] = there["wind"].fillna(0).max()
+            dataset = storm.dataset  # the others hold the same storms
     return sorted(peaks, key=lambda storm: -peaks[storm])

@@ -66,7 +66,9 @@ class Scoring:
             self._report(reference, name, score, whole.error_score(score=score), pair.error_score(score=score))
         if quantity == "rain":
             self._score_events(reference, name, whole)
-        self._draw(reference, name, whole.error_score(score="bias"), whole.error_score(score="rmse"))
+        if self.every or quantity != "rain":  # a total has only one time
+            self._draw_in_time(reference, name, whole.error_score(score="bias"), whole.error_score(score="rmse"))
+        self._draw_in_space(reference, f"{name}_bias")
 
     def _components(self, reference: Reference, quantity: str) -> list[str]:
         """Name the variables of a wind that the reference has as a vector."""
@@ -117,7 +119,8 @@ class Scoring:
             scores[score] = whole_u.wind_score(northward=whole_v, match=OWN, score=score)
             each = u.wind_score(northward=v, match=[*OWN, "station"], score=score)
             self._report(reference, name, score, scores[score], each)
-        self._draw(reference, name, scores["speed_bias"], scores["vector_rmse"])
+        self._draw_in_time(reference, name, scores["speed_bias"], scores["vector_rmse"])
+        self._draw_in_space(reference, f"{name}_speed_bias")
 
     def _score_events(self, reference: Reference, name: str, pair: Step) -> None:
         threshold, against = {"each": list(self.thresholds)}, self._against(reference)
@@ -148,22 +151,23 @@ class Scoring:
         labels = {station_of(record).label for record in reference.records}
         return f"against {reference.dataset} at {labels.pop() if len(labels) == 1 else 'its stations'}"
 
-    def _draw(self, reference: Reference, name: str, bias: Step, rmse: Step) -> None:
-        plan, against = self.plan, self._against(reference)
-        if self.every or not name.endswith("rain"):
-            parts = []
-            for score, step in {"bias": bias, "rmse": rmse}.items():
-                parts.append(plan.figure(f"{name}_{score}_series", _by(step, "time").series(title="{name}")))
-            plan.panels(f"{name}_errors", parts, title=f"Errors by lead time {against}")
+    def _draw_in_time(self, reference: Reference, name: str, bias: Step, rmse: Step) -> None:
+        parts = []
+        for score, step in {"bias": bias, "rmse": rmse}.items():
+            parts.append(self.plan.figure(f"{name}_{score}_series", _by(step, "time").series(title="{name}")))
+        self.plan.panels(f"{name}_errors", parts, title=f"Errors by lead time {self._against(reference)}")
+
+    def _draw_in_space(self, reference: Reference, bias: str) -> None:
+        """Draw the finding of this name at each station, or in each cell."""
+        plan = self.plan
         if not self.in_full:
             return
         if reference.at_stations and len({record.station for record in reference.records}) <= MOST_BARS:
-            (score,) = [score for score in ("bias", "speed_bias") if plan.found(f"{name}_{score}")]
-            bars = Step(f"{name}_{score}_by_station").bars(x="station", title=f"{{name}} {against}")
-            plan.figure(f"{name}_bias_bars", bars)
+            title = f"{{name}} {self._against(reference)}"
+            plan.figure(f"{bias}_bars", Step(f"{plan.prefix}{bias}_by_station").bars(x="station", title=title))
         elif not (reference.at_stations or self.grid.moves):
-            mean = _by(bias, "cell").ensemble_mean(over="member")
-            plan.figure(f"{name}_bias_map", mean.map(title=f"{{name}}: WRF minus {reference.dataset}"))
+            mean = _by(plan.steps[plan.prefix + bias], "cell").ensemble_mean(over="member")
+            plan.figure(f"{bias}_map", mean.map(title=f"{{name}}: WRF minus {reference.dataset}"))
 
     def score_storm(self, storm: ObservedStorm) -> None:
         """Score the track, the central pressure and the strongest wind against a best track."""

@@ -200,10 +200,11 @@ def _has_storm(plan: PlanBuilder, scope: Scope) -> bool:
 
 
 def _storm(plan: PlanBuilder, scope: Scope) -> ObservedStorm:
-    storms = storms_within(plan.catalog, scope.period, scope.grid.box)
+    dataset = plan.query.one("tracks_of")
+    storms = storms_within(plan.catalog, scope.period, scope.grid.box, dataset)
     if not storms:
         every, unreadable = storms_in(plan.catalog)
-        cause = f"No storm of the best tracks is in the run's domain ({scope.grid.box}) during {scope.period}."
+        cause = f"No storm of {dataset or 'the best tracks'} is in the domain ({scope.grid.box}) during {scope.period}."
         if not every:
             cause = "No best track was found. Give ATCF, HURDAT2 or IBTrACS with --data."
         raise Declined(" ".join([cause, *unreadable]))

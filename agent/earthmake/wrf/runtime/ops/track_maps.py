@@ -50,10 +50,10 @@ def track_map(
     shown = [*there, *best]
     if not shown:
         return Drawing([overlays.no_value(value.items[0])], title, width)
-    projection = projection_of(shown[0].data) or crs.PlateCarree(float(np.nanmedian(shown[0].data["at_lon"])))
     lat, lon = np.concatenate([tracks.places(item.data) for item in shown], axis=1)
-    x, y = projected(projection, lat[np.isfinite(lat)], lon[np.isfinite(lat)])
     east = lon[np.isfinite(lon)][0]
+    projection = projection_of(shown[0].data) or crs.PlateCarree(float(east))
+    x, y = projected(projection, lat[np.isfinite(lat)], lon[np.isfinite(lat)])
     degree = np.hypot(
         *np.ptp(projected(projection, np.nanmedian(lat) + np.array([-0.5, 0.5]), np.full(2, east)), axis=1)
     )
