@@ -137,6 +137,17 @@ def test_the_wind_of_isd_is_scored_as_a_vector(data):
         assert pick(found, f"isd_wind_{score}")["value"] == pytest.approx(expected, abs=0.05)
 
 
+def test_a_table_with_positions_serves_as_stations(data):
+    rows = ["station,lat,lon,elevation (ft),time,t2m (K)"]
+    for name, cell in {"Low": (3, 4), "High": (9, 12)}.items():
+        lat, lon = (each[cell] for each in GRID.places())
+        rows += [f"{name},{lat},{lon},1000,2020-09-01 {hour:02}:00,{air(hour, lat, lon, 304.8)}" for hour in HOURS]
+    Path("masts.csv").write_text("\n".join(rows))
+    catalog = Catalog.scan([data / "runs" / "control", Path("masts.csv")])
+    bias = pick(numbers_of("How well does the run match the stations?", catalog), "masts_temperature_bias")
+    assert (bias["value"], bias["n"]) == (pytest.approx(0.75, abs=1e-3), 8)
+
+
 def test_track_and_intensity_errors_are_taken_between_the_fixes(data):
     plan = f"""
 data: {{{RUNS}, best: {{best_track: {{storm: EP012020, quantity: pressure}}}}}}

@@ -7,6 +7,7 @@ from ...questions.stations import station_names
 from ...runtime.core.errors import Declined, listing
 from ..data.runs import runs_in
 from ..data.storms import storms_in
+from ..sources.references import tables_in
 from .patterns import IN_OUTPUT
 
 
@@ -36,6 +37,8 @@ def observed_names(catalog: Catalog) -> Phrases:
     datasets = [run.first.dataset for run in catalog.runs if not run.first.experiment]
     for name in [*datasets, "ERA5"]:  # which may lie unopened in a case's folder
         found |= meaning([name], ("dataset", name))
+    tables = tables_in(catalog)
+    found |= meaning(tables.values("dataset"), ("dataset", "stations")) | station_names(tables, {})
     periods = [run.period for run in runs_in(catalog)[0]]
     for storm in storms_in(catalog)[0]:
         if storm.name and any(map(storm.period.overlaps, periods)):

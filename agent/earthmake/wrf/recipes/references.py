@@ -1,7 +1,7 @@
 """What among the data a run can be scored against: analyses, stations and best tracks of its time and place."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ...runtime.core.grids import Box
 from ...runtime.core.periods import Period
 from ..data.storms import ObservedStorm, storms_in
 from ..runtime.readers.track_formats import read_fixes
+from ..sources.references import forcing_in, tables_in
 
 FREQUENCIES = ("hour", "irregular", "instant")
 _REANALYSES = ("era", "ecmwf", "merra", "ncep", "jra", "cfs", "gfs", "fnl", "narr", "reanalysis")
@@ -24,7 +25,11 @@ class Reference:
     dataset: str
     records: tuple[Record, ...]
     period: Period  # of the runs
-    in_case: bool = False  # its files are the forcing in a case's folder
+    form: str = ""  # under which a plan reads it, if not as a plain entry
+
+    @property
+    def in_case(self) -> bool:
+        return self.form == "case_forcing"
 
     @property
     def at_stations(self) -> bool:
@@ -69,7 +74,7 @@ class Reference:
     def _source(self, plan: PlanBuilder, name: str, record: Record, choice: dict[str, object]) -> Step:
         entry = {"variable": record.variable, "dataset": self.dataset, "frequency": record.frequency, **choice}
         entry = {key: value for key, value in entry.items() if value}
-        return plan.source(f"{self.name}_{name}", {"case_forcing": entry} if self.in_case else entry)
+        return plan.source(f"{self.name}_{name}", {self.form: entry} if self.form else entry)
 
     def _grids(self, variable: str) -> int:
         return len({record.grid for record in self.records if record.variable == variable})
@@ -89,6 +94,16 @@ def _has_levels(record: Record) -> bool:
 
 def references_in(catalog: Catalog, period: Period, box: Box, stations: tuple[str, ...] = ()) -> list[Reference]:
     """List the observed datasets that are finer than daily. Of stations, those in a box are kept, or the named ones."""
+    in_tables = _references(tables_in(catalog), period, box, stations, "station_table")
+    return in_tables + _references(catalog, period, box, stations, "")
+
+
+def case_references(catalog: Catalog, period: Period, box: Box) -> list[Reference]:
+    """List the analyses among the GRIB files in the cases' folders."""
+    return _references(forcing_in(catalog), period, box, (), "case_forcing")
+
+
+def _references(catalog: Catalog, period: Period, box: Box, stations: tuple[str, ...], form: str) -> list[Reference]:
     records = by_station(catalog)
     if stations:
         records = [record for name in stations for record in meant_by(name, records, catalog)]
@@ -103,11 +118,7 @@ def references_in(catalog: Catalog, period: Period, box: Box, stations: tuple[st
         is_fixed = record.variable in ("orog", "zg") and record.frequency in ("", "fx", "instant")
         if not record.experiment and (is_then or is_fixed):
             grouped[record.dataset].append(record)
-    return [Reference(dataset, tuple(own), period) for dataset, own in grouped.items()]
-
-
-def case_references(forcing: Catalog, period: Period, box: Box) -> list[Reference]:
-    return [replace(reference, in_case=True) for reference in references_in(forcing, period, box)]
+    return [Reference(dataset, tuple(own), period, form) for dataset, own in grouped.items()]
 
 
 def _stands_in(record: Record, box: Box) -> bool:

@@ -9,7 +9,6 @@ from ...runtime.core.periods import Period
 from ..data.runs import runs_in
 from ..data.storms import ObservedStorm, storms_in
 from ..questions.topics import is_control
-from ..sources.forcing import forcing_in
 from . import experiments
 from .analyses import Runs
 from .references import FREQUENCIES, Reference, case_references, references_in, storms_within
@@ -151,7 +150,7 @@ def _references(plan: PlanBuilder, scope: Scope, named: list[str]) -> list[Refer
         named = ["stations"]
     found = references_in(plan.catalog, scope.period, scope.grid.box, stations)
     if not stations and (not found or not all(_called(name, found) for name in named)):
-        found += case_references(forcing_in(plan.catalog), scope.period, scope.grid.box)
+        found += case_references(plan.catalog, scope.period, scope.grid.box)
     if not named:
         return found
     chosen = {}
@@ -188,6 +187,8 @@ def _score_all(scoring: Scoring, scope: Scope, references: list[Reference], want
         )
     if scored:
         plan.assume("Every output time that the reference has counts, the first too. A bias is the run minus it.")
+    if scored and any(reference.form == "station_table" for reference in references):
+        plan.assume("The times in the tables are taken as UTC, as WRF's are.")
     if scored and not all(reference.at_stations for reference in references):
         plan.assume(
             "A grid is interpolated bilinearly to the run's, or averaged where it is finer. Precipitation is compared "

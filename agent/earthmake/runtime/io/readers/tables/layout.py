@@ -31,7 +31,7 @@ class Layout:
     timing: Timing
     dimensions: dict[str, Column]  # further columns that tell rows apart, by the name of their dimension
     measured: dict[int, Column]  # by their places in the table
-    positions: dict[str, Column] = field(default_factory=dict)  # the latitude and longitude of each row's station
+    positions: dict[str, Column] = field(default_factory=dict)  # each row's latitude, longitude and height
 
     @property
     def is_undated(self) -> bool:
@@ -112,6 +112,8 @@ def _share_out(layout: Layout, free: dict[int, Column], key_names: dict[int, str
             layout.measured[place] = column
         elif name in _POSITIONS and column.holds_numbers:
             layout.positions[_POSITIONS[name]] = column
+        elif name in ("elevation", "altitude") and column.holds_numbers:
+            layout.positions["height"] = column
     layout.measured = dict(sorted(layout.measured.items()))
     if not layout.measured:
         raise Declined("It holds no column of values.")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,7 @@ class Series:
     dates: Dates | None = None
     is_undated: bool = False
     repairs: list[str] = field(default_factory=list)
-    attrs: dict[str, str] = field(default_factory=dict)  # where its station is
+    attrs: dict[str, Any] = field(default_factory=dict)  # where its station is
     is_checked: bool = False  # by its publisher, whose quality flags were applied
 
     @property
@@ -145,12 +146,20 @@ def _series(layout: Layout, blocks: list[_Block], remarks: Remarks) -> Iterator[
                 yield series
 
 
-def _place(layout: Layout, rows: np.ndarray) -> dict[str, str]:
-    """Give the extent of these rows, if they all name one latitude and longitude."""
-    if len(layout.positions) < 2:
+def _place(layout: Layout, rows: np.ndarray) -> dict[str, Any]:
+    """Give the extent of these rows and their height in metres, as far as they all name the same."""
+    fixed = {}
+    for axis, column in layout.positions.items():
+        values = np.unique(column.numbers[rows])
+        if len(values) == 1 and np.isfinite(values[0]):
+            fixed[axis] = float(values[0])
+    if not {"latitude", "longitude"} <= fixed.keys():
         return {}
-    lat, lon = (np.unique(layout.positions[axis].numbers[rows]).tolist() for axis in ("latitude", "longitude"))
-    return extent_of_series(*lat, *lat, *lon, *lon) if len(lat) == len(lon) == 1 else {}
+    place: dict[str, Any] = extent_of_series(*[fixed["latitude"]] * 2, *[fixed["longitude"]] * 2)
+    if place and fixed.get("height", -999) > -500:  # lower ones are codes for no value
+        in_feet = name_and_units(layout.positions["height"].heading)[1] in ("ft", "feet")
+        place["station_height"] = fixed["height"] * (0.3048 if in_feet else 1)
+    return place
 
 
 def _runs(layout: Layout) -> Iterator[tuple[dict[str, str], np.ndarray]]:
