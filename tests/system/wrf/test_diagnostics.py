@@ -38,7 +38,14 @@ def test_diagnostics_match_the_references_of_wrf_python(shared):
     steps["z850"] = [{"from": "first"}, {"getvar": {"name": "z", "level": "850 hPa"}}, "area_min"]
     steps["line"] = [{"from": "first"}, {"getvar": {"name": "T2"}}, line]
     steps["centre"] = [{"from": "runs"}, {"getvar": {"name": "slp"}}, "storm_centre", "time_min"]
+    place = {"lat": float(known["lat"][10, 30]), "lon": float(known["lon"][10, 30])}
+    aloft = {"name": "tc", "level": "1 km", "above": "ground"}
+    for name, field in {"shear": {"name": "shear03"}, "aloft": aloft}.items():
+        steps[name] = [{"from": "first"}, {"getvar": field}, {"at_point": place}]
+    steps["column"] = [{"from": "first"}, {"sounding": place}]
+    steps["lcl"] = [{"from": "column"}, {"parcel": {"quantity": "lcl"}}]
     plan = {"format": 1, "question": "A test", "data": {"runs": {"wrfout": "all"}}, "findings": list(steps)}
+    plan["figures"] = {"diagram": [{"from": "column"}, "skew_t"]}
     steps["first"] = [{"from": "runs"}, {"snapshot": {"time": "first"}}]
     Path("plan.yaml").write_text(json.dumps(plan | {"steps": steps}))
     run("compile", "plan.yaml", "--data", folder / "ci_test_file.nc", "--out", "out")
@@ -54,6 +61,13 @@ def test_diagnostics_match_the_references_of_wrf_python(shared):
     assert values("z850") == pytest.approx(known["interplevel"].min(), abs=0.01)
     along = np.linspace(0, 47, len(values("line")))  # a great circle strays 2 km from the reference's row
     assert values("line") == pytest.approx(np.interp(along, range(48), known["interpline"]), abs=0.1)
+    cell = {name: field[..., 10, 30] for name, field in known.items() if field.shape[-2:] == (48, 48)}
+    height = cell["z"] - cell["ter"]
+    assert values("aloft") == pytest.approx(np.interp(1000, height, cell["tc"]), abs=0.01)
+    top = [np.interp(3000, height, component) for component in cell["uvmet"]]
+    assert values("shear") == pytest.approx(np.hypot(*(top - cell["uvmet10"])), abs=0.01)
+    assert values("column")[-2::-1] == pytest.approx(cell["tc"], abs=0.01)
+    assert 800 < values("lcl")[0] < cell["pressure"][0] and Path("out/results/figures/diagram.png").exists()
     assert pick(findings, "centre")["value"] is None
     assert "off the grid" in pick(findings, "centre")["reason"] and "942.8" in pick(findings, "centre")["reason"]
 

@@ -67,6 +67,8 @@ def numbers(data: xr.DataArray) -> Array:
     array = _array(data.variable)
     array.attrs = {"long_name": data.attrs.get("long_name") or "value", **_units(data.attrs.get("units"))}
     array.attrs |= {name: str(data.attrs[name]) for name in SHOWN if data.attrs.get(name)}
+    if "exported_as" in data.attrs:  # a standard name that was read need not be true of what was computed
+        array.attrs["standard_name"] = data.attrs["exported_as"]
     return array
 
 
@@ -113,7 +115,7 @@ def _attributes(name: str, variable: xr.Variable, data: xr.DataArray) -> dict[st
     attrs |= _units((data if name in IN_OWN_UNITS else variable).attrs.get("units")) | KNOWN.get(name, {})
     if standard := VERTICAL.get((name, attrs.get("units", ""))):
         if standard == "depth" and variable.attrs.get("positive") == "up":
-            standard = "altitude"
+            standard = variable.attrs.get("standard_name", "altitude")
         attrs |= {"standard_name": standard, "positive": "up" if standard in ("altitude", "height") else "down"}
     if name in AXES and variable.dims == (name,) and "standard_name" in attrs:
         attrs["axis"] = AXES[name]

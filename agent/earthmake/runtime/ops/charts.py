@@ -10,7 +10,7 @@ import xarray as xr
 from ..core import timeaxis
 from ..core.declare import operation, without_statistics
 from ..core.errors import Declined
-from ..core.kinds import Kind
+from ..core.kinds import Kind, kind_of
 from ..core.value import Item, Value
 from ..plot import drawing, overlays, style
 from ..plot.drawing import Limits, Title, Width
@@ -93,7 +93,12 @@ def _draw(
         x = time.positions(data)
         if len(x) == 1 or (len(x) < 30 and time.in_hours):
             pen |= {"marker": "o", "markersize": style.marker(1.3 if len(x) == 1 else 0.55)}
-        axes.plot(x, data.values, **pen)
+        if kind_of(data).scale == "direction":  # a line would cross the whole axis where the direction passes north
+            pen |= {"linestyle": "", "marker": "o", "markersize": style.marker(0.55)}
+        if "preceding_hours" in data.coords and time.in_hours:
+            _draw_steps(axes, x, data, pen)
+        else:
+            axes.plot(x, data.values, **pen)
         shade_interval(axes.fill_between, x, data, pen["color"])
         if id(data) in trends:
             line = trends[id(data)].data.values
@@ -110,6 +115,15 @@ def _draw(
     _label_axes(axes, layers, time, limits)
 
 
+def _draw_steps(axes: Any, ends: np.ndarray, data: xr.DataArray, pen: dict[str, Any]) -> None:
+    """Draw each value across the interval that it stands for, as a bar's outline."""
+    starts, zero = ends - data["preceding_hours"].values, np.zeros(len(ends))
+    x = np.column_stack([starts, starts, ends, ends, ends])
+    y = np.column_stack([zero, data.values, data.values, zero, zero * np.nan])
+    axes.plot(x.ravel(), y.ravel(), **pen | {"marker": ""})
+    axes.fill_between(x.ravel(), y.ravel(), color=pen["color"], alpha=0.25, linewidth=0)
+
+
 def _label_axes(axes: Any, layers: Layers, time: TimeAxis, limits: Limits) -> None:
     first = layers.first
     if first.attrs.get("difference"):
@@ -117,6 +131,8 @@ def _label_axes(axes: Any, layers: Layers, time: TimeAxis, limits: Limits) -> No
     axes.margins(x=0.01)
     time.label(axes.xaxis)
     axes.set(ylabel=drawing.shared_label(layers.main), ylim=limits)
+    if kind_of(first).scale == "direction" and limits and tuple(limits) == (0, 360):
+        axes.set_yticks(range(0, 361, 90))
     style.grid(axes, "y")
     if "reason" in first.attrs and all(item.data.isnull().all() for item in layers.main):
         axes.set(xlim=time.positions(first)[[0, -1]] + [0, 1e-6], yticks=[])

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import xarray as xr
 
+from ..core import units
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE
@@ -25,6 +26,8 @@ from ..plot.scales import CYCLES, Scale, check_scale
 
 Kinds = Value[Kind] | None
 Place = str | dict[str, Any] | None
+Eastward = Annotated[Value | None, "a step with the eastward wind, to draw on top as barbs"]
+Northward = Annotated[Value | None, "and one with the northward wind"]
 HATCH = "/////"
 
 
@@ -34,6 +37,8 @@ def _map(
     hatch: Kinds,
     contours: Kinds,
     track: Kinds,
+    eastward: Kinds,
+    northward: Kinds,
     outline: Place,
     projection: str | None,
     limits: Limits,
@@ -52,11 +57,16 @@ def _map(
     drawing.inches(width)
     if outline is not None:
         regions.resolve(outline)
-    for layer in (value, stipple, hatch, contours):
+    if (eastward is None) != (northward is None):
+        raise Declined("Wind barbs need both `eastward` and `northward`.")
+    for layer in (value, stipple, hatch, contours, eastward, northward):
         for item in layer or ():
             _check_field(item.data)
     for item in value:
         _check_layers(item, {"stipple": stipple, "hatch": hatch}, contours, track)
+        if eastward and northward:
+            _check_wind(drawing.partner(item, eastward, "eastward"))
+            _check_wind(drawing.partner(item, northward, "northward"))
         if item.data.grid and not item.data.grid.region:
             basemap.check_projection(projection, item.data.grid.box)
     panels = sum(len(item.data.levels or [0]) * (12 if "month" in item.data.dims else 1) for item in value)
@@ -87,6 +97,11 @@ def _check_contours(kind: Kind) -> None:
         raise Declined(f"Contours of a {kind.scale} would crowd where it wraps around. Draw it in colours.")
 
 
+def _check_wind(kind: Kind) -> None:
+    if kind.units:
+        units.conversion(kind.units, "knot")
+
+
 @operation(gives=_map, env="geo")
 def map(  # plans call it this
     value: Value,
@@ -95,6 +110,8 @@ def map(  # plans call it this
     hatch_where: Annotated[Literal["holds", "fails"], "the IPCC hatches where agreement fails"] = "holds",
     contours: Annotated[Value | None, "a step to draw on top as contour lines"] = None,
     track: Annotated[Value | None, "a step from `storm_centre`, to draw on top"] = None,
+    eastward: Eastward = None,
+    northward: Northward = None,
     mark: Annotated[Literal["min", "max"] | None, "mark this extreme, with its value"] = None,
     marker: Annotated[Literal["star", "box"], "a box holds the cells around it that reach half of it"] = "star",
     outline: Annotated[Place, "a region to outline, written as for `select`"] = None,
@@ -114,7 +131,7 @@ def map(  # plans call it this
     fields = drawing.unfolded(value, SPACE)
     box = basemap.box_around([item.data for item in fields])
     view = basemap.view_of(box, projection, centre)
-    given = {"stipple": stipple, "hatch": hatch, "contours": contours}
+    given = {"stipple": stipple, "hatch": hatch, "contours": contours, "eastward": eastward, "northward": northward}
     layers = {name: drawing.unfolded(layer, SPACE) for name, layer in given.items() if layer}
     layers |= {"track": track} if track else {}
     keys = drawing.telling_keys(fields)
@@ -150,7 +167,10 @@ class _OnTop:
 
     @property
     def explanation(self) -> str:
-        return ". ".join(self.meaning(layer) for layer in ("stipple", "hatch") if layer in self.layers)
+        sentences = [self.meaning(layer) for layer in ("stipple", "hatch") if layer in self.layers]
+        if "eastward" in self.layers:
+            sentences.append("A full barb is 10 knots, and a pennant 50")
+        return ". ".join(sentences)
 
 
 def _view_of_run(data: xr.DataArray) -> tuple[Any, Callable[[Any], None], float] | None:
@@ -178,6 +198,8 @@ def _draw(axes: Any, data: xr.DataArray, frame: Callable[[Any], None], on_top: _
         _hatch(axes, on_top, pixels)
     if "contours" in on_top.layers:
         _contour(axes, on_top.layers["contours"])
+    if "eastward" in on_top.layers:
+        _barbs(axes, on_top.layers["eastward"], on_top.layers["northward"], int(inches * 4))
     if "track" in on_top.layers:
         _track(axes, on_top.layers["track"])
     if on_top.outline is not None:
@@ -194,6 +216,12 @@ def _hatch(axes: Any, on_top: _OnTop, pixels: int) -> None:
         zones.set(edgecolor=style.ink(0.85), linewidth=0)
     key = {"facecolor": "none", "edgecolor": style.ink(0.85), "linewidth": style.rule(0.5)}
     axes.fill([], [], hatch=HATCH if on_top.hatch_where == "holds" else None, label=on_top.meaning("hatch"), **key)
+
+
+def _barbs(axes: Any, eastward: xr.DataArray, northward: xr.DataArray, across: int) -> None:
+    if "projection" in eastward.attrs and eastward.attrs.get("variable") in ("ua", "va", "U", "V", "U10", "V10"):
+        raise Declined("Wind barbs need the eastward and northward wind, and this one follows the model's grid.")
+    map_overlays.barbs(axes, eastward, northward, across)
 
 
 def _track(axes: Any, track: xr.DataArray) -> None:

@@ -1,7 +1,9 @@
 """Save figures, each with its data and its caption."""
 
+import io
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ __all__ = ["Drawing", "Panel", "render", "save"]
 SETTING_OF_OPTION = {"font": "font.family", "font_size": "font.size", "dpi": "savefig.dpi"}
 # No date goes into a picture, so that a rerun gives the same file.
 METADATA = {".png": None, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+FRAME_DPI, FRAME_MILLISECONDS = 130, 500
 
 
 def save(job: Job, settings: Mapping[str, Any] | None = None, orders: pens.Orders = (), /, **drawings: Drawing) -> None:
@@ -36,13 +39,15 @@ def save(job: Job, settings: Mapping[str, Any] | None = None, orders: pens.Order
         captions[name] = caption_of(drawn, data_behind.get(name, ""))
         paths = [Path(path) for path in job.snakemake.output[name]]
         with pens.in_order_of(orders):
-            _write_pictures(drawn, settings or {}, [path for path in paths if path.suffix in METADATA])
+            _write_pictures(drawn, settings or {}, paths)
         for path in paths:
             if path.suffix in drawn.texts:
                 write_text(path, drawn.texts[path.suffix](drawn.panels[0], captions[name]))
-            elif path.suffix not in METADATA:
+            elif path.suffix not in (*METADATA, ".gif"):
                 _write_data(drawn, path, history(job.manifest, name))
-    write_text(job.snakemake.output.notes, json.dumps({"captions": captions, "notes": list(job.notes)}))
+    animated = [name for name, drawn in drawings.items() if drawn.frames]
+    about = {"captions": captions, "animated": animated, "notes": list(job.notes)}
+    write_text(job.snakemake.output.notes, json.dumps(about))
 
 
 def _write_pictures(drawn: Drawing, settings: Mapping[str, Any], paths: list[Path]) -> None:
@@ -50,9 +55,28 @@ def _write_pictures(drawn: Drawing, settings: Mapping[str, Any], paths: list[Pat
     with style.applied({**settings, **own}):
         figure = render(drawn)
         for path in paths:
-            with atomic(path) as draft:
-                figure.savefig(draft, metadata=METADATA[path.suffix])
-            figure.set_layout_engine("none")  # the next format keeps this layout
+            if path.suffix == ".gif":
+                _write_animation(drawn, path)
+            elif path.suffix in METADATA:
+                with atomic(path) as draft:
+                    figure.savefig(draft, metadata=METADATA[path.suffix])
+                figure.set_layout_engine("none")  # the next format keeps this layout
+
+
+def _write_animation(drawn: Drawing, path: Path) -> None:
+    from PIL import Image
+
+    pictures = []
+    for frame in drawn.frames:
+        panels = []
+        for own, last in zip(frame, drawn.panels, strict=True):  # the plan's options are with the last frame
+            panels.append(replace(own, scale=last.scale, options=last.options))
+        picture = io.BytesIO()
+        render(replace(drawn, panels=panels)).savefig(picture, format="png", dpi=FRAME_DPI)
+        pictures.append(Image.open(picture).convert("RGB"))
+    first, *later = (picture.resize(pictures[0].size) for picture in pictures)
+    with atomic(path) as draft:
+        first.save(draft, "GIF", save_all=True, append_images=later, duration=FRAME_MILLISECONDS, loop=0)
 
 
 def _write_data(drawn: Drawing, path: Path, made: str) -> None:

@@ -1,14 +1,15 @@
-"""What is drawn on top of a map: tracks, and marked extremes."""
+"""What is drawn on top of a map: tracks, wind barbs, and marked extremes."""
 
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from ..geo import sphere
+from ..core.align import in_units
+from ..geo import bearings, sphere
 from ..geo.projection import projected
 from ..geo.tracks import places
-from . import style
+from . import basemap, style
 from .overlays import WORDS, amount, highlight, star, width_of
 
 
@@ -35,6 +36,26 @@ def track(axes: Any, data: xr.DataArray, dated: bool, **pen: Any) -> None:
                     "zorder": 6,
                 }
                 axes.annotate(time.strftime("%d %b\n%H:%M"), point, (0, -6), path_effects=halo, **text)
+
+
+def barbs(axes: Any, eastward: xr.DataArray, northward: xr.DataArray, across: int) -> None:
+    """Draw the wind in knots at an even lattice of points. South of the equator the feathers change sides."""
+    x, y, east = basemap.sampled(axes, in_units(eastward, "knot"), across)
+    north = basemap.sampled(axes, in_units(northward, "knot"), across)[2]
+    lat = basemap.at_lattice(axes, lambda lat, lon: lat, across)[2]
+    lon = basemap.at_lattice(axes, lambda lat, lon: lon, across)[2]
+    known = np.isfinite(east) & np.isfinite(north)
+    x, y, east, north, lat, lon = (values[known] for values in (x, y, east, north, lat, lon))
+
+    # Its direction on the page is that of a short step downwind. Cartopy would take the wind to be in degrees.
+    bearing = np.arctan2(east, north)
+    ahead_x, ahead_y = projected(
+        axes.projection, *bearings.moved(lat, lon, 100 * np.sin(bearing), 100 * np.cos(bearing))
+    )
+    angle = np.arctan2((ahead_y - y) * axes.get_aspect(), ahead_x - x)
+    speed = np.hypot(east, north)
+    pen = {"length": 4.6, "linewidth": style.rule(0.7), "color": style.ink(), "sizes": {"emptybarb": 0.1}, "zorder": 4}
+    axes.barbs(x, y, speed * np.cos(angle), speed * np.sin(angle), flip_barb=lat < 0, **pen)
 
 
 def mark_on_map(axes: Any, data: xr.DataArray, which: str, marker: str) -> None:

@@ -86,6 +86,7 @@ class Drawing(Drawn):
     subject: Sequence[Item[xr.DataArray]] = ()  # what the title describes
     whole: Callable[[], Any] | None = None  # makes the Matplotlib figure itself, where it is not one of several panels
     texts: Mapping[str, Callable[[Panel, str], str]] = field(default_factory=dict)  # by suffix; given the caption too
+    frames: Sequence[Sequence[Panel]] = ()  # of an animation, each in place of `panels`
 
     def labelled(self, drawn_from: "Value[xr.DataArray] | list[Drawing]", options: Mapping[str, Any]) -> "Drawing":
         """Take the plan's options, and fill its title and labels with the words for what the figure shows."""

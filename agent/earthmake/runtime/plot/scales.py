@@ -15,15 +15,17 @@ from . import drawing, style
 from .drawing import Levels, Limits
 
 LEVEL_LIMIT = 100
-WET = ("pr", "evspsbl", "mrro", "rain")
+WET = ("pr", "evspsbl", "mrro", "rain", "SNOWNC")
 SEQUENTIAL = {
     "siconc": "cmo.ice",
     **dict.fromkeys(("sfcWind", "wspd", "wspd10"), "cmo.speed"),
-    **dict.fromkeys((*WET, "dbz", "mdbz"), "cmo.rain"),
+    **dict.fromkeys(WET, "cmo.rain"),
 }
 DIVERGING = {"siconc": "RdBu", **dict.fromkeys(WET, "BrBG")}
 CYCLES = {"month": (0.5, 12.5), "direction": (0.0, 360.0), "longitude": (0.0, 360.0)}
 SIGNED = ("div", "div10", "vort", "vort10", "umet", "umet10", "vmet", "vmet10", "wa", "omg")
+# The US National Weather Service's colours of reflectivity, one for each 5 dBZ from zero. No echo is white.
+RADAR = "ffffff 04e9e7 019ff4 0300f4 02fd02 01c501 008e00 fdf802 e5bc00 fd9500 fd0000 d40000 bc0000 f800fd 9854c6"
 
 
 def _weights(data: xr.DataArray) -> np.ndarray:
@@ -87,7 +89,7 @@ class Scale:
 
     label: str
     units: str
-    colours: str  # a name in Matplotlib, or one in cmocean after "cmo."
+    colours: str  # a name in Matplotlib, one in cmocean after "cmo.", or "radar"
     ends: tuple[float, float]
     extremes: tuple[float, float]  # of the data; the bar ends in an arrow where they lie beyond it
     fixed: bool = False  # the ends are the plan's
@@ -115,6 +117,10 @@ class Scale:
         signed = _is_signed(first, low)
         usual, ends = _usual_scale(first, low, high, signed)
         cycle = kind_of(first).scale if kind_of(first).scale in CYCLES else ""
+        if first.attrs["units"] == "dBZ" and not (signed or colours or kind_of(first).spread):
+            usual = "radar"
+            if not (limits or levels):
+                levels = list(np.arange(5.0, 76, 5))
         if levels:
             limits = levels[0], levels[-1]
         return cls(
@@ -185,7 +191,12 @@ class Scale:
         name = self.colours
         if style.is_chosen("image.cmap") and not (self.own_colours or self.signed or self.cycle):
             name = style.setting("image.cmap")
-        colours = ListedColormap(_colour_map(name)(self._places(bands)))
+        if name == "radar":  # each colour belongs to its values, wherever the scale ends
+            table = [f"#{colour}" for colour in RADAR.split()]
+            steps = np.clip((bands - 1e-6) // 5, 0, len(table) - 1)
+            colours = ListedColormap([table[int(step)] for step in steps])
+        else:
+            colours = ListedColormap(_colour_map(name)(self._places(bands)))
         return {"cmap": colours, "norm": BoundaryNorm(self.levels, len(bands), extend=extend)}
 
     def _places(self, bands: np.ndarray) -> np.ndarray:

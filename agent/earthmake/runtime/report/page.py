@@ -155,10 +155,13 @@ def _table(
 
 def _figures(images: list[str], drawn: list[dict[str, Any]]) -> list[dict[str, str]]:
     captions = ChainMap(*(each["captions"] for each in drawn))
+    animated = set(chain(*(each.get("animated", ()) for each in drawn)))
     figures = []
     for path in map(Path, images):
-        image = base64.b64encode(path.read_bytes()).decode()
-        figures.append({"name": path.stem, "caption": captions[path.stem], "image": image})
+        shown, best = ("gif", "gif") if path.stem in animated else ("png", "pdf")
+        image = base64.b64encode(path.with_suffix(f".{shown}").read_bytes()).decode()
+        about = {"name": path.stem, "caption": captions[path.stem], "file": f"{path.stem}.{best}"}
+        figures.append(about | {"image": image, "format": shown})
     return figures
 
 

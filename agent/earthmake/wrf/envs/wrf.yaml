@@ -1,4 +1,4 @@
-# Core, plus wrf-python for the diagnostics of WRF output.
+# Core, plus wrf-python for the diagnostics of WRF output, and MetPy for its soundings.
 channels:
   - conda-forge
 dependencies:
@@ -17,4 +17,7 @@ dependencies:
   - python-isal=1.8.0
   - scipy=1.18.1
   - xarray=2026.9.0
+  - cartopy=0.25.0
+  - metpy=1.7.1
+  - sqlite=3.53.4
   - wrf-python=1.4.2

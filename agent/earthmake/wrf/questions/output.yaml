@@ -5,26 +5,59 @@ filler: >-
   plot plots wrf wrfout model field fields locate identify generate meteorological existing case through reach reaches
   reached simulation simulations simulated forecast anywhere modelled modeled attained produces produced run runs
   experiment experiments domain
-idioms: [each of the two, both of the, how much, how far, how many]
+idioms: [each of the two, both of the, how much, how far, how many, how strong is, how strong was, how strong are, how strong were]
 true_where:
   down: [always]
   storm: [always]
+  most_unstable: [field]
   squall: [always]
 nouns:
   a_mark: {true_where: [map, series], words: [mark, marked, marking, highlight, highlighted, label, red star, star, box,
     red box]}
   a_line: {true_where: [series, track], words: [line, curve]}
-  a_map: {true_where: [map, section, track_map], words: [overlaid, overlay, overlaying, high resolution, coastline,
+  a_map: {true_where: [map, section, track_map, animation], words: [overlaid, overlay, overlaying, high resolution, coastline,
     coastlines, colour, color, colorbar, colourbar, color bar, colour bar, colour scale, color scale, filled, contour,
     contours, 2d, two dimensional, structure]}
-  a_cell: {true_where: [area_max, area_min], words: [point, cell, grid point, grid cell, zone, zones, area, region]}
-  a_level: {true_where: [level], words: [level]}
+  a_cell: {true_where: [area_max, area_min, at_point, sounding], words: [point, cell, grid point, grid cell, zone, zones, area, region]}
+  a_level: {true_where: [level, pressure_levels], words: [level, levels]}
+  a_height: {true_where: [level, profile, section], words: [height, heights, altitude]}
+  a_scheme: {true_where: [experiments], words: [scheme, schemes, pbl scheme, pbl schemes, boundary layer scheme,
+    boundary layer schemes, microphysics, cumulus scheme, cumulus schemes, physics]}
+  an_amount: {true_where: [rain, snowfall], words: [amount, amounts]}
+  as_water: {true_where: [snowfall], words: [water equivalent, liquid equivalent]}
   sustained: {true_where: [wspd10, wspd], words: [sustained]}
+  a_diagram: {true_where: [skew_t], words: [diagram, log p, logp, parcel, parcel path, lifted parcel, parcel trace,
+    parcel profile, equilibrium level]}
+  a_format: {true_where: [export], words: [convert, compliant, conventions, format]}
+  radar_colours: {true_where: [map, section, animation], words: [radar colours, radar colors, nws colours, nws colors,
+    radar colour scale, radar color scale, nws radar colours, nws radar colors, nws colour scale, nws color scale]}
+  a_site: {true_where: [at_point, sounding], words: [site, station, spot]}
   area_weights: {true_where: [area_mean], words: [area weighted]}
 phrases:
   - {terms: [effect, down], words: [deeper, deepen, lower, less, smaller, cooler, colder, weaker, decrease, reduce]}
   - {terms: [total, down], words: [fall, drop]}
+  - {terms: [skew_t], field: mcape, parcel: surface, words: [sbcape, surface based cape]}
+  - {terms: [skew_t], field: mcape, parcel: mixed layer, words: [mlcape, mixed layer cape]}
+  - {terms: [most_unstable], field: mcape, words: [mucape, most unstable cape]}
+  - {field: shear06, layer: shear01, words: [low level shear, low level wind shear]}
+patterns:
+  - {regex: '(?!(?:2|10)[\s-]*m\b)(\d+(?:\.\d+)?)[\s-]*(km|m)(?=\s+(?:agl|a?m?sl|above|height|altitude|wind|reflectivity|temperature|relative))', level: '{1} {2}'}
+  - {regex: '(?:at|of|and)\s+(?!(?:2|10)\s*m\b)(\d+(?:\.\d+)?)\s*(km|m)(?!\s+(?:domain|nest|grid|resolution|run|simulation|model|output|wrf|forecast|experiment|case))', level: '{1} {2}'}
+  - {regex: '(?:(?:from|between)\s+)?(?:0|(?:the\s+)?surface|sfc)(?:\s*km)?[\s-]*(?:-|to|and)[\s-]*([136])[\s-]*km(?:\s+(?:agl|layer))?', layer: 'shear0{1}'}
+  - {regex: '(?:(?:from|between)\s+)?(?:850(?:\s*(?:hpa|mb))?\s*(?:-|to|and)\s*200|200(?:\s*(?:hpa|mb))?\s*(?:-|to|and)\s*850)\s*(?:hpa|mb)(?=.*shear)', layer: deep_shear}
+  - {regex: '(?<=shear )(?:(?:from|between)\s+)?850(?:\s*(?:hpa|mb))?\s*(?:-|to|and)\s*200\s*(?:hpa|mb)', layer: deep_shear}
+  - {regex: '(\d+)(?=(?:(?:,|,?\s+and)\s+\d+)+\s*(?:hpa|mb))', level: '{1} hPa'}
+  - {regex: '(?:in|over|during)\s+the\s+(?:last|final)\s+(\d+)\s*(?:h|hrs?|hours)', every: '{1} h', moment: last, term: rain}
+  - {regex: '(?:in|over|during)\s+the\s+(?:last|final)\s+hour', every: 1 h, moment: last, term: rain}
+  - {regex: '(?:in\s+)?(?:each|per)\s+hour', every: 1 h}
+  - {regex: '(?:in\s+)?each\s+(\d+)[\s-]*(?:h|hours?)(?:\s+(?:interval|period))?', every: '{1} h'}
+  - {regex: '(\d+)\s*(?:h|hr|hour)(?=\s+(?:accumulated\s+)?(?:rain|precip|snow))', length: '{1}'}
+  - {regex: '(?:in\s+)?mm\s*(?:/|per\s+)(?:h|hr|hour)', term: rate}
 synonyms:
+  parcel:
+    surface: [surface parcel, surface based parcel, surface based]
+    mixed layer: [mixed layer parcel]
+    most unstable: [most unstable parcel]
   term:
     storm: [storm, storms, typhoon, hurricane, cyclone, tropical cyclone, tc, vortex]
     eye: [eye]
@@ -53,6 +86,20 @@ synonyms:
       azimuthally averaged temperature, azimuthal mean of temperature, temperature anomaly, radial temperature]
     section: [cross section, cross sections, vertical section, section]
     vertical: [vertical]
+    above_ground: [above ground, above the ground, above ground level, agl, above the surface]
+    above_sea: [above sea level, above mean sea level, asl, amsl, msl]
+    pressure_levels: [pressure levels, standard pressure levels, isobaric levels]
+    skew_t: [skew t, skewt, skew ts, sounding, soundings, hodograph, hodographs]
+    profile: [profile, profiles]
+    middle: [domain centre, domain center, centre of the domain, center of the domain, middle of the domain]
+    meteogram: [meteogram, meteograms, meteorogram]
+    barbs: [barbs, barb, wind barbs, wind vectors, vectors]
+    animation: [animate, animated, animation, movie, loop, gif, video]
+    export: [export, save, cf, as netcdf, to netcdf, as a netcdf, to a netcdf]
+    snowfall: [snowfall, snow fall, snow, snowed, snownc]
+    intervals: [each interval, every interval, per interval, each output interval, per output interval, intervals,
+      between output times, between outputs, incremental]
+    rate: [rate, rates]
     cold_pool: [cold pool, cold pools, how cold is the cold pool]
     gust_front: [gust front, gust fronts]
     speed: [speed, propagation speed, movement speed, translation speed, how fast]
@@ -93,7 +140,7 @@ synonyms:
   field:
     slp: [sea level pressure, slp, mslp, mean sea level pressure, pressure field]
     PSFC: [surface pressure, psfc]
-    T2: [2 m temperature, 2m temperature, 2 m air temperature, t2, near surface temperature, surface air temperature,
+    T2: [temperature at 2 m, 2 m temperature, 2m temperature, 2 m air temperature, t2, near surface temperature, surface air temperature,
       2 metre temperature, 2 meter temperature, 2m air temperature, near surface air temperature]
     TSK: [skin temperature, tsk]
     SST: [sea surface temperature, sst]
@@ -101,21 +148,38 @@ synonyms:
     theta: [potential temperature]
     eth: [equivalent potential temperature, theta e]
     td: [dew point, dewpoint]
-    rh: [relative humidity]
-    td2: [2 m dew point, 2 m dewpoint, 2 m dew point temperature, 2 m dewpoint temperature]
-    rh2: [2 m relative humidity]
+    rh: [relative humidity, rh, humidity]
+    td2: [dew point at 2 m, 2 m dew point, 2 m dewpoint, 2 m dew point temperature, 2 m dewpoint temperature]
+    rh2: [2 m relative humidity, relative humidity at 2 m]
     theta2: [2 m potential temperature]
     vort10: [10 m vorticity]
-    wspd10: [10 m wind speed, 10 m wind, 10m wind, 10 m winds, 10m wind speed, surface wind, surface wind speed,
+    wspd10: [wind at 10 m, winds at 10 m, wind speed at 10 m, 10 m wind speed, 10 m wind, 10m wind, 10 m winds, 10m wind speed, surface wind, surface wind speed,
       u10 and v10, 10 m, 10 metre wind, 10 meter wind, 10 metre wind speed, 10 meter wind speed, near surface wind,
       near surface wind speed, surface winds, 10 m wind speeds]
     wspd: [wind speed, wind, winds]
     vort: [vorticity, relative vorticity]
     avo: [absolute vorticity]
     pvo: [potential vorticity]
-    wa: [vertical velocity, vertical wind, updraft, updraught]
-    z: [geopotential height]
-    dbz: [reflectivity, radar reflectivity, radar echo, dbz]
+    wdir: [wind direction]
+    wdir10: [10 m wind direction, wind direction at 10 m, surface wind direction]
+    umet: [zonal wind, eastward wind, u wind]
+    vmet: [meridional wind, v wind]
+    wa: [vertical velocity, vertical wind, vertical motion, vertical wind speed]
+    updraft: [updraft, updraught, updrafts, updraughts, updraft speed, updraft velocity, updraft strength,
+      column maximum updraft]
+    updraft_helicity: [updraft helicity, updraught helicity]
+    helicity: [helicity, storm relative helicity, srh]
+    shear06: [shear, wind shear, vertical wind shear, vertical shear, bulk shear, bulk wind shear, deep layer shear,
+      deep layer wind shear]
+    mcin: [cin, convective inhibition]
+    lcl: [lcl, lifting condensation level]
+    lfc: [lfc, level of free convection]
+    ctt: [cloud top temperature]
+    SNOWH: [snow depth, snow height, depth of snow]
+    SWDOWN: [shortwave radiation, downward shortwave radiation, solar radiation, swdown]
+    OLR: [outgoing longwave radiation, olr]
+    z: [geopotential height, geopotential heights]
+    dbz: [reflectivity, radar reflectivity, radar echo, dbz, radar, simulated radar]
     mdbz: [composite reflectivity, maximum reflectivity, column maximum reflectivity]
     mcape: [cape]
     pw: [precipitable water]

@@ -40,6 +40,7 @@ _ELAPSED = (
 )
 _ENDS = r"(?:the\s+)?(?:start|end|(?:first|initial|last|final)(?:\s+(?:output\s+)?time)?)"
 _ANY_TIME = re.sub(r"\?P<\w+>", "?:", "|".join([*_TIMES, *_ELAPSED, _HOURS, _ENDS]))
+_DEGREES = rf"(-?{NUMBER})°?"
 _EXTREME = r"(?:(?:its|the|their)\s+)?(min(?:imum)?|lowest|max(?:imum)?|highest|largest)"
 _EXTREMES = rf"{_EXTREME}(?:\s+and\s+{_EXTREME})?"
 
@@ -97,6 +98,10 @@ def _moment(text: str) -> Moment | str:
 
 def _interval(first: str, last: str) -> list[Meaning]:
     return [("role", "reference"), ("moment", _moment(first)), ("moment", _moment(last))]
+
+
+def _place(m: re.Match[str]) -> list[Meaning]:
+    return [("place", {"lat": float(m[1]), "lon": float(m[2])})]
 
 
 def _marks(m: re.Match[str]) -> list[Meaning]:
@@ -166,6 +171,10 @@ IN_OUTPUT = [
     Pattern(
         rf"({NUMBER})\s*°?\s*([ns]),?\s*({NUMBER})\s*°?\s*([ew])",
         lambda m: [("place", {"lat": signed(m[1], m[2]), "lon": signed(m[3], m[4])})],
+    ),
+    Pattern(rf"lat(?:itude)?\s*[=:]?\s*{_DEGREES},?\s*(?:and\s+)?lon(?:gitude)?\s*[=:]?\s*{_DEGREES}", _place),
+    Pattern(
+        rf"(?:at|for|near)\s+(?:the\s+point\s+)?\(?{_DEGREES}\s*,\s*{_DEGREES}(?!\s*(?:,|and|hpa|mb|k?m\b))", _place
     ),
     # The extremes of intensity and of convergence are phrases of their own.
     Pattern(

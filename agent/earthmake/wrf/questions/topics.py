@@ -13,6 +13,7 @@ from ..data.cases import cases_in
 from ..data.runs import runs_in
 from . import changes
 from .patterns import IN_OUTPUT, SET_UP, SPIN_UPS, TREATMENTS
+from .schemes import runs_by_scheme
 from .storms import observed_names
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
@@ -43,7 +44,7 @@ def _has_output(catalog: Catalog) -> bool:
 
 
 def _run_names(catalog: Catalog) -> Phrases:
-    found = meaning(part for path in catalog.roots.values() for part in path.parts[-2:])
+    found = meaning(part for path in catalog.roots.values() for part in path.parts[-2:]) | runs_by_scheme(catalog)
     for run in runs_in(catalog)[0]:
         found |= meaning([run.member], ("member", run.member)) | meaning(
             [run.experiment], ("experiment", run.experiment)

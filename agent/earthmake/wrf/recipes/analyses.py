@@ -167,9 +167,7 @@ def squall(plan: PlanBuilder, runs: Runs) -> None:
     plan.report(line, "Length and centre of the line of 40 dBZ")
     parts.append(plan.figure("cold_pool_series", pool.series(colour="experiment", title="Cold pool")))
     plan.panels("surface", parts, title="The surface and the cold pool")
-    plan.figure(
-        "reflectivity", echo.snapshot(time="last").map(limits=[0, 60], title="Composite reflectivity at the last time")
-    )
+    plan.figure("reflectivity", echo.snapshot(time="last").map(title="Composite reflectivity at the last time"))
     _draw_rain(plan, rain)
 
 

@@ -1,23 +1,17 @@
-"""The recipes for one field of existing output: its numbers, its map and its cross-section."""
+"""The recipes for one field of existing output: its numbers, its value at a place, its map and its cross-section."""
 
 from ...recipes import PlanBuilder, Query, Step, recipe
 from ...runtime.core.errors import Declined
-from ..runtime.output.table import fields
-from .analyses import AFTER_START, OWN, rain_numbers
+from . import asked_fields
+from .analyses import AFTER_START, OWN
 from .runs import Output, output, start_of
 from .weather import TOPIC, is_experiment
 
-NEAR_GROUND = {
-    "tc": "T2",
-    "td": "td2",
-    "rh": "rh2",
-    "theta": "theta2",
-    "wspd": "wspd10",
-    "vort": "vort10",
-    "dbz": "mdbz",
-}
 ZERO_AT_START = ("LH", "HFX", "PBLH")
-STRONGEST_IS_HIGHEST = ("wspd", "wspd10", "dbz", "mdbz", "wa", "mcape", "LH", "HFX")
+STRONGEST_IS_HIGHEST = (
+    *("wspd", "wspd10", "dbz", "mdbz", "wa", "updraft", "mcape", "LH", "HFX"),
+    *("shear01", "shear03", "shear06", "deep_shear", "helicity", "updraft_helicity"),
+)
 _STATISTICS = {"lowest": "min", "highest": "max", "strongest": "max", "mean": "mean"}
 _FINDINGS = {"mean": "mean", "max": "highest", "min": "lowest"}
 
@@ -27,19 +21,33 @@ _FINDINGS = {"mean": "mean", "max": "highest", "min": "lowest"}
     topic=TOPIC,
     example="Map the 2 m temperature, and mark its maximum.",
     asked_by="",
-    otherwise=lambda query: query.has("field") and not is_experiment(query),
+    otherwise=lambda query: query.has("field", "barbs") and not is_experiment(query),
     true_of="when",
 )
 def field(query: Query, plan: PlanBuilder) -> None:
     """Give one field of a run, with its mean and extremes, a map and a series."""
-    runs, name = output(plan, compares=True, only_treated=True), _field_name(query, plan)
-    time = runs.time(plan)
+    runs = output(plan, compares=True, only_treated=True)
+    if query.has("place") and len(plan.asked.every("field")) > 1:
+        _several_at_place(query, plan, runs)
+        return
+    wanted, time = asked_fields.arguments(plan, asked_fields.one_field(plan)), runs.time(plan)
+    name = wanted["name"]
+    analysed = _analysed(plan, runs, name, time)
+    values = plan.step("field", asked_fields.in_units(plan, analysed.getvar(**wanted)))
+    if place := query.one("place"):
+        if query.says("strongest") and name not in STRONGEST_IS_HIGHEST:
+            raise Declined('Say "highest" or "lowest" for this field.')
+        at_place(plan, runs, values.at_point(**place), time)
+        return
     statistic, over_time = _statistic(query, plan, name, time)
     mark = query.one("mark") or (statistic if statistic != "mean" else None)
-    values = _values(query, plan, runs, name, time)
-    at_each_time = {"mean": values.area_mean(), "max": values.area_max(), "min": values.area_min()}
+    at_each_time = {"mean": values.area_mean()}
+    if not name.startswith("wdir"):  # no direction is higher than another
+        at_each_time |= {"max": values.area_max(), "min": values.area_min()}
+    elif mark:
+        raise Declined("A direction has no highest or lowest value.")
     numbers = at_each_time if time else _over_time(plan, at_each_time)
-    first = str(statistic if over_time else mark or "mean")
+    first = str(statistic if over_time else mark or statistic or ("max" if name.startswith("updraft") else "mean"))
     when = f"at {time}" if time else "over the output times"
     for key in dict.fromkeys([first, *numbers]):
         what = f"{_FINDINGS[key]} {{variable}} in the domain {when}"
@@ -47,26 +55,47 @@ def field(query: Query, plan: PlanBuilder) -> None:
             plan.answer_with(*runs.report(plan, {_FINDINGS[key]: (numbers[key], what)}))
         plan.answer.append(plan.finding(_FINDINGS[key], numbers[key], what).name)
     plan.lead = plan.found(_FINDINGS[first])
-    shown = (
-        values.then(f"time_{statistic}")
-        if over_time
-        else values.apply(None if time else {"snapshot": {"time": "last"}})
-    )
+    last = None if time else {"snapshot": {"time": "last"}}
+    shown = values.then(f"time_{statistic}") if over_time else values.apply(last)
+    if over_time and asked_fields.has_barbs(plan):
+        raise Declined("Barbs show the wind at one time. Name the time, or leave out the barbs.")
     title = f"{_FINDINGS[first]} {{variable}} over the output times" if over_time else "{variable}"
-    usual = "min" if name in ("slp", "z") else "max"
-    plan.figure("field_map", shown.map(mark=mark or usual, limits=[0, 60] if "dbz" in name else None, title=title))
+    runs.draw_difference(plan, shown, title)
+    usual = None if name.startswith("wdir") else "min" if name in ("slp", "z") else "max"
+    drawn = shown.map(mark=mark or usual, **asked_fields.barbs(plan, analysed.apply(last)), title=title)
+    # Two cases find each other's maps by the names of their leading findings.
+    plan.figure(f"{_FINDINGS[first]}_map" if query.contrast else "field_map", drawn)
 
 
-def _field_name(query: Query, plan: PlanBuilder) -> str:
-    name = str(query.one("field"))
-    if str(query.level).endswith("m"):
-        plan.assume("The level is a height above sea level, not above the ground.")
-    if query.level or fields()[name].shape != "volume":
-        return name
-    if name not in NEAR_GROUND:
-        raise Declined(f'Name a level, as in "{plan.asked.typed["field"]} at 500 hPa", or ask for a cross-section.')
-    plan.assume(f"No level was named, so the field is the {fields()[NEAR_GROUND[name]].long_name}.")
-    return NEAR_GROUND[name]
+def _several_at_place(query: Query, plan: PlanBuilder, runs: Output) -> None:
+    time, numbers = runs.time(plan), {}
+    for name in query.every("field"):
+        wanted = asked_fields.arguments(plan, name)
+        analysed = runs.analysed(plan)
+        values = (analysed.snapshot(time=time) if time else analysed).getvar(**wanted).at_point(**query.one("place"))
+        numbers[name.lower()] = (values, f"{{name}} at {time}" if time else "{name}")
+    plan.answer_with(*runs.report(plan, numbers))
+    if not time:
+        query.use("series", "each_time")
+        parts = [plan.figure(f"{name}_series", Step(name).series(colour="experiment")) for name in numbers]
+        plan.panels("time_series", parts, columns=1)
+
+
+def at_place(plan: PlanBuilder, runs: Output, values: Step, time: str | None) -> None:
+    """Report a field at one place: at a time, or at every time with a statistic of them."""
+    query, values = plan.query, plan.step("at_place", values)
+    numbers = {"value": (values, f"{{name}} at {time}" if time else "{name}")}
+    if not time:
+        query.use("series", "each_time")
+        plan.figure("time_series", values.series(colour="experiment"))
+        statistics = {}
+        for term, way in _STATISTICS.items():
+            if query.says(term):
+                title = f"{_FINDINGS[way]} {{variable}} at the place over the output times"
+                statistics[_FINDINGS[way]] = (values.then(f"time_{way}"), title)
+        numbers = statistics | numbers
+    plan.answer_with(*runs.report(plan, numbers), *numbers)
+    plan.lead = plan.found(next(iter(numbers)))
 
 
 def _statistic(query: Query, plan: PlanBuilder, name: str, time: str | None) -> tuple[str | None, bool]:
@@ -95,72 +124,26 @@ def _statistic(query: Query, plan: PlanBuilder, name: str, time: str | None) -> 
     return (asked.pop() if len(asked) == 1 else None), over_time
 
 
-def _values(query: Query, plan: PlanBuilder, runs: Output, name: str, time: str | None) -> Step:
+def _analysed(plan: PlanBuilder, runs: Output, name: str, time: str | None) -> Step:
     is_from_start = any(str(run.period)[:16] == start_of(run) for run in runs.files)
     skips_first = name in ZERO_AT_START and is_from_start and not (runs.spin_up or time)
     if skips_first:
         plan.assume("The first output time is left out, as this field is zero at the start of a run.")
-    analysed = runs.analysed(plan, at_least=AFTER_START if skips_first else None)
-    values = (analysed.snapshot(time=time) if time else analysed).getvar(name=name, level=query.level)
-    return plan.step("field", _in_units(query, values))
-
-
-def _in_units(query: Query, values: Step) -> Step:
-    return values.convert(to=query.units) if query.units else values
+    analysed = runs.analysed(plan, at_least=AFTER_START if skips_first else None, every=plan.query.one("every"))
+    return analysed.snapshot(time=time) if time else analysed
 
 
 def _over_time(plan: PlanBuilder, at_each_time: dict[str, Step]) -> dict[str, Step]:
     """Report and draw the area's mean and extremes at each time, and reduce each over time."""
     names = {"mean": ("area_means", "means"), "max": ("highest_each", "maxima"), "min": ("lowest_each", "minima")}
     numbers, parts = {}, []
-    for key, (name, figure) in names.items():
+    for key in at_each_time:
+        name, figure = names[key]
         series = plan.finding(name, at_each_time[key], f"{_FINDINGS[key]} value at each time")
         parts.append(plan.figure(figure, series.series(colour="experiment", title=_FINDINGS[key].capitalize())))
         numbers[key] = series.then(f"time_{key}")
     plan.panels("over_time", parts, columns=3, title="{variable}")
     return numbers
-
-
-@recipe(
-    "rain_total",
-    topic=TOPIC,
-    example="Map the total precipitation, and mark its maximum.",
-    asked_by="rain",
-    when=lambda query: not is_experiment(query),
-    true_of="total map",
-)
-def rain_total(query: Query, plan: PlanBuilder) -> None:
-    """Map the total precipitation of a run, with its maximum marked."""
-    is_highest, is_mean = query.says("highest", "strongest"), query.says("mean", "area_mean")
-    if plan.asked.says("map") and plan.asked.says("mean"):
-        raise Declined('The map is of the total precipitation, not of a mean. Ask for the total, or its "area mean".')
-    if plan.asked.every("mark") == ("max",):
-        is_highest = bool(query.every("mark"))
-    if is_highest:
-        query.use("centre")  # that of the heaviest rain
-    runs = output(plan, compares=True, only_treated=True)
-    rain = plan.step("rain", _in_units(query, _fallen(plan, runs)))
-    numbers = rain_numbers(rain)
-    order = list(numbers) if is_mean and not plan.asked.says("highest", "strongest") else list(numbers)[::-1]
-    plan.answer_with(*runs.report(plan, {name: numbers[name] for name in order}), *order)
-    plan.lead = plan.found(order[0])
-    plan.figure("rain_map", rain.map(mark="max", title="Total precipitation"))
-
-
-def _fallen(plan: PlanBuilder, runs: Output) -> Step:
-    analysed, since, time = runs.analysed(plan), runs.time(plan, "reference moment"), runs.time(plan)
-    if time and runs.spin_up:
-        raise Declined(
-            "Precipitation up to a time counts from the start of the run. Leave out the time or the spin-up."
-        )
-    if since:
-        period = f"{since.replace('first', '')}/{(time or '').replace('last', '')}"
-        return analysed.select(period=None if period == "/" else period).rain_total()
-    if runs.spin_up:
-        return analysed.rain_total()
-    if time:
-        plan.assume("The precipitation is the total from the start of the run up to that time, not a rate.")
-    return analysed.snapshot(time=time or "last").getvar(name="rain")
 
 
 @recipe(
@@ -180,7 +163,7 @@ def convergence(query: Query, plan: PlanBuilder) -> None:
     if not query.level:
         plan.assume("No level was named, so the 10 m wind is used.")
     values = plan.step(
-        "divergence", runs.analysed(plan).getvar(name="div" if query.level else "div10", level=query.level)
+        "divergence", runs.analysed(plan).getvar(**asked_fields.arguments(plan, "div" if query.level else "div10"))
     )
     if time := runs.time(plan):
         then = values.snapshot(time=time)
@@ -212,7 +195,10 @@ def cross_section(query: Query, plan: PlanBuilder) -> None:
     if not time:
         plan.assume("No time was named, so the last is shown.")
     levels = {"from": "250 m", "to": "16 km", "every": "250 m"}
-    values = plan.step("field", runs.analysed(plan).snapshot(time=time or "last").getvar(name=name, levels=levels))
+    query.use("above_sea")
+    above = "ground" if query.says("above_ground") else None
+    then = runs.analysed(plan).snapshot(time=time or "last")
+    values = plan.step("field", then.getvar(name="wa" if name == "updraft" else name, levels=levels, above=above))
     maximum = plan.step("maximum", values.area_max().level_max())
     ends = {"start": places[0], "end": places[1]} if places else {"through": maximum, "match": OWN}
     cut = plan.step("cut", values.cross_section(**ends))
@@ -220,6 +206,4 @@ def cross_section(query: Query, plan: PlanBuilder) -> None:
     if not places:
         plan.assume("No places were named, so it runs 400 km from west to east through the field's maximum.")
         plan.report(maximum, "The maximum through which it runs")
-    plan.figure(
-        "cut_figure", cut.section(limits=[0, 60] if name == "dbz" else None, title="Cross-section of {variable}")
-    )
+    plan.figure("cut_figure", cut.section(title="Cross-section of {variable}"))

@@ -1,18 +1,25 @@
 """Which of the existing runs a question means, which of them is the control, and which time it names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fnmatch import fnmatchcase
+
+import numpy as np
+import xarray as xr
 
 from ...questions.tokens import words
 from ...recipes import PlanBuilder, Query, Step
 from ...runtime.core.errors import Declined, listing
+from ...runtime.core.grids import extent
 from ...runtime.core.periods import DAY, Period
+from ...runtime.geo import bearings, sphere
 from ..data.runs import OutputRun, runs_in
 from ..questions.patterns import Moment
 from ..questions.topics import is_control
 from ..questions.treatments import confirm, named_treatments
-from .analyses import Runs
+from ..runtime.output.places import positions
+from ..runtime.readers import wrfout
+from .analyses import PAIRED, Runs
 
 # The words in an experiment's name that tell its weather.
 _NAMED_FOR = {
@@ -50,6 +57,57 @@ class Output(Runs):
             raise Declined(f"The time {said} {fault} the output, which covers {periods}.")
         return fitting[0]
 
+    def require_saved(self, plan: PlanBuilder, time: str) -> None:
+        """Decline a time that lies between two output times."""
+        for run in self.files:
+            saved = [stamp.isoformat()[:16] for stamp in _loaded(plan, run)["time"].values]
+            if time not in (*saved, "first", "last"):
+                raise Declined(f"{run.experiment} has no output at {time}. Its times are {listing(saved)}.")
+
+    def last_time(self) -> str:
+        ends = {_ends(run)[1] for run in self.files}
+        if len(ends) > 1:
+            raise Declined("The runs end at different times, so name the experiment or the time.")
+        return ends.pop().isoformat()[:16]
+
+    def spans(self, hours: str) -> bool:
+        return all(last - first == timedelta(hours=float(hours)) for first, last in map(_ends, self.files))
+
+    def middle(self, plan: PlanBuilder) -> dict[str, float]:
+        """Find the centre of the innermost domain, which must lie in all the runs."""
+        lat, lon = _cells(plan, max(self.files, key=lambda run: run.domain))
+        centre = lat.shape[0] // 2, lat.shape[1] // 2
+        place = {"lat": round(float(lat[centre]), 2), "lon": round(float(lon[centre]), 2)}
+        if not all(_holds(plan, run, place) for run in self.files):
+            raise Declined('The runs cover different areas. Name a place, as in "at 37N 97.5W", or an experiment.')
+        plan.assume(f"No place was named, so it is the centre of the domain, {sphere.in_words(**place)}.")
+        return place
+
+    def draw_difference(self, plan: PlanBuilder, cells: Step, title: str) -> None:
+        """Map each treatment minus the control, if runs are compared."""
+        if self.treatments:
+            control = plan.step("control_cells", cells.select(experiment=self.control))
+            change = self.treated(cells).effect(control=control, over="member", match=PAIRED)
+            plan.figure("difference_map", change.map(title=f"{title}, minus {self.control}"))
+
+
+def _loaded(plan: PlanBuilder, run: OutputRun) -> xr.DataArray:
+    return wrfout.load([str(plan.catalog.roots[file.root] / file.path) for file in run.files], lazy=True)
+
+
+def _cells(plan: PlanBuilder, run: OutputRun) -> tuple[np.ndarray, np.ndarray]:
+    return positions(_loaded(plan, replace(run, files=run.files[:1])).isel(time=0))
+
+
+def _holds(plan: PlanBuilder, run: OutputRun, place: dict[str, float]) -> bool:
+    row, _ = bearings.indices_of(*_cells(plan, run), np.array([place["lat"]]), np.array([place["lon"]]))
+    return bool(np.isfinite(row).all())
+
+
+def _ends(run: OutputRun) -> tuple[datetime, datetime]:
+    first, last = (str(Period(end, end + 1))[:16] for end in (run.period.start, run.period.stop - 1))
+    return datetime.fromisoformat(first), datetime.fromisoformat(last)
+
 
 def start_of(run: OutputRun) -> str:
     return run.files[0].start[:16].replace("_", "T")
@@ -70,6 +128,7 @@ def output(plan: PlanBuilder, weather: str = "", compares: bool = False, only_tr
     query = plan.query
     is_compared = compares and (is_comparison(plan.asked) or plan.asked.has("treatment"))
     runs = _named_runs(plan, is_compared) or _runs_of_weather(plan, weather, is_compared)
+    runs, domains = _around_places(plan, runs)
     names, control, treatments = list(dict.fromkeys(run.experiment for run in runs)), None, []
     if is_compared:
         control = _control(plan, names)
@@ -78,17 +137,39 @@ def output(plan: PlanBuilder, weather: str = "", compares: bool = False, only_tr
         if only_treated and not is_comparison(plan.asked):
             names, control, treatments = treatments, None, []
     runs = [run for run in runs if run.experiment in names]
-    _check_length(query, runs)
-    return Output(
-        _source(plan, names), control, tuple(treatments), _spin_up(query), query.one("boundary_zone"), tuple(runs)
-    )
+    source = _source(plan, names, domains)
+    chosen = Output(source, control, tuple(treatments), _spin_up(query), query.one("boundary_zone"), tuple(runs))
+    if hours := plan.asked.one("length"):
+        if chosen.spans(hours):
+            query.use("length")
+        elif not plan.asked.has("rain", "snowfall"):  # of which it may be the interval
+            raise Declined(f"The output does not span {hours} hours. Name a time, as in: after 24 hours.")
+    return chosen
 
 
-def _source(plan: PlanBuilder, names: list[str]) -> Step:
+def _around_places(plan: PlanBuilder, runs: list[OutputRun]) -> tuple[list[OutputRun], list[str] | str | None]:
+    """Keep the runs that hold the question's places, and give the domains to which that or the question limits them."""
+    places, domain = plan.asked.every("place"), plan.query.one("domain")
+    runs = [run for run in runs if run.domain == domain] or runs
+    if not places:
+        return runs, domain
+    kept = [run for run in runs if all(_holds(plan, run, place) for place in places)]
+    if not kept:
+        named = " or ".join(sphere.in_words(**place) for place in places)
+        boxes = listing(dict.fromkeys(str(extent(_loaded(plan, run))) for run in runs))
+        raise Declined(f"{named} lies outside the domain, which is within {boxes}.")
+    if len(kept) == len(runs):
+        return runs, domain
+    outside = listing(dict.fromkeys(f"{run.experiment} {run.domain}" for run in runs if run not in kept))
+    plan.assume(f"These do not reach the place, and are left out: {outside}.")
+    return kept, domain or sorted({run.domain for run in kept})
+
+
+def _source(plan: PlanBuilder, names: list[str], domains: list[str] | str | None) -> Step:
     query = plan.query
-    if not query.one("boundary_zone"):
+    if not query.one("boundary_zone") and not plan.asked.has("place"):
         plan.assume("The whole domain is used, with its boundary zone.")
-    entry = {"experiment": names, "member": list(query.members), "domain": query.one("domain")}
+    entry = {"experiment": names, "member": list(query.members), "domain": domains}
     return plan.source("runs", {"wrfout": {key: value for key, value in entry.items() if value}})
 
 
@@ -104,10 +185,12 @@ def _named_runs(plan: PlanBuilder, is_compared: bool) -> list[OutputRun]:
     if names and is_compared and not control:
         starts = {start_of(run) for run in runs if run.experiment in names}
         runs = [run for run in runs if start_of(run) in starts]
-        if not any(map(is_control, names)):
+        if len(names) == 1 and not is_control(names[0]):
             names += [run.experiment for run in runs if is_control(run.experiment)]
         elif len(names) == 1:
             return runs
+        elif plan.asked.has("control_run", "treatment"):
+            names += [run.experiment for run in runs if is_control(run.experiment)]
     return [run for run in runs if run.experiment in (control, *names)] if names else []
 
 
@@ -140,6 +223,10 @@ def _control(plan: PlanBuilder, names: list[str]) -> str:
     if named := plan.query.one("reference experiment"):
         return str(named)
     controls = list(filter(is_control, names))
+    if not controls and len(plan.asked.experiments) > 1:
+        first = plan.asked.experiments[0]
+        plan.assume(f"{first} is named first, so it is the control: each change is the other run minus {first}.")
+        return first
     if len(controls) != 1:
         raise Declined(
             f'Say which runs to compare, as in "in {names[1]} relative to {names[0]}". There are: {listing(names)}.'
@@ -163,13 +250,3 @@ def _treatments(plan: PlanBuilder, control: str, names: list[str], runs: list[Ou
     for sentence in (*evidence, "Nothing checks whether the experiments differ in other ways."):
         plan.assume(sentence)
     return kept
-
-
-def _check_length(query: Query, runs: list[OutputRun]) -> None:
-    hours = query.one("length")
-    for run in runs if hours else ():
-        first, last = (
-            datetime.fromisoformat(str(Period(end, end + 1))[:16]) for end in (run.period.start, run.period.stop - 1)
-        )
-        if last - first != timedelta(hours=float(hours)):
-            raise Declined(f"The output does not span {hours} hours. Name a time, as in: after 24 hours.")

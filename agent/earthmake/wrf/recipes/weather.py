@@ -9,17 +9,19 @@ from .runs import is_comparison, output
 TOPIC = "wrf output"
 _OF_STORM = ("storm", "eye", "intensity", "track", "steering", "warm_core")
 _OF_SQUALL = ("cold_pool", "gust_front", "fluxes")
+_IN_OVERVIEW = {"tc", "T2", "wspd", "wspd10"}
+_OF_ONE_FIELD = "highest lowest strongest mean area_mean moment level map place every rate intervals snowfall".split()
 _IN_TIME = "series when each_time"
 
 
 def is_one_number(query: Query) -> bool:
     """Tell whether one number of one field is asked for, and not all that an experiment changed."""
     if query.says("track", "intensity", "steering", "warm_core", "overview", *_OF_SQUALL) or not query.has(
-        "field", "rain"
+        "field", "rain", "snowfall"
     ):
         return False
-    is_flux = not {"LH", "HFX", "PBLH"}.isdisjoint(query.every("field"))
-    return is_flux or query.has("highest", "lowest", "strongest", "mean", "area_mean", "moment", "level")
+    is_in_overview = _IN_OVERVIEW.issuperset(query.every("field"))
+    return not is_in_overview or query.has(*_OF_ONE_FIELD)
 
 
 def is_experiment(query: Query) -> bool:
@@ -37,7 +39,7 @@ def is_experiment(query: Query) -> bool:
 )
 def overview(query: Query, plan: PlanBuilder) -> None:
     """Give the temperature, wind and precipitation of runs, and how treatments changed them."""
-    if {"tc", "T2", "wspd", "wspd10"}.issuperset(plan.asked.every("field")):
+    if _IN_OVERVIEW.issuperset(plan.asked.every("field")):
         query.use("field")
     analyses.overview(plan, output(plan, compares=True))
     _lead_with_rain(query, plan)

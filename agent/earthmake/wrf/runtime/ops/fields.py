@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import xarray as xr
@@ -13,60 +14,65 @@ from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined, nearest
 from ....runtime.core.kinds import Kind
 from ....runtime.core.timeaxis import reweighed
-from ....runtime.geo import bearings
 from ....runtime.io.readers.opening import opened_netcdf
-from ..output.frame import Frame, made_from
+from ..output.frame import SHEAR_LAYERS, Frame, made_from
 from ..output.levels import Levels, parse_levels
 from ..output.table import Field, field_named, fields
 
 LevelList = list[str] | dict[str, str] | None
 LAYERS = {"volume": "model_level", "soil": "soil_layer"}
 AXES = {"hPa": {"units": "hPa"}, "m": {"units": "m", "positive": "up", "long_name": "Height above sea level"}}
+ABOVE_GROUND = {"units": "m", "positive": "up", "long_name": "Height above ground", "standard_name": "height"}
 # What the physics computes. At the start of a run WRF writes zeros for these, since it has computed nothing yet.
 FROM_PHYSICS = re.compile(r"HFX|LH|QFX|GRDFLX|SWDOWN|SWNORM|GSW|GLW|OLR|PBLH|REFL_10CM|[SL]W(UP|DN)[TB]C?|[SL]WCF")
 
 
-def _require_output(kind: Kind) -> None:
+def require_field(kind: Kind, field: Field) -> None:
+    """Decline what is no WRF output, and files that lack what a field is made from."""
     if not kind.whole_run:
         raise Declined(f"It needs WRF output, and this is {kind.name or 'a field'}.")
-
-
-def _require_stored(kind: Kind, field: Field) -> None:
     if kind.stored and (absent := [name for name in made_from(field) if name not in kind.stored]):
         hint = f" Did you mean {' or '.join(close)}?" if (close := nearest(absent[0], kind.stored)) else ""
         raise Declined(f"The files have no variable {absent[0]}.{hint if field.units is None else ''}")
 
 
-def _levels(level: str | None, levels: LevelList) -> Levels | None:
+def _levels(level: str | None, levels: LevelList, above: str) -> Levels | None:
     if level is not None and levels is not None:
         raise Declined("Give `level` or `levels`, not both.")
-    return parse_levels([level]) if level is not None else None if levels is None else parse_levels(levels)
+    given = levels if level is None else [level]
+    wanted = None if given is None else parse_levels(given)
+    if above != "ground":
+        return wanted
+    if wanted is None or wanted.units != "m" or wanted.values[0] <= 0:
+        raise Declined("`above: ground` goes with heights above zero, such as `level: 100 m`.")
+    return replace(wanted, above_ground=True)
 
 
-def _field(kind: Kind, name: str, level: str | None, levels: LevelList) -> Kind:
-    _require_output(kind)
-    field, wanted = field_named(name), _levels(level, levels)
-    _require_stored(kind, field)
+def _field(kind: Kind, name: str, level: str | None, levels: LevelList, above: str) -> Kind:
+    field, wanted = field_named(name), _levels(level, levels, above)
+    require_field(kind, field)
     kind = kind.but(name=field.long_name, variable=field.name, units=field.units, whole_run=False, stored=frozenset())
     if wanted is None:
         return kind.but(dims=kind.dims | {LAYERS[field.shape]}) if field.shape in LAYERS else kind
     if field.shape in ("surface", "soil"):
         raise Declined(f"{name} is a {field.shape} field, so it has no levels of pressure or height.")
+    origin = " above ground" if wanted.above_ground else ""
     if level is not None:
-        return kind.but(name=f"{kind.name} at {wanted.values[0]:g} {wanted.units}")
+        return kind.but(name=f"{kind.name} at {wanted.values[0]:g} {wanted.units}{origin}")
     return kind.but(dims=kind.dims | {"level"}, levels=wanted.values, level_units=wanted.units)
 
 
 def _environment(name: str, level: str | None, levels: LevelList) -> str:
-    return "wrf" if field_named(name).source == "wrf_python" or level or levels else "core"
+    return "wrf" if field_named(name).source == "wrf_python" or name in SHEAR_LAYERS or level or levels else "core"
 
 
 @operation(gives=_field, env=_environment, version=2, keeps_statistics=True, opens_output=True, acts="selects")
 def getvar(
     data: xr.DataArray,
     name: Annotated[str, f"{', '.join(fields())}, or another variable of the files"],
-    level: Annotated[str | None, "interpolate to this pressure or height above sea level: 850 hPa, 2 km"] = None,
+    level: Annotated[str | None, "interpolate to this pressure or height: 850 hPa, 2 km"] = None,
     levels: Annotated[LevelList, "or to several: [850 hPa, 500 hPa], or {from: 0 km, to: 15 km, every: 500 m}"] = None,
+    above: Annotated[Literal["sea level", "ground"], "from where heights count"] = "sea level",
 ) -> xr.DataArray:
     """Take a field of WRF output at the cells' centres, through wrf-python where that has it.
 
@@ -74,12 +80,21 @@ def getvar(
     `vort` are centred differences with the map factors. `rain` is RAINC + RAINNC + RAINSH with the buckets put back.
     Interpolation is linear in pressure or height, for dBZ in Z and for directions in the wind's components. It gives
     no value below the lowest model level. Fluxes have no value at the start of a run, before any physics.
+    Bulk shear is the length of the difference of two wind vectors; its layers in km start from the 10 m wind.
     """
     field = field_named(name)
-    result = _read(data, field, _levels(level, levels))
+    result = _read(data, field, _levels(level, levels, above))
+    if level is not None and _lacks_values(result):
+        result.attrs["reason"] = f"{level} lies below the lowest model level here, or above the highest."
     if FROM_PHYSICS.fullmatch(field.name):
         result = _without_start(result, data)
     return result.isel(level=0, drop=True) if level is not None else result
+
+
+def _lacks_values(field: xr.DataArray) -> bool:
+    """Tell whether a cell has no value at the first time, which has been read already."""
+    first = field.isel(time=0, missing_dims="ignore")
+    return bool((first.isnull() & (first["area"] > 0)).any())
 
 
 def _without_start(field: xr.DataArray, output: xr.DataArray) -> xr.DataArray:
@@ -142,7 +157,7 @@ def _stacked(read_step: Callable[[str, int], np.ndarray], steps: list[Any], lazy
 
 def _layers(count: int, levels: Levels | None, in_soil: bool) -> dict[Any, Any]:
     if levels:
-        return {"level": ("level", list(levels.values), AXES[levels.units])}
+        return {"level": ("level", list(levels.values), ABOVE_GROUND if levels.above_ground else AXES[levels.units])}
     return {LAYERS["soil" if in_soil else "volume"]: np.arange(1, count + 1)}
 
 
@@ -154,37 +169,3 @@ def _stored_units(variable: Any) -> str:
         notes.warn(f"The units of {variable.name}, {given!r}, are not understood. It is taken as a plain number.")
         return "1"
     return given
-
-
-def _total(kind: Kind) -> Kind:
-    _require_output(kind)
-    _require_stored(kind, field_named("rain"))
-    kind.require("time")
-    return kind.at_one_time().but(
-        name="total precipitation", variable="rain", units="mm", whole_run=False, stored=frozenset()
-    )
-
-
-@operation(gives=_total, version=2, opens_output=True, acts="selects")
-def rain_total(data: xr.DataArray) -> xr.DataArray:
-    """Sum the precipitation between the first and the last output time: convective and grid-scale, with buckets.
-
-    Use `select` or `trim` first for another period. A moving nest's total is on its last position, and has no value
-    where the nest did not lie at the first time.
-    """
-    if data.sizes["time"] < 2:
-        raise Declined("A total needs two output times. `getvar: {name: rain}` gives it since the start of the run.")
-    rain = _read(data.isel(time=[0, -1]), field_named("rain"), None).compute()
-    before, after = rain.isel(time=0, drop=True), rain.isel(time=1, drop=True)
-    earlier = before.values
-    if "time" in rain["lat"].dims:
-        found = bearings.indices_of(
-            before["lat"].values, before["lon"].values, after["lat"].values, after["lon"].values
-        )
-        rows, columns = np.nan_to_num(found).round().astype(int)
-        earlier = np.where(np.isnan(found[0]), np.nan, earlier[rows, columns])
-        notes.warn("The nest moves. The precipitation total covers only where it lay at both the first and last time.")
-    total = after.copy(data=after.values - earlier)
-    if (total < -0.01).any() and "time" not in rain["lat"].dims:
-        raise Declined("The accumulated precipitation falls between the two times, so the run has reset it.")
-    return total.clip(min=0).assign_attrs(wrfout="", variable="rain")

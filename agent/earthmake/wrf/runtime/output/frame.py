@@ -1,6 +1,6 @@
 """One output time of a wrfout file, and its fields on the grid of cell centres."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,13 @@ from .table import Field
 
 KAPPA = 2 / 7
 ALIASES = {"ter": "HGT", "ua": "U", "va": "V", "wa": "W"}
+# The bottom and the top of each layer of shear. With no bottom, it starts from the 10 m wind.
+SHEAR_LAYERS = {
+    "shear01": (None, Levels((1000,), "m", above_ground=True)),
+    "shear03": (None, Levels((3000,), "m", above_ground=True)),
+    "shear06": (None, Levels((6000,), "m", above_ground=True)),
+    "deep_shear": (Levels((850,), "hPa"), Levels((200,), "hPa")),
+}
 
 
 def made_from(field: Field) -> list[str]:
@@ -22,8 +29,10 @@ def made_from(field: Field) -> list[str]:
         return []
     if field.source == "stored" or field.name in ALIASES:
         return [ALIASES.get(field.name, field.name)]
+    if field.name in SHEAR_LAYERS:
+        return ["U", "V"]
     winds = ["U10", "V10"] if field.shape == "surface" else ["U", "V"]
-    return {"rain": ["RAINC", "RAINNC"], "theta2": ["T2", "PSFC"]}.get(field.name, winds)
+    return {"rain": ["RAINC", "RAINNC"], "theta2": ["T2", "PSFC"], "updraft": ["W"]}.get(field.name, winds)
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,11 @@ class Frame:
             return self._rain()
         if field.name == "theta2":
             return self._centred("T2") * (1e5 / self._centred("PSFC")) ** KAPPA
+        if field.name == "updraft":
+            return self._centred("W").max(axis=0)
+        if field.name in SHEAR_LAYERS:
+            bottom, top = SHEAR_LAYERS[field.name]
+            return np.hypot(*(self._wind_at(top) - self._wind_at(bottom)))
         wind = field.name.removesuffix("10")
         u, v = (self._on_levels(self._centred(axis + field.name[len(wind) :])) for axis in "UV")
         return self._derivative(wind, u, v) if wind in ("div", "vort") else self._wind(wind, u, v)
@@ -67,6 +81,13 @@ class Frame:
     def _rain(self) -> np.ndarray:
         shallow = self._centred("RAINSH") if "RAINSH" in self.file.variables else 0  # from a shallow cumulus scheme
         return self._centred("RAINC") + self._centred("RAINNC") + shallow
+
+    def _wind_at(self, level: Levels | None) -> np.ndarray:
+        """Give both components of the wind along the grid on one level, or else at 10 m."""
+        if level is None:
+            return np.stack([self._centred("U10"), self._centred("V10")])
+        frame = replace(self, levels=level)
+        return np.concatenate([frame._on_levels(self._centred(axis)) for axis in "UV"])
 
     def _wind(self, name: str, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         if name == "wspd":
@@ -110,7 +131,10 @@ class Frame:
             return values
         import wrf
 
-        vertical = self._diagnostic("pressure" if self.levels.units == "hPa" else "z")
+        if self.levels.units == "hPa":
+            vertical = self._diagnostic("pressure")
+        else:
+            vertical = self._diagnostic("height_agl" if self.levels.above_ground else "z")
         if values.shape != vertical.shape:
             raise Declined("The field is not on the model's levels, so it cannot be interpolated to others.")
         found = wrf.interplevel(values, vertical, np.array(self.levels.values), missing=np.nan, meta=False)

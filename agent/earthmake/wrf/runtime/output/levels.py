@@ -13,7 +13,8 @@ MAX_LEVELS = 500
 @dataclass(frozen=True)
 class Levels:
     values: tuple[float, ...]  # ascending
-    units: str  # hPa, or m above sea level
+    units: str  # hPa or m
+    above_ground: bool = False  # and not above sea level
 
 
 def parse_levels(given: list[str] | dict[str, str]) -> Levels:
@@ -36,4 +37,4 @@ def _magnitudes(texts: list[str]) -> tuple[list[float], str]:
     for unit in ("hPa", "m"):
         if all(own.is_convertible(unit) for own in given):
             return [units.magnitude(text, unit) for text in texts], unit
-    raise Declined("Levels need units, and are all pressures (850 hPa) or all heights above sea level (2 km).")
+    raise Declined("Levels need units, and are all pressures (850 hPa) or all heights (2 km).")
