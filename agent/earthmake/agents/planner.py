@@ -117,8 +117,8 @@ class Planner:
 
     def _task(self, brief: Brief, current: CheckedPlan | None, room: int, **parts: Any) -> str:
         """Write the request. What `room` is left goes to the definitions of the operations that it may need."""
-        values = {"angle": 0, "candidates": [], "refusals": [], "objections": [], "revising": False} | parts
-        values |= {
+        values: dict[str, Any] = {"angle": 0, "candidates": [], "refusals": [], "objections": [], "revising": False}
+        values |= parts | {
             "brief": brief,
             "listed": brief.is_request and requirements_in(brief.question),
             "catalog": describe_catalog(self.catalog, room=LISTING_CHARACTERS),

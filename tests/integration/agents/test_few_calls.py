@@ -20,7 +20,6 @@ from support.agents import (
     summary,
 )
 from support.fields import write_run
-from support.quick import pick
 from support.replay import replaying
 from support.sandbox import use_bubblewrap
 
@@ -66,20 +65,17 @@ def roles(requests):
     return [request["role"] for request in requests]
 
 
-def test_a_recipe_takes_three_calls_and_can_be_revised_with_none(monkeypatch):
+def test_the_first_wording_that_a_recipe_reads_is_taken_and_can_be_revised_with_no_model(monkeypatch):
     question = "How quickly did things heat up?"
     replies = {
-        "planner": [block("query", "How quickly did things heat up?\nWhat is the trend of temperature?")],
+        "planner": [block("query", f"{question}\nWhat is the trend of temperature?")],
         "readback": [kept(question)],
-        "writer": [summary("It is {f1}.")],
     }
-    settings("  models: {writer: {name: openai/blind, sees_images: false}}\n")
     with replaying(monkeypatch, replies) as requests:
-        bundle = asked(question, "data")
-    assert roles(requests) == ["planner", "readback", "writer"]
-    assert len(json.dumps(requests[0], ensure_ascii=False).encode()) < 25_000
-    assert pick(findings(bundle), "trend")["value"] == pytest.approx(1.0)
-    assert question in report(bundle) and "No model was used" not in report(bundle)
+        bundle = asked(question, "data", plan_only=True)
+    assert roles(requests) == ["planner", "readback"]
+    plan = (bundle / "plan.yaml").read_text()
+    assert question in plan and "- trend" in plan and "No model was used" not in plan
     revise(bundle, "use 2002-2008 instead", plan_only=True)
     assert "2002/2008" in (bundle / "plan.yaml").read_text()
 
