@@ -11,7 +11,9 @@ from matplotlib.quiver import Barbs
 from PIL import Image
 from scipy.optimize import brentq
 
+from earthmake.bundle import read_manifest
 from earthmake.catalog import Catalog
+from earthmake.commands.ask import ask
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.plot.layout import render
@@ -46,6 +48,7 @@ def catalog(runs):
     [
         ("Plot a skew-T at 50N 20E at 01:00", {"sounding": {"lat": 50, "lon": 20}}),
         ("What is the MLCAPE at lat 50, lon 20?", {"parcel": {"quantity": "cape", "start": "mixed layer"}}),
+        ("Plot a time series of T2 at 50N 20E in Celsius", {"convert": {"to": "degC"}}),
         ("Plot a meteogram", {"at_point": {"lat": 50, "lon": 20}}),
         ("Map the wind at 100 m", {"getvar": {"name": "wspd", "level": "100 m", "above": "ground"}}),
         ("Map the wind at 5 km", {"getvar": {"name": "wspd", "level": "5 km"}}),
@@ -81,6 +84,11 @@ def test_schemes_name_runs_and_a_place_has_its_value(runs):
     findings = answer("Compare the 2 m temperature of YSU and MYJ at 50.1N 20.2E at 01:00", runs)
     assert pick(findings, "value", experiment="run1")["value"] == pytest.approx(240 + 50.1 + 1 + 2, abs=1e-3)
     assert pick(findings, "value_change")["value"] == pytest.approx(2, abs=1e-3)
+
+
+def test_a_field_at_one_time_is_named_in_its_titles(runs):
+    bundle = ask("Map the 2 m temperature at 01:00", [runs], Path("out").absolute(), plan_only=True)
+    assert "Mean 2 m temperature in the domain" in read_manifest(bundle)["findings"][0]["template"]
 
 
 def test_a_difference_map_between_runs_and_between_times(catalog):

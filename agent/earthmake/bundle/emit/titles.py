@@ -115,7 +115,8 @@ def _with_variable(title: str, node: Node, checked: CheckedPlan) -> str:
             source = each  # another quantity was derived
         if _differences(each) != _differences(source):
             break
-        if all("time" in kind.dims for kind in kinds) or not any(_names(record)):
+        is_whole_run = any(item.data.whole_run for item in record.kinds or ())  # it is no quantity yet
+        if all("time" in kind.dims for kind in kinds) or is_whole_run or not any(_names(record)):
             record = each
     return title.replace("{variable}", labels.names_in_words(_names(record)))
 

@@ -144,12 +144,15 @@ def _frame_in_degrees(axes: Any, box: Box) -> None:
 
 def frame_in_projection(axes: Any, outline: Outline) -> None:
     """Set the map's extent in the axes' own projection, and draw coastlines and a graticule."""
+    from cartopy import crs
     from matplotlib.ticker import MaxNLocator
 
     axes.set(xlim=outline[:2], ylim=outline[2:], autoscale_on=False)
     ticks = {name: MaxNLocator(5, steps=[1, 2, 5, 10]) for name in ("xlocs", "ylocs")}
     labels = {"draw_labels": {"bottom": "x", "left": "y"}, "x_inline": False, "y_inline": False, "rotate_labels": False}
-    lines = axes.gridlines(color=style.ink(0.6), linewidth=style.rule(0.3), alpha=0.6, **ticks, **labels)
+    # In the system in which the fields and coasts are placed. With PROJ 9.9, Cartopy's default lies 20 km off it.
+    pen = {"color": style.ink(0.6), "linewidth": style.rule(0.3), "alpha": 0.6}
+    lines = axes.gridlines(crs.PlateCarree(), **pen, **ticks, **labels)
     lines.xlabel_style = lines.ylabel_style = {"size": style.small()}
     _ground(axes, "10m" if _share_shown(axes) < 0.02 else "50m")
 

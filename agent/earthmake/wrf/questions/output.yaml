@@ -20,9 +20,10 @@ nouns:
     contours, 2d, two dimensional, structure]}
   a_cell: {true_where: [area_max, area_min, at_point, sounding], words: [point, cell, grid point, grid cell, zone, zones, area, region]}
   a_level: {true_where: [level, pressure_levels], words: [level, levels]}
-  a_height: {true_where: [level, profile, section], words: [height, heights, altitude]}
+  a_height: {true_where: [level, profile, section], words: [height of, altitude of, with height, against height,
+    versus height, as a function of height]}
   a_scheme: {true_where: [experiments], words: [scheme, schemes, pbl scheme, pbl schemes, boundary layer scheme,
-    boundary layer schemes, microphysics, cumulus scheme, cumulus schemes, physics]}
+    boundary layer schemes, microphysics scheme, microphysics schemes, cumulus scheme, cumulus schemes]}
   an_amount: {true_where: [rain, snowfall], words: [amount, amounts]}
   as_water: {true_where: [snowfall], words: [water equivalent, liquid equivalent]}
   sustained: {true_where: [wspd10, wspd], words: [sustained]}
@@ -31,7 +32,7 @@ nouns:
   a_format: {true_where: [export], words: [convert, compliant, conventions, format]}
   radar_colours: {true_where: [map, section, animation], words: [radar colours, radar colors, nws colours, nws colors,
     radar colour scale, radar color scale, nws radar colours, nws radar colors, nws colour scale, nws color scale]}
-  a_site: {true_where: [at_point, sounding], words: [site, station, spot]}
+  a_site: {true_where: [at_point, sounding], words: [site, station, spot, at the location, at location]}
   area_weights: {true_where: [area_mean], words: [area weighted]}
 phrases:
   - {terms: [effect, down], words: [deeper, deepen, lower, less, smaller, cooler, colder, weaker, decrease, reduce]}
@@ -40,15 +41,20 @@ phrases:
   - {terms: [skew_t], field: mcape, parcel: mixed layer, words: [mlcape, mixed layer cape]}
   - {terms: [most_unstable], field: mcape, words: [mucape, most unstable cape]}
   - {field: shear06, layer: shear01, words: [low level shear, low level wind shear]}
+  - {terms: [animation], field: dbz, words: [radar loop, radar animation, radar movie]}
+  - {terms: [rain, highest], words: [most rain, most precipitation]}
+  - {terms: [snowfall, highest], words: [most snow]}
 patterns:
+  - {regex: '(?:(?<=hpa )|(?<=mb ))heights?', field: z}
+  - {regex: '(?:(?<=\dm )|(?<=[ \d]km )|(?<=\d m ))(?:height|altitude)', term: a_height}
   - {regex: '(?!(?:2|10)[\s-]*m\b)(\d+(?:\.\d+)?)[\s-]*(km|m)(?=\s+(?:agl|a?m?sl|above|height|altitude|wind|reflectivity|temperature|relative))', level: '{1} {2}'}
-  - {regex: '(?:at|of|and)\s+(?!(?:2|10)\s*m\b)(\d+(?:\.\d+)?)\s*(km|m)(?!\s+(?:domain|nest|grid|resolution|run|simulation|model|output|wrf|forecast|experiment|case))', level: '{1} {2}'}
+  - {regex: '(?:(?<=at )|(?<=height of )|(?<=altitude of )|(?<=m and ))(?!(?:2|10)\s*m\b)(\d+(?:\.\d+)?)\s*(km|m)(?!\s+(?:domain|nest|grid|resolution|run|simulation|model|output|wrf|forecast|experiment|case))', level: '{1} {2}'}
   - {regex: '(?:(?:from|between)\s+)?(?:0|(?:the\s+)?surface|sfc)(?:\s*km)?[\s-]*(?:-|to|and)[\s-]*([136])[\s-]*km(?:\s+(?:agl|layer))?', layer: 'shear0{1}'}
   - {regex: '(?:(?:from|between)\s+)?(?:850(?:\s*(?:hpa|mb))?\s*(?:-|to|and)\s*200|200(?:\s*(?:hpa|mb))?\s*(?:-|to|and)\s*850)\s*(?:hpa|mb)(?=.*shear)', layer: deep_shear}
   - {regex: '(?<=shear )(?:(?:from|between)\s+)?850(?:\s*(?:hpa|mb))?\s*(?:-|to|and)\s*200\s*(?:hpa|mb)', layer: deep_shear}
   - {regex: '(\d+)(?=(?:(?:,|,?\s+and)\s+\d+)+\s*(?:hpa|mb))', level: '{1} hPa'}
-  - {regex: '(?:in|over|during)\s+the\s+(?:last|final)\s+(\d+)\s*(?:h|hrs?|hours)', every: '{1} h', moment: last, term: rain}
-  - {regex: '(?:in|over|during)\s+the\s+(?:last|final)\s+hour', every: 1 h, moment: last, term: rain}
+  - {regex: '(?:in|over|during)\s+the\s+(?:last|final)\s+(\d+)\s*(?:h|hrs?|hours)', every: '{1} h', moment: last, term: last_span}
+  - {regex: '(?:in|over|during)\s+the\s+(?:last|final)\s+hour', every: 1 h, moment: last, term: last_span}
   - {regex: '(?:in\s+)?(?:each|per)\s+hour', every: 1 h}
   - {regex: '(?:in\s+)?each\s+(\d+)[\s-]*(?:h|hours?)(?:\s+(?:interval|period))?', every: '{1} h'}
   - {regex: '(\d+)\s*(?:h|hr|hour)(?=\s+(?:accumulated\s+)?(?:rain|precip|snow))', length: '{1}'}
@@ -86,14 +92,14 @@ synonyms:
       azimuthally averaged temperature, azimuthal mean of temperature, temperature anomaly, radial temperature]
     section: [cross section, cross sections, vertical section, section]
     vertical: [vertical]
-    above_ground: [above ground, above the ground, above ground level, agl, above the surface]
+    above_ground: [height above ground, heights above ground, height above the ground, above ground, above the ground, above ground level, agl, above the surface]
     above_sea: [above sea level, above mean sea level, asl, amsl, msl]
     pressure_levels: [pressure levels, standard pressure levels, isobaric levels]
     skew_t: [skew t, skewt, skew ts, sounding, soundings, hodograph, hodographs]
     profile: [profile, profiles]
     middle: [domain centre, domain center, centre of the domain, center of the domain, middle of the domain]
     meteogram: [meteogram, meteograms, meteorogram]
-    barbs: [barbs, barb, wind barbs, wind vectors, vectors]
+    barbs: [barbs, barb, wind barbs, wind vectors, vectors, barbs in knots, wind barbs in knots]
     animation: [animate, animated, animation, movie, loop, gif, video]
     export: [export, save, cf, as netcdf, to netcdf, as a netcdf, to a netcdf]
     snowfall: [snowfall, snow fall, snow, snowed, snownc]
@@ -179,7 +185,7 @@ synonyms:
     SWDOWN: [shortwave radiation, downward shortwave radiation, solar radiation, swdown]
     OLR: [outgoing longwave radiation, olr]
     z: [geopotential height, geopotential heights]
-    dbz: [reflectivity, radar reflectivity, radar echo, dbz, radar, simulated radar]
+    dbz: [reflectivity, radar reflectivity, radar echo, dbz, simulated radar, radar image, radar picture]
     mdbz: [composite reflectivity, maximum reflectivity, column maximum reflectivity]
     mcape: [cape]
     pw: [precipitable water]

@@ -27,7 +27,8 @@ def has_barbs(plan: PlanBuilder) -> bool:
     """Tell whether barbs are asked for, by that word or by a map of the wind with another field."""
     named = plan.asked.every("field")
     is_on_top = len(named) == 2 and len(set(WINDS).intersection(named)) == 1
-    return plan.query.says("barbs") or (is_on_top and plan.asked.says("map", "animation"))
+    is_chart = "z" in named and not plan.asked.has("place", "series", "highest", "lowest", "strongest", "mean")
+    return plan.query.says("barbs") or (is_on_top and (is_chart or plan.asked.says("map", "animation")))
 
 
 def one_field(plan: PlanBuilder) -> str:

@@ -12,6 +12,7 @@ STRONGEST_IS_HIGHEST = (
     *("wspd", "wspd10", "dbz", "mdbz", "wa", "updraft", "mcape", "LH", "HFX"),
     *("shear01", "shear03", "shear06", "deep_shear", "helicity", "updraft_helicity"),
 )
+TOLD_BY_MAXIMUM = ("updraft", "updraft_helicity", "dbz", "mdbz")  # of small, intense cells
 _STATISTICS = {"lowest": "min", "highest": "max", "strongest": "max", "mean": "mean"}
 _FINDINGS = {"mean": "mean", "max": "highest", "min": "lowest"}
 
@@ -47,7 +48,7 @@ def field(query: Query, plan: PlanBuilder) -> None:
     elif mark:
         raise Declined("A direction has no highest or lowest value.")
     numbers = at_each_time if time else _over_time(plan, at_each_time)
-    first = str(statistic if over_time else mark or statistic or ("max" if name.startswith("updraft") else "mean"))
+    first = str(statistic if over_time else mark or statistic or ("max" if name in TOLD_BY_MAXIMUM else "mean"))
     when = f"at {time}" if time else "over the output times"
     for key in dict.fromkeys([first, *numbers]):
         what = f"{_FINDINGS[key]} {{variable}} in the domain {when}"
@@ -83,9 +84,9 @@ def _several_at_place(query: Query, plan: PlanBuilder, runs: Output) -> None:
 
 def at_place(plan: PlanBuilder, runs: Output, values: Step, time: str | None) -> None:
     """Report a field at one place: at a time, or at every time with a statistic of them."""
-    query, values = plan.query, plan.step("at_place", values)
-    numbers = {"value": (values, f"{{name}} at {time}" if time else "{name}")}
+    query, numbers = plan.query, {"value": (values, f"{{name}} at {time}" if time else "{name}")}
     if not time:
+        values = plan.step("value", values)
         query.use("series", "each_time")
         plan.figure("time_series", values.series(colour="experiment"))
         statistics = {}

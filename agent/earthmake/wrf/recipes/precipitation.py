@@ -119,6 +119,7 @@ def _fallen(plan: PlanBuilder, runs: Output) -> Step:
     if since and (every or is_rate):
         raise Declined("Between two times, ask for the total. For each interval or for a rate, leave out the times.")
     if time and every:
+        plan.query.use("last_span")
         end = datetime.fromisoformat(runs.last_time() if time == "last" else _not_first(time))
         since = (end - timedelta(hours=float(every.split()[0]))).isoformat()[:16]
     for end_of_span in filter(None, (since, time)):

@@ -81,7 +81,12 @@ def vertical_profile(query: Query, plan: PlanBuilder) -> None:
     above = None if query.says("above_sea") else "ground"
     heights = [f"{metres} m" for metres in (*range(100, 2000, 100), *range(2000, 16001, 500))]
     column = then.getvar(name="wa" if name == "updraft" else name, levels=heights, above=above).at_point(**place)
-    column = plan.finding("column", asked_fields.in_units(plan, column), "{name}")
+    origin = "the ground" if above else "sea level"
+    column = plan.finding("column", asked_fields.in_units(plan, column), f"{{name}}, by height above {origin}")
+    if name != "wdir":
+        plan.finding("highest", column.level_max(), "Highest {variable} in the column")
+        plan.finding("lowest", column.level_min(), "Lowest {variable} in the column")
+        plan.answer_with("highest", "lowest")
     plan.figure("vertical_profile", column.profile(colour="experiment"))
 
 
@@ -89,6 +94,8 @@ def vertical_profile(query: Query, plan: PlanBuilder) -> None:
     "meteogram",
     topic=TOPIC,
     example="Plot a meteogram.",
+    asked_by="meteogram place",
+    when=lambda query: query.says("meteogram") or {"rain", "field"} <= query.parts,
     true_of="series rain",
 )
 def meteogram(query: Query, plan: PlanBuilder) -> None:

@@ -52,13 +52,12 @@ def export(value: Value, title: Title = "", width: Width = "double") -> Drawing:
     `from: [first, second]` puts several steps in one file.
     """
     items, contents = [], []
+    keys = [key for key in drawing.varying_keys(value) if key != "step"]
     for item in value:
         # The cells' numbers give way to their coordinates in the projection.
         items.append(Item(item.keys, _with_standard_name(item.data).drop_vars(["y", "x"], errors="ignore")))
-        sizes = " × ".join(f"{size} {dim}" for dim, size in item.data.sizes.items())
-        contents.append(
-            f"{drawing.axis_label(item.data)}, {drawing.name_of(item, drawing.varying_keys(value))}: {sizes}"
-        )
+        sizes = ", ".join(f"{dim} {size}" for dim, size in item.data.sizes.items())
+        contents.append(f"{drawing.axis_label(item.data)}, {drawing.name_of(item, keys)}: {sizes}")
     explanation = "The file with this figure's name and the ending .nc holds these fields"
     panel = Panel(partial(_draw, contents=contents), items, "", 0, 0.2 + 0.16 * len(items), explanation=explanation)
     return Drawing([panel], title, width)
