@@ -150,3 +150,16 @@ def test_cmip5_is_read_beside_cmip6():
     assert means == pytest.approx({"rcp85": 3, "ssp585": 6})
     found = answer("What is the difference in mean temperature between CMIP6 and CMIP5 in 2000-2004?", ".")
     assert pick(found, "difference")["value"] == pytest.approx(4)
+
+
+def test_a_question_averages_the_runs_of_each_regional_model(matrix):
+    found = answer("What is the mean temperature for each regional model?", ".")
+    assert pick(found, "mean_by_regional_model", regional_model="INST-RCM1")["value"] == pytest.approx((280 + 285) / 2)
+
+
+def test_a_scenario_with_one_model_stands_beside_one_with_two():
+    for run, warming in [("A_rcp85_r1i1p1", 4), ("B_rcp85_r1i1p1", 5), ("C_ssp585_r1i1p1f1_gn", 3)]:
+        values = 280.0 + warming * (np.arange(120) >= 60)[:, None, None]
+        field(f"tas_Amon_{run}_202101-203012.nc", "tas", values, KELVIN, months(2021, 2030))
+    found = answer("How much do the models warm by 2026-2030 relative to 2021-2025 under RCP8.5 and SSP5-8.5?", ".")
+    assert [each["value"] for each in found if each["name"] == "mean_change"] == pytest.approx([4.5, 3])

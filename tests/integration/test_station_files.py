@@ -10,6 +10,7 @@ import yaml
 
 from earthmake.catalog import Catalog
 from earthmake.recipes.planner import plan_question
+from earthmake.runtime.core.errors import Declined
 from support.quick import answer, findings_of, pick
 
 STATIONS = """
@@ -126,3 +127,76 @@ def test_the_many_reports_of_bad_weather_add_no_weight():
     Path("isd.csv").write_text("STATION,DATE,REPORT_TYPE,TMP\n" + "".join(rows))
     plan = "data: {d: {variable: tas}}\nsteps: {mean: [from: d, time_mean, convert: {to: degC}]}\nfindings: [mean]"
     assert findings_of(plan, "isd.csv")[0]["value"] == pytest.approx(1, abs=0.01)
+
+
+def network(flags=None, **flag_attrs):
+    """Three stations at 10, 15 and 20 °C by day and 8 K less by night, with one cold and one hot day in Berlin."""
+    days = pd.date_range("2001", "2002-12-31")
+    by_day = np.tile([[10.0], [15.0], [20.0]], len(days)) + np.sin(np.arange(len(days))) / 100
+    by_day[0, [6, 200, 201]] = -5, 30, 35
+    by_night = by_day - [[8], [2], [8]]
+    names = ["BERLIN-TEMPELHOF", "RETIRO", "NAIROBI"]
+    places = {"station": names, "lat": ("station", [52.47, 40.41, -1.3]), "lon": ("station", [13.4, -3.68, 36.8])}
+    dims, celsius = ("station", "time"), {"units": "degC"}
+    file = xr.Dataset(
+        {"tasmax": (dims, by_day, celsius), "tasmin": (dims, by_night, celsius)}, {"time": days, **places}
+    )
+    if flags:
+        file["qc"] = (dims, np.zeros(by_day.shape, "i1"), flag_attrs)
+        file["qc"][0, 200:202] = flags
+        file["tasmax"].attrs["ancillary_variables"] = "qc"
+    file.to_netcdf("obs.nc")
+    return "obs.nc"
+
+
+@pytest.mark.usefixtures("blank_figures")
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("How much warmer is RETIRO than Berlin?", [7.95]),
+        ("Which is warmer, Nairobi or Berlin?", [6.04, 16]),
+        ("What is the mean daily maximum temperature in Madrid?", [15]),
+        ("What is the mean daily maximum temperature north of 30N?", [10.04, 15]),
+        ("What is the mean daily maximum temperature over all stations?", [15.01]),
+        ("What was the maximum temperature in Berlin on 20 July 2001?", [30]),
+    ],
+)
+def test_places_and_days_in_a_network(question, values):
+    found = answer(question, network(), out=Path("out").absolute())
+    leading = [each["value"] for each in found if each["name"].endswith(("difference", "over_stations"))]
+    assert (leading or [each["value"] for each in found])[: len(values)] == pytest.approx(values, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("What is the mean daily maximum temperature in Spain?", "in or near it: RETIRO"),
+        ("What is the mean daily maximum temperature in Paris?", "within 50 km of Paris"),
+    ],
+)
+def test_stations_stand_for_no_country_and_no_far_place(question, cause):
+    with pytest.raises(Declined, match=cause):
+        answer(question, network())
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_rain_that_fell_is_a_total():
+    Path("lima.txt").write_text(
+        "".join(f"{day:%Y %m %d} {day.day % 2} 25 18\n" for day in pd.date_range("2001", "2002-12-31"))
+    )
+    assert answer("What was the total rainfall in 2001?", "lima.txt")[0]["value"] == pytest.approx(186, abs=0.2)
+    with pytest.raises(Declined, match="mean annual total"):
+        answer("How much rain fell in 2001-2002?", "lima.txt")
+
+
+@pytest.mark.usefixtures("blank_figures")
+def test_the_coldest_day_has_its_date():
+    lowest = answer("What was the coldest day in Berlin?", network())[0]
+    assert (lowest["value"], lowest["at_time"][:10]) == (pytest.approx(-5), "2001-01-07")
+
+
+@pytest.mark.parametrize("codes", ["flag_values", "flag_masks"])
+def test_a_value_that_its_flag_rejects_is_missing(codes):
+    file = network([1, 2], **{codes: np.array([1, 2], "i1"), "flag_meanings": "not_suspect failed_range_check"})
+    plan = "data: {d: {variable: tasmax, station: Berlin}}\nsteps: {top: [from: d, time_max]}\nfindings: [top]"
+    assert findings_of(plan, file)[0]["value"] == pytest.approx(303.15)

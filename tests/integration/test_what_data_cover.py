@@ -83,7 +83,7 @@ def test_part_of_the_air_is_not_the_globe(south, words):
     assert words in printed(MEAN)
 
 
-def test_a_mean_of_stations_says_so_and_does_not_change_as_one_joins():
+def test_stations_have_a_finding_each_and_no_area_mean():
     values = np.tile([290.0, 285.0, 265.0], (120, 1))
     values[:60, 2] = np.nan
     places = {"station": ["A", "B", "C"], "lat": ("station", [40.0, 50, 70]), "lon": ("station", [5.0, 10, 20])}
@@ -91,12 +91,14 @@ def test_a_mean_of_stations_says_so_and_does_not_change_as_one_joins():
     each = answer("What is the mean temperature in 2006-2010?", "obs.nc")
     assert [found["value"] + 273.15 for found in each] == pytest.approx([290, 285, 265])
     plan = "data: {d: {variable: tas}}\nsteps: {r: [from: d, area_mean, time_mean]}\nfindings: [r]"
-    (mean,) = findings_of(plan, "obs.nc", out=Path("all").absolute())
-    assert mean["value"] == pytest.approx(280)
-    assert "at stations" in Path("all/results/answer.txt").read_text()
-    assert "mean of 3 stations" in str(mean["warnings"])
+    for steps in ("area_mean", "select: {region: {lat: [40, 52], lon: [5, 12]}}, area_mean"):
+        with pytest.raises(Declined, match="several stations"):
+            findings_of(plan.replace("area_mean", steps), "obs.nc")
     one = answer("What is the mean temperature at 50N, 10E?", "obs.nc", out=Path("one").absolute())[0]
-    assert (one["value"], "stations" in Path("one/results/answer.txt").read_text()) == (pytest.approx(285), False)
+    assert (one["value"], "stations" in Path("one/results/answer.txt").read_text()) == (
+        pytest.approx(285 - 273.15),
+        False,
+    )
 
 
 def test_total_precipitation_is_a_sum_in_one_year_and_otherwise_says_that_it_is_none():

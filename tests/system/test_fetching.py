@@ -8,6 +8,7 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import pytest
+import xarray as xr
 
 from earthmake.bundle import read_manifest
 from earthmake.bundle.folder import read_config
@@ -222,6 +223,22 @@ def esgf(monkeypatch, tmp_path):
         server.publish("CMIP6.CMIP.X.A.historical.r1i1p1f1.Amon.tas.gn.v20200101", files[-1:], nodes=("c",))
         server.names = [file.name for file in files]
         yield server
+
+
+def test_the_fetched_land_fractions_tell_land_from_sea(esgf):
+    def is_land(year, month, lat, lon):
+        return 100.0 * (lat > 0) * (lon > 180)
+
+    file = write_run("remote", lambda *where: 280 + is_land(*where) / 10, "B", years=(2000, 2000))
+    made = write_run("made", is_land, variable="sftlf", units="%")
+    land = Path("remote/sftlf_fx_B_piControl_r1i1p1f1_gn.nc")
+    xr.load_dataset(made, decode_times=False)[["sftlf"]].isel(time=0, drop=True).to_netcdf(land)
+    esgf.publish("CMIP6.CMIP.X.B.historical.r1i1p1f1.Amon.tas.gn.v1", [file])
+    esgf.publish("CMIP6.CMIP.X.B.piControl.r1i1p1f1.fx.sftlf.gn.v1", [land])
+    steps = MEAN.replace("area_mean", "select: {region: land, land: model}, area_mean")
+    bundle = compiled("{fetch: CMIP6, variable: tas, dataset: B, experiment: historical, period: 2000}", esgf, steps)
+    run(bundle, approve=lambda text: True)
+    assert json.loads((bundle / "results/findings.json").read_text())[0]["value"] == pytest.approx(290)
 
 
 def test_a_bundle_fetches_from_esgf_and_keeps_what_is_finished(esgf):

@@ -121,9 +121,11 @@ def _as_branded(record: Record, branding: str, region: str, table: Table) -> Rec
 
 def _of_product(record: Record, product: Product, attrs: dict[str, str], unnamed: str) -> Record:
     known = product.get("dataset", "")
+    # CESM keeps each variable in files of its own. What is made of several runs keeps one's `case`, but not its name.
+    case = attrs["case"] if unnamed.startswith(f"{attrs.get('case')}.cam.") else ""
     conventions = known.lower() if known.startswith("ERA5") else "ecmwf"
     return record._replace(
-        dataset=attrs.get("source_id") or known or unnamed,
+        dataset=attrs.get("source_id") or known or case or unnamed,
         version=attrs.get("version", attrs.get("product_version", "")) if known else "",
         anomaly=record.anomaly or product.get("anomaly", False),
         accumulated=conventions if product.get("ecmwf") else "",

@@ -9,6 +9,7 @@ from .numbers import COUNT, TO, count
 
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in FULL_MONTH_NAMES) + "|sept"
 _YEAR = r"([12]\d{3})"
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _RANGE = rf"{_YEAR}{TO}{_YEAR}"
 _ALONE = r"(?!\s*[-/])"
 _DECADE = r"([12]\d\d)0'?s(?<!1\d00s)"
@@ -36,6 +37,11 @@ def _months(m: re.Match[str]) -> list[Meaning]:
     if int(m[4]) - int(m[2]) == (first > last):
         return [("season", f"{MONTH_NAMES[first - 1]}-{MONTH_NAMES[last - 1]}"), ("period", f"{m[2]}/{m[4]}")]
     return [("period", f"{m[2]}-{first:02}/{m[4]}-{last:02}")]
+
+
+def _day(year: str, month: int, day: str) -> list[Meaning]:
+    date = f"{year}-{month:02}-{int(day):02}"
+    return [("period", f"{date}/{date}")]
 
 
 def _short_range(m: re.Match[str]) -> list[Meaning]:
@@ -87,6 +93,12 @@ PERIODS = [
         term="span",
     ),
     Pattern(rf"between\s+{_YEAR}\s*(?:and|-)\s*{_YEAR}", period="{1}/{2}", term="span"),
+    # A day is read only after "on". Two that bound a range of days would pass for two cases.
+    Pattern(
+        rf"on\s+(?:the\s+)?{_DAY}\s+(?:of\s+)?({MONTH}),?\s+{_YEAR}", lambda m: _day(m[3], month_number(m[2]), m[1])
+    ),
+    Pattern(rf"on\s+({MONTH})\s+{_DAY},?\s+{_YEAR}", lambda m: _day(m[3], month_number(m[1]), m[2])),
+    Pattern(rf"on\s+{_YEAR}-(\d\d)-(\d\d)", lambda m: _day(m[1], int(m[2]), m[3])),
     Pattern(_RANGE, period="{1}/{2}"),
     Pattern(rf"{_YEAR}[-/](\d\d)(?!-\d)", _short_range),
     Pattern(rf"(?:between\s+)?({MONTH})\s+{_YEAR}{TO}({MONTH})\s+{_YEAR}", _months),

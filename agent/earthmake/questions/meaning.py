@@ -13,7 +13,7 @@ from . import places
 from .cases import contrasts
 from .grammar import is_named, parse
 from .quantities import NINO, quantity
-from .query import OBSERVATIONS, Query, is_scenario, length_in_years
+from .query import OBSERVATIONS, Query, is_one_day, is_scenario, length_in_years
 from .stations import at_stations, runs_at, southern_sides
 from .tokens import Reading, Token
 
@@ -88,6 +88,8 @@ def _present(reading: Reading, catalog: Catalog) -> set[str]:
 def _name_daily_extreme(reading: Reading, present: set[str]) -> None:
     """Take "maximum temperature" as the daily one where the data have it. With no statistic, its extreme is meant."""
     has_statistic = reading.says("mean", "trend", "change", "series", "cycle", "climatology", "anomaly", "variability")
+    at_point = any(map(places.is_point, reading.values("region")))
+    has_statistic |= at_point and any(map(is_one_day, reading.values("period")))  # which has just one value
     if "tas" in present and not has_statistic:
         return
     for word, noun in pairwise(reading.tokens):
@@ -132,6 +134,8 @@ def _choose_variable(allowed: tuple[str, ...], present: set[str], at_level: bool
     if at_level:
         allowed = tuple(name for name in allowed if quantity(name).has_levels) or allowed
     for name in allowed:
+        if name == "tasmax" and "tas" in allowed and "tasmin" in present and name in present:
+            return "tas_mid_range"  # "warmer" speaks of the whole day
         if quantity(name).inputs_among(present):
             return name
     return "tos" if "tos" in allowed and not present.isdisjoint(NINO) else allowed[0]

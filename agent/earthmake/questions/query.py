@@ -108,6 +108,11 @@ def is_scenario(experiment: str) -> bool:
     return bool(scenario_family(experiment))
 
 
+def is_one_day(period: str | None) -> bool:
+    first, _, last = (period or "").partition("/")
+    return first == last and first.count("-") == 2
+
+
 def length_in_years(period: str | None) -> int:
     """Count the years of a period such as 1979/2014. One that is open, relative or in months has 0."""
     first, _, last = (period or "").removeprefix("years ").partition("/")

@@ -1,10 +1,15 @@
 """Stations in a question: their names, the runs that they leave, and what its other words mean at a station."""
 
+import re
 from dataclasses import replace
+
+import numpy as np
 
 from ..catalog import Catalog, Run
 from ..catalog.stations import by_station, meant_by, names_of, station_of
-from ..runtime.core.errors import Declined
+from ..plan import shapes
+from ..runtime.core.errors import Declined, listing
+from ..runtime.geo import regions, sphere
 from .lexicon import Phrases, meaning
 from .places import cities
 from .quantities import quantity
@@ -12,7 +17,7 @@ from .query import OBSERVATIONS, Query
 from .tokens import words
 
 MOST_LISTED = 200  # stations of one array that each get a finding where none is named. More make a network.
-_OF_ONE_DAY = {"txx": "tasmax", "tnn": "tasmin", "rx1day": "pr"}
+_OF_ONE_DAY = {"txx": "tasmax", "txn": "tasmax", "tnx": "tasmin", "tnn": "tasmin", "rx1day": "pr"}
 _OF_MEANS = (
     "year",
     "month",
@@ -37,8 +42,8 @@ def station_names(catalog: Catalog, taken: Phrases) -> Phrases:
             short = name.partition(",")[0]
             is_year = name.isdigit() and len(name) < 5
             whole |= meaning([f"station {name}"] if is_year else [name, short], ("station", name))
-            for count in range(1, len(short.split())):
-                start = " ".join(short.split()[:count])
+            for gap in re.finditer(r"[\s/-]+", short):
+                start = short[: gap.start()]
                 meant = taken.get(words(start))
                 is_free = not meant or meant[0][0] == "dataset" or isinstance(meant[0][1], dict)  # a city
                 if len(start) > 3 and is_free and not start.isdigit():
@@ -75,6 +80,7 @@ def runs_for(query: Query, catalog: Catalog) -> list[Run]:
 
 def at_stations(query: Query, catalog: Catalog) -> Query:
     """Read the variable as it is meant at a station, and find the station's place in any grid that is asked about."""
+    query = _in_region(query, catalog)
     names = stations_meant(query, catalog)
     runs = runs_at(names, catalog) if names else []
     if not runs:
@@ -110,6 +116,50 @@ def _place(run: Run) -> dict[str, float] | None:
     return None
 
 
+def _in_region(query: Query, catalog: Catalog) -> Query:
+    """Let a place stand for the nearest station and a box for those in it, where the data are nothing but stations."""
+    runs = [run for run in catalog.runs if run.first.dataset in query.datasets] or catalog.runs
+    named = query.region
+    if named in (None, "global") or query.has("map", "where", "second region") or not runs:
+        return query
+    is_several = isinstance(named, dict) and bool({"each", "by"} & named.keys())
+    if is_several or query.details.get("station", ("all",)) != ("all",) or not all(run.first.stations for run in runs):
+        return query
+    region = regions.resolve(named | shapes.box_of(named, catalog) if shapes.is_drawn(named) else named)
+    inside = _within(region, replace(catalog, records=[file for run in runs for file in run.files]))
+    if len(inside) > MOST_LISTED:
+        return query
+    if not inside:
+        where = f"within {regions.STATION_REACH / 1000:g} km of" if region.point else "in"
+        raise Declined(f"No station of the data is known to lie {where} {query.typed.get('region', region.name)}.")
+    if region.has_outline:
+        raise Declined(
+            f"Stations give no mean over {region.words or region.name}. Name one, or ask about each station. These lie "
+            f"in or near it: {listing(inside)}."
+        )
+    return query.but(
+        region=None,
+        details={**query.details, "station": tuple(inside)},
+        traits=query.traits | {"subregion"},
+        assumptions=(*query.assumptions, f"The stations meant by {region.words or region.name}: {listing(inside)}."),
+    )
+
+
+def _within(region: regions.Region, catalog: Catalog) -> list[str]:
+    """Name the stations in a region's box, or the one nearest to a point. Only jobs have the outlines."""
+    places = {}
+    for station in map(station_of, by_station(catalog)):
+        if station.lat is not None and station.lon is not None:
+            places[station.label] = station.lat, station.lon
+    if not places:
+        return []
+    labels, (lat, lon) = np.array(list(places)), np.array(list(places.values())).T
+    if not region.point:
+        return list(map(str, labels[regions.holds(regions.Region("", region.box), lat, lon)]))
+    distance = sphere.distance(*region.point, lat, lon)
+    return [str(labels[distance.argmin()])] if distance.min() < regions.STATION_REACH else []
+
+
 def _in_grid(query: Query, runs: list[Run]) -> Query:
     place = _place(runs[0])
     if place is None or len({station_of(run.first).label for run in runs}) > 1:
@@ -136,7 +186,7 @@ def _with_variable(query: Query, runs: list[Run]) -> Query:
     is_record = len(ends) == 1 and ends[0] in lengths and not query.has(*_OF_MEANS)
     if is_record and query.season and query.variable in ("tas", *ends) and "temp" in query.typed["variable"].lower():
         # "The highest temperature in July" is that of a day, unlike "the hottest July".
-        index = {daily: name for name, daily in _OF_ONE_DAY.items()}[ends[0]]
+        index = {"tasmax": "txx", "tasmin": "tnn"}[ends[0]]
         return query.but(variable=index, terms=query.terms | {"year", "single_event"}, assumptions=_rest(query))
     if query.variable not in (None, "tas"):
         return query

@@ -30,6 +30,7 @@ _NAMED_BY = {
     "moment": "moment",
     **{key: key for key in GROUPS},
     "station": "station",
+    "region": "region",  # one that stands for a station
 }
 
 

@@ -15,7 +15,8 @@ from .years import spanning
 
 # Yearly or monthly values, the data's own time steps, their mean, or their mean seasonal cycle.
 To = Literal["yearly", "monthly", "own", "mean", "cycle"]
-_OF_ONE_DAY = {"txx": "degC", "tnn": "degC", "rx1day": "mm/day"}  # indices that are one day's value, and their units
+# Indices that are one day's value, and their units.
+_OF_ONE_DAY = {"txx": "degC", "txn": "degC", "tnx": "degC", "tnn": "degC", "rx1day": "mm/day"}
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,10 @@ def field(plan: PlanBuilder, data: Data, period: str | None, to: To, whole: bool
     return _in_time(plan, data, _selected(plan, data, period, to, None if whole else plan.data.region), period, to)
 
 
-def is_day_of_season(plan: PlanBuilder, data: Data) -> bool:
-    """Tell "the hottest day in JJA", which comes from the days themselves, as the index is of whole years."""
+def is_single_day(plan: PlanBuilder, data: Data) -> bool:
+    """Tell "the hottest day in JJA" or its date, which come from the days themselves, as the index is of years."""
     is_index = bool(data.derived.frequency) and data.quantity.key in _OF_ONE_DAY
-    return is_index and bool(plan.asked.season) and plan.asked.says("single_event")
+    return is_index and plan.asked.has("season", "when") and plan.asked.says("single_event")
 
 
 def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region: Any) -> Step:
@@ -74,7 +75,7 @@ def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region:
     if data.derived.layered and level and "-" in level:
         top, bottom = level.removesuffix(" m").split("-")
         level, layer = None, {"top": f"{top} m", "bottom": f"{bottom} m"}
-    is_of_days = is_day_of_season(plan, data) and to == "own" and not plan.asked.baseline
+    is_of_days = is_single_day(plan, data) and to == "own" and not plan.asked.baseline
     if (data.derived.frequency or data.derived.calibrated) and not is_of_days:
         return _index(plan, data, data.start.select(level=level, region=region), period, to)
     period = plan.data.years.to_read(period, data)
@@ -123,7 +124,7 @@ def _in_time(plan: PlanBuilder, data: Data, values: Step, period: str | None, to
         values = values.monthly_mean().select(season=season)
     elif to == "yearly" or (to == "mean" and _is_mean_of_years(plan, data, period)):
         values = one_a_year(plan, data, values, season)
-    elif not data.derived.frequency or is_day_of_season(plan, data):  # an index is of its season already
+    elif not data.derived.frequency or is_single_day(plan, data):  # an index is of its season already
         values = values.select(season=season)
     if to == "mean":
         values = values.time_mean()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..runtime.core import units
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
-from ..runtime.core.value import Value
+from ..runtime.core.value import Value, parts_of
 from .builder import PlanBuilder
 from .draft import Step
 
@@ -85,6 +85,24 @@ def summarise(plan: PlanBuilder, lead: Step) -> None:
     has_members = plan.catalog.roots and any(entry.get("member") == "all" for entry in plan.sources.values())
     if wishes.statistics or wishes.ranking or wishes.mean or has_members:
         _across_runs(plan, lead, wishes)
+    if key := plan.query.one("for_each"):
+        _for_each_model(plan, lead, key)
+    if plan.query.says("across_stations") and len(_labels(plan.kinds(lead), "station")) > 1:
+        title = f"Mean of the stations, each with the same weight. {plan.findings[lead.name] or ''}"
+        plan.lead_with(plan.finding(f"{lead.name}_over_stations", lead.ensemble_mean(over="station"), title))
+
+
+def _for_each_model(plan: PlanBuilder, lead: Step, key: str) -> None:
+    """Lead with a mean for each regional model over its drivers, or for each driver over its regional models."""
+    runs = plan.kinds(lead)
+    if not all(parts_of(item.keys.get("dataset", "")) for item in runs):
+        raise Declined("Only CORDEX runs have a regional and a driving model.")
+    other = "driving_model" if key == "regional_model" else "regional_model"
+    title = f"Mean over the {other.replace('_', ' ')}s. {plan.findings[lead.name] or ''}"
+    means = plan.finding(f"{lead.name}_by_{key}", lead.ensemble_mean(over=other), title)
+    plan.lead_with(means)
+    if not runs.items[0].data.dims:
+        plan.figure(f"{means.name}_bars", means.bars(x=key))
 
 
 def _across_runs(plan: PlanBuilder, lead: Step, wishes: "_Wishes") -> None:

@@ -137,14 +137,15 @@ def test_air_on_pressure_levels_is_not_near_the_surface():
     assert only_record().variable == "ta"
 
 
-def test_named_places_count_the_same_in_a_mean():
+def test_named_places_have_no_area_mean():
     places = {
         "lat": ("n", [40.0, 41, 42, 41, 70], {}),
         "lon": ("n", [0.0, 1, 0, -1, 30], {}),
         "n": ("n", [*"abcde"], {}),
     }
     write("a.nc", places | {"tas": ("n", [280.0] * 5, KELVIN)})
-    assert read(".", variable="tas")[0]["area"].values.tolist() == [1] * 5
+    with pytest.raises(Declined, match="several stations"):
+        read(".", variable="tas")
 
 
 def test_the_branding_in_a_files_name_counts_where_its_attributes_were_lost():
@@ -195,6 +196,20 @@ def test_a_variable_is_known_by_its_standard_name_and_height_or_its_usual_name(n
 def test_the_u10_of_cesm_is_a_speed():
     field("a.nc", "U10", 5.0, {"units": "m/s"}, attrs={"source": "CAM"})
     assert only_record()[1:3] == ("a", "sfcWind")
+
+
+def test_the_variables_of_a_case_of_cesm_are_one_dataset_and_keep_their_former_names():
+    run = {"source": "CAM", "case": "b.e21.X.001"}
+    field("b.e21.X.001.cam.h0.TREFHT.200001-200012.nc", "TREFHT", 280.0, {"units": "K"}, attrs=run)
+    field("b.e21.X.001.cam.h0.PSL.200001-200012.nc", "PSL", 1e5, {"units": "Pa"}, attrs=run)
+    field("ensemble_mean.nc", "TREFHT", 281.0, {"units": "K"}, attrs=run)
+    assert sorted(Catalog.scan([Path()]).values("dataset")) == ["b.e21.X.001", "ensemble_mean"]
+    assert read(".", variable="tas", dataset="b.e21.X.001.cam.h0.TREFHT")[0].values == pytest.approx(280)
+
+
+def test_the_wind_at_the_tropopause_keeps_its_own_name():
+    field("a.nc", "uwnd", 25.0, {"units": "m/s", "level_desc": "Tropopause"})
+    assert only_record().variable == "uwnd"
 
 
 def test_a_flux_of_ecmwf_keeps_its_sign_against_its_standard_name():

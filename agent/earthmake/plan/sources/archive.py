@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import networkx as nx
-
 from ...catalog import Catalog, Record, Run
 from ...catalog.stations import station_of
 from ...runtime.core import variables
@@ -22,7 +20,7 @@ from ..schema import listed
 from .choice import choose_runs
 from .fixes import with_fixes
 from .headers import check_first_file, check_overlaps, credits_of, damage_of, header_of, refuse_unreadable
-from .needs import is_set_against_control, periods_needed
+from .needs import is_set_against_control, needs_land, periods_needed
 from .query import EXCLUDED, Query
 from .source import Form, Request, Source, SourceItem, steps_in
 from .supplied import as_supplied
@@ -38,7 +36,7 @@ def resolve(query: Query, request: Request) -> Source:
     refuse_unreadable(query, catalog, runs, left_out)
     measures = [run.first for run in whole.runs if run.first.variable in MEASURES]
     maker = _ItemMaker(
-        query, catalog, request.selections, measures, is_set_against_control(request), _needs_land(request)
+        query, catalog, request.selections, measures, is_set_against_control(request), needs_land(request)
     )
     items = [with_wind_turned(maker.item(run), run, whole, maker.item) for run in runs]
     for name, reason in left_out.items():
@@ -227,15 +225,6 @@ def _fixed_field(run: Run, measures: list[Record], name: str) -> list[Record]:
     own = [file for file in measures if (file.dataset, file.grid, file.variable) == (first.dataset, first.grid, name)]
     own = [file for file in own if file.reader in ("netcdf", first.reader) and file.env in ("core", first.env)]
     return sorted(own, key=lambda file: (file.experiment == first.experiment, file.version))[-1:]
-
-
-def _needs_land(request: Request) -> bool:
-    """Tell whether a later step selects land or sea by the model's own land fraction."""
-    for name in nx.descendants(request.graph, request.node.name):
-        node = request.graph.nodes[name]["node"]
-        if node.operation == "select" and (node.parameters.get("land") == "model" or "land" in node.swept):
-            return True
-    return False
 
 
 def _set(entries: dict[str, Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from ..schema import Names, Strict, listed
 from .cmip import ON_LEVELS, Part, parts_of
 from .downloads import Download, fetching, from_cds
 from .fixes import Fixes, with_fixes
+from .needs import needs_land
 from .source import Form, Request, Source, SourceItem, steps_in
 
 # The CMIP6 data request's pressure levels.
@@ -100,6 +101,9 @@ def resolve(wanted: Fetched, request: Request) -> Source:
     if unfit := others & wanted.model_fields_set:
         raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
     found = _era5_items(wanted, period) if is_era5 else _cmip_items(wanted)
+    if needs_land(request) and not is_era5:
+        for item, _ in found:
+            item.options["with_land"] = True
     needed = [one for _, downloads in found for one in downloads]
     source = fetching(Source([item for item, _ in found]), needed, request.catalog.settings)
     tables = [downloads[0].request.get("facets", {}).get("table_id", "") for _, downloads in found]

@@ -28,6 +28,15 @@ def is_set_against_control(request: Request) -> bool:
     return any(request.graph.nodes[name]["node"].operation == "control_anomaly" for name in later)
 
 
+def needs_land(request: Request) -> bool:
+    """Tell whether a later step selects land or sea by the model's own land fraction."""
+    for name in nx.descendants(request.graph, request.node.name):
+        node = request.graph.nodes[name]["node"]
+        if node.operation == "select" and (node.parameters.get("land") == "model" or "land" in node.swept):
+            return True
+    return False
+
+
 def _used_after(node: Node, request: Request, keys: Mapping[str, str]) -> list[str] | None:
     """Collect the periods that later steps use of a node's result, or give None for the whole record."""
     users = [request.graph.nodes[name]["node"] for name in request.graph.successors(node.name)]

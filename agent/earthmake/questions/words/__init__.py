@@ -35,11 +35,16 @@ _ALIASES = {
     "^CRU-TS$": ["CRU"],
     "^CERES-EBAF$": ["EBAF"],
     "^RAPID$": ["RAPID array", "RAPID MOCHA"],
+    r"^[bf]\.e\d\d": ["CESM"],
 }
 _GROUP_FORMS = {
     "domain": ["{}", "{} domain", "domain {}", "{} grid"],
     "driving_model": ["{}", "driven by {}", "forced by {}", "{} driven", "driving model {}", "downscaling {}"],
     "regional_model": ["{}", "regional model {}", "{} regional model", "RCM {}"],
+}
+_GROUP_NOUNS = {
+    "regional_model": ["regional model", "regional climate model", "RCM"],
+    "driving_model": ["driving model", "driving GCM", "driver", "global model", "GCM"],
 }
 _CORDEX_NAMES = {"EUR": "EURO-CORDEX", "NAM": "NA-CORDEX", "AFR": "CORDEX-Africa", "MED": "Med-CORDEX"}
 _PURPOSES = "thesis|paper|manuscript|article|report|talk|poster|slides?|lecture|class|course|homework|assignment|exam|"
@@ -116,10 +121,10 @@ def _run_names(catalog: Catalog) -> Phrases:
     for record in (run.first for run in catalog.runs if run.first.alias):
         found |= meaning([record.alias], *_file([record], catalog))
     found |= _short_names("member", {name: re.sub(r"(?<=\d)i.*", "", name) for name in catalog.values("member")}, 2)
-    for name in catalog.values("dataset"):
-        for pattern, aliases in _ALIASES.items():
-            if re.search(pattern, name):
-                found |= meaning(aliases, ("dataset", name))
+    for pattern, aliases in _ALIASES.items():
+        fitting = [name for name in catalog.values("dataset") if re.search(pattern, name)]
+        if len(fitting) == 1:
+            found |= meaning(aliases, ("dataset", fitting[0]))
     for facet in ("dataset", "experiment", "member"):
         for name in catalog.values(facet):
             found |= meaning([f"member {name}" if name.isdigit() else name], (facet, name))
@@ -135,6 +140,8 @@ def _group_names(catalog: Catalog) -> Phrases:
         found |= meaning([project], ("term", "models"), *narrows)
         found |= meaning([f"{project} mean"], ("term", "ensemble_mean"), *narrows)
         found |= meaning([f"which {project} model"], ("term", "ranking"), ("term", "models"), *narrows)
+        if project == "CORDEX" and project in present:
+            found |= _for_each_model(narrows)
     for dataset in catalog.values("dataset"):
         for key, label in parts_of(dataset).items():
             for name in spellings(label):
@@ -143,6 +150,16 @@ def _group_names(catalog: Catalog) -> Phrases:
     for initials, name in _CORDEX_NAMES.items():
         if any(dataset.startswith(f"{initials}-") for dataset in catalog.values("dataset")):
             found |= meaning([name], ("domain", initials))
+    return found
+
+
+def _for_each_model(narrows: list[Meaning]) -> Phrases:
+    found: Phrases = {}
+    for key, nouns in _GROUP_NOUNS.items():
+        for word in ("each", "every", "per", "by"):
+            # Beside the runs of global models, "each GCM" means those.
+            phrases = [f"{word} {noun}" for noun in nouns if not narrows or noun not in ("global model", "GCM")]
+            found |= meaning(phrases, ("term", "models"), ("for_each", key), *narrows)
     return found
 
 

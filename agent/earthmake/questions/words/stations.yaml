@@ -11,6 +11,12 @@ synonyms:
 phrases:
   - {station: all, terms: [ranking], words: [which station, which site, which city, which of the stations,
       which of the cities]}
+  - {station: all, terms: [across_stations], words: [over all stations, over all the stations, over the stations,
+      mean of the stations, mean of all stations, average of the stations, average of all stations, station mean,
+      station average, network mean, network average]}
   - {variable: [tas], terms: [record_value], words: [record temperature, record temperatures]}
   - {variable: [pr], terms: [record_value], words: [record rainfall, record precipitation, record rain]}
-  - {variable: [pr], terms: [summed, past], words: [rain fell, rainfall fell, precipitation fell]}
+  - {variable: [pr], terms: [summed, amount, past], words: [rain fell, rainfall fell, precipitation fell]}
+  - {variable: [pr], terms: [summed, amount], words: [total rainfall, total rain]}
+true_where:
+  amount: [pr]

@@ -134,7 +134,7 @@ def _responses(plan: PlanBuilder, shown: str, years: str, call: dict[str, Any], 
     if runs.several:
         model_mean(plan, "mean_change", each, f"Multi-model change {OF}")
     plan.report(each, f"Change {OF}")
-    if runs.several:
+    if runs.several and _has_several_in_each(plan):
         plan.finding("spread", each.ensemble_spread(over="dataset"), "Spread of the models")
         plan.finding("agreement", each.agreement(over="dataset").convert(to="%"), "Models that agree on the sign")
     plan.report(changes.observed, "The observed change")
@@ -142,6 +142,15 @@ def _responses(plan: PlanBuilder, shown: str, years: str, call: dict[str, Any], 
     if wants_map(plan):
         draw_maps(plan, "change", cells(plan, "change", years, "yearly", call), "change", tested=True)
     _draw_responses(plan, yearly, changes, call["change"]["baseline"], is_pooled)
+
+
+def _has_several_in_each(plan: PlanBuilder) -> bool:
+    """Tell whether no experiment has a single model, as one may where CMIP5 stands beside CMIP6."""
+    for experiment in plan.data.expanded:
+        runs = plan.data.matching(plan.data.runs.variables, plan.data.runs.datasets, [experiment])
+        if len({run.first.dataset for run in runs}) == 1:
+            return False
+    return True
 
 
 def _draw_responses(plan: PlanBuilder, yearly: Pair, changes: Pair, baseline: str, is_pooled: bool) -> None:

@@ -1,6 +1,6 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
-from ..means import To, field, is_day_of_season, record, series, time_steps
+from ..means import To, field, is_single_day, record, series, time_steps
 from ..reporting import OF
 
 _ENDS = {"highest": "max", "lowest": "min"}
@@ -75,7 +75,7 @@ def _is_of_mean_cycle(plan: PlanBuilder, is_monthly: bool) -> bool:
 
 
 def _steps(plan: PlanBuilder, is_monthly: bool) -> To:
-    if is_day_of_season(plan, plan.data.runs):
+    if is_single_day(plan, plan.data.runs):
         return "own"
     if is_monthly and not plan.asked.season and not plan.asked.says("yearly"):
         return "monthly"
@@ -104,7 +104,7 @@ def _report(plan: PlanBuilder, name: str, value: Step, what: str, parts: list[st
 def _report_other_reading(plan: PlanBuilder, name: str, period: str | None, to: To) -> None:
     """Add the extreme of single months or of annual means, where the question may mean that too."""
     asked, runs, operation = plan.asked, plan.data.runs, f"time_{_ENDS[name]}"
-    if is_day_of_season(plan, runs):
+    if is_single_day(plan, runs):
         return
     if not runs.has_years or asked.has("cycle", "climatology", "monthly_climatology", "baseline", "anomaly"):
         return

@@ -1,4 +1,4 @@
-from ...questions.query import length_in_years
+from ...questions.query import is_one_day, length_in_years
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..means import Pair, series
@@ -38,15 +38,19 @@ def _values(query: Query, plan: PlanBuilder, period: str | None) -> Step:
         raise Declined('These data are not anomalies. Name a baseline, as in "relative to 1991-2020".')
     if query.says("absolute") and not runs.absolute:
         raise Declined("These data are anomalies, and hold no absolute values.")
-    if runs.derived.frequency and plan.asked.every("per") == ("year",):
-        query.use("per")  # an index of extremes is one of each year
+    is_per_year = plan.asked.every("per") == ("year",)
+    if is_per_year and (runs.derived.frequency or query.says("amount")):
+        query.use("per")  # an index of extremes is one of each year, and so is a total
     values = series(plan, runs, period, "mean")
     if query.says("percent"):
         if not runs.quantity.ratio and runs.units not in ("%", ""):
             raise Declined("Only a change can be given in percent. Name a baseline.")
         values = values.convert(to="%")
-    if query.says("summed") and length_in_years(query.period) == 1:
+    is_mean_total = query.says("amount") and (is_per_year or plan.asked.has("mean", "yearly"))
+    if query.says("summed") and (length_in_years(query.period) == 1 or is_mean_total):
         values = _total_of_year(query, values)
+    elif query.says("amount") and not is_one_day(query.period):
+        raise Declined('A total is that of one year or one day. For several years, ask for the "mean annual total".')
     elif query.says("summed"):
         plan.assume('"Total precipitation" is read as rain and snow together. For a sum, ask for the "annual total".')
     return values

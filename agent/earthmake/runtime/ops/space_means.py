@@ -14,6 +14,11 @@ from ..geo import land_fill
 from ..geo.coverage import domain_check, exists_everywhere, extent_averaged, unless_cells_dropped
 from .parameters import check_fraction
 
+_NO_AREA = (
+    "The data are of several stations, whose mean is not that of an area. Name one, or ask about each station. In a "
+    "plan, write `station: all` in the entry, and `ensemble_mean: {over: station}` for their mean."
+)
+
 
 def _area_mean(kind: Kind, coverage: float) -> Kind:
     check_fraction("coverage", coverage)
@@ -24,11 +29,14 @@ def _area_mean(kind: Kind, coverage: float) -> Kind:
         )
     if kind.grid is None:
         return kind.without(*SPACE)
+    # A region may hold a single station, and those around the globe have Voronoi cells. Only the job can tell.
+    if kind.cells == STATIONS and not kind.region and kind.grid.box.east - kind.grid.box.west <= 180:
+        raise Declined(_NO_AREA)
     # Under a moving mask, a step with no mean at all is a gap like any other.
     return kind.without(*SPACE).but(extent=extent_averaged(kind), moving_mask=False)
 
 
-@operation(gives=_area_mean, acts="averages", version=4, keeps_statistics=True)
+@operation(gives=_area_mean, acts="averages", version=5, keeps_statistics=True)
 def area_mean(
     data: xr.DataArray,
     coverage: Annotated[float, "least area with data, as a fraction of that of the fullest time step"] = LEAST_AREA,
@@ -46,11 +54,8 @@ def area_mean(
         notes.note("The data have no grid. They are taken to be the area mean already.")
         return field
     land_fill.require_sea_only(field)
-    if field.attrs.get("cells") == STATIONS and (count := int((field["area"] > 0).sum())) > 1:
-        notes.warn(
-            f"This is the mean of {count} stations, and not of an area. For a finding of each, write `station: all` "
-            "in the plan's entry."
-        )
+    if field.attrs.get("cells") == STATIONS and (field["area"] == 1).sum() > 1:
+        raise Declined(_NO_AREA)
     if moving_mask:
         mean = weighted_mean(field.assign_attrs(moving_mask=1), field["area"].variable, dims)
     else:

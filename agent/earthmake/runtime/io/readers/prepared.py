@@ -21,19 +21,22 @@ def load(
     originals: Sequence[str] = (),
     promised: str = "",
     within: str = "",
+    with_land: bool = False,
     **options: Any,
 ) -> xr.DataArray:
     """Read the files, and hold them to the period that the checker was `promised`. `originals` are not read.
 
-    `within` is this item's own folder, where several share one.
+    `within` is this item's own folder, where several share one. `with_land` reads the fetched land fractions too.
     """
     paths = [str(Path(path, within)) for path in paths]
     files = listed(paths)
     for said in (Path(path, notes.FILE) for path in (*originals, *paths)):
         for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
             notes.later()(level, text)
-    if fetched_areas := [str(file) for path in (*originals, *paths) for file in Path(path).glob("fx/areacell*.nc")]:
-        options["areas"] = fetched_areas
+    if areas := _fixed_fields("areacell", [*originals, *paths]):
+        options["areas"] = areas
+    if with_land:
+        options["land"] = _fixed_fields("sftlf", [*originals, *paths])[:1]
     with opened(files[0]) as file:
         fields = [str(name) for name, variable in file.variables.items() if variable.ndim >= 3]
     if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
@@ -44,3 +47,7 @@ def load(
     if promised and not timeaxis.covered(data).covers(Period.parse(promised)):
         raise Declined(f"The fetched files cover {timeaxis.covered(data)}, not {promised}.")
     return data
+
+
+def _fixed_fields(name: str, folders: Sequence[str]) -> list[str]:
+    return [str(file) for folder in folders for file in Path(folder).glob(f"fx/{name}*.nc")]

@@ -3,6 +3,7 @@
 Stations may share their times (orthogonal), or have their own: padded, or in a contiguous or an indexed ragged array.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,9 @@ from ..packing import unpacked
 from .station import Station, placed
 
 _HEIGHTS = {"surface_altitude", "altitude", "height_above_mean_sea_level", "elevation", "elev", "alt"}
+_PLACES = re.compile("station|stn|site|loc|city|place", re.IGNORECASE)
+_REJECTED = re.compile(r"(?<!not_)(?<!no_)(?<![a-z])(bad|fail|suspect|suspicious|erroneous|invalid|rejected)")
+_PACKING = ("scale_factor", "add_offset", "_FillValue", "missing_value", "valid_range", "_Unsigned")
 
 
 def load(paths: Sequence[str], lazy: bool, station: Sequence[Any], row: Mapping[str, str], **options: Any) -> Any:
@@ -85,8 +89,40 @@ def _open_station(opener: Opener, station: str, path: Path) -> xr.Dataset:
         file.close()
         raise Declined(f"It has no station {station}.")
     one = at_station(file, ids.index(station))
+    for name in list(one.data_vars):
+        one[name] = _without_rejected(one[name], one)
     one.set_close(file.close)
     return one
+
+
+def _without_rejected(variable: xr.DataArray, file: xr.Dataset) -> xr.DataArray:
+    """Blank the values that an ancillary flag calls bad or suspect (conventions 1.11, sections 3.4 and 3.5)."""
+    for name in attribute(variable, "ancillary_variables").split():
+        if name in file.variables and file[name].dims == variable.dims and (rejected := _rejected(file[name])).any():
+            attrs = {key: value for key, value in variable.attrs.items() if key not in _PACKING}
+            values = np.where(rejected, np.nan, unpacked(variable))
+            variable = xr.DataArray(values, dims=variable.dims, attrs=attrs)
+    return variable
+
+
+def _rejected(flags: xr.DataArray) -> np.ndarray:
+    """Mark where flags have a meaning that rejects the value. They are whole codes, bits, or codes in some bits."""
+    rejected = np.zeros(flags.shape, dtype=bool)
+    masks = _whole_numbers(flags.attrs.get("flag_masks", ()))
+    codes = _whole_numbers(flags.attrs.get("flag_values", masks))
+    if flags.dtype.kind not in "fiu":
+        return rejected
+    stored = np.nan_to_num(unpacked(flags), nan=-1).astype(int)
+    meanings = attribute(flags, "flag_meanings").lower().split()
+    for meaning, code, mask in zip(meanings, codes, masks or [-1] * len(codes), strict=False):
+        if _REJECTED.search(meaning):
+            rejected |= (stored & mask == code) & (stored != -1)
+    return rejected
+
+
+def _whole_numbers(attribute: Any) -> list[int]:
+    """Read a list of codes, which some files write as text."""
+    return [int(number) for number in re.findall(r"(?<![.\d])-?\d+", " ".join(map(str, np.ravel(attribute))))]
 
 
 def _identifiers(file: xr.Dataset) -> xr.DataArray | None:
@@ -105,7 +141,7 @@ def _identifiers(file: xr.Dataset) -> xr.DataArray | None:
         for variable in variables:
             if variable.dtype.kind in "OSUT" and _dims(variable) == dims:
                 return variable
-        if feature or str(dims[0]).lower().startswith(("station", "site")):
+        if feature or _PLACES.search(str(dims[0])):
             return file[dims[0]]
     return None
 
