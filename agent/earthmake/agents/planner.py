@@ -12,7 +12,7 @@ from ..bundle.emit.script_steps import script_nodes
 from ..catalog import Catalog
 from ..plan import CheckedPlan, PlanProblems, check_plan
 from ..plan.reference import operations_as_markdown
-from ..plan.stated import facts_in, facts_stated
+from ..plan.stated import facts_in, facts_stated, states_units
 from ..questions.query import Query
 from ..recipes.planner import example_plans
 from ..runtime.core.errors import Declined
@@ -172,6 +172,8 @@ class Planner:
         known = facts_stated(self.catalog) | (facts_in(current.plan) if current else set())
         known |= {("dates", f"{year}/") for year in re.findall(r"values from (\d{4})", brief.question)}
         for key, value in sorted(facts_in(checked.plan) - known):
+            if key == "units" and states_units(brief.question, value):
+                continue
             raise Declined(
                 f"`{key}: {value}` is a guess about a file, which only the user can make. Leave it out. If the file "
                 f"then cannot be read, decline, and tell the user to add --{key} NAME=... to the command."

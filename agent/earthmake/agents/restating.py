@@ -41,7 +41,8 @@ def reading_as_typed(question: str, catalog: Catalog) -> str:
 def unknown_words(question: str, catalog: Catalog) -> str:
     """List the words of a question that the recipes do not know."""
     readings = [planner.lexicon.read(question[:LONGEST_QUESTION]) for planner in planners(catalog)]
-    return listing(dict.fromkeys(min((reading.unknown for reading in readings), key=len)), 20)
+    best = min(readings, key=lambda reading: len(reading.unknown))
+    return listing(dict.fromkeys(best.unknown), 20)
 
 
 def as_example(plan: str) -> str:

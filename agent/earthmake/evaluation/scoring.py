@@ -17,6 +17,7 @@ Finding = Mapping[str, Any]
 Keys = Mapping[str, Any]
 Sources = Sequence[Sequence[Keys]]  # the keys of the items that each source of the plan reads
 POSITIONS = {"degrees_north": "at_lat", "degrees_east": "at_lon"}
+COUNTS = {"1", "day", "month", "year"}  # a date's year, or a count of days, may be given as a pure number
 COLDEST = 100  # K. A smaller number of kelvins is a difference.
 
 
@@ -172,6 +173,8 @@ def _converted(value: float | None, given: str, wanted: Expectation) -> float | 
     """Convert to the expected units. Whichever number is in kelvins tells a difference from a temperature."""
     if value is None or given in POSITIONS or wanted.units in POSITIONS:  # UDUNITS takes any angle for a pure number
         return value if given == wanted.units else None
+    if "1" in (given, wanted.units) and {given, wanted.units} <= COUNTS:
+        return value
     try:
         kelvins = value if units.parse(given) == units.parse("K") else wanted.value
         scale, offset = units.conversion(given, wanted.units, difference=abs(kelvins) < COLDEST)

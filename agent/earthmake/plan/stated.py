@@ -1,7 +1,9 @@
 """What the flags of `ask` say of the data: applied to the catalog for the planner, and then written into its plan."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -9,6 +11,7 @@ from pydantic import ValidationError
 
 from ..catalog import Catalog, Record
 from ..config import yamlfile
+from ..runtime.core import units
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.variables import Table, extended, plain
 from .editing import edit_plan
@@ -20,6 +23,8 @@ from .sources.supplied import WITHOUT_DATES, answers_to, as_supplied, matches_fi
 
 Flags = Mapping[str, Sequence[str]]  # a key of a plan's entry, and each `[NAME=]VALUE` that was typed for it
 # A variable is named first, so that the other flags may use its new name, and a frequency before the dates need it.
+_IN_UNITS = re.compile(r"\b(?:is|are|holds?|has|contains?)\b.* in (\S+)")
+_ASKING = re.compile(r"\b(what|how|which|when|where|give|want|need|report|answer|results?|show)\b|^\s*(is|are)\b", re.I)
 KEYS = ("variable", "frequency", "dates", "units", "missing", "anomaly", "accumulated")
 
 
@@ -77,6 +82,19 @@ def facts_in(plan: Plan) -> set[tuple[str, str]]:
 def facts_stated(catalog: Catalog) -> set[tuple[str, str]]:
     """List the units and dates that the flags gave."""
     return {fact for record in catalog.records if record.stated for fact in _claims(record.stated)}
+
+
+def states_units(question: str, claimed: str) -> bool:
+    """Tell whether a request says that its data are in these units, as in "The file holds heights in metres."
+
+    Units in which it only asks for the answer do not count.
+    """
+    for clause in re.split(r"[.?;()]\s|[()]", question):
+        said = _IN_UNITS.search(clause)
+        with suppress(Declined):
+            if said and not _ASKING.search(clause) and units.parse(said[1].strip(".,")) == units.parse(claimed):
+                return True
+    return False
 
 
 def _claims(keys: Mapping[str, Any]) -> set[tuple[str, str]]:

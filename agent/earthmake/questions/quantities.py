@@ -50,7 +50,7 @@ class Quantity:
 @cache
 def derived() -> dict[str, dict[str, Any]]:
     """Load the core's derived quantities, and those in `quantities/` beside each pack's words."""
-    entries = {}
+    entries: dict[str, dict[str, Any]] = {}
     for path in (Path(__file__).with_suffix(".yaml"), *packs.files("words", "quantities/*.yaml")):
         entries |= yamlfile.load(path)
     return entries
