@@ -159,7 +159,7 @@ def summarise_storms(catalog: Catalog) -> list[dict[str, Any]]:
         own = [storm for storm in storms_in(catalog)[0] if storm.dataset == dataset]
         if own:
             period = Period(min(storm.period.start for storm in own), max(storm.period.stop for storm in own))
-            row = {
+            row: dict[str, Any] = {
                 "dataset": dataset,
                 "experiment": "",
                 "variable": SORT,

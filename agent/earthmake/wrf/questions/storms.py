@@ -5,9 +5,9 @@ from ...questions import numbers
 from ...questions.lexicon import Phrases, Topic, meaning
 from ...questions.stations import station_names
 from ...runtime.core.errors import Declined, listing
+from ..data.references import tables_in
 from ..data.runs import runs_in
 from ..data.storms import storms_in
-from ..sources.references import tables_in
 from .patterns import IN_OUTPUT
 
 

@@ -30,7 +30,8 @@ class Tracks:
 def _tracks(plan: PlanBuilder) -> Tracks:
     """Choose the storms that a question names, or else whole seasons."""
     query = plan.query
-    names, seasons = list(query.every("storm_name")), []
+    names = list(query.every("storm_name"))
+    seasons: list[int] = []
     for span in query.every("years"):
         first, last = sorted(map(int, span.split("/")))
         seasons += range(first, last + 1)

@@ -10,9 +10,9 @@ from ...catalog.stations import by_station, meant_by, station_of
 from ...recipes import PlanBuilder, Step
 from ...runtime.core.grids import Box
 from ...runtime.core.periods import Period
+from ..data.references import forcing_in, tables_in
 from ..data.storms import ObservedStorm, storms_in
 from ..runtime.readers.track_formats import read_fixes
-from ..sources.references import forcing_in, tables_in
 
 FREQUENCIES = ("hour", "irregular", "instant")
 _REANALYSES = ("era", "ecmwf", "merra", "ncep", "jra", "cfs", "gfs", "fnl", "narr", "reanalysis")
@@ -52,6 +52,7 @@ class Reference:
     def source(self, plan: PlanBuilder, variable: str, level: str | None = None, beside: str = "") -> Step:
         """Read a variable, at the stations that also have the one that it is used `beside`."""
         own = [record for record in self.records if record.variable == variable]
+        choice: dict[str, object]
         if self.at_stations:
             others = {record.station for record in self.records if record.variable == (beside or variable)}
             choice = {"station": sorted({record.station for record in own} & others)}
@@ -67,7 +68,7 @@ class Reference:
         grid = next(record.grid for record in self.records if record.variable == variable)
         for record in self.records:
             if record.variable in ("orog", "zg") and record.grid == grid:
-                choice = {"grid": grid, "period": record.period and self._shared_period([record])}
+                choice: dict[str, object] = {"grid": grid, "period": record.period and self._shared_period([record])}
                 return self._source(plan, "terrain", record, choice)
         return None
 

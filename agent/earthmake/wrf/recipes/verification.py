@@ -153,7 +153,7 @@ def _references(plan: PlanBuilder, scope: Scope, named: list[str]) -> list[Refer
         found += case_references(plan.catalog, scope.period, scope.grid.box)
     if not named:
         return found
-    chosen = {}
+    chosen: dict[str, Reference] = {}
     for name in named:
         if not _called(name, found):
             raise Declined(_nothing_to_score(plan, scope, [name]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import cftime
 import numpy as np
@@ -21,7 +22,7 @@ def load(paths: Sequence[str], lazy: bool, storm: str, quantity: str) -> xr.Data
     if fixes.empty:
         raise Declined(f"{paths[0]} has no storm {storm}.")
     times = [cftime.DatetimeProlepticGregorian(*time.timetuple()[:5]) for time in fixes["time"]]
-    coords = {"time": np.array(times, dtype=object)}
+    coords: dict[str, Any] = {"time": np.array(times, dtype=object)}
     for name, column in {"at_lat": "lat", "at_lon": "lon", "tropical": "tropical"}.items():
         coords[name] = ("time", fixes[column].to_numpy(float))
     name, units = QUANTITIES[quantity]
