@@ -18,6 +18,7 @@ from .pens import DASHES, Choices, Pen, pens_for
 Overlay = Annotated[Value | None, "a step to draw on top, such as the ensemble mean"]
 Reference = Annotated[Value | None, "a step to draw on top in black, such as observations"]
 LEGEND_LIMIT = 12  # more items than this are drawn in grey, with one entry in the legend
+COLOURED_LIMIT = 24  # the same where the plan names a key to colour by, which colours and dashes then tell apart
 DARK_RED = "#B2182B"
 Curve = tuple[Item[xr.DataArray], Pen]
 
@@ -109,7 +110,7 @@ class Layers:
     def _main_curves(self, colour: str | None) -> list[Curve]:
         """Give each item the pen of its group. Many groups are all grey, but for those that the plan picks out."""
         groups = self._groups(colour)
-        crowded = len(set(groups)) > LEGEND_LIMIT
+        crowded = len(set(groups)) > (COLOURED_LIMIT if colour else LEGEND_LIMIT)
         pens = pens_for(groups)
         curves = []
         for item, group in zip(self.main, groups, strict=True):
