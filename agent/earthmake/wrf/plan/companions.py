@@ -50,8 +50,8 @@ def faults(setup: Setup, interval: int) -> Iterator[tuple[str, str]]:
     kinds = switch(setup, "fdda", "grid_fdda")
     if not set(kinds) <= {0, *NUDGED}:
         yield "fdda", "grid_fdda is 0, 1 for analysis nudging, or 2 for spectral nudging."
-    for kind, minutes in zip(kinds, switch(setup, "fdda", "gfdda_interval_m"), strict=True):
-        if kind and minutes not in (0, interval // 60):
+    for is_on, minutes in zip(kinds, switch(setup, "fdda", "gfdda_interval_m"), strict=True):
+        if is_on and minutes not in (0, interval // 60):
             yield "fdda", f"gfdda_interval_m is {minutes}, and the forcing comes every {interval // 60} min. Remove it."
             break
     for name in ("grid_sfdda", "obs_nudge_opt"):

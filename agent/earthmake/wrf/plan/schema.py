@@ -86,7 +86,7 @@ class Physics(Strict):
 
 class Where(Strict):
     box: Area | None = None
-    region: str | dict[str, Any] | None = Field(None, description="a name or a file of shapes, as for `select`")
+    region: str | dict[str, Any] | None = Field(default=None, description="a name or a file of shapes, as for `select`")
 
 
 class Place(Where):

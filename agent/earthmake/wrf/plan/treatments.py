@@ -33,7 +33,8 @@ def treated(name: str, treatments: list[Treatment], base: Setup, inputs: Inputs)
     """Apply an experiment's treatments, in order, to the common set-up."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,40}", name):
         raise Declined(f"The experiment's name {name!r} must be up to 41 letters, digits, - and _, from a letter.")
-    setup, changes, tables = base, [], {}
+    setup, changes = base, []
+    tables: dict[str, str] = {}
     for treatment in treatments:
         if shared := [group for group in treatment.namelist or () if group.lower() in WPS_GROUPS]:
             raise Declined(f"All experiments share the work of WPS, so one cannot change &{shared[0]}.")

@@ -22,5 +22,5 @@ def runs_by_scheme(catalog: Catalog) -> Phrases:
     found: Phrases = {}
     for scheme, experiments in users.items():
         if isinstance(scheme, str) and len(experiments) == 1:
-            found |= meaning([scheme, f"{scheme} microphysics", f"{scheme} cumulus"], ("experiment", *experiments))
+            found |= meaning([scheme, f"{scheme} microphysics", f"{scheme} cumulus"], ("experiment", min(experiments)))
     return found

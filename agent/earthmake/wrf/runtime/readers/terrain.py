@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -18,7 +19,7 @@ def load(static: list[str], lazy: bool, domain: str) -> xr.DataArray:
         area = float(file.DX) * float(file.DY) / (file["MAPFAC_MX"][0] * file["MAPFAC_MY"][0])
         projection = {name: round(float(getattr(file, name, 0)), 4) for name in PROJECTION}
     dims = ("y", "x")
-    coords = {"lat": (dims, lat), "lon": (dims, lon), "area": (dims, area)}
+    coords: dict[str, Any] = {"lat": (dims, lat), "lon": (dims, lon), "area": (dims, area)}
     coords |= {"y": np.arange(lat.shape[0]), "x": np.arange(lat.shape[1])}
     return xr.DataArray(
         height, coords, dims, attrs={"units": "m", "long_name": NAME, "projection": json.dumps(projection)}
