@@ -61,7 +61,8 @@ def field(query: Query, plan: PlanBuilder) -> None:
     if over_time and asked_fields.has_barbs(plan):
         raise Declined("Barbs show the wind at one time. Name the time, or leave out the barbs.")
     title = f"{_FINDINGS[first]} {{variable}} over the output times" if over_time else "{variable}"
-    runs.draw_difference(plan, shown, title)
+    moment = f"the {time or 'last'} time" if time in (None, "first", "last") else time
+    runs.draw_difference(plan, shown, title if over_time else f"{title} at {moment}")
     usual = None if name.startswith("wdir") else "min" if name in ("slp", "z") else "max"
     drawn = shown.map(mark=mark or usual, **asked_fields.barbs(plan, analysed.apply(last)), title=title)
     # Two cases find each other's maps by the names of their leading findings.

@@ -101,14 +101,14 @@ def _draw_parcel(diagram: Any, data: xr.DataArray, start: str) -> None:
     pressure, temperature, dew_point, path = lifted(data, start)
     path, axes = path.to("degC"), diagram.ax
     axes.plot(path.m, pressure.m, color=style.ink(), linewidth=style.line(0.7), label=f"{capitalised(start)} parcel")
-    numbers = {name: float(parcel(data, quantity=name, start=start)) for name in ("cape", "cin", "lcl")}
+    numbers = {name: round(float(parcel(data, quantity=name, start=start))) for name in ("cape", "cin", "lcl")}
     if numbers["cape"] > 0:
         diagram.shade_cape(pressure, temperature, path, alpha=0.2, linewidth=0, label="Parcel warmer than the air")
         diagram.shade_cin(pressure, temperature, path, dew_point, alpha=0.2, linewidth=0, label="Parcel colder")
     condensing = np.abs(pressure.m - numbers["lcl"]).argmin()
     dot = {"marker": "o", "linestyle": "", "markersize": style.marker(0.8), "color": style.ink()}
     axes.plot(path.m[condensing], pressure.m[condensing], label="Lifting condensation level", **dot)
-    text = "CAPE {cape:.0f} J/kg\nCIN {cin:z.0f} J/kg\nLCL {lcl:.0f} hPa".format(**numbers)
+    text = "CAPE {cape} J/kg\nCIN {cin} J/kg\nLCL {lcl} hPa".format(**numbers)
     box = {"facecolor": style.ink(0), "edgecolor": "none", "alpha": 0.85}
     axes.text(0.03, 0.03, text, transform=axes.transAxes, size=style.small(), bbox=box)
 
