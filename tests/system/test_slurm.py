@@ -77,7 +77,10 @@ def bundle():
 
 
 def starts(bundle):
-    return (bundle / "starts").read_text().split() if (bundle / "starts").exists() else []
+    """The jobs that have called the script. Each may do so twice, to learn the units of its result."""
+    if not (bundle / "starts").exists():
+        return []
+    return list(dict.fromkeys((bundle / "starts").read_text().split()))
 
 
 def wait_for(condition):
