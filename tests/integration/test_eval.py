@@ -91,6 +91,8 @@ def test_names_bind_a_recipe_only_and_a_finding_counts_once():
     assert is_right(findings, 2012, "year", within=0)
     assert not is_right(findings, 2011, "year", within=0)
     assert is_right([found(40, "day") | {"at_time": "2012"}], 40, "day")
+    assert is_right([found(1968, "1")], 1968, "year")
+    assert not is_right([found(6, "month")], 6, "year")
     wide, narrow = (Expectation(value=1.1, within=within, units="K") for within in (1, 0.2))
     assert [match.right for match in compare([wide, narrow], findings, [])] == [True, True]
     assert sorted(match.right for match in compare([narrow, narrow], findings, [])) == [False, True]

@@ -20,7 +20,7 @@ def test_every_figure_of_the_core_can_be_drawn():
         for name, operation in operations().items()
         if operation.takes == "value" and operation.function.__module__.startswith("earthmake.runtime.")
     }
-    assert figures - set(draw.FIGURES) <= {"panels", "table"}
+    assert figures - set(draw.FIGURES) <= {"panels", "table", "animation"}  # none of which fits on one pair of axes
 
 
 def test_bars_of_a_plain_array():

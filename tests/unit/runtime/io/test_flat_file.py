@@ -7,6 +7,7 @@ import pytest
 import xarray as xr
 from cf_units import Unit
 
+from earthmake.runtime.core import masks
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.io import store
 from support.result_files import KINDS, climate, of_datasets
@@ -23,7 +24,11 @@ def test_each_kind_of_item_comes_back_as_it_was(kind):
     store.write({"value.nc": value}, [])
     for was, now in zip(value, store.read(["value.nc"])[0], strict=True):
         assert now.keys == was.keys
-        xr.testing.assert_identical(now.data, was.data.rename(None))
+        expected = was.data.rename(None)
+        for array in (expected, *expected.coords.values()):
+            if masks.RECORD in array.attrs:  # which a file holds as text
+                array.attrs[masks.RECORD] = str(array.attrs[masks.RECORD])
+        xr.testing.assert_identical(now.data, expected)
         assert all(now.data[name].dtype == each.dtype for name, each in was.data.coords.items() if each.dtype != object)
 
 

@@ -42,7 +42,7 @@ def synthesis_bars(
     value: Value,
     observations: Annotated[Value | None, "the step with the result of each observed dataset"] = None,
     models: Annotated[Value | None, "the step with the result of each model"] = None,
-    beside: Annotated[Value | None, "any other change to set beside them, as that of a WRF storyline"] = None,
+    beside: Annotated[Value | None, "any other change to set beside them, as that of a simulated storyline"] = None,
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
