@@ -18,17 +18,21 @@ def opened(*arrays):
     return xr.load_dataset("value.nc", decode_times=xr.coders.CFDatetimeCoder(use_cftime=True))
 
 
+def with_mask_as_text(data):
+    """A job has the record of a mean's cells as an object. A file has it as text, and only on the numbers."""
+    data = data.copy()
+    for coordinate in data.coords.values():
+        coordinate.attrs.pop(masks.RECORD, None)
+    return data.assign_attrs({masks.RECORD: str(data.attrs.get(masks.RECORD))})
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_item_comes_back_as_it_was(kind):
     value = of_datasets(*KINDS[kind]())
     store.write({"value.nc": value}, [])
     for was, now in zip(value, store.read(["value.nc"])[0], strict=True):
         assert now.keys == was.keys
-        expected = was.data.rename(None)
-        for array in (expected, *expected.coords.values()):
-            if masks.RECORD in array.attrs:  # which a file holds as text
-                array.attrs[masks.RECORD] = str(array.attrs[masks.RECORD])
-        xr.testing.assert_identical(now.data, expected)
+        xr.testing.assert_identical(with_mask_as_text(now.data), with_mask_as_text(was.data.rename(None)))
         assert all(now.data[name].dtype == each.dtype for name, each in was.data.coords.items() if each.dtype != object)
 
 
