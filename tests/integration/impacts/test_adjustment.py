@@ -39,7 +39,8 @@ def test_rain_gets_the_observed_share_of_wet_days_and_keeps_its_relative_change(
     model, observed = daily(np.r_[past, 1.2 * past], "mm/day", "pr"), daily(truth, "mm/day", "pr")
     adjusted = ops.bias_adjust(model, reference=observed, **YEARS)
     assert float((adjusted >= 1).mean()) == pytest.approx(0.4, abs=0.02)
-    assert 1.05 < float(adjusted.mean()) / truth.mean() < 1.25  # the wet days that a dry model is given do not change
+    assert float(adjusted.mean()) / truth.mean() == pytest.approx(1.2, abs=0.03)
+    assert float(adjusted.quantile(0.99)) / np.quantile(truth, 0.99) == pytest.approx(1.2, abs=0.06)
     assert adjusted.equals(ops.bias_adjust(model, reference=observed, **YEARS))
 
 

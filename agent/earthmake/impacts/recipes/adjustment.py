@@ -236,6 +236,9 @@ def _report_change(sides: Sides, earlier: Data, later: Data, baseline: str, peri
             )
             years = f"from {period_words(baseline)} to {period_words(period)}"
             plan.finding(f"{kind}_{name}", change, f"{kind} change of {mean}{{variable}} {years}")
+            if wanted.key == "pr":  # a factor keeps the relative change, and alters that in mm by the model's bias
+                relative = change.divide(other=start, match=model.keys).convert(to="%")
+                plan.finding(f"{kind}_relative_{name}", relative, f"The {kind} change in percent")
 
 
 def _draw(sides: Sides, adjusted: Data) -> None:

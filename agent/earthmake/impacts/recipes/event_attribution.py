@@ -124,7 +124,7 @@ def _observations(study: Study, data: Data) -> dict[str, Step]:
         title = f"Return period of the event in the climate of {event.year or 'the last year'}"
         plan.finding("return_period", fit.return_period(value=size), title)
     if not study.rarity:
-        plan.finding("event", fit.fit_parameter(name="event"), f"The event, the {{name}} in {event.year}")
+        plan.finding("event", fit.fit_parameter(name="event"), event.title(data))
     report_parameters(event, data, fit, True)
     title = "Return levels of {variable} {scope}"
     plan.figure(

@@ -12,15 +12,16 @@ from ...recipes.means import field, one_a_year, series
 from ...runtime.core import units
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import STATIONS
-from ...runtime.core.periods import Period
+from ...runtime.core.periods import Period, season_months
 from ...runtime.core.variables import plain
 from ..runtime.distributions import IN_WORDS
-from .event_records import EventRecords, is_called
+from .event_records import EventRecords, implied_end, is_bare_season, is_called
 
 # Terms that are true of any fit of extremes.
 TRUE_OF = "level rarity year single_event parameters present heat wet summed yearly"
 # Indices that are a year's extreme, with their variable and duration.
 _ANNUAL_EXTREMES = {"txx": ("tasmax", 1), "tnn": ("tasmin", 1), "rx1day": ("pr", 1), "rx5day": ("pr", 5)}
+_DAYS_IN_MONTH = (31, 28.25, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 
 class Definition:
@@ -33,21 +34,38 @@ class Definition:
             variable, self.days = _ANNUAL_EXTREMES[str(variable)]
         self.records = EventRecords.find(plan, variable)
         self.is_rain = is_called(self.records.variable, "pr")
+        self.is_temperature = any(is_called(self.records.variable, name) for name in ("tas", "tasmax", "tasmin"))
         self.is_lower = self._is_lower()
-        self.wants_means = self.query.says("mean") or (self.is_rain and self.is_lower)
+        self.wants_means = self.query.says("mean") or (self.is_rain and self.is_lower) or self._is_whole_season()
         self._keep_comparable_models()
         if plan.asked.variable:
             plan.data.asked = plan.asked.but(variable=self.records.variable)
 
     def _is_lower(self) -> bool:
-        name = self.records.variable
-        if self.query.says("lowest", "cold", "dry"):
+        name, asked = self.records.variable, self.plan.asked
+        is_low = self.query.says("lowest", "cold", "dry")
+        if asked.has("above", "below"):  # the "minimum" of "a minimum temperature above 20 °C" names the variable
+            return asked.has("below")
+        if is_low:
             return True
+        if asked.has("highest", "heat", "wet"):
+            return False
+        implied = implied_end(asked) if self.is_temperature else None
         is_low_by_nature = is_called(name, "tasmin") or is_called(name, "drought")
-        if is_low_by_nature and not self.plan.asked.says("highest", "heat", "wet"):
+        if implied == "cold" or (is_low_by_nature and not implied):
             self.plan.assume('The low values are taken as the extreme ones. For the others, ask for the "highest".')
             return True
         return False
+
+    def _is_whole_season(self) -> bool:
+        """Tell "the annual rainfall" and "the summer of 2003", which are all of a year or a season, from its peak."""
+        asked, runs = self.plan.asked, self.records.observed or self.records.simulated
+        if asked.has("daily", "monthly", "duration", "highest") or all(run.first.frequency == "yr" for run in runs):
+            return False
+        if self.is_rain:
+            is_summed = asked.has("total") or (asked.has("summed") and bool(asked.season or self.year))
+            return is_summed or asked.has("yearly") or str(asked.units).endswith("/yr")
+        return self.is_temperature and is_bare_season(asked)
 
     def _keep_comparable_models(self) -> None:
         """Keep the models in which the event can be defined as it is in the observations, or in the finest of them."""
@@ -157,7 +175,7 @@ class Definition:
         if self.takes_means(data):
             if self.days > 1:
                 raise Declined(f"An event of {self.days} days needs daily data, and is no mean of a year or a season.")
-            return one_a_year(self.plan, data, values, season)
+            return self._summed(data, one_a_year(self.plan, data, values, season))
         if data.frequency != "day" and (self.days > 1 or self.plan.asked.says("daily")):
             raise Declined("The question needs daily values. Add them with --data.")
         self.query.use("daily", "highest")
@@ -170,15 +188,43 @@ class Definition:
             values = values.select(season=season).annual_extreme(
                 tail="lower" if self.is_lower else None, steps=self.days if self.days > 1 else None
             )
+        return self._summed(data, values)
+
+    def _summed(self, data: Data, means: Step) -> Step:
+        """Turn the mean rate of rain into the amount of the event's days, where that is what is meant."""
+        if self.is_rain:
+            self.query.use("total")
         if not self._is_total(data):
-            return values
+            return means
+        days: float = self.days
+        if self.takes_means(data):
+            months = season_months(self.query.season) if self.query.season else range(1, 13)
+            days = sum(_DAYS_IN_MONTH[month - 1] for month in months)
         amount, is_rate, _ = str(self._units(data)).partition("/day")
         if is_rate:
-            return values.multiply(amount=f"{self.days} day").convert(to=amount)
-        return values.multiply(amount=self.days)
+            return means.multiply(amount=f"{days:g} day").convert(to=amount)
+        return means.multiply(amount=days)
 
     def _is_total(self, data: Data) -> bool:
-        return self.days > 1 and data.frequency == "day" and self.is_rain
+        if not self.is_rain or data.frequency == "yr":
+            return False
+        if not self.takes_means(data):
+            return self.days > 1 and data.frequency == "day"
+        asked = self.plan.asked
+        stated = [str(each) for name in ("units", "size", "above", "below") for each in asked.every(name)]
+        if stated:
+            is_amount = all("/" not in each for each in stated)
+        else:
+            is_amount = self._is_whole_season()
+        return is_amount and (data.frequency == "day" or "/day" in str(self._units(data)))
+
+    def title(self, data: Data) -> str:
+        """Name the finding that holds the event's value."""
+        kind = ""
+        if self.takes_means(data) and data.frequency != "yr" and not data.derived.first:
+            kind = "total " if self._is_total(data) else "mean "
+        when = " ".join(str(part) for part in (self.plan.asked.season, self.year) if part)
+        return f"The event, the {kind}{{name}} in {when}"
 
     def _check_yearly(self) -> None:
         """A yearly table cannot be cut to a season or a duration. Beside a year, those only describe its event."""

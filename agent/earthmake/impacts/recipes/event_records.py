@@ -12,9 +12,10 @@ from ...plan.sources.query import is_excluded
 from ...questions.quantities import quantity
 from ...questions.query import OBSERVATIONS, is_scenario
 from ...questions.tokens import words
-from ...recipes import PlanBuilder, Step
+from ...recipes import PlanBuilder, Query, Step
 from ...recipes.data import Data
 from ...recipes.years import years_named
+from ...runtime.core import units
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.kinds import WHOLE_SHARE
 from ...runtime.core.periods import YEAR, Period
@@ -40,6 +41,8 @@ _MEANT_BY = {
     "wet": ("pr",),
 }
 _MEASURED_IN = {"degC": "heat", "degF": "heat", "mm": "wet", "mm/day": "wet", "inch": "wet", "m": "sea_level"}
+_KNOWN_FOR = {"summer": "heat", "winter": "cold"}
+FREEZING, TROPICAL_NIGHT = 0, 20  # degC
 
 
 def is_called(name: str, meaning: str) -> bool:
@@ -254,16 +257,46 @@ def _at_place(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
     return runs
 
 
+def _in_celsius(query: Query) -> float | None:
+    """Give the temperature by which the question states its event, if it does."""
+    for said in (*query.every("size"), *query.every("above"), *query.every("below")):
+        number, _, unit = str(said).partition(" ")
+        if unit in ("degC", "degF"):
+            scale, offset = units.conversion(unit, "degC")
+            return float(number) * scale + offset
+    return None
+
+
+def is_bare_season(query: Query) -> bool:
+    """Tell "the summer of 2003", where the season is the event, from "the heat of summer 2003"."""
+    return bool(query.season) and not query.has("variable", "size", "above", "below", "duration", *_MEANT_BY)
+
+
+def implied_end(query: Query) -> str | None:
+    """Give "heat" or "cold" where no word says which, but a season or a temperature does."""
+    if is_bare_season(query):
+        typed = query.typed.get("season", "").lower()
+        return next((end for season, end in _KNOWN_FOR.items() if season in typed), None)
+    celsius = _in_celsius(query)
+    if celsius is None or FREEZING < celsius < TROPICAL_NIGHT:
+        return None
+    return "cold" if celsius <= FREEZING else "heat"
+
+
 def _choose_variable(plan: PlanBuilder, asked: str | None, present: list[str]) -> str:
     """Take the variable that is named, or else the one that the question's words stand for, or the only one."""
     if asked and quantity(asked).inputs_among(present):
         return asked
     hints = [word for word in _MEANT_BY if plan.query.says(word)]
-    for size in plan.asked.every("size"):
-        hints += [word for unit, word in _MEASURED_IN.items() if size.endswith(f" {unit}")]
+    implied = implied_end(plan.asked)
+    if implied and len(present) > 1:
+        hints.append(implied)
+    for size in (*plan.asked.every("size"), *plan.asked.every("above"), *plan.asked.every("below")):
+        hints += [word for unit, word in _MEASURED_IN.items() if str(size).endswith(f" {unit}")]
     meanings = [meaning for word in hints for meaning in _MEANT_BY[word]]
     if asked in _TEMPERATURES:
-        meanings = [*_MEANT_BY["cold" if plan.asked.says("cold", "lowest") else "heat"]]
+        is_cold = plan.asked.says("cold", "lowest") or (implied == "cold" and not plan.asked.says("heat", "highest"))
+        meanings = [*_MEANT_BY["cold" if is_cold else "heat"]]
     elif asked:
         meanings = [asked]
     fitting = [name for meaning in meanings for name in present if is_called(name, meaning)]

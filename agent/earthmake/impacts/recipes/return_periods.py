@@ -83,7 +83,7 @@ def return_period(query: Query, plan: PlanBuilder) -> None:
         raise Declined('Say which event is meant, by its year or its value: "How rare was the heat of 2003?"')
     fit, steady = _fits(event, data, event.event_options(data))
     what = f"{size} in" if size else f"the {event.year} event in"
-    title = f"Return period of {what.replace('degC', '°C')} {{variable}} {{scope}}"
+    title = f"Return period of {what.replace('deg', '°')} {{variable}} {{scope}}"
     if wants_map(plan):
         cells = plan.step("return_period_cells", fit.return_period(value=size))
         plan.finding("shortest_return_period", cells.area_min(), "The shortest return period of any cell")
@@ -96,7 +96,7 @@ def return_period(query: Query, plan: PlanBuilder) -> None:
     if steady:
         plan.finding("stationary_return_period", steady.return_period(value=size), "The same with no covariate")
     if size is None:
-        plan.finding("event", fit.fit_parameter(name="event"), f"The event, the {{name}} in {event.year}")
+        plan.finding("event", fit.fit_parameter(name="event"), event.title(data))
     _describe_fit(event, data, fit, bool(steady), size)
 
 

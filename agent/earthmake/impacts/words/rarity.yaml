@@ -19,7 +19,8 @@ filler: >-
 idioms: [in a day, in one day, in a single day, on one day, such an event, an event like, record breaking, on average, of the year, by maximum likelihood,
   maximum likelihood, in any year, in a given year, in any given year, each year, per year, a year,
   confidence interval, confidence intervals, 95% confidence interval, uncertainty, error bars, bootstrap,
-  quantile plot, QQ plot, Q Q plot, block maxima, annual maxima, annual maximum, yearly maximum, yearly maxima]
+  quantile plot, QQ plot, Q Q plot, block maxima, annual extreme, annual extremes, yearly extreme, annual peak, yearly peak,
+  annual maxima, annual maximum, yearly maximum, yearly maxima]
 synonyms:
   term:
     return_level: [return level, return levels, return value, return values, design value, extreme value analysis]
@@ -40,6 +41,7 @@ synonyms:
     cold: [cold, cold spell, cold wave, cold snap, freeze, colder]
     wet: [flood, floods, flooding, downpour, storm, wet, wetter, heavier]
     dry: [drought, droughts, dry, drier]
+    total: [totals]
     sea_level: [sea levels, water level, water levels, storm surge]
     lowest: [low, lower tail, annual minimum, annual minima, yearly minimum]
     highest: [high, upper tail]
@@ -72,8 +74,22 @@ phrases:
   - {variable: [tasmin], words: [tn]}
   - {variable: [pr], words: [rr]}
   - {season: [JJA, DJF], terms: [heat, mean], words: [hot summer, warm summer]}
-  - {season: [DJF, JJA], terms: [cold, mean], words: [cold winter]}
+  - {season: [DJF, JJA], terms: [cold, mean], words: [cold winter, harsh winter, severe winter]}
+  - {season: [JJA, DJF], terms: [cold, mean], words: [cold summer, cool summer]}
+  - {season: [DJF, JJA], terms: [heat, mean], words: [mild winter, warm winter]}
+  - {season: [MAM, SON], terms: [cold, mean], words: [cold spring]}
+  - {season: [MAM, SON], terms: [heat, mean], words: [hot spring, warm spring]}
+  - {season: [SON, MAM], terms: [cold, mean], words: [cold autumn]}
+  - {season: [SON, MAM], terms: [heat, mean], words: [hot autumn, warm autumn, mild autumn]}
+  - {terms: [heat, mean], words: [hot year, warm year]}
+  - {terms: [cold, mean], words: [cold year]}
 patterns:
+  # Before the name of a period, these are said of all of it.
+  - {variable: pr, term: total, regex: 'wet(?= (?:year|season|winter|spring|summer|autumn|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))'}
+  - {variable: tas, term: mean, regex: '(?:hot|warm|mild)(?= (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))'}
+  - {return_years: "100", regex: '1 ?% (?:annual (?:exceedance probability|chance)|aep)'}
+  - {return_years: "50", regex: '2 ?% (?:annual (?:exceedance probability|chance)|aep)'}
+  - {return_years: "10", regex: '10 ?% (?:annual (?:exceedance probability|chance)|aep)'}
   - {return_years: "{1}", regex: '(?:(?:1|one)[ -]in[ -]|once (?:in|every) )?(10,?000|1,000|[125]000|\d{1,3})[ -]*(?:years?|yr)'}
   - {return_years: "{1}", regex: '(?:1|one)[ -]in[ -](\d+)'}
   - {return_years: "{1}", regex: '(\d{1,3})(?=-?(?:,| and| or) [\d, andor-]*\d[ -]*(?:years?|yr))'}

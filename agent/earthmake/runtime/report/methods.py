@@ -93,6 +93,8 @@ def _data_sentences(source: dict[str, Any], cited: Bibliography) -> list[str]:
             cited.add_dataset(dataset, own)
     frequency = _joined(_FREQUENCIES.get(name, "") for name in distinct("frequency")[:1])
     quantity = _joined(filter(None, (item["kind"].get("name") for item in items))) or "output"
+    if quantity.startswith(f"{frequency} "):  # as in "daily maximum air temperature"
+        frequency = ""
     sentence = f"We use {frequency} {quantity} from {_datasets(distinct('dataset'), credits, distinct('experiment'))}"
     if experiments := distinct("experiment"):
         names = _joined(name if name == "historical" else display_name(name) for name in experiments)
@@ -192,7 +194,7 @@ def _parameter_words(call: Call) -> dict[str, str]:
     for name, value in call["parameters"].items():
         if name in ("confidence", "share", "rate") and value:
             words[name] = f"{value * 100:g}%"
-        elif name in ("period", "baseline") and value:
+        elif name in ("period", "baseline", "training") and value:
             words[name] = _period(value)
         else:
             words[name] = _joined(_WORDS.get(each, each) for each in map(str, _listed(value)))

@@ -70,7 +70,8 @@ def bias_adjust(
     (Cannon et al. 2015, J. Climate 28, 6938). `delta_change` repeats the observed years, shifted by the model's mean
     change. A climate is a `period` of up to 30 years, or else the years around each decade. Precipitation, wind
     speed, specific humidity and sunlight are corrected by factors, and all else by differences. Mapped daily rain
-    has the observed share of wet days (Themeßl et al. 2012, Climatic Change 112, 449).
+    has the observed share of wet days (Themeßl et al. 2012, Climatic Change 112, 449). Under
+    `quantile_delta_mapping`, the wet days that a dry model is given change as its mean does.
     """
     variable, own_units = data.attrs.get("variable", ""), data.attrs["units"]
     working_units, is_daily_rain = (
@@ -152,6 +153,11 @@ def _shifted(observed: np.ndarray, past: np.ndarray, later: np.ndarray, by_facto
     )
 
 
+def _mean_rain(values: np.ndarray) -> np.ndarray:
+    """Average each series, to at least a trace: a ratio of smaller means says nothing."""
+    return np.asarray(np.maximum(np.nanmean(values, -1, keepdims=True), TRACE))
+
+
 class _Mapping:
     """One of xsdba's adjustments, trained on one group of steps. Arrays have a row for each series."""
 
@@ -162,6 +168,7 @@ class _Mapping:
         options: dict[str, Any] = {"kind": "*" if by_factor else "+", "nquantiles": min(QUANTILES, past.shape[-1] // 3)}
         if is_rain:
             options["adapt_freq_thresh"] = f"{WET}"
+        self.past_mean = _mean_rain(past) if is_rain and method == "quantile_delta_mapping" else None
         adjustment = xsdba.EmpiricalQuantileMapping if method == "quantile_mapping" else xsdba.QuantileDeltaMapping
         self.trained = adjustment.train(self._series(observed), self._series(past), group="time", **options)
 
@@ -174,6 +181,9 @@ class _Mapping:
         return xr.DataArray(values, {"time": days}, ("series", "time"), attrs={"units": "1"})
 
     def apply(self, values: np.ndarray) -> np.ndarray:
-        adjusted = self.trained.adjust(self._series(values), interp="linear", extrapolation="constant")
-        result = adjusted.transpose("series", "time").values
+        # The wet days that xsdba adds have the size of the training years. Taking the mean change out and putting it
+        # back gives it to them too. The other days are only multiplied, so they keep their own change.
+        change = 1 if self.past_mean is None else _mean_rain(values) / self.past_mean
+        adjusted = self.trained.adjust(self._series(values / change), interp="linear", extrapolation="constant")
+        result = adjusted.transpose("series", "time").values * change
         return np.where(result < TRACE, 0, result) if self.is_rain else np.asarray(result)

@@ -26,6 +26,7 @@ Parameter = Literal[
     "location", "scale", "shape", "dispersion", "slope", "second_slope", "third_slope", "log_likelihood", "event"
 ]
 FAR_BEYOND = 5  # lengths of the record
+EVERY_YEAR = 1.01  # a return period below this is of no extreme
 _SLOPES = ("slope", "second_slope", "third_slope")
 
 
@@ -93,6 +94,10 @@ def return_period(
         return np.where(_is_within_threshold(fit, draws, level), np.nan, years)
 
     result = _with_reason(read_off(data, years_between, confidence), data).assign_attrs(variable="return_period")
+    if value is not None and not result.ndim and result < EVERY_YEAR and fit.model.distribution != "gpd":
+        end, other = ("lower", "highest") if fit.model.lower else ("higher", "lowest")
+        verdict = f'Nearly every year has a {end} value. For the other tail, ask about the "{other}" values'
+        return result.assign_coords(verdict=verdict)
     if result.ndim or not np.isinf(result):
         return result
     estimate = data.values[:1]
