@@ -1,11 +1,13 @@
 """Which event a question means: a day's peak or a whole season, the high values or the low."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from support.planted_events import without_figures
-from support.quick import pick
+from support.quick import findings_of, pick
 
 
 @pytest.fixture(scope="module")
@@ -47,3 +49,26 @@ def test_a_frost_is_an_extreme_of_the_lower_tail(town):
     usual = days["tmin"].resample("YS").min().median()
     found = without_figures(f"What is the return period of {usual:.1f} °C?", path, draws=100)
     assert found[0]["value"] == pytest.approx(2, abs=0.5)
+
+
+def test_a_ratio_that_crosses_one_is_fragile(tmp_path):
+    years = np.arange(1950, 2020)
+    warming = (years - 1950) / 60
+    # Heat falls with the warming for 40 years, and then rises by much more.
+    heat = 30 + np.where(years < 1990, -3 * warming, 8 * warming - 7) + np.random.default_rng(0).normal(0, 0.7, 70)
+    pd.DataFrame({"year": years, "tmax (degC)": heat, "gmst (K)": warming}).to_csv(tmp_path / "town.csv", index=False)
+    plan = """
+data: {heat: {variable: tasmax}, globe: {variable: gmst}}
+steps:
+  warming: [from: globe, annual_mean]
+  fit: [from: heat, select: {period: 1950/2019},
+    fit_distribution: {distribution: normal, covariate: warming, match: [], draws: 100}]
+  ratio: [from: fit, probability_ratio: {return_period: 10, warming: 0.3 K}]
+findings: [ratio]
+choices: {fit.select.period: [1950/1989], fit.fit_distribution.distribution: []}
+robustness: {combinations: 0}
+"""
+    findings_of(plan, tmp_path / "town.csv", out=tmp_path / "bundle")
+    (ratio,) = json.loads((tmp_path / "bundle/results/robustness.json").read_text())
+    assert ratio["lowest"] < 1 < ratio["value"]
+    assert (ratio["significant"], ratio["sign_holds"], ratio["fragile"]) == (True, False, True)

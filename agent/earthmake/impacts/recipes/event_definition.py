@@ -36,19 +36,20 @@ class Definition:
         self.is_rain = is_called(self.records.variable, "pr")
         self.is_temperature = any(is_called(self.records.variable, name) for name in ("tas", "tasmax", "tasmin"))
         self.is_lower = self._is_lower()
-        self.wants_means = self.query.says("mean") or (self.is_rain and self.is_lower) or self._is_whole_season()
+        self.wants_means = self.query.says("mean", "warm_period", "cold_period") or self._is_whole_season()
+        self.wants_means |= self.is_rain and self.is_lower
         self._keep_comparable_models()
         if plan.asked.variable:
             plan.data.asked = plan.asked.but(variable=self.records.variable)
 
     def _is_lower(self) -> bool:
         name, asked = self.records.variable, self.plan.asked
-        is_low = self.query.says("lowest", "cold", "dry")
+        is_low = self.query.says("lowest", "cold", "cold_period", "dry")
         if asked.has("above", "below"):  # the "minimum" of "a minimum temperature above 20 °C" names the variable
             return asked.has("below")
         if is_low:
             return True
-        if asked.has("highest", "heat", "wet"):
+        if asked.has("highest", "heat", "warm_period", "wet"):
             return False
         implied = implied_end(asked) if self.is_temperature else None
         is_low_by_nature = is_called(name, "tasmin") or is_called(name, "drought")

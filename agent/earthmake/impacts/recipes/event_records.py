@@ -39,6 +39,9 @@ _MEANT_BY = {
     "dry": ("drought", "pr"),
     "sea_level": ("sea_level",),
     "wet": ("pr",),
+    "warm_period": ("tasmax", "tas"),
+    "cold_period": ("tasmin", "tas"),
+    "total": ("pr",),
 }
 _MEASURED_IN = {"degC": "heat", "degF": "heat", "mm": "wet", "mm/day": "wet", "inch": "wet", "m": "sea_level"}
 _KNOWN_FOR = {"summer": "heat", "winter": "cold"}
@@ -295,7 +298,8 @@ def _choose_variable(plan: PlanBuilder, asked: str | None, present: list[str]) -
         hints += [word for unit, word in _MEASURED_IN.items() if str(size).endswith(f" {unit}")]
     meanings = [meaning for word in hints for meaning in _MEANT_BY[word]]
     if asked in _TEMPERATURES:
-        is_cold = plan.asked.says("cold", "lowest") or (implied == "cold" and not plan.asked.says("heat", "highest"))
+        is_cold = plan.asked.says("cold", "cold_period", "lowest")
+        is_cold |= implied == "cold" and not plan.asked.says("heat", "highest")
         meanings = [*_MEANT_BY["cold" if is_cold else "heat"]]
     elif asked:
         meanings = [asked]

@@ -73,20 +73,11 @@ phrases:
   - {variable: [tasmax], words: [tx]}
   - {variable: [tasmin], words: [tn]}
   - {variable: [pr], words: [rr]}
-  - {season: [JJA, DJF], terms: [heat, mean], words: [hot summer, warm summer]}
-  - {season: [DJF, JJA], terms: [cold, mean], words: [cold winter, harsh winter, severe winter]}
-  - {season: [JJA, DJF], terms: [cold, mean], words: [cold summer, cool summer]}
-  - {season: [DJF, JJA], terms: [heat, mean], words: [mild winter, warm winter]}
-  - {season: [MAM, SON], terms: [cold, mean], words: [cold spring]}
-  - {season: [MAM, SON], terms: [heat, mean], words: [hot spring, warm spring]}
-  - {season: [SON, MAM], terms: [cold, mean], words: [cold autumn]}
-  - {season: [SON, MAM], terms: [heat, mean], words: [hot autumn, warm autumn, mild autumn]}
-  - {terms: [heat, mean], words: [hot year, warm year]}
-  - {terms: [cold, mean], words: [cold year]}
 patterns:
   # Before the name of a period, these are said of all of it.
-  - {variable: pr, term: total, regex: 'wet(?= (?:year|season|winter|spring|summer|autumn|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))'}
-  - {variable: tas, term: mean, regex: '(?:hot|warm|mild)(?= (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))'}
+  - {term: total, regex: 'wet(?= (?:year|season|winter|spring|summer|autumn|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))'}
+  - {term: warm_period, regex: '(?:hot|warm|mild)(?= (?:year|season|winter|spring|summer|autumn|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))'}
+  - {term: cold_period, regex: '(?:cold|cool|harsh)(?= (?:year|season|winter|spring|summer|autumn|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))'}
   - {return_years: "100", regex: '1 ?% (?:annual (?:exceedance probability|chance)|aep)'}
   - {return_years: "50", regex: '2 ?% (?:annual (?:exceedance probability|chance)|aep)'}
   - {return_years: "10", regex: '10 ?% (?:annual (?:exceedance probability|chance)|aep)'}

@@ -1,6 +1,7 @@
 """Whether the answer survives its choices: each number beside its variants, and what follows in a few sentences."""
 
 import json
+import math
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from .verdict import REGISTERED, judge, overall
 
 Row = dict[str, Any]
 Variant = dict[str, Any]  # as the manifest lists it
+# What these operations give where nothing has changed. Their intervals are their tests.
+_NO_CHANGE = {"probability_ratio": 1, "intensity_change": 0}
 
 
 def write_robustness(job: Job) -> None:
@@ -98,12 +101,12 @@ def _summary(row: Row, variants: list[Row], table: dict[str, Any], has_sign: boo
         unknown = dict.fromkeys(("lowest", "highest", "sign_holds", "significance_holds", "fragile", "matters_most"))
         return result | unknown | {"reason": row["reason"], "variants": variants}
     computed = [variant for variant in variants if variant["value"] is not None]
-    significant = is_significant(row, table)
+    significant, neutral = _is_significant(row, table), _no_change(table) or 0
     for variant in computed:
         variant["changes"] = []
-        if has_sign and variant["value"] * row["value"] < 0:
+        if has_sign and (variant["value"] - neutral) * (row["value"] - neutral) < 0:
             variant["changes"].append("sign")
-        if significant is not None and is_significant(variant, table) not in (None, significant):
+        if significant is not None and _is_significant(variant, table) not in (None, significant):
             variant["changes"].append("significance")
     changes = {change for variant in computed for change in variant["changes"]}
     values = [row["value"], *(variant["value"] for variant in computed)]
@@ -118,6 +121,18 @@ def _summary(row: Row, variants: list[Row], table: dict[str, Any], has_sign: boo
         "significant": significant,
         "variants": variants,
     }
+
+
+def _no_change(table: dict[str, Any]) -> int | None:
+    operations = [call["operation"] for call in table["calls"] if call["operation"] not in ("synthesis", "convert")]
+    return _NO_CHANGE.get(operations[-1]) if operations else None
+
+
+def _is_significant(row: Row, table: dict[str, Any]) -> bool | None:
+    neutral = _no_change(table)
+    if neutral is None or "low" not in row:
+        return is_significant(row, table)
+    return not row["low"] <= neutral <= row.get("high", math.inf)
 
 
 def _matters_most(value: float, computed: list[Row]) -> str | None:
@@ -156,12 +171,13 @@ def _which(result: Row, results: list[Row]) -> str:
 
 def _in_words(result: Row) -> str:
     computed = [variant for variant in result["variants"] if variant["value"] is not None]
-    if result["value"] is None or not computed:
+    if result["value"] is None:
+        return "not known, as the plan's own number has no finite value."
+    if not computed:
         return "not known, as no variant of this number could be computed. List the plan's own under `choices`."
     unit = pretty_units(result["units"])
-    reach = (
-        f"The {len(computed)} variants give {number(result['lowest'])} to {number(result['highest'])} {unit}".strip()
-    )
+    givers = f"The {len(computed)} variants" if len(computed) > 1 else "The plan and its one variant"
+    reach = f"{givers} give {number(result['lowest'])} to {number(result['highest'])} {unit}".strip()
     if "low" in result and "high" in result:
         reach += f", beside the plan's own interval of {number(result['low'])} to {number(result['high'])}"
     sentences = [_holding(result, computed), f"{reach}."]
