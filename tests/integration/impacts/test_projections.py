@@ -73,3 +73,9 @@ def test_an_el_nino_lasts_five_months_and_a_shorter_warming_is_none(tmp_path):
     findings = answer("List the El Niño and La Niña events relative to 2000-2019", tmp_path / "sst.nc")
     listed = [(found["labels"]["event"], round(found["value"], 3)) for found in findings]
     assert listed == [("2020-04 to 2021-01", 2), ("2022-12 to 2024-01", -2)]
+
+
+def test_the_warming_of_a_long_index_is_no_el_nino(shared):
+    findings = answer("List the El Niño events since 1996.", shared / "series/nino34_ersstv5.txt")
+    last_years = [int(found["labels"]["event"][-7:-3]) for found in findings]
+    assert last_years == [1998, 2003, 2005, 2007, 2010, 2016, 2019]  # as NOAA lists them

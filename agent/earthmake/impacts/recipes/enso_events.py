@@ -3,7 +3,10 @@
 from ...recipes import PlanBuilder, Query, recipe
 from ...recipes.indices import INDICES, field_and_index, index_name, index_series, sources_of, subject, years_of
 from ...runtime.core.errors import Declined
+from ...runtime.core.periods import YEAR
 
+# Against the fixed baseline of a longer record, its warming would pass for El Niño. NOAA's own index is shorter.
+LONG_RECORD = 100 * YEAR
 _EVENTS = {"el_nino": ("El Niño", "above", "0.5 K"), "la_nina": ("La Niña", "below", "-0.5 K")}
 
 
@@ -33,7 +36,7 @@ def enso_events(query: Query, plan: PlanBuilder) -> None:
     index, baseline = index_series(plan, runs, name, None), plan.data.years.dated(query.baseline, runs)
     if baseline:
         index = index.anomaly(baseline=baseline)
-    elif runs.absolute:
+    elif runs.absolute or any(period.stop - period.start > LONG_RECORD for period in runs.periods):
         plan.assume("The index departs from its record's mean seasonal cycle and linear trend.")
         index = index.detrend()
     else:
