@@ -213,10 +213,7 @@ class Definition:
             return self.days > 1 and data.frequency == "day"
         asked = self.plan.asked
         stated = [str(each) for name in ("units", "size", "above", "below") for each in asked.every(name)]
-        if stated:
-            is_amount = all("/" not in each for each in stated)
-        else:
-            is_amount = self._is_whole_season()
+        is_amount = all("/" not in each for each in stated) if stated else self._is_whole_season()
         return is_amount and (data.frequency == "day" or "/day" in str(self._units(data)))
 
     def title(self, data: Data) -> str:
