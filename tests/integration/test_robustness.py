@@ -51,7 +51,8 @@ def test_a_trend_that_hangs_on_its_first_year_is_fragile():
     (result,), answer = varied(MODELS + "steps: {t: [from: runs, area_mean, annual_mean, trend]}\nfindings: [t]\n")
     assert (result["value"] < 0, result["sign_holds"], result["matters_most"]) == (True, False, "end years")
     assert variant(result, end_years="without the first year")["value"] == pytest.approx(0.1, abs=0.005)
-    assert "fragile. Its sign changes with the end years (without the first year" in answer
+    assert "fragile. Its sign changes with the trend estimator (sen" in answer
+    assert "the end years (without the first year" in answer
 
 
 def test_a_mean_that_hangs_on_one_model_is_fragile_and_each_variant_is_the_plan_by_hand():
@@ -83,7 +84,7 @@ def by_hand(choices):
     source["exclude"] = choices.get("models", "").split()[1:]
     steps = MEAN_TREND.replace("area_mean", f"select: {{period: {period}}}, area_mean")
     if "trend estimator" in choices:
-        steps = steps.replace("trend]", f"trend: {{method: {choices['trend estimator']}}}]")
+        steps = steps.replace("trend]", f"trend: {{estimator: {choices['trend estimator']}}}]")
     if "mean or median" in choices:
         steps = steps.replace("ensemble_mean: {", "ensemble_statistic: {statistic: median, ")
     return findings_of(f"data: {{runs: {json.dumps(source)}}}\n{steps}", "data")[0]["value"]
