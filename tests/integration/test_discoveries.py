@@ -6,9 +6,14 @@ import numpy as np
 import pytest
 from scipy import signal, stats
 
+from earthmake.catalog import Catalog
+from earthmake.plan.schema import SetAside
+from earthmake.plan.set_aside import Part
 from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.core.periods import Period
 from support.fields import write_run
 from support.precursors import EL_NINO, warm_water_skill, write_indices, write_shuffled
+from support.questions import plan_of
 from support.quick import answer, findings_of, pick
 
 PLAN = """data:
@@ -38,6 +43,23 @@ def test_a_planted_precursor_is_confirmed_on_the_later_years_alone():
     other = findings_of(PLAN, "data", out=Path("other"))
     assert other[:3] == findings[:3]
     assert pick(other, "precursor", variable="zk")["verdict"] == "not confirmed"
+
+
+def test_the_search_reads_the_side_with_more_data():
+    write_indices()
+    part = Part.of(SetAside(years="1963/1980"), Catalog.scan({"data": Path("data")}))
+    assert part.years.covers(Period.parse("1981/2010"))
+
+
+def test_the_seasons_of_target_and_precursors_are_told_apart():
+    write_indices()
+    catalog = Catalog.scan({"data": Path("data")})
+    for question in (
+        "What predicts in spring the qx of autumn?",
+        "What predicts qx in spring for the next autumn?",
+        "What predicts next autumn's qx in spring?",
+    ):
+        assert "The target's season is SON, and the precursors' is MAM." in plan_of(question, catalog)["assumptions"]
 
 
 def test_a_discovery_is_tested_once():

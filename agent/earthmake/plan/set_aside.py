@@ -30,15 +30,14 @@ class Part:
 
     @classmethod
     def of(cls, split: SetAside, catalog: Catalog, is_aside: bool = False) -> "Part":
-        """Find a part. The search gets the years before those set aside or, if no data are earlier, those after."""
+        """Find a part. The search gets the years before those set aside, or those after if they hold more data."""
         if not split.years:
             return cls(split, is_aside, None)
         aside = Period.parse(split.years)
         if is_aside:
             return cls(split, True, aside)
-        if any(record.period and record.period.start < aside.start for record in catalog.records):
-            return cls(split, False, Period(-OPEN, aside.start))
-        return cls(split, False, Period(aside.stop, OPEN))
+        sides = Period(-OPEN, aside.start), Period(aside.stop, OPEN)
+        return cls(split, False, max(sides, key=lambda side: sum(run.length_in(side) for run in catalog.runs)))
 
     def catalog(self, whole: Catalog) -> Catalog:
         """Give the catalog as if it held no other data. It is never scanned again, which would bring those back."""

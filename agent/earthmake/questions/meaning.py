@@ -1,5 +1,6 @@
 """From the reading of a question about climate to its Query, with what the data decide, such as the variable."""
 
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -203,9 +204,18 @@ def _with_baseline(query: Query, catalog: Catalog) -> Query:
     return query.but(baseline="1850/1900", assumptions=(*query.assumptions, "Warming is measured from 1850-1900."))
 
 
-def _has_season_before(reading: Reading, term: str) -> bool:
-    places = [place for place, token in enumerate(reading.tokens) if token.kind == "term" and token.value == term]
-    return bool(places) and any(token.kind == "season" for token in reading.tokens[: places[0]])
+def _first_season_leads(reading: Reading) -> bool:
+    """Tell whether the season that is named first is that of the precursors, and not of their target."""
+    verbs = [token for token in reading.of("term") if token.value == "precursor"]
+    seasons = reading.of("season")
+    if not (verbs and seasons):
+        return False
+    if seasons[0].start < verbs[0].start:  # "In spring, what predicts"
+        return True
+    if re.fullmatch(r"[\s,]*(in|from|during)\s+(the\s+)?", reading.between(verbs[0], seasons[0])):
+        return True
+    later = [token.start for token in reading.of("term") if token.value == "later"]
+    return len(seasons) == 2 and bool(later) and seasons[0].start < later[0] < seasons[1].start  # "for next autumn"
 
 
 def _with_base_period(query: Query) -> Query:
@@ -234,7 +244,7 @@ def _traits(query: Query, reading: Reading) -> set[str]:
         "scenario": any(map(is_scenario, query.experiments)),
         "single_forcing": any(name.startswith(("hist-", "hist*")) for name in query.experiments),
         "ocean_index": is_index,
-        "season_before_verb": _has_season_before(reading, "precursor"),
+        "first_season_leads": _first_season_leads(reading),
         "ocean_event": is_index and (is_short or query.has("above", "below")),
     }
     return {trait for trait, is_true in holds.items() if is_true}

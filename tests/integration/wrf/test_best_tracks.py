@@ -124,6 +124,9 @@ findings: [error, distance, wind, strongest]
         ("What was the ACE of the 2005 season according to ATCF?", "only part of"),
         ("What was the ACE of 1995?", "does not say when a storm was tropical"),
         ("What was Harvey's peak intensity in 2017?", "no Harvey in 2017"),
+        ("What was Katrina's highest pressure?", "Its weakening"),
+        ("What was the largest drop in Katrina's wind in 24 h?", "Its weakening"),
+        ("What was the largest increase in Katrina's pressure?", "Its weakening"),
     ],
 )
 def test_what_the_tracks_cannot_tell_is_declined(question, cause, tracks):

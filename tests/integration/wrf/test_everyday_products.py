@@ -86,6 +86,13 @@ def test_schemes_name_runs_and_a_place_has_its_value(runs):
     assert pick(findings, "value_change")["value"] == pytest.approx(2, abs=1e-3)
 
 
+def test_the_run_that_is_called_the_control_is_subtracted(runs):
+    findings = answer(
+        "Compare the 2 m temperature of YSU and MYJ at 50.1N 20.2E at 01:00, with MYJ as the control", runs
+    )
+    assert pick(findings, "value_change")["value"] == pytest.approx(-2, abs=1e-3)
+
+
 def test_a_field_at_one_time_is_named_in_its_titles(runs):
     bundle = ask("Map the 2 m temperature at 01:00", [runs], Path("out").absolute(), plan_only=True)
     assert "Mean 2 m temperature in the domain" in read_manifest(bundle)["findings"][0]["template"]

@@ -134,6 +134,9 @@ def test_questions_reach_the_treatments(shared):
         assert list(written["data"]["runs"]["wrf"]["experiments"].values()) == [[], [treatment]]
     written = yaml.safe_load(drafted("Compare YSU with MYJ.", catalog, "wrf experiment").text)
     assert written["data"]["runs"]["wrf"]["matrix"] == {"boundary_layer": ["YSU", "MYJ"]}
+    for question in ("Compare YSU with MYJ as the control.", "Compare YSU and MYJ, with MYJ as the control."):
+        written = yaml.safe_load(drafted(question, catalog, "wrf experiment").text)
+        assert written["data"]["runs"]["wrf"]["matrix"] == {"boundary_layer": ["MYJ", "YSU"]}
 
 
 def test_a_question_takes_a_scenarios_profile_for_the_cases_month(shared, monkeypatch):

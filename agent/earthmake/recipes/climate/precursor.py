@@ -91,7 +91,7 @@ def _seasons(query: Query, plan: PlanBuilder, data: Data, name: str) -> tuple[st
     seasons = list(query.every("season"))
     if len(seasons) > 2:
         raise Declined("Name two seasons at most: that of the target, and that of its precursors.")
-    leads = query.says("season_before_verb")  # "In spring, what predicts"
+    leads = query.says("first_season_leads")
     if name.startswith("nino") and len(seasons) == 1 and 12 not in season_months(seasons[0]):
         leads = True  # "What predicts El Niño in spring?" asks for a forecast made then
     earlier = seasons.pop(0) if leads else None

@@ -16,6 +16,9 @@ patterns:
   - {regex: '((?:18|19|20)\d\d)', years: '{1}/{1}'}
   - {regex: '(?:between\s+(?=\d+\s+and))?((?:18|19|20)\d\d)\s*(?:-|to|through|(?<=between .{5})and)\s*((?:18|19|20)\d\d)', years: '{1}/{2}'}
   - {regex: '(\d\d?)[\s-]*(?:h|hrs?|hours?)', within: '{1} h'}
+  - {regex: '(?:highest|max|maximum)\s+(?:central\s+|sea level\s+)?pressure', term: weakening}
+  - {regex: '(?:largest|biggest)\s+(?:drop|fall)\s+(?:in|of)\s+(?:the\s+|its\s+|\w+''s\s+)?(?:\w+\s+)?winds?', term: weakening}
+  - {regex: '(?:largest|biggest)\s+increase\s+(?:in|of)\s+(?:the\s+|its\s+|\w+''s\s+)?(?:\w+\s+)?pressure', term: weakening}
 synonyms:
   term:
     storm: [storm, hurricane, typhoon, cyclone, tropical cyclone, tropical storm, super typhoon, storms, cyclones,

@@ -17,6 +17,7 @@ from .schemes import runs_by_scheme
 from .storms import observed_names
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
+_AS_CONTROL = re.compile(r"(\s+(run|scheme))?\s+(as|is|being)\s+((the|a|my|our)\s+)?(control|ctrl|baseline)\b")
 
 
 def _case_names(catalog: Catalog) -> Phrases:
@@ -28,7 +29,16 @@ def _case_names(catalog: Catalog) -> Phrases:
 
 def _experiment_queries(reading: Reading, catalog: Catalog) -> list[Query]:
     changes.join(reading, catalog)
+    _read_as_control(reading, "scheme")
     return [reading.query()]
+
+
+def _read_as_control(reading: Reading, kind: str) -> None:
+    """Read "with YSU as the control" as "relative to YSU"."""
+    for token in reading.tokens:
+        if token.kind == kind and (said := _AS_CONTROL.match(reading.text, token.end)):
+            reading.tokens = [other for other in reading.tokens if not token.end <= other.start < said.end()]
+            reading.swap(token, token.but(role="reference"))
 
 
 def _with_observed(names: Phrases, catalog: Catalog) -> Phrases:
@@ -72,6 +82,7 @@ def _name_pattern(text: str, experiment: str) -> Pattern:
 def _output_queries(reading: Reading, catalog: Catalog) -> list[Query]:
     """List the ways to take a question about output: as it stands, and as two times, levels or runs."""
     _read_lowest_pressure(reading)
+    _read_as_control(reading, "experiment")
     whole = reading.query()
     is_between_times = whole.has("reference moment") and not whole.has("rain", "treatment", "reference experiment")
     if is_between_times:

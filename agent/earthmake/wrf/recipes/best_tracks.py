@@ -30,6 +30,8 @@ class Tracks:
 def _tracks(plan: PlanBuilder) -> Tracks:
     """Choose the storms that a question names, or else whole seasons."""
     query = plan.query
+    if query.says("weakening"):
+        raise Declined("Ask for a storm's peak or its intensification. Its weakening needs a plan or a model.")
     names = list(query.every("storm_name"))
     seasons: list[int] = []
     for span in query.every("years"):
@@ -98,7 +100,7 @@ def _draw(plan: PlanBuilder, tracks: Tracks, wind: Step, pressure: Step) -> None
     example="What was the peak intensity of the storms of 2005?",
     asked_by="peak track",
     when=lambda query: not query.has("intensification", "energy", "count"),
-    otherwise=lambda query: query.has("storm_name", "wind", "pressure", "map"),
+    otherwise=lambda query: query.has("storm_name", "wind", "pressure", "map", "weakening"),
     true_of="hurricanes",
 )
 def best_track(query: Query, plan: PlanBuilder) -> None:

@@ -112,6 +112,8 @@ def _runs(query: Query, plan: PlanBuilder) -> Runs:
     if matrix:
         entry["matrix"] = matrix
     control, *compared = _names(list(treated), matrix)
+    if compared and not treated:
+        plan.assume(f"{control} is the control: each change is another run minus {control}.")
     seeds = query.one("seeds")
     if seeds is None and compared:
         plan.assume("No number of members was named, so three seeds measure the noise.")
@@ -175,7 +177,8 @@ def _matrix(query: Query) -> dict[str, list[str]]:
     """Sort the named schemes by kind. The one that the others are compared with comes first."""
     matrix: dict[str, list[str]] = {}
     for kind, scheme in (*query.every("reference scheme"), *query.every("scheme")):
-        matrix.setdefault(kind, []).append(scheme)
+        if scheme not in matrix.setdefault(kind, []):
+            matrix[kind].append(scheme)
     return matrix
 
 
