@@ -189,14 +189,20 @@ def _sliced(checked: CheckedPlan, step: str) -> CheckedPlan:
     part = replace(checked, plan=plan, graph=graph, sources=sources)
     needs_all = any(other.over == "dataset" or _takes_whole(other) for other in nodes if other is not node)
     if not needs_all and not (_takes_whole(node) and _size(part) <= SMALL_BYTES):
-        kept = (checked.node(node.first).kinds or Value([])).labels("dataset")
-        kept = kept[: DATASETS_TO_REDUCE if node.over == "dataset" or _takes_whole(node) else DATASETS]
-        kept += [label for other in nodes for label in listed(other.where.get("dataset"))]
+        kept = _first_datasets(checked, node, nodes)
         for name, source in sources.items():
-            sources[name] = replace(
-                source, items=[i for i in source.items if i.keys.get("dataset") in kept] or source.items
-            )
+            items = [item for item in source.items if item.keys.get("dataset") in kept]
+            sources[name] = replace(source, items=items or source.items)
     return part
+
+
+def _first_datasets(checked: CheckedPlan, node: Node, behind: list[Node]) -> list[str]:
+    """Choose a few of a step's datasets, and those that the steps behind it select by name."""
+    count = DATASETS_TO_REDUCE if node.over == "dataset" or _takes_whole(node) else DATASETS
+    kept = (checked.node(node.first).kinds or Value([])).labels("dataset")[:count]
+    for earlier in behind:
+        kept += listed(earlier.where.get("dataset"))
+    return kept
 
 
 def _takes_whole(node: Node) -> bool:

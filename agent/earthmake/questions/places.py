@@ -66,6 +66,17 @@ def file_patterns(catalog: Catalog) -> list[Pattern]:
     return patterns
 
 
+def _take_every_feature(reading: Reading, region: dict[str, str], catalog: Catalog) -> None:
+    """Let "each region" stand for the features of a file, by their names."""
+    table = outlines.features(shapes.find(region, None, catalog))
+    each = next(token for token in reading.of("term") if token.value == "each_region")
+    reading.swap(each, each.but(kind="region", value=region | {"by": shapes.name_column(table) or "number"}))
+    reading.rename("ranking")  # the answer gives the lowest and the highest of many regions
+    if "which" in each.typed.lower():
+        reading.rename("highest", "mean")
+        reading.rename("lowest", "mean")
+
+
 def join_file(reading: Reading, catalog: Catalog) -> None:
     """Read "Germany in europe.gpkg" as a feature of that file, and "each region" as all of a file's features."""
     named = [token for token in reading.of("region") if shapes.is_drawn(token.value) and len(token.value) == 1]
@@ -78,14 +89,8 @@ def join_file(reading: Reading, catalog: Catalog) -> None:
             reading.swap(token, token.but(value=own))
         reading.swap(named[0])
     elif reading.says("each_region") and not others and len(named or given) == 1:
-        region = named[0].value if named else {"file": _in_bundle(given[0])}
-        table = outlines.features(shapes.find(region, None, catalog))
-        each = next(token for token in reading.of("term") if token.value == "each_region")
         reading.remove(*named)
-        reading.swap(each, each.but(kind="region", value=region | {"by": shapes.name_column(table) or "number"}))
-        reading.rename("ranking")  # the answer gives the lowest and the highest of many regions
-        for term in ("highest", "lowest") if "which" in each.typed.lower() else ():
-            reading.rename(term, "mean")
+        _take_every_feature(reading, named[0].value if named else {"file": _in_bundle(given[0])}, catalog)
     elif reading.says("a_region") and not (named or others) and len(given) == 1:  # "in the catchment"
         noun = next(token for token in reading.of("term") if token.value == "a_region")
         reading.swap(noun, noun.but(kind="region", value={"file": _in_bundle(given[0])}))

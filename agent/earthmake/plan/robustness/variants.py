@@ -123,12 +123,7 @@ def _check(variants: Variants, chosen: list[Alternative], stated: Any) -> tuple[
     """Check the plan with these alternatives, and give the step that stands for each finding."""
     base = variants.checked
     entries = edited(_needed_entries(base, variants.findings), [edit for each in chosen for edit in each.edits])
-    known = {name: source for name, source in base.sources.items() if source.modules and name in entries["data"]}
-    own = _needed_entries(base, list(known))  # with the steps that a model's run waits for
-    if any(
-        entries[section].get(name) != entry for section in ("data", "steps") for name, entry in own[section].items()
-    ):
-        raise Declined(COSTLY)
+    known = _made_by_rules(base, entries)
     if stated and not base.catalog.roots:
         known = {name: base.stated_sources[shared] for name, shared in stated.sources.items()}
 
@@ -147,6 +142,17 @@ def _check(variants: Variants, chosen: list[Alternative], stated: Any) -> tuple[
     if any(each.stands_for for each in chosen):
         _require_same_quantity(base, checked, reported)
     return checked, reported
+
+
+def _made_by_rules(base: CheckedPlan, entries: dict[str, Any]) -> dict[str, Source]:
+    """Give the sources that the bundle simulates or downloads, and decline a variant that would change one."""
+    made = {name: source for name, source in base.sources.items() if source.modules and name in entries["data"]}
+    behind = _needed_entries(base, list(made))  # with the steps that a model's run waits for
+    for section in ("data", "steps"):
+        for name, entry in behind[section].items():
+            if entries[section].get(name) != entry:
+                raise Declined(COSTLY)
+    return made
 
 
 def _needed_entries(checked: CheckedPlan, findings: list[str]) -> dict[str, Any]:

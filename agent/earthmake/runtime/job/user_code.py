@@ -151,7 +151,7 @@ class Script:
                 doubtful[name] = result
         if doubtful and doubled:
             again = {}
-            with suppress(Declined):  # it may refuse values that are out of range
+            with suppress(Declined), notes.unrecorded():  # it may refuse values that are out of range
                 again = self._results(doubled[0], dict(zip(arguments, doubled[1:], strict=True)))
             self.powers |= {name: script_units.power_of_input(doubtful[name], again.get(name)) for name in doubtful}
         for name, result in doubtful.items():

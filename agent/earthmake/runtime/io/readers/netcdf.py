@@ -230,7 +230,7 @@ def _stated_baseline(file: xr.Dataset, stored: xr.DataArray) -> str:
 
 def _opener_beside(path: str, opener: Opener) -> Opener:
     """Choose how to open a file of cell areas or land fractions: as NetCDF, or as the data themselves."""
-    return open_netcdf if path.endswith((".nc", ".nc4", ".cdf")) else opener
+    return open_netcdf if str(path).endswith((".nc", ".nc4", ".cdf")) else opener
 
 
 def _land_fraction(path: str, opener: Opener) -> xr.DataArray:
