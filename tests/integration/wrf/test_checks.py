@@ -273,7 +273,7 @@ def test_real_missing_static_data_are_refused(real_case, monkeypatch):
     [
         ("Does a 2 K warmer sea deepen this storm, or move its track?", {"amount": "2 K"}, 3),
         ("Does an SST increase of +1.5°C lead to a northward deflection of the typhoon track?", {"amount": "1.5 K"}, 3),
-        ("What happens to the hurricane if the sea is 3 degrees cooler?", 'not understood.*"if"', 0),
+        ("What happens to the hurricane if the sea is 3 degrees cooler?", {"amount": "-3 K"}, 3),
         ("How does cooling the ocean by 3 K affect the hurricane, with five seeds?", {"amount": "-3 K"}, 5),
         ("Does dry soil strengthen the cold pool and gust front of the squall line?", {"factor": 0.5}, 3),
         ("How does reducing soil moisture by 30% change the rain, with 4 members?", {"factor": 0.7}, 4),
