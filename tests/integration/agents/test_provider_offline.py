@@ -47,4 +47,5 @@ def test_no_host_is_looked_up_but_the_models(monkeypatch, tmp_path):
         )
     assert done.returncode == 0, done.stderr
     assert "looked up" not in done.stdout
-    assert {request["model"] for request in requests} == {name.partition("/")[2] for name in MODELS}
+    asked = {request["model"] for request in requests if "messages" in request}  # Ollama is also asked about its model
+    assert asked == {name.partition("/")[2] for name in MODELS}

@@ -26,6 +26,18 @@ from support.wrfout import Domain
 GRID = Domain(shape=(9, 11))
 
 
+@pytest.fixture(autouse=True)
+def metpy_units():
+    """Put MetPy's registry of units in force. xclim replaces it, and only the tests have both in one process."""
+    import pint
+    from metpy.constants import Rd
+
+    before = pint.get_application_registry().get()
+    pint.set_application_registry(Rd._REGISTRY)
+    yield
+    pint.set_application_registry(before)
+
+
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     """Two runs that only their headers call YSU and MYJ. The second is 2 K warmer."""

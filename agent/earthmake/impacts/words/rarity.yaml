@@ -1,7 +1,7 @@
 # Words of questions about return periods and single events. Elsewhere many of them mean other things.
 only_with:
   - 'return[ -](level|period|value|time)|recurrence|\brar(e|er|ity)\b|how (unusual|exceptional|extreme was|likely)'
-  - 'once (in|every|a century)|\b(1|one)[ -]in[ -](a[ -])?(\d|ten|fifty|hundred|thousand)|\b(gev|gpd|pareto)\b'
+  - 'once (in|every|a century)|\b(1|one)[ -]in[ -](a[ -])?((?!1[789]\d\d|2[01]\d\d(?![ -]year))\d|ten|fifty|hundred|thousand)|\b(gev|gpd|pareto)\b'
   - '\d[ -](year|yr) (event|flood|(sea |water )?level|storm|heat ?wave|drought)|extreme value|peaks over|(probability|risk) ratio'
   - '^(?!.*(trend|mean|average|change|warming)).*\b(50|[125]00|1000)[ -](year|yr)\b(?! (run|record|period|window))'
   - 'covariate'
@@ -82,7 +82,7 @@ patterns:
   - {return_years: "50", regex: '2 ?% (?:annual (?:exceedance probability|chance)|aep)'}
   - {return_years: "10", regex: '10 ?% (?:annual (?:exceedance probability|chance)|aep)'}
   - {return_years: "{1}", regex: '(?:(?:1|one)[ -]in[ -]|once (?:in|every) )?(10,?000|1,000|[125]000|\d{1,3})[ -]*(?:years?|yr)'}
-  - {return_years: "{1}", regex: '(?:1|one)[ -]in[ -](\d+)'}
+  - {return_years: "{1}", regex: '(?:1|one)[ -]in[ -](\d{1,3}|[125]000|10000)(?!\d)'}
   - {return_years: "{1}", regex: '(\d{1,3})(?=-?(?:,| and| or) [\d, andor-]*\d[ -]*(?:years?|yr))'}
   - {covariate_name: "{1}", regex: '(?!year|time|gmst)([\w.]+)(?: as (?:an? |the )?(?:second )?covariates?|(?= and [\w.]+ as covariates))'}
   - {period: "{1}/{2}", regex: 'fitted (?:to|on|over) (\d{4}) ?(?:-|to) ?(\d{4})'}
