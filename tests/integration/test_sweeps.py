@@ -80,6 +80,12 @@ findings: [doubled]
     assert {row["labels"]["case"]: row["value"] for row in found} == pytest.approx({"early": 590, "late": 612})
 
 
+def test_a_swept_number_is_named_in_the_answer():
+    step = "[from: runs, select: {dataset: A}, area_mean, time_mean: {coverage: {each: [0.5, 0.9]}}]"
+    findings_of(DATA + f"steps:\n  mean: {step}\nfindings: [mean]", "data", out=Path("out"))
+    assert "coverage 0.9: " in Path("out/results/answer.txt").read_text()
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [

@@ -59,7 +59,8 @@ def label_text(label: Any, key: str, level_units: str) -> str:
     if key == "month" and label in range(1, 13):
         return _month(label)
     text = f"{label:g}" if isinstance(label, float) else str(label)
-    if key in ("lag", "mode", "lat"):
+    is_swept_number = isinstance(label, str) and key not in (*KEYS, "time") and re.fullmatch(r"-?[\d.]+", label)
+    if key in ("lag", "mode", "lat") or is_swept_number:
         return f"{key} {text}"
     if key == "experiment" and text.startswith(("ssp", "rcp")):
         return display_name(text)
