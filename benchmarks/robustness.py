@@ -1,4 +1,4 @@
-"""The variants of the demo, which differ only after the raw data are reduced, against its plain run."""
+"""Those variants of the demo that differ only after the raw data are reduced, against its plain run."""
 
 import json
 import shutil
@@ -14,6 +14,8 @@ def against_the_plain_run(scratch: Path) -> list[Row]:
     shutil.copytree(sample_data(), data)  # which no cache knows
     bundle = scratch / "bundle"
     timed([*EARTHMAKE, "ask", QUESTION, "--data", data, "--out", bundle, "--plan-only"], scratch, EARTHMAKE_MODEL="")
+    with (bundle / "plan.yaml").open("a") as plan:
+        plan.write("choices: {yearly.select.cells: []}\n")  # another weighting of cells needs the raw data
     timed([*EARTHMAKE, "prepare", bundle], scratch)
     plain = timed([*EARTHMAKE, "run", bundle], scratch)
     varied = timed([*EARTHMAKE, "robustness", bundle], scratch)
