@@ -23,7 +23,7 @@ from ..runtime.ops.ensemble import ensemble_mean
 from .comparable import choose_baseline, require_comparable, require_shared_years
 from .discoveries import add_twins, check_discoveries, tested_steps, twin_name
 from .exclusions import with_exclusions
-from .graph import Node, build_graph, in_order, value_names
+from .graph import Node, build_graph, in_order, value_names, with_inputs
 from .hypothesis import check_hypothesis
 from .naming import name_after_step
 from .operations import operations
@@ -343,7 +343,7 @@ def _is_field(node: Node) -> bool:
 def _drop_unused(checked: CheckedPlan) -> None:
     """Remove what no finding or figure rests on."""
     wanted = {*checked.reported, *checked.plan.figures}
-    unused = set(checked.graph) - wanted.union(*(nx.ancestors(checked.graph, name) for name in wanted))
+    unused = set(checked.graph) - with_inputs(checked.graph, wanted)
     if steps := sorted({checked.node(name).step for name in unused if not checked.node(name).implied}):
         checked.notes.append(Note("warning", f"No finding or figure uses {listing(steps)}, so it was not computed."))
     checked.graph.remove_nodes_from(unused)

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -90,6 +90,14 @@ def in_order(graph: nx.DiGraph) -> list[Node]:
     """List the nodes with inputs first, and otherwise as the plan has them."""
     place = {name: number for number, name in enumerate(graph)}
     return [graph.nodes[name]["node"] for name in nx.lexicographical_topological_sort(graph, key=place.get)]
+
+
+def with_inputs(graph: nx.DiGraph, names: Iterable[str]) -> set[str]:
+    """Give these nodes and all that they rest on."""
+    found = set()
+    for name in names:
+        found |= {name, *nx.ancestors(graph, name)}
+    return found
 
 
 def value_names(graph: nx.DiGraph) -> list[str]:

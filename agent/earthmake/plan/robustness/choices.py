@@ -10,7 +10,7 @@ from ...runtime.core.kinds import Kind
 from ...runtime.core.periods import YEAR
 from ..checker import CheckedPlan
 from ..comparable import FREE_OF_BASELINE
-from ..graph import Node, in_order
+from ..graph import Node, in_order, with_inputs
 from ..operations import operations
 from ..own_choices import targets_of
 from ..schema import Plan
@@ -26,9 +26,7 @@ MEANS = ("model mean", "models mean", "ensemble mean", "mean of the models", "me
 
 def alternatives(checked: CheckedPlan, findings: Iterable[str]) -> list[Alternative]:
     """List the alternatives for the steps behind these findings. Calls that made the same choice change together."""
-    behind = set(findings)
-    for name in findings:
-        behind |= nx.ancestors(checked.graph, name)
+    behind = with_inputs(checked.graph, findings)
     listed = set()
     for paths in checked.plan.choices:
         for node, parameter in targets_of(paths, checked.plan, checked.graph):
@@ -129,7 +127,7 @@ def _selects_baseline(node: Node, checked: CheckedPlan) -> bool:
     if node.operation != "select" or not node.kinds:
         return False
     for later in map(checked.node, nx.descendants(checked.graph, node.name)):
-        if later.operation != "subtract" or node.name in {later.first, *nx.ancestors(checked.graph, later.first)}:
+        if later.operation != "subtract" or node.name in with_inputs(checked.graph, [later.first]):
             continue
         other = checked.node(later.first).kinds
         if other and set(other.labels("dataset")) == set(node.kinds.labels("dataset")):

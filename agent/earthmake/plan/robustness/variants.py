@@ -11,12 +11,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import networkx as nx
-
 from ...runtime.core.errors import Declined
 from ...runtime.core.files import digest
 from ..checker import CheckedPlan, check_plan
-from ..graph import Node, in_order
+from ..graph import Node, in_order, with_inputs
 from ..problems import PlanProblems
 from ..schema import Robustness
 from ..sources.source import Source
@@ -157,10 +155,7 @@ def _made_by_rules(base: CheckedPlan, entries: dict[str, Any]) -> dict[str, Sour
 
 def _needed_entries(checked: CheckedPlan, findings: list[str]) -> dict[str, Any]:
     """Cut a plan to the data and steps behind these findings."""
-    needed = set(findings)
-    for name in findings:
-        needed |= nx.ancestors(checked.graph, name)
-    plan = checked.plan
+    plan, needed = checked.plan, with_inputs(checked.graph, findings)
     data = {name: entry for name, entry in plan.data.items() if name in needed}
     steps = {name: pipeline for name, pipeline in plan.steps.items() if name in needed}
     return {"format": plan.format, "question": plan.question, "data": data, "steps": steps}
