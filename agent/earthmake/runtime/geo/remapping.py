@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import netCDF4
 import numpy as np
 import xarray as xr
 
@@ -54,6 +53,8 @@ class Cells:
         return cls((("cell",), ("cell",)), arrays, places, area.size)
 
     def write(self, path: Path) -> None:
+        import netCDF4
+
         with LOCK, netCDF4.Dataset(path, "w", format="NETCDF3_64BIT_OFFSET") as file:
             for axis, dims, units in zip(("lat", "lon"), self.dims, ("degrees_north", "degrees_east"), strict=True):
                 _add(file, axis, dims, self.arrays[axis]).units = units
@@ -102,6 +103,8 @@ def weights(source: xr.DataArray, target: xr.DataArray, method: str) -> Any:
 
 
 def _from_cdo(old: Cells, new: Cells, operator: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    import netCDF4
+
     if shutil.which("cdo") is None:
         raise Declined("CDO is not installed. Run the bundle with `--use-conda`, whose environment has it.")
     with tempfile.TemporaryDirectory() as folder:

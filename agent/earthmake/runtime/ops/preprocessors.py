@@ -12,8 +12,6 @@ from ..core.grids import SPACE
 from ..core.kinds import Grid, Kind, kind_of
 from ..core.periods import MONTH_NAMES, season_months
 from ..io.esmval import table
-from ..io.esmval.cubes import to_cube
-from ..io.readers.cube import from_cube
 
 # The preprocessors that cannot be called on one item, and what serves in their place.
 INSTEAD = {
@@ -168,6 +166,9 @@ def esmvalcore(
 
 def _call(data: xr.DataArray, name: str, parameters: dict[str, Any], kind: Kind) -> xr.DataArray:
     from esmvalcore import preprocessor
+
+    from ..io.esmval.cubes import to_cube
+    from ..io.readers.cube import from_cube
 
     try:
         cube = getattr(preprocessor, name)(to_cube(data, data.attrs.get("variable", "data")), **parameters)
