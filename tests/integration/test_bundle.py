@@ -143,6 +143,8 @@ def test_a_bundle_carries_what_its_jobs_import_and_each_job_finds_it(data):
     assert not [path for path in carried if "wrf" in path or "grib" in path or "/table" in path]
     of_others = ("readers/reader.py", "geo/areas.py", "geo/bearings.py", "geo/projection.py", "plot/scales.py")
     assert not [path for path in carried if path.endswith((*of_others, "ops/ensemble_statistics.py"))]
+    unneeded = {"basemap", "map_overlays", "own_figures", "study", "verdict", "discoveries", "robustness"}
+    assert not unneeded & {Path(path).stem for path in carried if path.endswith(".py")}
     assert not [path for path in imports["compute_yearly"] if "/plot/" in path or "/report/" in path]
 
     # Every carried module imports, with the bundle's copy as the only Earthmake.
@@ -151,6 +153,11 @@ def test_a_bundle_carries_what_its_jobs_import_and_each_job_finds_it(data):
     code += "".join(f"import {module.removesuffix('/__init__').replace('/', '.')}\n" for module in modules)
     done = subprocess.run([sys.executable, "-c", code + "print(earthmake.__file__)"], cwd="out", capture_output=True)
     assert Path(done.stdout.decode().strip()) == Path("out/scripts/packages/earthmake/__init__.py").absolute()
+
+
+def test_the_report_is_written_without_array_libraries():
+    code = "import sys, earthmake.runtime.report.page; print({'numpy', 'pandas', 'xarray'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_a_new_figure_leaves_the_code_of_the_reading_job_as_it_was(data):

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from ..runtime.core.figure_options import FIGURE_LABELS
 from ..runtime.core.files import digest
-from ..runtime.core.labels import FIELD
+from ..runtime.core.wording import FIELD
 
 # Why a bundle is compiled: a planner made the plan, someone wrote or edited it, or its data changed. Else it means what
 # it meant, though it may have been repaired, or this version of Earthmake may describe it otherwise.

@@ -3,7 +3,7 @@
 from ...plan import CheckedPlan
 from ...plan.graph import Node
 from ...runtime.core.errors import joined
-from ...runtime.core.labels import display_name
+from ...runtime.core.wording import display_name
 
 NAMED_LIMIT = 8
 Runs = set[tuple[str, str]]  # of a dataset and an experiment

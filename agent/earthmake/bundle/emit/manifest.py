@@ -19,6 +19,7 @@ from ...runtime.core.files import digest
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
 from ...runtime.core.value import KEYS
+from ...runtime.geo import regions
 from ..origin import Origin
 from .datasets import data_in_words
 from .hypothesis import describe_hypothesis, describe_inquiry
@@ -170,6 +171,8 @@ def _call(node: Node) -> dict[str, Any]:
     code: dict[str, Any] = {"code": digest(node.script.code)[:12]} if node.script and node.script.code else {}
     if node.script and node.form == "figure":
         code["draws"] = True
+    if node.operation == "select" and not node.swept and node.parameters.get("region") not in (None, "global"):
+        code["region"] = _region(node.parameters["region"])
     selected = {key: labels for key, labels in node.where.items() if key in KEYS}  # a sweep's key names a parameter
     return code | {
         "operation": node.operation,
@@ -179,6 +182,12 @@ def _call(node: Node) -> dict[str, Any]:
         "match": node.match,
         "over": node.over,
     }
+
+
+def _region(given: str | dict[str, Any]) -> dict[str, Any]:
+    """Describe a region for the report's methods, whose job has no outlines to look it up in."""
+    region = regions.resolve(given)
+    return {"words": region.words, "extent": regions.extent_in_words(region), "is_ar6": region.is_made_of("ar6")}
 
 
 def _file_name(dataset: str) -> str:

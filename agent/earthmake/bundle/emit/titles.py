@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ...plan import CheckedPlan
 from ...plan.graph import Node
-from ...runtime.core import labels
+from ...runtime.core import labels, wording
 from ...runtime.core.figure_options import FIGURE_LABELS
 from ..origin import Origin
 
@@ -38,7 +38,7 @@ def with_titles(checked: CheckedPlan, origin: Origin) -> CheckedPlan:
 
 def expected_title(title: str, node: Node) -> str:
     """Fill a title with what the checker knows of a value."""
-    return labels.fill(title, labels.fields_of(node.kinds or ()))
+    return wording.fill(title, labels.fields_of(node.kinds or ()))
 
 
 def _figure_parameters(figure: Node, checked: CheckedPlan, origin: Origin) -> dict[str, object]:
@@ -78,7 +78,7 @@ def _automatic(node: Node, checked: CheckedPlan) -> str:
     chain = _chain(node, checked)
     # Only its author knows what a script computes, or what panels of several quantities have in common.
     if any(earlier.script for earlier in chain) or ((node.parts or node.steps) and len(_names(node)) > 1):
-        return f"{labels.display_name(node.name)} {{scope}}"
+        return f"{wording.display_name(node.name)} {{scope}}"
     if node.parts or node.steps:
         return "{name} {scope}"
     words = []
@@ -118,7 +118,7 @@ def _with_variable(title: str, node: Node, checked: CheckedPlan) -> str:
         is_whole_run = any(item.data.whole_run for item in record.kinds or ())  # it is no quantity yet
         if all("time" in kind.dims for kind in kinds) or is_whole_run or not any(_names(record)):
             record = each
-    return title.replace("{variable}", labels.names_in_words(_names(record)))
+    return title.replace("{variable}", wording.names_in_words(_names(record)))
 
 
 def _chain(node: Node, checked: CheckedPlan) -> list[Node]:

@@ -6,8 +6,8 @@ from functools import cache
 from cf_units import Unit, suppress_errors
 
 from .errors import Declined
+from .wording import UNKNOWN as UNKNOWN
 
-UNKNOWN = "unknown"  # the units of a variable whose file gives none
 WATER_DENSITY = "1000 kg m-3"
 _CELSIUS = r"°\s?C|\bdeg(?:rees?)?[ _.]?C(?:elsius)?\b|\bcelsius\b|^C$"
 # UDUNITS reads Sv as sievert, mb as millibarn and C as coulomb.

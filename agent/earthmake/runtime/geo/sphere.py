@@ -5,17 +5,13 @@ from typing import Any
 import numpy as np
 
 from ..core.grids import EARTH_RADIUS, unit_vectors
+from ..core.wording import place_in_words as in_words  # noqa: F401
 
 
 def distance(lat: Any, lon: Any, to_lat: Any, to_lon: Any) -> Any:
     """Measure along the great circle, in metres."""
     chord = np.linalg.norm(points(lat, lon) - points(to_lat, to_lon), axis=-1)
     return 2 * EARTH_RADIUS * np.arcsin(np.minimum(chord / 2, 1))
-
-
-def in_words(lat: float, lon: float) -> str:
-    lon = (lon + 180) % 360 - 180
-    return f"{abs(lat):.2f}°{'S' if lat < 0 else 'N'} {abs(lon):.2f}°{'W' if lon < 0 else 'E'}"
 
 
 def points(lat: Any, lon: Any) -> np.ndarray:

@@ -12,8 +12,9 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
-from ..core.labels import fields_of, pretty_units
+from ..core.labels import fields_of
 from ..core.value import Item, Value
+from ..core.wording import pretty_units
 from ..plot import drawing, style
 from ..plot.drawing import Limits, Title, Width
 from ..plot.layout import Drawing, Panel

@@ -13,8 +13,8 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
-from ..core.labels import capitalised
 from ..core.value import Item, Value
+from ..core.wording import capitalised
 from ..geo import regions
 from ..geo.projection import outline as outline_of
 from ..geo.projection import projected, projection_of

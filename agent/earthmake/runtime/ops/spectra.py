@@ -11,8 +11,8 @@ from ..core import timeaxis
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
-from ..core.labels import pretty_units
 from ..core.value import Value
+from ..core.wording import pretty_units
 from ..plot import drawing, style
 from ..plot.drawing import Limits, Title, Width
 from ..plot.layout import Drawing, Panel

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..core.labels import capitalised, fields_of, fill
+from ..core.labels import fields_of
+from ..core.wording import capitalised, fill
 from .panels import Drawing, Panel, letter
 
 

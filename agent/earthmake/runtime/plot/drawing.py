@@ -12,17 +12,10 @@ from ..core.errors import Declined, listing
 from ..core.figure_options import check_limits as check_limits
 from ..core.figure_options import inches as inches
 from ..core.kinds import Kind
-from ..core.labels import (
-    capitalised,
-    dimension_labels,
-    display_name,
-    fields_of,
-    label_name,
-    names_in_words,
-    pretty_units,
-)
+from ..core.labels import dimension_labels, fields_of, label_name
 from ..core.periods import MONTH_NAMES
 from ..core.value import KEYS, Item, Value, describe, keys_of, with_parts
+from ..core.wording import capitalised, display_name, names_in_words, pretty_units
 
 Title = Annotated[str, "the figure's title, which may hold {name}, {variable} and {scope}; by default from the value"]
 Width = Annotated[str, "single (89 mm), double (183 mm), or a length such as 120 mm"]

@@ -17,7 +17,7 @@ from ..io.spreadsheet import as_csv
 from ..job import Job, history
 from . import drawing, pens, style
 from .captions import caption_of
-from .page import render
+from .page import freeze_layout, render
 from .panels import Drawing, Panel, letter
 
 __all__ = ["Drawing", "Panel", "render", "save"]
@@ -58,9 +58,19 @@ def _write_pictures(drawn: Drawing, settings: Mapping[str, Any], paths: list[Pat
             if path.suffix == ".gif":
                 _write_animation(drawn, path)
             elif path.suffix in METADATA:
-                with atomic(path) as draft:
-                    figure.savefig(draft, metadata=METADATA[path.suffix])
-                figure.set_layout_engine("none")  # the next format keeps this layout
+                _write_picture(figure, path)
+
+
+def _write_picture(figure: Any, path: Path) -> None:
+    from matplotlib.text import Text
+
+    if path.suffix == ".pdf":
+        # One ligature, as in "confidence", makes Matplotlib cut down and embed the whole font a second time.
+        for text in figure.findobj(Text):
+            text.set_fontfeatures(["-liga"])
+    with atomic(path) as draft:
+        figure.savefig(draft, metadata=METADATA[path.suffix])
+    freeze_layout(figure)  # the next format keeps this layout
 
 
 def _write_animation(drawn: Drawing, path: Path) -> None:

@@ -10,8 +10,8 @@ import xarray as xr
 from ..core.errors import Declined
 from ..core.grids import SPACE
 from ..core.kinds import Kind
-from ..core.labels import display_name
 from ..core.value import Item, Value
+from ..core.wording import display_name
 from . import drawing, style
 from .pens import DASHES, Choices, Pen, pens_for
 

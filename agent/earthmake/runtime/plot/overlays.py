@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..core.labels import dimension_labels, number, pretty_units
+from ..core.labels import dimension_labels
 from ..core.periods import MONTH_NAMES
 from ..core.value import Item
+from ..core.wording import number, pretty_units
 from ..io.rows import NO_VALUE
 from . import style
 from .panels import Panel

@@ -14,8 +14,8 @@ import xarray as xr
 from ..core.errors import Declined
 from ..core.figure_options import height_in_inches
 from ..core.labelled import labelled
-from ..core.labels import capitalised
 from ..core.value import Value
+from ..core.wording import capitalised
 from ..job.sandbox import Sandbox
 from ..job.user_figure import Size, figure_of
 from ..job.user_function import UserFunction

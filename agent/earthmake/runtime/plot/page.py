@@ -10,7 +10,7 @@ import numpy as np
 from ..core import notes
 from ..core.errors import Declined
 from ..core.figure_options import height_in_inches, inches
-from ..core.labels import capitalised
+from ..core.wording import capitalised
 from . import legends, style
 from .panels import Drawing, Panel, letter
 
@@ -45,6 +45,15 @@ def render(drawn: Drawing) -> Any:
     with_legend = legends.add_legends(figure, every, drawn.panels, room)
     _fit(figure, every, bars, with_legend, drawn)
     return figure
+
+
+def freeze_layout(figure: Any) -> None:
+    """Keep the axes where they are."""
+    import matplotlib
+
+    # The engine "none" would do, but Matplotlib draws a figure twice for each file if it has an engine of any kind.
+    with matplotlib.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
 
 
 def _usual_columns(count: int, width: float) -> int:
@@ -123,7 +132,7 @@ def _finish(figure: Any, every: list[Any]) -> None:
         engine.execute(figure)
     if any("collapsed" in str(warning.message) for warning in caught):
         notes.warn("A figure's text does not fit beside its panels. Give it more `width`, or fewer `columns`.")
-    figure.set_layout_engine("none")
+    freeze_layout(figure)
     for axes in every:
         for axis in (axes.xaxis, axes.yaxis):
             if axis.get_gid() == "names":

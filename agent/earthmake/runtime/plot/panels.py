@@ -10,8 +10,9 @@ import xarray as xr
 
 from ..core.declare import Drawn
 from ..core.figure_options import FIGURE_LABELS, PAGE_OPTIONS
-from ..core.labels import display_name, fields_of, fill
+from ..core.labels import fields_of
 from ..core.value import Item, Value
+from ..core.wording import display_name, fill
 from . import style
 
 if TYPE_CHECKING:  # so that a bundle with no field to draw carries no colour scales

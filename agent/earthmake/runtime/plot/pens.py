@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 
 from ..core.errors import Declined, unknown
 from ..core.kinds import Kind
-from ..core.labels import display_name
 from ..core.value import Item, Value
+from ..core.wording import display_name
 from . import style
 
 Pen = dict[str, Any]  # keyword arguments of Matplotlib's `plot`

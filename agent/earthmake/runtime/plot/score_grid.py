@@ -12,8 +12,8 @@ import xarray as xr
 from ..core.align import in_units
 from ..core.errors import Declined, unknown
 from ..core.kinds import Kind
-from ..core.labels import pretty_units
 from ..core.value import Item, Value
+from ..core.wording import pretty_units
 from ..io.spreadsheet import as_csv
 from . import drawing
 

@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from ..core.files import atomic
-from ..core.labels import pretty_units
+from ..core.wording import pretty_units
 from . import style
 
 WIDTH, TOP_HEIGHT, ROW_HEIGHT = 7.1, 2.4, 0.16  # inches

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from ..core.labels import display_name, number, pretty_units
+from ..core.errors import listing
 from ..core.periods import FULL_MONTH_NAMES
 from ..core.value import KEYS, PARTS, describe
-from ..geo.sphere import in_words
+from ..core.wording import display_name, number, place_in_words, pretty_units
 
 LINE_LIMIT = 6  # more numbers than this are given as a range
 REGION_LIMIT = 20  # so many regions get a line each
@@ -55,6 +55,11 @@ def _grouped(table: Table) -> tuple[list[list[Row]], list[str], list[str]]:
     return list(groups.values()), apart, rest
 
 
+def with_datasets(text: str, datasets: list[str], limit: int | None = None) -> str:
+    """Put the names of the datasets that a note is about before its text."""
+    return f"{listing(datasets, limit or len(datasets))}: {text}" if datasets else text
+
+
 def label_text(label: Any, key: str, level_units: str) -> str:
     if key == "month" and label in range(1, 13):
         return _month(label)
@@ -88,7 +93,7 @@ def whereabouts(row: Row) -> str:
         named = re.sub(r"^month (\d+)$", lambda date: _month(int(date[1])), row["at_time"])
         parts.insert(0, re.sub(r"^(\d+)-(\d\d)$", lambda date: f"{_month(int(date[2]))} {date[1]}", named))
     if "at_lat" in row and "at_lon" in row:
-        parts.append(in_words(row["at_lat"], row["at_lon"]))
+        parts.append(place_in_words(row["at_lat"], row["at_lon"]))
     return ", ".join(parts)
 
 

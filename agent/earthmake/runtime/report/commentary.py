@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..core.labels import number, pretty_units
+from ..core.wording import number, pretty_units
 
 FILE = "history/commentary.json"
 # {f3} is the third finding, {f3.low} the lower end of its interval, and [@key] a retrieved source.

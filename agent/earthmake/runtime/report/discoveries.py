@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 
 from ..core.files import write_text
-from ..core.labels import number, pretty_units
 from ..core.series import t_test
+from ..core.wording import number, pretty_units
 from ..io.rows import rows
 from ..job import Job
 from .findings import write_findings

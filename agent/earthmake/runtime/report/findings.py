@@ -5,7 +5,7 @@ from typing import Any
 
 import xarray as xr
 
-from ..core.errors import Declined, listing
+from ..core.errors import Declined
 from ..core.files import write_text
 from ..core.kinds import kind_of
 from ..core.labels import fields_of
@@ -13,6 +13,7 @@ from ..core.notes import Note, by_text
 from ..core.value import Item, Value, describe
 from ..io.rows import NO_VALUE, rows
 from ..job import Job
+from .answer import with_datasets
 
 ROW_LIMIT = 200_000
 
@@ -29,11 +30,6 @@ def write_findings(job: Job, names: list[str]) -> None:
     details = {"about": about, "fields": fields, "notes": list(job.notes)}
     write_text(job.snakemake.output.details, json.dumps(details, indent=1))
     write_text(job.snakemake.output.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")
-
-
-def with_datasets(text: str, datasets: list[str], limit: int | None = None) -> str:
-    """Put the names of the datasets that a note is about before its text."""
-    return f"{listing(datasets, limit or len(datasets))}: {text}" if datasets else text
 
 
 def _findings_of(name: str, value: Value[xr.DataArray], sources: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -7,9 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..core.labels import display_name, period_in_words
 from ..core.periods import FULL_MONTH_NAMES, MONTH_NAMES, Period
-from ..geo import regions
+from ..core.wording import display_name, period_in_words
 from .references import Bibliography, describing
 
 Manifest = dict[str, Any]
@@ -169,7 +168,7 @@ def _telling(call: Call, kinds: list[dict[str, Any]], manifest: Manifest) -> tup
     if idle.get(name):
         return "", ""
     if name == "select":
-        return _selection(parameters, has_grid), ""
+        return _selection(call, has_grid), ""
     for entry in _entries().get(name, ()):
         if all((parameters.get(key) or False) == value for key, value in entry.get("when", {}).items()):
             words = _parameter_words(call) | _statistics(call, manifest)
@@ -222,14 +221,14 @@ def _period(text: Any) -> str:
     return period_in_words(Period.parse(str(text)))
 
 
-def _selection(parameters: dict[str, Any], has_grid: bool) -> str:
+def _selection(call: Call, has_grid: bool) -> str:
+    parameters = call["parameters"]
     parts = [_period(parameters["period"])] if parameters.get("period") else []
     parts += [f"the months of {parameters['season']}"] if parameters.get("season") else []
-    if parameters.get("region") not in (None, "global") and has_grid:
-        region = regions.resolve(parameters["region"])
-        extent, is_ar6 = regions.extent_in_words(region), region.is_made_of("ar6")
-        named = f'the region "{region.words}" ({extent})' if region.words else extent
-        parts.append(named + " [@iturbide2020]" * is_ar6)
+    if "region" in call and has_grid:
+        region = call["region"]
+        named = f'the region "{region["words"]}" ({region["extent"]})' if region["words"] else region["extent"]
+        parts.append(named + " [@iturbide2020]" * region["is_ar6"])
         if parameters.get("cells") == "share":
             parts[-1] += ", with each cell weighted by its share inside"
     if parameters.get("level") is not None:

@@ -11,14 +11,13 @@ import jinja2
 
 from ..core.errors import listing
 from ..core.files import write_text
-from ..core.labels import fill, number, pretty_units
 from ..core.notes import Level, Note, by_text
+from ..core.wording import fill, number, pretty_units
 from ..io.spreadsheet import as_csv
 from ..job import Job
 from . import provenance
-from .answer import answer_lines, are_whole, label_text, telling_keys, value_text, whereabouts
+from .answer import answer_lines, are_whole, label_text, telling_keys, value_text, whereabouts, with_datasets
 from .commentary import read_commentary, warnings_of
-from .findings import with_datasets
 from .methods import calls_behind, methods_paragraph
 from .references import Bibliography
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..core import units
 from ..core.errors import Declined, joined, listing
 from ..core.files import write_text
-from ..core.labels import fill, number, pretty_units
+from ..core.wording import fill, number, pretty_units
 from ..job import Job
 from ..job.variants import ROWS
 from ..plot.specification_curve import draw_curve

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from ..core.files import write_text
-from ..core.labels import number, pretty_units
+from ..core.wording import number, pretty_units
 from ..job import Job
 from .verdict import LOOKS, REGISTERED, judge, overall, unpredicted
 

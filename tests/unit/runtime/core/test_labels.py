@@ -1,9 +1,10 @@
 import pytest
 
 from earthmake.runtime.core.kinds import Kind
-from earthmake.runtime.core.labels import display_name, fields_of, fill
+from earthmake.runtime.core.labels import fields_of
 from earthmake.runtime.core.periods import Period
 from earthmake.runtime.core.value import Item
+from earthmake.runtime.core.wording import display_name, fill
 
 CHANGE = Kind(
     frozenset(),

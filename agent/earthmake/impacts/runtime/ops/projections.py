@@ -10,7 +10,7 @@ from ....runtime.core import series as records
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind, kind_of
-from ....runtime.core.labels import period_in_words
+from ....runtime.core.wording import period_in_words
 
 LASTING_YEARS = 10  # for which a signal must be seen to stay
 

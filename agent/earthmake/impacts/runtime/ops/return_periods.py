@@ -12,8 +12,8 @@ from ....runtime.core import series as records
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind, kind_of
-from ....runtime.core.labels import number, pretty_units
 from ....runtime.core.periods import YEAR
+from ....runtime.core.wording import number, pretty_units
 from ....runtime.ops.parameters import Confidence, check_confidence
 from ..distributions import IN_WORDS, WITH_SHAPE
 from ..fits import EVENT, THRESHOLD, Fit, in_own_units, read_off, require_one_series, result_of

@@ -9,9 +9,9 @@ import xarray as xr
 from ....runtime.core.align import in_units
 from ....runtime.core.declare import operation
 from ....runtime.core.kinds import Kind
-from ....runtime.core.labels import capitalised
 from ....runtime.core.units import magnitude
 from ....runtime.core.value import Item, Value
+from ....runtime.core.wording import capitalised
 from ....runtime.plot import drawing, style
 from ....runtime.plot.drawing import Title, Width
 from ....runtime.plot.layout import Drawing, Panel
