@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..hooks import Hooks, Manifest, Repair, Verdict
 from ..runtime.core.errors import Declined, listing
-from .runtime.simulation.installation import Installation
 
 if TYPE_CHECKING:
     from ..config.settings import Settings
@@ -76,6 +75,8 @@ class Wrf(Hooks):
         return examine_installation(settings)
 
     def obstacle(self, config: Mapping[str, Any]) -> str:
+        from .runtime.simulation.installation import Installation
+
         try:
             Installation.find(config).program("wrf")
         except Declined as cause:

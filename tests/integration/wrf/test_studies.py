@@ -134,9 +134,42 @@ def test_questions_reach_the_treatments(shared):
         assert list(written["data"]["runs"]["wrf"]["experiments"].values()) == [[], [treatment]]
     written = yaml.safe_load(drafted("Compare YSU with MYJ.", catalog, "wrf experiment").text)
     assert written["data"]["runs"]["wrf"]["matrix"] == {"boundary_layer": ["YSU", "MYJ"]}
-    for question in ("Compare YSU with MYJ as the control.", "Compare YSU and MYJ, with MYJ as the control."):
+    for control in ("with MYJ as the control", "with the MYJ control", "against the control (MYJ)"):
+        question = f"Compare YSU {control}."
         written = yaml.safe_load(drafted(question, catalog, "wrf experiment").text)
         assert written["data"]["runs"]["wrf"]["matrix"] == {"boundary_layer": ["MYJ", "YSU"]}
+
+
+@pytest.mark.parametrize(
+    ("question", "treated", "is_ysu_shared"),
+    [
+        ("Compare YSU and MYJ with the control", ["MYJ"], True),
+        ("Compare MYJ and YSU against the control", ["MYJ"], True),
+        ("Compare MYJ, MYNN and the control", ["MYJ", "MYNN"], False),
+        ("Run MYJ relative to the control", ["MYJ"], False),
+    ],
+)
+def test_the_control_that_a_question_names_is_the_case_as_it_is(shared, question, treated, is_ysu_shared):
+    written = yaml.safe_load(drafted(question, Catalog.scan([shared / "wrf" / "squall"]), "wrf experiment").text)
+    experiments = written["data"]["runs"]["wrf"]["experiments"]
+    assert list(experiments) == ["control", *treated] and experiments["control"] == []
+    assert ("the case as it is, which has YSU" in str(written["assumptions"])) == is_ysu_shared
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("Compare YSU with the control", "has YSU already"),
+        ("Compare Thompson with MYJ as the control", "Name another boundary layer scheme"),
+        ("Compare MYJ with nudging as the control", "For another, write a plan"),
+        ("Compare MYNN against MYJ and the control", "not with both"),
+        ("Compare YSU, MYJ and Thompson with the control", "one kind of scheme"),
+        ("Run the control and MYJ", "To compare runs, say so"),
+    ],
+)
+def test_a_control_that_would_not_be_run_is_declined(shared, question, said):
+    with pytest.raises(Declined, match=said):
+        drafted(question, Catalog.scan([shared / "wrf" / "squall"]), "wrf experiment")
 
 
 def test_a_question_takes_a_scenarios_profile_for_the_cases_month(shared, monkeypatch):

@@ -82,6 +82,15 @@ def test_a_name_that_reads_like_a_treatment_can_be_asked_for(named):
     assert treatments("Compare the storm in sst-3K relative to control", named) == ["sst-3K"]
 
 
+def test_runs_are_compared_with_the_control_that_a_question_names(measured):
+    question = "Compare the storm in one and three with the control"
+    assert treatments(question, measured) == ["one", "three"]
+    for name in ("one", "three"):
+        write(f"{name}.nc")
+    with pytest.raises(Declined, match="Say which runs to compare"):
+        planned(question, Catalog.scan([Path.cwd()]))
+
+
 def test_a_named_experiment_must_have_the_treatment(measured):
     with pytest.raises(Declined, match="three has 50% drier soil"):
         planned("Does a warmer sea deepen the storm in one and three relative to control?", measured)

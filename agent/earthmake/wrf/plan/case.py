@@ -8,6 +8,7 @@ from ...runtime.core.errors import Declined, listing, unknown
 from ..data.cases import Cases
 from ..data.grib import read_grib
 from .importing import import_namelists
+from .namelists import Setup, derive
 from .schema import Experiment
 
 
@@ -25,6 +26,12 @@ def case_name(wanted: str | None, cases: Cases) -> str | None:
             f"The data hold several WRF cases. Name one of {listing(cases.folders)}, or give only its folder."
         )
     return next(iter(cases.folders))
+
+
+def setup_of(wanted: str, cases: Cases) -> Setup:
+    """Give the set-up of a case as its namelists have it."""
+    folder = cases.folders[case_name(wanted, cases) or ""]
+    return derive(Experiment.model_validate(import_namelists(folder).entries))
 
 
 def merged(imported: dict[str, Any], given: Experiment) -> dict[str, Any]:

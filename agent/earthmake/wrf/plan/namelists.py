@@ -92,6 +92,15 @@ class Setup:
     def seconds(self) -> int:
         return int((self.end - self.start).total_seconds())
 
+    def runs_like(self, other: "Setup") -> bool:
+        """Tell whether WRF would do the same with both, however their schemes are named."""
+        return self.schemes == other.schemes and self._without_schemes() == other._without_schemes()
+
+    def _without_schemes(self) -> Groups:
+        choices = ("physics_suite", *physics.ENTRIES.values())
+        rest = {name: value for name, value in self.groups["physics"].items() if name not in choices}
+        return self.groups | {"physics": rest}
+
     def changed(self, chosen: Physics | None = None, overrides: Overrides | None = None) -> "Setup":
         """Give this set-up with other schemes or entries."""
         groups = deepcopy(self.groups)
@@ -130,8 +139,8 @@ def usual_entries(ratios: list[int], metres: float) -> Groups:
     }
 
 
-def derive(experiment: Experiment, interval: int) -> Setup:
-    """Derive both namelists. `interval` is the forcing's, in seconds."""
+def derive(experiment: Experiment, interval: int = 3600) -> Setup:
+    """Derive both namelists. `interval` is the forcing's in seconds, on which no domain or scheme depends."""
     start, end = period_of(experiment)
     geogrid = geogrid_group(experiment.domains or [], experiment.projection)
     layout = Layout(geogrid)

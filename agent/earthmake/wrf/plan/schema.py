@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, model_validator
 from ...plan.schema import Strict
 
 MAX_DOMAINS = 21
+PREVIEW = "domain_map"  # the operation that draws an experiment before it has run
 Latitude = Annotated[float, Field(ge=-90, le=90)]
 Longitude = Annotated[float, Field(ge=-360, le=360)]
 Pair = Annotated[list[Annotated[int, Field(ge=1, le=100_000)]], Field(min_length=2, max_length=2)]

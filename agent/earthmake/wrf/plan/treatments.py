@@ -9,7 +9,6 @@ from ...runtime.core.grids import Box
 from ...runtime.geo import regions
 from ..runtime.simulation import ground, storyline
 from ..runtime.simulation.fields import FIELDS, GROUND, place_of
-from . import physics
 from .inputs import Inputs
 from .namelists import WPS_GROUPS, Setup
 from .schema import Add, Amount, Climate, Experiment, FromStep, LandUse, Members, Scale, Treatment, Where
@@ -47,8 +46,9 @@ def treated(name: str, treatments: list[Treatment], base: Setup, inputs: Inputs)
         elif treatment.tables:
             tables |= inputs.tables(treatment.tables)
         else:
-            before, setup = setup, setup.changed(treatment.physics, treatment.namelist)
-            if _meaning(before) == _meaning(setup):
+            before = setup
+            setup = before.changed(treatment.physics, treatment.namelist)
+            if setup.runs_like(before):
                 raise Declined(f"A treatment of {name} changes nothing: the run has those settings already.")
     return Run(setup, changes, tables)
 
@@ -61,24 +61,7 @@ def noise(members: Members, setup: Setup, inputs: Inputs) -> dict[str, Any]:
 
 
 def same_run(one: Run, other: Run) -> bool:
-    return _meaning(one.setup) == _meaning(other.setup) and (one.changes, one.tables) == (other.changes, other.tables)
-
-
-def steps_named(experiment: Experiment) -> list[str]:
-    """List the steps of the plan from which changes of climate are taken."""
-    names = []
-    for listed in experiment.experiments.values():
-        for treatment in listed:
-            if isinstance(treatment.climate, Climate):
-                names += [part.step for _, part in treatment.climate if isinstance(part, FromStep)]
-    return names
-
-
-def _meaning(setup: Setup) -> Any:
-    """Give the namelists, with schemes as they take effect, however they are named."""
-    choices = ("physics_suite", *physics.ENTRIES.values())
-    rest = {name: value for name, value in setup.groups["physics"].items() if name not in choices}
-    return setup.groups | {"physics": rest}, setup.schemes
+    return one.setup.runs_like(other.setup) and (one.changes, one.tables) == (other.changes, other.tables)
 
 
 def _change(given: Amount | Scale, setup: Setup, inputs: Inputs) -> dict[str, Any]:

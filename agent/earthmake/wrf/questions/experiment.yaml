@@ -1,8 +1,7 @@
 # Questions that need WRF to be run. questions/words/common.yaml explains the sections.
 topic: wrf experiment
-filler: model test plot plots map maps mean average control domain
-idioms: [how much, compared with the control, compared to the control, relative to the control, than the control,
-  than in the control, against the control]
+filler: model test plot plots map maps mean average domain
+idioms: [how much]
 nouns:
   a_scheme: {true_where: [scheme], words: [scheme, schemes, physics, microphysics, boundary layer, pbl, cumulus,
     convection scheme, convection schemes, land surface, parameterisation, parameterization, parameterisations,
@@ -13,6 +12,8 @@ nouns:
   a_climate: {true_where: [scenario], words: [climate, future climate, scenario, projected, cmip, cmip6, models]}
   an_ensemble: {true_where: [seeds, scheme, setting], words: [ensemble]}
 phrases:
+  - {terms: [effect, control_run], words: [compared with the control, compared to the control, relative to the control,
+      than the control, than in the control, against the control, versus the control, vs the control]}
   - {terms: [effect, rain], words: [wetter, rainier]}
   - {terms: [rain], words: [rain would fall, rain falls]}
   - {conversion: [forest, grassland], words: [deforestation, deforesting, clearing the forest, clearing the forests]}
@@ -32,6 +33,7 @@ synonyms:
       worse, changing, sensitive, sensitivity, comparison, unfold, play out, played out]
     preview: [preview, set up, setup, configuration, domains, nests, nest, domain map, cost, costs, core hours,
       how expensive, dry run, without running, without running it, before running, before running it, before I run it]
+    control_run: [control]
     terrain: [terrain, topography]
     storm: [storm, storms, typhoon, hurricane, cyclone, tropical cyclone]
     intensity: [intensity, deepen, deepens, deeper, deepening, intensify, intensifies, intensification, more intense,

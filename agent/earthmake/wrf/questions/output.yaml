@@ -35,6 +35,11 @@ nouns:
   a_site: {true_where: [at_point, sounding], words: [site, station, spot, at the location, at location]}
   area_weights: {true_where: [area_mean], words: [area weighted]}
 phrases:
+  - {terms: [effect, against_control], words: [compared with the control, compared to the control,
+      relative to the control, than the control, than in the control, with the control, against the control,
+      from the control, compared to control, compared with control, relative to control, than control, vs control,
+      versus control, minus control, minus the control, versus the control, vs the control, than in control,
+      relative to its control]}
   - {terms: [effect, down], words: [deeper, deepen, lower, less, smaller, cooler, colder, weaker, decrease, reduce]}
   - {terms: [total, down], words: [fall, drop]}
   - {terms: [skew_t], field: mcape, parcel: surface, words: [sbcape, surface based cape]}
@@ -118,13 +123,9 @@ synonyms:
       deflects, deflection, deviate, deviates, deviation, track deviation, shift, shifts, or move its track,
       or shift its track, or change its track, or its track, treatment, treatments, between the runs,
       between the experiments, the two runs, these two runs, the two experiments, the two cyclone runs,
-      the two squall line runs, compared with the control, compared to the control, relative to the control,
-      than the control, than in the control, with the control, against the control, from the control, beyond the noise,
+      the two squall line runs, beyond the noise,
       stand out from the noise, significant, higher, larger, greater, more, extra, additional,
-      increase, increases, increased, decreases, reduces, reduction, raise, raises, lowers, warmer,
-      compared to control, compared with control, relative to control, than control, vs control,
-      versus control, minus control, minus the control, versus the control, vs the control, than in control, deepening,
-      response, relative to its control]
+      increase, increases, increased, decreases, reduces, reduction, raise, raises, lowers, warmer, deepening, response]
     change: [change, changes, changed, rise, rises, rose]
     heading: [northward, southward]
     overview: [summary, summarise, summarize, overview]

@@ -17,7 +17,11 @@ from .schemes import runs_by_scheme
 from .storms import observed_names
 
 CONTROL_WORDS = {"control", "ctrl", "ctl", "cntl", "baseline", "reference", "ref"}
-_AS_CONTROL = re.compile(r"(\s+(run|scheme))?\s+(as|is|being)\s+((the|a|my|our)\s+)?(control|ctrl|baseline)\b")
+# What makes a name the control: "YSU as the control", "YSU (control)", "the YSU control", or "the control is YSU".
+_AS_CONTROL = r"\s+(as|is|being)\s+((the|a|my|our)\s+)?(control|ctrl|baseline)\b"
+_CONTROL_AFTER = re.compile(rf"(\s+(run|scheme))?({_AS_CONTROL}|\s*\((the\s+)?control\))")
+_CONTROL_BEFORE = re.compile(r"\bcontrol(\s+run)?(\s+(is|being)\s+|\s*\()$")
+_CONTROL_NEXT = re.compile(r"\s+control\b")
 
 
 def _case_names(catalog: Catalog) -> Phrases:
@@ -30,15 +34,29 @@ def _case_names(catalog: Catalog) -> Phrases:
 def _experiment_queries(reading: Reading, catalog: Catalog) -> list[Query]:
     changes.join(reading, catalog)
     _read_as_control(reading, "scheme")
+    if reading.says("control_run") and re.search(_AS_CONTROL, reading.text):
+        raise Declined("The control is the case as it is, or one of the schemes. For another, write a plan.")
     return [reading.query()]
 
 
 def _read_as_control(reading: Reading, kind: str) -> None:
     """Read "with YSU as the control" as "relative to YSU"."""
     for token in reading.tokens:
-        if token.kind == kind and (said := _AS_CONTROL.match(reading.text, token.end)):
-            reading.tokens = [other for other in reading.tokens if not token.end <= other.start < said.end()]
+        if token.kind != kind:
+            continue
+        after = _CONTROL_AFTER.match(reading.text, token.end)
+        if not after and reading.text.endswith("the ", 0, token.start):
+            after = _CONTROL_NEXT.match(reading.text, token.end)
+        if said := after or _CONTROL_BEFORE.search(reading.text, 0, token.start):
+            reading.tokens = [other for other in reading.tokens if not _is_read_with(other, said)]
             reading.swap(token, token.but(role="reference"))
+
+
+def _is_read_with(token: Token, said: re.Match[str]) -> bool:
+    """Tell whether a token is part of the words that name the control. "Against the control" still compares."""
+    if token.value == "effect":
+        return False
+    return token.start < said.end() and token.end > said.start()
 
 
 def _with_observed(names: Phrases, catalog: Catalog) -> Phrases:

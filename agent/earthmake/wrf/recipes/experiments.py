@@ -8,19 +8,13 @@ from ...questions.wording import place_words
 from ...recipes import PlanBuilder, Query, recipe
 from ...runtime.core.errors import Declined
 from ..data.cases import cases_in
-from ..plan.physics import SCHEMES
 from ..questions.treatments import Treatment
+from . import schemes
 from .analyses import Runs, cyclone, overview, squall
 from .storylines import projected_warming
 
 TOPIC = "wrf experiment"
 _SURFACE = "wrf effect fluxes rain wind temperature"
-SETTINGS = {  # for the outer domain, from which nests take their boundaries and their random patterns
-    "analysis_nudging": ("fdda", {"grid_fdda": 1}),
-    "spectral_nudging": ("fdda", {"grid_fdda": 2}),
-    "skebs": ("stoch", {"skebs": 1}),
-    "sppt": ("stoch", {"sppt": 1}),
-}
 
 
 @recipe(
@@ -98,15 +92,19 @@ def wrf_preview(query: Query, plan: PlanBuilder) -> None:
 
 
 def _runs(query: Query, plan: PlanBuilder) -> Runs:
+    """Write the source: the case, with the experiments and the members that the question asks for."""
     entry: dict[str, Any] = {"case": query.one("case") or "."}
     if query.one("run_length"):
         entry["duration"] = query.one("run_length")
-    treated, matrix = _treatments(query, plan), _matrix(query)
-    if plan.asked.has("effect") and not treated and all(len(schemes) == 1 for schemes in matrix.values()):
-        treated, matrix = _options_as_treatments(query), {}
-    else:  # they are common to all runs
-        for group, entries in (SETTINGS[name] for name in query.every("setting")):
-            entry.setdefault("namelist", {}).setdefault(group, {}).update(entries)
+    treated = _treatments(query, plan)
+    matrix = schemes.matrix_of(query)
+    if not treated and schemes.is_against_case(plan.asked, matrix):
+        treated = schemes.as_treatments(plan)
+        matrix = {}
+    elif namelist := schemes.common_settings(query):
+        entry["namelist"] = namelist
+    if query.says("control_run") and (matrix or "namelist" in entry):
+        plan.assume("The control has the schemes and settings that were named, as every other run has.")
     if treated:
         entry["experiments"] = {"control": [], **treated}
     if matrix:
@@ -114,18 +112,23 @@ def _runs(query: Query, plan: PlanBuilder) -> Runs:
     control, *compared = _names(list(treated), matrix)
     if compared and not treated:
         plan.assume(f"{control} is the control: each change is another run minus {control}.")
-    seeds = query.one("seeds")
-    if seeds is None and compared:
-        plan.assume("No number of members was named, so three seeds measure the noise.")
-    if seeds is None:
-        seeds = 3 if compared else 1
-    entry["members"] = {"count": seeds, "noise": {"field": "theta", "amount": "0.01 K"}}
+    entry["members"] = {"count": _seeds(plan, bool(compared)), "noise": {"field": "theta", "amount": "0.01 K"}}
     return Runs(plan.source("runs", {"wrf": entry}), control, tuple(compared), query.one("spin_up"))
+
+
+def _seeds(plan: PlanBuilder, is_compared: bool) -> int:
+    seeds: int | None = plan.query.one("seeds")
+    if seeds is not None:
+        return seeds
+    if not is_compared:
+        return 1
+    plan.assume("No number of members was named, so three seeds measure the noise.")
+    return 3
 
 
 def _names(treated: list[str], matrix: dict[str, list[str]]) -> list[str]:
     """Name the experiments as the plan will, with the control first."""
-    combinations = ["_".join(schemes) for schemes in product(*matrix.values())]
+    combinations = ["_".join(chosen) for chosen in product(*matrix.values())]
     if not matrix:
         return ["control", *treated]
     if not treated:
@@ -135,27 +138,17 @@ def _names(treated: list[str], matrix: dict[str, list[str]]) -> list[str]:
     return [f"{name}_{combinations[0]}" for name in ("control", *treated)]
 
 
-def _options_as_treatments(query: Query) -> dict[str, Any]:
-    """Make an experiment of each scheme or setting, against the case as it is."""
-    treated: dict[str, Any] = {}
-    for name in query.every("setting"):
-        group, entries = SETTINGS[name]
-        treated[name] = [{"namelist": {group: entries}}]
-    for kind, scheme in query.every("scheme"):
-        chosen = {kind: scheme}
-        if kind == "boundary_layer" and scheme in SCHEMES["surface_layer"]:  # it comes with its own
-            chosen["surface_layer"] = scheme
-        treated[scheme] = [{"physics": chosen}]
-    return treated
-
-
 def _treatments(query: Query, plan: PlanBuilder) -> dict[str, Any]:
     """Make an experiment of each change that the question names."""
-    treatment, changes = query.one("treatment"), query.every("alteration")
-    treated = _written(treatment, plan) if treatment else {}
+    treated = {}
+    if treatment := query.one("treatment"):
+        treated = _sea_or_soil(treatment, plan)
+    changes = query.every("alteration")
     names = [change["name"] for change in changes]
     for number, change in enumerate(changes, 1):
-        name = change["name"] if names.count(change["name"]) == 1 else f"{change['name']}_{number}"
+        name = change["name"]
+        if names.count(name) > 1:
+            name += f"_{number}"
         treated[name] = [change["treatment"]]
         if change.get("assumed"):
             plan.assume(change["assumed"])
@@ -173,21 +166,12 @@ def _treatments(query: Query, plan: PlanBuilder) -> dict[str, Any]:
     return treated
 
 
-def _matrix(query: Query) -> dict[str, list[str]]:
-    """Sort the named schemes by kind. The one that the others are compared with comes first."""
-    matrix: dict[str, list[str]] = {}
-    for kind, scheme in (*query.every("reference scheme"), *query.every("scheme")):
-        if scheme not in matrix.setdefault(kind, []):
-            matrix[kind].append(scheme)
-    return matrix
-
-
 def _is_changed(query: Query) -> bool:
     """Tell whether the question has a change that any analysis can test."""
     return query.has("alteration", "scenario", "scheme", "setting") and not query.has("preview")
 
 
-def _written(treatment: Treatment, plan: PlanBuilder) -> dict[str, Any]:
+def _sea_or_soil(treatment: Treatment, plan: PlanBuilder) -> dict[str, Any]:
     """Write a treatment as a plan does, under the name of its experiment."""
     plan.query.use(f"changed_{treatment.field}")
     if treatment.size is None and not treatment.sign:
@@ -198,10 +182,7 @@ def _written(treatment: Treatment, plan: PlanBuilder) -> dict[str, Any]:
         plan.assume(f"No amount was named, so the treatment is {Treatment(treatment.field, treatment.sign, size)}.")
     change = treatment.sign * size
     if treatment.field == "sea":
-        return {
-            "cool_sea" if change < 0 else "warm_sea": [
-                {"add": {"field": "sst", "amount": f"{change:g} K", "over": "water"}}
-            ]
-        }
+        add = {"field": "sst", "amount": f"{change:g} K", "over": "water"}
+        return {"cool_sea" if change < 0 else "warm_sea": [{"add": add}]}
     scale = {"field": "soil_moisture", "factor": round(1 + change, 6), "over": "land"}
     return {"dry_soil" if change < 0 else "wet_soil": [{"scale": scale}]}

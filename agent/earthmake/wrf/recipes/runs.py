@@ -189,7 +189,7 @@ def _named_runs(plan: PlanBuilder, is_compared: bool) -> list[OutputRun]:
             names += [run.experiment for run in runs if is_control(run.experiment)]
         elif len(names) == 1:
             return runs
-        elif plan.asked.has("control_run", "treatment"):
+        elif plan.asked.has("control_run", "against_control", "treatment"):
             names += [run.experiment for run in runs if is_control(run.experiment)]
     return [run for run in runs if run.experiment in (control, *names)] if names else []
 
@@ -217,13 +217,17 @@ def _named_for(query: Query, weather: str, runs: list[OutputRun]) -> list[Output
 
 
 def _control(plan: PlanBuilder, names: list[str]) -> str:
-    plan.query.use("effect", "change", "control_run")
+    """Choose the control: the one that the question makes so, or else the one that is called so, or else its first."""
+    plan.query.use("effect", "change")
+    is_mentioned = plan.query.says("control_run", "against_control")
     if len(names) < 2:
         raise Declined(f"A comparison needs the output of two experiments, and there is only {names[0]}.")
     if named := plan.query.one("reference experiment"):
+        if is_mentioned and not is_control(named):
+            raise Declined(f"Compare the runs with the control or with {named}, and not with both.")
         return str(named)
     controls = list(filter(is_control, names))
-    if not controls and len(plan.asked.experiments) > 1:
+    if not (controls or is_mentioned) and len(plan.asked.experiments) > 1:
         first = plan.asked.experiments[0]
         plan.assume(f"{first} is named first, so it is the control: each change is the other run minus {first}.")
         return first

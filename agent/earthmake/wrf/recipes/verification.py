@@ -57,6 +57,8 @@ class Scope:
 def verification(query: Query, plan: PlanBuilder) -> None:
     """Score runs against a reanalysis, stations or a best track: bias, RMSE, correlation, rain scores, track error."""
     runs = output(plan, "storm" if _is_of_storm(plan.asked) else "")
+    if any(is_control(run.experiment) for run in runs.files):  # its scores stand beside the others'
+        query.use("against_control")
     analysed = runs.analysed(plan)
     if time := _time(plan, runs):
         analysed = plan.step("then", analysed.select(period=time))

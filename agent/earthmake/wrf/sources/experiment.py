@@ -1,260 +1,32 @@
-"""A WRF experiment as a source: checked in full before any job, then laid out as jobs and items."""
+"""A WRF experiment as a source: `runs: {wrf: {case: squall, experiments: ...}}`."""
 
-from collections.abc import Iterator
-from datetime import timedelta
-from itertools import combinations
 from typing import Any
 
-import xarray as xr
 from pydantic import ValidationError
 
-from ...config.folders import UNSAFE_IN_INPUT, check_carriable
-from ...plan.sources.downloads import Download, fetching
-from ...plan.sources.source import Form, Request, Source, SourceItem
-from ...runtime.core.errors import Declined, listing
-from ...runtime.core.grids import extent
-from ...runtime.core.kinds import Grid, Kind
-from ...runtime.core.notes import Note
-from ...runtime.core.periods import Period, ordinal_of
-from ..data.cases import cases_in
-from ..plan import case, checks, estimate, matrix, physics, remarks, treatments
-from ..plan.fetched import forcing_to_fetch
-from ..plan.forcing import Forcing, choose_forcing
-from ..plan.importing import import_namelists
-from ..plan.inputs import Inputs
-from ..plan.jobs import RULES, SCRIPT, Workflow
-from ..plan.namelists import Setup, derive, period_of, whole_seconds
-from ..plan.schema import Experiment, WrfSource, values_of
-from ..plan.site import find_installation, site_settings
-from ..plan.tables import own_tables, vtable_choices
-from ..plan.treatments import Runs
-from ..runtime.readers import terrain, wrfrun
-from ..runtime.readers.wrfout import output_kind
-from ..runtime.simulation.installation import PLACES, lacks
-from ..runtime.simulation.ranks import LEAST_PATCH, decomposition, usable
-
-PREVIEW = "domain_map"
-Segments = dict[tuple[str, str], list[str]]  # the records of each run, by experiment and member
-
-
-class _Resolver:
-    def __init__(self, given: Experiment, request: Request) -> None:
-        self.request, self.problems, self.known = request, request.problems, len(request.problems.found)
-        self.place = (*request.node.location, "wrf")
-        self.installation = find_installation(request.catalog.settings, request.folder)
-        self.case = case.case_name(given.case, cases_in(request.catalog))
-        self.folder = cases_in(request.catalog).folders[self.case] if self.case else None
-        self.notes: list[Note] = []
-        self.downloads: list[Download] = []
-        self.experiment = self._with_case(given)
-        self.own, self.beside_plan = own_tables(given, self.folder, request.folder)
-        self.inputs = Inputs(request, self.folder)
-
-    @property
-    def sound(self) -> bool:
-        return len(self.problems.found) == self.known
-
-    def at(self, *keys: str) -> Any:
-        return self.problems.at((*self.place, *keys))
-
-    def _with_case(self, given: Experiment) -> Experiment:
-        if not self.folder:
-            return given
-        imported = import_namelists(self.folder)
-        for key, texts in imported.conflicts.items():
-            for text in texts if getattr(given, key) is None else ():
-                self.problems.add((*self.place, "case"), f"The case {self.case} cannot be run as it is. {text}")
-        for key, texts in imported.resolved.items():
-            self.notes += [Note("warning", text) for text in texts if getattr(given, key) is None]
-        return self.problems.validated(Experiment, case.merged(imported.entries, given), self.place) or given
-
-    def resolve(self) -> Source | None:
-        experiment, forcing = self.experiment, None
-        if absent := [f"`{key}`" for key in ("period", "domains", "physics") if getattr(experiment, key) is None]:
-            raise Declined(f"A WRF experiment needs {listing(absent)}, or a `case` whose namelists give them.")
-        with self.at("period"):
-            forcing = self._forcing()
-        base = derive(experiment, forcing.interval if forcing else 3600)
-        setups = {"": base}
-        if experiment.matrix:
-            setups, notes = matrix.combine(experiment.matrix, base)
-            self.notes += notes
-            base = next(iter(setups.values()))
-        runs = self._runs(setups)
-        with self.at("members"):
-            noise = treatments.noise(experiment.members, base, self.inputs)
-        self._check(base, runs, forcing)
-        if not self.sound or not forcing:
-            return None
-        with self.at("restart_every"):
-            breaks = estimate.breaks(base, whole_seconds(every) if (every := experiment.restart_every) else None)
-            workflow = Workflow(base, forcing, self.own, breaks, experiment.ranks)
-            segments = {}
-            for name, run in runs.items():
-                for seed in range(experiment.members.first, experiment.members.first + experiment.members.count):
-                    segments[name, str(seed)] = workflow.add_run(name, seed, run, noise)
-            source = self._source(base, runs, workflow, segments)
-            if self._is_preview():
-                return source
-            return fetching(source, self.downloads, self.request.catalog.settings, into="ungrib")
-        return None
-
-    def _runs(self, setups: dict[str, Setup]) -> Runs:
-        """Apply each experiment's treatments to each combination of schemes. A lone control adds nothing to a name."""
-        experiments, runs = self.experiment.experiments, {}
-        for name, listed in experiments.items():
-            with self.at("experiments", name):
-                for combination, setup in setups.items():
-                    parts = [combination] if combination and experiments == {"control": []} else [name, combination]
-                    runs["_".join(filter(None, parts))] = treatments.treated(name, listed, setup, self.inputs)
-        return runs
-
-    def _is_preview(self) -> bool:
-        graph = self.request.graph
-        return {graph.nodes[name]["node"].operation for name in graph.successors(self.request.node.name)} == {PREVIEW}
-
-    def _forcing(self) -> Forcing:
-        experiment, paths = self.experiment, cases_in(self.request.catalog).forcing(self.case)
-        period = period_of(experiment)
-        interval = whole_seconds(experiment.interval) if experiment.interval else None
-        vtables = vtable_choices(experiment.vtable, self.own, self.installation)
-        if not paths and not experiment.forcing:
-            raise Declined("The data hold no GRIB files. Give their folder with --data, or name a `forcing` to fetch.")
-        lowest = experiment.namelist.get("ungrib", {}).get("pmin")
-        if paths:
-            lowest = lowest if isinstance(lowest, int | float) else 100
-            forcing = choose_forcing(paths, period, interval, experiment.forcing, vtables, lowest)
-        else:
-            layout = derive(experiment, 3600).layout
-            forcing, self.downloads = forcing_to_fetch(experiment.forcing or "", period, interval, layout)
-        if experiment.vtable and "Vtable" not in self.own:
-            forcing.vtable = "Vtable." + experiment.vtable.removeprefix("Vtable.")
-        for file in forcing.files.keys() & paths.keys():  # inputs of ungrib, which no item lists
-            check_carriable(paths[file], "an input file", UNSAFE_IN_INPUT)
-        return forcing
-
-    def _check(self, base: Setup, runs: Runs, forcing: Forcing | None) -> None:
-        common = list(checks.faults(base, forcing, self.installation))
-        for keys, text in common:
-            self.problems.add((*self.place, *keys), text)
-        for name, run in runs.items():
-            for keys, text in checks.faults(run.setup, forcing, self.installation) if run.setup is not base else ():
-                if (keys, text) not in common:
-                    self.problems.add((*self.place, "experiments", name), f"In {name}: {text}")
-        if self.sound:
-            self._check_distinct(runs)
-        self._check_ranks(base)
-        if self.installation and forcing and not common:
-            for text in lacks(self.installation, self._needs([run.setup for run in runs.values()] or [base], forcing)):
-                self.problems.add(self.place, text)
-
-    def _check_distinct(self, runs: Runs) -> None:
-        for one, other in combinations(runs, 2):
-            if treatments.same_run(runs[one], runs[other]):
-                self.problems.add((*self.place, "experiments", other), f"{one} and {other} are the same experiment.")
-
-    def _check_ranks(self, base: Setup) -> None:
-        ranks = self.experiment.ranks or 1
-        if ranks > 1 and not decomposition(ranks, base.points):
-            self.problems.add(
-                (*self.place, "ranks"),
-                f"{ranks} ranks cannot each have {LEAST_PATCH} x {LEAST_PATCH} points of every domain. "
-                f"Use {usable(ranks, base.points)}.",
-            )
-
-    def _needs(self, setups: list[Setup], forcing: Forcing) -> dict[str, Any]:
-        """List what the installation must hold. It is sought again before a run, which may be on another machine."""
-        wps = {"GEOGRID.TBL": "GEOGRID.TBL", "METGRID.TBL": "METGRID.TBL", "Vtable": forcing.vtable}
-        read = {start: scheme for setup in setups for start, scheme in physics.tables_read(setup.schemes).items()}
-        resolutions = values_of(setups[0].groups["geogrid"].get("geog_data_res", "default"))
-        return {
-            "wps_tables": [table for name, table in wps.items() if name not in self.own],
-            "wrf_tables": {start: scheme for start, scheme in read.items() if start not in self.own},
-            "geogrid_table": self.own.get("GEOGRID.TBL", ""),
-            "resolutions": [str(name) for name in resolutions[: len(setups[0].points)]],
-        }
-
-    def _source(self, base: Setup, runs: Runs, workflow: Workflow, segments: Segments) -> Source:
-        members, forcing, domains = self.experiment.members, workflow.forcing, range(len(base.output))
-        table, is_preview = remarks.setup_table(runs, members, workflow), self._is_preview()
-        if is_preview:
-            workflow.keep_only_geogrid()
-            items = [_terrain(base, domain, workflow.static) for domain in domains]
-        else:
-            compared = workflow.compare()
-            items = [item for domain in domains for item in _items(base, domain, segments, compared)]
-        notes = [
-            *self.notes,
-            *remarks.warnings(runs, forcing, members, self.installation),
-            *remarks.repairs(base, forcing),
-            *remarks.description(runs, members),
-        ]
-        scripts = {f"scripts/{rule}.py": f"{SCRIPT}stages.{rule}(snakemake)\n" for rule in RULES}
-        modules = ["rules/wrf.smk"]
-        if any(job.get("env") == "geo" for job in workflow.jobs.details.values()):
-            modules += ["envs/geo.yaml", "envs/geo.post-deploy.sh"]
-        config = site_settings(self.request.catalog.settings, self.request.folder)
-        if self.installation:
-            config |= {name: str(getattr(self.installation, name)) for name in PLACES}
-        return Source(
-            items,
-            env="geo" if is_preview else "wrf",
-            notes=notes,
-            modules=modules,
-            emitted=self.beside_plan | self.inputs.beside_plan | workflow.jobs.emitted | scripts,
-            shapes=self.inputs.shapes,
-            details={
-                "wrf_jobs": workflow.jobs.details,
-                "wrf_needs": self._needs([run.setup for run in runs.values()], forcing),
-                "wrf_step": None if base.groups["domains"].get("use_adaptive_time_step") else float(base.step),
-                "before_run": list(dict.fromkeys(note.text for note in notes if note.level != "note")),
-                "flow": [("geogrid", "")] if is_preview else workflow.flow,
-                "setup": table,
-                "is_preview": is_preview,
-                "follow_up": treatments.follow_up(self.experiment),
-            },
-            config=config,
-        )
-
-
-def _items(setup: Setup, index: int, segments: Segments, compared: str) -> Iterator[SourceItem]:
-    """Give one domain's output in each run."""
-    domain, frame, every = f"d{index + 1:02}", setup.layout.frames[index], setup.output[index]
-    steps = setup.seconds // every
-    last = setup.start + timedelta(seconds=steps * every)
-    kind = output_kind(Period(ordinal_of(setup.start), ordinal_of(last) + 1), _grid(setup, index))
-    grid = f"{domain}, {frame.cells[0]} x {frame.cells[1]} cells of {frame.dx / 1000:.3g} km"
-    size = 8 * estimate.cells(setup)[index] * (steps + 1)
-    for (name, member), records in segments.items():
-        keys = {"dataset": "WRF", "experiment": name, "member": member, "domain": domain}
-        files = {"segments": [("", path) for path in records], "compared": [("", compared)]}
-        options = {"domain": domain, "run": f"{name}, member {member}"}
-        shown = keys | {"period": str(kind.period), "grid": grid, "frequency": f"{every / 60:g} min"}
-        yield SourceItem(keys, kind, wrfrun.__name__, files, options, size, shown)
-
-
-def _terrain(setup: Setup, index: int, static: str) -> SourceItem:
-    kind = Kind(frozenset({"y", "x"}), "m", terrain.NAME, grid=_grid(setup, index))
-    keys, (columns, rows) = {"dataset": "WRF", "domain": f"d{index + 1:02}"}, setup.layout.frames[index].cells
-    options = {"domain": keys["domain"]}
-    return SourceItem(keys, kind, terrain.__name__, {"static": [("", static)]}, options, 8 * columns * rows, keys)
-
-
-def _grid(setup: Setup, domain: int) -> Grid:
-    lat, lon = setup.layout.points(domain)
-    coords = {"lat": (("y", "x"), lat), "lon": (("y", "x"), lon), "area": (("y", "x"), lat * 0 + 1)}
-    return Grid(setup.layout.frames[domain].cells[::-1], extent(xr.DataArray(lat, coords, ("y", "x"))))
+from ...plan.sources.source import Form, Request, Source
+from ..plan.schema import PREVIEW, Climate, FromStep, WrfSource
 
 
 def resolve(source: WrfSource, request: Request) -> Source | None:
-    return _Resolver(source.wrf, request).resolve()
+    # Every plan loads this module, and only an experiment should wait for the namelists' and the jobs' code.
+    from ..plan.resolving import Resolver
+
+    return Resolver(source.wrf, request).resolve()
 
 
-def _steps_needed(entry: Any) -> list[str]:
+def steps_needed(entry: Any) -> list[str]:
+    """List the steps of the plan from which changes of climate are taken."""
     try:
-        return treatments.steps_named(WrfSource.model_validate(entry).wrf)
+        experiment = WrfSource.model_validate(entry).wrf
     except ValidationError:  # the checker reports it
         return []
+    names = []
+    for treatments in experiment.experiments.values():
+        for treatment in treatments:
+            if isinstance(treatment.climate, Climate):
+                names += [part.step for _, part in treatment.climate if isinstance(part, FromStep)]
+    return names
 
 
-FORM = Form("wrf", WrfSource, resolve, _steps_needed, PREVIEW)
+FORM = Form("wrf", WrfSource, resolve, steps_needed, PREVIEW)
