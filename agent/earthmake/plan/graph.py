@@ -23,7 +23,7 @@ from .sweeps import cases, split_sweeps
 RESERVED = frozenset(
     "job snakemake script sandboxed figure_script passed save notes Job Each append clear copy count extend get index "
     "insert items keys pop remove reverse size size_mb size_files size_files_mb size_files_gb size_gb "
-    "sort update".split()
+    "sort update Box Drawn OutlinedRegion Region".split()
 )
 FIGURE_KEYS = {"parameters", "title", "caption", "width", *PAGE_OPTIONS}  # those of a script that its figure takes
 

@@ -12,6 +12,8 @@ from ...plan.schema import Script
 from ...plan.scripts import script_file
 from ...runtime.core.value import Each
 from ...runtime.ops.ensemble import ensemble_mean
+from ...runtime.ops.resolved import selection
+from . import regions
 from .jobs import Job
 
 WIDTH = 100
@@ -137,6 +139,8 @@ def _calls_operation(node: Node) -> bool:
 
 
 def _module_of(node: Node) -> str:
+    if node.operation == "select":
+        return selection.__name__
     return operations()[node.operation].function.__module__
 
 
@@ -169,6 +173,8 @@ def _imports(job: Job, module_names: dict[str, str]) -> list[str]:
     by_package = defaultdict(list)
     if any(node.swept for node in job.nodes):
         by_package[Each.__module__].append("Each")
+    for made in regions.classes_in(job.nodes):
+        by_package[made.__module__].append(made.__name__)
     for module, name in module_names.items():
         package, _, own_name = module.rpartition(".")
         by_package[package].append(name if name == own_name else f"{own_name} as {name}")
@@ -258,7 +264,7 @@ def _methods(node: Node, function: str | None, module_names: dict[str, str]) -> 
 
 
 def _all_arguments(node: Node, module_names: dict[str, str]) -> list[str]:
-    given = arguments(node)
+    given = arguments(regions.resolved(node))
     if node.averages_members:
         given.append(f"average_members={module_names[ensemble_mean.function.__module__]}.{ensemble_mean.name}")
     return given

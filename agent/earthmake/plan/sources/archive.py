@@ -12,9 +12,10 @@ from ...runtime.core.errors import Declined, listing
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
 from ...runtime.core.periods import DAY, YEAR, Period
+from ...runtime.core.sampling import within
 from ...runtime.core.value import with_parts
 from ...runtime.io.readers.table import has_ended
-from ...runtime.ops.selection import level_index, within
+from ...runtime.ops.resolved.selection import level_index
 from ..graph import Node
 from ..schema import listed
 from .choice import choose_runs

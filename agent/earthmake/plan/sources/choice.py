@@ -13,7 +13,7 @@ from ...catalog.stations import meant_by, station_of
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import Kind
 from ...runtime.core.periods import Period
-from ...runtime.ops.selection import within
+from ...runtime.core.sampling import within
 from ..schema import listed
 from .query import (
     EXCLUDED,

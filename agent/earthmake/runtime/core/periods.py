@@ -1,5 +1,6 @@
 """Periods and seasons, in a form that means the same in every calendar."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -56,6 +57,22 @@ class Period:
 
     def overlaps(self, other: "Period") -> bool:
         return self.start < other.stop and other.start < self.stop
+
+    def shared_with(self, other: "Period") -> "Period":
+        """Give the part that lies in both. If they do not overlap, it does not start before it stops."""
+        return Period(max(self.start, other.start), min(self.stop, other.stop))
+
+    def widened_to(self, unit: int) -> "Period":
+        """Round both ends outwards to whole years, months or days."""
+        return Period(self.start // unit * unit, math.ceil(self.stop / unit) * unit)
+
+    def narrowed_to(self, unit: int) -> "Period":
+        """Round both ends inwards to whole years, months or days."""
+        return Period(math.ceil(self.start / unit) * unit, self.stop // unit * unit)
+
+    @property
+    def years(self) -> float:
+        return (self.stop - self.start) / YEAR
 
     def aligned(self, unit: int) -> bool:
         """Whether both ends fall on whole years, months or days."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from . import timeaxis
 from .errors import Declined, listing
 from .estimates import LEAST_COVERAGE, is_enough, ratio
 from .kinds import Kind
-from .periods import FULL_MONTH_NAMES, MONTH, MONTH_NAMES, YEAR, Period, merged, season_months
+from .periods import DAY, FULL_MONTH_NAMES, MONTH, MONTH_NAMES, OPEN, YEAR, Period, gaps_in, merged, season_months
 
 LEAST_OF_A_MONTH = 0.5  # the share of its days with which a month enters a longer mean
 SLIGHT = 0.02  # the share of a record that a calendar month with no data may have, as a day that closes a record does
@@ -42,6 +43,42 @@ class Months:
     @property
     def calendar_month(self) -> np.ndarray:
         return self.index % 12 + 1
+
+
+def within(kind: Kind, period: str, allow_gaps: bool = True) -> Kind:
+    """Cut a kind to a period. The data must reach into its first and its last year, month or day, as it is written."""
+    wanted = Period.parse(period)
+    if "time" not in kind.dims:
+        if kind.period == wanted:
+            return kind
+        cause = f"are a mean over {kind.period}" if kind.period else "have no dates"
+        raise Declined(f"The period {period} cannot be selected, as the data {cause}.")
+    if kind.period is None:
+        return kind
+    reach = _reach(kind, kind.period, wanted)
+    wanted = wanted.closed_by(kind.period)
+    if not reach.covers(wanted):
+        message = f"The data cover {kind.period}, not {period}."
+        if wanted.overlaps(kind.period):
+            message += f" The nearest period is {wanted.shared_with(kind.period)}."
+        raise Declined(message)
+    if not wanted.aligned(timeaxis.STEP.get(kind.frequency, 1)):
+        raise Declined(f"The period {period} cuts through a time step of these data ({kind.frequency}).")
+    gaps = gaps_in(wanted, kind.period, kind.gaps)
+    if gaps == (wanted,) or (gaps and not allow_gaps):
+        raise Declined(f"The data have a gap in {listing(gaps)}. Add the missing files, or choose another period.")
+    return kind.but(period=wanted, gaps=gaps)
+
+
+def _reach(kind: Kind, record: Period, wanted: Period) -> Period:
+    """Widen a record to the whole years, months or days in which the wanted period is written."""
+    if not timeaxis.can_be_padded(kind.frequency, kind.season):
+        return record
+    ends = [end for end in (wanted.start, wanted.stop) if abs(end) != OPEN]
+    for unit in (YEAR, MONTH, DAY):
+        if all(end % unit == 0 for end in ends):
+            return record.widened_to(unit)
+    return record
 
 
 def require_whole_day(kind: Kind) -> None:

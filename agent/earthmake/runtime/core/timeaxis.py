@@ -94,6 +94,14 @@ def on_period(data: xr.DataArray, period: Period) -> xr.DataArray:
     return inside.assign_attrs(gaps=" ".join(map(str, gaps_in(period, record, gaps))))
 
 
+def in_period(data: xr.DataArray, period: str) -> xr.DataArray:
+    """Cut an item to a period as a plan writes it."""
+    data = on_period(data, Period.parse(period))
+    if data.attrs.get("frequency") == INSTANT:  # the new ends have a neighbour on one side only
+        return reweighed(data)
+    return data
+
+
 def can_be_padded(frequency: str, season: str) -> bool:
     """Tell whether a time axis is even, so that its steps can be carried on beyond its ends."""
     return frequency in ("mon", "day", "hour") and not season

@@ -12,7 +12,7 @@ from ..core.errors import Declined
 from ..core.estimates import ratio
 from ..core.grids import EARTH_RADIUS, Box, extent, on_cells, space_dims, unit_vectors
 from ..core.kinds import GLOBAL, LAND_ONLY, PARTIAL, WHOLE_SHARE, Grid, Kind, kind_of
-from .regions import Region, holds
+from .boxes import Region, holds
 
 LEAST_OF_A_BOX = 0.9  # the globe without Antarctica is 0.93, and 60°S to 60°N is 0.87
 LEAST_OF_AN_OUTLINE = 0.8  # Europe west of 45°E is a little more

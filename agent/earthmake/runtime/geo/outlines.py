@@ -5,12 +5,14 @@ import warnings
 import zipfile
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..core.errors import Declined, unknown
 from ..core.grids import Box
+from .boxes import Drawn
+from .shares import TURNS
 
 PREFIX = Path(sys.prefix)
 _NATURAL_EARTH = "share/cartopy/shapefiles/natural_earth"
@@ -23,15 +25,6 @@ FILES = {
     "ar6": ("lib/python3*/site-packages/esmvalcore/preprocessor/shapefiles/ar6.shp", "Acronym"),
 }
 _SIGNATURES = (b"\0\0\x27\x0a", b"SQLi")  # of a Shapefile and of a GeoPackage
-TURNS = (-360, 0, 360)  # polygons may number their longitudes from -180 or from 0
-
-
-class Drawn(NamedTuple):
-    """Some of the features of a user's file."""
-
-    path: str
-    layer: str | None = None
-    rows: tuple[int, ...] = ()  # by default all
 
 
 def shipped(outline: str) -> list[Any]:

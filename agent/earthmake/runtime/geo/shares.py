@@ -10,8 +10,8 @@ import numpy as np
 import xarray as xr
 
 from ..core.grids import Box, corners, on_cells, unit_vectors
-from .outlines import TURNS, turned_by
 
+TURNS = (-360, 0, 360)  # cells and polygons may number their longitudes from -180 or from 0
 POINTS_PER_EDGE = 16  # at which the edge of an irregular cell is followed across that of a box
 Corners = tuple[np.ndarray, np.ndarray]  # latitudes and longitudes, with each cell's corners along the last axis
 
@@ -70,25 +70,6 @@ def in_box(cells: Corners, box: Box) -> np.ndarray:
         share[cut] += shared / _area(x[cut], y[cut])
         share += whole
     return share
-
-
-def in_outline(cells: Corners, outline: Any) -> np.ndarray:
-    """Give the share of each cell in a geometry of shapely's, or NaN for a cell without a shape."""
-    import shapely
-
-    points = np.stack([cells[1], cells[0]], -1).reshape(-1, cells[0].shape[-1], 2)
-    polygons = shapely.polygons(np.nan_to_num(points))
-    has_shape = np.isfinite(points).all((1, 2)) & shapely.is_valid(polygons)
-    polygons[~has_shape] = None
-    share, tree = np.where(has_shape, 0.0, np.nan), shapely.STRtree(polygons)
-    for turn in TURNS:
-        for part in turned_by(shapely.get_parts(outline), turn):
-            whole = tree.query(part, "contains_properly")
-            cut = np.setdiff1d(tree.query(part, "intersects"), whole)
-            share[whole] += 1
-            if len(cut):
-                share[cut] += area_of(shapely.intersection(polygons[cut], part)) / area_of(polygons[cut])
-    return share.reshape(cells[0].shape[:-1])
 
 
 def area_of(geometry: Any) -> Any:

@@ -13,8 +13,9 @@ from ..core.errors import Declined
 from ..core.estimates import LEAST_COVERAGE, mean_at_middle, ratio
 from ..core.kinds import Kind
 from ..core.periods import Period
+from ..core.sampling import within
+from ..core.timeaxis import in_period
 from .parameters import Confidence, check_confidence, check_fraction
-from .selection import in_period, within
 
 Coverage = Annotated[float, "least fraction of each period's years that must have data, else the change is missing"]
 LEAST_YEARS = 5  # of each period, for an interval

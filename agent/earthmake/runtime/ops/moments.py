@@ -11,8 +11,8 @@ from ..core.errors import Declined, listing
 from ..core.kinds import Kind
 from ..core.labels import dimension_labels
 from ..core.periods import Period
+from ..core.sampling import within
 from ..geo.tracks import seconds
-from .selection import within
 
 
 def _snapshot(kind: Kind, time: str | None, when: Kind | None) -> Kind:

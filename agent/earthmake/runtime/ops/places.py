@@ -8,7 +8,7 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind
-from ..geo import regions
+from ..geo.cutting import at_point
 from .selection import select
 
 
@@ -27,8 +27,7 @@ def at_points(
     data: xr.DataArray, points: Annotated[dict[str, tuple[float, float]], "each name with its latitude and longitude"]
 ) -> xr.DataArray:
     """Take the grid cell that holds each point, along the dimension `point`. Nothing is interpolated."""
-    corner = dict.fromkeys(space_dims(data), 0)
-    cells = [regions.cut(data, regions.resolve({"lat": lat, "lon": lon})) for lat, lon in points.values()]
-    values = [cell.isel(corner, drop=True) for cell in cells]
+    only_cell = dict.fromkeys(space_dims(data), 0)
+    values = [at_point(data, lat, lon).isel(only_cell, drop=True) for lat, lon in points.values()]
     stack = xr.concat(values, "point", coords="minimal", compat="override", join="override")
     return stack.assign_coords(point=list(points)).transpose(..., "point")

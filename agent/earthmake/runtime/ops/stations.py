@@ -6,7 +6,7 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind, kind_of
-from ..geo import regions
+from ..geo.cutting import at_point
 from .ensemble import common_kind, stacked
 from .selection import select
 
@@ -33,7 +33,7 @@ def at_stations(data: xr.DataArray, stations: xr.DataArray) -> xr.DataArray:
 
     Nothing is interpolated, and nothing is corrected for the station's height.
     """
-    cell = regions.cut(data, regions.resolve(_point_of(kind_of(stations))))
+    cell = at_point(data, **_point_of(kind_of(stations)))
     series = cell.isel(dict.fromkeys(space_dims(cell), 0), drop=True)
     return series.assign_attrs(reason="The station's cell has too few data, as one at sea has in a field of the land.")
 

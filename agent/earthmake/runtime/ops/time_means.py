@@ -12,8 +12,9 @@ from ..core.errors import Declined
 from ..core.estimates import LEAST_COVERAGE
 from ..core.kinds import Kind
 from ..core.periods import MONTH, YEAR, Period, season_months
+from ..core.sampling import within
+from ..core.timeaxis import in_period
 from .parameters import check_fraction
-from .selection import in_period, within
 
 Coverage = Annotated[float, "least fraction of the days that must have data, else the mean is missing"]
 

@@ -3,6 +3,7 @@ import pytest
 
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.geo import outlines, regions
+from earthmake.runtime.geo.cutting import by_centre
 from earthmake.runtime.io.readers import netcdf
 from support import ops
 from support.fields import item
@@ -59,7 +60,7 @@ def test_continents_and_basins_have_their_published_areas(globe, region, area, i
 def test_the_ar6_regions_cover_the_globe_once(globe):
     coarse = globe.isel(lat=slice(1, None, 4), lon=slice(1, None, 4))
     acronyms = {entry["ar6"] for entry in regions.named().values() if "ar6" in entry}
-    total = sum(million_km2(regions.cut(coarse, regions.resolve(acronym))) for acronym in acronyms)
+    total = sum(million_km2(by_centre(coarse, regions.resolve(acronym))) for acronym in acronyms)
     assert len(acronyms) == 58 and total == pytest.approx(million_km2(coarse), rel=1e-3)
 
 

@@ -12,7 +12,8 @@ from ....runtime.core.errors import Declined
 from ....runtime.core.grids import space_dims
 from ....runtime.core.kinds import Kind, kind_of
 from ....runtime.core.periods import YEAR, Period
-from ....runtime.ops.selection import in_period, within
+from ....runtime.core.sampling import within
+from ....runtime.core.timeaxis import in_period
 from ..tiles import by_tiles
 
 Method = Literal["quantile_delta_mapping", "quantile_mapping", "delta_change"]

@@ -11,7 +11,7 @@ from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind, kind_of
 from ....runtime.core.periods import MONTH, YEAR, Period
-from ....runtime.ops.selection import within
+from ....runtime.core.sampling import within
 from ....runtime.ops.time_means import monthly_mean
 from ..tiles import by_tiles, latitudes
 from .indices import by_variable, check_baseline

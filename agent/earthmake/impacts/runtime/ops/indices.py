@@ -11,8 +11,8 @@ from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind, kind_of
 from ....runtime.core.periods import YEAR
+from ....runtime.core.sampling import within
 from ....runtime.ops.ensemble import common_kind, stacked
-from ....runtime.ops.selection import within
 from ..daily import Per, Season, Spans, summarised
 from ..definitions import HEATWAVES, INDICES, MIN_BASELINE_SHARE, Settings
 
