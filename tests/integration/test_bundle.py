@@ -145,6 +145,9 @@ def test_a_bundle_carries_what_its_jobs_import_and_each_job_finds_it(data):
     assert not [path for path in carried if path.endswith((*of_others, "ops/ensemble_statistics.py"))]
     unneeded = {"basemap", "map_overlays", "own_figures", "study", "verdict", "discoveries", "robustness"}
     assert not unneeded & {Path(path).stem for path in carried if path.endswith(".py")}
+    assert not {"netcdf", "irregular_grids", "voronoi", "accumulation", "amounts"} & {
+        Path(path).stem for path in carried
+    }
     assert not [path for path in imports["compute_yearly"] if "/plot/" in path or "/report/" in path]
 
     # Every carried module imports, with the bundle's copy as the only Earthmake.

@@ -11,7 +11,8 @@ from ..runtime.core.errors import Declined
 from ..runtime.core.grids import Box, eastward, inferred_edges
 from ..runtime.core.variables import Table
 from ..runtime.io.readers.cf_time import read_time
-from ..runtime.io.readers.coordinates import coordinate, degrees, geographic, named_coordinates, projection
+from ..runtime.io.readers.coordinates import coordinate, degrees, geographic, named_coordinates
+from ..runtime.io.readers.irregular_grids import projection
 from ..runtime.io.readers.layout import MERGED, level_units
 from ..runtime.io.readers.opening import attribute, file_name, opened
 from ..runtime.io.readers.packing import unpacked

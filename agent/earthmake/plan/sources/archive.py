@@ -1,7 +1,7 @@
 """A query's runs as a source: their kinds, from one header each grid, and what the reader needs."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from ...runtime.core.notes import Note
 from ...runtime.core.periods import DAY, YEAR, Period
 from ...runtime.core.sampling import within
 from ...runtime.core.value import with_parts
+from ...runtime.io.readers.netcdf import simplest_reader
 from ...runtime.io.readers.table import has_ended
 from ...runtime.ops.resolved.selection import level_index
 from ..graph import Node
@@ -45,7 +46,11 @@ def resolve(query: Query, request: Request) -> Source:
             left_out[name] = " ".join([f"{EXCLUDED}.", *damage[:3]]).removesuffix(".")
     source = Source(items, left_out, _environment(runs), _passed_over(runs, catalog) + _inferred_products(runs))
     source.details["credits"] = credits_of(runs, catalog)
-    return with_fixes(source, query.fixes, [run.first.cmor_table for run in runs], catalog.roots)
+    source = with_fixes(source, query.fixes, [run.first.cmor_table for run in runs], catalog.roots)
+    for place, item in enumerate(source.items):
+        if item.reader == "netcdf":  # the bundle carries the reader that is named here
+            source.items[place] = replace(item, reader=simplest_reader(item.kind, item.files, item.options))
+    return source
 
 
 FORM = Form("", Query, resolve)

@@ -14,8 +14,8 @@ from ...catalog.damage import damaged
 from ...runtime.core.errors import Declined
 from ...runtime.core.kinds import Kind, kind_of
 from ...runtime.core.periods import DAY, MONTH, YEAR, Period
+from ...runtime.io.readers.fields import broken_promise
 from ...runtime.io.readers.loaders import find_loader
-from ...runtime.io.readers.netcdf import broken_promise
 from ...runtime.io.readers.opening import attribute, opened
 from ..schema import listed
 from .query import Query

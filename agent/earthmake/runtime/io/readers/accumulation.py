@@ -14,7 +14,9 @@ from .processing import OWN_STEP, Processing, read_processing
 from .quantities import Quantity
 from .steps import TimeAxis
 
+ECMWF_PRODUCTS = ("era5", "era5-land", "ecmwf")  # the last stands for any other of theirs
 _SPANS = ("hour", "day", "mon", "seas", "year")  # as `Processing` names them, from the shortest
+
 _OWN_SPANS = {"hour": "hour", "day": "day", "instant": "day", "mon": "mon", "season": "seas", "yr": "year"}
 _PER_STEP = re.compile(r"\b(mon|month|mo)\b")  # in units
 _TOTAL = re.compile(r"(month|year|annual|season)\w*[ _](total|sum|accum)|(total|sum)[ _](month|year|annual|season)")
@@ -34,7 +36,7 @@ def span_of_amounts(
 ) -> str:
     """Find the span for `amounts.as_rates`, or decline a file that can be read in several ways.
 
-    `product` is `era5`, `era5-land`, `ecmwf` for any other of theirs, or "". `sample` reads some of the numbers.
+    `product` is one of the ECMWF_PRODUCTS, or "". `sample` reads some of the numbers.
     """
     if time is None or time.form == "undated" or _PER_STEP.search(attribute(variable, "units")):
         return "step"
@@ -79,18 +81,21 @@ def _described(variable: xr.DataArray, own: str, processing: Processing) -> str:
     words = attribute(variable, "long_name").lower()
     finer = [span for span, pattern in _FINER.items() if pattern.search(words)]
     if finer and not re.search(r"(total|sum)s? of", words):
-        return finer[0] if averaged or re.search(r"mean|average", words) else ""
-    return "step" if not averaged or _TOTAL.search(words) else ""
+        # "Daily precipitation" in a monthly file is a day's amount only if something says that it was averaged.
+        if averaged or re.search(r"mean|average", words):
+            return finer[0]
+        return ""
+    if averaged and not _TOTAL.search(words):
+        return ""
+    return "step"
 
 
 def _in_ecmwf_file(variable: xr.DataArray, time: TimeAxis, own: str, product: str, processing: Processing) -> str:
     """Apply ECMWF's conventions to a download, and follow what was done to it since."""
-    converted = not _NATIVE_UNITS.fullmatch(attribute(variable, "units"))
     if own == "hour":  # other products add up from the start of each forecast
         return "" if product == "ecmwf" else product
-    if processing.edited or converted:  # it may have been multiplied by the hours or the days too
-        said = _TOTAL.search(attribute(variable, "long_name").lower())
-        return _summed(replace(processing, logged=()), own) or processing.interval or ("step" if said else "")
+    if processing.edited or not _NATIVE_UNITS.fullmatch(attribute(variable, "units")):
+        return _declared_after_arithmetic(variable, own, processing)
     if processing.step_type == "avgad":  # a monthly mean of daily amounts
         return "" if processing.spans("sum") else "day"
     if product == "ecmwf":
@@ -98,6 +103,13 @@ def _in_ecmwf_file(variable: xr.DataArray, time: TimeAxis, own: str, product: st
     if processing.as_downloaded:
         return _as_downloaded(time, product, processing.step_type)
     return _after_processing(variable, own, product, processing)
+
+
+def _declared_after_arithmetic(variable: xr.DataArray, own: str, processing: Processing) -> str:
+    """Trust only the attributes of values that someone scaled: they may be multiplied by the hours or days too."""
+    if span := _summed(replace(processing, logged=()), own) or processing.interval:
+        return span
+    return "step" if _TOTAL.search(attribute(variable, "long_name").lower()) else ""
 
 
 def _as_downloaded(time: TimeAxis, product: str, step_type: str) -> str:
@@ -120,14 +132,21 @@ def _after_processing(variable: xr.DataArray, own: str, product: str, processing
     if over_months and not from_hours:  # its input may have been hourly or monthly
         return ""
     if span := _summed(processing, own):
-        return "" if own != "day" and ("mean", "day") in processing.logged else span
-    return _span_of_mean(variable, own, product, processing) if processing.spans("mean") else ""
+        is_sum_of_daily_means = own != "day" and ("mean", "day") in processing.logged
+        return "" if is_sum_of_daily_means else span
+    if processing.spans("mean"):
+        return _span_of_mean(variable, own, product, processing)
+    return ""
 
 
 def _span_of_mean(variable: xr.DataArray, own: str, product: str, processing: Processing) -> str:
     """Find what a mean of ECMWF's amounts was taken of: what the file says, or else ERA5's hourly steps."""
-    of_hours = product == "era5" and (own == "day" or processing.logged or processing.step_type == "accum")
-    return _described(variable, "mon", processing).replace("step", "") or ("hour" if of_hours else "")
+    described = _described(variable, "mon", processing)
+    if described in ("hour", "day"):
+        return described
+    if product == "era5" and (own == "day" or processing.logged or processing.step_type == "accum"):
+        return "hour"
+    return ""
 
 
 def _may_be_resampled(variable: xr.DataArray, processing: Processing) -> bool:

@@ -1,8 +1,7 @@
 """The pieces of one record as one item: each time step once, in order, with its gaps named."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +13,6 @@ from ...core.errors import Declined, listing, unknown
 from ...core.grids import SPACE
 from ...core.periods import MONTH, YEAR, Period
 from ...core.stating import how_to_state
-from .amounts import as_rates
 from .quantities import Quantity
 from .repeats import agree, steps_to_use
 from .steps import TimeAxis, dated, days_between, spacing_of
@@ -25,23 +23,28 @@ class Piece(NamedTuple):
     time: TimeAxis | None
     values: Any  # with time first, where it has steps
     quantity: Quantity
-    accumulated: str = ""  # over what its amounts add up, where the file has told that
+    span: str = ""  # over which its amounts add up
 
 
 def assemble(
-    pieces: Sequence[Piece], dims: Sequence[str], coords: dict[str, Any], period: str, accumulated: str
+    pieces: Sequence[Piece],
+    dims: Sequence[str],
+    coords: dict[str, Any],
+    period: str,
+    to_rates: Callable[[xr.DataArray], xr.DataArray] | None = None,
 ) -> xr.DataArray:
     """Join the pieces along time, and cut them to the period. `dims` and `coords` are those besides time."""
     _check_alike(pieces)
-    first, wanted = pieces[0], Period.parse(period) if period else None
-    attrs = dict(first.quantity.attrs)
+    wanted = Period.parse(period) if period else None
+    time = None
     if all(piece.time and piece.time.form == "dated" for piece in pieces):
         time, values = _in_order(pieces, wanted)
-        data = _with_dates(time, values, dims, coords).assign_attrs(attrs)
+        data = _with_dates(time, values, dims, coords)
     else:
-        time, data = None, _without_dates(pieces, dims, coords).assign_attrs(attrs)
-    if first.quantity.amount:
-        data = as_rates(data, first.accumulated or accumulated)
+        data = _without_dates(pieces, dims, coords)
+    data = data.assign_attrs(pieces[0].quantity.attrs)
+    if to_rates:  # before the cut, as the period's last amount may be stamped after its end
+        data = to_rates(data)
     if time is None:
         return data
     try:
@@ -63,7 +66,8 @@ def _on_period(data: xr.DataArray, gaps: Sequence[Period], period: Period | None
     if gaps:
         data = _with_gaps_filled(data).assign_attrs(gaps=" ".join(map(str, gaps)))
     if period:
-        data, gaps = timeaxis.on_period(data, period), [gap for gap in gaps if gap.overlaps(period)]
+        data = timeaxis.on_period(data, period)
+        gaps = [gap for gap in gaps if gap.overlaps(period)]
     if gaps:
         notes.note(f"The record has a gap in {listing(gaps, 4)}.")
     return data
@@ -71,7 +75,7 @@ def _on_period(data: xr.DataArray, gaps: Sequence[Period], period: Period | None
 
 def _check_alike(pieces: Sequence[Piece]) -> None:
     def meaning(piece: Piece) -> tuple[object, ...]:
-        return piece.quantity.attrs, piece.quantity.amount, piece.accumulated
+        return piece.quantity.attrs, piece.quantity.amount, piece.span
 
     for piece in pieces:
         if piece.time and piece.time.form == "undated":
@@ -84,17 +88,21 @@ def _check_alike(pieces: Sequence[Piece]) -> None:
 
 def picked(data: xr.DataArray, pick: Mapping[str, str] | None) -> xr.DataArray:
     """Take the item at one label of each named dimension, such as a table's region or a file's basin."""
-    for name, label in (pick or {}).items():
+    for name, wanted in (pick or {}).items():
         dim = _dimension_named(data, name)
-        labels = [f"{each:g}" if isinstance(each, float) else str(each) for each in data[dim].values.tolist()]
-        lower = [each.lower() for each in labels]
-        wanted = re.sub(r"^(-?\d+)\.0+$", r"\1", label).lower()
-        if wanted not in lower:
-            raise Declined(unknown(dim, label, labels))
-        place = lower.index(wanted)
+        labels = [_as_text(label) for label in data[dim].values.tolist()]
+        without_zeros = re.sub(r"^(-?\d+)\.0+$", r"\1", wanted)
+        try:
+            place = [label.lower() for label in labels].index(without_zeros.lower())
+        except ValueError:
+            raise Declined(unknown(dim, wanted, labels)) from None
         data = data.isel({dim: place}, drop=True)
         data = data.assign_attrs(long_name=f"{data.attrs['long_name']} ({dim} {labels[place]})")
     return data
+
+
+def _as_text(label: object) -> str:
+    return f"{label:g}" if isinstance(label, float) else str(label)
 
 
 def _dimension_named(data: xr.DataArray, name: str) -> str:
@@ -120,50 +128,60 @@ def _without_dates(pieces: Sequence[Piece], dims: Sequence[str], coords: dict[st
 
 def _in_order(pieces: Sequence[Piece], period: Period | None) -> tuple[TimeAxis, Any]:
     """Put the steps of all pieces on one axis, each date once."""
-    own_axes = [piece.time for piece in pieces if piece.time]
-    axes = _on_one_calendar(own_axes)
-    stamps, days = np.concatenate([time.stamps for time in axes]), np.concatenate([time.days for time in axes])
-    values = pieces[0].values if len(pieces) == 1 else np.concatenate([piece.values for piece in pieces])
-    counts = [len(time.stamps) for time in axes]
+    stored_axes = [piece.time for piece in pieces if piece.time]
+    axes = _on_one_calendar(stored_axes)
+    stamps = np.concatenate([axis.stamps for axis in axes])
+    days = np.concatenate([axis.days for axis in axes])
+    values = pieces[0].values
+    if len(pieces) > 1:
+        values = np.concatenate([piece.values for piece in pieces])
+
+    counts = [len(axis.stamps) for axis in axes]
     used = steps_to_use([piece.path for piece in pieces], counts, stamps, values, period)
     if not np.array_equal(used, np.arange(len(stamps))):
         stamps, days, values = stamps[used], days[used], values[used]
-    if axes[0].frequency == "hour" and len(stamps) > 1 and max(counts) == 1:
+    if axes[0].frequency == "hour" and len(stamps) > 1 and max(counts) == 1:  # no file tells how long its step is
         days = np.full(len(stamps), spacing_of(stamps))
-    hours = max(time.hours for time in own_axes)
+    hours = max(axis.hours for axis in stored_axes)
     return TimeAxis("time", "dated", stamps, days, axes[0].frequency, season=axes[0].season, hours=hours), values
 
 
 def _on_one_calendar(axes: list[TimeAxis]) -> list[TimeAxis]:
-    frequency, last = axes[0].frequency, axes[-1].stamps[0]
-    calendars = {time.stamps[0].calendar for time in axes}
-    if len({time.frequency for time in axes}) > 1:
+    """Move all steps to the calendar of the last file, where each has its counterpart there."""
+    frequency = axes[0].frequency
+    if any(axis.frequency != frequency for axis in axes):
         raise Declined("The files of this run differ in their time step.")
+    calendars = {axis.stamps[0].calendar for axis in axes}
     if len(calendars) == 1:
         return axes
     if frequency not in ("yr", "mon") and not calendars <= {"standard", "proleptic_gregorian"}:
         raise Declined(f"The files of this run differ in their calendar: {listing(sorted(calendars))}.")
+    last = axes[-1].stamps[0]
     notes.repaired(f"The files differ in their calendar. That of the last was used: {last.calendar}.")
-
-    def moved(stamp: Any) -> Any:
-        day = timeaxis.date_like(last, stamp.year, stamp.month, stamp.day)
-        return day.replace(hour=stamp.hour, minute=stamp.minute)
-
-    return [dated(t.dim, np.array([*map(moved, t.stamps)]), frequency, t.days, t.season) for t in axes]
+    moved = []
+    for axis in axes:
+        stamps = []
+        for stamp in axis.stamps:
+            day = timeaxis.date_like(last, stamp.year, stamp.month, stamp.day)
+            stamps.append(day.replace(hour=stamp.hour, minute=stamp.minute))
+        moved.append(dated(axis.dim, np.array(stamps), frequency, axis.days, axis.season))
+    return moved
 
 
 def _with_gaps_filled(data: xr.DataArray) -> xr.DataArray:
     """Put in absent steps as missing values, so that a record's steps are evenly spaced."""
-    frequency, stamps = data.attrs["frequency"], data["time"].values
-    limit = 100 * data.sizes["time"] + 10_000
+    frequency = data.attrs["frequency"]
+    present = data["time"].values
+    limit = 100 * len(present) + 10_000  # one mistyped year must not fill the memory
     if frequency in ("yr", "season", "mon"):
         indices = timeaxis.steps(data) // (YEAR if frequency == "yr" else MONTH)
         every = np.arange(indices[0], indices[-1] + 1, 3 if frequency == "season" else 1)
-        stamps = timeaxis.regular_axis(stamps[0], every, frequency)["time"]
+        stamps = timeaxis.regular_axis(present[0], every, frequency)["time"]
     else:
-        step = min(b - a for a, b in pairwise(stamps))
-        stamps = np.array([stamps[0] + n * step for n in range(min((stamps[-1] - stamps[0]) // step, limit) + 1)])
-    if len(stamps) > limit or not set(data["time"].values) <= set(stamps):
+        step = np.diff(present).min()
+        count = min((present[-1] - present[0]) // step, limit) + 1
+        stamps = np.array([present[0] + number * step for number in range(count)])
+    if len(stamps) > limit or not set(present) <= set(stamps):
         return data
     axis = dated("time", stamps, frequency, days_between(*stamps[:2]))
     return data.drop_vars("days").reindex(time=axis.stamps).assign_coords(days=("time", axis.days))

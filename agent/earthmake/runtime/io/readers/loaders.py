@@ -1,7 +1,12 @@
-"""From an item's `reader` in a manifest to the code that loads the item."""
+"""What a job needs of all readers: the code that a manifest names, and the checks that wait for the last chunk."""
 
 import pkgutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
+
+_waiting: ContextVar[list[Callable[[], None]]] = ContextVar("checks")
 
 
 def full_reference(reference: str) -> str:
@@ -13,3 +18,21 @@ def find_loader(reference: str) -> Any:
     """Import what a manifest names as an item's `reader`: a `Reader`, or a module with a function `load`."""
     found = pkgutil.resolve_name(full_reference(reference))
     return found() if isinstance(found, type) else found
+
+
+@contextmanager
+def final_checks() -> Iterator[None]:
+    """On leaving, check the lazy items that were loaded inside. Only then is it known which chunks were read."""
+    checks: list[Callable[[], None]] = []
+    token = _waiting.set(checks)
+    try:
+        yield
+    finally:
+        _waiting.reset(token)
+    for check in checks:
+        check()
+
+
+def check_finally(check: Callable[[], None]) -> None:
+    """Leave a check to the `final_checks` around this call, if there are any."""
+    _waiting.get([]).append(check)

@@ -1,5 +1,6 @@
 """Opening a file as an xarray dataset, with every way in which that fails declined under the file's name."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,6 +55,11 @@ def opened_netcdf(path: str | Path) -> Iterator[netCDF4.Dataset]:
         yield file
 
 
+def opener_of_fixed_field(path: str, opener: Opener) -> Opener:
+    """Choose how to open a file of cell areas or land fractions: as NetCDF, or with the `opener` of the data."""
+    return open_netcdf if str(path).endswith((".nc", ".nc4", ".cdf")) else opener
+
+
 def checked_start(path: Path) -> bytes:
     """Read a file's first bytes, and decline what they show to be a failed or packed download."""
     with path.open("rb") as file:
@@ -77,7 +83,9 @@ def named(path: str | Path) -> Iterator[None]:
         hint = " It may be truncated or damaged." if text.startswith("NetCDF") else ""
         raise Declined(f"{path} cannot be read: {text}.{hint}") from None
     except Declined as cause:
-        raise cause if str(cause).startswith(str(path)) else Declined(f"{path}: {cause}") from None
+        if str(cause).startswith(str(path)):
+            raise
+        raise Declined(f"{path}: {cause}") from None
 
 
 def attribute(owner: xr.Dataset | xr.DataArray | xr.Variable, name: str) -> str:
@@ -102,7 +110,8 @@ def _classic_size(file: netCDF4.Dataset) -> int:
     """Add up the least size of a whole file in the classic format: its header, as the format lays it out, and data."""
 
     def padded(size: int) -> int:
-        return 4 + -(-size // 4) * 4
+        """Count a field's bytes: four for its length, and its content up to a multiple of four."""
+        return 4 + math.ceil(size / 4) * 4
 
     def attributes(owner: object) -> int:
         total = 8

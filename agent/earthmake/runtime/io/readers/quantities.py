@@ -12,6 +12,8 @@ from ...core.errors import Declined
 from ...core.kinds import scale_of
 from ...core.stating import how_to_state
 from ...core.variables import plain, table
+from .options import Options
+from .steps import TimeAxis
 
 GRAVITY = 9.80665
 LONGEST_STEP = 366 * 86400
@@ -49,6 +51,7 @@ _PER_MONTH = re.compile(r"\s*(?:/|\bper\b)\s*(?:month|mon|mo)$|\s+(?:month|mon|m
 
 
 def respelt(given: str) -> str:
+    """Write units as UDUNITS knows them."""
     text = given.strip()
     for pattern, meaning in _SPELLINGS.items():
         text = re.sub(pattern, meaning, text)
@@ -78,35 +81,42 @@ class Quantity(NamedTuple):
 
 
 def describe(
-    variable: str,
-    entry: Mapping[str, Any],
+    options: Options,
+    stored_as: str,
     given: str,
-    long_name: str,
-    anomaly: bool,
-    sign: int,
-    monthly: bool,
+    time: TimeAxis | None,
     sample: Callable[[], np.ndarray],
-    stored_as: str = "",
+    long_name: str = "",
 ) -> Quantity:
-    """Resolve a variable's units from what its file or the plan gives. `sample` reads some of its stored values."""
-    anomaly = anomaly or _only_as_anomalies(entry, given, sample)
-    given = respelt(given) or _units_when_none_given(stored_as or variable, entry, anomaly, sample)
-    target, difference = entry.get("units", given), anomaly or entry.get("difference", False)
+    """Resolve a variable's units from those `given` by its file or the plan. `sample` reads some of its values."""
+    variable, entry = options.variable, options.known
+    anomaly = options.anomaly or _only_as_anomalies(entry, given, sample)
+    difference = anomaly or entry.get("difference", False)
+    given = respelt(given) or _units_when_none_given(stored_as, entry, anomaly, sample)
+    target = entry.get("units", given)
     if given == "%" and not difference and _holds_fractions(entry, sample):
         notes.repaired(f"{variable} is labelled as percent but holds fractions, which were multiplied by 100.")
         given = "1"
-    is_per_month = _PER_MONTH.search(given) and not _PER_MONTH.search(target)
-    form = "amount" if monthly and is_per_month else form_of_units(given, target)
+
+    form = _form_at_steps(given, target, time)
     scale, offset = _conversion(given, target, form, difference)
     if (scale, offset) != (1, 0):
         notes.repaired(f"{variable} was converted from {given} to {target}.")
-    if sign < 0:
+    if options.sign < 0:
         notes.repaired(f"The sign of {variable} was reversed, as its file counts it in the other direction.")
-    if "range" not in entry and scale_of("1", variable) == "direction":  # 990 is a code for variable wind
-        entry = {**entry, "range": (-360, 360)}
-    name = _label(entry.get("name") or _name_at_level(variable) or long_name or variable, anomaly)
+
+    name = _label(variable, entry, long_name, anomaly)
     attrs = {"variable": variable, "long_name": name, "units": target, "difference": int(difference)}
-    return Quantity(attrs, scale * sign, offset * sign, *_physical_range(entry, anomaly, form), form == "amount")
+    low, high = _physical_range(variable, entry, anomaly, form)
+    return Quantity(attrs, scale * options.sign, offset * options.sign, low, high, form == "amount")
+
+
+def _form_at_steps(given: str, target: str, time: TimeAxis | None) -> str:
+    """Give the `form_of_units`, except that monthly values in mm/month are amounts over their own month."""
+    is_monthly = time and (time.frequency == "mon" or time.form == "climatology")
+    if is_monthly and _PER_MONTH.search(given) and not _PER_MONTH.search(target):
+        return "amount"
+    return form_of_units(given, target)
 
 
 def _holds_fractions(entry: Mapping[str, Any], sample: Callable[[], np.ndarray]) -> bool:
@@ -124,18 +134,26 @@ def _conversion(given: str, target: str, form: str, difference: bool) -> tuple[f
 def _name_at_level(variable: str) -> str:
     """Spell out a name such as zg500, which CORDEX and CMIP7 give to one pressure level, or ua100m."""
     match = re.fullmatch(r"(zg|ta|ua|va|hus)(\d+)(m?)", variable)
-    return f"{table()[match[1]]['name']} at {match[2]} {match[3] or 'hPa'}" if match else ""
+    if not match:
+        return ""
+    on_levels, level, metres = match.groups()
+    return f"{table()[on_levels]['name']} at {level} {metres or 'hPa'}"
 
 
-def _label(name: str, anomaly: bool) -> str:
-    return f"{name} anomaly" if anomaly and "anom" not in name.lower() else name
+def _label(variable: str, entry: Mapping[str, Any], long_name: str, anomaly: bool) -> str:
+    name = entry.get("name") or _name_at_level(variable) or long_name or variable
+    if anomaly and "anom" not in name.lower():
+        return f"{name} anomaly"
+    return name
 
 
-def _physical_range(entry: Mapping[str, Any], anomaly: bool, form: str) -> tuple[float, float]:
+def _physical_range(variable: str, entry: Mapping[str, Any], anomaly: bool, form: str) -> tuple[float, float]:
     low, high = entry.get("range", (-np.inf, np.inf))
+    if "range" not in entry and scale_of("1", variable) == "direction":  # 990 is a code for variable wind
+        low, high = -360, 360
     if anomaly:
         low, high = low - high, high - low
-    if form == "amount":
+    if form == "amount":  # its span is not known yet, so the longest must pass
         low, high = min(low, 0) * LONGEST_STEP / 12, high * LONGEST_STEP
     return low, high
 
@@ -153,10 +171,13 @@ def _units_when_none_given(name: str, entry: Mapping[str, Any], anomaly: bool, s
         return str(entry["units"])
     values = sample()
     values = values[np.isfinite(values)]
-    seen = f", whose values run from {values.min():.4g} to {values.max():.4g}" if values.size else ""
     possible = _possible_units(entry, values, anomaly)
-    which = " Find out which they are, as the values allow several." if len(possible) > 1 else ""
-    raise Declined(f"It gives no units for {name}{seen}.{which} {how_to_state('units', name, *possible)}")
+    cause = f"It gives no units for {name}"
+    if values.size:
+        cause += f", whose values run from {values.min():.4g} to {values.max():.4g}"
+    if len(possible) > 1:
+        cause += ". Find out which they are, as the values allow several"
+    raise Declined(f"{cause}. {how_to_state('units', name, *possible)}")
 
 
 def _possible_units(entry: Mapping[str, Any], values: np.ndarray, anomaly: bool) -> list[str]:
@@ -183,11 +204,8 @@ def _are_possible(values: np.ndarray, given: str, entry: Mapping[str, Any]) -> b
 
 def _only_as_anomalies(entry: Mapping[str, Any], given: str, sample: Callable[[], np.ndarray]) -> bool:
     """Tell whether an index lies about zero, where the index itself never could."""
-    if (
-        not entry.get("index")
-        or entry.get("range", [0])[0] <= 0
-        or (given and form_of_units(given, entry["units"]) != "plain")
-    ):
+    is_always_positive = entry.get("index") and entry.get("range", [0])[0] > 0
+    if not is_always_positive or (given and form_of_units(given, entry["units"]) != "plain"):
         return False
     values = sample()
     if not (values < 0).any() or _largest(np.abs(values)) >= entry["range"][0]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import xarray as xr
 
-from ...core import notes, variables
+from ...core import notes
 from ...core.errors import Declined
 from ...core.periods import Period
 from ...core.stating import how_to_state
+from .amounts import as_rates
 from .joining import Piece, assemble, picked
+from .opening import named
+from .options import Options
 from .quantities import describe
 from .steps import TimeAxis, with_dates
 from .tables.screening import screen
@@ -27,57 +31,51 @@ def load(
     variable: str,
     stored_as: str,
     row: Mapping[str, str] | None = None,
-    frequency: str = "",
-    period: str = "",
-    given_units: str = "",
-    anomaly: bool = False,
-    sign: int = 1,
-    accumulated: str = "",
-    dates: str = "",
-    missing: Sequence[float] = (),
-    pick: Mapping[str, str] | None = None,
-    entry: Mapping[str, Any] | None = None,
-    header_only: bool = False,
     ended: bool = False,
-    run_start: str = "",
     find: Callable[[Path], Series] | None = None,
+    **given: Any,
 ) -> xr.DataArray:
     """Read the column `stored_as` in the rows with the keys in `row`. A table is small, so it is always read whole.
 
     Text that is cut short is still a table, so it is compared with what the plan was checked against: its `period`, and
     that its last line had `ended`. A format with a layout of its own passes the function that will `find` the series.
     """
-    entry = entry or variables.table().get(variable, {})
-    pieces, labels = [], None
+    options = Options(variable, stored_as, **given)
+    pieces = []
+    labels = None
     for path in paths:
         series = find(Path(path)) if find else _find_series(path, stored_as, row or {}, ended)
-        # A flag can name a column that has no heading only by its file.
-        name = Path(path).name if stored_as == UNNAMED else stored_as
-        try:
+        with named(path):
             labels = _same_labels(series, labels, paths[0])
-            time = _time_of(series, name, dates, frequency)
-            monthly = time is not None and (time.frequency == "mon" or time.form == "climatology")
-            decode = Decoding(tuple(missing))
-            stored = decode(series.values.flatten())
-            units = given_units or series.units
-            quantity = describe(variable, entry, units, "", anomaly, sign, monthly, stored.copy, name)
-            values = decode.to(quantity)(stored.copy()).reshape(series.values.shape)
-            screen(
-                replace(series, name=name, values=stored.reshape(values.shape)), values, quantity, entry, accumulated
-            )
-        except Declined as cause:
-            raise Declined(f"{path}: {cause}") from None
-        for text in series.repairs:
-            notes.repaired(text)
-        pieces.append(Piece(path, time, values, quantity))
-    data = assemble(pieces, list(series.labels), dict(series.labels), period, accumulated)
+            pieces.append(_decoded(series, path, options))
+
+    is_amount = pieces[0].quantity.amount
+    to_rates = partial(as_rates, span=options.accumulated) if is_amount else None
+    data = assemble(pieces, list(series.labels), dict(series.labels), options.period, to_rates)
     # The last amount may only close the step before it. The catalog knows a station's reports only to the day.
-    is_by_report = find is not None and frequency == "hour"
-    if period and "time" in data.dims and not (quantity.amount or is_by_report):
-        _check_reaches(pieces, period)
-    if run_start:
-        data.attrs["run_start"] = run_start
-    return picked(data, pick).assign_attrs(series.attrs)
+    is_by_report = find is not None and options.frequency == "hour"
+    if options.period and "time" in data.dims and not (is_amount or is_by_report):
+        _check_reaches(pieces, options.period)
+    if options.run_start:
+        data.attrs["run_start"] = options.run_start
+    return picked(data, options.pick).assign_attrs(series.attrs)
+
+
+def _decoded(series: Series, path: str, options: Options) -> Piece:
+    """Bring a series to the variable's own units, and screen it for values that cannot be real."""
+    name = options.stored_as
+    if name == UNNAMED:  # a flag can name a column that has no heading only by its file
+        name = Path(path).name
+    time = _time_of(series, name, options.dates, options.frequency)
+    decode = Decoding(tuple(options.missing))
+    stored = decode(series.values.flatten())
+    quantity = describe(options, name, options.given_units or series.units, time, stored.copy)
+    values = decode.to(quantity)(stored.copy()).reshape(series.values.shape)
+    as_stored = replace(series, name=name, values=stored.reshape(values.shape))
+    screen(as_stored, values, quantity, options.known, options.accumulated)
+    for text in series.repairs:
+        notes.repaired(text)
+    return Piece(path, time, values, quantity)
 
 
 def has_ended(path: Path) -> bool:

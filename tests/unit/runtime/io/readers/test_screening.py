@@ -7,6 +7,7 @@ import xarray as xr
 
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.io.readers import netcdf, slabs
+from earthmake.runtime.io.readers.loaders import final_checks
 
 DAYS = pd.date_range("2001-01-01", "2003-12-31")
 JANUARY = (DAYS.year == 2002) & (DAYS.month == 1)
@@ -30,21 +31,35 @@ def rain():
     return values
 
 
-def load(values, lazy, name="tas", units="degC"):
+def open_field(values, lazy, name, units):
     coords = {"time": DAYS, "lat": 50.0 + np.arange(5), "lon": 10.0 + np.arange(5)}
     xr.DataArray(values, coords, name=name, attrs={"units": units}).to_netcdf("obs.nc")
     data = netcdf.load(["obs.nc"], lazy, name)
     assert (data.chunks is not None) == lazy
-    return data.values
+    return data
+
+
+def load(values, lazy, name="tas", units="degC", months=range(1, 13)):
+    with final_checks():
+        return open_field(values, lazy, name, units)[DAYS.month.isin(months)].values
 
 
 @pytest.mark.parametrize(("make", "name", "units"), [(temperatures, "tas", "degC"), (rain, "pr", "mm")])
-def test_a_month_in_tenths_is_declined(lazy, make, name, units):
+@pytest.mark.parametrize("months", [range(1, 13), [12, 1, 2, 3]], ids=["all chunks", "winters"])
+def test_a_month_in_tenths_is_declined(lazy, make, name, units, months):
     values = make()
-    assert np.isfinite(load(values, lazy, name, units)).all()
+    assert np.isfinite(load(values, lazy, name, units, months)).all()
     values[JANUARY] *= 10
     with pytest.raises(Declined, match=r"2002-01.*tenths"):
-        load(values, lazy, name, units)
+        load(values, lazy, name, units, months)
+
+
+def test_a_cold_spell_at_the_edge_of_what_is_read_is_no_fault(lazy):
+    values = temperatures()
+    values[424:432] -= 25  # all of March 2002 that lies in the ninth chunk
+    with final_checks():
+        data = open_field(values, lazy, "tas", "degC")
+        np.testing.assert_allclose(data[:432].values, values[:432] + 273.15)
 
 
 def test_rain_without_its_dry_days_is_declined(lazy):

@@ -10,8 +10,8 @@ from ....core import notes, units
 from ....core.errors import Declined
 from ....core.stating import how_to_state
 from ..codes import masked_code
+from ..faults import MAX_PLACES, check_amounts, check_dry_steps, check_not_running, check_temperatures
 from ..quantities import Quantity
-from ..screening import MAX_PLACES, check_amounts, check_dry_steps, check_not_running, check_temperatures
 from .dates import MONTH
 from .series import Series
 
@@ -25,25 +25,29 @@ def screen(series: Series, values: np.ndarray, quantity: Quantity, entry: Mappin
     """
     if series.is_checked or quantity.attrs["difference"] or "range" not in entry:
         return
-    is_amount = -1e-3 < entry["range"][0] <= 0  # the range of rain allows for the rounding of models
-    if is_amount:
+    is_never_negative = -1e-3 < entry["range"][0] <= 0  # the range of rain allows for the rounding of models
+    if is_never_negative:
         _check_not_negative(series.name, series.values, values)
     if not series.dates or series.frequency not in ("hour", "day", "irregular", "mon") or values[0].size > MAX_PLACES:
         return
     for place in np.ndindex(values.shape[1:]):
         steps = (slice(None), *place)
-        record = pd.Series(
-            np.where(np.isnan(values[steps]), np.nan, series.values[steps]), series.dates.values // MONTH
-        )
+        as_stored = np.where(np.isnan(values[steps]), np.nan, series.values[steps])
+        record = pd.Series(as_stored, series.dates.values // MONTH)
         if units.is_temperature(quantity.attrs["units"]) and series.frequency != "irregular":
             check_temperatures(series.name, record, abs(quantity.scale))
             values[steps][_spikes(record, abs(quantity.scale))] = np.nan
-        elif is_amount:
-            check_amounts(series.name, record)
-            if quantity.amount and accumulated != "running":
-                check_not_running(series.name, record)
-            if entry.get("shown") == "mm/day" and series.frequency != "mon":
-                check_dry_steps(series.name, record.to_numpy(), series.dates.axis.stamps)
+        elif is_never_negative:
+            may_run_on = quantity.amount and accumulated != "running"
+            _check_rain_or_wind(series, record, may_run_on, is_rain=entry.get("shown") == "mm/day")
+
+
+def _check_rain_or_wind(series: Series, record: pd.Series, may_run_on: bool, is_rain: bool) -> None:
+    check_amounts(series.name, record)
+    if may_run_on:
+        check_not_running(series.name, record)
+    if is_rain and series.dates and series.frequency != "mon":
+        check_dry_steps(series.name, record.to_numpy(), series.dates.axis.stamps)
 
 
 def _check_not_negative(name: str, stored: np.ndarray, values: np.ndarray) -> None:
