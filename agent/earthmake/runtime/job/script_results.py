@@ -3,7 +3,7 @@
 A message here goes on from the function's name: "returned ...".
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,8 @@ def declared_kind(
     if frequency:
         kind.require("time")
     if dims is not None:
-        if taken := sorted(set(dims) & set(RESERVED) - kind.dims):
+        taken = sorted(set(dims) & set(RESERVED) - kind.dims)
+        if taken:
             raise Declined(f"A dimension cannot be named {taken[0]}, which is a coordinate of Earthmake's. Rename it.")
         kind = kind.without(*(kind.dims - set(dims))).but(dims=frozenset(dims))
     if frequency:
@@ -40,8 +41,11 @@ def declared_kind(
         kind = kind.but(frequency=frequency)
     if units is not None:
         unit_names.parse(units)
-        kind = kind.but(units=units, scale=kind.scale) if units == kind.units else kind.but(units=units)
-    return kind if difference is None else kind.but(difference=difference)
+        if units != kind.units:  # new units reset the scale, and a direction in degrees must stay one
+            kind = kind.but(units=units)
+    if difference is not None:
+        kind = kind.but(difference=difference)
+    return kind
 
 
 def as_item(
@@ -65,8 +69,9 @@ def as_item(
         raise Declined(f"returned a result that cannot be used. {cause}") from None
 
     inherited = {key: entry for key, entry in source.attrs.items() if key not in NOT_INHERITED}
-    attrs = inherited | _own_attributes(result, source) | kind.attributes()
-    result.attrs = {key: entry for key, entry in attrs.items() if key == "variable" or key not in KEYS}
+    result.attrs = inherited | _own_attributes(result, source) | kind.attributes()
+    for key in set(KEYS) - {"variable"}:  # they were put there only for the function to read
+        result.attrs.pop(key, None)
     return result
 
 
@@ -90,7 +95,11 @@ def _kind(result: xr.DataArray, source: xr.DataArray, name: str, gives: Mapping[
 
 def _own_attributes(result: xr.DataArray, source: xr.DataArray) -> dict[str, Any]:
     """Find the attributes that the function set. xarray passes the others on from the input."""
-    return {key: entry for key, entry in result.attrs.items() if not np.array_equal(entry, source.attrs.get(key, ""))}
+    changed = {}
+    for key, entry in result.attrs.items():
+        if not np.array_equal(entry, source.attrs.get(key, "")):
+            changed[key] = entry
+    return changed
 
 
 def _check_dimensions(result: xr.DataArray, declared: list[str] | None) -> None:
@@ -129,17 +138,22 @@ def _dated(result: xr.DataArray, source: xr.DataArray) -> xr.DataArray:
 
 def _with_coordinates(result: xr.DataArray, source: xr.DataArray) -> xr.DataArray:
     """Restore the weights that later steps need, such as `days` and `area`, on the axes that are the input's."""
-    same = {
-        dim
-        for dim in result.dims
-        if result.sizes[dim] == source.sizes.get(dim)
-        and (dim not in result.coords or np.array_equal(result[dim].values, source[dim].values))
-    }
-    lost = {name: c.variable for name, c in source.coords.items() if c.dims and set(c.dims) <= same}
-    result = result.assign_coords({k: v for k, v in lost.items() if k not in result.coords and k not in STATISTICS})
+    unchanged = {dim for dim in result.dims if _is_same_axis(result, source, dim)}
+    lost = {}
+    for name, coordinate in source.coords.items():
+        fits = coordinate.dims and set(coordinate.dims) <= unchanged
+        if fits and name not in result.coords and name not in STATISTICS:
+            lost[name] = coordinate.variable
+    result = result.assign_coords(lost)
     if "time" in result.dims and not ("days" in result.coords and has_dates(result)):
         raise Declined("changed the time axis. For one value a year, return a dimension `year` that holds the years.")
     return result
+
+
+def _is_same_axis(result: xr.DataArray, source: xr.DataArray, dim: Hashable) -> bool:
+    if result.sizes[dim] != source.sizes.get(dim):
+        return False
+    return dim not in result.coords or np.array_equal(result[dim].values, source[dim].values)
 
 
 def has_dates(data: xr.DataArray) -> bool:

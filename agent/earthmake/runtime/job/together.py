@@ -3,7 +3,7 @@
 The checker groups kinds with the same functions that a job groups arrays with.
 """
 
-from collections import ChainMap, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -29,11 +29,11 @@ def calls(value: Value[T], over: str | None, average_members: Callable[[list[T]]
     if not value.labels(over):
         raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(keys_of(value)) or 'none'}.")
     if over == "dataset":
-        value = Value([_mean_of(members, average_members) for members in by_keys(value, _but(value, "member"))])
+        ensembles = by_keys(value, _keys_except(value, "member"))
+        value = Value([_mean_of(members, average_members) for members in ensembles])
     groups = []
-    for group in by_keys(value, _but(value, over)):
-        own = [Item(only(item.keys, [over]), item.data, item.trail) for item in group.data]
-        groups.append(Item(group.keys, Value(own)))
+    for group in by_keys(value, _keys_except(value, over)):
+        groups.append(Item(group.keys, _with_only_keys(group.data, [over])))
     return Value(groups)
 
 
@@ -45,13 +45,13 @@ def partners(inputs: Mapping[str, Value[T]], keys: Keys, match: Sequence[str]) -
         items = [item for item in value if wanted.items() <= item.keys.items()]
         if not items:
             raise Declined(f"Nothing in `{name}` belongs to {describe(wanted)}.")
-        found[name] = Value([Item(only(item.keys, _but(value, *wanted)), item.data, item.trail) for item in items])
+        found[name] = _with_only_keys(items, _keys_except(value, *wanted))
     return found
 
 
-def by_keys(value: Value[T], names: Iterable[str]) -> Value[Value[T]]:
+def by_keys(value: Value[T], names: Sequence[str]) -> Value[Value[T]]:
     """Group the items that agree in these keys."""
-    names, groups = list(names), defaultdict(list)
+    groups = defaultdict(list)
     for item in value:
         groups[tuple(only(item.keys, names).items())].append(item)
     return Value([Item(dict(keys), Value(items)) for keys, items in groups.items()])
@@ -66,9 +66,16 @@ def only(keys: Keys, names: Iterable[str]) -> dict[str, str]:
     return {name: keys[name] for name in names if name in keys}
 
 
+def _with_only_keys(items: Iterable[Item[T]], names: Sequence[str]) -> Value[T]:
+    return Value([Item(only(item.keys, names), item.data, item.trail) for item in items])
+
+
 def span(periods: Iterable[Period | None]) -> Period | None:
+    """Find the period from the first start to the last end."""
     known = [period for period in periods if period]
-    return Period(min(period.start for period in known), max(period.stop for period in known)) if known else None
+    if not known:
+        return None
+    return Period(min(period.start for period in known), max(period.stop for period in known))
 
 
 def runs_in(result: xr.DataArray | xr.DataTree, given: Arrays, dims: list[str] | None) -> list[Item[xr.DataArray]]:
@@ -85,7 +92,8 @@ def runs_in(result: xr.DataArray | xr.DataTree, given: Arrays, dims: list[str] |
         raise Declined("returned no value for any run.")
     if dims is None:
         return runs
-    found, declared = keys_of(runs), [key for key in keys if key in dims]
+    found = keys_of(runs)
+    declared = [key for key in keys if key in dims]
     # A key that tells no runs apart, such as each model's one member, may be left undeclared.
     if not set(declared) <= set(found) or len(by_keys(Value(runs), declared)) < len(runs):
         raise Declined(
@@ -97,8 +105,12 @@ def runs_in(result: xr.DataArray | xr.DataTree, given: Arrays, dims: list[str] |
 
 def behind(keys: Keys, given: Arrays) -> list[Item[xr.DataArray]]:
     """Find the items of the input that have a result's labels. A label that the function made up fits them all."""
-    known = _known(keys, given)
-    return [item for item in given if all(item.keys.get(key, NO_LABEL) == label for key, label in known.items())]
+    known = _known_labels(keys, given)
+    sources = []
+    for item in given:
+        if all(item.keys.get(key, NO_LABEL) == label for key, label in known.items()):
+            sources.append(item)
+    return sources
 
 
 def joint_source(items: Sequence[Item[xr.DataArray]]) -> xr.DataArray:
@@ -119,13 +131,15 @@ class SharedTime:
 
     def __init__(self, items: Iterable[Item[xr.DataArray]]) -> None:
         arrays = _dated(items)
-        self.dates = {date.isoformat() for data in arrays for date in data["time"].values}
+        self.dates: set[str] = set()  # as text, since dates of different calendars cannot be compared
+        for data in arrays:
+            self.dates.update(date.isoformat() for date in data["time"].values)
         self.steps = _steps_of(arrays)
 
     def undo(self, result: xr.DataArray, own: Sequence[Item[xr.DataArray]]) -> xr.DataArray:
         """Give a run's result the period, calendar and lengths of steps of its `own` items again."""
         arrays = _dated(own)
-        if not arrays or not self._holds(result):
+        if not arrays or not self._has_input_dates(result):
             return result
         result = result.sortby("time")
         steps = timeaxis.steps(result.assign_attrs(frequency=arrays[0].attrs.get("frequency", "")))
@@ -135,12 +149,13 @@ class SharedTime:
         if used.size:
             kept = slice(used[0], used[-1] + 1)
             result, steps = result.isel(time=kept), steps[kept]
-        dates, days = zip(*map(ChainMap(own_steps, self.steps).__getitem__, steps), strict=True)
+        known_steps = self.steps | own_steps
+        dates, days = zip(*(known_steps[step] for step in steps), strict=True)
         if len({date.calendar for date in dates}) == 1:
             result = result.assign_coords(time=np.array(dates, dtype=object))
         return result.assign_coords(days=("time", np.array(days)))
 
-    def _holds(self, result: xr.DataArray) -> bool:
+    def _has_input_dates(self, result: xr.DataArray) -> bool:
         """Tell whether a result has dates, and the function made none of its own."""
         if not result.size or not has_dates(result):
             return False
@@ -162,11 +177,12 @@ def _steps_of(arrays: list[xr.DataArray]) -> dict[int, tuple[Any, float]]:
 
 def _is_present(piece: Item[xr.DataArray], given: Arrays) -> bool:
     """Tell whether a run exists. One that the input lacks may well hold numbers, as the sum of NaN is 0."""
-    is_made_up = _known(piece.keys, given) != piece.keys
+    is_made_up = _known_labels(piece.keys, given) != piece.keys
     return bool(behind(piece.keys, given)) and not (is_made_up and piece.data.isnull().all())
 
 
-def _known(keys: Keys, given: Arrays) -> dict[str, str]:
+def _known_labels(keys: Keys, given: Arrays) -> dict[str, str]:
+    """Keep the labels that the input has too."""
     known = {}
     for key, label in keys.items():
         if label == NO_LABEL or any(item.keys.get(key) == label for item in given):
@@ -174,7 +190,7 @@ def _known(keys: Keys, given: Arrays) -> dict[str, str]:
     return known
 
 
-def _but(value: Value[Any], *names: str) -> list[str]:
+def _keys_except(value: Value[Any], *names: str) -> list[str]:
     return [key for key in keys_of(value) if key not in names]
 
 

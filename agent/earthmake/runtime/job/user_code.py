@@ -1,7 +1,6 @@
 """A Python function as a step, called with each item or with a whole value. A model's runs in the sandbox."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,15 +13,15 @@ from ..core.errors import Declined, listing
 from ..core.files import write_text
 from ..core.labelled import NO_LABEL, in_common_units, labelled, real_keys
 from ..core.value import KEYS, Item, Keys, Value
-from . import script_units, together
+from . import together
 from .sandbox import Sandbox
 from .script_results import RESERVED, as_item
-from .user_function import Results, UserFunction, as_results
+from .script_units import with_true_units
+from .user_function import ONLY, Results, UserFunction, as_results
 
 Arrays = Value[xr.DataArray]
 Gives = Mapping[str, Any]
 Average = Callable[[list[xr.DataArray]], xr.DataArray]
-ONLY = ""  # the name of a function's one result
 OWN_ATTRIBUTES = ("units", "long_name", "difference", "period")  # those with which a function describes its result
 
 
@@ -58,7 +57,6 @@ class Script:
     gives: Gives
     results: Mapping[str, Gives] = field(default_factory=dict)
     sandbox: Sandbox | None = None
-    powers: dict[str, float | None] = field(default_factory=dict)  # of its input that each result is, once known
 
     @property
     def name(self) -> str:
@@ -68,18 +66,18 @@ class Script:
         self, value: Arrays, /, over: str | None = None, average_members: Average | None = None, **arguments: Any
     ) -> Arrays:
         """Call the function with each item, or with a list of those that differ in `over`."""
-        averaged = ["member"] if over == "dataset" else []
-        value = _with_keys(value, averaged)
-        arguments = {
-            name: _with_keys(other) if isinstance(other, Value) else other for name, other in arguments.items()
-        }
+        # A reduction over datasets averages their members first, so no member's label is true of what it gets.
+        value = _with_keys(value, but=["member"] if over == "dataset" else [])
+        for name, argument in arguments.items():
+            if isinstance(argument, Value):
+                arguments[name] = _with_keys(argument)
         if over:
-            made = value.reduce(self, over=over, average_members=average_members, **arguments)
+            returned = value.reduce(self, over=over, average_members=average_members, **arguments)
         else:
-            made = value.join(self, **arguments)
+            returned = value.join(self, **arguments)
         items = []
-        for item in made:
-            for name, data in item.data.items() if isinstance(item.data, dict) else [(ONLY, item.data)]:
+        for item in returned:
+            for name, data in _by_name(item.data).items():
                 items.append(Item(self._keys(item.keys, name), data, item.trail))
         return Value(items)
 
@@ -108,14 +106,17 @@ class Script:
         inputs = {name: other for name, other in arguments.items() if isinstance(other, Value)}
         items = []
         for call in together.calls(value, over, average_members):
-            given, others = in_common_units(call.data), together.partners(inputs, call.keys, match)
+            given = in_common_units(call.data)
+            others = together.partners(inputs, call.keys, match)
             whole = {name: _whole(other) for name, other in others.items()}
             returned = self._call(_whole(given), arguments | whole)
             further = [item for other in others.values() for item in other]
             for name, result in returned.items():
                 with self.function.blamed():
                     runs = list(self._runs(name, result, given, further))
-                items += [Item(self._keys({**call.keys, **run.keys}, name), run.data, run.trail) for run in runs]
+                for run in runs:
+                    keys = self._keys({**call.keys, **run.keys}, name)
+                    items.append(Item(keys, run.data, run.trail))
         return Value(items)
 
     def _runs(
@@ -127,56 +128,44 @@ class Script:
         if declared is not None:
             gives["dims"] = [dim for dim in declared if dim not in together.possible_keys(given)]
             declared = [dim for dim in declared if dim != "variable" or name == ONLY]  # a name is no dimension
-        runs, time = together.runs_in(result, given, declared), together.SharedTime([*given, *further])
+        runs = together.runs_in(result, given, declared)
+        time = together.SharedTime([*given, *further])
         for run in runs:
-            own = together.behind({"variable": name, **run.keys} if name else run.keys, given)
-            data = together.with_period(time.undo(run.data, own), own)
-            trail = notes.Trail(earlier=[item.trail for item in (*own, *further)])
-            yield Item(real_keys(run.keys), self._item(name, data, together.joint_source(own), gives), trail)
+            keys = {"variable": name, **run.keys} if name else run.keys
+            sources = together.behind(keys, given)
+            data = together.with_period(time.undo(run.data, sources), sources)
+            trail = notes.Trail(earlier=[item.trail for item in (*sources, *further)])
+            yield Item(real_keys(run.keys), self._item(name, data, together.joint_source(sources), gives), trail)
 
     def _call(self, first: Any, arguments: dict[str, Any]) -> dict[str, xr.DataArray | xr.DataTree]:
-        """Get the function's results, with the right units where xarray has passed wrong ones on."""
-        given = script_units.units_in([first, *arguments.values()])
-        is_declared = all("units" in self._gives(name) for name in self.results or [ONLY])
-        if is_declared or not given:
-            return self._results(first, arguments)
-        is_known = bool(self.powers) and None not in self.powers.values()
-        doubled = [] if is_known else script_units.doubled([first, *arguments.values()])  # before it may change them
-        named = self._results(first, arguments)
-
-        doubtful = {}
-        for name, result in named.items():
-            is_open = "units" not in self._gives(name) and result.attrs.get("units") in (None, *given)
-            if is_open and isinstance(result, xr.DataArray):
-                doubtful[name] = result
-        if doubtful and doubled:
-            again = {}
-            with suppress(Declined), notes.unrecorded():  # it may refuse values that are out of range
-                again = self._results(doubled[0], dict(zip(arguments, doubled[1:], strict=True)))
-            self.powers |= {name: script_units.power_of_input(doubtful[name], again.get(name)) for name in doubtful}
-        for name, result in doubtful.items():
-            if (power := self.powers.get(name)) is not None and power != 1:
-                with self.function.blamed():
-                    named[name] = script_units.with_power(result, power, given)
-        return named
-
-    def _results(self, first: Any, arguments: dict[str, Any]) -> dict[str, xr.DataArray | xr.DataTree]:
         """Get the function's results by their names: those that the plan lists, or else all."""
-        returned: Results
-        if self.sandbox:
-            reply = self.sandbox.ask("call", function=asdict(self.function), first=first, arguments=arguments)
-            with self.function.blamed():
-                returned = as_results(reply)  # the reply may be anything
-        else:
-            returned = self.function.results(first, **arguments)
-        named: dict[str, Any] = returned if isinstance(returned, dict) else {ONLY: returned}
+        returned = _by_name(self._returned(first, arguments))
         with self.function.blamed():
-            if absent := [name for name in self.results if name not in named]:
-                found = listing(named) or "one result with no name"
-                raise Declined(f"returned {found}, and not {listing(absent)}, which the plan lists under `results`.")
-            if taken := [name for name in named if name in (*KEYS, *RESERVED, "time")]:
-                raise Declined(f"returned a result named {taken[0]}, which is a coordinate of Earthmake's. Rename it.")
-        return {name: named[name] for name in self.results or named}
+            self._check_names(list(returned))
+        results = {}
+        for name in self.results or returned:
+            result = returned[name]
+            is_refused = self.sandbox and "units" not in result.attrs  # `as_item` says so
+            if isinstance(result, xr.DataArray) and "units" not in self._gives(name) and not is_refused:
+                result = with_true_units(self.function, name, result, len(returned), first, arguments)
+            results[name] = result
+        return results
+
+    def _returned(self, first: Any, arguments: dict[str, Any]) -> Results:
+        if not self.sandbox:
+            return self.function.results(first, **arguments)
+        reply = self.sandbox.ask("call", function=asdict(self.function), first=first, arguments=arguments)
+        with self.function.blamed():
+            return as_results(reply)  # the reply may be anything
+
+    def _check_names(self, names: list[str]) -> None:
+        absent = [name for name in self.results if name not in names]
+        if absent:
+            found = listing(names) or "one result with no name"
+            raise Declined(f"returned {found}, and not {listing(absent)}, which the plan lists under `results`.")
+        for name in names:
+            if name in (*KEYS, *RESERVED, "time"):
+                raise Declined(f"returned a result named {name}, which is a coordinate of Earthmake's. Rename it.")
 
     def _gives(self, name: str) -> Gives:
         return {**self.gives, **self.results.get(name, {})}
@@ -189,10 +178,16 @@ class Script:
 
     def _keys(self, keys: Keys, name: str) -> dict[str, str]:
         """Add a result's name to its keys."""
-        if name != ONLY and keys.get("variable", NO_LABEL) != NO_LABEL:
+        if name == ONLY:
+            return dict(keys)
+        if keys.get("variable", NO_LABEL) != NO_LABEL:
             with self.function.blamed():
                 raise Declined("returned several results for each of several variables. Select one variable first.")
-        return dict(keys) if name == ONLY else {**keys, "variable": name}
+        return {**keys, "variable": name}
+
+
+def _by_name(returned: Any) -> dict[str, Any]:
+    return returned if isinstance(returned, dict) else {ONLY: returned}
 
 
 def _with_keys(value: Arrays, but: Sequence[str] = ()) -> Arrays:
@@ -205,11 +200,15 @@ def _with_keys(value: Arrays, but: Sequence[str] = ()) -> Arrays:
 
 
 def _whole(value: Arrays) -> Any:
-    return labelled(Value([Item(item.keys, without_statistics(item.data)) for item in value])).compute()
+    """Put a value in the labelled form, without the intervals that a function's result would make false."""
+    items = [Item(item.keys, without_statistics(item.data)) for item in value]
+    return labelled(Value(items)).compute()
 
 
 def _copy(argument: Any) -> Any:
     """Make a copy that the function may change, without the intervals that its result would make false."""
     if isinstance(argument, list):
         return [_copy(element) for element in argument]
-    return without_statistics(argument).compute().copy(deep=True) if isinstance(argument, xr.DataArray) else argument
+    if isinstance(argument, xr.DataArray):
+        return without_statistics(argument).compute().copy(deep=True)
+    return argument

@@ -21,7 +21,9 @@ from ..core.errors import Declined
 from ..core.labelled import variable_of
 
 Results = xr.DataArray | xr.DataTree | dict[str, xr.DataArray]
-FRAMES_SHOWN, MESSAGE_LIMIT = 4, 1500
+ONLY = ""  # the name of a function's one result
+FRAMES_SHOWN = 4
+MESSAGE_LIMIT = 1500  # characters
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,18 @@ class UserFunction:
         return cls(path.name if path.is_absolute() else file, name, path.read_text("utf-8-sig"))
 
     @cached_property
+    def definitions(self) -> dict[str, ast.FunctionDef]:
+        """The syntax trees of the functions in its file, by name."""
+        return {entry.name: entry for entry in ast.parse(self.code).body if isinstance(entry, ast.FunctionDef)}
+
+    @property
+    def definition(self) -> ast.FunctionDef:
+        return self.definitions[self.name]
+
+    @cached_property
     def loaded(self) -> Callable[..., Any]:
         """The function itself. The first use runs its file."""
+        # Tracebacks quote lines from this cache, and the sandbox has no file to read them from.
         linecache.cache[self.file] = (len(self.code), None, self.code.splitlines(keepends=True), self.file)
         module = sys.modules[f"<{self.file}>"] = ModuleType(f"<{self.file}>")
         module.__file__ = self.file
@@ -76,9 +88,7 @@ class UserFunction:
             raise Declined(f"{self._return_lines()}: {self.name} {cause}") from None
 
     def _return_lines(self) -> str:
-        definitions = [entry for entry in ast.parse(self.code).body if isinstance(entry, ast.FunctionDef)]
-        own = [entry for entry in definitions if entry.name == self.name][-1]
-        lines = list(_returns(own)) or [own.lineno]
+        lines = list(_returns(self.definition)) or [self.definition.lineno]
         return f"{self.file}, line {' or '.join(map(str, lines))}"
 
 
@@ -89,6 +99,7 @@ def lines_behind(error: BaseException, *files: str) -> list[str]:
 
 
 def in_words(error: BaseException) -> str:
+    """Give an error's message, after its type unless it is one of Earthmake's refusals."""
     text = str(error).strip()[:MESSAGE_LIMIT]
     return text if isinstance(error, Declined) else f"{type(error).__name__}: {text}"
 
@@ -115,11 +126,13 @@ def _as_array(returned: Any, role: str) -> xr.DataArray:
     )
     if isinstance(returned, tuple | str | xr.Dataset | xr.DataTree):
         raise Declined(wrong)
+    if isinstance(returned, xr.DataArray):
+        return returned
     try:
-        array = returned if isinstance(returned, xr.DataArray) else xr.DataArray(returned)
+        array = xr.DataArray(returned)
     except (TypeError, ValueError):
         raise Declined(wrong) from None
-    if array.dtype.kind == "O" and array is not returned:
+    if array.dtype.kind == "O":  # NumPy wraps any object that it does not know
         raise Declined(wrong)
     return array
 

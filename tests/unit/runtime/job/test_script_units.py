@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 import xarray as xr
 
-from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.value import Item, Value
 from earthmake.runtime.job.user_code import script
 
@@ -15,29 +14,46 @@ def series(units):
     return Value([Item({"dataset": name}, data) for name in "AB"])
 
 
-def units_of(expression, way="each", **inputs):
-    Path("mine.py").write_text(f"def f(data, other=None):\n    return {expression}\n")
+def result_of(body, way="each", name=None, **inputs):
+    Path("mine.py").write_text(f"import numpy as np\ndef f(data, other=None):\n    {body}\n")
     apply = getattr(script("mine.py", "f"), way)
-    return {item.data.attrs["units"] for item in apply(series("K"), match=["dataset"], **inputs)}
+    items = apply(series("K"), match=["dataset"], **inputs)
+    attrs = next(item.data.attrs for item in items if item.keys.get("variable") == name)
+    return attrs["units"], bool(attrs["difference"])
 
 
 @pytest.mark.parametrize("way", ["each", "together"])
 @pytest.mark.parametrize(
-    ("expression", "units"),
+    ("body", "units", "difference"),
     [
-        ("data.var('step')", "K2"),
-        ("data / data.mean()", "1"),
-        ("(data > 281).sum('step')", "1"),
-        ("data.std('step')", "K"),
-        ("data.where(data > 281).mean('step')", "K"),
-        ("data.max('step') - 280", "K"),
-        ("(0 * data + 1).assign_attrs(units='K')", "K"),
+        ("return data.sortby(data.step).isel(step=slice(-2, None)).mean('step')", "K", False),
+        ("warm = data.where(data > 281); print(warm); return float(np.nanmax(warm.values))", "K", False),
+        ("return data.std('step')", "K", True),
+        ("return data - data.mean('step')", "K", True),
+        ("return (2 * data).assign_attrs(units=data.units)", "K", False),
+        ("rate = data.diff('step') / 10; rate.attrs['units'] = 'K/yr'; return rate", "K/yr", False),
+        ("return data.var('step')", "unknown", False),
+        ("return data.diff('step').mean('step') / 10", "unknown", False),  # a rate
+        ("return (data > 281).mean('step')", "unknown", False),  # a fraction
+        ("return data.max('step') - 273.15", "unknown", False),
+        ("return data['step'].max()", "unknown", False),
+        ("data *= data; return data", "unknown", False),
     ],
 )
-def test_units_follow_from_how_a_result_grows(expression, units, way):
-    assert units_of(expression, way) == {units}
+def test_a_result_keeps_its_units_only_where_they_must_hold(body, units, difference, way):
+    assert result_of(body, way) == (units, difference)
 
 
-def test_a_product_of_unlike_inputs_must_state_its_units():
-    with pytest.raises(Declined, match=r"mine\.py, line 2: f states no units"):
-        units_of("data * other", other=series("m s-1"))
+def test_each_of_several_results_is_judged_on_its_own():
+    body = "return {'a': data.mean(), 'b': data / data.mean(), 'c': data.var().assign_attrs(units='K2')}"
+    assert [result_of(body, name=name)[0] for name in "abc"] == ["K", "unknown", "K2"]
+
+
+def test_a_function_is_called_once_for_each_item():
+    result_of("open('calls', 'a').write('x'); return data.var()")
+    assert Path("calls").read_text() == "xx"
+
+
+def test_only_inputs_in_the_same_units_can_be_subtracted():
+    assert result_of("return data - other", other=series("K")) == ("K", True)
+    assert result_of("return data - other", other=series("degC")) == ("unknown", False)
