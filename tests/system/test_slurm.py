@@ -77,7 +77,7 @@ def bundle():
 
 
 def starts(bundle):
-    """The jobs that have called the script. Each may do so twice, to learn the units of its result."""
+    """The jobs that have called the script."""
     if not (bundle / "starts").exists():
         return []
     return list(dict.fromkeys((bundle / "starts").read_text().split()))

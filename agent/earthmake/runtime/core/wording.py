@@ -78,7 +78,7 @@ def pretty_units(text: str) -> str:
     """Write units as in print, with raised powers and °C."""
     raised = re.sub(r"(?<=[A-Za-z])(?<!\de)(-?\d+)", lambda power: power[1].translate(_SUPERSCRIPT), text)
     raised = re.sub(r"^1e(-?\d+) ", lambda power: f"×10{power[1].translate(_SUPERSCRIPT)} ", raised)
-    return "" if text == "1" else raised.replace("degC", "°C").replace(UNKNOWN, "(the file's units)")
+    return "" if text == "1" else raised.replace("degC", "°C").replace(UNKNOWN, "(units not stated)")
 
 
 def place_in_words(lat: float, lon: float) -> str:
