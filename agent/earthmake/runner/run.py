@@ -17,7 +17,7 @@ from ..config.folders import UNSAFE_IN_INPUT, check_carriable, home
 from ..runtime.core.errors import Declined, Failed, listing
 from ..runtime.core.files import locked
 from ..runtime.job import cache
-from . import conda, costs, remains, slurm
+from . import conda, costs, quick_conda, remains, slurm
 from .failures import explain, full_disks
 from .processes import BUILD_MARK, LAUNCHER, MARK, end_leftovers, sole_run, stop
 from .profiles import find_profile, read_profile
@@ -131,10 +131,13 @@ def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
 def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
     command = [sys.executable, "-P", "-m", LAUNCHER, "--logger", "earthmake", "--rerun-incomplete"]
     command += ["--workflow-profile", "none", "--conda-prefix", str(conda.environments()), "--use-conda", *flags]
-    variables = {**os.environ, **conda.conda_variables(), MARK: str(bundle), "XDG_CACHE_HOME": str(home() / "cache")}
+    builds = "--conda-create-envs-only" in flags
+    variables = os.environ | (conda.conda_variables() if builds else quick_conda.variables())
+    variables[MARK] = str(bundle)
+    variables["XDG_CACHE_HOME"] = str(home() / "cache")
     variables["MPLCONFIGDIR"] = str(home() / "cache" / "matplotlib")  # the user's home may be read-only
     variables[cache.VARIABLE] = str(home() / "cache" / "results") if cached else ""
-    variables[BUILD_MARK] = str(conda.environments()) if "--conda-create-envs-only" in flags else ""
+    variables[BUILD_MARK] = str(conda.environments()) if builds else ""
     variables.pop("PYTHONDONTWRITEBYTECODE", None)  # else every job compiles its libraries anew
     process = subprocess.Popen(command, cwd=bundle, env=variables, stdin=subprocess.DEVNULL, stdout=2)
     try:
