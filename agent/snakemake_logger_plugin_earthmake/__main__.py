@@ -1,19 +1,28 @@
 """Snakemake as `earthmake run` starts it.
 
-It lacks the line about profiles, printed before any logger exists, and waits for no job that has left SLURM.
+It starts sooner, lacks the line about profiles that is printed before any logger exists, and waits for no job that
+has left SLURM.
 """
 
+import atexit
+import gc
 import io
+import os
 import sys
-from contextlib import redirect_stderr
-
-from snakemake.cli import args_to_api, parse_args
-from snakemake.exceptions import print_exception
-
-from .slurm import notice_lost_jobs
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
 
 
 def main() -> int:
+    # Else a fifth of the start and the exit goes into looking for garbage among the imported modules.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    with _no_slurm_controller():
+        from snakemake.cli import args_to_api, parse_args
+        from snakemake.exceptions import print_exception
+
+        from .slurm import notice_lost_jobs
+
     notice_lost_jobs()
     printed = io.StringIO()
     try:
@@ -27,6 +36,21 @@ def main() -> int:
     except Exception as error:
         print_exception(error)
         return 1
+
+
+@contextmanager
+def _no_slurm_controller() -> Iterator[None]:
+    """Point SLURM's commands at an empty configuration, so that they fail at once.
+
+    On import, the executor asks SLURM's controller for a line of its help text, and waits 9 s for one that is down.
+    """
+    before = os.environ.copy()
+    os.environ["SLURM_CONF"] = os.devnull
+    try:
+        yield
+    finally:
+        del os.environ["SLURM_CONF"]
+        os.environ.update(before)
 
 
 if __name__ == "__main__":

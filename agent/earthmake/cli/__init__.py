@@ -1,6 +1,8 @@
 """The command line: arguments and terminal output. Each module of a pack's `commands` adds its own."""
 
 import argparse
+import atexit
+import gc
 import logging
 import sys
 from collections.abc import Sequence
@@ -23,6 +25,9 @@ class _WarnOnce(logging.Filter):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status 0: answered. 1: a run failed. 2: the request or its input was declined."""
+    # Else a fifth of the start and the exit goes into looking for garbage among the imported modules.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     log = logging.getLogger("earthmake")
     log.addHandler(handler := logging.StreamHandler(sys.stderr))
