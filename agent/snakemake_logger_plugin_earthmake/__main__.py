@@ -9,6 +9,7 @@ import gc
 import io
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 
@@ -36,6 +37,15 @@ def main() -> int:
     except Exception as error:
         print_exception(error)
         return 1
+    finally:
+        _cancel_timers()
+
+
+def _cancel_timers() -> None:
+    """End the scheduler's reminders to look for more jobs, for which Python would wait a second before it exits."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 @contextmanager

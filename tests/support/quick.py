@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import tempfile
 from contextlib import chdir
 from pathlib import Path
@@ -69,7 +70,7 @@ def run_here(bundle, until=None):
             rule=rule,
             threads=1,
         )
-        code = Path(f"scripts/{rule}.py").read_text().removeprefix("import earthmake_startup")
+        code = re.sub(r"(?m)^(import )?earthmake_startup.*", "", Path(f"scripts/{rule}.py").read_text())
         with (
             mock.patch.object(importlib.import_module("earthmake.runtime.job"), "send_output_to"),
         ):

@@ -8,6 +8,7 @@ from typing import Any
 
 from ... import packs
 from ...plan import CheckedPlan
+from ...plan.operations import operations
 from ...plan.robustness.variants import vary
 from ...plan.scripts import script_file
 from ...runtime.core.errors import Declined, unknown
@@ -116,12 +117,24 @@ def _standalone_code(files: dict[str, bytes], jobs: dict[str, Job], manifest: di
             continue
         script = files[str(path)].decode()
         needed = files_imported_by(script)
-        if job := jobs.get(path.stem):
+        start = f"import {STARTUP}\n\n"
+        job = jobs.get(path.stem)
+        if job:
             needed |= _loaded_by_name(job, files, manifest)
+        if path.stem == "write_findings" or (job and _can_do_without_dask(job)):
+            start += f"{STARTUP}.skip_dask_if_small(snakemake.input)\n\n"
         imports[path.stem] = sorted(needed)
         code |= {place: file.read_bytes() for place, file in needed.items()}
-        code[str(path)] = f"import {STARTUP}\n\n{script}".encode()
+        code[str(path)] = (start + script).encode()
     return code | {"scripts/imports.json": (json.dumps(imports, indent=1) + "\n").encode()}
+
+
+def _can_do_without_dask(job: Job) -> bool:
+    """Tell whether a job uses Dask only for large inputs. Readers, scripts and packs may use it for any."""
+    if job.sources or job.scripts or job.env != "core" or not job.light:
+        return False
+    modules = [operations()[node.operation].function.__module__ for node in job.nodes]
+    return all(module.startswith(f"{packs.CORE.operations}.") for module in modules)
 
 
 def _loaded_by_name(job: Job, files: dict[str, bytes], manifest: dict[str, Any]) -> dict[str, Path]:

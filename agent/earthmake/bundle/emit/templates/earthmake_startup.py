@@ -4,7 +4,10 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+
+SMALL_BYTES = 2 * 2**20  # a value of more may be read lazily
 
 # Snakemake appends its own site-packages, from which an undeclared package would import unnoticed.
 sys.path[:] = [path for path in sys.path if "-packages" not in Path(path).name or path.startswith(sys.prefix)]
@@ -17,3 +20,9 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 # Else much of the start and the exit goes into looking for garbage among the imported modules.
 gc.set_threshold(50_000)
 atexit.register(gc.freeze)
+
+
+def skip_dask_if_small(inputs: Iterable[str]) -> None:
+    """Work as if Dask were not installed. Else xarray imports it for the first array, in a third of a short job."""
+    if sum(Path(path).stat().st_size for path in inputs) < SMALL_BYTES:
+        sys.modules["dask"] = None  # type: ignore[assignment]
