@@ -6,6 +6,7 @@ import pytest
 
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.geo.projection import projected, projection_of
+from support.fields import write_run
 from support.files import field, months, read
 from support.projects import LAMBERT, ROTATED, cmip7, cordex, regional_grid
 from support.quick import answer, findings_of, pick
@@ -70,6 +71,16 @@ findings: [by_model, by_driver, departure]
     assert pick(found, "by_model", regional_model="INST-RCM1")["value"] == pytest.approx((281 + 285) / 2)
     assert pick(found, "by_driver", driving_model="GCM-A")["value"] == pytest.approx((281 + 290) / 2)
     assert pick(found, "departure")["value"] == pytest.approx(2)
+
+
+def test_global_models_are_not_pooled_with_their_downscalings(matrix):
+    for model, value in {"GCM-A": 270, "GCM-B": 272}.items():
+        write_run(".", lambda y, m, lat, lon, value=value: value + 0 * lat, model, "rcp85", years=(2050, 2050))
+    assert pick(answer("What is the mean temperature?", "."), "multi_model_mean")["value"] == pytest.approx(271)
+    regional = answer("What is the mean temperature in CORDEX?", ".")
+    assert pick(regional, "multi_model_mean")["value"] == pytest.approx(285)
+    plan = "data: {runs: {variable: tas}}\nsteps: {each: [from: runs, area_mean, time_mean]}\nfindings: [each]"
+    assert [row["labels"]["dataset"] for row in findings_of(plan, ".")] == ["GCM-A", "GCM-B"]
 
 
 def test_a_question_names_regional_runs_by_their_models(matrix):

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
+
+import yaml
 
 from .. import packs
 from ..catalog import Catalog
-from ..config import yamlfile
+from ..runtime.core.errors import Declined
 from .query import Query
 from .tokens import WORD, Reading, Token, normalise, words
 
@@ -16,6 +18,7 @@ Meaning = tuple[str, Any]  # the kind and the value of a token
 Phrases = dict[tuple[str, ...], list[Meaning]]
 MODELS = "the models"  # the dataset in "compared with the models"
 _TAKE_NO_ROLE = ("term", "window", "units", "tally", "per")
+_WHOLE_WORD = re.compile(r"\w+(?:[-.]\w+)*")
 _BEFORE_NAME = re.compile(
     r"\b(in|from|for|with|to|against|than|versus|vs|minus|without|between|and|compare|dataset"
     r"|(?<!years )(?<!period )(?<!length )of)\s+$"
@@ -30,8 +33,14 @@ class Pattern:
     """
 
     def __init__(self, regex: str, read: Callable[[re.Match[str]], list[Meaning]] | None = None, **meanings: str):
-        self.regex = re.compile(rf"(?:{regex})(?![a-z0-9]|[.:]\d)")
-        self.read, self.meanings = read, meanings
+        self.source = regex
+        self.read = read
+        self.meanings = meanings
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        """Compile on first use, since a question needs the patterns of one topic only."""
+        return re.compile(rf"(?:{self.source})(?![a-z0-9]|[.:]\d)")
 
     def at(self, text: str, start: int) -> tuple[int, list[Meaning]] | None:
         """Give where a match from this place ends, and what it means."""
@@ -39,7 +48,9 @@ class Pattern:
         if not match:
             return None
         meanings = [(kind, value.format(match[0], *match.groups())) for kind, value in self.meanings.items()]
-        return match.end(), [*meanings, *(self.read(match) if self.read else ())]
+        if self.read:
+            meanings += self.read(match)
+        return match.end(), meanings
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +82,10 @@ class Vocabulary:
     special: dict[str, "Vocabulary"] = field(default_factory=dict)  # for the questions that match a regular expression
 
     def add(self, sections: Mapping[str, Any]) -> None:
+        """Merge the sections of one file."""
         if cues := sections.get("only_with"):
-            own = self.special.setdefault("|".join(cues), Vocabulary())
-            own.add({**sections, "only_with": None})
+            special = self.special.setdefault("|".join(cues), Vocabulary())
+            special.add({**sections, "only_with": None})
             return
         self.patterns += [Pattern(**entry) for entry in sections.get("patterns", ())]
         self.phrases |= meaning([*sections.get("filler", "").split(), *sections.get("idioms", ())])
@@ -85,10 +97,16 @@ class Vocabulary:
             for value, phrases in values.items():
                 self.phrases |= meaning(phrases, (kind, value))
         for entry in sections.get("phrases", ()):
-            meanings = [("term", term) for term in entry.get("terms", ())]
-            for kind in (kind for kind in entry if kind not in ("words", "terms")):
-                meanings.append((kind, tuple(entry[kind]) if isinstance(entry[kind], list) else entry[kind]))
-            self.phrases |= meaning(entry["words"], *meanings)
+            self.phrases |= meaning(entry["words"], *_meanings_of(entry))
+
+
+def _meanings_of(entry: Mapping[str, Any]) -> list[Meaning]:
+    """Read an entry under `phrases`. Each key but `words` and `terms` is a kind of token."""
+    meanings: list[Meaning] = [("term", term) for term in entry.get("terms", ())]
+    for kind, value in entry.items():
+        if kind not in ("words", "terms"):
+            meanings.append((kind, tuple(value) if isinstance(value, list) else value))
+    return meanings
 
 
 def vocabulary(topic: Topic, further: Iterable[Mapping[str, Sequence[str]]]) -> Vocabulary:
@@ -105,7 +123,17 @@ def vocabulary(topic: Topic, further: Iterable[Mapping[str, Sequence[str]]]) -> 
 
 @cache
 def _files() -> list[dict[str, Any]]:
-    return [yamlfile.load(path) for path in packs.files("words", "*.yaml")]
+    """Load the files of words with libyaml, since a parser in Python takes most of a second for them.
+
+    The base loader reads each value as text, so that "no" and "on" stay words.
+    """
+    files = []
+    for path in packs.files("words", "*.yaml"):
+        try:
+            files.append(yaml.load(path.read_bytes(), yaml.CBaseLoader) or {})
+        except yaml.YAMLError as error:
+            raise Declined(f"{path} is not valid YAML: {error}") from None
+    return files
 
 
 def meaning(phrases: Iterable[object], *meanings: Meaning) -> Phrases:
@@ -131,31 +159,38 @@ class Lexicon:
     def read(self, question: str) -> Reading:
         """Take the longest phrase or pattern at each word, from left to right."""
         text = normalise(question)
-        as_typed = question if len(question) == len(text) else text
-        phrases, patterns = self.phrases, self.patterns
-        for cue, own in self.special.items():
-            if re.search(cue, text):
-                phrases, patterns = phrases | own.phrases, [*own.patterns, *patterns]
+        as_typed = question if len(question) == len(text) else text  # else places in the one do not hold in the other
+        phrases, patterns = self._words_for(text)
         longest = max(map(len, phrases))
-        found, roles, position = list(WORD.finditer(text)), _Roles(Reading(text)), 0
+        found = list(WORD.finditer(text))
+        roles = _Roles(Reading(text))
+        end = 0
         for place, word in enumerate(found):
             start = word.start()
-            if start < position:
+            if start < end:
                 continue
-            options = [*filter(None, (pattern.at(text, start) for pattern in patterns))]
+            options = list(filter(None, (pattern.at(text, start) for pattern in patterns)))
             options += self._phrases_at(phrases, found[place : place + longest], text)
             if not options:
-                whole = re.compile(r"\w+(?:[-.]\w+)*").match(text, start) or word
-                position = whole.end()
-                roles.reading.unknown.append(as_typed[start:position])
+                end = (_WHOLE_WORD.match(text, start) or word).end()
+                roles.reading.unknown.append(as_typed[start:end])
                 continue
-            position, meanings = max(options, key=lambda option: option[0])
-            if as_typed[start:position] == "US":  # and not the "us" of "tell us"
+            end, meanings = max(options, key=lambda option: option[0])
+            if as_typed[start:end] == "US":  # and not the "us" of "tell us"
                 meanings = self.phrases.get(("the", "us"), meanings)
             for kind, value in meanings:
-                roles.add(Token(kind, value, "", as_typed[start:position], start, position))
+                roles.add(Token(kind, value, "", as_typed[start:end], start, end))
         roles.give_up()
         return roles.reading
+
+    def _words_for(self, text: str) -> tuple[Phrases, list[Pattern]]:
+        """Add the words that count only in a question like this one. They go before the others."""
+        phrases, patterns = self.phrases, self.patterns
+        for cue, special in self.special.items():
+            if re.search(cue, text):
+                phrases = phrases | special.phrases
+                patterns = special.patterns + patterns
+        return phrases, patterns
 
     def _phrases_at(
         self, phrases: Phrases, ahead: list[re.Match[str]], text: str
@@ -197,7 +232,8 @@ class _Roles:
             self.reading.swap(self.last, run)
             self.last = run
         else:
-            self.last = token.but(role=self.waiting.value if self.waiting else self._role_of_list(token))
+            role = self.waiting.value if self.waiting else self._role_of_list(token)
+            self.last = token.but(role=role)
             self.reading.tokens.append(self.last)
             self.waiting = None
 
@@ -221,13 +257,16 @@ class _Roles:
         """Make one token of "without CanESM5 r2i1p1f1", and of "without r2i1p1f1 of CanESM5"."""
         if last.role != "without" or {last.kind, token.kind} != {"dataset", "member"}:
             return None
-        joint = r"[\s:/]*('s\s+)?(member\s+)?" if last.kind == "dataset" else r"\s+(of|from|in)\s+"
+        if last.kind == "dataset":
+            joint = r"[\s:/]*('s\s+)?(member\s+)?"
+            name = f"{last.value}:{token.value}"
+        else:
+            joint = r"\s+(of|from|in)\s+"
+            name = f"{token.value}:{last.value}"
         if not re.fullmatch(joint, self.reading.between(last, token)):
             return None
-        dataset, member = (last, token) if last.kind == "dataset" else (token, last)
-        if between := [each for each in self.reading.tokens if each.start >= last.end]:  # the word "member"
-            self.reading.swap(between[0])
-        name = f"{dataset.value}:{member.value}"
+        between = [each for each in self.reading.tokens if each.start >= last.end]  # the word "member"
+        self.reading.remove(*between[:1])
         return last.but(kind="dataset", value=name, typed=name, end=token.end)
 
     def _role_of_list(self, token: Token) -> str:

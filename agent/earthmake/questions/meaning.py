@@ -91,7 +91,8 @@ def _name_daily_extreme(reading: Reading, present: set[str]) -> None:
     has_statistic = reading.says("mean", "trend", "change", "series", "cycle", "climatology", "anomaly", "variability")
     at_point = any(map(places.is_point, reading.values("region")))
     has_statistic |= at_point and any(map(is_one_day, reading.values("period")))  # which has just one value
-    if "tas" in present and not has_statistic:
+    # In "how rare is a minimum temperature of 25 °C", the value is one of the daily minima.
+    if "tas" in present and not (has_statistic or reading.of("size")):
         return
     for word, noun in pairwise(reading.tokens):
         name = _DAILY_EXTREMES.get(f"{word.typed} {noun.typed}".lower().removesuffix("s"))

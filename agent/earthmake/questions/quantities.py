@@ -1,13 +1,14 @@
 """What a question may ask about: the variables of the data, and the quantities that can be derived from them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from .. import packs
-from ..config import yamlfile
 from ..runtime.core import variables
 
 NINO = ("nino34", "nino3", "nino4", "nino12")  # each is the SST of the region with its name
@@ -52,8 +53,14 @@ def derived() -> dict[str, dict[str, Any]]:
     """Load the core's derived quantities, and those in `quantities/` beside each pack's words."""
     entries: dict[str, dict[str, Any]] = {}
     for path in (Path(__file__).with_suffix(".yaml"), *packs.files("words", "quantities/*.yaml")):
-        entries |= yamlfile.load(path)
+        entries |= yaml.load(path.read_bytes(), yaml.CSafeLoader)
     return entries
+
+
+@cache
+def _derivers() -> list[Callable[[str], dict[str, Any]]]:
+    """Find the packs' functions that describe names which no list can hold, such as spi6."""
+    return packs.functions("words", "derive")
 
 
 @cache
@@ -63,6 +70,6 @@ def quantity(key: str) -> Quantity:
         return Quantity(key, f"{quantity(index).name} anomaly", given="K")
     known = variables.table().get(key, {})
     entries = {"name": known.get("name", key), "shown": known.get("shown"), "has_levels": "levels" in known}
-    for derive in packs.functions("words", "derive"):  # names that no list can hold, such as spi6
+    for derive in _derivers():
         entries |= derive(key)
     return Quantity(key, **entries | derived().get(key, {}))

@@ -47,13 +47,18 @@ class Query:
         self.use(*terms)
         return not (self.terms | self.traits).isdisjoint(terms)
 
+    def says_all(self, *terms: str) -> bool:
+        return all(map(self.says, terms))
+
     def every(self, name: str) -> tuple[Any, ...]:
         """Give all the values of a detail, or of a field that usually has one."""
         if name not in SINGLE:
             self.use(name)
             return self.details.get(name, ())
         first = getattr(self, name)
-        return () if first is None else (first, *self.every(f"second {name}"))
+        if first is None:
+            return ()
+        return first, *self.every(f"second {name}")
 
     def one(self, name: str) -> Any:
         """Give the one value of a detail, or None."""
@@ -73,6 +78,15 @@ class Query:
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+    def with_traits(self, *traits: str) -> Self:
+        return self.but(traits=self.traits.union(traits))
+
+    def with_detail(self, name: str, *values: Any) -> Self:
+        return self.but(details={**self.details, name: values})
+
+    def assuming(self, assumption: str) -> Self:
+        return self.but(assumptions=(*self.assumptions, assumption))
 
     def record(self) -> dict[str, Any]:
         """Give what is set as plain data, for the bundle."""
@@ -116,4 +130,6 @@ def is_one_day(period: str | None) -> bool:
 def length_in_years(period: str | None) -> int:
     """Count the years of a period such as 1979/2014. One that is open, relative or in months has 0."""
     first, _, last = (period or "").removeprefix("years ").partition("/")
-    return int(last) - int(first) + 1 if first.isdigit() and last.isdigit() else 0
+    if not (first.isdigit() and last.isdigit()):
+        return 0
+    return int(last) - int(first) + 1

@@ -25,6 +25,8 @@ _FIELDS = {
 
 def normalise(text: str) -> str:
     """Drop case and accents, and make typographic marks plain."""
+    if text.isascii():  # as nearly all of a lexicon's thousands of phrases are
+        return text.lower()
     plain = unicodedata.normalize("NFKD", text.translate(_PLAIN).lower()).replace("−", "-")
     return "".join(character for character in plain if not unicodedata.combining(character))
 
@@ -64,7 +66,10 @@ class Reading:
 
     def swap(self, old: Token, *new: Token) -> None:
         """Put these tokens, or none, in the place of one."""
-        self.tokens = [each for token in self.tokens for each in (new if token == old else [token])]
+        tokens: list[Token] = []
+        for token in self.tokens:
+            tokens += new if token == old else [token]
+        self.tokens = tokens
 
     def remove(self, *old: Token) -> None:
         self.tokens = [token for token in self.tokens if token not in old]
@@ -91,14 +96,17 @@ class Reading:
             if part in SINGLE and part in values:
                 part = f"second {part}"
             values.setdefault(part, []).append(token.value)
-            typed[token.value if part == "term" else part] = token.typed
+            name = token.value if part == "term" else part
+            typed[name] = token.typed
         fields = {name: values.pop(name)[0] for name in SINGLE if name in values}
         fields |= {name: tuple(values.pop(name)) for name in PLURAL if name in values}
         terms = frozenset(values.pop("term", ()))
-        return Query(terms, **fields, details={name: tuple(each) for name, each in values.items()}, typed=typed)
+        details = {name: tuple(rest) for name, rest in values.items()}
+        return Query(terms, **fields, details=details, typed=typed)
 
 
 def unique(tokens: Iterable[Token]) -> list[Token]:
+    """Drop repeated tokens. A set will not do, since a region's value may be a dict."""
     kept: list[Token] = []
     for token in tokens:
         if token not in kept:

@@ -36,8 +36,21 @@ _NAMED_BY = {
 
 def title(query: Query, reverse: bool = False) -> str:
     """Say how the two cases are combined."""
-    names = _names(query)
-    return _TITLES[query.contrast].format(*(reversed(names) if reverse else names))
+    first, second = _names(query)
+    if reverse:
+        first, second = second, first
+    template = _TITLES[query.contrast]
+    if template.startswith("{}"):
+        first = _heading(query, first)
+    return template.format(first, second)
+
+
+def _heading(query: Query, name: str) -> str:
+    """Put a noun before a name such as ssp585 or r1i1p1f1, which would else get the capital that starts a title."""
+    is_identifier = query.differs_in in ("dataset", "experiment", "member") and " " not in name
+    if is_identifier and name.islower():
+        return f"{query.differs_in} {name}"
+    return name
 
 
 def _names(query: Query) -> list[str]:
@@ -45,8 +58,9 @@ def _names(query: Query) -> list[str]:
     names = [_name(case, query.differs_in) for case in (query, query.versus)]
     if all(names) and names[0] != names[1]:
         return names
-    # "From 06:00 to 12:00" is one phrase for both.
-    return ["the later time", "the earlier time"] if query.differs_in == "moment" else ["the first", "the second"]
+    if query.differs_in == "moment":  # "from 06:00 to 12:00" is one phrase for both
+        return ["the later time", "the earlier time"]
+    return ["the first", "the second"]
 
 
 def _name(case: Query, kind: str) -> str:
@@ -67,7 +81,8 @@ def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
     query = first.asked
     plan = PlanBuilder(query, first.catalog, "", first.sources, first.steps, read_by_recipe=first.read_by_recipe)
     plan.query = first.query
-    cases = [_adopt(plan, case, name) for case, name in zip((first, second), _names(query), strict=True)]
+    names = _names(query)
+    cases = [_adopt(plan, first, names[0]), _adopt(plan, second, names[1])]
     if query.says("map", "where") and not query.says("listed"):
         _draw_difference(plan, cases)
     if query.contrast != "both":
@@ -76,33 +91,40 @@ def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
         raise Declined("Ask for statistics across runs of one quantity at a time.")
     else:
         plan.answer = [case.name for case in cases]
+    summaries.convert_differences(plan)
     return plan
 
 
 def _contrast(plan: PlanBuilder, cases: list[Step]) -> Step:
-    if plan.asked.contrast in IN_TIME:
+    """Report what the two cases give together, for each run and as the models' mean."""
+    contrast = plan.asked.contrast
+    if contrast in IN_TIME:
         _match_time_steps(plan, cases)
-    contrast, kinds = plan.asked.contrast, [plan.kinds(case) for case in cases]
+    kinds = list(map(plan.kinds, cases))
     _check_comparable(plan, kinds)
     if _are_other_models(kinds):
         plan.assume("The two cases have no model in common, so their multi-model means are compared.")
         cases = [_mean_of_models(plan, case) for case in cases]
-        kinds = [plan.kinds(case) for case in cases]
+        kinds = list(map(plan.kinds, cases))
     match = sorted(_varying(kinds[1]) - {"member"})
     lead = plan.lead = plan.finding(contrast, _combined(contrast, cases, kinds, match), title(plan.asked))
-    plan.answer = [lead.name, *(case.name for case in cases if case.name in plan.findings)]
-    if "dataset" in _varying(kinds[0]) and all("experiment" in item.keys for item in kinds[0]):
-        _add_means(plan, [case for case, own in zip(cases, kinds, strict=True) if "dataset" in _varying(own)], match)
+    plan.answer_with(lead.name, *(case.name for case in cases))
+    if "dataset" in _varying(kinds[0]) and _is_simulated(kinds[0]):
+        ensembles = cases if "dataset" in _varying(kinds[1]) else cases[:1]
+        _add_means(plan, ensembles, match)
     if not kinds[0].items[0].data.dims or contrast in IN_TIME:
         plan.figure(f"{contrast}_bars", lead.bars(title=title(plan.asked)))
     return lead
 
 
+def _is_simulated(kinds: Value[Kind]) -> bool:
+    return all("experiment" in item.keys for item in kinds)
+
+
 def _are_other_models(kinds: list[Value[Kind]]) -> bool:
     """Tell whether two cases are ensembles that cannot be paired by model, as those of CMIP5 and CMIP6."""
     first, second = (set(case.labels("dataset")) for case in kinds)
-    are_simulated = all("experiment" in item.keys for case in kinds for item in case)
-    return are_simulated and len(first | second) > 2 and first.isdisjoint(second)
+    return all(map(_is_simulated, kinds)) and len(first | second) > 2 and first.isdisjoint(second)
 
 
 def _mean_of_models(plan: PlanBuilder, case: Step) -> Step:
@@ -118,9 +140,10 @@ def _match_time_steps(plan: PlanBuilder, cases: list[Step]) -> None:
         plan.extend(by_frequency["mon"], "annual_mean")
 
 
-def _adopt(plan: PlanBuilder, case: PlanBuilder, heading: str) -> Step:
+def _adopt(plan: PlanBuilder, case: PlanBuilder, name: str) -> Step:
     """Take over a case's figures and findings, and give its leading step."""
-    lead, query = case.lead, plan.asked
+    query = plan.asked
+    lead = case.lead
     if lead is None:
         raise Declined("This analysis gives no single number, so two cases cannot be set against each other.")
     summaries.check_tallies(case, lead, query.differs_in)
@@ -128,33 +151,40 @@ def _adopt(plan: PlanBuilder, case: PlanBuilder, heading: str) -> Step:
         case.query.use("units")  # a correlation has none, and a slope has those of its series
     else:
         summaries.convert(case, lead)
+        _report_case(plan, case, lead, _heading(query, name))
     if query.differs_in != "member" and len({item.keys.get("member") for item in plan.kinds(lead)}) > 1:
         plan.extend(lead, "ensemble_mean", over="member")
     plan.figures |= case.figures
-    if query.contrast not in IN_TIME:
-        for name in dict.fromkeys([lead.name, *(case.answer or case.findings)]):
-            if not name.removeprefix(case.prefix).startswith(("mean_", "multi_model_")) or name == lead.name:
-                own = case.findings[name]
-                is_told = query.differs_in in ("region", "season", "period") and "{scope}" in own
-                plan.report(Step(name), own if is_told else f"{heading}: {own}")
     return lead
+
+
+def _report_case(plan: PlanBuilder, case: PlanBuilder, lead: Step, heading: str) -> None:
+    """Report a case's answer under its heading. Its multi-model means are made anew, beside that of the contrast."""
+    for name in dict.fromkeys([lead.name, *(case.answer or case.findings)]):
+        if name != lead.name and name.removeprefix(case.prefix).startswith(("mean_", "multi_model_")):
+            continue
+        text = case.findings[name]
+        names_its_case = plan.asked.differs_in in ("region", "season", "period") and "{scope}" in text
+        plan.report(Step(name), text if names_its_case else f"{heading}: {text}")
 
 
 def _draw_difference(plan: PlanBuilder, cases: list[Step]) -> None:
     """Map one case less the other, where each has a map of its leading number."""
-    query, maps = plan.asked, [plan.figures.get(f"{case.name}_map") for case in cases]
+    query = plan.asked
+    maps = [plan.figures.get(f"{case.name}_map") for case in cases]
     if query.contrast != "difference" or query.differs_in == "region" or query.says("where") or None in maps:
         raise Declined(
             f"These two cases can be mapped side by side, but not their {query.contrast}. Write a plan for it."
         )
-    first, second = (Step(drawn.name, drawn.calls[:-1]) for drawn in maps if drawn)
+    first, second = (drawn.without_last() for drawn in maps if drawn)
     match = sorted(_varying(plan.kinds(second)))
     cells = first.subtract(other=plan.step("cells_to_subtract", second), match=match)
     plan.figure("difference_map", cells.map(title=title(query)))
 
 
 def _varying(kinds: Value[Kind]) -> set[str]:
-    return {key for key in kinds.items[0].keys if len({item.keys[key] for item in kinds}) > 1}
+    """Name the keys that tell the items apart."""
+    return {key for key in kinds.items[0].keys if len(kinds.labels(key)) > 1}
 
 
 def _check_comparable(plan: PlanBuilder, kinds: list[Value[Kind]]) -> None:
@@ -199,4 +229,5 @@ def _finish_answer(plan: PlanBuilder, lead: Step, cases: list[Step]) -> None:
     if not query.says("directed") or query.says("down"):
         summaries.add_opposite(plan, lead, title(query, reverse=True))
     if query.says("listed") and not summaries.asks_across_runs(plan):  # "A and B" asks for both
-        plan.lead_with(*filter(None, (plan.found(f"mean_{case.name}") for case in cases)), *cases)
+        means = [plan.found(f"mean_{case.name}") for case in cases]
+        plan.lead_with(*filter(None, means), *cases)

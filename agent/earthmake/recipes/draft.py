@@ -15,6 +15,7 @@ from ..questions.query import Query, WatchedQuery
 from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
+from ..runtime.core.wording import capitalised
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,21 @@ class Step:
             return self.then(operation, **{**parameters, **more})
         return self
 
+    def without_last(self) -> "Step":
+        """Drop the last operation, as to get the values that a figure draws."""
+        return Step(self.name, self.calls[:-1], self.others)
+
     def reads(self) -> Iterator[str]:
         yield from (self.name, *self.others)
         for _, parameters in self.calls:
-            yield from (value.name for value in parameters.values() if isinstance(value, Step))
+            for value in parameters.values():
+                if isinstance(value, Step):
+                    yield value.name
 
     def written(self) -> list[Any]:
-        pipeline: list[Any] = [{"from": [self.name, *self.others] if self.others else self.name}]
+        """Write the pipeline as a plan has it."""
+        start = [self.name, *self.others] if self.others else self.name
+        pipeline: list[Any] = [{"from": start}]
         for operation, parameters in self.calls:
             pipeline.append({operation: _plain(parameters)} if parameters else operation)
         return pipeline
@@ -67,7 +76,9 @@ def _plain(value: Any) -> Any:
         return {key: _plain(entry) for key, entry in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(entry) for entry in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value
 
 
 @dataclass
@@ -101,13 +112,11 @@ class Draft:
     def source(self, name: str, entry: Mapping[str, Any]) -> Step:
         """Add an entry under `data`, unless the other of two cases has the same one."""
         given = {key: value for key, value in entry.items() if value}
-        same = [
-            other for other, written in self.sources.items() if written == given and not other.startswith(self.prefix)
-        ]
-        same = [other for other in same if not other.endswith("trial")]
-        name = same[0] if same else self.prefix + name
-        self.sources[name] = given
-        return Step(name)
+        for other, written in self.sources.items():
+            if written == given and not other.startswith(self.prefix) and not other.endswith("trial"):
+                return Step(other)
+        self.sources[self.prefix + name] = given
+        return Step(self.prefix + name)
 
     def step(self, name: str, pipeline: Step) -> Step:
         self.steps[self.prefix + name] = pipeline
@@ -119,7 +128,7 @@ class Draft:
 
     def report(self, step: Step | None, title: str = "") -> None:
         if step:
-            self.findings[step.name] = title[:1].upper() + title[1:]
+            self.findings[step.name] = capitalised(title)
 
     def finding(self, name: str, pipeline: Step, title: str = "") -> Step:
         """Name a step and report it."""
@@ -144,13 +153,9 @@ class Draft:
         self.answer = [*(step.name for step in steps), *(self.answer or self.findings)]
 
     def figure(self, name: str, drawing: Step) -> Step:
-        *before, (operation, parameters) = drawing.calls
+        operation, parameters = drawing.calls[-1]
         if title := parameters.get("title"):
-            drawing = Step(
-                drawing.name,
-                (*before, (operation, {**parameters, "title": title[0].upper() + title[1:]})),
-                drawing.others,
-            )
+            drawing = drawing.without_last().then(operation, **{**parameters, "title": capitalised(title)})
         self.figures[self.prefix + name] = drawing
         return Step(self.prefix + name)
 
@@ -199,12 +204,17 @@ class Draft:
         }
 
     def _needed(self, wanted: list[str]) -> set[str]:
-        pipelines, needed, waiting = self.steps | self.figures, set(), list(wanted)
+        """Collect these names, and all the steps and sources that they rest on."""
+        pipelines = self.steps | self.figures
+        needed = set()
+        waiting = list(wanted)
         while waiting:
             name = waiting.pop()
-            if name not in needed and name in pipelines:
-                waiting += pipelines[name].reads()
-            elif name not in needed and name in self.sources:
-                waiting += form_of(self.sources[name]).steps_needed(self.sources[name])
+            if name in needed:
+                continue
             needed.add(name)
+            if name in pipelines:
+                waiting += pipelines[name].reads()
+            elif name in self.sources:
+                waiting += form_of(self.sources[name]).steps_needed(self.sources[name])
         return needed

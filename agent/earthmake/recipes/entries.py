@@ -9,7 +9,7 @@ from typing import Any
 
 from ..catalog import Run
 from ..plan import PlanProblems
-from ..plan.sources.choice import of_own_generation
+from ..plan.sources.choice import downscaled_beside_global, of_own_generation
 from ..plan.sources.query import EXCLUDED, GROUPS, is_excluded, is_in_groups
 from ..questions.quantities import Quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario
@@ -29,10 +29,12 @@ _STEPS = {"monthly": "mon", "seasonal": "season", "yearly": "yr"}
 
 
 class Entries:
-    """It reads what it is told to. `Sources` decides what that is."""
+    """Writes the entries for given variables, datasets and experiments. `Sources` decides which those are."""
 
     def __init__(self, plan: Draft) -> None:
-        self.plan, self.query, self.asked = plan, plan.query, plan.asked
+        self.plan = plan
+        self.query = plan.query
+        self.asked = plan.asked
 
     @cached_property
     def available(self) -> list[Run]:
@@ -58,24 +60,29 @@ class Entries:
     def matching(
         self, names: Iterable[str], datasets: Sequence[str] = (), experiments: Sequence[str] = ()
     ) -> list[Run]:
+        """List the runs of these variables. No datasets or experiments stands for any."""
         runs = [run for run in self.available if run.first.variable in names]
-        runs = [run for run in runs if not datasets or run.first.dataset in datasets]
-        return [run for run in runs if not experiments or run.first.experiment in experiments]
+        if datasets:
+            runs = [run for run in runs if run.first.dataset in datasets]
+        if experiments:
+            runs = [run for run in runs if run.first.experiment in experiments]
+        return runs
 
     def variables_in(self, datasets: Sequence[str] = (), experiments: Sequence[str] = ()) -> set[str]:
-        return {
-            run.first.variable for run in self.matching(self.plan.catalog.values("variable"), datasets, experiments)
-        }
+        runs = self.matching(self.plan.catalog.values("variable"), datasets, experiments)
+        return {run.first.variable for run in runs}
 
     def members(self, pooling: bool = True) -> str | list[str]:
         """Give the question's members. With `pooling`, all are meant where the data are made to be averaged."""
         named = list(self.query.members)
+        if named in (["all"], ["first"]):
+            return named[0]
         if named:
-            return named[0] if named in (["all"], ["first"]) else named
-        models = {run.first.dataset for run in self.available if run.first.experiment}
+            return named
+        models = self.named or {run.first.dataset for run in self.available if run.first.experiment}
+        experiments = {run.first.experiment for run in self.available if run.first.dataset in models}
         # Single-forcing runs are made to be averaged, and one model's "ensemble" is that of its members.
-        experiments = {run.first.experiment for run in self.available if run.first.dataset in (self.named or models)}
-        is_one_ensemble = len(self.named or models) == 1 and self.asked.says("ensemble_mean")
+        is_one_ensemble = len(models) == 1 and self.asked.says("ensemble_mean")
         if pooling and (is_one_ensemble or experiments & {"hist-nat", "hist-aer"}):
             self.plan.assume("No member was named, so all are used, and those of one model are averaged.")
             return "all"
@@ -102,31 +109,30 @@ class Entries:
     ) -> Data:
         """Add a source to the plan, and find out what it holds. A `trial` says nothing about the plan."""
         runs = self.matching(names, datasets, experiments)
-        simulated = [run for run in runs if run.first.experiment]
-        runs = runs if datasets else simulated or runs
+        if not datasets:  # `all` never mixes observations into an ensemble of models
+            runs = _simulated(runs) or runs
         entry: dict[str, Any] = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
-        if simulated or experiments:
-            entry |= {"experiment": _one_or_list(experiments), "member": more.pop("member", None) or self.members()}
-            entry |= {key: _one_or_list(self.query.every(key)) for key in self.groups}
-        if at_stations := bool(runs) and all(run.first.station for run in runs):
+        if experiments or _simulated(runs):
+            entry |= self._which_runs(experiments, more.pop("member", None))
+        at_stations = _are_stations(runs)
+        if at_stations:
             self.query.use("station")
             entry["station"] = _one_or_list(stations_meant(self.asked, self.plan.catalog))
             wanted = self._as_stations_report(wanted)
         if source != "observations":
             entry["exclude"] = self._excluded(self.query)
-        if source == "runs" and not datasets:
-            unfit = outside_period(self.plan, simulated) | outside_region(self.plan, simulated, entry)
-            if unfit:
-                entry["exclude"] = dict.fromkeys(entry["exclude"], EXCLUDED) | unfit
-                runs = simulated = [run for run in simulated if run.first.dataset not in unfit]
+        if not datasets:
+            runs = self._leave_out_unfit(source, entry, runs, _complete(runs, names, experiments))
         start = self.plan.source("trial" if trial else source, entry | self._how_to_read(wanted, names, runs) | more)
         items = self._items(start, trial)
+        if scenarios:
+            start = self._splice(start, scenarios, names)
         data = Data(
-            start=self._splice(start, scenarios, names) if scenarios else start,
+            start=start,
             quantity=wanted,
             variables=names,
             datasets=_complete(runs, names, experiments),
-            simulated=bool(runs) and len(simulated) == len(runs),
+            simulated=bool(runs) and _simulated(runs) == runs,
             by_region="region" in self._pick(runs),
             at_stations=at_stations,
             kinds=[item.data for item in items],
@@ -136,6 +142,25 @@ class Entries:
             self.plan.assume(data.derived.assumption)
             self.plan.facts |= _facts(data, runs, "data" in self.plan.facts)
         return data
+
+    def _which_runs(self, experiments: Sequence[str], member: str | list[str] | None) -> dict[str, Any]:
+        """Write the keys of an entry that only models have."""
+        keys = {"experiment": _one_or_list(experiments), "member": member or self.members()}
+        for key in self.groups:
+            keys[key] = _one_or_list(self.query.every(key))
+        return keys
+
+    def _leave_out_unfit(self, source: str, entry: dict[str, Any], runs: list[Run], complete: list[str]) -> list[Run]:
+        """Keep the runs that `dataset: all` is to mean. What only the question rules out is written into the entry."""
+        unfit: dict[str, str] = {}
+        if source == "runs":
+            unfit = outside_period(self.plan, _simulated(runs)) | outside_region(self.plan, _simulated(runs), entry)
+        if unfit:
+            entry["exclude"] = dict.fromkeys(entry["exclude"], EXCLUDED) | unfit
+        if "project" not in entry:  # the checker leaves these out by itself, and says so
+            usable = set(complete) - set(unfit)
+            unfit |= downscaled_beside_global([run for run in runs if run.first.dataset in usable])
+        return [run for run in runs if run.first.dataset not in unfit]
 
     def _excluded(self, query: Query) -> list[str]:
         """List what a question leaves out: by its name, or as a run of a project, domain or model."""
@@ -151,7 +176,9 @@ class Entries:
         if wanted.key in ("tas", "tasmax", "tasmin", "tdps", "tas_mid_range"):
             return replace(wanted, shown="degC")
         is_of_years = self.asked.has("yearly", "year") and not self.asked.has("season", "units", "above", "below")
-        return replace(wanted, shown="mm/yr") if wanted.key == "pr" and is_of_years else wanted
+        if wanted.key == "pr" and is_of_years:
+            return replace(wanted, shown="mm/yr")
+        return wanted
 
     def _how_to_read(self, wanted: Quantity, names: Sequence[str], runs: list[Run]) -> dict[str, Any]:
         frequency = None if wanted.key in names else wanted.frequency
@@ -169,12 +196,13 @@ class Entries:
     def _splice(self, start: Step, scenarios: Sequence[str], names: Sequence[str]) -> Step:
         name = start.name.removeprefix(self.plan.prefix)
         past = self.plan.step(f"past_{name}", start.select(experiment=history_of(scenarios)))
-        match = ["dataset", "member", "variable"] if len(names) > 1 else ["dataset", "member"]
+        match = ["dataset", "member"]
+        if len(names) > 1:
+            match.append("variable")
         if "station" in self.plan.sources[start.name]:
             match.append("station")
-        return self.plan.step(
-            f"spliced_{name}", start.select(experiment=list(scenarios)).splice(after=past, match=match)
-        )
+        future = start.select(experiment=list(scenarios))
+        return self.plan.step(f"spliced_{name}", future.splice(after=past, match=match))
 
     def _pick(self, runs: list[Run]) -> dict[str, str]:
         """Choose the column or the rows that are meant, in a table by region or by latitude."""
@@ -192,8 +220,7 @@ class Entries:
 
     def _dates(self, runs: list[Run]) -> dict[str, Any]:
         """Date a record that has no dates, where the question states them: "seasonal values from 1871"."""
-        undated = [run for run in runs if run.first.frequency == "undated" and not run.period]
-        if not runs or undated != runs or any(run.first.path.endswith((".nc", ".nc4")) for run in runs):
+        if not runs or not all(map(_is_undated_table, runs)):
             return {}  # the checker asks for the dates, which a period to analyse never gives
         steps = [step for term, step in _STEPS.items() if self.query.says(term)]
         if len(steps) != 1:
@@ -207,18 +234,32 @@ class Entries:
 
     def _long_enough(self, runs: list[Run]) -> dict[str, str]:
         """Leave out the members that stop early, where all members are to give a change between two periods."""
-        years = [*years_named(self.asked.period), *years_named(self.asked.baseline)]
-        if len(years) < 4 or not any(run.first.experiment for run in runs) or self.members() != "all":
+        years = years_named(self.asked.period, self.asked.baseline)
+        if len(years) < 4 or not _simulated(runs) or self.members() != "all":
             return {}
         period = f"{min(years)}/{max(years)}"
         covering = [run for run in runs if run.covers(Period.parse(period))]
         is_spliced = any(is_scenario(run.first.experiment) for run in runs)
-        return {"period": period} if 0 < len(covering) < len(runs) and not is_spliced else {}
+        if is_spliced or len(covering) in (0, len(runs)):
+            return {}
+        return {"period": period}
 
 
 def history_of(scenarios: Sequence[str]) -> str:
     """Name the experiment that these scenarios continue. CMIP7's that are driven by emissions have their own."""
     return "esm-hist" if all(name.startswith("esm-") for name in scenarios) else "historical"
+
+
+def _simulated(runs: list[Run]) -> list[Run]:
+    return [run for run in runs if run.first.experiment]
+
+
+def _are_stations(runs: list[Run]) -> bool:
+    return bool(runs) and all(run.first.station for run in runs)
+
+
+def _is_undated_table(run: Run) -> bool:
+    return run.first.frequency == "undated" and not run.period and not run.first.path.endswith((".nc", ".nc4"))
 
 
 def _one_or_list(names: Sequence[str]) -> str | list[str]:
@@ -238,13 +279,22 @@ def _complete(runs: list[Run], names: Sequence[str], experiments: Sequence[str])
     return complete
 
 
-def _periods(items: list[Any], spliced: bool) -> list[Period]:
-    dated = [item for item in items if "time" in item.data.dims and item.data.period]
-    past = [item for item in dated if spliced and not is_scenario(item.keys.get("experiment", ""))]
-    if not past:
-        return [item.data.period for item in dated]
-    start = max(item.data.period.start for item in past)
-    return [Period(start, item.data.period.stop) for item in dated if is_scenario(item.keys.get("experiment", ""))]
+def _periods(items: list[Item[Kind]], spliced: bool) -> list[Period]:
+    """List the period of each dated run. A spliced one reaches from the historical start to its scenario's end."""
+    past, future, every = [], [], []
+    for item in items:
+        period = item.data.period
+        if "time" not in item.data.dims or not period:
+            continue
+        every.append(period)
+        if is_scenario(item.keys.get("experiment", "")):
+            future.append(period)
+        else:
+            past.append(period)
+    if not (spliced and past):
+        return every
+    start = max(period.start for period in past)
+    return [Period(start, period.stop) for period in future]
 
 
 def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:

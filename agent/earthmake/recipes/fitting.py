@@ -155,6 +155,8 @@ def _finish(plan: PlanBuilder) -> None:
             summaries.add_opposite(plan, lead, "The same as a decrease")
     for amend in packs.functions("recipes", "amend"):
         amend(plan)
+    if "units" in plan.query.used:
+        summaries.convert_differences(plan)
 
 
 def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, whole: PlanBuilder) -> None:

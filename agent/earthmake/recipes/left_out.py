@@ -1,5 +1,6 @@
 """The models that cannot answer a question which names none, each with the reason."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,21 +18,27 @@ def outside_period(plan: Draft, runs: list[Run]) -> dict[str, str]:
         return {}
     period = Period.parse(str(plan.asked.period))
     present = {run.first.dataset for run in runs if run.length_in(period)}
+    if not present:  # the checker then names the years that there are
+        return {}
     absent = {run.first.dataset for run in runs} - present
-    return dict.fromkeys(sorted(absent), f"it has no data in {period}") if present else {}
+    return dict.fromkeys(sorted(absent), f"it has no data in {period}")
 
 
 def outside_region(plan: Draft, runs: list[Run], entry: Mapping[str, Any]) -> dict[str, str]:
     """Find the regional runs whose domain does not hold the question's region, where another does."""
-    domains = {run.first.dataset: parts_of(run.first.dataset).get("domain") for run in runs}
-    if not plan.asked.region or len(set(domains.values())) < 2:
+    by_domain = defaultdict(list)
+    for dataset in dict.fromkeys(run.first.dataset for run in runs):
+        by_domain[parts_of(dataset).get("domain", "")].append(dataset)
+    if not plan.asked.region or len(by_domain) < 2:
         return {}
     absent: dict[str, str] = {}
-    for domain in sorted(filter(None, set(domains.values()))):
+    for domain in sorted(filter(None, by_domain)):  # global models have no domain
         trial = plan.source("trial", {**entry, "domain": domain})
         if _is_possible(plan, trial) and not _is_possible(plan, trial.select(region=plan.asked.region)):
-            absent |= {name: f"{domain} does not cover the region" for name, own in domains.items() if own == domain}
-    return absent if len(absent) < len(domains) else {}
+            absent |= dict.fromkeys(by_domain[domain], f"{domain} does not cover the region")
+    if all(run.first.dataset in absent for run in runs):
+        return {}
+    return absent
 
 
 def _is_possible(plan: Draft, step: Step) -> bool:

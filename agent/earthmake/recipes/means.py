@@ -94,8 +94,10 @@ def _index(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: 
         values = values.apply(index.combine)
     parameters: dict[str, Any] = {}
     if plan.asked.has("daily_limit"):
-        parameters["threshold"], is_inclusive = plan.query.one("daily_limit")
-        parameters["inclusive"] = is_inclusive if is_inclusive != (data.variables[0] == "pr") else None
+        parameters["threshold"], edge = plan.query.one("daily_limit")
+        usual_edge = "inclusive" if data.variables[0] == "pr" else "exclusive"  # as the ETCCDI defines them
+        if edge != usual_edge:
+            parameters["inclusive"] = edge == "inclusive"
     elif index.calibrated:
         parameters["baseline"] = years.base_period(data)
     if index.monthly:

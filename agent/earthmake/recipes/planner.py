@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from ..catalog import Catalog
 from ..plan import CheckedPlan, PlanProblems, check_plan
@@ -56,21 +56,30 @@ def plan_question(question: str, catalog: Catalog, claim: bool = False) -> tuple
         except Declined as cause:
             refusals.append((planner, cause))
     # The topic that knew the most words tells why. Of two alike, the later is the more special.
-    planner, why = min(reversed(refusals), key=lambda each: len(each[1].typed) if isinstance(each[1], Unknown) else 0)
+    planner, why = min(reversed(refusals), key=lambda refusal: _unknown_words(refusal[1]))
     if isinstance(why, Unknown | Unused):
         raise Declined("\n".join([str(why), *planner.advice(question, why)]))
     raise why
 
 
+def _unknown_words(cause: Declined) -> int:
+    return len(cause.typed) if isinstance(cause, Unknown) else 0
+
+
 def example_plans(text: str, count: int, catalog: Catalog) -> list[str]:
     """Plan the examples of the recipes that are nearest to a text, to show a model how plans are written."""
-    sampled = [Planner(each.topic, each.topic.sample() if each.topic.sample else catalog) for each in planners(catalog)]
-    ranked = [(planner.nearness(text, recipe), planner, recipe) for planner in sampled for recipe in planner.recipes]
+    ranked = []
+    for planner in planners(catalog):
+        if planner.topic.sample:
+            planner = Planner(planner.topic, planner.topic.sample())
+        for recipe, nearness in planner.nearness(text).items():
+            ranked.append((nearness, planner, recipe))
     plans: list[str] = []
     for _, planner, recipe in sorted(ranked, key=lambda each: -each[0]):
-        if len(plans) < count:
-            with suppress(Declined):
-                plans.append(planner.plan(recipe.example).text)
+        if len(plans) == count:
+            break
+        with suppress(Declined):
+            plans.append(planner.plan(recipe.example).text)
     return plans
 
 
@@ -126,45 +135,63 @@ class Planner:
         except PlanProblems as problems:  # the user has no file in which to look up a line
             raise Declined("\n".join(dict.fromkeys(text for _, text in problems.problems))) from None
 
-    def nearness(self, text: str, recipe: Recipe) -> int:
-        """Count what a text shares with a recipe. A word that calls for the recipe counts most."""
+    def nearness(self, text: str) -> dict[Recipe, int]:
+        """Count what a text shares with each recipe. A word that calls for the recipe counts most."""
         query = self.lexicon.read(text[:LONGEST_QUESTION]).query()
-        own = self.lexicon.read(recipe.example).query()
-        described = {word for word in words(recipe.about) if len(word) > 4}
-        return 3 * len(query.terms & recipe.asked_by) + len(query.parts & own.parts) + len(described & set(words(text)))
+        long_words = {word for word in words(text) if len(word) > 4}
+        counts = {}
+        for recipe in self.recipes:
+            example = self.lexicon.read(recipe.example).query()
+            calling = query.terms & recipe.asked_by
+            describing = long_words.intersection(words(recipe.about))
+            counts[recipe] = 3 * len(calling) + len(query.parts & example.parts) + len(describing)
+        return counts
 
     def advice(self, question: str, cause: Unknown | Unused) -> Iterator[str]:
         """Say what can be asked instead. Each question that is offered has been checked against the data."""
         if isinstance(cause, Unknown):
-            names = [name for facet in ("variable", "dataset", "experiment") for name in self.catalog.values(facet)]
+            names = [*self.catalog.values("variable"), *self.catalog.values("dataset")]
+            names += self.catalog.values("experiment")
             for word in cause.typed:
                 if close := nearest(word, names):
                     yield f"For {word}, did you mean {' or '.join(close)}?"
             yield from self.topic.contents(self.catalog)
-        respelt, shorter = self._respelt(question, cause.typed), _without(question, cause.typed)
-        if respelt != question and self._answerable(respelt):
-            yield f'With another spelling, this can be answered:\n  "{respelt}"'
-        elif rest := self._remainder(shorter, cause.typed):
-            yield f'Without {_quoted(cause.typed)}, this can be answered:\n  "{shorter}"'
-            yield f"It would be read as: {rest.sentence}"
-        elif examples := list(islice(filter(self._answerable, self._examples(question)), 3)):
-            yield "These other questions can be answered from the data:"
-            yield from (f'  "{example}"' for example in examples)
+        yield from (
+            self._respelt(question, cause.typed) or self._shortened(question, cause.typed) or self._others(question)
+        )
         yield "For anything else, write a plan, or name a model with --model."
 
-    def _respelt(self, question: str, typed: list[str]) -> str:
-        """Put known words in the place of those that are a slip away from them."""
-        known = {word for phrase in self.lexicon.phrases for word in phrase if word.isalpha()}
+    def _respelt(self, question: str, typed: list[str]) -> list[str]:
+        """Offer the question with known words in the place of those that are a slip away from them."""
+        known = set(filter(str.isalpha, chain.from_iterable(self.lexicon.phrases)))
+        respelt = question
         for word in typed:
             close = get_close_matches(word.lower(), known, n=1, cutoff=0.85)
             if close and close[0] != word.lower():
-                question = re.sub(rf"\b{re.escape(word)}\b", close[0], question)
-        return question
+                respelt = re.sub(rf"\b{re.escape(word)}\b", close[0], respelt)
+        if respelt == question or not self._answerable(respelt):
+            return []
+        return ["With another spelling, this can be answered:", f'  "{respelt}"']
 
-    def _remainder(self, shorter: str, removed: list[str]) -> Planned | None:
-        """Plan what is left of a question, unless it asks for the opposite or no longer says what to compute."""
-        rest = None if _TURNING.intersection(words(" ".join(removed))) else self._answerable(shorter)
-        return rest if rest and rest.query.terms - {"what", "past"} else None
+    def _shortened(self, question: str, typed: list[str]) -> list[str]:
+        """Offer what is left of a question, unless it asks for the opposite or no longer says what to compute."""
+        shorter = _without(question, typed)
+        says_what = set(self.lexicon.read(shorter).values("term")) - {"what", "past"}
+        if not says_what or _TURNING.intersection(words(" ".join(typed))):
+            return []
+        planned = self._answerable(shorter)
+        if not planned:
+            return []
+        heading = f"Without {_quoted(typed)}, this can be answered:"
+        return [heading, f'  "{shorter}"', f"It would be read as: {planned.sentence}"]
+
+    def _others(self, question: str) -> list[str]:
+        """Offer the first three examples that the data answer."""
+        answerable = filter(self._answerable, self._examples(question))
+        lines = [f'  "{example}"' for example in islice(answerable, 3)]
+        if not lines:
+            return []
+        return ["These other questions can be answered from the data:", *lines]
 
     def _answerable(self, question: str) -> Planned | None:
         with suppress(Declined):
@@ -173,10 +200,12 @@ class Planner:
 
     def _examples(self, question: str) -> list[str]:
         """List the examples of the nearest recipes and of the general ones, with a variable of the data."""
+        nearness = self.nearness(question)
+        ranked = sorted(self.recipes, key=lambda recipe: -nearness[recipe])
+        general = [recipe for recipe in ranked[5:] if recipe.otherwise]
+        examples = [recipe.example for recipe in ranked[:5] + general]
         present = self.catalog.values("variable")
         known = [name for name in variables.table() if name in present] or present
-        ranked = sorted(self.recipes, key=lambda recipe: -self.nearness(question, recipe))
-        examples = [recipe.example for recipe in (*ranked[:5], *(each for each in ranked[5:] if each.otherwise))]
         if not known or known[0] == "tas":
             return examples
         return [example.replace("temperature", quantity(known[0]).name) for example in examples]

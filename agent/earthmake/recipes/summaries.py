@@ -10,6 +10,10 @@ from .builder import PlanBuilder
 from .draft import Step
 
 _NOUNS = {"dataset": "models", "member": "members", "experiment": "experiments"}
+_DEGREES = ("K", "degC")
+_ABOUT_RUNS = (
+    "models each_model between_models ranking spread ecs tcr rmse bias score pattern_correlation projected".split()
+)
 _CONVERTIBLE = ("map", "series", "section", "profile", "bars")
 _STATISTICS = {"median": "Median", "std": "Standard deviation", "min": "Lowest value", "max": "Highest value"}
 
@@ -18,40 +22,65 @@ def convert(plan: PlanBuilder, lead: Step) -> None:
     """Give the number in the units that were asked for, and with it the observed one and the figures of the same."""
     if not plan.query.units:
         return
-    kind = plan.kinds(lead).items[0].data
+    kind = _kind(plan, lead)
     is_rate = plan.steps[lead.name].calls[-1][0] == "trend"
     wanted = _target_units(plan, kind, is_rate)
-    if wanted is None and plan.asked.units == "degC" and (kind.units or "").partition("/")[0] == "K":
-        plan.assume("The answer is a difference of temperatures, so its number in K is also that in degC.")
-        _convert_figures(plan, "K", "degC")
     if not kind.units or wanted in (None, kind.units):
         return
-    for step in (lead, plan.found(f"observed_{lead.name.removeprefix(plan.prefix)}")):
-        if step:
-            plan.extend(step, "convert", to=wanted)
+    observed = plan.found(f"observed_{lead.name.removeprefix(plan.prefix)}")
+    for step in filter(None, (lead, observed)):
+        plan.extend(step, "convert", to=wanted)
     _convert_figures(plan, kind.units, str(wanted))
 
 
+def convert_differences(plan: PlanBuilder) -> None:
+    """Give all differences and trends of temperature in the degrees that were asked for.
+
+    This comes last, because a subtraction or a spread gives kelvin whatever it is taken of.
+    """
+    degrees = plan.asked.units
+    if degrees not in _DEGREES:
+        return
+    changed = {}
+    for name in filter(plan.findings.__contains__, list(plan.steps)):  # each step stands after those that it reads
+        kind = _kind(plan, Step(name))
+        amount, slash, time = (kind.units or "").partition("/")
+        if kind.difference and amount in _DEGREES and amount != degrees:
+            changed[amount] = degrees
+            changed[amount + slash + time] = degrees + slash + time
+            plan.extend(Step(name), "convert", to=degrees + slash + time)
+    for old, new in changed.items():
+        _convert_figures(plan, old, new)
+
+
+def _kind(plan: PlanBuilder, step: Step) -> Kind:
+    return plan.kinds(step).items[0].data
+
+
 def _target_units(plan: PlanBuilder, kind: Kind, is_rate: bool) -> str | None:
-    wanted, own = str(plan.asked.units), kind.units or "1"
-    amount, _, time = own.rpartition("/")
-    is_temperature_difference = kind.difference and units.is_temperature(amount if is_rate else own)
-    if wanted in ("K", "degC") and (is_temperature_difference or own == "year"):
-        return None  # a difference is the same in both, and so is the year in which it is reached
+    """Complete the units of a question: those of a trend get its time, and an amount of rain its year."""
+    wanted = str(plan.asked.units)
+    present = kind.units or "1"
+    amount, _, time = present.rpartition("/")
+    is_temperature_difference = kind.difference and units.is_temperature(amount if is_rate else present)
+    if wanted in _DEGREES and (is_temperature_difference or present == "year"):
+        return None  # `convert_differences` sees to the one, and "in which year is 2 °C reached" names no unit of years
     if is_rate:
         return f"({wanted})/{time}" if "/" in wanted else f"{wanted}/{time}"
-    is_of_year = own == "mm/yr" or (own == "mm/day" and plan.asked.says("yearly"))
-    return f"{wanted}/yr" if wanted in ("mm", "inch") and is_of_year else wanted
+    is_of_year = present == "mm/yr" or (present == "mm/day" and plan.asked.says("yearly"))
+    if wanted in ("mm", "inch") and is_of_year:
+        return f"{wanted}/yr"
+    return wanted
 
 
 def _convert_figures(plan: PlanBuilder, old: str, new: str) -> None:
     for name, figure in plan.figures.items():
-        *before, (operation, parameters) = figure.calls
-        values = Step(figure.name, tuple(before))
-        if operation not in _CONVERTIBLE or plan.kinds(values).items[0].data.units != old:
+        operation, parameters = figure.calls[-1]
+        values = figure.without_last()
+        if operation not in _CONVERTIBLE or _kind(plan, values).units != old:
             continue
         drawn = dict(parameters)
-        for role in {"overlay", "reference"} & set(drawn):
+        for role in sorted({"overlay", "reference"} & set(drawn)):
             drawn[role] = plan.step(f"{name.removeprefix(plan.prefix)}_{role}", drawn[role].convert(to=new))
         plan.figures[name] = values.convert(to=new).then(operation, **drawn)
 
@@ -59,7 +88,9 @@ def _convert_figures(plan: PlanBuilder, old: str, new: str) -> None:
 def check_tallies(plan: PlanBuilder, lead: Step, split: str = "") -> None:
     """Decline a question that speaks of six models where there are five. `split` is what two cases differ in."""
     for key, count in plan.query.every("tally"):
-        found = len(_labels(plan.kinds(lead), key)) * (2 if key == split else 1)
+        found = len(plan.kinds(lead).labels(key))
+        if key == split:
+            found *= 2
         if found != count:
             raise Declined(f"The question speaks of {count} {_NOUNS[key]}, and the data have {found} for it.")
 
@@ -74,21 +105,18 @@ def add_opposite(plan: PlanBuilder, lead: Step, title: str) -> None:
 def summarise(plan: PlanBuilder, lead: Step) -> None:
     """Add the statistics that were asked for, and let the answer lead with them."""
     plan.answer = plan.answer or list(plan.findings)
-    if (
-        plan.asked.says("where")
-        and "highest" not in plan.read_by_recipe
-        and plan.query.says("highest", "lowest", "peak")
-    ):
+    asks_where = plan.asked.says("where") and "highest" not in plan.read_by_recipe
+    if asks_where and plan.query.says("highest", "lowest", "peak"):
         _locate(plan, lead)
         return
-    wishes = _Wishes.of(plan)
+    wanted = _Wanted.of(plan)
     has_members = plan.catalog.roots and any(entry.get("member") == "all" for entry in plan.sources.values())
-    if wishes.statistics or wishes.ranking or wishes.mean or has_members:
-        _across_runs(plan, lead, wishes)
+    if wanted.statistics or wanted.ranking or wanted.mean or has_members:
+        _across_runs(plan, lead, wanted)
     if key := plan.query.one("for_each"):
         _for_each_model(plan, lead, key)
-    if plan.query.says("across_stations") and len(_labels(plan.kinds(lead), "station")) > 1:
-        title = f"Mean of the stations, each with the same weight. {plan.findings[lead.name] or ''}"
+    if plan.query.says("across_stations") and len(plan.kinds(lead).labels("station")) > 1:
+        title = f"Mean of the stations, each with the same weight. {plan.findings[lead.name]}"
         plan.lead_with(plan.finding(f"{lead.name}_over_stations", lead.ensemble_mean(over="station"), title))
 
 
@@ -98,39 +126,39 @@ def _for_each_model(plan: PlanBuilder, lead: Step, key: str) -> None:
     if not all(parts_of(item.keys.get("dataset", "")) for item in runs):
         raise Declined("Only CORDEX runs have a regional and a driving model.")
     other = "driving_model" if key == "regional_model" else "regional_model"
-    title = f"Mean over the {other.replace('_', ' ')}s. {plan.findings[lead.name] or ''}"
+    title = f"Mean over the {other.replace('_', ' ')}s. {plan.findings[lead.name]}"
     means = plan.finding(f"{lead.name}_by_{key}", lead.ensemble_mean(over=other), title)
     plan.lead_with(means)
     if not runs.items[0].data.dims:
         plan.figure(f"{means.name}_bars", means.bars(x=key))
 
 
-def _across_runs(plan: PlanBuilder, lead: Step, wishes: "_Wishes") -> None:
+def _across_runs(plan: PlanBuilder, lead: Step, wanted: "_Wanted") -> None:
     kinds = plan.kinds(lead)
     if plan.query.says("each_region"):
         _keep_regions(plan, lead, kinds)
-    models = len(_labels(kinds, "dataset"))
-    pooled = len({(item.keys.get("dataset"), item.keys.get("member")) for item in kinds}) > max(models, 1)
-    if len(_labels(kinds, "station")) > 1 and not _labels(kinds, "experiment"):
-        if wishes.statistics or wishes.mean:
+    if len(kinds.labels("station")) > 1 and not kinds.labels("experiment"):
+        if wanted.statistics or wanted.mean:
             raise Declined("Each station has a finding of its own. For statistics across them, write a plan.")
         plan.lead_with(lead)
-    elif models > 1 or pooled:
-        over = "member" if pooled and (models == 1 or plan.query.says("across_members")) else "dataset"
-        _Ensemble(plan, lead, kinds, over, pooled).summarise(wishes)
-    elif wishes.statistics or (wishes.ranking and len(kinds.items) < 2 and not kinds.items[0].data.dims):
+        return
+    if ensemble := _Ensemble.of(plan, lead, kinds):
+        ensemble.summarise(wanted)
+        return
+    is_one_number = len(kinds.items) < 2 and not kinds.items[0].data.dims
+    if wanted.statistics or (wanted.ranking and is_one_number):
         raise Declined("This statistic is taken across models or members, and the data have only one.")
-    elif wishes.ranking:
+    if wanted.ranking:
         plan.lead_with(lead)
 
 
 def asks_across_runs(plan: PlanBuilder) -> bool:
-    wishes = _Wishes.of(plan)
-    return wishes.statistics or wishes.ranking
+    wanted = _Wanted.of(plan)
+    return wanted.statistics or wanted.ranking
 
 
 @dataclass(frozen=True)
-class _Wishes:
+class _Wanted:
     """What is asked across runs. A word such as "highest" is meant so only where the recipe had no use for it."""
 
     mean: bool
@@ -142,29 +170,29 @@ class _Wishes:
     limits: dict[str, str]
 
     @classmethod
-    def of(cls, plan: PlanBuilder) -> "_Wishes":
+    def of(cls, plan: PlanBuilder) -> "_Wanted":
         asked, query = plan.asked, plan.query
-        of_runs = asked.says(
-            "models", "each_model", "between_models", "ranking", "spread", "ecs", "tcr", "rmse", "bias"
-        )
-        of_runs = of_runs or asked.says("score", "pattern_correlation", "projected") or asked.members == ("all",)
-        unused = asked.terms - plan.read_by_recipe
+        of_runs = asked.says(*_ABOUT_RUNS) or asked.members == ("all",)
+        left_over = asked.terms - plan.read_by_recipe if of_runs else frozenset()
 
-        def wishes(*terms: str) -> bool:
-            return of_runs and not unused.isdisjoint(terms) and query.says(*terms)
+        def takes(*terms: str) -> bool:
+            return not left_over.isdisjoint(terms) and query.says(*terms)
 
-        deviation = wishes("deviation")
-        is_width = asked.says("highest") and asked.says("lowest") and asked.says("difference")
-        others = asked.says("deviation", "spread", "median", "ranking", "highest", "lowest")
-        is_mean = asked.says("mean") and asked.says("between_models", "across_members", "ecs", "tcr") and not others
+        deviation = takes("deviation")
+        is_width = asked.says_all("highest", "lowest", "difference")
+        spread = query.says("spread") or takes("range") or (is_width and takes("difference"))
+        is_extreme = takes("highest", "lowest")
+        is_mean = asked.says("mean") and asked.says("between_models", "across_members", "ecs", "tcr")
+        if asked.says("deviation", "spread", "median", "ranking", "highest", "lowest"):
+            is_mean = False  # "the spread of the mean across models"
         return cls(
             mean=query.says("ensemble_mean") or is_mean,
             median=query.says("median"),
             deviation=deviation,
-            spread=(query.says("spread") or wishes("range") or (is_width and wishes("difference"))) and not deviation,
-            ranking=any([query.says("ranking"), wishes("highest", "lowest")]),
+            spread=spread and not deviation,
+            ranking=query.says("ranking") or is_extreme,
             percentiles=query.every("percentile"),
-            limits=_limits(plan) if of_runs and "count" not in plan.read_by_recipe else {},
+            limits=_limits(plan) if of_runs else {},
         )
 
     @property
@@ -181,7 +209,7 @@ def counts_against_reference(plan: PlanBuilder) -> bool:
 def _limits(plan: PlanBuilder) -> dict[str, str]:
     """Give the thresholds by which runs are counted."""
     query = plan.query
-    if not plan.asked.says("count", "ranking") or not plan.read_by_recipe.isdisjoint({"above", "warming_level"}):
+    if not plan.asked.says("count", "ranking") or plan.read_by_recipe & {"count", "above", "warming_level"}:
         return {}
     limits = {"above": query.one("above") or query.one("warming_level"), "below": query.one("below")}
     if not any(limits.values()) and counts_against_reference(plan):
@@ -193,33 +221,51 @@ def _limits(plan: PlanBuilder) -> dict[str, str]:
 
 @dataclass
 class _Ensemble:
+    """The leading number in several runs, and its statistics across them."""
+
     plan: PlanBuilder
     lead: Step
     kinds: Value[Kind]
     over: str
     pooled: bool  # some model has several members
 
+    @classmethod
+    def of(cls, plan: PlanBuilder, lead: Step, kinds: Value[Kind]) -> "_Ensemble | None":
+        """Decide whether statistics are across models or across members. A single run has none."""
+        models = len(kinds.labels("dataset"))
+        runs = {(item.keys.get("dataset"), item.keys.get("member")) for item in kinds}
+        pooled = len(runs) > max(models, 1)
+        if pooled and (models == 1 or plan.query.says("across_members")):
+            return cls(plan, lead, kinds, "member", pooled)
+        if pooled or models > 1:
+            return cls(plan, lead, kinds, "dataset", pooled)
+        return None
+
     @property
     def what(self) -> str:
+        """Give the lead's title as it reads inside a sentence. An acronym keeps its capitals."""
         title = self.plan.findings[self.lead.name] or "{name} {scope}"
         return title if title[1].isupper() else title[0].lower() + title[1:]
 
-    def summarise(self, wishes: _Wishes) -> None:
-        plan, lead = self.plan, self.lead
-        first, each = [], lead
+    def summarise(self, wanted: _Wanted) -> None:
+        """Add the statistics. Each goes before those added earlier, so that the most specific leads the answer."""
+        plan = self.plan
+        each = self.lead
+        first = []
         if self.pooled:
-            first = [self._over_members(lead, self.what)]
-            each = first[0] if self.over == "dataset" else lead
-        if self.over == "dataset" and (wishes.mean or (self.pooled and plan.answer[0].startswith("mean_"))):
+            first.append(self._over_members(self.lead, self.what))
+            if self.over == "dataset":
+                each = first[0]
+        if self.over == "dataset" and (wanted.mean or (self.pooled and plan.answer[0].startswith("mean_"))):
             first.insert(0, self._mean_over_models())
-        first = [*self._gap_from_observations(), *first]
-        if wishes.ranking:
-            first = [*self._ranking(each), *first]
-        if wishes.spread:
-            first = [*self._spread(), *first]
-        first = [*self._single_statistics(wishes), *first]
-        if wishes.limits:
-            first = [self._count(wishes.limits), each, *first]
+        first = self._gap_from_observations() + first
+        if wanted.ranking:
+            first = self._ranking(each) + first
+        if wanted.spread:
+            first = self._spread() + first
+        first = self._single_statistics(wanted) + first
+        if wanted.limits:
+            first = [self._count(wanted.limits), each, *first]
         plan.lead_with(*first)
 
     def _statistic(self, name: str) -> Step:
@@ -227,14 +273,17 @@ class _Ensemble:
         title = f"{_STATISTICS[name]} across {_NOUNS[self.over]}: {self.what}"
         return self.plan.finding(f"{name}_{self.lead.name}", values, title)
 
-    def _single_statistics(self, wishes: _Wishes) -> list[Step]:
+    def _single_statistics(self, wanted: _Wanted) -> list[Step]:
         found = []
-        for number in wishes.percentiles:
+        for number in wanted.percentiles:
             values = self.lead.ensemble_statistic(over=self.over, statistic="percentile", percentile=number)
             title = f"Percentile {number} across {_NOUNS[self.over]}: {self.what}"
             found.append(self.plan.finding(f"p{number}_{self.lead.name}", values, title))
-        wanted = {"median": wishes.median, "std": wishes.deviation}
-        return found + [self._statistic(name) for name, is_wanted in wanted.items() if is_wanted]
+        if wanted.median:
+            found.append(self._statistic("median"))
+        if wanted.deviation:
+            found.append(self._statistic("std"))
+        return found
 
     def _ranking(self, each: Step) -> list[Step]:
         plan = self.plan
@@ -251,9 +300,9 @@ class _Ensemble:
         )
         if not plan.asked.says("highest", "lowest"):
             return [each, size]
-        end = "max" if plan.asked.says("highest") and not plan.asked.says("lowest") else "min"
+        end, adjective = ("min", "Smallest") if plan.asked.says("lowest") else ("max", "Largest")
         best = size.ensemble_statistic(over=self.over, statistic=end, missing="skip")
-        title = f"{'Largest' if end == 'max' else 'Smallest'} size of the {self.what}"
+        title = f"{adjective} size of the {self.what}"
         return [plan.finding(f"{end}_absolute_{self.lead.name}", best, title), size, each]
 
     def _wants_lowest(self) -> bool:
@@ -278,7 +327,8 @@ class _Ensemble:
         return [width, lowest, highest, self._statistic("std")]
 
     def _count(self, limits: dict[str, str]) -> Step:
-        own_units, given = self.kinds.items[0].data.units, {}
+        own_units = self.kinds.items[0].data.units
+        given = {}
         for side, limit in limits.items():
             number, _, stated = limit.partition(" ")
             # A limit in kelvin for a trend is in kelvin per decade.
@@ -294,9 +344,11 @@ class _Ensemble:
     def _mean_over_models(self) -> Step:
         """Find the recipe's own finding for it, or add one."""
         plan, name = self.plan, self.lead.name
-        own = plan.found(f"ensemble_{name}") or plan.found(f"mean_{name}") or plan.found(f"multi_model_{name}")
+        for start in ("ensemble", "mean", "multi_model"):
+            if mean := plan.found(f"{start}_{name}"):
+                return mean
         mean = self.lead.ensemble_mean(over="dataset")
-        return own or plan.finding(f"multi_model_{name}", mean, f"Multi-model mean: {self.what}")
+        return plan.finding(f"multi_model_{name}", mean, f"Multi-model mean: {self.what}")
 
     def _gap_from_observations(self) -> list[Step]:
         """Average the gap from the observed number as the number is averaged. Give it where it leads the answer."""
@@ -313,7 +365,8 @@ def _keep_regions(plan: PlanBuilder, lead: Step, kinds: Value[Kind]) -> None:
     if "region" not in kinds.items[0].data.dims:
         raise Declined("Name the regions, or give a file of their outlines with --data.")
     plan.figures.clear()  # they have no place for a table's regions
-    plan.findings, plan.answer = {lead.name: plan.findings[lead.name]}, [lead.name]
+    plan.findings = {lead.name: plan.findings[lead.name]}
+    plan.answer = [lead.name]
 
 
 def _locate(plan: PlanBuilder, lead: Step) -> None:
@@ -321,14 +374,13 @@ def _locate(plan: PlanBuilder, lead: Step) -> None:
     drawn = plan.figures.get(f"{lead.name}_map")
     if not drawn:
         raise Declined("This quantity has no map on which to find an extreme.")
-    cells, found = Step(drawn.name, drawn.calls[:-1]), []
+    cells = drawn.without_last()
+    found = []
     for end, operation in (("highest", "area_max"), ("lowest", "area_min")):
         cell = plan.finding(f"{end}_cell", cells.then(operation), f"In the {end} cell: {plan.findings[lead.name]}")
         plan.finding(f"{end}_lat", cell.locate(part="lat"), f"Latitude of the {end} cell")
         plan.finding(f"{end}_lon", cell.locate(part="lon"), f"Longitude of the {end} cell")
         found.append(cell.name)
-    plan.answer = found[::-1] if plan.asked.says("lowest") and not plan.asked.says("highest") else found
-
-
-def _labels(kinds: Value[Kind], key: str) -> set[str]:
-    return {item.keys[key] for item in kinds if key in item.keys}
+    if plan.asked.says("lowest") and not plan.asked.says("highest"):
+        found.reverse()
+    plan.answer = found

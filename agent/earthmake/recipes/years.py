@@ -21,8 +21,13 @@ def is_relative(period: str | None) -> bool:
     return bool(period) and not str(period)[0].isdigit()
 
 
-def years_named(period: str | None) -> list[int]:
-    return [] if not period or period[0].isalpha() else [int(year) for year in re.findall(r"\d{4}", period)]
+def years_named(*periods: str | None) -> list[int]:
+    """List the calendar years that are written in these periods. "Years 21/150" and "last 20" have none."""
+    years: list[int] = []
+    for period in periods:
+        if period and not period[0].isalpha():
+            years += map(int, re.findall(r"\d{4}", period))
+    return years
 
 
 def spanning(*periods: str) -> str:

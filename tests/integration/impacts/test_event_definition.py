@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from earthmake.catalog import Catalog
+from earthmake.runtime.core.errors import Declined
 from support.planted_events import without_figures
+from support.questions import plan_of
 from support.quick import findings_of, pick
 
 
@@ -49,6 +52,29 @@ def test_a_frost_is_an_extreme_of_the_lower_tail(town):
     usual = days["tmin"].resample("YS").min().median()
     found = without_figures(f"What is the return period of {usual:.1f} °C?", path, draws=100)
     assert found[0]["value"] == pytest.approx(2, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("event", "variable", "tail"),
+    [
+        ("a minimum temperature of 25 °C", "tasmin", "upper"),
+        ("a minimum temperature of 298 K", "tasmin", "upper"),
+        ("a minimum temperature of -15 °C", "tasmin", "lower"),
+        ("a maximum temperature of -5 °C", "tasmax", "lower"),
+        ("a minimum temperature above 15 °C", "tasmin", "upper"),
+        ("a cold spell of 5 °C", "tasmin", "lower"),
+    ],
+)
+def test_the_tail_follows_from_the_words_or_the_value(town, event, variable, tail):
+    plan = plan_of(f"How rare is {event}?", Catalog.scan([town[0]]))
+    assert plan["data"]["observations"]["variable"] == variable
+    assert plan["steps"]["fit"][-1]["fit_distribution"].get("tail", "upper") == tail
+
+
+@pytest.mark.parametrize("event", ["a minimum temperature of 15 °C", "a minimum temperature of 25", "a low of 25 °C"])
+def test_a_value_that_may_lie_in_either_tail_is_declined(town, event):
+    with pytest.raises(Declined, match=r'"below .*" or "above '):
+        plan_of(f"How rare is {event}?", Catalog.scan([town[0]]))
 
 
 def test_a_ratio_that_crosses_one_is_fragile(tmp_path):

@@ -154,4 +154,25 @@ def test_the_limits_of_hadcrut_are_not_suggested_as_precipitation(shared):
 def test_a_spread_that_is_asked_for_in_celsius_is_drawn_so(catalog):
     checked = check_plan(planned("Standard deviation of the temperature of ONE in °C", catalog).text, catalog)
     assert {item.data.units for name in checked.plan.figures for item in checked.node(name).kinds} == {"degC"}
-    assert any("also that in degC" in assumption for assumption in checked.plan.assumptions)
+    assert checked.node("deviation").kinds.items[0].data.units == "degC"
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "units"),
+    [
+        ("Trend of TWO in °C per decade", 0.4, "degC/decade"),
+        ("Spread of the trend across the models in °C", 1.0, "degC/decade"),
+        ("Mean temperature of SIX minus that of ONE in 2000, in °C", 1.0, "degC"),
+    ],
+)
+def test_differences_and_trends_are_in_the_degrees_asked_for(data, question, value, units):
+    findings = answer(question, data)
+    assert not [found["name"] for found in findings if found["units"].startswith("K")]
+    assert (pytest.approx(value, abs=1e-3), units) in [(found["value"], found["units"]) for found in findings]
+
+
+def test_a_title_keeps_the_spelling_of_an_experiment(tmp_path):
+    for experiment in ("ssp126", "ssp585"):
+        write_run(tmp_path, lambda year, month, lat, lon: 280 + 0 * lat, experiment=experiment, years=(2015, 2016))
+    text = planned("Mean temperature in ssp585 minus that in ssp126", Catalog.scan([tmp_path])).text
+    assert "Experiment ssp585 minus ssp126" in text and "Ssp" not in text

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...questions.quantities import quantity
 from ...questions.query import length_in_years
-from ...recipes import PlanBuilder, Step
+from ...recipes import PlanBuilder, Query, Step
 from ...recipes.data import Data
 from ...recipes.means import field, one_a_year, series
 from ...runtime.core import units
@@ -15,13 +15,25 @@ from ...runtime.core.kinds import STATIONS
 from ...runtime.core.periods import Period, season_months
 from ...runtime.core.variables import plain
 from ..runtime.distributions import IN_WORDS
-from .event_records import EventRecords, implied_end, is_bare_season, is_called
+from .event_records import EventRecords, implied_end, in_celsius, is_bare_season, is_called, stated_values
 
 # Terms that are true of any fit of extremes.
 TRUE_OF = "level rarity year single_event parameters present heat wet summed yearly"
 # Indices that are a year's extreme, with their variable and duration.
 _ANNUAL_EXTREMES = {"txx": ("tasmax", 1), "tnn": ("tasmin", 1), "rx1day": ("pr", 1), "rx5day": ("pr", 5)}
 _DAYS_IN_MONTH = (31, 28.25, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+
+
+_LOW_TAIL = 'The low values are taken as the extreme ones. For the others, ask for the "highest".'
+_NAMES_OF_DAILY_EXTREMES = ("minimum", "min", "low", "maximum", "max", "high")
+
+
+def _names_tail(query: Query) -> bool:
+    """Tell whether a word says which tail is meant. "Minimum" and "high" may only say which temperature of the day."""
+    for term in ("lowest", "highest"):
+        if query.has(term) and query.typed.get(term, "").lower() not in _NAMES_OF_DAILY_EXTREMES:
+            return True
+    return query.has("cold", "cold_period", "heat", "warm_period")
 
 
 class Definition:
@@ -43,10 +55,13 @@ class Definition:
             plan.data.asked = plan.asked.but(variable=self.records.variable)
 
     def _is_lower(self) -> bool:
+        """Choose the tail: by the question's words, or else by its value or season, or else by the variable."""
         name, asked = self.records.variable, self.plan.asked
         is_low = self.query.says("lowest", "cold", "cold_period", "dry")
         if asked.has("above", "below"):  # the "minimum" of "a minimum temperature above 20 °C" names the variable
             return asked.has("below")
+        if self.is_temperature and asked.has("size") and not _names_tail(asked):
+            return self._is_cold_value()
         if is_low:
             return True
         if asked.has("highest", "heat", "warm_period", "wet"):
@@ -54,9 +69,40 @@ class Definition:
         implied = implied_end(asked) if self.is_temperature else None
         is_low_by_nature = is_called(name, "tasmin") or is_called(name, "drought")
         if implied == "cold" or (is_low_by_nature and not implied):
-            self.plan.assume('The low values are taken as the extreme ones. For the others, ask for the "highest".')
+            self.plan.assume(_LOW_TAIL)
             return True
         return False
+
+    def _is_cold_value(self) -> bool:
+        """Tell the tail of a temperature that is stated by its value alone, and decline one that may lie in either."""
+        name, asked = self.records.variable, self.plan.asked
+        end = implied_end(asked) or self._end_of_record()
+        # "A low of 25 °C" is a warm night, of which any other variable says nothing.
+        is_warm_night = end == "heat" and asked.has("lowest") and not is_called(name, "tasmin")
+        is_cold_day = end == "cold" and asked.has("highest") and not is_called(name, "tasmax")
+        if not end or is_warm_night or is_cold_day:
+            value = str(asked.one("size")).replace("deg", "°")
+            raise Declined(
+                f"{value} may be meant as a cold extreme of {name} or as a warm one. Name the variable, and ask about "
+                f'values "below {value}" or "above {value}".'
+            )
+        if end == "cold" and not asked.has("lowest"):
+            self.plan.assume(_LOW_TAIL)
+        elif end == "heat" and is_called(name, "tasmin"):
+            self.plan.assume("The value is that of a warm night, so the high values are taken as the extreme ones.")
+        return end == "cold"
+
+    def _end_of_record(self) -> str | None:
+        """Give "heat" or "cold" for a value that does not tell by itself, where the record leaves little doubt."""
+        name, asked = self.records.variable, self.plan.asked
+        is_yearly = all(run.first.frequency == "yr" for run in self.records.observed or self.records.simulated)
+        if is_called(name, "tasmin"):
+            return "cold" if is_yearly else None  # a table of yearly extremes holds one tail only
+        if is_yearly and is_called(name, "tasmax"):
+            return "heat"
+        if in_celsius(asked) is None:  # an anomaly, or a number with no units
+            return "cold" if asked.has("lowest") else "heat"
+        return None
 
     def _is_whole_season(self) -> bool:
         """Tell "the annual rainfall" and "the summer of 2003", which are all of a year or a season, from its peak."""
@@ -212,7 +258,7 @@ class Definition:
         if not self.takes_means(data):
             return self.days > 1 and data.frequency == "day"
         asked = self.plan.asked
-        stated = [str(each) for name in ("units", "size", "above", "below") for each in asked.every(name)]
+        stated = [*asked.every("units"), *stated_values(asked)]
         is_amount = all("/" not in each for each in stated) if stated else self._is_whole_season()
         return is_amount and (data.frequency == "day" or "/day" in str(self._units(data)))
 

@@ -45,7 +45,8 @@ _MEANT_BY = {
 }
 _MEASURED_IN = {"degC": "heat", "degF": "heat", "mm": "wet", "mm/day": "wet", "inch": "wet", "m": "sea_level"}
 _KNOWN_FOR = {"summer": "heat", "winter": "cold"}
-FREEZING, TROPICAL_NIGHT = 0, 20  # degC
+FREEZING, TROPICAL_NIGHT = 0, 20  # degC. A temperature between them is cold in one climate and hot in another.
+LARGEST_ANOMALY = 100  # K
 
 
 def is_called(name: str, meaning: str) -> bool:
@@ -260,11 +261,16 @@ def _at_place(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
     return runs
 
 
-def _in_celsius(query: Query) -> float | None:
+def stated_values(query: Query) -> list[str]:
+    """List the values by which the question states its event, each with its units."""
+    return [*query.every("size"), *query.every("above"), *query.every("below")]
+
+
+def in_celsius(query: Query) -> float | None:
     """Give the temperature by which the question states its event, if it does."""
-    for said in (*query.every("size"), *query.every("above"), *query.every("below")):
-        number, _, unit = str(said).partition(" ")
-        if unit in ("degC", "degF"):
+    for said in stated_values(query):
+        number, _, unit = said.partition(" ")
+        if unit in ("degC", "degF") or (unit == "K" and float(number) > LARGEST_ANOMALY):
             scale, offset = units.conversion(unit, "degC")
             return float(number) * scale + offset
     return None
@@ -278,9 +284,10 @@ def is_bare_season(query: Query) -> bool:
 def implied_end(query: Query) -> str | None:
     """Give "heat" or "cold" where no word says which, but a season or a temperature does."""
     if is_bare_season(query):
-        typed = query.typed.get("season", "").lower()
-        return next((end for season, end in _KNOWN_FOR.items() if season in typed), None)
-    celsius = _in_celsius(query)
+        for season, end in _KNOWN_FOR.items():
+            if season in query.typed.get("season", "").lower():
+                return end
+    celsius = in_celsius(query)
     if celsius is None or FREEZING < celsius < TROPICAL_NIGHT:
         return None
     return "cold" if celsius <= FREEZING else "heat"

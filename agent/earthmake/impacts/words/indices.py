@@ -7,6 +7,7 @@ from typing import Any
 from ...questions.lexicon import Meaning, Pattern
 from ...questions.numbers import COUNT, NUMBER, count
 
+HOTTEST_DAY = 55  # degC
 _XCLIM = "xclim "  # starts the name of such a quantity
 _DAYS = (
     r"(?:(?:how\s+many|number\s+of)\s+)?(?:(?:hot|cold|warm)\s+)?(day|night)s\s+(?:(?:a|per|each)\s+year\s+)?"
@@ -27,24 +28,25 @@ _HEATWAVES = {"heatwaves": "hwn", "heatwavedays": "hwf"}
 
 def _temperature(number: str, scale: str | None) -> str:
     """Take plain "degrees" for Celsius, unless no day is as hot. The answer's title says which."""
-    scale = scale or ("f" if float(number) > 55 else "c")
+    if not scale:
+        scale = "f" if float(number) > HOTTEST_DAY else "c"
     return f"{number} deg{scale.upper()}"
 
 
-def _days(indices: dict[str, str], inclusive: bool, m: re.Match[str]) -> list[Meaning]:
+def _days(indices: dict[str, str], edge: str, m: re.Match[str]) -> list[Meaning]:
     """Read "days above 30 °C" as an index of extremes with a threshold of its own."""
     extreme = m[2] or m[3] or ("min" if m[1] == "night" else "max")
-    return [("variable", (indices[extreme],)), ("daily_limit", (_temperature(m[4], m[5]), inclusive))]
+    return [("variable", (indices[extreme],)), ("daily_limit", (_temperature(m[4], m[5]), edge))]
 
 
-def _rainy_days(inclusive: bool, m: re.Match[str]) -> list[Meaning]:
+def _rainy_days(edge: str, m: re.Match[str]) -> list[Meaning]:
     *_, amount, units = m.groups()
-    return [("variable", ("rnnmm",)), ("daily_limit", (f"{amount} {units}", inclusive))]
+    return [("variable", ("rnnmm",)), ("daily_limit", (f"{amount} {units}", edge))]
 
 
 def _with_temperature(indices: dict[str, str], m: re.Match[str]) -> list[Meaning]:
     index = indices[re.sub(r"\s", "", m[1])]
-    return [("variable", (index,)), ("daily_limit", (_temperature(m[2], m[3]), False))]
+    return [("variable", (index,)), ("daily_limit", (_temperature(m[2], m[3]), "exclusive"))]
 
 
 def _drought_index(name: str, months: str) -> list[Meaning]:
@@ -60,18 +62,19 @@ def _likely(m: re.Match[str]) -> list[Meaning]:
 def climate_patterns() -> list[Pattern]:
     hot, cold = {"max": "summer_days", "min": "tropical_nights"}, {"max": "ice_days", "min": "frost_days"}
     return [
-        Pattern(rf"{_DAYS}{_OF}(?:{_ABOVE}){_TEMPERATURE}", partial(_days, hot, False)),
-        Pattern(rf"{_DAYS}{_OF}(?:{_AT_LEAST}){_TEMPERATURE}", partial(_days, hot, True)),
+        Pattern(rf"{_DAYS}{_OF}(?:{_ABOVE}){_TEMPERATURE}", partial(_days, hot, "exclusive")),
+        Pattern(rf"{_DAYS}{_OF}(?:{_AT_LEAST}){_TEMPERATURE}", partial(_days, hot, "inclusive")),
         Pattern(
-            rf"{_DAYS}{_OF}(?:of\s+)?{_TEMPERATURE}\s+or\s+(?:more|above|higher|hotter)", partial(_days, hot, True)
+            rf"{_DAYS}{_OF}(?:of\s+)?{_TEMPERATURE}\s+or\s+(?:more|above|higher|hotter)",
+            partial(_days, hot, "inclusive"),
         ),
-        Pattern(rf"{_HOW_OFTEN}{_OF}(?:{_ABOVE}){_TEMPERATURE}", partial(_days, hot, False)),
-        Pattern(rf"{_HOW_OFTEN}{_OF}(?:{_AT_LEAST}){_TEMPERATURE}", partial(_days, hot, True)),
-        Pattern(rf"{_DAYS}{_OF}(?:{_BELOW}){_TEMPERATURE}", partial(_days, cold, False)),
-        Pattern(rf"{_DAYS}{_OF}(?:{_AT_MOST}){_TEMPERATURE}", partial(_days, cold, True)),
-        Pattern(rf"{_DAYS}(?:{_RAIN}\s+)?(?:{_ABOVE}){_AMOUNT}", partial(_rainy_days, False)),
-        Pattern(rf"{_DAYS}(?:{_RAIN}\s+)?(?:{_AT_LEAST}){_AMOUNT}", partial(_rainy_days, True)),
-        Pattern(r"r(?![12]0mm)(\d+)(mm)", partial(_rainy_days, True)),
+        Pattern(rf"{_HOW_OFTEN}{_OF}(?:{_ABOVE}){_TEMPERATURE}", partial(_days, hot, "exclusive")),
+        Pattern(rf"{_HOW_OFTEN}{_OF}(?:{_AT_LEAST}){_TEMPERATURE}", partial(_days, hot, "inclusive")),
+        Pattern(rf"{_DAYS}{_OF}(?:{_BELOW}){_TEMPERATURE}", partial(_days, cold, "exclusive")),
+        Pattern(rf"{_DAYS}{_OF}(?:{_AT_MOST}){_TEMPERATURE}", partial(_days, cold, "inclusive")),
+        Pattern(rf"{_DAYS}(?:{_RAIN}\s+)?(?:{_ABOVE}){_AMOUNT}", partial(_rainy_days, "exclusive")),
+        Pattern(rf"{_DAYS}(?:{_RAIN}\s+)?(?:{_AT_LEAST}){_AMOUNT}", partial(_rainy_days, "inclusive")),
+        Pattern(r"r(?![12]0mm)(\d+)(mm)", partial(_rainy_days, "inclusive")),
         Pattern(
             rf"(heating|cooling|growing)\s+degree[\s-]days,?\s+\(?(?:(?:with\s+)?(?:a\s+)?base(?:\s+temperature)?(?:\s+of)?"
             rf"|(?<=heating degree days )below|(?<!heating degree days )above){_TEMPERATURE}",

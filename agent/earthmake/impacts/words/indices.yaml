@@ -8,7 +8,7 @@ phrases:
       days with frost, frosts, nights below freezing]}
   - {variable: [ice_days], words: [number of ice days, how many ice days, icing days]}
   - {variable: [summer_days], words: [number of summer days, how many summer days, SU]}
-  - {variable: [summer_days], daily_limit: [30 degC, true], words: [hot days]}
+  - {variable: [summer_days], daily_limit: [30 degC, inclusive], words: [hot days]}
   - {variable: [tropical_nights], words: [number of tropical nights, how many tropical nights, TR]}
   - {variable: [rx1day], words: [wettest day of the year, annual maximum daily precipitation]}
   # Each of these is the extreme of the whole record, unless a statistic of each year's is asked for.

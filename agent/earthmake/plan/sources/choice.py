@@ -56,10 +56,31 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
     if query.period and not named:
         lacking |= _too_sparse(chosen, query.period)
     runs = [run for dataset, own in chosen.items() if dataset not in lacking for run in own]
+    if not named and not query.project:
+        lacking |= downscaled_beside_global(runs)
+        runs = [run for run in runs if run.first.dataset not in lacking]
     for name in set(listed(query.station)) - {"all"}:
         if not meant_by(name, [run.first for run in runs], catalog):
             raise Declined("\n".join([f"Nothing is left of the station {name}.", *_grouped(skipped | lacking)]))
     return runs, excluded | lacking | skipped
+
+
+def downscaled_beside_global(runs: Sequence[Run]) -> dict[str, str]:
+    """Find the CORDEX datasets that would share a mean with global models, each with the reason to leave it out.
+
+    A downscaling follows its driver, which would then count once for each regional model.
+    """
+    of_global = {run.first.experiment for run in runs if run.first.project != "CORDEX"}
+    regional = defaultdict(set)
+    for run in runs:
+        if run.first.project == "CORDEX":
+            regional[run.first.dataset].add(run.first.experiment)
+    left_out = {}
+    for dataset, experiments in regional.items():
+        scenarios = experiments - {"historical"}  # a spliced run is averaged with those of its scenario
+        if of_global & (scenarios or experiments):
+            left_out[dataset] = "it is not pooled with global models. Name the project CORDEX for the regional ones"
+    return left_out
 
 
 def _excluded_members(excluded: Collection[str], catalog: Catalog) -> list[str]:

@@ -1,6 +1,7 @@
 """The built-in topics, and their words in the YAML files here."""
 
 import re
+from collections import Counter
 
 from ... import packs
 from ...catalog import Catalog, Record
@@ -46,6 +47,7 @@ _GROUP_NOUNS = {
     "regional_model": ["regional model", "regional climate model", "RCM"],
     "driving_model": ["driving model", "driving GCM", "driver", "global model", "GCM"],
 }
+_FOLDER_NOUNS = ("folder", "directory", "archive", "data", "dataset", "files")
 _CORDEX_NAMES = {"EUR": "EURO-CORDEX", "NAM": "NA-CORDEX", "AFR": "CORDEX-Africa", "MED": "Med-CORDEX"}
 _PURPOSES = "thesis|paper|manuscript|article|report|talk|poster|slides?|lecture|class|course|homework|assignment|exam|"
 _PURPOSES += "proposal|blog|briefing|chapter|caption|study|supervisor|advisor|reviewer|colleague|students?"
@@ -69,8 +71,11 @@ def _patterns(catalog: Catalog) -> list[Pattern]:
     """Add those of the packs, and the names of the data's files, to the patterns."""
 
     def read_file(match: re.Match[str]) -> list[Meaning]:
-        records = [record for record in catalog.records if normalise(catalog.locate(record).name) == match[1]]
-        return _file(records, catalog) if records else [("file", match[1])]
+        on_disk = catalog.records if catalog.roots else []  # a made-up catalog has no files
+        records = [record for record in on_disk if normalise(catalog.locate(record).name) == match[1]]
+        if not records:
+            return [("file", match[1])]
+        return _file(records, catalog)
 
     patterns = []
     for of_pack in packs.functions("words", "climate_patterns"):
@@ -88,7 +93,8 @@ def _file(records: list[Record], catalog: Catalog) -> list[Meaning]:
     if not records[0].frequency and len({record.dataset for record in records}) > 1:
         return [("file", catalog.locate(records[0]).name)]
     meanings = []
-    for facet in ("dataset", "experiment", "member") if records[0].experiment else ("dataset",):
+    facets = ("dataset", "experiment", "member") if records[0].experiment else ("dataset",)
+    for facet in facets:
         names = {getattr(record, facet) for record in records}
         if len(names) == 1 and min(names):
             meanings.append((facet, min(names)))
@@ -114,41 +120,53 @@ def _names(catalog: Catalog) -> Phrases:
 
 
 def _run_names(catalog: Catalog) -> Phrases:
-    found = _folder_names(catalog) | _group_names(catalog)
-    found |= _short_names("dataset", {name: re.sub(r".*[-_]", "", name) for name in catalog.values("dataset")}, 7)
-    found |= _short_names("dataset", {name: re.sub(r"v?[-_\d].*", "", name) for name in catalog.values("dataset")}, 4)
-    # A run that is named for its product or its models may still be called as its file calls it.
-    for record in (run.first for run in catalog.runs if run.first.alias):
-        found |= meaning([record.alias], *_file([record], catalog))
-    found |= _short_names("member", {name: re.sub(r"(?<=\d)i.*", "", name) for name in catalog.values("member")}, 2)
+    """Name the datasets, experiments and members. A later entry wins, so whole names come last."""
+    datasets = catalog.values("dataset")
+    found = _folder_names(catalog) | _project_names(catalog) | _cordex_names(datasets)
+    found |= _short_names("dataset", datasets, cut=r".*[-_]", shortest=7)
+    found |= _short_names("dataset", datasets, cut=r"v?[-_\d].*", shortest=4)
+    for run in catalog.runs:
+        if run.first.alias:  # a run that is named for its product or its models may be called as its file calls it
+            found |= meaning([run.first.alias], *_file([run.first], catalog))
+    found |= _short_names("member", catalog.values("member"), cut=r"(?<=\d)i.*", shortest=2)
     for pattern, aliases in _ALIASES.items():
-        fitting = [name for name in catalog.values("dataset") if re.search(pattern, name)]
+        fitting = [name for name in datasets if re.search(pattern, name)]
         if len(fitting) == 1:
             found |= meaning(aliases, ("dataset", fitting[0]))
     for facet in ("dataset", "experiment", "member"):
         for name in catalog.values(facet):
-            found |= meaning([f"member {name}" if name.isdigit() else name], (facet, name))
+            phrase = f"member {name}" if name.isdigit() else name
+            found |= meaning([phrase], (facet, name))
     return found
 
 
-def _group_names(catalog: Catalog) -> Phrases:
-    """Name the projects, and the domains, driving models and regional models of the CORDEX runs."""
+def _project_names(catalog: Catalog) -> Phrases:
+    """Name the projects. Where the data have just one, its name says no more than "the models"."""
     found: Phrases = {}
-    present = {run.first.project for run in catalog.runs} - {""}
+    present = {run.first.project for run in catalog.runs if run.first.experiment}
     for project in ("CMIP5", "CMIP6", "CMIP7", "CORDEX"):
-        narrows = [("project", project)] if present - {project} else []
+        others = present - {project}
+        if project != "CORDEX" or project not in present:
+            others.discard("")  # a global model whose project cannot be told may be of the one that is named
+        narrows: list[Meaning] = [("project", project)] if others else []
         found |= meaning([project], ("term", "models"), *narrows)
         found |= meaning([f"{project} mean"], ("term", "ensemble_mean"), *narrows)
         found |= meaning([f"which {project} model"], ("term", "ranking"), ("term", "models"), *narrows)
         if project == "CORDEX" and project in present:
             found |= _for_each_model(narrows)
-    for dataset in catalog.values("dataset"):
+    return found
+
+
+def _cordex_names(datasets: list[str]) -> Phrases:
+    """Name the domains, driving models and regional models of the CORDEX runs."""
+    found: Phrases = {}
+    for dataset in datasets:
         for key, label in parts_of(dataset).items():
             for name in spellings(label):
                 phrases = [form.format(name) for form in _GROUP_FORMS[key]]
                 found |= meaning(phrases, (key, name))
     for initials, name in _CORDEX_NAMES.items():
-        if any(dataset.startswith(f"{initials}-") for dataset in catalog.values("dataset")):
+        if any(dataset.startswith(f"{initials}-") for dataset in datasets):
             found |= meaning([name], ("domain", initials))
     return found
 
@@ -156,27 +174,35 @@ def _group_names(catalog: Catalog) -> Phrases:
 def _for_each_model(narrows: list[Meaning]) -> Phrases:
     found: Phrases = {}
     for key, nouns in _GROUP_NOUNS.items():
-        for word in ("each", "every", "per", "by"):
-            # Beside the runs of global models, "each GCM" means those.
-            phrases = [f"{word} {noun}" for noun in nouns if not narrows or noun not in ("global model", "GCM")]
+        for noun in nouns:
+            if narrows and noun in ("global model", "GCM"):  # beside the runs of global models, "each GCM" means those
+                continue
+            phrases = [f"{word} {noun}" for word in ("each", "every", "per", "by")]
             found |= meaning(phrases, ("term", "models"), ("for_each", key), *narrows)
     return found
 
 
 def _folder_names(catalog: Catalog) -> Phrases:
     """Skip the name of a folder of data. One that is a plain word, such as "extremes", must be called a folder."""
-    found: Phrases = {}
-    for name in (path.name for path in catalog.roots.values() if not path.suffix):
-        forms = [f"{name} {noun}" for noun in ("folder", "directory", "archive", "data", "dataset", "files")]
-        found |= meaning([*forms, f"folder {name}", f"directory {name}"] if name.isalpha() else [name])
-    return found
+    phrases = []
+    for path in catalog.roots.values():
+        if path.suffix:
+            continue
+        if path.name.isalpha():
+            phrases += [f"{path.name} {noun}" for noun in _FOLDER_NOUNS]
+            phrases += [f"folder {path.name}", f"directory {path.name}"]
+        else:
+            phrases.append(path.name)
+    return meaning(phrases)
 
 
-def _short_names(facet: str, stems: dict[str, str], shortest: int) -> Phrases:
+def _short_names(facet: str, names: list[str], cut: str, shortest: int) -> Phrases:
     """Let CERES stand for CERES-EBAF and r2 for r2i1p1f1, where only one name has that stem."""
+    stems = {name: re.sub(cut, "", name) for name in names}
+    uses = Counter(stems.values())
     found: Phrases = {}
     for name, stem in stems.items():
-        if len(stem) >= shortest and not stem.isdigit() and list(stems.values()).count(stem) == 1:
+        if len(stem) >= shortest and not stem.isdigit() and uses[stem] == 1:
             found |= meaning([stem], (facet, name))
     return found
 

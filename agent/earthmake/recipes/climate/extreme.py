@@ -9,8 +9,8 @@ _VAGUE = 'Say which extreme is meant, as in "the warmest year", "the warmest mon
 
 
 def _is_extreme_in_record(query: Query) -> bool:
-    """Tell "the warmest year" from "the warmest model" and "the warmest place"."""
-    if query.says("where") or (query.says("highest") and query.says("lowest") and query.says("difference")):
+    """Tell "the warmest year" from "the warmest model", "the warmest place" and "a maximum of 35 °C"."""
+    if query.has("where", "size") or query.says_all("highest", "lowest", "difference"):
         return False
     of_runs = query.says("ranking", "spread", "between_models", "across_members", "bias", "score", "rmse")
     return query.says("year", "month", "when") or not of_runs
