@@ -41,6 +41,25 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Splits:
+    """How a dataset that is too large for one job may be cut, so that the pieces give the result of the whole."""
+
+    years: bool = False  # a year's results need only its own steps, as long as the same cells have data throughout
+    year_before: bool = False  # and those of the year before, as a winter does
+    tiles: bool = False  # a cell's results need only its own record
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What an operation needs on a field that is read in chunks. A map is one time step, in double precision."""
+
+    working_mb: int = 150  # whatever the size of the field
+    maps: int = 8
+    maps_a_year: int = 0
+    seconds_a_gb: int = 0  # of computing, where that takes far longer than reading
+
+
+@dataclass(frozen=True)
 class Operation:
     function: Callable[..., Any]
     gives: Callable[..., Any]
@@ -52,6 +71,8 @@ class Operation:
     formats: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
     adds_key: str = ""
+    splits: Splits | Callable[..., Splits] = Splits()
+    cost: Cost | None = None
 
     @property
     def name(self) -> str:
@@ -81,6 +102,11 @@ class Operation:
 
     def environment(self, parameters: Mapping[str, Any]) -> str:
         return self.env if isinstance(self.env, str) else self.env(**self._named_by(self.env, parameters))
+
+    def splitting(self, kind: Kind, parameters: Mapping[str, Any]) -> Splits:
+        if isinstance(self.splits, Splits):
+            return self.splits
+        return self.splits(kind, **self._named_by(self.splits, parameters))
 
     def alternatives(self, choice: Choice, kind: Kind, parameters: Mapping[str, Any]) -> list[Any]:
         """List the values of a choice but for the one that a call has."""
@@ -156,6 +182,8 @@ def operation(
     formats: tuple[str, ...] = (),
     choices: tuple[Choice, ...] = (),
     adds_key: str = "",
+    splits: Splits | Callable[..., Splits] = Splits(),
+    cost: Cost | None = None,
 ) -> Callable[[Callable[..., Any]], Operation]:
     """Declare an operation.
 
@@ -166,11 +194,24 @@ def operation(
     `formats` are the suffixes of a figure's files besides its pictures, if not just the usual one of its data.
     `choices` are the defensible alternatives to its defaults.
     With `adds_key`, each item meets the partner of every label of that key, and gives a result for each.
+    `splits`, which may be a function as `gives` is, lets several jobs share a large dataset. From `cost` follow the
+    memory and time that a job asks for. Without it, a job asks for several times its data, up to 4 GB.
     """
 
     def declare(function: Callable[..., Any]) -> Operation:
         return Operation(
-            function, gives, env, version, keeps_statistics, opens_output, acts, formats, choices, adds_key
+            function,
+            gives,
+            env,
+            version,
+            keeps_statistics,
+            opens_output,
+            acts,
+            formats,
+            choices,
+            adds_key,
+            splits,
+            cost,
         )
 
     return declare

@@ -1,5 +1,7 @@
 """What a job tells the reader of its report: warnings, repairs to the data, and plain notes."""
 
+import math
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -39,6 +41,61 @@ class Trail:
 _notes: ContextVar[dict[Note, None] | None] = ContextVar("notes", default=None)
 _dataset: ContextVar[str] = ContextVar("dataset", default="")
 _trail: ContextVar[Trail | None] = ContextVar("trail", default=None)
+_coverages: ContextVar[list["Coverage"] | None] = ContextVar("coverages", default=None)
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Coverage:
+    """A warning about the current item that gives the share of its data that are present, over all chunks so far.
+
+    `text` has `{share}` in it, and is stated while that is under `enough`.
+    """
+
+    def __init__(self, text: str, enough: float = 1.0) -> None:
+        self.text, self.enough = text, enough
+        self.present = self.possible = 0.0
+        self.remark = ""
+        self._dataset = _dataset.get()
+        self._places = [_notes.get(), (_trail.get() or Trail()).own]
+        self._stated: Note | None = None
+        self._all = coverages()
+        self._all.append(self)
+
+    def add(self, present: float, possible: float, remark: str = "") -> None:
+        """Count a chunk's values. A remark on any chunk follows the text."""
+        with _ONE_AT_A_TIME:
+            self.present += float(present)
+            self.possible += float(possible)
+            self.remark = self.remark or remark
+            self.state(self.warning())
+
+    def warning(self) -> str:
+        if self.present >= self.enough * self.possible:
+            return ""
+        share = math.floor(self.present / self.possible * 1000 + 1e-6) / 10  # so that a gap never reads as 100%
+        return f"{self.text.format(share=f'{share:g}%')} {self.remark}".strip()
+
+    def state(self, text: str) -> None:
+        """Put this text, if any, in the place of what was stated before."""
+        earlier = self._stated
+        self._stated = Note("warning", text, self._dataset) if text else None
+        if self._stated == earlier:
+            return
+        for place in self._places:
+            if place is None:
+                continue
+            # Another member of the dataset may have the same to say.
+            sharing = (other for other in self._all if other._stated == earlier)
+            if earlier and not any(place is theirs for other in sharing for theirs in other._places):
+                place.pop(earlier, None)
+            if self._stated:
+                place[self._stated] = None
+
+
+def coverages() -> list[Coverage]:
+    """List the coverages since `start`, in the order in which they were begun."""
+    begun = _coverages.get()
+    return [] if begun is None else begun
 
 
 def later() -> Callable[[Level, str], None]:
@@ -73,6 +130,7 @@ def start() -> dict[Note, None]:
     """Record notes from now on, each once and in order, in the mapping returned."""
     notes: dict[Note, None] = {}
     _notes.set(notes)
+    _coverages.set([])
     return notes
 
 
