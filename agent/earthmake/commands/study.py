@@ -26,11 +26,13 @@ from ..plan.stated import apply_flags
 from ..questions.lexicon import topics
 from ..recipes.planner import LONGEST_QUESTION, Planner
 from ..runtime.core.errors import Declined
-from .ask import agree_without_model, ask, catalog_with_data, compile_with_model, folder_name
+from .ask import ask, catalog_with_data, folder_name
 from .compile import compile_plan, open_catalog, write
 from .investigate import Investigation
 from .research import session
 from .review import Review
+from .with_model import compile_with_model
+from .without_model import agree_without_model
 
 log = logging.getLogger(__name__)
 ROUNDS = 3

@@ -1,5 +1,4 @@
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -64,21 +63,24 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _ask(args: argparse.Namespace) -> None:
-    from ...commands.ask import ask
-    from ...commands.robustness import robustness
-    from ...commands.study import study
-
     settings = agent_options.settings_for(args)
     options = {name: getattr(args, name) for name in ("profile", "plan_only", "mode", "paper", "translate", "exclude")}
     options |= {"review": agent_options.reviewer(args.yes), "approve": terminal.approver(args.yes)}
     options["stated"] = {key: getattr(args, key) for key in _FACTS}
+    if args.audience or args.impacts:
+        options["wanted"] = agent_options.wanted(args)
     if args.testing:
+        from ...commands.study import study
+
         options |= {name: getattr(args, name) for name in ("rounds", "core_hours", "set_aside")}
-    work: Callable[..., Path] = study if args.testing else ask
-    bundle = work(
-        args.question, args.data, args.out, args.model, wanted=agent_options.wanted(args), settings=settings, **options
-    )
+        bundle = study(args.question, args.data, args.out, args.model, settings=settings, **options)
+    else:
+        from ...commands.ask import ask
+
+        bundle = ask(args.question, args.data, args.out, args.model, settings=settings, **options)
     if args.robustness:
+        from ...commands.robustness import robustness
+
         robustness(bundle, settings, args.profile, options["approve"], args.plan_only)
     if args.plan_only:
         print(f"Bundle: {bundle}")
