@@ -6,15 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import demo, index_archive, large, robustness, scale, wrf
+from . import demo, index_archive, large, robustness, scale, waits, wrf
 from .measure import CORES, kept
 
 BENCHMARKS = {
+    "waits": waits.against_an_import,
     "demo": demo.against_esmvaltool,
     "means": large.against_cdo,
     "tenfold": large.tenfold,
     "ocean": large.ocean,
-    "rerun": demo.rerun,
     "cache": large.second_question,
     "robustness": robustness.against_the_plain_run,
     "scale": scale.compile_and_dry_run,

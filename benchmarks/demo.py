@@ -1,4 +1,4 @@
-"""The demo's 42 models against ESMValTool's preprocessing, with and without ESMValCore's fixes, and a rerun."""
+"""The demo's 42 models against ESMValTool's preprocessing, with and without ESMValCore's fixes."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +16,6 @@ PREPROCESSOR = {
     "area_statistics": {"operator": "mean"},
     "annual_statistics": {"operator": "mean"},
 }
-ONE_RULE = 'rule one:\n    output: "done"\n    conda: "core.yaml"\n    shell: "touch {output}"\n'
 
 
 def against_esmvaltool(scratch: Path) -> Iterator[Row]:
@@ -38,25 +37,7 @@ def against_esmvaltool(scratch: Path) -> Iterator[Row]:
     yield Row("Demo with all fixes, times ESMValTool", costs["all"].seconds / theirs.seconds)
 
 
-def rerun(scratch: Path) -> Iterator[Row]:
-    bundle, least = compiled(_plan(scratch), sample_data(), scratch / "bundle"), scratch / "one-rule"
-    least.mkdir()
-    (least / "Snakefile").write_text(ONE_RULE)
-    (least / "core.yaml").write_bytes((bundle / "envs" / "core.yaml").read_bytes())
-    ways = {
-        "a one-rule Snakefile": lambda: snakemake(least),
-        "earthmake run": lambda: timed([*EARTHMAKE, "run", bundle], scratch),
-        "snakemake": lambda: snakemake(bundle),
-    }
-    rounds = [[way().seconds for way in ways.values()] for _ in range(4)]
-    seconds = dict(zip(ways, np.median(rounds[1:], axis=0), strict=True))  # the first does the work
-    print("  " + " ".join(f"{way}: {time:.1f} s." for way, time in seconds.items()))
-    floor = seconds.pop("a one-rule Snakefile")
-    for way, time in seconds.items():
-        yield Row(f"Nothing to do, by {way}, times a one-rule Snakefile", time / floor, 1.5)
-
-
 def _plan(scratch: Path) -> str:
     ask = [*EARTHMAKE, "ask", QUESTION, "--data", sample_data(), "--out", "asked", "--plan-only", "--yes"]
-    timed(ask, scratch, EARTHMAKE_MODEL="")
+    timed(ask, scratch)
     return (scratch / "asked" / "plan.yaml").read_text()

@@ -18,6 +18,7 @@ from earthmake.config.folders import home
 from earthmake.runner import conda
 
 CORES = len(os.sched_getaffinity(0))
+SHARED = Path(os.environ.get("EARTHMAKE_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 EARTHMAKE = [sys.executable, "-m", "earthmake"]
 
 
@@ -44,8 +45,9 @@ def kept(name: str) -> Path:
     return home() / "benchmarks" / name
 
 
-def timed(command: list[Any], folder: Path, **variables: str) -> Cost:
-    variables = {**os.environ, **conda.conda_variables(), **variables}
+def timed(command: list[Any], folder: Path, status: int = 0, **variables: str) -> Cost:
+    """Run a command that must end with this status. No model is asked."""
+    variables = {**os.environ, **conda.conda_variables(), "EARTHMAKE_MODEL": "", **variables}
     variables.pop("PYTHONDONTWRITEBYTECODE", None)
     log, peak, ended = folder / ".benchmark.log", [0], threading.Event()
     with log.open("w") as output:
@@ -59,10 +61,10 @@ def timed(command: list[Any], folder: Path, **variables: str) -> Cost:
                 peak.append(sum(each.memory_full_info().pss for each in (first, *first.children(recursive=True))))
 
     threading.Thread(target=watch, daemon=True).start()
-    status = process.wait()
+    process.wait()
     seconds = time.monotonic() - start
     ended.set()
-    if status:
+    if process.returncode != status:
         raise RuntimeError(f"{command} failed:\n{log.read_text()[-3000:]}")
     return Cost(seconds, max(peak) / 1e6)
 

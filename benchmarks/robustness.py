@@ -13,7 +13,7 @@ def against_the_plain_run(scratch: Path) -> list[Row]:
     data = scratch / "data"
     shutil.copytree(sample_data(), data)  # which no cache knows
     bundle = scratch / "bundle"
-    timed([*EARTHMAKE, "ask", QUESTION, "--data", data, "--out", bundle, "--plan-only"], scratch, EARTHMAKE_MODEL="")
+    timed([*EARTHMAKE, "ask", QUESTION, "--data", data, "--out", bundle, "--plan-only"], scratch)
     with (bundle / "plan.yaml").open("a") as plan:
         plan.write("choices: {yearly.select.cells: []}\n")  # another weighting of cells needs the raw data
     timed([*EARTHMAKE, "prepare", bundle], scratch)

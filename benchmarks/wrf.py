@@ -12,9 +12,9 @@ from pathlib import Path
 import f90nml
 import netCDF4
 
-from .measure import EARTHMAKE, Row, agree, compiled, timed
+from .measure import EARTHMAKE, SHARED, Row, agree, compiled, timed
 
-CASE = Path(os.environ.get("EARTHMAKE_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data", "wrf", "cyclone")
+CASE = SHARED / "wrf" / "cyclone"
 FINER = {"e_we": 91, "e_sn": 68, "dx": 20000, "dy": 20000}
 HOURS = int(os.environ.get("WRF_HOURS") or 48)  # simulated; fewer on a slow machine
 PLAN = """format: 1
