@@ -8,9 +8,9 @@ import pytest
 import xarray as xr
 from scipy import stats
 
-from earthmake.impacts.runtime import tiles
-from earthmake.impacts.runtime.percentiles import bootstrapped_days_above
-from earthmake.runtime.core import notes, timeaxis
+from earthmake.impacts.runtime import daily as by_spans
+from earthmake.impacts.runtime.percentiles import Days, days_above
+from earthmake.runtime.core import chunks, notes, timeaxis
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.core.kinds import kind_of
 from support import ops
@@ -86,9 +86,10 @@ def test_the_bootstrap_counts_as_xclims_does():
     values[np.isin(np.arange(6 * 360) % 360, [0, 1, 2, 3, 356, 357, 358, 359])] = 280  # xclim's windows differ here
     series = daily(values, "K", "tasmax").drop_vars("days")
     percentiles = percentile_doy(series[: 5 * 360], per=90).squeeze("percentiles")
-    expected = tx90p(series, percentiles, bootstrap=True)[:5]
-    found = bootstrapped_days_above(values[: 5 * 360], np.arange(5 * 360) // 360, np.zeros(5 * 360, bool), 0.9)
-    np.testing.assert_allclose(found.reshape(5, 360).sum(1), expected)
+    expected = tx90p(series, percentiles, bootstrap=True)
+    years = np.arange(6 * 360) // 360
+    found = days_above(values[None], Days(years, np.zeros(len(years), bool), years < 5), 0.9, bootstrap=True)
+    np.testing.assert_allclose(found.reshape(6, 360).sum(1), expected)
 
 
 def test_a_season_or_a_month_has_its_own_index_and_its_own_missing_days():
@@ -127,7 +128,8 @@ def test_a_southern_growing_season_crosses_new_year():
 
 
 def test_a_grid_larger_than_a_tile_stays_lazy_and_keeps_its_cells_apart(monkeypatch):
-    monkeypatch.setattr(tiles, "TILE_BYTES", 8 * 4 * 360 * 4)
+    monkeypatch.setattr(by_spans, "TILE_SIZE", 4 * 720)
+    monkeypatch.setattr(chunks, "MAX_REGROUPED_BYTES", 0)
     one = daily(np.zeros(720), "degC", "tasmax").expand_dims(level=[1.0, 2, 3], point=np.arange(3), axis=(1, 2))
     planted = np.arange(9).reshape(3, 3)
     found = ops.extreme_index((one + planted).assign_attrs(one.attrs).chunk(time=100), name="TXx")

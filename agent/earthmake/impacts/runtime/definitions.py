@@ -12,9 +12,10 @@ import numpy as np
 import xarray as xr
 
 from ...runtime.core import timeaxis
+from ...runtime.core.averaging import WHOLE_YEAR
 from ...runtime.core.periods import YEAR, Period
 from .daily import Spans
-from .percentiles import WINDOW, bootstrapped_days_above, calendar_days, daily_percentiles
+from .percentiles import WINDOW, Days, days_above
 
 # In K or mm. A value this near to a threshold is at it, and differs by the rounding of its units or its storage.
 TIE = 5e-5
@@ -50,11 +51,6 @@ def _xclim(name: str, side: str, daily: xr.DataArray, settings: Settings) -> xr.
     return values
 
 
-def _by_span(days: xr.DataArray, settings: Settings, statistic: str) -> xr.DataArray:
-    values: xr.DataArray = getattr(settings.spans.masked(days).resample(time=settings.spans.freq), statistic)()
-    return values
-
-
 def _run_lengths(condition: xr.DataArray) -> xr.DataArray:
     """Give the length of each run of days on its last day, and zero on the others."""
     from xclim.indices.run_length import rle
@@ -63,13 +59,13 @@ def _run_lengths(condition: xr.DataArray) -> xr.DataArray:
 
 
 def _mean(daily: xr.DataArray, settings: Settings) -> xr.DataArray:
-    return _by_span(daily, settings, "mean")
+    return settings.spans.reduced(daily, "mean")
 
 
 def _five_day_maximum(daily: xr.DataArray, settings: Settings) -> xr.DataArray:
     if settings.climdex:
-        return _by_span(daily.fillna(0).rolling(time=5, center=True).sum(), settings, "max")
-    return _by_span(daily.rolling(time=5).sum(), settings, "max")
+        return settings.spans.reduced(daily.fillna(0).rolling(time=5, center=True).sum(), "max")
+    return settings.spans.reduced(daily.rolling(time=5).sum(), "max")
 
 
 def _longest_spell(is_wet: bool, daily: xr.DataArray, settings: Settings) -> xr.DataArray:
@@ -83,11 +79,11 @@ def _longest_spell(is_wet: bool, daily: xr.DataArray, settings: Settings) -> xr.
     inside = (daily > settings.above() if is_wet else daily <= settings.above()) & in_season
     unknown = daily.isnull() & in_season
     lengths = _run_lengths(inside)
-    longest = _by_span(lengths, settings, "max")
+    longest = settings.spans.reduced(lengths, "max")
     if not settings.climdex:
         known = lengths.where(_run_lengths(inside | unknown) == lengths, 0)
-        longest = longest.where(_by_span(known, settings, "max") == longest)
-    return longest.where((longest > 0) | (_by_span(inside, settings, "max") == 0))
+        longest = longest.where(settings.spans.reduced(known, "max") == longest)
+    return longest.where((longest > 0) | (settings.spans.reduced(inside, "max") == 0))
 
 
 def _in_baseline(daily: xr.DataArray, settings: Settings) -> np.ndarray:
@@ -98,45 +94,45 @@ def _in_baseline(daily: xr.DataArray, settings: Settings) -> np.ndarray:
 
 def _has_baseline(daily: xr.DataArray, settings: Settings) -> xr.DataArray:
     """Tell the series whose percentiles are known. No day exceeds a missing one, which would pass for zero."""
-    present = daily.isel(time=_in_baseline(daily, settings)).notnull()
-    return present.groupby("time.month").mean().min("month") >= MIN_BASELINE_SHARE
+    is_present, in_baseline, months = ~np.isnan(daily.values), _in_baseline(daily, settings), timeaxis.months(daily)
+    shares = [is_present[:, in_baseline & (months == month)].mean(-1) for month in WHOLE_YEAR]
+    return xr.DataArray(np.min(shares, axis=0) >= MIN_BASELINE_SHARE, dims="series")
 
 
 def _is_leap_day(daily: xr.DataArray) -> np.ndarray:
-    dates = daily["time"].dt
-    return np.asarray((dates.month == 2) & (dates.day == 29) & (dates.days_in_month == 29))
+    """Tell 29 February, unless it is a day like any other, as in a calendar of 360 days."""
+    return np.array([stamp.day == 29 and stamp.daysinmonth == 29 for stamp in daily["time"].values])
 
 
-def _upper_tail(level: float, daily: xr.DataArray) -> tuple[float, xr.DataArray]:
-    """Turn a low percentile into a high one: to lie below the 10th is to lie above the 90th of the negated values."""
-    return (level, daily) if level > 0.5 else (1 - level, -daily)
-
-
-def _exceeds_percentile(level: float, daily: xr.DataArray, settings: Settings, window: int = WINDOW) -> xr.DataArray:
-    years, is_leap_day, in_baseline = timeaxis.years(daily), _is_leap_day(daily), _in_baseline(daily, settings)
-    sample = daily.values[:, in_baseline & ~is_leap_day]
-    percentiles = daily_percentiles(sample, len(np.unique(years[in_baseline])), level, window)
-    return daily > percentiles[:, calendar_days(years, is_leap_day)]
+def _beyond_percentile(
+    level: float, daily: xr.DataArray, settings: Settings, window: int = WINDOW, bootstrap: bool = False
+) -> xr.DataArray:
+    """Give 1 for each day above a high percentile or below a low one, 0 for the others, or the bootstrap's share."""
+    values = daily.values
+    if level < 0.5:  # to lie below the 10th is to lie above the 90th of the negated values
+        level, values = 1 - level, -values
+    days = Days(timeaxis.years(daily), _is_leap_day(daily), _in_baseline(daily, settings))
+    return daily.copy(deep=False, data=days_above(values, days, level, window, bootstrap))
 
 
 def _days_beyond_percentile(level: float, daily: xr.DataArray, settings: Settings) -> xr.DataArray:
     """Count days against percentiles that, in the baseline, are estimated without the year that is counted."""
-    level, daily = _upper_tail(level, daily)
-    beyond, inside = _exceeds_percentile(level, daily, settings).astype(float), _in_baseline(daily, settings)
-    years, is_leap_day = timeaxis.years(daily)[inside], _is_leap_day(daily)[inside]
-    for series, values in enumerate(daily.values):
-        beyond.values[series, inside] = bootstrapped_days_above(values[inside], years, is_leap_day, level)
-    is_counted = daily.notnull() | (inside & settings.climdex)  # there, climdex takes a missing day for an ordinary one
-    share = _by_span(beyond.where(is_counted), settings, "mean").where(_has_baseline(daily, settings))
-    return share * (100 if settings.climdex else _by_span(xr.ones_like(daily), settings, "count"))
+    beyond = _beyond_percentile(level, daily, settings, bootstrap=True)
+    is_unknown = np.isnan(daily.values)
+    if settings.climdex:  # in the baseline, it takes a missing day for an ordinary one
+        is_unknown &= ~_in_baseline(daily, settings)
+    beyond.values[is_unknown] = np.nan
+    share = settings.spans.reduced(beyond, "mean").where(_has_baseline(daily, settings))
+    if settings.climdex:
+        return 100 * share
+    return share * settings.spans.reduced(xr.ones_like(daily[:1]), "count").isel(series=0)
 
 
 def _days_in_spells(level: float, daily: xr.DataArray, settings: Settings) -> xr.DataArray:
     """Count the days in runs of six or more beyond a percentile. As in climdex, a run ends with its year."""
     from xclim.indices.run_length import windowed_run_count
 
-    level, daily = _upper_tail(level, daily)
-    beyond = _exceeds_percentile(level, settings.spans.masked(daily), settings)
+    beyond = _beyond_percentile(level, settings.spans.masked(daily), settings) == 1
     days = beyond.resample(time=settings.spans.freq).map(windowed_run_count, window=SPELL_DAYS, ufunc_1dim=False)
     return days.where(_has_baseline(daily, settings))
 
@@ -145,7 +141,7 @@ def _rain_beyond_percentile(level: float, daily: xr.DataArray, settings: Setting
     """Sum the rain of the days that exceed a percentile of the baseline's wet days."""
     wet = daily.where(daily > settings.above()).isel(time=_in_baseline(daily, settings))
     percentile = wet.quantile(level, "time", method="median_unbiased").drop_vars("quantile")
-    total = _by_span(daily.where(daily > percentile), settings, "sum")
+    total = settings.spans.reduced(daily.where(daily > percentile), "sum")
     return total.where(_has_baseline(daily, settings) & percentile.notnull())
 
 
@@ -159,16 +155,18 @@ def _is_southern(daily: xr.DataArray) -> xr.DataArray:
 def _heatwaves(measure: str, daily: xr.DataArray, settings: Settings) -> xr.DataArray:
     """Measure the runs of three or more hot days (Perkins and Alexander 2013, J. Climate 26, 4500)."""
     if settings.baseline:
-        hot, is_known = _exceeds_percentile(0.9, daily, settings, HEATWAVE_WINDOW), _has_baseline(daily, settings)
+        hot = _beyond_percentile(0.9, daily, settings, HEATWAVE_WINDOW) == 1
+        is_known = _has_baseline(daily, settings)
     else:
-        hot, is_known = daily > settings.above(), xr.DataArray(True)
+        hot = daily > settings.above()
+        is_known = xr.DataArray(True)
     month = daily["time"].dt.month
     if settings.spans.season:
         hot = hot & month.isin(settings.spans.months)
     elif settings.baseline:  # a mild spell in winter is no heatwave
         hot = hot & xr.where(_is_southern(daily), month.isin(SOUTHERN_SUMMER), month.isin(NORTHERN_SUMMER))
     lengths = _run_lengths(hot)
-    return _by_span(lengths.where(lengths >= HEATWAVE_DAYS), settings, measure).fillna(0).where(is_known)
+    return settings.spans.reduced(lengths.where(lengths >= HEATWAVE_DAYS), measure).fillna(0).where(is_known)
 
 
 def _growing_season(daily: xr.DataArray, settings: Settings) -> xr.DataArray:
@@ -204,7 +202,7 @@ class Definition:
     name: str
     variable: str
     units: str
-    compute: Callable[[xr.DataArray, Settings], xr.DataArray]
+    compute: Callable[..., xr.DataArray]  # of a tile of daily values, and the `settings`
     threshold: str | None = None
     baseline: bool = False  # it is measured against percentiles
     monthly: bool = True  # it has a meaning for single months

@@ -1,6 +1,5 @@
 """Methods that need each cell's whole record, applied to a grid one tile at a time."""
 
-import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -9,12 +8,16 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-TILE_BYTES = 2**26
+from ...runtime.core.chunks import in_maps, whole
+
+TILE_SIZE = 2**23  # values, of all inputs together
 # xclim's options, NumPy's seed and Numba's threads are global, and a tile needs several times its size to work in.
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def by_tiles(function: Callable[..., Any], inputs: Sequence[xr.DataArray], axis: Mapping[str, Any]) -> xr.DataArray:
+def by_tiles(
+    function: Callable[..., Any], inputs: Sequence[xr.DataArray], axis: Mapping[str, Any], size: int = TILE_SIZE
+) -> xr.DataArray:
     """Apply a function to tiles of items on one grid, lazily where they are lazy.
 
     It gets an array in memory for each item, with the dimensions `series` and `time`, the item's units, and `lat`,
@@ -22,23 +25,28 @@ def by_tiles(function: Callable[..., Any], inputs: Sequence[xr.DataArray], axis:
     """
     first = inputs[0]
     place = first.isel(time=0, drop=True)
-    templates = [({"time": each.indexes["time"]}, {"units": each.attrs["units"]}) for each in inputs]
+    times = [item.indexes["time"] for item in inputs]
+    input_units = [item.attrs["units"] for item in inputs]
 
     def on_tile(lat: np.ndarray, *blocks: np.ndarray) -> np.ndarray:
-        shape, arrays = blocks[0].shape[:-1], []
-        for block, (coords, attrs) in zip(blocks, templates, strict=True):
-            array = xr.DataArray(block.reshape(-1, block.shape[-1]), coords, ("series", "time"), attrs=attrs)
-            arrays.append(array.assign_coords(lat=("series", np.ravel(lat), {"units": "degrees_north"})))
+        arrays = []
+        for block, time, units in zip(blocks, times, input_units, strict=True):
+            coords = {"time": time, "lat": ("series", np.ravel(lat), {"units": "degrees_north"})}
+            series = block.reshape(-1, len(time))
+            arrays.append(xr.DataArray(series, coords, ("series", "time"), attrs={"units": units}))
         with _ONE_AT_A_TIME, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about empty cells, and attributes that items do not carry
-            return np.asarray(function(*arrays), float).reshape(*shape, -1)
+            return np.asarray(function(*arrays), float).reshape(*blocks[0].shape[:-1], -1)
 
-    cells = max(TILE_BYTES // (8 * sum(each.sizes["time"] for each in inputs)), 1)
-    tile = _tile_shape(place, cells)
+    cells = max(size // sum(map(len, times)), 1)
+    tiled = []
+    for item in inputs:
+        record = item.transpose("time", *place.dims)
+        tiled.append(whole(record, "time", size=cells * item.sizes["time"]).variable)
     values = xr.apply_ufunc(
         on_tile,
         latitudes(place),
-        *(_in_tiles(each.variable.transpose("time", *place.dims), tile) for each in inputs),
+        *tiled,
         input_core_dims=[[], *[["time"]] * len(inputs)],
         output_core_dims=[["step"]],
         exclude_dims={"time"},
@@ -47,7 +55,7 @@ def by_tiles(function: Callable[..., Any], inputs: Sequence[xr.DataArray], axis:
         dask_gufunc_kwargs={"output_sizes": {"step": len(axis["time"])}},
     )
     result = xr.DataArray(values.data, dims=(*place.dims, "time"), coords={**place.coords, **axis})
-    return result.transpose(*first.dims)
+    return in_maps(result.transpose(*first.dims))
 
 
 def latitudes(place: xr.DataArray) -> xr.Variable:
@@ -59,30 +67,3 @@ def latitudes(place: xr.DataArray) -> xr.Variable:
         south, north = map(float, extent.split()[:2])
         lat = xr.Variable((), (south + north) / 2)
     return lat.set_dims(dict(place.sizes))
-
-
-def _tile_shape(place: xr.DataArray, cells: int) -> list[int]:
-    """Fit whole rows into so many cells."""
-    shape: list[int] = []
-    for size in reversed(place.shape):
-        shape.insert(0, min(size, cells))
-        cells = max(cells // size, 1)
-    return shape
-
-
-def _in_tiles(values: xr.Variable, tile: list[int]) -> xr.Variable:
-    """Chunk a lazy record by space and not by time.
-
-    Files are chunked by time, so Dask's own rechunking would hold the whole record in memory. One that is larger
-    than a tile passes through a temporary file, which is removed with the last reference to it.
-    """
-    if values.chunks is None:
-        return values
-    if tuple(tile) == values.shape[1:]:
-        return values.chunk(-1)
-    import dask.array
-    import h5py
-
-    stored = h5py.File(tempfile.TemporaryFile(), "w").create_dataset("values", values.shape, values.dtype)  # noqa: SIM115
-    dask.array.store(values.data, stored)
-    return values.copy(data=dask.array.from_array(stored, chunks=(-1, *tile), name=False, lock=True))

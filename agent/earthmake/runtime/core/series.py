@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from . import notes, timeaxis, units
-from .chunks import whole
+from .chunks import in_maps, whole
 from .errors import Declined, listing
 from .estimates import ROUNDING, is_enough, percent, ratio
 from .kinds import Kind
@@ -81,7 +81,7 @@ def filtered(data: xr.DataArray, function: Callable[[np.ndarray], np.ndarray]) -
     result: xr.DataArray = xr.apply_ufunc(
         function, series, input_core_dims=along, output_core_dims=along, dask="parallelized", output_dtypes=[float]
     )
-    return result.transpose(*data.dims)
+    return in_maps(result.transpose(*data.dims))
 
 
 def reduced(

@@ -9,7 +9,7 @@ import xarray as xr
 from ..core import notes, units
 from ..core.align import aligned, in_units, joint_kind
 from ..core.cell_means import climate_months, with_coverage
-from ..core.chunks import whole
+from ..core.chunks import in_maps, whole
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.estimates import with_gaps_estimated
@@ -80,7 +80,7 @@ def completed_stack(items: list[xr.DataArray], missing: str) -> xr.DataArray:
         dask="parallelized",
         output_dtypes=[float],
     )
-    return completed.transpose(*stack.dims)
+    return in_maps(completed.transpose(*stack.dims))
 
 
 def with_count(result: xr.DataArray, stack: xr.DataArray, missing: str) -> xr.DataArray:

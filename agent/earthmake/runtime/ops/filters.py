@@ -6,7 +6,7 @@ import xarray as xr
 
 from ..core import series as records
 from ..core import timeaxis
-from ..core.chunks import whole
+from ..core.chunks import in_maps, whole
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
@@ -40,4 +40,4 @@ def running_mean(data: xr.DataArray, steps: Annotated[int, "time steps in the wi
     records.require_even(data)
     if steps > data.sizes["time"]:
         raise Declined(f"A window of {steps} steps does not fit in a record of {data.sizes['time']}.")
-    return whole(data.astype(float), "time").rolling(time=steps, center=True).mean()
+    return in_maps(whole(data.astype(float), "time").rolling(time=steps, center=True).mean())

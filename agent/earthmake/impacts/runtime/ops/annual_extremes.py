@@ -1,5 +1,6 @@
 """The two series that a fit of extremes starts from: each year's extreme, and the smoothed global temperature."""
 
+from collections import deque
 from typing import Annotated, Literal
 
 import numpy as np
@@ -7,11 +8,11 @@ import xarray as xr
 
 from ....runtime.core import notes, timeaxis
 from ....runtime.core import series as records
-from ....runtime.core.chunks import whole
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind
 from ....runtime.core.sampling import require_every_month
+from ....runtime.core.streaming import summarise
 from ....runtime.ops.parameters import check_fraction
 from ....runtime.ops.time_means import seasonal_mean
 from ..samples import LEAST_COVERAGE, Blocks
@@ -49,22 +50,57 @@ def annual_extreme(
     With `steps`, it is that of the running mean, which counts in the year in which it ends. A season belongs to the
     year of its last month. Years in which the record begins or ends part way are dropped.
     """
-    blocks, values = Blocks.of(data), data.variable.astype(float)
-    means = values
-    if steps > 1:
-        first = np.maximum(np.arange(len(blocks.position)) - steps + 1, 0)
-        is_unbroken = xr.Variable("time", blocks.position - blocks.position[first] == steps - 1)
-        means = whole(xr.DataArray(values), "time").rolling(time=steps).mean().variable.where(is_unbroken)
-    sign, extremes = 1 if tail == "upper" else -1, []
-    for year, length in zip(blocks.years, blocks.lengths, strict=True):
-        start, stop = np.searchsorted(blocks.year_of_step, [year, year + 1])
-        is_complete = values.isel(time=slice(start, stop)).count("time") >= max(coverage * length, 1)
-        in_year = means.isel(time=slice(start, stop) if start < stop else [0])  # a year with no steps is incomplete
-        extreme = sign * (sign * in_year).fillna(-np.inf).max("time")
-        extremes.append(extreme.where(is_complete & np.isfinite(extreme)))
+    data = data.transpose("time", ...)
+    blocks = Blocks.of(data)
+    starts = np.searchsorted(blocks.year_of_step, blocks.years).tolist()
+    stops = np.searchsorted(blocks.year_of_step, blocks.years, side="right").tolist()
+    # A year's first running means reach back into the year before.
+    stretches = [slice(max(start - steps + 1, 0), stop) for start, stop in zip(starts, stops, strict=True)]
+
+    def start_year(number: int, shape: tuple[int, ...]) -> _RunningExtreme:
+        stretch = stretches[number]
+        in_year = blocks.year_of_step[stretch] == blocks.years[number]
+        least_steps = max(coverage * blocks.lengths[number], 1)
+        return _RunningExtreme(shape, tail, steps, blocks.position[stretch], in_year, least_steps)
+
+    extremes = summarise(data.data, stretches, start_year, rows=1)
     others = {name: coord.variable for name, coord in data.coords.items() if "time" not in coord.dims}
     axis = timeaxis.regular_axis(data["time"].values[0], blocks.years, "yr")
-    return xr.DataArray(xr.Variable.concat(extremes, "time"), others | axis)
+    return xr.DataArray(extremes, others | axis, data.dims)
+
+
+class _RunningExtreme:
+    """The most extreme running mean of one year so far, in each cell."""
+
+    def __init__(
+        self,
+        shape: tuple[int, ...],
+        tail: str,
+        duration: int,
+        position: np.ndarray,
+        in_year: np.ndarray,
+        least_steps: float,
+    ) -> None:
+        self.duration, self.position, self.in_year, self.least_steps = duration, position, in_year, least_steps
+        self.more_extreme = np.fmax if tail == "upper" else np.fmin
+        self.extreme = np.full(shape, np.nan)
+        self.count = np.zeros(shape, int)
+        self.recent: deque[np.ndarray] = deque(maxlen=duration)
+
+    def add(self, block: np.ndarray, steps: slice) -> None:
+        for step, values in enumerate(block, steps.start):
+            self.recent.append(values)
+            if not self.in_year[step]:
+                continue
+            self.count += ~np.isnan(values)
+            first = step - self.duration + 1
+            is_unbroken = first >= 0 and self.position[step] - self.position[first] == self.duration - 1
+            if is_unbroken:
+                mean = np.mean(self.recent, axis=0, dtype=float) if self.duration > 1 else values
+                self.more_extreme(self.extreme, mean, out=self.extreme)
+
+    def result(self) -> np.ndarray:
+        return np.where(self.count >= self.least_steps, self.extreme, np.nan)[None]
 
 
 def _smoothed(kind: Kind) -> Kind:

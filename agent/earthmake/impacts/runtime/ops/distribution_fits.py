@@ -10,7 +10,7 @@ import xarray as xr
 
 from ....runtime.core import notes, timeaxis, units
 from ....runtime.core import series as records
-from ....runtime.core.chunks import whole
+from ....runtime.core.chunks import TILE_SIZE, whole
 from ....runtime.core.declare import Choice, operation
 from ....runtime.core.errors import Declined, listing
 from ....runtime.core.kinds import Kind
@@ -210,9 +210,12 @@ class _Fitter:
         return self._as_item(xr.DataArray(parameters, dims=DIMS), replace(self.fit, sample=sample, has_event=has_event))
 
     def of_cells(self, data: xr.DataArray) -> xr.DataArray:
+        # A cell's draws take more room than its yearly values.
+        steps = data.sizes["time"]
+        cells = max(TILE_SIZE // max(steps, self._missing().size), 1)
         parameters = xr.apply_ufunc(
             partial(self._of_cell, record=notes.later()),
-            whole(data.astype(float), "time"),
+            whole(data, "time", size=cells * steps).astype(float),
             input_core_dims=[["time"]],
             output_core_dims=[DIMS],
             vectorize=True,

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from ....runtime.core import units
-from ....runtime.core.align import aligned, in_units, joint_kind
+from ....runtime.core.align import aligned, joint_kind
 from ....runtime.core.declare import operation
 from ....runtime.core.errors import Declined, listing, nearest
 from ....runtime.core.kinds import Kind, kind_of
@@ -130,12 +130,13 @@ def xclim_indicator(
     that of `extreme_index`.
     """
     inputs, spans = _inputs(name, [kind_of(item) for item in items]), Spans(per, season)
-    daily = []
+    daily, input_units = [], []
     for variable, place in inputs.items():
         aligned(items[0], items[place])
-        daily.append(in_units(items[place], _units_for(variable, items[place].attrs["units"])))
+        daily.append(items[place])
+        input_units.append(_units_for(variable, items[place].attrs["units"]))
 
     def compute(*tiles: xr.DataArray) -> xr.DataArray:
         return _call(name, dict(zip(inputs, tiles, strict=True)), parameters or {}, spans)
 
-    return summarised(compute, daily, spans)
+    return summarised(compute, daily, input_units, spans)

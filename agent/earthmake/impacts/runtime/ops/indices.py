@@ -1,5 +1,6 @@
 """Indices of extremes from daily data: the ETCCDI's 27, heatwaves and degree days."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -137,12 +138,8 @@ def extreme_index(
     settings = Settings(
         spans, _threshold(name, limit) if limit else np.nan, _is_inclusive(name, inclusive), base, climdex
     )
-    result = summarised(
-        lambda daily: index.compute(daily, settings),
-        [in_units(data, _input_units(name))],
-        spans,
-        by_calendar=name != "GSL",
-    )
+    compute = partial(index.compute, settings=settings)
+    result = summarised(compute, [data], [_input_units(name)], spans, by_calendar=name != "GSL")
     if name in ("CDD", "CWD") and not climdex:
         result.attrs["reason"] = "Days are missing, or the longest spell runs into a gap or an end of the record."
     if baseline:

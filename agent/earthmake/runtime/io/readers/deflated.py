@@ -45,7 +45,8 @@ def _assembled(stored: Any, spans: list[range], shuffled: bool) -> np.ndarray:
         skipped, packed = stored.id.read_direct_chunk(corner)
         if skipped:
             raise ValueError("A filter was not applied to this chunk.")
-        content = isal_zlib.decompress(packed, bufsize=prod(sizes) * block.itemsize)
+        # ISA-L doubles a buffer that is full, which would take as long as the inflating.
+        content = isal_zlib.decompress(packed, bufsize=prod(sizes) * block.itemsize + 1)
         inside, within = zip(*map(_overlap, spans, corner, sizes), strict=True)
         if shuffled:  # all the numbers' first bytes, then all their second ones, and so on
             target = block[inside][..., None].view(np.uint8)

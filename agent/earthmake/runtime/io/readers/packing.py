@@ -42,7 +42,13 @@ class Packing:
 
     def __call__(self, stored: np.ndarray) -> np.ndarray:
         """Unpack an array of stored numbers, with NaN for those that the file declares as missing."""
-        if self.attrs:
+        if self.attrs.keys() == {"missing_value"} and stored.dtype == self.dtype:
+            # Most files hold plain floats, many with no gaps, which xarray would copy all the same.
+            for code in self.attrs["missing_value"]:
+                is_missing = stored == code
+                if is_missing.any():
+                    stored = np.where(is_missing, np.nan, stored)
+        elif self.attrs:
             flat = xr.Dataset({"numbers": ("index", stored.reshape(-1), self.attrs)})
             stored = xr.decode_cf(flat, decode_times=False).variables["numbers"].values.reshape(stored.shape)
         values = np.require(stored, self.dtype, "W")
