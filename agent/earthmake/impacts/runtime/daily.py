@@ -10,8 +10,9 @@ import xarray as xr
 
 from ...runtime.core import notes, timeaxis, units
 from ...runtime.core.averaging import WHOLE_YEAR
+from ...runtime.core.declare import Cost
 from ...runtime.core.errors import Declined
-from ...runtime.core.estimates import percent, ratio
+from ...runtime.core.estimates import ratio
 from ...runtime.core.kinds import Kind, kind_of
 from ...runtime.core.periods import MONTH, MONTH_NAMES, YEAR, season_months
 from ...runtime.core.sampling import require_every_month
@@ -20,6 +21,7 @@ from .tiles import by_tiles
 
 MAX_MISSING_IN_YEAR, MAX_MISSING_IN_MONTH = 15, 3  # days, as in the ETCCDI's own programs
 TILE_SIZE = 2**22  # values. An index needs about five arrays of this size to work in.
+COST = Cost(working_mb=600, maps_a_year=2, seconds_a_gb=30)
 MISSING_RULE = f"lacks over {MAX_MISSING_IN_YEAR} days, or over {MAX_MISSING_IN_MONTH} of one month"
 Per = Annotated[Literal["year", "month"], "give a value for each"]
 Season = Annotated[str | None, "only these months of each year: JJA, Nov-Mar"]
@@ -144,19 +146,15 @@ def summarised(
     wanted = np.arange(period.start // unit, period.stop // unit)
     # Tiles are converted one by one, so that the record passes through the disk as narrow as it is stored.
     preparers = list(map(_EveryDay, inputs, input_units))
-    cells = first.size // first.sizes["time"]
-    record = notes.later()
+    coverage = notes.Coverage(
+        "Some days have no data: coverage is {share}. "
+        f"An index is of the days present, and is missing in a {spans.per} that {MISSING_RULE}."
+    )
 
     def report_gaps(daily: xr.DataArray) -> None:
         is_counted = np.isin(spans.numbers(daily), wanted) & np.isin(timeaxis.months(daily), spans.months)
-        present = (np.isfinite(daily.values) & is_counted).sum(-1) / is_counted.sum()
-        if not ((present > 0) & (present < 1)).any():
-            return
-        share = ""
-        if len(present) == cells:  # one tile of several cannot speak for the grid
-            share = f": coverage is {percent(present[present > 0].mean())}"
-        rule = f"An index is of the days present, and is missing in a {spans.per} that {MISSING_RULE}."
-        record("warning", f"Some days have no data{share}. {rule}")
+        present = np.count_nonzero(np.isfinite(daily.values) & is_counted, axis=-1) / is_counted.sum()
+        coverage.add(present.sum(), np.count_nonzero(present))
 
     def on_tile(*tiles: xr.DataArray) -> xr.DataArray:
         prepared = [prepare(tile) for prepare, tile in zip(preparers, tiles, strict=True)]

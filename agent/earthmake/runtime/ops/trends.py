@@ -7,7 +7,7 @@ import xarray as xr
 
 from ..core import notes, sampling, timeaxis, units
 from ..core import series as records
-from ..core.declare import Choice, operation
+from ..core.declare import Choice, Cost, Splits, operation
 from ..core.estimates import LEAST_COVERAGE, ratio
 from ..core.kinds import Kind
 from ..core.periods import YEAR
@@ -36,7 +36,7 @@ def _trend(kind: Kind, per: str, confidence: float, coverage: float) -> Kind:
     return kind.without("time").but(units=rate, difference=True, name=f"trend of {kind.name}")
 
 
-@operation(gives=_trend, acts="varies", version=2, choices=(ESTIMATORS,))
+@operation(gives=_trend, acts="varies", version=2, choices=(ESTIMATORS,), splits=Splits(tiles=True), cost=Cost())
 def trend(
     data: xr.DataArray,
     per: Annotated[Literal["year", "decade", "century"], "the trend's unit of time"] = "decade",

@@ -8,7 +8,7 @@ import xarray as xr
 
 from ....runtime.core import notes, timeaxis
 from ....runtime.core import series as records
-from ....runtime.core.declare import operation
+from ....runtime.core.declare import Cost, Splits, operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind
 from ....runtime.core.sampling import require_every_month
@@ -38,7 +38,11 @@ def _annual_extreme(kind: Kind, tail: str, steps: int, coverage: float) -> Kind:
     return yearly.but(name=f"{'seasonal' if kind.season else 'annual'} {end} of {duration}{kind.name}")
 
 
-@operation(gives=_annual_extreme)
+def _splits(kind: Kind, steps: int) -> Splits:
+    return Splits(years=True, year_before=steps > 1 or bool(kind.season), tiles=True)
+
+
+@operation(gives=_annual_extreme, splits=_splits, cost=Cost())
 def annual_extreme(
     data: xr.DataArray,
     tail: Tail = "upper",

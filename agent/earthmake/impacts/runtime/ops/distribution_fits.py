@@ -11,7 +11,7 @@ import xarray as xr
 from ....runtime.core import notes, timeaxis, units
 from ....runtime.core import series as records
 from ....runtime.core.chunks import TILE_SIZE, whole
-from ....runtime.core.declare import Choice, operation
+from ....runtime.core.declare import Choice, Cost, Splits, operation
 from ....runtime.core.errors import Declined, listing
 from ....runtime.core.kinds import Kind
 from ....runtime.core.periods import YEAR, Period
@@ -118,7 +118,7 @@ _CHOICES = (
 )
 
 
-@operation(gives=_fitted, choices=_CHOICES)
+@operation(gives=_fitted, choices=_CHOICES, splits=Splits(tiles=True), cost=Cost(seconds_a_gb=50_000))
 def fit_distribution(
     data: xr.DataArray,
     distribution: Annotated[Name, "gev for yearly extremes, normal or gamma for means, gpd for daily values"] = "gev",

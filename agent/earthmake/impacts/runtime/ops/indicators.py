@@ -9,10 +9,10 @@ import xarray as xr
 
 from ....runtime.core import units
 from ....runtime.core.align import aligned, joint_kind
-from ....runtime.core.declare import operation
+from ....runtime.core.declare import Splits, operation
 from ....runtime.core.errors import Declined, listing, nearest
 from ....runtime.core.kinds import Kind, kind_of
-from ..daily import Per, Season, Spans, summarised
+from ..daily import COST, Per, Season, Spans, summarised
 from .indices import by_variable
 
 Parameters = dict[str, str | float | int | bool]
@@ -116,7 +116,7 @@ def _xclim_indicator(kinds: list[Kind], name: str, parameters: Parameters | None
     return result.but(units=own_units, name=label, difference=is_range, spread=is_range)
 
 
-@operation(gives=_xclim_indicator, env="extremes")
+@operation(gives=_xclim_indicator, env="extremes", splits=Splits(tiles=True), cost=COST)
 def xclim_indicator(
     items: list[xr.DataArray],
     name: Annotated[str, "one of xclim.atmos or xclim.land, such as heat_wave_frequency"],

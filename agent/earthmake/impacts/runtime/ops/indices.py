@@ -8,13 +8,13 @@ import xarray as xr
 
 from ....runtime.core import notes, units
 from ....runtime.core.align import in_units
-from ....runtime.core.declare import operation
+from ....runtime.core.declare import Cost, Splits, operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind, kind_of
 from ....runtime.core.periods import YEAR
 from ....runtime.core.sampling import within
 from ....runtime.ops.ensemble import common_kind, stacked
-from ..daily import Per, Season, Spans, summarised
+from ..daily import COST, Per, Season, Spans, summarised
 from ..definitions import HEATWAVES, INDICES, MIN_BASELINE_SHARE, Settings
 
 MIN_BASELINE_YEARS, USUAL_BASELINE_YEARS = 5, 30
@@ -104,7 +104,15 @@ def check_baseline(kind: Kind, name: str, baseline: str | None, least: int) -> N
         notes.warn(f"Percentiles from {base} are uncertain: the method asks for {USUAL_BASELINE_YEARS} years.")
 
 
-@operation(gives=_extreme, env="extremes", version=4)
+def _splits(kind: Kind, name: str, season: str | None, climdex: bool) -> Splits:
+    """Split by years the indices that need neither percentiles, nor spells, nor days of the year after."""
+    index = INDICES[name]
+    if index.baseline or not index.monthly or (name == "Rx5day" and climdex):
+        return Splits(tiles=True)
+    return Splits(years=True, year_before=bool(season) or name == "Rx5day", tiles=True)
+
+
+@operation(gives=_extreme, env="extremes", version=4, splits=_splits, cost=COST)
 def extreme_index(
     data: xr.DataArray,
     name: Annotated[
@@ -163,7 +171,7 @@ def _daily_range(kinds: list[Kind]) -> Kind:
     return kind.but(variable="dtr", name="daily temperature range", units="K", difference=True, spread=True)
 
 
-@operation(gives=_daily_range)
+@operation(gives=_daily_range, splits=Splits(years=True, tiles=True), cost=Cost())
 def daily_range(items: list[xr.DataArray]) -> xr.DataArray:
     """Subtract each day's lowest temperature from its highest, as a reduction `over: variable` of tasmax and tasmin."""
     highest, lowest = (items[place] for place in by_variable([kind_of(item) for item in items], "tasmax", "tasmin"))

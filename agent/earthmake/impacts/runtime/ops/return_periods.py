@@ -9,7 +9,7 @@ import xarray as xr
 
 from ....runtime.core import notes, units
 from ....runtime.core import series as records
-from ....runtime.core.declare import operation
+from ....runtime.core.declare import Cost, Splits, operation
 from ....runtime.core.errors import Declined
 from ....runtime.core.kinds import Kind, kind_of
 from ....runtime.core.periods import YEAR
@@ -48,7 +48,7 @@ def _return_level(fit: Kind, return_period: float | list[float], confidence: flo
     return kind.but(dims=kind.dims | {"return_period"}, name=f"return level of {kind.name}, by return period in years")
 
 
-@operation(gives=_return_level)
+@operation(gives=_return_level, splits=Splits(tiles=True), cost=Cost())
 def return_level(
     data: xr.DataArray,
     return_period: Annotated[float | list[float], "in years; a list gives the dimension `return_period`"] = 100,
@@ -81,7 +81,7 @@ def _return_period(fit: Kind, value: str | float | None, confidence: float) -> K
     return result_of(fit).but(units="years", difference=False, name=f"return period of {fit.name}")
 
 
-@operation(gives=_return_period)
+@operation(gives=_return_period, splits=Splits(tiles=True), cost=Cost())
 def return_period(
     data: xr.DataArray, value: Level = None, year: Year = None, confidence: Confidence = 0.95
 ) -> xr.DataArray:
@@ -136,7 +136,7 @@ def _parameter(fit: Kind, name: str, confidence: float) -> Kind:
     return kind.but(units=None if name in _SLOPES else "1", difference=name in _SLOPES)
 
 
-@operation(gives=_parameter)
+@operation(gives=_parameter, splits=Splits(tiles=True), cost=Cost())
 def fit_parameter(
     data: xr.DataArray,
     name: Annotated[Parameter, "dispersion is scale over location, and event is the value of the event"],
