@@ -2,18 +2,19 @@
 
 from collections.abc import Hashable, Iterable
 from functools import reduce
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from . import timeaxis, units
 from .errors import Declined
-from .grids import SPACE, Box, space_dims
+from .grids import SPACE, Box, from_greenwich, space_dims
 from .kinds import Kind
 from .periods import merged
 
 TOLERANCE = 1e-3  # degrees, hPa or metres: above float32 rounding, below any real difference
-IN_OWN_UNITS = ("low", "high", "red_noise", "red_noise_limit")
+IN_OWN_UNITS = ("low", "high", "red_noise", "red_noise_limit")  # coordinates that are converted with the values
 
 
 def joint_kind(left: Kind, right: Kind) -> Kind:
@@ -25,8 +26,9 @@ def joint_kind(left: Kind, right: Kind) -> Kind:
         raise Declined("The levels differ. Select one level of each first.")
     if right.levels:
         kind = kind.but(levels=right.levels, level_units=right.level_units)
-    kind = _with_joint_time(_with_joint_place(kind, right), left, right)
-    if {"time", "month"} <= kind.dims:
+    kind = _with_joint_place(kind, right)
+    kind = _with_joint_time(kind, left, right)
+    if {"time", "month"} <= kind.dims:  # the climatology is laid out along the dates
         if kind.frequency == "yr":
             raise Declined("A monthly climatology cannot be combined with yearly values.")
         kind = kind.but(dims=kind.dims - {"month"})
@@ -46,7 +48,8 @@ def _with_joint_time(kind: Kind, left: Kind, right: Kind) -> Kind:
     if {left.frequency, right.frequency} == {timeaxis.INSTANT, "hour"}:
         right = _as_same_steps(right, left)
     if (left.frequency, left.season) != (right.frequency, right.season):
-        one, other = (f"{side.frequency} {side.season}".strip() for side in (left, right))
+        one = f"{left.frequency} {left.season}".strip()
+        other = f"{right.frequency} {right.season}".strip()
         raise Declined(f"The time steps differ: {one} against {other}. Take the same means of both first.")
     if left.period and right.period and left.period != right.period:
         raise Declined(f"The periods differ: {left.period} against {right.period}. Select one that both cover.")
@@ -92,10 +95,17 @@ def aligned(left: xr.DataArray, right: xr.DataArray) -> tuple[xr.DataArray, xr.D
             raise Declined(f"The {dim} coordinates differ. Bring both to the same {dim} values first.")
     if {"y", "cell"} & set(shared) and not _same_places(left, right):
         raise Declined("The grids have the same shape but other coordinates. Regrid them first.")
-    own = [name for name, coord in right.coords.items() if not coord.dims or set(coord.dims) & set(shared)]
-    if space_dims(right):
-        left = left.drop_vars([name for name in right.coords if name in left.coords and not left[name].dims])
-    return left, right.drop_vars(own)
+    if space_dims(right):  # a series' own place would clash with the field's `lat` and `lon`
+        scalars = [name for name, coord in left.coords.items() if not coord.dims]
+        left = left.drop_vars(set(scalars) & set(right.coords))
+    # With no coordinates of its own there, xarray has nothing to intersect and so drops nothing.
+    replaced = [name for name, coord in right.coords.items() if not coord.dims or set(coord.dims) & set(shared)]
+    return left, right.drop_vars(replaced)
+
+
+def coordinates_without(data: xr.DataArray, *dims: str) -> dict[Any, xr.Variable]:
+    """Give the coordinates that outlast a reduction over these dimensions."""
+    return {name: coord for name, coord in data.coords.variables.items() if not set(coord.dims) & set(dims)}
 
 
 def in_units(data: xr.DataArray, target: str) -> xr.DataArray:
@@ -103,9 +113,11 @@ def in_units(data: xr.DataArray, target: str) -> xr.DataArray:
     scale, offset = units.conversion(data.attrs["units"], target, bool(data.attrs.get("difference")))
     converted = data.astype(float)
     if (scale, offset) != (1, 0):
-        own = {name: data[name].variable for name in IN_OWN_UNITS if name in data.coords}
-        own = {name: coord.copy(data=coord.data * scale + offset) for name, coord in own.items()}
-        converted = (converted * scale + offset).assign_coords(own)
+        converted = converted * scale + offset
+        for name in IN_OWN_UNITS:
+            if name in data.coords:
+                coord = data[name].variable
+                converted = converted.assign_coords({name: coord.copy(data=coord.data * scale + offset)})
     return converted.assign_attrs({**data.attrs, "units": target})
 
 
@@ -132,12 +144,12 @@ def _space(kind: Kind) -> frozenset[str]:
 
 
 def _same_places(left: xr.DataArray, right: xr.DataArray) -> bool:
-    """Longitudes may be numbered in any way, and say nothing at a pole."""
+    """Compare two irregular grids. Longitudes may be numbered in any way, and say nothing at a pole."""
     lat = left["lat"].values
     if not _close(lat, right["lat"].values):
         return False
-    apart = (left["lon"].values - right["lon"].values + 180) % 360 - 180
-    return not (np.abs(apart * np.cos(np.radians(lat))) > TOLERANCE).any()
+    eastward_offset = from_greenwich(left["lon"].values - right["lon"].values) * np.cos(np.radians(lat))
+    return not (np.abs(eastward_offset) > TOLERANCE).any()
 
 
 def _close(left: object, right: object) -> bool:

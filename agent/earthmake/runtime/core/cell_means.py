@@ -43,30 +43,39 @@ def weighted_mean(
         counted = (data.notnull() * weights).sum(dims)
         return (data.astype(float) * weights).sum(dims) / counted.where(counted > 0)
 
-    dated = "time" in data.dims
     weighted_dims = [dim for dim in weights.dims if dim not in dims] + dims
     cell_weights = weights.set_dims({dim: data.sizes[dim] for dim in weighted_dims}).values
     cell_weights = np.nan_to_num(cell_weights.astype(float))
     field = _time_first(data.variable, weighted_dims)
-    months = None
-    if dated and not kind.anomaly and kind.frequency != timeaxis.INSTANT:
+    months = None  # no climatology is fitted to anomalies, or to a weather model's output
+    if "time" in data.dims and not kind.anomaly and kind.frequency != timeaxis.INSTANT:
         months = climate_months(data)
-    steps, record = field.sizes["time"], notes.later()
+    record = notes.later()
 
     def start(_: int, shape: tuple[int, ...]) -> _CellSums:
         weights = np.broadcast_to(cell_weights, shape)
         return _CellSums(weights, len(dims), months, coverage, record, check_domain, all_year)
 
+    # One pass gives three results as rows of one array: each step's mean, each step's coverage, and the area with data.
+    steps = field.sizes["time"]
     summary = summarise(field.data, [slice(0, steps)], start, 2 * steps + 1, reduced_axes=len(dims))
-    kept_dims, attrs = field.dims[: -len(dims)], {}
+    kept_dims = field.dims[: -len(dims)]
+    attrs = {}
     if check_domain:
         summary, areas = _with_areas_kept(summary)
-        by_level = np.moveaxis(areas, kept_dims.index("level") - 1, 0) if "level" in kept_dims else areas[None]
-        attrs[RECORD] = Cells(by_level, float(cell_weights.sum()), kind.levels)
-    means, shares = xr.Variable(kept_dims, summary[:steps]), xr.Variable(kept_dims, summary[steps:-1])
-    if not dated:
+        attrs[RECORD] = Cells(_levels_first(areas, kept_dims[1:]), float(cell_weights.sum()), kind.levels)
+    means = xr.Variable(kept_dims, summary[:steps])
+    if "time" not in data.dims:
         return _labelled(means.isel(time=0), data).assign_attrs(attrs)
+    shares = xr.Variable(kept_dims, summary[steps:-1])
     return with_coverage(_labelled(means, data), shares).assign_attrs(attrs)
+
+
+def _levels_first(areas: np.ndarray, dims: tuple[Hashable, ...]) -> np.ndarray:
+    """Lay areas out as `Cells` holds them. This must be a view, as a lazy mean fills them in later."""
+    if "level" in dims:
+        return np.moveaxis(areas, dims.index("level"), 0)
+    return areas[None]
 
 
 def _with_areas_kept(summary: Any) -> tuple[Any, np.ndarray]:
@@ -76,7 +85,8 @@ def _with_areas_kept(summary: Any) -> tuple[Any, np.ndarray]:
     areas = np.full(summary.shape[1:], np.nan)
 
     def keep(block: np.ndarray, block_info: Any) -> np.ndarray:
-        areas[tuple(slice(*ends) for ends in block_info[0]["array-location"][1:])] = block[-1]
+        _, *location = block_info[0]["array-location"]
+        areas[tuple(slice(*ends) for ends in location)] = block[-1]
         return block
 
     return summary.map_blocks(keep, meta=np.empty((0,) * summary.ndim), name=f"areas-{summary.name}"), areas
@@ -94,7 +104,9 @@ def _time_first(field: xr.Variable, last_dims: list[Hashable]) -> xr.Variable:
     if "time" not in field.dims:
         field = field.set_dims(("time", *field.dims))
     field = field.transpose("time", ..., *last_dims)
-    return field if field.chunks is None else field.chunk(dict.fromkeys(last_dims, -1))
+    if field.chunks is None:
+        return field
+    return field.chunk(dict.fromkeys(last_dims, -1))
 
 
 def _labelled(means: xr.Variable, data: xr.DataArray) -> xr.DataArray:
@@ -106,8 +118,9 @@ def _labelled(means: xr.Variable, data: xr.DataArray) -> xr.DataArray:
 def climate_months(data: xr.DataArray) -> np.ndarray:
     """Label the time steps that share a climatology: those of a calendar month, or all of a record under two years."""
     months = timeaxis.months(data)
-    recurring = np.ptp(timeaxis.years(data) * 12 + months) >= 23
-    return months if recurring else np.zeros_like(months)
+    if np.ptp(timeaxis.years(data) * 12 + months) < 23:
+        return np.zeros_like(months)
+    return months
 
 
 class _CellSums:
@@ -129,7 +142,10 @@ class _CellSums:
         self.all_year = all_year
         self.shape = weights.shape[:-reduced_axes]
         self.weights = weights.reshape(int(np.prod(self.shape)), -1)
-        self.months, self.coverage, self.record, self.check_domain = months, coverage, record, check_domain
+        self.months = months
+        self.coverage = coverage
+        self.record = record
+        self.check_domain = check_domain
         self.step_totals: list[np.ndarray] = []
         self.cell_totals: dict[int, np.ndarray] = {}  # by calendar month
         self.masks: dict[bytes, int] = {}  # each distinct pattern of missing cells, as bits, with its number
@@ -152,12 +168,17 @@ class _CellSums:
         for month in set(months.tolist()):
             if month not in self.cell_totals:
                 self.cell_totals[month] = np.zeros(self.weights.shape)
-            self.cell_totals[month] += values[0] if len(values) == 1 else values[months == month].sum(0, dtype=float)
+            if len(values) == 1:  # a large grid comes a step at a time, which needs no copy
+                self.cell_totals[month] += values[0]
+            else:
+                self.cell_totals[month] += values[months == month].sum(0, dtype=float)
 
     def result(self) -> np.ndarray:
         """Give each step's mean, then each step's share of the fullest step's area, then the area with data."""
-        totals, mask_of_step = np.concatenate(self.step_totals), np.array(self.mask_of_step)
-        mask_areas, domain = [], np.zeros(self.weights.shape, bool)
+        totals = np.concatenate(self.step_totals)
+        mask_of_step = np.array(self.mask_of_step)
+        mask_areas = []
+        domain = np.zeros(self.weights.shape, bool)  # the cells that ever have data
         for bits in self.masks:
             present = self._present(bits)
             mask_areas.append((present * self.weights).sum(-1))
@@ -165,8 +186,9 @@ class _CellSums:
         if self.check_domain:
             self.check_domain(np.asarray(domain.any(0)))
         areas = np.array(mask_areas)[mask_of_step]
-        means, shares = ratio(totals, areas), ratio(areas, areas.max(0), otherwise=1)
-        if len(self.masks) > 1:
+        means = ratio(totals, areas)
+        shares = ratio(areas, areas.max(0), otherwise=1)
+        if len(self.masks) > 1:  # with one mask throughout, the plain weighted means stand
             for month in self.cell_totals:
                 steps = self.months == month
                 means[steps] += self._corrections(month, totals[steps], mask_of_step[steps])
@@ -177,6 +199,7 @@ class _CellSums:
         return np.concatenate([means, shares, [(domain * self.weights).sum(-1)]]).reshape(-1, *self.shape)
 
     def _present(self, bits: bytes) -> np.ndarray:
+        """Tell which cells have data and weight, from a mask as `add` packs it."""
         missing = np.unpackbits(np.frombuffer(bits, np.uint8), count=self.weights.size)
         return np.asarray((missing.reshape(self.weights.shape) == 0) & (self.weights > 0))
 
@@ -191,6 +214,7 @@ class _CellSums:
         row_totals = np.zeros((len(numbers), len(self.weights)))
         np.add.at(row_totals, row_of_step, totals)
         _, climate = additive_effects(weights * repeats[:, None], row_totals.T, self.cell_totals[month] * self.weights)
+        # Cells that never overlap in time with the rest have no known level against them, and are left out.
         rows, cells = linked(weights)
         whole = ratio((climate * self.weights * cells).sum(-1), (self.weights * cells).sum(-1))
         present = ratio(np.einsum("mrc,mc->mr", weights, climate), weights.sum(-1))
@@ -198,18 +222,17 @@ class _CellSums:
 
     def _drop_unobserved_months(self, means: np.ndarray, mask_of_step: np.ndarray) -> None:
         """Blank the calendar months in which a distinct part never has data, as the poles in their night."""
-        masks, counts = list(self.masks), {}
-        for month in self.cell_totals:
-            numbers, repeats = np.unique(mask_of_step[self.months == month], return_counts=True)
-            counts[month] = sum(self._present(masks[number]) * n for number, n in zip(numbers, repeats, strict=True))
+        counts = {month: self._count_of_values(mask_of_step[self.months == month]) for month in self.cell_totals}
         count = np.sum(list(counts.values()), axis=0)
-        climate, weights = ratio(sum(self.cell_totals.values()), count, otherwise=0), self.weights * (count > 0)
+        climate = ratio(sum(self.cell_totals.values()), count, otherwise=0)
+        weights = self.weights * (count > 0)
         departures = climate - ratio((climate * weights).sum(-1), weights.sum(-1), otherwise=0)[:, None]
         spread = np.sqrt(ratio((departures**2 * weights).sum(-1), weights.sum(-1)))
         dropped = []
-        for month, own in counts.items():
-            observed = weights * (own > 0)
+        for month, count_of_month in counts.items():
+            observed = weights * (count_of_month > 0)
             is_partial = observed.sum(-1) < (1 - SEASONAL_GAP_AREA) * weights.sum(-1)
+            # How far the all-year mean would move, if it were over this month's cells alone.
             shift = ratio((departures * observed).sum(-1), observed.sum(-1))
             is_biased = is_partial & (np.abs(shift) > SEASONAL_GAP_SHIFT * spread + ROUNDING)
             if is_biased.any():
@@ -222,6 +245,14 @@ class _CellSums:
                 "season or a region with data, or put `anomaly` before `area_mean`. To average over the cells "
                 "present, write `area_mean: {moving_mask: true}`.",
             )
+
+    def _count_of_values(self, mask_of_step: np.ndarray) -> np.ndarray:
+        """Count for each cell the steps, among those with these masks, at which it has data."""
+        masks = list(self.masks)
+        count = np.zeros(self.weights.shape, int)
+        for number, repeats in zip(*np.unique(mask_of_step, return_counts=True), strict=True):
+            count += self._present(masks[number]) * repeats
+        return count
 
     def _report(self, shares: np.ndarray) -> None:
         if shares.min(initial=1) >= 0.99:

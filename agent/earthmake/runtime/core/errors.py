@@ -15,8 +15,18 @@ class Failed(Exception):
 def listing(names: Iterable[object], limit: int = 12) -> str:
     """Join names for a message, cutting a long list short."""
     every = [str(name) for name in names]
-    rest = f" and {len(every) - limit} more" if len(every) > limit else ""
-    return ", ".join(every[:limit]) + rest
+    text = ", ".join(every[:limit])
+    if len(every) > limit:
+        text += f" and {len(every) - limit} more"
+    return text
+
+
+def one_a_line(causes: list[str], limit: int = 8) -> str:
+    """Join the causes of several refusals, cutting a long list short."""
+    lines = causes[:limit]
+    if len(causes) > limit:
+        lines.append(f"... and {len(causes) - limit} more like these.")
+    return "\n".join(lines)
 
 
 def joined(names: Iterable[object]) -> str:
@@ -26,17 +36,21 @@ def joined(names: Iterable[object]) -> str:
 
 
 def nearest(name: str, valid: Iterable[str]) -> list[str]:
-    """The valid names that a misspelt or shortened one may have meant."""
+    """Find the valid names that a misspelt or shortened one may have meant."""
     by_lower = {choice.lower(): choice for choice in valid}
     wanted = name.lower()
     close = difflib.get_close_matches(wanted, by_lower, n=3, cutoff=0.7)
-    longer = [choice for choice in sorted(by_lower) if len(wanted) > 2 and choice.startswith(wanted)]
-    return [by_lower[choice] for choice in dict.fromkeys(close + longer)][:4]
+    if len(wanted) > 2:  # a letter or two begin too many names
+        close += sorted(choice for choice in by_lower if choice.startswith(wanted))
+    return [by_lower[choice] for choice in dict.fromkeys(close)][:4]
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> str:
-    """The message for a name that is not among the valid ones."""
+    """Write the message for a name that is not among the valid ones."""
     choices = sorted(set(valid))
-    close = nearest(str(name), choices)
-    hint = f" Did you mean {' or '.join(close)}?" if close else ""
-    return f"Unknown {what} {name!r}.{hint} " + (f"Choices: {listing(choices, 60)}." if choices else "There are none.")
+    message = f"Unknown {what} {name!r}."
+    if not choices:
+        return f"{message} There are none."
+    if close := nearest(str(name), choices):
+        message += f" Did you mean {' or '.join(close)}?"
+    return f"{message} Choices: {listing(choices, 60)}."

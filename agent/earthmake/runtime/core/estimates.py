@@ -46,10 +46,12 @@ def mean_at_middle(values: np.ndarray, weights: np.ndarray, times: np.ndarray) -
     """Average along the last axis as `at_middle` does, and give the shift too. Missing values must have no weight."""
     values = np.where(weights > 0, values, 0)
     total = weights.sum(-1)
-    mean, shift, product, square = (
-        ratio((weights * x).sum(-1), total) for x in (values, times, values * times, times**2)
-    )
-    return at_middle(mean, shift, product, square), shift
+
+    def average(terms: np.ndarray) -> np.ndarray:
+        return ratio((weights * terms).sum(-1), total)
+
+    shift = average(times)
+    return at_middle(average(values), shift, average(values * times), average(times**2)), shift
 
 
 def additive_effects(
@@ -66,6 +68,7 @@ def additive_effects(
     means = ratio(column_totals, weights.sum(-2), otherwise=0)
     anomaly_totals = row_totals - _product(weights, means)
     none = np.zeros_like(means)
+    # The equations are solved along the shorter side of the table.
     if weights.shape[-2] <= weights.shape[-1]:
         rows, columns = _solve_for_rows(weights, anomaly_totals, none)
     else:
@@ -76,6 +79,7 @@ def additive_effects(
 def linked(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Find the rows and columns of tables that overlaps tie to the fullest row. No others are comparable."""
     present = weights > 0
+    # Grow from the fullest row to its columns, from those to their rows, and so on until nothing is added.
     rows = np.arange(weights.shape[-2]) == weights.sum(-1).argmax(-1)[..., None]
     while True:
         columns = (present & rows[..., None]).any(-2)
@@ -113,4 +117,5 @@ def _solve_for_rows(
 
 
 def _product(tables: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Multiply each table by its vector, which has an entry for each column."""
     return np.asarray(np.einsum("...ij,...j->...i", tables, columns))

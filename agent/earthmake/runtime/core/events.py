@@ -16,17 +16,22 @@ _FIELDS: dict[str, Any] = {
 
 
 def read_events(bundle: Path, since: float = 0) -> list[dict[str, Any]]:
-    path, events = bundle / "logs" / "events.jsonl", []
-    for line in path.read_bytes().splitlines() if path.exists() else ():
+    """Read the events from a time on, in seconds since the epoch."""
+    path = bundle / "logs" / "events.jsonl"
+    if not path.exists():
+        return []
+    events = []
+    for line in path.read_bytes().splitlines():
         with suppress(ValueError, TypeError, KeyError):  # a killed run or a full disk may have left half a line
             event = json.loads(line)
-            if all(isinstance(event[key], kind) for key, kind in _FIELDS.items()):
+            is_whole = all(isinstance(event[key], kind) for key, kind in _FIELDS.items())
+            if is_whole and event["time"] >= since:
                 events.append(event)
-    return [event for event in events if event["time"] >= since]
+    return events
 
 
 def last_attempts(events: list[dict[str, Any]], outcome: str) -> list[dict[str, Any]]:
-    """The jobs whose last event is "started", "finished" or "failed"."""
+    """Find the jobs whose last event is "started", "finished" or "failed"."""
     last = {(event["rule"], str(event["wildcards"])): event for event in events}
     return [event for event in last.values() if event["event"] == outcome]
 

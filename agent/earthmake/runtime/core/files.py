@@ -74,7 +74,7 @@ def _sync(path: Path) -> None:
 
 
 def lack_of_room(folder: Path) -> OSError | None:
-    """The error of a disk or a quota that is all but used up. Only writing shows a quota."""
+    """Give the error of a disk or a quota that is all but used up. Only writing shows a quota."""
     try:
         with tempfile.TemporaryFile(dir=folder) as probe:
             probe.write(os.urandom(2**20))

@@ -7,6 +7,7 @@ Where a region counts cells by their share, `area` is that of each cell's part i
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -32,22 +33,37 @@ class Box:
 
     def share_in(self, other: "Box") -> float:
         """Give the fraction of this box's area that lies in the other."""
+        # The area of a band goes as the difference of the sines of its latitudes.
         low, high, bottom, top = np.sin(np.radians([self.south, self.north, other.south, other.north]))
-        along = max(min(high, top) - max(low, bottom), 0) / (high - low)
+        latitude_share = max(min(high, top) - max(low, bottom), 0) / (high - low)
+        shared_degrees = sum(max(east - west, 0) for west, east in self.shared_longitudes(other))
+        return float(latitude_share * min(shared_degrees / (self.east - self.west), 1))
+
+    def shared_longitudes(self, other: "Box") -> list[tuple[float, float]]:
+        """Give west and east of the two pieces that boxes can share, one at either end. An empty one runs backwards."""
         west = self.west + (other.west - self.west) % 360
         width = other.east - other.west
-        across = sum(max(min(self.east, edge + width) - max(self.west, edge), 0) for edge in (west - 360, west))
-        return float(along * min(across / (self.east - self.west), 1))
+        return [(max(self.west, edge), min(self.east, edge + width)) for edge in (west - 360, west)]
 
     def __str__(self) -> str:
-        band = " to ".join(f"{abs(lat):.3g}°{'S' if lat < 0 else 'N'}" for lat in (self.south, self.north))
+        south, north = _degrees(self.south, 3, "NS"), _degrees(self.north, 3, "NS")
         if self.east - self.west >= 359:
-            return band
+            return f"{south} to {north}"
         if self.is_point:
-            lon = (self.west + POINT + 180) % 360 - 180
-            return f"{band.partition(' ')[0]}, {abs(lon):.4g}°{'W' if lon < 0 else 'E'}"
-        lons = (round((lon + 180) % 360 - 180, 1) for lon in (self.west, self.east))
-        return f"{band}, " + " to ".join(f"{abs(lon):.4g}°{'W' if lon < 0 else 'E'}" for lon in lons)
+            return f"{south}, {_degrees(from_greenwich(self.west + POINT), 4, 'EW')}"
+        west = _degrees(round(from_greenwich(self.west), 1), 4, "EW")
+        east = _degrees(round(from_greenwich(self.east), 1), 4, "EW")
+        return f"{south} to {north}, {west} to {east}"
+
+
+def _degrees(angle: float, digits: int, letters: str) -> str:
+    positive, negative = letters[0], letters[1]
+    return f"{abs(angle):.{digits}g}°{negative if angle < 0 else positive}"
+
+
+def from_greenwich(lon: Any) -> Any:
+    """Number longitudes from -180 to 180. A difference of two so becomes the shorter way round."""
+    return (lon + 180) % 360 - 180
 
 
 def extent_of_series(south: float, north: float, west: float, east: float) -> dict[str, str]:
@@ -72,28 +88,41 @@ def on_cells(data: xr.DataArray, name: str) -> np.ndarray:
 def corners(data: xr.DataArray, axis: str) -> np.ndarray | None:
     """Give the `lat` or `lon` of an irregular grid's corners, along a last axis."""
     count = sum(str(name).startswith("corner_lat_") for name in data.coords)
-    return np.stack([on_cells(data, f"corner_{axis}_{n}") for n in range(count)], -1) if count else None
+    if not count:
+        return None
+    return np.stack([on_cells(data, f"corner_{axis}_{n}") for n in range(count)], -1)
 
 
 def extent(data: xr.DataArray) -> Box:
     """Find the smallest box around the grid's cells."""
+    return Box(*_latitude_range(data), *_longitude_range(data))
+
+
+def _latitude_range(data: xr.DataArray) -> tuple[float, float]:
     if "south" in data.coords:
-        south, north = float(data["south"].values.min()), float(data["north"].values.max())
-    elif "lat" in data.coords:
-        south, north = float(np.nanmin(data["lat"].values)), float(np.nanmax(data["lat"].values))
-        south, north = (-90.0 if south < -85 else south), (90.0 if north > 85 else north)
-    else:
-        south, north = -90.0, 90.0
+        return float(data["south"].values.min()), float(data["north"].values.max())
+    if "lat" not in data.coords:
+        return -90.0, 90.0
+    south, north = float(np.nanmin(data["lat"].values)), float(np.nanmax(data["lat"].values))
+    # These are centres, which stop short of the poles also on a global grid.
+    if south < -85:
+        south = -90.0
+    if north > 85:
+        north = 90.0
+    return south, north
+
+
+def _longitude_range(data: xr.DataArray) -> tuple[float, float]:
     if "west" in data.coords:
-        west, east = float(data["west"].values.min()), float(data["east"].values.max())
-    elif "lon" in data.coords:
-        lon = data["lon"].values
-        around = eastward(np.unique(lon[np.isfinite(lon)].round(1) % 360))
-        west, east = float(around.min()), float(around.max())
-        east = west + 360 if east - west > 345 else east
-    else:
-        west, east = 0.0, 360.0
-    return Box(south, north, west, east)
+        return float(data["west"].values.min()), float(data["east"].values.max())
+    if "lon" not in data.coords:
+        return 0.0, 360.0
+    lon = data["lon"].values
+    distinct = eastward(np.unique(lon[np.isfinite(lon)].round(1) % 360))
+    west, east = float(distinct.min()), float(distinct.max())
+    if east - west > 345:  # the centres of a global grid leave a gap of one cell
+        east = west + 360
+    return west, east
 
 
 def eastward(lon: np.ndarray) -> np.ndarray:
@@ -102,12 +131,13 @@ def eastward(lon: np.ndarray) -> np.ndarray:
     ordered = np.sort(wrapped)
     if len(ordered) < 2:
         return wrapped
-    spacing = np.diff(ordered)
-    widest = int(np.argmax(spacing))
-    rest = np.append(np.delete(spacing, widest), ordered[0] + 360 - ordered[-1])
-    return (
-        np.where(wrapped > ordered[widest], wrapped - 360, wrapped) if spacing[widest] > 1.5 * rest.max() else wrapped
-    )
+    gaps = np.diff(ordered)
+    widest = int(np.argmax(gaps))
+    other_gaps = np.append(np.delete(gaps, widest), ordered[0] + 360 - ordered[-1])
+    # One gap far wider than the others is the outside of a region that lies across Greenwich.
+    if gaps[widest] > 1.5 * other_gaps.max():
+        return np.where(wrapped > ordered[widest], wrapped - 360, wrapped)
+    return wrapped
 
 
 def inferred_edges(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -119,12 +149,20 @@ def inferred_edges(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def rectilinear_areas(south: np.ndarray, north: np.ndarray, west: np.ndarray, east: np.ndarray) -> np.ndarray:
+    """Compute the areas in m2 of cells between latitudes and longitudes: R² (sin north - sin south) Δlon."""
     return EARTH_RADIUS**2 * np.outer(np.sin(np.radians(north)) - np.sin(np.radians(south)), np.radians(east - west))
+
+
+def band_coordinates(lat: np.ndarray, south: np.ndarray, north: np.ndarray) -> dict[str, Any]:
+    """Make the coordinates of bands that go round the globe, as a zonal mean has."""
+    area = rectilinear_areas(south, north, np.zeros(1), np.full(1, 360.0))[:, 0]
+    return {"lat": lat, "south": ("lat", south), "north": ("lat", north), "area": ("lat", area)}
 
 
 def polygon_areas(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Sum the spherical triangles of cells that have their corners on the last axis (Van Oosterom, Strackee)."""
     points = unit_vectors(lat, lon)
+    # A fan of triangles from the first corner. On the unit sphere, a triangle's area is its angles' excess over 180°.
     a, b, c = points[..., :1, :], points[..., 1:-1, :], points[..., 2:, :]
     volume = (a * np.cross(b, c)).sum(-1)
     excess = 2 * np.arctan2(volume, 1 + (a * b).sum(-1) + (b * c).sum(-1) + (a * c).sum(-1))
@@ -139,5 +177,6 @@ def areas_from_centres(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
 
 
 def unit_vectors(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Give places as points on the unit sphere, with x, y and z along a last axis."""
     phi, lam = np.radians(lat), np.radians(lon)
     return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)

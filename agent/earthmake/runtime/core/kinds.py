@@ -32,9 +32,11 @@ class Grid:
     moves: bool = False  # a nest that follows a storm
 
     def may_equal(self, other: "Grid") -> bool:
-        # Left to the job, which has the coordinates. Unequal domains on one lattice have the same cells in a region.
-        if self.region != other.region or (self.region and len(self.shape) == 2 and self._steps == other._steps):
+        """Tell whether two grids can have the same cells. The job, which has the coordinates, decides."""
+        if self.region != other.region:
             return True
+        if self.region and len(self.shape) == 2 and self._steps == other._steps:
+            return True  # unequal domains on one lattice have the same cells in a region
         return self.shape == other.shape and np.allclose(astuple(self.box), astuple(other.box), atol=1.5)
 
     @property
@@ -80,7 +82,7 @@ class Kind:
 
     @property
     def anomaly(self) -> bool:
-        """Whether the values depart from their own climate, so that those of any cells and months are comparable."""
+        """Tell whether the values depart from their own climate, so that any cells and months are comparable."""
         return self.difference and not self.net and not self.spread
 
     @property
@@ -95,7 +97,9 @@ class Kind:
         if self.region:
             return f"{self.region}: {self.extent}"
         # Which of its cells have data is not known here, so only a selection speaks of the globe itself.
-        return "global grid" if Box().share_in(self.extent) >= WHOLE_SHARE else str(self.extent)
+        if Box().share_in(self.extent) >= WHOLE_SHARE:
+            return "global grid"
+        return str(self.extent)
 
     def but(self, **changes: Any) -> "Kind":
         """Change some fields. Those that describe the units or the difference are reset with them, unless given."""
@@ -105,10 +109,12 @@ class Kind:
         if "difference" in changes:
             implied |= {"spread": False, "net": False, "baseline": None}
         kind = replace(self, **(implied | changes))
-        return replace(kind, scale="linear") if kind.difference else kind
+        if kind.difference:  # that of two directions or two levels in decibels is a plain number
+            return replace(kind, scale="linear")
+        return kind
 
     def without(self, *dims: str) -> "Kind":
-        """The kind that is left when these dimensions are reduced."""
+        """Give the kind that is left when these dimensions are reduced."""
         kind = self.but(dims=self.dims - set(dims))
         if "time" in dims:
             kind = kind.but(frequency="", gaps=())
@@ -121,17 +127,18 @@ class Kind:
         return kind
 
     def at_one_time(self) -> "Kind":
-        """The kind of one of the time steps."""
+        """Give the kind of one of the time steps."""
         return self.but(grid=self.grid and replace(self.grid, moves=False)).without("time")
 
     def require(self, *dims: str) -> None:
         """Decline unless the item has one of these dimensions."""
-        if not self.dims & set(dims):
-            have = f"Its dimensions are {listing(sorted(self.dims))}" if self.dims else "It is a single number"
-            raise Declined(f"It needs data with a {' or '.join(dims)} dimension. {have}.")
+        if self.dims & set(dims):
+            return
+        found = f"Its dimensions are {listing(sorted(self.dims))}" if self.dims else "It is a single number"
+        raise Declined(f"It needs data with a {' or '.join(dims)} dimension. {found}.")
 
     def attributes(self) -> dict[str, Any]:
-        """The part of the kind that an array keeps in its attributes."""
+        """Write the part of the kind that an array keeps in its attributes, in types that NetCDF can store."""
         attrs = {
             "units": self.units,
             "long_name": self.name,
@@ -163,38 +170,70 @@ def scale_of(units: str | None, variable: str = "") -> Scale:
         return "longitude"
     if _ANGLE.fullmatch(text) and not _BOUNDED_ANGLE.search(variable):
         return "direction"
-    return "direction" if text in ("1", UNKNOWN) and _DIRECTION.search(variable) else "linear"
+    if text in ("1", UNKNOWN) and _DIRECTION.search(variable):
+        return "direction"
+    return "linear"
 
 
 def kind_of(data: xr.DataArray) -> Kind:
+    """Read an array's kind from its coordinates and attributes. No value is read."""
     attrs = data.attrs
-    period = Period.parse(attrs["period"]) if attrs.get("period") else None
-    if "time" in data.dims and not (period and attrs.get("season")):  # a season's months do not span their years
-        period = timeaxis.covered(data)
-    shape = tuple(data.sizes[dim] for dim in space_dims(data))
-    levelled = "level" in data.dims
-    scale = attrs.get("scale") or scale_of(attrs.get("units"), attrs.get("standard_name") or attrs.get("variable", ""))
+    levels, level_units = _levels_of(data)
     return Kind(
         dims=frozenset(map(str, data.dims)),
         units=attrs.get("units"),
         name=attrs.get("long_name", ""),
         difference=bool(attrs.get("difference", 0)),
-        scale="linear" if attrs.get("difference") else scale,
+        scale=_scale_in(attrs),
         variable=attrs.get("variable", ""),
         spread=bool(attrs.get("spread", 0)),
         net=bool(attrs.get("net", 0)),
         frequency=attrs.get("frequency", ""),
         season=attrs.get("season", ""),
-        period=period,
-        gaps=tuple(Period.parse(gap) for gap in attrs.get("gaps", "").split()),
-        grid=Grid(shape, extent(data), moves="lat" in data.coords and "time" in data["lat"].dims) if shape else None,
-        levels=tuple(data["level"].values.tolist()) if levelled else (),
-        level_units=data["level"].attrs.get("units", "1") if levelled else "",
+        period=_period_of(data),
+        gaps=tuple(map(Period.parse, attrs.get("gaps", "").split())),
+        grid=_grid_of(data),
+        levels=levels,
+        level_units=level_units,
         baseline=Period.parse(attrs["baseline"]) if attrs.get("baseline") else None,
         region=attrs.get("region", ""),
         extent=Box(*map(float, attrs["extent"].split())) if attrs.get("extent") else None,
         cells=attrs.get("cells", ""),
-        hours=tuple(map(int, attrs["hours"].split())) if "hours" in attrs else timeaxis.uneven_hours(data),
+        hours=_hours_of(data),
         moving_mask=bool(attrs.get("moving_mask", 0)),
         whole_run=bool(attrs.get("whole_run", 0)),
     )
+
+
+def _scale_in(attrs: dict[Any, Any]) -> Scale:
+    if attrs.get("difference"):
+        return "linear"
+    name = attrs.get("standard_name") or attrs.get("variable", "")
+    return attrs.get("scale") or scale_of(attrs.get("units"), name)
+
+
+def _period_of(data: xr.DataArray) -> Period | None:
+    stated = data.attrs.get("period")
+    # The axis says more than the attribute, except that a season's months do not span their years.
+    if "time" in data.dims and not (stated and data.attrs.get("season")):
+        return timeaxis.covered(data)
+    return Period.parse(stated) if stated else None
+
+
+def _grid_of(data: xr.DataArray) -> Grid | None:
+    shape = tuple(data.sizes[dim] for dim in space_dims(data))
+    if not shape:
+        return None
+    return Grid(shape, extent(data), moves="lat" in data.coords and "time" in data["lat"].dims)
+
+
+def _levels_of(data: xr.DataArray) -> tuple[tuple[float, ...], str]:
+    if "level" not in data.dims:
+        return (), ""
+    return tuple(data["level"].values.tolist()), data["level"].attrs.get("units", "1")
+
+
+def _hours_of(data: xr.DataArray) -> tuple[int, ...]:
+    if "hours" in data.attrs:  # it is empty where the plan selected the hours
+        return tuple(map(int, data.attrs["hours"].split()))
+    return timeaxis.uneven_hours(data)

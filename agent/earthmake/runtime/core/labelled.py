@@ -9,7 +9,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import cftime
@@ -42,7 +42,9 @@ def labelled(value: Value[xr.DataArray], name: str = "") -> Labelled:
     items = [Item(item.keys, _apart_from_keys(item)) for item in in_common_units(value)]
     name = name or items[0].data.attrs.get("variable") or "value"
     flat = _flat(items, name)
-    return xr.DataTree.from_dict(dict(_nodes(items, name, ""))) if flat is None else flat
+    if flat is not None:
+        return flat
+    return xr.DataTree.from_dict(dict(_nodes(items, name, "")))
 
 
 def unlabelled(data: Labelled) -> Value[xr.DataArray]:
@@ -60,8 +62,10 @@ def in_common_units(value: Value[xr.DataArray]) -> Value[xr.DataArray]:
     units: dict[str | None, str] = {}
     items = []
     for item in value:
-        data, own = item.data, item.data.attrs.get("units", "")
-        if (target := units.setdefault(item.keys.get("variable"), own)) != own:
+        data = item.data
+        given = data.attrs.get("units", "")
+        target = units.setdefault(item.keys.get("variable"), given)
+        if target != given:
             with suppress(Declined):
                 data = in_units(data, target)
         items.append(Item(item.keys, data, item.trail))
@@ -74,18 +78,21 @@ def split(data: Labelled, keys: Sequence[str] = KEYS) -> Iterator[Item[xr.DataAr
         yield from _split_array(data, {}, keys)
         return
     datasets = [node.to_dataset() for node in data.leaves] if isinstance(data, xr.DataTree) else [data]
-    names = {name for dataset in datasets for name in dataset.data_vars}
-    is_named = isinstance(data, xr.Dataset) or len(names) > 1
+    names = set(chain.from_iterable(dataset.data_vars for dataset in datasets))
+    # A tree's nodes are Datasets also where there is one variable, which then is no key.
+    has_variable_key = isinstance(data, xr.Dataset) or len(names) > 1
     for dataset in datasets:
-        for name in dataset.data_vars:
-            yield from _split_array(variable_of(dataset, str(name)), {"variable": str(name)} if is_named else {}, keys)
+        for name in map(str, dataset.data_vars):
+            named = {"variable": name} if has_variable_key else {}
+            yield from _split_array(variable_of(dataset, name), named, keys)
 
 
 def variable_of(dataset: xr.Dataset, name: str) -> xr.DataArray:
     """Take one variable, with its own coordinates under their plain names and without those of the others."""
     data = dataset[name]
     for owner, coordinate in product(dataset.data_vars, (*STATISTICS, *WEIGHTS)):
-        if (prefixed := f"{owner}_{coordinate}") in data.coords:
+        prefixed = f"{owner}_{coordinate}"
+        if prefixed in data.coords:
             if owner == name:
                 data = data.assign_coords({coordinate: data[prefixed].variable})
             data = data.drop_vars(prefixed)
@@ -111,17 +118,25 @@ def _nodes(items: Items, name: str, path: str, fixed: Sequence[str] = ()) -> Ite
         dataset = flat.to_dataset() if isinstance(flat, xr.DataArray) else flat
         yield path, dataset.squeeze([key for key in fixed if key in dataset.dims])
         return
-    varying = [key for key in keys_of(items) if len(_grouped(items, key)) > 1]
-    enough = [key for key in varying if all(_fit(group) for group in _grouped(items, key).values())]
-    key = (enough or varying)[0]
+    key = _dividing_key(items)
     for label, group in _grouped(items, key).items():
         yield from _nodes(group, name, f"{path}/{label.replace('/', '_') or 'none'}", [*fixed, key])
 
 
+def _dividing_key(items: Items) -> str:
+    """Choose a key that alone divides the items into groups that fit, or else the first that varies."""
+    varying = [key for key in keys_of(items) if len(_grouped(items, key)) > 1]
+    for key in varying:
+        if all(map(_fit, _grouped(items, key).values())):
+            return key
+    return varying[0]
+
+
 def _fit(items: Items) -> bool:
     """Tell whether items can share their axes, and those of one variable their units."""
-    examples = {frozenset(item.data.dims): item.data for item in items}
-    if len({data.attrs.get("frequency") for data in (item.data for item in items) if "time" in data.dims}) > 1:
+    frequencies = {item.data.attrs.get("frequency") for item in items if "time" in item.data.dims}
+    examples = {frozenset(item.data.dims): item.data for item in items}  # one of each shape is enough to compare with
+    if len(frequencies) > 1:
         return False
     try:
         _time_axis(items)
@@ -153,21 +168,28 @@ def _flat(items: Items, name: str) -> xr.DataArray | xr.Dataset | None:
     arrays = {variable: _stacked(group, labels, axis) for variable, group in _grouped(items, "variable").items()}
     if list(arrays) == [NO_LABEL]:
         return arrays[NO_LABEL].rename(name)
+    variables = {variable or name: array.variable for variable, array in arrays.items()}
+    return xr.Dataset(variables, _joint_coordinates(arrays))
+
+
+def _joint_coordinates(arrays: dict[str, xr.DataArray]) -> dict[str, xr.Variable]:
+    """Collect the coordinates of several variables. One that is a variable's own gets its name in front."""
     coords: dict[str, xr.Variable] = {}
     for variable, array in arrays.items():
-        for coordinate, values in array.coords.variables.items():
-            differs = coordinate in WEIGHTS and coordinate in coords and not values.equals(coords[coordinate])
-            coords.setdefault(
-                f"{variable}_{coordinate}" if differs or coordinate in STATISTICS else str(coordinate), values
-            )
-    return xr.Dataset({variable or name: array.variable for variable, array in arrays.items()}, coords)
+        for name, values in array.coords.variables.items():
+            differs = name in WEIGHTS and name in coords and not values.equals(coords[name])
+            if differs or name in STATISTICS:
+                coords.setdefault(f"{variable}_{name}", values)
+            else:
+                coords.setdefault(str(name), values)
+    return coords
 
 
 def _time_axis(items: Items) -> dict[int, Any]:
     """Give a date for each step that any item has, by the step's ordinal and in order."""
     dated = [item.data for item in items if "time" in item.data.dims]
     dates: dict[int, Any] = {}
-    for data in reversed(dated):
+    for data in reversed(dated):  # so that the first item's stamps stand
         dates.update(zip(timeaxis.steps(data).tolist(), data["time"].values, strict=True))
     if len({data["time"].values[0].calendar for data in dated}) > 1:
         dates = {step: _gregorian(date) for step, date in dates.items()}
@@ -183,17 +205,20 @@ def _gregorian(date: Any) -> Any:
 
 def _stacked(items: Items, labels: dict[str, list[str]], axis: dict[int, Any]) -> xr.DataArray:
     """Stack the items of one variable along the keys that they have."""
-    labels = {key: own for key, own in labels.items() if any(key in item.keys for item in items)}
+    keys = keys_of(items)
+    labels = {key: every for key, every in labels.items() if key in keys}
     first = items[0].data
     runs = {}
+    names: dict[Any, Any] = {}  # of any run's coordinates, in order
     for item in items:
         data = item.data.transpose(*first.dims)
         if "time" in data.dims:
             data = data.assign_coords(time=timeaxis.steps(data)).reindex(time=list(axis))
         runs[tuple(item.keys.get(key, NO_LABEL) for key in labels)] = data
+        names |= dict.fromkeys(data.coords)
 
-    coords: dict[str, Any] = {key: xr.Variable(key, np.array(own, dtype=str)) for key, own in labels.items()}
-    for name in dict.fromkeys(str(name) for data in runs.values() for name in data.coords):
+    coords: dict[str, Any] = {key: xr.Variable(key, np.array(every, dtype=str)) for key, every in labels.items()}
+    for name in map(str, names):
         if name == "time" and "time" in first.dims:
             coords[name] = xr.Variable("time", np.array(list(axis.values()), dtype=object))
         else:
@@ -210,14 +235,16 @@ def _coordinate(name: str, runs: dict[tuple[str, ...], xr.DataArray], labels: di
     is_grid = first.dims and set(first.dims) <= set(SPACE) and name not in (*STATISTICS, *WEIGHTS)
     if is_grid or first.dims == (name,):  # the runs were found to share these
         return first.copy(deep=False)
-    is_number = first.dtype.kind in "biuf"
-    if name not in STATISTICS and len(each) == len(runs) and (shared := _agreed(list(each.values()))) is not None:
-        return shared.fillna(0) if name in WEIGHTS else shared
-    stacked = _along_keys(each, labels, np.nan if is_number else NO_LABEL)
-    stacked.attrs = first.attrs
-    if not is_number:
-        return stacked.fillna(NO_LABEL).astype(str)
-    return stacked.fillna(0) if name in WEIGHTS else stacked
+    joint = None
+    if name not in STATISTICS and len(each) == len(runs):
+        joint = _agreed(list(each.values()))
+    if joint is None:
+        is_number = first.dtype.kind in "biuf"
+        joint = _along_keys(each, labels, np.nan if is_number else NO_LABEL)
+        joint.attrs = first.attrs
+        if not is_number:
+            return joint.fillna(NO_LABEL).astype(str)
+    return joint.fillna(0) if name in WEIGHTS else joint
 
 
 def _agreed(variables: list[xr.Variable]) -> xr.Variable | None:
@@ -235,9 +262,16 @@ def _agreed(variables: list[xr.Variable]) -> xr.Variable | None:
 
 
 def _along_keys(each: dict[tuple[str, ...], xr.Variable], labels: dict[str, list[str]], fill: Any) -> xr.Variable:
-    sizes = {dim: size for variable in each.values() for dim, size in variable.sizes.items()}
-    absent = np.broadcast_to(fill, tuple(sizes.values()))
-    blocks = [each[run].set_dims(sizes).data if run in each else absent for run in product(*labels.values())]
+    """Stack the runs along a dimension for each key, with `fill` for a combination of labels that has no run."""
+    sizes: dict[Any, int] = {}
+    for variable in each.values():
+        sizes.update(variable.sizes)
+    blocks = []
+    for run in product(*labels.values()):
+        if run in each:
+            blocks.append(each[run].set_dims(sizes).data)
+        else:
+            blocks.append(np.broadcast_to(fill, tuple(sizes.values())))
     shape = (*map(len, labels.values()), *sizes.values())
     return xr.Variable([*labels, *sizes], np.stack(blocks).reshape(shape))
 
@@ -256,7 +290,7 @@ def _split_array(data: xr.DataArray, named: dict[str, str], keys: Sequence[str])
     for dim in dims:
         if dim not in data.indexes or not data.indexes[dim].is_unique:
             raise Declined(f"The dimension {dim} needs a coordinate that gives each its own label.")
-    for places in product(*(range(data.sizes[dim]) for dim in dims)):
+    for places in np.ndindex(*(data.sizes[dim] for dim in dims)):
         one = data.isel(dict(zip(dims, places, strict=True)))
         labels = {key: str(one[key].values) for key in keys if key in one.coords and not one[key].dims}
         yield Item(labels | named, one.drop_vars(list(labels)))

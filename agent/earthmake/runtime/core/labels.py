@@ -15,8 +15,9 @@ from .wording import display_name, names_in_words, period_in_words
 def fields_of(items: Iterable[Item[Any]]) -> dict[str, str]:
     """Describe items, which hold arrays or their kinds. A region, season or baseline that some lack goes unsaid."""
     items = list(items)
-    kinds = [item.data if isinstance(item.data, Kind) else kind_of(item.data) for item in items]
-    seasons, baselines = [kind.season for kind in kinds], [kind.baseline for kind in kinds]
+    kinds = [_kind(item) for item in items]
+    seasons = [kind.season for kind in kinds]
+    baselines = [kind.baseline for kind in kinds]
     fields = {
         "name": names_in_words(display_name(kind.name) for kind in kinds),
         "region": _place(kinds),
@@ -24,15 +25,26 @@ def fields_of(items: Iterable[Item[Any]]) -> dict[str, str]:
         "period": _periods([kind.period for kind in kinds]),
         "baseline": _periods(baselines) if all(baselines) else "",
     }
-    experiments = {item.keys.get("experiment", "") for item in items}
-    experiment = experiments.pop() if len(experiments) == 1 else ""
-    if experiment != "historical":  # which is a plain word within a sentence
-        experiment = display_name(experiment)
-    parts = [fields["region"], experiment, fields["season"], fields["period"]]
+    parts = [fields["region"], _experiment(items), fields["season"], fields["period"]]
     if fields["baseline"]:
         parts.append(f"relative to {fields['baseline']}")
-    scope = ", ".join(part for part in parts if part)
+    scope = ", ".join(filter(None, parts))
     return fields | {"scope": f"({scope})" if scope else ""}
+
+
+def _kind(item: Item[Any]) -> Kind:
+    return item.data if isinstance(item.data, Kind) else kind_of(item.data)
+
+
+def _experiment(items: list[Item[Any]]) -> str:
+    """Name the experiment that all the items have."""
+    experiments = {item.keys.get("experiment", "") for item in items}
+    if len(experiments) != 1:
+        return ""
+    (experiment,) = experiments
+    if experiment == "historical":  # which is a plain word within a sentence
+        return experiment
+    return display_name(experiment)
 
 
 def _periods(periods: Sequence[Period | None]) -> str:

@@ -31,17 +31,22 @@ def stretch_means(data: xr.DataArray, stretches: list[Stretch], coverage: float)
     one end would shift a mean along the seasonal cycle, so it is read off the days' least-squares line at the middle.
     The output of a weather model, and values under a moving mask, are averaged as they are.
     """
-    kind, days = kind_of(data), data["days"].values.astype(float)
+    kind = kind_of(data)
+    days = data["days"].values.astype(float)
+    stamps = data["time"].values
     regular = kind.frequency in ("day", "hour") and not kind.moving_mask
     cycle = _DailyCycle.of(data) if regular else None
-    stamps, longest_pause = data["time"].values, cycle.longest_pause if cycle else None
+    longest_pause = cycle.longest_pause if cycle else None
     tally = _Tally(len(stretches) * math.prod(getattr(data.data, "numblocks", ())[1:]))
 
     def start(number: int, shape: tuple[int, ...]) -> _StretchSums:
         stretch = stretches[number]
-        weights, hours, expected = days[stretch.steps], np.zeros(len(days[stretch.steps]), int), stretch.days
+        weights = days[stretch.steps]
+        hours = np.zeros(len(weights), int)
+        expected = stretch.days
         if cycle:
-            weights, hours = cycle.weights[stretch.steps], cycle.hours[stretch.steps]
+            weights = cycle.weights[stretch.steps]
+            hours = cycle.hours[stretch.steps]
             expected = stretch.days * cycle.steps_at_an_hour
         elif kind.frequency == "irregular":  # no step is due at any time
             expected = weights.sum()
@@ -79,7 +84,9 @@ def _from_middle(stamps: np.ndarray, stretch: Stretch) -> np.ndarray:
     if stretch.calendar_month:
         return (np.array([stamp.day for stamp in stamps]) - (stretch.days + 1) / 2) / stretch.days
     days = np.array([stamp.toordinal() for stamp in stamps], dtype=float)
-    return (days - days.mean()) / (np.ptp(days) + 1) if len(days) else days
+    if not len(days):
+        return days
+    return (days - days.mean()) / (np.ptp(days) + 1)
 
 
 class _Tally:
@@ -136,7 +143,8 @@ class _StretchSums:
             return np.full((1, *self.shape), np.nan)
         hours = sorted(self.totals)
         counted = np.stack(np.broadcast_arrays(*(self.counted[hour] for hour in hours)))
-        weight, share = counted.sum(0), counted.max(0) / self.expected
+        weight = counted.sum(0)
+        share = counted.max(0) / self.expected  # of the days, by the best-sampled hour
         plain = mean = ratio(sum(self.totals.values()), weight)
         if self.longest_pause:
             mean = self._mean_of_hours(np.array(hours), counted, self.longest_pause)
@@ -150,13 +158,17 @@ class _StretchSums:
         """Integrate the mean daily cycle by the trapezoidal rule, over the hours that have data."""
         used = np.zeros((24, *counted.shape[1:]), bool)
         used[hours] = (counted > 0) & (counted >= RARE_HOUR * counted.max(0))
+        # Find the hours from each to its nearest used neighbours. Nearer ones come later, and overwrite.
         before, after = np.full(used.shape, 24, np.int8), np.full(used.shape, 24, np.int8)
         for distance in range(23, 0, -1):
             before[np.roll(used, distance, 0)] = distance
             after[np.roll(used, -distance, 0)] = distance
         mean = np.zeros(self.shape)
         for hour, count in zip(hours, counted, strict=True):
-            mean += self.totals[hour] * ratio(used[hour] * (before[hour] + after[hour]) / 48, count, otherwise=0)
+            share_of_day = (
+                used[hour] * (before[hour] + after[hour]) / 48
+            )  # halfway to either neighbour, out of 24 hours
+            mean += self.totals[hour] * ratio(share_of_day, count, otherwise=0)
         return np.where((after * used).max(0) <= longest_pause, mean, np.nan)
 
 

@@ -13,14 +13,14 @@ from .errors import Declined
 DAY = 24 * 60
 MONTH = 31 * DAY
 YEAR = 12 * MONTH
-OPEN = 10**12
+OPEN = 10**12  # the ordinal of an end that is left open, as in 1979/
 FULL_MONTH_NAMES = "january february march april may june july august september october november december".split()
 MONTH_NAMES = tuple(name[:3].title() for name in FULL_MONTH_NAMES)
 _DATE = re.compile(r"(\d{1,4})(?:-(\d\d)(?:-(\d\d)(?:[T _](\d\d)(?::(\d\d))?)?)?)?")
 
 
 def ordinal(year: int, month: int = 1, day: int = 1, hour: int = 0, minute: int = 0) -> int:
-    """Minutes on a calendar whose months all have 31 days. It orders dates; it does not measure time."""
+    """Count minutes on a calendar whose months all have 31 days. This orders dates, and does not measure time."""
     return year * YEAR + (month - 1) * MONTH + (day - 1) * DAY + hour * 60 + minute
 
 
@@ -38,19 +38,26 @@ class Period:
     @classmethod
     def parse(cls, text: str) -> "Period":
         """Read 1979/2014, 1979-06/1980-05, 1998, 2020-09-01T00/2020-09-03T00 or 1979/. Both ends count."""
-        first, slash, last = (part.strip() for part in str(text).partition("/"))
+        first, slash, last = str(text).partition("/")
+        first, last = first.strip(), last.strip()
         if not first and not last:
             raise Declined("A period needs a start or an end, as in 1979/2014.")
-        start = _span(first, text)[0] if first else -OPEN
-        stop = _span(last or first, text)[1] if last or not slash else OPEN
+        if not slash:
+            last = first
+        start = _span(first, text).start if first else -OPEN
+        stop = _span(last, text).stop if last else OPEN
         if start >= stop:
             raise Declined(f"The period {text} ends before it starts.")
         return cls(start, stop)
 
     def closed_by(self, data: "Period") -> "Period":
-        """This period with its open ends taken from the data."""
-        start = min(data.start, self.stop - 1) if self.start == -OPEN else self.start
-        return Period(start, max(data.stop, start + 1) if self.stop == OPEN else self.stop)
+        """Take this period's open ends from the data. It is never left empty, so that a message can name it."""
+        start, stop = self.start, self.stop
+        if start == -OPEN:
+            start = min(data.start, stop - 1)
+        if stop == OPEN:
+            stop = max(data.stop, start + 1)
+        return Period(start, stop)
 
     def covers(self, other: "Period") -> bool:
         return self.start <= other.start and other.stop <= self.stop
@@ -75,12 +82,16 @@ class Period:
         return (self.stop - self.start) / YEAR
 
     def aligned(self, unit: int) -> bool:
-        """Whether both ends fall on whole years, months or days."""
+        """Tell whether both ends fall on whole years, months or days."""
         return self.start % unit == 0 and self.stop % unit == 0
 
     def __str__(self) -> str:
-        length = next((n for unit, n in ((YEAR, 4), (MONTH, 7), (DAY, 10)) if self.aligned(unit)), 16)
-        return f"{_text(self.start)[:length]}/{_text(self.stop - 1)[:length]}"
+        """Write both ends as coarsely as they allow: 1979/2014, 1979-06/1980-05."""
+        first, last = _text(self.start), _text(self.stop - 1)
+        for unit, length in ((YEAR, 4), (MONTH, 7), (DAY, 10)):
+            if self.aligned(unit):
+                return f"{first[:length]}/{last[:length]}"
+        return f"{first[:16]}/{last[:16]}"
 
 
 def gaps_between(periods: list[Period]) -> list[Period]:
@@ -102,43 +113,65 @@ def merged(periods: list[Period]) -> tuple[Period, ...]:
 def gaps_in(wanted: Period, record: Period, gaps: Iterable[Period]) -> tuple[Period, ...]:
     """Find the parts of a period that lie in a record's gaps, or beyond its ends."""
     absent = [Period(wanted.start, record.start), *gaps, Period(record.stop, wanted.stop)]
-    inside = (Period(max(gap.start, wanted.start), min(gap.stop, wanted.stop)) for gap in absent)
-    return merged([gap for gap in inside if gap.start < gap.stop])
+    return merged(non_empty(gap.shared_with(wanted) for gap in absent))
+
+
+def non_empty(periods: Iterable[Period]) -> list[Period]:
+    return [period for period in periods if period.start < period.stop]
 
 
 def cover(periods: list[Period], wanted: Period) -> bool:
-    """Whether the periods together hold all of the wanted one."""
-    whole = Period(min(period.start for period in periods), max(period.stop for period in periods))
-    return whole.covers(wanted) and not any(gap.overlaps(wanted) for gap in gaps_between(periods))
+    """Tell whether the periods together hold all of the wanted one."""
+    return any(unbroken.covers(wanted) for unbroken in merged(periods))
 
 
 @lru_cache(maxsize=8192)
 def period_in_name(text: str) -> Period | None:
-    """The period of a file name's last part, such as 185001-201412."""
+    """Read the period of a file name's last part, such as 185001-201412."""
     match = re.fullmatch(r"(\d{4,14})(?:-(\d{4,14}))?", text)
     if not match:
         return None
-    first, last = (
-        [int(part) for part in re.findall(r"^\d{4}|\d\d", date)][:3] for date in (match[1], match[2] or match[1])
-    )
-    if any(not 1 <= part <= top for date in (first, last) for part, top in zip(date[1:], (12, 31), strict=False)):
+    first = _date_in_name(match[1])
+    last = _date_in_name(match[2] or match[1])
+    if not (_is_date(first) and _is_date(last)):
         return None
-    if len(last) == 3 and last[2] < (28 if last[1] == 2 else 30):
-        stop = ordinal(*last) + DAY
-    else:  # the name does not give the calendar, so a day that ends the month in any calendar ends it here
-        stop = ordinal(*last[:2]) + MONTH * (12 if len(last) == 1 else 1)
-    return Period(ordinal(*first), stop) if ordinal(*first) < stop else None
+    start, stop = ordinal(*first), _end_of(last)
+    return Period(start, stop) if start < stop else None
+
+
+def _date_in_name(digits: str) -> list[int]:
+    """Split digits into a year, and a month and a day where they follow. Hours and minutes are dropped."""
+    return [int(part) for part in re.findall(r"^\d{4}|\d\d", digits)][:3]
+
+
+def _is_date(parts: list[int]) -> bool:
+    """Tell whether a year, and what follows of month, day, hour and minute, can be a date in some calendar."""
+    limits = ((0, 9999), (1, 12), (1, 31), (0, 23), (0, 59))
+    return all(low <= part <= high for part, (low, high) in zip(parts, limits, strict=False))
+
+
+def _end_of(date: list[int]) -> int:
+    """Give the ordinal at which the year, month or day in a file's name ends."""
+    if len(date) == 1:
+        return ordinal(*date) + YEAR
+    # The name does not give the calendar, so a day that ends the month in any calendar ends it here.
+    shortest_month = 28 if date[1] == 2 else 30
+    if len(date) == 3 and date[2] < shortest_month:
+        return ordinal(*date) + DAY
+    return ordinal(*date[:2]) + MONTH
 
 
 def season_months(season: str) -> tuple[int, ...]:
-    """The months of 'DJF', 'JJAS', 'Sep', 'September' or 'Nov-Mar', in the order in which they pass."""
+    """List the months of 'DJF', 'JJAS', 'Sep', 'September' or 'Nov-Mar', in the order in which they pass."""
     name = season.strip().lower()
     first, _, last = name.partition("-")
     start, end = month_named(first), month_named(last or first)
+    initials = "jfmamjjasond" * 2  # twice, for seasons across New Year
     if start and end:
         count = (end - start) % 12 + 1
-    elif 2 <= len(name) <= 12 and (found := ("jfmamjjasond" * 2).find(name)) >= 0:
-        start, count = found + 1, len(name)
+    elif 2 <= len(name) <= 12 and name in initials:
+        start = initials.index(name) + 1
+        count = len(name)
     else:
         raise Declined(f"Unknown season {season!r}. Write initials (DJF, JJAS), a month (Sep) or a range (Nov-Mar).")
     return tuple((start - 1 + step) % 12 + 1 for step in range(count))
@@ -146,20 +179,28 @@ def season_months(season: str) -> tuple[int, ...]:
 
 def month_named(name: str) -> int:
     """Give the number of a month from three or more of its first letters in lower case, or else 0."""
-    return next((n for n, full in enumerate(FULL_MONTH_NAMES, 1) if len(name) >= 3 and full.startswith(name)), 0)
+    for number, full_name in enumerate(FULL_MONTH_NAMES, 1):
+        if len(name) >= 3 and full_name.startswith(name):
+            return number
+    return 0
 
 
-def _span(date: str, period: str) -> tuple[int, int]:
-    match = _DATE.fullmatch(date)
-    parts = [int(part) for part in match.groups() if part] if match else []
-    limits = ((0, 9999), (1, 12), (1, 31), (0, 23), (0, 59))
-    if not parts or any(not low <= part <= high for part, (low, high) in zip(parts, limits, strict=False)):
+def _span(date: str, period: str) -> Period:
+    """Give the time that one end of a period names."""
+    parts = []
+    if match := _DATE.fullmatch(date):
+        parts = [int(part) for part in match.groups() if part]
+    if not parts or not _is_date(parts):
         raise Declined(f"{period!r} is not a period. Write it with a slash, as in 1979/2014 or 1979-06/1980-05.")
     start = ordinal(*parts)
     # An hour names an instant; a year, month or day names all of itself.
-    return start, start + (YEAR, MONTH, DAY, 1, 1)[len(parts) - 1]
+    length = (YEAR, MONTH, DAY, 1, 1)[len(parts) - 1]
+    return Period(start, start + length)
 
 
 def _text(moment: int) -> str:
-    year, month, day = moment // YEAR, moment % YEAR // MONTH + 1, moment % MONTH // DAY + 1
-    return f"{year:04}-{month:02}-{day:02}T{moment % DAY // 60:02}:{moment % 60:02}"
+    year, rest = divmod(moment, YEAR)
+    month, rest = divmod(rest, MONTH)
+    day, rest = divmod(rest, DAY)
+    hour, minute = divmod(rest, 60)
+    return f"{year:04}-{month + 1:02}-{day + 1:02}T{hour:02}:{minute:02}"

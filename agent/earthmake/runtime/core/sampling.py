@@ -24,20 +24,20 @@ class Months:
 
     @classmethod
     def of(cls, kind: Kind, period: Period) -> "Months":
-        index = np.arange(period.start // MONTH, -(-period.stop // MONTH))
+        whole = period.widened_to(MONTH)
+        index = np.arange(whole.start // MONTH, whole.stop // MONTH)
         if kind.season and kind.frequency != "yr":
             index = index[np.isin(index % 12 + 1, season_months(kind.season))]
         length = _overlap(index, period)
         absent = np.zeros(len(index))
         for gap in kind.gaps:
             first, last = np.searchsorted(index, [gap.start // MONTH, gap.stop // MONTH + 1])
-            inside = Period(max(gap.start, period.start), min(gap.stop, period.stop))
-            absent[first:last] += _overlap(index[first:last], inside)
+            absent[first:last] += _overlap(index[first:last], gap.shared_with(period))
         return cls(index, length, absent)
 
     @property
     def available(self) -> np.ndarray:
-        """Whether each has enough data to enter a mean."""
+        """Tell whether each has enough data to enter a mean."""
         return np.asarray(self.absent <= (1 - LEAST_OF_A_MONTH) * self.length)
 
     @property
@@ -127,9 +127,11 @@ def require_enough_years(kind: Kind, coverage: float) -> None:
         return
     months = Months.of(kind, kind.period)
     weights = months.length * months.available
+    # A calendar month that never has data is for `require_every_month` to judge.
     possible = months.length * np.isin(months.calendar_month, months.calendar_month[months.available])
-    share, shift = float(ratio(weights.sum(), possible.sum(), otherwise=0)), 0.0
-    if share and kind.period.stop - kind.period.start > YEAR:
+    share = float(ratio(weights.sum(), possible.sum(), otherwise=0))
+    shift = 0.0  # of the data's mean date from the middle, in lengths of the period
+    if share and kind.period.years > 1:
         years = months.index // 12
         shift = (np.average(years, weights=weights) - np.average(years, weights=possible)) / (np.ptp(years) + 1)
     if coverage and not is_enough(share, shift, coverage):
@@ -165,13 +167,14 @@ def _stretches(months: set[int]) -> list[list[int]]:
     """Group some of the calendar months into those that follow one another, also across New Year."""
     stretches = []
     for first in sorted(months):
-        if (first - 2) % 12 + 1 in months:
+        month_before = (first - 2) % 12 + 1
+        if month_before in months:
             continue
         stretch = [first]
         while stretch[-1] % 12 + 1 in months:
             stretch.append(stretch[-1] % 12 + 1)
         stretches.append(stretch)
-    return stretches or [sorted(months)]
+    return stretches or [sorted(months)]  # none of all twelve months is a first one
 
 
 def _in_words(months: set[int]) -> str:

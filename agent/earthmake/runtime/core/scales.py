@@ -53,7 +53,7 @@ def apply(function: Function, first: Any, action: Action, result: Kind) -> xr.Da
     if action == "averages":
         return averaged(function, first)
     if action == "departs":
-        baseline = averaged(lambda data: data - function(data).variable, first)
+        baseline = averaged(lambda data: data - function(data).variable, first)  # values less their anomalies
         return shortest(first - baseline.variable, kind)
     if kind.scale == "decibel":
         return function(first)
@@ -127,22 +127,26 @@ def _centred(first: Any) -> Any:
     Only values that keep to a half circle can be treated as if on a line. Others become missing.
     """
     kind = kind_of(_leading(first))
-    if isinstance(first, list):
+    across_runs = isinstance(first, list)
+    if across_runs:
         centre = _mean_on_circle(_sum_of_present, first)
+        items = _about(first, centre)
     else:
         centre = _mean_on_circle(lambda data: data.mean("time"), first)
-    items = _about(first if isinstance(first, list) else [first], centre)
+        items = _about([first], centre)
     scattered: Any = False
     for item in items:
         far = abs(item.variable - aligned(item, centre)[1].variable) > _turn(kind) / 4
-        scattered = scattered | (far if isinstance(first, list) else far.any("time"))
+        if not across_runs:
+            far = far.any("time")
+        scattered = scattered | far
     if scattered.all():
         raise Declined(
             f"The {PLURALS[kind.scale].lower()} spread over more than half of the circle, so they have no trend, "
             "median or standard deviation. Select one season, or take longer means first."
         )
     items = [item.where(~scattered) for item in items]
-    return items if isinstance(first, list) else items[0]
+    return items if across_runs else items[0]
 
 
 def _sum_of_present(items: list[xr.DataArray]) -> xr.DataArray:

@@ -11,7 +11,6 @@ from .chunks import in_maps, whole
 from .errors import Declined, listing
 from .estimates import ROUNDING, is_enough, percent, ratio
 from .kinds import Kind
-from .periods import YEAR
 
 STEPS_A_YEAR = {"yr": 1, "season": 4, "mon": 12}
 
@@ -22,7 +21,7 @@ def require_record(kind: Kind, method: str, least: int, few: int) -> None:
     if kind.frequency not in STEPS_A_YEAR:
         raise Declined(f"{method} needs monthly or yearly values. Put `monthly_mean` or `annual_mean` before it.")
     if kind.period:
-        years = (kind.period.stop - kind.period.start) / YEAR
+        years = kind.period.years
         if years < least:
             raise Declined(f"{method} needs at least {least} years, and the data cover {kind.period}.")
         if years < few:
@@ -51,13 +50,18 @@ def require_even(data: xr.DataArray) -> None:
 
 def difference_units(kind: Kind) -> str | None:
     """Give units that can be multiplied and divided: a difference of temperatures is in K."""
-    return "K" if kind.units and units.is_temperature(kind.units) else kind.units
+    if kind.units and units.is_temperature(kind.units):
+        return "K"
+    return kind.units
 
 
 def as_difference(data: xr.DataArray) -> xr.DataArray:
     """Scale the numbers to `difference_units`, for methods that remove the mean."""
     given = data.attrs["units"]
-    return data.astype(float) * (units.conversion(given, "K", True)[0] if units.is_temperature(given) else 1)
+    scale = 1.0
+    if units.is_temperature(given):
+        scale, _ = units.conversion(given, "K", True)
+    return data.astype(float) * scale
 
 
 def departures(values: np.ndarray, months: np.ndarray) -> np.ndarray:
@@ -121,6 +125,7 @@ def sparse_inflation(residuals: np.ndarray, coverage: np.ndarray) -> np.ndarray:
     lack = lack * valid
     sparse_variance = ratio((lack * squares).sum(-1), lack.sum(-1), otherwise=0)
     excess = ratio(sparse_variance * valid.sum(-1), squares.sum(-1), otherwise=1) - 1
+    # Kish's effective number of the sparse steps, as a share of all steps.
     sparse_share = ratio(lack.sum(-1) ** 2, (lack**2).sum(-1) * valid.sum(-1), otherwise=0)
     return np.asarray(1 + np.minimum(4 * sparse_share, 1) * np.maximum(excess, 0))
 
@@ -133,6 +138,16 @@ def lag1(residuals: np.ndarray) -> np.ndarray:
     """
     products, squares = lagged_sums(residuals)
     return ratio(products, squares, otherwise=0)
+
+
+def persistence(residuals: np.ndarray) -> float:
+    """Give the lag-1 autocorrelation of one series, or zero if that is negative, which would narrow an interval."""
+    return max(float(lag1(residuals)), 0)
+
+
+def effective_size(n: Any, r: Any) -> Any:
+    """Count the independent values among n with the lag-1 autocorrelation r: n (1 - r) / (1 + r)."""
+    return n * (1 - r) / (1 + r)
 
 
 def lagged_sums(residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

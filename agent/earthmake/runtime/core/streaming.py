@@ -39,6 +39,8 @@ def summarise(values: Any, stretches: Sequence[slice], start: Start, rows: int, 
     from dask.array import Array
     from dask.highlevelgraph import HighLevelGraph
 
+    # For each tile and stretch, a chain of tasks hands the running sums from one chunk to the next. Dask's own
+    # reductions make a tree, which would hold many sets of sums at once.
     name = f"summary-{uuid4().hex}"
     tasks: dict[Any, Any] = {}
     kept_axes = values.ndim - reduced_axes

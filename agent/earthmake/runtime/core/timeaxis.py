@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 from functools import lru_cache
-from itertools import count, takewhile
 from typing import Any
 
 import cftime
@@ -47,7 +46,7 @@ def uneven_hours(data: xr.DataArray) -> tuple[int, ...]:
 
 
 def steps(data: xr.DataArray) -> np.ndarray:
-    """Where each step starts, as ordinals. These, not the stamps, align data in different calendars."""
+    """Give the start of each step, as ordinals. These, not the stamps, align data in different calendars."""
     unit = STEP.get(data.attrs.get("frequency", ""), 1)
     return np.array([ordinal_of(stamp) for stamp in data["time"].values], dtype=np.int64) // unit * unit
 
@@ -55,14 +54,17 @@ def steps(data: xr.DataArray) -> np.ndarray:
 def covered(data: xr.DataArray) -> Period:
     """Give the period from the start of an item's first step to the end of its last."""
     frequency = data.attrs.get("frequency", "")
-    is_counted = frequency in ("season", "yr", "mon", INSTANT)
-    return covered_by(data["time"].values, frequency, 0 if is_counted else data["days"].values[-1])
+    last_days = 0.0
+    if frequency not in ("season", "yr", "mon", INSTANT):
+        last_days = data["days"].values[-1]
+    return covered_by(data["time"].values, frequency, last_days)
 
 
 def covered_by(stamps: np.ndarray, frequency: str, last_days: float) -> Period:
     """Give the period of steps with these stamps, of which the last has this length."""
     unit = STEP.get(frequency, 1)
-    start, stop = ordinal_of(stamps[0]) // unit * unit, ordinal_of(stamps[-1]) // unit * unit + unit
+    start = ordinal_of(stamps[0]) // unit * unit
+    stop = ordinal_of(stamps[-1]) // unit * unit + unit
     if frequency == "season":  # stamped in its middle month
         return Period((start // MONTH - 1) * MONTH, (stop // MONTH + 2) * MONTH)
     if frequency in ("yr", "mon", INSTANT):
@@ -116,22 +118,33 @@ def padded(data: xr.DataArray, period: Period) -> xr.DataArray:
         return data.drop_vars("days").reindex(time=axis["time"]).assign_coords(days=axis["days"])
     length = float(data["days"].values[0])
     step = timedelta(minutes=max(round(length * DAY), 1))
-    before = list(takewhile(lambda stamp: ordinal_of(stamp) >= period.start, (stamps[0] - n * step for n in count(1))))
-    after = list(takewhile(lambda stamp: ordinal_of(stamp) < period.stop, (stamps[-1] + n * step for n in count(1))))
+    before = _carried_on(stamps[0], -step, period)
+    after = _carried_on(stamps[-1], step, period)
     days = np.pad(data["days"].values, (len(before), len(after)), constant_values=length)
     longer = data.drop_vars("days").reindex(time=np.array([*reversed(before), *stamps, *after]))
     return longer.assign_coords(days=("time", days))
 
 
+def _carried_on(stamp: Any, step: timedelta, period: Period) -> list[Any]:
+    """List the stamps that follow one, a step apart, until they leave the period in that direction."""
+    stamps = []
+    while True:
+        stamp = stamp + step
+        has_left = ordinal_of(stamp) >= period.stop if step.days >= 0 else ordinal_of(stamp) < period.start
+        if has_left:
+            return stamps
+        stamps.append(stamp)
+
+
 def date_like(sample: Any, year: int, month: int, day: int = 15) -> Any:
-    """A date in the calendar of `sample`. The month may run past 12 or below 1."""
+    """Make a date in the calendar of `sample`. The month may run past 12 or below 1."""
     year, month = divmod(int(year) * 12 + int(month) - 1, 12)
     return _date(sample.calendar, sample.has_year_zero, year, month + 1, day)
 
 
 @lru_cache(maxsize=2**16)
 def _date(calendar: str, has_year_zero: bool, year: int, month: int, day: int) -> Any:
-    """The sum has the calendar's own class, as decoded dates do. xarray takes no axis of mixed classes."""
+    # A sum has the calendar's own class, as decoded dates do. xarray takes no axis of mixed classes.
     return cftime.datetime(year, month, day, calendar=calendar, has_year_zero=has_year_zero) + timedelta(0)
 
 
@@ -141,7 +154,7 @@ def days_in(sample: Any, year: int, month: int, months: int = 1) -> int:
 
 
 def regular_axis(sample: Any, indices: np.ndarray, frequency: str) -> dict[str, Any]:
-    """Coordinates for whole years, or for whole months counted as year * 12 + month - 1."""
+    """Make coordinates for whole years, or for whole months counted as year * 12 + month - 1."""
     if frequency == "yr":
         stamps = [date_like(sample, year, 7, 1) for year in indices]
         days = [days_in(sample, year, 1, 12) for year in indices]
@@ -152,43 +165,46 @@ def regular_axis(sample: Any, indices: np.ndarray, frequency: str) -> dict[str, 
 
 
 def decimal_years(data: xr.DataArray) -> np.ndarray:
-    """The middle of each step in years, for fits and plots."""
+    """Give the middle of each step in years, for fits and plots."""
     frequency = data.attrs.get("frequency")
     if frequency == "yr":
         return years(data) + 0.5
     if frequency == "mon":
         return years(data) + (months(data) - 0.5) / 12
-    return np.array(
-        [
-            stamp.year + (stamp - date_like(stamp, stamp.year, 1, 1)) / timedelta(days_in(stamp, stamp.year, 1, 12))
-            for stamp in data["time"].values
-        ]
-    )
+    return np.array([_decimal_year(stamp) for stamp in data["time"].values])
+
+
+def _decimal_year(stamp: Any) -> float:
+    elapsed = stamp - date_like(stamp, stamp.year, 1, 1)
+    return stamp.year + elapsed / timedelta(days_in(stamp, stamp.year, 1, 12))
 
 
 def reweighed(data: xr.DataArray) -> xr.DataArray:
-    """Each instant stands for half the way to its neighbours, which makes a mean over time the trapezoidal one."""
-    gaps = np.diff(hours(data, data["time"].values[0])) / 24
-    return data.assign_coords(days=("time", (np.append(gaps, 0) + np.append(0, gaps)) / 2 if gaps.size else [1 / 24]))
+    """Let each instant stand for half the way to its neighbours, which makes a mean over time the trapezoidal one."""
+    intervals = np.diff(hours(data, data["time"].values[0])) / 24
+    if not intervals.size:  # a lone instant may have any weight but zero
+        return data.assign_coords(days=("time", [1 / 24]))
+    return data.assign_coords(days=("time", (np.append(intervals, 0) + np.append(0, intervals)) / 2))
 
 
 def origin(series: list[xr.DataArray]) -> Any:
-    """The start of the earliest of these runs, or None if they do not overlap in time."""
-    if (
-        max(ordinal_of(data["time"].values[0]) for data in series)
-        > min(ordinal_of(data["time"].values[-1]) for data in series)
-        and len({data.attrs.get("run_start") for data in series}) > 1
-    ):
+    """Find the start of the earliest of these runs, or None if they start apart and do not overlap in time."""
+    latest_start = max(ordinal_of(data["time"].values[0]) for data in series)
+    earliest_end = min(ordinal_of(data["time"].values[-1]) for data in series)
+    run_starts = {data.attrs.get("run_start") for data in series}
+    if latest_start > earliest_end and len(run_starts) > 1:
         return None
     return min(map(_start, series))
 
 
 def hours(data: xr.DataArray, since: Any = None) -> np.ndarray:
-    """Since a date, or since the start of the item's run."""
+    """Count the hours since a date, or since the start of the item's run."""
     since = since or _start(data)
     return np.array([(stamp - since) / timedelta(hours=1) for stamp in data["time"].values])
 
 
 def _start(data: xr.DataArray) -> Any:
-    first, start = data["time"].values[0], data.attrs.get("run_start")
-    return cftime.datetime.strptime(start, "%Y-%m-%d_%H:%M:%S", calendar=first.calendar) if start else first
+    first = data["time"].values[0]
+    if start := data.attrs.get("run_start"):
+        return cftime.datetime.strptime(start, "%Y-%m-%d_%H:%M:%S", calendar=first.calendar)
+    return first

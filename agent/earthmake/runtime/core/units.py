@@ -41,6 +41,7 @@ def for_udunits(units: str) -> str:
 
 @cache
 def parse(units: str) -> Unit:
+    """Read units, or decline them."""
     try:
         with suppress_errors():
             unit = Unit(for_udunits(units))
@@ -52,7 +53,7 @@ def parse(units: str) -> Unit:
 
 
 def is_temperature(units: str) -> bool:
-    """UDUNITS would also convert a rate per kelvin, as the reciprocal."""
+    # UDUNITS would also convert a rate per kelvin, as the reciprocal.
     return bool(parse(units).is_convertible("K") and (parse(units) / Unit("K")).is_dimensionless())
 
 
@@ -65,7 +66,8 @@ def conversion(source: str, target: str, difference: bool = False) -> tuple[floa
     if source == target:
         parse(source)
         return 1.0, 0.0
-    if (scaled := _SCALED.fullmatch(source)) and is_temperature(scaled[2]):  # UDUNITS drops the zero of 0.1 degC
+    scaled = _SCALED.fullmatch(source)
+    if scaled and is_temperature(scaled[2]):  # UDUNITS drops the zero of 0.1 degC
         scale, offset = conversion(scaled[2], target, difference)
         return scale * float(scaled[1]), offset
     old, new = parse(source), parse(target)
@@ -106,15 +108,21 @@ def magnitude(text: str | float, units: str, difference: bool = False) -> float:
 
 
 def product(left: str, right: str) -> str:
-    if "1" in (left, right):
-        return right if left == "1" else left
+    """Write the units of a product."""
+    if left == "1":
+        return right
+    if right == "1":
+        return left
     return f"{_grouped(left)} {_grouped(right)}"
 
 
 def quotient(left: str, right: str) -> str:
+    """Write the units of a quotient."""
     if right == "1":
         return left
-    return "1" if left == right else f"{left}/{_grouped(right)}"
+    if left == right:
+        return "1"
+    return f"{left}/{_grouped(right)}"
 
 
 def _grouped(units: str) -> str:

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from . import notes
-from .errors import Declined, listing, unknown
+from .errors import Declined, listing, one_a_line, unknown
 
 KEYS = ("dataset", "experiment", "member", "domain", "driving_model", "regional_model", "station", "variable")
 # The identifier of a CORDEX dataset is made of these keys, and may end in the version of its set-up.
@@ -25,10 +26,14 @@ def in_key_order(names: Iterable[str]) -> list[str]:
 
 def keys_of(items: Iterable["Item[Any]"]) -> list[str]:
     """List the keys that any of the items has."""
-    return in_key_order(key for item in items for key in item.keys)
+    names: list[str] = []
+    for item in items:
+        names += item.keys
+    return in_key_order(names)
 
 
 def describe(keys: Keys) -> str:
+    """Name an item by its labels, for a message."""
     return " ".join(str(keys[key]) for key in in_key_order(keys))
 
 
@@ -78,12 +83,12 @@ class Value(Generic[T]):
         return len(self.items)
 
     def labels(self, key: str) -> list[str]:
-        """The distinct values of a key, in order."""
+        """List the distinct labels of a key, in order."""
         return list(dict.fromkeys(item.keys[key] for item in self if key in item.keys))
 
     def where(self, **wanted: str | list[str]) -> "Value[T]":
-        """The items with these keys. Picking one variable drops that key, as arithmetic would falsify it."""
-        allowed = {key: [labels] if isinstance(labels, str) else labels for key, labels in wanted.items()}
+        """Keep the items with these keys. Picking one variable drops that key, as arithmetic would falsify it."""
+        allowed = {key: _as_list(labels) for key, labels in wanted.items()}
         dropped = ["variable"] if len(allowed.get("variable", ())) == 1 else []
         kept = []
         for item in self:
@@ -93,12 +98,13 @@ class Value(Generic[T]):
         return Value(kept)
 
     def selected(self, **wanted: str | list[str]) -> "Value[T]":
-        """As `where`, for a whole value, in which each of the labels must be."""
-        labelled = Value([Item(with_parts(item.keys), item.data) for item in self])
+        """Keep the items with these keys as `where` does, but decline a label that no item has."""
+        with_all_keys = Value([Item(with_parts(item.keys), item.data) for item in self])
         for key, labels in wanted.items():
-            for label in [labels] if isinstance(labels, str) else labels:
-                if label not in labelled.labels(key):
-                    raise Declined(unknown(key, label, labelled.labels(key)))
+            available = with_all_keys.labels(key)
+            for label in _as_list(labels):
+                if label not in available:
+                    raise Declined(unknown(key, label, available))
         found = self.where(**wanted)
         if not found:
             raise Declined("No item has all these keys.")
@@ -110,18 +116,19 @@ class Value(Generic[T]):
 
     def join(self, operation: Callable[..., Any], /, match: Sequence[str] = (), **arguments: Any) -> "Value[Any]":
         """Apply an operation to each item and its one partner, by the keys to `match`, in each other value."""
-        if any(isinstance(argument, Each) for argument in arguments.values()):
-            return self._sweep(arguments, lambda items, own: items.join(operation, match, **own))
-        others, items = _paired(operation, arguments), self.items
+        if _sweeps(arguments):
+            return self._sweep(arguments, lambda items, chosen: items.join(operation, match, **chosen))
+        others = _paired(operation, arguments)
+        items = self.items
         if key := getattr(operation, "adds_key", ""):
-            items, match = self._for_each(key, others), [*match, key]
+            items = self._for_each(key, others)
+            match = [*match, key]
         partners = _Partners(others, match)
-        return _gather(
-            operation,
-            arguments,
-            items,
-            lambda item: operation(item.data, **{**arguments, **partners.of(item.keys)}),
-        )
+
+        def apply(item: Item[T]) -> Any:
+            return operation(item.data, **(arguments | partners.of(item.keys)))
+
+        return _gather(operation, arguments, items, apply)
 
     def reduce(
         self,
@@ -137,49 +144,51 @@ class Value(Generic[T]):
         Over `dataset`, the members of each first go through `average_members`, so that each model counts once.
         So do all the runs of one driving or regional model, over that key.
         """
-        if any(isinstance(argument, Each) for argument in arguments.values()):
+        if _sweeps(arguments):
             return self._sweep(
-                arguments, lambda items, own: items.reduce(operation, over, match, average_members, **own)
+                arguments, lambda items, chosen: items.reduce(operation, over, match, average_members, **chosen)
             )
-        reduced = [over, "member"] if over == "dataset" else [over]
+        # A second input is either reduced along with the first, as a predictor is, or has one item for the whole group.
         roles = getattr(operation, "roles", {})
-        lists = {name: other for name, other in arguments.items() if roles.get(name) == "items"}
-        listed = _Partners(lists, match)
-        single = _Partners({k: v for k, v in _paired(operation, arguments).items() if k not in lists}, match, reduced)
-
-        def as_one(members: list[Any]) -> Any:
-            if len(members) == 1:
-                return members[0]
-            if average_members is None:
-                raise TypeError("A dataset has several members, so `reduce` needs `average_members`.")
-            return average_members(members)
+        paired = _paired(operation, arguments)
+        reduced_along = {name: paired.pop(name) for name in arguments if roles.get(name) == "items"}
+        partners_of_item = _Partners(reduced_along, match)
+        reduced_keys = [over, "member"] if over == "dataset" else [over]
+        partners_of_group = _Partners(paired, match, reduced_keys)
 
         def apply(group: Item[dict[str, list[Item[T]]]]) -> Any:
-            first, others = [], defaultdict(list)
+            first = []
+            others = defaultdict(list)
             for members in group.data.values():
                 notes.inherit(*(member.trail for member in members))
-                partners = [listed.of(member.keys) for member in members]
-                first.append(as_one([member.data for member in members]))
-                for name in listed:
-                    others[name].append(as_one([partner[name] for partner in partners]))
-            result = operation(first, **{**arguments, **single.of(group.keys), **others})
+                partners = [partners_of_item.of(member.keys) for member in members]
+                first.append(_as_one([member.data for member in members], average_members))
+                for name in partners_of_item:
+                    others[name].append(_as_one([partner[name] for partner in partners], average_members))
+            result = operation(first, **(arguments | partners_of_group.of(group.keys) | others))
             return _counted(result, len(first), over)
 
         return _gather(operation, arguments, self._grouped(over), apply)
 
     def _for_each(self, key: str, arguments: Mapping[str, Any]) -> list[Item[T]]:
         """Repeat each item for every label that a second input has for this key."""
-        labels = next(other for other in arguments.values() if isinstance(other, Value)).labels(key)
+        second_inputs = [other for other in arguments.values() if isinstance(other, Value)]
+        labels = second_inputs[0].labels(key)
         if not labels or self.labels(key):
             raise Declined(f"The second input needs the key `{key}`, and the first must not have it.")
-        return [Item({**item.keys, key: label}, item.data, item.trail) for item in self for label in labels]
+        repeated = []
+        for item in self:
+            for label in labels:
+                repeated.append(Item({**item.keys, key: label}, item.data, item.trail))
+        return repeated
 
     def _sweep(self, arguments: dict[str, Any], apply: Callable[["Value[T]", Any], "Value[Any]"]) -> "Value[Any]":
         """Apply a call for each label of a swept key. An item that has the key already takes its own label's value."""
-        sweeps = {name: argument for name, argument in arguments.items() if isinstance(argument, Each)}
-        first = next(iter(sweeps.values()))
-        if strange := [label for label in self.labels(first.key) if label not in first.values]:
-            raise Declined(f"This sweep lacks the {first.key} {listing(strange)}. Give it another key with `as`.")
+        sweeps = _sweeps(arguments)
+        first = next(iter(sweeps.values()))  # the call comes back here for the sweeps of other keys
+        lacking = [label for label in self.labels(first.key) if label not in first.values]
+        if lacking:
+            raise Declined(f"This sweep lacks the {first.key} {listing(lacking)}. Give it another key with `as`.")
         results: list[Item[Any]] = []
         for label in first.values:
             items = []
@@ -197,7 +206,8 @@ class Value(Generic[T]):
             keys = with_parts(item.keys)
             if over not in keys and over != "variable":  # a single variable has no key
                 raise Declined(f"There is no key {over} to reduce over. The keys are: {listing(keys) or 'none'}.")
-            groups[tuple(sorted(left_by_reducing(item.keys, over).items()))][keys.get(over, "")].append(item)
+            keys_left = tuple(sorted(left_by_reducing(item.keys, over).items()))
+            groups[keys_left][keys.get(over, "")].append(item)
         return [Item(dict(keys), group) for keys, group in groups.items()]
 
 
@@ -217,29 +227,61 @@ class _Partners:
         return iter(self.index)
 
     def of(self, keys: Keys) -> dict[str, Any]:
-        partners, keys = {}, with_parts(keys)
-        for name, index in self.index.items():
-            if absent := [key for key in self.match if key not in keys]:
-                raise Declined(f"There is no key {absent[0]} to match. The keys are: {listing(keys) or 'none'}.")
-            found = index.get(tuple(keys[key] for key in self.match), [])
-            for key in keys.keys() - KEYS:  # the cases of a sweep that both sides went through always belong together
-                found = [item for item in found if item.keys.get(key, keys[key]) == keys[key]]
-            if not found:
-                there = listing((describe(item.keys) or "one item" for group in index.values() for item in group), 6)
-                raise Declined(f"No partner in `{name}` has the same {' and '.join(self.match)}. It holds: {there}.")
-            if len(found) > 1:
-                differ = [key for key in keys_of(found) if len({item.keys.get(key) for item in found}) > 1]
-                raise Declined(
-                    f"More than one partner in `{name}`: they differ in {' and '.join(differ)}. "
-                    "Add that to `match`, or select or reduce it first."
-                )
-            notes.inherit(found[0].trail)
-            partners[name] = found[0].data
+        """Find the data that go with an item, for each second input."""
+        partners = {}
+        for name in self.index:
+            partner = self._find(name, with_parts(keys))
+            notes.inherit(partner.trail)
+            partners[name] = partner.data
         return partners
+
+    def _find(self, name: str, keys: Keys) -> Item[Any]:
+        for key in self.match:
+            if key not in keys:
+                raise Declined(f"There is no key {key} to match. The keys are: {listing(keys) or 'none'}.")
+        found = self.index[name].get(tuple(keys[key] for key in self.match), [])
+        for key in keys.keys() - KEYS:  # the cases of a sweep that both sides went through always belong together
+            found = [item for item in found if item.keys.get(key, keys[key]) == keys[key]]
+        if not found:
+            every = chain.from_iterable(self.index[name].values())
+            available = listing((describe(item.keys) or "one item" for item in every), 6)
+            raise Declined(f"No partner in `{name}` has the same {' and '.join(self.match)}. It holds: {available}.")
+        if len(found) > 1:
+            raise Declined(
+                f"More than one partner in `{name}`: they differ in {' and '.join(_differing_keys(found))}. "
+                "Add that to `match`, or select or reduce it first."
+            )
+        return found[0]
+
+
+def _differing_keys(items: list[Item[Any]]) -> list[str]:
+    differing = []
+    for key in keys_of(items):
+        labels = {item.keys.get(key) for item in items}
+        if len(labels) > 1:
+            differing.append(key)
+    return differing
+
+
+def _as_list(labels: str | list[str]) -> list[str]:
+    return [labels] if isinstance(labels, str) else labels
+
+
+def _as_one(members: list[Any], average: Callable[[list[Any]], Any] | None) -> Any:
+    """Average a model's members, so that it counts once however many it has."""
+    if len(members) == 1:
+        return members[0]
+    if average is None:
+        raise TypeError("A dataset has several members, so `reduce` needs `average_members`.")
+    return average(members)
+
+
+def _sweeps(arguments: Mapping[str, Any]) -> dict[str, Each]:
+    return {name: argument for name, argument in arguments.items() if isinstance(argument, Each)}
 
 
 def _paired(operation: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments but for those that the operation takes as whole values."""
+    """Leave out the arguments that the operation takes as whole values."""
     roles = getattr(operation, "roles", {})
     return {name: argument for name, argument in arguments.items() if roles.get(name) != "value"}
 
@@ -259,7 +301,8 @@ def _gather(
     """Apply to every item, and name all that were declined in one message."""
     name = getattr(operation, "name", None) or getattr(operation, "__name__", "")
     shared = _shared_trails(operation, arguments, items)
-    results, declined = [], defaultdict(list)
+    results = []
+    declined = defaultdict(list)
     for item in items:
         try:
             with notes.about(item.keys), notes.new_trail() as trail:
@@ -270,19 +313,23 @@ def _gather(
         except Exception as error:
             error.add_note(f"in {name}, for {describe(item.keys) or 'the ensemble'}")
             raise
-    if declined:
-        causes = [f"{name}{' for ' if any(who) else ''}{listing(who, 4)}: {cause}" for cause, who in declined.items()]
-        raise Declined("\n".join(causes[:8] + ([f"... and {len(causes) - 8} more like these."] if causes[8:] else [])))
+    causes = []
+    for cause, concerned in declined.items():
+        subject = f"{name} for " if any(concerned) else name
+        causes.append(f"{subject}{listing(concerned, 4)}: {cause}")
+    if causes:
+        raise Declined(one_a_line(causes))
     return Value(results)
 
 
 def _shared_trails(operation: Any, arguments: Mapping[str, Any], items: Sequence[Item[Any]]) -> list[notes.Trail]:
     """Find the trails of the values that come whole. Those of a dataset with a result of its own stay with that."""
-    paired, own = _paired(operation, arguments), Value(items).labels("dataset")
+    paired = _paired(operation, arguments)
+    with_own_result = Value(items).labels("dataset")
     trails = []
     for name, whole in arguments.items():
         if name not in paired and whole:
-            trails += [item.trail for item in whole if item.keys.get("dataset") not in own]
+            trails += [item.trail for item in whole if item.keys.get("dataset") not in with_own_result]
     return trails
 
 

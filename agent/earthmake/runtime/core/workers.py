@@ -9,11 +9,10 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from .errors import Declined
+from .errors import Declined, one_a_line
 
 A = TypeVar("A")
 R = TypeVar("R")
-MAX_CAUSES = 8
 _inherited: list[Callable[[Any], Any]] = []  # a script's function cannot be pickled
 
 
@@ -29,9 +28,9 @@ def side_by_side(function: Callable[[A], R], arguments: Sequence[A], workers: in
                 outcomes = list(pool.map(_call, arguments))
         except BrokenProcessPool:
             raise Declined("One of the job's processes was killed. It may have run out of memory.") from None
-    if causes := list(dict.fromkeys(str(outcome) for outcome in outcomes if isinstance(outcome, Declined))):
-        rest = [f"... and {len(causes) - MAX_CAUSES} more like these."] if causes[MAX_CAUSES:] else []
-        raise Declined("\n".join(causes[:MAX_CAUSES] + rest))
+    causes = [str(outcome) for outcome in outcomes if isinstance(outcome, Declined)]
+    if causes:
+        raise Declined(one_a_line(list(dict.fromkeys(causes))))
     return outcomes
 
 
@@ -48,6 +47,7 @@ def _start(function: Callable[[Any], Any]) -> None:
 
 
 def _end_with_parent() -> None:
+    """End this worker when the job is killed, as it would else wait for work for ever."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

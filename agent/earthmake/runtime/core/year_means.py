@@ -41,6 +41,7 @@ def mean_of_each_year(values: Any, table: Table, coverage: float, anomalies: boo
     """
 
     def finish(sums: _Sums) -> np.ndarray:
+        # The plain weighted means stand, but for the cells with gaps, which are fitted.
         means = sums.year_totals / table.days.sum(1)[:, None]
         means[:, sums.empty] = np.nan
         for fit in sums.fits():
@@ -65,7 +66,8 @@ def mean_of_each_month(values: Any, table: Table, coverage: float) -> Any:
             cycle, shift = fit.seasonal_cycle(table)
             share = fit.weights.sum((1, 2)) / (fit.known @ table.days.sum(0))
             sampled = is_enough(fit.weights.sum(1) / table.days.sum(0), 0, min(coverage, LEAST_YEARS_OF_A_MONTH))
-            means[:, fit.cells] = np.where(is_enough(share, shift, coverage)[:, None] & sampled, cycle, np.nan).T
+            enough = is_enough(share, shift, coverage)[:, None] & sampled
+            means[:, fit.cells] = np.where(enough, cycle, np.nan).T
         return means
 
     return _summarised(values, table, finish, len(table.months), _rule_over_years(coverage))
@@ -85,7 +87,8 @@ def mean_of_all(values: Any, table: Table, month_weights: np.ndarray, coverage: 
             cycle, shift = fit.seasonal_cycle(table)
             known_share = fit.known @ month_weights
             share = fit.weights.sum((1, 2)) / table.days.sum()
-            enough = is_enough(share, shift, coverage) & (anomalies or not coverage or known_share >= 1 - SLIGHT)
+            has_its_months = anomalies or not coverage or known_share >= 1 - SLIGHT
+            enough = is_enough(share, shift, coverage) & has_its_months
             means[fit.cells] = np.where(enough, (cycle * fit.known) @ month_weights / known_share, np.nan)
         return np.stack([means, np.isnan(means) & ~sums.empty])
 
@@ -137,7 +140,10 @@ class _Sums:
         finish: Callable[["_Sums"], np.ndarray],
         report: Callable[[str], None],
     ) -> None:
-        self.table, self.shape, self.finish, self.report = table, shape, finish, report
+        self.table = table
+        self.shape = shape
+        self.finish = finish
+        self.report = report
         cells = int(np.prod(shape))
         self.year_totals = np.zeros((len(table.years), cells))
         self.month_totals = np.zeros((len(table.months), cells))
@@ -148,8 +154,10 @@ class _Sums:
         block = block.reshape(len(block), -1)
         rows, columns = self.table.row_of_step[steps], self.table.column_of_step[steps]
         for column in set(columns.tolist()):
-            values, years = block[columns == column], rows[columns == column]
-            amounts, missing = values * self.table.days[years, column, None], np.isnan(values)
+            values = block[columns == column]
+            years = rows[columns == column]
+            amounts = values * self.table.days[years, column, None]
+            missing = np.isnan(values)
             if missing.any():
                 amounts[missing] = 0
                 self.missing[years] |= missing * np.uint16(1 << column)
@@ -164,12 +172,14 @@ class _Sums:
     def fits(self) -> Iterator[_Fit]:
         """Fit the cells that have both data and gaps, a batch at a time, and report the coverage."""
         with_gaps = np.flatnonzero(self.missing.any(0) & ~self.empty)
-        days, bits = self.table.days, np.arange(len(self.table.months), dtype=np.uint16)
+        days = self.table.days
+        bits = np.arange(len(self.table.months), dtype=np.uint16)
         size = max(BATCH // days.size, 1)
         missing_days, lacking_months = 0.0, False
         for first in range(0, len(with_gaps), size):
             cells = with_gaps[first : first + size]
-            weights = days * ((self.missing[:, cells].T[..., None] >> bits) & 1 == 0)
+            has_data = (self.missing[:, cells].T[..., None] >> bits) & 1 == 0
+            weights = days * has_data
             known = weights.any(1)
             missing_days += len(cells) * days.sum() - weights.sum()
             lacking_months |= not known.all()
