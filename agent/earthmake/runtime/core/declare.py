@@ -84,10 +84,13 @@ class Operation:
 
     @cached_property
     def roles(self) -> dict[str, Role]:
-        """The parameters that take data, the first one first."""
+        """Find the parameters that take data, the first one first."""
         hints = get_type_hints(self.function)
-        found = {name: _role(hints[name]) for name in inspect.signature(self.function).parameters}
-        return {name: role for name, role in found.items() if role}
+        roles = {}
+        for name in inspect.signature(self.function).parameters:
+            if role := _role(hints[name]):
+                roles[name] = role
+        return roles
 
     @property
     def takes(self) -> Role:
@@ -95,13 +98,16 @@ class Operation:
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        parameters = inspect.signature(self.function).parameters.values()
-        return {
-            parameter.name: parameter.default for parameter in parameters if parameter.default is not parameter.empty
-        }
+        defaults = {}
+        for name, parameter in inspect.signature(self.function).parameters.items():
+            if parameter.default is not parameter.empty:
+                defaults[name] = parameter.default
+        return defaults
 
     def environment(self, parameters: Mapping[str, Any]) -> str:
-        return self.env if isinstance(self.env, str) else self.env(**self._named_by(self.env, parameters))
+        if isinstance(self.env, str):
+            return self.env
+        return self.env(**self._named_by(self.env, parameters))
 
     def splitting(self, kind: Kind, parameters: Mapping[str, Any]) -> Splits:
         if isinstance(self.splits, Splits):
@@ -113,10 +119,11 @@ class Operation:
         values = choice.values
         if callable(values):
             values = values(kind, **self._named_by(values, parameters))
-        return [value for value in values if value != {**self.defaults, **parameters}[choice.parameter]]
+        chosen = {**self.defaults, **parameters}[choice.parameter]
+        return [value for value in values if value != chosen]
 
     def check(self, first: Any, /, **arguments: Any) -> Any:
-        """The kind of the result, from the kinds of the inputs. It declines what does not fit."""
+        """Give the kind of the result from the kinds of the inputs, or decline what does not fit."""
         if not self.opens_output and any(kind.whole_run for kind in _among(Kind, first, *arguments.values())):
             raise Declined("It needs a field, and this is a whole run. Take one first, as in `getvar: {name: T2}`.")
         if self.takes == "value":
@@ -128,46 +135,58 @@ class Operation:
     def __call__(self, first: Any, /, **arguments: Any) -> Any:
         """Check the inputs as the checker did, compute, and give the result the attributes of its kind."""
         if self.takes == "value":
-            common = OPTIONS.keys() - _parameter_names(self.function)
-            options = {name: arguments.pop(name) for name in list(arguments) if name in common}
-            first = of_steps(first) if isinstance(first, dict) else first
-            return self.function(first, **arguments).labelled(first, options)
-        kind: Kind = self.check(_each(kind_of, first), **{k: _each(kind_of, v) for k, v in arguments.items()})
+            return self._draw(first, arguments)
+        kind = self._check_data(first, arguments)
         if not self.keeps_statistics:
             first = _each(without_statistics, first)
-            arguments = {k: _each(without_statistics, v) for k, v in arguments.items()}
+            arguments = {name: _each(without_statistics, argument) for name, argument in arguments.items()}
         function = partial(self.function, **arguments)
         result = scales.apply(function, first, self._action(arguments), kind).copy(deep=False)
-        source = first[0] if isinstance(first, list) else first
-        inputs = _among(xr.DataArray, first, *arguments.values())
-        reason = next(({"reason": data.attrs["reason"]} for data in inputs if "reason" in data.attrs), {})
-        result.attrs = {**reason, **source.attrs, **result.attrs, **kind.attributes()}
+        result.attrs = {**_inherited_attributes(first, arguments), **result.attrs, **kind.attributes()}
         if isinstance(first, list) and len({data.attrs.get("year_days") for data in first}) > 1:
             result.attrs.pop("year_days", None)  # runs on several calendars have no year of their own
         return result
 
     def after_check(self, first: Any, /, **arguments: Any) -> Any:
         """Draw a figure of values that the checker could not know, and so check them first."""
-        first = of_steps(first) if isinstance(first, dict) else first
-        kinds = {name: _each(kind_of, argument) for name, argument in arguments.items()}
+        if isinstance(first, dict):
+            first = of_steps(first)
         try:
-            self.check(_each(kind_of, first), **kinds)
+            self._check_data(first, arguments)
         except Declined as cause:
             raise Declined(f"{self.name}: {cause}") from None
         return self(first, **arguments)
 
+    def _check_data(self, first: Any, arguments: Mapping[str, Any]) -> Any:
+        kinds = {name: _each(kind_of, argument) for name, argument in arguments.items()}
+        return self.check(_each(kind_of, first), **kinds)
+
+    def _draw(self, first: Any, arguments: dict[str, Any]) -> Any:
+        """Draw a figure, and apply to it the options that every figure has."""
+        options = {}
+        for name in list(arguments):
+            if name in OPTIONS and name not in _parameter_names(self.function):
+                options[name] = arguments.pop(name)
+        if isinstance(first, dict):
+            first = of_steps(first)
+        return self.function(first, **arguments).labelled(first, options)
+
     def _action(self, arguments: Mapping[str, Any]) -> scales.Action:
-        return self.acts if isinstance(self.acts, str) else self.acts(**self._named_by(self.acts, arguments))
+        if isinstance(self.acts, str):
+            return self.acts
+        return self.acts(**self._named_by(self.acts, arguments))
 
     def _check_scales(self, first: Any, arguments: Mapping[str, Any]) -> None:
         """Decline directions and decibels where they have no meaning. Only plain numbers are computed with."""
-        action, kinds = self._action(arguments), list(_among(Kind, first))
+        action = self._action(arguments)
+        kinds = list(_among(Kind, first))
         if action == "computes":
             kinds += _among(Kind, *arguments.values())
         for kind in kinds:
             scales.check(kind.scale, action, across_runs=self.takes == "items")
 
     def _named_by(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Pick the arguments, given or by default, that a function of the declaration asks for."""
         wanted = _parameter_names(function)
         return {name: value for name, value in {**self.defaults, **arguments}.items() if name in wanted}
 
@@ -219,7 +238,20 @@ def operation(
 
 def of_steps(steps: Mapping[str, Value[Any]]) -> Value[Any]:
     """Put the steps of a figure's `from: [a, b]` into one value, in which each item has its step as a key."""
-    return Value([Item({**item.keys, "step": name}, item.data, item.trail) for name in steps for item in steps[name]])
+    items = []
+    for name, step in steps.items():
+        for item in step:
+            items.append(Item({**item.keys, "step": name}, item.data, item.trail))
+    return Value(items)
+
+
+def _inherited_attributes(first: Any, arguments: Mapping[str, Any]) -> dict[Any, Any]:
+    """Give the attributes of the first input, with the reason that any input gives for its missing values."""
+    source = first[0] if isinstance(first, list) else first
+    for data in _among(xr.DataArray, first, *arguments.values()):
+        if "reason" in data.attrs:
+            return {"reason": data.attrs["reason"], **source.attrs}
+    return dict(source.attrs)
 
 
 @cache
@@ -228,7 +260,9 @@ def _parameter_names(function: Callable[..., Any]) -> frozenset[str]:
 
 
 def _role(hint: Any) -> Role | None:
-    for option in get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,):
+    """Tell from a parameter's type which data it takes, if any."""
+    options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    for option in options:
         if option is xr.DataArray:
             return "item"
         if option == list[xr.DataArray]:
@@ -243,6 +277,7 @@ def _is_list_of_figures(hint: Any) -> bool:
 
 
 def _each(function: Callable[[xr.DataArray], Any], argument: Any) -> Any:
+    """Apply a function to an array, or to those inside a list or a value. Other arguments stay as they are."""
     if isinstance(argument, list):
         return [_each(function, element) for element in argument]
     if isinstance(argument, Value):
@@ -251,15 +286,18 @@ def _each(function: Callable[[xr.DataArray], Any], argument: Any) -> Any:
 
 
 def _among(wanted: type, *arguments: Any) -> Iterator[Any]:
-    """The arguments of a type, with those inside lists and values."""
+    """Find the arguments of a type, with those inside lists and values."""
     for argument in arguments:
         if isinstance(argument, list | Value):
-            yield from _among(wanted, *(part.data if isinstance(part, Item) else part for part in argument))
+            yield from _among(wanted, *argument)
+        elif isinstance(argument, Item):
+            yield from _among(wanted, argument.data)
         elif isinstance(argument, wanted):
             yield argument
 
 
 def without_statistics(data: xr.DataArray) -> xr.DataArray:
+    """Drop the intervals, counts and p-values of an item, which another operation would make untrue."""
     bare = data.copy(deep=False).drop_vars(STATISTICS, errors="ignore")
     bare.attrs = {name: value for name, value in data.attrs.items() if name not in ("interval", "counted")}
     return bare

@@ -1,6 +1,5 @@
 """Means of the days or hours of a month, or of any short stretch, in which missing steps make no signal."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from . import notes, timeaxis
-from .estimates import ROUNDING, at_middle, is_enough, percent, ratio
+from .estimates import ROUNDING, at_middle, is_enough, ratio
 from .kinds import kind_of
 from .streaming import summarise
 
@@ -37,7 +36,11 @@ def stretch_means(data: xr.DataArray, stretches: list[Stretch], coverage: float)
     regular = kind.frequency in ("day", "hour") and not kind.moving_mask
     cycle = _DailyCycle.of(data) if regular else None
     longest_pause = cycle.longest_pause if cycle else None
-    tally = _Tally(len(stretches) * math.prod(getattr(data.data, "numblocks", ())[1:]))
+    tally = notes.Coverage(
+        "Some time steps have no data: coverage is {share}, not counting empty months. "
+        f"A mean needs {coverage:.0%} of its days, and all parts of the day.",
+        enough=0.9999,
+    )
 
     def start(number: int, shape: tuple[int, ...]) -> _StretchSums:
         stretch = stretches[number]
@@ -89,25 +92,6 @@ def _from_middle(stamps: np.ndarray, stretch: Stretch) -> np.ndarray:
     return (days - days.mean()) / (np.ptp(days) + 1)
 
 
-class _Tally:
-    """The coverage of all stretches, which is reported once the last is done."""
-
-    def __init__(self, parts: int) -> None:
-        self.left, self.present, self.possible = parts, 0.0, 0.0
-        self.record = notes.later()
-
-    def add(self, shares: np.ndarray, coverage: float) -> None:
-        self.left -= 1
-        self.present += float(np.minimum(shares, 1).sum())
-        self.possible += int((shares > 0).sum())
-        if self.left == 0 and self.present < 0.9999 * self.possible:
-            self.record(
-                "warning",
-                f"Some time steps have no data: coverage is {percent(self.present / self.possible)}, not counting "
-                f"empty months. A mean needs {coverage:.0%} of its days, and all parts of the day.",
-            )
-
-
 @dataclass
 class _StretchSums:
     shape: tuple[int, ...]
@@ -117,7 +101,7 @@ class _StretchSums:
     expected: float  # the weight of one hour of the day, had it no gaps
     coverage: float
     longest_pause: int | None  # None where the hours of the day are not told apart
-    tally: _Tally
+    tally: notes.Coverage
     totals: dict[int, Any] = field(default_factory=dict)  # by hour of the day, as is `counted`
     counted: dict[int, Any] = field(default_factory=dict)
     moments: list[Any] = field(default_factory=lambda: [0, 0, 0])  # the sums of t, value times t, and t squared
@@ -139,7 +123,6 @@ class _StretchSums:
 
     def result(self) -> np.ndarray:
         if not self.totals or not self.expected:
-            self.tally.add(np.zeros(1), self.coverage)
             return np.full((1, *self.shape), np.nan)
         hours = sorted(self.totals)
         counted = np.stack(np.broadcast_arrays(*(self.counted[hour] for hour in hours)))
@@ -151,7 +134,8 @@ class _StretchSums:
         shift, product, square = (ratio(moment, weight, otherwise=0) for moment in self.moments)
         if np.any(np.abs(shift) > ROUNDING):
             mean = mean + at_middle(plain, shift, product, square) - plain
-        self.tally.add(np.broadcast_to(np.minimum(share, weight / self.weights.sum()), self.shape), self.coverage)
+        present = np.broadcast_to(np.minimum(share, weight / self.weights.sum()), self.shape)
+        self.tally.add(np.minimum(present, 1).sum(), np.count_nonzero(present))
         return np.where(is_enough(share, shift, self.coverage), mean, np.nan)[None]
 
     def _mean_of_hours(self, hours: np.ndarray, counted: np.ndarray, longest_pause: int) -> np.ndarray:

@@ -155,17 +155,6 @@ def new_trail() -> Iterator[Trail]:
         _trail.reset(token)
 
 
-@contextmanager
-def unrecorded() -> Iterator[None]:
-    """Drop the notes made inside, as those about made-up values."""
-    token = _notes.set(None)
-    try:
-        with new_trail():
-            yield
-    finally:
-        _notes.reset(token)
-
-
 def inherit(*trails: Trail) -> None:
     """Pass the warnings of these inputs on to the item that is being made."""
     if trail := _trail.get():

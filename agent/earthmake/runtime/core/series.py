@@ -9,7 +9,7 @@ import xarray as xr
 from . import notes, timeaxis, units
 from .chunks import in_maps, whole
 from .errors import Declined, listing
-from .estimates import ROUNDING, is_enough, percent, ratio
+from .estimates import ROUNDING, is_enough, ratio
 from .kinds import Kind
 
 STEPS_A_YEAR = {"yr": 1, "season": 4, "mon": 12}
@@ -181,16 +181,14 @@ def stands_for_period(series: np.ndarray, times: np.ndarray, coverage: float) ->
 
 def coverage_reporter(what: str, coverage: float) -> Callable[[np.ndarray], None]:
     """Make a function that reports the coverage of series with time last, also when Dask calls it later."""
-    record = notes.later()
+    tally = notes.Coverage(
+        f"Some time steps have no data: coverage is {{share}}. {what} is missing under {coverage:.0%}, or where the "
+        "data are gathered at one end."
+    )
 
     def report(series: np.ndarray) -> None:
         shares = np.isfinite(series).mean(-1)
-        if (shares[shares > 0] < 1).any():
-            record(
-                "warning",
-                f"Some time steps have no data: coverage is {percent(shares[shares > 0].mean())}. {what} is missing "
-                f"under {coverage:.0%}, or where the data are gathered at one end.",
-            )
+        tally.add(shares.sum(), np.count_nonzero(shares))  # a cell that never has data is no gap
 
     return report
 

@@ -84,7 +84,7 @@ def conversion(source: str, target: str, difference: bool = False) -> tuple[floa
             return scale, 0.0 if difference else offset
     remedy = ""
     if UNKNOWN in source or UNKNOWN in target:
-        remedy = " The file gives no units: state them with --units NAME=UNITS, or `units` in the plan."
+        remedy = " The units are not stated: give them with --units NAME=UNITS, or as `units` in the plan."
     raise Declined(f"{source} cannot be converted to {target}.{remedy}")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import notes
-from .estimates import additive_effects, is_enough, mean_at_middle, percent, ratio
+from .estimates import additive_effects, is_enough, mean_at_middle, ratio
 from .sampling import SLIGHT
 from .streaming import summarise
 
@@ -103,10 +103,11 @@ def _rule_over_years(coverage: float) -> str:
 
 
 def _summarised(values: Any, table: Table, finish: Callable[["_Sums"], np.ndarray], rows: int, rule: str) -> Any:
-    record = notes.later()
+    steps = "months" if len(table.months) > 1 else "years"
+    tally = notes.Coverage(f"Some {steps} have no data: coverage is {{share}}. {rule}")
 
     def start(_: int, shape: tuple[int, ...]) -> _Sums:
-        return _Sums(table, shape, finish, lambda coverage: record("warning", f"{coverage} {rule}"))
+        return _Sums(table, shape, finish, tally)
 
     return summarise(values, [slice(0, len(values))], start, rows)
 
@@ -138,12 +139,12 @@ class _Sums:
         table: Table,
         shape: tuple[int, ...],
         finish: Callable[["_Sums"], np.ndarray],
-        report: Callable[[str], None],
+        tally: notes.Coverage,
     ) -> None:
         self.table = table
         self.shape = shape
         self.finish = finish
-        self.report = report
+        self.tally = tally
         cells = int(np.prod(shape))
         self.year_totals = np.zeros((len(table.years), cells))
         self.month_totals = np.zeros((len(table.months), cells))
@@ -185,8 +186,6 @@ class _Sums:
             lacking_months |= not known.all()
             effects = additive_effects(weights, self.year_totals[:, cells].T, self.month_totals[:, cells].T)
             yield _Fit(cells, weights, known, *effects)
-        if with_gaps.size:
-            share = 1 - missing_days / (days.sum() * np.count_nonzero(~self.empty))
-            steps = "months" if len(self.table.months) > 1 else "years"
-            lacking = " Some calendar months have none in any year." if lacking_months else ""
-            self.report(f"Some {steps} have no data: coverage is {percent(share)}.{lacking}")
+        possible_days = days.sum() * np.count_nonzero(~self.empty)
+        remark = "Some calendar months have none in any year." if lacking_months else ""
+        self.tally.add(possible_days - missing_days, possible_days, remark)

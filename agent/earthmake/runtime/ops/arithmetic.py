@@ -10,7 +10,7 @@ import xarray as xr
 
 from ..core import scales, units
 from ..core.align import aligned, in_units, joint_kind
-from ..core.declare import operation
+from ..core.declare import Cost, Splits, operation
 from ..core.errors import Declined
 from ..core.grids import space_dims
 from ..core.kinds import Kind, kind_of
@@ -231,7 +231,14 @@ def _converted(kind: Kind, to: str) -> Kind:
     return kind.but(units=to, scale=kind.scale)
 
 
-@operation(gives=_converted, version=2, keeps_statistics=True, acts="selects")
+@operation(
+    gives=_converted,
+    version=2,
+    keeps_statistics=True,
+    acts="selects",
+    splits=Splits(years=True, tiles=True),
+    cost=Cost(),
+)
 def convert(data: xr.DataArray, to: Annotated[str, "the new units: degC, mm/day, hPa, %, K/century"]) -> xr.DataArray:
     """Convert to other units. A difference of 2 K is 2 degC, and 1 kg m-2 of water is 1 mm.
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 import xarray as xr
 
-from ..core.declare import Choice, operation
+from ..core.declare import Choice, Cost, operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
 from ..geo import regions
@@ -56,6 +56,7 @@ def _land_masks(kind: Kind, region: Any) -> tuple[str, ...]:
     opens_output=True,
     acts="selects",
     version=2,
+    cost=Cost(),
     choices=(Choice("cell weighting", "cells", _ways_to_count), Choice("land mask", "land", _land_masks)),
 )
 def select(

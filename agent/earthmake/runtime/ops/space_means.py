@@ -6,7 +6,7 @@ import xarray as xr
 
 from ..core import notes
 from ..core.cell_means import LEAST_AREA, weighted_mean
-from ..core.declare import operation, without_statistics
+from ..core.declare import Cost, Splits, operation, without_statistics
 from ..core.errors import Declined
 from ..core.grids import SPACE, space_dims
 from ..core.kinds import STATIONS, Kind
@@ -36,7 +36,9 @@ def _area_mean(kind: Kind, coverage: float) -> Kind:
     return kind.without(*SPACE).but(extent=extent_averaged(kind), moving_mask=False)
 
 
-@operation(gives=_area_mean, acts="averages", version=5, keeps_statistics=True)
+@operation(
+    gives=_area_mean, acts="averages", version=5, keeps_statistics=True, splits=Splits(years=True), cost=Cost(maps=40)
+)
 def area_mean(
     data: xr.DataArray,
     coverage: Annotated[float, "least area with data, as a fraction of that of the fullest time step"] = LEAST_AREA,

@@ -7,7 +7,7 @@ import xarray as xr
 from ..core import averaging, sampling
 from ..core.align import aligned
 from ..core.averaging import WHOLE_YEAR
-from ..core.declare import operation
+from ..core.declare import Cost, Splits, operation
 from ..core.errors import Declined
 from ..core.estimates import LEAST_COVERAGE
 from ..core.kinds import Kind
@@ -17,6 +17,7 @@ from ..core.timeaxis import in_period
 from .parameters import check_fraction
 
 Coverage = Annotated[float, "least fraction of the days that must have data, else the mean is missing"]
+_BY_YEAR = Cost(maps=40, maps_a_year=4)  # the running sums of each calendar month and of each year
 
 
 def _check_season(kind: Kind, season: str, months: tuple[int, ...]) -> None:
@@ -51,7 +52,7 @@ def _yearly(kind: Kind, coverage: float, season: str = "") -> Kind:
     return yearly.but(period=years, gaps=gaps)
 
 
-@operation(gives=_yearly, acts="averages", version=2)
+@operation(gives=_yearly, acts="averages", version=2, splits=Splits(years=True, tiles=True), cost=_BY_YEAR)
 def annual_mean(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.DataArray:
     """Average each calendar year, weighting by month length.
 
@@ -61,7 +62,9 @@ def annual_mean(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.D
     return averaging.mean_by_year(data, WHOLE_YEAR, coverage)
 
 
-@operation(gives=_yearly, acts="averages", version=2)
+@operation(
+    gives=_yearly, acts="averages", version=2, splits=Splits(years=True, year_before=True, tiles=True), cost=_BY_YEAR
+)
 def seasonal_mean(
     data: xr.DataArray, season: Annotated[str, "DJF, JJAS, Sep or Nov-Mar"], coverage: Coverage = LEAST_COVERAGE
 ) -> xr.DataArray:
@@ -86,7 +89,7 @@ def _monthly(kind: Kind, coverage: float) -> Kind:
     return kind.but(frequency="mon", period=period, gaps=tuple(gap for gap in inside_gaps if gap.start < gap.stop))
 
 
-@operation(gives=_monthly, acts="averages", version=2)
+@operation(gives=_monthly, acts="averages", version=2, splits=Splits(years=True, tiles=True), cost=Cost(maps=16))
 def monthly_mean(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.DataArray:
     """Average each month. Monthly data are passed on as they are.
 
@@ -108,7 +111,7 @@ def _has_several_years(kind: Kind) -> bool:
     return "time" in kind.dims and kind.period is not None and kind.period.stop - kind.period.start >= 2 * YEAR
 
 
-@operation(gives=_time_mean, acts="averages", version=2)
+@operation(gives=_time_mean, acts="averages", version=2, splits=Splits(tiles=True), cost=_BY_YEAR)
 def time_mean(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.DataArray:
     """Average over time, or over the months of a climatology, weighting by the length of the steps.
 
@@ -131,7 +134,7 @@ def _climatology(kind: Kind, coverage: float) -> Kind:
     return kind.without("time").but(dims=kind.dims - {"time"} | {"month"}, own_mean=_has_several_years(kind))
 
 
-@operation(gives=_climatology, acts="averages", version=2)
+@operation(gives=_climatology, acts="averages", version=2, splits=Splits(tiles=True), cost=_BY_YEAR)
 def climatology(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.DataArray:
     """Average each calendar month over the years, for the seasonal cycle. A climatology is passed on as it is.
 
@@ -151,7 +154,7 @@ def _anomaly(kind: Kind, baseline: str | None, coverage: float) -> Kind:
     return kind.but(difference=True, name=f"{kind.name.removesuffix(' anomaly')} anomaly", baseline=base.period)
 
 
-@operation(gives=_anomaly, acts="departs", version=2)
+@operation(gives=_anomaly, acts="departs", version=2, splits=Splits(tiles=True), cost=_BY_YEAR)
 def anomaly(
     data: xr.DataArray,
     baseline: Annotated[str | None, "the reference period; by default the period that all the items share"] = None,

@@ -7,7 +7,7 @@ import xarray as xr
 
 from ..core import notes
 from ..core.cell_means import weighted_mean
-from ..core.declare import operation
+from ..core.declare import Cost, Splits, operation
 from ..core.errors import Declined
 from ..core.grids import SPACE, rectilinear_areas, space_dims
 from ..core.kinds import Grid, Kind
@@ -27,7 +27,7 @@ def _zonal(kind: Kind, width: float | None) -> Kind:
     return kind.but(dims=kind.dims - set(SPACE) | {"lat"}, grid=grid, name=f"zonal mean {kind.name}")
 
 
-@operation(gives=_zonal, acts="averages", version=2)
+@operation(gives=_zonal, acts="averages", version=2, splits=Splits(years=True), cost=Cost(maps=40))
 def zonal_mean(
     data: xr.DataArray,
     width: Annotated[float | None, "degrees of latitude in each band; by default the grid's own rows"] = None,
