@@ -1,12 +1,15 @@
 """What a job needs of all readers: the code that a manifest names, and the checks that wait for the last chunk."""
 
 import pkgutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-_waiting: ContextVar[list[Callable[[], None]]] = ContextVar("checks")
+if TYPE_CHECKING:
+    from .screening import Sample
+
+_waiting: ContextVar[list["Sample"]] = ContextVar("samples")
 
 
 def full_reference(reference: str) -> str:
@@ -21,18 +24,18 @@ def find_loader(reference: str) -> Any:
 
 
 @contextmanager
-def final_checks() -> Iterator[None]:
-    """On leaving, check the lazy items that were loaded inside. Only then is it known which chunks were read."""
-    checks: list[Callable[[], None]] = []
-    token = _waiting.set(checks)
+def final_checks() -> Iterator[list["Sample"]]:
+    """On leaving, check the samples of the items that were loaded inside. Only then is it known what was read."""
+    samples: list[Sample] = []
+    token = _waiting.set(samples)
     try:
-        yield
+        yield samples
     finally:
         _waiting.reset(token)
-    for check in checks:
-        check()
+    for sample in samples:
+        sample.check()
 
 
-def check_finally(check: Callable[[], None]) -> None:
-    """Leave a check to the `final_checks` around this call, if there are any."""
-    _waiting.get([]).append(check)
+def check_finally(sample: "Sample") -> None:
+    """Leave a sample to the `final_checks` around this call, if there are any."""
+    _waiting.get([]).append(sample)

@@ -33,9 +33,9 @@ def screened(data: xr.DataArray, quantity: Quantity, entry: Mapping[str, Any]) -
         mask = partial(_without_zero_maps, quantity=quantity, steps=data.sizes["time"], record=notes.later())
         data = _map_chunks(data, mask)
     if _may_have_tenths(data, quantity, entry):
-        sample = _Sample(data, quantity)
+        sample = Sample(data, quantity)
         data = _map_chunks(data, sample.take)
-        check_finally(sample.check)
+        check_finally(sample)
     return data
 
 
@@ -97,7 +97,7 @@ def _may_have_tenths(data: xr.DataArray, quantity: Quantity, entry: Mapping[str,
     return entry.get("shown") == "mm/day" and data.attrs["frequency"] == "day" and is_converted
 
 
-class _Sample:
+class Sample:
     """The record at each station, or at a few cells of a grid, as far as its chunks have been read."""
 
     def __init__(self, data: xr.DataArray, quantity: Quantity) -> None:
