@@ -51,6 +51,19 @@ def _run_variants(manifest, run, found):
     return {"robustness": outputs["summary"], "curve": "results/robustness.png"}
 
 
+def _run_pieces(job, manifest, run, dataset):
+    """Run the rules before a job that joins, and list the pieces."""
+    inputs, pieces = {}, []
+    for rule in job.rules_before:
+        for label in manifest["rules"][job.name]["pieces"][dataset] if rule.wildcard else [None]:
+            wildcards = {"dataset": dataset, rule.wildcard: label}
+            pieces.append(rule.output.format(**wildcards))
+            run(job.name, inputs, {0: pieces[-1]}, **wildcards)
+        if not rule.wildcard:
+            inputs = {0: pieces.pop()}
+    return pieces
+
+
 def run_here(bundle, until=None):
     """The findings of a bundle. With `until`, it stops after the job that writes that step."""
     bundle = Path(bundle).absolute()
@@ -88,8 +101,9 @@ def run_here(bundle, until=None):
                 notes.append(f"work/{job.name}.json")
                 run(job.name, inputs, outputs | {"notes": notes[-1]})
                 continue
-            datasets = {entry["job"] for name in job.sources for entry in manifest["sources"][name]["items"]}
-            for dataset in sorted(datasets) if job.per_dataset else [None]:
+            for dataset in job.datasets or [None]:
+                if job.pieces:
+                    inputs = {"pieces_": _run_pieces(job, manifest, run, dataset)}
                 outputs = {name: f"work/{name}{f'/{dataset}' if dataset else ''}.nc" for name in job.outputs}
                 run(job.name, inputs, outputs, dataset=dataset)
                 for name, path in outputs.items():

@@ -24,7 +24,8 @@ def outdate_unrecorded(bundle: Path) -> None:
     A job that outlives its controller leaves no record, and without one Snakemake compares no parameters.
     """
     manifest = read_manifest(bundle)
-    values = (file for name, _ in value_names(manifest) for file in value_files(bundle / "work", name))
+    values = [file for name, _ in value_names(manifest) for file in value_files(bundle / "work", name)]
+    values += [*bundle.glob("work/*.copy/*.nc"), *bundle.glob("work/*.pieces/*/*.nc")]
     if unrecorded := [file for file in values if not _is_recorded(bundle, file)]:
         roots = data_roots(bundle)
         times = [stores.changed_at(stores.locate(roots[root], path)) for root, path in raw_inputs(manifest)]

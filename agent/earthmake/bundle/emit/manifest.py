@@ -1,6 +1,5 @@
 """The manifest: the plan with every default, key and input file resolved."""
 
-import re
 from typing import Any
 
 import networkx as nx
@@ -23,7 +22,7 @@ from ...runtime.geo import regions
 from ..origin import Origin
 from .datasets import data_in_words
 from .hypothesis import describe_hypothesis, describe_inquiry
-from .jobs import Job
+from .jobs import Job, dataset_wildcard
 from .script_steps import describe_scripts
 from .scripts import arguments, key_filter
 from .titles import expected_title
@@ -92,7 +91,7 @@ def _describe_item(item: SourceItem, source: str) -> dict[str, Any]:
     kind = _KIND.dump_python(item.kind, mode="json", exclude_defaults=True)
     return {
         "keys": item.keys,
-        "job": _file_name(item.keys.get("dataset", source)),
+        "job": dataset_wildcard(item.keys.get("dataset", source)),
         "reader": item.reader,
         "options": item.options,
         "bytes": item.size,
@@ -154,7 +153,7 @@ def _operation(name: str) -> dict[str, Any]:
 
 
 def _rule(job: Job) -> dict[str, Any]:
-    return {
+    rule: dict[str, Any] = {
         "steps": list(dict.fromkeys(node.step for node in job.nodes if node.inputs)),
         "draws": job.draws,
         "env": job.env,
@@ -162,6 +161,9 @@ def _rule(job: Job) -> dict[str, Any]:
         "reads": job.reads,
         "outputs": job.outputs,
     }
+    if job.pieces:
+        rule["pieces"] = {dataset_wildcard(dataset): labels for dataset, labels in job.pieces.labels.items()}
+    return rule
 
 
 def _call(node: Node) -> dict[str, Any]:
@@ -188,9 +190,3 @@ def _region(given: str | dict[str, Any]) -> dict[str, Any]:
     """Describe a region for the report's methods, whose job has no outlines to look it up in."""
     region = regions.resolve(given)
     return {"words": region.words, "extent": regions.extent_in_words(region), "is_ar6": region.is_made_of("ar6")}
-
-
-def _file_name(dataset: str) -> str:
-    """Turn a dataset's name into a wildcard. A name from a file's attributes may hold anything."""
-    safe = re.sub(r"[^A-Za-z0-9-]+", "_", dataset)[:60]
-    return safe if safe == dataset else f"{safe}_{digest(dataset)[:8]}"

@@ -32,15 +32,15 @@ def render_rules(
         "manifest": manifest,
         "findings": checked.reported,
         "docstring": _docstring,
-        "work_files": lambda name: _work_files(name, maker[name]),
+        "work_files": lambda name: _input_expression(name, maker[name]),
     }
     return {name: _ENVIRONMENT.get_template(f"{name}.j2").render(context) for name in ("Snakefile", "README.md")}
 
 
-def _work_files(name: str, maker: Job) -> str:
-    """Write the Snakefile's expression for the files of a value."""
+def _input_expression(name: str, maker: Job) -> str:
+    """Write the files of a value as the Snakefile names them, which is without any dataset's name."""
     if not maker.per_dataset:
-        return f'"work/{name}.nc"'
+        return json.dumps(maker.files(name)[0])
     sources = ", ".join(map(json.dumps, maker.sources))
     return f'expand("work/{name}/{{dataset}}.nc", dataset=datasets({sources}))'
 
@@ -48,18 +48,7 @@ def _work_files(name: str, maker: Job) -> str:
 def _docstring(job: Job) -> list[str]:
     """Say what a rule does, and then how each step is made. Of the plan, only checked names enter."""
     calls = [node for node in job.nodes if node.form != "source"]
-    steps = {step: list(nodes) for step, nodes in groupby(calls, lambda node: node.step)}
-    if not steps:
-        headline = f"Read {_joined(job.sources)}."
-    elif job.sources:
-        each = ", in one job for each dataset" if job.per_dataset else ""
-        headline = f"Read each file of {_joined(job.sources)} once, and compute {_joined(list(steps))}{each}."
-    elif job.draws:
-        headline = f"Draw {_joined(list(steps))}."
-    else:
-        headline = f"Compute {_joined(list(steps))}."
-
-    lines = _wrapped(headline)
+    lines = _wrapped(_headline(job, list(dict.fromkeys(node.step for node in calls))))
     for step, nodes in groupby(calls, lambda node: node.step):
         chain = list(nodes)
         inputs = [name.partition("__")[0] for node in chain for name in node.inputs]
@@ -68,6 +57,19 @@ def _docstring(job: Job) -> list[str]:
         for node in chain:
             lines += _wrapped(f"- {_explained(node)}", indent="  ")
     return lines
+
+
+def _headline(job: Job, steps: list[str]) -> str:
+    if not steps:
+        return f"Read {_joined(job.sources)}."
+    if job.pieces:
+        return f"Join the {job.pieces.by} of {_joined(steps)}, in one job for each dataset."
+    if job.sources:
+        each = ", in one job for each dataset" if job.per_dataset else ""
+        return f"Read each file of {_joined(job.sources)} once, and compute {_joined(steps)}{each}."
+    if job.draws:
+        return f"Draw {_joined(steps)}."
+    return f"Compute {_joined(steps)}."
 
 
 def _explained(node: Node) -> str:

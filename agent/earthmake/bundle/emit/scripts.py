@@ -3,6 +3,7 @@
 import json
 import keyword
 import math
+import textwrap
 from collections import defaultdict
 from typing import Any
 
@@ -18,6 +19,10 @@ from .jobs import Job
 
 WIDTH = 100
 IMPORT_JOB = "from earthmake.runtime.job import Job"
+IMPORT_PROGRESS = "from earthmake.runtime.job.progress import Progress"
+OWN_NAMES = ("select", "compute", "for_each", "by_years", "by_tiles", "compute_variants", "CALLS", "Progress")
+LONG_BYTES = 2**30  # a job on more raw data reports its progress
+INDENT = "    "
 
 
 def literal(value: Any) -> str:
@@ -54,33 +59,71 @@ def key_filter(node: Node) -> list[str]:
 def job_script(job: Job, style: dict[str, Any] | None = None, orders: list[list[str]] | None = None) -> str:
     """Write the script of a job that computes, or that draws with the plan's style and its `orders` of labels."""
     module_names = _name_modules(job)
-    imports = [IMPORT_JOB, *_imports(job, module_names)]
-    statements = _statements(job, module_names)
+    imports = {IMPORT_JOB, *_imports(job, module_names)}
     if job.sources:
-        imports.append("from earthmake.runtime.job.parts import for_each")
-        return "\n".join(sorted(imports)) + "\n\n\n" + _by_parts(job, statements)
+        return _reading_script(job, imports, module_names)
 
-    imports += {"from earthmake.runtime.{} import {}".format(*_script_maker(node)) for node in job.scripts}
+    imports |= _script_imports(job)
     outputs = [f"{name}={name}" for name in job.outputs]
+    writing = _call("job.write", outputs)
     if job.draws:
-        imports.append("from earthmake.runtime.plot.layout import save")
-        shared = [_settings(style)] if style else []
-        if orders:
-            shared = [*(shared or ["{}"]), literal(orders)]
-        writing = _call("save", ["job", *shared, *outputs])
-    else:
-        writing = _call("job.write", outputs)
+        imports.add("from earthmake.runtime.plot.layout import save")
+        writing = _call("save", ["job", *_shared_by_figures(style, orders), *outputs])
+    elif job.size > LONG_BYTES:
+        imports.add(IMPORT_PROGRESS)
+        writing = f"with Progress().watch():\n{textwrap.indent(writing, INDENT)}"
     reading = ["job = Job(snakemake)", *(f'{name} = job.read("{name}")' for name in job.reads)]
-    return "\n\n".join(["\n".join(sorted(imports)), "\n".join(reading), "\n".join(statements), writing]) + "\n"
+    sections = [sorted(imports), reading, _statements(job.nodes, job.outputs, module_names), [writing]]
+    return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
+
+
+def _reading_script(job: Job, imports: set[str], module_names: dict[str, str]) -> str:
+    """Write the steps as functions, which the runtime calls for each part or piece of the raw data."""
+    if pieces := job.pieces:
+        functions = [
+            _definition("select", job.sources, pieces.selections, pieces.selected, module_names),
+            _definition("compute", pieces.selected, pieces.calls, job.outputs, module_names),
+        ]
+        module, runner, given = pieces.by, f"by_{pieces.by}", ["select", "compute"]
+        if pieces.year_before:
+            given.append("year_before=True")
+    else:
+        functions = [_definition("compute", job.sources, job.nodes, job.outputs, module_names)]
+        module, runner, given = "parts", "for_each", [literal(job.split), "compute"]
+        if job.size > LONG_BYTES:
+            imports.add(IMPORT_PROGRESS)
+            given.append("Progress().watch")
+    imports.add(f"from earthmake.runtime.job.{module} import {runner}")
+    return "\n\n\n".join(["\n".join(sorted(imports)), *functions, _call(runner, ["Job(snakemake)", *given])]) + "\n"
+
+
+def _definition(
+    function: str, inputs: list[str], nodes: list[Node], outputs: list[str], module_names: dict[str, str]
+) -> str:
+    results = ", ".join(f'"{name}": {name}' for name in outputs)
+    body = "\n".join([*_statements(nodes, outputs, module_names), f"return {{{results}}}"])
+    return f"def {function}({', '.join(inputs)}):\n{textwrap.indent(body, INDENT)}"
+
+
+def _script_imports(job: Job) -> set[str]:
+    return {"from earthmake.runtime.{} import {}".format(*_script_maker(node)) for node in job.scripts}
+
+
+def _shared_by_figures(style: dict[str, Any] | None, orders: list[list[str]] | None) -> list[str]:
+    if orders:
+        return [_settings(style) if style else "{}", literal(orders)]
+    return [_settings(style)] if style else []
 
 
 def label_orders(figures: list[Node]) -> list[list[str]]:
     """List the labels of each key that varies in a figure, if there are several figures to keep their colours in."""
     orders: dict[str, list[str]] = {}
     for figure in figures:
-        items = list(figure.kinds or ())
-        for key in dict.fromkeys(key for item in items for key in item.keys):
-            labels = [item.keys[key] for item in items if key in item.keys]
+        labels_by_key = defaultdict(list)
+        for item in figure.kinds or ():
+            for key, label in item.keys.items():
+                labels_by_key[key].append(label)
+        for key, labels in labels_by_key.items():
             if len(set(labels)) > 1:
                 orders[key] = list(dict.fromkeys([*orders.get(key, ()), *labels]))
     return list(orders.values()) if len(figures) > 1 else []
@@ -100,7 +143,7 @@ def _drawn_from(figure: Node) -> str:
 def step_script(job: Job) -> str:
     """Write only the computation of a job's operations, for a namespace that holds the values which they read."""
     module_names = _name_modules(job)
-    return "\n".join([*_imports(job, module_names), *_statements(job, module_names)])
+    return "\n".join([*_imports(job, module_names), *_statements(job.nodes, job.outputs, module_names)])
 
 
 def variants_script(job: Job, originals: dict[str, Node], keywords: list[str]) -> str:
@@ -110,7 +153,7 @@ def variants_script(job: Job, originals: dict[str, Node], keywords: list[str]) -
     """
     module_names = _name_modules(job)
     imports = {IMPORT_JOB, "from earthmake.runtime.job.variants import compute_variants", *_imports(job, module_names)}
-    imports |= {"from earthmake.runtime.{} import {}".format(*_script_maker(node)) for node in job.scripts}
+    imports |= _script_imports(job)
     lines = []
     for node in job.nodes:
         if node.form == "source":
@@ -146,15 +189,7 @@ def _module_of(node: Node) -> str:
 
 def _name_modules(job: Job) -> dict[str, str]:
     """Give each module of operations a name in the script that no step and no other module has."""
-    taken = {
-        *RESERVED,
-        "compute",
-        "for_each",
-        "compute_variants",
-        "CALLS",
-        *job.reads,
-        *(node.name for node in job.nodes),
-    }
+    taken = {*RESERVED, *OWN_NAMES, *job.reads, *(node.name for node in job.nodes)}
     taken.update(name for node in job.nodes for name in node.inputs)
     modules = {_module_of(node) for node in job.nodes if _calls_operation(node)}
     if any(node.averages_members for node in job.nodes):
@@ -182,20 +217,11 @@ def _imports(job: Job, module_names: dict[str, str]) -> list[str]:
     return lines + [f"from {package} import {', '.join(names)}" for package, names in by_package.items()]
 
 
-def _by_parts(job: Job, statements: list[str]) -> str:
-    """Wrap the statements in a function that is called for each part of the raw data."""
-    results = ", ".join(f'"{name}": {name}' for name in job.outputs)
-    lines = "\n".join([*statements, f"return {{{results}}}"]).split("\n")
-    body = "".join(f"    {line}\n" for line in lines)
-    definition = f"def compute({', '.join(job.sources)}):\n{body}"
-    return f"{definition}\n\nfor_each(Job(snakemake), {literal(job.split)}, compute)\n"
-
-
-def _statements(job: Job, module_names: dict[str, str]) -> list[str]:
+def _statements(nodes: list[Node], outputs: list[str], module_names: dict[str, str]) -> list[str]:
     """Write an assignment for each step, with its calls as a chain of methods."""
     statements = []
     chains: dict[str, list[str]] = {}
-    for node in job.nodes:
+    for node in nodes:
         if node.form == "source":
             continue
         function = _function(node, module_names)
@@ -205,7 +231,7 @@ def _statements(job: Job, module_names: dict[str, str]) -> list[str]:
             )
             continue
         chains[node.name] = [*chains.pop(node.first, [node.first]), *_methods(node, function, module_names)]
-        if node.name == node.step or node.name in job.outputs:
+        if node.name == node.step or node.name in outputs:
             statements.append(_assignment(node.name, chains.pop(node.name)))
     return statements
 

@@ -1,7 +1,7 @@
 """The jobs that compute a plan's variants. There is one for each change of environment, however many variants."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -9,8 +9,9 @@ from pydantic import TypeAdapter
 from ...plan.graph import Node
 from ...plan.robustness.variants import Variant, Variants
 from ...runtime.core import units
-from .jobs import Job
+from .jobs import Job, is_bulky
 from .manifest import describe_source
+from .resources import rough_request
 from .scripts import calling_script, literal, variants_script
 
 _VARIANTS = TypeAdapter(list[Variant])
@@ -86,15 +87,14 @@ def _rule(stage: Stage, variants: Variants, jobs: list[Job]) -> dict[str, Any]:
     reads = {}
     for job in jobs:
         for name in sorted(inputs.intersection(job.outputs)):
-            reads[name] = _work_files(name, job, variants)
+            reads[name] = job.files(name)
     size = _raw_bytes(stage, variants)
     return {
         "env": stage.env,
         "sources": stage.job.sources,
         "reads": reads,
         "bytes": size,
-        "megabytes": replace(stage.job, size=size).megabytes,
-        "minutes": replace(stage.job, size=size).minutes,
+        **rough_request(size, is_script=bool(stage.nodes[0].script))._asdict(),
     }
 
 
@@ -106,18 +106,11 @@ def _raw_bytes(stage: Stage, variants: Variants) -> int:
         size = sum(behind.get(name, 0) for name in node.inputs)
         if node.form == "source":
             size = sum(item.size for item in variants.sources[node.name].items)
-        if any("time" in item.data.dims and item.data.grid for item in node.kinds or ()):
+        if is_bulky(node):
             behind[node.name] = size
         else:
             total += size
     return total
-
-
-def _work_files(name: str, maker: Job, variants: Variants) -> list[str]:
-    if not maker.per_dataset:
-        return [f"work/{name}.nc"]
-    sources = [describe_source(variants.checked.sources[source], source) for source in maker.sources]
-    return list(dict.fromkeys(f"work/{name}/{item['job']}.nc" for source in sources for item in source["items"]))
 
 
 def variant_scripts(variants: Variants, stages: list[Stage]) -> dict[str, str]:

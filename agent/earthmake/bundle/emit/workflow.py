@@ -33,7 +33,7 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
     checked = with_titles(checked, origin or Origin())
     jobs = plan_jobs(checked)
     manifest = build_manifest(checked, jobs, origin)
-    modules = _modules(checked)
+    modules = _modules(checked, jobs)
     scripts, varying = _scripts(checked, jobs), {}
     if variants := vary(checked):
         stages = plan_stages(variants, jobs)
@@ -57,7 +57,7 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
 
     for path in ("rules/manifest.smk", "rules/code.smk", "rules/report.smk", "rules/own.smk", *modules):
         files[path] = packs.workflow_files()[path].read_bytes()
-    for env in sorted({"core", *(job.env for job in every_job.values())}):
+    for env in sorted({"core"}.union(*(job.envs for job in every_job.values()))):
         if f"envs/{env}.yaml" not in texts:  # a script step's is written for it
             files |= _environment(env)
     for profile in sorted(packs.WORKFLOW.glob("profiles/*/*.*")):
@@ -65,9 +65,11 @@ def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]
     return files | _standalone_code(files, every_job, manifest)
 
 
-def _modules(checked: CheckedPlan) -> list[str]:
+def _modules(checked: CheckedPlan, jobs: list[Job]) -> list[str]:
     """List the files of the packs' workflow folders that this plan needs besides those of every bundle."""
     modules = [path for source in checked.sources.values() for path in source.modules]
+    if any(job.pieces for job in jobs):
+        modules.append("rules/pieces.smk")
     if checked.plan.hypothesis:
         modules.append("rules/verdict.smk")
     if checked.plan.robustness:

@@ -86,6 +86,11 @@ class Kind:
         return self.difference and not self.net and not self.spread
 
     @property
+    def is_field_in_time(self) -> bool:
+        """Whether it has a map at each of its dates, and so may be too large for memory."""
+        return "time" in self.dims and not self.dims.isdisjoint(SPACE)
+
+    @property
     def place(self) -> str:
         """Say what the values cover, in words for a label."""
         area = self._area_in_words()

@@ -1,11 +1,12 @@
 """A job that reads raw data, a part at a time. Parts run side by side, and each is cached on its own."""
 
 import inspect
+import math
 import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,41 +18,50 @@ from ..core.errors import Declined
 from ..core.value import Item, Value, describe
 from ..core.workers import side_by_side
 from ..io import store
-from ..io.readers.loaders import find_loader
+from ..io.readers.loaders import final_checks, find_loader
 from . import Job, cache, history
 
 EAGER_BYTES = 48 * 2**20  # a source of less than this is held in memory, which is quicker than Dask
 Part = dict[str, list[dict[str, Any]]]  # each source's items, as the manifest lists them
 
 
-def for_each(job: Job, keys: Sequence[str], compute: Callable[..., dict[str, Value[xr.DataArray]]]) -> None:
+def for_each(
+    job: Job,
+    keys: Sequence[str],
+    compute: Callable[..., dict[str, Value[xr.DataArray]]],
+    watch: Callable[[int, int], AbstractContextManager[Any]] | None = None,
+) -> None:
     """Call `compute` on the items that share these keys, and write what all the calls give to the job's outputs.
 
-    Its parameters name sources of the manifest, and it returns each output's value.
+    Its parameters name sources of the manifest, and it returns each output's value. A long job gives `watch`, which
+    reports its progress.
     """
     snakemake = job.snakemake
-    parts = _split(job, list(inspect.signature(compute).parameters), keys)
+    parts = split_into_parts(job, list(inspect.signature(compute).parameters), keys)
     outputs = dict(snakemake.output.items())
     method = cache.method_of(Path("scripts", f"{snakemake.rule}.py"), snakemake.params.code)
+    rounds = math.ceil(len(parts) / snakemake.threads)
 
-    def make(number: int) -> bool:
+    def write_part(number: int) -> bool:
         """Write a part's outputs, and tell whether they came from the cache."""
-        cached, written = _cache_entry(method, parts[number]), list(made[number].values())
-        if cached and cache.fetch(cached, written):
+        paths = {name: f"{folder}/{number}-{name}.nc" for name in outputs}
+        entry = _cache_entry(method, parts[number])
+        if entry and cache.fetch(entry, list(paths.values())):
             return True
-        said = notes.start()
-        values = compute(**{name: load_source(name, entries) for name, entries in parts[number].items()})
-        store.write({made[number][name]: value for name, value in values.items()}, said)
-        if cached:
-            cache.keep(cached, written)
+        part_notes = notes.start()
+        with final_checks():
+            values = compute(**{name: load_source(name, entries) for name, entries in parts[number].items()})
+            with watch(number // snakemake.threads, rounds) if watch else nullcontext():
+                store.write({paths[name]: value for name, value in values.items()}, part_notes)
+        if entry:
+            cache.keep(entry, list(paths.values()))
         return False
 
     with _scratch(next(iter(outputs.values()))) as folder:
-        made = [{name: f"{folder}/{number}-{name}.nc" for name in outputs} for number in range(len(parts))]
-        hits = side_by_side(make, range(len(parts)), snakemake.threads)
+        hits = side_by_side(write_part, range(len(parts)), snakemake.threads)
         for name, output in outputs.items():
-            said = store.merge([files[name] for files in made], output, history(job.manifest, name))
-            job.notes.update(dict.fromkeys(said))
+            written = [f"{folder}/{number}-{name}.nc" for number in range(len(parts))]
+            job.notes.update(dict.fromkeys(store.merge(written, output, history(job.manifest, name))))
     cache.prune()
     print(f"note: {sum(hits)} of {len(hits)} parts came from the cache.")
     job.log_notes()
@@ -67,14 +77,16 @@ def _cache_entry(method: str, part: Part) -> Path | None:
     return cache.entry_for(method, reading, paths)
 
 
-def _split(job: Job, sources: list[str], keys: Sequence[str]) -> list[Part]:
+def split_into_parts(job: Job, sources: list[str], keys: Sequence[str]) -> list[Part]:
     """Sort this job's items into parts, with their files where they are on this machine."""
-    wanted, roots = job.snakemake.wildcards.get("dataset"), job.snakemake.config.get("data")
+    dataset = job.snakemake.wildcards.get("dataset")
+    roots = job.snakemake.config.get("data")
     parts: dict[tuple[str | None, ...], Part] = defaultdict(lambda: {name: [] for name in sources})
     for name in sources:
         for entry in job.manifest["sources"][name]["items"]:
-            if wanted in (None, entry["job"]):
-                parts[tuple(entry["keys"].get(key) for key in keys)][name].append(located(entry, roots))
+            if dataset in (None, entry["job"]):
+                labels = tuple(entry["keys"].get(key) for key in keys)
+                parts[labels][name].append(located(entry, roots))
     return list(parts.values())
 
 
@@ -88,7 +100,8 @@ def located(entry: dict[str, Any], roots: Mapping[str, Any], bundle: Path = Path
 
 def load_source(source: str, entries: list[dict[str, Any]]) -> Value[xr.DataArray]:
     """Read a source's items, whose files have been `located`."""
-    lazy, items = sum(entry["bytes"] for entry in entries) > EAGER_BYTES, []
+    lazy = sum(entry["bytes"] for entry in entries) > EAGER_BYTES
+    items = []
     for entry in entries:
         reader = find_loader(entry["reader"])
         try:

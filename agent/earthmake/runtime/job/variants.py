@@ -10,7 +10,7 @@ import xarray as xr
 
 from ..core.errors import Declined
 from ..core.files import write_text
-from ..core.grids import space_dims
+from ..core.kinds import kind_of
 from ..core.value import Item, Value
 from ..io import store
 from ..io.rows import rows
@@ -76,6 +76,8 @@ def _loaded(value: Arrays) -> Arrays:
     """Compute what no longer holds fields in time, so that the variants that follow do not each read the raw data."""
     items = []
     for item in value:
-        is_bulky = "time" in item.data.dims and space_dims(item.data)
-        items.append(item if is_bulky else Item(item.keys, item.data.compute(), item.trail))
+        if kind_of(item.data).is_field_in_time:
+            items.append(item)
+        else:
+            items.append(Item(item.keys, item.data.compute(), item.trail))
     return Value(items)
