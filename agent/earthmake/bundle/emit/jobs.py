@@ -21,7 +21,7 @@ from ...plan.sources.source import SourceItem
 from ...runtime.core.files import digest
 from ...runtime.core.value import KEYS, PARTS
 from .pieces import Pieces, plan_pieces
-from .resources import MB, Request, request, rough_request
+from .resources import MB, Request, request
 
 LARGE_BYTES = 48 * 2**30  # in memory. Less is read in a minute, and jobs of their own would take as long to start.
 BYTES_A_CORE, FILES_A_CORE, MAX_CORES = 128 * 2**20, 20, 4
@@ -46,7 +46,7 @@ class Job:
     size: int = 0  # of the raw data behind one of its jobs, in bytes
     split: list[str] = field(default_factory=list)  # items that differ in one of these keys never meet in it
     threads: int = 1
-    request: Request = rough_request(0)
+    request: Request | None = None  # a light job runs outside the queue
     reads: list[str] = field(default_factory=list)  # values that other jobs wrote
     outputs: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # the outputs that no job reads, for notebooks and own rules

@@ -106,7 +106,7 @@ def share_of_grid(checked: CheckedPlan, node: Node) -> float:
 
 
 def _cost(checked: CheckedPlan, node: Node) -> Cost | None:
-    """Find a node's cost. It is unknown for a script, a figure, a table, and an operation on maps that declares none."""
+    """Find a node's cost. Scripts, figures and tables have none, and an operation on maps must declare it."""
     if node.form == "source":
         has_grids = all(item.data.grid for item in node.kinds or ())
         return Cost() if has_grids and node.env == "core" else None

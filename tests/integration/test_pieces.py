@@ -1,0 +1,132 @@
+"""A dataset that is split by years or into tiles gives what one job gives."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import xarray as xr
+
+from earthmake.bundle import read_manifest
+from earthmake.bundle.emit import pieces
+from earthmake.commands.compile import compile_plan
+from earthmake.runtime.core.errors import Declined
+from earthmake.runtime.io import store
+from earthmake.runtime.job import parts, years
+from support.quick import run_here
+
+YEARS, ROWS, COLUMNS = 6, 6, 4
+A_YEAR = 372 * ROWS * COLUMNS * 8  # bytes, as a plan estimates them
+
+
+@pytest.fixture(autouse=True)
+def lazy(monkeypatch):
+    monkeypatch.setattr(parts, "EAGER_BYTES", 0)
+
+
+def write_days(change=None, curvilinear=False, calendar="360_day", first_day=0):
+    """Daily maxima in degC from 2000, with a cell and a whole row that never have data."""
+    days = np.arange(first_day, YEARS * (360 if calendar == "360_day" else 365))
+    values = np.random.default_rng(0).normal(20, 3, (len(days), ROWS, COLUMNS))
+    values += (days / 1000 - 4 * np.cos(days / 58))[:, None, None]
+    values[:, 0] = values[:, 3, 1] = np.nan
+    if change:
+        change(values)
+    lat, lon = 40.0 + 2 * np.arange(ROWS), 2.0 * np.arange(COLUMNS)
+    dims = ("j", "i") if curvilinear else ("lat", "lon")
+    places = {"lat": ("lat", lat), "lon": ("lon", lon)}
+    if curvilinear:
+        places = {"lat": (dims, lat[:, None] + lon / 9), "lon": (dims, lon + lat[:, None] / 7)}
+    time = ("time", days + 0.5, {"units": "days since 2000-01-01", "calendar": calendar})
+    file = xr.Dataset({"tasmax": (("time", *dims), values, {"units": "degC"})}, {"time": time, **places})
+    file["lat"].attrs["units"], file["lon"].attrs["units"] = "degrees_north", "degrees_east"
+    Path("data").mkdir()
+    file.to_netcdf("data/days.nc")
+
+
+def computed(calls, out, limit=pieces.JOB_MEMORY):
+    data = "data: {days: {file: days.nc, variable: tasmax}}"
+    Path("plan.yaml").write_text(f"format: 1\nquestion: A test\n{data}\nsteps: {{x: [from: days, {calls}]}}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pieces, "JOB_MEMORY", limit)
+        run_here(compile_plan(Path("plan.yaml"), Path(out).absolute(), [Path("data")]), until="x")
+    return sorted([*Path(out).glob("work/x.nc"), *Path(out).glob("work/x/*.nc")])
+
+
+def assert_same_when_split(calls, limit=2 * A_YEAR):
+    """Compare values, coordinates, attributes and notes. Returns the pieces' labels and the notes' texts."""
+    whole, whole_notes = store.read(computed(calls, "whole"))
+    joined, joined_notes = store.read(computed(calls, "split", limit))
+    assert set(joined_notes) == set(whole_notes)
+    for ours, theirs in zip(joined, whole, strict=True):
+        assert np.isfinite(theirs.data).any()
+        assert (ours.keys, ours.data.attrs) == (theirs.keys, theirs.data.attrs)
+        assert set(ours.trail.warnings()) == set(theirs.trail.warnings())
+        xr.testing.assert_allclose(ours.data, theirs.data, rtol=1e-12, atol=1e-12)
+    (labels,) = next(iter(read_manifest(Path("split"))["rules"].values()))["pieces"].values()
+    return labels, " ".join(note.text for note in joined_notes)
+
+
+@pytest.mark.parametrize(
+    ("calls", "curvilinear"),
+    [
+        ("area_mean, annual_mean", True),
+        ("select: {period: 2001/2005, region: {lat: [43, 51], lon: [0, 5]}}, monthly_mean", False),
+        ("seasonal_mean: {season: {each: [DJF, JJA]}}", False),
+        ("annual_extreme: {steps: 5}", True),
+        ("select: {season: Nov-Mar}, annual_extreme", False),
+    ],
+)
+def test_years_equal_the_whole_record(calls, curvilinear, capsys):
+    write_days(curvilinear=curvilinear, first_day=100)
+    labels, _ = assert_same_when_split(calls, limit=A_YEAR)
+    assert labels[-1] == "2005-2005"
+    assert years.ONE_PASS not in capsys.readouterr().out
+
+
+def lose_a_cell_at_new_year(values):
+    values[: 2 * 360, 5, 3] += 10
+    values[2 * 360 :, 5, 3] = np.nan
+
+
+def test_a_cell_that_is_lost_between_two_pieces_makes_no_signal(capsys):
+    write_days(lose_a_cell_at_new_year)
+    labels, said = assert_same_when_split("area_mean")
+    assert labels == ["2000-2001", "2002-2003", "2004-2005"]
+    assert "The cells with data change over time" in said
+    assert years.ONE_PASS in capsys.readouterr().out
+
+
+def lose_days(values):
+    values[400:406, 4] = values[800:900, 5, :2] = np.nan
+
+
+@pytest.mark.parametrize(
+    ("calls", "curvilinear", "calendar"),
+    [
+        ("climatology", True, "360_day"),
+        ("anomaly, annual_mean, trend", False, "noleap"),
+        ("extreme_index: {name: WSDI, baseline: 2000/2004}", True, "360_day"),
+    ],
+)
+def test_tiles_equal_the_whole_grid(calls, curvilinear, calendar):
+    write_days(lose_days, curvilinear, calendar)
+    labels, said = assert_same_when_split(calls, limit=A_YEAR * 3 // 4)
+    assert labels[-1] == "8-of-8"  # more than there are rows
+    assert "coverage is 99." in said
+
+
+@pytest.mark.parametrize("calls", ["area_mean", "climatology"])
+def test_a_month_in_tenths_is_found_against_the_other_years(calls):
+    def in_tenths(values):
+        values /= 7
+        values[720:750] *= 10
+
+    write_days(in_tenths)
+    with pytest.raises(Declined, match=r"2002-01.*tenths"):
+        computed(calls, "split", A_YEAR)
+
+
+def test_an_operation_that_does_not_allow_it_is_not_split():
+    write_days()
+    computed("running_mean: {window: 5}, time_mean", "split", A_YEAR)
+    assert not Path("split/rules/pieces.smk").exists()
