@@ -50,8 +50,11 @@ def located(root, path):
 
 def paths(items, in_bundle=True, remote=False):
     """The items' files on this machine, or else their stores at an address."""
-    found = (file for item in items for listed in item["files"].values() for file in listed if file[0] or in_bundle)
-    return [path for path in dict.fromkeys(located(*file) for file in found) if is_remote(path) == remote]
+    found = []
+    for item in items:
+        for listed in item["files"].values():
+            found += [located(root, path) for root, path in listed if root or in_bundle]
+    return [path for path in dict.fromkeys(found) if is_remote(path) == remote]
 
 
 def files(source):
@@ -73,8 +76,10 @@ def datasets(*sources):
 
 def states(paths):
     """What changes when a file is replaced. Its size and time may be the same, but no tool sets ctime back."""
-    parts = [part for path in map(Path, paths) if path.exists() for part in (path, *sorted(path.rglob("*")))]
-    stats = [part.stat() for part in parts]  # a Zarr store's chunks change without its folder
+    stats = []
+    for path in filter(Path.exists, map(Path, paths)):
+        # A Zarr store's chunks change without its folder.
+        stats += [part.stat() for part in (path, *sorted(path.rglob("*")))]
     return [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
 
 

@@ -17,7 +17,11 @@ def notice_lost_jobs() -> None:
 
 async def _check_active_jobs(executor: Any, active_jobs: list[Any]) -> AsyncIterator[Any]:
     """Yield the jobs that still wait or run. The queue is asked again about those that the executor takes for such."""
+    pause = executor.next_seconds_between_status_checks
     waited_for = [job async for job in _own_check(executor, active_jobs)]
+    # While no job ends, the executor adds 10 s to each pause, whatever --seconds-between-status-checks says.
+    longer = pause + executor.workflow.remote_execution_settings.seconds_between_status_checks
+    executor.next_seconds_between_status_checks = min(executor.next_seconds_between_status_checks, longer)
     states = None  # no answer says nothing of any job
     if waited_for and not executor._submitted_job_clusters:  # squeue does not list another cluster's jobs
         command = f"{query_job_status_squeue(executor.run_uuid)} --array --all"

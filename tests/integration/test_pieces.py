@@ -16,6 +16,15 @@ from support.quick import run_here
 
 YEARS, ROWS, COLUMNS = 6, 6, 4
 A_YEAR = 372 * ROWS * COLUMNS * 8  # bytes, as a plan estimates them
+PLAN = """format: 1
+question: A test
+data:
+  days: {file: days.nc, variable: tasmax}
+steps:
+  x: [from: days, CALLS]
+  y: [from: x, ensemble_mean: {over: dataset}, area_mean, time_mean]
+findings: [y]
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -44,8 +53,7 @@ def write_days(change=None, curvilinear=False, calendar="360_day", first_day=0):
 
 
 def computed(calls, out, limit=pieces.JOB_MEMORY):
-    data = "data: {days: {file: days.nc, variable: tasmax}}"
-    Path("plan.yaml").write_text(f"format: 1\nquestion: A test\n{data}\nsteps: {{x: [from: days, {calls}]}}\n")
+    Path("plan.yaml").write_text(PLAN.replace("CALLS", calls))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pieces, "JOB_MEMORY", limit)
         run_here(compile_plan(Path("plan.yaml"), Path(out).absolute(), [Path("data")]), until="x")
@@ -128,5 +136,5 @@ def test_a_month_in_tenths_is_found_against_the_other_years(calls):
 
 def test_an_operation_that_does_not_allow_it_is_not_split():
     write_days()
-    computed("running_mean: {window: 5}, time_mean", "split", A_YEAR)
+    computed("running_mean: {steps: 5}, time_mean", "split", A_YEAR)
     assert not Path("split/rules/pieces.smk").exists()

@@ -8,7 +8,6 @@ import networkx as nx
 import numpy as np
 import xarray as xr
 
-from ..bundle import read_manifest
 from ..bundle.emit.jobs import plan_jobs
 from ..plan import CheckedPlan
 from ..runtime.core import units, variables
@@ -33,17 +32,14 @@ def check_results(bundle: Path, checked: CheckedPlan) -> list[Objection]:
     return objections
 
 
-def work_files(bundle: Path, checked: CheckedPlan, name: str) -> list[str]:
+def work_files(checked: CheckedPlan, name: str) -> list[str]:
     """List the files in which a bundle keeps a value that passes between its jobs."""
     (job,) = (job for job in plan_jobs(checked) if name in job.outputs)
-    if not job.per_dataset:
-        return [f"work/{name}.nc"]
-    sources = read_manifest(bundle)["sources"]
-    return list(dict.fromkeys(f"work/{name}/{i['job']}.nc" for s in job.sources for i in sources[s]["items"]))
+    return job.files(name)
 
 
 def read_value(bundle: Path, checked: CheckedPlan, name: str) -> Value[xr.DataArray]:
-    return store.read(bundle / path for path in work_files(bundle, checked, name))[0]
+    return store.read(bundle / path for path in work_files(checked, name))[0]
 
 
 def value_faults(value: Value[xr.DataArray], checked: CheckedPlan, name: str) -> list[str]:

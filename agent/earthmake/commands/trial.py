@@ -124,7 +124,7 @@ class Trial:
 
     def _values(self, part: CheckedPlan, names: list[str]) -> dict[str, Arrays]:
         write(part, self.folder, force=True)
-        targets = [path for name in names for path in work_files(self.folder, part, name)]
+        targets = [path for name in names for path in work_files(part, name)]
         with _agreed_by_repeating():
             run_bundle(self.folder, self.profile, targets, self.approve)
         return {name: read_value(self.folder, part, name) for name in names}

@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
+from pydantic import BaseModel, ByteSize, ConfigDict, Field, create_model, field_validator, model_validator
 
 from ..runtime.core.errors import listing
 from ..runtime.core.figure_options import FIGURE_LABELS, OPTIONS
@@ -226,6 +226,9 @@ class Plan(Strict):
     robustness: bool | Robustness = Field(False, description="also compute the answer under other choices")
     style: str | dict[str, Any] | list[str | dict[str, Any]] = Field(
         [], description="for all figures: a .mplstyle file, a style of Matplotlib, its settings, or a list of these"
+    )
+    job_memory: ByteSize | None = Field(
+        None, ge=500 * 10**6, description="the most that a job asks for, as 4 GB; a large dataset is split to suit it"
     )
 
 

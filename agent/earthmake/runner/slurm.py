@@ -19,7 +19,8 @@ from ..runtime.core.files import write_text
 log = logging.getLogger(__name__)
 CONTROLLER = "earthmake-controller"
 USED = ".snakemake/earthmake.slurm"  # marks a bundle that has been run under SLURM
-POLL_SECONDS, CANCEL_SECONDS = 5, 60
+POLL_SECONDS = 5
+CANCEL_SECONDS = 60
 # What SLURM writes into the log of a job that it ends, the limit, and the resource that sets it.
 _LIMITS = (
     ("DUE TO TIME LIMIT", "time", "runtime=MINUTES"),
@@ -52,14 +53,22 @@ def queued(bundle: Path) -> list[Queued]:
     if not (bundle / USED).exists() or not shutil.which("squeue"):
         return []
     listed = _call("squeue", "--noheader", f"--user={getpass.getuser()}", "--format=%i\t%T\t%j\t%k\t%Z")
-    rows = (line.split("\t", 4) for line in listed.splitlines() if line.count("\t") >= 4)
-    return [
-        Queued(number, state, name if name == CONTROLLER else comment.removeprefix("rule_").replace("_wildcards_", " "))
-        for number, state, name, comment, folder in rows
-        if folder == str(bundle)
-        and (name == CONTROLLER or comment.startswith("rule_"))
-        and number != os.environ.get("SLURM_JOB_ID")
-    ]
+    jobs = []
+    for line in listed.splitlines():
+        if line.count("\t") < 4:
+            continue
+        number, state, name, comment, folder = line.split("\t", 4)
+        if folder != str(bundle) or number == os.environ.get("SLURM_JOB_ID"):
+            continue
+        if name == CONTROLLER:
+            jobs.append(Queued(number, state, CONTROLLER))
+        elif comment.startswith("rule_"):  # the executor names all jobs alike, and puts the rule in the comment
+            jobs.append(Queued(number, state, comment.removeprefix("rule_").replace("_wildcards_", " ")))
+    return jobs
+
+
+def _rule_jobs(bundle: Path) -> list[Queued]:
+    return [job for job in queued(bundle) if job.what != CONTROLLER]
 
 
 def mark_used(bundle: Path) -> None:
@@ -75,22 +84,21 @@ def no_controller(bundle: Path) -> None:
 
 def drain_queue(bundle: Path) -> None:
     """Cancel what has not started and wait for what has, so that a resume runs no job twice at once."""
-    told = False
-    while jobs := [job for job in queued(bundle) if job.what != CONTROLLER]:
+    is_announced = False
+    while jobs := _rule_jobs(bundle):
         if pending := [job.id for job in jobs if job.state == "PENDING"]:
             _call("scancel", "--state=PENDING", *pending)
-        if not told:
-            log.info(
-                "Waiting for jobs of the last run, whose work is kept: %s.", listing(f"{j.id} ({j.what})" for j in jobs)
-            )
-            told = True
+        if not is_announced:
+            names = listing(f"{job.id} ({job.what})" for job in jobs)
+            log.info("Waiting for jobs of the last run, whose work is kept: %s.", names)
+            is_announced = True
         time.sleep(POLL_SECONDS)
 
 
 def cancel_jobs(bundle: Path) -> None:
     """Cancel the bundle's jobs, and see them leave the queue."""
     deadline = time.monotonic() + CANCEL_SECONDS
-    while jobs := [job for job in queued(bundle) if job.what != CONTROLLER]:
+    while jobs := _rule_jobs(bundle):
         if time.monotonic() > deadline:
             log.warning("SLURM has not yet ended the jobs %s.", listing(job.id for job in jobs))
             return
@@ -104,7 +112,9 @@ def limit_passed(bundle: Path, job: dict[str, Any], since: float) -> str | None:
     wildcards = "_".join(job["wildcards"].values()).replace("/", "_")
     logs = (bundle / ".snakemake" / "slurm_logs" / f"rule_{job['rule']}" / wildcards).glob("*.log")
     last = max(logs, key=os.path.getmtime, default=None)
-    text = last.read_text("utf-8", "replace") if last and last.stat().st_mtime >= since else ""
+    if last is None or last.stat().st_mtime < since:
+        return None
+    text = last.read_text("utf-8", "replace")
     for pattern, limit, resource in _LIMITS:
         if re.search(pattern, text):
             return f"SLURM ended it at its {limit} limit. Ask for more with: --set-resources {job['rule']}:{resource}"

@@ -15,8 +15,8 @@ def data_in_words(figure: Node, checked: CheckedPlan) -> str:
     for dataset, experiment in sorted(_runs_behind(figure, checked, {})):
         experiments.setdefault(dataset, []).append(experiment)
     groups: dict[tuple[str, ...], list[str]] = {}
-    for dataset, own in experiments.items():
-        groups.setdefault(tuple(filter(None, own)), []).append(display_name(dataset))
+    for dataset, listed in experiments.items():
+        groups.setdefault(tuple(filter(None, listed)), []).append(display_name(dataset))
     parts = []
     for shared, datasets in sorted(groups.items(), key=lambda group: -len(group[1])):
         names = joined(datasets) if len(datasets) <= NAMED_LIMIT else f"{len(datasets)} datasets"
@@ -29,11 +29,11 @@ def _runs_behind(node: Node, checked: CheckedPlan, known: dict[str, Runs]) -> Ru
     if node.name in known:
         return known[node.name]
     if node.form == "figure":
-        runs = set().union(*(_runs_behind(checked.node(name), checked, known) for name in node.inputs))
+        runs, inputs = set(), node.inputs
     else:
-        runs = _runs_of_items(node, checked, known)
-        for name in _second_inputs(node):
-            runs |= _runs_behind(checked.node(name), checked, known)
+        runs, inputs = _runs_of_items(node, checked, known), _second_inputs(node)
+    for name in inputs:
+        runs |= _runs_behind(checked.node(name), checked, known)
     known[node.name] = runs
     return runs
 

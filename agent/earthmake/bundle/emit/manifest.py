@@ -137,14 +137,12 @@ def _steps(nodes: list[Node]) -> list[dict[str, Any]]:
     calls: dict[str, list[Node]] = {}
     for node in nodes:
         calls[node.step] = [*calls.pop(node.step, []), node]
-    return [
-        {
-            "name": step,
-            "source": ", ".join(own[0].parts or own[0].steps) or own[0].first,
-            "calls": list(map(_call, own)),
-        }
-        for step, own in calls.items()
-    ]
+    steps = []
+    for step, chain in calls.items():
+        start = chain[0]
+        inputs = start.parts or start.steps or [start.first]
+        steps.append({"name": step, "source": ", ".join(inputs), "calls": list(map(_call, chain))})
+    return steps
 
 
 def _operation(name: str) -> dict[str, Any]:
@@ -167,12 +165,16 @@ def _rule(job: Job) -> dict[str, Any]:
 
 
 def _call(node: Node) -> dict[str, Any]:
-    defaults = {} if node.script else operations()[node.operation].defaults
-    name = f"script {node.script.function}" if node.script else node.operation
+    code: dict[str, Any] = {}
+    if node.script:
+        name, defaults = f"script {node.script.function}", {}
+        if node.script.code:
+            code["code"] = digest(node.script.code)[:12]
+        if node.form == "figure":
+            code["draws"] = True
+    else:
+        name, defaults = node.operation, operations()[node.operation].defaults
     given = ", ".join([*key_filter(node), *arguments(node)])
-    code: dict[str, Any] = {"code": digest(node.script.code)[:12]} if node.script and node.script.code else {}
-    if node.script and node.form == "figure":
-        code["draws"] = True
     if node.operation == "select" and not node.swept and node.parameters.get("region") not in (None, "global"):
         code["region"] = _region(node.parameters["region"])
     selected = {key: labels for key, labels in node.where.items() if key in KEYS}  # a sweep's key names a parameter

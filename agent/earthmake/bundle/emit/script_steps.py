@@ -39,8 +39,10 @@ def script_files(checked: CheckedPlan) -> dict[str, str]:
 def describe_scripts(checked: CheckedPlan) -> dict[str, dict[str, Any]]:
     """Describe each script step, with the findings and figures that rest on it."""
     shown = [*checked.plan.findings, *checked.plan.figures]
-    return {
-        node.name: {
+    described = {}
+    for node in script_nodes(checked):
+        assert node.script
+        described[node.name] = {
             **node.script.model_dump(include={"function", "task", "formula", "source", "written_by", "packages"}),
             "step": node.step,
             "file": script_file(node),
@@ -48,9 +50,7 @@ def describe_scripts(checked: CheckedPlan) -> dict[str, dict[str, Any]]:
             "env": node.env,
             "under": [name for name in shown if nx.has_path(checked.graph, node.name, name)],
         }
-        for node in script_nodes(checked)
-        if node.script
-    }
+    return described
 
 
 def _environment(base: str, packages: list[str]) -> str:

@@ -27,6 +27,9 @@ class Stage:
     def job(self) -> Job:
         return Job(self.nodes, self.env)
 
+    def can_run(self, node: Node) -> bool:
+        return node.env == self.env or "core" in (node.env, self.env)
+
     def job_with(self, originals: dict[str, Node]) -> Job:
         """Give the job with each script as the plan's own node, which names its file."""
         return Job([originals.get(node.name, node) for node in self.nodes], self.env)
@@ -38,7 +41,7 @@ def plan_stages(variants: Variants, jobs: list[Job]) -> list[Stage]:
     place: dict[str, int] = {}
     for node in _to_compute(variants, jobs):
         number = max((place[name] for name in node.inputs if name in place), default=0)
-        while number < len(stages) and "core" not in (node.env, stages[number].env) and node.env != stages[number].env:
+        while number < len(stages) and not stages[number].can_run(node):
             number += 1
         if number == len(stages):
             stages.append(Stage(f"vary_choices_{number + 1}"))
@@ -119,8 +122,10 @@ def variant_scripts(variants: Variants, stages: list[Stage]) -> dict[str, str]:
     reported = {name for variant in variants.listed for name in variant.findings.values()}
     for number, stage in enumerate(stages):
         later = {name for other in stages[number + 1 :] for node in other.nodes for name in node.inputs}
-        own = [node.name for node in stage.nodes]
-        lists = {"report": [name for name in own if name in reported], "write": [name for name in own if name in later]}
-        keywords = [f"{key}={literal(names)}" for key, names in lists.items() if names]
+        keywords = []
+        for keyword, wanted in (("report", reported), ("write", later)):
+            names = [node.name for node in stage.nodes if node.name in wanted]
+            if names:
+                keywords.append(f"{keyword}={literal(names)}")
         scripts[stage.name] = variants_script(stage.job, variants.originals, keywords)
     return scripts

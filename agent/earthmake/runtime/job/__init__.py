@@ -54,13 +54,15 @@ class Job:
 
 def history(manifest: dict[str, Any], name: str) -> str:
     """Say how a value or a figure was made, in a line for each source and step behind it."""
-    needed, lines = {name.partition("__")[0]}, []
+    needed = {name.partition("__")[0]}
+    lines = []
     for step in reversed(manifest["steps"]):
         if step["name"] in needed:
             needed.update(step["source"].split(", "))
-            for call in step["calls"]:
+            for call in step["calls"]:  # a second input is a parameter that names a step
                 needed.update(entry for entry in call["parameters"].values() if isinstance(entry, str))
-            lines.append(f"{step['name']}, from {step['source']}: {', '.join(call['text'] for call in step['calls'])}")
+            calls = ", ".join(call["text"] for call in step["calls"])
+            lines.append(f"{step['name']}, from {step['source']}: {calls}")
     for source in sorted(needed & manifest["sources"].keys()):
         datasets = dict.fromkeys(item["keys"].get("dataset", source) for item in manifest["sources"][source]["items"])
         lines.append(f"{source}: read from {', '.join(datasets)}")
@@ -80,5 +82,8 @@ def _log_error(kind: type[BaseException], error: BaseException, trace: Traceback
     cause = str(error)
     if not isinstance(error, Declined):
         sys.__excepthook__(kind, error, trace)
-        cause = " ".join([f"{kind.__name__}: {cause}", *(f"({note})" for note in getattr(error, "__notes__", ()))])
-    print("".join(f"Error: {line}\n" for line in cause.splitlines()), end="", file=sys.stderr)
+        cause = f"{kind.__name__}: {cause}"
+        for note in getattr(error, "__notes__", ()):
+            cause += f" ({note})"
+    for line in cause.splitlines():
+        print(f"Error: {line}", file=sys.stderr)

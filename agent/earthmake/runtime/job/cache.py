@@ -20,7 +20,8 @@ from ..core import stores
 from ..core.files import atomic, checksum, digest
 
 VARIABLE = "EARTHMAKE_CACHE"  # the folder; a plain Snakemake run, and `verify`, have none
-MAX_ENTRY_BYTES, MAX_BYTES = 2**28, 5 * 2**30
+MAX_ENTRY_BYTES = 2**28
+MAX_BYTES = 5 * 2**30
 
 
 def method_of(script: Path, imported: str) -> str:
@@ -35,18 +36,21 @@ def entry_for(method: str, reading: Any, files: Iterable[str]) -> Path | None:
     """Name the entry for a method on these files as they are now. There is none where no cache is in use."""
     if not os.environ.get(VARIABLE):
         return None
+    identities = []
     try:
-        stats = [(os.path.realpath(file), stat) for file in files for stat in stores.stats(file)]
+        for file in files:
+            for stat in stores.stats(file):
+                identities.append((os.path.realpath(file), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
     except OSError:  # the reader names the file, or it lies at an address
         return None
-    identities = [(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for path, stat in stats]
     return Path(os.environ[VARIABLE], _digest([method, reading, identities]))
 
 
 def fetch(entry: Path, outputs: Sequence[str]) -> bool:
     """Copy an entry to the outputs. A damaged one is removed."""
     try:
-        for number, (output, expected) in enumerate(zip(outputs, (entry / "sha256").read_text().split(), strict=True)):
+        checksums = (entry / "sha256").read_text().split()
+        for number, (output, expected) in enumerate(zip(outputs, checksums, strict=True)):
             with atomic(output, durable=False) as draft:
                 shutil.copyfile(entry / str(number), draft)
                 if checksum(draft) != expected:
@@ -65,7 +69,8 @@ def keep(entry: Path, outputs: Sequence[str]) -> None:
     with suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=entry.parent, prefix=".") as scratch:
-            (draft := Path(scratch, "entry")).mkdir()
+            draft = Path(scratch, "entry")
+            draft.mkdir()
             for number, output in enumerate(outputs):
                 shutil.copyfile(output, draft / str(number))
             (draft / "sha256").write_text(" ".join(checksum(Path(output)) for output in outputs))
@@ -76,7 +81,8 @@ def prune() -> None:
     """Remove the entries that were used longest ago. A full cache has many, so it is looked through once an hour."""
     if not os.environ.get(VARIABLE):
         return
-    marker, total = Path(os.environ[VARIABLE], ".pruned"), 0
+    marker = Path(os.environ[VARIABLE], ".pruned")
+    total = 0
     with suppress(OSError):
         if marker.exists() and time.time() - marker.stat().st_mtime < 3600:
             return
