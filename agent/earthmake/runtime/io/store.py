@@ -5,7 +5,7 @@ xarray reads the files. They are written through netCDF4, so that the lazy items
 
 import json
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,7 @@ import numpy as np
 import xarray as xr
 
 from ..core.files import atomic
+from ..core.grids import SPACE
 from ..core.masks import RECORD
 from ..core.notes import Note, Trail
 from ..core.value import Item, Value
@@ -27,6 +28,7 @@ CHUNK_BYTES = 16 * 2**20  # a larger item is read lazily, this much at a time
 _AS_STORED: dict[str, Any] = dict.fromkeys(
     ("mask_and_scale", "decode_times", "decode_timedelta", "decode_coords"), False
 )
+Band = Callable[[int], slice]  # which rows of a grid to read, from how many it has
 HISTORY = "Written by Earthmake. The bundle's plan.yaml gives the method, and its manifest.json the input files."
 
 
@@ -70,15 +72,15 @@ def write_for_others(path: Path, value: Value[xr.DataArray], history: str = HIST
             write({own: Value([item])}, (), {own: history})
 
 
-def read(paths: Iterable[str | Path]) -> tuple[Value[xr.DataArray], list[Note]]:
-    """Read the items of these files as one value, with their notes."""
+def read(paths: Iterable[str | Path], band: Band | None = None) -> tuple[Value[xr.DataArray], list[Note]]:
+    """Read the items of these files as one value, with their notes. With `band`, only those rows of each grid are read."""
     items: list[Item[xr.DataArray]] = []
     notes = []
     for path in paths:
         groups = xr.open_groups(path, engine=xr.backends.NetCDF4BackendEntrypoint, cache=False, **_AS_STORED)
         with groups.pop("/") as root:
             notes += _notes_in(json.loads(root.attrs["notes"]))
-            items += _flat_items(root) if INDEX in root.attrs else map(_item_of_group, groups.values())
+            items += _flat_items(root, band) if INDEX in root.attrs else map(_item_of_group, groups.values())
     return Value(items), notes
 
 
@@ -110,7 +112,7 @@ def _fill(pending: list[tuple[Any, Any]]) -> None:
         dask.array.store(arrays, targets, lock=False, scheduler="synchronous")
 
 
-def _flat_items(file: xr.Dataset) -> list[Item[xr.DataArray]]:
+def _flat_items(file: xr.Dataset, band: Band | None) -> list[Item[xr.DataArray]]:
     index = json.loads(file.attrs[INDEX])
 
     def restored(name: str, values: Any) -> xr.Variable:
@@ -136,7 +138,14 @@ def _flat_items(file: xr.Dataset) -> list[Item[xr.DataArray]]:
         for own_name, name in entry["coords"].items():
             variable, edges = coordinate(name)
             coords |= {own_name: variable, **edges}
-        numbers = restored(entry["data"], _numbers(file.variables[entry["data"]]))
+        stored = file.variables[entry["data"]]
+        if band:
+            dim = min(stored.dims, key=lambda name: index["dims"][name] not in SPACE)
+            rows = band(stored.sizes[dim])
+            stored = stored.isel({dim: rows})
+            for name, variable in coords.items():
+                coords[name] = variable.isel({index["dims"][dim]: rows}, missing_dims="ignore")
+        numbers = restored(entry["data"], _numbers(stored))
         data = xr.DataArray(numbers.data, coords, numbers.dims, attrs=numbers.attrs)
         items.append(Item(entry["keys"], data, Trail(_notes_in(entry["warnings"]))))
     return items

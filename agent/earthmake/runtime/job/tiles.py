@@ -5,11 +5,9 @@ them once, with all the reader's checks, and writes a plain copy from which a ti
 """
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import dask
-import xarray as xr
 
 from ..core import notes
 from ..core.grids import space_dims
@@ -43,7 +41,7 @@ def _compute_tile(job: Job, compute: Function, number: int, count: int) -> None:
     if number > count:
         write_piece(output, {}, ())
         return
-    items, reading_notes = store.read([copy], cut=partial(_rows, number=number, count=count))
+    items, reading_notes = store.read([copy], lambda rows: slice(rows * (number - 1) // count, rows * number // count))
     job.notes.update(dict.fromkeys(reading_notes))
     with Progress().watch():
         results = _computed(compute(**by_name(items, parameters(compute))))
@@ -64,12 +62,6 @@ def _computed(values: Values) -> Values:
         pairs = zip(value, arrays[name], strict=True)
         computed[name] = Value([Item(item.keys, data, item.trail) for item, data in pairs])
     return computed
-
-
-def _rows(data: xr.DataArray, number: int, count: int) -> xr.DataArray:
-    dim = space_dims(data)[0]
-    rows = data.sizes[dim]
-    return data.isel({dim: slice(rows * (number - 1) // count, rows * number // count)})
 
 
 def _join(job: Job) -> None:

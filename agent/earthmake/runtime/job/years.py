@@ -19,6 +19,7 @@ from ..core.periods import YEAR, Period
 from ..core.value import Item, Value, describe
 from ..io import store
 from ..io.readers.loaders import final_checks
+from ..io.readers.screening import Sample
 from . import Job
 from .pieces import NAME, Function, Values, by_keys, concatenated, read_facts, selected, write_piece
 from .progress import Progress
@@ -128,7 +129,7 @@ def _have_one_mask(facts: list[dict[str, Any]]) -> bool:
     return all(len(found) == 1 for found in masks.values())
 
 
-def _restore_samples(samples: list[Any], facts: list[dict[str, Any]]) -> None:
+def _restore_samples(samples: list[Sample], facts: list[dict[str, Any]]) -> None:
     """Give the reader's checks of the whole record what the pieces have sampled of it."""
     for piece in facts:
         for sample, (steps, values) in zip(samples, piece["samples"], strict=True):
