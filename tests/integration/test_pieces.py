@@ -82,12 +82,13 @@ def assert_same_when_split(calls, limit=2 * A_YEAR):
         ("seasonal_mean: {season: {each: [DJF, JJA]}}", False),
         ("annual_extreme: {steps: 5}", True),
         ("select: {season: Nov-Mar}, annual_extreme", False),
+        ("extreme_index: {name: SU, season: DJF, threshold: 17 degC}", False),
     ],
 )
 def test_years_equal_the_whole_record(calls, curvilinear, capsys):
     write_days(curvilinear=curvilinear, first_day=100)
-    labels, _ = assert_same_when_split(calls, limit=A_YEAR)
-    assert labels[-1] == "2005-2005"
+    labels, _ = assert_same_when_split(calls, limit=2 * A_YEAR)
+    assert len(labels) == 3
     assert years.ONE_PASS not in capsys.readouterr().out
 
 
@@ -109,17 +110,17 @@ def lose_days(values):
 
 
 @pytest.mark.parametrize(
-    ("calls", "curvilinear", "calendar"),
+    ("calls", "curvilinear", "calendar", "count"),
     [
-        ("climatology", True, "360_day"),
-        ("anomaly, annual_mean, trend", False, "noleap"),
-        ("extreme_index: {name: WSDI, baseline: 2000/2004}", True, "360_day"),
+        ("climatology", True, "360_day", 8),  # more tiles than rows
+        ("anomaly, annual_mean, trend", False, "noleap", 3),
+        ("extreme_index: {name: TX90p, baseline: 2000/2004}", True, "360_day", 2),
     ],
 )
-def test_tiles_equal_the_whole_grid(calls, curvilinear, calendar):
+def test_tiles_equal_the_whole_grid(calls, curvilinear, calendar, count):
     write_days(lose_days, curvilinear, calendar)
-    labels, said = assert_same_when_split(calls, limit=A_YEAR * 3 // 4)
-    assert labels[-1] == "8-of-8"  # more than there are rows
+    labels, said = assert_same_when_split(calls, limit=YEARS * A_YEAR // count)
+    assert labels[-1] == f"{count}-of-{count}"
     assert "coverage is 99." in said
 
 

@@ -8,11 +8,14 @@ import sys
 import time
 from pathlib import Path
 
+import netCDF4
+import numpy as np
 import psutil
 import pytest
 
 from earthmake.runner import slurm
 from earthmake.runner.processes import LAUNCHER, end_leftovers
+from earthmake.runtime.core.events import job_name
 from support import mpi_program, standin_wrf
 from support.fields import write_run
 from support.quick import pick
@@ -57,6 +60,15 @@ rule killed:
     resources: mem_mb=1000, runtime=10
     shell: "touch {output}; scancel --full --signal=KILL $SLURM_JOB_ID; sleep 400"
 """
+IN_TILES = """format: 1
+question: How warm?
+data:
+  days: {file: days.nc, variable: tas}
+steps:
+  usual: [from: days, time_mean, area_mean]
+findings: [usual]
+job_memory: 700 MB
+"""
 # SLURM forgets a job five minutes after its end. This squeue does so at once.
 FORGETFUL = """#!/bin/sh
 {squeue} "$@" | sed -E '/COMPLETED|CANCELLED|FAILED/d'
@@ -84,10 +96,10 @@ def starts(bundle):
 
 
 def wait_for(condition):
-    for _ in range(1200):
+    for _ in range(3000):
         if condition():
             return
-        time.sleep(0.5)
+        time.sleep(0.2)
     pytest.fail("It never happened.")
 
 
@@ -130,6 +142,43 @@ def test_a_submitted_controller_hands_over_before_its_time_limit(bundle):
     assert earthmake("status", bundle).stdout.startswith("Finished")
     assert (len(starts(bundle)), len({event["run"] for event in events(bundle)})) == (1, 2)
     assert pick(findings(bundle), "mean")["value"] == pytest.approx(280)
+
+
+def write_days(path):
+    """Four years of 360 days at half a degree, north of the equator. They are 280, 281, 282 and 283 K."""
+    axes = {"time": np.arange(4 * 360) + 0.5, "lat": np.arange(0.25, 90, 0.5), "lon": np.arange(0.25, 360, 0.5)}
+    path.parent.mkdir()
+    with netCDF4.Dataset(path, "w") as file:
+        for name, units in zip(axes, ("days since 2000-01-01", "degrees_north", "degrees_east"), strict=True):
+            file.createDimension(name, len(axes[name]))
+            file.createVariable(name, float, [name]).units = units
+            file[name][:] = axes[name]
+        file["time"].calendar = "360_day"
+        file.createVariable("tas", float, list(axes), fill_value=False).units = "K"
+        for day in range(4 * 360):
+            file["tas"][day] = np.full((180, 720), 280.0 + day // 360)
+
+
+def test_a_dataset_of_twice_the_memory_limit_finishes_and_a_killed_tile_is_all_that_reruns():
+    write_days(data := Path("data/days.nc"))
+    assert data.stat().st_size > 2 * 700e6
+    Path("plan.yaml").write_text(IN_TILES)
+    earthmake("compile", "plan.yaml", "--data", "data", "--out", "out")
+    run = ["out", "--profile", "slurm", "--retries=0", *IMPATIENT]
+    too_little = "tile_of_usual__1:mem_mb=60 if wildcards.tile == '2-of-3' else 667"
+    printed = earthmake("run", *run, "--set-resources", too_little, status=1).stderr
+    assert "2-of-3 failed.\n  SLURM ended it at its memory limit" in printed
+
+    before = len(events("out"))
+    earthmake("run", *run)
+    rerun = [job_name(event) for event in events("out")[before:] if event["event"] == "started"]
+    assert rerun[:2] == ["tile_of_usual__1 days 2-of-3", "compute_usual__1 days"]
+    assert not any(name.startswith(("copy", "tile")) for name in rerun[2:])
+    assert pick(findings("out"), "usual")["value"] == pytest.approx(281.5)
+    listed = subprocess.check_output(["squeue", "--states=COMPLETED", "--format=%Z %m"], text=True).splitlines()
+    assert {line.split()[-1] for line in listed if line.startswith(str(Path("out").resolve()))} == {"667M"}
+    assert not list(Path("out/work").glob("*.copy/*.nc"))
+    data.unlink()
 
 
 @needs_mpi

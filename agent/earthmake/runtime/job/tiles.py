@@ -67,6 +67,7 @@ def _computed(values: Values) -> Values:
 def _join(job: Job) -> None:
     paths = list(job.snakemake.input["pieces_"])
     warnings = _coverage_warnings([read_facts(path) for path in paths])
+    job.notes.clear()  # the placeholders tell which dataset and items these warnings are about
     tiles, said = store.read(paths)
     job.notes.update(dict.fromkeys(_filled_in(said, warnings)))
     items = []
@@ -80,10 +81,9 @@ def _join(job: Job) -> None:
 def _coverage_warnings(facts: list[dict[str, Any]]) -> dict[str, str]:
     """Add up each coverage over the tiles, and give the warning, if any, that stands for its placeholder."""
     totals: dict[str, notes.Coverage] = {}
-    with notes.unrecorded():
-        for tile in facts:
-            for place, (text, enough, *counted) in enumerate(tile.get("coverages", ())):
-                totals.setdefault(PLACEHOLDER.format(place), notes.Coverage(text, enough)).add(*counted)
+    for tile in facts:
+        for place, (text, enough, *counted) in enumerate(tile.get("coverages", ())):
+            totals.setdefault(PLACEHOLDER.format(place), notes.Coverage(text, enough)).add(*counted)
     return {placeholder: total.warning() for placeholder, total in totals.items()}
 
 

@@ -71,11 +71,13 @@ def _with_steps_in(value: Value[xr.DataArray], years: range) -> list[Item[xr.Dat
 def _cut(data: xr.DataArray, years: range, year_before: bool) -> xr.DataArray:
     """Keep these years. At an end of the record keep three, among which one year and one winter are complete."""
     year_of_step = timeaxis.years(data)
-    first = min(years[0] - year_before, year_of_step[-1] - 2)
-    last = max(years[-1], year_of_step[0] + 2)
+    first = min(years[0] - year_before, int(year_of_step[-1]) - 2)
+    last = max(years[-1], int(year_of_step[0]) + 2)
     start, stop = np.searchsorted(year_of_step, [first, last + 1])
-    period = Period(int(first) * YEAR, int(last + 1) * YEAR).shared_with(Period.parse(data.attrs["period"]))
-    return data.isel(time=slice(start, stop)).assign_attrs(period=str(period))
+    piece = data.isel(time=slice(start, stop))
+    if whole := data.attrs.get("period"):  # the steps of a season do not tell the years that they were selected from
+        piece = piece.assign_attrs(period=str(Period(first * YEAR, (last + 1) * YEAR).shared_with(Period.parse(whole))))
+    return piece
 
 
 def _cropped(value: Value[xr.DataArray], years: range) -> Value[xr.DataArray]:
