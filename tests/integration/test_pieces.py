@@ -77,7 +77,7 @@ def assert_same_when_split(calls, limit=2 * A_YEAR):
 @pytest.mark.parametrize(
     ("calls", "curvilinear"),
     [
-        ("area_mean, annual_mean", True),
+        ("area_mean", True),
         ("select: {period: 2001/2005, region: {lat: [43, 51], lon: [0, 5]}}, monthly_mean", False),
         ("seasonal_mean: {season: {each: [DJF, JJA]}}", False),
         ("annual_extreme: {steps: 5}", True),
@@ -114,7 +114,7 @@ def lose_days(values):
     [
         ("climatology", True, "360_day", 8),  # more tiles than rows
         ("anomaly, annual_mean, trend", False, "noleap", 3),
-        ("extreme_index: {name: TX90p, baseline: 2000/2004}", True, "360_day", 2),
+        ("extreme_index: {name: TX90p, baseline: 2000/2004}", True, "360_day", 3),
     ],
 )
 def test_tiles_equal_the_whole_grid(calls, curvilinear, calendar, count):

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..core import timeaxis
+from ..core import notes, timeaxis
 from ..core.errors import Declined
 from ..core.masks import RECORD
 from ..core.periods import YEAR, Period
@@ -56,6 +56,8 @@ def _compute_years(job: Job, select: Function, compute: Function, years: range, 
         job.notes.clear()
 
         def facts() -> dict[str, Any]:
+            if any(coverage.warning() for coverage in notes.coverages()):  # steps are absent, and not just empty
+                return {}
             read = [(np.flatnonzero(each.is_read).tolist(), each.values[each.is_read].tolist()) for each in samples]
             return {"masks": {place: sorted(found) for place, found in masks.items()}, "samples": read}
 
@@ -108,9 +110,7 @@ def _join(job: Job, select: Function, compute: Function) -> None:
     pieces, reading_notes = store.read(paths)
     with final_checks() as samples:
         results = compute(**selected(job, select))
-        # A warning from the values themselves may be about what a piece could not see.
-        is_clean = all(note.level != "warning" for note in reading_notes)
-        filled = _filled(results, pieces) if is_clean and _have_one_mask(facts) else None
+        filled = _filled(results, pieces, reading_notes) if _have_one_mask(facts) else None
         if filled is None:
             print(ONE_PASS, flush=True)
         else:
@@ -124,7 +124,7 @@ def _join(job: Job, select: Function, compute: Function) -> None:
 def _have_one_mask(facts: list[dict[str, Any]]) -> bool:
     masks: Masks = defaultdict(set)
     for piece in facts:
-        if not piece:
+        if not piece:  # it was declined, or lacks steps
             return False
         for place, found in piece["masks"].items():
             masks[place].update(found)
@@ -140,7 +140,7 @@ def _restore_samples(samples: list[Sample], facts: list[dict[str, Any]]) -> None
                 sample.is_read[steps] = True
 
 
-def _filled(results: Values, pieces: Value[xr.DataArray]) -> Values | None:
+def _filled(results: Values, pieces: Value[xr.DataArray], reading_notes: list[notes.Note]) -> Values | None:
     """Put the pieces' numbers into the lazy results, unless they do not make up the same time steps."""
     available = by_keys(pieces)
     filled = {}
@@ -153,7 +153,9 @@ def _filled(results: Values, pieces: Value[xr.DataArray]) -> Values | None:
             numbers = concatenated(own, "time")
             if not np.array_equal(timeaxis.steps(numbers), timeaxis.steps(item.data)):
                 return None
-            items.append(Item(item.keys, _with_numbers(item.data, numbers), item.trail))
+            warnings = notes.Trail(earlier=[piece.trail for piece in own]).warnings()
+            trail = notes.Trail([warning for warning in warnings if warning in reading_notes], [item.trail])
+            items.append(Item(item.keys, _with_numbers(item.data, numbers), trail))
         filled[name] = Value(items)
     return filled
 
