@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from earthmake.runtime.io.readers import netcdf
+from earthmake.runtime.io.readers import fields
 from earthmake.runtime.job import cache
 from support.fields import write_run
 from support.quick import findings_of, pick
@@ -63,7 +63,7 @@ def test_a_second_question_reads_only_the_runs_that_the_first_did_not():
     plan = "data: {{{0}: {{variable: tas, experiment: [historical, {1}]}}}}\n"
     plan += "steps: {{{0}_mean: [from: {0}, area_mean, time_mean]}}\nfindings: [{0}_mean]"
     findings_of(plan.format("runs", "hist-GHG"), "data")
-    with mock.patch.object(netcdf, "load", wraps=netcdf.load) as load:
+    with mock.patch.object(fields, "load", wraps=fields.load) as load:
         second = findings_of(plan.format("others", "hist-nat"), "data")
     assert ["hist-nat" in call.kwargs["paths"][0] for call in load.mock_calls if "paths" in call.kwargs] == [True]
     assert pick(second, "others_mean", experiment="historical")["value"] == pytest.approx(280)
