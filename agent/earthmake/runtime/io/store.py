@@ -73,7 +73,7 @@ def write_for_others(path: Path, value: Value[xr.DataArray], history: str = HIST
 
 
 def read(paths: Iterable[str | Path], band: Band | None = None) -> tuple[Value[xr.DataArray], list[Note]]:
-    """Read the items of these files as one value, with their notes. With `band`, only those rows of each grid are read."""
+    """Read the items of these files as one value, with their notes. A `band` limits the rows that are read."""
     items: list[Item[xr.DataArray]] = []
     notes = []
     for path in paths:
