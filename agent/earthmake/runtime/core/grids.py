@@ -85,6 +85,15 @@ def on_cells(data: xr.DataArray, name: str) -> np.ndarray:
     return np.asarray(data[name].variable.set_dims({dim: data.sizes[dim] for dim in space_dims(data)}).values)
 
 
+def rows_and_columns_with(marked: xr.Variable) -> dict[Any, np.ndarray]:
+    """Find the rows and columns in which any cell is marked, as an indexer for `isel`."""
+    indexer = {}
+    for dim in marked.dims:
+        others = [other for other in marked.dims if other != dim]
+        indexer[dim] = marked.any(others).values
+    return indexer
+
+
 def corners(data: xr.DataArray, axis: str) -> np.ndarray | None:
     """Give the `lat` or `lon` of an irregular grid's corners, along a last axis."""
     count = sum(str(name).startswith("corner_lat_") for name in data.coords)

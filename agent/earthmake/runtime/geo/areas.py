@@ -21,27 +21,37 @@ def true_areas(data: xr.DataArray) -> xr.DataArray:
         raise Declined("A total needs data on a grid.")
     areas = data["area"].transpose(*dims)
     whole = areas.values
-    if grids.INSIDE in data.coords:
+    if grids.INSIDE in data.coords:  # a region has left only a part of each cell's area
         whole = ratio(whole, grids.on_cells(data, grids.INSIDE), otherwise=0)
-    checks = [(_within_bounds(data), EXACT), (_between_centres(data, dims), ROUGH)]
-    if all(spanned is None for spanned, _ in checks):
+    within_bounds = _within_bounds(data)
+    between_centres = _between_centres(data, dims)
+    if within_bounds is None and between_centres is None:
         raise Declined("A total needs cell corners or a grid with rows and columns, and the file has neither.")
-    for spanned, tolerance in checks:
-        if spanned is not None and (used := (whole > 0) & (spanned > 0)).any():
-            share = np.median(whole[used] / spanned[used])  # coasts and poles have cells that are cut
-            if abs(share - 1) > tolerance:
-                raise Declined(
-                    f"The cell areas add up to {share:.1%} of what the grid spans. "
-                    "They can weight a mean, but give no total."
-                )
+    if within_bounds is not None:
+        _check_against(whole, within_bounds, EXACT)
+    if between_centres is not None:
+        _check_against(whole, between_centres, ROUGH)
     return areas
+
+
+def _check_against(areas: np.ndarray, spanned: np.ndarray, tolerance: float) -> None:
+    used = (areas > 0) & (spanned > 0)
+    if not used.any():
+        return
+    share = np.median(areas[used] / spanned[used])  # coasts and poles have cells that are cut
+    if abs(share - 1) > tolerance:
+        raise Declined(
+            f"The cell areas add up to {share:.1%} of what the grid spans. They can weight a mean, but give no total."
+        )
 
 
 def _within_bounds(data: xr.DataArray) -> np.ndarray | None:
     if "west" in data.coords:
         return grids.rectilinear_areas(*(data[edge].values for edge in ("south", "north", "west", "east")))
     lat, lon = grids.corners(data, "lat"), grids.corners(data, "lon")
-    return None if lat is None or lon is None else grids.polygon_areas(lat, lon)
+    if lat is None or lon is None:
+        return None
+    return grids.polygon_areas(lat, lon)
 
 
 def _between_centres(data: xr.DataArray, dims: list[str]) -> np.ndarray | None:

@@ -19,7 +19,8 @@ def offset(lat: Any, lon: Any, to_lat: Any, to_lon: Any) -> tuple[Any, Any]:
 
 def moved(lat: Any, lon: Any, east: Any, north: Any) -> tuple[Any, Any]:
     """Find the place at an `offset`."""
-    angle, bearing = (np.asarray(a)[..., None] for a in (np.hypot(east, north) / EARTH_RADIUS, np.arctan2(east, north)))
+    angle = np.asarray(np.hypot(east, north) / EARTH_RADIUS)[..., None]
+    bearing = np.asarray(np.arctan2(east, north))[..., None]
     to_east, to_north = _axes(lat, lon)
     heading = np.sin(bearing) * to_east + np.cos(bearing) * to_north
     return _place(np.cos(angle) * points(lat, lon) + np.sin(angle) * heading)
@@ -32,7 +33,8 @@ def step_lengths(lat: np.ndarray, lon: np.ndarray) -> list[np.ndarray]:
 
 def grid_angle(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Give how far a grid's x axis is turned anticlockwise from east, in radians."""
-    (east, north), along_x = _axes(lat, lon), _steps(lat, lon)[1]
+    east, north = _axes(lat, lon)
+    _, along_x = _steps(lat, lon)
     return np.arctan2((along_x * north).sum(-1), (along_x * east).sum(-1))
 
 
@@ -51,13 +53,16 @@ def indices_of(lat: np.ndarray, lon: np.ndarray, at_lat: Any, at_lon: Any) -> np
 
     vectors, wanted = points(lat, lon), points(at_lat, at_lon)
     nearest = np.unravel_index(KDTree(vectors.reshape(-1, 3)).query(wanted)[1], lat.shape)
+    # The way from the nearest centre is written in the grid's own steps there.
     jacobian = np.stack([step[nearest] for step in _steps(lat, lon)], axis=-1)
-    shift = (np.linalg.pinv(jacobian) @ (wanted - vectors[nearest])[..., None])[..., 0]
-    found, last = np.stack(nearest, axis=-1) + shift, np.array(lat.shape) - 1
-    # The second test is for the far side of the globe, which projects onto the grid's plane too.
-    inside = ((found > -0.01) & (found < last + 0.01)).all(-1) & (
-        np.linalg.norm(wanted - vectors[nearest], axis=-1) < np.linalg.norm(jacobian, axis=(-2, -1))
-    )
+    way = wanted - vectors[nearest]
+    shift = (np.linalg.pinv(jacobian) @ way[..., None])[..., 0]
+    found = np.stack(nearest, axis=-1) + shift
+    last = np.array(lat.shape) - 1
+    on_grid = ((found > -0.01) & (found < last + 0.01)).all(-1)
+    # The far side of the globe projects onto the grid's plane too.
+    is_near = np.linalg.norm(way, axis=-1) < np.linalg.norm(jacobian, axis=(-2, -1))
+    inside = on_grid & is_near
     return np.moveaxis(np.where(inside[..., None], np.clip(found, 0, last), np.nan), -1, 0)
 
 
@@ -72,4 +77,5 @@ def _axes(lat: Any, lon: Any) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _steps(lat: np.ndarray, lon: np.ndarray) -> list[np.ndarray]:
+    """Give the vectors from each cell to the next, along y and along x."""
     return list(np.gradient(points(lat, lon), axis=(0, 1), edge_order=2 if min(lat.shape) > 2 else 1))

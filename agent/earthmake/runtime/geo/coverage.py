@@ -25,15 +25,15 @@ def check_grid(grid: Grid, region: Region) -> Box | None:
     """Decline a region that the grid's box leaves too much of out. Give the part covered, unless that is all of it."""
     if region.whole_grid:
         return None if Box().share_in(grid.box) >= WHOLE_SHARE else grid.box
-    if region.point and len(grid.shape) == 1 and region.box.share_in(_widened(grid.box, 0.5, 1)):
-        return None  # it may be near a station at the edge
+    if region.point:
+        _check_point(grid, region)
+        return None
     box = region.main or region.box  # only the job has the outline, of which far parts may be a small share
     reach = grid.box if box == Box() else _reach(grid)
     share = box.share_in(reach)
-    vague = region.any_part or region.point is not None  # a point may lie on the grid's edge
-    if box.share_in(grid.box) == 0 or (share < _least_share(grid, region) and not vague):
+    if box.share_in(grid.box) == 0 or (share < _least_share(grid, region) and not region.any_part):
         raise Declined(_too_little(region, str(grid.box)))
-    if region.box.share_in(reach) >= WHOLE_SHARE or region.point:
+    if region.box.share_in(reach) >= WHOLE_SHARE:
         return None
     if share < LEAST_OF_A_BOX and region.any_part:
         notes.warn(f"The grid covers a small part of {region.box}. The result stands for those cells alone.")
@@ -42,7 +42,17 @@ def check_grid(grid: Grid, region: Region) -> Box | None:
     return _shared(region.box, grid.box)
 
 
+def _check_point(grid: Grid, region: Region) -> None:
+    """Decline a point outside the grid's box. One on its edge is inside."""
+    reach = grid.box
+    if len(grid.shape) == 1:  # it may be near a station at the edge
+        reach = _widened(grid.box, 0.5, 1)
+    if region.box.share_in(reach) == 0 and region.box.share_in(grid.box) == 0:
+        raise Declined(_too_little(region, str(grid.box)))
+
+
 def _least_share(grid: Grid, region: Region) -> float:
+    """Give the share of a region's box that the grid must cover."""
     if region.has_outline:
         return LEAST_OF_A_LOOSE_BOX
     reach = _reach(grid)
@@ -63,7 +73,8 @@ def check_cells(data: xr.DataArray, region: Region) -> None:
     if not inside.any():
         return
     share = _on_grid(data, lat[inside], lon[inside]).mean()
-    if share < (LEAST_OF_AN_OUTLINE if region.has_outline else LEAST_OF_A_BOX):
+    least = LEAST_OF_AN_OUTLINE if region.has_outline else LEAST_OF_A_BOX
+    if share < least:
         raise Declined(_too_little(region, f"{share:.0%} of it, with a grid that lies within {box}"))
     if share < WHOLE_SHARE:
         notes.warn(f"The grid covers {share:.0%} of the region {region.name}: {box}.")
@@ -148,8 +159,9 @@ def _check_globe(
     in_band = (band.south <= lat) & (lat <= band.north)
     if in_band.all() and "south" not in data.coords:  # an irregular grid's box was judged already
         return
-    solid = area[has_data].sum() >= LEAST_OF_A_BOX * area[in_band].sum()  # the sea would fill 0.7 of it
-    if Box().share_in(band) >= (WHOLE_SHARE if solid and not kind.anomaly else LEAST_OF_THE_GLOBE):
+    is_solid = area[has_data].sum() >= LEAST_OF_A_BOX * area[in_band].sum()  # the sea would fill 0.7 of it
+    least = WHOLE_SHARE if is_solid and not kind.anomaly else LEAST_OF_THE_GLOBE
+    if Box().share_in(band) >= least:
         return
     cause = f"The data have values only in {band}, which is not the globe."
     if kind.region == GLOBAL:
@@ -200,9 +212,8 @@ def _shared(one: Box, other: Box) -> Box:
     narrower, wider = sorted((one, other), key=lambda box: box.east - box.west)
     if wider.east - wider.west >= 359:
         return Box(south, north, narrower.west, narrower.east)
-    west = one.west + (other.west - one.west) % 360
-    pieces = [(max(one.west, edge), min(one.east, edge + other.east - other.west)) for edge in (west - 360, west)]
-    return Box(south, north, *max(pieces, key=lambda piece: piece[1] - piece[0]))
+    west, east = max(one.shared_longitudes(other), key=lambda piece: piece[1] - piece[0])
+    return Box(south, north, west, east)
 
 
 def _lattice(box: Box) -> tuple[np.ndarray, np.ndarray]:
@@ -222,7 +233,6 @@ def _on_grid(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray
 
     centres = unit_vectors(on_cells(data, "lat"), on_cells(data, "lon")).reshape(-1, 3)
     cell_size = np.sqrt(np.nanmax(data["area"].values)) / EARTH_RADIUS
-    distance, _ = KDTree(centres[np.isfinite(centres).all(1)]).query(
-        unit_vectors(lat, lon), distance_upper_bound=cell_size
-    )
+    tree = KDTree(centres[np.isfinite(centres).all(1)])
+    distance, _ = tree.query(unit_vectors(lat, lon), distance_upper_bound=cell_size)
     return np.asarray(np.isfinite(distance))

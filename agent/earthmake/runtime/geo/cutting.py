@@ -7,7 +7,7 @@ import xarray as xr
 
 from ..core import notes
 from ..core.errors import Declined
-from ..core.grids import INSIDE, LAND, eastward, on_cells, space_dims
+from ..core.grids import INSIDE, LAND, eastward, on_cells, rows_and_columns_with, space_dims
 from . import shares, sphere
 from .boxes import EDGE, STATION_REACH, Region, holds, in_band, in_sector, point_in_words
 
@@ -92,15 +92,7 @@ def _masked(data: xr.DataArray, region: Region) -> xr.DataArray:
     data = data.where(inside).assign_coords(area=data["area"].variable.where(inside, 0))
     if "lat" in data.dims and inside.any():
         return data
-    return _trimmed(data, inside)
-
-
-def _trimmed(data: xr.DataArray, inside: xr.Variable) -> xr.DataArray:
-    """Drop the rows and columns in which no cell is inside."""
-    for dim in inside.dims:
-        others = [other for other in inside.dims if other != dim]
-        data = data.isel({dim: inside.any(others).values})
-    return data
+    return data.isel(rows_and_columns_with(inside))
 
 
 def _in_one_piece(data: xr.DataArray) -> xr.DataArray:
@@ -131,7 +123,7 @@ def _by_share(data: xr.DataArray, region: Region) -> xr.DataArray:
     data = _weighted(data, np.minimum(share, _earlier_shares(data)), region)
     if "lat" in data.dims:
         return data
-    return _trimmed(data, data["area"].variable > 0)
+    return data.isel(rows_and_columns_with(data["area"].variable > 0))
 
 
 def _shares(data: xr.DataArray, region: Region) -> np.ndarray:

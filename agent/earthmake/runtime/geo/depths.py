@@ -28,10 +28,11 @@ def require_temperature(kind: Kind) -> None:
 def layer(kind: Kind, top: str, bottom: str | None) -> tuple[float, float]:
     """Give the ends of a layer in metres. With no bottom it reaches the sea floor."""
     require_depths(kind)
-    upper, lower = units.magnitude(top, "m"), np.inf if bottom is None else units.magnitude(bottom, "m")
+    upper = units.magnitude(top, "m")
+    lower = np.inf if bottom is None else units.magnitude(bottom, "m")
     if not 0 <= upper < lower:
         raise Declined(f"A layer runs down from a top at 0 m or deeper, and {top} to {bottom} does not.")
-    reach = 2 * kind.levels[-1] - kind.levels[-2]
+    reach = 2 * kind.levels[-1] - kind.levels[-2]  # the checker lacks the bounds, so it allows one more level
     if upper >= reach or reach < lower < np.inf:
         raise Declined(f"The deepest level is at {kind.levels[-1]:g} m, so the data do not fill the layer.")
     return upper, lower

@@ -30,28 +30,37 @@ def grid_mapping(data: xr.DataArray) -> GridMapping | None:
         return GridMapping({"grid_mapping_name": "latitude_longitude"})
     run = json.loads(data.attrs.get("projection", "{}"))
     project = {LAMBERT: _lambert, POLAR: _polar, MERCATOR: _mercator}.get(run.get("MAP_PROJ"))
-    if project is None or not all(
-        name in data.coords and set(data[name].dims) == {"y", "x"} for name in ("lat", "lon")
-    ):
+    if project is None or not (_is_map(data, "lat") and _is_map(data, "lon")):
         return None
-    lat, lon = (data[name].transpose("y", "x").values.astype(float) for name in ("lat", "lon"))
+    lat = data["lat"].transpose("y", "x").values.astype(float)
+    lon = data["lon"].transpose("y", "x").values.astype(float)
     attributes, x, y = project(run, lat, lon)
     attributes |= {"earth_radius": RADIUS, "false_easting": 0.0, "false_northing": 0.0}
     return GridMapping(attributes, {"x": RADIUS * x.mean(axis=0), "y": RADIUS * y.mean(axis=1)})
+
+
+def _is_map(data: xr.DataArray, coordinate: str) -> bool:
+    return coordinate in data.coords and set(data[coordinate].dims) == {"y", "x"}
+
+
+def standard_parallels(run: dict[str, float]) -> list[float]:
+    """List the distinct standard parallels of a Lambert grid. One on the equator or a pole marks an unused one."""
+    return [lat for lat in dict.fromkeys([run["TRUELAT1"], run["TRUELAT2"]]) if 0 < abs(lat) < 90]
 
 
 Projected = tuple[dict[str, Any], np.ndarray, np.ndarray]  # the attributes, and x and y on a sphere of radius 1
 
 
 def _lambert(run: dict[str, float], lat: np.ndarray, lon: np.ndarray) -> Projected:
-    parallels = [each for each in dict.fromkeys([run["TRUELAT1"], run["TRUELAT2"]]) if 0 < abs(each) < 90]
+    parallels = standard_parallels(run)
     first, last = parallels[0], parallels[-1]
     cone, origin = np.sin(np.radians(first)), first  # PROJ takes a lone parallel for the origin, whatever is stated
     if first != last:
         cone = np.log(_cos(first) / _cos(last)) / np.log(_stretch(last) / _stretch(first))
         origin = run["MOAD_CEN_LAT"]
     scale = _cos(first) * _stretch(first) ** cone / cone
-    radius, angle = scale / _stretch(lat) ** cone, cone * _east_of(run["STAND_LON"], lon)
+    radius = scale / _stretch(lat) ** cone
+    angle = cone * _east_of(run["STAND_LON"], lon)
     attributes = {
         "grid_mapping_name": "lambert_conformal_conic",
         "standard_parallel": parallels,
@@ -90,6 +99,7 @@ def _cos(lat: float) -> float:
 
 
 def _stretch(lat: Any) -> Any:
+    """Give tan(45° + lat / 2), by which all conformal maps of the sphere space their parallels."""
     return np.tan(np.radians(45 + lat / 2))
 
 

@@ -7,45 +7,53 @@ import numpy as np
 import xarray as xr
 
 from ..core.errors import Declined
-from .grid_mapping import LAMBERT, LAT_LON, MERCATOR, POLAR, RADIUS
+from .grid_mapping import LAMBERT, LAT_LON, MERCATOR, POLAR, RADIUS, standard_parallels
 
 
 def projection_of(data: xr.DataArray) -> Any:
-    """The Cartopy projection of the run that an item comes from, or None."""
-    from cartopy import crs
-
+    """Make the Cartopy projection of the run that an item comes from, or give None."""
     if "cf_projection" in data.attrs:
-        return _from_cf(json.loads(data.attrs["cf_projection"]), data) if _has_rows_and_columns(data) else None
-    if "lat" in data.dims:  # it was regridded to latitudes and longitudes
-        return None
+        if not _has_rows_and_columns(data):
+            return None
+        return _from_cf(json.loads(data.attrs["cf_projection"]), data)
     run = json.loads(data.attrs.get("projection", "{}"))
+    if not run or "lat" in data.dims:  # it was regridded to latitudes and longitudes
+        return None
     if run.get("MAP_PROJ") == 0:
         raise Declined("The run is idealised, so it cannot be drawn on a map.")
+    return _from_run(run, data)
+
+
+def _from_run(run: dict[str, float], data: xr.DataArray) -> Any:
+    from cartopy import crs
+
+    sort = run.get("MAP_PROJ")
     globe = crs.Globe(ellipse=None, semimajor_axis=RADIUS, semiminor_axis=RADIUS)
-    south = run.get("TRUELAT1", 0) < 0
-    if run.get("MAP_PROJ") == LAMBERT:
-        parallels = [lat for lat in dict.fromkeys([run["TRUELAT1"], run["TRUELAT2"]]) if 0 < abs(lat) < 90]
+    hemisphere = -1 if run.get("TRUELAT1", 0) < 0 else 1
+    if sort == LAMBERT:
         return crs.LambertConformal(
             run["STAND_LON"],
             run["MOAD_CEN_LAT"],
-            standard_parallels=parallels,
+            standard_parallels=standard_parallels(run),
             globe=globe,
-            cutoff=30 if south else -30,
+            cutoff=-30 * hemisphere,
         )
-    if run.get("MAP_PROJ") == POLAR:
-        return crs.Stereographic(
-            -90 if south else 90, run["STAND_LON"], true_scale_latitude=run["TRUELAT1"], globe=globe
-        )
+    if sort == POLAR:
+        return crs.Stereographic(90 * hemisphere, run["STAND_LON"], true_scale_latitude=run["TRUELAT1"], globe=globe)
     # These two look the same from any meridian. One through the data keeps the map's cut away from them.
-    lon = data["lon" if "lon" in data.coords else "at_lon"].values if run else np.zeros(1)
-    middle = float(np.degrees(np.angle(np.nansum(np.exp(1j * np.radians(lon))))))
-    if run.get("MAP_PROJ") == MERCATOR:
+    middle = _mean_longitude(data["lon" if "lon" in data.coords else "at_lon"].values)
+    if sort == MERCATOR:
         return crs.Mercator(middle, globe=globe, latitude_true_scale=run["TRUELAT1"])
-    if run.get("MAP_PROJ") == LAT_LON and run["POLE_LAT"] == 90:
+    if sort == LAT_LON and run["POLE_LAT"] == 90:
         return crs.PlateCarree(middle)
-    if run.get("MAP_PROJ") == LAT_LON:
+    if sort == LAT_LON:
         return crs.RotatedPole(180 - run["STAND_LON"], run["POLE_LAT"], 180 - run["POLE_LON"])
     return None
+
+
+def _mean_longitude(lon: np.ndarray) -> float:
+    """Average longitudes as unit vectors, which holds across the date line."""
+    return float(np.degrees(np.angle(np.nansum(np.exp(1j * np.radians(lon))))))
 
 
 def _has_rows_and_columns(data: xr.DataArray) -> bool:
@@ -73,7 +81,7 @@ def _rotated(pole_lon: float, pole_lat: float, data: xr.DataArray) -> Any:
     from cartopy import crs
 
     x, _ = projected(crs.RotatedPole(pole_lon, pole_lat), data["lat"].values, data["lon"].values)
-    middle = np.degrees(np.angle(np.nansum(np.exp(1j * np.radians(x)))))
+    middle = _mean_longitude(x)
     return crs.RotatedPole(pole_lon, pole_lat, -round(middle / 180) * 180)
 
 
@@ -85,8 +93,8 @@ def projected(projection: Any, lat: np.ndarray, lon: np.ndarray) -> tuple[np.nda
 
 
 def outline(projection: Any, data: xr.DataArray) -> tuple[float, float, float, float]:
-    """Left, right, bottom and top of a field's cells."""
-    x, y = projected(projection, *(data[name].transpose("y", "x").values for name in ("lat", "lon")))
+    """Find left, right, bottom and top of a field's cells."""
+    x, y = projected(projection, data["lat"].transpose("y", "x").values, data["lon"].transpose("y", "x").values)
     left, right, bottom, top = np.nanmin(x), np.nanmax(x), np.nanmin(y), np.nanmax(y)
     half_x, half_y = (right - left) / max(x.shape[1] - 1, 1) / 2, (top - bottom) / max(y.shape[0] - 1, 1) / 2
     return left - half_x, right + half_x, bottom - half_y, top + half_y

@@ -38,9 +38,12 @@ class Cells:
         """Describe a grid. An irregular one becomes a list of the cells with an area, unless it keeps its rows."""
         dims, area = space_dims(data), _flat(data, "area")
         if "lat" in dims:
-            edges = {"lat_bnds": ("south", "north"), "lon_bnds": ("west", "east")}
-            arrays = {name: np.stack([data[end].values for end in ends], -1) for name, ends in edges.items()}
-            arrays |= {"lat": data["lat"].values, "lon": data["lon"].values}
+            arrays = {
+                "lat_bnds": np.stack([data["south"].values, data["north"].values], -1),
+                "lon_bnds": np.stack([data["west"].values, data["east"].values], -1),
+                "lat": data["lat"].values,
+                "lon": data["lon"].values,
+            }
             return cls((("lat",), ("lon",)), arrays, np.arange(area.size), area.size)
         if keep_shape:
             arrays = {name: data[name].transpose(*dims).values for name in ("lat", "lon")}
@@ -53,6 +56,7 @@ class Cells:
         return cls((("cell",), ("cell",)), arrays, places, area.size)
 
     def write(self, path: Path) -> None:
+        """Write a field on this grid, from which CDO reads the grid."""
         import netCDF4
 
         with LOCK, netCDF4.Dataset(path, "w", format="NETCDF3_64BIT_OFFSET") as file:
@@ -87,7 +91,7 @@ def weights(source: xr.DataArray, target: xr.DataArray, method: str) -> Any:
 
     old, new = Cells.of(source, keep_shape=method == "bilinear"), Cells.of(target)
     digest = hashlib.sha256(f"{method} {shutil.which('cdo')} {old.size} {new.size}".encode())
-    for array in (array for cells in (old, new) for array in (*cells.arrays.values(), cells.places)):
+    for array in (*old.arrays.values(), old.places, *new.arrays.values(), new.places):
         digest.update(str(array.shape).encode() + np.ascontiguousarray(array, float).tobytes())
     path = KEPT_IN / f"{method}_{digest.hexdigest()[:20]}.npz"
     if not path.exists():
@@ -103,6 +107,7 @@ def weights(source: xr.DataArray, target: xr.DataArray, method: str) -> Any:
 
 
 def _from_cdo(old: Cells, new: Cells, operator: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Run CDO, and give its weights with the target and the source cell of each, counted from 0."""
     import netCDF4
 
     if shutil.which("cdo") is None:
@@ -124,17 +129,25 @@ def _from_cdo(old: Cells, new: Cells, operator: str) -> tuple[np.ndarray, np.nda
 
 
 def _within_reach(source: xr.DataArray, target: xr.DataArray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """CDO finds neighbours however far they are, which would spread a regional field over the globe."""
+    """Tell the weights whose target cell has a source cell nearby.
+
+    CDO finds neighbours however far they are, which would spread a regional field over the globe.
+    """
     from scipy.spatial import KDTree
 
-    old, new = (unit_vectors(_flat(grid, "lat"), _flat(grid, "lon")) for grid in (source, target))
-    real, spacing = _flat(source, "area") > 0, np.zeros(len(old))
-    spacing[real] = KDTree(old[real]).query(old[real], k=[min(4, real.sum())])[0][:, 0]
+    old = unit_vectors(_flat(source, "lat"), _flat(source, "lon"))
+    new = unit_vectors(_flat(target, "lat"), _flat(target, "lon"))
+    real = _flat(source, "area") > 0
+    distances, _ = KDTree(old[real]).query(old[real], k=[min(4, real.sum())])
+    spacing = np.zeros(len(old))
+    spacing[real] = distances[:, 0]
     # A square's corner is 0.71 spacings from its centre, a triangle's one. Cells crowd near a grid's poles.
-    reach = (1.1 if "cell" in source.dims else 0.75) * np.maximum(spacing, np.median(spacing[real]))
-    near = np.zeros(len(new), dtype=bool)
-    near[rows[np.linalg.norm(old[columns] - new[rows], axis=1) <= reach[columns]]] = True
-    return near[rows]
+    factor = 1.1 if "cell" in source.dims else 0.75
+    reach = factor * np.maximum(spacing, np.median(spacing[real]))
+    is_close = np.linalg.norm(old[columns] - new[rows], axis=1) <= reach[columns]
+    has_close_source = np.zeros(len(new), dtype=bool)
+    has_close_source[rows[is_close]] = True
+    return has_close_source[rows]
 
 
 def _flat(data: xr.DataArray, name: str) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..core.grids import Box, corners, on_cells, unit_vectors
+from ..core.grids import Box, corners, from_greenwich, on_cells, unit_vectors
 
 TURNS = (-360, 0, 360)  # cells and polygons may number their longitudes from -180 or from 0
 POINTS_PER_EDGE = 16  # at which the edge of an irregular cell is followed across that of a box
@@ -25,7 +25,9 @@ def in_band(south: np.ndarray, north: np.ndarray, box: Box) -> np.ndarray:
 
 def in_sector(west: np.ndarray, east: np.ndarray, box: Box) -> np.ndarray:
     """Give the share of each column of a rectilinear grid that lies between a box's longitudes."""
-    start, width, span = (west - box.west) % 360, east - west, box.east - box.west
+    start = (west - box.west) % 360  # east of the box's western edge
+    width = east - west
+    span = box.east - box.west
     overlap = np.zeros(len(west))
     for turn in (-360, 0):
         overlap += np.clip(start + width + turn, 0, span) - np.clip(start + turn, 0, span)
@@ -61,7 +63,7 @@ def in_box(cells: Corners, box: Box) -> np.ndarray:
     share = np.where(_area(x, y) > 0, 0.0, np.nan)
     left, right, low, high = x.min(-1), x.max(-1), y.min(-1), y.max(-1)
     for turn in TURNS:
-        west = (box.west + 180) % 360 - 180 + turn
+        west = from_greenwich(box.west) + turn
         east = west + box.east - box.west
         whole = (left >= west) & (right <= east) & (low >= bottom) & (high <= top)
         touching = (right > west) & (left < east) & (high > bottom) & (low < top)

@@ -16,8 +16,8 @@ def places(track: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
     """Give a track's latitudes and longitudes, with NaN where it has no value."""
     if "at_lat" not in track.coords or "at_lon" not in track.coords:
         raise Declined(f"The {track.attrs['long_name']} has no positions. Arithmetic and means drop them.")
-    lat, lon = (np.where(np.isnan(track.values), np.nan, track[name].values) for name in ("at_lat", "at_lon"))
-    return lat, lon
+    missing = np.isnan(track.values)
+    return np.where(missing, np.nan, track["at_lat"].values), np.where(missing, np.nan, track["at_lon"].values)
 
 
 def seconds(data: xr.DataArray) -> np.ndarray:

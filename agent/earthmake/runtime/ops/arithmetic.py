@@ -3,6 +3,7 @@
 import calendar
 import math
 import re
+from collections.abc import Callable
 from typing import Annotated
 
 import numpy as np
@@ -37,6 +38,7 @@ def _operand(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, 
 
 
 def _addends(kind: Kind, other: Kind | None, amount: str | None) -> tuple[Kind, Kind]:
+    """Give the kinds as `_operand` does, and decline units that do not convert."""
     result, right = _operand(kind, other, amount)
     if kind.units and right.units:
         units.conversion(right.units, kind.units)
@@ -73,6 +75,7 @@ def _difference(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     require_one_baseline(kind, other)
     same_name = kind.name == other.name  # for the label alone
     if not other.difference:
+        # Two absolute values of the same times give a bias or a net flux. Of other times they give a change.
         net = kind.dims == other.dims and kind.period == other.period
         baseline = None if net or "time" in other.dims else other.period
         name = f"{kind.name} difference" if same_name else kind.name
@@ -111,24 +114,31 @@ def require_one_baseline(kind: Kind, other: Kind) -> None:
 
 def _product(kind: Kind, other: Kind | None, amount: str | None) -> Kind:
     result, right = _operand(kind, other, amount)
-    one, two = difference_units(kind), difference_units(right)
-    difference = kind.difference or bool(other and other.difference)
-    product = result.but(units=one and two and units.product(one, two), difference=difference)
-    return product if other else product.but(spread=kind.spread, net=kind.net, baseline=kind.baseline)
+    result = result.but(units=_combined_units(units.product, kind, right))
+    if other is not None:
+        return result.but(difference=kind.difference or other.difference)
+    # A constant factor leaves an anomaly an anomaly, of the same baseline.
+    return result.but(difference=kind.difference, spread=kind.spread, net=kind.net, baseline=kind.baseline)
+
+
+def _combined_units(combine: Callable[[str, str], str], left: Kind, right: Kind) -> str | None:
+    """Give the units of a product or a quotient, or None where only the job knows those of one side."""
+    one, two = difference_units(left), difference_units(right)
+    return one and two and combine(one, two)
 
 
 def _quotient(kind: Kind, other: Kind | None, amount: str | None, name: Name) -> Kind:
     result, right = _operand(kind, other, amount)
     if amount is not None and units.quantity(amount)[0] == 0:
         raise Declined("It cannot divide by zero.")
-    one, two = difference_units(kind), difference_units(right)
     if other and kind.name and other.name:
         compared = kind.name if other.name == kind.name else f"{kind.name} to {other.name}"
         result = result.but(name=f"ratio of {compared}")
-    return result.but(units=one and two and units.quotient(one, two), name=name or result.name)
+    return result.but(units=_combined_units(units.quotient, kind, right), name=name or result.name)
 
 
 def _pair(data: xr.DataArray, other: xr.DataArray | None, amount: str | None) -> tuple[xr.DataArray, xr.DataArray]:
+    """Give the two sides of an operation on the same coordinates. A constant counts as a difference."""
     if other is not None:
         return aligned(data, other)
     number, given = units.quantity(str(amount))
@@ -136,8 +146,10 @@ def _pair(data: xr.DataArray, other: xr.DataArray | None, amount: str | None) ->
 
 
 def _factor(data: xr.DataArray) -> xr.DataArray:
-    """Celsius has no true zero, so it is multiplied as kelvin."""
-    return in_units(data, "K") if units.is_temperature(data.attrs["units"]) else data.astype(float)
+    """Make an item fit to multiply. Celsius has no true zero, so it becomes kelvin."""
+    if units.is_temperature(data.attrs["units"]):
+        return in_units(data, "K")
+    return data.astype(float)
 
 
 @operation(gives=_sum, version=2, acts="selects")
@@ -166,10 +178,10 @@ def subtract(data: xr.DataArray, other: Other = None, amount: Amount = None) -> 
     difference = left - in_units(right, data.attrs["units"])
     if other is not None:
         difference = _unless_masks_differ(difference, data, other)
-    if other is not None and (data.attrs.get("lower_bound") or other.attrs.get("lower_bound")):
-        reason = "At least one of the two is only a lower bound, so their difference is unknown."
-        return (difference * float("nan")).assign_attrs(reason=reason, lower_bound=0)
-    if right.attrs.get("difference"):
+        if data.attrs.get("lower_bound") or other.attrs.get("lower_bound"):
+            reason = "At least one of the two is only a lower bound, so their difference is unknown."
+            return (difference * np.nan).assign_attrs(reason=reason, lower_bound=0)
+    if right.attrs.get("difference"):  # a direction less a turn is a direction
         return scales.wrapped(difference, kind_of(data))
     return scales.shortest(difference, kind_of(data))
 
@@ -186,13 +198,15 @@ def _unless_masks_differ(difference: xr.DataArray, data: xr.DataArray, other: xr
         return difference  # the cells around a point or in a small box differ in size from grid to grid
 
     def check(values: np.ndarray) -> np.ndarray:
-        if (share := ours.share_of(theirs)) < SAME_MASK:
+        share = ours.share_of(theirs)
+        if share < SAME_MASK:
             raise Declined(
                 f"One mean is over {share:.0%} of the other's area, so their difference is partly one between places. "
                 "On one grid, put `mask_like: {other: THE_OTHER_FIELD, match: []}` before each `area_mean`."
             )
         return values
 
+    # The cells of a lazy mean are known only once it is computed, so the check rides along with its values.
     checked = xr.apply_ufunc(check, difference.variable, dask="parallelized", output_dtypes=[float])
     return difference.copy(data=checked.data)
 
@@ -244,17 +258,20 @@ def convert(data: xr.DataArray, to: Annotated[str, "the new units: degC, mm/day,
 
     Water per year, as in mm/yr, is the total over a year of the data's own calendar.
     """
-    own, converted = data.attrs["units"], in_units(data, to)
-    if _WATER_PER_YEAR.match(to) and _PER_DAY_OR_LESS.search(own):
+    given = data.attrs["units"]
+    converted = in_units(data, to)
+    # UDUNITS' year has 365.2422 days, which would make a total on a 360-day calendar 1.5% too large.
+    if _WATER_PER_YEAR.match(to) and _PER_DAY_OR_LESS.search(given):
         return in_units(converted.assign_attrs(units=f"{_year_length(data)!r} ({to})"), to)
-    if _WATER_PER_YEAR.match(own) and _PER_DAY_OR_LESS.search(to):
+    if _WATER_PER_YEAR.match(given) and _PER_DAY_OR_LESS.search(to):
         return in_units(converted.assign_attrs(units=f"{1 / _year_length(data)!r} ({to})"), to)
     return converted
 
 
 def _year_length(data: xr.DataArray) -> float:
     """Give the length of the data's year, as a fraction of the mean year that units convert by."""
-    days, period = data.attrs.get("year_days"), kind_of(data).period
-    if not days and period and period.start % YEAR == 0 and period.stop - period.start == YEAR:
+    days = data.attrs.get("year_days")
+    period = kind_of(data).period
+    if not days and period and period.aligned(YEAR) and period.years == 1:
         days = 365 + calendar.isleap(period.start // YEAR)
     return units.magnitude(f"{days} day", "year") if days else 1.0

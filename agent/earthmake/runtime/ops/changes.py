@@ -15,7 +15,7 @@ from ..core.kinds import Kind
 from ..core.periods import Period
 from ..core.sampling import within
 from ..core.timeaxis import in_period
-from .parameters import Confidence, check_confidence, check_fraction
+from .parameters import Confidence, check_confidence, check_fraction, confidence_in_words
 
 Coverage = Annotated[float, "least fraction of each period's years that must have data, else the change is missing"]
 LEAST_YEARS = 5  # of each period, for an interval
@@ -53,19 +53,19 @@ def change(
     records, or zero if that is negative. Periods that overlap, or have under 5 years, get no interval. Where years are
     missing, a period's mean is read off its trend line at its middle.
     """
-    all_years, days = timeaxis.years(data), data["days"].values
-    in_later, in_earlier = (np.isin(all_years, timeaxis.years(in_period(data, text))) for text in (period, baseline))
+    years = timeaxis.years(data)
+    days = data["days"].values
+    in_later = np.isin(years, timeaxis.years(in_period(data, period)))
+    in_earlier = np.isin(years, timeaxis.years(in_period(data, baseline)))
     report_coverage = records.coverage_reporter("A period's mean", coverage)
 
     def test(series: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, ...]:
         report_coverage(series[..., in_later | in_earlier])
-        later, earlier = (
-            _Sample.of(series[..., part], all_years[part], days[part], coverage) for part in (in_later, in_earlier)
-        )
+        later = _Sample.of(series[..., in_later], years[in_later], days[in_later], coverage)
+        earlier = _Sample.of(series[..., in_earlier], years[in_earlier], days[in_earlier], coverage)
         residuals = np.concatenate([later.residuals, earlier.residuals], -1)
-        sparse = records.sparse_inflation(
-            residuals, np.concatenate([shares[..., in_later], shares[..., in_earlier]], -1)
-        )
+        step_coverage = np.concatenate([shares[..., in_later], shares[..., in_earlier]], -1)
+        sparse = records.sparse_inflation(residuals, step_coverage)
         with np.errstate(divide="ignore", invalid="ignore"):
             return _welch_test(later, earlier, sparse, percent, confidence)
 
@@ -73,7 +73,7 @@ def change(
     if min(in_later.sum(), in_earlier.sum()) < LEAST_YEARS or Period.parse(period).overlaps(Period.parse(baseline)):
         notes.note("The periods overlap or are too short to give their difference an interval.")
         return tested.drop_vars(["low", "high"]).assign_coords(p=tested["p"].variable * np.nan)
-    return tested.assign_attrs(interval=f"{confidence * 100:g}% confidence, allowing for autocorrelation")
+    return tested.assign_attrs(interval=f"{confidence_in_words(confidence)}, allowing for autocorrelation")
 
 
 @dataclass(frozen=True)
@@ -113,9 +113,12 @@ def _welch_test(
 ) -> tuple[np.ndarray, ...]:
     """Give the change, the ends of its interval, and its p-value."""
     lag1 = ratio(later.lagged_products + earlier.lagged_products, later.squares + earlier.squares, otherwise=0)
+    # The residuals about two short lines show less persistence than the noise has.
     lag1 = np.clip(lag1 + (4 + 10 * lag1) / (later.count + earlier.count), 0, 0.9)
     inflation = (1 + lag1) / (1 - lag1)
-    late, early = sparse * later.variance_of_mean(inflation), sparse * earlier.variance_of_mean(inflation)
+    late = sparse * later.variance_of_mean(inflation)
+    early = sparse * earlier.variance_of_mean(inflation)
+    # The degrees of freedom are Welch and Satterthwaite's.
     uncertainty = late**2 / later.freedom(inflation) + early**2 / earlier.freedom(inflation)
     freedom = ratio((late + early) ** 2, uncertainty, otherwise=1)
     value = records.without_rounding(later.mean - earlier.mean, np.abs(earlier.mean))
@@ -123,6 +126,7 @@ def _welch_test(
     if percent:
         size = np.abs(earlier.mean)
         value = 100 * ratio(value, size)
+        # The error of a ratio, by the delta method. The p-value stays that of the difference.
         error = 100 * np.sqrt(late + early * (later.mean / earlier.mean) ** 2) / size
         low, high, _ = records.t_test(value, error, freedom, confidence)
     return value, low, high, p

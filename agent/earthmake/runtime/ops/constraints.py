@@ -1,6 +1,6 @@
 """Emergent constraints: what an observed predictor says of a quantity that goes with it across models."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -15,14 +15,15 @@ from ..core.grids import SPACE, space_dims
 from ..core.kinds import Kind
 from ..core.value import Value
 from .ensemble import common_kind, stacked
-from .parameters import Confidence, check_confidence
+from .parameters import Confidence, check_confidence, confidence_in_words
 
 Method = Literal["unconstrained", "plain", "hierarchical", "pooled"]
 Methods = Annotated[list[Method] | None, "the estimates along the dimension `estimate`; by default all but pooled"]
 Predictor = Annotated[list[xr.DataArray], "the step with each model's value of what can be observed"]
 Average = Annotated[bool, "give the result for the area mean of a grid, in place of each cell"]
 USUAL: list[Method] = ["unconstrained", "plain", "hierarchical"]
-MIN_MODELS, FEW_MODELS = 5, 15
+MIN_MODELS = 5
+FEW_MODELS = 15
 
 
 def _related(kinds: list[Kind], predictor: list[Kind], confidence: float, average: bool = False) -> Kind:
@@ -61,32 +62,42 @@ class _Sample:
 
     def pooled_slope(self) -> tuple[float, float]:
         """Fit one slope for the models' departures at all places, and its variance by a jackknife over models."""
-        x, y = (np.nan_to_num(values - values.mean(0)) for values in (self.x, self.y))
+        x = np.nan_to_num(self.x - self.x.mean(0))
+        y = np.nan_to_num(self.y - self.y.mean(0))
         n = len(x)
         products, squares = (x * y) @ self.weights, (x * x) @ self.weights
+        # Leaving a model out also moves the mean, which takes n / (n - 1) times its own term from each sum.
         slopes = (products.sum() - products * n / (n - 1)) / (squares.sum() - squares * n / (n - 1))
         return products.sum() / squares.sum(), (n - 1) * slopes.var()
 
     def predict(self, observed: np.ndarray, noise: np.ndarray | float, method: str) -> tuple[np.ndarray, ...]:
         """Estimate each place's value, with its standard error and degrees of freedom. `noise` is a variance."""
-        x, y, n = self.placed(self.x), self.placed(self.y), len(self.x)
-        dx, dy, offset = x - x.mean(0), y - y.mean(0), observed - x.mean(0)
+        x, y = self.placed(self.x), self.placed(self.y)
+        n = len(x)
         if method == "unconstrained":
             return y.mean(0), y.std(0, ddof=1) * np.sqrt(1 + 1 / n), np.array(n - 1)
-        squares = (dx * dx).sum(0) + (n - 1) * noise * (method == "hierarchical")
+        dx, dy = x - x.mean(0), y - y.mean(0)
+        squares = (dx * dx).sum(0)
+        if method == "hierarchical":  # the observation's error counts as spread of the predictor, and shrinks the slope
+            squares = squares + (n - 1) * noise
         squares = np.where(squares > 0, squares, np.nan)
         if method == "pooled":
-            slope, uncertainty = self.pooled_slope()
+            slope, slope_variance = self.pooled_slope()
             scatter = ((dy - slope * dx) ** 2).sum(0) / (n - 2)
         else:
             slope = (dx * dy).sum(0) / squares
             scatter = np.maximum((dy * dy).sum(0) - slope**2 * squares, 0) / (n - 2)
-            uncertainty = scatter / squares
-        variance = scatter * (1 + 1 / n) + uncertainty * offset**2 + slope**2 * noise * (method != "hierarchical")
+            slope_variance = scatter / squares
+        offset = observed - x.mean(0)
+        # The real world scatters about the line as a model does, and the line's height and slope are uncertain.
+        variance = scatter * (1 + 1 / n) + slope_variance * offset**2
+        if method != "hierarchical":
+            variance = variance + slope**2 * noise
         return y.mean(0) + slope * offset, np.sqrt(variance), np.array(n - 2)
 
 
 def _flat(data: xr.DataArray, like: xr.DataArray) -> np.ndarray:
+    """Give an item's value at each place of another, in one row."""
     return np.asarray(aligned(like, data)[1].variable.set_dims(dict(like.sizes)).values, float).ravel()
 
 
@@ -98,8 +109,10 @@ def _sample(items: list[xr.DataArray], predictor: list[xr.DataArray], average: b
     dims = space_dims(first)
     if average and set(first.dims) - set(dims) and dims:
         raise Declined("An area mean needs data with no other dimension than the grid's.")
-    weights = first["area"].variable.set_dims(dict(first.sizes)).values.ravel() if dims else np.ones(first.size)
-    weights = weights * np.isfinite(x + y).all(0)
+    weights = np.ones(first.size)
+    if dims:
+        weights = first["area"].variable.set_dims(dict(first.sizes)).values.ravel()
+    weights = weights * np.isfinite(x + y).all(0)  # only places that every model has
     if not weights.any():
         raise Declined("No place has a value in every model. Exclude the models that lack one.")
     like = first.isel(dict.fromkeys(dims, 0), drop=True) if average else first
@@ -164,17 +177,14 @@ def emergent_constraint(
     Intervals are Student's, allow for the finite number of models, and take them as independent.
     """
     sample, like = _sample(items, predictor, average)
-    own = predictor[0].attrs["units"]
-    if observed is None:
-        seen = np.full((1, items[0].size), units.magnitude(str(value), own, bool(predictor[0].attrs.get("difference"))))
-    else:
-        seen = np.array([_flat(in_units(item.data, own), items[0]) for item in observed])
-    if sample.average:
-        sample = _Sample(sample.x, sample.y, sample.weights * np.isfinite(seen).all(0), True)
+    observations = _observations(observed, value, predictor[0], items[0])
+    if sample.average:  # the models are averaged over the same cells as the observations
+        sample = replace(sample, weights=sample.weights * np.isfinite(observations).all(0))
         if not sample.weights.any():
             raise Declined("The observations have no value where the models have.")
-    seen = sample.placed(seen)
-    noise, centre = _observed_variance(seen, error, own), seen.mean(0)
+    observations = sample.placed(observations)
+    centre = observations.mean(0)
+    noise = _observed_variance(observations, error, predictor[0].attrs["units"])
     simulated = sample.placed(sample.x)
     if ((centre < simulated.min(0)) | (centre > simulated.max(0))).any():
         notes.warn("An observed predictor lies outside the models' range, so its constraint is an extrapolation.")
@@ -183,7 +193,8 @@ def emergent_constraint(
     estimates = np.empty((3, len(chosen), like.size))
     for place, method in enumerate(chosen):
         estimate, spread, freedom = sample.predict(centre, noise, method)
-        estimates[:, place] = estimate, *records.t_test(estimate, spread, freedom, confidence)[:2]
+        low, high, _ = records.t_test(estimate, spread, freedom, confidence)
+        estimates[:, place] = estimate, low, high
     values, low, high = estimates.reshape(3, len(chosen), *like.shape)
     dims = ("estimate", *like.dims)
     coords: dict[Any, Any] = {
@@ -198,12 +209,23 @@ def emergent_constraint(
     return xr.DataArray(values, dims=dims, coords=coords, attrs=attrs)
 
 
-def _observed_variance(seen: np.ndarray, error: str | None, own_units: str) -> np.ndarray | float:
+def _observations(
+    observed: Value[xr.DataArray] | None, value: str | None, predictor: xr.DataArray, target: xr.DataArray
+) -> np.ndarray:
+    """Give the observed predictor as (dataset, place), in the units of the models' own."""
+    wanted = predictor.attrs["units"]
+    if observed is None:
+        constant = units.magnitude(str(value), wanted, bool(predictor.attrs.get("difference")))
+        return np.full((1, target.size), constant)
+    return np.array([_flat(in_units(item.data, wanted), target) for item in observed])
+
+
+def _observed_variance(observations: np.ndarray, error: str | None, predictor_units: str) -> np.ndarray | float:
     """Give the variance of the observed predictor: as stated, or else that among the datasets."""
     if error:
-        return units.magnitude(error, own_units, difference=True) ** 2
-    if len(seen) > 1:
-        return np.asarray(seen.var(0, ddof=1))
+        return units.magnitude(error, predictor_units, difference=True) ** 2
+    if len(observations) > 1:
+        return np.asarray(observations.var(0, ddof=1))
     notes.warn("The observed predictor is taken as exact, so a hierarchical constraint equals a plain one.")
     return 0.0
 
@@ -221,24 +243,32 @@ def leave_one_out(
     `coverage` is how often the interval holds its value. `error reduction` is how far the root-mean-square error
     falls below that of the other models' mean: at or under zero, the constraint has no skill.
     """
-    sample = _sample(items, predictor, average)[0]
-    x, y = sample.placed(sample.x), sample.placed(sample.y)
-    weights = np.ones(1) if sample.average else sample.weights
-
-    def scores(method: str) -> tuple[float, float]:
-        fits = [sample.without(model).predict(x[model], 0.0, method) for model in range(len(x))]
-        estimate, spread = (np.array([fit[part] for fit in fits]) for part in (0, 1))
-        low, high, _ = records.t_test(estimate, spread, fits[0][2], confidence)
-        covered, squares = ((low <= y) & (y <= high)).mean(0), np.nan_to_num((estimate - y) ** 2).mean(0)
-        return float(np.average(covered, weights=weights)), float(np.sqrt(np.average(squares, weights=weights)))
-
-    chosen, reference = list(dict.fromkeys(methods or USUAL)), scores("unconstrained")[1]
-    table = np.array([(covered, 1 - miss / reference) for covered, miss in map(scores, chosen)])
-    for method, (_, reduction) in zip(chosen, table, strict=True):
+    sample, _ = _sample(items, predictor, average)
+    chosen = list(dict.fromkeys(methods or USUAL))
+    _, unconstrained_error = _cross_validated(sample, "unconstrained", confidence)
+    table = []
+    for method in chosen:
+        coverage, error = _cross_validated(sample, method, confidence)
+        reduction = 1 - error / unconstrained_error
         if method != "unconstrained" and reduction <= 0:
             notes.warn(f"The {method} constraint predicts a left-out model no better than the others' mean does.")
+        table.append((coverage, reduction))
     coords = {"estimate": chosen, "score": ["coverage", "error reduction"]}
-    return xr.DataArray(100 * table, coords=coords, attrs={"variable": "score"})
+    return xr.DataArray(100 * np.array(table), coords=coords, attrs={"variable": "score"})
+
+
+def _cross_validated(sample: _Sample, method: str, confidence: float) -> tuple[float, float]:
+    """Predict each model from the others. Give the share of the intervals that hold it, and the RMS error."""
+    x, y = sample.placed(sample.x), sample.placed(sample.y)
+    estimates, spreads = np.empty_like(y), np.empty_like(y)
+    for model in range(len(x)):
+        # A model's predictor is known exactly, so it has no noise.
+        estimates[model], spreads[model], freedom = sample.without(model).predict(x[model], 0.0, method)
+    low, high, _ = records.t_test(estimates, spreads, freedom, confidence)
+    covered = ((low <= y) & (y <= high)).mean(0)
+    squares = np.nan_to_num((estimates - y) ** 2).mean(0)
+    weights = np.ones(1) if sample.average else sample.weights
+    return float(np.average(covered, weights=weights)), float(np.sqrt(np.average(squares, weights=weights)))
 
 
 def _correlated(kinds: list[Kind], predictor: list[Kind], confidence: float) -> Kind:
@@ -251,10 +281,11 @@ def ensemble_correlation(
 ) -> xr.DataArray:
     """Correlate with a predictor across a key, giving Pearson's r with Fisher's interval and a p-value."""
     sample, like = _sample(items, predictor, False)
-    x, y, n = sample.x - sample.x.mean(0), sample.y - sample.y.mean(0), len(items)
+    x, y = sample.x - sample.x.mean(0), sample.y - sample.y.mean(0)
+    n = len(items)
     with np.errstate(divide="ignore", invalid="ignore"):
         r = np.clip((x * y).sum(0) / np.sqrt((x * x).sum(0) * (y * y).sum(0)), -1, 1).reshape(like.shape)
     low, high = records.fisher_interval(r, n, confidence)
     p = records.t_test(r, np.sqrt((1 - r**2) / (n - 2)), n - 2, confidence)[2]
     result = like.copy(data=r).assign_coords(low=(like.dims, low), high=(like.dims, high), p=(like.dims, p))
-    return result.assign_attrs(interval=f"{confidence * 100:g}% confidence", variable="correlation")
+    return result.assign_attrs(interval=confidence_in_words(confidence), variable="correlation")

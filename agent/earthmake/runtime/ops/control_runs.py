@@ -18,8 +18,16 @@ from ..core.periods import YEAR, Period
 
 LATEST_START = 300  # years after the branch: files that give no sensible time are common, and go far beyond it
 NEGLIGIBLE_DRIFT = 0.01  # of the run's mean departure from the control
-RAMP_YEARS = 20  # the first years of 1pctCO2, whose line shows where it starts
+EARLY_YEARS = 20  # of an idealised run, whose warming shows where it starts
 RAMP_OFFSET = 0.35  # K: CMIP6 models start nearer than this to their control, and pass it after about 20 years
+# After an abrupt rise of CO2, a model's first year has about a third of the warming of its second decade.
+ABRUPT_START = 0.7  # of that warming: it is reached after about five years
+USUAL_LENGTHS = (140, 150, 151, 165)  # years of the idealised runs of CMIP5 and CMIP6
+RAMP = "1pctCO2"
+ABRUPT = ("abrupt-4xCO2", "abrupt4xCO2")
+HISTORICAL = ("historical", "hist-nat", "hist-GHG", "hist-aer", "historicalNat", "historicalGHG")
+HISTORICAL_START = 1850
+LATEST_HISTORICAL_START = 1861  # some models of CMIP5 begin in 1860, or in the December before it
 
 
 def _run_years(kind: Kind, most: int, first: int | None) -> Kind:
@@ -35,7 +43,7 @@ def _run_years(kind: Kind, most: int, first: int | None) -> Kind:
     return kind.but(period=period, gaps=tuple(gap for gap in gaps if gap.overlaps(period)))
 
 
-@operation(gives=_run_years, version=4, acts="selects")
+@operation(gives=_run_years, version=5, acts="selects")
 def run_years(
     data: xr.DataArray,
     most: Annotated[int, "the last year of the run to keep"] = 150,
@@ -48,7 +56,7 @@ def run_years(
     if late and first is None and not is_first_winter:
         raise Declined(
             f"The data start {late} years after the run branched. Keep its first years, or set `first: {late + 1}`. "
-            "If the files' `branch_time_in_child` is wrong, set `first: 1`."
+            "If the run does start with these data, whatever its files imply, set `first: 1`."
         )
     numbers = years - years[0] + (first or 1)
     kept = numbers <= most
@@ -66,7 +74,7 @@ def _control_anomaly(kind: Kind, control: Kind) -> Kind:
     return kind.but(difference=True, name=f"{kind.name} anomaly")
 
 
-@operation(gives=_control_anomaly, version=4)
+@operation(gives=_control_anomaly, version=5)
 def control_anomaly(
     data: xr.DataArray,
     control: Annotated[xr.DataArray, "the step with the whole control runs, under their own dates"],
@@ -77,36 +85,57 @@ def control_anomaly(
 
     That part starts at the file's `branch_time_in_parent`, read in the parent's units and calendar. Where the branch
     is unknown or the control lacks most of that part, the mean of the whole control serves if it does not drift.
-    One that drifts is declined. So is a global 1pctCO2 run that is already warm in what `run_years` took as its year 1.
+    One that drifts is declined. So is a global run of 1pctCO2 or abrupt-4xCO2 that is already too warm in what
+    `run_years` took as its year 1.
     """
     anomalies = _departures(data, control, drift, branch_year)
-    _check_ramp_start(data, anomalies)
+    _check_start(data, anomalies)
     return anomalies
 
 
-def _check_ramp_start(data: xr.DataArray, anomalies: xr.DataArray) -> None:
-    """Decline a 1pctCO2 run whose first files are missing, which shows only in its distance from the control."""
+def _check_start(data: xr.DataArray, anomalies: xr.DataArray) -> None:
+    """Decline an idealised run whose first files are missing, which shows only in its distance from the control."""
     kind = kind_of(data)
-    if not data.attrs.get("start_assumed") or data.attrs.get("experiment_id") != "1pctCO2":
-        return
     is_global = kind.region == GLOBAL or kind.place in ("", "global grid")
-    if kind.variable != "tas" or kind.dims != {"time"} or not is_global:
+    if not data.attrs.get("start_assumed") or kind.variable != "tas" or kind.dims != {"time"} or not is_global:
         return
+    warming = in_units(anomalies.assign_attrs(units=data.attrs["units"], difference=1), "K").values
     years = timeaxis.years(data)
-    early = anomalies.isel(time=years <= RAMP_YEARS).assign_attrs(units=data.attrs["units"], difference=1)
-    warming = in_units(early, "K").values
-    has_value = np.isfinite(warming)
-    if has_value.sum() < RAMP_YEARS / 2:
+    early = (years <= EARLY_YEARS) & np.isfinite(warming)
+    if early.sum() < EARLY_YEARS / 2:
         return
-    (_, offset), covariance = np.polyfit(years[years <= RAMP_YEARS][has_value], warming[has_value], 1, cov=True)
-    if offset > max(RAMP_OFFSET, 3 * np.sqrt(covariance[1, 1])):
+    experiment = data.attrs.get("experiment_id", "")
+    if experiment == RAMP:
+        symptom = _late_ramp(years[early], warming[early])
+    elif experiment in ABRUPT and "branch_time_in_child" not in data.attrs:
+        symptom = _late_step(years[early], warming[early])
+    else:
+        return
+    if symptom:
         raise Declined(
-            f"The 1pctCO2 run starts {offset:.2g} K above its control, so its first years seem to be missing. Add its "
+            f"The {experiment} run starts {symptom}, so its first years seem to be missing. Add its "
             "first files, or set `first` of `run_years` to the year of the run with which the data start."
         )
 
 
+def _late_ramp(years: np.ndarray, warming: np.ndarray) -> str:
+    """Say how far above zero the line through a ramp's first years starts, if noise does not explain that."""
+    (_, offset), covariance = np.polyfit(years, warming, 1, cov=True)
+    if offset > max(RAMP_OFFSET, 3 * np.sqrt(covariance[1, 1])):
+        return f"{offset:.2g} K above its control"
+    return ""
+
+
+def _late_step(years: np.ndarray, warming: np.ndarray) -> str:
+    """Say how warm the first year after an abrupt rise of CO2 is, if the fast response is over by then."""
+    second_decade = warming[years > EARLY_YEARS / 2]
+    if years[0] == 1 and second_decade.size and warming[0] > ABRUPT_START * second_decade.mean() > 0:
+        return f"{warming[0]:.2g} K above its control, which is nearly the warming of its second decade"
+    return ""
+
+
 def _departures(data: xr.DataArray, control: xr.DataArray, drift: str, branch_year: int | None) -> xr.DataArray:
+    """Subtract the control's parallel years where they are known, and else the mean of a steady control."""
     control = in_units(control, data.attrs["units"])
     branch = _branch_year(data, control) if branch_year is None else branch_year
     has_data = control.notnull().any([dim for dim in control.dims if dim != "time"]).values
@@ -130,21 +159,23 @@ def _departures(data: xr.DataArray, control: xr.DataArray, drift: str, branch_ye
         )
 
     part = control.isel(time=parallel)
-    left, mean = aligned(data, part.mean("time"))
+    run, mean = aligned(data, part.mean("time"))
     if drift == "none":
-        return left - mean
+        return run - mean
+    # A line takes out the drift, where the control's own years would add their noise to the run's.
     years = xr.Variable("time", control_years[parallel].astype(float)).where(part.notnull().variable)
     middle = years.mean("time")
     slope = ((years - middle) * (part.variable - mean.variable)).sum("time") / ((years - middle) ** 2).sum("time")
-    return left - mean - slope * (xr.Variable("time", parallel_years) - middle)
+    return run - mean - slope * (xr.Variable("time", parallel_years) - middle)
 
 
 def _from_steady_control(data: xr.DataArray, control: xr.DataArray, drift: str, cause: str) -> xr.DataArray:
     """Subtract the mean of the whole control, which stands for any of its parts only if it does not drift."""
-    left, mean = aligned(data, control.mean("time"))
-    anomalies = left - mean
+    run, mean = aligned(data, control.mean("time"))
+    anomalies = run - mean
     if drift == "linear":
         change = _significant_drift(control)
+        # No part of the control lies further from its mean than half of the drift.
         if abs(change) / 2 > NEGLIGIBLE_DRIFT * np.nanmean(np.abs(_overall_series(anomalies))):
             raise Declined(
                 f"{cause}, and the control drifts by {change:.2g} {data.attrs['units']}, so the result depends on "
@@ -164,8 +195,7 @@ def _significant_drift(control: xr.DataArray) -> float:
     slope = years @ values / (years @ years)
     residual = values - slope * years
     change = float(slope * np.ptp(years))
-    persistence = max(float(records.lag1(residual)), 0)
-    freedom = len(years) * (1 - persistence) / (1 + persistence) - 2
+    freedom = records.effective_size(len(years), records.persistence(residual)) - 2
     if freedom < 10:  # what is left is a curve, and no noise
         return change
     error = np.sqrt(residual @ residual / freedom / (years @ years))
@@ -195,10 +225,29 @@ def _first_year(data: xr.DataArray) -> int:
     """Find the year in which the run started, under its own dates. The data may start later."""
     if "first_year" in data.attrs:
         return int(data.attrs["first_year"])
-    start, calendar = int(timeaxis.years(data)[0]), data["time"].values[0].calendar
+    start = int(timeaxis.years(data)[0])
     start = min(start, int(data.attrs.get("run_start", start)))
+    calendar = data["time"].values[0].calendar
     stated = _year_of(data.attrs.get("branch_time_in_child"), data.attrs.get("time_units"), calendar)
-    return stated if stated is not None and 0 < start - stated <= LATEST_START else start
+    if stated is None:
+        return _start_by_protocol(data, start)
+    return stated if 0 < start - stated <= LATEST_START else start
+
+
+def _start_by_protocol(data: xr.DataArray, start: int) -> int:
+    """Find the first year of a run whose files do not state it, where its experiment shows that some are missing."""
+    experiment = data.attrs.get("experiment_id", "")
+    # Regional models and some large ensembles begin their historical runs later, but not from a control.
+    from_control = data.attrs.get("parent_experiment_id") == "piControl"
+    if experiment in HISTORICAL and from_control and start > LATEST_HISTORICAL_START:
+        return HISTORICAL_START
+    # Many files count time from long before their run. The origin is its start only if that gives it a usual length.
+    origin = _year_of("0", data.attrs.get("time_units"), data["time"].values[0].calendar)
+    if experiment in (RAMP, *ABRUPT) and origin is not None and origin < start:
+        end = int(timeaxis.years(data)[-1]) + 1
+        if end - origin in USUAL_LENGTHS and end - start not in USUAL_LENGTHS:
+            return origin
+    return start
 
 
 def _year_of(number: str | None, time_units: str | None, calendar: str) -> int | None:

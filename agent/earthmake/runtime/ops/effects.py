@@ -7,7 +7,7 @@ import xarray as xr
 
 from ..core.declare import operation
 from ..core.errors import Declined
-from ..core.grids import SPACE
+from ..core.grids import space_dims
 from ..core.kinds import Kind
 from .arithmetic import subtract
 from .ensemble import common_kind, ensemble_mean, stacked
@@ -44,12 +44,13 @@ def effect(
         differences = [subtract(item, other=other) for item, other in zip(items, control, strict=True)]
     mean: xr.DataArray = ensemble_mean(differences, confidence=confidence)
     mean.attrs["lower_bound"] = 0
-    is_field = bool(set(mean.dims) & set(SPACE))
+    is_field = bool(space_dims(mean))
     if not is_field and mean.isnull().all():
         return mean
     if len(items) == 1:
-        unknown = "With one member the noise is unknown, so this may be chance"
-        return mean if is_field else mean.assign_coords(verdict=unknown)
+        if is_field:
+            return mean
+        return mean.assign_coords(verdict="With one member the noise is unknown, so this may be chance")
     spread = stacked(differences).std("item", ddof=1, skipna=False).variable
     t = abs(mean.variable) * np.sqrt(len(items)) / spread.where(spread > 0)
     p = 2 * xr.apply_ufunc(stdtr, len(items) - 1, -t, dask="allowed")

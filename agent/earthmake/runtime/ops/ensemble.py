@@ -14,7 +14,7 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.estimates import with_gaps_estimated
 from ..core.kinds import Kind, kind_of
-from .parameters import check_confidence
+from .parameters import check_confidence, confidence_in_words
 
 Missing = Annotated[
     Literal["propagate", "skip"], "where an item has no value: give none (a common mask), or use the other items"
@@ -41,15 +41,18 @@ def common_kind(kinds: list[Kind]) -> Kind:
         common = common.but(period=None)
     if len({kind.season for kind in kinds}) > 1:
         common = common.but(season="")
-    return common.but(baseline=None) if len({kind.baseline for kind in kinds}) > 1 else common
+    if len({kind.baseline for kind in kinds}) > 1:
+        common = common.but(baseline=None)
+    return common
 
 
 def stacked(items: list[xr.DataArray]) -> xr.DataArray:
     """Stack the items along a new first dimension, `item`, in the units and on the coordinates of the first."""
     first = items[0]
-    variables = [
-        in_units(aligned(first, item)[1], first.attrs["units"]).variable.transpose(*first.dims) for item in items
-    ]
+    variables = []
+    for item in items:
+        _, on_first = aligned(first, item)
+        variables.append(in_units(on_first, first.attrs["units"]).variable.transpose(*first.dims))
     return xr.DataArray(xr.Variable.concat(variables, "item"), coords=first.coords)
 
 
@@ -86,11 +89,11 @@ def completed_stack(items: list[xr.DataArray], missing: str) -> xr.DataArray:
 def with_count(result: xr.DataArray, stack: xr.DataArray, missing: str) -> xr.DataArray:
     """Add the number of items with data as `n`. Unless they are skipped, leave no value where any is missing."""
     n = stack.notnull().sum("item")
-    if missing == "skip" and "time" in n.dims:
+    if missing != "skip":
+        return result.where(n == stack.sizes["item"]).assign_coords(n=stack.sizes["item"])
+    if "time" in n.dims:
         result = with_coverage(result, (n / stack.sizes["item"]).variable)
-    if missing == "skip":
-        return result.assign_coords(n=n.variable)
-    return result.where(n == stack.sizes["item"]).assign_coords(n=stack.sizes["item"])
+    return result.assign_coords(n=n.variable)
 
 
 def _mean(kinds: list[Kind], confidence: float | None) -> Kind:
@@ -108,16 +111,23 @@ def ensemble_mean(
 
     The interval is Student's t for the mean, and takes the items as independent. It is not their spread.
     """
-    stack, completed = stacked(items), completed_stack(items, missing)
+    stack = stacked(items)
+    completed = completed_stack(items, missing)
     n = stack.notnull().sum("item")
     mean = with_count(completed.sum("item") / completed.notnull().sum("item").where(n > 0), stack, missing)
     if confidence is None or len(items) < 2:
         return mean
+    half_width = _half_width(completed, mean, n, confidence)
+    limits = {"low": mean.variable - half_width, "high": mean.variable + half_width}
+    return mean.assign_coords(limits).assign_attrs(interval=f"{confidence_in_words(confidence)} of the mean")
+
+
+def _half_width(completed: xr.DataArray, mean: xr.DataArray, n: xr.DataArray, confidence: float) -> xr.Variable:
+    """Give t s / √n. Values that were estimated enter the spread s, but n counts only those with data."""
     from scipy.special import stdtrit
 
-    freedom = (n - 1).where(n > 1)
-    variance = ((completed - mean.variable) ** 2).sum("item") / (completed.notnull().sum("item") - 1).where(n > 1)
-    error = np.sqrt(variance / n)
-    half = (error * xr.apply_ufunc(stdtrit, freedom, (1 + confidence) / 2, dask="allowed")).variable
-    limits = {"low": mean.variable - half, "high": mean.variable + half}
-    return mean.assign_coords(limits).assign_attrs(interval=f"{confidence * 100:g}% confidence of the mean")
+    squares = ((completed - mean.variable) ** 2).sum("item")
+    variance = squares / (completed.notnull().sum("item") - 1).where(n > 1)
+    t = xr.apply_ufunc(stdtrit, (n - 1).where(n > 1), (1 + confidence) / 2, dask="allowed")
+    half_width: xr.DataArray = np.sqrt(variance / n) * t
+    return half_width.variable

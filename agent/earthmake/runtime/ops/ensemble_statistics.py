@@ -41,8 +41,9 @@ def ensemble_statistic(
     if statistic == "std":
         return with_count(completed.std("item", ddof=1), stack, missing)
     level = {"median": 50, "min": 0, "max": 100}.get(statistic, percentile or 0)
-    together = completed if completed.chunks is None else completed.chunk(item=-1)
-    return with_count(together.quantile(level / 100, "item").drop_vars("quantile"), stack, missing)
+    if completed.chunks is not None:  # a quantile needs all the items at once
+        completed = completed.chunk(item=-1)
+    return with_count(completed.quantile(level / 100, "item").drop_vars("quantile"), stack, missing)
 
 
 def _spread(kinds: list[Kind], share: float) -> Kind:
@@ -61,15 +62,16 @@ def ensemble_spread(
 
     The range is between percentiles, which interpolate linearly. It is no confidence interval of the mean.
     """
-    mean, stack = ensemble_mean(items, missing=missing), completed_stack(items, missing).compute()
+    mean = ensemble_mean(items, missing=missing)
     if len(items) < 2:
         return mean
-    levels = {"low": (1 - share) / 2, "high": (1 + share) / 2}
-    ends = {
-        name: stack.variable.quantile(level, "item").where(mean.variable.notnull()) for name, level in levels.items()
-    }
-    interval = f"{levels['low'] * 100:.3g}-{levels['high'] * 100:.3g}% range of an ensemble of {len(items)}"
-    return mean.assign_coords(ends).assign_attrs(interval=interval)
+    stack = completed_stack(items, missing).compute().variable
+    lower, upper = (1 - share) / 2, (1 + share) / 2
+    has_mean = mean.variable.notnull()
+    low = stack.quantile(lower, "item").where(has_mean)
+    high = stack.quantile(upper, "item").where(has_mean)
+    interval = f"{lower * 100:.3g}-{upper * 100:.3g}% range of an ensemble of {len(items)}"
+    return mean.assign_coords(low=low, high=high).assign_attrs(interval=interval)
 
 
 def _count(kinds: list[Kind], above: str | None, below: str | None) -> Kind:
@@ -91,10 +93,15 @@ def ensemble_count(
 
     A time step at which fewer have a value than at others gets no count, as it could not be compared with theirs.
     """
-    stack, about = stacked(items), items[0].attrs
+    stack = stacked(items)
+    unit, is_difference = items[0].attrs["units"], bool(items[0].attrs.get("difference"))
     met = stack.notnull()
-    for limit, sign in ((above, 1), (below, -1)):
-        if limit is not None:
-            met = met & (sign * stack > sign * units.magnitude(limit, about["units"], bool(about.get("difference"))))
-    count, n = met.sum("item").astype(float), stack.notnull().sum("item")
-    return with_count(count.where(n == n.max("time")) if "time" in n.dims else count, stack, "skip")
+    if above is not None:
+        met = met & (stack > units.magnitude(above, unit, is_difference))
+    if below is not None:
+        met = met & (stack < units.magnitude(below, unit, is_difference))
+    count = met.sum("item").astype(float)
+    if "time" in count.dims:
+        n = stack.notnull().sum("item")
+        count = count.where(n == n.max("time"))
+    return with_count(count, stack, "skip")

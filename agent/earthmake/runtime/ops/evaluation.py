@@ -46,8 +46,8 @@ def _masked(kind: Kind, other: Value[Kind]) -> Kind:
 @operation(gives=_masked, acts="selects")
 def mask_like(data: xr.DataArray, other: Annotated[Value, "the step whose gaps to copy"]) -> xr.DataArray:
     """Keep the cells and times at which all the items of a step have data, so that means are over the same cells."""
-    valid = reduce(operator.and_, (aligned(data, item.data)[1].notnull().variable for item in other)).compute()
-    return data.where(valid)
+    masks = [aligned(data, item.data)[1].notnull().variable for item in other]
+    return data.where(reduce(operator.and_, masks).compute())
 
 
 def _compared(kind: Kind, reference: Kind, statistic: str) -> Kind:
@@ -66,13 +66,14 @@ def _compared(kind: Kind, reference: Kind, statistic: str) -> Kind:
 
 def _check_comparable(kind: Kind, reference: Kind) -> None:
     if kind.dims != reference.dims:
-        have = (", ".join(sorted(side.dims)) or "none" for side in (kind, reference))
-        raise Declined("The dimensions differ: {} against {}. Take the same means of both first.".format(*have))
+        ours = ", ".join(sorted(kind.dims)) or "none"
+        theirs = ", ".join(sorted(reference.dims)) or "none"
+        raise Declined(f"The dimensions differ: {ours} against {theirs}. Take the same means of both first.")
     if kind.difference != reference.difference:
         raise Declined("One side holds anomalies and the other absolute values. Take anomalies of both first.")
     if _months(kind) != _months(reference):
-        seasons = (side.season or "the whole year" for side in (kind, reference))
-        raise Declined("One side holds {} and the other {}. Select the same season of both.".format(*seasons))
+        ours, theirs = kind.season or "the whole year", reference.season or "the whole year"
+        raise Declined(f"One side holds {ours} and the other {theirs}. Select the same season of both.")
     if kind.units and reference.units:
         units.conversion(reference.units, kind.units)
     joint_kind(kind, reference)
@@ -88,12 +89,13 @@ def check_shared_years(kind: Kind, reference: Kind) -> None:
     if not (periods and kind.own_mean and reference.own_mean):
         return
     one, two = periods
-    shared = Period(max(one.start, two.start), min(one.stop, two.stop))
-    if shared.stop - shared.start >= YEAR:
+    shared = one.shared_with(two)
+    if shared.years >= 1:
         raise Declined(f"One side is a mean over {one} and the other over {two}. Select the period {shared} of both.")
 
 
 def _different_periods(kind: Kind, reference: Kind) -> tuple[Period, Period] | None:
+    """Give the two periods, if either of their ends differ by a year or more."""
     one, two = kind.period, reference.period
     if one and two and max(abs(one.start - two.start), abs(one.stop - two.stop)) >= YEAR:
         return one, two
@@ -105,7 +107,7 @@ def _months(kind: Kind) -> set[int]:
 
 
 def _scoring(statistic: str) -> scales.Action:
-    """Scores of the differences alone hold for directions and decibels too."""
+    """Allow directions and decibels in the scores that rest on the differences alone."""
     return "computes" if statistic in ("correlation", "std_ratio") else "selects"
 
 
@@ -121,25 +123,25 @@ def compare(
     `centred_rmse` take each side's mean out first. `std_ratio` is the item's standard deviation over the reference's.
     """
     common = "K" if units.is_temperature(data.attrs["units"]) else data.attrs["units"]
-    one, two = aligned(in_units(data, common), in_units(reference, common).compute())
+    values, observed = aligned(in_units(data, common), in_units(reference, common).compute())
     dims = [dim for dim in COMPARED if dim in data.dims]
-    shared = (one.notnull() & two.notnull()).compute()
+    shared = (values.notnull() & observed.notnull()).compute()
     weights = shared.astype(float)
     for name in ("area", "days"):
         if name in data.coords and data[name].dims:
             weights = weights * data[name].variable
 
-    def mean(values: xr.DataArray) -> xr.DataArray:
+    def mean(terms: xr.DataArray) -> xr.DataArray:
         total = weights.sum(dims)
-        return (values.fillna(0) * weights).sum(dims) / total.where(total > 0)
+        return (terms.fillna(0) * weights).sum(dims) / total.where(total > 0)
 
     if statistic in ("correlation", "std_ratio"):
-        score = _pattern_score(one - mean(one), two - mean(two), mean, statistic)
+        score = _pattern_score(values - mean(values), observed - mean(observed), mean, statistic)
         if shared.any():
             score.attrs["reason"] = "One side has the same value everywhere, so it has no pattern."
     else:
-        score = _error_score(scales.shortest(one - two, kind_of(data)), mean, statistic)
-    if space_dims(data):
+        score = _error_score(scales.shortest(values - observed, kind_of(data)), mean, statistic)
+    if space_dims(data):  # `rank` needs to know whether two scores are over the same cells
         area = (shared * data["area"].variable).sum(space_dims(data)).mean()
         score.attrs |= {"scored": 1, RECORD: Cells(np.array([float(area)]), float(data["area"].sum()))}
     return score
@@ -153,17 +155,18 @@ def _error_score(error: xr.DataArray, mean: Mean, statistic: str) -> xr.DataArra
     return mean(error**2) ** 0.5
 
 
-def _pattern_score(one: xr.DataArray, two: xr.DataArray, mean: Mean, statistic: str) -> xr.DataArray:
+def _pattern_score(departures: xr.DataArray, observed: xr.DataArray, mean: Mean, statistic: str) -> xr.DataArray:
     """Score departures from the mean. A side that does not vary gives no value."""
-    own, theirs = mean(one**2) ** 0.5, mean(two**2) ** 0.5
-    theirs = theirs.where(theirs > 0)
+    deviation = mean(departures**2) ** 0.5
+    observed_deviation = mean(observed**2) ** 0.5
+    observed_deviation = observed_deviation.where(observed_deviation > 0)
     if statistic == "std_ratio":
-        return own / theirs
-    return mean(one * two) / (own.where(own > 0) * theirs)
+        return deviation / observed_deviation
+    return mean(departures * observed) / (deviation.where(deviation > 0) * observed_deviation)
 
 
 def _ranked(kind: Kind, among: Value[Kind]) -> Kind:
-    if any(other.dims for other in (kind, *(item.data for item in among))):
+    if kind.dims or any(item.data.dims for item in among):
         raise Declined("It ranks single numbers. Reduce each item first.")
     return kind.but(units="1", difference=False, name=f"rank by {kind.name}")
 
@@ -191,6 +194,11 @@ def rank(
 
 
 def _share_one_mask(scores: list[xr.DataArray]) -> bool:
-    records = [record for score in scores if score.attrs.get("scored") and (record := Cells.of(score))]
-    largest = max(records, key=lambda record: np.nansum(record.by_level()), default=None)
-    return largest is None or all(record.share_of(largest) >= 1 - SAME_AREA for record in records)
+    records = []
+    for score in scores:
+        if score.attrs.get("scored") and (record := Cells.of(score)):
+            records.append(record)
+    if not records:
+        return True
+    largest = max(records, key=lambda record: np.nansum(record.by_level()))
+    return all(record.share_of(largest) >= 1 - SAME_AREA for record in records)

@@ -1,6 +1,7 @@
 """The years in which an index meets a condition, and what the data do in them."""
 
 import re
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..core.align import aligned, in_units, joint_kind
 from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.kinds import Kind
-from .parameters import Confidence, check_confidence
+from .parameters import Confidence, check_confidence, confidence_in_words
 from .teleconnections import shared_kind
 
 Index = Annotated[xr.DataArray, "the step that holds the index, with one value a year"]
@@ -24,6 +25,7 @@ COLDEST = 100  # K: nothing in the climate is colder
 
 
 def _sigmas(limit: str) -> float | None:
+    """Read a limit such as '1 sigma' as a number of standard deviations. Any other gives None."""
     match = re.fullmatch(r"(.*?)\s*(?:sigma|σ)", limit.strip())
     return units.magnitude(match[1], "1") if match else None
 
@@ -40,9 +42,9 @@ def _condition(index: Kind, above: str | None, below: str | None, step: str = "y
             _check_threshold(index, index.units, limit)
 
 
-def _check_threshold(index: Kind, own_units: str, limit: str) -> None:
-    units.magnitude(limit, own_units)
-    if units.is_temperature(own_units) and not index.difference and units.magnitude(limit, "K") < COLDEST:
+def _check_threshold(index: Kind, index_units: str, limit: str) -> None:
+    units.magnitude(limit, index_units)
+    if units.is_temperature(index_units) and not index.difference and units.magnitude(limit, "K") < COLDEST:
         raise Declined(
             f"{limit} is a threshold for anomalies, and the index holds absolute temperatures. "
             "Put `anomaly` before it, or give the threshold in degC."
@@ -51,16 +53,23 @@ def _check_threshold(index: Kind, own_units: str, limit: str) -> None:
 
 def _years(index: xr.DataArray, above: str | None, below: str | None) -> tuple[np.ndarray, np.ndarray]:
     """Find the years that meet the condition, and all that have a value."""
-    values, years = index.values.astype(float), timeaxis.years(index)
+    values = index.values.astype(float)
+    met = np.isfinite(values)
+    if above is not None:
+        met &= values > _threshold(index, above)
+    if below is not None:
+        met &= values < _threshold(index, below)
+    years = timeaxis.years(index)
+    return years[met], years[np.isfinite(values)]
 
-    def threshold(limit: str | None, otherwise: float) -> float:
-        if limit is None:
-            return otherwise
-        if (sigmas := _sigmas(limit)) is not None:
-            return float(np.nanmean(values) + sigmas * np.nanstd(values, ddof=1))
+
+def _threshold(index: xr.DataArray, limit: str) -> float:
+    """Give a limit in the units of the index."""
+    sigmas = _sigmas(limit)
+    if sigmas is None:
         return units.magnitude(limit, index.attrs["units"], bool(index.attrs.get("difference")))
-
-    return years[(values > threshold(above, -np.inf)) & (values < threshold(below, np.inf))], years[np.isfinite(values)]
+    values = index.values.astype(float)
+    return float(np.nanmean(values) + sigmas * np.nanstd(values, ddof=1))
 
 
 def _selected(kind: Kind, index: Kind, above: str | None, below: str | None) -> Kind:
@@ -73,7 +82,8 @@ def select_years(
     data: xr.DataArray, index: Index, above: Above = None, below: Below = None, lag: Lag = 0
 ) -> xr.DataArray:
     """Keep the time steps of the years in which an index meets a condition. The report lists the years."""
-    kept = np.isin(timeaxis.years(data), _years(index, above, below)[0] + lag)
+    met, _ = _years(index, above, below)
+    kept = np.isin(timeaxis.years(data), met + lag)
     if not kept.any():
         raise Declined("No year of the data meets the condition.")
     notes.note(f"The years selected are {listing(np.unique(timeaxis.years(data)[kept]).tolist(), 60)}.")
@@ -144,22 +154,34 @@ def composite(
     if chosen.sum() < FEW_EVENTS:
         notes.warn(f"A composite rests on {chosen.sum()} of {len(chosen)} years, too few to be typical.")
 
-    def compare(series: np.ndarray) -> tuple[np.ndarray, ...]:
-        valid = np.isfinite(series)
-        n, events = valid.sum(-1), (valid & chosen).sum(-1)
-        x, y = (records.departures(np.where(valid, v, np.nan), np.zeros(len(chosen))) for v in (chosen, series))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            spread, rest = np.nansum(x * x, -1), 1 - events / n
-            contrast = np.nansum(x * y, -1) / spread
-            residual = y - contrast[..., None] * x
-            persistence = np.clip(records.lag1(x) * records.lag1(residual), 0, 1)
-            freedom = n * (1 - persistence) / (1 + persistence) - 2
-            error = np.sqrt(np.nansum(residual**2, -1) / freedom / spread)
-        return contrast * rest, *records.t_test(contrast * rest, error * rest, freedom, confidence), events * 1.0
-
     reason = "No year meets the condition, or all do, or the data are missing here."
-    attrs = {"interval": f"{confidence * 100:g}% confidence", "counted": "year", "reason": reason}
-    return records.reduced(data, compare, "low", "high", "p", "n").assign_attrs(attrs)
+    attrs = {"interval": confidence_in_words(confidence), "counted": "year", "reason": reason}
+    test = partial(_composite_test, chosen=chosen, confidence=confidence)
+    return records.reduced(data, test, "low", "high", "p", "n").assign_attrs(attrs)
+
+
+def _composite_test(series: np.ndarray, chosen: np.ndarray, confidence: float) -> tuple[np.ndarray, ...]:
+    """Give the composite of each series, the ends of its interval, its p-value, and the number of its years.
+
+    The two-sample test is made as a regression on a series of ones and zeros, whose slope is the chosen years' mean
+    less the others'.
+    """
+    valid = np.isfinite(series)
+    n = valid.sum(-1)
+    events = (valid & chosen).sum(-1)
+    one_season = np.zeros(len(chosen))
+    x = records.departures(np.where(valid, chosen, np.nan), one_season)
+    y = records.departures(np.where(valid, series, np.nan), one_season)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        spread = np.nansum(x * x, -1)
+        contrast = np.nansum(x * y, -1) / spread
+        residual = y - contrast[..., None] * x
+        persistence = np.clip(records.lag1(x) * records.lag1(residual), 0, 1)
+        freedom = records.effective_size(n, persistence) - 2
+        error = np.sqrt(np.nansum(residual**2, -1) / freedom / spread)
+        others = 1 - events / n  # the mean of all years lies nearer to the chosen ones, by this factor
+    low, high, p = records.t_test(contrast * others, error * others, freedom, confidence)
+    return contrast * others, low, high, p, events.astype(float)
 
 
 def _events(kind: Kind, nino4: Kind, type: str, above: str) -> Kind:
@@ -182,7 +204,9 @@ def el_nino_years(
 
     An event is of the eastern type if the Niño 3 anomaly is the larger of the two, and else of the central type.
     """
-    events = np.isin(timeaxis.years(data), np.union1d(_years(data, above, None)[0], _years(nino4, above, None)[0]))
+    by_nino3, _ = _years(data, above, None)
+    by_nino4, _ = _years(nino4, above, None)
+    events = np.isin(timeaxis.years(data), np.union1d(by_nino3, by_nino4))
     east, centre = aligned(in_units(data, "K"), in_units(nino4, "K"))
     flags = ((east > centre) == (type == "eastern")) & events
     return flags.astype(float).where((east + centre).notnull()).assign_attrs(variable="event")

@@ -11,38 +11,43 @@ from ..core.kinds import Kind, kind_of
 from .ensemble import common_kind, stacked
 
 Quantity = Literal["rtnt", "asr", "swcre", "lwcre", "netcre", "albedo", "planetary_albedo"]
-# Each quantity's name, and the sets of variables that give it, with their signs in a sum. A ratio has none.
-FORMULAS: dict[str, tuple[str, list[dict[str, int]]]] = {
-    "rtnt": ("net downward flux at the top of the atmosphere", [{"rsdt": 1, "rsut": -1, "rlut": -1}]),
-    "asr": ("absorbed shortwave radiation", [{"rsdt": 1, "rsut": -1}]),
-    "swcre": ("shortwave cloud radiative effect", [{"rsutcs": 1, "rsut": -1}]),
-    "lwcre": ("longwave cloud radiative effect", [{"rlutcs": 1, "rlut": -1}]),
-    "netcre": (
-        "net cloud radiative effect",
-        [{"swcre": 1, "lwcre": 1}, {"rsutcs": 1, "rsut": -1, "rlutcs": 1, "rlut": -1}],
-    ),
-    "albedo": ("surface albedo", [{"rsus": 0, "rsds": 0}]),
-    "planetary_albedo": ("planetary albedo", [{"rsut": 0, "rsdt": 0}]),
+NAMES = {
+    "rtnt": "net downward flux at the top of the atmosphere",
+    "asr": "absorbed shortwave radiation",
+    "swcre": "shortwave cloud radiative effect",
+    "lwcre": "longwave cloud radiative effect",
+    "netcre": "net cloud radiative effect",
+    "albedo": "surface albedo",
+    "planetary_albedo": "planetary albedo",
 }
-DARK = 1.0  # W m-2: below this a ratio of fluxes is noise
+# The sets of variables that give each sum, with their signs.
+SUMS = {
+    "rtnt": [{"rsdt": 1, "rsut": -1, "rlut": -1}],
+    "asr": [{"rsdt": 1, "rsut": -1}],
+    "swcre": [{"rsutcs": 1, "rsut": -1}],
+    "lwcre": [{"rlutcs": 1, "rlut": -1}],
+    "netcre": [{"swcre": 1, "lwcre": 1}, {"rsutcs": 1, "rsut": -1, "rlutcs": 1, "rlut": -1}],
+}
+ALBEDOS = {"albedo": ("rsus", "rsds"), "planetary_albedo": ("rsut", "rsdt")}  # reflected over incoming
+DARK = "1 W m-2"  # below this a ratio of fluxes is noise
 
 
-def _terms(kinds: list[Kind], quantity: str) -> list[tuple[int, int]]:
-    """Find the place among the items of each variable in the formula, and its sign."""
+def _terms(kinds: list[Kind], quantity: str) -> dict[int, int]:
+    """Find the place among the items of each variable in the formula, with its sign."""
+    formulas = SUMS.get(quantity) or [dict.fromkeys(ALBEDOS[quantity], 1)]
     available = [kind.variable for kind in kinds]
-    for formula in FORMULAS[quantity][1]:
+    for formula in formulas:
         if set(formula) <= set(available):
-            return [(available.index(variable), sign) for variable, sign in formula.items()]
-    choices = ", or ".join(" and ".join(formula) for formula in FORMULAS[quantity][1])
+            return {available.index(variable): sign for variable, sign in formula.items()}
+    choices = ", or ".join(" and ".join(formula) for formula in formulas)
     raise Declined(f"{quantity} needs the variables {choices}, and `over: variable`.")
 
 
 def _radiation(kinds: list[Kind], quantity: str) -> Kind:
-    terms = _terms(kinds, quantity)
-    kind = common_kind([kinds[place] for place, _ in terms])
-    if not terms[0][1] and kind.difference:
+    kind = common_kind([kinds[place] for place in _terms(kinds, quantity)])
+    if quantity in ALBEDOS and kind.difference:
         raise Declined("An albedo cannot be taken from anomalies.")
-    return kind.but(variable=quantity, name=FORMULAS[quantity][0], units=kind.units if terms[0][1] else "1")
+    return kind.but(variable=quantity, name=NAMES[quantity], units="1" if quantity in ALBEDOS else kind.units)
 
 
 @operation(gives=_radiation)
@@ -54,9 +59,11 @@ def radiation(items: list[xr.DataArray], quantity: Annotated[Quantity, "what to 
     Take means of the fluxes first and the albedo last, so that each place and month weighs as much as its sunlight.
     """
     terms = _terms([kind_of(item) for item in items], quantity)
-    stack = stacked([items[place] for place, _ in terms])
-    if terms[0][1]:
-        result = (stack * xr.Variable("item", [sign for _, sign in terms])).sum("item", skipna=False)
+    stack = stacked([items[place] for place in terms])
+    if quantity in ALBEDOS:
+        reflected, incoming = stack
+        result = reflected / incoming.where(incoming > units.magnitude(DARK, items[0].attrs["units"]))
     else:
-        result = stack[0] / stack[1].where(stack[1] > units.magnitude(f"{DARK} W m-2", items[0].attrs["units"]))
+        signs = xr.Variable("item", list(terms.values()))
+        result = (stack * signs).sum("item", skipna=False)
     return result.assign_attrs(variable=quantity)

@@ -46,9 +46,11 @@ def sea_ice(
     A satellite's gap at the North Pole gets the mean concentration around it. A time at which cells that usually
     hold ice are missing has no value.
     """
-    dims, cover = space_dims(data), _with_pole(in_units(data, "1"))
+    dims = space_dims(data)
+    cover = _with_pole(in_units(data, "1"))
     areas = true_areas(data).variable.fillna(0)
-    share = cover.fillna(0) if measure == "area" else cover >= units.magnitude(threshold, "1") - 1e-7
+    least = units.magnitude(threshold, "1") - 1e-7  # 15% in single precision must count as 15%
+    share = cover.fillna(0) if measure == "area" else cover >= least
     total = (share * areas).sum(dims, skipna=False) * units.conversion("m2", ICE_UNITS)[0]
     total = total.where(cover.notnull().any(dims) & _is_complete(cover, areas))
     return total.assign_attrs(variable=f"si{measure}", reason="Part of the ice has no data at this time.")
@@ -68,7 +70,8 @@ def _is_complete(cover: xr.DataArray, areas: xr.Variable) -> xr.Variable | bool:
     """Tell the times at which the cells that usually hold ice have data."""
     if "time" not in cover.dims:
         return True
-    dims, usual = space_dims(cover), cover.mean("time").fillna(0).variable.compute() * areas
+    dims = space_dims(cover)
+    usual = cover.mean("time").fillna(0).variable.compute() * areas
     lost = (cover.isnull().variable * usual).sum(dims)
     marks_open_water = (cover == 0).any(dims).variable  # some models leave it missing
     return (lost <= LARGEST_LOSS * usual.sum(dims)) | ~marks_open_water

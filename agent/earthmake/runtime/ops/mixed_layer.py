@@ -50,14 +50,15 @@ def _gradient(data: xr.DataArray, dim: str, position: np.ndarray) -> xr.DataArra
 
 def _on_levels(w: xr.DataArray, levels: np.ndarray) -> xr.DataArray:
     """Interpolate vertical velocity linearly between its own levels, and to zero at the surface."""
-    own = w["level"].values
-    if own[-1] < levels[-1]:
-        raise Declined(f"`w` ends at {own[-1]:g} m, above the base of the layer.")
-    place = np.interp(levels, own, np.arange(len(own)))
+    given = w["level"].values
+    if given[-1] < levels[-1]:
+        raise Declined(f"`w` ends at {given[-1]:g} m, above the base of the layer.")
+    place = np.interp(levels, given, np.arange(len(given)))
     bare = w.drop_vars([name for name, coord in w.coords.items() if "level" in coord.dims])
-    above, below = (bare.isel(level=rows.astype(int)) for rows in (np.floor(place), np.ceil(place)))
-    taper = np.minimum(levels / own[0], 1) if own[0] > 0 else np.ones(len(levels))
+    above = bare.isel(level=np.floor(place).astype(int))
+    below = bare.isel(level=np.ceil(place).astype(int))
     between = above + (below - above) * xr.Variable("level", place % 1)
+    taper = np.minimum(levels / given[0], 1) if given[0] > 0 else np.ones(len(levels))
     return (between * xr.Variable("level", taper)).assign_coords(level=levels)
 
 
@@ -79,33 +80,45 @@ def heat_budget(
     base = units.magnitude(depth, "m")
     metres = depths.thickness(data, 0, base)
     count = int(np.count_nonzero(metres.values))
-    upper, metres = {"level": slice(count)}, metres[:count]
-    deeper = in_units(data, "degC").isel(level=slice(count + 1))
-    temperature, levels = deeper.isel(upper), data["level"].values[:count]
-    east, north = (aligned(data, in_units(speed, "m s-1"))[1].isel(upper) for speed in (u, v))
+    metres = metres[:count]
+    layer = {"level": slice(count)}
+    with_level_below = in_units(data, "degC").isel(level=slice(count + 1))  # for the gradient at the layer's base
+    temperature = with_level_below.isel(layer)
+    east = aligned(data, in_units(u, "m s-1"))[1].isel(layer)
+    north = aligned(data, in_units(v, "m s-1"))[1].isel(layer)
     cosine = xr.Variable("lat", np.cos(np.radians(data["lat"].values)))
-    x, y = (EARTH_RADIUS * np.radians(data[axis].values) for axis in ("lon", "lat"))
+    x = EARTH_RADIUS * np.radians(data["lon"].values)  # metres at the equator, so each d/dx is divided by the cosine
+    y = EARTH_RADIUS * np.radians(data["lat"].values)
     if w is None:
         notes.note("The vertical velocity is not given. It is summed from the divergence of the currents.")
-        outflow = (_gradient(east, "lon", x) + _gradient(north * cosine, "lat", y)) / cosine
-        tops, bottoms = (edge[:count] for edge in depths.edges(data))
-        up = (outflow * xr.Variable("level", bottoms - tops)).cumsum("level", skipna=False)
-        up = up - outflow * xr.Variable("level", bottoms - levels)
+        divergence = (_gradient(east, "lon", x) + _gradient(north * cosine, "lat", y)) / cosine
+        up = _upwelling(divergence, data)
     else:
-        up = aligned(temperature, _on_levels(in_units(w, "m s-1"), levels).assign_attrs(w.attrs))[1]
+        on_levels = _on_levels(in_units(w, "m s-1"), temperature["level"].values)
+        up = aligned(temperature, on_levels.assign_attrs(w.attrs))[1]
 
-    def through(field: xr.DataArray) -> xr.DataArray:
+    def layer_mean(field: xr.DataArray) -> xr.DataArray:
         return (field * metres).sum("level", skipna=False) / float(metres.sum())
 
     seconds = timeaxis.decimal_years(data) * units.magnitude("1 year", "s")
-    terms = [
-        _gradient(through(temperature), "time", seconds),
-        aligned(data, in_units(flux, "W m-2"))[1] / depths.HEAT_CAPACITY / base,
-        through(-_gradient(temperature, "lon", x) * east / cosine),
-        through(-_gradient(temperature, "lat", y) * north),
-        through(_gradient(deeper, "level", deeper["level"].values).isel(upper) * up),
-    ]
-    residual = terms[0] - terms[1] - terms[2] - terms[3] - terms[4]
-    stack = xr.Variable.concat([term.variable.transpose(*residual.dims) for term in (*terms, residual)], "term")
+    tendency = _gradient(layer_mean(temperature), "time", seconds)
+    surface = aligned(data, in_units(flux, "W m-2"))[1] / depths.HEAT_CAPACITY / base
+    zonal = layer_mean(-_gradient(temperature, "lon", x) * east / cosine)
+    meridional = layer_mean(-_gradient(temperature, "lat", y) * north)
+    # Depth runs downwards and the velocity upwards, so this term has no minus sign.
+    vertical = layer_mean(_gradient(with_level_below, "level", with_level_below["level"].values).isel(layer) * up)
+    residual = tendency - surface - zonal - meridional - vertical
+
+    terms = (tendency, surface, zonal, meridional, vertical, residual)
+    stack = xr.Variable.concat([term.variable.transpose(*residual.dims) for term in terms], "term")
     budget = xr.DataArray(stack, coords={**residual.coords, "term": list(TERMS)}).where(residual.notnull())
     return (budget * units.magnitude("1 month", "s")).transpose("time", "term", ...)
+
+
+def _upwelling(divergence: xr.DataArray, data: xr.DataArray) -> xr.DataArray:
+    """Sum the divergence from the surface down to each level's centre: what flows out above must rise from below."""
+    count = divergence.sizes["level"]
+    tops, bottoms = depths.edges(data)
+    thickness = xr.Variable("level", (bottoms - tops)[:count])
+    below_centre = xr.Variable("level", (bottoms - data["level"].values)[:count])
+    return (divergence * thickness).cumsum("level", skipna=False) - divergence * below_centre

@@ -9,11 +9,11 @@ from ..core import notes
 from ..core import series as records
 from ..core.declare import operation
 from ..core.errors import Declined, listing
-from ..core.grids import SPACE, space_dims
+from ..core.grids import SPACE, on_cells, space_dims
 from ..core.kinds import Kind
 
 Mode = Annotated[int, "which one, from 1 for that with the most variance"]
-MIN_SHARE = 0.5
+MIN_SHARE = 0.5  # of the area with any data, which must have them at every step
 
 
 def _field(kind: Kind, mode: int) -> Kind:
@@ -33,7 +33,8 @@ def _solver(data: xr.DataArray, modes: int) -> tuple[Any, np.ndarray]:
     dims = space_dims(data)
     values = records.anomalies(data.transpose(*dims, "time")).reshape(-1, data.sizes["time"]).T
     area = data["area"].transpose(*dims).values.ravel()
-    some, complete = np.isfinite(values).any(0), np.isfinite(values).all(0) & (area > 0)
+    some = np.isfinite(values).any(0)
+    complete = np.isfinite(values).all(0) & (area > 0)
     if min(complete.sum(), len(values) - 1) <= modes or not values[:, complete].any():
         raise Declined(f"Too few cells vary and have data at every time step for {modes} modes.")
     share = area[complete].sum() / area[some].sum()
@@ -52,14 +53,20 @@ def _mode(data: xr.DataArray, mode: int) -> tuple[np.ndarray, np.ndarray]:
     """Compute a mode's pattern and its series of unit variance, with the sign rule applied."""
     solver, values = _solver(data, mode)
     series = solver.pcs(pcscaling=1, npcs=mode)[:, -1]
-    pattern = series @ values / (series @ series)
-    persistence = max(float(records.lag1(series)), 0) ** 2
-    variances = solver.eigenvalues(mode + 1)
-    error = variances[mode - 1] * np.sqrt(2 / len(series) * (1 + persistence) / (1 - persistence))
-    if np.abs(np.delete(variances, mode - 1) - variances[mode - 1]).min() < error:
-        notes.warn(f"EOF {mode} is not distinct from its neighbour by North's rule, so its pattern may be a mixture.")
-    sign = -1 if np.nansum(data["area"].transpose(*space_dims(data)).values.ravel() * pattern**3) < 0 else 1
+    pattern = series @ values / (series @ series)  # by regression, so that it is free of the weights
+    _warn_if_degenerate(solver.eigenvalues(mode + 1), mode, series)
+    area = on_cells(data, "area").ravel()
+    sign = -1 if np.nansum(area * pattern**3) < 0 else 1
     return sign * pattern, sign * series
+
+
+def _warn_if_degenerate(variances: np.ndarray, mode: int, series: np.ndarray) -> None:
+    """Apply the rule of North et al. (1982): an eigenvalue's sampling error is √(2 / n) of it, for an effective n."""
+    persistence = records.persistence(series) ** 2  # that of the squares, whose mean a variance is
+    variance = variances[mode - 1]
+    error = variance * np.sqrt(2 / records.effective_size(len(series), persistence))
+    if np.abs(np.delete(variances, mode - 1) - variance).min() < error:
+        notes.warn(f"EOF {mode} is not distinct from its neighbour by North's rule, so its pattern may be a mixture.")
 
 
 def _pattern(kind: Kind, mode: int) -> Kind:
@@ -75,7 +82,8 @@ def eof(data: xr.DataArray, mode: Mode = 1) -> xr.DataArray:
     the strongest centre positive: the area-weighted sum of the pattern's cubes is above zero.
     """
     template = data.isel(time=0, drop=True).transpose(*space_dims(data))
-    return template.copy(data=_mode(data, mode)[0].reshape(template.shape))
+    pattern, _ = _mode(data, mode)
+    return template.copy(data=pattern.reshape(template.shape))
 
 
 def _component(kind: Kind, mode: int) -> Kind:
@@ -85,7 +93,8 @@ def _component(kind: Kind, mode: int) -> Kind:
 @operation(gives=_component, env="statistics")
 def principal_component(data: xr.DataArray, mode: Mode = 1) -> xr.DataArray:
     """Compute the time series of an `eof`, with the same sign and a standard deviation of 1."""
-    return data.isel(dict.fromkeys(space_dims(data), 0), drop=True).copy(data=_mode(data, mode)[1])
+    _, series = _mode(data, mode)
+    return data.isel(dict.fromkeys(space_dims(data), 0), drop=True).copy(data=series)
 
 
 def _explained(kind: Kind, modes: int) -> Kind:
@@ -96,5 +105,6 @@ def _explained(kind: Kind, modes: int) -> Kind:
 @operation(gives=_explained, env="statistics")
 def explained_variance(data: xr.DataArray, modes: Annotated[int, "how many, from the first"] = 3) -> xr.DataArray:
     """Compute the share of the area-weighted variance that each leading `eof` holds."""
-    shares = 100 * _solver(data, modes)[0].varianceFraction(modes)
+    solver, _ = _solver(data, modes)
+    shares = 100 * solver.varianceFraction(modes)
     return xr.DataArray(shares, coords={"mode": np.arange(1, modes + 1)}, attrs={"variable": "share"})

@@ -32,21 +32,29 @@ def snapshot(
         xr.DataArray | None, "or a step from `time_min` or `time_max`, for the time of that extreme"
     ] = None,
 ) -> xr.DataArray:
-    """The data at one time step, with no time axis. Nothing is interpolated."""
+    """Take the data at one time step, with no time axis. Nothing is interpolated."""
     labels = [str(label) for label in dimension_labels(data, "time")[1]]
     if when is not None:
-        if "at_time" not in when.coords or when.isnull():
-            cause = when.attrs.get("reason", "") if when.isnull() else "It must come from `time_min` or `time_max`."
-            raise Declined(f"`when` gives no time. {cause}")
-        time = str(when["at_time"].values)
-    if time in ("first", "last"):
-        found = [0 if time == "first" else len(labels) - 1]
+        time = _time_of_extreme(when)
+    if time == "first":
+        found = [0]
+    elif time == "last":
+        found = [len(labels) - 1]
     else:
-        wanted, steps = Period.parse(str(time)), timeaxis.steps(data)
+        wanted = Period.parse(str(time))
+        steps = timeaxis.steps(data)
         found = np.flatnonzero((wanted.start <= steps) & (steps < wanted.stop)).tolist()
     if len(found) != 1:
         raise Declined(f"{time} is not one of the data's times: {listing(labels)}.")
     return data.isel(time=found[0]).drop_vars(["time", "days"]).assign_coords(at_time=labels[found[0]])
+
+
+def _time_of_extreme(extreme: xr.DataArray) -> str:
+    if extreme.isnull():
+        raise Declined(f"`when` gives no time. {extreme.attrs.get('reason', '')}")
+    if "at_time" not in extreme.coords:
+        raise Declined("`when` gives no time. It must come from `time_min` or `time_max`.")
+    return str(extreme["at_time"].values)
 
 
 def _subsample(kind: Kind, every: str) -> Kind:
@@ -59,7 +67,8 @@ def _subsample(kind: Kind, every: str) -> Kind:
 @operation(gives=_subsample, keeps_statistics=True, opens_output=True, acts="selects")
 def subsample(data: xr.DataArray, every: Annotated[str, "6 h"]) -> xr.DataArray:
     """Keep the output times that lie a multiple of a step after the first. Those that were not saved are missed."""
-    step, minutes = round(units.magnitude(every, "min")), (seconds(data) // 60).astype(int)
+    step = round(units.magnitude(every, "min"))
+    minutes = (seconds(data) // 60).astype(int)
     kept = minutes % step == 0
     if kept.sum() <= minutes[-1] // step:
         hours = listing(f"{minute / 60:g}" for minute in minutes[kept])

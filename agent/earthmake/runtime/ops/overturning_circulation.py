@@ -9,9 +9,8 @@ from ..core import notes, units
 from ..core.align import in_units
 from ..core.declare import operation
 from ..core.errors import Declined, listing
-from ..core.grids import EARTH_RADIUS, SPACE, Box, inferred_edges, rectilinear_areas
+from ..core.grids import EARTH_RADIUS, SPACE, Box, band_coordinates, from_greenwich, inferred_edges, on_cells
 from ..core.kinds import Grid, Kind
-from ..core.periods import YEAR
 from ..geo import depths
 from .zonal import at_latitude
 
@@ -28,7 +27,7 @@ def _overturning(kind: Kind) -> Kind:
     depths.require_depths(kind)
     kind.require("lat", "y")
     velocity = bool(kind.dims & {"lon", "x"})
-    if kind.units and not any(units.parse(kind.units).is_convertible(units.parse(u)) for u in _accepted(velocity)):
+    if kind.units and not _has_fitting_units(kind.units, velocity):
         raise Declined(f"It needs a streamfunction (msftmz) or a northward velocity (vo), not data in {kind.units}.")
     if kind.grid and velocity and not _spans_atlantic(kind.grid.box):
         raise Declined(f"The grid does not span the Atlantic: it covers {kind.grid.box}.")
@@ -42,8 +41,9 @@ def _spans_atlantic(box: Box) -> bool:
     return Box(box.south, box.north, -78, -16).share_in(box) > 0.99
 
 
-def _accepted(velocity: bool) -> tuple[str, ...]:
-    return ("m s-1",) if velocity else ("kg s-1", "Sv")
+def _has_fitting_units(given: str, velocity: bool) -> bool:
+    accepted = ("m s-1",) if velocity else ("kg s-1", "Sv")
+    return any(units.parse(given).is_convertible(units.parse(unit)) for unit in accepted)
 
 
 @operation(gives=_overturning)
@@ -80,49 +80,60 @@ def _require_atlantic(data: xr.DataArray) -> None:
 
 
 def _from_velocity(data: xr.DataArray) -> xr.DataArray:
+    """Sum v dx across the Atlantic along each row of the grid, and then v dx dz from the surface down."""
     row, along = ("lat", "lon") if "lat" in data.dims else ("y", "x")
-    lat, lon = (axis.transpose(row, along).values for axis in xr.broadcast(data["lat"], data["lon"]))
-    lon = (lon + 180) % 360 - 180
+    lat, lon = on_cells(data, "lat"), from_greenwich(on_cells(data, "lon"))
     inside = (lon >= np.interp(lat, *np.transpose(WEST))) & (lon <= np.interp(lat, *np.transpose(EAST)))
-    inside &= data["area"].transpose(row, along).values > 0  # a repeated cell has no area
+    inside &= on_cells(data, "area") > 0  # a repeated cell has no area
+    rows, centres = _zonal_rows(lat, inside)
+    notes.note("The streamfunction is summed from `vo`, without partial bottom cells or parameterised eddies.")
+
+    velocity = in_units(data, "m s-1").isel({row: rows})
+    widths = xr.Variable((row, along), np.where(inside, _widths(data, lat, lon), np.nan)[rows])
+    thickness = depths.thickness(data)
+    transport = (velocity * widths).sum(along, min_count=1) * thickness / 1e6  # of each level, in Sv
+    # The running sum reaches each level's bottom, and the result is wanted at its centre.
+    _, bottoms = depths.edges(data)
+    below_centre = xr.Variable("level", bottoms - data["level"].values) / thickness
+    stream = (transport.cumsum("level") - transport * below_centre).where(transport.notnull())
+
+    stream = stream.drop_vars([name for name, coord in stream.coords.items() if row in coord.dims])
+    if row == "y":
+        stream = stream.rename(y="lat")
+    return stream.assign_coords(band_coordinates(centres, *inferred_edges(centres)))
+
+
+def _zonal_rows(lat: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Find the rows that follow a latitude across the Atlantic, from south to north, and those latitudes."""
     rows = np.flatnonzero((inside & (lat >= SOUTH) & (lat <= NORTH)).any(1))
     if not rows.size:
         raise Declined("No cell of the grid lies in the Atlantic.")
-    centres = np.array([lat[j, inside[j]].mean() for j in rows])
-    level = np.array([np.ptp(lat[j, inside[j]]) <= MAX_TILT for j in rows])
-    if not level.any():
+    centres = np.array([lat[row, inside[row]].mean() for row in rows])
+    # Towards the poles of an ocean model's grid, its `vo` no longer points north.
+    is_zonal = np.array([np.ptp(lat[row, inside[row]]) <= MAX_TILT for row in rows])
+    if not is_zonal.any():
         raise Declined("The grid's rows do not follow latitudes in the Atlantic. Use `msftmz`.")
-    if not level.all():
+    if not is_zonal.all():
         notes.note(f"Rows of the grid that stray over {MAX_TILT:g}° from a latitude were left out.")
-    order = np.argsort(centres[level])
-    rows, centres = rows[level][order], centres[level][order]
-    widths = _widths(data, lat, lon)
-    notes.note("The streamfunction is summed from `vo`, without partial bottom cells or parameterised eddies.")
-    velocity = in_units(data, "m s-1").isel({row: rows})
-    across = xr.Variable((row, along), np.where(inside, widths, np.nan)[rows])
-    layers = (velocity * across).sum(along, min_count=1) * depths.thickness(data) / 1e6
-    below_centre = xr.Variable("level", depths.edges(data)[1] - data["level"].values) / depths.thickness(data)
-    stream = (layers.cumsum("level") - layers * below_centre).where(layers.notnull())
-    south, north = inferred_edges(centres)
-    area = rectilinear_areas(south, north, np.zeros(1), np.full(1, 360.0))[:, 0]
-    stream = stream.drop_vars([name for name, coord in stream.coords.items() if row in coord.dims])
-    stream = stream if row == "lat" else stream.rename(y="lat")
-    return stream.assign_coords(lat=centres, south=("lat", south), north=("lat", north), area=("lat", area))
+    order = np.argsort(centres[is_zonal])
+    return rows[is_zonal][order], centres[is_zonal][order]
 
 
 def _widths(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Give each cell's metres along its row."""
     if "west" in data.coords:
         return np.asarray(EARTH_RADIUS * np.cos(np.radians(lat)) * np.radians((data["east"] - data["west"]).values))
-    east = ((np.diff(lon) + 180) % 360 - 180) * np.cos(np.radians(lat[:, 1:] + lat[:, :-1]) / 2)
+    # Without edges, a cell reaches halfway to the centre on either side.
+    east = from_greenwich(np.diff(lon)) * np.cos(np.radians(lat[:, 1:] + lat[:, :-1]) / 2)
     steps = np.pad(np.hypot(east, np.diff(lat)), ((0, 0), (1, 1)), mode="edge")
     return np.asarray(EARTH_RADIUS * np.radians(steps[:, 1:] + steps[:, :-1]) / 2)
 
 
 def _strength(kind: Kind, latitude: float | None, below: str) -> Kind:
-    kind = kind if latitude is None else at_latitude.check(kind, latitude=latitude)
+    if latitude is not None:
+        kind = at_latitude.check(kind, latitude=latitude)
     depths.layer(kind, below, None)
-    if kind.period and kind.period.stop - kind.period.start < FEW_YEARS * YEAR:
+    if kind.period and kind.period.years < FEW_YEARS:
         notes.warn(f"The overturning varies by several Sv from month to month, and {kind.period} is a short record.")
     if kind.units:
         units.conversion(kind.units, "Sv")
@@ -136,5 +147,6 @@ def overturning_strength(
     below: Annotated[str, "the depth above which cells are driven by the wind"] = "500 m",
 ) -> xr.DataArray:
     """Find a streamfunction's largest value over the depths from `below` down at each time, as RAPID does."""
-    data = data if latitude is None else at_latitude(data, latitude=latitude)
+    if latitude is not None:
+        data = at_latitude(data, latitude=latitude)
     return data.isel(level=data["level"].values >= units.magnitude(below, "m")).max("level")

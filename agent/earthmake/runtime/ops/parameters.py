@@ -15,3 +15,8 @@ def check_fraction(name: str, value: float) -> None:
 def check_confidence(confidence: float | None) -> None:
     if confidence is not None and not 0.5 <= confidence < 1:
         raise Declined(f"`confidence` is a fraction from 0.5 to below 1, such as 0.95, not {confidence:g}.")
+
+
+def confidence_in_words(confidence: float) -> str:
+    """Write the level of an interval as findings state it."""
+    return f"{confidence * 100:g}% confidence"

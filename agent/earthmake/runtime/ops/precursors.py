@@ -14,7 +14,7 @@ from ..core.errors import Declined
 from ..core.estimates import ratio
 from ..core.kinds import Kind
 from ..core.periods import YEAR, season_months
-from .parameters import Confidence, check_confidence
+from .parameters import Confidence, check_confidence, confidence_in_words
 
 MIN_PAIRS = 10
 MIN_SHARE = 0.8  # of the target's years, which a series must have
@@ -56,7 +56,7 @@ def detrended_correlation(series: np.ndarray, target: np.ndarray, confidence: fl
     r = np.where(is_complete & (n >= MIN_PAIRS), r, np.nan)
 
     persistence = np.clip(_unbiased_lag1(x, n) * _unbiased_lag1(y, n), 0, 1)
-    independent = n * (1 - persistence) / (1 + persistence) - 1  # the trend takes one
+    independent = records.effective_size(n, persistence) - 1  # the trend takes one
     freedom = np.maximum(independent - 2, 1)
     p = records.t_test(r, np.sqrt((1 - r**2) / freedom), freedom, confidence)[2]
     return r, *records.fisher_interval(r, np.maximum(independent, 3), confidence), p, n
@@ -89,5 +89,5 @@ def forecast_skill(
     skill = records.reduced(
         data, lambda series: detrended_correlation(series, later, confidence), "low", "high", "p", "n"
     )
-    interval = f"{confidence * 100:g}% confidence, allowing for autocorrelation"
+    interval = f"{confidence_in_words(confidence)}, allowing for autocorrelation"
     return skill.assign_attrs(interval=interval, counted="year", variable="correlation")

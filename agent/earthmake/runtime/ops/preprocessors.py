@@ -34,21 +34,31 @@ COORDINATES = {"air_pressure": "level", "depth": "level", "longitude": "lon", "l
 
 
 def _entry(name: str, parameters: dict[str, Any]) -> dict[str, Any]:
-    if other := next((other for names, other in INSTEAD.items() if name in names.split()), None):
-        raise Declined(f"{name} needs more than one item's data. Use {other}.")
+    """Look a preprocessor up in the table of what each takes and changes, and check its parameters."""
+    for names, other in INSTEAD.items():
+        if name in names.split():
+            raise Declined(f"{name} needs more than one item's data. Use {other}.")
     if name not in table("preprocessors"):
         raise Declined(unknown("preprocessor", name, table("preprocessors")))
     entry: dict[str, Any] = table("preprocessors")[name]
-    taken = [*entry.get("needs", ()), *entry.get("may", ())]
-    if absent := [key for key in entry.get("needs", ()) if key not in parameters]:
+    _check_parameters(name, entry, parameters)
+    return entry
+
+
+def _check_parameters(name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> None:
+    needed = entry.get("needs", ())
+    absent = [key for key in needed if key not in parameters]
+    if absent:
         raise Declined(f"{name} needs the parameters {listing(absent)}.")
-    if "**" not in taken and (strays := parameters.keys() - set(taken)):
-        raise Declined(unknown(f"parameter of {name}", min(strays), taken))
+    accepted = [*needed, *entry.get("may", ())]
+    strays = parameters.keys() - set(accepted)
+    if strays and "**" not in accepted:
+        raise Declined(unknown(f"parameter of {name}", min(strays), accepted))
     if name == "extract_shape" and str(parameters["shapefile"]).lower() != "ar6":
         raise Declined("A bundle carries no shapefile but `ar6`. Use `select` with a GeoJSON region.")
-    if name == "regrid" and not isinstance(target := parameters["target_grid"], dict) and "x" not in str(target):
+    target = parameters.get("target_grid")
+    if name == "regrid" and not isinstance(target, dict) and "x" not in str(target):
         raise Declined("`target_grid` is a spacing such as 2x2. For the grid of other data, use `regrid` with `like`.")
-    return entry
 
 
 def _dropped(name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> set[str]:
@@ -61,7 +71,9 @@ def _dropped(name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> se
     if name == "extract_levels" and np.size(parameters["levels"]) == 1 and not isinstance(parameters["levels"], str):
         return {"level"}
     listed = set(entry.get("drops", ()))
-    return listed - {"space"} | set(SPACE) if "space" in listed else listed
+    if "space" in listed:
+        return listed - {"space"} | set(SPACE)
+    return listed
 
 
 def _dimensions(kind: Kind, name: str, entry: dict[str, Any], parameters: dict[str, Any]) -> set[str]:
@@ -102,7 +114,7 @@ def _with_times(kind: Kind, name: str, entry: dict[str, Any], parameters: dict[s
     if name in ("extract_season", "extract_month"):
         month: Any = parameters.get("month")
         season = MONTH_NAMES[month - 1] if month in range(1, 13) else str(parameters.get("season", month))
-        season_months(season)
+        season_months(season)  # which declines an unknown one
         kind = kind.but(season=season)
     if "period" in entry.get("changes", ()):
         kind = kind.but(period=None, gaps=())
@@ -142,26 +154,39 @@ def esmvalcore(
 ) -> xr.DataArray:
     """Call one of ESMValCore's preprocessors by name. Prefer another operation where one serves."""
     parameters = parameters or {}
-    kind, entry = _preprocessed(kind_of(data), name, parameters, dims), table("preprocessors")[name]
+    kind = _preprocessed(kind_of(data), name, parameters, dims)
+    entry = table("preprocessors")[name]
     if name == "convert_units" and kind.difference:
         raise Declined("ESMValCore would convert a difference as an absolute value. Use `convert`.")
     if entry.get("unweighted") and data.attrs.get("frequency") == "mon" and _operator(parameters) == "mean":
         notes.note(f"Months weigh as their length. In a recipe, ESMValCore's {name} counts them alike.")
-        days = data.copy(data=(data.notnull() * data["days"].variable).where(data.notnull()).data)
-        weighted = _call(data.copy(data=(data * days).data), name, parameters, kind)
-        result = weighted.copy(data=weighted.data / _call(days, name, parameters, kind).data)
+        result = _weighted_by_days(data, name, parameters, kind)
     else:
         result = _call(data, name, parameters, kind)
     if kind.season and kind.frequency == "mon":  # the reader fills the other months in as missing
         result = result.isel(time=np.isin(timeaxis.months(result), season_months(kind.season)))
     if "month_number" in result.dims:
-        days = data["days"].groupby("time.month").mean() if "time" in data.dims else data["days"]
-        result = result.rename(month_number="month")
-        result = result.assign_coords(days=("month", days.sel(month=result["month"].values).values))
+        result = _as_climatology(result, data)
     if set(result.dims) != kind.dims:
         raise Declined(f"{name} leaves other dimensions than foreseen. Add `dims: [{listing(result.dims)}]`.")
     result.attrs.pop("variable", None)
     return result
+
+
+def _weighted_by_days(data: xr.DataArray, name: str, parameters: dict[str, Any], kind: Kind) -> xr.DataArray:
+    """Make a weighted mean of two unweighted ones: that of value times days, over that of the days with data."""
+    days = data.copy(data=(data.notnull() * data["days"].variable).where(data.notnull()).data)
+    weighted = _call(data.copy(data=(data * days).data), name, parameters, kind)
+    return weighted.copy(data=weighted.data / _call(days, name, parameters, kind).data)
+
+
+def _as_climatology(result: xr.DataArray, data: xr.DataArray) -> xr.DataArray:
+    """Give ESMValCore's months the name and the lengths that those of a climatology have."""
+    days = data["days"]
+    if "time" in data.dims:
+        days = days.groupby("time.month").mean()
+    result = result.rename(month_number="month")
+    return result.assign_coords(days=("month", days.sel(month=result["month"].values).values))
 
 
 def _call(data: xr.DataArray, name: str, parameters: dict[str, Any], kind: Kind) -> xr.DataArray:

@@ -35,13 +35,18 @@ def _lattice(to: str, box: Box) -> tuple[np.ndarray, np.ndarray]:
     if box.east - box.west > 345:
         # Ocean grids end at Antarctica's coast, each elsewhere, and must still come to one grid.
         box = Box() if box.south < -70 and box.north > 70 else Box(box.south, box.north)
-    rows, columns = (
-        range(math.floor(low / step + 1e-3), max(math.ceil(high / step - 1e-3), math.floor(low / step + 1e-3) + 1) + 1)
-        for low, high in ((box.south + 90, box.north + 90), (box.west, box.east))
-    )
+    rows = _edges_around(box.south + 90, box.north + 90, step)
+    columns = _edges_around(box.west, box.east, step)
     if len(rows) * len(columns) > MAX_CELLS:
         raise Declined(f"A grid of {to} would have over {MAX_CELLS:,} cells. Choose a wider spacing.")
     return np.array(rows) * step - 90, np.array(columns[: round(360 / step) + 1]) * step
+
+
+def _edges_around(low: float, high: float, step: float) -> range:
+    """Number the lattice's lines from the last below a span to the first above. Rounding adds no sliver of a cell."""
+    first = math.floor(low / step + 1e-3)
+    last = max(math.ceil(high / step - 1e-3), first + 1)
+    return range(first, last + 1)
 
 
 def _regridded(
@@ -63,7 +68,8 @@ def _regridded(
     rest = kind.dims - set(SPACE)
     if like is None:
         lat, lon = _lattice(str(to), kind.grid.box)
-        grid = Grid((len(lat) - 1, len(lon) - 1), Box(*map(float, (*lat[[0, -1]], *lon[[0, -1]]))), kind.grid.region)
+        box = Box(float(lat[0]), float(lat[-1]), float(lon[0]), float(lon[-1]))
+        grid = Grid((len(lat) - 1, len(lon) - 1), box, kind.grid.region)
         return kind.but(dims=rest | {"lat", "lon"}, grid=grid)
     if not (like.grid and like.dims & {"lon", "x", "cell"}):
         raise Declined("`like` must be a field on a grid, from before any mean over space.")
@@ -99,25 +105,28 @@ def regrid(
     are kept, and `coverage` does not apply.
     """
     grid = _regular(*_lattice(str(to), extent(data))) if like is None else _grid_of(like)
-    old, new = space_dims(data), space_dims(grid)
-    total = conserve == "total" or (not conserve and not method and data.attrs.get("variable") in SUMMED)
     bare = data.drop_vars([name for name, coord in data.coords.items() if _is_spatial(name, coord)])
     if _same_cells(data, grid):
         return bare.assign_coords(grid.coords)
+
+    variable = data.attrs.get("variable")
+    total = conserve == "total" or (not conserve and not method and variable in SUMMED)
     chosen = _method(data, grid, method, total)
     matrix = remapping.weights(data, grid, chosen)
     if not matrix.nnz:
         raise Declined("The two grids do not overlap.")
     notes.note(f"Regridded with CDO's {chosen} weights" + (", keeping area integrals." if total else "."))
-    if data.attrs.get("variable") in ALONG_THE_GRID and "x" in data.dims:
+    if variable in ALONG_THE_GRID and "x" in data.dims:
         bare = bare.where(_follows_meridians(data))
-    apply = partial(_remap, matrix=matrix, shape=grid.shape, old_axes=len(old), least=None if total else coverage)
+
+    old_dims = space_dims(data)
+    least = None if total else coverage
     result = xr.apply_ufunc(
-        partial(apply, record=notes.later()),
+        partial(_remap, matrix=matrix, shape=grid.shape, old_axes=len(old_dims), least=least, record=notes.later()),
         bare,
-        input_core_dims=[old],
-        output_core_dims=[new],
-        exclude_dims=set(old),
+        input_core_dims=[old_dims],
+        output_core_dims=[space_dims(grid)],
+        exclude_dims=set(old_dims),
         dask="parallelized",
         output_dtypes=[float],
         dask_gufunc_kwargs={"output_sizes": dict(grid.sizes), "allow_rechunk": True},
@@ -139,8 +148,9 @@ def _remap(
     mask, covered = None, np.empty(0)
     for values, remapped in zip(maps, result, strict=True):
         valid = ~np.isnan(values)
-        if mask is None or not np.array_equal(valid, mask):
-            mask, covered = valid, matrix @ valid.astype(float)
+        if mask is None or not np.array_equal(valid, mask):  # most maps have the mask of the one before
+            mask = valid
+            covered = matrix @ valid.astype(float)  # the share of each new cell that has data
         sums = matrix @ np.where(valid, values, 0).astype(float)
         if least is None:
             remapped[covered > 1e-9] = sums[covered > 1e-9]
@@ -168,6 +178,7 @@ def _follows_meridians(data: xr.DataArray) -> xr.Variable:
 
 
 def _method(data: xr.DataArray, grid: xr.DataArray, wanted: str | None, total: bool) -> str:
+    """Choose the conservative method where both grids allow it, and decline a wanted one that they do not."""
     corners = remapping.has_corners(data) and remapping.has_corners(grid)
     if not corners and (total or wanted == "conservative"):
         raise Declined(
@@ -184,6 +195,7 @@ def _method(data: xr.DataArray, grid: xr.DataArray, wanted: str | None, total: b
 
 
 def _regular(lat: np.ndarray, lon: np.ndarray) -> xr.DataArray:
+    """Make a grid from the edges of its rows and columns."""
     area = rectilinear_areas(lat[:-1], lat[1:], lon[:-1], lon[1:])
     coords = {"lat": (lat[:-1] + lat[1:]) / 2, "lon": (lon[:-1] + lon[1:]) / 2, "area": (("lat", "lon"), area)}
     edges = {"south": ("lat", lat[:-1]), "north": ("lat", lat[1:]), "west": ("lon", lon[:-1]), "east": ("lon", lon[1:])}
@@ -203,8 +215,10 @@ def _is_spatial(name: object, coord: xr.DataArray) -> bool:
 
 
 def _same_cells(data: xr.DataArray, grid: xr.DataArray) -> bool:
-    return space_dims(data) == space_dims(grid) and all(
-        data[axis].shape == grid[axis].shape
-        and np.allclose(data[axis].values, grid[axis].values, rtol=0, atol=1e-4, equal_nan=True)
-        for axis in ("lat", "lon")
-    )
+    if space_dims(data) != space_dims(grid):
+        return False
+    for axis in ("lat", "lon"):
+        old, new = data[axis].values, grid[axis].values
+        if old.shape != new.shape or not np.allclose(old, new, rtol=0, atol=1e-4, equal_nan=True):
+            return False
+    return True

@@ -1,17 +1,17 @@
 """Scenarios: joined to their historical run, and levels of global warming."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import xarray as xr
 
 from ..core import notes, timeaxis, units
 from ..core import series as records
-from ..core.align import aligned, in_units, joint_kind
+from ..core.align import aligned, coordinates_without, in_units, joint_kind
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind, kind_of
-from ..core.periods import YEAR, Period
+from ..core.periods import Period
 
 Window = Annotated[int, "the number of years in the running mean"]
 
@@ -50,21 +50,22 @@ def splice(data: xr.DataArray, after: Annotated[xr.DataArray, "the step with the
         notes.note(f"The historical run goes on to {timeaxis.years(after)[-1]}. The scenario is used from its start.")
     if after["time"].values[0].calendar != data["time"].values[0].calendar:
         raise Declined("The two runs have different calendars.")
-    aligned(data.isel(time=0, drop=True), after.isel(time=0, drop=True))
-    history, earlier, later = after.isel(time=before), kind_of(after).period, kind_of(data).period
+    aligned(data.isel(time=0, drop=True), after.isel(time=0, drop=True))  # which declines other grids or levels
+    history = after.isel(time=before)
+    earlier, later = kind_of(after).period, kind_of(data).period
     if earlier and later and earlier.stop < later.start:
         history = timeaxis.padded(history, Period(earlier.start, later.start))
-    parts = [in_units(history, data.attrs["units"]).transpose(*data.dims), data]
-    axis = {name: ("time", np.concatenate([part[name].values for part in parts])) for name in ("time", "days")}
-    others = {name: coord.variable for name, coord in data.coords.items() if "time" not in coord.dims}
-    return xr.DataArray(
-        xr.Variable.concat([part.variable for part in parts], "time"), coords=others | axis
-    ).assign_attrs(scenario_from=int(timeaxis.years(data)[0]))
+    history = in_units(history, data.attrs["units"]).transpose(*data.dims)
+    coords: dict[Any, Any] = coordinates_without(data, "time")
+    for name in ("time", "days"):
+        coords[name] = ("time", np.concatenate([history[name].values, data[name].values]))
+    values = xr.Variable.concat([history.variable, data.variable], "time")
+    return xr.DataArray(values, coords, attrs={**values.attrs, "scenario_from": int(timeaxis.years(data)[0])})
 
 
 def _check_window(kind: Kind, window: int) -> None:
     records.require_yearly(kind)
-    if window < 1 or (kind.period and (kind.period.stop - kind.period.start) // YEAR < window):
+    if window < 1 or (kind.period and kind.period.years < window):
         raise Declined(f"A window of {window} years does not fit in {kind.period}.")
 
 
@@ -94,6 +95,7 @@ def warming_year(
         return xr.DataArray(np.nan, attrs={"reason": reason})
     if not reached.size:
         return xr.DataArray(np.nan, attrs={"reason": f"No {window}-year mean up to {years[-1]} exceeds {level}."})
+    # The level may have been passed earlier, in years that are not there.
     if not np.isfinite(means[max(reached[0] - 1, 0)]) or reached[0] == 0:
         reason = f"{level} is exceeded already in {years[reached[0]]}, and the years before have no data."
         return xr.DataArray(np.nan, attrs={"reason": reason})

@@ -12,12 +12,14 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
 from ..core.periods import YEAR, Period
-from .parameters import check_confidence
+from .parameters import check_confidence, confidence_in_words
 
 Quantity = Literal["ecs", "apparent_sensitivity", "forcing", "feedback"]
 ECS_YEARS = 140  # the usual run has 150, and some end a little early
 FAST_YEARS = 20  # the first years, which a fit of the slow response leaves out (Andrews et al. 2015)
-MIN_YEARS, END_YEARS, MIN_SHARE = 10, 20, 0.9
+MIN_YEARS = 10
+END_YEARS = 20  # at either end of the run, for the line without regression
+MIN_SHARE = 0.9  # of the run's years, which must have data
 QUANTITIES = {
     "ecs": ("effective climate sensitivity", "K"),
     "apparent_sensitivity": ("apparent sensitivity", "K"),
@@ -38,7 +40,7 @@ def _sensitivity(kind: Kind, warming: Kind, quantity: str, doublings: float, con
     joint_kind(kind, warming)
     name, unit = QUANTITIES[quantity]
     if kind.period and not _is_long_enough(kind.period):
-        years = (kind.period.stop - kind.period.start) // YEAR
+        years = int(kind.period.years)
         _check_short_run(years, quantity)
         name = f"{name} from {years} years"
     return kind.without("time").but(name=name, units=unit, difference=True, period=None)
@@ -78,21 +80,28 @@ def climate_sensitivity(
     F is divided by `doublings`. It needs 140 years; `apparent_sensitivity` is the same ratio from fewer. λ is negative
     in a stable climate.
     """
-    flux, temperature = (side.values for side in aligned(in_units(data, "W m-2"), in_units(warming, "K")))
+    paired_flux, paired_warming = aligned(in_units(data, "W m-2"), in_units(warming, "K"))
+    flux, temperature = paired_flux.values, paired_warming.values
     valid = np.isfinite(flux + temperature)
     span = np.ptp(timeaxis.years(data)) + 1
     flux, temperature = flux[valid], temperature[valid]
     if len(flux) < max(MIN_YEARS, MIN_SHARE * span) or np.ptp(temperature) == 0:
         return _no_value(f"Only {len(flux)} of the {span} years have data, or the temperature does not change.")
-    feedback, forcing = np.polyfit(temperature, flux, 1) if method == "gregory" else _through_ends(temperature, flux)
+    if method == "gregory":
+        feedback, forcing = np.polyfit(temperature, flux, 1)
+    else:
+        feedback, forcing = _through_ends(temperature, flux)
 
     # The gradient holds the quantity's derivatives by forcing and feedback.
     if quantity == "forcing":
-        value, gradient = forcing / doublings, np.array([1 / doublings, 0])
+        value = forcing / doublings
+        gradient = np.array([1 / doublings, 0])
     elif quantity == "feedback":
-        value, gradient = feedback, np.array([0, 1])
+        value = feedback
+        gradient = np.array([0, 1])
     elif feedback < 0:
-        value, gradient = -forcing / feedback / doublings, np.array([-1, forcing / feedback]) / feedback / doublings
+        value = -forcing / feedback / doublings
+        gradient = np.array([-1, forcing / feedback]) / feedback / doublings
     else:
         return _no_value("The flux does not fall with warming, so there is no equilibrium.")
     result = xr.DataArray(value, coords={"n": len(flux)}, attrs={"counted": "year"})
@@ -118,12 +127,11 @@ def _with_interval(
     """Add the interval of a function of the line's intercept and slope, by the delta method."""
     from scipy.special import stdtrit
 
-    persistence = max(float(records.lag1(residual)), 0)
-    freedom = len(residual) * (1 - persistence) / (1 + persistence) - 2
+    freedom = records.effective_size(len(residual), records.persistence(residual)) - 2
     if freedom <= 0:
         return result
     design = np.stack([np.ones_like(temperature), temperature], 1)
     variance = residual @ residual / freedom * gradient @ np.linalg.inv(design.T @ design) @ gradient
     half = stdtrit(freedom, (1 + confidence) / 2) * np.sqrt(variance)
-    interval = f"{confidence * 100:g}% confidence of the fit"
+    interval = f"{confidence_in_words(confidence)} of the fit"
     return result.assign_coords(low=float(result) - half, high=float(result) + half).assign_attrs(interval=interval)

@@ -32,6 +32,7 @@ def significant(data: xr.DataArray, rate: Annotated[float, "the false discovery 
     dims = space_dims(data)
 
     def test(p: np.ndarray, values: np.ndarray) -> np.ndarray:
+        # The limit is the largest p-value that is at most rate * rank / count. All up to it pass.
         ordered = np.sort(p[np.isfinite(p)])
         passed = ordered[ordered <= rate * np.arange(1, len(ordered) + 1) / max(len(ordered), 1)]
         return np.where(np.isfinite(values), p <= passed.max(initial=-1), np.nan)
@@ -62,4 +63,6 @@ def agreement(
     stack = stacked(items)
     mean = stack.mean("item", skipna=False)
     share = (stack * mean.variable > 0).mean("item")
-    return (share if least is None else (share >= least - 1e-9).astype(float)).where(mean.notnull())
+    if least is not None:
+        share = (share >= least - 1e-9).astype(float)
+    return share.where(mean.notnull())

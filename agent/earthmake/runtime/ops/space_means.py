@@ -51,18 +51,18 @@ def area_mean(
     moving mask such as CMIP's sea-ice variables, are averaged over the cells present. A quantity of the air has no
     mean in a calendar month in which a distinct part of the area never has data.
     """
-    dims, field = space_dims(data), without_statistics(data).assign_attrs(interval="", counted="")
+    dims = space_dims(data)
+    field = without_statistics(data).assign_attrs(interval="", counted="")
     if not dims:
         notes.note("The data have no grid. They are taken to be the area mean already.")
         return field
     land_fill.require_sea_only(field)
-    if field.attrs.get("cells") == STATIONS and (field["area"] == 1).sum() > 1:
+    area = field["area"].variable
+    if field.attrs.get("cells") == STATIONS and (area == 1).sum() > 1:  # a station has the weight 1 and no area
         raise Declined(_NO_AREA)
     if moving_mask:
-        mean = weighted_mean(field.assign_attrs(moving_mask=1), field["area"].variable, dims)
+        mean = weighted_mean(field.assign_attrs(moving_mask=1), area, dims)
     else:
-        mean = weighted_mean(
-            field, field["area"].variable, dims, coverage, domain_check(field), exists_everywhere(field)
-        )
+        mean = weighted_mean(field, area, dims, coverage, domain_check(field), all_year=exists_everywhere(field))
         mean = unless_cells_dropped(mean, data)
     return mean.assign_attrs(interval="", counted="")

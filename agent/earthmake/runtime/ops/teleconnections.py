@@ -11,12 +11,14 @@ from ..core.chunks import whole
 from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.kinds import Kind
-from ..core.periods import MONTH, Period
-from .parameters import Confidence, check_confidence
+from ..core.periods import MONTH
+from .parameters import Confidence, check_confidence, confidence_in_words
 
 Index = Annotated[xr.DataArray, "the step that holds the index: one series, with the same time step"]
 Lag = Annotated[int | list[int], "time steps by which the index leads; a list adds the dimension `lag`"]
-MIN_YEARS, FEW_YEARS, MIN_SHARE = 5, 20, 0.8
+MIN_YEARS = 5
+FEW_YEARS = 20
+MIN_SHARE = 0.8  # of the index's steps, which a series must have
 
 
 def shared_kind(kind: Kind, index: Kind) -> Kind:
@@ -27,7 +29,7 @@ def shared_kind(kind: Kind, index: Kind) -> Kind:
         return kind
     if not kind.period.overlaps(index.period):
         raise Declined(f"The data cover {kind.period} and the index {index.period}, so they share no time.")
-    period = Period(max(kind.period.start, index.period.start), min(kind.period.stop, index.period.stop))
+    period = kind.period.shared_with(index.period)
     if period != kind.period:
         notes.warn(f"The index covers {index.period}, so only {period} of the data's {kind.period} is used.")
     return kind.but(period=period)
@@ -41,7 +43,9 @@ def _paired(kind: Kind, index: Kind, lag: int | list[int] = 0, confidence: float
     records.require_record(kind, "A fit to an index", MIN_YEARS, FEW_YEARS)
     if lag == []:
         raise Declined("`lag` needs at least one number.")
-    return kind.but(dims=kind.dims | {"lag"}) if isinstance(lag, list) else kind
+    if isinstance(lag, list):
+        return kind.but(dims=kind.dims | {"lag"})
+    return kind
 
 
 def _led(data: xr.DataArray, index: xr.DataArray, lag: int) -> np.ndarray:
@@ -57,33 +61,41 @@ def _led(data: xr.DataArray, index: xr.DataArray, lag: int) -> np.ndarray:
 def _centred(series: np.ndarray, index: np.ndarray, months: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Give index and data as departures over the steps that both have and zero elsewhere, and count those."""
     valid = np.isfinite(series) & np.isfinite(index)
-    x, y = (np.nan_to_num(records.departures(np.where(valid, values, np.nan), months)) for values in (index, series))
+    x = np.nan_to_num(records.departures(np.where(valid, index, np.nan), months))
+    y = np.nan_to_num(records.departures(np.where(valid, series, np.nan), months))
     n = valid.sum(-1)
     return x, y, np.where(n >= MIN_SHARE * np.isfinite(index).sum(), n, np.nan)
 
 
 def _fit(series: np.ndarray, index: np.ndarray, months: np.ndarray, confidence: float, scale: str) -> tuple[Any, ...]:
+    """Regress each series on the index. Give the slope on this scale, its interval's ends, p and the steps' count."""
     x, y, n = _centred(series, index, months)
     with np.errstate(divide="ignore", invalid="ignore"):
         spread = np.where(np.isfinite(n), (x * x).sum(-1), np.nan)
         slope = (x * y).sum(-1) / spread
         residual = y - slope[..., None] * x
         persistence = np.clip(records.lag1(x) * records.lag1(residual), 0, 1)
+        # The mean of each calendar month beyond the first takes a degree of freedom too.
         independent = n - len(np.unique(months[np.isfinite(index)])) + 1
-        freedom = independent * (1 - persistence) / (1 + persistence) - 2
+        freedom = records.effective_size(independent, persistence) - 2
         freedom = np.where(freedom > 1, freedom, np.nan)
-        low, high, p = records.t_test(slope, np.sqrt((residual**2).sum(-1) / freedom / spread), freedom, confidence)
+        error = np.sqrt((residual**2).sum(-1) / freedom / spread)
+        low, high, p = records.t_test(slope, error, freedom, confidence)
         if scale == "correlation":
             r = np.clip(slope * np.sqrt(spread / (y * y).sum(-1)), -1, 1)
             return r, *records.fisher_interval(r, freedom + 2, confidence), p, n
-        factor = np.sqrt(spread / (independent - 1)) if scale == "sigma" else 1
-        return slope * factor, low * factor, high * factor, p, n
+        if scale == "sigma":
+            deviation = np.sqrt(spread / (independent - 1))
+            return slope * deviation, low * deviation, high * deviation, p, n
+        return slope, low, high, p, n
 
 
 def _fitted(
     data: xr.DataArray, index: xr.DataArray, lag: int | list[int], confidence: float, scale: str
 ) -> xr.DataArray:
-    lags, months = sorted(set(lag)) if isinstance(lag, list) else [lag], timeaxis.months(data)
+    """Fit at each lag, and label the results."""
+    lags = sorted(set(lag)) if isinstance(lag, list) else [lag]
+    months = timeaxis.months(data)
     led = [_led(data, index, steps) for steps in lags]
 
     def fit(series: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -102,15 +114,23 @@ def _fitted(
     statistics = {name: part.variable for name, part in zip(("low", "high", "p", "n"), rest, strict=True)}
     step = {"mon": "month", "yr": "year"}.get(data.attrs["frequency"], "season")
     value = value.assign_coords(statistics | {"lag": ("lag", lags, {"units": step})}).transpose("lag", ...)
-    value = value if isinstance(lag, list) else value.isel(lag=0).drop_vars("lag")
-    interval = f"{confidence * 100:g}% confidence, allowing for autocorrelation"
+    if not isinstance(lag, list):
+        value = value.isel(lag=0).drop_vars("lag")
+    interval = f"{confidence_in_words(confidence)}, allowing for autocorrelation"
     return value.assign_attrs(interval=interval, counted="time step")
 
 
 def _regression(kind: Kind, index: Kind, lag: int | list[int], standardize: bool, confidence: float) -> Kind:
-    own, per = records.difference_units(kind), "1" if standardize else records.difference_units(index)
-    rate = own and per and (f"{own}/{per}" if own == per == "K" else units.quotient(own, per))
-    name = f"{kind.name} per standard deviation of the index" if standardize else f"regression of {kind.name}"
+    if standardize:
+        per, name = "1", f"{kind.name} per standard deviation of the index"
+    else:
+        per, name = records.difference_units(index) or "", f"regression of {kind.name}"
+    unit = records.difference_units(kind)
+    rate = None  # only the job knows the units of a script's result
+    if unit == per == "K":
+        rate = "K/K"  # which says more than 1
+    elif unit and per:
+        rate = units.quotient(unit, per)
     return _paired(kind, index, lag, confidence).without("time").but(units=rate, difference=True, name=name)
 
 

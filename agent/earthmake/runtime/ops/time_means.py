@@ -11,7 +11,7 @@ from ..core.declare import Cost, Splits, operation
 from ..core.errors import Declined
 from ..core.estimates import LEAST_COVERAGE
 from ..core.kinds import Kind
-from ..core.periods import MONTH, YEAR, Period, season_months
+from ..core.periods import MONTH, non_empty, season_months
 from ..core.sampling import within
 from ..core.timeaxis import in_period
 from .parameters import check_fraction
@@ -84,9 +84,9 @@ def _monthly(kind: Kind, coverage: float) -> Kind:
     sampling.require_whole_day(kind)
     if kind.period is None:
         return kind.but(frequency="mon")
-    period = Period(kind.period.start // MONTH * MONTH, -(-kind.period.stop // MONTH) * MONTH)
-    inside_gaps = (Period(-(-gap.start // MONTH) * MONTH, gap.stop // MONTH * MONTH) for gap in kind.gaps)
-    return kind.but(frequency="mon", period=period, gaps=tuple(gap for gap in inside_gaps if gap.start < gap.stop))
+    # A month that lacks only some of its days may still get a mean, so it is no gap.
+    gaps = non_empty(gap.narrowed_to(MONTH) for gap in kind.gaps)
+    return kind.but(frequency="mon", period=kind.period.widened_to(MONTH), gaps=tuple(gaps))
 
 
 @operation(gives=_monthly, acts="averages", version=2, splits=Splits(years=True, tiles=True), cost=Cost(maps=16))
@@ -108,7 +108,7 @@ def _time_mean(kind: Kind, coverage: float) -> Kind:
 
 
 def _has_several_years(kind: Kind) -> bool:
-    return "time" in kind.dims and kind.period is not None and kind.period.stop - kind.period.start >= 2 * YEAR
+    return "time" in kind.dims and kind.period is not None and kind.period.years >= 2
 
 
 @operation(gives=_time_mean, acts="averages", version=2, splits=Splits(tiles=True), cost=_BY_YEAR)
@@ -118,9 +118,11 @@ def time_mean(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.Dat
     Over more than a year it is the mean of the `climatology`, so that part years and gaps favour no season.
     Data with no time axis are passed on as they are.
     """
-    if "time" not in data.dims:
-        return averaging.mean_of_cycle(data, coverage) if "month" in data.dims else data
-    return averaging.overall_mean(data, coverage)
+    if "time" in data.dims:
+        return averaging.overall_mean(data, coverage)
+    if "month" in data.dims:
+        return averaging.mean_of_cycle(data, coverage)
+    return data
 
 
 def _climatology(kind: Kind, coverage: float) -> Kind:
@@ -128,7 +130,7 @@ def _climatology(kind: Kind, coverage: float) -> Kind:
     if "month" in kind.dims:
         return kind
     _monthly(kind, coverage)
-    if kind.period and kind.period.stop - kind.period.start < YEAR and not kind.season:
+    if kind.period and kind.period.years < 1 and not kind.season:
         raise Declined(f"A climatology needs a whole year, and the data cover {kind.period}.")
     sampling.require_coverage(kind, coverage)
     return kind.without("time").but(dims=kind.dims - {"time"} | {"month"}, own_mean=_has_several_years(kind))
@@ -141,14 +143,16 @@ def climatology(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.D
     With gaps, month and year effects are fitted by least squares, and the cycle is that of the period's middle. It is
     missing where the data's mean date is over a tenth of the period from there, unless `coverage` is lowered.
     """
-    return data if "month" in data.dims else averaging.seasonal_cycle(data, coverage)
+    if "month" in data.dims:
+        return data
+    return averaging.seasonal_cycle(data, coverage)
 
 
 def _anomaly(kind: Kind, baseline: str | None, coverage: float) -> Kind:
     kind.require("time")
     check_fraction("coverage", coverage)
     base = within(kind, baseline) if baseline else kind
-    if kind.frequency != "yr" and base.period and base.period.stop - base.period.start < YEAR:
+    if kind.frequency != "yr" and base.period and base.period.years < 1:
         raise Declined(f"The baseline needs a whole year, and is {base.period}.")
     sampling.require_enough_years(base, coverage)
     return kind.but(difference=True, name=f"{kind.name.removesuffix(' anomaly')} anomaly", baseline=base.period)
@@ -163,8 +167,8 @@ def anomaly(
     """Subtract the baseline's mean. Data finer than yearly depart from the mean of their calendar month."""
     base = in_period(data, baseline) if baseline else data
     if data.attrs["frequency"] == "yr":
-        usual = averaging.overall_mean(base, coverage).drop_vars("too_short", errors="ignore")
+        climate = averaging.overall_mean(base, coverage).drop_vars("too_short", errors="ignore")
     else:
-        usual = averaging.seasonal_cycle(base, coverage)
-    left, right = aligned(data, usual)
-    return left - right
+        climate = averaging.seasonal_cycle(base, coverage)
+    values, climate = aligned(data, climate)
+    return values - climate

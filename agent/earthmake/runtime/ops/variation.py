@@ -11,7 +11,6 @@ from ..core.declare import operation
 from ..core.errors import Declined
 from ..core.estimates import LEAST_COVERAGE, ratio
 from ..core.kinds import Kind
-from ..core.periods import YEAR
 from .parameters import check_fraction
 
 Coverage = Annotated[float, "least fraction of the years that must have data, else the result is missing"]
@@ -30,7 +29,7 @@ def _variability(kind: Kind, coverage: float) -> Kind:
         if not kind.difference:
             notes.warn("The standard deviation is that of all time steps, so it holds the seasonal cycle too.")
         return _as_spread(kind.without("time"), f"standard deviation of {kind.name}")
-    years = (kind.period.stop - kind.period.start) // YEAR if kind.period else FEW_YEARS
+    years = int(kind.period.years) if kind.period else FEW_YEARS
     if years < LEAST_YEARS:
         raise Declined(f"Interannual variability needs at least {LEAST_YEARS} years, and the data cover {kind.period}.")
     if years < FEW_YEARS:
@@ -59,7 +58,8 @@ def variability(
             residuals = records.departures(series, np.zeros_like(months))
         n = np.isfinite(series).sum(-1)
         enough = records.stands_for_period(series, years, coverage) & (n >= 3)
-        return np.sqrt(_evenly_summed(residuals**2, months) / np.where(enough, n - 1 - detrend, np.nan))
+        freedom = n - 2 if detrend else n - 1
+        return np.sqrt(_evenly_summed(residuals**2, months) / np.where(enough, freedom, np.nan))
 
     return records.reduced(records.as_difference(data), deviation)
 
@@ -68,8 +68,8 @@ def _evenly_summed(squares: np.ndarray, months: np.ndarray) -> np.ndarray:
     """Sum along the last axis, with each calendar month weighing as much as it would without gaps."""
     total = np.zeros(squares.shape[:-1])
     for month in np.unique(months):
-        own = squares[..., months == month]
-        total += ratio(np.nansum(own, -1), np.isfinite(own).sum(-1)) * own.shape[-1]
+        of_month = squares[..., months == month]
+        total += ratio(np.nansum(of_month, -1), np.isfinite(of_month).sum(-1)) * of_month.shape[-1]
     return np.asarray(total * np.isfinite(squares).mean(-1))
 
 
@@ -102,8 +102,12 @@ def seasonality(
     if measure == "peak_month":
         return (cycle.fillna(-np.inf).argmax("month") + 1.0).where(span > 0)
     angle = 2 * np.pi * data["month"].variable / 12
-    cosine, sine = ((cycle * wave(angle)).sum("month", skipna=False) / 6 for wave in (np.cos, np.sin))
+    cosine = (cycle * np.cos(angle)).sum("month", skipna=False) / 6
+    sine = (cycle * np.sin(angle)).sum("month", skipna=False) / 6
     amplitude = (cosine**2 + sine**2) ** 0.5
     if measure == "amplitude":
         return amplitude
-    return ((np.arctan2(sine, cosine) * 6 / np.pi - 0.5) % 12 + 0.5).where((span > 0) & (amplitude > 1e-6 * span))
+    month = (np.arctan2(sine, cosine) * 6 / np.pi - 0.5) % 12 + 0.5  # from 0.5, the start of January
+    return month.where(
+        (span > 0) & (amplitude > 1e-6 * span)
+    )  # without an annual harmonic, its phase is rounding noise

@@ -1,5 +1,6 @@
 """What a column of the ocean holds: its thermocline, its heat and its mean through a layer."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -40,23 +41,15 @@ def thermocline_depth(
     `isotherm` is where the temperature first falls below that value, linear between levels. It is missing where the
     surface is colder or the floor warmer. `gradient` is midway between the two levels with the steepest fall.
     """
-    levels, limit = data["level"].values, units.magnitude(isotherm, "degC")
+    levels = data["level"].values
     if method == "isotherm":
+        limit = units.magnitude(isotherm, "degC")
         notes.note(f"The thermocline is the {limit:g} °C isotherm. Columns that do not cross it have none.")
-
-    def crossing(columns: np.ndarray) -> np.ndarray:
-        crosses = (columns[..., :-1] >= limit) & (columns[..., 1:] < limit)
-        first = crosses.argmax(-1)
-        above, below = (np.take_along_axis(columns, first[..., None] + step, -1)[..., 0] for step in (0, 1))
-        found = crosses.any(-1) & (columns[..., 0] >= limit)
-        return levels[first] + np.diff(levels)[first] * (above - limit) / np.where(found, above - below, np.nan)
-
-    def steepest(columns: np.ndarray) -> np.ndarray:
-        fall = np.nan_to_num(-np.diff(columns) / np.diff(levels))
-        return np.where(fall.max(-1) > 0, ((levels[:-1] + levels[1:]) / 2)[fall.argmax(-1)], np.nan)
-
+        find = partial(_isotherm_depth, levels=levels, isotherm=limit)
+    else:
+        find = partial(_steepest_depth, levels=levels)
     depth: xr.DataArray = xr.apply_ufunc(
-        crossing if method == "isotherm" else steepest,
+        find,
         whole(in_units(data, "degC"), "level"),
         input_core_dims=[["level"]],
         dask="parallelized",
@@ -65,10 +58,33 @@ def thermocline_depth(
     return depth.assign_attrs(variable="thermocline_depth")
 
 
+def _isotherm_depth(columns: np.ndarray, levels: np.ndarray, isotherm: float) -> np.ndarray:
+    """Interpolate between the first two levels that have the isotherm between them."""
+    crosses = (columns[..., :-1] >= isotherm) & (columns[..., 1:] < isotherm)
+    first = crosses.argmax(-1)
+    above = np.take_along_axis(columns, first[..., None], -1)[..., 0]
+    below = np.take_along_axis(columns, first[..., None] + 1, -1)[..., 0]
+    found = crosses.any(-1) & (columns[..., 0] >= isotherm)  # warm water under a cold surface is no thermocline
+    fall = np.where(found, above - below, np.nan)
+    return levels[first] + np.diff(levels)[first] * (above - isotherm) / fall
+
+
+def _steepest_depth(columns: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """Find the depth midway between the two levels with the fastest cooling."""
+    cooling = np.nan_to_num(-np.diff(columns) / np.diff(levels))
+    midway = (levels[:-1] + levels[1:]) / 2
+    return np.where(cooling.max(-1) > 0, midway[cooling.argmax(-1)], np.nan)
+
+
 def _heat(kind: Kind, top: str, bottom: str | None) -> Kind:
     upper, lower = depths.layer(kind, top, bottom)
     depths.require_temperature(kind)
-    span = f"{upper:g}-{lower:g} m" if bottom else f"below {upper:g} m" if upper else "full depth"
+    if bottom:
+        span = f"{upper:g}-{lower:g} m"
+    elif upper:
+        span = f"below {upper:g} m"
+    else:
+        span = "full depth"
     return kind.without("level").but(units="J m-2", name=f"ocean heat content ({span})")
 
 

@@ -23,33 +23,29 @@ def _power(kind: Kind, confidence: float) -> Kind:
     records.require_record(kind, "A wavelet spectrum", 10, 50)
     if kind.season and kind.frequency != "yr":
         raise Declined(f"A spectrum needs even time steps, and the data hold {kind.season} only.")
-    own = records.difference_units(kind)
-    squared = own and ("K2" if own == "K" else units.product(own, own))
+    squared = None
+    if unit := records.difference_units(kind):
+        squared = "K2" if unit == "K" else units.product(unit, unit)
     return kind.but(dims=kind.dims | {"period"}, units=squared, difference=False, name=f"wavelet power of {kind.name}")
 
 
 def _tested(data: xr.DataArray, confidence: float, averaged: bool) -> xr.DataArray:
+    """Compute the wavelet power, and test it against red noise, which makes it a multiple of a chi-square variable."""
     import pycwt
     from scipy.stats import chi2
 
-    records.require_even(data)
-    values, step = records.anomalies(data), 1 / records.STEPS_A_YEAR[data.attrs["frequency"]]
-    present = np.flatnonzero(np.isfinite(values))
-    if len(present) < 2 or np.diff(present).max() > 1 or not values[present].any():
-        raise Declined("A wavelet spectrum needs a series that varies and has no gaps. Select a period without any.")
-    if len(present) < len(values):
-        notes.note("Missing values at the ends of the series were left out of its spectrum.")
-    data, values, morlet = data.isel(time=present), values[present], pycwt.Morlet(6)
-    count = int(STEPS_AN_OCTAVE * np.log2(len(values) * LONGEST_SHARE / 2)) + 1
-    if count < STEPS_AN_OCTAVE:
-        raise Declined(f"{len(values)} time steps are too few for a wavelet spectrum.")
-    periods = 2 * step * 2 ** (np.arange(count) / STEPS_AN_OCTAVE)
+    data, values = _unbroken_anomalies(data)
+    step = 1 / records.STEPS_A_YEAR[data.attrs["frequency"]]
+    periods = _periods(len(values), step)
+    morlet = pycwt.Morlet(6)
     wave, scales, _, cone, *_ = pycwt.cwt(values, step, wavelet=morlet, freqs=1 / periods)
-    persistence = max(float(records.lag1(values)), 0)
-    red = pycwt.significance(float(values.var()), step, scales, 0, persistence, wavelet=morlet)[1]
+    persistence = records.persistence(values)
+    _, red = pycwt.significance(float(values.var()), step, scales, 0, persistence, wavelet=morlet)
     notes.note(f"The red noise has the series' variance and its lag-1 autocorrelation of {persistence:.2f}.")
+
     coords: dict[str, Any] = {"period": ("period", periods.round(3), {"units": "year"}), "red_noise": ("period", red)}
-    power, freedom = np.abs(wave) ** 2, np.full(count, 2.0)
+    power = np.abs(wave) ** 2
+    freedom = np.full(len(periods), 2.0)  # the real and the imaginary part
     if averaged:
         power = power.mean(1)
         freedom *= np.sqrt(1 + ((len(values) * step - scales) / morlet.gamma / scales) ** 2)  # their equation 23
@@ -59,6 +55,26 @@ def _tested(data: xr.DataArray, confidence: float, averaged: bool) -> xr.DataArr
     coords["red_noise_limit"] = ("period", red * chi2.ppf(confidence, freedom) / freedom, {"confidence": confidence})
     coords["p"] = (dims, chi2.sf(power.T / red * freedom, freedom).T)
     return xr.DataArray(power, dims=dims, coords=coords, attrs={"variable": "power"})
+
+
+def _unbroken_anomalies(data: xr.DataArray) -> tuple[xr.DataArray, np.ndarray]:
+    """Give a series without its missing ends, and its anomalies. A gap within it is declined."""
+    records.require_even(data)
+    values = records.anomalies(data)
+    present = np.flatnonzero(np.isfinite(values))
+    if len(present) < 2 or np.diff(present).max() > 1 or not values[present].any():
+        raise Declined("A wavelet spectrum needs a series that varies and has no gaps. Select a period without any.")
+    if len(present) < len(values):
+        notes.note("Missing values at the ends of the series were left out of its spectrum.")
+    return data.isel(time=present), values[present]
+
+
+def _periods(length: int, step: float) -> np.ndarray:
+    """List the periods in years, from two time steps up, evenly spaced in their logarithm."""
+    count = int(STEPS_AN_OCTAVE * np.log2(length * LONGEST_SHARE / 2)) + 1
+    if count < STEPS_AN_OCTAVE:
+        raise Declined(f"{length} time steps are too few for a wavelet spectrum.")
+    return 2 * step * 2 ** (np.arange(count) / STEPS_AN_OCTAVE)
 
 
 @operation(gives=_power, env="statistics")
@@ -86,13 +102,16 @@ def wavelet_spectrum(data: xr.DataArray, confidence: Confidence = 0.95) -> xr.Da
 
 
 def _band(shortest: str | None, longest: str | None) -> tuple[float, float]:
-    return units.magnitude(shortest or "0 year", "year"), units.magnitude(longest, "year") if longest else np.inf
+    low = units.magnitude(shortest or "0 year", "year")
+    high = units.magnitude(longest, "year") if longest else np.inf
+    return low, high
 
 
 def _peak(kind: Kind, shortest: str | None, longest: str | None) -> Kind:
     if kind.dims != {"period"}:
         raise Declined("It needs a spectrum. Put `wavelet_spectrum` before it.")
-    if np.diff(_band(shortest, longest))[0] <= 0:
+    low, high = _band(shortest, longest)
+    if high <= low:
         raise Declined(f"`shortest` must be shorter than `longest`, and {shortest} is not.")
     return kind.without("period").but(units="year", name="period of the spectral peak")
 
@@ -104,7 +123,8 @@ def spectral_peak(
     longest: Annotated[str | None, "the longest period to look at"] = None,
 ) -> xr.DataArray:
     """Find the period of a spectrum's highest local maximum. Its p-value is that of this period taken alone."""
-    power, periods, (low, high) = data.values, data["period"].values, _band(shortest, longest)
+    power, periods = data.values, data["period"].values
+    low, high = _band(shortest, longest)
     peaks = np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:])) + 1
     peaks = peaks[(periods[peaks] >= low) & (periods[peaks] <= high)]
     attrs = {"variable": "period", "reason": "The spectrum has no maximum among these periods."}

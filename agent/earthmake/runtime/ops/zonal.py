@@ -9,7 +9,7 @@ from ..core import notes
 from ..core.cell_means import weighted_mean
 from ..core.declare import Cost, Splits, operation
 from ..core.errors import Declined
-from ..core.grids import SPACE, rectilinear_areas, space_dims
+from ..core.grids import SPACE, band_coordinates, rows_and_columns_with, space_dims
 from ..core.kinds import Grid, Kind
 from ..geo import land_fill
 from ..geo.coverage import extent_averaged
@@ -21,9 +21,11 @@ def _zonal(kind: Kind, width: float | None) -> Kind:
         raise Declined(f"A band's `width` is from above 0 to 90 degrees, not {width:g}.")
     if width is None and "lat" not in kind.dims:
         raise Declined("The grid's rows do not follow latitudes. Give the `width` of the bands, such as 2.")
-    grid = kind.grid and Grid(kind.grid.shape[:1], kind.grid.box, f"{width}° bands" if width else kind.grid.region)
-    if grid and width and kind.grid:
-        grid = Grid(grid.shape, grid.box, f"{grid.region} of {kind.grid}")  # the job finds which bands have cells
+    grid = None
+    if kind.grid:
+        # Only the job finds which bands have cells, so their grid is told from others by a name.
+        name = f"{width}° bands of {kind.grid}" if width else kind.grid.region
+        grid = Grid(kind.grid.shape[:1], kind.grid.box, name)
     return kind.but(dims=kind.dims - set(SPACE) | {"lat"}, grid=grid, name=f"zonal mean {kind.name}")
 
 
@@ -46,20 +48,22 @@ def zonal_mean(
 
 
 def _mean_of_bands(data: xr.DataArray, area: xr.Variable, width: float) -> xr.DataArray:
+    """Average the cells whose centres lie in each band. The bands count from the South Pole."""
     dims = space_dims(data)
-    band = ((data["lat"].variable.clip(max=90 - 1e-6) + 90) // width).set_dims(area.sizes).where(area > 0)
-    bands = np.unique(band.values[np.isfinite(band.values)])
+    lat = data["lat"].variable.clip(max=90 - 1e-6)  # a cell on the North Pole belongs to the last band
+    band_of_cell = ((lat + 90) // width).set_dims(area.sizes).where(area > 0)
+    bands = np.unique(band_of_cell.values[np.isfinite(band_of_cell.values)])
     means = []
-    for number in bands:
-        inside = band == number
-        rows = {dim: inside.any([other for other in dims if other != dim]).values for dim in dims}
-        means.append(weighted_mean(data.isel(rows), area.where(inside, 0).isel(rows), dims))
-    south, north = bands * width - 90, np.minimum((bands + 1) * width - 90, 90)
+    for band in bands:
+        inside = band_of_cell == band
+        window = rows_and_columns_with(inside)
+        means.append(weighted_mean(data.isel(window), area.where(inside, 0).isel(window), dims))
     if len(bands) < bands[-1] - bands[0] + 1:
         notes.note("The grid is coarser than the bands. Those that hold no cell's centre are left out.")
-    areas = rectilinear_areas(south, north, np.zeros(1), np.full(1, 360.0))[:, 0]
+    south = bands * width - 90
+    north = np.minimum((bands + 1) * width - 90, 90)
     mean = xr.concat(means, "lat", coords="minimal", compat="override", join="override").transpose(..., "lat")
-    return mean.assign_coords(lat=(south + north) / 2, south=("lat", south), north=("lat", north), area=("lat", areas))
+    return mean.assign_coords(band_coordinates((south + north) / 2, south, north))
 
 
 def _at_latitude(kind: Kind, latitude: float) -> Kind:
@@ -68,9 +72,8 @@ def _at_latitude(kind: Kind, latitude: float) -> Kind:
         raise Declined("It needs data without longitudes. Put `overturning` or `zonal_mean` before it.")
     if kind.grid and not kind.grid.box.south <= latitude <= kind.grid.box.north:
         raise Declined(f"The latitude {latitude:g} lies outside the data, which cover {kind.grid.box}.")
-    return kind.without("lat").but(
-        region="", extent=None, name=f"{kind.name} at {abs(latitude):g}°{'S' if latitude < 0 else 'N'}"
-    )
+    hemisphere = "S" if latitude < 0 else "N"
+    return kind.without("lat").but(region="", extent=None, name=f"{kind.name} at {abs(latitude):g}°{hemisphere}")
 
 
 @operation(gives=_at_latitude, acts="averages", version=2)
@@ -81,9 +84,11 @@ def at_latitude(
     lats = data["lat"].values
     if not lats[0] - 1e-3 <= latitude <= lats[-1] + 1e-3:
         raise Declined(f"The latitude {latitude:g} lies outside the rows, from {lats[0]:g} to {lats[-1]:g}.")
-    place = round(float(np.interp(latitude, lats, np.arange(len(lats)))), 4)
-    south, north = (data.isel(lat=int(row), drop=True) for row in (np.floor(place), np.ceil(place)))
-    return south + (north - south) * (place % 1)
+    # Rounding lets a latitude that is a row's own take that row alone, whose neighbour may be missing.
+    row = round(float(np.interp(latitude, lats, np.arange(len(lats)))), 4)
+    south = data.isel(lat=int(np.floor(row)), drop=True)
+    north = data.isel(lat=int(np.ceil(row)), drop=True)
+    return south + (north - south) * (row % 1)
 
 
 def _meridional(kind: Kind) -> Kind:

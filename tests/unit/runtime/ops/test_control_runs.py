@@ -51,3 +51,40 @@ def test_a_run_whose_first_years_are_missing_is_not_numbered_from_one():
     assert numbered.attrs["period"] == "0051/0140"
     for each in (run, numbered):
         assert ops.control_anomaly(each, control=DRIFTING).values == pytest.approx(2)
+
+
+@pytest.mark.parametrize(
+    ("attrs", "length"),
+    [
+        ({"experiment_id": "historical", "parent_experiment_id": "piControl"}, 165),
+        ({"experiment_id": "1pctCO2", "time_units": "days since 1850-01-01"}, 150),
+    ],
+    ids=["by its experiment", "by the origin of its time"],
+)
+def test_a_run_that_states_no_start_and_lacks_its_first_years_meets_its_own_control_years(attrs, length):
+    run = yearly(DRIFTING.values[325 : 300 + length] + 2, 1875, **BRANCH, **attrs)
+    assert ops.control_anomaly(run, control=DRIFTING).values == pytest.approx(2)
+    with pytest.raises(Declined, match="first: 26"):
+        ops.run_years(run)
+
+
+@pytest.mark.parametrize(("start", "length"), [(1851, 150), (1860, 140), (1900, 80)])
+def test_a_run_may_start_after_the_origin_of_its_time(start, length):
+    attrs = BRANCH | {"experiment_id": "1pctCO2", "time_units": "days since 1850-01-01"}
+    run = yearly(DRIFTING.values[300 : 300 + length] + 2, start, **attrs)
+    assert ops.control_anomaly(run, control=DRIFTING).values == pytest.approx(2)
+
+
+def test_an_abrupt_run_that_starts_warm_lacks_its_first_years():
+    # The two-box response of the CMIP5 mean (Geoffroy et al. 2013): time scales of 4 and 219 years.
+    years = np.arange(200) + 0.5
+    warming = 6.5 * (1 - 0.57 * np.exp(-years / 4.1) - 0.43 * np.exp(-years / 219))
+
+    def anomalies(missing):
+        values = (DRIFTING.values[300:500] + warming)[missing:]
+        run = yearly(values, 1850 + missing, **BRANCH, experiment_id="abrupt-4xCO2", variable="tas")
+        return ops.control_anomaly(ops.run_years(run), control=DRIFTING)
+
+    assert anomalies(0).values == pytest.approx(warming[:150])
+    with pytest.raises(Declined, match="first years seem to be missing"):
+        anomalies(10)
