@@ -34,16 +34,20 @@ def _animation(
     colours: Colours,
     width: str,
 ) -> None:
-    def still(layer: Value[Kind]) -> Value[Kind]:
-        for item in layer:
-            item.data.require("time")
-            if item.data.levels:
-                raise Declined("It shows one level. Select one first.")
-        return Value([Item(item.keys, item.data.at_one_time()) for item in layer])
+    layers = {}
+    for name, layer in (("contours", contours), ("eastward", eastward), ("northward", northward)):
+        if layer:
+            layers[name] = _frame_kinds(layer)
+    maps.map.check(_frame_kinds(value), **layers, limits=limits, levels=levels, colours=colours, width=width)
 
-    given = {"contours": contours, "eastward": eastward, "northward": northward}
-    layers = {name: still(layer) for name, layer in given.items() if layer}
-    maps.map.check(still(value), **layers, limits=limits, levels=levels, colours=colours, width=width)
+
+def _frame_kinds(layer: Value[Kind]) -> Value[Kind]:
+    """Give the kinds of one frame, which `map` must be able to draw."""
+    for item in layer:
+        item.data.require("time")
+        if item.data.levels:
+            raise Declined("It shows one level. Select one first.")
+    return Value([Item(item.keys, item.data.at_one_time()) for item in layer])
 
 
 @operation(gives=_animation, env="geo", formats=(".gif",))
@@ -70,12 +74,13 @@ def animation(
         notes.note(f"The animation shows one time step in {stride}, to keep within {FRAME_LIMIT} frames.")
     given = {"contours": contours, "eastward": eastward, "northward": northward}
     frames = []
-    for hour in hours[::-stride][::-1]:
+    for hour in hours[::-stride][::-1]:  # counted from the end, so that the last time is shown
         layers = {name: _at(layer, hour) for name, layer in given.items() if layer}
-        still = maps.map.function(_at(fields, hour), **layers, width=width)
-        frames.append([replace(panel, scale=scale) for panel, scale in zip(still.panels, scales, strict=True)])
+        one_time = maps.map.function(_at(fields, hour), **layers, width=width)
+        frames.append([replace(panel, scale=scale) for panel, scale in zip(one_time.panels, scales, strict=True)])
+    # The data saved with the figure are those of all the frames.
     panels = [replace(panel, data=[item]) for panel, item in zip(frames[-1], fields, strict=True)]
-    return replace(still, panels=panels, title=title, frames=frames)
+    return replace(one_time, panels=panels, title=title, frames=frames)
 
 
 def _hours(data: xr.DataArray) -> np.ndarray:

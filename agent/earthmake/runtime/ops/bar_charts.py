@@ -18,6 +18,7 @@ from ..plot.pens import Choices, ColoursByKey, colours_for
 
 Kinds = Value[Kind] | None
 Rows = dict[str, list[Item[xr.DataArray]]]
+ROW_FILL = 0.8  # of the distance between rows, which the bars of one row take up
 
 
 def _bars(
@@ -48,7 +49,7 @@ def bars(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A horizontal bar for each number, with its interval. Datasets are sorted by size.
+    """Draw a horizontal bar for each number, with its interval. Datasets are sorted by size.
 
     Values that lie far from zero, such as temperatures in K, are drawn as dots.
     """
@@ -58,11 +59,11 @@ def bars(
         colour = keys[-1]
     row_keys = [key for key in dict.fromkeys([x, *keys]) if key and key != colour]
     rows = _rows(layers.main, row_keys or keys or ["dataset"])
-    height = min(0.4 + len(rows) * (0.07 + 0.06 * max(map(len, rows.values()))), 30)
+    bars_in_a_row = max(map(len, rows.values()))
+    height = min(0.4 + len(rows) * (0.07 + 0.06 * bars_in_a_row), 30)  # inches
     draw = partial(_draw, layers=layers, rows=rows, colour=colour or "", limits=limits)
-    return Drawing(
-        [Panel(draw, layers.items, aspect=0, least_height=height, explanation=layers.explanation)], title, width
-    )
+    panel = Panel(draw, layers.items, aspect=0, least_height=height, explanation=layers.explanation)
+    return Drawing([panel], title, width)
 
 
 def _rows(numbers: Value[xr.DataArray], keys: list[str]) -> Rows:
@@ -72,8 +73,11 @@ def _rows(numbers: Value[xr.DataArray], keys: list[str]) -> Rows:
         rows.setdefault(drawing.label_of(item, keys) or drawing.ensemble_label(item), []).append(item)
     if keys[0] != "dataset":
         return rows
-    means = {name: np.nan_to_num([float(item.data) for item in items]).mean() for name, items in rows.items()}
-    return {name: rows[name] for name in sorted(rows, key=lambda name: -means[name])}
+    return dict(sorted(rows.items(), key=lambda row: -_mean(row[1])))
+
+
+def _mean(items: list[Item[xr.DataArray]]) -> float:
+    return float(np.nan_to_num([float(item.data) for item in items]).mean())
 
 
 def _as_dots(layers: Layers, limits: Limits) -> bool:
@@ -85,21 +89,19 @@ def _as_dots(layers: Layers, limits: Limits) -> bool:
 
 
 def _draw(axes: Any, layers: Layers, rows: Rows, colour: str, limits: Limits) -> None:
-    colours, dots = colours_for(layers.main.labels(colour) or [""]), _as_dots(layers, limits)
     if not colour and list(drawing.telling_keys(layers.main)) == ["experiment"]:
-        colour, colours = "experiment", colours_for(layers.main.labels("experiment"))
-    thickness = 0 if dots else 0.8 / max(map(len, rows.values()))
+        colour = "experiment"  # scenarios have their customary colours, also where the rows name them
+    colours = colours_for(layers.main.labels(colour) or [""])
+    dots = _as_dots(layers, limits)
+    thickness = 0 if dots else ROW_FILL / max(map(len, rows.values()))
     for row, (name, items) in enumerate(rows.items()):
         for place, item in enumerate(items):
             label = drawing.label_of(item, [colour])
-            pen = {"color": colours.get(item.keys.get(colour, ""), style.ink(0.5)), "label": label * (label != name)}
-            _bar(
-                axes,
-                item.data,
-                row + 0.8 * ((place + 0.5) / len(items) - 0.5),
-                thickness,
-                **pen | layers.choices.of(item),
-            )
+            if label == name:  # the legend need not repeat the axis
+                label = ""
+            pen = {"color": colours.get(item.keys.get(colour, ""), style.ink(0.5)), "label": label}
+            y = row + ROW_FILL * ((place + 0.5) / len(items) - 0.5)
+            _bar(axes, item.data, y, thickness, **pen | layers.choices.of(item))
     _draw_rules(axes, layers, colour, colours)
     if not dots:
         zero_line(axes.axvline)
@@ -123,6 +125,7 @@ def _draw_rules(axes: Any, layers: Layers, colour: str, colours: dict[str, Any])
 
 
 def _bar(axes: Any, data: xr.DataArray, y: float, thickness: float, **pen: Any) -> None:
+    """Draw one number with its interval: as a bar, or with no thickness as a dot."""
     if np.isnan(float(data)):
         text = {"va": "center", "size": 0.9 * style.small(), "color": style.ink(0.6)}
         axes.text(0.01, y, "no value", transform=axes.get_yaxis_transform(), **text)
@@ -131,12 +134,14 @@ def _bar(axes: Any, data: xr.DataArray, y: float, thickness: float, **pen: Any) 
     else:
         axes.plot(float(data), y, marker="o", linestyle="", markersize=style.marker(0.9), **pen)
     if "low" in data.coords:
-        ends, label = (float(data["low"]), float(data["high"])), data.attrs.get("interval", "Interval")
+        ends = float(data["low"]), float(data["high"])
+        label = data.attrs.get("interval", "Interval")
         axes.plot(ends, (y, y), color=style.ink(0.85), linestyle="-", linewidth=style.line(0.65), label=label)
 
 
 def _rule(axes: Any, data: xr.DataArray, shaded: bool, **pen: Any) -> None:
     axes.axvline(float(data), **pen)
     if shaded and "low" in data.coords and np.isfinite(float(data["low"])):
-        ends, label = (float(data["low"]), float(data["high"])), f"Its {data.attrs.get('interval', 'interval')}"
+        ends = float(data["low"]), float(data["high"])
+        label = f"Its {data.attrs.get('interval', 'interval')}"
         axes.axvspan(*ends, color=pen["color"], alpha=0.12, linewidth=0, label=label)

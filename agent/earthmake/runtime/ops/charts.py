@@ -39,8 +39,9 @@ def _series(
     kinds = check_without_grid(value, overlay, reference, keys=(colour,), limits=limits, width=width, choices=choices)
     if trend and any(kind.frequency != "yr" and not kind.anomaly for kind in kinds):
         raise Declined("A trend line needs yearly values or anomalies. Put `annual_mean` or `anomaly` before it.")
+    axes = ["time"] if trend else ["time", "month"]
     for kind in kinds:
-        kind.require(*(["time"] if trend else ["time", "month"]))
+        kind.require(*axes)
     if len({"time" in kind.dims for kind in kinds}) > 1:
         raise Declined("It cannot draw a climatology and a dated series on one axis.")
 
@@ -59,13 +60,17 @@ def series(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A line for each item against time, or against the month for a climatology. Intervals are shaded."""
+    """Draw a line for each item against time, or against the month for a climatology. Intervals are shaded."""
     layers = Layers.of(value, overlay, reference, ("time", "month"), Choices(colours, line_styles))
     if colour == "experiment":
         layers = replace(layers, main=_unspliced(layers.main), overlay=_unspliced(layers.overlay))
     time = TimeAxis([item.data for item in layers.items])
-    fitted = layers.items[len(layers.main) if layers.overlay else 0 :] if trend else []
-    trends = {id(item.data): _trend_line(item, time) for item in fitted}
+    trends = {}
+    if trend:
+        fitted = layers.items
+        if layers.overlay:  # a line for each of the runs behind it would hide its own
+            fitted = fitted[len(layers.main) :]
+        trends = {id(item.data): _trend_line(item, time) for item in fitted}
     draw = partial(_draw, layers=layers, time=time, trends=trends, colour=colour, mark=mark, limits=limits)
     panel = Panel(draw, [*layers.items, *trends.values()], least_height=1.6, explanation=layers.explanation)
     return Drawing([panel], title, width)
@@ -89,23 +94,7 @@ def _draw(
     mark: str | None,
     limits: Limits,
 ) -> None:
-    def draw_curve(data: xr.DataArray, **pen: Any) -> None:
-        x = time.positions(data)
-        if len(x) == 1 or (len(x) < 30 and time.in_hours):
-            pen |= {"marker": "o", "markersize": style.marker(1.3 if len(x) == 1 else 0.55)}
-        if kind_of(data).scale == "direction":  # a line would cross the whole axis where the direction passes north
-            pen |= {"linestyle": "", "marker": "o", "markersize": style.marker(0.55)}
-        if "preceding_hours" in data.coords and time.in_hours:
-            _draw_steps(axes, x, data, pen)
-        else:
-            axes.plot(x, data.values, **pen)
-        shade_interval(axes.fill_between, x, data, pen["color"])
-        if id(data) in trends:
-            line = trends[id(data)].data.values
-            known = np.isfinite(line)
-            axes.plot(x[known], line[known], color=pen["color"], linestyle="--", linewidth=style.line(0.8), zorder=3)
-
-    curves = layers.draw_curves(axes, draw_curve, colour)
+    curves = layers.draw_curves(axes, partial(_draw_curve, axes, time, trends), colour)
     if trends:
         axes.plot([], [], color=style.ink(0.6), linestyle="--", linewidth=style.line(0.8), label="Least-squares trend")
     if mark and len(curves) <= LEGEND_LIMIT:
@@ -115,9 +104,33 @@ def _draw(
     _label_axes(axes, layers, time, limits)
 
 
+def _draw_curve(
+    axes: Any, time: TimeAxis, trends: dict[int, Item[xr.DataArray]], data: xr.DataArray, **pen: Any
+) -> None:
+    """Draw one series, with its interval and its trend line."""
+    x = time.positions(data)
+    if len(x) == 1:  # a line of one point would not show
+        pen |= {"marker": "o", "markersize": style.marker(1.3)}
+    elif len(x) < 30 and time.in_hours:
+        pen |= {"marker": "o", "markersize": style.marker(0.55)}
+    if kind_of(data).scale == "direction":  # a line would cross the whole axis where the direction passes north
+        pen |= {"linestyle": "", "marker": "o", "markersize": style.marker(0.55)}
+    if "preceding_hours" in data.coords and time.in_hours:
+        _draw_steps(axes, x, data, pen)
+    else:
+        axes.plot(x, data.values, **pen)
+    shade_interval(axes.fill_between, x, data, pen["color"])
+    if id(data) in trends:
+        line = trends[id(data)].data.values
+        known = np.isfinite(line)
+        axes.plot(x[known], line[known], color=pen["color"], linestyle="--", linewidth=style.line(0.8), zorder=3)
+
+
 def _draw_steps(axes: Any, ends: np.ndarray, data: xr.DataArray, pen: dict[str, Any]) -> None:
     """Draw each value across the interval that it stands for, as a bar's outline."""
-    starts, zero = ends - data["preceding_hours"].values, np.zeros(len(ends))
+    starts = ends - data["preceding_hours"].values
+    zero = np.zeros(len(ends))
+    # Four corners for each bar, and a NaN that lifts the pen.
     x = np.column_stack([starts, starts, ends, ends, ends])
     y = np.column_stack([zero, data.values, data.values, zero, zero * np.nan])
     axes.plot(x.ravel(), y.ravel(), **pen | {"marker": ""})
@@ -143,10 +156,16 @@ def _unspliced(value: Value[xr.DataArray]) -> Value[xr.DataArray]:
     """Give the historical part of spliced scenarios a line of its own, once."""
     past, rest = {}, []
     for item in value:
-        early = timeaxis.years(item.data) < item.data.attrs.get("scenario_from", 0) if "time" in item.data.dims else []
-        if 1 < np.sum(early) < len(early):
+        early = _historical_steps(item.data)
+        if early > 1 and early < item.data.sizes["time"]:
             keys = {**item.keys, "experiment": "historical"}
-            past[tuple(keys.values())] = Item(keys, item.data[early])
-            item = Item(item.keys, item.data[np.sum(early) - 1 :])  # one step before, so that the lines meet
+            past[tuple(keys.values())] = Item(keys, item.data[:early])
+            item = Item(item.keys, item.data[early - 1 :])  # one step before, so that the lines meet
         rest.append(item)
     return Value([*past.values(), *rest])
+
+
+def _historical_steps(data: xr.DataArray) -> int:
+    if "time" not in data.dims:
+        return 0
+    return int(np.sum(timeaxis.years(data) < data.attrs.get("scenario_from", 0)))

@@ -35,14 +35,20 @@ def panels(
     """
     parts = []
     for figure, heading in zip(figures, _headings(figures), strict=True):
-        parts += [replace(panel, title=": ".join(filter(None, [heading, panel.title]))) for panel in figure.panels]
-    return Drawing(_sharing_scales(parts) if shared_scale else parts, title, width, columns)
+        for panel in figure.panels:
+            parts.append(replace(panel, title=": ".join(filter(None, [heading, panel.title]))))
+    if shared_scale:
+        parts = _sharing_scales(parts)
+    return Drawing(parts, title, width, columns)
 
 
 def _headings(figures: list[Drawing]) -> list[str]:
     """Give a figure with no title what sets it apart. One title above them all cannot say which shows which period."""
     described = [fields_of(figure.subject) for figure in figures]
-    differing = [name for name in ("region", "season", "period") if len({fields[name] for fields in described}) > 1]
+    differing = []
+    for name in ("region", "season", "period"):
+        if len({fields[name] for fields in described}) > 1:
+            differing.append(name)
     headings = []
     for figure, fields in zip(figures, described, strict=True):
         headings.append(figure.title or ", ".join(fields[name] for name in differing if fields[name]))
@@ -50,6 +56,7 @@ def _headings(figures: list[Drawing]) -> list[str]:
 
 
 def _sharing_scales(parts: list[Panel]) -> list[Panel]:
+    """Give the panels of one quantity a colour scale that takes in all of theirs."""
     scales = [panel.scale for panel in parts if panel.scale]
     joint: dict[Scale, Scale] = {}
     for scale in scales:

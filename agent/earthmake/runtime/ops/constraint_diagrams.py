@@ -34,45 +34,58 @@ def constraint_diagram(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """The models' target against their predictor, with the observed predictor and each estimate's interval."""
+    """Draw the models' target against their predictor, with the observed one and each estimate's interval."""
     results = drawing.unfolded(constraint, ("estimate",))
-    targets, predictors = drawing.unfolded(value, (), results.items[0].data), drawing.unfolded(x, ())
+    targets = drawing.unfolded(value, (), results.items[0].data)
+    predictors = drawing.unfolded(x, ())
     panels = []
     for result in results:
-        own = [item for item in targets if all(item.keys.get(key, text) == text for key, text in result.keys.items())]
-        along = [Item(item.keys, _predictor(item, predictors)) for item in own]
-        draw = partial(_draw, xs=[i.data for i in along], ys=[i.data for i in own], result=result.data)
+        ys = [item for item in targets if _went_into(item, result)]
+        xs = [Item(item.keys, _predictor(item, predictors)) for item in ys]
+        draw = partial(_draw, xs=[item.data for item in xs], ys=[item.data for item in ys], result=result.data)
         name = drawing.label_of(result, drawing.telling_keys(results))
-        panels.append(Panel(draw, [*own, *along, result], name, 0.55, 1.9))
+        panels.append(Panel(draw, [*ys, *xs, result], name, aspect=0.55, least_height=1.9))
     return Drawing(panels, title, width)
 
 
+def _went_into(item: Item[xr.DataArray], result: Item[xr.DataArray]) -> bool:
+    """Tell whether an item agrees with a result in the keys that both have."""
+    return all(item.keys.get(key, label) == label for key, label in result.keys.items())
+
+
 def _predictor(item: Item[xr.DataArray], predictors: Value[xr.DataArray]) -> Any:
-    """A model's predictor, which as a rule comes from another experiment."""
+    """Find a model's predictor, which as a rule comes from another experiment."""
     keys = {key: label for key, label in item.keys.items() if key not in ("experiment", "variable")}
     return drawing.partner(Item(keys, item.data), predictors, "x")
 
 
 def _draw(axes: Any, xs: list[xr.DataArray], ys: list[xr.DataArray], result: xr.DataArray) -> None:
-    x, y = (np.array([float(number) for number in side]) for side in (xs, ys))
-    seen, error = float(result["observed"]), float(result["observed_error"])
+    x, y = np.array(xs, float), np.array(ys, float)
+    observed, error = float(result["observed"]), float(result["observed_error"])
     axes.plot(x, y, "o", color=style.ink(0.55), markersize=style.marker(0.8), label="Models")
     if np.isfinite(x + y).all() and np.ptp(x):
-        ends = np.array([np.nanmin([*x, seen]), np.nanmax([*x, seen])])
+        ends = np.array([np.nanmin([*x, observed]), np.nanmax([*x, observed])])
         line = np.polyval(np.polyfit(x, y, 1), ends)
         axes.plot(ends, line, "-", color=style.ink(0.85), linewidth=style.line(0.8), label="Least-squares fit")
-    axes.axvline(seen, color=style.ink(), linestyle="--", linewidth=style.line(0.8), label="Observed")
+    axes.axvline(observed, color=style.ink(), linestyle="--", linewidth=style.line(0.8), label="Observed")
     if error:
-        axes.axvspan(seen - error, seen + error, color=style.ink(), alpha=0.1, linewidth=0, label="Its standard error")
+        band = observed - error, observed + error
+        axes.axvspan(*band, color=style.ink(), alpha=0.1, linewidth=0, label="Its standard error")
+    _draw_estimates(axes, result)
+    axes.set(xlabel=drawing.axis_label(*xs), ylabel=drawing.axis_label(*ys))
+    style.grid(axes)
+
+
+def _draw_estimates(axes: Any, result: xr.DataArray) -> None:
+    """Draw each estimate with its interval in a margin on the right, where the horizontal axis has no meaning."""
     left, right = axes.get_xlim()
     axes.set_xticks([tick for tick in axes.get_xticks() if left <= tick <= right])
     axes.axvline(right, color=style.ink(0.4), linewidth=style.rule(0.6))
-    interval = result.attrs["interval"]
     for number, name in enumerate(result["estimate"].values.tolist()):
-        one, place = result.isel(estimate=number), right + (right - left) * 0.05 * (number + 1)
-        axes.plot(
-            [place] * 2, [one["low"], one["high"]], linestyle="-", color=style.colour(number), linewidth=style.line(1.7)
-        )
-        axes.plot(place, float(one), "D", color=style.colour(number), label=f"{name.title()}, {interval}")
-    axes.set(xlabel=drawing.axis_label(*xs), ylabel=drawing.axis_label(*ys), xlim=(left, place + (right - left) / 25))
-    style.grid(axes)
+        estimate = result.isel(estimate=number)
+        place = right + (right - left) * 0.05 * (number + 1)
+        colour = style.colour(number)
+        ends = [estimate["low"], estimate["high"]]
+        axes.plot([place, place], ends, linestyle="-", color=colour, linewidth=style.line(1.7))
+        axes.plot(place, float(estimate), "D", color=colour, label=f"{name.title()}, {result.attrs['interval']}")
+    axes.set_xlim(left, place + (right - left) / 25)

@@ -1,6 +1,6 @@
 """Figures of how values are distributed: box and whisker, histogram and density."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import Annotated, Any
@@ -82,27 +82,41 @@ def _groups(value: Value[Any], by: str | None) -> dict[tuple[tuple[str, str], ..
 
 
 def _samples(value: Value[xr.DataArray], reference: Value[xr.DataArray] | None, by: str | None) -> list[Sample]:
+    """Pool the values of each sample. Each item of the reference is a sample of its own."""
     main = drawing.unfolded(value, WITHIN)
     on_top = drawing.unfolded(reference or Value([]), WITHIN, main.items[0].data)
-    groups = [(dict(keys), group, False) for keys, group in _groups(main, by).items()]
-    groups += [(dict(item.keys), [item], True) for item in on_top]
-    heads = [Item(keys, group[0].data) for keys, group, _ in groups]
-    keys = drawing.telling_keys(Value(heads[: len(heads) - len(on_top)]))
-    names = []
-    for head, (_, group, is_reference) in zip(heads, groups, strict=True):
-        name = drawing.name_of(head, drawing.telling_keys(on_top)) if is_reference else drawing.label_of(head, keys)
-        datasets = Value(group).labels("dataset")
-        names.append(name or (f"{len(datasets)} datasets" if len(datasets) > 1 else drawing.name_of(group[0], [])))
-    labels = drawing.told_apart(names, heads, ["reference" * is_reference for *_, is_reference in groups])
+    groups = _groups(main, by)
+    heads = [Item(dict(keys), group[0].data) for keys, group in groups.items()]
+    keys = drawing.telling_keys(Value(heads))
     samples = []
-    for head, label, (_, group, is_reference) in zip(heads, labels, groups, strict=True):
-        values = np.concatenate([item.data.values.ravel() for item in group])
-        weights = np.concatenate([_weights(item.data).ravel() for item in group])
-        valid = np.isfinite(values) & (weights > 0)
-        samples.append(Sample(head, label, values[valid], weights[valid], is_reference))
+    for head, group in zip(heads, groups.values(), strict=True):
+        samples.append(_pooled(head, drawing.label_of(head, keys), group, is_reference=False))
+    for item in on_top:
+        head = Item(dict(item.keys), item.data)
+        samples.append(_pooled(head, drawing.name_of(head, drawing.telling_keys(on_top)), [item], is_reference=True))
     if not any(sample.values.size for sample in samples):
         raise Declined("The figure has no value to draw.")
-    return samples
+    return _with_distinct_labels(samples)
+
+
+def _pooled(head: Item[xr.DataArray], label: str, group: list[Item[xr.DataArray]], is_reference: bool) -> Sample:
+    if not label:
+        datasets = Value(group).labels("dataset")
+        label = f"{len(datasets)} datasets" if len(datasets) > 1 else drawing.name_of(group[0], [])
+    values = np.concatenate([item.data.values.ravel() for item in group])
+    weights = np.concatenate([_weights(item.data).ravel() for item in group])
+    valid = np.isfinite(values) & (weights > 0)
+    return Sample(head, label, values[valid], weights[valid], is_reference)
+
+
+def _with_distinct_labels(samples: list[Sample]) -> list[Sample]:
+    names, heads, roles = [], [], []
+    for sample in samples:
+        names.append(sample.label)
+        heads.append(sample.item)
+        roles.append("reference" if sample.is_reference else "")
+    labels = drawing.told_apart(names, heads, roles)
+    return [replace(sample, label=label) for sample, label in zip(samples, labels, strict=True)]
 
 
 def _weights(data: xr.DataArray) -> np.ndarray:
@@ -136,7 +150,7 @@ def box(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """Box and whisker: the median and quartiles of each series or field, or of single numbers across datasets.
+    """Draw a box and whiskers: the median and quartiles of each series or field, or of single numbers across datasets.
 
     A series' members are pooled. Percentiles are interpolated linearly, and those of a field weigh cells by area.
     """
@@ -221,7 +235,7 @@ def histogram(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """The share of the values in each bin, for each series or field, or for single numbers across datasets.
+    """Draw the share of the values in each bin, for each series or field, or for single numbers across datasets.
 
     All samples have the same bins. A field's cells are weighed by area.
     """
@@ -232,9 +246,8 @@ def histogram(
     shares = []
     for sample in samples:
         counts = np.histogram(sample.values, edges, weights=sample.weights)[0]
-        shares.append(
-            sample.derived(100 * counts / (sample.weights.sum() or np.nan), "bin", ranges, units="%", long_name=name)
-        )
+        percent = 100 * counts / (sample.weights.sum() or np.nan)
+        shares.append(sample.derived(percent, "bin", ranges, units="%", long_name=name))
 
     def draw_one(axes: Any, data: xr.DataArray, filled: bool, **pen: Any) -> None:
         if filled:
@@ -268,7 +281,7 @@ def density(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """The probability density of the samples that `histogram` would take, by Gaussian kernels of Scott's width.
+    """Draw the probability density of the samples that `histogram` would take, by Gaussian kernels of Scott's width.
 
     Where no value is negative and the quantity is no difference, the kernels are reflected at zero.
     """
@@ -301,9 +314,13 @@ def _kernel_density(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
     reach = 3 * float(np.sqrt(kernel.covariance[0, 0]))
     attrs = sample.item.data.attrs
     bounded = sample.values.min() >= 0 and not attrs.get("difference") and attrs["units"] != "degC"
-    start = max(sample.values.min() - reach, 0) if bounded else sample.values.min() - reach
+    start = sample.values.min() - reach
+    if bounded:
+        start = max(start, 0)
     along = np.linspace(start, sample.values.max() + reach, 200)
-    return along, kernel(along) + kernel(-along) if start == 0 else kernel(along)
+    if start == 0:  # what the kernels spill below zero is folded back, so that the density still sums to 1
+        return along, kernel(along) + kernel(-along)
+    return along, kernel(along)
 
 
 def _draw_curves(

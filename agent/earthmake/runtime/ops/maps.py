@@ -50,7 +50,7 @@ def _map(
     x_lines: Any = None,
     y_lines: Any = None,
 ) -> None:
-    if x_limits or y_limits or x_lines or y_lines:
+    if any((x_limits, y_limits, x_lines, y_lines)):
         raise Declined("A map has no x and y. Put `select: {region: ...}` before it, or give it an `outline`.")
     drawing.check_drawable(value)
     check_scale(limits, levels, colours)
@@ -67,10 +67,15 @@ def _map(
         if eastward and northward:
             _check_wind(drawing.partner(item, eastward, "eastward"))
             _check_wind(drawing.partner(item, northward, "northward"))
-        if item.data.grid and not item.data.grid.region:
+        if item.data.grid and not item.data.grid.region:  # a selection's own box is known only to the job
             basemap.check_projection(projection, item.data.grid.box)
-    panels = sum(len(item.data.levels or [0]) * (12 if "month" in item.data.dims else 1) for item in value)
-    drawing.check_panels(panels)
+    drawing.check_panels(sum(_panel_count(item.data) for item in value))
+
+
+def _panel_count(kind: Kind) -> int:
+    """Count the maps of an item: one for each level and each month."""
+    months = 12 if "month" in kind.dims else 1
+    return max(len(kind.levels), 1) * months
 
 
 def _check_field(kind: Kind) -> None:
@@ -124,7 +129,7 @@ def map(  # plans call it this
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A map of each item, in panels with one colour scale. A difference has the neutral colour at zero.
+    """Map each item, in panels with one colour scale. A difference has the neutral colour at zero.
 
     Cells with no value are grey. A regional model's output is drawn in its run's projection.
     """
@@ -133,7 +138,8 @@ def map(  # plans call it this
     view = basemap.view_of(box, projection, centre)
     given = {"stipple": stipple, "hatch": hatch, "contours": contours, "eastward": eastward, "northward": northward}
     layers = {name: drawing.unfolded(layer, SPACE) for name, layer in given.items() if layer}
-    layers |= {"track": track} if track else {}
+    if track:
+        layers["track"] = track
     keys = drawing.telling_keys(fields)
     panels = []
     for item, scale in zip(fields, Scale.for_each(fields, limits, colours, levels), strict=True):
@@ -145,7 +151,9 @@ def map(  # plans call it this
         shown = [item, *(Item(item.keys, top) for top in tops.values())]
         title_of_panel = drawing.title_of(item, keys)
         panels.append(Panel(draw, shown, title_of_panel, aspect, 0.45, system, scale, on_top.explanation))
-    return Drawing(panels, title, width, 1 if view[2] < 0.3 and len(panels) <= 6 else None)
+    _, _, aspect = view
+    columns = 1 if aspect < 0.3 and len(panels) <= 6 else None  # narrow bands, such as the tropics, are stacked
+    return Drawing(panels, title, width, columns)
 
 
 @dataclass(frozen=True)
@@ -163,7 +171,9 @@ class _OnTop:
         name = self.layers[layer].attrs.get("long_name", "")
         if layer == "stipple":
             return f"Dots: {name}"
-        return f"Hatching: {name}" if self.hatch_where == "holds" else f"No hatching: {name}"
+        if self.hatch_where == "holds":
+            return f"Hatching: {name}"
+        return f"No hatching: {name}"
 
     @property
     def explanation(self) -> str:
@@ -250,6 +260,7 @@ def _contour(axes: Any, data: xr.DataArray) -> None:
     data = data.transpose(*(("lat", "lon") if rectilinear else ("y", "x")))
     lon, lat, values = data["lon"].values, data["lat"].values, data.values
     if rectilinear and data["east"].values[-1] - data["west"].values[0] > 359:
+        # The first column is repeated, so that the lines close across the grid's cut.
         lon, values = np.append(lon, lon[0] + 360), np.concatenate([values, values[:, :1]], axis=1)
     where = {"transform": crs.PlateCarree(), "transform_first": not rectilinear}
     lines = axes.contour(lon, lat, values, 8, colors=[style.ink(0.9)], linewidths=style.rule(0.75), **where)

@@ -9,7 +9,7 @@ import xarray as xr
 from ..core.declare import operation
 from ..core.errors import Declined, listing
 from ..core.kinds import Kind
-from ..core.value import Value
+from ..core.value import Item, Value
 from ..plot import drawing, overlays, style
 from ..plot.drawing import Colours, Levels, Limits, Title, Width
 from ..plot.layout import Drawing, Panel
@@ -23,7 +23,11 @@ AXES = ("level", "time", "month", "lag", "lat", "lon", "radius", "distance")
 
 
 def _check(count: int, allowed: tuple[str, ...], *values: Value[Kind] | None, limits: Any, width: str) -> None:
-    every = Value([item for value in values for item in value or ()])
+    """Decline items that do not all lie along the same `count` of the allowed axes."""
+    items: list[Item[Kind]] = []
+    for value in values:
+        items += value or ()
+    every = Value(items)
     drawing.check_drawable(every)
     drawing.check_limits(limits)
     drawing.inches(width)
@@ -65,12 +69,19 @@ def _label(axis: Any, data: xr.DataArray, dim: str) -> None:
 
 
 def _latitude(lat: float, _: int) -> str:
-    return f"{abs(lat):g}°{'S' * bool(lat < 0)}{'N' * bool(lat > 0)}"
+    if lat == 0:
+        return "0°"
+    hemisphere = "S" if lat < 0 else "N"
+    return f"{abs(lat):g}°{hemisphere}"
 
 
 def _longitude(lon: float, _: int) -> str:
-    side = "W" if lon % 360 > 180 else "E"
-    return f"{min(lon % 360, -lon % 360):g}°{side if lon % 180 else ''}"
+    east, west = lon % 360, -lon % 360
+    if lon % 180 == 0:
+        return f"{east:g}°"
+    if east > 180:
+        return f"{west:g}°W"
+    return f"{east:g}°E"
 
 
 def _profile(
@@ -101,7 +112,7 @@ def profile(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A line for each item against latitude, longitude, distance or lag, or down the levels. Intervals are shaded."""
+    """Draw each item as a line against latitude, longitude, distance, lag or level. Intervals are shaded."""
     layers = Layers.of(value, overlay, reference, AXES, Choices(colours, line_styles))
     aspect = 0.6 if "level" in layers.first.dims else 0.45
     draw = partial(_draw, layers=layers, colour=colour, limits=limits)
@@ -125,10 +136,15 @@ def _draw(axes: Any, layers: Layers, colour: str | None, limits: Limits) -> None
 
 
 def _line(axes: Any, data: xr.DataArray, **pen: Any) -> None:
-    along, upright = data[data.dims[0]].values, "level" in data.dims
-    axes.plot(*((data.values, along) if upright else (along, data.values)), **pen)
+    along = data[data.dims[0]].values
+    if "level" in data.dims:
+        axes.plot(data.values, along, **pen)
+        fill = axes.fill_betweenx
+    else:
+        axes.plot(along, data.values, **pen)
+        fill = axes.fill_between
     if pen["color"] != style.ink(0.4):  # the intervals of a crowd of grey lines would hide it
-        shade_interval(axes.fill_betweenx if upright else axes.fill_between, along, data, pen["color"])
+        shade_interval(fill, along, data, pen["color"])
 
 
 def _section(value: Value[Kind], limits: Limits, levels: Levels, colours: Colours, width: str) -> None:
@@ -146,7 +162,7 @@ def section(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """Each item in colours over two axes, such as depth and latitude, or height and radius. No value is grey."""
+    """Draw each item in colours over two axes, such as depth and latitude, or height and radius. No value is grey."""
     return Drawing(_shaded_panels(value, limits, levels, colours, time_runs_down=False), title, width)
 
 
@@ -165,7 +181,7 @@ def hovmoller(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A Hovmöller diagram of each item, after `meridional_mean` or `zonal_mean`.
+    """Draw a Hovmöller diagram of each item, after `meridional_mean` or `zonal_mean`.
 
     Against longitude, time runs down the page. Against latitude or depth, it runs across.
     """
@@ -192,7 +208,7 @@ def _shaded_panels(
 
 def _shade(axes: Any, data: xr.DataArray, downward: bool, **colouring: Any) -> None:
     up, across = (dim for dim in AXES if dim in data.dims)
-    if across == "lat" and up != "level":
+    if across == "lat" and up != "level":  # against time, latitude runs up the page as it does on a map
         up, across = across, up
     values = data.transpose(up, across).values
     where = _positions(data, across), _positions(data, up)

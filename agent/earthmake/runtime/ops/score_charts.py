@@ -65,28 +65,34 @@ def portrait(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A portrait plot, with a coloured cell for each dataset and score: `[from: [rmse_djf, rmse_jja], portrait]`.
+    """Draw a portrait plot, a coloured cell for each dataset and score: `[from: [rmse_djf, rmse_jja], portrait]`.
 
     `median` shows (score - median) / median over the datasets (Gleckler et al. 2008, J. Geophys. Res. 113, D06104).
     `spread` divides by their standard deviation instead, and `none` shows the scores themselves.
     """
     grid = ScoreGrid.of(drawing.unfolded(value, ()) if relative == "none" else value, sort)
-    scores = list(grid.cells.values())
-    relative = relative or ("median" if all(kind_of(item.data).spread for item in scores) else "spread")
-    shown = grid if relative == "none" else _relative(grid, relative)
-    cells = list(shown.cells.values())
+    data = list(grid.cells.values())
+    if relative is None:
+        are_errors = all(kind_of(item.data).spread for item in data)
+        relative = "median" if are_errors else "spread"
+    explanation = ""
+    if relative != "none":
+        grid = _relative(grid, relative)
+        data += grid.cells.values()
+        explanation = f"Colours show each score's {RELATIVE[relative][0]}"
+
     if relative == "median" and not (limits or levels):
         limits = (-50, 50)  # as is usual, and no error can lie more than 100% below the median
-    scale = Scale.of(Value(cells), limits, colours, levels)
+    scale = Scale.of(Value(list(grid.cells.values())), limits, colours, levels)
     if not colours:  # cmocean, which the usual colour maps are from, is not in this figure's environment
         scale = replace(scale, colours="RdBu_r" if scale.signed else "viridis")
+
     # Many datasets lie along a wide figure, as they do in the literature.
     across = len(grid.rows) > len(grid.columns) and drawing.inches(width) > 2 + len(grid.rows) * ROW_HEIGHT * 0.85
     height = len(grid.columns) * 0.22 if across else len(grid.rows) * ROW_HEIGHT
-    draw = partial(_draw_portrait, grid=shown, across=across)
-    data = scores if relative == "none" else [*scores, *cells]
-    explanation = "" if relative == "none" else f"Colours show each score's {RELATIVE[relative][0]}"
-    return Drawing([Panel(draw, data, "", 0, max(height, 0.5), scale=scale, explanation=explanation)], title, width)
+    draw = partial(_draw_portrait, grid=grid, across=across)
+    panel = Panel(draw, data, aspect=0, least_height=max(height, 0.5), scale=scale, explanation=explanation)
+    return Drawing([panel], title, width)
 
 
 def _relative(grid: ScoreGrid, relative: str) -> ScoreGrid:
@@ -96,8 +102,9 @@ def _relative(grid: ScoreGrid, relative: str) -> ScoreGrid:
         )
     values = np.ma.masked_invalid(grid.values)
     median = np.ma.median(values, axis=0)
-    departures = (values - median) / (median / 100 if relative == "median" else values.std(axis=0, ddof=1))
-    departures[values == median] = 0
+    unit_of_departure = median / 100 if relative == "median" else values.std(axis=0, ddof=1)
+    departures = (values - median) / unit_of_departure
+    departures[values == median] = 0  # also where all the scores are equal, and have no spread
     name, unit = RELATIVE[relative]
     cells = {}
     for (row, column), item in grid.cells.items():
@@ -108,9 +115,10 @@ def _relative(grid: ScoreGrid, relative: str) -> ScoreGrid:
 
 
 def _draw_portrait(axes: Any, grid: ScoreGrid, across: bool, **colouring: Any) -> None:
-    values, (up, along) = (
-        (grid.values.T, (grid.columns, grid.rows)) if across else (grid.values, (grid.rows, grid.columns))
-    )
+    if across:
+        values, up, along = grid.values.T, grid.columns, grid.rows
+    else:
+        values, up, along = grid.values, grid.rows, grid.columns
     edges = np.arange(len(along) + 1) - 0.5, np.arange(len(up) + 1) - 0.5
     axes.pcolormesh(*edges, values, edgecolors=[style.ink(0)], linewidth=style.rule(0.6), **colouring)
     size = min(style.small(), style.points("xtick.labelsize"))
@@ -136,7 +144,7 @@ def table(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A table with a row for each dataset and a column for each step: `[from: [bias, rmse], table]`.
+    """Make a table with a row for each dataset and a column for each step: `[from: [bias, rmse], table]`.
 
     It is saved as HTML, CSV and LaTeX, and as a picture.
     """
@@ -153,21 +161,33 @@ def table(
 
 def _draw_table(axes: Any, grid: ScoreGrid, digits: int, renamed: Any) -> None:
     headings, *rows = grid.as_text(renamed, digits)
-    size, room = style.setting("font.size"), axes.get_subplotspec().get_gridspec().ncols
-    inches = axes.figure.get_figwidth() / room - 0.15
-    # A column is as wide as its numbers and the longest word of its heading. The text shrinks if these do not fit.
-    words = [[*heading.split(" "), *column] for heading, *column in zip(headings, *rows, strict=True)]
-    needed = np.array([max(style.text_width(f"{text}00", size) for text in column) for column in words])
-    size *= min(inches / needed.sum(), 1)
-    spare = max(inches - needed.sum(), 0)
-    widths = needed * min(inches / needed.sum(), 1) + np.append(0, np.full(len(needed) - 1, spare / (len(needed) - 1)))
+    panels_in_a_row = axes.get_subplotspec().get_gridspec().ncols
+    widths, size = _column_widths(headings, rows, axes.figure.get_figwidth() / panels_in_a_row - 0.15)
     headings = [style.wrapped(text, width - size / 72, size) for text, width in zip(headings, widths, strict=True)]
+    # The names start at the left edge, and each column of numbers ends at its right one.
     places = np.append(0, np.cumsum(widths)[1:] / widths.sum())
-    for number, row in enumerate([headings, *rows]):
-        for place, text in zip(places, row, strict=True):
-            anchor = {"ha": "right" if place else "left", "va": "center" if number else "bottom"}
-            axes.text(place, number if number else 0.2, text, size=size, in_layout=False, **anchor)
+    _write_row(axes, headings, places, 0.2, size=size, va="bottom")
+    for number, row in enumerate(rows, 1):
+        _write_row(axes, row, places, number, size=size, va="center")
     top = -0.1 - 1.05 * max(len(text.splitlines()) for text in headings)
     axes.hlines([top, 0.4, len(rows) + 0.6], 0, 1, colors=[style.ink()], linewidths=style.rule(), clip_on=False)
     axes.set(xlim=(0, 1), ylim=(len(rows) + 0.6, top))
     axes.set_axis_off()
+
+
+def _column_widths(headings: list[str], rows: list[list[str]], inches: float) -> tuple[np.ndarray, float]:
+    """Give the columns' widths in inches, and the font size, which shrinks if they would not fit."""
+    size = style.setting("font.size")
+    needed = np.zeros(len(headings))
+    for number, (heading, *column) in enumerate(zip(headings, *rows, strict=True)):
+        # A column is as wide as its numbers and the longest word of its heading, with two digits' margin.
+        needed[number] = max(style.text_width(f"{text}00", size) for text in [*heading.split(" "), *column])
+    shrinking = min(inches / needed.sum(), 1)
+    widths = needed * shrinking
+    widths[1:] += max(inches - needed.sum(), 0) / (len(needed) - 1)
+    return widths, size * shrinking
+
+
+def _write_row(axes: Any, texts: list[str], places: np.ndarray, y: float, **font: Any) -> None:
+    for place, text in zip(places, texts, strict=True):
+        axes.text(place, y, text, ha="right" if place else "left", in_layout=False, **font)

@@ -38,21 +38,24 @@ def spectrum(
     title: Title = "",
     width: Width = "double",
 ) -> Drawing:
-    """A panel for each wavelet spectrum, after those of `reference`, with its test against red noise.
+    """Draw a panel for each wavelet spectrum, after those of `reference`, with its test against red noise.
 
     Power in time is drawn in colours, with the cone of influence hatched.
     """
     items = Value([*(reference or ()), *value])
     keys = drawing.telling_keys(value)
+    scale = None
+    draw: Any
     if "time" in items.items[0].data.dims:
-        scale: Scale | None = replace(Scale.of(items, limits), colours="YlOrRd")
-        draw: Any = _in_time
+        scale = replace(Scale.of(items, limits), colours="YlOrRd")
+        draw = _in_time
     else:
-        scale, draw = None, partial(_averaged, limits=limits or (0, 1.25 * max(float(i.data.max()) for i in items)))
-    panels = [
-        Panel(partial(draw, data=item.data), [item], drawing.name_of(item, keys), 0.42, 1.3, scale=scale)
-        for item in items
-    ]
+        highest = max(float(item.data.max()) for item in items)
+        draw = partial(_averaged, limits=limits or (0, 1.25 * highest))
+    panels = []
+    for item in items:
+        name = drawing.name_of(item, keys)
+        panels.append(Panel(partial(draw, data=item.data), [item], name, aspect=0.42, least_height=1.3, scale=scale))
     return Drawing(panels, title, width)
 
 

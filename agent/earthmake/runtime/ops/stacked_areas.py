@@ -44,29 +44,29 @@ def areas(
     series = drawing.unfolded(value, ("time", "month"))
     first = without_statistics(series.items[0].data)
     values = np.array([aligned(first, item.data)[1].values for item in series])
-    values[:, np.isnan(values).any(axis=0)] = np.nan
+    values[:, np.isnan(values).any(axis=0)] = np.nan  # the others' sum would pass for the whole
     attrs = {}
     if percent:
         if (values < 0).any():
             raise Declined("Shares need parts that are not negative. Leave out `percent`.")
         total = values.sum(axis=0)
-        values, attrs = (
-            100 * values / np.where(total > 0, total, np.nan),
-            {"units": "%", "long_name": "share of the total"},
-        )
+        values = 100 * values / np.where(total > 0, total, np.nan)
+        attrs = {"units": "%", "long_name": "share of the total"}
+        limits = limits or (0, 100)
     keys = drawing.telling_keys(series)
     parts = []
-    for item, own in zip(series, values, strict=True):
+    for item, part in zip(series, values, strict=True):
         label = drawing.label_of(item, keys) or drawing.name_of(item, [])
-        data = first.copy(data=own).assign_attrs(item.data.attrs | attrs)
+        data = first.copy(data=part).assign_attrs(item.data.attrs | attrs)
         parts.append(Item({**item.keys, "label": label}, data))
-    draw = partial(_draw, parts=parts, choices=Choices(colours), limits=limits or ((0, 100) if percent else None))
+    draw = partial(_draw, parts=parts, choices=Choices(colours), limits=limits)
     return Drawing([Panel(draw, parts, least_height=1.6)], title, width)
 
 
 def _draw(axes: Any, parts: list[Item[xr.DataArray]], choices: Choices, limits: Limits) -> None:
     time = TimeAxis([parts[0].data])
-    x, colours = time.positions(parts[0].data), colours_for([part.keys["label"] for part in parts])
+    x = time.positions(parts[0].data)
+    colours = colours_for([part.keys["label"] for part in parts])
     for sign in (1, -1):
         base = np.zeros(len(x))
         for part in parts:
