@@ -104,7 +104,8 @@ def seasonal_cycle(data: xr.DataArray, coverage: float) -> xr.DataArray:
     month_of_step = timeaxis.months(data)
     months = np.unique(month_of_step)
     if _as_they_are(kind_of(data)):
-        means = np.stack([_plain_mean(data.isel(time=month_of_step == month), coverage).data for month in months])
+        each_month = [data.isel(time=month_of_step == month) for month in months]
+        means = np.stack([_plain_mean(steps, coverage).data for steps in each_month])
         lengths = _month_lengths(data)
     else:
         steps = _at_most_monthly(data, coverage)
@@ -193,7 +194,8 @@ def _on_months(data: xr.DataArray, months: np.ndarray, months_a_step: int = 1) -
         return data
     sample = data["time"].values[0]
     stamps = timeaxis.regular_axis(sample, months, "mon")["time"]
-    days = [timeaxis.days_in(sample, 0, month + 1 - months_a_step // 2, months_a_step) for month in months.tolist()]
+    first_months = months + 1 - months_a_step // 2  # a season is stamped in its middle month
+    days = [timeaxis.days_in(sample, 0, month, months_a_step) for month in first_months.tolist()]
     return data.drop_vars("days").reindex(time=stamps).assign_coords(days=("time", np.array(days, float)))
 
 

@@ -77,7 +77,9 @@ def split(data: Labelled, keys: Sequence[str] = KEYS) -> Iterator[Item[xr.DataAr
     if isinstance(data, xr.DataArray):
         yield from _split_array(data, {}, keys)
         return
-    datasets = [node.to_dataset() for node in data.leaves] if isinstance(data, xr.DataTree) else [data]
+    datasets: list[Any] = [data]
+    if isinstance(data, xr.DataTree):
+        datasets = [node.to_dataset() for node in data.leaves]
     names = set(chain.from_iterable(dataset.data_vars for dataset in datasets))
     # A tree's nodes are Datasets also where there is one variable, which then is no key.
     has_variable_key = isinstance(data, xr.Dataset) or len(names) > 1
@@ -101,7 +103,8 @@ def variable_of(dataset: xr.Dataset, name: str) -> xr.DataArray:
 
 def _apart_from_keys(item: Item[xr.DataArray]) -> xr.DataArray:
     """Rename a dimension that is called as one of the item's keys."""
-    return item.data.rename({dim: label_name(str(dim), item.keys) for dim in item.data.dims if dim in item.keys})
+    clashing = item.keys.keys() & set(item.data.dims)
+    return item.data.rename({dim: label_name(dim, item.keys) for dim in clashing})
 
 
 def _grouped(items: Items, key: str) -> dict[str, list[Item[xr.DataArray]]]:
@@ -213,6 +216,7 @@ def _stacked(items: Items, labels: dict[str, list[str]], axis: dict[int, Any]) -
     for item in items:
         data = item.data.transpose(*first.dims)
         if "time" in data.dims:
+            # Runs meet by their steps' ordinals, as dates in different calendars cannot be compared.
             data = data.assign_coords(time=timeaxis.steps(data)).reindex(time=list(axis))
         runs[tuple(item.keys.get(key, NO_LABEL) for key in labels)] = data
         names |= dict.fromkeys(data.coords)
@@ -292,7 +296,10 @@ def _split_array(data: xr.DataArray, named: dict[str, str], keys: Sequence[str])
             raise Declined(f"The dimension {dim} needs a coordinate that gives each its own label.")
     for places in np.ndindex(*(data.sizes[dim] for dim in dims)):
         one = data.isel(dict(zip(dims, places, strict=True)))
-        labels = {key: str(one[key].values) for key in keys if key in one.coords and not one[key].dims}
+        labels = {}
+        for key in keys:
+            if key in one.coords and not one[key].dims:  # also a key that a script's `sel` left as a scalar
+                labels[key] = str(one[key].values)
         yield Item(labels | named, one.drop_vars(list(labels)))
 
 

@@ -33,10 +33,12 @@ PLURALS = {"direction": "Directions", "longitude": "Longitudes", "month": "Month
 def check(scale: Scale, action: Action, across_runs: bool) -> None:
     """Decline an action that has no meaning on this scale."""
     if scale in PLURALS and action in ("orders", "computes"):
-        components = " For more, use the vector's eastward and northward components." if scale == "direction" else ""
+        remedy = "They can be selected, averaged and subtracted."
+        if scale == "direction":
+            remedy += " For more, use the vector's eastward and northward components."
         raise Declined(
             f"{PLURALS[scale]} lie on a circle, where none is larger than another, so this has no meaning for them. "
-            f"They can be selected, averaged and subtracted.{components}"
+            f"{remedy}"
         )
     if scale == "decibel" and (action == "computes" or (action == "varies" and not across_runs)):
         raise Declined(

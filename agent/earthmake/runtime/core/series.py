@@ -163,6 +163,7 @@ def about_line(series: np.ndarray, times: np.ndarray, months: np.ndarray) -> tup
 
     It gives the slope, the residuals, which are missing where the series is, and the times' sum of squares.
     """
+    # Taking each month's mean out of both sides is the same as fitting an intercept for each.
     x = departures(np.where(np.isfinite(series), times, np.nan), months)
     y = departures(series, months)
     spread = np.nansum(x * x, -1)
@@ -201,7 +202,7 @@ def t_test(
 
     half = stdtrit(freedom, (1 + confidence) / 2) * error
     with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.where((estimate == 0) & (error == 0), 0, estimate / error)
+        t = np.where((estimate == 0) & (error == 0), 0, estimate / error)  # a constant series shows no effect
     return estimate - half, estimate + half, 2 * stdtr(freedom, -np.abs(t))
 
 

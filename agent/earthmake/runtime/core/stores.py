@@ -53,4 +53,6 @@ def stats(path: str | Path) -> list[os.stat_result]:
 
 def changed_at(path: Path) -> int:
     """Give the time of an input's last change in nanoseconds, or 0 if it is not on this machine."""
-    return max(stat.st_ctime_ns for stat in stats(path)) if path.exists() else 0
+    if not path.exists():
+        return 0
+    return max(stat.st_ctime_ns for stat in stats(path))  # copies and archives keep the modification time

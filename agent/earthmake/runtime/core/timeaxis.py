@@ -127,11 +127,13 @@ def padded(data: xr.DataArray, period: Period) -> xr.DataArray:
 
 def _carried_on(stamp: Any, step: timedelta, period: Period) -> list[Any]:
     """List the stamps that follow one, a step apart, until they leave the period in that direction."""
-    stamps = []
+    is_forward = step > timedelta(0)
+    stamps: list[Any] = []
     while True:
         stamp = stamp + step
-        has_left = ordinal_of(stamp) >= period.stop if step.days >= 0 else ordinal_of(stamp) < period.start
-        if has_left:
+        if is_forward and ordinal_of(stamp) >= period.stop:
+            return stamps
+        if not is_forward and ordinal_of(stamp) < period.start:
             return stamps
         stamps.append(stamp)
 

@@ -151,7 +151,10 @@ class Value(Generic[T]):
         # A second input is either reduced along with the first, as a predictor is, or has one item for the whole group.
         roles = getattr(operation, "roles", {})
         paired = _paired(operation, arguments)
-        reduced_along = {name: paired.pop(name) for name in arguments if roles.get(name) == "items"}
+        reduced_along = {}
+        for name in arguments:
+            if roles.get(name) == "items":
+                reduced_along[name] = paired.pop(name)
         partners_of_item = _Partners(reduced_along, match)
         reduced_keys = [over, "member"] if over == "dataset" else [over]
         partners_of_group = _Partners(paired, match, reduced_keys)
@@ -195,8 +198,11 @@ class Value(Generic[T]):
             for item in self:
                 if item.keys.get(first.key, label) == label:
                     items.append(Item({**item.keys, first.key: label}, item.data, item.trail))
-            chosen = {name: sweep.values[label] for name, sweep in sweeps.items() if sweep.key == first.key}
-            results += apply(Value(items), arguments | chosen)
+            chosen = dict(arguments)
+            for name, sweep in sweeps.items():
+                if sweep.key == first.key:  # parameters that are swept under one key go in step
+                    chosen[name] = sweep.values[label]
+            results += apply(Value(items), chosen)
         return Value(results)
 
     def _grouped(self, over: str) -> list[Item[dict[str, list[Item[T]]]]]:

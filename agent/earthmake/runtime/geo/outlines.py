@@ -74,7 +74,8 @@ def contain(polygons: list[Any], lat: np.ndarray, lon: np.ndarray) -> np.ndarray
     inside = np.zeros(lat.shape, dtype=bool)
     for turn in TURNS:
         turned = 180 - (180 - lon) % 360 + turn
-        near = [part for part in parts if part.bounds[0] < turned.max() and part.bounds[2] >= turned.min()]
+        west, east = turned.min(), turned.max()
+        near = [part for part in parts if part.bounds[0] < east and part.bounds[2] >= west]
         if near:
             # As one row of a curvilinear grid, since regionmask would take evenly spaced points for a grid's axes.
             points = turned[None], np.maximum(lat, -89.99)[None]
@@ -138,7 +139,7 @@ def _in_one_piece(polygon: Any) -> Any:
         if not np.isfinite(lon + lat).all():
             raise Declined("It has points that lie outside its own projection.")
         lon = np.unwrap(lon, period=360)
-        if abs(lon[-1] - lon[0]) > 180:
+        if abs(lon[-1] - lon[0]) > 180:  # the ring goes round a pole, and is closed by way of it
             pole = np.copysign(90, lat.mean())
             lon, lat = np.append(lon, [lon[-1], lon[0]]), np.append(lat, [pole, pole])
         areas.append(clipped([shapely.polygons(np.column_stack([lon, lat]))], Box()))
@@ -147,6 +148,7 @@ def _in_one_piece(polygon: Any) -> Any:
 
 @lru_cache(maxsize=8)
 def _features(path: Path, layer: str | None, changed: int) -> Any:
+    """Read a file's features. `changed` only keys the cache, so that an edited file is read again."""
     import pyogrio
 
     source = _source(path)
@@ -178,9 +180,10 @@ def shapefile_in(archive: Path) -> str:
     """Name the one Shapefile in a zip archive, which may lie in a folder there."""
     try:
         with zipfile.ZipFile(archive) as file:
-            names = [name for name in file.namelist() if name.lower().endswith(".shp") and "__MACOSX" not in name]
+            names = [name for name in file.namelist() if name.lower().endswith(".shp")]
     except zipfile.BadZipFile:
         raise Declined("It is not a zip archive, or is cut off.") from None
+    names = [name for name in names if "__MACOSX" not in name]  # where macOS puts a twin of each file
     if len(names) != 1:
         raise Declined(f"It holds {len(names)} Shapefiles, and needs exactly one. Unpack it, and name the .shp file.")
     return names[0]
@@ -194,5 +197,8 @@ def _records(prefix: Path, sort: str) -> list[tuple[str, Any]]:
     path = next(prefix.glob(pattern), None)
     if path is None:
         raise Declined("The outlines of regions are not installed. Run the bundle with `--use-conda`.")
-    records = shapereader.BasicReader(str(path)).records()
-    return [(record.attributes.get(column, ""), record.geometry) for record in records if record.geometry is not None]
+    outlines = []
+    for record in shapereader.BasicReader(str(path)).records():
+        if record.geometry is not None:
+            outlines.append((record.attributes.get(column, ""), record.geometry))
+    return outlines

@@ -76,11 +76,11 @@ def animation(
     frames = []
     for hour in hours[::-stride][::-1]:  # counted from the end, so that the last time is shown
         layers = {name: _at(layer, hour) for name, layer in given.items() if layer}
-        one_time = maps.map.function(_at(fields, hour), **layers, width=width)
-        frames.append([replace(panel, scale=scale) for panel, scale in zip(one_time.panels, scales, strict=True)])
+        still = maps.map.function(_at(fields, hour), **layers, width=width)
+        frames.append([replace(panel, scale=scale) for panel, scale in zip(still.panels, scales, strict=True)])
     # The data saved with the figure are those of all the frames.
     panels = [replace(panel, data=[item]) for panel, item in zip(frames[-1], fields, strict=True)]
-    return replace(one_time, panels=panels, title=title, frames=frames)
+    return replace(still, panels=panels, title=title, frames=frames)
 
 
 def _hours(data: xr.DataArray) -> np.ndarray:

@@ -157,7 +157,9 @@ def box(
     samples = _samples(value, reference, by)
     percentiles = [whiskers[0], 25, 50, 75, whiskers[1]]
     boxes = [sample.derived(_percentiles(sample, percentiles), "statistic", list(BOX_STATISTICS)) for sample in samples]
-    ends = "the full range" if tuple(whiskers) == (0, 100) else f"percentiles {whiskers[0]:g} to {whiskers[1]:g}"
+    ends = f"percentiles {whiskers[0]:g} to {whiskers[1]:g}"
+    if tuple(whiskers) == (0, 100):
+        ends = "the full range"
     explanation = f"Boxes show the median and quartiles, and whiskers {ends}"
     draw = partial(_draw_boxes, samples=samples, boxes=boxes, choices=Choices(colours), limits=limits)
     height = min(0.25 + 0.19 * len(samples), 30)
@@ -169,6 +171,7 @@ def _percentiles(sample: Sample, percentiles: list[float]) -> np.ndarray:
         return np.full(len(percentiles), np.nan)
     if np.ptp(sample.weights) == 0:
         return np.percentile(sample.values, percentiles)
+    # NumPy has weights for this method alone.
     return np.percentile(sample.values, percentiles, weights=sample.weights, method="inverted_cdf")
 
 
@@ -241,7 +244,8 @@ def histogram(
     """
     samples = _samples(value, reference, by)
     edges = _edges(samples, bins)
-    name = "share of the area" if set(samples[0].item.data.dims) & set(SPACE) else "share of the values"
+    is_field = set(samples[0].item.data.dims) & set(SPACE)
+    name = "share of the area" if is_field else "share of the values"
     ranges = [f"{low:g} to {high:g}" for low, high in pairwise(edges)]
     shares = []
     for sample in samples:

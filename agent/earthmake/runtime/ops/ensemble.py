@@ -68,6 +68,7 @@ def completed_stack(items: list[xr.DataArray], missing: str) -> xr.DataArray:
 
     def complete(values: np.ndarray) -> np.ndarray:
         filled = values.copy()
+        # Each calendar month is a table of its own, as models differ in their seasonal cycles.
         for month in np.unique(months):
             filled[..., months == month, :] = with_gaps_estimated(values[..., months == month, :])
         if (np.isnan(values) & ~np.isnan(filled)).any():
@@ -109,7 +110,7 @@ def ensemble_mean(
 ) -> xr.DataArray:
     """Average over a key, with equal weights. Over `dataset`, each model counts once, however many members it has.
 
-    The interval is Student's t for the mean, and takes the items as independent. It is not their spread.
+    The interval is Student's for the mean, t s / sqrt(n), and takes the items as independent. It is not their spread.
     """
     stack = stacked(items)
     completed = completed_stack(items, missing)

@@ -113,7 +113,9 @@ def _with_times(kind: Kind, name: str, entry: dict[str, Any], parameters: dict[s
         kind = kind.but(frequency=entry["frequency"])
     if name in ("extract_season", "extract_month"):
         month: Any = parameters.get("month")
-        season = MONTH_NAMES[month - 1] if month in range(1, 13) else str(parameters.get("season", month))
+        season = str(parameters.get("season", month))
+        if month in range(1, 13):
+            season = MONTH_NAMES[month - 1]
         season_months(season)  # which declines an unknown one
         kind = kind.but(season=season)
     if "period" in entry.get("changes", ()):

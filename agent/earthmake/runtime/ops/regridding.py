@@ -104,7 +104,11 @@ def regrid(
     over its part that has data. With `conserve: total` it is the sum divided by its whole area, so that area integrals
     are kept, and `coverage` does not apply.
     """
-    grid = _regular(*_lattice(str(to), extent(data))) if like is None else _grid_of(like)
+    if like is None:
+        lat_edges, lon_edges = _lattice(str(to), extent(data))
+        grid = _regular(lat_edges, lon_edges)
+    else:
+        grid = _grid_of(like)
     bare = data.drop_vars([name for name, coord in data.coords.items() if _is_spatial(name, coord)])
     if _same_cells(data, grid):
         return bare.assign_coords(grid.coords)

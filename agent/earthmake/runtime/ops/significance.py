@@ -50,7 +50,9 @@ def _agreement(kinds: list[Kind], least: float | None) -> Kind:
     kind = common_kind(kinds)
     if len(kinds) < 2 or not kind.difference:
         raise Declined("Agreement on the sign needs changes, trends or biases of at least two items.")
-    name = "share that agrees on the sign" if least is None else f"at least {least * 100:g}% agree on the sign"
+    name = "share that agrees on the sign"
+    if least is not None:
+        name = f"at least {least * 100:g}% agree on the sign"
     return kind.but(units="1", difference=False, name=name)
 
 

@@ -46,10 +46,11 @@ def area_mean(
 ) -> xr.DataArray:
     """Average over the grid, weighting by cell area. A series with no grid is passed on as it is.
 
-    The mean is over the cells that have data in that calendar month of any year. Where some are missing, it is their
-    climatology plus the mean anomaly of those present, both fitted by least squares. Anomalies, and values under a
-    moving mask such as CMIP's sea-ice variables, are averaged over the cells present. A quantity of the air has no
-    mean in a calendar month in which a distinct part of the area never has data.
+    The mean is sum(area * value) / sum(area), over the cells that have data in that calendar month of any year. Where
+    some are missing, it is their climatology plus the mean anomaly of those present, both fitted by least squares
+    (Rohde et al. 2013, Geoinfor. Geostat. 1:2). Anomalies, and values under a moving mask such as CMIP's sea-ice
+    variables, are averaged over the cells present. A quantity of the air has no mean in a calendar month in which a
+    distinct part of the area never has data.
     """
     dims = space_dims(data)
     field = without_statistics(data).assign_attrs(interval="", counted="")

@@ -32,6 +32,7 @@ def _check_season(kind: Kind, season: str, months: tuple[int, ...]) -> None:
 
 
 def _yearly(kind: Kind, coverage: float, season: str = "") -> Kind:
+    """Give the kind of yearly means, with the whole seasons as its period and those that lack data as its gaps."""
     kind.require("time")
     check_fraction("coverage", coverage)
     months = season_months(season) if season else WHOLE_YEAR
@@ -56,8 +57,9 @@ def _yearly(kind: Kind, coverage: float, season: str = "") -> Kind:
 def annual_mean(data: xr.DataArray, coverage: Coverage = LEAST_COVERAGE) -> xr.DataArray:
     """Average each calendar year, weighting by month length.
 
-    A year that lacks months is the climatology plus the mean anomaly of the others, both fitted by least squares.
-    Years in which the record begins or ends part way are dropped. Yearly data are passed on as they are.
+    The mean is sum(days * value) / sum(days), in the data's own calendar. A year that lacks months is the climatology
+    plus the mean anomaly of the others, both fitted by least squares. Years in which the record begins or ends part
+    way are dropped. Yearly data are passed on as they are.
     """
     return averaging.mean_by_year(data, WHOLE_YEAR, coverage)
 
@@ -154,7 +156,7 @@ def _anomaly(kind: Kind, baseline: str | None, coverage: float) -> Kind:
     base = within(kind, baseline) if baseline else kind
     if kind.frequency != "yr" and base.period and base.period.years < 1:
         raise Declined(f"The baseline needs a whole year, and is {base.period}.")
-    sampling.require_enough_years(base, coverage)
+    sampling.require_enough_years(base, coverage)  # a month that never has data gets no anomaly, which biases none
     return kind.but(difference=True, name=f"{kind.name.removesuffix(' anomaly')} anomaly", baseline=base.period)
 
 

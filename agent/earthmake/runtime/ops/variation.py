@@ -77,9 +77,10 @@ def _seasonality(kind: Kind, measure: str) -> Kind:
     if "month" not in kind.dims or kind.season:
         raise Declined("It needs a climatology of all twelve months. Put `climatology` before it.")
     result = kind.without("month")
-    if measure in ("amplitude", "range"):
-        what = "amplitude of the annual harmonic" if measure == "amplitude" else "peak-to-peak amplitude"
-        return _as_spread(result, f"{what} of {kind.name}")
+    if measure == "amplitude":
+        return _as_spread(result, f"amplitude of the annual harmonic of {kind.name}")
+    if measure == "range":
+        return _as_spread(result, f"peak-to-peak amplitude of {kind.name}")
     what = "the annual harmonic's peak" if measure == "phase" else "the highest value"
     return result.but(units="1", scale="month", difference=False, name=f"month of {what} of {kind.name}")
 

@@ -24,8 +24,10 @@ def _thermocline(kind: Kind, method: str, isotherm: str) -> Kind:
     if kind.difference:
         raise Declined("A thermocline needs absolute temperatures, and these are anomalies.")
     degrees = units.magnitude(isotherm, "degC")
-    name = f"thermocline depth ({degrees:g} °C isotherm)" if method == "isotherm" else "thermocline depth"
-    return kind.without("level").but(units="m", name=name, moving_mask=method == "isotherm")
+    depth = kind.without("level").but(units="m")
+    if method == "isotherm":  # a column that does not cross it has none to measure, which is no gap
+        return depth.but(name=f"thermocline depth ({degrees:g} °C isotherm)", moving_mask=True)
+    return depth.but(name="thermocline depth", moving_mask=False)
 
 
 @operation(gives=_thermocline)
