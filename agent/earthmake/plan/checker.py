@@ -23,7 +23,7 @@ from ..runtime.ops.ensemble import ensemble_mean
 from .comparable import choose_baseline, require_comparable, require_shared_years
 from .discoveries import add_twins, check_discoveries, tested_steps, twin_name
 from .exclusions import with_exclusions
-from .graph import Node, build_graph, in_order, value_names, with_inputs
+from .graph import Node, build_graph, in_order, nodes_named, value_names, with_inputs
 from .hypothesis import check_hypothesis
 from .naming import name_after_step
 from .operations import operations
@@ -64,13 +64,16 @@ class CheckedPlan:
     @property
     def config(self) -> dict[str, Any]:
         """The bundle's config.yaml."""
-        site = {name: path for source in self.sources.values() for name, path in source.config.items()}
-        return {"data": {name: stores.written(path) for name, path in self.roots.items()}, **site}
+        config: dict[str, Any] = {"data": {name: stores.written(path) for name, path in self.roots.items()}}
+        for source in self.sources.values():
+            config |= source.config
+        return config
 
     @property
     def beside_plan(self) -> tuple[str, ...]:
         """The files that the plan names by their paths, which stay the user's in its bundle."""
-        return (*self.shapes, *self.style_sheets, *(path for path in self.scripts if not path.startswith("scripts/")))
+        script_files = [path for path in self.scripts if not path.startswith("scripts/")]
+        return (*self.shapes, *self.style_sheets, *script_files)
 
     @property
     def reported(self) -> list[str]:
@@ -105,13 +108,22 @@ def check_plan(
         check_choices(checked.plan, checked.graph, problems)
     if problems.found:
         raise PlanProblems(name, problems.found)
-    if absent := [node.name for node in in_order(checked.graph) if node.form == "source" and not node.kinds]:
-        raise Declined(f"Nothing is known of the data {listing(absent)}.")
-    for cause in catalog.unreadable:
-        for root in catalog.roots.values():  # only config.yaml holds a path from outside
-            cause = cause.replace(f"{root.parent}/", "") if root.parent.name else cause
-        checked.notes.append(Note("warning", f"A file was skipped. {cause}"))
+    unresolved = [node.name for node in in_order(checked.graph) if node.form == "source" and not node.kinds]
+    if unresolved:
+        raise Declined(f"Nothing is known of the data {listing(unresolved)}.")
+    checked.notes += _skipped_files(catalog)
     return checked
+
+
+def _skipped_files(catalog: Catalog) -> list[Note]:
+    """Warn of each unreadable file, without the folders above the data: only config.yaml holds a path from outside."""
+    warnings = []
+    for cause in catalog.unreadable:
+        for root in catalog.roots.values():
+            if root.parent.name:
+                cause = cause.replace(f"{root.parent}/", "")
+        warnings.append(Note("warning", f"A file was skipped. {cause}"))
+    return warnings
 
 
 def foresee(text: str, catalog: Catalog, step: str) -> Value[Kind]:
@@ -139,9 +151,12 @@ def _walk(
     known: Mapping[str, Source] | None = None,
 ) -> tuple[CheckedPlan, Problems]:
     """Resolve the sources, and follow their kinds through the steps."""
-    text = with_exclusions(text, catalog.excluded) if catalog.excluded else text
+    # What the command's flags say is written into the plan, so that the bundle reruns without them.
+    if catalog.excluded:
+        text = with_exclusions(text, catalog.excluded)
     if isinstance(catalog, StatedCatalog):
-        text, catalog = with_stated(text, catalog), catalog.bare
+        text = with_stated(text, catalog)
+        catalog = catalog.bare
     problems = Problems(yamlfile.parse(text))
     plan = _read_plan(problems)
     if plan is None:
@@ -154,17 +169,23 @@ def _walk(
         checked.style, checked.style_sheets = read_style(plan.style, folder)
     if plan.inquiry:
         add_twins(checked.graph, plan.inquiry, problems)
+    _check_nodes(checked, problems, drafting, known)
+    return checked, problems
+
+
+def _check_nodes(checked: CheckedPlan, problems: Problems, drafting: bool, known: Mapping[str, Source] | None) -> None:
+    """Give each node its kinds, inputs first, or record why it has none."""
     for node in in_order(checked.graph):
         if node.set_aside and problems.found:  # it would only repeat them
             continue
-        with problems.at(node.location, "On the data set aside, where this is repeated: " * node.set_aside):
+        prefix = "On the data set aside, where this is repeated: " if node.set_aside else ""
+        with problems.at(node.location, prefix):
             if node.form != "source":
-                _check_call(node, checked, catalog, folder, drafting)
+                _check_call(node, checked, drafting)
             elif known is not None and node.name in known:
                 _use_source(node, known[node.name], checked)
-            elif known is None or catalog.roots:  # else it is unused, or the bundle would have known it
-                _resolve_source(node, checked, catalog, folder, problems)
-    return checked, problems
+            elif known is None or checked.roots:  # else it is unused, or the bundle would have known it
+                _resolve_source(node, checked, problems)
 
 
 def _with_previews(plan: Plan) -> Plan:
@@ -176,16 +197,16 @@ def _with_previews(plan: Plan) -> Plan:
     return plan.model_copy(update={"figures": figures})
 
 
-def _check_call(node: Node, checked: CheckedPlan, catalog: Catalog, folder: Path | None, drafting: bool) -> None:
+def _check_call(node: Node, checked: CheckedPlan, drafting: bool) -> None:
     """Read the files that a call names, and work out its kinds unless a problem lies before it."""
     inputs = [checked.node(name) for name in node.inputs if name in checked.graph]
     after_guess = any(earlier.guessed for earlier in inputs)
     node.guessed = after_guess or leaves_shape_open(node)
     node.averages_members = node.guessed and node.over == "dataset"  # there may be members that only the job sees
     if node.script and node.form != "broken":
-        checked.scripts[script_file(node)] = read_script(node, folder, drafting)
+        checked.scripts[script_file(node)] = read_script(node, checked.folder, drafting)
     else:
-        checked.shapes |= read_shapes(node, folder, catalog)
+        checked.shapes |= read_shapes(node, checked.folder, checked.catalog)
     if node.form == "broken" or not all(earlier.kinds for earlier in inputs):
         return
     if node.over:
@@ -210,44 +231,71 @@ def _read_plan(problems: Problems) -> Plan | None:
             ("format",), f"The plan has format {data['format']}, and this Earthmake reads {FORMAT}. Upgrade it."
         )
         return None
-    if plan := problems.validated(Plan, data, ()):
-        return plan
-    # Go on with the sections that have the right shape, so that their problems are reported in the same round.
-    sound: dict[str, Any] = {name: data.get(name) for name in ("data", "steps", "figures")}
-    sound = {name: entries if isinstance(entries, dict) else {} for name, entries in sound.items()}
-    findings = data.get("findings") if isinstance(data.get("findings"), list | dict) else []
-    return Plan.model_construct(findings=[name for name in findings or () if isinstance(name, str)], **sound)
+    return problems.validated(Plan, data, ()) or _sound_sections(data)
 
 
-def _resolve_source(
-    node: Node, checked: CheckedPlan, catalog: Catalog, folder: Path | None, problems: Problems
-) -> None:
+def _sound_sections(data: dict[str, Any]) -> Plan:
+    """Make a plan of the sections that have the right shape, so that their problems are reported in the same round."""
+    sections: dict[str, Any] = {"findings": []}
+    for name in ("data", "steps", "figures"):
+        sections[name] = data[name] if isinstance(data.get(name), dict) else {}
+    if isinstance(data.get("findings"), list | dict):
+        sections["findings"] = [name for name in data["findings"] if isinstance(name, str)]
+    return Plan.model_construct(**sections)
+
+
+def _resolve_source(node: Node, checked: CheckedPlan, problems: Problems) -> None:
+    """Find the runs that an entry under `data` means."""
     if not all(checked.node(step).kinds for step in checked.graph.predecessors(node.name)):
         return  # a problem lies before it
-    name = str(node.location[1])
-    entry, part = checked.plan.data[name], None
-    if checked.plan.inquiry and (split := checked.plan.inquiry.set_aside):
+    name = str(node.location[1])  # a twin on the data set aside has its original's entry
+    entry = checked.plan.data[name]
+    catalog = checked.catalog
+    part = None
+    if checked.plan.inquiry and checked.plan.inquiry.set_aside:
+        split = checked.plan.inquiry.set_aside
         part = Part.of(split, catalog, node.set_aside)
-        entry, catalog = part.entry(entry), part.catalog(catalog)
+        entry = part.entry(entry)
+        catalog = part.catalog(catalog)
         if split.seeds and node.set_aside:
             entry = with_fresh_seeds(entry, checked.sources[name], split.seeds)
-    written = problems.validated(form_of(entry).model, entry, node.location)
-    users = [checked.node(name) for name in checked.graph.successors(node.name)]
-    selected = node.name not in checked.reported and all(user.operation == "select" for user in users)
-    request = Request(node, catalog, folder, problems, users if selected else [], checked.graph)
-    if source := written and form_of(entry).resolve(written, request):
-        for root, path in (file for item in source.items for files in item.files.values() for file in files):
-            check_carriable(f"{checked.roots.get(root, '.')}/{path}", "an input file", UNSAFE_IN_INPUT)
-        if part:
-            part.check(source)
-        _use_source(node, source, checked)
+
+    form = form_of(entry)
+    written = problems.validated(form.model, entry, node.location)
+    if written is None:
+        return
+    request = Request(node, catalog, checked.folder, problems, _selections_of(node, checked), checked.graph)
+    source = form.resolve(written, request)
+    if source is None:
+        return
+    _check_paths(source, checked.roots)
+    if part:
+        part.check(source)
+    _use_source(node, source, checked)
+
+
+def _selections_of(source: Node, checked: CheckedPlan) -> list[Node]:
+    """List the `select` calls through which all use of a source goes. There are none if anything uses it whole."""
+    users = nodes_named(checked.graph, checked.graph.successors(source.name))
+    if source.name in checked.reported or any(user.operation != "select" for user in users):
+        return []
+    return users
+
+
+def _check_paths(source: Source, roots: Mapping[str, Path]) -> None:
+    """Decline a file whose path Snakemake cannot take as an input."""
+    for item in source.items:
+        for files in item.files.values():
+            for root, path in files:
+                check_carriable(f"{roots.get(root, '.')}/{path}", "an input file", UNSAFE_IN_INPUT)
 
 
 def _use_source(node: Node, source: Source, checked: CheckedPlan) -> None:
     checked.sources[node.name] = source
     checked.notes += source.notes
     checked.shapes |= source.shapes
-    node.kinds, node.env = Value([Item(item.keys, item.kind) for item in source.items]), source.env
+    node.kinds = Value([Item(item.keys, item.kind) for item in source.items])
+    node.env = source.env
 
 
 def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
@@ -261,16 +309,7 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     checked.notes += keep_covered(node, value)
     arguments = {**node.parameters, **node.swept, **partners}
     if node.form == "figure":
-        if node.steps:
-            value = of_steps({name: _kinds(checked, name) for name in node.steps})
-        try:
-            if node.script:
-                check_options(node.parameters)
-            else:
-                operations()[node.operation].check(value, **arguments)
-        except Declined as cause:
-            raise Declined(f"{node.operation}: {cause}") from None
-        return Value([item for name in node.inputs for item in _kinds(checked, name)])  # all that it shows
+        return _check_figure(node, value, arguments, checked)
 
     match = node.match or ()
     if "dataset" in match and "member" not in match:
@@ -283,6 +322,23 @@ def _result(node: Node, checked: CheckedPlan) -> Value[Kind]:
     if not node.over:
         return value.join(rule, match=match, **arguments)
     return value.reduce(rule, over=node.over, match=match, average_members=rule.average_members, **arguments)
+
+
+def _check_figure(node: Node, value: Value[Kind], arguments: dict[str, Any], checked: CheckedPlan) -> Value[Kind]:
+    """Check that a figure can draw its inputs, and give the kinds of all that it shows."""
+    if node.steps:
+        value = of_steps({name: _kinds(checked, name) for name in node.steps})
+    try:
+        if node.script:
+            check_options(node.parameters)
+        else:
+            operations()[node.operation].check(value, **arguments)
+    except Declined as cause:
+        raise Declined(f"{node.operation}: {cause}") from None
+    shown: list[Item[Kind]] = []
+    for name in node.inputs:
+        shown += _kinds(checked, name)
+    return Value(shown)
 
 
 class _Rule:
@@ -305,10 +361,14 @@ class _Rule:
 
 
 def _kinds(checked: CheckedPlan, name: str) -> Value[Kind]:
-    return (checked.node(name).kinds if name in checked.graph else None) or Value([])
+    """Give a node's kinds. There are none if the name is unknown, or a problem lies before it."""
+    if name not in checked.graph:
+        return Value([])
+    return checked.node(name).kinds or Value([])
 
 
 def _note_mixed_members(node: Node, value: Value[Kind], partners: dict[str, Value[Kind]], checked: CheckedPlan) -> None:
+    """Note each model of which a step pairs one member with another."""
     for other in partners.values():
         members = {item.keys.get("dataset"): item.keys.get("member") for item in other}
         for item in value:
@@ -344,7 +404,8 @@ def _drop_unused(checked: CheckedPlan) -> None:
     """Remove what no finding or figure rests on."""
     wanted = {*checked.reported, *checked.plan.figures}
     unused = set(checked.graph) - with_inputs(checked.graph, wanted)
-    if steps := sorted({checked.node(name).step for name in unused if not checked.node(name).implied}):
+    steps = sorted({node.step for node in nodes_named(checked.graph, unused) if not node.implied})
+    if steps:
         checked.notes.append(Note("warning", f"No finding or figure uses {listing(steps)}, so it was not computed."))
     checked.graph.remove_nodes_from(unused)
     checked.sources = {name: source for name, source in checked.sources.items() if name not in unused}

@@ -1,5 +1,6 @@
 """Items are put side by side only if they are of the same years and place, and depart from one baseline."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
@@ -20,7 +21,7 @@ from .graph import Node
 from .sources.source import Source
 
 # Each model numbers the years of these experiments in its own way.
-OWN_CALENDAR = ("picontrol", "esm-picontrol", "control", "abrupt", "1pct", "piclim", "lgm", "midholocene", "lig127k")
+MODEL_YEARS = ("picontrol", "esm-picontrol", "control", "abrupt", "1pct", "piclim", "lgm", "midholocene", "lig127k")
 # Their result is the same from whichever baseline their input departs.
 FREE_OF_BASELINE = ("anomaly", "change", "trend", "detrend", "variability", "seasonality")
 NEAR = 10.0  # degrees: the edges of grids that were cut to one place lie closer together, however coarse they are
@@ -32,18 +33,14 @@ def choose_baseline(node: Node, value: Value[Kind]) -> list[Note]:
     periods = {item.data.period for item in _dated(value) if item.data.period}
     if node.operation != "anomaly" or (node.parameters | node.swept).get("baseline") or len(periods) < 2:
         return []
-    first_year = -(-max(period.start for period in periods) // YEAR)
+    first_year = math.ceil(max(period.start for period in periods) / YEAR)
     years = min(period.stop for period in periods) // YEAR - first_year
     # A scenario that overlaps its historical run by a year or two shares no climate with it.
     if years < 1 or years * YEAR < min(period.stop - period.start for period in periods) / 2:
         return []
-    node.parameters["baseline"] = str(Period(first_year * YEAR, (first_year + years) * YEAR))
-    return [
-        Note(
-            "note",
-            f"The step {node.step} takes anomalies from {node.parameters['baseline']}, which all its items cover.",
-        )
-    ]
+    baseline = str(Period(first_year * YEAR, (first_year + years) * YEAR))
+    node.parameters["baseline"] = baseline
+    return [Note("note", f"The step {node.step} takes anomalies from {baseline}, which all its items cover.")]
 
 
 def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, sources: Mapping[str, Source]) -> None:
@@ -57,14 +54,15 @@ def require_comparable(node: Node, value: Value[Kind], graph: nx.DiGraph, source
 
     groups = defaultdict(list)
     for item in value:
-        groups[tuple(sorted(left_by_reducing(item.keys, node.over or "").items()))].append(item)
+        remaining_keys = left_by_reducing(item.keys, node.over or "")
+        groups[frozenset(remaining_keys.items())].append(item)
     for items in groups.values():
         dated = _dated(items)
         if pair := _differing(dated, lambda kind: kind.baseline, _same_years):
             raise Declined(f"The items depart from different baselines: {pair}. Give `anomaly` one `baseline` for all.")
         if pair := _differing(dated, period_behind, _same_years):
             raise Declined(f"The items are of different periods: {pair}. First select one period that all cover.")
-        if pair := _differing(items, lambda kind: None if kind.region else kind.extent, _same_place):
+        if pair := _differing(items, _unselected_extent, _same_place):
             raise Declined(f"The items are means over different areas: {pair}. First select one region that all cover.")
         if node.over == "dataset" and node.operation.startswith("ensemble_"):
             _require_stated_baseline(node, items, graph, sources)
@@ -80,30 +78,41 @@ def require_shared_years(value: Value[Kind], other: Value[Kind]) -> None:
 
 
 def _dated(items: Value[Kind] | Sequence[Item[Kind]]) -> list[Item[Kind]]:
-    return [item for item in items if not item.keys.get("experiment", "").lower().startswith(OWN_CALENDAR)]
+    """Keep the items whose years are those of history."""
+    return [item for item in items if not item.keys.get("experiment", "").lower().startswith(MODEL_YEARS)]
+
+
+def _unselected_extent(kind: Kind) -> Box | None:
+    """Give the area that an item happens to cover. A region that the plan selected is the same for all."""
+    return None if kind.region else kind.extent
 
 
 def _differing(items: Sequence[Item[Kind]], fact: Callable[[Kind], T | None], agree: Callable[[T, T], bool]) -> str:
     """Name two items that disagree in a fact, among those of which it is known."""
-    known = [(describe(item.keys), own) for item in items if (own := fact(item.data)) is not None]
-    for name, own in known[1:]:
-        if not agree(known[0][1], own):
-            return f"{known[0][1]} for {known[0][0]}, and {own} for {name}"
+    first_name, first_fact = "", None
+    for item in items:
+        found = fact(item.data)
+        if found is None:
+            continue
+        if first_fact is None:
+            first_name, first_fact = describe(item.keys), found
+        elif not agree(first_fact, found):
+            return f"{first_fact} for {first_name}, and {found} for {describe(item.keys)}"
     return ""
 
 
 def _same_years(one: Period, other: Period) -> bool:
     """Allow for a record that begins or ends some months off. Runs of days, such as lagged forecasts, always agree."""
     length = max(one.stop - one.start, other.stop - other.start)
-    apart = max(abs(one.start - other.start), abs(one.stop - other.stop))
-    return length < YEAR / 12 or (apart < YEAR and apart <= length / 10)
+    offset = max(abs(one.start - other.start), abs(one.stop - other.stop))
+    return length < YEAR / 12 or (offset < YEAR and offset <= length / 10)
 
 
 def _same_place(one: Box, other: Box) -> bool:
     if one.is_point and other.is_point:  # stations are averaged because they differ in place
         return True
-    apart = np.abs((np.subtract(astuple(one), astuple(other)) + 180) % 360 - 180)
-    return bool(apart.max() <= NEAR or min(one.share_in(other), other.share_in(one)) >= 0.9)
+    offset = np.abs((np.subtract(astuple(one), astuple(other)) + 180) % 360 - 180)
+    return bool(offset.max() <= NEAR or min(one.share_in(other), other.share_in(one)) >= 0.9)
 
 
 def _require_stated_baseline(
@@ -121,7 +130,8 @@ def _require_stated_baseline(
         observed_in_time = "experiment" not in read.keys and read.kind.period is not None
         if observed_in_time and read.kind.anomaly and not read.kind.baseline and read.keys.get("dataset") in datasets:
             files[str(read.files)] = read.keys["dataset"]
-    if len(products := sorted(set(files.values()))) > 1:
+    products = sorted(set(files.values()))
+    if len(products) > 1:
         raise Declined(
             f"{listing(products, 4)} hold anomalies, and their files do not say that the baseline is the same. "
             "Take `anomaly` with one `baseline` first."

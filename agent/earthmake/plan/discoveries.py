@@ -6,7 +6,7 @@ import networkx as nx
 
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.value import Value, keys_of
-from .graph import Node, in_order, value_names
+from .graph import Node, in_order, nodes_named, value_names, with_inputs
 from .operations import operations
 from .problems import Problems
 from .schema import Discovery, Inquiry, SetAside
@@ -18,8 +18,10 @@ SUFFIX = "_set_aside"
 
 def tested_steps(inquiry: Inquiry | None) -> list[str]:
     """List the steps in which the discoveries are sought."""
+    if inquiry is None:
+        return []
     names = []
-    for discovery in inquiry.discoveries.values() if inquiry else ():
+    for discovery in inquiry.discoveries.values():
         names += discovery.steps
     return list(dict.fromkeys(names))
 
@@ -35,15 +37,13 @@ def add_twins(graph: nx.DiGraph, inquiry: Inquiry, problems: Problems) -> None:
     for name in graph:
         if name.endswith(SUFFIX):
             problems.add(graph.nodes[name]["node"].location[:2], f"Names that end in {SUFFIX} are reserved.")
-    behind = set()
-    for name in tested_steps(inquiry):
-        if name in value_names(graph):
-            behind |= {name, *nx.ancestors(graph, name)}
-        else:
+    tested = tested_steps(inquiry)
+    for name in tested:
+        if name not in value_names(graph):
             problems.add(("inquiry", "discoveries"), unknown("step", name, value_names(graph)))
     if problems.found:
         return
-    for node in in_order(graph.subgraph(behind)):
+    for node in in_order(graph.subgraph(with_inputs(graph, tested))):
         twin = replace(
             node,
             name=twin_name(node.name),
@@ -73,6 +73,7 @@ def check_discoveries(inquiry: Inquiry, graph: nx.DiGraph, sources: dict[str, So
                 _check_labels(node, discovery, inquiry.set_aside)
                 _check_data_are_new(step, graph, sources, inquiry.set_aside)
                 _check_nothing_is_refitted(node, graph, inquiry.set_aside)
+                _check_no_relation_is_built_in(node, graph)
 
 
 def _check_labels(node: Node, discovery: Discovery, split: SetAside) -> None:
@@ -87,7 +88,7 @@ def _check_labels(node: Node, discovery: Discovery, split: SetAside) -> None:
 def _check_data_are_new(step: str, graph: nx.DiGraph, sources: dict[str, Source], split: SetAside) -> None:
     """Decline a test that would see the searched data again."""
     is_new = False
-    for name in {step, *nx.ancestors(graph, step)} & sources.keys():
+    for name in with_inputs(graph, [step]) & sources.keys():
         aside = [is_set_aside(item, split) for item in sources[twin_name(name)].items]
         if any(aside) and not all(aside):
             raise Declined(f"Only some of {name} can be set aside. Give the others an entry of their own under `data`.")
@@ -97,22 +98,27 @@ def _check_data_are_new(step: str, graph: nx.DiGraph, sources: dict[str, Source]
 
 
 def _check_nothing_is_refitted(node: Node, graph: nx.DiGraph, split: SetAside) -> None:
-    """Decline steps that could find a relation anew in the data set aside, or build one in."""
+    """Decline steps that could find a relation anew in the data set aside."""
     if split.years and not gives_own_statistics(node):
         raise Declined(
             f"{node.step} must end with a built-in test, such as `forecast_skill`, `correlation` or `trend`."
         )
-    earlier = [graph.nodes[name]["node"] for name in nx.ancestors(graph, node.name)]
-    for other in (*earlier, node):
+    for other in nodes_named(graph, with_inputs(graph, [node.name])):
         if other.script and (other.partners or other.script.together or other.over):
             raise Declined(
                 f"The script in {other.step} takes several series, so it could choose among them again in the test. "
                 "Combine them with operations, or write a script for one item."
             )
+
+
+def _check_no_relation_is_built_in(node: Node, graph: nx.DiGraph) -> None:
+    """Decline a test whose two sides share data by their making, and so would agree in any sample."""
     if node.operation == "subtract":  # an effect is rightly measured from its own control
         return
     for partner in node.partners.values():
         if partner != node.first and nx.has_path(graph, partner, node.first):
             raise Declined(f"{node.step} sets {partner} against a step that is made from it.")
-    if node.operation == "forecast_skill" and (smoothed := [n.step for n in earlier if n.operation == "running_mean"]):
+    earlier = nodes_named(graph, with_inputs(graph, node.inputs))
+    smoothed = [other.step for other in earlier if other.operation == "running_mean"]
+    if node.operation == "forecast_skill" and smoothed:
         raise Declined(f"The running mean in {listing(smoothed)} mixes later values into earlier ones. Leave it out.")

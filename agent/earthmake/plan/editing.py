@@ -9,7 +9,7 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from ..config.yamlfile import Location
+from ..config.yamlfile import Location, parse
 from ..runtime.core.errors import Declined
 
 LONGEST_LINE = 110  # characters of a mapping or list that is written on one line
@@ -37,6 +37,14 @@ def edit_plan(text: str, changes: Mapping[Location, Any]) -> str:
         return _dump(plan)
     except (YAMLError, LookupError, TypeError, ValueError):
         raise Declined("The plan cannot be edited. Write it in plain YAML, with no anchors or tags.") from None
+
+
+def data_entries(text: str) -> dict[str, Any]:
+    """Read the entries under `data` of an unchecked plan. A malformed one has none, and is left for the checker."""
+    document = parse(text)
+    if document.problems or not isinstance(document.data, dict) or not isinstance(document.data.get("data"), dict):
+        return {}
+    return dict(document.data["data"])
 
 
 def _set(plan: Any, location: Location, value: Any) -> None:
@@ -95,7 +103,8 @@ def _has_lines(value: Any) -> bool:
 
 def _yaml() -> YAML:
     yaml = YAML()
-    yaml.width, yaml.preserve_quotes = 4096, True
+    yaml.width = 4096  # so that no line is folded
+    yaml.preserve_quotes = True
     yaml.indent(mapping=2, sequence=4, offset=2)
     return yaml
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..config import yamlfile
 from ..runtime.core.errors import Declined
-from .editing import edit_plan
+from .editing import data_entries, edit_plan
 from .schema import listed
 from .sources import form_of
 from .sources.query import EXCLUDED, Query, split_exclusion
@@ -13,7 +13,11 @@ from .sources.query import EXCLUDED, Query, split_exclusion
 
 def read_exclusions(flags: Sequence[str]) -> dict[str, str]:
     """Read flags that are each a dataset or `dataset:member`, with or without `=reason`."""
-    return {name.strip(): reason.strip() or EXCLUDED for name, _, reason in (flag.partition("=") for flag in flags)}
+    reasons = {}
+    for flag in flags:
+        name, _, reason = flag.partition("=")
+        reasons[name.strip()] = reason.strip() or EXCLUDED
+    return reasons
 
 
 def exclusions_in(plan: Mapping[str, Any]) -> dict[str, str]:
@@ -31,22 +35,23 @@ def _with_reasons(entry: dict[str, Any]) -> dict[str, str]:
 
 def with_exclusions(text: str, excluded: Mapping[str, str], strict: bool = True) -> str:
     """Add `exclude` to each entry under `data` that could read one of these. If `strict`, some entry must."""
-    document = yamlfile.parse(text)
-    data = document.data.get("data") if isinstance(document.data, dict) else None
-    if document.problems or not isinstance(data, dict):
+    data = data_entries(text)
+    if not data:
         return text
     changes: dict[yamlfile.Location, Any] = {}
     concerned: set[str] = set()
     for name, entry in data.items():
         if not _is_well_formed(entry):
             continue  # the checker reports it
-        own = _readable_by(name, entry, excluded)
-        concerned |= own.keys()
+        readable = _readable_by(name, entry, excluded)
+        concerned |= readable.keys()
         present = _with_reasons(entry)
-        if own.keys() - present.keys():
-            reasons = present | own
-            changes["data", name, "exclude"] = list(reasons) if set(reasons.values()) == {EXCLUDED} else reasons
-    if strict and (strays := excluded.keys() - concerned):
+        if readable.keys() - present.keys():
+            reasons = present | readable
+            has_reasons = set(reasons.values()) != {EXCLUDED}
+            changes["data", name, "exclude"] = reasons if has_reasons else list(reasons)
+    strays = excluded.keys() - concerned
+    if strict and strays:
         raise Declined(f"The plan reads no dataset {min(strays)}, so it cannot be excluded.")
     return edit_plan(text, changes)
 
@@ -64,10 +69,10 @@ def _readable_by(name: str, entry: dict[str, Any], excluded: Mapping[str, str]) 
     if datasets == "all":
         return dict(excluded) if is_query else {}
     named = {}
-    for each, reason in excluded.items():
-        dataset = split_exclusion(each)[0]
-        if {each, dataset} & set(listed(datasets)) or (not dataset and "experiment" in entry):
-            named[each] = reason
+    for exclusion, reason in excluded.items():
+        dataset = split_exclusion(exclusion)[0]
+        if {exclusion, dataset} & set(listed(datasets)) or (not dataset and "experiment" in entry):
+            named[exclusion] = reason
     if named and not is_query:
         raise Declined(f"`{name}` fetches {min(named)} by name. Take it out of the plan there.")
     return named

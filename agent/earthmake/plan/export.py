@@ -11,7 +11,7 @@ from .sources import forms
 
 
 def json_schema() -> dict[str, Any]:
-    """The JSON Schema of a plan, for editors and other programs."""
+    """Build the JSON Schema of a plan, for editors and other programs."""
     names = [*operations(), "script"]
     models: list[type[BaseModel]] = [Plan, *(form.model for form in forms()), *map(parameters_model, names)]
     references, schema = models_json_schema([(model, "validation") for model in models])
@@ -27,9 +27,9 @@ def json_schema() -> dict[str, Any]:
         "items": {"anyOf": [{"enum": names}, *calls]},
     }
     plan = schema["$defs"].pop("Plan") | {"description": "An Earthmake plan."}
-    plan["properties"]["data"]["additionalProperties"] = {
-        "anyOf": [references[form.model, "validation"] for form in forms()]
-    }
+    # `Plan` takes anything as a source or a pipeline, since the checker validates them one by one.
+    sources = [references[form.model, "validation"] for form in forms()]
+    plan["properties"]["data"]["additionalProperties"] = {"anyOf": sources}
     for section in ("steps", "figures"):
         plan["properties"][section]["additionalProperties"] = {"$ref": "#/$defs/Pipeline"}
     definitions = schema["$defs"] | {"Pipeline": pipeline}

@@ -66,11 +66,14 @@ def build_graph(plan: Plan, problems: Problems, needed: Mapping[str, list[str]] 
 
     `needed` has the steps that each source waits for.
     """
-    nodes = [Node(name, name, ("data", name), "source", after=needed.get(name, [])) for name in plan.data]
+    nodes = []
+    for name in plan.data:
+        nodes.append(Node(name, name, ("data", name), "source", after=needed.get(name, [])))
     for section in ("steps", "figures"):
         for name, pipeline in getattr(plan, section).items():
             nodes += _pipeline(name, pipeline, (section, name), problems)
-    nodes += [step for node in nodes for step in _result_steps(node)]
+    for node in list(nodes):
+        nodes += _result_steps(node)
 
     graph = nx.DiGraph()
     taken: set[str] = set()
@@ -89,7 +92,11 @@ def build_graph(plan: Plan, problems: Problems, needed: Mapping[str, list[str]] 
 def in_order(graph: nx.DiGraph) -> list[Node]:
     """List the nodes with inputs first, and otherwise as the plan has them."""
     place = {name: number for number, name in enumerate(graph)}
-    return [graph.nodes[name]["node"] for name in nx.lexicographical_topological_sort(graph, key=place.get)]
+    return nodes_named(graph, nx.lexicographical_topological_sort(graph, key=place.get))
+
+
+def nodes_named(graph: nx.DiGraph, names: Iterable[str]) -> list[Node]:
+    return [graph.nodes[name]["node"] for name in names]
 
 
 def with_inputs(graph: nx.DiGraph, names: Iterable[str]) -> set[str]:
@@ -102,7 +109,7 @@ def with_inputs(graph: nx.DiGraph, names: Iterable[str]) -> set[str]:
 
 def value_names(graph: nx.DiGraph) -> list[str]:
     """List the names that a plan can refer to as values: its data, its steps and its scripts' results."""
-    nodes = [node for _, node in graph.nodes(data="node")]
+    nodes = nodes_named(graph, graph)
     return [node.name for node in nodes if node.name == node.step and node.location[0] != "figures"]
 
 
@@ -110,15 +117,19 @@ def _result_steps(node: Node) -> list[Node]:
     """Make a step of each named result of a script that ends a step."""
     if not node.script or node.name != node.step:
         return []
-    return [
-        Node(name, name, node.location, "call", "select", first=node.name, where={"variable": name}, implied=True)
-        for name in node.script.named_results
-    ]
+    steps = []
+    for name in node.script.named_results:
+        where = {"variable": name}
+        steps.append(Node(name, name, node.location, "call", "select", first=node.name, where=where, implied=True))
+    return steps
 
 
 def _connect(node: Node, graph: nx.DiGraph, plan: Plan, problems: Problems) -> None:
     """Add an edge from each of a node's inputs."""
-    what, valid = ("figure", list(plan.figures)) if node.parts else ("step", value_names(graph))
+    if node.parts:
+        what, valid = "figure", list(plan.figures)
+    else:
+        what, valid = "step", value_names(graph)
     for name in (*node.inputs, *node.after):
         is_previous_call = name == node.first and name.startswith(f"{node.step}__") and name in graph
         if name in valid or is_previous_call:
@@ -142,7 +153,7 @@ def _share_environments(graph: nx.DiGraph, problems: Problems) -> None:
     """Give figures that are put together one environment, since one job draws them."""
     figures = graph.subgraph(name for name, node in graph.nodes(data="node") if node.form == "figure")
     for names in nx.weakly_connected_components(figures):
-        nodes = [graph.nodes[name]["node"] for name in sorted(names)]
+        nodes = nodes_named(graph, sorted(names))
         envs = sorted({node.env for node in nodes} - {"core"}) or ["core"]
         if envs[-1].startswith(OWN_FIGURE_ENV):  # it holds all that those with a shorter name do
             envs = [env for env in envs[:-1] if env not in ("geo", OWN_FIGURE_ENV)] + envs[-1:]
@@ -171,9 +182,11 @@ def _pipeline(step: str, entries: Any, location: Location, problems: Problems) -
         return [Node(step, step, location, "broken")]
     calls = entries[1:] or ["select"]  # a step with no operation gives its input another name
     nodes: list[Node] = []
+    previous = starts[0]
     for place, entry in enumerate(calls, 1):
         name = step if place == len(calls) else f"{step}__{place}"
-        node = Node(name, step, (*location, place), "broken", first=nodes[-1].name if nodes else starts[0])
+        node = Node(name, step, (*location, place), "broken", first=previous)
+        previous = name
         _read_call(node, entry, problems)
         if node.operation == "panels" and place == 1:
             node.parts = starts
@@ -216,7 +229,8 @@ def _read_call(node: Node, entry: Any, problems: Problems) -> None:
         problems.add(node.location, "Write one operation an entry: its name, or `name: {parameter: value}`.")
         return
     ((name, given),) = call.items()
-    given = {} if given is None else given
+    if given is None:  # `time_mean:` with nothing after it
+        given = {}
     if name != "script" and name not in operations():
         problems.add(node.location, unknown("operation", name, [*operations(), "script"]))
         return
@@ -239,7 +253,9 @@ def _validated(node: Node, given: Any, problems: Problems) -> dict[str, Any] | N
             return None
     first = next(cases(swept))
     for name, sweep in swept.items():
-        typed = {label: getattr(model(**given | first | {name: value}), name) for label, value in sweep.values.items()}
+        typed = {}  # as the model converts them, such as the year 2000 to a period's text
+        for label, value in sweep.values.items():
+            typed[label] = getattr(model(**given | first | {name: value}), name)
         node.swept[name] = Each(sweep.key, typed)
     return model(**given | first).model_dump(exclude_unset=True, exclude=set(swept))
 
@@ -250,14 +266,18 @@ def _read_script(node: Node, given: Any, problems: Problems) -> None:
     if script is None:
         return
     draws = node.location[0] == "figures" and node.name == node.step
-    node.script, node.partners, node.env = script, script.inputs, script.environment(draws)
+    node.script = script
+    node.partners = script.inputs
+    node.env = script.environment(draws)
     if draws:
-        node.form, node.parameters = "figure", script.model_dump(include=FIGURE_KEYS, exclude_defaults=True)
+        node.form = "figure"
+        node.parameters = script.model_dump(include=FIGURE_KEYS, exclude_defaults=True)
         return
     node.parameters, node.swept = split_sweeps(script.parameters)
     if node.swept and script.together:
         raise Declined("A script with `together` cannot be swept. Loop over the values in its function.")
-    node.form, node.match, node.over = "script", list(script.match), script.over
+    node.form = "script"
+    node.match, node.over = list(script.match), script.over
 
 
 def _read_arguments(node: Node, operation: Operation, given: Any, problems: Problems) -> None:
@@ -269,9 +289,9 @@ def _read_arguments(node: Node, operation: Operation, given: Any, problems: Prob
         if value is None and operation.defaults.get(key) is None:  # the same as leaving it out
             del written[key]
     node.match, node.over = written.pop("match", None), written.pop("over", None)
-    node.partners = {key: written.pop(key) for key in operation.roles if key in written}
+    node.partners = _take(written, operation.roles)
     if operation.name == "select":
-        node.where = written.pop("where", {}) | {key: written.pop(key) for key in KEYS if key in written}
+        node.where = written.pop("where", {}) | _take(written, KEYS)
     draws = operation.takes == "value"
     if node.swept and (draws or node.swept.keys() & operation.roles.keys()):
         raise Declined("Only a step's parameters can be swept, and neither its inputs nor a figure's options.")
@@ -279,8 +299,19 @@ def _read_arguments(node: Node, operation: Operation, given: Any, problems: Prob
         needed = "`match`: the keys that pair the items, or [] for one partner for all"
         problems.add(node.location, f"{operation.name} needs {needed}.")
         return
-    node.form, node.parameters = "figure" if draws else "call", written
-    environments = {operation.environment(written | case) for case in cases(node.swept)} - {"core"}
+    node.form = "figure" if draws else "call"
+    node.parameters = written
+    node.env = _environment(node, operation)
+
+
+def _take(written: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    """Remove the entries that have these keys, and return them."""
+    return {key: written.pop(key) for key in keys if key in written}
+
+
+def _environment(node: Node, operation: Operation) -> str:
+    """Choose the one conda environment in which all cases of a call can run. Each holds all that `core` does."""
+    environments = {operation.environment(node.parameters | case) for case in cases(node.swept)} - {"core"}
     if len(environments) > 1:
         raise Declined(f"The cases of this sweep need {' and '.join(sorted(environments))}. Give each a step.")
-    node.env = min(environments, default="core")
+    return min(environments, default="core")

@@ -12,7 +12,10 @@ from .schema import Link, Plan
 
 
 def check_hypothesis(plan: Plan, kinds_of: Callable[[str], Value[Kind]], problems: Problems) -> None:
-    for name, link in plan.hypothesis.links.items() if plan.hypothesis else ():
+    """Check that each link predicts something that can be judged from a finding."""
+    if not plan.hypothesis:
+        return
+    for name, link in plan.hypothesis.links.items():
         with problems.at(("hypothesis", "links", name)):
             if link.quantity not in plan.findings:
                 raise Declined(unknown("finding", link.quantity, plan.findings))
@@ -31,7 +34,8 @@ def _check_link(link: Link, value: Value[Kind]) -> None:
 
 def _check_quantity(link: Link, value: Value[Kind]) -> None:
     """Decline a quantity that is not one number for each of several runs."""
-    if dims := sorted({dim for item in value for dim in item.data.dims}):
+    dims = sorted(set().union(*(item.data.dims for item in value)))
+    if dims:
         raise Declined(f"{link.quantity} must be one number for each run, and has the dimensions {listing(dims)}.")
     for key in ("domain", "variable"):
         if len(value.labels(key)) > 1:

@@ -9,9 +9,9 @@ from ..runtime.core.errors import Declined
 from ..runtime.core.figure_options import FIGURE_LABELS
 from .editing import edit_plan
 
-# What may be set by hand and leave a plan the answer to its question.
-_OF_STEPS = ("confidence", "coverage", "missing", "allow_gaps")
-_NOT_OF_DATA = ("variable", "dataset", "experiment", "member", "period")
+# A plan still answers its question if these parameters of its steps are set by hand, or any key of its data but these.
+_FREE_PARAMETERS = ("confidence", "coverage", "missing", "allow_gaps")
+_KEYS_OF_QUESTION = ("variable", "dataset", "experiment", "member", "period")
 
 
 class Conflict(Declined):
@@ -27,12 +27,13 @@ def merge(made: dict[str, Any], edited: str, new: dict[str, Any]) -> str:
             raise Conflict(f"{_named(location)} is not as the question gives it, so the plan answers another one.")
     changes: dict[Location, Any] = {}
     for location, value in _differences(made, new):
-        met = [other for other in by_hand if other[: len(location)] == location or location[: len(other)] == other]
-        if location[0] == "assumptions" or any(map(is_wording, met)) or (met and by_hand.get(location) == value):
+        if location[0] == "assumptions":
             continue
-        if met:
-            raise Conflict(f"{_named(met[0])} was edited by hand, and the change would overwrite that.")
-        changes[location] = value
+        clashes = [other for other in by_hand if _overlap(location, other)]
+        if not clashes:
+            changes[location] = value
+        elif by_hand.get(location) != value and not any(map(is_wording, clashes)):  # the user's own wording stays
+            raise Conflict(f"{_named(clashes[0])} was edited by hand, and the change would overwrite that.")
     changes["assumptions",] = new["assumptions"] + own_assumptions(made, present)
     return edit_plan(edited, changes)
 
@@ -45,31 +46,41 @@ def is_wording(location: Location) -> bool:
     return location[0] in ("assumptions", "findings", "answer") or location[-1] in ("title", *FIGURE_LABELS)
 
 
+def _overlap(one: Location, other: Location) -> bool:
+    """Tell whether two entries are the same, or one lies within the other."""
+    depth = min(len(one), len(other))
+    return one[:depth] == other[:depth]
+
+
 def _differences(old: Any, new: Any, location: Location = ()) -> Iterator[tuple[Location, Any]]:
     """List the smallest entries that differ, each with its new value, which is None where it is gone."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from _differences(old.get(key), new.get(key), (*location, key))
-    elif isinstance(old, list) and isinstance(new, list) and _are_alike(old, new):
+    elif isinstance(old, list) and isinstance(new, list) and _operations(old) == _operations(new):
         for place, pair in enumerate(zip(old, new, strict=True)):
             yield from _differences(*pair, (*location, place))
     elif old != new:
         yield location, new
 
 
-def _are_alike(old: list[Any], new: list[Any]) -> bool:
-    """Tell whether two lists are pipelines of the same operations."""
-    names = [[list(entry) if isinstance(entry, dict) else entry for entry in each] for each in (old, new)]
-    return names[0] == names[1]
+def _operations(pipeline: list[Any]) -> list[Any]:
+    """List a pipeline's entries without their parameters."""
+    return [list(entry) if isinstance(entry, dict) else entry for entry in pipeline]
 
 
 def _keeps_the_question(location: Location, made: dict[str, Any]) -> bool:
+    """Tell whether a plan still answers its question after a hand edit at this location."""
     section, *rest = location
     if section not in ("data", "steps"):
         return section not in ("question", "hypothesis")
     if rest and rest[0] not in made[str(section)]:  # an entry of one's own
         return True
-    return len(rest) > 1 and (rest[1] not in _NOT_OF_DATA if section == "data" else rest[-1] in _OF_STEPS)
+    if len(rest) < 2:
+        return False
+    if section == "data":
+        return rest[1] not in _KEYS_OF_QUESTION
+    return rest[-1] in _FREE_PARAMETERS
 
 
 def _named(location: Location) -> str:
@@ -83,4 +94,6 @@ def with_wording_of(made: Any, present: Any, is_made: Any, location: Location = 
     if isinstance(made, list) and isinstance(present, list) and len(made) == len(present):
         pairs = enumerate(zip(made, present, strict=True))
         return [with_wording_of(*pair, is_made, (*location, place)) for place, pair in pairs]
-    return present if isinstance(present, str) and is_wording(location) and is_made(present) else made
+    if isinstance(present, str) and is_wording(location) and is_made(present):
+        return present
+    return made

@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from .graph import Node
+from .graph import Node, nodes_named
 
 JOINING = ("add", "divide")  # they name their result after both inputs: "ratio of A to B"
 
@@ -11,12 +11,15 @@ def name_after_step(node: Node, graph: nx.DiGraph) -> None:
     """Call a sum or a ratio of other sums or ratios by its step's name, unless the plan gives it a `name`."""
     if not _joins_names(node, graph) or "name" in node.parameters:
         return
-    if any(_joins_names(graph.nodes[name]["node"], graph) for name in nx.ancestors(graph, node.name)):
+    earlier = nodes_named(graph, nx.ancestors(graph, node.name))
+    if any(_joins_names(other, graph) for other in earlier):
         node.parameters["name"] = node.step.replace("_", " ")
 
 
 def _joins_names(node: Node, graph: nx.DiGraph) -> bool:
     if node.operation not in JOINING or not node.partners:
         return False
-    names = {item.data.name for name in node.inputs for item in graph.nodes[name]["node"].kinds or ()}
+    names: set[str] = set()
+    for term in nodes_named(graph, node.inputs):
+        names.update(item.data.name for item in term.kinds or ())
     return node.operation == "divide" or len(names) > 1

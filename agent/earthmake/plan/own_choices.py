@@ -3,7 +3,7 @@
 import networkx as nx
 
 from ..runtime.core.errors import Declined, unknown
-from .graph import Node
+from .graph import Node, nodes_named
 from .problems import Problems
 from .schema import Plan, parameters_model
 from .sources import form_of
@@ -20,24 +20,26 @@ def check_choices(plan: Plan, graph: nx.DiGraph, problems: Problems) -> None:
 
 def targets_of(paths: str, plan: Plan, graph: nx.DiGraph) -> list[tuple[Node, str]]:
     """Find the calls or sources that a choice names, each with its parameter."""
-    nodes = [node for _, node in graph.nodes(data="node")]
-    targets = []
-    for path in paths.split(","):
-        *owner, parameter = path.strip().split(".")
-        if len(owner) == 1 and owner[0] in plan.data:
-            found = [node for node in nodes if node.name == owner[0]]
-        elif len(owner) == 2 and owner[0] in plan.steps:
-            found = [node for node in nodes if [node.step, node.operation] == owner and not node.implied]
-        else:
-            raise Declined(f"{path.strip()!r} names no source or step. {FORM}")
-        # Of two selections in one step, the one that has the parameter is meant.
-        found = [node for node in found if parameter in node.parameters] or found
-        if len(found) != 1:
-            raise Declined(f"{path.strip()!r} fits {len(found)} calls that the findings use, and must fit one.")
-        if parameter not in (valid := _parameters_of(found[0], plan)):
-            raise Declined(unknown("parameter", parameter, valid))
-        targets.append((found[0], parameter))
-    return targets
+    return [_target_of(path.strip(), plan, graph) for path in paths.split(",")]
+
+
+def _target_of(path: str, plan: Plan, graph: nx.DiGraph) -> tuple[Node, str]:
+    nodes = nodes_named(graph, graph)
+    *owner, parameter = path.split(".")
+    if len(owner) == 1 and owner[0] in plan.data:
+        found = [node for node in nodes if node.name == owner[0]]
+    elif len(owner) == 2 and owner[0] in plan.steps:
+        found = [node for node in nodes if [node.step, node.operation] == owner and not node.implied]
+    else:
+        raise Declined(f"{path!r} names no source or step. {FORM}")
+    # Of two selections in one step, the one that has the parameter is meant.
+    found = [node for node in found if parameter in node.parameters] or found
+    if len(found) != 1:
+        raise Declined(f"{path!r} fits {len(found)} calls that the findings use, and must fit one.")
+    valid = _parameters_of(found[0], plan)
+    if parameter not in valid:
+        raise Declined(unknown("parameter", parameter, valid))
+    return found[0], parameter
 
 
 def _parameters_of(node: Node, plan: Plan) -> list[str]:

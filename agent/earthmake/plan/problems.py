@@ -39,11 +39,11 @@ class Problems:
         try:
             return model.model_validate(data)
         except ValidationError as invalid:
-            said: set[Location] = set()
+            reported: set[Location] = set()
             for error in invalid.errors():
                 path = _written_path(data, error["loc"], error["type"] == "missing")
-                if path not in said:  # a union fails once for each of its forms
-                    said.add(path)
+                if path not in reported:  # a union fails once for each of its forms
+                    reported.add(path)
                     self.add((*location, *path), _message(model, error, path, location))
             return None
 
@@ -59,7 +59,9 @@ def _written_path(data: Any, parts: Location, missing: bool) -> Location:
 
 
 def _message(model: type[BaseModel], error: Any, path: Location, location: Location) -> str:
-    name = next((part for part in reversed((*location, *path)) if isinstance(part, str)), "plan")
+    """Word one of Pydantic's errors for the author of a plan."""
+    names = [part for part in ("plan", *location, *path) if isinstance(part, str)]
+    name = names[-1]
     if error["type"] == "extra_forbidden":
         return unknown("key", name, _keys(model, path[:-1]))
     if error["type"] == "missing":
@@ -69,6 +71,7 @@ def _message(model: type[BaseModel], error: Any, path: Location, location: Locat
 
 
 def _keys(model: type[BaseModel], path: Location) -> list[str]:
+    """List the keys that are valid at a path within a model."""
     for part in path:
         if part in model.model_fields:
             model = _model_in(model.model_fields[str(part)].annotation) or model
@@ -76,6 +79,11 @@ def _keys(model: type[BaseModel], path: Location) -> list[str]:
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:
+    """Find the model within a type such as `list[Given] | None`."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+    for argument in get_args(annotation):
+        model = _model_in(argument)
+        if model:
+            return model
+    return None

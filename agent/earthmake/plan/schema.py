@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ByteSize, ConfigDict, Field, create_model, field_validator, model_validator
 
+from ..runtime.core.declare import Operation
 from ..runtime.core.errors import listing
 from ..runtime.core.figure_options import FIGURE_LABELS, OPTIONS
 from ..runtime.core.value import KEYS
@@ -20,7 +21,10 @@ Names = Annotated[list[str], Field(min_length=1)]
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+    # A model is built at its first use, since a plan needs few of them and each costs time at the start.
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
 
 
 class Gives(Strict):
@@ -40,9 +44,8 @@ class Limits(Strict):
     """What sandboxed code may use for one item."""
 
     seconds: float = Field(default=sandbox.SECONDS, gt=0, le=1e6)
-    memory_mb: int = Field(
-        default=sandbox.MEMORY_MB, ge=1000, le=10**7
-    )  # less breaks the scientific libraries' imports
+    # With less than a gigabyte, the scientific libraries cannot be imported.
+    memory_mb: int = Field(default=sandbox.MEMORY_MB, ge=1000, le=10**7)
 
 
 class Script(Strict):
@@ -80,7 +83,7 @@ class Script(Strict):
     @field_validator("packages")
     @classmethod
     def _plain_packages(cls, packages: list[str]) -> list[str]:
-        """A channel, a URL or a pip section would install from elsewhere."""
+        """Refuse a channel, a URL or a pip section, which would install from elsewhere."""
         for package in packages:
             if not re.fullmatch(r"[a-z0-9_][a-z0-9_.-]*(=[0-9][A-Za-z0-9_.]*)?", package):
                 raise ValueError(f"{package!r} must be a conda-forge name in lower case, or name=version")
@@ -107,10 +110,13 @@ class Script(Strict):
 
     def environment(self, draws: bool = False) -> str:
         """Name its file in a bundle's envs/. Steps with the same packages share one, and figures have Cartopy."""
-        name, plain = (OWN_FIGURE_ENV, "geo") if draws else ("script", "core")
+        name = OWN_FIGURE_ENV if draws else "script"
         if self.packages:
-            return f"{name}_{hashlib.sha256(' '.join(sorted(self.packages)).encode()).hexdigest()[:8]}"
-        return name if self.test or self.written_by else plain
+            checksum = hashlib.sha256(" ".join(sorted(self.packages)).encode()).hexdigest()
+            return f"{name}_{checksum[:8]}"
+        if self.test or self.written_by:  # the sandbox needs bubblewrap
+            return name
+        return "geo" if draws else "core"
 
 
 class Link(Strict):
@@ -164,7 +170,9 @@ class SetAside(Strict):
             return f"the years set aside ({self.years.replace('/', '-')})"
         if self.seeds:
             return f"the {self.seeds} seeds set aside"
-        return f"the {'models' if self.datasets else 'members'} set aside ({listing(self.datasets or self.members, 6)})"
+        if self.datasets:
+            return f"the models set aside ({listing(self.datasets, 6)})"
+        return f"the members set aside ({listing(self.members, 6)})"
 
 
 class Discovery(Strict):
@@ -233,7 +241,12 @@ class Plan(Strict):
 
 
 def listed(names: str | list[str] | None) -> list[str]:
-    return [] if names is None else [names] if isinstance(names, str) else list(dict.fromkeys(names))
+    """Make a list without repeats of what a plan may write as nothing, one name or several."""
+    if names is None:
+        return []
+    if isinstance(names, str):
+        return [names]
+    return list(dict.fromkeys(names))
 
 
 def _option_fields() -> dict[str, Any]:
@@ -246,32 +259,40 @@ def _option_fields() -> dict[str, Any]:
 
 @cache
 def figure_options_model() -> type[Strict]:
-    """What a plan may write after any figure."""
+    """Build the model of what a plan may write after any figure."""
     return create_model("figure", __base__=Strict, **_option_fields())
 
 
 @cache
 def parameters_model(name: str) -> type[Strict]:
-    """What a plan may write after an operation's name."""
+    """Build the model of what a plan may write after an operation's name."""
     if name == "script":
         return Script
     operation = operations()[name]
-    hints = get_type_hints(operation.function, include_extras=True)
-    fields: dict[str, Any] = {}
-    for parameter in list(inspect.signature(operation.function).parameters)[1:]:
-        hint, description = (
-            get_args(hints[parameter]) if get_origin(hints[parameter]) is Annotated else (hints[parameter], None)
-        )
-        if parameter in operation.roles:
-            hint = str | None if parameter in operation.defaults else str
-        fields[parameter] = (hint, Field(operation.defaults.get(parameter, ...), description=description))
+    fields = _parameter_fields(operation)
     if operation.takes == "value":
-        fields |= {name: field for name, field in _option_fields().items() if name not in fields}
+        for option, field in _option_fields().items():
+            fields.setdefault(option, field)
     if operation.takes == "items":
         fields["over"] = (Key, Field(description="the key to reduce"))
     if operation.takes != "value" and len(operation.roles) > 1:
         fields["match"] = (list[Key] | None, Field(None, description="the keys by which each item finds its partner"))
     if name == "select":
-        fields |= {key: (str | Names | None, Field(None, description="keep these only")) for key in KEYS}
+        for key in KEYS:
+            fields[key] = (str | Names | None, Field(None, description="keep these only"))
         fields["where"] = (dict[Key, str | Names], Field({}, description="keep these labels of a sweep's keys only"))
     return create_model(name, __base__=Strict, __doc__=operation.doc, **fields)
+
+
+def _parameter_fields(operation: Operation) -> dict[str, Any]:
+    """Make a field of each parameter of an operation's function but the first, which is its input."""
+    hints = get_type_hints(operation.function, include_extras=True)
+    fields: dict[str, Any] = {}
+    for parameter in list(inspect.signature(operation.function).parameters)[1:]:
+        hint, description = hints[parameter], None
+        if get_origin(hint) is Annotated:
+            hint, description = get_args(hint)
+        if parameter in operation.roles:  # the function gets an array, where the plan names a step
+            hint = str | None if parameter in operation.defaults else str
+        fields[parameter] = (hint, Field(operation.defaults.get(parameter, ...), description=description))
+    return fields

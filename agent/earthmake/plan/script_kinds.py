@@ -24,29 +24,34 @@ def leaves_shape_open(node: Node) -> bool:
 
 def script_kinds(script: Script, value: Kinds, inputs: dict[str, Any], average_members: Average) -> Kinds:
     """Give the items of a script's results, or none if their keys are not those of its input."""
+    kinds_of_result = _of_whole if script.together else _of_each
     items = []
     for name, gives in _declared(script).items():
-        results = (_of_whole if script.together else _of_each)(script, gives, value, inputs, average_members)
+        results = kinds_of_result(script, gives, value, inputs, average_members)
         if not results:
             return results
         if name and results.labels("variable"):
             raise Declined("A script cannot give several `results` for each of several variables. Select one first.")
         for item in results:
-            items.append(Item({**item.keys, "variable": name}, item.data.but(name=name)) if name else item)
+            if name:
+                item = Item({**item.keys, "variable": name}, item.data.but(name=name))
+            items.append(item)
     return Value(items)
 
 
 def _declared(script: Script) -> dict[str, dict[str, Any]]:
     """Give what is declared of each result. A script's only result has no name."""
     shared = script.gives.model_dump(exclude_none=True)
-    return {name: shared | own for name, own in script.named_results.items()} or {"": shared}
+    if not script.named_results:
+        return {"": shared}
+    return {name: shared | gives for name, gives in script.named_results.items()}
 
 
 def _of_each(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[str, Any], average: Average) -> Kinds:
     def rule(first: Any, /, **_: Any) -> Kind:
         return declared_kind(first[0] if script.over else first, **gives)
 
-    rule.__name__ = "script"
+    rule.__name__ = "script"  # as messages call it
     if script.over:
         return value.reduce(rule, over=script.over, match=script.match, average_members=average, **inputs)
     return value.join(rule, match=script.match, **inputs)
@@ -55,11 +60,12 @@ def _of_each(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[s
 def _of_whole(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[str, Any], average: Average) -> Kinds:
     items = []
     for call in together.calls(value, script.over, average):
-        together.partners(inputs, call.keys, script.match)
-        available, own = keys_of(call.data), dict(gives)
+        together.partners(inputs, call.keys, script.match)  # it declines a call that has none
+        available = keys_of(call.data)
+        of_run = dict(gives)
         if "dims" in gives:
             keys = [key for key in together.possible_keys(call.data) if key in gives["dims"]]
-            own["dims"] = [dim for dim in gives["dims"] if dim not in keys]
+            of_run["dims"] = [dim for dim in gives["dims"] if dim not in keys]
         elif script.over:  # a reduction is taken to reduce
             keys = []
         else:
@@ -69,5 +75,5 @@ def _of_whole(script: Script, gives: dict[str, Any], value: Kinds, inputs: dict[
         for run in together.by_keys(call.data, keys):
             kinds = [item.data for item in run.data]
             joint = kinds[0].but(period=together.span(kind.period for kind in kinds))
-            items.append(Item({**call.keys, **run.keys}, declared_kind(joint, **own)))
+            items.append(Item({**call.keys, **run.keys}, declared_kind(joint, **of_run)))
     return Value(items)

@@ -1,7 +1,7 @@
 """Checks of a script step's code. It is parsed here, never run."""
 
 import ast
-import inspect
+from inspect import Parameter, Signature
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -18,7 +18,9 @@ BUNDLE_FOLDERS = ("scripts", "rules", "envs", "profiles", "work", "results", "lo
 def script_file(node: Node) -> str:
     """Say where a step's code lies in a bundle. A file keeps its place, so that the bundle's own plan finds it."""
     assert node.script
-    return str(PurePosixPath(node.script.file)) if node.script.file else f"scripts/steps/{node.name}.py"
+    if node.script.file:
+        return str(PurePosixPath(node.script.file))
+    return f"scripts/steps/{node.name}.py"
 
 
 def test_file(node: Node) -> str:
@@ -40,8 +42,12 @@ def carried_path(given: str, what: str, suffixes: tuple[str, ...], example: str)
 def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
     """Read a step's source, and check that it has a function that takes what the plan gives it."""
     assert node.script
-    script, path = node.script, PurePosixPath(script_file(node))
-    _check_keys(script, draws=node.form == "figure")
+    script = node.script
+    path = script_file(node)
+    if node.form == "figure":
+        _check_keys_of_figure(script)
+    else:
+        _check_keys_of_step(script)
     if not script.is_written:
         if drafting:
             return ""
@@ -53,32 +59,39 @@ def read_script(node: Node, folder: Path | None, drafting: bool = False) -> str:
     elif folder is None:
         raise Declined("This plan has no folder in which to find a script's `file`.")
     else:
-        source = read_text(folder / carried_path(str(path), "script", (".py",), "steps/mine.py"))
-    _check_call(source, str(path), script.function, {**script.parameters, **script.inputs})
+        source = read_text(folder / carried_path(path, "script", (".py",), "steps/mine.py"))
+    _check_call(source, path, script.function, {**script.parameters, **script.inputs})
     return source
 
 
-def _check_keys(script: Script, draws: bool) -> None:
-    """Decline the keys that are for a step in a figure, and those for a figure in a step."""
-    for_steps = {"over", "match", "gives", "results", "test"}
-    if misplaced := script.model_fields_set & (for_steps if draws else FIGURE_KEYS - {"parameters"}):
-        what = "draws a figure from the whole value" if draws else "is not the last operation of a figure"
-        raise Declined(f"This script {what}, so it takes no `{min(misplaced)}`.")
-    if draws:
-        inches(script.width or "double")
-    elif script.written_by and not script.test:
+def _check_keys_of_figure(script: Script) -> None:
+    misplaced = script.model_fields_set & {"over", "match", "gives", "results", "test"}
+    if misplaced:
+        raise Declined(f"This script draws a figure from the whole value, so it takes no `{min(misplaced)}`.")
+    inches(script.width or "double")  # it declines what is no length
+    _check_argument_names(script, FIGURE_KEYS & script.inputs.keys())
+
+
+def _check_keys_of_step(script: Script) -> None:
+    misplaced = script.model_fields_set & (FIGURE_KEYS - {"parameters"})
+    if misplaced:
+        raise Declined(f"This script is not the last operation of a figure, so it takes no `{min(misplaced)}`.")
+    if script.written_by and not script.test:
         raise Declined("Model-written code needs a `test`.")
     if script.together and script.match and not script.over:
         raise Declined("With `together` and no `over`, each of `inputs` comes whole. Leave out `match`.")
-    if draws:
-        taken = FIGURE_KEYS & script.inputs.keys()
-    else:
-        taken = {"match", "over", "average_members"} & {*script.parameters, *script.inputs}
-    if taken := taken | (script.parameters.keys() & script.inputs.keys()):
+    _check_argument_names(script, {"match", "over", "average_members"} & {*script.parameters, *script.inputs})
+
+
+def _check_argument_names(script: Script, reserved: set[str]) -> None:
+    """Decline a name that is both a parameter and an input, or one of the `reserved` that the script uses."""
+    taken = reserved | (script.parameters.keys() & script.inputs.keys())
+    if taken:
         raise Declined(f"The argument name {min(taken)!r} is in use. Choose another.")
 
 
 def _check_call(source: str, name: str, function: str, arguments: dict[str, Any]) -> None:
+    """Check that the file `name` has this function, and that it can be called with an item and these arguments."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -92,18 +105,18 @@ def _check_call(source: str, name: str, function: str, arguments: dict[str, Any]
         raise Declined(f"{function} cannot be called with the item and these arguments: {error}.") from None
 
 
-def _signature(arguments: ast.arguments) -> inspect.Signature:
-    parameter = inspect.Parameter
+def _signature(arguments: ast.arguments) -> Signature:
+    """Build a function's signature from its syntax. Of a default, only its presence matters."""
     positional = [*arguments.posonlyargs, *arguments.args]
     required = len(positional) - len(arguments.defaults)
-    parameters = [
-        parameter(entry.arg, parameter.POSITIONAL_OR_KEYWORD, default=parameter.empty if place < required else None)
-        for place, entry in enumerate(positional)
-    ]
-    parameters += [parameter(arguments.vararg.arg, parameter.VAR_POSITIONAL)] if arguments.vararg else []
-    parameters += [
-        parameter(entry.arg, parameter.KEYWORD_ONLY, default=default or parameter.empty)
-        for entry, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
-    ]
-    parameters += [parameter(arguments.kwarg.arg, parameter.VAR_KEYWORD)] if arguments.kwarg else []
-    return inspect.Signature(parameters)
+    parameters = []
+    for place, entry in enumerate(positional):
+        default = Parameter.empty if place < required else None
+        parameters.append(Parameter(entry.arg, Parameter.POSITIONAL_OR_KEYWORD, default=default))
+    if arguments.vararg:
+        parameters.append(Parameter(arguments.vararg.arg, Parameter.VAR_POSITIONAL))
+    for entry, written in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
+        parameters.append(Parameter(entry.arg, Parameter.KEYWORD_ONLY, default=written or Parameter.empty))
+    if arguments.kwarg:
+        parameters.append(Parameter(arguments.kwarg.arg, Parameter.VAR_KEYWORD))
+    return Signature(parameters)

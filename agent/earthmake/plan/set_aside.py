@@ -36,8 +36,12 @@ class Part:
         aside = Period.parse(split.years)
         if is_aside:
             return cls(split, True, aside)
-        sides = Period(-OPEN, aside.start), Period(aside.stop, OPEN)
-        return cls(split, False, max(sides, key=lambda side: sum(run.length_in(side) for run in catalog.runs)))
+
+        def data_in(period: Period) -> float:
+            return sum(run.length_in(period) for run in catalog.runs)
+
+        before, after = Period(-OPEN, aside.start), Period(aside.stop, OPEN)
+        return cls(split, False, max(before, after, key=data_in))
 
     def catalog(self, whole: Catalog) -> Catalog:
         """Give the catalog as if it held no other data. It is never scanned again, which would bring those back."""
@@ -69,7 +73,9 @@ class Part:
 
     @property
     def _words(self) -> str:
-        return f"that are set aside, {self.split.years}" if self.is_aside else f"outside {self.split.years}"
+        if self.is_aside:
+            return f"that are set aside, {self.split.years}"
+        return f"outside {self.split.years}"
 
     def _record(self, record: Record) -> Record | None:
         """Give what this part holds of a record. Cell areas, and observations beside split models, are in both."""
@@ -78,10 +84,12 @@ class Part:
         if record.frequency == "fx":
             return record
         if self.split.members and record.member:
-            return record if (record.member in self.split.members) == self.is_aside else None
-        if self.split.datasets and (_is_model(record) or record.dataset in self.split.datasets):
-            return record if (record.dataset in self.split.datasets) == self.is_aside else None
-        return record
+            is_aside = record.member in self.split.members
+        elif self.split.datasets and (_is_model(record) or record.dataset in self.split.datasets):
+            is_aside = record.dataset in self.split.datasets
+        else:
+            return record
+        return record if is_aside == self.is_aside else None
 
 
 def is_set_aside(item: SourceItem, split: SetAside) -> bool:
@@ -116,7 +124,8 @@ def choose_split(catalog: Catalog, wish: str = "") -> SetAside:
         names = models if wish == "models" else members
         if len(names) < 2:
             raise Declined(f"The data have too few {wish} to set some aside. Use --set-aside years.")
-        return SetAside(datasets=names[1::2]) if wish == "models" else SetAside(members=names[1::2])
+        every_other = names[1::2]
+        return SetAside(datasets=every_other) if wish == "models" else SetAside(members=every_other)
     if years := re.fullmatch(r"(\d{1,4})\s*[-–/]\s*(\d{1,4})", wish):
         return SetAside(years=str(Period.parse(f"{years[1]}/{years[2]}")))
     return _named([name.strip() for name in wish.split(",")], catalog.values("dataset"), members)

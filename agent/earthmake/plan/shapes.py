@@ -36,19 +36,24 @@ def read_shapes(node: Node, folder: Path | None, catalog: Catalog) -> dict[str, 
         files.update(content)
         return resolved
 
-    given, sweep = node.parameters.get(parameter), node.swept.get(parameter)
+    given = node.parameters.get(parameter)
+    sweep = node.swept.get(parameter)
     if sweep:
         cases = dict(sweep.values)
-        for label in filter(lambda label: is_drawn(cases[label]), sweep.values):
-            if "by" in cases[label]:
+        for label, region in sweep.values.items():
+            if not is_drawn(region):
+                continue
+            if "by" in region:
                 raise Declined("`by` makes many regions, so it cannot stand within `each`.")
-            (cases[label],) = read(cases[label])
+            (cases[label],) = read(region)
         node.swept[parameter] = Each(sweep.key, cases)
     elif is_drawn(given) and "by" in given:
         if node.operation != "select":
             raise Declined("`by` belongs in a `select`. Leave it out for the outline of all the features.")
         del node.parameters[parameter]
-        node.swept[parameter] = Each("region", {each["feature"]: each | {"optional": True} for each in read(given)})
+        # Nobody asked for each feature by name, so one that the data do not cover may be left out.
+        cases = {region["feature"]: region | {"optional": True} for region in read(given)}
+        node.swept[parameter] = Each("region", cases)
     elif is_drawn(given):
         (node.parameters[parameter],) = read(given)
     return files
@@ -68,7 +73,8 @@ def keep_covered(node: Node, value: Value[Kind]) -> list[Note]:
     sweep = node.swept.get("region")
     if not sweep or not all(is_drawn(region) and region.get("optional") for region in sweep.values.values()):
         return []
-    grids, covered = {item.data.grid for item in value if item.data.grid}, {}
+    grids = {item.data.grid for item in value if item.data.grid}
+    covered = {}
     for label, region in sweep.values.items():
         with suppress(Declined):
             for grid in grids:
@@ -82,7 +88,8 @@ def keep_covered(node: Node, value: Value[Kind]) -> list[Note]:
 
 
 def is_drawn(region: Any) -> TypeGuard[dict[str, Any]]:
-    return isinstance(region, dict) and not {"file", "geojson"}.isdisjoint(region)
+    """Tell whether a region is an outline from a file. Plans of the first release write `geojson` for `file`."""
+    return isinstance(region, dict) and ("file" in region or "geojson" in region)
 
 
 def files_among(catalog: Catalog) -> list[Path]:
@@ -112,10 +119,17 @@ def box_of(region: dict[str, Any], catalog: Catalog) -> dict[str, Any]:
 
 def name_column(table: Any) -> str | None:
     """Choose the column that names the features: one that is called so, or else the first of texts that all differ."""
-    texts = [name for name in table.columns if table[name].map(lambda entry: isinstance(entry, str)).any()]
-    called = sorted((name for name in texts if "name" in name.lower()), key=len)
-    distinct = [name for name in texts if table[name].astype(str).is_unique]
-    return next(iter(called + distinct), None)
+    text_columns = []
+    for column in table.columns:
+        if any(isinstance(entry, str) for entry in table[column]):
+            text_columns.append(column)
+    called_name = [column for column in text_columns if "name" in column.lower()]
+    if called_name:
+        return str(min(called_name, key=len))  # NAME before NAME_LONG
+    for column in text_columns:
+        if table[column].astype(str).is_unique:
+            return str(column)
+    return None
 
 
 def _path(region: dict[str, Any]) -> str:
@@ -125,10 +139,11 @@ def _path(region: dict[str, Any]) -> str:
 def _content(file: Path, path: str) -> dict[str, bytes]:
     """Read a file, and those that go with a Shapefile."""
     files = {path: file}
-    for suffix in _BESIDE_SHAPEFILE if file.suffix == ".shp" else ():
-        for beside in (file.with_suffix(suffix), file.with_suffix(suffix.upper())):
-            if beside.is_file():
-                files[str(PurePosixPath(path).with_suffix(suffix))] = beside
+    if file.suffix == ".shp":
+        for suffix in _BESIDE_SHAPEFILE:
+            for beside in (file.with_suffix(suffix), file.with_suffix(suffix.upper())):
+                if beside.is_file():
+                    files[str(PurePosixPath(path).with_suffix(suffix))] = beside
     if sum(each.stat().st_size for each in files.values()) > MAX_BYTES:
         raise Declined(f"{path} is larger than {MAX_BYTES // 10**6} MB. Save the features that you need on their own.")
     return {name: each.read_bytes() for name, each in files.items()}
@@ -178,8 +193,11 @@ def _groups(texts: Any, column: str, names: str | None) -> dict[str, list[int]]:
         raise Declined(unknown("column", column, texts.columns))
     groups: dict[str, list[int]] = {}
     for row, label in enumerate(texts[column]):
-        choices = [label, texts[names].iloc[row] if names else "", f"feature {row + 1}"]
-        groups.setdefault(next(choice for choice in choices if choice not in NO_LABEL), []).append(row)
+        if label in NO_LABEL and names:
+            label = texts[names].iloc[row]
+        if label in NO_LABEL:
+            label = f"feature {row + 1}"
+        groups.setdefault(label, []).append(row)
     if len(groups) > MAX_REGIONS:
         raise Declined(f"Its column {column} makes {len(groups)} regions, and one step takes {MAX_REGIONS} at most.")
     return groups
@@ -192,19 +210,23 @@ def _boxes(polygons: list[Any], limits: dict[str, Any], is_one_feature: bool) ->
     parts = shapely.get_parts(outlines.clipped(polygons, regions.box_of(limits)))
     areas = shares.area_of(parts)
     if not areas.any():
-        raise Declined("It holds no polygon with an area" + " within `lat` and `lon`." * bool(limits))
+        where = " within `lat` and `lon`" if limits else ""
+        raise Declined(f"It holds no polygon with an area{where}.")
     main = parts[areas.argmax()]
     distance = np.min([shapely.distance(parts, outlines.turned_by(main, turn)) for turn in outlines.TURNS], axis=0)
     far = round(float(areas[distance > FAR].sum() / areas.sum()), 2)
     boxes: dict[str, Any] = _box(shapely.bounds(parts))
     if len(parts) > 1:
         boxes["main"] = _box(shapely.bounds([main]))
-    return boxes | ({"far": far} if far and is_one_feature else {})
+    if far and is_one_feature:
+        boxes["far"] = far
+    return boxes
 
 
 def _box(bounds: np.ndarray) -> dict[str, list[float]]:
     """Find the narrowest box around polygons with these bounds, which may lie either side of the date line."""
     west, south, east, north = bounds.T
+    # Each western edge is tried as the box's own. Among very many islands, whole degrees will do.
     starts = np.unique(west) if len(west) < 1000 else np.unique(np.floor(west))
     spans = [float(((west - start) % 360 + east - west).max()) for start in starts]
     start, span = float(starts[np.argmin(spans)]), min(spans)

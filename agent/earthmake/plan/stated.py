@@ -14,7 +14,7 @@ from ..config import yamlfile
 from ..runtime.core import units
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.core.variables import Table, extended, plain
-from .editing import edit_plan
+from .editing import data_entries, edit_plan
 from .given import Given
 from .schema import Plan, listed
 from .sources import form_of
@@ -22,9 +22,9 @@ from .sources.query import Query
 from .sources.supplied import WITHOUT_DATES, answers_to, as_supplied, matches_file, with_facts
 
 Flags = Mapping[str, Sequence[str]]  # a key of a plan's entry, and each `[NAME=]VALUE` that was typed for it
-# A variable is named first, so that the other flags may use its new name, and a frequency before the dates need it.
 _IN_UNITS = re.compile(r"\b(?:is|are|holds?|has|contains?)\b.* in (\S+)")
 _ASKING = re.compile(r"\b(what|how|which|when|where|give|want|need|report|answer|results?|show)\b|^\s*(is|are)\b", re.I)
+# A variable is named first, so that the other flags may use its new name, and a frequency before the dates need it.
 KEYS = ("variable", "frequency", "dates", "units", "missing", "anomaly", "accumulated")
 
 
@@ -46,8 +46,7 @@ def apply_flags(catalog: Catalog, flags: Flags) -> Catalog:
         for typed in flags.get(key, ()):
             name, value = _read_flag(key, typed, extended(catalog.own_variables))
             for place in _meant(records, key, name, catalog):
-                earlier = (records[place].stated or {}).get("missing", []) if key == "missing" else None
-                records[place] = with_facts(records[place], {key: earlier + value if earlier else value})
+                records[place] = _with_flag(records[place], key, value)
     same = {each.name: getattr(catalog, each.name) for each in fields(Catalog) if each.init}
     stated = StatedCatalog(**same, bare=catalog)
     stated.records = records
@@ -55,14 +54,16 @@ def apply_flags(catalog: Catalog, flags: Flags) -> Catalog:
     return stated
 
 
+def _with_flag(record: Record, key: str, value: Any) -> Record:
+    if key == "missing" and record.stated:  # each such flag adds numbers, where any other replaces the last
+        value = record.stated.get("missing", []) + value
+    return with_facts(record, {key: value})
+
+
 def with_stated(text: str, catalog: StatedCatalog) -> str:
     """Write what was stated into each entry under `data` that reads such a series. All else stays as typed."""
-    document = yamlfile.parse(text)
-    data = document.data.get("data") if isinstance(document.data, dict) else None
-    if document.problems or not isinstance(data, dict):
-        return text
     changes: dict[yamlfile.Location, Any] = {}
-    for name, entry in data.items():
+    for name, entry in data_entries(text).items():
         for key, value in _keys_for(entry, catalog).items():
             if entry.get(key) != value:
                 changes["data", name, key] = value
@@ -74,14 +75,17 @@ def facts_in(plan: Plan) -> set[tuple[str, str]]:
     facts = set()
     for entry in plan.data.values():
         if issubclass(form_of(entry).model, Query):
-            for said in (entry, *entry.get("given", ())):
-                facts |= _claims(said)
+            for statement in (entry, *entry.get("given", ())):
+                facts |= _claims(statement)
     return facts
 
 
 def facts_stated(catalog: Catalog) -> set[tuple[str, str]]:
     """List the units and dates that the flags gave."""
-    return {fact for record in catalog.records if record.stated for fact in _claims(record.stated)}
+    facts = set()
+    for record in catalog.records:
+        facts |= _claims(record.stated or {})
+    return facts
 
 
 def states_units(question: str, claimed: str) -> bool:
@@ -90,9 +94,11 @@ def states_units(question: str, claimed: str) -> bool:
     Units in which it only asks for the answer do not count.
     """
     for clause in re.split(r"[.?;()]\s|[()]", question):
-        said = _IN_UNITS.search(clause)
-        with suppress(Declined):
-            if said and not _ASKING.search(clause) and units.parse(said[1].strip(".,")) == units.parse(claimed):
+        statement = _IN_UNITS.search(clause)
+        if not statement or _ASKING.search(clause):
+            continue
+        with suppress(Declined):  # the word after "in" may be no unit at all
+            if units.parse(statement[1].strip(".,")) == units.parse(claimed):
                 return True
     return False
 
@@ -109,12 +115,21 @@ def _read_flag(key: str, typed: str, known: Table) -> tuple[str, Any]:
     if not value:
         raise Declined(f"--{key} {typed} gives no value. Write it as NAME=VALUE.")
     if key == "variable":
-        value = next((variable for variable in known if plain(variable) == plain(value)), value)
+        value = _as_spelt_in(known, value)
+    entry = {"stored_as": name, key: value.split(",") if key == "missing" else value}
     try:
-        given = Given.model_validate({"stored_as": name, key: value.split(",") if key == "missing" else value})
+        given = Given.model_validate(entry)
     except ValidationError as invalid:
         raise Declined(f"--{key} {typed}: {invalid.errors()[0]['msg']}.") from None
     return name, getattr(given, key)
+
+
+def _as_spelt_in(known: Table, name: str) -> str:
+    """Give a variable's name in the table's spelling, such as sfcWind for SFCWIND."""
+    for variable in known:
+        if plain(variable) == plain(name):
+            return variable
+    return name
 
 
 def _meant(records: list[Record], key: str, name: str, catalog: Catalog) -> list[int]:
@@ -134,13 +149,13 @@ def _meant(records: list[Record], key: str, name: str, catalog: Catalog) -> list
 def _named(records: list[Record], key: str, name: str, catalog: Catalog) -> list[int]:
     named = [place for place, record in enumerate(records) if not name or _is_called(record, name, catalog)]
     if not named:
-        names = [*map(_own_name, records), *(record.dataset for record in records)]
+        names = [*map(_name_in_file, records), *(record.dataset for record in records)]
         cause = unknown("column, variable or dataset", name, names)
         raise Declined("\n".join([f"--{key}: {cause}", *catalog.unreadable[:5]]))
     return named
 
 
-def _own_name(record: Record) -> str:
+def _name_in_file(record: Record) -> str:
     return record.stored_as or record.variable
 
 
@@ -183,7 +198,8 @@ def _keys_for(entry: Any, catalog: StatedCatalog) -> dict[str, Any]:
     if not stated:
         return {}
     given = _as_given(stated, catalog)
-    if len(given) > 1 or len(stated) < len(records) or "dataset" in given[0] or not isinstance(entry["variable"], str):
+    holds_for_all = len(given) == 1 and len(stated) == len(records) and "dataset" not in given[0]
+    if not holds_for_all or not isinstance(entry["variable"], str):
         return {"given": given}
     keys = given[0]
     if not keys.pop("variable", None):
@@ -195,15 +211,15 @@ def _as_given(stated: list[Record], catalog: Catalog) -> list[dict[str, Any]]:
     """List each different statement once. It names its dataset unless it holds for every series of that name."""
     namesakes = defaultdict(list)
     for record in catalog.records:
-        namesakes[_own_name(record)].append(record.stated)
+        namesakes[_name_in_file(record)].append(record.stated)
     given = []
     for record in stated:
-        one: dict[str, Any] = {"stored_as": _own_name(record)}
-        if any(other != record.stated for other in namesakes[_own_name(record)]):
-            one["dataset"] = record.dataset
-        one |= record.stated or {}
-        if one not in given:
-            given.append(one)
+        statement: dict[str, Any] = {"stored_as": _name_in_file(record)}
+        if any(other != record.stated for other in namesakes[_name_in_file(record)]):
+            statement["dataset"] = record.dataset
+        statement |= record.stated or {}
+        if statement not in given:
+            given.append(statement)
     return given
 
 

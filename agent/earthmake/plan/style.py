@@ -29,7 +29,8 @@ def read_style(style: Style | list[Style], folder: Path | None) -> tuple[dict[st
     """Give the settings, of which later ones win, and the files to carry by their paths in the bundle."""
     settings: dict[str, Any] = {}
     files = {}
-    for part in style if isinstance(style, list) else [style]:
+    parts = style if isinstance(style, list) else [style]
+    for part in parts:
         if isinstance(part, dict):
             settings |= _checked(part, "")
         elif Path(part).suffix == ".mplstyle" or "/" in part:
@@ -60,14 +61,18 @@ def _parsed(text: str, name: str) -> dict[str, str]:
     for number, line in enumerate(text.splitlines(), 1):
         entry = _BEFORE_COMMENT.findall(line)[0].strip()
         key, colon, value = (part.strip() for part in entry.partition(":"))
-        if entry and not colon:
+        if not entry:
+            continue
+        if not colon:
             raise Declined(f"{name}, line {number}: write a setting as `name: value`.")
-        if entry:
-            settings[key] = value[1:-1] if value.startswith('"') and value.endswith('"') else value
+        if value.startswith('"') and value.endswith('"'):
+            value = value[1:-1]
+        settings[key] = value
     return settings
 
 
 def _checked(settings: dict[str, Any], where: str) -> dict[str, Any]:
+    """Have Matplotlib validate the settings. `where` starts each message."""
     import matplotlib
 
     settings = {name: value for name, value in settings.items() if not name.startswith(NO_STYLE)}
@@ -75,7 +80,8 @@ def _checked(settings: dict[str, Any], where: str) -> dict[str, Any]:
     for name, value in settings.items():
         if name not in valid.validate:
             near = difflib.get_close_matches(name, list(valid.validate), 1)
-            raise Declined(f"{where}Matplotlib has no setting {name!r}." + "".join(f" Did you mean {n}?" for n in near))
+            hint = f" Did you mean {near[0]}?" if near else ""
+            raise Declined(f"{where}Matplotlib has no setting {name!r}.{hint}")
         try:
             valid[name] = value
         except (ValueError, TypeError) as error:
@@ -85,6 +91,7 @@ def _checked(settings: dict[str, Any], where: str) -> dict[str, Any]:
         raise Declined(
             f"{where}text.usetex needs LaTeX, which jobs do not have. Add {{text.parse_math: true}} for $x^2$."
         )
-    if "savefig.dpi" in valid and (valid["savefig.dpi"] != "figure" and not 50 <= valid["savefig.dpi"] <= 1200):
-        raise Declined(f"{where}savefig.dpi is from 50 to 1200, not {valid['savefig.dpi']:g}.")
+    dpi = valid.get("savefig.dpi", "figure")
+    if dpi != "figure" and not 50 <= dpi <= 1200:
+        raise Declined(f"{where}savefig.dpi is from 50 to 1200, not {dpi:g}.")
     return settings

@@ -22,7 +22,8 @@ def split_sweeps(written: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
         else:
             plain[name] = value
     labels = _labels_by_key(swept)
-    if (count := prod(map(len, labels.values()))) > MAX_CASES:
+    count = prod(map(len, labels.values()))
+    if count > MAX_CASES:
         raise Declined(f"This sweep has {count} cases, and the limit is {MAX_CASES}.")
     return plain, swept
 

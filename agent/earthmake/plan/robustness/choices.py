@@ -10,15 +10,15 @@ from ...runtime.core.kinds import Kind
 from ...runtime.core.periods import YEAR
 from ..checker import CheckedPlan
 from ..comparable import FREE_OF_BASELINE
-from ..graph import Node, in_order, with_inputs
+from ..graph import Node, in_order, nodes_named, with_inputs
 from ..operations import operations
 from ..own_choices import targets_of
 from ..schema import Plan
-from .edits import Alternative, Edit
+from .edits import Alternative, Edit, edits_of
 
 END_YEARS = 3  # the most by which an end of a trend moves, and no more than a fifth of the record
 BASELINE_SHIFT = 5  # years
-LEAST_MODELS = 3  # from which one can be left out, and a median differs from a mean
+MIN_MODELS = 3  # from which one can be left out, and a median differs from a mean
 # The result of these is of the same quantity with one model fewer. That of a count or a maximum is not.
 FREE_OF_SIZE = ("ensemble_mean", "ensemble_spread")
 MEANS = ("model mean", "models mean", "ensemble mean", "mean of the models", "mean over", "mean across", "median")
@@ -27,7 +27,7 @@ MEANS = ("model mean", "models mean", "ensemble mean", "mean of the models", "me
 def alternatives(checked: CheckedPlan, findings: Iterable[str]) -> list[Alternative]:
     """List the alternatives for the steps behind these findings. Calls that made the same choice change together."""
     behind = with_inputs(checked.graph, findings)
-    listed = set()
+    listed = set()  # where the plan lists a parameter's values itself, ours give way
     for paths in checked.plan.choices:
         for node, parameter in targets_of(paths, checked.plan, checked.graph):
             listed.add((node.name, parameter))
@@ -36,13 +36,12 @@ def alternatives(checked: CheckedPlan, findings: Iterable[str]) -> list[Alternat
     for node in in_order(checked.graph):
         if node.name not in behind or node.implied:
             continue
-        for alternative in _at(node, checked):
+        for alternative in _alternatives_at(node, checked):
             if not any((node.name, name) in listed for name in alternative.edits[0].parameters):
                 grouped[alternative.choice, alternative.label].append(alternative)
     found = []
     for group in grouped.values():
-        edits = [edit for alternative in group for edit in alternative.edits]
-        found.append(group[0].model_copy(update={"edits": edits}))
+        found.append(group[0].model_copy(update={"edits": edits_of(group)}))
     return [*_own_alternatives(checked.plan, checked.graph), *found]
 
 
@@ -65,7 +64,7 @@ def _own_alternatives(plan: Plan, graph: nx.DiGraph) -> Iterator[Alternative]:
             )
 
 
-def _at(node: Node, checked: CheckedPlan) -> Iterator[Alternative]:
+def _alternatives_at(node: Node, checked: CheckedPlan) -> Iterator[Alternative]:
     """Give the alternatives to what one source or call chose."""
     question = checked.plan.question
     if node.form == "source":
@@ -82,7 +81,7 @@ def _at(node: Node, checked: CheckedPlan) -> Iterator[Alternative]:
     if node.operation == "trend":
         yield from _end_years(node, kinds)
     is_central = node.operation in FREE_OF_SIZE or node.parameters.get("statistic") == "median"
-    if node.over == "dataset" and is_central and len(inputs.labels("dataset")) >= LEAST_MODELS:
+    if node.over == "dataset" and is_central and len(inputs.labels("dataset")) >= MIN_MODELS:
         yield from _without_each(node, inputs.labels("dataset"), question)
         yield from _mean_or_median(node, question)
 
@@ -105,7 +104,8 @@ def _end_years(node: Node, kinds: list[Kind]) -> Iterator[Alternative]:
         return
     first = max(period.start for period in periods) // YEAR
     last = (min(period.stop for period in periods) - 1) // YEAR
-    for years in range(1, min(END_YEARS, max((last - first + 1) // 5, 1)) + 1):
+    fifth = max((last - first + 1) // 5, 1)
+    for years in range(1, min(END_YEARS, fifth) + 1):
         ends = {"first": f"{first + years:04}/", "last": f"/{last - years:04}"}
         for end, period in ends.items():
             label = f"without the {end} year" if years == 1 else f"without the {end} {years} years"
@@ -159,34 +159,45 @@ def _all_members(node: Node, checked: CheckedPlan) -> Iterator[Alternative]:
     members = node.kinds.labels("member") if node.kinds else []
     if not members or _says(checked.plan.question, "member", "members", *members):
         return
-    other = {"first": "all", "all": "first"}.get(str(checked.plan.data[node.name].get("member", "first")))
-    if other:
-        edit = Edit.of(node, parameters={"member": other})
-        label = {"all": "all members", "first": "the first member"}[other]
-        yield Alternative(choice="members", label=label, edits=[edit], pools_members=other == "all")
+    read = checked.plan.data[node.name].get("member", "first")
+    if read == "first":
+        edit = Edit.of(node, parameters={"member": "all"})
+        yield Alternative(choice="members", label="all members", edits=[edit], pools_members=True)
+    elif read == "all":
+        edit = Edit.of(node, parameters={"member": "first"})
+        yield Alternative(choice="members", label="the first member", edits=[edit])
 
 
 def _other_observations(node: Node, checked: CheckedPlan) -> Iterator[Alternative]:
     """Put each other observed record of the variable in the place of the one that the plan reads."""
-    items, entry = checked.sources[node.name].items, checked.plan.data[node.name]
+    items = checked.sources[node.name].items
+    entry = checked.plan.data[node.name]
     if len(items) != 1 or set(items[0].keys) != {"dataset"} or "variable" not in entry:
         return
-    own = items[0].keys["dataset"]
-    if _says(checked.plan.question, own, re.sub(r"v?[\d.]+$", "", own)):
+    read = items[0].keys["dataset"]
+    without_version = re.sub(r"v?[\d.]+$", "", read)
+    if _says(checked.plan.question, read, without_version):
         return
-    later = {checked.node(name).operation for name in nx.descendants(checked.graph, node.name)}
-    in_use = {item.keys.get("dataset") for source in checked.sources.values() for item in source.items}
+    others = _comparable_observations(node, entry["variable"], items[0].kind, checked)
+    for source in checked.sources.values():  # one that the plan reads already is no alternative
+        others -= {item.keys.get("dataset") for item in source.items}
     # What the plan says of one file is not true of another.
     parameters = dict.fromkeys(entry.keys() - {"variable", "period", "frequency"})
-    others = set()
-    for run in checked.catalog.runs:
-        # Anomalies of two products depart from different years.
-        is_comparable = not (run.first.anomaly or items[0].kind.difference) or not later.isdisjoint(FREE_OF_BASELINE)
-        if run.first.variable == entry["variable"] and not run.first.experiment and is_comparable:
-            others.add(run.first.dataset)
-    for other in sorted(others - in_use):
+    for other in sorted(others):
         edit = Edit.of(node, parameters=parameters | {"dataset": other})
-        yield Alternative(choice="observations", label=f"{other} for {own}", edits=[edit], stands_for={other: own})
+        yield Alternative(choice="observations", label=f"{other} for {read}", edits=[edit], stands_for={other: read})
+
+
+def _comparable_observations(source: Node, variable: str, kind: Kind, checked: CheckedPlan) -> set[str]:
+    """Name the observed records of a variable. Anomalies of two products depart from different years."""
+    later = nodes_named(checked.graph, nx.descendants(checked.graph, source.name))
+    removes_baseline = any(node.operation in FREE_OF_BASELINE for node in later)
+    datasets = set()
+    for run in checked.catalog.runs:
+        is_comparable = removes_baseline or not (run.first.anomaly or kind.difference)
+        if run.first.variable == variable and not run.first.experiment and is_comparable:
+            datasets.add(run.first.dataset)
+    return datasets
 
 
 def _says(question: str, *phrases: str) -> bool:

@@ -21,7 +21,8 @@ class Edit(Strict):
 
     @classmethod
     def of(cls, node: Node, **changes: Any) -> "Edit":
-        return cls(name=node.step, place=0 if node.form == "source" else int(node.location[2]), **changes)
+        place = 0 if node.form == "source" else int(node.location[2])
+        return cls(name=node.step, place=place, **changes)
 
 
 class Alternative(Strict):
@@ -30,6 +31,13 @@ class Alternative(Strict):
     edits: list[Edit]
     stands_for: dict[str, str] = Field(default={}, description="a dataset that takes another's place, and that other")
     pools_members: bool = False  # it reads all members, whose mean then stands for the one
+
+
+def edits_of(alternatives: Iterable[Alternative]) -> list[Edit]:
+    edits = []
+    for alternative in alternatives:
+        edits += alternative.edits
+    return edits
 
 
 def edited(plan: dict[str, Any], edits: Iterable[Edit]) -> dict[str, Any]:
@@ -60,4 +68,7 @@ def _edited_call(call: str | dict[str, Any], edit: Edit) -> dict[str, Any]:
 
 def _updated(entries: dict[str, Any] | None, changes: dict[str, Any]) -> dict[str, Any]:
     merged = (entries or {}) | changes
-    return {name: value for name, value in merged.items() if value is not None or name not in changes}
+    for name, value in changes.items():
+        if value is None:
+            del merged[name]
+    return merged

@@ -19,7 +19,7 @@ from ..problems import PlanProblems
 from ..schema import Robustness
 from ..sources.source import Source
 from .choices import alternatives
-from .edits import Alternative, edited
+from .edits import Alternative, edited, edits_of
 
 COSTLY = "It would run a simulation, a download or another tool's fixes again. Write it as a plan of its own."
 
@@ -55,7 +55,8 @@ class Variants:
             content = _content(shared, checked)
             if content not in self._names:
                 name = node.name if checked is self.checked else f"{node.step}__v{len(self.nodes)}"
-                self._names[content], self.nodes[name] = name, replace(shared, name=name)
+                self._names[content] = name
+                self.nodes[name] = replace(shared, name=name)
                 if node.form == "source":
                     self.sources[name] = checked.sources[node.name]
                 elif node.script:
@@ -72,16 +73,16 @@ def vary(checked: CheckedPlan) -> Variants | None:
     if checked.plan.inquiry:
         raise Declined("An investigation tests each discovery once, so it has no variants. Remove `robustness`.")
     variants = Variants(checked, numbers_of(checked))
-    own_names = variants.share(checked)
+    base_names = variants.share(checked)
     if checked.stated_variants is not None:
         for stated in checked.stated_variants:
-            _add(variants, own_names, stated.alternatives, stated)
+            _add(variants, base_names, stated.alternatives, stated)
         return variants
     for alternative in alternatives(checked, variants.findings):
-        _add(variants, own_names, [alternative])
+        _add(variants, base_names, [alternative])
     allowed = [variant.alternatives[0] for variant in variants.listed if not variant.reason]
     for combination in _combinations(allowed, Robustness() if settings is True else settings):
-        _add(variants, own_names, combination)
+        _add(variants, base_names, combination)
     return variants
 
 
@@ -93,14 +94,16 @@ def numbers_of(checked: CheckedPlan) -> list[str]:
         names += [link.quantity for link in plan.hypothesis.links.values()]
     numbers = []
     for name in dict.fromkeys(names):
-        if not any("time" in item.data.dims for item in checked.node(name).kinds or ()) or checked.node(name).guessed:
+        node = checked.node(name)
+        is_series = any("time" in item.data.dims for item in node.kinds or ())
+        if node.guessed or not is_series:
             numbers.append(name)
     if not numbers:
         raise Declined("The answer has only series or figures. Robustness is that of numbers, such as a mean or trend.")
     return numbers
 
 
-def _add(variants: Variants, own_names: dict[str, str], chosen: list[Alternative], stated: Any = None) -> None:
+def _add(variants: Variants, base_names: dict[str, str], chosen: list[Alternative], stated: Any = None) -> None:
     """Add a variant, unless it computes just what the plan does."""
     if stated and stated.reason:
         variants.listed.append(stated)
@@ -108,11 +111,13 @@ def _add(variants: Variants, own_names: dict[str, str], chosen: list[Alternative
     try:
         checked, reported = _check(variants, chosen, stated)
     except Declined as cause:
-        lines = [text for _, text in cause.problems] if isinstance(cause, PlanProblems) else [str(cause)]
-        variants.listed.append(Variant(chosen, reason=lines[0]))
+        reason = str(cause)
+        if isinstance(cause, PlanProblems):
+            _, reason = cause.problems[0]  # without its line, which is of a text that nobody sees
+        variants.listed.append(Variant(chosen, reason=reason))
         return
     names = variants.share(checked)
-    changed = {name: names[step] for name, step in reported.items() if names[step] != own_names[name]}
+    changed = {name: names[step] for name, step in reported.items() if names[step] != base_names[name]}
     if changed:
         variants.listed.append(Variant(chosen, {name: names[name] for name in checked.sources}, changed))
 
@@ -120,7 +125,7 @@ def _add(variants: Variants, own_names: dict[str, str], chosen: list[Alternative
 def _check(variants: Variants, chosen: list[Alternative], stated: Any) -> tuple[CheckedPlan, dict[str, str]]:
     """Check the plan with these alternatives, and give the step that stands for each finding."""
     base = variants.checked
-    entries = edited(_needed_entries(base, variants.findings), [edit for each in chosen for edit in each.edits])
+    entries = edited(_needed_entries(base, variants.findings), edits_of(chosen))
     known = _made_by_rules(base, entries)
     if stated and not base.catalog.roots:
         known = {name: base.stated_sources[shared] for name, shared in stated.sources.items()}
@@ -131,15 +136,24 @@ def _check(variants: Variants, chosen: list[Alternative], stated: Any) -> tuple[
 
     reported = {name: name for name in variants.findings}
     checked = check(reported)
-    pooled = [name for name in reported if _has_members(checked, name) and not _has_members(base, name)]
-    if pooled and any(each.pools_members for each in chosen):
-        for name in pooled:
-            reported[name] = f"{name}_of_all_members"
-            entries["steps"][reported[name]] = [{"from": name}, {"ensemble_mean": {"over": "member"}}]
-        checked = check(reported)
-    if any(each.stands_for for each in chosen):
+    if any(alternative.pools_members for alternative in chosen):
+        means = _add_member_means(entries, variants, checked)
+        if means:
+            reported |= means
+            checked = check(reported)
+    if any(alternative.stands_for for alternative in chosen):
         _require_same_quantity(base, checked, reported)
     return checked, reported
+
+
+def _add_member_means(entries: dict[str, Any], variants: Variants, variant: CheckedPlan) -> dict[str, str]:
+    """Add a step that averages each finding that has gained members, and give those steps by their findings."""
+    means = {}
+    for name in variants.findings:
+        if _has_members(variant, name) and not _has_members(variants.checked, name):
+            means[name] = f"{name}_of_all_members"
+            entries["steps"][means[name]] = [{"from": name}, {"ensemble_mean": {"over": "member"}}]
+    return means
 
 
 def _made_by_rules(base: CheckedPlan, entries: dict[str, Any]) -> dict[str, Source]:
@@ -155,7 +169,8 @@ def _made_by_rules(base: CheckedPlan, entries: dict[str, Any]) -> dict[str, Sour
 
 def _needed_entries(checked: CheckedPlan, findings: list[str]) -> dict[str, Any]:
     """Cut a plan to the data and steps behind these findings."""
-    plan, needed = checked.plan, with_inputs(checked.graph, findings)
+    plan = checked.plan
+    needed = with_inputs(checked.graph, findings)
     data = {name: entry for name, entry in plan.data.items() if name in needed}
     steps = {name: pipeline for name, pipeline in plan.steps.items() if name in needed}
     return {"format": plan.format, "question": plan.question, "data": data, "steps": steps}
@@ -164,16 +179,17 @@ def _needed_entries(checked: CheckedPlan, findings: list[str]) -> dict[str, Any]
 def _has_members(checked: CheckedPlan, name: str) -> bool:
     """Tell whether a value has several members of any run."""
     items = list(checked.node(name).kinds or ())
-    return len({str({**item.keys, "member": ""}) for item in items}) < len(items)
+    runs = {str({**item.keys, "member": ""}) for item in items}
+    return len(runs) < len(items)
 
 
 def _require_same_quantity(base: CheckedPlan, variant: CheckedPlan, reported: dict[str, str]) -> None:
     """Decline other observations that cover other years or another area than the plan's own."""
     for name, step in reported.items():
-        own, other = base.node(name).kinds, variant.node(step).kinds
-        if not own or not other:
+        planned, varied = base.node(name).kinds, variant.node(step).kinds
+        if not planned or not varied:
             continue
-        ours, theirs = own.items[0].data, other.items[0].data
+        ours, theirs = planned.items[0].data, varied.items[0].data
         if ours.period != theirs.period:
             raise Declined(f"It would be of {theirs.period or 'other years'}, and not {ours.period or 'the same'}.")
         if not ours.region and ours.extent and theirs.extent and ours.place != theirs.place:
@@ -185,9 +201,10 @@ def _combinations(allowed: list[Alternative], settings: Robustness) -> Iterator[
     by_choice = defaultdict(list)
     for alternative in allowed:
         by_choice[alternative.choice].append(alternative)
-    dice, drawn = random.Random(settings.seed), list[list[Alternative]]()
+    dice = random.Random(settings.seed)
+    drawn: list[list[Alternative]] = []
     for _ in range(20 * settings.combinations):  # a plan with few choices has fewer combinations than are wanted
-        combination = [dice.choice(own) for own in by_choice.values() if dice.random() < 0.5]
+        combination = [dice.choice(options) for options in by_choice.values() if dice.random() < 0.5]
         if len(combination) > 1 and combination not in drawn and len(drawn) < settings.combinations:
             drawn.append(combination)
     yield from drawn
@@ -200,15 +217,17 @@ def _content(node: Node, checked: CheckedPlan) -> str:
         facts: list[Any] = [(item.keys, item.reader, item.files, item.options) for item in items]
     else:
         facts = [node.operation, node.first, node.partners, node.parameters, node.swept, node.where, node.match]
-        facts += [node.over, node.step if node.script else ""]
-        facts += [node.script.model_dump(exclude={"parameters"})] if node.script else []
+        facts.append(node.over)
+        if node.script:
+            facts += [node.step, node.script.model_dump(exclude={"parameters"})]
     return digest(json.dumps(facts, sort_keys=True, default=str))
 
 
 def _same_script(node: Node, base: CheckedPlan) -> Node:
+    """Find the plan's node that calls the same function as this node of a variant."""
     assert node.script
     wanted = (node.step, node.script.function, node.script.file, node.script.code)
-    for own in in_order(base.graph):
-        if own.script and (own.step, own.script.function, own.script.file, own.script.code) == wanted:
-            return own
+    for other in in_order(base.graph):
+        if other.script and (other.step, other.script.function, other.script.file, other.script.code) == wanted:
+            return other
     raise AssertionError("No alternative adds a script.")
