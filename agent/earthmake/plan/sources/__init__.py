@@ -13,4 +13,8 @@ def forms() -> list[Form]:
 
 def form_of(entry: Any) -> Form:
     """Pick the form in which an entry under `data` is written."""
-    return next(form for form in forms() if not form.key or (isinstance(entry, dict) and form.key in entry))
+    *keyed, default = forms()
+    for form in keyed:
+        if isinstance(entry, dict) and form.key in entry:
+            return form
+    return default

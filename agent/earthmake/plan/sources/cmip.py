@@ -1,6 +1,7 @@
 """How ESGF knows a variable in an experiment, in CMIP6 and in CMIP7."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from ...runtime.core.errors import Declined, listing
@@ -15,6 +16,8 @@ TABLES = {
     "Lmon": "mrro mrros mrso mrsos gpp nbp lai cVeg".split(),
     "LImon": "snc snw snd".split(),
 }
+# CMIP7's area types, by the first letter of a CMIP6 table: ocean, sea ice and land.
+AREA_TYPES = {"O": ("sea",), "S": ("si", "u"), "L": ("lnd",)}
 ON_LEVELS = "ta ua va zg hus hur wap thetao so uo vo".split()
 # The years of the experiments whose names start so. Some runs of a scenario go on after 2100.
 SPANS = {
@@ -76,8 +79,8 @@ class Part:
             if self.frequency != "day":
                 in_time += "avg"
         levels = ("p19", "ol") if root in ON_LEVELS else ("u", "h2m", "h10m")
-        areas = {"O": ("sea",), "S": ("si", "u"), "L": ("lnd",)}.get(self.table[0], ("u", "air"))
-        return root, [f"{in_time}-{level}-hxy-{area}" for level in levels for area in areas]
+        areas = AREA_TYPES.get(self.table[0], ("u", "air"))
+        return root, [f"{in_time}-{level}-hxy-{area}" for level, area in product(levels, areas)]
 
 
 def span_of(project: str, experiment: str) -> Period | None:
@@ -89,7 +92,11 @@ def span_of(project: str, experiment: str) -> Period | None:
 
 
 def table_of(variable: str, frequency: str = "mon") -> str:
-    monthly = next((table for table, names in TABLES.items() if variable in names), "Amon")
+    """Name the CMIP6 table in which a variable is published."""
+    monthly = "Amon"
+    for table, names in TABLES.items():
+        if variable in names:
+            monthly = table
     if frequency == "day":
         return {"Omon": "Oday", "SImon": "SIday"}.get(monthly, "day")
     return monthly
@@ -114,7 +121,9 @@ def _shares(project: str, experiments: list[str], period: Period) -> dict[str, s
         if not span.overlaps(period):
             raise Declined(f"{experiment} spans {span}, and has no part in {period}.")
         share = str(Period(max(span.start, period.start), min(span.stop, period.stop)))
-        shares[experiment] = share.partition("/")[0] + "/" if period.stop == OPEN else share
+        if period.stop == OPEN:  # runs of a scenario end in different years
+            share = share.partition("/")[0] + "/"
+        shares[experiment] = share
     if not cover(list(spans.values()), period.closed_by(max(spans.values()))):
         have = listing(f"{experiment} spans {span}" for experiment, span in spans.items())
         raise Declined(f"{have}, which leaves out part of {period}. Shorten the period, or add an experiment.")

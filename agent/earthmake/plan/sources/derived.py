@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ...runtime.core.align import joint_kind
 from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.periods import Period
 from ...runtime.core.value import describe
 from ...runtime.io.esmval import table
 from . import archive
@@ -22,6 +23,7 @@ class Derived(Query):
 
 
 def resolve(query: Derived, request: Request) -> Source:
+    """Find the runs that have all of a variable's ingredients, and make one item of each."""
     if not query.derive:
         return archive.resolve(query, request)
     if not isinstance(query.variable, str) or query.variable not in table("derived"):
@@ -33,7 +35,8 @@ def resolve(query: Derived, request: Request) -> Source:
         raise Declined(f"{query.variable} is derived from {listing(needs)}. {cause}") from None
     runs = defaultdict(list)
     for item in source.items:
-        runs[tuple((key, label) for key, label in item.keys.items() if key != "variable")].append(item)
+        keys = {key: label for key, label in item.keys.items() if key != "variable"}
+        runs[tuple(keys.items())].append(item)
     items = [_derived(query.variable, dict(keys), inputs) for keys, inputs in runs.items()]
     return replace(source, items=items, env="esmvalcore")
 
@@ -42,17 +45,23 @@ FORM = Form("derive", Derived, resolve)
 
 
 def _derived(variable: str, keys: dict[str, str], items: list[SourceItem]) -> SourceItem:
-    known, inputs = table("derived")[variable], {item.options["variable"]: item for item in items}
+    """Join the items of one run's ingredients."""
+    inputs = {item.options["variable"]: item for item in items}
     try:
         kind = reduce(joint_kind, (item.kind for item in items))
     except Declined as cause:
         raise Declined(f"{listing(inputs)} of {describe(keys)} do not fit together. {cause}") from None
-    files = {f"{name}:{role}": paths for name, item in inputs.items() for role, paths in item.files.items()}
-    readers = {name: {"reader": item.reader, "options": item.options} for name, item in inputs.items()}
+    files, readers = {}, {}
+    gaps: set[Period] = set()
+    file_count = 0
+    for name, item in inputs.items():
+        readers[name] = {"reader": item.reader, "options": item.options}
+        for role, paths in item.files.items():
+            files[f"{name}:{role}"] = paths
+        gaps.update(item.kind.gaps)
+        file_count += len(item.files.get("originals", item.files["paths"]))
+    known = table("derived")[variable]
+    kind = kind.but(units=known["units"], name=known["name"], gaps=tuple(sorted(gaps)))
     options = {"variable": variable, "dataset": keys["dataset"], "inputs": readers}
-    shown = items[0].shown | {"variable": f"{variable} from {listing(inputs)}"}
-    shown["files"] = str(sum(len(item.files.get("originals", item.files["paths"])) for item in items))
-    kind = kind.but(
-        units=known["units"], name=known["name"], gaps=tuple(sorted({g for i in items for g in i.kind.gaps}))
-    )
+    shown = items[0].shown | {"variable": f"{variable} from {listing(inputs)}", "files": str(file_count)}
     return SourceItem(keys, kind, "derived", files, options, sum(item.size for item in items), shown)

@@ -66,21 +66,22 @@ def site_config(settings: Settings) -> dict[str, str]:
 
 
 def from_address(label: str, urls: list[str], size: int, suffix: str = "", sha256: str = "") -> Download:
-    """One file, from the first of these mirrors that has it."""
+    """Describe one file, from the first of these mirrors that has it."""
     return Download("https", label, {"urls": urls, "sha256": sha256}, size, suffix)
 
 
 def from_cds(label: str, dataset: str, request: dict[str, Any], size: int, suffix: str) -> Download:
-    """One file from the Climate Data Store. The request is as its web form shows it."""
+    """Describe one file from the Climate Data Store. The request is as its web form shows it."""
     return Download("cds", label, {"dataset": dataset, "request": request}, size, suffix)
 
 
 def fetching(source: Source, downloads: Iterable[Download], settings: Settings, into: str = "") -> Source:
-    """`into` is the source's own rule that takes the downloads, if one does."""
-    entries = {one.name: one.record() for one in downloads}
+    """Add the rules that make these downloads. `into` is the source's own rule that takes them, if one does."""
+    entries = {download.name: download.record() for download in downloads}
     if not entries:
         return source
-    flow = [*dict.fromkeys((f"fetch_{entry['service']}", into) for entry in entries.values()), *source.flow]
+    services = dict.fromkeys(entry["service"] for entry in entries.values())
+    flow = [(f"fetch_{service}", into) for service in services] + source.flow
     return replace(
         source,
         modules=[*source.modules, "rules/fetch.smk", "envs/fetch.yaml"],

@@ -1,6 +1,8 @@
 """CMIP runs from ESGF and ERA5 from the CDS, as a source. Compiling asks no service, so the plan names each run."""
 
 import calendar
+import math
+from collections.abc import Sequence
 from datetime import date
 from itertools import chain, pairwise
 from typing import Any, Literal
@@ -37,6 +39,7 @@ ERA5 = {
     "va": "v_component_of_wind",
     "hus": "specific_humidity",
 }
+ERA5_SPACING = 0.25  # degrees
 ERA5_LEVELS = (1, 2, 3, 5, 7, 10, 20, 30, 50, 70, *range(100, 250, 25), *range(250, 750, 50), *range(750, 1001, 25))
 
 
@@ -64,11 +67,13 @@ class Fetched(Strict):
             raise Declined("Name each `dataset` and `experiment` to fetch.")
         if not isinstance(self.member, dict):
             return dict.fromkeys(datasets, listed(self.member))
-        if datasets != ["all"] and (strays := self.member.keys() - set(datasets)):
+        strays = self.member.keys() - set(datasets)
+        if strays and datasets != ["all"]:
             raise Declined(unknown("dataset under `member`", min(strays), datasets))
         return {name: listed(self.member.get(name, "r1i1p1f1")) for name in [*datasets, *self.member]}
 
     def needs_search(self) -> bool:
+        """Tell whether ESGF must be asked which runs are meant."""
         if self.fetch == "ERA5":
             return False
         members = self.members()
@@ -89,23 +94,27 @@ class Needed(Fetched):
         """Describe the requests to the CDS. By default they span the satellite era, up to the last whole year."""
         usual = Period.parse(f"1979/{date.today().year - 1}")
         period = Period.parse(self.period).closed_by(usual) if self.period else usual
-        return [download for _, downloads in _era5_items(self, period) for download in downloads]
+        return _downloads_of(_era5_items(self, period))
+
+
+Found = list[tuple[SourceItem, list[Download]]]  # items, each with the downloads that it reads
 
 
 def resolve(wanted: Fetched, request: Request) -> Source:
+    """Describe the items that the downloads will hold, and add the rules that make them."""
     period = Period.parse(wanted.period)
     if OPEN in (-period.start, period.stop) or not period.aligned(MONTH):
         raise Declined(f"A period to fetch is whole months with both ends, such as 1979/2014, not {wanted.period}.")
-    is_era5 = wanted.fetch == "ERA5"
-    others = {"dataset", "experiment", "member", "table"} if is_era5 else {"frequency", "levels", "area"}
-    if unfit := others & wanted.model_fields_set:
-        raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
-    found = _era5_items(wanted, period) if is_era5 else _cmip_items(wanted)
-    if needs_land(request) and not is_era5:
-        for item, _ in found:
-            item.options["with_land"] = True
-    needed = [one for _, downloads in found for one in downloads]
-    source = fetching(Source([item for item, _ in found]), needed, request.catalog.settings)
+    if wanted.fetch == "ERA5":
+        _refuse_keys(wanted, {"dataset", "experiment", "member", "table"})
+        found = _era5_items(wanted, period)
+    else:
+        _refuse_keys(wanted, {"frequency", "levels", "area"})
+        found = _cmip_items(wanted)
+        if needs_land(request):
+            for item, _ in found:
+                item.options["with_land"] = True
+    source = fetching(Source([item for item, _ in found]), _downloads_of(found), request.catalog.settings)
     tables = [downloads[0].request.get("facets", {}).get("table_id", "") for _, downloads in found]
     return with_fixes(source, wanted.fixes, tables, {})
 
@@ -113,10 +122,21 @@ def resolve(wanted: Fetched, request: Request) -> Source:
 FORM = Form("fetch", Fetched, resolve)
 
 
-def _cmip_items(wanted: Fetched) -> list[tuple[SourceItem, list[Download]]]:
+def _refuse_keys(wanted: Fetched, keys: set[str]) -> None:
+    unfit = keys & wanted.model_fields_set
+    if unfit:
+        raise Declined(f"`fetch: {wanted.fetch}` takes no {listing(sorted(unfit))}.")
+
+
+def _downloads_of(found: Found) -> list[Download]:
+    return list(chain.from_iterable(downloads for _, downloads in found))
+
+
+def _cmip_items(wanted: Fetched) -> Found:
     if wanted.needs_search():
         raise Declined("Name each `dataset` and `member` to fetch, or let `earthmake compile` search ESGF for them.")
-    found, parts = [], wanted.parts()
+    parts = wanted.parts()
+    found = []
     for dataset, members in wanted.members().items():
         for part in parts:
             kind = _cmip_kind(dataset, part)
@@ -131,18 +151,21 @@ def _cmip_items(wanted: Fetched) -> list[tuple[SourceItem, list[Download]]]:
 
 def _cmip_kind(dataset: str, part: Part) -> Kind:
     """Tell from its table what a run will hold."""
-    variable, table, frequency, period = part.variable, part.table, part.frequency, Period.parse(part.period)
-    is_ocean = table.startswith(("O", "SI"))
-    shape, space = ((300, 360), ("y", "x")) if is_ocean else ((160, 320), ("lat", "lon"))
-    # The grid is unknown until the files are read. Its name defers comparisons to the job.
+    # The grid is unknown until the files are read. Its name defers comparisons to the job, and its shape is typical.
+    if part.table.startswith(("O", "SI")):
+        shape, space = (300, 360), ("y", "x")
+    else:
+        shape, space = (160, 320), ("lat", "lon")
     grid = Grid(shape, Box(), f"of {dataset}")
-    if variable not in ON_LEVELS:
-        return _kind(variable, frequency, period, grid, space, ())
-    kind = _kind(variable, frequency, period, grid, space, tuple(map(float, LEVELS.get(table, ()))))
-    return kind.but(dims=kind.dims | {"level"})
+    kind = _kind(part.variable, part.frequency, Period.parse(part.period), grid, space)
+    if part.variable not in ON_LEVELS:
+        return kind
+    if part.table in LEVELS:
+        return _on_pressure_levels(kind, LEVELS[part.table])
+    return kind.but(dims=kind.dims | {"level"})  # each ocean model has its own
 
 
-def _era5_items(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[Download]]]:
+def _era5_items(wanted: Fetched, period: Period) -> Found:
     north, west, south, east = wanted.area or (90, 0, -90, 360)
     if not (-90 <= south < north <= 90 and 0 < east - west <= 360):
         raise Declined("`area` is north, west, south, east, as in [60, -10, 35, 30].")
@@ -150,20 +173,25 @@ def _era5_items(wanted: Fetched, period: Period) -> list[tuple[SourceItem, list[
         raise Declined(f"ERA5 starts in 1940, so it does not cover {period}.")
     if absent := set(wanted.levels) - set(ERA5_LEVELS):
         raise Declined(f"ERA5 has no level {min(absent)} hPa. Its levels are {listing(ERA5_LEVELS, 40)}.")
-    grid = Grid((int(4 * (north - south)) + 1, int(4 * (east - west)) + 1), Box(south, north, west, east), "of ERA5")
+    shape = int((north - south) / ERA5_SPACING) + 1, int((east - west) / ERA5_SPACING) + 1
+    grid = Grid(shape, Box(south, north, west, east), "of ERA5")
     found = []
     for variable in listed(wanted.variable):
         if variable not in ERA5:
             raise Declined(unknown("ERA5 variable", variable, ERA5))
-        levels = sorted(set(wanted.levels)) if variable in ON_LEVELS else []
-        if variable in ON_LEVELS and not levels:
-            raise Declined(f"Say which `levels` of {variable} to fetch, as in [850, 500].")
-        kind = _kind(variable, wanted.frequency, period, grid, ("lat", "lon"), tuple(map(float, levels)))
+        kind = _kind(variable, wanted.frequency, period, grid, ("lat", "lon"))
+        levels = []
+        if variable in ON_LEVELS:
+            if not wanted.levels:
+                raise Declined(f"Say which `levels` of {variable} to fetch, as in [850, 500].")
+            levels = sorted(set(wanted.levels))
+            kind = _on_pressure_levels(kind, levels)
         dataset, common = _era5_request(wanted, variable, levels)
-        downloads = [
-            from_cds(f"ERA5 {variable} {part}", dataset, common | times, 2 * _values(kind.but(period=part)), ".nc")
-            for part, times in _era5_times(period, wanted.frequency)
-        ]
+        downloads = []
+        for part in _era5_parts(period, wanted.frequency):
+            request = common | _era5_times(part, wanted.frequency)
+            size = 2 * _values(kind.but(period=part))  # about two bytes a value
+            downloads.append(from_cds(f"ERA5 {variable} {part}", dataset, request, size, ".nc"))
         found.append((_item(wanted, {"dataset": "ERA5"}, variable, kind, downloads, "CDS"), downloads))
     return found
 
@@ -181,46 +209,49 @@ def _era5_request(wanted: Fetched, variable: str, levels: list[int]) -> tuple[st
     return dataset, request
 
 
-def _era5_times(period: Period, frequency: str) -> list[tuple[Period, dict[str, list[str]]]]:
+def _era5_parts(period: Period, frequency: str) -> list[Period]:
     """Cut a period into requests. The CDS crosses years with months, so ragged years go alone, as hourly months do."""
     if frequency == "mon":
-        edges = {-(-period.start // YEAR) * YEAR, period.stop // YEAR * YEAR}
-        cuts = sorted({period.start, period.stop, *(edge for edge in edges if period.start < edge < period.stop)})
+        whole_years = math.ceil(period.start / YEAR) * YEAR, period.stop // YEAR * YEAR
+        inside = {edge for edge in whole_years if period.start < edge < period.stop}
+        cuts = [period.start, *sorted(inside), period.stop]
     else:
         cuts = list(range(period.start, period.stop + 1, MONTH))
-    parts = []
-    for start, stop in pairwise(cuts):
-        dates = [(moment // YEAR, moment % YEAR // MONTH + 1) for moment in range(start, stop, MONTH)]
-        times = {"year": sorted({str(y) for y, _ in dates}), "month": sorted({f"{m:02}" for _, m in dates})}
-        if frequency == "mon":
-            times |= {"product_type": ["monthly_averaged_reanalysis"], "time": ["00:00"]}
-        else:
-            days = [f"{day + 1:02}" for day in range(calendar.monthrange(*dates[0])[1])]
-            times |= {"product_type": ["reanalysis"], "day": days, "time": [f"{hour:02}:00" for hour in range(24)]}
-        parts.append((Period(start, stop), times))
-    return parts
+    return [Period(start, stop) for start, stop in pairwise(cuts)]
 
 
-def _kind(
-    variable: str, frequency: str, period: Period, grid: Grid, space: tuple[str, str], levels: tuple[float, ...]
-) -> Kind:
+def _era5_times(part: Period, frequency: str) -> dict[str, list[str]]:
+    """Write the times of one request."""
+    months = [(moment // YEAR, moment % YEAR // MONTH + 1) for moment in range(part.start, part.stop, MONTH)]
+    times = {
+        "year": sorted({str(year) for year, _ in months}),
+        "month": sorted({f"{month:02}" for _, month in months}),
+    }
+    if frequency == "mon":
+        return times | {"product_type": ["monthly_averaged_reanalysis"], "time": ["00:00"]}
+    _, day_count = calendar.monthrange(*months[0])
+    days = [f"{day:02}" for day in range(1, day_count + 1)]
+    hours = [f"{hour:02}:00" for hour in range(24)]
+    return times | {"product_type": ["reanalysis"], "day": days, "time": hours}
+
+
+def _kind(variable: str, frequency: str, period: Period, grid: Grid, space: tuple[str, str]) -> Kind:
     known = variables.table().get(variable, {})
-    dims = frozenset({"time", *space, *(["level"] if levels else [])})
-    kind = Kind(
-        dims,
-        known.get("units"),
-        known.get("name", variable),
-        variable=variable,
-        frequency=frequency,
-        period=period,
-        grid=grid,
-    )
-    return kind.but(levels=levels, level_units="hPa") if levels else kind
+    dims = frozenset({"time", *space})
+    name = known.get("name", variable)
+    return Kind(dims, known.get("units"), name, variable=variable, frequency=frequency, period=period, grid=grid)
+
+
+def _on_pressure_levels(kind: Kind, levels: Sequence[int]) -> Kind:
+    return kind.but(dims=kind.dims | {"level"}, levels=tuple(map(float, levels)), level_units="hPa")
 
 
 def _values(kind: Kind) -> int:
+    """Estimate how many numbers an item holds."""
     assert kind.grid and kind.period
-    layers = len(kind.levels) or (50 if "level" in kind.dims else 1)
+    layers = 1
+    if "level" in kind.dims:
+        layers = len(kind.levels) or 50  # as is typical of an ocean model
     return int(kind.grid.shape[0] * kind.grid.shape[1] * layers * steps_in(kind.period, kind.frequency))
 
 
@@ -230,6 +261,7 @@ def _item(
     period = str(kind.period)
     options = {"variable": variable, "frequency": kind.frequency, "period": period, "promised": period}
     shown = keys | {"variable": variable, "frequency": kind.frequency, "period": period, "version": f"from {service}"}
-    keys = keys | ({"variable": variable} if len(listed(wanted.variable)) > 1 else {})
+    if len(listed(wanted.variable)) > 1:
+        keys = keys | {"variable": variable}
     files = {"paths": [download.file for download in downloads]}
     return SourceItem(keys, kind, "prepared", files, options, 8 * _values(kind), shown)

@@ -34,36 +34,48 @@ fix_runs(snakemake.params.runs, snakemake.output[0], snakemake.threads)
 """
 
 
+Batch = dict[int, dict[str, Any]]  # the runs of one job, by the places of their items
+
+
 def with_fixes(source: Source, fixes: str, tables: list[str], roots: dict[str, Path]) -> Source:
     """Have the items that need it read from fixed copies. `tables` has each item's CMOR table, or ""."""
-    items, size = list(source.items), 0
-    batches: list[dict[int, dict[str, Any]]] = []
-    for place, (item, mip) in enumerate(zip(source.items, tables, strict=True)):
-        if not _needs_fixes(item, mip, fixes, roots):
-            continue
-        if not batches or size + item.size > BATCH_BYTES:
-            batches, size = [*batches, {}], 0
-        batches[-1][place] = {"facets": _facets(item, mip), "files": {"paths": item.files["paths"]}}
-        size += item.size
+    batches = _batches(source.items, fixes, tables, roots)
     if not batches:
         return source
-    jobs = {}
+    items = list(source.items)
+    jobs: dict[str, dict[str, Any]] = {}
     for batch in batches:
-        runs = {place: _name([run]) for place, run in batch.items()}
-        name = _name(list(batch.values()))
-        jobs[name] = {runs[place]: run for place, run in batch.items()}
-        for place, run in runs.items():
+        job = _name(list(batch.values()))
+        jobs[job] = {}
+        for place, run in batch.items():
+            name = _name([run])
+            jobs[job][name] = run
             item = items[place]
-            files = item.files | {"paths": [("", f"work/fixed/{name}")], "originals": item.files["paths"]}
-            items[place] = replace(item, reader="prepared", files=files, options=item.options | {"within": run})
-    flow = [*source.flow, *((rule, "fix_runs") for rule, _ in source.flow), ("fix_runs", "")]
+            files = item.files | {"paths": [("", f"work/fixed/{job}")], "originals": item.files["paths"]}
+            items[place] = replace(item, reader="prepared", files=files, options=item.options | {"within": name})
+    into_fixes = [(rule, "fix_runs") for rule, _ in source.flow]
     return replace(
         source,
         items=items,
         modules=[*source.modules, "rules/fixes.smk", "envs/esmvalcore.yaml"],
         emitted=source.emitted | {"scripts/fix_runs.py": SCRIPT},
-        details=source.details | {"fixes": jobs, "flow": flow},
+        details=source.details | {"fixes": jobs, "flow": [*source.flow, *into_fixes, ("fix_runs", "")]},
     )
+
+
+def _batches(items: list[SourceItem], fixes: str, tables: list[str], roots: dict[str, Path]) -> list[Batch]:
+    """Share out the runs that need fixes among jobs of a bounded size."""
+    batches: list[Batch] = []
+    size = 0
+    for place, (item, mip) in enumerate(zip(items, tables, strict=True)):
+        if not _needs_fixes(item, mip, fixes, roots):
+            continue
+        if not batches or size + item.size > BATCH_BYTES:
+            batches.append({})
+            size = 0
+        batches[-1][place] = {"facets": _facets(item, mip), "files": {"paths": item.files["paths"]}}
+        size += item.size
+    return batches
 
 
 def _needs_fixes(item: SourceItem, mip: str, fixes: str, roots: dict[str, Path]) -> bool:
@@ -95,7 +107,9 @@ def _name(runs: list[dict[str, Any]]) -> str:
 
 
 def _changes_a_number(item: SourceItem, mip: str, roots: dict[str, Path]) -> bool:
-    known, variable = table("fixes").get(item.keys["dataset"], {}), item.options["variable"]
+    """Tell whether ESMValCore has a fix of a run's values, or of cell bounds that are indeed wrong in its files."""
+    known = table("fixes").get(item.keys["dataset"], {})
+    variable = item.options["variable"]
     # Means that someone made of the published files are no longer what the fixes were written for.
     as_published = item.kind.grid and ("time" in item.kind.dims or mip.endswith("fx"))
     if not as_published or item.options.keys() & OWN_REPAIRS:
@@ -112,6 +126,7 @@ def _changes_a_number(item: SourceItem, mip: str, roots: dict[str, Path]) -> boo
 
 
 def _frequency(mip: str, ours: str) -> str:
+    """Name the frequency as CMOR does: 3hr or 6hr where we say hour."""
     hourly = re.search(r"\dhr", mip)
     return hourly[0] if hourly else ours or "fx"
 
@@ -121,8 +136,10 @@ def _has_bad_edges(grid: xr.DataArray) -> bool:
     if not {"south", "west"} <= set(grid.coords):
         return False
     south, north, west, east = (grid[name].values for name in ("south", "north", "west", "east"))
-    if not (np.abs(np.append(south[1:] - north[:-1], west[1:] - east[:-1])) > 1e-3).any():
+    between_cells = np.append(south[1:] - north[:-1], west[1:] - east[:-1])
+    if not (np.abs(between_cells) > 1e-3).any():
         return False
-    lat, lon = np.clip(inferred_edges(grid["lat"].values), -90, 90), inferred_edges(grid["lon"].values)
+    lat = np.clip(inferred_edges(grid["lat"].values), -90, 90)
+    lon = inferred_edges(grid["lon"].values)
     ratio = rectilinear_areas(lat[0], lat[1], *lon) / rectilinear_areas(south, north, west, east)
     return bool(np.ptp(ratio) > 1e-4)

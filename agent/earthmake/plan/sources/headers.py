@@ -37,8 +37,13 @@ def header_of(run: Run, catalog: Catalog, options: dict[str, Any]) -> tuple[Kind
     try:
         return _read_header(run.first.reader, str(path), json.dumps(options), _identity(path))
     except Declined as cause:
-        way_on = f" To go on without {run.first.dataset}, add --exclude {run.first.dataset}."
-        raise Declined(f"{cause}{way_on if damaged(catalog, [Run(run.files[:1])]) else ''}") from None
+        if damaged(catalog, [Run(run.files[:1])]):
+            raise Declined(f"{cause} {_how_to_exclude(run.first.dataset)}") from None
+        raise
+
+
+def _how_to_exclude(dataset: str) -> str:
+    return f"To go on without {dataset}, add --exclude {dataset}."
 
 
 def check_overlaps(files: list[Record], catalog: Catalog, options: dict[str, Any], period: Period) -> None:
@@ -57,7 +62,8 @@ def check_overlaps(files: list[Record], catalog: Catalog, options: dict[str, Any
         if start < stop:
             paths = [str(catalog.locate(latest)), str(catalog.locate(file))]
             find_loader(file.reader).load(paths, True, **options, period=str(Period(start, stop)))
-        latest = max(latest, file, key=lambda each: each.period.stop if each.period else 0)
+        if file.period.stop > latest.period.stop:
+            latest = file
 
 
 def check_first_file(run: Run, header: Kind, catalog: Catalog, period: Period) -> None:
@@ -74,28 +80,30 @@ def refuse_unreadable(query: Query, catalog: Catalog, runs: list[Run], left_out:
     """Decline for a file that has no records as it is unreadable, but whose name shows that the plan asks for it."""
     if not catalog.broken:
         return
-    series = {_without_dates(catalog.locate(file)): run for run in runs for file in run.files}
+    series = {}  # the files of one run differ only in their dates
+    for run in runs:
+        for file in run.files:
+            series[_without_dates(catalog.locate(file))] = run
     for path, cause in catalog.broken.items():
         words = set(re.split(r"[_./]", path))
         datasets = []
-        run = series.get(_without_dates(path))
-        if run and not (query.period and run.covers(Period.parse(query.period))):
-            datasets.append(run.first.dataset)
+        rest = series.get(_without_dates(path))
+        if rest and not (query.period and rest.covers(Period.parse(query.period))):
+            datasets.append(rest.first.dataset)
+        # A dataset may also seem to lack the variable only because its file is unreadable.
         if words & set(listed(query.variable)) and (not query.experiment or words & set(listed(query.experiment))):
             datasets += words & left_out.keys() - set(query.exclude)
         if datasets:
-            raise Declined(f"{cause} To go on without {datasets[0]}, add --exclude {datasets[0]}.")
+            raise Declined(f"{cause} {_how_to_exclude(datasets[0])}")
 
 
 def damage_of(dataset: str, query: Query, catalog: Catalog) -> list[str]:
     """List why a dataset may have been excluded: its files that cannot be read, by their names alone."""
-    wanted = [
-        run
-        for run in catalog.runs
-        if run.first.dataset == dataset
-        and run.first.variable in listed(query.variable)
-        and run.first.experiment in (listed(query.experiment) or [run.first.experiment])
-    ]
+    wanted = []
+    for run in catalog.runs:
+        is_of_experiment = not query.experiment or run.first.experiment in listed(query.experiment)
+        if run.first.dataset == dataset and run.first.variable in listed(query.variable) and is_of_experiment:
+            wanted.append(run)
     causes = [cause for path, cause in catalog.broken.items() if dataset in re.split(r"[_./]", path)]
     causes += damaged(catalog, wanted)
     return [re.sub(r"^/.*?([^/]+)(?=: | cannot| is a link)", r"\1", cause) for cause in causes]
@@ -103,13 +111,20 @@ def damage_of(dataset: str, query: Query, catalog: Catalog) -> list[str]:
 
 def credits_of(runs: list[Run], catalog: Catalog) -> dict[str, dict[str, str]]:
     """Collect, for the report's references, what the first file of each dataset says of its origin."""
+    first_files: dict[str, Record] = {}
+    for run in runs:
+        first_files.setdefault(run.first.dataset, run.first)
     credits = {}
-    for dataset, run in {run.first.dataset: run for run in reversed(runs)}.items():
-        path = catalog.locate(run.first)
-        said = _read_credits(str(path), _identity(path)) if run.first.reader == "netcdf" else {}
-        # Observations that were written for a comparison bear its project's name too.
-        credits[dataset] = {name: text for name, text in said.items() if name != "project" or run.first.experiment}
-    return {dataset: said for dataset, said in sorted(credits.items()) if said}
+    for dataset, file in sorted(first_files.items()):
+        if file.reader != "netcdf":
+            continue
+        path = catalog.locate(file)
+        credit = dict(_read_credits(str(path), _identity(path)))
+        if not file.experiment:  # observations that were written for a comparison bear its project's name too
+            credit.pop("project", None)
+        if credit:
+            credits[dataset] = credit
+    return credits
 
 
 @lru_cache(maxsize=1024)
@@ -117,10 +132,16 @@ def _read_credits(path: str, identity: object) -> dict[str, str]:
     attrs: dict[str, str] = {}
     with suppress(Declined), opened(path) as file:  # the job names a file that cannot be read
         attrs = {str(name).lower(): shorten(attribute(file, name), CREDIT_LIMIT) for name in file.attrs}
-    credits = {name: next(filter(None, map(attrs.get, sources)), "") for name, sources in CREDITS.items()}
-    doi = re.search(r"10\.\d{4,}/\S+", credits["doi"])
-    credits["doi"] = doi[0] if doi else ""
-    return {name: text for name, text in credits.items() if text}
+    credits: dict[str, str] = {}
+    for name, attributes in CREDITS.items():
+        for key in attributes:
+            if attrs.get(key):
+                credits.setdefault(name, attrs[key])
+    if doi := re.search(r"10\.\d{4,}/\S+", credits.get("doi", "")):  # it may stand in an address
+        credits["doi"] = doi[0]
+    else:
+        credits.pop("doi", None)
+    return credits
 
 
 @lru_cache(maxsize=1024)  # a planner checks one draft after another against the same files
@@ -132,8 +153,10 @@ def _read_header(reader: str, path: str, options: str, identity: object) -> tupl
 def _identity(path: Path) -> object:
     """Make a key that is equal for as long as the file stays the same. A fresh one may change under its stamp."""
     with suppress(OSError):  # the reader names the cause
-        if path.is_file() and (stat := path.stat()).st_ctime_ns < time.time_ns() - index.STABLE_AFTER_NS:
-            return stat.st_ino, stat.st_ctime_ns, stat.st_size
+        if path.is_file():
+            stat = path.stat()
+            if stat.st_ctime_ns < time.time_ns() - index.STABLE_AFTER_NS:
+                return stat.st_ino, stat.st_ctime_ns, stat.st_size
     return object()
 
 

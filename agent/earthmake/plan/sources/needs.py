@@ -7,7 +7,7 @@ import networkx as nx
 
 from ...runtime.core.errors import Declined
 from ...runtime.core.periods import Period
-from ..graph import Node
+from ..graph import Node, nodes_named
 from ..schema import listed
 from .source import Request
 
@@ -24,22 +24,24 @@ def periods_needed(request: Request, keys: Mapping[str, str]) -> list[Period]:
 
 def is_set_against_control(request: Request) -> bool:
     """Tell whether a later step needs the year in which each run starts, which a selection would hide."""
-    later = nx.descendants(request.graph, request.node.name)
-    return any(request.graph.nodes[name]["node"].operation == "control_anomaly" for name in later)
+    return any(node.operation == "control_anomaly" for node in _later_nodes(request))
 
 
 def needs_land(request: Request) -> bool:
     """Tell whether a later step selects land or sea by the model's own land fraction."""
-    for name in nx.descendants(request.graph, request.node.name):
-        node = request.graph.nodes[name]["node"]
+    for node in _later_nodes(request):
         if node.operation == "select" and (node.parameters.get("land") == "model" or "land" in node.swept):
             return True
     return False
 
 
+def _later_nodes(request: Request) -> list[Node]:
+    return nodes_named(request.graph, nx.descendants(request.graph, request.node.name))
+
+
 def _used_after(node: Node, request: Request, keys: Mapping[str, str]) -> list[str] | None:
     """Collect the periods that later steps use of a node's result, or give None for the whole record."""
-    users = [request.graph.nodes[name]["node"] for name in request.graph.successors(node.name)]
+    users = nodes_named(request.graph, request.graph.successors(node.name))
     if not users:
         return None
     periods = []
@@ -52,13 +54,18 @@ def _used_after(node: Node, request: Request, keys: Mapping[str, str]) -> list[s
 
 
 def _used_by(node: Node, request: Request, keys: Mapping[str, str]) -> list[str] | None:
-    if any(key in keys and keys[key] not in listed(labels) for key, labels in node.where.items()):
-        return []
+    """Collect the periods that a call uses of its input, or give None for the whole record."""
+    for key, labels in node.where.items():
+        if key in keys and keys[key] not in listed(labels):
+            return []  # it selects other items
     if node.swept:
         return None
     if node.operation == "select" and node.parameters.get("period"):
         return [node.parameters["period"]]
     if node.operation == "anomaly" and node.parameters.get("baseline"):
         later = _used_after(node, request, keys)
-        return None if later is None else [*later, node.parameters["baseline"]]
-    return _used_after(node, request, keys) if node.operation in _BY_YEAR else None
+        if later is not None:
+            return [*later, node.parameters["baseline"]]
+    if node.operation in _BY_YEAR:
+        return _used_after(node, request, keys)
+    return None

@@ -23,18 +23,21 @@ GROUPS = ("project", *PARTS)  # the keys that choose among datasets without nami
 def split_exclusion(name: str) -> tuple[str, str]:
     """Give the dataset and the member in CanESM5:r2i1p1f1. Either may stand alone, and the other is then empty."""
     parts = re.fullmatch(r"(?:(.+?)[:/ ]+)?(r\d+i\d+p\d+(?:f\d+)?)", name) or re.fullmatch(r"(.+):(.+)", name)
-    return (parts[1] or "", parts[2]) if parts else (name, "")
+    if not parts:
+        return name, ""
+    return parts[1] or "", parts[2]
 
 
 def is_excluded(record: Record, names: Iterable[str]) -> bool:
-    own = {(record.dataset, record.member), ("", record.member)}
-    return any(name == record.dataset or split_exclusion(name) in own for name in names)
+    """Tell whether any of these exclusions names a run's dataset, or its member."""
+    as_member = {(record.dataset, record.member), ("", record.member)}
+    return any(name == record.dataset or split_exclusion(name) in as_member for name in names)
 
 
 def is_in_groups(record: Record, wanted: Mapping[str, Sequence[str]]) -> bool:
     """Tell whether a run has one of the names wanted for each key."""
-    own = groups_of(record)
-    return all(not set(spellings(own.get(key, ""))).isdisjoint(names) for key, names in wanted.items())
+    groups = groups_of(record)
+    return all(set(spellings(groups.get(key, ""))) & set(names) for key, names in wanted.items())
 
 
 def spellings(label: str) -> list[str]:
@@ -42,8 +45,12 @@ def spellings(label: str) -> list[str]:
     if domain := re.fullmatch(r"([A-Z]{3,4})-\d+i?", label):
         return [label, domain[1]]
     words = label.split("-")
-    short = ["-".join(words[start:]) for start in (1, 2) if start < len(words)]
-    return [label, *(name for name in short if len(name) > 3 and name[0].isalpha())]
+    names = [label]
+    for start in (1, 2):  # an institute's name may have two parts, as MPI-CSC does
+        short = "-".join(words[start:])
+        if len(short) > 3 and short[0].isalpha():
+            names.append(short)
+    return names
 
 
 class Query(Strict):

@@ -72,6 +72,6 @@ class Form:
 
 
 def steps_in(period: Period, frequency: str) -> float:
-    """About how many time steps a period holds, for the size of an item."""
+    """Estimate how many time steps a period holds, for the size of an item."""
     a_month = {"yr": 1 / 12, "season": 1 / 3, "mon": 1, "day": 31, "hour": 744}.get(frequency, 62)
     return max((period.stop - period.start) / MONTH * a_month, 1)

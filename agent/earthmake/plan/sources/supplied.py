@@ -52,10 +52,11 @@ def with_facts(record: Record, facts: Mapping[str, Any]) -> Record:
 
 def answers_to(record: Record, name: str) -> bool:
     """Match the series' own name or ours, in any letter case, with or without the units that a heading ends in."""
-    own = {plain(record.variable), plain(record.stored_as or record.variable)}
+    names = {plain(record.variable), plain(record.stored_as or record.variable)}
     if record.reader == "table":
-        return bool(own & {plain(name), plain(name_and_units(name)[0])})
-    return plain(name) in own
+        without_units, _ = name_and_units(name)
+        return plain(name) in names or plain(without_units) in names
+    return plain(name) in names
 
 
 def matches_file(path: str, pattern: str) -> bool:
@@ -66,6 +67,7 @@ def matches_file(path: str, pattern: str) -> bool:
 
 
 def _at_stations(names: list[str], catalog: Catalog) -> Catalog:
+    """Give a catalog that has a record for each of these stations."""
     records = by_station(catalog)
     if names == ["all"] and records:
         return replace(catalog, records=records)
@@ -75,7 +77,8 @@ def _at_stations(names: list[str], catalog: Catalog) -> Catalog:
         if not found:
             raise Declined(unknown("station", name, {station_of(record).label for record in records}))
         meant |= {(record.dataset, record.station) for record in found}
-    return replace(catalog, records=[record for record in records if (record.dataset, record.station) in meant])
+    kept = [record for record in records if (record.dataset, record.station) in meant]
+    return replace(catalog, records=kept)
 
 
 def _of_file(pattern: str, catalog: Catalog) -> list[Record]:
@@ -91,19 +94,20 @@ def _of_file(pattern: str, catalog: Catalog) -> list[Record]:
 
 
 def _with_given(records: list[Record], given: Given) -> list[Record]:
-    def is_meant(record: Record) -> bool:
+    """Apply an entry under `given` to the records of the series that it names."""
+    facts = given.model_dump(exclude={"stored_as", "dataset", "called"}, exclude_none=True)
+    changed = []
+    is_found = False
+    for record in records:
         is_of_dataset = given.dataset in (None, record.dataset, record.alias)
-        return is_of_dataset and (record.stored_as or record.variable) == given.stored_as
-
-    if not any(map(is_meant, records)):
+        if is_of_dataset and (record.stored_as or record.variable) == given.stored_as:
+            record = with_facts(record, facts)._replace(dataset=given.called or record.dataset)
+            is_found = True
+        changed.append(record)
+    if not is_found:
         whose = f" of {given.dataset}" if given.dataset else ""
         raise Declined(f"`given` speaks of {given.stored_as}{whose}, which the data do not hold.")
-    facts = given.model_dump(exclude={"stored_as", "dataset", "called"}, exclude_none=True)
-
-    def changed(record: Record) -> Record:
-        return with_facts(record, facts)._replace(dataset=given.called or record.dataset)
-
-    return [changed(record) if is_meant(record) else record for record in records]
+    return changed
 
 
 def _stored_as(records: list[Record], name: str, variables: list[str]) -> list[Record]:
@@ -117,7 +121,8 @@ def _stored_as(records: list[Record], name: str, variables: list[str]) -> list[R
 
 def _with_unknown_names_resolved(records: list[Record], query: Query, catalog: Catalog) -> list[Record]:
     """Find the variables that no record has: under another spelling, or as the only content of the query's file."""
-    known, variables = extended(catalog.own_variables), listed(query.variable)
+    known = extended(catalog.own_variables)
+    variables = listed(query.variable)
     present = {record.variable for record in records}
     alone = bool(query.file) and len(variables) == len(present) == 1
 

@@ -28,9 +28,14 @@ def _could_be_in(units: str | None, run: Run, catalog: Catalog) -> bool:
     first = run.first
     if not units or first.unlabelled:
         return True
-    options: dict[str, Any] = {"variable": first.variable, "stored_as": first.stored_as}
-    options |= {"row": first.row, "given_units": first.units}
-    options["station"] = first.stations[0] if first.station else None
+    options: dict[str, Any] = {
+        "variable": first.variable,
+        "stored_as": first.stored_as,
+        "row": first.row,
+        "given_units": first.units,
+    }
+    if first.station:
+        options["station"] = first.stations[0]
     try:
         kind, _ = header_of(run, catalog, {name: option for name, option in options.items() if option})
     except Declined:
