@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 
-from ...catalog import Catalog, Run
+from ...catalog import Catalog, Record, Run
 from ...catalog.catalog import NO_DATA
 from ...catalog.records import groups_of, member_order, scenario_family
 from ...catalog.stations import meant_by, station_of
@@ -29,7 +29,8 @@ from .query import (
 from .unnamed import how_to_name
 
 Needs = Callable[[Mapping[str, str]], list[Period]]  # what the plan uses of the item with these keys; [] for all of it
-LEAST_SHARE = 2 / 3  # of what the fullest run holds of a period, below which `all` leaves a dataset out
+Options = dict[tuple[str, str], dict[str, list[Run]]]  # runs by experiment and variable, then by member, the best first
+MIN_SHARE = 2 / 3  # of what the fullest run holds of a period, below which `all` leaves a dataset out
 
 
 def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) -> tuple[list[Run], dict[str, str]]:
@@ -40,29 +41,51 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
     members = _excluded_members(excluded, catalog)
     _check_names(query, catalog, named, [name for name in excluded if name not in members])
     catalog = _of_groups(query, catalog, named)
+
     chosen: dict[str, list[Run]] = {}
     lacking: dict[str, str] = {}
-    skipped: dict[str, str] = {}  # stations
+    skipped_stations: dict[str, str] = {}
     for dataset, choice in _choices(query, catalog, named).items():
         if dataset not in excluded:
             try:
-                chosen[dataset] = choice.without(members).runs_by_station(needs, skipped)
+                chosen[dataset] = choice.without(members).runs_by_station(needs, skipped_stations)
             except Declined as cause:
                 lacking[dataset] = str(cause)
-    if lacking and (named or not chosen):
+    if lacking and (named or not chosen):  # only `all` may leave a dataset out
         raise Declined("\n".join(_grouped(lacking) + catalog.unreadable[:5]))
     if not chosen:
         raise Declined("No dataset is left.")
-    if query.period and not named:
-        lacking |= _too_sparse(chosen, query.period)
-    runs = [run for dataset, own in chosen.items() if dataset not in lacking for run in own]
-    if not named and not query.project:
-        lacking |= downscaled_beside_global(runs)
-        runs = [run for run in runs if run.first.dataset not in lacking]
+    if not named:
+        lacking |= _unfit_to_pool(chosen, query)
+
+    runs = _runs_without(chosen, lacking)
+    _require_stations(query, runs, catalog, skipped_stations | lacking)
+    return runs, excluded | lacking | skipped_stations
+
+
+def _unfit_to_pool(chosen: Mapping[str, list[Run]], query: Query) -> dict[str, str]:
+    """Find the datasets that would distort a statistic over all, each with the reason."""
+    unfit = {}
+    if query.period:
+        unfit |= _too_sparse(chosen, query.period)
+    if not query.project:
+        unfit |= downscaled_beside_global(_runs_without(chosen, unfit))
+    return unfit
+
+
+def _runs_without(chosen: Mapping[str, list[Run]], left_out: Collection[str]) -> list[Run]:
+    kept = []
+    for dataset, runs in chosen.items():
+        if dataset not in left_out:
+            kept += runs
+    return kept
+
+
+def _require_stations(query: Query, runs: list[Run], catalog: Catalog, left_out: Mapping[str, str]) -> None:
+    """Decline a station that the query names, and of which no run is left."""
     for name in set(listed(query.station)) - {"all"}:
         if not meant_by(name, [run.first for run in runs], catalog):
-            raise Declined("\n".join([f"Nothing is left of the station {name}.", *_grouped(skipped | lacking)]))
-    return runs, excluded | lacking | skipped
+            raise Declined("\n".join([f"Nothing is left of the station {name}.", *_grouped(left_out)]))
 
 
 def downscaled_beside_global(runs: Sequence[Run]) -> dict[str, str]:
@@ -90,9 +113,12 @@ def _excluded_members(excluded: Collection[str], catalog: Catalog) -> list[str]:
     for name in names:
         dataset, member = split_exclusion(name)
         present = sorted({run.first.member for run in catalog.runs if dataset in ("", run.first.dataset)})
-        if member in present or any(dataset in path and member in path for path in catalog.broken):
+        is_unreadable = any(dataset in path and member in path for path in catalog.broken)
+        if member in present or is_unreadable:
             continue
-        raise Declined(unknown("member", member, present) if present else unknown("dataset", dataset, datasets))
+        if not present:
+            raise Declined(unknown("dataset", dataset, datasets))
+        raise Declined(unknown("member", member, present))
     return names
 
 
@@ -102,23 +128,31 @@ def _of_groups(query: Query, catalog: Catalog, named: list[str]) -> Catalog:
     if not wanted:
         return catalog
     for key, names in wanted.items():
-        present = {groups_of(run.first).get(key, "") for run in catalog.runs} - {""}
-        for name in names:
-            if not any(name in spellings(label) for label in present):
-                raise Declined(unknown(key.replace("_", " "), name, sorted(present)))
+        _check_group(key, names, catalog)
     runs = [run for run in catalog.runs if is_in_groups(run.first, wanted)]
     datasets = {run.first.dataset for run in _of_variables(runs, listed(query.variable))}
-    if not datasets or set(named) - datasets:
+    absent = set(named) - datasets
+    if absent or not datasets:
         groups = " and ".join(f"the {key.replace('_', ' ')} {listing(names)}" for key, names in wanted.items())
-        whose = f" of {listing(sorted(set(named) - datasets))}" if named else ""
+        whose = f" of {listing(sorted(absent))}" if absent else ""
         raise Declined(f"There is no {listing(listed(query.variable))}{whose} with {groups}.")
-    return replace(catalog, records=[file for run in runs for file in run.files])
+    records: list[Record] = []
+    for run in runs:
+        records += run.files
+    return replace(catalog, records=records)
+
+
+def _check_group(key: str, names: list[str], catalog: Catalog) -> None:
+    present = {groups_of(run.first).get(key, "") for run in catalog.runs} - {""}
+    for name in names:
+        if not any(name in spellings(label) for label in present):
+            raise Declined(unknown(key.replace("_", " "), name, sorted(present)))
 
 
 def _with_aliases(catalog: Catalog, names: set[str], keep_experiments: bool) -> Catalog:
     """Call a run by its files' name, where the plan does. Such a name already says which experiment."""
     meant = defaultdict(set)
-    for record in catalog.records if names else ():
+    for record in catalog.records:
         if record.alias in names:
             meant[record.alias].add((record.dataset, record.experiment, record.member))
     if not meant:
@@ -135,23 +169,29 @@ def _with_aliases(catalog: Catalog, names: set[str], keep_experiments: bool) -> 
 
 
 def _check_names(query: Query, catalog: Catalog, named: list[str], excluded: Collection[str]) -> None:
+    """Decline the variables, experiments and datasets that the catalog does not have."""
     if not catalog.records:
         raise Declined(" ".join([NO_DATA, *catalog.unreadable[:5]]))
     datasets = [name for name in named if name not in excluded]
-    if not query.file:
+    if not query.file:  # else the catalog was narrowed to that file, and an exclusion may be of another
         datasets += [name for name in excluded if not _is_unreadable(name, catalog)]
     causes = _unknown(catalog, "variable", listed(query.variable))
-    causes += _unknown(catalog, "experiment", listed(query.experiment)) + _unknown(catalog, "dataset", datasets)
+    causes += _unknown(catalog, "experiment", listed(query.experiment))
+    causes += _unknown(catalog, "dataset", datasets)
     if causes:
         raise Declined("\n".join(causes + catalog.unreadable[:5]))
 
 
 def _unknown(catalog: Catalog, facet: str, names: list[str]) -> list[str]:
-    present = catalog.values(facet) if names else []
+    if not names:
+        return []
+    present = catalog.values(facet)
     absent = [name for name in names if name not in present]
     causes = [unknown(facet, name, present) for name in absent]
-    if absent and facet == "variable" and (remedy := how_to_name(absent[0], catalog)):
-        causes.append(f"{remedy} Or say so in config.yaml: variables: {{{absent[0]}: {{aliases: [NAME]}}}}")
+    if absent and facet == "variable":
+        remedy = how_to_name(absent[0], catalog)
+        if remedy:
+            causes.append(f"{remedy} Or say so in config.yaml: variables: {{{absent[0]}: {{aliases: [NAME]}}}}")
     return causes
 
 
@@ -173,8 +213,14 @@ def _choices(query: Query, catalog: Catalog, named: list[str]) -> dict[str, "_Ch
     # `all` never mixes observations into an ensemble of models, nor a model with daily data only into a monthly one.
     frequencies = {run.first.frequency for run in relevant if run.first.experiment in experiments}
     coarse = not named and bool(frequencies - set(SUBMONTHLY))
+    if named:
+        datasets = named
+    elif experiments:  # also the models that lack the variable, so that they are named as left out
+        datasets = [run.first.dataset for run in catalog.runs if run.first.experiment]
+    else:
+        datasets = [run.first.dataset for run in relevant]
     choices = {}
-    for dataset in named or _datasets_like(catalog.runs if experiments else relevant, bool(experiments)):
+    for dataset in dict.fromkeys(datasets):
         runs = by_dataset[dataset]
         choices[dataset] = _Choice(query, runs, _experiments_of(runs, variables, experiments), coarse)
     return choices
@@ -187,15 +233,17 @@ def _of_variables(runs: list[Run], variables: list[str]) -> list[Run]:
 def _experiments_of(runs: list[Run], variables: list[str], experiments: list[str]) -> list[str]:
     """Give the experiments wanted of a dataset. Observations have none."""
     present = {run.first.experiment for run in _of_variables(runs, variables) or runs} - {""}
-    return of_own_generation(experiments, present) if experiments and present else [""]
+    if not (experiments and present):
+        return [""]
+    return of_own_generation(experiments, present)
 
 
 def of_own_generation(experiments: Sequence[str], present: Collection[str]) -> list[str]:
     """Leave out the scenarios of other generations than a model's, so that RCP8.5 and SSP5-8.5 can be read together."""
-    own = {scenario_family(name) for name in present} & {scenario_family(name) for name in experiments}
-    if not own - {""}:
+    families = set(map(scenario_family, present)) & set(map(scenario_family, experiments))
+    if not any(families):  # the historical run belongs to none
         return list(experiments)
-    return [name for name in experiments if scenario_family(name) in {"", *own}]
+    return [name for name in experiments if scenario_family(name) in {"", *families}]
 
 
 def _only_experiment(runs: list[Run]) -> list[str]:
@@ -205,11 +253,8 @@ def _only_experiment(runs: list[Run]) -> list[str]:
     return simulated
 
 
-def _datasets_like(runs: list[Run], simulated: bool) -> list[str]:
-    return list(dict.fromkeys(run.first.dataset for run in runs if bool(run.first.experiment) == simulated))
-
-
 def _grouped(reasons: Mapping[str, str]) -> list[str]:
+    """Write a line for each reason, with the datasets to which it applies."""
     datasets = defaultdict(list)
     for name, reason in reasons.items():
         datasets[reason].append(name)
@@ -219,29 +264,35 @@ def _grouped(reasons: Mapping[str, str]) -> list[str]:
 def _too_sparse(chosen: Mapping[str, list[Run]], period: str) -> dict[str, str]:
     """Find the datasets that hold much less of the period than the fullest does."""
     wanted = Period.parse(period)
-    sparsest = {dataset: min(runs, key=lambda run: run.length_in(wanted)) for dataset, runs in chosen.items()}
-    least = LEAST_SHARE * max(run.length_in(wanted) for run in sparsest.values())
-    return {
-        dataset: _shortfall(run, period)
-        for dataset, run in sparsest.items()
-        if run.length_in(wanted) < least and not run.covers(wanted)
-    }
+    sparsest = {}
+    for dataset, runs in chosen.items():
+        sparsest[dataset] = min(runs, key=lambda run: run.length_in(wanted))
+    fullest = max(run.length_in(wanted) for run in sparsest.values())
+    reasons = {}
+    for dataset, run in sparsest.items():
+        if run.length_in(wanted) < MIN_SHARE * fullest and not run.covers(wanted):
+            reasons[dataset] = _shortfall(run, period)
+    return reasons
 
 
 def _shortfall(run: Run, period: str | None) -> str:
-    what = " for ".join(filter(None, (run.first.variable, run.first.experiment)))
+    what = _described(run.first.variable, run.first.experiment)
     gaps = f" with a gap in {listing(run.gaps)}" if run.gaps else ""
     return f"its {what} covers {run.period or 'no dates'}{gaps}, not {period}"
 
 
+def _described(variable: str, experiment: str) -> str:
+    return f"{variable} for {experiment}" if experiment else variable
+
+
 @dataclass
 class _Choice:
-    """Among one dataset's runs."""
+    """The choice among one dataset's runs. What it declines is the reason to leave that dataset out."""
 
     query: Query
     present: list[Run]
     experiments: list[str]
-    coarse: bool
+    coarse: bool  # daily and finer data are not wanted
 
     def without(self, members: list[str]) -> "_Choice":
         """Leave out the excluded members, also where the query names them."""
@@ -249,7 +300,8 @@ class _Choice:
         if not gone:
             return self
         present = [run for run in self.present if run.first.member not in gone]
-        query, wanted = self.query, [name for name in listed(self.query.member) if name not in gone]
+        query = self.query
+        wanted = [name for name in listed(query.member) if name not in gone]
         if not (present and wanted):
             raise Declined(f"it has no member left without {listing(sorted(gone))}")
         if isinstance(query.member, list):
@@ -260,14 +312,18 @@ class _Choice:
         """Choose for each station on its own. Those that lack what the plan uses are `skipped`, unless all do."""
         stations = defaultdict(list)
         for run in self.present:
-            stations[station_of(run.first).label if run.first.station else ""].append(run)
+            label = station_of(run.first).label if run.first.station else ""
+            stations[label].append(run)
         if len(stations) < 2:
             return self.runs(needs)
         chosen, lacking = [], {}
         for name, present in stations.items():
-            own = replace(self, present=present)
+            at_station = replace(self, present=present)
             try:
-                chosen += own.runs(needs) if self.query.period else own._best(needs, _reaches)
+                if self.query.period:
+                    chosen += at_station.runs(needs)
+                else:
+                    chosen += at_station._best(needs, _reaches)
             except Declined as cause:
                 lacking[name] = str(cause)
         if not chosen:
@@ -279,8 +335,8 @@ class _Choice:
         """Prefer runs that cover all that the plan uses, then those with gaps. Else the step will say what lacks."""
         if self.query.period:
             period = [Period.parse(self.query.period)]
-            with suppress(Declined):
-                if self.query.member != "all":
+            if self.query.member != "all":
+                with suppress(Declined):
                     return self._best(lambda keys: period, Run.covers)
             return self._best(lambda keys: period, _reaches)
         if self.query.member != "all":  # `all` means all, also those that then prove too short
@@ -290,25 +346,27 @@ class _Choice:
         return self._best(needs, lambda run, period: True)
 
     def _best(self, needs: Needs, suffices: Callable[[Run, Period], bool]) -> list[Run]:
-        options: dict[tuple[str, str], dict[str, list[Run]]] = {}
+        """Choose one run for each experiment, variable and member, among those that suffice for the plan's periods."""
+        options: Options = {}
         for experiment, variable in product(self.experiments, listed(self.query.variable)):
             periods = needs({"dataset": self.present[0].first.dataset, "experiment": experiment, "variable": variable})
-            options[experiment, variable] = defaultdict(list)
+            by_member = defaultdict(list)
             for run in self._ranked(self._candidates(experiment, variable), periods, suffices):
-                options[experiment, variable][run.first.member].append(run)
+                by_member[run.first.member].append(run)
+            options[experiment, variable] = by_member
         chosen = []
-        for (experiment, _), option in options.items():
+        for (experiment, _), ranked in options.items():
             for member in self._members(options, experiment):
                 # One grid for all of a member's runs, where they have one in common.
-                grids = [{run.first.grid for run in other[member]} for other in options.values() if member in other]
-                shared = [run for run in option[member] if run.first.grid in set.intersection(*grids)]
-                chosen.append((shared or option[member])[0])
+                grids = _shared_grids(options, member)
+                on_shared_grid = [run for run in ranked[member] if run.first.grid in grids]
+                chosen.append((on_shared_grid or ranked[member])[0])
         return chosen
 
     def _candidates(self, experiment: str, variable: str) -> list[Run]:
         """List the runs with the frequency, grid and version that the query asks for."""
         found = [run for run in self.present if (run.first.experiment, run.first.variable) == (experiment, variable)]
-        what = f"{variable} for {experiment}" if experiment else variable
+        what = _described(variable, experiment)
         if not found:
             have = sorted({f"{run.first.variable} {run.first.experiment}".strip() for run in self.present})
             raise Declined(f"it has no {what}, only {listing(have, 8)}")
@@ -334,18 +392,32 @@ class _Choice:
         usable = [run for run in usable if run.first.frequency == frequency]
         return sorted(usable, key=lambda run: _merit(run, periods), reverse=True)
 
-    def _members(self, options: dict[tuple[str, str], dict[str, list[Run]]], experiment: str) -> list[str]:
+    def _members(self, options: Options, experiment: str) -> list[str]:
+        """Choose the members to read, among those that have all that the query lists."""
         wanted = self.query.member
-        # With `all`, an experiment may have other members than another.
-        each = [set(option) for (name, _), option in options.items() if wanted != "all" or name == experiment]
-        members = sorted(set.intersection(*each), key=member_order)
+        if wanted == "all":  # an experiment may then have other members than another
+            options = {key: by_member for key, by_member in options.items() if key[0] == experiment}
+        members = sorted(set.intersection(*map(set, options.values())), key=member_order)
         if not members:
-            raise Declined(f"no one member has all the listed {'' if wanted == 'all' else 'experiments and '}variables")
-        if wanted in ("all", "first") or members == [""]:
-            return members if wanted == "all" else members[:1]
-        if absent := [member for member in listed(wanted) if member not in members]:
+            what = "variables" if wanted == "all" else "experiments and variables"
+            raise Declined(f"no one member has all the listed {what}")
+        if wanted == "all":
+            return members
+        if wanted == "first" or members == [""]:  # observations have no member
+            return members[:1]
+        absent = [member for member in listed(wanted) if member not in members]
+        if absent:
             raise Declined(f"it has no member {listing(absent)} with all that is listed, only {listing(members)}")
         return listed(wanted)
+
+
+def _shared_grids(options: Options, member: str) -> set[str]:
+    """Find the grids on which a member has each of its experiments and variables."""
+    grids = []
+    for by_member in options.values():
+        if member in by_member:
+            grids.append({run.first.grid for run in by_member[member]})
+    return set.intersection(*grids)
 
 
 def _reaches(run: Run, period: Period) -> bool:
@@ -363,9 +435,15 @@ def _reaches(run: Run, period: Period) -> bool:
 def _merit(run: Run, periods: list[Period]) -> tuple[object, ...]:
     """Rank a whole field before a part; what covers the periods, or else most of them; the native grid; the newest."""
     first = run.first
+    # CMIP6 marks Antarctica, Greenland and zonal means at the end of a table's name or of a grid's label.
     is_part = first.table.endswith(("Ant", "Gre", "Z")) or first.grid[-1:] in ("z", "a", "g")
     covers = bool(periods) and all(map(run.covers, periods))
-    length = sum(map(run.length_in, periods)) if periods else run.length_in()
-    grid = {"gn": 2, "gm": 0}.get(first.grid, 1)
+    if covers:
+        length = 0.0  # more than is needed is no merit
+    elif periods:
+        length = sum(map(run.length_in, periods))
+    else:
+        length = run.length_in()
+    grid = {"gn": 2, "gm": 0}.get(first.grid, 1)  # native, regridded, and last a global mean
     version = member_order(first.version)
-    return not is_part, covers, first.share, 0 if covers else length, grid, version, run.length_in(), -len(first.table)
+    return not is_part, covers, first.share, length, grid, version, run.length_in(), -len(first.table)
