@@ -44,7 +44,8 @@ class Objection:
     def is_answered(self, earlier: Sequence["Objection"]) -> bool:
         """Tell whether it says what one of these did, to which the planner or the coder has replied."""
         for other in earlier:
-            if (self.about and self.about == other.about) or SequenceMatcher(None, self.text, other.text).ratio() > 0.9:
+            is_about_the_same = self.about and self.about == other.about
+            if is_about_the_same or SequenceMatcher(None, self.text, other.text).ratio() > 0.9:
                 return True
         return self.repeated and bool(earlier)
 
@@ -66,4 +67,5 @@ def read_paper(brief: Brief, paper: Document, catalog: Catalog, sources: Sources
     reading = converse(model, "reader", task, lambda reply: structured(reply, _Reading), refusal="declined the paper")
     for part in reading.left_out:
         model.leave_out(f"From the paper: {part}", lasting=True)
-    return replace(brief, question=reading.question, paper=text, changes=(brief.question,) if brief.question else ())
+    changes = (brief.question,) if brief.question else ()
+    return replace(brief, question=reading.question, paper=text, changes=changes)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-import networkx as nx
 import numpy as np
 import xarray as xr
 
 from ..bundle.emit.jobs import plan_jobs
 from ..plan import CheckedPlan
+from ..plan.graph import with_inputs
 from ..runtime.core import units, variables
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.value import Value, describe
@@ -22,13 +22,16 @@ MIN_CONSTANT = 4  # fewer equal values may be chance
 
 def check_results(bundle: Path, checked: CheckedPlan) -> list[Objection]:
     """Find the faults of each finding, and of each value that a figure draws."""
-    drawn = [name for job in plan_jobs(checked) if job.draws for name in job.reads if name not in checked.plan.figures]
+    drawn = []
+    for job in plan_jobs(checked):
+        if job.draws:
+            drawn += [name for name in job.reads if name not in checked.plan.figures]
     objections = []
     for name in dict.fromkeys([*checked.plan.findings, *drawn]):
         node = checked.node(name)
-        coder = node.step if node.script and node.script.written_by else ""
+        coded_step = node.step if node.is_model_written else ""
         faults = value_faults(read_value(bundle, checked, name), checked, name)
-        objections += [Objection(BY, f"{node.step}: {fault}", coder) for fault in faults]
+        objections += [Objection(BY, f"{node.step}: {fault}", coded_step) for fault in faults]
     return objections
 
 
@@ -43,21 +46,22 @@ def read_value(bundle: Path, checked: CheckedPlan, name: str) -> Value[xr.DataAr
 
 
 def value_faults(value: Value[xr.DataArray], checked: CheckedPlan, name: str) -> list[str]:
-    behind = {name, *nx.ancestors(checked.graph, name)}
-    read = {
-        item.shown.get("variable", "") for n in behind & checked.sources.keys() for item in checked.sources[n].items
-    }
+    """Say what is implausible about the value of the step `name`, and in which of its items."""
+    behind = with_inputs(checked.graph, [name])
+    read: set[str] = set()
+    for source in behind & checked.sources.keys():
+        read.update(item.shown.get("variable", "") for item in checked.sources[source].items)
     # A function has passed its test on a planted signal, and may rightly give a constant, as a stationary variance is.
     may_be_constant = any(checked.node(earlier).script for earlier in behind)
     has_values = any(item.data.notnull().any() for item in value)
-    faults = defaultdict(list)
+    faulty = defaultdict(list)
     for item in value:
         is_undefined = not item.data.dims and has_values  # such as the year of a level that one run never reaches
         if (is_undefined or "reason" in item.data.attrs) and item.data.isnull().all():
             continue
         if fault := _fault(item.data, sorted(read), may_be_constant):
-            faults[fault].append(describe(item.keys))
-    return [f"{fault}{f' ({listing(who, 4)})' if any(who) else ''}" for fault, who in faults.items()]
+            faulty[fault].append(describe(item.keys))
+    return [f"{fault} ({listing(items, 4)})" if any(items) else fault for fault, items in faulty.items()]
 
 
 def _fault(data: xr.DataArray, read: list[str], may_be_constant: bool) -> str:
@@ -68,8 +72,12 @@ def _fault(data: xr.DataArray, read: list[str], may_be_constant: bool) -> str:
     low, high = float(finite.min()), float(finite.max())
     if low == high and count >= MIN_CONSTANT and not may_be_constant:
         return "The values are the same everywhere."
-    stated, difference = data.attrs["units"], bool(data.attrs.get("difference"))
-    ranges = [span for variable in read if (span := _physical_range(variable, stated, difference))]
+    stated = data.attrs["units"]
+    difference = bool(data.attrs.get("difference"))
+    ranges = []
+    for variable in read:
+        if span := _physical_range(variable, stated, difference):
+            ranges.append(span)
     if ranges and not any(lowest <= low and high <= highest for lowest, highest in ranges):
         what = "a difference" if difference else "an absolute value"
         return (

@@ -25,6 +25,7 @@ _SPELT = re.compile(
 )
 _SURNAME = r"[A-Z][^\W\d_]+(?:['’-][^\W\d_]+)*"
 _YEAR = r"(?:18|19|20)\d\d[a-z]?"
+# "Held et al", "Held (2006)", "(Held and Soden, 2006)", or a DOI or an address.
 _CITATIONS = re.compile(
     rf"({_SURNAME}) et al\b|({_SURNAME}) \({_YEAR}\)|[(;] ?({_SURNAME})(?: (?:and|&) {_SURNAME})?,? {_YEAR}[);]"
     r"|(\b10\.\d{4,}/[^\s)\]]*\w|https?://[^\s)\]]*\w|arXiv:\d\S*\w)"
@@ -32,18 +33,27 @@ _CITATIONS = re.compile(
 
 
 _VERDICT = re.compile(
-    r"(?i)\b(?:(?:un)?support|confirm|validat|verif|corroborat|vindicat|(?:dis)?prov(?=e[dns]?\b|ing)|refut|contradict|falsif|reject|inconclusive)\w*"
+    r"(?i)\b(?:(?:un)?support|confirm|validat|verif|corroborat|vindicat|(?:dis)?prov(?=e[dns]?\b|ing)"
+    r"|refut|contradict|falsif|reject|inconclusive)\w*"
 )
+_SENTENCE = re.compile(r"(?s).+?(?:[.!?](?=\s+[A-Z])|\Z)")
+_EXPONENT = re.compile(r"\b(?:m|s|day|yr)[-−]\d\b")  # as in W m-2
 
 
 def citation_faults(text: str, records: Mapping[str, Record], given: str) -> list[str]:
     """Find keys that were not retrieved, and authors or addresses that are in nothing the model was `given`."""
-    known = " ".join([given, *(str(record) for record in list(records.values()))])
-    cited = (key for bracket in re.findall(r"\[@[^\]]*\]", text) for key in re.findall(r"@([\w.:-]+)", bracket))
-    faults = [f"[@{key}] is no record that was retrieved." for key in cited if key not in records]
-    faults += [f"Write {several} as one [@key] each." for several in re.findall(r"\[@[^\]]*[^\]\w.:-][^\]]*\]", text)]
+    faults = []
+    for bracket in re.findall(r"\[@[^\]]*\]", text):
+        for key in re.findall(r"@([\w.:-]+)", bracket):
+            if key not in records:
+                faults.append(f"[@{key}] is no record that was retrieved.")
+    for several in re.findall(r"\[@[^\]]*[^\]\w.:-][^\]]*\]", text):
+        faults.append(f"Write {several} as one [@key] each.")
+    retrieved = list(records.values())  # a copy, since a role that runs side by side may add one
+    known = " ".join([given, *map(str, retrieved)])
     for match in _CITATIONS.finditer(text):
-        if not re.search(rf"(?<!\w){re.escape(next(filter(None, match.groups())))}(?!\w)", known, re.IGNORECASE):
+        author_or_address = "".join(match.groups(default=""))
+        if not re.search(rf"(?<!\w){re.escape(author_or_address)}(?!\w)", known, re.IGNORECASE):
             faults.append(f"{match[0].strip('(); ')!r} cites a work that was not retrieved. Look it up, or drop it.")
     return list(dict.fromkeys(faults))
 
@@ -58,23 +68,33 @@ class Grounds:
     judged: bool = False  # the plan has a hypothesis, whose verdict is computed
 
     def faults(self, text: str) -> list[str]:
-        faults = citation_faults(text, self.records, self.setting)
-        for match in REFERENCE.finditer(text):
-            row = self.findings[int(match[1]) - 1] if match[1] and 0 < int(match[1]) <= len(self.findings) else {}
-            if match[1] and row.get(match[2] or "value") is None:
-                faults.append(f"{match[0]} refers to no number among the findings.")
-            elif match[1] and match[2] not in ("n", "p") and re.match(rf" ?(?:{_UNITS})", text[match.end() :]):
-                faults.append(f"{match[0]} brings its own units. Write none after it.")
-        if self.judged and (word := _VERDICT.search(text)):
+        """List what a text claims without these grounds."""
+        faults = citation_faults(text, self.records, self.setting) + self._reference_faults(text)
+        verdict = _VERDICT.search(text)
+        if self.judged and verdict:
             faults.append(
-                f"{word[0]!r} gives a verdict. That is computed and shown above your text. Describe the numbers."
+                f"{verdict[0]!r} gives a verdict. That is computed and shown above your text. Describe the numbers."
             )
-        faults += [f"{odd} is not a reference." for odd in re.findall(r"\{[^{}]*\}", REFERENCE.sub("", text))]
-        faults += [
-            f"{text[start : end + 12].strip()!r} has a number typed in. Refer to a finding, or do without it."
-            for start, end in self._typed(text)
-        ]
+        for braced in re.findall(r"\{[^{}]*\}", REFERENCE.sub("", text)):
+            faults.append(f"{braced} is not a reference.")
+        for start, end in self._typed(text):
+            quoted = text[start : end + 12].strip()
+            faults.append(f"{quoted!r} has a number typed in. Refer to a finding, or do without it.")
         return list(dict.fromkeys(faults))
+
+    def _reference_faults(self, text: str) -> list[str]:
+        """Check each reference to a finding: its number, and the field that it may name."""
+        faults = []
+        for match in REFERENCE.finditer(text):
+            number, field = match[1], match[2] or "value"
+            if not number:  # it cites a record
+                continue
+            exists = 0 < int(number) <= len(self.findings)
+            if not exists or self.findings[int(number) - 1].get(field) is None:
+                faults.append(f"{match[0]} refers to no number among the findings.")
+            elif field not in ("n", "p") and re.match(rf" ?(?:{_UNITS})", text[match.end() :]):
+                faults.append(f"{match[0]} brings its own units. Write none after it.")
+        return faults
 
     def masked(self, text: str) -> str:
         """Take the typed numbers out of a remark that is shown however it was written."""
@@ -84,15 +104,30 @@ class Grounds:
 
     def _typed(self, text: str) -> Iterator[tuple[int, int]]:
         """Find the numbers that are neither in the setting, nor in a source that their sentence cites."""
-        for sentence in re.finditer(r"(?s).+?(?:[.!?](?=\s+[A-Z])|\Z)", text):
-            cited = [self.records[m[3]] for m in REFERENCE.finditer(sentence[0]) if m[3] in self.records]
-            allowed = " ".join([self.setting, *(r.citation for r in list(self.records.values())), *map(str, cited)])
-            bare = REFERENCE.sub(lambda match: "_" * len(match[0]), sentence[0])
+        for sentence in _SENTENCE.finditer(text):
+            allowed = self._allowed_in(sentence[0])
+            bare = REFERENCE.sub(_blanked, sentence[0])
             bare = _without_run_years(_without_names(bare, allowed), allowed)
-            bare = re.sub(r"\b(?:m|s|day|yr)[-−]\d\b", lambda match: "_" * len(match[0]), bare)
+            bare = _EXPONENT.sub(_blanked, bare)
             typed = [match for match in _NUMBER.finditer(bare) if not _is_given(match, allowed)]
             typed += [match for match in _SPELT.finditer(bare) if match[0].lower() not in allowed.lower()]
-            yield from ((sentence.start() + match.start(), sentence.start() + match.end()) for match in typed)
+            for match in typed:
+                yield sentence.start() + match.start(), sentence.start() + match.end()
+
+    def _allowed_in(self, sentence: str) -> str:
+        """Join the texts from which a sentence may take numbers."""
+        texts = [self.setting]
+        texts += [record.citation for record in list(self.records.values())]
+        for reference in REFERENCE.finditer(sentence):
+            key = reference[3]
+            if key in self.records:
+                texts.append(str(self.records[key]))
+        return " ".join(texts)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    """Hide a match, and keep the positions of all that follows it."""
+    return "_" * len(match[0])
 
 
 def _squeezed(name: str) -> str:
@@ -102,17 +137,21 @@ def _squeezed(name: str) -> str:
 def _without_names(text: str, allowed: str) -> str:
     """Blank the names that hold digits, if they are known. The text keeps its length."""
     names = {_squeezed(name) for name in _NAME.findall(allowed)} | {"co2", "cmip5", "cmip6", "ar6"}
-    return _NAME.sub(lambda name: "_" * len(name[0]) if _squeezed(name[0]) in names else name[0], text)
+
+    def blank_if_known(name: re.Match[str]) -> str:
+        return _blanked(name) if _squeezed(name[0]) in names else name[0]
+
+    return _NAME.sub(blank_if_known, text)
 
 
 def _without_run_years(text: str, allowed: str) -> str:
     """Blank a known span such as "years 21-150", in the same way."""
 
-    def blanked(span: re.Match[str]) -> str:
+    def blank_if_known(span: re.Match[str]) -> str:
         known = re.search(rf"(?<![\d.])0*{span[1]}(?:[-–/]| to )0*{span[2]}(?!\d)", allowed)
-        return "_" * len(span[0]) if known else span[0]
+        return _blanked(span) if known else span[0]
 
-    return _YEARS.sub(blanked, text)
+    return _YEARS.sub(blank_if_known, text)
 
 
 def _is_given(match: re.Match[str], allowed: str) -> bool:
@@ -120,11 +159,13 @@ def _is_given(match: re.Match[str], allowed: str) -> bool:
     number = rf"(?<![\d.]){re.escape(match[0])}(?!\.?\d)"
     before, after = match.string[: match.start()], match.string[match.end() :]
     following = re.match(r"[ -]?(%|°? ?[^\W\d_]+)", after)
-    if following and re.search(rf"{number}[ -]?{re.escape(following[1].strip().removesuffix('s'))}s?(?!\w)", allowed):
-        return True
-    if re.match(rf"[ -]?(?:{_UNITS})", after):
+    if following:
+        singular = re.escape(following[1].strip().removesuffix("s"))
+        if re.search(rf"{number}[ -]?{singular}s?(?!\w)", allowed):
+            return True
+    if re.match(rf"[ -]?(?:{_UNITS})", after):  # an amount that the setting does not have
         return False
     if re.fullmatch(r"[12]\d{3}", match[0]):
         return bool(re.search(number, allowed))
-    leading = re.search(r"([A-Z][^\W\d_]+)[ -]$", before)
+    leading = re.search(r"([A-Z][^\W\d_]+)[ -]$", before)  # as in Niño 3.4
     return bool(leading and (leading[1] == "Figure" or re.search(rf"{leading[1]}[ -]?{number}", allowed)))

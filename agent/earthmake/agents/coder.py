@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-import networkx as nx
 from pydantic import BaseModel, Field
 
 from ..bundle.emit.script_steps import script_nodes
 from ..config.packages import core_packages
 from ..plan import CheckedPlan
-from ..plan.graph import Node
+from ..plan.graph import Node, with_inputs
 from ..runtime.core.errors import Declined, listing
 from .brief import Brief, Objection
 from .claims import citation_faults
@@ -50,7 +49,7 @@ def write_scripts(
     wanted: dict[str, Node] = {}
     for node in script_nodes(checked):
         assert node.script
-        if not node.script.is_written or (node.script.written_by and node.step in objected):
+        if not node.script.is_written or (node.is_model_written and node.step in objected):
             wanted.setdefault(node.script.function, node)
     if wanted:
         checked = _Coder(checked, wanted, planner, trial).write(brief, objections)
@@ -71,7 +70,9 @@ class _Coder:
     read: list[str] = field(default_factory=list)  # all that the coder was shown, and so may cite
 
     def write(self, brief: Brief, objections: Sequence[Objection]) -> CheckedPlan:
-        model, nodes = self.planner.sources.model, list(self.wanted.values())
+        """Ask for the functions until each has passed its trial, and give the plan with their code."""
+        model = self.planner.sources.model
+        nodes = list(self.wanted.values())
         task = prompt(
             "script",
             brief=brief,
@@ -82,7 +83,10 @@ class _Coder:
             objections=objections,
         )
         self.read.append(task)
-        drawings = {each.step: each.drawing for each in objections if each.drawing and model.sees_images("coder")}
+        drawings = {}
+        for objection in objections:
+            if objection.drawing and model.sees_images("coder"):
+                drawings[objection.step] = objection.drawing
         installed = [pin for pin in core_packages() if not pin.startswith("bubblewrap")]
         refusal = f"declined to write {listing(node.step for node in nodes)}"
         return converse(
@@ -107,11 +111,13 @@ class _Coder:
         return "\n\n".join(found)
 
     def _accept(self, reply: str) -> CheckedPlan:
-        sections, faults = self._sections(reply), []
+        """Take the functions in a reply and try them, each once those before it have passed."""
+        sections = self._sections(reply)
+        faults = []
         for function, node in self.wanted.items():
             before = self._functions_before(node)
             if function in sections or not before.isdisjoint(sections):
-                self.passed.discard(function)
+                self.passed.discard(function)  # its code or its input is new
             try:
                 if function in sections:
                     self.received.discard(function)
@@ -137,7 +143,7 @@ class _Coder:
 
     def _functions_before(self, node: Node) -> set[str]:
         """Name the functions of this conversation on which a step's input rests."""
-        earlier = nx.ancestors(self.checked.graph, node.name)
+        earlier = with_inputs(self.checked.graph, [node.name]) - {node.name}
         return {function for function, other in self.wanted.items() if other.name in earlier}
 
     def _take(self, node: Node, section: str) -> None:
@@ -147,13 +153,16 @@ class _Coder:
         if node.form == "figure":
             self._fill(node, written | {"code": fenced(section, "python")})
             return
-        method, code = structured(section, _Method), blocks(section, "python")
-        if len(code) != 2:
-            raise Declined(f"It needs two ```python blocks, the function and its test, not {len(code)}.")
-        send_back(citation_faults(f"{method.formula} {method.source} {code[0]}", sources.records, " ".join(self.read)))
+        method = structured(section, _Method)
+        python = blocks(section, "python")
+        if len(python) != 2:
+            raise Declined(f"It needs two ```python blocks, the function and its test, not {len(python)}.")
+        code, test = python
+        send_back(citation_faults(f"{method.formula} {method.source} {code}", sources.records, " ".join(self.read)))
         source = re.sub(r"\[@([\w.:-]+)\]", lambda key: sources.records[key[1]].citation, method.source)
         written = {"formula": method.formula, "source": source, "packages": method.packages, **written}
-        self._fill(node, written | {"code": code[0], "test": code[1]}, method.difference)  # it checks packages' names
+        # The checker sees the packages' names before conda is asked for their versions.
+        self._fill(node, written | {"code": code, "test": test}, method.difference)
         if method.packages:
             self._fill(node, {"packages": self.trial.pin(method.packages)})
 

@@ -1,6 +1,6 @@
 """A debate among researchers, scored by a host, from which a chief scientist picks a hypothesis to test."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import fmean
@@ -31,10 +31,11 @@ class Proposal(BaseModel):
     argument: str = Field(min_length=1)
 
     def in_words(self) -> str:
-        links = (
-            f"- {k.statement} Prediction: {k.quantity}; {k.direction}; by {k.smallest} at least." for k in self.links
-        )
-        return "\n".join([self.claim, *links, f"Experiment: {self.experiment}"])
+        lines = [self.claim]
+        for link in self.links:
+            prediction = f"{link.quantity}; {link.direction}; by {link.smallest} at least"
+            lines.append(f"- {link.statement} Prediction: {prediction}.")
+        return "\n".join([*lines, f"Experiment: {self.experiment}"])
 
 
 class _Speech(Proposal):
@@ -70,18 +71,11 @@ class Debate:
     def hold(self) -> dict[str, Any]:
         """Hold the debate, and give it as data. An interrupted one starts again, with the journal's replies."""
         panel = self.settings.panel()
-        reading = {name: self._reading(researcher) for name, researcher in panel.items()}
-        for number in range(self.settings.rounds):
-            self.rounds.append({"speeches": [], "scores": {}})
-            if number:
-                for name in self._order(list(panel)):
-                    self.rounds[-1]["speeches"] += self._speak(name, panel[name], reading[name])
-            else:  # first proposals are independent
-                spoken = side_by_side(partial(self._speak, name, panel[name], reading[name]) for name in panel)
-                self.rounds[-1]["speeches"] = [speech for speeches in spoken for speech in speeches]
-            if not self._standing():
-                raise Refused("No researcher proposed a usable hypothesis.")
-            self.rounds[-1]["scores"] = self._score()
+        speakers = {}
+        for name, researcher in panel.items():
+            speakers[name] = partial(self._speak, name, researcher, self._reading(researcher))
+        for _ in range(self.settings.rounds):
+            self._hold_round(speakers)
             if self._has_converged():
                 break
         choice = self._ask("chief", _Choice, self._check_choice)
@@ -96,21 +90,46 @@ class Debate:
             "left_out": self.sources.model.left_out,
         }
 
+    def _hold_round(self, speakers: Mapping[str, Callable[[], list[dict[str, Any]]]]) -> None:
+        """Hear each researcher, and have the host score the hypotheses."""
+        speeches: list[dict[str, Any]] = []
+        self.rounds.append({"speeches": speeches, "scores": {}})
+        if len(self.rounds) == 1:  # first proposals are independent
+            for spoken in side_by_side(speakers.values()):
+                speeches += spoken
+        else:
+            for name in self._order(list(speakers)):
+                speeches += speakers[name]()
+        if not self._standing():
+            raise Refused("No researcher proposed a usable hypothesis.")
+        self.rounds[-1]["scores"] = self._score()
+
     def _reading(self, researcher: Researcher) -> str:
-        return "\n\n".join(
-            filter(None, map(self.sources.literature, researcher.sources or [f"{self.topic} {researcher.expertise}"]))
-        )
+        queries = researcher.sources or [f"{self.topic} {researcher.expertise}"]
+        found = [self.sources.literature(query) for query in queries]
+        return "\n\n".join(filter(None, found))
 
     def _order(self, names: list[str]) -> list[str]:
         """Let those rebutted in the last round speak first, the most rebutted before the others."""
-        rebutted = [name for speech in self.rounds[-2]["speeches"] for name in speech["rebuttals"]]
-        return sorted(names, key=lambda name: -rebutted.count(name)) if self.settings.order == "rebutted" else names
+        if self.settings.order != "rebutted":
+            return names
+        rebutted: list[str] = []
+        for speech in self.rounds[-2]["speeches"]:
+            rebutted += speech["rebuttals"]
+        return sorted(names, key=rebutted.count, reverse=True)
 
     def _standing(self) -> list[str]:
-        return list(dict.fromkeys(speech["researcher"] for entry in self.rounds for speech in entry["speeches"]))
+        """Name the researchers who have proposed a hypothesis so far."""
+        names = []
+        for entry in self.rounds:
+            names += [speech["researcher"] for speech in entry["speeches"]]
+        return list(dict.fromkeys(names))
 
     def _speak(self, name: str, researcher: Researcher, reading: str) -> list[dict[str, Any]]:
-        rivals = [other for other in self._standing() if other != name] if self.settings.rebut else []
+        """Give a researcher's speech, or none if the model writes no usable one."""
+        rivals = []
+        if self.settings.rebut:
+            rivals = [other for other in self._standing() if other != name]
 
         def check(speech: _Speech) -> None:
             if not speech.rebuttals.keys() <= set(rivals):
@@ -131,7 +150,9 @@ class Debate:
                 raise Declined(f"`scores` must have exactly these keys: {listing(self._standing())}.")
 
         scores = self._ask("host", _Scores, check).model_dump()["scores"]
-        return {name: score | {"mean": fmean(score[key] for key in CRITERIA)} for name, score in scores.items()}
+        for score in scores.values():
+            score["mean"] = fmean(score[criterion] for criterion in CRITERIA)
+        return dict(scores)
 
     def _has_converged(self) -> bool:
         if len(self.rounds) < 2 or self.rounds[-2]["scores"].keys() != self.rounds[-1]["scores"].keys():
@@ -149,19 +170,21 @@ class Debate:
         )
 
         def accept(reply: str) -> Shape:
-            check(said := structured(reply, shape))
+            statement = structured(reply, shape)
+            check(statement)
             send_back(citation_faults(reply, self.sources.records, task))
-            return said
+            return statement
 
-        return converse(self.sources.model, role, task, accept, 3)
+        return converse(self.sources.model, role, task, accept, rounds=3)
 
 
 def triage(text: str, sources: Sources) -> str:
     """Ask whether the text is a "topic" to debate, a "claim" to test, or a "question" to search the data for."""
 
     def accept(reply: str) -> str:
-        if (word := reply.strip().strip(".`*").lower()) not in ("topic", "claim", "question"):
+        word = reply.strip().strip(".`*").lower()
+        if word not in ("topic", "claim", "question"):
             raise Declined("Reply with the one word TOPIC, CLAIM or QUESTION.")
         return word
 
-    return converse(sources.model, "triage", text, accept, 2)
+    return converse(sources.model, "triage", text, accept, rounds=2)

@@ -22,11 +22,11 @@ def with_question(text: str, question: str) -> str:
 
 def implementations(text: str) -> dict[str, Implementation]:
     """Find a plan's tested functions by name, each with its task."""
-    return {
-        script["function"]: {key: script[key] for key in ("task", *IMPLEMENTATION) if key in script}
-        for _, script in script_entries(text)
-        if _is_tested(script) and isinstance(script.get("function"), str)
-    }
+    functions = {}
+    for _, script in script_entries(text):
+        if _is_tested(script) and isinstance(script.get("function"), str):
+            functions[script["function"]] = {key: script[key] for key in ("task", *IMPLEMENTATION) if key in script}
+    return functions
 
 
 def without_code(text: str) -> str:
@@ -54,7 +54,9 @@ def script_entries(text: str) -> Iterator[tuple[Location, dict[str, Any]]]:
     plan = yamlfile.parse(text).data
     for section in ("steps", "figures"):
         for step, pipeline in _part(plan, section).items():
-            for place, entry in enumerate(pipeline if isinstance(pipeline, list) else ()):
+            if not isinstance(pipeline, list):
+                continue
+            for place, entry in enumerate(pipeline):
                 if script := _part(entry, "script"):
                     yield (section, step, place), script
 

@@ -39,21 +39,27 @@ def record_commentary(
     requirements: Sequence[Requirement] = (),
 ) -> None:
     """Store what the report shows of the models' work. Before the run there are no `results`."""
-    said = [{"by": objection.by, "text": objection.text} for objection in misread]
+    shown = [{"by": objection.by, "text": objection.text} for objection in misread]
     for objection in objections:
-        text = results.grounds.masked(objection.text) if results and objection.by != PLAIN_CHECK else objection.text
-        said.append({"by": objection.by, "text": text})
-    cited = dict.fromkeys(match[3] for match in REFERENCE.finditer(json.dumps([written, said])))
-    records = [sources.records[key] for key in dict.fromkeys(["paper", *cited]) if key in sources.records]
+        text = objection.text
+        if results and objection.by != PLAIN_CHECK:  # a model's numbers may be invented
+            text = results.grounds.masked(text)
+        shown.append({"by": objection.by, "text": text})
+    cited = dict.fromkeys(match[3] for match in REFERENCE.finditer(json.dumps([written, shown])))
+    references = []
+    for key in dict.fromkeys(["paper", *cited]):
+        if record := sources.records.get(key):
+            references.append({"key": record.key, "citation": record.citation, "origin": record.origin})
     commentary = {
         "plan_sha256": read_manifest(bundle)["plan_sha256"],
-        "objections": said,
+        "objections": shown,
         "requirements": [asdict(each) for each in requirements] or recorded_commentary(bundle).get("requirements", []),
         "left_out": sources.model.left_out,
         "lasting": sources.model.lasting,
         "spent": str(sources.model.spent),
-        **{"prose": None, "impacts": None} | (written or {}),
-        "sources": [{"key": r.key, "citation": r.citation, "origin": r.origin} for r in records],
+        "prose": written.get("prose") if written else None,
+        "impacts": written.get("impacts") if written else None,
+        "sources": references,
         "findings": results.findings if results else None,
     }
     write_text(bundle / FILE, redacted(json.dumps(commentary, indent=1)) + "\n")

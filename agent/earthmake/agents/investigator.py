@@ -10,7 +10,7 @@ from ..config import yamlfile
 from ..plan import CheckedPlan
 from ..plan.editing import edit_plan
 from ..plan.schema import Discovery, Inquiry
-from ..plan.sources.source import SourceItem
+from ..plan.sources.source import Source, SourceItem
 from ..runtime.core.errors import Declined, listing, unknown
 from ..runtime.report.discoveries import candidates
 from .brief import Brief
@@ -40,26 +40,32 @@ class SearchingPlanner(Planner):
 
     def check_task(self, brief: Brief, checked: CheckedPlan, current: CheckedPlan | None) -> None:
         super().check_task(brief, checked, current)
-        if self.earlier and (lost := _lost(self.earlier, checked)):
+        lost = _lost(self.earlier, checked) if self.earlier else []
+        if lost:
             raise Declined(f"All that was tried stays in the report. Keep {listing(lost)} as before, and add to it.")
         self.check_cost(checked)
 
 
 def _lost(earlier: CheckedPlan, checked: CheckedPlan) -> list[str]:
     """List the parts of an earlier plan that a later one drops or alters. A source may gain runs."""
-    old, new = (yamlfile.parse(without_code(each.text)).data for each in (earlier, checked))
+    old = yamlfile.parse(without_code(earlier.text)).data
+    new = yamlfile.parse(without_code(checked.text)).data
     lost = [name for name in earlier.plan.findings if name not in checked.plan.findings]
     lost += [name for name in earlier.plan.figures if name not in checked.plan.figures]
     for name, pipeline in old.get("steps", {}).items():
         if name in earlier.graph and new.get("steps", {}).get(name) != pipeline:
             lost.append(name)
     for name, source in earlier.sources.items():
-        kept = list(map(_identity, checked.sources[name].items)) if name in checked.sources else []
-        if any(_identity(item) not in kept for item in source.items):
+        if name not in checked.sources or not _has_all_runs(checked.sources[name], source):
             lost.append(name)
     if earlier.plan.hypothesis != checked.plan.hypothesis:
         lost.append("the hypothesis")
     return list(dict.fromkeys(lost))
+
+
+def _has_all_runs(source: Source, earlier: Source) -> bool:
+    kept = [_identity(item) for item in source.items]
+    return all(_identity(item) in kept for item in earlier.items)
 
 
 def _identity(item: SourceItem) -> tuple[Any, ...]:
@@ -83,7 +89,8 @@ def decide(
     check: Callable[[dict[str, Discovery]], Any],
 ) -> Decision:
     """Ask for the next question, or for the discoveries, which must pass `check`."""
-    model, last = results.sources.model, inquiry.rounds[-1]
+    model = results.sources.model
+    last = inquiry.rounds[-1]
     task = prompt(
         "next_round",
         catalog=describe_catalog(planner.catalog, room=3500),
@@ -108,8 +115,10 @@ def decide(
             check(decision.discoveries)
         return decision
 
-    images = {name: path for name, path in results.images.items() if name in last.findings}
-    return converse(model, "investigator", task, accept, images=images if model.sees_images("investigator") else None)
+    images = {}
+    if model.sees_images("investigator"):
+        images = {name: path for name, path in results.images.items() if name in last.findings}
+    return converse(model, "investigator", task, accept, images=images)
 
 
 def _check_is_one_number(discovery: Discovery, results: Results, inquiry: Inquiry) -> None:

@@ -27,8 +27,11 @@ class Journal:
         write_text(self.folder / f"{_digest(request)}.json", json.dumps(result))
 
     def once(self, request: Any, compute: Callable[[], Any]) -> Any:
-        if (result := self.recall(request)) is None:
-            self.keep(request, result := compute())
+        """Recall a result, or compute and keep it."""
+        result = self.recall(request)
+        if result is None:
+            result = compute()
+            self.keep(request, result)
         return result
 
     def close(self) -> None:

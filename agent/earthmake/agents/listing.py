@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from ..catalog import Catalog
@@ -27,7 +28,9 @@ def describe_catalog(catalog: Catalog, words: str = "", room: int = 11_000) -> s
         if all(word in text.lower() for word in wanted):
             groups[row["variable"], row["frequency"]].append(row)
 
-    lines = [f"- {line}" for pack in every_pack() for line in pack.describe_data(catalog, words)]
+    lines = []
+    for pack in every_pack():
+        lines += [f"- {line}" for line in pack.describe_data(catalog, words)]
     entries = _with_runs(groups, catalog, name_members=bool(wanted))
     if len("\n".join(entries)) > room:
         entries = _in_brief(groups)
@@ -45,9 +48,9 @@ def _with_runs(groups: dict[tuple[str, str], list[Row]], catalog: Catalog, name_
             lines += _layouts(rows, catalog, max(MAX_HEADERS // len(groups), 1))
         previous = ""
         for experiment in sorted({row["experiment"] for row in rows}):
-            runs = _runs([row for row in rows if row["experiment"] == experiment], name_members, previous)
-            lines.append(f"  {experiment or 'observations'}: {runs[0]}")
-            previous = runs[1]
+            of_experiment = [row for row in rows if row["experiment"] == experiment]
+            runs, previous = _runs(of_experiment, name_members, previous)
+            lines.append(f"  {experiment or 'observations'}: {runs}")
     return lines
 
 
@@ -57,29 +60,36 @@ def _runs(rows: Sequence[Row], name_members: bool, previous: str) -> tuple[str, 
     for row in rows:
         gaps = f" with gaps {listing(row['gaps'], 3)}" if row["gaps"] else ""
         name = row["dataset"]
-        if len(row["members"]) > 1 or (name_members and row["members"]):
-            name += f" ({listing(row['members'], 40) if name_members else str(len(row['members'])) + ' members'})"
+        if name_members and row["members"]:
+            name += f" ({listing(row['members'], 40)})"
+        elif len(row["members"]) > 1:
+            name += f" ({len(row['members'])} members)"
         by_period[f"{row['period'] or 'no dates'}{gaps}"].append(name)
     parts = []
     for period, datasets in by_period.items():
         names = listing(datasets, 80)
-        parts.append(f"{period} {'the same datasets' if names == previous and len(datasets) > 1 else names}")
+        if names == previous and len(datasets) > 1:
+            parts.append(f"{period} the same datasets")
+        else:
+            parts.append(f"{period} {names}")
         previous = names
     return "; ".join(parts), previous
 
 
 def _in_brief(groups: dict[tuple[str, str], list[Row]]) -> list[str]:
     """Name the variables, experiments and datasets of an archive that is too large to list by run."""
-    every = [row for rows in groups.values() for row in rows]
+    every = list(chain.from_iterable(groups.values()))
+    models = dict.fromkeys(row["dataset"] for row in every if row["experiment"])
     observed = dict.fromkeys(row["dataset"] for row in every if not row["experiment"])
     lines = [
         "Too many runs to list: look up `data` for the periods, members and grids of those that you need.",
-        f"Models: {listing(dict.fromkeys(row['dataset'] for row in every if row['experiment']), 80) or 'none'}",
+        f"Models: {listing(models, 80) or 'none'}",
         f"Observations: {listing(observed, 40) or 'none'}",
     ]
     for (variable, frequency), rows in sorted(groups.items()):
         experiments = listing(sorted({row["experiment"] or "observations" for row in rows}), 20)
-        lines.append(f"- {variable}, {frequency}, {len({row['dataset'] for row in rows})} datasets: {experiments}")
+        datasets = {row["dataset"] for row in rows}
+        lines.append(f"- {variable}, {frequency}, {len(datasets)} datasets: {experiments}")
     return lines
 
 
@@ -96,26 +106,32 @@ def _layouts(rows: Sequence[Row], catalog: Catalog, count: int) -> list[str]:
         query = {key: row[key] for key in ("variable", "dataset", "experiment", "frequency") if row[key]}
         plan = plan_text({"format": 1, "question": "What is it?", "data": {"runs": query}})
         try:
-            layouts = [describe_layout(item.data) for item in foresee(plan, catalog, "runs").items[:1]]
+            items = foresee(plan, catalog, "runs").items
         except Declined:  # a plan that reads it is told why
             continue
-        for layout in layouts:
-            datasets[layout].append(row["dataset"])
-    if len(datasets) == 1 and (len(by_dataset) == 1 or len(*datasets.values()) > 1):
-        return [f"  {layout}" for layout in datasets]
+        if items:
+            datasets[describe_layout(items[0].data)].append(row["dataset"])
+    if len(datasets) == 1:
+        ((layout, names),) = datasets.items()
+        if len(by_dataset) == 1 or len(names) > 1:  # it is then taken to be that of all
+            return [f"  {layout}"]
     return [f"  {layout} in {listing(names)}" for layout, names in datasets.items()]
 
 
 def describe_layout(kind: Kind) -> str:
     """Give an item's units, dimensions, extent, resolution and levels."""
-    parts = [f"{kind.units}{', anomalies' * kind.difference}", " x ".join(sorted(kind.dims)) or "one number"]
+    units = f"{kind.units}, anomalies" if kind.difference else str(kind.units)
+    parts = [units, " x ".join(sorted(kind.dims)) or "one number"]
     if kind.grid:
         parts.append(str(kind.grid))
         if {"lat", "lon"} <= kind.dims:
-            box, (rows, columns) = kind.grid.box, kind.grid.shape
+            box = kind.grid.box
+            rows, columns = kind.grid.shape
             parts.append(f"about {(box.north - box.south) / rows:.2g}° x {(box.east - box.west) / columns:.2g}°")
+    elif kind.place:
+        parts.append(f"no grid ({kind.place})")
     else:
-        parts.append(f"no grid{f' ({kind.place})' if kind.place else ''}")
+        parts.append("no grid")
     if kind.levels:
         parts.append(f"{len(kind.levels)} levels from {kind.levels[0]:g} to {kind.levels[-1]:g} {kind.level_units}")
     return "; ".join(parts)

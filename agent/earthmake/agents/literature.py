@@ -27,8 +27,10 @@ class Sources:
     def add(self, *records: Record) -> str:
         """Make the records citable, and return them as a model reads them."""
         for record in records:
-            known = self.records.get(record.key)
-            text = known.text if known and record.text in known.text else f"{known.text if known else ''}{record.text}"
+            # Two searches may find different passages of one work, and both may be quoted.
+            text = self.records[record.key].text if record.key in self.records else ""
+            if record.text not in text:
+                text += record.text
             self.records[record.key] = Record(record.key, record.citation, record.origin, text)
         return "\n\n".join(map(str, records))
 
@@ -42,18 +44,10 @@ class Sources:
 
     def literature(self, query: str) -> str:
         """Passages of the user's papers and notes, and abstracts from OpenAlex and arXiv. Give a few keywords."""
-        own = [
-            Record(
-                re.sub(r"[^\w.-]", "-", hit.entry.name),
-                cite([hit.entry.authors], "", hit.entry.title),
-                f"a {hit.entry.kind} in the library",
-                "\n...\n".join(hit.passages[:2]),
-            )
-            for hit in self.library(query, ("paper", "note"), 2)
-        ]
-        settings = self.model.settings
-        openalex = self._online("OpenAlex", search_openalex, settings.openalex, query)
-        return self.add(*own, *openalex, *self._online("arXiv", search_arxiv, settings.arxiv, query))
+        records = [_as_record(hit) for hit in self.library(query, ("paper", "note"), 2)]
+        records += self._online("OpenAlex", search_openalex, self.model.settings.openalex, query)
+        records += self._online("arXiv", search_arxiv, self.model.settings.arxiv, query)
+        return self.add(*records)
 
     def web(self, query: str) -> str:
         """Excerpts of web pages, for definitions. Give a few keywords."""
@@ -65,8 +59,10 @@ class Sources:
             return []
 
         def rows() -> list[Any]:
+            if name in self.unreachable:
+                return []
             try:
-                return [] if name in self.unreachable else [astuple(record) for record in search(url, query)]
+                return [astuple(record) for record in search(url, query)]
             except TurnedAway as cause:
                 self.unreachable[name] = str(cause)
             except (OSError, ValueError, LookupError, TypeError, AttributeError, ElementTree.ParseError, Failed):
@@ -78,3 +74,10 @@ class Sources:
         if cause:
             self.model.leave_out(f"{name} could not be searched: {cause}")
         return [Record(*row) for row in found]
+
+
+def _as_record(hit: Hit) -> Record:
+    entry = hit.entry
+    key = re.sub(r"[^\w.-]", "-", entry.name)
+    citation = cite([entry.authors], "", entry.title)
+    return Record(key, citation, f"a {entry.kind} in the library", "\n...\n".join(hit.passages[:2]))

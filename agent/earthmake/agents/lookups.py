@@ -30,9 +30,8 @@ def describe_means(catalog: Catalog) -> str:
     """Say what a hypothesis can be tested with here."""
     means = " ".join(pack.describe_means(catalog.settings) for pack in every_pack())
     operations = ", ".join(entry["name"] for entry in describe_operations())
-    return (
-        f"Data:\n{describe_catalog(catalog) or 'none'}\n\n{os.cpu_count()} cores. {means}\n\nOperations: {operations}."
-    )
+    data = describe_catalog(catalog) or "none"
+    return f"Data:\n{data}\n\n{os.cpu_count()} cores. {means}\n\nOperations: {operations}."
 
 
 def accepted_plans(query: str, sources: Sources, functions: dict[str, Implementation]) -> str:
@@ -50,6 +49,8 @@ def accepted_plans(query: str, sources: Sources, functions: dict[str, Implementa
 
 
 def planner_lookups(catalog: Catalog, sources: Sources, functions: dict[str, Implementation]) -> dict[str, Lookup]:
+    """Make the look-ups that every planner has. The model reads their names and docstrings."""
+
     def data(query: str) -> str:
         """The runs whose variable, experiment and dataset have all these words, with their members."""
         return describe_catalog(catalog, query)
@@ -91,13 +92,20 @@ def _plan_to_look_at(query: str, current: CheckedPlan | None) -> str:
     if document.problems:
         raise Declined("Give the name of a step, or a YAML list on one line: a query, then operations.")
     pipeline = document.data["pipeline"]
-    start, *calls = pipeline if isinstance(pipeline, list) and pipeline else [pipeline]
+    if not (isinstance(pipeline, list) and pipeline):
+        pipeline = [pipeline]
+    start, *calls = pipeline
     if any(isinstance(call, dict) and "script" in call for call in calls):  # it would run outside the sandbox
         raise Declined("A look-up takes operations, and no script.")
-    data, steps = (dict(current.plan.data), dict(current.plan.steps)) if current else ({}, {})
-    if isinstance(start, dict) and "from" not in start:
-        data["looked_up"], start = start, "looked_up"
-    steps[_LOOKED_AT] = [start if isinstance(start, dict) else {"from": start}, *calls]
+    data, steps = {}, {}
+    if current:
+        data, steps = dict(current.plan.data), dict(current.plan.steps)
+    if not isinstance(start, dict):  # the name of a step
+        start = {"from": start}
+    elif "from" not in start:  # a query
+        data["looked_up"] = start
+        start = {"from": "looked_up"}
+    steps[_LOOKED_AT] = [start, *calls]
     # A plan keeps only the steps that are used, and a figure can use any value.
     figures = {"its_thumbnail": [{"from": _LOOKED_AT}, {"script": {"function": "thumbnail"}}]}
     return plan_text({"format": 1, "question": "What is it?", "data": data, "steps": steps, "figures": figures})

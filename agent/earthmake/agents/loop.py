@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import jinja2
-from PIL import Image
 from pydantic import BaseModel, ValidationError
 
 from .. import packs
@@ -24,17 +24,10 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Shape = TypeVar("Shape", bound=BaseModel)
 ROUNDS = 4
-LOOKUP_ROUNDS, LOOKUPS_AT_ONCE, MAX_FOUND_CHARACTERS = 3, 6, 16_000
+LOOKUP_ROUNDS = 3
+LOOKUPS_AT_ONCE = 6
+MAX_FOUND_CHARACTERS = 16_000
 IMAGE_PIXELS = 1000  # along the longer side: enough to read a figure's labels
-_PACKS_PROMPTS = [folder for package in packs.modules("prompts") for folder in getattr(package, "__path__", ())]
-_PROMPTS = jinja2.Environment(
-    loader=jinja2.FileSystemLoader([Path(__file__).with_name("prompts"), *_PACKS_PROMPTS]),
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-# Others' text is fenced, and cannot close its own fence.
-_PROMPTS.filters["data"] = lambda text: f"<data>\n{re.sub(r'(?i)<(?= */? *data)', '&lt;', str(text)).strip()}\n</data>"
 
 
 @dataclass(frozen=True)
@@ -61,7 +54,27 @@ class Halt(Exception):
 
 
 def prompt(name: str, /, **values: Any) -> str:
-    return _PROMPTS.get_template(f"{name}.md").render(values)
+    """Fill in the template prompts/NAME.md."""
+    return _templates().get_template(f"{name}.md").render(values)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    folders = [Path(__file__).with_name("prompts")]
+    for package in packs.modules("prompts"):
+        folders += getattr(package, "__path__", ())
+    loader = jinja2.FileSystemLoader(folders)
+    templates = jinja2.Environment(
+        loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters["data"] = _as_data
+    return templates
+
+
+def _as_data(text: object) -> str:
+    """Fence others' text, so that it cannot close its own fence and pass for an instruction."""
+    escaped = re.sub(r"(?i)<(?= */? *data)", "&lt;", str(text))
+    return f"<data>\n{escaped.strip()}\n</data>"
 
 
 def instructions(role: str, lookups: Mapping[str, Lookup], **values: Any) -> str:
@@ -85,29 +98,36 @@ def converse(
     The role's instructions are prompts/roles/ROLE.md, filled in with `values`. A role that may decline its task has
     a `refusal`, the words that follow the model's name when it does.
     """
-    name, lookups = model.endpoint(role).name, lookups or {}
+    name = model.endpoint(role).name
+    lookups = lookups or {}
     system = instructions(role, lookups, **values)
     messages: list[Message] = [{"role": "system", "content": system}, _user(task, images or {})]
-    faults, failed, looked = "", 0, 0
-    while failed < rounds:
-        log.info("Asking %s as %s%s.", name, role, f" (round {failed + 1} of at most {rounds})" * bool(failed))
+    faults = ""
+    failed_rounds = lookup_rounds = 0
+    while failed_rounds < rounds:
+        again = f" (round {failed_rounds + 1} of at most {rounds})" if failed_rounds else ""
+        log.info("Asking %s as %s%s.", name, role, again)
         reply = model.ask(role, messages)
         messages = [*messages, {"role": "assistant", "content": reply.text or "(empty)"}]
-        if looked < LOOKUP_ROUNDS and (found := _look_up_all(reply.text, lookups)):
-            looked += 1
-            pictures = {query: seen.image for _, query, seen in found if seen.image and model.sees_images(role)}
-            messages.append(_user(prompt("found", found=found, last=looked == LOOKUP_ROUNDS), pictures))
+        found = _look_up_all(reply.text, lookups) if lookup_rounds < LOOKUP_ROUNDS else []
+        if found:
+            lookup_rounds += 1
+            text = prompt("found", found=found, last=lookup_rounds == LOOKUP_ROUNDS)
+            messages.append(_user(text, _pictures(found, model, role)))
             continue
-        if refusal and not reply.cut_off and (reason := declines(reply.text)):
+        reason = declines(reply.text)
+        if reply.cut_off:
+            faults = "The reply was cut off. Write a shorter one."
+        elif refusal and reason:
             raise Refused(f"{name} {refusal}:", reason)
-        try:
-            if reply.cut_off:
-                raise Declined("The reply was cut off. Write a shorter one.")
-            return accept(reply.text)
-        except Halt as halt:
-            raise halt.__cause__ or halt from None
-        except Declined as cause:
-            faults, failed = str(cause), failed + 1
+        else:
+            try:
+                return accept(reply.text)
+            except Halt as halt:
+                raise halt.__cause__ or halt from None
+            except Declined as cause:
+                faults = str(cause)
+        failed_rounds += 1
         messages.append(_user(prompt("faults", faults=faults), {}))
     raise Refused(f"{name} gave no usable reply as {role} in {rounds} rounds.", f"The last one's faults:\n{faults}")
 
@@ -120,6 +140,7 @@ def side_by_side(calls: Iterable[Callable[[], T]]) -> list[T]:
 
 
 def blocks(reply: str, language: str) -> list[str]:
+    """List a reply's code blocks that are in this language, or name none."""
     found = re.findall(r"^```(\w*)[ \t]*\n(.*?)^```[ \t]*$", reply.replace("\r\n", "\n"), re.DOTALL | re.MULTILINE)
     return [text for tag, text in found if tag.lower() in (language, "")]
 
@@ -136,9 +157,13 @@ def structured(reply: str, shape: type[Shape]) -> Shape:
     """Validate a reply's JSON here, since providers may ignore a schema."""
     text = reply if reply.lstrip().startswith("{") and "```" not in reply else fenced(reply, "json")
     try:
+        # Models put raw line breaks into strings, which only Python's parser can be told to allow.
         return shape.model_validate_json(json.dumps(json.loads(text, strict=False)))
     except ValidationError as invalid:
-        causes = (f"{'.'.join(map(str, error['loc']))}: {error['msg']}." for error in invalid.errors())
+        causes = []
+        for error in invalid.errors():
+            path = ".".join(map(str, error["loc"]))
+            causes.append(f"{path}: {error['msg']}.")
         raise Declined("\n".join(causes)) from None
     except (ValueError, RecursionError) as error:
         raise Declined(f"This is not valid JSON: {error}.") from None
@@ -152,7 +177,9 @@ def send_back(faults: Sequence[str]) -> None:
 
 def declines(reply: str, word: str = "DECLINE") -> str | None:
     """Give the reason, if the reply is a refusal."""
-    refusal = "```" not in reply and re.search(rf"^{word}:\s*(.+)", reply, re.DOTALL | re.MULTILINE)
+    if "```" in reply:
+        return None
+    refusal = re.search(rf"^{word}:\s*(.+)", reply, re.DOTALL | re.MULTILINE)
     return refusal[1].strip() if refusal else None
 
 
@@ -162,6 +189,15 @@ def _look_up_all(reply: str, lookups: Mapping[str, Lookup]) -> list[tuple[str, s
         return []
     wanted = re.findall(r"^LOOKUP +(\w+): *(.*\S)", reply, re.MULTILINE)
     return [(kind, query, _look_up(lookups, kind, query)) for kind, query in wanted[:LOOKUPS_AT_ONCE]]
+
+
+def _pictures(found: list[tuple[str, str, Seen]], model: Model, role: str) -> dict[str, Path | bytes]:
+    """Collect the pictures that look-ups found, by their queries, for a model that can see them."""
+    pictures = {}
+    for _, query, seen in found:
+        if seen.image and model.sees_images(role):
+            pictures[query] = seen.image
+    return pictures
 
 
 def _look_up(lookups: Mapping[str, Lookup], kind: str, query: str) -> Seen:
@@ -177,15 +213,19 @@ def _look_up(lookups: Mapping[str, Lookup], kind: str, query: str) -> Seen:
 
 
 def _user(text: str, images: Mapping[str, Path | bytes]) -> Message:
+    if not images:
+        return {"role": "user", "content": redacted(text)}
     parts: list[dict[str, Any]] = [{"type": "text", "text": redacted(text)}]
     for name, image in images.items():
         address = f"data:image/png;base64,{base64.b64encode(_small(image)).decode()}"
         parts += [{"type": "text", "text": f"The figure {name}:"}, {"type": "image_url", "image_url": {"url": address}}]
-    return {"role": "user", "content": parts if images else parts[0]["text"]}
+    return {"role": "user", "content": parts}
 
 
 def _small(image: Path | bytes) -> bytes:
     """Reduce a picture that was made for print to what a model needs, since its size is paid for."""
+    from PIL import Image
+
     picture = Image.open(io.BytesIO(image) if isinstance(image, bytes) else image).convert("RGB")
     picture.thumbnail((IMAGE_PIXELS, IMAGE_PIXELS))
     smaller = io.BytesIO()

@@ -27,18 +27,25 @@ def index() -> dict[str, Any]:
         parameters = [field["name"] for field in _own_parameters(entry) if field["name"] not in ("over", "match")]
         signatures[entry["applies"]].append(f"{entry['name']}({' '.join(parameters)})".removesuffix("()"))
     fields = describe_fields(Query)
+    summaries = {}
+    for form in forms():
+        if form.key:
+            summaries[form.key] = (form.model.__doc__ or "").partition("\n")[0]
     return {
         "signatures": signatures,
         "figure_options": _figure_options(),
         "query": fields_as_markdown([field for field in fields if field["name"] in _USUAL_FIELDS]),
         "other_fields": [field["name"] for field in fields if field["name"] not in _USUAL_FIELDS],
-        "forms": {form.key: (form.model.__doc__ or "").partition("\n")[0] for form in forms() if form.key},
+        "forms": summaries,
     }
 
 
 def recipe_examples(catalog: Catalog) -> list[str]:
     """List a question for each recipe of the topics for which there are data."""
-    return [recipe.example for planner in planners(catalog) for recipe in planner.recipes]
+    examples = []
+    for planner in planners(catalog):
+        examples += [recipe.example for recipe in planner.recipes]
+    return examples
 
 
 def details(names: Iterable[str]) -> str:
@@ -54,12 +61,21 @@ def details(names: Iterable[str]) -> str:
 
 def likely_details(question: str, examples: Sequence[str], room: int) -> str:
     """Define the operations that a question is likeliest to need, in at most `room` bytes."""
-    asked, in_examples = _stems(question), set(operations_in("\n".join(examples)))
+    asked = _stems(question)
+    in_examples = set(operations_in("\n".join(examples)))
 
     def likelihood(entry: dict[str, Any]) -> float:
-        name, summary = _stems(entry["name"]), _stems(entry["doc"].partition("\n")[0])
-        score = 4 * (bool(name) and name <= asked) + 6 * len(summary & asked) / (len(summary) + 2)
-        return score + 2 * (entry["name"] in in_examples) + 3 * (entry["name"] in _USUAL_OPERATIONS)
+        """Score by the share of its first line that the question has, and more for its name or its being usual."""
+        name = _stems(entry["name"])
+        summary = _stems(entry["doc"].partition("\n")[0])
+        score = 6 * len(summary & asked) / (len(summary) + 2)
+        if name and name <= asked:
+            score += 4
+        if entry["name"] in in_examples:
+            score += 2
+        if entry["name"] in _USUAL_OPERATIONS:
+            score += 3
+        return score
 
     chosen = []
     for entry in sorted(_operations().values(), key=likelihood, reverse=True):

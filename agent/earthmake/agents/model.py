@@ -48,8 +48,9 @@ class Model:
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
-        for role in self.settings.models.keys() - roles():
-            raise Unusable(f"agents.models in the settings: {unknown('role', role, roles())}")
+        strays = self.settings.models.keys() - roles()
+        if strays:
+            raise Unusable(f"agents.models in the settings: {unknown('role', min(strays), roles())}")
         meter(self.spent)
 
     def endpoint(self, role: str) -> Endpoint:
@@ -57,16 +58,20 @@ class Model:
 
     def sees_images(self, role: str) -> bool:
         endpoint = self.endpoint(role)
-        return provider.may_see_images(endpoint.name) if endpoint.sees_images is None else endpoint.sees_images
+        if endpoint.sees_images is None:
+            return provider.may_see_images(endpoint.name)
+        return endpoint.sees_images
 
     def ask(self, role: str, messages: list[Message]) -> Reply:
+        """Get a reply, from the journal if an earlier run of this command has paid for it."""
         endpoint = self.endpoint(role)
         request = [role, endpoint.model_dump(), self.settings.reply_tokens, messages]
         if answer := self.journal.recall(request):
             with self._lock:
                 self.spent.recalled += 1
         else:
-            self.journal.keep(request, answer := self._complete(role, endpoint, messages))
+            answer = self._complete(role, endpoint, messages)
+            self.journal.keep(request, answer)
         shown = [message | {"content": _without_images(message["content"])} for message in messages]
         self.transcript.append({"role": role, "model": endpoint.name, "messages": shown, **answer})
         return Reply(answer["reply"], answer["cut_off"])
@@ -89,6 +94,7 @@ class Model:
         return Embedder(endpoint.name, embed)
 
     def leave_out(self, text: str, lasting: bool = False) -> None:
+        """Note for the report that some work was not done."""
         if text and text not in self.left_out:
             log.warning("Left out: %s", text)
             self.left_out.append(text)
@@ -97,30 +103,36 @@ class Model:
 
     @contextmanager
     def optional(self, what: str, lasting: bool = False) -> Iterator[None]:
-        """Work that the answer can do without. If it fails, the report says so."""
+        """Do work that the answer can do without. If it fails, the report says so."""
         try:
             yield
         except (Declined, Failed) as cause:
             self.unfinished |= isinstance(cause, Failed)
-            self.leave_out(f"{what}. {getattr(cause, 'summary', None) or ' '.join(str(cause).split())[:500]}", lasting)
+            # A refusal has a summary that does not quote the model.
+            reason = getattr(cause, "summary", None) or " ".join(str(cause).split())[:500]
+            self.leave_out(f"{what}. {reason}", lasting)
 
     def _complete(self, role: str, endpoint: Endpoint, messages: list[Message]) -> dict[str, Any]:
         bound = {"max_tokens": self.settings.reply_tokens} if self.settings.reply_tokens else {}
         response = self._call("completion", endpoint, role, messages=messages, **bound)
-        choice = response.choices[0] if response.choices else None
+        text, cut_off = "", False
+        if response.choices:
+            choice = response.choices[0]
+            # Half of a surrogate pair is valid in JSON, and cannot be written to a file.
+            text = redacted(choice.message.content or "").encode(errors="replace").decode()
+            cut_off = choice.finish_reason == "length"
         usage = getattr(response, "usage", None)
         return {
-            "reply": redacted(choice.message.content or "").encode(errors="replace").decode() if choice else "",
-            "cut_off": bool(choice and choice.finish_reason == "length"),
+            "reply": text,
+            "cut_off": cut_off,
             "tokens": {"sent": getattr(usage, "prompt_tokens", 0), "received": getattr(usage, "completion_tokens", 0)},
         }
 
     def _call(self, kind: str, endpoint: Endpoint, role: str, **request: Any) -> Any:
+        """Make one call within the caps, and count what it cost."""
         address = provider.address(endpoint)
         with self._lock:
-            for name, cap in self.settings.caps:
-                if getattr(self.spent, name) >= cap and (cap or name == "calls" or getattr(self.spent, name)):
-                    raise Failed(f"The cap of {cap:,} {name} was reached. It is agents.caps.{name} in the settings.")
+            self._check_caps()
             self.spent.calls += 1
         response, dollars = provider.call(
             kind, endpoint.name, role, timeout=self.settings.timeout_seconds, **address, **request
@@ -135,10 +147,19 @@ class Model:
             self.spent.unpriced += not dollars
         return response
 
+    def _check_caps(self) -> None:
+        for name, cap in self.settings.caps:
+            spent = getattr(self.spent, name)
+            # A cap of 0 dollars still allows a model that costs nothing.
+            if spent >= cap and (spent or name == "calls"):
+                raise Failed(f"The cap of {cap:,} {name} was reached. It is agents.caps.{name} in the settings.")
+
 
 def _endpoint(entry: str | Endpoint) -> Endpoint:
     return Endpoint(name=entry) if isinstance(entry, str) else entry
 
 
 def _without_images(content: str | list[dict[str, Any]]) -> str:
-    return content if isinstance(content, str) else "\n".join(part.get("text", "(an image)") for part in content)
+    if isinstance(content, str):
+        return content
+    return "\n".join(part.get("text", "(an image)") for part in content)

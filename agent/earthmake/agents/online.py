@@ -13,7 +13,10 @@ from .. import __version__
 from ..runtime.core.errors import Failed
 from .record import Record, cite, plain
 
-COUNT, TIMEOUT_SECONDS, MAX_BYTES, MAX_CHARACTERS = 4, 20, 5_000_000, 2000
+COUNT = 4  # records from one search
+TIMEOUT_SECONDS = 20
+MAX_BYTES = 5_000_000  # of a reply
+MAX_CHARACTERS = 2000  # of a record's text
 _ATOM = {"": "http://www.w3.org/2005/Atom"}
 ARXIV_SECONDS = 3.0  # arXiv's terms allow one connection, and one request in this time
 _ARXIV_TURN = threading.Lock()
@@ -32,17 +35,26 @@ def search_openalex(url: str, query: str) -> list[Record]:
     reply = _get(url, remedy, search=" ".join(_terms(query)), per_page=COUNT, select=fields, api_key=key)
     records = []
     for work in json.loads(reply)["results"]:
-        places = {at: word for word, found in (work.get("abstract_inverted_index") or {}).items() for at in found}
         authors = [entry["author"]["display_name"] for entry in work.get("authorships") or ()]
         address = work.get("doi") or work["id"]
         if work.get("title") and not work.get("is_retracted"):
             citation = cite(authors, work.get("publication_year"), work["title"], address)
-            records.append(_record("openalex", citation, "OpenAlex", " ".join(places[at] for at in sorted(places))))
+            records.append(_record("openalex", citation, "OpenAlex", _abstract(work)))
     return records[:COUNT]
 
 
+def _abstract(work: dict[str, Any]) -> str:
+    """Put an abstract together. OpenAlex gives only the positions of each word."""
+    words = {}
+    for word, positions in (work.get("abstract_inverted_index") or {}).items():
+        for position in positions:
+            words[position] = word
+    return " ".join(words[position] for position in sorted(words))
+
+
 def search_arxiv(url: str, query: str) -> list[Record]:
-    terms = " AND ".join(f"all:{term}" for term in _terms(query) if len(term) > 2 and term not in ("and", "the", "not"))
+    words = [term for term in _terms(query) if len(term) > 2 and term not in ("and", "the", "not")]
+    terms = " AND ".join(f"all:{word}" for word in words)
     _ARXIV_TURN.acquire()
     try:
         reply = _get(url, "Try again later.", search_query=terms, max_results=COUNT)
@@ -52,14 +64,17 @@ def search_arxiv(url: str, query: str) -> list[Record]:
         timer.start()
     records = []
     for entry in ElementTree.fromstring(reply).findall("entry", _ATOM):
-        address, date, title, summary = (entry.findtext(n, "", _ATOM) for n in ("id", "published", "title", "summary"))
+        year = entry.findtext("published", "", _ATOM)[:4]
+        if not year:  # arXiv reports an error as an entry with no date
+            continue
         authors = [name.text or "" for name in entry.findall("author/name", _ATOM)]
-        if date:  # arXiv reports an error as an entry with no date
-            records.append(_record("arxiv", cite(authors, date[:4], title, address), "arXiv", summary))
+        citation = cite(authors, year, entry.findtext("title", "", _ATOM), entry.findtext("id", "", _ATOM))
+        records.append(_record("arxiv", citation, "arXiv", entry.findtext("summary", "", _ATOM)))
     return records[:COUNT]
 
 
 def search_web(url: str, query: str) -> list[Record]:
+    """Search a MediaWiki such as Wikipedia, or else a SearXNG server."""
     if url.endswith("api.php"):
         options = {"prop": "extracts|info", "inprop": "url", "exintro": 1, "explaintext": 1, "formatversion": 2}
         options |= {"action": "query", "format": "json", "generator": "search", "gsrlimit": COUNT}
@@ -85,7 +100,8 @@ def _get(url: str, remedy: str, **parameters: Any) -> bytes:
         response.raise_for_status()
         content = b""
         for chunk in response.iter_content(2**16):
-            if len(content := content + chunk) > MAX_BYTES:
+            content += chunk
+            if len(content) > MAX_BYTES:
                 raise Failed("The reply is too large.")
     return content
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from ..bundle.emit.script_steps import script_nodes
 from ..catalog import Catalog
 from ..plan import CheckedPlan, PlanProblems, check_plan
+from ..plan.graph import Node
 from ..plan.reference import operations_as_markdown
 from ..plan.stated import facts_in, facts_stated, states_units
 from ..questions.query import Query
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 Mode = Literal["auto", "simple", "thorough"]
 FIRST_REQUEST_BYTES = 23_000  # of text. As JSON it stays under 25 kB.
 LISTING_CHARACTERS = 3500
+CODE_KEYS = {"code", "file", "test", "written_by", "limits", "formula", "source"}  # a planner may not set these
 
 
 @dataclass
@@ -47,13 +49,19 @@ class Planner:
     def plan(self, brief: Brief, mode: Mode = "auto") -> CheckedPlan:
         """Plan a simple question in one call. For a hard one, draft several candidates side by side and merge them."""
         escape = "HARD" if mode == "auto" and not brief.guidance else ""
-        if mode != "thorough" and (checked := self._ask(brief, escape=escape)):
-            return checked
+        if mode != "thorough":
+            checked = self._ask(brief, escape=escape)
+            if checked:
+                return checked
         count = self.sources.model.settings.candidates
         log.info("Drafting %d candidate plans.", count)
         outcomes = side_by_side(partial(self._candidate, brief, number) for number in range(count))
-        drafts = {without_code(outcome.text): outcome for outcome in outcomes if isinstance(outcome, CheckedPlan)}
-        refusals = [outcome for outcome in outcomes if isinstance(outcome, Refused)]
+        drafts, refusals = {}, []
+        for outcome in outcomes:
+            if isinstance(outcome, Refused):
+                refusals.append(outcome)
+            elif outcome:
+                drafts[without_code(outcome.text)] = outcome
         if not drafts:
             raise refusals[0]
         if len(drafts) == 1 and not refusals:
@@ -85,7 +93,8 @@ class Planner:
         self, brief: Brief, current: CheckedPlan | None = None, role: str = "planner", escape: str = "", **parts: Any
     ) -> CheckedPlan | None:
         """Ask for a plan and check it. Give None if the reply starts with the word `escape`."""
-        self.functions.update(implementations(current.text) if current else {})
+        if current:
+            self.functions.update(implementations(current.text))
         offers_recipes = brief.is_request and not (current or parts or requirements_in(brief.question))
         # Where a recipe reads the question already, the model has only to agree, and needs no manual.
         as_typed = reading_as_typed(brief.question, self.catalog) if offers_recipes else ""
@@ -100,12 +109,9 @@ class Planner:
             if escape and declines(reply, escape):  # its reason is not shown, as it may hold an invented result
                 return None
             if offers_recipes and "```query" in reply:
-                wording, planned = plan_restated(fenced(reply, "query"), brief.question, self.catalog)
-                checked = self.check(planned.text)
-                self.by_recipe[checked.text] = (wording, planned.query)
-                return checked
+                return self._from_recipe(fenced(reply, "query"), brief.question)
             text = fenced(reply, "yaml")
-            if not parts.get("revising"):
+            if not parts.get("revising"):  # only a change that the user asks for may alter the question
                 text = with_question(text, current.plan.question if current else brief.question)
             checked = self._check_draft(text)
             send_back(citation_faults(text, self.sources.records, f"{task} {operations_as_markdown()}"))
@@ -114,6 +120,12 @@ class Planner:
 
         refusal = "declined the question"
         return converse(self.sources.model, role, task, accept, lookups=lookups, refusal=refusal, manual=index)
+
+    def _from_recipe(self, wordings: str, question: str) -> CheckedPlan:
+        wording, planned = plan_restated(wordings, question, self.catalog)
+        checked = self.check(planned.text)
+        self.by_recipe[checked.text] = (wording, planned.query)
+        return checked
 
     def _task(self, brief: Brief, current: CheckedPlan | None, room: int, **parts: Any) -> str:
         """Write the request. What `room` is left goes to the definitions of the operations that it may need."""
@@ -124,18 +136,24 @@ class Planner:
             "catalog": describe_catalog(self.catalog, room=LISTING_CHARACTERS),
             "accepted": accepted_plans(brief.question, self.sources, self.functions),
             "current": without_code(current.text) if current else "",
-            "recipes": manual.recipe_examples(self.catalog) if parts["offers_recipes"] else [],
-            "unknown": unknown_words(brief.question, self.catalog) if parts["offers_recipes"] else "",
+            "recipes": [],
+            "unknown": "",
             "examples": [],
             "definitions": "",
         }
+        if parts["offers_recipes"]:
+            values["recipes"] = manual.recipe_examples(self.catalog)
+            values["unknown"] = unknown_words(brief.question, self.catalog)
         if parts["as_typed"]:
             return prompt("question", **values)
-        examples = [] if current else [as_example(plan) for plan in example_plans(brief.question, 1, self.catalog)]
         room -= len(prompt("question", **values).encode())
-        if len("".join(examples).encode()) < room:
+        examples = []
+        if not current:  # else that shows the syntax
+            examples = [as_example(plan) for plan in example_plans(brief.question, 1, self.catalog)]
+        example_bytes = len("".join(examples).encode())
+        if example_bytes < room:
             values["examples"] = examples
-            room -= len("".join(examples).encode())
+            room -= example_bytes
         subject = " ".join([brief.question, *brief.changes, *(each.text for each in values["objections"])])
         definitions = manual.likely_details(subject, [*examples, values["current"]], room)
         return prompt("question", **values | {"definitions": definitions})
@@ -169,7 +187,13 @@ class Planner:
             raise Declined("Software alone writes `inquiry`. Leave it out, or as it is in the current plan.")
         if brief.script and not current and not script_nodes(checked):
             raise Declined("The script must be translated in a `script` step.")
-        known = facts_stated(self.catalog) | (facts_in(current.plan) if current else set())
+        self._check_no_guesses(brief, checked, current)
+
+    def _check_no_guesses(self, brief: Brief, checked: CheckedPlan, current: CheckedPlan | None) -> None:
+        """Decline units or dates of a file that neither the flags, the question nor the current plan state."""
+        known = facts_stated(self.catalog)
+        if current:
+            known |= facts_in(current.plan)
         known |= {("dates", f"{year}/") for year in re.findall(r"values from (\d{4})", brief.question)}
         for key, value in sorted(facts_in(checked.plan) - known):
             if key == "units" and states_units(brief.question, value):
@@ -181,24 +205,35 @@ class Planner:
 
     def _with_known_code(self, checked: CheckedPlan, current: CheckedPlan | None) -> CheckedPlan:
         """Add the code of the functions that the plan reuses. A planner's own code would be outside the sandbox."""
-        trust = {"code", "file", "test", "written_by", "limits", "formula", "source"}
-        users = (
-            [node.script.model_dump(include=trust) for node in script_nodes(current) if node.script] if current else []
-        )
-        changes, tasks = {}, dict[str, str | None]()
+        present = []
+        if current:
+            present = [_code_of(node) for node in script_nodes(current)]
+        changes = {}
+        tasks: dict[str, str | None] = {}
         for node in script_nodes(checked):
-            assert node.script
-            script, known = node.script, self.functions.get(node.script.function)
-            if script.is_written and script.model_dump(include=trust) in users:
+            script = node.script
+            assert script
+            if script.is_written and _code_of(node) in present:
                 continue
-            if written := sorted(script.model_fields_set & trust):
+            if written := sorted(script.model_fields_set & CODE_KEYS):
                 raise Declined(f"The step {node.step} must not have {', '.join(written)}. Give a `task` for the coder.")
+            known = self.functions.get(script.function)
             if known and script.task in (None, known.get("task")):
                 changes[node.location] = known
-            elif not (first := tasks.setdefault(script.function, script.task)):
+                continue
+            task = tasks.setdefault(script.function, script.task)
+            if not task:
                 raise Declined(f"The function {script.function} is new, so the step {node.step} needs a `task`.")
-            elif script.task not in (None, first):
+            if script.task not in (None, task):
                 raise Declined(f"The function {script.function} has two different tasks. Give each its own name.")
-        if len(script_nodes(checked)) != sum(1 for _ in script_entries(checked.text)):
+        # The checker drops unused steps, so their code would stay in the text unseen by the checks above.
+        if len(script_nodes(checked)) != len(list(script_entries(checked.text))):
             raise Declined("A script step is used by no finding or figure. Use it, or remove it.")
-        return self.check(with_changes(checked.text, changes)) if changes else checked
+        if not changes:
+            return checked
+        return self.check(with_changes(checked.text, changes))
+
+
+def _code_of(node: Node) -> dict[str, Any]:
+    assert node.script
+    return node.script.model_dump(include=CODE_KEYS)

@@ -38,7 +38,8 @@ def call(kind: str, name: str, role: str, **request: Any) -> tuple[Any, float | 
     """Make a `completion` or an `embedding`. Give the response, and its price in dollars where that is known."""
     if kind == "completion":
         request = _provider_options(name, request) | request
-    send, retries = getattr(_litellm(), kind), 0
+    send = getattr(_litellm(), kind)
+    retries = 0
     while True:
         try:
             # litellm's own retries reach only the providers that it calls through OpenAI's client.
@@ -60,6 +61,7 @@ def may_see_images(name: str) -> bool:
 
 
 def address(endpoint: Endpoint) -> dict[str, str]:
+    """Give the arguments that say where a call goes, and decline a model whose name or key cannot work."""
     litellm = _litellm()
     try:
         provider = litellm.get_llm_provider(endpoint.name)[1]
@@ -72,7 +74,10 @@ def address(endpoint: Endpoint) -> dict[str, str]:
     if provider in AWS:  # litellm's check knows neither a bearer token nor the default profile, though its call does
         return {}
     needed = litellm.validate_environment(endpoint.name)
-    if not needed["keys_in_environment"] and (keys := [k for k in needed["missing_keys"] if k.endswith("_KEY")]):
+    if needed["keys_in_environment"]:
+        return {}
+    keys = [name for name in needed["missing_keys"] if name.endswith("_KEY")]
+    if keys:
         raise Unusable(f"The model {endpoint.name} needs a key. Set {' or '.join(keys)} in the environment.")
     return {}
 
@@ -138,6 +143,7 @@ def _seconds_to_wait(error: Exception, retries: int) -> float | None:
 
 
 def _explained(name: str, error: Exception, retries: int, wait: float | None) -> Exception:
+    """Turn a provider's error into one that gives the cause and the remedy."""
     said = redacted(str(error))[:400]
     status = getattr(error, "status_code", None)
     tried = f", after {retries + 1} tries" if retries else ""
@@ -146,7 +152,9 @@ def _explained(name: str, error: Exception, retries: int, wait: float | None) ->
     if status == 403:
         return Unusable(f"The provider denies this account, or this region, access to {name}. It said: {said}")
     if status == 429:
-        advice = f"Try again in {wait / 60:.0f} minutes." if wait and wait > LONGEST_WAIT else "Try again later."
+        advice = "Try again later."
+        if wait and wait > LONGEST_WAIT:
+            advice = f"Try again in {wait / 60:.0f} minutes."
         return Failed(f"{name} is at its rate limit or quota{tried}. {advice} It said: {said}")
     if status == 408:
         return Failed(f"{name} did not reply in time. The limit is agents.timeout_seconds in the settings.")

@@ -40,7 +40,9 @@ class _Clause(BaseModel):
 
     def cause(self, requirement: str) -> str:
         """Say why it is not kept, without quoting the whole of its requirement again."""
-        return self.how if self.how and _words(self.words) >= _words(requirement) else str(self)
+        if self.how and _words(self.words) >= _words(requirement):
+            return self.how
+        return str(self)
 
 
 class _Reading(BaseModel):
@@ -55,55 +57,82 @@ def read_back(
     Names, years, seasons and units are compared as they stand. A call that did not write the plan reads the rest.
     """
     objections = [Objection(BY, text) for text in _literal_misses(checked, catalog)]
-    asked = " ".join([brief.question, *brief.changes])
-    listed = requirements_in(checked.plan.question) if brief.is_request and not checked.plan.hypothesis else []
+    listed = []
+    if brief.is_request and not checked.plan.hypothesis:
+        listed = requirements_in(checked.plan.question)
+    clauses = _read_clauses(brief, checked, listed, model)
+    for clause in clauses:
+        # In a long request, what the data do not allow is listed as unmet. No planner can repair it.
+        if clause.status in ("dropped", "changed") or (clause.status == "impossible" and not listed):
+            objections.append(Objection(BY, str(clause), about=clause.words))
+    if not (clauses and listed):
+        return objections, []
+
+    requirements = []
+    for text, its_clauses, shown_in in _parts(listed, clauses, checked, catalog):
+        unmet = " ".join(clause.cause(text) for clause in its_clauses if clause.status != "kept")
+        if not unmet:  # the model holds that it is met, and software checks what it can
+            unmet = shortfall(text, shown_in, checked, catalog)
+            if unmet:
+                objections.append(Objection(BY, f"“{text}” is not met. {unmet}", about=text))
+        requirements.append(Requirement(text, shown_in, unmet))
+    return objections, requirements
+
+
+def _read_clauses(brief: Brief, checked: CheckedPlan, listed: list[str], model: Model) -> list[_Clause]:
+    """Have a model split the request into clauses and judge each. There are none if it cannot."""
     outputs = [*checked.plan.findings, *checked.plan.figures, SUMMARY]
 
     def accept(reply: str) -> list[_Clause]:
         clauses = structured(reply, _Reading).clauses
-        covered = _words(" ".join(clause.words for clause in clauses))
-        if len(skipped := sorted(_words(asked) - covered)) > len(_words(asked)) // 5:
-            raise Declined(f"No clause has these words of the request: {listing(skipped, 40)}. Quote all of it.")
-        if absent := set(range(1, len(listed) + 1)) - {clause.requirement for clause in clauses}:
-            raise Declined(f"No clause is of the requirements {listing(sorted(absent))}.")
-        named = dict.fromkeys(name for clause in clauses for name in clause.shown_in if listed)
-        send_back([unknown("finding or figure", name, outputs) for name in named if name not in outputs])
+        _check_all_is_quoted(clauses, " ".join([brief.question, *brief.changes]))
+        if listed:
+            _check_requirements_are_traced(clauses, len(listed), outputs)
         return clauses
 
-    clauses: list[_Clause] = []
     with model.optional("The read-back of the plan against the question", lasting=True):
         plan = without_code(checked.text)
         task = prompt("readback", brief=brief, plan=plan, resolved=resolved(checked), listed=listed, outputs=outputs)
-        clauses = converse(model, "readback", task, accept, rounds=2)
-    if not clauses:
-        return objections, []
+        return converse(model, "readback", task, accept, rounds=2)
+    return []
 
-    # In a long request, what the data do not allow is listed as unmet. No planner can mend it.
-    passed = ("kept", "background", "impossible") if listed else ("kept", "background")
-    objections += [Objection(BY, str(each), about=each.words) for each in clauses if each.status not in passed]
-    requirements = []
-    for text, own, shown_in in _parts(listed, clauses, checked, catalog):
-        unmet = " ".join(clause.cause(text) for clause in own if clause.status != "kept")
-        if not unmet and (unmet := shortfall(text, shown_in, checked, catalog)):
-            objections.append(Objection(BY, f"“{text}” is not met. {unmet}", about=text))
-        requirements.append(Requirement(text, shown_in, unmet))
-    return objections, requirements
+
+def _check_all_is_quoted(clauses: list[_Clause], request: str) -> None:
+    """Decline a reading that skips more than a fifth of the request's words, since what it skips goes unchecked."""
+    asked = _words(request)
+    skipped = sorted(asked - _words(" ".join(clause.words for clause in clauses)))
+    if len(skipped) > len(asked) // 5:
+        raise Declined(f"No clause has these words of the request: {listing(skipped, 40)}. Quote all of it.")
+
+
+def _check_requirements_are_traced(clauses: list[_Clause], count: int, outputs: list[str]) -> None:
+    """Decline a reading that leaves a requirement out, or finds one in what the plan does not have."""
+    absent = set(range(1, count + 1)) - {clause.requirement for clause in clauses}
+    if absent:
+        raise Declined(f"No clause is of the requirements {listing(sorted(absent))}.")
+    send_back([unknown("finding or figure", name, outputs) for name in _shown_in(clauses) if name not in outputs])
+
+
+def _shown_in(clauses: list[_Clause]) -> list[str]:
+    names = []
+    for clause in clauses:
+        names += clause.shown_in
+    return list(dict.fromkeys(names))
 
 
 def _parts(
     listed: list[str], clauses: list[_Clause], checked: CheckedPlan, catalog: Catalog
 ) -> Iterator[tuple[str, list[_Clause], list[str]]]:
     """Give each requirement with its clauses and what shows it. What leads up to the list counts if it names data."""
-    if not listed:
-        return
     asking = [clause for clause in clauses if clause.status != "background"]
     preamble = " ".join(checked.plan.question.split()).partition(listed[0])[0].rstrip("-*• ")
     general = [clause for clause in asking if clause.requirement not in range(1, len(listed) + 1)]
     if named_in(preamble, catalog) or any(clause.status == "impossible" for clause in general):
         yield preamble, general, [*checked.plan.findings, *checked.plan.figures]
     for number, text in enumerate(listed, 1):
-        if own := [clause for clause in asking if clause.requirement == number]:
-            yield text, own, list(dict.fromkeys(name for clause in own for name in clause.shown_in))
+        its_clauses = [clause for clause in asking if clause.requirement == number]
+        if its_clauses:
+            yield text, its_clauses, _shown_in(its_clauses)
 
 
 def resolved(checked: CheckedPlan, define: bool = True) -> str:
@@ -114,7 +143,8 @@ def resolved(checked: CheckedPlan, define: bool = True) -> str:
         kinds = listing(dict.fromkeys(_kind(item.data) for item in items), 4)
         lines.append(f"- {name}: {kinds}. Items: {_labels(items)}.")
     for name, source in checked.sources.items():
-        lines += [f"- Left out of {name}: {dataset}, {reason}" for dataset, reason in source.left_out.items()][:20]
+        for dataset, reason in list(source.left_out.items())[:20]:
+            lines.append(f"- Left out of {name}: {dataset}, {reason}")
     if define:
         lines += _definitions(checked)
     return "\n".join(line.rstrip() for line in lines)
@@ -124,8 +154,8 @@ def _labels(items: list[Item[Kind]]) -> str:
     """Count the items, and list the labels of each key."""
     parts = [str(len(items))]
     for key in keys_of(items):
-        if labels := dict.fromkeys(item.keys[key] for item in items if key in item.keys):
-            parts.append(f"{key} {listing(labels, 60)}")
+        labels = dict.fromkeys(item.keys[key] for item in items if key in item.keys)
+        parts.append(f"{key} {listing(labels, 60)}")
     return "; ".join(parts)
 
 
@@ -163,8 +193,9 @@ def _literal_misses(checked: CheckedPlan, catalog: Catalog) -> list[str]:
 
 def _kinds_shown(checked: CheckedPlan) -> list[Kind]:
     """List the kinds of the findings, and of what the figures draw."""
+    drawn = [checked.node(figure).first for figure in checked.plan.figures]
     kinds = []
-    for name in [*checked.plan.findings, *(checked.node(figure).first for figure in checked.plan.figures)]:
+    for name in [*checked.plan.findings, *drawn]:
         kinds += [item.data for item in checked.node(name).kinds or ()]
     return kinds
 
@@ -172,7 +203,8 @@ def _kinds_shown(checked: CheckedPlan) -> list[Kind]:
 def _is_in(kind: Kind, asked: str) -> bool:
     """Tell whether a result is in these units, or is a rate of them."""
     asked = asked.replace("°F", "degF")
-    for wanted in (asked, *(units.quotient(asked, span) for span in ("year", "decade", "century"))):
+    rates = [units.quotient(asked, span) for span in ("year", "decade", "century")]
+    for wanted in (asked, *rates):
         with suppress(Declined):
             scale, offset = units.conversion(kind.units or wanted, wanted, kind.difference)
             if abs(scale - 1) < 1e-6 and abs(offset) < 1e-6:

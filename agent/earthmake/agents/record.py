@@ -20,9 +20,14 @@ class Record:
 
 
 def cite(authors: list[str], year: Any, title: str, address: str = "") -> str:
-    who = " ".join(filter(None, [listing(authors, 3), f"({year})" if year else ""]))
+    """Write "Authors (year). Title. Address", with the parts that are known."""
+    who = listing(authors, 3)
+    if year:
+        who += f" ({year})"
     return plain(". ".join(part.strip().rstrip(".") for part in (who, title, address) if part))
 
 
 def plain(text: str) -> str:
-    return " ".join(html.unescape(re.sub(r"</?[a-z:]+>", "", text)).split()).encode(errors="replace").decode()
+    """Take out the markup that abstracts come with, and any character that cannot be written to a file."""
+    text = html.unescape(re.sub(r"</?[a-z:]+>", "", text))
+    return " ".join(text.split()).encode(errors="replace").decode()

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import networkx as nx
-
 from ..catalog import Catalog
 from ..plan import CheckedPlan
+from ..plan.graph import with_inputs
 from ..runtime.core.errors import listing
 
 LONG = 60  # words, from which a request with no list is taken sentence by sentence
@@ -60,7 +59,8 @@ def shortfall(text: str, shown_in: Sequence[str], checked: CheckedPlan, catalog:
     if _FIGURE.search(text) and checked.plan.figures.keys().isdisjoint(outputs):
         return "It asks for a figure, and none shows it."
     done = work_behind(checked, outputs)
-    if absent := [name for name in named_in(text, catalog) if squeezed(name) not in done]:
+    absent = [name for name in named_in(text, catalog) if squeezed(name) not in done]
+    if absent:
         return f"It names {listing(absent)}, which {listing(outputs)} did not use."
     return ""
 
@@ -80,7 +80,7 @@ def named_in(text: str, catalog: Catalog) -> list[str]:
 def work_behind(checked: CheckedPlan, outputs: Sequence[str]) -> str:
     """Join the runs, periods, seasons and parameters on which these steps rest, as one text to search."""
     texts: list[str] = []
-    for name in set(outputs).union(*(nx.ancestors(checked.graph, output) for output in outputs)):
+    for name in with_inputs(checked.graph, outputs):
         node = checked.node(name)
         texts.append(f"{node.parameters} {node.swept} {node.script.task if node.script else ''}")
         for item in node.kinds or ():
@@ -89,4 +89,5 @@ def work_behind(checked: CheckedPlan, outputs: Sequence[str]) -> str:
 
 
 def squeezed(text: str) -> str:
+    """Make spellings such as SSP5-8.5 and ssp585 equal."""
     return re.sub(r"[._-]", "", text).lower()

@@ -13,8 +13,9 @@ WORDINGS = 3  # that one reply may offer
 
 def plan_restated(wordings: str, question: str, catalog: Catalog) -> tuple[str, Planned]:
     """Take the first line that a recipe answers. Give it, and its plan under the user's own question."""
+    offered = [line.strip() for line in wordings.splitlines() if line.strip()]
     faults = []
-    for wording in [line.strip() for line in wordings.splitlines() if line.strip()][:WORDINGS]:
+    for wording in offered[:WORDINGS]:
         try:
             planned, _ = plan_question(wording, catalog)
         except Declined as cause:
@@ -29,8 +30,9 @@ def plan_restated(wordings: str, question: str, catalog: Catalog) -> tuple[str, 
 
 def reading_as_typed(question: str, catalog: Catalog) -> str:
     """Say how a recipe reads the question as it stands, if one does."""
-    readers = planners(catalog) if len(question) <= LONGEST_QUESTION else []
-    for planner in readers:
+    if len(question) > LONGEST_QUESTION:
+        return ""
+    for planner in planners(catalog):
         try:
             return planner.checked(question)[0].sentence
         except Declined:

@@ -34,25 +34,36 @@ class Results:
 
     @property
     def images(self) -> dict[str, Path]:
-        shown = (name for name in self.checked.plan.figures if not self.checked.graph.out_degree(name))  # not panels
-        return {name: self.bundle / "results" / "figures" / f"{name}.png" for name in shown}
+        images = {}
+        for name in self.checked.plan.figures:
+            is_panel = self.checked.graph.out_degree(name) > 0
+            if not is_panel:
+                images[name] = self.bundle / "results" / "figures" / f"{name}.png"
+        return images
 
     @cached_property
     def grounds(self) -> Grounds:
-        labels = dict.fromkeys(str(label) for row in self.findings for label in row["labels"].values())
-        about = [text for entry in self.details["about"].values() for text in entry.values()]
-        setting = [without_code(self.checked.text), resolved(self.checked), *labels, *map(str, about), *self._notes]
+        labels: list[str] = []
+        for row in self.findings:
+            labels += map(str, row["labels"].values())
+        setting = [without_code(self.checked.text), resolved(self.checked), *dict.fromkeys(labels)]
+        for about in self.details["about"].values():
+            setting += map(str, about.values())
+        setting += self._notes
         judged = bool(self.checked.plan.hypothesis or self.checked.plan.inquiry)
         return Grounds(self.findings, "\n".join(setting), self.sources.records, judged)
 
     def shown(self, with_code: bool = False) -> str:
         """Sum up the plan and its findings. `with_code` adds what the method is judged by: scripts and definitions."""
+        lines = []
+        for name in self.checked.plan.findings:
+            lines += self._lines(name)
         return prompt(
             "results",
             brief=self.brief,
             plan=self.checked.text if with_code else without_code(self.checked.text),
             resolved=resolved(self.checked, define=with_code),
-            findings="\n".join(line for name in self.checked.plan.findings for line in self._lines(name)),
+            findings="\n".join(lines),
             notes="\n".join(self._notes),
         )
 
@@ -62,14 +73,23 @@ class Results:
         return list(dict.fromkeys(f"{level}: {text}" for level, text, _ in notes))[:40]
 
     def _lines(self, name: str) -> list[str]:
-        rows = [(number, row) for number, row in enumerate(self.findings, 1) if row["name"] == name]
+        """List a finding's rows, each with the number by which prose refers to it."""
+        rows = {number: row for number, row in enumerate(self.findings, 1) if row["name"] == name}
         interval = self.details["about"][name]["interval"]
-        head = f"{name}{f' (low and high: {interval})' if interval else ''}:"
+        head = f"{name} (low and high: {interval}):" if interval else f"{name}:"
+        numbers = list(rows)
         if len(rows) > MAX_ROWS:
-            ranked = sorted((pair for pair in rows if pair[1]["value"] is not None), key=lambda pair: pair[1]["value"])
             head += f" a sample of its {len(rows)} rows, with the lowest and the highest"
-            rows = sorted(dict([*rows[:: len(rows) // SAMPLE_ROWS], rows[-1], *ranked[:1], *ranked[-1:]]).items())
-        return [head, *(_line(number, row) for number, row in rows)]
+            numbers = _sample(rows)
+        return [head, *(_line(number, rows[number]) for number in numbers)]
+
+
+def _sample(rows: dict[int, dict[str, Any]]) -> list[int]:
+    """Choose evenly spaced rows, the last, the lowest and the highest."""
+    numbers = list(rows)
+    by_value = [number for number in numbers if rows[number]["value"] is not None]
+    by_value.sort(key=lambda number: rows[number]["value"])
+    return sorted({*numbers[:: len(numbers) // SAMPLE_ROWS], numbers[-1], *by_value[:1], *by_value[-1:]})
 
 
 def _line(number: int, row: dict[str, Any]) -> str:

@@ -32,7 +32,8 @@ def review(results: Results, answered: Sequence[Objection] = (), figures_only: b
 
 
 def review_by_models(results: Results, answered: Sequence[Objection], figures_only: bool = False) -> list[Objection]:
-    model, calls = results.sources.model, []
+    model = results.sources.model
+    calls = []
     if not figures_only:
         calls.append(partial(_ask, results, answered, "reviewer", "The review of the results"))
     if results.images and model.sees_images("figure_reviewer"):
@@ -41,12 +42,16 @@ def review_by_models(results: Results, answered: Sequence[Objection], figures_on
         model.leave_out(
             f"The review of the figures. {model.endpoint('figure_reviewer').name} cannot see images.", lasting=True
         )
-    return [objection for found in side_by_side(calls) for objection in found]
+    objections = []
+    for found in side_by_side(calls):
+        objections += found
+    return objections
 
 
 def _ask(results: Results, answered: Sequence[Objection], role: str, what: str) -> list[Objection]:
-    model, looks = results.sources.model, role == "figure_reviewer"
-    steps = [node.step for node in script_nodes(results.checked) if node.script and node.script.written_by]
+    model = results.sources.model
+    looks = role == "figure_reviewer"
+    steps = [node.step for node in script_nodes(results.checked) if node.is_model_written]
     task = prompt("review", results=results.shown(with_code=not looks), steps=steps, answered=answered)
 
     def accept(reply: str) -> list[Objection]:

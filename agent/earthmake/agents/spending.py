@@ -17,11 +17,16 @@ class Spent:
 
     @classmethod
     def total(cls, parts: Iterable["Spent"]) -> "Spent":
-        return cls(*map(sum, zip(*map(astuple, parts), strict=True)))
+        columns = zip(*map(astuple, parts), strict=True)
+        return cls(*map(sum, columns))
 
     def __str__(self) -> str:
-        cost = f"${self.dollars:.2f}" + (f" and {self.unpriced} with no known price" if self.unpriced else "")
-        cost = "no known price" if self.unpriced and not self.dollars else cost
+        if not self.unpriced:
+            cost = f"${self.dollars:.2f}"
+        elif self.dollars:
+            cost = f"${self.dollars:.2f} and {self.unpriced} with no known price"
+        else:
+            cost = "no known price"
         again = f" {self.recalled} more came from an earlier run." if self.recalled else ""
         cached = f" ({self.cached:,} from the provider's cache)" if self.cached else ""
         return f"Model calls: {self.calls}, with {self.tokens:,} tokens{cached} and {cost}.{again}"

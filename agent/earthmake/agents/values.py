@@ -31,11 +31,13 @@ def statistics(value: Arrays) -> str:
     for item in value.items[:MAX_ITEMS]:
         numbers = np.asarray(item.data, dtype=float)
         known = numbers[np.isfinite(numbers)]
-        said = f"{numbers.size - known.size} of {numbers.size} missing"
+        summary = f"{numbers.size - known.size} of {numbers.size} missing"
         if known.size:
             spread = f"unweighted mean {known.mean():.6g}, standard deviation {known.std():.3g}"
-            said = f"values from {known.min():.6g} to {known.max():.6g} {item.data.attrs['units']}, {spread}, {said}"
-        lines.append(f"{describe(item.keys) or 'the one item'}: {said}")
+            summary = (
+                f"values from {known.min():.6g} to {known.max():.6g} {item.data.attrs['units']}, {spread}, {summary}"
+            )
+        lines.append(f"{describe(item.keys) or 'the one item'}: {summary}")
     if len(value.items) > MAX_ITEMS:
         lines.append(f"... and {len(value.items) - MAX_ITEMS} more items")
     return "\n".join(lines)
@@ -50,7 +52,9 @@ def thumbnail(value: Arrays) -> bytes | None:
         return None
     figure = Figure(figsize=(5, 3), dpi=80, layout="constrained")
     axes = figure.subplots()
-    plane = space_dims(first) if len(space_dims(first)) == 2 else list(first.dims[-2:])
+    plane: Any = space_dims(first)
+    if len(plane) != 2:  # such as a section, or a series
+        plane = list(first.dims[-2:])
     if len(plane) == 2:
         field = first.mean([dim for dim in first.dims if dim not in plane]).transpose(*plane)
         mesh = axes.pcolormesh(_axis(field, plane[1]), _axis(field, plane[0]), field.values)
@@ -71,4 +75,6 @@ def _axis(data: xr.DataArray, dim: Any) -> Any:
     """Give numbers to plot a dimension against: years for time, and places for labels."""
     if dim == "time":
         return data["time"].dt.decimal_year.values
-    return data[dim].values if data[dim].dtype.kind in "iuf" else np.arange(data.sizes[dim])
+    if data[dim].dtype.kind in "iuf":
+        return data[dim].values
+    return np.arange(data.sizes[dim])

@@ -27,7 +27,8 @@ class _Text(BaseModel):
 
 def write_all(results: Results, objections: Sequence[Objection], wanted: Wanted) -> dict[str, Any]:
     """Write the prose and the assessment of impacts, as far as they can be had."""
-    model, written = results.sources.model, {}
+    model = results.sources.model
+    written = {}
     with model.optional("The summary and the interpretation of the figures"):
         written["prose"] = _prose(results, objections, wanted.audience or "climate scientists")
     if wanted.impacts:
@@ -58,12 +59,15 @@ def _write(results: Results, objections: Sequence[Objection], audience: str, ima
 
     def accept(reply: str) -> _Text:
         text = structured(reply, _Text)
-        faults = [fault for part in (text.summary, *text.figures.values()) for fault in results.grounds.faults(part)]
+        faults = []
+        for part in (text.summary, *text.figures.values()):
+            faults += results.grounds.faults(part)
         if text.figures.keys() != images.keys():
             faults.append(f"`figures` must have exactly these keys: {listing(images) or 'none'}.")
         send_back(faults)
         return text
 
     task = prompt("writing", results=results.shown(), objections=objections, audience=audience, figures=list(images))
-    text = converse(sources.model, "writer", task, accept, 3, {"literature": sources.literature}, images)
+    lookups = {"literature": sources.literature}
+    text = converse(sources.model, "writer", task, accept, rounds=3, lookups=lookups, images=images)
     return {"model": sources.model.endpoint("writer").name, "audience": audience, **text.model_dump()}

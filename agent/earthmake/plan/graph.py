@@ -60,6 +60,10 @@ class Node:
         names = (self.first, *self.parts, *self.steps, *self.partners.values())
         return list(dict.fromkeys(filter(None, names)))
 
+    @property
+    def is_model_written(self) -> bool:
+        return bool(self.script and self.script.written_by)
+
 
 def build_graph(plan: Plan, problems: Problems, needed: Mapping[str, list[str]] = {}) -> nx.DiGraph:
     """Turn a plan into a graph that holds each `Node` under "node". A wrong node is recorded and marked "broken".
