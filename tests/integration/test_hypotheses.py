@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from earthmake.commands.study import study
+from earthmake.config.settings import load_settings
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.report.verdict import overall
 from support.fields import write_run
@@ -57,7 +58,9 @@ def test_members_may_be_added_only_as_often_as_was_planned(looks, exploratory):
 
 @pytest.mark.parametrize(("verb", "expected"), [("cooled", "supported"), ("warmed", "contradicted")])
 def test_aerosols(shared, verb, expected):
-    run_here(study(f"Aerosols {verb} the globe", [shared / "damip"], Path("out"), plan_only=True))
+    run_here(
+        study(f"Aerosols {verb} the globe", [shared / "damip"], Path("out"), settings=load_settings(), plan_only=True)
+    )
     (row,) = json.loads(Path("out/results/verdict.json").read_text())
     assert (row["verdict"], row["n"], row["exploratory"]) == (expected, 13, False)
     assert row["effect"] == pytest.approx(-0.57, abs=0.01)
@@ -74,5 +77,5 @@ def test_aerosols(shared, verb, expected):
 def test_other_claims_are_declined(claim, cause):
     write_run("data", lambda *_: 280.0, "A", "hist-aer", years=(1850, 2014))
     with pytest.raises(Declined, match=cause) as refusal:
-        study(claim, [Path("data")], Path("out"), plan_only=True)
+        study(claim, [Path("data")], Path("out"), settings=load_settings(), plan_only=True)
     assert "Aerosols cooled" not in str(refusal.value)

@@ -30,7 +30,7 @@ def acquire(needs: list[Needed], settings: Settings, approve: Approve | None) ->
     _agree_to_search([need for need in needs if need.fetch != "ERA5"], settings, approve)
     downloads = {}
     for need in needs:
-        for download in need.era5_downloads() if need.fetch == "ERA5" else _cmip_downloads(need, settings):
+        for download in _downloads_for(need, settings):
             downloads[download.name] = download.record()
     config = site_config(settings)
     store = Path(config["downloads"])
@@ -52,7 +52,10 @@ def with_runs_named(text: str, settings: Settings, approve: Approve | None) -> s
     document = yamlfile.parse(text).data
     try:
         for name, entry in document["data"].items():
-            if "fetch" in entry and (wanted := Fetched.model_validate(entry)).needs_search():
+            if "fetch" not in entry:
+                continue
+            wanted = Fetched.model_validate(entry)
+            if wanted.needs_search():
                 open_entries[name] = wanted
         assumptions = list(document.get("assumptions") or [])
     except (AttributeError, LookupError, TypeError, ValidationError, Declined):  # the checker says it with its line
@@ -69,11 +72,13 @@ def with_runs_named(text: str, settings: Settings, approve: Approve | None) -> s
 
 
 def _agree_to_search(needs: Sequence[Fetched], settings: Settings, approve: Approve | None) -> None:
-    """--yes agrees only to an index that the user has named, since it may be given by one who forgot --data."""
+    """Ask before a search. --yes agrees only to an index that the user has named, as one may forget --data."""
     if not needs:
         return
-    wanted = dict.fromkeys(f"{need.fetch} {part.experiment} {part.variable}" for need in needs for part in need.parts())
-    offer = f"{settings.esgf_index or 'ESGF'} can be searched for {listing(wanted)}."
+    wanted = []
+    for need in needs:
+        wanted += [f"{need.fetch} {part.experiment} {part.variable}" for part in need.parts()]
+    offer = f"{settings.esgf_index or 'ESGF'} can be searched for {listing(dict.fromkeys(wanted))}."
     is_unseen = approve is agree_to_all and not settings.esgf_index
     if is_unseen or not (approve and approve(f"{offer} The size is shown before any download.")):
         raise Declined(f"{offer} Nothing was searched. {HOW_TO_AGREE}")
@@ -92,11 +97,15 @@ def _search(wanted: Fetched, settings: Settings) -> tuple[dict[str, dict[str, li
     return found["runs"], left_out
 
 
-def _cmip_downloads(need: Needed, settings: Settings) -> list[Download]:
+def _downloads_for(need: Needed, settings: Settings) -> list[Download]:
+    if need.fetch == "ERA5":
+        return need.era5_downloads()
+    runs, _ = _search(need, settings)
     downloads = []
-    for dataset, members in _search(need, settings)[0].items():
+    for dataset, members in runs.items():
         for member, sizes in members.items():
-            downloads += [part.download(dataset, member, size) for part, size in zip(need.parts(), sizes, strict=True)]
+            for part, size in zip(need.parts(), sizes, strict=True):
+                downloads.append(part.download(dataset, member, size))
     return downloads
 
 

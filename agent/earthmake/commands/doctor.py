@@ -10,7 +10,7 @@ from pathlib import Path
 from ..agents.journal import Journal
 from ..agents.model import Model
 from ..config.folders import home
-from ..config.settings import Settings, load_settings
+from ..config.settings import Settings
 from ..hooks import Verdict, every_pack
 from ..runner import conda
 from ..runtime.core.errors import Declined, Failed, listing
@@ -18,8 +18,8 @@ from ..runtime.core.errors import Declined, Failed, listing
 MIN_FREE_BYTES = 5 * 10**9
 
 
-def examine(model: str | None = None) -> Iterator[tuple[str, Verdict]]:
-    settings = load_settings()
+def examine(settings: Settings, model: str | None = None) -> Iterator[tuple[str, Verdict]]:
+    """Run each test, and give its name and verdict as soon as it ends."""
     tests: dict[str, Callable[[], Verdict | None]] = {
         "conda": _conda,
         "SLURM": _slurm,
@@ -58,12 +58,15 @@ def _slurm() -> Verdict:
 
 
 def _disk() -> Verdict:
-    kept = next(folder for folder in (home(), *home().parents) if folder.exists())
+    kept = home()
+    while not kept.exists():  # the first run makes it
+        kept = kept.parent
     advice = {kept: "Set EARTHMAKE_HOME to a folder on a large shared file system.", Path.cwd(): "Use --out elsewhere."}
     for folder, remedy in advice.items():
         if not os.access(folder, os.W_OK):
             return Verdict("problem", f"{folder} is not writable. {remedy}")
-        if (free := shutil.disk_usage(folder).free) < MIN_FREE_BYTES:
+        free = shutil.disk_usage(folder).free
+        if free < MIN_FREE_BYTES:
             return Verdict("problem", f"{folder} has only {free / 1e9:.1f} GB free. {remedy}")
     return Verdict("ok", f"{shutil.disk_usage(kept).free / 1e9:.0f} GB free for {home()}. A quota may allow less.")
 

@@ -30,7 +30,7 @@ from .research import Research
 from .run import record_answer, run
 
 log = logging.getLogger(__name__)
-OWN = ("plan.yaml",)  # each round's plan holds the one before, so no copy of that is kept
+REWRITTEN = ("plan.yaml",)  # each round's plan holds the one before, so no copy of that is kept
 
 
 class OverBudget(Declined):
@@ -77,14 +77,17 @@ class Investigation:
         return edit_plan(text, changes)
 
     def check_cost(self, checked: CheckedPlan) -> None:
-        if self.core_hours is not None and (hours := self._hours(checked)) > self.core_hours:
+        if self.core_hours is None:
+            return
+        hours = self._hours(checked)
+        if hours > self.core_hours:
             raise OverBudget(f"That would make about {hours:.2g} core hours, and the limit is {self.core_hours:g}.")
 
     def pursue(self, checked: CheckedPlan) -> None:
         """Run the plan that the bundle holds, go on while there is reason and room, and test the discoveries."""
         if self.research:
             self.research.review = None  # the user has agreed to the first plan and to the limits
-            self.research.own = OWN
+            self.research.own = REWRITTEN
         checked = self._run(checked)
         if not self.inquiry.rounds:  # else an earlier investigation is carried on
             self._add_round(checked.plan.question, None, checked)
@@ -96,16 +99,9 @@ class Investigation:
 
     def _next_round(self, checked: CheckedPlan, rounds_left: int) -> CheckedPlan:
         """Add seeds, follow the model's next question, or end the search."""
-        verdict, limit = self._verdict(checked), ""
-        last = self.inquiry.rounds[-1]
-        is_new_look = len(self.inquiry.rounds) == 1 or not last.findings
-        if verdict and is_new_look and not last.outcome:
-            self._note_outcome(f"The hypothesis was {verdict}.")
-        if not rounds_left:
-            limit = f"No round was left of the {self.rounds} allowed."
-        elif self.core_hours is not None and (spent := self._hours(checked)) >= self.core_hours:
-            limit = f"It had taken {spent:.2g} core hours, and {self.core_hours:g} were allowed."
-        elif self._needs_seeds(checked):
+        self._note_verdict(checked)
+        limit = self._limit_reached(checked, rounds_left)
+        if not limit and self._needs_seeds(checked):
             if larger := self._with_more_seeds(checked):
                 return self._add_seeds(checked, larger)
             limit = f"One more seed would have gone over the {self.core_hours or 0:g} core hours allowed."
@@ -119,6 +115,24 @@ class Investigation:
         self._update(discoveries=decision.discoveries, ended=limit or "The model saw no use in a further round.")
         return checked
 
+    def _note_verdict(self, checked: CheckedPlan) -> None:
+        """Give the verdict as the outcome of the first round, and of each that added seeds and so no findings."""
+        verdict = self._verdict(checked)
+        last = self.inquiry.rounds[-1]
+        is_new_look = len(self.inquiry.rounds) == 1 or not last.findings
+        if verdict and is_new_look and not last.outcome:
+            self._note_outcome(f"The hypothesis was {verdict}.")
+
+    def _limit_reached(self, checked: CheckedPlan, rounds_left: int) -> str:
+        """Say which of the user's limits allows no further round, if one does."""
+        if not rounds_left:
+            return f"No round was left of the {self.rounds} allowed."
+        if self.core_hours is not None:
+            spent = self._hours(checked)
+            if spent >= self.core_hours:
+                return f"It had taken {spent:.2g} core hours, and {self.core_hours:g} were allowed."
+        return ""
+
     def _decide(self, checked: CheckedPlan, rounds_left: int) -> Decision:
         assert self.research
 
@@ -126,7 +140,8 @@ class Investigation:
             named = {name: each.model_dump(exclude_defaults=True) for name, each in discoveries.items()}
             self.check_cost(self._check(edit_plan(checked.text, {("inquiry", "discoveries"): named})))
 
-        planner, verdicts = self.research.planner, ""
+        planner = self.research.planner
+        verdicts = ""
         if checked.plan.hypothesis:
             verdicts = "\n".join(self._study()["lines"])
         results = Results(self.out, planner.check(checked.text), self.research.brief, planner.sources)
@@ -137,7 +152,8 @@ class Investigation:
         research = self.research
         assert research and isinstance(research.planner, SearchingPlanner)
         log.info("Round %d: %s", len(self.inquiry.rounds) + 1, question)
-        research.planner.earlier, brief = checked, research.brief
+        research.planner.earlier = checked
+        brief = research.brief
         changes = (*brief.changes, f"Extend the plan for this next question: {question}")
         research.brief = replace(brief, changes=changes, guidance=self._guidance(extending=True))
         extended = None
@@ -202,7 +218,7 @@ class Investigation:
         checked = self._check(self.amended(checked.text))
         if self.research:
             return self.research.compile(checked)
-        write(checked, self.out, OWN, cause="same")
+        write(checked, self.out, REWRITTEN, cause="same")
         return checked
 
     def _run(self, checked: CheckedPlan) -> CheckedPlan:
@@ -232,8 +248,9 @@ class Investigation:
         if earlier:
             added = [name for name in added if name not in earlier.graph]
         looked_at = []
-        if self.research and isinstance(planner := self.research.planner, SearchingPlanner):
-            looked_at, planner.looked_at = planner.looked_at, []
+        if self.research and isinstance(self.research.planner, SearchingPlanner):
+            looked_at = self.research.planner.looked_at
+            self.research.planner.looked_at = []
         self._update(rounds=[*self.inquiry.rounds, Round(question=question, findings=added, looked_at=looked_at)])
 
     def _note_outcome(self, text: str, dead_end: bool = False) -> None:
@@ -253,7 +270,8 @@ def _simulations(checked: CheckedPlan) -> dict[str, dict[str, Any]]:
 
 def _analysis_hours(bundle: Path) -> float:
     """Add up the time of the jobs that computed a plan's steps, each with its cores."""
-    started, seconds = {}, 0.0
+    started = {}
+    seconds = 0.0
     for event in read_events(bundle):
         job = (event["rule"], str(event["wildcards"]))
         if event["event"] == "started":

@@ -8,7 +8,7 @@ from ..agents.model import Model
 from ..bundle import read_manifest
 from ..bundle.staleness import plan_was_edited
 from ..config import yamlfile
-from ..config.settings import load_settings
+from ..config.settings import Settings
 from ..library.documents import read_document
 from ..library.entries import Entry, add_entry, library_folder
 from ..library.search import Hit
@@ -23,21 +23,22 @@ def add(library: Path, path: Path) -> Entry:
     return add_entry(library, document.kind, document.title, document.text, document.authors)
 
 
-def search(query: str, count: int) -> list[Hit]:
-    settings = load_settings()
+def search(query: str, count: int, settings: Settings) -> list[Hit]:
     model = Model(settings.model or "", settings.agents, Journal("search"))
     return Sources(model, library_folder(settings)).library(query, (), count)
 
 
 def _accept(library: Path, bundle: Path) -> Entry:
-    manifest, findings = read_manifest(bundle), bundle / "results" / "findings.json"
+    manifest = read_manifest(bundle)
+    findings = bundle / "results" / "findings.json"
     if not findings.is_file() or plan_was_edited(bundle):
         raise Declined(f"{bundle} has no findings for its present plan. First: earthmake run {bundle}")
     # Code that is written in the plan needs no file of its own.
     scripts = [path for path in manifest["scripts"].values() if not path.startswith("scripts/")]
     scripts += manifest.get("style_sheets", [])  # a bundle of 0.1.0 has no such entry
-    if outside := [path for path in scripts if Path(path).is_absolute() or ".." in Path(path).parts]:
-        raise Declined(f"The manifest of {bundle} names a file outside it: {outside[0]}.")
+    for path in scripts:
+        if Path(path).is_absolute() or ".." in Path(path).parts:
+            raise Declined(f"The manifest of {bundle} names a file outside it: {path}.")
     files = {path: yamlfile.read_text(bundle / path) for path in scripts}
     files["findings.json"] = findings.read_text("utf-8")
     return add_entry(library, "plan", manifest["question"], yamlfile.read_text(bundle / "plan.yaml"), files=files)

@@ -6,6 +6,7 @@ from the nearest values that were written, or from the raw data.
 
 import logging
 from contextlib import chdir
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,7 @@ def step_value(bundle: Path, step: str) -> Value[xr.DataArray]:
 
 
 def _computed(stored: StoredValues, step: str) -> Value[xr.DataArray]:
+    """Go back from a step to the nearest stored values or sources, and run the calls between them."""
     bundle, manifest = stored.bundle, stored.manifest
     _require_computable(stored, step)
     graph = every_step(yamlfile.read_text(bundle / "plan.yaml"), bundle, sources_in(manifest)).graph
@@ -80,7 +82,8 @@ def _require_computable(stored: StoredValues, step: str) -> None:
     steps = [*plan["data"], *(plan.get("steps") or ())]
     if step in (plan.get("figures") or ()):
         raise Declined(f"{step} is a figure, whose data are in results/figures. The steps are: {listing(steps, 30)}.")
-    if (version := stored.manifest["earthmake"]) == __version__:
+    version = stored.manifest["earthmake"]
+    if version == __version__:
         return
     if step not in steps:
         raise Declined(unknown("step", step, steps))
@@ -93,8 +96,11 @@ def _require_computable(stored: StoredValues, step: str) -> None:
 def _source(stored: StoredValues, name: str) -> Value[xr.DataArray]:
     entries = []
     for item in stored.manifest["sources"][name]["items"]:
-        entries.append(entry := located(item, data_roots(stored.bundle), stored.bundle))
-        if absent := [path for paths in entry["files"].values() for path in paths if not stores.exists(Path(path))]:
+        entry = located(item, data_roots(stored.bundle), stored.bundle)
+        entries.append(entry)
+        paths = chain.from_iterable(entry["files"].values())
+        absent = [path for path in paths if not stores.exists(Path(path))]
+        if absent:
             raise Declined(
                 f"This step is not stored, and needs the raw data. Missing: {listing(absent, 3)}. "
                 f"Set `data` in {stored.bundle / 'config.yaml'}."

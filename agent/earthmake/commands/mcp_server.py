@@ -16,7 +16,8 @@ from ..bundle import read_manifest
 from ..bundle.audit.record import read_json
 from ..catalog import Catalog
 from ..catalog.summary import summarise_all
-from ..config.settings import load_settings
+from ..config.settings import Settings
+from ..plan.graph import in_order
 from ..plan.reference import describe_operations
 from ..recipes.planner import example_plans
 from ..runner.processes import not_running
@@ -28,7 +29,8 @@ from .robustness import robustness
 RUN_LOG = "logs/run.log"
 
 
-def build_server(default_data: Sequence[Path]) -> MCPServer:
+def build_server(default_data: Sequence[Path], settings: Settings) -> MCPServer:
+    """Make the server. An assistant reads each tool's name and docstring."""
     server = MCPServer("earthmake", version=__version__)
     started: dict[Path, subprocess.Popen[bytes]] = {}
 
@@ -42,17 +44,19 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
 
         return server.tool()(explained)
 
+    def catalog_of(data: list[str] | None) -> Catalog:
+        return open_catalog(settings, [Path(path) for path in data or default_data])
+
     def checked(plan: str, data: list[str] | None) -> plans.CheckedPlan:
-        result = plans.check_plan(plan, open_catalog(load_settings(), [Path(path) for path in data or default_data]))
-        if any(not step.written_by for name in result.graph if (step := result.node(name).script)):
+        result = plans.check_plan(plan, catalog_of(data))
+        if any(node.script and not node.is_model_written for node in in_order(result.graph)):
             raise Declined("A script step from an assistant needs `written_by`, so that it runs in the sandbox.")
         return result
 
     @tool
     def list_data(data: list[str] | None = None) -> list[dict[str, Any]]:
         """The datasets, experiments, variables and periods in these folders or files."""
-        catalog = open_catalog(load_settings(), [Path(path) for path in data or default_data])
-        return summarise_all(catalog)
+        return summarise_all(catalog_of(data))
 
     @tool
     def list_operations() -> list[dict[str, Any]]:
@@ -83,15 +87,9 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
         read_manifest(folder)
         not_running(folder)
         (folder / RUN_LOG).parent.mkdir(exist_ok=True)
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "earthmake",
-            "run",
-            str(folder),
-            *([f"--profile={profile}"] if profile else []),
-        ]
+        command = [sys.executable, "-P", "-m", "earthmake", "run", str(folder)]
+        if profile:
+            command.append(f"--profile={profile}")
         with (folder / RUN_LOG).open("w") as log:
             started[folder] = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
@@ -103,10 +101,12 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
         """Whether a run that was started here is still going, its progress, and the end of its output."""
         folder = Path(bundle).resolve()
         running = folder in started and started[folder].poll() is None
-        output = (folder / RUN_LOG).read_text("utf-8", "replace")[-3000:] if (folder / RUN_LOG).exists() else ""
+        output = ""
+        if (folder / RUN_LOG).exists():
+            output = (folder / RUN_LOG).read_text("utf-8", "replace")[-3000:]
         return {
             "running": running,
-            "status": "Running." if running else "\n".join(status(folder, load_settings())),
+            "status": "Running." if running else "\n".join(status(folder, settings)),
             "output": output,
         }
 
@@ -118,7 +118,7 @@ def build_server(default_data: Sequence[Path]) -> MCPServer:
     @tool
     def add_robustness(bundle: str) -> list[dict[str, Any]]:
         """Give a bundle variants of its plan under other defensible choices, and list them. start_run computes them."""
-        robustness(Path(bundle), load_settings(), plan_only=True)
+        robustness(Path(bundle), settings, plan_only=True)
         return list(read_manifest(Path(bundle))["robustness"]["variants"])
 
     @tool

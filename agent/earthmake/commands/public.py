@@ -20,7 +20,7 @@ from .load import step_value
 
 __all__ = ["Declined", "Failed", "ask", "compile", "findings", "load", "robustness", "run", "save"]
 Place = str | PathLike[str]
-Said = str | float | Sequence[str | float] | Mapping[str, str | float]
+Stated = str | float | Sequence[str | float] | Mapping[str, str | float]
 
 
 def ask(
@@ -32,13 +32,13 @@ def ask(
     profile: str | None = None,
     plan_only: bool = False,
     yes: bool = False,
-    variable: Said = (),
-    units: Said = (),
-    dates: Said = (),
-    frequency: Said = (),
-    missing: Said = (),
+    variable: Stated = (),
+    units: Stated = (),
+    dates: Stated = (),
+    frequency: Stated = (),
+    missing: Stated = (),
     anomaly: str | Sequence[str] = (),
-    accumulated: Said = (),
+    accumulated: Stated = (),
 ) -> Path:
     """Plan, compile and run, and return the bundle's folder. `yes` agrees to downloads and other costs.
 
@@ -46,9 +46,15 @@ def ask(
     or `units={"TMAX": "degF"}`.
     """
     folder = None if out is None else Path(out)
-    said = {"variable": variable, "units": units, "dates": dates, "frequency": frequency}
-    said |= {"missing": missing, "anomaly": anomaly, "accumulated": accumulated}
-    stated = {key: _as_flags(each) for key, each in said.items()}
+    stated = {
+        "variable": _as_flags(variable),
+        "units": _as_flags(units),
+        "dates": _as_flags(dates),
+        "frequency": _as_flags(frequency),
+        "missing": _as_flags(missing),
+        "anomaly": _as_flags(anomaly),
+        "accumulated": _as_flags(accumulated),
+    }
     return asking.ask(question, _paths(data), folder, model, profile, plan_only, approve=lambda _: yes, stated=stated)
 
 
@@ -69,17 +75,21 @@ def robustness(bundle: Place, *, profile: str | None = None, yes: bool = False) 
 
 
 def findings(bundle: Place) -> Any:
-    """The findings as a pandas DataFrame: a row each, and a column for each label."""
+    """Read the findings as a pandas DataFrame: a row each, and a column for each label."""
     import pandas
 
     path = Path(bundle, "results", "findings.json")
     if not path.is_file():
         raise Declined(f"{bundle} has no findings. Run it first.")
-    return pandas.DataFrame([{"name": row["name"], **row.pop("labels"), **row} for row in read_json(path)])
+    rows = []
+    for finding in read_json(path):
+        labels = finding.pop("labels")
+        rows.append({"name": finding["name"], **labels, **finding})
+    return pandas.DataFrame(rows)
 
 
 def load(bundle: Place, step: str) -> Labelled:
-    """A step's value as one xarray object, whose keys are dimensions. Items on different grids make a DataTree."""
+    """Load a step's value as one xarray object, whose keys are dimensions. Items on different grids make a DataTree."""
     return labelled(step_value(Path(bundle), step), step)
 
 
@@ -94,12 +104,14 @@ def save(bundle: Place, step: str, path: Place) -> Path:
 
 
 def _paths(data: Place | Sequence[Place]) -> list[Path]:
-    return [Path(data)] if isinstance(data, str | PathLike) else [Path(path) for path in data]
+    if isinstance(data, str | PathLike):
+        return [Path(data)]
+    return [Path(path) for path in data]
 
 
-def _as_flags(said: Said) -> list[str]:
-    if isinstance(said, Mapping):
-        return [f"{name}={value}" for name, value in said.items()]
-    if isinstance(said, str | int | float):
-        return [str(said)]
-    return [str(each) for each in said]
+def _as_flags(stated: Stated) -> list[str]:
+    if isinstance(stated, Mapping):
+        return [f"{name}={value}" for name, value in stated.items()]
+    if isinstance(stated, str | int | float):
+        return [str(stated)]
+    return [str(each) for each in stated]

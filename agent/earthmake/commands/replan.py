@@ -2,6 +2,7 @@
 
 import json
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -42,11 +43,12 @@ class Asked:
 
     @classmethod
     def of(cls, bundle: Path) -> "Asked | None":
-        try:
+        """Read a bundle's file. One that is absent or damaged can be done without, as the plan has the question."""
+        with suppress(OSError, ValueError, TypeError, LookupError):
             asked = cls(**json.loads((bundle / FILE).read_text("utf-8")))
-            return asked if isinstance(asked.query, dict) and yamlfile.parse(asked.plan).data["data"] else None
-        except (OSError, ValueError, TypeError, LookupError):  # the plan has its question too
-            return None
+            if isinstance(asked.query, dict) and yamlfile.parse(asked.plan).data["data"]:
+                return asked
+        return None
 
 
 def forget(bundle: Path) -> None:
@@ -64,7 +66,8 @@ class Revision:
 
 def replan(bundle: Path, text: str, change: str, catalog: Catalog) -> Revision:
     """Plan a bundle's question anew with a change, and carry over the hand edits in the `text` of its plan."""
-    document, asked = yamlfile.parse(text), Asked.of(bundle)
+    asked = Asked.of(bundle)
+    document = yamlfile.parse(text)
     present = document.data
     if document.problems or not isinstance(present, dict) or not isinstance(present.get("data"), dict):
         check_plan(text, catalog, bundle)  # it names the line
@@ -92,7 +95,7 @@ def replan(bundle: Path, text: str, change: str, catalog: Catalog) -> Revision:
 
 def _read_again(plan: dict[str, Any], asked: Asked | None, catalog: Catalog) -> tuple[Planner, Question]:
     """Read the question as it was read for the stored Query, or else as it would be read today."""
-    if not asked and not str(plan.get("assumptions")).count(READ_AS):
+    if not asked and READ_AS not in str(plan.get("assumptions")):
         raise NeedsModel("This plan was not made from a question by a recipe, so a change in words needs a model.")
     text = asked.question if asked else str(plan.get("question"))[:LONGEST_QUESTION]
     for planner in planners(catalog, claim="hypothesis" in plan):

@@ -86,7 +86,8 @@ class Research:
         """Have the plan repaired until it reads back as the question, or the planner stands by it."""
         for repairs_left in range(REPAIRS, -1, -1):
             self.misread, self.requirements = read_back(self.brief, checked, self.planner.catalog, self.model)
-            if not repairs_left or not (new := self._to_send_back(self.misread)):
+            new = self._to_send_back(self.misread) if repairs_left else []
+            if not new:
                 break
             repaired = self.planner.repair(self.brief, checked, new)
             if repaired.text == checked.text:
@@ -96,29 +97,47 @@ class Research:
 
     def agreed(self, checked: CheckedPlan, before: str = "") -> tuple[CheckedPlan, bool]:
         """Take in the user's edits and comments. Give the plan, and whether the user accepts it."""
-        text, problems = checked.text, ""
+        text, problems = checked.text, ""  # an edit with problems is shown again, though it is no plan yet
         while True:
-            remarks = [difference(before, text) if before else "", *(f"Objection: {o.text}" for o in self.misread)]
+            remarks = [difference(before, text)] if before else []
+            remarks += [f"Objection: {objection.text}" for objection in self.misread]
             if not self.review:
-                for remark in filter(None, remarks):
+                for remark in remarks:
                     log.info("%s", remark)
                 return checked, True
             answer = self.review(text, "\n".join(filter(None, [*remarks, problems])))
             if isinstance(answer, Comment):
-                self.brief = replace(self.brief, changes=(*self.brief.changes, answer.text))
-                self.answered = []
-                before, checked = checked.text, self.faithful(self.planner.revise(self.brief, checked))
+                before = checked.text
+                checked = self._with_comment(checked, answer.text)
                 text, problems = checked.text, ""
             elif isinstance(answer, Edit):
-                text = answer.text
+                text, problems = answer.text, ""
                 try:
-                    checked = self.planner.check(text)
-                    self.brief, self.misread, problems = replace(self.brief, question=checked.plan.question), [], ""
-                    self.requirements = []
+                    checked = self._as_edited(text)
                 except PlanProblems as found:
                     problems = str(found)
             elif not (answer and problems):
                 return checked, answer
+
+    def _with_comment(self, checked: CheckedPlan, comment: str) -> CheckedPlan:
+        self.brief = replace(self.brief, changes=(*self.brief.changes, comment))
+        self.answered = []
+        return self.faithful(self.planner.revise(self.brief, checked))
+
+    def _as_edited(self, text: str) -> CheckedPlan:
+        """Check the user's own version of the plan. The read-back of the model's no longer applies."""
+        checked = self.planner.check(text)
+        self.brief = replace(self.brief, question=checked.plan.question)
+        self.misread, self.requirements = [], []
+        return checked
+
+    def _replanned(self, checked: CheckedPlan, objections: list[Objection]) -> CheckedPlan | None:
+        """Have the planner answer objections. It may stand by its plan. Give None if the user refuses a new one."""
+        repaired = self.planner.repair(self.brief, checked, objections)
+        if repaired.text == checked.text:
+            return checked
+        repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
+        return repaired if accepted else None
 
     def compile(self, checked: CheckedPlan, objections: list[Objection] | None = None) -> CheckedPlan:
         """Have the missing scripts written, and write the bundle."""
@@ -126,11 +145,10 @@ class Research:
         try:
             checked = write_scripts(self.brief, checked, self.planner, trial, objections or [])
         except Refused as refusal:  # the fault may lie in the task, so the planner hears of it once
-            _log(said := [Objection("coder", str(refusal))])
-            if (repaired := self.planner.repair(self.brief, checked, said)).text == checked.text:
-                raise
-            repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
-            if not accepted:
+            from_coder = [Objection("coder", str(refusal))]
+            _log(from_coder)
+            repaired = self._replanned(checked, from_coder)
+            if repaired is None or repaired is checked:
                 raise
             checked = write_scripts(self.brief, repaired, self.planner, trial, objections or [])
         write(checked, self.out, self.own)
@@ -141,7 +159,8 @@ class Research:
     def answer(self, checked: CheckedPlan) -> None:
         """Run the bundle, have it reviewed and repaired, and add the text to its report."""
         try:
-            checked, objections = self.run(checked), list[Objection]()
+            checked = self.run(checked)
+            objections: list[Objection] = []
             if checked.text not in self.planner.by_recipe:  # a recipe's method and figures are tested already
                 checked, objections = self._reviewed(checked)
             self.explain(checked, objections)
@@ -151,12 +170,10 @@ class Research:
     def explain(self, checked: CheckedPlan, objections: list[Objection], earlier: dict[str, Any] | None = None) -> None:
         """Add the text to the report. What is not written anew stays from an `earlier` commentary on these findings."""
         results = self._results(checked)
-        kept = (
-            {key: earlier[key] for key in ("prose", "impacts")}
-            if earlier and earlier["findings"] == results.findings
-            else {}
-        )
-        written = kept | write_all(results, [*self.misread, *objections], self.wanted)
+        written = {}
+        if earlier and earlier["findings"] == results.findings:
+            written = {"prose": earlier["prose"], "impacts": earlier["impacts"]}
+        written |= write_all(results, [*self.misread, *objections], self.wanted)
         record_commentary(self.out, self.planner.sources, self.misread, objections, results, written)
         self._run_bundle()  # only the report is made again
 
@@ -179,37 +196,35 @@ class Research:
         try:
             self._run_bundle(self.model.name)
         except Failed as cause:
-            rules = read_manifest(self.out)["rules"]
-            failed = {
-                step
-                for job in last_attempts(read_events(self.out, started), "failed")
-                for step in rules.get(job["rule"], {}).get("steps", ())
-            }
-            coded = failed & {node.step for node in script_nodes(checked) if node.script and node.script.written_by}
-            said, repaired, accepted = str(cause), checked, False
+            failed = _failed_steps(self.out, started)
+            coded = failed & {node.step for node in script_nodes(checked) if node.is_model_written}
+            repaired = checked if coded and coded == failed else None
             if failed - coded:
                 with self.model.optional("The repair of a failed step", lasting=True):
-                    repaired = self.planner.repair(self.brief, checked, [Objection("run", said)])
-                    if repaired.text != checked.text:
-                        repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
-            if not (accepted or (coded and coded == failed)):
+                    replanned = self._replanned(checked, [Objection("run", str(cause))])
+                    if replanned is not checked:  # the same plan would fail again
+                        repaired = replanned
+            if repaired is None:
                 raise
-            log.info("The run failed, and is repaired:\n%s", said)
-            checked = self.compile(repaired, [Objection("run", said, step) for step in sorted(coded)])
+            log.info("The run failed, and is repaired:\n%s", cause)
+            checked = self.compile(repaired, [Objection("run", str(cause), step) for step in sorted(coded)])
             self._run_bundle()
         return checked
 
     def _reviewed(self, checked: CheckedPlan) -> tuple[CheckedPlan, list[Objection]]:
+        """Have the results reviewed and repaired. Give the last plan, and the objections that remain."""
         standing: list[Objection] | None = None  # the review of the results, where only figures were drawn anew
         for repairs_left in range(REPAIRS, -1, -1):
             objections = review(self._results(checked), self.answered, figures_only=standing is not None)
             objections += standing or []
-            is_reviewed = not any(each.by == PLAIN_CHECK and not each.is_answered(self.answered) for each in objections)
+            # Where the plain checks find something new, no model has been asked yet.
+            is_reviewed = all(each.is_answered(self.answered) for each in objections if each.by == PLAIN_CHECK)
             new = self._to_send_back(objections) if repairs_left else []
-            if not new or (repaired := self._repaired(checked, new)) is checked:
+            repaired = self._repaired(checked, new) if new else checked
+            if repaired is checked:
                 break
             standing = None
-            if all(each.by == "figure reviewer" for each in new) and _same_numbers(checked, repaired):
+            if _only_figures_changed(checked, repaired, new):
                 standing = [each for each in objections if each.by == "reviewer"]
             checked = repaired
             if self.brief.testing and not check_results(self.out, checked):
@@ -224,12 +239,10 @@ class Research:
         """Answer the objections, and run the new plan. Where that fails, the bundle is as it was."""
         misread, requirements = self.misread, self.requirements
         with self.model.optional("The repair of the objections", lasting=True):
-            repaired, accepted = checked, True
-            if for_planner := [objection for objection in objections if not objection.step]:
-                repaired = self.planner.repair(self.brief, checked, for_planner)
-            if repaired.text != checked.text:
-                repaired, accepted = self.agreed(self.faithful(repaired), checked.text)
-            if accepted and (repaired.text != checked.text or len(for_planner) < len(objections)):
+            for_planner = [objection for objection in objections if not objection.step]
+            concerns_coder = len(for_planner) < len(objections)
+            repaired = self._replanned(checked, for_planner) if for_planner else checked
+            if repaired and (repaired.text != checked.text or concerns_coder):
                 repaired = self.run(self.compile(repaired, objections))
                 return checked if repaired.text == checked.text else repaired
         self.misread, self.requirements = misread, requirements
@@ -248,8 +261,18 @@ def difference(old: str, new: str) -> str:
     return "\n".join(lines) or "The plan is unchanged."
 
 
-def _same_numbers(old: CheckedPlan, new: CheckedPlan) -> bool:
-    return (old.plan.data, old.plan.steps) == (new.plan.data, new.plan.steps)
+def _failed_steps(bundle: Path, since: float) -> set[str]:
+    rules = read_manifest(bundle)["rules"]
+    steps: set[str] = set()
+    for job in last_attempts(read_events(bundle, since), "failed"):
+        steps.update(rules.get(job["rule"], {}).get("steps", ()))
+    return steps
+
+
+def _only_figures_changed(old: CheckedPlan, new: CheckedPlan, objections: list[Objection]) -> bool:
+    """Tell whether a repair answered the figures' reviewer alone, and left the numbers as they were."""
+    has_same_numbers = (old.plan.data, old.plan.steps) == (new.plan.data, new.plan.steps)
+    return has_same_numbers and all(objection.by == "figure reviewer" for objection in objections)
 
 
 def _log(objections: list[Objection]) -> None:

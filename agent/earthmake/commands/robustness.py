@@ -45,7 +45,10 @@ def robustness(
 
 
 def _in_lines(section: dict[str, Any]) -> list[str]:
-    alone, refused, combinations = defaultdict(list), [], 0
+    """Describe the variants that the manifest lists, and what they cost."""
+    alone = defaultdict(list)
+    refused = []
+    combinations = 0
     for variant in section["variants"]:
         first, *others = variant["alternatives"]
         if others:
@@ -57,6 +60,7 @@ def _in_lines(section: dict[str, Any]) -> list[str]:
     lines = [f"The plan has {len(section['variants'])} variants."]
     lines += [f"  {choice}: {listing(labels, 8)}" for choice, labels in alone.items()]
     lines += [f"  {combinations} combinations of these", *refused]
-    if size := sum(rule["bytes"] for rule in section["rules"].values()):
+    size = sum(rule["bytes"] for rule in section["rules"].values())
+    if size:
         return [*lines, f"They go through {readable(size)} of raw data. No simulation runs again."]
     return [*lines, "They start from the plan's own results, and read no raw data."]

@@ -8,6 +8,7 @@ from ..bundle.audit.compare import compare_inputs
 from ..bundle.audit.record import describe_inputs, is_current, read_record, write_record
 from ..bundle.audit.relocate import locate_data
 from ..bundle.folder import read_config, write_config
+from ..config.settings import Settings
 from ..runner import conda
 from ..runner.costs import Approve
 from ..runtime.core import stores
@@ -15,13 +16,14 @@ from ..runtime.core.errors import Declined
 from .run import run
 
 
-def record(bundle: Path, profile: str | None = None, approve: Approve | None = None) -> None:
+def record(bundle: Path, settings: Settings, profile: str | None = None, approve: Approve | None = None) -> None:
     """Bring the results up to date, and make them the ones that `verify` compares with."""
-    run(bundle, profile, approve=approve)
+    run(bundle, profile, approve=approve, settings=settings)
     write_record(bundle, conda.installed(bundle))
 
 
 def export(bundle: Path, archive: Path | None, licence: str) -> Path:
+    """Pack a bundle whose record is true of it, and return the archive."""
     recorded = read_record(bundle)
     if recorded and not is_current(bundle):
         raise Declined(f"{bundle} has changed since its results were recorded. First: earthmake record {bundle}")
@@ -37,6 +39,7 @@ def unpack(archive: Path, out: Path, data: Sequence[Path]) -> list[str]:
     crate.unpack(archive, out)
     roots = locate_data(out, data)
     if data:
-        write_config(out, read_config(out) | {"data": {name: stores.written(path) for name, path in roots.items()}})
+        paths = {name: stores.written(path) for name, path in roots.items()}
+        write_config(out, read_config(out) | {"data": paths})
     recorded = read_record(out) or {"inputs": []}
     return [text for _, text in compare_inputs(recorded["inputs"], describe_inputs(out, roots))]

@@ -18,7 +18,7 @@ from ..bundle.audit.record import read_json
 from ..bundle.emit.hypothesis import has_results
 from ..bundle.folder import check_target
 from ..catalog import Catalog
-from ..config.settings import Settings, load_settings
+from ..config.settings import Settings
 from ..plan import check_plan
 from ..plan.schema import Inquiry
 from ..plan.set_aside import choose_split
@@ -36,7 +36,7 @@ from .without_model import agree_without_model
 
 log = logging.getLogger(__name__)
 ROUNDS = 3
-OWN = {"debate.json", "debate.html", "history"}
+DEBATE_FILES = {"debate.json", "debate.html", "history"}
 
 
 def debate(
@@ -44,15 +44,16 @@ def debate(
     data: Sequence[Path] = (),
     out: Path | None = None,
     model: str | None = None,
-    settings: Settings | None = None,
+    *,
+    settings: Settings,
     **changes: Any,
 ) -> Path:
     """Hold a debate, and return its folder. `changes` overrule the settings under agents.debate."""
-    settings = settings or load_settings()
-    name, out = model or settings.model, out or Path("results", f"debate-{folder_name(topic)}")
+    name = model or settings.model
+    out = out or Path("results", f"debate-{folder_name(topic)}")
     if not name or not topic.strip():
         raise Declined("A debate needs a topic and a model. Name one with --model.")
-    if out.exists() and (not out.is_dir() or {path.name for path in out.iterdir()} - OWN):
+    if out.exists() and (not out.is_dir() or {path.name for path in out.iterdir()} - DEBATE_FILES):
         raise Declined(f"{out} exists and is not a debate's folder, so it is left alone.")
     with session(name, settings, "debate", str(out.resolve()), topic) as sources:
         write_debate(out, _hold(topic, data, sources, settings, changes))
@@ -65,7 +66,8 @@ def study(
     data: Sequence[Path] = (),
     out: Path | None = None,
     model: str | None = None,
-    settings: Settings | None = None,
+    *,
+    settings: Settings,
     rounds: int | None = None,
     core_hours: float | None = None,
     set_aside: str = "",
@@ -76,15 +78,14 @@ def study(
     A topic is debated first, and a debate's folder gives its winner. With `rounds` or `core_hours` the study goes on by
     itself. `set_aside` says what a search may not see.
     """
-    settings = settings or load_settings()
-    name, out = model or settings.model, out or Path("results", folder_name(text))
+    name = model or settings.model
+    out = out or Path("results", folder_name(text))
     check_target(out)
-    if (rounds is not None and not 1 <= rounds <= 100) or (core_hours is not None and not 0 < core_hours < math.inf):
-        raise Declined("--rounds must be from 1 to 100, and --core-hours a number above zero.")
+    _check_limits(rounds, core_hours)
     if not text.strip():
         raise Declined("The question is empty.")
     request = _Study(data, out, name, settings, rounds, core_hours, set_aside, options)
-    path = Path(text[:255].replace("\0", ""))
+    path = Path(text[:255].replace("\0", ""))  # the system refuses to look up a longer name
     if path.suffix in (".yaml", ".yml"):
         return request.of_plan(path)
     debated = read_json(path / "debate.json") if (path / "debate.json").is_file() else None
@@ -94,17 +95,20 @@ def study(
         return request.without_model(text)
     # The debate stays in the journal until the study is over, so that no second one is paid for after a fault.
     with session(name, settings, "study", str(out.resolve()), text) as sources:
-        sort = "claim" if debated else triage(text, sources)
+        sort = "topic" if debated else triage(text, sources)
         if sort == "topic":
-            debated = _hold(text, data, sources, settings, {})
-        try:
-            claim = Proposal.model_validate(debated["choice"]).in_words() if debated else text
-            request.with_model(claim, sort != "question", sources)
-        finally:
-            if debated and (out / "manifest.json").exists():
-                write_debate(out / "history", debated)
+            request.of_debate(debated or _hold(text, data, sources, settings, {}), sources)
+        else:
+            request.with_model(text, sort == "claim", sources)
         record_transcript(out, sources.model)
     return out
+
+
+def _check_limits(rounds: int | None, core_hours: float | None) -> None:
+    has_bad_rounds = rounds is not None and not 1 <= rounds <= 100
+    has_bad_hours = core_hours is not None and not 0 < core_hours < math.inf
+    if has_bad_rounds or has_bad_hours:
+        raise Declined("--rounds must be from 1 to 100, and --core-hours a number above zero.")
 
 
 @dataclass
@@ -122,6 +126,14 @@ class _Study:
     def goes_on(self) -> bool:
         return bool(self.rounds or self.core_hours or self.set_aside)
 
+    def of_debate(self, debated: dict[str, Any], sources: Sources) -> None:
+        """Test the hypothesis that a debate chose, and keep the debate in the bundle."""
+        try:
+            self.with_model(Proposal.model_validate(debated["choice"]).in_words(), True, sources)
+        finally:
+            if (self.out / "manifest.json").exists():
+                write_debate(self.out / "history", debated)
+
     def with_model(self, text: str, is_claim: bool, sources: Sources) -> None:
         if is_claim and not self.goes_on:
             ask(text, self.data, self.out, self.model, testing=True, settings=self.settings, **self.options)
@@ -134,7 +146,8 @@ class _Study:
             investigation.inquiry = Inquiry(set_aside=split)
             log.info("No agent sees %s.", split.words)
         is_run = not self.options.get("plan_only")
-        review, wanted = self.options.get("review") if is_run else None, self.options.get("wanted") or Wanted()
+        review = self.options.get("review") if is_run else None
+        wanted = self.options.get("wanted") or Wanted()
         research = investigation.engage(Brief(text, testing=is_claim), sources, review=review, wanted=wanted)
         checked = compile_with_model(research, self.options.get("mode", "auto"), {})
         if is_run:
@@ -185,11 +198,8 @@ class _Study:
 
 def _is_search(text: str, settings: Settings) -> bool:
     """Tell whether a text's words call for a recipe that searches."""
-    return (
-        Planner(topics()["climate"], Catalog({}, settings=settings))
-        .lexicon.read(text[:LONGEST_QUESTION])
-        .says("precursor")
-    )
+    planner = Planner(topics()["climate"], Catalog({}, settings=settings))
+    return planner.lexicon.read(text[:LONGEST_QUESTION]).says("precursor")
 
 
 def _hold(

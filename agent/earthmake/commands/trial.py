@@ -8,14 +8,12 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
-
 from ..agents.checks import read_value, value_faults, work_files
 from ..agents.listing import describe_layout
 from ..agents.loop import Halt
 from ..agents.values import Arrays, describe_value
 from ..plan import CheckedPlan
-from ..plan.graph import Node
+from ..plan.graph import Node, nodes_named, with_inputs
 from ..plan.schema import listed
 from ..plan.scripts import script_file, test_file
 from ..runner import conda, costs, run_bundle
@@ -62,9 +60,11 @@ class Trial:
             return Value([Item(item.keys, item.data.compute()) for item in value])
 
     def describe_inputs(self, checked: CheckedPlan, step: str) -> str:
+        """Show the coder a script's inputs: their values where they can be computed, and else their kinds."""
         node = checked.node(step)
         roles = {"The first argument": node.first} | {f"`{key}`": name for key, name in node.partners.items()}
-        inputs, lines = self._inputs(checked, step), []
+        inputs = self._inputs(checked, step)
+        lines = []
         for role, name in roles.items():
             if inputs:
                 lines.append(f"{role}: {describe_value(inputs[name], _takes_whole(node))}")
@@ -79,6 +79,7 @@ class Trial:
         return pinned(packages)
 
     def attempt(self, checked: CheckedPlan, step: str) -> None:
+        """Run a script's test and then the script on its real input, and decline with what went wrong."""
         node = checked.node(step)
         assert node.script
         with _not_the_coders_fault():
@@ -112,7 +113,8 @@ class Trial:
 
     def _inputs(self, checked: CheckedPlan, step: str) -> dict[str, Arrays]:
         """Compute a step's inputs, or none if their data are not at hand or an earlier script has no code yet."""
-        part, earlier = _sliced(checked, step), _code_before(checked, step)
+        part = _sliced(checked, step)
+        earlier = _code_before(checked, step)
         if (step, *earlier) not in self.computed and None not in earlier:
             self._prepare(part, step)
             if not _is_at_hand(part):
@@ -124,7 +126,9 @@ class Trial:
 
     def _values(self, part: CheckedPlan, names: list[str]) -> dict[str, Arrays]:
         write(part, self.folder, force=True)
-        targets = [path for name in names for path in work_files(part, name)]
+        targets = []
+        for name in names:
+            targets += work_files(part, name)
         with _agreed_by_repeating():
             run_bundle(self.folder, self.profile, targets, self.approve)
         return {name: read_value(self.folder, part, name) for name in names}
@@ -158,6 +162,7 @@ def _draw(node: Node, file: str, limits: dict[str, Any], inputs: dict[str, Array
     assert node.script
     function = UserFunction.read(file, node.script.function)
     arguments = node.script.parameters | {key: labelled(inputs[name]).compute() for key, name in node.partners.items()}
+    # Nobody looks at this drawing, so it is a coarse one.
     page = {"size": (7, 4), "imposed": False, "title": "", "style": {}, "dpi": 40}
     first = labelled(inputs[node.first]).compute()
     Sandbox(function.code, **limits).ask("draw", function=asdict(function), first=first, arguments=arguments, **page)
@@ -181,19 +186,29 @@ def _not_the_coders_fault() -> Iterator[None]:
 
 def _sliced(checked: CheckedPlan, step: str) -> CheckedPlan:
     """Cut the plan to one step and its first few datasets. Periods and regions stay, as a method may need them."""
-    graph = checked.graph.subgraph({step, *nx.ancestors(checked.graph, step)}).copy()
-    node, nodes = checked.node(step), [checked.node(name) for name in graph]
-    sources = {name: source for name, source in checked.sources.items() if name in graph}
-    figures = {step: checked.plan.figures[step]} if node.form == "figure" else {}
-    plan = checked.plan.model_copy(update={"findings": [] if figures else [step], "answer": None, "figures": figures})
-    part = replace(checked, plan=plan, graph=graph, sources=sources)
+    part = _up_to(checked, step)
+    node = checked.node(step)
+    nodes = nodes_named(part.graph, part.graph)
     needs_all = any(other.over == "dataset" or _takes_whole(other) for other in nodes if other is not node)
-    if not needs_all and not (_takes_whole(node) and _size(part) <= SMALL_BYTES):
-        kept = _first_datasets(checked, node, nodes)
-        for name, source in sources.items():
-            items = [item for item in source.items if item.keys.get("dataset") in kept]
-            sources[name] = replace(source, items=items or source.items)
+    if needs_all or (_takes_whole(node) and _size(part) <= SMALL_BYTES):
+        return part
+    kept = _first_datasets(checked, node, nodes)
+    for name, source in part.sources.items():
+        items = [item for item in source.items if item.keys.get("dataset") in kept]
+        part.sources[name] = replace(source, items=items or source.items)  # observations have other names
     return part
+
+
+def _up_to(checked: CheckedPlan, step: str) -> CheckedPlan:
+    """Make the plan whose only finding or figure is this step."""
+    graph = checked.graph.subgraph(with_inputs(checked.graph, [step])).copy()
+    sources = {name: source for name, source in checked.sources.items() if name in graph}
+    outputs: dict[str, Any] = {"findings": [], "answer": None, "figures": {}}
+    if checked.node(step).form == "figure":
+        outputs["figures"] = {step: checked.plan.figures[step]}
+    else:
+        outputs["findings"] = [step]
+    return replace(checked, plan=checked.plan.model_copy(update=outputs), graph=graph, sources=sources)
 
 
 def _first_datasets(checked: CheckedPlan, node: Node, behind: list[Node]) -> list[str]:
@@ -211,8 +226,12 @@ def _takes_whole(node: Node) -> bool:
 
 def _code_before(checked: CheckedPlan, step: str) -> list[str | None]:
     """List the code of the models' scripts on which a step rests, with None for one that has none yet."""
-    scripts = [checked.node(name).script for name in sorted(nx.ancestors(checked.graph, step))]
-    return [script.code for script in scripts if script and (script.written_by or not script.is_written)]
+    earlier = with_inputs(checked.graph, checked.graph.predecessors(step))
+    code = []
+    for node in nodes_named(checked.graph, sorted(earlier)):
+        if node.script and (node.is_model_written or not node.script.is_written):
+            code.append(node.script.code)
+    return code
 
 
 def _is_at_hand(part: CheckedPlan) -> bool:
@@ -220,4 +239,7 @@ def _is_at_hand(part: CheckedPlan) -> bool:
 
 
 def _size(part: CheckedPlan) -> int:
-    return sum(item.size for source in part.sources.values() for item in source.items)
+    size = 0
+    for source in part.sources.values():
+        size += sum(item.size for item in source.items)
+    return size

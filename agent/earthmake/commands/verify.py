@@ -32,6 +32,7 @@ from ..bundle.audit.review import checked_as_stated
 from ..bundle.folder import LEDGER, own_rules, read_config, read_ledger, workflow_paths, write_config
 from ..bundle.staleness import plan_was_edited
 from ..config.folders import home
+from ..config.settings import Settings
 from ..hooks import Hooks, every_pack
 from ..runner import conda, run_bundle
 from ..runner.costs import Approve
@@ -71,12 +72,14 @@ class _Original:
 
     @classmethod
     def read(cls, bundle: Path, data: Sequence[Path]) -> Self:
-        manifest, record = read_manifest(bundle), read_record(bundle)
+        manifest = read_manifest(bundle)
+        record = read_record(bundle)
         places = (bundle / folder / "findings.json" for folder in (RECORDED, "results"))
         findings = [path for path in places if path.is_file()]
         if not findings:
             raise Declined(f"{bundle} has no results to compare with. Run it first.")
-        tolerances, roots = read_tolerances(bundle), locate_data(bundle, data)
+        tolerances = read_tolerances(bundle)
+        roots = locate_data(bundle, data)
         return cls(bundle, manifest, record, findings, tolerances, roots, describe_inputs(bundle, roots))
 
     @property
@@ -94,6 +97,7 @@ class _Original:
 
 def verify(
     bundle: Path,
+    settings: Settings,
     data: Sequence[Path] = (),
     reduced: bool = False,
     upgrade: bool = False,
@@ -101,13 +105,14 @@ def verify(
     approve: Approve | None = None,
 ) -> Verification:
     """Rerun with no cache and no model. `reduced` starts from the reduced data; `upgrade` compiles anew."""
-    original, result = _Original.read(bundle, data), Verification(bundle)
+    original = _Original.read(bundle, data)
+    result = Verification(bundle)
     result.checks["files"] = [f"{path} is not as it was when the results were made" for path in _edited(original)]
     obstacle = "--reduced was given" if reduced else _obstacle_to_raw_data(original, data_given=bool(data))
     from_raw = not obstacle
     if from_raw:
         _check_inputs(original, result)
-        if any("bytes" not in entry for entry in original.inputs):
+        if any("bytes" not in entry for entry in original.inputs):  # a file is missing, so a rerun would only fail
             return result
     else:
         steps = listing(_reading_steps(original.manifest))
@@ -119,12 +124,9 @@ def verify(
     (home() / "verify").mkdir(parents=True, exist_ok=True)
     clean = Path(tempfile.mkdtemp(dir=home() / "verify"))
     try:
-        result.skipped |= _set_up(original, clean, from_raw, upgrade)
+        result.skipped |= _set_up(original, clean, from_raw, upgrade, settings)
         if from_raw:
-            last = last_rules_with_numbers(read_manifest(clean))
-            if "robustness" in read_manifest(clean):
-                last[0] = "write_robustness"  # which follows write_findings
-            run_bundle(clean, profile, ["--until", *last], approve, cached=False)
+            run_bundle(clean, profile, ["--until", *_last_rules(clean)], approve, cached=False)
         else:
             run_from_reduced(clean, approve)
     except Failed as failure:
@@ -134,6 +136,22 @@ def verify(
         shutil.rmtree(clean)
         raise
 
+    _compare(original, clean, from_raw, result)
+    shutil.rmtree(clean)
+    return result
+
+
+def _last_rules(bundle: Path) -> list[str]:
+    """Name the rules at which a rerun may stop, since all that follows them only draws and writes."""
+    manifest = read_manifest(bundle)
+    last = last_rules_with_numbers(manifest)
+    if "robustness" in manifest:
+        last[0] = "write_robustness"  # which follows write_findings
+    return last
+
+
+def _compare(original: _Original, clean: Path, from_raw: bool, result: Verification) -> None:
+    """Compare the rerun's fields, findings and variants with the original's."""
     noisy = from_raw and bool(original.simulators)
     if noisy:
         result.skipped["fields"] = "The simulation ran again, so the findings are judged against the spread over seeds."
@@ -145,9 +163,9 @@ def verify(
     elif "robustness" in original.manifest:
         result.skipped["variants"] = "They are compared only in a rerun from the raw data, with no new simulation."
     if original.record and not result.passed and result.checks.get("results/findings.json") == []:
-        result.remedy = f"The present findings are reproduced. If the change is meant: earthmake record {bundle}"
-    shutil.rmtree(clean)
-    return result
+        result.remedy = (
+            f"The present findings are reproduced. If the change is meant: earthmake record {original.bundle}"
+        )
 
 
 def _edited(original: _Original) -> list[str]:
@@ -177,18 +195,25 @@ def _check_inputs(original: _Original, result: Verification) -> None:
 
 
 def _reading_steps(manifest: dict[str, Any]) -> list[str]:
-    return [step for rule in manifest["rules"].values() if rule["sources"] for step in rule["sources"] + rule["steps"]]
+    """List the sources and steps of the rules that read raw data."""
+    steps = []
+    for rule in manifest["rules"].values():
+        if rule["sources"]:
+            steps += rule["sources"] + rule["steps"]
+    return steps
 
 
-def _set_up(original: _Original, clean: Path, from_raw: bool, upgrade: bool) -> dict[str, str]:
+def _set_up(original: _Original, clean: Path, from_raw: bool, upgrade: bool, settings: Settings) -> dict[str, str]:
     """Put the workflow into the clean folder, and return what cannot be as it was."""
     _copy(original.bundle, clean, original.roots)
     if upgrade or plan_was_edited(original.bundle):
         if from_raw:
-            compile_plan(clean / "plan.yaml", clean, force=True)
+            compile_plan(clean / "plan.yaml", clean, force=True, settings=settings)
         else:
             write(checked_as_stated(clean), clean, force=True)
-    skipped = _pin(clean, original.record["packages"]) if original.record and not upgrade else {}
+    skipped = {}
+    if original.record and not upgrade:
+        skipped = _pin(clean, original.record["packages"])
     if not from_raw:
         _copy_reduced_data(clean, original.values)
     return skipped
@@ -198,10 +223,13 @@ def _compare_fields(original: _Original, clean: Path, from_raw: bool, result: Ve
     """Find the first step whose value differs, and what changed there."""
     result.checks["fields"] = []
     for name, rule in value_names(read_manifest(clean)):
-        step, recorded = name.partition("__")[0], value_files(original.values, name)
+        recorded = value_files(original.values, name)
         if not recorded:
             result.skipped[f"field {name}"] = "It was not recorded, being large or new."
-        elif items := compare_values(recorded, value_files(clean / "work", name), original.tolerances.of(step)):
+            continue
+        step = name.partition("__")[0]
+        items = compare_values(recorded, value_files(clean / "work", name), original.tolerances.of(step))
+        if items:
             first = f"The first step that differs is {step}, in {listing(items, 5)}."
             result.checks["fields"] = [first, _cause(rule, original, clean, from_raw)]
             return
@@ -216,7 +244,8 @@ def _compare_findings(original: _Original, clean: Path, noisy: bool, result: Ver
 
 def _compare_variants(original: _Original, clean: Path, result: Verification) -> None:
     rerun = variants_as_findings(read_json(clean / "results" / "robustness.json"))
-    for path in (findings.with_name("robustness.json") for findings in original.findings):
+    for findings in original.findings:
+        path = findings.with_name("robustness.json")
         if path.is_file():
             moved = compare_findings(variants_as_findings(read_json(path)), rerun, original.tolerances)
             result.checks[str(path.relative_to(original.bundle))] = _listed(moved)
@@ -233,13 +262,19 @@ def _copy(bundle: Path, clean: Path, roots: dict[str, Path]) -> None:
     for path in (*workflow_paths(bundle), LEDGER):
         (clean / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(bundle / path, clean / path)
-    write_config(clean, read_config(bundle) | {"data": {name: stores.written(path) for name, path in roots.items()}})
+    data = {name: stores.written(root) for name, root in roots.items()}
+    write_config(clean, read_config(bundle) | {"data": data})
 
 
 def _pin(clean: Path, packages: dict[str, list[str]]) -> dict[str, str]:
     """Have the rerun use the packages that were really installed, and say where it cannot."""
-    unpinned = [env for env, pins in packages.items() if not conda.pin(clean / "envs" / f"{env}.yaml", pins)]
-    return {"packages": f"The recorded builds of {listing(unpinned)} are for another platform."} if unpinned else {}
+    unpinned = []
+    for env, pins in packages.items():
+        if not conda.pin(clean / "envs" / f"{env}.yaml", pins):
+            unpinned.append(env)
+    if not unpinned:
+        return {}
+    return {"packages": f"The recorded builds of {listing(unpinned)} are for another platform."}
 
 
 def _copy_reduced_data(clean: Path, values: Path) -> None:
@@ -269,8 +304,8 @@ def _cause(rule: dict[str, Any], original: _Original, clean: Path, from_raw: boo
         "operation": [path for path in edited if path.endswith((".py", ".toml", ".smk"))],
         "environment": compare_packages(record["packages"], conda.installed(clean)).get(rule["env"], []),
     }
-    said = "; ".join(f"{what}: {listing(found, 5)}" for what, found in causes.items() if found)
-    return f"What changed there: {said or 'nothing that was recorded, so the step may not be deterministic'}."
+    summary = "; ".join(f"{what}: {listing(found, 5)}" for what, found in causes.items() if found)
+    return f"What changed there: {summary or 'nothing that was recorded, so the step may not be deterministic'}."
 
 
 def _replanned(rule: dict[str, Any], manifest: dict[str, Any], record: dict[str, Any], plan_edited: bool) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import __version__
 from ..agents.planner import Mode
-from ..config.settings import load_settings
+from ..config.settings import Settings
 from ..runner.costs import Approve
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import write_text
@@ -29,6 +29,7 @@ class Evaluation:
 
 
 def evaluate(
+    settings: Settings,
     sets: Sequence[str] = (),
     only: Sequence[str] = (),
     model: str | None = None,
@@ -39,8 +40,8 @@ def evaluate(
     approve: Approve | None = None,
 ) -> Evaluation:
     """Ask the chosen questions that have no answer or refusal in `out` yet, and score them all."""
-    settings = load_settings()
-    tasks, model = choose(sets, only), model or settings.model
+    tasks = choose(sets, only)
+    model = model or settings.model
     if not model and mode != "auto":
         raise Declined("A mode needs a model. Name one with --model.")
     if real and not real.is_dir():
@@ -48,17 +49,23 @@ def evaluate(
     if sheet:
         check_sheet(sheet)
     planner = re.sub(r"[^A-Za-z0-9]+", "-", f"{model} {mode}") if model else "library-planner"
-    asker, results = Asker(model, mode, real, approve, settings), []
+    asker = Asker(model, mode, real, approve, settings)
+    results = []
     for number, (name, task) in enumerate(tasks.items(), 1):
         log.info("\nQuestion %d of %d, %s: %s", number, len(tasks), name, task.question)
         folder = out / planner / name
         results.append(judge(name, task, asker.attempt(task, folder), folder / BUNDLE, by_recipe=not model))
         log.info("%s: %s", name, results[-1].outcome)
     record = {
-        **{"format": FORMAT, "earthmake": __version__, "model": model, "mode": mode if model else None},
-        **{"totals": totals(results), "questions": [result.record() for result in results]},
+        "format": FORMAT,
+        "earthmake": __version__,
+        "model": model,
+        "mode": mode if model else None,
+        "totals": totals(results),
+        "questions": [result.record() for result in results],
     }
-    write_text(path := out / planner / "eval.json", json.dumps(record, indent=1) + "\n")
+    path = out / planner / "eval.json"
+    write_text(path, json.dumps(record, indent=1) + "\n")
     if sheet:
         write_sheet(sheet, results)
     return Evaluation(results, path)

@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -45,7 +46,7 @@ class Asker:
     settings: Settings
 
     def attempt(self, task: Task, folder: Path) -> Attempt:
-        """An answer or a refusal stands. A run that failed or was skipped is taken up again, and its costs add up."""
+        """Ask a question, unless it has an answer or a refusal. The costs of earlier tries are added."""
         try:
             data = task.given_data(self.real)
         except Absent as cause:
@@ -59,7 +60,8 @@ class Asker:
             answered = last.end == "answered" and (folder / BUNDLE / "results" / "findings.json").is_file()
             if answered or last.end == "declined":
                 return last
-            now, started = Attempt(key=key, end="failed", reason="It was interrupted."), time.monotonic()
+            now = Attempt(key=key, end="failed", reason="It was interrupted.")  # it is stored however this ends
+            started = time.monotonic()
             with metered() as spent:
                 try:
                     now = now.model_copy(update=self._ask(task, data, folder))
@@ -71,7 +73,8 @@ class Asker:
             return now
 
     def _ask(self, task: Task, data: list[Path], folder: Path) -> dict[str, str]:
-        if task.runs and (obstacle := self._against_simulating(task)):
+        obstacle = self._against_simulating(task) if task.runs else ""
+        if obstacle:
             return {"end": "skipped", "reason": obstacle}
         try:
             data = [*data, *task.generated_data(folder / "data")]
@@ -102,9 +105,9 @@ class Asker:
 
 
 def _stored(folder: Path, key: str) -> Attempt:
-    try:
-        if (attempt := Attempt.model_validate_json((folder / ATTEMPT).read_bytes())).key == key:
+    """Read the last attempt, if it was of the same question, data, model and version."""
+    with suppress(OSError, ValidationError):
+        attempt = Attempt.model_validate_json((folder / ATTEMPT).read_bytes())
+        if attempt.key == key:
             return attempt
-    except (OSError, ValidationError):
-        pass
     return Attempt(end="skipped")

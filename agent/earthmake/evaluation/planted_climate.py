@@ -32,14 +32,14 @@ MODELS = {
     "Gamma": Dataset(0.5, 1.0, 7, 0.2, 0.3),
 }
 OBSERVED = {"SAT-A": Dataset(0.0, 1.0, 8, 0.15, 0.15), "SAT-B": Dataset(0.8, 1.0, 8, 0.15, 0.15, spacing=15)}
-MM_A_DAY, DEPTHS = 1 / 86400, np.array([0.0, 100, 200, 400, 700, 1000])
+MM_A_DAY = 1 / 86400  # in kg m-2 s-1
+DEPTHS = np.array([0.0, 100, 200, 400, 700, 1000])  # the edges of the ocean's layers
 Signal = Callable[..., np.ndarray]
 # Each quantity's variables, with their tables and units, as functions of the signal s, the month and the depth.
 QUANTITIES: dict[str, dict[str, tuple[str, str, Signal]]] = {
-    **{
-        name: {name: (table, "kg m-2 s-1", lambda s, month, depth: (6 + s) * MM_A_DAY)}
-        for name, table in {"pr": "Amon", "evspsbl": "Amon", "mrro": "Lmon"}.items()
-    },
+    "pr": {"pr": ("Amon", "kg m-2 s-1", lambda s, month, depth: (6 + s) * MM_A_DAY)},
+    "evspsbl": {"evspsbl": ("Amon", "kg m-2 s-1", lambda s, month, depth: (6 + s) * MM_A_DAY)},
+    "mrro": {"mrro": ("Lmon", "kg m-2 s-1", lambda s, month, depth: (6 + s) * MM_A_DAY)},
     "sfcWind": {"sfcWind": ("Amon", "m s-1", lambda s, month, depth: 7 + s)},
     "siconc": {"siconc": ("SImon", "%", lambda s, month, depth: 50 + 5 * s)},
     "thermocline": {"thetao": ("Omon", "degC", lambda s, month, depth: 20 + (150 + 10 * s - depth) / 50)},
@@ -54,7 +54,7 @@ QUANTITIES: dict[str, dict[str, tuple[str, str, Signal]]] = {
 
 
 def planted(folder: Path, quantity: str, models: bool = True, years: tuple[int, int] = (1985, 2014)) -> None:
-    """Three models and one observed record, or two observed records."""
+    """Write three models and one observed record, or two observed records."""
     datasets = MODELS | {"SAT-A": OBSERVED["SAT-A"]} if models else OBSERVED
     for name, dataset in datasets.items():
         year, month, lat, lon = _axes(years, dataset.spacing)
@@ -99,7 +99,7 @@ def scenarios(folder: Path) -> None:
 
 
 def _axes(years: tuple[int, int], spacing: int) -> tuple[np.ndarray, ...]:
-    """Year, month, latitude and longitude, which broadcast as (time, depth, lat, lon)."""
+    """Give year, month, latitude and longitude, which broadcast as (time, depth, lat, lon)."""
     year, month = np.divmod(np.arange(years[0] * 12, years[1] * 12 + 12)[:, None, None, None], 12)
     return year, month + 1, np.arange(spacing / 2 - 90, 90, spacing)[:, None], np.arange(spacing / 2, 360, spacing)
 

@@ -21,7 +21,7 @@ def _write(
     run: str = "historical",
     **axes: Any,
 ) -> None:
-    """Values on (time, *axes) under a CMIP6 name, or as an observed product if there is no `run`."""
+    """Write values on (time, *axes) under a CMIP6 name, or as an observed product if there is no `run`."""
     starts = {"mon": MONTH_STARTS, "yr": np.zeros(1), "day": np.arange(365)}[table.lstrip("OA")]
     year, step = np.divmod(np.arange(len(values) + 1), len(starts))
     edges = 365 * year + starts[step]
@@ -33,9 +33,12 @@ def _write(
         file.createDimension("bnds", 2)
         for axis, points in {"time": (edges[1:] + edges[:-1]) / 2, **axes}.items():
             file.createDimension(axis, len(points))
-            stored = file.createVariable(axis, str if axis == "basin" else "f8", (axis,))
-            stored[:] = np.array(points, dtype=object if axis == "basin" else float)
-            stored.setncatts({"units": AXIS_UNITS[axis]} if axis in AXIS_UNITS else {})
+            if axis == "basin":
+                file.createVariable(axis, str, (axis,))[:] = np.array(points, dtype=object)
+            else:
+                file.createVariable(axis, "f8", (axis,))[:] = np.array(points, dtype=float)
+            if axis in AXIS_UNITS:
+                file[axis].units = AXIS_UNITS[axis]
         file["time"].setncatts({"units": f"days since {start}-01-01", "calendar": "noleap", "bounds": "time_bnds"})
         file.createVariable("time_bnds", "f8", ("time", "bnds"))[:] = np.stack([edges[:-1], edges[1:]], 1)
         stored = file.createVariable(variable, "f4", ("time", *axes))
@@ -45,7 +48,8 @@ def _write(
 
 def overturning(folder: Path) -> None:
     """Three models whose AMOC at 26.5°N is 14, 17 and 20 Sv, under a stronger cell near the surface. RAPID has 17."""
-    lev, lat = np.array([50.0, 250, 600, 1000, 1500, 2000, 3000, 4000, 5000]), np.arange(-33.5, 66, 2)
+    lev = np.array([50.0, 250, 600, 1000, 1500, 2000, 3000, 4000, 5000])
+    lat = np.arange(-33.5, 66, 2)
     shape = np.array([1.2, 0.6, 0.85, 1, 0.85, 0.6, 0.1, -0.15, 0])[:, None] * (1 - ((lat - 26.5) / 90) ** 2)
     wave = 1 + 0.1 * np.sin(np.arange(120) * np.pi / 30)
     basins = ["indian_pacific_ocean", "atlantic_arctic_ocean"]
@@ -56,7 +60,7 @@ def overturning(folder: Path) -> None:
 
 
 def _pacific_sea(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    """1 at sea, and NaN over a rough Australia, China and America."""
+    """Give 1 at sea, and NaN over a rough Australia, China and America."""
     lat = lat[:, None]
     land = ((lat < -15) & (lon < 150)) | ((lat > 22) & (lon < 120)) | (lon > np.minimum(283, 288 - 1.6 * lat))
     return np.where(land, np.nan, 1)
@@ -73,7 +77,8 @@ def enso(folder: Path) -> None:
     east, centre = (np.exp(-((lat[:, None] / 9) ** 2) - ((lon - middle) / 30) ** 2) for middle in (255, 185))
     years = np.arange(720)[:, None, None] / 12 - 2
     for seed, (name, period) in enumerate({"Alpha": 4, "Beta": 6, "HadISST": 4}.items()):
-        wave, eastern = np.cos(2 * np.pi * years / period), np.round(years / period) % 3 == 0
+        wave = np.cos(2 * np.pi * years / period)
+        eastern = np.round(years / period) % 3 == 0
         sst = wave * np.where(wave < 0, 0.5 * (east + centre), np.where(eastern, 3 * east, 1.5 * centre))
         sst = sst + 0.05 * np.random.default_rng(seed).standard_normal(sst.shape)
         run = "" if name == "HadISST" else "historical"
@@ -89,11 +94,13 @@ def mixed_layer(folder: Path) -> None:
     it by 0.263. A westward current of 0.1 m/s across 0.02 K a degree cools it by 0.0473 over the latitude's cosine.
     """
     grid: dict[str, Any] = {"lat": np.arange(-22.5, 25, 5), "lon": np.arange(102.5, 290, 5)}
-    lev, steady = np.array([10.0, 30, 50, 70]), np.ones((36, 1, 1, 1)) * _pacific_sea(*grid.values())
+    lev = np.array([10.0, 30, 50, 70])
+    steady = np.ones((36, 1, 1, 1)) * _pacific_sea(*grid.values())
     temperature = 29 - 0.05 * lev[:, None, None] - 0.02 * (grid["lon"] - 100)
     fields = {"thetao": (temperature, "degC"), "uo": (-0.1, "m s-1"), "vo": (0, "m s-1"), "wo": (2e-6, "m s-1")}
     for name, (values, units) in fields.items():
-        _write(folder, name, units, steady * values, "Alpha", 2012, lev=lev - 10 * (name == "wo"), **grid)
+        depths = lev - 10 if name == "wo" else lev  # models give the vertical velocity at the tops of their layers
+        _write(folder, name, units, steady * values, "Alpha", 2012, lev=depths, **grid)
     _write(folder, "hfds", "W m-2", 50 * steady[:, 0], "Alpha", 2012, **grid)
 
 
@@ -104,7 +111,8 @@ def projections(folder: Path) -> None:
     2041-2060 the constrained warming is 1.28 K, and the models' mean 1.92 K.
     """
     grid: dict[str, Any] = {"lat": np.arange(-52.5, 60, 15), "lon": np.arange(7.5, 360, 15)}
-    years, random = np.arange(1970, 2101), np.random.default_rng(0)
+    years = np.arange(1970, 2101)
+    random = np.random.default_rng(0)
 
     def warming(rate: float) -> np.ndarray:
         course = rate / 10 * (years - 2014.5) * np.where(years > 2014, 1.5, 1)

@@ -37,10 +37,14 @@ class Result:
         """Whether it is wrong, and its report shows no objection and no unmet requirement."""
         if self.outcome != "wrong":
             return False
-        said = recorded_commentary(self.bundle)
-        return not (said.get("objections") or any(each["unmet"] for each in said.get("requirements", ())))
+        commentary = recorded_commentary(self.bundle)
+        return not (commentary.get("objections") or any(each["unmet"] for each in commentary.get("requirements", ())))
 
     def record(self) -> dict[str, Any]:
+        numbers = []
+        for match in self.matches:
+            expected = match.expected.model_dump(exclude_defaults=True)
+            numbers.append({"expected": expected, "right": match.right, "finding": match.finding})
         return {
             "id": self.name,
             "question": self.task.question,
@@ -52,31 +56,31 @@ class Result:
             **_costs(self.attempt.spent),
             "seconds": round(self.attempt.seconds, 1),
             "bundle": str(self.bundle) if self.bundle.is_dir() else None,
-            "numbers": [
-                {"expected": m.expected.model_dump(exclude_defaults=True), "right": m.right, "finding": m.finding}
-                for m in self.matches
-            ],
+            "numbers": numbers,
         }
 
 
 def judge(name: str, task: Task, attempt: Attempt, bundle: Path, by_recipe: bool) -> Result:
-    """A refusal is right where there must be no answer. An answer is right only with every expected number."""
+    """Score an attempt. A refusal is right where there must be no answer, and an answer only with every number."""
     if attempt.end != "answered":
         outcome = "right" if attempt.end == "declined" and task.decline else attempt.end
         return Result(name, task, attempt, bundle, outcome, attempt.reason)
     if task.decline:
         return Result(name, task, attempt, bundle, "wrong", f"It was answered, and must be declined: {task.decline}")
     findings = json.loads((bundle / "results" / "findings.json").read_text("utf-8"))
-    sources = [[item["keys"] for item in source["items"]] for source in read_manifest(bundle)["sources"].values()]
+    sources = []
+    for source in read_manifest(bundle)["sources"].values():
+        sources.append([item["keys"] for item in source["items"]])
     matches = compare(task.expect, findings, sources, by_recipe)
     misses = [str(match) for match in matches if not match.right]
-    if (drawn := len(list(bundle.glob("results/figures/*.png")))) < task.figures:
+    drawn = len(list(bundle.glob("results/figures/*.png")))
+    if drawn < task.figures:
         misses.append(f"Expected {task.figures} figures, and found {drawn}.")
     return Result(name, task, attempt, bundle, "wrong" if misses else "right", "\n".join(misses), matches)
 
 
 def totals(results: Sequence[Result]) -> list[dict[str, Any]]:
-    """Counts and costs for each set, with the questions to decline apart, and last for all."""
+    """Count outcomes and costs for each set, with the questions to decline apart, and last for all."""
     groups = defaultdict(list)
     for result in results:
         groups[result.name.partition("/")[0], bool(result.task.decline)].append(result)
@@ -91,5 +95,5 @@ def totals(results: Sequence[Result]) -> list[dict[str, Any]]:
 
 
 def _costs(spent: Spent) -> dict[str, Any]:
-    """The cost is unknown if any call's price is."""
+    """Record what was spent. The cost is unknown if any call's price is."""
     return {"calls": spent.calls, "tokens": spent.tokens, "dollars": None if spent.unpriced else spent.dollars}

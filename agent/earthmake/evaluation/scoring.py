@@ -33,21 +33,24 @@ class Match:
 
     def __str__(self) -> str:
         wanted = self.expected
-        said = f"Expected {wanted.value:g} ± {wanted.tolerance:g}{f' {wanted.units}' * (wanted.units != '1')}"
-        said += _for(wanted.labels)
+        text = f"Expected {wanted.value:g} ± {wanted.tolerance:g}"
+        if wanted.units != "1":
+            text += f" {wanted.units}"
+        text += _for(wanted.labels)
         if self.finding is None:
-            said += ", and no single finding has such units and labels."
+            text += ", and no single finding has such units and labels."
         else:
-            said += f", and {'found' if self.right else 'the nearest is'} {self.value:.6g} in {self.finding['name']}."
-        if close := self.passed_over:
-            said += (
-                f" A close number in {close['name']}{_for(close['labels'])} is not singled out, so it does not count."
-            )
-        return said
+            text += f", and {'found' if self.right else 'the nearest is'} {self.value:.6g} in {self.finding['name']}."
+        if self.passed_over:
+            where = self.passed_over["name"] + _for(self.passed_over["labels"])
+            text += f" A close number in {where} is not singled out, so it does not count."
+        return text
 
 
 def _for(labels: Keys) -> str:
-    return f" for {', '.join(f'{key} {value}' for key, value in labels.items())}" if labels else ""
+    if not labels:
+        return ""
+    return " for " + ", ".join(f"{key} {label}" for key, label in labels.items())
 
 
 def compare(
@@ -56,11 +59,15 @@ def compare(
     """Match each expectation. One finding meets one expectation at most. A recipe must also keep to its names."""
     expect = [wanted for wanted in expect if by_recipe or not wanted.extra]
     findings = [*findings, *chain.from_iterable(map(_places, findings))]
-    options = [_candidates(wanted, expect, findings, sources, wanted.name if by_recipe else "") for wanted in expect]
+    options = []
+    for wanted in expect:
+        name = wanted.name if by_recipe else ""
+        options.append(_candidates(wanted, expect, findings, sources, name))
     paired = _pair(expect, options, findings)
     matches = []
     for place, (wanted, values) in enumerate(zip(expect, options, strict=True)):
-        if (row := paired.get(place)) is not None:
+        if place in paired:
+            row = paired[place]
             matches.append(Match(wanted, True, findings[row], values[row]))
         else:
             free = {row: value for row, value in values.items() if row not in paired.values()}
@@ -85,7 +92,8 @@ def _pair(
 
 def _miss(wanted: Expectation, free: dict[int, float], findings: Sequence[Finding]) -> Match:
     """Describe an expectation that is not met, by the nearest of the rows that are left."""
-    close = next((found for found in findings if _meets(found, wanted)), None)
+    meeting = [found for found in findings if _meets(found, wanted)]
+    close = meeting[0] if meeting else None
     if not free:
         return Match(wanted, passed_over=close)
     row = min(free, key=lambda row: (_error(wanted, free[row]), row))
@@ -103,7 +111,9 @@ def _meets(found: Finding, wanted: Expectation) -> bool:
 
 def _places(found: Finding) -> Iterator[Finding]:
     """Give where and in which year a finding lies, as findings of their own."""
-    yield from ({**found, "value": found[key], "units": text} for text, key in POSITIONS.items() if key in found)
+    for unit, key in POSITIONS.items():
+        if key in found:
+            yield {**found, "value": found[key], "units": unit}
     if year := re.match(r"\d+", str(found.get("at_time", ""))):
         yield {**found, "value": int(year[0]), "units": "year"}
 
@@ -144,26 +154,30 @@ def _may_be_meant(found: Finding, wanted: Expectation, name: str) -> bool:
 def _about_label(rows: list[int], findings: Sequence[Finding], sources: Sources, key: str, label: str) -> list[int]:
     """Keep the rows that have this key, unless the others can only be about that label too."""
     labelled = [row for row in rows if key in findings[row]["labels"]]
-    read = [[keys[key] for keys in source if key in keys] for source in sources]
-    if not any(read):  # a plan that selects one month or place has no label for it
-        return labelled or rows
-    for labels in filter(None, read):
-        if all(_same(each, label) for each in labels):  # a statistic over one item is about that item
+    is_key_of_data = False
+    for source in sources:
+        labels = [keys[key] for keys in source if key in keys]
+        if labels and all(_same(each, label) for each in labels):  # a statistic over one item is about that item
             return rows
-    return labelled
+        is_key_of_data |= bool(labels)
+    if is_key_of_data:
+        return labelled
+    return labelled or rows  # a plan that selects one month or place has no label for it
 
 
 def _all_expected(group: list[Finding], expect: Sequence[Expectation]) -> bool:
-    return len(group) <= len(expect) and all(any(_meets(found, each) for each in expect) for found in group)
+    if len(group) > len(expect):
+        return False
+    return all(any(_meets(found, wanted) for wanted in expect) for found in group)
 
 
 def _one_of_many(found: Finding, wanted: Expectation, sources: Sources) -> bool:
     """Tell whether it is one model or member of three or more, where none is meant. Of two it may be a difference."""
     labels = found["labels"]
     for source in sources:
-        own = [keys for keys in source if keys.get("dataset") == labels.get("dataset")]
-        runs = [keys for keys in own if keys.get("experiment") == labels.get("experiment")]
-        for key, peers in (("dataset", source if own else []), ("member", runs)):
+        of_dataset = [keys for keys in source if keys.get("dataset") == labels.get("dataset")]
+        runs = [keys for keys in of_dataset if keys.get("experiment") == labels.get("experiment")]
+        for key, peers in (("dataset", source if of_dataset else []), ("member", runs)):
             if key in labels and key not in wanted.labels and len({keys.get(key) for keys in peers}) > 2:
                 return True
     return False
@@ -184,7 +198,7 @@ def _converted(value: float | None, given: str, wanted: Expectation) -> float | 
 
 
 def _same(label: object, wanted: str) -> bool:
-    """925 is 925.0, and SSP5-8.5 is ssp585."""
+    """Compare two labels: 925 is 925.0, and SSP5-8.5 is ssp585."""
     try:
         return float(str(label)) == float(wanted)
     except ValueError:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import write_text
@@ -19,17 +20,18 @@ def check_sheet(path: Path) -> None:
 
 
 def write_sheet(path: Path, results: Sequence[Result]) -> None:
-    """A row for each question that was asked. It hides the outcome, and its paths start at the sheet's folder."""
+    """Write a row for each question that was asked. It hides the outcome, which could sway a score."""
     check_sheet(path)
-    rows = []
-    for result in results:
-        if result.outcome != "skipped":
-            answered = result.attempt.end == "answered"
-            files = {what: result.bundle / file for what, file in SHOWN.items()}
-            paths = {
-                what: os.path.relpath(file.resolve(), path.resolve().parent) if answered and file.exists() else ""
-                for what, file in files.items()
-            }
-            asked = {"id": result.name, "question": result.task.question}
-            rows.append({"labels": asked, **paths, "no_answer": result.attempt.reason, **dict.fromkeys(TO_FILL_IN)})
+    rows = [_row(result, path.resolve().parent) for result in results if result.outcome != "skipped"]
     write_text(path, as_csv(rows))
+
+
+def _row(result: Result, folder: Path) -> dict[str, Any]:
+    """Make a question's row, with paths that start at the sheet's folder."""
+    row: dict[str, Any] = {"labels": {"id": result.name, "question": result.task.question}}
+    for column, name in SHOWN.items():
+        file = result.bundle / name
+        row[column] = ""
+        if result.attempt.end == "answered" and file.exists():
+            row[column] = os.path.relpath(file.resolve(), folder)
+    return row | {"no_answer": result.attempt.reason} | dict.fromkeys(TO_FILL_IN)

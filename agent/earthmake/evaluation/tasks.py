@@ -1,7 +1,6 @@
 """Questions with known answers: the built-in sets, a user's own file, and the data that each question needs."""
 
 import glob
-import inspect
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -23,10 +22,14 @@ from . import planted_climate, planted_ocean
 BUILT_IN = [*sorted(Path(__file__).with_name("questions").glob("*.yaml")), *packs.files("evaluation", "*.yaml")]
 SETS = {path.stem: path for path in sorted(BUILT_IN, key=lambda path: path.stem)}
 GENERATORS: dict[str, Callable[..., None]] = {
-    name: function
-    for module in (planted_climate, planted_ocean)
-    for name, function in inspect.getmembers(module, inspect.isfunction)
-    if function.__module__ == module.__name__ and not name.startswith("_")
+    "albedo": planted_climate.albedo,
+    "planted": planted_climate.planted,
+    "scenarios": planted_climate.scenarios,
+    "daily_rain": planted_ocean.daily_rain,
+    "enso": planted_ocean.enso,
+    "mixed_layer": planted_ocean.mixed_layer,
+    "overturning": planted_ocean.overturning,
+    "projections": planted_ocean.projections,
 }
 INHERITED = {"real", "demo", "generated", "options", "runs", "decline"}
 
@@ -81,7 +84,8 @@ class Task(_Entry):
     def _named_pack(cls, entry: Any) -> Any:
         if not isinstance(entry, dict):
             return entry
-        entry, names = dict(entry), [pack.name for pack in every_pack()]
+        entry = dict(entry)
+        names = [pack.name for pack in every_pack()]
         for name in names:
             if entry.pop(f"runs_{name}", False):
                 entry["runs"] = name
@@ -102,12 +106,13 @@ class Task(_Entry):
         return self
 
     def given_data(self, real: Path | None) -> list[Path]:
-        """The paths of the real data and of the demo's."""
+        """Find the paths of the real data and of the demo's."""
         paths = []
         for pattern in self.real:
             if real is None:
                 raise Absent("It needs real data. Name their folder with --real.")
-            if not (found := sorted(glob.glob(pattern, root_dir=real, recursive=True))):  # noqa: PTH207
+            found = sorted(glob.glob(pattern, root_dir=real, recursive=True))  # noqa: PTH207
+            if not found:
                 raise Absent(f"{real} has no {pattern}.")
             paths += [real.resolve() / path for path in found]
         try:
@@ -128,7 +133,9 @@ def choose(sets: Sequence[str] = (), only: Sequence[str] = ()) -> dict[str, Task
     """Read the tasks by SET/ID, of built-in sets and files, by default of every set. `only` holds ids or patterns."""
     every: dict[str, Task] = {}
     for name, path in _files(sets).items():
-        parts = [part for part in BUILT_IN if part.stem == name] if path in BUILT_IN else [path]
+        parts = [path]
+        if path in BUILT_IN:
+            parts = [part for part in BUILT_IN if part.stem == name]
         for part in parts:
             every |= {f"{name}/{task.id}": task for task in read_tasks(part)}
     chosen: set[str] = set()
@@ -156,7 +163,8 @@ def read_tasks(path: Path) -> list[Task]:
     content = yamlfile.load(path)
     if set(content) != {"tasks"} or not isinstance(content["tasks"], list) or not content["tasks"]:
         raise Declined(f"{path} must hold `tasks`, a list of questions, and nothing else.")
-    tasks, problems, originals = [], [], dict[str, Task]()
+    tasks, problems = [], []
+    originals: dict[str, Task] = {}
     for place, entry in enumerate(content["tasks"], 1):
         try:
             tasks.append(Task.model_validate(_with_inherited(entry, originals, path)))
@@ -166,7 +174,9 @@ def read_tasks(path: Path) -> list[Task]:
             for error in invalid.errors():
                 parts = [f"task {place}", *map(str, error["loc"]), error["msg"].removeprefix("Value error, ")]
                 problems.append(": ".join(parts) + ".")
-    if twice := [name for name, count in Counter(task.id.lower() for task in tasks).items() if count > 1]:
+    counts = Counter(task.id.lower() for task in tasks)  # ids name folders, whose case some systems ignore
+    twice = [name for name, count in counts.items() if count > 1]
+    if twice:
         problems.append(f"These ids are used twice: {listing(twice)}.")
     if problems:
         raise Declined("\n".join(f"{path}: {problem}" for problem in problems))

@@ -45,8 +45,9 @@ def _read_pdf(path: Path) -> Document:
     try:
         reader = pypdf.PdfReader(path)
         pages = [_clean(page.extract_text()) for page in reader.pages]
-        about = reader.metadata
-        title, authors = (_clean(str(about.title or "")), _clean(str(about.author or ""))) if about else ("", "")
+        about = reader.metadata or pypdf.DocumentInformation()
+        title = _clean(str(about.title or ""))
+        authors = _clean(str(about.author or ""))
     except OSError as error:
         raise Declined(f"{path} cannot be read: {error.strerror}.") from None
     except Exception as error:  # a damaged or locked file can fail anywhere in the parser
@@ -63,7 +64,8 @@ def _read_pdf(path: Path) -> Document:
 
 
 def _clean(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    """Put spaces in place of the control characters that a PDF's fonts leave behind."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
 def _first_line(text: str) -> str:

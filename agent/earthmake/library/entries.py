@@ -52,20 +52,31 @@ def add_entry(
     library: Path, kind: str, title: str, text: str, authors: str = "", files: dict[str, str] | None = None
 ) -> Entry:
     """Add an entry. The same text, or another plan for the same question, takes the place of the earlier one."""
-    identity = hashlib.sha256((_wording(title) if kind == "plan" else text).encode()).hexdigest()[:6]
-    slug = "-".join(re.findall(r"[a-z0-9]+", title.lower())[:6])[:50].strip("-")
-    folder = library / "-".join(filter(None, [slug or kind, identity]))
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    about = {"kind": kind, "title": title} | ({"authors": authors} if authors else {})
-    with locked(home() / "locks" / "entries"), tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
-        for path, content in {**(files or {}), CONTENT[kind]: text, ABOUT: yamlfile.dump(about)}.items():
-            write_text(Path(scratch, "new", path), content)
-        if _contents(Path(scratch, "new")) != _contents(folder):  # else a reader would miss it for a moment
+    folder = library / _name(kind, title, text)
+    about = {"kind": kind, "title": title}
+    if authors:
+        about["authors"] = authors
+    files = (files or {}) | {CONTENT[kind]: text, ABOUT: yamlfile.dump(about)}
+    library.mkdir(parents=True, exist_ok=True)
+    # The entry is written beside its place and then renamed, so that nobody reads half of one.
+    with locked(home() / "locks" / "entries"), tempfile.TemporaryDirectory(dir=library, prefix=".") as scratch:
+        new = Path(scratch, "new")
+        for path, content in files.items():
+            write_text(new / path, content)
+        if _contents(new) != _contents(folder):  # else a reader would miss it for a moment
             if folder.exists():
                 folder.rename(Path(scratch, "old"))
-            Path(scratch, "new").rename(folder)
+            new.rename(folder)
             make_durable(folder)
         return _read(folder)
+
+
+def _name(kind: str, title: str, text: str) -> str:
+    """Name an entry by the first words of its title, and a checksum of what makes it the same as another."""
+    identity = _wording(title) if kind == "plan" else text
+    first_words = re.findall(r"[a-z0-9]+", title.lower())[:6]
+    slug = "-".join(first_words)[:50].strip("-")
+    return f"{slug or kind}-{hashlib.sha256(identity.encode()).hexdigest()[:6]}"
 
 
 def _contents(folder: Path) -> dict[Path, bytes]:

@@ -13,11 +13,12 @@ from typing import Any
 from ..config.folders import home
 from ..questions.tokens import words
 from ..runtime.core.files import checksum, locked, write_text
-from .entries import Entry, entries
+from .entries import CONTENT, Entry, entries
 
 TABLE = "library"
 PASSAGE_CHARACTERS = 1500
 MAX_PASSAGES = 500  # that one search ranks
+TEXTS_AT_ONCE = 64  # in one call to an embedder
 KEPT_INDEXES = 8  # so that a user who switches between libraries or embedders waits for none
 
 
@@ -38,13 +39,17 @@ def search_library(
 ) -> list[Hit]:
     """Find the entries nearest to a query, by their words and, with an embedder, by their meaning too."""
     every = entries(library)
-    if not any(entry.kind in kinds or not kinds for entry in every):
+    kinds = kinds or list(CONTENT)
+    if not any(entry.kind in kinds for entry in every):  # LanceDB takes a second to import
         return []
-    passages = [(entry, passage) for entry in every for passage in _passages(entry.text)]
+    passages = []  # of all kinds, so that one index serves every search
+    for entry in every:
+        passages += [(entry, passage) for passage in _passages(entry.text)]
+    texts = [f"{entry.title}\n{passage}" for entry, passage in passages]
     hits: dict[str, Hit] = {}
-    for row in _ranked([f"{entry.title}\n{passage}" for entry, passage in passages], query, embedder):
+    for row in _ranked(texts, query, embedder):
         entry, passage = passages[row]
-        if entry.kind in kinds or not kinds:
+        if entry.kind in kinds:
             hits.setdefault(entry.name, Hit(entry, [])).passages.append(passage)
     return list(hits.values())[:count]
 
@@ -77,7 +82,8 @@ def _build_index(folder: Path, texts: list[str], embedder: Embedder | None) -> N
 
     rows: list[dict[str, Any]] = [{"row": row, "text": " ".join(words(text))} for row, text in enumerate(texts)]
     if embedder:
-        rows = [row | {"vector": vector} for row, vector in zip(rows, _vectors(embedder, texts), strict=True)]
+        for row, vector in zip(rows, _vectors(embedder, texts), strict=True):
+            row["vector"] = vector
     older = sorted(folder.parent.glob(f"{TABLE}-*"), key=os.path.getmtime)[:-KEPT_INDEXES]
     for unused in [*older, folder]:
         shutil.rmtree(unused, ignore_errors=True)
@@ -87,7 +93,8 @@ def _build_index(folder: Path, texts: list[str], embedder: Embedder | None) -> N
 
 def _seal(folder: Path) -> Path:
     """Name a file after all that an index holds, so that any damage shows."""
-    return folder / f"seal-{_digest([checksum(path) for path in sorted(folder.glob('*/**/*')) if path.is_file()])}"
+    checksums = [checksum(path) for path in sorted(folder.glob("*/**/*")) if path.is_file()]
+    return folder / f"seal-{_digest(checksums)}"
 
 
 def _vectors(embedder: Embedder, texts: list[str]) -> list[list[float]]:
@@ -98,8 +105,8 @@ def _vectors(embedder: Embedder, texts: list[str]) -> list[list[float]]:
         with suppress(OSError, ValueError):  # new, or damaged
             known[text] = json.loads((folder / _digest(text)).read_bytes())
     new = [text for text in dict.fromkeys(texts) if text not in known]
-    for start in range(0, len(new), 64):
-        batch = new[start : start + 64]
+    for start in range(0, len(new), TEXTS_AT_ONCE):
+        batch = new[start : start + TEXTS_AT_ONCE]
         for text, vector in zip(batch, embedder.embed(batch), strict=True):
             write_text(folder / _digest(text), json.dumps(vector))
             known[text] = vector
@@ -107,6 +114,7 @@ def _vectors(embedder: Embedder, texts: list[str]) -> list[list[float]]:
 
 
 def _passages(text: str) -> list[str]:
+    """Cut a text into passages, at the ends of lines unless a line alone is too long."""
     passages = [""]
     for line in text.splitlines(keepends=True):
         for start in range(0, len(line), PASSAGE_CHARACTERS):

@@ -9,6 +9,7 @@ from earthmake.agents.claims import Grounds
 from earthmake.bundle import read_manifest
 from earthmake.cli import main
 from earthmake.commands.study import debate, study
+from earthmake.config.settings import load_settings
 from earthmake.runtime.core.errors import Failed
 from support.agents import settings
 from support.fields import write_run
@@ -32,7 +33,7 @@ def hold(monkeypatch, replies, **changes):
     settings()
     write_run("data", lambda *_: 280.0)
     with replaying(monkeypatch, {"chief": [speech(researcher=NAMES[0])]} | replies) as requests:
-        folder = debate("Soil and storms", [Path("data")], Path("out"), MODEL, **changes)
+        folder = debate("Soil and storms", [Path("data")], Path("out"), MODEL, settings=load_settings(), **changes)
     return json.loads((folder / "debate.json").read_text()), requests
 
 
@@ -78,8 +79,8 @@ def test_a_model_written_debate_becomes_a_wrf_experiment(monkeypatch, shared):
     assert main(["library", "add", str(shared.parent / "papers" / "tianji.txt")]) == 0
     case = [shared / "wrf" / "squall"]
     with replaying(monkeypatch, recorded("study")) as requests:
-        debate("How soil moisture affects a squall line", case, Path("debate"), MODEL)
-        manifest = read_manifest(study("debate", case, Path("out"), MODEL, plan_only=True))
+        debate("How soil moisture affects a squall line", case, Path("debate"), MODEL, settings=load_settings())
+        manifest = read_manifest(study("debate", case, Path("out"), MODEL, settings=load_settings(), plan_only=True))
     assert [request["role"] for request in requests[-3:]] == ["chief", "planner", "readback"]
     links = manifest["hypothesis"]["links"]
     assert [link["direction"] for link in links.values()] == ["increase", "increase", "stronger"]

@@ -9,6 +9,7 @@ import yaml
 from earthmake.bundle import read_manifest
 from earthmake.commands import investigate, research
 from earthmake.commands.study import study
+from earthmake.config.settings import load_settings
 from earthmake.runtime.core.errors import Declined
 from earthmake.wrf.runtime.simulation.task import Task
 from support import standin_wrf
@@ -48,7 +49,7 @@ def here(monkeypatch, blank_figures):
 
 def test_a_model_finds_the_warm_water_volume(monkeypatch, shared, here):
     with replaying(monkeypatch, recorded("precursor")):
-        out = study(EL_NINO, [shared / "enso"], Path("out").absolute(), MODEL)
+        out = study(EL_NINO, [shared / "enso"], Path("out").absolute(), MODEL, settings=load_settings())
     found = pick(findings(out), "warm_water_volume", variable="WWV")
     assert (found["n"], found["alpha"]) == (17, pytest.approx(0.05 / 2))
     assert found["value"] == pytest.approx(warm_water_skill(shared, 2007), abs=0.005)
@@ -56,7 +57,7 @@ def test_a_model_finds_the_warm_water_volume(monkeypatch, shared, here):
 
 def test_a_model_confirms_nothing_once_the_years_are_shuffled(monkeypatch, shared, here):
     with replaying(monkeypatch, recorded("precursor_shuffled")):
-        out = study(EL_NINO, [write_shuffled(shared)], Path("out").absolute(), MODEL)
+        out = study(EL_NINO, [write_shuffled(shared)], Path("out").absolute(), MODEL, settings=load_settings())
     assert not any("verdict" in row for row in findings(out))
     assert "nothing is confirmed" in report(out)
 
@@ -79,7 +80,7 @@ def test_a_search_goes_on_past_a_dead_end_and_never_sees_what_is_set_aside(monke
         ],
     }
     with replaying(monkeypatch, replies) as requests:
-        out = study(QUESTION, [Path("data")], Path("out").absolute(), MODEL, rounds=2)
+        out = study(QUESTION, [Path("data")], Path("out").absolute(), MODEL, settings=load_settings(), rounds=2)
 
     assert "The data cover 1961/1990, not 1995" in said_to(requests, "planner", 1)
     assert "Keep by_qx as before" in said_to(requests, "planner")
@@ -115,7 +116,7 @@ def simulated(monkeypatch, tmp_path):
 
 def test_an_inconclusive_study_adds_seeds_within_its_budget(simulated):
     Path("plan.yaml").write_text(simulated)
-    out = study("plan.yaml", [Path("data")], Path("out"), rounds=4, core_hours=6.5)
+    out = study("plan.yaml", [Path("data")], Path("out"), settings=load_settings(), rounds=4, core_hours=6.5)
     plan = yaml.safe_load((out / "plan.yaml").read_text())
     assert [each["question"] for each in plan["inquiry"]["rounds"][1:]] == [f"Do {n} seeds decide it?" for n in (2, 3)]
     assert "6.5 core hours" in plan["inquiry"]["ended"]
@@ -126,7 +127,7 @@ def test_an_inconclusive_study_adds_seeds_within_its_budget(simulated):
 def test_a_first_plan_over_the_budget_is_not_run(simulated):
     Path("plan.yaml").write_text(simulated)
     with pytest.raises(Declined, match="core hours, and the limit is"):
-        study("plan.yaml", [Path("data")], Path("out"), core_hours=1e-9)
+        study("plan.yaml", [Path("data")], Path("out"), settings=load_settings(), core_hours=1e-9)
     assert not standin_wrf.calls("installed")
 
 
@@ -137,6 +138,7 @@ inquiry: {set_aside: {seeds: 2}, discoveries: {warmer: {statement: It warms., st
 findings: [effect]"""
     plan = simulated.removesuffix(HYPOTHESIS).replace("findings: [temperature]", steps)
     Path("plan.yaml").write_text(plan.replace('"count": 1', '"count": 2'))
-    sources = read_manifest(study("plan.yaml", [Path("data")], Path("out"), plan_only=True))["sources"]
+    out = study("plan.yaml", [Path("data")], Path("out"), settings=load_settings(), plan_only=True)
+    sources = read_manifest(out)["sources"]
     assert {item["keys"]["member"] for item in sources["runs"]["items"]} == {"0", "1"}
     assert {item["keys"]["member"] for item in sources["runs_set_aside"]["items"]} == {"1000", "1001"}

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from earthmake.config.settings import load_settings
 from earthmake.evaluation import evaluate
 from support.agents import in_process, settings
 from support.replay import MODEL, recorded, replaying
@@ -17,7 +18,7 @@ def test_a_question_is_answered_rightly_in_few_calls(monkeypatch, shared, name, 
     if "coder" in recorded(name):
         use_bubblewrap(monkeypatch)
     with replaying(monkeypatch, recorded(name)) as requests:
-        (result,) = evaluate(["whole-analyses"], [name], MODEL, real=shared).results
+        (result,) = evaluate(load_settings(), ["whole-analyses"], [name], MODEL, real=shared).results
     assert result.first_try, result.reason
     assert "Left out" not in (result.bundle / "results" / "answer.txt").read_text()
     sizes = [len(json.dumps(request, ensure_ascii=False).encode()) for request in requests]

@@ -102,6 +102,6 @@ def test_first_member_has_every_experiment_and_the_rest_are_named(catalog):
 
 def test_the_json_schema_tells_good_plans_from_bad():
     good = HEAD + "steps: {x: [from: runs, area_mean, trend: {per: year}]}\nfindings: [x]"
-    jsonschema.validate(yamlfile.parse(good).data, json_schema())
-    with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(yamlfile.parse(good.replace("year", "week")).data, json_schema())
+    validator = jsonschema.Draft202012Validator(json_schema())
+    validator.validate(yamlfile.parse(good).data)
+    assert not validator.is_valid(yamlfile.parse(good.replace("year", "week")).data)

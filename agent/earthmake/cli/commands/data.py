@@ -2,10 +2,13 @@ import argparse
 import json
 import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...runtime.core.errors import listing
 from .. import terminal
+
+if TYPE_CHECKING:
+    from ...catalog import Catalog
 
 FACETS = ("dataset", "experiment", "variable", "member", "frequency")
 MAX_CHECKED = 1000  # files that are opened without being asked
@@ -35,36 +38,61 @@ def _data(args: argparse.Namespace) -> None:
     from ...catalog.damage import damaged
     from ...catalog.summary import filtered, summarise, summarise_all
     from ...config.settings import load_settings
-    from ...hooks import every_pack
 
     settings = load_settings()
     catalog = Catalog.scan(args.data or settings.data, thorough=True, settings=settings)
-    _show_on_stderr(catalog.unreadable, "Skipped: ")
-    for pack in every_pack():
-        _show_on_stderr(pack.unreadable(catalog), "Skipped: ")
-    for sort, reason in PASSED_OVER.items():
-        if paths := [catalog.roots[root] / path for root, path in catalog.others.get(sort, ())]:
-            _show_on_stderr([f"Passed over, as {reason}: {listing(paths, 20)}."])
+    _show_unread(catalog)
 
     wanted = {facet: _names(getattr(args, facet)) for facet in FACETS}
     runs = filtered(catalog, wanted, args.period)
     if args.check or (args.check is None and sum(len(run.files) for run in runs) <= MAX_CHECKED):
         _show_on_stderr(damaged(catalog, runs), "Damaged: ")
     rows = summarise(catalog, runs) if args.period or any(wanted.values()) else summarise_all(catalog)
-    remarks = [line for pack in every_pack() for line in pack.data_remarks(catalog)]
+    remarks = _remarks_of_packs(catalog)
     if args.json:
         print(json.dumps(rows, indent=1))
     elif rows:
-        columns = [name for name in COLUMNS if name != "stations" or any("stations" in row for row in rows)]
-        terminal.show_table(columns, [_cells(row, columns) for row in rows])
+        _show_table(rows)
     elif not remarks:
         remarks = [NO_DATA]
     _show_on_stderr(remarks)
 
 
+def _show_unread(catalog: "Catalog") -> None:
+    """Name the files that are in no row, each with the reason."""
+    from ...hooks import every_pack
+
+    _show_on_stderr(catalog.unreadable, "Skipped: ")
+    for pack in every_pack():
+        _show_on_stderr(pack.unreadable(catalog), "Skipped: ")
+    for sort, reason in PASSED_OVER.items():
+        paths = [catalog.roots[root] / path for root, path in catalog.others.get(sort, ())]
+        if paths:
+            _show_on_stderr([f"Passed over, as {reason}: {listing(paths, 20)}."])
+
+
+def _remarks_of_packs(catalog: "Catalog") -> list[str]:
+    from ...hooks import every_pack
+
+    remarks: list[str] = []
+    for pack in every_pack():
+        remarks += pack.data_remarks(catalog)
+    return remarks
+
+
+def _show_table(rows: list[dict[str, Any]]) -> None:
+    columns = list(COLUMNS)
+    if not any("stations" in row for row in rows):
+        columns.remove("stations")
+    terminal.show_table(columns, [_cells(row, columns) for row in rows])
+
+
 def _names(given: list[str]) -> list[str]:
     """Read a flag that may be repeated, and may hold several names with commas between them."""
-    return [name for each in given for name in each.split(",")]
+    names = []
+    for flag in given:
+        names += flag.split(",")
+    return names
 
 
 def _cells(row: dict[str, Any], columns: list[str]) -> list[str]:

@@ -21,5 +21,5 @@ def _debate(args: argparse.Namespace) -> None:
 
     settings = agent_options.settings_for(args)
     changes = {name: getattr(args, name) for name in ("researchers", "rounds") if getattr(args, name) is not None}
-    folder = debate(args.topic, args.data, args.out, args.model, settings, **changes)
+    folder = debate(args.topic, args.data, args.out, args.model, settings=settings, **changes)
     print(f"Debate: {folder / 'debate.html'}\nTest its hypothesis with: earthmake study {folder}")

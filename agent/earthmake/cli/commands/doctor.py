@@ -10,9 +10,10 @@ def add(subparsers: Any) -> None:
 
 def _doctor(args: argparse.Namespace) -> int:
     from ...commands.doctor import examine
+    from ...config.settings import load_settings
 
     states = []
-    for name, verdict in examine(args.model):
+    for name, verdict in examine(load_settings(), args.model):
         print(f"{name:6} {verdict.state:8} {verdict.text}", flush=True)
         states.append(verdict.state)
     return int("problem" in states)

@@ -25,11 +25,12 @@ def add(subparsers: Any) -> None:
 
 
 def _eval(args: argparse.Namespace) -> int:
+    from ...config.settings import load_settings
     from ...evaluation import evaluate
     from ...evaluation.results import OUTCOMES, totals
 
     options = {name: getattr(args, name) for name in ("sets", "only", "model", "mode", "real", "out", "sheet")}
-    done = evaluate(**options, approve=terminal.approver(args.yes))
+    done = evaluate(load_settings(), **options, approve=terminal.approver(args.yes))
     rows = [result.record() for result in done.results]
     terminal.show_table(
         ["question", "outcome", *COSTS, "why"],
@@ -44,12 +45,17 @@ def _eval(args: argparse.Namespace) -> int:
         ["set", *OUTCOMES, "right at first try", "wrong unflagged", *COSTS],
         [[_group(row), *(str(row[name]) for name in counted), *_costs(row)] for row in totals(done.results)],
     )
-    print(f"\nRecord: {done.record}" + (f"\nSheet: {args.sheet}" if args.sheet else ""))
-    return 1 if bad else 2 if all(row["outcome"] == "skipped" for row in rows) else 0
+    print(f"\nRecord: {done.record}")
+    if args.sheet:
+        print(f"Sheet: {args.sheet}")
+    if bad:
+        return 1
+    return 2 if all(row["outcome"] == "skipped" for row in rows) else 0
 
 
 def _group(row: Mapping[str, Any]) -> str:
-    return terminal.printable(row["set"] or "all") + " (to decline)" * bool(row["must_decline"])
+    name = terminal.printable(row["set"] or "all")
+    return f"{name} (to decline)" if row["must_decline"] else name
 
 
 def _costs(row: Mapping[str, Any]) -> list[str]:

@@ -40,8 +40,10 @@ def _add(args: argparse.Namespace) -> int:
 
 def _search(args: argparse.Namespace) -> None:
     from ...commands.library import search
+    from ...config.settings import load_settings
 
-    _show([hit.entry for hit in search(" ".join(args.words), 10)], "Nothing was found.")
+    hits = search(" ".join(args.words), 10, load_settings())
+    _show([hit.entry for hit in hits], "Nothing was found.")
 
 
 def _list(args: argparse.Namespace) -> None:

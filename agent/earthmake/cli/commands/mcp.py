@@ -12,5 +12,6 @@ def add(subparsers: Any) -> None:
 
 def _serve(args: argparse.Namespace) -> None:
     from ...commands.mcp_server import build_server
+    from ...config.settings import load_settings
 
-    build_server(args.data).run("stdio")
+    build_server(args.data, load_settings()).run("stdio")

@@ -32,11 +32,10 @@ def _review(args: argparse.Namespace) -> None:
     from ...config.settings import load_settings
 
     found = review(args.bundle, load_settings())
-    to_read = [
-        line
-        for path, why in found.to_read.items()
-        for line in (f"{path}: {why}", *(f"    {d}" for d in found.diffs.get(path, ())))
-    ]
+    to_read = []
+    for path, why in found.to_read.items():
+        to_read.append(f"{path}: {why}")
+        to_read += [f"    {line}" for line in found.diffs.get(path, ())]
     sections = {"Question": [found.question], "Assumptions": found.assumptions, "Steps": found.steps}
     sections["As compiled"] = [
         f"{len(found.exact)} files are exactly what Earthmake {found.compiler} emits for this plan."

@@ -1,8 +1,11 @@
 import argparse
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import terminal
+
+if TYPE_CHECKING:
+    from ...commands.verify import Verification
 
 
 def add(subparsers: Any) -> None:
@@ -25,34 +28,46 @@ def add(subparsers: Any) -> None:
 
 def _verify(args: argparse.Namespace) -> int:
     from ...commands.verify import Verification, verify
+    from ...config.settings import load_settings
     from ...runtime.core.errors import Declined
     from ..junit import write_junit
 
-    results, declined = [], False
+    settings = load_settings()
+    approve = terminal.approver(args.yes)
+    results = []
     for bundle in args.bundles:
         try:
-            result = verify(bundle, args.data, args.reduced, args.upgrade, args.profile, terminal.approver(args.yes))
+            result = verify(bundle, settings, args.data, args.reduced, args.upgrade, args.profile, approve)
         except Declined as cause:
-            result, declined = Verification(bundle, {"declined": [str(cause)]}), True
+            result = Verification(bundle, {"declined": [str(cause)]})
         results.append(result)
-        verdict = "FAILED" if not result.passed else "verified in part" if "raw data" in result.skipped else "verified"
-        sections = {name: faults for name, faults in result.checks.items() if faults}
-        terminal.show_sections(
-            {
-                f"{bundle}: {verdict}": [],
-                **sections,
-                **({"Not checked": list(result.skipped.values())} if result.skipped else {}),
-            }
-        )
-        if result.remedy:
-            print(result.remedy)
+        _show(result)
     if args.junit:
         write_junit(args.junit, results)
-    return 2 if declined else int(not all(result.passed for result in results))
+    if any("declined" in result.checks for result in results):
+        return 2
+    return 0 if all(result.passed for result in results) else 1
+
+
+def _show(result: "Verification") -> None:
+    if not result.passed:
+        verdict = "FAILED"
+    elif "raw data" in result.skipped:
+        verdict = "verified in part"
+    else:
+        verdict = "verified"
+    sections: dict[str, list[str]] = {f"{result.bundle}: {verdict}": []}
+    sections |= {name: faults for name, faults in result.checks.items() if faults}
+    if result.skipped:
+        sections["Not checked"] = list(result.skipped.values())
+    terminal.show_sections(sections)
+    if result.remedy:
+        print(result.remedy)
 
 
 def _record(args: argparse.Namespace) -> None:
     from ...commands.share import record
+    from ...config.settings import load_settings
 
-    record(args.bundle, args.profile, terminal.approver(args.yes))
+    record(args.bundle, load_settings(), args.profile, terminal.approver(args.yes))
     print(f"Recorded in {args.bundle / 'results' / 'recorded'}")

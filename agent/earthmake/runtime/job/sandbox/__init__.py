@@ -20,7 +20,8 @@ from typing import IO, Any
 
 from ...core.errors import Declined
 
-SECONDS, MEMORY_MB = 600, 4000
+SECONDS = 600
+MEMORY_MB = 4000
 AGREED = "EARTHMAKE_UNSANDBOXED"  # the code that may run where there is no sandbox: fingerprints, or "all"
 PACKAGE = Path(__file__).parents[3]
 _START = f"import sys; sys.path.append(sys.argv[1]); from {__name__}.__main__ import serve; serve(int(sys.argv[2]))"
@@ -48,19 +49,22 @@ def obstacle(bubblewrap: str | None) -> str:
         return "bubblewrap is not installed"
     command = [*_confinement(bubblewrap, []), "/bin/sh", "-c", ":"]
     tried = subprocess.run(command, capture_output=True, text=True, env={}, check=False)
-    return (tried.stderr.strip() or "bubblewrap does not start") if tried.returncode else ""
+    if tried.returncode == 0:
+        return ""
+    return tried.stderr.strip() or "bubblewrap does not start"
 
 
 class Sandbox:
     """One process for one piece of code. `prefix` is the Python environment, by default this one."""
 
     def __init__(self, code: str, seconds: float = SECONDS, memory_mb: int = MEMORY_MB, prefix: Path | None = None):
-        self.seconds, self.max_bytes = seconds, memory_mb * 2**20
+        self.seconds = seconds
+        self.max_bytes = memory_mb * 2**20
         python = str(prefix / "bin" / "python") if prefix else sys.executable
         bubblewrap = find_bubblewrap(prefix or Path(sys.prefix))
-        if not (cause := obstacle(bubblewrap)):
-            seen = [str(prefix)] if prefix else [sys.prefix, sys.base_prefix, str(Path(python).resolve().parents[1])]
-            command = [*_confinement(str(bubblewrap), seen), python, "-I", "-c", _START, "/packages"]
+        cause = obstacle(bubblewrap)
+        if not cause:
+            command = [*_confinement(str(bubblewrap), _python_folders(prefix)), python, "-I", "-c", _START, "/packages"]
         elif is_agreed(code):
             command = [python, "-I", "-c", _START, str(PACKAGE.parent)]
         else:
@@ -90,7 +94,9 @@ class Sandbox:
 
         if self.fault:
             raise Declined(self.fault)
-        message, lines = wire.dumps({"action": action, **request}), list[bytes]()
+        message = wire.dumps({"action": action, **request})
+        lines: list[bytes] = []
+        # A thread does the writing and reading, since either may block for as long as the code runs.
         exchange = threading.Thread(target=self._exchange, args=(message, lines), daemon=True)
         exchange.start()
         exchange.join(self.seconds)
@@ -123,7 +129,15 @@ class Sandbox:
         return Declined(fault)
 
 
+def _python_folders(prefix: Path | None) -> list[str]:
+    """List the folders that a Python needs. A virtual environment only links to its interpreter."""
+    if prefix:
+        return [str(prefix)]
+    return [sys.prefix, sys.base_prefix, str(Path(sys.executable).resolve().parents[1])]
+
+
 def _confinement(bubblewrap: str, seen: list[str]) -> list[str]:
+    """Write the command that shows a process only the system, these folders and Earthmake's runtime."""
     command = [bubblewrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     command += ["--proc", "/proc", "--dev", "/dev", "--size", str(_SCRATCH_BYTES), "--tmpfs", "/tmp"]
     for path in dict.fromkeys([*_SYSTEM, *seen]):

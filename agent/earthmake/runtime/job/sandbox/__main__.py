@@ -22,7 +22,9 @@ _function = cache(UserFunction)  # its file is run once for all items
 
 
 def serve(memory_mb: int) -> None:
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    """Answer requests through copies of the standard streams, so that the code's own reading and printing miss them."""
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the code prints goes to the log
     limits = {resource.RLIMIT_AS: memory_mb * 2**20, resource.RLIMIT_FSIZE: MAX_FILE_BYTES, resource.RLIMIT_CORE: 0}
@@ -36,7 +38,9 @@ def serve(memory_mb: int) -> None:
         except MemoryError:
             reply = wire.dumps({"error": f"It needs more than its limit of {memory_mb} MB of memory."})
         except (Exception, SystemExit) as error:
-            places = lines_behind(error, TEST_FILE, request["function"]["file"]) if "test" in request else []
+            places = []
+            if "test" in request:  # elsewhere the message has its lines already
+                places = lines_behind(error, TEST_FILE, request["function"]["file"])
             reply = wire.dumps({"error": "\n".join([*places, in_words(error)])})
         sys.stdout.flush()
         replies.write(reply)
@@ -71,7 +75,8 @@ def _draw(
 
 def _test(function: dict[str, str], test: str) -> None:
     """Run a test. It must pass on the function, and fail on one whose results are a fifth too large."""
-    right, check = _function(**function).loaded, UserFunction(TEST_FILE, "test", test).loaded
+    right = _function(**function).loaded
+    check = UserFunction(TEST_FILE, "test", test).loaded
     check(right)
     try:
         check(lambda *given, **named: _too_large(right(*given, **named)))

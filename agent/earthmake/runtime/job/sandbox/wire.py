@@ -48,20 +48,23 @@ def _coordinates(data: xr.DataArray | xr.Dataset) -> dict[str, Any]:
 
 
 def _packed(variable: xr.Variable) -> dict[str, Any]:
-    values, calendar = np.asarray(variable.values), None
+    """Pack a variable in NumPy's own format. Dates become numbers and other objects text, as objects need a pickle."""
+    values = np.asarray(variable.values)
+    calendar = None
     if values.dtype.kind in "OT":
         if values.size and isinstance(values.flat[0], cftime.datetime):
             calendar = values.flat[0].calendar
             values = np.asarray(cftime.date2num(values, SINCE), dtype=float)
         else:
             values = np.array([str(entry) for entry in values.flat], dtype=str).reshape(values.shape)
+    attrs = {key: entry for key, entry in variable.attrs.items() if isinstance(entry, str | int | float | np.number)}
     packed = io.BytesIO()
     np.save(packed, values, allow_pickle=False)
     return {
         "dims": list(variable.dims),
         "values": base64.b64encode(packed.getvalue()).decode(),
         "calendar": calendar,
-        "attrs": {k: v for k, v in variable.attrs.items() if isinstance(v, str | int | float | np.number)},
+        "attrs": attrs,
     }
 
 
