@@ -42,12 +42,18 @@ _MODULES = (
     spectra,
     stacked_areas,
 )
-FIGURES = {
-    name: entry
-    for module in _MODULES
-    for name, entry in vars(module).items()
-    if isinstance(entry, Operation) and entry.takes == "value"
-}
+
+
+def _find_figures() -> dict[str, Operation]:
+    figures = {}
+    for module in _MODULES:
+        for name, entry in vars(module).items():
+            if isinstance(entry, Operation) and entry.takes == "value":
+                figures[name] = entry
+    return figures
+
+
+FIGURES = _find_figures()
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
@@ -61,7 +67,10 @@ def _draw(operation: Operation, data: Labelled, ax: Any = None, **parameters: An
     from matplotlib import pyplot
     from matplotlib.cm import ScalarMappable
 
-    arguments = {name: _value(given) if name in operation.roles else given for name, given in parameters.items()}
+    arguments = dict(parameters)
+    for name in parameters:
+        if name in operation.roles:  # a further input, such as `overlay`
+            arguments[name] = _value(parameters[name])
     if "projection" in operation.defaults and hasattr(ax, "projection"):  # Cartopy's axes
         arguments["projection"] = ax.projection
     panels = operation.after_check(_value(data), **arguments).panels
@@ -84,10 +93,12 @@ def _with_projection(ax: Any, projection: Any) -> Any:
         return ax
     if ax.name != "rectilinear":
         raise Declined("These axes have a projection that does not suit this figure. Give it plain axes.")
-    figure, place = ax.figure, ax.get_subplotspec() or ax.get_position()
+    # Axes cannot change their projection, so new ones take their place.
+    figure, cell, position = ax.figure, ax.get_subplotspec(), ax.get_position()
     ax.remove()
-    add = figure.add_subplot if ax.get_subplotspec() else figure.add_axes
-    return add(place, projection=projection)
+    if cell:
+        return figure.add_subplot(cell, projection=projection)
+    return figure.add_axes(position, projection=projection)
 
 
 def _value(data: Labelled) -> Value[xr.DataArray]:

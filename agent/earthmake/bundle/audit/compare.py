@@ -8,6 +8,7 @@ from statistics import stdev
 from typing import Any
 
 import numpy as np
+import xarray as xr
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ...config import yamlfile
@@ -16,7 +17,11 @@ from ...runtime.core.value import describe
 from ...runtime.io import store
 from .record import TOLERANCES
 
-SPREADS = 3  # a simulation's rerun on another machine differs as another seed would
+# A simulation's rerun on another machine differs as another seed would, so it may move by so many standard deviations.
+SPREADS = 3
+Row = dict[str, Any]  # of findings.json
+Key = tuple[str, str]  # a finding's name and labels
+Input = dict[str, Any]  # as record.py describes a raw file
 
 
 class Tolerance(BaseModel):
@@ -44,14 +49,17 @@ class Moved:
 
 
 def read_tolerances(bundle: Path) -> Tolerances:
+    path = bundle / TOLERANCES
+    if not path.exists():
+        return Tolerances()
     try:
-        return Tolerances.model_validate(yamlfile.load(bundle / TOLERANCES) if (bundle / TOLERANCES).exists() else {})
+        return Tolerances.model_validate(yamlfile.load(path))
     except ValidationError as invalid:
         error = invalid.errors()[0]
-        raise Declined(f"{bundle / TOLERANCES}: {'.'.join(map(str, error['loc']))}: {error['msg']}.") from None
+        raise Declined(f"{path}: {'.'.join(map(str, error['loc']))}: {error['msg']}.") from None
 
 
-def keyed(findings: Any) -> dict[tuple[str, str], dict[str, Any]]:
+def keyed(findings: Any) -> dict[Key, Row]:
     """Index findings by name and labels."""
     try:
         return {(row["name"], " ".join(map(str, row["labels"].values()))): row for row in findings}
@@ -70,106 +78,131 @@ def compare_findings(old: Any, new: Any, tolerances: Tolerances, noisy: bool = F
     return moved
 
 
-def variants_as_findings(results: Any) -> list[dict[str, Any]]:
+def variants_as_findings(results: Any) -> list[Row]:
     """Turn robustness.json into findings, each labelled by its variant's choices too."""
     findings = []
     for result in results:
         for variant in result["variants"]:
-            choices = {"choices": "; ".join(f"{choice}: {label}" for choice, label in variant["choices"].items())}
-            findings.append(
-                variant | {"name": result["name"], "labels": result["labels"] | choices, "units": result["units"]}
-            )
+            choices = "; ".join(f"{choice}: {label}" for choice, label in variant["choices"].items())
+            labels = result["labels"] | {"choices": choices}
+            findings.append(variant | {"name": result["name"], "labels": labels, "units": result["units"]})
     return findings
 
 
-def _change_of_finding(
-    was: dict[str, Any], now: dict[str, Any] | None, allowed: Tolerance, spread: float | None
-) -> str:
+def _change_of_finding(was: Row, now: Row | None, allowed: Tolerance, spread: float | None) -> str:
+    """Describe the first of a finding's numbers that has moved too far, if any has."""
     if now is None:
         return "missing now"
     if was.get("units") != now.get("units"):
         return f"the units were {was.get('units')} and are {now.get('units')}"
-    # The interval of a noisy finding is noisy too, so it is not compared.
-    slacks = {"value": 0.0, "low": 0, "high": 0, "n": 0} if spread is None else {"value": spread, "n": 0}
+    slacks = {"value": 0.0, "low": 0, "high": 0, "n": 0}
+    if spread is not None:  # the interval of a noisy finding is noisy too, so it is not compared
+        slacks = {"value": spread, "n": 0}
     for field, slack in slacks.items():
-        if not _close(was.get(field), now.get(field), allowed, slack):
-            what = "" if field == "value" else f"{field} "
-            units = "" if field == "n" else f" {now['units']}"
-            return f"{what}{_shown(was.get(field))} -> {_shown(now.get(field))}{units}"
+        if _close(was.get(field), now.get(field), allowed, slack):
+            continue
+        change = f"{_shown(was.get(field))} -> {_shown(now.get(field))}"
+        if field != "n":
+            change += f" {now['units']}"
+        return change if field == "value" else f"{field} {change}"
     return ""
 
 
 def compare_values(old: list[Path], new: list[Path], allowed: Tolerance) -> list[str]:
-    """List the items of a value that differ. An item's tolerance is relative to its largest number."""
-    before, after = ({describe(item.keys): item.data for item in store.read(paths)[0]} for paths in (old, new))
+    """List the items of a value that differ."""
+    before, after = _read_items(old), _read_items(new)
     differing = [f"{name} (in only one)" for name in sorted(before.keys() ^ after.keys())]
-    for name in (name for name in before if name in after):
-        was, now = before[name], after[name]
-        if (was.sizes, was.attrs.get("units")) != (now.sizes, now.attrs.get("units")):
-            differing.append(f"{name} (shape or units)")
-            continue
-        one, other = was.values.astype(float), now.transpose(*was.dims).values.astype(float)
-        limit = allowed.absolute + allowed.relative * np.abs(one[np.isfinite(one)]).max(initial=0)
-        if not np.allclose(one, other, rtol=0, atol=limit, equal_nan=True):
-            largest = np.nan_to_num(np.abs(one - other)).max()
-            by = f"by up to {largest:.3g} {was.attrs.get('units', '')}" if largest > limit else "in what is missing"
-            differing.append(f"{name} ({by})".strip())
+    for name, was in before.items():
+        if name in after and (change := _change_of_item(was, after[name], allowed)):
+            differing.append(f"{name} ({change})".strip())
     return differing
 
 
-def compare_inputs(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[tuple[dict[str, Any], str]]:
-    """List the inputs that are missing, new or changed."""
+def _read_items(paths: list[Path]) -> dict[str, xr.DataArray]:
+    value, _ = store.read(paths)
+    return {describe(item.keys): item.data for item in value}
+
+
+def _change_of_item(was: xr.DataArray, now: xr.DataArray, allowed: Tolerance) -> str:
+    if was.sizes != now.sizes or was.attrs.get("units") != now.attrs.get("units"):
+        return "shape or units"
+    old = was.values.astype(float)
+    new = now.transpose(*was.dims).values.astype(float)
+    # It is relative to the item's largest number, or a cell near zero would fail on rounding alone.
+    limit = allowed.absolute + allowed.relative * np.abs(old[np.isfinite(old)]).max(initial=0)
+    if np.allclose(old, new, rtol=0, atol=limit, equal_nan=True):
+        return ""
+    largest = np.nan_to_num(np.abs(old - new)).max()
+    if largest > limit:
+        return f"by up to {largest:.3g} {was.attrs.get('units', '')}"
+    return "in what is missing"
+
+
+def compare_inputs(old: list[Input], new: list[Input]) -> list[tuple[Input, str]]:
+    """List the inputs that are missing, new or changed, each with a sentence that says so."""
     counts = Counter(map(_file_name, old)) | Counter(map(_file_name, new))  # the larger of the two
     repeated = {name for name, count in counts.items() if count > 1}
     before, after = _by_name(old, repeated), _by_name(new, repeated)
-    changes = [(entry, "is new") for name, entry in after.items() if name not in before]
-    for name, was in before.items():
-        if change := _change_of_input(was, after.get(name)):
-            changes.append((was, change))
-    return [
-        (entry, f"{entry['path'] or entry['name']} ({listing(entry['datasets'], 3)}) {how}") for entry, how in changes
-    ]
+    changes = []
+    for name, entry in after.items():
+        if name not in before:
+            changes.append((entry, f"{_in_words(entry)} is new"))
+    for name, entry in before.items():
+        if change := _change_of_input(entry, after.get(name)):
+            changes.append((entry, f"{_in_words(entry)} {change}"))
+    return changes
 
 
-def _by_name(inputs: list[dict[str, Any]], repeated: set[str]) -> dict[str, dict[str, Any]]:
+def _in_words(entry: Input) -> str:
+    return f"{entry['path'] or entry['name']} ({listing(entry['datasets'], 3)})"
+
+
+def _by_name(inputs: list[Input], repeated: set[str]) -> dict[str, Input]:
     """Index inputs by their file's name, since roots may differ, or by their path where that name is `repeated`."""
     named = {}
     for entry in inputs:
         name = _file_name(entry)
-        named[(entry["path"] or entry["root"]) if name in repeated else name] = entry
+        if name in repeated:
+            name = entry["path"] or entry["root"]
+        named[name] = entry
     return named
 
 
-def _change_of_input(was: dict[str, Any], now: dict[str, Any] | None) -> str:
+def _change_of_input(was: Input, now: Input | None) -> str:
     if now is None:
         return "is no longer used"
     if "bytes" not in now:
         return "is missing"
-    if any(key in was and key in now and was[key] != now[key] for key in ("bytes", "sha256", "tracking_id")):
+    comparable = {"bytes", "sha256", "tracking_id"}.intersection(was, now)
+    if any(was[key] != now[key] for key in comparable):
         return "has changed"
-    return "" if _known_as_same(was, now) else f"is now {now['path']}, which may differ"
+    # The versions of a file share their name, and often their size. Without its content, only its folders tell.
+    if comparable <= {"bytes"} and not _in_same_folders(was, now):
+        return f"is now {now['path']}, which may differ"
+    return ""
 
 
 def compare_packages(old: dict[str, list[str]], new: dict[str, list[str]]) -> dict[str, list[str]]:
     """List, for each environment that both have, the packages whose version or build differs."""
-    changes = {}
+    changes: dict[str, list[str]] = {}
     for env in sorted(old.keys() & new.keys()):
-        before, after = (dict(pin.split("=", 1) for pin in pins[env]) for pins in (old, new))
-        names = [name for name in sorted({*before, *after}) if before.get(name) != after.get(name)]
-        changes[env] = [f"{name} {before.get(name, 'absent')} -> {after.get(name, 'absent')}" for name in names]
-    return {env: changed for env, changed in changes.items() if changed}
+        before = dict(pin.split("=", 1) for pin in old[env])
+        after = dict(pin.split("=", 1) for pin in new[env])
+        for name in sorted({*before, *after}):
+            was, now = before.get(name, "absent"), after.get(name, "absent")
+            if was != now:
+                changes.setdefault(env, []).append(f"{name} {was} -> {now}")
+    return changes
 
 
-def _file_name(entry: dict[str, Any]) -> str:
+def _file_name(entry: Input) -> str:
     return Path(entry["path"] or entry["root"]).name
 
 
-def _known_as_same(was: dict[str, Any], now: dict[str, Any]) -> bool:
-    """Tell by content, or by the folders as far as both roots show them. Versions of a file share a name."""
-    if any(key in was and key in now for key in ("sha256", "tracking_id")):
-        return True
-    upwards = (reversed(Path(entry["path"]).parts) for entry in (was, now))
-    return all(one == other for one, other in zip(*upwards, strict=False))
+def _in_same_folders(was: Input, now: Input) -> bool:
+    """Tell whether two paths end alike, as far up as both their roots show them."""
+    upwards = zip(reversed(Path(was["path"]).parts), reversed(Path(now["path"]).parts), strict=False)
+    return all(one == other for one, other in upwards)
 
 
 def _close(was: Any, now: Any, allowed: Tolerance, slack: float) -> bool:
@@ -179,18 +212,26 @@ def _close(was: Any, now: Any, allowed: Tolerance, slack: float) -> bool:
 
 
 def _shown(number: Any) -> str:
-    return f"{number:.9g}" if isinstance(number, float) else "no value" if number is None else str(number)
+    if number is None:
+        return "no value"
+    return f"{number:.9g}" if isinstance(number, float) else str(number)
 
 
-def _spreads(findings: dict[tuple[str, str], dict[str, Any]]) -> dict[tuple[str, str], float]:
-    """Work out how far each finding may move: by the spread over seeds, or by its own interval over them."""
-    groups: dict[str, list[tuple[str, str]]] = defaultdict(list)
+def _spreads(findings: dict[Key, Row]) -> dict[Key, float]:
+    """Work out how far each finding may move: by the spread over seeds, or by its own interval over them.
+
+    The difference of two independent runs scatters √2 times as much as one.
+    """
+    members: dict[str, list[Key]] = defaultdict(list)
     slack = {}
     for key, row in findings.items():
         if "member" in row["labels"] and row["value"] is not None:
-            groups[str([key[0], {**row["labels"], "member": ""}])].append(key)
+            without_member = str([row["name"], row["labels"] | {"member": ""}])
+            members[without_member].append(key)
         elif "low" in row and "high" in row:
             slack[key] = (row["high"] - row["low"]) / 2 * math.sqrt(2)
-    for keys in (keys for keys in groups.values() if len(keys) > 1):
-        slack |= dict.fromkeys(keys, SPREADS * math.sqrt(2) * stdev(findings[key]["value"] for key in keys))
+    for keys in members.values():
+        if len(keys) > 1:
+            deviation = stdev(findings[key]["value"] for key in keys)
+            slack |= dict.fromkeys(keys, SPREADS * math.sqrt(2) * deviation)
     return slack

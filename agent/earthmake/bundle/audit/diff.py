@@ -14,7 +14,7 @@ from .record import describe_code, describe_inputs, is_current, read_json, read_
 def diff(one: Path, other: Path) -> dict[str, list[str]]:
     """Say for each part what differs from the first bundle to the second."""
     for bundle in (one, other):
-        read_manifest(bundle)
+        read_manifest(bundle)  # it declines a folder that is no bundle
     return {
         "Plan": _plans(one, other),
         "Inputs": [text for _, text in compare_inputs(_inputs(one), _inputs(other))],
@@ -25,14 +25,18 @@ def diff(one: Path, other: Path) -> dict[str, list[str]]:
 
 
 def _plans(one: Path, other: Path) -> list[str]:
-    before, after = (yamlfile.read_text(bundle / "plan.yaml").splitlines() for bundle in (one, other))
-    return list(difflib.unified_diff(before, after, n=1, lineterm=""))[2:]
+    before = yamlfile.read_text(one / "plan.yaml").splitlines()
+    after = yamlfile.read_text(other / "plan.yaml").splitlines()
+    return list(difflib.unified_diff(before, after, n=1, lineterm=""))[2:]  # the first two lines name the files
 
 
 def _code(one: Path, other: Path) -> list[str]:
     before, after = describe_code(one), describe_code(other)
-    paths = sorted(path for path in {*before, *after} - {"plan.yaml"} if before.get(path) != after.get(path))
-    return [f"{listing(paths, 30)} differ"] if paths else []
+    paths = sorted({*before, *after} - {"plan.yaml"})
+    differing = [path for path in paths if before.get(path) != after.get(path)]
+    if not differing:
+        return []
+    return [f"{listing(differing, 30)} differ"]
 
 
 def _environments(one: Path, other: Path) -> list[str]:
@@ -43,22 +47,31 @@ def _environments(one: Path, other: Path) -> list[str]:
     else:
         before, after = _declared(one), _declared(other)
     lines = [f"{env}: in only one" for env in sorted(before.keys() ^ after.keys())]
-    return lines + [f"{env}: {listing(changed, 30)}" for env, changed in compare_packages(before, after).items()]
+    for env, changed in compare_packages(before, after).items():
+        lines.append(f"{env}: {listing(changed, 30)}")
+    return lines
 
 
 def _findings(one: Path, other: Path) -> list[str]:
-    paths = {bundle: bundle / "results" / "findings.json" for bundle in (one, other)}
-    if unrun := [f"{bundle} has not been run" for bundle, path in paths.items() if not path.is_file()]:
-        return unrun
-    return [str(moved) for moved in compare_findings(read_json(paths[one]), read_json(paths[other]), Tolerances())]
+    file = "results/findings.json"
+    unfinished = [bundle for bundle in dict.fromkeys([one, other]) if not (bundle / file).is_file()]
+    if unfinished:
+        return [f"{bundle} has not been run" for bundle in unfinished]
+    return list(map(str, compare_findings(read_json(one / file), read_json(other / file), Tolerances())))
 
 
 def _inputs(bundle: Path) -> list[dict[str, Any]]:
     """Describe the files as they were when the results were recorded, if those are the present results."""
     record = read_record(bundle)
-    return list(record["inputs"]) if record and is_current(bundle) else describe_inputs(bundle, data_roots(bundle))
+    if record and is_current(bundle):
+        return list(record["inputs"])
+    return describe_inputs(bundle, data_roots(bundle))
 
 
 def _declared(bundle: Path) -> dict[str, list[str]]:
-    listed = {path.stem: yamlfile.load(path).get("dependencies", []) for path in (bundle / "envs").glob("*.yaml")}
-    return {env: [pin for pin in pins if isinstance(pin, str) and "=" in pin] for env, pins in listed.items()}
+    """List the pinned packages of each environment's file."""
+    declared = {}
+    for path in (bundle / "envs").glob("*.yaml"):
+        entries = yamlfile.load(path).get("dependencies", [])  # pip's packages are a mapping among them
+        declared[path.stem] = [entry for entry in entries if isinstance(entry, str) and "=" in entry]
+    return declared

@@ -2,8 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -34,9 +33,11 @@ def raw_inputs(manifest: dict[str, Any]) -> dict[tuple[str, str], dict[str, list
             if not root:  # the bundle makes it
                 continue
             users = inputs.setdefault((root, path), {"sources": [], "datasets": []})
-            for key, label in (("sources", name), ("datasets", item["keys"].get("dataset", name))):
-                if label not in users[key]:
-                    users[key].append(label)
+            dataset = item["keys"].get("dataset", name)
+            if name not in users["sources"]:
+                users["sources"].append(name)
+            if dataset not in users["datasets"]:
+                users["datasets"].append(dataset)
     return inputs
 
 
@@ -44,33 +45,49 @@ def _files_of(source: dict[str, Any]) -> Iterator[tuple[Sequence[str], dict[str,
     """Give each file of a source with an item that rests on it."""
     for item in source["items"]:
         for listed in item["files"].values():
-            yield from ((file, item) for file in listed)
-    for pack in every_pack():  # such as the forcing of a simulation
-        yield from ((file, source["items"][0]) for file in pack.raw_inputs(source))
+            for file in listed:
+                yield file, item
+    for pack in every_pack():
+        for file in pack.raw_inputs(source):  # such as the forcing of a simulation
+            yield file, source["items"][0]
 
 
 def describe_inputs(bundle: Path, roots: Mapping[str, Path], max_bytes: float = float("inf")) -> list[dict[str, Any]]:
     """Describe the raw inputs as they are. A missing one has no size, and none a checksum past `max_bytes` in all."""
+    described = []
+    present = []
+    for (root, path), users in raw_inputs(read_manifest(bundle)).items():
+        entry: dict[str, Any] = {"root": root, "path": path, "name": root, **users}
+        described.append(entry)
+        if root not in roots:
+            continue
+        file = stores.locate(roots[root], path)
+        entry["name"] = file.name
+        size = size_of(file)
+        if size is not None:
+            entry["bytes"] = size
+            present.append((entry, file))
+
+    total = sum(entry["bytes"] for entry, _ in present)
+    for entry, file in present:
+        if total <= max_bytes:
+            entry["sha256"] = checksum_of(file)
+        entry |= _credits(file)
+    return described
+
+
+def _credits(file: Path) -> dict[str, str]:
+    """Read the attributes by which a file is identified and cited."""
     # These import NumPy and NetCDF, which a run with nothing to do never needs.
     from ...runtime.io.readers.opening import open_netcdf, opened
     from ...runtime.io.readers.zarr_stores import Zarr
 
-    described: list[dict[str, Any]] = []
-    for (root, path), users in raw_inputs(read_manifest(bundle)).items():
-        file = stores.locate(roots[root], path) if root in roots else None
-        size = {} if file is None or (count := size_of(file)) is None else {"bytes": count}
-        described.append({"root": root, "path": path, "name": file.name if file else root, **users, **size})
-    summed = sum(entry.get("bytes", 0) for entry in described) <= max_bytes
-    for entry in (entry for entry in described if "bytes" in entry):
-        file = stores.locate(roots[entry["root"]], entry["path"])
-        entry |= {"sha256": checksum_of(file)} if summed else {}
-        opener = open_netcdf if file.is_file() and file.suffix != ".zip" else Zarr().open
-        with (
-            suppress(Declined),
-            opened(file, opener) as header,
-        ):  # tables and GRIB have no such attributes
-            entry |= {name: str(header.attrs[name]) for name in CREDITS if name in header.attrs}
-    return described
+    is_store = not file.is_file() or file.suffix == ".zip"
+    try:
+        with opened(file, Zarr().open if is_store else open_netcdf) as header:
+            return {name: str(header.attrs[name]) for name in CREDITS if name in header.attrs}
+    except Declined:  # tables and GRIB have no such attributes
+        return {}
 
 
 def describe_code(bundle: Path) -> dict[str, str]:
@@ -81,23 +98,38 @@ def describe_code(bundle: Path) -> dict[str, str]:
 
 def value_files(folder: Path, name: str) -> list[Path]:
     """List the files of a value in `work/` or in the record: one, or one a dataset."""
-    return [folder / f"{name}.nc"] if (folder / f"{name}.nc").is_file() else sorted(folder.glob(f"{name}/[!.]*.nc"))
+    if (folder / f"{name}.nc").is_file():
+        return [folder / f"{name}.nc"]
+    return sorted(folder.glob(f"{name}/[!.]*.nc"))  # a hidden file is an unfinished draft
 
 
 def value_names(manifest: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     """Name each value that a job writes, with its rule, inputs first."""
     for rule in manifest["rules"].values():
-        yield from ((name, rule) for name in rule["outputs"] if not rule["draws"])
+        if not rule["draws"]:
+            for name in rule["outputs"]:
+                yield name, rule
+
+
+def dataset_names(manifest: dict[str, Any], sources: Iterable[str]) -> list[str]:
+    """List the datasets of these sources, as the files of a value with one for each dataset are named."""
+    names = []
+    for source in sources:
+        names += [item["job"] for item in manifest["sources"][source]["items"]]
+    return list(dict.fromkeys(names))
 
 
 def result_files(manifest: dict[str, Any]) -> list[str]:
     """List the files of numbers that a run ends with."""
-    return ["results/findings.json", *(["results/robustness.json"] if "robustness" in manifest else [])]
+    if "robustness" in manifest:
+        return ["results/findings.json", "results/robustness.json"]
+    return ["results/findings.json"]
 
 
 def write_record(bundle: Path, packages: dict[str, list[str]], max_bytes: float = float("inf")) -> None:
     """Replace the record with the bundle's present results."""
-    manifest, draft = read_manifest(bundle), bundle / "results" / ".recording"
+    manifest = read_manifest(bundle)
+    draft = bundle / "results" / ".recording"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     for path in ("plan.yaml", *result_files(manifest)):
@@ -120,7 +152,7 @@ def write_record(bundle: Path, packages: dict[str, list[str]], max_bytes: float 
 
 def _copy_values(work: Path, target: Path, manifest: dict[str, Any]) -> None:
     """Copy each value that is small enough, without the files of datasets that the plan no longer has."""
-    datasets = {item["job"] for source in manifest["sources"].values() for item in source["items"]}
+    datasets = dataset_names(manifest, manifest["sources"])
     for name, _ in value_names(manifest):
         files = [file for file in value_files(work, name) if file.stem in (name, *datasets)]
         if sum(file.stat().st_size for file in files) > MAX_VALUE_BYTES:
@@ -144,16 +176,18 @@ def _replace_folder(folder: Path, draft: Path) -> None:
 
 
 def read_record(bundle: Path) -> dict[str, Any] | None:
-    return read_json(bundle / RECORDED / "provenance.json") if (bundle / RECORDED).is_dir() else None
+    if not (bundle / RECORDED).is_dir():
+        return None
+    return read_json(bundle / RECORDED / "provenance.json")
 
 
 def is_current(bundle: Path) -> bool:
     """Tell whether the record is of the workflow and the findings that the bundle has now."""
     record = read_record(bundle)
-    now, then = (bundle / folder / "findings.json" for folder in ("results", RECORDED))
-    return bool(
-        record and record["code"] == describe_code(bundle) and now.is_file() and checksum(now) == checksum(then)
-    )
+    if not record or record["code"] != describe_code(bundle):
+        return False
+    findings = bundle / "results" / "findings.json"
+    return findings.is_file() and checksum(findings) == checksum(bundle / RECORDED / "findings.json")
 
 
 def read_json(path: Path) -> Any:

@@ -20,20 +20,29 @@ def locate_data(bundle: Path, given: Sequence[Path]) -> dict[str, Path]:
     for root, path in raw_inputs(read_manifest(bundle)):
         files[root].append(path)
     for root, paths in files.items():
+        before = roots.get(root, Path())
         if paths == [""]:  # the root is one file or store
-            name = _recorded_name(bundle, root) or roots.get(root, Path()).name
-            otherwise = roots[root] if stores.is_remote(roots.get(root, "")) else places[0] / name
-            roots[root] = next((place for place in places if place.name == name), otherwise)
+            roots[root] = _by_name(_recorded_name(bundle, root) or before.name, places, before)
         else:
-            roots[root] = max(places, key=lambda place: _fit(place, paths, roots.get(root, Path())))
+            roots[root] = max(places, key=lambda place: _fit(place, paths, before))
     return roots
 
 
+def _by_name(name: str, places: list[Path], before: Path) -> Path:
+    for place in places:
+        if place.name == name:
+            return place
+    if stores.is_remote(before):  # its address holds on any machine
+        return before
+    return places[0] / name  # it is not there, and will be reported as missing
+
+
 def _fit(place: Path, paths: list[str], before: Path) -> tuple[int, bool]:
-    """Count the files that a place has. A catalog's paths fit its folder too, so the root keeps its sort."""
-    return sum(stores.exists(stores.locate(place, path)) for path in paths), (place.suffix == ".json") == (
-        before.suffix == ".json"
-    )
+    """Score a place by the files that it has."""
+    count = sum(stores.exists(stores.locate(place, path)) for path in paths)
+    # A catalog's paths fit its folder too. In that tie, a root that was a catalog stays one.
+    is_same_sort = (place.suffix == ".json") == (before.suffix == ".json")
+    return count, is_same_sort
 
 
 def _places(given: Sequence[Path]) -> list[Path]:
@@ -49,5 +58,9 @@ def _places(given: Sequence[Path]) -> list[Path]:
 
 
 def _recorded_name(bundle: Path, root: str) -> str | None:
+    """Look up what a root was called where it was recorded. An export's config.yaml no longer says."""
     record = read_record(bundle) or {"inputs": []}
-    return next((entry["name"] for entry in record["inputs"] if entry["root"] == root), None)
+    for entry in record["inputs"]:
+        if entry["root"] == root:
+            return str(entry["name"])
+    return None

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from ...catalog import Catalog
 from ...config.settings import Settings
 from ...config.yamlfile import read_text
 from ...plan import CheckedPlan, check_plan
+from ...plan.sources.source import Source
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.files import checksum
 from ...runtime.core.notes import Note
@@ -63,7 +65,8 @@ def review(bundle: Path, settings: Settings | None = None) -> Review:
     result.unchecked = list(unchecked)
     reasons = _Reasons(sources_known=not unchecked)
     if version != __version__:
-        reasons.different, reasons.absent = "differs", "absent; its version may not have had it"
+        reasons.different = "differs"
+        reasons.absent = "absent; its version may not have had it"
         result.unchecked.append(
             f"The bundle is from Earthmake {version}, and this is {__version__}. "
             "Where a file differs, an edit cannot be told from a change between versions. Review it with that version."
@@ -71,9 +74,11 @@ def review(bundle: Path, settings: Settings | None = None) -> Review:
     if plan_was_edited(bundle):
         reasons.different = "differs"
         result.unchecked.append(PLAN_EDITED)
-    own = dict.fromkeys(checked.shapes, "the author's region")
-    own |= dict.fromkeys(checked.style_sheets, "the author's style sheet") | _own_code(compiled)
-    _compare(bundle, expected, own, reasons, result)
+    # The compiler only copies these, so they need reading even where they are as expected.
+    authored = dict.fromkeys(checked.shapes, "the author's region")
+    authored |= dict.fromkeys(checked.style_sheets, "the author's style sheet")
+    authored |= _script_files(compiled)
+    _compare(bundle, expected, authored, reasons, result)
     result.to_read |= {path: OWN_RULES for path in own_rules(bundle) if path not in expected}
     return result
 
@@ -87,13 +92,16 @@ class _Reasons:
     absent: str = "missing"
 
     def unexpected(self, path: str) -> str:
-        """Without the data, the files that a source adds to a bundle cannot be written again."""
+        """Explain a file that compiling did not give. Without the data, those of a source cannot be written again."""
         if self.sources_known or path.startswith(("scripts/packages/", "rules/", "envs/", "profiles/")):
             return "not from the compiler"
         return "could not be checked"
 
 
-def _compare(bundle: Path, expected: dict[str, bytes], own: dict[str, str], reasons: _Reasons, result: Review) -> None:
+def _compare(
+    bundle: Path, expected: dict[str, bytes], authored: dict[str, str], reasons: _Reasons, result: Review
+) -> None:
+    """Enter each file in the review, as exact or with the reason to read it."""
     present = set(workflow_paths(bundle))
     for path in sorted({*present, *expected} - {"plan.yaml"}):
         if path not in present:
@@ -103,8 +111,8 @@ def _compare(bundle: Path, expected: dict[str, bytes], own: dict[str, str], reas
         elif (content := (bundle / path).read_bytes()) != expected[path]:
             result.to_read[path] = reasons.different
             result.diffs[path] = _diff(expected[path], content)
-        elif path in own:
-            result.to_read[path] = own[path]
+        elif path in authored:
+            result.to_read[path] = authored[path]
         else:
             result.exact.append(path)
 
@@ -116,7 +124,9 @@ def _review_released(bundle: Path, manifest: dict[str, Any], version: str) -> Re
     """
     lines = RELEASES[version].read_text("utf-8").splitlines()
     released = {path: sha for sha, path in map(str.split, lines)}
-    stated, present, own = read_ledger(bundle), set(workflow_paths(bundle)), _own_code(manifest)
+    stated = read_ledger(bundle)
+    present = set(workflow_paths(bundle))
+    authored = _script_files(manifest)
     result = _summary(manifest)
     result.compiler = version
     for path in sorted({*present, *stated} - {"plan.yaml"}):
@@ -125,8 +135,8 @@ def _review_released(bundle: Path, manifest: dict[str, Any], version: str) -> Re
             result.to_read[path] = "missing"
         elif found == released.get(path):
             result.exact.append(path)
-        elif path in own:
-            result.to_read[path] = own[path]
+        elif path in authored:
+            result.to_read[path] = authored[path]
         elif path in released or found != stated.get(path, found):
             result.to_read[path] = "edited by hand"
         elif path in stated and not path.startswith(("scripts/runtime/", "rules/")):
@@ -144,15 +154,13 @@ def _review_released(bundle: Path, manifest: dict[str, Any], version: str) -> Re
 
 def _recompiled(bundle: Path, manifest: dict[str, Any], settings: Settings | None) -> tuple[CheckedPlan, list[str]]:
     """Check the plan against the data, if they give the bundle's own inputs, and else against its manifest."""
-    text, stated = read_text(bundle / "plan.yaml"), sources_in(manifest)
+    text = read_text(bundle / "plan.yaml")
+    stated = sources_in(manifest)
     try:
         if any("rules/fetch.smk" in source.modules for source in stated.values()):
             raise Declined("The plan downloads data, and a review asks no service.")
         checked = check_plan(text, Catalog.scan(data_roots(bundle), settings=settings), bundle)
-        files = [
-            [item.files for source in found.values() for item in source.items] for found in (stated, checked.sources)
-        ]
-        if files[0] != files[1]:
+        if _input_files(stated) != _input_files(checked.sources):
             raise Declined("The data here now give other input files for this plan.")
         checked.stated_variants = stated_variants(manifest)
         return checked, []
@@ -161,6 +169,13 @@ def _recompiled(bundle: Path, manifest: dict[str, Any], settings: Settings | Non
     return checked_as_stated(bundle), [
         f"Whether manifest.json lists the right files for {listing(stated)}, and reads them rightly. {why}"
     ]
+
+
+def _input_files(sources: Mapping[str, Source]) -> list[Any]:
+    files = []
+    for source in sources.values():
+        files += [item.files for item in source.items]
+    return files
 
 
 def checked_as_stated(bundle: Path) -> CheckedPlan:
@@ -174,24 +189,29 @@ def checked_as_stated(bundle: Path) -> CheckedPlan:
 
 
 def _summary(manifest: dict[str, Any]) -> Review:
-    steps = [
-        f"{step['name']}, from {step['source']}: {', '.join(call['text'] for call in step['calls'])}"
-        for step in manifest.get("steps", ())
-    ]
+    steps = []
+    for step in manifest.get("steps", ()):
+        calls = ", ".join(call["text"] for call in step["calls"])
+        steps.append(f"{step['name']}, from {step['source']}: {calls}")
     return Review(manifest.get("question", ""), manifest.get("assumptions", []), steps)
 
 
-def _own_code(manifest: dict[str, Any]) -> dict[str, str]:
-    """List the files of script steps, with who wrote each."""
-    own: dict[str, str] = {}
+def _script_files(manifest: dict[str, Any]) -> dict[str, str]:
+    """List the files of script steps and their tests, with who wrote each."""
+    authors: dict[str, str] = {}
     for step in manifest["script_steps"].values():
-        why = f"written by a model, {step['written_by']}" if step["written_by"] else "the author's own code"
-        own |= dict.fromkeys(filter(None, (step["file"], step["test"])), why)
-    return own
+        author = "the author's own code"
+        if step["written_by"]:
+            author = f"written by a model, {step['written_by']}"
+        for path in filter(None, (step["file"], step["test"])):
+            authors[path] = author
+    return authors
 
 
 def _diff(expected: bytes, found: bytes) -> list[str]:
-    one, other = (content.decode(errors="replace").splitlines() for content in (expected, found))
-    lines = list(difflib.unified_diff(one, other, n=0, lineterm=""))[2:]
-    cut = [f"... and {len(lines) - MAX_DIFF_LINES} more lines"] if lines[MAX_DIFF_LINES:] else []
-    return lines[:MAX_DIFF_LINES] + cut
+    before = expected.decode(errors="replace").splitlines()
+    after = found.decode(errors="replace").splitlines()
+    lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]  # the first two lines name the files
+    if len(lines) > MAX_DIFF_LINES:
+        return [*lines[:MAX_DIFF_LINES], f"... and {len(lines) - MAX_DIFF_LINES} more lines"]
+    return lines

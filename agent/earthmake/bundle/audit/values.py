@@ -14,21 +14,25 @@ from ...runtime.core.value import Value
 from ...runtime.io import store
 from ..fingerprints import checksum_of
 from ..folder import data_roots, read_manifest
-from .record import RECORDED, raw_inputs, read_record, value_names
+from .record import RECORDED, dataset_names, raw_inputs, read_record, value_names
 
 
 class StoredValues:
     """Checksums decide where the results are the recorded ones, so a copy loads. Else the files' times do."""
 
     def __init__(self, bundle: Path) -> None:
-        self.bundle, self.manifest = bundle, read_manifest(bundle)
-        self.makers = {name: maker for maker, rule in self.manifest["rules"].items() for name in rule["outputs"]}
+        self.bundle = bundle
+        self.manifest = read_manifest(bundle)
+        self.makers: dict[str, str] = {}  # for each value, the rule that writes it
+        for maker, rule in self.manifest["rules"].items():
+            self.makers |= dict.fromkeys(rule["outputs"], maker)
         self._checked: set[str] = set()
 
     def read(self, name: str) -> Value[xr.DataArray]:
         """Read a value, or say why the bundle has none that is up to date."""
         self._require_current(name, name)
-        if not (files := self._files(name)):
+        files = self._files(name)
+        if not files:
             self._decline(f"{name} was too large to be recorded, and the bundle has no work/{name}.nc")
         return store.read(files)[0]
 
@@ -43,14 +47,15 @@ class StoredValues:
         for (root, path), users in raw_inputs(self.manifest).items():
             if root not in roots or set(users["sources"]).isdisjoint(sources):
                 continue
-            file, expected = stores.locate(roots[root], path), recorded.get((root, path))
+            file = stores.locate(roots[root], path)
+            expected = recorded.get((root, path))
             is_newer = stores.changed_at(file) > made.stat().st_mtime_ns
             if is_newer and not (expected and checksum_of(file) == expected):
                 self._decline(f"{step} is out of date, since {file} has changed")
 
     @cached_property
     def _record(self) -> dict[str, Any]:
-        """The record, if it is of the bundle's present code and findings."""
+        """Read the record, if it is of the bundle's present code and findings."""
         record = read_record(self.bundle)
         findings = self.bundle / RECORDED / "findings.json"
         if record is None or not findings.is_file():
@@ -61,14 +66,18 @@ class StoredValues:
         return record
 
     def _files(self, name: str) -> list[Path]:
-        """List a value's files: one, or one for each dataset. An export has only the record's."""
-        sources = [self.manifest["sources"][source] for source in dict(value_names(self.manifest))[name]["sources"]]
-        datasets = dict.fromkeys(item["job"] for source in sources for item in source["items"])
-        for folder in ("work", f"{RECORDED}/values") if self._record else ("work",):
-            place = self.bundle / folder
-            layouts = [[place / f"{name}.nc"], [place / name / f"{dataset}.nc" for dataset in datasets]]
-            if whole := [files for files in layouts if files and all(file.is_file() for file in files)]:
-                return max(whole, key=lambda files: _time(files[0]))  # an earlier plan may have left the other
+        """List a value's files: one, or one for each dataset."""
+        rule = dict(value_names(self.manifest))[name]
+        datasets = dataset_names(self.manifest, rule["sources"])
+        folders = [self.bundle / "work"]
+        if self._record:  # an export has only these
+            folders.append(self.bundle / RECORDED / "values")
+        for folder in folders:
+            single = [folder / f"{name}.nc"]
+            by_dataset = [folder / name / f"{dataset}.nc" for dataset in datasets]
+            complete = [files for files in (single, by_dataset) if files and all(map(Path.is_file, files))]
+            if complete:
+                return max(complete, key=lambda files: _time(files[0]))  # an earlier plan may have left the other
         return []
 
     def _require_current(self, name: str, step: str) -> None:
@@ -76,14 +85,15 @@ class StoredValues:
         if name in self._checked:
             return
         self._checked.add(name)
-        rule, files = self.manifest["rules"][self.makers[name]], self._files(name)
+        rule = self.manifest["rules"][self.makers[name]]
+        files = self._files(name)
         if not files and not self._record:
             self._decline(f"{step} has not been computed")
         for earlier in rule["reads"]:
             self._require_current(earlier, step)
         made = min(files, key=_time, default=self.bundle / "results" / "findings.json")
         self.require_same_inputs(rule["sources"], made, step)
-        if self._record:
+        if self._record:  # its checksums have vouched for the code
             return
         for file in self._behind(name):
             if file.exists() and _time(file) > _time(made):
@@ -97,11 +107,14 @@ class StoredValues:
         paths += [file for node, file in self.manifest["scripts"].items() if node in rule["outputs"]]
         if not self._ran_since_compiled():  # only Snakemake can tell whether the new manifest concerns this value
             paths.append("manifest.json")
-        earlier = [file for value in rule["reads"] for file in self._files(value)]
-        return [*(self.bundle / path for path in paths), *earlier]
+        files = [self.bundle / path for path in paths]
+        for earlier in rule["reads"]:
+            files += self._files(earlier)
+        return files
 
     def _ran_since_compiled(self) -> bool:
-        """Compiling removes the findings. A run in which a job fails still goes on with all that it can."""
+        """Tell whether Snakemake has been through the workflow since it was last compiled."""
+        # Compiling removes the findings. A run in which a job fails still goes on with all that it can.
         events = read_events(self.bundle, since=(self.bundle / "manifest.json").stat().st_mtime)
         return (self.bundle / "results" / "findings.json").is_file() or bool(last_attempts(events, "failed"))
 

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 
-from .errors import joined
+from .errors import joined, listing
 from .periods import Period
 
 UNKNOWN = "unknown"  # the units of a variable whose file gives none
@@ -85,3 +85,20 @@ def place_in_words(lat: float, lon: float) -> str:
     """Write a place as 48.10°N 11.60°E."""
     lon = (lon + 180) % 360 - 180
     return f"{abs(lat):.2f}°{'S' if lat < 0 else 'N'} {abs(lon):.2f}°{'W' if lon < 0 else 'E'}"
+
+
+def with_units(value: float, units: str) -> str:
+    """Write a number and its units as in print."""
+    return f"{number(value)} {pretty_units(units)}".strip()
+
+
+def counted(count: int, noun: str) -> str:
+    """Write "1 member" or "3 members"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def with_datasets(text: str, datasets: list[str], limit: int | None = None) -> str:
+    """Put the names of the datasets that a note is about before its text."""
+    if not datasets:
+        return text
+    return f"{listing(datasets, limit or len(datasets))}: {text}"

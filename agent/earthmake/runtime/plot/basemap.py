@@ -29,14 +29,20 @@ View = tuple[Any, Callable[[Any], None], float]  # a projection, what frames axe
 
 
 def box_around(fields: list[xr.DataArray]) -> Box:
-    """The widest of the fields' extents. Cells that a selection gave no area lie outside it."""
-    boxes = []
-    for data in fields:
-        if "lon" not in data.dims and "area" in data.coords and (inside := data["area"].values > 0).any():
-            points = {name: ("cell", data[name].values[inside]) for name in ("lat", "lon")}
-            data = xr.DataArray(np.zeros(inside.sum()), dims="cell", coords=points)
-        boxes.append(extent(data))
+    """Find the widest of the fields' extents."""
+    boxes = [extent(_selected_cells(data)) for data in fields]
     return max(boxes, key=lambda box: (box.east - box.west) * (box.north - box.south))
+
+
+def _selected_cells(data: xr.DataArray) -> xr.DataArray:
+    """Leave out the cells of an irregular grid that lie outside a selected region, which have no area."""
+    if "lon" in data.dims or "area" not in data.coords:
+        return data
+    inside = data["area"].values > 0
+    if not inside.any():
+        return data
+    points = {name: ("cell", data[name].values[inside]) for name in ("lat", "lon")}
+    return xr.DataArray(np.zeros(inside.sum()), dims="cell", coords=points)
 
 
 def view_of(box: Box, name: Any = None, centre: float | None = None) -> View:
@@ -47,26 +53,44 @@ def view_of(box: Box, name: Any = None, centre: float | None = None) -> View:
         return _view_in(name, box)
     name = name or _usual_projection(box)
     check_projection(name, box)
-    is_ring = box.east - box.west > 340
     if centre is None:
-        centre = 0 if name.endswith("polar") and is_ring else (box.west + box.east) / 2
-        centre = 180 if is_ring and name in ("robinson", "mollweide", "equal_earth") else centre
-    if name == "plate_carree":
-        box = Box(box.south, box.north, centre - 180, centre + 180) if is_ring else box
-        aspect = (box.north - box.south) / (box.east - box.west or 1) * _stretch(box)
-        return crs.PlateCarree((box.west + box.east) / 2), partial(_frame_in_degrees, box=box), aspect
-    return _view_in(_projection(name, centre, box), box)
+        centre = _usual_centre(name, box)
+    if name != "plate_carree":
+        return _view_in(_projection(name, centre, box), box)
+
+    if _is_ring(box):
+        box = Box(box.south, box.north, centre - 180, centre + 180)
+    aspect = (box.north - box.south) / (box.east - box.west or 1) * _stretch(box)
+    return crs.PlateCarree((box.west + box.east) / 2), partial(_frame_in_degrees, box=box), aspect
+
+
+def _is_ring(box: Box) -> bool:
+    """Tell whether a box goes around the globe. A coarse grid's may lack a few degrees."""
+    return box.east - box.west > 340
+
+
+def _is_globe(box: Box) -> bool:
+    return _is_ring(box) and box.north - box.south > 140
+
+
+def _usual_centre(projection: str, box: Box) -> float:
+    if _is_ring(box) and projection.endswith("polar"):
+        return 0
+    if _is_ring(box) and projection in ("robinson", "mollweide", "equal_earth"):
+        return 180  # which keeps the Pacific in one piece
+    return (box.west + box.east) / 2
 
 
 def _view_in(projection: Any, box: Box) -> View:
     from cartopy import crs
 
-    width = box.east - box.west
-    if isinstance(projection, crs.NorthPolarStereo | crs.SouthPolarStereo) and width > 300:
+    if isinstance(projection, crs.NorthPolarStereo | crs.SouthPolarStereo) and box.east - box.west > 300:
         edge = box.south if isinstance(projection, crs.NorthPolarStereo) else box.north
         return projection, partial(_frame_of_cap, edge=edge), 1
-    if isinstance(projection, crs.Orthographic) or (width > 340 and box.north - box.south > 140):
+    if isinstance(projection, crs.Orthographic) or _is_globe(box):
         return projection, _frame_of_globe, float(np.ptp(projection.y_limits) / np.ptp(projection.x_limits)) * 1.03
+
+    # The box's edges are curved on the map, so its corners alone would not bound it.
     lon, lat = np.meshgrid(np.linspace(box.west, box.east, 721), np.linspace(box.south, box.north, 37))
     x, y, _ = np.ma.masked_invalid(projection.transform_points(crs.PlateCarree(), lon, lat)).T
     x, y = x.clip(*projection.x_limits), y.clip(*projection.y_limits)
@@ -85,7 +109,7 @@ def _usual_projection(box: Box) -> str:
         return "north_polar"
     if width > 300 and box.north <= -30 and box.south < -70:
         return "south_polar"
-    return "robinson" if width > 340 and box.north - box.south > 140 else "plate_carree"
+    return "robinson" if _is_globe(box) else "plate_carree"
 
 
 def _projection(name: str, centre: float, box: Box) -> Any:
@@ -131,8 +155,9 @@ def _frame_in_degrees(axes: Any, box: Box) -> None:
     from cartopy.mpl.ticker import LatitudeFormatter, LongitudeFormatter
     from matplotlib.ticker import MaxNLocator
 
-    centre, half = (box.west + box.east) / 2, min(box.east - box.west, 360) / 2
-    ticks = MaxNLocator(4, steps=[1, 1.5, 2, 3, 6, 9, 10]).tick_values
+    centre = (box.west + box.east) / 2  # the axes count longitudes from here
+    half = min(box.east - box.west, 360) / 2
+    ticks = MaxNLocator(4, steps=[1, 1.5, 2, 3, 6, 9, 10]).tick_values  # round in degrees, as 30, 60 and 90 are
     axes.set_xticks([lon - centre for lon in ticks(box.west, box.east) if abs(lon - centre) < half])
     axes.set_yticks([lat for lat in ticks(box.south, box.north) if box.south <= lat <= box.north])
     axes.xaxis.set_major_formatter(LongitudeFormatter())
@@ -165,7 +190,10 @@ def borders(axes: Any, wanted: bool | None) -> None:
     if wanted is False or not (wanted or is_small):
         return
     resolution = "110m" if _share_shown(axes) > 0.3 else "50m"
-    for name in ["admin_1_states_provinces_lakes"] * is_small + ["admin_0_boundary_lines_land"]:
+    names = ["admin_0_boundary_lines_land"]
+    if is_small:
+        names.insert(0, "admin_1_states_provinces_lakes")
+    for name in names:
         if _is_installed(f"cultural/ne_{resolution}_{name}"):
             shapes = feature.NaturalEarthFeature("cultural", name, resolution)
             axes.add_feature(shapes, facecolor="none", edgecolor=style.ink(0.7), linewidth=style.rule(0.4), zorder=1.6)
@@ -174,21 +202,23 @@ def borders(axes: Any, wanted: bool | None) -> None:
 
 
 def _share_shown(axes: Any) -> float:
+    """Give the map's width as a share of the whole projection's."""
     return float(np.ptp(axes.get_xlim()) / np.ptp(axes.projection.x_limits))
 
 
 def shade(axes: Any, data: xr.DataArray, pixels: int, **colouring: Any) -> None:
     """Fill a framed map with the field. Each pixel shows the cell that it lies in, so nothing is smoothed."""
-    limits, aspect = {"xlim": axes.get_xlim(), "ylim": axes.get_ylim()}, axes.get_aspect()
-    image = sampled(axes, data, pixels)[2]
-    edges = (*limits["xlim"], *limits["ylim"])
+    frame = {"aspect": axes.get_aspect(), "xlim": axes.get_xlim(), "ylim": axes.get_ylim()}
+    _, _, image = sampled(axes, data, pixels)
+    edges = (*frame["xlim"], *frame["ylim"])
     axes.imshow(image, origin="lower", extent=edges, interpolation="nearest", transform=axes.transData, **colouring)
-    axes.set(aspect=aspect, **limits)
+    axes.set(**frame)  # which imshow has changed
 
 
 def sampled(axes: Any, data: xr.DataArray, across: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """x, y and the field's value at a regular lattice of points on a framed map."""
-    return at_lattice(axes, partial(_in_rows if "lon" in data.dims else _in_nearest, data), across)
+    """Give x, y and the field's value at a regular lattice of points on a framed map."""
+    look_up = _in_rows if "lon" in data.dims else _in_nearest
+    return at_lattice(axes, partial(look_up, data), across)
 
 
 def at_lattice(
@@ -197,12 +227,15 @@ def at_lattice(
     """Give x, y and a function of latitude and longitude at a regular lattice of points on a framed map."""
     from cartopy import crs
 
-    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
-    shape = (top - bottom) / (right - left) * (axes.get_aspect() if axes.get_aspect() != "auto" else 1)
-    nx, ny = (max(round(across * min(share, 1)), 2) for share in (1 / shape, shape))
-    x, y = np.meshgrid(
-        left + (np.arange(nx) + 0.5) / nx * (right - left), bottom + (np.arange(ny) + 0.5) / ny * (top - bottom)
-    )
+    left, right = axes.get_xlim()
+    bottom, top = axes.get_ylim()
+    tallness = (top - bottom) / (right - left)
+    if axes.get_aspect() != "auto":
+        tallness *= axes.get_aspect()
+    # The longer side gets `across` points.
+    columns = _centres(left, right, across * min(1 / tallness, 1))
+    rows = _centres(bottom, top, across * min(tallness, 1))
+    x, y = np.meshgrid(columns, rows)
     lon, lat, _ = np.moveaxis(crs.PlateCarree().transform_points(axes.projection, x, y), -1, 0)
     on_earth = np.isfinite(lon) & np.isfinite(lat)
     values = np.full(x.shape, np.nan)
@@ -210,20 +243,32 @@ def at_lattice(
     return x, y, values
 
 
+def _centres(start: float, stop: float, count: float) -> np.ndarray:
+    """Divide a span into about `count` equal parts, two at least, and give their centres."""
+    parts = max(round(count), 2)
+    return start + (np.arange(parts) + 0.5) / parts * (stop - start)
+
+
 def _in_rows(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Look up places on a grid of latitudes and longitudes, by its cells' edges."""
     south, north, west, east = (data[edge].values for edge in ("south", "north", "west", "east"))
     lon = west[0] + (lon - west[0]) % 360
-    row, column = np.searchsorted(south, lat, "right") - 1, np.searchsorted(west, lon, "right") - 1
+    row = np.searchsorted(south, lat, "right") - 1
+    column = np.searchsorted(west, lon, "right") - 1
+    # The slack closes the hairline gaps between edges that were rounded.
     inside = (row >= 0) & (lat <= north[row] + 0.01) & (lon <= east[column] + 0.01)
     return np.where(inside, data.transpose("lat", "lon").values[row, column], np.nan)
 
 
 def _in_nearest(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
+    """Look up places on any other grid, by the nearest centre. One beyond that cell's reach is off the grid."""
     from scipy.spatial import KDTree
 
     centres = unit_vectors(*(data[name].transpose(*data.dims).values for name in ("lat", "lon")))
     if data.ndim == 2 and min(data.shape) > 1:  # half a cell's diagonal, and a little for uneven cells
-        reach = 0.55 * np.hypot(*(np.linalg.norm(np.gradient(centres, axis=axis), axis=-1) for axis in (0, 1)))
+        height = np.linalg.norm(np.gradient(centres, axis=0), axis=-1)
+        width = np.linalg.norm(np.gradient(centres, axis=1), axis=-1)
+        reach = 0.55 * np.hypot(height, width)
     else:
         reach = np.sqrt(data["area"].values) / EARTH_RADIUS
     known = np.isfinite(centres).all(-1)
@@ -232,12 +277,12 @@ def _in_nearest(data: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndar
 
 
 def _stretch(box: Box) -> float:
-    """Shapes are true at the middle latitude."""
+    """Give the stretch of latitudes at which shapes are true in the middle of the box."""
     return float(1 / max(np.cos(np.radians((box.south + box.north) / 2)), 0.3))
 
 
 def _is_installed(shape: str) -> bool:
-    """Only shapes that are installed are drawn: Cartopy would download others, which a compute node cannot."""
+    """Tell whether Cartopy has a shape at hand. It would download any other, which a compute node cannot."""
     import cartopy
 
     folders = (cartopy.config[name] for name in ("pre_existing_data_dir", "data_dir", "repo_data_dir"))

@@ -16,7 +16,8 @@ def caption_of(drawn: Drawing, data: str = "") -> str:
     if len(drawn.panels) > 1:
         sentences += _panel_by_panel(drawn.panels, whole)
     sentences += dict.fromkeys(panel.explanation for panel in drawn.panels)
-    sentences.append(f"Data: {data}" if data else "")
+    if data:
+        sentences.append(f"Data: {data}")
     return " ".join(capitalised(text.removesuffix(".")) + "." for text in sentences if text)
 
 
@@ -34,8 +35,10 @@ def _headline(title: str, fields: dict[str, str]) -> str:
 def _panel_by_panel(panels: Sequence[Panel], whole: dict[str, str]) -> list[str]:
     """Say what each panel shows, if they differ in more than their datasets."""
     described = [fields_of(panel.subject or panel.data[:1]) for panel in panels]
-    names = ("name", "region", "season", "period")
-    differing = [name for name in names if len({fields[name] for fields in described}) > 1]
+    differing = []
+    for name in ("name", "region", "season", "period"):
+        if len({fields[name] for fields in described}) > 1:
+            differing.append(name)
     if not differing:
         return []
     sentences = []

@@ -35,7 +35,12 @@ def check_panels(count: int) -> None:
 def axis_label(*shown: xr.DataArray) -> str:
     """Name all the quantities on an axis, which are in the units of the first."""
     name = capitalised(names_in_words(display_name(data.attrs.get("long_name", "")) for data in shown))
-    unit = pretty_units(shown[0].attrs["units"]).replace(" ", "\N{NO-BREAK SPACE}")
+    return heading(name, shown[0].attrs["units"])
+
+
+def heading(name: str, units: str) -> str:
+    """Put units in brackets after a name. They stay on one line where the text is wrapped."""
+    unit = pretty_units(units).replace(" ", "\N{NO-BREAK SPACE}")
     return f"{name} ({unit})" if unit else name
 
 
@@ -49,7 +54,11 @@ def shared_label(items: Iterable[Item[xr.DataArray]]) -> str:
 
 def partner(item: Item[Any], other: Value[Any], name: str) -> Any:
     """Find the data of the one item of `other` that agrees with this one in the keys that both have."""
-    found = [o for o in other if all(item.keys.get(key, label) == label for key, label in o.keys.items())]
+    found = []
+    for candidate in other:
+        shared = candidate.keys.keys() & item.keys.keys()
+        if all(candidate.keys[key] == item.keys[key] for key in shared):
+            found.append(candidate)
     if len(found) != 1:
         count = "more than one partner" if found else "no partner"
         raise Declined(f"{describe(item.keys) or 'The item'} has {count} in `{name}`. Select or reduce it first.")
@@ -58,49 +67,63 @@ def partner(item: Item[Any], other: Value[Any], name: str) -> Any:
 
 def check_drawable(value: Value[Kind], *keys: str | None) -> None:
     """Decline items that cannot share an axis, and keys that they do not have."""
-    kinds = [item.data for item in value]
-    for kind in kinds:
-        if kind.units and kinds[0].units:
-            units.conversion(kind.units, kinds[0].units)
-    have = {key for item in value for key in item.keys} | {dim for kind in kinds for dim in kind.dims}
+    available: set[str] = set()
+    for item in value:
+        first = value.items[0].data
+        if item.data.units and first.units:
+            units.conversion(item.data.units, first.units)  # it declines units that do not convert
+        available.update(item.keys, item.data.dims)  # a dimension becomes a key when the item is unfolded
     for key in keys:
-        if key is not None and key not in have:
-            raise Declined(f"There is no key {key!r} to draw by. There are: {listing(sorted(have)) or 'none'}.")
+        if key is not None and key not in available:
+            raise Declined(f"There is no key {key!r} to draw by. There are: {listing(sorted(available)) or 'none'}.")
 
 
 def unfolded(value: Value[xr.DataArray], keep: Sequence[str], like: xr.DataArray | None = None) -> Value[xr.DataArray]:
-    """Convert the items to one set of units, and turn each dimension that is not kept into a key."""
-    target = (value.items[0].data if like is None else like).attrs["units"]
-    items = []
+    """Convert the items to the units of `like` or of the first, and turn each dimension that is not kept into a key."""
+    if like is None:
+        like = value.items[0].data
+    items: list[Item[xr.DataArray]] = []
     for item in value:
-        data = in_units(item.data.compute(), target)
-        parts = [Item(item.keys, data)]
-        for dim in (str(dim) for dim in data.dims if dim not in keep):
-            parts = [piece for part in parts for piece in _split(part, dim)]
-        items += parts
+        data = in_units(item.data.compute(), like.attrs["units"])
+        items += _unfold(Item(item.keys, data), keep)
     return Value(items)
 
 
-def _split(item: Item[xr.DataArray], dim: str) -> Iterator[Item[xr.DataArray]]:
+def _unfold(item: Item[xr.DataArray], keep: Sequence[str]) -> Iterator[Item[xr.DataArray]]:
+    """Split an item along the first dimension that is not kept, and its parts along the next."""
+    others = [str(dim) for dim in item.data.dims if dim not in keep]
+    if not others:
+        yield item
+        return
+    dim = others[0]
     unit = item.data[dim].attrs.get("units", "")
-    for place, label in enumerate(dimension_labels(item.data, dim)[1]):
+    _, labels = dimension_labels(item.data, dim)
+    for place, label in enumerate(labels):
         if dim == "month":
             label = MONTH_NAMES[label - 1]
         elif isinstance(label, float):
             label = f"{label:g} {unit}".strip()
-        yield Item({**item.keys, label_name(dim, item.keys): str(label)}, item.data.isel({dim: place}))
+        keys = {**item.keys, label_name(dim, item.keys): str(label)}
+        yield from _unfold(Item(keys, item.data.isel({dim: place})), keep)
 
 
 def varying_keys(value: Value[Any]) -> list[str]:
-    return [key for key in keys_of(value) if len({item.keys.get(key) for item in value}) > 1]
+    """List the keys in which the items differ."""
+    varying = []
+    for key in keys_of(value):
+        labels = {item.keys.get(key) for item in value}
+        if len(labels) > 1:
+            varying.append(key)
+    return varying
 
 
 def label_of(item: Item[Any], keys: Sequence[str]) -> str:
     """Write an item's labels for these keys, as in print."""
+    labels = with_parts(item.keys)
     words = []
     for key in keys:
-        if key in with_parts(item.keys):
-            name = display_name(with_parts(item.keys)[key])
+        if key in labels:
+            name = display_name(labels[key])
             words.append(capitalised(name) if key == "step" else name)
     return ", ".join(words)
 
@@ -109,15 +132,21 @@ def telling_keys(value: Value[Any], first: str | None = None) -> list[str]:
     """Find the fewest keys, from `first` on, that tell the items apart."""
     keys: list[str] = []
     for key in dict.fromkeys([first, "step", *varying_keys(value)]):
-        if key and len({label_of(i, [*keys, key]) for i in value}) > len({label_of(i, keys) for i in value}):
+        if key and _count_labels(value, [*keys, key]) > _count_labels(value, keys):
             keys.append(key)
     return keys
 
 
+def _count_labels(value: Value[Any], keys: Sequence[str]) -> int:
+    return len({label_of(item, keys) for item in value})
+
+
 def ensemble_label(item: Item[xr.DataArray]) -> str:
     """Name an item that has no dataset."""
-    counted = {"dataset": "datasets", "member": "members"}.get(item.data.attrs.get("counted", ""))
-    return f"Ensemble of {int(item.data['n'].max())} {counted}" if counted and "n" in item.data.coords else "Ensemble"
+    counted = item.data.attrs.get("counted")
+    if counted in ("dataset", "member") and "n" in item.data.coords:
+        return f"Ensemble of {int(item.data['n'].max())} {counted}s"
+    return "Ensemble"
 
 
 def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
@@ -126,10 +155,11 @@ def name_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
     if "step" in keys and "dataset" not in keys:  # the steps of a figure are named for what they are
         return rest
     if "domain" in item.keys:  # of a regional model's run, whose dataset says nothing
-        return label_of(
-            item, [key for key in KEYS if key in ("experiment", "domain", *keys)] + [k for k in keys if k not in KEYS]
-        )
-    return ", ".join(filter(None, [label_of(item, ["dataset"]) or ensemble_label(item), rest]))
+        of_run = [key for key in KEYS if key in ("experiment", "domain", *keys)]
+        others = [key for key in keys if key not in KEYS]
+        return label_of(item, of_run + others)
+    source = label_of(item, ["dataset"]) or ensemble_label(item)
+    return f"{source}, {rest}" if rest else source
 
 
 def own_labels(items: Sequence[Item[xr.DataArray]]) -> list[str]:
@@ -142,27 +172,42 @@ def own_labels(items: Sequence[Item[xr.DataArray]]) -> list[str]:
 def told_apart(labels: Sequence[str], items: Sequence[Item[xr.DataArray]], last_resort: Sequence[str]) -> list[str]:
     """Add to equal labels what their items differ in, such as the quantity or the period."""
     labels = list(labels)
-    for label in [label for label, uses in Counter(labels).items() if uses > 1]:
-        alike = [number for number, other in enumerate(labels) if other == label]
-        described = [fields_of([items[number]]) for number in alike]
-        candidates = [[fields[name] for fields in described] for name in DISTINCTIONS]
-        candidates += [[last_resort[number] for number in alike], [str(place + 1) for place in range(len(alike))]]
-        words = next(words for words in candidates if len(set(words)) == len(alike))
-        for number, word in zip(alike, words, strict=True):
-            labels[number] = f"{label} ({word})" if word else label
+    for label, uses in Counter(labels).items():
+        if uses == 1:
+            continue
+        places = [place for place, other in enumerate(labels) if other == label]
+        words = _distinctions([items[place] for place in places], [last_resort[place] for place in places])
+        for place, word in zip(places, words, strict=True):
+            if word:
+                labels[place] = f"{label} ({word})"
     return labels
+
+
+def _distinctions(items: list[Item[xr.DataArray]], last_resort: list[str]) -> list[str]:
+    """Find a different word for each item, or else number them."""
+    described = [fields_of([item]) for item in items]
+    for name in DISTINCTIONS:
+        words = [fields[name] for fields in described]
+        if len(set(words)) == len(items):
+            return words
+    if len(set(last_resort)) == len(items):
+        return last_resort
+    return [str(place + 1) for place in range(len(items))]
 
 
 def name_rows(axis: Any, names: Sequence[str], **text: Any) -> None:
     """Put a name on each whole number of an axis. The page drops none of them, however crowded they are."""
     axis.set_ticks(range(len(names)), names, **text)
-    axis.set_gid("names")
+    axis.set_gid("names")  # by which page.py knows such an axis
     axis.set_tick_params(which="minor", length=0)
 
 
 def title_of(item: Item[xr.DataArray], keys: Sequence[str]) -> str:
-    """Title a panel by its item's name, with its domain, and with its time if it is a snapshot."""
-    when = item.data.coords.get("at_time")
-    moment = str(when.values).replace("T", " ") if when is not None and not when.ndim else ""
-    count = int(item.data["n"].max()) if "domain" in item.keys and "n" in item.data.coords else 1
-    return ", ".join(filter(None, [name_of(item, keys), f"{count} members" if count > 1 else "", moment]))
+    """Title a panel by its item's name, with its count of members, and with its time if it is a snapshot."""
+    coords = item.data.coords
+    parts = [name_of(item, keys)]
+    if "domain" in item.keys and "n" in coords and int(coords["n"].max()) > 1:
+        parts.append(f"{int(coords['n'].max())} members")
+    if "at_time" in coords and coords["at_time"].ndim == 0:
+        parts.append(str(coords["at_time"].values).replace("T", " "))
+    return ", ".join(filter(None, parts))

@@ -43,7 +43,7 @@ def save(job: Job, settings: Mapping[str, Any] | None = None, orders: pens.Order
         for path in paths:
             if path.suffix in drawn.texts:
                 write_text(path, drawn.texts[path.suffix](drawn.panels[0], captions[name]))
-            elif path.suffix not in (*METADATA, ".gif"):
+            elif path.suffix not in (*METADATA, ".gif"):  # those are the pictures
                 _write_data(drawn, path, history(job.manifest, name))
     animated = [name for name, drawn in drawings.items() if drawn.frames]
     about = {"captions": captions, "animated": animated, "notes": list(job.notes)}
@@ -51,8 +51,11 @@ def save(job: Job, settings: Mapping[str, Any] | None = None, orders: pens.Order
 
 
 def _write_pictures(drawn: Drawing, settings: Mapping[str, Any], paths: list[Path]) -> None:
-    own = {setting: drawn.options[option] for option, setting in SETTING_OF_OPTION.items() if option in drawn.options}
-    with style.applied({**settings, **own}):
+    settings = dict(settings)
+    for option, setting in SETTING_OF_OPTION.items():
+        if option in drawn.options:
+            settings[setting] = drawn.options[option]
+    with style.applied(settings):
         figure = render(drawn)
         for path in paths:
             if path.suffix == ".gif":
@@ -79,8 +82,8 @@ def _write_animation(drawn: Drawing, path: Path) -> None:
     pictures = []
     for frame in drawn.frames:
         panels = []
-        for own, last in zip(frame, drawn.panels, strict=True):  # the plan's options are with the last frame
-            panels.append(replace(own, scale=last.scale, options=last.options))
+        for panel, last in zip(frame, drawn.panels, strict=True):  # the plan's options are with the last frame
+            panels.append(replace(panel, scale=last.scale, options=last.options))
         picture = io.BytesIO()
         render(replace(drawn, panels=panels)).savefig(picture, format="png", dpi=FRAME_DPI)
         pictures.append(Image.open(picture).convert("RGB"))

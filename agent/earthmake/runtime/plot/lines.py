@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Annotated, Any
 
 import xarray as xr
@@ -38,8 +39,13 @@ class Layers:
     ) -> "Layers":
         """Unfold all dimensions but those to `keep`."""
         main = drawing.unfolded(value, keep)
-        on_top = [drawing.unfolded(layer or Value([]), keep, main.items[0].data) for layer in (overlay, reference)]
-        return cls(main, on_top[0], on_top[1], choices)
+        first = main.items[0].data
+        return cls(
+            main=main,
+            overlay=drawing.unfolded(overlay or Value([]), keep, like=first),
+            reference=drawing.unfolded(reference or Value([]), keep, like=first),
+            choices=choices,
+        )
 
     @property
     def first(self) -> xr.DataArray:
@@ -53,9 +59,12 @@ class Layers:
         for layer, value in (("", self.main), ("overlay", self.overlay), ("reference", self.reference)):
             keys = drawing.telling_keys(value)
             for item in value:
-                name, quantity = drawing.name_of(item, keys), item.data.attrs.get("long_name")
+                name = drawing.name_of(item, keys)
+                quantity = item.data.attrs.get("long_name")
+                if quantity and quantity not in on_axis:  # the axis does not name it, so the legend must
+                    name += f" ({display_name(quantity)})"
                 items.append(item)
-                names.append(name if not quantity or quantity in on_axis else f"{name} ({display_name(quantity)})")
+                names.append(name)
                 layers.append(layer)
         labels = drawing.told_apart(names, items, layers)
         return [Item({**item.keys, "label": label}, item.data) for item, label in zip(items, labels, strict=True)]
@@ -63,8 +72,13 @@ class Layers:
     @property
     def explanation(self) -> str:
         """Say for the caption what the intervals are."""
-        intervals = [item.data.attrs.get("interval", "interval") for item in self.items if "low" in item.data.coords]
-        return f"Ranges: {'; '.join(dict.fromkeys(intervals))}" if intervals else ""
+        intervals = []
+        for item in self.items:
+            if "low" in item.data.coords:
+                intervals.append(item.data.attrs.get("interval", "interval"))
+        if not intervals:
+            return ""
+        return f"Ranges: {'; '.join(dict.fromkeys(intervals))}"
 
     def overlay_pen(self, number: int) -> Pen:
         """Style a line of the overlay. Black is the reference's, where there is one."""
@@ -82,10 +96,14 @@ class Layers:
     def draw_curves(self, axes: Any, draw_curve: Callable[..., Any], colour: str | None) -> list[Curve]:
         """Call `draw_curve(data, **pen)` for each item of each layer. Returns the pens of the main layer."""
         curves = self._main_curves(colour)
+        group_pens = {}
         for item, pen in curves:
             draw_curve(item.data, **pen)
-        groups = {item.keys[colour]: pen for item, pen in curves if colour and colour in item.keys}
-        self._draw_overlay(axes, draw_curve, colour or "", groups if len(groups) <= LEGEND_LIMIT else {})
+            if colour and colour in item.keys:
+                group_pens[item.keys[colour]] = pen
+        if len(group_pens) > LEGEND_LIMIT:
+            group_pens = {}
+        self._draw_overlay(axes, draw_curve, colour or "", group_pens)
         for number, item in enumerate(self.reference):
             draw_curve(item.data, linewidth=style.line(1.2), **self.reference_pen(number))
         return curves
@@ -98,7 +116,7 @@ class Layers:
             if group and "overlay" not in (self.choices.colours or ()):
                 name = drawing.name_of(item, [])
                 if set(drawing.telling_keys(self.overlay)) <= {colour} and name not in self._main_names:
-                    axes.plot([], [], **pen | {"linestyle": "-", "label": name})
+                    axes.plot([], [], **pen | {"linestyle": "-", "label": name})  # a line for the legend alone
                     pen["label"] = ""
                 pen |= {"color": group["color"], "linestyle": group.get("linestyle", "-")}
             draw_curve(item.data, **pen | self.choices.of(item, "overlay"))
@@ -110,12 +128,14 @@ class Layers:
     def _main_curves(self, colour: str | None) -> list[Curve]:
         """Give each item the pen of its group. Many groups are all grey, but for those that the plan picks out."""
         groups = self._groups(colour)
-        crowded = len(set(groups)) > (COLOURED_LIMIT if colour else LEGEND_LIMIT)
+        limit = COLOURED_LIMIT if colour else LEGEND_LIMIT
+        crowded = len(set(groups)) > limit
         pens = pens_for(groups)
         curves = []
         for item, group in zip(self.main, groups, strict=True):
-            pen, chosen = pens[group] | {"label": group}, self.choices.of(item)
-            if len(self.main) > LEGEND_LIMIT or self.overlay:
+            pen = pens[group] | {"label": group}
+            chosen = self.choices.of(item)
+            if len(self.main) > LEGEND_LIMIT or self.overlay:  # they are the background
                 pen |= {"linewidth": style.line(0.45), "alpha": 0.6}
             if crowded and chosen:
                 pen |= {"linewidth": style.line(), "alpha": 1, "linestyle": "-", "zorder": 2.1}
@@ -133,9 +153,13 @@ class Layers:
         return [drawing.label_of(item, keys) or drawing.name_of(item, []) for item in self.main]
 
     def _crowd_label(self) -> str:
+        """Write the one entry in the legend that stands for all the grey lines."""
         count = sum(not self.choices.of(item) for item in self.main)
-        what = {"dataset": "datasets", "member": "members"}.get(" ".join(drawing.telling_keys(self.main)), "series")
-        return f"Each of {count} {'other ' * (count < len(self.main))}{what}"
+        keys = drawing.telling_keys(self.main)
+        noun = f"{keys[0]}s" if keys in (["dataset"], ["member"]) else "series"
+        if count < len(self.main):
+            return f"Each of {count} other {noun}"
+        return f"Each of {count} {noun}"
 
 
 def zero_line(draw_line: Callable[..., Any]) -> None:
@@ -147,6 +171,7 @@ def shade_interval(fill: Callable[..., Any], along: Any, data: xr.DataArray, col
     """Shade a curve's interval, if it has one, with `fill_between` or `fill_betweenx`."""
     if "low" in data.coords:
         fill(along, data["low"], data["high"], color=colour, alpha=0.2, linewidth=0)
+        # Its entry in the legend is grey, since it stands for the intervals of all curves.
         fill([], [], color=style.ink(0.15), label=data.attrs.get("interval", "Interval"))
 
 
@@ -154,7 +179,7 @@ def check_without_grid(
     *values: Value[Kind] | None, keys: tuple[str | None, ...], limits: Any, width: str, choices: Choices
 ) -> list[Kind]:
     """Decline layers that cannot share an axis, or that still have a grid. Returns their kinds."""
-    every = Value([item for value in values for item in value or ()])
+    every = Value(list(chain.from_iterable(filter(None, values))))
     drawing.check_drawable(every, *keys)
     drawing.check_limits(limits)
     drawing.inches(width)

@@ -6,6 +6,7 @@ From the sandbox only pixels come back, since a PDF or SVG file can carry more t
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,9 @@ def figure_script(file: str, function: str, limits: dict[str, Any] | None = None
 
         def make(size: Size, imposed: bool, heading: str = "") -> Any:
             first = labelled(value).compute()
-            arguments = {**(parameters or {}), **{name: labelled(other).compute() for name, other in inputs.items()}}
+            arguments = dict(parameters or {})
+            for name, other in inputs.items():
+                arguments[name] = labelled(other).compute()
             if heading:
                 points, weight = style.points("figure.titlesize"), style.setting("figure.titleweight")
                 heading = style.wrapped(heading, size[0] - 0.15, points, weight)
@@ -56,9 +59,11 @@ def figure_script(file: str, function: str, limits: dict[str, Any] | None = None
             )
 
         inches = drawing.inches(width)
-        shown = [item for each in (value, *inputs.values()) for item in each]
+        shown = list(chain(value, *inputs.values()))
         panel = Panel(partial(_draw_as_panel, make=make), shown, aspect=ASPECT, least_height=2.0)
-        height = height_in_inches(options["height"]) if "height" in options else max(inches * ASPECT, 2.4)
+        height = max(inches * ASPECT, 2.4)
+        if "height" in options:
+            height = height_in_inches(options["height"])
         drawn = Drawing([panel], title, width).labelled(value, options)
         heading = capitalised(drawn.title) if draw_title else ""
         return replace(drawn, whole=partial(make, (inches, height), False, heading))
@@ -102,11 +107,13 @@ def _draw_as_panel(axes: Any, make: Maker) -> None:
         with matplotlib.rc_context(settings):  # what the function sets stays with it
             return make(size, True)
 
-    inner = Bbox.union([own.get_position(original=True) for own in at_size(PANEL_SIZE).axes or [axes]])
+    inner = Bbox.union([each.get_position(original=True) for each in at_size(PANEL_SIZE).axes or [axes]])
     # Its labels reach out beyond these axes on three sides. Above them stands the panel's letter.
     margins = np.array([[-inner.x0, -inner.y0], [1 - inner.x1, 0]]) * PANEL_SIZE
 
     class Inset(Artist):
+        """Makes the figure only when it is drawn, since the page's layout decides its size."""
+
         def get_window_extent(self, renderer: Any = None) -> Bbox:
             return Bbox(axes.bbox.get_points() + margins * axes.figure.dpi)
 

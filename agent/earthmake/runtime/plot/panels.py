@@ -42,13 +42,16 @@ class Panel:
 
     def draw_on(self, axes: Any) -> None:
         """Draw on these axes in the style in force, with the plan's labels, limits and reference lines."""
-        arguments = self.scale.style if self.scale else {}
-        self.draw(axes, **arguments, **({"renamed": self.renamed} if self.takes_labels else {}))
+        arguments = {}
+        if self.scale:
+            arguments |= self.scale.style
+        if self.takes_labels:
+            arguments["renamed"] = self.renamed
+        self.draw(axes, **arguments)
         for name, axis, draw_line in (("x", axes.xaxis, axes.axvline), ("y", axes.yaxis, axes.axhline)):
-            in_data_units = {} if self.projection else self.options  # a map's axes are in those of its projection
-            _reference_lines(draw_line, in_data_units.get(f"{name}_lines") or [])
-            if limits := in_data_units.get(f"{name}_limits"):
-                axes.set(**{f"{name}lim": limits[::-1] if axis.get_inverted() else limits})
+            if not self.projection:  # a map's axes are in the units of its projection, which no plan speaks of
+                _reference_lines(draw_line, self.options.get(f"{name}_lines") or [])
+                _set_limits(axis, name, self.options.get(f"{name}_limits"))
             if f"{name}_label" in self.options:
                 axis.set_label_text(self.options[f"{name}_label"])
         if self.options.get("labels"):
@@ -63,7 +66,9 @@ class Panel:
             return str(words[text.lower()])
         if not any(words):
             return text
-        choices = "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True)))
+        longest_first = sorted(filter(None, words), key=len, reverse=True)
+        choices = "|".join(map(re.escape, longest_first))
+        # A hyphen or a dot does not end a word, so that CESM2 leaves CESM2-WACCM alone.
         whole_words = rf"(?<![\w.-])(?:{choices})(?![\w-]|\.\w)"
         return re.sub(whole_words, lambda found: words.get(found[0].lower(), found[0]), text, flags=re.IGNORECASE)
 
@@ -91,22 +96,32 @@ class Drawing(Drawn):
 
     def labelled(self, drawn_from: "Value[xr.DataArray] | list[Drawing]", options: Mapping[str, Any]) -> "Drawing":
         """Take the plan's options, and fill its title and labels with the words for what the figure shows."""
+        subject: list[Item[xr.DataArray]] = []
         if isinstance(drawn_from, Value):
-            subject = list(drawn_from)
+            subject += drawn_from
         else:
-            subject = [item for part in drawn_from for item in part.subject]
+            for part in drawn_from:
+                subject += part.subject
         fields = fields_of(subject)
-        filled = {name: fill(given, fields) if name in FIGURE_LABELS else given for name, given in options.items()}
-        own = {name: filled.pop(name) for name in ("caption", *PAGE_OPTIONS) if name in filled}
-        panels = [replace(panel, options=_merged(filled, panel.options)) for panel in self.panels]
+
+        of_page, of_panels = {}, {}
+        for name, given in options.items():
+            if name in FIGURE_LABELS:
+                given = fill(given, fields)
+            if name in ("caption", *PAGE_OPTIONS):
+                of_page[name] = given
+            else:
+                of_panels[name] = given
+        panels = [replace(panel, options=_merged(of_panels, panel.options)) for panel in self.panels]
         if len(panels) == 1:
             panels = [replace(panels[0], subject=subject)]
-        if "colour_label" in filled:
-            panels = _with_colour_label(panels, filled["colour_label"])
-        return replace(self, panels=panels, title=fill(self.title, fields), options=own, subject=subject)
+        if "colour_label" in of_panels:
+            panels = _with_colour_label(panels, of_panels["colour_label"])
+        return replace(self, panels=panels, title=fill(self.title, fields), options=of_page, subject=subject)
 
 
 def letter(number: int) -> str:
+    """Name a panel: a to z, and then aa to zz."""
     return ascii_lowercase[number % 26] * (number // 26 + 1)
 
 
@@ -120,6 +135,14 @@ def _with_colour_label(panels: list[Panel], label: str) -> list[Panel]:
     """Relabel the scales. Panels that shared one still do."""
     scales = {panel.scale: replace(panel.scale, label=label) for panel in panels if panel.scale}
     return [replace(panel, scale=panel.scale and scales[panel.scale]) for panel in panels]
+
+
+def _set_limits(axis: Any, name: str, limits: Sequence[float] | None) -> None:
+    if not limits:
+        return
+    if axis.get_inverted():  # as one of depth or pressure is, and stays
+        limits = limits[::-1]
+    axis.axes.set(**{f"{name}lim": limits})
 
 
 def _reference_lines(draw_line: Callable[..., Any], lines: Sequence[float] | Mapping[str, float]) -> None:

@@ -48,15 +48,19 @@ class Choices:
     def of(self, item: Item[Any], layer: str = "") -> Pen:
         """Find what the plan chose for an item's layer, or else for one of its keys."""
         names = [layer, *item.keys.values(), *map(display_name, item.keys.values())]
-        pen = {}
-        for setting, chosen in (("color", self.colours or {}), ("linestyle", self.line_styles or {})):
-            if name := next((name for name in names if name in chosen), None):
-                pen[setting] = chosen[name]
+        pen: Pen = {}
+        for name in filter(None, names):
+            if self.colours and name in self.colours:
+                pen.setdefault("color", self.colours[name])
+            if self.line_styles and name in self.line_styles:
+                pen.setdefault("linestyle", self.line_styles[name])
         return pen
 
     def without(self, name: str) -> "Choices":
-        colours = {key: colour for key, colour in (self.colours or {}).items() if key != name}
-        return Choices(colours, {key: dashes for key, dashes in (self.line_styles or {}).items() if key != name})
+        colours, line_styles = dict(self.colours or {}), dict(self.line_styles or {})
+        colours.pop(name, None)
+        line_styles.pop(name, None)
+        return Choices(colours, line_styles)
 
     def check(self, value: Value[Kind]) -> None:
         """Decline what is no colour, and a key that nothing has."""
@@ -69,7 +73,10 @@ class Choices:
                 raise Declined(f"{colour!r} is no colour. Give a name such as firebrick, or '#B22222' in quotes.")
         if any(item.data.dims - {"time", "lat", "lon"} for item in value):
             return  # the labels along other dimensions become keys, and only the job knows them
-        known = [*dict.fromkeys(label for item in value for label in item.keys.values()), *LAYERS]
+        labels: list[str] = []
+        for item in value:
+            labels += item.keys.values()
+        known = [*dict.fromkeys(labels), *LAYERS]
         for name in (*(self.colours or ()), *(self.line_styles or ())):
             if name not in (*known, *map(display_name, known)):
                 raise Declined(unknown("key", name, known))
@@ -103,14 +110,18 @@ def pens_for(labels: Sequence[str]) -> dict[str, Pen]:
     order = _order_of(labels)
     if not style.has_own_cycle() and all(name in usual for name in order):
         return {label: {"color": usual[display_name(label)]} for label in labels}
-    cycle, pens = style.cycle(), {}
+
+    cycle = style.cycle()
     numbers = {label: order.index(display_name(label)) for label in labels}
     if len({number % len(cycle) for number in numbers.values()}) < len(labels):
         # The plan has more labels than the style has colours. Telling this figure's apart comes first.
         numbers = {label: number for number, label in enumerate(sorted(labels, key=numbers.__getitem__))}
+    pens = {}
     for label, number in numbers.items():
         turn, place = divmod(number, len(cycle))
-        pens[label] = cycle[place] | ({"linestyle": DASHES[turn % len(DASHES)]} if turn else {})
+        pens[label] = dict(cycle[place])
+        if turn:  # the colours have come round again
+            pens[label]["linestyle"] = DASHES[turn % len(DASHES)]
     return pens
 
 
@@ -121,7 +132,9 @@ def colours_for(labels: Sequence[str]) -> dict[str, Any]:
     colours = {label: pen["color"] for label, pen in pens_for(labels).items()}
     if len(set(map(str, colours.values()))) == len(colours):
         return colours
-    ramp = matplotlib.colormaps[style.setting("image.cmap") if style.is_chosen("image.cmap") else "turbo"]
+    # The style has too few colours, so they are taken evenly from a colour map.
+    name = style.setting("image.cmap") if style.is_chosen("image.cmap") else "turbo"
+    ramp = matplotlib.colormaps[name]
     return {label: ramp(number / (len(colours) - 1)) for number, label in enumerate(colours)}
 
 

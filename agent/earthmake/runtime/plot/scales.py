@@ -1,5 +1,6 @@
 """Colour scales: a colour map that suits the variable, round levels, and zero in the middle for a difference."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from ..core.value import Value
 from . import drawing, style
 from .drawing import Levels, Limits
 
+Range = tuple[float, float]
 LEVEL_LIMIT = 100
 WET = ("pr", "evspsbl", "mrro", "rain", "SNOWNC")
 SEQUENTIAL = {
@@ -29,9 +31,26 @@ RADAR = "ffffff 04e9e7 019ff4 0300f4 02fd02 01c501 008e00 fdf802 e5bc00 fd9500 f
 
 
 def _weights(data: xr.DataArray) -> np.ndarray:
-    """Each cell's share of the area, so that the many small cells at a pole do not set the scale."""
-    area = np.nan_to_num(data["area"].broadcast_like(data).values) if "area" in data.coords else np.ones(data.shape)
+    """Give each cell's share of the area, so that the many small cells at a pole do not set the scale."""
+    area = np.ones(data.shape)
+    if "area" in data.coords:
+        area = np.nan_to_num(data["area"].broadcast_like(data).values)
     return np.asarray(area / (area.sum() or 1))
+
+
+def _ranges(fields: Value[xr.DataArray], percentiles: list[float]) -> tuple[Range, Range]:
+    """Give the range between two percentiles by area, and that of all the values."""
+    values = np.concatenate([item.data.values.ravel() for item in fields])
+    weights = np.concatenate([_weights(item.data).ravel() for item in fields]) + 1e-9  # they may all be zero
+    known = np.isfinite(values)
+    if not known.any():
+        raise Declined("The figure has no value to draw.")
+    values, weights = values[known], weights[known]
+    extremes = (values.min(), values.max())
+    low, high = np.percentile(values, percentiles, weights=weights, method="inverted_cdf")
+    if low == high:  # as in a field of rain that is dry nearly everywhere
+        return extremes, extremes
+    return (low, high), extremes
 
 
 def _is_signed(data: xr.DataArray, lowest: float) -> bool:
@@ -42,24 +61,38 @@ def _is_signed(data: xr.DataArray, lowest: float) -> bool:
     return kind.difference or data.attrs.get("variable", "") in SIGNED
 
 
-def _usual_scale(data: xr.DataArray, low: float, high: float, signed: bool) -> tuple[str, tuple[float, float]]:
+def _usual_scale(data: xr.DataArray, low: float, high: float, signed: bool) -> tuple[str, Range]:
     """Choose the colours and the ends for a quantity whose values mostly lie between `low` and `high`."""
-    kind, variable = kind_of(data), data.attrs.get("variable", "")
+    kind = kind_of(data)
+    variable = data.attrs.get("variable", "")
     if kind.scale in CYCLES:
         start, stop = CYCLES[kind.scale]
         if data.attrs["units"].startswith("rad"):
             stop = 2 * np.pi
-        return "twilight", (start - stop / 2, stop / 2) if low < 0 else (start, stop)
+        if low < 0:  # it is counted both ways from zero
+            return "twilight", (start - stop / 2, stop / 2)
+        return "twilight", (start, stop)
     if signed:
         size = max(abs(low), abs(high)) or 1
         return DIVERGING.get(variable, "cmo.balance"), (-size, size)
+
     if kind.spread:
-        colours, low = "cmo.amp", 0
+        colours = "cmo.amp"
+        low = 0
+    elif variable in SEQUENTIAL:
+        colours = SEQUENTIAL[variable]
+    elif units.is_temperature(data.attrs["units"]):
+        colours = "cmo.thermal"
     else:
-        colours = SEQUENTIAL.get(variable, "cmo.thermal" if units.is_temperature(data.attrs["units"]) else "cmo.haline")
+        colours = "cmo.haline"
     if high - low <= 1e-9 * abs(high):  # a uniform field still needs a range
-        low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+        low -= abs(low) / 10 or 1
+        high += abs(high) / 10 or 1
     return colours, (low, high)
+
+
+def _group_of(data: xr.DataArray) -> tuple[Any, Any]:
+    return data.attrs.get("long_name"), data.attrs.get("run_start")
 
 
 def check_scale(limits: Limits, levels: Levels, colours: str | None) -> None:
@@ -105,19 +138,16 @@ class Scale:
     ) -> "Scale":
         """Choose the scale for items in one set of units. Without `colours`, it needs an environment with cmocean."""
         first = fields.items[0].data
-        values = np.concatenate([item.data.values.ravel() for item in fields])
-        weights = np.concatenate([_weights(item.data).ravel() for item in fields]) + 1e-9
-        values, weights = values[np.isfinite(values)], weights[np.isfinite(values)]
-        if not values.size:
-            raise Declined("The figure has no value to draw.")
-        weather = "projection" in first.attrs  # a storm is small, and far beyond the rest of its field
-        low, high = np.percentile(values, [0, 100] if weather else [1.5, 98.5], weights=weights, method="inverted_cdf")
-        if low == high:
-            low, high = values.min(), values.max()
+        kind = kind_of(first)
+        percentiles, level_limit = [1.5, 98.5], 14
+        if "projection" in first.attrs:  # a weather model's field: a storm is small, and far beyond the rest of it
+            percentiles, level_limit = [0, 100], 24
+        (low, high), extremes = _ranges(fields, percentiles)
         signed = _is_signed(first, low)
         usual, ends = _usual_scale(first, low, high, signed)
-        cycle = kind_of(first).scale if kind_of(first).scale in CYCLES else ""
-        if first.attrs["units"] == "dBZ" and not (signed or colours or kind_of(first).spread):
+        cycle = kind.scale if kind.scale in CYCLES else ""
+
+        if first.attrs["units"] == "dBZ" and not (signed or colours or kind.spread):
             usual = "radar"
             if not (limits or levels):
                 levels = list(np.arange(5.0, 76, 5))
@@ -128,9 +158,9 @@ class Scale:
             units=first.attrs["units"],
             colours=colours or usual,
             ends=limits or ends,
-            extremes=(values.min(), values.max()),
+            extremes=extremes,
             fixed=bool(limits or cycle),
-            level_limit=24 if weather else 14,
+            level_limit=level_limit,
             cycle=cycle,
             signed=signed,
             own_colours=bool(colours),
@@ -142,12 +172,11 @@ class Scale:
         cls, fields: Value[xr.DataArray], limits: Limits, colours: str | None, levels: Levels = None
     ) -> list["Scale"]:
         """Give each item the scale that it shares with those of its quantity, and of its days if it is weather."""
-        sorts = [(item.data.attrs.get("long_name"), item.data.attrs.get("run_start")) for item in fields]
-        scales = {}
-        for sort in set(sorts):
-            alike = [item for item, own in zip(fields, sorts, strict=True) if own == sort]
-            scales[sort] = cls.of(Value(alike), limits, colours, levels)
-        return [scales[sort] for sort in sorts]
+        groups = defaultdict(list)
+        for item in fields:
+            groups[_group_of(item.data)].append(item)
+        scales = {group: cls.of(Value(items), limits, colours, levels) for group, items in groups.items()}
+        return [scales[_group_of(item.data)] for item in fields]
 
     def fits(self, other: "Scale") -> bool:
         """Tell whether one bar can stand for both."""
@@ -156,11 +185,14 @@ class Scale:
         return not self.fixed or (tuple(self.ends), self.own_levels) == (tuple(other.ends), other.own_levels)
 
     def including(self, other: "Scale") -> "Scale":
-        ends, extremes = (*self.ends, *other.ends), (*self.extremes, *other.extremes)
+        """Widen the scale until it covers another."""
+        ends = (*self.ends, *other.ends)
+        extremes = (*self.extremes, *other.extremes)
         return replace(self, ends=(min(ends), max(ends)), extremes=(min(extremes), max(extremes)))
 
     @cached_property
     def levels(self) -> np.ndarray:
+        """Choose the values at which the colour changes: round ones, unless those would move the plan's ends."""
         from matplotlib.ticker import MaxNLocator
 
         low, high = self.ends
@@ -169,9 +201,13 @@ class Scale:
         if self.cycle:
             return np.linspace(low, high, 13)
         if self.signed and not self.fixed and any(self.extremes):  # values of one sign need one half of the scale
-            low, high = (0 if self.extremes[0] >= 0 else low), (0 if self.extremes[1] <= 0 else high)
-        count = max(self.level_limit, 20) if low == -high else self.level_limit
-        levels = np.asarray(MaxNLocator(count, steps=[1, 2, 2.5, 5, 10], symmetric=low == -high).tick_values(low, high))
+            if self.extremes[0] >= 0:
+                low = 0
+            if self.extremes[1] <= 0:
+                high = 0
+        symmetric = low == -high
+        count = max(self.level_limit, 20) if symmetric else self.level_limit
+        levels = np.asarray(MaxNLocator(count, steps=[1, 2, 2.5, 5, 10], symmetric=symmetric).tick_values(low, high))
         if self.fixed and not np.allclose(levels[[0, -1]], self.ends):
             return np.linspace(low, high, 13)
         return levels
@@ -181,30 +217,42 @@ class Scale:
         """Give `cmap` and `norm`, for `pcolormesh` and its like."""
         from matplotlib.colors import BoundaryNorm, ListedColormap
 
-        below, above = self.extremes[0] < self.levels[0], self.extremes[1] > self.levels[-1]
-        if self.levels[0] == -self.levels[-1] and (below or above):
-            below = above = True
-        extend: Any = ("neither", "min", "max", "both")[int(below) + 2 * int(above)]
-        # A value in each band of colour, with the arrows at the ends.
-        bands = np.concatenate([self.levels[:1], (self.levels[1:] + self.levels[:-1]) / 2, self.levels[-1:]])
-        bands = bands[int(not below) : len(bands) - int(not above)]
+        levels = self.levels
+        arrow_below = self.extremes[0] < levels[0]
+        arrow_above = self.extremes[1] > levels[-1]
+        if levels[0] == -levels[-1] and (arrow_below or arrow_above):  # a symmetric scale stays so
+            arrow_below = arrow_above = True
+        # Each band of colour is known by its middle, and an arrow by the level at which it starts.
+        bands = (levels[1:] + levels[:-1]) / 2
+        extend: Any = "neither"
+        if arrow_below:
+            bands = np.append(levels[0], bands)
+            extend = "min"
+        if arrow_above:
+            bands = np.append(bands, levels[-1])
+            extend = "both" if arrow_below else "max"
+        return {
+            "cmap": ListedColormap(self._colours_of(bands)),
+            "norm": BoundaryNorm(levels, len(bands), extend=extend),
+        }
+
+    def _colours_of(self, bands: np.ndarray) -> Any:
         name = self.colours
         if style.is_chosen("image.cmap") and not (self.own_colours or self.signed or self.cycle):
             name = style.setting("image.cmap")
-        if name == "radar":  # each colour belongs to its values, wherever the scale ends
-            table = [f"#{colour}" for colour in RADAR.split()]
-            steps = np.clip((bands - 1e-6) // 5, 0, len(table) - 1)
-            colours = ListedColormap([table[int(step)] for step in steps])
-        else:
-            colours = ListedColormap(_colour_map(name)(self._places(bands)))
-        return {"cmap": colours, "norm": BoundaryNorm(self.levels, len(bands), extend=extend)}
+        if name != "radar":
+            return _colour_map(name)(self._places(bands))
+        # Each colour belongs to its values, wherever the scale ends.
+        table = RADAR.split()
+        steps = np.clip((bands - 1e-6) // 5, 0, len(table) - 1)
+        return [f"#{table[int(step)]}" for step in steps]
 
     def _places(self, bands: np.ndarray) -> np.ndarray:
         """Place each band on the colour map, from 0 to 1. Signed values go out from its middle in even steps."""
         signs = np.sign(bands.round(12))
         if not self.signed or (self.own_colours and not (signs.min() < 0 < signs.max())):
             return np.linspace(0, 1, len(bands))
-        half_step = 0 if (signs == 0).any() else 0.5
+        half_step = 0 if (signs == 0).any() else 0.5  # only a band around zero gets the middle colour itself
         steps = np.zeros(len(bands))
         steps[signs > 0] = np.arange(1, (signs > 0).sum() + 1) - half_step
         steps[signs < 0] = np.arange(-(signs < 0).sum(), 0) + half_step

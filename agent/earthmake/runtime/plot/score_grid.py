@@ -13,7 +13,6 @@ from ..core.align import in_units
 from ..core.errors import Declined, unknown
 from ..core.kinds import Kind
 from ..core.value import Item, Value
-from ..core.wording import pretty_units
 from ..io.spreadsheet import as_csv
 from . import drawing
 
@@ -39,7 +38,10 @@ class ScoreGrid:
     @classmethod
     def of(cls, value: Value[xr.DataArray], sort: str | None) -> "ScoreGrid":
         """Make a row of each dataset, or else of each experiment, and a column of each combination of other keys."""
-        numbers = Value([piece for item in value for piece in drawing.unfolded(Value([item]), ())])
+        pieces: list[Item[xr.DataArray]] = []
+        for item in value:  # one at a time, since scores differ in their units
+            pieces += drawing.unfolded(Value([item]), keep=())
+        numbers = Value(pieces)
         row_keys = _row_keys(numbers)
         column_keys = [key for key in drawing.telling_keys(numbers, "step") if key not in (*ROW_KEYS, *row_keys)]
         cells = {}
@@ -52,7 +54,8 @@ class ScoreGrid:
             unit = units.setdefault(column, item.data.attrs["units"])
             cells[row, column] = Item({**item.keys, "label": f"{row}, {column}"}, in_units(item.data, unit))
         corner = " and ".join(row_keys or ["dataset"]).capitalize()
-        return cls(corner, list(dict.fromkeys(row for row, _ in cells)), list(units), cells).sorted_by(sort)
+        rows = list(dict.fromkeys(row for row, _ in cells))
+        return cls(corner, rows, list(units), cells).sorted_by(sort)
 
     def sorted_by(self, step: str | None) -> "ScoreGrid":
         """Order the rows by the first column of a step, from the lowest value to rows with none."""
@@ -70,19 +73,21 @@ class ScoreGrid:
         return values
 
     def first_of(self, column: str) -> xr.DataArray:
-        return next(item.data for (_, own), item in self.cells.items() if own == column)
+        return next(item.data for (_, name), item in self.cells.items() if name == column)
 
     def headings(self, renamed: Callable[[str], str]) -> list[str]:
         headings = [renamed(self.corner)]
         for column in self.columns:
-            unit = pretty_units(self.first_of(column).attrs["units"]).replace(" ", "\N{NO-BREAK SPACE}")
-            headings.append(f"{renamed(column)} ({unit})" if unit else renamed(column))
+            headings.append(drawing.heading(renamed(column), self.first_of(column).attrs["units"]))
         return headings
 
     def as_text(self, renamed: Callable[[str], str], digits: int) -> list[list[str]]:
         """Write the headings and the rows. A column's numbers have the same decimals, so that they line up."""
         columns = [_written(column, digits) for column in self.values.T]
-        return [self.headings(renamed), *map(list, zip(map(renamed, self.rows), *columns, strict=True))]
+        table = [self.headings(renamed)]
+        for name, *cells in zip(self.rows, *columns, strict=True):
+            table.append([renamed(name), *cells])
+        return table
 
     def as_csv(self, renamed: Callable[[str], str]) -> str:
         """Write the table with all the digits of its numbers."""
@@ -102,25 +107,38 @@ def check_sort(value: Value[Kind], sort: str | None) -> None:
 
 
 def as_html(table: list[list[str]], caption: str) -> str:
-    headings, *rows = [[html.escape(cell) for cell in row] for row in table]
+    """Write a table whose first row and first column are headings."""
+    headings = "".join(f'<th scope="col">{html.escape(text)}</th>' for text in table[0])
     lines = [
         '<meta charset="utf-8">',
         '<table style="text-align: right">',
         f"<caption>{html.escape(caption)}</caption>",
+        f"<thead><tr>{headings}</tr></thead>",
     ]
-    lines.append("<thead><tr>" + "".join(f'<th scope="col">{text}</th>' for text in headings) + "</tr></thead>")
-    for name, *cells in rows:
-        start = f'<tr><th scope="row" style="text-align: left">{name}</th>'
-        lines.append(start + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
+    for name, *numbers in table[1:]:
+        cells = "".join(f"<td>{html.escape(text)}</td>" for text in numbers)
+        lines.append(f'<tr><th scope="row" style="text-align: left">{html.escape(name)}</th>{cells}</tr>')
     return "\n".join([*lines, "</table>", ""])
 
 
 def as_latex(table: list[list[str]], caption: str) -> str:
     """Write a floating table that needs no package."""
     headings, *rows = [" & ".join(map(_in_latex, row)) + r" \\" for row in table]
-    start = [r"\begin{table}", r"\centering", rf"\caption{{{_in_latex(caption)}}}"]
-    start += [rf"\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}", r"\hline", headings, r"\hline"]
-    return "\n".join([*start, *rows, r"\hline", r"\end{tabular}", r"\end{table}", ""])
+    alignment = "l" + "r" * (len(table[0]) - 1)
+    lines = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{_in_latex(caption)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\hline",
+        headings,
+        r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def _in_latex(text: str) -> str:
@@ -134,22 +152,33 @@ def _row_keys(numbers: Value[xr.DataArray]) -> list[str]:
     runs = {drawing.label_of(item, ROW_KEYS) for item in numbers}
     if "dataset" in varying and len(numbers.labels("dataset")) == len(runs):
         return ["dataset"]
-    return [key for key in ROW_KEYS if key in varying] or [key for key in varying if key == "experiment"]
+    keys = [key for key in ROW_KEYS if key in varying]
+    if not keys and "experiment" in varying:
+        return ["experiment"]
+    return keys
 
 
 def _written(column: np.ndarray, digits: int) -> list[str]:
-    """Write a column with `digits` significant digits in its largest number, and more if only those tell them apart."""
-    known = column[np.isfinite(column)]
-    largest = np.abs(known).max(initial=0)
-    if (known == known.round()).all() and largest < 1e6:
-        pattern = ".0f"
-    elif 1e-3 <= largest < 1e6:
-        decimals = digits - 1 - math.floor(math.log10(largest))
-        if np.ptp(known):
-            decimals = max(decimals, min(1 - math.floor(math.log10(np.ptp(known))), 6))
-        pattern = f"z.{max(decimals, 0)}f"
-    else:
-        pattern = f".{digits - 1}e"
-    return [
-        format(value, pattern).replace("-", "\N{MINUS SIGN}") if np.isfinite(value) else NO_VALUE for value in column
-    ]
+    """Write a column's numbers in one format."""
+    pattern = _format_for(column[np.isfinite(column)], digits)
+    cells = []
+    for value in column:
+        if np.isfinite(value):
+            cells.append(format(value, pattern).replace("-", "\N{MINUS SIGN}"))
+        else:
+            cells.append(NO_VALUE)
+    return cells
+
+
+def _format_for(numbers: np.ndarray, digits: int) -> str:
+    """Give the largest number `digits` significant digits, and more if only those tell the numbers apart."""
+    largest = np.abs(numbers).max(initial=0)
+    if (numbers == numbers.round()).all() and largest < 1e6:
+        return ".0f"
+    if not 1e-3 <= largest < 1e6:
+        return f".{digits - 1}e"
+    decimals = digits - 1 - math.floor(math.log10(largest))
+    spread = np.ptp(numbers)
+    if spread:  # two digits of it show, as temperatures in K need
+        decimals = max(decimals, min(1 - math.floor(math.log10(spread)), 6))
+    return f"z.{max(decimals, 0)}f"  # z writes -0.00 as 0.00

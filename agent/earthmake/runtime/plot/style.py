@@ -3,6 +3,7 @@
 They are for use while a panel is drawn, since the plan's style is not in force before.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -26,7 +27,7 @@ def applied(settings: Mapping[str, Any]) -> Iterator[None]:
     try:
         with matplotlib.style.context(["default", dict(_own_sheet()), dict(settings)]):
             _use_installed_fonts()
-            if setting("savefig.dpi") == "figure":
+            if setting("savefig.dpi") == "figure":  # some of Matplotlib's sheets say so, which is too coarse for print
                 matplotlib.rcParams["savefig.dpi"] = _own_sheet()["savefig.dpi"]
             yield
     finally:
@@ -83,7 +84,10 @@ def cycle() -> list[dict[str, Any]]:
     """List the colours that curves take in turn, each with its line style if the cycle has those."""
     entries = []
     for entry in setting("axes.prop_cycle"):
-        entries.append({"color": ink()} | {name: entry[name] for name in ("color", "linestyle") if name in entry})
+        pen = {"color": entry.get("color", ink())}
+        if "linestyle" in entry:
+            pen["linestyle"] = entry["linestyle"]
+        entries.append(pen)
     return entries
 
 
@@ -121,8 +125,10 @@ def wrapped(text: str, inches: float, size: float, weight: str = "normal") -> st
         return text
     rows = [""]
     for word in text.replace("\n", " ").split(" "):
-        too_long = text_width(word, size, weight) > inches
-        for piece in f" {word}".replace("-", "-\n").split("\n") if too_long else [f" {word}"]:
+        pieces = [f" {word}"]
+        if text_width(word, size, weight) > inches:
+            pieces = re.split("(?<=-)", f" {word}")
+        for piece in pieces:
             if rows[-1] and text_width((rows[-1] + piece).strip(), size, weight) > inches:
                 rows.append("")
             rows[-1] += piece

@@ -1,7 +1,8 @@
 """An axis of time, whose positions are years with their fractions. Its ticks are years, months, days or hours."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -13,15 +14,35 @@ from . import overlays
 LONGEST_IN_DATES = 3  # years
 LONGEST_IN_HOURS = 15 / 365  # years, for a weather model's output
 TICK_LIMIT = 7
-HOUR, DAY = 1 / 24, 1.0
-# Days between ticks, and the hours, days of the month and months on which they fall.
-STEPS: Sequence[tuple[float, range, Sequence[int], range]] = (
-    *((hours * HOUR, range(0, 24, hours), range(1, 32), range(1, 13)) for hours in (1, 3, 6, 12, 24)),
-    (2 * DAY, range(1), range(1, 30, 2), range(1, 13)),
-    (5 * DAY, range(1), (1, 5, 10, 15, 20, 25), range(1, 13)),
-    (15 * DAY, range(1), (1, 15), range(1, 13)),
-    *((months * 30 * DAY, range(1), (1,), range(1, 13, months)) for months in (1, 2, 3, 6)),
+HOUR, DAY, MONTH = 1 / 24, 1.0, 30.0  # in days
+
+
+class Spacing(NamedTuple):
+    """The days between ticks, and the dates on which they fall."""
+
+    step: float
+    hours: Sequence[int] = (0,)
+    days: Sequence[int] = range(1, 32)
+    months: Sequence[int] = range(1, 13)
+
+
+# Matplotlib's own locators know no calendar but the standard one.
+SPACINGS = (
+    *(Spacing(count * HOUR, hours=range(0, 24, count)) for count in (1, 3, 6, 12, 24)),
+    Spacing(2 * DAY, days=range(1, 30, 2)),
+    Spacing(5 * DAY, days=(1, 5, 10, 15, 20, 25)),
+    Spacing(15 * DAY, days=(1, 15)),
+    *(Spacing(count * MONTH, days=(1,), months=range(1, 13, count)) for count in (1, 2, 3, 6)),
 )
+
+
+def _round_dates(years: range, spacing: Spacing, like: Any) -> list[Any]:
+    """List the dates of a spacing in these years, in the calendar of `like`."""
+    dates = []
+    for year, month, day, hour in product(years, spacing.months, spacing.days, spacing.hours):
+        if day <= timeaxis.days_in(like, year, month):
+            dates.append(timeaxis.date_like(like, year, month, day).replace(hour=hour))
+    return dates
 
 
 class TimeAxis:
@@ -40,7 +61,9 @@ class TimeAxis:
             return data["month"].values
         if self.in_hours:
             return timeaxis.hours(data, self.origin)
-        return timeaxis.years(data) if data.attrs["frequency"] == "yr" else timeaxis.decimal_years(data)
+        if data.attrs["frequency"] == "yr":  # on the year's own tick, and not halfway to the next
+            return timeaxis.years(data)
+        return timeaxis.decimal_years(data)
 
     def label(self, axis: Any) -> None:
         if self.climatology:
@@ -60,19 +83,19 @@ class TimeAxis:
     def _label_dates(self, axis: Any) -> None:
         """Put ticks on round dates of the first series' calendar."""
         ends = self._ends()
-        step, hours, days, months = next(entry for entry in STEPS if np.ptp(ends) * 360 / entry[0] <= TICK_LIMIT + 0.2)
-        sample = self.series[0]["time"].values[0]
+        days = np.ptp(ends) * 360
+        spacing = next(spacing for spacing in SPACINGS if days / spacing.step <= TICK_LIMIT + 0.2)
         years = range(int(ends.min()), int(ends.max()) + 1)
-        stamps = []
-        for year, month in ((year, month) for year in years for month in months):
-            for day in (day for day in days if day <= timeaxis.days_in(sample, year, month)):
-                stamps += [timeaxis.date_like(sample, year, month, day).replace(hour=hour) for hour in hours]
-        places = timeaxis.decimal_years(xr.DataArray(stamps, coords={"time": stamps}))
+        dates = _round_dates(years, spacing, like=self.series[0]["time"].values[0])
+        places = timeaxis.decimal_years(xr.DataArray(dates, coords={"time": dates}))
         shown = (ends.min() - 1e-9 <= places) & (places <= ends.max() + 1e-9)
-        pattern, name = "%d %b", "Date"
-        if step < DAY:
-            pattern, name = "%H:%M\n%d %b", "Time"
-        elif step >= 30 * DAY:
+
+        in_years = "-".join(map(str, years))
+        if spacing.step < DAY:
+            pattern, name = "%H:%M\n%d %b", f"Time ({in_years})"
+        elif spacing.step < MONTH:
+            pattern, name = "%d %b", f"Date ({in_years})"
+        else:
             pattern, name = "%b\n%Y", "Month"
-        axis.set_ticks(places[shown], [stamp.strftime(pattern) for stamp in np.array(stamps)[shown]])
-        axis.set_label_text(name if "%Y" in pattern else f"{name} ({'-'.join(map(str, years))})")
+        axis.set_ticks(places[shown], [date.strftime(pattern) for date in np.array(dates)[shown]])
+        axis.set_label_text(name)

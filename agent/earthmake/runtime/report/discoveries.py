@@ -10,7 +10,6 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
@@ -18,19 +17,38 @@ import numpy as np
 
 from ..core.files import write_text
 from ..core.series import t_test
-from ..core.wording import number, pretty_units
+from ..core.wording import number, with_units
 from ..io.rows import rows
 from ..job import Job
+from . import Row, read_json
 from .findings import write_findings
 
-FIXED = "history/discoveries.json"
-Row = dict[str, Any]
+FIXED = "history/discoveries.json"  # the discoveries as they were before the data set aside were read
+# For the key by which the data were split, the labels in which the replicates of one number differ.
+REPLICATE_KEYS = {"dataset": ("dataset", "member"), "member": ("member",)}
 
 
 def write_findings_and_tests(job: Job, names: list[str], tests: dict[str, Any]) -> None:
     """Write the findings, and after them one for each discovery, with its value in the data set aside."""
-    fixed = _read(FIXED)["discoveries"] if Path(FIXED).exists() else {}
-    alpha = (1 - tests["confidence"]) / (len(fixed) or len(tests["discoveries"]))
+    fixed = read_json(FIXED, if_absent={"discoveries": {}})["discoveries"]
+    tested = _test_discoveries(job, tests, fixed)
+    write_findings(job, names)  # only now, so that the notes on the data set aside are among the report's
+
+    outputs = job.snakemake.output
+    details = read_json(outputs.details)
+    details["discoveries"] = []
+    for row in tested:
+        statement = tests["discoveries"][row["name"]]["statement"]
+        details["discoveries"].append(row | {"statement": statement, "text": _in_words(row, tests["set_aside"])})
+    details["dropped"] = [name for name in fixed if name not in tests["discoveries"]]
+    write_text(outputs.details, json.dumps(details, indent=1))
+    findings = read_json(outputs.findings) + tested
+    write_text(outputs.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")
+
+
+def _test_discoveries(job: Job, tests: dict[str, Any], fixed: dict[str, str]) -> list[Row]:
+    # A discovery that was dropped after its test still counts towards the level.
+    alpha = (1 - tests["confidence"]) / len(fixed or tests["discoveries"])
     tested = []
     for name, discovery in tests["discoveries"].items():
         searched, aside = [], []
@@ -41,32 +59,22 @@ def write_findings_and_tests(job: Job, names: list[str], tests: dict[str, Any]) 
         if fixed.get(name) != discovery["fingerprint"] and "reason" not in row:
             row |= {"verdict": "exploratory", "reason": "It was fixed after the data set aside had been looked at."}
         tested.append(row)
-
-    write_findings(job, names)  # only now, so that the notes on the data set aside are among the report's
-    outputs = job.snakemake.output
-    findings, details = _read(outputs.findings) + tested, _read(outputs.details)
-    details["discoveries"] = []
-    for row in tested:
-        statement = tests["discoveries"][row["name"]]["statement"]
-        details["discoveries"].append(row | {"statement": statement, "text": _in_words(row, tests)})
-    details["dropped"] = [name for name in fixed if name not in tests["discoveries"]]
-    write_text(outputs.details, json.dumps(details, indent=1))
-    write_text(outputs.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")
+    return tested
 
 
 def candidates(found: Iterable[Row], key: str, labels: dict[str, str]) -> list[Row]:
     """Give the numbers that have these labels and a p-value. Rows that differ only in the `key` are one number."""
-    replicate_keys = {"dataset": ("dataset", "member"), "member": ("member",)}.get(key, ())
+    replicate_keys = REPLICATE_KEYS.get(key, ())
     groups: dict[tuple[Any, ...], list[Row]] = defaultdict(list)
     for row in found:
-        if row["value"] is not None and all(_is_label(row["labels"].get(name), text) for name, text in labels.items()):
-            own = tuple((name, label) for name, label in row["labels"].items() if name not in replicate_keys)
-            groups[row["step"], own].append(row)
+        if row["value"] is not None and _has_labels(row, labels):
+            shared = tuple((name, label) for name, label in row["labels"].items() if name not in replicate_keys)
+            groups[row["step"], shared].append(row)
     numbers = []
-    for (_, own), group in groups.items():
+    for (_, shared), group in groups.items():
         estimate = group[0] if len(group) == 1 else _mean_across(group, key)
         if "p" in estimate:
-            numbers.append(estimate | {"labels": dict(own)})
+            numbers.append(estimate | {"labels": dict(shared)})
     return numbers
 
 
@@ -79,14 +87,13 @@ def judge(searched: list[Row], aside: list[Row], alpha: float) -> Row:
     fixed = {"searched": best["value"], "candidates": len(searched), "alpha": alpha}
     for row in aside:
         if (row["step"], row["labels"]) == (best["step"], best["labels"]):
-            p = row["p"] / 2 if row["value"] * best["value"] > 0 else 1 - row["p"] / 2
-            return row | fixed | {"p": p, "verdict": "confirmed" if p <= alpha else "not confirmed"}
+            p = row["p"] / 2  # one-sided, since the search has fixed the sign
+            if row["value"] * best["value"] <= 0:
+                p = 1 - p
+            verdict = "confirmed" if p <= alpha else "not confirmed"
+            return row | fixed | {"p": p, "verdict": verdict}
     untested = {"value": None, "verdict": "exploratory", "reason": "The data set aside are too few to test it."}
     return {name: best[name] for name in ("units", "labels", "step")} | fixed | untested
-
-
-def _read(path: str) -> Any:
-    return json.loads(Path(path).read_text("utf-8"))
 
 
 def _rows(job: Job, step: dict[str, Any], name: str) -> list[Row]:
@@ -97,8 +104,15 @@ def _rows(job: Job, step: dict[str, Any], name: str) -> list[Row]:
     return found
 
 
-def _is_label(label: Any, text: str) -> bool:
-    return text in (str(label), f"{label:g}") if isinstance(label, float) else text == str(label)
+def _has_labels(row: Row, labels: dict[str, str]) -> bool:
+    for name, text in labels.items():
+        label = row["labels"].get(name)
+        spellings = [str(label)]
+        if isinstance(label, float):  # a plan writes 850 for 850.0
+            spellings.append(f"{label:g}")
+        if text not in spellings:
+            return False
+    return True
 
 
 def _mean_across(group: list[Row], key: str) -> Row:
@@ -106,7 +120,7 @@ def _mean_across(group: list[Row], key: str) -> Row:
     values = defaultdict(list)
     for row in group:
         values[row["labels"].get(key)].append(row["value"])
-    means = [fmean(own) for own in values.values()]
+    means = list(map(fmean, values.values()))
     estimate = {"value": fmean(means), "units": group[0]["units"], "step": group[0]["step"], "n": len(means)}
     if len(set(means)) < 2:  # the noise is not measured
         return estimate
@@ -115,21 +129,29 @@ def _mean_across(group: list[Row], key: str) -> Row:
     return estimate | {"low": float(low), "high": float(high), "p": float(p)}
 
 
-def _in_words(row: Row, tests: dict[str, Any]) -> str:
-    def amount(value: float) -> str:
-        return f"{number(value)} {pretty_units(row['units'])}".strip()
-
-    parts = []
+def _in_words(row: Row, set_aside: str) -> str:
+    sentences = []
     if "searched" in row:
-        labels = []
-        for name, label in reversed(row["labels"].items()):
-            labels.append(label if isinstance(label, str) else f"{name} {label:g}")
-        among = f", the strongest of {row['candidates']} candidates" if row["candidates"] > 1 else ""
-        parts.append(f"Fixed beforehand: {', '.join(labels) or 'the value'} in the step {row['step']}{among}.")
-        parts.append(f"In the search it was {amount(row['searched'])}.")
+        sentences.append(f"Fixed beforehand: {_candidate_in_words(row)}.")
+        sentences.append(f"In the search it was {with_units(row['searched'], row['units'])}.")
     if row["value"] is not None:
-        spread = [f"two-sided interval {number(row['low'])} to {number(row['high'])}"] if "low" in row else []
-        spread += [f"n = {row['n']}"] if "n" in row else []
-        spread.append(f"one-sided p = {row['p']:.2g}, against a level of {row['alpha']:.2g}")
-        parts.append(f"In {tests['set_aside']} it is {amount(row['value'])} ({'; '.join(spread)}).")
-    return " ".join([*parts, row.get("reason", "")]).strip()
+        details = []
+        if "low" in row:
+            details.append(f"two-sided interval {number(row['low'])} to {number(row['high'])}")
+        if "n" in row:
+            details.append(f"n = {row['n']}")
+        details.append(f"one-sided p = {row['p']:.2g}, against a level of {row['alpha']:.2g}")
+        sentences.append(f"In {set_aside} it is {with_units(row['value'], row['units'])} ({'; '.join(details)}).")
+    if "reason" in row:
+        sentences.append(row["reason"])
+    return " ".join(sentences)
+
+
+def _candidate_in_words(row: Row) -> str:
+    labels = []
+    for name, label in reversed(row["labels"].items()):
+        labels.append(label if isinstance(label, str) else f"{name} {label:g}")
+    text = f"{', '.join(labels) or 'the value'} in the step {row['step']}"
+    if row["candidates"] > 1:
+        text += f", the strongest of {row['candidates']} candidates"
+    return text

@@ -11,9 +11,10 @@ from ..core.kinds import kind_of
 from ..core.labels import fields_of
 from ..core.notes import Note, by_text
 from ..core.value import Item, Value, describe
+from ..core.wording import with_datasets
 from ..io.rows import NO_VALUE, rows
 from ..job import Job
-from .answer import with_datasets
+from . import Row
 
 ROW_LIMIT = 200_000
 
@@ -32,19 +33,23 @@ def write_findings(job: Job, names: list[str]) -> None:
     write_text(job.snakemake.output.findings, json.dumps(findings, indent=1, allow_nan=False) + "\n")
 
 
-def _findings_of(name: str, value: Value[xr.DataArray], sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _findings_of(name: str, value: Value[xr.DataArray], sources: list[dict[str, Any]]) -> list[Row]:
     if sum(item.data.size for item in value) > ROW_LIMIT:
         raise Declined(f"{name} has more than {ROW_LIMIT} numbers. Reduce it further, or draw it as a figure.")
-    found = []
+    findings = []
     every_warning: list[Note] = []
     for item in value:
         warnings = [*_checker_warnings(item, sources), *item.trail.warnings()]
         every_warning += warnings
-        footnotes = {"warnings": _sentences(warnings)} if warnings else {}
-        found += [{"name": name, **row, "step": name, **footnotes} for row in rows([item])]
-    if all(row.get("reason") == NO_VALUE for row in found):  # an operation's own reason is an answer
+        footnotes = _sentences(warnings)
+        for row in rows([item]):
+            finding = {"name": name, **row, "step": name}
+            if footnotes:
+                finding["warnings"] = footnotes
+            findings.append(finding)
+    if all(row.get("reason") == NO_VALUE for row in findings):  # a reason that an operation gives is an answer
         raise Declined(" ".join([f"{name} has no value at all.", NO_VALUE, *_sentences(every_warning)]))
-    return found
+    return findings
 
 
 def _sentences(warnings: list[Note]) -> list[str]:
@@ -65,20 +70,26 @@ def _checker_warnings(item: Item[xr.DataArray], sources: list[dict[str, Any]]) -
 
 
 def _fields_by_item(value: Value[xr.DataArray]) -> dict[str, dict[str, str]]:
-    """Describe each item by itself. Where experiments differ, the answer's lines name them already."""
-    one_experiment = len({item.keys.get("experiment") for item in value}) == 1
-    return {describe(item.keys): fields_of([item if one_experiment else Item({}, item.data)]) for item in value}
+    """Collect the words for each item's own title."""
+    experiments = {item.keys.get("experiment") for item in value}
+    fields = {}
+    for item in value:
+        # Where experiments differ, the answer's lines name them already.
+        keys = item.keys if len(experiments) == 1 else {}
+        fields[describe(item.keys)] = fields_of([Item(keys, item.data)])
+    return fields
 
 
 def _about(value: Value[xr.DataArray]) -> dict[str, str]:
     """Collect the words for a value's title, and the attributes on which all its items agree."""
-    about = fields_of(value)
-    for name in ("interval", "counted"):
-        texts = {item.data.attrs.get(name, "") for item in value}
-        if name == "interval":  # some items may have none
-            texts.discard("")
-        about[name] = texts.pop() if len(texts) == 1 else ""
+    intervals = {item.data.attrs.get("interval", "") for item in value} - {""}  # some items may have none
+    counted = {item.data.attrs.get("counted", "") for item in value}
     first = value.items[0].data
-    about["scale"] = kind_of(first).scale
-    about["level_units"] = first["level"].attrs.get("units", "") if "level" in first.dims else ""
+    about = fields_of(value) | {"interval": "", "counted": "", "scale": kind_of(first).scale, "level_units": ""}
+    if len(intervals) == 1:
+        about["interval"] = intervals.pop()
+    if len(counted) == 1:
+        about["counted"] = counted.pop()
+    if "level" in first.dims:
+        about["level_units"] = first["level"].attrs.get("units", "")
     return about

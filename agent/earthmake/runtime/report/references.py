@@ -32,24 +32,27 @@ class Bibliography:
 
     def cite(self, *keys: str) -> str:
         """Give the works as a sentence names them: Santer et al., 2008."""
-        self.entries |= {key: known()[key] for key in keys}
-        return "; ".join(f"{_authors(known()[key]['author'])}, {known()[key]['year']}" for key in keys)
+        works = {key: known()[key] for key in keys}
+        self.entries |= works
+        return "; ".join(f"{_authors(works[key]['author'])}, {works[key]['year']}" for key in keys)
 
     def add_dataset(self, dataset: str, credits: dict[str, str]) -> None:
         """Add an entry for a dataset, of what its files say about it and no more."""
-        project = credits.get("project")
-        entry = {
+        title = credits.get("title", dataset)
+        if credits.get("project"):
+            title = f"{dataset} model output prepared for {credits['project']}"
+        note = f"Data set {dataset}. {credits.get('references', '')}".strip()
+        key = "data-" + re.sub(r"[^A-Za-z0-9]+", "-", dataset).strip("-")
+        while key in self.entries and self.entries[key]["note"] != note:  # two names may give the same key
+            key += "x"
+        self.entries[key] = {
             "author": credits.get("institution"),
-            "title": f"{dataset} model output prepared for {project}" if project else credits.get("title", dataset),
+            "title": title,
             "doi": credits.get("doi"),
             "url": credits.get("url"),
-            "note": f"Data set {dataset}. {credits.get('references', '')}".strip(),
+            "note": note,
             "is_data": True,
         }
-        key = "data-" + re.sub(r"[^A-Za-z0-9]+", "-", dataset).strip("-")
-        while self.entries.get(key, {}).get("note", entry["note"]) != entry["note"]:
-            key += "x"
-        self.entries[key] = entry
 
     def bibtex(self) -> str:
         comment = "% The @misc entries repeat what the data files say of themselves. Check them with the providers.\n"
@@ -67,17 +70,23 @@ class Bibliography:
 
 
 def _authors(author: str) -> str:
-    names = [name.partition(",")[0] for name in author.split(" and ")]
-    return f"{names[0]} et al." if len(names) > 2 or "others" in names else " and ".join(names)
+    surnames = [name.partition(",")[0] for name in author.split(" and ")]
+    if len(surnames) > 2 or "others" in surnames:
+        return f"{surnames[0]} et al."
+    return " and ".join(surnames)
 
 
 def _as_bibtex(key: str, entry: Entry) -> str:
-    lines = [f"@{'misc' if entry.get('is_data') else 'article'}{{{key},"]
+    sort = "misc" if entry.get("is_data") else "article"
+    lines = [f"@{sort}{{{key},"]
     for name in filter(entry.get, _FIELDS):
         text = " ".join(str(entry[name]).split())
-        text = re.sub(r"[{}\\ ]", "", text) if name in ("doi", "url") else text.translate(_LATEX)
-        if name == "pages":
-            text = text.replace("-", "--")
+        if name in ("doi", "url"):  # BibTeX takes these verbatim, so nothing in them can be escaped
+            text = re.sub(r"[{}\\ ]", "", text)
+        elif name == "pages":
+            text = text.translate(_LATEX).replace("-", "--")
+        else:
+            text = text.translate(_LATEX)
         # Braces keep a title's capitals, and an institution's name in one piece.
         if name == "title" or (name == "author" and entry.get("is_data")):
             text = f"{{{text}}}"

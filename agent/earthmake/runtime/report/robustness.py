@@ -13,11 +13,12 @@ from ..core.wording import fill, number, pretty_units
 from ..job import Job
 from ..job.variants import ROWS
 from ..plot.specification_curve import draw_curve
-from .answer import LINE_LIMIT, is_significant
-from .methods import calls_behind
+from . import Call, Row, read_json
+from .answer import LINE_LIMIT
+from .lineage import calls_behind
+from .significance import is_significant
 from .verdict import REGISTERED, judge, overall
 
-Row = dict[str, Any]
 Variant = dict[str, Any]  # as the manifest lists it
 # What these operations give where nothing has changed. Their intervals are their tests.
 _NO_CHANGE = {"probability_ratio": 1, "intensity_change": 0}
@@ -26,17 +27,18 @@ _NO_CHANGE = {"probability_ratio": 1, "intensity_change": 0}
 def write_robustness(job: Job) -> None:
     """Write robustness.json, the specification curve of the leading number, and the report's sentences."""
     inputs, outputs, manifest = job.snakemake.input, job.snakemake.output, job.manifest
-    findings, details = _read(inputs.findings), _read(inputs.details)
+    findings = read_json(inputs.findings)
+    details = read_json(inputs.details)
     computed: dict[str, Any] = {}
     for folder in inputs["stages"]:
-        computed |= _read(Path(folder, ROWS))
+        computed |= read_json(Path(folder, ROWS))
     variants = manifest["robustness"]["variants"]
     results = []
     for name, about in manifest["robustness"]["findings"].items():
-        table = {"calls": calls_behind(manifest, name)}
+        calls = calls_behind(manifest, name)
         for row in findings:
             if row["name"] == name:
-                results.append(_summary(row, _variants_of(row, variants, computed), table, about["has_sign"]))
+                results.append(_summary(row, _variants_of(row, variants, computed), calls, about["has_sign"]))
 
     lead = results[0]
     template = next(entry["template"] for entry in manifest["findings"] if entry["name"] == lead["name"])
@@ -47,10 +49,6 @@ def write_robustness(job: Job) -> None:
         lines.insert(0, _verdict_sentence(manifest["hypothesis"], findings, variants, computed))
     write_text(outputs.robustness, json.dumps(results, indent=1, allow_nan=False) + "\n")
     write_text(outputs.summary, json.dumps({"lines": lines, "title": title, "lead": lead}))
-
-
-def _read(path: str | Path) -> Any:
-    return json.loads(Path(path).read_text("utf-8"))
 
 
 def _variants_of(row: Row, variants: list[Variant], computed: dict[str, Any]) -> list[Row]:
@@ -73,43 +71,48 @@ def _choices(variant: Variant) -> dict[str, str]:
 
 def _counterpart(row: Row, variant: Variant, result: dict[str, Any]) -> Row:
     """Find the variant's number that has this one's labels, and give it in the same units."""
-    stands_for: dict[str, str] = {}
+    stands_for: dict[str, str] = {}  # such as one dataset of observations for another
     for alternative in variant["alternatives"]:
         stands_for |= alternative.get("stands_for", {})
     for other in result.get("rows", ()):
         labels = {key: stands_for.get(label, label) for key, label in other["labels"].items()}
         if "member" in row["labels"]:
             labels.setdefault("member", row["labels"]["member"])  # the mean of all members has none
-        if labels != row["labels"]:
-            continue
-        if other["value"] is None:
-            return {"value": None, "reason": other["reason"]}
-        try:
-            # Differences of temperature are in kelvin from any dataset, so an offset is that of a temperature.
-            scale, offset = units.conversion(other["units"], row["units"])
-        except Declined as cause:
-            return {"value": None, "reason": str(cause)}
-        numbers = {name: other[name] * scale + offset for name in ("value", "low", "high") if name in other}
-        return numbers | {name: other[name] for name in ("p",) if name in other}
+        if labels == row["labels"]:
+            return _numbers_in(other, row["units"])
     return {"value": None, "reason": result.get("reason", "This variant has no number with these labels.")}
 
 
-def _summary(row: Row, variants: list[Row], table: dict[str, Any], has_sign: bool) -> Row:
+def _numbers_in(row: Row, unit: str) -> Row:
+    """Give a row's value, interval and p-value in these units."""
+    if row["value"] is None:
+        return {"value": None, "reason": row["reason"]}
+    try:
+        # Differences of temperature are in kelvin from any dataset, so an offset is that of a temperature.
+        scale, offset = units.conversion(row["units"], unit)
+    except Declined as cause:
+        return {"value": None, "reason": str(cause)}
+    numbers = {name: row[name] * scale + offset for name in ("value", "low", "high") if name in row}
+    if "p" in row:
+        numbers["p"] = row["p"]
+    return numbers
+
+
+def _summary(row: Row, variants: list[Row], calls: list[Call], has_sign: bool) -> Row:
     """Say of one number how far its variants reach, and which of them change its sign or its significance."""
     result = {name: row[name] for name in ("name", "labels", "value", "units", "low", "high", "p") if name in row}
     if row["value"] is None:
         unknown = dict.fromkeys(("lowest", "highest", "sign_holds", "significance_holds", "fragile", "matters_most"))
         return result | unknown | {"reason": row["reason"], "variants": variants}
+
     computed = [variant for variant in variants if variant["value"] is not None]
-    significant, neutral = _is_significant(row, table), _no_change(table) or 0
+    values = [row["value"]]
+    changes = set()
     for variant in computed:
-        variant["changes"] = []
-        if has_sign and (variant["value"] - neutral) * (row["value"] - neutral) < 0:
-            variant["changes"].append("sign")
-        if significant is not None and _is_significant(variant, table) not in (None, significant):
-            variant["changes"].append("significance")
-    changes = {change for variant in computed for change in variant["changes"]}
-    values = [row["value"], *(variant["value"] for variant in computed)]
+        variant["changes"] = _changes(row, variant, calls, has_sign)
+        changes.update(variant["changes"])
+        values.append(variant["value"])
+    significant = _is_significant(row, calls)
     return result | {
         "lowest": min(values),
         "highest": max(values),
@@ -123,39 +126,61 @@ def _summary(row: Row, variants: list[Row], table: dict[str, Any], has_sign: boo
     }
 
 
-def _no_change(table: dict[str, Any]) -> int | None:
-    operations = [call["operation"] for call in table["calls"] if call["operation"] not in ("synthesis", "convert")]
-    return _NO_CHANGE.get(operations[-1]) if operations else None
+def _changes(row: Row, variant: Row, calls: list[Call], has_sign: bool) -> list[str]:
+    """List which of "sign" and "significance" a variant has otherwise than the plan's number."""
+    changes = []
+    neutral = _no_change(calls) or 0
+    if has_sign and (variant["value"] - neutral) * (row["value"] - neutral) < 0:
+        changes.append("sign")
+    if {_is_significant(row, calls), _is_significant(variant, calls)} == {True, False}:  # None is untested
+        changes.append("significance")
+    return changes
 
 
-def _is_significant(row: Row, table: dict[str, Any]) -> bool | None:
-    neutral = _no_change(table)
+def _no_change(calls: list[Call]) -> int | None:
+    """Give the value that means no change, for the results of an attribution."""
+    for call in reversed(calls):
+        if call["operation"] not in ("synthesis", "convert"):
+            return _NO_CHANGE.get(call["operation"])
+    return None
+
+
+def _is_significant(row: Row, calls: list[Call]) -> bool | None:
+    neutral = _no_change(calls)
     if neutral is None or "low" not in row:
-        return is_significant(row, table)
+        return is_significant(row, calls)
     return not row["low"] <= neutral <= row.get("high", math.inf)
 
 
 def _matters_most(value: float, computed: list[Row]) -> str | None:
     """Name the choice whose alternatives, taken alone, span the widest range."""
-    by_choice: dict[str, list[float]] = defaultdict(lambda: [value])
+    by_choice: dict[str, list[float]] = {}
     for variant in computed:
         if len(variant["choices"]) == 1:
-            by_choice[next(iter(variant["choices"]))].append(variant["value"])
+            (choice,) = variant["choices"]
+            by_choice.setdefault(choice, [value]).append(variant["value"])
     spans = {choice: max(values) - min(values) for choice, values in by_choice.items()}
-    return max(spans, key=spans.__getitem__) if any(spans.values()) else None
+    if not any(spans.values()):
+        return None
+    return max(spans, key=lambda choice: spans[choice])
 
 
 def _sentences(results: list[Row]) -> list[str]:
-    """Tell of the leading finding in full, and of the other numbers only where they do not hold."""
-    leading = [result for result in results if result["name"] == results[0]["name"]]
-    told = leading if len(leading) <= LINE_LIMIT else []
+    """Describe the leading finding in full, and the other numbers only where they do not hold."""
+    in_full = [result for result in results if result["name"] == results[0]["name"]]
+    if len(in_full) > LINE_LIMIT:
+        in_full = []
     lines = []
-    for result in told:
+    for result in in_full:
         which = _which(result, results)
-        lines.append(f"Robustness{f' for {which}' if which else ''}: {_in_words(result)}")
-    others = [result for result in results if result not in told and result["matters_most"]]
-    noun = "other numbers" if told else "numbers"
-    if fragile := [f"{result['name']} {_which(result, results)}".strip() for result in others if result["fragile"]]:
+        heading = f"Robustness for {which}" if which else "Robustness"
+        lines.append(f"{heading}: {_in_words(result)}")
+
+    # A number that no choice moves is not counted.
+    others = [result for result in results if result not in in_full and result["matters_most"]]
+    noun = "other numbers" if in_full else "numbers"
+    fragile = [f"{result['name']} {_which(result, results)}".strip() for result in others if result["fragile"]]
+    if fragile:
         lines.append(f"Of the answer's {len(others)} {noun}, these change sign or significance: {listing(fragile, 6)}.")
     elif others:
         lines.append(f"None of the answer's {len(others)} {noun} changes sign or significance.")
@@ -163,10 +188,13 @@ def _sentences(results: list[Row]) -> list[str]:
 
 
 def _which(result: Row, results: list[Row]) -> str:
-    """Give the labels that tell a number from the others of its finding."""
+    """Give the labels that distinguish a number from the others of its finding."""
     peers = [other["labels"] for other in results if other["name"] == result["name"]]
-    telling = [key for key in result["labels"] if len({labels.get(key) for labels in peers}) > 1]
-    return " ".join(str(result["labels"][key]) for key in telling)
+    words = []
+    for key, label in result["labels"].items():
+        if any(labels.get(key) != label for labels in peers):
+            words.append(str(label))
+    return " ".join(words)
 
 
 def _in_words(result: Row) -> str:
@@ -176,8 +204,8 @@ def _in_words(result: Row) -> str:
     if not computed:
         return "not known, as no variant of this number could be computed. List the plan's own under `choices`."
     unit = pretty_units(result["units"])
-    givers = f"The {len(computed)} variants" if len(computed) > 1 else "The plan and its one variant"
-    reach = f"{givers} give {number(result['lowest'])} to {number(result['highest'])} {unit}".strip()
+    subject = f"The {len(computed)} variants" if len(computed) > 1 else "The plan and its one variant"
+    reach = f"{subject} give {number(result['lowest'])} to {number(result['highest'])} {unit}".strip()
     if "low" in result and "high" in result:
         reach += f", beside the plan's own interval of {number(result['low'])} to {number(result['high'])}"
     sentences = [_holding(result, computed), f"{reach}."]
@@ -191,16 +219,19 @@ def _in_words(result: Row) -> str:
 def _holding(result: Row, computed: list[Row]) -> str:
     """Say whether sign and significance hold, and else which choices change them."""
     if result["fragile"]:
-        causes = []
+        sentences = ["the answer is fragile."]
         for change in ("sign", "significance"):
-            if changing := [variant["choices"] for variant in computed if change in variant["changes"]]:
-                causes.append(f"Its {change} changes {_causes(changing)}.")
-        return " ".join(["the answer is fragile.", *causes])
-    if result["significant"] is None:
-        return "the answer is robust: its sign holds." if result["has_sign"] else "it has no sign or test to hold."
+            changing = [variant["choices"] for variant in computed if change in variant["changes"]]
+            if changing:
+                sentences.append(f"Its {change} changes {_causes(changing)}.")
+        return " ".join(sentences)
     if result["significant"]:
         return "the answer is robust: its sign and its significance hold."
-    return "the answer is robust: its sign holds, and it is significant in no variant."
+    if result["significant"] is not None:
+        return "the answer is robust: its sign holds, and it is significant in no variant."
+    if result["has_sign"]:
+        return "the answer is robust: its sign holds."
+    return "it has no sign or test to hold."
 
 
 def _causes(changing: list[dict[str, str]]) -> str:
@@ -218,23 +249,32 @@ def _causes(changing: list[dict[str, str]]) -> str:
 
 def _verdict_sentence(hypothesis: Any, findings: list[Row], variants: list[Variant], computed: dict[str, Any]) -> str:
     """Judge the hypothesis again on each variant's numbers."""
-    registered = _read(REGISTERED) if Path(REGISTERED).exists() else {}
-    own = overall(judge(hypothesis, findings, registered))
-    judged, differing = 0, []
+    registered = read_json(REGISTERED, if_absent={})
+    verdict = overall(judge(hypothesis, findings, registered))
+    judged = 0
+    differing = []
     for variant in variants:
-        results = {name: computed[shared] for name, shared in variant.get("findings", {}).items()}
-        if not results or any("reason" in result for result in results.values()):
+        rows = _findings_of(variant, findings, computed)
+        if rows is None:
             continue
-        rows = [row for row in findings if row["name"] not in results]
-        for name, result in results.items():
-            rows += [row | {"name": name} for row in result["rows"]]
         judged += 1
-        if overall(judge(hypothesis, rows, registered)) != own:
+        if overall(judge(hypothesis, rows, registered)) != verdict:
             differing.append(_choices(variant))
     if not judged:
         return "The verdict could not be tried on any variant."
     if not differing:
-        return f"The verdict, {own}, holds in all {judged} variants."
-    return (
-        f"The verdict, {own}, does not hold in {len(differing)} of {judged} variants. It changes {_causes(differing)}."
-    )
+        return f"The verdict, {verdict}, holds in all {judged} variants."
+    failure = f"The verdict, {verdict}, does not hold in {len(differing)} of {judged} variants."
+    return f"{failure} It changes {_causes(differing)}."
+
+
+def _findings_of(variant: Variant, findings: list[Row], computed: dict[str, Any]) -> list[Row] | None:
+    """Put a variant's findings in place of the plan's, or give None if any of them could not be computed."""
+    if not variant.get("findings"):
+        return None
+    rows = [row for row in findings if row["name"] not in variant["findings"]]
+    for name, step in variant["findings"].items():
+        if "reason" in computed[step]:
+            return None
+        rows += [row | {"name": name} for row in computed[step]["rows"]]
+    return rows

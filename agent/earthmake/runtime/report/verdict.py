@@ -17,27 +17,34 @@ from typing import Any
 import numpy as np
 
 from ..core import units
+from . import Row
 
 REGISTERED = "history/predictions.json"
 LOOKS = "history/looks.json"
-POWER, MEMBER_LIMIT = 0.8, 1000
+POWER = 0.8  # the chance with which the proposed number of members would decide a link
+MEMBER_LIMIT = 1000
 LARGE = 2  # standard deviations of the replicates
-Row = dict[str, Any]
+RUN_KEYS = ("dataset", "experiment", "member")
 
 
 @dataclass(frozen=True)
 class Effect:
+    """The mean of the treatment's replicates minus that of the control's."""
+
     estimate: float
-    error: float  # NaN where it cannot be estimated
+    error: float  # its standard error, or NaN where that cannot be estimated
     freedom: float
     n: int
-    over: str
+    over: str  # the key of the replicates
     control: float
 
     def half_width(self, alpha: float) -> float:
+        """Give half the width of the two-sided t interval, or NaN if there is no noise to measure it by."""
         from scipy.special import stdtrit
 
-        return float(stdtrit(self.freedom, 1 - alpha / 2)) * self.error if self.error > 0 else math.nan
+        if not self.error > 0:
+            return math.nan
+        return float(stdtrit(self.freedom, 1 - alpha / 2)) * self.error
 
 
 def judge(hypothesis: dict[str, Any], findings: list[Row], registered: dict[str, str], look: int = 1) -> list[Row]:
@@ -45,68 +52,79 @@ def judge(hypothesis: dict[str, Any], findings: list[Row], registered: dict[str,
 
     `look` counts the sets of runs on which the links have been judged. Past the planned looks, the level is spent.
     """
-    looks = hypothesis.get("looks", 1)
-    alpha = (1 - hypothesis["confidence"]) / len({*hypothesis["links"], *registered}) / looks
-    return [
-        {"link": name, **_judged(link, [row for row in findings if row["name"] == link["quantity"]], alpha)}
-        | {key: link[key] for key in ("statement", "quantity", "direction")}
-        | {"exploratory": registered.get(name) != link["fingerprint"] or look > looks, "confidence": 1 - alpha}
-        for name, link in hypothesis["links"].items()
-    ]
+    planned_looks = hypothesis.get("looks", 1)
+    predictions = {*hypothesis["links"], *registered}  # one that was dropped after the first run still counts
+    alpha = (1 - hypothesis["confidence"]) / len(predictions) / planned_looks
+    verdicts = []
+    for name, link in hypothesis["links"].items():
+        rows = [row for row in findings if row["name"] == link["quantity"]]
+        verdict = {"link": name, **_judge_link(link, rows, alpha)}
+        for key in ("statement", "quantity", "direction"):
+            verdict[key] = link[key]
+        verdict["exploratory"] = registered.get(name) != link["fingerprint"] or look > planned_looks
+        verdict["confidence"] = 1 - alpha
+        verdicts.append(verdict)
+    return verdicts
 
 
 def overall(verdicts: list[Row]) -> str:
     """Judge a mechanism, which stands only if each link does. Exploratory links do not count towards it."""
-    fixed = [row["verdict"] for row in verdicts if not row["exploratory"]]
-    if "contradicted" in fixed:
+    registered = [row["verdict"] for row in verdicts if not row["exploratory"]]
+    if "contradicted" in registered:
         return "contradicted"
-    return "supported" if len(fixed) == len(verdicts) and set(fixed) == {"supported"} else "inconclusive"
+    if len(registered) == len(verdicts) and set(registered) == {"supported"}:
+        return "supported"
+    return "inconclusive"
 
 
 def unpredicted(hypothesis: dict[str, Any], findings: list[Row]) -> list[Row]:
     """Find large differences between the same experiments, in findings that no link names."""
     links = hypothesis["links"].values()
-    groups = _by_quantity(findings, {link["quantity"] for link in links})
+    predicted = {link["quantity"] for link in links}
+    groups = _by_quantity([row for row in findings if row["name"] not in predicted])
+    contrasts = [(link["treatment"], link["control"]) for link in links if link["control"]]
     tested = []
-    for treatment, control in dict.fromkeys((link["treatment"], link["control"]) for link in links if link["control"]):
+    for treatment, control in dict.fromkeys(contrasts):
         for (name, labels), rows in groups.items():
             effect = effect_of(rows, treatment, control)
             if effect and effect.error > 0:
-                tested.append(
-                    (effect, {"name": name, "labels": labels, "treatment": treatment, "units": rows[0]["units"]})
-                )
-    found = []
+                about = {"name": name, "labels": labels, "treatment": treatment, "units": rows[0]["units"]}
+                tested.append((effect, about))
+
+    large = []
     for effect, about in tested:
-        half = effect.half_width((1 - hypothesis["confidence"]) / len(tested))
+        half = effect.half_width((1 - hypothesis["confidence"]) / len(tested))  # Bonferroni's level for the search
         if abs(effect.estimate) > max(half, LARGE * effect.error * math.sqrt(effect.n)):
-            found.append(
-                about | {"effect": effect.estimate, "low": effect.estimate - half, "high": effect.estimate + half}
-            )
-    return found
+            interval = {"low": effect.estimate - half, "high": effect.estimate + half}
+            large.append(about | {"effect": effect.estimate} | interval)
+    return large
 
 
-def _by_quantity(findings: list[Row], but: set[str]) -> dict[tuple[str, str], list[Row]]:
+def _by_quantity(findings: list[Row]) -> dict[tuple[str, str], list[Row]]:
     """Group the rows that differ only in their run."""
     groups = defaultdict(list)
     for row in findings:
-        if row["name"] not in but:
-            rest = [
-                str(label) for key, label in row["labels"].items() if key not in ("dataset", "experiment", "member")
-            ]
-            groups[row["name"], " ".join(rest)].append(row)
+        labels = [str(label) for key, label in row["labels"].items() if key not in RUN_KEYS]
+        groups[row["name"], " ".join(labels)].append(row)
     return groups
 
 
 def effect_of(rows: list[Row], treatment: str | None, control: str | None) -> Effect | None:
     """Estimate the treatment minus the control, or with no control the treatment. None if one is missing."""
-    over = "dataset" if len({row["labels"].get("dataset") for row in rows}) > 1 else "member"
+    datasets = {row["labels"].get("dataset") for row in rows}
+    over = "dataset" if len(datasets) > 1 else "member"
     treated = _replicates(rows, treatment, over)
-    base = _replicates(rows, control, over) if control else dict.fromkeys(treated, 0.0)
+    base = dict.fromkeys(treated, 0.0)
+    if control:
+        base = _replicates(rows, control, over)
     if not treated or not base:
         return None
     n = min(len(treated), len(base))
-    error, freedom = _standard_error(treated, base) if n >= 2 else (math.nan, 0)
-    return Effect(fmean(treated.values()) - fmean(base.values()), error, freedom, n, over, fmean(base.values()))
+    error, freedom = math.nan, 0.0
+    if n >= 2:
+        error, freedom = _standard_error(treated, base)
+    control_mean = fmean(base.values())
+    return Effect(fmean(treated.values()) - control_mean, error, freedom, n, over, control_mean)
 
 
 def _replicates(rows: list[Row], experiment: str | None, over: str) -> dict[str, float]:
@@ -117,7 +135,7 @@ def _replicates(rows: list[Row], experiment: str | None, over: str) -> dict[str,
             if row["value"] is None:
                 return {}
             values[row["labels"].get(over)].append(row["value"])
-    return {replicate: fmean(own) for replicate, own in values.items()}
+    return {replicate: fmean(numbers) for replicate, numbers in values.items()}
 
 
 def _standard_error(treated: dict[str, float], base: dict[str, float]) -> tuple[float, float]:
@@ -125,48 +143,61 @@ def _standard_error(treated: dict[str, float], base: dict[str, float]) -> tuple[
     if treated.keys() == base.keys():
         differences = [treated[replicate] - base[replicate] for replicate in treated]
         return math.sqrt(variance(differences) / len(differences)), len(differences) - 1
-    one, other = (variance(side.values()) / len(side) for side in (treated, base))
-    if not one + other:
+    of_treated = variance(treated.values()) / len(treated)
+    of_base = variance(base.values()) / len(base)
+    total = of_treated + of_base
+    if total == 0:
         return 0, 0
-    return math.sqrt(one + other), (one + other) ** 2 / (one**2 / (len(treated) - 1) + other**2 / (len(base) - 1))
+    # The Welch-Satterthwaite equation.
+    freedom = total**2 / (of_treated**2 / (len(treated) - 1) + of_base**2 / (len(base) - 1))
+    return math.sqrt(total), freedom
 
 
 def smallest_in(smallest: str, unit: str) -> float:
     """Convert the smallest effect that matters. Zero needs no units."""
-    return units.quantity(smallest)[0] and units.magnitude(smallest, unit, difference=True)
+    amount = units.quantity(smallest)[0]
+    if amount == 0:
+        return amount
+    return units.magnitude(smallest, unit, difference=True)
 
 
-def _judged(link: dict[str, Any], rows: list[Row], alpha: float) -> Row:
+def _judge_link(link: dict[str, Any], rows: list[Row], alpha: float) -> Row:
     unit = rows[0]["units"]
     smallest = smallest_in(link["smallest"], unit)
-    said: Row = {"verdict": "inconclusive", "units": unit, "smallest": smallest}
+    result: Row = {"verdict": "inconclusive", "units": unit, "smallest": smallest}
     effect = effect_of(rows, link["treatment"], link["control"])
     if effect is None:
-        return said | {"reason": "The quantity has no value in some of the runs."}
-    sign = 1 if link["direction"] in ("increase", "stronger") else -1
-    if link["direction"] in ("stronger", "weaker"):  # away from zero, or towards it
-        sign *= -1 if effect.control < 0 else 1
-    half, margin = effect.half_width(alpha), sign * effect.estimate - smallest
-    said |= {"effect": effect.estimate, "n": effect.n, "over": effect.over}
+        return result | {"reason": "The quantity has no value in some of the runs."}
+    result |= {"effect": effect.estimate, "n": effect.n, "over": effect.over}
     if effect.n < 2:
-        needed = _members_needed(spread=1, margin=1, alpha=alpha)
         why = (
             "One run of each shows no spread. The number needed is for a spread as large as the margin to be detected."
         )
-        return said | {"reason": why, "members_needed": needed}
+        return result | {"reason": why, "members_needed": _members_needed(spread=1, margin=1, alpha=alpha)}
+    half = effect.half_width(alpha)
     if math.isnan(half):
-        return said | {"reason": "The effect is the very same in every run, so the noise is not measured."}
-    said |= {"low": effect.estimate - half, "high": effect.estimate + half}
-    if abs(margin) > half:
-        opposite = sign * effect.estimate < -half
-        short = (
-            "The effect goes the other way."
-            if opposite
-            else "An effect as large as the smallest that matters is ruled out."
-        )
-        return said | ({"verdict": "supported"} if margin > 0 else {"verdict": "contradicted", "reason": short})
+        return result | {"reason": "The effect is the very same in every run, so the noise is not measured."}
+
+    result |= {"low": effect.estimate - half, "high": effect.estimate + half}
+    as_predicted = _predicted_sign(link["direction"], effect.control) * effect.estimate
+    margin = as_predicted - smallest
+    if margin > half:
+        return result | {"verdict": "supported"}
+    if margin < -half:
+        why = "An effect as large as the smallest that matters is ruled out."
+        if as_predicted < -half:
+            why = "The effect goes the other way."
+        return result | {"verdict": "contradicted", "reason": why}
     needed = _members_needed(effect.error * math.sqrt(effect.n), abs(margin), alpha)
-    return said | {"reason": "The interval holds the smallest effect that matters.", "members_needed": needed}
+    return result | {"reason": "The interval holds the smallest effect that matters.", "members_needed": needed}
+
+
+def _predicted_sign(direction: str, control: float) -> int:
+    """Give the sign of the predicted effect. "Stronger" means away from zero, and "weaker" towards it."""
+    sign = 1 if direction in ("increase", "stronger") else -1
+    if direction in ("stronger", "weaker") and control < 0:
+        return -sign
+    return sign
 
 
 def _members_needed(spread: float, margin: float, alpha: float) -> int | None:
