@@ -42,7 +42,7 @@ class Panel:
 
     def draw_on(self, axes: Any) -> None:
         """Draw on these axes in the style in force, with the plan's labels, limits and reference lines."""
-        arguments = {}
+        arguments: dict[str, Any] = {}
         if self.scale:
             arguments |= self.scale.style
         if self.takes_labels:

@@ -18,7 +18,7 @@ Rules = dict[str, dict[str, Any]]
 
 def describe_rules(manifest: Manifest) -> Rules:
     """Describe each rule with its script, its log, and the rules and raw files behind it."""
-    writers = {}
+    writers: dict[str, str] = {}
     for rule, entry in manifest["rules"].items():
         writers |= dict.fromkeys(entry["outputs"], rule)
     rules: Rules = {}

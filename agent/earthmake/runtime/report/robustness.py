@@ -92,7 +92,7 @@ def _numbers_in(row: Row, unit: str) -> Row:
         scale, offset = units.conversion(row["units"], unit)
     except Declined as cause:
         return {"value": None, "reason": str(cause)}
-    numbers = {name: row[name] * scale + offset for name in ("value", "low", "high") if name in row}
+    numbers: Row = {name: row[name] * scale + offset for name in ("value", "low", "high") if name in row}
     if "p" in row:
         numbers["p"] = row["p"]
     return numbers
