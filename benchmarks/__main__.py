@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import demo, index_archive, large, robustness, scale, waits, wrf
+from . import demo, index_archive, large, robustness, scale, split, waits, wrf
 from .measure import CORES, kept
 
 BENCHMARKS = {
@@ -15,6 +15,8 @@ BENCHMARKS = {
     "means": large.against_cdo,
     "tenfold": large.tenfold,
     "ocean": large.ocean,
+    "split": split.against_one_job,
+    "era5": split.era5,
     "cache": large.second_question,
     "robustness": robustness.against_the_plain_run,
     "scale": scale.compile_and_dry_run,

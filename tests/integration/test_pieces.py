@@ -12,7 +12,8 @@ from earthmake.commands.compile import compile_plan
 from earthmake.runtime.core.errors import Declined
 from earthmake.runtime.io import store
 from earthmake.runtime.job import parts, years
-from support.quick import run_here
+from support.fields import write_run
+from support.quick import findings_of, run_here
 
 YEARS, ROWS, COLUMNS = 6, 6, 4
 A_YEAR = 372 * ROWS * COLUMNS * 8  # bytes, as a plan estimates them
@@ -24,6 +25,14 @@ steps:
   x: [from: days, CALLS]
   y: [from: x, ensemble_mean: {over: dataset}, area_mean, time_mean]
 findings: [y]
+"""
+ENSEMBLE = """data:
+  runs: {variable: tas}
+steps:
+  yearly: [from: runs, area_mean, annual_mean]
+  rate: [from: yearly, trend]
+findings: [rate]
+robustness: true
 """
 
 
@@ -139,3 +148,18 @@ def test_an_operation_that_does_not_allow_it_is_not_split():
     write_days()
     computed("running_mean: {steps: 5}, time_mean", "split", A_YEAR)
     assert not Path("split/rules/pieces.smk").exists()
+
+
+def test_an_ensemble_in_pieces_has_the_same_findings_and_variants(monkeypatch, blank_figures):
+    def warming(year, month, lat, lon):
+        return 280 + (year - 2000) / 10 + month + lat / 30 + np.sin(year * lon)
+
+    write_run("data", warming)
+    write_run("data", lambda *place: warming(*place) + 1, member="r2i1p1f1")
+    write_run("data", warming, dataset="B", years=(2000, 2012))
+    whole = findings_of(ENSEMBLE, "data", out=Path("whole"))
+    monkeypatch.setattr(pieces, "JOB_MEMORY", 15_000)
+    joined = findings_of(ENSEMBLE, "data", out=Path("split"))
+    assert list(read_manifest(Path("split"))["rules"]["compute_yearly__1"]["pieces"]) == ["A", "B"]
+    assert joined == whole
+    assert Path("split/results/robustness.json").read_text() == Path("whole/results/robustness.json").read_text()

@@ -10,6 +10,7 @@ written out unless it still holds fields in time.
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import networkx as nx
@@ -21,7 +22,7 @@ from ...plan.sources.source import SourceItem
 from ...runtime.core.files import digest
 from ...runtime.core.value import KEYS, PARTS
 from .pieces import Pieces, plan_pieces
-from .resources import MB, Request, request
+from .resources import Request, field_bytes, request, rough_request, within_limit
 
 LARGE_BYTES = 48 * 2**30  # in memory. Less is read in a minute, and jobs of their own would take as long to start.
 BYTES_A_CORE, FILES_A_CORE, MAX_CORES = 128 * 2**20, 20, 4
@@ -134,7 +135,9 @@ def _phases(checked: CheckedPlan, nodes: list[Node]) -> tuple[list[Node], list[N
     for node in nodes:
         if node.after:
             awaited |= nx.ancestors(checked.graph, node.name)
-    return [node for node in nodes if node.name in awaited], [node for node in nodes if node.name not in awaited]
+    earlier = [node for node in nodes if node.name in awaited]
+    later = [node for node in nodes if node.name not in awaited]
+    return earlier, later
 
 
 def _groups_that_read(checked: CheckedPlan, nodes: list[Node]) -> list[set[str]]:
@@ -172,7 +175,9 @@ def _jobs_in_pieces(checked: CheckedPlan, nodes: list[Node]) -> list[Job]:
 
 def _reading_job(checked: CheckedPlan, nodes: list[Node]) -> Job:
     job = Job(nodes, _environment(nodes), light=False)
-    items = [item for name in job.sources for item in checked.sources[name].items]
+    items = []
+    for name in job.sources:
+        items += checked.sources[name].items
     job.split = [key for key in KEYS if _can_split_by(key, items, nodes)]
     datasets = len({item.keys.get("dataset") for item in items})
     if datasets > 1 and sum(item.size for item in items) > LARGE_BYTES:
@@ -238,40 +243,33 @@ def _connect(checked: CheckedPlan, job: Job) -> None:
 
 def _request_resources(checked: CheckedPlan, job: Job) -> None:
     """Estimate the memory and time of a job, and make the rules of its pieces with theirs."""
-
-    def estimate(nodes: list[Node], **share: int) -> Request:
-        needed = request(checked, nodes, job.size, ["dataset"] if job.pieces else job.split, job.threads, **share)
-        if limit := checked.plan.job_memory:
-            return needed._replace(megabytes=min(needed.megabytes, limit // MB))
-        return needed
-
     pieces = job.pieces
-    if job.light:
-        return
-    if pieces is None or pieces.by == "years":  # a join of years may have to compute the whole record
-        job.request = estimate(job.nodes)
     if pieces is None:
+        if not job.light:
+            job.request = request(checked, job.nodes, job.size, job.split, job.threads)
         return
-    folder = f"work/{job.name}.pieces/{{dataset}}"
+
+    name, folder = job.main_output, f"work/{job.name}.pieces/{{dataset}}"
+    estimate = partial(request, checked, size=job.size, keys=["dataset"])
     if pieces.by == "years":
         needed = estimate(job.nodes, stretches=pieces.count)
-        job.rules_before = [
-            PieceRule(f"years_of_{job.main_output}", "years", f"{folder}/{{years}}.nc", job.env, needed)
-        ]
+        job.rules_before = [PieceRule(f"years_of_{name}", "years", f"{folder}/{{years}}.nc", job.env, needed)]
+        job.request = estimate(job.nodes)  # the join may have to compute the whole record
         return
-    job.request = estimate(pieces.selections)
     copy = f"work/{job.name}.copy/{{dataset}}.nc"
     needed = estimate(pieces.calls, tiles=pieces.count)
     job.rules_before = [
-        PieceRule(f"copy_for_{job.main_output}", "", copy, _environment(pieces.selections), job.request),
-        PieceRule(f"tile_of_{job.main_output}", "tile", f"{folder}/{{tile}}.nc", _environment(pieces.calls), needed),
+        PieceRule(f"copy_for_{name}", "", copy, _environment(pieces.selections), estimate(pieces.selections)),
+        PieceRule(f"tile_of_{name}", "tile", f"{folder}/{{tile}}.nc", _environment(pieces.calls), needed),
     ]
+    results = sum(field_bytes(checked, checked.node(output)) for output in job.outputs)
+    job.request = within_limit(checked, rough_request(results))
 
 
 def _threads(items: list[SourceItem], split: list[str]) -> int:
     """Choose as many cores as there are parts and work for."""
     parts = len({tuple(item.keys[key] for key in split) for item in items})
-    files = sum(len(listed) for item in items for listed in item.files.values())
+    files = sum(sum(map(len, item.files.values())) for item in items)
     work = sum(item.size for item in items) // BYTES_A_CORE + files // FILES_A_CORE
     return max(min(parts, work, MAX_CORES), 1)
 

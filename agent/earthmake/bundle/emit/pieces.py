@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -44,14 +43,8 @@ def plan_pieces(checked: CheckedPlan, source: Node, nodes: list[Node]) -> Pieces
     items = checked.sources[source.name].items
     if max((item.size for item in items), default=0) <= 2 * limit:
         return None
-    selections = [source]
-    for node in nodes:
-        if node.operation == "select" and node.first in [each.name for each in selections]:
-            selections.append(node)
-    for node in selections:
-        if not all(item.data.is_field_in_time and item.data.period for item in node.kinds or ()):
-            return None
-    if not all("dataset" in item.keys for item in items):
+    selections = _selections(source, nodes)
+    if not all(map(_holds_dated_fields, selections)):
         return None
 
     years = _by_years(checked, selections, nodes, limit)
@@ -59,37 +52,68 @@ def plan_pieces(checked: CheckedPlan, source: Node, nodes: list[Node]) -> Pieces
     if tiles is None:
         return years
     size = sum(item.size for item in items)
-    seconds = computing_seconds(checked, tiles.calls) - computing_seconds(checked, years.calls if years else [])
+    seconds = computing_seconds(checked, tiles.calls)
+    if years:
+        seconds -= computing_seconds(checked, years.calls)
     if seconds > COPY_SECONDS_A_GB * size / GB:
         return tiles
-    fits = request(checked, [*selections, *tiles.calls], size, ["dataset"]).megabytes * MB <= limit
-    return years if years or fits else tiles
+    fits_one_job = request(checked, [*selections, *tiles.calls], size, ["dataset"]).megabytes * MB <= limit
+    return years if years or fits_one_job else tiles
+
+
+def _selections(source: Node, nodes: list[Node]) -> list[Node]:
+    found = {source.name: source}
+    for node in nodes:
+        if node.operation == "select" and node.first in found:
+            found[node.name] = node
+    return list(found.values())
+
+
+def _holds_dated_fields(node: Node) -> bool:
+    return all("dataset" in item.keys and item.data.is_field_in_time and item.data.period for item in node.kinds or ())
 
 
 def _by_years(checked: CheckedPlan, selections: list[Node], nodes: list[Node], limit: int) -> Pieces | None:
     """Split up to the first call that reduces the data. It may leave cells missing in some years only."""
-    calls: list[Node] = []
+    if any(map(_has_gaps, selections)):  # a mean then needs the whole record
+        return None
+    calls = []
+    unreduced = {node.name for node in selections}
+    year_before = False
     for node in nodes:
-        unreduced = [each.name for each in (*selections, *calls) if _is_unreduced(each, selections[0])]
-        if node.first in unreduced and all(splits.years for splits in _splits(checked, node)):
+        if node.first not in unreduced:
+            continue
+        allowed = _splits(checked, node)
+        if allowed.years:
             calls.append(node)
-    has_gaps = any(item.data.gaps for node in selections for item in node.kinds or ())
-    if has_gaps or len(_environments([*selections, *calls])) > 1 or not _reduces(checked, selections, calls):
+            year_before |= allowed.year_before
+            if _is_unreduced(node, selections[0]):
+                unreduced.add(node.name)
+    if len(_environments([*selections, *calls])) > 1 or not _reduces(checked, selections, calls):
         return None
 
+    pieces = Pieces("years", selections, calls, {}, year_before)
     sizes: Counter[str] = Counter()
-    years: dict[str, set[int]] = {}
     for item in checked.sources[selections[0].name].items:
         sizes[item.keys["dataset"]] += item.size
-        years[item.keys["dataset"]] = set()
-    for node in calls:
-        for item in checked.node(node.first).kinds or ():
-            if period := item.data.period:
-                years[item.keys["dataset"]].update(range(period.start // YEAR, math.ceil(period.stop / YEAR)))
-    labels = {dataset: _stretches(sorted(years[dataset]), math.ceil(size / limit)) for dataset, size in sizes.items()}
-    year_before = any(splits.year_before for node in calls for splits in _splits(checked, node))
-    pieces = Pieces("years", selections, calls, labels, year_before)
+    for dataset, size in sizes.items():
+        pieces.labels[dataset] = _stretches(_years(checked, pieces.selected, dataset), math.ceil(size / limit))
     return pieces if pieces.count > 1 else None
+
+
+def _has_gaps(node: Node) -> bool:
+    return any(item.data.gaps for item in node.kinds or ())
+
+
+def _years(checked: CheckedPlan, names: list[str], dataset: str) -> list[int]:
+    """List the years into which any of a dataset's runs reach, in these values."""
+    years: set[int] = set()
+    for name in names:
+        for item in checked.node(name).kinds or ():
+            period = item.data.period
+            if period and item.keys["dataset"] == dataset:
+                years.update(range(period.start // YEAR, math.ceil(period.stop / YEAR)))
+    return sorted(years)
 
 
 def _stretches(years: list[int], count: int) -> list[str]:
@@ -99,11 +123,12 @@ def _stretches(years: list[int], count: int) -> list[str]:
 
 
 def _by_tiles(checked: CheckedPlan, selections: list[Node], nodes: list[Node], limit: int) -> Pieces | None:
-    calls: list[Node] = []
+    calls = []
+    tiled = {node.name for node in selections}
     for node in nodes:
-        is_next = node.first in [each.name for each in (*selections, *calls)]
-        if is_next and all(splits.tiles for splits in _splits(checked, node)):
+        if node.first in tiled and _splits(checked, node).tiles:
             calls.append(node)
+            tiled.add(node.name)
     if len(_environments(selections)) > 1 or len(_environments(calls)) > 1 or not _reduces(checked, selections, calls):
         return None
 
@@ -115,15 +140,20 @@ def _by_tiles(checked: CheckedPlan, selections: list[Node], nodes: list[Node], l
     return pieces if pieces.count > 1 else None
 
 
-def _splits(checked: CheckedPlan, node: Node) -> Iterator[Splits]:
-    """Give what a node allows for each of its items and swept cases. One that meets other items allows nothing."""
+def _splits(checked: CheckedPlan, node: Node) -> Splits:
+    """Find what a node allows for all its items and swept cases. One that meets other runs allows nothing."""
     kinds = checked.node(node.first).kinds
     if node.form != "call" or node.partners or node.over not in (None, "variable") or not kinds:
-        yield Splits()
-        return
+        return Splits()
+    allowed = []
     for item in kinds:
         for case in cases(node.swept):
-            yield operations()[node.operation].splitting(item.data, node.parameters | case)
+            allowed.append(operations()[node.operation].splitting(item.data, node.parameters | case))
+    return Splits(
+        years=all(each.years for each in allowed),
+        year_before=any(each.year_before for each in allowed),
+        tiles=all(each.tiles for each in allowed),
+    )
 
 
 def _reduces(checked: CheckedPlan, selections: list[Node], calls: list[Node]) -> bool:

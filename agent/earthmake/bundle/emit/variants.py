@@ -11,7 +11,7 @@ from ...plan.robustness.variants import Variant, Variants
 from ...runtime.core import units
 from .jobs import Job, is_bulky
 from .manifest import describe_source
-from .resources import rough_request
+from .resources import rough_request, within_limit
 from .scripts import calling_script, literal, variants_script
 
 _VARIANTS = TypeAdapter(list[Variant])
@@ -92,12 +92,13 @@ def _rule(stage: Stage, variants: Variants, jobs: list[Job]) -> dict[str, Any]:
         for name in sorted(inputs.intersection(job.outputs)):
             reads[name] = job.files(name)
     size = _raw_bytes(stage, variants)
+    needed = rough_request(size, is_script=bool(stage.nodes[0].script))
     return {
         "env": stage.env,
         "sources": stage.job.sources,
         "reads": reads,
         "bytes": size,
-        **rough_request(size, is_script=bool(stage.nodes[0].script))._asdict(),
+        **within_limit(variants.checked, needed)._asdict(),
     }
 
 
