@@ -105,6 +105,10 @@ def test_a_question_names_a_region(tmp_path, words, region, env):
     bundle = ask(f"What was the mean temperature {words} in 2000?", [tmp_path / "data"], tmp_path / "b", plan_only=True)
     assert f"region: {region}" in (bundle / "plan.yaml").read_text()
     assert (bundle / "envs/geo.yaml").exists() == (env == "geo")
+    # The script states the region in full, so the bundle needs no names, and polygons only for an outline.
+    carried = {path.name for path in (bundle / "scripts/packages").rglob("*")}
+    assert "countries.toml" not in carried
+    assert ("outlines.py" in carried) == (env == "geo")
 
 
 @pytest.mark.parametrize("words", ["over land and in Europe", "over land and over the ocean", "of the ocean"])

@@ -28,7 +28,7 @@ def record(signal, years=(2000, 2009), step="mon", calendar="noleap", lat=LAT, l
     attrs = {"units": "K", "long_name": "temperature", "frequency": frequency} | attrs
     data = xr.DataArray(values, axis | grid, ("time", "lat", "lon"), attrs=attrs)
     # An odd size makes chunks cut through days, months, seasons and years.
-    return data.chunk(time=max(7, len(values) // 23 | 1), lon=4) if lazy else data
+    return data.chunk(time=max(7, len(values) // 7 | 1), lon=4) if lazy else data
 
 
 def blank(where, values):

@@ -135,7 +135,7 @@ class _StretchSums:
         if np.any(np.abs(shift) > ROUNDING):
             mean = mean + at_middle(plain, shift, product, square) - plain
         present = np.broadcast_to(np.minimum(share, weight / self.weights.sum()), self.shape)
-        self.tally.add(np.minimum(present, 1).sum(), np.count_nonzero(present))
+        self.tally.add(np.minimum(present, 1).sum(), (present > 0).sum())
         return np.where(is_enough(share, shift, self.coverage), mean, np.nan)[None]
 
     def _mean_of_hours(self, hours: np.ndarray, counted: np.ndarray, longest_pause: int) -> np.ndarray:

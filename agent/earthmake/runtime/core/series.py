@@ -189,7 +189,7 @@ def coverage_reporter(what: str, coverage: float) -> Callable[[np.ndarray], None
 
     def report(series: np.ndarray) -> None:
         shares = np.isfinite(series).mean(-1)
-        tally.add(shares.sum(), np.count_nonzero(shares))  # a cell that never has data is no gap
+        tally.add(shares.sum(), (shares > 0).sum())  # a cell that never has data is no gap
 
     return report
 

@@ -184,10 +184,11 @@ def in_region(kind: Kind, region: Region) -> Kind:
         words = f"{kind.region}, {words}"
         if region.whole_grid:
             extent = kind.extent
-    if region.point or (region.surface == "land" and kind.cells == LAND_ONLY):
-        kind = kind.but(cells="")  # the region's own words say which cells these are
+    cells = kind.cells
+    if region.point or (region.surface == "land" and cells == LAND_ONLY):
+        cells = ""  # the region's own words say which these are
     grid = Grid(kind.grid.shape, kind.grid.box, kind.grid.region + region.name)
-    return kind.but(grid=grid, region=words, extent=extent)
+    return kind.but(grid=grid, region=words, extent=extent, cells=cells)
 
 
 def _without_grid(kind: Kind, region: Region) -> Kind:
