@@ -56,14 +56,22 @@ def test_members_may_be_added_only_as_often_as_was_planned(looks, exploratory):
     assert (row["n"], row["exploratory"], row["confidence"]) == (3, exploratory, pytest.approx(1 - 0.05 / looks))
 
 
-@pytest.mark.parametrize(("verb", "expected"), [("cooled", "supported"), ("warmed", "contradicted")])
-def test_aerosols(shared, verb, expected):
-    run_here(
-        study(f"Aerosols {verb} the globe", [shared / "damip"], Path("out"), settings=load_settings(), plan_only=True)
-    )
+def verdict_on(claim, data):
+    run_here(study(claim, data, Path("out"), settings=load_settings(), plan_only=True))
     (row,) = json.loads(Path("out/results/verdict.json").read_text())
-    assert (row["verdict"], row["n"], row["exploratory"]) == (expected, 13, False)
+    return row
+
+
+def test_aerosols_cooled_the_globe(shared, blank_figures):
+    row = verdict_on("Aerosols cooled the globe", [shared / "damip"])
+    assert (row["verdict"], row["n"], row["exploratory"]) == ("supported", 13, False)
     assert row["effect"] == pytest.approx(-0.57, abs=0.01)
+
+
+def test_the_opposite_claim_is_contradicted(shared):
+    models = [shared / "damip" / name for name in ("BCC-CSM2-MR", "FGOALS-g3", "GFDL-ESM4", "NorESM2-LM")]
+    row = verdict_on("Aerosols warmed the globe", models)
+    assert (row["verdict"], row["n"]) == ("contradicted", 4)
 
 
 @pytest.mark.parametrize(

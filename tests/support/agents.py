@@ -21,12 +21,20 @@ def settings(text=""):
 
 
 def in_process(monkeypatch):
+    """Run bundles and trials in this process. As under Snakemake, a plan that has run has only its report made anew."""
+    last_run = {}
+
     def run(bundle, profile=None, flags=(), approve=None, model=None, settings=None):
         costs.require_agreement(bundle, approve)
-        for step in read_manifest(bundle)["script_steps"].values():
+        manifest = read_manifest(bundle)
+        if last_run.get(bundle) == manifest:
+            quick.run_here(bundle, only="write_report")
+            return
+        for step in manifest["script_steps"].values():
             if step["test"]:
                 run_test(str(bundle / step["file"]), step["function"], str(bundle / step["test"]), {})
         quick.run_here(bundle)
+        last_run[bundle] = manifest
 
     written = []
 

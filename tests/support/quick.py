@@ -64,8 +64,8 @@ def _run_pieces(job, manifest, run, dataset):
     return pieces
 
 
-def run_here(bundle, until=None):
-    """The findings of a bundle. With `until`, it stops after the job that writes that step."""
+def run_here(bundle, until=None, only=None):
+    """The findings of a bundle. With `until`, it stops after the job that writes that step. `only` names one rule."""
     bundle = Path(bundle).absolute()
     roots, manifest = data_roots(bundle), read_manifest(bundle)
     catalog = Catalog.scan(roots, settings=load_settings())
@@ -73,6 +73,8 @@ def run_here(bundle, until=None):
     written, images, notes = {}, [], []
 
     def run(rule, inputs, outputs, **wildcards):
+        if only not in (None, rule):
+            return
         snakemake = SimpleNamespace(
             input=Named(inputs),
             output=Named(outputs),

@@ -31,7 +31,7 @@ DAYS = np.array([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 
 @pytest.fixture(autouse=True)
-def offline():
+def offline(blank_figures):
     settings()
 
 

@@ -58,7 +58,7 @@ def roles(requests):
 
 
 @pytest.fixture(autouse=True)
-def data(monkeypatch):
+def data(monkeypatch, blank_figures):
     settings()
     in_process(monkeypatch)
     write_run("data", lambda year, month, lat, lon: 280.0 + 10 * ((month >= 6) & (month <= 8)))

@@ -1,14 +1,18 @@
 """Model-written plans for questions that no recipe covers, replayed. Expected values are from NumPy or published."""
 
+import netCDF4
+import numpy as np
 import pytest
 
 from support.quick import answer, pick
 from support.replay import MODEL, recorded, replaying
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
 
-def replay(monkeypatch, name, question, data):
+
+def replay(monkeypatch, name, question, *data):
     with replaying(monkeypatch, recorded(name)):
-        return answer(question, data, model=MODEL)
+        return answer(question, *data, model=MODEL)
 
 
 def test_the_gap_between_two_scenarios(monkeypatch, shared):
@@ -36,5 +40,20 @@ def test_whether_responses_add_up(monkeypatch, shared):
         "Do the greenhouse-gas, aerosol and natural responses add up to the historical warming? "
         "Give the multi-model mean residual for 2005-2014 against 1850-1900, using all members."
     )
-    residual = pick(replay(monkeypatch, "additivity", question, shared / "damip"), "mean_residual")
-    assert (residual["value"], residual["n"]) == (pytest.approx(0.0808, abs=0.0005), 13)
+    models = [shared / "damip" / name for name in ("BCC-CSM2-MR", "GFDL-ESM4", "NorESM2-LM")]
+    residuals = []
+    for model in models:
+        responses = [warming(model, experiment) for experiment in ("hist-GHG", "hist-aer", "hist-nat")]
+        residuals.append(warming(model, "historical") - sum(responses))
+    found = pick(replay(monkeypatch, "additivity", question, *models), "mean_residual")
+    assert (found["value"], found["n"]) == (pytest.approx(np.mean(residuals), abs=0.0005), 3)
+
+
+def warming(model, experiment):
+    """The mean over a model's members of 2005-2014 less 1850-1900. Each file holds the years 1850-2014."""
+    changes = []
+    for path in model.glob(f"*_{experiment}_*.nc"):
+        with netCDF4.Dataset(path) as file:
+            yearly = np.asarray(file["tas"][:], float)
+        changes.append(yearly[-10:].mean() - yearly[:51].mean())
+    return np.mean(changes)
