@@ -207,7 +207,7 @@ def test_logs(random):
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(text.encode() + b"\n" + random.randbytes(3))
     assert diagnose(Path("wrf")) in (None, *CAUSES)
-    assert failures._cause(Path("wrf/rsl.out.0000"))
+    assert failures._stated_in(Path("wrf/rsl.out.0000"))
     assert len(simulated_times(Path())) <= 1
     assert all(isinstance(job_name(job), str) for job in last_attempts(read_events(Path()), "failed"))
 

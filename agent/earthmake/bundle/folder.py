@@ -67,9 +67,11 @@ def workflow_paths(folder: Path) -> list[str]:
     paths = {path for path in read_ledger(folder) if (folder / path).is_file()}
     others = {*NOT_WORKFLOW, *(pack.name for pack in every_pack())}
     for entry in folder.iterdir():
-        if entry.name not in others and not entry.name.startswith("."):
-            files = entry.rglob("*") if entry.is_dir() else [entry]
-            paths |= {str(f.relative_to(folder)) for f in files if f.is_file() and "__pycache__" not in f.parts}
+        if entry.name in others or entry.name.startswith("."):
+            continue
+        for file in entry.rglob("*") if entry.is_dir() else [entry]:
+            if file.is_file() and "__pycache__" not in file.parts:
+                paths.add(str(file.relative_to(folder)))
     return sorted(paths)
 
 
@@ -95,9 +97,7 @@ def write_bundle(
     recorded = read_ledger(folder)
     wanted = {path: digest(content) for path, content in files.items()}
     on_disk = {path: checksum(folder / path) for path in {*recorded, *files} if (folder / path).is_file()}
-    # A site adapts its profiles, as it does config.yaml.
-    adapted = {path for path in on_disk if path.startswith("profiles/") and on_disk[path] != recorded.get(path)}
-    changed = {path for path in {*on_disk, *files} - adapted if on_disk.get(path) != wanted.get(path)}
+    changed = _to_change(on_disk, recorded, wanted)
 
     replaced = {path: on_disk[path] for path in changed & on_disk.keys() - set(own)}
     if typed := _worth_keeping(folder, replaced, recorded, files, force):
@@ -114,6 +114,17 @@ def write_bundle(
     present = read_config(folder)
     if present | config != present:
         write_config(folder, present | config)
+
+
+def _to_change(on_disk: dict[str, str], recorded: dict[str, str], wanted: dict[str, str]) -> set[str]:
+    """Find the paths to write or remove, from the checksums that they have, had when compiled, and should have."""
+    changed = set()
+    for path in {*on_disk, *wanted}:
+        # A site adapts its profiles, as it does config.yaml.
+        is_adapted = path.startswith("profiles/") and path in on_disk and on_disk[path] != recorded.get(path)
+        if not is_adapted and on_disk.get(path) != wanted.get(path):
+            changed.add(path)
+    return changed
 
 
 def _worth_keeping(
@@ -179,9 +190,16 @@ def _withdraw_results(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def read_ledger(folder: Path) -> dict[str, str]:
-    lines = (folder / LEDGER).read_text("utf-8").splitlines() if is_bundle(folder) else []
-    entries = (line.partition("  ") for line in lines)
-    return {path: sha for sha, _, path in entries if path and ".." not in Path(path).parts and path[0] != "/"}
+    """Read the checksum of each file as the compiler wrote it."""
+    if not is_bundle(folder):
+        return {}
+    ledger = {}
+    for line in (folder / LEDGER).read_text("utf-8").splitlines():
+        sha, _, path = line.partition("  ")
+        # Listed files may be removed, so a stranger's ledger must not lead out of the bundle.
+        if path and ".." not in Path(path).parts and not path.startswith("/"):
+            ledger[path] = sha
+    return ledger
 
 
 def _write_ledger(folder: Path, digests: dict[str, str]) -> None:

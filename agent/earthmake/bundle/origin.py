@@ -104,8 +104,11 @@ def _texts(manifest: Manifest) -> Iterator[tuple[str, str]]:
         if title := finding.get("template", finding["title"]):
             yield f"{finding['name']}.title", title
     for step in manifest["steps"]:
-        for label in ("title", *FIGURE_LABELS) if _is_figure(step["calls"][-1]) else ():
-            if text := step["calls"][-1]["parameters"].get(label):
+        last_call = step["calls"][-1]
+        if not _is_figure(last_call):
+            continue
+        for label in ("title", *FIGURE_LABELS):
+            if text := last_call["parameters"].get(label):
                 yield f"{step['name']}.{label}", text
 
 
@@ -143,8 +146,8 @@ def _is_outdated(statement: Statement, facts: Facts, other_years: set[str]) -> b
     if years_must_match and _names_other_years(statement.text, present | other_years):
         return True
     if statement.facts:
-        gone, come = _words(set(statement.facts) - present), _words(present - set(statement.facts))
-        return bool((gone - come) & _words([FIELD.sub("", statement.text)]))
+        words_gone = _words(set(statement.facts) - present) - _words(present - set(statement.facts))
+        return bool(words_gone & _words([FIELD.sub("", statement.text)]))
     now = _digests(facts)
     common = statement.digests.keys() & now.keys()  # a further figure changes no answer
     return not common or any(statement.digests[name] != now[name] for name in common)
@@ -172,23 +175,28 @@ def _outputs(manifest: Manifest) -> list[str]:
 
 
 def _is_figure(call: dict[str, Any]) -> bool:
-    return "draws" in call if call["operation"] == "script" else "title" in call["parameters"]
+    if call["operation"] == "script":
+        return "draws" in call
+    return "title" in call["parameters"]
 
 
 def _facts(manifest: Manifest, output: str) -> list[str]:
     """List the calls and the data that decide the numbers of a finding or figure. How they are drawn is no fact."""
     steps = {step["name"]: step for step in manifest["steps"]}
     names, calls = [output], []
-    for name in names:
+    for name in names:  # which grows by the inputs of each
         if name in steps:
             calls += [call for call in steps[name]["calls"] if not _is_figure(call)]
-            names += [each for each in _inputs(steps[name], {*steps, *manifest["sources"]}) if each not in names]
+            for needed in _inputs(steps[name], {*steps, *manifest["sources"]}):
+                if needed not in names:
+                    names.append(needed)
     # A source's period spans what all its steps select, and says nothing of a step that selects its own.
     periods = [str(call["parameters"].get("period")) for call in calls]
     facets = FACETS if any(re.fullmatch(r".+/.+", period) for period in periods) else (*FACETS, "period")
     facts = [call["text"] for call in calls] + [call["code"] for call in calls if "code" in call]
-    for name in filter(manifest["sources"].__contains__, names):
-        facts += _source_facts(manifest["sources"][name], facets)
+    for name in names:
+        if name in manifest["sources"]:
+            facts += _source_facts(manifest["sources"][name], facets)
     return facts
 
 

@@ -6,9 +6,8 @@ Which jobs then run again is for Snakemake to say. Without Earthmake, rules/mani
 import json
 import os
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,24 +15,15 @@ from ..config.settings import Settings
 from ..runtime.core import stores
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.files import checksum, digest, write_text
-from ..runtime.core.periods import Period
-from ..runtime.core.value import describe
+from .arrivals import Arrival, compare_sources, raw_files
 from .fingerprints import state_of
 from .folder import data_roots, every_source, read_config, read_ledger, read_manifest
 
-Entry = dict[str, Any]  # a source or one of its items, as a manifest has it
 ORIGINALS = "originals"  # in config.yaml
 LINE_LIMIT = 8
 LISTING_LIMIT = 20_000
 REMOTE_STATES = "work/stores.json"  # which rules/manifest.smk reads
 NOTHING_NEW = "work/data.sha256"  # the state of the data when nothing new was last found among them
-
-
-@dataclass(frozen=True)
-class Arrival:
-    text: str
-    in_place: bool = False  # a file that the bundle reads has changed, so its job runs again anyway
-    unused: bool = False  # the plan selects a period that leaves it out
 
 
 def plan_was_edited(bundle: Path) -> bool:
@@ -81,8 +71,13 @@ def replaced_inputs(bundle: Path) -> list[Path]:
     made = findings.stat().st_mtime_ns
     replaced = [file for file in input_files(bundle) if stores.changed_at(file) > made]
     noted = bundle / REMOTE_STATES
-    before = json.loads(noted.read_text("utf-8")) if noted.is_file() and stores.changed_at(noted) <= made else {}
-    return replaced + [Path(store) for store, state in _remote_states(bundle).items() if before.get(store) != state]
+    before = {}
+    if noted.is_file() and stores.changed_at(noted) <= made:  # else a later run noted them, and did not finish
+        before = json.loads(noted.read_text("utf-8"))
+    for store, state in _remote_states(bundle).items():
+        if before.get(store) != state:
+            replaced.append(Path(store))
+    return replaced
 
 
 def note_remote_states(bundle: Path) -> None:
@@ -97,9 +92,12 @@ def _remote_states(bundle: Path) -> dict[str, str]:
 
 
 def input_files(bundle: Path) -> list[Path]:
+    """List the files from outside that the bundle reads, where config.yaml says that they are."""
+    items = []
+    for source in every_source(read_manifest(bundle)).values():
+        items += source["items"]
     roots, files = data_roots(bundle), []
-    items = [item for source in every_source(read_manifest(bundle)).values() for item in source["items"]]
-    for root, path in sorted(_raw_files(*items)):
+    for root, path in sorted(raw_files(*items)):
         if root not in roots:
             raise Declined(f"{bundle / 'config.yaml'} does not say where the data named {root} are.")
         files.append(stores.locate(roots[root], path))
@@ -143,7 +141,7 @@ def _look_up(bundle: Path, roots: dict[str, Path], settings: Settings) -> list[A
     from .emit.manifest import describe_sources, sources_in
 
     sources = read_manifest(bundle)["sources"]
-    made_here = {name: source for name, source in sources.items() if not _raw_files(*source["items"])}
+    made_here = {name: source for name, source in sources.items() if not raw_files(*source["items"])}
     try:
         known = sources_in({"sources": made_here})
         catalog = Catalog.scan(roots, settings=settings)
@@ -151,37 +149,6 @@ def _look_up(bundle: Path, roots: dict[str, Path], settings: Settings) -> list[A
     except Declined as cause:
         return [Arrival(f"With the data as they are now, the plan would be declined: {cause}", unused=True)]
     return compare_sources(sources, describe_sources(checked), bundle)
-
-
-def compare_sources(before: dict[str, Entry], now: dict[str, Entry], bundle: Path) -> list[Arrival]:
-    """List the runs, versions and time steps that are new since the bundle was compiled, and the runs that are gone."""
-    found: list[Arrival] = []
-    for name, source in now.items():
-        if name in before:
-            found += _new_in(source["items"], before[name]["items"], bundle)
-            found += _gone_from(source["items"], before[name]["items"], bundle)
-    return list(dict.fromkeys(found))
-
-
-def _new_in(items: list[Entry], earlier_items: list[Entry], bundle: Path) -> Iterator[Arrival]:
-    earlier = {describe(item["keys"]): item for item in earlier_items}
-    subjects, files = set(map(_subject, earlier_items)), _raw_files(*earlier_items)
-    for item in items:
-        run = describe(item["keys"])
-        if _subject(item) not in subjects:
-            continue  # the plan asks for something else now
-        if run not in earlier and _raw_files(item) - files:
-            yield Arrival(f"{run} is new.")
-        elif run in earlier and (change := _change(run, earlier[run], item, bundle)):
-            yield change
-
-
-def _gone_from(items: list[Entry], earlier_items: list[Entry], bundle: Path) -> Iterator[Arrival]:
-    runs = {describe(item["keys"]) for item in items}
-    for item in earlier_items:
-        run = describe(item["keys"])
-        if run not in runs and not all(file.exists() for file in _located(item, bundle)):
-            yield Arrival(f"{run} is no longer among the data.")
 
 
 def is_taken_in_by_run(found: list[Arrival]) -> bool:
@@ -209,68 +176,3 @@ def advice(found: list[Arrival], bundle: Path) -> list[str]:
     if any(arrival.unused for arrival in found):
         lines.append(f"Edit {bundle / 'plan.yaml'} to use the data as they are now, then: earthmake run {bundle}")
     return lines
-
-
-def _change(run: str, old: Entry, new: Entry, bundle: Path) -> Arrival | None:
-    """Compare two states of one run."""
-    added = _raw_files(new) - _raw_files(old)
-    version, old_version = (item["shown"].get("version") or "none" for item in (new, old))
-    if added and version != old_version:
-        return Arrival(f"{run} has the version {version}, in place of {old_version}.")
-    if _coverage(new) != _coverage(old):
-        return _change_of_record(run, old, new, bundle)
-    if added and _period_read(new) == _period_read(old):  # another period would explain other files
-        return Arrival(f"{run} has new files: {listing(sorted(Path(path).name or root for root, path in added), 3)}.")
-    return None
-
-
-def _change_of_record(run: str, old: Entry, new: Entry, bundle: Path) -> Arrival | None:
-    text = f"{run} now covers {_coverage(new)}, where it covered {_coverage(old)}."
-    span, old_span, read = _span(new), _span(old), _period_read(old)
-    if _raw_files(new) - _raw_files(old):
-        return Arrival(text) if span.covers(old_span) else None
-    if read and read == _period_read(new) and span != old_span:
-        # A period that ended with the record may have been meant as all of it.
-        at_edge = span.stop > old_span.stop == read.stop or span.start < old_span.start == read.start
-        return Arrival(f"{text} The plan selects {read}.", unused=True) if at_edge else None
-    # Another version of Earthmake may read the same files otherwise, and that is no news of the data.
-    return Arrival(text, in_place=True) if _was_rewritten(new, bundle) else None
-
-
-def _subject(item: Entry) -> tuple[str, ...]:
-    return tuple(item["shown"].get(facet, "") for facet in ("variable", "experiment"))
-
-
-def _span(item: Entry) -> Period:
-    return Period(**item["kind"].get("period", {"start": 0, "stop": 1}))
-
-
-def _coverage(item: Entry) -> str:
-    gaps = [Period(**gap) for gap in item["kind"].get("gaps", ())]
-    return f"{_span(item)} but for {listing(gaps, 3)}" if gaps else str(_span(item))
-
-
-def _period_read(item: Entry) -> Period | None:
-    try:
-        return Period.parse(item["shown"].get("period", ""))
-    except Declined:  # it has no dates
-        return None
-
-
-def _was_rewritten(item: Entry, bundle: Path) -> bool:
-    compiled = (bundle / "manifest.json").stat().st_mtime_ns
-    return any(stores.changed_at(file) >= compiled for file in _located(item, bundle))
-
-
-def _located(item: Entry, bundle: Path) -> list[Path]:
-    roots = data_roots(bundle)
-    return [stores.locate(roots[root], path) for root, path in _raw_files(item) if root in roots]
-
-
-def _raw_files(*items: Entry) -> set[tuple[str, str]]:
-    """Collect the items' files from outside the bundle, as (root, path)."""
-    files: set[tuple[str, str]] = set()
-    for item in items:
-        for listed in item["files"].values():
-            files.update((root, path) for root, path in listed if root)
-    return files

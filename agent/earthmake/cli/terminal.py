@@ -38,10 +38,14 @@ def add_yes(parser: argparse.ArgumentParser, what: str) -> None:
 
 
 def approver(yes: bool) -> Callable[[str], bool] | None:
-    """Who agrees to a cost: the flag, the user at the terminal, or no one."""
+    """Choose who agrees to a cost: the flag, the user at the terminal, or no one."""
     from ..runner.costs import agree_to_all
 
-    return agree_to_all if yes else partial(confirm, question="Go ahead?") if interactive() else None
+    if yes:
+        return agree_to_all
+    if interactive():
+        return partial(confirm, question="Go ahead?")
+    return None
 
 
 def interactive() -> bool:
@@ -60,7 +64,7 @@ def show_answer(bundle: Path) -> None:
 
 
 def printable(text: str) -> str:
-    """Text from a stranger's bundle, with nothing that a terminal would obey."""
+    """Escape all that a terminal would obey in text from a stranger's bundle."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 

@@ -53,22 +53,18 @@ def ask(
     question, paper = _question_and_paper(question, paper, translate)
     settings = settings or load_settings()
     model = model or settings.model
-    wants_text = wanted is not None and (wanted.audience or wanted.impacts)
-    if not model and (paper or translate or mode == "thorough" or wants_text):
-        raise Declined("Papers, translations, candidate plans and written text need a model. Name one with --model.")
+    if not model:
+        _decline_what_needs_a_model(paper or translate, mode, wanted)
 
     article = read_document(paper) if paper else None
     script = _script_to_translate(translate)
-    asked = " ".join([*(document.name for document in (article, script) if document), question]).strip()
+    asked = _as_one_line(question, article, script)
     out = out or Path("results", folder_name(asked))
     check_target(out)
 
-    if question and not (data or settings.data):
-        from .missing_data import fetch_for
-
-        data = fetch_for(question, model, testing, settings, approve)
+    data = _data_for(question, data or settings.data, model, testing, settings, approve)
     stated = {key: typed for key, typed in (stated or {}).items() if typed}
-    catalog = apply_flags(catalog_with_data(settings, _with_shapes(data, question, settings), exclude), stated)
+    catalog = apply_flags(catalog_with_data(settings, data, exclude), stated)
     review = None if plan_only else review
 
     if not model:
@@ -102,6 +98,18 @@ def _question_and_paper(question: str, paper: Path | None, translate: Path | Non
     return question, paper
 
 
+def _decline_what_needs_a_model(document: Path | None, mode: "Mode", wanted: "Wanted | None") -> None:
+    wants_text = wanted is not None and (wanted.audience or wanted.impacts)
+    if document or mode == "thorough" or wants_text:
+        raise Declined("Papers, translations, candidate plans and written text need a model. Name one with --model.")
+
+
+def _as_one_line(question: str, *documents: Document | None) -> str:
+    """Join the documents' names and the question, which together name the bundle and the agents' journal."""
+    names = [document.name for document in documents if document]
+    return " ".join([*names, question]).strip()
+
+
 def _script_to_translate(path: Path | None) -> Document | None:
     script = read_document(path) if path else None
     if script and script.kind != "script":
@@ -109,11 +117,17 @@ def _script_to_translate(path: Path | None) -> Document | None:
     return script
 
 
-def _with_shapes(data: Sequence[Path], question: str, settings: Settings) -> Sequence[Path]:
-    """Add to the data the files of regions that the question gives by their paths."""
-    paths = re.findall(r"[^\s\"'(]+\.(?:geojson|gpkg|shp|zip)\b", question)
-    files = [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113  (it takes any text)
-    return [*(data or settings.data), *files] if files else data
+def _data_for(
+    question: str, given: Sequence[Path], model: str | None, testing: bool, settings: Settings, approve: Approve | None
+) -> list[Path]:
+    """List the data: those given or else fetched, and the files of regions that the question gives by their paths."""
+    if question and not given:
+        from .missing_data import fetch_for
+
+        given = fetch_for(question, model, testing, settings, approve)
+    named = re.findall(r"[^\s\"'(]+\.(?:geojson|gpkg|shp|zip)\b", question)
+    shapes = [Path(path) for path in named if os.path.isfile(path)]  # noqa: PTH113  (it takes any text)
+    return [*given, *shapes]
 
 
 def catalog_with_data(settings: Settings, data: Sequence[Path], exclude: Sequence[str]) -> Catalog:

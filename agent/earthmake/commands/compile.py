@@ -6,13 +6,14 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from ..bundle import data_roots, read_manifest, write_bundle
+from ..bundle.arrivals import compare_sources
 from ..bundle.audit.record import raw_inputs
 from ..bundle.emit.hypothesis import register
 from ..bundle.emit.manifest import build_manifest
 from ..bundle.emit.workflow import emit
 from ..bundle.folder import check_target, is_bundle, read_config, write_config
 from ..bundle.origin import Cause, Origin, follow
-from ..bundle.staleness import ORIGINALS, compare_sources, in_lines, originals_of
+from ..bundle.staleness import ORIGINALS, in_lines, originals_of
 from ..catalog import Catalog
 from ..config.settings import Settings, load_settings
 from ..config.yamlfile import read_text

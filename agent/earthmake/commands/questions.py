@@ -23,7 +23,7 @@ class Question(BaseModel):
 
 
 def listed_questions(entries: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """Each question by the name of its folder, with all that its plan depends on."""
+    """List each question by the name of its folder, with all that its plan depends on."""
     settings, questions = load_settings(), {}
     for name, entry in entries.items():
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", str(name)):
@@ -33,7 +33,9 @@ def listed_questions(entries: dict[str, Any]) -> dict[str, dict[str, Any]]:
         except ValidationError as invalid:
             error = invalid.errors()[0]
             raise Declined(f"config.yaml: {'.'.join(map(str, (name, *error['loc'])))}: {error['msg']}.") from None
-        data = [asked.data] if isinstance(asked.data, str) else asked.data or list(map(str, settings.data))
+        data = [asked.data] if isinstance(asked.data, str) else asked.data
+        if not data:
+            data = list(map(str, settings.data))
         questions[str(name)] = {"question": asked.question, "data": data, "model": asked.model or settings.model}
     return questions
 

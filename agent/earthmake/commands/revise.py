@@ -91,7 +91,10 @@ def _write_revision(revision: Revision, old: str, bundle: Path, catalog: Catalog
     """Show what changes in the plan, and write it once the user agrees."""
     checked, text, remark = revision.checked, revision.checked.text, ""
     log.info("%s", difference(old, text) or "The plan is as it was.")
-    while review and ((answer := review(text, remark)) is not True or text != checked.text):
+    while review:
+        answer = review(text, remark)
+        if answer is True and text == checked.text:  # else the text is an edit that has problems
+            break
         if answer is False:
             raise Declined(f"{bundle} was left as it was.")
         if isinstance(answer, Comment):

@@ -64,6 +64,11 @@ def built(definition: Path) -> Path | None:
     return None
 
 
+def folders_of(bundle: Path) -> dict[str, Path | None]:
+    """Find where each of a bundle's environments is built, if it is."""
+    return {file.stem: built(file) for file in sorted((bundle / "envs").glob("*.yaml"))}
+
+
 def take_inventory(definition: Path) -> None:
     if folder := built(definition):
         inventory.take(folder, folder.with_suffix(".env_setup_done"))
@@ -71,21 +76,22 @@ def take_inventory(definition: Path) -> None:
 
 def discard_damaged(bundle: Path) -> list[str]:
     """Mark conda and the bundle's environments as unfinished where they have lost files, and return their names."""
-    own, names = _folder("conda"), []
-    folders = {file.stem: built(file) for file in sorted((bundle / "envs").glob("*.yaml"))}
-    marks = {name: (folder, folder.with_suffix(".env_setup_done")) for name, folder in folders.items() if folder}
-    for name, (folder, mark) in ({"conda": (own, own / ".installed")} | marks).items():
+    installations = {"conda": (_folder("conda"), _folder("conda") / ".installed")}
+    for name, built_in in folders_of(bundle).items():
+        if built_in:
+            installations[name] = (built_in, built_in.with_suffix(".env_setup_done"))
+    damaged = []
+    for name, (folder, mark) in installations.items():
         if lost := inventory.lost(folder, mark):
             log.warning("%s has lost files, so it is installed again: %s.", folder, listing(lost, 3))
             mark.unlink(missing_ok=True)
-            names.append(name)
-    return names
+            damaged.append(name)
+    return damaged
 
 
 def installed(bundle: Path) -> dict[str, list[str]]:
     """List the packages that each of a bundle's environments holds, as name=version=build, with its platform."""
-    folders = {file.stem: built(file) for file in sorted((bundle / "envs").glob("*.yaml"))}
-    return {env: _packages(folder) for env, folder in folders.items() if folder}
+    return {name: _packages(folder) for name, folder in folders_of(bundle).items() if folder}
 
 
 def pin(definition: Path, packages: list[str]) -> bool:
@@ -95,7 +101,10 @@ def pin(definition: Path, packages: list[str]) -> bool:
     """
     if _platform() not in packages:
         return False
-    if definition.is_file() and not ((folder := built(definition)) and _packages(folder) == packages):
+    if not definition.is_file():
+        return True
+    folder = built(definition)
+    if folder is None or _packages(folder) != packages:
         declared = yamlfile.load(definition)
         from_pip = [entry for entry in declared["dependencies"] if isinstance(entry, dict)]
         pins = [entry for entry in packages if entry != _platform()]
@@ -104,7 +113,9 @@ def pin(definition: Path, packages: list[str]) -> bool:
 
 
 def _packages(folder: Path) -> list[str]:
-    return [_platform(), *sorted("=".join(path.stem.rsplit("-", 2)) for path in folder.glob("conda-meta/*.json"))]
+    # Conda keeps a record of each package, named name-version-build.json.
+    pins = ["=".join(record.stem.rsplit("-", 2)) for record in folder.glob("conda-meta/*.json")]
+    return [_platform(), *sorted(pins)]
 
 
 def _platform() -> str:

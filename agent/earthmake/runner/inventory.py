@@ -13,10 +13,13 @@ _CHANGING = ("__pycache__", "pkgs", "cache")
 
 
 def take(folder: Path, mark: Path) -> None:
+    """Write the size of each file into the mark."""
     sizes: dict[str, int] = {}
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name not in _CHANGING]
-        sizes |= {str(path.relative_to(folder)): path.lstat().st_size for path in (Path(parent, f) for f in files)}
+        for name in files:
+            path = Path(parent, name)
+            sizes[str(path.relative_to(folder))] = path.lstat().st_size
     write_text(mark, json.dumps(sizes))
 
 
@@ -28,8 +31,8 @@ def lost(folder: Path, mark: Path) -> list[str]:
         return []
     except ValueError:
         return [mark.name]
-    return [
-        name
-        for name, size in sizes.items()
-        if not os.path.lexists(folder / name) or (folder / name).lstat().st_size < size
-    ]
+    damaged = []
+    for name, size in sizes.items():
+        if not os.path.lexists(folder / name) or (folder / name).lstat().st_size < size:
+            damaged.append(name)
+    return damaged

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import subprocess
 import sys
 import time
@@ -35,7 +36,7 @@ def run_bundle(
     """Run or resume. `flags` go to Snakemake as they are."""
     with _ready(bundle, approve) as bundle:
         chosen = find_profile(bundle, profile or "local")
-        if read_profile(chosen).get("executor") == "slurm" or any(f in ("slurm", "--executor=slurm") for f in flags):
+        if read_profile(chosen).get("executor") == "slurm" or {"slurm", "--executor=slurm"} & set(flags):
             slurm.mark_used(bundle)
         forced = any(flag.startswith(("--force", "-f", "-F", "-R")) for flag in flags)
         _must_finish(bundle, "--profile", chosen, "--keep-going", *flags, cached=cached and not forced)
@@ -44,22 +45,19 @@ def run_bundle(
 def run_from_reduced(bundle: Path, approve: costs.Approve | None) -> None:
     """Make the findings from the reduced data in work/, with no rule that reads or makes raw data."""
     manifest = read_manifest(bundle)
-    rules = [name for name, rule in manifest["rules"].items() if not rule["sources"]]
-    rules += [f"test_{name}" for name, step in manifest["script_steps"].items() if step["test"]]
-    limited = [
-        "--allowed-rules",
-        "all",
-        "write_findings",
-        "write_report",
-        *(["write_verdict"] if manifest["hypothesis"] else []),
-        *rules,
-    ]
+    allowed, environments = ["all", "write_findings", "write_report"], {"core"}
+    if manifest["hypothesis"]:
+        allowed.append("write_verdict")
+    for name, rule in manifest["rules"].items():
+        if not rule["sources"]:
+            allowed.append(name)
+            environments.add(rule["env"])
+    allowed += [f"test_{name}" for name, step in manifest["script_steps"].items() if step["test"]]
+
     costs.require_agreement(bundle, approve, only="scripts")
-    build_environments(
-        bundle, {"core", *(manifest["rules"][name]["env"] for name in rules if name in manifest["rules"])}, limited
-    )
-    last = [name for name in last_rules_with_numbers(manifest) if name in limited]
-    _must_finish(bundle, "--cores", "all", "--until", *last, *limited)
+    build_environments(bundle, environments, ["--allowed-rules", *allowed])
+    last = [name for name in last_rules_with_numbers(manifest) if name in allowed]
+    _must_finish(bundle, "--cores", "all", "--until", *last, "--allowed-rules", *allowed)
 
 
 def last_rules_with_numbers(manifest: dict[str, Any]) -> list[str]:
@@ -83,12 +81,12 @@ def prepare_scripts(bundle: Path, approve: costs.Approve | None) -> None:
 def prepare_bundle(bundle: Path, approve: costs.Approve | None = None) -> None:
     """Do all that needs a network: conda, the environments, and the rules named fetch_*."""
     with _ready(bundle, approve) as bundle:
-        conda.conda_variables()
-        modules = "".join(path.read_text("utf-8") for path in sorted((bundle / "rules").glob("*.smk")))
-        if rules := [
-            line.split()[1].rstrip(":") for line in modules.splitlines() if line.strip().startswith("rule fetch")
-        ]:
-            _must_finish(bundle, "--cores", "2", "--keep-going", "--until", *rules)
+        conda.conda_variables()  # which installs conda if there is none
+        fetching = []
+        for path in sorted((bundle / "rules").glob("*.smk")):
+            fetching += re.findall(r"(?m)^\s*rule (fetch\w*):", path.read_text("utf-8"))
+        if fetching:
+            _must_finish(bundle, "--cores", "2", "--keep-going", "--until", *fetching)
 
 
 def submit_bundle(
@@ -105,7 +103,7 @@ def submit_bundle(
 
 @contextmanager
 def _ready(bundle: Path, approve: costs.Approve | None) -> Iterator[Path]:
-    """The bundle's full path, with nothing else running in it, its costs agreed and its environments built."""
+    """Give the bundle's full path, with nothing else running in it, its costs agreed and its environments built."""
     bundle = bundle.resolve()
     check_carriable(bundle, "a bundle", UNSAFE_IN_BUNDLE)
     _check_inputs(bundle)
@@ -120,6 +118,7 @@ def _ready(bundle: Path, approve: costs.Approve | None) -> Iterator[Path]:
 
 
 def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
+    """Run Snakemake, and once more if a failure may come from an environment that has lost files."""
     started, status = time.time(), snakemake(bundle, *flags, cached=cached)
     if status and (damaged := conda.discard_damaged(bundle)):
         build_environments(bundle, damaged)
@@ -129,6 +128,7 @@ def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
 
 
 def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
+    """Run Snakemake in a bundle, and return its exit status. With `cached`, jobs share results between bundles."""
     command = [sys.executable, "-P", "-m", LAUNCHER, "--logger", "earthmake", "--rerun-incomplete"]
     command += ["--workflow-profile", "none", "--conda-prefix", str(conda.environments()), "--use-conda", *flags]
     builds = "--conda-create-envs-only" in flags
@@ -151,11 +151,11 @@ def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
 
 
 def build_environments(bundle: Path, only: Collection[str] = (), flags: Sequence[str] = ()) -> None:
-    """Under a lock, since Snakemake deletes an environment that another run is still building."""
+    """Build those that are missing, under a lock, since Snakemake deletes one that another run is still building."""
 
     def missing() -> list[str]:
-        files = (file for file in sorted((bundle / "envs").glob("*.yaml")) if not only or file.stem in only)
-        return [file.stem for file in files if not conda.built(file)]
+        unbuilt = [name for name, folder in conda.folders_of(bundle).items() if folder is None]
+        return [name for name in unbuilt if not only or name in only]
 
     if not missing():
         return

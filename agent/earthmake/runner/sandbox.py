@@ -40,7 +40,10 @@ def pinned(packages: list[str]) -> list[str]:
     try:
         records = _solve([*(core | asked).values(), "sqlite>=3.50"])
     except Declined:
-        loose = {name: pin if name in ("python", "bubblewrap") else name for name, pin in core.items()}
+        # A package may need other versions than the core's, so all but Python's and the sandbox's are set free.
+        loose = dict(core)
+        for name in core.keys() - {"python", "bubblewrap"}:
+            loose[name] = name
         records = _solve([*(loose | asked).values(), "sqlite>=3.50"])
     found = {record.name.normalized: f"{record.name.normalized}={record.version}" for record in records}
     changed = [found[name] for name, pin in core.items() if not f"{found[name]}.".startswith(f"{pin}.")]

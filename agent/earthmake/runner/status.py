@@ -48,14 +48,24 @@ def _progress(bundle: Path, activity: str, queue: list[Any]) -> list[str]:
     """Describe the jobs of the latest run. With no `activity`, it has ended."""
     events = read_events(bundle)
     latest = [event for event in events if event["run"] == events[-1]["run"]]
-    failed, done = last_attempts(latest, "failed"), len(last_attempts(latest, "finished"))
-    state = activity or ("Failed" if failed else "Stopped")
-    if not (activity or events):
+    failed = last_attempts(latest, "failed")
+    if activity:
+        state = activity
+    elif not events:
         state = "Not started"
-    total = latest[-1].get("total") if latest else None
-    lines = [f"{state}: {done} jobs done, {total - done} left." if total else f"{state}."]
+    else:
+        state = "Failed" if failed else "Stopped"
+
+    lines = [f"{state}."]
+    if latest and (total := latest[-1].get("total")):
+        done = len(last_attempts(latest, "finished"))
+        lines = [f"{state}: {done} jobs done, {total - done} left."]
     for job in last_attempts(latest, "started"):
         lines.append(f"  {'started' if activity else 'cut short'}: {job_name(job)}")
-    lines += [f"  failed: {job_name(job)}, see {', '.join(job['log'])}" for job in failed]
-    lines += [f"  SLURM job {job.id}, {job.state.lower()}: {job.what}" for job in queue]
-    return lines + [f"  {line}" for pack in every_pack() for line in pack.progress(bundle)]
+    for job in failed:
+        lines.append(f"  failed: {job_name(job)}, see {', '.join(job['log'])}")
+    for job in queue:
+        lines.append(f"  SLURM job {job.id}, {job.state.lower()}: {job.what}")
+    for pack in every_pack():
+        lines += [f"  {line}" for line in pack.progress(bundle)]
+    return lines

@@ -107,18 +107,29 @@ def _with_variable(title: str, node: Node, checked: CheckedPlan) -> str:
     """Fill in {variable}: the name of the last record on the way from the data that is not yet a departure."""
     if "{variable}" not in title:
         return title
-    source, *later = reversed(_chain(node, checked))
-    record = source
-    for each in later:
-        kinds = [item.data for item in each.kinds or ()]
-        if {kind.variable for kind in kinds}.isdisjoint(item.data.variable for item in source.kinds or ()) and kinds:
-            source = each  # another quantity was derived
-        if _differences(each) != _differences(source):
+    quantity, *later = reversed(_chain(node, checked))
+    record = quantity
+    for step in later:
+        if step.kinds and _variables(step).isdisjoint(_variables(quantity)):
+            quantity = step  # another quantity was derived
+        if _differences(step) != _differences(quantity):
             break
-        is_whole_run = any(item.data.whole_run for item in record.kinds or ())  # it is no quantity yet
-        if all("time" in kind.dims for kind in kinds) or is_whole_run or not any(_names(record)):
-            record = each
+        if _is_in_time(step) or not _is_a_quantity(record):
+            record = step
     return title.replace("{variable}", wording.names_in_words(_names(record)))
+
+
+def _is_in_time(node: Node) -> bool:
+    return all("time" in item.data.dims for item in node.kinds or ())
+
+
+def _is_a_quantity(node: Node) -> bool:
+    """Tell whether a value has a name, and is no longer the whole output of a model's run."""
+    return any(_names(node)) and not any(item.data.whole_run for item in node.kinds or ())
+
+
+def _variables(node: Node) -> set[str | None]:
+    return {item.data.variable for item in node.kinds or ()}
 
 
 def _chain(node: Node, checked: CheckedPlan) -> list[Node]:

@@ -39,22 +39,17 @@ def _run(args: argparse.Namespace) -> None:
     from ...config.settings import load_settings
 
     settings = load_settings()
+    approve = terminal.approver(args.yes)
     if args.exclude or args.update:
         from ...commands.compile import compile_plan
 
         compile_plan(args.bundle / "plan.yaml", args.bundle, exclude=args.exclude, settings=settings)
     if args.submit:
-        number = submit(
-            args.bundle,
-            args.profile,
-            [*args.flags, *["--yes"] * args.yes],
-            terminal.approver(args.yes),
-            args.controller_minutes,
-            settings,
-        )
+        flags = [*args.flags, "--yes"] if args.yes else args.flags  # the controller has no one to ask
+        number = submit(args.bundle, args.profile, flags, approve, args.controller_minutes, settings)
         print(f"The controller is SLURM job {number}. Follow it with: earthmake status {args.bundle}")
     else:
-        terminal.show_answer(run(args.bundle, args.profile, args.flags, terminal.approver(args.yes), settings=settings))
+        terminal.show_answer(run(args.bundle, args.profile, args.flags, approve, settings=settings))
 
 
 def _prepare(args: argparse.Namespace) -> None:

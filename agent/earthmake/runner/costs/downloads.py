@@ -14,9 +14,8 @@ SERVICES = {"esgf": "ESGF", "cds": "the Climate Data Store", "https": "the web"}
 
 
 def pending(bundle: Path) -> list[Cost]:
-    unfinished = [
-        entry for entry in entries(read_manifest(bundle), read_config(bundle), bundle).values() if not entry.files
-    ]
+    downloads = entries(read_manifest(bundle), read_config(bundle), bundle)
+    unfinished = [entry for entry in downloads.values() if not entry.files]
     for entry in unfinished:  # Snakemake would take a folder of links to deleted files as done
         shutil.rmtree(bundle / "work" / "fetched" / "esgf" / entry.name, ignore_errors=True)
     return costs_of(unfinished)
@@ -24,8 +23,12 @@ def pending(bundle: Path) -> list[Cost]:
 
 def costs_of(unfinished: list[Entry]) -> list[Cost]:
     """Sum up for each service the downloads that are not agreed to."""
-    groups = ([e for e in unfinished if e.download["service"] == name and not e.is_agreed] for name in SERVICES)
-    return [_cost(group) for group in groups if group]
+    costs = []
+    for service in SERVICES:
+        group = [entry for entry in unfinished if entry.download["service"] == service and not entry.is_agreed]
+        if group:
+            costs.append(_cost(group))
+    return costs
 
 
 def _cost(group: list[Entry]) -> Cost:
@@ -33,6 +36,9 @@ def _cost(group: list[Entry]) -> Cost:
         for entry in group:
             entry.agree()
 
-    size = ("an estimated " if any(entry.is_estimate for entry in group) else "") + readable(sum(e.size for e in group))
-    service, labels = SERVICES[group[0].download["service"]], (entry.download["label"] for entry in group)
+    size = readable(sum(entry.size for entry in group))
+    if any(entry.is_estimate for entry in group):
+        size = f"an estimated {size}"
+    service = SERVICES[group[0].download["service"]]
+    labels = [entry.download["label"] for entry in group]
     return Cost(f"This downloads {size} from {service} into {group[0].store}: {listing(labels, 6)}.", agree)
