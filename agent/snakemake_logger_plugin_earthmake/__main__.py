@@ -24,6 +24,7 @@ def main() -> int:
 
         from .slurm import notice_lost_jobs
 
+    _import_smart_open_without_clouds()
     notice_lost_jobs()
     printed = io.StringIO()
     try:
@@ -39,6 +40,20 @@ def main() -> int:
         return 1
     finally:
         _cancel_timers()
+
+
+def _import_smart_open_without_clouds() -> None:
+    """Import Snakemake's reader of Snakefiles as if the clients of S3 and Google's storage were not installed.
+
+    They take a fifth of the start, and a bundle's rules lie on the disk. Anything else can still import them.
+    """
+    clients = [name for name in ("boto3", "google.cloud.exceptions") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(clients))  # type: ignore[arg-type]
+    try:
+        import smart_open  # noqa: F401
+    finally:
+        for name in clients:
+            del sys.modules[name]
 
 
 def _cancel_timers() -> None:

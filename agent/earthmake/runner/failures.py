@@ -61,7 +61,7 @@ def full_disks(bundle: Path) -> list[str]:
 
 def _exclusions(bundle: Path, causes: str) -> list[str]:
     """Say how to go on without each dataset whose file a job named, where other datasets are left."""
-    blamed = set()
+    blamed: set[str] = set()
     for source in read_manifest(bundle)["sources"].values():
         dataset_of = {}
         for item in source["items"]:
