@@ -51,11 +51,11 @@ class Distribution:
 
         These are written out because a bootstrap needs millions of them, which takes scipy.stats ten times as long.
         """
-        from scipy.special import gammaln
-
         if self.name == "normal":
             return np.asarray(-(((values - self.location) / self.scale) ** 2) / 2 - np.log(self.scale * _ROOT_2PI))
         if self.name == "gamma":
+            from scipy.special import gammaln
+
             form, unit = (self.location / self.scale) ** 2, self.scale**2 / self.location
             return np.asarray(form * np.log(values / unit) - values / unit - np.log(values) - gammaln(form))
         reduced = self._reduced(values)

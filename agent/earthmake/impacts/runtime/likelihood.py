@@ -95,9 +95,9 @@ class Model:
             parameters = start + moves @ sizes
             total = -self.log_likelihood(parameters, sample, weights[rows])
             if self.shape_prior:
-                total += (parameters[:, SHAPE] / self.shape_prior) ** 2 / 2
+                total += (parameters[..., SHAPE] / self.shape_prior) ** 2 / 2
             # Below a shape of -1 the likelihood grows without limit (Smith 1985, Biometrika 72, 67).
-            return np.where(np.isfinite(total) & (parameters[:, SHAPE] > -1), total, np.inf)
+            return np.where(np.isfinite(total) & (parameters[..., SHAPE] > -1), total, np.inf)
 
         moves, converged = minimise(cost, np.zeros((len(weights), len(sizes))))
         return start + moves @ sizes, converged

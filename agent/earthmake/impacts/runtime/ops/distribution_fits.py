@@ -118,7 +118,7 @@ _CHOICES = (
 )
 
 
-@operation(gives=_fitted, choices=_CHOICES, splits=Splits(tiles=True), cost=Cost(seconds_a_gb=50_000))
+@operation(gives=_fitted, choices=_CHOICES, splits=Splits(tiles=True), cost=Cost(seconds_a_gb=90_000))
 def fit_distribution(
     data: xr.DataArray,
     distribution: Annotated[Name, "gev for yearly extremes, normal or gamma for means, gpd for daily values"] = "gev",
