@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import demo, index_archive, large, robustness, scale, split, waits, wrf
+from . import daily, demo, index_archive, large, robustness, scale, split, waits, wrf
 from .measure import CORES, kept
 
 BENCHMARKS = {
@@ -14,6 +14,8 @@ BENCHMARKS = {
     "demo": demo.against_esmvaltool,
     "means": large.against_cdo,
     "tenfold": large.tenfold,
+    "daily": daily.flat_memory,
+    "xclim": daily.against_xclim,
     "ocean": large.ocean,
     "split": split.against_one_job,
     "era5": split.era5,

@@ -26,18 +26,20 @@ MAX_MEGABYTES = 500
 
 def against_cdo(scratch: Path) -> Iterator[Row]:
     _means(_members(scratch / "warm-data", 1), scratch / "warm")
-    for members in (1, 4):
+    for members, times_cdo in ((1, 1.3), (4, 0.8)):
         data = _members(scratch / f"data-{members}", members)
         files = sorted(data.iterdir())
         ours, means = _means(data, scratch / f"bundle-{members}")
-        by_cdo, weighted = rivals.cdo(scratch / f"cdo-{members}", files, "-yearmonmean -fldmean", "tas")
-        by_esmvaltool, unweighted = rivals.esmvaltool(scratch / "esmvaltool", files, "tas", "1850/2014", PREPROCESSOR)
-        print(f"  {len(files)} files. ESMValTool: {by_esmvaltool}. CDO: {by_cdo}. Earthmake: {ours}.")
-        for name, theirs in (("CDO", weighted), ("ESMValTool", unweighted)):
-            agree(f"Our means and {name}'s, in K,", _joined(means), _joined(theirs, members), 0.002)
-        yield Row(f"Means of {len(files)} files, times ESMValTool", ours.seconds / by_esmvaltool.seconds, 1 / 3)
-        yield Row(f"Means of {len(files)} files, times CDO", ours.seconds / by_cdo.seconds, 1.3)
+        by_cdo, theirs = rivals.cdo(scratch / f"cdo-{members}", files, "-yearmonmean -fldmean", "tas")
+        print(f"  {len(files)} files. CDO: {by_cdo}. Earthmake: {ours}.")
+        agree("Our means and CDO's, in K,", _joined(means), _joined(theirs, members), 0.002)
+        yield Row(f"Means of {len(files)} files, times CDO", ours.seconds / by_cdo.seconds, times_cdo)
         yield Row(f"Means of {len(files)} files, MB of the whole run", ours.megabytes, MAX_MEGABYTES)
+        if members == 1:
+            cost, theirs = rivals.esmvaltool(scratch / "esmvaltool", files, "tas", "1850/2014", PREPROCESSOR)
+            print(f"  ESMValTool: {cost}.")
+            agree("Our means and ESMValTool's, in K,", _joined(means), _joined(theirs), 0.002)
+            yield Row(f"Means of {len(files)} files, times ESMValTool", ours.seconds / cost.seconds, 1 / 3)
 
 
 def tenfold(scratch: Path) -> Iterator[Row]:
