@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import daily, demo, index_archive, large, robustness, scale, split, waits, wrf
+from . import daily, demo, index_archive, large, robustness, scale, split, stations, waits, wrf
 from .measure import CORES, kept
 
 BENCHMARKS = {
@@ -23,6 +23,8 @@ BENCHMARKS = {
     "robustness": robustness.against_the_plain_run,
     "scale": scale.compile_and_dry_run,
     "index": index_archive.against_find,
+    "table": stations.table_against_pandas,
+    "stations": stations.many_stations,
     "wrf": wrf.against_a_script,
 }
 

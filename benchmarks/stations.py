@@ -1,8 +1,10 @@
-"""Measure the readers of text: python benchmarks/stations.py FOLDER. It writes 400 MB of made-up files there."""
+"""Measure the readers of text: a long table against pandas, and the memory that a file of many stations takes."""
 
 import resource
-import sys
+import shutil
 import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -12,47 +14,58 @@ import pandas as pd
 from earthmake.catalog import Catalog
 from earthmake.catalog.formats import reader_of
 
-STATIONS, DAYS, TABLE_ROWS = 500, 20_000, 900_000
+from .measure import Row
+
+STATIONS, DAYS = 500, 20_000
+TABLE_ROWS, ROUNDS = 900_000, 9
 
 
-def write_files(folder: Path) -> None:
+def table_against_pandas(scratch: Path) -> Iterator[Row]:
+    """List a table of hourly values. Each round has a copy that no index or cache knows, and the best counts."""
+    random = np.random.default_rng(0)
+    hours = pd.date_range("1920", periods=TABLE_ROWS, freq="h", name="time")
+    columns = {"tas (degC)": random.normal(10, 8, TABLE_ROWS), "psl (hPa)": random.normal(1013, 9, TABLE_ROWS)}
+    pd.DataFrame(columns, hours).round(2).to_csv(scratch / "table.csv")
+    theirs, ours = [], []
+    for turn in range(ROUNDS):
+        path = Path(shutil.copy(scratch / "table.csv", scratch / f"table_{turn}.csv"))
+        start = time.process_time()
+        times = pd.read_csv(path, parse_dates=["time"])["time"]
+        middle = time.process_time()
+        records = Catalog.scan([path]).records
+        theirs.append(middle - start)
+        ours.append(time.process_time() - middle)
+
+    found = [(record.variable, record.frequency, str(record.period)) for record in records]
+    period = f"{times.iloc[0]:%Y-%m-%d}/{times.iloc[-1]:%Y-%m-%d}"
+    if found != [("tas", "hour", period), ("psl", "hour", period)]:
+        raise RuntimeError(f"The table holds tas and psl for {period}, and was listed as {found}.")
+    print(f"  {TABLE_ROWS:,} rows, in CPU time. pandas: {min(theirs):.2f} s. Ours: {min(ours):.2f} s.")
+    yield Row("Listing a CSV of 900,000 rows, times pandas.read_csv", min(ours) / min(theirs), 3)
+
+
+def many_stations(scratch: Path) -> Iterator[Row]:
+    """Read 400 MB in the form of GHCN-Daily, in a new process whose peak of memory is its own."""
     random = np.random.default_rng(0)
     days = pd.date_range("1950", periods=DAYS).strftime("%Y%m%d").tolist()
-    with (folder / "stations.csv").open("w") as file:
+    with (scratch / "stations.csv").open("w") as file:
         for station in range(STATIONS):
             for day, value in zip(days, random.integers(-100, 350, DAYS).tolist(), strict=True):
                 file.write(f"USC{station:08},{day},TMAX,{value},,,6,\n")
-    hours = pd.date_range("1920", periods=TABLE_ROWS, freq="h", name="time")
-    columns = {"tas (degC)": random.normal(10, 8, TABLE_ROWS), "psl (hPa)": random.normal(1013, 9, TABLE_ROWS)}
-    pd.DataFrame(columns, hours).round(2).to_csv(folder / "table.csv")
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        ratio = pool.submit(_memory_of_reading, scratch / "stations.csv").result()
+    yield Row("Memory for 500 stations, times their values in double precision", ratio)
 
 
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
-
-
-def read_stations(path: Path) -> None:
-    before, start = peak_megabytes(), time.process_time()
-    records = Catalog.scan([path]).records
-    total = sum(len(own) for own in reader_of(path).readings(path).series.values())
-    used, seconds = peak_megabytes() - before, time.process_time() - start
-    print(f"{total:,} rows of {len(records)} stations: {seconds:.0f} s, and {used:.0f} MB at the peak,")
-    print(f"which is {used / (8e-6 * total):.1f} times their values in double precision.")
-
-
-def list_table(path: Path) -> None:
+def _memory_of_reading(path: Path) -> float:
+    before = _peak_bytes()
     start = time.process_time()
-    pd.read_csv(path, parse_dates=["time"])
-    middle = time.process_time()
     Catalog.scan([path])
-    theirs, ours = middle - start, time.process_time() - middle
-    print(f"{TABLE_ROWS:,} rows of a table: {ours:.2f} s of CPU, {ours / theirs:.1f} times that of pandas.read_csv.")
+    rows = sum(map(len, reader_of(path).readings(path).series.values()))
+    used = _peak_bytes() - before
+    print(f"  {rows:,} rows: {time.process_time() - start:.0f} s, and {used / 1e6:.0f} MB at the peak.")
+    return used / (8 * rows)
 
 
-if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    tasks = [(write_files, folder), (read_stations, folder / "stations.csv"), (list_table, folder / "table.csv")]
-    for task, argument in tasks:  # each in a new process, whose peak is its own
-        process = get_context("spawn").Process(target=task, args=(argument,))
-        process.start()
-        process.join()
+def _peak_bytes() -> int:
+    return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from unittest import mock
 
@@ -88,6 +90,29 @@ def test_the_index_is_kept_and_follows_changes(kept_index):
     assert str(catalog.runs[0].period) == "2000/2014"
     field("archive/obs.nc", "tas", 280.0, {"units": "K"}, months(2000, 2001))
     assert str(Catalog.scan([Path("archive")]).runs[1].period) == "2000/2001"
+
+
+def test_a_current_index_spares_the_readers_and_the_files(kept_index):
+    field("data/obs.nc", "tas", 280.0, {"units": "K"})
+    Path("data/series.csv").write_text("year,tas (K)\n2000,280\n2001,281\n")
+    Path("data/damaged.csv").write_text("year,tas (K)\n2000,280\n2000,281\n2001,282\n")
+    Path("data/station.csv").write_text("year,jday,MAX_TEMP\n2000,1,3.5\n2000,2,4.5\n")
+    first = Catalog.scan([Path("data")])
+    code = """
+import sys
+from pathlib import Path
+from earthmake.catalog import Catalog, index
+from earthmake.catalog.summary import summarise
+index.STABLE_AFTER_NS = -(10**12)
+opened = []
+sys.addaudithook(lambda event, arguments: event == "open" and opened.append(Path(str(arguments[0])).parent))
+catalog = Catalog.scan([Path("data")])
+print(len(summarise(catalog)), catalog.unreadable, Path("data").absolute() in opened)
+print(sorted(sys.modules.keys() & {"numpy", "pandas", "xarray", "netCDF4"}))
+"""
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert len(first.unreadable) == 1
+    assert printed == f"3 {first.unreadable} False\n[]\n"
 
 
 def test_a_damaged_index_is_made_anew(kept_index):

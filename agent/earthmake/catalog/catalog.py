@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import chain, count, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..runtime.core import stores, variables
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import DAY, MONTH, YEAR, Period
 from ..runtime.io.readers.years import is_stamp_of_year, says_yearly
-from .records import Record, Run, member_order
+from .records import Record, Run, distinct, member_order
 from .scan import Scan
 
 NO_DATA = "No data were found. Give a folder or a file with --data."
@@ -58,13 +58,11 @@ class Catalog:
 
     def current(self, names: Iterable[str]) -> "Catalog":
         """Give this catalog, scanned again if a folder of one of these variables has changed since it was indexed."""
-        try:
-            stamps = (entry for name in names for entry in self.unchecked.get(name, ()))
-            if all(os.stat(folder).st_ctime_ns == stamp for folder, stamp in stamps):
-                return self
-        except OSError:
-            pass
-        return Catalog.scan(self.roots, thorough=True, settings=self.settings)
+        for name in names:
+            for folder, stamp in self.unchecked.get(name, ()):
+                if _has_changed(folder, stamp):
+                    return Catalog.scan(self.roots, thorough=True, settings=self.settings)
+        return self
 
     @property
     def unreadable(self) -> list[str]:
@@ -81,39 +79,53 @@ class Catalog:
 
     def values(self, facet: str) -> list[str]:
         """List the datasets, experiments, members or variables that there are."""
-        return list(dict.fromkeys(filter(None, (getattr(run.first, facet) for run in self.runs))))
+        return distinct(getattr(run.first, facet) for run in self.runs)
 
     def locate(self, record: Record) -> Path:
         return stores.locate(self.roots[record.root], record.path)
 
     def _in_order(self, files: list[Record]) -> tuple[Record, ...]:
+        """Sort a run's files by date, each once."""
         first, last = files[0], files[-1]
         in_one_folder = first.root == last.root and first.path.rpartition("/")[0] == last.path.rpartition("/")[0]
         if not first.stored_as and in_one_folder:
             return tuple(files)  # standard names in one folder are in order already
         files.sort(key=lambda file: file.period.start if file.period else 0)
         if first.stored_as:
-            return _with_steps(files) if first.frequency == "instant" and len(files) > 1 else tuple(files)
+            if first.frequency == "instant" and len(files) > 1:
+                return _with_steps(files)
+            return tuple(files)
         # A version's files never change, so the same name is the same file. Elsewhere it may be another.
-        once = {}
+        unique = {}
         for file in reversed(files):
-            once[self.locate(file).name if file.version else os.path.realpath(self.locate(file))] = file
-        return tuple(reversed(once.values()))
+            path = self.locate(file)
+            identity = path.name if file.version else os.path.realpath(path)
+            unique[identity] = file
+        return tuple(reversed(unique.values()))
+
+
+def _has_changed(folder: str, stamp: int) -> bool:
+    try:
+        return os.stat(folder).st_ctime_ns != stamp
+    except OSError:
+        return True
 
 
 def _with_steps(files: list[Record]) -> tuple[Record, ...]:
     """Find the frequency of files of one time step each, with no bounds, from how far they lie apart."""
     starts = sorted({file.period.start for file in files if file.period})
-    least = min((later - earlier for earlier, later in pairwise(starts)), default=0)
-    if least == DAY:
+    spacing = min((later - earlier for earlier, later in pairwise(starts)), default=0)
+    is_whole_months = (spacing + 4 * DAY) % MONTH <= 7 * DAY  # stamps in mid-month vary by a few days
+    if spacing == DAY:
         frequency, unit = "day", DAY
-    elif abs(least - YEAR) <= 3 * DAY and _stands_for_year(files[0], starts[0]):
+    elif abs(spacing - YEAR) <= 3 * DAY and _stands_for_year(files[0], starts[0]):
         frequency, unit = "yr", YEAR
-    elif 27 * DAY <= least <= YEAR + 3 * DAY and (least + 4 * DAY) % MONTH <= 7 * DAY:  # all months, or only some
+    elif 27 * DAY <= spacing <= YEAR + 3 * DAY and is_whole_months:  # all months, or only some
         frequency, unit = "mon", MONTH
     else:
         whole = Period(starts[0], starts[-1] + 1)
-        return tuple(file._replace(frequency="hour" if least < DAY else "irregular", period=whole) for file in files)
+        frequency = "hour" if spacing < DAY else "irregular"
+        return tuple(file._replace(frequency=frequency, period=whole) for file in files)
     return tuple(file._replace(frequency=frequency, period=file.period and _whole(file.period, unit)) for file in files)
 
 
@@ -126,9 +138,14 @@ def _stands_for_year(file: Record, stamp: int) -> bool:
 
 
 def _whole(period: Period, unit: int) -> Period:
+    """Widen a moment to its day, month or year."""
     start = period.start // unit * unit
-    ends_month = unit == DAY and start % MONTH // DAY >= (27 if start % YEAR // MONTH == 1 else 29)
-    return Period(start, (start // MONTH + 1) * MONTH if ends_month else start + unit)
+    month, day = start % YEAR // MONTH + 1, start % MONTH // DAY + 1
+    # The calendar is not known here, so a day that may be the last of its month reaches to the next month.
+    shortest_month = 28 if month == 2 else 30
+    if unit == DAY and day >= shortest_month:
+        return Period(start, (start // MONTH + 1) * MONTH)
+    return Period(start, start + unit)
 
 
 def _absolute(path: Path) -> Path:
@@ -140,7 +157,11 @@ def _named(paths: Iterable[Path]) -> dict[str, Path]:
     roots: dict[str, Path] = {}
     for path in dict.fromkeys(map(_absolute, paths)):
         stem = re.sub(r"[^a-z0-9]+", "_", path.stem.lower()).strip("_")[:30]
-        stem = stem if stem[:1].isalpha() else f"data_{stem}"
-        numbered = (f"{stem}_{number}" for number in count(len(roots) + 1))
-        roots[next(name for name in chain([stem], numbered) if name not in roots)] = path
+        if not stem[:1].isalpha():
+            stem = f"data_{stem}"
+        name, number = stem, len(roots)
+        while name in roots:
+            number += 1
+            name = f"{stem}_{number}"
+        roots[name] = path
     return roots

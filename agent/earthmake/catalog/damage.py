@@ -15,8 +15,11 @@ def damaged(catalog: Catalog, runs: Iterable[Run]) -> list[str]:
     """Say what is wrong with each of these runs' files that does not open."""
     from ..runtime.io.readers.opening import opened_netcdf
 
+    paths = []
+    for run in runs:
+        paths += [catalog.locate(file) for file in run.files if _is_unopened(file)]
     causes = []
-    for path in dict.fromkeys(catalog.locate(file) for run in runs for file in run.files if _is_unopened(file)):
+    for path in dict.fromkeys(paths):
         try:
             with opened_netcdf(path):
                 pass

@@ -20,7 +20,7 @@ _OTHERS = re.compile(
 _WEB_API = re.compile(r"_mars-|_grib2netcdf|webmars")  # which served ERA-Interim and the rest before the CDS did
 # Degrees between the columns of ERA-Interim, ERA-40 and ERA-20C, of CAMS, and of the forecasts.
 _OTHER_GRIDS = (0.75, 0.703125, 1.125, 0.4, 0.125, 0.0703125)
-_FORECAST_DIMS = ("step", "forecastMonth", "forecast_period", "forecast_reference_time", "leadtime")
+_FORECAST_DIMS = ("forecastMonth", "forecast_period", "forecast_reference_time", "leadtime")
 ERA5_MEMBERS, ERA5_START = 10, 1940
 
 
@@ -30,20 +30,28 @@ def ecmwf_product(file: xr.Dataset, variable: xr.DataArray, named: Product) -> P
     `named` is the product in the file's name, if there is one.
     """
     spacing = _spacing(file, variable)
-    if not named:
-        words = " ".join([attribute(file, "history"), attribute(file, "source"), file_name(file)]).lower()
-        if _OTHERS.search(words.replace("_", " ")) or _is_forecast(file, variable) or _is_too_early(file, variable):
-            return UNNAMED
-        if _INTERIM.search(words.replace("_", " ")):
-            return UNNAMED if _ERA5.search(words) else find_product("ERA-Interim", "", "")
-        other_grid = np.isclose(spacing, _OTHER_GRIDS, rtol=1e-3).any()
-        if (other_grid or _WEB_API.search(words) or _written_before_era5(words)) and not _ERA5.search(words):
-            return UNNAMED
+    if not named and (other := _other_than_era5(file, variable, spacing)):
+        return other
     if not np.isclose(spacing, 0.1, atol=1e-3):
         return find_product("ERA5", "", "")
     if variable.ndim > 3 and not variable.sizes.keys() & {"expver", "number"}:  # ERA5-Land has no levels
         return named or UNNAMED
     return find_product("ERA5-Land", "", "")
+
+
+def _other_than_era5(file: xr.Dataset, variable: xr.DataArray, spacing: float) -> Product:
+    """Find signs of another product in a file's history, name, dates and grid. With none, the product is empty."""
+    text = " ".join([attribute(file, "history"), attribute(file, "source"), file_name(file)]).lower()
+    words = text.replace("_", " ")
+    if _OTHERS.search(words) or _is_forecast(file, variable) or _is_too_early(file, variable):
+        return UNNAMED
+    names_era5 = _ERA5.search(text)
+    if _INTERIM.search(words):
+        return UNNAMED if names_era5 else find_product("ERA-Interim", "", "")
+    is_other_grid = np.isclose(spacing, _OTHER_GRIDS, rtol=1e-3).any()
+    if not names_era5 and (is_other_grid or _WEB_API.search(text) or _written_before_era5(text)):
+        return UNNAMED
+    return {}
 
 
 def _spacing(file: xr.Dataset, variable: xr.DataArray) -> float:
@@ -55,7 +63,8 @@ def _spacing(file: xr.Dataset, variable: xr.DataArray) -> float:
 
 def _is_forecast(file: xr.Dataset, variable: xr.DataArray) -> bool:
     return (
-        any(variable.sizes.get(dim, 0) > (dim == "step") * 24 for dim in _FORECAST_DIMS)  # ERA5's own have up to 24
+        any(dim in variable.dims for dim in _FORECAST_DIMS)
+        or variable.sizes.get("step", 0) > 24  # ERA5's own forecasts have up to 24
         or variable.sizes.get("number", 0) > ERA5_MEMBERS
         or attribute(variable, "GRIB_dataType") in ("pf", "cf", "fcmean")
         or "GRIB_system" in variable.attrs

@@ -1,6 +1,7 @@
 """What a NetCDF file holds, or any other that opens as a CF dataset, from its header."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from ..runtime.io.readers.reader import Reader
 from ..runtime.io.readers.stations.format import StationFormat
 from ..runtime.io.readers.steps import TimeAxis
 from ..runtime.io.readers.winds import follows_grid
-from .ecmwf import ecmwf_product
+from .ecmwf import UNNAMED, ecmwf_product
 from .identify_stations import identify_series, with_stations
 from .naming import Named, Product, Stored, dataset_from_name, find_product, name_variables
 from .records import Record
@@ -51,28 +52,39 @@ def _records(file: xr.Dataset, path: Path, reader: Reader, table: Table) -> list
     stored = [_described(file, file[name], times[name], len(names) == 1) for name in names]
     if is_simulation and path.name.startswith(f"{names[0]}_"):  # the project's own name, as ta850 is, stays
         stored[0] = stored[0]._replace(standard_name="")
+
     records = []
     for described, (name, named) in zip(stored, name_variables(stored, product, table).items(), strict=True):
         record = _record(file, file[name], times[name], reader)
         record = record._replace(variable=named.variable, sign=named.sign, anomaly=named.anomaly)
-        unnamed = dataset_from_name(path.name, record.period)
-        if simulation := find_simulation(attrs, path.name, unnamed):
+        of_file = dataset_from_name(path.name, record.period)
+        suffixes = [named.variant]
+        if simulation := find_simulation(attrs, path.name, of_file):
             record = _of_simulation(record, simulation, attrs)
         else:
-            record = _of_product(record, product, attrs, unnamed)
-        if branding := find_branding(name, attrs, path.name):
+            record = _of_product(record, product, attrs, of_file)
+            suffixes.append(_part_of_globe(file, file[name]))
+        branding = find_branding(name, attrs, path.name)
+        if branding:
             record = _as_branded(record, branding, attrs.get("region", "glb"), table)
-        parts = (record.dataset, named.variant, "" if simulation else _part_of_globe(file, file[name]))
-        record = record._replace(dataset="-".join(filter(None, parts)))
-        alias = "-".join(filter(None, (attrs.get("source_id") or unnamed, *parts[1:])))
-        understood = _in_words(described, named, branding)
-        records.append(record._replace(alias="" if alias == record.dataset else alias, understood=understood))
+        record = _with_suffixes(record, attrs.get("source_id") or of_file, suffixes)
+        records.append(record._replace(understood=_in_words(described, named, branding)))
     return records
+
+
+def _with_suffixes(record: Record, alias: str, suffixes: list[str]) -> Record:
+    """Add what tells a file's series apart to the dataset's name and to its alias."""
+    dataset = "-".join(filter(None, [record.dataset, *suffixes]))
+    alias = "-".join(filter(None, [alias, *suffixes]))
+    return record._replace(dataset=dataset, alias="" if alias == dataset else alias)
 
 
 def _record(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, reader: Reader) -> Record:
     """Describe a variable's steps and grid, and how to read it."""
     grid, share = _grid(file, variable, time.dim if time else None)
+    env = reader.env
+    if env == "core" and projection(file, variable):  # which takes pyproj
+        env = "geo"
     record = Record(
         "",
         dataset="",
@@ -80,7 +92,7 @@ def _record(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, rea
         grid=grid,
         stored_as=str(variable.name),
         reader=reader.reference,
-        env="geo" if reader.env == "core" and projection(file, variable) else reader.env,
+        env=env,
         share=share,
         unlabelled=not attribute(variable, "units"),
         along_grid=follows_grid(variable),
@@ -120,25 +132,30 @@ def _as_branded(record: Record, branding: str, region: str, table: Table) -> Rec
     return record._replace(variable=variable, table=branding, share=record.share if is_field else 0.0)
 
 
-def _of_product(record: Record, product: Product, attrs: dict[str, str], unnamed: str) -> Record:
+def _of_product(record: Record, product: Product, attrs: dict[str, str], of_file: str) -> Record:
     known = product.get("dataset", "")
     # CESM keeps each variable in files of its own. What is made of several runs keeps one's `case`, but not its name.
-    case = attrs["case"] if unnamed.startswith(f"{attrs.get('case')}.cam.") else ""
-    conventions = known.lower() if known.startswith("ERA5") else "ecmwf"
-    return record._replace(
-        dataset=attrs.get("source_id") or known or case or unnamed,
-        version=attrs.get("version", attrs.get("product_version", "")) if known else "",
-        anomaly=record.anomaly or product.get("anomaly", False),
-        accumulated=conventions if product.get("ecmwf") else "",
+    if of_file.startswith(f"{attrs.get('case')}.cam."):
+        of_file = attrs["case"]
+    record = record._replace(
+        dataset=attrs.get("source_id") or known or of_file, anomaly=record.anomaly or product.get("anomaly", False)
     )
+    if known:
+        record = record._replace(version=attrs.get("version", attrs.get("product_version", "")))
+    if product.get("ecmwf"):
+        record = record._replace(accumulated=known.lower() if known.startswith("ERA5") else "ecmwf")
+    return record
 
 
 def _product(file: xr.Dataset, variable: xr.DataArray, attrs: dict[str, str]) -> Product:
     title = attrs.get("title") or attrs.get("dataset_title", "")
     product = find_product(title, attrs.get("source", ""), file_name(file))
-    if (is_ecmwf(file) and not product) or (product.get("dataset") == "ERA5" and not title):
-        return {"ecmwf": True} if "source_id" in attrs else ecmwf_product(file, variable, product)
-    return product
+    is_in_doubt = (is_ecmwf(file) and not product) or (product.get("dataset") == "ERA5" and not title)
+    if not is_in_doubt:
+        return product
+    if "source_id" in attrs:
+        return UNNAMED
+    return ecmwf_product(file, variable, product)
 
 
 def _described(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, is_alone: bool) -> Stored:
@@ -149,20 +166,30 @@ def _described(file: xr.Dataset, variable: xr.DataArray, time: TimeAxis | None, 
 
 
 def _statistic(file: xr.Dataset, variable: xr.DataArray, frequency: str, is_alone: bool) -> str:
-    """Name what was taken over time in place of the mean, if anything. A history speaks of a file's only variable."""
+    """Name what was taken over time in place of the mean, if anything."""
     processing = read_processing(file, variable)
-    methods = processing.declared + (processing.logged if is_alone else ())
-    found = {(_STATISTICS[method], span) for method, span in methods if method in _STATISTICS}
-    if len({name for name, _ in found}) == 1:
-        name, spans = next(iter(found))[0], {frequency if span == OWN_STEP else span for _, span in found}
-        if name in ("max", "min") and not spans <= {"day", "hour", "instant", ""}:
+    methods = processing.declared
+    if is_alone:  # the history does not say which variable it is about
+        methods += processing.logged
+    spans = defaultdict(set)  # by statistic
+    for method, span in methods:
+        if method in _STATISTICS:
+            spans[_STATISTICS[method]].add(frequency if span == OWN_STEP else span)
+    if len(spans) == 1:
+        (name,) = spans
+        if name in ("max", "min") and not spans[name] <= {"day", "hour", "instant", ""}:
             return f"{frequency or 'time'}_{name}"  # a month's hottest day is not its mean of daily maxima
         return name
     if "ens_spread" in file_name(file):  # E-OBS keeps the variable's name for its uncertainty
         return "spread"
-    extremes = set(re.findall(r"(max|min)imum(?! and| or|/)", attribute(variable, "long_name").lower()))
-    is_mid_range = re.search(r"imum (and|or) m|imum/", attribute(variable, "long_name").lower())
-    return extremes.pop() if len(extremes) == 1 and not is_mid_range else ""
+    return _extreme_in(attribute(variable, "long_name").lower())
+
+
+def _extreme_in(long_name: str) -> str:
+    if re.search(r"imum (and|or) m|imum/", long_name):  # as in "mean of the maximum and minimum"
+        return ""
+    extremes = set(re.findall(r"(max|min)imum(?! and| or|/)", long_name))
+    return extremes.pop() if len(extremes) == 1 else ""
 
 
 def _height(file: xr.Dataset, variable: xr.DataArray) -> float | None:
@@ -196,16 +223,21 @@ def _grid(file: xr.Dataset, variable: xr.DataArray, time_dim: str | None) -> tup
     """Make a label that differs between the grids, regions and levels of a product, and find the share of the globe."""
     lat, lon = coordinate(file, variable, "latitude"), coordinate(file, variable, "longitude")
     label = "x".join(str(size) for dim, size in variable.sizes.items() if dim not in (time_dim, MERGED))
-    if lat is None or lon is None or not np.isfinite(lats := degrees(lat)).any():
+    if lat is None or lon is None:
         return label, 0.0
-    if lat.ndim > 1 or lat.dims == lon.dims:
+    lats = degrees(lat)
+    if not np.isfinite(lats).any():
+        return label, 0.0
+    if lat.ndim > 1 or lat.dims == lon.dims:  # only the band of latitudes is known at little cost
         box = Box(*np.clip([np.nanmin(lats) - 0.05, np.nanmax(lats) + 0.05], -90, 90).tolist())
     else:
         south, north = inferred_edges(np.unique(lats))
         west, east = inferred_edges(np.unique(eastward(degrees(lon))))
         box = Box(max(south[0], -90), min(north[-1], 90), west[0], east[-1])
     share = round(Box().share_in(box), 4)
-    return (label, 1.0) if share > 0.98 else (f"{label} {box}", share)
+    if share > 0.98:
+        return label, 1.0
+    return f"{label} {box}", share
 
 
 def _part_of_globe(file: xr.Dataset, variable: xr.DataArray) -> str:
@@ -215,8 +247,12 @@ def _part_of_globe(file: xr.Dataset, variable: xr.DataArray) -> str:
             continue
         edges = degrees(file[attribute(lat, "bounds")]).ravel()
         if np.ptp(edges) < 170:
-            return "-".join(f"{abs(edge):g}{'S' if edge < 0 else 'N'}" for edge in sorted(edges))
+            return "-".join(map(_latitude_in_words, sorted(edges)))
     return ""
+
+
+def _latitude_in_words(lat: float) -> str:
+    return f"{-lat:g}S" if lat < 0 else f"{abs(lat):g}N"
 
 
 def _data_variables(file: xr.Dataset) -> list[str]:

@@ -15,14 +15,16 @@ from ..runtime.io.readers.stations.station import Station
 from ..runtime.io.readers.steps import dated
 from .naming import dataset_from_name
 from .records import Record
+from .stations import of_one_station
 
 
 def identify_series(path: Path, reader: StationFormat) -> list[Record]:
     """Make the records of a text file."""
-    readings, records = reader.readings(path), []
-    for (station, element), own in readings.series.items():
+    readings = reader.readings(path)
+    records = []
+    for (station, element), rows in readings.series.items():
         variable, units = reader.meaning(element, readings)
-        minutes = own["minute"][np.isfinite(own["value"])]
+        minutes = rows["minute"][np.isfinite(rows["value"])]
         period = _period(int(minutes.min()) // DAY, int(minutes.max()) // DAY)
         of_file = dataset_from_name(path.name, period)
         record = Record(
@@ -58,12 +60,6 @@ def with_stations(file: xr.Dataset, identify: Callable[[xr.Dataset], list[Record
         if all(one.sizes.values()):
             records += [of_one_station(record, station) for record in identify(one)]
     return records
-
-
-def of_one_station(record: Record, station: Station) -> Record:
-    """Narrow the record of a CF dataset to one of its stations."""
-    record = record._replace(reader=cf.__name__, row={"reader": record.reader})
-    return record._replace(station=station.id, stations=[station], grid="station", share=0.0)
 
 
 @cache

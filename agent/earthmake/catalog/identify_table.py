@@ -42,15 +42,8 @@ class TextTable(Reader):
             if asked_for or path.suffix.lower() in (".csv", ".tsv"):
                 raise
             return "text"
-        title = table.remarks.title
-        product = find_product(title, "", path.name)
-        columns = list(dict.fromkeys(Stored(series.name, series.units) for series in table.series))
-        names = name_variables(columns, {}, variables)
-        if len(columns) == 1:
-            only = columns[0]
-            names[only.name] = _only_column(only, names[only.name], product, (path.stem, title), variables)
-            if "anom" in f"{path.stem} {title}".lower() and any(np.nanmin(each.values) < 0 for each in table.series):
-                names[only.name] = names[only.name]._replace(anomaly=True)
+        product = find_product(table.remarks.title, "", path.name)
+        names = _name_columns(table.series, path.stem, table.remarks.title, product, variables)
         records = []
         for series in table.series:
             record = _record(path, series, names[series.name], product, variables)
@@ -58,6 +51,19 @@ class TextTable(Reader):
             is_global = not series.attrs and (table.remarks.is_global or not _GLOBAL.isdisjoint(words))
             records.append(record._replace(share=float(is_global)))
         return records
+
+
+def _name_columns(series: list[Series], stem: str, title: str, product: Product, known: Table) -> dict[str, Named]:
+    """Name each column's variable. The file's name and its title speak only for a lone column."""
+    columns = list(dict.fromkeys(Stored(each.name, each.units) for each in series))
+    names = name_variables(columns, {}, known)
+    if len(columns) > 1:
+        return names
+    (column,) = columns
+    named = _only_column(column, names[column.name], product, (stem, title), known)
+    if "anom" in f"{stem} {title}".lower() and any(np.nanmin(each.values) < 0 for each in series):
+        named = named._replace(anomaly=True)
+    return {column.name: named}
 
 
 def _record(path: Path, series: Series, named: Named, product: Product, known: Table) -> Record:
@@ -120,5 +126,9 @@ def _units_from_outside(stem: str, series: Series, product: Product, entry: dict
         return ""
     if product.get("tables"):
         return str(entry["units"])
-    units = units_in_name(stem.rpartition("_")[2]) if "_" in stem and series.name == UNNAMED else ""
-    return units if units and form_of_units(units, entry["units"]) == "plain" else ""
+    if "_" not in stem or series.name != UNNAMED:
+        return ""
+    units = units_in_name(stem.rpartition("_")[2])
+    if units and form_of_units(units, entry["units"]) == "plain":
+        return units
+    return ""

@@ -8,6 +8,7 @@ import json
 import os
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 
 from .. import packs
 from ..config.folders import PACKAGE, home
+from ..runtime.core.errors import Declined
 from ..runtime.core.files import write_text
 from ..runtime.core.stores import MARKERS
 
@@ -44,12 +46,14 @@ class Index:
         self.reading = hashlib.sha256(json.dumps([_code(), settings], sort_keys=True).encode()).hexdigest()
         self.folders: dict[str, Any] = {}
         self.headers: dict[str, Any] = {}
-        self.changed, self.stable_before = False, time.time_ns() - STABLE_AFTER_NS
+        self.changed = False
+        self.stable_before = time.time_ns() - STABLE_AFTER_NS
         self.old_folders: dict[str, Any] = {}
         self.old_headers: dict[str, Any] = {}
         with suppress(OSError, ValueError, KeyError, TypeError):  # a lost or damaged index is made anew
             check, _, content = self.path.read_bytes().partition(b"\n")
-            if int(check) == zlib.crc32(content) and (kept := json.loads(content))["reading"] == self.reading:
+            kept = json.loads(content)
+            if int(check) == zlib.crc32(content) and kept["reading"] == self.reading:
                 self.old_folders, self.old_headers = kept["folders"], kept["headers"]
 
     def listing(self, folder: str, trust: bool) -> Listing:
@@ -64,20 +68,38 @@ class Index:
             return Listing(*old)
         listing = _listed(folder, stamp)
         if stamp < self.stable_before and not listing.dangling:
-            self.folders[folder], self.changed = listing, True
+            self.folders[folder] = listing
+            self.changed = True
         return listing
 
     def header(self, path: str, stat: os.stat_result, read: Callable[[], Any]) -> Any:
-        """Give what `read` gave for this file, for as long as the file stays the same. A refusal is not kept."""
-        stamp = [stat.st_ctime_ns, stat.st_size]
-        old = self.old_headers.get(path)
-        if old and old[0] == stamp:
-            self.headers[path] = old
-            return old[1]
-        found = read()
-        if stat.st_ctime_ns < self.stable_before:
-            self.headers[path], self.changed = [stamp, found], True
-        return found
+        """Give what `read` gave for this file, or decline as it did, for as long as the file stays the same."""
+
+        def outcome() -> dict[str, Any]:
+            try:
+                return {"found": read()}
+            except Declined as cause:
+                if _may_pass(cause):
+                    raise
+                return {"declined": str(cause)}
+
+        is_stable = stat.st_ctime_ns < self.stable_before
+        kept = self._kept(path, [stat.st_ctime_ns, stat.st_size], outcome) if is_stable else outcome()
+        if "declined" in kept:
+            raise Declined(kept["declined"])
+        return kept["found"]
+
+    def sort_by_name(self, name: str, folder: str) -> str:
+        """Give the sort of a file that a format knows by its name and the sort of its folder, or else ""."""
+        return self._kept(f"{folder}:{name}", [], lambda: _sort_by_name(name, folder))
+
+    def _kept(self, key: str, stamp: list[int], find: Callable[[], Any]) -> Any:
+        entry = self.old_headers.get(key)
+        if not entry or entry[0] != stamp:
+            entry = [stamp, find()]
+            self.changed = True
+        self.headers[key] = entry
+        return entry[1]
 
     def save(self) -> None:
         if self.changed:
@@ -94,6 +116,24 @@ def is_data(name: str) -> bool:
     from .formats import readers  # they import the file libraries, which an archive of standard names never needs
 
     return any(reader.matches(name) for reader in readers())
+
+
+def _sort_by_name(name: str, folder: str) -> str:
+    from .formats import readers
+
+    for reader in readers():
+        if sort := reader.sort_by_name(name, folder):
+            return sort
+    return ""
+
+
+def _may_pass(error: BaseException | None) -> bool:
+    """Tell whether a refusal came from the system, as from a lock or a lost mount, and not from what a file holds."""
+    while error is not None:
+        if isinstance(error, OSError | RuntimeError | ImportError):
+            return True
+        error = error.__context__
+    return False
 
 
 def _folder_sort(other_files: set[str]) -> str:
@@ -118,33 +158,39 @@ def _is_store(folder: str) -> bool:
 
 
 def _listed(folder: str, stamp: int) -> Listing:
-    folders, links, files, dangling, others = [], [], [], [], set()
+    names = defaultdict(list)  # by their kind
     is_marked = False
     with os.scandir(folder) as entries:
         for entry in entries:
-            name = entry.name
-            is_marked = is_marked or name in MARKERS
-            if name[0] == ".":
-                continue
-            if entry.is_file(follow_symlinks=False) or (entry.is_symlink() and os.path.isfile(entry.path)):
-                if is_data(name):
-                    files.append(name)
-                else:
-                    others.add(name)
-            elif not entry.is_symlink():
-                if entry.is_dir():
-                    folders.append(name)
-            elif os.path.isdir(entry.path):
-                links.append(name)
-            elif is_data(name):
-                dangling.append(name)
+            if entry.name in MARKERS:
+                is_marked = True
+            if entry.name[0] != ".":
+                names[_kind_of(entry)].append(entry.name)
     if is_marked and _is_store(folder):  # its arrays are not walked, and its groups are stores of their own
-        groups = [name for name in sorted(folders) if _is_store(f"{folder}/{name}")]
-        return Listing(stamp, "/".join(groups), "", "", "", "store")
-    sort = _folder_sort(others)
+        groups = [name for name in names["folder"] if _is_store(f"{folder}/{name}")]
+        return Listing(stamp, _joined(groups), "", "", "", "store")
     # A link such as `latest` to a folder beside it leads nowhere new.
-    links = [name for name in links if os.readlink(f"{folder}/{name}").rstrip("/") not in folders]
-    return Listing(stamp, _joined(folders), _joined(links), _joined(files), _joined(dangling), sort, _joined(others))
+    links = [name for name in names["link"] if os.readlink(f"{folder}/{name}").rstrip("/") not in names["folder"]]
+    return Listing(
+        stamp,
+        _joined(names["folder"]),
+        _joined(links),
+        _joined(names["data"]),
+        _joined(names["dangling"]),
+        _folder_sort(set(names["other"])),
+        _joined(names["other"]),
+    )
+
+
+def _kind_of(entry: os.DirEntry[str]) -> str:
+    """Tell data, other files, folders, links to folders and dangling links to data. Only a link costs a system call."""
+    if entry.is_file(follow_symlinks=False) or (entry.is_symlink() and os.path.isfile(entry.path)):
+        return "data" if is_data(entry.name) else "other"
+    if not entry.is_symlink():
+        return "folder" if entry.is_dir() else ""
+    if os.path.isdir(entry.path):
+        return "link"
+    return "dangling" if is_data(entry.name) else ""
 
 
 def _joined(names: Iterable[str]) -> str:

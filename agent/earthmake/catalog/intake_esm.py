@@ -50,20 +50,36 @@ def read_assets(catalog: Path) -> list[Asset] | None:
     except (KeyError, TypeError, ValueError) as error:
         raise Declined(f"{stores.written(catalog)} is not a whole intake-esm catalog ({error!r}).") from None
     relative = [path for path in paths if not (stores.is_remote(path) or path.startswith(("/", "file:")))]
-    base, folder = _base(catalog, relative[:100]), os.path.realpath(catalog.parent)
+    base = _base(catalog, relative[:100])
+    folder = os.path.realpath(catalog.parent)
 
     found = []
     for row, path, form in zip(rows, paths, formats, strict=True):
-        if not path:
-            continue
-        path = path.removeprefix("file://").rstrip("/")
-        if not stores.is_remote(path):
-            path = posixpath.normpath(posixpath.join(base, path))
-            path = stores.written(path) if stores.is_remote(path) else os.path.relpath(path, folder)
-        stores.check_address(path)
-        version = re.findall(r"(?:^|/)(v\d+)(?=/|$)", f"{path}/v{row.get('version', '').removeprefix('v')}")
-        found.append(Asset(path, _facets(row), version[-1] if version else "", form.startswith("zarr")))
+        if path:
+            path = _from_folder(path, base, folder)
+            stores.check_address(path)
+            found.append(Asset(path, _facets(row), _version(row, path), form.startswith("zarr")))
     return found
+
+
+def _from_folder(path: str, base: str, folder: str) -> str:
+    """Write a path that starts at `base` from the catalog's folder. An address stays whole."""
+    path = path.removeprefix("file://").rstrip("/")
+    if stores.is_remote(path):
+        return path
+    path = posixpath.normpath(posixpath.join(base, path))
+    if stores.is_remote(path):
+        return stores.written(path)
+    return os.path.relpath(path, folder)
+
+
+def _version(row: dict[str, str], path: str) -> str:
+    """Take the version from its column, or else from the last folder that is named like one."""
+    stated = "v" + row.get("version", "").removeprefix("v")
+    for name in (stated, *reversed(path.split("/"))):
+        if re.fullmatch(r"v\d+", name):
+            return name
+    return ""
 
 
 def _facets(row: dict[str, str]) -> dict[str, str]:

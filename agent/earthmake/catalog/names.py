@@ -29,7 +29,12 @@ def read_name(name: str) -> tuple[Facets, Period | None] | None:
     stem, _, dates = name[:-3].rpartition("_")
     period = period_in_name(dates)
     facets = _facets(stem if period else name[:-3])
-    return (facets, period) if facets and (period is None) == (facets[4] == "fx") else None
+    if facets is None:
+        return None
+    is_fixed = facets[4] == "fx"
+    if is_fixed != (period is None):  # only a fixed field has no dates in its name
+        return None
+    return facets, period
 
 
 @lru_cache(maxsize=64)
@@ -48,4 +53,7 @@ def _facets(stem: str) -> Facets | None:
 
 @cache
 def _frequency(table: str) -> str:
-    return next((name for part, name in _FREQUENCIES.items() if part in table.lower()), "")
+    for part, frequency in _FREQUENCIES.items():
+        if part in table.lower():
+            return frequency
+    return ""

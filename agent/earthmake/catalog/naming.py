@@ -4,12 +4,10 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from ..runtime.core.errors import Declined
 from ..runtime.core.periods import YEAR, Period
 from ..runtime.core.variables import Table, plain
 from ..runtime.io.readers.quantities import form_of_units
@@ -46,7 +44,9 @@ class Named(NamedTuple):
 def find_product(title: str, source: str, file_name: str) -> Product:
     """Find the known product that a file belongs to, or give an empty one."""
     words = PurePath(file_name).stem.removesuffix(".zarr").replace("_", " ")
-    tries = [(re.search, title), (re.match, source), (re.search, "" if _DERIVED.search(words) else words)]
+    tries = [(re.search, title), (re.match, source)]
+    if not _DERIVED.search(words):
+        tries.append((re.search, words))
     is_driven = _DRIVEN.search(f"{title} {source} {words}")
     for find, text in tries:
         for product in _products():
@@ -58,12 +58,11 @@ def find_product(title: str, source: str, file_name: str) -> Product:
 def dataset_from_name(file_name: str, period: Period | None) -> str:
     """Give the name without the file's own dates, so that a record split into years is one dataset."""
     stem = PurePath(file_name).stem.removesuffix(".zarr")
-    if period:
-        years = "|".join(f"{year:04}" for year in (period.start // YEAR, (period.stop - 1) // YEAR))
-        return (
-            re.sub(rf"[._ -]?(?<!\d)(?:{years})(?:[._-]?\d\d(?!\d\d[._-]|\d\d$)|\d\d){{0,2}}(?!\d)", "", stem) or "data"
-        )
-    return stem
+    if period is None:
+        return stem
+    year = f"(?:{period.start // YEAR:04}|{(period.stop - 1) // YEAR:04})"
+    month_or_day = r"(?:[._-]?\d\d(?!\d\d[._-]|\d\d$)|\d\d)"  # and not the start of the next year, as in 1979-2014
+    return re.sub(rf"[._ -]?(?<!\d){year}{month_or_day}{{0,2}}(?!\d)", "", stem) or "data"
 
 
 def name_variables(stored: Sequence[Stored], product: Product, table: Table) -> dict[str, Named]:
@@ -155,9 +154,7 @@ def _is_unlike(stored: Stored, entry: dict[str, Any]) -> bool:
 
 def _units_fit(stored: Stored, entry: dict[str, Any]) -> bool:
     """Check the units too, since short names mean different things in different files."""
-    with suppress(Declined):
-        return not stored.units or "units" not in entry or bool(form_of_units(stored.units, entry["units"]))
-    return False
+    return not stored.units or "units" not in entry or bool(form_of_units(stored.units, entry["units"]))
 
 
 @cache

@@ -1,8 +1,8 @@
 """What the catalog knows of one variable in one file, and of a run made of such files."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from ..runtime.core.periods import OPEN, Period, gaps_between
 from ..runtime.core.value import parts_of
 
 ALL_TIME = Period(-OPEN, OPEN)
+STATION_LIST = "list of stations"  # the sort of such a file in `Catalog.others`
 SCENARIOS_START = {"rcp": 2006, "ssp": 2015, "scen7": 2022, "esm-scen7": 2022}  # those of CMIP5, CMIP6 and CMIP7
 
 
@@ -76,15 +77,21 @@ class Run:
     @cached_property
     def period(self) -> Period | None:
         periods = [file.period for file in self.files if file.period]
-        return Period(min(p.start for p in periods), max(p.stop for p in periods)) if periods else None
+        if not periods:
+            return None
+        return Period(min(period.start for period in periods), max(period.stop for period in periods))
 
     @cached_property
     def gaps(self) -> list[Period]:
         available: list[Period] = []
         for file in self.files:
-            if file.period:
-                edges = [file.period.start, *(end for gap in file.gaps for end in astuple(gap)), file.period.stop]
-                available += map(Period, edges[::2], edges[1::2])
+            if file.period is None:
+                continue
+            start = file.period.start
+            for gap in file.gaps:
+                available.append(Period(start, gap.start))
+                start = gap.stop
+            available.append(Period(start, file.period.stop))
         return gaps_between(available) if available else []
 
     def covers(self, period: Period) -> bool:
@@ -116,3 +123,8 @@ def scenario_family(experiment: str) -> str:
 def member_order(member: str) -> list[object]:
     """Sort r2i1p1f1 before r10i1p1f1."""
     return [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", member)]
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """List each name once, in order, without the empty one."""
+    return list(dict.fromkeys(filter(None, names)))

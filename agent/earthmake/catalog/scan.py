@@ -63,14 +63,15 @@ class Scan:
         from ..runtime.io.readers.zarr_stores import Zarr
 
         unknown = []
-        for asset in dict(zip((asset.path for asset in assets), assets, strict=True)).values():
+        by_path = {asset.path: asset for asset in assets}  # a catalog may list a file twice
+        for asset in by_path.values():
             if stores.is_remote(asset.path) and not asset.is_store:
                 self.broken[asset.path] = f"{asset.path} is not a Zarr store, so it must be downloaded first."
             elif named := read_name(asset.path.rpartition("/")[2]) or read_name(asset.standard_name):
                 record = Record(asset.path, *named[0], asset.version, named[1], root=name)
-                self.records.append(
-                    record._replace(reader=Zarr().reference, env=Zarr.env) if asset.is_store else record
-                )
+                if asset.is_store:
+                    record = record._replace(reader=Zarr().reference, env=Zarr.env)
+                self.records.append(record)
             else:
                 unknown.append(asset)
         if len(unknown) > MAX_OPENED:
@@ -86,7 +87,7 @@ class Scan:
                 self.records[first:] = [record._replace(**stated) for record in self.records[first:]]
 
     def _walk(self, name: str, root: Path, top: str, index: Index) -> None:
-        lazy = not self.thorough and len(index.old_folders) > LARGE
+        is_large = not self.thorough and len(index.old_folders) > LARGE
         pending = [_Folder(top, "", "", "")]
         linked: list[_Folder] = []
         while pending or linked:  # links wait, so that a folder is found under its own name where it has one
@@ -94,22 +95,28 @@ class Scan:
             listing = self._listing(folder, root, index)
             if listing is None or listing.sort == "bundle":
                 continue
-            real, path, variable, marked = folder
-            if listing.sort == "store":
-                self._add_by_header(name, path.rstrip("/"), str(root / path), _version(os.path.dirname(real)), index)
-            elif listing.sort:
-                marked = listing.sort
-                self.others[marked].append((name, path.rstrip("/")))
-            holds_variables = lazy and not variable and _lists_variables(real)
-            for child in filter(None, listing.folders.split("/")[::-1]):
-                under = child if holds_variables else variable
+            real, path, variable, _ = folder
+            marked = self._add_contents(name, root, folder, listing, index)
+            lists_variables = is_large and not variable and _lists_variables(real)
+            for child in filter(None, reversed(listing.folders.split("/"))):
+                under = child if lists_variables else variable
                 pending.append(_Folder(f"{real}/{child}", f"{path}{child}/", under, marked))
             for child in filter(None, listing.links.split("/")):
                 linked.insert(0, _Folder(os.path.realpath(f"{real}/{child}"), f"{path}{child}/", variable, marked))
-            if listing.ignored and not marked:
-                self.others["unknown"] += [(name, path + file) for file in listing.ignored.split("/")]
-            if listing.files:
-                self._add_files(name, root, path, listing.files.split("/"), _version(real), marked, index)
+
+    def _add_contents(self, name: str, root: Path, folder: _Folder, listing: Listing, index: Index) -> str:
+        """Add a folder's files, or the folder if it is a store. Give the sort that holds in and below it."""
+        real, path, _, marked = folder
+        if listing.sort == "store":
+            self._add_by_header(name, path.rstrip("/"), str(root / path), _version(os.path.dirname(real)), index)
+        elif listing.sort:
+            marked = listing.sort
+            self.others[marked].append((name, path.rstrip("/")))
+        if listing.ignored and not marked:
+            self.others["unknown"] += [(name, path + file) for file in listing.ignored.split("/")]
+        if listing.files:
+            self._add_files(name, root, path, listing.files.split("/"), _version(real), marked, index)
+        return marked
 
     def _listing(self, folder: _Folder, root: Path, index: Index) -> Listing | None:
         """List a folder, unless it has been seen or cannot be read, and note its links that lead nowhere."""
@@ -124,7 +131,8 @@ class Scan:
         if folder.variable:
             self.unchecked[folder.variable].append((folder.real, listing.stamp))
         if listing.dangling and listing.sort != "bundle":
-            for link in (root / folder.path / child for child in listing.dangling.split("/")):
+            for child in listing.dangling.split("/"):
+                link = root / folder.path / child
                 self.broken[str(link)] = f"{link} is a link that leads nowhere."
         return listing
 
@@ -135,7 +143,7 @@ class Scan:
         for file in files:
             if named := read_name(file):  # a large archive spends its time here, and this is the quickest way
                 self.records.append(tuple.__new__(Record, (folder + file, *named[0], version, named[1], *rest)))
-            elif sort := _sort_by_name(file, marked):
+            elif sort := index.sort_by_name(file, marked):
                 self.others[sort].append((name, folder + file))
             else:
                 self._add_by_header(name, folder + file, str(root / folder / file), version, index)
@@ -155,10 +163,7 @@ class Scan:
             self.others[found].append((name, path))
             return
         for row in found:
-            period = Period(*row["period"]) if row["period"] else None
-            gaps = tuple(Period(*gap) for gap in row["gaps"])
-            own: dict[str, Any] = {"path": path, "root": name, "version": version or row["version"]}
-            self.records.append(Record(**(row | own))._replace(period=period, gaps=gaps))
+            self.records.append(_from_json(row)._replace(path=path, root=name, version=version or row["version"]))
 
     def _header(self, located: str, index: Index, asked_for: bool) -> list[dict[str, Any]] | str:
         """Give what a header says, or nothing if the file has been seen. A store has no one stamp to index it by."""
@@ -185,23 +190,22 @@ class Scan:
             raise Declined(f"{path} is not laid out in a way that can be read ({error!r}).") from error
         if isinstance(found, str):
             return found
-        return [
-            record._asdict()
-            | {"period": record.period and astuple(record.period), "gaps": [*map(astuple, record.gaps)]}
-            for record in found
-        ]
+        return [_to_json(record) for record in found]
+
+
+def _to_json(record: Record) -> dict[str, Any]:
+    period = astuple(record.period) if record.period else None
+    return record._asdict() | {"period": period, "gaps": [astuple(gap) for gap in record.gaps]}
+
+
+def _from_json(row: dict[str, Any]) -> Record:
+    period = Period(*row["period"]) if row["period"] else None
+    return Record(**row)._replace(period=period, gaps=tuple(Period(*gap) for gap in row["gaps"]))
 
 
 def _lists_variables(folder: str) -> bool:
     """Tell the folder of a table, below a member's. CMIP7 has a region there, and frequencies below it."""
     return "/CMIP7/" not in folder and bool(_MEMBER.search(folder.rpartition("/")[0]))
-
-
-def _sort_by_name(name: str, folder: str) -> str:
-    from .formats import readers
-
-    sorts = (reader.sort_by_name(name, folder) for reader in readers())
-    return next(filter(None, sorts), "")
 
 
 def _version(folder: str) -> str:

@@ -12,6 +12,16 @@ _CORDEX_NAME = re.compile(
 )
 _BRANDING = re.compile(r"t[a-z]+-[A-Za-z0-9]+-[a-z]+-[a-z]+")
 _PLACEHOLDERS = ("", "n/a", "none")
+# For each facet, the attributes that may give it, the best first. Those with a blank are parts of `driving_experiment`.
+_REGIONAL_FACETS = {
+    "domain": ("domain_id", "cordex_domain"),
+    "driver": ("driving_source_id", "driving_model_id", "driven by"),
+    "model": ("source_id", "model_id"),
+    "version": ("version_realization", "rcm_version_id"),
+    "experiment": ("driving_experiment_id", "driving_experiment_name", "driven in", "experiment_id"),
+    "member": ("driving_variant_label", "driving_model_ensemble_member", "driven with", "variant_label"),
+}
+
 # CMIP7's labels for the statistic in time. The first two are those of each day, then averaged.
 _STATISTICS = {"tmaxavg": "max", "tminavg": "min", "tmax": "max", "tmin": "min"}
 
@@ -35,16 +45,22 @@ def find_simulation(attrs: dict[str, str], file_name: str, unnamed: str) -> Simu
         return Simulation(attrs["model_id"], attrs["experiment_id"], member)  # CMIP5
     if not all(name in attrs for name in ("source_id", "experiment_id", "variant_label")):
         return None
+    member = attrs["variant_label"]
     start = attrs.get("sub_experiment_id", "")
-    member = f"{start}-{attrs['variant_label']}" if re.fullmatch(r"s\d{4}", start) else attrs["variant_label"]
+    if re.fullmatch(r"s\d{4}", start):  # the year in which a decadal prediction begins
+        member = f"{start}-{member}"
     return Simulation(attrs["source_id"], attrs["experiment_id"], member)
 
 
 def find_branding(variable: str, attrs: dict[str, str], file_name: str) -> str:
     """Find the suffix with which CMIP7 tells daily maxima from means, and land from all: tmaxavg-h2m-hxy-u."""
-    in_name = file_name.removeprefix(f"{variable}_").partition("_")[0] if file_name.startswith(f"{variable}_") else ""
-    stated = attrs.get("branding_suffix", "") if attrs.get("variable_id", variable) == variable else ""
-    return next((suffix for suffix in (stated, in_name) if _BRANDING.fullmatch(suffix)), "")
+    stated = attrs.get("branding_suffix", "")
+    if attrs.get("variable_id", variable) == variable and _BRANDING.fullmatch(stated):
+        return stated
+    in_name = file_name.removeprefix(f"{variable}_").partition("_")[0]
+    if file_name.startswith(f"{variable}_") and _BRANDING.fullmatch(in_name):
+        return in_name
+    return ""
 
 
 def branded_name(variable: str, branding: str, region: str, frequency: str, table: Table) -> str:
@@ -78,31 +94,32 @@ def _usual_areas(variable: str, table: Table) -> list[str]:
 
 def _regional(attrs: dict[str, str], in_name: dict[str, str], unnamed: str) -> Simulation:
     """Name a regional run by its domain, driver and model. Its experiment and member are those of its driver."""
-
-    def first(*texts: str | None) -> str:
-        stripped = (text.strip() for text in texts if text)
-        return next((text for text in stripped if text.lower() not in _PLACEHOLDERS), "")
-
-    def stated(*names: str) -> str:
-        return first(*map(attrs.get, names))
-
-    # CORDEX-CMIP5 has "model, experiment, member" here, and CORDEX-CMIP6 the experiment's title.
-    fields = re.split(r"[,;]", attrs.get("driving_experiment", ""))
-    driver, experiment, member = fields if len(fields) == 3 else ("", "", "")
-    lone = fields[0] if len(fields) == 1 and len(fields[0].split()) == 1 else ""
-    driver = first(in_name.get("driver"), stated("driving_source_id", "driving_model_id"), driver)
-    experiments = (stated("driving_experiment_id", "driving_experiment_name"), experiment, lone)
-    experiment = first(in_name.get("experiment"), *experiments, stated("experiment_id"))
-    members = (stated("driving_variant_label", "driving_model_ensemble_member"), member, stated("variant_label"))
-    version = first(in_name.get("version"), stated("version_realization", "rcm_version_id"))
-    parts = (
-        first(in_name.get("domain"), stated("domain_id", "cordex_domain")),
-        driver,
-        first(in_name.get("model"), stated("source_id", "model_id"), unnamed),
-        "" if version in ("v1", "v1-r1") else version,
-    )
+    attrs = attrs | _parts_of_driving_experiment(attrs.get("driving_experiment", ""))
+    facets = {}
+    for facet, names in _REGIONAL_FACETS.items():
+        facets[facet] = _first_stated([in_name.get(facet), *map(attrs.get, names)])
+    parts = [facets["domain"], facets["driver"], _first_stated([facets["model"], unnamed])]
+    if facets["version"] not in ("v1", "v1-r1"):
+        parts.append(facets["version"])
     dataset = "_".join(re.sub("[ _]", "-", part) for part in parts if part)
-    return Simulation(dataset, _as_identifier(experiment), first(in_name.get("member"), *members), True)
+    return Simulation(dataset, _as_identifier(facets["experiment"]), facets["member"], is_regional=True)
+
+
+def _parts_of_driving_experiment(text: str) -> dict[str, str]:
+    """Split CORDEX-CMIP5's "model, experiment, member". CORDEX-CMIP6 has the experiment's title there."""
+    fields = re.split(r"[,;]", text)
+    if len(fields) == 3:
+        return dict(zip(("driven by", "driven in", "driven with"), fields, strict=True))
+    if len(fields) == 1 and len(text.split()) == 1:
+        return {"driven in": text}
+    return {}
+
+
+def _first_stated(texts: list[str | None]) -> str:
+    for text in texts:
+        if text and text.strip().lower() not in _PLACEHOLDERS:
+            return text.strip()
+    return ""
 
 
 def _as_identifier(experiment: str) -> str:

@@ -2,19 +2,19 @@
 
 import io
 import re
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ..runtime.core.variables import Table
+from ..runtime.io.readers.opening import once_per_file
 from ..runtime.io.readers.reader import Reader
 from ..runtime.io.readers.stations.files import head_of
 from ..runtime.io.readers.stations.station import Station
 from ..runtime.io.readers.text import read_text
+from .records import STATION_LIST
 
-SORT = "list of stations"
 MAX_BYTES = 100_000_000
 _STARTS = {  # by the dataset that a list describes, how its header or a row starts
     "GHCN-Daily": r"[A-Z]{2}[\w-]{9} [ \d-]{3}\.\d{4} [ \d-]{4}\.\d{4} [ \d-]{4}\.\d ",
@@ -33,16 +33,12 @@ class StationList(Reader):
         return self.matches(path.name) and any(head_of(path).find(each) is not None for each in _STARTS.values())
 
     def describe(self, path: Path, variables: Table, asked_for: bool) -> str:
-        return SORT
+        return STATION_LIST
 
 
+@once_per_file(4)
 def read_list(path: Path) -> dict[tuple[str, str], Station]:
     """Give a list's stations by their dataset and id."""
-    return _read(path, path.stat().st_ctime_ns)
-
-
-@lru_cache(maxsize=4)
-def _read(path: Path, _: int) -> dict[tuple[str, str], Station]:
     head = head_of(path)
     dataset = next(dataset for dataset, start in _STARTS.items() if head.find(start) is not None)
     text = io.StringIO(read_text(path, MAX_BYTES))
@@ -64,5 +60,7 @@ def _read(path: Path, _: int) -> dict[tuple[str, str], Station]:
 def _number(text: str) -> float | None:
     """Read a number, or an angle as +60:37:00. Nines stand for none."""
     if angle := re.fullmatch(r"([-+]?)(\d+):(\d\d):(\d\d)", text.strip()):
-        return round(int(f"{angle[1]}1") * (int(angle[2]) + int(angle[3]) / 60 + int(angle[4]) / 3600), 5)
+        sign, degrees, minutes, seconds = angle.groups()
+        size = round(int(degrees) + int(minutes) / 60 + int(seconds) / 3600, 5)
+        return -size if sign == "-" else size
     return float(text) if re.fullmatch(r"(?!-0?999)[-+]?\d+\.?\d*", text.strip()) else None

@@ -7,13 +7,19 @@ from dataclasses import replace
 
 from ..runtime.io.readers.stations.station import Station
 from .catalog import Catalog
-from .identify_stations import of_one_station
-from .records import Record
-from .station_lists import SORT, read_list
+from .records import STATION_LIST, Record
+
+CF_STATIONS = "earthmake.runtime.io.readers.stations.cf"  # the reader of one station of a CF dataset
 
 
 def station_of(record: Record) -> Station:
     return Station(*record.stations[0])
+
+
+def of_one_station(record: Record, station: Station) -> Record:
+    """Narrow the record of a CF dataset to one of its stations."""
+    record = record._replace(reader=CF_STATIONS, row={"reader": record.reader})
+    return record._replace(station=station.id, stations=[station], grid="station", share=0.0)
 
 
 def by_station(catalog: Catalog) -> list[Record]:
@@ -30,23 +36,22 @@ def by_station(catalog: Catalog) -> list[Record]:
 
 def with_names(catalog: Catalog) -> Catalog:
     """Complete the stations of the records that stand for one, and keep the other records."""
-    if not any(record.station for record in catalog.records):
+    of_stations = [record for record in catalog.records if record.station]
+    if not of_stations:
         return catalog
-    single = replace(catalog, records=[record for record in catalog.records if record.station])
-    return replace(catalog, records=[record for record in catalog.records if not record.station] + by_station(single))
+    others = [record for record in catalog.records if not record.station]
+    return replace(catalog, records=others + by_station(replace(catalog, records=of_stations)))
 
 
 def _described(records: list[Record], catalog: Catalog) -> dict[tuple[str, str], Station]:
     """Fill in what one file of a station lacks from its others, and from the services' lists of stations."""
-    listed: dict[tuple[str, str], Station] = {}
-    # ECA&D's list of stations counts over that of their sources.
-    for root, name in sorted(catalog.others.get(SORT, ()), key=lambda entry: "stations" in entry[1]):
-        listed |= read_list(catalog.roots[root] / name)
+    listed = _listed(catalog)
     known: dict[tuple[str, str], Station] = {}
     for record in records:
         key, station = (record.dataset, record.station), station_of(record)
         earlier = known.get(key) or listed.get(key) or station
-        known[key] = Station._make(old if new in ("", None) else new for new, old in zip(station, earlier, strict=True))
+        stated = {name: value for name, value in station._asdict().items() if value not in ("", None)}
+        known[key] = earlier._replace(**stated)
     uses = Counter((dataset, station.label) for (dataset, _), station in known.items())
     for (dataset, number), station in known.items():
         if uses[dataset, station.label] > 1:
@@ -54,9 +59,23 @@ def _described(records: list[Record], catalog: Catalog) -> dict[tuple[str, str],
     return known
 
 
+def _listed(catalog: Catalog) -> dict[tuple[str, str], Station]:
+    lists = catalog.others.get(STATION_LIST)
+    if not lists:
+        return {}
+    from .station_lists import read_list  # it needs pandas, which a current index otherwise spares
+
+    stations: dict[tuple[str, str], Station] = {}
+    # ECA&D's list of stations counts over that of their sources.
+    for root, name in sorted(lists, key=lambda entry: "stations" in entry[1]):
+        stations |= read_list(catalog.roots[root] / name)
+    return stations
+
+
 def names_of(records: list[Record], catalog: Catalog) -> dict[tuple[str, str], list[str]]:
     """List what each station is called: by its id, its name and, if it has no name, by files or a folder of its own."""
-    names, places = {}, defaultdict(set)
+    names = {}
+    places = defaultdict(set)  # for the name of each file and folder, the stations in it
     for record in records:
         key, station = (record.dataset, record.station), station_of(record)
         names[key] = [station.id, station.name]
@@ -74,10 +93,11 @@ def meant_by(name: str, records: list[Record], catalog: Catalog) -> list[Record]
     wanted = _words(name)
     whole, partly = set(), set()
     for key, names in names_of(records, catalog).items():
-        for own in filter(None, names):
-            if wanted in (_words(own), _words(own.partition(",")[0])):
+        for candidate in filter(None, names):
+            without_country = candidate.partition(",")[0]
+            if wanted in (_words(candidate), _words(without_country)):
                 whole.add(key)
-            elif wanted in _words(own):
+            elif wanted in _words(candidate):
                 partly.add(key)
     with_whole = {dataset for dataset, _ in whole}
     meant = whole | {key for key in partly if key[0] not in with_whole}

@@ -1,17 +1,21 @@
 """Values that a field of the ocean holds over land, where its makers filled in the gaps.
 
 Most fill with one number, such as 0, and those cells are masked. A field that was carried smoothly across the
-continents has no such mark, so a mean that takes in a continent is declined until land is left out.
+continents has no such mark, so a mean that takes in land is declined until land is left out.
 """
 
 import re
+import tomllib
+from functools import cache
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from ..core import notes, units
 from ..core.errors import Declined
-from ..core.grids import Box, extent, on_cells, space_dims
+from ..core.grids import EARTH_RADIUS, Box, extent, on_cells, space_dims, unit_vectors
 from ..core.kinds import LAND_ONLY, PARTIAL
 from .coverage import LEAST_OF_THE_GLOBE, exists_everywhere
 
@@ -22,6 +26,8 @@ OPEN_SEA = ((30, 200), (0, 220), (-30, 240), (30, 320), (-25, 345), (-20, 80), (
 NORWEGIAN_SEA, LABRADOR_SEA = (63, 0), (60, 302)
 NEAR = 7.5  # degrees: the half diagonal of the coarsest grids in use
 SAMPLED_STEPS = 13
+IDEALISED_SPREAD = 0.2  # K. Every real sea beside a continent varies more than this from west to east.
+
 FREEZING = (-2.2, -1.5)  # degC: water under ice keeps one temperature all year
 PERENNIAL_ICE = 75  # degrees north
 ICE_FREE = 35  # degrees from the equator
@@ -39,14 +45,16 @@ def without_land_fill(data: xr.DataArray) -> xr.DataArray:
     inland = _values_at(data, maps[0], INLAND)
     filler = _filler(data, maps, inland)
     if filler is None:
-        return _marked_if_extrapolated(data, maps[0], inland)
+        if not _is_extrapolated(data, maps, inland):
+            return data
+        notes.warn("This field of the ocean has values filled in over land. Near coasts, select `surface: sea`.")
+        return data.assign_attrs(filled_over_land=1)
 
     filled = (maps == filler).all(0)
     if _is_freezing(data, filler):
         filled &= on_cells(data, "lat").ravel() < PERENNIAL_ICE
     notes.repaired(f"{filled.sum()} cells hold {filler:g} at all times, as a filler over land. They were masked.")
-    dims = space_dims(data)
-    masked = data.where(xr.Variable(dims, ~filled.reshape([data.sizes[dim] for dim in dims])))
+    masked = _without_cells(data, filled)
     if "level" in data.dims:  # the same filler stands below the sea floor
         masked = masked.where((data != filler) | (data["level"] == data["level"][0]))
     return masked.assign_attrs(data.attrs)
@@ -61,8 +69,7 @@ def without_zero_fill(data: xr.DataArray, name: str) -> xr.DataArray:
     if filled.all() or not filled.any():
         return data
     notes.repaired(f"{filled.sum()} cells hold 0 at all times, as a filler where there is no {name}. They were masked.")
-    dims = space_dims(data)
-    return data.where(xr.Variable(dims, ~filled.reshape([data.sizes[dim] for dim in dims])))
+    return _without_cells(data, filled)
 
 
 def marked_if_partial(data: xr.DataArray) -> xr.DataArray:
@@ -80,16 +87,26 @@ def marked_if_partial(data: xr.DataArray) -> xr.DataArray:
     if _values_at(data, mask, INLAND).size > 2 and _values_at(data, mask, OPEN_SEA).size < 2:  # one may be an island
         return data.assign_attrs(cells=LAND_ONLY)
     # Sparse anomalies do stand for the globe, as those of the 19th century must.
-    return data if data.attrs["difference"] else data.assign_attrs(cells=PARTIAL)
+    if data.attrs["difference"]:
+        return data
+    return data.assign_attrs(cells=PARTIAL)
 
 
 def require_sea_only(data: xr.DataArray) -> None:
-    """Decline to average an ocean field over a continent across which it was extrapolated."""
-    if data.attrs.get("filled_over_land") and _values_at(data, _sampled_maps(data)[0], INLAND).size:
+    """Decline to average an ocean field over land across which it was extrapolated."""
+    if not data.attrs.get("filled_over_land"):
+        return
+    field = _sampled_maps(data)[0]
+    if _values_at(data, field, INLAND).size or np.isfinite(field[_wholly_inland(data)]).any():
         raise Declined(
             "This field of the ocean has values over land, which were filled in and would count in the mean. "
             'Put `select: {region: sea}` before it, or ask for it "over the ocean".'
         )
+
+
+def _without_cells(data: xr.DataArray, cells: np.ndarray) -> xr.DataArray:
+    dims = space_dims(data)
+    return data.where(xr.Variable(dims, ~cells.reshape([data.sizes[dim] for dim in dims])))
 
 
 def _sampled_maps(data: xr.DataArray) -> np.ndarray:
@@ -166,12 +183,39 @@ def _in_celsius(data: xr.DataArray, value: float) -> float | None:
     return value * scale + offset
 
 
-def _marked_if_extrapolated(data: xr.DataArray, field: np.ndarray, inland: np.ndarray) -> xr.DataArray:
-    """Mark a field of the real ocean that has values inland. That of an aquaplanet has them rightly."""
-    seas = _values_at(data, field, (NORWEGIAN_SEA, LABRADOR_SEA))
-    if len(inland) <= len(INLAND) / 2 or len(seas) < 2 or _in_celsius(data, 0) is None:
-        return data
-    if seas[0] - seas[1] < 2:  # the Gulf Stream makes it 4 to 8 K
-        return data
-    notes.warn("This field of the ocean has values filled in over land. Near coasts, select `surface: sea`.")
-    return data.assign_attrs(filled_over_land=1)
+def _is_extrapolated(data: xr.DataArray, maps: np.ndarray, inland: np.ndarray) -> bool:
+    """Tell whether temperatures of the real ocean go on over land. Those of an idealised planet do so rightly."""
+    if _in_celsius(data, 0) is None:
+        return False
+    seas = _values_at(data, maps[0], (NORWEGIAN_SEA, LABRADOR_SEA))
+    if len(inland) > len(INLAND) / 2 and len(seas) == 2:
+        return bool(seas[0] - seas[1] >= 2)  # the Gulf Stream makes it 4 to 8 K
+    # A part of the globe. Where a product masks land, a few cells may still have the values of lakes.
+    on_land = maps[0, _wholly_inland(data)]
+    if not on_land.size or np.isfinite(on_land).mean() < 0.9:
+        return False
+    return _zonal_spread(data, maps.mean(axis=0)) > IDEALISED_SPREAD
+
+
+def _zonal_spread(data: xr.DataArray, field: np.ndarray) -> float:
+    """Measure how far a map typically lies from the mean of its latitude."""
+    cells = pd.Series(field)
+    zonal_mean = cells.groupby(on_cells(data, "lat").ravel().round(1)).transform("mean")
+    return float((cells - zonal_mean).std())
+
+
+def _wholly_inland(data: xr.DataArray) -> np.ndarray:
+    """Mark the cells that surely hold no sea. Those near a coast are not among them."""
+    centres = unit_vectors(on_cells(data, "lat").ravel(), on_cells(data, "lon").ravel())
+    half_diagonal = np.sqrt(np.nanmax(data["area"].values) / 2) / EARTH_RADIUS
+    is_inland = np.zeros(len(centres), dtype=bool)
+    for north, east, radius in _inland_circles():
+        margin = np.radians(radius) - half_diagonal
+        if margin > 0:
+            is_inland |= centres @ unit_vectors(np.array(north), np.array(east)) > np.cos(margin)
+    return is_inland
+
+
+@cache
+def _inland_circles() -> list[list[float]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["inland"]

@@ -45,7 +45,28 @@ def test_a_field_carried_across_the_continents_is_averaged_over_the_sea_only():
     carried = without_land_fill(field(SEA + gulf_stream))
     with pytest.raises(Declined, match="region: sea"):
         require_sea_only(carried)
-    require_sea_only(carried.where(~LAND).assign_attrs(carried.attrs))
+    require_sea_only(carried.sel(lat=slice(-50, 45), lon=slice(180, 230)))  # the Pacific
+
+
+def western_mediterranean(eastward_warming):
+    lat, lon = np.arange(30.25, 46, 0.5), np.arange(-5.75, 16, 0.5)
+    values = 30 - 0.3 * lat[:, None] + eastward_warming * lon + np.sin(np.arange(12))[:, None, None]
+    coords = {"lat": lat, "lon": lon, "area": (("lat", "lon"), np.full(values.shape[1:], 2.5e9))}
+    return xr.DataArray(values, coords, ("month", "lat", "lon"), attrs={"units": "degC"})
+
+
+def test_a_regional_field_carried_over_land_is_averaged_at_sea_only():
+    carried = without_land_fill(western_mediterranean(0.1))
+    with pytest.raises(Declined, match="region: sea"):
+        require_sea_only(carried)
+    require_sea_only(carried.sel(lat=slice(37.5, 42), lon=slice(3.5, 8)))  # between Majorca and Sardinia
+
+
+def test_a_regional_field_that_masks_land_or_is_idealised_passes():
+    real = western_mediterranean(0.1)
+    masked = real.where((real["lat"] > 36) & (real["lat"] < 42) & (real["lon"] > 0))
+    for data in (masked, western_mediterranean(0)):
+        assert "filled_over_land" not in without_land_fill(data).attrs
 
 
 @pytest.mark.parametrize(("filler", "sea"), [(0, SEA), (1, SEA), (0, 0 * SEA + 20), (-1.8, 0 * SEA + 20)])

@@ -8,5 +8,5 @@ from typing import Any
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    """One of fixes, derived and preprocessors. A test holds each against the ESMValCore of envs/esmvalcore.yaml."""
+    """Read the table of fixes, derived or preprocessors. A test compares each with the pinned ESMValCore."""
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))

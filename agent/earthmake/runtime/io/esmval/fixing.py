@@ -16,7 +16,7 @@ STAGES = ("fix_file", "fix_metadata", "fix_data")
 
 
 def fix_runs(runs: dict[str, tuple[list[str], dict[str, str]]], output: str, workers: int) -> None:
-    """Each run's files and facets, into a folder of its name."""
+    """Fix each run, given by its files and facets, into a folder of its name."""
     import dask
     import esmvalcore.preprocessor  # noqa: F401  # once, and not in each worker
 
@@ -25,7 +25,7 @@ def fix_runs(runs: dict[str, tuple[list[str], dict[str, str]]], output: str, wor
 
 
 def fix_run(paths: Sequence[str], facets: dict[str, str], output: str) -> None:
-    """`facets` are ESMValCore's: project, dataset, mip, short_name and frequency."""
+    """Write fixed copies of files. `facets` are ESMValCore's: project, dataset, mip, short_name and frequency."""
     import esmvalcore.config  # which loads the CMOR tables
     import iris
     from esmvalcore.cmor.table import get_var_info
@@ -48,15 +48,15 @@ def fix_run(paths: Sequence[str], facets: dict[str, str], output: str) -> None:
             ) from error
         faults |= dict.fromkeys(found)
     by = f"ESMValCore {esmvalcore.__version__}"
-    said: list[tuple[notes.Level, str]] = [("repair", f"{by} applied its fix {fix}") for fix in _published(facets)]
-    said.append(("note", f"{facets['short_name']} went through the generic fixes and the CMOR checks of {by}."))
+    report: list[tuple[notes.Level, str]] = [("repair", f"{by} applied its fix {fix}") for fix in _published(facets)]
+    report.append(("note", f"{facets['short_name']} went through the generic fixes and the CMOR checks of {by}."))
     if faults:
-        said.append(("warning", f"{facets['short_name']} fails CMOR checks: {listing(faults, 6)}."))
-    (folder / notes.FILE).write_text(json.dumps(said), "utf-8")
+        report.append(("warning", f"{facets['short_name']} fails CMOR checks: {listing(faults, 6)}."))
+    (folder / notes.FILE).write_text(json.dumps(report), "utf-8")
 
 
 def _fixed(path: Path, facets: dict[str, str], scratch: Path) -> tuple[Any, list[str]]:
-    """The steps of ESMValCore's own loading, in its order. A failed check is reported and stops nothing."""
+    """Take the steps of ESMValCore's own loading, in its order. A failed check is reported and stops nothing."""
     from esmvalcore import preprocessor
     from esmvalcore.cmor._fixes.common import OceanFixGrid
     from esmvalcore.cmor.check import CMORCheckError
@@ -73,7 +73,7 @@ def _fixed(path: Path, facets: dict[str, str], scratch: Path) -> tuple[Any, list
 
     source = preprocessor.fix_file(path, output_dir=scratch, **facets)
     (cube,) = preprocessor.fix_metadata(preprocessor.load(source), **facets)
-    if any(isinstance(fix, OceanFixGrid) for fix in _own_fixes(facets)):
+    if any(isinstance(fix, OceanFixGrid) for fix in _fixes_of_model(facets)):
         _restore_corners(cube, preprocessor.load(source).extract_cube(NameConstraint(var_name=facets["short_name"])))
     check(preprocessor.cmor_check_metadata, cube)
     cube = preprocessor.fix_data(cube, **facets)
@@ -82,41 +82,47 @@ def _fixed(path: Path, facets: dict[str, str], scratch: Path) -> tuple[Any, list
 
 
 def _restore_corners(cube: Any, original: Any) -> None:
-    """OceanFixGrid interpolates corners straight across the cut in longitude, which gives cells there huge areas.
+    """Put back the file's own corners, which OceanFixGrid interpolates straight across the cut in longitude.
 
-    With them, the global mean SST of FGOALS-f3-L is off by 2.3 K.
+    The cells there would get huge areas, with which the global mean SST of FGOALS-f3-L is off by 2.3 K.
     """
     for name in ("latitude", "longitude"):
         if cube.coord(name).ndim == 2:
-            own = [coordinate for coordinate in original.coords(name) if coordinate.ndim == 2]
-            cube.coord(name).bounds = own[0].bounds if own else None
+            stored = [coordinate for coordinate in original.coords(name) if coordinate.ndim == 2]
+            cube.coord(name).bounds = stored[0].bounds if stored else None
 
 
-def _own_fixes(facets: dict[str, str]) -> list[Any]:
-    """The model's fixes. The last of all is the generic one."""
+def _fixes_of_model(facets: dict[str, str]) -> list[Any]:
+    """List the model's fixes, without the generic one that comes last."""
     from esmvalcore.cmor.fix import Fix
 
     return list(Fix.get_fixes(facets["project"], facets["dataset"], facets["mip"], facets["short_name"]))[:-1]
 
 
 def _published(facets: dict[str, str]) -> list[str]:
-    """Each of the model's own fixes, with the first line of what it says it does."""
+    """Name each of the model's fixes, with the first line of what it says it does."""
     from esmvalcore.cmor.fix import Fix
 
     described = []
-    for fix in _own_fixes(facets):
-        own = [getattr(type(fix), stage) for stage in STAGES if getattr(type(fix), stage) is not getattr(Fix, stage)]
-        summary = " ".join((inspect.getdoc(method) or "").partition("\n")[0].replace("`", "") for method in own)
-        described.append(f"{type(fix).__module__.rpartition('.')[2]}.{type(fix).__name__}: {summary}")
+    for fix in _fixes_of_model(facets):
+        summaries = []
+        for stage in STAGES:
+            method = getattr(type(fix), stage)
+            if method is not getattr(Fix, stage):
+                docstring = inspect.getdoc(method) or ""
+                summaries.append(docstring.partition("\n")[0].replace("`", ""))
+        module = type(fix).__module__.rpartition(".")[2]
+        described.append(f"{module}.{type(fix).__name__}: {' '.join(summaries)}")
     return described
 
 
 def _without_mesh(cube: Any) -> Any:
-    """A UGRID mesh as plain coordinates with corners, which the reader knows."""
+    """Rewrite a UGRID mesh as plain coordinates with corners, which the reader knows."""
     from iris.coords import AuxCoord
 
     for coordinate in cube.coords(mesh_coords=True):
-        dims, names = cube.coord_dims(coordinate), {"standard_name": coordinate.standard_name}
+        dims = cube.coord_dims(coordinate)
+        plain = AuxCoord(coordinate.points, coordinate.standard_name, units=coordinate.units, bounds=coordinate.bounds)
         cube.remove_coord(coordinate)
-        cube.add_aux_coord(AuxCoord(coordinate.points, units=coordinate.units, bounds=coordinate.bounds, **names), dims)
+        cube.add_aux_coord(plain, dims)
     return cube

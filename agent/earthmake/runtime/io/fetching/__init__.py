@@ -13,25 +13,30 @@ SERVICES = {"cds": cds, "esgf": esgf, "https": https}
 
 
 def entries(manifest: dict[str, Any], config: dict[str, Any], bundle: Path) -> dict[str, Entry]:
-    """The downloads of all sources, by name."""
+    """Collect the downloads of all sources, by name."""
     store = (bundle / Path(config.get("downloads", "downloads")).expanduser()).absolute()
-    sources = (source["details"].get("downloads", {}) for source in manifest["sources"].values())
-    return {name: Entry(store, name, download) for own in sources for name, download in own.items()}
+    found = {}
+    for source in manifest["sources"].values():
+        for name, download in source["details"].get("downloads", {}).items():
+            found[name] = Entry(store, name, download)
+    return found
 
 
 def fetch(name: str, manifest: dict[str, Any], config: dict[str, Any], link_at: str) -> None:
-    """The output is a link to the file, or for ESGF a folder of links with the fixed fields in fx/."""
-    output, entry = Path(link_at), entries(manifest, config, Path())[name]
+    """Download an entry and link to its file, or for ESGF make a folder of links with the fixed fields in fx/."""
+    output = Path(link_at)
+    entry = entries(manifest, config, Path())[name]
     files = retrieve(entry, config)
     if entry.download["service"] != "esgf":
         link(output, files[0])
         return
     for file in files:
         is_fixed = file.name.partition("_")[0] in esgf.FIXED_FIELDS
-        link(output / "fx" / file.name if is_fixed else output / file.name, file)
+        folder = output / "fx" if is_fixed else output
+        link(folder / file.name, file)
     grid, version = files[0].parts[-3:-1]
-    said = [("note", f"{entry.download['label']} came from ESGF in version {version}, on the grid {grid}.")]
-    (output / notes.FILE).write_text(json.dumps(said), "utf-8")
+    report = [("note", f"{entry.download['label']} came from ESGF in version {version}, on the grid {grid}.")]
+    (output / notes.FILE).write_text(json.dumps(report), "utf-8")
 
 
 def retrieve(entry: Entry, config: dict[str, Any]) -> list[Path]:

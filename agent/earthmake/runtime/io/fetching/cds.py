@@ -15,7 +15,7 @@ GONE = (400, 403, 404, 410)  # the statuses of a request that failed, is another
 
 
 def retrieve(request: dict[str, Any], entry: Entry, config: dict[str, Any]) -> list[Path]:
-    """The client checks the file's length. The store's checksum names no algorithm, so it cannot be checked."""
+    """Queue a request and download its file. The client checks the length; the checksum names no algorithm."""
     import requests
     from ecmwf.datastores import Client, processing
 
@@ -72,7 +72,7 @@ def _is_gone(error: Exception) -> bool:
 
 
 def _account() -> tuple[str, str]:
-    """The address and the key, from where the client or its forerunner cdsapi keeps them."""
+    """Read the address and the key from where the client or its forerunner cdsapi keeps them."""
     from ecmwf.datastores.config import read_config
 
     for prefix, variable, usual in (
@@ -81,7 +81,8 @@ def _account() -> tuple[str, str]:
     ):
         path = Path(os.environ.get(variable, usual)).expanduser()
         saved = read_config(str(path)) if path.is_file() else {}
-        url, key = (os.environ.get(f"{prefix}_{name.upper()}") or saved.get(name) for name in ("url", "key"))
+        url = os.environ.get(f"{prefix}_URL") or saved.get("url")
+        key = os.environ.get(f"{prefix}_KEY") or saved.get("key")
         if url and key:
             return url, key
     raise Declined("The CDS needs an account. Put the `url` and `key` from your CDS profile page in ~/.cdsapirc.")

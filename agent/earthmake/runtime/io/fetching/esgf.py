@@ -20,7 +20,9 @@ class NotCovered(Declined):
 
 
 def retrieve(request: dict[str, Any], entry: Entry, config: dict[str, Any]) -> list[Path]:
-    index, facets, label = Index(request.get("project", "CMIP6"), config), request["facets"], entry.download["label"]
+    """Download the files of a run that its period needs, and list them."""
+    index = Index(request.get("project", "CMIP6"), config)
+    facets, label = request["facets"], entry.download["label"]
     rows = index.search(facets)
     if not rows:
         others = index.search({name: value for name, value in facets.items() if name != index.member_facet})
@@ -38,19 +40,17 @@ def retrieve(request: dict[str, Any], entry: Entry, config: dict[str, Any]) -> l
 def choose_files(index: Index, rows: list[Row], period: str, label: str) -> tuple[Row, Files]:
     """Find the newest version that covers the period, and its files for it. An empty period is the whole run."""
     versions = []
+    covered: list[Period] = []
+    extents = []
     for copies in _versions(rows):
         files = index.files(copies)
-        spans = {}
-        for path in sorted(files):
-            if span := period_in_name(path.stem.rpartition("_")[2]):
-                spans[path] = span
-        if spans:
+        if spans := _periods_in_names(files):
             versions.append((copies[0], files, spans))
-    covered = [span for _, _, spans in versions for span in spans.values()]
-    if not covered:
+            covered += spans.values()
+            extents.append(Period(min(spans.values()).start, max(spans.values()).stop))
+    if not versions:
         raise NotCovered(f"ESGF lists no files of {label}.")
     # The newest version may hold only the last years, so open ends are those of the longest.
-    extents = [Period(min(spans.values()).start, max(spans.values()).stop) for _, _, spans in versions]
     whole = max(extents, key=lambda extent: extent.stop - extent.start)
     wanted = Period.parse(period).closed_by(whole) if period else whole
     for run, files, spans in versions:
@@ -59,20 +59,26 @@ def choose_files(index: Index, rows: list[Row], period: str, label: str) -> tupl
     raise NotCovered(f"ESGF's files of {label} do not cover {wanted}. They cover {listing(covered, 6)}.")
 
 
+def _periods_in_names(files: Files) -> dict[Path, Period]:
+    periods = {}
+    for path in sorted(files):
+        if period := period_in_name(path.stem.rpartition("_")[2]):
+            periods[path] = period
+    return periods
+
+
 def fixed_fields(index: Index, run: Row) -> Files:
     """Find the fields that belong to a run's grid. Models file them under any experiment and member, or not at all."""
-    names = ["areacella", "sftlf"]
-    if run.get("table_id", "").startswith(("O", "SI")) or run.get("variable_branding_suffix", "").endswith(
-        ("sea", "si")
-    ):
-        names = ["areacello"]
+    table, branding = run.get("table_id", ""), run.get("variable_branding_suffix", "")
+    is_on_ocean_grid = table.startswith(("O", "SI")) or branding.endswith(("sea", "si"))
+    names = ["areacello"] if is_on_ocean_grid else ["areacella", "sftlf"]
     rows = index.search({"source_id": run["source_id"], "grid_label": run["grid_label"], "variable_id": names})
     files: Files = {}
     for name in names:
         published = [row for row in rows if row["variable_id"] == name]
-        own = [row for row in published if row["experiment_id"] == run["experiment_id"]]
+        of_experiment = [row for row in published if row["experiment_id"] == run["experiment_id"]]
         if published:
-            files |= index.files(_versions(own or published)[0])
+            files |= index.files(_versions(of_experiment or published)[0])
     return files
 
 

@@ -24,7 +24,8 @@ class Index:
 
         # With a cache, a retry would get the same reply.
         conf.set(requests_cache={"expire_after": "DO_NOT_CACHE", "backend": "memory"})
-        self.project, self.wait = project, pause(config)
+        self.project = project
+        self.wait = pause(config)
         self.member_facet = MEMBER_FACET[project]
         kinds = {"solr_indices": SolrESGFIndex, "globus_indices": GlobusESGFIndex}
         if project == "CMIP7":
@@ -63,7 +64,9 @@ class Index:
         """Collect what the indices hold. One that does not answer is not taken to be empty."""
         from intake_esgf.exceptions import NoSearchResults
 
-        found, silent, cause = [], list(self.indices), ""
+        found = []
+        silent = list(self.indices)
+        cause = ""
         for attempt in range(TRIES):
             if attempt:
                 time.sleep(self.wait * 2 ** (attempt - 1))

@@ -42,7 +42,8 @@ def download(
     on_size: Callable[[int], None] = lambda size: None,
 ) -> None:
     """Leave the whole file at `target`, from the first of its mirrors that gives it. `store` has all downloads."""
-    part, causes = target.with_name(f".{target.name}.part"), {}
+    part = target.with_name(f".{target.name}.part")
+    causes = {}
     mirrors = sorted(urls, key=lambda url: _last_failure(store, url))
     with exclusive(target):
         if size is not None and target.is_file() and target.stat().st_size == size:
@@ -61,8 +62,8 @@ def download(
                 else:
                     mirrors.remove(url)
                 print(f"Try {attempt + 1} of {TRIES} failed for {url}: {cause}")
-    told = "; ".join(f"{url}: {cause}" for url, cause in list(causes.items())[:3]) or "no address was given"
-    raise Declined(f"{target.name} could not be downloaded ({told}). Finished files are kept, so run again later.")
+    failures = "; ".join(f"{url}: {cause}" for url, cause in list(causes.items())[:3]) or "no address was given"
+    raise Declined(f"{target.name} could not be downloaded ({failures}). Finished files are kept, so run again later.")
 
 
 def _failure_record(store: Path, url: str) -> Path:
@@ -104,8 +105,9 @@ def _try_mirror(
 def _transfer(url: str, part: Path, size: int | None, on_size: Callable[[int], None], resume: bool) -> None:
     import requests
 
-    have, headers = 0, {"Accept-Encoding": "identity"}
-    if resume and part.exists() and (have := part.stat().st_size):
+    headers = {"Accept-Encoding": "identity"}  # or the sizes would be those of a compressed reply
+    have = part.stat().st_size if resume and part.exists() else 0
+    if have:
         headers["Range"] = f"bytes={have}-"
     with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as reply:
         reply.raise_for_status()
@@ -115,7 +117,8 @@ def _transfer(url: str, part: Path, size: int | None, on_size: Callable[[int], N
             have = 0
         have = _receive(reply, part, have, size, on_size)
     if not have or (size and have != size):
-        raise _Damaged(f"it gave {have:,} bytes" + (f", not {size:,}" if size else ""))
+        expected = f", not {size:,}" if size else ""
+        raise _Damaged(f"it gave {have:,} bytes{expected}")
 
 
 def _receive(reply: Any, part: Path, have: int, size: int | None, on_size: Callable[[int], None]) -> int:
@@ -129,7 +132,8 @@ def _receive(reply: Any, part: Path, have: int, size: int | None, on_size: Calla
             if size and have > size:
                 break
             if have > announced:  # a reply of unstated length must stay within the agreement as it grows
-                on_size(announced := have + have // 10)
+                announced = have + have // 10
+                on_size(announced)
     return have
 
 

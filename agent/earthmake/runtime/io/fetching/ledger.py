@@ -5,7 +5,7 @@ It lies with the downloads, not in the bundle, so that agreement does not travel
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,13 @@ LEEWAY = 1.5  # how far a true size may exceed the estimate that was agreed to
 
 
 def readable(size: float) -> str:
-    power = min(max(len(str(int(size))) - 1, 0) // 3, 4)
-    return f"{float(f'{size / 1000**power:.3g}'):g} {('bytes', 'kB', 'MB', 'GB', 'TB')[power]}"
+    """Write a number of bytes with three digits, as in 1.25 GB."""
+    units = ["bytes", "kB", "MB", "GB", "TB"]
+    while size >= 1000 and len(units) > 1:
+        size /= 1000
+        del units[0]
+    rounded = float(f"{size:.3g}")
+    return f"{rounded:g} {units[0]}"
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Entry:
 
     @property
     def size(self) -> int:
-        """The true size once the service has told it, else the estimate."""
+        """Give the true size once the service has told it, else the estimate."""
         return int(self._read().get("bytes", self.download["bytes"]))
 
     @property
@@ -42,18 +47,23 @@ class Entry:
 
     @property
     def files(self) -> list[Path]:
-        """The finished files, if all are still there and whole."""
-        sizes = {self.store / path: size for path, size in self._read().get("files", {}).items()}
-        return list(sizes) if all(path.is_file() and path.stat().st_size == sizes[path] for path in sizes) else []
+        """List the finished files, if all are still there and whole."""
+        files = []
+        for name, size in self._read().get("files", {}).items():
+            path = self.store / name
+            if not path.is_file() or path.stat().st_size != size:
+                return []
+            files.append(path)
+        return files
 
     @property
     def target(self) -> Path:
-        """Where a download of one file is kept."""
+        """Give the place of a download of one file."""
         return self.store / self.download["service"] / self.name
 
     @property
     def request_id(self) -> str:
-        """The request that the service has queued, so that a resumed run does not queue it again."""
+        """Name the request that the service has queued, so that a resumed run does not queue it again."""
         return str(self._read().get("request_id", ""))
 
     def keep_request(self, request_id: str) -> None:
@@ -74,11 +84,9 @@ class Entry:
     def finish(self, files: list[Path]) -> None:
         self._update(files={str(file.relative_to(self.store)): file.stat().st_size for file in files})
 
-    @contextmanager
-    def in_use(self) -> Iterator["Entry"]:
-        """Bundles share the downloads, and two may want the same one."""
-        with exclusive(self._path):
-            yield self
+    def in_use(self) -> AbstractContextManager[None]:
+        """Lock the entry, as bundles share the downloads and two may want the same one."""
+        return exclusive(self._path)
 
     @property
     def _path(self) -> Path:

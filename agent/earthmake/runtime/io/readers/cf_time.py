@@ -55,13 +55,23 @@ def _selected_season(history: str) -> str:
     if not re.fullmatch(r"\d+(?:/\d+|(?:,\d+)*)", selected):
         return ""
     numbers = [int(number) for number in re.findall(r"\d+", selected)]
-    months = set(range(numbers[0], numbers[1] + 1) if "/" in selected else numbers) & set(range(1, 13))
-    first = [month for month in months if (month - 2) % 12 + 1 not in months]
-    last = [month for month in months if month % 12 + 1 not in months]
-    return f"{MONTH_NAMES[first[0] - 1]}-{MONTH_NAMES[last[0] - 1]}" if len(first) == 1 else ""
+    if "/" in selected:  # CDO's way to write a range
+        numbers = list(range(numbers[0], min(numbers[1], 12) + 1))
+    return _consecutive_months(numbers)
+
+
+def _consecutive_months(numbers: list[int]) -> str:
+    """Name months that follow each other, also across the turn of the year, as in Nov-Mar."""
+    is_selected = np.isin(np.arange(1, 13), numbers)
+    starts = np.flatnonzero(is_selected & ~np.roll(is_selected, 1))
+    ends = np.flatnonzero(is_selected & ~np.roll(is_selected, -1))
+    if len(starts) != 1:
+        return ""
+    return f"{MONTH_NAMES[starts[0]]}-{MONTH_NAMES[ends[0]]}"
 
 
 def _from_bounds(clock: Clock, bounds: np.ndarray) -> TimeAxis:
+    """Make the axis of steps whose bounds are known. Each is stamped halfway between them."""
     typical = clock.decode(bounds[len(bounds) // 2])
     width = days_between(*typical)
     frequency = frequency_of(spacing_of(clock.decode(clock.numbers[:200])) or width)
@@ -79,18 +89,26 @@ def _from_bounds(clock: Clock, bounds: np.ndarray) -> TimeAxis:
 def _average_over_years(file: xr.Dataset, clock: Clock, bounds: np.ndarray | None, frequency: str) -> TimeAxis | None:
     """Recognise one mean over a period, or a climatology of the calendar months."""
     numbers = clock.numbers
-    first, last = clock.decode(numbers[[0, -1]] if bounds is None else bounds[[0, -1], [0, 1]])
-    width = 0.0 if bounds is None else days_between(*clock.decode(bounds[len(bounds) // 2]))
+    if bounds is None:
+        first, last = clock.decode(numbers[[0, -1]])
+        width = 0.0
+    else:
+        first, last = clock.decode(bounds[[0, -1], [0, 1]])
+        width = days_between(*clock.decode(bounds[len(bounds) // 2]))
     spanned = Period(round(ordinal_of(first) / MONTH) * MONTH, round(ordinal_of(last) / MONTH) * MONTH)
     if len(numbers) == 1 and (width > 370 or clock.dim is None):
         return TimeAxis(clock.dim, "mean", clock.decode(numbers), np.ones(1), behind=spanned if width > 27 else None)
     if frequency != "mon" and _is_yearless(clock, first, last):
         return _climatology(file, clock.dim, clock.decode(numbers), None)
+
+    # CDO's monthly climatologies are steps a month apart whose bounds each span all the years.
     overlapping = width > 360 and 0 < spacing_of(clock.decode(numbers[:200])) < 32
     if "climatology" not in clock.variable.attrs and not overlapping:
         return None
-    years = Period(spanned.start, spanned.start + round((spanned.stop - spanned.start) / YEAR) * YEAR)
-    return _climatology(file, clock.dim, clock.decode(numbers), years if len(numbers) == 12 and width > 360 else None)
+    years = None
+    if len(numbers) == 12 and width > 360:
+        years = Period(spanned.start, spanned.start + round((spanned.stop - spanned.start) / YEAR) * YEAR)
+    return _climatology(file, clock.dim, clock.decode(numbers), years)
 
 
 def _is_yearless(clock: Clock, first: Any, last: Any) -> bool:
@@ -100,6 +118,7 @@ def _is_yearless(clock: Clock, first: Any, last: Any) -> bool:
 
 
 def _without_dates(file: xr.Dataset, variable: xr.DataArray) -> TimeAxis | None:
+    """Find twelve calendar months, or steps in time whose dates the plan must give."""
     for dim, size in variable.sizes.items():
         if str(dim).lower() in ("month", "months") and size == 12:
             sample = cftime.datetime(1, 1, 1, calendar="proleptic_gregorian")
@@ -125,7 +144,9 @@ def _climatology(file: xr.Dataset, dim: str | None, stamps: np.ndarray, behind: 
 def _stated_frequency(file: xr.Dataset, time: xr.DataArray) -> str:
     """Find what a file says of the length of its steps."""
     names = ("frequency", "time_coverage_resolution", "time_coverage_duration", "time_period_freq")
-    for text in [*(attribute(file, name) for name in names), attribute(time, "avg_period"), attribute(time, "delta_t")]:
+    texts = [attribute(file, name) for name in names]
+    texts += [attribute(time, "avg_period"), attribute(time, "delta_t")]  # as NOAA's PSL writes them
+    for text in texts:
         for frequency, pattern in _RESOLUTIONS.items():
             if re.fullmatch(pattern, text):
                 return frequency

@@ -25,7 +25,8 @@ def find_codes(values: np.ndarray, whole_record: bool = False) -> list[float]:
     So two codes cannot hide each other, and 999.9 hPa among other pressures stays. The range of a `whole_record` tells
     more than that of one chunk of a field, so less distance from it is enough.
     """
-    suspects, others = [], values[np.isfinite(values)]
+    suspects = []
+    others = values[np.isfinite(values)]
     while others.size:
         ends = [end for end in {float(others.min()), float(others.max())} if looks_like_code(end)]
         if not ends:
@@ -56,7 +57,8 @@ def _exceeds_record(number: float, values: np.ndarray, others: np.ndarray) -> bo
     lowest, highest = others.min(), others.max()
     distance = max(lowest - number, number - highest)
     if number <= -99 and number != -1000:  # the coldest air that was ever measured is -89.2 degC
-        return bool(distance > (0.05 if number < lowest else 0.5) * abs(number))
+        share = 0.05 if number < lowest else 0.5
+        return bool(distance > share * abs(number))
     if others.size < FEW:
         return bool(max(abs(lowest), abs(highest)) < abs(number) / 3)
     if distance <= 0.25 * abs(number):

@@ -18,7 +18,10 @@ def from_cube(cube: Any, lazy: bool, frequency: str) -> xr.DataArray:
     """Convert by way of a file, so that the one reader lays out whatever grid and time axis the cube now has."""
     import iris
 
-    cube.var_name, cube.standard_name, cube.long_name, cube.attributes = "result", None, None, {}
+    # The reader must not take it for a known variable, nor apply its methods a second time.
+    cube.var_name = "result"
+    cube.standard_name = cube.long_name = None
+    cube.attributes = {}
     cube.cell_methods = ()
     for coordinate in cube.coords(dimensions=()):
         cube.remove_coord(coordinate)
@@ -39,6 +42,6 @@ def from_cube(cube: Any, lazy: bool, frequency: str) -> xr.DataArray:
 
 @cache
 def _scratch() -> tempfile.TemporaryDirectory[str]:
-    """It lasts as long as the job. The bundle's disk has more room than a node's /tmp."""
+    """Make a folder that lasts as long as the job. The bundle's disk has more room than a node's /tmp."""
     Path("work").mkdir(exist_ok=True)
     return tempfile.TemporaryDirectory(prefix=".cubes-", dir=Path("work").absolute())

@@ -12,7 +12,7 @@ import xarray as xr
 
 from ...core import timeaxis
 from ...core.errors import Declined
-from .coordinates import named_coordinates
+from .coordinates import first_present, named_coordinates
 from .opening import attribute
 from .packing import unpacked
 
@@ -41,20 +41,24 @@ class Clock:
         time = self.variable
         names = [attribute(time, "climatology"), attribute(time, "bounds")]
         names += [f"{time.name}_{ending}" for ending in ("bnds", "bounds", "bound")]
-        stored = next((_as_numbers(file[name]) for name in names if name in file.variables), None)
+        stored = first_present(file, names)
         if stored is None or stored.size != 2 * len(self.numbers):
             return None
+        stored = _as_numbers(stored)
         bounds = unpacked(stored).reshape(-1, 2)
         if not (np.isfinite(bounds).all() and (bounds[:, 1] > bounds[:, 0]).all()):
             return None
-        own, units, calendar = attribute(stored, "units"), attribute(time, "units"), _calendar(time)
-        if own != units and _SINCE.fullmatch(own):
+        given, wanted = attribute(stored, "units"), attribute(time, "units")
+        if given != wanted and _SINCE.fullmatch(given):  # xarray may encode each with an origin of its own
             try:
-                bounds = cftime.date2num(cftime.num2date(bounds, own, calendar), units, calendar).astype(float)
+                dates = cftime.num2date(bounds, given, _calendar(time))
+                bounds = cftime.date2num(dates, wanted, _calendar(time)).astype(float)
             except (ValueError, OverflowError):
                 return None
-        near = np.abs(self.numbers - bounds.mean(axis=1)) <= np.ptp(bounds, axis=1)
-        return bounds if near.all() or "climatology" in time.attrs else None
+        is_near = np.abs(self.numbers - bounds.mean(axis=1)) <= np.ptp(bounds, axis=1)
+        if is_near.all() or "climatology" in time.attrs:
+            return bounds
+        return None
 
 
 def find_clock(file: xr.Dataset, variable: xr.DataArray) -> Clock | None:
@@ -96,7 +100,8 @@ def _counted(time: xr.DataArray) -> Clock | None:
     match = _SINCE.fullmatch(attribute(time, "units"))
     if not match:
         return None
-    unit, year, month, day = match[1].lower().rstrip("s"), int(match[2]), int(match[3] or 1), int(match[4] or 1)
+    unit = match[1].lower().rstrip("s")
+    year, month, day = int(match[2]), int(match[3] or 1), int(match[4] or 1)
     calendar = _calendar(time)
     if year == 0 and calendar in ("standard", "gregorian", "julian"):
         calendar = "proleptic_gregorian"  # the others have no year 0
@@ -107,8 +112,8 @@ def _counted(time: xr.DataArray) -> Clock | None:
             if unit not in ("month", "year"):
                 return np.asarray(cftime.num2date(numbers, f"{match[1].lower()} {origin}", calendar))
             start = cftime.num2date(0, f"days {origin}", calendar)  # calendar months are meant, whatever UDUNITS says
-            count = np.floor(numbers * (12 if unit == "year" else 1) + 1e-3).astype(int)
-            return _each(lambda n: timeaxis.date_like(start, year, month + n, min(day, 28)))(count)
+            months = np.floor(numbers * {"month": 1, "year": 12}[unit] + 1e-3).astype(int)
+            return _each(lambda count: timeaxis.date_like(start, year, month + count, min(day, 28)))(months)
         except (ValueError, OverflowError) as error:
             raise Declined(f"Its dates cannot be decoded: {error}") from None
 
@@ -123,16 +128,24 @@ def _spelt_out(file: xr.Dataset, time: xr.DataArray) -> Clock | None:
         return None
     numbers = np.atleast_1d(unpacked(time))
     sample = cftime.datetime(1, 1, 1, calendar=_calendar(time))
-    lowest, highest = numbers.min(), numbers.max()
-    unitless = units in ("", "1")
-    if (1000 < lowest <= highest < 3000 and "year" in f"{time.name} {units}".lower()) or (
-        unitless and 1700 < lowest <= highest < 2400
-    ):
+    if _are_years(numbers, str(time.name), units):
         return _in_years(file, time, numbers, sample)
-    if not (says_so or unitless or time.name == "date"):
+    if not (says_so or units in ("", "1") or time.name == "date"):
         return None
-    digits = 8 if re.search(r"%d|dd", units) and highest < 1e8 else len(f"{highest:.0f}")
-    return _in_digits(time, numbers, sample, 6 if says_so and digits < 6 else digits, says_so)
+    # A model's early years have fewer digits than their form.
+    digits = len(f"{numbers.max():.0f}")
+    if re.search(r"%d|dd", units) and numbers.max() < 1e8:
+        digits = 8
+    elif says_so:
+        digits = max(digits, 6)
+    return _in_digits(time, numbers, sample, digits, says_so)
+
+
+def _are_years(numbers: np.ndarray, name: str, units: str) -> bool:
+    """Tell years by their name. Numbers with neither such a name nor units must be those of our era."""
+    if "year" in f"{name} {units}".lower():
+        return bool(1000 < numbers.min() <= numbers.max() < 3000)
+    return units in ("", "1") and bool(1700 < numbers.min() <= numbers.max() < 2400)
 
 
 def _in_years(file: xr.Dataset, time: xr.DataArray, years: np.ndarray, sample: Any) -> Clock | None:
@@ -141,7 +154,8 @@ def _in_years(file: xr.Dataset, time: xr.DataArray, years: np.ndarray, sample: A
     for name in ("month", "day"):
         if name not in file.variables or file[name].dims != time.dims or file[name].dtype.kind not in "fiu":
             break
-        numbers, digits = np.floor(numbers) * 100 + unpacked(file[name]), digits + 2
+        numbers = np.floor(numbers) * 100 + unpacked(file[name])
+        digits += 2
     if digits > 4:
         return _in_digits(time, numbers, sample, digits, True)
     decode = _each(lambda number: timeaxis.date_like(sample, int(number), int(number % 1 * 12 + 0.1) + 1))

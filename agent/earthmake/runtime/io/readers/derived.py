@@ -17,28 +17,36 @@ CMOR_TABLES = ("Amon", "Lmon", "Emon", "Omon", "SImon")  # where the inputs' sta
 
 
 def load(lazy: bool, variable: str, dataset: str, inputs: dict[str, Any], **files: Sequence[str]) -> xr.DataArray:
-    """`inputs` has each variable's reader and options. Its lists of files are named VARIABLE:ROLE."""
+    """Derive a variable from the `inputs`, each with its reader and options. `files` are named VARIABLE:ROLE."""
     import dask.array
-    from esmvalcore.cmor.table import get_var_info
     from esmvalcore.preprocessor import derive
 
-    read = {}
+    items = {}
     for name, entry in inputs.items():
-        own = {key.partition(":")[2]: paths for key, paths in files.items() if key.startswith(f"{name}:")}
-        reader = find_loader(entry["reader"])
-        read[name] = reader.load(lazy=lazy, **own, **entry["options"])
-    first, cubes = next(iter(read.values())), []
-    for name, data in read.items():
+        by_role = {key.partition(":")[2]: paths for key, paths in files.items() if key.startswith(f"{name}:")}
+        items[name] = find_loader(entry["reader"]).load(lazy=lazy, **by_role, **entry["options"])
+    first = next(iter(items.values()))
+    cubes = []
+    for name, data in items.items():
         if data.dims != first.dims or data.attrs.get("difference"):
-            raise Declined(f"{variable} needs {listing(read)} as absolute values with the same dimensions.")
-        info = next(filter(None, (get_var_info("CMIP6", mip, name) for mip in CMOR_TABLES)))
-        values = aligned(first, in_units(data, info.units))[1].data
-        cubes.append(to_cube(first.copy(data=values).assign_attrs(units=info.units), name))
-        cubes[-1].standard_name = info.standard_name
-        cubes[-1].attributes.update(mip_era="CMIP6", source_id=dataset)  # lwp depends on the model
+            raise Declined(f"{variable} needs {listing(items)} as absolute values with the same dimensions.")
+        cubes.append(_as_cmor_cube(name, data, first, dataset))
+
     known = table("derived")[variable]
     cube = derive(cubes, variable, known["name"], units.parse(known["units"]))
     values = dask.array.ma.filled(dask.array.ma.masked_invalid(cube.lazy_data()), np.nan)
-    notes.note(f"{variable} was derived from {listing(read)} by ESMValCore.")
+    notes.note(f"{variable} was derived from {listing(items)} by ESMValCore.")
     result = first.copy(data=values if lazy else values.compute())
     return result.assign_attrs(variable=variable, long_name=known["name"], units=known["units"])
+
+
+def _as_cmor_cube(name: str, data: xr.DataArray, first: xr.DataArray, dataset: str) -> Any:
+    """Give an input its CMOR units and standard name, and the very coordinates of the first, as Iris requires."""
+    from esmvalcore.cmor.table import get_var_info
+
+    info = next(filter(None, (get_var_info("CMIP6", mip, name) for mip in CMOR_TABLES)))
+    _, data = aligned(first, in_units(data, info.units))
+    cube = to_cube(first.copy(data=data.data).assign_attrs(units=info.units), name)
+    cube.standard_name = info.standard_name
+    cube.attributes.update(mip_era="CMIP6", source_id=dataset)  # lwp depends on the model
+    return cube

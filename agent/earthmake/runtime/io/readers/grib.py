@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Hashable
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import xarray as xr
 
 from ...core.errors import Declined
 from ...core.variables import Table
-from .opening import checked_start, named
+from .opening import checked_start, named, once_per_file
 from .reader import Reader
 
 _PRODUCTS = {"ea": "ERA5", "l5": "ERA5-Land", "ei": "ERA-Interim"}  # by MARS class
@@ -34,12 +33,11 @@ class Grib(Reader):
 
     def open(self, path: Path) -> xr.Dataset:
         """Open all of a file's variables, each on axes of its own. That of another centre has none."""
-        stat = path.stat()
-        return _opened(path.absolute(), stat.st_mtime_ns, stat.st_size)
+        return _opened(path.absolute())
 
 
-@lru_cache(maxsize=64)  # GRIB has no header, so to open a file is to go through all of it
-def _opened(path: Path, *stamp: int) -> xr.Dataset:
+@once_per_file(64)  # GRIB has no header, so to open a file is to go through all of it
+def _opened(path: Path) -> xr.Dataset:
     import cfgrib
     import eccodes
 
@@ -62,8 +60,9 @@ def _opened(path: Path, *stamp: int) -> xr.Dataset:
     variables: dict[Hashable, xr.DataArray] = {}
     for number, part in enumerate(parts):
         part = part.squeeze([dim for dim in part.dims if part.sizes[dim] == 1 and dim not in _AXES], drop=True)
-        own_axes = {dim: f"{dim}_{number}" for dim in part.dims if dim != "number" and number}
-        variables |= part.rename(own_axes).data_vars
+        if number:  # its times or levels may differ from those of the first part
+            part = part.rename({dim: f"{dim}_{number}" for dim in part.dims if dim != "number"})
+        variables |= part.data_vars
     return xr.Dataset(variables, attrs=attrs)
 
 
@@ -87,7 +86,8 @@ def _checked_attributes(path: Path) -> dict[str, str]:
             raise Declined(f"It holds {name} twice for {message['validityDate']}, as a set of forecasts does.")
         fields.add(field)
     attrs = {"GRIB_centre": "ecmf", "GRIB_edition": str(message["edition"]), "GRIB_stream": message.get("stream", "")}
-    if (archive := message.get("class")) in _PRODUCTS:
+    archive = message.get("class")
+    if archive in _PRODUCTS:
         attrs["title"] = _PRODUCTS[archive]
     elif archive:  # an operational forecast is no reanalysis
         attrs["source_id"] = f"ECMWF-{archive}"

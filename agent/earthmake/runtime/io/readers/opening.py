@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import netCDF4
 import numpy as np
@@ -16,6 +17,8 @@ from ...core.files import LOCK
 
 CHUNK_BYTES = 16 * 2**20  # of float64, as much as is read at a time
 Opener = Callable[[Path], xr.Dataset]
+T = TypeVar("T")
+
 # `decode_cf=False` works only with an engine that is given by its name.
 _UNDECODED: dict[str, Any] = dict.fromkeys(
     ("mask_and_scale", "decode_times", "decode_timedelta", "concat_characters", "decode_coords"), False
@@ -85,7 +88,25 @@ def named(path: str | Path) -> Iterator[None]:
     except Declined as cause:
         if str(cause).startswith(str(path)):
             raise
-        raise Declined(f"{path}: {cause}") from None
+        raise type(cause)(f"{path}: {cause}") from None
+
+
+def once_per_file(files: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """Keep the results of a function of a path, for the last so many `files` and while each stays the same."""
+
+    def decorate(read: Callable[..., T]) -> Callable[..., T]:
+        @lru_cache(maxsize=files)
+        def read_version(version: tuple[int, int], *arguments: Any) -> T:
+            return read(*arguments)
+
+        @wraps(read)
+        def read_current(path: Path, *arguments: Any) -> T:
+            stat = path.stat()
+            return read_version((stat.st_ctime_ns, stat.st_size), path, *arguments)
+
+        return read_current
+
+    return decorate
 
 
 def attribute(owner: xr.Dataset | xr.DataArray | xr.Variable, name: str) -> str:

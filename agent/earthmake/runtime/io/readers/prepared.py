@@ -30,13 +30,13 @@ def load(
     """
     paths = [str(Path(path, within)) for path in paths]
     files = listed(paths)
-    for said in (Path(path, notes.FILE) for path in (*originals, *paths)):
-        for level, text in json.loads(said.read_text("utf-8")) if said.is_file() else ():
-            notes.later()(level, text)
-    if areas := _fixed_fields("areacell", [*originals, *paths]):
+    folders = [*originals, *paths]
+    for folder in folders:
+        _repeat_notes(Path(folder, notes.FILE))
+    if areas := _fixed_fields("areacell", folders):
         options["areas"] = areas
     if with_land:
-        options["land"] = _fixed_fields("sftlf", [*originals, *paths])[:1]
+        options["land"] = _fixed_fields("sftlf", folders)[:1]
     with opened(files[0]) as file:
         fields = [str(name) for name, variable in file.variables.items() if variable.ndim >= 3]
     if len(fields) == 1 and "stored_as" not in options:  # the CDS renames its variables now and then
@@ -49,5 +49,16 @@ def load(
     return data
 
 
+def _repeat_notes(path: Path) -> None:
+    """Pass on to the report what the rule that made the files did to them."""
+    if path.is_file():
+        record = notes.later()
+        for level, text in json.loads(path.read_text("utf-8")):
+            record(level, text)
+
+
 def _fixed_fields(name: str, folders: Sequence[str]) -> list[str]:
-    return [str(file) for folder in folders for file in Path(folder).glob(f"fx/{name}*.nc")]
+    files: list[str] = []
+    for folder in folders:
+        files += map(str, Path(folder).glob(f"fx/{name}*.nc"))
+    return files

@@ -16,6 +16,7 @@ _CELL_METHOD = re.compile(
 _CDO = re.compile(r"(?<![\w./])(day|mon|seas|year|ymon)(sum|mean|avg|max|min)(?![\w.])")
 _CDS = re.compile(r"daily_reduce\(.*?how=(sum|mean|max|min)|daily[-_](sum|mean|max|min)")
 _ARITHMETIC = re.compile(r"\b(mulc|divc|muldpm|divdpm|a?expr|deltat|ncap2)\b")
+_WITHIN = {"hour": "hour", "day": "day", "month": "mon", "year": OWN_STEP}
 _METHODS = {"avg": "mean", "max": "maximum", "min": "minimum", "accumulation": "sum"}
 
 
@@ -44,7 +45,8 @@ def read_processing(file: xr.Dataset, variable: xr.DataArray) -> Processing:
     logged = [(_METHODS.get(method, method), span) for span, method in _CDO.findall(history)]
     if ecmwf:  # the CDS's daily statistics
         for match in _CDS.finditer(f"{history}\n{file_name(file)}"):
-            logged.append((_METHODS.get(match[1] or match[2], match[1] or match[2]), "day"))
+            method = match[1] or match[2]
+            logged.append((_METHODS.get(method, method), "day"))
     declared, interval = _cell_methods(attribute(variable, "cell_methods"))
     edited = bool(_ARITHMETIC.search(history))
     return Processing(declared, tuple(logged), interval, edited, ecmwf, attribute(variable, "GRIB_stepType"))
@@ -55,14 +57,19 @@ def is_ecmwf(file: xr.Dataset) -> bool:
 
 
 def _cell_methods(text: str) -> tuple[tuple[tuple[str, str], ...], str]:
+    """List the methods in time with their spans, and give the spacing of what the last one took in."""
     methods: list[tuple[str, str]] = []
     interval = ""
     for method, relation, unit, spacing in _CELL_METHOD.findall(text):
         if (relation, unit) == ("over", "year"):  # a climatology of what came before
             continue
         # Of two methods with no span of their own, only the later is over the file's step.
-        methods = [(name, "" if span == OWN_STEP else span) for name, span in methods]
-        span = {"month": "mon", "year": OWN_STEP}.get(unit, unit) if relation == "within" else OWN_STEP
+        for place, (earlier, span) in enumerate(methods):
+            if span == OWN_STEP:
+                methods[place] = (earlier, "")
+        span = _WITHIN[unit] if relation == "within" else OWN_STEP
         methods.append((_METHODS.get(method, method), span))
-        interval = {"h": "hour", "d": "day"}.get(unit[:1] if relation == "over" else spacing, "")
+        if relation == "over":
+            spacing = unit[0]
+        interval = {"h": "hour", "d": "day"}.get(spacing, "")
     return tuple(methods), interval

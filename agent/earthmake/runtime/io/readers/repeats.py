@@ -25,7 +25,8 @@ def steps_to_use(
     if len(used) == len(stamps):
         return used
     notes.repaired("Time steps that occur more than once were used once, the first of each.")
-    owners, first = np.repeat(np.arange(len(paths)), counts), used[dates]
+    owners = np.repeat(np.arange(len(paths)), counts)  # for each step, the number of its file
+    first = used[dates]  # and the first step with its date
     repeats = defaultdict(list)  # by the two files that hold them
     for step in np.flatnonzero(first != np.arange(len(stamps))).tolist():
         repeats[owners[first[step]], owners[step]].append(step)
@@ -47,15 +48,20 @@ def steps_to_use(
 
 
 def agree(one: Any, other: Any) -> bool:
+    """Tell whether two arrays are the same but for rounding."""
     one, other = np.asarray(one), np.asarray(other)
-    if one.shape != other.shape:
-        return False
-    slack = 1e-4 * np.fmax.reduce(np.abs(one), axis=None, initial=0)  # each file may be packed in its own way
-    return bool(np.allclose(one, other, rtol=0, atol=slack, equal_nan=True))
+    return one.shape == other.shape and bool(np.allclose(one, other, rtol=0, atol=_slack(one), equal_nan=True))
+
+
+def _slack(values: np.ndarray) -> float:
+    """Give the difference that can come from each file's own packing."""
+    return 1e-4 * float(np.fmax.reduce(np.abs(values), axis=None, initial=0))
 
 
 def _within(steps: list[int], stamps: np.ndarray, period: Period | None) -> list[int]:
-    return [step for step in steps if not period or period.start <= ordinal_of(stamps[step]) < period.stop]
+    if period is None:
+        return steps
+    return [step for step in steps if period.start <= ordinal_of(stamps[step]) < period.stop]
 
 
 def _differing(values: Any, first: np.ndarray, steps: list[int]) -> Iterator[tuple[int, bool]]:
@@ -66,7 +72,7 @@ def _differing(values: Any, first: np.ndarray, steps: list[int]) -> Iterator[tup
         earlier, later = np.asarray(values[first[chosen]]), np.asarray(values[chosen])
         if agree(earlier, later):
             continue
-        slack = 1e-4 * np.fmax.reduce(np.abs(earlier), axis=None, initial=0)
+        slack = _slack(earlier)
         for step, one, other in zip(chosen, earlier, later, strict=True):
             if np.isfinite(other).any() and not np.allclose(one, other, rtol=0, atol=slack, equal_nan=True):
                 yield step, not np.isfinite(one).any()

@@ -23,6 +23,7 @@ _CESM_NAME = re.compile(r"\.(cam2?|eam|clm2|elm|pop|cice|mosart|rtm)\.h")
 _CESM_MONTH = re.compile(_CESM_NAME.pattern + r"\w*\.\d{4}-\d\d\.")
 _CESM_SOURCE = re.compile(r"(CAM|EAM|CLM|ELM)\d?\b|E3SM (Atmosphere|Land)|Community Land Model|CCSM POP")
 _DATES_IN_NAME = re.compile(r"[._](\d{4,8}-\d{4,8}|\d{4}-\d\d)(?=[._])")
+_START_OF_STEP = {"day": (0, 0), "mon": (0, 0, 1), "yr": (0, 0, 1, 1)}  # its minute, hour, day and month
 _WHOLE_DAYS = ("avgad", "avgid")  # ECMWF's monthly means of daily means, some of which are stamped at 06 UTC
 
 
@@ -51,7 +52,9 @@ def _hours_of_each_month(stamps: np.ndarray, processing: Processing) -> tuple[in
     hours = tuple(sorted({stamp.hour for stamp in stamps}))
     if len(hours) < 2 or any(stamp.day != 1 for stamp in stamps):
         return ()
-    return hours if [stamp.hour for stamp in stamps] == list(hours) * (len(stamps) // len(hours)) else ()
+    months = len(stamps) // len(hours)
+    is_complete = [stamp.hour for stamp in stamps] == list(hours) * months
+    return hours if is_complete else ()
 
 
 def _are_single_months(
@@ -73,8 +76,9 @@ def _are_years(file: xr.Dataset, clock: Clock, month: int, day: int, processing:
     """Tell whether steps on this day of each year stand for the year, by what tools and archives stamp years with."""
     if processing.as_downloaded and day == 1:
         # Resampling to years gives 1 January too, but it drops the version of each step, and the packing.
-        untouched = "expver" in file.variables or any("scale_factor" in each.attrs for each in file.variables.values())
-        return month == 1 and not (untouched or "GRIB_edition" in file.attrs)
+        is_packed = any("scale_factor" in variable.attrs for variable in file.variables.values())
+        is_untouched = is_packed or "expver" in file.variables or "GRIB_edition" in file.attrs
+        return month == 1 and not is_untouched
     if says_yearly(f"{file_name(file)} {attribute(file, 'frequency')} {attribute(file, 'title')}"):
         return True
     from_months = clock.resolution == "mon" or attribute(clock.variable, "avg_period").startswith("0000-01")
@@ -96,6 +100,7 @@ def _only_hour(file: xr.Dataset, stamps: np.ndarray, frequency: str, processing:
 
 
 def _is_by_hour_of_day(file: xr.Dataset, hour: int, step_type: str) -> bool:
+    """Tell ECMWF's monthly means of one hour, in its stream `mnth`, from those of whole days."""
     if step_type in _WHOLE_DAYS:
         return False
     if step_type == "avgas" or "mnth" in f"{file_name(file)} {attribute(file, 'GRIB_stream')}":
@@ -142,10 +147,10 @@ def _period_in(name: str) -> Period | None:
 
 def _start_their_steps(stamps: np.ndarray, frequency: str) -> bool:
     """Tell whether each stamp lies where one day, month or year ends and the next begins."""
-    fields = {"day": 2, "mon": 3, "yr": 4}.get(frequency)
-    if not fields:
+    start = _START_OF_STEP.get(frequency)
+    if start is None:
         return False
-    return all((s.minute, s.hour, s.day, s.month)[:fields] == (0, 0, 1, 1)[:fields] for s in stamps)
+    return all((stamp.minute, stamp.hour, stamp.day, stamp.month)[: len(start)] == start for stamp in stamps)
 
 
 def _in_doubt(axis: TimeAxis, earlier: TimeAxis) -> TimeAxis:

@@ -53,12 +53,14 @@ class TimeAxis:
         if self.form != "dated" or self.frequency not in _SPACINGS:
             return ()
         order = np.argsort(self.stamps)
-        limit = timedelta(days=1.5 * _SPACINGS[self.frequency][1] if self.frequency in _MONTHS else 1.5)
-        breaks = np.flatnonzero(np.diff(self.stamps[order]) > limit)
-        gaps = (
-            Period(self._covered(a, a).stop, self._covered(b, b).start) for a, b in order[np.c_[breaks, breaks + 1]]
-        )
-        return tuple(gap for gap in gaps if gap.start < gap.stop)
+        longest_step = _SPACINGS[self.frequency][1] if self.frequency in _MONTHS else 1
+        gaps = []
+        for place in np.flatnonzero(np.diff(self.stamps[order]) > timedelta(days=1.5 * longest_step)):
+            before, after = order[place], order[place + 1]
+            gap = Period(self._covered(before, before).stop, self._covered(after, after).start)
+            if gap.start < gap.stop:
+                gaps.append(gap)
+        return tuple(gaps)
 
     def _covered(self, first: Any, last: Any) -> Period:
         return timeaxis.covered_by(self.stamps[[first, last]], self.frequency, self.days[last])
@@ -70,19 +72,27 @@ def days_between(start: Any, end: Any) -> float:
 
 def spacing_of(stamps: Sequence[Any] | np.ndarray) -> float:
     """Find the usual number of days from one step to the next. The lower quartile looks past gaps."""
-    apart = sorted(filter(None, (abs(days_between(a, b)) for a, b in pairwise(stamps[:200]))))
-    return apart[len(apart) // 4] if apart else 0.0
+    intervals = [abs(days_between(earlier, later)) for earlier, later in pairwise(stamps[:200]) if earlier != later]
+    if not intervals:
+        return 0.0
+    return sorted(intervals)[len(intervals) // 4]
 
 
 def frequency_of(spacing: float) -> str:
-    return next((name for name, (low, high) in _SPACINGS.items() if low < spacing <= high), "irregular")
+    """Name the frequency of steps that lie so many days apart."""
+    for frequency, (shortest, longest) in _SPACINGS.items():
+        if shortest < spacing <= longest:
+            return frequency
+    return "irregular"
 
 
 def dated(dim: str | None, stamps: np.ndarray, frequency: str, lengths: Any, season: str = "") -> TimeAxis:
     """Make an axis of these stamps. Years, seasons and months get the stamp and the length of their calendar."""
     if frequency not in _MONTHS:
         return TimeAxis(dim, "dated", stamps, np.broadcast_to(np.array(lengths, dtype=float), stamps.shape), frequency)
-    indices = np.array([s.year if frequency == "yr" else s.year * 12 + s.month - 1 for s in stamps])
+    indices = np.array([stamp.year * 12 + stamp.month - 1 for stamp in stamps])
+    if frequency == "yr":
+        indices //= 12
     axis = timeaxis.regular_axis(stamps[0], indices, frequency)
     days = axis["days"][1]
     if frequency == "season":  # stamped in its middle month
@@ -103,7 +113,9 @@ def with_dates(time: TimeAxis, dates: str, frequency: str) -> TimeAxis:
         raise Declined(f"`dates` needs a start and an end, as in 1979/2014, and is {dates}.")
     if time.form != "undated":
         return TimeAxis(time.dim, time.form, time.stamps, time.days, behind=period)
-    steps = [frequency] if frequency in (*_MONTHS, "day") else [*_MONTHS, "day"]
+    steps = [*_MONTHS, "day"]
+    if frequency in steps:
+        steps = [frequency]
     if period.stop == OPEN and len(steps) > 1:
         raise Declined("`dates` with no end needs a `frequency`: yr, season, mon or day.")
     for step in steps:
@@ -124,8 +136,9 @@ def _counted_from(start: int, step: str, time: TimeAxis) -> TimeAxis | None:
     if step == "day":
         stamps = [first + timedelta(days=n) for n in range(count)]
     elif year + count * _MONTHS[step] // 12 < 10_000:
-        middle = month + (step == "season")
-        stamps = [timeaxis.date_like(first, year, middle + n * _MONTHS[step]) for n in range(count)]
+        if step == "season":  # stamped in its middle month
+            month += 1
+        stamps = [timeaxis.date_like(first, year, month + n * _MONTHS[step]) for n in range(count)]
     else:
         return None
     return dated(time.dim, np.array(stamps), step, 1.0)

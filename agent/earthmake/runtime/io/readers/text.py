@@ -18,7 +18,8 @@ def read_text(path: Path, max_bytes: int) -> str:
     """Read UTF-8, UTF-16 or Windows-1252, with any line ends."""
     try:
         with path.open("rb") as file:
-            raw = file.read(max_bytes + 1)
+            size = path.stat().st_size or max_bytes  # a pipe has none
+            raw = file.read(min(size, max_bytes) + 1)
     except OSError as error:
         raise Declined(f"{path} cannot be read: {error.strerror}.") from None
     if len(raw) > max_bytes:

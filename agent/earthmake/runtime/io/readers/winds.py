@@ -14,6 +14,7 @@ from ...geo.bearings import grid_angle
 from .loaders import find_loader
 from .opening import attribute
 
+_TURNED = {"u": (-1, "eastward_wind"), "v": (1, "northward_wind")}
 _ALONG_GRID = ("x_wind", "y_wind", "grid_eastward_wind", "grid_northward_wind")
 
 
@@ -25,9 +26,9 @@ def follows_grid(variable: xr.DataArray) -> bool:
 
 def partner_of(variable: str) -> str:
     """Name the other component of a wind, as va850 for ua850, or give "" for what is no wind."""
-    if match := re.fullmatch(r"([uv])(as?|a\d+m?)", variable):
-        return f"{'v' if match[1] == 'u' else 'u'}{match[2]}"
-    return ""
+    if not re.fullmatch(r"[uv](as?|a\d+m?)", variable):
+        return ""
+    return {"u": "v", "v": "u"}[variable[0]] + variable[1:]
 
 
 def load(
@@ -37,15 +38,15 @@ def load(
 
     `partners` are the files of the other component, and `partner` holds the options in which they differ.
     """
-    own = find_loader(reader).load(paths, lazy, **options)
+    wanted = find_loader(reader).load(paths, lazy, **options)
     other = find_loader(reader).load(partners, lazy, **options | partner)
-    if own.shape != other.shape or not np.allclose(own["lon"], other["lon"], atol=1e-3, equal_nan=True):
+    if wanted.shape != other.shape or not np.allclose(wanted["lon"], other["lon"], atol=1e-3, equal_nan=True):
         raise Declined(f"{paths[0]}: The wind's components differ in their points or times, so it cannot be turned.")
-    if "axes" in own.attrs:
-        raise Declined(f"{paths[0]}: The grid's axes are {own.attrs['axes']}, so its wind cannot be turned.")
-    other = aligned(own, other)[1]
-    angle = grid_angle(own["lat"].values, own["lon"].values)
-    sign = -1 if options["variable"].startswith("u") else 1
+    if "axes" in wanted.attrs:
+        raise Declined(f"{paths[0]}: The grid's axes are {wanted.attrs['axes']}, so its wind cannot be turned.")
+    other = aligned(wanted, other)[1]
+    angle = grid_angle(wanted["lat"].values, wanted["lon"].values)
+    sign, standard_name = _TURNED[options["variable"][0]]
     notes.repaired(f"{options['variable']} follows the grid in its file, and was turned to true east and north.")
-    turned = own.copy(data=own.data * np.cos(angle) + sign * other.data * np.sin(angle))
-    return turned.assign_attrs(standard_name="eastward_wind" if sign < 0 else "northward_wind")
+    turned = wanted.copy(data=wanted.data * np.cos(angle) + sign * other.data * np.sin(angle))
+    return turned.assign_attrs(standard_name=standard_name)

@@ -1,5 +1,6 @@
 """Zarr stores of format 2 or 3: a folder or a zip archive, here or on object storage."""
 
+import posixpath
 import warnings
 import zipfile
 from pathlib import Path
@@ -73,5 +74,5 @@ def zarr_store(path: Path) -> Any:
 
 def _group_among(names: list[str]) -> str | None:
     """Find the top group in an archive, which holds either a store's contents or its folder."""
-    folders = [name.rpartition("/")[0] for name in names if name.rpartition("/")[2] in stores.MARKERS]
+    folders = [posixpath.dirname(name) for name in names if posixpath.basename(name) in stores.MARKERS]
     return min(folders, key=len, default=None)

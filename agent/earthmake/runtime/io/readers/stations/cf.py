@@ -4,6 +4,7 @@ Stations may share their times (orthogonal), or have their own: padded, or in a 
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,66 +17,76 @@ from ....core import units
 from ....core.errors import Declined
 from .. import netcdf
 from ..coordinates import degrees, geographic
+from ..irregular_grids import PLACES
 from ..loaders import find_loader
 from ..opening import Opener, attribute, open_netcdf
 from ..packing import unpacked
 from .station import Station, placed
 
 _HEIGHTS = {"surface_altitude", "altitude", "height_above_mean_sea_level", "elevation", "elev", "alt"}
-_PLACES = re.compile("station|stn|site|loc|city|place", re.IGNORECASE)
 _REJECTED = re.compile(r"(?<!not_)(?<!no_)(?<![a-z])(bad|fail|suspect|suspicious|erroneous|invalid|rejected)")
 _PACKING = ("scale_factor", "add_offset", "_FillValue", "missing_value", "valid_range", "_Unsigned")
 
 
 def load(paths: Sequence[str], lazy: bool, station: Sequence[Any], row: Mapping[str, str], **options: Any) -> Any:
     """Read one station's series whole. `row` names the `reader` of the files' format."""
-    own = Station(*station)
-    opener = partial(_open_station, getattr(find_loader(row["reader"]), "open", open_netcdf), own.id)
-    return placed(netcdf.load(paths, False, opener=opener, **options), own)
+    wanted = Station(*station)
+    open_file = getattr(find_loader(row["reader"]), "open", open_netcdf)
+    data = netcdf.load(paths, False, opener=partial(_open_station, open_file, wanted.id), **options)
+    return placed(data, wanted)
 
 
 def stations_in(file: xr.Dataset) -> list[Station]:
     """List a file's stations in its own order. A grid has none."""
-    ids = _identifiers(file)
-    if ids is None:
+    identifiers = _identifiers(file)
+    if identifiers is None:
         return []
-    dims, labels = _dims(ids), _texts(ids)
-    if len(set(labels)) < len(labels):
-        labels = [f"{label} ({place + 1})" if labels.count(label) > 1 else label for place, label in enumerate(labels)]
-    described = [each for each in _variables(file) if _dims(each) == dims]
-    names = next((_texts(each) for each in described if _is_name(each)), labels)
-    absent = np.full(len(labels), np.nan)
-    lat, lon = (
-        next((degrees(each) for each in described if each.name in geographic(file)[axis]), absent)
-        for axis in ("latitude", "longitude")
-    )
-    height = next((_metres(each) for each in described if _is_height(each)), absent)
-    positions = np.column_stack([np.ravel(lat), (np.ravel(lon) + 180) % 360 - 180, np.ravel(height)]).round(5)
-    stations = []
-    for label, name, position in zip(labels, names, positions.tolist(), strict=True):
-        stations.append(Station(label, name, *(None if np.isnan(each) else each for each in position)))
-    return stations
+    ids = _numbered_if_repeated(_texts(identifiers))
+    names = ids
+    positions = np.full((len(ids), 3), np.nan)  # latitude, longitude and height
+    for variable in reversed(_variables(file)):  # so that the first of two alike counts
+        if _dims(variable) != _dims(identifiers):
+            continue
+        if _is_name(variable):
+            names = _texts(variable)
+        elif variable.name in geographic(file)["latitude"]:
+            positions[:, 0] = degrees(variable)
+        elif variable.name in geographic(file)["longitude"]:
+            positions[:, 1] = (degrees(variable) + 180) % 360 - 180
+        elif _is_height(variable):
+            positions[:, 2] = _metres(variable)
+    stated = np.where(np.isnan(positions), None, positions.round(5)).tolist()  # type: ignore[call-overload]
+    return [Station(number, name, *position) for number, name, position in zip(ids, names, stated, strict=True)]
+
+
+def _numbered_if_repeated(ids: list[str]) -> list[str]:
+    counts = Counter(ids)
+    return [f"{label} ({place})" if counts[label] > 1 else label for place, label in enumerate(ids, 1)]
 
 
 def has_own_times(file: xr.Dataset) -> bool:
     """Tell whether each station has times of its own, so that they cannot be read as one array."""
-    is_ragged = any(each.attrs.keys() & {"sample_dimension", "instance_dimension"} for each in file.variables.values())
-    return is_ragged or _padded_times(file) is not None
+    for variable in file.variables.values():
+        if "sample_dimension" in variable.attrs or "instance_dimension" in variable.attrs:
+            return True
+    return _padded_times(file) is not None
 
 
 def at_station(file: xr.Dataset, place: int) -> xr.Dataset:
     """Cut a file down to the series of its station number `place`. Nothing else is read."""
-    ids = _identifiers(file)
-    own: dict[Any, Any] = dict.fromkeys(() if ids is None else _dims(ids), place)
+    selection: dict[Any, Any] = {}
+    identifiers = _identifiers(file)
+    if identifiers is not None:
+        selection = dict.fromkeys(_dims(identifiers), place)
     for variable in _variables(file):
-        if samples := attribute(variable, "sample_dimension"):
+        if samples := attribute(variable, "sample_dimension"):  # a contiguous ragged array
             counts = np.nan_to_num(unpacked(variable)).astype(int)
-            own[samples] = slice(counts[:place].sum(), counts[: place + 1].sum())
-        elif attribute(variable, "instance_dimension"):
-            own[variable.dims[0]] = np.flatnonzero(variable.values == place)
+            selection[samples] = slice(counts[:place].sum(), counts[: place + 1].sum())
+        elif attribute(variable, "instance_dimension"):  # an indexed one
+            selection[variable.dims[0]] = np.flatnonzero(variable.values == place)
             file = file.drop_vars([variable.name])
-    one, times = file.isel(own), _padded_times(file)
-    if times is not None:
+    one = file.isel(selection)
+    if times := _padded_times(file):
         one = one.isel({one[times].dims[0]: np.isfinite(unpacked(one[times]))})
     one = one.drop_encoding()  # which tells how the whole arrays are stored
     one.encoding["source"] = file.encoding.get("source", "")
@@ -98,7 +109,10 @@ def _open_station(opener: Opener, station: str, path: Path) -> xr.Dataset:
 def _without_rejected(variable: xr.DataArray, file: xr.Dataset) -> xr.DataArray:
     """Blank the values that an ancillary flag calls bad or suspect (conventions 1.11, sections 3.4 and 3.5)."""
     for name in attribute(variable, "ancillary_variables").split():
-        if name in file.variables and file[name].dims == variable.dims and (rejected := _rejected(file[name])).any():
+        if name not in file.variables or file[name].dims != variable.dims:
+            continue
+        rejected = _rejected(file[name])
+        if rejected.any():
             attrs = {key: value for key, value in variable.attrs.items() if key not in _PACKING}
             values = np.where(rejected, np.nan, unpacked(variable))
             variable = xr.DataArray(values, dims=variable.dims, attrs=attrs)
@@ -114,7 +128,8 @@ def _rejected(flags: xr.DataArray) -> np.ndarray:
         return rejected
     stored = np.nan_to_num(unpacked(flags), nan=-1).astype(int)
     meanings = attribute(flags, "flag_meanings").lower().split()
-    for meaning, code, mask in zip(meanings, codes, masks or [-1] * len(codes), strict=False):
+    masks = masks or [-1] * len(codes)  # all bits
+    for meaning, code, mask in zip(meanings, codes, masks, strict=False):
         if _REJECTED.search(meaning):
             rejected |= (stored & mask == code) & (stored != -1)
     return rejected
@@ -122,7 +137,8 @@ def _rejected(flags: xr.DataArray) -> np.ndarray:
 
 def _whole_numbers(attribute: Any) -> list[int]:
     """Read a list of codes, which some files write as text."""
-    return [int(number) for number in re.findall(r"(?<![.\d])-?\d+", " ".join(map(str, np.ravel(attribute))))]
+    text = " ".join(map(str, np.ravel(attribute)))
+    return [int(number) for number in re.findall(r"(?<![.\d])-?\d+", text)]
 
 
 def _identifiers(file: xr.Dataset) -> xr.DataArray | None:
@@ -130,23 +146,28 @@ def _identifiers(file: xr.Dataset) -> xr.DataArray | None:
     feature = attribute(file, "featureType").lower()
     if feature not in ("", "timeseries"):
         return None
-    variables = _variables(file)
-    for variable in variables:
+    for variable in _variables(file):
         if attribute(variable, "cf_role") == "timeseries_id" and len(_dims(variable)) <= 1:
             return variable
-    lats, lons = ({file[name].dims for name in names} for names in geographic(file).values())
-    for dims in lats & lons:
+    return _labels_of_places(file, is_time_series=bool(feature))
+
+
+def _labels_of_places(file: xr.Dataset, is_time_series: bool) -> xr.DataArray | None:
+    of_latitudes = {file[name].dims for name in geographic(file)["latitude"]}
+    of_longitudes = {file[name].dims for name in geographic(file)["longitude"]}
+    for dims in of_latitudes & of_longitudes:
         if len(dims) != 1:
             continue
-        for variable in variables:
+        for variable in _variables(file):
             if variable.dtype.kind in "OSUT" and _dims(variable) == dims:
                 return variable
-        if feature or _PLACES.search(str(dims[0])):
+        if is_time_series or PLACES.search(str(dims[0])):
             return file[dims[0]]
     return None
 
 
 def _padded_times(file: xr.Dataset) -> str | None:
+    """Name the times that have a row for each station, filled up with missing values."""
     ids = _identifiers(file)
     for name, variable in file.variables.items():
         is_time = attribute(variable, "standard_name") == "time" or name == "time"

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ..tables.cells import Column
-from .files import blocks_of_columns, checked, dates_of, head_of, matching
+from .files import YEARS, blocks_of_columns, checked, dates_of, head_of, labels, matching
 from .format import Readings, StationFormat
 from .station import Station
 
 MISSING = -99.9
 HOTTEST = 60  # °C
+MONTH = 28  # rows, from which the order of the columns can be told
 
 
 class Climpact(StationFormat):
@@ -26,17 +27,20 @@ class Climpact(StationFormat):
     def recognises(self, path: Path, start: bytes) -> bool:
         """Tell it from any other table of six numbers by the first rows, which must make sense in this order."""
         head = head_of(path)
-        rows = [head.cells(row) for row, line in enumerate(head.lines) if line.strip(' \t,;"\x1a')]
-        if len(rows) < 28 or any(len(row) < 6 or any(row[6:]) for row in rows[:28]):
+        rows = []
+        for number, line in enumerate(head.lines):
+            if not line.strip(' \t,;"\x1a'):
+                continue
+            row = head.cells(number)
+            if len(rows) < MONTH and (len(row) < 6 or any(row[6:])):
+                return False
+            rows.append(row)
+        if len(rows) < MONTH:
             return False
         cells = pd.DataFrame([row[:6] for row in rows]).replace(",", ".", regex=True)
         numbers = cells.apply(pd.to_numeric, errors="coerce")
         year, month, day, rain, tx, tn = (column for _, column in numbers.where(numbers > -99).items())
-        is_dated = year.between(1650, 2200) & month.between(1, 12) & day.between(1, 31)
-        is_daily = is_dated[0] and is_dated.mean() > 0.9 and (day.diff() == 1).mean() > 0.5
-        is_rain = not rain.count() or ((rain == 0).any() and (rain < 0).mean() < 0.02)
-        are_extremes = (tx < tn).sum() <= 0.05 * tx.count() and not (tx > HOTTEST).mean() > 0.02
-        return bool(is_daily and is_rain and are_extremes)
+        return _are_days(year, month, day) and _may_be_rain(rain) and _may_be_extremes(tx, tn)
 
     def read(self, path: Path, readings: Readings) -> None:
         head = head_of(path)
@@ -54,10 +58,10 @@ class Climpact(StationFormat):
 
 
 class DayOfYear(StationFormat):
-    """One element by year and day of the year, from Environment and Climate Change Canada, as climdex.pcic reads it.
+    """Elements by year and day of the year, from Environment and Climate Change Canada, as climdex.pcic reads them.
 
     Of the flags, M is missing and T a trace. Estimates (E) count, and so do amounts of several days (A, F), which keeps
-    totals right.
+    totals right. Further columns of numbers keep their names, and have no units.
     """
 
     name = "day_of_year"
@@ -71,31 +75,64 @@ class DayOfYear(StationFormat):
         "ONE_DAY_PRECIPITATION": ("pr", "mm"),
     }
     header = rf"(?i)(?=.*\byear\b)(?=.*\bjday\b).*\b({'|'.join(elements)})\b"
+    not_measured = ("YEAR", "JDAY", "MONTH", "DAY", "DATE", "FLAGS", "STATION", "ID", "INDEX")
 
     def recognises(self, path: Path, start: bytes) -> bool:
         head = head_of(path)
         header = head.find(self.header)
         if header is None:
             return False
-        names = {name for name in head.headings(header) if name[0] != "_"} - {"FLAGS"}
-        return len(names) == 3 and names - self.elements.keys() == {"YEAR", "JDAY"}
+        names = set(head.headings(header))
+        return {"YEAR", "JDAY"} <= names and bool(names & self.elements.keys())
 
     def read(self, path: Path, readings: Readings) -> None:
         head = head_of(path)
         header = head.find(self.header) or 0
         names = head.headings(header)
-        (element,) = self.elements.keys() & names
-        station = re.sub(rf"(?i)[_ .-]*{element}", "", path.stem).strip("_ .-") or path.absolute().parent.name
+        elements = [name for name in names if name in self.elements]
+        others = [name for name in names if name not in (*elements, *self.not_measured) and name[0] != "_"]
+        of_file = re.sub(rf"(?i)[_ .-]*{elements[0]}", "", path.stem).strip("_ .-") or path.absolute().parent.name
         for rows in blocks_of_columns(path, header + 1, names, head.separator(header)):
-            first_days = dates_of(_whole(rows["YEAR"]), 1, 1)
-            dates = first_days + _whole(rows["JDAY"]) - 1
-            dates[dates.astype("M8[Y]") != first_days] = np.datetime64("NaT")
-            values, is_rain = _values(rows[element]), self.elements[element][0] == "pr"
-            trace = _traces(rows[element], is_rain)
-            if flags := rows.get("FLAGS"):
-                values[matching(flags, "M$")] = np.nan
-                trace |= matching(flags, "T$") & is_rain
-            readings.add(station, element, checked(dates, rows["YEAR"].lines), values, trace=trace)
+            station = labels(rows["STATION"]) if "STATION" in rows else of_file
+            dates = _dates_by_day_of_year(rows["YEAR"], rows["JDAY"])
+            # Beside several elements, it is not known which one the flags are about.
+            flags = rows.get("FLAGS") if len(elements) == 1 else None
+            for element in elements:
+                values, trace = _flagged(rows[element], flags, is_rain=self.elements[element][0] == "pr")
+                readings.add(station, element, dates, values, trace=trace)
+            for name in others:
+                if rows[name].holds_numbers:
+                    readings.add(station, name, dates, _values(rows[name]))
+
+
+def _are_days(year: pd.Series, month: pd.Series, day: pd.Series) -> bool:
+    is_dated = year.between(*YEARS) & month.between(1, 12) & day.between(1, 31)
+    return bool(is_dated[0] and is_dated.mean() > 0.9 and (day.diff() == 1).mean() > 0.5)
+
+
+def _may_be_rain(values: pd.Series) -> bool:
+    return bool(not values.count() or ((values == 0).any() and (values < 0).mean() < 0.02))
+
+
+def _may_be_extremes(tx: pd.Series, tn: pd.Series) -> bool:
+    """Tell a day's highest and lowest temperature, but for the few slips that such files have."""
+    return bool((tx < tn).sum() <= 0.05 * tx.count() and (tx > HOTTEST).mean() <= 0.02)
+
+
+def _dates_by_day_of_year(year: Column, day: Column) -> np.ndarray:
+    first_days = dates_of(_whole(year), 1, 1)
+    dates = first_days + _whole(day) - 1
+    dates[dates.astype("M8[Y]") != first_days] = np.datetime64("NaT")  # such as day 366 of a common year
+    return checked(dates, year.lines)
+
+
+def _flagged(column: Column, flags: Column | None, is_rain: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Give the values that are not flagged as missing, and which of them are traces."""
+    values, trace = _values(column), _traces(column, is_rain)
+    if flags:
+        values[matching(flags, "M$")] = np.nan
+        trace |= matching(flags, "T$") & is_rain
+    return values, trace
 
 
 def _whole(column: Column) -> np.ndarray:

@@ -51,10 +51,8 @@ class Ecad(StationFormat):
             ids = labels(rows["STAID"]) if "STAID" in rows else station.id
             for element in _elements(names):
                 column, codes = rows[element], rows[f"Q_{element}"]
-                for text in set(codes.texts) - {"0", "1", "9"}:
-                    raise codes.refusal(text, "is none of the quality codes 0, 1 and 9.")
-                for text in filter(re.compile(r".*[.,]0*[1-9]").match, column.texts):
-                    raise column.refusal(text, "has decimals, and ECA&D's series hold whole numbers.")
+                codes.require("[019]", "is none of the quality codes 0, 1 and 9.")
+                column.require("(?!.*[.,]0*[1-9]).*", "has decimals, and ECA&D's series hold whole numbers.")
                 values = np.where(column.numbers == MISSING, np.nan, column.numbers)
                 # Services such as KNMI write -1 for less than half a unit of rain or sunshine.
                 trace = (values == -1) & (element in ("RR", "SS"))

@@ -6,7 +6,6 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -15,12 +14,15 @@ import numpy as np
 import pandas as pd
 
 from ....core.errors import Declined
+from ..opening import once_per_file
 from ..tables.cells import Column, decimal_mark
 from ..tables.dates import DAY, HOW_TO_WRITE, from_text
 from ..text import decoded
 from .station import Station
 
 HEAD_BYTES = 16_384
+HEADER_WITHIN = 100  # lines. The longest legend, that of ECA&D, has some 25.
+
 BLOCK_CELLS = 500_000
 YEARS = (1650, 2200)  # between which a date can be that of a measurement
 
@@ -33,13 +35,17 @@ class Head(NamedTuple):
 
     def find(self, pattern: str) -> int | None:
         """Find the first line that starts like a pattern."""
-        for row, line in enumerate(self.lines):
-            if re.match(pattern, line):
+        start = re.compile(pattern)
+        for row, line in enumerate(self.lines[:HEADER_WITHIN]):
+            if start.match(line):
                 return row
         return None
 
     def separator(self, row: int) -> str:
-        return next((mark for mark in "\t;|," if mark in self.lines[row].strip()), r"\s+")
+        for mark in "\t;|,":
+            if mark in self.lines[row].strip():
+                return mark
+        return r"\s+"
 
     def cells(self, row: int) -> list[str]:
         if self.separator(row) == r"\s+":
@@ -52,19 +58,15 @@ class Head(NamedTuple):
         return [cell.upper() or f"_{place}" for place, cell in enumerate(self.cells(row))]
 
 
+@once_per_file(1)  # one format after another asks for it
 def head_of(path: Path) -> Head:
     """Read a file's first lines. One that holds no text has none."""
-    return _head(path, path.stat().st_ctime_ns)
-
-
-@lru_cache(maxsize=1)
-def _head(path: Path, _: int) -> Head:
     with _opened(path, "rb") as file:
         raw = file.read(HEAD_BYTES) + file.readline(HEAD_BYTES)
         raw += file.read(len(raw) % 2)  # UTF-16 has two bytes for each character
     text, encoding = decoded(raw) or ("", "")
     lines = text.split("\n")
-    if len(raw) > HEAD_BYTES:
+    if len(raw) > HEAD_BYTES:  # the last may be cut short
         del lines[-1]
     return Head(lines, encoding.replace("utf_8", "utf_8_sig"))
 
@@ -88,13 +90,19 @@ def blocks_of_columns(path: Path, first: int, names: Sequence[str], separator: s
             for block in pd.read_csv(file, **layout, **cells):
                 if not isinstance(block.index, pd.RangeIndex):  # pandas takes surplus cells for an index
                     raise Declined(f"Line {first + 1} has more than {len(names)} cells.")
-                unfilled = block[block[0].str.strip().isin(["", "\x1a"])]
-                block = block.drop(unfilled.index[(unfilled.iloc[:, 1:] == "").all(axis=1)])
-                block = block[block[0].str.strip().str.upper() != names[0].upper()]
+                block = _rows_of_data(block, names[0])
                 if len(block):
                     yield _columns(block, names, first, separator)
     except pd.errors.ParserError as error:
         raise Declined(f"Its rows cannot be split into cells: {str(error).split(': ', 1)[-1].strip()}.") from None
+
+
+def _rows_of_data(block: pd.DataFrame, first_heading: str) -> pd.DataFrame:
+    first_cells = block[0].str.strip()
+    dropped = first_cells.str.upper() == first_heading.upper()
+    starts_empty = first_cells.isin(["", "\x1a"])  # DOS ends a file with Ctrl-Z
+    dropped[starts_empty] = (block[starts_empty].iloc[:, 1:] == "").all(axis=1)
+    return block[~dropped]
 
 
 def _columns(block: pd.DataFrame, names: Sequence[str], first: int, separator: str) -> dict[str, Column]:
@@ -108,15 +116,15 @@ def _columns(block: pd.DataFrame, names: Sequence[str], first: int, separator: s
     return dict(zip(names, columns, strict=True))
 
 
-def blocks_of_characters(path: Path, least: int, width: int) -> Iterator[np.ndarray]:
-    """Read lines with fixed fields, of at `least` some length, as arrays of `width` characters a line."""
+def blocks_of_characters(path: Path, shortest: int, width: int) -> Iterator[np.ndarray]:
+    """Read lines with fixed fields as arrays of `width` characters a line. Editors strip blanks down to `shortest`."""
     with _opened(path, "rt", encoding=head_of(path).encoding, errors="replace") as file:
         numbered = enumerate(file, 1)
         while block := list(islice(numbered, BLOCK_CELLS // 50)):
             lines = []
             for number, line in block:
                 line = line.rstrip("\x1a\n\t ")
-                if 0 < len(line) < least:
+                if 0 < len(line) < shortest:
                     raise Declined(f"Line {number} is cut short: it has {len(line)} characters of {width}.")
                 if line:
                     lines.append(line.ljust(width).encode("ascii", "replace"))
@@ -174,6 +182,11 @@ def station_in_row(station: str, rows: dict[str, Column], row: int) -> Station:
     names = rows.get("NAME") or rows.get("STATION_NAME")
     position = []
     for name in ("LATITUDE", "LONGITUDE", "ELEVATION"):
-        text = rows[name].texts[rows[name].codes[row]].replace(",", ".") if name in rows else ""
-        position.append(float(text) if re.fullmatch(r"(?!-999\.9)-?\d+\.?\d*", text) else None)
-    return Station(station, names.texts[names.codes[row]] if names else "", *position)
+        text = _cell(rows.get(name), row).replace(",", ".")
+        is_given = re.fullmatch(r"(?!-999\.9)-?\d+\.?\d*", text)
+        position.append(float(text) if is_given else None)
+    return Station(station, _cell(names, row), *position)
+
+
+def _cell(column: Column | None, row: int) -> str:
+    return column.texts[column.codes[row]] if column else ""

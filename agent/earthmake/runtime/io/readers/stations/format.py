@@ -1,8 +1,7 @@
 """What the text formats of stations share: their readings are collected, and each series is put on a time axis."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,8 +12,7 @@ import xarray as xr
 from ....core.errors import Declined
 from ....core.timeaxis import span_the_day
 from .. import table
-from ..loaders import find_loader
-from ..opening import named
+from ..opening import named, once_per_file
 from ..reader import Reader
 from ..tables.dates import from_datetimes
 from ..tables.series import Series
@@ -60,7 +58,8 @@ class Readings:
         """Give the readings of each station and element that has any value."""
         counts = sum(np.bincount(block["series"], minlength=len(self._numbers)) for block in self._blocks)
         starts = np.append(0, np.cumsum(counts))
-        every, filled = np.empty(starts[-1], _READING), starts[:-1].copy()
+        every = np.empty(starts[-1], _READING)
+        filled = starts[:-1].copy()  # for each series, where its next reading goes
         # Sorting block by block into its place needs no second copy of them all.
         while self._blocks:
             block = self._blocks.pop(0)
@@ -70,15 +69,18 @@ class Readings:
             filled += np.bincount(block["series"], minlength=len(filled))
         found = {}
         for key, number in self._numbers.items():
-            own = every[starts[number] : starts[number + 1]]
-            if (own["flag"] != FAILED).any():
-                found[key] = own
+            readings = every[starts[number] : starts[number + 1]]
+            if (readings["flag"] != FAILED).any():
+                found[key] = readings
         return found
 
     def values_of(self, *elements: str) -> np.ndarray:
         """List the different values of these elements, at any station."""
-        found = [pd.unique(own["value"]) for (_, element), own in self.series.items() if element in elements]
-        values = _decimals(np.unique(np.concatenate([np.empty(0), *found])))
+        found = [np.empty(0)]
+        for (_, element), readings in self.series.items():
+            if element in elements:
+                found.append(pd.unique(readings["value"]))
+        values = _decimals(np.unique(np.concatenate(found)))
         return values[np.isfinite(values)]
 
 
@@ -97,8 +99,7 @@ class StationFormat(Reader):
     def readings(self, path: Path) -> Readings:
         """Read a file, once for as long as it stays the same."""
         with named(path):
-            stat = path.stat()
-            return _read(self.reference, path, stat.st_ctime_ns, stat.st_size)
+            return _read(path, type(self))
 
     def meaning(self, element: str, readings: Readings) -> tuple[str, str]:
         """Give our name for an element, and its units. One that we do not know keeps its name, and has none."""
@@ -114,20 +115,33 @@ class StationFormat(Reader):
         readings = self.readings(path)
         if (station, element) not in readings.series:
             raise Declined(f"{path}: It has no {element} for the station {station}.")
-        own = readings.series[station, element]
-        repairs = [text for flag, text in _REPAIRS.items() if (own["flag"] == flag).any()]
-        record = pd.Series(_decimals(own["value"]), own["minute"].astype(np.int64))
-        with named(path):
-            record, lengths = _by_day(record, element) if self.frequency == "day" else _by_report(record)
-        dates = Dates(from_datetimes(record.index.to_numpy().astype("M8[m]")), lengths)
-        series = Series(element, self.meaning(element, readings)[1], {}, record.to_numpy(), {}, dates, repairs=repairs)
-        return replace(series, attrs={} if lengths is None else _part_of_day(record), is_checked=self.is_checked)
+        rows = readings.series[station, element]
+        record = pd.Series(_decimals(rows["value"]), rows["minute"].astype(np.int64))
+        lengths, attrs = None, {}
+        if self.frequency == "day":
+            with named(path):
+                record = _by_day(record, element)
+        else:
+            record, lengths = _by_report(record)
+            attrs = _part_of_day(record)
+        _, units = self.meaning(element, readings)
+        return Series(
+            element,
+            units,
+            keys={},
+            values=record.to_numpy(),
+            labels={},
+            dates=Dates(from_datetimes(record.index.to_numpy().astype("M8[m]")), lengths),
+            repairs=[text for flag, text in _REPAIRS.items() if (rows["flag"] == flag).any()],
+            attrs=attrs,
+            is_checked=self.is_checked,
+        )
 
 
-@lru_cache(maxsize=4)
-def _read(reader: str, path: Path, *_: int) -> Readings:
+@once_per_file(4)
+def _read(path: Path, reader: type[StationFormat]) -> Readings:
     readings = Readings()
-    find_loader(reader).read(path, readings)
+    reader().read(path, readings)
     if not readings.series:
         raise Declined("It holds no valid value.")
     return readings
@@ -138,7 +152,7 @@ def _decimals(values: np.ndarray) -> np.ndarray:
     return values.astype(np.float32).astype(str).astype(float)
 
 
-def _by_day(record: pd.Series, element: str) -> tuple[pd.Series, None]:
+def _by_day(record: pd.Series, element: str) -> pd.Series:
     """Give every day from the first to the last, with NaN for those that have no value."""
     record = record.dropna()
     days = record.groupby(record.index // DAY * DAY)
@@ -147,7 +161,7 @@ def _by_day(record: pd.Series, element: str) -> tuple[pd.Series, None]:
         date = np.datetime64(int(differs.idxmax()) // DAY, "D")
         raise Declined(f"It gives {element} two different values for {date}. Remove the wrong one.")
     record = days.first()
-    return record.reindex(np.arange(record.index[0], record.index[-1] + 1, DAY)), None
+    return record.reindex(np.arange(record.index[0], record.index[-1] + 1, DAY))
 
 
 def _by_report(record: pd.Series) -> tuple[pd.Series, np.ndarray]:
@@ -178,5 +192,9 @@ def _part_of_day(record: pd.Series) -> dict[str, str]:
 
 
 def _usual_pause(pauses: pd.Series) -> int:
+    """Find the minutes between reports that fill most of the time, from one hour to twelve."""
     within_day = pauses[pauses <= DAY // 2]
-    return max(int(within_day.groupby(within_day).sum().idxmax()), HOUR) if len(within_day) else DAY // 2
+    if within_day.empty:
+        return DAY // 2
+    time_filled = within_day.groupby(within_day).sum()
+    return max(int(time_filled.idxmax()), HOUR)

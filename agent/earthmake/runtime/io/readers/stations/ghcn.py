@@ -4,7 +4,6 @@ A value with any quality flag failed a check, and is missing. A trace is 0.
 """
 
 import re
-from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -115,8 +114,7 @@ class GhcnByRow(_Ghcn):
             if (values % 1 > 0).any():
                 line = rows["DATA_VALUE"].lines[(values % 1 > 0).argmax()]
                 raise Declined(f"Line {line} has decimals, and GHCN-Daily's rows hold whole tenths.")
-            for text in filterfalse(re.compile("[A-Z0-9]{4}").fullmatch, rows["ELEMENT"].texts):
-                raise rows["ELEMENT"].refusal(text, "is no element of GHCN-Daily.")
+            rows["ELEMENT"].require("[A-Z0-9]{4}", "is no element of GHCN-Daily.")
             failed, trace = matching(rows["Q_FLAG"], "[A-Za-z]"), matching(rows["M_FLAG"], "T")
             readings.add(_ids(rows["ID"]), labels(rows["ELEMENT"]), dates_in(rows["DATE"]), values, failed, trace)
 
@@ -152,9 +150,13 @@ class GhcnByDay(_Ghcn):
         systems = _possible_systems(readings)
         if len(systems) > 1:
             systems &= _systems_as_written(head, header)
-        readings.units = _UNITS[systems.pop()] if len(systems) == 1 else dict.fromkeys(elements, "")
+        if len(systems) == 1:
+            readings.units = _UNITS[systems.pop()]
+        else:  # the user must say
+            readings.units = dict.fromkeys(elements, "")
 
     def _rows(self, head: Head) -> tuple[int | None, int | None]:
+        """Find the header, and the first row of a station."""
         return head.find(r"(?i)(?=.*\bSTATION\b)(?=.*\bDATE\b)"), head.find(rf"(.*\W)?{ID}(\W|$)")
 
 
@@ -165,14 +167,13 @@ def _headings(head: Head, header: int) -> list[str]:
         if name.endswith(" FLAG") or name == "TIME OF OBSERVATION":
             names.append(f"{element} {name}")
         else:
-            names.append(element := name)
+            element = name
+            names.append(name)
     return names
 
 
 def _ids(column: Column) -> np.ndarray:
-    for text in column.texts:
-        if not re.fullmatch(f"(GHCND:)?{ID}", text):
-            raise column.refusal(text, "is no station of GHCN-Daily.")
+    column.require(f"(GHCND:)?{ID}", "is no station of GHCN-Daily.")
     return np.array([text.removeprefix("GHCND:") for text in column.texts], dtype=object)[column.codes]
 
 
@@ -184,8 +185,13 @@ def _flags(element: str, rows: dict[str, Column]) -> tuple[np.ndarray | bool, np
     """Tell which values failed a check, and which are traces. The attributes are measurement, quality and source."""
     if attributes := rows.get(f"{element}_ATTRIBUTES"):
         return matching(attributes, "[A-Z ]?,[A-Z]"), matching(attributes, "T")
-    quality, measurement = rows.get(f"{element} QUALITY FLAG"), rows.get(f"{element} MEASUREMENT FLAG")
-    return matching(quality, "[A-Z]$") if quality else False, matching(measurement, "T") if measurement else False
+    failed: np.ndarray | bool = False
+    trace: np.ndarray | bool = False
+    if quality := rows.get(f"{element} QUALITY FLAG"):
+        failed = matching(quality, "[A-Z]$")
+    if measurement := rows.get(f"{element} MEASUREMENT FLAG"):
+        trace = matching(measurement, "T")
+    return failed, trace
 
 
 def _possible_systems(readings: Readings) -> set[str]:
@@ -197,15 +203,23 @@ def _possible_systems(readings: Readings) -> set[str]:
     degrees, rain = readings.values_of(*_TEMPERATURES), readings.values_of("PRCP")
     has_hundredths = (np.round(rain * 100) % 10 > 0).any()
     has_decimals = (degrees % 1 > 0).any() or (rain % 1 > 0).any()
-    # In a year, every station of the United States is warmer than 13.5 °C on some day.
-    years_in_us = [len(own) > 365 for key, own in readings.series.items() if key[0][:2] == "US" and key[1] == "TMAX"]
     hottest = degrees.max(initial=-np.inf)
-    is_impossible = {
-        "archive": has_decimals or (any(years_in_us) and hottest <= 135),
-        "metric": has_hundredths or hottest > 60 or degrees.min(initial=0) < -95,
-        "standard": (degrees % 1 > 0).any() or hottest > 135 or (len(rain) > 10 and not has_hundredths),
-    }
-    return {system for system, is_so in is_impossible.items() if not is_so}
+    systems = set(_UNITS)
+    # In a year, every station of the United States is warmer than 13.5 °C on some day.
+    if has_decimals or (hottest <= 135 and _has_year_in_us(readings)):
+        systems.remove("archive")
+    if has_hundredths or hottest > 60 or degrees.min(initial=0) < -95:
+        systems.remove("metric")
+    if (degrees % 1 > 0).any() or hottest > 135 or (len(rain) > 10 and not has_hundredths):
+        systems.remove("standard")
+    return systems
+
+
+def _has_year_in_us(readings: Readings) -> bool:
+    for (station, element), days in readings.series.items():
+        if station.startswith("US") and element == "TMAX" and len(days) > 365:
+            return True
+    return False
 
 
 def _systems_as_written(head: Head, header: int) -> set[str]:

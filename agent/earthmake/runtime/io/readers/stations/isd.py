@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ....core.errors import Declined
+from ..tables.cells import Column
 from .files import blocks_of_characters, blocks_of_columns, dates_in, field, head_of, labels, station_in_row
 from .format import Readings, StationFormat
 from .station import Station
@@ -63,10 +64,7 @@ class Isd(_Isd):
             times = pd.to_datetime(field(lines, 16, 27), format="%Y%m%d%H%M", errors="coerce").to_numpy()
             if np.isnat(times).any():
                 raise Declined(f"It has a report for {field(lines, 16, 27)[np.isnat(times)][0]}, which is no time.")
-            lat, lon, height = (field(lines, *ends, int).tolist() for ends in ((29, 34), (35, 41), (47, 51)))
-            for row in np.flatnonzero(np.not_equal(lat, 99999) & np.not_equal(lon, 999999)).tolist():
-                metres = None if height[row] == 9999 else height[row]
-                readings.stations[ids[row]] = Station(ids[row], "", lat[row] / 1000, lon[row] / 1000, metres)
+            readings.stations |= _stations_of_lines(lines, ids)
             for element, (first, last, missing, _) in _FIELDS.items():
                 values, codes = field(lines, first, last, int), field(lines, last + 1, last + 1)
                 is_calm = (field(lines, 65, 65) == "C") & (element == "WND")
@@ -94,26 +92,46 @@ class IsdCsv(_Isd):
         head = head_of(path)
         header = head.find(self.header) or 0
         for rows in blocks_of_columns(path, header + 1, head.headings(header), head.separator(header)):
+            # A spreadsheet drops the leading zeros of a station's number.
             known = [re.sub(r"(.{6})(.{5})", r"\1-\2", text.zfill(11)) for text in rows["STATION"].texts]
             ids, times = np.array(known, dtype=object)[rows["STATION"].codes], dates_in(rows["DATE"])
             for row in np.unique(rows["STATION"].codes, return_index=True)[1]:
                 readings.stations[ids[row]] = station_in_row(ids[row], rows, row)
             is_report = ~np.isin(labels(rows["REPORT_TYPE"]), SUMMARIES)
-            for element in filter(rows.__contains__, _FIELDS):
-                column, (*_, missing, place) = rows[element], _FIELDS[element]
-                parts = pd.Series(column.texts).str.split(",", expand=True).reindex(columns=range(5))
-                values = pd.to_numeric(parts[place], errors="coerce").to_numpy()
-                for text in np.array(column.texts)[np.isnan(values) | parts[place + 1].isna()]:
-                    if text:
-                        raise column.refusal(str(text), "is not a value with its quality code.")
-                values = _values(values, missing, (parts[2] == "C").to_numpy())[column.codes]
-                failed = parts[place + 1].isin(FAILED_CODES).to_numpy()[column.codes]
-                values = np.where(is_report, values, np.nan)
-                readings.add(ids, element, times, values, failed)
-                if element == "WND":
-                    direction = pd.to_numeric(parts[0], errors="coerce").to_numpy()[column.codes]
-                    failed = failed | parts[1].isin(FAILED_CODES).to_numpy()[column.codes]
-                    _add_components(readings, ids, times, values, direction, failed)
+            for element in _FIELDS:
+                if element in rows:
+                    _add_cells(readings, ids, times, rows[element], is_report)
+
+
+def _stations_of_lines(lines: np.ndarray, ids: np.ndarray) -> dict[str, Station]:
+    """Give each station the last position that its reports state."""
+    lats = field(lines, 29, 34, int).tolist()
+    lons = field(lines, 35, 41, int).tolist()
+    heights = field(lines, 47, 51, int).tolist()
+    stations = {}
+    for station, lat, lon, height in zip(ids, lats, lons, heights, strict=True):
+        if lat != 99999 and lon != 999999:
+            stations[station] = Station(station, "", lat / 1000, lon / 1000, None if height == 9999 else height)
+    return stations
+
+
+def _add_cells(readings: Readings, ids: np.ndarray, times: np.ndarray, column: Column, is_report: np.ndarray) -> None:
+    """Add a column of cells such as "+0123,1", or "270,1,N,0046,1" for the wind's direction, type and speed."""
+    element = column.heading
+    *_, missing, place = _FIELDS[element]
+    parts = pd.Series(column.texts).str.split(",", expand=True).reindex(columns=range(5))
+    numbers = pd.to_numeric(parts[place], errors="coerce").to_numpy()
+    for text in np.array(column.texts)[np.isnan(numbers) | parts[place + 1].isna()]:
+        if text:
+            raise column.refusal(str(text), "is not a value with its quality code.")
+    values = _values(numbers, missing, is_calm=(parts[2] == "C").to_numpy())
+    values = np.where(is_report, values[column.codes], np.nan)
+    failed = parts[place + 1].isin(FAILED_CODES).to_numpy()[column.codes]
+    readings.add(ids, element, times, values, failed)
+    if element == "WND":
+        direction = pd.to_numeric(parts[0], errors="coerce").to_numpy()[column.codes]
+        failed = failed | parts[1].isin(FAILED_CODES).to_numpy()[column.codes]
+        _add_components(readings, ids, times, values, direction, failed)
 
 
 def _add_components(

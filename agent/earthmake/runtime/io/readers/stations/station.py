@@ -1,10 +1,9 @@
 """A station, and what an item says of the one at which it was measured."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import xarray as xr
-
-from ....core.grids import POINT
+if TYPE_CHECKING:
+    import xarray as xr
 
 
 class Station(NamedTuple):
@@ -29,8 +28,10 @@ class Station(NamedTuple):
         return ", ".join(parts)
 
 
-def placed(data: xr.DataArray, station: Station) -> xr.DataArray:
+def placed(data: "xr.DataArray", station: Station) -> "xr.DataArray":
     """Name the station as the item's region, and give its position as the extent."""
+    from ....core.grids import POINT  # with it comes xarray, which a listing of stations does without
+
     data.attrs["region"] = station.label
     if station.lat is not None and station.lon is not None:
         edges = (station.lat - POINT, station.lat + POINT, station.lon - POINT, station.lon + POINT)

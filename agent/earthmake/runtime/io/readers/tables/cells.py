@@ -36,7 +36,7 @@ def is_trace(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return any(form.fullmatch(cell) for form in _NUMBERS.values())
+    return bool(_NUMBERS["."].fullmatch(cell) or _NUMBERS[","].fullmatch(cell))
 
 
 def is_spoilt(cell: str) -> bool:
@@ -82,22 +82,41 @@ class Column:
     def of(cls, heading: str, cells: pd.Series, lines: np.ndarray) -> "Column":
         if cells.dtype.kind == "M":
             return cls(heading, Parsed(cells.dt.tz_localize(None).to_numpy()), np.arange(len(cells)), lines)
-        codes, texts = pd.factorize(cells.to_numpy(), use_na_sentinel=False)
-        return cls(heading, Parsed(texts) if cells.dtype.kind == "f" else list(map(str.strip, texts)), codes, lines)
+        values = cells.to_numpy()
+        if values.dtype.kind == "f" and len(pd.unique(values[:: len(values) // SAMPLE + 1])) > SAMPLE / 2:
+            return cls(heading, Parsed(values), np.arange(len(values)), lines)  # to find its repeats would not pay
+        codes, texts = pd.factorize(values, use_na_sentinel=False)
+        if values.dtype.kind == "f":
+            return cls(heading, Parsed(texts), codes, lines)
+        return cls(heading, [text.strip() for text in texts], codes, lines)
 
     def refusal(self, text: str, cause: str) -> Declined:
         """Name the first line that holds a text, and what is wrong with it."""
         line = self.lines[np.argmax(self.codes == self.texts.index(text))]
         return Declined(f"Line {line}: {text!r} {cause}")
 
+    def require(self, pattern: str, cause: str) -> None:
+        """Decline the first text that does not fit a pattern."""
+        form = re.compile(pattern, re.DOTALL)
+        for text in self.texts:
+            if not form.fullmatch(text):
+                raise self.refusal(text, cause)
+
     @cached_property
     def holds_numbers(self) -> bool:
         """Tell whether most cells that are filled are meant as numbers."""
+        if isinstance(self.texts, Parsed):
+            return self.texts.values.dtype.kind == "f"
         counts = np.bincount(self.codes)
-        rows = {self.texts[place]: counts[place] for place in sample_of(range(len(self.texts)))}
-        filled = sum(count for text, count in rows.items() if not is_missing(text))
-        numbers = sum(count for text, count in rows.items() if is_meant_as_number(text))
-        traces = sum(count for text, count in rows.items() if is_trace(text))
+        filled = numbers = traces = 0
+        for place in sample_of(range(len(self.texts))):
+            text = self.texts[place]
+            if not is_missing(text):
+                filled += counts[place]
+            if is_meant_as_number(text):
+                numbers += counts[place]
+            elif is_trace(text):
+                traces += counts[place]
         if not numbers:  # a T among no numbers is a flag
             return not filled
         return bool(2 * (numbers + traces) >= filled)
@@ -111,12 +130,15 @@ class Column:
     @cached_property
     def numbers(self) -> np.ndarray:
         """Give each row's number: NaN where it is missing, and 0 for a trace."""
-        values = np.full(len(self.texts), np.nan)
-        if isinstance(self.texts, Parsed) and self.texts.values.dtype.kind == "f":
-            values[:] = self.texts.values
-        elif self.mark == ".":
-            values[:] = pd.to_numeric(np.array(self.texts, dtype=object), errors="coerce")
-        for place in np.flatnonzero(~(np.abs(values) < LARGEST)).tolist():
+        if isinstance(self.texts, Parsed) and self.holds_numbers:
+            values = self.texts.values
+            unread = (values <= -LARGEST) | (values >= LARGEST)
+        else:
+            values = np.full(len(self.texts), np.nan)
+            if self.mark == ".":
+                values[:] = pd.to_numeric(np.array(self.texts, dtype=object), errors="coerce")
+            unread = ~(np.abs(values) < LARGEST)
+        for place in np.flatnonzero(unread).tolist():
             values[place] = self._number(self.texts[place])
         numbers: np.ndarray = values[self.codes]
         if self.flagged is not None:
@@ -125,15 +147,22 @@ class Column:
 
     def labels(self) -> tuple[np.ndarray, list[str]]:
         """Give each row's place among the labels, and the labels: in their usual case, with no idle zeros."""
-        if all(map(is_number, self.texts)) and not all(map(str.isdecimal, self.texts)):
+        if self._has_decimals():
             codes, numbers = pd.factorize(self.numbers)
             return codes, [f"{number:.10g}" for number in numbers]
         folded = np.array([text.casefold().rstrip(".") for text in self.texts], dtype=object)
         places, different = pd.factorize(folded)
         labels = [""] * len(different)
-        for place in np.argsort(-np.bincount(self.codes), kind="stable")[::-1].tolist():
+        commonest_first = np.argsort(-np.bincount(self.codes), kind="stable").tolist()
+        for place in reversed(commonest_first):  # so that the commonest spelling is written last
             labels[places[place]] = self.texts[place]
         return places[self.codes], labels
+
+    def _has_decimals(self) -> bool:
+        """Tell whether all cells are numbers, and not all of them whole."""
+        if isinstance(self.texts, Parsed):
+            return self.holds_numbers and not np.isnan(self.texts.values).any()
+        return all(map(is_number, self.texts)) and not all(map(str.isdecimal, self.texts))
 
     def _number(self, text: str) -> float:
         if is_missing(text):
@@ -141,6 +170,7 @@ class Column:
         if is_trace(text):
             return 0.0
         if _NUMBERS[self.mark].fullmatch(text.replace("−", "-")):
+            # Marks between thousands go. Fortran writes the exponent of a double with D.
             signs = {**dict.fromkeys(".,'’ "), self.mark: ".", "d": "e", "D": "e", "−": "-"}
             digits = text.translate(str.maketrans(signs))
             if abs(float(digits)) < LARGEST:
@@ -153,18 +183,26 @@ class Column:
 def decimal_mark(columns: Sequence[Column], separator: str) -> str:
     """Find a table's decimal mark from the numbers that can be read in one way only."""
     columns = [column for column in columns if not isinstance(column.texts, Parsed)]
-    marked = [(column, text) for column in columns for text in column.texts[:MARK_SAMPLE] if "," in text or "." in text]
-    with_comma = [(column, text) for column, text in marked if "," in text and is_number(text)]
-    if not with_comma:
+    with_comma = _first_number_with_comma(columns)
+    if with_comma is None:
         return "."
     votes: Counter[str] = Counter()
-    for _, text in marked:
-        readings = [mark for mark, form in _NUMBERS.items() if form.fullmatch(text)]
-        if len(readings) == 1:
-            votes.update(readings)
+    for column in columns:
+        for text in column.texts[:MARK_SAMPLE]:
+            readings = [mark for mark, form in _NUMBERS.items() if form.fullmatch(text)]
+            if len(readings) == 1:
+                votes.update(readings)
     if votes:
         return votes.most_common(1)[0][0]
     if separator == ";":  # spreadsheets use it where the comma marks decimals
         return ","
-    column, text = with_comma[0]
+    column, text = with_comma
     raise column.refusal(text, "has a comma that may mark decimals or thousands. Use decimal points.")
+
+
+def _first_number_with_comma(columns: Sequence[Column]) -> tuple[Column, str] | None:
+    for column in columns:
+        for text in column.texts[:MARK_SAMPLE]:
+            if "," in text and is_number(text):
+                return column, text
+    return None

@@ -59,7 +59,10 @@ def looks_like_date(cell: str) -> bool:
     if len(cell) < 6 or re.fullmatch(r"\d+\.\d+", cell):
         return False
     match = _YEAR_FIRST.fullmatch(cell) or _YEAR_LAST.fullmatch(cell)
-    return match is not None and all(month_number(part) for part in match.groups()[:3] if part and part.isalpha())
+    if match is None:
+        return False
+    words = [part for part in match.groups("")[:3] if part.isalpha()]
+    return all(map(month_number, words))
 
 
 def from_text(column: Column) -> np.ndarray:
@@ -84,6 +87,7 @@ def from_datetimes(moments: np.ndarray) -> np.ndarray:
 
 
 def _resolve_order(day_first: np.ndarray, month_first: np.ndarray, column: Column) -> np.ndarray:
+    """Choose the one of two readings in which all dates exist and make a record."""
     orders = [dates for dates in (day_first, month_first) if dates.all()]
     if not orders:
         raise Declined("Some dates have the day first and others the month. Write them as in 1979-01-31.")
@@ -115,14 +119,17 @@ def _readings(text: str, column: Column) -> tuple[int, int]:
 
 
 def _date(year: str, month: str, day: str | None, hour: str | None, minute: str | None, half: str | None) -> int:
-    if not month_number(month) or (day and not (day.isdigit() and 1 <= int(day) <= 31)):
+    """Put a date together from its parts, or give 0 if there is no such date. `half` is AM or PM."""
+    hours, minutes = int(hour or 0), int(minute or 0)
+    if not month_number(month) or minutes > 59:
         return 0
-    if int(minute or 0) > 59:
+    if day and not (day.isdigit() and 1 <= int(day) <= 31):
         return 0
-    hours = int(hour or 0)
     if half:
-        hours = hours % 12 + 12 * (half.upper() == "PM")
-    return int(year) * YEAR + month_number(month) * MONTH + int(day or 0) * DAY + hours * HOUR + int(minute or 0)
+        hours %= 12
+        if half.upper() == "PM":
+            hours += 12
+    return int(year) * YEAR + month_number(month) * MONTH + int(day or 0) * DAY + hours * HOUR + minutes
 
 
 def from_numbers(numbers: np.ndarray) -> np.ndarray | None:
@@ -138,19 +145,22 @@ def from_numbers(numbers: np.ndarray) -> np.ndarray | None:
         if lowest * last_part > 1000 * YEAR and highest * last_part < 3000 * YEAR:
             dates = numbers.astype(np.int64) * last_part
             months = dates // MONTH % 100
-            return dates if ((months >= 1) & (months <= 12) & (dates % HOUR < 60)).all() else None
+            is_date = (months >= 1) & (months <= 12) & (dates % HOUR < 60)
+            return dates if is_date.all() else None
     return None
 
 
 def _from_decimal_years(numbers: np.ndarray) -> np.ndarray | None:
+    """Read years with fractions as years, months or days, by the least step between two of them."""
     years, fractions = numbers.astype(np.int64), numbers % 1
     step = np.diff(np.unique(numbers)).min(initial=1)
     if step > 0.9:
         return years * YEAR
-    if step > 0.05:  # the start of a month may be rounded down, as in 1854.1666, and that of a season is a quarter
-        quarters = (fractions * 4 % 1 == 0).all()
-        months = np.minimum((fractions * 12 + 0.12).astype(np.int64) + 1 + quarters, 12)
-        return np.asarray(years * YEAR + months * MONTH)
+    if step > 0.05:
+        months = (fractions * 12 + 0.12).astype(np.int64) + 1  # its start may be rounded down, as in 1854.1666
+        if (fractions * 4 % 1 == 0).all():  # quarters, which are stamped in their middle month
+            months += 1
+        return np.asarray(years * YEAR + np.minimum(months, 12) * MONTH)
     hundredths = np.round(fractions * 100, 4)
     if np.isin(hundredths, range(1, 13)).all():  # 1979.01 to 1979.12
         return years * YEAR + hundredths.astype(np.int64) * MONTH

@@ -24,14 +24,15 @@ def apply_flags(columns: list[Column]) -> list[Column]:
     kept = dict(enumerate(columns))
     for name, place in by_name.items():
         for form, failure in _CONVENTIONS.items():
-            own = by_name.get(form.format(name))
-            if own is None and name in _VALUES:
-                own = by_name.get(form.format(""))
-            if own is None or not name or not _holds_flags(columns[own], form):
+            of_flags = by_name.get(form.format(name))
+            if of_flags is None and name in _VALUES:
+                of_flags = by_name.get(form.format(""))
+            if of_flags is None or not name or not _holds_flags(columns[of_flags], form):
                 continue
-            failed = np.array([bool(failure.fullmatch(text)) for text in columns[own].texts])[columns[own].codes]
-            kept[place] = replace(columns[place], flagged=failed)
-            kept.pop(own, None)
+            flags = columns[of_flags]
+            is_failure = np.array([bool(failure.fullmatch(text)) for text in flags.texts])
+            kept[place] = replace(columns[place], flagged=is_failure[flags.codes])
+            kept.pop(of_flags, None)
     return [column for column in kept.values() if name_of(column) != "souid"]  # ECA&D's number of the source
 
 

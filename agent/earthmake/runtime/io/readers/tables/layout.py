@@ -38,11 +38,18 @@ class Layout:
         """Tell whether the rows are steps in time with no dates, and not one number for each dataset."""
         return self.timing.rows is None and not self.timing.across and "dataset" not in self.keys
 
+    @property
+    def first_measured(self) -> Column:
+        return next(iter(self.measured.values()))
+
 
 def find_layout(columns: list[Column]) -> Layout:
     """Give each column its job, by its name and, where a name can mean two things, by its cells."""
-    every = dict(enumerate(columns))
-    key_names = {place: key for key, words in _KEYS.items() if (place := find_column(every, words)) is not None}
+    key_names = {}
+    for key, words in _KEYS.items():
+        place = find_column(dict(enumerate(columns)), words)
+        if place is not None:
+            key_names[place] = key
     free = _with_content(columns)
     timing = find_timing({place: column for place, column in free.items() if place not in key_names})
     layout = Layout({}, timing, {}, {place: columns[place] for place in timing.across})
@@ -54,15 +61,18 @@ def find_layout(columns: list[Column]) -> Layout:
             free.pop(place, None)
     if layout.is_undated:
         _take_names_as_datasets(layout, free)
-    _share_out(layout, free, key_names)
+    _assign_remaining(layout, free, key_names)
     return layout
 
 
 def _with_content(columns: list[Column]) -> dict[int, Column]:
     """Leave out the empty columns, and one that only numbers the rows. The rest keep their places."""
     has_header = any(column.heading for column in columns)
-    filled = {place: column for place, column in enumerate(columns) if any(column.texts)}
-    return {place: column for place, column in filled.items() if not (has_header and _numbers_rows(column))}
+    kept = {}
+    for place, column in enumerate(columns):
+        if any(column.texts) and not (has_header and _numbers_rows(column)):
+            kept[place] = column
+    return kept
 
 
 def _numbers_rows(column: Column) -> bool:
@@ -77,30 +87,32 @@ def _may_be_measured(key: str, column: Column) -> bool:
     """Tell whether a column with a key's name may hold measurements, as `forcing` or `ensemble` can."""
     if not all(map(is_number, filter(None, column.texts[:20]))) or not any(column.texts):
         return False
-    has_units = bool(name_and_units(column.heading)[1])
-    return has_units or key == "experiment" or (key == "member" and not all(map(str.isdecimal, column.texts)))
+    _, units = name_and_units(column.heading)
+    if units or key == "experiment":
+        return True
+    return key == "member" and not all(map(str.isdecimal, column.texts))
 
 
 def _take_names_as_datasets(layout: Layout, free: dict[int, Column]) -> None:
     """Read a table with no dates and a column of names as one row for each dataset."""
-    place = next((place for place, column in free.items() if not column.holds_numbers), None)
-    if place is None:
+    with_text = [place for place, column in free.items() if not column.holds_numbers]
+    if not with_text:
         return
-    if not free[place].heading and not any(column.heading for column in free.values()):
+    if not any(column.heading for column in free.values()):
         raise NoTable("It holds neither dates nor a header.")
-    layout.keys["dataset"] = free.pop(place)
+    layout.keys["dataset"] = free.pop(with_text[0])
 
 
-def _share_out(layout: Layout, free: dict[int, Column], key_names: dict[int, str]) -> None:
+def _assign_remaining(layout: Layout, free: dict[int, Column], key_names: dict[int, str]) -> None:
     """Make the columns that tell rows apart keys or dimensions, and the other numbers measurements."""
     identity = _identity(layout)
-    first_across = min(layout.timing.across, default=None)
-    # Text comes first, and then numbers with few values, as a measurement tells rows apart only by chance.
-    for place, column in sorted(free.items(), key=lambda entry: entry[1].holds_numbers * len(entry[1].texts)):
-        name, key = name_of(column), key_names.get(place)
-        is_leading = first_across is not None and place < first_across
-        may_label = key or name in _POSITIONS | _HEIGHTS or is_leading or not column.holds_numbers
-        if may_label and _tells_apart(column, identity, surely_labels=is_leading or name in _POSITIONS):
+    first_dated = min(layout.timing.across, default=0)
+    for place in sorted(free, key=lambda place: _order_as_label(free[place])):
+        column, key = free[place], key_names.get(place)
+        name = name_of(column)
+        surely_labels = place < first_dated or name in _POSITIONS
+        may_label = surely_labels or key or name in _HEIGHTS or not column.holds_numbers
+        if may_label and _tells_apart(column, identity, surely_labels):
             identity = _combined(identity, column.labels()[0])
             if key:
                 layout.keys[key] = column
@@ -108,15 +120,27 @@ def _share_out(layout: Layout, free: dict[int, Column], key_names: dict[int, str
                 layout.dimensions[_dimension(name)] = column
         elif key and len(column.texts) == 1:
             layout.keys[key] = column
-        elif first_across is None and _is_measurement(column, layout):
-            layout.measured[place] = column
-        elif name in _POSITIONS and column.holds_numbers:
-            layout.positions[_POSITIONS[name]] = column
-        elif name in ("elevation", "altitude") and column.holds_numbers:
-            layout.positions["height"] = column
+        elif column.holds_numbers:
+            _assign_numbers(layout, place, column)
     layout.measured = dict(sorted(layout.measured.items()))
     if not layout.measured:
         raise Declined("It holds no column of values.")
+
+
+def _order_as_label(column: Column) -> int:
+    """Put text first, and then numbers with few values, as a measurement tells rows apart only by chance."""
+    return len(column.texts) if column.holds_numbers else 0
+
+
+def _assign_numbers(layout: Layout, place: int, column: Column) -> None:
+    """Tell numbers that were measured from those that say where a station stands."""
+    name = name_of(column)
+    if name in _POSITIONS:
+        layout.positions[_POSITIONS[name]] = column
+    elif not layout.timing.across and not _is_fixed_height(column, layout):
+        layout.measured[place] = column
+    elif name in ("elevation", "altitude"):
+        layout.positions["height"] = column
 
 
 def _identity(layout: Layout) -> np.ndarray | None:
@@ -127,7 +151,7 @@ def _identity(layout: Layout) -> np.ndarray | None:
     for column in layout.keys.values():
         identity = _combined(identity, column.labels()[0])
     if identity is None:
-        return np.zeros(len(next(iter(layout.measured.values())).codes), dtype=np.int64)
+        return np.zeros(len(layout.first_measured.codes), dtype=np.int64)
     return identity
 
 
@@ -149,15 +173,12 @@ def _tells_apart(column: Column, identity: np.ndarray | None, surely_labels: boo
     return after >= 1.5 * before  # more than the few dates that a record repeats by mistake
 
 
-def _is_measurement(column: Column, layout: Layout) -> bool:
-    """Tell numbers that were measured from text, and from where a station stands."""
-    name = name_of(column)
-    if not column.holds_numbers or name in _POSITIONS:
+def _is_fixed_height(column: Column, layout: Layout) -> bool:
+    """Tell the height of each station from a depth that was measured, as that of snow."""
+    if name_of(column) not in _HEIGHTS or layout.timing.rows is None:
         return False
-    if name not in _HEIGHTS or layout.timing.rows is None:
-        return True
     stations = layout.keys["dataset"].labels()[1] if "dataset" in layout.keys else [""]
-    return len(column.texts) > len(stations)
+    return len(pd.unique(column.numbers)) <= len(stations)
 
 
 def _dimension(name: str) -> str:

@@ -21,10 +21,10 @@ class Lines(Sequence[str]):
     def __init__(self, text: str) -> None:
         text = unicodedata.normalize("NFKC", text).replace("−", "-")
         if '"' in text:
-            text = _BROKEN_ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
-        self._raw = f"{text}\n\n".encode()
+            text = _BROKEN_ROW.sub(_on_one_line, text)
+        self._raw = text.encode() or b"\n"
         self._bytes = np.frombuffer(self._raw, np.uint8)
-        self._stops = np.flatnonzero(self._bytes == ord("\n"))[:-1]
+        self._stops = np.append(np.flatnonzero(self._bytes == ord("\n")), len(self._raw))
         self._starts = np.append(0, self._stops[:-1] + 1)
         self.numbers = np.arange(1, len(self._stops) + 1)
         self.comments: list[tuple[int, str]] = []  # with their numbers
@@ -42,6 +42,7 @@ class Lines(Sequence[str]):
         """Keep only these rows, and of them not those that are one of the given lines."""
         self._leave_out([*range(first), *range(stop, len(self))])
         for line in without:
+            # Few rows have both its length and its first letter, and only those need be compared.
             as_long = np.flatnonzero(self._stops - self._starts == len(line.encode()))
             alike = as_long[self._bytes[self._starts[as_long]] == line.encode()[0]]
             self._leave_out([row for row in alike if self[row] == line])
@@ -49,12 +50,13 @@ class Lines(Sequence[str]):
     def joined(self) -> bytes:
         """Give all the lines as one text."""
         breaks = np.flatnonzero(np.diff(self.numbers) > 1)
-        starts, stops = self._starts[np.append(0, breaks + 1)], self._stops[np.append(breaks, -1)]
+        starts = self._starts[np.append(0, breaks + 1)]
+        stops = self._stops[np.append(breaks, -1)]
         return b"\n".join(self._raw[start:stop] for start, stop in zip(starts, stops, strict=True))
 
     def _without_cells(self) -> list[int]:
         """Find the comments and the empty rows. Neither starts with a word or a number, quoted or not."""
-        first, second = self._bytes[self._starts], self._bytes[self._starts + 1]
+        first, second = self._bytes.take(self._starts, mode="clip"), self._bytes.take(self._starts + 1, mode="clip")
         plain = _IS_ALPHANUMERIC[first] | ((first == ord('"')) & _IS_ALPHANUMERIC[second])
         plain[0] = False  # it may be a spreadsheet's sep=;
         rows = []
@@ -68,6 +70,11 @@ class Lines(Sequence[str]):
 
     def _leave_out(self, rows: list[int]) -> None:
         if rows:
-            self._starts, self._stops, self.numbers = (
-                np.delete(each, rows) for each in (self._starts, self._stops, self.numbers)
-            )
+            self._starts = np.delete(self._starts, rows)
+            self._stops = np.delete(self._stops, rows)
+            self.numbers = np.delete(self.numbers, rows)
+
+
+def _on_one_line(row: re.Match[str]) -> str:
+    """Join a row's lines. Empty ones take their place, so that the later lines keep their numbers."""
+    return row[0].replace("\n", " ") + "\n" * row[0].count("\n")

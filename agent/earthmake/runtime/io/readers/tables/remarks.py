@@ -40,6 +40,9 @@ class Remarks:
     is_global: bool = False  # it says that its values are of the whole globe
     columns: str = "column"  # what the columns are, where all hold one variable
 
+    def units_of(self, name: str) -> str:
+        return self.legend.get(plain(name), self.units)
+
 
 def name_and_units(heading: str) -> tuple[str, str]:
     """Split `tas (degC)`, `tas [K]`, `tmax_F`, `ecs_K` or `slope_percent_per_K`."""
@@ -62,13 +65,16 @@ def units_in_name(word: str) -> str:
 
 def read_remarks(lines: list[str]) -> Remarks:
     """Gather what the lines around a table say of its variable, units, missing values and run."""
-    said = {plain(match[1]): match[2].strip() for line in lines if (match := _ENTRY.fullmatch(line))}
+    entries = {}
+    for line in lines:
+        if match := _ENTRY.fullmatch(line):
+            entries[plain(match[1])] = match[2].strip()
     remarks = Remarks(
-        title=said.get("title") or next(iter(lines), ""),
-        variable=said.get("variable", ""),
-        units=said.get("units") or said.get("unit", ""),
-        keys=_keys(said),
-        columns="region" if "regions" in said else "column",
+        title=entries.get("title") or next(iter(lines), ""),
+        variable=entries.get("variable", ""),
+        units=entries.get("units") or entries.get("unit", ""),
+        keys=_keys(entries),
+        columns="region" if "regions" in entries else "column",  # as in the tables of the IPCC's Atlas
     )
     for line in lines:
         if len(line) < LONGEST_REMARK:
@@ -78,24 +84,26 @@ def read_remarks(lines: list[str]) -> Remarks:
 
 def _read_line(line: str, remarks: Remarks) -> None:
     if match := _CLIMATE_EXPLORER.fullmatch(line):
-        remarks.variable, remarks.units = remarks.variable or match[1], remarks.units or match[2]
+        remarks.variable = remarks.variable or match[1]
+        remarks.units = remarks.units or match[2]
     if match := _IN_UNITS.search(line):
-        units = f"{(match[1] or '').strip()} {re.sub('°|degrees? ', 'deg', match[2])}".strip()
+        factor, unit = match.groups("")
+        units = f"{factor.strip()} {re.sub('°|degrees? ', 'deg', unit)}".strip()
         if legend := _LEGEND.fullmatch(line):
             remarks.legend[plain(legend[1])] = units
-        elif match[1]:  # a title such as "Temperature index in 0.01 degrees Celsius"
+        elif factor:  # a title such as "Temperature index in 0.01 degrees Celsius"
             remarks.units = units
     remarks.is_global |= bool(_GLOBAL.search(line))
     if match := _MISSING_CODE.fullmatch(line):
         remarks.missing += (float(match[1]),)
 
 
-def _keys(said: dict[str, str]) -> dict[str, str]:
+def _keys(entries: dict[str, str]) -> dict[str, str]:
     keys = {
-        "dataset": said.get("model") or said.get("station"),
-        "experiment": said.get("experiment") or said.get("scenario"),
-        "member": said.get("member"),
+        "dataset": entries.get("model") or entries.get("station"),
+        "experiment": entries.get("experiment") or entries.get("scenario"),
+        "member": entries.get("member"),
     }
-    if run := _MEMBER.fullmatch(said.get("model", "")):
+    if run := _MEMBER.fullmatch(entries.get("model", "")):
         keys |= {"dataset": run[1], "member": run[2]}
     return {key: label for key, label in keys.items() if label}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from ....core.errors import Declined
 from ....core.grids import extent_of_series
 from ....core.variables import plain
 from ..codes import find_codes, masked_code
+from ..opening import named, once_per_file
 from ..steps import TimeAxis, undated
 from ..text import read_text
 from .cells import Column, is_number
@@ -72,43 +72,41 @@ class _Block:
 
 def read_table(path: Path) -> Table:
     """Read a table, once for as long as its file stays the same."""
-    try:
-        stat = path.stat()
-    except OSError as error:
-        raise Declined(f"{path} cannot be read: {error.strerror}.") from None
-    if stat.st_size > MAX_BYTES:
-        raise Declined(f"{path} is larger than the limit of {MAX_BYTES:,} bytes for a table. Convert it to NetCDF.")
-    return _read(path, stat.st_ctime_ns, stat.st_size)
+    with named(path):
+        if path.stat().st_size > MAX_BYTES:
+            raise Declined(f"{path} is larger than the limit of {MAX_BYTES:,} bytes for a table. Convert it to NetCDF.")
+        return _read(path)
 
 
-@lru_cache(maxsize=8)
-def _read(path: Path, *_: int) -> Table:
+@once_per_file(8)
+def _read(path: Path) -> Table:
     text = read_text(path, MAX_BYTES)
-    try:
-        sheet = read_sheet(text)
-        columns = apply_flags(sheet.columns)
-        remarks, layout = read_remarks(sheet.remarks), find_layout(columns)
-        series = list(_series(layout, _blocks(layout, columns, remarks), remarks))
-        if not series:
-            raise Declined("It holds no column of values.")
-    except Declined as cause:
-        raise type(cause)(f"{path}: {cause}") from None
+    sheet = read_sheet(text)
+    columns = apply_flags(sheet.columns)
+    remarks = read_remarks(sheet.remarks)
+    layout = find_layout(columns)
+    series = list(_series(layout, _blocks(layout, columns, remarks), remarks))
+    if not series:
+        raise Declined("It holds no column of values.")
     return Table(series, remarks, text.endswith("\n"))
 
 
 def _blocks(layout: Layout, columns: list[Column], remarks: Remarks) -> list[_Block]:
+    """Group the measured columns by the variable that they hold."""
     measured = layout.measured
     if layout.timing.across or len(measured) == 1:
-        name, units = name_and_units(next(iter(measured.values())).heading)
-        name = name if _names_variable(name) else remarks.variable or UNNAMED
-        return [_Block(name, units or remarks.legend.get(plain(name), remarks.units), measured)]
+        name, units = name_and_units(layout.first_measured.heading)
+        if not _names_variable(name):
+            name = remarks.variable or UNNAMED
+        return [_Block(name, units or remarks.units_of(name), measured)]
     # Where the remarks name one variable for many columns, the columns are places.
     if not any(plain(remarks.variable) in name_of(column) for column in measured.values()):
         return [_Block(remarks.variable, remarks.units, measured, remarks.columns)]
     blocks = []
     for place, column in measured.items():
-        name, units = _own_name(columns, place), name_and_units(column.heading)[1]
-        blocks.append(_Block(name, units or remarks.legend.get(plain(name), remarks.units), {place: column}))
+        name = _unique_name(columns, place)
+        _, units = name_and_units(column.heading)
+        blocks.append(_Block(name, units or remarks.units_of(name), {place: column}))
     return blocks
 
 
@@ -118,7 +116,7 @@ def _names_variable(heading: str) -> bool:
     return not (month_number(heading) or looks_like_date(heading))
 
 
-def _own_name(columns: list[Column], place: int) -> str:
+def _unique_name(columns: list[Column], place: int) -> str:
     """Name one of several measured columns so that it differs from the others."""
     headings = [column.heading for column in columns]
     name = name_and_units(headings[place])[0]
@@ -130,19 +128,24 @@ def _own_name(columns: list[Column], place: int) -> str:
 
 
 def _series(layout: Layout, blocks: list[_Block], remarks: Remarks) -> Iterator[Series]:
+    """Make a series of each block, for each combination of keys."""
     dimensions = {name: column.labels() for name, column in layout.dimensions.items()}
-    for said, rows in _runs(layout):
-        keys = remarks.keys | {key: said[key] for key in RUN_KEYS if key in said}
+    for labels_of_rows, rows in _runs(layout):
+        keys = remarks.keys | {key: labels_of_rows[key] for key in RUN_KEYS if key in labels_of_rows}
+        variable = labels_of_rows.get("variable")
         place = _place(layout, rows)
         for block in blocks:
             name, units = block.name, block.units
             if len(blocks) == 1 and not block.dimension:  # a column of variables says what each row holds
-                name, units = said.get("variable") or name, said.get("units") or units
-            elif said.get("variable"):
-                name = f"{said['variable']}_{name}"
+                name = variable or name
+                units = labels_of_rows.get("units") or units
+            elif variable:
+                name = f"{variable}_{name}"
             values, dates, labels = _gridded(block, rows, layout, dimensions)
             series = Series(name, units, keys, values, labels, is_undated=layout.is_undated, attrs=place)
-            if _finish(series, dates, block, remarks):
+            _mask_missing(series, block, remarks)
+            if np.isfinite(values).any():
+                _add_dates(series, dates)
                 yield series
 
 
@@ -155,7 +158,8 @@ def _place(layout: Layout, rows: np.ndarray) -> dict[str, Any]:
             fixed[axis] = float(values[0])
     if not {"latitude", "longitude"} <= fixed.keys():
         return {}
-    place: dict[str, Any] = extent_of_series(*[fixed["latitude"]] * 2, *[fixed["longitude"]] * 2)
+    lat, lon = fixed["latitude"], fixed["longitude"]
+    place: dict[str, Any] = extent_of_series(lat, lat, lon, lon)
     if place and fixed.get("height", -999) > -500:  # lower ones are codes for no value
         in_feet = name_and_units(layout.positions["height"].heading)[1] in ("ft", "feet")
         place["station_height"] = fixed["height"] * (0.3048 if in_feet else 1)
@@ -165,7 +169,7 @@ def _place(layout: Layout, rows: np.ndarray) -> dict[str, Any]:
 def _runs(layout: Layout) -> Iterator[tuple[dict[str, str], np.ndarray]]:
     """Give the labels of each combination of keys, and its rows."""
     if not layout.keys:
-        yield {}, np.arange(len(next(iter(layout.measured.values())).codes))
+        yield {}, np.arange(len(layout.first_measured.codes))
         return
     codes, labels = {}, {}
     for key, column in layout.keys.items():
@@ -187,10 +191,11 @@ def _gridded(
     if not dimensions and not block.dimension and (dates[1:] > dates[:-1]).all():  # as most are
         return cells.ravel(), dates, {}
     dates, steps = np.unique(dates, return_inverse=True)
-    places, labels = [steps.reshape(cells.shape)], {}
+    places = [steps.reshape(cells.shape)]  # of each cell, along each dimension
+    labels = {}
     for name, (codes, texts) in dimensions.items():
-        own_codes, present = pd.factorize(codes[rows])
-        places.append(own_codes[:, None])
+        renumbered, present = pd.factorize(codes[rows])
+        places.append(renumbered[:, None])
         labels[name] = _coordinate([texts[code] for code in present])
     if block.dimension:
         places.append(np.arange(cells.shape[1])[None, :])
@@ -212,9 +217,12 @@ def _gridded(
 
 def _dates_of(block: _Block, rows: np.ndarray, layout: Layout) -> np.ndarray:
     """Give each cell's date. Rows with no dates are numbered, and one number for a dataset has the date 0."""
-    of_rows = np.arange(len(rows)) if layout.is_undated else np.zeros(len(rows), dtype=np.int64)
     if layout.timing.rows is not None:
         of_rows = layout.timing.rows[rows]
+    elif layout.is_undated:
+        of_rows = np.arange(len(rows))
+    else:
+        of_rows = np.zeros(len(rows), dtype=np.int64)
     of_columns = np.array([layout.timing.across.get(place, 0) for place in block.columns])
     return np.add.outer(of_rows, of_columns)
 
@@ -225,8 +233,8 @@ def _coordinate(labels: list[str]) -> np.ndarray:
     return np.array(labels, dtype=str)
 
 
-def _finish(series: Series, dates: np.ndarray, block: _Block, remarks: Remarks) -> bool:
-    """Mask the codes for missing values and drop the missing steps at the ends. Tell whether any value is left."""
+def _mask_missing(series: Series, block: _Block, remarks: Remarks) -> None:
+    """Mask the codes for missing values, and list the repairs for the report."""
     series.values[np.isin(series.values, remarks.missing)] = np.nan
     for code in find_codes(series.values, whole_record=True):
         series.values[series.values == code] = np.nan
@@ -236,19 +244,21 @@ def _finish(series: Series, dates: np.ndarray, block: _Block, remarks: Remarks) 
             _check_traces(series, column)
         if column.flagged is not None and column.flagged.any():
             series.repairs.append("Values that the table's quality flags mark as suspect were read as missing.")
-    filled = np.flatnonzero(np.isfinite(series.values).reshape(len(dates), -1).any(axis=1))
-    if not filled.size:
-        return False
+
+
+def _add_dates(series: Series, dates: np.ndarray) -> None:
+    """Date the series, and drop the missing steps at its ends, with which tables fill up their first and last year."""
     if series.is_undated:
-        return True
-    if not dates.any():
+        return
+    if not dates.any():  # one number for each dataset
         series.values = series.values[0, ...]
-        return True
+        return
     series.dates = Dates(dates)
-    if not series.dates.is_climatology and len(filled) < len(dates):
-        kept = slice(filled[0], filled[-1] + 1)
-        series.values, series.dates = series.values[kept], Dates(dates[kept])
-    return True
+    has_value = np.isfinite(series.values).reshape(len(dates), -1).any(axis=1)
+    if not series.dates.is_climatology and not has_value.all():
+        first, last = np.flatnonzero(has_value)[[0, -1]]
+        series.values = series.values[first : last + 1]
+        series.dates = Dates(dates[first : last + 1])
 
 
 def _check_traces(series: Series, column: Column) -> None:

@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -47,9 +47,10 @@ class _Shape:
         return _split(line, self.separator)
 
     def is_data(self, line: str) -> bool:
+        """Tell a row of data, even a damaged one, from a title, a header or a footer."""
         cells = self.split(line)
         if self.separator == BLANKS and len(cells) != self.width:  # a damaged row, which is refused later
-            return 2 < self.width <= len(cells) + 1 and all(_is_value(cell) or is_missing(cell) for cell in cells)
+            return 2 < self.width <= len(cells) + 1 and _are_all_values(cells)
         filled = [cell for place, cell in enumerate(cells) if place in self.numeric and not is_missing(cell)]
         values = [cell for cell in filled if _is_value(cell) or is_spoilt(cell)]
         if 0 in self.numeric and self.width > 1:
@@ -57,7 +58,10 @@ class _Shape:
         return 2 * len(values) > len(filled) or self._is_full_row(cells, filled)
 
     def _is_full_row(self, cells: list[str], filled: list[str]) -> bool:
-        return len(cells) == self.width and all(cells) and (not filled or any(map(looks_like_date, filled)))
+        """Recognise a row whose values are all marked as missing, or that has a date among them."""
+        if len(cells) != self.width or not all(cells):
+            return False
+        return not filled or any(map(looks_like_date, filled))
 
     def fits_as_header(self, cells: list[str]) -> bool:
         if self.separator == BLANKS:
@@ -86,13 +90,18 @@ def read_sheet(text: str) -> Sheet:
 
 def _shape_of(lines: Sequence[str]) -> _Shape:
     separator = _separator(lines)
-    rows = [cells for line in lines if any(map(_is_value, cells := _split(line, separator)))]
+    rows = []
+    for line in lines:
+        cells = _split(line, separator)
+        if any(map(_is_value, cells)):
+            rows.append(cells)
     if not rows:
         raise NoTable("It holds no table of numbers.")
-    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    width = mode(len(cells) for cells in reversed(rows))  # in a tie the last rows count, as titles stand above
+    full_rows = [cells for cells in rows if len(cells) == width]
     numeric = set()
-    for place, column in enumerate(zip(*(cells for cells in rows if len(cells) == width), strict=True)):
-        filled = [cell for cell in column if not is_missing(cell)]
+    for place in range(width):
+        filled = [cells[place] for cells in full_rows if not is_missing(cells[place])]
         if filled and 2 * sum(map(_is_value, filled)) >= len(filled):
             numeric.add(place)
     shape = _Shape(separator, width, numeric)
@@ -104,7 +113,7 @@ def _shape_of(lines: Sequence[str]) -> _Shape:
 
 def _separator(lines: Sequence[str]) -> str:
     """Find the first separator that most lines hold, and that leaves no two numbers in one cell."""
-    has_two_headings = any(re.fullmatch(r"[^\d\s,]+,[^\s,].*", line) for line in lines[:1])
+    has_two_headings = bool(lines) and re.fullmatch(r"[^\d\s,]+,[^\s,].*", lines[0])
     lines = [line for line in lines if re.search(r"\d", line)]
     with_comma = [line for line in lines if re.fullmatch(r"\s*[-+]?\d{0,3},\d+\s*", line)]
     if len(with_comma) > 0.9 * len(lines) and not has_two_headings:
@@ -132,8 +141,13 @@ def _split(line: str, separator: str) -> list[str]:
         raise Declined(f"A line cannot be split into cells: {error}.") from None
 
 
+@lru_cache(maxsize=4096)  # each cell of the sample is asked about several times
 def _is_value(cell: str) -> bool:
     return is_number(cell) or looks_like_date(cell)
+
+
+def _are_all_values(cells: list[str]) -> bool:
+    return all(_is_value(cell) or is_missing(cell) for cell in cells)
 
 
 def _starts_with_date(cells: list[str], has_values: bool) -> bool:
@@ -144,12 +158,12 @@ def _starts_with_date(cells: list[str], has_values: bool) -> bool:
 
 def _is_header_of_numbers(cells: list[str]) -> bool:
     """Recognise a header whose names are the months from 1 to 12, years or dates."""
-    if all(_is_value(cell) or is_missing(cell) for cell in cells):
+    if _are_all_values(cells):
         return False
     if set(map(str, range(1, 13))) <= {cell.lstrip("0") for cell in cells}:
         return True
     years = sorted({int(cell) for cell in cells if re.fullmatch(r"[12]\d{3}", cell)})
-    evenly_spaced = len(years) > 2 and len({later - earlier for earlier, later in pairwise(years)}) == 1
+    evenly_spaced = len(years) > 2 and len(set(np.diff(years))) == 1
     return evenly_spaced or sum(map(looks_like_date, cells)) > 3
 
 
@@ -157,7 +171,9 @@ def _rows_of_data(lines: Lines, shape: _Shape) -> tuple[int, int]:
     """Find the first row of data, and the line after the last."""
     from_top = (row for row, line in enumerate(lines) if shape.is_data(line))
     first = next(from_top)
-    stop = next(row for row in range(len(lines), 0, -1) if shape.is_data(lines[row - 1]))
+    stop = len(lines)
+    while not shape.is_data(lines[stop - 1]):
+        stop -= 1
     if _is_header_of_numbers(shape.split(lines[first])):
         first = next(from_top, first)
     elif first > 1 and _is_damaged_row(shape.split(lines[first - 1]), shape.split(lines[first - 2]), shape.width):
@@ -170,7 +186,10 @@ def _rows_of_data(lines: Lines, shape: _Shape) -> tuple[int, int]:
 
 
 def _is_next_year(lines: list[str]) -> bool:
-    years = [int(year[1]) for line in lines if (year := re.match(r"\s*(\d{1,4})\s", line))]
+    years = []
+    for line in lines:
+        if year := re.match(r"\s*(\d{1,4})\s", line):
+            years.append(int(year[1]))
     return len(years) == 2 and years[1] == years[0] + 1
 
 
@@ -187,7 +206,7 @@ def _header(above: list[list[str]], comments: list[str], shape: _Shape) -> tuple
         return list(map(_with_units, above[-2], units)), 2
     if above and shape.fits_as_header(above[-1]):
         return above[-1], 1
-    for comment in filter(None, reversed(comments[-3:])):
+    for comment in filter(None, reversed(comments[-3:])):  # NumPy and KNMI write the header as a comment
         names = shape.split(comment)
         if len(names) == shape.width and names[0].lower() in (*TIME_WORDS, "model", "stn"):
             return names, 0
@@ -213,29 +232,36 @@ def _holds_units(cells: list[str]) -> bool:
 
 def _read_columns(lines: Lines, header: list[str], separator: str) -> list[Column]:
     """Read the rows. All but dates stay text, until it is known which are numbers and with which decimal mark."""
-    body, width = lines.joined(), len(header)
-    if separator == BLANKS:
-        body = _BLANK_IN_DATE.sub("T", body.decode()).encode() if b":" in body else body
-        widest = max(len(row.split()) for row in body.split(b"\n"))
-    else:
-        others = bytes(set(range(256)) - {ord(separator), ord("\n")})
-        marks = body.translate(None, others)
-        has_wider_rows = separator.encode() * width in marks
-        widest = max(map(len, marks.split(b"\n"))) + 1 if has_wider_rows else width
-    if max(widest, width) * len(lines) > MAX_CELLS:
+    body = lines.joined()
+    if separator == BLANKS and b":" in body:
+        body = _BLANK_IN_DATE.sub("T", body.decode()).encode()
+    width = len(header)
+    count = _most_cells(body, separator, width)
+    if count * len(lines) > MAX_CELLS:
         raise Declined(f"It has more than the limit of {MAX_CELLS:,} cells. Convert it to NetCDF.")
-    count = max(widest, width)
     frame = _read_frame(body, separator, count, _split(lines[0], separator))
     if len(frame) != len(lines):
-        unclosed = next((row for row, line in enumerate(lines) if line.count('"') % 2), 0)
+        unclosed = np.argmax([line.count('"') % 2 for line in lines])
         raise Declined(f"Line {lines.numbers[unclosed]} has a quotation mark that is not closed.")
     for row in _rows_of_other_width(frame, width, separator):
         _check_width(lines, row, width, separator)
+
     columns = [Column.of(heading, frame[place], lines.numbers) for place, heading in enumerate(header)]
     mark = decimal_mark(columns, separator)
     for column in columns:
         column.mark = mark
     return columns
+
+
+def _most_cells(body: bytes, separator: str, width: int) -> int:
+    """Count the cells of the longest row, or give `width` if none has more. pandas would drop those beyond it."""
+    if separator == BLANKS:
+        return max(width, *(len(row.split()) for row in body.split(b"\n")))
+    all_else = bytes(set(range(256)) - {ord(separator), ord("\n")})
+    separators = body.translate(None, delete=all_else)
+    if separator.encode() * width not in separators:
+        return width
+    return max(map(len, separators.split(b"\n"))) + 1
 
 
 def _read_frame(body: bytes, separator: str, count: int, first_row: list[str]) -> pd.DataFrame:
@@ -254,19 +280,20 @@ def _read_frame(body: bytes, separator: str, count: int, first_row: list[str]) -
 
 def _read_csv(body: bytes, separator: str, count: int, dates: list[int], numbers: list[int]) -> pd.DataFrame:
     """Read `count` columns, as text but for `dates` and `numbers`. What pandas cannot read gives no rows."""
+    types = {place: object for place in range(count) if place not in dates} | dict.fromkeys(numbers, float)
     try:
         return pd.read_csv(
             io.BytesIO(body),
             sep=r"\s+" if separator == BLANKS else separator,
             names=range(count),
             index_col=False,
-            dtype={place: float if place in numbers else object for place in range(count) if place not in dates},
+            dtype=types,
             parse_dates=dates,
             date_format="ISO8601",
             na_values={place: ["", "NA", "NaN", "nan"] for place in numbers},
             keep_default_na=False,
             na_filter=bool(numbers),
-            skipinitialspace=True,
+            skipinitialspace=not numbers,  # it costs a fifth of the time, and only quoted cells need it
         )
     except ValueError:
         return pd.DataFrame(columns=range(count))

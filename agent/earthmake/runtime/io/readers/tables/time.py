@@ -50,9 +50,13 @@ def name_of(column: Column) -> str:
 
 
 def find_column(columns: dict[int, Column], words: Sequence[str]) -> int | None:
-    """Find the column that is named by the earliest of these words."""
-    places = {name_of(column): place for place, column in reversed(columns.items())}
-    return next((places[word] for word in words if word in places), None)
+    """Find the first column that is named by the earliest of these words."""
+    names = {place: name_of(column) for place, column in columns.items()}
+    for word in words:
+        for place, name in names.items():
+            if name == word:
+                return place
+    return None
 
 
 def find_timing(columns: dict[int, Column]) -> Timing:
@@ -63,17 +67,22 @@ def find_timing(columns: dict[int, Column]) -> Timing:
         roles = _unnamed_roles(columns)
     months = _months_in_header(columns, roles)
     if months:
-        across, roles = months, {"year": roles.get("year", roles.get("date", 0))}
+        across = months
+        roles = {"year": roles.get("year", roles.get("date", 0))}
     rows = _row_dates({role: columns[place] for role, place in roles.items()})
     if months and rows is not None:
         rows = rows // YEAR * YEAR
+    # Some tables give the date twice, as Mauna Loa's does with its decimal years. The second is no measurement.
     repeats = {place for place, column in columns.items() if re.search("date$|^(decimal)?year$", name_of(column))}
     return Timing(rows, across, {*roles.values(), *across, *repeats})
 
 
 def _named_roles(columns: dict[int, Column]) -> dict[str, int]:
-    found = {role: find_column(columns, words) for role, words in ROLES.items()}
-    roles = {role: place for role, place in found.items() if place is not None}
+    roles = {}
+    for role, words in ROLES.items():
+        place = find_column(columns, words)
+        if place is not None:
+            roles[role] = place
     written = [place for place, column in columns.items() if looks_like_date(column.texts[0])]
     if written and not roles.keys() & {"date", "year"}:
         roles["date"] = written[0]
@@ -81,13 +90,16 @@ def _named_roles(columns: dict[int, Column]) -> dict[str, int]:
 
 
 def _dates_in_header(columns: dict[int, Column]) -> dict[int, int]:
-    written = {place: column.heading for place, column in columns.items() if looks_like_date(column.heading)}
+    """Find the columns whose headings are dates or years. One or two such headings may be names."""
+    written, years = {}, {}
+    for place, column in columns.items():
+        if looks_like_date(column.heading):
+            written[place] = column.heading
+        elif re.fullmatch(r"\d{4}", column.heading):
+            years[place] = int(column.heading) * YEAR
     if len(written) > 2:
-        count = len(written)
-        header = Column("", list(written.values()), np.arange(count), np.ones(count, dtype=int))
+        header = Column("", list(written.values()), np.arange(len(written)), np.ones(len(written), dtype=int))
         return dict(zip(written, from_text(header).tolist(), strict=True))
-    headings = {place: column.heading for place, column in columns.items()}
-    years = {place: int(heading) * YEAR for place, heading in headings.items() if re.fullmatch(r"\d{4}", heading)}
     return years if len(years) > 2 else {}
 
 
@@ -119,7 +131,9 @@ def _unnamed_roles(columns: dict[int, Column]) -> dict[str, int]:
         return {}
     if (numbers % 1).any() or numbers[-1] >= 10_000:
         return {"date": 0}
-    return {"year": 0} if _has_header(columns) else {"year": 0, **_unnamed_parts(columns, dates)}
+    if _has_header(columns):
+        return {"year": 0}
+    return {"year": 0, **_unnamed_parts(columns, dates)}
 
 
 def _unnamed_parts(columns: dict[int, Column], dates: np.ndarray) -> dict[str, int]:
@@ -136,14 +150,22 @@ def _unnamed_parts(columns: dict[int, Column], dates: np.ndarray) -> dict[str, i
 
 
 def _row_dates(roles: dict[str, Column]) -> np.ndarray | None:
-    if "date" in roles and not {"year", "month"} <= roles.keys():
-        dates = _from_column(roles["date"])
-        # A `time` that counts 0, 1, 2 may count anything. Only a column that is named so holds such years.
-        if is_number(roles["date"].texts[0]) and dates.min() < 1000 * YEAR:
-            return None
-        daily = "hour" in roles and (dates // DAY % 100).all() and not (dates % DAY).any()
-        return dates + _part_from(roles["hour"], "hour") if daily else dates
-    return _from_parts(roles) if roles else None
+    """Date each row by the columns that have a role in it."""
+    if not roles:
+        return None
+    if "date" not in roles or {"year", "month"} <= roles.keys():
+        return _from_parts(roles)
+    first = roles["date"].texts[0]
+    if {"year", "day of the year"} <= roles.keys() and re.fullmatch(r"\d\d?:\d\d(:\d\d)?", first):  # a time of day
+        return _from_parts(roles)
+    dates = _from_column(roles["date"])
+    # A `time` that counts 0, 1, 2 may count anything. Only a column that is named so holds such years.
+    if is_number(first) and dates.min() < 1000 * YEAR:
+        return None
+    are_days = (dates // DAY % 100).all() and not (dates % DAY).any()
+    if are_days and "hour" in roles:
+        return dates + _part_from(roles["hour"], "hour")
+    return dates
 
 
 def _from_column(column: Column) -> np.ndarray:
@@ -162,28 +184,40 @@ def _from_column(column: Column) -> np.ndarray:
 
 
 def _from_parts(roles: dict[str, Column]) -> np.ndarray:
+    """Add up the year, month, day and hour. Months with no year make a climatology."""
     dates = np.zeros(len(next(iter(roles.values())).codes), dtype=np.int64)
     if "year" in roles:
         dates = _from_column(roles["year"])
     parts = [part for part in _PARTS if part in roles]
-    if "month" in roles:
+    if day_of_year := _day_of_year(roles):
+        dates = _from_day_of_year(dates // YEAR, day_of_year)
+        parts = ["hour"] if "hour" in roles else []
+    elif "month" in roles:
         dates = dates // YEAR * YEAR
-    elif {"year", "day of the year"} <= roles.keys() and "day" not in roles:
-        dates = _from_day_of_year(dates // YEAR, roles["day of the year"])
-    else:
-        part = next(iter(roles.keys() - {"year"}), None)
-        if part:
-            raise Declined(f"It has a column for the {part} and none for the month. Write dates as in 1979-01-31.")
+    elif finer := sorted(roles.keys() - {"year"}):
+        raise Declined(f"It has a column for the {finer[0]} and none for the month. Write dates as in 1979-01-31.")
     for part in parts:
         dates = dates + _part_from(roles[part], part)
     return dates
+
+
+def _day_of_year(roles: dict[str, Column]) -> Column | None:
+    """Find the column that counts the days of each year, unless the month and the day say as much."""
+    if "year" not in roles or {"month", "day"} <= roles.keys():
+        return None
+    if "day of the year" in roles:
+        return roles["day of the year"]
+    day = roles.get("day")
+    if day and day.holds_numbers and (day.numbers > 31).any():
+        return day
+    return None
 
 
 def _part_from(column: Column, part: str) -> np.ndarray:
     unit, lowest, highest = _PARTS[part]
     numbers = []
     for text in column.texts:
-        whole = re.sub(r"[.,]0*$", "", text)
+        whole = re.sub(r"[.,]0*$", "", text)  # as a column of floats is saved
         if part == "month":
             numbers.append(month_number(whole))
         else:
@@ -215,8 +249,9 @@ class Dates:
         self._ends = np.append(np.flatnonzero(np.diff(self.values // DAY)), len(self.values) - 1)
         year, month, day, hour, _ = parts_of(self.values[self._ends])
         self.calendar = "360_day" if ((month == 2) & (day == 30)).any() else "proleptic_gregorian"
-        try:
-            self._stamps(self.values[self._ends[(day > 28) | (hour > 23)]])
+        longest = 30 if self.calendar == "360_day" else _LONGEST_MONTHS[month]
+        try:  # cftime knows which years have 29 February
+            self._stamps(self.values[self._ends[(day > longest) | (hour > 23)]])
         except ValueError:
             raise Declined("It holds a date that no calendar has, such as 31 April.") from None
         self.is_climatology = bool(year[0] == 0 and month[0] and not day[0])
@@ -228,10 +263,12 @@ class Dates:
         _, month, day, *_ = parts_of(self.values[0])
         if not month:
             return "yr"
-        if not self._spacing:
+        if not self._spacing:  # one step
             return "day" if day else "mon"
         frequency = frequency_of(self._spacing)
-        return "mon" if frequency == "irregular" and not day else frequency  # months with many gaps
+        if frequency == "irregular" and not day:  # months with many gaps
+            return "mon"
+        return frequency
 
     @property
     def axis(self) -> TimeAxis:
@@ -248,11 +285,14 @@ class Dates:
             return self.axis.gaps
         # Only steps on different days, which are not one day apart, can have a gap between them.
         year, month, day, *_ = parts_of(self.values[self._ends])
-        days = ((year - 1970) * 12 + month - 1).astype("M8[M]").astype("M8[D]") + day
         if self.calendar == "360_day":
             days = year * 360 + month * 30 + day
-        breaks = self._ends[np.flatnonzero(np.diff(days).astype(np.int64) > 1)]
-        return tuple(gap for place in breaks for gap in self._axis_of(self.values[place : place + 2]).gaps)
+        else:
+            days = ((year - 1970) * 12 + month - 1).astype("M8[M]").astype("M8[D]") + day
+        gaps: list[Period] = []
+        for place in self._ends[np.flatnonzero(np.diff(days).astype(np.int64) > 1)]:
+            gaps += self._axis_of(self.values[place : place + 2]).gaps
+        return tuple(gaps)
 
     @cached_property
     def _spacing(self) -> float:
