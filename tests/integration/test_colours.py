@@ -2,8 +2,9 @@
 
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 
-from earthmake.runtime.plot import layout, page
+from earthmake.runtime.plot import layout
 from support.fields import write_run
 from support.quick import findings_of
 
@@ -31,11 +32,13 @@ def test_a_label_has_one_colour_whichever_others_a_figure_shows(style, monkeypat
     colours = {}
 
     def render(drawn):
-        figure = page.render(drawn)
-        for handle, label in zip(*figure.axes[0].get_legend_handles_labels(), strict=True):
+        """Note the colours, and skip the layout and the picture, which take the time."""
+        axes = Figure().add_subplot()
+        drawn.panels[0].draw_on(axes)
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
             colour = handle.get_color() if hasattr(handle, "get_color") else handle[0].get_facecolor()
             colours.setdefault(label, []).append(to_hex(colour))
-        return figure
+        return Figure(figsize=(1, 1))
 
     monkeypatch.setattr(layout, "render", render)
     findings_of(PLAN + style, "data")

@@ -39,7 +39,7 @@ def data():
     return "data"
 
 
-def test_a_trend_is_said_to_be_significant_or_not(data):
+def test_a_trends_report_gives_its_significance_its_methods_and_their_references(data):
     answer("What is the trend of temperature in the tropics in 1990-2010?", data, out=OUT.absolute())
     mean, heading, first, second = lines()
     assert mean.endswith("This is not significant at the 5% level, as the interval includes zero.")
@@ -48,9 +48,6 @@ def test_a_trend_is_said_to_be_significant_or_not(data):
     assert second.endswith(", not significant at the 5% level (p = 1).")
     assert 'The region "tropics" is 23.5°S to 23.5°N.' in (OUT / "plan.yaml").read_text()
 
-
-def test_the_methods_are_of_this_plan_and_all_that_they_cite_is_in_the_bibtex(data):
-    answer("What is the trend of temperature in the tropics in 1990-2010?", data, out=OUT.absolute())
     for words in (
         "2 CMIP6 models",
         "AA and BB",
