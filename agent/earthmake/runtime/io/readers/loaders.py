@@ -4,12 +4,9 @@ import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from .screening import Sample
-
-_waiting: ContextVar[list["Sample"]] = ContextVar("samples")
+_waiting: ContextVar[list[Any]] = ContextVar("samples")  # each a `screening.Sample`
 
 
 def full_reference(reference: str) -> str:
@@ -24,9 +21,9 @@ def find_loader(reference: str) -> Any:
 
 
 @contextmanager
-def final_checks() -> Iterator[list["Sample"]]:
+def final_checks() -> Iterator[list[Any]]:
     """On leaving, check the samples of the items that were loaded inside. Only then is it known what was read."""
-    samples: list[Sample] = []
+    samples: list[Any] = []
     token = _waiting.set(samples)
     try:
         yield samples
@@ -36,6 +33,6 @@ def final_checks() -> Iterator[list["Sample"]]:
         sample.check()
 
 
-def check_finally(sample: "Sample") -> None:
+def check_finally(sample: Any) -> None:
     """Leave a sample to the `final_checks` around this call, if there are any."""
     _waiting.get([]).append(sample)
