@@ -16,20 +16,28 @@ _COMPARING = (*_CONTRASTS, "comparison", "avoided", "amplification")
 
 def contrasts(reading: Reading, kinds: tuple[str, ...], query_of: Callable[[Reading], Query]) -> list[Query]:
     """List the ways to take a question as two cases that differ in one of these kinds of token."""
-    contrast = next((name for name in _CONTRASTS if reading.says(name)), "")
-    pairs = {kind: pair for kind in kinds if (pair := _pair(reading, kind))}
+    contrast = next(filter(reading.says, _CONTRASTS), "")
+    pairs = {}
+    for kind in kinds:
+        if pair := _pair(reading, kind):
+            pairs[kind] = pair
     queries = []
     for differing in _differences(pairs, contrast):
         first, second = _in_order(reading, pairs[differing[0]], contrast)
-        if not (contrast or second.role or _are_side_by_side(reading, first, second)):
+        is_opposed = contrast or second.role
+        if not (is_opposed or _are_side_by_side(reading, first, second)):
             continue
-        is_reversed = first != pairs[differing[0]][0]
-        ours, theirs = ([pairs[kind][side] for kind in differing] for side in (is_reversed, not is_reversed))
-        one, other = query_of(_case(reading, ours, theirs)), query_of(_case(reading, theirs, ours))
-        is_beside = not (contrast or second.role) and differing == ["variable"]
-        way = "both" if is_beside else contrast or "difference"
-        traits = one.traits | _manner(reading, first, second)
-        queries.append(one.but(versus=other, contrast=way, differs_in=differing[0], traits=traits))
+        ours = [pairs[kind][0] for kind in differing]
+        theirs = [pairs[kind][1] for kind in differing]
+        if first != ours[0]:
+            ours, theirs = theirs, ours
+        one = query_of(_case(reading, ours, theirs))
+        other = query_of(_case(reading, theirs, ours))
+        way = contrast or "difference"
+        if not is_opposed and differing == ["variable"]:  # "temperature and rain" have no difference
+            way = "both"
+        query = one.but(versus=other, contrast=way, differs_in=differing[0])
+        queries.append(query.with_traits(*_manner(reading, first, second)))
     return queries
 
 
@@ -46,9 +54,13 @@ def _differences(pairs: dict[str, list[Token]], contrast: str) -> list[list[str]
         return [others] if others else []
     if set(others) == {"experiment", "project"}:  # each generation has its own scenarios
         return [others]
-    marked = [kind for kind in others if any(token.role for token in pairs[kind])] or others
-    choices = [marked] if len(marked) == 1 else []
-    return [*choices, ["period"]] if "period" in pairs else choices
+    with_reference = [kind for kind in others if pairs[kind][0].role or pairs[kind][1].role]
+    choices = []
+    if len(with_reference or others) == 1:
+        choices.append(with_reference or others)
+    if "period" in pairs:
+        choices.append(["period"])
+    return choices
 
 
 def _pair(reading: Reading, kind: str) -> list[Token]:
@@ -57,8 +69,9 @@ def _pair(reading: Reading, kind: str) -> list[Token]:
         return []
     if any(token.role and token.value in (MODELS, "piControl") for token in tokens):
         return []
-    are_synonyms = kind == "variable" and not set(tokens[0].value).isdisjoint(tokens[1].value)
-    return [] if are_synonyms else tokens
+    if kind == "variable" and set(tokens[0].value) & set(tokens[1].value):  # two words for one variable
+        return []
+    return tokens
 
 
 def _rivals(reading: Reading, kind: str) -> list[Token]:
@@ -83,19 +96,21 @@ def _in_order(reading: Reading, pair: list[Token], contrast: str) -> list[Token]
     return pair
 
 
-def _case(reading: Reading, own: list[Token], other: list[Token]) -> Reading:
+def _case(reading: Reading, ours: list[Token], theirs: list[Token]) -> Reading:
     """Give the question as if it were about one case alone."""
-    case = reading.with_tokens(t.but(role="") if t in own else t for t in reading.tokens if t not in other)
+    case = reading.with_tokens(reading.tokens)
+    case.remove(*theirs)
+    case.tokens = [token.but(role="") if token in ours else token for token in case.tokens]
     for term in _COMPARING:
         case.rename(term)
-    if reading.says(*IN_TIME):
-        case.tokens.append(Token("term", "series"))
-        case.rename("per_degree")
-        if reading.says("regression"):
-            case.rename("trend")  # the word "slope"
-        is_index = any(token.kind == "variable" and token.value[0] in NINO for token in own)
-        if is_index:  # it has its own region
-            case.tokens = [t for t in case.tokens if t.kind != "region" or t.but(role="") in own]
+    if not reading.says(*IN_TIME):
+        return case
+    case.tokens.append(Token("term", "series"))
+    case.rename("per_degree")
+    if reading.says("regression"):
+        case.rename("trend")  # the word "slope"
+    if any(token.kind == "variable" and token.value[0] in NINO for token in ours):  # an index has its own region
+        case.remove(*(token for token in case.of("region") if token.but(role="") not in ours))
     return case
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ..runtime.core.errors import Declined, joined
 from .lexicon import Lexicon, meaning
-from .tokens import Reading, Token
+from .tokens import FIELDS_BY_ROLE, Reading, Token
 
 # The field that each kind of token fills. A period may also be a baseline, and a dataset a reference or an exclusion.
 FIELDS = {
@@ -70,9 +70,9 @@ def field_of(token: Token) -> str:
     """Name the field that a token fills by its kind and role, or give "" for one that a change cannot set."""
     if token.kind == "term":
         return TERM_FIELDS.get(token.value, "")
-    roles = {("period", "reference"): "baseline", ("dataset", "reference"): "reference"}
-    roles |= {("dataset", "without"): "excluded", ("member", "without"): "excluded"}
-    return roles.get((token.kind, token.role), "") if token.role else FIELDS.get(token.kind, "")
+    if token.role:
+        return FIELDS_BY_ROLE.get(f"{token.role} {token.kind}", "")
+    return FIELDS.get(token.kind, "")
 
 
 def read_change(text: str, asked: Reading, lexicon: Lexicon) -> Change:
@@ -80,15 +80,19 @@ def read_change(text: str, asked: Reading, lexicon: Lexicon) -> Change:
     lexicon = _with_cues(lexicon)
     new_words, old_words = _split(text, lexicon)
     new, old = lexicon.read(new_words), lexicon.read(old_words)
-    unknown, cues = new.unknown + old.unknown, set()
+    unknown = new.unknown + old.unknown
+    cues = set()
     phrases: list[Phrase] = []
     to_add = set()  # by their place among the phrases
     for _, group in groupby(new.tokens, key=lambda token: token.start):
         tokens = tuple(group)
         if tokens[0].kind == "term" and str(tokens[0].value).startswith("cue "):
-            cues.add(cue := tokens[0].value.removeprefix("cue "))
-            if cue in ("adding", "added"):
-                to_add.add(len(phrases) - (cue == "added"))
+            cue = tokens[0].value.removeprefix("cue ")
+            cues.add(cue)
+            if cue == "adding":  # "also SSP1-2.6" stands before its phrase
+                to_add.add(len(phrases))
+            elif cue == "added":  # and "SSP1-2.6 too" after it
+                to_add.add(len(phrases) - 1)
         elif all(field_of(token) or token.value in MANNER for token in tokens):
             phrases.append(Phrase(tokens[0].typed, tokens))
         elif not all(token in asked.tokens for token in tokens):
@@ -114,7 +118,8 @@ def _with_cues(lexicon: Lexicon) -> Lexicon:
     extended = copy(lexicon)
     extended.phrases = lexicon.phrases | meaning(_FILLER)
     for cue, phrases in _CUES.items():
-        extended.phrases |= meaning(phrases, ("term", cue if cue in TERM_FIELDS else f"cue {cue}"))
+        term = cue if cue in TERM_FIELDS else f"cue {cue}"
+        extended.phrases |= meaning(phrases, ("term", term))
     return extended
 
 

@@ -34,7 +34,8 @@ def _months(m: re.Match[str]) -> list[Meaning]:
     first, last = month_number(m[1]), month_number(m[3])
     if (first, last) == (1, 12):
         return [("period", f"{m[2]}/{m[4]}")]
-    if int(m[4]) - int(m[2]) == (first > last):
+    new_years = 1 if first > last else 0
+    if int(m[4]) - int(m[2]) == new_years:
         return [("season", f"{MONTH_NAMES[first - 1]}-{MONTH_NAMES[last - 1]}"), ("period", f"{m[2]}/{m[4]}")]
     return [("period", f"{m[2]}-{first:02}/{m[4]}-{last:02}")]
 
@@ -46,7 +47,9 @@ def _day(year: str, month: int, day: str) -> list[Meaning]:
 
 def _short_range(m: re.Match[str]) -> list[Meaning]:
     """Read 1979-98 and 2009/10 as ranges, and 1998-06 as a month."""
-    last = int(m[1][:2] + m[2]) + (100 if m[2] < m[1][2:] else 0)
+    last = int(m[1][:2] + m[2])
+    if last < int(m[1]):  # 1995-14 ends in the next century
+        last += 100
     if 1 <= int(m[2]) <= 12 and last != int(m[1]) + 1:
         return [("season", MONTH_NAMES[int(m[2]) - 1]), ("period", f"{m[1]}/{m[1]}")]
     return [("period", f"{m[1]}/{last}")]
@@ -57,7 +60,8 @@ def _years(number: str | None, unit: str) -> int:
 
 
 def _end_of_record(m: re.Match[str]) -> list[Meaning]:
-    return [("period", f"{'first' if m[1] == 'first' else 'last'} {_years(m[2], m[3])}")]
+    end = "first" if m[1] == "first" else "last"
+    return [("period", f"{end} {_years(m[2], m[3])}")]
 
 
 def _around(m: re.Match[str]) -> list[Meaning]:

@@ -29,6 +29,7 @@ _DEPARTED = re.compile(r"(anomal(y|ies)|departures?) from (the )?\d{4} ?- ?\d+$"
 
 def parse(reading: Reading, observed: Collection[str]) -> None:
     """Give each token the part that it plays. `observed` names the datasets that are no models."""
+    _name_sea(reading)
     _spell_out_pairs(reading)
     _merge_restatements(reading)
     _merge_windows(reading)
@@ -53,13 +54,16 @@ def is_named(token: Token) -> bool:
     return isinstance(token.value, tuple)
 
 
-def _spell_out_pairs(reading: Reading) -> None:
-    """Make two tokens of "the two hemispheres" and "land-ocean ratio", and a surface of "ocean" beside "land"."""
+def _name_sea(reading: Reading) -> None:
+    """Make a surface of "ocean" beside "land", and in "over the ocean" unless the variable is the sea's own."""
     over_ocean = re.search(r"over (the )?(global|tropical) ocean", reading.text)
     if (over_ocean and ("tos",) not in reading.values("variable")) or reading.values("surface") == ["land"]:
-        for token in reading.of("term"):
-            if token.value == "ocean":
-                reading.swap(token, token.but(kind="surface", value="sea"))
+        for token in reading.terms("ocean"):
+            reading.swap(token, token.but(kind="surface", value="sea"))
+
+
+def _spell_out_pairs(reading: Reading) -> None:
+    """Make two tokens of "the two hemispheres" and of "land-ocean ratio"."""
     for token in reading.of("pair"):
         kind, first, second = token.value
         if kind == "surface" and not reading.says("ratio", "difference", "comparison"):
@@ -68,6 +72,7 @@ def _spell_out_pairs(reading: Reading) -> None:
             one = token.but(kind=kind, value=first, role="")
             reading.swap(token, one, one.but(value=second, role="reference"))
     places = reading.of("region")
+    # Polar amplification is a ratio to the globe, which the question need not name.
     if reading.says("ratio") and len(places) == 1 and places[0].value in ("arctic", "antarctic"):
         reading.tokens.append(places[0].but(value="global", role="reference", start=len(reading.text)))
 
@@ -77,21 +82,25 @@ def _merge_restatements(reading: Reading) -> None:
     restates = {"region": _restates_region, "period": _restates_period, "season": _restates_season}
     for kind, is_restated in restates.items():
         for one, other in pairwise([token for token in reading.tokens if token.kind == kind]):
-            name, exact = (other, one) if is_named(other) and not is_named(one) else (one, other)
-            if one != other and is_named(name) and not _are_apart(reading, one, other) and is_restated(name, exact):
-                reading.swap(name)
+            name, exact = (one, other) if is_named(one) else (other, one)
+            if one == other or not is_named(name) or _are_two_cases(reading, one, other):
+                continue
+            if is_restated(name, exact):
+                reading.remove(name)
                 reading.swap(exact, exact.but(role=one.role))
 
 
-def _are_apart(reading: Reading, one: Token, other: Token) -> bool:
+def _are_two_cases(reading: Reading, one: Token, other: Token) -> bool:
+    """Tell whether the words between two tokens set them against each other, or do more than lead to numbers."""
     gap = reading.between(one, other)
     inside = [token for token in reading.tokens if one.end <= token.start < other.start]
     # "Amplification" asks for a ratio, but not of the names on either side of it.
     opposing = [token for token in inside if token.value in _COMPARING and not token.typed.lower().startswith("ampl")]
     if opposing or _JOINT.search(gap) or other.role not in ("", one.role):
         return True
-    meaningful = {word for token in inside for word in words(token.typed)}
-    return bool(set(words(re.split(r"[(,:]", gap)[-1])) - meaningful - _LEADS_TO_NUMBERS)
+    meaningful = words(" ".join(token.typed for token in inside))
+    last_clause = re.split(r"[(,:]", gap)[-1]
+    return not _LEADS_TO_NUMBERS.union(meaningful).issuperset(words(last_clause))
 
 
 def _restates_season(name: Token, exact: Token) -> bool:
@@ -102,7 +111,9 @@ def _restates_period(name: Token, exact: Token) -> bool:
     if is_named(exact) or re.search(r"\d{4}(?!'?s)", name.typed):
         return False
     one, other = (re.fullmatch(r"(\d+)/(\d+)", token.value) for token in (name, exact))
-    return not (one and other) or (int(one[1]) <= int(other[2]) and int(other[1]) <= int(one[2]))
+    if not (one and other):
+        return True
+    return int(one[1]) <= int(other[2]) and int(other[1]) <= int(one[2])  # they overlap
 
 
 def _restates_region(name: Token, exact: Token) -> bool:
@@ -112,12 +123,15 @@ def _restates_region(name: Token, exact: Token) -> bool:
         return _restates_by_name(name.value, exact.value)
     if "lat" not in exact.value:
         return False
-    own = regions.named()[name.value]
-    south, north = [exact.value["lat"]] * 2 if is_point(exact.value) else exact.value["lat"]
+    bounds = regions.named()[name.value]
+    if is_point(exact.value):
+        south = north = exact.value["lat"]
+    else:
+        south, north = exact.value["lat"]
     if name.value == "global" and north - south < 100:  # 60°S to 60°N may stand for the globe, but no smaller band
         return False
-    is_near = south <= own["lat"][1] + 10 and own["lat"][0] - 10 <= north
-    return is_near and ("lon" in exact.value or "lon" not in own)
+    is_near = south <= bounds["lat"][1] + 10 and bounds["lat"][0] - 10 <= north
+    return is_near and ("lon" in exact.value or "lon" not in bounds)
 
 
 def _restates_by_name(name: str, exact: str) -> bool:
@@ -133,7 +147,7 @@ def _merge_windows(reading: Reading) -> None:
     lengths = [length_in_years(period) for period in reading.values("period")]
     for window in reading.of("window"):
         if window.value in lengths and not reading.says("running"):
-            reading.swap(window)
+            reading.remove(window)
     if 10 in lengths:
         reading.rename("decade")
 
@@ -149,7 +163,7 @@ def _join_surface(reading: Reading) -> None:
         if is_opposed or "and" in words(reading.between(surfaces[0], token)):
             return
         place = {"name": token.value} if isinstance(token.value, str) else token.value
-        reading.swap(token)
+        reading.remove(token)
     for surface in surfaces:
         reading.swap(surface, surface.but(kind="region", value=place | {"surface": surface.value}))
 
@@ -159,9 +173,7 @@ def _name_index(reading: Reading) -> None:
     boxes = [token for token in reading.of("region") if token.value in NINO]
     others = [token for token in reading.of("variable") if token.value[0] != "tos"]
     if reading.says("correlation", "regression") and len(boxes) == 1 and others:
-        for token in reading.of("variable"):
-            if token not in others:
-                reading.swap(token)
+        reading.remove(*(token for token in reading.of("variable") if token not in others))
         reading.swap(boxes[0], boxes[0].but(kind="variable", value=(boxes[0].value,)))
     elif boxes and not reading.of("variable"):
         reading.tokens.append(boxes[0].but(kind="variable", value=("tos",), role=""))
@@ -171,7 +183,10 @@ def _resolve_single_day(reading: Reading) -> None:
     """Tell "the hottest day" of a record from "the trend of the hottest day", which is that of each year's."""
     is_of_each_year = reading.says(*_OF_YEARLY_VALUES) or any(map(reading.of, ("per", "above", "below")))
     for end in ("highest", "lowest"):
-        reading.rename(f"{end}_of_years", *(() if is_of_each_year else (end, "year", "single_event")))
+        if is_of_each_year:
+            reading.rename(f"{end}_of_years")
+        else:
+            reading.rename(f"{end}_of_years", end, "year", "single_event")
 
 
 def _find_baseline(reading: Reading) -> None:
@@ -181,16 +196,22 @@ def _find_baseline(reading: Reading) -> None:
         return
     preindustrial = [token for token in periods if token.value == "1850/1900"]
     if preindustrial and reading.of("above") and (len(periods) == 2 or reading.says("when", "year")):
-        reading.swap(preindustrial[0], preindustrial[0].but(role="reference"))  # "above 1.5 K over 1850-1900"
-        return
-    is_change = reading.says("change", "difference", "comparison", "anomaly", "comparative", "percent", "amplification")
-    is_of_each = reading.says("trend", "deviation", "variability", "cycle", "ratio") and not reading.says(
-        "amplification"
-    )
-    if len(periods) == 2 and is_change and not is_of_each:
+        baseline = preindustrial[0]  # "above 1.5 K over 1850-1900"
+    elif len(periods) == 2 and _is_change_between_periods(reading):
         departed = [token for token in periods if _DEPARTED.search(reading.text[: token.end])]
         baseline = min(departed or periods, key=lambda token: (token.value.startswith("last"), token.value))
-        reading.swap(baseline, baseline.but(role="reference"))
+    else:
+        return
+    reading.swap(baseline, baseline.but(role="reference"))
+
+
+def _is_change_between_periods(reading: Reading) -> bool:
+    """Tell a change from one period to another from a statistic of each, such as their two trends."""
+    if reading.says("amplification"):
+        return True
+    if reading.says("trend", "deviation", "variability", "cycle", "ratio"):
+        return False
+    return reading.says("change", "difference", "comparison", "anomaly", "comparative", "percent")
 
 
 def _find_run_of_baseline(reading: Reading) -> None:
@@ -254,9 +275,9 @@ def _resolve_comparative(reading: Reading, observed: Collection[str]) -> None:
 def _narrow_members(reading: Reading) -> None:
     """Let the names count in "the members r1 and r2" and "the first member, r1i1p1f1"."""
     members = reading.of("member")
-    for token in members:
-        if token.value in ("all", "first") and any(other.value not in ("all", "first") for other in members):
-            reading.swap(token)
+    general = [token for token in members if token.value in ("all", "first")]
+    if general != members:
+        reading.remove(*general)
 
 
 def _name_scenarios(reading: Reading) -> None:

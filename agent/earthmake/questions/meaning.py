@@ -1,6 +1,7 @@
 """From the reading of a question about climate to its Query, with what the data decide, such as the variable."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
 
@@ -29,19 +30,25 @@ _DAILY_EXTREMES = {
 
 
 def queries(reading: Reading, catalog: Catalog) -> list[Query]:
-    """List the ways to take a question: as one case, and as two."""
+    """List the ways to take a question: as one case, as two, and as a list of regions."""
     whole = _query(reading, catalog)
     split = contrasts(reading, _CASES_DIFFER_IN, lambda case: _query(case, catalog))
-    # A recipe for several runs would only list the two whose difference is asked for.
-    experiments = [name for name in whole.experiments if not name.endswith("*")]
-    if whole.baseline and any(map(is_scenario, experiments)):
+    if split and whole.says("difference") and _names_two_runs(whole):
+        return split  # a recipe for several runs would only list the two whose difference is asked for
+    ways = [whole, *split]
+    if listed := places.as_one_list(reading):
+        ways.append(_query(listed, catalog))
+    return ways
+
+
+def _names_two_runs(query: Query) -> bool:
+    """Tell whether there are two datasets, members or experiments, besides a run that only gives the baseline."""
+    experiments = [name for name in query.experiments if not name.endswith("*")]
+    if query.baseline and any(map(is_scenario, experiments)):
         experiments = [name for name in experiments if name != "historical"]
-    if str(whole.period).startswith(("years", "first", "last")):  # a run's years are measured from its control's
+    if str(query.period).startswith(("years", "first", "last")):  # a run's years are measured from its control's
         experiments = [name for name in experiments if name != "piControl"]
-    if split and whole.says("difference") and 2 in map(len, (experiments, whole.datasets, whole.members)):
-        return split
-    listed = places.as_one_list(reading)
-    return [whole, *split, *([_query(listed, catalog)] if listed else [])]
+    return 2 in (len(experiments), len(query.datasets), len(query.members))
 
 
 def observations_in(catalog: Catalog) -> set[str]:
@@ -57,33 +64,46 @@ def _query(reading: Reading, catalog: Catalog) -> Query:
     _warm_by_daily_extreme(reading)
     chosen, assumptions = _choose_variables(reading, present)
     query = chosen.query().but(assumptions=tuple(assumptions))
-    query = at_stations(_with_reference(_with_season(_with_quantity(query, present), catalog)), catalog)
-    query = _with_base_period(_with_baseline(query, catalog))
+    query = _with_quantity(query, present)
+    query = _with_season(query, catalog)
+    query = _with_reference(query)
+    query = at_stations(query, catalog)
+    query = _with_baseline(query, catalog)
+    query = _with_base_period(query)
     traits = _traits(query, reading)
     if set(query.datasets or catalog.values("dataset")) <= observed:
         traits.add("observed")
     if catalog.values("frequency") == ["climatology"]:
         traits.add("no_years")
-    return query.but(traits=query.traits | traits)
+    return query.with_traits(*traits)
 
 
 def _present(reading: Reading, catalog: Catalog) -> set[str]:
-    """Collect the variables of the runs that the question names, and of its reference too where that leaves any."""
-
-    def narrowed(runs: list[Run], facet: str, names: set[str]) -> list[Run]:
-        return [run for run in runs if getattr(run.first, facet) in names] or runs
-
+    """Collect the variables of the runs that the question names. With none named, prefer those of its reference."""
     named = {token.value for token in reading.of("dataset") if not token.role}
-    runs = narrowed(catalog.runs, "dataset", named)
-    if stations := tuple(reading.values("station")):
-        runs = [run for run in runs_at(stations, catalog) if not named or run.first.dataset in named] or runs
-    if reading.says("models", "each_model"):
-        runs = narrowed(runs, "experiment", set(catalog.values("experiment")))
-    runs = narrowed(runs, "experiment", set(reading.values("experiment")))
+    present = {run.first.variable for run in _runs_named(reading, named, catalog)}
+    if reading.of("variable"):
+        return present
     references = set(reading.values("dataset")) - named
-    theirs = {run.first.variable for run in catalog.runs if run.first.dataset in references}
-    own = {run.first.variable for run in runs}
-    return own if reading.of("variable") else own & theirs or own
+    of_reference = {run.first.variable for run in _having(catalog.runs, "dataset", references)}
+    return (present & of_reference) or present
+
+
+def _runs_named(reading: Reading, datasets: set[str], catalog: Catalog) -> list[Run]:
+    """Narrow the runs by each name in the question. One that would leave none is declined later, with its cause."""
+    runs = _having(catalog.runs, "dataset", datasets) or catalog.runs
+    if stations := tuple(reading.values("station")):
+        there = runs_at(stations, catalog)
+        if datasets:
+            there = _having(there, "dataset", datasets)
+        runs = there or runs
+    if reading.says("models", "each_model"):
+        runs = _having(runs, "experiment", catalog.values("experiment")) or runs
+    return _having(runs, "experiment", reading.values("experiment")) or runs
+
+
+def _having(runs: list[Run], facet: str, names: Collection[str]) -> list[Run]:
+    return [run for run in runs if getattr(run.first, facet) in names]
 
 
 def _name_daily_extreme(reading: Reading, present: set[str]) -> None:
@@ -99,7 +119,7 @@ def _name_daily_extreme(reading: Reading, present: set[str]) -> None:
         if name in present and not reading.between(word, noun).strip():
             reading.swap(noun, noun.but(value=(name,)))
             if has_statistic:
-                reading.swap(word)
+                reading.remove(word)
 
 
 def _warm_by_daily_extreme(reading: Reading) -> None:
@@ -109,7 +129,7 @@ def _warm_by_daily_extreme(reading: Reading) -> None:
     starts = {token.start for token in reading.tokens if token.kind == "term"}
     for token in reading.of("variable"):
         if "tas" in token.value and token.start in starts:
-            reading.swap(token)
+            reading.remove(token)
 
 
 def _choose_variables(reading: Reading, present: set[str]) -> tuple[Reading, list[str]]:
@@ -117,7 +137,8 @@ def _choose_variables(reading: Reading, present: set[str]) -> tuple[Reading, lis
     groups: list[Token] = []
     for token in reading.of("variable"):
         for place, group in enumerate(groups):
-            if shared := tuple(name for name in group.value if name in token.value):
+            shared = tuple(name for name in group.value if name in token.value)
+            if shared:
                 groups[place] = group.but(value=shared, role=group.role or token.role)
                 break
         else:
@@ -140,7 +161,9 @@ def _choose_variable(allowed: tuple[str, ...], present: set[str], at_level: bool
             return "tas_mid_range"  # "warmer" speaks of the whole day
         if quantity(name).inputs_among(present):
             return name
-    return "tos" if "tos" in allowed and not present.isdisjoint(NINO) else allowed[0]
+    if "tos" in allowed and present.intersection(NINO):  # a Niño index is a sea surface temperature
+        return "tos"
+    return allowed[0]
 
 
 def _with_quantity(query: Query, present: set[str]) -> Query:
@@ -153,8 +176,8 @@ def _with_quantity(query: Query, present: set[str]) -> Query:
     if at_level in present and query.variable not in present and not query.has("second level"):
         return query.but(variable=at_level, level=None)
     asked = quantity(query.variable)
-    if own := asked.becomes.get(str(query.region)):
-        return query.but(variable=own, region=None, traits=query.traits | {"subregion"})
+    if regional := asked.becomes.get(str(query.region)):
+        return query.but(variable=regional, region=None).with_traits("subregion")
     hemispheres = present.intersection(asked.becomes.values())
     if not query.region and len(hemispheres) == 1 and not asked.inputs_among(present):
         return query.but(variable=hemispheres.pop())
@@ -162,21 +185,33 @@ def _with_quantity(query: Query, present: set[str]) -> Query:
 
 
 def _with_season(query: Query, catalog: Catalog) -> Query:
-    """Resolve winter and summer, which depend on the hemisphere."""
-    seasons = query.every("season")
-    if not any(isinstance(season, tuple) for season in seasons):
+    """Resolve winter and summer. Until here each is a pair: its months in the north and in the south."""
+    if not any(isinstance(season, tuple) for season in query.every("season")):
         return query
+    in_south = _is_in_south(query, catalog)
+    seasons = []
+    for season in query.every("season"):
+        if isinstance(season, tuple):
+            northern, southern = season
+            season = southern if in_south else northern
+        seasons.append(season)
+    if len(seasons) > 1:
+        query = query.with_detail("second season", *seasons[1:])
+    hemisphere = "southern" if in_south else "northern"
+    query = query.but(season=seasons[0]).with_traits("loose_season")
+    return query.assuming(f"The season is that of the {hemisphere} hemisphere: {seasons[0]}.")
+
+
+def _is_in_south(query: Query, catalog: Catalog) -> bool:
+    """Tell whether the question's regions or stations have the southern seasons. With no place, they have not."""
     region = query.region or quantity(query.variable or "").cells
-    several = list(region["each"].values()) if isinstance(region, dict) and "each" in region else [region]
-    sides = {_is_southern(each, catalog) for each in several} if region else southern_sides(query, catalog) or {False}
+    if region:
+        sides = {_is_southern(each, catalog) for each in places.each_region(region)}
+    else:
+        sides = southern_sides(query, catalog)
     if len(sides) > 1:
         raise Declined("The places lie in both hemispheres, whose seasons differ. Name the months, such as JJA.")
-    in_south = sides.pop()
-    first, *others = (season[in_south] if isinstance(season, tuple) else season for season in seasons)
-    if others:
-        query = query.but(details={**query.details, "second season": tuple(others)})
-    assumption = f"The season is that of the {'southern' if in_south else 'northern'} hemisphere: {first}."
-    return query.but(season=first, traits=query.traits | {"loose_season"}, assumptions=(*query.assumptions, assumption))
+    return True in sides
 
 
 def _is_southern(region: Any, catalog: Catalog) -> bool:
@@ -202,12 +237,12 @@ def _with_baseline(query: Query, catalog: Catalog) -> Query:
     is_future = any(map(is_scenario, query.experiments)) and "historical" in catalog.values("experiment")
     if query.baseline or query.says("trend") or not (is_warming and is_future):
         return query
-    return query.but(baseline="1850/1900", assumptions=(*query.assumptions, "Warming is measured from 1850-1900."))
+    return query.but(baseline="1850/1900").assuming("Warming is measured from 1850-1900.")
 
 
 def _first_season_leads(reading: Reading) -> bool:
     """Tell whether the season that is named first is that of the precursors, and not of their target."""
-    verbs = [token for token in reading.of("term") if token.value == "precursor"]
+    verbs = reading.terms("precursor")
     seasons = reading.of("season")
     if not (verbs and seasons):
         return False
@@ -215,8 +250,8 @@ def _first_season_leads(reading: Reading) -> bool:
         return True
     if re.fullmatch(r"[\s,]*(in|from|during)\s+(the\s+)?", reading.between(verbs[0], seasons[0])):
         return True
-    later = [token.start for token in reading.of("term") if token.value == "later"]
-    return len(seasons) == 2 and bool(later) and seasons[0].start < later[0] < seasons[1].start  # "for next autumn"
+    later = reading.terms("later")  # "for next autumn"
+    return len(seasons) == 2 and bool(later) and seasons[0].start < later[0].start < seasons[1].start
 
 
 def _with_base_period(query: Query) -> Query:
@@ -225,7 +260,7 @@ def _with_base_period(query: Query) -> Query:
     is_calibrated = quantity(query.variable).calibrated if query.variable else query.says("etccdi")
     if is_change or not (query.baseline and is_calibrated):
         return query
-    return query.but(baseline=None, details={**query.details, "base_period": (query.baseline,)})
+    return query.but(baseline=None).with_detail("base_period", query.baseline)
 
 
 def _traits(query: Query, reading: Reading) -> set[str]:

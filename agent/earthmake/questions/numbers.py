@@ -83,10 +83,13 @@ def _percentiles(m: re.Match[str]) -> list[Meaning]:
 
 def _observed(m: re.Match[str]) -> list[Meaning]:
     """Read the observed predictor of a constraint, its error, or both."""
-    spelt = {"k": "K", "d": "decade", "%": "%", "p": "%", "w": "W m-2"}
-    units = "/".join(spelt[part[0]] for part in m.groups()[2:] if part)
-    sizes = {"observed_value": m[1], "observed_error": m[2]}
-    return [(kind, f"{float(number):g} {units}".strip()) for kind, number in sizes.items() if number]
+    by_initial = {"k": "K", "d": "decade", "%": "%", "p": "%", "w": "W m-2"}
+    units = "/".join(by_initial[part[0]] for part in m.groups()[2:] if part)
+    meanings = []
+    for kind, number in (("observed_value", m[1]), ("observed_error", m[2])):
+        if number:
+            meanings.append((kind, f"{float(number):g} {units}".strip()))
+    return meanings
 
 
 UNITS = [

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from ..runtime.core.errors import Declined, joined
 from ..runtime.geo import outlines, regions
 from .lexicon import Meaning, Pattern, Phrases, meaning
 from .numbers import NUMBER, TO
-from .tokens import Reading, normalise
+from .tokens import Reading, Token, normalise
 
 MAX_FILES = 20  # of regions in folders among the data, whose features a question may name without naming the file
 _DEGREES = r"(\d{1,3}(?:\.\d+)?)\s*(?:°|deg(?:rees)?)?\s*"
@@ -34,6 +34,18 @@ def is_point(region: object) -> bool:
     return isinstance(region, dict) and isinstance(region.get("lat"), float)
 
 
+def is_several(region: object) -> bool:
+    """Tell a list of regions, or all the features of a file, from one region."""
+    return isinstance(region, dict) and ("each" in region or "by" in region)
+
+
+def each_region(region: Any) -> list[Any]:
+    """Give the regions of a list, or else the one."""
+    if isinstance(region, dict) and "each" in region:
+        return list(region["each"].values())
+    return [region]
+
+
 def _in_bundle(file: Path) -> str:
     return f"regions/{file.name}"
 
@@ -41,7 +53,9 @@ def _in_bundle(file: Path) -> str:
 def _feature_labels(file: Path) -> list[str]:
     table = outlines.features(file)
     column = shapes.name_column(table)
-    return [label for label in table[column] if isinstance(label, str)] if column else []
+    if not column:
+        return []
+    return [label for label in table[column] if isinstance(label, str)]
 
 
 def feature_names(catalog: Catalog, asked_for: bool) -> Phrases:
@@ -60,16 +74,19 @@ def file_patterns(catalog: Catalog) -> list[Pattern]:
     """Let the name of a file of regions stand for its outline."""
     patterns = []
     for file in shapes.files_among(catalog):
-        meanings: list[Meaning] = [("region", {"file": _in_bundle(file)})]
         name = re.escape(normalise(file.name))
-        patterns.append(Pattern(rf"(?:[\w.-]+/+)*{name}", lambda _, own=meanings: own))  # type: ignore[misc]
+        patterns.append(Pattern(rf"(?:[\w.-]+/+)*{name}", partial(_outline, file)))
     return patterns
+
+
+def _outline(file: Path, m: re.Match[str]) -> list[Meaning]:
+    return [("region", {"file": _in_bundle(file)})]
 
 
 def _take_every_feature(reading: Reading, region: dict[str, str], catalog: Catalog) -> None:
     """Let "each region" stand for the features of a file, by their names."""
     table = outlines.features(shapes.find(region, None, catalog))
-    each = next(token for token in reading.of("term") if token.value == "each_region")
+    each = reading.terms("each_region")[0]
     reading.swap(each, each.but(kind="region", value=region | {"by": shapes.name_column(table) or "number"}))
     reading.rename("ranking")  # the answer gives the lowest and the highest of many regions
     if "which" in each.typed.lower():
@@ -79,21 +96,42 @@ def _take_every_feature(reading: Reading, region: dict[str, str], catalog: Catal
 
 def join_file(reading: Reading, catalog: Catalog) -> None:
     """Read "Germany in europe.gpkg" as a feature of that file, and "each region" as all of a file's features."""
-    named = [token for token in reading.of("region") if shapes.is_drawn(token.value) and len(token.value) == 1]
-    others = [token for token in reading.of("region") if token not in named]
-    given = [file for file in shapes.files_among(catalog) if file in catalog.roots.values()]
-    if len(named) == 1 and others and not any(re.search(r"\d", token.typed) for token in others):
-        for token in others:
-            feature = token.value.get("feature") if isinstance(token.value, dict) else None
-            own = named[0].value | {"feature": feature or token.typed}
-            reading.swap(token, token.but(value=own))
-        reading.swap(named[0])
-    elif reading.says("each_region") and not others and len(named or given) == 1:
-        reading.remove(*named)
-        _take_every_feature(reading, named[0].value if named else {"file": _in_bundle(given[0])}, catalog)
-    elif reading.says("a_region") and not (named or others) and len(given) == 1:  # "in the catchment"
-        noun = next(token for token in reading.of("term") if token.value == "a_region")
-        reading.swap(noun, noun.but(kind="region", value={"file": _in_bundle(given[0])}))
+    files = [token for token in reading.of("region") if _is_whole_file(token.value)]
+    places = [token for token in reading.of("region") if token not in files]
+    if places:
+        if len(files) == 1:
+            _take_as_features(reading, places, files[0])
+        return
+    outline = _only_outline(files, catalog)
+    if outline and reading.says("each_region"):
+        reading.remove(*files)
+        _take_every_feature(reading, outline, catalog)
+    elif outline and reading.says("a_region") and not files:  # "in the catchment"
+        noun = reading.terms("a_region")[0]
+        reading.swap(noun, noun.but(kind="region", value=outline))
+
+
+def _is_whole_file(region: Any) -> bool:
+    return shapes.is_drawn(region) and len(region) == 1
+
+
+def _only_outline(named: list[Token], catalog: Catalog) -> dict[str, str] | None:
+    """Give the one file of regions that the question names, or else the one that was given with --data."""
+    files = [token.value for token in named]
+    if not files:
+        files = [{"file": _in_bundle(file)} for file in shapes.files_among(catalog) if file in catalog.roots.values()]
+    return files[0] if len(files) == 1 else None
+
+
+def _take_as_features(reading: Reading, places: list[Token], file: Token) -> None:
+    if any(re.search(r"\d", token.typed) for token in places):  # a box or a point is no feature's name
+        return
+    for token in places:
+        feature = token.typed
+        if isinstance(token.value, dict):
+            feature = token.value.get("feature") or feature
+        reading.swap(token, token.but(value=file.value | {"feature": feature}))
+    reading.remove(file)
 
 
 def as_one_list(reading: Reading) -> Reading | None:

@@ -4,8 +4,8 @@ So a revised plan is the one that asking anew gives, and the question above its 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -44,10 +44,17 @@ class Question:
     def reading(self) -> Reading:
         return self.lexicon.read(self.text)
 
+    @property
+    def editable(self) -> str:
+        """Give the text in which the places of tokens hold: as typed, unless its plain form has another length."""
+        return self.text if len(self.text) == len(self.reading.text) else self.reading.text
+
     def field_of(self, token: Token) -> str:
         """Name the field that a token fills in this question, where its role may follow from the other words."""
-        if token.value == MODELS or token.role == "without":
-            return field_of(token) if token.value != MODELS else ""
+        if token.value == MODELS:
+            return ""
+        if token.role == "without":
+            return field_of(token)
         for kind, field in (("period", "baseline"), ("dataset", "reference")):
             is_second = token.role and self.query.differs_in != kind
             if token.kind == kind and (is_second or token.value in self.query.every(field)):
@@ -61,15 +68,15 @@ class Question:
         """List the different values that a field has, in both cases if there are two."""
         found: list[Any] = []
         for case in filter(None, (self.query, self.query.versus)):
-            own = getattr(case, field) if field in PLURAL else case.every(field)
-            found += [value for value in own if value not in found]
+            values = getattr(case, field) if field in PLURAL else case.every(field)
+            found += [value for value in values if value not in found]
         return found
 
     def reworded(self, text: str) -> "Question | None":
         """Read other words in the way that these were read, as one case or as two."""
         for query in self.queries(self.lexicon.read(text)):
             if query.differs_in == self.query.differs_in:
-                return Question(text, query, self.lexicon, self.queries, self.observed, self.defaults)
+                return replace(self, text=text, query=query)
         return None
 
 
@@ -154,8 +161,11 @@ def _with_field(question: Question, field: str, phrases: list[Phrase], change: C
         beside = _to_add_to(question, field)
     else:
         old = _to_replace(question, field, phrases, change)
-    new = [token for phrase in phrases for token in phrase.tokens if token.value not in _DEFAULTS]
-    text = _rewritten(question, field, phrases if new else [], old, beside)
+    new = []
+    for phrase in phrases:
+        new += [token for token in phrase.tokens if token.value not in _DEFAULTS]
+    written = phrases if new else []  # a default is asked for by saying nothing
+    text = _added(question, written, beside[-1]) if beside else _replaced(question, field, written, old)
     revised = question.reworded(text)
     if not (revised and _differs_only(question, revised, field, old, new)):
         raise NeedsModel(f'With "{phrases[0].typed}" as its {field}, the question would read as another one: {text}')
@@ -205,31 +215,40 @@ def _which_of(said: list[Token], phrase: Phrase, can_be_alone: bool) -> Declined
     if len(names) < 2:
         return NeedsModel(f'The question is about two cases, and does not name the one for "{phrase.typed}".')
     choices = [f"use {phrase.typed} instead of {name}" for name in names]
-    return _ambiguous(phrase, [*choices, f"use only {phrase.typed}"] if can_be_alone else choices)
+    if can_be_alone:
+        choices.append(f"use only {phrase.typed}")
+    return _ambiguous(phrase, choices)
 
 
-def _rewritten(question: Question, field: str, phrases: list[Phrase], old: list[Token], beside: list[Token]) -> str:
-    text = question.reading.text
-    if len(text) == len(question.text):  # else the places of tokens hold only in the plain form
-        text = question.text
-    words = joined(phrase.typed for phrase in phrases) if phrases else ""
-    if beside:
-        return f"{text[: beside[-1].end]} and {words}{text[beside[-1].end :]}"
-    spans = {_span(question, token, old): token for token in old}
-    places = [span for span in sorted(spans) if not _spelt_out(question, span, old)]
+def _typed(phrases: list[Phrase]) -> str:
+    return joined(phrase.typed for phrase in phrases) if phrases else ""
+
+
+def _added(question: Question, phrases: list[Phrase], after: Token) -> str:
+    text = question.editable
+    return f"{text[: after.end]} and {_typed(phrases)}{text[after.end :]}"
+
+
+def _replaced(question: Question, field: str, phrases: list[Phrase], old: list[Token]) -> str:
+    """Put the phrases in the place of the old tokens, or at the end of the question if there are none."""
+    text = question.editable
+    spans = sorted({_span(question, token, old) for token in old})
+    places = [span for span in spans if not _spelt_out(question, span, old)]
     # Two cases keep their order, and a name that numbers restate goes with them.
-    is_each = len(phrases) == len(places) > 1 and field not in PLURAL
-    for span in sorted(spans, reverse=True):
+    is_one_for_one = len(phrases) == len(places) > 1 and field not in PLURAL
+    for span in reversed(spans):  # so that the places of the earlier ones still hold
         if span not in places:
             text = text[: span[0]] + _spelt_out(question, span, old) + text[span[1] :]
-        elif is_each:
+        elif is_one_for_one:
             phrase = phrases[places.index(span)]
             text = _put(text, span, phrase.typed, _value(phrase), field)
         elif span == places[0] and phrases:
-            text = _put(text, span, words, _value(phrases[0]), field)
+            text = _put(text, span, _typed(phrases), _value(phrases[0]), field)
         else:
             text = _cut(text, span)
-    return _appended(text, _clause(words, _value(phrases[0]), field)) if phrases and not places else text
+    if phrases and not places:
+        return _appended(text, _clause(_typed(phrases), _value(phrases[0]), field))
+    return text
 
 
 def _span(question: Question, token: Token, old: list[Token]) -> Span:
@@ -258,16 +277,18 @@ def _spelt_out(question: Question, span: Span, old: list[Token]) -> str:
 def _put(text: str, span: Span, words: str, token: Token, field: str) -> str:
     """Put words in the place of others, with a preposition that suits them."""
     before, old, after = text[: span[0]], text[span[0] : span[1]], text[span[1] :]
-    led, own = re.search(_LEADING, before), re.match(rf"(?i){_PREPOSITION}", old)
+    leading = re.search(_LEADING, before)
+    preposition = re.match(rf"(?i){_PREPOSITION}", old)
     if re.match(r"(?i)(from|between) \d+ (to|and) \d+$", old) and re.fullmatch(r"\d+\W\d+", words):
         words = "from {} to {}".format(*token.value.split("/"))  # it may mean these two years alone
-    elif own and field == "baseline" and not _has_preposition(words):
-        words = f"{own[0]} {words}"
-    elif own:
+    elif preposition and field == "baseline" and not _has_preposition(words):
+        words = f"{preposition[0]} {words}"
+    elif preposition:
         words = _clause(words, token, field)
-    elif led and (field in ("region", "surface") or _has_preposition(words)):
-        before, words = before[: led.start()], _clause(words, token, field)
-    elif led and re.fullmatch(_TAKES_ARTICLE, words) and not led[0].rstrip().endswith("the"):
+    elif leading and (field in ("region", "surface") or _has_preposition(words)):
+        before = before[: leading.start()]
+        words = _clause(words, token, field)
+    elif leading and re.fullmatch(_TAKES_ARTICLE, words) and not leading[0].rstrip().endswith("the"):
         words = f"the {words}"
     return before + words + after
 
@@ -300,13 +321,18 @@ def _appended(text: str, clause: str) -> str:
 
 def _differs_only(question: Question, revised: Question, field: str, old: list[Token], new: list[Token]) -> bool:
     """Tell whether all other words still mean what they did, and the new ones have the field that was meant."""
-
-    def meanings(of: Question, tokens: list[Token]) -> Iterator[tuple[str, str, str]]:
-        return ((of.field_of(t) or t.role, t.kind, repr(t.value)) for t in tokens if t.value not in MANNER)
-
-    expected = set(meanings(question, [token for token in question.reading.tokens if token not in old]))
+    expected = _meanings(question, without=old)
     for token in new:
         if token.value not in MANNER:
-            own = field if token.kind in ("period", "dataset") else field_of(token)
-            expected.add((own, token.kind, repr(token.value)))
-    return not revised.reading.unknown and set(meanings(revised, revised.reading.tokens)) == expected
+            filled = field if token.kind in ("period", "dataset") else field_of(token)
+            expected.add((filled, token.kind, repr(token.value)))
+    return not revised.reading.unknown and _meanings(revised, without=[]) == expected
+
+
+def _meanings(question: Question, without: list[Token]) -> set[tuple[str, str, str]]:
+    """Give the field, kind and value of each token. A value is written out, since a dict cannot be in a set."""
+    meanings = set()
+    for token in question.reading.tokens:
+        if token not in without and token.value not in MANNER:
+            meanings.add((question.field_of(token) or token.role, token.kind, repr(token.value)))
+    return meanings

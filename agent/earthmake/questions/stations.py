@@ -1,36 +1,25 @@
 """Stations in a question: their names, the runs that they leave, and what its other words mean at a station."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
-from ..catalog import Catalog, Run
+from ..catalog import Catalog, Record, Run
 from ..catalog.stations import by_station, meant_by, names_of, station_of
 from ..plan import shapes
 from ..runtime.core.errors import Declined, listing
 from ..runtime.geo import regions, sphere
 from .lexicon import Phrases, meaning
-from .places import cities
+from .places import cities, is_several
 from .quantities import quantity
 from .query import OBSERVATIONS, Query
 from .tokens import words
 
 MOST_LISTED = 200  # stations of one array that each get a finding where none is named. More make a network.
 _OF_ONE_DAY = {"txx": "tasmax", "txn": "tasmax", "tnx": "tasmin", "tnn": "tasmin", "rx1day": "pr"}
-_OF_MEANS = (
-    "year",
-    "month",
-    "yearly",
-    "monthly",
-    "mean",
-    "trend",
-    "change",
-    "cycle",
-    "climatology",
-    "anomaly",
-    "ranking",
-)
+_OF_MEANS = "year month yearly monthly mean trend change cycle climatology anomaly ranking".split()
 
 
 def station_names(catalog: Catalog, taken: Phrases) -> Phrases:
@@ -40,33 +29,56 @@ def station_names(catalog: Catalog, taken: Phrases) -> Phrases:
     for names in names_of(by_station(catalog), catalog).values():
         for name in filter(None, names):
             short = name.partition(",")[0]
-            is_year = name.isdigit() and len(name) < 5
-            whole |= meaning([f"station {name}"] if is_year else [name, short], ("station", name))
+            if name.isdigit() and len(name) < 5:  # alone, it would pass for a year
+                whole |= meaning([f"station {name}"], ("station", name))
+            else:
+                whole |= meaning([name, short], ("station", name))
             for gap in re.finditer(r"[\s/-]+", short):
                 start = short[: gap.start()]
-                meant = taken.get(words(start))
-                is_free = not meant or meant[0][0] == "dataset" or isinstance(meant[0][1], dict)  # a city
-                if len(start) > 3 and is_free and not start.isdigit():
+                if _may_name_station(start, taken):
                     starts |= meaning([start], ("station", start))
     return starts | whole
 
 
+def _may_name_station(start: str, taken: Phrases) -> bool:
+    if len(start) <= 3 or start.isdigit():
+        return False
+    meanings = taken.get(words(start))
+    if not meanings:
+        return True
+    kind, value = meanings[0]
+    return kind == "dataset" or isinstance(value, dict)  # a city gives way to its station
+
+
 def runs_at(names: tuple[str, ...], catalog: Catalog) -> list[Run]:
     """List the runs of these stations."""
-    records = by_station(catalog)
-    if "all" not in names:
-        records = [record for name in names for record in meant_by(name, records, catalog)]
+    if not names:
+        return []
+    every = by_station(catalog)
+    records = []
+    if "all" in names:
+        records += every
+    else:
+        for name in names:
+            records += meant_by(name, every, catalog)
     once = {(record.root, record.path, record.station, record.stored_as): record for record in records}
     return replace(catalog, records=list(once.values())).runs
+
+
+def _of_datasets(runs: list[Run], query: Query) -> list[Run]:
+    """Keep the runs of the question's datasets, if it names any of them."""
+    return [run for run in runs if run.first.dataset in query.datasets] or runs
 
 
 def stations_meant(query: Query, catalog: Catalog) -> tuple[str, ...]:
     """Give the stations that a question names, or all where it names no place and the data are nothing but stations."""
     if query.has("station"):
         return tuple(query.details["station"])
-    runs = [run for run in catalog.runs if run.first.dataset in query.datasets] or catalog.runs
+    runs = _of_datasets(catalog.runs, query)
     are_few = all(0 < len(run.first.stations) <= MOST_LISTED for run in runs)
-    return ("all",) if runs and are_few and not query.has("region", "map", "where") else ()
+    if runs and are_few and not query.has("region", "map", "where"):
+        return ("all",)
+    return ()
 
 
 def runs_for(query: Query, catalog: Catalog) -> list[Run]:
@@ -74,35 +86,46 @@ def runs_for(query: Query, catalog: Catalog) -> list[Run]:
     names = stations_meant(query, catalog)
     if not names:
         return catalog.runs
-    grids = [run for run in catalog.runs if not run.first.stations] if query.has("beside_grid") else []
-    return runs_at(names, catalog) + grids
+    if query.has("beside_grid"):
+        return runs_at(names, catalog) + _grids(catalog)
+    return runs_at(names, catalog)
+
+
+def _grids(catalog: Catalog) -> list[Run]:
+    return [run for run in catalog.runs if not run.first.stations]
 
 
 def at_stations(query: Query, catalog: Catalog) -> Query:
     """Read the variable as it is meant at a station, and find the station's place in any grid that is asked about."""
-    query = _in_region(query, catalog)
-    names = stations_meant(query, catalog)
-    runs = runs_at(names, catalog) if names else []
+    if _region_means_stations(query, catalog):
+        query = _in_region(query, catalog)
+    runs = runs_at(stations_meant(query, catalog), catalog)
     if not runs:
         return query
-    own = [run for run in runs if run.first.dataset in query.datasets] or runs
-    lacking = {*query.datasets, query.reference} - {None, OBSERVATIONS, *(run.first.dataset for run in runs)}
-    is_of_models = query.has("experiments", "models", "each_model") and not any(run.first.experiment for run in runs)
-    if not (lacking or is_of_models):
-        query = _with_variable(query, own)
-        present = {run.first.variable for run in own}
+    if not _asks_for_others(query, runs):
+        named = _of_datasets(runs, query)
+        query = _with_variable(query, named)
+        present = {run.first.variable for run in named}
         if not query.variable or quantity(query.variable).inputs_among(present):
             return query
-    if not query.has("station") or query.region or not any(run.first.share for run in catalog.runs):
-        return query
-    return _in_grid(query, runs) if any(not run.first.stations for run in catalog.runs) else query
+    has_grid = _grids(catalog) and any(run.first.share for run in catalog.runs)
+    if query.has("station") and has_grid and not query.region:
+        return _in_grid(query, runs)
+    return query
+
+
+def _asks_for_others(query: Query, runs: list[Run]) -> bool:
+    """Tell whether the question names a dataset, or speaks of models, that are not among the stations' runs."""
+    present = {run.first.dataset for run in runs}
+    if {*query.datasets, query.reference} - {None, OBSERVATIONS} - present:
+        return True
+    return query.has("experiments", "models", "each_model") and not any(run.first.experiment for run in runs)
 
 
 def southern_sides(query: Query, catalog: Catalog) -> set[bool]:
     """Tell of the question's stations whether they lie south of the equator, as far as their places are known."""
-    names = stations_meant(query, catalog)
-    places = filter(None, map(_place, runs_at(names, catalog) if names else []))
-    return {place["lat"] < 0 for place in places}
+    places = map(_place, runs_at(stations_meant(query, catalog), catalog))
+    return {place["lat"] < 0 for place in places if place}
 
 
 def _place(run: Run) -> dict[str, float] | None:
@@ -116,33 +139,39 @@ def _place(run: Run) -> dict[str, float] | None:
     return None
 
 
+def _region_means_stations(query: Query, catalog: Catalog) -> bool:
+    """Tell whether the question names one region and no station, and the data are nothing but stations."""
+    if query.region in (None, "global") or is_several(query.region) or query.has("map", "where", "second region"):
+        return False
+    if query.details.get("station", ("all",)) != ("all",):
+        return False
+    runs = _of_datasets(catalog.runs, query)
+    return bool(runs) and all(run.first.stations for run in runs)
+
+
 def _in_region(query: Query, catalog: Catalog) -> Query:
-    """Let a place stand for the nearest station and a box for those in it, where the data are nothing but stations."""
-    runs = [run for run in catalog.runs if run.first.dataset in query.datasets] or catalog.runs
+    """Let a place stand for the nearest station, and a box for those in it."""
     named = query.region
-    if named in (None, "global") or query.has("map", "where", "second region") or not runs:
-        return query
-    is_several = isinstance(named, dict) and bool({"each", "by"} & named.keys())
-    if is_several or query.details.get("station", ("all",)) != ("all",) or not all(run.first.stations for run in runs):
-        return query
-    region = regions.resolve(named | shapes.box_of(named, catalog) if shapes.is_drawn(named) else named)
-    inside = _within(region, replace(catalog, records=[file for run in runs for file in run.files]))
+    if shapes.is_drawn(named):
+        named = named | shapes.box_of(named, catalog)
+    region = regions.resolve(named)
+    records: list[Record] = []
+    for run in _of_datasets(catalog.runs, query):
+        records += run.files
+    inside = _within(region, replace(catalog, records=records))
     if len(inside) > MOST_LISTED:
         return query
     if not inside:
         where = f"within {regions.STATION_REACH / 1000:g} km of" if region.point else "in"
         raise Declined(f"No station of the data is known to lie {where} {query.typed.get('region', region.name)}.")
+    name = region.words or region.name
     if region.has_outline:
         raise Declined(
-            f"Stations give no mean over {region.words or region.name}. Name one, or ask about each station. These lie "
-            f"in or near it: {listing(inside)}."
+            f"Stations give no mean over {name}. Name one, or ask about each station. These lie in or near it: "
+            f"{listing(inside)}."
         )
-    return query.but(
-        region=None,
-        details={**query.details, "station": tuple(inside)},
-        traits=query.traits | {"subregion"},
-        assumptions=(*query.assumptions, f"The stations meant by {region.words or region.name}: {listing(inside)}."),
-    )
+    query = query.but(region=None).with_detail("station", *inside).with_traits("subregion")
+    return query.assuming(f"The stations meant by {name}: {listing(inside)}.")
 
 
 def _within(region: regions.Region, catalog: Catalog) -> list[str]:
@@ -153,11 +182,14 @@ def _within(region: regions.Region, catalog: Catalog) -> list[str]:
             places[station.label] = station.lat, station.lon
     if not places:
         return []
-    labels, (lat, lon) = np.array(list(places)), np.array(list(places.values())).T
+    labels = np.array(list(places))
+    lat, lon = np.array(list(places.values())).T
     if not region.point:
         return list(map(str, labels[regions.holds(regions.Region("", region.box), lat, lon)]))
     distance = sphere.distance(*region.point, lat, lon)
-    return [str(labels[distance.argmin()])] if distance.min() < regions.STATION_REACH else []
+    if distance.min() >= regions.STATION_REACH:
+        return []
+    return [str(labels[distance.argmin()])]
 
 
 def _in_grid(query: Query, runs: list[Run]) -> Query:
@@ -169,36 +201,43 @@ def _in_grid(query: Query, runs: list[Run]) -> Query:
         )
     is_compared = {*query.datasets, query.reference} & {OBSERVATIONS, *(run.first.dataset for run in runs)}
     if is_compared:
-        return query.but(region=place, traits=query.traits | {"beside_grid"})
+        return query.but(region=place).with_traits("beside_grid")
     return query.but(region=place, details={name: each for name, each in query.details.items() if name != "station"})
 
 
 def _with_variable(query: Query, runs: list[Run]) -> Query:
     """Take a station's record from its daily extremes, and its mean temperature too where it has no better one."""
-    lengths = {run.first.variable: run.length_in() for run in sorted(runs, key=Run.length_in)}
-    if query.has("record_value") and query.variable:
-        terms = query.terms - {"record_value"}
-        query = query.but(terms=terms if query.has("lowest") else terms | {"highest"})
+    longest = {run.first.variable: run.length_in() for run in sorted(runs, key=Run.length_in)}
+    if query.has("record_value") and query.variable:  # "the record temperature" is the highest
+        query = query.but(terms=query.terms - {"record_value"})
+        if not query.has("lowest"):
+            query = query.but(terms=query.terms | {"highest"})
     if query.variable in _OF_ONE_DAY and query.has("single_event") and not query.has("season", "baseline"):
         # The yearly index would leave out a record that fell in an incomplete year, and cannot give its day.
         return query.but(variable=_OF_ONE_DAY[query.variable], terms=query.terms - {"year", "single_event"})
-    ends = [name for end, name in (("highest", "tasmax"), ("lowest", "tasmin")) if query.has(end)]
-    is_record = len(ends) == 1 and ends[0] in lengths and not query.has(*_OF_MEANS)
-    if is_record and query.season and query.variable in ("tas", *ends) and "temp" in query.typed["variable"].lower():
-        # "The highest temperature in July" is that of a day, unlike "the hottest July".
-        index = {"tasmax": "txx", "tasmin": "tnn"}[ends[0]]
-        return query.but(variable=index, terms=query.terms | {"year", "single_event"}, assumptions=_rest(query))
-    if query.variable not in (None, "tas"):
-        return query
-    if is_record and not query.season:
-        chosen = ends[0]
-    elif query.variable and 2 * lengths.get("tas", 0) < min(lengths.get("tasmax", 0), lengths.get("tasmin", 0)):
-        chosen = "tas_mid_range"
-    else:
-        return query
-    return query.but(variable=chosen, assumptions=_rest(query))
+    if record := _as_record(query, longest):
+        return record
+    of_extremes = min(longest.get("tasmax", 0), longest.get("tasmin", 0))
+    if query.variable == "tas" and 2 * longest.get("tas", 0) < of_extremes:  # GHCN's TAVG often starts decades later
+        return _instead_of_tas(query, "tas_mid_range")
+    return query
 
 
-def _rest(query: Query) -> tuple[str, ...]:
-    """Keep the assumptions but for the choice of tas, which no longer holds."""
-    return tuple(text for text in query.assumptions if not text.endswith("(tas)."))
+def _as_record(query: Query, present: Collection[str]) -> Query | None:
+    """Read "the highest temperature" as that of a day, and not of a mean as in "the hottest July"."""
+    if query.has("highest") == query.has("lowest") or query.has(*_OF_MEANS):
+        return None
+    variable, index = ("tasmax", "txx") if query.has("highest") else ("tasmin", "tnn")
+    if variable not in present:
+        return None
+    if not query.season and query.variable in (None, "tas"):
+        return _instead_of_tas(query, variable)
+    if query.season and query.variable in ("tas", variable) and "temp" in query.typed["variable"].lower():
+        return _instead_of_tas(query, index).but(terms=query.terms | {"year", "single_event"})
+    return None
+
+
+def _instead_of_tas(query: Query, variable: str) -> Query:
+    """Change the variable, and drop the assumption that tas is meant."""
+    assumptions = tuple(text for text in query.assumptions if not text.endswith("(tas)."))
+    return query.but(variable=variable, assumptions=assumptions)

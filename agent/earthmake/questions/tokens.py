@@ -12,15 +12,13 @@ from .query import PLURAL, SINGLE, Query
 WORD = re.compile(r"[^\W_]+|[^\w\s.,;:?!'\"()\[\]`/\-]|(?<![\w)])-(?=\d)")
 _PLAIN = str.maketrans({"–": "-", "—": "-", "−": "-", "‑": "-", "’": "'", "‘": "'", "“": '"', "”": '"', "º": "°"})
 # The field of a Query that takes a kind of token in a role. Any other token becomes a detail.
-_FIELDS = {
+FIELDS_BY_ROLE = {
     "reference period": "baseline",
     "reference dataset": "reference",
     "without dataset": "excluded",
     "without member": "excluded",
-    "dataset": "datasets",
-    "experiment": "experiments",
-    "member": "members",
 }
+_FIELDS = FIELDS_BY_ROLE | {"dataset": "datasets", "experiment": "experiments", "member": "members"}
 
 
 def normalise(text: str) -> str:
@@ -61,11 +59,15 @@ class Reading:
     def values(self, kind: str) -> list[Any]:
         return [token.value for token in self.of(kind)]
 
+    def terms(self, *names: str) -> list[Token]:
+        """List the tokens of these terms."""
+        return [token for token in self.of("term") if token.value in names]
+
     def says(self, *terms: str) -> bool:
-        return any(term in terms for term in self.values("term"))
+        return any(token.kind == "term" and token.value in terms for token in self.tokens)
 
     def swap(self, old: Token, *new: Token) -> None:
-        """Put these tokens, or none, in the place of one."""
+        """Put these tokens in the place of one."""
         tokens: list[Token] = []
         for token in self.tokens:
             tokens += new if token == old else [token]
@@ -76,9 +78,8 @@ class Reading:
 
     def rename(self, term: str, *new: str) -> None:
         """Put these terms, or none, in the place of one."""
-        for token in self.of("term"):
-            if token.value == term:
-                self.swap(token, *(token.but(value=name) for name in new))
+        for token in self.terms(term):
+            self.swap(token, *(token.but(value=name) for name in new))
 
     def between(self, one: Token, other: Token) -> str:
         return self.text[min(one.end, other.end) : max(one.start, other.start)]

@@ -15,8 +15,10 @@ def period_words(period: str) -> str:
     first, slash, last = period.partition("/")
     if not slash:
         return f"the {period} years"
-    if not first or not last:
-        return f"{first} onwards" if first else f"the years up to {last}"
+    if not first:
+        return f"the years up to {last}"
+    if not last:
+        return f"{first} onwards"
     if first == last:
         return first
     return f"{first} to {last}" if "-" in period else f"{first}-{last}"
@@ -33,15 +35,18 @@ def place_words(region: Any) -> str:
         return f"in {which} of {region['file'].rpartition('/')[2]}"
     if "surface" in region:
         rest = {key: value for key, value in region.items() if key != "surface"}
-        return f"over {region['surface']} {place_words(rest.get('name', rest)) if rest else ''}".strip()
+        if not rest:
+            return f"over {region['surface']}"
+        return f"over {region['surface']} {place_words(rest.get('name', rest))}"
     if is_point(region):
-        return f"at {_degrees(region['lat'], 'lat')}, {_degrees(region['lon'], 'lon')}"
-    return "over " + ", ".join(" to ".join(_degrees(end, axis) for end in ends) for axis, ends in region.items())
+        return f"at {degree_words(region['lat'], 'lat')}, {degree_words(region['lon'], 'lon')}"
+    ranges = [f"{degree_words(start, axis)} to {degree_words(end, axis)}" for axis, (start, end) in region.items()]
+    return f"over {', '.join(ranges)}"
 
 
-def _degrees(value: float, axis: str) -> str:
-    sides = "NS" if axis == "lat" else "EW"
-    return f"{abs(value):g}°{sides[value < 0]}"
+def degree_words(value: float, axis: str) -> str:
+    positive, negative = "NS" if axis == "lat" else "EW"
+    return f"{abs(value):g}°{negative if value < 0 else positive}"
 
 
 def _names(names: Iterable[str]) -> str:
@@ -50,7 +55,7 @@ def _names(names: Iterable[str]) -> str:
 
 _CLAUSES = {
     "level": "at {}".format,
-    "latitude": lambda latitude: f"at {_degrees(latitude, 'lat')}",
+    "latitude": lambda latitude: f"at {degree_words(latitude, 'lat')}",
     "region": place_words,
     "season": "in {}".format,
     "period": lambda period: f"{'from' if period.endswith('/') else 'in'} {period_words(period)}",
@@ -73,5 +78,10 @@ def describe(query: Query, analysis: str, terms: Iterable[str]) -> str:
         if name in query.parts:
             clauses.append(in_words(getattr(query, name)))
     further = [term.replace("_", " ") for term in sorted(terms)]
-    further += [f'"{query.typed[name]}"' for name in query.details if name != "second variable" and name in query.typed]
-    return " ".join(clauses) + (f", with {joined(dict.fromkeys(further))}" if further else "")
+    for name in query.details:
+        if name != "second variable" and name in query.typed:
+            further.append(f'"{query.typed[name]}"')
+    sentence = " ".join(clauses)
+    if further:
+        sentence += f", with {joined(dict.fromkeys(further))}"
+    return sentence

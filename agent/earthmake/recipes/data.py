@@ -6,7 +6,7 @@ from math import prod
 
 from ..questions.quantities import Quantity
 from ..runtime.core.kinds import Grid, Kind
-from ..runtime.core.periods import YEAR, Period
+from ..runtime.core.periods import YEAR, Period, season_months
 from .draft import Step
 
 SPACINGS = (0.1, 0.25, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10, 15, 20, 30, 45, 60, 90)
@@ -39,8 +39,13 @@ class Data:
 
     @property
     def keys(self) -> list[str]:
-        keys = ["dataset", "experiment", "member"] if self.simulated else ["dataset"]
-        return [*keys, "station"] if self.at_stations else keys
+        """List the keys that tell one run from another."""
+        keys = ["dataset"]
+        if self.simulated:
+            keys += ["experiment", "member"]
+        if self.at_stations:
+            keys.append("station")
+        return keys
 
     @property
     def dated(self) -> bool:
@@ -77,9 +82,20 @@ class Data:
         """Give the season of which the data are means already, if any."""
         return self.kinds[0].season if self.kinds else ""
 
+    def is_mean_over(self, season: str) -> bool:
+        """Tell whether the data are means over months that include this season, as NDJFM includes DJF."""
+        return bool(self.season) and set(season_months(season)) <= set(season_months(self.season))
+
     @property
     def units(self) -> str:
-        return self.quantity.shown or (self.kinds[0].units if self.kinds else "") or ""
+        """Give the units in which the quantity is reported."""
+        return self.quantity.shown or self.stored_units
+
+    @property
+    def stored_units(self) -> str:
+        if not self.kinds:
+            return ""
+        return self.kinds[0].units or ""
 
     @property
     def grids(self) -> list[Grid]:

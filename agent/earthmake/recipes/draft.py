@@ -26,7 +26,7 @@ class Step:
     """
 
     name: str
-    calls: tuple[tuple[str, Mapping[str, Any]], ...] = ()
+    calls: tuple[tuple[str, dict[str, Any]], ...] = ()
     others: tuple[str, ...] = ()  # the further figures of `panels`
 
     def __getattr__(self, operation: str) -> Callable[..., "Step"]:

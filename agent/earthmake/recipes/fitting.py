@@ -1,10 +1,12 @@
 """A query set against the recipes. One fits where its plan uses, or is true of, every part of the query."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from .. import packs
 from ..catalog import Catalog
+from ..questions.places import each_region, is_several
 from ..questions.query import Query
 from ..questions.wording import describe, period_words
 from ..runtime.core.errors import Declined, joined
@@ -12,6 +14,7 @@ from ..runtime.geo import regions
 from . import contrasts, summaries
 from .builder import PlanBuilder
 from .declare import Recipe
+from .draft import Step
 
 TrueWhere = Mapping[str, Sequence[str]]
 _UNSPOKEN = "what past span up down summed change changed_sea changed_soil".split()  # they add nothing to a reading
@@ -22,7 +25,7 @@ class Unused(Declined):
     """The question has parts for which the nearest recipe has no use."""
 
     def __init__(self, recipe: Recipe, query: Query, parts: set[str]) -> None:
-        self.typed = list(dict.fromkeys(query.typed.get(part) or part.replace("_", " ") for part in sorted(parts)))
+        self.typed = list(dict.fromkeys(_typed(query, part) for part in sorted(parts)))
         said = dict.fromkeys(_part_words(query, part) for part in sorted(parts))
         cause = f"The nearest analysis is the {recipe.called}, and it has no use for {joined(said)}."
         if "a_place" in parts:
@@ -60,7 +63,9 @@ def candidates(query: Query, recipes: Sequence[Recipe]) -> list[Recipe]:
     called = [recipe for recipe in recipes if recipe.is_asked(query)]
     if not called:
         called = [recipe for recipe in recipes if recipe.otherwise and recipe.otherwise(query)]
-    calling = query.terms & {term for recipe in called for term in recipe.asked_by}
+    calling: set[str] = set()
+    for recipe in called:
+        calling |= query.terms & recipe.asked_by
     return sorted(called, key=lambda recipe: len(calling - recipe.asked_by - recipe.true_of))
 
 
@@ -91,7 +96,7 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     except Declined as cause:  # a recipe that knows nothing of its data may give a wrong reason
         raise plan.unreadable or cause from None
     plan.read_by_recipe = frozenset(plan.query.used | recipe.asked_by | recipe.true_of)
-    if query.contrast:
+    if query.contrast:  # both cases write into one plan, which is finished and checked when they are combined
         blank.sources |= plan.sources
         blank.steps |= plan.steps
         plan.sources, plan.steps = blank.sources, blank.steps
@@ -102,8 +107,17 @@ def _write(recipe: Recipe, blank: PlanBuilder, true_where: TrueWhere) -> Fit:
     _tell_regions_apart(plan)
     _state_regions(plan)
     shaping = query.terms & (plan.query.used | recipe.asked_by) - {recipe.name, *_UNSPOKEN}
-    sentence = describe(plan.data.resolved() if "data" in plan.facts else plan.asked, f"the {recipe.called}", shaping)
+    resolved = plan.data.resolved() if "data" in plan.facts else plan.asked
+    sentence = describe(resolved, f"the {recipe.called}", shaping)
     return Fit(recipe, plan, f"{sentence}.", [*query.assumptions, *plan.assumptions])
+
+
+def _selections(pipelines: Iterable[Step]) -> Iterator[dict[str, Any]]:
+    """Give the parameters of each `select` that has a region."""
+    for pipeline in pipelines:
+        for operation, parameters in pipeline.calls:
+            if operation == "select" and "region" in parameters:
+                yield parameters
 
 
 def _count_by_share(plan: PlanBuilder) -> None:
@@ -113,21 +127,19 @@ def _count_by_share(plan: PlanBuilder) -> None:
         region = regions.resolve(named)
         if not (named == "global" or region.index or region.point):
             asked.append(named)
-    for step in (*plan.steps.values(), *plan.figures.values()):
-        for operation, parameters in step.calls:
-            if operation == "select" and parameters.get("region") in asked and isinstance(parameters, dict):
-                parameters["cells"] = "share"
-                if regions.resolve(parameters["region"]).surface:
-                    parameters["land"] = "model"
+    for selection in _selections([*plan.steps.values(), *plan.figures.values()]):
+        if selection["region"] in asked:
+            selection["cells"] = "share"
+            if regions.resolve(selection["region"]).surface:
+                selection["land"] = "model"
 
 
 def _tell_regions_apart(plan: PlanBuilder) -> None:
     """Let the figures of a question about many regions show which is which."""
-    if not (isinstance(plan.asked.region, dict) and {"each", "by"} & plan.asked.region.keys()):
+    if not is_several(plan.asked.region):
         return
     for figure in plan.figures.values():
         operation, parameters = figure.calls[-1]
-        assert isinstance(parameters, dict)
         if operation == "series" and parameters.get("colour") == "experiment":
             del parameters["colour"]  # each line then has a label of its own
         elif operation == "bars" and parameters.get("x") == "dataset" and not plan.data.runs.several:
@@ -136,14 +148,14 @@ def _tell_regions_apart(plan: PlanBuilder) -> None:
 
 def _state_regions(plan: PlanBuilder) -> None:
     """Give the bounds of each region that the plan calls by a name."""
-    for step in plan.steps.values():
-        for operation, parameters in step.calls:
-            named = parameters.get("region") if operation == "select" else None
-            for each in named["each"].values() if isinstance(named, dict) and "each" in named else [named]:
-                if each and each != "global" and (isinstance(each, str) or {"name", "feature"} & set(each)):
-                    region = regions.resolve(each)
-                    if not region.whole_grid:
-                        plan.assume(f'The region "{region.words}" is {regions.extent_in_words(region)}.')
+    for selection in _selections(plan.steps.values()):
+        for named in each_region(selection["region"]):
+            has_name = isinstance(named, str) or "name" in named or "feature" in named
+            if not has_name or named == "global":
+                continue
+            region = regions.resolve(named)
+            if not region.whole_grid:
+                plan.assume(f'The region "{region.words}" is {regions.extent_in_words(region)}.')
 
 
 def _finish(plan: PlanBuilder) -> None:
@@ -160,11 +172,16 @@ def _finish(plan: PlanBuilder) -> None:
 
 
 def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, whole: PlanBuilder) -> None:
+    """Decline a part of the question that was not read, and that does not merely restate the plan."""
     query = case.asked
     facts = {"always", *query.traits, *whole.facts}
     for operation, parameters in whole.operations():
         facts |= {operation, f"over_{parameters.get('over')}"}
-    true = {term for term in query.terms if (facts | query.parts - {term}).intersection(true_where.get(term, ()))}
+    true = set()
+    for term in query.terms:
+        known = facts | (query.parts - {term})
+        if known.intersection(true_where.get(term, ())):
+            true.add(term)
     # A field that calls for a recipe must still be read by it.
     calling = query.terms & (recipe.asked_by | recipe.true_of)
     unused = query.parts - case.query.used - calling - true
@@ -174,14 +191,19 @@ def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, wh
         raise Unused(recipe, query, unused)
 
 
+def _typed(query: Query, part: str) -> str:
+    return query.typed.get(part) or part.replace("_", " ")
+
+
 def _part_words(query: Query, part: str) -> str:
-    typed = f'"{query.typed.get(part) or part.replace("_", " ")}"'
+    quoted = f'"{_typed(query, part)}"'
     if part in query.terms:
-        return typed
+        return quoted
     if part.startswith("without "):
-        return f"leaving out {typed}"
+        return f"leaving out {quoted}"
+    article = "a" if part.startswith("second") else "the"
     noun = _NOUNS.get(part, part.replace("_", " ").removesuffix("s"))
-    return f"{'a' if part.startswith('second') else 'the'} {noun}, {typed}"
+    return f"{article} {noun}, {quoted}"
 
 
 def _default_words(name: str, value: object) -> str:

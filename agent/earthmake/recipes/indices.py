@@ -10,18 +10,20 @@ from ..questions.quantities import quantity
 from ..questions.query import OBSERVATIONS
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined, listing
-from ..runtime.core.periods import MONTH, YEAR, Period, season_months
+from ..runtime.core.periods import Period
 from .builder import PlanBuilder
 from .data import Data
 from .draft import Step
 from .means import one_a_year, shown
 from .reporting import averages_maps, shown_with_dots
 from .sources import also_available
-from .years import years_named
+from .years import lacks_start, spans_new_year, years_named
 
 # The SST boxes behind each index: the first, less the second if there is one.
 INDICES = {name: [name] for name in ("nino34", "nino3", "nino4", "nino12", "atl3", "tna", "tsa", "amo_box")}
 INDICES["dmi"] = ["iod_west", "iod_east"]
+# The name of each phase of ENSO, and the side and the limit of its index.
+ENSO_PHASES = {"el_nino": ("El Niño", "above", "0.5 K"), "la_nina": ("La Niña", "below", "-0.5 K")}
 _IN_TIME = ("mon", "yr", "season", "day", "hour", "undated")
 
 
@@ -39,7 +41,7 @@ def models_with(
     plan: PlanBuilder, *choices: Sequence[str], experiments: Sequence[str] = (), pooling: bool = False
 ) -> Data | None:
     """Find the question's models, with the first of these sets of variables that they have in time."""
-    named = [name for name in plan.data.named if name not in plan.data.observations]
+    named = plan.data.named_models
     for names in choices:
         runs = [run.first for run in plan.data.matching(names, named) if run.first.experiment]
         if {run.variable for run in runs if run.frequency in _IN_TIME} == set(names):
@@ -54,11 +56,23 @@ def lacking(choices: Sequence[Sequence[str]], who: str) -> Declined:
     return Declined(f"{who}: there is no record in time of {wanted}. Add it with --data.")
 
 
+def models_and_observations(plan: PlanBuilder, name: str, experiments: Sequence[str]) -> tuple[Data, Data]:
+    """Find a variable in these experiments and in observations, for a method that cannot do without either."""
+    runs = models_with(plan, [name], experiments=experiments)
+    if not runs:
+        raise lacking([[name]], "The models")
+    observed = beside(plan, runs, name, needed=True)
+    assert observed
+    return runs, observed
+
+
 def subject(plan: PlanBuilder, *variables: str, pooling: bool = False) -> Data:
     """Find the question's models or else its record, with the first of these variables that they have."""
-    choices, named = [[name] for name in variables], plan.query.datasets
-    models = [name for name in named if name not in (OBSERVATIONS, *plan.data.observations)]
-    found = models_with(plan, *choices, pooling=pooling) if models or not named else None
+    choices = [[name] for name in variables]
+    named, models = plan.query.datasets, plan.data.named_models
+    found = None
+    if models or not named:
+        found = models_with(plan, *choices, pooling=pooling)
     if not found and not models and not plan.query.experiments:
         found = _record(plan, "runs", variables, plan.data.named)
     if not found:
@@ -71,8 +85,9 @@ def beside(plan: PlanBuilder, runs: Data, *variables: str, needed: bool = False)
     reference = plan.query.reference
     if not (reference or needed or runs.simulated):
         return None
-    names = [name for name in (reference, *plan.data.named) if name in plan.data.observations]
-    names = names if runs.simulated else [name for name in names if name == reference]
+    names = plan.data.named_observations
+    if not runs.simulated:  # the other names are the subject's
+        names = [name for name in names if name == reference]
     found = _record(plan, "observations", variables, names, besides=runs.datasets)
     if not found and (reference or needed):
         raise lacking([[name] for name in variables], f"In {reference or OBSERVATIONS}")
@@ -84,18 +99,22 @@ def _record(
 ) -> Data | None:
     frequencies = _IN_TIME[:-1] if besides else _IN_TIME  # a record with no dates cannot be set beside another
     runs = [run for run in plan.data.matching(variables, names, [""]) if run.first.frequency in frequencies]
-    runs = [run for run in runs if names or run.first.dataset not in besides]
+    if not names:
+        runs = [run for run in runs if run.first.dataset not in besides]
     if not runs:
         return None
 
     def merit(run: Run) -> tuple[bool, int, bool]:
         covers = bool(years_named(plan.asked.period)) and run.covers(Period.parse(str(plan.asked.period)))
-        return covers, run.period.stop - run.period.start if run.period else 0, run.first.variable.endswith("_anomaly")
+        length = run.period.stop - run.period.start if run.period else 0
+        return covers, length, run.first.variable.endswith("_anomaly")
 
     best = max(runs, key=merit).first
-    if others := sorted({run.first.dataset for run in runs} - {best.dataset, *names}):
+    others = sorted({run.first.dataset for run in runs} - {best.dataset, *names})
+    if others:
         plan.assume(f"The observations are {best.dataset}.{also_available(others)}")
-    return plan.data.read(source, quantity(best.variable), [best.variable], names if len(names) > 1 else [best.dataset])
+    datasets = names if len(names) > 1 else [best.dataset]
+    return plan.data.read(source, quantity(best.variable), [best.variable], datasets)
 
 
 def sides(runs: Data, observed: Data | None) -> dict[str, Data]:
@@ -107,9 +126,11 @@ def years_of(plan: PlanBuilder, data: Data, runs: Data | None = None) -> str | N
     """Give the question's period, or the years that the runs share. Observations beside `runs` may have others."""
     if runs is None or runs is data:
         period = plan.data.years.dated(plan.query.period, data)
-        return period or (plan.data.years.shared(data) if len(set(data.periods)) > 1 else None)
+        if not period and len(set(data.periods)) > 1:
+            return plan.data.years.shared(data)
+        return period
     period = years_of(plan, runs)
-    if not period or all(own.covers(Period.parse(period).closed_by(own)) for own in data.periods):
+    if not period or all(record.covers(Period.parse(period).closed_by(record)) for record in data.periods):
         return period
     plan.assume(f"{listing(data.datasets)} does not cover {period_words(period)}, so its own whole record is used.")
     return None
@@ -119,16 +140,19 @@ def season_years(data: Data, period: str | None, season: str | None, inside: boo
     """Give the years of a period whose season is whole in the record or, with `inside`, in the period itself."""
     if not period or not season or season == "annual" or data.frequency == "yr":
         return period
-    months, (first, _, last) = season_months(season), period.partition("/")
-    if months[0] <= months[-1] or not first.isdigit():
+    first, _, last = period.partition("/")
+    if not (spans_new_year(season) and first.isdigit()):
         return period
-    start = (int(first) - 1) * YEAR + (months[0] - 1) * MONTH
-    is_cut = inside or any(own.start > start for own in data.periods)
-    return f"{int(first) + is_cut}/{last}"
+    year = int(first)
+    if inside or lacks_start(data, season, year):
+        year += 1
+    return f"{year}/{last}"
 
 
 def asked_season(plan: PlanBuilder) -> str | None:
-    return plan.query.season or ("annual" if plan.query.says("yearly") else None)
+    if plan.query.season:
+        return plan.query.season
+    return "annual" if plan.query.says("yearly") else None
 
 
 def winter_or(plan: PlanBuilder, data: Data) -> str | None:
@@ -154,8 +178,11 @@ def index_series(
     plan: PlanBuilder, data: Data, name: str, period: str | None, season: str | None = None, region: Any = None
 ) -> Step:
     """Take an index from its own record or from the SST of its boxes. Any other quantity gives its area mean."""
-    boxes = INDICES[name] if name in INDICES and "tos" in data.variables else []
-    values = selected(data, "tos" if boxes else name, period=period, region=boxes[0] if boxes else region)
+    boxes = []
+    if name in INDICES and "tos" in data.variables:
+        boxes = INDICES[name]
+        name, region = "tos", boxes[0]
+    values = selected(data, name, period=period, region=region)
     if data.gridded or len(data.variables) > 1:
         values = values.area_mean()
     if len(boxes) > 1:
@@ -179,13 +206,27 @@ def field_and_index(plan: PlanBuilder, usual: str | None) -> tuple[str | None, s
     return next(iter(fields), None), indices[0], next(iter(regions), None)
 
 
+def index_alone(plan: PlanBuilder, usual: str | None) -> str:
+    """Name the index of a question that is about nothing else."""
+    _, name, region = field_and_index(plan, usual)
+    if region:
+        raise Declined("An index has its own region. Name the index or a region.")
+    return name
+
+
 def _sorted_names(plan: PlanBuilder) -> tuple[list[str], list[str], list[Any]]:
     """Sort the question's variables and regions into fields, indices and other regions."""
-    fields, indices, regions = list[str](), list[str](), list[Any]()
+    fields, indices, regions = [], [], []
     for name in plan.query.every("variable"):
-        (indices if name.removesuffix("_anomaly") in INDICES else fields).append(name)
+        if name.removesuffix("_anomaly") in INDICES:
+            indices.append(name)
+        else:
+            fields.append(name)
     for place in plan.query.every("region"):
-        (indices if str(place) in INDICES else regions).append(place)
+        if str(place) in INDICES:
+            indices.append(place)
+        else:
+            regions.append(place)
     return fields, list(dict.fromkeys(indices)), regions
 
 
@@ -208,9 +249,8 @@ def driven(plan: PlanBuilder, name: str, index: str, region: Any, season: str | 
     period = plan.data.years.dated(plan.query.period, data)
     if not period and (other or len(set(data.periods)) > 1):
         period = plan.data.years.shared(data, other)
-    yearly = [side for side in (data, other) if other and side and side.frequency == "yr"]
-    if yearly and not season:
-        season = yearly[0].season or "annual"
+    if other and not season:
+        season = _season_of_yearly(data, other)
     plan.assume("The index and the data each have their linear trend removed.")
     raw = selected(data, name, period=period, level=plan.query.level, region=region)
     field = plan.step("field", shown(data, in_steps(plan, data, raw, season)).detrend())
@@ -226,12 +266,21 @@ def driven(plan: PlanBuilder, name: str, index: str, region: Any, season: str | 
     )
 
 
+def _season_of_yearly(*records: Data) -> str | None:
+    """Give the season of a record with one value a year, over which the other must be averaged to match it."""
+    for record in records:
+        if record.frequency == "yr":
+            return record.season or "annual"
+    return None
+
+
 def _with_index(plan: PlanBuilder, name: str, index: str) -> tuple[Data, Data | None]:
     """Find the data of a quantity, and those of the index where they are others."""
     first = subject(plan, name)
     if not first.simulated:
-        has_index = name == "tos" and first.gridded and index in INDICES and not plan.asked.reference
-        return first, None if has_index else beside(plan, first, *sources_of(index), needed=True)
+        if name == "tos" and first.gridded and index in INDICES and not plan.asked.reference:
+            return first, None  # the field holds the index's box
+        return first, beside(plan, first, *sources_of(index), needed=True)
     if plan.asked.reference:
         raise Declined("A model's weather does not follow an observed index. Name the models or the observations.")
     choices = [list(dict.fromkeys([name, source])) for source in sources_of(index)]
@@ -243,7 +292,8 @@ def _with_index(plan: PlanBuilder, name: str, index: str) -> tuple[Data, Data | 
 def draw_pattern(plan: PlanBuilder, name: str, data: Data, cells: Step, title: str) -> None:
     """Map the models' mean, dotted where they agree, or each dataset, dotted where it is significant."""
     plan.query.use("map")
-    cells, averaged = plan.step(f"{name}_fields", cells), averages_maps(plan, data)
+    cells = plan.step(f"{name}_fields", cells)
+    averaged = averages_maps(plan, data)
     if averaged and (spacing := plan.data.spacing(data)):
         cells = plan.step(f"{name}_regridded", cells.regrid(to=spacing))
     pattern, dots = shown_with_dots(plan, name, cells, averaged)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..questions.places import is_point
+from ..questions.quantities import Call
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined, joined, listing
-from ..runtime.core.periods import YEAR, season_months
+from ..runtime.core.periods import YEAR
 from ..runtime.geo import regions
 from .builder import PlanBuilder
 from .data import Data
@@ -15,6 +16,7 @@ from .years import spanning
 
 # Yearly or monthly values, the data's own time steps, their mean, or their mean seasonal cycle.
 To = Literal["yearly", "monthly", "own", "mean", "cycle"]
+_OWN_STEPS = {"seasonal": "season", "subdaily": "hour"}  # terms that only data of this frequency can answer
 # Indices that are one day's value, and their units.
 _OF_ONE_DAY = {"txx": "degC", "txn": "degC", "tnx": "degC", "tnn": "degC", "rx1day": "mm/day"}
 
@@ -38,13 +40,16 @@ def series(plan: PlanBuilder, data: Data, period: str | None, to: To = "yearly")
     """Average over the question's region, or sum where the quantity is a total, and then in time."""
     raw = _selected(plan, data, period, to, plan.data.region or data.derived.cells)
     if data.quantity.key == "amoc" and data.derived.total:
-        return _in_time(plan, data, raw.apply(data.derived.total, latitude=plan.data.latitude), period, to)
+        strength = raw.apply(data.derived.total, latitude=plan.data.latitude)
+        return _in_time(plan, data, strength, period, to)
     if data.quantity.key.startswith(("amoc", "t_")) and 26 <= (plan.asked.latitude or 0) <= 26.5:
         plan.query.use("latitude")  # that of the RAPID array, which measured these
     if plan.asked.says("single_event") and data.gridded and not is_point(plan.data.region):
         plan.assume("The extreme is that of any cell in the region.")
-        return _in_time(plan, data, raw.area_min() if plan.asked.says("lowest") else raw.area_max(), period, to)
-    return _in_time(plan, data, raw.apply(data.derived.total or {"area_mean": {}}), period, to)
+        values = raw.area_min() if plan.asked.says("lowest") else raw.area_max()
+    else:
+        values = raw.apply(data.derived.total or {"area_mean": {}})
+    return _in_time(plan, data, values, period, to)
 
 
 def field(plan: PlanBuilder, data: Data, period: str | None, to: To, whole: bool = False) -> Step:
@@ -53,7 +58,21 @@ def field(plan: PlanBuilder, data: Data, period: str | None, to: To, whole: bool
         raise Declined(f"The {data.quantity.name} is a total, and has no map. Ask for the concentration.")
     if not data.gridded:
         raise Declined("The data have no grid, so they cannot be mapped.")
-    return _in_time(plan, data, _selected(plan, data, period, to, None if whole else plan.data.region), period, to)
+    region = None if whole else plan.data.region
+    return _in_time(plan, data, _selected(plan, data, period, to, region), period, to)
+
+
+def regridded_field(
+    plan: PlanBuilder, data: Data, period: str | None, to: To, spacing: str | None, call: Call | None = None
+) -> Step:
+    """Give the field, after a `call` on each cell, on a grid of this spacing or else on its own.
+
+    The region is cut after regridding, so that the cells at its edge are whole.
+    """
+    values = field(plan, data, period, to, whole=bool(spacing)).apply(call)
+    if not spacing:
+        return values
+    return values.regrid(to=spacing).select(region=plan.data.region)
 
 
 def is_single_day(plan: PlanBuilder, data: Data) -> bool:
@@ -63,26 +82,38 @@ def is_single_day(plan: PlanBuilder, data: Data) -> bool:
 
 
 def _selected(plan: PlanBuilder, data: Data, period: str | None, to: To, region: Any) -> Step:
-    is_reference = data is not plan.data.runs and not data.simulated
-    if not data.dated and to in ("mean", "cycle") and (is_reference or not plan.asked.period):
+    """Cut the raw data to the question's level, region and period, and derive the quantity from them."""
+    if _stands_for_period(plan, data, to):
         if period and period != str(data.kinds[0].period):
             name = joined(data.datasets)
             plan.assume(f"{name} has no single years, so its own mean stands for {period_words(period)}.")
         period = None
     if data.at_stations and plan.asked.has("beside_grid"):
         region = None  # which is the station's own place in the grid
-    level, layer = plan.query.level, {}
-    if data.derived.layered and level and "-" in level:
-        top, bottom = level.removesuffix(" m").split("-")
-        level, layer = None, {"top": f"{top} m", "bottom": f"{bottom} m"}
+    level, layer = _level_and_layer(plan, data)
     is_of_days = is_single_day(plan, data) and to == "own" and not plan.asked.baseline
     if (data.derived.frequency or data.derived.calibrated) and not is_of_days:
         return _index(plan, data, data.start.select(level=level, region=region), period, to)
-    period = plan.data.years.to_read(period, data)
+    values = data.start.select(period=plan.data.years.to_read(period, data), level=level, region=region)
     if is_of_days:
         plan.query.use("single_event")
-        return data.start.select(period=period, level=level, region=region).convert(to=_OF_ONE_DAY[data.quantity.key])
-    return data.start.select(period=period, level=level, region=region).apply(data.derived.first, **layer)
+        return values.convert(to=_OF_ONE_DAY[data.quantity.key])
+    return values.apply(data.derived.first, **layer)
+
+
+def _stands_for_period(plan: PlanBuilder, data: Data, to: To) -> bool:
+    """Tell whether a climatology may stand for a period: as the reference, or where the question names none."""
+    is_reference = data is not plan.data.runs and not data.simulated
+    return not data.dated and to in ("mean", "cycle") and (is_reference or not plan.asked.period)
+
+
+def _level_and_layer(plan: PlanBuilder, data: Data) -> tuple[str | None, dict[str, str]]:
+    """Give the level to select, or else the layer over which a quantity such as heat content is summed."""
+    level = plan.query.level
+    if not (data.derived.layered and level and "-" in level):
+        return level, {}
+    top, bottom = level.removesuffix(" m").split("-")
+    return None, {"top": f"{top} m", "bottom": f"{bottom} m"}
 
 
 def _index(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: To) -> Step:
@@ -105,7 +136,8 @@ def _index(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: 
     if to in ("monthly", "cycle"):
         parameters["per"] = "month"
     elif plan.asked.season:
-        parameters["season"], period = plan.asked.season, period and years.of_seasons(period)
+        parameters["season"] = plan.asked.season
+        period = period and years.of_seasons(period)
     if index.counts:
         plan.query.use("count")  # "how many warm nights"
         plan.assume(
@@ -139,7 +171,7 @@ def _is_mean_of_years(plan: PlanBuilder, data: Data, period: str | None) -> bool
         raise Declined(f"{plan.asked.season} is only part of a year, and has no annual mean. Leave out one of the two.")
     if not data.has_years:
         # Less than a year has no annual mean, and `annual_mean` says so.
-        return plan.asked.says("yearly") and any(own.stop - own.start < YEAR for own in data.periods)
+        return plan.asked.says("yearly") and any(record.stop - record.start < YEAR for record in data.periods)
     if plan.asked.season or (plan.asked.says("yearly") and "-" in (period or "")):
         return True
     if period:
@@ -149,13 +181,11 @@ def _is_mean_of_years(plan: PlanBuilder, data: Data, period: str | None) -> bool
 
 def one_a_year(plan: PlanBuilder, data: Data, values: Step, season: str | None) -> Step:
     """Take annual or seasonal means, unless the data are means over a season already, and that season will do."""
-    if data.season and data.frequency == "yr":
-        is_winter = (
-            season and plan.asked.says("loose_season") and {*season_months(season)} <= {*season_months(data.season)}
-        )
-        if not season or is_winter:
-            plan.assume(f"The data are means over {data.season}, and are used as they are.")
-            return values
+    # A record of NDJFM will do for "winter", but not for "DJF".
+    will_do = not season or (plan.asked.says("loose_season") and data.is_mean_over(season))
+    if data.season and data.frequency == "yr" and will_do:
+        plan.assume(f"The data are means over {data.season}, and are used as they are.")
+        return values
     if season:
         return values.seasonal_mean(season=season)
     if not (plan.asked.says("yearly") or data.derived.frequency):
@@ -170,17 +200,18 @@ def shown(data: Data, values: Step) -> Step:
 
 def time_steps(plan: PlanBuilder, usual: To = "yearly") -> To:
     """Decide whether the question is about yearly values, monthly ones, or the data's own time steps."""
-    query, frequency = plan.query, plan.data.runs.frequency
-    is_monthly, is_seasonal, is_subdaily = map(query.says, ("monthly", "seasonal", "subdaily"))
+    query, runs = plan.query, plan.data.runs
+    is_monthly = query.says("monthly")
+    asked_steps = {frequency for term, frequency in _OWN_STEPS.items() if query.says(term)}
     if query.season or query.says("yearly") or (query.says("interannual") and not is_monthly):
         return "yearly"
-    if (is_seasonal and frequency != "season") or (is_subdaily and frequency != "hour"):
+    if asked_steps - {runs.frequency}:
         raise Declined("The data have other time steps. Ask for monthly or annual values, or name a season.")
-    if is_seasonal or is_subdaily:
+    if asked_steps:
         return "own"
-    if is_monthly or (plan.data.index and frequency == "mon") or plan.data.runs.derived.monthly:
+    if is_monthly or (plan.data.index and runs.frequency == "mon") or runs.derived.monthly:
         return "monthly"
-    return "yearly" if frequency == "yr" else usual
+    return "yearly" if runs.frequency == "yr" else usual
 
 
 def paired_fields(plan: PlanBuilder, name: str, period: str | None, to: To, then: str | None = None) -> Pair:
@@ -189,13 +220,13 @@ def paired_fields(plan: PlanBuilder, name: str, period: str | None, to: To, then
     assert observed
     _check_overlap(plan, runs, observed)
     spacing = plan.data.spacing(runs, observed)
-    ours, theirs = (field(plan, side, period, to, whole=bool(spacing)) for side in (runs, observed))
-    if spacing:
-        theirs = theirs.regrid(to=spacing).select(region=plan.data.region)
-    theirs = plan.step(f"observed_{name}_field", theirs.then(then) if then else theirs)
+    call: dict[str, Any] | None = {then: {}} if then else None
+    ours = field(plan, runs, period, to, whole=bool(spacing))
+    theirs = regridded_field(plan, observed, period, to, spacing)
+    theirs = plan.step(f"observed_{name}_field", theirs.apply(call))
     if spacing:
         ours = ours.regrid(like=theirs, match=[])
-    ours = plan.step(f"{name}_field", (ours.then(then) if then else ours).mask_like(other=theirs, match=[]))
+    ours = plan.step(f"{name}_field", ours.apply(call).mask_like(other=theirs, match=[]))
     plan.assume("The comparison is over the cells at which all the datasets and the reference have data.")
     return Pair(ours, theirs).then("mask_like", other=ours, match=[])
 
@@ -204,9 +235,9 @@ def _check_overlap(plan: PlanBuilder, runs: Data, observed: Data) -> None:
     """Decline a comparison of means over different parts of the globe."""
     for grid in observed.grids:
         wanted = regions.resolve(plan.data.region).box if plan.data.region else grid.box
-        for own in runs.grids:
-            if wanted.share_in(own.box) < 0.75:
-                raise Declined(f"The data cover {own.box} only. Name a region inside it for the comparison.")
+        for other in runs.grids:
+            if wanted.share_in(other.box) < 0.75:
+                raise Declined(f"The data cover {other.box} only. Name a region inside it for the comparison.")
 
 
 def area_means(plan: PlanBuilder, name: str, period: str | None, to: To = "yearly") -> Pair:
@@ -214,20 +245,25 @@ def area_means(plan: PlanBuilder, name: str, period: str | None, to: To = "yearl
     runs, observed = plan.data.runs, plan.data.observed
     if observed and runs.mappable and observed.gridded and not runs.derived.ratio:
         return paired_fields(plan, name, period, to).then("area_mean").named(plan, name)
-    return Pair(series(plan, runs, period, to), series(plan, observed, period, to) if observed else None).named(
-        plan, name
-    )
+    ours = series(plan, runs, period, to)
+    theirs = series(plan, observed, period, to) if observed else None
+    return Pair(ours, theirs).named(plan, name)
+
+
+def departures(plan: PlanBuilder, values: Step, baseline: str, period: str | None) -> Step:
+    """Take anomalies from a baseline, and only then cut to the period, which the baseline may lie outside."""
+    years = plan.data.years
+    return values.anomaly(baseline=years.of_seasons(baseline)).select(period=period and years.of_seasons(period))
 
 
 def record(plan: PlanBuilder, period: str | None, to: To, pooled: bool = False) -> Step:
     """Give the quantity's values in time, as anomalies if they are asked for. `pooled` averages the ensemble first."""
     runs, years = plan.data.runs, plan.data.years
     if years.baseline:
-        is_closed = period and not period.endswith("/")
-        values = series(plan, runs, spanning(period, years.baseline) if period and is_closed else None, to)
-        values = values.anomaly(baseline=years.of_seasons(years.baseline)).select(
-            period=period and years.of_seasons(period)
-        )
+        to_read = None
+        if period and not period.endswith("/"):
+            to_read = spanning(period, years.baseline)
+        values = departures(plan, series(plan, runs, to_read, to), years.baseline, period)
         plan.query.use("anomaly")
     else:
         values = series(plan, runs, period, to)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from ..catalog import Catalog, Record
@@ -80,7 +80,7 @@ def _period(query: Query, steps: dict[str, list[Any]]) -> str:
     if not years_named(query.period) or str(query.period).startswith("/"):
         return ""
     periods = [str(query.period), *_parameters(steps, "period"), *_parameters(steps, "baseline")]
-    years = [year for period in periods for year in years_named(period)]
+    years = years_named(*periods)
     if any(period.endswith("/") for period in periods):
         return f"{min(years)}/"
     return f"{min(years)}/{max(years)}"
@@ -89,9 +89,9 @@ def _period(query: Query, steps: dict[str, list[Any]]) -> str:
 def _parameters(steps: dict[str, list[Any]], name: str) -> list[str]:
     """Collect the values that the steps give a parameter."""
     values = []
-    for pipeline in steps.values():
-        for call in pipeline:
-            parameters = next(iter(call.values())) if isinstance(call, dict) else None
+    for call in chain.from_iterable(steps.values()):
+        if isinstance(call, dict):
+            (parameters,) = call.values()
             if isinstance(parameters, dict) and name in parameters:
                 values.append(str(parameters[name]))
     return values
@@ -124,6 +124,8 @@ def _from_cmip(project: str, entry: dict[str, Any], query: Query, period: str) -
     is_ensemble = len(query.datasets) == 1 and query.says("ensemble_mean")
     is_pooled = is_ensemble or any(name.startswith("hist-") for name in experiments)
     member = entry["member"] if query.members or is_pooled else "first"
-    table = table_of(listed(entry["variable"])[0], "day") if entry.get("frequency") == "day" else None
+    table = None
+    if entry.get("frequency") == "day":
+        table = table_of(listed(entry["variable"])[0], "day")
     named = {key: entry[key] for key in ("variable", "dataset", "experiment")}
     return Needed.model_validate(named | {"fetch": project, "member": member, "period": period, "table": table})

@@ -5,7 +5,7 @@ from typing import Any
 from .builder import PlanBuilder
 from .data import Data
 from .draft import Step
-from .means import Pair, To, field, paired_fields
+from .means import Pair, To, field, paired_fields, regridded_field
 
 OF = "of {variable} {scope}"  # the end of most titles
 AGREEING = 0.8  # the share of the models that must agree on the sign for a cell to be dotted
@@ -15,32 +15,41 @@ def model_mean(plan: PlanBuilder, name: str, each: Step, title: str, **parameter
     return plan.finding(name, each.ensemble_mean(over="dataset", confidence=0.95, **parameters), title)
 
 
+def report_runs(plan: PlanBuilder, name: str, each: Step, what: str, **parameters: Any) -> Step | None:
+    """Report a named step for each run, after the models' mean, which is given back if there is one."""
+    mean = None
+    if plan.data.runs.several:
+        mean = model_mean(plan, name, each, f"Multi-model {what}", **parameters)
+    plan.report(each, what)
+    return mean
+
+
 def measure(plan: PlanBuilder, name: str, numbers: Pair, what: str, gap_first: bool = False) -> Step:
     """Report a number for each run, with the models' mean, the observed number, and the gap between them."""
-    numbers, several = numbers.named(plan, name), plan.data.runs.several
-
-    def report_gap() -> None:
-        if numbers.observed:
-            gap = plan.step(f"{name}_bias", numbers.runs.subtract(other=numbers.observed, match=[]))
-            if several:
-                model_mean(plan, f"mean_{name}_bias", gap, f"Multi-model {what} minus the observed")
-            plan.report(gap, f"{what.capitalize()} minus the observed")
-
+    numbers = numbers.named(plan, name)
     if gap_first:
-        report_gap()
-    if several:
-        model_mean(plan, f"mean_{name}", numbers.runs, f"Multi-model {what} {OF}")
-    plan.report(numbers.runs, f"{what.capitalize()} {OF}")
+        _report_gap(plan, name, numbers, what)
+    report_runs(plan, f"mean_{name}", numbers.runs, f"{what} {OF}")
     plan.report(numbers.observed, f"Observed {what}")
-    report_gap()
+    if not gap_first:
+        _report_gap(plan, name, numbers, what)
     return numbers.runs
+
+
+def _report_gap(plan: PlanBuilder, name: str, numbers: Pair, what: str) -> None:
+    if numbers.observed:
+        gap = plan.step(f"{name}_bias", numbers.runs.subtract(other=numbers.observed, match=[]))
+        report_runs(plan, f"mean_{name}_bias", gap, f"{what} minus the observed")
+
+
+def draw_record(plan: PlanBuilder, values: Step, **parameters: Any) -> None:
+    plan.figure("record_series", values.series(**parameters, title=f"Time series {OF}"))
 
 
 def draw_bars(plan: PlanBuilder, name: str, what: str) -> None:
     """Draw what `measure` reported."""
-    each, mean, observed = (plan.found(f"{start}{name}") for start in ("", "mean_", "observed_"))
-    assert each
-    bars = each.bars(x="dataset", overlay=mean, reference=observed, title=f"{what.capitalize()} {OF}")
+    mean, observed = plan.found(f"mean_{name}"), plan.found(f"observed_{name}")
+    bars = plan.first_found(name).bars(x="dataset", overlay=mean, reference=observed, title=f"{what} {OF}")
     plan.figure(f"{name}_by_dataset", bars)
 
 
@@ -76,12 +85,13 @@ def averages_maps(plan: PlanBuilder, data: Data) -> bool:
 
 def cells(plan: PlanBuilder, name: str, period: str | None, to: To, call: dict[str, Any] | None = None) -> Pair:
     """Apply an operation to each cell. The models meet on one grid, and the reference keeps its own."""
-    runs, observed = plan.data.runs, plan.asked.reference and plan.data.observed
-    spacing = runs.several and plan.data.spacing(runs)
-    ours = field(plan, runs, period, to, whole=bool(spacing)).apply(call)
-    if spacing:
-        ours = ours.regrid(to=spacing).select(region=plan.data.region)
-    theirs = field(plan, observed, period, to).apply(call) if observed and observed.gridded else None
+    runs = plan.data.runs
+    observed = plan.data.observed if plan.asked.reference else None
+    spacing = plan.data.spacing(runs) if runs.several else None
+    ours = regridded_field(plan, runs, period, to, spacing, call)
+    theirs = None
+    if observed and observed.gridded:
+        theirs = field(plan, observed, period, to).apply(call)
     return Pair(ours, theirs).named(plan, f"{name}_cells")
 
 
@@ -94,15 +104,19 @@ def shown_with_dots(plan: PlanBuilder, name: str, fields: Step, averaged: bool) 
 
 
 def draw_maps(plan: PlanBuilder, name: str, fields: Pair, what: str, tested: bool = False) -> None:
-    title = f"{what.capitalize()} {OF}"
-    ours, dots = shown_with_dots(plan, name, fields.runs, averages_maps(plan, plan.data.runs))
-    own = plan.figure(
-        f"{name}_map", ours.map(stipple=dots if tested else None, title=None if fields.observed else title)
-    )
-    if fields.observed:
-        theirs, dots = shown_with_dots(plan, f"observed_{name}", fields.observed, False)
-        observed = plan.figure(f"observed_{name}_map", theirs.map(stipple=dots if tested else None))
-        plan.panels(f"{name}_maps", [own, observed], title=title)
+    """Map the runs, beside the reference if there is one. Fields that were `tested` get dots."""
+
+    def draw(start: str, values: Step, averaged: bool, title: str | None = None) -> Step:
+        shown, dots = shown_with_dots(plan, start, values, averaged)
+        return plan.figure(f"{start}_map", shown.map(stipple=dots if tested else None, title=title))
+
+    title = f"{what} {OF}"
+    averaged = averages_maps(plan, plan.data.runs)
+    if not fields.observed:
+        draw(name, fields.runs, averaged, title)
+        return
+    maps = [draw(name, fields.runs, averaged), draw(f"observed_{name}", fields.observed, averaged=False)]
+    plan.panels(f"{name}_maps", maps, title=title)
 
 
 def score_fields(
@@ -112,21 +126,18 @@ def score_fields(
     fields = paired_fields(plan, name, period, to, then).named(plan, f"{name}_on_shared_cells")
     against = f"against {plan.data.reference} {{scope}}"
     subject = "mean {variable}" if what == "mean" else f"the {what} of {{variable}}"
-    scores = {
-        "rmse": ("rmse", f"RMSE of {subject} {against}"),
-        "bias": ("bias", f"Bias of {subject} {against}"),
-        "pattern_correlation": ("correlation", f"Pattern correlation of {subject} {against}"),
-    }
-    rmse, _, correlation = (
-        plan.finding(prefix + score, compare(fields, statistic), title) for score, (statistic, title) in scores.items()
-    )
+    scored = f"of {subject} {against}"
+    rmse = plan.finding(f"{prefix}rmse", compare(fields, "rmse"), f"RMSE {scored}")
+    plan.finding(f"{prefix}bias", compare(fields, "bias"), f"Bias {scored}")
+    title = f"Pattern correlation {scored}"
+    correlation = plan.finding(f"{prefix}pattern_correlation", compare(fields, "correlation"), title)
     if plan.data.runs.several:
         mean = plan.step(f"ensemble_{name}_field", fields.runs.ensemble_mean(over="dataset"))
         title = f"RMSE of the multi-model {what}" if what == "mean" else f"RMSE of the models' mean {what}"
         overall = plan.finding(f"ensemble_{prefix}rmse", compare(Pair(mean, fields.observed), "rmse"), title)
         plan.finding(f"{prefix}rank", rmse.rank(among=rmse, match=[]), f"Rank by RMSE of the {what}, the best first")
-        plan.figure(f"{prefix}ranking", rmse.bars(x="dataset", overlay=overall, title=scores["rmse"][1]))
-    _draw_errors(plan, name, prefix, fields, f"{what.capitalize()} {OF}")
+        plan.figure(f"{prefix}ranking", rmse.bars(x="dataset", overlay=overall, title=f"RMSE {scored}"))
+    _draw_errors(plan, name, prefix, fields, f"{what} {OF}")
     spread = plan.step(f"{prefix}std_ratio", compare(fields, "std_ratio"))
     plan.figure(f"{prefix}taylor_diagram", correlation.taylor(spread=spread, title=f"Pattern of the {what} {against}"))
     return fields
@@ -148,9 +159,8 @@ def _draw_errors(plan: PlanBuilder, name: str, prefix: str, fields: Pair, title:
     if several:
         dots = plan.step(f"{prefix}error_dots", error.agreement(over="dataset", least=AGREEING))
         spread = fields.runs.ensemble_statistic(over="dataset", statistic="std")
-        parts.append(
-            plan.figure(f"{prefix}error_map", error.ensemble_mean(over="dataset").map(stipple=dots, title="Bias"))
-        )
+        bias = error.ensemble_mean(over="dataset")
+        parts.append(plan.figure(f"{prefix}error_map", bias.map(stipple=dots, title="Bias")))
         parts.append(plan.figure(f"{prefix}spread_map", spread.map(title="Spread")))
     else:
         parts.append(plan.figure(f"{prefix}error_map", error.map(title="Bias")))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from ..catalog import Run
 from ..catalog.records import SCENARIOS_START, scenario_family
 from ..plan.sources.unnamed import how_to_name
 from ..questions.meaning import observations_in
@@ -12,13 +13,14 @@ from ..questions.query import OBSERVATIONS, Query, is_scenario
 from ..questions.tokens import words
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
-from ..runtime.core.periods import YEAR, Period, season_months
+from ..runtime.core.periods import YEAR, Period
 from ..runtime.geo import regions
 from .data import Data, shared_spacing
 from .draft import Draft
 from .entries import Entries, history_of
 from .years import Years, years_named
 
+SPLICED = "Each scenario continues the historical run of the same member."
 _IN_TIME = ("trend", "change", "series", "year", "variability", "interannual", "deviation")
 
 
@@ -34,9 +36,10 @@ class Sources(Entries):
 
     def resolved(self) -> Query:
         """Give the query with the variable, dates and reference that were chosen for it, where they were needed."""
-        chosen: dict[str, Any] = {
-            name: vars(self.years)[name] for name in ("period", "baseline") if name in vars(self.years)
-        }
+        # A cached property is in `vars` only once a recipe has asked for it.
+        chosen: dict[str, Any] = {}
+        for name in vars(self.years).keys() & {"period", "baseline"}:
+            chosen[name] = getattr(self.years, name)
         if "quantity" in vars(self) and not self.asked.variable:
             chosen["variable"] = self.quantity.key
         if "runs" in vars(self) and not self.runs.simulated and self.asked.datasets:
@@ -44,6 +47,15 @@ class Sources(Entries):
         if self.expanded:
             chosen["experiments"] = tuple(self.expanded)
         return self.asked.but(**chosen, reference=vars(self).get("reference", self.asked.reference))
+
+    @property
+    def named_models(self) -> list[str]:
+        return [name for name in self.named if name not in self.observations]
+
+    @property
+    def named_observations(self) -> list[str]:
+        """List the observations that the question names, its reference first."""
+        return [name for name in (self.query.reference, *self.named) if name and name in self.observations]
 
     # The quantity and its region
 
@@ -60,13 +72,19 @@ class Sources(Entries):
         if not name:
             raise Declined(f"Name the variable. The data have: {listing(sorted(self.variables_in(self.named)), 30)}.")
         if self.index:
-            # The mean of an index that is not called an anomaly is that of the temperature.
-            departs = self.asked.says("anomaly") or (self.asked.says("index") and not self.asked.says("mean"))
-            choices = [f"{self.index}_anomaly", self.index, "tos"][0 if departs else 1 :]
-            name = next((choice for choice in choices if choice in self.variables_in(self.named)), name)
+            name = self._variable_of_index(self.index) or name
         if name != self.asked.variable:
             self.plan.assume(f"The variable is {quantity(name).name} ({name}).")
         return quantity(name)
+
+    def _variable_of_index(self, index: str) -> str | None:
+        """Choose the published anomaly, the published temperature or the SST field, whichever the data have first."""
+        choices = [index, "tos"]
+        # The mean of an index that is not called an anomaly is that of the temperature.
+        if self.asked.says("anomaly") or (self.asked.says("index") and not self.asked.says("mean")):
+            choices.insert(0, f"{index}_anomaly")
+        present = self.variables_in(self.named)
+        return next((name for name in choices if name in present), None)
 
     @property
     def wants_anomalies(self) -> bool:
@@ -103,14 +121,14 @@ class Sources(Entries):
         if not runs or any(first.grid != "table" or not first.frequency for first in runs):
             return False
         if region == "global":
-            if others := sorted({first.dataset for first in runs if not first.share}):
+            others = sorted({first.dataset for first in runs if not first.share})
+            if others:
                 raise Declined(
                     f"The globe cannot be selected, as nothing in {listing(others)} says that it is of the globe. "
                     'Leave the region out, or put "global" into the name of the file.'
                 )
             return True
-        names = [region, *regions.named().get(region, {}).get("words", ())] if isinstance(region, str) else []
-        if not all(any(_has_words(first.dataset, name) for name in names) for first in runs):
+        if not all(_is_named_for(first.dataset, region) for first in runs):
             return False
         self.plan.assume(f"{listing(self.runs.datasets)} is taken to be of the region that its name gives.")
         return True
@@ -134,19 +152,21 @@ class Sources(Entries):
 
     def of(self, name: str, source: str = "runs", experiments: Sequence[str] = (), also: Sequence[str] = ()) -> Data:
         """Give any quantity in the question's datasets. `also` names further variables that each run must have."""
-        wanted, datasets = quantity(name), self._datasets(quantity(name))
-        if experiments:
-            scenarios = []
-        else:
+        wanted = quantity(name)
+        datasets = self._datasets(wanted)
+        scenarios = []
+        if not experiments:
             experiments = self.experiments(wanted.inputs_among(self.variables_in(datasets)), datasets)
             scenarios = self._spliced(experiments, datasets)
-            experiments = [history_of(scenarios), *scenarios] if scenarios else experiments
+        if scenarios:
+            experiments = [history_of(scenarios), *scenarios]
         names = [*also, *self._inputs(wanted, datasets, experiments)]
         return self.read(source, wanted, list(dict.fromkeys(names)), datasets, experiments, scenarios)
 
     def _inputs(self, wanted: Quantity, datasets: Sequence[str], experiments: Sequence[str] = ()) -> list[str]:
         present = self.variables_in(datasets)
-        if names := wanted.inputs_among(self.variables_in(datasets, experiments)) or wanted.inputs_among(present):
+        names = wanted.inputs_among(self.variables_in(datasets, experiments)) or wanted.inputs_among(present)
+        if names:
             return names
         if wanted.inputs:
             needed = " or ".join(" and ".join(names) for names in wanted.inputs)
@@ -177,37 +197,38 @@ class Sources(Entries):
             observed = [name for name in observed if name != self.reference]
         if self.asked.datasets and not observed:
             raise Declined(f"The data hold no further observations of {wanted.name}. Add them with --data.")
+        if self.asked.has("datasets", "reference"):
+            return observed
         fitting = self._fitting_records(wanted, observed)
-        return fitting if self.asked.has("datasets", "reference") or fitting != observed else []
+        return [] if fitting == observed else fitting  # with no names, the plan says `all`, and takes up new files
 
     def _fitting_records(self, wanted: Quantity, observed: list[str]) -> list[str]:
         """Keep the observations that hold the question's years, and its season where they are means of one."""
-        if len(observed) < 2 or self.asked.has("datasets", "reference"):
+        if len(observed) < 2:
             return observed
         kept = self._with_years(wanted, observed) or observed
         if self.asked.says("anomaly") and self.asked.season:
             kept = [name for name in kept[:20] if self._is_mean_of(self.asked.season, wanted, name)] or kept
-        if left_out := [name for name in observed if name not in kept]:
+        left_out = [name for name in observed if name not in kept]
+        if left_out:
             self.plan.assume(
                 f"Records that do not fit the question's years or season are left out: {listing(left_out)}."
             )
         return kept
 
     def _with_years(self, wanted: Quantity, observed: list[str]) -> list[str]:
-        if not years_named(self.asked.period):
-            needs_years = self.asked.has("period", *_IN_TIME)
-            runs = self.matching([wanted.key], observed)
-            timeless = {run.first.dataset for run in runs if needs_years and run.first.frequency == "climatology"}
-            return [name for name in observed if name not in timeless]
-        period, kept = Period.parse(str(self.asked.period)), []
-        for run in self.matching([wanted.key], observed):
-            if run.period and run.first.frequency != "climatology" and run.period.covers(period.closed_by(run.period)):
-                kept.append(run.first.dataset)
-        return list(dict.fromkeys(kept))
+        """Keep the observations that cover the question's period. A climatology has no years to give."""
+        runs = self.matching([wanted.key], observed)
+        if years_named(self.asked.period):
+            period = Period.parse(str(self.asked.period))
+            return list(dict.fromkeys(run.first.dataset for run in runs if _has_years(run, period)))
+        if not self.asked.has("period", *_IN_TIME):
+            return observed
+        timeless = {run.first.dataset for run in runs if run.first.frequency == "climatology"}
+        return [name for name in observed if name not in timeless]
 
     def _is_mean_of(self, season: str, wanted: Quantity, dataset: str) -> bool:
-        own = self.read("runs", wanted, [wanted.key], [dataset], trial=True).season
-        return bool(own) and set(season_months(season)) <= set(season_months(own))
+        return self.read("runs", wanted, [wanted.key], [dataset], trial=True).is_mean_over(season)
 
     def experiments(self, names: Sequence[str], datasets: Sequence[str]) -> list[str]:
         """Give the question's experiments, or else those that its period lies in."""
@@ -230,14 +251,20 @@ class Sources(Entries):
         scenarios = [name for name in experiments if name != "historical"]
         if not scenarios or not all(map(is_scenario, scenarios)):
             return []
-        years = [*years_named(self.asked.period), *years_named(self.asked.baseline)]
-        if not (min(years) < max(map(_start_of, scenarios)) if years else "historical" in experiments):
+        years = years_named(self.asked.period, self.asked.baseline)
+        if years and not self._begin_after(min(years), scenarios, datasets):
             return []
-        runs = self.matching(self.variables_in(datasets), datasets, scenarios)
-        if years and runs and all(run.period and run.period.start // YEAR <= min(years) for run in runs):
-            return []  # their files were joined to the historical ones already
-        self.plan.assume("Each scenario continues the historical run of the same member.")
+        if not years and "historical" not in experiments:
+            return []
+        self.plan.assume(SPLICED)
         return scenarios
+
+    def _begin_after(self, year: int, scenarios: Sequence[str], datasets: Sequence[str]) -> bool:
+        if year >= max(map(_start_of, scenarios)):
+            return False
+        # Some archives, such as cmip6-ng, have joined each scenario's files to the historical ones already.
+        runs = self.matching(self.variables_in(datasets), datasets, scenarios)
+        return not (runs and all(run.period and run.period.start // YEAR <= year for run in runs))
 
     # The reference
 
@@ -253,10 +280,14 @@ class Sources(Entries):
             raise Declined(
                 f"The data hold no observations of {self.quantity.name} to compare with. Add them with --data."
             )
-        found = {each: self._observed(each, trial=True) for each in choices}
-        best = max(choices, key=lambda each: [getattr(found[each], wish) for wish in self.prefers])
-        self.plan.assume(f"The reference is {best}." + also_available([each for each in choices if each != best]))
+        best = max(choices, key=self._merit)
+        others = [each for each in choices if each != best]
+        self.plan.assume(f"The reference is {best}.{also_available(others)}")
         return best
+
+    def _merit(self, observations: str) -> list[bool]:
+        data = self._observed(observations, trial=True)
+        return [getattr(data, name) for name in self.prefers]
 
     @cached_property
     def observed(self) -> Data | None:
@@ -268,19 +299,33 @@ class Sources(Entries):
 
     def spacing(self, *sides: Data | None) -> str | None:
         """Choose a grid on which these data can meet, unless they are on one."""
-        degrees = shared_spacing([grid for side in sides if side for grid in side.grids])
+        grids = []
+        for side in filter(None, sides):
+            grids += side.grids
+        degrees = shared_spacing(grids)
         if degrees is None:
             return None
         self.plan.assume(f"Fields meet on a grid of {degrees:g}°, which is as coarse as the coarsest of the data.")
         return f"{degrees:g} deg"
 
 
+def _has_years(run: Run, period: Period) -> bool:
+    if not run.period or run.first.frequency == "climatology":
+        return False
+    return run.period.covers(period.closed_by(run.period))
+
+
 def also_available(others: Sequence[str]) -> str:
     return f" The data also hold {listing(others)}." if others else ""
 
 
-def _has_words(text: str, phrase: str) -> bool:
-    return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+def _is_named_for(dataset: str, region: Any) -> bool:
+    """Tell whether a dataset's name holds one of a region's names, as whole words."""
+    if not isinstance(region, str):
+        return False
+    spaced = f" {' '.join(words(dataset))} "
+    names = [region, *regions.named().get(region, {}).get("words", ())]
+    return any(f" {' '.join(words(name))} " in spaced for name in names)
 
 
 def _is_land(region: Any) -> bool:
@@ -299,7 +344,8 @@ def _start_of(scenario: str) -> int:
 def _expanded(names: Sequence[str], present: Sequence[str]) -> list[str]:
     """Put in the place of a name that ends in * all the experiments in the data that start so."""
     listed = [name for name in names if not name.endswith("*")]
-    for start in (name.removesuffix("*") for name in names if name.endswith("*")):
+    starts = [name.removesuffix("*") for name in names if name.endswith("*")]
+    for start in starts:
         # In "the scenarios SSP1-2.6 and SSP5-8.5", the names say which.
         if not any(name.startswith(start) and name != "historical" for name in listed):
             listed += _starting_with(start, present)

@@ -1,17 +1,20 @@
 """Which years a question means, and which months must be read for them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol
+from math import ceil
+from typing import TYPE_CHECKING
 
-from ..catalog import Run
 from ..questions.query import length_in_years
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import MONTH, YEAR, Period, season_months
 from .data import Data
 from .draft import Draft
+
+if TYPE_CHECKING:
+    from .sources import Sources
 
 IDEALISED = ("piControl", "abrupt-4xCO2", "1pctCO2")
 
@@ -36,36 +39,34 @@ def spanning(*periods: str) -> str:
     return f"{min(period.start for period in parsed) // YEAR}/{(max(period.stop for period in parsed) - 1) // YEAR}"
 
 
+def spans_new_year(season: str) -> bool:
+    months = season_months(season)
+    return months[0] > months[-1]
+
+
+def lacks_start(data: Data, season: str, year: int) -> bool:
+    """Tell whether a record begins after the start of a season that ends in this year and began in the one before."""
+    start = (year - 1) * YEAR + (season_months(season)[0] - 1) * MONTH
+    return data.frequency != "yr" and any(record.start > start for record in data.periods)
+
+
 def run_years(period: str, lengths: Sequence[int] = ()) -> tuple[int, int]:
     """Give the first and last of "years 21/150", "first 20" or "last 20", counted from each run's start."""
     end, *numbers = re.split("[ /]", period)
+    if end == "first":
+        return 1, int(numbers[0])
     if end != "last":
-        return (1 if end == "first" else int(numbers[0])), int(numbers[-1])
+        return int(numbers[0]), int(numbers[-1])
     if len(set(lengths)) > 1:
         raise Declined(f"The runs have from {min(lengths)} to {max(lengths)} years. Name them, as in years 131-150.")
     length = min(lengths, default=150)
     return length - int(numbers[0]) + 1, length
 
 
-class Records(Protocol):
-    """The data whose years are chosen. `sources.Sources` finds them."""
-
-    @property
-    def runs(self) -> Data: ...
-
-    @property
-    def observed(self) -> Data | None: ...
-
-    @property
-    def reference(self) -> str | None: ...
-
-    def matching(self, names: Iterable[str], datasets: Sequence[str]) -> list[Run]: ...
-
-
 class Years:
     """A recipe has it as `plan.data.years`."""
 
-    def __init__(self, plan: Draft, data: Records) -> None:
+    def __init__(self, plan: Draft, data: "Sources") -> None:
         self.plan = plan
         self.data = data
 
@@ -87,15 +88,18 @@ class Years:
         """Find the years behind "the last 20 years", "years 21-150" or "before 1900"."""
         if not period or not is_relative(period):
             return period
-        spans = {self._whole_years(own) for own in (data or self.data.runs).periods}
+        spans = {self._whole_years(record) for record in (data or self.data.runs).periods}
         if not spans or (len(spans) > 1 and self.idealised):
             raise Declined("The runs have no years in common to count from. Name one model, or the years.")
-        first, last = max(start for start, _ in spans), min(end for _, end in spans)
+        starts, ends = zip(*spans, strict=True)
+        first, last = max(starts), min(ends)
         if period.startswith("/"):
             return f"{first}{period}"
         start, end = run_years(period, [last - first + 1])
-        are_dates = period.startswith("years") and first + end - 1 > last and first <= start
-        return f"{start}/{end}" if are_dates else f"{first + start - 1}/{first + end - 1}"
+        # "Years 101-150" are dates where the run has them, and too few years to count so far.
+        if period.startswith("years") and first + end - 1 > last and first <= start:
+            return f"{start}/{end}"
+        return f"{first + start - 1}/{first + end - 1}"
 
     def chosen(self, limit: int | None = None) -> str | None:
         """Give the question's period, or else the last `limit` years that all the records cover.
@@ -121,37 +125,50 @@ class Years:
             if len(sides) > 1 and all(side.periods for side in sides):
                 raise Declined(f"The data and {self.data.reference} have no whole year in common.")
             return None
-        behind = next((self._behind(side) for side in sides if not side.dated), None)
-        if behind and Period.parse(shared).covers(behind):
-            years = self.shared(behind) or shared
+        averaged = self._years_of_climatology(sides)
+        if averaged and Period.parse(shared).covers(averaged):
+            years = self.shared(averaged) or shared
         else:
             years = self.shared(*sides, limit=limit) or shared
         self.plan.assume(f"No period was named, so {period_words(years)} is used, which all the records cover.")
         return years
 
-    def _behind(self, climatology: Data) -> Period | None:
-        """Find the years of a climatology, which its file or only the file's name may give."""
-        runs = self.data.matching(climatology.variables, climatology.datasets)
-        return climatology.kinds[0].period or next((run.period for run in runs), None)
+    def _years_of_climatology(self, sides: list[Data]) -> Period | None:
+        """Find the years of the first side that is a climatology. Its file may give them, or only the file's name."""
+        for side in sides:
+            if not side.dated:
+                runs = self.data.matching(side.variables, side.datasets)
+                named = runs[0].period if runs else None
+                return side.kinds[0].period or named
+        return None
 
     def _whole_years(self, record: Period) -> tuple[int, int]:
         """Give the first and the last year of which a record has all, or all of the question's season."""
         months = season_months(self.plan.asked.season or "Jan-Dec")
-        first, last = (months[0], months[-1]) if months[0] <= months[-1] else (1, 12)
-        start, stop = record.start - (first - 1) * MONTH, record.stop + (12 - last) * MONTH
-        return -(-start // YEAR), stop // YEAR - 1
+        first, last = months[0], months[-1]
+        if first > last:  # `of_seasons` sees to a season that spans the new year
+            first, last = 1, 12
+        start = record.start - (first - 1) * MONTH
+        stop = record.stop + (12 - last) * MONTH
+        return ceil(start / YEAR), stop // YEAR - 1
 
     def shared(self, *sides: Data | Period | None, limit: int | None = None) -> str | None:
         """Give the whole years that all these data and periods cover, or the last `limit` of them."""
-        records = [side for side in sides if isinstance(side, Period)]
-        records += [own for side in sides if isinstance(side, Data) for own in side.periods]
+        records: list[Period] = []
+        for side in sides:
+            if isinstance(side, Data):
+                records += side.periods
+            elif isinstance(side, Period):
+                records.append(side)
         if not records:
             return None
         starts, ends = zip(*map(self._whole_years, records), strict=True)
         first, last = max(starts), min(ends)
         if first > last:
             return None
-        return f"{max(first, last - limit + 1) if limit else first}/{last}"
+        if limit:
+            first = max(first, last - limit + 1)
+        return f"{first}/{last}"
 
     def base_period(self, data: Data) -> str | None:
         """Give the years that an index is measured against: those named, 1961-1990, or else the first 30.
@@ -171,30 +188,34 @@ class Years:
 
     def within(self, period: str, data: Data) -> str:
         """Give the whole years of a period that the data have."""
-        return (data.periods and self.shared(Period.parse(period), data)) or period
+        if not data.periods:
+            return period
+        return self.shared(Period.parse(period), data) or period
 
     def of_seasons(self, period: str) -> str:
         """Give the years of a period's seasons. One that spans the new year belongs to the later year."""
-        season, (first, _, last) = self.plan.asked.season, period.partition("/")
-        months = season_months(season or "Jan")
-        if months[0] <= months[-1] or not first.isdigit():
+        season = self.plan.asked.season
+        first, _, last = period.partition("/")
+        if not (season and spans_new_year(season) and first.isdigit()):
             return period
-        start = Period.parse(f"{int(first) - 1}-{months[0]:02}").start
-        sides = [side for side in (self.data.runs, self.plan.asked.reference and self.data.observed) if side]
-        records = [own for side in sides if side.frequency != "yr" for own in side.periods]
-        # 2015/16 is one winter.
-        is_cut = first != last and (length_in_years(period) == 2 or any(own.start > start for own in records))
-        left_out = f", and that of {first} is left out" if is_cut else ""
-        self.plan.assume(f"A {season} belongs to the year in which it ends{left_out}.")
-        return f"{int(first) + is_cut}/{last}"
+        sides = [self.data.runs]
+        if self.plan.asked.reference and self.data.observed:
+            sides.append(self.data.observed)
+        is_one_winter = length_in_years(period) == 2  # as 2015/16 is
+        is_cut = is_one_winter or any(lacks_start(side, season, int(first)) for side in sides)
+        if first == last or not is_cut:
+            self.plan.assume(f"A {season} belongs to the year in which it ends.")
+            return f"{int(first)}/{last}"
+        self.plan.assume(f"A {season} belongs to the year in which it ends, and that of {first} is left out.")
+        return f"{int(first) + 1}/{last}"
 
     def to_read(self, period: str | None, data: Data) -> str | None:
         """Give the months to read for a period's seasons, where these begin in the year before."""
         season = self.plan.asked.season
         if not (period and season and length_in_years(period) and data.kinds) or data.frequency in ("yr", "season", ""):
             return period
-        months = season_months(season)
-        if months[0] <= months[-1]:
+        if not spans_new_year(season):
             return period
+        months = season_months(season)
         first, last = self.of_seasons(period).split("/")
         return f"{int(first) - 1}-{months[0]:02}/{last}-{months[-1]:02}"

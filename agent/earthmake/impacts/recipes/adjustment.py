@@ -35,38 +35,38 @@ class Sides:
     @classmethod
     def of(cls, plan: PlanBuilder, model: Data, observed: Data, prefix: str = "") -> "Sides":
         region = plan.data.region
-        ours, theirs = model.start, observed.start.select(region=region if observed.gridded else None)
+        ours = model.start
+        theirs = observed.start.select(region=region if observed.gridded else None)
         if model.gridded and not observed.gridded and not is_point(region):
             region = _place_of(observed)
         if is_point(region):
-            ours, theirs = ours.select(region=region).area_mean(), theirs.area_mean()
+            ours = ours.select(region=region).area_mean()
+            theirs = theirs.area_mean()
         elif model.gridded != observed.gridded:
             raise Declined("The model is of one place and the observations have a grid. Name the place.")
         theirs = plan.step(f"{prefix}observed_values", theirs)
         are_fields = model.gridded and not is_point(region)
-        if are_fields:
+        if are_fields and model.grids == observed.grids:
+            ours = ours.select(region=region)
+        elif are_fields:
+            plan.assume("The model is brought to the grid of the observations.")
             grid = plan.step(f"{prefix}observed_grid", theirs.select(variable=_one_variable(observed)))
-            ours = ours.regrid(like=grid, match=[]) if model.grids != observed.grids else ours.select(region=region)
-            if model.grids != observed.grids:
-                plan.assume("The model is brought to the grid of the observations.")
+            ours = ours.regrid(like=grid, match=[])
         plan.data.region = None  # both are cut to it
-        return cls(
-            plan,
-            replace(model, start=plan.step(f"{prefix}model_values", ours)),
-            replace(observed, start=theirs),
-            are_fields,
-        )
+        ours = plan.step(f"{prefix}model_values", ours)
+        return cls(plan, replace(model, start=ours), replace(observed, start=theirs), are_fields)
 
     @property
     def places(self) -> list[str]:
         """Give the key by which each of the model's series finds its observed one, where there are several."""
-        return (
-            ["station"] if self.observed.at_stations and len(self.observed.kinds) > len(self.observed.variables) else []
-        )
+        has_several = len(self.observed.kinds) > len(self.observed.variables)
+        return ["station"] if self.observed.at_stations and has_several else []
 
     @property
     def shared_years(self) -> str:
-        shared = self.plan.data.years.shared(self.model, self.observed) if self.model.kinds else "1951/2010"
+        if not self.model.kinds:  # the made-up data of an example
+            return "1951/2010"
+        shared = self.plan.data.years.shared(self.model, self.observed)
         if not shared:
             raise Declined("The model and the observations have no whole year in common.")
         return shared
@@ -111,11 +111,11 @@ def _place_of(station: Data) -> dict[str, float]:
 
 def _observations(plan: PlanBuilder, model: Data) -> Data:
     """Read the observations that the question names, or else the first that have the model's variables."""
-    named = [name for name in (plan.query.reference, *plan.data.named) if name in plan.data.observations]
-    having = [
-        name for name in plan.data.holders(model.quantity)[1] if plan.data.variables_in([name]) >= {*model.variables}
-    ]
-    choices = [name for name in having if name in named or not named]
+    named = plan.data.named_observations
+    _, observed = plan.data.holders(model.quantity)
+    choices = [name for name in observed if plan.data.variables_in([name]).issuperset(model.variables)]
+    if named:
+        choices = [name for name in choices if name in named]
     if not choices:
         raise Declined(f"An adjustment needs observations of {' and '.join(model.variables)}. Add them with --data.")
     if len(choices) > 1:
@@ -144,7 +144,8 @@ def bias_adjustment(query: Query, plan: PlanBuilder) -> None:
         raise Declined("An adjustment needs a model's run, and these data are observations. Add one with --data.")
     sides = Sides.of(plan, runs, _observations(plan, runs))
     training = query.one("base_period") or sides.usual_years
-    period, baseline = _period(plan, runs), plan.data.years.baseline or training
+    period = _period(plan, runs)
+    baseline = plan.data.years.baseline or training
     call = _method(plan, training)
     if plan.asked.every("per") == ("year",):
         query.use("per")
@@ -159,9 +160,8 @@ def bias_adjustment(query: Query, plan: PlanBuilder) -> None:
         model_mean(plan, "mean_adjusted", plan.lead, f"Adjusted: multi-model mean {OF}")
     plan.finding("raw", mean(sides.model, period), f"Not adjusted: mean {OF}")
     plan.finding("observed", mean(sides.observed, training), f"Observed: mean {OF}")
-    plan.finding(
-        "raw_bias", sides.bias(sides.model, training, "training"), f"Bias of the raw model in {period_words(training)}"
-    )
+    bias = sides.bias(sides.model, training, "training")
+    plan.finding("raw_bias", bias, f"Bias of the raw model in {period_words(training)}")
     _score(sides, training, call)
     if period != baseline:
         earlier = sides.adjusted(baseline, training=training, **call)
@@ -189,7 +189,8 @@ def _method(plan: PlanBuilder, training: str) -> dict[str, str]:
     named = [method for method in METHODS if plan.query.says(method)]
     if len(named) > 1:
         raise Declined("Name one method of adjustment at a time.")
-    method, by = (named or METHODS)[0], "season"
+    method = (named or METHODS)[0]
+    by = "season"
     plan.query.use("each_part")  # "by season"
     if plan.query.says("pooled_days"):
         by = "year"
@@ -204,10 +205,14 @@ def _method(plan: PlanBuilder, training: str) -> dict[str, str]:
 
 def _score(sides: Sides, training: str, call: dict[str, str]) -> None:
     """Give the bias before and after the adjustment, in years that it was not trained on."""
-    plan, (first, last), (start, end) = sides.plan, years_named(sides.shared_years), years_named(training)
-    if max(start - first, last - end) >= LEAST_YEARS:
-        before, after = f"{max(first, start - USUAL_YEARS)}/{start - 1}", f"{end + 1}/{min(last, end + USUAL_YEARS)}"
-        held_out = before if start - first > last - end else after
+    plan = sides.plan
+    first, last = years_named(sides.shared_years)
+    start, end = years_named(training)
+    years_before, years_after = start - first, last - end
+    if years_before >= LEAST_YEARS and years_before > years_after:
+        held_out = f"{max(first, start - USUAL_YEARS)}/{start - 1}"
+    elif years_after >= LEAST_YEARS:
+        held_out = f"{end + 1}/{min(last, end + USUAL_YEARS)}"
     elif end - start + 1 >= 2 * LEAST_YEARS:
         middle = (start + end) // 2
         training, held_out = f"{start}/{middle}", f"{middle + 1}/{end}"
@@ -231,9 +236,8 @@ def _report_change(sides: Sides, earlier: Data, later: Data, baseline: str, peri
     for name, (wanted, mean) in measures.items():
         for kind, before, after in (("adjusted", earlier, later), ("raw", model, model)):
             start = plan.step(f"{kind}_{name}_from", series(plan, replace(before, quantity=wanted), baseline, "mean"))
-            change = series(plan, replace(after, quantity=wanted), period, "mean").subtract(
-                other=start, match=model.keys
-            )
+            end = series(plan, replace(after, quantity=wanted), period, "mean")
+            change = end.subtract(other=start, match=model.keys)
             years = f"from {period_words(baseline)} to {period_words(period)}"
             plan.finding(f"{kind}_{name}", change, f"{kind} change of {mean}{{variable}} {years}")
             if wanted.key == "pr":  # a factor keeps the relative change, and alters that in mm by the model's bias
@@ -253,19 +257,17 @@ def _draw(sides: Sides, adjusted: Data) -> None:
 
 def amend(plan: PlanBuilder) -> None:
     """Show the bias of a model behind an index with a fixed threshold, since the index inherits it."""
-    runs = vars(plan.data).get("runs") if "data" in plan.facts else None
-    if (
-        not (runs and runs.simulated and _has_threshold(plan, runs))
-        or plan.asked.reference
-        or plan.asked.says("adjusted")
-    ):
+    if "data" not in plan.facts or plan.asked.has("reference", "adjusted"):
         return
-    region, answer = plan.data.region, plan.answer or list(plan.findings)
+    runs = vars(plan.data).get("runs")  # only if the recipe read them
+    if not (runs and runs.simulated and _has_threshold(plan, runs)):
+        return
+    region = plan.data.region
+    answer = plan.answer or list(plan.findings)
     with suppress(Declined):  # there may be no observations of this place and these years
-        has_history = any(
-            run.first.experiment == "historical" for run in plan.data.matching(runs.variables, runs.datasets)
-        )
-        model = plan.data.of(runs.quantity.key, "historical_runs", ["historical"]) if has_history else runs
+        model = runs
+        if plan.data.matching(runs.variables, runs.datasets, ["historical"]):
+            model = plan.data.of(runs.quantity.key, "historical_runs", ["historical"])
         sides = Sides.of(plan, model, _observations(plan, model), "bias_")
         bias = sides.bias(sides.model, sides.usual_years, "bias")
         plan.kinds(bias)
@@ -278,6 +280,6 @@ def amend(plan: PlanBuilder) -> None:
 
 def _has_threshold(plan: PlanBuilder, runs: Data) -> bool:
     name = (runs.derived.first or {}).get("extreme_index", {}).get("name")
-    return name is not None and (
-        plan.asked.has("daily_limit") or bool(INDICES[name].threshold and not INDICES[name].baseline)
-    )
+    if name is None:
+        return False
+    return plan.asked.has("daily_limit") or bool(INDICES[name].threshold and not INDICES[name].baseline)

@@ -1,22 +1,27 @@
 """The El Niño and La Niña events of a record, one by one."""
 
 from ...recipes import PlanBuilder, Query, recipe
-from ...recipes.indices import INDICES, field_and_index, index_name, index_series, sources_of, subject, years_of
-from ...runtime.core.errors import Declined
+from ...recipes.indices import (
+    ENSO_PHASES,
+    INDICES,
+    index_alone,
+    index_name,
+    index_series,
+    sources_of,
+    subject,
+    years_of,
+)
 from ...runtime.core.periods import YEAR
 
 # Against the fixed baseline of a longer record, its warming would pass for El Niño. NOAA's own index is shorter.
 LONG_RECORD = 100 * YEAR
-_EVENTS = {"el_nino": ("El Niño", "above", "0.5 K"), "la_nina": ("La Niña", "below", "-0.5 K")}
+_OTHER_ANALYSES = "count counted_years highest lowest peak map composite enso_types kug".split()
 
 
 def _is_list(query: Query) -> bool:
     is_of_index = all(name.removesuffix("_anomaly") in (*INDICES, "tos") for name in query.every("variable"))
-    is_other = query.says(
-        "count", "counted_years", "highest", "lowest", "peak", "map", "composite", "enso_types", "kug"
-    )
-    is_listed = query.says("listed", "when", "year") or (query.says("what") and query.says("an_event"))
-    return is_listed and query.says("enso", *_EVENTS) and is_of_index and not is_other
+    is_listed = query.says("listed", "when", "year") or query.says_all("what", "an_event")
+    return is_listed and query.says("enso", *ENSO_PHASES) and is_of_index and not query.says(*_OTHER_ANALYSES)
 
 
 @recipe(
@@ -29,11 +34,10 @@ def _is_list(query: Query) -> bool:
 )
 def enso_events(query: Query, plan: PlanBuilder) -> None:
     """List the El Niño and La Niña events, each with its first and last month and its peak."""
-    _, name, region = field_and_index(plan, "nino34")
-    if region:
-        raise Declined("An index has its own region. Name the index or a region.")
+    name = index_alone(plan, "nino34")
     runs = subject(plan, *sources_of(name))
-    index, baseline = index_series(plan, runs, name, None), plan.data.years.dated(query.baseline, runs)
+    index = index_series(plan, runs, name, None)
+    baseline = plan.data.years.dated(query.baseline, runs)
     if baseline:
         index = index.anomaly(baseline=baseline)
     elif runs.absolute or any(period.stop - period.start > LONG_RECORD for period in runs.periods):
@@ -48,8 +52,9 @@ def enso_events(query: Query, plan: PlanBuilder) -> None:
     else:
         plan.assume(f"An event is {least} or more of the data's time steps in a row at or beyond ±0.5 K.")
     index = plan.step("index_series", index.select(period=years_of(plan, runs)))
-    for event in [event for event in _EVENTS if query.says(event)] or _EVENTS:
-        title, side, limit = _EVENTS[event]
+    named = list(filter(query.says, ENSO_PHASES))
+    for event in named or ENSO_PHASES:
+        title, side, limit = ENSO_PHASES[event]
         events = index.list_events(least=least, **{side: limit})
         plan.finding(f"{event}_events", events, f"{title} events, with their peak of the {index_name(name)}")
     plan.figure("index_in_time", index.series(y_lines={"El Niño": 0.5, "La Niña": -0.5}, title=index_name(name)))

@@ -13,7 +13,10 @@ from .event_records import datasets_of
 from .return_periods import OF_ATTRIBUTION, report_parameters
 
 # World Weather Attribution's conventions: the warming in its studies of these years, and its warmer world.
-USUAL_WARMING, YEARS_OF_USUAL_WARMING, USUAL_FUTURE, LAST_YEAR_OF_FUTURE = "1.2 K", range(2021, 2025), "2 K", 2050
+USUAL_WARMING = "1.2 K"
+YEARS_OF_USUAL_WARMING = range(2021, 2025)
+USUAL_FUTURE = "2 K"
+LAST_YEAR_OF_FUTURE = 2050
 LEAST_FUTURE = 1.5  # K. A lower level of warming in a question is that of the present.
 USUAL_RETURN_PERIOD = 10
 TITLES = {"probability_ratio": "Probability ratio", "intensity_change": "Change in intensity"}
@@ -47,18 +50,13 @@ class Study:
 def event_attribution(query: Query, plan: PlanBuilder) -> None:
     """Say how much more likely and more intense global warming has made an event, from observations and models."""
     event = Definition(plan)
-    records, study = event.records, Study(event)
-    observed = event.read(simulated=False) if records.observed else None
-    offered = datasets_of([run for run in plan.catalog.runs if run.first.experiment] + records.simulated)
-    model_warming = records.model_warming()
-    if not observed and not model_warming:
-        raise Declined("Each model is fitted against its own global temperature. Add those series with --data.")
-    if not model_warming and (query.experiments or set(plan.data.named) & set(offered)):
-        raise Declined(
-            "The runs that are named lack this variable, or their own global temperature. Add it with --data."
-        )
+    study = Study(event)
+    observed = event.read(simulated=False) if event.records.observed else None
+    model_warming = _model_warming(event, bool(observed))
     models = event.read(simulated=True) if model_warming else None
-    future = _define(study, plan.data.runs, bool(observed))
+    study.percent = event.scales(plan.data.runs)
+    study.rarity = _rarity(event, plan.data.runs, bool(observed))
+    study.warming, future = _warming_levels(event, bool(observed))
     of_observations = _observations(study, observed) if observed else {}
     if models and model_warming:
         _with_models(study, models, model_warming, observed, of_observations, future or USUAL_FUTURE)
@@ -72,38 +70,60 @@ def event_attribution(query: Query, plan: PlanBuilder) -> None:
         plan.lead = Step(plan.answer[0])
 
 
-def _define(study: Study, data: Data, is_observed: bool) -> str | None:
-    """Settle the event's rarity and the warming so far, and give the warmer world that is asked for."""
-    event, plan, query = study.event, study.event.plan, study.event.query
-    study.percent = event.scales(data)
+def _model_warming(event: Definition, is_observed: bool) -> Step | None:
+    """Add the models' global temperatures. With none, the observations must do, unless models were asked for."""
+    plan, records = event.plan, event.records
+    models = datasets_of([run for run in plan.catalog.runs if run.first.experiment] + records.simulated)
+    if warming := records.model_warming():
+        return warming
+    if not is_observed:
+        raise Declined("Each model is fitted against its own global temperature. Add those series with --data.")
+    if plan.query.experiments or set(plan.data.named) & set(models):
+        raise Declined(
+            "The runs that are named lack this variable, or their own global temperature. Add it with --data."
+        )
+    return None
+
+
+def _rarity(event: Definition, data: Data, is_observed: bool) -> dict[str, Any]:
+    """Give the event's return period or value. An observed year needs neither, as the fit holds its value."""
     if len(event.return_periods) > 1:
         raise Declined("Ask about one return period at a time.")
     if event.return_periods:
-        study.rarity = {"return_period": event.return_periods[0]}
-    elif size := event.size(data):
-        study.rarity = {"value": size}
-    elif not is_observed:
-        study.rarity = {"return_period": USUAL_RETURN_PERIOD}
-        plan.assume(
+        return {"return_period": event.return_periods[0]}
+    if size := event.size(data):
+        return {"value": size}
+    if not is_observed:
+        event.plan.assume(
             f"No observations tell how rare the event is, so it is taken as the {USUAL_RETURN_PERIOD}-year one."
         )
-    elif event.year is None:
+        return {"return_period": USUAL_RETURN_PERIOD}
+    if event.year is None:
         raise Declined('Say which event is meant: by its year, its value or its rarity, as in "the 2003 heat".')
-    study.warming, future = query.one("cooler") or query.one("reference cooler"), None
+    return {}
+
+
+def _warming_levels(event: Definition, is_observed: bool) -> tuple[str | None, str | None]:
+    """Give the warming so far, unless the covariate is to tell it, and that of the warmer world that is asked for."""
+    query = event.query
+    warming = query.one("cooler") or query.one("reference cooler")
+    future = None
     for level in query.every("warming_level"):
         if units.magnitude(level, "K") < LEAST_FUTURE:
-            study.warming = level
+            warming = level
         elif future:
             raise Declined("Ask about one warmer world at a time.")
         else:
             future = level
-    if not study.warming and (event.year in YEARS_OF_USUAL_WARMING or (event.year is None and not is_observed)):
-        study.warming = USUAL_WARMING
-    if study.warming:
-        plan.assume(f"The climate without global warming is {study.warming} cooler than that of the event.")
+    if not warming and (event.year in YEARS_OF_USUAL_WARMING or (event.year is None and not is_observed)):
+        warming = USUAL_WARMING
+    if warming:
+        event.plan.assume(f"The climate without global warming is {warming} cooler than that of the event.")
     else:
-        plan.assume("The climate without global warming has the global temperature of 1850-1900.")
-    return future or (USUAL_FUTURE if query.says("future", "will") else None)
+        event.plan.assume("The climate without global warming has the global temperature of 1850-1900.")
+    if not future and query.says("future", "will"):
+        future = USUAL_FUTURE
+    return warming, future
 
 
 def _observations(study: Study, data: Data) -> dict[str, Step]:
@@ -127,9 +147,8 @@ def _observations(study: Study, data: Data) -> dict[str, Step]:
         plan.finding("event", fit.fit_parameter(name="event"), event.title(data))
     report_parameters(event, data, fit, True)
     title = "Return levels of {variable} {scope}"
-    plan.figure(
-        "return_levels", fit.return_level_plot(counterfactual=True, warming=study.warming, mark=size, title=title)
-    )
+    levels = fit.return_level_plot(counterfactual=True, warming=study.warming, mark=size, title=title)
+    plan.figure("return_levels", levels)
     plan.figure("quantiles", fit.quantile_plot(title="The observations against their fit"))
     return study.results(fit)
 
@@ -195,16 +214,15 @@ def _up_to(future: str) -> str:
 
 
 def _evaluate(study: Study, fit: Step, models: Data, observed: Data, years: str) -> Step:
-    plan, cycles = study.event.plan, {}
+    """Test each model's fit against the observed one, and its seasonal cycle where both have months."""
+    plan = study.event.plan
+    cycles = {}
     if not {models.frequency, observed.frequency} & {"yr", "season"} and not models.derived.first:
         for role, name in (("cycle", "model"), ("observed_cycle", "observed")):
-            cycles[role] = plan.step(
-                f"{name}_cycle", Step(f"{plan.prefix}{name}_values").select(period=years).climatology()
-            )
-        drawing = cycles["cycle"].series(
-            reference=cycles["observed_cycle"], title="Seasonal cycle of {variable} {scope}"
-        )
-        plan.figure("seasonal_cycles", drawing)
+            values = Step(f"{plan.prefix}{name}_values").select(period=years)
+            cycles[role] = plan.step(f"{name}_cycle", values.climatology())
+        title = "Seasonal cycle of {variable} {scope}"
+        plan.figure("seasonal_cycles", cycles["cycle"].series(reference=cycles["observed_cycle"], title=title))
     else:
         plan.assume("The data hold one value a year, so the models' seasonal cycles are not tested.")
     test = fit.evaluate_model(observed=study.observed_fit, **cycles, match=["dataset"])

@@ -36,12 +36,18 @@ def _names_tail(query: Query) -> bool:
     return query.has("cold", "cold_period", "heat", "warm_period")
 
 
+def _is_derived(data: Data) -> bool:
+    """Tell an index or a total, which comes as one value a year, from a variable's own time steps."""
+    return bool(data.derived.first or data.derived.total or data.derived.last)
+
+
 class Definition:
-    """Each choice that the question leaves open is stated as an assumption."""
+    """The event of a question. Each choice that the question leaves open is stated as an assumption."""
 
     def __init__(self, plan: PlanBuilder) -> None:
         self.plan, self.query = plan, plan.query
-        variable, self.days = self.query.variable, int(self.query.one("duration") or 1)
+        self.days = int(self.query.one("duration") or 1)
+        variable = self.query.variable
         if variable in _ANNUAL_EXTREMES and variable not in plan.catalog.values("variable"):
             variable, self.days = _ANNUAL_EXTREMES[str(variable)]
         self.records = EventRecords.find(plan, variable)
@@ -131,10 +137,11 @@ class Definition:
     def read(self, simulated: bool) -> Data:
         """Add the observations or the models to the plan. The first that are read are the question's runs."""
         records = self.records
-        runs = records.simulated if simulated else records.observed
-        frequency = "day" if not self.wants_means and any(run.first.frequency == "day" for run in runs) else None
-        source = "models" if simulated else "observations"
-        data = records.read(source, records.variable, runs, frequency=frequency or quantity(records.variable).frequency)
+        source, runs = ("models", records.simulated) if simulated else ("observations", records.observed)
+        frequency = quantity(records.variable).frequency
+        if not self.wants_means and any(run.first.frequency == "day" for run in runs):
+            frequency = "day"
+        data = records.read(source, records.variable, runs, frequency=frequency)
         if "runs" not in vars(self.plan.data):
             self.plan.data.runs, self.plan.data.quantity = data, data.quantity
         return data
@@ -143,18 +150,20 @@ class Definition:
 
     @cached_property
     def _periods(self) -> tuple[int | None, str | None]:
+        """Sort the question's periods into the year of the event and the years of the fit."""
         year, period = None, None
         for each in self.query.every("period"):
-            is_one = length_in_years(each) == 1 or (length_in_years(each) == 2 and self.plan.asked.season)
-            if (year if is_one else period) is not None:
-                raise Declined("Ask about one event at a time, with one period for the fit.")
-            if is_one:
+            is_event = length_in_years(each) == 1 or (length_in_years(each) == 2 and self.plan.asked.season)
+            if is_event and year is None:
                 year = int(each[-4:])
-            else:
+            elif not is_event and period is None:
                 period = self.plan.data.years.dated(each)
-        if self._year_left_out not in (None, year or self._year_left_out):
+            else:
+                raise Declined("Ask about one event at a time, with one period for the fit.")
+        left_out = self._year_left_out
+        if year and left_out and left_out != year:
             raise Declined("Only the year of the event can be left out of the fit.")
-        return year or self._year_left_out, period
+        return year or left_out, period
 
     @property
     def _year_left_out(self) -> int | None:
@@ -179,41 +188,40 @@ class Definition:
 
     def local(self, data: Data, mapped: bool = False) -> Step:
         """Give the time steps of the region's mean, or of each cell, in the units that are reported."""
-        if data.derived.first or data.derived.total or data.derived.last:
+        if _is_derived(data):
             return field(self.plan, data, None, "yearly") if mapped else series(self.plan, data, None)
         if mapped and not data.gridded:
             raise Declined("The data have no grid, so they cannot be mapped.")
         values = data.start.select(level=self.query.level, region=self.plan.data.region)
-        if (
-            not mapped
-            and not self.plan.data.region
-            and any("cell" in kind.dims and kind.cells == STATIONS for kind in data.kinds)
-        ):
+        is_network = any("cell" in kind.dims and kind.cells == STATIONS for kind in data.kinds)
+        if is_network and not (mapped or self.plan.data.region):
             raise Declined(
                 f"Name the station or the dataset. The data are of several places: {listing(data.datasets)}."
             )
         if data.gridded and not mapped:
             self.plan.assume("The values are means over the area, whose extremes are milder than those of one place.")
             values = values.area_mean()
-        return values.convert(to=unit) if (unit := self._units(data)) else values
+        if reported := self._units(data):
+            values = values.convert(to=reported)
+        return values
 
     def _units(self, data: Data) -> str | None:
-        own = data.kinds[0].units if data.kinds else None
         if asked := self.query.units:
             return self._as_rate(asked, data)
-        if own and data.absolute and units.is_temperature(own):
+        if data.stored_units and data.absolute and units.is_temperature(data.stored_units):
             return "degC"
         return quantity(self.records.variable).shown
 
     def _as_rate(self, amount: str, data: Data) -> str:
         """Read an amount of rain, such as 80 mm, as that of a day where the data are rates."""
-        own = data.kinds[0].units if data.kinds else ""
-        return f"{amount}/day" if amount.endswith(("mm", "inch")) and re.search(r"s-1|/d", own or "") else amount
+        if amount.endswith(("mm", "inch")) and re.search(r"s-1|/d", data.stored_units):
+            return f"{amount}/day"
+        return amount
 
     def sample(self, data: Data, values: Step) -> Step:
         """Give what the distribution is fitted to: one value a year, or the days with the peaks."""
         season = self.query.season
-        if data.derived.first or data.derived.total or data.derived.last:
+        if _is_derived(data):
             self.query.use("highest")
             return values
         if data.frequency == "yr":
@@ -226,16 +234,28 @@ class Definition:
         if data.frequency != "day" and (self.days > 1 or self.plan.asked.says("daily")):
             raise Declined("The question needs daily values. Add them with --data.")
         self.query.use("daily", "highest")
-        if self.distribution(data) == "gpd":
-            values = (values.running_mean(steps=self.days) if self.days > 1 else values).select(season=season)
-        else:
-            span = {"day": f"{self.days}-day", "mon": "monthly"}.get(data.frequency, "single")
-            end = "lowest" if self.is_lower else "highest"
-            self.plan.assume(f"The event is the {end} {span} value of each {season or 'year'}.")
-            values = values.select(season=season).annual_extreme(
-                tail="lower" if self.is_lower else None, steps=self.days if self.days > 1 else None
-            )
-        return self._summed(data, values)
+        if self.distribution(data) != "gpd":
+            return self._summed(data, self._annual_extremes(data, values))
+        if self.days > 1:
+            values = values.running_mean(steps=self.days)
+        return self._summed(data, values.select(season=season))
+
+    def _annual_extremes(self, data: Data, values: Step) -> Step:
+        season = self.query.season
+        span = {"day": f"{self.days}-day", "mon": "monthly"}.get(data.frequency, "single")
+        end = "lowest" if self.is_lower else "highest"
+        self.plan.assume(f"The event is the {end} {span} value of each {season or 'year'}.")
+        steps = self.days if self.days > 1 else None
+        return values.select(season=season).annual_extreme(tail=self._tail, steps=steps)
+
+    @property
+    def _tail(self) -> str | None:
+        return "lower" if self.is_lower else None  # the operations take the upper one by default
+
+    @property
+    def _limit(self) -> Any:
+        """Give the value beyond which the question's event lies, if it names one."""
+        return self.query.one("below" if self.is_lower else "above")
 
     def _summed(self, data: Data, means: Step) -> Step:
         """Turn the mean rate of rain into the amount of the event's days, where that is what is meant."""
@@ -271,7 +291,7 @@ class Definition:
         return f"The event, the {kind}{{name}} in {when}"
 
     def _check_yearly(self) -> None:
-        """A yearly table cannot be cut to a season or a duration. Beside a year, those only describe its event."""
+        """Decline a season or a duration of a yearly table. Beside a year, those only describe its event."""
         in_names = " ".join(f"{run.first.dataset} {run.first.variable}" for run in self.plan.data.available)
         is_other_duration = self.days > 1 and not re.search(rf"x{self.days}(day|x)", in_names)
         if self.year is None and (self.plan.asked.season or is_other_duration):
@@ -286,11 +306,11 @@ class Definition:
         """Give the event's value, if the question states it."""
         said = self.query.one("size")
         if said is None and self.distribution(data) != "gpd":
-            said = self.query.one("below" if self.is_lower else "above")
+            said = self._limit
         return said and self._in_fit_units(said, data)
 
     def _in_fit_units(self, said: str, data: Data) -> str:
-        if data.kinds and data.kinds[0].units == units.UNKNOWN and " " in said:
+        if data.stored_units == units.UNKNOWN and " " in said:
             self.plan.assume(f"The file states no units, so its numbers are taken to be in {said.partition(' ')[2]}.")
             return said.partition(" ")[0]
         return said if self._is_total(data) else self._as_rate(said, data)
@@ -321,7 +341,7 @@ class Definition:
     def fit(self, data: Data, sample: Step, covariates: list[Step], match: list[str], **more: Any) -> Step:
         """Fit the distribution that suits the sample, against these covariates."""
         distribution = self.distribution(data)
-        options: dict[str, Any] = {"distribution": distribution, "tail": "lower" if self.is_lower else None}
+        options: dict[str, Any] = {"distribution": distribution, "tail": self._tail}
         if len(covariates) > 3:
             raise Declined("A fit takes three covariates at most.")
         options |= dict(zip(("covariate", "second_covariate", "third_covariate"), covariates, strict=False))
@@ -330,7 +350,7 @@ class Definition:
             options["dependence"] = "scale" if self.scales(data) else "shift"
             sentence += f", which {options['dependence']}s with the covariate"
         if distribution == "gpd":
-            limit = self.query.one("threshold") or self.query.one("below" if self.is_lower else "above")
+            limit = self.query.one("threshold") or self._limit
             options["threshold"] = limit and self._in_fit_units(limit, data)
             options["separation"] = 0 if self.query.says("undeclustered") else None
             self.query.use("declustered")

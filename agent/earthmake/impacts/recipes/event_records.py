@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -103,7 +104,8 @@ class EventRecords:
     def experiments(self) -> list[str]:
         """Choose the historical runs, and the scenario that is named or that most of the models have."""
         asked = self.plan.asked
-        present = [name for _, name in {(run.first.dataset, run.first.experiment) for run in self.simulated}]
+        pairs = {(run.first.dataset, run.first.experiment) for run in self.simulated}
+        present = [experiment for _, experiment in pairs]  # once for each model that has it
         chosen = [name for name in self.plan.query.experiments if name != "historical"]
         if len(chosen) > 1 or any(name.endswith("*") for name in chosen):
             raise Declined("Ask about one experiment at a time.")
@@ -119,8 +121,8 @@ class EventRecords:
         """Keep the models that have all the experiments among these runs, and name the others."""
         kept = []
         for model in datasets_of(self.simulated):
-            own = {run.first.experiment for run in runs if run.first.dataset == model}
-            if own == {""} or (own and own >= set(self.experiments)):
+            present = {run.first.experiment for run in runs if run.first.dataset == model}
+            if present == {""} or (present and present >= set(self.experiments)):  # a table names no experiment
                 kept.append(model)
         if left_out := sorted(set(datasets_of(self.simulated)) - set(kept)):
             self.plan.assume(f"Models that lack {lacking} are left out: {listing(left_out)}.")
@@ -134,32 +136,42 @@ class EventRecords:
 
     def observed_warming(self, year: int | None) -> Step | None:
         """Add the observed global temperature, smoothed. Of several, it is the nearest one that has this year."""
-        taken = [*self.observed, *(run for model in datasets_of(self.simulated) for run in self.global_runs_of(model))]
-        choices = []
-        for run in self._anywhere:
-            # A model's table has every year to come. The Climate Explorer's have a few, which stand for warming levels.
-            is_observed = not run.first.experiment and (run.gaps or not _is_simulated(run))
-            if is_observed and _is_global_series(run.first) and run not in taken:
-                choices += [record for record in run.files if record.period and "tas_" not in record.variable]
+        choices = self._global_series()
         if not choices and self.plan.asked.says("event_attribution"):
             choices = self._global_fields()
         if not choices:
             return None
-
-        def lineage(record: Record) -> list[Path]:
-            path = Path(str(self.plan.catalog.roots.get(record.root, "")), record.path)
-            return [path, *path.parents]
+        beside_event = self._folders(self.observed[0].first)
 
         def merit(record: Record) -> tuple[bool, int, int]:
             assert record.period
-            nearness = len(set(lineage(record)) & set(lineage(self.observed[0].first)))
-            return year is None or record.period.stop > year * YEAR, nearness, record.period.stop
+            has_year = year is None or record.period.stop > year * YEAR
+            return has_year, len(self._folders(record) & beside_event), record.period.stop
 
         best = max(choices, key=merit)
         self.plan.assume(f"The covariate is the global temperature of {best.dataset}, smoothed over four years.")
-        has_namesake = sum(record.dataset == best.dataset for record in choices) > 1 and best.reader == "table"
-        entry = {"variable": best.variable, "dataset": best.dataset, "file": has_namesake and best.path}
+        entry = {"variable": best.variable, "dataset": best.dataset}
+        if best.reader == "table" and sum(record.dataset == best.dataset for record in choices) > 1:
+            entry["file"] = best.path  # tables in different folders may have one name
         return self.plan.step("observed_warming", _smoothed(self.plan.source("global_temperature", entry)))
+
+    def _folders(self, record: Record) -> set[Path]:
+        """Give a file's path and the folders above it. The more of them two files share, the nearer they are."""
+        path = Path(str(self.plan.catalog.roots.get(record.root, "")), record.path)
+        return {path, *path.parents}
+
+    def _global_series(self) -> list[Record]:
+        """List the files with an observed global temperature, but for the event's own record and the models'."""
+        taken = list(self.observed)
+        for model in datasets_of(self.simulated):
+            taken += self.global_runs_of(model)
+        records = []
+        for run in self._anywhere:
+            # A model's table has every year to come. The Climate Explorer's have a few, which stand for warming levels.
+            is_observed = not run.first.experiment and (run.gaps or not _is_simulated(run))
+            if is_observed and _is_global_series(run.first) and run not in taken:
+                records += [record for record in run.files if record.period and "tas_" not in record.variable]
+        return records
 
     def _global_fields(self) -> list[Record]:
         """List the observed temperature fields that cover the globe, as a reanalysis does."""
@@ -220,16 +232,26 @@ def _smoothed(start: Step) -> Step:
 def _candidates(plan: PlanBuilder) -> list[Run]:
     """List the records in time that the question may be about. A covariate is one only if there is nothing else."""
     every = [run for run in plan.data.available if run.period and run.first.frequency != "climatology"]
-    covariates = set(map(plain, plan.asked.every("covariate_name")))
-    local = [run for run in every if not _is_global_series(run.first) and plain(run.first.variable) not in covariates]
-    if plan.asked.region == "global" and plan.asked.variable in _TEMPERATURES:
-        local = [run for run in every if _is_global_series(run.first)] or local
-    named = [*plan.data.named, plan.query.reference]
-    runs = [run for run in local if run.first.dataset in named]
-    if runs and plan.asked.says("event_attribution"):  # naming the observations keeps the models, and the reverse
-        sides = {_is_simulated(run) for run in runs}
-        runs += [run for run in local if _is_simulated(run) not in sides]
-    return runs or local or every
+    local = _without_covariates(plan.asked, every)
+    return _named(plan, local) or local or every
+
+
+def _without_covariates(query: Query, runs: list[Run]) -> list[Run]:
+    """Leave out the covariates. The global temperature is one, unless the question is about it."""
+    global_series = [run for run in runs if _is_global_series(run.first)]
+    if global_series and query.region == "global" and query.variable in _TEMPERATURES:
+        return global_series
+    covariates = set(map(plain, query.every("covariate_name")))
+    return [run for run in runs if not _is_global_series(run.first) and plain(run.first.variable) not in covariates]
+
+
+def _named(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
+    names = [*plan.data.named, plan.query.reference]
+    named = [run for run in runs if run.first.dataset in names]
+    if named and plan.asked.says("event_attribution"):  # naming the observations keeps the models, and the reverse
+        sides = set(map(_is_simulated, named))
+        named += [run for run in runs if _is_simulated(run) not in sides]
+    return named
 
 
 def _long_enough(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
@@ -249,16 +271,22 @@ def _long_enough(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
 
 def _at_place(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
     """Keep the tables whose path names the question's place, as "Sahel" is in sahel-heat.dat, if there are any."""
+    tables = [run for run in runs if run.first.reader == "table"]
     for part in ("region", "a_place"):
         place = plain(plan.asked.typed.get(part, ""))
-        tables = [run for run in runs if place and run.first.reader == "table"]
-        if named := [
-            run for run in tables if place in plain("".join(Path(str(plan.catalog.locate(run.first))).parts[-2:]))
-        ]:
+        if not place:
+            continue
+        named = [run for run in tables if place in _folder_and_file(plan, run)]
+        if named:
             plan.query.use(part)
             plan.data.region = None
             return named
     return runs
+
+
+def _folder_and_file(plan: PlanBuilder, run: Run) -> str:
+    path = Path(str(plan.catalog.locate(run.first)))
+    return plain(path.parent.name + path.name)
 
 
 def stated_values(query: Query) -> list[str]:
@@ -297,20 +325,13 @@ def _choose_variable(plan: PlanBuilder, asked: str | None, present: list[str]) -
     """Take the variable that is named, or else the one that the question's words stand for, or the only one."""
     if asked and quantity(asked).inputs_among(present):
         return asked
-    hints = [word for word in _MEANT_BY if plan.query.says(word)]
-    implied = implied_end(plan.asked)
-    if implied and len(present) > 1:
-        hints.append(implied)
-    for size in (*plan.asked.every("size"), *plan.asked.every("above"), *plan.asked.every("below")):
-        hints += [word for unit, word in _MEASURED_IN.items() if str(size).endswith(f" {unit}")]
-    meanings = [meaning for word in hints for meaning in _MEANT_BY[word]]
+    plan.query.use(*_MEANT_BY)
+    meanings = _variables_hinted(plan.asked, has_choice=len(present) > 1)
     if asked in _TEMPERATURES:
-        is_cold = plan.asked.says("cold", "cold_period", "lowest")
-        is_cold |= implied == "cold" and not plan.asked.says("heat", "highest")
-        meanings = [*_MEANT_BY["cold" if is_cold else "heat"]]
+        meanings = list(_MEANT_BY["cold" if _is_about_cold(plan.asked) else "heat"])
     elif asked:
         meanings = [asked]
-    fitting = [name for meaning in meanings for name in present if is_called(name, meaning)]
+    fitting = [name for meaning, name in product(meanings, present) if is_called(name, meaning)]
     # A word may stand for the only variable, unless that is known to be something else.
     if not fitting and len(present) == 1 and not asked and (not meanings or quantity(present[0]).name == present[0]):
         fitting = present
@@ -319,3 +340,25 @@ def _choose_variable(plan: PlanBuilder, asked: str | None, present: list[str]) -
         raise Declined(f"{cause}. The data have: {listing(present, 30)}.")
     plan.assume(f"The variable is {fitting[0]}.")
     return fitting[0]
+
+
+def _variables_hinted(query: Query, has_choice: bool) -> list[str]:
+    """List the variables that the question's words, season and units may stand for, the likeliest first."""
+    hints = list(filter(query.says, _MEANT_BY))
+    implied = implied_end(query)
+    if implied and has_choice:
+        hints.append(implied)
+    for value in stated_values(query):
+        unit = value.partition(" ")[2]
+        if unit in _MEASURED_IN:
+            hints.append(_MEASURED_IN[unit])
+    variables: list[str] = []
+    for hint in hints:
+        variables += _MEANT_BY[hint]
+    return variables
+
+
+def _is_about_cold(query: Query) -> bool:
+    if query.says("cold", "cold_period", "lowest"):
+        return True
+    return implied_end(query) == "cold" and not query.says("heat", "highest")

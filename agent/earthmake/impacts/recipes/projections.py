@@ -8,8 +8,8 @@ from ...recipes import PlanBuilder, Query, Step, recipe
 from ...recipes.climate.profile import band_width
 from ...recipes.climate.trend import asked_estimator
 from ...recipes.data import Data
-from ...recipes.means import field, series
-from ...recipes.reporting import OF, by_experiment, cells, draw_bars, draw_maps, model_mean, wants_map
+from ...recipes.means import field, regridded_field, series
+from ...recipes.reporting import OF, by_experiment, cells, draw_bars, draw_maps, report_runs, wants_map
 from ...recipes.years import spanning, years_named
 from ...runtime.core.errors import Declined
 from ...runtime.core.periods import Period
@@ -43,7 +43,9 @@ def emergence(query: Query, plan: PlanBuilder) -> None:
     runs = plan.data.runs = whole_runs(plan)
     period = plan.data.years.period or plan.data.years.shared(runs)
     baseline = _baseline(plan, runs, PREINDUSTRIAL, period)
-    years = period and (None if period.endswith("/") else spanning(period, baseline))
+    years = None
+    if period and not period.endswith("/"):
+        years = spanning(period, baseline)
     level = (query.one("above") or "2").removesuffix(" sigma")
     plan.assume(
         f"The signal is the {SIGNAL_YEARS}-year mean's departure from the baseline, and the noise is the standard "
@@ -60,59 +62,52 @@ def emergence(query: Query, plan: PlanBuilder) -> None:
     plan.lead = plan.step("emergence", ratio.emergence_year(level=level))
     title = "time of emergence of the change in {variable} {scope}"
     if runs.several:
-        plan.finding(
-            "median_emergence", plan.lead.ensemble_statistic(over="dataset", statistic="median"), f"Median {title}"
-        )
+        median = plan.lead.ensemble_statistic(over="dataset", statistic="median")
+        plan.finding("median_emergence", median, f"Median {title}")
     plan.report(plan.lead, title)
     plan.answer_with("median_emergence", "emergence")
     plan.report(Step(f"{plan.prefix}mean_noise"), "The noise")
-    lines = {"emerged": float(level)}
-    plan.figure(
-        "signal_to_noise", ratio.series(colour=by_experiment(plan), y_lines=lines, title=f"Signal to noise {OF}")
-    )
+    lines = ratio.series(colour=by_experiment(plan), y_lines={"emerged": float(level)}, title=f"Signal to noise {OF}")
+    plan.figure("signal_to_noise", lines)
     if wants_map(plan):
         emerged = signal_to_noise("cell", field(plan, runs, years, "yearly")).emergence_year(level=level)
         plan.figure("emergence_map", emerged.map(title=title))
+
+
+def _is_pattern_scaling(query: Query) -> bool:
+    """Tell a change per degree of global warming from one per degree of an index or of another series."""
+    if query.says("pattern_scaling"):
+        return True
+    has_other_series = query.versus or query.has("second variable", "second region", "ocean_index", "enso")
+    return query.says("per_degree") and not has_other_series
 
 
 @recipe(
     "pattern_scaling",
     example="Map the pattern scaling of precipitation.",
     asked_by="pattern_scaling per_degree regression change",
-    when=lambda query: (
-        query.says("pattern_scaling")
-        or (
-            query.says("per_degree")
-            and not query.has("second variable", "second region", "ocean_index", "enso")
-            and not query.versus
-        )
-    ),
+    when=_is_pattern_scaling,
     true_of="projected will anomaly",
 )
 def pattern_scaling(query: Query, plan: PlanBuilder) -> None:
     """Give the change of a quantity per degree of global warming, as a regression on each run's own global mean."""
     runs = whole_runs(plan, also=["tas"])
     period = plan.data.years.period or plan.data.years.shared(runs)
-    own = [name for name in runs.variables if name != "tas"]
-    warming = runs.start.select(variable="tas" if own else None, period=period, region="global")
-    warming = plan.step("global_temperature", warming.area_mean().annual_mean())
-    runs = plan.data.runs = replace(runs, start=runs.start.select(variable=own or None), variables=own or ["tas"])
-    if not own and not runs.gridded:
-        raise Declined("Pattern scaling needs a field or a second variable, and these data are the global mean alone.")
+    warming, runs = _split_off_warming(plan, runs, period)
+    plan.data.runs = runs
     plan.assume("The pattern is the slope of each year's value on the same run's global mean temperature.")
     call = {"regression": {"index": warming, "match": runs.keys}}
-    slope, what = series(plan, runs, period).apply(call), "change per K of global warming"
+    slope = series(plan, runs, period).apply(call)
+    what = "change per K of global warming"
     is_relative = query.says("percent")
     if is_relative:
-        if not own or not runs.absolute or own[0].startswith(("ta", "ts", "tos")):
+        if not runs.absolute or runs.variables[0].startswith(("ta", "ts", "tos")):
             raise Declined("A change in percent has no meaning for a temperature or an anomaly.")
         baseline = _baseline(plan, runs, PREINDUSTRIAL, period)
         usual = plan.step("usual", series(plan, runs, baseline, "mean"))
         slope = slope.divide(other=usual, match=runs.keys).convert(to="%/K")
     plan.lead = plan.step("scaling", slope)
-    if runs.several:
-        model_mean(plan, "mean_scaling", plan.lead, f"Multi-model {what} {OF}")
-    plan.report(plan.lead, f"{what} {OF}")
+    report_runs(plan, "mean_scaling", plan.lead, f"{what} {OF}")
     if level := query.one("warming_level"):
         plan.lead_with(plan.finding("scaled", plan.lead.multiply(amount=level), f"Scaled to {level} of global warming"))
     draw_bars(plan, "scaling", what)
@@ -122,6 +117,18 @@ def pattern_scaling(query: Query, plan: PlanBuilder) -> None:
             usual = cells(plan, "usual", baseline, "mean").runs
             slopes = slopes.then("divide", other=usual, match=runs.keys).then("convert", to="%/K")
         draw_maps(plan, "scaling", slopes, what, tested=not is_relative)
+
+
+def _split_off_warming(plan: PlanBuilder, runs: Data, period: str | None) -> tuple[Step, Data]:
+    """Part runs that were read with tas into their global temperature and the question's quantity."""
+    others = [name for name in runs.variables if name != "tas"]
+    globe = runs.start.select(variable="tas" if others else None, period=period, region="global")
+    warming = plan.step("global_temperature", globe.area_mean().annual_mean())
+    if others:
+        return warming, replace(runs, start=runs.start.select(variable=others), variables=others)
+    if not runs.gridded:
+        raise Declined("Pattern scaling needs a field or a second variable, and these data are the global mean alone.")
+    return warming, runs
 
 
 @recipe(
@@ -136,8 +143,7 @@ def pattern_scaling(query: Query, plan: PlanBuilder) -> None:
 def uncertainty_partition(query: Query, plan: PlanBuilder) -> None:
     """Split the variance of projections into that of the models, the scenarios and internal variability."""
     runs = plan.data.runs = whole_runs(plan)
-    start = plan.kinds(runs.start) if runs.kinds else ()
-    if not runs.several or (start and len({item.keys["experiment"] for item in start}) < 2):
+    if not runs.several or (runs.kinds and len(plan.kinds(runs.start).labels("experiment")) < 2):
         raise Declined("A partition of uncertainty needs two or more models, each with two or more scenarios.")
     first, last = years_named(plan.data.years.within("1950/2100", runs))
     baseline = _baseline(plan, runs, RECENT, f"{first}/{last}")
@@ -180,9 +186,8 @@ def _report_shares(plan: PlanBuilder, parts: dict[str, Step], future: str) -> No
     total = plan.step("total_variance", total.select(period=period).time_mean())
     for name, part in parts.items():
         share = part.select(period=period).time_mean().divide(other=total, match=[]).convert(to="%")
-        plan.finding(
-            f"{name}_share", share, f"Share of the variance in {period_words(period)}: {name.replace('_', ' ')}"
-        )
+        title = f"Share of the variance in {period_words(period)}: {name.replace('_', ' ')}"
+        plan.finding(f"{name}_share", share, title)
     stack = Step(first.name, others=(second.name, third.name))
     title = "Sources of uncertainty in {variable}"
     plan.figure("uncertainty_shares", stack.areas(percent=True, title=title, y_label="Share of the variance (%)"))
@@ -199,27 +204,28 @@ def _report_shares(plan: PlanBuilder, parts: dict[str, Step], future: str) -> No
 def zonal_change(query: Query, plan: PlanBuilder) -> None:
     """Give the change or the trend of a zonal mean at each latitude, and at each level if there are several."""
     if plan.asked.says("trend"):
-        runs, years, what = plan.data.runs, plan.data.years.chosen(), "trend"
+        what = "trend"
+        runs = plan.data.runs
+        years = plan.data.years.chosen()
         call = {"trend": {"per": query.one("per"), "estimator": asked_estimator(query)}}
     else:
         is_past = max(years_named(plan.asked.period), default=9999) < 2015
         runs = plan.data.runs = whole_runs(plan, future=not is_past)
-        period, what = plan.data.years.period or plan.data.years.shared(runs, limit=20), "change"
+        what = "change"
+        period = plan.data.years.period or plan.data.years.shared(runs, limit=20)
         if not (period and length_in_years(period)):
             raise Declined('A change is between two periods of whole years, as in "2081-2100 relative to 1995-2014".')
         baseline = _baseline(plan, runs, PREINDUSTRIAL)
         if Period.parse(period).overlaps(Period.parse(baseline)):
             raise Declined(f"{period_words(period)} overlaps the baseline. Name two periods, or ask for the trend.")
-        years, percent = spanning(period, baseline), query.says("percent") or None
+        years = spanning(period, baseline)
+        percent = query.says("percent") or None
         call = {"change": {"period": plan.data.years.of_seasons(period), "baseline": baseline, "percent": percent}}
     spacing = plan.data.spacing(runs) if runs.several else None
-    yearly = field(plan, runs, years, "yearly", whole=bool(spacing))
-    if spacing:
-        yearly = yearly.regrid(to=spacing).select(region=plan.data.region)
+    yearly = regridded_field(plan, runs, years, "yearly", spacing)
+    zonal = yearly.zonal_mean(width=None if spacing else band_width(runs))
     title = f"{what} {OF}"
-    shown = plan.lead = plan.step(
-        f"zonal_{what}", yearly.zonal_mean(width=None if spacing else band_width(runs)).apply(call)
-    )
+    shown = plan.lead = plan.step(f"zonal_{what}", zonal.apply(call))
     if runs.several:
         shown = plan.finding(f"mean_zonal_{what}", shown.ensemble_spread(over="dataset"), f"Multi-model {title}")
     plan.report(plan.lead, title)

@@ -12,12 +12,8 @@ from ..runtime.distributions import WITH_SHAPE
 from .event_definition import TRUE_OF, Definition
 from .event_records import datasets_of
 
-OF_ATTRIBUTION = (
-    "event_attribution",
-    "warming_level",
-    "cooler",
-    "reference cooler",
-)  # beside these, rarity is that in two climates
+# Beside these, rarity is that in two climates.
+OF_ATTRIBUTION = ("event_attribution", "warming_level", "cooler", "reference cooler")
 USUAL_PERIODS = [10, 50, 100]
 MOST_CELLS_WITH_INTERVALS = 2000
 
@@ -112,29 +108,37 @@ def _is_of_models(event: Definition) -> bool:
 
 def _fits(event: Definition, data: Data, options: dict[str, Any]) -> tuple[Step, Step | None]:
     """Give the fit, and the stationary one beside it if the first has covariates."""
-    plan, is_map = event.plan, wants_map(event.plan)
+    plan = event.plan
+    is_map = wants_map(plan)
     sample = plan.step("sample", event.sample(data, event.local(data, is_map)).select(period=event.period))
     if is_map and any(prod(grid.shape) > MOST_CELLS_WITH_INTERVALS for grid in data.grids):
         plan.assume("The grid is large, so its cells get no intervals. For those, take `draws: 0` out of the plan.")
         options["draws"] = 0
-    covariates = event.further_covariates()
-    match: list[str] = []
     in_time = event.query.says("in_time")
-    if not (event.query.says("stationary") or covariates or in_time):
-        covariates, match = _warming(event, data)
-    if plan.asked.says("covariate") and not covariates:
-        raise Declined("The data hold no global temperature series to take as the covariate. Add one with --data.")
-    for item in plan.kinds(covariates[0]) if covariates and event.year else ():
-        if item.data.period and not item.data.period.covers(Period.parse(str(event.year))):
-            raise Declined(f"The covariate has {item.data.period}, so the climate of {event.year} is not known.")
+    covariates, match = _covariates(event, data, in_time)
     fit = plan.step("fit", event.fit(data, sample, covariates, match, trend=in_time or None, **options))
     if not covariates and not in_time:
         plan.assume("The fit is stationary: it takes the climate to be the same in all years.")
         return fit, None
-    stated = list(plan.assumptions)
+    stated = list(plan.assumptions)  # the second fit would state its own, and contradict these
     steady = plan.step("stationary_fit", event.fit(data, sample, [], [], **options))
     plan.assumptions = stated
     return fit, steady
+
+
+def _covariates(event: Definition, data: Data, in_time: bool) -> tuple[list[Step], list[str]]:
+    """Give the covariates that are named, or else the global temperature, and the keys that match them to the data."""
+    covariates = event.further_covariates()
+    match: list[str] = []
+    if not (event.query.says("stationary") or covariates or in_time):
+        covariates, match = _warming(event, data)
+    if event.plan.asked.says("covariate") and not covariates:
+        raise Declined("The data hold no global temperature series to take as the covariate. Add one with --data.")
+    if covariates and event.year:
+        for item in event.plan.kinds(covariates[0]):
+            if item.data.period and not item.data.period.covers(Period.parse(str(event.year))):
+                raise Declined(f"The covariate has {item.data.period}, so the climate of {event.year} is not known.")
+    return covariates, match
 
 
 def _warming(event: Definition, data: Data) -> tuple[list[Step], list[str]]:
@@ -145,8 +149,8 @@ def _warming(event: Definition, data: Data) -> tuple[list[Step], list[str]]:
         return [observed] if observed else [], []
     if not all(map(records.global_runs_of, data.datasets)):
         return [], []
-    own = records.model_warming()
-    return [own] if own else [], ["dataset"]
+    simulated = records.model_warming()
+    return [simulated] if simulated else [], ["dataset"]
 
 
 def _describe_fit(event: Definition, data: Data, fit: Step, has_covariate: bool, size: str | None = None) -> None:

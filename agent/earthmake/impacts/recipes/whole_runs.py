@@ -6,6 +6,7 @@ from ...questions.query import is_scenario
 from ...recipes import PlanBuilder
 from ...recipes.data import Data
 from ...recipes.entries import history_of
+from ...recipes.sources import SPLICED
 from ...runtime.core.errors import Declined
 
 
@@ -15,7 +16,7 @@ def whole_runs(plan: PlanBuilder, source: str = "runs", also: Sequence[str] = ()
     `also` names further variables that each run must have. Data with no scenario are read as any recipe reads them.
     """
     wanted = plan.data.quantity
-    models = [name for name in plan.data.named if name not in plan.data.observations]
+    models = plan.data.named_models
     names = wanted.inputs_among(plan.data.variables_in(models or plan.data.holders(wanted)[0]))
     present = {run.first.experiment for run in plan.data.matching(names, models)}
     if plan.asked.experiments:
@@ -29,5 +30,5 @@ def whole_runs(plan: PlanBuilder, source: str = "runs", also: Sequence[str] = ()
     names = list(dict.fromkeys([*also, *names]))
     if history_of(scenarios) not in present:
         return plan.data.read(source, wanted, names, models, scenarios)
-    plan.assume("Each scenario continues the historical run of the same member.")
+    plan.assume(SPLICED)
     return plan.data.read(source, wanted, names, models, [history_of(scenarios), *scenarios], scenarios)

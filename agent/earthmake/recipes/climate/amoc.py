@@ -1,3 +1,4 @@
+from ...questions.wording import degree_words
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data
@@ -15,9 +16,12 @@ def is_plain_amoc(query: Query) -> bool:
 def amoc(query: Query, plan: PlanBuilder) -> None:
     """Give the strength of the Atlantic meridional overturning circulation (AMOC), against the RAPID array."""
     query.use("variable")
-    runs, latitude = subject(plan, "msftmz", "vo", "amoc", pooling=True), plan.data.latitude
+    runs = subject(plan, "msftmz", "vo", "amoc", pooling=True)
+    latitude = plan.data.latitude
     observed = _observed(query, plan, runs)
-    shared = plan.data.years.shared(runs, observed) if observed and not query.period else None
+    shared = None
+    if observed and not query.period:
+        shared = plan.data.years.shared(runs, observed)
     if shared:
         plan.assume("No period was named, so the years that the models and the observations cover are used.")
     values = runs.start.select(period=shared or years_of(plan, runs))
@@ -25,7 +29,9 @@ def amoc(query: Query, plan: PlanBuilder) -> None:
         streamfunction = plan.step("streamfunction", values.overturning())
         values = streamfunction.overturning_strength(latitude=latitude)
         _draw_depths(plan, runs, streamfunction, latitude)
-    measured = observed.start.select(period=shared or years_of(plan, observed, runs)) if observed else None
+    measured = None
+    if observed:
+        measured = observed.start.select(period=shared or years_of(plan, observed, runs))
     strength = Pair(values, measured).named(plan, "strength")
     _report(plan, runs, strength.then("time_mean").named(plan, "mean"), latitude)
     if runs.length > 1:
@@ -42,8 +48,9 @@ def _observed(query: Query, plan: PlanBuilder, runs: Data) -> Data | None:
 
 
 def _report(plan: PlanBuilder, runs: Data, means: Pair, latitude: float) -> None:
-    each, overall = means.runs, None
-    title = f"mean AMOC at {abs(latitude):g}°{'S' if latitude < 0 else 'N'} {{scope}}"
+    each = means.runs
+    title = f"mean AMOC at {degree_words(latitude, 'lat')} {{scope}}"
+    overall = None
     if runs.several and (plan.data.years.shared(runs) or len(set(runs.periods)) < 2):
         overall = model_mean(plan, "multi_model_mean", each, f"Multi-model {title}")
     elif runs.several:
@@ -60,9 +67,8 @@ def _report(plan: PlanBuilder, runs: Data, means: Pair, latitude: float) -> None
 def _draw_depths(plan: PlanBuilder, runs: Data, streamfunction: Step, latitude: float) -> None:
     plan.query.use("map")
     mean = plan.step("mean_streamfunction", streamfunction.time_mean())
-    plan.figure(
-        "depth_profile", mean.at_latitude(latitude=latitude).profile(width="single", title="Mean overturning by depth")
-    )
+    by_depth = mean.at_latitude(latitude=latitude)
+    plan.figure("depth_profile", by_depth.profile(width="single", title="Mean overturning by depth"))
     if "msftmz" in runs.variables and runs.grids and runs.grids[0].box.south < -40:
         mean = mean.select(region={"lat": [-34, 65]})  # where the Atlantic is a basin
     plan.figure("sections", mean.section(title="Mean Atlantic overturning"))

@@ -1,6 +1,6 @@
 from ...runtime.core.errors import Declined, joined
 from .. import PlanBuilder, Query, recipe
-from ..indices import beside, index_series, lacking, models_with
+from ..indices import index_series, models_and_observations
 
 _SINGLE = ["hist-GHG", "hist-aer", "hist-nat"]
 
@@ -28,11 +28,8 @@ def attribution(query: Query, plan: PlanBuilder) -> None:
     """Attribute the observed warming to greenhouse gases, aerosols and natural forcing, by optimal fingerprinting."""
     name = str(query.variable)
     fitted = _fingerprints(query, plan, name)
-    runs = models_with(plan, [name], experiments=fitted)
-    if not runs:
-        raise lacking([[name]], "The models")
-    observed, period = beside(plan, runs, name, needed=True), plan.data.years.dated(query.period, runs)
-    assert observed
+    runs, observed = models_and_observations(plan, name, fitted)
+    period = plan.data.years.dated(query.period, runs)
     if not period or period.endswith("/"):
         period = plan.data.years.within(period, runs) if period else plan.data.years.shared(runs, observed)
         plan.assume("The period ends with the last year that the runs and the observations cover.")
@@ -45,14 +42,11 @@ def attribution(query: Query, plan: PlanBuilder) -> None:
     changes = plan.finding("contributions", record.attributable_change(responses=responses, match=[]), title)
     scaling = plan.finding("scaling", record.scaling_factors(responses=responses, match=[]), "Scaling factor")
     title = "The fingerprints and the observations"
-    plan.figure(
-        "fingerprints",
-        responses.ensemble_mean(over="dataset").series(colour="experiment", reference=record, title=title),
-    )
+    fingerprints = responses.ensemble_mean(over="dataset")
+    plan.figure("fingerprints", fingerprints.series(colour="experiment", reference=record, title=title))
     change_bars = plan.figure("change_bars", changes.bars(x="forcing", title="Attributable change {scope}"))
-    plan.panels(
-        "attribution", [change_bars, plan.figure("scaling_bars", scaling.bars(x="forcing", title="Scaling factors"))]
-    )
+    scaling_bars = plan.figure("scaling_bars", scaling.bars(x="forcing", title="Scaling factors"))
+    plan.panels("attribution", [change_bars, scaling_bars])
 
 
 def _fingerprints(query: Query, plan: PlanBuilder, variable: str) -> list[str]:
@@ -63,5 +57,6 @@ def _fingerprints(query: Query, plan: PlanBuilder, variable: str) -> list[str]:
         raise Declined("The fit takes the single forcings. For the historical runs alone, write a plan.")
     if query.says("anthropogenic") and not named & {"hist-GHG", "hist-aer"}:
         return ["historical", "hist-nat"]
-    has_aerosols = "hist-aer" in named or plan.data.matching([variable], experiments=["hist-aer"])
-    return _SINGLE if has_aerosols else ["hist-GHG", "hist-nat", "historical"]
+    if "hist-aer" in named or plan.data.matching([variable], experiments=["hist-aer"]):
+        return _SINGLE
+    return ["hist-GHG", "hist-nat", "historical"]  # aerosols are then among what the historical run has besides

@@ -1,7 +1,7 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
 from ..means import record, time_steps
-from ..reporting import OF
+from ..reporting import draw_record
 
 
 @recipe(
@@ -27,6 +27,7 @@ def autocorrelation(query: Query, plan: PlanBuilder) -> None:
     series = plan.step("series", values.detrend() if query.says("detrended") else values)
     steps = 12 * lag if (to, step) == ("monthly", "year") else lag
     correlation = series.correlation(index=series, lag=steps, match=plan.data.runs.keys)
-    title = f"Autocorrelation of {{variable}} at a lag of {lag} {step}{'s' if lag > 1 else ''} {{scope}}"
+    unit = f"{step}s" if lag > 1 else step
+    title = f"Autocorrelation of {{variable}} at a lag of {lag} {unit} {{scope}}"
     plan.lead = plan.finding("autocorrelation", correlation, title)
-    plan.figure("record_series", values.series(title=f"Time series {OF}"))
+    draw_record(plan, values)

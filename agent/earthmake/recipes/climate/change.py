@@ -7,7 +7,7 @@ from ...questions.wording import period_words
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
 from ..means import Pair, area_means, series
-from ..reporting import OF, cells, draw_anomalies, draw_bars, draw_maps, measure, model_mean, wants_map
+from ..reporting import OF, cells, draw_anomalies, draw_bars, draw_maps, measure, report_runs, wants_map
 from ..summaries import counts_against_reference
 from ..years import spanning
 from .change_at_level import is_at_level
@@ -37,13 +37,21 @@ def _is_forced(query: Query) -> bool:
     return query.says("single_forcing") or (query.says("forcings") and not query.experiments)
 
 
+def _is_past_change(query: Query) -> bool:
+    return bool(query.baseline) and _is_between_periods(query) and not (_is_future(query) or _is_forced(query))
+
+
+def _is_projection(query: Query) -> bool:
+    if query.says("when", "year") or not query.has(*_ASKING.split(), "response", "count"):
+        return False  # it asks when a level is reached
+    return _is_between_periods(query) and _is_future(query)
+
+
 @recipe(
     "change",
     example="How much did temperature change from 1961-1990 to 1995-2014?",
     asked_by=f"{_ASKING} comparison and_trend",
-    when=lambda query: (
-        bool(query.baseline) and _is_between_periods(query) and not _is_future(query) and not _is_forced(query)
-    ),
+    when=_is_past_change,
     true_of=_TRUE,
 )
 def change(query: Query, plan: PlanBuilder) -> None:
@@ -54,7 +62,9 @@ def change(query: Query, plan: PlanBuilder) -> None:
         period = plan.data.years.period = plan.data.years.dated("last 10")
     years, call = _between(plan, period, longest=75)
     yearly = area_means(plan, "yearly", years)
-    analyses: dict[str, Any] = {"change": call} | ({"trend": {"trend": {}}} if query.says("and_trend") else {})
+    analyses = {"change": call}
+    if query.says("and_trend"):
+        analyses["trend"] = {"trend": {}}
     gap_first = bool(plan.asked.reference) and query.says("bias", "score")
     for name, operation in analyses.items():
         measure(plan, name, yearly.then(name, **operation[name]), name, gap_first)
@@ -69,12 +79,7 @@ def change(query: Query, plan: PlanBuilder) -> None:
     "projection",
     example="How much will temperature change by 2081-2100 under each scenario?",
     asked_by=f"{_ASKING} response reached",
-    when=lambda query: (
-        _is_between_periods(query)
-        and _is_future(query)
-        and not query.says("when", "year")
-        and (query.has(*_ASKING.split(), "response") or query.says("count"))
-    ),
+    when=_is_projection,
     true_of=_TRUE,
     defaults={"period": "2081/2100", "baseline": "1850/1900", "experiments": ("ssp*",)},
 )
@@ -125,15 +130,13 @@ def _responses(plan: PlanBuilder, shown: str, years: str, call: dict[str, Any], 
     yearly = Pair(plan.step("yearly", series(plan, runs, shown)), observed)
     changes = yearly.then("change", **call["change"])
     of_members = asked.has("deviation", "spread", "range", "median", "percentile", "ranking", "count", "tally")
-    are_apart = asked.says("across_members") or (of_members and not runs.several)
-    is_pooled = plan.data.members() == "all" and not are_apart
+    keeps_members = asked.says("across_members") or (of_members and not runs.several)
+    is_pooled = plan.data.members() == "all" and not keeps_members
     if is_pooled:
         changes = Pair(changes.runs.ensemble_mean(over="member", confidence=0.95), changes.observed)
     changes = changes.named(plan, "change")
     each = plan.lead = changes.runs
-    if runs.several:
-        model_mean(plan, "mean_change", each, f"Multi-model change {OF}")
-    plan.report(each, f"Change {OF}")
+    report_runs(plan, "mean_change", each, f"change {OF}")
     if runs.several and _has_several_in_each(plan):
         plan.finding("spread", each.ensemble_spread(over="dataset"), "Spread of the models")
         plan.finding("agreement", each.agreement(over="dataset").convert(to="%"), "Models that agree on the sign")
@@ -154,10 +157,13 @@ def _has_several_in_each(plan: PlanBuilder) -> bool:
 
 
 def _draw_responses(plan: PlanBuilder, yearly: Pair, changes: Pair, baseline: str, is_pooled: bool) -> None:
-    anomalies, several = yearly.then("anomaly", baseline=baseline), plan.data.runs.several
-    if several or is_pooled:
-        anomalies = Pair(anomalies.runs.ensemble_spread(over="dataset" if several else "member"), anomalies.observed)
-    anomalies, title = anomalies.named(plan, "anomalies"), f"Change {OF}"
+    anomalies = yearly.then("anomaly", baseline=baseline)
+    if plan.data.runs.several:
+        anomalies = Pair(anomalies.runs.ensemble_spread(over="dataset"), anomalies.observed)
+    elif is_pooled:
+        anomalies = Pair(anomalies.runs.ensemble_spread(over="member"), anomalies.observed)
+    anomalies = anomalies.named(plan, "anomalies")
+    title = f"Change {OF}"
     plan.figure("change_series", anomalies.runs.series(colour="experiment", reference=anomalies.observed, title=title))
     bars = changes.runs.bars(x="dataset", colour="experiment", reference=changes.observed, title=title)
     plan.figure("change_by_dataset", bars)

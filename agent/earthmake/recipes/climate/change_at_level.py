@@ -3,7 +3,7 @@ from dataclasses import replace
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
 from ..means import series
-from ..reporting import draw_bars, model_mean
+from ..reporting import draw_bars, report_runs
 
 
 def is_at_level(query: Query) -> bool:
@@ -24,15 +24,13 @@ def change_at_level(query: Query, plan: PlanBuilder) -> None:
     plan.assume("Each model gives the first 20 years whose mean warming exceeds the level, or is left out.")
     level = query.one("warming_level")
     runs = plan.data.runs = plan.data.of(plan.data.quantity.key, also=["tas"])
-    own = [name for name in runs.variables if name != "tas"]
-    warming = runs.start.select(variable="tas" if own else None, region="global").area_mean().annual_mean()
+    others = [name for name in runs.variables if name != "tas"]
+    warming = runs.start.select(variable="tas" if others else None, region="global").area_mean().annual_mean()
     year = plan.step("year", warming.anomaly(baseline="1850/1900").warming_year(level=level))
-    yearly = series(plan, replace(runs, start=runs.start.select(variable=own or None)), None)
+    yearly = series(plan, replace(runs, start=runs.start.select(variable=others or None)), None)
     anomalies = yearly.anomaly(baseline=plan.data.years.of_seasons("1850/1900"))
     plan.lead = plan.step("change", anomalies.around_year(year=year, match=runs.keys))
     what = f"change of {{variable}} at {level} of global warming {{scope}}"
-    if runs.several:
-        model_mean(plan, "mean_change", plan.lead, f"Multi-model {what}", missing="skip")
-    plan.report(plan.lead, what)
+    report_runs(plan, "mean_change", plan.lead, what, missing="skip")
     plan.report(year, "Year in which the level is reached")
     draw_bars(plan, "change", f"change at {level} of global warming")

@@ -1,9 +1,7 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
-from ..indices import INDICES, draw_pattern, driven, field_and_index, index_name, subject, winter_or
+from ..indices import ENSO_PHASES, INDICES, draw_pattern, driven, field_and_index, index_name, subject, winter_or
 from .count import thresholds
-
-_EVENTS = {"el_nino": ("above", "0.5 K"), "la_nina": ("below", "-0.5 K")}
 
 
 def _is_composite(query: Query) -> bool:
@@ -27,8 +25,11 @@ def _is_composite(query: Query) -> bool:
 def composite(query: Query, plan: PlanBuilder) -> None:
     """Average a field over the El Niño or La Niña years, or over the years in which any index meets a condition."""
     name, index, region = field_and_index(plan, "nino34")
-    events = dict(limit for event, limit in _EVENTS.items() if query.says(event))
-    limits = events | thresholds(query, "K" if index in INDICES else "")
+    limits = {}
+    for phase, (_, side, limit) in ENSO_PHASES.items():
+        if query.says(phase):
+            limits[side] = limit
+    limits |= thresholds(query, "K" if index in INDICES else "")
     if not name or not limits:
         raise Declined('Name the quantity and the years, as in "precipitation in El Niño years".')
     if len(limits) == 2 and float(limits["above"].split()[0]) < float(limits["below"].split()[0]):

@@ -5,7 +5,7 @@ from ...questions.places import cities, is_point
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data
-from ..indices import beside, in_steps, lacking, models_with
+from ..indices import in_steps, models_and_observations
 from ..means import shown
 
 _MATCH = ["dataset", "member"]
@@ -60,12 +60,9 @@ def constrained_projection(query: Query, plan: PlanBuilder) -> None:
     name, scenario = str(query.variable), query.experiments[0]
     if len(query.experiments) > 1 or (not query.says("scenario") and scenario != "ssp245") or "*" in scenario:
         raise Declined("A constraint is for one scenario, such as SSP2-4.5.")
-    runs = models_with(plan, [name], experiments=["historical", scenario])
-    if not runs:
-        raise lacking([[name]], "The models")
-    observed = beside(plan, runs, name, needed=True)
-    assert observed
-    place, past = _place(query, plan, runs, observed), plan.data.years.within("1970/2014", observed)
+    runs, observed = models_and_observations(plan, name, ["historical", scenario])
+    place = _place(query, plan, runs, observed)
+    past = plan.data.years.within("1970/2014", observed)
     where = "at the same place" if place.is_local else "in the mean over all cells, as the observations have no grid"
     plan.assume(f"The predictor is the trend of {past.replace('/', '-')} {where}.")
     predictor = plan.step("past_trend", place.yearly(runs, "historical", past, place.is_local).trend())
@@ -75,17 +72,23 @@ def constrained_projection(query: Query, plan: PlanBuilder) -> None:
 
 
 def _place(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -> _Place:
-    places, is_local = query.every("region"), runs.gridded and observed.gridded
-    if not places or not all(map(is_point, places)):
-        if len(places) > 1:
-            raise Declined("Name one region, or a list of cities or points.")
-        return _Place(plan, {}, query.region, is_local, plan.data.spacing(runs, observed) if is_local else None)
-    query.use("cities")
-    names = {tuple(where): name for name, where in reversed(cities().items())}
-    spots = [(place["lat"], place["lon"]) for place in places]
-    return _Place(
-        plan, {names.get(spot, "lat {:g} lon {:g}".format(*spot)): list(spot) for spot in spots}, None, is_local, None
-    )
+    places = query.every("region")
+    is_local = runs.gridded and observed.gridded
+    if places and all(map(is_point, places)):
+        query.use("cities")
+        points = {_point_name(place["lat"], place["lon"]): [place["lat"], place["lon"]] for place in places}
+        return _Place(plan, points, None, is_local, None)
+    if len(places) > 1:
+        raise Declined("Name one region, or a list of cities or points.")
+    spacing = plan.data.spacing(runs, observed) if is_local else None
+    return _Place(plan, {}, query.region, is_local, spacing)
+
+
+def _point_name(lat: float, lon: float) -> str:
+    for city, position in cities().items():
+        if position == [lat, lon]:
+            return city
+    return f"lat {lat:g} lon {lon:g}"
 
 
 def _future(query: Query, plan: PlanBuilder, place: _Place, runs: Data, scenario: str) -> tuple[Step, str]:
@@ -104,23 +107,24 @@ def _constrain(
     can_pool = place.is_local and len(place.points) != 1
     if query.says("pooled") and not can_pool:
         raise Declined("Pooling needs gridded models and observations, and a region or several cities.")
-    methods = ["unconstrained", "plain", "hierarchical", *(["pooled"] if can_pool else [])]
+    methods = ["unconstrained", "plain", "hierarchical"]
+    if can_pool:
+        methods.append("pooled")
     is_averaged = place.is_local and not place.points
     across = {"over": "dataset", "predictor": predictor, "match": _MATCH}
     fit = across | {"observed": measured, "error": query.one("observed_error")}
     constrained = future.emergent_constraint(**fit, methods=methods, average=is_averaged or None)
     constrained = plan.finding("constrained", constrained, title)
     average: dict[str, Any] | None = {"area_mean": {}} if is_averaged else None
-    ahead, behind = plan.step("model_future", future.apply(average)), plan.step("model_past", predictor.apply(average))
+    ahead = plan.step("model_future", future.apply(average))
+    behind = plan.step("model_past", predictor.apply(average))
     correlation = ahead.ensemble_correlation(**across | {"predictor": behind})
     plan.finding("correlation", correlation, "Correlation across models with the past trend")
-    plan.finding(
-        "test", future.leave_one_out(**across, methods=methods, average=is_averaged or None), "Leave-one-out test"
-    )
+    test = future.leave_one_out(**across, methods=methods, average=is_averaged or None)
+    plan.finding("test", test, "Leave-one-out test")
     plan.answer_with("constrained", "correlation")
     plan.figure("constraint", ahead.constraint_diagram(x=behind, constraint=constrained, title=title))
     if is_averaged:
         query.use("map")
-        plan.figure(
-            "constrained_map", future.emergent_constraint(**fit, methods=["unconstrained", "pooled"]).map(title=title)
-        )
+        cells = future.emergent_constraint(**fit, methods=["unconstrained", "pooled"])
+        plan.figure("constrained_map", cells.map(title=title))

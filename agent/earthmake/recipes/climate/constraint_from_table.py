@@ -32,7 +32,7 @@ def constraint_from_table(query: Query, plan: PlanBuilder) -> None:
     target, predictor = _columns(query, plan)
     check_tallies(plan, target.start)
     across = {"over": "dataset", "predictor": predictor.start, "match": ["dataset"]}
-    value, error = (query.one(name) for name in ("observed_value", "observed_error"))
+    value, error = query.one("observed_value"), query.one("observed_error")
     if value:
         units = "" if " " in value else f" {predictor.units}"
         observed = across | {"value": value + units, "error": error and error + units}
@@ -45,26 +45,29 @@ def constraint_from_table(query: Query, plan: PlanBuilder) -> None:
     else:
         plan.assume('No observed predictor was given, as in "observed at 1.2 ± 0.1", so the relation is only tested.')
         plan.figure("relation", target.start.scatter(x=predictor.start, fit=True, title="The relation across models"))
-    plan.finding(
-        "correlation", target.start.ensemble_correlation(**across), "Correlation across models with the predictor"
-    )
+    correlation = target.start.ensemble_correlation(**across)
+    plan.finding("correlation", correlation, "Correlation across models with the predictor")
     plan.finding("test", target.start.leave_one_out(**across, methods=["unconstrained", "plain"]), "Leave-one-out test")
 
 
 def _tables(plan: PlanBuilder, wanted: str | None) -> dict[str, list[str]]:
     """List the columns of each table that has a row for each model."""
     tables: dict[str, list[str]] = {}
-    for row in (run.first for run in plan.data.available if not run.first.frequency):
-        file = plan.catalog.locate(row).name
-        if wanted in (None, file) and not file.endswith(".nc") and row.variable not in tables.setdefault(file, []):
-            tables[file].append(row.variable)
+    for run in plan.data.available:
+        if run.first.frequency:  # a series in time
+            continue
+        file = plan.catalog.locate(run.first).name
+        if wanted in (None, file) and not file.endswith(".nc"):
+            columns = tables.setdefault(file, [])
+            if run.first.variable not in columns:
+                columns.append(run.first.variable)
     return tables
 
 
 def _columns(query: Query, plan: PlanBuilder) -> tuple[Data, Data]:
     """Find the target and the predictor."""
     tables = _tables(plan, query.one("file"))
-    named = [name for name in ("ecs", "tcr") if query.says(name)] + list(query.every("variable")) or ["ecs"]
+    named = [*filter(query.says, ("ecs", "tcr")), *query.every("variable")] or ["ecs"]
     fitting = [file for file, columns in tables.items() if set(named) <= set(columns)]
     if len(fitting) == 1 and len(named) == 1:
         named += [column for column in tables[fitting[0]] if column != named[0]]
@@ -72,8 +75,6 @@ def _columns(query: Query, plan: PlanBuilder) -> tuple[Data, Data]:
         there = "; ".join(f"{file} has {listing(columns)}" for file, columns in tables.items()) or "there is none"
         raise Declined(f"Name the target and then the predictor, as columns of one table of models: {there}.")
     plan.assume(f"The target is the column {named[0]}, and the predictor {named[1]}.")
-    target, predictor = (
-        plan.data.read(role, quantity(name), [name], file=fitting[0])
-        for role, name in zip(("target", "predictor"), named, strict=True)
-    )
+    target = plan.data.read("target", quantity(named[0]), [named[0]], file=fitting[0])
+    predictor = plan.data.read("predictor", quantity(named[1]), [named[1]], file=fitting[0])
     return target, predictor

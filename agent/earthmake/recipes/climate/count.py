@@ -1,7 +1,7 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
 from ..means import record
-from ..reporting import OF
+from ..reporting import draw_record
 
 
 def counts_runs(query: Query) -> bool:
@@ -12,8 +12,11 @@ def counts_runs(query: Query) -> bool:
 
 def thresholds(query: Query, units: str) -> dict[str, str]:
     """Give the question's limits by their sides. One with no units has these."""
-    limits = {side: query.one(side) for side in ("above", "below")}
-    return {side: limit if " " in limit else f"{limit} {units}".strip() for side, limit in limits.items() if limit}
+    limits = {}
+    for side in ("above", "below"):
+        if limit := query.one(side):
+            limits[side] = limit if " " in limit else f"{limit} {units}".strip()
+    return limits
 
 
 @recipe(
@@ -36,4 +39,4 @@ def count(query: Query, plan: PlanBuilder) -> None:
     condition = " and ".join(f"{side} {limit}" for side, limit in limits.items())
     title = f"{steps} with {{variable}} {condition} {{scope}}"
     plan.lead = plan.finding("number", values.then(f"count_{steps}", **limits), title)
-    plan.figure("record_series", values.series(title=f"Time series {OF}"))
+    draw_record(plan, values)

@@ -1,6 +1,6 @@
 from .. import PlanBuilder, Query, recipe
 from ..means import Pair, record, time_steps
-from ..reporting import OF, measure
+from ..reporting import draw_record, measure
 
 
 def _is_in_time(query: Query) -> bool:
@@ -19,9 +19,12 @@ def _is_in_time(query: Query) -> bool:
 )
 def deviation(query: Query, plan: PlanBuilder) -> None:
     """Give the standard deviation of a quantity's yearly or monthly values in time, with or without their trend."""
-    runs, detrended = plan.data.runs, query.says("detrended")
+    runs = plan.data.runs
+    detrended = query.says("detrended")
     to = time_steps(plan, "own" if runs.frequency in ("hour", "season") else "yearly")
-    period = plan.data.years.chosen() if query.period or to == "yearly" or runs.several else None
+    period = None  # a single record of months is used whole, with its incomplete years
+    if query.period or to == "yearly" or runs.several:
+        period = plan.data.years.chosen()
     steps = "single" if to == "own" else to
     plan.assume(f"The standard deviation is that of the {steps} values.")
     values = record(plan, period, to)
@@ -31,4 +34,4 @@ def deviation(query: Query, plan: PlanBuilder) -> None:
         square = plan.lead.multiply(other=plan.lead, match=runs.keys)
         plan.lead = plan.finding("variance", square, "The variance, which is the square of the standard deviation")
         plan.lead_with(plan.lead)
-    plan.figure("record_series", values.series(title=f"Time series {OF}"))
+    draw_record(plan, values)

@@ -1,14 +1,14 @@
 from ...questions.cases import IN_TIME
 from ...questions.query import length_in_years
-from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data
 from ..indices import (
+    ENSO_PHASES,
     INDICES,
     asked_season,
     beside,
-    field_and_index,
     in_steps,
+    index_alone,
     index_name,
     index_series,
     season_years,
@@ -18,10 +18,6 @@ from ..indices import (
     years_of,
 )
 
-_EVENTS = {
-    "el_nino_years": ("El Niño years", {"above": "0.5 K"}),
-    "la_nina_years": ("La Niña years", {"below": "-0.5 K"}),
-}
 _STATISTICS = "mean highest lowest peak deviation autocorrelation trend change correlation regression monthly".split()
 FEWEST_YEARS = 5  # for a standard deviation
 
@@ -32,9 +28,8 @@ def _is_index_itself(query: Query) -> bool:
         return False
     if query.has("above", "below") or any(name not in (*INDICES, "tos") for name in query.every("variable")):
         return False
-    if query.says("ocean_index") and (
-        query.says("deviation") or (query.says("short_period") and not query.says("count"))
-    ):
+    is_one_value = query.says("short_period") and not query.says("count")
+    if query.says("ocean_index") and (query.says("deviation") or is_one_value):
         return False
     return query.says("enso", "el_nino", "la_nina") or (query.says("ocean_index") and not query.says(*_STATISTICS))
 
@@ -48,9 +43,7 @@ def _is_index_itself(query: Query) -> bool:
 )
 def enso_index(query: Query, plan: PlanBuilder) -> None:
     """Show an ENSO index such as Niño 3.4 through time, its amplitude, and count El Niño and La Niña winters."""
-    _, name, region = field_and_index(plan, "nino34" if query.says("enso", "el_nino", "la_nina") else None)
-    if region:
-        raise Declined("An index has its own region. Name the index or a region.")
+    name = index_alone(plan, "nino34" if query.says("enso", "el_nino", "la_nina") else None)
     runs = subject(plan, *sources_of(name))
     observed = beside(plan, runs, *sources_of(name))
     is_published = not (runs.absolute or observed or query.baseline)
@@ -63,13 +56,19 @@ def enso_index(query: Query, plan: PlanBuilder) -> None:
     plan.assume("A season belongs to the year of its last month.")
     lines = [_index(plan, prefix, data, runs, name, is_published) for prefix, data in sides(runs, observed).items()]
     if query.says("count", "counted_years") and plan.found("el_nino_years"):
-        events = sorted(_EVENTS, reverse=query.says("la_nina") and not query.says("el_nino"))
-        plan.answer_with(*events, f"observed_{events[0]}")
+        _answer_with_counts(query, plan)
     plan.figure("index_in_time", lines[0].series(reference=lines[1] if observed else None, title=index_name(name)))
     amplitude = plan.found("amplitude")
     if amplitude and (observed or runs.several):
         bars = amplitude.bars(x="dataset", reference=plan.found("observed_amplitude"), title="Amplitude of the index")
         plan.figure("amplitude_by_dataset", bars)
+
+
+def _answer_with_counts(query: Query, plan: PlanBuilder) -> None:
+    counts = ["el_nino_years", "la_nina_years"]
+    if query.says("la_nina") and not query.says("el_nino"):
+        counts.reverse()
+    plan.answer_with(*counts, f"observed_{counts[0]}")
 
 
 def _peak(name: str) -> str:
@@ -78,21 +77,26 @@ def _peak(name: str) -> str:
 
 def _index(plan: PlanBuilder, prefix: str, data: Data, runs: Data, name: str, is_published: bool) -> Step:
     """Report one dataset's seasons, amplitude and events, and give its series."""
-    baseline, period = plan.data.years.dated(plan.query.baseline, runs), years_of(plan, data, runs)
+    baseline = plan.data.years.dated(plan.query.baseline, runs)
+    period = years_of(plan, data, runs)
     values = index_series(plan, data, name, None)
     record = plan.step(f"{prefix}record", values if is_published else values.anomaly(baseline=baseline))
-    season = asked_season(plan) or (None if data.frequency == "yr" else _peak(name))
+    season = asked_season(plan)
+    if not season and data.frequency != "yr":
+        season = _peak(name)
     seasons = plan.step(f"{prefix}record_seasons", in_steps(plan, data, record, season))
     chosen = {"select": {"period": season_years(data, period, season)}}
-    events = plan.step(f"{prefix}events", (seasons if is_published or baseline else seasons.detrend()).apply(chosen))
+    events = seasons if is_published or baseline else seasons.detrend()
+    events = plan.step(f"{prefix}events", events.apply(chosen))
     whose = prefix.replace("_", " ")
-    if (length_in_years(season_years(runs, years_of(plan, runs), season)) or runs.length) >= FEWEST_YEARS:
+    length = length_in_years(season_years(runs, years_of(plan, runs), season)) or runs.length
+    if length >= FEWEST_YEARS:
         title = f"Standard deviation of the {whose}seasonal {index_name(name)}"
         plan.finding(f"{prefix}amplitude", events.variability(detrend=False), title)
     if name.startswith("nino"):
         plan.assume("El Niño is a seasonal index above 0.5 K, and La Niña one below -0.5 K.")
-        for event, (title, limit) in _EVENTS.items():
-            plan.finding(prefix + event, events.count_years(**limit), whose + title)
+        for phase, (title, side, limit) in ENSO_PHASES.items():
+            plan.finding(f"{prefix}{phase}_years", events.count_years(**{side: limit}), f"{whose}{title} years")
     if data is runs:
         plan.finding("seasons", seasons.apply(chosen), f"The {index_name(name)} in each year")
     return plan.step(f"{prefix}index_series", record.select(period=period))

@@ -39,7 +39,8 @@ def enso_types_by_eof(query: Query, plan: PlanBuilder) -> None:
         sst = plan.step(f"{prefix}sst", _pacific(plan, data, period, None, spacing))
         for kind, box in zip(_TYPES, ("nino4", "nino12"), strict=True):
             index = plan.step(prefix + box, index_series(plan, data, box, period).detrend())
-            name, what = prefix + kind, f"{prefix.replace('_', ' ')}{kind} Pacific type"
+            name = prefix + kind
+            what = f"{name.replace('_', ' ')} Pacific type"
             rest = plan.step(f"{name}_sst", sst.regress_out(index=index, match=data.keys))
             pattern = patterns[name] = plan.step(f"{name}_pattern", rest.eof())
             plan.finding(f"{name}_intensity", pattern.area_max(), f"Peak anomaly of the {what}")
@@ -47,11 +48,11 @@ def enso_types_by_eof(query: Query, plan: PlanBuilder) -> None:
             plan.finding(f"{name}_variance", variance, f"Share of the remaining variance in the {what}")
             shown = pattern.ensemble_mean(over="dataset") if averages_maps(plan, data) else pattern
             plan.figure(f"{name}_map", shown.map(title=f"{kind.capitalize()} Pacific"))
-    for kind in _TYPES if observed else ():
-        correlation = compare(Pair(patterns[kind], patterns[f"observed_{kind}"]), "correlation")
-        plan.finding(
-            f"{kind}_pattern_correlation", correlation, f"Correlation of the {kind} pattern with the observed one"
-        )
+    if observed:
+        for kind in _TYPES:
+            correlation = compare(Pair(patterns[kind], patterns[f"observed_{kind}"]), "correlation")
+            title = f"Correlation of the {kind} pattern with the observed one"
+            plan.finding(f"{kind}_pattern_correlation", correlation, title)
     _join_maps(plan, "patterns", "The two types of ENSO after Kao and Yu (2009)")
     _draw_bars(plan, runs, "intensity", "intensities", "Peak anomaly of each type")
 
@@ -75,25 +76,24 @@ def enso_types_by_index(query: Query, plan: PlanBuilder) -> None:
         "and the larger anomaly gives its type (Kug et al. 2009)."
     )
     for prefix, data in sides(runs, observed).items():
-        period, season = years_of(plan, data, runs), winter_or(plan, data)
+        period = years_of(plan, data, runs)
+        season = winter_or(plan, data)
         sst = plan.step(f"{prefix}sst", _pacific(plan, data, period, season, spacing))
-        nino3, nino4 = (
-            plan.step(prefix + box, index_series(plan, data, box, None, season).detrend()) for box in ("nino3", "nino4")
-        )
+        nino3 = plan.step(f"{prefix}nino3", index_series(plan, data, "nino3", None, season).detrend())
+        nino4 = plan.step(f"{prefix}nino4", index_series(plan, data, "nino4", None, season).detrend())
         for kind in _TYPES:
-            name, title = prefix + kind, f"{kind.capitalize()} Pacific"
+            name = prefix + kind
             events = nino3.el_nino_years(type=kind, nino4=nino4, match=data.keys)
             events = plan.step(f"{name}_years", events.select(period=season_years(data, period, season, inside=True)))
-            plan.finding(
-                f"{name}_events", events.count_years(above="0.5"), f"{name.replace('_', ' ')} Pacific El Niño events"
-            )
+            title = f"{name.replace('_', ' ')} Pacific El Niño events"
+            plan.finding(f"{name}_events", events.count_years(above="0.5"), title)
             pattern = plan.step(f"{name}_pattern", sst.composite(index=events, above="0.5", match=data.keys))
             if averages_maps(plan, data):
-                plan.figure(f"{name}_map", pattern.ensemble_mean(over="dataset", missing="skip").map(title=title))
+                mean = pattern.ensemble_mean(over="dataset", missing="skip")  # a model may have no event of one type
+                plan.figure(f"{name}_map", mean.map(title=f"{kind} Pacific"))
             else:
-                plan.figure(
-                    f"{name}_map", pattern.map(stipple=plan.step(f"{name}_dots", pattern.significant()), title=title)
-                )
+                dots = plan.step(f"{name}_dots", pattern.significant())
+                plan.figure(f"{name}_map", pattern.map(stipple=dots, title=f"{kind} Pacific"))
     _join_maps(plan, "composites", "Composites of the two types of El Niño after Kug et al. (2009)")
     _draw_bars(plan, runs, "events", "events_by_dataset", "El Niño events of each type")
 
@@ -125,10 +125,7 @@ def _draw_bars(plan: PlanBuilder, runs: Data, measure: str, name: str, title: st
         return
     parts = []
     for kind in _TYPES:
-        each, observed = Step(f"{plan.prefix}{kind}_{measure}"), plan.found(f"observed_{kind}_{measure}")
-        parts.append(
-            plan.figure(
-                f"{kind}_bars", each.bars(x="dataset", reference=observed, title=f"{kind.capitalize()} Pacific")
-            )
-        )
+        observed = plan.found(f"observed_{kind}_{measure}")
+        bars = plan.first_found(f"{kind}_{measure}").bars(x="dataset", reference=observed, title=f"{kind} Pacific")
+        parts.append(plan.figure(f"{kind}_bars", bars))
     plan.panels(name, parts, title=title)

@@ -36,7 +36,9 @@ def evaluation(query: Query, plan: PlanBuilder) -> None:
         raise Declined("Models are scored in one experiment at a time.")
     _check_absolute(plan, runs, observed)
     if plan.asked.says("bias") and not plan.asked.says("count", "ranking"):
-        query.use(*(side for side in ("above", "below") if plan.asked.every(side) == ("0",)))  # "are they too warm?"
+        for side in ("above", "below"):
+            if plan.asked.every(side) == ("0",):  # "are they too warm?" is answered by the sign of the bias
+                query.use(side)
     if runs.mappable and observed.gridded:
         _score_fields(query, plan, runs, observed)
     elif query.says("pattern_correlation", "centred_rmse"):
@@ -48,16 +50,18 @@ def evaluation(query: Query, plan: PlanBuilder) -> None:
 
 
 def _check_absolute(plan: PlanBuilder, runs: Data, observed: Data) -> None:
+    """Decline a bias of anomalies, which would only measure how their baselines differ."""
+    if runs.absolute and observed.absolute:
+        return
     is_mixed = runs.absolute != observed.absolute
-    if (runs.absolute and observed.absolute) or not (
-        plan.query.says("bias") or (plan.query.says("difference") and is_mixed)
-    ):
+    if not (plan.query.says("bias") or (plan.query.says("difference") and is_mixed)):
         return
     name = plan.data.reference
+    if observed.absolute:
+        name = f"What is compared with {name}"
     raise Declined(
-        f"{f'What is compared with {name}' if observed.absolute else name} holds anomalies from a baseline of its own, "
-        "not absolute values, so there is no mean bias to measure. Ask for the trend, the change or the RMSE, or name "
-        "observations with absolute values."
+        f"{name} holds anomalies from a baseline of its own, not absolute values, so there is no mean bias to measure. "
+        "Ask for the trend, the change or the RMSE, or name observations with absolute values."
     )
 
 
@@ -73,12 +77,17 @@ def _asked_scores(query: Query) -> list[str]:
     return [name for name, terms in words.items() if query.says(*terms)]
 
 
-def _score_fields(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -> None:
+def _check_fields(query: Query, runs: Data, observed: Data) -> None:
     if not (runs.absolute and observed.absolute) or query.baseline:
         raise Declined("Anomalies have no climatology to score. Ask for their trend, change or variability.")
     if query.says("correlation") and not query.says("map") and runs.has_years and observed.has_years:
         raise Declined('Ask for the "pattern correlation", or for that of the "monthly" area means.')
-    period, asked = plan.data.years.chosen(30), _asked_scores(query)
+
+
+def _score_fields(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -> None:
+    _check_fields(query, runs, observed)
+    period = plan.data.years.chosen(30)
+    asked = _asked_scores(query)
     fields = score_fields(plan, "mean", "", "mean", period, "mean")
     if "centred_rmse" in asked:
         plan.finding("centred_rmse", compare(fields, "centred_rmse"), "RMSE once each field's mean is taken out")
@@ -86,8 +95,9 @@ def _score_fields(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -
     if not set(asked) - {"bias"} and not plan.asked.says("bias", "score", "ranking"):
         plan.finding("mean", series(plan, runs, period, "mean"), f"Mean {OF}")
         plan.finding("observed_mean", series(plan, observed, period, "mean"), "The observed mean, over its own cells")
-        means = [] if plan.asked.says("match") else ["mean", "observed_mean"]
-    if runs.several and query.says("ensemble_mean") | (plan.asked.says("mean") and plan.asked.says("between_models")):
+        if not plan.asked.says("match"):
+            means = ["mean", "observed_mean"]
+    if runs.several and (query.says("ensemble_mean") or plan.asked.says_all("mean", "between_models")):
         _score_mean_field(plan, fields, "rmse" if "rmse" in asked else "bias")
     plan.answer_with(*asked, *means, "rmse", "bias", "pattern_correlation", "ensemble_rmse")
     plan.lead = plan.first_found(*asked, "rmse")
@@ -113,9 +123,8 @@ def _score_series(query: Query, plan: PlanBuilder, runs: Data, observed: Data) -
     if query.says("ensemble_mean") and (runs.several or plan.data.members() == "all"):
         mean = anomalies.runs.ensemble_mean(over="dataset" if runs.several else "member")
         pooled = Pair(plan.step("ensemble_anomalies", mean), anomalies.observed)
-        plan.finding(
-            "ensemble_correlation", compare(pooled, "correlation"), f"Correlation of the ensemble mean {against}"
-        )
+        title = f"Correlation of the ensemble mean {against}"
+        plan.finding("ensemble_correlation", compare(pooled, "correlation"), title)
         plan.finding("ensemble_rmse", compare(pooled, "rmse"), "RMSE of the anomalies of the ensemble mean")
     if runs.absolute and observed.absolute:
         plan.finding("bias", compare(yearly, "bias"), f"Bias {against}")

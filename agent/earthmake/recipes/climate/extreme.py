@@ -1,7 +1,7 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..means import To, field, is_single_day, record, series, time_steps
-from ..reporting import OF
+from ..reporting import OF, draw_record
 
 _ENDS = {"highest": "max", "lowest": "min"}
 _PARTS = {"lat": "Latitude", "lon": "Longitude", "year": "Year", "month": "Month"}
@@ -50,7 +50,7 @@ def extreme(query: Query, plan: PlanBuilder) -> None:
         coverage = 0.01 if runs.at_stations and to == "own" else None
         _report(plan, name, values.then(f"time_{end}", coverage=coverage), what, parts)
         _report_other_reading(plan, name, period, to)
-    plan.figure("record_series", values.series(mark=_first_end(query), title=f"Time series {OF}"))
+    draw_record(plan, values, mark=_first_end(query))
 
 
 def _first_end(query: Query) -> str:
@@ -68,10 +68,9 @@ def _is_of_mean_cycle(plan: PlanBuilder, is_monthly: bool) -> bool:
     asked, runs = plan.asked, plan.data.runs
     if asked.says("cycle", "monthly_climatology") or (asked.says("climatology") and is_monthly) or not runs.dated:
         return True
-    is_single = asked.has("anomaly", "baseline", "monthly", "year", "whole") or (
-        asked.says("past") and not asked.says("mean")
-    )
-    return asked.says("month") and runs.absolute and not is_single
+    if asked.has("anomaly", "baseline", "monthly", "year", "whole") or (asked.says("past") and not asked.says("mean")):
+        return False
+    return asked.says("month") and runs.absolute
 
 
 def _steps(plan: PlanBuilder, is_monthly: bool) -> To:
@@ -103,7 +102,8 @@ def _report(plan: PlanBuilder, name: str, value: Step, what: str, parts: list[st
 
 def _report_other_reading(plan: PlanBuilder, name: str, period: str | None, to: To) -> None:
     """Add the extreme of single months or of annual means, where the question may mean that too."""
-    asked, runs, operation = plan.asked, plan.data.runs, f"time_{_ENDS[name]}"
+    asked, runs = plan.asked, plan.data.runs
+    operation = f"time_{_ENDS[name]}"
     if is_single_day(plan, runs):
         return
     if not runs.has_years or asked.has("cycle", "climatology", "monthly_climatology", "baseline", "anomaly"):

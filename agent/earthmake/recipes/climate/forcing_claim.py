@@ -18,7 +18,8 @@ def forcing_claim(query: Query, plan: PlanBuilder) -> None:
         raise Declined('Without a model, a claim names one forcing, as in "Aerosols cooled the globe".')
     if len(query.every("direction")) > 1:
         raise Declined("Without a model, a claim says that a quantity rose or that it fell, and not both.")
-    runs, years, direction = plan.data.runs, plan.data.years, query.one("direction")
+    runs, years = plan.data.runs, plan.data.years
+    direction = query.one("direction")
     earlier = plan.step("baseline", series(plan, runs, years.baseline, "mean"))
     response = plan.step("response", series(plan, runs, years.period, "mean").subtract(other=earlier, match=runs.keys))
     each = plan.finding("model_response", response.ensemble_mean(over="member"), f"Change {OF}")
@@ -32,7 +33,6 @@ def forcing_claim(query: Query, plan: PlanBuilder) -> None:
         "smallest": "0",
     }
     subject = plan.data.resolved().but(experiments=(), members=(), details={})
-    claim = describe(
-        subject, f"{query.experiments[0]} caused {'an' if direction == 'increase' else 'a'} {direction}", ()
-    )
+    article = "an" if direction == "increase" else "a"
+    claim = describe(subject, f"{query.experiments[0]} caused {article} {direction}", ())
     plan.hypothesis = {"claim": f"{claim}.", "links": {"response": link}}

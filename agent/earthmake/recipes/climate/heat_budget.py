@@ -1,5 +1,6 @@
 from ...runtime.core.errors import Declined
-from .. import PlanBuilder, Query, recipe
+from .. import PlanBuilder, Query, Step, recipe
+from ..data import Data
 from ..indices import lacking, models_with, selected, years_of
 from ..reporting import model_mean
 
@@ -25,31 +26,35 @@ def heat_budget(query: Query, plan: PlanBuilder) -> None:
     runs = models_with(plan, [*_NEEDED, "wo"], _NEEDED)
     if not runs or plan.asked.says("observed"):
         raise lacking([_NEEDED], "The observations" if runs else "The models")
-    fields = {name: selected(runs, name, period=years_of(plan, runs)) for name in runs.variables}
-    is_curvilinear = bool(runs.kinds) and "lon" not in runs.kinds[0].dims
-    spacing = plan.data.spacing(runs) or ("1 deg" if is_curvilinear else None)
-    heat = plan.step("thetao", fields.pop("thetao").apply({"regrid": {"to": spacing}} if spacing else None))
-    if spacing:
-        plan.assume("The currents are taken as eastward and northward, which holds where the grid follows meridians.")
-    for name, values in fields.items():
-        fields[name] = plan.step(name, values.regrid(like=heat, match=runs.keys) if spacing else values)
-    terms = heat.heat_budget(
+    fields = _on_one_grid(plan, runs)
+    terms = fields["thetao"].heat_budget(
         u=fields["uo"], v=fields["vo"], w=fields.get("wo"), flux=fields["hfds"], depth=depth, match=runs.keys
     )
     cells = plan.step("budget_cells", terms.select(region=query.region))
     budget = plan.step("budget", cells.area_mean())
-    each, what = plan.step("mean_terms", budget.time_mean()), f"heat budget of the top {depth} {{scope}}"
-    overall = model_mean(plan, "multi_model_terms", each, f"Multi-model mean {what}") if runs.several else each
+    each = overall = plan.step("mean_terms", budget.time_mean())
+    cycle, maps = budget.climatology(), cells.time_mean()
+    what = f"heat budget of the top {depth} {{scope}}"
+    if runs.several:
+        overall = model_mean(plan, "multi_model_terms", each, f"Multi-model mean {what}")
+        cycle, maps = cycle.ensemble_mean(over="dataset"), maps.ensemble_mean(over="dataset")
     plan.report(each, f"Mean {what}")
-    pooled = {"ensemble_mean": {"over": "dataset"}} if runs.several else None
     plan.figure("terms", overall.bars(x="term", title=f"Mean {what}"))
-    plan.figure(
-        "seasonal_cycle",
-        budget.climatology().apply(pooled).series(colour="term", title=f"Seasonal cycle of the {what}"),
-    )
-    plan.panels(
-        "term_maps",
-        [plan.figure("term_map", cells.time_mean().apply(pooled).map())],
-        columns=2,
-        title="Mean of each term",
-    )
+    plan.figure("seasonal_cycle", cycle.series(colour="term", title=f"Seasonal cycle of the {what}"))
+    plan.panels("term_maps", [plan.figure("term_map", maps.map())], columns=2, title="Mean of each term")
+
+
+def _on_one_grid(plan: PlanBuilder, runs: Data) -> dict[str, Step]:
+    """Name a step for each variable. Gradients need a regular grid, to which the others are brought."""
+    fields = {name: selected(runs, name, period=years_of(plan, runs)) for name in runs.variables}
+    spacing = plan.data.spacing(runs)
+    if not spacing and runs.kinds and "lon" not in runs.kinds[0].dims:
+        spacing = "1 deg"
+    if not spacing:
+        return {name: plan.step(name, values) for name, values in fields.items()}
+    plan.assume("The currents are taken as eastward and northward, which holds where the grid follows meridians.")
+    heat = plan.step("thetao", fields.pop("thetao").regrid(to=spacing))
+    steps = {"thetao": heat}
+    for name, values in fields.items():
+        steps[name] = plan.step(name, values.regrid(like=heat, match=runs.keys))
+    return steps

@@ -2,7 +2,7 @@ from ...questions.query import is_one_day, length_in_years
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..means import Pair, series
-from ..reporting import OF, cells, draw_maps, model_mean, wants_map
+from ..reporting import OF, cells, draw_maps, report_runs, wants_map
 from .amoc import is_plain_amoc
 from .evaluation import is_evaluation
 from .idealised import FORCED
@@ -19,10 +19,10 @@ from .series import is_plain_plot
 def mean(query: Query, plan: PlanBuilder) -> None:
     """Average a quantity over a period and a region, and map its spatial pattern or climatology."""
     _check_not_against_control(plan.asked)
-    runs, period = plan.data.runs, plan.data.years.chosen()
+    runs = plan.data.runs
+    period = plan.data.years.chosen()
     each = plan.lead = plan.step("mean", _values(query, plan, period))
-    overall = model_mean(plan, "multi_model_mean", each, f"Multi-model mean {OF}") if runs.several else None
-    plan.report(each, f"Mean {OF}")
+    overall = report_runs(plan, "multi_model_mean", each, f"mean {OF}")
     for part in runs.derived.parts:
         plan.finding(part, series(plan, plan.data.of(part, f"{part}_runs"), period, "mean"), f"Mean {OF}")
     is_mapped = wants_map(plan) or (query.says("plot") and query.says("no_years") and runs.mappable)
@@ -46,14 +46,21 @@ def _values(query: Query, plan: PlanBuilder, period: str | None) -> Step:
         if not runs.quantity.ratio and runs.units not in ("%", ""):
             raise Declined("Only a change can be given in percent. Name a baseline.")
         values = values.convert(to="%")
+    return _as_total(query, plan, values, is_per_year)
+
+
+def _as_total(query: Query, plan: PlanBuilder, mean: Step, is_per_year: bool) -> Step:
+    """Turn a mean rate into a year's total, where the question asks how much fell."""
     is_mean_total = query.says("amount") and (is_per_year or plan.asked.has("mean", "yearly"))
     if query.says("summed") and (length_in_years(query.period) == 1 or is_mean_total):
-        values = _total_of_year(query, values)
-    elif query.says("amount") and not is_one_day(query.period):
+        if query.season:
+            raise Declined('A total is that of a whole year. For a season, ask for the "mean precipitation".')
+        return mean.convert(to="mm/yr")
+    if query.says("amount") and not is_one_day(query.period):
         raise Declined('A total is that of one year or one day. For several years, ask for the "mean annual total".')
-    elif query.says("summed"):
+    if query.says("summed"):
         plan.assume('"Total precipitation" is read as rain and snow together. For a sum, ask for the "annual total".')
-    return values
+    return mean
 
 
 def _check_not_against_control(query: Query) -> None:
@@ -67,9 +74,3 @@ def _check_not_against_control(query: Query) -> None:
                 f"The control's drift would stay in this {query.contrast}. Ask for the change in some years of the "
                 f'run, as in "the years 61-80 of {forced}", which is measured from the parallel years of piControl.'
             )
-
-
-def _total_of_year(query: Query, mean: Step) -> Step:
-    if query.season:
-        raise Declined('A total is that of a whole year. For a season, ask for the "mean precipitation".')
-    return mean.convert(to="mm/yr")

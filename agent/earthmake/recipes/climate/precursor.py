@@ -79,8 +79,9 @@ def _target_record(plan: PlanBuilder, name: str) -> Run:
     """Find the longest observed record of the target. An index of its own goes before one that is made from SST."""
     for variable in sources_of(name):
         runs = plan.data.matching([variable], plan.data.named, [""])
-        if dated := [run for run in runs if run.period and run.first.frequency in _FREQUENCIES]:
-            longest = max(dated, key=lambda run: run.length_in())
+        dated = [run for run in runs if run.period and run.first.frequency in _FREQUENCIES]
+        if dated:
+            longest = max(dated, key=Run.length_in)
             plan.assume(f"The target is taken from {longest.first.dataset}.")
             return longest
     raise Declined(f"Without a model, precursors are sought in observations, and none with dates hold {name}.")
@@ -95,9 +96,14 @@ def _seasons(query: Query, plan: PlanBuilder, data: Data, name: str) -> tuple[st
     if name.startswith("nino") and len(seasons) == 1 and 12 not in season_months(seasons[0]):
         leads = True  # "What predicts El Niño in spring?" asks for a forecast made then
     earlier = seasons.pop(0) if leads else None
-    usual = "DJF" if name.startswith("nino") and data.frequency != "yr" else data.season or "annual"
-    later = seasons.pop(0) if seasons else usual
-    earlier = earlier or (seasons[0] if seasons else _season_before(later))
+    if seasons:
+        later = seasons.pop(0)
+    elif name.startswith("nino") and data.frequency != "yr":
+        later = "DJF"  # when ENSO peaks
+    else:
+        later = data.season or "annual"
+    if not earlier:
+        earlier = seasons[0] if seasons else _season_before(later)
     plan.assume(f"The target's season is {later}, and the precursors' is {earlier}.")
     return later, earlier
 
@@ -158,7 +164,8 @@ def _is_long_enough(run: Run, *parts: Period) -> bool:
 
 
 def _source_name(plan: PlanBuilder, dataset: str, names: list[str]) -> str:
-    words = re.findall(r"[a-z0-9]+", f"{names[0] if len(names) == 1 else ''} {dataset}".lower())
+    label = f"{names[0]} {dataset}" if len(names) == 1 else dataset
+    words = re.findall(r"[a-z0-9]+", label.lower())
     name = "_".join(words)[:30].strip("_")
     if not name[:1].isalpha() or name in plan.sources:
         name = f"candidate_{len(plan.sources)}"

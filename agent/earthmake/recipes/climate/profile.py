@@ -1,3 +1,5 @@
+from math import sqrt
+
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data, spacing_of_at_least
@@ -66,5 +68,11 @@ def band_width(data: Data) -> float | None:
     """Choose degrees of latitude that hold a whole row of each irregular grid. Regular grids need none."""
     if all("lat" in kind.dims for kind in data.kinds) or not data.grids:
         return None
-    rows = min(grid.shape[0] if len(grid.shape) > 1 else (grid.shape[0] / 2) ** 0.5 for grid in data.grids)
-    return spacing_of_at_least(270 / rows)
+    rows = min(_rows(grid.shape) for grid in data.grids)
+    return spacing_of_at_least(1.5 * 180 / rows)
+
+
+def _rows(shape: tuple[int, ...]) -> float:
+    if len(shape) > 1:
+        return shape[0]
+    return sqrt(shape[0] / 2)  # a list of cells is taken as a globe with twice as many columns as rows

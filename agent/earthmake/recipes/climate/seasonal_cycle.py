@@ -5,7 +5,7 @@ from ..reporting import OF, averages_maps, cells, compare, draw_bars, measure
 
 
 def _is_range_of_months(query: Query) -> bool:
-    has_both_ends = query.says("highest") and query.says("lowest") and query.says("difference", "amplitude")
+    has_both_ends = query.says_all("highest", "lowest") and query.says("difference", "amplitude")
     return query.says("seasonal_range") or (query.says("cycle", "month") and (query.says("range") or has_both_ends))
 
 
@@ -48,13 +48,12 @@ def seasonal_cycle(query: Query, plan: PlanBuilder) -> None:
     if _is_range_of_months(plan.asked) or query.says("amplitude"):
         first = "seasonal_range"
         query.use("range")
-        if plan.asked.says("highest") and plan.asked.says("lowest"):
+        if plan.asked.says_all("highest", "lowest"):
             query.use("highest", "lowest", "difference")
     plan.answer_with(first, f"observed_{first}", "amplitude", "phase", "observed_amplitude", "observed_phase", "rmse")
     mean = plan.step("mean_cycle", cycle.runs.ensemble_mean(over="dataset")) if runs.several else None
-    plan.figure(
-        "seasonal_cycle", cycle.runs.series(overlay=mean, reference=cycle.observed, title=f"Seasonal cycle {OF}")
-    )
+    lines = cycle.runs.series(overlay=mean, reference=cycle.observed, title=f"Seasonal cycle {OF}")
+    plan.figure("seasonal_cycle", lines)
     draw_bars(plan, "amplitude", "seasonal amplitude")
     if query.says("map"):
         _draw_maps(plan, cells(plan, "cycle", period, "cycle"))

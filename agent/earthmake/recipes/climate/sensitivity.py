@@ -3,7 +3,7 @@ from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data
 from ..reporting import model_mean
-from ..years import is_relative, run_years
+from ..years import run_years
 from .idealised import NO_DRIFT
 
 _OF_ABRUPT = ("ecs", "gregory", "feedback", "forcing_size", "forcings")
@@ -51,7 +51,8 @@ def _is_sensitivity(query: Query) -> bool:
 )
 def sensitivity(query: Query, plan: PlanBuilder) -> None:
     """Give the equilibrium climate sensitivity (ECS) with forcing and feedback, and the transient response (TCR)."""
-    wants_ecs, wants_tcr = query.says(*_OF_ABRUPT), query.says("tcr")
+    wants_ecs = query.says(*_OF_ABRUPT)
+    wants_tcr = query.says("tcr")
     if not (wants_ecs or wants_tcr):
         plan.assume("The warming of doubled CO2 is given in equilibrium, as ECS, and at the time of doubling, as TCR.")
         wants_ecs = wants_tcr = True
@@ -73,7 +74,11 @@ def sensitivity(query: Query, plan: PlanBuilder) -> None:
 
 
 def _check_scope(query: Query, wants_ecs: bool, wants_tcr: bool) -> None:
-    used = {"piControl", "abrupt-4xCO2" if wants_ecs else "", "1pctCO2" if wants_tcr else ""}
+    used = {"piControl"}
+    if wants_ecs:
+        used.add("abrupt-4xCO2")
+    if wants_tcr:
+        used.add("1pctCO2")
     if not {*query.experiments, *query.every("reference experiment")} <= used:
         raise Declined("ECS comes from abrupt-4xCO2, with or without regression, and TCR from 1pctCO2.")
     variables = {*query.every("variable"), *query.every("reference variable")}
@@ -82,19 +87,26 @@ def _check_scope(query: Query, wants_ecs: bool, wants_tcr: bool) -> None:
 
 
 def _fitted_years(query: Query, wants_ecs: bool, wants_tcr: bool) -> tuple[int, int]:
-    spans, length = list(query.every("period")), query.one("window")
+    """Give the years of abrupt-4xCO2 to fit. TCR's own 20 years may be named, and change nothing."""
+    spans = list(query.every("period"))
+    length = query.one("window")
     if length and (wants_ecs or length != 20):
         spans.append(f"first {length}")
     if wants_tcr:
         spans = [span for span in spans if span != "years 61/80"]
-    if spans and (len(spans) > 1 or not wants_ecs or not is_relative(spans[0]) or spans[0][0] in "l/"):
+    if not spans:
+        return 1, 150
+    if len(spans) > 1 or not wants_ecs or not spans[0].startswith(("years", "first")):
         raise Declined(_BEYOND)
-    return run_years(spans[0]) if spans else (1, 150)
+    return run_years(spans[0])
 
 
 def _report(plan: PlanBuilder, name: str, values: Step, data: Data, how: str = "") -> Step:
-    each, title = plan.step(name, values), f"{name.upper()} {how}".strip()
-    mean = model_mean(plan, f"mean_{name}", each, f"Multi-model mean {title}") if len(data.datasets) > 1 else None
+    each = plan.step(name, values)
+    title = f"{name.upper()} {how}".strip()
+    mean = None
+    if len(data.datasets) > 1:
+        mean = model_mean(plan, f"mean_{name}", each, f"Multi-model mean {title}")
     plan.report(each, title)
     plan.figure(f"{name}_by_model", each.bars(x="dataset", overlay=mean, title=_NAMES[name]))
     return each
@@ -119,9 +131,9 @@ def _ecs(query: Query, plan: PlanBuilder, first: int, last: int) -> None:
     yearly, control = _global_yearly(plan, "abrupt", data)
     forced = yearly.select(experiment="abrupt-4xCO2").run_years(most=last)
     anomalies = forced.control_anomaly(control=control, match=[*_MATCH, "variable"])
-    anomalies = plan.step(
-        "abrupt_anomalies", anomalies.select(period=None if (first, last) == (1, 150) else f"{first}/{last}")
-    )
+    if (first, last) != (1, 150):
+        anomalies = anomalies.select(period=f"{first}/{last}")
+    anomalies = plan.step("abrupt_anomalies", anomalies)
     warming = plan.step("warming", anomalies.select(variable="tas"))
     flux = plan.step("flux", anomalies.select(variable=list(data.variables[1:])).apply(data.derived.last))
     plan.assume(f"The fit is to the years {first}-{last} of abrupt-4xCO2, and is halved for one doubling.")
@@ -130,10 +142,9 @@ def _ecs(query: Query, plan: PlanBuilder, first: int, last: int) -> None:
     methods = _methods(query, plan)
     for prefix, method in methods.items():
         how = "by Gregory regression" if method == "gregory" else "without regression"
-        fitted = {
-            name: flux.climate_sensitivity(quantity=name, method=method, warming=warming, match=_MATCH)
-            for name in ("ecs", "apparent_sensitivity", "forcing", "feedback")
-        }
+        fitted = {}
+        for name in ("ecs", "apparent_sensitivity", "forcing", "feedback"):
+            fitted[name] = flux.climate_sensitivity(quantity=name, method=method, warming=warming, match=_MATCH)
         if is_short:
             title = f"Apparent sensitivity of these years {how}, which is no ECS"
             plan.finding(f"{prefix}apparent_sensitivity", fitted["apparent_sensitivity"], title)
@@ -145,9 +156,8 @@ def _ecs(query: Query, plan: PlanBuilder, first: int, last: int) -> None:
         plan.finding(f"{prefix}feedback", fitted["feedback"], f"Feedback parameter {how}")
     is_fourfold = query.says("quadrupled") or "abrupt-4xCO2" in query.experiments or not query.says("doubled")
     if query.says("forcing_size", "forcings") and is_fourfold:
-        plan.finding(
-            "quadrupled_forcing", plan.first_found("forcing").multiply(amount="2"), "Forcing of quadrupled CO2"
-        )
+        quadrupled = plan.first_found("forcing").multiply(amount="2")
+        plan.finding("quadrupled_forcing", quadrupled, "Forcing of quadrupled CO2")
     title = "Net flux against warming in abrupt-4xCO2"
     plan.figure("gregory_plot", flux.scatter(x=warming, fit="gregory" in methods.values(), title=title))
 
@@ -160,7 +170,9 @@ def _methods(query: Query, plan: PlanBuilder) -> dict[str, str]:
     if not query.says("no_regression"):
         return {"": "gregory"}
     plan.assume("Without regression, the line of flux against warming joins the means of the first and last 20 years.")
-    return {"": "gregory", "two_period_": "two_periods"} if by_regression else {"": "two_periods"}
+    if by_regression:
+        return {"": "gregory", "two_period_": "two_periods"}
+    return {"": "two_periods"}
 
 
 def _tcr(plan: PlanBuilder) -> None:
@@ -174,7 +186,8 @@ def _tcr(plan: PlanBuilder) -> None:
 
 
 def _relate(query: Query, plan: PlanBuilder) -> None:
-    ecs, tcr, match = plan.first_found("ecs"), plan.first_found("tcr"), ["dataset"]
+    ecs, tcr = plan.first_found("ecs"), plan.first_found("tcr")
+    match = ["dataset"]
     if query.says("feedback") and query.says("ratio", "correlation"):
         raise Declined(_BEYOND)
     if query.says("ratio"):
@@ -190,9 +203,13 @@ def _relate(query: Query, plan: PlanBuilder) -> None:
 def _order_answer(query: Query, plan: PlanBuilder) -> None:
     if plan.asked.says("between_models") and not plan.asked.says("highest", "lowest"):
         query.use("difference")  # "how does it differ between the models"
-    first = ["feedback"] if query.says("feedback") or (query.says("gregory") and plan.asked.says("trend")) else []
+    first = []
+    if query.says("feedback") or (query.says("gregory") and plan.asked.says("trend")):
+        first.append("feedback")
     if query.says("forcing_size", "forcings"):
-        first += ["forcing"] if query.says("doubled") else ["quadrupled_forcing", "forcing"]
+        if not query.says("doubled"):
+            first.append("quadrupled_forcing")
+        first.append("forcing")
     if first:
         plan.answer_with(*first, "quadrupled_forcing", "forcing", "feedback", "ecs", "apparent_sensitivity", "tcr")
     elif plan.found("ecs") and plan.found("tcr") and not plan.found("two_period_ecs"):

@@ -1,7 +1,7 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, Step, recipe
 from ..data import Data
-from ..means import To, series, time_steps
+from ..means import To, departures, series, time_steps
 from ..reporting import OF, by_experiment
 
 
@@ -51,10 +51,11 @@ def _implied_baseline(plan: PlanBuilder) -> str | None:
 
 def _values(plan: PlanBuilder, data: Data, period: str | None, baseline: str | None) -> Step:
     is_of_days = data.at_stations and plan.asked.has("plot") and plan.asked.has("short_period") and not baseline
-    steps, years = time_steps(plan, "own" if is_of_days else "yearly"), plan.data.years
-    values = series(plan, data, None if baseline else period, steps)
+    steps = time_steps(plan, "own" if is_of_days else "yearly")
     if baseline:
-        values = values.anomaly(baseline=years.of_seasons(baseline)).select(period=period and years.of_seasons(period))
+        values = departures(plan, series(plan, data, None, steps), baseline, period)
+    else:
+        values = series(plan, data, period, steps)
     if plan.query.says("detrended"):
         values = values.detrend()
     return _smoothed(plan, values, steps) if plan.query.says("running") else values
@@ -64,4 +65,6 @@ def _smoothed(plan: PlanBuilder, values: Step, steps: To) -> Step:
     years = plan.query.one("window")
     if years % 2 == 0:
         raise Declined(f"A centred running mean has an odd number of years. Ask for {years - 1} or {years + 1}.")
-    return (values if steps == "yearly" else values.annual_mean()).running_mean(steps=years)
+    if steps != "yearly":
+        values = values.annual_mean()
+    return values.running_mean(steps=years)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
 from ..indices import asked_season, draw_pattern, driven, field_and_index, index_name
@@ -36,12 +38,10 @@ def teleconnection(query: Query, plan: PlanBuilder) -> None:
     pair = driven(plan, name, index, region, asked_season(plan))
     if pair.is_monthly:
         query.use("monthly")
-    if any(step != ("month" if pair.is_monthly else "year") for _, step in query.every("lag")):
-        raise Declined("A lag is in months for monthly values, and in years for seasonal or annual means.")
-    lags = [lag for lag, _ in query.every("lag")]
+    lags = _lags(query, plan, "month" if pair.is_monthly else "year")
+    against: dict[str, Any] = {"index": pair.index, "match": pair.match}
     if lags:
-        plan.assume("At a positive lag the index leads.")
-    against = {"index": pair.index, "match": pair.match, "lag": lags[0] if len(lags) == 1 else lags or None}
+        against["lag"] = lags[0] if len(lags) == 1 else lags
     both = f"{{variable}} and the {index_name(index)} {{scope}}"
     title = f"Regression of area-mean {{variable}} on the {index_name(index)} {{scope}}"
     plan.finding("regression", pair.area_mean.regression(**against), title)
@@ -53,3 +53,13 @@ def teleconnection(query: Query, plan: PlanBuilder) -> None:
         plan.figure("by_lag", correlation.profile(title=f"Correlation of area-mean {both}"))
     elif not pair.is_mapped:
         plan.figure("by_dataset", correlation.bars(x="dataset", title=f"Correlation of {both}"))
+
+
+def _lags(query: Query, plan: PlanBuilder, time_step: str) -> list[int]:
+    lags = []
+    for lag, unit in query.every("lag"):
+        if unit != time_step:
+            raise Declined("A lag is in months for monthly values, and in years for seasonal or annual means.")
+        plan.assume("At a positive lag the index leads.")
+        lags.append(lag)
+    return lags

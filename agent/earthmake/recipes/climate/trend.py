@@ -27,7 +27,8 @@ def is_trend(query: Query) -> bool:
 )
 def trend(query: Query, plan: PlanBuilder) -> None:
     """Fit how fast a quantity changed, as a linear trend with its interval, against observations or as a map."""
-    period, per = plan.data.years.chosen(), query.one("per")
+    period = plan.data.years.chosen()
+    per = query.one("per")
     call = {"trend": {"per": None if per == "decade" else per, "estimator": asked_estimator(query)}}
     yearly = area_means(plan, "yearly", period, time_steps(plan))
     numbers = yearly.then("trend", **call["trend"]).named(plan, "trend")
@@ -40,7 +41,10 @@ def trend(query: Query, plan: PlanBuilder) -> None:
         query.use("cause")  # "the trend due to aerosols"
     gap_first = bool(plan.asked.reference) and query.says("difference", "bias", "score")
     each = measure(plan, "trend", yearly.then("trend", **call["trend"]), "trend", gap_first)
-    plan.lead = plan.found("trend_bias") if counts_against_reference(plan) or _ranks_gaps(plan) else relative or each
+    if counts_against_reference(plan) or _ranks_gaps(plan):
+        plan.lead = plan.found("trend_bias")
+    else:
+        plan.lead = relative or each
     if wants_map(plan):
         draw_maps(plan, "trend", cells(plan, "trend", period, "yearly", call), "trend", tested=True)
     draw_bars(plan, "trend", "trend")

@@ -13,7 +13,8 @@ from ..reporting import cells, draw_bars, draw_maps, measure, score_fields, want
 def variability(query: Query, plan: PlanBuilder) -> None:
     """Give the interannual variability, the year-to-year standard deviation, with the climatology and its scores."""
     runs, observed = plan.data.runs, plan.data.observed
-    period, with_mean = plan.data.years.chosen(30 if observed else None), query.says("climatology")
+    period = plan.data.years.chosen(30 if observed else None)
+    with_mean = query.says("climatology")
     is_scored = bool(observed and runs.mappable and observed.gridded)
     gap_first = bool(observed) and query.says("difference", "bias", "score", "rmse") and not is_scored
     plan.assume("Variability is the standard deviation of yearly values about their linear trend.")

@@ -3,9 +3,10 @@
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
 from ..means import record
-from ..reporting import OF
+from ..reporting import draw_record
 from ..years import spanning
 
+USUAL_WINDOW = 20  # years, as in the IPCC's sixth report and in `warming_year`
 _TRUE = "change series anomaly"
 
 
@@ -34,7 +35,10 @@ def warming_level(query: Query, plan: PlanBuilder) -> None:
     if query.variable not in (None, "tas") or query.region not in (None, "global"):
         raise Declined("A level of warming is one of the global mean temperature. For anything else, write a plan.")
     runs = plan.data.runs = plan.data.of("tas")
-    baseline, window = str(plan.data.years.baseline), query.one("window") or (1 if query.says("yearly") else 20)
+    baseline = str(plan.data.years.baseline)
+    window = query.one("window")
+    if not window:
+        window = 1 if query.says("yearly") else USUAL_WINDOW
     if window > 1:
         plan.assume(f"A level is reached in the middle year of the first {window} years whose mean exceeds it.")
     else:
@@ -44,11 +48,10 @@ def warming_level(query: Query, plan: PlanBuilder) -> None:
     mean = plan.step("mean_warming", warming.ensemble_spread(over="dataset"))
     for level in _levels(query):
         name = f"year_of_{level.split()[0].replace('.', 'p').replace('-', 'minus')}K"
-        call = {"warming_year": {"level": level, "window": None if window == 20 else window}}
+        call = {"warming_year": {"level": level, "window": None if window == USUAL_WINDOW else window}}
         if runs.several:
-            plan.finding(
-                f"ensemble_{name}", mean.apply(call), f"Year in which the multi-model mean reaches {level} {{scope}}"
-            )
+            title = f"Year in which the multi-model mean reaches {level} {{scope}}"
+            plan.finding(f"ensemble_{name}", mean.apply(call), title)
         year = plan.finding(name, warming.apply(call), f"Year in which global warming reaches {level} {{scope}}")
         plan.lead = plan.lead or year
     shown = mean if runs.several else warming
@@ -71,8 +74,9 @@ def first_exceedance(query: Query, plan: PlanBuilder) -> None:
         if plan.data.runs.absolute:
             raise Declined('These data are not anomalies. Name a baseline, as in "relative to 1850-1900".')
         plan.assume("No baseline was named, so the anomalies keep their own.")
-    window, yearly = query.one("window") or 1, record(plan, None, "yearly")
+    window = query.one("window") or 1
+    yearly = record(plan, None, "yearly")
     which = "First year with" if window == 1 else f"Middle of the first {window} years with a mean"
     year = yearly.warming_year(level=level, window=window)
     plan.lead = plan.finding("year", year, f"{which} {{variable}} above {level} {{scope}}")
-    plan.figure("record_series", yearly.series(title=f"Time series {OF}"))
+    draw_record(plan, yearly)

@@ -30,7 +30,8 @@ def wavelet(query: Query, plan: PlanBuilder) -> None:
         if query.says(term) and runs.frequency != frequency:
             raise Declined(f"The data have dates of their own, with the time step {runs.frequency}.")
     plan.assume("The seasonal cycle and the linear trend are removed first.")
-    season, series, spectra = "annual" if query.says("yearly") else None, [], []
+    season = "annual" if query.says("yearly") else None
+    series, spectra = [], []
     for prefix, data in sides(runs, beside(plan, runs, *sources_of(name))).items():
         values = index_series(plan, data, name, years_of(plan, data, runs), season, region)
         series.append(plan.step(f"{prefix}anomalies", values.detrend()))
@@ -44,13 +45,11 @@ def wavelet(query: Query, plan: PlanBuilder) -> None:
     observed_peak = observed and plan.finding("observed_peak_period", observed.spectral_peak(), "The observed period")
     plan.figure("spectra", spectra[0].spectrum(reference=observed, title=f"Wavelet spectrum of the {index_name(name)}"))
     if runs.several:
-        plan.figure(
-            "period_by_dataset", plan.lead.bars(x="dataset", reference=observed_peak, title="Period of the peak")
-        )
+        bars = plan.lead.bars(x="dataset", reference=observed_peak, title="Period of the peak")
+        plan.figure("period_by_dataset", bars)
     else:
-        plan.figure(
-            "power_in_time", series[0].wavelet_power().spectrum(title=f"Wavelet power of the {index_name(name)}")
-        )
+        power = series[0].wavelet_power()
+        plan.figure("power_in_time", power.spectrum(title=f"Wavelet power of the {index_name(name)}"))
 
 
 def _series(query: Query, plan: PlanBuilder) -> tuple[str, Any]:
@@ -58,8 +57,8 @@ def _series(query: Query, plan: PlanBuilder) -> tuple[str, Any]:
     if query.variable and query.variable not in INDICES and str(query.region) not in INDICES:
         return query.variable, query.region
     present = plan.data.variables_in(plan.data.named)
-    own = [name for name in INDICES if name in present and "tos" not in present]
-    field, index, region = field_and_index(plan, own[0] if own else "nino34")
+    published = [name for name in INDICES if name in present and "tos" not in present]
+    field, index, region = field_and_index(plan, published[0] if published else "nino34")
     if field not in (None, "tos") or region:
         raise Declined("An index has its own quantity and region. Name the index, or a quantity and a region.")
     return index, None
