@@ -126,7 +126,11 @@ def _with_steps(files: list[Record]) -> tuple[Record, ...]:
         whole = Period(starts[0], starts[-1] + 1)
         frequency = "hour" if spacing < DAY else "irregular"
         return tuple(file._replace(frequency=frequency, period=whole) for file in files)
-    return tuple(file._replace(frequency=frequency, period=file.period and _whole(file.period, unit)) for file in files)
+    dated = []
+    for file in files:
+        period = _whole(file.period, unit) if file.period else None
+        dated.append(file._replace(frequency=frequency, period=period))
+    return tuple(dated)
 
 
 def _stands_for_year(file: Record, stamp: int) -> bool:

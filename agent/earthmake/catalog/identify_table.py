@@ -70,7 +70,9 @@ def _record(path: Path, series: Series, named: Named, product: Product, known: T
     entry, dates = known.get(named.variable, {}), series.dates
     period = dates.period if dates else None
     # A series cut from a product's field must not pass for the whole of it, unless it is a known index.
-    of_product = product.get("dataset") if product.get("tables") or entry.get("index") else None
+    of_product = None
+    if product.get("tables") or entry.get("index"):
+        of_product = product.get("dataset")
     dataset = series.keys.get("dataset") or of_product or dataset_from_name(path.name, period)
     units = "" if series.units else _units_from_outside(path.stem, series, product, entry)
     return Record(

@@ -83,7 +83,10 @@ def summarise_all(catalog: Catalog) -> list[dict[str, Any]]:
 
 def station_rows(catalog: Catalog) -> dict[tuple[str, str], dict[str, Any]]:
     """Give each station's name, position and height, by its dataset and id."""
-    return {(record.dataset, record.station): station_of(record)._asdict() for record in by_station(catalog)}
+    rows = {}
+    for record in by_station(catalog):
+        rows[record.dataset, record.station] = station_of(record)._asdict()
+    return rows
 
 
 def _stations_of(runs: list[Run], known: Mapping[tuple[str, str], Any]) -> dict[str, Any]:

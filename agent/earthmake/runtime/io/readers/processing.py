@@ -42,7 +42,9 @@ class Processing:
 def read_processing(file: xr.Dataset, variable: xr.DataArray) -> Processing:
     history = attribute(file, "history")
     ecmwf = is_ecmwf(file) or "GRIB_stepType" in variable.attrs
-    logged = [(_METHODS.get(method, method), span) for span, method in _CDO.findall(history)]
+    logged = []
+    for span, method in _CDO.findall(history):  # such as monsum or daymax
+        logged.append((_METHODS.get(method, method), span))
     if ecmwf:  # the CDS's daily statistics
         for match in _CDS.finditer(f"{history}\n{file_name(file)}"):
             method = match[1] or match[2]

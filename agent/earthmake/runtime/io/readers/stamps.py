@@ -112,8 +112,10 @@ def _with_end_stamps_moved(file: xr.Dataset, clock: Clock, stamps: np.ndarray, a
     """Move steps back by one on evidence that they are stamped at their end. On a mere suspicion, drop the dates."""
     if not _start_their_steps(stamps, axis.frequency):
         return axis
-    earlier = dated(axis.dim, stamps - timedelta(hours=12), axis.frequency, 1.0)
     named = _period_in(file_name(file))
+    if axis.frequency != "mon" and named in (None, axis.period):  # only a name can speak against days or years
+        return axis
+    earlier = dated(axis.dim, stamps - timedelta(hours=12), axis.frequency, 1.0)
     is_cesm = bool(_CESM_NAME.search(file_name(file)) or _CESM_SOURCE.match(attribute(file, "source")))
     lost_bounds = bool(attribute(clock.variable, "bounds"))
     # Whole years of end stamps run from February to January.

@@ -52,11 +52,16 @@ class TimeAxis:
         """Find where steps are absent. Finer data count only whole days, as many keep a few hours of each."""
         if self.form != "dated" or self.frequency not in _SPACINGS:
             return ()
-        order = np.argsort(self.stamps)
         longest_step = _SPACINGS[self.frequency][1] if self.frequency in _MONTHS else 1
+        limit = 1.5 * longest_step  # days
+        # To subtract cftime dates is slow. Ordinals give every month 31 days, so they show all gaps and a few more.
+        ordinals = np.array([ordinal_of(stamp) for stamp in self.stamps])
+        order = np.argsort(ordinals)
         gaps = []
-        for place in np.flatnonzero(np.diff(self.stamps[order]) > timedelta(days=1.5 * longest_step)):
+        for place in np.flatnonzero(np.diff(ordinals[order]) >= limit * DAY):
             before, after = order[place], order[place + 1]
+            if days_between(self.stamps[before], self.stamps[after]) <= limit:
+                continue
             gap = Period(self._covered(before, before).stop, self._covered(after, after).start)
             if gap.start < gap.stop:
                 gaps.append(gap)

@@ -206,5 +206,6 @@ def _is_height(variable: xr.DataArray) -> bool:
 
 
 def _metres(variable: xr.DataArray) -> np.ndarray:
-    scale = units.conversion("ft", "m")[0] if attribute(variable, "units") in ("ft", "feet") else 1
-    return unpacked(variable) * scale
+    if attribute(variable, "units") in ("ft", "feet"):
+        return unpacked(variable) * units.conversion("ft", "m")[0]
+    return unpacked(variable)

@@ -176,7 +176,9 @@ class Column:
             if abs(float(digits)) < LARGEST:
                 return float(digits)
             raise self.refusal(text, "is too large.")
-        cause = f"has another decimal mark than the rest ({self.mark})" if is_number(text) else "is not a number"
+        cause = "is not a number"
+        if is_number(text):
+            cause = f"has another decimal mark than the rest ({self.mark})"
         raise self.refusal(text, f"{cause}. Correct it, or leave the cell empty.")
 
 
