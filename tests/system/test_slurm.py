@@ -13,6 +13,7 @@ import numpy as np
 import psutil
 import pytest
 
+from earthmake.commands.compile import compile_plan
 from earthmake.runner import slurm
 from earthmake.runner.processes import LAUNCHER, end_leftovers
 from earthmake.runtime.core.events import job_name
@@ -80,8 +81,7 @@ def bundle():
     write_run("data", lambda *_: 280.0)
     Path("wait.py").write_text(WAITING)
     Path("plan.yaml").write_text(PLAN)
-    earthmake("compile", "plan.yaml", "--data", "data", "--out", "out")
-    bundle = Path("out").resolve()
+    bundle = compile_plan(Path("plan.yaml"), Path("out").resolve(), [Path("data")])
     yield bundle
     if left := [job.id for job in slurm.queued(bundle)]:
         subprocess.run(["scancel", *left], check=True)
@@ -163,7 +163,7 @@ def test_a_dataset_of_twice_the_memory_limit_finishes_and_a_killed_tile_is_all_t
     write_days(data := Path("data/days.nc"))
     assert data.stat().st_size > 2 * 700e6
     Path("plan.yaml").write_text(IN_TILES)
-    earthmake("compile", "plan.yaml", "--data", "data", "--out", "out")
+    compile_plan(Path("plan.yaml"), Path("out").resolve(), [Path("data")])
     run = ["out", "--profile", "slurm", "--retries=0", *IMPATIENT]
     too_little = "tile_of_usual__1:mem_mb=60 if wildcards.tile == '2-of-3' else 667"
     printed = earthmake("run", *run, "--set-resources", too_little, status=1).stderr
