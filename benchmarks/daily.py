@@ -82,7 +82,7 @@ def _run(steps: str, data: Path, folder: Path) -> Run:
     """Run the one rule that makes the map."""
     bundle = compiled(PLAN.format(steps=steps), data, folder)
     (request,) = re.findall(r"(?s)rule compute_result:.*?mem_mb=doubling\((\d+)\)", (bundle / "Snakefile").read_text())
-    output = f"work/result/{generated.MODELS[0]}.nc"
+    output = "work/result.nc"
     cost = snakemake(bundle, output)
     (item,) = store.read([bundle / output])[0]
     return Run(cost, item.data.transpose("lat", "lon").values, cost.megabytes / int(request))

@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ TILE_SIZE = 2**18  # values. A fit needs a dozen arrays of this size to work in.
 MAX_TILE_SIZE, MANY_TILES = 2**22, 2000  # the tiles of a very large item grow, since each one costs Dask time
 MAPS_SIZE = 2**21  # values in a chunk of whole maps, as many as the readers give
 MAX_REGROUPED_BYTES = 2**24  # more than this is regrouped on disk
+MAX_KEPT_BYTES = 2**27  # a larger record waits on disk between two passes
 
 
 def whole(data: xr.DataArray, *dims: str, size: int | None = None) -> xr.DataArray:
@@ -43,6 +45,22 @@ def in_maps(data: xr.DataArray) -> xr.DataArray:
             shape[str(dim)] = data.sizes[dim] if dim in SPACE else longest
     shape["time"] = min(max(MAPS_SIZE // math.prod(shape.values()), 1), data.sizes["time"])
     return data.copy(data=_rechunked(data.data, tuple(shape[str(dim)] for dim in data.dims)))
+
+
+def with_summary(
+    data: xr.DataArray, summarise: Callable[[xr.DataArray], xr.DataArray]
+) -> tuple[xr.DataArray, xr.DataArray]:
+    """Give a record and a summary of it, such as its climatology, for a calculation that combines the two.
+
+    Dask would keep each chunk from its part in the summary until the two meet, and so hold the whole record. A large
+    one waits on disk instead. Levels that come in chunks of their own take turns in memory.
+    """
+    is_large = data.chunks is not None and data.nbytes > MAX_KEPT_BYTES
+    if not is_large or data.data.npartitions > len(data.variable.chunksizes["time"]):
+        return data, summarise(data)
+    file = _TemporaryFile(data.data, data.data.chunksize)
+    summary = summarise(data.copy(data=file.read()))
+    return data.copy(data=file.read(after=summary.data)), summary
 
 
 def _tile_shape(data: xr.DataArray, spanned: tuple[str, ...], size: int) -> tuple[int, ...]:
@@ -73,29 +91,46 @@ def _rechunked(values: Any, shape: tuple[int, ...]) -> Any:
             before = (slice(None),) * axis
             layers = [_rechunked(values.blocks[*before, number], shape) for number in range(count)]
             return dask.array.concatenate(layers, axis)
-    return _through_file(values, shape)
+    return _TemporaryFile(values, shape).read()
 
 
-def _through_file(values: Any, shape: tuple[int, ...]) -> Any:
-    """Rechunk lazily by way of a temporary file, which goes with the last reference to it."""
-    from dask.array.core import Array, normalize_chunks, slices_from_chunks
-    from dask.base import tokenize
-    from dask.highlevelgraph import HighLevelGraph
+class _TemporaryFile:
+    """The tasks that write a Dask array to a file, from which it is read in chunks of this shape.
 
-    name = f"regrouped-{tokenize(values.name, shape)}"  # so that operations on one item share the file
-    piece = tuple(map(min, shape, values.chunksize))
-    latest = (f"write-{name}", 0)
-    tasks: dict[Any, Any] = {latest: (partial(_temporary_array, values.shape, values.dtype, piece),)}
-    # Each write hands the file on to the next, so Dask takes the chunks in order and lets each go.
-    for index, place in zip(np.ndindex(values.numblocks), slices_from_chunks(values.chunks), strict=True):
-        key = (f"write-{name}", len(tasks))
-        tasks[key] = (partial(_write, place), latest, (values.name, *index))
-        latest = key
-    chunks = normalize_chunks(shape, values.shape)
-    for index, place in zip(np.ndindex(*map(len, chunks)), slices_from_chunks(chunks), strict=True):
-        tasks[(name, *index)] = (partial(_read, place), latest)
-    graph = HighLevelGraph.from_collections(name, tasks, dependencies=[values])
-    return Array(graph, name, chunks, meta=np.empty((0,) * values.ndim, values.dtype))
+    The file goes when Dask lets go of it.
+    """
+
+    def __init__(self, values: Any, shape: tuple[int, ...]) -> None:
+        from dask.array.core import normalize_chunks, slices_from_chunks
+        from dask.base import tokenize
+
+        self.values, self.chunks = values, normalize_chunks(shape, values.shape)
+        self.name = f"write-{tokenize(values.name, shape)}"  # so that operations on one item share the file
+        piece = tuple(map(min, shape, values.chunksize))
+        self.last = (self.name, 0)
+        self.tasks: dict[Any, Any] = {self.last: (partial(_temporary_array, values.shape, values.dtype, piece),)}
+        # Each write hands the file on to the next, so Dask takes the chunks in order and lets each go.
+        for index, place in zip(np.ndindex(values.numblocks), slices_from_chunks(values.chunks), strict=True):
+            key = (self.name, len(self.tasks))
+            self.tasks[key] = (partial(_write, place), self.last, (values.name, *index))
+            self.last = key
+
+    def read(self, after: Any = None) -> Any:
+        """Make a Dask array of the file's values, which waits for another array to be computed if one is given."""
+        from dask.array.core import Array, slices_from_chunks
+        from dask.base import tokenize
+        from dask.core import flatten
+        from dask.highlevelgraph import HighLevelGraph
+
+        name = f"read-{tokenize(self.name, after)}"
+        tasks, earlier, awaited = dict(self.tasks), [self.values], []
+        if after is not None:
+            earlier.append(after)
+            awaited = list(flatten(after.__dask_keys__()))
+        for index, place in zip(np.ndindex(*map(len, self.chunks)), slices_from_chunks(self.chunks), strict=True):
+            tasks[(name, *index)] = (partial(_read, place), self.last, *awaited)
+        graph = HighLevelGraph.from_collections(name, tasks, dependencies=earlier)
+        return Array(graph, name, self.chunks, meta=np.empty((0,) * self.values.ndim, self.values.dtype))
 
 
 def _temporary_array(shape: tuple[int, ...], dtype: np.dtype, piece: tuple[int, ...]) -> Any:
@@ -120,6 +155,6 @@ def _write(place: tuple[slice, ...], stored: Any, block: np.ndarray) -> Any:
     return stored
 
 
-def _read(place: tuple[slice, ...], stored: Any) -> np.ndarray:
+def _read(place: tuple[slice, ...], stored: Any, *_awaited: np.ndarray) -> np.ndarray:
     with LOCK:
         return np.asarray(stored[place])

@@ -80,12 +80,14 @@ def coordinates(data: xr.DataArray) -> dict[str, Array]:
         arrays[name] = array = _array(variable)
         array.attrs = _attributes(name, variable, data) | array.attrs
     for name in EDGES.keys() & variables.keys():
-        corners = [f"corner_{name}_{n}" for n in range(sum(each.startswith(f"corner_{name}_") for each in variables))]
+        corner_count = sum(each.startswith(f"corner_{name}_") for each in variables)
+        corners = [f"corner_{name}_{number}" for number in range(corner_count)]
         edges = corners or EDGES[name]
         if all(edge in variables and variables[edge].dims == variables[name].dims for edge in edges):
             arrays[name].edges = edges
             arrays[name].bounds = np.stack([arrays.pop(edge).values for edge in edges], axis=-1)
-    if "time" in data.dims and "calendar" in (time := arrays.get("time", Array((), None, {}))).attrs:
+    time = arrays.get("time")
+    if "time" in data.dims and time and "calendar" in time.attrs:
         time.bounds = _time_bounds(time.values.tobytes(), time.attrs["calendar"], _step(data))
     return arrays
 
@@ -112,7 +114,8 @@ def _attributes(name: str, variable: xr.Variable, data: xr.DataArray) -> dict[st
     attrs = {"long_name": variable.attrs.get("long_name") or name.replace("_", " ")}
     if variable.dtype.kind in "UT":
         return attrs
-    attrs |= _units((data if name in IN_OWN_UNITS else variable).attrs.get("units")) | KNOWN.get(name, {})
+    owner = data if name in IN_OWN_UNITS else variable  # the ends of an interval have the item's units
+    attrs |= _units(owner.attrs.get("units")) | KNOWN.get(name, {})
     if standard := VERTICAL.get((name, attrs.get("units", ""))):
         if standard == "depth" and variable.attrs.get("positive") == "up":
             standard = variable.attrs.get("standard_name", "altitude")

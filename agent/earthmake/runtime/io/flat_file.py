@@ -23,7 +23,7 @@ from ..geo.grid_mapping import grid_mapping
 from . import cf
 
 INDEX = "earthmake"
-OWN = (*STATISTICS, "coverage")  # coordinates that describe one item's numbers
+PER_ITEM = (*STATISTICS, "coverage")  # coordinates that describe one item's numbers
 NOT_IN_NAMES = ("variable", "quantity", "label", "step")  # a name starts with the variable, and figures add the rest
 
 
@@ -45,8 +45,9 @@ class FlatFile:
             self._define_item(item)
         for coordinate in self._shared:  # after the items, so that a listing of the file starts with those
             self._define(*coordinate)
-        if measures := [name for name, array, *_ in self._shared if array.attrs.get("standard_name") == "cell_area"]:
-            file.coordinates = " ".join(measures)  # for xarray, which would show them as data
+        areas = [name for name, array, *_ in self._shared if array.attrs.get("standard_name") == "cell_area"]
+        if areas:
+            file.coordinates = " ".join(areas)  # for xarray, which would show them as data
         if len(self._grids) == 1:  # CF's checkers take a file with a grid mapping to have one grid
             self._define_grid_mapping()
 
@@ -54,24 +55,29 @@ class FlatFile:
         data = _with_coordinates_computed(item.data)
         arrays = cf.coordinates(data)
         dims = {str(dim): self._dimension(str(dim), size, arrays) for dim, size in data.sizes.items()}
-        own = [name for name in arrays if name in OWN]
-        coords = {name: self._coordinate(name, arrays[name], data, dims) for name in arrays if name not in own}
-        _name_places(coords, arrays)
-        shared = dict(coords)
+        shared, statistics = {}, {}  # the file's names, by the item's
+        for coord, array in arrays.items():
+            if coord not in PER_ITEM:
+                shared[coord] = self._coordinate(coord, array, data, dims)
+        _name_places(shared, arrays)
 
-        name = self._name_of(item)
-        coords |= {each: self._free_name(f"{name}_{each}") for each in own}
-        numbers = cf.numbers(data)
+        name, numbers = self._name_of(item), cf.numbers(data)
         numbers.attrs |= item.keys
-        if own:
-            numbers.attrs["ancillary_variables"] = " ".join(coords[each] for each in own)
+        variables = [(name, numbers, data)]
+        for coord, array in arrays.items():
+            if coord in PER_ITEM:
+                statistics[coord] = self._free_name(f"{name}_{coord}")
+                variables.append((statistics[coord], array, data[coord]))
+        if statistics:
+            numbers.attrs["ancillary_variables"] = " ".join(statistics.values())
 
-        for variable, array, source in [(name, numbers, data), *((coords[o], arrays[o], data[o]) for o in own)]:
+        for variable, array, source in variables:
             array.attrs |= _references(_auxiliary(array, shared, arrays, dims))
             target = self._define(variable, array, dims, source.variable, has_gaps=True)
-            if grid := tuple(dims[dim] for dim in space_dims(source)):
+            grid = tuple(dims[dim] for dim in space_dims(source))
+            if grid:
                 self._grids.setdefault(grid, (data, []))[1].append(target)
-        self.index["items"].append({"keys": dict(item.keys), "data": name, "coords": coords})
+        self.index["items"].append({"keys": dict(item.keys), "data": name, "coords": shared | statistics})
 
     def _name_of(self, item: Item[xr.DataArray]) -> str:
         """Name an item by its variable, and by the keys in which the items differ."""
@@ -80,8 +86,10 @@ class FlatFile:
         return self._free_name(" ".join([variable, *labels]))
 
     def _dimension(self, dim: str, size: int, arrays: dict[str, cf.Array]) -> str:
+        """Define a dimension unless an earlier item had the same, and give its name in the file."""
         defining = ("lat", "lon") if dim in ("y", "x", "cell") else (dim,)
-        identity = ("dimension", dim, size, *(_content(arrays[name]) for name in defining if name in arrays))
+        contents = [_content(arrays[name]) for name in defining if name in arrays]
+        identity = ("dimension", dim, size, *contents)
         if identity not in self._names:
             name = self._names[identity] = self._free_name(dim)
             is_steps = name == "month" and not self._is_dated  # CDO takes an unlimited dimension for the time steps
@@ -90,6 +98,7 @@ class FlatFile:
         return self._names[identity]
 
     def _coordinate(self, name: str, array: cf.Array, data: xr.DataArray, dims: Mapping[str, str]) -> str:
+        """Plan a coordinate unless an earlier item had the same, and give its name in the file."""
         identity = (name, tuple(dims[str(dim)] for dim in data.coords.variables[name].dims), _content(array))
         if identity not in self._names:
             if array.dims == (name,) and array.is_ordered:
@@ -116,9 +125,8 @@ class FlatFile:
             target.bounds = self._free_name(f"{name}_bnds")
             count = array.bounds.shape[-1]
             across = self._dimension("bnds" if count == 2 else "vertices", count, {})
-            self.pending.append(
-                (array.bounds, self.file.createVariable(target.bounds, array.bounds.dtype, [*on, across]))
-            )
+            bounds = self.file.createVariable(target.bounds, array.bounds.dtype, [*on, across])
+            self.pending.append((array.bounds, bounds))
             described["edges"] = array.edges
         return target
 
@@ -140,7 +148,10 @@ class FlatFile:
 
     def _free_name(self, words: str) -> str:
         """Make a name of letters, digits and underscores that differs from all others in more than case."""
-        name = stem = re.sub(r"^(?=[^A-Za-z]|$)", "v", re.sub(r"[^A-Za-z0-9]+", "_", words).strip("_"))[:120]
+        stem = re.sub(r"[^A-Za-z0-9]+", "_", words).strip("_")
+        if not stem[:1].isalpha():
+            stem = f"v{stem}"
+        name = stem = stem[:120]
         number = 1
         while name.lower() in self._taken:
             number += 1
@@ -151,14 +162,22 @@ class FlatFile:
 
 def plain(attrs: Mapping[str, Any]) -> dict[str, Any]:
     """Keep the texts and numbers, as Python's own, which JSON takes."""
-    entries = {key: entry.item() if isinstance(entry, np.generic) else entry for key, entry in attrs.items()}
-    return {key: entry for key, entry in entries.items() if isinstance(entry, str | int | float)}
+    kept = {}
+    for key, entry in attrs.items():
+        if isinstance(entry, np.generic):
+            entry = entry.item()
+        if isinstance(entry, str | int | float):
+            kept[key] = entry
+    return kept
 
 
 def _with_coordinates_computed(data: xr.DataArray) -> xr.DataArray:
     """Compute the lazy coordinates that items may share, since they are compared."""
-    lazy = {name: each for name, each in data.coords.variables.items() if each.chunks and name not in OWN}
-    return data.assign_coords({name: each.compute(scheduler="synchronous") for name, each in lazy.items()})
+    computed = {}
+    for name, coord in data.coords.variables.items():
+        if coord.chunks and name not in PER_ITEM:
+            computed[name] = coord.compute(scheduler="synchronous")
+    return data.assign_coords(computed)
 
 
 def _name_places(coords: Mapping[str, str], arrays: Mapping[str, cf.Array]) -> None:

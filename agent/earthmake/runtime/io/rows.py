@@ -44,6 +44,7 @@ def _qualifiers(columns: dict[str, np.ndarray], index: tuple[int, ...]) -> dict[
     for name, column in columns.items():
         entry = np.asarray(column[index]).item()
         # A number may have no interval, or no position: a line of length 0 has no centre.
-        if math.isfinite(entry) if isinstance(entry, float) else entry != "":
+        is_absent = entry == "" or (isinstance(entry, float) and not math.isfinite(entry))
+        if not is_absent:
             found[name] = int(entry) if name == "n" else entry
     return found

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -42,17 +43,21 @@ def write(
             draft = stack.enter_context(atomic(path))
             files.append(FlatFile(stack.enter_context(netCDF4.Dataset(draft, "w")), value))
         # Only now, since NetCDF goes through all variables whenever data follow a definition.
-        _fill([pair for flat in files for pair in flat.pending])
+        _fill(chain.from_iterable(flat.pending for flat in files))
         # Last, since computing a lazy item may add to its notes, and fills in the record of its cells.
         for flat, (path, value) in zip(files, values.items(), strict=True):
-            history = (histories or {}).get(path, HISTORY)
-            for entry, item in zip(flat.index["items"], value, strict=True):
-                entry["warnings"] = item.trail.warnings()
-                if RECORD in item.data.attrs:
-                    flat.index["variables"][entry["data"]]["attrs"][RECORD] = str(item.data.attrs[RECORD])
-            title = "; ".join(dict.fromkeys(item.data.attrs.get("long_name") or "A value" for item in value))
-            flat.file.setncatts({"Conventions": CONVENTIONS, "title": title, "source": "Earthmake", "history": history})
-            flat.file.setncatts({"notes": json.dumps(list(notes)), INDEX: json.dumps(flat.index)})
+            _describe(flat, value, notes, (histories or {}).get(path, HISTORY))
+
+
+def _describe(flat: FlatFile, value: Value[xr.DataArray], notes: Iterable[Note], history: str) -> None:
+    """Write a file's global attributes, among them the index from which its items are read back."""
+    for entry, item in zip(flat.index["items"], value, strict=True):
+        entry["warnings"] = item.trail.warnings()
+        if RECORD in item.data.attrs:
+            flat.index["variables"][entry["data"]]["attrs"][RECORD] = str(item.data.attrs[RECORD])
+    title = "; ".join(dict.fromkeys(item.data.attrs.get("long_name") or "A value" for item in value))
+    flat.file.setncatts({"Conventions": CONVENTIONS, "title": title, "source": "Earthmake", "history": history})
+    flat.file.setncatts({"notes": json.dumps(list(notes)), INDEX: json.dumps(flat.index)})
 
 
 def write_for_others(path: Path, value: Value[xr.DataArray], history: str = HISTORY) -> None:
@@ -68,8 +73,8 @@ def write_for_others(path: Path, value: Value[xr.DataArray], history: str = HIST
     axes = [dim for dim in index["dims"].values() if dim in ("time", "month", "lat", "lon", "y", "x", "cell")]
     if len(set(axes)) < len(axes):
         for entry, item in zip(index["items"], read([path])[0], strict=True):
-            own = str(folder / f"{entry['data']}.nc")
-            write({own: Value([item])}, (), {own: history})
+            single = str(folder / f"{entry['data']}.nc")
+            write({single: Value([item])}, (), {single: history})
 
 
 def read(paths: Iterable[str | Path], band: Band | None = None) -> tuple[Value[xr.DataArray], list[Note]]:
@@ -80,7 +85,10 @@ def read(paths: Iterable[str | Path], band: Band | None = None) -> tuple[Value[x
         groups = xr.open_groups(path, engine=xr.backends.NetCDF4BackendEntrypoint, cache=False, **_AS_STORED)
         with groups.pop("/") as root:
             notes += _notes_in(json.loads(root.attrs["notes"]))
-            items += _flat_items(root, band) if INDEX in root.attrs else map(_item_of_group, groups.values())
+            if INDEX in root.attrs:
+                items += _flat_items(root, band)
+            else:
+                items += map(_item_of_group, groups.values())
     return Value(items), notes
 
 
@@ -97,7 +105,7 @@ def merge(paths: Sequence[str], target: str, history: str = HISTORY) -> list[Not
             return _notes_in(json.loads(file.notes))
 
 
-def _fill(pending: list[tuple[Any, Any]]) -> None:
+def _fill(pending: Iterable[tuple[Any, Any]]) -> None:
     """Write each array to its target, and all the lazy ones in one pass."""
     arrays, targets = [], []
     for array, target in pending:
@@ -118,7 +126,8 @@ def _flat_items(file: xr.Dataset, band: Band | None) -> list[Item[xr.DataArray]]
     def restored(name: str, values: Any) -> xr.Variable:
         was = index["variables"][name]
         dims = [index["dims"][dim] for dim in file.variables[name].dims]
-        values = values.astype(was["dtype"]) if "dtype" in was else values
+        if "dtype" in was:
+            values = values.astype(was["dtype"])
         return xr.Variable(dims, values, was["attrs"]).transpose(*was["dims"])
 
     @cache
@@ -135,9 +144,9 @@ def _flat_items(file: xr.Dataset, band: Band | None) -> list[Item[xr.DataArray]]
     items = []
     for entry in index["items"]:
         coords: dict[str, xr.Variable] = {}
-        for own_name, name in entry["coords"].items():
+        for name_in_item, name in entry["coords"].items():
             variable, edges = coordinate(name)
-            coords |= {own_name: variable, **edges}
+            coords |= {name_in_item: variable, **edges}
         stored = file.variables[entry["data"]]
         if band:
             dim = min(stored.dims, key=lambda name: index["dims"][name] not in SPACE)

@@ -94,17 +94,21 @@ def locate(
     numbers = data[name].values
     if name == "at_time":
         pattern = r"(\d+)" if part == "year" else r"(?:month |\d+-)(\d+)"
-        found = [re.match(pattern, str(label)) for label in numbers.flat]
-        if not all(found):
-            raise Declined(f"The extreme lies at {numbers.flat[0]}, which names no {part}.")
-        numbers = np.reshape([int(match[1]) for match in found if match], numbers.shape)
+        read = []
+        for label in numbers.flat:
+            match = re.match(pattern, str(label))
+            if not match:
+                raise Declined(f"The extreme lies at {numbers.flat[0]}, which names no {part}.")
+            read.append(int(match[1]))
+        numbers = np.reshape(read, numbers.shape)
     axes = {dim: data[dim].variable for dim in data.dims}
     return xr.DataArray(np.where(np.isfinite(data.values), numbers, np.nan), axes, data.dims)
 
 
 def _in_time(data: xr.DataArray, sign: int, coverage: float) -> xr.DataArray:
     dim = "time" if "time" in data.dims else "month"
-    data = data if set(data.dims) & set(SPACE) else data.compute()
+    if not set(data.dims) & set(SPACE):
+        data = data.compute()
     if dim == "time" and "days" in data.coords and (data["days"] == 0).any():  # a step with no weight is no gap
         data = data.isel(time=data["days"].values > 0)
     share = data.notnull().mean(dim).variable
@@ -136,7 +140,8 @@ def _extreme(data: xr.DataArray, over: tuple[str, ...], sign: int) -> xr.DataArr
         return xr.DataArray(values, kept, attrs={"interval": ""})
     index: Any = signed.argmax(dims)
     both = xr.Dataset({"values": values, **{f"index_{dim}": index[dim] for dim in dims}}).compute()
-    values, index = both["values"].variable, {dim: both[f"index_{dim}"].variable for dim in dims}
+    values = both["values"].variable
+    index = {dim: both[f"index_{dim}"].variable for dim in dims}
     index |= {dim: xr.Variable(dim, np.arange(size)) for dim, size in values.sizes.items()}
     for name, labels in _whereabouts(data, dims).items():
         picked = labels.isel({dim: index[dim] for dim in labels.dims})
@@ -145,14 +150,17 @@ def _extreme(data: xr.DataArray, over: tuple[str, ...], sign: int) -> xr.DataArr
 
 
 def _whereabouts(data: xr.DataArray, dims: list[str]) -> dict[str, xr.Variable]:
+    """Label each place along these dimensions as a finding would state it."""
     found = {name: data[name].variable for name in WHERE if name in data.coords}
-    if set(dims) & set(SPACE) and json.loads(data.attrs.get("projection", "{}")).get("MAP_PROJ") != 0:  # idealised
-        found |= {
-            f"at_{name}": data[name].variable.to_base_variable() for name in ("lat", "lon") if name in data.coords
-        }
+    is_idealised = json.loads(data.attrs.get("projection", "{}")).get("MAP_PROJ") == 0
+    if set(dims) & set(SPACE) and not is_idealised:
+        for name in ("lat", "lon"):
+            if name in data.coords:
+                found[f"at_{name}"] = data[name].variable.to_base_variable()
     for dim in set(dims) & {"time", "month"}:
         labels = dimension_labels(data, dim)[1]
-        found["at_time"] = xr.Variable(dim, [f"month {label}" if dim == "month" else str(label) for label in labels])
+        prefix = "month " if dim == "month" else ""
+        found["at_time"] = xr.Variable(dim, [f"{prefix}{label}" for label in labels])
     for dim in set(dims) & {*VERTICAL, "radius", "distance"}:
         unit = data[dim].attrs.get("units", "")
         texts = [f"{dim.replace('_', ' ')} {round(value, 1):g} {unit}".strip() for value in data[dim].values]

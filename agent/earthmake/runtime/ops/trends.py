@@ -31,8 +31,8 @@ def _trend(kind: Kind, per: str, confidence: float, coverage: float) -> Kind:
     sampling.require_coverage(kind, coverage)
     if kind.period and (years := (kind.period.stop - kind.period.start) / YEAR) < FEW_YEARS:
         notes.warn(f"A trend over {years:.0f} years mostly shows variability, and its interval may be too narrow.")
-    own = records.difference_units(kind)
-    rate = own and units.quotient(own, per)
+    difference = records.difference_units(kind)
+    rate = difference and units.quotient(difference, per)
     return kind.without("time").but(units=rate, difference=True, name=f"trend of {kind.name}")
 
 
@@ -79,8 +79,10 @@ def trend(
 
     def fit_by_ranks(series: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, ...]:
         report_coverage(series)
-        n, residuals = np.isfinite(series).sum(-1), records.about_line(series, time, months)[1]
-        inflation, lag1 = records.sparse_inflation(residuals, shares), np.clip(records.lag1(residuals), 0, 0.95)
+        n = np.isfinite(series).sum(-1)
+        _, residuals, _ = records.about_line(series, time, months)
+        inflation = records.sparse_inflation(residuals, shares)
+        lag1 = np.clip(records.lag1(residuals), 0, 0.95)
         if estimator == "sen_modified":
             inflation = inflation * (1 + lag1) / (1 - lag1)
         elif (lag1 * np.sqrt(n) > 1.96).any():
@@ -109,8 +111,8 @@ def _sens_slope(
 
     pairs, variance = [], 0.0
     for month in np.unique(months):
-        own = (months == month) & np.isfinite(series)
-        values, times = series[own], time[own]
+        in_month = (months == month) & np.isfinite(series)
+        values, times = series[in_month], time[in_month]
         earlier, later = np.triu_indices(len(values), 1)
         pairs.append((values[later] - values[earlier]) / (times[later] - times[earlier]))
         variance += variance_of_score(len(values)) - variance_of_score(np.unique(values, return_counts=True)[1])

@@ -25,6 +25,16 @@ def record(steps, reads):
     return xr.DataArray(values, dims=("time", "y", "x"))
 
 
+def computed(lazy):
+    """The values, and the most bytes that were in use for them."""
+    chunks.whole(record(20, []), "time", size=10_000).compute()  # for the imports
+    tracemalloc.start()
+    values = lazy.compute(scheduler="synchronous")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return values, peak
+
+
 def test_values_keep_their_places_in_uneven_tiles_and_back_in_maps(monkeypatch):
     monkeypatch.setattr(chunks, "MAPS_SIZE", 4 * 5 * 7)
     values = np.random.default_rng(0).random((3, 11, 5, 7), "f4")
@@ -37,13 +47,9 @@ def test_values_keep_their_places_in_uneven_tiles_and_back_in_maps(monkeypatch):
 
 
 def test_a_record_is_read_once_for_all_tiles_and_never_held():
-    chunks.whole(record(20, []), "time", size=10_000).compute()  # for the imports
     reads = []
     data = record(500, reads)
-    tracemalloc.start()
-    medians = chunks.whole(data, "time", size=100_000).median("time").compute(scheduler="synchronous")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    medians, peak = computed(chunks.whole(data, "time", size=100_000).median("time"))
     assert (medians == 24.5).all()
     assert reads == list(range(50))
     assert peak < data.nbytes / 2
@@ -59,3 +65,13 @@ def test_a_full_disk_is_declined_with_its_remedy(monkeypatch):
     monkeypatch.setattr(chunks, "_temporary_array", lambda *_: Full())
     with pytest.raises(Declined, match=r"4 GB.*TMPDIR"):
         chunks.whole(record(20, []), "time", size=1000).compute()
+
+
+def test_departures_from_a_mean_read_the_record_once_and_never_hold_it(monkeypatch):
+    monkeypatch.setattr(chunks, "MAX_KEPT_BYTES", 0)
+    reads = []
+    data, mean = chunks.with_summary(record(500, reads), lambda data: data.mean("time"))
+    highest, peak = computed((data - mean).max("time"))
+    assert (highest == 24.5).all()
+    assert reads == list(range(50))
+    assert peak < data.nbytes / 2

@@ -28,13 +28,14 @@ METHODS = Choice("method of adjustment", "method", get_args(Method), ("mapping",
 
 
 def _years(kind: Kind, period: str) -> Period | None:
-    own = within(kind, period).period
-    if own and not own.aligned(YEAR):
-        raise Declined(f"An adjustment is of whole years, not {own}.")
-    return own
+    years = within(kind, period).period
+    if years and not years.aligned(YEAR):
+        raise Declined(f"An adjustment is of whole years, not {years}.")
+    return years
 
 
-def _adjusted(kind: Kind, reference: Kind, training: str, period: str | None) -> Kind:
+def _check_alike(kind: Kind, reference: Kind) -> None:
+    """Decline a model and observations that are not of one quantity at the same places."""
     for side in (kind, reference):
         side.require("time")
         if side.frequency not in ("day", "mon") or side.season or side.difference:
@@ -45,6 +46,10 @@ def _adjusted(kind: Kind, reference: Kind, training: str, period: str | None) ->
         raise Declined(f"The model has {kind.variable} and the observations {reference.variable}.")
     joint_kind(kind.but(period=None), reference)
     units.conversion(reference.units or "1", kind.units or reference.units or "1")
+
+
+def _adjusted(kind: Kind, reference: Kind, training: str, period: str | None) -> Kind:
+    _check_alike(kind, reference)
     _years(reference, training)
     if trained := _years(kind, training):
         years = (trained.stop - trained.start) // YEAR
@@ -52,7 +57,9 @@ def _adjusted(kind: Kind, reference: Kind, training: str, period: str | None) ->
             raise Declined(f"An adjustment needs at least {LEAST_YEARS} years to train on, not {trained}.")
         if years < USUAL_YEARS:
             notes.warn(f"An adjustment trained on {years} years is uncertain: {USUAL_YEARS} are usual.")
-    return within(kind, period) if period and _years(kind, period) else kind
+    if period and _years(kind, period):
+        return within(kind, period)
+    return kind
 
 
 @operation(gives=_adjusted, env="extremes", choices=(METHODS,))
@@ -74,16 +81,16 @@ def bias_adjust(
     has the observed share of wet days (Themeßl et al. 2012, Climatic Change 112, 449). Under
     `quantile_delta_mapping`, the wet days that a dry model is given change as its mean does.
     """
-    variable, own_units = data.attrs.get("variable", ""), data.attrs["units"]
-    working_units, is_daily_rain = (
-        _BY_FACTOR.get(variable, own_units),
-        variable == "pr" and data.attrs["frequency"] == "day",
-    )
+    variable, model_units = data.attrs.get("variable", ""), data.attrs["units"]
+    working_units = _BY_FACTOR.get(variable, model_units)
+    by_factor = variable in _BY_FACTOR
+    is_daily_rain = variable == "pr" and data.attrs["frequency"] == "day"
     observed = in_units(in_period(reference, training), working_units)
     if space_dims(data):
         aligned(data.isel(time=0, drop=True), observed.isel(time=0, drop=True))
-    trained, shown = within(kind_of(data), training).period, in_period(data, period) if period else data
+    trained = within(kind_of(data), training).period
     assert trained
+    shown = in_period(data, period) if period else data
     data = in_period(data, str(_needed(timeaxis.covered(data), timeaxis.covered(shown), trained)))
     steps, groups = timeaxis.steps(data), _groups(data, by)
     windows = _windows(timeaxis.covered(data), timeaxis.covered(shown), trained)
@@ -97,17 +104,17 @@ def bias_adjust(
         repeated = truth.assign_coords(time=observed_steps).reindex(time=dates).values
         np.random.seed(0)  # xsdba draws from NumPy's global generator
         for group in np.unique(groups):
-            own = groups == group
-            past, seen = values[:, own & in_training], repeated[:, own & in_training]
+            in_group = groups == group
+            past, seen = values[:, in_group & in_training], repeated[:, in_group & in_training]
             has_data = np.minimum(np.isfinite(past).mean(-1), np.isfinite(seen).mean(-1)) >= LEAST_SHARE
             if not has_data.any():
                 continue
             if method != "delta_change":
-                mapping = _Mapping(method, seen[has_data], past[has_data], variable in _BY_FACTOR, is_daily_rain)
+                mapping = _Mapping(method, seen[has_data], past[has_data], by_factor, is_daily_rain)
             for piece, climate in windows:
-                kept, ranked = own & _inside(steps, piece), own & _inside(steps, climate)
+                kept, ranked = in_group & _inside(steps, piece), in_group & _inside(steps, climate)
                 if method == "delta_change":
-                    new = _shifted(repeated[:, kept], past, values[:, ranked], variable in _BY_FACTOR)[has_data]
+                    new = _shifted(repeated[:, kept], past, values[:, ranked], by_factor)[has_data]
                 else:
                     new = mapping.apply(values[np.ix_(has_data, ranked)])[:, kept[ranked]]
                 result[np.ix_(has_data, kept)] = new
@@ -116,7 +123,7 @@ def bias_adjust(
     axis = {"time": shown["time"].values, "days": shown["days"].variable}
     adjusted = by_tiles(adjust, [in_units(data, working_units), observed], axis).assign_attrs(units=working_units)
     reason = f"The model or the observations lack over {1 - LEAST_SHARE:.0%} of a {by} in {training}, or these years."
-    return in_units(adjusted, own_units).assign_attrs(reason=reason)
+    return in_units(adjusted, model_units).assign_attrs(reason=reason)
 
 
 def _inside(steps: np.ndarray, period: Period) -> np.ndarray:
@@ -130,15 +137,17 @@ def _groups(data: xr.DataArray, by: str) -> np.ndarray:
 
 def _windows(record: Period, wanted: Period, trained: Period) -> list[tuple[Period, Period]]:
     """Cut the wanted years into pieces, each with the years that are its climate: as many as were trained on."""
-    usual, whole = trained.stop - trained.start, wanted.stop - wanted.start
-    length = whole if whole <= max(usual, USUAL_YEARS * YEAR) else 10 * YEAR
+    trained_length, length = trained.stop - trained.start, wanted.stop - wanted.start
+    if length > max(trained_length, USUAL_YEARS * YEAR):  # too long to be one climate
+        length = 10 * YEAR
+    width = max(length, trained_length)
+    margin = (width - length) // YEAR // 2 * YEAR
     windows = []
     for start in range(wanted.start, wanted.stop, length):
-        width = max(length, usual)
-        first = max(min(start - (width - length) // YEAR // 2 * YEAR, record.stop - width), record.start)
-        windows.append(
-            (Period(start, min(start + length, wanted.stop)), Period(first, min(first + width, record.stop)))
-        )
+        piece = Period(start, min(start + length, wanted.stop))
+        # The climate is centred on the piece, as far as the record allows.
+        first = max(min(start - margin, record.stop - width), record.start)
+        windows.append((piece, Period(first, min(first + width, record.stop))))
     return windows
 
 
@@ -148,10 +157,11 @@ def _needed(record: Period, wanted: Period, trained: Period) -> Period:
 
 
 def _shifted(observed: np.ndarray, past: np.ndarray, later: np.ndarray, by_factor: bool) -> np.ndarray:
-    before, after = (np.nanmean(values, -1, keepdims=True) for values in (past, later))
-    return np.asarray(
-        observed * after / np.where(before > 0, before, np.nan) if by_factor else observed + after - before
-    )
+    """Give the observations the model's mean change from its past to its later years."""
+    before, after = np.nanmean(past, -1, keepdims=True), np.nanmean(later, -1, keepdims=True)
+    if by_factor:
+        return np.asarray(observed * after / np.where(before > 0, before, np.nan))
+    return np.asarray(observed + after - before)
 
 
 def _mean_rain(values: np.ndarray) -> np.ndarray:
@@ -169,7 +179,9 @@ class _Mapping:
         options: dict[str, Any] = {"kind": "*" if by_factor else "+", "nquantiles": min(QUANTILES, past.shape[-1] // 3)}
         if is_rain:
             options["adapt_freq_thresh"] = f"{WET}"
-        self.past_mean = _mean_rain(past) if is_rain and method == "quantile_delta_mapping" else None
+        self.past_mean = None
+        if is_rain and method == "quantile_delta_mapping":
+            self.past_mean = _mean_rain(past)
         adjustment = xsdba.EmpiricalQuantileMapping if method == "quantile_mapping" else xsdba.QuantileDeltaMapping
         self.trained = adjustment.train(self._series(observed), self._series(past), group="time", **options)
 

@@ -29,13 +29,15 @@ def _annual_extreme(kind: Kind, tail: str, steps: int, coverage: float) -> Kind:
     check_fraction("coverage", coverage)
     if kind.frequency not in _STEP_WORDS:
         raise Declined("It needs monthly, daily or hourly values. Yearly ones can be fitted as they are.")
-    if not 1 <= steps <= (12 if kind.frequency == "mon" else 366):
+    longest = 12 if kind.frequency == "mon" else 366
+    if not 1 <= steps <= longest:
         raise Declined(f"An event cannot last {steps} time steps.")
     require_every_month(kind)
     yearly = seasonal_mean.check(kind, season=kind.season, coverage=0)
     duration = f"{steps}-{_STEP_WORDS[kind.frequency]} " if steps > 1 else ""
     end = "maximum" if tail == "upper" else "minimum"
-    return yearly.but(name=f"{'seasonal' if kind.season else 'annual'} {end} of {duration}{kind.name}")
+    span = "seasonal" if kind.season else "annual"
+    return yearly.but(name=f"{span} {end} of {duration}{kind.name}")
 
 
 def _splits(kind: Kind, steps: int) -> Splits:

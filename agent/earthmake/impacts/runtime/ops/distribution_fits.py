@@ -46,10 +46,7 @@ def _fitted(
     draws: int | None,
 ) -> Kind:
     yearly = _years_of(kind, distribution)
-    if threshold is not None and distribution != "gpd":
-        raise Declined("Only `distribution: gpd` has a threshold.")
-    if threshold is not None and kind.units:
-        in_own_units(threshold, kind.units)
+    _check_threshold(kind, distribution, threshold)
     if separation < 0 or (shape_prior is not None and shape_prior <= 0):
         raise Declined("`separation` cannot be negative, and `shape_prior` is a standard deviation such as 0.2.")
     if draws and not LEAST_DRAWS <= draws <= MOST_DRAWS:
@@ -60,18 +57,25 @@ def _fitted(
     if period and period.stop - period.start < least * YEAR:
         raise Declined(f"The record is too short: the fit needs at least {least} years, and has {period}.")
     if event is not None:
-        _require_year(event, "record", [yearly] * include_event)
-        _require_year(event, "covariate", covariates)
+        if include_event:
+            _require_year(event, yearly, "record", " If it ends in that year, select the event's season.")
+        for each in covariates:
+            _require_year(event, each, "covariate")
     return yearly.without("time").but(dims=kind.dims - {"time"} | set(DIMS), period=period)
 
 
-def _require_year(event: int, role: str, kinds: list[Kind]) -> None:
-    for kind in kinds:
-        if kind.period and not kind.period.start <= event * YEAR < kind.period.stop:
-            remedy = " If it ends in that year, select the event's season." * (role == "record")
-            raise Declined(
-                f"The {role} has {kind.period}, and does not cover all of {event}, the event's year.{remedy}"
-            )
+def _check_threshold(kind: Kind, distribution: str, threshold: str | float | None) -> None:
+    if threshold is None:
+        return
+    if distribution != "gpd":
+        raise Declined("Only `distribution: gpd` has a threshold.")
+    if kind.units:
+        in_own_units(threshold, kind.units)
+
+
+def _require_year(event: int, kind: Kind, role: str, remedy: str = "") -> None:
+    if kind.period and not kind.period.start <= event * YEAR < kind.period.stop:
+        raise Declined(f"The {role} has {kind.period}, and does not cover all of {event}, the event's year.{remedy}")
 
 
 def _years_of(kind: Kind, distribution: str) -> Kind:
@@ -144,8 +148,13 @@ def fit_distribution(
     years with replacement. The pivotal one takes each draw's error off the estimate, scaled to that draw's spread.
     """
     given = [each for each in (covariate, second_covariate, third_covariate) if each is not None]
-    blocks = Blocks.of(data) if distribution == "gpd" else None
-    years = blocks.years if blocks else timeaxis.years(data)
+    blocks, years = None, timeaxis.years(data)
+    if distribution == "gpd":
+        blocks = Blocks.of(data)
+        years = blocks.years
+    covariate_units = [each.attrs["units"] for each in given]
+    if trend:
+        covariate_units.append("year")
     covariates = _covariates_by_year(given, trend, years)
     if event is not None and event not in covariates:
         raise Declined(f"The covariates have no value for {event}, the year of the event.")
@@ -155,7 +164,7 @@ def fit_distribution(
         year=int(max(set(years) & set(covariates))) if event is None else event,
         has_event=event in years,
         covariates=covariates,
-        covariate_units=[each.attrs["units"] for each in given] + ["year"] * trend,
+        covariate_units=covariate_units,
     )
     if draws is None:
         draws = SERIES_DRAWS if data.ndim == 1 else MAP_DRAWS
@@ -179,9 +188,8 @@ def _covariates_by_year(given: list[xr.DataArray], trend: bool, years: np.ndarra
         notes.warn(f"Years with no covariate are left out of the fit: {listing(lacking, 6)}.")
     if not all(inside[name].std() > 0 for name in inside):
         raise Declined("A covariate does not vary in the years of the record.")
-    departures = np.array([(table[name] - inside[name].mean()).values for name in table]).reshape(
-        -1, table.sizes["year"]
-    )
+    departures = np.array([(table[name] - inside[name].mean()).values for name in table])
+    departures = departures.reshape(-1, table.sizes["year"])  # also with no covariate at all
     return dict(zip(table["year"].values.tolist(), departures.T.tolist(), strict=True))
 
 
@@ -239,8 +247,13 @@ class _Fitter:
 
     def _parameters(self, values: np.ndarray) -> tuple[np.ndarray, Sample]:
         """Give the draws of the model's parameters, followed by the threshold and the event's value."""
-        sample, threshold, event = self._peaks(values, self.blocks) if self.blocks else self._yearly(values)
-        model, least = self.fit.model, LEAST_YEARS_OF_PEAKS if self.blocks else LEAST_YEARS
+        model = self.fit.model
+        if self.blocks:
+            sample, threshold, event = self._peaks(values, self.blocks)
+            least = LEAST_YEARS_OF_PEAKS
+        else:
+            sample, threshold, event = self._yearly(values)
+            least = LEAST_YEARS
         if len(np.unique(sample.years)) < least:
             raise NoFit(f"The record is too short: fewer than {least} of its years have enough data.")
         if self.blocks and (~sample.is_threshold).sum() < LEAST_PEAKS:
@@ -262,7 +275,8 @@ class _Fitter:
         return sample, np.nan, event[0] if event.size else np.nan
 
     def _peaks(self, values: np.ndarray, blocks: Blocks) -> tuple[Sample, float, float]:
-        years, sign = blocks.complete_years(values), -1 if self.fit.model.lower else 1
+        years = blocks.complete_years(values)
+        sign = -1 if self.fit.model.lower else 1
         if not years.size:
             raise NoFit("No year has enough data.")
         signed = np.where(np.isin(blocks.year_of_step, years), sign * values, np.nan)

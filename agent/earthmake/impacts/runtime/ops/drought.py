@@ -82,8 +82,11 @@ def _sun(monthly: xr.DataArray, latitude: float | None) -> tuple[xr.Variable, xr
 
     The equations are 21 to 25 and 34 of Allen et al. (1998, FAO Irrigation and Drainage Paper 56).
     """
-    degrees = latitudes(monthly.isel(time=0, drop=True)) if latitude is None else xr.Variable((), latitude)
-    lat, orbit = degrees * np.pi / 180, xr.Variable("time", 2 * np.pi * (timeaxis.months(monthly) - 0.5) / 12)
+    degrees = xr.Variable((), latitude)
+    if latitude is None:
+        degrees = latitudes(monthly.isel(time=0, drop=True))
+    lat = degrees * np.pi / 180
+    orbit = xr.Variable("time", 2 * np.pi * (timeaxis.months(monthly) - 0.5) / 12)
     declination: Any = 0.409 * np.sin(orbit - 1.39)
     sunset: Any = np.arccos((-np.tan(lat) * np.tan(declination)).clip(-1, 1))
     height = sunset * np.sin(lat) * np.sin(declination) + np.cos(lat) * np.cos(declination) * np.sin(sunset)
@@ -147,8 +150,8 @@ def drought_index(
         totals = np.where(is_unbroken, (tile * days).rolling(time=months).construct("last").values.sum(-1), np.nan)
         index = np.full(totals.shape, np.nan)
         for month in np.unique(calendar_months):
-            own = calendar_months == month
-            index[:, own] = ndtri(probability(totals[:, own], totals[:, own & in_baseline]))
+            in_month = calendar_months == month
+            index[:, in_month] = ndtri(probability(totals[:, in_month], totals[:, in_month & in_baseline]))
         return np.asarray(index.clip(-BOUND, BOUND))
 
     result = by_tiles(standardise, [monthly], {"time": monthly["time"].values, "days": monthly["days"].variable})
@@ -161,13 +164,13 @@ def _gamma_probability(totals: np.ndarray, sample: np.ndarray) -> np.ndarray:
     from scipy.special import gammainc
 
     wet = np.where(sample > 0, sample, np.nan)
-    count, mean = np.isfinite(wet).sum(-1, keepdims=True), np.nanmean(wet, -1, keepdims=True)
+    count = np.isfinite(wet).sum(-1, keepdims=True)
+    mean = np.nanmean(wet, -1, keepdims=True)
     dry_share = 1 - count / np.isfinite(sample).sum(-1, keepdims=True)
     skew = np.log(mean) - np.nanmean(np.log(wet), -1, keepdims=True)
     shape = (1 + np.sqrt(1 + 4 * skew / 3)) / (4 * skew)
-    probability = np.where(
-        totals <= 0, dry_share / 2, dry_share + (1 - dry_share) * gammainc(shape, totals * shape / mean)
-    )
+    of_wet_total = dry_share + (1 - dry_share) * gammainc(shape, totals * shape / mean)
+    probability = np.where(totals <= 0, dry_share / 2, of_wet_total)
     return np.where(count >= LEAST_YEARS, probability, np.nan)
 
 

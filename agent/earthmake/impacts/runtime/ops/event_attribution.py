@@ -71,7 +71,8 @@ def _ratio(
         check_return_period(return_period)
         if value is not None:
             raise Declined("Give the event's `value` or its `return_period`, not both.")
-    for kind in [item.data for item in like] if like else [fit]:
+    observed = [item.data for item in like or ()]
+    for kind in observed or [fit]:
         if value is not None and kind.units:
             in_own_units(value, kind.units)
     return _attributed(fit, like, warming, future).but(units="1", difference=False, name="probability ratio")
@@ -99,7 +100,8 @@ def probability_ratio(
 
     def ratio(draws: np.ndarray) -> np.ndarray:
         level = fit.distribution(draws).level(1 / return_period) if return_period else fit.event(draws, value)
-        cooler, warmer = (fit.distribution(draws, warmer=by).chance(level) for by in (climates.cooler, climates.warmer))
+        cooler = fit.distribution(draws, warmer=climates.cooler).chance(level)
+        warmer = fit.distribution(draws, warmer=climates.warmer).chance(level)
         return np.asarray(warmer / cooler)
 
     result = _described(read_off(data, ratio, confidence), "ratio", climates, fit).assign_attrs(variable="ratio")
@@ -170,12 +172,20 @@ def intensity_change(
         return_period = _observed_rarity(like, value)
 
     def change(draws: np.ndarray) -> np.ndarray:
-        chance = 1 / return_period if return_period else fit.distribution(draws).chance(fit.event(draws, value))
-        cooler, warmer = (fit.distribution(draws, warmer=by).level(chance) for by in (climates.cooler, climates.warmer))
-        return np.asarray(100 * (warmer / cooler - 1) if percent else (warmer - cooler) * fit.difference_factor)
+        if return_period:
+            chance = np.asarray(1 / return_period)
+        else:
+            chance = fit.distribution(draws).chance(fit.event(draws, value))
+        cooler = fit.distribution(draws, warmer=climates.cooler).level(chance)
+        warmer = fit.distribution(draws, warmer=climates.warmer).level(chance)
+        if percent:
+            return np.asarray(100 * (warmer / cooler - 1))
+        return np.asarray((warmer - cooler) * fit.difference_factor)
 
     result = _described(read_off(data, change, confidence), "percent" if percent else "amount", climates, fit)
-    return result if result.ndim else result.assign_coords(verdict=statement(result))
+    if result.ndim:  # a map has no statement
+        return result
+    return result.assign_coords(verdict=statement(result))
 
 
 def _described(result: xr.DataArray, measure: str, climates: Climates, fit: Fit) -> xr.DataArray:
@@ -185,7 +195,8 @@ def _described(result: xr.DataArray, measure: str, climates: Climates, fit: Fit)
 
 def statement(result: xr.DataArray) -> str:
     """Put a probability ratio or a change in intensity into words."""
-    low, high, cause = result["low"].item(), result["high"].item(), result.attrs["cause"]
+    low, high = result["low"].item(), result["high"].item()
+    cause = result.attrs["cause"]
     if result.attrs["measure"] == "ratio":
         return statements.on_likelihood(cause, result.item(), low, high)
     return statements.on_intensity(cause, low, high, bool(result.attrs["lower_tail"]))

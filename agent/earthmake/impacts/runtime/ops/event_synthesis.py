@@ -1,6 +1,6 @@
 """The models in an attribution: which of them are fit for the event, and their synthesis with the observations."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import numpy as np
 import xarray as xr
@@ -18,19 +18,24 @@ from ..fits import Fit, interval, require_one_series, result_of
 from .event_attribution import statement
 from .return_periods import parameter_of
 
+T = TypeVar("T")
 LEAST_CORRELATION, LARGEST_AMPLITUDE_RATIO = 0.7, 2.0
 # A cycle is too weak to test if its standard deviation is under this share of its mean, or of a shifting fit's scale.
 FLAT_BESIDE_MEAN, FLAT_BESIDE_SCALE = 0.1, 0.25
 
 
+def _data_of(value: Value[T] | None) -> list[T]:
+    return [item.data for item in value or ()]
+
+
 def _evaluated(fit: Kind, observed: Value[Kind], cycle: Kind | None, observed_cycle: Value[Kind] | None) -> Kind:
-    for kind in (fit, *(item.data for item in observed)):
-        require_one_series(kind)
+    require_one_series(fit)
+    for item in observed:
+        require_one_series(item.data)
     if (cycle is None) != (observed_cycle is None):
         raise Declined("Give both `cycle` and `observed_cycle`, or neither.")
-    for kind in [cycle, *(item.data for item in observed_cycle or ())] if cycle else []:
-        if kind.dims != {"month"}:
-            raise Declined("A seasonal cycle comes from `area_mean` and `climatology`.")
+    if cycle and any(kind.dims != {"month"} for kind in [cycle, *_data_of(observed_cycle)]):
+        raise Declined("A seasonal cycle comes from `area_mean` and `climatology`.")
     return result_of(fit).but(units="1", difference=False, name="evaluation of the model")
 
 
@@ -47,24 +52,44 @@ def evaluate_model(
     an observed dataset (Philip et al. 2020). The cycle must correlate by 0.7 or more with the observed one, and have
     from half to twice its size. A bias of the mean does not count.
     """
-    fit, fitted = Fit.of(data), [item.data for item in observed if "reason" not in item.data.attrs]
-    if not fitted:
-        raise Declined("The observations have no fit to test the models against.")
-    if any(Fit.of(each).model != fit.model or 1 in (each.sizes["draw"], data.sizes["draw"]) for each in fitted):
-        raise Declined("The models and the observations need the same distribution and dependence, with `draws`.")
-    if not fit.model.scales and len({difference_units(kind_of(each)) for each in (data, *fitted)}) > 1:
-        raise Declined("The scales of the fits are in different units. Put one `convert` before each fit.")
-    names = ["dispersion" if fit.model.scales else "scale", *["shape"] * (fit.model.distribution in WITH_SHAPE)]
-    faults = ["it has no fit"] if "reason" in data.attrs else [_parameter_fault(data, fitted, name) for name in names]
+    model = Fit.of(data).model
+    fitted = [item.data for item in observed if "reason" not in item.data.attrs]
+    _check_comparable(data, fitted)
+    tested = ["dispersion" if model.scales else "scale"]
+    if model.distribution in WITH_SHAPE:
+        tested.append("shape")
+    faults = ["it has no fit"]
+    if "reason" not in data.attrs:
+        faults = [_parameter_fault(data, fitted, name) for name in tested]
     if cycle is not None and observed_cycle:
         seen = np.mean([in_units(item.data, cycle.attrs["units"]).values for item in observed_cycle], axis=0)
-        scale = np.exp(fitted[0].sel(parameter="log_scale", draw=0).item())
-        if seen.std() > (FLAT_BESIDE_MEAN * seen.mean() if fit.model.scales else FLAT_BESIDE_SCALE * scale):
+        if _has_seasons(seen, fitted[0]):
             faults.append(_cycle_fault(cycle.values, seen))
-            names.append("seasonal cycle")
-    faults = list(filter(None, faults))
-    verdict = f"It fails, as {joined(faults)}" if faults else f"It passes in its {joined(names)}"
-    return xr.DataArray(float(not faults), {"verdict": verdict}, attrs={"fit": ""})
+            tested.append("seasonal cycle")
+    if any(faults):
+        verdict = f"It fails, as {joined(list(filter(None, faults)))}"
+    else:
+        verdict = f"It passes in its {joined(tested)}"
+    return xr.DataArray(float(not any(faults)), {"verdict": verdict}, attrs={"fit": ""})
+
+
+def _check_comparable(simulated: xr.DataArray, observed: list[xr.DataArray]) -> None:
+    """Decline fits whose intervals cannot be set side by side."""
+    if not observed:
+        raise Declined("The observations have no fit to test the models against.")
+    model, fits = Fit.of(simulated).model, [simulated, *observed]
+    if any(Fit.of(fit).model != model or fit.sizes["draw"] == 1 for fit in fits):
+        raise Declined("The models and the observations need the same distribution and dependence, with `draws`.")
+    if not model.scales and len({difference_units(kind_of(fit)) for fit in fits}) > 1:
+        raise Declined("The scales of the fits are in different units. Put one `convert` before each fit.")
+
+
+def _has_seasons(cycle: np.ndarray, fit: xr.DataArray) -> bool:
+    """Tell whether an observed cycle is strong enough to test a model by."""
+    if Fit.of(fit).model.scales:
+        return bool(cycle.std() > FLAT_BESIDE_MEAN * cycle.mean())
+    scale = np.exp(fit.sel(parameter="log_scale", draw=0).item())
+    return bool(cycle.std() > FLAT_BESIDE_SCALE * scale)
 
 
 def _parameter_fault(model: xr.DataArray, observed: list[xr.DataArray], name: str) -> str:
@@ -77,11 +102,12 @@ def _parameter_fault(model: xr.DataArray, observed: list[xr.DataArray], name: st
     return f"its {name} is {low:.2g} to {high:.2g}, and the observed one {np.min(seen):.2g} to {np.max(seen):.2g}"
 
 
-def _cycle_fault(own: np.ndarray, seen: np.ndarray) -> str:
-    size = own.std() / seen.std()
+def _cycle_fault(simulated: np.ndarray, seen: np.ndarray) -> str:
+    size = simulated.std() / seen.std()
     if not 1 / LARGEST_AMPLITUDE_RATIO <= size <= LARGEST_AMPLITUDE_RATIO:
         return f"its seasonal cycle is {size:.2g} times as large as the observed one"
-    if (correlation := np.corrcoef(own, seen)[0, 1]) < LEAST_CORRELATION:
+    correlation = np.corrcoef(simulated, seen)[0, 1]
+    if correlation < LEAST_CORRELATION:
         return f"its seasonal cycle correlates by only {correlation:.2f} with the observed one"
     return ""
 
@@ -89,7 +115,7 @@ def _cycle_fault(own: np.ndarray, seen: np.ndarray) -> str:
 def _synthesised(kinds: list[Kind], models: Value[Kind] | None, models_only: bool) -> Kind:
     if models and models_only:
         raise Declined("With `models_only`, the first input holds the models. Leave `models` out.")
-    for kind in (*kinds, *(item.data for item in models or ())):
+    for kind in kinds + _data_of(models):
         if kind.dims or kind.difference != kinds[0].difference:
             raise Declined("It needs single numbers, all from `probability_ratio` or all from `intensity_change`.")
         if kind.units and kinds[0].units:
@@ -109,8 +135,11 @@ def synthesis(
     then weighted by theirs (Otto et al. 2024). Scatter that the intervals do not explain widens them. An infinite ratio
     counts as 10,000 or more, so that the result errs low. A model that has no result is left out.
     """
-    first, simulated = items[0], items if models_only else [item.data for item in models or ()]
-    sides = {"observations": _rows([] if models_only else items, first), "models": _rows(simulated, first)}
+    first = items[0]
+    observed, simulated = items, _data_of(models)
+    if models_only:
+        observed, simulated = [], items
+    sides = {"observations": _rows(observed, first), "models": _rows(simulated, first)}
     combined = combine.combined(sides)
     if not combined:
         nothing = xr.DataArray([np.nan], {"evidence": ["synthesis"]})
@@ -145,9 +174,13 @@ def _rows(results: list[xr.DataArray], first: xr.DataArray) -> list[np.ndarray]:
 
 def _basis(counts: dict[str, int], offered: int) -> str:
     """Say what a synthesis rests on."""
+    if not offered:
+        return "This rests on observations alone"
     if not counts["models"]:
-        return "This rests on observations alone" + (", as no model passes and has a result" if offered else "")
+        return "This rests on observations alone, as no model passes and has a result"
     models = "1 model" if offered == 1 else f"{offered} models"
     if counts["models"] < offered:
         models = f"{counts['models']} of {models}"
-    return f"This rests on observations and {models}" if counts["observations"] else f"This rests on {models} alone"
+    if counts["observations"]:
+        return f"This rests on observations and {models}"
+    return f"This rests on {models} alone"

@@ -58,21 +58,34 @@ def _extreme(
     result = Spans(per, season).kind(kind, name)
     if (per == "month" and not index.monthly) or (season and name == "GSL"):
         raise Declined(f"{name} has no value for a single {'season' if season else 'month'}.")
-    has_fixed_limit = name in HEATWAVES and threshold is not None
-    if index.baseline and not has_fixed_limit:
-        check_baseline(kind, name, baseline, MIN_BASELINE_YEARS)
-    elif baseline is not None:
-        raise Declined(f"{name} has no baseline{' where it has a threshold' * has_fixed_limit}.")
-    label = f"{index.name} ({name})"
+    _check_percentiles(kind, name, baseline, threshold)
     if threshold is not None:
-        if not (index.threshold or has_fixed_limit):
+        if not (index.threshold or name in HEATWAVES):
             raise Declined(f"{name} has no threshold.")
         _threshold(name, threshold)
-        label = f"{index.name} ({name}, at {threshold})"
-        if name in _COUNTED:
-            label = f"{_COUNTED[name].format('at or ' * _is_inclusive(name, inclusive))} {threshold}"
-    own_units = "%" if climdex and name in _IN_PERCENT else index.units
-    return result.but(units=own_units, name=label, difference=name == "DTR", spread=name == "DTR")
+    result = result.but(units=index.units, name=_label(name, threshold, inclusive))
+    if climdex and name in _IN_PERCENT:
+        result = result.but(units="%")
+    return result.but(difference=name == "DTR", spread=name == "DTR")
+
+
+def _check_percentiles(kind: Kind, name: str, baseline: str | None, threshold: str | None) -> None:
+    """Require a baseline of the indices that are measured against percentiles, and decline it for the others."""
+    if INDICES[name].baseline and not (name in HEATWAVES and threshold is not None):
+        check_baseline(kind, name, baseline, MIN_BASELINE_YEARS)
+    elif baseline is not None:
+        where = " where it has a threshold" if INDICES[name].baseline else ""
+        raise Declined(f"{name} has no baseline{where}.")
+
+
+def _label(name: str, threshold: str | None, inclusive: bool | None) -> str:
+    """Name an index, with a threshold of the user's."""
+    if threshold is None:
+        return f"{INDICES[name].name} ({name})"
+    if name not in _COUNTED:
+        return f"{INDICES[name].name} ({name}, at {threshold})"
+    at_or = "at or " if _is_inclusive(name, inclusive) else ""
+    return f"{_COUNTED[name].format(at_or)} {threshold}"
 
 
 def _check_variable(kind: Kind, name: str) -> None:
@@ -141,10 +154,14 @@ def extreme_index(
     climdex, a year has no value if it lacks over 15 days, or over 3 of one month. Otherwise the index is of the days
     present.
     """
-    index, spans, limit = INDICES[name], Spans(per, season), threshold or INDICES[name].threshold
-    base = within(kind_of(data), baseline).period if baseline else None
+    index, spans = INDICES[name], Spans(per, season)
+    threshold = threshold or index.threshold
     settings = Settings(
-        spans, _threshold(name, limit) if limit else np.nan, _is_inclusive(name, inclusive), base, climdex
+        spans,
+        threshold=_threshold(name, threshold) if threshold else np.nan,
+        inclusive=_is_inclusive(name, inclusive),
+        baseline=within(kind_of(data), baseline).period if baseline else None,
+        climdex=climdex,
     )
     compute = partial(index.compute, settings=settings)
     result = summarised(compute, [data], [_input_units(name)], spans, by_calendar=name != "GSL")

@@ -95,18 +95,28 @@ def return_period(
 
     result = _with_reason(read_off(data, years_between, confidence), data).assign_attrs(variable="return_period")
     if value is not None and not result.ndim and result < EVERY_YEAR and fit.model.distribution != "gpd":
-        end, other = ("lower", "highest") if fit.model.lower else ("higher", "lowest")
+        end, other = "higher", "lowest"
+        if fit.model.lower:
+            end, other = "lower", "highest"
         verdict = f'Nearly every year has a {end} value. For the other tail, ask about the "{other}" values'
         return result.assign_coords(verdict=verdict)
     if result.ndim or not np.isinf(result):
         return result
-    estimate = data.values[:1]
-    fitted = fit.distribution(estimate, year)
-    bound, level = fitted.bound().item(), np.asarray(fit.event(estimate, value)).item()
-    unit = "" if fit.units == units.UNKNOWN else f" {pretty_units(fit.units)}".rstrip()
-    verdict = f"There is no finite return period: {number(level)}{unit} lies beyond "
-    verdict += f"the fit's bound of {number(bound)}{unit}" if np.isfinite(bound) else "all that the fit gives a chance"
+    verdict = _beyond_bound(fit, data.values[:1], value, year)
     return result.assign_coords(verdict=verdict, low=np.minimum(result["low"].values, LARGEST))
+
+
+def _beyond_bound(fit: Fit, estimate: np.ndarray, value: str | float | None, year: int | None) -> str:
+    """Say why an event has no finite return period."""
+    bound = fit.distribution(estimate, year).bound().item()
+    level = np.asarray(fit.event(estimate, value)).item()
+    unit = ""
+    if fit.units != units.UNKNOWN:
+        unit = f" {pretty_units(fit.units)}".rstrip()
+    limit = "all that the fit gives a chance"
+    if np.isfinite(bound):
+        limit = f"the fit's bound of {number(bound)}{unit}"
+    return f"There is no finite return period: {number(level)}{unit} lies beyond {limit}"
 
 
 def _is_within_threshold(fit: Fit, draws: np.ndarray, level: np.ndarray) -> np.ndarray:
@@ -133,7 +143,9 @@ def _parameter(fit: Kind, name: str, confidence: float) -> Kind:
         return kind.but(units=records.difference_units(kind), difference=True, spread=True)
     if name == "log_likelihood":
         require_one_series(fit)
-    return kind.but(units=None if name in _SLOPES else "1", difference=name in _SLOPES)
+    if name in _SLOPES:  # only the job knows the covariate's units
+        return kind.but(units=None, difference=True)
+    return kind.but(units="1", difference=False)
 
 
 @operation(gives=_parameter, splits=Splits(tiles=True), cost=Cost())
@@ -161,7 +173,8 @@ def fit_parameter(
         result.attrs["reason"] = data.attrs["reason"]
     if name in _SLOPES:
         per = fit.covariate_units[_SLOPES.index(name)]
-        per = "K" if units.is_temperature(per) and units.conversion(per, "K", True)[0] == 1 else per
+        if units.is_temperature(per) and units.conversion(per, "K", difference=True)[0] == 1:
+            per = "K"
         return result.assign_attrs(units=units.quotient(str(records.difference_units(kind_of(data))), per))
     return result
 
@@ -181,7 +194,11 @@ def parameter_of(draws: np.ndarray, fit: Fit, name: str, year: int | None = None
         fitted = replace(fitted, location=threshold, scale=fitted.scale + fitted.shape * excess)
     if name in _SLOPES:
         slope = draws[..., SLOPES][..., [_SLOPES.index(name)]]
-        return np.asarray(slope * (fitted.location if fit.model.scales else 1) * fit.difference_factor)
+        if fit.model.scales:  # its parameter is a relative rate
+            slope = slope * fitted.location
+        return np.asarray(slope * fit.difference_factor)
     if name == "dispersion":
         return np.asarray(fitted.scale / np.abs(fitted.location))
-    return np.asarray(fitted.scale * fit.difference_factor if name == "scale" else getattr(fitted, name))
+    if name == "scale":
+        return np.asarray(fitted.scale * fit.difference_factor)
+    return np.asarray(getattr(fitted, name))

@@ -94,7 +94,7 @@ def _unweighted(means: dict[str, xr.DataArray]) -> xr.DataArray:
 
 def _draw_bars(axes: Any, bars: list[Item[xr.DataArray]], first: xr.DataArray, renamed: Any) -> None:
     is_ratio = not first.attrs["difference"]
-    rows = np.array([[float(bar.data.coords.get(end, bar.data)) for end in ("value", "low", "high")] for bar in bars])
+    rows = np.array([_estimate_and_ends(bar.data) for bar in bars])
     left, right = _limits(rows, is_ratio)
     colours = {"observations": 0, "models": 1, "beside": 2, "synthesis": 3}
     for place, (bar, row) in enumerate(zip(bars, rows, strict=True)):
@@ -103,12 +103,16 @@ def _draw_bars(axes: Any, bars: list[Item[xr.DataArray]], first: xr.DataArray, r
             axes.text(0.01, place, "no result", transform=middle, va="center", size=style.small(), color=style.ink(0.6))
             continue
         estimate, low, high = np.clip(row, left, right)
-        colour, strength = style.colour(colours[bar.keys["group"]]), 0.9 if "role" in bar.keys else 0.45
+        colour = style.colour(colours[bar.keys["group"]])
+        strength = 0.9 if "role" in bar.keys else 0.45
         axes.fill_betweenx([place - 0.3, place + 0.3], low, high, color=colour, alpha=strength, linewidth=0)
-        if row[1] < left or row[2] > right:
-            edge, arrow = (right, ">") if row[2] > right else (left, "<")
-            axes.plot(edge, place, arrow, color=colour, clip_on=False)
-        mark = "o" if estimate == row[0] else "<>"[int(row[0] > right)]
+        if row[2] > right:
+            axes.plot(right, place, ">", color=colour, clip_on=False)
+        elif row[1] < left:
+            axes.plot(left, place, "<", color=colour, clip_on=False)
+        mark = "o"
+        if estimate != row[0]:  # it lies beyond the axis
+            mark = ">" if row[0] > right else "<"
         axes.plot(estimate, place, mark, color=style.ink(), markersize=style.marker(0.8), clip_on=False)
     axes.axvline(float(is_ratio), color=style.ink(0.85), linestyle=":", linewidth=style.line(0.8))
     axes.set(xscale="log" if is_ratio else "linear", xlim=(left, right), ylim=(len(bars) - 0.4, -0.6))
@@ -116,6 +120,11 @@ def _draw_bars(axes: Any, bars: list[Item[xr.DataArray]], first: xr.DataArray, r
     axes.set_xlabel(drawing.axis_label(first))
     drawing.name_rows(axes.yaxis, [renamed(bar.keys["label"]) for bar in bars])
     style.grid(axes, "x")
+
+
+def _estimate_and_ends(result: xr.DataArray) -> tuple[float, float, float]:
+    """Give a number and its interval, which has no length where it has none."""
+    return float(result), float(result.coords.get("low", result)), float(result.coords.get("high", result))
 
 
 def _limits(rows: np.ndarray, is_ratio: bool) -> tuple[float, float]:

@@ -22,13 +22,13 @@ def inflate(path: str, name: str, shape: tuple[int, ...], key: tuple[slice | int
             stored = file[name]
             properties = stored.id.get_create_plist()
             filters = [properties.get_filter(number)[0] for number in range(properties.get_nfilters())]
-            usual = filters in ([_DEFLATE], [_SHUFFLE, _DEFLATE]) and stored.dtype.kind in "fiu"
-            if not usual or stored.shape != shape or any(span.step != 1 for span in spans):
+            is_usual = filters in ([_DEFLATE], [_SHUFFLE, _DEFLATE]) and stored.dtype.kind in "fiu"
+            if not is_usual or stored.shape != shape or any(span.step != 1 for span in spans):
                 return None
             block = _assembled(stored, spans, _SHUFFLE in filters)
     except (OSError, RuntimeError, KeyError, ValueError, isal_zlib.error):  # type: ignore[misc]
         return None
-    return block[tuple(slice(None) if isinstance(at, slice) else 0 for at in key)]
+    return block.squeeze(tuple(axis for axis, at in enumerate(key) if not isinstance(at, slice)))
 
 
 def _span(size: int, at: slice | int) -> range:

@@ -33,8 +33,9 @@ class Packing:
         codes = _missing_codes(variable)
         if "_Unsigned" in attrs:
             codes = codes.view(codes.dtype.str.replace("i", "u"))
-        masked = attrs | {"missing_value": codes} if codes.size else attrs
-        return cls(masked, packing.dtype, _valid_range(variable, packing))
+        if codes.size:
+            attrs = attrs | {"missing_value": codes}
+        return cls(attrs, packing.dtype, _valid_range(variable, packing))
 
     @property
     def scaling(self) -> tuple[float, float]:

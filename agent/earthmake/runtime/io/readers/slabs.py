@@ -1,5 +1,6 @@
 """One file's variable as an array in our layout, read whole or a chunk at a time."""
 
+import math
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -72,7 +73,8 @@ class Slab:
         if "time" not in self.dims.values():
             return self.read(file)
         count = max(min(13, CHUNK_BYTES // (8 * int(np.prod(self.shape[1:])))), 1)
-        return self.read(file, (slice(None, None, -(-self.shape[0] // count) | 1),))
+        stride = math.ceil(self.shape[0] / count) | 1  # odd, so that it does not keep to one hour or month
+        return self.read(file, (slice(None, None, stride),))
 
     def chunked(self) -> Any:
         """Make a Dask array that reads the file."""
@@ -120,17 +122,26 @@ class Slab:
         wanted, picks = {MERGED: slice(None)}, {}
         for axis, (theirs, ours) in enumerate(self.dims.items()):
             wanted[theirs] = key[axis] if axis < len(key) else slice(None)
-            if ours in self.order and len(indices := self.order[ours][wanted[theirs]]):
-                wanted[theirs], picks[axis] = slice(indices.min(), indices.max() + 1), indices - indices.min()
+            if ours not in self.order:
+                continue
+            indices = self.order[ours][wanted[theirs]]
+            if len(indices):
+                wanted[theirs] = slice(indices.min(), indices.max() + 1)
+                picks[axis] = indices - indices.min()
         values = self.unpack(fetch(tuple(wanted.get(dim, 0) for dim in self.stored)))
         kept = [dim for dim in self.stored if dim in wanted]
         if MERGED in kept:
-            versions = np.moveaxis(values, kept.index(MERGED), 0)
-            values = versions[0]
-            for other in versions[1:]:
-                values = np.where(np.isnan(values), other, values)
+            values = _merged(np.moveaxis(values, kept.index(MERGED), 0))
             kept.remove(MERGED)
         values = values.transpose([kept.index(dim) for dim in self.dims])
         for axis, indices in picks.items():
             values = values.take(indices, axis)
         return self.decode(values)
+
+
+def _merged(versions: np.ndarray) -> np.ndarray:
+    """Take each value from the first version that has it, as from ERA5 before its preliminary ERA5T."""
+    values = versions[0]
+    for other in versions[1:]:
+        values = np.where(np.isnan(values), other, values)
+    return np.asarray(values)
