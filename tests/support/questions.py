@@ -12,7 +12,7 @@ def planned(question, catalog):
 
 def plan_of(question, catalog):
     """The plan as plain data."""
-    return yaml.safe_load(planned(question, catalog).text)
+    return yaml.load(planned(question, catalog).text, yaml.CSafeLoader)
 
 
 def drafted(question, catalog, topic="climate"):

@@ -16,6 +16,7 @@ from .cases import contrasts
 from .grammar import is_named, parse
 from .quantities import NINO, quantity
 from .query import OBSERVATIONS, Query, is_one_day, is_scenario, length_in_years
+from .runs import of_datasets, variables_of
 from .stations import at_stations, runs_at, southern_sides
 from .tokens import Reading, Token
 
@@ -81,29 +82,29 @@ def _query(reading: Reading, catalog: Catalog) -> Query:
 def _present(reading: Reading, catalog: Catalog) -> set[str]:
     """Collect the variables of the runs that the question names. With none named, prefer those of its reference."""
     named = {token.value for token in reading.of("dataset") if not token.role}
-    present = {run.first.variable for run in _runs_named(reading, named, catalog)}
+    present = variables_of(_runs_named(reading, named, catalog))
     if reading.of("variable"):
         return present
     references = set(reading.values("dataset")) - named
-    of_reference = {run.first.variable for run in _having(catalog.runs, "dataset", references)}
+    of_reference = variables_of(of_datasets(catalog.runs, references))
     return (present & of_reference) or present
 
 
 def _runs_named(reading: Reading, datasets: set[str], catalog: Catalog) -> list[Run]:
     """Narrow the runs by each name in the question. One that would leave none is declined later, with its cause."""
-    runs = _having(catalog.runs, "dataset", datasets) or catalog.runs
+    runs = of_datasets(catalog.runs, datasets) or catalog.runs
     if stations := tuple(reading.values("station")):
         there = runs_at(stations, catalog)
         if datasets:
-            there = _having(there, "dataset", datasets)
+            there = of_datasets(there, datasets)
         runs = there or runs
     if reading.says("models", "each_model"):
-        runs = _having(runs, "experiment", catalog.values("experiment")) or runs
-    return _having(runs, "experiment", reading.values("experiment")) or runs
+        runs = _of_experiments(runs, catalog.values("experiment")) or runs
+    return _of_experiments(runs, reading.values("experiment")) or runs
 
 
-def _having(runs: list[Run], facet: str, names: Collection[str]) -> list[Run]:
-    return [run for run in runs if getattr(run.first, facet) in names]
+def _of_experiments(runs: list[Run], names: Collection[str]) -> list[Run]:
+    return [run for run in runs if run.first.experiment in names]
 
 
 def _name_daily_extreme(reading: Reading, present: set[str]) -> None:

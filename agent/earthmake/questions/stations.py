@@ -15,6 +15,7 @@ from .lexicon import Phrases, meaning
 from .places import cities, is_several
 from .quantities import quantity
 from .query import OBSERVATIONS, Query
+from .runs import datasets_of, of_datasets, of_models, variables_of
 from .tokens import words
 
 MOST_LISTED = 200  # stations of one array that each get a finding where none is named. More make a network.
@@ -65,16 +66,16 @@ def runs_at(names: tuple[str, ...], catalog: Catalog) -> list[Run]:
     return replace(catalog, records=list(once.values())).runs
 
 
-def _of_datasets(runs: list[Run], query: Query) -> list[Run]:
+def _named_or_all(runs: list[Run], query: Query) -> list[Run]:
     """Keep the runs of the question's datasets, if it names any of them."""
-    return [run for run in runs if run.first.dataset in query.datasets] or runs
+    return of_datasets(runs, query.datasets) or runs
 
 
 def stations_meant(query: Query, catalog: Catalog) -> tuple[str, ...]:
     """Give the stations that a question names, or all where it names no place and the data are nothing but stations."""
     if query.has("station"):
         return tuple(query.details["station"])
-    runs = _of_datasets(catalog.runs, query)
+    runs = _named_or_all(catalog.runs, query)
     are_few = all(0 < len(run.first.stations) <= MOST_LISTED for run in runs)
     if runs and are_few and not query.has("region", "map", "where"):
         return ("all",)
@@ -103,9 +104,9 @@ def at_stations(query: Query, catalog: Catalog) -> Query:
     if not runs:
         return query
     if not _asks_for_others(query, runs):
-        named = _of_datasets(runs, query)
+        named = _named_or_all(runs, query)
         query = _with_variable(query, named)
-        present = {run.first.variable for run in named}
+        present = variables_of(named)
         if not query.variable or quantity(query.variable).inputs_among(present):
             return query
     has_grid = _grids(catalog) and any(run.first.share for run in catalog.runs)
@@ -116,10 +117,10 @@ def at_stations(query: Query, catalog: Catalog) -> Query:
 
 def _asks_for_others(query: Query, runs: list[Run]) -> bool:
     """Tell whether the question names a dataset, or speaks of models, that are not among the stations' runs."""
-    present = {run.first.dataset for run in runs}
+    present = datasets_of(runs)
     if {*query.datasets, query.reference} - {None, OBSERVATIONS} - present:
         return True
-    return query.has("experiments", "models", "each_model") and not any(run.first.experiment for run in runs)
+    return query.has("experiments", "models", "each_model") and not of_models(runs)
 
 
 def southern_sides(query: Query, catalog: Catalog) -> set[bool]:
@@ -145,7 +146,7 @@ def _region_means_stations(query: Query, catalog: Catalog) -> bool:
         return False
     if query.details.get("station", ("all",)) != ("all",):
         return False
-    runs = _of_datasets(catalog.runs, query)
+    runs = _named_or_all(catalog.runs, query)
     return bool(runs) and all(run.first.stations for run in runs)
 
 
@@ -156,7 +157,7 @@ def _in_region(query: Query, catalog: Catalog) -> Query:
         named = named | shapes.box_of(named, catalog)
     region = regions.resolve(named)
     records: list[Record] = []
-    for run in _of_datasets(catalog.runs, query):
+    for run in _named_or_all(catalog.runs, query):
         records += run.files
     inside = _within(region, replace(catalog, records=records))
     if len(inside) > MOST_LISTED:

@@ -9,7 +9,7 @@ from ..runtime.core.errors import Declined
 from ..runtime.core.kinds import Kind
 from ..runtime.core.value import Value
 from ..runtime.geo import regions
-from . import summaries
+from . import conversion, summaries
 from .builder import PlanBuilder
 from .draft import Step
 from .reporting import model_mean
@@ -91,7 +91,7 @@ def combine(first: PlanBuilder, second: PlanBuilder) -> PlanBuilder:
         raise Declined("Ask for statistics across runs of one quantity at a time.")
     else:
         plan.answer = [case.name for case in cases]
-    summaries.convert_differences(plan)
+    conversion.convert_differences(plan)
     return plan
 
 
@@ -150,7 +150,7 @@ def _adopt(plan: PlanBuilder, case: PlanBuilder, name: str) -> Step:
     if query.contrast in IN_TIME:
         case.query.use("units")  # a correlation has none, and a slope has those of its series
     else:
-        summaries.convert(case, lead)
+        conversion.convert(case, lead)
         _report_case(plan, case, lead, _heading(query, name))
     if query.differs_in != "member" and len({item.keys.get("member") for item in plan.kinds(lead)}) > 1:
         plan.extend(lead, "ensemble_mean", over="member")

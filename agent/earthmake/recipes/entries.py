@@ -13,6 +13,7 @@ from ..plan.sources.choice import downscaled_beside_global, of_own_generation
 from ..plan.sources.query import EXCLUDED, GROUPS, is_excluded, is_in_groups
 from ..questions.quantities import Quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario
+from ..questions.runs import datasets_of, experiments_of, of_datasets, of_models, variables_of
 from ..questions.stations import runs_for, stations_meant
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.kinds import Kind
@@ -63,14 +64,14 @@ class Entries:
         """List the runs of these variables. No datasets or experiments stands for any."""
         runs = [run for run in self.available if run.first.variable in names]
         if datasets:
-            runs = [run for run in runs if run.first.dataset in datasets]
+            runs = of_datasets(runs, datasets)
         if experiments:
             runs = [run for run in runs if run.first.experiment in experiments]
         return runs
 
     def variables_in(self, datasets: Sequence[str] = (), experiments: Sequence[str] = ()) -> set[str]:
         runs = self.matching(self.plan.catalog.values("variable"), datasets, experiments)
-        return {run.first.variable for run in runs}
+        return variables_of(runs)
 
     def members(self, pooling: bool = True) -> str | list[str]:
         """Give the question's members. With `pooling`, all are meant where the data are made to be averaged."""
@@ -79,8 +80,8 @@ class Entries:
             return named[0]
         if named:
             return named
-        models = self.named or {run.first.dataset for run in self.available if run.first.experiment}
-        experiments = {run.first.experiment for run in self.available if run.first.dataset in models}
+        models = self.named or datasets_of(of_models(self.available))
+        experiments = experiments_of(of_datasets(self.available, models))
         # Single-forcing runs are made to be averaged, and one model's "ensemble" is that of its members.
         is_one_ensemble = len(models) == 1 and self.asked.says("ensemble_mean")
         if pooling and (is_one_ensemble or experiments & {"hist-nat", "hist-aer"}):
@@ -110,9 +111,9 @@ class Entries:
         """Add a source to the plan, and find out what it holds. A `trial` says nothing about the plan."""
         runs = self.matching(names, datasets, experiments)
         if not datasets:  # `all` never mixes observations into an ensemble of models
-            runs = _simulated(runs) or runs
+            runs = of_models(runs) or runs
         entry: dict[str, Any] = {"variable": _one_or_list(names), "dataset": list(datasets) or "all"}
-        if experiments or _simulated(runs):
+        if experiments or of_models(runs):
             entry |= self._which_runs(experiments, more.pop("member", None))
         at_stations = _are_stations(runs)
         if at_stations:
@@ -132,7 +133,7 @@ class Entries:
             quantity=wanted,
             variables=names,
             datasets=_complete(runs, names, experiments),
-            simulated=bool(runs) and _simulated(runs) == runs,
+            simulated=bool(runs) and of_models(runs) == runs,
             by_region="region" in self._pick(runs),
             at_stations=at_stations,
             kinds=[item.data for item in items],
@@ -154,12 +155,12 @@ class Entries:
         """Keep the runs that `dataset: all` is to mean. What only the question rules out is written into the entry."""
         unfit: dict[str, str] = {}
         if source == "runs":
-            unfit = outside_period(self.plan, _simulated(runs)) | outside_region(self.plan, _simulated(runs), entry)
+            unfit = outside_period(self.plan, of_models(runs)) | outside_region(self.plan, of_models(runs), entry)
         if unfit:
             entry["exclude"] = dict.fromkeys(entry["exclude"], EXCLUDED) | unfit
         if "project" not in entry:  # the checker leaves these out by itself, and says so
             usable = set(complete) - set(unfit)
-            unfit |= downscaled_beside_global([run for run in runs if run.first.dataset in usable])
+            unfit |= downscaled_beside_global(of_datasets(runs, usable))
         return [run for run in runs if run.first.dataset not in unfit]
 
     def _excluded(self, query: Query) -> list[str]:
@@ -235,7 +236,7 @@ class Entries:
     def _long_enough(self, runs: list[Run]) -> dict[str, str]:
         """Leave out the members that stop early, where all members are to give a change between two periods."""
         years = years_named(self.asked.period, self.asked.baseline)
-        if len(years) < 4 or not _simulated(runs) or self.members() != "all":
+        if len(years) < 4 or not of_models(runs) or self.members() != "all":
             return {}
         period = f"{min(years)}/{max(years)}"
         covering = [run for run in runs if run.covers(Period.parse(period))]
@@ -248,10 +249,6 @@ class Entries:
 def history_of(scenarios: Sequence[str]) -> str:
     """Name the experiment that these scenarios continue. CMIP7's that are driven by emissions have their own."""
     return "esm-hist" if all(name.startswith("esm-") for name in scenarios) else "historical"
-
-
-def _simulated(runs: list[Run]) -> list[Run]:
-    return [run for run in runs if run.first.experiment]
 
 
 def _are_stations(runs: list[Run]) -> bool:
@@ -299,7 +296,7 @@ def _periods(items: list[Item[Kind]], spliced: bool) -> list[Period]:
 
 def _facts(data: Data, runs: list[Run], is_second: bool) -> set[str]:
     """Name what is true of these data, for the words that only restate it."""
-    experiments = {run.first.experiment for run in runs}
+    experiments = experiments_of(runs)
     holds = {
         "data": True,
         "model_data": any(experiments) or data.quantity.key in ("ecs", "tcr"),

@@ -11,7 +11,7 @@ from ..questions.query import Query
 from ..questions.wording import describe, period_words
 from ..runtime.core.errors import Declined, joined
 from ..runtime.geo import regions
-from . import contrasts, summaries
+from . import contrasts, conversion, summaries
 from .builder import PlanBuilder
 from .declare import Recipe
 from .draft import Step
@@ -161,14 +161,14 @@ def _state_regions(plan: PlanBuilder) -> None:
 def _finish(plan: PlanBuilder) -> None:
     if lead := plan.lead:
         summaries.check_tallies(plan, lead)
-        summaries.convert(plan, lead)
+        conversion.convert(plan, lead)
         summaries.summarise(plan, lead)
         if plan.asked.says("down") and plan.asked.says("change", "trend", "difference", "bias"):
             summaries.add_opposite(plan, lead, "The same as a decrease")
     for amend in packs.functions("recipes", "amend"):
         amend(plan)
     if "units" in plan.query.used:
-        summaries.convert_differences(plan)
+        conversion.convert_differences(plan)
 
 
 def _check_all_used(recipe: Recipe, case: PlanBuilder, true_where: TrueWhere, whole: PlanBuilder) -> None:

@@ -8,6 +8,7 @@ from ..catalog import Run
 from ..questions.places import is_point
 from ..questions.quantities import quantity
 from ..questions.query import OBSERVATIONS
+from ..questions.runs import datasets_of
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined, listing
 from ..runtime.core.periods import Period
@@ -110,7 +111,7 @@ def _record(
         return covers, length, run.first.variable.endswith("_anomaly")
 
     best = max(runs, key=merit).first
-    others = sorted({run.first.dataset for run in runs} - {best.dataset, *names})
+    others = sorted(datasets_of(runs) - {best.dataset, *names})
     if others:
         plan.assume(f"The observations are {best.dataset}.{also_available(others)}")
     datasets = names if len(names) > 1 else [best.dataset]

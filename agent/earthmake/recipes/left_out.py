@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..catalog import Run
+from ..questions.runs import datasets_in_order, datasets_of
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import Period
 from ..runtime.core.value import parts_of
@@ -20,14 +21,14 @@ def outside_period(plan: Draft, runs: list[Run]) -> dict[str, str]:
     present = {run.first.dataset for run in runs if run.length_in(period)}
     if not present:  # the checker then names the years that there are
         return {}
-    absent = {run.first.dataset for run in runs} - present
+    absent = datasets_of(runs) - present
     return dict.fromkeys(sorted(absent), f"it has no data in {period}")
 
 
 def outside_region(plan: Draft, runs: list[Run], entry: Mapping[str, Any]) -> dict[str, str]:
     """Find the regional runs whose domain does not hold the question's region, where another does."""
     by_domain = defaultdict(list)
-    for dataset in dict.fromkeys(run.first.dataset for run in runs):
+    for dataset in datasets_in_order(runs):
         by_domain[parts_of(dataset).get("domain", "")].append(dataset)
     if not plan.asked.region or len(by_domain) < 2:
         return {}

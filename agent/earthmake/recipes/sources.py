@@ -10,6 +10,7 @@ from ..plan.sources.unnamed import how_to_name
 from ..questions.meaning import observations_in
 from ..questions.quantities import NINO, Quantity, quantity
 from ..questions.query import OBSERVATIONS, Query, is_scenario
+from ..questions.runs import experiments_of
 from ..questions.tokens import words
 from ..runtime.core import variables
 from ..runtime.core.errors import Declined, listing
@@ -232,7 +233,7 @@ class Sources(Entries):
 
     def experiments(self, names: Sequence[str], datasets: Sequence[str]) -> list[str]:
         """Give the question's experiments, or else those that its period lies in."""
-        present = sorted({run.first.experiment for run in self.matching(names, datasets)} - {""})
+        present = sorted(experiments_of(self.matching(names, datasets)) - {""})
         if self.query.experiments:
             self.expanded = _expanded(self.query.experiments, present)
             return self.expanded

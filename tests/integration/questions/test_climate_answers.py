@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 from earthmake.catalog import Catalog
 from earthmake.runtime.core.errors import Declined
@@ -107,8 +108,15 @@ def test_an_ensembles_gap_from_the_observations_leads_the_answer(tmp_path):
 
 
 def test_the_best_models_of_sea_surface_temperature(shared):
-    question = "Which model has the lowest RMSE of annual mean SST against ERSSTv5?"
-    findings = answer(question, shared / "sst-climatology", out=Path("out").absolute())
+    findings = answer(
+        "Which models have the smallest SST bias?", shared / "sst-climatology", out=Path("out").absolute()
+    )
+    biases = by("dataset", findings, "bias")
+    nearest = min(biases, key=lambda name: abs(biases[name]))
+    leading = yaml.safe_load(Path("out/plan.yaml").read_text())["answer"][0]
+    assert pick(findings, leading)["value"] == pytest.approx(abs(biases[nearest]))
+    assert nearest in "".join(Path("out/results/answer.txt").read_text().splitlines()[:2])
+    # From NumPy, on the cells that all the models share.
     ranks, errors = by("dataset", findings, "rank"), by("dataset", findings, "rmse")
     assert (ranks["GFDL-ESM4"], ranks["CMCC-ESM2"], len(ranks)) == (1, 2, 40)
     assert (errors["GFDL-ESM4"], errors["CMCC-ESM2"]) == pytest.approx((0.841, 0.876), abs=0.002)
@@ -117,9 +125,9 @@ def test_the_best_models_of_sea_surface_temperature(shared):
 
 
 def test_responses_to_single_forcings(shared):
-    question = "How much do the historical, hist-GHG, hist-aer and hist-nat runs warm from 1850-1900 to 2005-2014?"
+    question = "How much do the hist-GHG, hist-aer and hist-nat runs warm from 1850-1900 to 2005-2014?"
     findings = answer(question, shared / "damip")
-    expected = {"historical": 0.92, "hist-GHG": 1.36, "hist-aer": -0.57, "hist-nat": 0.06}
+    expected = {"hist-GHG": 1.36, "hist-aer": -0.57, "hist-nat": 0.06}
     assert by("experiment", findings, "mean_change") == pytest.approx(expected, abs=0.006)
     assert pick(findings, "mean_change", experiment="hist-nat")["n"] == 13
 

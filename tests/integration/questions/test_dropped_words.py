@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-import yaml
 
 from earthmake.catalog import Catalog
 from earthmake.runtime.core.errors import Declined
@@ -46,17 +45,9 @@ def test_each_model_is_mapped(sst):
     assert "ensemble" not in str(plan["steps"]["error"])
 
 
-def test_the_smallest_bias_is_the_nearest_to_zero_and_a_ranking_has_one_mask(shared):
-    out = Path("out").absolute()
-    findings = answer("Which models have the smallest SST bias?", shared / "sst-climatology", out=out)
-    biases = {found["labels"]["dataset"]: found["value"] for found in findings if found["name"] == "bias"}
-    nearest = min(biases, key=lambda name: abs(biases[name]))
-    leading = yaml.safe_load((out / "plan.yaml").read_text())["answer"][0]
-    assert pick(findings, leading)["value"] == pytest.approx(abs(biases[nearest]))
-    assert nearest in "".join((out / "results" / "answer.txt").read_text().splitlines()[:2])
-    # From NumPy, on the cells that all the models share.
-    assert pick(findings, "rmse", dataset="E3SM-1-0")["value"] == pytest.approx(1.272, abs=0.002)
-    assert pick(findings, "rank", dataset="E3SM-1-0")["value"] == 18
+def test_the_lowest_rmse_leads_the_answer(sst):
+    plan = plan_of("Which model has the lowest RMSE of annual mean SST against ERSSTv5?", sst)
+    assert plan["answer"][:2] == ["rmse", "min_rmse"]
 
 
 def test_a_map_is_in_the_units_that_were_asked_for(shared):

@@ -4,16 +4,15 @@ import re
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 
 from earthmake.catalog import Catalog
 from earthmake.plan import check_plan
 from earthmake.runtime.core.errors import Declined
-from earthmake.runtime.plot import layout
 from support.fields import write_run
 from support.questions import planned
 from support.quick import answer
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
 RATES = {"ONE": 0.1, "TWO": 0.2, "SIX": 0.6}  # K a decade in the south, and three times that in the north
 JULY = 7.3  # K more in that month, which is 0.62 K in a year's mean
 
@@ -33,11 +32,6 @@ def data(tmp_path_factory):
 @pytest.fixture(scope="module")
 def catalog(data):
     return Catalog.scan([data])
-
-
-@pytest.fixture(autouse=True)
-def no_drawing(monkeypatch):
-    monkeypatch.setattr(layout, "render", lambda drawn: Figure(figsize=(1, 1)))
 
 
 @pytest.mark.parametrize(

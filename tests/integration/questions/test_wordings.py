@@ -8,6 +8,8 @@ from support.fields import write_run
 from support.questions import planned
 from support.quick import answer, pick
 
+pytestmark = pytest.mark.usefixtures("blank_figures")
+
 
 def warming(rate):
     """`rate` K a decade, and twice that in the northern summer."""

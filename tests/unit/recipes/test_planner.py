@@ -71,13 +71,19 @@ def planner(tmp_path_factory):
     return Planner(topics()["climate"], Catalog.scan([root]))
 
 
+@pytest.fixture(scope="module")
+def originals():
+    """Each example's planner and plan, kept from one trial to the next."""
+    return {}
+
+
 def constant(year, month, lat, lon):
     return 280 + 0 * lat * lon
 
 
 def plan_or_none(question, planner):
     try:
-        return computed(yaml.safe_load(planner.plan(question).text))
+        return computed(yaml.load(planner.plan(question).text, yaml.CSafeLoader))
     except Declined:
         return None
 
@@ -89,11 +95,13 @@ def test_each_recipe_takes_its_example(recipe):
 
 @settings(max_examples=60)
 @given(st.sampled_from(RECIPES), st.sampled_from(sorted(CONTENT)), st.integers(0, 30))
-def test_an_added_word_changes_the_plan_or_is_true_of_it_or_is_declined(planner, recipe, word, place):
+def test_an_added_word_changes_the_plan_or_is_true_of_it_or_is_declined(planner, originals, recipe, word, place):
     sentence = recipe.example.rstrip("?.").split()
     place %= len(sentence) + 1
-    planner = planner if plan_or_none(recipe.example, planner) else SAMPLE
-    original = plan_or_none(recipe.example, planner)
+    if recipe not in originals:
+        on_files = plan_or_none(recipe.example, planner)
+        originals[recipe] = (planner, on_files) if on_files else (SAMPLE, plan_or_none(recipe.example, SAMPLE))
+    planner, original = originals[recipe]
     if plan_or_none(" ".join([*sentence[:place], word, *sentence[place:]]), planner) == original:
         assert CONTENT[word]
         assert re.search(

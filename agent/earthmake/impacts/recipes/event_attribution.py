@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...questions.runs import datasets_in_order, of_models
 from ...recipes import PlanBuilder, Query, Step, recipe
 from ...recipes.data import Data
 from ...runtime.core import units
 from ...runtime.core.errors import Declined
 from ...runtime.core.periods import YEAR
 from .event_definition import TRUE_OF, Definition
-from .event_records import datasets_of
 from .return_periods import OF_ATTRIBUTION, report_parameters
 
 # World Weather Attribution's conventions: the warming in its studies of these years, and its warmer world.
@@ -73,7 +73,7 @@ def event_attribution(query: Query, plan: PlanBuilder) -> None:
 def _model_warming(event: Definition, is_observed: bool) -> Step | None:
     """Add the models' global temperatures. With none, the observations must do, unless models were asked for."""
     plan, records = event.plan, event.records
-    models = datasets_of([run for run in plan.catalog.runs if run.first.experiment] + records.simulated)
+    models = datasets_in_order(of_models(plan.catalog.runs) + records.simulated)
     if warming := records.model_warming():
         return warming
     if not is_observed:

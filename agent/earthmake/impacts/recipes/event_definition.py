@@ -6,7 +6,8 @@ from typing import Any
 
 from ...questions.quantities import quantity
 from ...questions.query import length_in_years
-from ...recipes import PlanBuilder, Query, Step
+from ...questions.runs import frequencies_of
+from ...recipes import PlanBuilder, Step
 from ...recipes.data import Data
 from ...recipes.means import field, one_a_year, series
 from ...runtime.core import units
@@ -15,7 +16,8 @@ from ...runtime.core.kinds import STATIONS
 from ...runtime.core.periods import Period, season_months
 from ...runtime.core.variables import plain
 from ..runtime.distributions import IN_WORDS
-from .event_records import EventRecords, implied_end, in_celsius, is_bare_season, is_called, stated_values
+from .event_records import EventRecords
+from .event_words import implied_end, in_celsius, is_bare_season, is_called, names_tail, stated_values
 
 # Terms that are true of any fit of extremes.
 TRUE_OF = "level rarity year single_event parameters present heat wet summed yearly"
@@ -25,15 +27,6 @@ _DAYS_IN_MONTH = (31, 28.25, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 
 _LOW_TAIL = 'The low values are taken as the extreme ones. For the others, ask for the "highest".'
-_NAMES_OF_DAILY_EXTREMES = ("minimum", "min", "low", "maximum", "max", "high")
-
-
-def _names_tail(query: Query) -> bool:
-    """Tell whether a word says which tail is meant. "Minimum" and "high" may only say which temperature of the day."""
-    for term in ("lowest", "highest"):
-        if query.has(term) and query.typed.get(term, "").lower() not in _NAMES_OF_DAILY_EXTREMES:
-            return True
-    return query.has("cold", "cold_period", "heat", "warm_period")
 
 
 def _is_derived(data: Data) -> bool:
@@ -66,7 +59,7 @@ class Definition:
         is_low = self.query.says("lowest", "cold", "cold_period", "dry")
         if asked.has("above", "below"):  # the "minimum" of "a minimum temperature above 20 °C" names the variable
             return asked.has("below")
-        if self.is_temperature and asked.has("size") and not _names_tail(asked):
+        if self.is_temperature and asked.has("size") and not names_tail(asked):
             return self._is_cold_value()
         if is_low:
             return True
@@ -101,7 +94,7 @@ class Definition:
     def _end_of_record(self) -> str | None:
         """Give "heat" or "cold" for a value that does not tell by itself, where the record leaves little doubt."""
         name, asked = self.records.variable, self.plan.asked
-        is_yearly = all(run.first.frequency == "yr" for run in self.records.observed or self.records.simulated)
+        is_yearly = frequencies_of(self.records.observed or self.records.simulated) <= {"yr"}
         if is_called(name, "tasmin"):
             return "cold" if is_yearly else None  # a table of yearly extremes holds one tail only
         if is_yearly and is_called(name, "tasmax"):
@@ -113,7 +106,7 @@ class Definition:
     def _is_whole_season(self) -> bool:
         """Tell "the annual rainfall" and "the summer of 2003", which are all of a year or a season, from its peak."""
         asked, runs = self.plan.asked, self.records.observed or self.records.simulated
-        if asked.has("daily", "monthly", "duration", "highest") or all(run.first.frequency == "yr" for run in runs):
+        if asked.has("daily", "monthly", "duration", "highest") or frequencies_of(runs) <= {"yr"}:
             return False
         if self.is_rain:
             is_summed = asked.has("total") or (asked.has("summed") and bool(asked.season or self.year))
@@ -123,7 +116,7 @@ class Definition:
     def _keep_comparable_models(self) -> None:
         """Keep the models in which the event can be defined as it is in the observations, or in the finest of them."""
         records = self.records
-        frequencies = {run.first.frequency for run in records.observed or records.simulated}
+        frequencies = frequencies_of(records.observed or records.simulated)
         if frequencies == {"mon"} and not self.plan.asked.says("monthly"):
             self.wants_means = True
         if "day" in frequencies and not self.wants_means:
@@ -139,7 +132,7 @@ class Definition:
         records = self.records
         source, runs = ("models", records.simulated) if simulated else ("observations", records.observed)
         frequency = quantity(records.variable).frequency
-        if not self.wants_means and any(run.first.frequency == "day" for run in runs):
+        if not self.wants_means and "day" in frequencies_of(runs):
             frequency = "day"
         data = records.read(source, records.variable, runs, frequency=frequency)
         if "runs" not in vars(self.plan.data):

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,63 +11,32 @@ from ...catalog import Record, Run
 from ...plan.sources.query import is_excluded
 from ...questions.quantities import quantity
 from ...questions.query import OBSERVATIONS, is_scenario
+from ...questions.runs import datasets_in_order, datasets_of, of_datasets, of_models, variables_of
 from ...questions.tokens import words
 from ...recipes import PlanBuilder, Query, Step
 from ...recipes.data import Data
 from ...recipes.years import years_named
-from ...runtime.core import units
 from ...runtime.core.errors import Declined, listing
 from ...runtime.core.kinds import WHOLE_SHARE
 from ...runtime.core.periods import YEAR, Period
 from ...runtime.core.variables import plain
 from ..runtime.ops.distribution_fits import LEAST_YEARS
+from .event_words import TEMPERATURES, choose_variable
 
 _GLOBAL_NAME = re.compile(r"gmst|gsat|global|gistemp|hadcrut|berkeley", re.IGNORECASE)
-_TEMPERATURES = ("tas", "ta", "ts", "tos")
-# What tables call a variable that Earthmake does not know by that name.
-_CALLED = {
-    "pr": r"prec|rain|rx\d",
-    "tasmax": r"(max)?tmax|txx|tx\d",
-    "tasmin": r"(min)?tmin|tnn|tn\d",
-    "drought": r"spe?i(\d|$)",
-    "sea_level": r"sealevel|waterlevel|surge",
-}
-# For each word or unit, the variables that it may stand for, the likeliest first.
-_MEANT_BY = {
-    "heat": ("tasmax", "tas"),
-    "cold": ("tasmin", "tas"),
-    "dry": ("drought", "pr"),
-    "sea_level": ("sea_level",),
-    "wet": ("pr",),
-    "warm_period": ("tasmax", "tas"),
-    "cold_period": ("tasmin", "tas"),
-    "total": ("pr",),
-}
-_MEASURED_IN = {"degC": "heat", "degF": "heat", "mm": "wet", "mm/day": "wet", "inch": "wet", "m": "sea_level"}
-_KNOWN_FOR = {"summer": "heat", "winter": "cold"}
-FREEZING, TROPICAL_NIGHT = 0, 20  # degC. A temperature between them is cold in one climate and hot in another.
-LARGEST_ANOMALY = 100  # K
-
-
-def is_called(name: str, meaning: str) -> bool:
-    return name == meaning or (meaning in _CALLED and bool(re.match(_CALLED[meaning], plain(name))))
 
 
 def _is_global_series(record: Record) -> bool:
     """Tell a series of the global temperature by what its makers call it."""
     if plain(record.variable) in ("gmst", "gsat"):
         return True
-    is_temperature = record.variable in _TEMPERATURES or re.match(r"tas_|temp|anom|value", record.variable.lower())
+    is_temperature = record.variable in TEMPERATURES or re.match(r"tas_|temp|anom|value", record.variable.lower())
     return bool(is_temperature and _GLOBAL_NAME.search(record.dataset))
 
 
 def _is_simulated(run: Run) -> bool:
     """Tell a model's run: it names an experiment, or reaches into the future."""
     return bool(run.first.experiment or (run.period and run.period.stop > (date.today().year + 2) * YEAR))
-
-
-def datasets_of(runs: list[Run]) -> list[str]:
-    return list(dict.fromkeys(run.first.dataset for run in runs))
 
 
 @dataclass
@@ -83,8 +51,8 @@ class EventRecords:
     @classmethod
     def find(cls, plan: PlanBuilder, variable: str | None) -> "EventRecords":
         runs = _at_place(plan, _candidates(plan))
-        present = sorted({run.first.variable for run in runs})
-        name = _choose_variable(plan, variable, present)
+        present = sorted(variables_of(runs))
+        name = choose_variable(plan, variable, present)
         runs = [run for run in runs if run.first.variable in quantity(name).inputs_among(present)]
         simulated = [run for run in runs if _is_simulated(run) and OBSERVATIONS not in plan.asked.datasets]
         observed = _long_enough(plan, [run for run in runs if not _is_simulated(run)])
@@ -95,9 +63,9 @@ class EventRecords:
     def read(self, source: str, variable: str, runs: list[Run], **more: Any) -> Data:
         """Add the source of some runs. A scenario continues its historical run."""
         names = list(dict.fromkeys(run.first.variable for run in runs))
-        experiments = self.experiments if any(run.first.experiment for run in runs) else []
+        experiments = self.experiments if of_models(runs) else []
         return self.plan.data.read(
-            source, quantity(variable), names, datasets_of(runs), experiments, experiments[1:], **more
+            source, quantity(variable), names, datasets_in_order(runs), experiments, experiments[1:], **more
         )
 
     @cached_property
@@ -120,13 +88,13 @@ class EventRecords:
     def keep_models(self, runs: list[Run], lacking: str) -> None:
         """Keep the models that have all the experiments among these runs, and name the others."""
         kept = []
-        for model in datasets_of(self.simulated):
+        for model in datasets_in_order(self.simulated):
             present = {run.first.experiment for run in runs if run.first.dataset == model}
             if present == {""} or (present and present >= set(self.experiments)):  # a table names no experiment
                 kept.append(model)
-        if left_out := sorted(set(datasets_of(self.simulated)) - set(kept)):
+        if left_out := sorted(datasets_of(self.simulated) - set(kept)):
             self.plan.assume(f"Models that lack {lacking} are left out: {listing(left_out)}.")
-        self.simulated = [run for run in self.simulated if run.first.dataset in kept]
+        self.simulated = of_datasets(self.simulated, kept)
 
     @cached_property
     def _anywhere(self) -> list[Run]:
@@ -163,7 +131,7 @@ class EventRecords:
     def _global_series(self) -> list[Record]:
         """List the files with an observed global temperature, but for the event's own record and the models'."""
         taken = list(self.observed)
-        for model in datasets_of(self.simulated):
+        for model in datasets_in_order(self.simulated):
             taken += self.global_runs_of(model)
         records = []
         for run in self._anywhere:
@@ -188,7 +156,7 @@ class EventRecords:
     def model_warming(self) -> Step | None:
         """Add each model's own global temperature, smoothed, and leave out the models that have none."""
         runs, given = [], []
-        for model in datasets_of(self.simulated):
+        for model in datasets_in_order(self.simulated):
             for run in self.global_runs_of(model):
                 record = run.first
                 runs.append(Run(tuple(file._replace(dataset=model) for file in run.files)))
@@ -196,7 +164,7 @@ class EventRecords:
                     name = record.stored_as or record.variable
                     given.append({"stored_as": name, "dataset": record.dataset, "called": model})
         self.keep_models(runs, "a global temperature of their own")
-        runs = [run for run in runs if run.first.dataset in datasets_of(self.simulated)]
+        runs = of_datasets(runs, datasets_in_order(self.simulated))
         if not runs:
             return None
         start = self.read("model_temperature", runs[0].first.variable, runs, given=given).start
@@ -221,8 +189,9 @@ class EventRecords:
                 label = set(words(_GLOBAL_NAME.sub(" ", record.dataset)))
                 if label and label <= set(words(model)):
                     tables.append(run)
-        coarse = [run for run in own if run.first.frequency in ("mon", "yr")]
-        return coarse or own or sorted(tables, key=lambda run: len(run.first.dataset))[-1:]
+        coarse = [run for run in own if run.first.frequency in ("mon", "yr")]  # daily fields would take far longer
+        most_specific_table = sorted(tables, key=lambda run: len(run.first.dataset))[-1:]
+        return coarse or own or most_specific_table
 
 
 def _smoothed(start: Step) -> Step:
@@ -239,7 +208,7 @@ def _candidates(plan: PlanBuilder) -> list[Run]:
 def _without_covariates(query: Query, runs: list[Run]) -> list[Run]:
     """Leave out the covariates. The global temperature is one, unless the question is about it."""
     global_series = [run for run in runs if _is_global_series(run.first)]
-    if global_series and query.region == "global" and query.variable in _TEMPERATURES:
+    if global_series and query.region == "global" and query.variable in TEMPERATURES:
         return global_series
     covariates = set(map(plain, query.every("covariate_name")))
     return [run for run in runs if not _is_global_series(run.first) and plain(run.first.variable) not in covariates]
@@ -247,7 +216,7 @@ def _without_covariates(query: Query, runs: list[Run]) -> list[Run]:
 
 def _named(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
     names = [*plan.data.named, plan.query.reference]
-    named = [run for run in runs if run.first.dataset in names]
+    named = of_datasets(runs, names)
     if named and plan.asked.says("event_attribution"):  # naming the observations keeps the models, and the reverse
         sides = set(map(_is_simulated, named))
         named += [run for run in runs if _is_simulated(run) not in sides]
@@ -264,7 +233,7 @@ def _long_enough(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
             kept.append(run)
     if not kept or plan.data.named:
         return runs
-    if left_out := sorted(set(datasets_of(runs)) - set(datasets_of(kept))):
+    if left_out := sorted(datasets_of(runs) - datasets_of(kept)):
         plan.assume(f"Records that are too short, or lack the question's years, are left out: {listing(left_out)}.")
     return kept
 
@@ -287,78 +256,3 @@ def _at_place(plan: PlanBuilder, runs: list[Run]) -> list[Run]:
 def _folder_and_file(plan: PlanBuilder, run: Run) -> str:
     path = Path(str(plan.catalog.locate(run.first)))
     return plain(path.parent.name + path.name)
-
-
-def stated_values(query: Query) -> list[str]:
-    """List the values by which the question states its event, each with its units."""
-    return [*query.every("size"), *query.every("above"), *query.every("below")]
-
-
-def in_celsius(query: Query) -> float | None:
-    """Give the temperature by which the question states its event, if it does."""
-    for said in stated_values(query):
-        number, _, unit = said.partition(" ")
-        if unit in ("degC", "degF") or (unit == "K" and float(number) > LARGEST_ANOMALY):
-            scale, offset = units.conversion(unit, "degC")
-            return float(number) * scale + offset
-    return None
-
-
-def is_bare_season(query: Query) -> bool:
-    """Tell "the summer of 2003", where the season is the event, from "the heat of summer 2003"."""
-    return bool(query.season) and not query.has("variable", "size", "above", "below", "duration", *_MEANT_BY)
-
-
-def implied_end(query: Query) -> str | None:
-    """Give "heat" or "cold" where no word says which, but a season or a temperature does."""
-    if is_bare_season(query):
-        for season, end in _KNOWN_FOR.items():
-            if season in query.typed.get("season", "").lower():
-                return end
-    celsius = in_celsius(query)
-    if celsius is None or FREEZING < celsius < TROPICAL_NIGHT:
-        return None
-    return "cold" if celsius <= FREEZING else "heat"
-
-
-def _choose_variable(plan: PlanBuilder, asked: str | None, present: list[str]) -> str:
-    """Take the variable that is named, or else the one that the question's words stand for, or the only one."""
-    if asked and quantity(asked).inputs_among(present):
-        return asked
-    plan.query.use(*_MEANT_BY)
-    meanings = _variables_hinted(plan.asked, has_choice=len(present) > 1)
-    if asked in _TEMPERATURES:
-        meanings = list(_MEANT_BY["cold" if _is_about_cold(plan.asked) else "heat"])
-    elif asked:
-        meanings = [asked]
-    fitting = [name for meaning, name in product(meanings, present) if is_called(name, meaning)]
-    # A word may stand for the only variable, unless that is known to be something else.
-    if not fitting and len(present) == 1 and not asked and (not meanings or quantity(present[0]).name == present[0]):
-        fitting = present
-    if not fitting:
-        cause = f"The data have no local record of {quantity(asked).name}" if asked else "Name the variable"
-        raise Declined(f"{cause}. The data have: {listing(present, 30)}.")
-    plan.assume(f"The variable is {fitting[0]}.")
-    return fitting[0]
-
-
-def _variables_hinted(query: Query, has_choice: bool) -> list[str]:
-    """List the variables that the question's words, season and units may stand for, the likeliest first."""
-    hints = list(filter(query.says, _MEANT_BY))
-    implied = implied_end(query)
-    if implied and has_choice:
-        hints.append(implied)
-    for value in stated_values(query):
-        unit = value.partition(" ")[2]
-        if unit in _MEASURED_IN:
-            hints.append(_MEASURED_IN[unit])
-    variables: list[str] = []
-    for hint in hints:
-        variables += _MEANT_BY[hint]
-    return variables
-
-
-def _is_about_cold(query: Query) -> bool:
-    if query.says("cold", "cold_period", "lowest"):
-        return True
-    return implied_end(query) == "cold" and not query.says("heat", "highest")

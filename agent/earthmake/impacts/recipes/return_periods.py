@@ -3,6 +3,7 @@
 from math import prod
 from typing import Any
 
+from ...questions.runs import datasets_of
 from ...recipes import PlanBuilder, Query, Step, recipe
 from ...recipes.data import Data
 from ...recipes.reporting import wants_map
@@ -10,7 +11,6 @@ from ...runtime.core.errors import Declined
 from ...runtime.core.periods import Period
 from ..runtime.distributions import WITH_SHAPE
 from .event_definition import TRUE_OF, Definition
-from .event_records import datasets_of
 
 # Beside these, rarity is that in two climates.
 OF_ATTRIBUTION = ("event_attribution", "warming_level", "cooler", "reference cooler")
@@ -144,7 +144,7 @@ def _covariates(event: Definition, data: Data, in_time: bool) -> tuple[list[Step
 def _warming(event: Definition, data: Data) -> tuple[list[Step], list[str]]:
     """Find the global temperature that goes with all the data, and the keys that pair the two."""
     records = event.records
-    if not set(data.datasets) & set(datasets_of(records.simulated)):
+    if not set(data.datasets) & datasets_of(records.simulated):
         observed = records.observed_warming(event.year)
         return [observed] if observed else [], []
     if not all(map(records.global_runs_of, data.datasets)):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...questions.query import is_scenario
+from ...questions.runs import experiments_of
 from ...recipes import PlanBuilder
 from ...recipes.data import Data
 from ...recipes.entries import history_of
@@ -18,7 +19,7 @@ def whole_runs(plan: PlanBuilder, source: str = "runs", also: Sequence[str] = ()
     wanted = plan.data.quantity
     models = plan.data.named_models
     names = wanted.inputs_among(plan.data.variables_in(models or plan.data.holders(wanted)[0]))
-    present = {run.first.experiment for run in plan.data.matching(names, models)}
+    present = experiments_of(plan.data.matching(names, models))
     if plan.asked.experiments:
         scenarios = list(filter(is_scenario, plan.data.experiments(names, models)))
     else:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...questions.query import length_in_years
+from ...questions.runs import datasets_of
 from ...questions.wording import period_words
 from ...runtime.core.errors import Declined
 from .. import PlanBuilder, Query, recipe
@@ -151,7 +152,7 @@ def _has_several_in_each(plan: PlanBuilder) -> bool:
     """Tell whether no experiment has a single model, as one may where CMIP5 stands beside CMIP6."""
     for experiment in plan.data.expanded:
         runs = plan.data.matching(plan.data.runs.variables, plan.data.runs.datasets, [experiment])
-        if len({run.first.dataset for run in runs}) == 1:
+        if len(datasets_of(runs)) == 1:
             return False
     return True
 
