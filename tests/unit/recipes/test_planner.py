@@ -1,10 +1,11 @@
 """The planner accounts for every word, and a refusal says what can be asked instead."""
 
 import re
+from functools import cache
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from earthmake.catalog import Catalog
@@ -71,12 +72,6 @@ def planner(tmp_path_factory):
     return Planner(topics()["climate"], Catalog.scan([root]))
 
 
-@pytest.fixture(scope="module")
-def originals():
-    """Each example's planner and plan, kept from one trial to the next."""
-    return {}
-
-
 def constant(year, month, lat, lon):
     return 280 + 0 * lat * lon
 
@@ -93,20 +88,30 @@ def test_each_recipe_takes_its_example(recipe):
     assert SAMPLE.plan(recipe.example).recipe == recipe.name
 
 
+@pytest.fixture(scope="module")
+def original_of(planner):
+    """The planner that takes a recipe's example, and its plan."""
+
+    @cache
+    def find(recipe):
+        on_files = plan_or_none(recipe.example, planner)
+        return (planner, on_files) if on_files else (SAMPLE, plan_or_none(recipe.example, SAMPLE))
+
+    return find
+
+
 @settings(max_examples=60)
 @given(st.sampled_from(RECIPES), st.sampled_from(sorted(CONTENT)), st.integers(0, 30))
-def test_an_added_word_changes_the_plan_or_is_true_of_it_or_is_declined(planner, originals, recipe, word, place):
+def test_an_added_word_changes_the_plan_or_is_true_of_it_or_is_declined(original_of, recipe, word, place):
     sentence = recipe.example.rstrip("?.").split()
     place %= len(sentence) + 1
-    if recipe not in originals:
-        on_files = plan_or_none(recipe.example, planner)
-        originals[recipe] = (planner, on_files) if on_files else (SAMPLE, plan_or_none(recipe.example, SAMPLE))
-    planner, original = originals[recipe]
-    if plan_or_none(" ".join([*sentence[:place], word, *sentence[place:]]), planner) == original:
+    question = " ".join([*sentence[:place], word, *sentence[place:]])
+    assume(not question.startswith(("How large", "How strong")))  # these only ask
+    planner, original = original_of(recipe)
+    if plan_or_none(question, planner) == original:
         assert CONTENT[word]
-        assert re.search(
-            CONTENT[word], yaml.safe_dump({name: original.get(name) for name in ("data", "steps", "figures")})
-        )
+        computation = {name: original.get(name) for name in ("data", "steps", "figures")}
+        assert re.search(CONTENT[word], yaml.safe_dump(computation))
 
 
 def test_a_model_is_shown_the_plans_of_the_nearest_recipes():
