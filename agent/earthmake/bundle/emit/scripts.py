@@ -240,7 +240,7 @@ def _assignment(name: str, chain: list[str]) -> str:
     line = f"{name} = {''.join(chain)}"
     if len(line) <= WIDTH and len(chain) <= 3:
         return line
-    return "\n    ".join([f"{name} = (", *chain]) + "\n)"
+    return "\n".join([f"{name} = (", *chain]).replace("\n", "\n    ") + "\n)"
 
 
 def _function(node: Node, module_names: dict[str, str]) -> str | None:
@@ -286,7 +286,7 @@ def _methods(node: Node, function: str | None, module_names: dict[str, str]) -> 
         method = "join"
     else:
         method = "map"
-    return [*methods, f".{method}({', '.join([function, *_all_arguments(node, module_names)])})"]
+    return [*methods, _call(f".{method}", [function, *_all_arguments(node, module_names)])]
 
 
 def _all_arguments(node: Node, module_names: dict[str, str]) -> list[str]:
