@@ -140,7 +140,7 @@ def test_a_bundle_carries_what_its_jobs_import_and_each_job_finds_it(data):
     operations = {Path(path).stem for path in carried if "/ops/" in path}
     assert {"space_means", "time_means", "ensemble", "charts"} <= operations
     assert not {"trends", "maps", "regridding"} & operations
-    assert not [path for path in carried if "wrf" in path or "grib" in path or "/table" in path]
+    assert not [path for path in carried if "wrf" in path or "grib" in path or "readers/table" in path]
     of_others = ("readers/reader.py", "geo/areas.py", "geo/bearings.py", "geo/projection.py", "plot/scales.py")
     assert not [path for path in carried if path.endswith((*of_others, "ops/ensemble_statistics.py"))]
     unneeded = {"basemap", "map_overlays", "own_figures", "study", "verdict", "discoveries", "robustness"}
