@@ -76,6 +76,7 @@ EXPERIMENT = {
     "physics": {"suite": "tropical"},
     "experiments": {"control": [], "warm": [{"add": {"field": "sst", "amount": "2 K"}}]},
 }
+NO_NEST = EXPERIMENT["domains"][:1]  # half the work, for tests in which the nest plays no part
 # The sea is half of the domain, and after 4 h the air above has closed 1 - 0.9**4 of its gap of 2 K.
 WARMING = 0.5 * 2 * (1 - 0.9**4)
 

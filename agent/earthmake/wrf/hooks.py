@@ -18,11 +18,10 @@ class Wrf(Hooks):
     def has_data(self, catalog: Any) -> bool:
         from .data.cases import cases_in
 
-        has_files = catalog.others.get("wrf_output") or catalog.others.get("best_track")
-        return bool(has_files or cases_in(catalog).folders or cases_in(catalog).grib)
+        return bool(_has_output_or_tracks(catalog) or cases_in(catalog).folders or cases_in(catalog).grib)
 
     def data_rows(self, catalog: Any) -> list[dict[str, Any]]:
-        if not (catalog.others.get("wrf_output") or catalog.others.get("best_track")):
+        if not _has_output_or_tracks(catalog):
             return []
         from .data.runs import summarise_runs
         from .data.storms import summarise_storms
@@ -36,18 +35,20 @@ class Wrf(Hooks):
         return [f"WRF cases: {listing(names, 6)}"] if names else []
 
     def unreadable(self, catalog: Any) -> list[str]:
-        if not (catalog.others.get("wrf_output") or catalog.others.get("best_track")):
+        if not _has_output_or_tracks(catalog):
             return []
-        from .data.runs import runs_in
-        from .data.storms import storms_in
+        from .data.runs import unreadable_output
+        from .data.storms import unreadable_tracks
 
-        return runs_in(catalog)[1] + storms_in(catalog)[1]
+        return unreadable_output(catalog) + unreadable_tracks(catalog)
 
     def describe_data(self, catalog: Any, words: str) -> list[str]:
         from .data.cases import cases_in
         from .plan.case import describe_cases
 
-        lines = describe_cases(cases_in(catalog)) if not words or "wrf" in words.lower() else []
+        lines = []
+        if not words or "wrf" in words.lower():
+            lines = describe_cases(cases_in(catalog))
         for row in self.data_rows(catalog):
             if row["variable"] == "best_track":
                 lines.append(
@@ -108,7 +109,10 @@ class Wrf(Hooks):
         return any(map(_jobs, manifest["sources"].values()))
 
     def raw_inputs(self, source: dict[str, Any]) -> list[tuple[str, str]]:
-        return [file for job in _jobs(source).values() for file in job.get("grib", ())]
+        files = []
+        for job in _jobs(source).values():
+            files += job.get("grib", ())
+        return files
 
     def provenance(self, bundle: Path, manifest: Manifest) -> dict[str, Any]:
         """Give what each segment of wrf.exe noted of its build and its ranks."""
@@ -126,6 +130,10 @@ class Wrf(Hooks):
             return item
         reader = f"{__package__}.runtime.readers.{item['reader']}"
         return item | {"reader": reader, "kind": item["kind"] | {"whole_run": True}}
+
+
+def _has_output_or_tracks(catalog: Any) -> bool:
+    return bool(catalog.others.get("wrf_output") or catalog.others.get("best_track"))
 
 
 def _jobs(source: dict[str, Any]) -> dict[str, Any]:

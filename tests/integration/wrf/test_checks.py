@@ -14,13 +14,14 @@ from earthmake.agents.lookups import describe_catalog
 from earthmake.bundle import read_manifest
 from earthmake.bundle.audit.review import review
 from earthmake.catalog import Catalog
-from earthmake.commands.ask import ask
 from earthmake.commands.compile import compile_plan
-from earthmake.config import yamlfile
 from earthmake.runner import costs
 from earthmake.runtime.core.errors import Declined
 from earthmake.wrf.plan.geometry import Layout
 from earthmake.wrf.plan.importing import read_namelist
+from earthmake.wrf.plan.namelists import derive, written
+from earthmake.wrf.plan.schema import Experiment
+from support.questions import plan_of
 from support.standin_wrf import EXPERIMENT, FIELDS, install, plan, simulate, write_forcing
 
 REAL_WRF = {name: os.environ.get(name) for name in ("WRF_DIR", "WPS_DIR", "WPS_GEOG")}
@@ -268,6 +269,16 @@ def test_real_missing_static_data_are_refused(real_case, monkeypatch):
         real_case("missing-geog", "cyclone")
 
 
+@pytest.fixture(scope="module")
+def case(forcing, tmp_path_factory):
+    """The catalog of a folder with both namelists and their forcing."""
+    folder = shutil.copytree(forcing, tmp_path_factory.mktemp("cases") / "case")
+    groups = derive(Experiment.model_validate(EXPERIMENT), 10_800).groups
+    (folder / "namelist.wps").write_text(written(groups, wps=True))
+    (folder / "namelist.input").write_text(written(groups, wps=False))
+    return Catalog.scan([folder])
+
+
 @pytest.mark.parametrize(
     ("question", "treatment", "count"),
     [
@@ -283,26 +294,16 @@ def test_real_missing_static_data_are_refused(real_case, monkeypatch):
         ("Does a 2 K warmer sea and drier soil change the rain?", "one treatment at a time", 0),
     ],
 )
-def test_a_case_is_asked_about_with_no_model(forcing, question, treatment, count):
-    compiled(forcing)
-    case = shutil.copytree(forcing, "case")
-    wps = [
-        path.read_text()
-        for stage in ("metgrid", "geogrid")
-        for path in Path("bundle/wrf", stage).glob("*/namelist.wps")
-    ]
-    Path(case, "namelist.wps").write_text(wps[0] + wps[1][wps[1].index("&geogrid") :])
-    text = next(Path("bundle").glob("wrf/real/*/namelist.input")).read_text()
-    Path(case, "namelist.input").write_text(text[: text.index("&namelist_quilt")] + text[text.index("&physics") :])
+def test_a_case_is_asked_about_with_no_model(case, question, treatment, count):
     if isinstance(treatment, str):  # the cause of a refusal
         with pytest.raises(Declined, match=treatment):
-            ask(question, [Path(case)], Path("asked"), plan_only=True)
+            plan_of(question, case)
         return
-    plan = yamlfile.load(ask(question, [Path(case)], Path("asked"), plan_only=True) / "plan.yaml")
-    written = plan["data"]["runs"]["wrf"]
+    plan = plan_of(question, case)
+    source = plan["data"]["runs"]["wrf"]
     assert ({"trim": {"spin_up": "2 h"}} in plan["steps"]["analysed"]) == ("spin-up" in question)
-    control, (change,) = written["experiments"].values()
-    assert (control, written["members"]["count"]) == ([], count)
+    control, (change,) = source["experiments"].values()
+    assert (control, source["members"]["count"]) == ([], count)
     assert treatment.items() <= next(iter(change.values())).items()
 
 

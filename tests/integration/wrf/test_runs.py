@@ -21,6 +21,7 @@ from earthmake.wrf.runtime.simulation import perturb
 from earthmake.wrf.runtime.simulation.installation import Installation
 from support.standin_wrf import (
     BUNDLE,
+    NO_NEST,
     WARMING,
     answered,
     calls,
@@ -54,27 +55,22 @@ def test_treatments_reach_every_domain_and_members_share_seeds(site):
             assert change(found, "hot", domain, member) == pytest.approx(0.5 * 0.9**4, abs=1e-3)
     with netCDF4.Dataset(next(BUNDLE.glob("wrf/runs/control-1-*/inputs/wrfinput_d02"))) as file:
         assert np.std(file["T"][:]) == pytest.approx(0.5, rel=0.1)
-    assert [len(calls(site, program)) for program in ("geogrid", "ungrib", "metgrid", "real", "wrf")] == [
-        1,
-        1,
-        1,
-        1,
-        16,
-    ]
+    starts = {"geogrid": 1, "ungrib": 1, "metgrid": 1, "real": 1, "wrf": 16}
+    assert {program: len(calls(site, program)) for program in starts} == starts
     assert {path: path.stat().st_mtime_ns for path in before} == before
-    runs = runs_in(Catalog.scan([BUNDLE / "wrf" / "runs"]))[0]  # as a second question finds them
+    runs = runs_in(Catalog.scan([BUNDLE / "wrf" / "runs"]))  # as a second question finds them
     assert {(run.experiment, run.member) for run in runs} == {(name, seed) for name in experiments for seed in "01"}
     assert "was verified in the input and in the first output" in (BUNDLE / "results/report.html").read_text()
 
 
 def test_a_warmer_sea_survives_sst_update():
-    assert change(answered(namelist={"physics": {"sst_update": 1}}), "warm") == pytest.approx(WARMING, abs=1e-3)
+    found = answered(namelist={"physics": {"sst_update": 1}}, domains=NO_NEST)
+    assert change(found, "warm") == pytest.approx(WARMING, abs=1e-3)
 
 
 def test_computed_tables_are_made_once(site):
-    found = answered(
-        experiments={"control": [], "thompson": [{"physics": {"microphysics": "Thompson"}}]}, members={"count": 2}
-    )
+    experiments = {"control": [], "thompson": [{"physics": {"microphysics": "Thompson"}}]}
+    found = answered(experiments=experiments, members={"count": 2}, domains=NO_NEST)
     assert change(found, "thompson") == pytest.approx(1 - 0.9**4, abs=1e-3)
     tables = list(BUNDLE.rglob("freezeH2O.dat"))
     assert (len(tables), sum(not path.is_symlink() for path in tables)) == (5, 1)
@@ -91,7 +87,7 @@ def test_computed_tables_are_made_once(site):
 )
 def test_a_treatment_that_cannot_act_is_an_error(treatment, cause):
     with pytest.raises(Declined, match=cause):
-        simulate(compiled(experiments={"control": [], "other": [treatment]}))
+        simulate(compiled(experiments={"control": [], "other": [treatment]}, domains=NO_NEST))
 
 
 def test_a_change_that_wrf_ignores_is_an_error(monkeypatch):
@@ -120,24 +116,24 @@ def test_a_site_that_offers_too_many_ranks_gets_those_that_fit():
 
 
 def test_a_new_member_repeats_no_run_and_a_change_asks_and_keeps(site):
-    simulate(compiled())
+    simulate(compiled(domains=NO_NEST))
     first = calls(site)
-    costs.require_agreement(compiled(members={"count": 2}, ranks=2), None)
+    costs.require_agreement(compiled(members={"count": 2}, ranks=2, domains=NO_NEST), None)
     simulate(BUNDLE)
     assert [path.parent.name.split("-")[1] for path in calls(site)[len(first) :]] == ["1"] * 4
     with pytest.raises(Declined, match=r"(?s)2 runs to make: about .* core hours.*It is kept.*--yes"):
-        costs.require_agreement(compiled(time_step="60 s"), None)
+        costs.require_agreement(compiled(time_step="60 s", domains=NO_NEST), None)
     costs.require_agreement(BUNDLE, lambda text: True)
     costs.require_agreement(BUNDLE, None)  # agreed to once
     simulate(BUNDLE)
-    assert all(list(folder.glob("wrfout_d02_*")) for folder in first)
+    assert all(list(folder.glob("wrfout_d01_*")) for folder in first)
     count = len(calls(site))
-    simulate(compiled())
+    simulate(compiled(domains=NO_NEST))
     assert len(calls(site)) == count
 
 
 def test_a_finished_folder_does_not_outlive_its_forcing_or_namelist():
-    simulate(compiled())
+    simulate(compiled(experiments=None, domains=NO_NEST))
     namelist = next(BUNDLE.glob("wrf/real/*/namelist.input"))
     namelist.write_text(namelist.read_text().replace("w_damping = 1", "w_damping = 0"))
     with pytest.raises(Declined, match="edited by hand"):
@@ -168,7 +164,7 @@ def test_trees_built_with_cmake_are_found(site, monkeypatch, named):
     (site / "WRF" / "run").rename(site / "WRF" / "install" / "run")
     with (site / "WRF/install/bin/wrf").open("a") as program:  # like the real one, it holds the names of its entries
         program.write((site / "WRF/inc/namelist_statements.inc").read_text())
-    simulate(compiled(experiments=None, restart_every="4 h"))
+    simulate(compiled(experiments=None, restart_every="4 h", domains=NO_NEST))
     assert list(BUNDLE.glob("wrf/runs/*/001/wrfout_d01_*"))
 
 

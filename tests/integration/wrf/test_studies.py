@@ -18,9 +18,18 @@ from earthmake.runtime.io import store
 from support.fields import write_run
 from support.questions import drafted
 from support.quick import run_here
-from support.standin_wrf import BUNDLE, EXPERIMENT, answered, calls, change, compiled, plan, simulate, use_standins
-
-OUTER = EXPERIMENT["domains"][:1]
+from support.standin_wrf import (
+    BUNDLE,
+    EXPERIMENT,
+    NO_NEST,
+    answered,
+    calls,
+    change,
+    compiled,
+    plan,
+    simulate,
+    use_standins,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +48,7 @@ def bundle_of(written):
 
 def test_a_storyline_stays_since_the_surface_changes_too_and_one_of_0_k_is_the_control():
     experiments = {"control": [], "same": [{"climate": "0 K"}], "past": [{"climate": "-1.5 K"}]}
-    found = answered(experiments=experiments, domains=OUTER)
+    found = answered(experiments=experiments, domains=NO_NEST)
     assert (change(found, "same"), change(found, "past")) == pytest.approx((0, -1.5), abs=1e-4)
 
 
@@ -103,7 +112,7 @@ def test_a_shape_is_carried_and_only_its_own_cells_change():
     ring = [[0, 0], [9, 0], [9, 9], [0, 9], [0, 0]]  # the northern half of the sea
     Path("bay.geojson").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
     warm = {"add": {"field": "sst", "amount": "2 K", "region": {"file": "bay.geojson"}}}
-    found = answered(experiments={"control": [], "bay": [warm]}, domains=OUTER)
+    found = answered(experiments={"control": [], "bay": [warm]}, domains=NO_NEST)
     assert change(found, "bay") == pytest.approx(0.25 * 2 * (1 - 0.9**4), abs=1e-3)
     assert (BUNDLE / "bay.geojson").exists() and (BUNDLE / "envs/geo.yaml").exists()
 

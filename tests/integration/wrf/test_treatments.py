@@ -15,7 +15,7 @@ from earthmake.runtime.report.study import next_plan
 from earthmake.wrf.runtime.simulation import perturb
 from earthmake.wrf.runtime.simulation.records import RECORD
 from support.quick import run_here
-from support.standin_wrf import BUNDLE, WARMING, answered, calls, change, compiled, simulate, use_standins
+from support.standin_wrf import BUNDLE, NO_NEST, WARMING, answered, calls, change, compiled, simulate, use_standins
 
 CENTRE = {"lat": 0, "lon": 0}
 FINE = [{"centre": CENTRE, "dx": "9 km", "cells": [36, 36]}, *[{"ratio": 3, "cells": [36, 36]}] * 4]  # to 111 m
@@ -47,7 +47,7 @@ def test_the_whole_domains_air_changes_in_nests_and_boundaries_once_for_all_memb
 
 def test_a_box_stays_out_of_the_boundaries():
     box = {"lat": [-1, 1], "lon": [-1, 1]}
-    simulate(compiled(**treatment({"add": {"field": "theta", "amount": "2 K", "box": box}})))
+    simulate(compiled(**treatment({"add": {"field": "theta", "amount": "2 K", "box": box}}), domains=NO_NEST))
     assert len({path.read_text() for path in BUNDLE.glob("wrf/runs/*/001/wrfbdy_d01")}) == 1
     with pytest.raises(Declined, match="`holding` goes with"):
         compiled(**treatment({"add": {"field": "theta", "amount": "2 K", "box": box, "holding": "relative_humidity"}}))
@@ -56,7 +56,8 @@ def test_a_box_stays_out_of_the_boundaries():
 @pytest.mark.parametrize("field", ["sst", "lake_temperature"])
 def test_sea_and_lakes_are_warmed_apart(field, monkeypatch):
     monkeypatch.setenv("STANDIN_LAKE", "half of the water")
-    found = answered(**treatment({"add": {"field": field, "amount": "2 K"}}), namelist={"physics": {"sst_update": 1}})
+    warmer = treatment({"add": {"field": field, "amount": "2 K"}})
+    found = answered(**warmer, namelist={"physics": {"sst_update": 1}}, domains=NO_NEST)
     assert change(found, "other") == pytest.approx(WARMING / 2, abs=1e-3)
 
 
@@ -65,7 +66,7 @@ def test_a_finished_run_that_warmed_lakes_is_made_again_and_its_control_is_not(s
     with monkeypatch.context() as release:
         release.setattr(perturb, "lakes", lambda file: file["LAKEMASK"][0] < 0)
         release.setattr("earthmake.wrf.runtime.simulation.proof.changes_lakes", lambda *_: False)
-        simulate(compiled())
+        simulate(compiled(domains=NO_NEST))
     count = len(calls(site))
     with pytest.raises(Declined, match="also reached lakes"):
         simulate(BUNDLE)
@@ -107,7 +108,7 @@ def test_a_scheme_that_is_named_stays(caplog):
 @pytest.mark.parametrize(
     ("edited", "made_from_it"),
     [
-        ("geogrid/*/run/geo_em.d02.nc", "metgrid/*/run"),
+        ("geogrid/*/run/geo_em.d01.nc", "metgrid/*/run"),
         ("ungrib/*/run/FILE:*03", "metgrid/*/run"),
         ("metgrid/*/run/met_em.d01.*06:00:00.nc", "real/*/run"),
         ("real/*/run/wrfbdy_d01", "runs/control-*/001"),  # which the run reaches through a link
@@ -116,7 +117,7 @@ def test_a_scheme_that_is_named_stays(caplog):
     ],
 )
 def test_a_file_edited_by_hand_never_runs(edited, made_from_it):
-    simulate(compiled())
+    simulate(compiled(domains=NO_NEST))
     (path,) = BUNDLE.glob(f"wrf/{edited}")
     original = path.read_bytes()
     path.write_bytes(original[:-1] + bytes([original[-1] ^ 1]))

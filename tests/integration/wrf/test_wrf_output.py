@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from earthmake.catalog import Catalog
 from earthmake.plan import check_plan
 from earthmake.recipes.declare import recipes
+from earthmake.recipes.planner import planners
 from earthmake.runtime.core.errors import Declined
 from earthmake.wrf.data.runs import runs_in
 from support.questions import drafted, plan_of, planned
@@ -37,7 +38,7 @@ def write(path, hours=(0, 6, 12), warmth=0.0, **more):
 
 
 def found(*paths):
-    runs = runs_in(Catalog.scan(map(Path, paths)))[0]
+    runs = runs_in(Catalog.scan(map(Path, paths)))
     return {(run.experiment, run.member, run.domain): len(run.files) for run in runs}
 
 
@@ -125,16 +126,23 @@ def test_the_papers_tasks_find_their_recipes(name, catalog):
     assert planned(TASKS[name], catalog).recipe == name
 
 
+@pytest.fixture(scope="module")
+def planner(catalog):
+    """It declines without the advice of a whole refusal, for which several other questions are planned."""
+    (only,) = planners(catalog)
+    return only
+
+
 @settings(max_examples=60)
 @given(
     st.sampled_from(sorted(TASKS.values())),
     st.sampled_from("not only if land ocean 1990 % winter Arctic snow hail daily median ssp585 Taiwan".split()),
     st.integers(0, 40),
 )
-def test_no_telling_word_is_ignored(catalog, task, word, place):
+def test_no_telling_word_is_ignored(planner, task, word, place):
     sentence = task.split()
     with pytest.raises(Declined):
-        planned(" ".join([*sentence[:place], word, *sentence[place:]]), catalog)
+        planner.checked(" ".join([*sentence[:place], word, *sentence[place:]]))
 
 
 @pytest.mark.parametrize(
@@ -162,6 +170,7 @@ def test_a_comparison_needs_to_know_its_control():
     assert steps["mean_rain_change"][1] == {"select": {"experiment": ["east"]}}
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_experiments_are_compared_against_their_noise(pair):
     findings = answer("Compare the temperature, wind and precipitation after a spin-up of 6 h", pair, out=Path("out"))
     change = pick(findings, "mean_temperature_change", experiment="heated", domain="d01")

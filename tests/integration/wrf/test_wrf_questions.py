@@ -148,6 +148,7 @@ def test_a_word_that_cannot_change_the_plan_is_declined(named, question, said):
         planned(question, named)
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_precipitation_at_a_time_is_the_total_until_then():
     Path("data").mkdir()
     write("data/control.nc")

@@ -23,11 +23,14 @@ def imported_source(folder: Path) -> str:
     entries = imported.entries
     short = {key: _inline(value) for key, value in entries.items()}
     short["domains"] = [_inline(domain) for domain in entries["domains"]]
-    short["namelist"] = {g: {k: _inline(v) for k, v in group.items()} for g, group in entries["namelist"].items()}
+    short["namelist"] = {}
+    for group, of_group in entries["namelist"].items():
+        short["namelist"][group] = {name: _inline(value) for name, value in of_group.items()}
     return yamlfile.dump({"data": {"runs": {"wrf": short}}})
 
 
 def _inline(value: Any) -> Any:
+    """Mark a list or a mapping to be written on one line."""
     if not isinstance(value, dict | list):
         return value
     flowing = CommentedMap(value) if isinstance(value, dict) else CommentedSeq(value)

@@ -1,12 +1,13 @@
 """WRF cases and GRIB files among the data. A case is a folder that holds namelist.wps and namelist.input."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from ...catalog import Catalog
+from .caching import once_per_catalog
 
 NAMELISTS = ("namelist.wps", "namelist.input")
 DEPTH = 3  # folders below a root; an archive of climate data is far deeper, and is not searched again
@@ -21,43 +22,52 @@ class Cases:
     @cached_property
     def grib(self) -> dict[File, Path]:
         """Find the GRIB files. That waits until WRF needs them, since GRIB files have to be opened to be known."""
-        found: dict[Path, tuple[File, Path]] = {}
+        found: dict[File, Path] = {}
+        seen = set()  # links and nested roots lead to a file twice
         for name, root in self.roots.items():
             for path in filter(_is_grib, _near_top(root)):
-                found.setdefault(path.resolve(), ((name, "" if path == root else str(path.relative_to(root))), path))
-        return dict(found.values())
+                if path.resolve() not in seen:
+                    seen.add(path.resolve())
+                    below_root = "" if path == root else str(path.relative_to(root))
+                    found[name, below_root] = path
+        return found
 
     def forcing(self, case: str | None) -> dict[File, Path]:
         """List the GRIB files in or below a case's folder, or all files if it has none or there is no case."""
-        own = {file: path for file, path in self.grib.items() if case and path.is_relative_to(self.folders[case])}
-        return own or self.grib
+        if not case:
+            return self.grib
+        of_case = {file: path for file, path in self.grib.items() if path.is_relative_to(self.folders[case])}
+        return of_case or self.grib
 
 
+@once_per_catalog
 def cases_in(catalog: Catalog) -> Cases:
-    """Return what WRF can be run from."""
-    if "wrf_cases" not in catalog.of_packs:
-        catalog.of_packs["wrf_cases"] = find_cases(catalog.roots, catalog.others.get("wrf_case", []))
-    cases: Cases = catalog.of_packs["wrf_cases"]
-    return cases
-
-
-def find_cases(roots: Mapping[str, Path], with_namelist: Iterable[File]) -> Cases:
-    cases = Cases(roots)
-    for folder in (roots[root] / path for root, path in with_namelist):
-        if all((folder / name).is_file() for name in NAMELISTS):
-            names = ("/".join(folder.parts[-depth:]) for depth in range(1, len(folder.parts) + 1))
-            cases.folders[next(name for name in names if name not in cases.folders)] = folder
+    """Find what WRF can be run from. A case is named for its folder, with as many parents as make the name unique."""
+    cases = Cases(catalog.roots)
+    for root, path in catalog.others.get("wrf_case", []):
+        folder = catalog.roots[root] / path
+        if not all((folder / name).is_file() for name in NAMELISTS):
+            continue
+        for depth in range(1, len(folder.parts) + 1):
+            name = "/".join(folder.parts[-depth:])
+            if name not in cases.folders:
+                cases.folders[name] = folder
+                break
     return cases
 
 
 def _near_top(root: Path) -> Iterator[Path]:
+    """List the visible files down to `DEPTH` folders below a root."""
     if root.is_file():
         yield root
     for top, children, names in os.walk(root, followlinks=True):
-        bundle = "manifest.json" in names and "Snakefile" in names
-        deep = len(Path(top).relative_to(root).parts) >= DEPTH
-        children[:] = [] if bundle or deep else sorted(child for child in children if child[0] != ".")
-        yield from () if bundle else (Path(top, name) for name in sorted(names) if name[0] != ".")
+        if "manifest.json" in names and "Snakefile" in names:  # a bundle, which links to the forcing of its runs
+            children.clear()
+            continue
+        if len(Path(top).relative_to(root).parts) >= DEPTH:
+            children.clear()
+        children[:] = sorted(child for child in children if not child.startswith("."))
+        yield from (Path(top, name) for name in sorted(names) if not name.startswith("."))
 
 
 def _is_grib(path: Path) -> bool:

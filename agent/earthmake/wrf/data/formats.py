@@ -29,7 +29,9 @@ class WrfFiles(Reader):
             return "wrf_output"
         if folder == "wrf_case" and Grib().matches(name):
             return "wrf_forcing"
-        return "text" if folder == "wrf_case" and is_text and not _TRACK_NAME.match(name) else ""
+        if folder == "wrf_case" and is_text and not _TRACK_NAME.match(name):  # a log or a table of WRF's, not data
+            return "text"
+        return ""
 
     def recognises(self, path: Path, start: bytes) -> bool:
         return start.startswith(NetCDF.signatures) and bool(_sort_by_header(path))

@@ -7,36 +7,35 @@ from ...catalog.naming import dataset_from_name
 from ...runtime.io.readers.stations.station import Station
 from ...runtime.io.readers.tables.series import read_table
 from ..runtime.readers import station_table
+from .caching import once_per_catalog
 
 
+@once_per_catalog
 def forcing_in(catalog: Catalog) -> Catalog:
     """Give the catalog of the cases' GRIB files. A scan leaves them unopened, since that takes long."""
-    if "wrf_forcing" not in catalog.of_packs:
-        files = {f"{root}/{path}": (root, path) for root, path in catalog.others.get("wrf_forcing", ())}
-        places = {name: catalog.roots[root] / path for name, (root, path) in files.items()}
-        scanned, records = Catalog.scan(places, settings=catalog.settings), []
-        for record in scanned.records:
-            root, path = files[record.root]
-            records.append(record._replace(root=root, path=path))
-        catalog.of_packs["wrf_forcing"] = replace(scanned, roots=catalog.roots, records=records)
-    forcing: Catalog = catalog.of_packs["wrf_forcing"]
-    return forcing
+    files = {f"{root}/{path}": (root, path) for root, path in catalog.others.get("wrf_forcing", ())}
+    # Each file is scanned as a root of its own, and its records are then put back under the data's roots.
+    as_roots = {name: catalog.roots[root] / path for name, (root, path) in files.items()}
+    scanned = Catalog.scan(as_roots, settings=catalog.settings)
+    records = []
+    for record in scanned.records:
+        root, path = files[record.root]
+        records.append(record._replace(root=root, path=path))
+    return replace(scanned, roots=catalog.roots, records=records)
 
 
+@once_per_catalog
 def tables_in(catalog: Catalog) -> Catalog:
     """Give the catalog of the hourly series in tables that say where they were measured."""
-    if "station_tables" not in catalog.of_packs:
-        records = []
-        for record in catalog.records:
-            if record.reader != "table" or record.frequency != "hour" or record.experiment:
-                continue
-            if station := _station_of(record, catalog):
-                dataset = dataset_from_name(catalog.locate(record).name, None) if record.row else "tables"
-                record = record._replace(dataset=dataset, reader=station_table.__name__)
-                records.append(record._replace(station=station.id, stations=[station]))
-        catalog.of_packs["station_tables"] = replace(catalog, records=records)
-    tables: Catalog = catalog.of_packs["station_tables"]
-    return tables
+    records = []
+    for record in catalog.records:
+        if record.reader != "table" or record.frequency != "hour" or record.experiment:
+            continue
+        if station := _station_of(record, catalog):
+            dataset = dataset_from_name(catalog.locate(record).name, None) if record.row else "tables"
+            record = record._replace(dataset=dataset, reader=station_table.__name__)
+            records.append(record._replace(station=station.id, stations=[station]))
+    return replace(catalog, records=records)
 
 
 def _station_of(record: Record, catalog: Catalog) -> Station | None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,10 @@ from ...catalog import Catalog
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.periods import Period, ordinal_of
 from ..runtime.readers.track_formats import ATCF, HURDAT2, IBTRACS, read_fixes
+from .caching import once_per_catalog
+from .periods import spanning
+
+NO_TRACKS = "No best track was found. Give ATCF, HURDAT2 or IBTrACS with --data."
 
 SORT = "best_track"  # in `Catalog.others`
 DATASETS = (HURDAT2, IBTRACS, ATCF)  # in order of preference. A b-deck may be a working copy.
@@ -45,24 +50,31 @@ class ObservedStorm:
         return f"{self.name} {self.season}" if self.name else self.id
 
 
-def storms_in(catalog: Catalog) -> tuple[list[ObservedStorm], list[str]]:
-    """Return the storms, with those of the preferred datasets first, and why any file cannot be read."""
-    if SORT not in catalog.of_packs:
-        found: dict[tuple[str, str], ObservedStorm] = {}
-        unreadable = []
-        for root, path in catalog.others.get(SORT, ()):
-            try:
-                dataset, fixes = read_fixes(catalog.roots[root] / path)
-            except Declined as cause:
-                unreadable.append(str(cause))
-                continue
-            for storm in _storms_of(fixes, dataset, (root, path)):
-                # Of two files with one storm, the fuller counts.
-                key = dataset, storm.id
-                found[key] = max(found.get(key, storm), storm, key=lambda each: (each.has_stages, each.period.stop))
-        storms = sorted(found.values(), key=lambda storm: (DATASETS.index(storm.dataset), storm.period))
-        catalog.of_packs[SORT] = storms, unreadable
-    storms, unreadable = catalog.of_packs[SORT]
+def storms_in(catalog: Catalog) -> list[ObservedStorm]:
+    """List the storms, with those of the preferred datasets first."""
+    return _read_storms(catalog)[0]
+
+
+def unreadable_tracks(catalog: Catalog) -> list[str]:
+    """Say why any file of best tracks cannot be read."""
+    return _read_storms(catalog)[1]
+
+
+@once_per_catalog
+def _read_storms(catalog: Catalog) -> tuple[list[ObservedStorm], list[str]]:
+    found: dict[tuple[str, str], ObservedStorm] = {}
+    unreadable = []
+    for root, path in catalog.others.get(SORT, ()):
+        try:
+            dataset, fixes = read_fixes(catalog.roots[root] / path)
+        except Declined as cause:
+            unreadable.append(str(cause))
+            continue
+        for storm in _storms_of(fixes, dataset, (root, path)):
+            # Of two files with one storm, the fuller counts.
+            known = found.get((dataset, storm.id), storm)
+            found[dataset, storm.id] = max(known, storm, key=lambda each: (each.has_stages, each.period.stop))
+    storms = sorted(found.values(), key=lambda storm: (DATASETS.index(storm.dataset), storm.period))
     return storms, unreadable
 
 
@@ -88,10 +100,10 @@ def choose_storms(
     catalog: Catalog, names: list[str], seasons: list[int], basin: str | None, dataset: str | None
 ) -> list[ObservedStorm]:
     """Choose storms by their names or ids, or else whole seasons, from the first dataset that has them."""
-    storms, unreadable = storms_in(catalog)
-    if not storms:
-        raise Declined(" ".join(["No best track was found. Give ATCF, HURDAT2 or IBTrACS with --data.", *unreadable]))
+    storms = storms_in(catalog)
     try:
+        if not storms:
+            raise Declined(NO_TRACKS)
         for facet, wanted in {"dataset": dataset, "basin": basin}.items():
             present = [getattr(storm, facet) for storm in storms]
             if wanted and wanted not in present:
@@ -100,17 +112,15 @@ def choose_storms(
         if names:
             return list(dict.fromkeys(_called(name, seasons, storms) for name in names))
         return _of_seasons(seasons, storms)
-    except Declined as cause:
-        raise Declined(" ".join([str(cause), *unreadable])) from None
+    except Declined as cause:  # the storm may be in a file that was skipped
+        raise Declined(" ".join([str(cause), *unreadable_tracks(catalog)])) from None
 
 
 def _called(name: str, seasons: list[int], storms: list[ObservedStorm]) -> ObservedStorm:
     found = [storm for storm in storms if name.lower() in (storm.name.lower(), storm.id.lower(), storm.label.lower())]
     if not found:
-        has_names = any(storm.name for storm in storms)
-        raise Declined(
-            unknown("storm", name, [storm.name or storm.id for storm in storms if storm.name or not has_names])
-        )
+        names = [storm.name for storm in storms if storm.name]
+        raise Declined(unknown("storm", name, names or [storm.id for storm in storms]))
     then = [storm for storm in found if not seasons or storm.season in seasons]
     if not then:
         raise Declined(f"The best tracks have no {name} in {listing(seasons)}, but {_described(found)}.")
@@ -134,11 +144,11 @@ def _of_seasons(seasons: list[int], storms: list[ObservedStorm]) -> list[Observe
         raise Declined(f"The best tracks have no storm of {listing(sorted(absent))}. They have {listing(present, 50)}.")
     chosen = []
     for (season, basin), datasets in sorted(groups.items()):
-        whole = [own for own in datasets.values() if not _lacks_storms(own)]
-        if not whole:
-            there = listing(storm.label for own in datasets.values() for storm in own)
-            raise Declined(f"The best tracks hold only part of the {basin} season of {season}: {there}.")
-        chosen += max(whole, key=lambda own: own[0].has_stages)
+        complete = [of_dataset for of_dataset in datasets.values() if not _lacks_storms(of_dataset)]
+        if not complete:
+            labels = listing(storm.label for storm in chain.from_iterable(datasets.values()))
+            raise Declined(f"The best tracks hold only part of the {basin} season of {season}: {labels}.")
+        chosen += max(complete, key=lambda of_dataset: of_dataset[0].has_stages)
     return chosen
 
 
@@ -154,18 +164,22 @@ def _lacks_storms(storms: list[ObservedStorm]) -> bool:
 
 def summarise_storms(catalog: Catalog) -> list[dict[str, Any]]:
     """Give a row for `earthmake data` for each dataset."""
+    by_dataset = defaultdict(list)
+    for storm in storms_in(catalog):
+        by_dataset[storm.dataset].append(storm)
     rows = []
-    for dataset in DATASETS:
-        own = [storm for storm in storms_in(catalog)[0] if storm.dataset == dataset]
-        if own:
-            period = Period(min(storm.period.start for storm in own), max(storm.period.stop for storm in own))
-            row: dict[str, Any] = {
-                "dataset": dataset,
-                "experiment": "",
-                "variable": SORT,
-                "frequency": "instant",
-                "period": str(period),
-            }
-            row |= {"members": [], "gaps": [], "grids": [f"{len(own)} storms"], "versions": []}
-            rows.append(row | {"files": len({storm.file for storm in own})})
+    for dataset, storms in by_dataset.items():
+        row = {
+            "dataset": dataset,
+            "experiment": "",
+            "variable": SORT,
+            "frequency": "instant",
+            "period": str(spanning(storm.period for storm in storms)),
+            "members": [],
+            "gaps": [],
+            "grids": [f"{len(storms)} storms"],
+            "versions": [],
+            "files": len({storm.file for storm in storms}),
+        }
+        rows.append(row)
     return rows

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 from ...runtime.core.errors import Declined, listing, unknown
@@ -36,23 +37,28 @@ def setup_of(wanted: str, cases: Cases) -> Setup:
 
 def merged(imported: dict[str, Any], given: Experiment) -> dict[str, Any]:
     """Lay a case's entries under the plan's own. A suite in the plan replaces all of the case's schemes."""
-    own = given.model_dump(exclude_unset=True, exclude={key for key, value in given if value is None})
-    namelist = {group: dict(entries) for group, entries in imported["namelist"].items()}
-    if "domains" in own:  # what the case says of each of its domains, or of where they lie, does not carry over
-        imported = {key: value for key, value in imported.items() if key not in ("projection", "time_step")}
-        for group, name in (("geogrid", "ref_x"), ("geogrid", "ref_y"), ("domains", "parent_time_step_ratio")):
-            namelist[group].pop(name, None)
-        for group, name in (("domains", "grid_id"), ("time_control", "input_from_file"), ("geogrid", "geog_data_res")):
-            if len(own["domains"]) > len(imported["domains"]):
-                namelist[group].pop(name, None)
+    of_plan = given.model_dump(exclude_unset=True, exclude={key for key, value in given if value is None})
+    of_case = deepcopy(imported)
+    if given.domains:
+        _forget_domains(of_case, has_more=len(given.domains) > len(of_case["domains"]))
+    namelist = of_case["namelist"]
     for group, entries in given.namelist.items():
-        namelist.setdefault(group.lower(), {}).update({name.lower(): value for name, value in entries.items()})
-    chosen = own.get("physics", {})
-    return (
-        imported
-        | own
-        | {"namelist": namelist, "physics": chosen if chosen.get("suite") else imported["physics"] | chosen}
-    )
+        for name, value in entries.items():
+            namelist.setdefault(group.lower(), {})[name.lower()] = value
+    schemes = of_plan.get("physics", {})
+    if not schemes.get("suite"):
+        schemes = of_case["physics"] | schemes
+    return of_case | of_plan | {"namelist": namelist, "physics": schemes}
+
+
+def _forget_domains(of_case: dict[str, Any], has_more: bool) -> None:
+    """Remove what a case says of where its domains lie, for a plan that has others, and perhaps more of them."""
+    del of_case["projection"], of_case["time_step"]
+    entries = [("geogrid", "ref_x"), ("geogrid", "ref_y"), ("domains", "parent_time_step_ratio")]
+    if has_more:  # these would be too short
+        entries += [("domains", "grid_id"), ("time_control", "input_from_file"), ("geogrid", "geog_data_res")]
+    for group, name in entries:
+        of_case["namelist"][group].pop(name, None)
 
 
 def describe_cases(cases: Cases) -> list[str]:
@@ -65,8 +71,9 @@ def describe_cases(cases: Cases) -> list[str]:
             lines.append(f"WRF case, to run with `wrf: {{case: {json.dumps(name)}}}`: {json.dumps(shown)}")
     if not lines and (paths := list(cases.grib.values())):
         with suppress(Declined):
-            ends = [read_grib(path) for path in (paths[0], paths[-1])]  # reading all could take minutes
-            times, (south, north, west, width) = [time for grib in ends for time in grib.times], ends[0].boxes[0]
+            first, last = read_grib(paths[0]), read_grib(paths[-1])  # reading all could take minutes
+            times = [*first.times, *last.times]
+            south, north, west, width = first.boxes[0]
             lines.append(
                 f"{len(paths)} GRIB files that may force a `wrf` source. The first and the last cover {min(times)} to "
                 f"{max(times)} UTC, {south:g} to {north:g} N and {west:g} to {west + width:g} E."

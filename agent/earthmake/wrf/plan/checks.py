@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -26,6 +25,10 @@ WPS_ENTRIES = {
     "opt_metgrid_tbl_path",
 }
 OUTSIDE_REGISTRY = ("namelist_quilt", "logging")
+_WITHOUT_SCHEME = {
+    "cumulus": "resolves convection",
+    "boundary_layer": "is a large-eddy simulation (diff_opt 2, 3-D mixing)",
+}
 Fault = tuple[tuple[str, ...], str]  # the keys under which the plan has the cause, and the message
 
 
@@ -36,52 +39,66 @@ class Declared(NamedTuple):
 
 
 def faults(setup: Setup, forcing: Forcing | None, installation: Installation | None) -> Iterator[Fault]:
-    entries = list(_entry_faults(setup, installation))
-    yield from entries
-    yield from ((("domains",), text) for text in setup.layout.faults())
+    """List what keeps a set-up from running. The forcing and the installation are checked where they are known."""
+    of_entries = list(_entry_faults(setup, installation))
+    yield from of_entries
+    for text in setup.layout.faults():
+        yield ("domains",), text
     if forcing:
-        yield from ((("domains",), text) for text in uncovered(forcing, setup.layout))
-        if forcing.unread and len(values_of(setup.groups.get("metgrid", {}).get("fg_name"))) > 1:
-            text = (
-                f"fg_name joins several sources, but all go through one Vtable, which cannot read {forcing.unread[0]}."
-            )
-            yield ("vtable",), text
-    if entries:  # the checks below compute with those entries
+        yield from _forcing_faults(setup, forcing)
+    if of_entries:  # the checks below compute with those entries
         return
     try:
-        yield from ((("physics",), text) for text in physics.conflicts(setup.schemes))
+        for text in physics.conflicts(setup.schemes):
+            yield ("physics",), text
         yield from _time_faults(setup)
         yield from _level_faults(setup.groups["domains"], forcing)
         yield from _setting_faults(setup)
-        for group, text in companions.faults(setup, forcing.interval) if forcing else ():
-            yield ("namelist", group), text
+        if forcing:
+            for group, text in companions.faults(setup, forcing.interval):
+                yield ("namelist", group), text
     except Declined as cause:
         yield ("physics",), str(cause)
     except (TypeError, ValueError, ArithmeticError) as error:
         yield ("namelist",), f"An entry of the namelists has a value that cannot be used: {error}."
 
 
+def _forcing_faults(setup: Setup, forcing: Forcing) -> Iterator[Fault]:
+    for text in uncovered(forcing, setup.layout):
+        yield ("domains",), text
+    sources = values_of(setup.groups.get("metgrid", {}).get("fg_name"))
+    if forcing.unread and len(sources) > 1:
+        text = f"fg_name joins several sources, but all go through one Vtable, which cannot read {forcing.unread[0]}."
+        yield ("vtable",), text
+
+
 def doubts(setup: Setup, installation: Installation | None) -> Iterator[str]:
     """Name what the user should know of a set-up before it runs."""
-    known, count = _registry(installation), len(setup.output)
     for kind, domain in setup.switched_off:
-        instead = "resolves convection" if kind == "cumulus" else "is a large-eddy simulation (diff_opt 2, 3-D mixing)"
         yield (
             f"The suite's {kind.replace('_', ' ')} scheme is off on d{domain + 1:02}, which at "
-            f"{setup.metres[domain] / 1000:.3g} km {instead}. To keep it, name it as `{kind}` under `physics`."
+            f"{setup.metres[domain] / 1000:.3g} km {_WITHOUT_SCHEME[kind]}. To keep it, name it as `{kind}` under "
+            "`physics`."
         )
-    yield from physics.doubts(setup.schemes, setup.metres, dynamics_of(setup.fitted_groups(), "km_opt", count))
-    short = [
-        name
-        for group, entries in setup.groups.items()
-        for name, value in entries.items()
-        if group not in WPS_GROUPS and name in known and known[name].size == "max_domains"
-        if len(values_of(value)) < count and name not in ("specified", "nested")
-    ]
-    if short:
+    closures = dynamics_of(setup.fitted_groups(), "km_opt", setup.domain_count)
+    yield from physics.doubts(setup.schemes, setup.metres, closures)
+    if short := _short_entries(setup, _registry(installation)):
         yield f"These entries have fewer values than there are domains, so the rest keep WRF's own: {', '.join(short)}."
     if setup.groups["domains"].get("use_adaptive_time_step"):
         yield "With an adaptive time step each run takes its own steps, which adds to the differences between them."
+
+
+def _short_entries(setup: Setup, known: dict[str, Declared]) -> list[str]:
+    """List the entries that take a value for each domain, and have fewer."""
+    short = []
+    for group, entries in setup.groups.items():
+        for name, value in entries.items():
+            # WRF sets the boundaries of nests itself.
+            if group in WPS_GROUPS or name not in known or name in ("specified", "nested"):
+                continue
+            if known[name].size == "max_domains" and len(values_of(value)) < setup.domain_count:
+                short.append(name)
+    return short
 
 
 @cache
@@ -89,15 +106,15 @@ def _registry(installation: Installation | None) -> dict[str, Declared]:
     """Read the entries of namelist.input that this build of WRF reads, from the code that its Registry generated."""
     if installation is None:
         return {}
-    with suppress(OSError):
-        statements, defines = (
-            (installation.wrf_dir / "inc" / f"namelist_{name}.inc").read_text("utf-8", "replace").lower()
-            for name in ("statements", "defines")
-        )
-        groups = {name: group for group, name in re.findall(r"namelist\s*/(\w+)/\s*(\w+)", statements)}
-        declared = re.findall(r"(?m)^([a-z]+).*?(?:dimension\((.*)\))?\s*::\s*(\w+)", defines)
-        return {name: Declared(groups[name], kind, size) for kind, size, name in declared if name in groups}
-    return {}
+    folder = installation.wrf_dir / "inc"
+    try:
+        statements = (folder / "namelist_statements.inc").read_text("utf-8", "replace").lower()
+        defines = (folder / "namelist_defines.inc").read_text("utf-8", "replace").lower()
+    except OSError:  # an installed tree has no source
+        return {}
+    groups = {name: group for group, name in re.findall(r"namelist\s*/(\w+)/\s*(\w+)", statements)}
+    declared = re.findall(r"(?m)^([a-z]+).*?(?:dimension\((.*)\))?\s*::\s*(\w+)", defines)
+    return {name: Declared(groups[name], kind, size) for kind, size, name in declared if name in groups}
 
 
 def _entry_faults(setup: Setup, installation: Installation | None) -> Iterator[Fault]:
@@ -110,7 +127,9 @@ def _entry_faults(setup: Setup, installation: Installation | None) -> Iterator[F
 
 def _wps_fault(group: str, name: str) -> str:
     valid = WPS_ENTRIES.get(group, name).split()
-    return "" if name in valid else f"This WPS has no entry {name} in &{group}.{_suggestion(name, valid)}"
+    if name in valid:
+        return ""
+    return f"This WPS has no entry {name} in &{group}.{_suggestion(name, valid)}"
 
 
 def _wrf_fault(group: str, name: str, value: Any, installation: Installation | None) -> str:
@@ -142,9 +161,9 @@ def _type_fault(name: str, values: list[Any], declared: Declared) -> str:
 
 
 def _time_faults(setup: Setup) -> Iterator[Fault]:
-    group, frames = setup.groups["domains"], setup.layout.frames
+    group = setup.groups["domains"]
     limit = group.get("reasonable_time_step_ratio", 6)
-    for number, (frame, step) in enumerate(zip(frames, setup.steps, strict=True), 1):
+    for number, (frame, step) in enumerate(zip(setup.layout.frames, setup.steps, strict=True), 1):
         km = min(frame.dx, frame.dy) / 1000
         # WRF itself holds only the outer domain to its limit, and users give nests somewhat more.
         if step / km > limit * (1 if number == 1 else 2) + 1e-9 and not group.get("use_adaptive_time_step"):
@@ -161,15 +180,14 @@ def _time_faults(setup: Setup) -> Iterator[Fault]:
 
 
 def _level_faults(group: Mapping[str, Any], forcing: Forcing | None) -> Iterator[Fault]:
-    top, count = group["p_top_requested"], group["e_vert"][0]
+    top = group["p_top_requested"]
+    count = group["e_vert"][0]
+    eta = values_of(group.get("eta_levels", -1))
     if not 0 < top < 80_000:
         yield ("top",), f"A model top of {top / 100:g} hPa cannot be run."
     elif forcing and top < forcing.top:
-        yield (
-            ("top",),
-            f"The model top of {top / 100:g} hPa is above the forcing's, {forcing.top / 100:g} hPa.",
-        )
-    elif (eta := values_of(group.get("eta_levels", -1))) != [-1]:
+        yield ("top",), f"The model top of {top / 100:g} hPa is above the forcing's, {forcing.top / 100:g} hPa."
+    elif eta != [-1]:
         if len(eta) != count or (eta[0], eta[-1]) != (1, 0) or sorted(set(eta), reverse=True) != eta:
             yield ("levels",), f"eta_levels must fall from 1 to 0 in {count} values, one a level. It has {len(eta)}."
     elif group.get("auto_levels_opt", 2) == 2 and not _levels_reach(count, group):
@@ -182,7 +200,9 @@ def _level_faults(group: Mapping[str, Any], forcing: Forcing | None) -> Iterator
 
 def _levels_reach(count: int, group: Mapping[str, Any]) -> bool:
     """Tell whether real.exe can place the levels: it stretches them until even steps reach the top."""
-    limit, low, high = group.get("max_dz", 1000), group.get("dzstretch_s", 1.3), group.get("dzstretch_u", 1.1)
+    limit = group.get("max_dz", 1000)
+    low = group.get("dzstretch_s", 1.3)  # the ratio of one layer to the next near the ground, and `high` aloft
+    high = group.get("dzstretch_u", 1.1)
     top = SCALE_HEIGHT * math.log(1e5 / group["p_top_requested"])
     height = thickness = group.get("dzbot", 50)
     for left in range(count - 2, 0, -1):
@@ -194,7 +214,8 @@ def _levels_reach(count: int, group: Mapping[str, Any]) -> bool:
 
 
 def _setting_faults(setup: Setup) -> Iterator[Fault]:
-    groups, count = setup.groups, len(setup.output)
+    groups = setup.groups
+    count = setup.domain_count
     numbers = values_of(groups["domains"].get("grid_id", list(range(1, count + 1))))[:count]
     if count > 1 and numbers != list(range(1, count + 1)):
         yield ("namelist", "domains"), f"grid_id must count the domains from 1 to {count}, and is {numbers}."

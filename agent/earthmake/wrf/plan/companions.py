@@ -6,7 +6,7 @@ from typing import Any
 
 from . import physics
 from .namelists import Groups, Setup
-from .schema import values_of
+from .schema import per_domain
 
 ANALYSIS, SPECTRAL = 1, 2  # grid_fdda
 NUDGED = {ANALYSIS: ("uv", "t", "q"), SPECTRAL: ("uv", "t", "ph")}
@@ -18,9 +18,7 @@ SPP = {"spp_conv": ("cumulus", (3,)), "spp_pbl": ("boundary_layer", (5, 6)), "sp
 
 def switch(setup: Setup, group: str, name: str) -> list[int]:
     """Give a switch on each domain. It is off where the namelist has no value."""
-    count = len(setup.output)
-    values = [*values_of(setup.groups.get(group, {}).get(name, 0)), *[0] * count]
-    return [value or 0 for value in values[:count]]
+    return per_domain(setup.groups.get(group, {}).get(name), setup.domain_count, 0)
 
 
 def nudging(setup: Setup, interval: int) -> Groups:
@@ -28,7 +26,8 @@ def nudging(setup: Setup, interval: int) -> Groups:
     kinds = switch(setup, "fdda", "grid_fdda")
     if not any(kinds):
         return {}
-    given, count = setup.groups["fdda"], len(kinds)
+    given = setup.groups["fdda"]
+    count = setup.domain_count
     entries: dict[str, Any] = {"io_form_gfdda": 2}
     if not any(name.startswith("gfdda_interval") for name in given):
         entries["gfdda_interval_m"] = [interval // 60] * count
@@ -36,7 +35,7 @@ def nudging(setup: Setup, interval: int) -> Groups:
         entries["gfdda_end_h"] = [math.ceil(setup.seconds / 3600)] * count
     if not given.keys() & {"guv", "gt", "gq", "gph"}:
         for field in ("uv", "t", "q", "ph"):
-            entries[f"g{field}"] = [STRENGTH * (field in NUDGED.get(kind, ())) for kind in kinds]
+            entries[f"g{field}"] = [STRENGTH if field in NUDGED.get(kind, ()) else 0.0 for kind in kinds]
             entries[f"if_no_pbl_nudging_{field}"] = [1] * count  # so that the surface can act on the air
     if SPECTRAL in kinds:  # the most waves across the domain that are nudged
         frames = setup.layout.frames
@@ -75,7 +74,7 @@ def in_words(setup: Setup, domain: int) -> dict[str, str]:
         entries = nudging(setup, 3600)["fdda"]
         rates = []
         for field, name in (("uv", "wind"), ("t", "temperature"), ("q", "vapour"), ("ph", "geopotential")):
-            if rate := [*values_of(entries.get(f"g{field}", 0)), *[0] * domain][domain]:
+            if rate := per_domain(entries.get(f"g{field}"), setup.domain_count, 0)[domain]:
                 rates.append(f"{name} {rate:g}")
         words["Nudging"] += f" ({', '.join(rates)} s⁻¹)"
     schemes = [name.upper() for name in physics.STOCHASTIC if any(switch(setup, "stoch", name))]

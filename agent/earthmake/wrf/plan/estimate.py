@@ -19,20 +19,25 @@ SEGMENT_SECONDS = 2 * 3600  # of wall time
 
 
 def cells(setup: Setup) -> list[int]:
-    return [frame.cells[0] * frame.cells[1] * setup.groups["domains"]["e_vert"][0] for frame in setup.layout.frames]
+    """Count each domain's cells, on all levels."""
+    levels = setup.groups["domains"]["e_vert"][0]
+    return [math.prod(frame.cells) * levels for frame in setup.layout.frames]
 
 
 def core_seconds(setup: Setup) -> float:
-    return sum(
-        CORE_SECONDS * count * setup.seconds / step for count, step in zip(cells(setup), setup.steps, strict=True)
-    )
+    seconds = 0.0
+    for count, step in zip(cells(setup), setup.steps, strict=True):
+        seconds += CORE_SECONDS * count * setup.seconds / step
+    return seconds
 
 
 def disk_bytes(setup: Setup, segments: int) -> int:
     """Estimate the size of one run: its output, its restart files and its own copy of the initial state."""
-    frames = [setup.seconds // every + 2 for every in setup.output]
-    fields = [OUTPUT_FIELDS * count + RESTART_FIELDS * (segments - 1) for count in frames]
-    return 4 * sum(size * count for size, count in zip(cells(setup), fields, strict=True))
+    numbers = 0
+    for count, every in zip(cells(setup), setup.output, strict=True):
+        frames = setup.seconds // every + 2
+        numbers += count * (OUTPUT_FIELDS * frames + RESTART_FIELDS * (segments - 1))
+    return 4 * numbers
 
 
 def memory_mb(setup: Setup, fields: int = MEMORY_FIELDS) -> int:
@@ -45,7 +50,9 @@ def run_memory(setup: Setup) -> dict[str, int]:
 
 
 def suited_ranks(setup: Setup) -> int:
-    return usable(max(min(x * y for x, y in setup.points) // COLUMNS_A_RANK, 1), setup.points)
+    """Choose as many ranks as the smallest domain keeps busy."""
+    columns = min(x * y for x, y in setup.points)
+    return usable(max(columns // COLUMNS_A_RANK, 1), setup.points)
 
 
 def breaks(setup: Setup, every: int | None) -> list[datetime]:
@@ -60,4 +67,5 @@ def breaks(setup: Setup, every: int | None) -> list[datetime]:
     every = every or math.ceil(setup.seconds / min(count, 999) / unit) * unit
     if setup.seconds > 999 * every:
         raise Declined("That makes more than the limit of 999 restart segments.")
-    return [*(setup.start + timedelta(seconds=offset) for offset in range(0, setup.seconds, every)), setup.end]
+    starts = [setup.start + timedelta(seconds=offset) for offset in range(0, setup.seconds, every)]
+    return [*starts, setup.end]

@@ -19,6 +19,7 @@ NCEP = {
 AWS = "https://noaa-gfs-bdp-pds.s3.amazonaws.com"
 AWS_FIRST, GFS_16 = datetime(2021, 1, 1), datetime(2021, 3, 22, 12)  # version 16 put its files in a folder atmos/
 FIRST = {"GFS": datetime(2015, 1, 15), "FNL": datetime(2007, 12, 7), "ERA5": datetime(1940, 1, 1)}
+HOURS = {"GFS": (6, 6), "FNL": (6, 6), "ERA5": (1, 3)}  # between a product's times, and between those used by default
 NCEP_TOP_RAISED = datetime(2016, 5, 11, 12)  # from 10 hPa to 1 hPa
 ERA5_ALOFT = "geopotential temperature u_component_of_wind v_component_of_wind relative_humidity".split()
 ERA5_SURFACE = [
@@ -33,16 +34,24 @@ MARGIN = 2  # degrees around the domain, for metgrid's interpolation
 def forcing_to_fetch(
     product: str, period: tuple[datetime, datetime], interval: int | None, layout: Layout
 ) -> tuple[Forcing, list[Download]]:
-    hours = 1 if product == "ERA5" else 6
-    interval = interval or 3600 * (3 if product == "ERA5" else 6)
+    """Plan the downloads that force a run, for a plan whose data hold no GRIB files."""
+    hours, usual_hours = HOURS[product]
+    interval = interval or 3600 * usual_hours
     if interval % (3600 * hours) or period[0].hour % hours or period[0].minute or period[0].second:
         raise Declined(f"{product} comes every {hours} h from 00 UTC, so the start and the interval must fall on that.")
     if period[0] < FIRST[product]:
         raise Declined(f"{product} can be fetched from {FIRST[product]:%Y-%m-%d} on.")
     times = steps_of(period, interval)
-    downloads = _era5(times, layout) if product == "ERA5" else [_ncep(product, at) for at in times]
-    files = {one.file: {"fetched": one.label, "area": one.request.get("request", {}).get("area")} for one in downloads}
-    top = 1000 if product != "ERA5" and times[0] < NCEP_TOP_RAISED else 100
+    top = 100  # Pa
+    if product == "ERA5":
+        downloads = _era5(times, layout)
+    else:
+        downloads = [_ncep(product, time) for time in times]
+        if times[0] < NCEP_TOP_RAISED:
+            top = 1000
+    files = {}
+    for download in downloads:
+        files[download.file] = {"fetched": download.label, "area": download.request.get("request", {}).get("area")}
     return Forcing(interval, times, files, USUAL_VTABLES[CENTRES[product]], top=top), downloads
 
 
@@ -56,27 +65,33 @@ def _ncep(product: str, at: datetime) -> Download:
 
 
 def _era5(times: list[datetime], layout: Layout) -> list[Download]:
-    """Two requests a day, cut to the domain."""
-    lat, lon = layout.points(0, edges=True)
-    south, north = max(math.floor(lat.min()) - MARGIN, -90), min(math.ceil(lat.max()) + MARGIN, 90)
-    middle = layout.geogrid["ref_lon"]
-    east_of = (lon - middle + 180) % 360 - 180
-    west, east = math.floor(middle + east_of.min()) - MARGIN, math.ceil(middle + east_of.max()) + MARGIN
-    if west < -180 or east > 180:  # across the date line, or around a pole
-        west, east = -180, 180
-    points = 16 * (north - south) * (east - west)
+    """Make two requests a day, for the pressure levels and for the surface, cut to the domain."""
+    north, west, south, east = area = _area_around(layout)
+    bytes_a_field = 2 * 16 * (north - south) * (east - west) + 200  # 16 points of 2 bytes to a square degree
+    aloft = {"variable": ERA5_ALOFT, "pressure_level": list(map(str, ERA5_LEVELS))}
+    parts = [("pressure", aloft, len(ERA5_LEVELS)), ("single", {"variable": ERA5_SURFACE}, 1)]
     downloads = []
     for day, moments in groupby(times, datetime.date):
         hours = [f"{moment:%H}:00" for moment in moments]
-        request = {"product_type": ["reanalysis"], "year": [f"{day:%Y}"], "month": [f"{day:%m}"], "day": [f"{day:%d}"]}
-        common = request | {"time": hours, "area": [north, west, south, east]}
-        for kind, fields, count in (
-            ("pressure", {"variable": ERA5_ALOFT, "pressure_level": list(map(str, ERA5_LEVELS))}, len(ERA5_LEVELS)),
-            ("single", {"variable": ERA5_SURFACE}, 1),
-        ):
-            wanted = {**common, **fields, "data_format": "grib", "download_format": "unarchived"}
-            size = (2 * points + 200) * len(hours) * len(fields["variable"]) * count
-            downloads.append(
-                from_cds(f"ERA5 {kind} levels {day}", f"reanalysis-era5-{kind}-levels", wanted, size, ".grib")
-            )
+        common = {"product_type": ["reanalysis"], "year": [f"{day:%Y}"], "month": [f"{day:%m}"], "day": [f"{day:%d}"]}
+        for kind, fields, levels in parts:
+            request = {**common, "time": hours, "area": area, **fields}
+            request |= {"data_format": "grib", "download_format": "unarchived"}
+            size = bytes_a_field * len(hours) * len(fields["variable"]) * levels
+            label = f"ERA5 {kind} levels {day}"
+            downloads.append(from_cds(label, f"reanalysis-era5-{kind}-levels", request, size, ".grib"))
     return downloads
+
+
+def _area_around(layout: Layout) -> list[int]:
+    """Give whole degrees around the outer domain, in the Climate Data Store's order: north, west, south, east."""
+    lat, lon = layout.points(0, edges=True)
+    south = max(math.floor(lat.min()) - MARGIN, -90)
+    north = min(math.ceil(lat.max()) + MARGIN, 90)
+    middle = layout.geogrid["ref_lon"]
+    east_of_middle = (lon - middle + 180) % 360 - 180
+    west = math.floor(middle + east_of_middle.min()) - MARGIN
+    east = math.ceil(middle + east_of_middle.max()) + MARGIN
+    if west < -180 or east > 180:  # across the date line, or around a pole
+        west, east = -180, 180
+    return [north, west, south, east]

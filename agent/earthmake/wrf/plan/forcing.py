@@ -1,10 +1,11 @@
 """The forcing: which GRIB files serve a period, the Vtable that reads them, and what ungrib will make of them."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,9 @@ import numpy as np
 
 from ...runtime.core.errors import Declined, listing
 from ..data.cases import File
-from ..data.grib import Grib, Message, read_grib
+from ..data.grib import PRESSURE, Grib, Message, read_grib
 from .geometry import Layout
-from .vtable import PRESSURE, SOIL_MOISTURE, Vtable
+from .vtable import SOIL_MOISTURE, Vtable
 
 CENTRES = {"GFS": 7, "FNL": 7, "ERA5": 98}  # the WMO's numbers for NCEP and ECMWF
 USUAL_VTABLES = {7: "Vtable.GFS", 98: "Vtable.ECMWF"}
@@ -68,7 +69,8 @@ def choose_forcing(
     forcing.unread = [paths[file].name for file in gribs if file not in used]
     if forcing.unread:
         forcing.warnings.append(f"{table.name} reads nothing from {listing(forcing.unread, 3)}, which is left out.")
-    if not {"LANDSEA", "LANDN"} & {name for name, _ in table.fields(messages[times[0]])}:
+    names = {name for name, _ in table.fields(messages[times[0]])}
+    if names.isdisjoint({"LANDSEA", "LANDN"}):
         forcing.warnings.append("The forcing has no land mask, so values of land and sea mix along the coasts.")
     return forcing
 
@@ -102,7 +104,11 @@ def _choose_vtable(vtables: Mapping[str, str], usual: str, messages: Messages) -
     """Take the Vtable that misses least; among equals the usual one, or else the one that reads most."""
     first = next(iter(messages.values()))
     tables = [Vtable(name, text) for name, text in vtables.items()]
-    table = min(tables, key=lambda table: (len(table.missing(first)), table.name != usual, -len(table.fields(first))))
+
+    def rank(table: Vtable) -> tuple[int, bool, int]:
+        return len(table.missing(first)), table.name != usual, -len(table.fields(first))
+
+    table = min(tables, key=rank)
     for time, listed in messages.items():
         if absent := table.missing(listed):
             hint = f" Their headers call for {usual}." if usual and usual not in vtables else ""
@@ -112,7 +118,11 @@ def _choose_vtable(vtables: Mapping[str, str], usual: str, messages: Messages) -
 
 def _read_by(table: Vtable, gribs: Gribs, times: list[datetime]) -> Gribs:
     """Keep the files from which the Vtable takes anything."""
-    return {file: grib for file, grib in gribs.items() if any(table.fields(grib.times.get(at, ())) for at in times)}
+    used = {}
+    for file, grib in gribs.items():
+        if any(table.fields(grib.times.get(time, ())) for time in times):
+            used[file] = grib
+    return used
 
 
 def _check_same_levels(table: Vtable, messages: Messages) -> None:
@@ -150,18 +160,17 @@ def uncovered(forcing: Forcing, layout: Layout) -> Iterator[str]:
 
 def steps_of(period: tuple[datetime, datetime], interval: int) -> list[datetime]:
     """List the times from the start to the first time at or after the end, which the boundaries need."""
-    count = -(-int((period[1] - period[0]).total_seconds()) // interval)
+    start, end = period
+    count = math.ceil((end - start).total_seconds() / interval)
     if count > 100_000:
         raise Declined(f"The period holds {count:,} times of forcing. The limit is 100,000.")
-    return [period[0] + timedelta(seconds=interval * step) for step in range(count + 1)]
+    return [start + timedelta(seconds=interval * step) for step in range(count + 1)]
 
 
 def _times(gribs: Gribs, period: tuple[datetime, datetime], interval: int | None) -> tuple[int, list[datetime]]:
     """Give the interval, by default the shortest between the files' times, and the times that the run needs."""
-    present = sorted({time for grib in gribs.values() for time in grib.times})
-    near = [time for time in present if period[0] <= time <= period[1]]
-    gaps = [int((later - earlier).total_seconds()) for earlier, later in pairwise(near if len(near) > 1 else present)]
-    interval = interval or min(gaps, default=21600)
+    present = sorted(set(chain.from_iterable(grib.times for grib in gribs.values())))
+    interval = interval or _shortest_interval(present, period)
     times = steps_of(period, interval)
     if absent := sorted(set(times) - set(present)):
         raise Declined(
@@ -172,21 +181,35 @@ def _times(gribs: Gribs, period: tuple[datetime, datetime], interval: int | None
     return interval, times
 
 
+def _shortest_interval(present: list[datetime], period: tuple[datetime, datetime]) -> int:
+    during = [time for time in present if period[0] <= time <= period[1]]
+    if len(during) < 2:  # the run is shorter than the interval
+        during = present
+    gaps = [later - earlier for earlier, later in pairwise(during)]
+    return int(min(gaps, default=timedelta(hours=6)).total_seconds())
+
+
 def _check_one_source(gribs: Gribs, times: list[datetime], table: Vtable, paths: Mapping[File, Path]) -> None:
     """Decline two forecasts or products for one time, of which ungrib would silently keep one."""
     for time in times:
-        holders: dict[tuple[str, bool, float], File] = {}
+        first_with: dict[tuple[bool, float], File] = {}
         for file, grib in gribs.items():
-            for (name, aloft), levels in table.fields(grib.times.get(time, ())).items():
-                for level in levels if name == "TT" else ():
-                    if gribs[other := holders.setdefault((name, aloft, level), file)].sha256 != grib.sha256:
+            fields = table.fields(grib.times.get(time, ()))
+            for is_aloft in (True, False):
+                for level in fields["TT", is_aloft]:
+                    other = first_with.setdefault((is_aloft, level), file)
+                    if gribs[other].sha256 != grib.sha256:  # a plain copy does no harm
                         both = f"{paths[other].name} and {paths[file].name}"
                         raise Declined(f"Both {both} hold temperatures for {_text(time)}. Keep one among the data.")
 
 
 def _forcing(interval: int, times: list[datetime], gribs: Gribs, vtable: str) -> Forcing:
-    boxes = {tuple(box) for grib in gribs.values() for box in grib.boxes}
-    files = {file: {"sha256": grib.sha256} for file, grib in sorted(gribs.items(), key=lambda entry: entry[1].sha256)}
+    files = {}
+    boxes: set[tuple[float, ...]] = set()
+    # In order of their contents, so that renaming a file repeats no job.
+    for file in sorted(gribs, key=lambda file: gribs[file].sha256):
+        files[file] = {"sha256": gribs[file].sha256}
+        boxes.update(map(tuple, gribs[file].boxes))
     return Forcing(interval, times, files, vtable, [list(box) for box in sorted(boxes)])
 
 

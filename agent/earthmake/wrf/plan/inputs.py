@@ -20,7 +20,8 @@ class Inputs:
     """It collects the files that the bundle must carry, by their paths there."""
 
     def __init__(self, request: Request, case: Path | None) -> None:
-        self.request, self.case = request, case
+        self.request = request
+        self.case = case
         self.shapes: dict[str, bytes] = {}
         self.beside_plan: dict[str, str] = {}
 
@@ -55,7 +56,9 @@ class Inputs:
         kind = items[0].data
         if not kind.difference or units.conversion(kind.units or "K", "K", True) != (1, 0):
             raise Declined(f"The step {name} must be a change of temperature in K, as between two periods.")
-        allowed = {*SPACE, "level"} if part == "air" and kind.level_units == "hPa" else set(SPACE)
+        allowed = set(SPACE)
+        if part == "air" and kind.level_units == "hPa":
+            allowed.add("level")
         if extra := kind.dims - allowed:
             raise Declined(
                 f"As the change of the {part}, {name} cannot vary with {listing(sorted(extra))}. Select or average."
@@ -64,9 +67,14 @@ class Inputs:
             lat, lon = layout.points(0)
             middle = tuple(size // 2 for size in lat.shape)
             coverage.check_grid(kind.grid, regions.resolve({"lat": float(lat[middle]), "lon": float(lon[middle])}))
+        return {"step": name, "made": self._checksum(name)}
+
+    def _checksum(self, name: str) -> str:
+        """Give a checksum of a step's operations and data, so that a change to them gives the runs new folders."""
+        graph = self.request.graph
         calls = []
         for earlier in {name} | nx.ancestors(graph, name):
             node = graph.nodes[earlier]["node"]
             runs = [(item.keys, item.data.variable, str(item.data.period)) for item in node.kinds]
             calls.append(repr((node.operation, node.parameters, node.where, node.script, runs)))
-        return {"step": name, "made": digest("".join(sorted(calls)))[:16]}
+        return digest("".join(sorted(calls)))[:16]

@@ -9,14 +9,16 @@ from . import physics
 from .namelists import Setup
 from .schema import Physics, SchemeKind
 
-MOST_COMBINATIONS = 200
+MAX_COMBINATIONS = 200
 
 
 def combine(matrix: dict[SchemeKind, list[int | str]], base: Setup) -> tuple[dict[str, Setup], list[Note]]:
     """Give the set-up of each combination that WRF can run, by name, and name the others."""
-    if (count := math.prod(map(len, matrix.values()))) > MOST_COMBINATIONS:
-        raise Declined(f"The matrix has {count} combinations, and the limit is {MOST_COMBINATIONS}.")
-    setups, notes = {}, []
+    count = math.prod(map(len, matrix.values()))
+    if count > MAX_COMBINATIONS:
+        raise Declined(f"The matrix has {count} combinations, and the limit is {MAX_COMBINATIONS}.")
+    setups = {}
+    notes = []
     for schemes in product(*matrix.values()):
         chosen = dict(zip(matrix, schemes, strict=True))
         name = "_".join(physics.label(kind, scheme) for kind, scheme in chosen.items())

@@ -3,7 +3,7 @@
 import io
 import re
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
@@ -12,10 +12,10 @@ import f90nml
 
 from ...runtime.core import units
 from ...runtime.core.errors import Declined
-from ..runtime.simulation.stages import DATE_UNITS
+from ..runtime.simulation.dates import date_entries
 from . import physics
 from .geometry import PER_DOMAIN, Layout, geogrid_group
-from .schema import Experiment, Overrides, Physics, values_of
+from .schema import Experiment, Overrides, Physics, per_domain, values_of
 
 Groups = dict[str, dict[str, Any]]
 WPS_GROUPS = ("share", "geogrid", "ungrib", "metgrid", "mod_levs", "plotfmt", "domain_wizard")
@@ -45,11 +45,17 @@ class Setup:
     output: list[int]  # seconds between outputs, on each domain
 
     @property
+    def domain_count(self) -> int:
+        return len(self.output)
+
+    @property
     def points(self) -> list[list[int]]:
+        """e_we and e_sn of each domain."""
         return [[frame.cells[0] + 1, frame.cells[1] + 1] for frame in self.layout.frames]
 
     @property
     def metres(self) -> list[float]:
+        """The grid spacing of each domain."""
         return [frame.dx for frame in self.layout.frames]
 
     @property
@@ -59,30 +65,36 @@ class Setup:
     @property
     def schemes(self) -> physics.Schemes:
         """Each scheme on each domain, as it runs."""
-        return physics.as_read(self.fitted_groups()["physics"], len(self.output))
+        return physics.as_read(self.fitted_groups()["physics"], self.domain_count)
 
     @property
     def is_stochastic(self) -> bool:
         entries = self.groups.get("stoch", {})
-        return any(any(values_of(entries.get(name, 0))[: len(self.output)]) for name in physics.STOCHASTIC)
+        return any(any(per_domain(entries.get(name), self.domain_count, 0)) for name in physics.STOCHASTIC)
 
     def fitted_groups(self) -> Groups:
         """Give the namelists without the suite's schemes on the domains that are too fine for them."""
-        groups, count = deepcopy(self.groups), len(self.output)
+        groups = deepcopy(self.groups)
         for kind, domain in self.switched_off:
-            values = groups["physics"][physics.ENTRIES[kind]] = physics.named(groups["physics"], kind, count)
-            values[domain] = 0
-            if kind == "boundary_layer":  # a large-eddy simulation needs mixing in all three directions
-                for name, fitting in (("diff_opt", (2,)), ("km_opt", (2, 3, 5))):
-                    values = groups["dynamics"][name] = dynamics_of(groups, name, count)
-                    values[domain] = values[domain] if values[domain] in fitting else fitting[0]
+            schemes = physics.named(groups["physics"], kind, self.domain_count)
+            schemes[domain] = 0
+            groups["physics"][physics.ENTRIES[kind]] = schemes
+            if kind == "boundary_layer":
+                self._mix_in_three_directions(groups, domain)
         return groups
+
+    def _mix_in_three_directions(self, groups: Groups, domain: int) -> None:
+        """Give a domain the diffusion that a large-eddy simulation needs, unless it has one that suits."""
+        for name, suited in (("diff_opt", (2,)), ("km_opt", (2, 3, 5))):
+            values = dynamics_of(groups, name, self.domain_count)
+            if values[domain] not in suited:
+                values[domain] = suited[0]
+            groups["dynamics"][name] = values
 
     @property
     def steps(self) -> list[Fraction]:
         """The time step of each domain."""
-        given = self.groups["domains"].get("parent_time_step_ratio", [])
-        ratios = [*values_of(given), *[1] * len(self.output)]
+        ratios = per_domain(self.groups["domains"].get("parent_time_step_ratio"), self.domain_count, 1)
         steps = [self.step]
         for parent, ratio in zip(self.groups["geogrid"]["parent_id"][1:], ratios[1:], strict=False):
             steps.append(steps[parent - 1] / (ratio or 1))
@@ -106,23 +118,28 @@ class Setup:
         groups = deepcopy(self.groups)
         if chosen and chosen.suite:  # schemes that are named would else keep it from acting
             groups["physics"] |= dict.fromkeys(physics.ENTRIES.values())
-        groups["physics"] |= _physics_group(chosen or Physics(), len(self.output))
+        groups["physics"] |= _physics_group(chosen or Physics(), self.domain_count)
         for group, entries in (overrides or {}).items():
             for name, value in entries.items():
                 _check_override(group.lower(), name.lower(), value)
                 groups.setdefault(group.lower(), {})[name.lower()] = value
-        groups = {group: {k: v for k, v in entries.items() if v is not None} for group, entries in groups.items()}
-        return Setup(groups, Layout(groups["geogrid"]), self.start, self.end, self.step, self.output)
+        for group, entries in groups.items():  # null removes an entry
+            groups[group] = {name: value for name, value in entries.items() if value is not None}
+        return replace(self, groups=groups, layout=Layout(groups["geogrid"]))
 
 
 def dynamics_of(groups: Groups, name: str, count: int) -> list[int]:
     """Give diff_opt or km_opt on each domain. WRF gives a nest that has no value the outer domain's."""
-    values = [*values_of(groups["dynamics"].get(name, -1)), *[-1] * count][:count]
-    return [values[0] if value in (-1, None) else value for value in values]
+    values = per_domain(groups["dynamics"].get(name), count, -1)
+    return [values[0] if value == -1 else value for value in values]
 
 
 def derived_from(name: str) -> str | None:
-    return next((key for key, pattern in DERIVED.items() if re.fullmatch(pattern, name)), None)
+    """Name the key of a plan from which a namelist's entry follows, if there is one."""
+    for key, pattern in DERIVED.items():
+        if re.fullmatch(pattern, name):
+            return key
+    return None
 
 
 def usual_entries(ratios: list[int], metres: float) -> Groups:
@@ -133,7 +150,7 @@ def usual_entries(ratios: list[int], metres: float) -> Groups:
         "geogrid": {"geog_data_res": ["default"] * count},
         "time_control": {"input_from_file": [True] * count, "frames_per_outfile": [1000] * count},
         "domains": {"grid_id": list(range(1, count + 1)), "parent_time_step_ratio": ratios},
-        "physics": {"radt": [min(max(round(metres / 1000), 1), 30)] * count},
+        "physics": {"radt": [min(max(round(metres / 1000), 1), 30)] * count},  # a minute for each km of dx
         "dynamics": {"w_damping": 1, "damp_opt": 3} | {name: [value] * count for name, value in damping.items()},
         "bdy_control": {"spec_bdy_width": 5, "specified": True},
     }
@@ -144,7 +161,8 @@ def derive(experiment: Experiment, interval: int = 3600) -> Setup:
     start, end = period_of(experiment)
     geogrid = geogrid_group(experiment.domains or [], experiment.projection)
     layout = Layout(geogrid)
-    outer, count = layout.frames[0], len(layout.frames)
+    outer = layout.frames[0]
+    count = len(layout.frames)
     every = _for_each(experiment.output_every or "1 h", count, "output_every")
     output = [0 if text == "never" else whole_seconds(text) for text in every]
     step = _time_step(experiment.time_step, min(outer.dx, outer.dy), output[0])
@@ -153,7 +171,7 @@ def derive(experiment: Experiment, interval: int = 3600) -> Setup:
     groups["share"] = {"max_dom": count, "interval_seconds": interval}
     for name, moment in (("start", start), ("end", end)):
         groups["share"][f"{name}_date"] = [f"{moment:%Y-%m-%d_%H:%M:%S}"] * count
-        groups["time_control"] |= {f"{name}_{unit}": [getattr(moment, unit)] * count for unit in DATE_UNITS}
+        groups["time_control"] |= date_entries(name, moment, count)
     groups["time_control"] |= {"interval_seconds": interval} | _history_entry(output)
     groups["domains"] |= _domain_entries(experiment, layout, step)
     return Setup(groups, layout, start, end, step, output).changed(experiment.physics, experiment.namelist)
@@ -190,7 +208,9 @@ def period_of(experiment: Experiment) -> tuple[datetime, datetime]:
         raise Declined(f"{text!r} is not two dates with their hours, as in 2020-09-01T00/2020-09-03T00.") from None
     if end <= start:
         raise Declined(f"The period {text} does not end after it starts.")
-    return start, start + timedelta(seconds=whole_seconds(experiment.duration)) if experiment.duration else end
+    if experiment.duration:
+        end = start + timedelta(seconds=whole_seconds(experiment.duration))
+    return start, end
 
 
 def whole_seconds(text: str) -> int:
@@ -202,8 +222,12 @@ def whole_seconds(text: str) -> int:
 
 def written(groups: Groups, wps: bool) -> str:
     """Write namelist.wps or namelist.input, with one line an entry."""
+    if wps:  # in the order in which its programs read them
+        names = [group for group in WPS_GROUPS if group in groups]
+    else:
+        names = [group for group in groups if group not in WPS_GROUPS]
     namelist = f90nml.Namelist()
-    for group in sorted((g for g in groups if (g in WPS_GROUPS) == wps), key=(*WPS_GROUPS, *groups).index):
+    for group in names:
         namelist[group] = f90nml.Namelist(groups[group].items())
     namelist.column_width = 100_000
     text = io.StringIO()
@@ -219,8 +243,10 @@ def _time_step(given: str | None, metres: float, output: int) -> Fraction:
             raise Declined(f"A time step of {given} cannot be run.")
         return Fraction(seconds).limit_denominator(1000)
     longest = metres / 200
-    whole = (Fraction(step) for step in range(int(longest), 0, -1) if output % step == 0 and 3600 % step == 0)
-    return next(whole, Fraction(1, int(1 / longest) + 1))
+    for step in range(int(longest), 0, -1):
+        if output % step == 0 and 3600 % step == 0:
+            return Fraction(step)
+    return Fraction(1, int(1 / longest) + 1)  # below a second
 
 
 def _for_each(given: Any, count: int, what: str) -> list[Any]:

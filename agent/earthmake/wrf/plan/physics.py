@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...runtime.core.errors import Declined, unknown
-from .schema import values_of
+from .schema import per_domain
 
 ENTRIES = {
     "microphysics": "mp_physics",
@@ -28,10 +28,13 @@ _NAMED = {
     "surface_layer": "Revised-MM5=1 MYJ=2 GFS=3 QNSE=4 MYNN=5 Pleim-Xiu=7 TEMF=10 MM5=91",
     "land_surface": "Slab=1 Noah=2 RUC=3 Noah-MP=4 CLM=5 Pleim-Xiu=7 SSiB=8",
 }
-SCHEMES = {
-    kind: {"none": 0} | {name: int(number) for name, number in re.findall(r"(\S+)=(\d+)", names)}
-    for kind, names in _NAMED.items()
-}
+
+
+def _numbered(names: str) -> dict[str, int]:
+    return {"none": 0} | {name: int(number) for name, number in re.findall(r"(\S+)=(\d+)", names)}
+
+
+SCHEMES = {kind: _numbered(names) for kind, names in _NAMED.items()}
 SUITES = {
     "conus": dict(zip(ENTRIES, (8, 6, 4, 4, 2, 2, 2), strict=True)),
     "tropical": dict(zip(ENTRIES, (6, 16, 4, 4, 1, 91, 2), strict=True)),
@@ -64,15 +67,23 @@ Schemes = dict[str, list[int]]
 
 
 def number(kind: str, scheme: int | str) -> int:
-    by_letters = {re.sub(r"\W|_", "", name.lower()): value for name, value in SCHEMES[kind].items()}
-    found = scheme if isinstance(scheme, int) else by_letters.get(re.sub(r"\W|_", "", scheme.lower()))
-    if found is None:
-        raise Declined(unknown(f"{kind.replace('_', ' ')} scheme", scheme, SCHEMES[kind]))
-    return found
+    """Give WRF's number for a scheme, whatever the case and the hyphens of its name."""
+    if isinstance(scheme, int):
+        return scheme
+    for known, value in SCHEMES[kind].items():
+        if _letters(known) == _letters(scheme):
+            return value
+    raise Declined(unknown(f"{kind.replace('_', ' ')} scheme", scheme, SCHEMES[kind]))
+
+
+def _letters(scheme: str) -> str:
+    return re.sub(r"\W|_", "", scheme.lower())
 
 
 def name(kind: str, value: int) -> str | int:
-    return next((known for known, its in SCHEMES[kind].items() if its == value), value)
+    """Name a scheme. One that has no name here keeps its number."""
+    names = {number: name for name, number in SCHEMES[kind].items()}
+    return names.get(value, value)
 
 
 def label(kind: str, scheme: int | str) -> str:
@@ -80,7 +91,9 @@ def label(kind: str, scheme: int | str) -> str:
     if kind == "suite":
         return str(scheme).lower()
     known = name(kind, number(kind, scheme))
-    return f"{ENTRIES[kind]}{known}" if isinstance(known, int) else known.replace("none", f"no-{kind}")
+    if isinstance(known, int):
+        return f"{ENTRIES[kind]}{known}"
+    return f"no-{kind}" if known == "none" else known
 
 
 def as_read(group: Mapping[str, Any], domains: int) -> Schemes:
@@ -97,8 +110,7 @@ def as_read(group: Mapping[str, Any], domains: int) -> Schemes:
 
 def named(group: Mapping[str, Any], kind: str, domains: int) -> list[int]:
     """Give the scheme that &physics names for each domain, or -1."""
-    values = [*values_of(group.get(ENTRIES[kind], [])), *[-1] * domains][:domains]
-    return [-1 if value is None else value for value in values]
+    return per_domain(group.get(ENTRIES[kind]), domains, -1)
 
 
 def switched_off(group: Mapping[str, Any], metres: list[float]) -> list[tuple[str, int]]:
@@ -168,5 +180,9 @@ def doubts(schemes: Schemes, metres: list[float], closures: list[int]) -> Iterat
 
 def tables_read(schemes: Schemes) -> dict[str, str]:
     """Give the start of each table's name, and the scheme that reads it."""
-    used = ((kind, value) for kind in _TABLES for value in schemes[kind] if value in _TABLES[kind])
-    return {_TABLES[kind][value]: f"The {kind.replace('_', ' ')} scheme {name(kind, value)}" for kind, value in used}
+    readers = {}
+    for kind, tables in _TABLES.items():
+        for value in schemes[kind]:
+            if value in tables:
+                readers[tables[value]] = f"The {kind.replace('_', ' ')} scheme {name(kind, value)}"
+    return readers

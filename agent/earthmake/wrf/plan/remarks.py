@@ -3,7 +3,8 @@
 from ...runtime.core.errors import joined, listing
 from ...runtime.core.notes import Note
 from ..runtime.simulation.installation import Installation
-from . import checks, companions, physics, treatments
+from . import checks, companions, physics
+from .describing import describe
 from .forcing import Forcing
 from .jobs import Workflow
 from .namelists import Setup
@@ -39,7 +40,8 @@ def warnings(runs: Runs, forcing: Forcing, members: Members, installation: Insta
 
 def repairs(base: Setup, forcing: Forcing) -> list[Note]:
     """Name the entries that the jobs set otherwise than the namelists do."""
-    texts, stated = [], base.groups["domains"]
+    texts = []
+    stated = base.groups["domains"]
     for name, count in (("num_metgrid_levels", forcing.levels), ("num_metgrid_soil_levels", forcing.soil_levels)):
         if count and stated.get(name, count) != count:
             texts.append(f"{name} is {stated[name]}, but the forcing has {count}, which is used.")
@@ -55,33 +57,58 @@ def repairs(base: Setup, forcing: Forcing) -> list[Note]:
 
 def setup_table(runs: Runs, members: Members, workflow: Workflow) -> list[list[str]]:
     """State the set-up as a paper's table does. A row has its name, and one cell for all domains or one for each."""
-    base, forcing = next(iter(runs.values())).setup, workflow.forcing
-    grid, domains, frames = base.groups["geogrid"], base.groups["domains"], base.layout.frames
+    base = next(iter(runs.values())).setup
+    domains = range(base.domain_count)
+    rows = [["Domain", *(f"d{domain + 1:02}" for domain in domains)]]
+    rows += _rows([_grid_column(base, domain) for domain in domains])
+    rows += _common_rows(base, workflow.forcing)
+    rows += _rows([_physics_column(runs, domain) for domain in domains])
+    plural = "s" if members.count > 1 else ""
+    rows.append(["Experiments", f"{', '.join(runs)}; {members.count} member{plural} each"])
+    jobs = [workflow.jobs.details[folder] for folder in workflow.runs]
+    hours = sum(job["core_hours"] for job in jobs)
+    disk = sum(job["bytes"] for job in jobs)
+    rows.append(["Estimated cost", f"{hours:.2g} core hours and {disk / 1e9:.2g} GB"])
+    return rows
+
+
+def _rows(columns: list[dict[str, str]]) -> list[list[str]]:
+    """Turn a column for each domain into rows, with one cell where all domains agree."""
+    rows = []
+    for name in columns[0]:
+        cells = [column[name] for column in columns]
+        if len(set(cells)) == 1:
+            cells = cells[:1]
+        rows.append([name, *cells])
+    return rows
+
+
+def _grid_column(setup: Setup, domain: int) -> dict[str, str]:
+    frame = setup.layout.frames[domain]
+    return {
+        "Grid spacing": f"{frame.dx / 1000:.3g} km",
+        "Cells": f"{frame.cells[0]} x {frame.cells[1]}",
+        "Time step": f"{float(setup.steps[domain]):.4g} s",
+        "Output every": f"{setup.output[domain] / 60:g} min",
+    }
+
+
+def _common_rows(setup: Setup, forcing: Forcing) -> list[list[str]]:
+    grid = setup.groups["geogrid"]
+    domains = setup.groups["domains"]
     projection = PROJECTIONS[grid["map_proj"]]
     if grid["map_proj"] != "lat-lon":
         latitudes = dict.fromkeys(f"{grid[name]:g}°" for name in ("truelat1", "truelat2") if name in grid)
         projection += f", true at {joined(latitudes)}"
     rows = [
-        ["Domain", *(f"d{index + 1:02}" for index in range(len(frames)))],
-        ["Grid spacing", *(f"{frame.dx / 1000:.3g} km" for frame in frames)],
-        ["Cells", *(f"{frame.cells[0]} x {frame.cells[1]}" for frame in frames)],
-        ["Time step", *(f"{float(step):.4g} s" for step in base.steps)],
-        ["Output every", *(f"{seconds / 60:g} min" for seconds in base.output)],
         ["Projection", f"{projection}; reference point {grid['ref_lat']:g}°N, {grid['ref_lon']:g}°E"],
         ["Levels", f"{domains['e_vert'][0]}, up to {domains['p_top_requested'] / 100:g} hPa"],
-        ["Period", f"{base.start:%Y-%m-%d %H:%M} to {base.end:%Y-%m-%d %H:%M} UTC"],
+        ["Period", f"{setup.start:%Y-%m-%d %H:%M} to {setup.end:%Y-%m-%d %H:%M} UTC"],
         ["Forcing", f"every {forcing.interval / 3600:g} h, through {forcing.vtable}"],
     ]
-    if len(frames) > 1:
+    if setup.domain_count > 1:
         rows.append(["Nesting", "two-way" if domains.get("feedback", 1) else "one-way"])
-    columns = [_physics_column(runs, index) for index in range(len(frames))]
-    for name in columns[0]:
-        rows.append([name, *(column[name] for column in columns)])
-    jobs = [workflow.jobs.details[folder] for folder in workflow.runs]
-    hours, disk = sum(job["core_hours"] for job in jobs), sum(job["bytes"] for job in jobs)
-    rows.append(["Experiments", f"{', '.join(runs)}; {members.count} member{'s' * (members.count > 1)} each"])
-    rows.append(["Estimated cost", f"{hours:.2g} core hours and {disk / 1e9:.2g} GB"])
-    return [rows[0], *(row[:2] if len(set(row[1:])) == 1 else row for row in rows[1:])]
+    return rows
 
 
 def _physics_column(runs: Runs, domain: int) -> dict[str, str]:
@@ -103,7 +130,10 @@ def _physics_column(runs: Runs, domain: int) -> dict[str, str]:
 
 def description(runs: Runs, members: Members) -> list[Note]:
     """Describe each experiment's treatments, and its members."""
-    texts = [f"{name}: {text}" for name, run in runs.items() if (text := treatments.describe(run))]
+    texts = []
+    for name, run in runs.items():
+        if text := describe(run):
+            texts.append(f"{name}: {text}")
     if members.count > 1:
         noise = members.noise
         which = "all" if members.first else "all but 0"

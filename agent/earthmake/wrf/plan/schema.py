@@ -32,8 +32,15 @@ SchemeKind = Literal[
 
 
 def values_of(entry: Any) -> list[Any]:
-    """A namelist's entry, which holds one value or one for each domain."""
+    """List the values of a namelist's entry, which holds one or one for each domain."""
     return entry if isinstance(entry, list) else [entry]
+
+
+def per_domain(entry: Any, count: int, default: Any) -> list[Any]:
+    """Read an entry on each of `count` domains as Fortran does: a value that is left out keeps its default."""
+    values = values_of(entry)[:count]
+    values += [None] * (count - len(values))
+    return [default if value is None else value for value in values]
 
 
 class Point(Strict):

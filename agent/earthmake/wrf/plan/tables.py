@@ -9,13 +9,16 @@ from ..runtime.simulation.installation import Installation
 from .schema import Experiment
 
 MAX_TABLE_BYTES = 5_000_000
-WPS_TABLES = ("Vtable", "GEOGRID.TBL", "METGRID.TBL")
-_OWN_TABLE = re.compile(r"Vtable|[A-Z_]+\.TBL|tslist")  # in a case's folder
+TABLE_OF_PROGRAM = {"geogrid": "GEOGRID.TBL", "ungrib": "Vtable", "metgrid": "METGRID.TBL"}
+WPS_TABLES = tuple(TABLE_OF_PROGRAM.values())
+_TABLE_NAME = re.compile(r"Vtable|[A-Z_]+\.TBL|tslist")  # in a case's folder
 _PLAIN_PATH = re.compile(r"(?!(?:wrf|rules|scripts|envs|profiles|results|work|logs|history)/)(\w[\w.+-]*/)*\w[\w.+-]*")
 _BUNDLE_FILES = ("Snakefile", "README.md", "plan.yaml", "config.yaml", "manifest.json", "emitted.sha256", "job.json")
 
 
-def own_tables(experiment: Experiment, case: Path | None, folder: Path | None) -> tuple[dict[str, str], dict[str, str]]:
+def user_tables(
+    experiment: Experiment, case: Path | None, folder: Path | None
+) -> tuple[dict[str, str], dict[str, str]]:
     """Read the tables that all experiments share: the case's, and over them the plan's."""
     of_case = _tables_of_case(case) if case else {}
     wanted = {PurePosixPath(path).name: path for path in experiment.tables}
@@ -44,7 +47,7 @@ def read_tables(
 
 
 def _tables_of_case(case: Path) -> dict[str, str]:
-    paths = [path for path in sorted(case.glob("*")) if _OWN_TABLE.fullmatch(path.name) and path.is_file()]
+    paths = [path for path in sorted(case.glob("*")) if _TABLE_NAME.fullmatch(path.name) and path.is_file()]
     return {path.name: yamlfile.read_text(path, MAX_TABLE_BYTES) for path in paths}
 
 
@@ -53,11 +56,13 @@ def _check_path(name: str, path: str) -> None:
         raise Declined(f"{path!r} cannot be a table. Give a plain path in or below the plan's or the case's folder.")
 
 
-def vtable_choices(wanted: str | None, own: dict[str, str], installation: Installation | None) -> dict[str, str]:
+def vtable_choices(wanted: str | None, tables: dict[str, str], installation: Installation | None) -> dict[str, str]:
     """Read the Vtables to choose among, by name."""
-    if "Vtable" in own:
-        return {"the own Vtable": own["Vtable"]}
-    paths = sorted(installation.wps_source.glob("ungrib/Variable_Tables/Vtable.*")) if installation else []
+    if "Vtable" in tables:
+        return {"the own Vtable": tables["Vtable"]}
+    if not installation:
+        return {}
+    paths = sorted(installation.wps_source.glob("ungrib/Variable_Tables/Vtable.*"))
     every = {path.name: path.read_text("utf-8", "replace") for path in paths}
     if wanted and every:
         name = wanted if wanted in every else f"Vtable.{wanted}"

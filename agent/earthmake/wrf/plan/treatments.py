@@ -4,17 +4,16 @@ import re
 from typing import Any, NamedTuple
 
 from ...runtime.core import units
-from ...runtime.core.errors import Declined, listing, unknown
+from ...runtime.core.errors import Declined, unknown
 from ...runtime.core.grids import Box
 from ...runtime.geo import regions
 from ..runtime.simulation import ground, storyline
-from ..runtime.simulation.fields import FIELDS, GROUND, place_of
+from ..runtime.simulation.fields import FIELDS, GROUND
 from .inputs import Inputs
 from .namelists import WPS_GROUPS, Setup
 from .schema import Add, Amount, Climate, Experiment, FromStep, LandUse, Members, Scale, Treatment, Where
 
 Changes = list[dict[str, Any]]
-SURFACES = {"sst": "open sea, and not over lakes", "lake_temperature": "lakes"}
 
 
 class Run(NamedTuple):
@@ -32,7 +31,8 @@ def treated(name: str, treatments: list[Treatment], base: Setup, inputs: Inputs)
     """Apply an experiment's treatments, in order, to the common set-up."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,40}", name):
         raise Declined(f"The experiment's name {name!r} must be up to 41 letters, digits, - and _, from a letter.")
-    setup, changes = base, []
+    setup = base
+    changes = []
     tables: dict[str, str] = {}
     for treatment in treatments:
         if shared := [group for group in treatment.namelist or () if group.lower() in WPS_GROUPS]:
@@ -74,7 +74,7 @@ def _change(given: Amount | Scale, setup: Setup, inputs: Inputs) -> dict[str, An
         how, amount = "scale", given.factor
     else:
         how, amount = "add", units.magnitude(given.amount, field.units, difference=True)
-    if amount == (how == "scale"):
+    if (how, amount) in (("scale", 1), ("add", 0)):
         raise Declined(f"The change to {given.field} changes nothing.")
     change = {"how": how, "field": given.field, "amount": round(amount, 12), "over": given.over or field.surface}
     return change | _where(given, setup, inputs)
@@ -86,7 +86,8 @@ def _where(given: Where, setup: Setup, inputs: Inputs) -> dict[str, Any]:
         raise Declined("The box of the change lies outside the domain.")
     if given.region:
         where["region"] = inputs.region(given.region)
-        if not _meets_domain((region := regions.resolve(where["region"])).box, setup):
+        region = regions.resolve(where["region"])
+        if not _meets_domain(region.box, setup):
             raise Declined(f"The region {region.name} lies outside the domain.")
     return where
 
@@ -101,7 +102,9 @@ def _meets_domain(box: Box, setup: Setup) -> bool:
 def _climate(given: str | Climate, setup: Setup, inputs: Inputs) -> dict[str, Any]:
     """Give a change of climate. That of the air is a profile: pressures in Pa from the top down, with kelvins."""
     change: dict[str, Any] = {"how": "add", "field": "climate", "forcing": True, "holding": "relative_humidity"}
-    for part, amount in Climate(air=given) if isinstance(given, str) else given:
+    if isinstance(given, str):
+        given = Climate(air=given)
+    for part, amount in given:
         if isinstance(amount, FromStep):
             change[part] = inputs.step(amount.step, part, setup.layout)
         elif part == "air":
@@ -150,7 +153,9 @@ def _reach(given: Add | Scale) -> dict[str, Any]:
         return {"forcing": True, "holding": holding or "mixing_ratio"}
     if holding and (given.field, holding) != ("theta", "mixing_ratio"):
         raise Declined("`holding` goes with a change of theta in the whole domain, with no `box`, `region` or `over`.")
-    return {"forcing": in_forcing} if is_air or in_forcing else {}
+    if is_air or in_forcing:
+        return {"forcing": in_forcing}
+    return {}  # a change of sea or soil has no such key in the checksum that names its folder
 
 
 def follow_up(experiment: Experiment) -> dict[str, Any]:
@@ -159,62 +164,27 @@ def follow_up(experiment: Experiment) -> dict[str, Any]:
     count = 0
     for listed in experiments.values():
         for treatment in listed:
-            if add := treatment.get("add"):
-                add["amount"] = _halved(add["amount"])
-            if is_uniform := isinstance(treatment.get("climate"), str):
-                treatment["climate"] = _halved(treatment["climate"])
-            if scale := treatment.get("scale"):
-                scale["factor"] = (1 + scale["factor"]) / 2
-            count += bool(add or scale or is_uniform)
-    members = experiment.members.model_dump(exclude_none=True, exclude=None if experiment.members.first else {"first"})
+            count += _halve(treatment)
+    members = experiment.members.model_dump(exclude_none=True)
+    if not members["first"]:
+        del members["first"]
     halved = {"experiments": experiments} if count else {}
     return {"key": "wrf", "members": members, "halved": halved, "perturbations": count}
+
+
+def _halve(treatment: dict[str, Any]) -> bool:
+    """Halve a treatment in place, and tell whether it has a size that can be halved."""
+    if add := treatment.get("add"):
+        add["amount"] = _halved(add["amount"])
+    elif scale := treatment.get("scale"):
+        scale["factor"] = (1 + scale["factor"]) / 2
+    elif isinstance(treatment.get("climate"), str):
+        treatment["climate"] = _halved(treatment["climate"])
+    else:
+        return False
+    return True
 
 
 def _halved(text: str) -> str:
     amount, unit = units.quantity(text)
     return f"{amount / 2:g} {unit}".removesuffix(" 1")
-
-
-def describe(run: Run) -> str:
-    """Say, for the report, what is changed in an experiment besides its namelist."""
-    sentences = list(map(_describe_change, run.changes))
-    if run.tables:
-        sentences.append(f"It has its own {listing(run.tables)}.")
-    return " ".join(sentences)
-
-
-def _describe_change(change: dict[str, Any]) -> str:
-    field = change["field"]
-    if field == "climate":
-        return (
-            f"At every time of the forcing, the climate differs by {storyline.in_words(change)}, in hydrostatic "
-            "balance. Relative humidity, winds, sea level pressure, soil moisture, snow, sea ice and greenhouse gases "
-            "are held, and open water is not cooled below its freezing point."
-        )
-    if field == "land_use":
-        source, target = (str(kind).replace("_", " ") for kind in (change["from"] or "all land", change["to"]))
-        target = {"forest": "mixed forest"}.get(target, target)
-        return f"The land use changes from {source} to {target}{place_of(change)}. Soil and green fraction stay."
-    amount, unit = change["amount"], FIELDS[field].units
-    what = f"{field} {amount:+g} {unit}".removesuffix(" 1") if change["how"] == "add" else f"{field} x {amount:g}"
-    if field == "terrain":
-        return (
-            f"Before real.exe, {what}{place_of(change)}. It fades in over {ground.TAPER} cells from any edge, and the "
-            "land use stays."
-        )
-    if field in GROUND:
-        return f"Before real.exe, {what}{place_of(change)}."
-    if change.get("forcing"):
-        fixed = change.get("holding", "temperature").replace("mixing_ratio", "mixing ratio of water vapour")
-        return (
-            f"At the start and at the boundaries, {what} on all levels and domains, in hydrostatic balance. "
-            f"The {fixed.replace('_', ' ')} and sea level pressure are held, and this does not change sea or soil."
-        )
-    what += place_of(change)
-    if change["over"]:
-        what += f" over {SURFACES.get(field, change['over'])}"
-    if FIELDS[field].surface:
-        return f"At the start, {what}."
-    fixed = "mixing ratio of water vapour" if field == "theta" else "temperature"
-    return f"At the start only, and not at the boundaries, {what}. The {fixed} and pressure are held."

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from ..data.grib import Message
+from ..data.grib import PRESSURE, Message
 
-PRESSURE = 100  # the type of level, in both editions
 # The types of level, by GRIB edition: those of the free atmosphere, and heights and depths that a Vtable spells out.
 LEVELS_ALOFT = {1: (PRESSURE, 107, 109), 2: (PRESSURE, 104, 105, 150)}
 LEVELS_NAMED = {1: (105, 111, 112), 2: (103, 106)}
@@ -43,7 +42,10 @@ class Vtable:
 
     def _field(self, message: Message) -> str:
         """Name the field that a message is read as, or "" if it is not read."""
-        return next((row[4] for row in self.rows if _matches(row, message)), "")
+        for row in self.rows:
+            if _matches(row, message):
+                return row[4]
+        return ""
 
     def fields(self, messages: Iterable[Message]) -> Fields:
         found: Fields = defaultdict(set)
@@ -66,7 +68,10 @@ class Vtable:
 
 def _matches(row: list[str], message: Message) -> bool:
     """Compare a message with a row, whose columns are GRIB1's codes, two levels, three texts, and GRIB2's codes."""
-    code, level_type = (row[0], row[1]) if message.edition == 1 else (" ".join(row[7:10]), "".join(row[10:11]))
+    code, level_type = row[:2]
+    if message.edition == 2:  # slices, since the Vtables for GRIB1 alone lack these columns
+        code = " ".join(row[7:10])
+        level_type = "".join(row[10:11])
     if (code, level_type) != (message.code, str(message.level_type)):
         return False
     if message.level_type not in LEVELS_NAMED[message.edition]:

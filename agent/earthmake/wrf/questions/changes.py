@@ -15,7 +15,7 @@ from ...questions.tokens import Reading, Token
 from ...runtime.core.errors import Declined
 from ...runtime.geo import regions
 from ..plan.physics import SCHEMES
-from .patterns import IS, KELVIN, SHARE, WAY, number_in, share_in
+from .patterns import IS, KELVIN, SHARE, WAY, factor_in, kelvins_in
 
 _CLIMATE = r"(?:climate|world|planet)"
 _WARMER = r"(?:warmer|hotter|(?P<down>colder|cooler))"
@@ -30,19 +30,22 @@ _REMOVING = r"(?:remov(?:e|ing|al\s+of)|flatten(?:ing)?|without|with\s+no|no|fla
 # What stands between two kinds of land, if the first becomes the second, or the reverse.
 _BECOMES = re.compile(r".*\b(to|into|with|by|were|was|becomes?|became)(\s+(an?|the))?\s*")
 _REPLACES = re.compile(r".*\b(instead of|in place of|replace[sd]?|replacing)(\s+(all|the))*\s*")
+_LEADS_TO_REGION = re.compile(r"\s*(in|of|over|within)\s+(the\s+)?(box\s+)?\(?")
 
 
 def _climate(kelvins: float, assumed: str = "") -> list[Meaning]:
-    name = {1: "warmer", 0: "same", -1: "colder"}[(kelvins > 0) - (kelvins < 0)]
+    name = "warmer" if kelvins > 0 else "colder"
+    if kelvins == 0:
+        name = "same"
     change = {"name": f"{name}_climate", "treatment": {"climate": f"{kelvins:g} K"}, "assumed": assumed}
     return [("alteration", change)]
 
 
 def _climate_by(m: re.Match[str]) -> list[Meaning]:
-    down, sign = m.groupdict().get("down"), (m["sign"] or "").strip()
-    if down and sign:  # "-2 K colder" can be read both ways
+    kelvins = kelvins_in(m)
+    if kelvins is None:
         return [("term", "double_negative")]
-    return _climate(-number_in(m) if down or sign == "-" else number_in(m))
+    return _climate(kelvins)
 
 
 def _climate_unsized(m: re.Match[str]) -> list[Meaning]:
@@ -54,12 +57,15 @@ def _preindustrial(m: re.Match[str]) -> list[Meaning]:
 
 
 def _scaled(field: str, factor: float) -> list[Meaning]:
-    name = f"{'no' if factor == 0 else 'less' if factor < 1 else 'more'}_{field}"
-    return [("alteration", {"name": name, "treatment": {"scale": {"field": field, "factor": round(factor, 6)}}})]
+    amount = "less" if factor < 1 else "more"
+    if factor == 0:
+        amount = "no"
+    treatment = {"scale": {"field": field, "factor": round(factor, 6)}}
+    return [("alteration", {"name": f"{amount}_{field}", "treatment": treatment})]
 
 
 def _scaled_by(field: str, m: re.Match[str]) -> list[Meaning]:
-    return _scaled(field, 1 - share_in(m) if m["down"] else 1 + share_in(m))
+    return _scaled(field, factor_in(m))
 
 
 def _ground_patterns(field: str, noun: str) -> list[Pattern]:
@@ -119,14 +125,21 @@ def join(reading: Reading, catalog: Catalog) -> None:
     for token in reading.of("conversion"):
         reading.swap(token, token.but(kind="alteration", value=_conversion(*token.value)))
     for change in reading.of("alteration"):
-        ((key, entry),) = change.value["treatment"].items()
-        if key == "climate" and any(re.fullmatch(KELVIN, token.typed.lower()) for token in reading.of("treatment")):
+        if "climate" not in change.value["treatment"]:
+            _join_region(reading, change)
+        elif any(re.fullmatch(KELVIN, token.typed.lower()) for token in reading.of("treatment")):
+            # A bare "+2 K" is read as the sea's.
             raise Declined('Say what the amount belongs to, as in "a 2 K warmer climate" or "a 2 K warmer sea".')
-        region = next((token for token in reading.of("region") if _belongs(token, change, reading)), None)
-        if region and key != "climate":
-            placed = change.value | {"treatment": {key: entry | {"region": region.value}}}
-            reading.swap(change, change.but(value=placed))
+
+
+def _join_region(reading: Reading, change: Token) -> None:
+    ((how, entry),) = change.value["treatment"].items()
+    for region in reading.of("region"):
+        if _belongs(region, change, reading):
+            treatment = {how: entry | {"region": region.value}}
+            reading.swap(change, change.but(value=change.value | {"treatment": treatment}))
             reading.remove(region)
+            return
 
 
 def _join_lands(reading: Reading, first: Token, second: Token) -> None:
@@ -146,8 +159,9 @@ def _conversion(source: str, target: str) -> dict[str, Any]:
 
 
 def _belongs(region: Token, change: Token, reading: Reading) -> bool:
-    is_within = change.start < region.start < change.end
-    follows = region.start >= change.end and re.fullmatch(
-        r"\s*(in|of|over|within)\s+(the\s+)?(box\s+)?\(?", reading.between(change, region)
-    )
-    return not region.role and bool(is_within or follows)
+    """Tell "forest in Texas turned to cropland" and "no terrain in Taiwan" from a region that is to be analysed."""
+    if region.role:
+        return False
+    if change.start < region.start < change.end:
+        return True
+    return region.start >= change.end and bool(_LEADS_TO_REGION.fullmatch(reading.between(change, region)))

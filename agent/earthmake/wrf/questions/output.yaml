@@ -35,7 +35,7 @@ nouns:
   a_site: {true_where: [at_point, sounding], words: [site, station, spot, at the location, at location]}
   area_weights: {true_where: [area_mean], words: [area weighted]}
 phrases:
-  - {terms: [effect, against_control], words: [compared with the control, compared to the control,
+  - {terms: [effect, a_control], words: [compared with the control, compared to the control,
       relative to the control, than the control, than in the control, with the control, against the control,
       from the control, compared to control, compared with control, relative to control, than control, vs control,
       versus control, minus control, minus the control, versus the control, vs the control, than in control,

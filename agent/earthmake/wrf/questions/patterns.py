@@ -51,8 +51,27 @@ class Moment:
     hours: float | None = None  # after the first output time, in place of a pattern
 
 
-def number_in(m: re.Match[str]) -> float:
+def _number_in(m: re.Match[str]) -> float:
     return float(COUNTS.get(m["n"], m["n"]))
+
+
+def _share_in(m: re.Match[str]) -> float:
+    """Read a `SHARE`: a percentage, or "half"."""
+    return _number_in(m) / 100 if m["n"] else 0.5
+
+
+def factor_in(m: re.Match[str]) -> float:
+    """Read a `SHARE` with its `WAY` as a factor: "30% less" is 0.7."""
+    return 1 - _share_in(m) if m["down"] else 1 + _share_in(m)
+
+
+def kelvins_in(m: re.Match[str]) -> float | None:
+    """Read a `KELVIN` with its direction. "Cooled by -2 K" can be read both ways, and gives None."""
+    is_down = m.groupdict().get("down")
+    sign = (m["sign"] or "").strip()
+    if is_down and sign:
+        return None
+    return -_number_in(m) if is_down or sign == "-" else _number_in(m)
 
 
 def _treated(treatment: Treatment) -> list[Meaning]:
@@ -64,36 +83,37 @@ def _by_direction(field: str, m: re.Match[str]) -> list[Meaning]:
 
 
 def _sea(m: re.Match[str]) -> list[Meaning]:
-    down, sign = m.groupdict().get("down"), (m["sign"] or "").strip()
-    if down and sign:  # "cooled by -2 K" can be read both ways
+    kelvins = kelvins_in(m)
+    if kelvins is None:
         return [("term", "double_negative")]
-    return _treated(Treatment.by("sea", -number_in(m) if down or sign == "-" else number_in(m)))
+    return _treated(Treatment.by("sea", kelvins))
 
 
 def _soil(factor: float) -> list[Meaning]:
     return _treated(Treatment.by("soil", factor - 1))
 
 
-def share_in(m: re.Match[str]) -> float:
-    return number_in(m) / 100 if m["n"] else 0.5
-
-
 def _soil_by(m: re.Match[str]) -> list[Meaning]:
-    return _soil(1 - share_in(m) if m["down"] else 1 + share_in(m))
+    return _soil(factor_in(m))
 
 
 def _moment(text: str) -> Moment | str:
     """Read a date with its hour, an hour alone, a time into the run, or one of the run's ends."""
     if re.fullmatch(_ENDS, text):
         return "last" if re.search("end|last|final", text) else "first"
-    match = next(filter(None, (re.fullmatch(pattern, text) for pattern in _TIMES)), None)
-    if not match:
-        return Moment(hours=float(re.findall(NUMBER, text)[0]))
-    said = match.groupdict()
+    for pattern in _TIMES:
+        if match := re.fullmatch(pattern, text):
+            return Moment(_iso_pattern(match.groupdict()))
+    return Moment(hours=float(re.findall(NUMBER, text)[0]))
+
+
+def _iso_pattern(said: dict[str, str | None]) -> str:
+    year = said.get("year") or "????"
     month = said.get("month") or "??"
-    month = str(month_number(month)) if month.isalpha() else month
-    day = f"{said.get('year') or '????'}-{month:0>2}-{said.get('day') or '??':0>2}"
-    return Moment(f"{day}T{said['hour']:0>2}:{said['minute'] or '00'}")
+    if month.isalpha():
+        month = str(month_number(month))
+    day = said.get("day") or "??"
+    return f"{year}-{month:0>2}-{day:0>2}T{said['hour']:0>2}:{said['minute'] or '00'}"
 
 
 def _interval(first: str, last: str) -> list[Meaning]:
@@ -105,7 +125,10 @@ def _place(m: re.Match[str]) -> list[Meaning]:
 
 
 def _marks(m: re.Match[str]) -> list[Meaning]:
-    return [("mark", "min" if word.startswith(("min", "low")) else "max") for word in m.groups() if word]
+    marks: list[Meaning] = []
+    for word in filter(None, m.groups()):
+        marks.append(("mark", "min" if word.startswith(("min", "low")) else "max"))
+    return marks
 
 
 TREATMENTS = [
@@ -127,10 +150,10 @@ TREATMENTS = [
     Pattern(rf"{WAY}\s+(?:(?:of|in)\s+)?{_SOIL}\s+(?:by|in)\s+{SHARE}", _soil_by),
     Pattern(rf"{_SOIL}{IS}{WAY}\s+(?:by|in)\s+{SHARE}", _soil_by),
     Pattern(
-        rf"(?:{WAY}\s+{_SOIL}|{_SOIL}{IS}(?:reduced|lowered|cut|set))\s+to\s+{SHARE}", lambda m: _soil(share_in(m))
+        rf"(?:{WAY}\s+{_SOIL}|{_SOIL}{IS}(?:reduced|lowered|cut|set))\s+to\s+{SHARE}", lambda m: _soil(_share_in(m))
     ),
-    Pattern(rf"(?:scaling|multiplying)\s+{_SOIL}\s+by\s+{_N}", lambda m: _soil(number_in(m))),
-    Pattern(rf"{_SOIL}\s*(?:x|×|times|(?:scaled|multiplied)\s+by)\s*{_N}", lambda m: _soil(number_in(m))),
+    Pattern(rf"(?:scaling|multiplying)\s+{_SOIL}\s+by\s+{_N}", lambda m: _soil(_number_in(m))),
+    Pattern(rf"{_SOIL}\s*(?:x|×|times|(?:scaled|multiplied)\s+by)\s*{_N}", lambda m: _soil(_number_in(m))),
     Pattern(rf"(?!warm|cool|cold|hot){WAY}\s+{_SOIL}", partial(_by_direction, "soil")),
     Pattern(
         r"(?:abnormally\s+)?(?:wetter|(?P<down>drier|dry(?:ing)?|dried))\s+(?:the\s+)?soils?",
@@ -146,9 +169,9 @@ SPIN_UPS = [
 SET_UP = [
     Pattern(
         rf"(?!\d+\.){_N}[\s-]+(?:noise\s+|random\s+|ensemble\s+)?(?:seeds?|members?)(?:\s+each)?",
-        lambda m: [("seeds", int(number_in(m)))],
+        lambda m: [("seeds", int(_number_in(m)))],
     ),
-    Pattern(rf"for\s+(?:the\s+first\s+)?{_N}\s*(?:h|hours?)", lambda m: [("run_length", f"{number_in(m):g} h")]),
+    Pattern(rf"for\s+(?:the\s+first\s+)?{_N}\s*(?:h|hours?)", lambda m: [("run_length", f"{_number_in(m):g} h")]),
 ]
 IN_OUTPUT = [
     *(Pattern(pattern, lambda m: [("moment", _moment(m[0]))]) for pattern in (*_TIMES, *_ELAPSED)),

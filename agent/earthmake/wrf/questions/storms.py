@@ -7,12 +7,14 @@ from ...questions.stations import station_names
 from ...runtime.core.errors import Declined, listing
 from ..data.references import tables_in
 from ..data.runs import runs_in
-from ..data.storms import storms_in
+from ..data.storms import storms_in, unreadable_tracks
 from .patterns import IN_OUTPUT
 
 
 def _has_storms(catalog: Catalog) -> bool:
-    storms, unreadable = storms_in(catalog)
+    """Tell whether there are best tracks. Where broken ones are all the data, say what is wrong with them."""
+    storms = storms_in(catalog)
+    unreadable = unreadable_tracks(catalog)
     if unreadable and not (storms or catalog.records or catalog.others.get("wrf_output")):
         raise Declined(" ".join(unreadable[:5]))
     return bool(storms)
@@ -20,14 +22,14 @@ def _has_storms(catalog: Catalog) -> bool:
 
 def _storm_names(catalog: Catalog) -> Phrases:
     found: Phrases = {}
-    for storm in storms_in(catalog)[0]:
+    for storm in storms_in(catalog):
         for name in filter(None, (storm.name, storm.id)):
             found |= meaning([name], ("storm_name", name))
     return found
 
 
 def _contents(catalog: Catalog) -> list[str]:
-    labels = dict.fromkeys(storm.label for storm in storms_in(catalog)[0])
+    labels = dict.fromkeys(storm.label for storm in storms_in(catalog))
     return [f"The best tracks hold: {listing(labels, 30)}."]
 
 
@@ -39,8 +41,8 @@ def observed_names(catalog: Catalog) -> Phrases:
         found |= meaning([name], ("dataset", name))
     tables = tables_in(catalog)
     found |= meaning(tables.values("dataset"), ("dataset", "stations")) | station_names(tables, {})
-    periods = [run.period for run in runs_in(catalog)[0]]
-    for storm in storms_in(catalog)[0]:
+    periods = [run.period for run in runs_in(catalog)]
+    for storm in storms_in(catalog):
         if storm.name and any(map(storm.period.overlaps, periods)):
             found |= meaning([storm.name], ("term", "storm"))
     return found

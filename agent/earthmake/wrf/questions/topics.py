@@ -10,7 +10,7 @@ from ...questions.query import Query
 from ...questions.tokens import Reading, Token, normalise, words
 from ...runtime.core.errors import Declined, listing
 from ..data.cases import cases_in
-from ..data.runs import runs_in
+from ..data.runs import runs_in, unreadable_output
 from . import changes
 from .patterns import IN_OUTPUT, SET_UP, SPIN_UPS, TREATMENTS
 from .schemes import runs_by_scheme
@@ -65,30 +65,37 @@ def _with_observed(names: Phrases, catalog: Catalog) -> Phrases:
 
 
 def _has_output(catalog: Catalog) -> bool:
-    runs, unreadable = runs_in(catalog)
+    """Tell whether there are runs. Where broken output is all the data, say what is wrong with it."""
+    runs = runs_in(catalog)
+    unreadable = unreadable_output(catalog)
     if unreadable and not (runs or catalog.records or cases_in(catalog).folders):
         raise Declined(" ".join(unreadable[:5]))
     return bool(runs)
 
 
 def _run_names(catalog: Catalog) -> Phrases:
-    found = meaning(part for path in catalog.roots.values() for part in path.parts[-2:]) | runs_by_scheme(catalog)
-    for run in runs_in(catalog)[0]:
-        found |= meaning([run.member], ("member", run.member)) | meaning(
-            [run.experiment], ("experiment", run.experiment)
-        )
-    return {phrase: meanings for phrase, meanings in found.items() if phrase}
+    found: Phrases = {}
+    for path in catalog.roots.values():  # the data's own folders may be mentioned, and mean nothing
+        found |= meaning(path.parts[-2:])
+    found |= runs_by_scheme(catalog)
+    for run in runs_in(catalog):
+        found |= meaning([run.member], ("member", run.member))
+        found |= meaning([run.experiment], ("experiment", run.experiment))
+    found.pop((), None)  # a name such as "/" has no words
+    return found
 
 
 def _output_patterns(catalog: Catalog) -> list[Pattern]:
     """Put the names in the data first: spelt so, dry_soil and sst+2K are names, and not the words of a treatment."""
-    runs, spelt = runs_in(catalog)[0], {}
+    runs = runs_in(catalog)
+    spelt = {}
     is_one_run_each = len({run.experiment for run in runs}) == len(runs)
     for run in runs:
         if re.search(r"[-+_]", run.experiment) or run.experiment in CONTROL_WORDS:
             spelt[run.experiment] = run.experiment
-        for file in run.files if is_one_run_each else ():
-            spelt[(catalog.roots[file.root] / file.path).name] = run.experiment
+        if is_one_run_each:  # then a file's name stands for its experiment
+            for file in run.files:
+                spelt[(catalog.roots[file.root] / file.path).name] = run.experiment
     names = [_name_pattern(text, experiment) for text, experiment in spelt.items()]
     return [*names, *IN_OUTPUT, *SPIN_UPS, *TREATMENTS, *numbers.LEVELS, *numbers.UNITS]
 
@@ -124,6 +131,11 @@ def _read_lowest_pressure(reading: Reading) -> None:
     reading.tokens.append(Token("field", "slp", typed="sea level pressure"))
 
 
+def _experiments_in_words(catalog: Catalog) -> list[str]:
+    names = dict.fromkeys(run.experiment for run in runs_in(catalog))
+    return [f"The experiments are: {listing(names, 30)}."]
+
+
 EXPERIMENT = Topic(
     "wrf experiment",
     has_data=lambda catalog: bool(cases_in(catalog).folders or cases_in(catalog).grib),
@@ -140,9 +152,7 @@ OUTPUT = Topic(
     patterns=_output_patterns,
     names=lambda catalog: _with_observed(_run_names(catalog), catalog),
     extends="wrf verification",
-    contents=lambda catalog: [
-        f"The experiments are: {listing(dict.fromkeys(r.experiment for r in runs_in(catalog)[0]), 30)}."
-    ],
+    contents=_experiments_in_words,
 )
 
 

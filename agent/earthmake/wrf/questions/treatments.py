@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ from ..runtime.readers.wrfout import read_times, stored
 UNCHANGED = {"sea": 0.01, "soil": 0.001}
 TOLERANCE = {"sea": 0.05, "soil": 0.02}
 MIN_SHARE_OF_CELLS = 0.8  # lakes, ice and soil at its limit need not follow a treatment
+_ADJECTIVES = {"sea": {1: "warmer", -1: "cooler", 0: "changed"}, "soil": {1: "wetter", -1: "drier", 0: "changed"}}
+# How users name their runs: for the field, for more of it, and for less.
 _NAMES = {
     "sea": ("sea|ssts?|ocean", r"warm(?:er|ed)?|plus|\+", "cool(?:er|ed)?|cold(?:er)?|minus"),
     "soil": ("soil|smois", "wet(?:ter)?|doubled?", "dry|drier|half|halved"),
@@ -34,28 +37,30 @@ class Treatment:
         return cls(field, int(np.sign(change)), abs(change))
 
     def __str__(self) -> str:
+        adjective = _ADJECTIVES[self.field][self.sign]
         if self.field == "sea":
             size = "" if self.size is None else f"{self.size:.3g} K "
-            return f"a {size}{('changed', 'warmer', 'cooler')[self.sign]} sea"
+            return f"a {size}{adjective} sea"
         size = "" if self.size is None else f"{100 * self.size:.3g}% "
-        return f"{size}{('changed', 'wetter', 'drier')[self.sign]} soil"
+        return f"{size}{adjective} soil"
 
     def is_met_by(self, found: "Treatment") -> bool:
         if found.field != self.field or self.sign not in (0, found.sign):
             return False
-        return self.size is None or (
-            found.size is not None and math.isclose(self.size, found.size, abs_tol=TOLERANCE[self.field])
-        )
+        if self.size is None:
+            return True
+        return found.size is not None and math.isclose(self.size, found.size, abs_tol=TOLERANCE[self.field])
 
 
 def confirm(
     asked: Sequence[Treatment], control: str, names: list[str], runs: list[OutputRun], roots: Mapping[str, Path]
 ) -> tuple[list[str], list[str]]:
     """Keep those of the named experiments that have this treatment and no other, and give the evidence in words."""
-    confirmed, evidence = [], []
+    confirmed = []
+    evidence = []
     for name in names:
         changes, is_measured = _changes(name, control, asked[0].field, runs, roots)
-        if changes and all(len(own) == 1 and all(one.is_met_by(own[0]) for one in asked) for own in changes):
+        if changes and all(_is_only(asked, of_run) for of_run in changes):
             confirmed.append(name)
         evidence.append(_evidence(name, control, asked[0].field, changes, is_measured))
     if not confirmed:
@@ -67,6 +72,10 @@ def confirm(
     return confirmed, evidence
 
 
+def _is_only(asked: Sequence[Treatment], changes: list[Treatment]) -> bool:
+    return len(changes) == 1 and all(treatment.is_met_by(changes[0]) for treatment in asked)
+
+
 def _changes(
     name: str, control: str, field: str, runs: list[OutputRun], roots: Mapping[str, Path]
 ) -> tuple[list[list[Treatment]], bool]:
@@ -76,14 +85,19 @@ def _changes(
     for run in runs:
         if run.experiment == name and (run.member, run.domain) in controls:
             measured.append(_measured(run, controls[run.member, run.domain], roots))
+    # A name says how a run differs only from a control that is untreated, and yields to what the files show.
     named = {} if named_treatments(control) else named_treatments(name)
-    found = [list(filter(None, (named | own).values())) for own in measured or [{}]]
-    # A nest may hold no sea or no land, so a domain with no change does not speak against the others.
-    return list(filter(None, found)), bool(measured) and all(field in own for own in measured)
+    changes = []
+    for by_field in measured or [{}]:
+        # A nest may hold no sea or no land, so a domain with no change does not speak against the others.
+        if of_run := list(filter(None, (named | by_field).values())):
+            changes.append(of_run)
+    is_measured = bool(measured) and all(field in by_field for by_field in measured)
+    return changes, is_measured
 
 
 def _evidence(name: str, control: str, field: str, changes: list[list[Treatment]], is_measured: bool) -> str:
-    shown = " and ".join(dict.fromkeys(str(change) for own in changes for change in own))
+    shown = " and ".join(dict.fromkeys(map(str, chain.from_iterable(changes))))
     if is_measured:
         return f"At the first output time, {name} has {shown or 'the same sea and soil'} against {control}."
     says = f"Its name says {shown}" if shown else "Neither does its name"
@@ -95,24 +109,28 @@ def _measured(run: OutputRun, control: OutputRun, roots: Mapping[str, Path]) -> 
     if (run.period.start, run.files[0].grid) != (control.period.start, control.files[0].grid):
         return {}
     shared = run.files[0].variables & control.files[0].variables
-    mask, sea = (next((n for n in pair if n in shared), "") for pair in (("LANDMASK", "XLAND"), ("TSK", "SST")))
-    if not mask:
+    mask = "LANDMASK" if "LANDMASK" in shared else "XLAND"  # both are 1 on land
+    sea = "TSK" if "TSK" in shared else "SST"  # WRF takes the sea's temperature from TSK
+    if mask not in shared:
         return {}
-    ours, theirs = (_first(one, shared & {mask, sea, "SMOIS", "LAKEMASK"}, roots) for one in (run, control))
-    land, found = theirs[mask] == 1, {}
-    if sea:
-        is_sea = ~land & (theirs.get("LAKEMASK", 0) == 0)
-        found["sea"] = _change("sea", (ours[sea] - theirs[sea])[is_sea])
-    if "SMOIS" in ours and "SMOIS" in theirs and ours["SMOIS"].shape == theirs["SMOIS"].shape:
-        moist = land & (theirs["SMOIS"] > 0)
-        found["soil"] = _change("soil", ours["SMOIS"][moist] / theirs["SMOIS"][moist] - 1)
+    needed = shared & {mask, sea, "SMOIS", "LAKEMASK"}
+    treated = _first_fields(run, needed, roots)
+    plain = _first_fields(control, needed, roots)
+    land = plain[mask] == 1
+    found = {}
+    if sea in shared:
+        is_sea = ~land & (plain.get("LAKEMASK", 0) == 0)
+        found["sea"] = _change("sea", (treated[sea] - plain[sea])[is_sea])
+    if "SMOIS" in treated and "SMOIS" in plain and treated["SMOIS"].shape == plain["SMOIS"].shape:
+        moist = land & (plain["SMOIS"] > 0)
+        found["soil"] = _change("soil", treated["SMOIS"][moist] / plain["SMOIS"][moist] - 1)
     return found
 
 
-def _first(run: OutputRun, names: frozenset[str], roots: Mapping[str, Path]) -> dict[str, np.ndarray]:
+def _first_fields(run: OutputRun, names: frozenset[str], roots: Mapping[str, Path]) -> dict[str, np.ndarray]:
     first = run.files[0]
     with opened_netcdf(roots[first.root] / first.path) as file:
-        if read_times(file)[0].isoformat()[:16] != first.start[:16].replace("_", "T"):
+        if read_times(file)[0].isoformat()[:16] != run.start:
             names -= {"SMOIS"}  # later on, the soil shows where it has rained
         return {name: stored(file, name, 0) for name in names}
 
@@ -126,22 +144,29 @@ def _change(field: str, changes: np.ndarray) -> Treatment | None:
     usual = float(np.median(changed))
     if np.mean(abs(changes - usual) <= TOLERANCE[field]) >= MIN_SHARE_OF_CELLS:
         return Treatment.by(field, usual)
-    return Treatment(field, int(np.sign(usual)) if np.mean(changed * usual > 0) >= 0.95 else 0)
+    if np.mean(changed * usual > 0) >= 0.95:
+        return Treatment(field, int(np.sign(usual)))
+    return Treatment(field)
 
 
 def named_treatments(name: str) -> dict[str, Treatment | None]:
     """Read a name such as sea-plus-2K or dry_soil. The hyphen of sst-2K is no sign."""
-
-    def has(pattern: str) -> bool:
-        return bool(re.search(rf"(?<![a-z])(?:{pattern})(?![a-z])", name.lower().replace("+", " + ")))
-
     found: dict[str, Treatment | None] = {}
     for field, (nouns, up, down) in _NAMES.items():
-        if has(nouns) and not has("no|not|without"):
-            sign, size = has(up) - has(down), None
-            if field == "soil":
-                size = 0.5 if has("half|halved") else 1.0 if has("doubled?") else None
-            elif kelvin := re.search(r"(?<!\d[-_,])(?<![\d.])(\d+(?:[.p]\d+)?)[-_ ]?k(?![a-z])", name.lower()):
-                size = float(kelvin[1].replace("p", "."))
-            found[field] = Treatment(field, sign, size if sign else None)
+        if _has_word(name, nouns) and not _has_word(name, "no|not|without"):
+            sign = _has_word(name, up) - _has_word(name, down)
+            found[field] = Treatment(field, sign, _named_size(name, field) if sign else None)
     return found
+
+
+def _named_size(name: str, field: str) -> float | None:
+    if field == "sea":  # 2K, 1.5K or 1p5K. The end of 1_5K or 1-5K is not taken for 5 K.
+        kelvins = re.search(r"(?<!\d[-_,])(?<![\d.])(\d+(?:[.p]\d+)?)[-_ ]?k(?![a-z])", name.lower())
+        return float(kelvins[1].replace("p", ".")) if kelvins else None
+    if _has_word(name, "half|halved"):
+        return 0.5
+    return 1.0 if _has_word(name, "doubled?") else None
+
+
+def _has_word(name: str, words: str) -> bool:
+    return bool(re.search(rf"(?<![a-z])(?:{words})(?![a-z])", name.lower().replace("+", " + ")))

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 from ...recipes import PlanBuilder, Step
 
-OWN = ["experiment", "member", "domain"]  # each run finds its own partner
+SAME_RUN = ["experiment", "member", "domain"]  # each run finds its own partner
 PAIRED = ["member", "domain"]  # a treatment finds its control
 AFTER_START = "1 min"  # surface fluxes are zero at a run's first time
+FLUXES = {"latent_heat": ("LH", "latent heat flux"), "sensible_heat": ("HFX", "sensible heat flux")}
+SURFACE = FLUXES | {"temperature": ("T2", "2 m temperature")}
+Numbers = dict[str, tuple[Step, str]]  # by a finding's name, its steps and its title
 
 
 @dataclass(frozen=True)
@@ -23,24 +26,30 @@ class Runs:
         self, plan: PlanBuilder, name: str = "analysed", at_least: str | None = None, every: str | None = None
     ) -> Step:
         """Leave out the spin-up, or `at_least` this time, and the boundary zone."""
-        runs, spin_up = self.start, self.spin_up or at_least
+        runs = self.start
+        spin_up = self.spin_up or at_least
         if spin_up or self.boundary:
             runs = runs.trim(spin_up=spin_up, boundary=self.boundary)
-        return plan.step(name, runs.subsample(every=every) if every else runs)
+        if every:
+            runs = runs.subsample(every=every)
+        return plan.step(name, runs)
 
     def treated(self, values: Step) -> Step:
         return values.select(experiment=list(self.treatments))
 
-    def report(self, plan: PlanBuilder, numbers: dict[str, tuple[Step, str]]) -> list[str]:
+    def report(self, plan: PlanBuilder, numbers: Numbers) -> list[str]:
         """Report each number, after its change against the noise between members. Give the names to answer with."""
-        steps = {name: plan.step(name, values) for name, (values, _) in numbers.items()}
-        for name, step in steps.items() if self.treatments else ():
-            control = plan.step(f"{name}_control", step.select(experiment=self.control))
-            effect = self.treated(step).effect(control=control, over="member", match=PAIRED)
-            plan.finding(f"{name}_change", effect, f"Change in the {numbers[name][1]}")
-        for name, step in steps.items():
-            plan.report(step, numbers[name][1])
-        return [f"{name}_change" if self.treatments else name for name in numbers]
+        named = [(name, plan.step(name, values), title) for name, (values, title) in numbers.items()]
+        changes = []
+        if self.treatments:
+            for name, step, title in named:
+                control = plan.step(f"{name}_control", step.select(experiment=self.control))
+                effect = self.treated(step).effect(control=control, over="member", match=PAIRED)
+                plan.finding(f"{name}_change", effect, f"Change in the {title}")
+                changes.append(f"{name}_change")
+        for _, step, title in named:
+            plan.report(step, title)
+        return changes or list(numbers)
 
 
 @dataclass(frozen=True)
@@ -58,14 +67,14 @@ class Storm:
         """Take the values at a time, or else at that of the lowest pressure anywhere on the grid."""
         if time:
             return values.snapshot(time=time)
-        return values.snapshot(when=plan.step("peak", self.pressure.area_min().time_min()), match=OWN)
+        return values.snapshot(when=plan.step("peak", self.pressure.area_min().time_min()), match=SAME_RUN)
 
     def warm_core(self, plan: PlanBuilder, time: str | None, radius: float) -> tuple[Step, Step, Step]:
         """Give the warm core within a radius in km, the air's temperature, and the centre, all at one time."""
         then = plan.step("run_then", self.at(plan, self.runs, time))
         centre = plan.step("centre_then", self.at(plan, self.centre, time))
         air = plan.step("air", then.getvar(name="tc", levels={"from": "500 m", "to": "16 km", "every": "500 m"}))
-        core = air.warm_core(centre=centre, radius=f"{radius:g} km", environment=f"{radius + 100:g} km", match=OWN)
+        core = air.warm_core(centre=centre, radius=f"{radius:g} km", environment=f"{radius + 100:g} km", match=SAME_RUN)
         return plan.step("warm_core", core), air, centre
 
 
@@ -73,11 +82,13 @@ def strongest_wind(plan: PlanBuilder, runs: Step) -> Step:
     return plan.step("wind", runs.getvar(name="wspd10").area_max())
 
 
-def rain_numbers(rain: Step) -> dict[str, tuple[Step, str]]:
-    return {
-        "mean_rain": (rain.area_mean(), "area mean of total precipitation"),
-        "most_rain": (rain.area_max(), "largest total precipitation"),
-    }
+def at_time(values: Step, time: str | None) -> Step:
+    """Take one output time, if one is named."""
+    return values.snapshot(time=time) if time else values
+
+
+def rain_numbers(rain: Step, what: str = "total precipitation") -> Numbers:
+    return {"mean_rain": (rain.area_mean(), f"area mean of {what}"), "most_rain": (rain.area_max(), f"largest {what}")}
 
 
 def _draw_rain(plan: PlanBuilder, rain: Step) -> None:
@@ -87,12 +98,10 @@ def _draw_rain(plan: PlanBuilder, rain: Step) -> None:
 def cyclone(plan: PlanBuilder, runs: Runs) -> None:
     """Analyse a cyclone's intensity, track, steering flow, warm core and rain."""
     analysed = runs.analysed(plan)
-    storm, wind, rain = (
-        Storm.of(plan, analysed),
-        strongest_wind(plan, analysed),
-        plan.step("rain", analysed.rain_total()),
-    )
-    core = storm.warm_core(plan, None, 300)[0]
+    storm = Storm.of(plan, analysed)
+    wind = strongest_wind(plan, analysed)
+    rain = plan.step("rain", analysed.rain_total())
+    core, _, _ = storm.warm_core(plan, time=None, radius=300)
     numbers = {
         "lowest_pressure": (storm.centre.time_min(), "lowest central pressure"),
         "strongest_wind": (wind.time_max(), "strongest 10 m wind"),
@@ -101,7 +110,7 @@ def cyclone(plan: PlanBuilder, runs: Runs) -> None:
     }
     for component, name in (("eastward", "umet"), ("northward", "vmet")):
         winds = analysed.getvar(name=name, levels={"from": "850 hPa", "to": "200 hPa", "every": "50 hPa"})
-        flow = winds.steering_flow(centre=storm.centre, match=OWN).time_mean()
+        flow = winds.steering_flow(centre=storm.centre, match=SAME_RUN).time_mean()
         numbers[f"{component}_steering"] = (flow, f"mean {component} steering flow, 850 to 200 hPa within 400 km")
     pressure, gust, mean_rain, *_ = runs.report(plan, numbers)
     plan.finding("most_rain", *rain_numbers(rain)["most_rain"])
@@ -118,10 +127,8 @@ def cyclone(plan: PlanBuilder, runs: Runs) -> None:
 
 def _compare_tracks(plan: PlanBuilder, runs: Runs, centre: Step) -> None:
     control = plan.step("control_track", centre.select(experiment=runs.control))
-    north, across = (
-        runs.treated(centre).track_deviation(other=control, component=component, match=PAIRED)
-        for component in ("north", "across")
-    )
+    north = runs.treated(centre).track_deviation(other=control, component="north", match=PAIRED)
+    across = runs.treated(centre).track_deviation(other=control, component="across", match=PAIRED)
     shift = north.snapshot(time="last").effect(over="member")
     plan.finding("final_shift", shift, "Northward shift of the storm's last position")
     change = plan.finding("track_change", across.effect(over="member"), "Deviation to the right of the control's track")
@@ -132,14 +139,17 @@ def squall(plan: PlanBuilder, runs: Runs) -> None:
     """Analyse the surface fluxes, and a squall line's cold pool, gust front, speed and lifespan."""
     analysed = runs.analysed(plan, at_least=AFTER_START)
     rain = plan.step("rain", runs.analysed(plan, "raining").rain_total())
-    surface = {"latent_heat": ("LH", "latent heat flux"), "sensible_heat": ("HFX", "sensible heat flux")}
-    surface["temperature"] = ("T2", "2 m temperature")
-    means = {name: plan.step(name, analysed.getvar(name=field).area_mean()) for name, (field, _) in surface.items()}
+    means = {}
+    numbers = {}
+    for name, (field, what) in SURFACE.items():
+        means[name] = plan.step(name, analysed.getvar(name=field).area_mean())
+        numbers[f"mean_{name}"] = (means[name].time_mean(), f"mean {what}")
     echo = plan.step("echo", analysed.getvar(name="mdbz"))
-    pool = plan.step("cold_pool", analysed.getvar(name="theta2").cold_pool(echo=echo, match=OWN))
+    pool = plan.step("cold_pool", analysed.getvar(name="theta2").cold_pool(echo=echo, match=SAME_RUN))
     line = plan.step("squall_line", echo.line_length(above="40 dBZ"))
-    gusts, divergence = (analysed.getvar(name=name).near_cores(echo=echo, match=OWN) for name in ("wspd10", "div10"))
-    numbers = {f"mean_{name}": (means[name].time_mean(), f"mean {what}") for name, (_, what) in surface.items()}
+    gusts = analysed.getvar(name="wspd10").near_cores(echo=echo, match=SAME_RUN)
+    divergence = analysed.getvar(name="div10").near_cores(echo=echo, match=SAME_RUN)
+    # These have no value before the cores form or after they leave, so any share of the times will do.
     numbers |= {
         "strongest_cold_pool": (pool.time_min(coverage=0), "cold pool at its coldest (negative is colder)"),
         "strongest_gust": (gusts.area_max().time_max(coverage=0), "strongest 10 m wind within 50 km of the cores"),
@@ -158,11 +168,10 @@ def squall(plan: PlanBuilder, runs: Runs) -> None:
         plan.finding("cold_pool_change", change, "Mean change in the cold pool at the same times (negative is colder)")
     plan.answer_with("cold_pool_change", *names)
     parts = []
-    for name, (_, what) in surface.items():
-        plan.report(means[name], f"Area mean of the {what}")
-        parts.append(
-            plan.figure(f"{name}_series", means[name].series(colour="experiment", title=f"Area mean of the {what}"))
-        )
+    for name, (_, what) in SURFACE.items():
+        title = f"Area mean of the {what}"
+        plan.report(means[name], title)
+        parts.append(plan.figure(f"{name}_series", means[name].series(colour="experiment", title=title)))
     plan.report(pool, "Cold pool, as 2 m potential temperature within 50 km of the cores minus that 50 to 100 km ahead")
     plan.report(line, "Length and centre of the line of 40 dBZ")
     parts.append(plan.figure("cold_pool_series", pool.series(colour="experiment", title="Cold pool")))
@@ -173,12 +182,16 @@ def squall(plan: PlanBuilder, runs: Runs) -> None:
 
 def overview(plan: PlanBuilder, runs: Runs, fluxes: bool = False) -> None:
     """Analyse the temperature, wind and precipitation of any weather."""
-    analysed, numbers = runs.analysed(plan), {}
-    for kind, field in {"latent": "LH", "sensible": "HFX"}.items() if fluxes else ():
-        flux = analysed.trim(spin_up=AFTER_START).getvar(name=field).area_mean().time_mean()
-        numbers[f"mean_{kind}_heat"] = (flux, f"mean {kind} heat flux")
-    air, rain = plan.step("air", analysed.getvar(name="T2")), plan.step("rain", analysed.rain_total())
-    temperature, wind = plan.step("temperature", air.area_mean()), strongest_wind(plan, analysed)
+    analysed = runs.analysed(plan)
+    numbers = {}
+    if fluxes:
+        for name, (field, what) in FLUXES.items():
+            flux = analysed.trim(spin_up=AFTER_START).getvar(name=field).area_mean().time_mean()
+            numbers[f"mean_{name}"] = (flux, f"mean {what}")
+    air = plan.step("air", analysed.getvar(name="T2"))
+    rain = plan.step("rain", analysed.rain_total())
+    temperature = plan.step("temperature", air.area_mean())
+    wind = strongest_wind(plan, analysed)
     numbers["mean_temperature"] = (temperature.time_mean(), "mean 2 m temperature")
     numbers["strongest_wind"] = (wind.time_max(), "strongest 10 m wind")
     plan.answer_with(*runs.report(plan, numbers | rain_numbers(rain)))

@@ -39,7 +39,8 @@ def one_field(plan: PlanBuilder) -> str:
     others = [name for name in query.every("field") if name not in WINDS]
     if len(others) > 1:
         raise Declined("Name one field to go under the barbs.")
-    return str((*others, *query.every("field"), "wspd")[0])
+    named = others or query.every("field")
+    return str(named[0]) if named else "wspd"
 
 
 def arguments(plan: PlanBuilder, name: str) -> dict[str, Any]:
@@ -90,8 +91,9 @@ def barbs(plan: PlanBuilder, run: Step) -> dict[str, Step]:
     level = None if "wspd10" in plan.asked.every("field") else plan.query.level
     if not level:
         plan.assume("The barbs show the 10 m wind.")
-    components = {}
-    for way, name in (("eastward", "umet"), ("northward", "vmet")):
-        wind = run.getvar(name=name, level=level, above=origin(plan, level)) if level else run.getvar(name=f"{name}10")
-        components[way] = plan.step(way, wind)
-    return components
+    suffix = "" if level else "10"
+    above = origin(plan, level) if level else None
+    return {
+        "eastward": plan.step("eastward", run.getvar(name=f"umet{suffix}", level=level, above=above)),
+        "northward": plan.step("northward", run.getvar(name=f"vmet{suffix}", level=level, above=above)),
+    }

@@ -11,7 +11,7 @@ from ..runtime.ops.best_tracks import NO_STAGES
 from .runs import times_like
 
 TOPIC = "storm tracks"
-MOST_DRAWN = 40  # tracks in one figure
+MAX_TRACKS = 40  # tracks in one figure
 _CLASSES = {
     "named_storms": ("34 knot", "Tropical and subtropical storms"),
     "hurricanes": ("64 knot", "Hurricanes"),
@@ -33,37 +33,45 @@ def _tracks(plan: PlanBuilder) -> Tracks:
     if query.says("weakening"):
         raise Declined("Ask for a storm's peak or its intensification. Its weakening needs a plan or a model.")
     names = list(query.every("storm_name"))
-    seasons: list[int] = []
-    for span in query.every("years"):
-        first, last = sorted(map(int, span.split("/")))
-        seasons += range(first, last + 1)
+    seasons = _seasons(query)
     if not (names or seasons or plan.asked.says("count", "energy")):
         names = _only_storm(plan)
     if len(query.datasets) > 1:
         raise Declined("Ask about one dataset of best tracks at a time.")
-    basin, dataset = query.one("basin"), next(iter(query.datasets), None)
+    dataset = query.datasets[0] if query.datasets else None
+    basin = query.one("basin")
     storms = choose_storms(plan.catalog, names, seasons, basin, dataset)
     plan.assume(f"The best tracks are those of {joined(dict.fromkeys(storm.dataset for storm in storms))}.")
-    if names:
-        scope = storms[0].label if len(storms) == 1 else "each storm"
-    elif len({(storm.season, storm.basin) for storm in storms}) == 1:
-        scope = f"the {storms[0].basin} season of {storms[0].season}"
-    else:
-        scope = "each season"
     if not names:
         plan.assume("A storm counts whole in the season and the basin in which it formed.")
     entry = {"storm": names, "season": seasons, "basin": basin, "dataset": dataset}
     entry = {key: value for key, value in entry.items() if value}
-    wind, pressure = (
-        plan.source(quantity, {"best_track": entry | {"quantity": quantity}}) for quantity in ("wind", "pressure")
-    )
-    return Tracks(storms, wind, pressure, f"of {scope}")
+    wind = plan.source("wind", {"best_track": entry | {"quantity": "wind"}})
+    pressure = plan.source("pressure", {"best_track": entry | {"quantity": "pressure"}})
+    return Tracks(storms, wind, pressure, f"of {_scope(storms, by_name=bool(names))}")
+
+
+def _seasons(query: Query) -> list[int]:
+    seasons: list[int] = []
+    for span in query.every("years"):
+        first, last = sorted(map(int, span.split("/")))
+        seasons += range(first, last + 1)
+    return seasons
+
+
+def _scope(storms: list[ObservedStorm], by_name: bool) -> str:
+    """Say in a title which storms a number is of."""
+    if by_name:
+        return storms[0].label if len(storms) == 1 else "each storm"
+    if len({(storm.season, storm.basin) for storm in storms}) == 1:
+        return f"the {storms[0].basin} season of {storms[0].season}"
+    return "each season"
 
 
 def _only_storm(plan: PlanBuilder) -> list[str]:
     """Take "the storm" as the one in the best tracks, unless it may be that of a run."""
-    labels = list(dict.fromkeys(storm.label for storm in storms_in(plan.catalog)[0]))
-    if len(labels) > 1 or runs_in(plan.catalog)[0]:
+    labels = list(dict.fromkeys(storm.label for storm in storms_in(plan.catalog)))
+    if len(labels) > 1 or runs_in(plan.catalog):
         raise Declined(f'Name a storm or a season of the best tracks, as in "{labels[-1]}".')
     return labels
 
@@ -80,12 +88,14 @@ def _in_units(plan: PlanBuilder, tracks: Tracks) -> tuple[Step, Step]:
 
 def _answer_in_order(plan: PlanBuilder, wind: str, pressure: str) -> None:
     plan.query.use("wind", "pressure")
-    is_pressure_first = plan.asked.says("pressure") and not plan.asked.says("wind")
-    plan.answer_with(*((pressure, wind) if is_pressure_first else (wind, pressure)))
+    if plan.asked.says("pressure") and not plan.asked.says("wind"):
+        plan.answer_with(pressure, wind)
+    else:
+        plan.answer_with(wind, pressure)
 
 
 def _draw(plan: PlanBuilder, tracks: Tracks, wind: Step, pressure: Step) -> None:
-    if len(tracks.storms) > MOST_DRAWN:
+    if len(tracks.storms) > MAX_TRACKS:
         return
     plan.figure("tracks", tracks.wind.track_map(colour="track", title=f"Best track {tracks.words}"))
     if len(tracks.storms) == 1:
@@ -178,5 +188,7 @@ def cyclone_activity(query: Query, plan: PlanBuilder) -> None:
         counts = [name for name in _CLASSES if query.says(name)]
         if plan.asked.says("count") and (plan.asked.says("storm") or not counts):
             counts = list(_CLASSES)
-        plan.answer_with(*(["ace", *counts] if plan.asked.says("energy") else counts))
+        if plan.asked.says("energy"):
+            counts.insert(0, "ace")
+        plan.answer_with(*counts)
     _draw(plan, tracks, tracks.wind, tracks.pressure)

@@ -1,10 +1,12 @@
 """The recipes for one field of existing output: its numbers, its value at a place, its map and its cross-section."""
 
+from dataclasses import dataclass
+
 from ...recipes import PlanBuilder, Query, Step, recipe
 from ...runtime.core.errors import Declined
 from . import asked_fields
-from .analyses import AFTER_START, OWN
-from .runs import Output, output, start_of
+from .analyses import AFTER_START, SAME_RUN, at_time
+from .runs import Output, output
 from .weather import TOPIC, is_experiment
 
 ZERO_AT_START = ("LH", "HFX", "PBLH")
@@ -12,7 +14,7 @@ STRONGEST_IS_HIGHEST = (
     *("wspd", "wspd10", "dbz", "mdbz", "wa", "updraft", "mcape", "LH", "HFX"),
     *("shear01", "shear03", "shear06", "deep_shear", "helicity", "updraft_helicity"),
 )
-TOLD_BY_MAXIMUM = ("updraft", "updraft_helicity", "dbz", "mdbz")  # of small, intense cells
+KNOWN_BY_MAXIMUM = ("updraft", "updraft_helicity", "dbz", "mdbz")  # of small, intense cells
 _STATISTICS = {"lowest": "min", "highest": "max", "strongest": "max", "mean": "mean"}
 _FINDINGS = {"mean": "mean", "max": "highest", "min": "lowest"}
 
@@ -31,50 +33,121 @@ def field(query: Query, plan: PlanBuilder) -> None:
     if query.has("place") and len(plan.asked.every("field")) > 1:
         _several_at_place(query, plan, runs)
         return
-    wanted, time = asked_fields.arguments(plan, asked_fields.one_field(plan)), runs.time(plan)
+    wanted = asked_fields.arguments(plan, asked_fields.one_field(plan))
     name = wanted["name"]
+    time = runs.time(plan)
     analysed = _analysed(plan, runs, name, time)
     values = plan.step("field", asked_fields.in_units(plan, analysed.getvar(**wanted)))
+    if query.says("strongest") and name not in STRONGEST_IS_HIGHEST:
+        raise Declined('Say "highest" or "lowest" for this field.')
     if place := query.one("place"):
-        if query.says("strongest") and name not in STRONGEST_IS_HIGHEST:
-            raise Declined('Say "highest" or "lowest" for this field.')
         at_place(plan, runs, values.at_point(**place), time)
         return
-    statistic, over_time = _statistic(query, plan, name, time)
-    mark = query.one("mark") or (statistic if statistic != "mean" else None)
-    at_each_time = {"mean": values.area_mean()}
-    if not name.startswith("wdir"):  # no direction is higher than another
-        at_each_time |= {"max": values.area_max(), "min": values.area_min()}
-    elif mark:
+    view = _view(query, plan, name, time)
+    _report_domain(plan, runs, values, view)
+    _draw_map(plan, runs, analysed, values, view)
+
+
+@dataclass(frozen=True)
+class _View:
+    """How a question wants a field of the whole domain summed up and mapped. Statistics are min, max and mean."""
+
+    name: str  # of the field
+    time: str | None
+    leading: str  # the statistic that the answer starts with
+    mark: str | None  # the extreme that the question asks to see
+    is_over_time: bool  # the map shows the leading statistic over time in each cell, and not one time
+
+    @property
+    def is_direction(self) -> bool:
+        return self.name.startswith("wdir")
+
+    @property
+    def usual_mark(self) -> str | None:
+        if self.is_direction:
+            return None
+        return "min" if self.name in ("slp", "z") else "max"  # of pressure and height, the low is what matters
+
+
+def _view(query: Query, plan: PlanBuilder, name: str, time: str | None) -> _View:
+    statistics = {statistic for term, statistic in _STATISTICS.items() if query.says(term)}
+    _check_statistics(query, statistics, time)
+    statistic = min(statistics) if len(statistics) == 1 else None
+    mark = query.one("mark")
+    if not mark and statistic != "mean":
+        mark = statistic
+    if statistic and query.says("map") and not time:
+        plan.assume("The map is taken over the output times in each cell. What lies between them is not seen.")
+        return _View(name, time, statistic, mark, is_over_time=True)
+    if not time:
+        plan.assume("No time was named, so the map shows the last. The numbers are of all output times.")
+    usual = "max" if name in KNOWN_BY_MAXIMUM else "mean"
+    return _View(name, time, mark or statistic or usual, mark, is_over_time=False)
+
+
+def _check_statistics(query: Query, statistics: set[str], time: str | None) -> None:
+    """Decline what one map and one number cannot show together."""
+    is_map = query.says("map")
+    if query.says("area_mean") and statistics - {"mean"}:
+        raise Declined("Ask for the area mean over time, in which its extremes can be read.")
+    if query.says("series", "each_time") and time:
+        raise Declined("Ask for one time or for a series over time, not both.")
+    if is_map and query.says("each_time"):
+        raise Declined("A map shows one time, or the minimum, maximum or mean over time.")
+    if len(statistics) > 1 and (is_map or "mean" in statistics):
+        raise Declined("Ask for one of the minimum, the maximum and the mean at a time.")
+    if is_map and time and "mean" in statistics:
+        raise Declined('One time has no mean to map. Leave out the time, or ask for the "area mean".')
+
+
+def _report_domain(plan: PlanBuilder, runs: Output, values: Step, view: _View) -> None:
+    """Report the domain's mean and extremes. Only the leading one is compared between runs."""
+    numbers = {"mean": values.area_mean()}
+    if not view.is_direction:
+        numbers |= {"max": values.area_max(), "min": values.area_min()}
+    elif view.mark:
         raise Declined("A direction has no highest or lowest value.")
-    numbers = at_each_time if time else _over_time(plan, at_each_time)
-    first = str(statistic if over_time else mark or statistic or ("max" if name in TOLD_BY_MAXIMUM else "mean"))
-    when = f"at {time}" if time else "over the output times"
-    for key in dict.fromkeys([first, *numbers]):
-        what = f"{_FINDINGS[key]} {{variable}} in the domain {when}"
-        if key == first:
-            plan.answer_with(*runs.report(plan, {_FINDINGS[key]: (numbers[key], what)}))
-        plan.answer.append(plan.finding(_FINDINGS[key], numbers[key], what).name)
-    plan.lead = plan.found(_FINDINGS[first])
-    last = None if time else {"snapshot": {"time": "last"}}
-    shown = values.then(f"time_{statistic}") if over_time else values.apply(last)
-    if over_time and asked_fields.has_barbs(plan):
-        raise Declined("Barbs show the wind at one time. Name the time, or leave out the barbs.")
-    title = f"{_FINDINGS[first]} {{variable}} over the output times" if over_time else "{variable}"
-    moment = f"the {time or 'last'} time" if time in (None, "first", "last") else time
-    runs.draw_difference(plan, shown, title if over_time else f"{title} at {moment}")
-    usual = None if name.startswith("wdir") else "min" if name in ("slp", "z") else "max"
-    drawn = shown.map(mark=mark or usual, **asked_fields.barbs(plan, analysed.apply(last)), title=title)
+    if view.time:
+        when = f"at {view.time}"
+    else:
+        when = "over the output times"
+        numbers = _over_time(plan, numbers)
+    for statistic in dict.fromkeys([view.leading, *numbers]):
+        name = _FINDINGS[statistic]
+        title = f"{name} {{variable}} in the domain {when}"
+        if statistic == view.leading:
+            plan.answer_with(*runs.report(plan, {name: (numbers[statistic], title)}))
+        plan.answer.append(plan.finding(name, numbers[statistic], title).name)
+    plan.lead = plan.found(_FINDINGS[view.leading])
+
+
+def _draw_map(plan: PlanBuilder, runs: Output, analysed: Step, values: Step, view: _View) -> None:
+    leading = _FINDINGS[view.leading]
+    if view.is_over_time:
+        if asked_fields.has_barbs(plan):
+            raise Declined("Barbs show the wind at one time. Name the time, or leave out the barbs.")
+        values = values.then(f"time_{view.leading}")
+        title = f"{leading} {{variable}} over the output times"
+        runs.draw_difference(plan, values, title)
+    else:
+        if not view.time:
+            values, analysed = values.snapshot(time="last"), analysed.snapshot(time="last")
+        title = "{variable}"
+        moment = view.time or "last"
+        if moment in ("first", "last"):
+            moment = f"the {moment} time"
+        runs.draw_difference(plan, values, f"{title} at {moment}")
+    drawn = values.map(mark=view.mark or view.usual_mark, **asked_fields.barbs(plan, analysed), title=title)
     # Two cases find each other's maps by the names of their leading findings.
-    plan.figure(f"{_FINDINGS[first]}_map" if query.contrast else "field_map", drawn)
+    plan.figure(f"{leading}_map" if plan.query.contrast else "field_map", drawn)
 
 
 def _several_at_place(query: Query, plan: PlanBuilder, runs: Output) -> None:
-    time, numbers = runs.time(plan), {}
+    time = runs.time(plan)
+    numbers = {}
     for name in query.every("field"):
         wanted = asked_fields.arguments(plan, name)
-        analysed = runs.analysed(plan)
-        values = (analysed.snapshot(time=time) if time else analysed).getvar(**wanted).at_point(**query.one("place"))
+        values = at_time(runs.analysed(plan), time).getvar(**wanted).at_point(**query.one("place"))
         numbers[name.lower()] = (values, f"{{name}} at {time}" if time else "{name}")
     plan.answer_with(*runs.report(plan, numbers))
     if not time:
@@ -85,7 +158,8 @@ def _several_at_place(query: Query, plan: PlanBuilder, runs: Output) -> None:
 
 def at_place(plan: PlanBuilder, runs: Output, values: Step, time: str | None) -> None:
     """Report a field at one place: at a time, or at every time with a statistic of them."""
-    query, numbers = plan.query, {"value": (values, f"{{name}} at {time}" if time else "{name}")}
+    query = plan.query
+    numbers = {"value": (values, f"{{name}} at {time}" if time else "{name}")}
     if not time:
         values = plan.step("value", values)
         query.use("series", "each_time")
@@ -100,45 +174,20 @@ def at_place(plan: PlanBuilder, runs: Output, values: Step, time: str | None) ->
     plan.lead = plan.found(next(iter(numbers)))
 
 
-def _statistic(query: Query, plan: PlanBuilder, name: str, time: str | None) -> tuple[str | None, bool]:
-    """Give the one statistic that is asked for, and tell whether the map shows it in each cell over time."""
-    asked = {statistic for term, statistic in _STATISTICS.items() if query.says(term)}
-    is_map = query.says("map")
-    faults = {
-        "Ask for the area mean over time, in which its extremes can be read.": query.says("area_mean")
-        and asked - {"mean"},
-        'Say "highest" or "lowest" for this field.': query.says("strongest") and name not in STRONGEST_IS_HIGHEST,
-        "Ask for one time or for a series over time, not both.": query.says("series", "each_time") and time,
-        "A map shows one time, or the minimum, maximum or mean over time.": is_map and query.says("each_time"),
-        "Ask for one of the minimum, the maximum and the mean at a time.": len(asked) > 1
-        and (is_map or "mean" in asked),
-        'One time has no mean to map. Leave out the time, or ask for the "area mean".': is_map
-        and time
-        and "mean" in asked,
-    }
-    for message in filter(faults.get, faults):
-        raise Declined(message)
-    over_time = bool(is_map and asked and not time)
-    if over_time:
-        plan.assume("The map is taken over the output times in each cell. What lies between them is not seen.")
-    elif not time:
-        plan.assume("No time was named, so the map shows the last. The numbers are of all output times.")
-    return (asked.pop() if len(asked) == 1 else None), over_time
-
-
 def _analysed(plan: PlanBuilder, runs: Output, name: str, time: str | None) -> Step:
-    is_from_start = any(str(run.period)[:16] == start_of(run) for run in runs.files)
+    is_from_start = any(str(run.period)[:16] == run.start for run in runs.files)
     skips_first = name in ZERO_AT_START and is_from_start and not (runs.spin_up or time)
     if skips_first:
         plan.assume("The first output time is left out, as this field is zero at the start of a run.")
     analysed = runs.analysed(plan, at_least=AFTER_START if skips_first else None, every=plan.query.one("every"))
-    return analysed.snapshot(time=time) if time else analysed
+    return at_time(analysed, time)
 
 
 def _over_time(plan: PlanBuilder, at_each_time: dict[str, Step]) -> dict[str, Step]:
     """Report and draw the area's mean and extremes at each time, and reduce each over time."""
     names = {"mean": ("area_means", "means"), "max": ("highest_each", "maxima"), "min": ("lowest_each", "minima")}
-    numbers, parts = {}, []
+    numbers = {}
+    parts = []
     for key in at_each_time:
         name, figure = names[key]
         series = plan.finding(name, at_each_time[key], f"{_FINDINGS[key]} value at each time")
@@ -164,14 +213,13 @@ def convergence(query: Query, plan: PlanBuilder) -> None:
     runs = output(plan)
     if not query.level:
         plan.assume("No level was named, so the 10 m wind is used.")
-    values = plan.step(
-        "divergence", runs.analysed(plan).getvar(**asked_fields.arguments(plan, "div" if query.level else "div10"))
-    )
+    wanted = asked_fields.arguments(plan, "div" if query.level else "div10")
+    values = plan.step("divergence", runs.analysed(plan).getvar(**wanted))
     if time := runs.time(plan):
         then = values.snapshot(time=time)
     else:
         plan.assume("No time was named, so that of the strongest convergence is shown.")
-        then = values.snapshot(when=plan.step("peak", values.area_min().time_min()), match=OWN)
+        then = values.snapshot(when=plan.step("peak", values.area_min().time_min()), match=SAME_RUN)
     then = plan.step("divergence_then", then)
     plan.finding("convergence", then.area_min(), "Strongest convergence, as the lowest divergence")
     title = "Divergence and the strongest convergence"
@@ -188,21 +236,20 @@ def convergence(query: Query, plan: PlanBuilder) -> None:
 )
 def cross_section(query: Query, plan: PlanBuilder) -> None:
     """Cut a field vertically, between two places or through its maximum."""
-    runs, name, places = output(plan), query.one("field"), query.every("place")
+    runs = output(plan)
+    name = query.one("field")
+    places = query.every("place")
     if not name or len(places) not in (0, 2):
         raise Declined(
             "A cross-section is of one field between two places, as in: of wind from 20°N 120°E to 21°N 126°E."
         )
-    time = runs.time(plan)
-    if not time:
-        plan.assume("No time was named, so the last is shown.")
+    then = runs.at_one_time(plan)
     levels = {"from": "250 m", "to": "16 km", "every": "250 m"}
     query.use("above_sea")
     above = "ground" if query.says("above_ground") else None
-    then = runs.analysed(plan).snapshot(time=time or "last")
     values = plan.step("field", then.getvar(name="wa" if name == "updraft" else name, levels=levels, above=above))
     maximum = plan.step("maximum", values.area_max().level_max())
-    ends = {"start": places[0], "end": places[1]} if places else {"through": maximum, "match": OWN}
+    ends = {"start": places[0], "end": places[1]} if places else {"through": maximum, "match": SAME_RUN}
     cut = plan.step("cut", values.cross_section(**ends))
     plan.finding("highest", cut.area_max().level_max(), "Highest {variable} in the section")
     if not places:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from ...recipes import PlanBuilder, Query, Step, recipe
 from ...runtime.core.errors import Declined
 from . import asked_fields
-from .analyses import rain_numbers
+from .analyses import Numbers, rain_numbers
 from .fields import at_place
 from .runs import Output, output
 from .weather import TOPIC, is_experiment
@@ -32,21 +32,16 @@ def rain_total(query: Query, plan: PlanBuilder) -> None:
         plan.answer_with(*runs.report(plan, {"value": (rain.at_point(**place), "{name}")}), "value")
         plan.lead = plan.found("value")
         return
-    is_own_title = is_in_time or plan.asked.says("snowfall")
-    numbers = _numbers(rain, "{variable}") if is_own_title else rain_numbers(rain)
-    _answer(query, plan, runs, numbers)
-    title = "{variable}" if is_own_title else "Total precipitation"
-    runs.draw_difference(plan, rain, title)
-    plan.figure("rain_map", rain.map(mark="max", title=title))
+    what = "{variable}" if is_in_time or plan.asked.says("snowfall") else "total precipitation"
+    _answer(query, plan, runs, rain_numbers(rain, what))
+    runs.draw_difference(plan, rain, what.capitalize())
+    plan.figure("rain_map", rain.map(mark="max", title=what.capitalize()))
 
 
-def _numbers(rain: Step, name: str) -> dict[str, tuple[Step, str]]:
-    return {"mean_rain": (rain.area_mean(), f"area mean of {name}"), "most_rain": (rain.area_max(), f"largest {name}")}
-
-
-def _answer(query: Query, plan: PlanBuilder, runs: Output, numbers: dict[str, tuple[Step, str]]) -> None:
+def _answer(query: Query, plan: PlanBuilder, runs: Output, numbers: Numbers) -> None:
     """Answer with the largest amount first, unless the mean is asked for."""
-    is_highest, is_mean = query.says("highest", "strongest"), query.says("mean", "area_mean")
+    is_highest = query.says("highest", "strongest")
+    is_mean = query.says("mean", "area_mean")
     if plan.asked.says("map") and plan.asked.says("mean"):
         raise Declined('The map is of the total precipitation, not of a mean. Ask for the total, or its "area mean".')
     if is_highest or plan.asked.every("mark") == ("max",):
@@ -64,7 +59,7 @@ def _in_time(query: Query, plan: PlanBuilder, runs: Output) -> None:
     if place := query.one("place"):
         at_place(plan, runs, rain.at_point(**place), None)
         return
-    numbers = _numbers(rain, "{variable}")
+    numbers = rain_numbers(rain, "{variable}")
     means = plan.step("mean_rain", numbers["mean_rain"][0])
     maxima = plan.finding("most_rain_each", numbers["most_rain"][0], "Largest {variable}, at each time")
     numbers["most_rain"] = (maxima.time_max(), "largest {variable}, of all times")
@@ -80,15 +75,17 @@ def _in_time(query: Query, plan: PlanBuilder, runs: Output) -> None:
 
 def through_time(plan: PlanBuilder, runs: Output) -> Step:
     """Give the precipitation at each time: in each interval, or accumulated where the question says so."""
-    query, every = plan.query, _interval(plan, runs)
+    query = plan.query
+    every = _interval(plan, runs)
     if query.says("total") and not (every or plan.asked.has("rate", "intervals")):
         return since_start(plan, runs.analysed(plan))
     query.use("intervals")
     is_rate = query.says("rate") or (not every and not plan.asked.says("intervals"))
-    return runs.analysed(plan).rain_intervals(every=every, rate=is_rate or None, of=_sort(plan))
+    return runs.analysed(plan).rain_intervals(every=every, rate=is_rate or None, of=_form(plan))
 
 
-def _sort(plan: PlanBuilder) -> str | None:
+def _form(plan: PlanBuilder) -> str | None:
+    """Give "snowfall" if that is asked for, and None for all precipitation."""
     if not plan.query.says("snowfall"):
         return None
     if plan.asked.says("rain"):
@@ -100,42 +97,54 @@ def _sort(plan: PlanBuilder) -> str | None:
 
 
 def since_start(plan: PlanBuilder, run: Step) -> Step:
-    return run.getvar(name="SNOWNC" if _sort(plan) else "rain")
+    return run.getvar(name="SNOWNC" if _form(plan) else "rain")
 
 
 def _interval(plan: PlanBuilder, runs: Output) -> str | None:
     """Read "hourly", and "6-hour" where that is not the length of the run."""
     hours = plan.query.one("length")
-    return plan.query.one("every") or (f"{hours} h" if hours and not runs.spans(hours) else None)
+    if every := plan.query.one("every"):
+        return str(every)
+    return f"{hours} h" if hours and not runs.spans(hours) else None
 
 
 def _fallen(plan: PlanBuilder, runs: Output) -> Step:
-    analysed, since, time = runs.analysed(plan), runs.time(plan, "reference moment"), runs.time(plan)
-    every, is_rate = _interval(plan, runs), plan.query.says("rate")
-    if time and runs.spin_up:
+    """Give one map of precipitation: of an interval, between two times, after the spin-up, or since the start."""
+    analysed = runs.analysed(plan)
+    since, until = _span(plan, runs)
+    every = _interval(plan, runs)
+    is_rate = plan.query.says("rate")
+    if since:
+        period = f"{since.replace('first', '')}/{(until or '').replace('last', '')}"  # an end that is empty is open
+        analysed = analysed.select(period=None if period == "/" else period)
+    if until and (every or is_rate):
+        intervals = analysed.rain_intervals(every=every, rate=is_rate or None, of=_form(plan))
+        return intervals.snapshot(time=_not_first(until))
+    if since or runs.spin_up:
+        return analysed.rain_total(of=_form(plan))
+    if until:
+        plan.assume("The precipitation is the total from the start of the run up to that time, not a rate.")
+    return since_start(plan, analysed.snapshot(time=until or "last"))
+
+
+def _span(plan: PlanBuilder, runs: Output) -> tuple[str | None, str | None]:
+    """Find the output times from and to which precipitation is summed. "The 6-hour rain at 18 UTC" starts at 12."""
+    since = runs.time(plan, "reference moment")
+    until = runs.time(plan)
+    every = _interval(plan, runs)
+    if until and runs.spin_up:
         raise Declined(
             "Precipitation up to a time counts from the start of the run. Leave out the time or the spin-up."
         )
-    if since and (every or is_rate):
+    if since and (every or plan.query.says("rate")):
         raise Declined("Between two times, ask for the total. For each interval or for a rate, leave out the times.")
-    if time and every:
+    if until and every:
         plan.query.use("last_span")
-        end = datetime.fromisoformat(runs.last_time() if time == "last" else _not_first(time))
+        end = datetime.fromisoformat(runs.last_time() if until == "last" else _not_first(until))
         since = (end - timedelta(hours=float(every.split()[0]))).isoformat()[:16]
-    for end_of_span in filter(None, (since, time)):
-        runs.require_saved(plan, end_of_span)
-    if since:
-        period = f"{since.replace('first', '')}/{(time or '').replace('last', '')}"
-        analysed = analysed.select(period=None if period == "/" else period)
-    if time and (every or is_rate):
-        return analysed.rain_intervals(every=every, rate=is_rate or None, of=_sort(plan)).snapshot(
-            time=_not_first(time)
-        )
-    if since or runs.spin_up:
-        return analysed.rain_total(of=_sort(plan))
-    if time:
-        plan.assume("The precipitation is the total from the start of the run up to that time, not a rate.")
-    return since_start(plan, analysed.snapshot(time=time or "last"))
+    for time in filter(None, (since, until)):
+        runs.require_saved(plan, time)
+    return since, until
 
 
 def _not_first(time: str) -> str:

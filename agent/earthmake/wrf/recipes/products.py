@@ -7,6 +7,7 @@ from ...runtime.core.errors import Declined
 from ...runtime.geo import sphere
 from ..runtime.output.table import fields
 from . import asked_fields
+from .analyses import at_time
 from .precipitation import since_start, through_time
 from .runs import Output, output
 from .weather import TOPIC
@@ -26,15 +27,6 @@ COMPONENTS = {"wspd": ("umet", "vmet", "wspd"), "wspd10": ("umet10", "vmet10", "
 PRESSURE_LEVELS = [f"{level} hPa" for level in (1000, 925, 850, 700, 600, 500, 400, 300, 250, 200, 150, 100)]
 
 
-def _column(query: Query, plan: PlanBuilder) -> tuple[Output, Step, dict[str, float]]:
-    """Choose the runs, their one time and the place."""
-    runs = output(plan, compares=True, only_treated=True)
-    time = runs.time(plan)
-    if not time:
-        plan.assume("No time was named, so the last is shown.")
-    return runs, runs.analysed(plan).snapshot(time=time or "last"), _place(query, plan, runs)
-
-
 def _place(query: Query, plan: PlanBuilder, runs: Output) -> dict[str, float]:
     if query.says("middle") or not query.has("place"):
         return runs.middle(plan)
@@ -51,11 +43,15 @@ def _place(query: Query, plan: PlanBuilder, runs: Output) -> dict[str, float]:
 )
 def skew_t(query: Query, plan: PlanBuilder) -> None:
     """Draw the sounding at a place on a skew-T diagram with its hodograph, and give its parcel's CAPE and CIN."""
-    runs, then, place = _column(query, plan)
+    runs = output(plan, compares=True, only_treated=True)
+    then = runs.at_one_time(plan)
+    place = _place(query, plan, runs)
     named = plan.asked.every("field")
     if IN_SOUNDING.issuperset(named):
         query.use("field")
-    start = query.one("parcel") or ("most unstable" if query.says("most_unstable") else None)
+    start = query.one("parcel")
+    if not start and query.says("most_unstable"):
+        start = "most unstable"
     column = plan.step("sounding", then.sounding(**place))
     first = [PARCEL_NUMBERS[name] for name in named if name in PARCEL_NUMBERS]
     numbers = {}
@@ -75,7 +71,9 @@ def skew_t(query: Query, plan: PlanBuilder) -> None:
 )
 def vertical_profile(query: Query, plan: PlanBuilder) -> None:
     """Draw one field against height at a place."""
-    _, then, place = _column(query, plan)
+    runs = output(plan, compares=True, only_treated=True)
+    then = runs.at_one_time(plan)
+    place = _place(query, plan, runs)
     name = query.one("field")
     query.use("above_ground")
     above = None if query.says("above_sea") else "ground"
@@ -103,7 +101,8 @@ def meteogram(query: Query, plan: PlanBuilder) -> None:
     runs = output(plan, compares=True, only_treated=True)
     if IN_METEOGRAM.issuperset(plan.asked.every("field")):
         query.use("field")
-    analysed, place = runs.analysed(plan), _place(query, plan, runs)
+    analysed = runs.analysed(plan)
+    place = _place(query, plan, runs)
     rows = {
         "temperature": analysed.getvar(name="T2").convert(to="degC"),
         "dew_point": analysed.getvar(name="td2"),
@@ -121,15 +120,20 @@ def meteogram(query: Query, plan: PlanBuilder) -> None:
         "total_rain": (analysed.rain_total().at_point(**place), "total precipitation"),
     }
     plan.answer_with(*runs.report(plan, numbers))
+    _draw_meteogram(plan, runs, at_place, f"Meteogram at {sphere.in_words(**place)}")
+
+
+def _draw_meteogram(plan: PlanBuilder, runs: Output, at_place: dict[str, Step], heading: str) -> None:
     air = Step(at_place["temperature"].name, others=(at_place["dew_point"].name,))
     colour = "experiment" if len({run.experiment for run in runs.files}) > 1 else None
     parts = [plan.figure("air_panel", air.series(title="2 m temperature and dew point", y_label="°C"))]
     for name, (title, label) in METEOGRAM_PANELS.items():
         has_legend = len(runs.files) > 1 and name == "rain_rate"  # the last panel's serves those above it
-        options = {"legend": None if has_legend else "none", "limits": [0, 360] if name == "wind_direction" else None}
-        drawn = at_place[name].series(colour=colour, title=title, y_label=label, **options)
+        legend = None if has_legend else "none"
+        limits = [0, 360] if name == "wind_direction" else None
+        drawn = at_place[name].series(colour=colour, title=title, y_label=label, legend=legend, limits=limits)
         parts.append(plan.figure(f"{name}_panel", drawn))
-    plan.panels("meteogram", parts, columns=1, height="220 mm", title=f"Meteogram at {sphere.in_words(**place)}")
+    plan.panels("meteogram", parts, columns=1, height="220 mm", title=heading)
 
 
 @recipe(
@@ -143,7 +147,8 @@ def animation(query: Query, plan: PlanBuilder) -> None:
     runs = output(plan)
     if plan.asked.has("rain", "snowfall") and not plan.asked.has("barbs"):
         query.use("rain")
-        values, wind = through_time(plan, runs), {}
+        values = through_time(plan, runs)
+        wind = {}
     else:
         analysed = runs.analysed(plan, every=query.one("every"))
         if plan.asked.has("field", "barbs"):
@@ -151,7 +156,8 @@ def animation(query: Query, plan: PlanBuilder) -> None:
         else:
             plan.assume("No field was named, so it is the composite reflectivity.")
             wanted = {"name": "mdbz"}
-        values, wind = analysed.getvar(**wanted), asked_fields.barbs(plan, analysed)
+        values = analysed.getvar(**wanted)
+        wind = asked_fields.barbs(plan, analysed)
     values = plan.step("field", asked_fields.in_units(plan, values))
     if {"slp", "z"}.intersection(plan.asked.every("field")):
         plan.finding("lowest", values.area_min().time_min(), "Lowest {variable}")
@@ -169,22 +175,25 @@ def animation(query: Query, plan: PlanBuilder) -> None:
 def export(query: Query, plan: PlanBuilder) -> None:
     """Save fields at the cells' centres, with winds that point east and north, as CF-NetCDF."""
     runs = output(plan)
-    has_rain, time = plan.asked.has("rain", "snowfall"), runs.time(plan)
+    time = runs.time(plan)
     analysed = runs.analysed(plan, "exported", every=query.one("every"))
     named = query.every("field")
-    if not (named or has_rain):
+    has_rain = plan.asked.has("rain", "snowfall")
+    is_usual = not (named or has_rain)
+    if is_usual:
         plan.assume("No field was named, so the usual ones near the ground are saved.")
+        named = USUAL_EXPORT
     steps = {}
-    for name in named or (() if has_rain else USUAL_EXPORT):
+    for name in named:
         for part in COMPONENTS.get(name, (name,)):
             wanted = _on_levels(query, plan, part)
-            steps[wanted["name"].lower()] = (analysed.snapshot(time=time) if time else analysed).getvar(**wanted)
-    if has_rain or not named:
+            steps[wanted["name"].lower()] = at_time(analysed, time).getvar(**wanted)
+    if has_rain or is_usual:
         query.use("rain", "total")
         is_in_intervals = has_rain and plan.asked.has("every", "length", "rate", "intervals")
         rain = through_time(plan, runs) if is_in_intervals else since_start(plan, analysed)
-        steps["precipitation"] = rain.snapshot(time=time) if time else rain
-    if len(steps) == 1:
+        steps["precipitation"] = at_time(rain, time)
+    if len(steps) == 1:  # with several fields, units would not say which they are for
         steps = {name: asked_fields.in_units(plan, values) for name, values in steps.items()}
     first, *others = (plan.step(name, values).name for name, values in steps.items())
     plan.assume("The fields are saved in results/figures/export.nc.")

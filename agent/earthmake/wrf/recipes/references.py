@@ -1,5 +1,6 @@
 """What among the data a run can be scored against: analyses, stations and best tracks of its time and place."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from ...catalog.stations import by_station, meant_by, station_of
 from ...recipes import PlanBuilder, Step
 from ...runtime.core.grids import Box
 from ...runtime.core.periods import Period
+from ..data.periods import spanning
 from ..data.references import forcing_in, tables_in
 from ..data.storms import ObservedStorm, storms_in
 from ..runtime.readers.track_formats import read_fixes
@@ -42,8 +44,7 @@ class Reference:
     @property
     def name(self) -> str:
         """Give a name for steps."""
-        letters = "".join(letter if letter.isascii() and letter.isalnum() else "_" for letter in self.dataset.lower())
-        name = "_".join(filter(None, letters.split("_")))[:16].strip("_")
+        name = "_".join(re.findall("[a-z0-9]+", self.dataset.lower()))[:16].strip("_")
         return name if name[:1].isalpha() else f"data{name}"
 
     def has(self, *variables: str) -> bool:
@@ -51,21 +52,27 @@ class Reference:
 
     def source(self, plan: PlanBuilder, variable: str, level: str | None = None, beside: str = "") -> Step:
         """Read a variable, at the stations that also have the one that it is used `beside`."""
-        own = [record for record in self.records if record.variable == variable]
+        records = self._records_of(variable)
         choice: dict[str, object]
         if self.at_stations:
-            others = {record.station for record in self.records if record.variable == (beside or variable)}
-            choice = {"station": sorted({record.station for record in own} & others)}
+            stations = {record.station for record in records}
+            stations &= {record.station for record in self._records_of(beside or variable)}
+            choice = {"station": sorted(stations)}
         else:
+            has_several_grids = len({record.grid for record in records}) > 1
             if variable == "zg":  # ECMWF has this name for its terrain too
-                own = [record for record in own if _has_levels(record)] or own
-            choice = {"period": self._shared_period(own), "grid": own[0].grid if self._grids(variable) > 1 else None}
-        step = self._source(plan, variable, own[0], choice)
-        return plan.step(f"{step.name}_at_level", step.select(level=level)) if level else step
+                records = list(filter(_has_levels, records)) or records
+            choice = {"period": self._shared_period(records)}
+            if has_several_grids:
+                choice["grid"] = records[0].grid
+        step = self._source(plan, variable, records[0], choice)
+        if level:
+            return plan.step(f"{step.name}_at_level", step.select(level=level))
+        return step
 
     def terrain(self, plan: PlanBuilder, variable: str) -> Step | None:
         """Read the height of the ground, if the dataset has it on a variable's grid."""
-        grid = next(record.grid for record in self.records if record.variable == variable)
+        grid = self._records_of(variable)[0].grid
         for record in self.records:
             if record.variable in ("orog", "zg") and record.grid == grid:
                 choice: dict[str, object] = {"grid": grid, "period": record.period and self._shared_period([record])}
@@ -77,13 +84,12 @@ class Reference:
         entry = {key: value for key, value in entry.items() if value}
         return plan.source(f"{self.name}_{name}", {self.form: entry} if self.form else entry)
 
-    def _grids(self, variable: str) -> int:
-        return len({record.grid for record in self.records if record.variable == variable})
+    def _records_of(self, variable: str) -> list[Record]:
+        return [record for record in self.records if record.variable == variable]
 
     def _shared_period(self, records: list[Record]) -> str | None:
         """Give the part of a long record that the runs need."""
-        periods = [record.period for record in records if record.period]
-        whole = Period(min(period.start for period in periods), max(period.stop for period in periods))
+        whole = spanning(record.period for record in records if record.period)
         if self.period.covers(whole) or not self.period.overlaps(whole):
             return None
         return str(Period(max(whole.start, self.period.start), min(whole.stop, self.period.stop)))
@@ -105,21 +111,28 @@ def case_references(catalog: Catalog, period: Period, box: Box) -> list[Referenc
 
 
 def _references(catalog: Catalog, period: Period, box: Box, stations: tuple[str, ...], form: str) -> list[Reference]:
-    records = by_station(catalog)
-    if stations:
-        records = [record for name in stations for record in meant_by(name, records, catalog)]
-    records = [record for record in records if _stands_in(record, box)]
-    if not stations:
-        for run in catalog.runs:
-            if not run.first.stations and run.first.reader != "table":
-                records += run.files
-    grouped = defaultdict(list)
-    for record in records:
+    by_dataset = defaultdict(list)
+    for record in _records_in(catalog, box, stations):
         is_then = record.frequency in FREQUENCIES and record.period and record.period.overlaps(period)
-        is_fixed = record.variable in ("orog", "zg") and record.frequency in ("", "fx", "instant")
-        if not record.experiment and (is_then or is_fixed):
-            grouped[record.dataset].append(record)
-    return [Reference(dataset, tuple(own), period, form) for dataset, own in grouped.items()]
+        is_terrain = record.variable in ("orog", "zg") and record.frequency in ("", "fx", "instant")
+        if not record.experiment and (is_then or is_terrain):
+            by_dataset[record.dataset].append(record)
+    return [Reference(dataset, tuple(records), period, form) for dataset, records in by_dataset.items()]
+
+
+def _records_in(catalog: Catalog, box: Box, stations: tuple[str, ...]) -> list[Record]:
+    """List the records of the named stations in a box, or else of all its stations and of every grid."""
+    of_stations = by_station(catalog)
+    if stations:
+        named: list[Record] = []
+        for name in stations:
+            named += meant_by(name, of_stations, catalog)
+        return [record for record in named if _stands_in(record, box)]
+    records = [record for record in of_stations if _stands_in(record, box)]
+    for run in catalog.runs:
+        if not run.first.stations and run.first.reader != "table":
+            records += run.files
+    return records
 
 
 def _stands_in(record: Record, box: Box) -> bool:
@@ -134,13 +147,13 @@ def _is_inside(lat: float | np.ndarray, lon: float | np.ndarray, box: Box) -> np
 def storms_within(catalog: Catalog, period: Period, box: Box, dataset: str | None = None) -> list[ObservedStorm]:
     """List the storms that are in a box during a period, or within a degree and six hours, with the strongest first."""
     wider = Box(box.south - 1, box.north + 1, box.west - 1, box.east + 1)
+    first, last = map(np.datetime64, str(period).split("/"))
     peaks: dict[ObservedStorm, float] = {}
-    for storm in storms_in(catalog)[0]:
+    for storm in storms_in(catalog):
         if not storm.period.overlaps(period) or dataset not in (None, storm.dataset):
             continue
         fixes = read_fixes(catalog.roots[storm.file[0]] / storm.file[1])[1]
         fixes = fixes[fixes["id"] == storm.id]
-        first, last = (np.datetime64(end) for end in str(period).split("/"))
         is_then = fixes["time"].between(first - np.timedelta64(6, "h"), last + np.timedelta64(6, "h"))
         there = fixes[is_then & _is_inside(fixes["lat"].to_numpy(), fixes["lon"].to_numpy(), wider)]
         if len(there):

@@ -9,7 +9,7 @@ from ..data.storms import ObservedStorm
 from ..runtime.ops.pairs import LAPSE_RATES
 from ..runtime.ops.scores import NAMES
 from ..runtime.readers.best_track import QUANTITIES
-from .analyses import OWN
+from .analyses import SAME_RUN
 from .references import Reference
 
 # For each quantity, the run's field and the reference's variable.
@@ -23,7 +23,7 @@ AT_SURFACE = {
     "skin_temperature": ("TSK", "ts"),
 }
 ALOFT = {"temperature": ("tk", "ta"), "wind": ("wspd", "wind_speed"), "height": ("z", "zg"), "humidity": ("rh", "hur")}
-MOST_BARS = 40
+MAX_BARS = 40
 ERROR_SCORES = ("bias", "rmse", "correlation")
 WIND_SCORES = ("vector_rmse", "speed_bias", "speed_rmse", "speed_correlation", "direction_bias", "direction_mae")
 EVENT_SCORES = ("ets", "csi", "pod", "far", "frequency_bias")
@@ -44,9 +44,13 @@ class Scoring:
     in_full: bool = True  # also by lead time, station and cell
     scored: list[tuple[str, str]] = field(default_factory=list)  # each finding of one number, and its score
 
+    @property
+    def quantities(self) -> dict[str, tuple[str, str]]:
+        return ALOFT if self.level else AT_SURFACE
+
     def can_score(self, reference: Reference, quantity: str) -> bool:
         """Tell whether a reference has a quantity in the runs' domain. One that cannot be read is declined."""
-        variables = self._components(reference, quantity) or [(ALOFT if self.level else AT_SURFACE)[quantity][1]]
+        variables = self._components(reference, quantity) or [self.quantities[quantity][1]]
         if not reference.has(*variables):
             return False
         for variable in variables:
@@ -60,7 +64,7 @@ class Scoring:
         if components := self._components(reference, quantity):
             self._score_wind(reference, name, *components)
             return
-        pair = self._pair(reference, name, *(ALOFT if self.level else AT_SURFACE)[quantity])
+        pair = self._pair(reference, name, *self.quantities[quantity])
         whole = self._whole(reference, pair)
         for score in (*ERROR_SCORES, *self.further):
             self._report(reference, name, score, whole.error_score(score=score), pair.error_score(score=score))
@@ -75,34 +79,42 @@ class Scoring:
         components = ["ua", "va"] if self.level else ["uas", "vas"]
         return components if quantity == "wind" and reference.has(*components) else []
 
-    def _pair(self, reference: Reference, name: str, own: str, variable: str, beside: str = "") -> Step:
+    def _pair(self, reference: Reference, name: str, wrf_field: str, variable: str, beside: str = "") -> Step:
+        """Add the step that sets a field of the runs beside a variable of the reference."""
         plan = self.plan
-        simulated = self.runs.getvar(name=own, level=self.level)
+        simulated = self.runs.getvar(name=wrf_field, level=self.level)
         observed = reference.source(plan, variable, self.level, beside)
-        if own in LAPSE_RATES:
-            simulated = simulated.with_terrain(
-                terrain=plan.step("simulated_terrain", self.runs.getvar(name="ter")), match=OWN
-            )
+        if wrf_field in LAPSE_RATES:
+            of_run = plan.step("simulated_terrain", self.runs.getvar(name="ter"))
+            simulated = simulated.with_terrain(terrain=of_run, match=SAME_RUN)
+            # A station brings its own height.
             if not reference.at_stations and (terrain := reference.terrain(plan, variable)):
                 observed = plan.step(f"{name}_observed", observed.with_terrain(terrain=terrain, match=[]))
-        options = {}
-        if own == "rain":
-            options = {"every": self.every, "stamped": "start" if reference.dataset.startswith("ERA5") else None}
-        simulated = plan.step(f"simulated_{own.lower()}", simulated)
+        simulated = plan.step(f"simulated_{wrf_field.lower()}", simulated)
+        options = self._for_rain(reference, observed) if wrf_field == "rain" else {}
         if reference.at_stations:
-            return plan.step(f"{name}_pair", simulated.paired_at_stations(stations=observed, match=[], **options))
-        on = "reference" if own == "rain" and self._is_coarser(observed) else None
-        independent = None if reference.is_reanalysis or own != "rain" else True
-        pair = simulated.paired(reference=observed, match=[], on=on, independent=independent, **options)
+            pair = simulated.paired_at_stations(stations=observed, match=[], **options)
+        else:
+            pair = simulated.paired(reference=observed, match=[], **options)
         return plan.step(f"{name}_pair", pair)
+
+    def _for_rain(self, reference: Reference, observed: Step) -> dict[str, object]:
+        """Give the parameters with which precipitation is paired."""
+        options: dict[str, object] = {}
+        if not reference.at_stations:
+            if self._is_coarser(observed):  # interpolated to a finer grid, it would lack the peaks of the run's
+                options["on"] = "reference"
+            if not reference.is_reanalysis:  # no analysis of radar or gauges drives a run
+                options["independent"] = True
+        options["every"] = self.every
+        if reference.dataset.startswith("ERA5"):
+            options["stamped"] = "start"
+        return options
 
     def _is_coarser(self, observed: Step) -> bool:
         """Tell whether the reference's rows lie further apart than the run's."""
-        theirs = self.plan.kinds(observed).items[0].data.grid
-        if not theirs:
-            return False
-        steps = [(grid.box.north - grid.box.south) / grid.shape[0] for grid in (theirs, self.grid)]
-        return steps[0] > steps[1]
+        grid = self.plan.kinds(observed).items[0].data.grid
+        return grid is not None and _row_spacing(grid) > _row_spacing(self.grid)
 
     def _whole(self, reference: Reference, pair: Step) -> Step:
         if not reference.at_stations:
@@ -116,14 +128,15 @@ class Scoring:
         whole_u, whole_v = self._whole(reference, u), self._whole(reference, v)
         scores = {}
         for score in WIND_SCORES:
-            scores[score] = whole_u.wind_score(northward=whole_v, match=OWN, score=score)
-            each = u.wind_score(northward=v, match=[*OWN, "station"], score=score)
+            scores[score] = whole_u.wind_score(northward=whole_v, match=SAME_RUN, score=score)
+            each = u.wind_score(northward=v, match=[*SAME_RUN, "station"], score=score)
             self._report(reference, name, score, scores[score], each)
         self._draw_in_time(reference, name, scores["speed_bias"], scores["vector_rmse"])
         self._draw_in_space(reference, f"{name}_speed_bias")
 
     def _score_events(self, reference: Reference, name: str, pair: Step) -> None:
-        threshold, against = {"each": list(self.thresholds)}, self._against(reference)
+        threshold = {"each": list(self.thresholds)}
+        against = self._against(reference)
         for score in EVENT_SCORES:
             scores = pair.threshold_score(threshold=threshold, score=score)
             self._add(f"{name}_{score}", score, scores, f"{NAMES[score]} of the precipitation {against}")
@@ -162,7 +175,7 @@ class Scoring:
         plan = self.plan
         if not self.in_full:
             return
-        if reference.at_stations and len({record.station for record in reference.records}) <= MOST_BARS:
+        if reference.at_stations and len({record.station for record in reference.records}) <= MAX_BARS:
             title = f"{{name}} {self._against(reference)}"
             plan.figure(f"{bias}_bars", Step(f"{plan.prefix}{bias}_by_station").bars(x="station", title=title))
         elif not (reference.at_stations or self.grid.moves):
@@ -171,7 +184,8 @@ class Scoring:
 
     def score_storm(self, storm: ObservedStorm) -> None:
         """Score the track, the central pressure and the strongest wind against a best track."""
-        plan, against = self.plan, f"against the best track of {storm.label}"
+        plan = self.plan
+        against = f"against the best track of {storm.label}"
         entry = {"storm": storm.id, "dataset": storm.dataset}
         best = {name: plan.source(f"best_{name}", {"best_track": entry | {"quantity": name}}) for name in QUANTITIES}
         pressure = plan.step("simulated_slp", self.runs.getvar(name="slp"))
@@ -180,9 +194,9 @@ class Scoring:
         track = plan.step("observed_wind", centre.observed_track(best=best["wind"], match=[]))
         depth = plan.step("observed_pressure", centre.observed_track(best=best["pressure"], match=[]))
         errors = {
-            "track": (centre.track_deviation(other=track, match=OWN, component="distance"), "track error"),
-            "pressure": (centre.subtract(other=depth, match=OWN), "error of the central pressure"),
-            "wind": (wind.subtract(other=track, match=OWN), "error of the strongest 10 m wind"),
+            "track": (centre.track_deviation(other=track, match=SAME_RUN, component="distance"), "track error"),
+            "pressure": (centre.subtract(other=depth, match=SAME_RUN), "error of the central pressure"),
+            "wind": (wind.subtract(other=track, match=SAME_RUN), "error of the strongest 10 m wind"),
         }
         parts = []
         for name, (step, words) in errors.items():
@@ -196,14 +210,18 @@ class Scoring:
         if not self.in_full:
             return
         for component, words in {"across": "to the right of", "along": "ahead of"}.items():
-            offset = centre.track_deviation(other=track, match=OWN, component=component)
+            offset = centre.track_deviation(other=track, match=SAME_RUN, component=component)
             plan.finding(f"{component}_track_error", offset, f"Distance {words} the best track")
         # Where the centre is off the grid, these still bound the errors.
         lowest = plan.step("lowest_on_grid", pressure.area_min())
         words = "the grid's lowest sea level pressure, which is no centre where it lies on the edge"
-        distance = lowest.track_deviation(other=track, match=OWN, component="distance")
+        distance = lowest.track_deviation(other=track, match=SAME_RUN, component="distance")
         plan.finding("lowest_distance", distance, f"Distance from the best track to {words}")
-        plan.finding("lowest_error", lowest.subtract(other=depth, match=OWN), f"Error of {words}")
+        plan.finding("lowest_error", lowest.subtract(other=depth, match=SAME_RUN), f"Error of {words}")
+
+
+def _row_spacing(grid: Grid) -> float:
+    return (grid.box.north - grid.box.south) / grid.shape[0]
 
 
 def _by(score: Step, by: str) -> Step:

@@ -3,7 +3,7 @@
 from ...recipes import PlanBuilder, Query, recipe
 from ...runtime.core.errors import Declined
 from . import analyses
-from .analyses import OWN, Storm
+from .analyses import SAME_RUN, Storm
 from .runs import is_comparison, output
 
 TOPIC = "wrf output"
@@ -16,9 +16,9 @@ _IN_TIME = "series when each_time"
 
 def is_one_number(query: Query) -> bool:
     """Tell whether one number of one field is asked for, and not all that an experiment changed."""
-    if query.says("track", "intensity", "steering", "warm_core", "overview", *_OF_SQUALL) or not query.has(
-        "field", "rain", "snowfall"
-    ):
+    if query.says("track", "intensity", "steering", "warm_core", "overview", *_OF_SQUALL):
+        return False
+    if not query.has("field", "rain", "snowfall"):
         return False
     is_in_overview = _IN_OVERVIEW.issuperset(query.every("field"))
     return not is_in_overview or query.has(*_OF_ONE_FIELD)
@@ -92,7 +92,8 @@ def storm_intensity(query: Query, plan: PlanBuilder) -> None:
     if plan.asked.every("mark") == ("min",):
         query.use("mark")
     runs = output(plan, "storm").analysed(plan, every=query.one("every"))
-    centre, wind = Storm.of(plan, runs).centre, analyses.strongest_wind(plan, runs)
+    centre = Storm.of(plan, runs).centre
+    wind = analyses.strongest_wind(plan, runs)
     plan.finding("lowest_pressure", centre.time_min(), "Lowest central pressure")
     plan.finding("strongest_wind", wind.time_max(), "Strongest 10 m wind")
     plan.report(centre, "Central pressure and position")
@@ -102,9 +103,9 @@ def storm_intensity(query: Query, plan: PlanBuilder) -> None:
 
 
 def _is_track(query: Query) -> bool:
-    is_position = (
-        query.says("storm") and query.has("moment") and not query.has("field", "rain", "warm_core", "divergence")
-    )
+    """Tell whether a question asks where the storm goes, or where it is at a time."""
+    has_subject = query.has("field", "rain", "warm_core", "divergence")
+    is_position = query.says("storm") and query.has("moment") and not has_subject
     return (query.says("track") or is_position) and not is_experiment(query)
 
 
@@ -119,7 +120,8 @@ def _is_track(query: Query) -> bool:
 def storm_track(query: Query, plan: PlanBuilder) -> None:
     """Map a cyclone's track over the sea level pressure, at its peak or at a given time."""
     runs = output(plan, "storm")
-    storm, time = Storm.of(plan, runs.analysed(plan, every=query.one("every"))), _time(plan, runs.time(plan), "slp")
+    storm = Storm.of(plan, runs.analysed(plan, every=query.one("every")))
+    time = _time(plan, runs.time(plan), "slp")
     plan.finding("lowest_pressure", storm.centre.time_min(), "Lowest central pressure")
     plan.finding("last_position", storm.centre.snapshot(time="last"), "Central pressure and position at the last time")
     plan.report(storm.centre, "Central pressure and position")
@@ -145,7 +147,8 @@ def storm_track(query: Query, plan: PlanBuilder) -> None:
 )
 def warm_core(query: Query, plan: PlanBuilder) -> None:
     """Show a cyclone's warm core, as the azimuthal mean of temperature against radius and height."""
-    runs, radius = output(plan, "storm"), float(query.one("radius") or 300)
+    runs = output(plan, "storm")
+    radius = float(query.one("radius") or 300)
     storm = Storm.of(plan, runs.analysed(plan))
     core, air, centre = storm.warm_core(plan, _time(plan, runs.time(plan), "tc"), radius)
     outside = f"{radius + 100:g} km"
@@ -156,7 +159,7 @@ def warm_core(query: Query, plan: PlanBuilder) -> None:
     plan.finding("lowest_pressure", storm.centre.time_min(), "Lowest central pressure")
     plan.answer_with("warm_core_strength", "centre_then")
     plan.figure("warm_core_section", core.section(title=f"Azimuthal mean temperature minus that at {outside}"))
-    rings = air.azimuthal_mean(centre=centre, radius=f"{radius:g} km", match=OWN)
+    rings = air.azimuthal_mean(centre=centre, radius=f"{radius:g} km", match=SAME_RUN)
     plan.figure("temperature_section", rings.section(title="Azimuthal mean temperature"))
 
 

@@ -20,35 +20,52 @@ Jobs = dict[Path, dict[str, Any]]  # by their folders
 
 
 def pending(bundle: Path) -> list[Cost]:
+    """Check the bundle's runs before Snakemake starts, and list what the user must agree to."""
     sources = [source["details"] for source in read_manifest(bundle)["sources"].values()]
-    jobs: Jobs = {}
-    for details in sources:
-        jobs |= {bundle / folder: job for folder, job in details.get("wrf_jobs", {}).items()}
+    jobs = _jobs(bundle, sources)
     _check_finished_files(jobs)
-    runs = {folder: job for folder, job in jobs.items() if "segments" in job}
-    with_lakes = [folder for folder, job in runs.items() if _changed_lakes(bundle, folder, job)]
-    left = {folder: 1 - _finished(folder) / job["segments"] for folder, job in runs.items()}
-    left |= dict.fromkeys(with_lakes, 1.0)
-    for folder in runs:
-        (folder / SUPERSEDED).unlink(missing_ok=True)
+    runs = _runs_among(jobs)
+    with_lakes = []
+    left = {}
+    for folder, job in runs.items():
+        (folder / SUPERSEDED).unlink(missing_ok=True)  # the plan may have come back to it
+        left[folder] = _share_left(folder, job)
+        if _changed_lakes(bundle, folder, job):
+            with_lakes.append(folder)
+            left[folder] = 1.0
     if not any(left.values()):
         return []
     _check_before_run(bundle, sources)
     return _cost_of(bundle, runs, left, with_lakes)
 
 
+def _jobs(bundle: Path, sources: list[dict[str, Any]]) -> Jobs:
+    jobs = {}
+    for details in sources:
+        for folder, job in details.get("wrf_jobs", {}).items():
+            jobs[bundle / folder] = job
+    return jobs
+
+
+def _runs_among(jobs: Jobs) -> Jobs:
+    return {folder: job for folder, job in jobs.items() if "segments" in job}
+
+
+def _share_left(run: Path, job: dict[str, Any]) -> float:
+    return 1 - _finished(run) / int(job["segments"])
+
+
 def core_hours(bundle: Path, sources: list[dict[str, Any]]) -> float:
     """Add to the time that wrf.exe has taken the estimate for what is left, at the pace of the slowest segment."""
-    runs: Jobs = {}
-    for details in sources:
-        runs |= {bundle / folder: job for folder, job in details.get("wrf_jobs", {}).items() if "segments" in job}
-    taken, paces = 0.0, []
+    runs = _runs_among(_jobs(bundle, sources))
+    taken = 0.0
+    paces = []  # the time that each segment took, as a multiple of its estimate
     for record in bundle.glob(f"wrf/runs/*/[0-9]*/{RECORD}"):
         hours = read_json(record).get("core_seconds", 0) / 3600  # 0.1.0 kept none
         taken += hours
         if hours and (job := runs.get(record.parents[1])):
             paces.append(hours * job["segments"] / job["core_hours"])
-    left = sum(job["core_hours"] * (1 - _finished(folder) / job["segments"]) for folder, job in runs.items())
+    left = sum(job["core_hours"] * _share_left(folder, job) for folder, job in runs.items())
     return taken + left * max(paces, default=1)
 
 
@@ -57,7 +74,8 @@ def _cost_of(bundle: Path, runs: Jobs, left: dict[Path, float], with_lakes: list
     hours = sum(runs[folder]["core_hours"] * share for folder, share in left.items())
     disk = sum(runs[folder]["bytes"] * share for folder, share in left.items())
     count = sum(share > 0 for share in left.values())
-    estimate = f"WRF has {count} run{'s' * (count > 1)} to make: about {hours:.2g} core hours and {disk / 1e9:.2g} GB."
+    plural = "s" if count > 1 else ""
+    estimate = f"WRF has {count} run{plural} to make: about {hours:.2g} core hours and {disk / 1e9:.2g} GB."
     reasons = []
     if unused := _unused_runs(bundle, runs):
         reasons.append(
@@ -69,7 +87,8 @@ def _cost_of(bundle: Path, runs: Jobs, left: dict[Path, float], with_lakes: list
             f"The change to the sea also reached lakes in {listing((folder.name for folder in with_lakes), 6)}. "
             f"That output will be moved to {bundle / 'wrf' / SUPERSEDED}."
         )
-    if disk > (free := shutil.disk_usage(bundle).free):
+    free = shutil.disk_usage(bundle).free
+    if disk > free:
         reasons.append(f"Only {free / 1e9:.2g} GB are free there.")
     if reasons or (hours > ASK_ABOVE and not all(map(_agreed, runs))):
         return [Cost(" ".join([estimate, *reasons]), partial(_record_agreement, unused, list(runs), with_lakes))]
@@ -130,5 +149,8 @@ def _check_installation(bundle: Path, needs: list[dict[str, Any]]) -> None:
         installation = Installation.find(read_config(bundle))
     except Declined as cause:
         raise Declined(f"{cause} The bundle reads its own, {bundle / 'config.yaml'}.") from None
-    if faults := [fault for need in needs for fault in lacks(installation, need)]:
+    faults = []
+    for of_source in needs:
+        faults += lacks(installation, of_source)
+    if faults:
         raise Declined("\n".join(dict.fromkeys(faults)))

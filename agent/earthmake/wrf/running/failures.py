@@ -45,13 +45,18 @@ def diagnose(folder: Path) -> Cause | None:
     """Find the cause in all the logs of a folder, since only one rank may have seen it."""
     logs = [path for path in sorted(folder.glob("*")) if path.is_file() and not path.name.startswith("namelist")]
     text = "\n".join(path.read_text("utf-8", "replace") for path in logs)
-    return next((cause for cause in CAUSES if re.search(cause.pattern, text)), None)
+    for cause in CAUSES:
+        if re.search(cause.pattern, text):
+            return cause
+    return None
 
 
 def kept_logs(bundle: Path, job: dict[str, Any]) -> Path | None:
     """Find the folder beside a failed job's own log, in which its program's logs are kept."""
-    folder = (bundle / job["log"][0]).with_suffix("") if job["log"] else None
-    return folder if folder and folder.is_dir() else None
+    if not job["log"]:
+        return None
+    folder = (bundle / job["log"][0]).with_suffix("")
+    return folder if folder.is_dir() else None
 
 
 def cause_of(bundle: Path, job: dict[str, Any]) -> Cause | None:

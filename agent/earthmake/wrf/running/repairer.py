@@ -49,8 +49,9 @@ class Patch(BaseModel):
 def repair_by_model(
     bundle: Path, name: str, settings: Settings, source: str, logs: Path, edit: Callable[..., Repair]
 ) -> Repair | None:
-    """Ask for a patch until one passes the checker. `edit` takes the source, a patch's edits and their summary."""
-    plan, catalog = (bundle / "plan.yaml").read_text("utf-8"), open_catalog(settings, (), bundle)
+    """Ask for a patch until one passes the checker. `edit` takes a patch's edits and their summary."""
+    plan = (bundle / "plan.yaml").read_text("utf-8")
+    catalog = open_catalog(settings, (), bundle)
     model = Model(name, settings.agents, Journal("repair", str(bundle.resolve()), digest(plan)))
 
     def accept(reply: str) -> Repair:
@@ -60,7 +61,7 @@ def repair_by_model(
         if not patch.changes():
             raise Declined("The patch changes nothing.")
         summary = f"{name} read a failure as: {patch.cause} It set {patch.changes()} for every run of {source}."
-        repair = edit(source, patch.edits(), summary)
+        repair = edit(patch.edits(), summary)
         return repair._replace(plan=check_plan(repair.plan, catalog, bundle).text)
 
     try:

@@ -1,5 +1,6 @@
 """Repair the plan of a run that failed: by a known remedy, or by a model's patch. Either applies to all runs."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,8 @@ def repair(bundle: Path, since: float, model: str | None, settings: Settings) ->
         return None
     from .repairer import repair_by_model  # the agents are slow to import
 
-    return repair_by_model(bundle, model, settings, *unexplained[0], edit=lambda *change: edited(plan, *change))
+    source, logs = unexplained[0]
+    return repair_by_model(bundle, model, settings, source, logs, edit=partial(edited, plan, source))
 
 
 def _failed_jobs(bundle: Path, since: float) -> list[tuple[Job, str, dict[str, Any]]]:
@@ -49,7 +51,8 @@ def _failed_jobs(bundle: Path, since: float) -> list[tuple[Job, str, dict[str, A
 
 
 def _with_half_the_step(plan: str, job: Job, source: str, details: dict[str, Any]) -> Repair:
-    run, step = details["wrf_jobs"][f"wrf/runs/{job['wildcards']['id']}"]["name"], details["wrf_step"]
+    run = details["wrf_jobs"][f"wrf/runs/{job['wildcards']['id']}"]["name"]
+    step = details["wrf_step"]
     summary = (
         f"WRF blew up with a CFL violation in {run}. "
         f"The time step of every run of {source} was shortened from {step:g} s to {step / 2:g} s."

@@ -10,7 +10,7 @@ from ...plan.sources.source import Form, Request, Source, SourceItem
 from ...runtime.core.kinds import Kind
 from ...runtime.core.notes import Note
 from ...runtime.core.timeaxis import INSTANT
-from ..data.storms import choose_storms, storms_in
+from ..data.storms import choose_storms, unreadable_tracks
 from ..runtime.readers import best_track
 from ..runtime.readers.track_formats import IBTRACS
 
@@ -40,7 +40,9 @@ def resolve(source: BestTrack, request: Request) -> Source:
     uses = Counter(storm.label for storm in storms)
     items = []
     for storm in storms:
-        label = storm.label if uses[storm.label] == 1 else f"{storm.label} ({storm.id})"
+        label = storm.label
+        if uses[label] > 1:  # two basins may use one name in a year
+            label += f" ({storm.id})"
         keys = {"dataset": storm.dataset, "basin": storm.basin, "year": str(storm.season), "track": label}
         stored = frozenset({wanted.quantity, "tropical"} if storm.has_stages else {wanted.quantity})
         kind = Kind(frozenset({"time"}), units, name, frequency=INSTANT, period=storm.period)
@@ -50,7 +52,7 @@ def resolve(source: BestTrack, request: Request) -> Source:
         items.append(
             SourceItem(keys, kind, best_track.__name__, {"paths": [storm.file]}, options, BYTES_A_STORM, shown)
         )
-    notes = [Note("warning", f"A file was skipped. {cause}") for cause in storms_in(request.catalog)[1]]
+    notes = [Note("warning", f"A file was skipped. {cause}") for cause in unreadable_tracks(request.catalog)]
     if wanted.quantity == "wind" and any(storm.dataset == IBTRACS for storm in storms):
         notes.append(Note("note", _WINDS, IBTRACS))
     return Source(items, notes=notes)

@@ -12,7 +12,7 @@ from ...runtime.core import timeaxis
 from ...runtime.core.errors import Declined, listing, unknown
 from ...runtime.core.kinds import kind_of
 from ...runtime.core.notes import Note
-from ..data.runs import OutputRun, runs_in
+from ..data.runs import OutputRun, runs_in, unreadable_output
 from ..runtime.readers import wrfout
 
 BYTES_A_CELL = 4 * 50  # a field on every level
@@ -32,7 +32,8 @@ class Output(Strict):
 
 def resolve(output: Output, request: Request) -> Source:
     catalog = request.catalog
-    runs, unreadable = runs_in(catalog)
+    runs = runs_in(catalog)
+    unreadable = unreadable_output(catalog)
     if not runs:
         causes = [*unreadable, *catalog.unreadable][:5]
         raise Declined(" ".join(["No WRF output was found. Give its folder with --data.", *causes]))
@@ -41,11 +42,12 @@ def resolve(output: Output, request: Request) -> Source:
     notes = [Note("warning", f"A file was skipped. {cause}") for cause in unreadable]
     items = []
     for run in runs:
-        data = wrfout.load([str(catalog.roots[file.root] / file.path) for file in run.files], lazy=True)
+        data = run.open(catalog.roots)
         items.append(_item(run, data))
-        if len(steps := np.unique(np.diff(timeaxis.hours(data)).round(2))) > 1:
-            apart = listing(f"{step:g}" for step in steps)
-            notes.append(Note("note", f"The output times are uneven: {apart} h apart.", run.keys["dataset"]))
+        steps = np.unique(np.diff(timeaxis.hours(data)).round(2))
+        if len(steps) > 1:
+            hours = listing(f"{step:g}" for step in steps)
+            notes.append(Note("note", f"The output times are uneven: {hours} h apart.", run.keys["dataset"]))
     return Source(items, notes=notes)
 
 

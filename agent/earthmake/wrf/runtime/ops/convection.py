@@ -20,7 +20,7 @@ Core = Annotated[str, "the least value of a core"]
 Above = Annotated[str | None, "the line is where the field reaches this: 40 dBZ"]
 Below = Annotated[str | None, "or where it is at most this, as for a gust front's divergence: -5e-4 s-1"]
 Gap = Annotated[str, "parts that are closer than this are one system"]
-LEAST_SIDE = 0.25  # of a belt, as a share of the other side's area
+MIN_SIDE = 0.25  # of a belt, as a share of the other side's area
 
 
 def _threshold(amount: str, unit: str | None, difference: bool = False) -> float:
@@ -32,9 +32,8 @@ def _near(kind: Kind, echo: Kind, above: str, within: str, gap: str) -> Kind:
     places.require_snapshots(echo)
     _threshold(above, echo.units)
     places.kilometres("gap", gap)
-    return joint_kind(kind, echo).but(
-        name=f"{kind.name} within {places.kilometres('within', within):g} km of the cores"
-    )
+    reach = places.kilometres("within", within)
+    return joint_kind(kind, echo).but(name=f"{kind.name} within {reach:g} km of the cores")
 
 
 @operation(gives=_near, acts="selects")
@@ -74,21 +73,38 @@ def cold_pool(
     Where the domain's edge leaves too little of one side, there is no value. The result is negative for a cold pool.
     Means are weighted by area. `theta2` depends less on terrain than `T2`.
     """
-    away, reach = _from_cores(data, echo, above, gap).values, places.kilometres("within", within)
-    data = in_units(data, "K")
-    area, deficits = data["area"].transpose("y", "x").values, np.full(len(away), np.nan)
-    for step in np.flatnonzero((away == 0).any((1, 2))):
-        air, cores = data.isel(time=step).transpose("y", "x").values, np.argwhere(away[step] == 0)
-        across = np.linalg.eigh((cores - cores.mean(0)).T @ (cores - cores.mean(0)))[1][:, 0]
-        side = (np.moveaxis(np.indices(air.shape), 0, -1) - cores.mean(0)) @ across > 0
-        pool, belt = ((away[step] <= limit) & np.isfinite(air) for limit in (reach, 2 * reach))
-        zones = [pool, belt & ~pool & side, belt & ~pool & ~side]
-        sizes = [area[zone].sum() for zone in zones]
-        if min(sizes) > 0 and min(sizes[1:]) > LEAST_SIDE * max(sizes[1:]):
-            means = [np.average(air[zone], weights=area[zone]) for zone in zones]
-            deficits[step] = means[0] - max(means[1:])
+    away = _from_cores(data, echo, above, gap).values
+    reach = places.kilometres("within", within)
+    data = in_units(data, "K").transpose("time", "y", "x")
+    deficits = np.full(len(away), np.nan)
+    for step in range(len(away)):
+        if (away[step] == 0).any():
+            deficits[step] = _deficit(data[step].values, data["area"].values, away[step], reach)
     reason = f"There is no core of {above} or more at this time, or the air on one side of it is outside the domain."
     return places.series_of(data, deficits).assign_attrs(reason=reason)
+
+
+def _deficit(air: np.ndarray, area: np.ndarray, away: np.ndarray, reach: float) -> float:
+    """Subtract the warmer half of the belt from the pool at one time. `away` is each cell's km from the cores."""
+    pool = (away <= reach) & np.isfinite(air)
+    belt = (away <= 2 * reach) & np.isfinite(air) & ~pool
+    side = _one_side(away == 0)
+    halves = [belt & side, belt & ~side]
+    smaller, larger = sorted(area[half].sum() for half in halves)
+    if not (area[pool].sum() > 0 and smaller > MIN_SIDE * larger):
+        return np.nan
+    ahead = max(np.average(air[half], weights=area[half]) for half in halves)
+    return float(np.average(air[pool], weights=area[pool]) - ahead)
+
+
+def _one_side(is_core: np.ndarray) -> np.ndarray:
+    """Mark the cells on one side of the cores' principal axis."""
+    cores = np.argwhere(is_core)
+    centre = cores.mean(axis=0)
+    _, axes = np.linalg.eigh((cores - centre).T @ (cores - centre))
+    across = axes[:, 0]  # the direction of least spread
+    cells = np.moveaxis(np.indices(is_core.shape), 0, -1)
+    return np.asarray((cells - centre) @ across > 0)
 
 
 def _from_cores(data: xr.DataArray, echo: xr.DataArray, above: str, gap: str) -> xr.Variable:
@@ -98,9 +114,12 @@ def _from_cores(data: xr.DataArray, echo: xr.DataArray, above: str, gap: str) ->
     aligned(data, echo)
     cores = (echo >= _threshold(above, echo.attrs["units"])).transpose("time", "y", "x").values
     steps = places.spacing(data.isel(time=0))
-    systems = [_system(now, steps, 1000 * places.kilometres("gap", gap)) for now in cores]
-    away = [distance_transform_edt(~now, steps) / 1000 if now.any() else np.full(now.shape, np.inf) for now in systems]
-    return xr.Variable(("time", "y", "x"), np.stack(away))
+    away = np.full(cores.shape, np.inf)
+    for step, now in enumerate(cores):
+        if now.any():
+            system = _system(now, steps, 1000 * places.kilometres("gap", gap))
+            away[step] = distance_transform_edt(~system, steps) / 1000
+    return xr.Variable(("time", "y", "x"), away)
 
 
 @dataclass(frozen=True)
@@ -127,8 +146,11 @@ def line_length(data: xr.DataArray, above: Above = None, below: Below = None, ga
 
     It is 0 where there is none. A squall line is at least 100 km of 40 dBZ (Parker and Johnson 2000).
     """
-    lines = _lines(data, above, below, gap)
-    lat, lon, length = np.array([(one.lat, one.lon, one.length) if one else (np.nan, np.nan, 0) for one in lines]).T
+    lat, lon = np.full((2, data.sizes["time"]), np.nan)
+    length = np.zeros(data.sizes["time"])
+    for step, line in enumerate(_lines(data, above, below, gap)):
+        if line:
+            lat[step], lon[step], length[step] = line.lat, line.lon, line.length
     return places.track_of(data, length, lat, lon)
 
 
@@ -150,26 +172,31 @@ def line_speed(
     The line is that of `line_length`. Its centre's advance is summed over successive times that both have a line, so
     growth at one end is no motion. A jump faster than 45 m/s is to another system, and does not count.
     """
-    least = places.kilometres("least_length", least_length)
-    lines = [line if line and line.length >= least else None for line in _lines(data, above, below, gap)]
-    advance, elapsed, facing = 0.0, 0.0, None
+    shortest = places.kilometres("least_length", least_length)
+    lines = _lines(data, above, below, gap)
+    advance = elapsed = 0.0
+    facing = None
     for (one, two), step in zip(pairwise(lines), np.diff(tracks.seconds(data)), strict=True):
-        if not (one and two):
+        if not (one and two) or min(one.length, two.length) < shortest:
             continue
-        facing = one.normal if facing is None else facing
+        if facing is None:
+            facing = one.normal
+        # An eigenvector's sign is arbitrary, so each normal is turned to the side that the line faced before.
         facing = np.sum([line.normal * np.copysign(1, line.normal @ facing) for line in (one, two)], axis=0)
         shift = np.array(bearings.offset(one.lat, one.lon, two.lat, two.lon)) @ facing / np.linalg.norm(facing)
         if abs(shift) > places.FASTEST * step:
             notes.warn("Another system takes over as the largest. The speed leaves out the jump from one to the other.")
         else:
-            advance, elapsed = advance + shift, elapsed + step
+            advance += shift
+            elapsed += step
     reason = f"No two successive times have the same line of {least_length} or more."
     return xr.DataArray(abs(advance) / elapsed if elapsed else np.nan, attrs={"reason": reason})
 
 
 def _lines(data: xr.DataArray, above: str | None, below: str | None, gap: str) -> list[_Line | None]:
     limit = _threshold(str(below if above is None else above), data.attrs["units"], bool(data.attrs.get("difference")))
-    beyond = (data <= limit if above is None else data >= limit).assign_attrs(data.attrs).transpose("time", "y", "x")
+    beyond = data <= limit if above is None else data >= limit
+    beyond = beyond.assign_attrs(data.attrs).transpose("time", "y", "x")
     lines = [_largest(now, 1000 * places.kilometres("gap", gap)) for now in beyond.compute()]
     if any(line and line.cut_off for line in lines):
         notes.warn("The line reaches the edge of the area analysed. Its length and speed are those of the part inside.")
@@ -180,14 +207,14 @@ def _system(cells: np.ndarray, steps: list[float], gap: float) -> np.ndarray:
     """Keep those of the marked cells that make the largest group, across gaps of this many metres."""
     from scipy.ndimage import distance_transform_edt, label
 
-    if not cells.any():
-        return cells
     groups = label(distance_transform_edt(~cells, steps) <= gap / 2, np.ones((3, 3)))[0]
     return cells & (groups == np.bincount(groups[cells]).argmax())
 
 
 def _largest(beyond: xr.DataArray, gap: float) -> _Line | None:
-    if not (cells := beyond.values).any():
+    """Fit a line to the largest system among the marked cells, by its principal axis."""
+    cells = beyond.values
+    if not cells.any():
         return None
     steps = places.spacing(beyond)
     rows, columns = np.nonzero(_system(cells, steps, gap))
@@ -213,7 +240,8 @@ def lifespan(data: xr.DataArray, above: Annotated[str, "the least value that cou
     A spell that holds at the first or last output time may have been longer, and the finding says so.
     """
     holds = data.values >= _threshold(above, data.attrs["units"], bool(data.attrs.get("difference")))
-    edges, hours = np.flatnonzero(np.diff(holds, prepend=False, append=False)), tracks.seconds(data) / 3600
+    hours = tracks.seconds(data) / 3600
+    edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))  # the starts and the stops, in turn
     spells = [(hours[stop - 1] - hours[start], start, stop) for start, stop in edges.reshape(-1, 2)]
     length, start, stop = max(spells, default=(0.0, -1, -1))
     if start != 0 and stop != len(holds):

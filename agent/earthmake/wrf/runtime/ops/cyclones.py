@@ -14,7 +14,7 @@ from ....runtime.geo import bearings, sphere
 from ....runtime.geo.tracks import places, require_track, seconds
 from ..output.places import FASTEST, positions, require_same_times, require_snapshots, series_of, spacing, track_of
 
-LEAST_REACH = 50_000  # m: a centre wobbles by this much, however short the time
+MIN_REACH = 50_000  # m: a centre wobbles by this much, however short the time
 DEVIATIONS = {
     "across": "track deviation to the right",
     "along": "track deviation ahead",
@@ -75,7 +75,7 @@ def _followed(fields: list[xr.DataArray], lowest: list[_Low], times: np.ndarray)
     for steps in (range(deepest + 1, len(lows)), range(deepest - 1, -1, -1)):
         known = deepest
         for step in steps:
-            reach = FASTEST * abs(times[step] - times[known]) + LEAST_REACH + 2 * max(spacing(fields[step]))
+            reach = FASTEST * abs(times[step] - times[known]) + MIN_REACH + 2 * max(spacing(fields[step]))
             near = sphere.distance(*positions(fields[step]), lows[known].lat, lows[known].lon) <= reach
             lows[step] = _lowest(fields[step].where(near).assign_attrs(fields[step].attrs))
             if not lows[step].edge:
@@ -84,6 +84,7 @@ def _followed(fields: list[xr.DataArray], lowest: list[_Low], times: np.ndarray)
 
 
 def _lowest(now: xr.DataArray) -> _Low:
+    # With a rim of NaN, the domain's edge is found in the same way as that of a region.
     field = np.pad(now.values.astype(float), 1, constant_values=np.nan)
     row, column = np.unravel_index(np.argmin(np.nan_to_num(field, nan=np.inf)), field.shape)
     around = field[row - 1 : row + 2, column - 1 : column + 2]
@@ -94,20 +95,19 @@ def _lowest(now: xr.DataArray) -> _Low:
 
 
 def _vertex(three: np.ndarray) -> float:
+    """Find the lowest point of the parabola through three values, in cells from the middle one."""
     curvature = three[0] - 2 * three[1] + three[2]
     return float((three[0] - three[2]) / (2 * curvature)) if curvature > 0 else 0.0
 
 
 def _edge(field: xr.DataArray, row: Any, column: Any) -> str:
+    """Name the edge on which a cell lies, with its value."""
+    if row < 0:  # the field has no value at all
+        return "edge of the data"
     rows, columns = field.shape
-    sides = {
-        "southern": row == 0,
-        "northern": row == rows - 1,
-        "western": column == 0,
-        "eastern": column == columns - 1,
-    }
-    side = next((f"{name} edge" for name, there in sides.items() if there), "edge of the data")
-    return side if row < 0 else f"{side} ({field.values[row, column]:.1f} {field.attrs['units']} at first)"
+    side = {0: "southern", rows - 1: "northern"}.get(row) or {0: "western", columns - 1: "eastern"}.get(column)
+    edge = f"{side} edge" if side else "edge of the data"
+    return f"{edge} ({field.values[row, column]:.1f} {field.attrs['units']} at first)"
 
 
 def _deviation(kind: Kind, other: Kind, component: str) -> Kind:
@@ -135,8 +135,8 @@ def track_deviation(
     east, north = bearings.offset(lat, lon, *places(data))
     if component in ("across", "along"):
         u, v = _motion(other)
-        speed = np.where(np.hypot(u, v) > 1e-6, np.hypot(u, v), np.nan)
-        metres = (east * v - north * u if component == "across" else east * u + north * v) / speed
+        speed = np.where(np.hypot(u, v) > 1e-6, np.hypot(u, v), np.nan)  # a storm at rest has no heading
+        metres = {"across": east * v - north * u, "along": east * u + north * v}[component] / speed
     else:
         metres = {"north": north, "east": east, "distance": np.hypot(east, north)}[component]
     return series_of(data, metres / 1000)
@@ -161,7 +161,9 @@ def track_speed(
 def _motion(track: xr.DataArray) -> tuple[np.ndarray, np.ndarray]:
     if track.sizes["time"] < 2:
         raise Declined("A track's motion needs two times or more.")
-    (lat, lon), time, steps = places(track), seconds(track), np.arange(track.sizes["time"])
+    lat, lon = places(track)
+    time = seconds(track)
+    steps = np.arange(len(time))
     before, after = np.maximum(steps - 1, 0), np.minimum(steps + 1, steps[-1])
     ahead, behind = (np.array(bearings.offset(lat, lon, lat[step], lon[step])) for step in (after, before))
     u, v = (ahead - behind) / (time[after] - time[before])

@@ -37,8 +37,8 @@ def domain_map(value: Value, title: Title = "", width: Width = "double") -> Draw
     fields = {item.keys["domain"]: item.data for item in value}
     panels = []
     for panel in drawn.panels:
-        own = panel.data[0].keys["domain"]
-        nests = {domain: field for domain, field in fields.items() if domain > own}
+        parent = panel.data[0].keys["domain"]
+        nests = {domain: field for domain, field in fields.items() if domain > parent}
         panels.append(replace(panel, draw=partial(_draw, panel=panel, nests=nests)))
     return replace(drawn, panels=panels)
 

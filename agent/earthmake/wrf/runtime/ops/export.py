@@ -51,7 +51,8 @@ def export(value: Value, title: Title = "", width: Width = "double") -> Drawing:
 
     `from: [first, second]` puts several steps in one file.
     """
-    items, contents = [], []
+    items = []
+    contents = []
     keys = [key for key in drawing.varying_keys(value) if key != "step"]
     for item in value:
         # The cells' numbers give way to their coordinates in the projection.

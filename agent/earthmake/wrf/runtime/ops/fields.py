@@ -31,9 +31,14 @@ def require_field(kind: Kind, field: Field) -> None:
     """Decline what is no WRF output, and files that lack what a field is made from."""
     if not kind.whole_run:
         raise Declined(f"It needs WRF output, and this is {kind.name or 'a field'}.")
-    if kind.stored and (absent := [name for name in made_from(field) if name not in kind.stored]):
-        hint = f" Did you mean {' or '.join(close)}?" if (close := nearest(absent[0], kind.stored)) else ""
-        raise Declined(f"The files have no variable {absent[0]}.{hint if field.units is None else ''}")
+    if not kind.stored:  # the run is yet to be made
+        return
+    for name in made_from(field):
+        if name not in kind.stored:
+            close = nearest(name, kind.stored)
+            is_typed = field.units is None  # a name from the table cannot be misspelt
+            hint = f" Did you mean {' or '.join(close)}?" if close and is_typed else ""
+            raise Declined(f"The files have no variable {name}.{hint}")
 
 
 def _levels(level: str | None, levels: LevelList, above: str) -> Levels | None:
@@ -49,11 +54,14 @@ def _levels(level: str | None, levels: LevelList, above: str) -> Levels | None:
 
 
 def _field(kind: Kind, name: str, level: str | None, levels: LevelList, above: str) -> Kind:
-    field, wanted = field_named(name), _levels(level, levels, above)
+    field = field_named(name)
+    wanted = _levels(level, levels, above)
     require_field(kind, field)
     kind = kind.but(name=field.long_name, variable=field.name, units=field.units, whole_run=False, stored=frozenset())
     if wanted is None:
-        return kind.but(dims=kind.dims | {LAYERS[field.shape]}) if field.shape in LAYERS else kind
+        if field.shape in LAYERS:
+            return kind.but(dims=kind.dims | {LAYERS[field.shape]})
+        return kind
     if field.shape in ("surface", "soil"):
         raise Declined(f"{name} is a {field.shape} field, so it has no levels of pressure or height.")
     origin = " above ground" if wanted.above_ground else ""
@@ -63,7 +71,9 @@ def _field(kind: Kind, name: str, level: str | None, levels: LevelList, above: s
 
 
 def _environment(name: str, level: str | None, levels: LevelList) -> str:
-    return "wrf" if field_named(name).source == "wrf_python" or name in SHEAR_LAYERS or level or levels else "core"
+    """Choose the environment with wrf-python only for its diagnostics and its interpolation to levels."""
+    is_interpolated = level or levels or name in SHEAR_LAYERS
+    return "wrf" if field_named(name).source == "wrf_python" or is_interpolated else "core"
 
 
 @operation(gives=_field, env=_environment, version=2, keeps_statistics=True, opens_output=True, acts="selects")
@@ -99,7 +109,7 @@ def _lacks_values(field: xr.DataArray) -> bool:
 
 def _without_start(field: xr.DataArray, output: xr.DataArray) -> xr.DataArray:
     """Make missing the zeros that stand for a field at the start of its run, which would count in any mean."""
-    first = field.isel(time=0) if "time" in field.dims else field
+    first = field.isel(time=0, missing_dims="ignore")
     at_start = _times(output)[0][:16] == output.attrs["run_start"][:16].replace("_", "T")
     if not at_start or first.fillna(0).any():
         return field
@@ -116,14 +126,17 @@ def _without_start(field: xr.DataArray, output: xr.DataArray) -> xr.DataArray:
 def _times(data: xr.DataArray) -> list[str]:
     if "time" in data.dims:
         return [time.isoformat() for time in data["time"].values]
-    return [next(time for time in json.loads(data.attrs["wrfout"])["steps"] if time.startswith(data["at_time"].item()))]
+    # A snapshot keeps its time only to the minute.
+    saved = json.loads(data.attrs["wrfout"])["steps"]
+    return [next(time for time in saved if time.startswith(data["at_time"].item()))]
 
 
 def _read(data: xr.DataArray, field: Field, levels: Levels | None) -> xr.DataArray:
     """Read a field at the item's times and cells."""
     files = json.loads(data.attrs["wrfout"])
     steps = [files["steps"][time] for time in _times(data)]
-    rows, columns, outside = data["y"].values[:, None], data["x"].values, data["area"].values == 0
+    rows, columns = data["y"].values[:, None], data["x"].values
+    outside = data["area"].values == 0  # of the region that was selected
 
     def read_step(path: str, index: int) -> np.ndarray:
         with opened_netcdf(path) as file:
@@ -157,11 +170,13 @@ def _stacked(read_step: Callable[[str, int], np.ndarray], steps: list[Any], lazy
 
 def _layers(count: int, levels: Levels | None, in_soil: bool) -> dict[Any, Any]:
     if levels:
-        return {"level": ("level", list(levels.values), ABOVE_GROUND if levels.above_ground else AXES[levels.units])}
+        attrs = ABOVE_GROUND if levels.above_ground else AXES[levels.units]
+        return {"level": ("level", list(levels.values), attrs)}
     return {LAYERS["soil" if in_soil else "volume"]: np.arange(1, count + 1)}
 
 
 def _stored_units(variable: Any) -> str:
+    """Read units as WRF's Registry writes them, such as "W m{-2}", or "-" for none."""
     given = str(getattr(variable, "units", "")).strip().replace("{", "").replace("}", "").strip("-") or "1"
     try:
         units.parse(given)

@@ -55,6 +55,18 @@ def with_terrain(
 
 
 def _pair(kind: Kind, reference: Kind, every: str | None) -> Kind:
+    _check_axes(kind, reference)
+    is_rain = kind.variable == "rain" and "time" in kind.dims
+    if every and not (is_rain and units.magnitude(every, "min") >= 1):
+        raise Declined("`every` is a time such as 6 h, for the field `rain`.")
+    if is_rain:
+        kind = _summed_rain(kind, every)
+    if kind.units and reference.units:
+        units.conversion(reference.units, "mm/h" if is_rain else kind.units)
+    return kind.but(dims=kind.dims | {"side"})
+
+
+def _check_axes(kind: Kind, reference: Kind) -> None:
     if ("time" in kind.dims) != ("time" in reference.dims):
         raise Declined("One of the two has a time axis and the other has none. Take the same mean or total of both.")
     for side in (kind, reference):
@@ -65,15 +77,12 @@ def _pair(kind: Kind, reference: Kind, every: str | None) -> Kind:
         raise Declined(f"The reference has steps of a {reference.frequency}. A run's times need finer ones.")
     if kind.period and reference.period and not kind.period.overlaps(reference.period):
         raise Declined(f"The reference covers {reference.period}, and the run {kind.period}.")
-    is_rain = kind.variable == "rain" and "time" in kind.dims
-    if every and not (is_rain and units.magnitude(every, "min") >= 1):
-        raise Declined("`every` is a time such as 6 h, for the field `rain`.")
-    if is_rain and kind.grid and kind.grid.moves:
+
+
+def _summed_rain(kind: Kind, every: str | None) -> Kind:
+    if kind.grid and kind.grid.moves:
         raise Declined("The nest moves, so its precipitation cannot be summed in one place. Take its parent.")
-    if kind.units and reference.units:
-        units.conversion(reference.units, "mm/h" if is_rain else kind.units)
-    name = f"precipitation in {every}" if every else "total precipitation" if is_rain else kind.name
-    return kind.but(dims=kind.dims | {"side"}, name=name)
+    return kind.but(name=f"precipitation in {every}" if every else "total precipitation")
 
 
 def _paired(kind: Kind, reference: Kind, on: str, every: str | None) -> Kind:
@@ -87,7 +96,9 @@ def _paired(kind: Kind, reference: Kind, on: str, every: str | None) -> Kind:
         raise Declined(f"The reference covers {reference.grid.box}, and the run {kind.grid.box}.")
     if on == "reference" and kind.grid.moves:
         raise Declined("A nest that moves is scored on its own grid. Leave `on` out.")
-    return pair if on == "run" else pair.but(grid=replace(kind.grid, region="the reference's cells"))
+    if on == "reference":
+        return pair.but(grid=replace(kind.grid, region="the reference's cells"))
+    return pair
 
 
 @operation(gives=_paired)
@@ -112,17 +123,18 @@ def paired(
     if not independent:
         notes.warn(OWN_FORCING)
     data, reference = _in_same_times(data, matching.around(reference, data), every, stamped)
-    if {"terrain"} <= set(data.coords) & set(reference.coords) and (rate := _lapse_rate(data)):
+    rate = _lapse_rate(data, has_heights="terrain" in data.coords and "terrain" in reference.coords)
+    if rate:
         # Both go to sea level, which is smooth, and come back up to the terrain of the grid that they meet on.
         data, reference = (side + rate * side["terrain"].variable for side in (data, reference))
-    else:
-        rate = _uncorrected(data)
     target = data if on == "run" else reference
     ground = rate * target["terrain"].transpose(..., "y", "x").values if rate else 0
     sides = []
     for side in (data, reference):
-        is_moved = side is not target
-        sides.append((matching.on_grid_of(side, target) if is_moved else side.transpose(..., "y", "x").values) - ground)
+        if side is target:
+            sides.append(side.transpose(..., "y", "x").values - ground)
+        else:
+            sides.append(matching.on_grid_of(side, target) - ground)
     pair = _side_by_side(target.transpose(..., "y", "x"), *sides)
     return pair.assign_attrs(projection=data.attrs.get("projection", "{}"))
 
@@ -150,39 +162,38 @@ def paired_at_stations(
     series = _at_place(data, (box.south + box.north) / 2, (box.west + box.east) / 2)
     is_outside = bool(series.isnull().all())
     series, stations_then = _in_same_times(series, stations, every, stamped)
-    if "terrain" in series.coords and "station_height" in stations.attrs and (rate := _lapse_rate(data)):
+    if rate := _lapse_rate(data, has_heights="terrain" in series.coords and "station_height" in stations.attrs):
         series = series + rate * (series["terrain"].variable - stations.attrs["station_height"])
-    else:
-        _uncorrected(data)
     pair = _side_by_side(series, series.values, stations_then.values)
-    return pair.assign_attrs(reason="The station lies outside the domain.") if is_outside else pair
+    if is_outside:
+        pair.attrs["reason"] = "The station lies outside the domain."
+    return pair
 
 
 def _at_place(data: xr.DataArray, lat: float, lon: float) -> xr.DataArray:
     """Take the series of the cell that holds a place, also on a nest that moves."""
-    moves = "time" in data["lat"].dims
-    grids = [data.isel(time=step) for step in range(data.sizes["time"] if moves else 1)]
-    found = np.array([bearings.indices_of(*positions(grid), lat, lon) for grid in grids])
+    count = data.sizes["time"] if "time" in data["lat"].dims else 1  # a grid that stands still is searched once
+    found = np.array([bearings.indices_of(*positions(data.isel(time=step)), lat, lon) for step in range(count)])
     found = np.broadcast_to(found, (data.sizes["time"], 2))
     rows, columns = (xr.Variable("time", index) for index in np.nan_to_num(found).round().astype(int).T)
     series = data.isel(y=rows, x=columns).drop_vars(["y", "x", "lat", "lon", "area"])
     return series.where(xr.Variable("time", np.isfinite(found[:, 0]))).compute()
 
 
-def _lapse_rate(data: xr.DataArray) -> float:
-    rate = LAPSE_RATES.get(data.attrs.get("variable", ""), 0.0)
-    if rate:
-        notes.note(f"The {data.attrs['long_name']} was corrected for the terrain's height at {rate * 1000:g} K/km.")
-    return rate
-
-
-def _uncorrected(data: xr.DataArray) -> float:
-    if data.attrs.get("variable") in LAPSE_RATES:
+def _lapse_rate(data: xr.DataArray, has_heights: bool) -> float:
+    """Give the K/m at which a field is corrected for the terrain's height, or 0, and tell the report."""
+    rate = LAPSE_RATES.get(data.attrs.get("variable", ""))
+    if not rate:
+        return 0.0
+    name = data.attrs["long_name"]
+    if not has_heights:
         notes.warn(
-            f"The height of the run's terrain or the reference's is not given, so the {data.attrs['long_name']} is "
+            f"The height of the run's terrain or the reference's is not given, so the {name} is "
             "not corrected for it. In mountains, that difference is part of the error."
         )
-    return 0.0
+        return 0.0
+    notes.note(f"The {name} was corrected for the terrain's height at {rate * 1000:g} K/km.")
+    return rate
 
 
 def _in_same_times(
@@ -203,27 +214,32 @@ def _amounts(
     times = timeaxis.hours(rain, rain["time"].values[0]).round(3)
     starts, ends = _edges(rate, rain, stamped)
     near = (ends > times[0]) & (starts < times[-1])
-    rate, starts, ends = rate.isel(time=near).transpose("time", ...).compute(), starts[near], ends[near]
+    rate = rate.isel(time=near).transpose("time", ...).compute()
+    starts, ends = starts[near], ends[near]
     has_data = rate.notnull().values.any(axis=tuple(range(1, rate.ndim)))
     shared = np.flatnonzero(np.isin(times, [*starts[has_data], *ends[has_data]]))
 
     rain = rain.transpose("time", ...)
-    simulated, observed = np.full(rain.shape, np.nan), np.full((len(times), *rate.shape[1:]), np.nan)
+    simulated = np.full(rain.shape, np.nan)
+    observed = np.full((len(times), *rate.shape[1:]), np.nan)
     for first, last in _intervals(times, shared, every):
         steps = (starts >= times[first]) & (ends <= times[last])
-        if np.isclose((ends - starts)[steps].sum(), times[last] - times[first], atol=0.01):
-            simulated[last] = np.maximum(rain[last].values - rain[first].values, 0)
-            observed[last] = np.tensordot((ends - starts)[steps], rate.values[steps], 1)
-            if not every and (first, last) != (0, len(times) - 1):
-                span = " to ".join(f"{time:%Y-%m-%d %H:%M}" for time in rain["time"].values[[first, last]])
-                notes.warn(f"The precipitation is summed from {span}, which is all that the reference covers.")
+        hours = (ends - starts)[steps]
+        if not np.isclose(hours.sum(), times[last] - times[first], atol=0.01):  # the reference has a gap
+            continue
+        simulated[last] = np.maximum(rain[last].values - rain[first].values, 0)
+        observed[last] = np.tensordot(hours, rate.values[steps], 1)
+        if not every and (first, last) != (0, len(times) - 1):
+            span = " to ".join(f"{time:%Y-%m-%d %H:%M}" for time in rain["time"].values[[first, last]])
+            notes.warn(f"The precipitation is summed from {span}, which is all that the reference covers.")
     coords = {name: coord.variable for name, coord in rate.coords.items() if "time" not in coord.dims}
     return rain.copy(data=simulated), matching.on_axis_of(xr.DataArray(observed, coords, rate.dims), rain)
 
 
 def _edges(rate: xr.DataArray, rain: xr.DataArray, stamped: str | None) -> tuple[np.ndarray, np.ndarray]:
     """Find when each step of a rate starts and ends, in hours from the run's first output time."""
-    stamps, lengths = matching.hours_since_start(rate, rain), rate["days"].values * 24
+    stamps = matching.hours_since_start(rate, rain)
+    lengths = rate["days"].values * 24
     if stamped is None:
         first = rate["time"].values[0]
         is_between = np.isclose((first.hour + first.minute / 60) / lengths[0] % 1, 0.5, atol=0.02)
@@ -242,7 +258,10 @@ def _intervals(times: np.ndarray, shared: np.ndarray, every: str | None) -> list
         return [(shared[0], shared[-1])]
     length = units.magnitude(every, "h")
     counts = (times[shared] - times[shared[0]]) / length
-    edges = {round(count): step for count, step in zip(counts, shared, strict=True) if abs(count - round(count)) < 1e-3}
+    edges = {}  # the output times that lie a whole number of intervals after the first, by that number
+    for count, step in zip(counts, shared, strict=True):
+        if abs(count - round(count)) < 1e-3:
+            edges[round(count)] = step
     return [(edges[count - 1], step) for count, step in edges.items() if count - 1 in edges]
 
 

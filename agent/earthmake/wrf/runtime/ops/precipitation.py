@@ -15,7 +15,7 @@ from ....runtime.geo import bearings
 from ..output.table import field_named
 from .fields import getvar, require_field
 
-Sort = Annotated[Literal["precipitation", "snowfall"], "snowfall is SNOWNC: the microphysics' snow and ice, as water"]
+Form = Annotated[Literal["precipitation", "snowfall"], "snowfall is SNOWNC: the microphysics' snow and ice, as water"]
 ACCUMULATED = {"precipitation": "rain", "snowfall": "SNOWNC"}
 NAMES = {"precipitation": "precipitation", "snowfall": "snowfall as water"}
 
@@ -31,7 +31,7 @@ def _total(kind: Kind, of: str) -> Kind:
 
 
 @operation(gives=_total, version=2, opens_output=True, acts="selects")
-def rain_total(data: xr.DataArray, of: Sort = "precipitation") -> xr.DataArray:
+def rain_total(data: xr.DataArray, of: Form = "precipitation") -> xr.DataArray:
     """Sum the precipitation between the first and the last output time: convective and grid-scale, with buckets.
 
     Use `select` or `trim` first for another period. A moving nest's total is on its last position, and has no value
@@ -60,7 +60,7 @@ def rain_intervals(
         str | None, "the intervals' length, such as 3 h; by default from each output time to the next"
     ] = None,
     rate: Annotated[bool, "divide by each interval's length"] = False,
-    of: Sort = "precipitation",
+    of: Form = "precipitation",
 ) -> xr.DataArray:
     """Take the precipitation that fell in each interval, dated at the interval's end.
 
@@ -103,9 +103,8 @@ def _between(accumulated: xr.DataArray, start: int, end: int) -> np.ndarray:
     before, after = accumulated.isel(time=start), accumulated.isel(time=end)
     earlier = before.values
     if "time" in accumulated["lat"].dims:
-        found = bearings.indices_of(
-            before["lat"].values, before["lon"].values, after["lat"].values, after["lon"].values
-        )
+        grid = before["lat"].values, before["lon"].values
+        found = bearings.indices_of(*grid, after["lat"].values, after["lon"].values)
         rows, columns = np.nan_to_num(found).round().astype(int)
         earlier = np.where(np.isnan(found[0]), np.nan, earlier[rows, columns])
         notes.warn("The nest moves. The precipitation total covers only where it lay at both the first and last time.")

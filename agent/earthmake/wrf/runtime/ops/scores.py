@@ -52,8 +52,10 @@ def _scored(kind: Kind, by: str | None, name: str) -> Kind:
 
 def _mean(values: xr.DataArray, by: str | None) -> xr.DataArray:
     """Average over all but what the score is `by`. Missing values count for nothing."""
-    kept = {None: (), "cell": ("y", "x")}.get(by, ("time",))
-    weights = values["area"].fillna(0) if "area" in values.coords and by != "cell" else xr.DataArray(1.0)
+    kept = {None: (), "cell": ("y", "x"), "time": ("time",), "lead_time": ("time",)}[by]
+    weights = xr.DataArray(1.0)
+    if "area" in values.coords and by != "cell":
+        weights = values["area"].fillna(0)
     return values.weighted(weights.reset_coords(drop=True)).mean([dim for dim in values.dims if dim not in kept])
 
 
@@ -127,7 +129,9 @@ def _wind_score(kind: Kind, northward: Kind, score: str, by: str | None) -> Kind
     if northward.dims != kind.dims:
         raise Declined("The two components were not paired in the same way.")
     scored = _scored(kind, by, f"{NAMES[score]} of the {kind.name.replace('eastward ', '')}").but(variable="")
-    return _as_error(scored.but(units="degree") if score.startswith("direction") else scored, score)
+    if score.startswith("direction"):
+        scored = scored.but(units="degree")
+    return _as_error(scored, score)
 
 
 @operation(gives=_wind_score)
@@ -145,7 +149,9 @@ def wind_score(
     The vector RMSE is the root of the mean of du^2 + dv^2. A direction's error is taken the shorter way round, is
     positive where the run's wind is turned clockwise, and counts only where both winds have 1 m/s or more.
     """
-    (u, observed_u), (v, observed_v) = _sides(data), _sides(northward)
+    u, observed_u = _sides(data)
+    v, observed_v = _sides(northward)
+    # As complex numbers, a wind's speed is its size, and the turn between two winds the angle of their ratio.
     run, reference = u + 1j * v.variable, observed_u + 1j * observed_v.variable
     if score == "speed_correlation":
         return _correlation(abs(run).assign_attrs(data.attrs), abs(reference), by)
@@ -158,7 +164,9 @@ def wind_score(
         errors = u.copy(data=turn).where((abs(run) >= CALM) & (abs(reference) >= CALM))
     errors = errors.assign_attrs(data.attrs)
     result = _labelled(_of_errors(errors, score, by), errors, by)
-    return result.assign_attrs(reason="The wind is calm.") if u.count() > errors.count() else result
+    if u.count() > errors.count():
+        result.attrs["reason"] = "The wind is calm."
+    return result
 
 
 def _of_events(kind: Kind, threshold: str, by: str | None, name: str) -> Kind:
@@ -169,8 +177,9 @@ def _of_events(kind: Kind, threshold: str, by: str | None, name: str) -> Kind:
 
 def _events(pair: xr.DataArray, threshold: str) -> list[xr.DataArray]:
     """Give 1 where each side reaches the threshold and 0 where not. The slack is for amounts in single precision."""
-    least = units.magnitude(threshold, pair.attrs["units"])
-    return [(side >= least - 1e-6 * abs(least)).where(side.notnull()).assign_attrs(pair.attrs) for side in _sides(pair)]
+    limit = units.magnitude(threshold, pair.attrs["units"])
+    limit -= 1e-6 * abs(limit)
+    return [(side >= limit).where(side.notnull()).assign_attrs(pair.attrs) for side in _sides(pair)]
 
 
 def _threshold_score(kind: Kind, threshold: str, score: str, by: str | None) -> Kind:

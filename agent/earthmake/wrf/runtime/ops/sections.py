@@ -26,15 +26,18 @@ def _place(name: str, place: Place, kind: Kind | None = None) -> tuple[float, fl
     if set(place) != {"lat", "lon"} or abs(place["lat"]) > 90 or abs(place["lon"]) > 360:
         raise Declined(f"`{name}` is a place such as {{lat: 20.5, lon: 127}}.")
     lat, lon = place["lat"], place["lon"]
-    box = kind and kind.grid and kind.grid.box
-    if box and not (box.south - 1 <= lat <= box.north + 1 and (lon - box.west + 1) % 360 <= box.east - box.west + 2):
-        raise Declined(f"{sphere.in_words(lat, lon)} lies outside the domain, which is within {box}.")
+    if kind and kind.grid:  # the checker knows only the box around the grid, so it allows a degree more
+        box = kind.grid.box
+        if not (box.south - 1 <= lat <= box.north + 1 and (lon - box.west + 1) % 360 <= box.east - box.west + 2):
+            raise Declined(f"{sphere.in_words(lat, lon)} lies outside the domain, which is within {box}.")
     return lat, lon
 
 
 def _inside(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Sample the field at places that a plan named, all of which must be on the grid."""
-    if (outside := np.isnan(bearings.indices_of(*places.positions(field), lat, lon)[0])).any():
+    rows, _ = bearings.indices_of(*places.positions(field), lat, lon)
+    outside = np.isnan(rows)
+    if outside.any():
         first = sphere.in_words(lat[outside][0], lon[outside][0])
         raise Declined(f"{first} lies outside the domain, which is within {extent(field)}.")
     return places.sampled(field, lat, lon)
@@ -209,7 +212,8 @@ def _plain(data: xr.DataArray) -> xr.DataArray:
 
 def _steps(data: xr.DataArray, length: float) -> np.ndarray:
     """Step from 0 to the length in km. The nominal spacing, unlike the true one, is the same in every member."""
-    return np.linspace(0, length, min(int(np.ceil(length * 1000 / places.nominal_spacing(data))), 2000) + 1)
+    count = int(np.ceil(length * 1000 / places.nominal_spacing(data)))
+    return np.linspace(0, length, min(count, 2000) + 1)
 
 
 def _axis(dim: str, values: np.ndarray, label: str) -> dict[str, Any]:

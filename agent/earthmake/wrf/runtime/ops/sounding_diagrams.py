@@ -35,7 +35,8 @@ def skew_t(value: Value, start: Start = "surface", title: Title = "", width: Wid
     """Draw each `sounding` with MetPy on a skew-T log-p diagram, with barbs, a lifted parcel and a hodograph."""
     import metpy.plots  # noqa: F401 (it registers the skewed axes)
 
-    keys, panels = drawing.telling_keys(value), []
+    keys = drawing.telling_keys(value)
+    panels = []
     for item in value:
         data = in_units(item.data.compute(), "degC")
         air = [Item(item.keys, data), _part(item, "dew_point"), _path_of_parcel(item, start)]
@@ -50,9 +51,8 @@ def skew_t(value: Value, start: Start = "surface", title: Title = "", width: Wid
 def _part(item: Item[xr.DataArray], name: str) -> Item[xr.DataArray]:
     """Make an item of what a sounding carries, to be saved with the figure."""
     carried = item.data[name]
-    return Item(
-        item.keys, item.data.copy(data=carried.values).assign_attrs(carried.attrs, long_name=name.replace("_", " "))
-    )
+    data = item.data.copy(data=carried.values).assign_attrs(carried.attrs, long_name=name.replace("_", " "))
+    return Item(item.keys, data)
 
 
 def _path_of_parcel(item: Item[xr.DataArray], start: str) -> Item[xr.DataArray]:
@@ -99,7 +99,8 @@ def _draw_skew_t(axes: Any, data: xr.DataArray, start: str) -> None:
 
 def _draw_parcel(diagram: Any, data: xr.DataArray, start: str) -> None:
     pressure, temperature, dew_point, path = lifted(data, start)
-    path, axes = path.to("degC"), diagram.ax
+    path = path.to("degC")
+    axes = diagram.ax
     axes.plot(path.m, pressure.m, color=style.ink(), linewidth=style.line(0.7), label=f"{capitalised(start)} parcel")
     numbers = {name: round(float(parcel(data, quantity=name, start=start))) for name in ("cape", "cin", "lcl")}
     if numbers["cape"] > 0:

@@ -58,9 +58,12 @@ class Frame:
         if field.name in SHEAR_LAYERS:
             bottom, top = SHEAR_LAYERS[field.name]
             return np.hypot(*(self._wind_at(top) - self._wind_at(bottom)))
+        components = ("U10", "V10") if field.name.endswith("10") else ("U", "V")
+        u, v = (self._on_levels(self._centred(name)) for name in components)
         wind = field.name.removesuffix("10")
-        u, v = (self._on_levels(self._centred(axis + field.name[len(wind) :])) for axis in "UV")
-        return self._derivative(wind, u, v) if wind in ("div", "vort") else self._wind(wind, u, v)
+        if wind in ("div", "vort"):
+            return self._derivative(wind, u, v)
+        return self._wind(wind, u, v)
 
     def _centred(self, name: str) -> np.ndarray:
         """Average a stored variable from the cells' faces to their centres, and put back its emptied buckets."""
@@ -68,6 +71,10 @@ class Frame:
         for axis, dim in enumerate(dim for dim in self.file[name].dimensions if dim != "Time"):
             if dim in ("west_east_stag", "south_north_stag", "bottom_top_stag"):
                 values = (np.delete(values, 0, axis) + np.delete(values, -1, axis)) / 2
+        return self._with_buckets(name, values)
+
+    def _with_buckets(self, name: str, values: np.ndarray) -> np.ndarray:
+        """Add what a long run has emptied out of an accumulated field, to keep single precision from losing it."""
         rain = name in ("RAINC", "RAINNC")
         bucket = float(getattr(self.file, "BUCKET_MM" if rain else "BUCKET_J", -1))
         if bucket > 0 and f"I_{name}" in self.file.variables:
@@ -90,13 +97,14 @@ class Frame:
         return np.concatenate([frame._on_levels(self._centred(axis)) for axis in "UV"])
 
     def _wind(self, name: str, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        """Give the speed, the direction, or a component turned from the grid's axes to east and north."""
         if name == "wspd":
             return np.hypot(u, v)
         if {"SINALPHA", "COSALPHA"} <= set(self.file.variables):
             angle = np.arctan2(self._centred("SINALPHA"), self._centred("COSALPHA"))
         elif getattr(self.file, "MAP_PROJ", 0):
             angle = grid_angle(self._centred("XLAT"), self._centred("XLONG"))
-        else:
+        else:  # an idealised run
             angle = np.zeros(u.shape[-2:])
         east, north = u * np.cos(angle) - v * np.sin(angle), v * np.cos(angle) + u * np.sin(angle)
         return {"umet": east, "vmet": north}.get(name, np.degrees(np.arctan2(-east, -north)) % 360)

@@ -35,6 +35,6 @@ def _magnitudes(texts: list[str]) -> tuple[list[float], str]:
     """Convert all to hPa, or all to m."""
     given = [units.parse(units.quantity(text)[1]) for text in texts]
     for unit in ("hPa", "m"):
-        if all(own.is_convertible(unit) for own in given):
+        if all(each.is_convertible(unit) for each in given):
             return [units.magnitude(text, unit) for text in texts], unit
     raise Declined("Levels need units, and are all pressures (850 hPa) or all heights (2 km).")

@@ -11,7 +11,7 @@ from .places import positions, sampled
 
 NEAR = 0.25  # hours. Airports report some minutes before or after the hour.
 MUCH_FINER = 0.5  # the ratio of cell areas below which a field is averaged, and not interpolated
-LEAST_COVER = 0.9  # of a cell by finer cells that have data
+MIN_COVER = 0.9  # of a cell by finer cells that have data
 
 
 def at_times(reference: xr.DataArray, run: xr.DataArray) -> xr.DataArray:
@@ -21,8 +21,9 @@ def at_times(reference: xr.DataArray, run: xr.DataArray) -> xr.DataArray:
     ours = timeaxis.hours(run, run["time"].values[0])
     theirs = hours_since_start(reference, run)
     nearest = _nearest(theirs, ours)
-    is_paired = (np.abs(theirs[nearest] - ours) <= NEAR + 1e-6) & (_nearest(ours, theirs[nearest]) == range(len(ours)))
-    return on_axis_of(reference.isel(time=nearest), run).where(xr.Variable("time", is_paired))
+    is_near = np.abs(theirs[nearest] - ours) <= NEAR + 1e-6
+    is_mutual = _nearest(ours, theirs[nearest]) == np.arange(len(ours))
+    return on_axis_of(reference.isel(time=nearest), run).where(xr.Variable("time", is_near & is_mutual))
 
 
 def on_axis_of(data: xr.DataArray, run: xr.DataArray) -> xr.DataArray:
@@ -31,10 +32,9 @@ def on_axis_of(data: xr.DataArray, run: xr.DataArray) -> xr.DataArray:
 
 def hours_since_start(reference: xr.DataArray, run: xr.DataArray) -> np.ndarray:
     """Count from the run's first output time. The two may name the Gregorian calendar differently."""
-    start = timeaxis.date_like(reference["time"].values[0], *run["time"].values[0].timetuple()[:3])
-    return timeaxis.hours(
-        reference, start.replace(hour=run["time"].values[0].hour, minute=run["time"].values[0].minute)
-    )
+    first = run["time"].values[0]
+    day = timeaxis.date_like(reference["time"].values[0], first.year, first.month, first.day)
+    return timeaxis.hours(reference, day.replace(hour=first.hour, minute=first.minute))
 
 
 def _nearest(ascending: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -91,12 +91,17 @@ def _averaged(field: xr.DataArray, target: xr.DataArray) -> np.ndarray:
     maps = values.reshape(-1, len(rows)).T.astype(float)
     covered = weights @ np.isfinite(maps).astype(float)
     # Only a cell whose corners lie in the fine grid is filled by it. A count of centres would be too rough for that.
-    corners = [(each[:-1, :-1] + each[1:, :-1] + each[:-1, 1:] + each[1:, 1:]) / 4 for each in (lat, lon)]
+    corners = _in_fours(lat).mean(axis=0), _in_fours(lon).mean(axis=0)
     within = np.isfinite(bearings.indices_of(*_with_rim(field), *corners)[0])
-    is_filled = (within[:-1, :-1] & within[1:, :-1] & within[:-1, 1:] & within[1:, 1:]).reshape(-1, 1)
-    is_known = is_filled & (covered > 0) & (covered >= LEAST_COVER * weights.sum(axis=1)[:, None])
+    is_filled = _in_fours(within).all(axis=0).reshape(-1, 1)
+    is_known = is_filled & (covered > 0) & (covered >= MIN_COVER * weights.sum(axis=1)[:, None])
     means = (weights @ np.nan_to_num(maps)) / np.where(is_known, covered, np.nan)
     return means.T.reshape(*values.shape[:-2], *shape)
+
+
+def _in_fours(values: np.ndarray) -> np.ndarray:
+    """Stack the four values around each point between rows and columns."""
+    return np.stack([values[:-1, :-1], values[1:, :-1], values[:-1, 1:], values[1:, 1:]])
 
 
 def _with_rim(field: xr.DataArray) -> list[np.ndarray]:

@@ -44,7 +44,8 @@ def spacing(field: xr.DataArray) -> list[float]:
 
 
 def kilometres(name: str, length: str) -> float:
-    if (number := units.magnitude(length, "km")) <= 0:
+    number = units.magnitude(length, "km")
+    if number <= 0:
         raise Declined(f"`{name}` is a length above zero, such as 300 km, not {length}.")
     return number
 
@@ -58,7 +59,9 @@ def require_same_times(data: xr.DataArray, other: xr.DataArray) -> None:
 def _moments(data: xr.DataArray) -> list[str]:
     if "time" in data.dims:
         return [time.isoformat()[:16] for time in data["time"].values]
-    return [data["at_time"].item()] if "at_time" in data.coords and data.notnull().any() else []
+    if "at_time" in data.coords and data.notnull().any():
+        return [data["at_time"].item()]
+    return []
 
 
 def sampled(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
@@ -67,14 +70,16 @@ def sampled(field: xr.DataArray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray
     if np.isnan(lat).any():
         return np.full(values.shape[:-2] + lat.shape, np.nan)
     found = bearings.indices_of(*positions(field), lat, lon)
-    (row, down), (column, across) = (
-        (first := np.minimum(index.astype(int), size - 2), index - first)
-        for index, size in zip(np.nan_to_num(found), values.shape[-2:], strict=True)
-    )
-    result = sum(
-        values[..., row + j, column + i] * (down if j else 1 - down) * (across if i else 1 - across)
-        for j in (0, 1)
-        for i in (0, 1)
+    y, x = np.nan_to_num(found)
+    # A place on the last row or column belongs to the square before it.
+    row = np.minimum(y.astype(int), values.shape[-2] - 2)
+    column = np.minimum(x.astype(int), values.shape[-1] - 2)
+    north, east = y - row, x - column
+    result = (
+        values[..., row, column] * (1 - north) * (1 - east)
+        + values[..., row, column + 1] * (1 - north) * east
+        + values[..., row + 1, column] * north * (1 - east)
+        + values[..., row + 1, column + 1] * north * east
     )
     return np.where(np.isnan(found[0]), np.nan, result)
 
@@ -83,7 +88,7 @@ def at_each_time(
     data: xr.DataArray, function: Callable[[xr.DataArray, Any], Any], axes: dict[str, Any]
 ) -> xr.DataArray:
     """Replace a field's grid by these axes. The function takes it at one time, and that time's index."""
-    data = data.transpose(*(dim for dim in data.dims if dim == "time"), ..., "y", "x")
+    data = data.transpose("time", ..., "y", "x", missing_dims="ignore")
     if "time" in data.dims:
         values = np.stack([function(data.isel(time=step), step) for step in range(data.sizes["time"])])
     else:
@@ -93,5 +98,5 @@ def at_each_time(
 
 
 def nominal_spacing(field: xr.DataArray) -> float:
-    """WRF's dx, in metres."""
+    """Give WRF's dx in metres, or for another model's grid the side of its largest cell."""
     return json.loads(field.attrs.get("projection", "{}")).get("DX") or float(np.sqrt(field["area"].values.max()))

@@ -22,12 +22,12 @@ class Field:
 @cache
 def fields() -> dict[str, Field]:
     table = tomllib.loads(Path(__file__).with_name("fields.toml").read_text("utf-8"))
-    return {
-        name: Field(name, entry[0], entry[1], source, shape, tuple(entry[2]) if entry[2:] else None)
-        for source, shapes in table.items()
-        for shape, entries in shapes.items()
-        for name, entry in entries.items()
-    }
+    known = {}
+    for source, shapes in table.items():
+        for shape, entries in shapes.items():
+            for name, (long_name, units, *part_of) in entries.items():
+                known[name] = Field(name, long_name, units, source, shape, tuple(part_of[0]) if part_of else None)
+    return known
 
 
 def field_named(name: str) -> Field:

@@ -66,11 +66,15 @@ def read_fixes(path: Path) -> tuple[str, pd.DataFrame]:
 def _read(path: Path, *stamp: int) -> tuple[str, pd.DataFrame]:
     with path.open("rb") as file:
         is_netcdf = file.read(8).startswith(NetCDF.signatures)
-    name = IBTRACS if is_netcdf else format_of_text(path)
+    if is_netcdf:
+        return IBTRACS, _screened(_ibtracs(_netcdf_columns(path)))
+    name = format_of_text(path)
     if name == IBTRACS:
-        fixes = _ibtracs(_netcdf_columns(path) if is_netcdf else _table_columns(path))
-    elif name:
-        fixes = pd.DataFrame(_atcf(path) if name == ATCF else _hurdat2(path), columns=COLUMNS)
+        fixes = _ibtracs(_table_columns(path))
+    elif name == ATCF:
+        fixes = pd.DataFrame(_atcf(path), columns=COLUMNS)
+    elif name == HURDAT2:
+        fixes = pd.DataFrame(_hurdat2(path), columns=COLUMNS)
     else:
         raise Declined("It is no best track of ATCF, HURDAT2 or IBTrACS.")
     return name, _screened(fixes)
@@ -141,16 +145,17 @@ def _atcf(path: Path) -> Iterator[list[Any]]:
             time = datetime.strptime(cells[2], "%Y%m%d%H") + timedelta(minutes=int(cells[3] or 0))
             position = _degrees(cells[6], "NS") / 10, _degrees(cells[7], "EW") / 10
             wind = _number(cells[8])
-            pressure, stage, *rest = [*cells[9:], *[""] * 19]
+            optional = dict(enumerate(cells))  # older decks end after the wind
+            pressure, stage, name = optional.get(9, ""), optional.get(10, ""), optional.get(27, "")
             measured = [wind, _number(pressure), _stage(stage)]
         except (ValueError, IndexError):
             raise _unreadable(number, ATCF) from None
         # The lines give no season. A storm keeps its own over New Year, and a southern one starts in July.
-        season = time.year + (basin == "SH" and time.month >= 7)
+        season = time.year + 1 if basin == "SH" and time.month >= 7 else time.year
         if code in latest and abs(time - latest[code][0]) < timedelta(days=60):
             season = latest[code][1]
         latest[code] = time, season
-        yield [f"{code}{season}", rest[16], season, basin, time, *position, *measured]
+        yield [f"{code}{season}", name, season, basin, time, *position, *measured]
 
 
 def _hurdat2(path: Path) -> Iterator[list[Any]]:
@@ -244,17 +249,18 @@ def _ibtracs(table: pd.DataFrame) -> pd.DataFrame:
     if "track_type" in table:  # a spur is another agency's view of a storm that is there already
         table = table[~table["track_type"].str.lower().str.contains("spur")]
     fixes = table.reindex(columns=COLUMNS).astype({"name": object, "basin": object}).fillna({"name": "", "basin": ""})
-    if not (is_id := fixes["id"].str.fullmatch(_IBTRACS_ID)).all():
+    is_id = fixes["id"].str.fullmatch(_IBTRACS_ID)
+    if not is_id.all():
         raise Declined(f"{fixes['id'][~is_id].iloc[0]!r} is no id of IBTrACS.")
     year = fixes["id"].str[:4].astype(int)  # in which it formed. A southern season is named for its second year.
     fixes["season"] = fixes["season"].where(fixes["season"] == year + 1, year).astype(int)
     if "nature" in table:  # NR and MX stand for no report, and for agencies that disagree
         fixes["tropical"] = (~table["nature"].isin(["ET", "DS"])).astype(float)
     if "usa_wind" in table:
-        has_own = table["usa_wind"].notna().groupby(table["id"]).transform("any")
-        fixes["wind"] = table["usa_wind"].where(has_own, fixes["wind"])
+        has_usa_wind = table["usa_wind"].notna().groupby(table["id"]).transform("any")
+        fixes["wind"] = table["usa_wind"].where(has_usa_wind, fixes["wind"])
         if "usa_pres" in table:
-            has_pressure = has_own & table["usa_pres"].notna().groupby(table["id"]).transform("any")
+            has_pressure = has_usa_wind & table["usa_pres"].notna().groupby(table["id"]).transform("any")
             fixes["pressure"] = table["usa_pres"].where(has_pressure, fixes["pressure"])
     if "usa_status" in table:
         is_given = ~table["usa_status"].isin(["", "XX"])

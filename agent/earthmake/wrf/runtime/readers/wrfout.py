@@ -51,7 +51,8 @@ def load(paths: Sequence[str], lazy: bool) -> xr.DataArray:
     """Read the times and the grid from all the files of one member and domain, given in any order."""
     paths = sorted(paths, key=_first_time)
     with opened_netcdf(paths[0]) as file:
-        header, area = header_of(file), _cell_areas(file)
+        header = header_of(file)
+        area = _cell_areas(file)
     steps: dict[Any, Step] = {}
     for path in paths:
         with opened_netcdf(path) as file:
@@ -72,7 +73,8 @@ def _add_steps(steps: dict[Any, Step], file: Any, path: str) -> None:
     """Add a file's times to those of the files that start before it."""
     times = read_times(file)
     started = str(getattr(file, "START_DATE", ""))
-    meeting = max(steps) if steps and len(times) > 1 and times[0] == max(steps) else None
+    # A restart writes the time at which it begins again, with fields that can differ a little.
+    continues = len(times) > 1 and times[0] == max(steps, default=None)
     for index, time in enumerate(times):
         places = _positions(file, index)
         last = next(reversed(steps.values()), None)
@@ -82,7 +84,7 @@ def _add_steps(steps: dict[Any, Step], file: Any, path: str) -> None:
         if time not in steps:
             steps[time] = step
         elif _differs(file, index, steps[time]):
-            steps[time] = _choose(steps[time], step, time, time == meeting)
+            steps[time] = _choose(steps[time], step, time, files_meet=continues and time == times[0])
 
 
 def _choose(one: Step, other: Step, time: Any, files_meet: bool) -> Step:
@@ -159,10 +161,15 @@ def header_of(file: Any) -> dict[str, Any]:
     start = str(getattr(file, "SIMULATION_START_DATE", ""))
     return {
         "shape": [len(file.dimensions[dim]) for dim in ("south_north", "west_east")],
-        "projection": json.dumps({name: round(float(getattr(file, name, 0)), 4) for name in PROJECTION}),
+        "projection": projection_of(file),
         "domain": int(getattr(file, "GRID_ID", 1)),
         "start": start and parse_time(start).strftime("%Y-%m-%d_%H:%M:%S"),
     }
+
+
+def projection_of(file: Any) -> str:
+    """Write the attributes that describe the grid as JSON, rounded so that those of one run's files are equal."""
+    return json.dumps({name: round(float(getattr(file, name, 0)), 4) for name in PROJECTION})
 
 
 def _positions(file: Any, index: int) -> tuple[np.ndarray, np.ndarray]:
@@ -175,8 +182,10 @@ def _cell_areas(file: Any) -> np.ndarray:
 
 
 def _differs(file: Any, index: int, earlier: Step) -> bool:
-    name = next((name for name in ("T", "PSFC", "T2") if name in file.variables), "")
+    """Tell by one field whether two files hold different states for one time."""
+    names = [name for name in ("T", "PSFC", "T2") if name in file.variables]
     with opened_netcdf(earlier.path) as other:
-        if name not in other.variables:
+        if not names or names[0] not in other.variables:
             return False
-        return bool(np.abs(stored(file, name, index) - stored(other, name, earlier.position)).max() > 1e-3)
+        difference = stored(file, names[0], index) - stored(other, names[0], earlier.position)
+    return bool(np.abs(difference).max() > 1e-3)

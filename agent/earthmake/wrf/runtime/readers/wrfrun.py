@@ -14,7 +14,9 @@ from . import wrfout
 
 def load(segments: list[str], compared: list[str], lazy: bool, domain: str, run: str, **options: Any) -> xr.DataArray:
     records = {Path(path).parent: read_json(path) for path in segments}
-    paths = [folder / name for folder, record in records.items() for name in record["outputs"][domain]]
+    paths = []
+    for folder, record in records.items():
+        paths += [folder / name for name in record["outputs"][domain]]
     if absent := [path for path in paths if not path.is_file()]:
         raise Declined(f"Output is missing: {listing(absent, 3)}. Remove its folder to have that segment run again.")
     _note_treatment(next(iter(records.values())), domain, run)
@@ -44,7 +46,8 @@ def _note_treatment(record: Record, domain: str, run: str) -> None:
             f"The climate of {experiment} differs by {in_words(climate)}. At the start the mean skin temperature of "
             f"{domain} differs by {air['skin_temperature']:+.2f} K."
         )
-    if (share := record.get("humidity_limited", 0)) >= 0.005:
+    share = record.get("humidity_limited", 0)
+    if share >= 0.005:  # less would be written as 0%
         notes.warn(
             f"In {experiment}, water vapour met saturation or zero, and stops there, in up to {share:.0%} of the "
             "forcing's points below 100 hPa."

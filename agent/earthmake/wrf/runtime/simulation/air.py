@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from .fields import Change, open_raw
+from .fields import Change, applied, open_raw
 
 GRAVITY, GAS_CONSTANT, KAPPA, EPSILON = 9.81, 287.0, 2 / 7, 0.622  # WRF's own values
 LAPSE_RATE = 0.0065  # K/m, below the ground
@@ -113,9 +113,7 @@ def _humidity_name(file: Any) -> str:
 
 def _changed(air: Air, change: Change) -> Air:
     if change["field"] == "water_vapour":
-        scaled = change["how"] == "scale"
-        vapour = air.mixing_ratio * change["amount"] if scaled else air.mixing_ratio + change["amount"]
-        return Air(air.pressure, air.temperature, vapour)
+        return Air(air.pressure, air.temperature, applied(change, air.mixing_ratio))
     temperature = air.temperature + warming(change, air.pressure)
     if change["holding"] == "mixing_ratio":
         return Air(air.pressure, temperature, air.mixing_ratio)

@@ -47,6 +47,13 @@ def shown_in(change: Change) -> str:
     return "T" if any(kelvins for _, kelvins in change["air"]) else "TSK"
 
 
+def applied(change: Change, values: np.ndarray) -> np.ndarray:
+    """Scale values by a change's amount, or add it to them."""
+    if change["how"] == "scale":
+        return np.asarray(values * change["amount"])
+    return np.asarray(values + change["amount"])
+
+
 def within(change: Change, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
     """Mark the cells whose centres lie in a change's box and region."""
     inside = np.ones(lat.shape, bool)
@@ -64,7 +71,9 @@ def place_of(change: Change) -> str:
     if "region" in change:
         region = regions.resolve(change["region"])
         return f" in {region.words or region.name}"
-    return f" in {regions.box_of(change['box'])}" if change["box"] else ""
+    if change["box"]:
+        return f" in {regions.box_of(change['box'])}"
+    return ""
 
 
 def open_raw(path: Path, mode: Any = "r") -> Any:
@@ -76,7 +85,7 @@ def open_raw(path: Path, mode: Any = "r") -> Any:
     return file
 
 
-def own_copy(path: Path) -> Path:
+def private_copy(path: Path) -> Path:
     """Replace a link by a copy of its file, so that a change does not reach the runs that share it."""
     if path.is_symlink():
         original = path.resolve()

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ....runtime.core.errors import Declined
-from .fields import FIELDS, Change, open_raw, within
+from .fields import FIELDS, Change, applied, open_raw, within
 from .perturb import HIGHEST_SEA
 
 # Each kind's classes in MODIS and in USGS, as LANDUSE.TBL numbers them. Land that turns into a kind gets its first.
@@ -81,7 +81,7 @@ def _terrain(file: Any, change: Change, inside: np.ndarray, land: np.ndarray) ->
     if change["how"] == "add":  # the sea stays at its level
         inside = inside & (land | (height > HIGHEST_SEA))
     weight = 1 if inside.all() else np.minimum(distance_transform_edt(inside) / TAPER, 1)
-    changed = height + weight * (_changed(height, change) - height)
+    changed = height + weight * (applied(change, height) - height)
     if changed.max() > FIELDS["terrain"].limits[1]:
         raise Declined(f"The change takes the terrain to {changed.max():.0f} m. Use a smaller one.")
     file["HGT_M"][0] = np.maximum(changed, np.minimum(height, 0))
@@ -95,7 +95,7 @@ def _snow(file: Any, change: Change, inside: np.ndarray, land: np.ndarray) -> No
     if not getattr(file, "FLAG_SNOW", 0):
         raise Declined("The forcing has no water equivalent of snow (SNOW), so it cannot be changed.")
     mass = file["SNOW"][0]
-    changed = np.where(inside & land, _changed(mass, change).clip(0), mass)
+    changed = np.where(inside & land, applied(change, mass).clip(0), mass)
     file["SNOW"][0] = changed
     if "SNOWH" in file.variables:
         depth = file["SNOWH"][0]
@@ -106,11 +106,7 @@ def _snow(file: Any, change: Change, inside: np.ndarray, land: np.ndarray) -> No
 def _vegetation(file: Any, change: Change, inside: np.ndarray, land: np.ndarray) -> None:
     """Change the green fraction of every month, and the leaf area in proportion."""
     green = file["GREENFRAC"][0]
-    changed = np.where(inside & land, _changed(green, change).clip(0, 1), green)
+    changed = np.where(inside & land, applied(change, green).clip(0, 1), green)
     file["GREENFRAC"][0] = changed
     if "LAI12M" in file.variables:
         file["LAI12M"][0] = file["LAI12M"][0] * np.divide(changed, green, out=np.ones_like(green), where=green > 0)
-
-
-def _changed(values: np.ndarray, change: Change) -> np.ndarray:
-    return np.asarray(values * change["amount"] if change["how"] == "scale" else values + change["amount"])

@@ -31,21 +31,25 @@ class Installation:
     @classmethod
     def find(cls, config: Mapping[str, Any]) -> "Installation":
         """Find it by WRF_DIR, WPS_DIR and WPS_GEOG, else by the same names in config.yaml, in either case."""
-        found = {name: os.environ.get(name.upper()) or config.get(name) or config.get(name.upper()) for name in PLACES}
+        found = {}
+        for name in PLACES:
+            found[name] = os.environ.get(name.upper()) or config.get(name) or config.get(name.upper())
         if unset := [name.upper() for name, path in found.items() if not path]:
             raise Declined(f"WRF was not found. Set {listing(unset)}, in the environment or in config.yaml.")
         wrf, wps, geog = (Path(str(path)).expanduser().absolute() for path in found.values())
         modules = config.get("wrf_modules") or ()
-        return cls(wrf, wps, geog, tuple(modules.split() if isinstance(modules, str) else map(str, modules)))
+        if isinstance(modules, str):  # as `--config` gives them
+            modules = modules.split()
+        return cls(wrf, wps, geog, tuple(map(str, modules)))
 
     def program(self, name: str) -> Path:
         """Find a program in a source tree, in CMake's `install` folder within one, or in an installed tree."""
-        root = self.wps_dir if name in WPS_PROGRAMS else self.wrf_dir
-        folders = ("main", "run", "", "bin", "install/bin")
-        places = [root / folder / file for folder in folders for file in (f"{name}.exe", name)]
-        if found := next((path for path in places if path.is_file() and os.access(path, os.X_OK)), None):
-            return found
-        raise Declined(f"There is no {name}.exe in {root}, which {'WPS' if name in WPS_PROGRAMS else 'WRF'}_DIR names.")
+        root, variable = (self.wps_dir, "WPS_DIR") if name in WPS_PROGRAMS else (self.wrf_dir, "WRF_DIR")
+        for folder in ("main", "run", "", "bin", "install/bin"):
+            for path in (root / folder / f"{name}.exe", root / folder / name):
+                if path.is_file() and os.access(path, os.X_OK):
+                    return path
+        raise Declined(f"There is no {name}.exe in {root}, which {variable} names.")
 
     @property
     def wps_source(self) -> Path:
@@ -56,12 +60,15 @@ class Installation:
 
     def wps_table(self, name: str) -> Path:
         """Find GEOGRID.TBL, METGRID.TBL or a Vtable."""
-        folder = self.wps_source / ("ungrib/Variable_Tables" if name.startswith("Vtable") else name[:7].lower())
-        if found := next((path for path in (folder / name, folder / f"{name}.ARW") if path.is_file()), None):
-            return found
+        folders = {"GEOGRID.TBL": "geogrid", "METGRID.TBL": "metgrid"}
+        folder = self.wps_source / folders.get(name, "ungrib/Variable_Tables")
+        for path in (folder / name, folder / f"{name}.ARW"):
+            if path.is_file():
+                return path
         raise Declined(f"There is no {name} in {folder}.")
 
     def wrf_tables(self) -> list[Path]:
+        """List the files that real.exe and wrf.exe may read from the folder in which they run."""
         root = self.wrf_dir
         if self.program("wrf").is_relative_to(root / "install"):  # CMake completes the tables only there
             root /= "install"
@@ -69,6 +76,7 @@ class Installation:
         return [path for path in files if path.is_file() and not _LEFT_BY_RUNS.search(path.name)]
 
     def mentions(self, program: str, text: str) -> bool:
+        """Tell whether a program's binary holds a text, in lower or in upper case."""
         with self.program(program).open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as code:
             return code.find(text.encode()) >= 0 or code.find(text.upper().encode()) >= 0
 
@@ -96,9 +104,12 @@ class Installation:
 
 def _site_variables() -> dict[str, str]:
     """Give the variables without the job's conda environment, whose MPI and NetCDF are not those WRF was built with."""
+    variables = {}
     # With no scheduler to keep runs apart, Open MPI would bind them all to the same cores.
-    variables = {} if "SLURM_JOB_ID" in os.environ else {"OMPI_MCA_hwloc_base_binding_policy": "none"}
-    for name, value in (os.environ | {"PATH": os.environ.get("SITE_PATH", os.environ.get("PATH", ""))}).items():
+    if "SLURM_JOB_ID" not in os.environ:
+        variables["OMPI_MCA_hwloc_base_binding_policy"] = "none"
+    site_path = os.environ.get("SITE_PATH", os.environ.get("PATH", ""))
+    for name, value in (os.environ | {"PATH": site_path}).items():
         if kept := [part for part in value.split(os.pathsep) if not Path(part).is_relative_to(sys.prefix)]:
             variables[name] = os.pathsep.join(kept)
     allocation: dict[str, str] = json.loads(os.environ.get("SITE_SLURM", "{}"))  # kept by rules/wrf.smk
@@ -109,8 +120,9 @@ def lacks(installation: Installation, needs: Mapping[str, Any]) -> list[str]:
     """List what is missing for an experiment: programs, tables and static data."""
     faults = []
     for name in (*WPS_PROGRAMS, "real", "wrf", *needs["wps_tables"]):
+        find = installation.wps_table if name in needs["wps_tables"] else installation.program
         try:
-            installation.wps_table(name) if name in needs["wps_tables"] else installation.program(name)
+            find(name)
         except Declined as cause:
             faults.append(str(cause))
     if faults:
@@ -131,7 +143,10 @@ def static_folders(table: str, resolutions: Iterable[str]) -> list[str]:
     folders = []
     for entry in re.split(r"(?m)^=====+", re.sub(r"#.*", "", table)):
         paths = dict(re.findall(r"(?:rel|abs)_path\s*=\s*([^:\s]+)\s*:\s*([^\s;]+)", entry))
-        if not re.search(r"optional\s*=\s*yes", entry):
-            for wanted in resolutions:
-                folders += [paths[name] for name in (*wanted.split("+"), "default") if name in paths][:1]
-    return list(dict.fromkeys(folder.rstrip("/") for folder in folders))
+        if re.search(r"optional\s*=\s*yes", entry):
+            continue
+        for wanted in resolutions:
+            available = [name for name in (*wanted.split("+"), "default") if name in paths]
+            if available:
+                folders.append(paths[available[0]].rstrip("/"))
+    return list(dict.fromkeys(folders))

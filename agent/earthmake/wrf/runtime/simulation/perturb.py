@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ....runtime.core.errors import Declined
-from .fields import FIELDS, Change, open_raw, own_copy, within
+from .fields import FIELDS, Change, applied, open_raw, private_copy, within
 
 RV_OVER_RD = 461.6 / 287.0
 BASE_THETA = 300.0
@@ -24,9 +24,10 @@ def apply(changes: Sequence[Change], folder: Path, domain: int) -> list[int]:
         return []
     counts = []
     lower_boundary = folder / f"wrflowinp_d{domain:02}"
-    with open_raw(own_copy(folder / f"wrfinput_d{domain:02}"), "r+") as file:
+    with open_raw(private_copy(folder / f"wrfinput_d{domain:02}"), "r+") as file:
         for change in changes:
-            field, where = FIELDS[change["field"]], _columns(file, change)
+            field = FIELDS[change["field"]]
+            where = _columns(file, change)
             before = file[field.variables[0]][0]
             if field.surface:
                 _change_surface(file, change, where, domain)
@@ -75,7 +76,7 @@ def _change_surface(file: Any, change: Change, where: np.ndarray, domain: int) -
 
 
 def _change_updates(path: Path, change: Change, where: np.ndarray, domain: int) -> None:
-    with open_raw(own_copy(path), "r+") as updates:
+    with open_raw(private_copy(path), "r+") as updates:
         for time in range(len(updates["SST"])):
             updates["SST"][time] = _changed(updates["SST"][time], change, where, domain)
 
@@ -108,12 +109,10 @@ def _expand_layers(file: Any, factor: np.ndarray) -> None:
 
 
 def _changed(values: np.ndarray, change: Change, where: np.ndarray, domain: int) -> np.ndarray:
-    amount = change["amount"]
-    if change["how"] == "scale":
-        return np.where(where, values * amount, values)
     if change["how"] == "noise":  # RandomState's stream is frozen, so a seed means the same in every NumPy
-        amount = amount * np.random.RandomState([change["seed"], domain]).standard_normal(values.shape)
-    return np.where(where, values + amount, values)
+        noise = np.random.RandomState([change["seed"], domain]).standard_normal(values.shape)
+        return np.where(where, values + change["amount"] * noise, values)
+    return np.where(where, applied(change, values), values)
 
 
 def _count_changed(before: np.ndarray, after: np.ndarray, change: Change, domain: int) -> int:

@@ -14,7 +14,7 @@ from .fields import AIR, Change, open_raw, shown_in
 from .perturb import lakes
 
 # Of the change in theta: a share of it, plus kelvins. Pressure on high ground changes, which moves the model's levels.
-THETA_TOLERANCE = (0.2, 0.1)
+SHARE_TOLERATED, KELVINS_TOLERATED = 0.2, 0.1
 
 
 def is_null(change: Change) -> bool:
@@ -27,17 +27,20 @@ def is_null(change: Change) -> bool:
 def measure_air(changes: Sequence[Change], unchanged: Path, changed: Path) -> dict[str, dict[str, float]]:
     """Measure, on each domain, what real.exe made of a changed forcing. The paths are the folders of its two runs."""
     of_air = [change for change in changes if change["field"] in AIR]
+    if not of_air:
+        return {}
     moves_levels = any(change["field"] == "terrain" for change in changes)
     measured = {}
-    for path in sorted(changed.glob("wrfinput_d??")) if of_air else ():
+    for path in sorted(changed.glob("wrfinput_d??")):
         with open_raw(unchanged / path.name) as old, open_raw(path) as new:
             before, after = _means(old), _means(new)
             pressure = old["P"][0] + old["PB"][0].astype(float)
-        wanted = np.mean(sum(air.warming(change, pressure) for change in of_air) / (pressure / 1e5) ** air.KAPPA)
+        of_temperature = sum(air.warming(change, pressure) for change in of_air)
+        wanted = np.mean(of_temperature / (pressure / 1e5) ** air.KAPPA)  # as potential temperature, which T is
         warming = after["T"] - before["T"]
-        if not moves_levels and not abs(warming - wanted) <= THETA_TOLERANCE[0] * abs(wanted) + THETA_TOLERANCE[1]:
+        if not moves_levels and not abs(warming - wanted) <= SHARE_TOLERATED * abs(wanted) + KELVINS_TOLERATED:
             raise Declined(f"theta was to change by {wanted:+.3g} K, and in {path} it changed by {warming:+.2f} K.")
-        is_changed = abs(wanted) > THETA_TOLERANCE[1] or any(change["field"] != "climate" for change in of_air)
+        is_changed = abs(wanted) > KELVINS_TOLERATED or any(change["field"] != "climate" for change in of_air)
         if is_changed and checksum(unchanged / "wrfbdy_d01") == checksum(changed / "wrfbdy_d01"):
             raise Declined("The change to the air is in the met_em files, but not in wrfbdy_d01.")
         measured[path.name.removeprefix("wrfinput_")] = {

@@ -21,8 +21,16 @@ def read_json(path: str | Path) -> Record:
     return record
 
 
+def files_in(folder: Path, *patterns: str) -> list[Path]:
+    """List a folder's files, pattern by pattern."""
+    paths = []
+    for pattern in patterns:
+        paths += sorted(folder.glob(pattern))
+    return paths
+
+
 def intermediate_files(folder: Path) -> list[Path]:
-    return sorted(path for pattern in INTERMEDIATE for path in folder.glob(pattern))
+    return sorted(files_in(folder, *INTERMEDIATE))
 
 
 def fingerprints(folder: Path) -> dict[str, Record]:
@@ -44,8 +52,10 @@ def verified(paths: Iterable[Path], thorough: bool = True) -> list[Path]:
     paths = list(paths)
     records: dict[Path, Record] = {}
     for path in paths:
-        # A link is only as good as the file that it leads to.
-        for place in (path, path.resolve()) if thorough and path.is_symlink() else (path,):
+        places = [path]
+        if thorough and path.is_symlink():  # a link is only as good as the file that it leads to
+            places.append(path.resolve())
+        for place in places:
             folder = place.parent
             if folder not in records:
                 records[folder] = read_json(folder / RECORD) if (folder / RECORD).exists() else {}

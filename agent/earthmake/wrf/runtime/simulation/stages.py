@@ -14,14 +14,14 @@ from ....runtime.core.errors import Declined, listing
 from ....runtime.core.files import checksum
 from . import air, ground, proof, storyline
 from . import perturb as initial_state
-from .fields import AIR, GROUND, Change, open_raw, own_copy, place_of
+from .dates import date_entries
+from .fields import AIR, GROUND, Change, open_raw, place_of, private_copy
 from .ranks import decomposition, usable
 from .records import COMPUTED_TABLES, INPUT_FILES, Record, read_json
 from .task import Task, is_cfl_warning, stage
 
 STATE = ("T", "U", "QVAPOR", "MU")  # of the air, so that a changed surface alone does not count as divergence
 OUTER_GRID = "geo_em.d01.nc"
-DATE_UNITS = ("year", "month", "day", "hour", "minute", "second")
 
 
 @stage
@@ -60,8 +60,11 @@ def metgrid(task: Task) -> Record:
     _prepare_wps(task, "METGRID.TBL", "METGRID.TBL")
     task.run("metgrid")
     with open_raw(_expect(task, "met_em.d01.*", task.job["times"])[0]) as file:
-        levels, soil = len(file.dimensions["num_metgrid_levels"]), int(file.NUM_METGRID_SOIL_LEVELS)
-        domains = {"num_metgrid_levels": levels, "num_metgrid_soil_levels": soil}
+        # real.exe must be told these, and only the files know them for certain.
+        domains = {
+            "num_metgrid_levels": len(file.dimensions["num_metgrid_levels"]),
+            "num_metgrid_soil_levels": int(file.NUM_METGRID_SOIL_LEVELS),
+        }
         return {"facts": {"domains": domains, "physics": {"num_land_cat": int(file.NUM_LAND_CAT)}}}
 
 
@@ -81,9 +84,11 @@ def change_air(snakemake: Any) -> None:
 def _change_air(task: Task) -> Record:
     """Change the air and the ground of every domain at every time."""
     (met,) = task.earlier
-    changes, limited = _in_numbers(task), 0.0
-    of_air, of_ground = _among(changes, AIR), _among(changes, GROUND)
-    for path in map(own_copy, task.take(met, "met_em.*")):
+    changes = _in_numbers(task)
+    of_air = _among(changes, AIR)
+    of_ground = _among(changes, GROUND)
+    limited = 0.0
+    for path in map(private_copy, task.take(met, "met_em.*")):
         if of_air:
             limited = max(limited, air.change_file(path, of_air))
         ground.change_file(path, of_ground)
@@ -148,7 +153,9 @@ def _perturb(task: Task) -> Record:
         record["changes"] = in_forcing
         record["air"] = proof.measure_air(in_forcing, unchanged, inputs)
         record["humidity_limited"] = made_by_real["humidity_limited"]
-    for path in sorted(inputs.glob("wrfinput_d??")) if task.job["changes"] else ():
+    if not task.job["changes"]:
+        return record
+    for path in sorted(inputs.glob("wrfinput_d??")):
         counts = initial_state.apply(_initial_changes(task), task.folder, int(path.name[-2:]))
         counts += proof.count_changed(_among(in_forcing, GROUND), unchanged / path.name, path)
         record["reached"][path.name[-3:]] = counts
@@ -184,7 +191,8 @@ def _place_of(change: Change) -> str:
 def wrf(task: Task) -> Record:
     """Run one restart segment."""
     inputs, *previous = task.earlier
-    prepared, number = read_json(inputs / "done.json"), int(task.folder.name)
+    prepared = read_json(inputs / "done.json")
+    number = int(task.folder.name)
     start, end = map(datetime.fromisoformat, task.job["breaks"][number - 1 : number + 1])
     is_last = number == len(task.job["breaks"]) - 1
     domains = [f"d{domain:02}" for domain in range(1, len(task.job["points"]) + 1)]
@@ -234,15 +242,17 @@ def compare_members(task: Task) -> Record:
     states: dict[str, dict[str, str]] = defaultdict(dict)
     records = [read_json(folder / "done.json") for folder in task.earlier]
     for folder, record in zip(task.earlier, records, strict=True):
-        states[task.job["runs"][folder.parent.name]] |= record["state"]
+        run = task.job["runs"][folder.parent.name]
+        states[run] |= record["state"]
         if any(map(proof.is_null, record.get("climates", ()))):  # it may well equal its control
-            del states[task.job["runs"][folder.parent.name]]
+            del states[run]
     if same := [f"{one} and {other}" for one, other in combinations(states, 2) if states[one] == states[other]]:
         raise Declined(f"These runs did not diverge, so what sets them apart had no effect: {listing(same, 4)}.")
     notes = []
     if len({record["program"] for record in records}) > 1:
         notes.append("The runs were not all made by the same build of wrf.exe, which adds to their differences.")
-    if len(splits := sorted({" x ".join(map(str, record["decomposition"])) for record in records})) > 1:
+    splits = sorted({"{} x {}".format(*record["decomposition"]) for record in records})
+    if len(splits) > 1:
         notes.append(f"The runs were split among MPI ranks in different ways ({listing(splits)}), which can add noise.")
     return {"warnings": notes}
 
@@ -255,21 +265,22 @@ def _prepare_wps(task: Task, table: str, name: str) -> None:
 
 def _integrate(task: Task, facts: Record, start: datetime, end: datetime, control: Record) -> Record:
     """Run wrf.exe from `start` to `end`, with these entries of &time_control."""
-    points, installation = task.job["points"], task.installation
-    ranks = usable(int(task.snakemake.resources.get("tasks", 1)), points) if installation.is_parallel() else 1
+    points = task.job["points"]
+    installation = task.installation
+    ranks = 1
+    if installation.is_parallel():
+        ranks = usable(int(task.snakemake.resources.get("tasks", 1)), points)
     across, up = decomposition(ranks, points) or (1, 1)
-    moments = {"start": start, "end": end}
-    dates = {f"{name}_{unit}": [getattr(at, unit)] * len(points) for name, at in moments.items() for unit in DATE_UNITS}
+    dates = date_entries("start", start, len(points)) | date_entries("end", end, len(points))
     task.link(installation.wrf_tables())
     lookup = []
     for done in task.snakemake.input.get("tables", ()):
         lookup += task.take(Path(done).parent, *COMPUTED_TABLES)
-    task.write_namelist(
-        time_control=dates | control,
-        domains=facts["domains"] | {"nproc_x": across, "nproc_y": up},
-        # A table that is a link must not be written through.
-        physics=facts["physics"] | ({"write_thompson_tables": False} if lookup else {}),
-    )
+    physics = dict(facts["physics"])
+    if lookup:  # a table that is a link must not be written through
+        physics["write_thompson_tables"] = False
+    domains = facts["domains"] | {"nproc_x": across, "nproc_y": up}
+    task.write_namelist(time_control=dates | control, domains=domains, physics=physics)
     seconds = task.run("wrf", ranks)
     program = checksum(installation.program("wrf"))
     return {"decomposition": [across, up], "core_seconds": round(seconds * ranks, 1), "program": program}
@@ -283,17 +294,22 @@ def _expect(task: Task, pattern: str, count: int) -> list[Path]:
 
 
 def _with_frames(folder: Path, domain: str) -> list[Path]:
+    """List a domain's output files, but for those that WRF opened and never wrote to."""
     found = []
     for path in sorted(folder.glob(f"wrfout_{domain}_*")):
         with open_raw(path) as file:
-            found += [path] if len(file.dimensions["Time"]) else []
+            if len(file.dimensions["Time"]):
+                found.append(path)
     return found
 
 
 def _state(path: Path) -> str:
+    """Give a checksum of the air at a file's last time."""
     digest = hashlib.sha256()
     with open_raw(path) as file:
-        for name in (name for name in STATE if name in file.variables):
+        for name in STATE:
+            if name not in file.variables:
+                continue
             values = file[name][-1]
             if not np.isfinite(values).all():
                 raise Declined(f"{name} in {path} is not finite: the run blew up, though wrf.exe ended well.")

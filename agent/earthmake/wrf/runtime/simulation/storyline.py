@@ -71,7 +71,10 @@ def in_words(climate: Change) -> str:
         return f"{_amount(climate['air'])} in the air, and in sea and soil as in the air on them"
     words = [f"{_amount(climate['air'])} in the air"]
     for part in ("sea", "soil"):
-        words.append(f"{_amount(climate[part])} in the {part}" if part in climate else f"the {part} as the air on it")
+        if part in climate:
+            words.append(f"{_amount(climate[part])} in the {part}")
+        else:
+            words.append(f"the {part} as the air on it")
     return "; ".join(words)
 
 

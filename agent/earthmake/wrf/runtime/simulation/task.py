@@ -4,7 +4,6 @@ Snakemake deletes a job's outputs before it runs the job again, and does so for 
 environment. So the only declared output is `done.json`, a copy of the record that a finished folder keeps.
 """
 
-import hashlib
 import json
 import os
 import re
@@ -17,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from ....runtime.core.errors import Declined
-from ....runtime.core.files import checksum, make_durable, write_text
+from ....runtime.core.files import checksum, digest, make_durable, write_text
 from .installation import WPS_PROGRAMS, Installation
-from .records import RECORD, Record, fingerprints, read_json, verified
+from .records import RECORD, Record, files_in, fingerprints, read_json, verified
 
 _COMPLAINT = re.compile(r"error|fatal|mismatch|SIGSEGV|not found|problem opening|does not contain", re.IGNORECASE)
 
@@ -51,13 +50,13 @@ class Task:
 
     def made_from(self) -> str:
         """Give a checksum of this job's own files and of those of all jobs before it."""
-        own = [checksum(self.setup / name) for name in ("job.json", *self.job["files"])]
+        setup = [checksum(self.setup / name) for name in ("job.json", *self.job["files"])]
         earlier = [read_json(folder / "done.json")["made_from"] for folder in self.earlier]
-        return hashlib.sha256(" ".join(own + earlier).encode()).hexdigest()
+        return digest(" ".join(setup + earlier))
 
     def take(self, folder: Path, *patterns: str) -> list[Path]:
         """Link the files that an earlier job made, if they are still as it left them. Returns the links."""
-        paths = verified(path for pattern in patterns for path in sorted(folder.glob(pattern)))
+        paths = verified(files_in(folder, *patterns))
         self.link(paths)
         return [self.folder / path.name for path in paths]
 
@@ -83,11 +82,14 @@ class Task:
 
     def run(self, program: str, ranks: int = 1) -> float:
         """Run a program to its own line of success, since WPS exits with 0 after an error. Returns the seconds."""
-        launcher = shlex.split(self.snakemake.resources.get("mpi") or "mpirun")
-        command = [*([*launcher, "-n", str(ranks)] if ranks > 1 else []), str(self.installation.program(program))]
+        command = [str(self.installation.program(program))]
+        threads = self.snakemake.resources.get("cpus_per_task", 1)
+        if ranks > 1:
+            launcher = shlex.split(self.snakemake.resources.get("mpi") or "mpirun")
+            command = [*launcher, "-n", str(ranks), *command]
+        else:  # The job's `threads` count its ranks. They are OpenMP's only where one process has them all.
+            threads = max(threads, self.snakemake.threads)
         print(f"{shlex.join(command)} in {self.folder}", flush=True)
-        # The job's `threads` count its ranks. They are OpenMP's only where one process has them all.
-        threads = max(self.snakemake.resources.get("cpus_per_task", 1), self.snakemake.threads if ranks == 1 else 1)
         started = time.monotonic()
         status = self.installation.start(command, self.folder, self.folder / f"{program}.out", threads)
         success = f"Successful completion of {program}" if program in WPS_PROGRAMS else "SUCCESS COMPLETE"
@@ -97,10 +99,13 @@ class Task:
         return time.monotonic() - started
 
     def logs(self) -> list[Path]:
-        return [path for pattern in ("rsl.error.*", "*.log", "*.out") for path in sorted(self.folder.glob(pattern))]
+        return files_in(self.folder, "rsl.error.*", "*.log", "*.out")
 
     def log_lines(self) -> list[str]:
-        return [line.strip() for log in self.logs() for line in log.read_text("utf-8", "replace").splitlines()]
+        lines: list[str] = []
+        for log in self.logs():
+            lines += map(str.strip, log.read_text("utf-8", "replace").splitlines())
+        return lines
 
     def _failure(self, program: str, status: int, logs: list[Path]) -> str:
         """Keep the logs, which the next attempt would remove, and quote what they complain of."""
@@ -136,7 +141,8 @@ def stage(work: Callable[[Task], Record]) -> Callable[[Any], None]:
     def run(snakemake: Any) -> None:
         task = Task(snakemake)
         task.check_setup()
-        made_from, kept = task.made_from(), task.folder / RECORD
+        made_from = task.made_from()
+        kept = task.folder / RECORD
         if kept.exists():
             record = read_json(kept)
             if record["made_from"] != made_from:
@@ -163,4 +169,6 @@ def stage(work: Callable[[Task], Record]) -> Callable[[Any], None]:
 def _fortran(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_fortran, value))
-    return f".{str(value).lower()}." if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return ".true." if value else ".false."
+    return str(value)
