@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
-
+from ...plan.graph import nodes_named, with_inputs
 from ...plan.shapes import is_drawn, read_region
 from ...plan.sources.source import Request
 from ...runtime.core import units
@@ -73,8 +72,7 @@ class Inputs:
         """Give a checksum of a step's operations and data, so that a change to them gives the runs new folders."""
         graph = self.request.graph
         calls = []
-        for earlier in {name} | nx.ancestors(graph, name):
-            node = graph.nodes[earlier]["node"]
+        for node in nodes_named(graph, with_inputs(graph, [name])):
             runs = [(item.keys, item.data.variable, str(item.data.period)) for item in node.kinds]
             calls.append(repr((node.operation, node.parameters, node.where, node.script, runs)))
         return digest("".join(sorted(calls)))[:16]

@@ -256,7 +256,7 @@ def _storm(plan: PlanBuilder, scope: Scope) -> ObservedStorm:
 def _nothing_to_score(plan: PlanBuilder, scope: Scope, named: list[str]) -> str:
     what = joined(named) if named else "analysis, station or best track"
     datasets = [f"{run.first.dataset} ({run.first.frequency}, {run.period})" for run in plan.catalog.runs]
-    contents = f" They hold {listing(dict.fromkeys(datasets), 6)}." if datasets_found else ""
+    contents = f" They hold {listing(dict.fromkeys(datasets), 6)}." if datasets else ""
     return (
         f"The data have no {what} to score the run against, with steps finer than a day in {scope.period} and within "
         f"{scope.grid.box}.{contents} Add it with --data."

@@ -1,6 +1,5 @@
 """A failed job's logs name its cause."""
 
-
 import pytest
 
 from earthmake.wrf.running.failures import CAUSES, diagnose
