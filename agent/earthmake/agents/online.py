@@ -85,7 +85,10 @@ def search_web(url: str, query: str) -> list[Record]:
     else:
         results = json.loads(_get(url, "The server must allow the format json.", q=query, format="json"))["results"]
         found = [(page["title"], page["url"], page.get("content", "")) for page in results]
-    return [_record("web", cite([], "", title, at), "a web page", text) for title, at, text in found[:COUNT]]
+    records = []
+    for title, address, text in found[:COUNT]:
+        records.append(_record("web", cite([], "", title, address), "a web page", text))
+    return records
 
 
 def _get(url: str, remedy: str, **parameters: Any) -> bytes:

@@ -161,7 +161,9 @@ def _call(node: Node, file: str, limits: dict[str, Any], inputs: dict[str, Array
 def _draw(node: Node, file: str, limits: dict[str, Any], inputs: dict[str, Arrays]) -> None:
     assert node.script
     function = UserFunction.read(file, node.script.function)
-    arguments = node.script.parameters | {key: labelled(inputs[name]).compute() for key, name in node.partners.items()}
+    arguments = dict(node.script.parameters)
+    for key, name in node.partners.items():
+        arguments[key] = labelled(inputs[name]).compute()
     # Nobody looks at this drawing, so it is a coarse one.
     page = {"size": (7, 4), "imposed": False, "title": "", "style": {}, "dpi": 40}
     first = labelled(inputs[node.first]).compute()

@@ -135,7 +135,10 @@ def later_years(periods: list[Period]) -> SetAside:
     """Set aside the last two fifths of the typical record, and all that follows."""
     if not periods:
         raise Declined("The data have no dates, so no years can be set aside.")
-    starts = [round((period.stop - SHARE_OF_YEARS * (period.stop - period.start)) / YEAR) for period in periods]
+    starts = []
+    for period in periods:
+        length = period.stop - period.start
+        starts.append(round((period.stop - SHARE_OF_YEARS * length) / YEAR))
     last = (max(period.stop for period in periods) - 1) // YEAR
     return SetAside(years=f"{min(median_low(starts), last)}/{last}")
 

@@ -213,7 +213,9 @@ def _boxes(polygons: list[Any], limits: dict[str, Any], is_one_feature: bool) ->
         where = " within `lat` and `lon`" if limits else ""
         raise Declined(f"It holds no polygon with an area{where}.")
     main = parts[areas.argmax()]
-    distance = np.min([shapely.distance(parts, outlines.turned_by(main, turn)) for turn in outlines.TURNS], axis=0)
+    # The shortest way from a part to the main one may cross the date line.
+    distances = [shapely.distance(parts, outlines.turned_by(main, turn)) for turn in outlines.TURNS]
+    distance = np.min(distances, axis=0)
     far = round(float(areas[distance > FAR].sum() / areas.sum()), 2)
     boxes: dict[str, Any] = _box(shapely.bounds(parts))
     if len(parts) > 1:

@@ -158,7 +158,10 @@ def _add_member_means(entries: dict[str, Any], variants: Variants, variant: Chec
 
 def _made_by_rules(base: CheckedPlan, entries: dict[str, Any]) -> dict[str, Source]:
     """Give the sources that the bundle simulates or downloads, and decline a variant that would change one."""
-    made = {name: source for name, source in base.sources.items() if source.modules and name in entries["data"]}
+    made = {}
+    for name, source in base.sources.items():
+        if source.modules and name in entries["data"]:
+            made[name] = source
     behind = _needed_entries(base, list(made))  # with the steps that a model's run waits for
     for section in ("data", "steps"):
         for name, entry in behind[section].items():

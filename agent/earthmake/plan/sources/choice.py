@@ -65,7 +65,7 @@ def choose_runs(query: Query, catalog: Catalog, needs: Needs = lambda keys: []) 
 
 def _unfit_to_pool(chosen: Mapping[str, list[Run]], query: Query) -> dict[str, str]:
     """Find the datasets that would distort a statistic over all, each with the reason."""
-    unfit = {}
+    unfit: dict[str, str] = {}
     if query.period:
         unfit |= _too_sparse(chosen, query.period)
     if not query.project:
