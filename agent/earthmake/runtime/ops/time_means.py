@@ -7,6 +7,7 @@ import xarray as xr
 from ..core import averaging, sampling
 from ..core.align import aligned
 from ..core.averaging import WHOLE_YEAR
+from ..core.chunks import with_summary
 from ..core.declare import Cost, Splits, operation
 from ..core.errors import Declined
 from ..core.estimates import LEAST_COVERAGE
@@ -167,10 +168,12 @@ def anomaly(
     coverage: Coverage = LEAST_COVERAGE,
 ) -> xr.DataArray:
     """Subtract the baseline's mean. Data finer than yearly depart from the mean of their calendar month."""
-    base = in_period(data, baseline) if baseline else data
-    if data.attrs["frequency"] == "yr":
-        climate = averaging.overall_mean(base, coverage).drop_vars("too_short", errors="ignore")
-    else:
-        climate = averaging.seasonal_cycle(base, coverage)
-    values, climate = aligned(data, climate)
+
+    def climate_of(record: xr.DataArray) -> xr.DataArray:
+        base = in_period(record, baseline) if baseline else record
+        if record.attrs["frequency"] == "yr":
+            return averaging.overall_mean(base, coverage).drop_vars("too_short", errors="ignore")
+        return averaging.seasonal_cycle(base, coverage)
+
+    values, climate = aligned(*with_summary(data, climate_of))
     return values - climate
