@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
-
 from ...config import yamlfile
 from ...plan import CheckedPlan
 from ...plan.discoveries import SUFFIX, gives_own_statistics, twin_name
+from ...plan.graph import with_inputs
 from ...runtime.core.files import digest, write_text
 from ...runtime.report.discoveries import FIXED
 from ...runtime.report.verdict import LOOKS, REGISTERED
@@ -98,7 +97,7 @@ def _register_discoveries(checked: CheckedPlan, bundle: Path, is_new: bool) -> N
 
 
 def _behind(checked: CheckedPlan, step: str) -> list[str]:
-    return sorted({step, *nx.ancestors(checked.graph, step)})
+    return sorted(with_inputs(checked.graph, [step]))
 
 
 def _method(checked: CheckedPlan, step: str) -> list[Any]:
