@@ -15,7 +15,10 @@ def warm_days(tasmax: xr.DataArray, last_of_baseline: str, bootstrap: bool) -> x
 
 
 def main(name: str, folder: str, output: str) -> None:
-    tasmax = xr.open_mfdataset(sorted(Path(folder).glob("*.nc")), data_vars="minimal")["tasmax"]
+    # A chunk for each file. By default there would be one for each day, which is far slower.
+    files = sorted(Path(folder).glob("*.nc"))
+    record = xr.open_mfdataset(files, chunks={"time": -1}, data_vars="minimal", compat="override", coords="minimal")
+    tasmax = record["tasmax"]
     if name == "return_level":
         result = frequency_analysis(tasmax, mode="max", t=20, dist="genextreme", freq="YS")
     else:
