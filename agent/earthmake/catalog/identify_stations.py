@@ -14,8 +14,7 @@ from ..runtime.io.readers.stations.format import DAY, StationFormat
 from ..runtime.io.readers.stations.station import Station
 from ..runtime.io.readers.steps import dated
 from .naming import dataset_from_name
-from .records import Record
-from .stations import of_one_station
+from .records import Record, of_one_station
 
 
 def identify_series(path: Path, reader: StationFormat) -> list[Record]:

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from ..runtime.core.periods import OPEN, Period, gaps_between
 from ..runtime.core.value import parts_of
+from ..runtime.io.readers.stations.station import Station
 
 ALL_TIME = Period(-OPEN, OPEN)
+CF_STATIONS = "earthmake.runtime.io.readers.stations.cf"  # the reader of one station of a CF dataset
 STATION_LIST = "list of stations"  # the sort of such a file in `Catalog.others`
 SCENARIOS_START = {"rcp": 2006, "ssp": 2015, "scen7": 2022, "esm-scen7": 2022}  # those of CMIP5, CMIP6 and CMIP7
 
@@ -113,6 +115,12 @@ class Run:
 def groups_of(record: Record) -> dict[str, str]:
     """Give a run's project, and the domain and models of a regional one."""
     return {"project": record.project, **parts_of(record.dataset)}
+
+
+def of_one_station(record: Record, station: Station) -> Record:
+    """Narrow the record of a CF dataset to one of its stations."""
+    record = record._replace(reader=CF_STATIONS, row={"reader": record.reader})
+    return record._replace(station=station.id, stations=[station], grid="station", share=0.0)
 
 
 def scenario_family(experiment: str) -> str:

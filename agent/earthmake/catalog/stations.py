@@ -7,19 +7,11 @@ from dataclasses import replace
 
 from ..runtime.io.readers.stations.station import Station
 from .catalog import Catalog
-from .records import STATION_LIST, Record
-
-CF_STATIONS = "earthmake.runtime.io.readers.stations.cf"  # the reader of one station of a CF dataset
+from .records import STATION_LIST, Record, of_one_station
 
 
 def station_of(record: Record) -> Station:
     return Station(*record.stations[0])
-
-
-def of_one_station(record: Record, station: Station) -> Record:
-    """Narrow the record of a CF dataset to one of its stations."""
-    record = record._replace(reader=CF_STATIONS, row={"reader": record.reader})
-    return record._replace(station=station.id, stations=[station], grid="station", share=0.0)
 
 
 def by_station(catalog: Catalog) -> list[Record]:

@@ -27,7 +27,7 @@ class Climpact(StationFormat):
     def recognises(self, path: Path, start: bytes) -> bool:
         """Tell it from any other table of six numbers by the first rows, which must make sense in this order."""
         head = head_of(path)
-        rows = []
+        rows: list[list[str]] = []
         for number, line in enumerate(head.lines):
             if not line.strip(' \t,;"\x1a'):
                 continue
