@@ -21,8 +21,11 @@ ABSOLUTE, DIFFERENCE = 1, 0
 KEEP_UNITS = frozenset(
     "sel isel where dropna sortby squeeze transpose rename shift head tail drop_vars assign_coords assign_attrs concat "
     "groupby resample rolling coarsen cumulative weighted mean median quantile percentile min max first last "
-    "nanmean nanmedian nanmin nanmax compute load item DataArray".split()
+    "nanmean nanmedian nanmin nanmax nanpercentile nanquantile average compute load item DataArray copy astype sort "
+    "clip fillna ffill bfill interp interpolate_na reindex drop_sel expand_dims stack unstack roll round array asarray "
+    "to_numpy ravel flatten reshape".split()
 )
+PLAIN_FACTORS = (0.25, 0.5, 2, 3)  # of a weighted mean or a margin. Any other, such as 10 or 86400, may convert units.
 GIVE_DIFFERENCE = frozenset({"std", "nanstd", "diff", "ptp"})
 
 
@@ -42,10 +45,10 @@ def with_true_units(
     inputs += [parameter.arg for parameter in parameters[:1]]
     reader = _LevelReader(dict.fromkeys(inputs, ABSOLUTE), {label for label, _ in _contents(first)})
     level = reader.of_result(function.definition, name)
-    if level == ABSOLUTE:
-        return result
     if level == DIFFERENCE:
         return result.assign_attrs(difference=True)
+    if level is not None:
+        return result
     notes.warn(
         f"The function {function.name} does not state the units of {name or 'its result'}. "
         'Return it with `.assign_attrs(units="...")`, or set `gives: {units: ...}` in the plan.'
@@ -57,10 +60,10 @@ def with_true_units(
 class _LevelReader:
     """Follows the input through a function's statements. A level of None means that the units may have changed."""
 
-    levels: dict[str, int | None]  # of the function's variables
+    levels: dict[str, float | None]  # of the function's variables
     labels: set[str]  # by which a Dataset or a DataTree gives its data, and not a coordinate
 
-    def of_result(self, definition: ast.FunctionDef, name: str) -> int | None:
+    def of_result(self, definition: ast.FunctionDef, name: str) -> float | None:
         if definition.decorator_list:
             return None
         for statement in definition.body:
@@ -76,31 +79,56 @@ class _LevelReader:
                     return None
         return None
 
-    def of(self, expression: ast.expr | None) -> int | None:
+    def of(self, expression: ast.expr | None) -> float | None:
         match expression:
             case ast.Name(id=variable):
                 return self.levels.get(variable)
-            case ast.Attribute(value=array, attr="values") | ast.Call(func=ast.Name(id="float"), args=[array]):
+            case ast.Attribute(value=array, attr="values" | "data" | "T"):
                 return self.of(array)
             case ast.Subscript(value=array, slice=ast.Constant(value=label)):
                 return self.of(array) if isinstance(label, int) or label in self.labels else None
-            case ast.Subscript(value=array, slice=ast.Slice() | ast.Compare() | ast.UnaryOp()):
+            case ast.Subscript(value=array, slice=ast.Slice() | ast.Compare() | ast.UnaryOp() | ast.Tuple()):
                 return self.of(array)
+            case ast.Call():
+                return self._of_call(expression)
+            case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as operator, right=right):
+                return self._of_sum(left, operator, right)
+            case ast.BinOp(left=ast.Constant(value=factor), op=ast.Mult(), right=array) if factor in PLAIN_FACTORS:
+                return self._scaled(array, factor)
+            case ast.BinOp(left=array, op=ast.Mult(), right=ast.Constant(value=factor)) if factor in PLAIN_FACTORS:
+                return self._scaled(array, factor)
+            case ast.BinOp(left=array, op=ast.Div(), right=ast.Constant(value=2)):
+                return self._scaled(array, 0.5)
+        return None
+
+    def _of_call(self, call: ast.Call) -> float | None:
+        match call:
+            case ast.Call(func=ast.Name(id="float" | "min" | "max" | "sorted"), args=[array]):
+                return self.of(array)
+            case ast.Call(func=ast.Attribute(attr="copy"), keywords=[*_, ast.keyword(arg="data", value=values)]):
+                return self.of(values)
+            case (
+                ast.Call(func=ast.Attribute(attr="copy"), args=[_, _])
+                | ast.Call(func=ast.Attribute(attr="copy"), keywords=[_, _])
+            ):
+                return None  # one of them gives other values
             case ast.Call(func=ast.Attribute(value=ast.Name(id="np" | "xr"), attr=method), args=[array, *_]):
                 return self._after(method, array)
             case ast.Call(func=ast.Attribute(value=array, attr=method)):
                 return self._after(method, array)
-            case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as operator, right=right):
-                return self._of_sum(left, operator, right)
         return None
 
-    def _after(self, method: str, array: ast.expr) -> int | None:
+    def _after(self, method: str, array: ast.expr) -> float | None:
         level = self.of(array)
         if level is not None and method in GIVE_DIFFERENCE:
             return DIFFERENCE
         return level if method in KEEP_UNITS else None
 
-    def _of_sum(self, left: ast.expr, operator: ast.operator, right: ast.expr) -> int | None:
+    def _scaled(self, array: ast.expr, factor: Any) -> float | None:
+        level = self.of(array)
+        return None if level is None else factor * level
+
+    def _of_sum(self, left: ast.expr, operator: ast.operator, right: ast.expr) -> float | None:
         """Add or subtract two levels. A plain number has none: less 273.15, a temperature is no longer in K."""
         one, other = self.of(left), self.of(right)
         if one is None or other is None:

@@ -32,6 +32,13 @@ def result_of(body, way="each", name=None, **inputs):
         ("return data - data.mean('step')", "K", True),
         ("return (2 * data).assign_attrs(units=data.units)", "K", False),
         ("rate = data.diff('step') / 10; rate.attrs['units'] = 'K/yr'; return rate", "K/yr", False),
+        ("return data * 2", "K", False),
+        ("return (data.max() + data.min()) / 2", "K", False),
+        ("return 2 * data.std()", "K", True),
+        ("return np.sort(data.values)[-2:].mean()", "K", False),
+        ("return data.copy(data=data.values - data.values.mean())", "K", True),
+        ("return data.copy(data=data.values**2)", "unknown", False),
+        ("return data * 86400", "unknown", False),
         ("return data.var('step')", "unknown", False),
         ("return data.diff('step').mean('step') / 10", "unknown", False),  # a rate
         ("return (data > 281).mean('step')", "unknown", False),  # a fraction
