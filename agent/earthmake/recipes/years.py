@@ -1,20 +1,18 @@
 """Which years a question means, and which months must be read for them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from ..catalog import Run
 from ..questions.query import length_in_years
 from ..questions.wording import period_words
 from ..runtime.core.errors import Declined
 from ..runtime.core.periods import MONTH, YEAR, Period, season_months
 from .data import Data
 from .draft import Draft
-
-if TYPE_CHECKING:
-    from .sources import Sources
 
 IDEALISED = ("piControl", "abrupt-4xCO2", "1pctCO2")
 
@@ -63,10 +61,25 @@ def run_years(period: str, lengths: Sequence[int] = ()) -> tuple[int, int]:
     return length - int(numbers[0]) + 1, length
 
 
+class Records(Protocol):
+    """The data whose years are chosen. `sources.Sources` finds them."""
+
+    @property
+    def runs(self) -> Data: ...
+
+    @property
+    def observed(self) -> Data | None: ...
+
+    @property
+    def reference(self) -> str | None: ...
+
+    def matching(self, names: Iterable[str], datasets: Sequence[str]) -> list[Run]: ...
+
+
 class Years:
     """A recipe has it as `plan.data.years`."""
 
-    def __init__(self, plan: Draft, data: "Sources") -> None:
+    def __init__(self, plan: Draft, data: Records) -> None:
         self.plan = plan
         self.data = data
 
