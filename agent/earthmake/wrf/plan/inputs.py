@@ -73,6 +73,6 @@ class Inputs:
         graph = self.request.graph
         calls = []
         for node in nodes_named(graph, with_inputs(graph, [name])):
-            runs = [(item.keys, item.data.variable, str(item.data.period)) for item in node.kinds]
+            runs = [(item.keys, item.data.variable, str(item.data.period)) for item in node.kinds or ()]
             calls.append(repr((node.operation, node.parameters, node.where, node.script, runs)))
         return digest("".join(sorted(calls)))[:16]

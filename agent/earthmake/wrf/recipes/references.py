@@ -147,7 +147,7 @@ def _is_inside(lat: float | np.ndarray, lon: float | np.ndarray, box: Box) -> np
 def storms_within(catalog: Catalog, period: Period, box: Box, dataset: str | None = None) -> list[ObservedStorm]:
     """List the storms that are in a box during a period, or within a degree and six hours, with the strongest first."""
     wider = Box(box.south - 1, box.north + 1, box.west - 1, box.east + 1)
-    first, last = map(np.datetime64, str(period).split("/"))
+    first, last = (np.datetime64(end) for end in str(period).split("/"))
     peaks: dict[ObservedStorm, float] = {}
     for storm in storms_in(catalog):
         if not storm.period.overlaps(period) or dataset not in (None, storm.dataset):

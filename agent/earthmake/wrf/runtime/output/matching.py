@@ -91,7 +91,7 @@ def _averaged(field: xr.DataArray, target: xr.DataArray) -> np.ndarray:
     maps = values.reshape(-1, len(rows)).T.astype(float)
     covered = weights @ np.isfinite(maps).astype(float)
     # Only a cell whose corners lie in the fine grid is filled by it. A count of centres would be too rough for that.
-    corners = _in_fours(lat).mean(axis=0), _in_fours(lon).mean(axis=0)
+    corners = [_in_fours(lat).mean(axis=0), _in_fours(lon).mean(axis=0)]
     within = np.isfinite(bearings.indices_of(*_with_rim(field), *corners)[0])
     is_filled = _in_fours(within).all(axis=0).reshape(-1, 1)
     is_known = is_filled & (covered > 0) & (covered >= MIN_COVER * weights.sum(axis=1)[:, None])
