@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import networkx as nx
 from pydantic import TypeAdapter
 
 from ... import FORMAT, __version__
 from ...hooks import every_pack
 from ...packs import workflow_files
 from ...plan import CheckedPlan
-from ...plan.graph import Node, in_order
+from ...plan.graph import Node, in_order, with_inputs
 from ...plan.operations import operations
 from ...plan.scripts import script_file
 from ...plan.sources.source import Source, SourceItem
@@ -117,7 +116,7 @@ def _read_source(entry: dict[str, Any]) -> Source:
 
 def _finding(name: str, checked: CheckedPlan) -> dict[str, Any]:
     template = checked.plan.findings[name] if isinstance(checked.plan.findings, dict) else ""
-    upstream = {name, *nx.ancestors(checked.graph, name)}
+    upstream = with_inputs(checked.graph, [name])
     return {
         "name": name,
         "template": template,

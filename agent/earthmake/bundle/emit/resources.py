@@ -105,10 +105,11 @@ def share_of_grid(checked: CheckedPlan, node: Node) -> float:
     share = share_of_grid(checked, checked.node(node.first))
     call = resolved(node)
     cases = call.swept["region"].values.values() if "region" in call.swept else [call.parameters.get("region")]
+    regions = [region for region in cases if isinstance(region, Region)]
     boxes = [item.data.grid.box for item in node.kinds or () if item.data.grid]
-    if not boxes or not all(isinstance(region, Region) for region in cases) or boxes[0].south >= boxes[0].north:
+    if not boxes or len(regions) < len(cases) or boxes[0].south >= boxes[0].north:
         return share
-    return min(share, max(boxes[0].share_in(region.box) for region in cases))
+    return min(share, max(boxes[0].share_in(region.box) for region in regions))
 
 
 def _cost(checked: CheckedPlan, node: Node) -> Cost | None:

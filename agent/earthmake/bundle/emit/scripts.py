@@ -84,12 +84,15 @@ def _reading_script(job: Job, imports: set[str], module_names: dict[str, str]) -
             _definition("select", job.sources, pieces.selections, pieces.selected, module_names),
             _definition("compute", pieces.selected, pieces.calls, job.outputs, module_names),
         ]
-        module, runner, given = pieces.by, f"by_{pieces.by}", ["select", "compute"]
+        module: str = pieces.by
+        runner = f"by_{pieces.by}"
+        given = ["select", "compute"]
         if pieces.year_before:
             given.append("year_before=True")
     else:
         functions = [_definition("compute", job.sources, job.nodes, job.outputs, module_names)]
-        module, runner, given = "parts", "for_each", [literal(job.split), "compute"]
+        module, runner = "parts", "for_each"
+        given = [literal(job.split), "compute"]
         if job.size > LONG_BYTES:
             imports.add(IMPORT_PROGRESS)
             given.append("Progress().watch")
