@@ -1,7 +1,9 @@
 """A dataset that is split by years or into tiles gives what one job gives."""
 
+import re
 from pathlib import Path
 
+import netCDF4
 import numpy as np
 import pytest
 import xarray as xr
@@ -163,3 +165,20 @@ def test_an_ensemble_in_pieces_has_the_same_findings_and_variants(monkeypatch, b
     assert list(read_manifest(Path("split"))["rules"]["compute_yearly__1"]["pieces"]) == ["A", "B"]
     assert joined == whole
     assert Path("split/results/robustness.json").read_text() == Path("whole/results/robustness.json").read_text()
+
+
+@pytest.mark.parametrize(("limit", "tiles", "megabytes"), [("600 MB", 14, 572), ("2 GB", 0, 1907)])
+def test_a_mean_map_is_tiled_only_where_one_job_would_exceed_the_plans_memory(limit, tiles, megabytes):
+    axes = {"time": np.arange(3 * 360) + 0.5, "lat": np.arange(600) / 10, "lon": np.arange(1500) / 10}
+    Path("data").mkdir()
+    with netCDF4.Dataset("data/days.nc", "w") as file:  # 8 GB, of which no value is stored
+        for name, units in zip(axes, ("days since 2000-01-01", "degrees_north", "degrees_east"), strict=True):
+            file.createDimension(name, len(axes[name]))
+            file.createVariable(name, float, [name]).units = units
+            file[name][:] = axes[name]
+        file["time"].calendar = "360_day"
+        file.createVariable("tasmax", float, list(axes), chunksizes=(1, 600, 1500)).units = "K"
+    Path("plan.yaml").write_text(PLAN.replace("CALLS", "time_mean") + f"job_memory: {limit}\n")
+    bundle = compile_plan(Path("plan.yaml"), Path("out").absolute(), [Path("data")])
+    assert len(read_manifest(bundle)["rules"]["compute_x"].get("pieces", {}).get("days", ())) == tiles
+    assert max(map(int, re.findall(r"mem_mb=doubling\((\d+)", (bundle / "Snakefile").read_text()))) <= megabytes

@@ -10,7 +10,6 @@ written out unless it still holds fields in time.
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 import networkx as nx
@@ -246,11 +245,14 @@ def _request_resources(checked: CheckedPlan, job: Job) -> None:
     pieces = job.pieces
     if pieces is None:
         if not job.light:
-            job.request = request(checked, job.nodes, job.size, job.split, job.threads)
+            job.request = within_limit(checked, request(checked, job.nodes, job.size, job.split, job.threads))
         return
 
-    name, folder = job.main_output, f"work/{job.name}.pieces/{{dataset}}"
-    estimate = partial(request, checked, size=job.size, keys=["dataset"])
+    def estimate(nodes: list[Node], tiles: int = 1, stretches: int = 1) -> Request:
+        return within_limit(checked, request(checked, nodes, job.size, ["dataset"], tiles=tiles, stretches=stretches))
+
+    name = job.main_output
+    folder = f"work/{job.name}.pieces/{{dataset}}"
     if pieces.by == "years":
         needed = estimate(job.nodes, stretches=pieces.count)
         job.rules_before = [PieceRule(f"years_of_{name}", "years", f"{folder}/{{years}}.nc", job.env, needed)]

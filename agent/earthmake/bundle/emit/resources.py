@@ -54,7 +54,7 @@ def request(
     minutes = rough.minutes + _rounded(SLOW_NODE * computing_seconds(checked, nodes) / (60 * tiles * stretches), 10)
     costs = [_cost(checked, node) for node in nodes]
     if None in costs:
-        return within_limit(checked, Request(rough.megabytes, minutes))
+        return Request(rough.megabytes, minutes)
 
     working = 0
     maps: Counter[tuple[str | None, ...]] = Counter()  # in bytes, for each part
@@ -69,7 +69,7 @@ def request(
             maps[part] += int(count * _map_bytes(item.data) * share_of_grid(checked, source) / tiles)
     data = min(max(maps.values(), default=0), 4 * size)
     megabytes = BASE_MB + threads * (working + data / MB) + GRAPH_SHARE * size / MB
-    return within_limit(checked, Request(max(math.ceil(megabytes / 500) * 500, 1000), minutes))
+    return Request(max(math.ceil(megabytes / 500) * 500, 1000), minutes)
 
 
 def within_limit(checked: CheckedPlan, needed: Request) -> Request:
