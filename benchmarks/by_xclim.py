@@ -10,8 +10,8 @@ from xclim.indices.stats import frequency_analysis
 
 
 def warm_days(tasmax: xr.DataArray, last_of_baseline: str, bootstrap: bool) -> xr.DataArray:
-    percentiles = percentile_doy(tasmax.sel(time=slice(None, last_of_baseline)), per=90).sel(percentiles=90)
-    return tx90p(tasmax, percentiles, bootstrap=bootstrap)
+    percentiles = percentile_doy(tasmax.sel(time=slice(None, last_of_baseline)), per=90)
+    return tx90p(tasmax, percentiles, bootstrap=bootstrap).squeeze("percentiles")
 
 
 def main(name: str, folder: str, output: str) -> None:
