@@ -9,8 +9,8 @@ from xclim.indices import tx90p
 from xclim.indices.stats import frequency_analysis
 
 
-def warm_days(tasmax: xr.DataArray, last_of_baseline: str, bootstrap: bool) -> xr.DataArray:
-    percentiles = percentile_doy(tasmax.sel(time=slice(None, last_of_baseline)), per=90)
+def warm_days(tasmax: xr.DataArray, bootstrap: bool) -> xr.DataArray:
+    percentiles = percentile_doy(tasmax.sel(time=slice(None, "2004")), per=90)
     return tx90p(tasmax, percentiles, bootstrap=bootstrap).squeeze("percentiles")
 
 
@@ -21,8 +21,10 @@ def main(name: str, folder: str, output: str) -> None:
     tasmax = record["tasmax"]
     if name == "return_level":
         result = frequency_analysis(tasmax, mode="max", t=20, dist="genextreme", freq="YS")
+    elif name == "bootstrapped":  # xclim's bootstrap fails on these chunks, and a few cells need none
+        result = warm_days(tasmax.load(), bootstrap=True)
     else:
-        result = warm_days(tasmax, "2004", bootstrap=name == "bootstrapped")
+        result = warm_days(tasmax.chunk(time=-1, lat=10), bootstrap=False)
     result.drop_attrs().to_dataset(name="result").to_netcdf(output)
 
 
