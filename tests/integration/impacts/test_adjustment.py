@@ -1,9 +1,13 @@
 """Bias adjustment of a planted model to planted observations."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import xarray as xr
 
+from earthmake.impacts.runtime.ops import adjustment
+from earthmake.runtime.core import chunks
 from earthmake.runtime.core.errors import Declined
 from support import ops
 
@@ -50,3 +54,15 @@ def test_too_few_years_and_another_variable_are_declined():
         ops.bias_adjust(model, reference=model, training="2000/2004")
     with pytest.raises(Declined, match="tasmax and the observations tasmin"):
         ops.bias_adjust(model, reference=model.assign_attrs(variable="tasmin"), training="2000/2009")
+
+
+def test_tiles_of_a_model_and_shorter_observations_give_what_each_cell_does(monkeypatch):
+    monkeypatch.setattr(chunks, "MAX_REGROUPED_BYTES", 0)
+    monkeypatch.setattr(adjustment, "by_tiles", partial(adjustment.by_tiles, size=2 * 60 * 360))
+    offsets = xr.DataArray(np.arange(5.0), {"level": np.arange(5.0)})
+    model = daily(np.repeat([280.0, 282.0], 7200), "K", "tasmax") + 0 * offsets
+    observed = daily(np.full(7200, 290.0), "K", "tasmax") + offsets
+    attrs = {"units": "K", "frequency": "day", "variable": "tasmax"}
+    model, observed = (each.assign_attrs(attrs).chunk(time=5000) for each in (model, observed))
+    adjusted = ops.bias_adjust(model, reference=observed, method="delta_change", **YEARS)
+    np.testing.assert_allclose(adjusted.mean("time"), 292 + offsets)

@@ -28,26 +28,30 @@ def by_tiles(
     times = [item.indexes["time"] for item in inputs]
     input_units = [item.attrs["units"] for item in inputs]
 
-    def on_tile(lat: np.ndarray, *blocks: np.ndarray) -> np.ndarray:
+    starts = np.cumsum([len(time) for time in times[:-1]], dtype=int)
+
+    def on_tile(lat: np.ndarray, records: np.ndarray) -> np.ndarray:
         arrays = []
-        for block, time, units in zip(blocks, times, input_units, strict=True):
+        for block, time, units in zip(np.split(records, starts, axis=-1), times, input_units, strict=True):
             coords = {"time": time, "lat": ("series", np.ravel(lat), {"units": "degrees_north"})}
             series = block.reshape(-1, len(time))
             arrays.append(xr.DataArray(series, coords, ("series", "time"), attrs={"units": units}))
         with _ONE_AT_A_TIME, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about empty cells, and attributes that items do not carry
-            return np.asarray(function(*arrays), float).reshape(*blocks[0].shape[:-1], -1)
+            return np.asarray(function(*arrays), float).reshape(*records.shape[:-1], -1)
 
-    cells = max(size // sum(map(len, times)), 1)
-    tiled = []
-    for item in inputs:
-        record = item.transpose("time", *place.dims)
-        tiled.append(whole(record, "time", size=cells * item.sizes["time"]).variable)
+    # A tile must wait for nothing else, or Dask would load them all meanwhile. So the records are joined end to end,
+    # and the latitudes are cut in advance.
+    joined = xr.Variable.concat([item.variable.transpose("time", *place.dims) for item in inputs], "time")
+    tiled = whole(xr.DataArray(joined), "time", size=size).variable
+    lat = latitudes(place)
+    if tiled.chunks:
+        lat = lat.chunk({dim: tiled.chunksizes[dim] for dim in lat.dims})
     values = xr.apply_ufunc(
         on_tile,
-        latitudes(place),
-        *tiled,
-        input_core_dims=[[], *[["time"]] * len(inputs)],
+        lat,
+        tiled,
+        input_core_dims=[[], ["time"]],
         output_core_dims=[["step"]],
         exclude_dims={"time"},
         dask="parallelized",
