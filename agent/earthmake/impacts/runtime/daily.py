@@ -20,7 +20,7 @@ from ...runtime.ops.time_means import annual_mean, monthly_mean, seasonal_mean
 from .tiles import by_tiles
 
 MAX_MISSING_IN_YEAR, MAX_MISSING_IN_MONTH = 15, 3  # days, as in the ETCCDI's own programs
-TILE_SIZE = 2**22  # values. An index needs about five arrays of this size to work in.
+TILE_SIZE = 2**21  # values. An index needs about five arrays of this size to work in.
 COST = Cost(working_mb=600, maps_a_year=2, seconds_a_gb=30)
 MISSING_RULE = f"lacks over {MAX_MISSING_IN_YEAR} days, or over {MAX_MISSING_IN_MONTH} of one month"
 Per = Annotated[Literal["year", "month"], "give a value for each"]

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import xarray as xr
@@ -59,12 +58,9 @@ def with_summary(
     is_large = data.chunks is not None and data.nbytes > MAX_KEPT_BYTES
     if not is_large or data.data.npartitions > len(data.variable.chunksizes["time"]):
         return data, summarise(data)
-    from dask.graph_manipulation import checkpoint
-
-    values, shape = data.data, data.data.chunksize
-    file = _written(values, shape)
-    summary = summarise(data.copy(data=_read_back(file, values, shape)))
-    return data.copy(data=_read_back(file, values, shape, checkpoint(summary.data))), summary
+    file = _TemporaryFile(data.data, data.data.chunksize)
+    summary = summarise(data.copy(data=file.read()))
+    return data.copy(data=file.read(after=summary.data)), summary
 
 
 def _tile_shape(data: xr.DataArray, spanned: tuple[str, ...], size: int) -> tuple[int, ...]:
@@ -95,41 +91,50 @@ def _rechunked(values: Any, shape: tuple[int, ...]) -> Any:
             before = (slice(None),) * axis
             layers = [_rechunked(values.blocks[*before, number], shape) for number in range(count)]
             return dask.array.concatenate(layers, axis)
-    return _read_back(_written(values, shape), values, shape)
+    return _TemporaryFile(values, shape).read()
 
 
-def _written(values: Any, shape: tuple[int, ...]) -> Any:
-    """Write a Dask array lazily to a temporary file, to be read in chunks of this shape. It goes when Dask lets go."""
-    from dask.array.core import slices_from_chunks
-    from dask.base import tokenize
-    from dask.delayed import Delayed
-    from dask.highlevelgraph import HighLevelGraph
+class _TemporaryFile:
+    """The tasks that write a Dask array to a file, from which it is read in chunks of this shape.
 
-    name = f"write-{tokenize(values.name, shape)}"  # so that operations on one item share the file
-    piece = tuple(map(min, shape, values.chunksize))
-    latest = (name, 0)
-    tasks: dict[Any, Any] = {latest: (partial(_temporary_array, values.shape, values.dtype, piece),)}
-    # Each write hands the file on to the next, so Dask takes the chunks in order and lets each go.
-    for index, place in zip(np.ndindex(values.numblocks), slices_from_chunks(values.chunks), strict=True):
-        key = (name, len(tasks))
-        tasks[key] = (partial(_write, place), latest, (values.name, *index))
-        latest = key
-    tasks[name] = latest
-    return Delayed(name, HighLevelGraph.from_collections(name, tasks, dependencies=[values]))
-
-
-def _read_back(file: Any, like: Any, shape: tuple[int, ...], *awaited: Any) -> Any:
-    """Make a Dask array of a written file, which also waits for any `awaited` results.
-
-    Dask runs whatever has just become ready, and these reads all do at once. So each chunk is let go in turn only if
-    its calculation waits for no other input that is still to be computed.
+    The file goes when Dask lets go of it.
     """
-    import dask.array
 
-    chunks = dask.array.core.normalize_chunks(shape, like.shape)
-    meta = np.empty((0,) * like.ndim, like.dtype)
-    name = f"read-{uuid4().hex}"
-    return dask.array.map_blocks(_read, file, *awaited, chunks=chunks, meta=meta, dtype=like.dtype, name=name)
+    def __init__(self, values: Any, shape: tuple[int, ...]) -> None:
+        from dask.array.core import normalize_chunks, slices_from_chunks
+        from dask.base import tokenize
+
+        self.values, self.chunks = values, normalize_chunks(shape, values.shape)
+        self.name = f"write-{tokenize(values.name, shape)}"  # so that operations on one item share the file
+        piece = tuple(map(min, shape, values.chunksize))
+        self.last = (self.name, 0)
+        self.tasks: dict[Any, Any] = {self.last: (partial(_temporary_array, values.shape, values.dtype, piece),)}
+        # Each write hands the file on to the next, so Dask takes the chunks in order and lets each go.
+        for index, place in zip(np.ndindex(values.numblocks), slices_from_chunks(values.chunks), strict=True):
+            key = (self.name, len(self.tasks))
+            self.tasks[key] = (partial(_write, place), self.last, (values.name, *index))
+            self.last = key
+
+    def read(self, after: Any = None) -> Any:
+        """Make a Dask array of the file's values, which waits for another array to be computed if one is given.
+
+        Dask runs whatever has just become ready, and these reads all do at once. So each chunk is let go in turn only
+        if its calculation waits for no other input that is still to be computed.
+        """
+        from dask.array.core import Array, slices_from_chunks
+        from dask.base import tokenize
+        from dask.core import flatten
+        from dask.highlevelgraph import HighLevelGraph
+
+        name = f"read-{tokenize(self.name, after)}"
+        tasks, earlier, awaited = dict(self.tasks), [self.values], []
+        if after is not None:
+            earlier.append(after)
+            awaited = list(flatten(after.__dask_keys__()))
+        for index, place in zip(np.ndindex(*map(len, self.chunks)), slices_from_chunks(self.chunks), strict=True):
+            tasks[(name, *index)] = (partial(_read, place), self.last, *awaited)
+        graph = HighLevelGraph.from_collections(name, tasks, dependencies=earlier)
+        return Array(graph, name, self.chunks, meta=np.empty((0,) * self.values.ndim, self.values.dtype))
 
 
 def _temporary_array(shape: tuple[int, ...], dtype: np.dtype, piece: tuple[int, ...]) -> Any:
@@ -154,7 +159,6 @@ def _write(place: tuple[slice, ...], stored: Any, block: np.ndarray) -> Any:
     return stored
 
 
-def _read(stored: Any, *_awaited: Any, block_info: dict[Any, Any]) -> np.ndarray:
-    place = tuple(slice(*ends) for ends in block_info[None]["array-location"])
+def _read(place: tuple[slice, ...], stored: Any, *_awaited: np.ndarray) -> np.ndarray:
     with LOCK:
         return np.asarray(stored[place])

@@ -117,7 +117,8 @@ def _fill(pending: Iterable[tuple[Any, Any]]) -> None:
     if arrays:
         import dask.array
 
-        dask.array.store(arrays, targets, lock=False, scheduler="synchronous")
+        # Given by its name, the synchronous scheduler has Dask import `distributed` where that is installed.
+        dask.array.store(arrays, targets, lock=False, scheduler=dask.get)
 
 
 def _flat_items(file: xr.Dataset, band: Band | None) -> list[Item[xr.DataArray]]:
