@@ -154,7 +154,7 @@ def summarised(
     def report_gaps(daily: xr.DataArray) -> None:
         is_counted = np.isin(spans.numbers(daily), wanted) & np.isin(timeaxis.months(daily), spans.months)
         present = np.count_nonzero(np.isfinite(daily.values) & is_counted, axis=-1) / is_counted.sum()
-        coverage.add(present.sum(), np.count_nonzero(present))
+        coverage.add(present.sum(), int(np.count_nonzero(present)))
 
     def on_tile(*tiles: xr.DataArray) -> xr.DataArray:
         prepared = [prepare(tile) for prepare, tile in zip(preparers, tiles, strict=True)]
