@@ -41,10 +41,10 @@ def main() -> int:
     for name in names:
         print(name, flush=True)
         with tempfile.TemporaryDirectory(dir=kept("")) as scratch:  # on one file system with the data, for links
-            rows += BENCHMARKS[name](Path(scratch))
-    for row in rows:
-        target = "" if row.most is None else f"at most {row.most:.3g}{', MISSED' * row.missed}"
-        print(f"{row.what:66}{row.value:8.3g}   {target}")
+            for row in BENCHMARKS[name](Path(scratch)):
+                print(f"  {row}", flush=True)
+                rows.append(row)
+    print(f"{sum(row.missed for row in rows)} of {sum(row.limit is not None for row in rows)} targets are missed.")
     return int(any(row.missed for row in rows))
 
 

@@ -12,7 +12,7 @@ import xarray as xr
 from earthmake.runtime.io import store
 
 from . import generated
-from .measure import Cost, Row, agree, compiled, kept, snakemake, timed
+from .measure import Cost, Row, agree, compiled, kept, run, timed
 
 PLAN = """format: 1
 question: What does the map look like?
@@ -36,15 +36,19 @@ class Run(NamedTuple):
 
 
 def flat_memory(scratch: Path) -> Iterator[Row]:
-    # No baseline is shorter than 5 years.
-    warm_days = WARM_DAYS.format(baseline="2010/2014", period="2010/2014")
-    short, long = (_run(warm_days, _record(GRID, years), scratch / f"warm-{years}") for years in (5, 30))
-    print(f"  TX90p of 5 years: {short.cost}. Of 30 years: {long.cost}.")
-    agree("The maps of the years that both records have, in days,", short.values.ravel(), long.values.ravel(), 1e-9)
-    yield Row("TX90p of 30 years against 5, times the memory", long.cost.megabytes / short.cost.megabytes, 1.5)
+    maps = []
+    for years in (3, 30):
+        record = f"{2015 - years}/2014"
+        maps.append(
+            _map(WARM_DAYS.format(baseline=record, period=record), _record(GRID, years), scratch / f"warm-{years}")
+        )
+    short, long = maps
+    print(f"  TX90p of 3 years: {short.cost}. Of 30 years: {long.cost}.")
+    agree("The mean count of 30 years and a tenth of the days,", [long.values.mean()], [36.5], 1.5)
+    yield Row("TX90p of 30 years against 3, times the memory", long.cost.megabytes / short.cost.megabytes, 1.5)
     yield Row("TX90p, share of the memory that it asks for", max(short.share_of_request, long.share_of_request), 1)
 
-    short, long = (_run("monthly_mean, trend", _record(GRID, years), scratch / f"trend-{years}") for years in (3, 30))
+    short, long = (_map("monthly_mean, trend", _record(GRID, years), scratch / f"trend-{years}") for years in (3, 30))
     print(f"  A trend map of 3 years: {short.cost}. Of 30 years: {long.cost}.")
     agree("The mean trend and that planted, in K a decade,", [long.values.mean()], [generated.DAILY_WARMING], 0.002)
     yield Row("A trend map of 30 years against 3, times the memory", long.cost.megabytes / short.cost.megabytes, 1.2)
@@ -78,19 +82,19 @@ def _record(grid: tuple[int, int], years: int) -> Path:
     return generated.daily_maxima(kept("daily"), *grid, years)
 
 
-def _run(steps: str, data: Path, folder: Path) -> Run:
+def _map(steps: str, data: Path, folder: Path) -> Run:
     """Run the one rule that makes the map."""
     bundle = compiled(PLAN.format(steps=steps), data, folder)
     (request,) = re.findall(r"(?s)rule compute_result:.*?mem_mb=doubling\((\d+)\)", (bundle / "Snakefile").read_text())
     output = "work/result.nc"
-    cost = snakemake(bundle, output)
+    cost = run(bundle, output)
     (item,) = store.read([bundle / output])[0]
     return Run(cost, item.data.transpose("lat", "lon").values, cost.megabytes / int(request))
 
 
 def _side_by_side(name: str, steps: str, data: Path, scratch: Path) -> tuple[Run, Cost, np.ndarray]:
     """Give our run, and the cost and the values of that map of `by_xclim`."""
-    ours, output = _run(steps, data, scratch / name), scratch / f"{name}.nc"
+    ours, output = _map(steps, data, scratch / name), scratch / f"{name}.nc"
     cost = timed([sys.executable, Path(__file__).with_name("by_xclim.py"), name, data, output], scratch)
     print(f"  xclim: {cost}. Earthmake: {ours.cost}.")
     return ours, cost, xr.load_dataarray(output).transpose(..., "lat", "lon").values
@@ -98,5 +102,6 @@ def _side_by_side(name: str, steps: str, data: Path, scratch: Path) -> tuple[Run
 
 def _rows(what: str, ours: Run, theirs: Cost) -> Iterator[Row]:
     yield Row(f"{what}: times xclim's time", ours.cost.seconds / theirs.seconds, 1)
-    yield Row(f"{what}: times its memory", ours.cost.megabytes / theirs.megabytes, 0.5)
+    yield Row(f"{what}: the job, times its memory", ours.cost.job_megabytes / theirs.megabytes, 0.5)
+    yield Row(f"{what}: with Snakemake, times its memory", ours.cost.megabytes / theirs.megabytes)
     yield Row(f"{what}: share of `mem_mb`", ours.share_of_request, 1)

@@ -9,7 +9,7 @@ from earthmake.bundle import data_roots, read_manifest
 from earthmake.commands.demo import QUESTION, sample_data
 
 from . import rivals
-from .measure import EARTHMAKE, Row, agree, compiled, findings, snakemake, timed
+from .measure import EARTHMAKE, Row, agree, compiled, findings, run, timed
 
 PREPROCESSOR = {
     "extract_levels": {"levels": 92500, "scheme": "nearest_extrapolate"},
@@ -22,9 +22,9 @@ def against_esmvaltool(scratch: Path) -> Iterator[Row]:
     plan, costs, trends = _plan(scratch), {}, {}
     for fixes in ("all", "default"):
         text = plan.replace("{variable: ta,", f"{{variable: ta, fixes: {fixes},")
-        snakemake(compiled(text, sample_data(), scratch / "warm"), "results/findings.json")
+        run(compiled(text, sample_data(), scratch / "warm"), "results/findings.json")
         bundle = compiled(text, sample_data(), scratch / fixes)
-        costs[fixes] = snakemake(bundle, "results/findings.json")
+        costs[fixes] = run(bundle, "results/findings.json")
         trends[fixes] = {found["labels"]["dataset"]: found["value"] for found in findings(bundle, "trend")}
     roots, items = data_roots(bundle), read_manifest(bundle)["sources"]["runs"]["items"]
     files = [roots[root] / path for item in items for root, path in item["files"]["paths"]]

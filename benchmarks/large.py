@@ -10,7 +10,7 @@ import numpy as np
 from earthmake.runtime.core.files import checksum
 
 from . import generated, rivals
-from .measure import EARTHMAKE, Cost, Row, agree, compiled, findings, kept, snakemake, timed
+from .measure import EARTHMAKE, Cost, Row, agree, compiled, findings, kept, run, timed
 
 PLAN = """format: 1
 question: What is the global mean in each year?
@@ -56,7 +56,7 @@ def ocean(scratch: Path) -> Iterator[Row]:
     for years in (4, 40):
         path = generated.ocean(kept(f"ocean-{years}"), years)
         bundle = compiled(PLAN.replace("variable: tas", "variable: thetao"), path.parent, scratch / f"ocean-{years}")
-        costs.append(snakemake(bundle, "results/findings.json"))
+        costs.append(run(bundle, "results/findings.json"))
         limit = re.findall(r"mem_mb=doubling\((\d+)\)", (bundle / "Snakefile").read_text())[0]
         print(f"  A file of {path.stat().st_size / 1e6:.0f} MB, in a job that asks for {limit} MB: {costs[-1]}.")
         means = [found["value"] for found in findings(bundle, "yearly")]
@@ -94,7 +94,7 @@ def _members(folder: Path, count: int) -> Path:
 
 def _means(data: Path, folder: Path) -> tuple[Cost, dict[str, list[float]]]:
     bundle = compiled(PLAN, data, folder)
-    cost, means = snakemake(bundle, "results/findings.json"), defaultdict(list)
+    cost, means = run(bundle, "results/findings.json"), defaultdict(list)
     for found in findings(bundle, "yearly"):
         means[found["labels"]["dataset"]].append(found["value"])
     return cost, means

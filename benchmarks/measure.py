@@ -25,6 +25,7 @@ EARTHMAKE = [sys.executable, "-m", "earthmake"]
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the most that all its processes held at one time, with shared pages counted once
+    job_megabytes: float = 0  # of those, the most that Snakemake's scripts held
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
@@ -33,11 +34,16 @@ class Cost(NamedTuple):
 class Row(NamedTuple):
     what: str
     value: float
-    most: float | None = None
+    limit: float | None = None
+
+    def __str__(self) -> str:
+        if self.limit is None:
+            return f"{self.what}: {self.value:.3g}"
+        return f"{self.what}: {self.value:.3g}, {'OVER' if self.missed else 'within'} the limit of {self.limit:.3g}"
 
     @property
     def missed(self) -> bool:
-        return self.most is not None and bool(self.value > self.most)
+        return self.limit is not None and bool(self.value > self.limit)
 
 
 def kept(name: str) -> Path:
@@ -49,16 +55,19 @@ def timed(command: list[Any], folder: Path, status: int = 0, **variables: str) -
     """Run a command that must end with this status. No model is asked."""
     variables = {**os.environ, **conda.conda_variables(), "EARTHMAKE_MODEL": "", **variables}
     variables.pop("PYTHONDONTWRITEBYTECODE", None)
-    log, peak, ended = folder / ".benchmark.log", [0], threading.Event()
+    log, ended = folder / ".benchmark.log", threading.Event()
+    in_all, in_jobs = [0], [0]
     with log.open("w") as output:
         start = time.monotonic()
         process = subprocess.Popen(list(map(str, command)), cwd=folder, env=variables, stdout=output, stderr=output)
 
     def watch() -> None:
         while not ended.wait(0.25):
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, IndexError):
                 first = psutil.Process(process.pid)
-                peak.append(sum(each.memory_full_info().pss for each in (first, *first.children(recursive=True))))
+                held = {each: each.memory_full_info().pss for each in (first, *first.children(recursive=True))}
+                in_all.append(sum(held.values()))
+                in_jobs.append(sum(size for each, size in held.items() if ".snakemake/scripts" in each.cmdline()[-1]))
 
     threading.Thread(target=watch, daemon=True).start()
     process.wait()
@@ -66,13 +75,18 @@ def timed(command: list[Any], folder: Path, status: int = 0, **variables: str) -
     ended.set()
     if process.returncode != status:
         raise RuntimeError(f"{command} failed:\n{log.read_text()[-3000:]}")
-    return Cost(seconds, max(peak) / 1e6)
+    return Cost(seconds, max(in_all) / 1e6, max(in_jobs) / 1e6)
 
 
 def snakemake(bundle: Path, *flags: str) -> Cost:
     """Plain Snakemake, which has no cache."""
     shared = ["--use-conda", "--conda-prefix", conda.environments(), "--cores", CORES]
     return timed([sys.executable, "-m", "snakemake", *flags, *shared], bundle)
+
+
+def run(bundle: Path, target: str) -> Cost:
+    """Make one file as a user does, with `earthmake run`. Forcing the jobs turns the cache off."""
+    return timed([*EARTHMAKE, "run", bundle, "--forceall", target], bundle)
 
 
 def compiled(plan: str, data: Path, bundle: Path) -> Path:

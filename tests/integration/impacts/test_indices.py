@@ -78,6 +78,14 @@ def test_a_record_as_long_as_its_baseline_is_bootstrapped_and_an_empty_baseline_
     assert ops.extreme_index(daily(values, "K", "tasmax"), name="TX90p", baseline="2000/2004").isnull().all()
 
 
+def test_a_baseline_of_three_years_is_compared_with_no_other_year():
+    values = 290 + np.random.default_rng(2).standard_normal(4 * 360)
+    three_years = daily(values[: 3 * 360], "K", "tasmax")
+    assert float(ops.extreme_index(three_years, name="TX90p", baseline="2000/2002").mean()) == pytest.approx(36, abs=15)
+    with pytest.raises(Declined, match="at least 5 whole years"):
+        ops.extreme_index(daily(values, "K", "tasmax"), name="TX90p", baseline="2000/2002")
+
+
 def test_the_bootstrap_counts_as_xclims_does():
     from xclim.core.calendar import percentile_doy
     from xclim.indices import tx90p

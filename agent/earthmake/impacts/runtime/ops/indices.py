@@ -18,6 +18,8 @@ from ..daily import COST, Per, Season, Spans, summarised
 from ..definitions import HEATWAVES, INDICES, MIN_BASELINE_SHARE, Settings
 
 MIN_BASELINE_YEARS, USUAL_BASELINE_YEARS = 5, 30
+# In steady noise, the years of so short a baseline get 6 more days than later ones. So it must be the whole record.
+MIN_BOOTSTRAP_YEARS = 3
 Name = Literal[
     "TXx", "TXn", "TNx", "TNn", "FD", "ID", "SU", "TR", "TX90p", "TX10p", "TN90p", "TN10p", "WSDI", "CSDI", "DTR",
     "GSL", "Rx1day", "Rx5day", "R10mm", "R20mm", "Rnnmm", "CDD", "CWD", "SDII", "PRCPTOT", "R95pTOT", "R99pTOT",
@@ -72,7 +74,8 @@ def _extreme(
 def _check_percentiles(kind: Kind, name: str, baseline: str | None, threshold: str | None) -> None:
     """Require a baseline of the indices that are measured against percentiles, and decline it for the others."""
     if INDICES[name].baseline and not (name in HEATWAVES and threshold is not None):
-        check_baseline(kind, name, baseline, MIN_BASELINE_YEARS)
+        is_whole_record = baseline is not None and within(kind, baseline).period == kind.period
+        check_baseline(kind, name, baseline, MIN_BOOTSTRAP_YEARS if is_whole_record else MIN_BASELINE_YEARS)
     elif baseline is not None:
         where = " where it has a threshold" if INDICES[name].baseline else ""
         raise Declined(f"{name} has no baseline{where}.")
