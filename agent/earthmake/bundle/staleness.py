@@ -4,6 +4,7 @@ Which jobs then run again is for Snakemake to say. Without Earthmake, rules/mani
 """
 
 import json
+import math
 import os
 import shlex
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..config.folders import home
 from ..config.settings import Settings
 from ..runtime.core import stores
 from ..runtime.core.errors import Declined, listing
@@ -23,7 +25,6 @@ ORIGINALS = "originals"  # in config.yaml
 LINE_LIMIT = 8
 LISTING_LIMIT = 20_000
 REMOTE_STATES = "work/stores.json"  # which rules/manifest.smk reads
-NOTHING_NEW = "work/data.sha256"  # the state of the data when nothing new was last found among them
 
 
 def plan_was_edited(bundle: Path) -> bool:
@@ -109,17 +110,32 @@ def arrivals(bundle: Path, settings: Settings) -> list[Arrival]:
     roots = data_roots(bundle)
     if not input_files(bundle) or not all(map(stores.exists, roots.values())):
         return []
-    state, record = _state_of(bundle, roots), bundle / NOTHING_NEW
+    state, record = _state_of(bundle, roots), _record_of(bundle)
     if state and record.is_file() and record.read_text("utf-8") == state:
         return []
     found = _look_up(bundle, roots, settings)
     if state and not found:
-        with suppress(OSError):  # the bundle may be someone else's
-            write_text(record, state, durable=False)
+        _keep_state(bundle, state)
     return found
 
 
-def _state_of(bundle: Path, roots: dict[str, Path]) -> str | None:
+def note_nothing_new(bundle: Path, scanned_ns: int) -> None:
+    """Spare the first run a second look at data that have not changed since the compiler scanned them."""
+    if input_files(bundle) and (state := _state_of(bundle, data_roots(bundle), unchanged_since_ns=scanned_ns)):
+        _keep_state(bundle, state)
+
+
+def _keep_state(bundle: Path, state: str) -> None:
+    with suppress(OSError):  # the cache may be full
+        write_text(_record_of(bundle), state, durable=False)
+
+
+def _record_of(bundle: Path) -> Path:
+    """Name the file that holds the state of a bundle's data when nothing new was last found among them."""
+    return home() / "cache" / "data-states" / digest(os.fsencode(bundle.resolve()))
+
+
+def _state_of(bundle: Path, roots: dict[str, Path], unchanged_since_ns: float = math.inf) -> str | None:
     """Sum up the manifest and all files among the data. An archive has too many, and its index is quicker."""
     paths = [*roots.values(), *input_files(bundle)]  # those of a catalog lie elsewhere
     if any(map(stores.is_remote, paths)):
@@ -130,6 +146,8 @@ def _state_of(bundle: Path, roots: dict[str, Path]) -> str | None:
             if len(paths) > LISTING_LIMIT:
                 return None
     stats = [path.stat() for path in paths if path.exists()]
+    if any(stat.st_ctime_ns > unchanged_since_ns for stat in stats):
+        return None
     return digest(str([checksum(bundle / "manifest.json"), *((stat.st_ctime_ns, stat.st_size) for stat in stats)]))
 
 

@@ -1,6 +1,7 @@
 """From a plan to its bundle."""
 
 import logging
+import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from ..bundle.emit.manifest import build_manifest
 from ..bundle.emit.workflow import emit
 from ..bundle.folder import check_target, is_bundle, read_config, write_config
 from ..bundle.origin import Cause, Origin, follow
-from ..bundle.staleness import ORIGINALS, in_lines, originals_of
+from ..bundle.staleness import ORIGINALS, in_lines, note_nothing_new, originals_of
 from ..catalog import Catalog
 from ..config.settings import Settings, load_settings
 from ..config.yamlfile import read_text
@@ -26,6 +27,7 @@ from ..runtime.core.files import digest
 from .acquire import with_runs_named
 
 log = logging.getLogger(__name__)
+FILE_CLOCK_LAG_NS = 10**9 // 2  # files are stamped by a coarser clock
 
 
 def open_catalog(settings: Settings, data: Sequence[Path], *bundles: Path, exclude: Sequence[str] = ()) -> Catalog:
@@ -53,6 +55,7 @@ def compile_plan(
     check_target(out)
     settings = settings or load_settings()
     text = with_runs_named(read_text(plan), settings, approve)
+    scanned_ns = time.time_ns() - FILE_CLOCK_LAG_NS
     catalog = open_catalog(settings, data, plan.parent, out, exclude=exclude)
     checked = check_plan(text, catalog, plan.parent, str(plan))
     earlier = _compiled_before(plan.parent, out)
@@ -62,6 +65,7 @@ def compile_plan(
     write(checked, out, (plan.name, *checked.beside_plan) if in_place else (), force, cause, earlier)
     if not in_place:
         _remember_originals(plan, checked, out)
+    note_nothing_new(out, scanned_ns)
     return out
 
 

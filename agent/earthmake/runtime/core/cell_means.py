@@ -168,10 +168,11 @@ class _CellSums:
         for month in set(months.tolist()):
             if month not in self.cell_totals:
                 self.cell_totals[month] = np.zeros(self.weights.shape)
-            if len(values) == 1:  # a large grid comes a step at a time, which needs no copy
-                self.cell_totals[month] += values[0]
+            steps = np.flatnonzero(months == month)
+            if len(steps) == 1:  # a large grid comes in a few steps at a time, and one needs no copy
+                self.cell_totals[month] += values[steps[0]]
             else:
-                self.cell_totals[month] += values[months == month].sum(0, dtype=float)
+                self.cell_totals[month] += values[steps].sum(0, dtype=float)
 
     def result(self) -> np.ndarray:
         """Give each step's mean, then each step's share of the fullest step's area, then the area with data."""
