@@ -140,9 +140,7 @@ def _index(plan: PlanBuilder, data: Data, values: Step, period: str | None, to: 
         period = period and years.of_seasons(period)
     if index.counts:
         plan.query.use("count")  # "how many warm nights"
-        plan.assume(
-            f"The index is counted in each {parameters.get('per', 'year')}, and is no total over a longer period."
-        )
+        plan.assume(f"The index is counted in each {parameters.get('per', 'year')}.")
     return values.apply(index.first, **parameters).select(period=period)
 
 

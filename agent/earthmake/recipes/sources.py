@@ -172,7 +172,9 @@ class Sources(Entries):
         if wanted.inputs:
             needed = " or ".join(" and ".join(names) for names in wanted.inputs)
             known = listing(f"{name} ({quantity(name).name})" for name in sorted(present & set(variables.table())))
-            raise Declined(f"The {wanted.name} comes from {needed}, and the data have only: {known}.")
+            others = listing(sorted(present), 30)
+            cause = f"The {wanted.name} comes from {needed}, and the data have only: {known or others}."
+            raise Declined(f"{cause} {how_to_name(wanted.inputs[0][0], self.plan.catalog)}".strip())
         if wanted.key not in self.plan.catalog.values("variable"):
             cause = f"The data have no {wanted.name} ({wanted.key}). Choices: {listing(sorted(present), 30)}."
             raise Declined(f"{cause} {how_to_name(wanted.key, self.plan.catalog)}".strip())

@@ -60,7 +60,7 @@ def test_sens_slope_of_sydneys_summer_days(shared):
 
 def test_days_at_or_above_110_fahrenheit_in_phoenix(shared):
     path = shared / "stations/PHOENIX_1933_11072019.csv"
-    (found,) = answer("How many days a year were at or above 110 °F in 1981-2010?", path)
+    found = answer("How many days a year were at or above 110 °F in 1981-2010?", path)[0]
     assert found["value"] == pytest.approx(18.5, abs=0.05)
 
 

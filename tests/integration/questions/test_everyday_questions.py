@@ -2,8 +2,10 @@
 
 import json
 import re
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 
@@ -46,6 +48,20 @@ def test_days_above_a_threshold_are_counted(shared):
         mean = float(days.weighted(np.cos(np.deg2rad(file["latitude"]))).mean())
     found = pick(answer("How many days above 30 °C were there in 2003?", shared / HIGHS), "mean")
     assert found["value"] == pytest.approx(mean, abs=0.01)
+
+
+def test_a_count_over_many_years_gives_their_total_and_says_what_its_mean_is(shared):
+    path = shared / "extremes/fort_collins.csv"
+    wet = int((pd.read_csv(path)["Prec"] > 2).sum())
+    stated = {"variable": ["Prec=pr"], "units": ["Prec=inch"]}
+    findings = answer("How many days had more than 2 inches of rain?", path, stated=stated, out=Path("out").absolute())
+    assert (pick(findings, "total")["value"], pick(findings, "mean")["value"]) == (
+        wet,
+        pytest.approx(wet / 100, abs=1e-3),
+    )
+    assert "Mean over the years of" in Path("out/results/answer.txt").read_text()
+    with pytest.raises(Declined, match=r"--variable (Prec|NAME)=pr"):
+        answer("How many days had more than 2 inches of rain?", path)
 
 
 @pytest.mark.parametrize(

@@ -22,14 +22,26 @@ def mean(query: Query, plan: PlanBuilder) -> None:
     runs = plan.data.runs
     period = plan.data.years.chosen()
     each = plan.lead = plan.step("mean", _values(query, plan, period))
-    overall = report_runs(plan, "multi_model_mean", each, f"mean {OF}")
+    # An index such as the longest dry spell has a value for each year, whose mean is no value of the whole period.
+    is_of_years = bool(runs.derived.frequency) and not runs.derived.monthly and length_in_years(period) != 1
+    what = "mean over the years" if is_of_years else "mean"
+    overall = report_runs(plan, "multi_model_mean", each, f"{what} {OF}")
+    if is_of_years and _may_mean_total(plan):
+        plan.finding("total", series(plan, runs, period).total_of_years(), f"Total {OF}")
     for part in runs.derived.parts:
         plan.finding(part, series(plan, plan.data.of(part, f"{part}_runs"), period, "mean"), f"Mean {OF}")
     is_mapped = wants_map(plan) or (query.says("plot") and query.says("no_years") and runs.mappable)
     if is_mapped:
-        draw_maps(plan, "mean", Pair(cells(plan, "mean", period, "mean").runs), "mean")
+        draw_maps(plan, "mean", Pair(cells(plan, "mean", period, "mean").runs), what)
     if runs.several or not is_mapped:
-        plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, title=f"Mean {OF}"))
+        plan.figure("mean_by_dataset", each.bars(x="dataset", overlay=overall, title=f"{what.capitalize()} {OF}"))
+
+
+def _may_mean_total(plan: PlanBuilder) -> bool:
+    """Tell "how many frost days were there in the 1980s" from "how many on average", and from a model's climate."""
+    runs = plan.data.runs
+    is_of_a_year = plan.asked.has("mean", "climatology", "yearly", "year", "per", "map")
+    return runs.derived.counts and not (is_of_a_year or runs.simulated)
 
 
 def _values(query: Query, plan: PlanBuilder, period: str | None) -> Step:
