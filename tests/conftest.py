@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -48,3 +49,10 @@ def blank_figures(monkeypatch):
 def pytest_collection_modifyitems(items):
     """System tests go first. They build the environments from which some others borrow CDO and outlines."""
     items.sort(key=lambda item: not item.path.is_relative_to(TESTS / "system"))
+    # Numba keeps what it compiles for xsdba. One test ahead spares the others from all compiling it at once.
+    compiling = next((item for item in items if item.path.name == "test_adjustment.py"), None)
+    if compiling:
+        items.remove(compiling)
+        items.insert(0, compiling)
+    gc.set_threshold(50_000)  # as the command line does
+    gc.freeze()

@@ -7,6 +7,7 @@ has left SLURM.
 import atexit
 import gc
 import io
+import json
 import os
 import sys
 import threading
@@ -26,6 +27,8 @@ def main() -> int:
 
     _import_smart_open_without_clouds()
     notice_lost_jobs()
+    if sys.argv[1:] == ["--wait"]:
+        _wait_for_orders()
     printed = io.StringIO()
     try:
         try:
@@ -40,6 +43,17 @@ def main() -> int:
         return 1
     finally:
         _cancel_timers()
+
+
+def _wait_for_orders() -> None:
+    """Take the flags, the folder and the variables from Earthmake, which started this process in advance."""
+    orders = sys.stdin.read()
+    if not orders:  # Earthmake has ended
+        sys.exit(0)
+    sys.argv[1:], folder, variables = json.loads(orders)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(variables)
 
 
 def _import_smart_open_without_clouds() -> None:
@@ -79,4 +93,7 @@ def _no_slurm_controller() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:  # before the run began. Earthmake says so.
+        sys.exit(130)

@@ -1,12 +1,17 @@
 """Bundles under real Snakemake and conda: what reruns, what does not, and what a failure says."""
 
+import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
+from earthmake.runner import launcher
+from earthmake.runner.processes import MARK, end_leftovers
 from support.fields import write_run
 from support.folders import ROOT
 from support.plans import WITH_FIGURE as PLAN
@@ -90,3 +95,23 @@ def test_running_a_bundle_imports_neither_the_compiler_nor_xarray():
         "print(*{'xarray', 'earthmake.plan'} & sys.modules.keys())"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+def test_a_snakemake_that_waits_takes_the_next_run_and_is_found_as_a_leftover():
+    Path("Snakefile").write_text('rule wait:\n    shell: "printenv PLANTED > draft; mv draft seen; sleep 400"\n')
+    here = Path.cwd()
+    with launcher.warming_up():
+        (unused,) = (child for child in psutil.Process().children() if "--wait" in child.cmdline())
+    assert not unused.is_running()
+
+    with launcher.warming_up():
+        process = launcher.launch(["--cores", "1"], here, os.environ | {"PLANTED": "1", MARK: str(here)}, fresh=False)
+    try:
+        assert process.args[-1] == "--wait"
+        while not Path("seen").exists():
+            assert process.poll() is None
+            time.sleep(0.1)
+    finally:
+        end_leftovers(here)
+    assert Path("seen").read_text() == "1\n"
+    assert not psutil.pid_exists(process.pid)

@@ -15,7 +15,8 @@ import pytest
 
 from earthmake.commands.compile import compile_plan
 from earthmake.runner import slurm
-from earthmake.runner.processes import LAUNCHER, end_leftovers
+from earthmake.runner.launcher import LAUNCHER
+from earthmake.runner.processes import end_leftovers
 from earthmake.runtime.core.events import job_name
 from support import mpi_program, standin_wrf
 from support.fields import write_run

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,12 +15,13 @@ from ..hooks import every_pack
 from ..library.documents import Document, read_document
 from ..plan.stated import Flags, apply_flags
 from ..runner.costs import Approve
+from ..runner.launcher import warming_up
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import digest
 from .compile import open_catalog
 from .review import Review
 from .run import record_answer, run
-from .without_model import compile_without_model
+from .without_model import agree_without_model, plan_without_model, write_with_query
 
 # The agents are imported only where a model is asked, so that the other questions need not wait for them.
 if TYPE_CHECKING:
@@ -68,9 +70,12 @@ def ask(
     review = None if plan_only else review
 
     if not model:
-        compile_without_model(question, catalog, out, review, testing, stated)
-        if not plan_only:
-            record_answer(run(out, profile, approve=approve, settings=settings))
+        checked, query = plan_without_model(question, catalog, testing)
+        with nullcontext() if plan_only else warming_up():
+            write_with_query(checked, question, query, stated, out)
+            agree_without_model(checked, catalog, out, review)
+            if not plan_only:
+                record_answer(run(out, profile, approve=approve, settings=settings))
         return out
 
     from ..agents.planner import Planner

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from ..bundle.staleness import advice, arrivals, edited_originals, is_taken_in_b
 from ..config.settings import Settings, load_settings
 from ..runner import conda, prepare_bundle, run_bundle, submit_bundle
 from ..runner.costs import Approve
+from ..runner.launcher import warming_up
 from ..runner.processes import LOCK
 from ..runtime.core.errors import Declined, Failed
 from ..runtime.core.files import locked
@@ -37,12 +39,13 @@ def run(
     `model` is asked about a failure with no known cause.
     """
     settings = settings or load_settings()
-    news = _update(bundle, settings)
-    try:
-        while not _ran(bundle, profile or settings.profile, flags, approve, model, settings):
-            _compile(bundle, "same", settings)
-    finally:
-        _tell(bundle, news)  # last, where the jobs' progress does not bury it
+    with warming_up() if plan_was_edited(bundle) else nullcontext():
+        news = _update(bundle, settings)
+        try:
+            while not _ran(bundle, profile or settings.profile, flags, approve, model, settings):
+                _compile(bundle, "same", settings)
+        finally:
+            _tell(bundle, news)  # last, where the jobs' progress does not bury it
     if not (bundle / RECORDED).exists():
         _record(bundle)
     return bundle

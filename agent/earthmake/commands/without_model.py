@@ -19,19 +19,20 @@ from .review import Comment, Edit, Review
 log = logging.getLogger(__name__)
 
 
-def compile_without_model(
-    question: str, catalog: Catalog, out: Path, review: Review | None, testing: bool, stated: Flags
-) -> None:
-    """Write the bundle, and keep the question's Query beside it for `revise`. With `testing`, it is a hypothesis."""
-    query = None
-    checked = None if testing else _accepted(question, catalog)
-    if checked is None:
-        checked, query = _from_recipe(question, catalog, testing)
+def plan_without_model(question: str, catalog: Catalog, testing: bool) -> tuple[CheckedPlan, Query | None]:
+    """Give the checked plan, and the Query if a recipe made it. With `testing`, the question is a hypothesis."""
+    accepted = None if testing else _accepted(question, catalog)
+    if accepted:
+        return accepted, None
+    return _from_recipe(question, catalog, testing)
+
+
+def write_with_query(checked: CheckedPlan, question: str, query: Query | None, stated: Flags, out: Path) -> None:
+    """Write the bundle, and keep the question's Query beside it for `revise`."""
     write(checked, out)
     forget(out)
     if query:
         Asked(question, query.record(), checked.text, stated).store(out)
-    agree_without_model(checked, catalog, out, review)
 
 
 def _accepted(question: str, catalog: Catalog) -> CheckedPlan | None:

@@ -14,10 +14,10 @@ import psutil
 from ..runtime.core.errors import Declined
 from ..runtime.core.files import locked
 from . import slurm
+from .launcher import LAUNCHER
 
 log = logging.getLogger(__name__)
 LOCK = ".snakemake/earthmake.lock"
-LAUNCHER = "snakemake_logger_plugin_earthmake"  # the module as which Earthmake starts Snakemake
 MARK = "EARTHMAKE_RUN"  # every process of a run inherits this variable, which holds the bundle's path
 BUILD_MARK = "EARTHMAKE_BUILD"  # and this one, with the environments' path, while they are built
 
@@ -92,7 +92,12 @@ def _leftovers(bundle: Path, mark: str) -> list[psutil.Process]:
     marked = {}
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if process.pid not in own and (variables := process.environ()).get(mark) == str(bundle):
+            if process.pid in own:
+                continue
+            variables = process.environ()
+            # A Snakemake that was started in advance got its mark later, which does not show.
+            runs_here = LAUNCHER in process.cmdline()[:4] and Path(process.cwd()) == bundle
+            if variables.get(mark) == str(bundle) or runs_here:
                 marked[process] = variables.get("SLURM_JOB_ID")
     # A job that SLURM still runs on this machine is left to finish.
     spared = {job.id for job in slurm.queued(bundle) if job.what != slurm.CONTROLLER} if marked else set()

@@ -3,8 +3,6 @@
 import logging
 import os
 import re
-import subprocess
-import sys
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,7 +18,8 @@ from ..runtime.core.files import locked
 from ..runtime.job import cache
 from . import conda, costs, quick_conda, remains, slurm
 from .failures import explain, full_disks
-from .processes import BUILD_MARK, LAUNCHER, MARK, end_leftovers, sole_run, stop
+from .launcher import launch
+from .processes import BUILD_MARK, MARK, end_leftovers, sole_run, stop
 from .profiles import find_profile, read_profile
 
 log = logging.getLogger(__name__)
@@ -129,8 +128,8 @@ def _must_finish(bundle: Path, *flags: str, cached: bool = False) -> None:
 
 def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
     """Run Snakemake in a bundle, and return its exit status. With `cached`, jobs share results between bundles."""
-    command = [sys.executable, "-P", "-m", LAUNCHER, "--logger", "earthmake", "--rerun-incomplete"]
-    command += ["--workflow-profile", "none", "--conda-prefix", str(conda.environments()), "--use-conda", *flags]
+    usual = ["--logger", "earthmake", "--rerun-incomplete", "--workflow-profile", "none"]
+    usual += ["--conda-prefix", str(conda.environments()), "--use-conda"]
     builds = "--conda-create-envs-only" in flags
     variables = os.environ | (conda.conda_variables() if builds else quick_conda.variables())
     variables[MARK] = str(bundle)
@@ -139,7 +138,7 @@ def snakemake(bundle: Path, *flags: str, cached: bool = False) -> int:
     variables[cache.VARIABLE] = str(home() / "cache" / "results") if cached else ""
     variables[BUILD_MARK] = str(conda.environments()) if builds else ""
     variables.pop("PYTHONDONTWRITEBYTECODE", None)  # else every job compiles its libraries anew
-    process = subprocess.Popen(command, cwd=bundle, env=variables, stdin=subprocess.DEVNULL, stdout=2)
+    process = launch([*usual, *flags], bundle.absolute(), variables, fresh=builds)
     try:
         return process.wait()
     except KeyboardInterrupt:

@@ -31,7 +31,7 @@ def files_imported_by(script: str, also: Iterable[str] = ()) -> dict[str, Path]:
     files = {}
     for name, file in modules.items():
         root = _root_of(name.partition(".")[0])
-        for path in (file, *_data_files(file, root)):
+        for path in (file, *_data_files(file.parent, root)):
             files[f"{FOLDER}/{path.relative_to(root).as_posix()}"] = path
     return dict(sorted(files.items()))
 
@@ -75,7 +75,12 @@ def _file_of(name: str) -> Path | None:
     parts = name.split(".")
     if parts[0] not in packs.packages():
         return None
-    place = _root_of(parts[0]).joinpath(*parts)
+    return _source_at(_root_of(parts[0]), tuple(parts))
+
+
+@cache
+def _source_at(root: Path, parts: tuple[str, ...]) -> Path | None:
+    place = root.joinpath(*parts)
     for file in (place / "__init__.py", place.with_suffix(".py")):
         # Where file names ignore case, the class in `from . import Job` must not be taken for job.py.
         if file.is_file() and {place.name, f"{place.name}.py"} & {entry.name for entry in place.parent.iterdir()}:
@@ -91,11 +96,12 @@ def _root_of(package: str) -> Path:
     return Path(next(iter(places))).parent
 
 
-def _data_files(module: Path, root: Path) -> list[Path]:
-    """List the files beside a module, or in `data/` beside it, that are not Python."""
-    if module.parent == root:  # a pack of one module has no folder of its own
+@cache
+def _data_files(folder: Path, root: Path) -> list[Path]:
+    """List the files in a module's folder, or in its `data/`, that are not Python."""
+    if folder == root:  # a pack of one module has no folder of its own
         return []
-    beside = [*module.parent.glob("[!.]*"), *module.parent.glob("data/**/[!.]*")]
+    beside = [*folder.glob("[!.]*"), *folder.glob("data/**/[!.]*")]
     return [path for path in beside if path.is_file() and path.suffix not in (".py", ".pyc")]
 
 

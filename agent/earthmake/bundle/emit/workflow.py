@@ -26,6 +26,7 @@ from .titles import with_titles
 from .variants import describe_variants, plan_stages, variant_scripts
 
 STARTUP = "earthmake_startup"
+SMALL_BYTES = 4 * 2**20  # of raw data in memory. Neither they nor what is made of them is read lazily.
 
 
 def emit(checked: CheckedPlan, origin: Origin | None = None) -> dict[str, bytes]:
@@ -123,7 +124,8 @@ def _standalone_code(files: dict[str, bytes], jobs: dict[str, Job], manifest: di
         job = jobs.get(path.stem)
         if job:
             needed |= _loaded_by_name(job, files, manifest)
-        if path.stem == "write_findings" or (job and _can_do_without_dask(job)):
+        is_plans_own = path.stem in manifest["rules"]  # the size of the variants' work is not known
+        if path.stem == "write_findings" or (job and is_plans_own and _can_do_without_dask(job, manifest)):
             start += f"{STARTUP}.skip_dask_if_small(snakemake.input)\n\n"
         imports[path.stem] = sorted(needed)
         code |= {place: file.read_bytes() for place, file in needed.items()}
@@ -131,12 +133,15 @@ def _standalone_code(files: dict[str, bytes], jobs: dict[str, Job], manifest: di
     return code | {"scripts/imports.json": (json.dumps(imports, indent=1) + "\n").encode()}
 
 
-def _can_do_without_dask(job: Job) -> bool:
-    """Tell whether a job uses Dask only for large inputs. Readers, scripts and packs may use it for any."""
-    if job.sources or job.scripts or job.env != "core" or not job.light:
+def _can_do_without_dask(job: Job, manifest: dict[str, Any]) -> bool:
+    """Tell whether a job is small, and uses Dask only for large inputs. Scripts and packs may use it for any."""
+    if job.scripts or job.env != "core" or job.size > SMALL_BYTES:
         return False
-    modules = [operations()[node.operation].function.__module__ for node in job.nodes]
-    return all(module.startswith(f"{packs.CORE.operations}.") for module in modules)
+    modules = list(_readers([every_source(manifest)[name] for name in job.sources]))
+    for node in job.nodes:
+        if node.form != "source":
+            modules.append(operations()[node.operation].function.__module__)
+    return all(module.startswith("earthmake.runtime.") for module in modules)
 
 
 def _loaded_by_name(job: Job, files: dict[str, bytes], manifest: dict[str, Any]) -> dict[str, Path]:

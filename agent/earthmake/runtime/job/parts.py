@@ -57,6 +57,7 @@ def for_each(
             cache.keep(entry, list(paths.values()))
         return False
 
+    xr.Variable((), 0)  # xarray imports Dask for its first array: once here, and not in each worker and again to merge
     with _scratch(next(iter(outputs.values()))) as folder:
         hits = side_by_side(write_part, range(len(parts)), snakemake.threads)
         for name, output in outputs.items():
