@@ -253,6 +253,13 @@ def test_a_table_that_gained_rows_is_read_whole():
     assert "1991-2010), station: 283.65 K" in run()[1]
 
 
+def test_a_table_that_lost_its_last_rows_is_not_taken_in_unasked():
+    station(2010)
+    planned(WHOLE_RECORD)
+    station(2000)
+    assert f"earthmake run {BUNDLE.resolve()} --update" in "\n".join(status(BUNDLE, Settings()))
+
+
 def test_rows_beyond_a_period_that_ended_with_the_table_are_named():
     station(2000)
     planned(WHOLE_RECORD.replace("time_mean", "select: {period: 1991/2000}, time_mean"))

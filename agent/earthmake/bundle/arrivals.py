@@ -76,7 +76,10 @@ def _change_of_record(run: str, old: Entry, new: Entry, bundle: Path) -> Arrival
         at_edge = span.stop > old_span.stop == read.stop or span.start < old_span.start == read.start
         return Arrival(f"{text} The plan selects {read}.", unused=True) if at_edge else None
     # Another version of Earthmake may read the same files otherwise, and that is no news of the data.
-    return Arrival(text, in_place=True) if _was_rewritten(new, bundle) else None
+    if not _was_rewritten(new, bundle):
+        return None
+    # A file that ends earlier may have been cut short, so only the user can take that in.
+    return Arrival(text, in_place=span.stop >= old_span.stop)
 
 
 def _subject(item: Entry) -> tuple[str, ...]:

@@ -109,7 +109,7 @@ def submit(
 
 
 def _update(bundle: Path, settings: Settings) -> list[str]:
-    """Compile again if the plan was edited, or its own files gained or lost time steps.
+    """Compile again if the plan was edited, or its own files gained time steps.
 
     Other data that have arrived are the user's to take in. Returns what to tell them of those.
     """
