@@ -1,6 +1,5 @@
 """Measure the readers of text: a long table against pandas, and the memory that a file of many stations takes."""
 
-import resource
 import shutil
 import time
 from collections.abc import Iterator
@@ -68,4 +67,5 @@ def _memory_of_reading(path: Path) -> float:
 
 
 def _peak_bytes() -> int:
-    return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    """Read the kernel's mark for this program. That of `getrusage` would include the parent's."""
+    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])

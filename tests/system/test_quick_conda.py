@@ -35,9 +35,13 @@ def test_an_activation_is_remembered_until_the_path_or_the_environment_changes(m
     first = activated(quick, folder)
     assert (first["CONDA_PREFIX"], first["PLANTED"]) == (str(folder), "first")
     assert first["PATH"].startswith(f"{folder}/bin:")
-    (remembered,) = Path("home/cache").glob("conda-*/one_*.sh")
-    remembered.write_text(remembered.read_text() + "export PLANTED=remembered\n")
+    (remembered,) = Path("home/quick-conda").glob("*/one_*.sh")
+    remembered.write_text(remembered.read_text().replace("# end", "export PLANTED=remembered\n# end"))
     assert activated(quick, folder)["PLANTED"] == "remembered"
+    remembered.write_text("export PLANTED=cut")
+    assert activated(quick, folder) == first
+    (remembered.parent / "bin/activate").write_text("")
+    assert activated(os.environ | quick_conda.variables(), folder) == first
 
     assert activated(quick | {"PATH": quick["PATH"] + ":/further"}, folder)["PATH"].endswith(":/further")
     build(folder, "b.sh", "second")

@@ -14,8 +14,9 @@ from pathlib import Path
 
 from ..config.folders import home
 from ..runtime.core.files import digest, locked, write_text
-from . import conda
+from . import conda, inventory
 
+MARK = ".written"
 CONDA = """#!/bin/sh
 case "$*" in
   "info --json") exec cat {folder}/info.json ;;
@@ -26,13 +27,14 @@ esac
 """
 
 # The commands that activate an environment depend on PATH and on conda's own variables, so those name the file.
+# Its last line shows that it is whole. Else a job would go on in the wrong Python.
 ACTIVATE = """. {root}/etc/profile.d/conda.sh || return
 case "$1" in
   {environments}/*)
     _commands={folder}/${{1##*/}}$(env | grep -E '^(PATH=|CONDA_)' | sort | cksum | tr ' ' -).sh
-    if ! [ "$_commands" -nt "$1.env_setup_done" ]; then
+    if ! [ "$_commands" -nt "$1.env_setup_done" ] || [ "$(tail -n 1 "$_commands")" != "# end" ]; then
       _draft=$(mktemp "$_commands.XXXXXX") && "$CONDA_EXE" shell.posix activate "$1" > "$_draft" &&
-        mv "$_draft" "$_commands" || {{ conda activate "$1"; return; }}
+        printf '\\n# end\\n' >> "$_draft" && mv "$_draft" "$_commands" || {{ conda activate "$1"; return; }}
     fi
     . "$_commands" ;;
   *) conda activate "$1" ;;
@@ -49,25 +51,21 @@ def variables() -> dict[str, str]:
 
     # An update of conda rewrites its program, and so leads to new answers.
     identity = [program, Path(program).stat().st_mtime_ns, CONDA, ACTIVATE]
-    folder = (home() / "cache" / f"conda-{digest(repr(identity))[:12]}").resolve()
+    folder = (home() / "quick-conda" / digest(repr(identity))[:12]).resolve()
     with locked(home() / "locks" / "quick-conda"):
         try:
-            if not _is_complete(folder):
+            if not (folder / MARK).exists() or inventory.lost(folder, folder / MARK):
                 _write(folder, program, real)
         except (subprocess.CalledProcessError, FileNotFoundError):
             return conda.conda_variables()  # Snakemake then fails too, and a damaged conda is installed again
     return conda.conda_variables() | {"PATH": os.pathsep.join([str(folder / "bin"), real["PATH"]])}
 
 
-def _is_complete(folder: Path) -> bool:
-    names = ("info.json", "version.txt", "priority.json", "bin/activate")
-    return all((folder / name).is_file() for name in names) and os.access(folder / "bin/conda", os.X_OK)
-
-
 def _write(folder: Path, program: str, variables: dict[str, str]) -> None:
     def ask(*question: str) -> str:
         return subprocess.run([program, *question], env=variables, capture_output=True, text=True, check=True).stdout
 
+    shutil.rmtree(folder, ignore_errors=True)
     info = json.loads(ask("info", "--json"))
     # Snakemake activates environments with the bin/activate under `conda_prefix`.
     write_text(folder / "info.json", json.dumps({"platform": info["platform"], "conda_prefix": str(folder)}))
@@ -79,3 +77,4 @@ def _write(folder: Path, program: str, variables: dict[str, str]) -> None:
     write_text(folder / "bin/activate", ACTIVATE.format(**quoted))
     write_text(folder / "bin/conda", CONDA.format(**quoted))
     (folder / "bin/conda").chmod(0o755)
+    inventory.take(folder, folder / MARK)
