@@ -4,7 +4,7 @@ import importlib
 
 from .runtime.core.errors import Declined, Failed
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 FORMAT = 1  # of plans and bundles
 __all__ = ["Declined", "Failed", "ask", "compile", "findings", "load", "robustness", "run", "save"]
 
