@@ -254,13 +254,14 @@ class _Partners:
             raise Declined(f"No partner in `{name}` has the same {' and '.join(self.match)}. It holds: {available}.")
         if len(found) > 1:
             raise Declined(
-                f"More than one partner in `{name}`: they differ in {' and '.join(_differing_keys(found))}. "
+                f"More than one partner in `{name}`: they differ in {' and '.join(varying_keys(found))}. "
                 "Add that to `match`, or select or reduce it first."
             )
         return found[0]
 
 
-def _differing_keys(items: list[Item[Any]]) -> list[str]:
+def varying_keys(items: "Value[Any] | list[Item[Any]]") -> list[str]:
+    """List the keys in which the items differ."""
     differing = []
     for key in keys_of(items):
         labels = {item.keys.get(key) for item in items}

@@ -14,7 +14,7 @@ from ..core.figure_options import inches as inches
 from ..core.kinds import Kind
 from ..core.labels import dimension_labels, fields_of, label_name
 from ..core.periods import MONTH_NAMES
-from ..core.value import KEYS, Item, Value, describe, keys_of, with_parts
+from ..core.value import KEYS, Item, Value, describe, varying_keys, with_parts
 from ..core.wording import capitalised, display_name, names_in_words, pretty_units
 
 Title = Annotated[str, "the figure's title, which may hold {name}, {variable} and {scope}; by default from the value"]
@@ -105,16 +105,6 @@ def _unfold(item: Item[xr.DataArray], keep: Sequence[str]) -> Iterator[Item[xr.D
             label = f"{label:g} {unit}".strip()
         keys = {**item.keys, label_name(dim, item.keys): str(label)}
         yield from _unfold(Item(keys, item.data.isel({dim: place})), keep)
-
-
-def varying_keys(value: Value[Any]) -> list[str]:
-    """List the keys in which the items differ."""
-    varying = []
-    for key in keys_of(value):
-        labels = {item.keys.get(key) for item in value}
-        if len(labels) > 1:
-            varying.append(key)
-    return varying
 
 
 def label_of(item: Item[Any], keys: Sequence[str]) -> str:

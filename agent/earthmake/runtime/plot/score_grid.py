@@ -12,7 +12,7 @@ import xarray as xr
 from ..core.align import in_units
 from ..core.errors import Declined, unknown
 from ..core.kinds import Kind
-from ..core.value import Item, Value
+from ..core.value import Item, Value, varying_keys
 from ..io.spreadsheet import as_csv
 from . import drawing
 
@@ -148,7 +148,7 @@ def _in_latex(text: str) -> str:
 
 def _row_keys(numbers: Value[xr.DataArray]) -> list[str]:
     """Choose the keys that name the rows. A member is named only where a dataset has several."""
-    varying = drawing.varying_keys(numbers)
+    varying = varying_keys(numbers)
     runs = {drawing.label_of(item, ROW_KEYS) for item in numbers}
     if "dataset" in varying and len(numbers.labels("dataset")) == len(runs):
         return ["dataset"]

@@ -7,7 +7,7 @@ import xarray as xr
 
 from ....runtime.core.declare import operation
 from ....runtime.core.kinds import Kind
-from ....runtime.core.value import Item, Value
+from ....runtime.core.value import Item, Value, varying_keys
 from ....runtime.plot import drawing, style
 from ....runtime.plot.drawing import Title, Width
 from ....runtime.plot.layout import Drawing, Panel
@@ -53,7 +53,7 @@ def export(value: Value, title: Title = "", width: Width = "double") -> Drawing:
     """
     items = []
     contents = []
-    keys = [key for key in drawing.varying_keys(value) if key != "step"]
+    keys = [key for key in varying_keys(value) if key != "step"]
     for item in value:
         # The cells' numbers give way to their coordinates in the projection.
         items.append(Item(item.keys, _with_standard_name(item.data).drop_vars(["y", "x"], errors="ignore")))
