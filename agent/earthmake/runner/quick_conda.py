@@ -44,10 +44,11 @@ esac
 
 def variables() -> dict[str, str]:
     """Give the environment variables under which Snakemake finds the conda that remembers."""
-    real = os.environ | conda.conda_variables()
+    of_conda = conda.conda_variables()
+    real = os.environ | of_conda
     program = shutil.which("conda", path=real["PATH"])
     if program is None:
-        return conda.conda_variables()
+        return of_conda
 
     # An update of conda rewrites its program, and so leads to new answers.
     identity = [program, Path(program).stat().st_mtime_ns, CONDA, ACTIVATE]
@@ -57,8 +58,8 @@ def variables() -> dict[str, str]:
             if not (folder / MARK).exists() or inventory.lost(folder, folder / MARK):
                 _write(folder, program, real)
         except (subprocess.CalledProcessError, FileNotFoundError):
-            return conda.conda_variables()  # Snakemake then fails too, and a damaged conda is installed again
-    return conda.conda_variables() | {"PATH": os.pathsep.join([str(folder / "bin"), real["PATH"]])}
+            return of_conda  # Snakemake then fails too, and a damaged conda is installed again
+    return of_conda | {"PATH": os.pathsep.join([str(folder / "bin"), real["PATH"]])}
 
 
 def _write(folder: Path, program: str, variables: dict[str, str]) -> None:
